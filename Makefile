@@ -1,6 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile
+UV := $(BIN)/uv pip install --quiet --python $(BIN)/python
+PINS := requirements/development.txt
+
+# Nothing is compiled as it is installed, and the tests start Python many times.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: example test quick test-model programs lint pins
 
@@ -8,8 +13,8 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 example: .venv/.sayso
 	$(BIN)/sayso check examples/answer.md || test $$? -eq 1
 
-test: .venv/.development programs
-	@$(MAKE) --no-print-directory .venv/.torch || echo "torch did not install: its tests are listed below as skipped."
+test: .venv/.development
+	@$(MAKE) --no-print-directory --jobs 2 programs .venv/.torch || echo "torch did not install: its tests are listed below as skipped."
 	$(BIN)/pytest --numprocesses auto --dist loadfile $(ARGS)
 
 QUICK := agents core llm packages properties quality reading registries semantics docs/test_pages.py
@@ -31,21 +36,22 @@ lint: .venv/.development
 
 pins: .venv/.development
 	$(BIN)/uv pip compile pyproject.toml --extra all --group dev --universal --python-version 3.11 \
-		--upgrade --no-header --no-annotate --quiet --output-file requirements/development.txt
+		--upgrade --no-header --no-annotate --quiet --output-file $(PINS)
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "sayso needs Python 3.11 or later: run make PYTHON=/path/to/python")'
 	$(PYTHON) -m venv .venv
 
-.venv/.sayso: pyproject.toml requirements/development.txt | $(BIN)/python
-	$(PIP) --constraint requirements/development.txt --editable .
-	@$(BIN)/python -m compileall -q src
+.venv/.sayso: pyproject.toml $(PINS) | $(BIN)/python
+	$(PIP) --constraint $(PINS) --editable .
 	@touch $@
 
-.venv/.development: .venv/.sayso
-	$(PIP) --requirement requirements/development.txt
-	@touch $@
+# uv is several times as fast, but does not read pip's settings, such as the address of a mirror.
+.venv/.development: pyproject.toml $(PINS) | $(BIN)/python
+	$(PIP) --constraint $(PINS) uv
+	$(UV) --requirement $(PINS) --editable . || $(PIP) --requirement $(PINS) --editable .
+	@touch .venv/.sayso $@
 
 .venv/.torch: requirements/torch.txt .venv/.development
-	$(PIP) --constraint requirements/development.txt --requirement requirements/torch.txt
+	$(PIP) --constraint $(PINS) --requirement requirements/torch.txt
 	@touch $@
