@@ -85,7 +85,7 @@ class Checker:
         accepted: dict[int, tuple[Case, Settings]] = {}
         for index, given in enumerate(cases):
             try:
-                case = validated(given)
+                case = _widened(validated(given))
                 accepted[index] = case, with_profile(self._settings, case.options.profile)
             except InputError as error:
                 results[index] = error
@@ -179,6 +179,14 @@ def audit_log(
         find_rule(name)
     outcome = AgentCheck(settings, Cache(settings.home)).check(lines, file, prompt, response)
     return _report(Case(), settings, [outcome], started)
+
+
+def _widened(case: Case) -> Case:
+    if not case.before:
+        return case
+    from sayso.code.lost_names import with_users_of_lost_names
+
+    return with_users_of_lost_names(case)
 
 
 def _report(case: Case, settings: Settings, outcomes: list[Outcome], started: float) -> Report:

@@ -48,6 +48,13 @@ def test_a_project_cannot_name_files_for_the_audit(tmp_path, monkeypatch):
     assert "a project cannot set `agents.repo`" in run("audit", EXAMPLE).refusal()
 
 
+def test_a_response_that_the_log_already_ends_with_counts_once():
+    log = session("$ pytest\n1 failed\nReport: Tests pass.").rstrip()
+    attachment = json.dumps({"type": "attachment", "attachment": {"content": "A reminder."}})
+    report = sayso.check("Tests pass.", transcript=f"{log}\n{attachment}\n")
+    assert len(report.agent.claims) == 1
+
+
 def test_a_response_is_the_report_of_its_transcript():
     case = sayso.Case(transcript=session("$ pytest\n1 failed"), response="Hello.\nTests pass.")
     with sayso.Checker() as checker:

@@ -130,7 +130,7 @@ def test_a_profile_of_ones_own(write):
 )
 def test_a_bad_profile_names_its_fault(check, write, text, cause):
     with pytest.raises(sayso.InputError, match=cause):
-        check("See [1].", BUOYS, profile=write("own.toml", text))
+        check("See [1].", BUOYS, profile=write("OWN.TOML", text))
 
 
 SEARCH = "https://www.google.com/search?q=tidal+drift+buoys"

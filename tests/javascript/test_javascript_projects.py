@@ -127,6 +127,20 @@ def test_lock_files(on_disk, name, text):
     assert on_disk(files | {name: text % "1.9.0"}) == ["non-existent-version example-tides"]
 
 
+@pytest.mark.parametrize("name", ["package-lock.json", "yarn.lock", "pnpm-lock.yaml"])
+def test_a_lock_file_that_cannot_be_read_is_named(check, name):
+    files = {"package.json": RANGE, "a.js": "import 'example-tides';"}
+    assert not check(files).unchecked
+    [gap] = check(files | {name: "version https://git-lfs.github.com/spec/v1"}).unchecked
+    assert gap.what == name
+
+
+def test_a_change_that_renames_an_export_breaks_the_files_that_import_it(flagged):
+    app = {"app.mjs": "import { total } from './till.mjs';\n\ntotal();\noldFault();\n"}
+    old, new = ({"till.mjs": f"export function {name}() {{}}\n"} for name in ("total", "sum"))
+    assert flagged(new, before=old, context=app) == ["non-existent-api total"]
+
+
 def test_node_modules_decides_the_release_and_vouches_for_a_name(on_disk):
     files = {
         "package.json": RANGE,

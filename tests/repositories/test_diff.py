@@ -61,6 +61,41 @@ def test_the_whole_project_is_context(branch, write, monkeypatch):
     assert found() == ["non-existent-api app.py:7"]
 
 
+TILL = """import os
+
+RATE = 2
+
+def total():
+    return os.sep
+
+class Till:
+    def open(self):
+        return 1
+"""
+SHOP = {
+    "shop/__init__.py": "",
+    "shop/till.py": TILL,
+    "app.py": "from shop import till\n\ntill.total()\ntill.Till().open()\ntill.RATE\nold_fault\n",
+}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("import os\n", "", ["missing-import shop/till.py:5"]),
+        ("total", "grand_total", ["non-existent-api app.py:3"]),
+        ("open", "unlock", ["non-existent-api app.py:4"]),
+        ("RATE", "TAX", ["non-existent-api app.py:5"]),
+        ("def total():\n    return", "total = lambda:", []),
+        ("def total():\n    return os.sep", "if True:\n    total = os.getcwd", []),
+    ],
+)
+def test_an_untouched_line_that_the_change_breaks(branch, write, old, new, expected):
+    branch(SHOP)
+    write("shop/till.py", TILL.replace(old, new))
+    assert found() == expected
+
+
 def test_a_moved_file_keeps_its_past(branch, git, write):
     branch({"a/requirements.txt": OLD, "b/requirements.txt": OLD + "# b\n"})
     git("mv", "a", "moved")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -45,7 +46,8 @@ class AgentCheck:
     ) -> Outcome:
         """`response` is a final report that the log itself does not hold."""
         transcript, chain_file = self._read(lines, file)
-        said = [event.text for event in transcript.events[-1:] if isinstance(event, Said)]
+        spoken = (event for event in reversed(transcript.events) if not isinstance(event, Context))
+        said = [event.text for event in islice(spoken, 1) if isinstance(event, Said)]
         if response and response.strip() not in said:
             step = len(transcript.events) + 1
             transcript.events.append(Said(step, response, Origin(1, response)))

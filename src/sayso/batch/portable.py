@@ -19,7 +19,7 @@ from sayso.core.errors import InputError
 from sayso.core.extras import is_installed
 from sayso.core.llm import LlmSettings
 from sayso.core.sandbox import SandboxSettings
-from sayso.core.settings import ADDRESSES, USER_ONLY, Settings
+from sayso.core.settings import ADDRESSES, USER_ONLY, Settings, is_profile_file
 from sayso.core.text import read_text
 from sayso.core.validation import convert
 from sayso.core.version import __version__
@@ -121,7 +121,7 @@ def _profile_files(settings: Settings) -> dict[str, str]:
     names = (settings.citation_profile, *(p.citation_profile for p in settings.profiles.values()))
     texts = {}
     for name in names:
-        if name and name.endswith(".toml"):
+        if name and is_profile_file(name):
             with suppress(InputError):  # The cases that need it report that.
                 texts[name] = read_text(Path(name).expanduser())
     return texts

@@ -11,6 +11,7 @@ from sayso.citations.record import Record
 from sayso.citations.wording import folded, mention
 from sayso.core.errors import InputError
 from sayso.core.parsing import parse_toml
+from sayso.core.settings import is_profile_file
 from sayso.core.text import read_text
 from sayso.core.validation import convert
 
@@ -95,7 +96,7 @@ class CitationProfile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
 
 def load_profile(name: str | None) -> CitationProfile:
     """A built-in profile, or the one in the TOML file of that name."""
-    if name and name.endswith(".toml"):
+    if name and is_profile_file(name):
         return _parsed(read_text(Path(name).expanduser()), name)
     return _built_in(name or GENERAL)
 

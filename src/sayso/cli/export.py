@@ -7,6 +7,7 @@ import click
 from sayso.cli.history import opened_history, selection_options
 from sayso.cli.options import output_option
 from sayso.cli.output import writing
+from sayso.core import limits
 
 
 @click.command(short_help="Write the history as JSON Lines or CSV.")
@@ -21,7 +22,7 @@ from sayso.cli.output import writing
 @click.option(
     "--timeframe",
     "days",
-    type=click.IntRange(1, 36_500),
+    type=click.IntRange(1, limits.DAYS),
     metavar="DAYS",
     help="Only this many days.",
 )

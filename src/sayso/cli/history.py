@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from sayso.cli.options import Command, with_options
+from sayso.core import limits
 
 if TYPE_CHECKING:
     from sayso.core.case import Case
@@ -31,7 +32,7 @@ _SELECTION = (
 timeframe_option = click.option(
     "--timeframe",
     "days",
-    type=click.IntRange(1, 36_500),
+    type=click.IntRange(1, limits.DAYS),
     default=30,
     show_default=True,
     metavar="DAYS",

@@ -1,4 +1,4 @@
-"""Narrows a check to the lines that a change added or edited."""
+"""Narrows a check to the lines that a change added, edited or broke."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -7,15 +7,17 @@ from rapidfuzz.distance import Indel, Levenshtein
 
 from sayso.code.facts import AddedWaiver
 from sayso.code.lines import Line, lines_of
+from sayso.code.lost_names import lost_names
 from sayso.code.python.reading.kinds import kind_of
 from sayso.code.python.reading.notebook import cell_lines
 from sayso.code.suppression import waivers_in
 from sayso.core.errors import InputError
-from sayso.core.report import Finding
+from sayso.core.report import Finding, Location
 
 _FOR_TYPES = re.compile(
     r"#\s*(?:type|ty|pyright):\s*ignore|(?://|/\*)\s*@ts-(?:ignore|expect-error|nocheck)"
 )
+_MISSING = ("undefined_name", "non_existent_api", "similar_but_wrong_api")
 _LARGEST_TABLE = 10**9
 """Beyond this many pairs of lines, the exact alignment takes too much memory."""
 
@@ -25,6 +27,8 @@ class Changes:
         self, files: Mapping[str, str], before: Mapping[str, str], strict: bool = False
     ) -> None:
         self._changed: dict[str | None, set[tuple[int | None, int]]] = {}
+        self._lost = lost_names(files, before)
+        self._unchanged = {path for path, text in files.items() if before.get(path) == text}
         self.added_waivers: list[AddedWaiver] = []
         for path, text in files.items():
             old = _lines(path, before[path]) if path in before else []
@@ -43,6 +47,10 @@ class Changes:
             return True
         if finding.method == "execution":
             return True  # A change may break a test, or a caller, that it did not touch.
+        if finding.type in _MISSING and not self._lost.isdisjoint(_marked_words(place)):
+            return True
+        if place.file in self._unchanged:
+            return False
         if finding.type == "syntax_error" and kind_of(place.file) != "answer":
             return True  # A parser may stop far from the line that broke the file.
         lines = range(place.line, place.end_line + 1)
@@ -51,6 +59,10 @@ class Changes:
     def adds_waiver_for(self, finding: Finding) -> bool:
         place = finding.location
         return (place.file, place.cell, place.line) in self._waived
+
+
+def _marked_words(place: Location) -> list[str]:
+    return re.findall(r"[\w$]+", place.snippet[place.column - 1 : place.end_column - 1])
 
 
 def _waivers(line: Line, path: str, text: str, strict: bool) -> Iterator[AddedWaiver]:

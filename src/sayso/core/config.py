@@ -11,7 +11,14 @@ import platformdirs
 
 from sayso.core.errors import InputError
 from sayso.core.parsing import parse_toml
-from sayso.core.settings import ADDRESSES, BUILT_IN_PROFILES, USER_ONLY, Profile, Settings
+from sayso.core.settings import (
+    ADDRESSES,
+    BUILT_IN_PROFILES,
+    USER_ONLY,
+    Profile,
+    Settings,
+    is_profile_file,
+)
 from sayso.core.spelling import did_you_mean, slip_of
 from sayso.core.text import read_text
 from sayso.core.validation import convert, respelled
@@ -47,7 +54,7 @@ def load_settings(
     settings = convert(reduce(_merge, tables), Settings, "settings")
     if settings.profile is None:
         return settings
-    if settings.profile.endswith(".toml"):
+    if is_profile_file(settings.profile):
         return msgspec.structs.replace(settings, citation_profile=settings.profile)
     # A profile ranks with the place that chose it, so that a flag still beats a file's choice.
     chosen_at = max(at for at, table in enumerate(tables) if "profile" in table)
@@ -114,7 +121,7 @@ def _names_a_profile_file(layer: Layer) -> bool:
     profiles = layer.get("profiles")
     tables = [layer, *(profiles.values() if isinstance(profiles, dict) else ())]
     named = [table.get("citation_profile") for table in tables if isinstance(table, dict)]
-    return any(str(name).endswith(".toml") for name in (layer.get("profile"), *named))
+    return any(is_profile_file(str(name)) for name in (layer.get("profile"), *named))
 
 
 def _project_table(file: Path, text: str) -> Layer:

@@ -11,5 +11,8 @@ CASE_BYTES = 200 * MEGABYTE
 LOG_BYTES = 1024 * MEGABYTE
 """An agent's log that is read from a file."""
 
+DAYS = 36_500
+"""How far back the history can be asked about, or kept."""
+
 SYNTAX_DEPTH = 400
 """Levels of a program's syntax tree."""

@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 from sayso.core import agents as agents_table
 from sayso.core import citations as citations_table
 from sayso.core import grounding as grounding_table
+from sayso.core import limits
 from sayso.core import service as service_table
 from sayso.core.agents import AgentSettings
 from sayso.core.citations import CitationSettings
@@ -148,7 +149,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """Where the [history](../history.md) is, in place of a SQLite file in `home`."""
     store_text: bool = True
     """Whether the history [keeps the checked text](../history.md#what-is-stored)."""
-    retention_days: Annotated[int, Meta(ge=1, le=36_500)] | None = None
+    retention_days: Annotated[int, Meta(ge=1, le=limits.DAYS)] | None = None
     """Older interactions, reviews and events are deleted. The daily counts stay."""
     webhook_url: str | None = None
     """Where [events](../history.md#events) are posted."""
@@ -190,3 +191,7 @@ BUILT_IN_PROFILES: Mapping[str, Profile] = {
     "lenient": Profile(fail_on="critical"),
     "medical": Profile(citation_profile="medical"),
 }
+
+
+def is_profile_file(name: str) -> bool:
+    return name.lower().endswith(".toml")

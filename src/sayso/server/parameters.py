@@ -4,13 +4,14 @@ from typing import Annotated
 
 from fastapi import Depends, Query, Request
 
+from sayso.core import limits
 from sayso.core.report import Decision
-from sayso.history.analytics.period import LONGEST, Period
+from sayso.history.analytics.period import Period
 from sayso.history.browsing import Filter
 from sayso.history.entry import Status
 from sayso.server.service import Service
 
-_DAYS = Query(ge=1, le=LONGEST, description="Whole days in UTC, ending with today.")
+_DAYS = Query(ge=1, le=limits.DAYS, description="Whole days in UTC, ending with today.")
 
 
 async def _service(request: Request) -> Service:

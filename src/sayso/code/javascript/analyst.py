@@ -32,7 +32,7 @@ from sayso.core.cache import Cache
 from sayso.core.case import Case
 from sayso.core.errors import UnavailableError
 from sayso.core.http import Http
-from sayso.core.report import unchecked_after
+from sayso.core.report import Unchecked, unchecked_after
 from sayso.core.settings import Settings
 from sayso.packages.memo import Memo
 from sayso.packages.npm.client import Npm
@@ -41,6 +41,7 @@ from sayso.packages.npm.release import Unpacked
 
 _NODE_TYPES = "@types/node"
 _OLDEST_DECLARED_NODE = 12
+_UNREAD_LOCK = "no version could be read from it, so package.json chose the releases"
 
 
 class Analyst:
@@ -59,6 +60,8 @@ class Analyst:
         reading = read_modules(sources_of(case), case.prompt)
         found = Inspection(unchecked=reading.unchecked, lines=reading.lines, quoted=reading.quoted)
         project = Project({**case.context, **case.files})
+        unread = project.unread_locks({module.folder for module in reading.modules})
+        found.unchecked += (Unchecked(path, _UNREAD_LOCK) for path in sorted(unread))
         documents = read_documents(case)
         wants = Wants(project, documents, self._npm)
         claims = Claims(project, wants, self._survey)

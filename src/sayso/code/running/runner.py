@@ -135,12 +135,19 @@ def limits_of(settings: Settings, for_suite: bool = False) -> Limits:
 
 
 def _with_unchanged_tests(case: Case) -> Case:
+    """What changed is run, and every test."""
+    before = case.before or {}
+    context = {
+        **case.context,
+        **{p: text for p, text in case.files.items() if before.get(p) == text},
+    }
     tests = {
         path: text
-        for path, text in case.context.items()
+        for path, text in context.items()
         if language_of_file(path) in _LANGUAGES and is_test_code(path, text)
     }
-    return replace(case, files={**tests, **case.files})
+    changed = {path: text for path, text in case.files.items() if path not in context}
+    return replace(case, files={**tests, **changed}, context=context)
 
 
 def _suspicious_names(facts: Sequence[object]) -> frozenset[str]:

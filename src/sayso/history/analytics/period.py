@@ -6,8 +6,6 @@ from msgspec import Struct
 
 from sayso.core.ids import first_id
 
-LONGEST = 36_500
-
 
 class Period(Struct, frozen=True, kw_only=True):
     """Whole days in UTC, ending with today."""

@@ -1,7 +1,7 @@
 """A case's manifests and settings, as they bear on the code in one folder."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, cached_property
 from posixpath import basename, dirname, join
 from typing import Any
@@ -79,6 +79,11 @@ class Project:
 
     def lock(self, folder: str) -> Lock | None:
         return next(map(self._lock, self.settings(folder, *kinds.LOCKS)), None)
+
+    def unread_locks(self, folders: Iterable[str]) -> set[str]:
+        """Those that gave no package, where there are some to lock."""
+        locks = (self.lock(folder) for folder in folders if self.declared(folder))
+        return {lock.path for lock in locks if lock and not lock.names}
 
     def catalogued(self, folder: str, name: str, catalog: str) -> str:
         """What `catalog:` stands for in a pnpm or Bun workspace; empty if nothing says."""

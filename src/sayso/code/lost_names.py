@@ -1,0 +1,59 @@
+"""The names that a change stopped defining, whose uses it may have broken without touching them."""
+
+import re
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from sayso.code.languages import language_of_file
+from sayso.core.case import Case
+
+_LANGUAGES = ("Python", "JavaScript", "TypeScript")
+_WORD = re.compile(r"[\w$]+")
+_DEFINITION = re.compile(
+    r"""(?mx)\b(?:def|class|function|const|let|var|enum|exports)[ .*]+([\w$]+)
+    |(?:^|\b(?:self|this)\.)([\w$]+)\ ?(?::[^=\n]{1,200})?=(?!=)
+    |^[ \t]+(?:(?:static|async|get)\ )*([\w$]+)\([^()\n]{0,500}\)(?::[^{\n]{1,200})?\ ?\{"""
+)
+_IMPORT = re.compile(
+    r"""(?mx)^[ \t]*+(?:from\ \S+\ )?(?:import|export(?=\ \{)|(?:const|let|var)(?=\ \{))
+    \ ((?:[\w$ ,]{0,200}[({][^(){}]{0,5000}[)}])|[^\n'"]*)"""
+)
+
+
+def lost_names(files: Mapping[str, str], before: Mapping[str, str]) -> set[str]:
+    """By their look, so there may be too many. They only choose which faults to report."""
+    return {
+        name
+        for path, old in before.items()
+        if language_of_file(path) in _LANGUAGES and old != files.get(path, old)
+        for name in _defined(old) - _defined(files[path])
+    }
+
+
+def with_users_of_lost_names(case: Case) -> Case:
+    """The untouched files that may get such a name from a changed one are checked too."""
+    users, before = {}, case.before or {}
+    for changed, old in before.items():
+        if not (lost := lost_names(case.files, {changed: old})):
+            continue
+        for path, text in case.context.items():
+            is_code = language_of_file(path) in _LANGUAGES and "node_modules/" not in path
+            if is_code and _mentions(text, lost) and _mentions(text, _ways_in(changed)):
+                users[path] = text
+    context = {path: text for path, text in case.context.items() if path not in users}
+    return replace(case, files={**case.files, **users}, context=context, before={**before, **users})
+
+
+def _defined(text: str) -> set[str]:
+    names = {name for groups in _DEFINITION.findall(text) for name in groups if name}
+    return names | {name for listed in _IMPORT.findall(text) for name in _WORD.findall(listed)}
+
+
+def _ways_in(path: str) -> set[str]:
+    """An import names the module, or a package that holds it."""
+    return set(_WORD.findall(path.rpartition(".")[0])) - {"__init__", "index", "src"}
+
+
+def _mentions(text: str, names: set[str]) -> bool:
+    return any(name in text for name in names) and not names.isdisjoint(_WORD.findall(text))
