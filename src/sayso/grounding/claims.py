@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from sayso.grounding import remarks
+from sayso.grounding.locators import without_locators
 from sayso.grounding.markdown import Block, blocks_of, cells_of, undecorated
-from sayso.grounding.sentences import pieces, sentence_spans
+from sayso.grounding.sentences import Span, pieces, sentence_spans
 from sayso.grounding.words import content_stems
 
 LONGEST = 700
@@ -25,7 +26,7 @@ class Claim(Struct, frozen=True, kw_only=True):
     text: str
     """Exactly as the answer has it."""
     plain: str
-    """As long as `text`, with markup and "according to the sources" blanked out."""
+    """As long as `text`, with markup, "(p. 3)" and "according to the sources" blanked out."""
     statement: str
     """The claim as a sentence for a model to read."""
 
@@ -44,13 +45,14 @@ def read_answer(text: str) -> Answer:
     """The claims of a Markdown or plain text. Code, questions and courtesies are left out."""
     claims: list[Claim] = []
     abstentions: list[str] = []
+    unmarked = without_locators(text)
     for block in _body(text):
         if block.kind == "row" and block.end - block.start <= _LONGEST_ROW:
-            claims.append(_row_claim(text, block))
+            claims.append(_row_claim(text, unmarked, block))
             continue
-        for sentence in sentence_spans(text, block.start, block.end):
-            for start, end in pieces(text, *sentence, LONGEST):
-                bare = _bare(text[start:end])
+        for sentence in _sentences(text, unmarked, block):
+            for start, end in pieces(unmarked, *sentence, LONGEST):
+                bare = _bare(unmarked[start:end])
                 claimed = remarks.without_abstention(bare)
                 if claimed != bare:
                     abstentions.append(text[start:end])
@@ -62,7 +64,7 @@ def read_answer(text: str) -> Answer:
 
 def claim_of(sentence: str) -> Claim:
     """One sentence taken as a claim, whatever it says."""
-    return _claim(sentence, _bare(sentence), 0)
+    return _claim(sentence, _bare(without_locators(sentence)), 0)
 
 
 def _claim(sentence: str, bare: str, start: int) -> Claim:
@@ -83,6 +85,15 @@ def _body(text: str) -> Iterator[Block]:
             yield block
 
 
+def _sentences(text: str, unmarked: str, block: Block) -> Iterator[Span]:
+    """A mark parts no sentences, but one such as "Table 2 shows" is the start of its own."""
+    done = block.start
+    for start, end in sentence_spans(unmarked, block.start, block.end):
+        opening = text[done:start].lstrip()
+        yield start - len(opening) * opening[:1].isalpha(), end
+        done = end
+
+
 def _bare(sentence: str) -> str:
     return undecorated(re.sub(r"\n *>|[^\S ]", lambda found: " " * len(found[0]), sentence))
 
@@ -97,14 +108,14 @@ def _is_remark(claim: Claim, block: Block) -> bool:
     return is_title and not said.endswith(".") and not re.search(r"[$€£%]|\d[.,]\d", said)
 
 
-def _row_claim(text: str, block: Block) -> Claim:
+def _row_claim(text: str, unmarked: str, block: Block) -> Claim:
     row = text[block.start : block.end]
     start = block.start + len(row) - len(row.lstrip())
-    named = zip(block.columns, cells_of(row), strict=False)
+    named = zip(block.columns, cells_of(unmarked[block.start : block.end]), strict=False)
     statement = "; ".join(f"{name}: {cell}" if name else cell for name, cell in named if cell)
     return Claim(
         start=start,
         text=row.strip(),
-        plain=remarks.unframed(_bare(row.strip())),
+        plain=remarks.unframed(_bare(unmarked[start : start + len(row.strip())])),
         statement=" ".join(statement.split()) + ".",
     )

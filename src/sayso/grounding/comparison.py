@@ -11,6 +11,7 @@ from sayso.grounding.evidence import Evidence, Unit
 from sayso.grounding.fields import Mention
 from sayso.grounding.figures import Figure, figures_of
 from sayso.grounding.opposites import alike, opposites_of
+from sayso.grounding.rows import Misplaced, misplaced_figures
 from sayso.grounding.sentences import Span
 from sayso.grounding.words import NEGATIONS, Word, initials_of, stems_of, words_of
 
@@ -49,6 +50,7 @@ class Comparison(Struct, frozen=True, kw_only=True):
     names: list[Span]
     """Novel names."""
     figures: list[Figure]
+    misplaced: list[Misplaced]
     misquotes: list[Span]
     mentions: list[Mention]
     flips: list[Flip]
@@ -73,6 +75,7 @@ def compare(claim: Claim, evidence: Evidence) -> Comparison:
         novel=novel,
         names=list(_names(claim.plain, words, novel)),
         figures=figures,
+        misplaced=misplaced_figures(claim, words, [f.quantity for f in figures], evidence, closest),
         misquotes=list(_misquotes(claim.plain, evidence)),
         mentions=evidence.flags.mentions(claim.plain, words),
         flips=list(_flips(words, nearest)),

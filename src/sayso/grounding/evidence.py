@@ -16,6 +16,7 @@ from sayso.grounding.markdown import cells_of, paragraphs
 from sayso.grounding.quantities import Quantity, quantities_of
 from sayso.grounding.records import Record, are_documents, records_of, sentences_of
 from sayso.grounding.sentences import pieces, sentence_spans
+from sayso.grounding.tables import TABLE_RULE, Table, named_cells, tables_of
 from sayso.grounding.units import LOOSE_WORDS
 from sayso.grounding.words import (
     Word,
@@ -30,6 +31,7 @@ from sayso.grounding.words import (
 _LONGEST = 420
 """Characters in one unit. Transcripts run on for pages without a full stop."""
 _SHORTEST = 30
+_SOFT_HYPHEN = "\u00ad"
 _CANDIDATES = 24
 _WORTH_READING = 0.08
 _DRAWN_ON = 620
@@ -39,7 +41,6 @@ _LABEL = re.compile(
 )
 """What a retriever puts before each passage. Its number must not pass for a figure."""
 _ACRONYM = re.compile(r"\b(?:[A-Z]\.?){2,6}\b")
-_TABLE_RULE = re.compile(r"[ |:]*-[ |:-]*")
 
 
 class Unit:
@@ -82,13 +83,15 @@ class Evidence:
 
     def __init__(self, sources: Iterable[tuple[str, str]], question: str = "") -> None:
         self.question = question
-        self.sources = list(sources)
+        self.sources = [(name, text.replace(_SOFT_HYPHEN, "")) for name, text in sources]
         self.units: list[Unit] = []
         self.records: list[Record] = []
+        self._records_by_source: list[list[Record] | None] = []
         foreign = total = 0
         for name, text in self.sources:
             records = records_of(text)
             self.records += records or ()
+            self._records_by_source.append(records)
             total += len(text)
             foreign += len(text) * (is_english(text) is False)
             parts = [part for each in records for part in sentences_of(each)] if records else [text]
@@ -140,6 +143,13 @@ class Evidence:
     @cached_property
     def flags(self) -> Flags:
         return Flags(self.records)
+
+    @cached_property
+    def tables(self) -> list[Table]:
+        """Those whose rows have names."""
+        sources = zip(self.sources, self._records_by_source, strict=True)
+        every = (table for source, records in sources for table in tables_of(*source, records))
+        return [table for table in every if table.naming]
 
     def rarity(self, stem: str) -> float:
         return math.log(1 + (len(self.units) + 1) / (len(self.places.get(stem, ())) + 0.5))
@@ -244,11 +254,9 @@ def _with_named_cells(lines: list[str]) -> Iterator[str]:
         if "|" not in line:
             columns = ()
             yield line
-        elif not columns and "|" in below and _TABLE_RULE.fullmatch(below[:200]):
+        elif not columns and "|" in below and TABLE_RULE.fullmatch(below[:200]):
             columns = cells_of(line)
         elif not columns:
             yield line
-        elif not _TABLE_RULE.fullmatch(line[:200]):
-            cells = cells_of(line)
-            named = zip(columns + ("",) * len(cells), cells, strict=False)
-            yield "- " + "; ".join(f"{n}: {c}" if n else c for n, c in named if c) + "."
+        elif not TABLE_RULE.fullmatch(line[:200]):
+            yield "- " + named_cells(columns, cells_of(line))

@@ -17,6 +17,7 @@ _JSON_START = re.compile(r"(?:```(?:json\w?)?\s*|//[^\n]*\n\s*){0,20}[\[{]")
 _NOT_JSON = re.compile(r'(?P<string>"(?:[^"\\\n]|\\.)*+"?)|//[^\n]*|```\w*|,(?=\s*+[\]}])')
 """Comments, code fences and trailing commas, which people leave in JSON."""
 _HOURS = re.compile(r"(\d{1,2}):(\d{1,2}) ?[-–] ?(\d{1,2}):(\d{1,2})")
+_NOT_CSV = re.compile(r"\|.*\||[ $€£]\d{1,3},\d{3}\b")
 _WORDS: dict[str, Value] = {"true": True, "yes": True, "false": False, "no": False}
 _WORDS |= dict.fromkeys(("", "null", "none", "n/a"))
 _NAMING = ("name", "title", "id")
@@ -154,7 +155,10 @@ def _header_row(rows: list[list[str]], text: str, delimiter: str) -> int | None:
                 row[-1].endswith(".") or len(below) < 3 or max(len(n.split()) for n in row) > 3
             )
             is_markdown = delimiter == "|" and "--" in "".join(rows[number + 1])
-            return number if is_even and are_names and not (is_prose or is_markdown) else None
+            # The commas of "North 52,000 4.1", or of a Markdown row, part no columns.
+            is_cut = delimiter == "," and bool(_NOT_CSV.search(",".join(row)))
+            is_other = is_prose or is_markdown or is_cut
+            return number if is_even and are_names and not is_other else None
     return None
 
 

@@ -82,6 +82,15 @@ _ABSTENTION = _any(
 )
 _MAY_ABSTAIN = re.compile("no|n't|unable|impossible|difficult|silent|lack|neither|insuff|je ne")
 """Each form above holds one of these, or is not ASCII. Looking for them first saves much time."""
+_PLEASANTRY = re.compile(
+    r"(?:(?:cheers|(?:good[- ]?|bye[- ])?bye|farewell|take care|stay (?:safe|well)|all the best|"
+    r"(?:best|warm) wishes|(?:warm(?:est)? )?regards|(?:yours )?sincerely|good (?:night|day)|"
+    r"(?:see you|talk(?: to you)?|speak)(?: soon| later| around| next time)|see you|"
+    r"until next time|happy \w+ing|safe travels|no problem|my pleasure|(?:many )?thanks|thank you)"
+    r"(?: again| for now| then| so much| a lot)?(?:\W*$|[,;!]? and |(?:[,;!]| ?[-–—]) ?))+",
+    re.IGNORECASE,
+)
+"""Whole phrases only: "Cheers erupted" and "Take care on the steps" say something."""
 _COURTESY = _any(
     # Greetings, thanks and apologies.
     r"(?:hello|hi|hey|ok|okay|sure|certainly|enjoy)(?: there)?\W*$",
@@ -92,7 +101,8 @@ _COURTESY = _any(
     r"i understand|you['’]re (?:absolutely )?right\W*$",
     r"希望.{0,12}帮助|谢谢|您好|你好|ありがとう|こんにちは",
     # Farewells and offers.
-    r"(?:i )?hope (?:this|that|it)\b|good luck|(?:best|kind) regards",
+    r"(?:i )?hope (?:this|that|it)\b|(?:good|best of) luck|(?:i )?wish(?:ing)? you ",
+    r"(?:best|kind) regards",
     r"have an? (?:great|good|nice|wonderful|lovely)",
     r"(?:please )?(?:let me know|feel free|(?:do not|don['’]t) hesitate)",
     r"if you (?:have|need|want|would like|['’]d like) "
@@ -136,6 +146,10 @@ def is_courtesy(sentence: str) -> bool:
     """Whether it is politeness or "ask an expert". With a price or an address, it is a claim."""
     referral = _REFERRAL.search(sentence)
     words = re.sub(_START, "", sentence)
+    if pleasantry := _PLEASANTRY.match(words):
+        words = words[pleasantry.end() :]
+        if not words:
+            return True
     is_polite = _COURTESY.match(words) or (referral and referral.start() < _OPENING)
     return bool(is_polite) and not _PARTICULARS.search(sentence)
 

@@ -1,5 +1,7 @@
 """From a comparison and a detector's score to a verdict."""
 
+from msgspec.structs import replace
+
 from sayso.core.grounding import ClaimStatus, Cutoffs
 from sayso.grounding.comparison import Comparison
 from sayso.grounding.detectors.interface import Score
@@ -30,6 +32,10 @@ def weigh(
     support = 1.0 if compared.verbatim and not opinion else score.support if score else None
     flaws, unit = _refutations(compared, evidence, is_english and score is not None)
     passage = None if unit is None else evidence.passage(unit)
+    if compared.misplaced and not compared.verbatim:
+        flaws = [Flaw("number", q.start, q.end, instead) for q, instead, _ in compared.misplaced]
+        rows = dict.fromkeys(each.passage.text for each in compared.misplaced)
+        passage = replace(compared.misplaced[0].passage, text=" ".join(rows))
     if score and score.passage and not flaws:
         passage = score.passage
     if flaws:

@@ -4,11 +4,18 @@ import io
 import logging
 import re
 import unicodedata
+from typing import TYPE_CHECKING, Any
 
 from sayso.core.errors import InputError
+from sayso.grounding.readers.pdf_lines import page_text
+
+if TYPE_CHECKING:
+    from pypdf import PageObject
 
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
-_BROKEN_WORD = re.compile(r"(?<=[a-z])[-\u00ad]\n(?=[a-z])")
+_BROKEN_WORD = re.compile(r"(?<=[a-z])[-\u00ad\u2010]\n(?=[a-z])")
+_UNSEEN = [f"\ufeff{mark}".encode("utf-16-be") for mark in "\u00ad\u200b\u2060"]
+"""A soft hyphen, a zero-width space and a word joiner, as a page spells them."""
 
 
 def pdf_pages(data: bytes, name: str) -> list[str]:
@@ -22,7 +29,7 @@ def pdf_pages(data: bytes, name: str) -> list[str]:
         reader = pypdf.PdfReader(io.BytesIO(data))
         if reader.is_encrypted and not reader.decrypt(""):
             raise locked
-        pages = [_tidied(page.extract_text()) for page in reader.pages]
+        pages = [_text_of(page) for page in reader.pages]
         pages = [
             text or ("" if page.images else " ")
             for text, page in zip(pages, reader.pages, strict=True)
@@ -38,6 +45,28 @@ def pdf_pages(data: bytes, name: str) -> list[str]:
     if not "".join(pages).strip():
         raise InputError(f"{name} has no text; if it is a scan, run it through OCR first")
     return pages
+
+
+def _text_of(page: "PageObject") -> str:
+    hidden: list[bool] = []
+
+    def drop_unseen(operator: bytes, operands: list[Any], *_: object) -> None:
+        """Browsers draw a soft hyphen as a space of no width, and say what it is in a mark."""
+        if operator in (b"BDC", b"BMC"):
+            marks = operands[-1] if operands and isinstance(operands[-1], dict) else {}
+            hidden.append(marks.get("/ActualText") in _UNSEEN)
+        elif operator == b"EMC":
+            del hidden[-1:]
+        elif operator in (b"Tj", b"TJ") and any(hidden):
+            operands[:] = [b"" if operator == b"Tj" else []]
+
+    def laid_out() -> str:
+        try:
+            return _tidied(page.extract_text(extraction_mode="layout"))
+        except Exception:  # The page was read, and only the names of its columns are lost.
+            return ""
+
+    return page_text(_tidied(page.extract_text(visitor_operand_before=drop_unseen)), laid_out)
 
 
 def _tidied(text: str) -> str:

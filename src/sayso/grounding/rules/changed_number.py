@@ -10,7 +10,8 @@ def changed_number(judged: Judged) -> Iterator[Fault]:
 
     Figures are compared by value: 4,750.00 is 4750, $2.5 million is $2,500,000, 61.83% is
     "about 62%" and 5 km is 3.1 miles. The rule fires when the passage has another figure of
-    the same kind among the same words.
+    the same kind among the same words, or when a table gives the figure only in the row of
+    another subject.
 
     ## Flagged
 

@@ -1,0 +1,253 @@
+"""Finds a figure that a claim gives to one row of a table, and the table to another.
+
+Every word and figure of such a claim is in the source, so no scorer sees the fault. Wherever the
+wording leaves room for another subject, a difference or a total, the figure is let through.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from sayso.core.grounding import Passage
+from sayso.grounding.agreement import agrees, is_year
+from sayso.grounding.claims import Claim
+from sayso.grounding.evidence import Evidence, Unit
+from sayso.grounding.quantities import Quantity
+from sayso.grounding.tables import LONGEST_NAME, Name, Row, Table, name_of
+from sayso.grounding.words import Word, content_stems
+
+_CLAUSE = re.compile(r"[,;]\s|\s(?:and|but|while|whereas|versus|vs\.?|against|than)\s", re.I)
+_ELSEWHERE = re.compile(
+    r"\b(?:than|versus|vs|compar\w+|against|behind|ahead|above|below|unlike|but|while|whereas|"
+    r"others?|another|next|rest|remaining|previous|prior|earlier|elsewhere|except|exclud\w+|"
+    r"outside|without|besides?|apart|between|combined|together|plus|not|never|if|would)\b|n['’]t",
+    re.IGNORECASE,
+)
+_BEFORE_A_CHANGE = re.compile(
+    r"\b(?:by|up|down|out of|of (?:the|its|all)|(?:increase|decrease|rise|fall|drop|gain|gap|"
+    r"difference|change|reduction|rose|fell|grew|dropped|gained|lost|added)(?: of| was| is)?) $",
+    re.IGNORECASE,
+)
+_AFTER_A_CHANGE = re.compile(
+    r" (?:\w+ )?(?:more|fewer|less|higher|lower|extra|times|percentage points?|increase|decrease|"
+    r"rise|drop|\w+er than)\b",
+    re.IGNORECASE,
+)
+_BEFORE_A_BYSTANDER = re.compile(r"(?i)\b(?:after|before|from|beyond|like|following) (?:the )?$")
+_BEFORE_A_NOUN = re.compile(r"(?i)(?:^|[,:;|]|\b(?:the|of|for|in|on|and|while|but))\s*$")
+_WHOLE = frozenset(content_stems("total subtotal overall average mean median all sum"))
+_LINKING = frozenset(
+    content_stems(
+        "report record show see stand reach come total serve receive cost charge price pay score "
+        "post hit get rise fall drop grow climb increase decrease decline improve go rate number "
+        "figure level count amount value currently now only year last approximately roughly nearly "
+        "around almost more least"
+    )
+)
+"""Words that tie a subject to its figure, and bring in no other subject."""
+_SMALL = 32
+"""Whole numbers under this are in many a table by chance."""
+
+
+class Misplaced(NamedTuple):
+    quantity: Quantity
+    instead: str
+    """What the subject's own row has in that column."""
+    passage: Passage
+    """That row."""
+
+
+class _Mention(NamedTuple):
+    start: int
+    end: int
+    name: Name
+    column: int
+
+
+class _Part(NamedTuple):
+    """A stretch of a claim that speaks of one subject."""
+
+    start: int
+    end: int
+    mentions: list[_Mention]
+
+
+def misplaced_figures(
+    claim: Claim,
+    words: Sequence[Word],
+    figures: Sequence[Quantity],
+    evidence: Evidence,
+    closest: Sequence[int],
+) -> list[Misplaced]:
+    found: dict[int, Misplaced] = {}
+    units = [evidence.units[number] for number in closest]
+    for table in evidence.tables if figures else ():
+        mentions = list(_mentions(table, words))
+        free = [f for f in figures if not any(m.start <= f.start < m.end for m in mentions)]
+        for part in _parts(claim.plain, mentions, free):
+            subject = _Subject(claim, words, table, part, free)
+            for figure in subject.figures:
+                if misplaced := subject.misplaced(figure, units):
+                    found.setdefault(figure.start, misplaced)
+    return [found[start] for start in sorted(found)]
+
+
+def _mentions(table: Table, words: Sequence[Word]) -> Iterator[_Mention]:
+    """The longest name wins, so that "Pro Max" is not "Pro"."""
+    content = [word for word in words if word.content]
+    done = 0
+    for at, first in enumerate(content):
+        for end in range(min(len(content), at + LONGEST_NAME), at, -1) if at >= done else ():
+            name = tuple(word.stem for word in content[at:end])
+            # Other columns hold words such as "high" and "open" too, which name nothing.
+            columns = table.names.get(name, ())
+            named = [c for c in columns if c == table.naming[0] or first.text[0].isupper()]
+            if named:
+                yield _Mention(first.start, content[end - 1].end, name, min(named))
+                done = end
+                break
+
+
+def _parts(text: str, mentions: list[_Mention], figures: Sequence[Quantity]) -> list[_Part]:
+    """Nothing when it is unclear whose each figure is, as in "A and B have 1 and 2"."""
+
+    def is_one(some: list[_Mention]) -> bool:
+        return len({m.name for m in some}) == len({m.column for m in some})
+
+    if not mentions or "respectively" in text:
+        return []
+    if is_one(mentions):
+        return [_Part(0, len(text), mentions)]
+    parts: list[_Part] = []
+    cuts = [0, *(cut.start() for cut in _CLAUSE.finditer(text)), len(text)]
+    for start, end in pairwise(cuts):
+        if own := [m for m in mentions if start <= m.start < end]:
+            parts.append(_Part(start if parts else 0, end, own))
+        elif parts:
+            parts[-1] = parts[-1]._replace(end=end)
+    is_clear = all(
+        is_one(part.mentions) and any(part.start <= f.start < part.end for f in figures)
+        for part in parts
+    )
+    return parts if is_clear else []
+
+
+class _Subject:
+    """The rows that one part of a claim names, and the figures that it gives them."""
+
+    def __init__(
+        self,
+        claim: Claim,
+        words: Sequence[Word],
+        table: Table,
+        part: _Part,
+        figures: Sequence[Quantity],
+    ) -> None:
+        self._text, self._table, self._part = claim.plain, table, part
+        self._said = set(content_stems(claim.statement))
+        self._name = {stem for mention in part.mentions for stem in mention.name}
+        self._words = [w for w in words if w.content and part.start <= w.start < part.end]
+        self.figures = [f for f in figures if part.start <= f.start < part.end]
+        named = [table.names[m.name][m.column] for m in part.mentions]
+        every = dict.fromkeys(row for rows in named for row in rows)
+        shared = set(every).intersection(*named)
+        self._rows = [row for row in every if row in shared or not shared]
+
+    def misplaced(self, figure: Quantity, units: Sequence[Unit]) -> Misplaced | None:
+        table = self._table
+        given = [q for row in self._rows for _, q in row.figures]
+        given += (q for _, q in Row(table.columns).figures)
+        if any(agrees(figure, each) for each in given) or self._is_a_change(figure):
+            return None
+        owners: dict[int, list[Row]] = defaultdict(list)
+        for row in table.rows:
+            for at, quantity in row.figures:
+                if at not in table.naming and agrees(figure, quantity):
+                    owners[at].append(row)
+        if not owners:
+            return None
+        column = max(owners, key=self._is_named)
+        own = [(row, q) for row in self._rows for at, q in row.figures if at == column]
+        others = [name_of(row.cells[table.naming[0]]) for rows in owners.values() for row in rows]
+        if not own or (_is_common(figure) and not self._is_named(column)):
+            return None
+        # Beside the subject's own figure, another is there for comparison.
+        if any(agrees(f, q) or _bounds(f, q) for f in self.figures for _, q in own):
+            return None
+        row = own[0][0]
+        instead = row.cells[column]
+        if not self._is_tied(figure, others) or any(
+            self._is_backed(figure, unit, others, instead) for unit in units
+        ):
+            return None
+        if (theirs := owners[column][0].cells[column]) in figure.text:
+            instead = figure.text.replace(theirs, instead, 1)  # With the claim's unit and scale.
+        return Misplaced(figure, instead, Passage(source=table.source, text=table.text_of(row)))
+
+    def _is_named(self, column: int) -> bool:
+        return not self._said.isdisjoint(content_stems(self._table.columns[column]))
+
+    def _is_a_change(self, figure: Quantity) -> bool:
+        """Whether it is a difference, a whole, or a starting point that may be another row."""
+        before, after = self._text[: figure.start - len(figure.lead)], self._text[figure.end :]
+        if before.lower().endswith("from ") and not re.match(r"(?: \w+){0,3} to ", after):
+            return True
+        return bool(_BEFORE_A_CHANGE.search(before[-30:]) or _AFTER_A_CHANGE.match(after))
+
+    def _is_tied(self, figure: Quantity, others: Sequence[Name]) -> bool:
+        """Whether nothing near the figure may stand for the row that has it."""
+        of_others = {stem for name in others for stem in name} - self._name
+        headings = set(content_stems(" ".join(self._table.columns)))
+        if any(word.stem in of_others - headings for word in self._words):
+            return False
+        name = min(self._part.mentions, key=lambda mention: abs(mention.start - figure.start))
+        start, end = min(name.start, figure.start), max(name.end, figure.end)
+        closing = _CLAUSE.search(self._text, figure.end)
+        last = min(closing.start() if closing else len(self._text), self._part.end)
+        first = max(self._part.start, start - 25) if start == name.start else start
+        around = self._text[first : max(end, last)].replace(figure.lead + figure.text, " ")
+        if _ELSEWHERE.search(around) or not self._is_subject(name):
+            return False
+        known = _LINKING | headings | self._name
+        known |= {stem for row in self._rows[:20] for stem in content_stems(" ".join(row.cells))}
+        following = [word for word in self._words if figure.end <= word.start < last][:1]
+        strange = {
+            word.stem
+            for word in [*(w for w in self._words if start <= w.start < end), *following]
+            if word.stem not in known and not word.text[0].isdigit()
+            if not any(f.start <= word.start < f.end for f in self.figures)
+        }
+        # A total goes by many names, such as "the company".
+        is_total = any(not name or not _WHOLE.isdisjoint(name) for name in others)
+        return len(strange) <= (0 if is_total else 1)
+
+    def _is_subject(self, name: _Mention) -> bool:
+        """Not "after Ashby", nor the everyday word of "your team" for a row called Team."""
+        before = self._text[max(0, name.start - 30) : name.start]
+        is_name = len(name.name) > 1 or not self._text[name.start].islower()
+        return not _BEFORE_A_BYSTANDER.search(before) and (
+            is_name or bool(_BEFORE_A_NOUN.search(before))
+        )
+
+    def _is_backed(self, figure: Quantity, unit: Unit, others: Sequence[Name], own: str) -> bool:
+        """Whether the figure also stands outside the other row: in prose, or in a second table."""
+        if not any(agrees(figure, given) for given in unit.quantities):
+            return False
+        is_namesake = any(self._name < set(name) <= unit.content for name in others)
+        if self._name <= unit.content and not is_namesake:
+            return own not in unit.text
+        return not unit.is_record and not any(unit.content.issuperset(name) for name in others)
+
+
+def _is_common(figure: Quantity) -> bool:
+    value = figure.values[0]
+    is_count = figure.kind == "number" and value < _SMALL and value.is_integer()
+    return is_count or is_year(figure) or figure.kind == "date"
+
+
+def _bounds(figure: Quantity, given: Quantity) -> bool:
+    """Whether "over 100" or "under 100" is true of it, however loosely."""
+    gap = given.values[0] - figure.values[0]
+    return (figure.hedge == "over" and gap > 0) or (figure.hedge == "under" and gap < 0)
