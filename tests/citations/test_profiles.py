@@ -38,11 +38,11 @@ PACKAGE = [
         ("[2-5]", PACKAGE, ["too few references"]),
         ("[1-7]", PACKAGE, ["too many trials"]),
         ("[1-3]", PACKAGE[:3], []),
-        ("[1-4, 6]", PACKAGE[:6], ["too few references", "too few guidelines", "anchor guideline"]),
+        ("[1-4, 6]", PACKAGE[:6], ["few references; too few guidelines", "anchor guideline"]),
         (
             "[1, 3, 5-7]",
             PACKAGE,
-            ["few references", "few systematic", "Cochrane", "landmark trial"],
+            ["few references; too few systematic", "Cochrane", "landmark trial"],
         ),
     ],
 )
@@ -115,7 +115,7 @@ def test_a_profile_of_ones_own(write):
     answer, evidence = write("a.md", "See [2-5]."), write("e.json", json.dumps(PACKAGE))
     done = run("check", answer, "--source", evidence, "--profile", own, "--detector", "fast")
     assert "too many references" in done.out
-    assert "Mix: references 4 (over 3); guidelines 1;" in done.out
+    assert "Mix: references 4 (too many); guidelines 1;" in done.out
 
 
 @pytest.mark.parametrize(

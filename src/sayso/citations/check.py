@@ -64,7 +64,8 @@ class CitationCheck:
         if outcome.findings or any(audit.works for audit in audits):
             outcome.unchecked += _topics_unchecked(audits, question)
             standing = apply_rule_settings(outcome.findings, settings)
-            outcome.sections["citations"] = section_of(audits, standing, profile)
+            unbacked = apply_rule_settings(division.on_cited_sentences, settings)
+            outcome.sections["citations"] = section_of(audits, standing, unbacked, profile)
         return [outcome, grounded]
 
     def close(self) -> None:
@@ -85,7 +86,8 @@ class CitationCheck:
             if fits := [fit for each in parts if (fit := question.fit(each))]:
                 audit.fits[work] = min(fits, key=lambda fit: fit.is_off)
         if works:
-            audit.mix = count_mix(works, package, profile, question)
+            audit.mix = count_mix(audit, profile, question)
+            audit.minimums = {what: share.least for what, share in profile.mix.items()}
         if not reading.is_bibliography:
             audit.omissions += find_omissions(works, package, profile, question)
         return audit

@@ -16,7 +16,7 @@ from sayso.citations.sentences import Prose, Sentence, read_prose
 from sayso.citations.topic import Question
 from sayso.core import wording
 from sayso.core.case import Case
-from sayso.core.report import Outcome, Unchecked
+from sayso.core.report import Finding, Outcome, Unchecked
 from sayso.grounding.check import GroundingCheck, Prepared
 from sayso.grounding.claims import Answer
 from sayso.grounding.verdict import Verdict
@@ -34,6 +34,8 @@ class Division:
         self._case, self._package, self._profile = case, package, profile
         self._question, self._grounding = question, grounding
         self.unchecked: list[Unchecked] = []
+        self.on_cited_sentences: list[Finding] = []
+        """What the grounding check found in sentences that cite something."""
 
     def judge(self, audits: list[Audit]) -> Outcome:
         """Fill in the audits' denials and backings, and give what the grounding check found."""
@@ -51,6 +53,7 @@ class Division:
         grounded = self._grounding.check(replace(self._case, sources=documents), prepared=prepared)
         for audit, prose in answers:
             self._back(audit, list(_passed_on_passages(audit, prose, grounded)))
+            self.on_cited_sentences += _on_cited_sentences(audit, prose, grounded.findings)
         return grounded
 
     def _settle(self, audit: Audit, prose: Prose) -> Prepared:
@@ -91,6 +94,16 @@ class Division:
         if count:
             what = f"the support for {wording.count(count, 'cited sentence')}"
             self.unchecked.append(Unchecked(what, reason))
+
+
+def _on_cited_sentences(audit: Audit, prose: Prose, findings: list[Finding]) -> Iterator[Finding]:
+    for claim in (sentence.claim for sentence in prose.sentences if sentence.cites and findings):
+        at = audit.positions.locate(claim.start, claim.end, "")
+        for finding in findings:
+            start = finding.location.line, finding.location.column
+            is_within = (at.line, at.column) <= start < (at.end_line, at.end_column)
+            if is_within and finding.location.file == at.file:
+                yield finding
 
 
 def _passed_on_passages(

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sayso.citations.package import Package
-from sayso.citations.profile import CitationProfile
+from sayso.citations.profile import OTHER, CitationProfile, Share
 from sayso.citations.record import Record
 from sayso.citations.resolution import Resolved
+from sayso.citations.rules.facts import Audit
 from sayso.citations.topic import Question
 from sayso.core.citations import MixCount
 
@@ -18,11 +19,9 @@ class Omission(NamedTuple):
     """The profile's name for such works, such as "landmark trial"."""
 
 
-def count_mix(
-    works: Sequence[Resolved], package: Package, profile: CitationProfile, question: Question
-) -> tuple[MixCount, ...]:
-    distinct = {_identity(work): work.record or work.reference.claimed for work in works}
-    cited = Counter(map(profile.kind_of, distinct.values()))
+def count_mix(audit: Audit, profile: CitationProfile, question: Question) -> tuple[MixCount, ...]:
+    package = audit.package
+    cited = Counter({identity(w): kind_of(w, audit, profile) for w in audit.works}.values())
     if not profile.mix:
         return tuple(
             MixCount(what=kind, count=cited[kind]) for kind in profile.kinds if cited[kind]
@@ -32,10 +31,30 @@ def count_mix(
     counts = []
     for what, share in profile.mix.items():
         kinds = share.kinds or profile.kinds
-        least = min(share.least, sum(offered[k] for k in kinds)) if package.records else share.least
+        least = (
+            min(share.least, within_reach(share, offered, profile))
+            if package.records
+            else share.least
+        )
         count = sum(cited[kind] for kind in kinds)
         counts.append(MixCount(what=what, count=count, least=least, most=share.most))
     return tuple(counts)
+
+
+def kind_of(work: Resolved, audit: Audit, profile: CitationProfile) -> str:
+    """A reference that may be made up is not a trial because its title says so."""
+    known = work.record or work.reference.claimed
+    return OTHER if audit.is_fabricated(work) else profile.kind_of(known)
+
+
+def within_reach(share: Share, offered: Counter[str], profile: CitationProfile) -> int:
+    """How many of these kinds an answer can cite without going over another row's limit."""
+    left, reach = set(share.kinds or profile.kinds), 0
+    for row in profile.mix.values():
+        if row is not share and row.most is not None and row.kinds and left.issuperset(row.kinds):
+            reach += min(row.most, sum(offered[kind] for kind in row.kinds))
+            left -= set(row.kinds)
+    return reach + sum(offered[kind] for kind in left)
 
 
 def find_omissions(
@@ -54,7 +73,7 @@ def find_omissions(
                 yield Omission(work, role)
 
 
-def _identity(work: Resolved) -> object:
+def identity(work: Resolved) -> object:
     """One work may be cited by its number here and by its DOI there."""
     if work.sources:
         return work.sources[0]

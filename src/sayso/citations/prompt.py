@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from sayso.citations.mix import within_reach
 from sayso.citations.package import Package
 from sayso.citations.profile import OTHER, CitationProfile, load_profile
 from sayso.citations.record import Record
@@ -57,7 +58,7 @@ def _rules_of(field: CitationProfile, usable: list[Record]) -> Iterator[str]:
     offered = Counter(map(field.kind_of, usable))
     for what, share in field.mix.items():
         there = sum(offered[kind] for kind in share.kinds or field.kinds)
-        least = min(share.least, there)
+        least = min(share.least, within_reach(share, offered, field))
         bounds = [f"at least {least}"] * bool(least)
         bounds += [f"at most {share.most}"] * (share.most is not None and share.most < there)
         if bounds:

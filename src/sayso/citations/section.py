@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from sayso.citations.mix import identity, kind_of
 from sayso.citations.profile import CitationProfile
 from sayso.citations.resolution import Resolved
 from sayso.citations.rules import RULES
@@ -21,8 +22,8 @@ _PENALTIES = {
     "fabricated_reference": 15,
     "off_topic_reference": 10,
     "search_link": 10,
-    "reference_mix": 5,
 }
+_MIX_PENALTY = 5
 _BANDS: tuple[tuple[int, Band], ...] = ((90, "excellent"), (70, "good"), (50, "fair"), (0, "poor"))
 _STATUSES: dict[str, ReferenceStatus] = {
     "fabricated_reference": "fabricated",
@@ -37,34 +38,65 @@ _STATUSES: dict[str, ReferenceStatus] = {
 
 
 def section_of(
-    audits: Sequence[Audit], every: Sequence[Finding], profile: CitationProfile
+    audits: Sequence[Audit],
+    every: Sequence[Finding],
+    unbacked: Sequence[Finding],
+    profile: CitationProfile,
 ) -> CitationsSection:
-    """`every` holds the findings that stand once the settings for rules have been applied."""
+    """`every` holds the findings that stand once the settings for rules have been applied.
+
+    `unbacked` holds those of the grounding check on sentences that cite something.
+    """
     fired = {finding.rule for finding in every} - {"dangling-marker"}
     rules = [rule for rule in RULES if rule.name in fired and rule.type in _STATUSES]
-    references = [_checked(audit, work, rules, profile) for audit in audits for work in audit.works]
-    # A marker that leads nowhere is one missing reference, however often it is used.
-    faults = {
-        (f.type, f.location.file, f.message if f.rule == "dangling-marker" else f.id) for f in every
-    }
-    grade = max(0, 100 - sum(_PENALTIES.get(type_, 0) for type_, _, _ in faults))
+    works = [(audit, work) for audit in audits for work in audit.works]
+    references = [_checked(audit, work, rules, profile) for audit, work in works]
+    grade = _grade(audits, every)
+    band = earned = next(name for start, name in _BANDS if grade >= start)
     is_critical = any(finding.severity in ("critical", "high") for finding in every)
-    band = next(
-        name for start, name in _BANDS if (min(grade, 69) if is_critical else grade) >= start
-    )
-    statuses = Counter(each.status for each in references).most_common()
-    tally = ", ".join(f"{count:,} {status.replace('_', ' ')}" for status, count in statuses)
-    counted = count(len(references), "reference")
-    is_partial = any(each.status in ("unchecked", "not_found") for each in references)
-    caveat = ", as far as could be checked" * is_partial
+    # Where the band is held down, the number beside it would only seem to disagree.
+    graded = f"Grade {grade}, {band}"
+    if is_critical and earned in ("excellent", "good"):
+        band, graded = "fair", "Graded fair because of a serious finding"
+    elif earned == "excellent" and (unbacked or "unsupported-citation" in fired):
+        band, graded = "good", "Graded good at best, since a cited claim lacks clear support"
+    elif any(each.status in ("unchecked", "not_found") for each in references):
+        graded += ", as far as could be checked"
     return CitationsSection(
         grade=grade,
         band=band,
         has_critical_issues=is_critical,
-        summary=f"{counted}{': ' * bool(tally)}{tally}. Grade {grade}, {band}{caveat}.",
+        summary=f"{_tally(works, references)}. {graded}.",
         mix=next((audit.mix for audit in audits if audit.mix), ()),
         references=tuple(references),
     )
+
+
+def _grade(audits: Sequence[Audit], every: Sequence[Finding]) -> int:
+    # A marker that leads nowhere is one missing reference, however often it is used.
+    faults = {
+        (f.type, f.location.file, f.message if f.rule == "dangling-marker" else f.id) for f in every
+    }
+    mixed = {finding.location.file for finding in every if finding.type == "reference_mix"}
+    unmet = sum(not s.is_met for audit in audits if audit.reading.file in mixed for s in audit.mix)
+    return max(0, 100 - _MIX_PENALTY * unmet - sum(_PENALTIES.get(t, 0) for t, _, _ in faults))
+
+
+def _tally(works: Sequence[tuple[Audit, Resolved]], references: Sequence[CheckedReference]) -> str:
+    """Each work once, as in the mix, and in words no stronger than its findings."""
+    order = [*_STATUSES.values(), "not_found", "unchecked", "verified"]
+    said: dict[object, str] = {}
+    pairs = sorted(zip(works, references, strict=True), key=lambda p: order.index(p[1].status))
+    for (audit, work), reference in pairs:
+        words = reference.status.replace("_", " ")
+        if reference.status == "fabricated" and "reference-not-in-evidence" in reference.issues:
+            words = "not in the evidence"
+        elif reference.status == "unsupported":
+            own = (each for each in audit.backings if work in each.sentence.cites)
+            words = words if any(each.is_lacking and each.is_grave for each in own) else "in doubt"
+        said.setdefault(identity(work), words)
+    tally = ", ".join(f"{n:,} {words}" for words, n in Counter(said.values()).most_common())
+    return f"{count(len(said), 'reference')}{': ' * bool(tally)}{tally}"
 
 
 def unchecked_in(audit: Audit) -> Iterator[Unchecked]:
@@ -125,7 +157,7 @@ def _checked(
         status=next((status for type_, status in _STATUSES.items() if type_ in types), sound),
         issues=tuple(dict.fromkeys(finding.rule for finding in own)),
         in_evidence=bool(work.sources),
-        kind=profile.kind_of(known),
+        kind=kind_of(work, audit, profile),
         title=known.title or None,
         ids=dict(reversed(known.ids)),
     )

@@ -11,6 +11,7 @@ from sayso.citations.reading.reference import Reading, Span
 from sayso.citations.resolution import Resolved
 from sayso.citations.wording import blanked
 from sayso.grounding.claims import Claim, claim_of, read_answer
+from sayso.grounding.locators import without_locators
 from sayso.grounding.words import content_stems
 
 _LEFT_OVER = re.compile(r"\((?:[\s,;:.]|see(?: also)?|e\.g\.|cf\.|doi|sources?)*\)", re.IGNORECASE)
@@ -43,6 +44,7 @@ def read_prose(reading: Reading, works: Sequence[Resolved]) -> Prose:
     claims = (_without_citations(claim, bare) for claim in answer.claims)
     sentences = [Sentence(claim) for claim in claims if content_stems(claim.plain)]
     starts = [sentence.claim.start for sentence in sentences]
+    bare = without_locators(bare)
     for work in works:
         for span in work.reference.mentions:
             sentence = _citing(span, sentences, bisect_right(starts, span[0]) - 1, bare)

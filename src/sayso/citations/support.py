@@ -36,6 +36,8 @@ _REPORTED = re.compile(
 _DOUBTING = re.compile(
     r"(?i)\b(?:no|not|never|few|little|fail\w*|if|although|though|while)\b|n['’]t"
 )
+_PLAN = re.compile(r"(?i)\b(?:(?:study|trial) protocol|protocol for an?|rationale and design)\b")
+_RESULT = re.compile(r"(?i)\b(?:found|showed|demonstrated|concluded|significantly)\b")
 _FAULTED = ("doubtful", "unsupported", "contradicted")
 
 
@@ -100,6 +102,9 @@ def weigh(
                 (second,) = judge.rule_on([verdict.claim], upshot, detector).verdicts
                 verdict = second if _follows(second) else verdict
             verdict = _for_a_citation(verdict, basis)
+            if basis == "publication" and _credits_a_plan(verdict, sources):
+                verdict = _doubted(verdict)
+            verdict = _quoting_the_text(verdict, evidence, sources)
             backings.append(Backing(sentence, verdict, basis, ruling.detector))
     return backings, unchecked
 
@@ -139,11 +144,35 @@ def _for_a_citation(verdict: Verdict, basis: Basis) -> Verdict:
         support = max(verdict.support or 0, CUTOFFS.doubtful)
         return replace(verdict, status="supported", support=support, flaws=())
     if basis != "passage" and _is_open(verdict) and verdict.status == "supported":
-        whole = Flaw("wording", 0, len(verdict.claim.text))
-        verdict = replace(verdict, status="doubtful", support=CUTOFFS.unsupported, flaws=(whole,))
+        verdict = _doubted(verdict)
     if basis == "abstract" and verdict.status in ("doubtful", "unsupported"):
         return replace(verdict, status="unchecked", flaws=())  # The full text may say it.
     return verdict
+
+
+def _doubted(verdict: Verdict) -> Verdict:
+    whole = Flaw("wording", 0, len(verdict.claim.text))
+    return replace(verdict, status="doubtful", support=CUTOFFS.unsupported, flaws=(whole,))
+
+
+def _credits_a_plan(verdict: Verdict, sources: Sequence[Record]) -> bool:
+    """A protocol has all the words of its study's results, and none of the results."""
+    return (
+        verdict.status == "supported"
+        and bool(_RESULT.search(verdict.claim.text))
+        and all(_PLAN.search(each.title) and not _RESULT.search(each.text) for each in sources)
+    )
+
+
+def _quoting_the_text(verdict: Verdict, evidence: Evidence, sources: Sequence[Record]) -> Verdict:
+    """The title is often closest, but the reader has it already and wants what the work says."""
+    headings = " ".join(map(_about, sources))
+    if not verdict.passage or verdict.passage.text not in headings or is_plainly_wrong(verdict):
+        return verdict
+    units = evidence.units
+    ranked = [*evidence.closest(verdict.claim.plain), *reversed(range(len(units)))]
+    best = next((number for number in ranked if units[number].text not in headings), None)
+    return verdict if best is None else replace(verdict, passage=evidence.passage(best))
 
 
 def _name(source: Record) -> str:
@@ -158,8 +187,12 @@ def _upshot(source: Record) -> tuple[str, str]:
 
 
 def _texts(source: Record) -> Iterator[tuple[str, str]]:
-    name = _name(source)
+    if about := _about(source):
+        yield _name(source), about
+    yield _name(source), source.text
+
+
+def _about(source: Record) -> str:
     names = ", ".join(author.family for author in source.authors[:6])
-    if about := "; ".join(filter(None, [source.title, names, *map(str, source.years[:1])])):
-        yield name, f"{about}."
-    yield name, source.text
+    about = "; ".join(filter(None, [source.title, names, *map(str, source.years[:1])]))
+    return about and f"{about}."

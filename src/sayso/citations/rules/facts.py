@@ -35,6 +35,8 @@ class Audit(Struct, kw_only=True, eq=False):
     backings: "list[Backing]" = []
     denials: "list[Denial]" = []
     mix: tuple[MixCount, ...] = ()
+    minimums: dict[str, int] = {}
+    """The profile's own, which the mix lowers to what the evidence allows."""
     omissions: "list[Omission]" = []
 
     def place(self, work: "Resolved", field: "str | Identifier" = "") -> Location:
@@ -50,9 +52,8 @@ class Audit(Struct, kw_only=True, eq=False):
         return self.positions.locate(*span, self.reading.text[slice(*sentence)])
 
     def whole(self) -> Location:
-        """A place for what concerns the references as a whole."""
-        listed = [work for work in self.works if work.reference.is_listed] or self.works
-        return self.place(listed[0]) if listed else self.positions.locate(0, 0)
+        """A place for what concerns the answer as a whole, and is no reference's fault."""
+        return self.positions.locate(0, 0)
 
     def name(self, work: "Resolved") -> str:
         """Enough to tell the reference from the others, since equal messages count once."""
@@ -81,6 +82,10 @@ class Audit(Struct, kw_only=True, eq=False):
     def is_nonexistent(self, work: "Resolved") -> bool:
         is_absent = work.absent or (work.is_nowhere and not work.owners)
         return not work.record and bool(is_absent) and not self.is_impossible(work)
+
+    def is_fabricated(self, work: "Resolved") -> bool:
+        is_unknown = not work.record and not work.owners and self.is_outside(work)
+        return is_unknown or self.is_impossible(work) or self.is_nonexistent(work)
 
     def is_outside(self, work: "Resolved") -> bool:
         """Whether the evidence package is known not to hold it."""

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from sayso.citations.rules.facts import Audit
+from sayso.core.citations import MixCount
 from sayso.core.rule import Fault, rule
 
 
@@ -9,6 +10,7 @@ def reference_mix(audit: Audit) -> Iterator[Fault]:
     """The references are too few, too many or of the wrong kinds for the profile.
 
     It needs a profile with a mix, such as `medical`. No more is asked for than the evidence holds.
+    An answer gets one finding, which lists all that is amiss.
 
     ## Flagged
 
@@ -28,15 +30,27 @@ def reference_mix(audit: Audit) -> Iterator[Fault]:
     Answer: See [1] and [2].
     ```
     """
-    for share in audit.mix:
-        if share.is_met:
-            continue
-        is_short = share.count < share.least
-        wanted = f"at least {share.least}" if is_short else f"at most {share.most}"
-        yield Fault(
-            f"too {'few' if is_short else 'many'} {share.what}",
-            audit.whole(),
-            (f"the answer cites {share.count}, and the profile asks for {wanted}",),
-            "Cite more of them." if is_short else "Keep the strongest of them.",
-            confidence=0.8,
-        )
+    unmet = [share for share in audit.mix if not share.is_met]
+    if not unmet:
+        return
+    faults = [f"too {'few' if s.count < s.least else 'many'} {s.what}" for s in unmet]
+    shortages = {share.count < share.least for share in unmet}
+    if len(shortages) > 1:
+        advice = "Swap the weakest references for sources of the kinds that are short."
+    else:
+        advice = "Cite more of the evidence." if True in shortages else "Keep the strongest."
+    yield Fault(
+        f"the answer as a whole cites {'; '.join(faults)}",
+        audit.whole(),
+        tuple(_shortfall(share, audit.minimums[share.what]) for share in unmet),
+        advice,
+        confidence=0.8,
+    )
+
+
+def _shortfall(share: MixCount, minimum: int) -> str:
+    cited = f"{share.what}: {share.count} cited; the profile asks for"
+    if share.count >= share.least:
+        return f"{cited} at most {share.most}"
+    lowered = f", and the evidence allows {share.least}" if share.least < minimum else ""
+    return f"{cited} at least {minimum}{lowered}"

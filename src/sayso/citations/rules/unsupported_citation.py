@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from sayso.citations.rules.facts import Audit
+from sayso.citations.wording import shortened
 from sayso.core.rule import Fault, rule
 
 
@@ -34,7 +35,7 @@ def unsupported_citation(audit: Audit) -> Iterator[Fault]:
         cited = " or ".join(audit.name(work) for work in backing.sentence.cites[:3])
         is_contrary = flaw.cause not in ("wording", "quote")
         is_grave = backing.is_grave
-        part = " ".join(claim.text[flaw.start : flaw.end].split())[:60]
+        part = shortened(claim.text[flaw.start : flaw.end], 60)
         if is_grave:
             message = f'{cited} {"contradicts" if is_contrary else "does not back"} "{part}"'
         else:
