@@ -73,6 +73,19 @@ class Proxy:
     def unwrap(self): ...
 
 current: Gauge = Proxy()
+read = current.read
+
+class Readings:
+    def __init__(self, **values):
+        put = super().__setattr__
+        for name in values:
+            put(name, values[name])
+    def count(self): ...
+
+class Form:
+    def __new__(cls, **options):
+        return cls.several(**options) if options.pop("many", False) else super().__new__(cls)
+    def __init__(self, data=None): ...
 """
 
 APPEND = '''def append(self, row):
@@ -145,6 +158,8 @@ def tides(table="", more=""):
         "example_tides/units/metric.py": "def metres(feet): ...",
         "example_tides/generated.py": GENERATED,
         "example_tides/lazy.py": LAZY,
+        "example_tides/deferred.py": LAZY,
+        "example_tides/deferred.pyi": "from .gauge import Gauge as Chart\n__all__ = ['Chart']",
         "example_tides/packed.py": "from .gauge import request\nrequest(b'\\x04Buoy', globals())",
         "example_tides/_stand_ins.py": STAND_INS,
         "example_tides/books.py": "class Almanac: ..." if table else "from ._stand_ins import *",

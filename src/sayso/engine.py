@@ -116,7 +116,7 @@ class Checker:
                 outcomes.append(self._grounding_check().check(case))
         if not outcomes and not code.lines and not code.unchecked:
             what = "the text" if case.before is None else "the change"
-            reason = "it holds no code, and no source was given"
+            reason = "it holds no code block, and no source was given"
             outcomes.append(Outcome(unchecked=[Unchecked(what, reason)]))
         return outcomes
 

@@ -34,7 +34,7 @@ def test_what_a_user_sees(write):
         "  package example-chart: it comes from a path\n"
         "\n"
         "Checked 2 lines against Python 3.14.\n"
-        "Approved with warnings: 1 finding (1 medium); score 5 is 5 or more.\n"
+        "Approved with warnings: 1 finding (1 medium); score 5, where warnings start at 5.\n"
     )
     assert (result.status, result.err) == (0, "")
 
@@ -189,3 +189,11 @@ def test_a_filled_cache_needs_no_request_and_no_heavy_import(write, registry):
     loaded = {line.rpartition("|")[2].strip() for line in again.stderr.splitlines()}
     assert "sayso.engine" in loaded
     assert not loaded & {"requests", "rich", "markdown_it", "pypi_simple", "numpy", "pathspec"}
+
+
+def test_a_log_is_not_approved_unread(write):
+    assert "`sayso audit`" in run("check", write("session.jsonl", "{}")).refusal()
+
+
+def test_an_approval_of_nothing_says_so():
+    assert "but nothing could be checked" in run("check", stdin="Good morning.").out

@@ -64,6 +64,19 @@ PROGRAMS = {
         gauge.current.unwrap(), gauge.current.read()
         gauge.current.measure()  #! non-existent-api
     """,
+    "the method of an annotated object, offered as a function": """
+        gauge.read(unit="ft")
+        gauge.read(units="ft")  #! unknown-keyword
+    """,
+    "a constructor that sets names by an alias, or builds something else": """
+        gauge.Readings(spring=1).count(), gauge.Readings(**vars(tides)).neap
+        gauge.Form(many=True, limit=3)
+    """,
+    "a lazy name that a stub places": """
+        from example_tides import deferred
+        deferred.Chart("a", depth=1)
+        deferred.Chart("a", fathoms=1)  #! unknown-keyword
+    """,
     "a catch-all gives data but no methods": """
         table = tides.Table()
         table.any_column
@@ -232,6 +245,7 @@ def test_marked_lines_and_no_others_are_flagged(checker, name):
         ("tides.surge('Hull')", "added in example-tides 2.1", "2.1 or later"),
         ("tides.heights('Hull')", "does not define", "height(port, *, datum='chart')"),
         ("tides.fetch('u', time_out=1)", "ends up in `request(url,", "`timeout`"),
+        ("import datetime; datetime.now()", "has no `now`", "`datetime.datetime.now`"),
         ("lazy.Plot", "refuses it by name", "Use Chart instead."),
         ("tides.nearest()", "does not define", "from example_tides.gauge import nearest"),
         ("tides.old_height('Hull')", "old_height is deprecated", "Use height instead."),

@@ -54,6 +54,24 @@ def test_an_excerpt_is_no_fault(flagged, answer):
     assert flagged(answer) == []
 
 
+@pytest.mark.parametrize(
+    "label", ["jsx\nCopy\nEdit\n", "javascript\nCopy code\n", "JavaScript\n\n", "javascript", ""]
+)
+def test_an_answer_copied_from_a_rendered_page(flagged, label):
+    answer = f"Then measure it:\n\n{label}{OPEN}\nstation.measure();\nThat's it!"
+    assert flagged(answer) == ["non-existent-api measure"]
+
+
+def test_a_command_under_a_language_that_the_page_guessed(flagged):
+    answer = "Install it:\n\ngo\nCopy\nnpm install example-absent\nThen run it."
+    assert flagged(answer) == ["non-existent-package example-absent"]
+
+
+def test_the_default_of_a_commonjs_package_is_its_exports(flagged):
+    code = "import knots from 'example-knots';\nknots.tie();\nknots.splice_all();"
+    assert flagged(block(code)) == ["non-existent-api splice_all"]
+
+
 def test_a_plugin_that_the_answer_installs(flagged):
     code = block(f"{OPEN}\nstation.moon();")
     assert flagged(code) == ["non-existent-api moon"]

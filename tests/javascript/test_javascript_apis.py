@@ -101,7 +101,12 @@ def test_imports(flagged, name, code, expected):
 @pytest.mark.parametrize(
     ("code", "pin", "evidence", "suggestion"),
     [
-        ("legacy", "3.0.0", "present in example-tides 1.2.0, removed in 2", "example-tides<2"),
+        (
+            "legacy",
+            "3.0.0",
+            "present in example-tides 1.2.0, removed in 2",
+            "example-tides older than 2",
+        ),
         ("forecast", "^2", "present in example-tides 3.0.0", "Require example-tides 3.0.0"),
         ("plot", "*", "the JavaScript that example-tides loads", "example-tides/charts"),
         ("opens", "npm:example-tides@2", "the JavaScript that example-tides loads", "`open`"),

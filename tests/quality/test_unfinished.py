@@ -34,7 +34,7 @@ import pytest
         ("a.py", "x = '''\n# rest of the code here\n'''", None),
         ("a.jsx", "const a = <p>{/* rest of the component */}</p>;", "high elided-code"),
         ("a.js", "// The rest of the code needs this.\ngo();", None),
-        ("a.md", "```js\ngo();\n// ... existing code ...\n```", "medium elided-code"),
+        ("a.md", "```js\ngo();\n// ... existing code ...\n```", "low elided-code"),
         ("a.md", "```python\ngo()\n... rest of the code\n```", "medium elided-code"),
         ("test_a.py", "def test_a():\n    pass", "medium assertionless-test"),
         ("test_a.py", "def test_a():\n    go()\n    assert True", "medium assertionless-test"),

@@ -41,6 +41,11 @@ def fenced(code, tag="python"):
         "Do this:\n\n    import a\n    a.mark()\n\nDone.",
         "Do this:\n\n\timport a\n\ta.mark()",
         "Here is how:\n\nimport a\n\nThen call it like so:\n\na.mark()\n\nHope that helps!",
+        "Try this:\n\npython\nCopy\nEdit\n# Marks it.\na.mark()\nExplanation\nIt marks.",
+        "python\nCopy\nEdit\na.mark()",
+        "Try this:\n\npythonimport a\na.mark()\nmark is called once, and it returns nothing.",
+        "Try this:\npythonCopya.mark()\n✅ Done",
+        'Try this:\n\nPython\n\ns = """\nSome prose here.\n"""\na.mark()\nUse code with caution.',
         "````markdown\nSee:\n```python\na.mark()\n```\n````",
         "```python\nx = 1\n```python\na.mark()\n```",
         fenced('p = """\n```json\n{}\n```\n"""\na.mark()'),
@@ -75,6 +80,7 @@ def test_code_is_found_and_placed(text):
     [
         "Paris (France)",
         "42",
+        "Pick one of these:\n\nPython\nJavaScript\n\nBoth will do (really).",
         "import duties rose, and from there prices did too.",
         "A list:\n\n- one\n\n    more about one (really)",
         fenced('{"a": [1, 2]}', ""),
@@ -111,6 +117,7 @@ def test_other_languages_are_listed(case, what):
     ("text", "fields", "kind"),
     [
         ("import a\n", {}, "file"),
+        ("import a\nsql = a.b()\nsql\nprint(sql)", {}, "file"),
         ("x = 1", {"language": "python"}, "file"),
         (fenced("x = 1"), {"language": "python"}, "answer"),
     ],

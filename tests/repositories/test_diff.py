@@ -59,6 +59,9 @@ def test_the_whole_project_is_context(branch, write, monkeypatch):
     assert found() == ["non-existent-api apps/web/app.py:7"]
     monkeypatch.chdir("apps/web")
     assert found() == ["non-existent-api app.py:7"]
+    monkeypatch.chdir("../../libs")
+    assert found() == ["non-existent-api ../apps/web/app.py:7"]
+    assert found(".") == []
 
 
 TILL = """import os
@@ -94,6 +97,19 @@ def test_an_untouched_line_that_the_change_breaks(branch, write, old, new, expec
     branch(SHOP)
     write("shop/till.py", TILL.replace(old, new))
     assert found() == expected
+
+
+def test_a_module_that_the_change_moves(branch, git):
+    branch(SHOP | {"report.py": "from shop.till import total\n\ntotal()\n"})
+    git("mv", "shop/till.py", "shop/register.py")
+    assert found() == ["non-existent-api app.py:1", "non-existent-api report.py:1"]
+
+
+@pytest.mark.parametrize("ref", ["main...HEAD", "main.."])
+def test_a_range_that_ends_here(branch, write, ref):
+    branch({"requirements.txt": OLD})
+    write("requirements.txt", OLD + "example-absent\n")
+    assert found("--diff", ref) == ["non-existent-package requirements.txt:3"]
 
 
 def test_a_moved_file_keeps_its_past(branch, git, write):

@@ -126,12 +126,13 @@ def test_a_test_module_that_cannot_be_imported_fails(check):
     assert (found.location.file, found.subtype) == ("calc.py", "data_compliance")
 
 
-def test_the_tests_in_an_answer_are_run(check):
+@pytest.mark.parametrize("file", [None, "notes/answer.md"])
+def test_the_tests_in_an_answer_are_run(check, file):
     answer = (
         "```python\n# calc.py\ndef add(a, b):\n    return a - b\n```\n\n"
         "```python\nfrom calc import add\n\ndef test_add():\n    assert add(1, 2) == 3\n```\n"
     )
-    [found] = serious(check(response=answer))
+    [found] = serious(check(files={file: answer}) if file else check(response=answer))
     assert (found.rule, found.location.line) == ("failed-test", 11)
 
 

@@ -1,7 +1,6 @@
 """`sayso check`."""
 
 import os
-import stat
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,7 +8,14 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from sayso.cli.history import recorder, recording_options
-from sayso.cli.options import PATH, prompt_option, report_options, setting_options, source_option
+from sayso.cli.options import (
+    PATH,
+    is_piped,
+    prompt_option,
+    report_options,
+    setting_options,
+    source_option,
+)
 from sayso.cli.output import rendered, show
 from sayso.cli.paths import from_the_top, with_shown_paths
 from sayso.cli.status import status_of
@@ -35,7 +41,7 @@ if TYPE_CHECKING:
     "--diff",
     "ref",
     metavar="REF",
-    help="Report only on lines that changed since this commit, and use its settings.",
+    help="Report only on what changed since this commit, and use its settings.",
 )
 @report_options
 @recording_options
@@ -86,7 +92,7 @@ def check(
     if loaded.run and case.files:
         from sayso.code.running.data import with_data
 
-        case = with_data(case, paths or [Path()], loaded.exclude)
+        case = with_data(case, paths or [_whole(base)], loaded.exclude)
     if sources:
         from sayso.grounding.sources import read_sources
 
@@ -119,8 +125,11 @@ def _read_case(
     from sayso.core.case import Case
 
     on_disk = [path for path in paths if str(path) != "-"]
+    if paths and not base and all(path.suffix.lower() == ".jsonl" for path in paths):
+        hint = "`sayso audit` reads an agent's log, and `sayso batch` a file of cases"
+        raise InputError(f"nothing to check in {paths[0]}: {hint}")
     response = None
-    if len(on_disk) < len(paths) or (not paths and not base and _is_piped()):
+    if len(on_disk) < len(paths) or (not paths and not base and is_piped()):
         response = _read_standard_input()
     if response is not None and not on_disk:
         if not response.strip():
@@ -128,13 +137,16 @@ def _read_case(
             raise InputError(f"nothing to check: standard input is empty{hint}")
         return Case(response=response), {}
     for_tools = {language_of_tag(tag) for tool in settings.tools.values() for tag in tool.languages}
-    gathered = gather(on_disk or [Path()], settings.exclude, base, for_tools - {None})
-    return msgspec.structs.replace(gathered.case, response=response), gathered.shown
+    gathered = gather(on_disk or [_whole(base)], settings.exclude, base, for_tools - {None})
+    shown = gathered.shown
+    if base and not on_disk:
+        shown = {name: os.path.relpath(path) for name, path in shown.items()}
+    return msgspec.structs.replace(gathered.case, response=response), shown
 
 
-def _is_piped() -> bool:
-    """A terminal is a device, and so is the null input that CI gives its jobs."""
-    return sys.stdin is not None and not stat.S_ISCHR(os.fstat(sys.stdin.fileno()).st_mode)
+def _whole(base: "Base | None") -> Path:
+    """A change is that of the whole repository, as it is to `git diff`."""
+    return Path(os.path.relpath(base.top)) if base else Path()
 
 
 def _read_standard_input() -> str:

@@ -1,6 +1,8 @@
 """What a repository held before a change."""
 
 import hashlib
+import os
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
@@ -24,12 +26,17 @@ class Base:
             raise InputError(f"--diff needs a git repository, and {folder} is not in one")
         self.top = top
         self._git = Git(top)
-        self._named = self._git.commit(ref)
+        self._named = self._git.commit(re.sub(r"\.{2,3}(?:HEAD)?$", "", ref))
         self._before = self._git.files(self._git.fork_point(self._named))
 
     @cached_property
     def tracked(self) -> list[Path]:
         return [self.top / name for name in self._git.tracked()]
+
+    @cached_property
+    def gone(self) -> list[Path]:
+        """The files that the change deleted or moved."""
+        return [path for name in self._before if not os.path.lexists(path := self.top / name)]
 
     def named_text(self, path: Path) -> str:
         """A file as the named commit has it, which a branch cannot choose; empty if it lacks it."""
@@ -56,11 +63,8 @@ class Base:
         objects = {path: self._before.get(self._name(path)) for path in texts}
         new = [path for path, name in objects.items() if not name]
         suffixes = {path.suffix for path in new}
-        gone = {
-            name: stored
-            for name, stored in self._before.items()
-            if splitext(name)[1] in suffixes and not (self.top / name).exists()
-        }
+        names = (self._name(path) for path in self.gone if path.suffix in suffixes)
+        gone = {name: self._before[name] for name in names}
         stored_texts = {}
         for name, data in self._git.contents(
             filter(None, [*objects.values(), *gone.values()])

@@ -17,7 +17,7 @@ from sayso.core.report import Finding, Location
 _FOR_TYPES = re.compile(
     r"#\s*(?:type|ty|pyright):\s*ignore|(?://|/\*)\s*@ts-(?:ignore|expect-error|nocheck)"
 )
-_MISSING = ("undefined_name", "non_existent_api", "similar_but_wrong_api")
+_MISSING = ("undefined_name", "non_existent_api", "similar_but_wrong_api", "non_existent_package")
 _LARGEST_TABLE = 10**9
 """Beyond this many pairs of lines, the exact alignment takes too much memory."""
 

@@ -70,6 +70,9 @@ def gather(
             shown[key] = _as_text(str(file.typed))
             if file.path in earlier:
                 before[key] = earlier[file.path]
+        for path in base.gone if base else ():
+            if path.is_relative_to(root):
+                before[prefix + _case_name(path.relative_to(root).as_posix())] = ""
         for name, text in surroundings_of(root, texts).items():
             context[prefix + _case_name(name)] = text
             shown[prefix + _case_name(name)] = _as_text(_from_here(root / name))

@@ -23,12 +23,12 @@ _IMPORT = re.compile(
 
 def lost_names(files: Mapping[str, str], before: Mapping[str, str]) -> set[str]:
     """By their look, so there may be too many. They only choose which faults to report."""
-    return {
-        name
-        for path, old in before.items()
-        if language_of_file(path) in _LANGUAGES and old != files.get(path, old)
-        for name in _defined(old) - _defined(files[path])
-    }
+    lost = set()
+    for path, old in before.items():
+        if language_of_file(path) not in _LANGUAGES or old == files.get(path):
+            continue
+        lost |= _defined(old) - _defined(files[path]) if path in files else set(_ways_in(path)[-1:])
+    return lost
 
 
 def with_users_of_lost_names(case: Case) -> Case:
@@ -39,7 +39,7 @@ def with_users_of_lost_names(case: Case) -> Case:
             continue
         for path, text in case.context.items():
             is_code = language_of_file(path) in _LANGUAGES and "node_modules/" not in path
-            if is_code and _mentions(text, lost) and _mentions(text, _ways_in(changed)):
+            if is_code and _mentions(text, lost) and _mentions(text, {*_ways_in(changed)}):
                 users[path] = text
     context = {path: text for path, text in case.context.items() if path not in users}
     return replace(case, files={**case.files, **users}, context=context, before={**before, **users})
@@ -50,9 +50,10 @@ def _defined(text: str) -> set[str]:
     return names | {name for listed in _IMPORT.findall(text) for name in _WORD.findall(listed)}
 
 
-def _ways_in(path: str) -> set[str]:
-    """An import names the module, or a package that holds it."""
-    return set(_WORD.findall(path.rpartition(".")[0])) - {"__init__", "index", "src"}
+def _ways_in(path: str) -> list[str]:
+    """An import names the module, which comes last, or a package that holds it."""
+    words = _WORD.findall(path.rpartition(".")[0])
+    return [word for word in words if word not in ("__init__", "index", "src")]
 
 
 def _mentions(text: str, names: set[str]) -> bool:

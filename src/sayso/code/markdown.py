@@ -14,6 +14,7 @@ from msgspec import Struct
 
 from sayso.code.languages import language_of_tag
 from sayso.code.lines import Line, dedented, lines_of
+from sayso.code.pasted import pasted_code
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -51,6 +52,8 @@ class Markdown(Struct, frozen=True):
 def read_markdown(text: str) -> Markdown:
     lines = lines_of(text)
     blocks, outline = _fenced_blocks(lines)
+    if not blocks:
+        blocks, outline = _pasted_blocks(outline)
     if any(line.text.lstrip("> ").strip() and _is_deep(line.text) for line in outline):
         blocks += _indented_blocks(outline)
     blocks = sorted((block for block in blocks if block.lines), key=lambda b: b.lines[0].number)
@@ -119,6 +122,15 @@ def _fenced_blocks(lines: list[Line]) -> tuple[list[Block], list[Line]]:
             blocks.append(Block(lines=body, info=info.strip(), lead=lead, closed=closed))
             lead, at = "", end
     return blocks, outline
+
+
+def _pasted_blocks(lines: list[Line]) -> tuple[list[Block], list[Line]]:
+    blocks = [
+        Block(lines=trimmed(each.lines), info=each.tag, lead=each.lead, fenced=False)
+        for each in pasted_code(lines)
+    ]
+    taken = {line.number for block in blocks for line in block.lines}
+    return blocks, [line.saying("") if line.number in taken else line for line in lines]
 
 
 def _body(

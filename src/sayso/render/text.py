@@ -31,6 +31,12 @@ _DECISIONS: dict[Decision, tuple[str, str]] = {
     "auto_rejected": ("Rejected", "bright_red"),
 }
 DECISION_LABELS = {decision: label for decision, (label, _) in _DECISIONS.items()}
+_BANDS: dict[Decision, str] = {
+    "approved_with_warnings": "warnings start",
+    "human_review_required": "review starts",
+    "auto_rejected": "rejection starts",
+}
+_BY_SCORE = re.compile(r"score (\d+) is (\d+) or more")
 # Checked text must not move the cursor, recolour the terminal or reverse the line.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _LINE_WIDTH = 140
@@ -124,11 +130,12 @@ def _width(text: str) -> int:
 
 
 def _checked_against(report: Report) -> list[str]:
-    if not report.code or not report.code.python_versions:
+    if not report.code or not report.code.lines:
         return []
     against = [f"Python {version}" for version in report.code.python_versions]
     against += [f"{package.name} {package.version}" for package in report.code.packages]
-    return [plain(f"Checked {count(report.code.lines, 'line')} against {', '.join(against)}.")]
+    checked = f"Checked {count(report.code.lines, 'line')}"
+    return [plain(f"{checked} against {', '.join(against)}." if against else f"{checked}.")]
 
 
 def decision_label(report: Report) -> str:
@@ -150,5 +157,14 @@ def place_of(place: Location) -> str:
 
 def verdict_line(report: Report) -> str:
     label, colour = _DECISIONS[report.decision]
-    reasons = "" if report.decision == "auto_approved" else f"; {'; '.join(report.reasons)}"
+    reasons = "".join(f"; {_in_plain_words(each, report)}" for each in report.reasons)
+    if report.decision == "auto_approved":
+        is_empty = not (report.code or report.grounding or report.citations or report.agent)
+        reasons = ", but nothing could be checked" if is_empty else ""
     return f"{click.style(label, fg=colour, bold=True)}: {tally(report)}{plain(reasons)}."
+
+
+def _in_plain_words(reason: str, report: Report) -> str:
+    if (band := _BANDS.get(report.decision)) and (found := _BY_SCORE.fullmatch(reason)):
+        return f"score {found[1]}, where {band} at {found[2]}"
+    return reason

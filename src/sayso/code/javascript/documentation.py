@@ -14,10 +14,10 @@ from sayso.code.documentation import Documentation, Entry, Kind, Subject, histor
 from sayso.code.facts import MissingName
 from sayso.code.inspection import Inspection
 from sayso.code.javascript.analyst import Analyst
-from sayso.code.javascript.apis import hints
 from sayso.code.javascript.apis.scene import Scene
 from sayso.code.javascript.compiler.program import Symbol
 from sayso.code.javascript.dependencies.layout import ROOT
+from sayso.code.likeness import nearest
 from sayso.code.rules import RULES
 from sayso.core.case import Case
 from sayso.core.errors import InputError, UnavailableError
@@ -145,7 +145,7 @@ class Documenter:
             self._page = replace(page, members=entries)
             return
         nearby: list[Entry] = []
-        while len(nearby) < _MOST_NEARBY and (close := hints.nearest(path[depth], listed_here)):
+        while len(nearby) < _MOST_NEARBY and (close := nearest(path[depth], listed_here)):
             nearby.append(_entry(scene, self._name((*path[:depth], close)), listed_here.pop(close)))
         self._owner = owner
         self._page = Documentation(

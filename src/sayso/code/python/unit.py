@@ -39,6 +39,8 @@ class Unit(Struct, frozen=True, kw_only=True, eq=False):
     """The text of the project's Python files by path. Empty when no program imports one."""
     roots: tuple[str, ...] = ()
     """The folders that imports of `modules` start from, such as `.` and `src`."""
+    builds_modules: bool = False
+    """The project's build compiles modules, which have no Python file."""
 
 
 class Reading(Struct, kw_only=True):

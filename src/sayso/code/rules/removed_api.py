@@ -40,7 +40,8 @@ def removed_api(facts: Sequence[object]) -> Iterator[Fault]:
                     f"present in {change.product} {change.present_in}, {removal}",
                     *evidence,
                 )
-            last_resort = change.series and f"Replace it, or use {change.product}<{change.series}."
+            older = f"{change.product} older than {change.series}"
+            last_resort = change.series and f"Replace it, or use {older}."
             fix = change.advice or fact.hint or last_resort
             yield Fault(
                 fact.summary, fact.location, evidence, fix, fact.confidence, edits=fact.edits

@@ -40,5 +40,5 @@ def undeclared_dependency(facts: Sequence[object]) -> Iterator[Fault]:
                         f"{name} {version} provides {module}",
                         "no declared package provides it or depends on one that does",
                     ),
-                    f"Add {name} to the requirements.",
+                    f"Add {name} to the project's dependencies.",
                 )

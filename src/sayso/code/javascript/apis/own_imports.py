@@ -16,6 +16,7 @@ from sayso.code.javascript.reading.imports import Import
 from sayso.code.javascript.reading.module import Module
 from sayso.code.javascript.reading.syntax import kind, text
 from sayso.code.javascript.shipped.exports import read_exports
+from sayso.code.likeness import nearest
 
 _PRODUCT = "this project"
 _COMPUTES_EXPORTS = re.compile(
@@ -101,7 +102,7 @@ def _no_such_file(
         return
     beside = (basename(path) for path in scene.project.texts if dirname(path) == dirname(place))
     stems = {name.partition(".")[0].replace("-", "_"): name for name in beside}
-    close = hints.nearest(basename(place).partition(".")[0].replace("-", "_"), stems)
+    close = nearest(basename(place).partition(".")[0].replace("-", "_"), stems)
     yield MissingName(
         name=f"the module {imported.specifier}",
         product=_PRODUCT,

@@ -28,6 +28,7 @@ from sayso.code.javascript.reading.imports import Import
 from sayso.code.javascript.reading.module import Module
 from sayso.code.javascript.reading.syntax import text
 from sayso.code.javascript.shipped.exports import Exports
+from sayso.code.likeness import nearest
 from sayso.packages.npm import resolution
 from sayso.packages.npm.release import SCRIPTS, Unpacked
 
@@ -56,8 +57,9 @@ class PackageImport:
         elif self._is_native and self._needs_an_ending():
             yield self._missing_file("an ES module must name the file in full", self._in_full())
         elif views := self._views(self._release):
-            for asked in asked_of(self._scene, self._module, self._import):
-                yield from self._judge(asked, views)
+            for each in (self, *self._defaults(views)):
+                for asked in asked_of(self._scene, self._module, each._import):
+                    yield from each._judge(asked, views)
             yield from self._called(views)
             if not self._is_typed:
                 yield from check_untyped(self._scene, self._module, self._import, self._package)
@@ -73,6 +75,15 @@ class PackageImport:
             for each in reversed(kinds)
         }
         return [self._library.exports(release, path, each) for path, each in found.items() if path]
+
+    def _defaults(self, views: list[Exports]) -> Iterator["PackageImport"]:
+        """The default of a CommonJS module is the module itself."""
+        if any(view.is_esm or view.may_be_called or "default" in view.names for view in views):
+            return
+        for each in self._import.named:
+            if each.name == "default" and each.local and not each.type_only:
+                whole = replace(self._import, named=[], whole=each.local)
+                yield PackageImport(self._scene, self._module, whole, self._package)
 
     def _judge(self, asked: Asked, views: list[Exports]) -> Iterator[object]:
         scene, name = self._scene, asked.name
@@ -211,9 +222,7 @@ class PackageImport:
             if usage.use_of(holder) == "call" and not usage.is_provided_for(holder):
                 exported = {each for view in views for each in view.names}
                 meant = (
-                    text(holder)
-                    if text(holder) in exported
-                    else hints.nearest(text(holder), exported)
+                    text(holder) if text(holder) in exported else nearest(text(holder), exported)
                 )
                 meant = meant or ("default" if "default" in exported else None)
                 yield CalledModule(
@@ -239,7 +248,7 @@ class PackageImport:
         elif resolution.as_map(exports).get(subpath):
             return
         known = {re.sub(r"\W", "_", each[2:]): each for each in self._subpaths()}
-        close = hints.nearest(re.sub(r"\W", "_", subpath[2:]), known)
+        close = nearest(re.sub(r"\W", "_", subpath[2:]), known)
         proof = "it ships no such file" if exports is None else "its `exports` map leads nowhere"
         yield self._missing_file(proof, close and self._package.name + known[close][1:])
 

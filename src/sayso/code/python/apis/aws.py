@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from sayso.code.facts import BadCall, MissingName
-from sayso.code.python.apis import hints
+from sayso.code.likeness import nearest
 from sayso.code.python.apis.inquiry import Inquiry
 from sayso.code.python.apis.service_models import Service, load_service, service_names
 from sayso.code.python.symbols.entities import ClassRef, FunctionRef, Gap, ModuleRef
@@ -171,7 +171,7 @@ class _Clients:
         word: str,
         known: Iterable[str],
     ) -> None:
-        close = hints.nearest(word.replace("-", "_"), known)
+        close = nearest(word.replace("-", "_"), known)
         self._inquiry.facts.append(
             MissingName(
                 name=name,

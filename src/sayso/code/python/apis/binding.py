@@ -47,6 +47,8 @@ def functions_called(callee: Entity) -> list[FunctionRef]:
     if len(functions) < 2:
         return []
     own = [each for each in functions if each.owner and each.owner.name != "object"]
+    if any(_builds_another(each) for each in own if each.name == "__new__"):
+        return []
     # Stubs of compiled classes often leave the constructor out.
     is_described = callee.module.is_stub and callee.module.shelf.role != "stdlib"
     if is_described and all(each.module.shelf.role == "stdlib" for each in own):
@@ -62,6 +64,12 @@ def functions_called(callee: Entity) -> list[FunctionRef]:
         ):
             return []
     return [each.on(Instance(callee)) for each in own]
+
+
+def _builds_another(new: FunctionRef) -> bool:
+    """Whether `__new__` may hand the arguments to something else, so that `__init__` never runs."""
+    spreads = (variant.spread for variant in new.variants if variant.spread)
+    return any(each.callee[-1:] != ("__new__",) for spread in spreads for each in spread.forwards)
 
 
 def has_plain_fields(cls: ClassRef) -> bool:

@@ -55,13 +55,20 @@ def _callees(inquiry: Inquiry, node: ast.Call) -> list[Entity]:
 
 
 def _as_described(inquiry: Inquiry, module: str, name: str) -> Entity:
-    """A compiled function has no source, but may have a stub."""
+    """A stub describes a compiled function, and says where one that is loaded lazily lives."""
     if not inquiry.scene.complaints:
         return Gap.OPAQUE
     found, package = inquiry.world.stubs.find(module, name), inquiry.world.provider(module)
     is_compiled = package and package.release and package.release.compiled
-    is_stub = isinstance(found, FunctionRef | ClassRef) and found.module.is_stub
-    return found if is_compiled and is_stub else Gap.OPAQUE
+    if not isinstance(found, FunctionRef | ClassRef):
+        return Gap.OPAQUE
+    if found.module.is_stub:
+        return found if is_compiled else Gap.OPAQUE
+    running = inquiry.world.source.module(module)
+    if not (isinstance(running, ModuleRef) and running.catch_all) or name in running.names():
+        return Gap.OPAQUE
+    path = found.path if isinstance(found, FunctionRef) else found.name
+    return inquiry.world.source.find(found.module.name, path)
 
 
 def _faults(inquiry: Inquiry, node: ast.Call, callee: Entity) -> list[object]:

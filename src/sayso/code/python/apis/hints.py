@@ -1,7 +1,6 @@
 """The nearest real thing to a name that does not exist."""
 
-from collections.abc import Iterable
-
+from sayso.code.likeness import nearest
 from sayso.code.python.apis.world import World
 from sayso.code.python.symbols.entities import (
     ClassRef,
@@ -14,28 +13,8 @@ from sayso.code.python.symbols.entities import (
 from sayso.code.python.symbols.model import Function, Kind
 from sayso.code.python.symbols.shelf import Shelf, module_name
 
-_CLOSE = 72
 _LONGEST_SIGNATURE = 110
 _MOST_HOMES = 12
-
-
-def nearest(name: str, candidates: Iterable[str]) -> str | None:
-    """The most alike public name, by spelling or by the words in it, if any is close."""
-    from rapidfuzz import fuzz
-
-    def likeness(candidate: str) -> tuple[float, float]:
-        mine, theirs = _words(name), _words(candidate)
-        spelling = fuzz.ratio("".join(mine), "".join(theirs))
-        reordered = fuzz.token_sort_ratio(" ".join(mine), " ".join(theirs))
-        short, long = sorted((mine, theirs), key=len)
-        contained = (
-            set(short) < set(long) and len("".join(short)) > 3 and len(long) <= len(short) + 1
-        )
-        return max(spelling, reordered, _CLOSE * contained), fuzz.ratio(name, candidate)
-
-    public = sorted(each for each in candidates if not each.startswith("_") and each != name)
-    best = max(public, key=likeness, default=None)
-    return best if best and likeness(best)[0] >= _CLOSE else None
 
 
 def nearest_member(owner: ModuleRef | ClassRef, label: str, name: str) -> str | None:
@@ -47,6 +26,9 @@ def nearest_member(owner: ModuleRef | ClassRef, label: str, name: str) -> str | 
 
 def moved_hint(world: World, module: ModuleRef, name: str) -> str | None:
     """Where the package, or one that it depends on, does offer the name."""
+    namesake = module.member(module.name.rpartition(".")[2])
+    if isinstance(namesake, ClassRef) and not isinstance(namesake.member(name), Gap):
+        return f"It belongs to the class: use `{module.name}.{namesake.name}.{name}`."
     home = world.release_of(module) or module.shelf
     needs = home.release.imports if home.release else frozenset()
     dependencies = [
@@ -121,11 +103,3 @@ def _parameter_texts(function: Function, is_method: bool) -> list[str]:
         texts.append(stars + each.name + (f"={each.default}" if each.default else ""))
         previous = each.kind
     return texts + ["/"] * (previous == Kind.POSITIONAL_ONLY)
-
-
-def _words(name: str) -> list[str]:
-    spaced = "".join(
-        f"_{char}" if char.isupper() and name[index - 1 : index].islower() else char
-        for index, char in enumerate(name)
-    )
-    return [word for word in spaced.lower().split("_") if word]

@@ -171,6 +171,9 @@ def _sight(library: Library, query: Query) -> Sighting:
         return Sighting(None)
     name = query.path[-1]
     found = owner.member(name)
+    is_builtin = isinstance(found, ClassRef) and found.module.name == "builtins"
+    if is_builtin and isinstance(owner, ModuleRef) and name not in owner.summary.members:
+        found = Gap.HIDDEN  # Some module behind a star imports it, and may well not pass it on.
     if found is Gap.ABSENT or found is Gap.HIDDEN:
         is_about_arguments = query.keyword or query.positional
         return Sighting(None) if is_about_arguments else _sight_undefined(owner, name, found)

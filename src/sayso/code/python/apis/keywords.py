@@ -3,6 +3,7 @@
 import re
 
 from sayso.code.facts import MissingName
+from sayso.code.likeness import nearest
 from sayso.code.python.apis import hints
 from sayso.code.python.apis.binding import Trail, keywords_of, refusal_of, wrappers
 from sayso.code.python.apis.call_site import CallSite, keyword_query
@@ -134,5 +135,5 @@ def _hint(call: CallSite, keyword: str, trail: Trail) -> str | None:
     if any(each.name == keyword and each.kind == Kind.POSITIONAL_ONLY for each in parameters):
         return f"Pass `{keyword}` by position."
     taken = {name for variant in variants for name in keywords_of(variant)}
-    close = hints.nearest(keyword, taken - {*call.keywords, "self", "cls"})
+    close = nearest(keyword, taken - {*call.keywords, "self", "cls"})
     return f"The nearest real keyword is `{close}`." if close else f"Remove `{keyword}`."

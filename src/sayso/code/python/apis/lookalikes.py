@@ -29,12 +29,6 @@ def lookalike_global(name: str) -> Lookalike | None:
     return _in_another_language("globals", name)
 
 
-def customary_import(name: str) -> str | None:
-    """The import that custom ties to a name, such as `import numpy as np`."""
-    statement: str | None = _table("imports").get(name)
-    return statement
-
-
 def label_of(cls: ClassRef) -> str:
     top = cls.module.name.partition(".")[0]
     return cls.name if top == "builtins" else f"{top}.{cls.name}"

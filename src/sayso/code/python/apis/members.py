@@ -3,6 +3,7 @@
 import ast
 
 from sayso.code.facts import MissingName
+from sayso.code.likeness import nearest
 from sayso.code.python.apis import hints
 from sayso.code.python.apis.absence import Absence
 from sayso.code.python.apis.class_absence import absent_from_class
@@ -12,6 +13,7 @@ from sayso.code.python.apis.lookalikes import lookalike_member
 from sayso.code.python.apis.module_absence import absent_from_module, tabled_advice
 from sayso.code.python.apis.scene import is_none
 from sayso.code.python.fixes.renames import member_edits
+from sayso.code.python.fixes.successors import former_builtin
 from sayso.code.python.symbols.entities import ClassRef, Entity, Gap, Instance, ModuleRef
 from sayso.core.report import Location
 
@@ -84,7 +86,7 @@ def _may_be_unfinished(inquiry: Inquiry, node: ast.Attribute, cls: ClassRef) -> 
         shelf.words.knows(node.attr) for shelf in inquiry.world.own
     )
     is_called = inquiry.usage.call_of(node) is not None
-    return is_defined or not is_called or hints.nearest(node.attr, inherited) is None
+    return is_defined or not is_called or nearest(node.attr, inherited) is None
 
 
 def _label(inquiry: Inquiry, receiver: ast.expr, owner: ModuleRef | ClassRef) -> str:
@@ -122,7 +124,9 @@ def _report(
     advice = absence.fix or (tabled_advice(owner, name) if isinstance(owner, ModuleRef) else None)
     known = [each for each in receivers if isinstance(each, ModuleRef | ClassRef | Instance)]
     hint = advice
-    if isinstance(owner, ModuleRef):
+    if isinstance(owner, ModuleRef) and former_builtin(owner, name):
+        hint = hint or f"Use the built-in `{name}`."
+    elif isinstance(owner, ModuleRef):
         hint = hint or hints.moved_hint(world, owner, name)
     own = owner if isinstance(owner, ModuleRef) else owner.module
     inquiry.facts.append(

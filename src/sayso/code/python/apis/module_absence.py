@@ -12,6 +12,7 @@ from sayso.code.python.symbols.shelf import module_name
 
 _REPLACES_ITSELF = re.compile(r"\bsys\.modules\[__name__\] *= ")
 _IMPORTS_BY_NAME = re.compile(r"import_module|__import__|pkgutil|entry_points|importlib")
+_COPIES_NAMES = re.compile(r"\b(?:globals|vars|locals|setattr|exec)\(|__dict__|\b__name__[,)\]]")
 
 
 def absent_from_module(world: World, module: ModuleRef, name: str, flagged: bool) -> Absence | None:
@@ -93,7 +94,11 @@ def _absent_from_stub(
     if not owner or (method and isinstance(described.member(owner), ClassRef | ModuleRef)):
         return None
     package = world.release_of(module) or module.shelf
-    listed = package.words.quotes(name) or (not module.is_stub and _is_global(world, module, name))
+    near = (each for each in neighbours_of(module) if isinstance(each, ModuleRef))
+    may_copy = not module.is_stub and (
+        _IMPORTS_BY_NAME.search(module.text) or any(name in each.names() for each in near)
+    )
+    listed = package.words.quotes(name) or bool(may_copy and _is_global(world, module, name))
     if _holds_packed(module, name):
         return None
     proof = f"{described.path}, which lists the module's names, has no `{name}`"
@@ -120,7 +125,10 @@ def _absent_from_dynamic_module(
         proof = f"{stand_in.path} keeps only a stand-in, which raises an error"
         return Absence(proof, 0.95, True, "Port the code to this release's own interface.")
     if is_compiled and (not sees_everything or Gap.OPAQUE in neighbours):
-        return None  # Compiled code can supply any name.
+        # Compiled code can supply any name.
+        if not flagged or module.catch_all or _takes_from_compiled_code(module, set()):
+            return None
+        return Absence(f"{module.path} does not define `{name}`", 0.9, only_if_removed=True)
     catch_all = module.catch_all
     serves_all = catch_all and catch_all.fallback == "anything" and not _can_refuse(module)
     if (serves_all and not flagged) or _is_composed(module, name):
@@ -153,6 +161,20 @@ def neighbours_of(module: ModuleRef) -> list[ModuleRef | Gap]:
     library = module.library
     names = (each for each in _imported_by(module) if not in_stdlib(each, library.python))
     return [each for each in map(library.module, names) if each is not Gap.ABSENT]
+
+
+def _takes_from_compiled_code(module: ModuleRef | Gap, seen: set[str]) -> bool:
+    """By a star import, however deep, or by copying from a module that it imports."""
+    if not isinstance(module, ModuleRef) or module.is_stub:
+        return True
+    is_compiled = (
+        each is Gap.OPAQUE or getattr(each, "is_stub", False) for each in neighbours_of(module)
+    )
+    if _COPIES_NAMES.search(module.text) and any(is_compiled):
+        return True
+    stars = set(module.summary.stars) - seen
+    seen |= stars
+    return any(_takes_from_compiled_code(module.library.module(star), seen) for star in stars)
 
 
 def _may_copy_from_stdlib(module: ModuleRef, name: str) -> bool:

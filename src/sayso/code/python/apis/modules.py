@@ -4,6 +4,7 @@ import ast
 import re
 
 from sayso.code.facts import Change, MissingName
+from sayso.code.likeness import nearest
 from sayso.code.python import stdlib
 from sayso.code.python.apis import hints
 from sayso.code.python.apis.history import Query
@@ -131,5 +132,5 @@ def _hint(world: World, parent: ModuleRef, missing: list[str], taken: list[str])
         return f"It is no module: use `from {parent.name} import {missing[0]}`."
     names = {module_name(path) for path in parent.shelf.files.paths}
     siblings = {name.rpartition(".")[2] for name in names if name.rpartition(".")[0] == parent.name}
-    close = hints.nearest(missing[0], siblings)
+    close = nearest(missing[0], siblings)
     return f"The nearest real module is `{parent.name}.{close}`." if close else None

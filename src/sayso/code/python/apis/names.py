@@ -5,10 +5,12 @@ import builtins
 import re
 
 from sayso.code.facts import UndefinedName
+from sayso.code.likeness import nearest
 from sayso.code.python import stdlib
 from sayso.code.python.apis import hints
 from sayso.code.python.apis.inquiry import Inquiry
-from sayso.code.python.apis.lookalikes import customary_import, lookalike_global
+from sayso.code.python.apis.lookalikes import lookalike_global
+from sayso.code.python.customs import customary_import
 from sayso.code.python.fixes.homes import only_home
 from sayso.code.python.fixes.undefined import import_edits, respelling_edits, used_packages
 from sayso.code.python.symbols.entities import Gap, ModuleRef
@@ -96,7 +98,7 @@ def _describe(inquiry: Inquiry, node: ast.Name) -> UndefinedName:
         hint = f"Assign `{name}` before this line, in a scope that this line can see."
     else:
         known = [*usage.bindings, *dir(builtins)]
-        close = None if missing_import or lookalike else hints.nearest(name, known)
+        close = None if missing_import or lookalike else nearest(name, known)
         hint = f"The nearest defined name is `{close}`." if close else None
     edits = import_edits(inquiry, node, missing_import) if missing_import else ()
     return UndefinedName(

@@ -11,8 +11,8 @@ from sayso.code.facts import MissingName
 from sayso.code.python import stdlib
 from sayso.code.python.analysis import Analysis
 from sayso.code.python.analyst import Analyst
-from sayso.code.python.apis.lookalikes import customary_import
 from sayso.code.python.apis.world import World
+from sayso.code.python.customs import customary_import
 from sayso.code.python.documentation.finding import Found, find
 from sayso.code.python.documentation.gaps import gap_page
 from sayso.code.python.documentation.pages import page

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from sayso.code.documentation import Documentation, Entry, history_of
 from sayso.code.facts import MissingName
+from sayso.code.likeness import nearest
 from sayso.code.python.apis import hints
 from sayso.code.python.apis.module_absence import tabled_advice
 from sayso.code.python.apis.world import World
@@ -58,7 +59,7 @@ def _nearby(world: World, found: Found, advice: str) -> tuple[Entry, ...]:
     if home and home.partition(".")[0] == parent[0]:
         paths.append((*home.split("."), name))
     names = set(public_names(world, owner))
-    while len(names) and (close := hints.nearest(name, names)) and len(paths) < 40:
+    while len(names) and (close := nearest(name, names)) and len(paths) < 40:
         names.remove(close)
         paths.append((*parent, close))
     real = (find(world, each) for each in dict.fromkeys(paths) if each[0] == parent[0])

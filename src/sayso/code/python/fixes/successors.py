@@ -4,8 +4,8 @@ import builtins
 from typing import NamedTuple
 
 from sayso.code.facts import Change
-from sayso.code.python.apis.lookalikes import customary_import
 from sayso.code.python.apis.world import World
+from sayso.code.python.customs import customary_import
 from sayso.code.python.fixes.homes import only_home
 from sayso.code.python.symbols.deprecation import sole_successor
 from sayso.code.python.symbols.entities import (

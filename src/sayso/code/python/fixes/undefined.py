@@ -5,7 +5,7 @@ import re
 
 from sayso.code.facts import Lookalike
 from sayso.code.python.apis.inquiry import Inquiry
-from sayso.code.python.apis.lookalikes import customary_import
+from sayso.code.python.customs import customary_import
 from sayso.code.python.fixes.editing import Editor, Edits, together
 from sayso.code.python.fixes.fitting import fits
 from sayso.code.python.fixes.homes import homes_in, only_home

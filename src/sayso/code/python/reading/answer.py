@@ -11,6 +11,7 @@ from sayso.code.lines import Line, dedented, lines_of, text_of
 from sayso.code.markdown import Block, read_markdown, trimmed
 from sayso.code.python.reading import guessing
 from sayso.code.python.reading.document import Document, other_language
+from sayso.code.python.reading.excerpts import assumed_imports
 from sayso.code.python.reading.installs import read_installs, read_installs_in_prose
 from sayso.code.python.reading.listings import read_header_block, read_listing
 from sayso.code.python.reading.magics import without_magics, without_prompts
@@ -25,6 +26,9 @@ _UNTAGGED = ("", "code", "text", "txt", "plain", "plaintext")
 _UNKNOWN_LANGUAGE = Unchecked("code that names no language", "it does not look like Python")
 # Copying from a web page leaves no-break spaces for an indent, and invisible ones before a fence.
 _PASTED_MARGIN = re.compile(r"(?m)^(?: *+\xa0[ \xa0]*|\u200b(?=```))")
+_OTHER_WAY = re.compile(
+    r"(?i)\b(?:alternatively|otherwise|last resort|if you (?:can.?t|cannot|must|would rather))\b"
+)
 
 
 def read_answer(text: str, file: str | None, prompt: str | None) -> Document:
@@ -35,15 +39,16 @@ def read_answer(text: str, file: str | None, prompt: str | None) -> Document:
     blocks, prose = _blocks_and_prose(text)
     python = [found for block in blocks if (found := _read_block(block, document))]
     for line in prose:
-        read_installs_in_prose(line, document)
+        _read_prose(line, document)
     document.requirements.sort(key=lambda item: item.location.line)
     document.own_modules |= own_modules(text, prompt, document.requirements)
-    if not any(block.fenced for block in blocks) and guessing.is_bare_foreign(text):
+    if not any(block.fenced or block.info for block in blocks) and guessing.is_bare_foreign(text):
         document.unchecked.append(_UNKNOWN_LANGUAGE)
         return document
     quoted = quoted_lines(python, prompt)
     program = [line for block in python for line in _parsable(block, quoted, document)]
     if program:
+        program = assumed_imports(python, program) + program
         document.program = assemble(program, document, "answer", quoted)
     return document
 
@@ -52,11 +57,24 @@ def _blocks_and_prose(text: str) -> tuple[list[Block], list[Line]]:
     markdown = read_markdown(text)
     if any(block.fenced for block in markdown.blocks):
         return markdown.blocks, markdown.prose
-    blocks = list(guessing.unfenced_blocks(lines_of(text)))
+    labelled = {line.number for block in markdown.blocks if block.info for line in block.lines}
+    rest = [line for line in lines_of(text) if line.number not in labelled]
+    blocks = list(guessing.unfenced_blocks(rest))
     taken = {line.number for block in blocks for line in block.lines}
     blocks += [block for block in markdown.blocks if block.lines[0].number not in taken]
     blocks.sort(key=lambda block: block.lines[0].number)
     return blocks, [line for line in markdown.prose if line.number not in taken]
+
+
+def _read_prose(line: Line, document: Document) -> None:
+    known = len(document.requirements)
+    read_installs_in_prose(line, document)
+    if _OTHER_WAY.search(line.text):
+        # Its pin is for those who do not take the answer's code, which is not held to it.
+        aside = document.requirements[known:]
+        document.requirements[known:] = [
+            replace(each, role="tool") if each.specifier else each for each in aside
+        ]
 
 
 def _read_block(block: Block, document: Document) -> Block | None:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from sayso.code.lines import Line, lines_of, text_of
 from sayso.code.markdown import Block, has_fence, trimmed
+from sayso.code.pasted import SENTENCE, pasted_code
 from sayso.code.python import syntax
 from sayso.code.python.reading.programs import syntax_error
 from sayso.code.python.scanning import masked
@@ -29,7 +30,6 @@ _TRACEBACK = re.compile(
     r"(?m)^\s*+(?:Traceback \(most|File \"[^\"\n]*+\", line \d|\w++Error +Traceback)"
     r"|\A[\w.]*(?:Error|Exception|Warning): "
 )
-_SENTENCE = re.compile(r"[#*\d. -]{0,8}[A-Z][\w'’]*+[,:!]?(?: [\w`(*\"]\S*+ \S|:$|!$| \w++[:.]$)")
 _OUTPUT_LEAD = re.compile(
     r"(?i)\b(?:outputs?|prints?|results?|returns|gives|yields|produces|you(?:'ll| will| should)?"
     r" (?:see|get))(?: (?:is|will be|would be|something like|looks? like|this|the following))*\W*$"
@@ -97,18 +97,18 @@ def _is_tight(call: ast.Call, lines: Sequence[Line]) -> bool:
 def is_bare_python(text: str) -> bool:
     """Whether a whole response is a source file, even a broken one."""
     lines = lines_of(text)
-    if not _STATEMENT.search(text):
+    if not _STATEMENT.search(text) or any(pasted_code(lines[:8])):
         return False
     if not syntax_error(lines, None):
         return does_something(lines) and (has_python_keywords(lines) or not is_foreign(lines))
     mask = masked(text_of(lines)).split("\n")
-    mixed = any(_SENTENCE.match(row) or row.startswith(("!", "%", ">>>", "pip ")) for row in mask)
+    mixed = any(SENTENCE.match(row) or row.startswith(("!", "%", ">>>", "pip ")) for row in mask)
     return starts_as_python(lines) and not (mixed or has_fence(text) or is_foreign(lines))
 
 
 def is_bare_foreign(text: str) -> bool:
     lines = lines_of(text)
-    is_prose = any(_SENTENCE.match(line.text) for line in lines)
+    is_prose = any(SENTENCE.match(line.text) for line in lines)
     return not is_prose and "(" in text and is_foreign(lines) and not has_python_keywords(lines)
 
 
@@ -118,7 +118,7 @@ def unfenced_blocks(lines: Sequence[Line]) -> Iterator[Block]:
     lead, started = "", False
     for line in [*lines, None]:
         text = line.text if line else ""
-        if line and not (_SENTENCE.match(text) and not text.startswith("#")):
+        if line and not (SENTENCE.match(text) and not text.startswith("#")):
             opens = _STARTS_CODE.match(text) or text.startswith(">>> ")
             if run or opens or (started and not line.indent and _STATEMENT.match(text)):
                 run.append(line)

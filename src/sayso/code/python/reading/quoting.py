@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from sayso.code.lines import Line
 from sayso.code.markdown import Block
@@ -45,6 +46,8 @@ _GOOD = re.compile(
     r"✅|✔|✓|\b(?:correct(?:ed)?|right|good|fix(?:ed)?|new|after|now use|works|modern|updated"
     r"|safer?|secure|recommended|better|do this|use|with|to|try|should be|instead$)\b"
 )
+_THEIRS = re.compile(rf"(?:your(?: \w+)? {_THING}|what you (?:have|wrote))(?: is| was| now)?")
+_MENDED = re.compile(r"(?:the |here(?:'s| is) the )?(?:✅|fix|correct|updated|after|should be)")
 _REMEDY = re.compile(r"✅|✔|\b(?:so|fix|fixed|corrected|use|try|instead$|here's|here is)\b")
 
 
@@ -55,8 +58,14 @@ def quoted_lines(blocks: Sequence[Block], prompt: str | None) -> set[int]:
         asked = {line.strip(" \t`") for line in prompt.splitlines()}
     quoted: set[int] = set()
     pending: list[Line] = []
-    for block in blocks:
+    for block, following in zip_longest(blocks, blocks[1:]):
         wrong = {line.number for line in _wrong_lines(block)}
+        if (
+            following
+            and _THEIRS.fullmatch(_plain(block.lead))
+            and _MENDED.match(_plain(following.lead))
+        ):
+            wrong = {line.number for line in block.lines}
         code = [line for line in block.lines if line.text.strip()[:1] not in "#"]
         # The asker's own line, shown back alone.
         if len(code) <= 3 and all(line.text.strip() in asked for line in code):

@@ -1,5 +1,6 @@
 """Puts programs together with what is declared for them."""
 
+import re
 from collections.abc import Sequence
 from posixpath import dirname, join
 
@@ -23,6 +24,10 @@ from sayso.core.report import Unchecked
 ENVIRONMENT_VERSION = ".venv/.python-version"
 """Where a case's context keeps the version of the project's environment, the last resort."""
 
+_COMPILES = re.compile(
+    r"(?i)Extension\(|ext[-_]modules|cffi_modules|maturin|scikit.build|meson|cython|setuptools.rust"
+)
+
 
 class Units:
     def __init__(self, case: Case, project: Project, python_version: str | None) -> None:
@@ -34,6 +39,8 @@ class Units:
         self._setting = named_version(python_version) if python_version else None
         if python_version and not self._setting:
             raise InputError(f"`{python_version}` is not a Python version, such as 3.12")
+        builds = (path for path in self._texts if path.endswith(("pyproject.toml", "setup.py")))
+        self._builds_modules = any(_COMPILES.search(self._texts[path]) for path in builds)
         self._by_folder: dict[str, Unit] = {}
         self._others: list[Unit] = []
 
@@ -121,6 +128,7 @@ class Units:
             local_names=frozenset(names | own_names | self._project.names),
             modules=self._layout.sources if used else {},
             roots=tuple(root or "." for root in roots) if used else (),
+            builds_modules=self._builds_modules,
         )
 
     def _local(

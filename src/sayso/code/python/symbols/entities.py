@@ -344,8 +344,20 @@ def interpret(
             if owner and chain[0] in owner.definition.members:
                 return _known(follow(owner.member(chain[0], depth + 1), chain[1:], depth + 1))
             found = _known(module.evaluate(chain, depth + 1))
+            if found is Gap.OPAQUE and not owner:
+                found = _declared_method(module, chain, depth + 1)
             # A class attribute that holds an object or a function may be a descriptor.
             return Gap.OPAQUE if owner and not isinstance(found, ClassRef) else found
+    return Gap.OPAQUE
+
+
+def _declared_method(module: ModuleRef, chain: Chain, depth: int) -> Entity:
+    """A package may offer the methods of one annotated object as its own functions."""
+    match chain, module.summary.members.get(chain[0]):
+        case [_, method], [Value(declared=declared)] if declared:
+            cls = module.evaluate(declared, depth)
+            found = member_of(Instance(cls), method, depth) if isinstance(cls, ClassRef) else None
+            return found if isinstance(found, FunctionRef) else Gap.OPAQUE
     return Gap.OPAQUE
 
 

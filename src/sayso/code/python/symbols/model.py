@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-FORMAT = 9
+FORMAT = 10
 """Raise this when summaries change, so that cached ones are made again."""
 
 Chain = tuple[str, ...]
@@ -124,6 +124,8 @@ class Imported(Struct, frozen=True, tag=1, array_like=True, gc=False):
 
 class Value(Struct, frozen=True, tag=2, array_like=True, gc=False):
     chain: Chain = ()
+    declared: Chain = ()
+    """Its annotation."""
 
 
 class Openness(IntEnum):

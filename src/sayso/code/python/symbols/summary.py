@@ -142,7 +142,8 @@ class ScopeReader:
                     yield from _bound(target, Value(chain_of(value)))
             case ast.AnnAssign(target, annotation, assigned):
                 is_alias = last_name(annotation) in {"TypeAlias", "Final"} or not self._stub
-                yield from _bound(target, Value(chain_of(assigned) if is_alias else ()))
+                chain = chain_of(assigned) if is_alias else ()
+                yield from _bound(target, Value(chain, () if self._stub else chain_of(annotation)))
             case ast.For(target) | ast.AugAssign(target):
                 yield from _bound(target, Value())
             case ast.With(items):
@@ -274,7 +275,14 @@ def _instance_attributes(
                 assigned.append((name, Value()))
             elif node.args:
                 computed.add(last_name(node.args[0]))
+        elif isinstance(node, ast.Assign) and _is_a_setter(node.value):
+            computed.add("self")
     return assigned, computed
+
+
+def _is_a_setter(value: ast.expr) -> bool:
+    """As in `put = object.__setattr__`, after which any call may set an attribute."""
+    return isinstance(value, ast.Attribute) and value.attr == "__setattr__"
 
 
 def _openness_from(method: FunctionNode, targets: set[str]) -> Openness:

@@ -18,7 +18,8 @@ _USAGE_ERROR = 4
 def run_pytest(paths: list[str], aliases: list[str], tracer: Tracer) -> int:
     pytest = importlib.import_module("pytest")
     if aliases:
-        sys.modules.update(dict.fromkeys(aliases, _Alias(paths[0][: -len(".py")])))  # type: ignore[arg-type]
+        name = paths[0].rpartition("/")[2][: -len(".py")]
+        sys.modules.update(dict.fromkeys(aliases, _Alias(name)))  # type: ignore[arg-type]
     arguments = [*_OPTIONS, *_WITHOUT, *(WORK + path for path in paths)]
     # pytest adds the project's options to the very list that it is given.
     status = pytest.main([*arguments], plugins=[_Recorder(tracer)])

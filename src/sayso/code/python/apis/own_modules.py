@@ -1,0 +1,82 @@
+"""Imports of modules that one of the project's own packages does not have."""
+
+import ast
+import re
+from posixpath import dirname
+
+from sayso.code.facts import MissingName
+from sayso.code.likeness import nearest
+from sayso.code.python.apis.inquiry import Inquiry
+from sayso.code.python.imports import locate_module
+from sayso.code.python.symbols.entities import Gap, ModuleRef
+from sayso.code.python.symbols.shelf import module_name
+from sayso.code.python.unit import Unit
+from sayso.core.report import Unchecked
+
+_MADE_LATER = re.compile(r"^_|version$|_pb2|_rc$|^ui_|generated|local|secret|tab$")
+"""What a build writes, or what each developer keeps out of git."""
+
+
+def look_up_own_modules(inquiry: Inquiry, unit: Unit) -> None:
+    program, guards = inquiry.scene.program, inquiry.usage.guards
+    if program.kind != "file" or not unit.modules:
+        return  # An answer may bring modules of its own.
+    for statement in guards.import_statements:
+        nodes = statement.names if isinstance(statement, ast.Import) else [statement]
+        for node in nodes:
+            name = _absolute_name(node, program.file or "", unit)
+            found = _first_missing(inquiry, name)
+            if found and not guards.expects_failure(statement, "ImportError"):
+                _report(inquiry, unit, node, *found)
+
+
+def _absolute_name(node: ast.alias | ast.ImportFrom, file: str, unit: Unit) -> str:
+    if isinstance(node, ast.alias):
+        return node.name
+    if not node.level or not node.module:
+        return node.module or ""
+    packages: list[str] = []
+    folder = dirname(file)
+    while folder and f"{folder}/__init__.py" in unit.modules:
+        packages.insert(0, folder.rpartition("/")[2])
+        folder = dirname(folder)
+    if node.level > len(packages):
+        return ""
+    return ".".join([*packages[: len(packages) + 1 - node.level], node.module])
+
+
+def _first_missing(inquiry: Inquiry, name: str) -> tuple[ModuleRef, str] | None:
+    """The innermost package that exists, and the part of the name that it lacks."""
+    parts, parent = name.split("."), None
+    for end, part in enumerate(parts, 1):
+        found = inquiry.world.source.module(".".join(parts[:end]))
+        if found is Gap.ABSENT and parent and (parent.path or "").endswith("/__init__.py"):
+            return parent, part
+        if not isinstance(found, ModuleRef) or found.shelf.role != "project":
+            return None
+        if found.summary.rewires_imports:
+            return None
+        parent = found
+    return None
+
+
+def _report(
+    inquiry: Inquiry, unit: Unit, node: ast.alias | ast.ImportFrom, parent: ModuleRef, part: str
+) -> None:
+    name = f"{parent.name}.{part}"
+    if unit.builds_modules or _MADE_LATER.search(part):
+        reason = "the project has no such file, but a build may make it"
+        inquiry.unchecked.append(Unchecked(f"the module {name}", reason))
+        return
+    names = (module_name(path).rpartition(".") for path in parent.shelf.files.paths)
+    close = nearest(part, {last for package, _, last in names if package == parent.name})
+    inquiry.facts.append(
+        MissingName(
+            name=name,
+            product=inquiry.world.product(parent),
+            location=locate_module(inquiry.scene.program, node),
+            proof=(f"there is no module `{part}` in `{parent.name}`",),
+            confidence=0.9,
+            hint=close and f"The nearest real module is `{parent.name}.{close}`.",
+        )
+    )

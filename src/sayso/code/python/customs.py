@@ -1,0 +1,14 @@
+"""The imports that custom ties to a name, such as `import numpy as np`."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+
+
+def customary_import(name: str) -> str | None:
+    return _table().get(name)
+
+
+@cache
+def _table() -> dict[str, str]:
+    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
