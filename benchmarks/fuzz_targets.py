@@ -34,6 +34,7 @@ from sayso.code.javascript.project.project import Project
 from sayso.code.javascript.project.runtime import node_versions
 from sayso.code.javascript.reading.modules import read_modules
 from sayso.code.javascript.sources import sources_of
+from sayso.code.lost_names import lost_names
 from sayso.code.markdown import read_markdown
 from sayso.code.python.reading import read_python
 from sayso.code.requirements.issue import criteria_in
@@ -45,6 +46,7 @@ from sayso.core.text import decode
 from sayso.grounding.claims import read_answer
 from sayso.grounding.evidence import Evidence
 from sayso.grounding.judging import read_statements, read_summary_opinion
+from sayso.grounding.readers.pdf_lines import page_text
 from sayso.grounding.sources import read_sources
 from sayso.llm.dialects import dialect_for
 from sayso.llm.interface import ToolCall
@@ -194,7 +196,13 @@ _WORD = (
     '<w:tcPr><w:gridSpan w:val="2"/></w:tcPr><w:t>4</w:t></w:tc></w:tr></w:tbl></w:document>'
 )
 _UNFENCED = "Try this:\nimport os\nif a:\n    os.x(your key here, ...)\nThen it prints:\nelse: 1\n"
-_ANSWERS = {"": samples.ANSWER, "unfenced.md": _UNFENCED}
+_PASTED = (
+    "Change that line to:\n\npython\nCopy\nEdit\nET.parse(a)\nOr use this:\nbashnpm i ms\n"
+    "Then run it.\nconst a = require('fs');\nconsole.log(`${a}`);\nDone"
+)
+_MARKED = "It cost $4 (see report.pdf, pp. 3-4 and Table 2), as shown on page 3【4:0†source】. Bye!"
+_PAGE = "The piers were\nrebuilt in\nName   Length   Cost\nNorth   1,200   4.5%\nSouth   900   3%\n"
+_ANSWERS = {"": samples.ANSWER, "unfenced.md": _UNFENCED, "pasted.md": _PASTED}
 _NOTEBOOK = {"a.ipynb": json.dumps(samples.NOTEBOOK, indent=1)}
 _PYTHON_FILES = samples.PYTHON_MANIFESTS | samples.PYTHON_SETTINGS
 _NODE_FILES = {"package.json": samples.PACKAGE_JSON} | samples.JAVASCRIPT
@@ -215,7 +223,21 @@ TARGETS = {
     ),
     "other-manifests": Target(code, samples.OTHER_MANIFESTS, _ECOSYSTEMS, 2),
     "issues": Target(lambda _, t: criteria_in(t), {"": samples.ISSUE}, "code/requirements/i*.py"),
-    "claims": Target(lambda _, t: read_answer(t), {"": samples.SUMMARY}, "grounding/[rsm]*.py"),
+    "changes": Target(
+        lambda name, text: lost_names({name: ""}, {name: text}),
+        {"a.py": samples.PROGRAM} | samples.JAVASCRIPT,
+        "code/lost_names.py",
+    ),
+    "claims": Target(
+        lambda _, t: read_answer(t),
+        {"": samples.SUMMARY, "marked": _MARKED},
+        "grounding/[rsml]*.py",
+    ),
+    "pdf-pages": Target(
+        lambda _, t: Evidence([("", page_text(t, lambda: t))]).tables,
+        {"": _PAGE},
+        "grounding/tables.py",
+    ),
     "sources": Target(source, samples.SOURCES, "grounding/re*/*.py", 2),
     "word": Target(word_document, {"a.docx": _WORD}, "grounding/readers/docx.py"),
     "references": Target(references, {"": samples.CITING}, "citations/reading/*.py"),

@@ -95,6 +95,15 @@ def models(install):
     install.expect('"detector": "full"', *SUMMARY)
 
 
+def transformers(install):
+    """On a small model of the same architecture, so its verdict means nothing."""
+    install.variables["XDG_CONFIG_HOME"] = str(install.folder / "config")
+    settings = install.folder / "config" / "sayso" / "sayso.toml"
+    settings.parent.mkdir(parents=True)
+    settings.write_text('grounding.models.minicheck = "google/flan-t5-small"')
+    install.expect('"detector": "minicheck"', *SUMMARY, "--detector", "minicheck")
+
+
 def run(install):
     install.expect("KeyError", "check", "crash.py", "--run")
 
@@ -145,7 +154,8 @@ def mcp(install):
     install.expect('"serverInfo"', "mcp", input=json.dumps(request) + "\n")
 
 
-TRIALS = {each.__name__: each for each in (models, run, history, postgres, server, cluster, mcp)}
+EXTRAS = (models, transformers, run, history, postgres, server, cluster, mcp)
+TRIALS = {each.__name__: each for each in EXTRAS}
 
 
 def built_wheel(source, folder):

@@ -34,7 +34,7 @@ def _object(line, thing):
     yield line
     if isclass(thing) and issubclass(thing, msgspec.Struct):
         yield from (f"{line}.{field}" for field in thing.__struct_fields__)
-    elif callable(thing) and not (isclass(thing) and issubclass(thing, Exception)):
+    elif callable(thing) and not (isclass(thing) and _is_made_by_sayso(thing)):
         parameters = [each for each in signature(thing).parameters.values() if each.name != "self"]
         for at, each in enumerate(parameters):
             place = "" if each.kind is each.KEYWORD_ONLY else f" at {at}"
@@ -42,6 +42,11 @@ def _object(line, thing):
     for name, member in vars(thing).items() if isclass(thing) else ():
         if name[0] != "_":
             yield from _object(f"{line}.{name}", member)
+
+
+def _is_made_by_sayso(cls):
+    """Programs get these from sayso, so their constructors are not offered."""
+    return issubclass(cls, Exception) or cls.__name__ == "Task"
 
 
 def _commands():
