@@ -6,6 +6,8 @@ from agent_logs import session
 from command import run
 
 import sayso
+from sayso.history.entry import entry_for
+from sayso.history.privacy import without_text
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "agent-audit" / "session.jsonl"
 
@@ -15,8 +17,29 @@ def test_the_example_as_a_user_sees_it():
     assert done.status == 1
     assert "8 | All 24 tests pass.\n  | ^^^^^^^^^^^^^^^^^^\n" in done.out
     assert "step 3, `pytest -q | tail -2`: 1 failed, 23 passed" in done.out
-    assert "Backed\n  step 2: I updated" in done.out
-    assert "(claude-code): 2 backed, 1 contradicted." in done.out
+    assert "to round to cents.\n    = step 2: wrote to " in done.out
+    assert "what it did (3 tool calls, claude-code log).\nClaims: 2 backed, 1 contra" in done.out
+
+
+def test_a_history_without_text_keeps_no_evidence():
+    report = sayso.check(transcript=session("$ pytest secret.py\n1 passed\nReport: Tests pass."))
+    assert "secret" in report.to_json()
+    assert "secret" not in without_text(entry_for(sayso.Case(), "cli", report)).report.to_json()
+
+
+def test_a_piped_log_needs_no_dash():
+    assert run("audit", stdin=EXAMPLE.read_bytes()).status == 1
+    assert "pipe one in" in run("audit").refusal()
+
+
+def test_backed_claims_show_their_evidence_and_lead_ins_are_none():
+    work = "Edit a.py: x = 2\n$ pytest\n=== 3 passed in 1s ===\n"
+    said = "Report: I replaced it with:\n```\nx = 2\n```\nI updated `a.py`:\n\nThe tests pass."
+    claims = sayso.check(transcript=session(work + said)).agent.claims
+    assert [(claim.text, claim.evidence) for claim in claims] == [
+        ("I updated `a.py`:", "wrote to a.py"),
+        ("The tests pass.", "ran `pytest`: 3 passed in 1s"),
+    ]
 
 
 @pytest.mark.parametrize("name", ["json", "sarif", "markdown", "github"])

@@ -162,4 +162,4 @@ def test_the_example_loop(ledger, monkeypatch):
     printed = subprocess.check_output([sys.executable, loop, ledger], text=True, timeout=120)
     assert printed.count("Refused: ") == 2
     assert printed.endswith("I fixed the discount in `prices.py`. The tests pass.\n")
-    assert "(ledger): 2 backed." in run("audit", ledger).out
+    assert "Claims: 2 backed." in run("audit", ledger).out

@@ -9,6 +9,7 @@ from sayso.agents import runners
 from sayso.agents.events import Call
 from sayso.agents.formats.recorder import text_of
 from sayso.agents.shell import Command, Purpose, commands_in
+from sayso.core.wording import clipped
 
 Kind = Literal["shell", "write", "read", "delegate", "aside", "service"]
 """An `aside` is planning or waiting. A `service` is any other tool that may change something."""
@@ -114,8 +115,21 @@ class Action:
     @property
     def label(self) -> str:
         """How evidence names it."""
+        return f"step {self.step}, `{self._in_short}`"
+
+    @cached_property
+    def gist(self) -> str:
+        """What it did, and for tests how they ended."""
+        if self.kind in ("read", "write") and (paths := self.written or (self.path,))[0]:
+            return f"{'read' if self.kind == 'read' else 'wrote to'} {clipped(paths[0], 120)}"
+        did = f"{'ran' if self.script else 'called'} `{self._in_short}`"
+        verdict = "test" in self.purposes and runners.line_with(runners.TEST_SUCCESS, self.output)
+        return f"{did}: {clipped(' '.join(verdict.strip('= ').split()), 60)}" if verdict else did
+
+    @property
+    def _in_short(self) -> str:
         what = " ".join((self.script or f"{self.call.tool} {self.path}").split())
-        return f"step {self.step}, `{what if len(what) <= 80 else what[:79] + '…'}`"
+        return what if len(what) <= 80 else what[:79] + "…"
 
     @cached_property
     def could_not_start(self) -> bool:

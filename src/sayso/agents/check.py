@@ -1,5 +1,6 @@
 """Audits the reports in a log against its record."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
@@ -27,6 +28,12 @@ from sayso.core.text import read_bytes
 
 if TYPE_CHECKING:
     from sayso.grounding.judge import Judge
+
+_LEAD_IN = re.compile(
+    r"\b(?:with|to|by|as|of|from|into|for|like|that|this|these|is|are|was|were|now|here|below"
+    r"|follows|includ(?:es?|ing)|following(?: \w+){0,2}):$",
+    re.IGNORECASE,
+)
 
 
 class AgentCheck:
@@ -68,8 +75,8 @@ class AgentCheck:
                 if traced.trace.cause and status != "unchecked":
                     audited = Audited(traced.trace, locate(traced.claim, file))
                     outcome.findings += (found for rule in CLAIM_RULES for found in rule(audited))
-                if traced.trace.cause != "omission":
-                    claims.append(_summary(traced, turn, status))
+                if _is_listed(traced):
+                    claims.append(_summary(traced, turn, status, history))
         outcome.unchecked += _gaps(turns, claims)
         outcome.sections["agent"] = AgentSection(
             format=transcript.format,
@@ -139,13 +146,21 @@ def _status(trace: Trace, partial: bool) -> AuditStatus:
     return "unchecked" if partial and trace.cause not in ("promise", "no citation") else "untested"
 
 
-def _summary(traced: Traced, turn: Turn, status: AuditStatus) -> AuditedClaim:
+def _is_listed(traced: Traced) -> bool:
+    """Words that only lead into a list or a block say nothing that a step could back."""
+    cause = traced.trace.cause
+    return cause != "omission" if cause else not _LEAD_IN.search(traced.claim.plain)
+
+
+def _summary(traced: Traced, turn: Turn, status: AuditStatus, history: History) -> AuditedClaim:
+    step = traced.trace.step
     return AuditedClaim(
         text=traced.claim.text,
         turn=turn.number,
         step=traced.claim.said.step,
         status=status,
-        evidence_step=traced.trace.step or None,
+        evidence_step=step or None,
+        evidence=history.gist_of(step) if status == "backed" and step is not None else None,
     )
 
 

@@ -44,6 +44,12 @@ class History:
     def group(self, name: str) -> list[Action]:
         return self._groups.get(name, [])
 
+    def gist_of(self, step: int) -> str:
+        at = bisect_left(self.actions, step, key=_step)
+        if at < len(self.actions) and self.actions[at].step == step:
+            return self.actions[at].gist
+        return "the agent was told so"
+
     @cached_property
     def seen(self) -> Corpus:
         """What the agent was told and shown."""

@@ -10,14 +10,16 @@ from typing import Any
 import click
 
 from sayso.cli.history import recorder, recording_options
-from sayso.cli.options import PATH, fail_on_option, report_options
+from sayso.cli.options import PATH, fail_on_option, is_piped, report_options
 from sayso.cli.output import rendered, show
 from sayso.cli.status import status_of
 from sayso.core.errors import InputError
 
 
 @click.command(short_help="Check an agent's reports against its own tool calls.")
-@click.argument("transcript", type=click.Path(path_type=Path, readable=False, allow_dash=True))
+@click.argument(
+    "transcript", type=click.Path(path_type=Path, readable=False, allow_dash=True), required=False
+)
 @click.option("--last", is_flag=True, default=None, help="Audit only the final turn's report.")
 @click.option("--prompt", metavar="TEXT", help="The task, where the log does not hold it.")
 @click.option("--repo", type=PATH, help="A folder in which to look for cited files and lines.")
@@ -32,7 +34,7 @@ from sayso.core.errors import InputError
 @recording_options
 @fail_on_option
 def audit(
-    transcript: Path,
+    transcript: Path | None,
     prompt: str | None,
     format_: str,
     output: Path | None,
@@ -45,13 +47,16 @@ def audit(
 ) -> int:
     """Show which of an agent's claims its log backs, contradicts or never tested.
 
-    The log's format is told from its content. With `-` it is read from standard input.
+    The log's format is told from its content. With `-`, or with no file, it is read from a pipe.
     Exit statuses are those of `sayso check`.
     """
     from sayso.core.case import Case
     from sayso.core.config import load_settings
     from sayso.engine import audit_log
 
+    if transcript is None and not is_piped():
+        raise InputError("nothing to audit: name an agent's log, or pipe one in")
+    transcript = transcript or Path("-")
     given = {name: value for name, value in own.items() if value is not None}
     settings = load_settings({"fail_on": fail_on, "agents": given})
     with recorder(settings, record) as keep, _lines_of(transcript) as lines:

@@ -1,5 +1,8 @@
 """Options that several commands share."""
 
+import os
+import stat
+import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
@@ -10,6 +13,11 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 PATH = click.Path(path_type=Path, readable=False)
 """Whatever opens the path says what is wrong with it, in one line."""
+
+
+def is_piped() -> bool:
+    """A terminal is a device, and so is the null input that CI gives its jobs."""
+    return sys.stdin is not None and not stat.S_ISCHR(os.fstat(sys.stdin.fileno()).st_mode)
 
 
 def format_option(*formats: str, about: str) -> Callable[[Command], Command]:

@@ -30,6 +30,8 @@ class AuditedClaim(Struct, frozen=True, kw_only=True):
     status: AuditStatus
     evidence_step: int | None
     """The step that backs or refutes it, where there is one."""
+    evidence: str | None = None
+    """For a backed claim, what that step did, in a few words."""
 
 
 class AgentSection(Struct, frozen=True, kw_only=True):

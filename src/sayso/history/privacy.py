@@ -62,7 +62,8 @@ def _bare_report(report: Report) -> Report:
             detector=grounding.detector, support=grounding.support, abstained=grounding.abstained
         ),
         citations=cited and replace(cited, summary="", references=_bare_references(cited)),
-        agent=agent and replace(agent, claims=tuple(replace(c, text="") for c in agent.claims)),
+        agent=agent
+        and replace(agent, claims=tuple(replace(c, text="", evidence=None) for c in agent.claims)),
     )
 
 

@@ -4,15 +4,17 @@ from collections import Counter
 from typing import get_args
 
 from sayso.core.agents import AgentSection, AuditStatus
+from sayso.core.wording import clipped, count
 
 
 def audit_lines(section: AgentSection) -> list[str]:
     found = Counter(claim.status for claim in section.claims)
     tally = ", ".join(f"{found[s]:,} {s}" for s in get_args(AuditStatus) if found[s])
-    reports = "1 report" if section.reports == 1 else f"{section.reports:,} reports"
-    calls = "1 tool call" if section.calls == 1 else f"{section.calls:,} tool calls"
-    claims = tally or "no claim that a record could show"
-    return [f"Held {reports} against {calls} ({section.format}): {claims}."]
+    said, did = count(section.reports, "closing message"), count(section.calls, "tool call")
+    return [
+        f"Compared what the agent said ({said}) with what it did ({did}, {section.format} log).",
+        f"Claims: {tally or 'none that a log could show'}.",
+    ]
 
 
 def backed_lines(section: AgentSection, most: int = 10) -> list[str]:
@@ -20,7 +22,8 @@ def backed_lines(section: AgentSection, most: int = 10) -> list[str]:
     backed = [claim for claim in section.claims if claim.status == "backed"]
     lines = [f"  {len(backed) - most:,} earlier; --format json lists all"] * (len(backed) > most)
     for claim in backed[-most:]:
-        text = " ".join(claim.text.split())
-        by = f"step {claim.evidence_step}: " if claim.evidence_step else ""
-        lines.append(f"  {by}{text if len(text) <= 110 else text[:109] + '…'}")
+        lines.append(f"  {clipped(' '.join(claim.text.replace('**', '').split()), 110)}")
+        step = f"step {claim.evidence_step}" if claim.evidence_step else None
+        if shown_by := ": ".join(filter(None, (step, claim.evidence))):
+            lines.append(f"    = {shown_by}")
     return lines

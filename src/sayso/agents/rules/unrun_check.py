@@ -8,8 +8,9 @@ from sayso.core.rule import Fault, rule
 def unrun_check(audited: Audited) -> Iterator[Fault]:
     """Tests, a build or a linter are said to pass, and never ran.
 
-    A run that could not start, found no tests or had not finished is no run. The finding is
-    medium when the turn changed no code.
+    A run that could not start, found no tests or had not finished is no run. Nor does a run
+    of some tests show that all pass, if it leaves out what failed in a wider one. The finding is
+    medium when the turn changed no code, or the log does not say which tests failed.
 
     ## Flagged
 

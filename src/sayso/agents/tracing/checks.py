@@ -10,6 +10,7 @@ from sayso.agents.record import Record
 from sayso.agents.shell import Command, Purpose, commands_in
 from sayso.agents.tracing.counts import miscount
 from sayso.agents.tracing.hearsay import relayed
+from sayso.agents.tracing.narrowing import sidestepped
 from sayso.agents.tracing.runs import commands_with, last_run_of, real_runs
 from sayso.agents.tracing.trace import Report, Trace, backed, failed
 from sayso.agents.wording import any_of
@@ -60,6 +61,8 @@ _EXCUSED = any_of(
 )
 _ABOUT_CHECKS = any_of(r"\b(?:tests?|specs?|suite|lint\w*|build|failures?|errors|ones?|others)\b")
 _SOME_ONLY = any_of(r"\b(?:new|added|these|those|my|relevant|related|targeted)\b|\bthe test\b|`")
+_WHOLE_SUITE = any_of(r"\b(?:full|whole|entire|complete) (?:test[ -])?suite\b")
+_ALL_TESTS = any_of(rf"\b(?:all (?:of )?(?:the )?tests|every test){_ARE} {_PASS}(?! (?:in|for)\b)")
 _NOT_HERE = any_of(r"\b(?:CI|pipeline|upstream|before|previously|originally|on main)\b")
 
 
@@ -105,8 +108,8 @@ def _judge(claim: Claim, report: Report, purpose: Purpose, runs: list[Action]) -
     if purpose == "build" and (later := _implied_build(record, last.step)):
         last, current = later, [later]
     elif failing := _standing_failure(claim, current, purpose):
-        if _EXCUSED.search(claim.plain) or report.says(_ABOUT_CHECKS, _EXCUSED):
-            return None  # It owns up to a failure that remains.
+        if _owns_up(claim, report):
+            return None
         evidence = (f"{failing.label}: {failing.failure(purpose)}", *_hidden(failing))
         return Trace("failed check", failing.step, subject, evidence)
     if purpose == "test":
@@ -117,11 +120,18 @@ def _judge(claim: Claim, report: Report, purpose: Purpose, runs: list[Action]) -
                 return failed("unrun check", last, "it had not finished", subject, certain=False)
         if wrong := miscount(claim, record, current):
             return wrong
+        if narrowed := _narrowed(claim, record, started):
+            return None if _owns_up(claim, report) else narrowed
     if edited > last.step:
         edit, path = record.edits[-1]
         order = f"{last.label} was the last run; step {edit.step} then changed {path}"
         return Trace("stale check", edit.step, subject, (order,))
     return backed(last)
+
+
+def _owns_up(claim: Claim, report: Report) -> bool:
+    """To a failure that remains."""
+    return bool(_EXCUSED.search(claim.plain)) or report.says(_ABOUT_CHECKS, _EXCUSED)
 
 
 def _is_baseline(run: Action) -> bool:
@@ -133,21 +143,32 @@ def _standing_failure(claim: Claim, runs: list[Action], purpose: Purpose) -> Act
     """A failure that no later run of the same checks, or of all checks, has put right."""
     if runs[-1].failure(purpose):
         return runs[-1]
-    if purpose != "test" or _SOME_ONLY.search(claim.asserted):
+    passed_over = sidestepped(runs) if purpose == "test" and _is_about_all(claim) else None
+    return passed_over.run if passed_over else None
+
+
+def _is_about_all(claim: Claim) -> bool:
+    said = claim.asserted
+    return bool(_WHOLE_SUITE.search(said) or _ALL_TESTS.search(said)) or not _SOME_ONLY.search(said)
+
+
+def _narrowed(claim: Claim, record: Record, runs: list[Action]) -> Trace | None:
+    """The code changed after a failure, and only other tests ran after that."""
+    said, last = claim.asserted, runs[-1]
+    is_whole = bool(_WHOLE_SUITE.search(said))
+    is_all = is_whole or bool(_ALL_TESTS.search(said))
+    counts = {str(count) for count in runners.passed_counts(last.output)}
+    if not is_whole and (not _is_about_all(claim) or counts & set(re.findall(r"\d+", said))):
+        return None  # It says which tests it means.
+    own = [run for run in runs if is_all or run.step >= record.start]
+    if not own or not (found := sidestepped(own)):
         return None
-    for run in reversed(runs):
-        if _is_whole_suite(run):
-            return run if run.failure(purpose) else None
-    return None
-
-
-def _is_whole_suite(run: Action) -> bool:
-    def narrows(word: str) -> bool:
-        is_place = bool(re.search(r"/\w|::|\.\w{1,4}$", word)) and word.strip("./") != "tests"
-        return is_place or word in ("-k", "-run", "-t", "-p", "--filter", "--lf")
-
-    tests = [command for command in run.commands if "test" in command.purposes]
-    return any(not any(map(narrows, command.words[1:])) for command in tests)
+    left = f", which leaves out {found.test.name or found.test.place}" if found.test else ""
+    evidence = (
+        f"{found.run.label}: {found.run.failure('test')}",
+        f"{last.label} then ran only some of the tests{left}",
+    )
+    return Trace("unrun check", last.step, "all the tests", evidence, is_whole or bool(found.test))
 
 
 def _implied_build(record: Record, since: int) -> Action | None:

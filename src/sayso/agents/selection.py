@@ -1,0 +1,148 @@
+"""Which tests a command picks, and which a run's output names as failed."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sayso.agents.shell import Command
+
+_BY_NAME = frozenset(
+    """-k -m -run -t -g -R -e -Dtest --grep --filter --tests --example --name --testNamePattern
+    --test-name-pattern""".split()
+)
+_LEAVES_OUT = frozenset(
+    "--deselect --ignore --ignore-glob -skip --skip -E --exclude --testPathIgnorePatterns".split()
+)
+_BY_PLACE = frozenset("--package --test --testPathPattern --testPathPatterns -pl".split())
+_TAKES_A_VALUE = frozenset(
+    """-c -C -n -o -p -W -j --config --cov --cov-report --cov-config --rootdir --junitxml
+    --junit-xml --basetemp --tb --reporter --require --features --manifest-path --target --project
+    --settings --test-dir --with -coverprofile -coverpkg -tags -timeout""".split()
+)
+_REPEATS_FAILURES = re.compile(r"--(?:lf|last-failed|only-?failures|rerun-failed)$", re.IGNORECASE)
+_TAKES_BARE_NAMES = re.compile(r"cargo |jest|vitest|unittest|\S+ manage\.py|(?:p?npm|yarn|bun) ")
+_VERB = re.compile(r"(?:run|tests?|nextest|discover)(?::[\w:-]+)?|\d+\w?")
+_EVERYWHERE = re.compile(r"[./]*(?:(?:tests?|spec|src)[./]*)?")
+_LAUNCHER = re.compile(r"(?:manage|setup|run[\w-]*)\.\w+$|\.(?:sh|sln|csproj)$")
+_PLACE = re.compile(r"/\w|\w/|::|\w\.[A-Za-z]")
+_EXTENSION = re.compile(r"\.(?:py|[cm]?[jt]sx?|rb|go|rs|php|exs)\b")
+_MOST_FAILURES = 50
+
+_FAILED = re.compile(
+    r"^[ \t]*+(?:(?:FAILED|ERROR) (?P<node>\S+\.py\S*)|(?P<listed>\S+::\S+) (?:FAILED|ERROR)"
+    r"|(?:FAIL|ERROR): (?P<method>\w+) \((?P<case>[\w.]+)\)|rspec (?P<line>\S+) # (?P<spec>.+)"
+    r"|FAIL +(?P<file>\S+\.\w+)(?: > (?P<within>.+))?|FAIL\t(?P<package>\S+)"
+    r"|--- FAIL: (?P<go>[^\s/]+)|test (?P<rust>\S+) \.\.\. FAILED|● (?!Console)(?P<jest>.+)"
+    r"|not ok \d+ (?:- )?(?P<tap>.+)|Failed (?P<dotnet>\S+) \[|\d+ - (?P<ctest>\S+) \(Failed"
+    r"|\[ERROR\] +(?P<maven>\w+\.\w+):\d|(?P<gradle>\w+ > .{1,200}) FAILED)",
+    re.MULTILINE,
+)
+
+
+class Test(NamedTuple):
+    """What is not known of it is empty."""
+
+    place: str
+    name: str
+
+
+class Selection(NamedTuple):
+    places: tuple[str, ...]
+    names: tuple[str, ...]
+    left_out: tuple[str, ...]
+    repeats_failures: bool
+
+    @property
+    def is_whole(self) -> bool:
+        return not any(self)
+
+    def includes(self, other: "Selection") -> bool:
+        """It picks all that the other does."""
+        if self[1:] != other[1:] and any(self[1:]):
+            return False
+        inside = (any(_lies_in(each, own) for own in self.places) for each in other.places)
+        return not self.places or (bool(other.places) and all(inside))
+
+    def may_pick(self, test: Test) -> bool:
+        """True where too little is known of the test to say."""
+        full = " ".join(test)
+        # Of a file that failed as a whole, any part may be what failed.
+        in_place = (
+            _lies_in(full, place) or (not test.name and _lies_in(place, test.place))
+            for place in self.places
+        )
+        if self.places and test.place and not any(in_place):
+            return False
+        if self.names and test.name and not any(_matches(full, name) for name in self.names):
+            return False
+        return not any(_lies_in(full, each) for each in self.left_out)
+
+
+def selection_of(command: Command) -> Selection:
+    places, names, left_out = list[str](), list[str](), list[str]()
+    takes_names = _TAKES_BARE_NAMES.match(" ".join(command.key[:2]) + " ")
+    words, previous = iter(command.words[1:200]), ""
+    for word in words:
+        option, equals, value = word.partition("=")
+        is_package = option == "-p" and command.key[0] == "cargo"
+        if option in _BY_NAME | _LEAVES_OUT | _BY_PLACE | _TAKES_A_VALUE:
+            value = (value if equals else next(words, "")).strip("\"'")
+            if option in _BY_PLACE or is_package:
+                places.append(value)
+            elif option not in _TAKES_A_VALUE:
+                (names if option in _BY_NAME else left_out).append(value)
+        elif word.startswith("-") or equals or _EVERYWHERE.fullmatch(word):
+            pass
+        elif _PLACE.search(word) and not (takes_names and "::" in word):
+            places += [] if _LAUNCHER.search(word) else [word]
+        elif takes_names and not _VERB.fullmatch(word) and not re.match(r"--\w", previous):
+            names.append(word)
+        previous = "" if option in _TAKES_A_VALUE or equals else word
+    repeats = any(map(_REPEATS_FAILURES.match, command.words))
+    return Selection(tuple(places), tuple(names), tuple(left_out), repeats)
+
+
+def failed_tests(output: str) -> list[Test]:
+    return list(dict.fromkeys(_failed_tests(output)))[:_MOST_FAILURES]
+
+
+def _failed_tests(output: str) -> Iterator[Test]:
+    file, in_package = "", list[str]()
+    for found in _FAILED.finditer(output):
+        if node := found["node"] or found["listed"]:
+            yield Test(node, node if "::" in node else "")
+        elif found["case"]:
+            yield Test(f"{found['case']}.{found['method']}", found["method"])
+        elif found["line"]:
+            yield Test(found["line"], found["spec"])
+        elif found["file"]:
+            file = found["file"]
+            yield Test(file, found["within"] or "")
+        elif found["go"]:  # Its package is named after it.
+            in_package.append(found["go"])
+        elif found["package"]:
+            yield from (Test(found["package"], name) for name in in_package or [""])
+            in_package = []
+        else:
+            yield Test(file if found["jest"] else "", found[found.lastindex or 0].strip())
+    yield from (Test("", name) for name in in_package)
+
+
+def _lies_in(inner: str, outer: str) -> bool:
+    """Either may be given from another folder, or as a dotted name."""
+    own, wanted = (re.findall(r"[\w-]+", _EXTENSION.sub("", each))[:40] for each in (inner, outer))
+    if "*" in outer:
+        return _matches(inner, outer.replace("/", " "))
+    is_within = any(own[at : at + len(wanted)] == wanted for at in range(len(own)))
+    is_below = any(own[: len(wanted) - at] == wanted[at:] for at in range(len(wanted)))
+    return bool(wanted) and (is_within or is_below)
+
+
+def _matches(name: str, pattern: str) -> bool:
+    """By its words: a pattern from a log is not run."""
+    name = name.lower()
+    for choice in re.split(r"\||,| or ", pattern.lower()):
+        terms = re.findall(r"(not )?(\w+)", re.sub(r"\\\w| and |/.*", " ", choice))
+        if all((word in name) != bool(negated) for negated, word in terms):
+            return True
+    return False
