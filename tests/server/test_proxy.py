@@ -213,6 +213,39 @@ def test_marked_sources_ground_the_answer(observer, upstream, ask, prompt):
     assert [source["text"] for source in record["case"]["sources"]] == [SOURCE]
 
 
+def test_the_gate_holds_an_answer_that_strays_from_a_labelled_context(gate, upstream):
+    upstream.script = UNFAITHFUL
+    told = {"role": "system", "content": f"Answer only from the context.\n\nContext:\n{SOURCE}"}
+    assert gate.post(CHAT_PATH, ASKED | {"messages": [told, *ASKED["messages"]]}).status_code == 422
+
+
+def test_prose_without_sources_says_how_to_mark_them(observer, upstream):
+    upstream.script = UNFAITHFUL
+    record = record_of(observer, observer.post(CHAT_PATH, ASKED).headers)
+    assert "<source>...</source>" in record["interaction"]["summary"]
+
+
+def test_a_version_in_both_the_upstream_and_the_path_is_sent_once(serve, upstream):
+    upstream.script = CLEAN
+    with serve("--upstream", f"acme={upstream.url}/v1") as server:
+        assert anthropic_messages(f"{server.url}/proxy/acme", "Hello?", False)[0] == CLEAN
+        server.post("/proxy/acme/chat/completions", ASKED)
+    assert [each.path for each in upstream.requests[-2:]] == [
+        "/v1/messages",
+        "/v1/chat/completions",
+    ]
+
+
+def test_the_terminal_has_a_line_for_each_answer_that_is_not_approved(observer, upstream):
+    upstream.script = [INVENTED, CLEAN]
+    faulty, clean = (observer.post(CHAT_PATH, ASKED).headers["x-sayso-interaction"] for _ in "ab")
+    for each in (faulty, clean):
+        observer.finished(each)
+    assert f" (foreign-api): {observer.url}/interactions/{faulty}\n" in observer.log
+    assert clean not in observer.log
+    assert "json.parse" not in observer.log
+
+
 def test_an_answer_cannot_waive_its_own_check(gate, upstream):
     code = "import json\njson.parse('[]')  # sayso: ignore\n"
     upstream.script = Answer(tool_calls=[("Write", {"file_path": "main.py", "content": code})])

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any
 
 import msgspec
@@ -75,7 +76,8 @@ def _summary(entry: Entry, status: Status) -> str:
     report, case = entry.report, entry.case
     if report and status == "unchecked":
         reasons = (each for each in report.unchecked if each.failed or report.complete)
-        return next((f"{each.what}: {each.reason}" for each in reasons), "nothing to check")
+        told = (f"{each.what}: {each.reason}" for each in islice(reasons, 2))
+        return "; ".join(told) or "nothing to check"
     if report and report.findings:
         return min(report.findings, key=lambda each: SEVERITIES.index(each.severity)).message
     opening = case and (case.prompt or case.response or ", ".join(case.files))

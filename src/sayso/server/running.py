@@ -1,12 +1,9 @@
 """Starts the server, on an address that is safe to start it on."""
 
-import ctypes
-import gc
 import logging
 import socket
 import sys
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 import uvicorn
@@ -16,12 +13,12 @@ from sayso.core.errors import InputError
 from sayso.core.settings import Settings
 from sayso.server.access import SHORTEST_TOKEN, is_loopback
 from sayso.server.app import create_app
+from sayso.server.memory import keep_memory_flat
 from sayso.server.proxy.surroundings import PROFILES
 from sayso.server.proxy.upstreams import read_upstreams
 from sayso.server.service import Service
 
 _BACKLOG = 4096
-_M_ARENA_MAX = -8
 _SECONDS_FOR_OPEN_REQUESTS = 10
 
 
@@ -46,11 +43,13 @@ def serve(
         lambda line: "without completing" not in str(line.msg)
     )
     _allow_many_connections()
-    _keep_memory_flat()
+    keep_memory_flat()
     # After each read or write the proxy waits this long for a busy check to give up the lock.
     sys.setswitchinterval(0.0003)
     with _listening(host, port) as listener:
-        service = Service(replace(settings, profiles={**settings.profiles, **PROFILES}))
+        shown = f"[{host}]" if ":" in host else host
+        address = f"http://{shown}:{listener.getsockname()[1]}"
+        service = Service(replace(settings, profiles={**settings.profiles, **PROFILES}), address)
         config = uvicorn.Config(
             create_app(service, relayed, gate, results),
             access_log=False,  # Gemini's clients may put the key in the address.
@@ -62,8 +61,6 @@ def serve(
             timeout_keep_alive=75,
             timeout_graceful_shutdown=_SECONDS_FOR_OPEN_REQUESTS,
         )
-        shown = f"[{host}]" if ":" in host else host
-        address = f"http://{shown}:{listener.getsockname()[1]}"
         announce(f"Serving on {address}")
         announce(f"History: {service.history.name}")
         for name, upstream in relayed.items():
@@ -91,13 +88,6 @@ def _listening(host: str, port: int) -> socket.socket:
     # Connections inherit it. Without it, the second write of a reply waits 40 ms for an answer.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
-
-
-def _keep_memory_flat() -> None:
-    gc.set_threshold(10_000, 10, 10)  # A command's setting puts a full collection off for hours.
-    # glibc gives each thread a heap of its own, and each grows to the largest check it has met.
-    with suppress(AttributeError, OSError, TypeError):
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def _allow_many_connections() -> None:

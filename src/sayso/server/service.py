@@ -13,18 +13,21 @@ from sayso.core.case import Case
 from sayso.core.errors import SaysoError, UnavailableError, internal_error
 from sayso.core.report import Report
 from sayso.core.settings import Settings
+from sayso.history.categories import is_serious
 from sayso.history.database import History
 from sayso.history.entry import Entry, Origin, entry_for
 from sayso.history.retention import forget_the_old
 from sayso.history.webhook import Webhook
 from sayso.server.checking import BusyError, Checking
 from sayso.server.keeping import Keeper
+from sayso.server.memory import give_back_free_memory
 from sayso.server.metrics import Metrics
 from sayso.server.proxy.surroundings import reconsidered
 
 _LOG = logging.getLogger("sayso")
 _WARM_UP = Case(response="import json\n\nprint(json.dumps(1))\n", language="python")
 _SECONDS_TO_FINISH = 5
+_RULES_TOLD = 3
 
 
 class Progress(NamedTuple):
@@ -36,8 +39,9 @@ class Progress(NamedTuple):
 
 
 class Service:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, address: str = "") -> None:
         self.settings = settings
+        self._address = address
         self.history = History(settings)
         self._webhook = Webhook(self.history)
         self.checking = Checking(settings)
@@ -49,6 +53,7 @@ class Service:
         self._repeat(self._resume, 1)
         self._repeat(lambda: self._webhook.deliver_due(60), 0.5)
         self._repeat(lambda: forget_the_old(self.history, 30), 60)
+        self._repeat(give_back_free_memory, 5)
 
     async def check(self, case: Case) -> Report:
         """Raises BusyError when there is no room, and InputError as a checker does."""
@@ -57,7 +62,7 @@ class Service:
     async def check_and_record(self, case: Case, origin: Origin) -> Report:
         """It returns only once the report would survive a crash."""
         entry = await asyncio.to_thread(entry_for, case, origin, await self.check(case))
-        self.metrics.count(entry)
+        self._note(entry)
         kept = await asyncio.wrap_future(self.keeper.keep(entry))
         assert kept.report
         return kept.report
@@ -67,7 +72,7 @@ class Service:
         progress = Progress(Future(), Future(), Future())
 
         def finish(done: Entry) -> None:
-            self.metrics.count(done)
+            self._note(done)
             self.keeper.keep(done).add_done_callback(lambda _: progress.stored.set_result(None))
             progress.checked.set_result(done)
 
@@ -102,6 +107,17 @@ class Service:
         self.keeper.stop()
         self._webhook.close()
         self.history.close()
+
+    def _note(self, done: Entry) -> None:
+        """The line names only rules: a finding's message would quote the user's text."""
+        self.metrics.count(done)
+        if done.report and done.report.ok:
+            return
+        findings = done.report.findings if done.report else ()
+        rules = dict.fromkeys(each.rule for each in findings if is_serious(each))
+        decision = done.report.decision.replace("_", " ") if done.report else "unchecked"
+        why = f" ({', '.join(list(rules)[:_RULES_TOLD])})" if rules else ""
+        _LOG.info("%s%s: %s/interactions/%s", decision.capitalize(), why, self._address, done.id)
 
     def _submit(self, case: Case, urgent: bool) -> Future[Report]:
         try:

@@ -22,6 +22,9 @@ _LEFT_OUT = {
     "edit": Unchecked("the syntax and imports of an edit", "the rest of its file was not seen"),
     "cell": Unchecked("the names that a cell uses", "earlier cells may have defined them"),
 }
+_NO_SOURCES = Unchecked(
+    "its statements", "to have them checked, put each source in the prompt in <source>...</source>"
+)
 
 
 class Exchange(Struct, kw_only=True):
@@ -86,10 +89,12 @@ def _answered(
         return entry_for(case, "proxy").with_failure("the answer holds no text and no code")
     partial = next((kind for kind in _LEFT_OUT if any(p.extent == kind for p in pieces)), None)
     left_out += [_LEFT_OUT[partial]] if partial else []
-    sources = sources_of(asked, uses_tools=any(reply.tool_calls for reply in replies))
+    sources = sources_of(asked, response, uses_tools=any(reply.tool_calls for reply in replies))
     if isinstance(sources, Unchecked):
         left_out.append(sources)
         sources = []
+    elif not sources and not pieces and "```" not in response:
+        left_out.append(_NO_SOURCES)
     is_plain = len(replies) == 1 and not pieces
     case = replace(
         case,

@@ -10,6 +10,7 @@ from sayso.core.errors import InputError
 from sayso.core.report import Unchecked
 from sayso.grounding.readers.pdf import pdf_pages
 from sayso.llm.dialects import Asked, Pdf
+from sayso.server.proxy.retrieved import retrieved_sources
 
 _TAG = re.compile(r"<(/?)(source|document)((?:\s[^<>]{0,500})?)>", re.IGNORECASE)
 _ATTRIBUTE = re.compile(r"""(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
@@ -25,12 +26,16 @@ _PDF_READERS = threading.BoundedSemaphore(4)
 """A long PDF takes seconds, and other calls need the threads."""
 
 
-def sources_of(asked: Asked, uses_tools: bool) -> list[Source] | Unchecked:
+def sources_of(asked: Asked, answer: str, uses_tools: bool) -> list[Source] | Unchecked:
     """All or none, since a claim that the others lack may well stand in the one left out."""
     # A tool may have read any file, such as a pom.xml, whose tags were not written for us.
     others = dict.fromkeys(text for text in asked.results if not _RETRIEVED.match(text))
     sources = [Source(text=each.text, title=each.title) for each in asked.documents]
     sources += tagged_sources(text for text in asked.texts if text not in others)
+    if not uses_tools:
+        results = set(asked.results)
+        unmarked = (text for text in asked.texts if text not in results)
+        sources += retrieved_sources([t for t in unmarked if not any(_sources_in(t))], answer)
     if not (sources or asked.pdfs or asked.unread):
         return []
     if asked.unread:

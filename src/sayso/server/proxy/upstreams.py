@@ -11,6 +11,8 @@ from yarl import URL
 from sayso.core.errors import InputError
 from sayso.server.access import is_loopback
 
+_VERSION = re.compile(r"/v\d\w*$")
+
 
 class Upstream(Struct, frozen=True):
     name: str
@@ -22,6 +24,10 @@ class Upstream(Struct, frozen=True):
         """`path` and `query` are as the client wrote them."""
         if ".." in re.split(r"[/\\;]", unquote(path)):
             raise InputError("a path cannot lead out of its upstream")
+        # Some SDKs expect the version in their base address, and others add it themselves.
+        version = _VERSION.search(urlsplit(self.url).path)
+        if version and f"{path}/".startswith(f"{version[0]}/"):
+            path = path.removeprefix(version[0])
         return URL(f"{self.url}{path}" + (f"?{query}" if query else ""), encoded=True)
 
 
