@@ -59,6 +59,10 @@ def test_the_overview_has_its_chart_and_leads_to_the_answers(server, page):
     page.goto(f"{server.url}/?provider=acme")
     assert page.locator(".figure").first.inner_text() == "33.3%"
     assert page.locator(".chart.wide svg").is_visible()
+    shown = page.inner_text("main")
+    assert "Mapping\nWrong arguments, types" in shown
+    assert "a faulty answer may keep most" in shown
+    assert "attacker" not in shown  # No package was invented.
     page.get_by_role("link", name="Naming").click()
     assert page.locator("dt").first.inner_text() == "Naming faults"
     page.get_by_role("link", name="foreign-api").click()

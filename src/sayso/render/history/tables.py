@@ -31,8 +31,9 @@ def headline(view: Overview) -> Section:
     lines = [f"{share}: {rate.count:,} of {count(rate.total, 'checked answer')}."]
     if not rate.total:
         lines = ["No answer was checked for this."]
+    lines.append(f"Mean quality {number(view.quality, 1)}. {wording.QUALITY}")
     lines.append(
-        f"Mean quality {number(view.quality, 1)} of 100. {view.unchecked:,} unchecked, "
+        f"{view.unchecked:,} unchecked, "
         f"{view.awaiting_review:,} awaiting review, {view.misses:,} with a reported miss."
     )
     lines.append(

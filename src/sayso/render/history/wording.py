@@ -5,6 +5,10 @@ from sayso.history.analytics.period import Period
 from sayso.history.rates import Rate
 from sayso.render.figures import percent
 
+QUALITY = (
+    "Out of 100. Faults take off points by severity, so a faulty answer may keep most of them."
+)
+
 
 def period_in_words(period: Period) -> str:
     days = "today" if period.days == 1 else f"the last {period.days:,} days"
