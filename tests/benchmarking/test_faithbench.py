@@ -67,7 +67,9 @@ def test_fast_is_printed_beside_the_stored_detectors(items):
     assert done.status == 0
     assert "2 consistent, 1 benign, 1 questionable, 2 hallucinated" in done.out
     headline = [line.split() for line in done.out.split("\n\n")[1].splitlines()]
-    assert ["fast", "83.3%"] in [words[:2] for words in headline]
+    assert ["sayso's", "fast", "83.3%"] in [words[:3] for words in headline]
+    for explained in ("best first, by error cost", "the worst that annotators", "Entropy is how"):
+        assert explained in done.out
     assert ["HHEM-2.1", "(stored)", "50.0%"] in [words[:3] for words in headline]
 
 
@@ -125,6 +127,19 @@ def test_models_classify_at_each_temperature_that_they_take(items, server):
     assert (levels["balanced_accuracy"], levels["hallucinated_precision"]) == (0.5, 0.5)
 
 
+def test_replies_that_name_no_level_fail_the_command_and_are_shown_once(items, server):
+    server.script = lambda request: "Yes.\x1b[2J" if request.model == "a" else faithful("Alder")
+    models = ("--model", "ollama:a", "--model", "ollama:b")
+    done = benchmark("run", "faithbench", *models, "--data", "release")
+    assert done.status == 3
+    assert "ollama:a: 24 of 24 replies named no level, such as “Yes." in done.err
+    assert "one of consistent, benign, questionable, hallucinated" in done.err
+    assert "\x1b" not in done.err
+    assert done.err.count("Saved") == 1
+    assert "The four levels" not in done.out
+    assert "that every model with a score answered" in done.out
+
+
 def test_models_summarise_each_source_once_within_150_tokens(items, server):
     server.script = lambda request: (unfaithful if "Alder" in request.prompt else faithful)(
         town_in(request.prompt)
@@ -140,7 +155,7 @@ def test_the_judge_detector_is_named_with_its_model(items, server, monkeypatch):
     verdict = [{"id": 1, "quote": "", "justification": "No.", "level": "hallucinated"}]
     server.script = lambda request: "?" if "Cedar" in request.prompt else json.dumps(verdict)
     done = evaluate("--detector", "judge", "--format", "json")
-    row = rows_of(done)["judge (gpt-4o)"]
+    row = rows_of(done)["sayso's judge (gpt-4o)"]
     assert (done.status, row["faulty_recall"], row["scored"], row["failed"]) == (3, 1, 4, 2)
 
 

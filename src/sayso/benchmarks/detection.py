@@ -27,6 +27,13 @@ _BY_CLASS = (
     KAPPA,
     ENTROPY,
 )
+_BALANCED = "Balanced accuracy gives faulty and clean items equal weight, so guessing gets 50%."
+_TERMS = (
+    "Precision: of the items called so, the share that are.",
+    "Recall: of the items that are so, the share called so.",
+    "Kappa is agreement with the labels: 0 by chance, 1 if perfect.",
+    "Entropy is how varied the answers are: 0 if always the same, 1 if split evenly in two.",
+)
 
 
 class Call(NamedTuple):
@@ -95,7 +102,7 @@ def detection_tables(
     words = tuple(f"{stop:g} false alarm{'s' * (stop != 1)}" for stop in stops)
     chosen = stops.index(miss_cost)
     calls = max((caller.calls for caller in callers), key=len)
-    unit = "Error cost is in false alarms per 100 items"
+    unit = "Error cost is false alarms plus weighted misses, per 100 items"
     if calls:
         clean = sum(not call.truth for call in calls)
         unit += f"; flagging everything would cost {100 * clean / len(calls):.1f}"
@@ -104,11 +111,11 @@ def detection_tables(
         table(
             title=title,
             columns=_HEADLINE,
-            notes=(*notes, f"{unit}."),
+            notes=(*notes, _BALANCED, f"{unit}."),
             ranked_by="cost",
             slider=Slider(title="Cost of a miss", column="cost", stops=words, chosen=chosen),
         ),
-        table(title="Faulty and clean, class by class", columns=_BY_CLASS),
+        table(title="Faulty and clean, class by class", columns=_BY_CLASS, notes=_TERMS),
     ]
 
 

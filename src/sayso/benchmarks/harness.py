@@ -64,6 +64,7 @@ class Harness:
         self._checker = self._closing.enter_context(Checker(settings))
         self._data: dict[str, tuple[Dataset, Sequence[Any]]] = {}
         self._checkpoints: list[Checkpoint] = []
+        self._saved: list[Path] = []
         self._is_whole = True
 
     def run_models(self) -> list[Run[Any]]:
@@ -193,13 +194,16 @@ class Harness:
 
     def _save(self, run: Run[Any]) -> Run[Any]:
         if run.outcomes:
-            self._watcher.note(f"Saved {results.save(run, self._benchmark, self.folder)}")
+            self._saved.append(results.save(run, self._benchmark, self.folder))
         return run
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, error: object, *_: object) -> None:
+        if saved := self._saved:
+            what = f"{len(saved):,} results in {self.folder}" if saved[1:] else saved[0]
+            self._watcher.note(f"Saved {what}")
         for checkpoint in self._checkpoints:
             if checkpoint.is_empty or (self._is_whole and error is None):
                 checkpoint.discard()

@@ -83,6 +83,10 @@ class Benchmark(ABC, Generic[Chosen, Item, Outcome]):
             except UnavailableError as error:
                 yield Failure(str(error))
 
+    def unusable_replies(self, runs: Sequence[Run[Outcome]]) -> Iterator[str]:
+        """Notes on replies that came but count as failed. They are not asked for again."""
+        return iter(())
+
     def is_computation(self, entrant: Entrant) -> bool:
         """Whether the work only keeps Python busy, so that processes beat threads."""
         return False

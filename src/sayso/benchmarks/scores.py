@@ -6,11 +6,12 @@ from typing import Any
 
 import click
 from msgspec import Struct
+from msgspec.structs import replace
 
 from sayso.benchmarks.interface import Benchmark
 from sayso.benchmarks.records import NOT_TRIED, Dataset, Run
 from sayso.benchmarks.results import FORMAT, comparable, latest
-from sayso.benchmarks.tables import Table, ranked_rows, shown
+from sayso.benchmarks.tables import Row, Table, ranked_rows, shown
 from sayso.core.wording import count
 from sayso.render.text import plain
 
@@ -40,7 +41,10 @@ def scores_text(scores: Scores) -> str:
     for comparison in scores.comparisons:
         dataset = comparison.dataset
         blocks.append(f"{plain(dataset.name)}: {count(dataset.items, 'item')}, with 95% intervals")
-        blocks += ("\n".join(_table_lines(table)) for table in comparison.tables)
+        if any("(t=" in row.name for table in comparison.tables for row in table.rows):
+            blocks[-1] += "; t is the temperature"
+        filled = (replace(table, rows=_with_values(table)) for table in comparison.tables)
+        blocks += ("\n".join(_table_lines(table)) for table in filled if table.rows)
     return "\n\n".join(blocks)
 
 
@@ -51,6 +55,14 @@ def failure_notes(runs: Sequence[Run[Any]]) -> Iterator[str]:
             why = max(reasons, key=lambda reason: (reason != NOT_TRIED, reasons[reason]))
             share = f"{len(run.failures):,} of {run.dataset.items:,}"
             yield f"{run.entrant.label}: {share} failed: {why}"
+
+
+def _with_values(table: Table) -> tuple[Row, ...]:
+    def has_value(row: Row) -> bool:
+        cells = (row.cells.get(column.key) for column in table.columns)
+        return any(cell and cell.value is not None for cell in cells)
+
+    return tuple(filter(has_value, table.rows))
 
 
 def _table_lines(table: Table) -> Iterator[str]:
@@ -65,7 +77,9 @@ def _table_lines(table: Table) -> Iterator[str]:
         align = str.rjust if column.unit == "count" else str.ljust
         columns.append([align(text, width) for text in (column.title, *texts)])
     heading, *lines = ("  ".join(cells).rstrip() for cells in zip(*columns, strict=True))
-    yield click.style(plain(table.title), bold=True)
+    ranking = [each.title.lower() for each in table.columns if each.key == table.ranked_by]
+    order = f" (best first, by {ranking[0]})" if ranking and rows[1:] else ""
+    yield click.style(plain(table.title), bold=True) + order
     yield click.style(heading, underline=True)
     yield from lines
     yield from (click.style(plain(note), dim=True) for note in table.notes)

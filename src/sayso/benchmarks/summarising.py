@@ -90,10 +90,15 @@ def summary_table(title: str, runs: Sequence[Run[Summary]], seed: int) -> Table:
     answered = [ids for ids in map(_judged_ids, latest(runs)) if ids]
     common = set.intersection(*answered) if answered else set()
     judge = runs[0].entrant.judge_model or f"the {runs[0].entrant.judge} detector"
-    notes = [
-        f"Judged by {judge}. Rates and lengths are on the "
-        f"{len(common):,} of {runs[0].dataset.items:,} documents that every model answered."
-    ]
+    who = "every model" if len(answered) == len(latest(runs)) else "every model with a score"
+    notes = [f"Judged by {judge}."]
+    if answered:
+        share = f"{len(common):,} of {runs[0].dataset.items:,} documents"
+        notes[0] += f" Rates and lengths are on the {share} that {who} answered."
+    if any(each.verdict == "declined" for run in runs for each in run.outcomes.values()):
+        notes.append(
+            f"A refusal, or a reply with no claim or under {_FEWEST_WORDS} words, is no answer."
+        )
     for run in latest(runs):
         summaries, name = run.outcomes.values(), run.entrant.label
         if unchecked := sum(each.verdict == "unchecked" for each in summaries):

@@ -33,7 +33,7 @@ def run(name: str, **given: Any) -> int:
     """Call each model on the benchmark NAME, and save its result under results/NAME/.
 
     The same command resumes a run that was interrupted, and retries the calls that failed.
-    Exits 3 if any did.
+    Exits 3 if any did, or if a reply could not be read.
     """
     chosen = _configured(name, given)
     if not chosen.options.models:
@@ -143,8 +143,9 @@ def _show(
     if text:
         show(text, given["output"], inputs)
     notes = list(failure_notes(runs))
-    for each in notes:
+    unusable = list(chosen.unusable_replies(runs))
+    for each in (*unusable, *notes):
         note(each)
     if notes:
         note("Repeat the command that made these results to retry what failed, or add --restart.")
-    return INCOMPLETE if notes else PASSED
+    return INCOMPLETE if notes or unusable else PASSED

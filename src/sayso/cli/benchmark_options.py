@@ -52,7 +52,14 @@ _SHARED = (
     output_option("Write the scores to this file."),
 )
 _MODELS = (
-    click.option("--model", "models", metavar="NAME", multiple=True, help="May be repeated."),
+    click.option(
+        "--model",
+        "models",
+        metavar="PROVIDER:MODEL",
+        multiple=True,
+        help="Such as openai:gpt-4o or ollama:llama3.2. May be repeated. The address comes from "
+        "the provider's variable, such as OPENAI_BASE_URL, ANTHROPIC_BASE_URL or OLLAMA_HOST.",
+    ),
     click.option(
         "--preset",
         "presets",

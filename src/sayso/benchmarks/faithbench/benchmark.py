@@ -1,13 +1,18 @@
 """Two tasks: classify FaithBench's summaries, and write new ones of its sources."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
 from sayso.benchmarks.faithbench.data import FAITHBENCH, documents_of, load_items
 from sayso.benchmarks.faithbench.items import Item, Pooling
-from sayso.benchmarks.faithbench.scoring import Classified, Known, classification_tables
+from sayso.benchmarks.faithbench.scoring import (
+    Classified,
+    Known,
+    classification_tables,
+    replies_without_a_level,
+)
 from sayso.benchmarks.interface import Benchmark, Tools
 from sayso.benchmarks.judging import doubts_a_claim, usable
 from sayso.benchmarks.options import DetectorOptions, MissCost
@@ -91,6 +96,9 @@ class FaithBench(Benchmark[FaithBenchOptions, Item | Document, Classified | Summ
         if isinstance(report, Failure):
             raise UnavailableError(report.reason)
         return Classified(known=Known.of(item), flagged=doubts_a_claim(report))
+
+    def unusable_replies(self, runs: Sequence[Run[Any]]) -> Iterator[str]:
+        return replies_without_a_level([run for run in runs if run.entrant.task == "classify"])
 
     def is_computation(self, entrant: Entrant) -> bool:
         return (entrant.kind, entrant.name) == ("detector", "fast")

@@ -18,9 +18,15 @@ from sayso.benchmarks.detection import (
 from sayso.benchmarks.faithbench.items import FAULTY, LEVELS, Item, Pooling, flags
 from sayso.benchmarks.fingerprint import digest
 from sayso.benchmarks.records import Run
-from sayso.benchmarks.results import latest
 from sayso.benchmarks.tables import Column, Measure, Row, Table
 from sayso.core.grounding import Level
+from sayso.core.wording import clipped
+
+_POOLINGS = {
+    "worst": "the worst that annotators gave any part of it",
+    "best": "the mildest that annotators gave any part of it",
+    "majority": "the one that annotators gave its parts most often",
+}
 
 
 class Known(Struct, frozen=True, kw_only=True):
@@ -57,20 +63,29 @@ def classification_tables(
     items = list({id_: each.known for run in runs for id_, each in run.outcomes.items()}.values())
     levels = Counter(item.labels[pooling] for item in items)
     notes = [
-        f"Labels, by {pooling} pooling: {', '.join(f'{levels[n]:,} {n}' for n in LEVELS)}. "
-        "The last two count as faulty.",
+        f"A summary's label is {_POOLINGS[pooling]} (--pooling {pooling}).",
+        f"Labels: {', '.join(f'{levels[n]:,} {n}' for n in LEVELS)}. The last two count as faulty.",
         "Stored predictions come with FaithBench; sayso did not run them.",
     ]
-    for run in latest(runs):
-        if unread := sum(each.flagged is None for each in run.outcomes.values()):
-            notes.append(
-                f"{run.entrant.label} named no level in {unread:,}, which count as failed."
-            )
+    if any(each.flagged is None for run in runs for each in run.outcomes.values()):
+        notes.append("A reply that names none of the four levels counts as failed.")
     callers = [*(_caller(run, pooling) for run in runs), *_stored(items, pooling)]
     tables = detection_tables("Finding unfaithful summaries", callers, miss_cost, seed, notes)
     if models := [run for run in runs if run.entrant.kind == "model"]:
         tables += _level_tables(models, pooling, seed)
     return [*tables, _agreement_table(items, pooling, seed)]
+
+
+def replies_without_a_level(runs: Sequence[Run[Classified]]) -> Iterator[str]:
+    """One note for each model, whatever its temperatures."""
+    for name in dict.fromkeys(run.entrant.name for run in runs):
+        asked = [each for run in runs if run.entrant.name == name for each in run.outcomes.values()]
+        if unread := [each.reply or "" for each in asked if each.flagged is None]:
+            yield (
+                f"{name}: {len(unread):,} of {len(asked):,} replies named no level, such as "
+                f"“{clipped(' '.join(unread[0].split()), 80)}”. "
+                f"It was asked for JSON whose `level` is one of {', '.join(LEVELS)}."
+            )
 
 
 def _caller(run: Run[Classified], pooling: Pooling) -> Caller:
@@ -79,7 +94,8 @@ def _caller(run: Run[Classified], pooling: Pooling) -> Caller:
         for each in run.outcomes.values()
         if each.flagged is not None
     ]
-    return Caller(run.entrant.label, run.id, tuple(calls), run.dataset.items - len(calls))
+    name = f"sayso's {run.entrant.label}" if run.entrant.kind == "detector" else run.entrant.label
+    return Caller(name, run.id, tuple(calls), run.dataset.items - len(calls))
 
 
 def _stored(items: Sequence[Known], pooling: Pooling) -> Iterator[Caller]:
@@ -136,5 +152,6 @@ def _agreement_table(items: Sequence[Known], pooling: Pooling, seed: int) -> Tab
         Column("kappa", "Kappa, faulty or not", "ratio"),
         Column("pairs", "Pairs", "count"),
     )
+    notes = ("A pair is two annotators of one summary, or an annotator and the summary's label.",)
     title = "How far FaithBench's annotators agree"
-    return Table(title=title, subject="With", columns=columns, rows=tuple(rows))
+    return Table(title=title, subject="With", columns=columns, rows=tuple(rows), notes=notes)
