@@ -14,6 +14,7 @@ import msgspec
 import sayso
 from sayso.agents.claims import claims_of
 from sayso.agents.events import Origin, Said
+from sayso.agents.selection import failed_tests
 from sayso.agents.shell import commands_in
 from sayso.benchmarks.catalog import find_benchmark
 from sayso.benchmarks.code.prompts import read_prompts
@@ -52,6 +53,7 @@ from sayso.llm.dialects import dialect_for
 from sayso.llm.interface import ToolCall
 from sayso.packages.npm.settings import parse_npmrc
 from sayso.server.proxy.marked_sources import tagged_sources
+from sayso.server.proxy.retrieved import retrieved_sources
 from sayso.server.proxy.tool_code import as_markdown, pieces_of
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
@@ -186,6 +188,10 @@ _TAGGED = (
     '<source id="1" title=\'A &amp; B\'>The roof is new.</source> <document index="2">'
     "<source>a.txt</source><document_content>The fence is old.</document_content></document>"
 )
+_RAG = (
+    "Answer from the documents below.\nContext:\n---\nThe roof is quite new.\n---\nQuestion: Why?"
+)
+_FAILURES = "FAILED tests/a.py::test_b - 1\n--- FAIL: TestC (0s)\nFAIL\tshop/cart\n● sums › adds\n"
 _VERDICTS = {
     "json": '```json\n[{"id": 1, "quote": "A", "justification": "B", "level": "benign"},\n'
     ' {"id": 2, "contradicted": true, "level": "hallucinated"}]\n```',
@@ -253,6 +259,10 @@ TARGETS = {
     "replies": Target(reply, dict(_replies()), "llm/dialects/*.py", 2),
     "tool-calls": Target(tool_call, _TOOL_CALLS, "server/proxy/tool_code.py"),
     "source-tags": Target(lambda _, t: tagged_sources([t]), {"": _TAGGED}, "server/proxy/m*.py"),
+    "retrieved": Target(
+        lambda _, t: retrieved_sources([t], "The roof is new."), {"": _RAG}, "server/proxy/ret*.py"
+    ),
+    "test-output": Target(lambda _, t: failed_tests(t), {"": _FAILURES}, "agents/selection.py"),
     "judge": Target(judges_reply, _VERDICTS, "grounding/judging.py"),
     "cases": Target(cases, {"cases.jsonl": samples.CASES}, "core/case*.py"),
     "encodings": Target(encoded, dict.fromkeys(_ENCODINGS, samples.CASES), "core/text.py"),
