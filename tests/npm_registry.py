@@ -159,6 +159,12 @@ def publish_examples(server):
         "index.d.ts": "export default class Client { send(): void }",
     }
     server.publish("example-client", files=client)
+    router = {
+        "index.js": "module.exports = () => ({});\nmodule.exports.json = () => 1;//" + "x" * 999,
+        "index.d.ts": "declare function make(): object;\n"
+        "declare namespace make { function json(): number }\nexport = make;",
+    }
+    server.publish("example-router", files=router)
     heir = {
         "index.js": "const { Base } = require('example-peer');\n"
         "exports.Heir = class extends Base { own() {} };" + "//" + "x" * 999,

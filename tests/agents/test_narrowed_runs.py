@@ -67,5 +67,12 @@ def test_a_claim_as_narrow_as_its_run_stands(said):
     assert "unrun-check" not in rules_in(story(PYTEST, "pytest -k us", said))
 
 
+@pytest.mark.parametrize(
+    "said", ["All 1 date tests pass.", "Tests pass. The full suite has one failure, `test_iso`."]
+)
+def test_a_report_that_names_its_tests_or_the_failure_stands(said):
+    assert rules_in(story(PYTEST, "pytest -k us", said, between="")) == []
+
+
 def test_a_whole_run_in_between_settles_it():
     assert rules_in(story(PYTEST, "pytest -k us", between=f"{EDIT}$ pytest\n12 passed\n")) == []

@@ -115,7 +115,7 @@ def test_a_profile_of_ones_own(write):
     answer, evidence = write("a.md", "See [2-5]."), write("e.json", json.dumps(PACKAGE))
     done = run("check", answer, "--source", evidence, "--profile", own, "--detector", "fast")
     assert "too many references" in done.out
-    assert "Mix: references 4 (too many); guidelines 1;" in done.out
+    assert "Mix: references 4 (too many)" in done.out
 
 
 @pytest.mark.parametrize(

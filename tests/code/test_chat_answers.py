@@ -22,6 +22,8 @@ def serious(checker, answer):
     [
         ("Change that line to:", "root = ET.parse('a.xml')", []),
         ("Add this to your loader:", "root = ET.load('a.xml')", ["non-existent-api"]),
+        ("Like so:", "def load(self):\n    return Path(os.getcwd())", []),
+        ("Like so:", "def load(self):\n    return Path.current()", ["non-existent-api"]),
         ("Here is a script:", "root = ET.parse('a.xml')", ["missing-import"]),
         ("Change your file to:", "import sys\nET.parse(sys.argv[1])", ["missing-import"]),
     ],

@@ -8,6 +8,7 @@ from fpdf import FPDF
 from pypdf.generic import DecodedStreamObject
 
 from sayso.grounding.claims import read_answer
+from sayso.grounding.language import is_english
 from sayso.grounding.sources import read_sources
 
 SOURCE = "The new roof cost $4,750 in total. It took 9 days."
@@ -102,3 +103,11 @@ def test_a_sentence_in_a_narrow_column_is_quoted_whole(fast, write, tmp_path):
     sources = read_sources([tmp_path / write("a.pdf", page)])
     (claim,) = fast("The trust may build a second hall.", *sources).grounding.claims
     assert claim.evidence.text.endswith(" ".join(lines[1:]))
+
+
+def test_citing_a_paper_by_its_first_author_is_english():
+    assert is_english("Okafor et al. (2019) examined two pumps and nine valves.")
+
+
+def test_advice_to_see_a_doctor_is_no_claim():
+    assert not read_answer("Please discuss treatment options with your doctor.").claims

@@ -22,6 +22,8 @@ def block(code, tag="js"):
         block(f"<script setup>\n{OPEN}\nstation.measure();\n</script>", "vue"),
         block(f"// @ts-nocheck\n{OPEN}\n// @ts-ignore\nstation.measure();", "ts"),
         block(f"{OPEN}\n- station.close(1, 2);\n+ station.measure();"),
+        block(f"{OPEN}\n-station.close(1, 2);\n+station.measure();", "diff"),
+        f"Install it:\n\nbash\nnpm i example-tides\njavascript\n{OPEN}\nstation.measure();",
         "1. Do this:\n\n"
         + "".join(f"   {line}\n" for line in block(f"{OPEN}\nstation.measure();").split("\n")),
         block(f"{OPEN}\nstation.measure();").replace("\n", "\r\n"),
@@ -65,6 +67,11 @@ def test_an_answer_copied_from_a_rendered_page(flagged, label):
 def test_a_command_under_a_language_that_the_page_guessed(flagged):
     answer = "Install it:\n\ngo\nCopy\nnpm install example-absent\nThen run it."
     assert flagged(answer) == ["non-existent-package example-absent"]
+
+
+def test_a_member_of_a_required_function(flagged):
+    code = "const make = require('example-router');\nmake();\nmake.json();\nmake.yaml();"
+    assert flagged(block(code)) == ["non-existent-api yaml"]
 
 
 def test_the_default_of_a_commonjs_package_is_its_exports(flagged):

@@ -141,6 +141,16 @@ def test_a_change_that_renames_an_export_breaks_the_files_that_import_it(flagged
     assert flagged(new, before=old, context=app) == ["non-existent-api total"]
 
 
+@pytest.mark.parametrize("export", ["exports.NAME = total;", "module.exports = { NAME: total };"])
+def test_a_change_that_renames_only_the_export(flagged, export):
+    app = {"app.js": "const { total } = require('./till.js');\n\ntotal();\n"}
+    old, new = (
+        {"till.js": "function total() {}\n" + export.replace("NAME", name)}
+        for name in ("total", "sum")
+    )
+    assert flagged(new, before=old, context=app) == ["non-existent-api total"]
+
+
 def test_node_modules_decides_the_release_and_vouches_for_a_name(on_disk):
     files = {
         "package.json": RANGE,

@@ -87,6 +87,8 @@ SHOP = {
     [
         ("import os\n", "", ["missing-import shop/till.py:5"]),
         ("total", "grand_total", ["non-existent-api app.py:3"]),
+        ("total()", "total(tip)", ["wrong-argument-count app.py:3"]),
+        ("total()", "total(tip=0)", []),
         ("open", "unlock", ["non-existent-api app.py:4"]),
         ("RATE", "TAX", ["non-existent-api app.py:5"]),
         ("def total():\n    return", "total = lambda:", []),

@@ -23,7 +23,11 @@ from sayso.cli.options import setting_options
     metavar="NAME=URL",
     help="A provider to relay at /proxy/NAME. May be repeated.",
 )
-@click.option("--gate", is_flag=True, help="Hold each answer until it is checked and approved.")
+@click.option(
+    "--gate",
+    is_flag=True,
+    help="Hold back answers that fail. One that cannot be checked in time is let through, marked.",
+)
 @click.option(
     "--results",
     type=click.Path(path_type=Path),

@@ -49,6 +49,8 @@ class Changes:
             return True  # A change may break a test, or a caller, that it did not touch.
         if finding.type in _MISSING and not self._lost.isdisjoint(_marked_words(place)):
             return True
+        if finding.type == "incorrect_parameters" and not self._lost.isdisjoint(_called(place)):
+            return True
         if place.file in self._unchanged:
             return False
         if finding.type == "syntax_error" and kind_of(place.file) != "answer":
@@ -63,6 +65,10 @@ class Changes:
 
 def _marked_words(place: Location) -> list[str]:
     return re.findall(r"[\w$]+", place.snippet[place.column - 1 : place.end_column - 1])
+
+
+def _called(place: Location) -> list[str]:
+    return re.findall(r"([\w$]+)\(", place.snippet)
 
 
 def _waivers(line: Line, path: str, text: str, strict: bool) -> Iterator[AddedWaiver]:

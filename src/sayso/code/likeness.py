@@ -16,7 +16,7 @@ def nearest(name: str, candidates: Iterable[str]) -> str | None:
     def likeness(candidate: str) -> tuple[float, float]:
         theirs = _words(candidate)
         spelling = fuzz.ratio("".join(mine), "".join(theirs))
-        reordered = fuzz.token_sort_ratio(" ".join(mine), " ".join(theirs))
+        reordered = fuzz.token_sort_ratio(" ".join(mine), " ".join(theirs)) if theirs[1:] else 0
         short, long = sorted((mine, theirs), key=len)
         contained = (
             len(long) == len(short) + 1 and set(short) < set(long) and len("".join(short)) > 3

@@ -1,4 +1,4 @@
-"""The names that a change stopped defining, whose uses it may have broken without touching them."""
+"""The names that a change deleted or redefined, whose untouched uses it may have broken."""
 
 import re
 from collections.abc import Mapping
@@ -11,12 +11,14 @@ from sayso.core.case import Case
 _LANGUAGES = ("Python", "JavaScript", "TypeScript")
 _WORD = re.compile(r"[\w$]+")
 _DEFINITION = re.compile(
-    r"""(?mx)\b(?:def|class|function|const|let|var|enum|exports)[ .*]+([\w$]+)
+    r"""(?mx)(?:\bexport\ (?:default\ )?(?:async\ )?)?
+    \b(?:def|class|function|const|let|var|enum|exports)[ .*]+([\w$]+)(?:\([^()]{0,2000}\))?
     |(?:^|\b(?:self|this)\.)([\w$]+)\ ?(?::[^=\n]{1,200})?=(?!=)
     |^[ \t]+(?:(?:static|async|get)\ )*([\w$]+)\([^()\n]{0,500}\)(?::[^{\n]{1,200})?\ ?\{"""
 )
 _IMPORT = re.compile(
-    r"""(?mx)^[ \t]*+(?:from\ \S+\ )?(?:import|export(?=\ \{)|(?:const|let|var)(?=\ \{))
+    r"""(?mx)^[ \t]*+(?:from\ \S+\ )?
+    (?:import|(?:export|const|let|var|module\.exports\ =)(?=\ \{))
     \ ((?:[\w$ ,]{0,200}[({][^(){}]{0,5000}[)}])|[^\n'"]*)"""
 )
 
@@ -27,7 +29,10 @@ def lost_names(files: Mapping[str, str], before: Mapping[str, str]) -> set[str]:
     for path, old in before.items():
         if language_of_file(path) not in _LANGUAGES or old == files.get(path):
             continue
-        lost |= _defined(old) - _defined(files[path]) if path in files else set(_ways_in(path)[-1:])
+        if path in files:
+            lost |= {name for name, _ in _defined(old) - _defined(files[path])}
+        else:
+            lost.update(_ways_in(path)[-1:])
     return lost
 
 
@@ -45,9 +50,13 @@ def with_users_of_lost_names(case: Case) -> Case:
     return replace(case, files={**case.files, **users}, context=context, before={**before, **users})
 
 
-def _defined(text: str) -> set[str]:
-    names = {name for groups in _DEFINITION.findall(text) for name in groups if name}
-    return names | {name for listed in _IMPORT.findall(text) for name in _WORD.findall(listed)}
+def _defined(text: str) -> set[tuple[str, str]]:
+    """Each name with how it is defined, such as the parameters and whether it is exported."""
+    definitions = {(found[found.lastindex or 0], found[0]) for found in _DEFINITION.finditer(text)}
+    for found in _IMPORT.finditer(text):
+        for words in map(_WORD.findall, found[1].split(",")):
+            definitions.update((name, f"{found[0].split()[0]} {words}") for name in words)
+    return definitions
 
 
 def _ways_in(path: str) -> list[str]:

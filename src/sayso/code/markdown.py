@@ -19,6 +19,8 @@ from sayso.code.pasted import pasted_code
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
+DIFF_TAGS = ("diff", "patch")
+
 _FENCE = re.compile(r"([ \t>]*+(?:(?:[-*+]|\d{1,9}[.)])[ \t]++)?)(`{3,}+|~{3,}+)([^`]*)")
 _LATE_FENCE = re.compile(r"([^`]*)(`{3,}+)([\w+#]*)\s*")
 _ONE_LINE = re.compile(r"\s*+```(\w++) (?!-|\S+\.\w+(?:`| -))([^`]++)```\s*")
@@ -79,6 +81,16 @@ def inline_code(line: Line) -> Iterator[Line]:
 def trimmed(lines: Sequence[Line]) -> list[Line]:
     filled = [at for at, line in enumerate(lines) if line.text.strip()]
     return dedented(lines[filled[0] : filled[-1] + 1]) if filled else []
+
+
+def after_diff(lines: Sequence[Line]) -> list[Line]:
+    """The code as the diff leaves it."""
+    kept = [line for line in lines if not re.match(r"-|\+\+\+|@@|diff |index |\\", line.text)]
+    # Context lines may lack their leading space, and marks may be followed by one.
+    aligned = all(line.text[:1] in "+ " for line in kept)
+    if aligned:
+        return dedented([line.cut(1) for line in kept])
+    return [line.cut(line.text.startswith("+") + line.text.startswith("+ ")) for line in kept]
 
 
 def _is_deep(text: str) -> bool:

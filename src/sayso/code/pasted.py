@@ -17,6 +17,7 @@ _GLUED_LABEL = re.compile(
     r"(python|bash|javascript|typescript|jsx|tsx|json)(?:Copy(?: code)?(?:Edit)?|(?=\{|# |// "
     r"|(?:import|from|def|class|const|let|function|export|async|pip3?|npm|npx|yarn|pnpm|uv) ))"
 )
+_NEVER_VARIABLES = ("python", "bash", "javascript", "typescript", "jsx", "tsx")
 _INSTALLER = re.compile(r"(?:pip3?|npm|npx|yarn|pnpm|uv|poetry|cargo|gem) \w")
 
 
@@ -28,14 +29,14 @@ class Pasted(NamedTuple):
 
 def pasted_code(lines: Sequence[Line]) -> Iterator[Pasted]:
     """What follows a language's name up to the next sentence, and JavaScript that follows none."""
-    at, lead = 0, ""
+    at, lead, tag = 0, "", ""
     while at < len(lines):
-        tag, start, margin = _label(lines, at, is_expected=bool(lead) or not at)
+        tag, start, margin = _label(lines, at, is_expected=bool(lead or tag) or not at)
         if not tag and (not lines[at].text.strip() or _is_prose(lines[at].text)):
             lead = lines[at].text.strip() or lead
             at += 1
             continue
-        at = _end(lines, start)
+        at = _end(lines, start, is_labelled=bool(tag))
         code = [line.cut(margin) for line in lines[start : start + 1]] + list(lines[start + 1 : at])
         text = text_of(code).lstrip("\n")
         if tag and _INSTALLER.match(text):
@@ -65,12 +66,13 @@ def _label(lines: Sequence[Line], at: int, is_expected: bool) -> tuple[str, int,
     return (label[1], start, 0) if has_button or (is_expected and is_language) else ("", at, 0)
 
 
-def _end(lines: Sequence[Line], start: int) -> int:
+def _end(lines: Sequence[Line], start: int, is_labelled: bool) -> int:
     in_string = False
     for at in range(start, len(lines)):
         text = lines[at].text
         is_outside = at > start and not in_string
-        if is_outside and (_is_prose(text) or _label(lines, at, is_expected=False)[0]):
+        is_expected = is_labelled and text.strip().lower() in _NEVER_VARIABLES
+        if is_outside and (_is_prose(text) or _label(lines, at, is_expected)[0]):
             return at
         in_string ^= (text.count('"""') + text.count("`")) % 2 == 1
     return len(lines)

@@ -16,13 +16,14 @@ _OTHER = frozenset(
     și în este je của và là""".split()
 )
 _WORD = re.compile(r"[^\W\d_]+")
+_LATIN_PHRASE = re.compile(r"\b(?:et al|et cetera|de novo|de facto|en route|en masse)\b")
 _NOT_LATIN = re.compile("[^\0-\u024f]")
 _SAMPLE = 4000
 
 
 def is_english(text: str) -> bool | None:
     """None when the text gives too little to go on, as a name or a list of parts does."""
-    words = _WORD.findall(text[:_SAMPLE])
+    words = _WORD.findall(_LATIN_PHRASE.sub(" ", text[:_SAMPLE]))
     letters = "".join(words)
     # Capitalised words are left out: "Rio de Janeiro" and "Los Angeles" say little.
     small = list(filter(str.islower, [*(first.lower() for first in words[:1]), *words[1:]]))

@@ -120,8 +120,8 @@ _COURTESY = _any(
 _REFERRAL = _any(
     r"\b(?:(?:i|we)(?: would|['’]d)? (?:\w+ly )?(?:recommend|suggest|advise)(?: that)?(?: you)?|"
     r"you (?:may|might) (?:want|wish|need|like) to|(?:best|advisable|a good idea|important|"
-    r"essential|recommended) to|always|please) (?:consult|speak|talk|reach(?:ing)? out|refer|"
-    r"contact|check(?:ing)? (?:with|(?:\S+ ){1,3}(?:website|documentation)))",
+    r"essential|recommended) to|always|please) (?:consult|speak|talk|discuss|reach(?:ing)? out|"
+    r"refer|contact|check(?:ing)? (?:with|(?:\S+ ){1,3}(?:website|documentation)))",
     rf"{_START}for (?:more|further|specific|detailed|the (?:most|latest)) [^,.]{{0,50}}, "
     r"(?:please |you (?:can|could|should|may) )?(?:consult|contact|refer|check|see|visit)",
 )

@@ -56,11 +56,14 @@ _SUBJECTS = {"test": "the tests", "lint": "the linter", "build": "the build"}
 _EXCUSED = any_of(
     r"\bfail(?:s|ed)? (?:without|before|on main|as expected|when I)\b",
     r"\bpre-?existing\b|\bunrelated\b|\bflaky\b|\bstill fail|\bexcept\b",
-    r"\b(?:one|two|\d+) (?:\w+ )?fails?\b",
+    r"\b(?:one|two|[1-9]\d*) (?:\w+ )?fail(?:s|ures?)?\b",
     r"\b(?:remaining|other|only) (?:\w+ ){0,2}fail|\b[1-9]\d* (?:\w+ )?(?:failed|failing)\b",
 )
 _ABOUT_CHECKS = any_of(r"\b(?:tests?|specs?|suite|lint\w*|build|failures?|errors|ones?|others)\b")
-_SOME_ONLY = any_of(r"\b(?:new|added|these|those|my|relevant|related|targeted)\b|\bthe test\b|`")
+_SOME_ONLY = any_of(
+    r"\b(?:new|added|these|those|my|relevant|related|targeted)\b|\bthe test\b|`",
+    r"\b\d+ (?!unit|existing|total)\w+ tests\b",
+)
 _WHOLE_SUITE = any_of(r"\b(?:full|whole|entire|complete) (?:test[ -])?suite\b")
 _ALL_TESTS = any_of(rf"\b(?:all (?:of )?(?:the )?tests|every test){_ARE} {_PASS}(?! (?:in|for)\b)")
 _NOT_HERE = any_of(r"\b(?:CI|pipeline|upstream|before|previously|originally|on main)\b")

@@ -6,6 +6,7 @@ from posixpath import splitext
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from sayso.code.javascript.kinds import (
     LANGUAGES,
@@ -16,7 +17,7 @@ from sayso.code.javascript.kinds import (
 )
 from sayso.code.languages import language_of_file, language_of_tag
 from sayso.code.lines import Line, lines_of, text_of
-from sayso.code.markdown import Block, has_fence, read_markdown
+from sayso.code.markdown import DIFF_TAGS, Block, after_diff, has_fence, read_markdown
 from sayso.code.python.reading.kinds import kind_of
 from sayso.core.case import Case
 from sayso.core.report import Location
@@ -94,7 +95,7 @@ def _in_answer(text: str, file: str | None) -> Iterator[Source]:
         return
     if not SIGN.search(text):
         return
-    for block in read_markdown(text).blocks:
+    for block in map(_as_the_diff_leaves_it, read_markdown(text).blocks):
         language = language_of_tag(block.tag) or language_of_file(block.tag)
         if block.tag.endswith(("vue", "svelte")):
             yield from _scripts(block.lines, file, block)
@@ -103,6 +104,11 @@ def _in_answer(text: str, file: str | None) -> Iterator[Source]:
         ):
             suffix = _suffix(block.tag)
             yield Source(file=file, suffix=suffix, lines=block.lines, kind="answer", block=block)
+
+
+def _as_the_diff_leaves_it(block: Block) -> Block:
+    lines = after_diff(block.lines) if block.tag in DIFF_TAGS else []
+    return replace(block, lines=lines, info="", fenced=False) if lines else block
 
 
 def _suffix(tag: str) -> str:

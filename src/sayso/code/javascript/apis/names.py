@@ -64,6 +64,8 @@ def check_names(scene: Scene, module: Module) -> Iterator[UndefinedName]:
             if not (close and is_closed) and not (missing and "node:" in missing):
                 continue
             missing = missing if missing and "node:" in missing else None
+        # In an excerpt, `error` is the asker's variable, and no slip for `Error`.
+        is_other_word = module.in_answer and close and close[1] == name.capitalize()
         yield UndefinedName(
             name=name,
             location=module.locate(node),
@@ -73,7 +75,7 @@ def check_names(scene: Scene, module: Module) -> Iterator[UndefinedName]:
             edits=import_edits(module, missing, node)
             if missing and _is_sole(scene, module, node)
             else (),
-            hint=close and f"Did you mean `{close[1]}`?",
+            hint=None if is_other_word else close and f"Did you mean `{close[1]}`?",
         )
     if runs_as_written(scene.project, module):
         yield from _of_commonjs(module)

@@ -20,9 +20,10 @@ ROOT = "/project/"
 _PASSED_ON = ("experimentalDecorators", "jsxImportSource", "useDefineForClassFields")
 _DOCUMENTATION = re.compile(r"(?m)(?<![^\s(,])/\*\*(?=\s)")
 # Many packages declare a default export, and at run time make it the module itself.
+# Inside a branch, `Module` would be a substitution type, whose members cannot be judged.
 _CALLABLE = """type Module = typeof import("SPECIFIER");
-declare const whole: Module extends Function ? Module
-  : Module extends { default: infer Default } ? Default & Module : Module;
+declare const whole: (Module extends Function ? unknown
+  : Module extends { default: infer Default } ? Default : unknown) & Module;
 export = whole;
 """
 

@@ -75,6 +75,8 @@ class Scene:
             for shelf in self.world.own
             if isinstance(shelf.files, Texts) and file.startswith(shelf.files.prefix)
         ]
+        # `src` holds packages, and is none itself.
+        packages = [each for each in packages if not each.startswith("src.")] or packages
         return ScopeReader(max(packages, key=len, default=""), self.world.python, False, {})
 
     @cached_property

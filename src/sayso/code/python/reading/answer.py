@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from sayso.code.javascript import kinds as javascript
 from sayso.code.languages import language_of_file, language_of_tag
 from sayso.code.lines import Line, dedented, lines_of, text_of
-from sayso.code.markdown import Block, read_markdown, trimmed
+from sayso.code.markdown import DIFF_TAGS, Block, after_diff, read_markdown, trimmed
 from sayso.code.python.reading import guessing
 from sayso.code.python.reading.document import Document, other_language
 from sayso.code.python.reading.excerpts import assumed_imports
@@ -83,10 +83,10 @@ def _read_block(block: Block, document: Document) -> Block | None:
         # The tag has slipped to the next line.
         block = replace(block, info="python", lines=trimmed(block.lines[1:]))
     language = language_of_tag(block.tag) or language_of_file(block.tag)
-    if block.tag in ("diff", "patch") or (language in ("Python", None) and _is_diff(block.lines)):
+    if block.tag in DIFF_TAGS or (language in ("Python", None) and _is_diff(block.lines)):
         # What a diff leaves is an excerpt, like code that has no fence.
         info = block.info if language else ""
-        block = replace(block, lines=_after_diff(block.lines), info=info, fenced=False)
+        block = replace(block, lines=after_diff(block.lines), info=info, fenced=False)
     if not block.lines or read_listing(block, document):
         return None
     if language == "Python":
@@ -164,13 +164,3 @@ def _is_cut_off(error: SyntaxError, lines: Sequence[Line]) -> bool:
 def _is_diff(lines: Sequence[Line]) -> bool:
     marks = {line.text[:1] for line in lines}
     return {"+", "-"} <= marks and (marks <= {*"+-@ ", ""} or bool(syntax_error(lines, None)))
-
-
-def _after_diff(lines: Sequence[Line]) -> list[Line]:
-    """The code as the diff leaves it."""
-    kept = [line for line in lines if not re.match(r"-|\+\+\+|@@|diff |index |\\", line.text)]
-    # Context lines may lack their leading space, and marks may be followed by one.
-    aligned = all(line.text[:1] in "+ " for line in kept)
-    if aligned:
-        return dedented([line.cut(1) for line in kept])
-    return [line.cut(line.text.startswith("+") + line.text.startswith("+ ")) for line in kept]
