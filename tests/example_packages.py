@@ -181,6 +181,14 @@ def publish(registry):
             "globals().update(dict.fromkeys(names()))",
         },
     )
+    compiler = {
+        "example_jit/__init__.py": "from .kinds import *\nfrom ._core import run\n",
+        "example_jit/kinds.py": "globals().update({f'int{bits}': bits for bits in (8, 16)})",
+        "example_jit/_core.abi3.so": b"\x7fELF",
+    }
+    with_legacy = compiler["example_jit/__init__.py"] + "def legacy(): ..."
+    registry.add("example-jit", "0.9", compiler | {"example_jit/__init__.py": with_legacy})
+    registry.add("example-jit", "1.0", compiler)
     registry.add(
         "example-typed",
         "1.0",

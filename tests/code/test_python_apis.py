@@ -72,6 +72,11 @@ PROGRAMS = {
         gauge.Readings(spring=1).count(), gauge.Readings(**vars(tides)).neap
         gauge.Form(many=True, limit=3)
     """,
+    "a name that is gone from a package with compiled parts and generated names": """
+        import example_jit
+        example_jit.run(), example_jit.int8
+        example_jit.legacy()  #! removed-api
+    """,
     "a lazy name that a stub places": """
         from example_tides import deferred
         deferred.Chart("a", depth=1)
