@@ -49,7 +49,7 @@ def judge(case):
     analyses = [Analysis(unit, "", usages=list(map(Usage, unit.programs))) for unit in units]
     started = cpu()
     Review(analyses, Settings()).finish()
-    others = (GenerationInspector(), JavaScriptQualityInspector())
+    others = (GenerationInspector(), JavaScriptQualityInspector(Settings().analysis_timeout))
     results = [*analyses, *(each.inspect([case])[0] for each in others)]
     assert not any(each.unchecked for each in results)
     facts = [fact for each in results for fact in each.facts]
