@@ -54,8 +54,9 @@ def _defined(text: str) -> set[tuple[str, str]]:
     """Each name with how it is defined, such as the parameters and whether it is exported."""
     definitions = {(found[found.lastindex or 0], found[0]) for found in _DEFINITION.finditer(text)}
     for found in _IMPORT.finditer(text):
+        statement = found[0].split(maxsplit=1)[0]
         for words in map(_WORD.findall, found[1].split(",")):
-            definitions.update((name, f"{found[0].split()[0]} {words}") for name in words)
+            definitions.update((name, f"{statement} {words[0]}") for name in words)
     return definitions
 
 
