@@ -18,7 +18,7 @@ from sayso.core.case import Case, case_from, validated
 from sayso.core.config import load_settings, with_profile
 from sayso.core.errors import InputError
 from sayso.core.http import Http
-from sayso.core.report import Finding, Outcome, Report, Unchecked
+from sayso.core.report import Finding, Outcome, Report, Unchecked, writable
 from sayso.core.settings import Settings
 
 if TYPE_CHECKING:
@@ -203,7 +203,7 @@ def _report(case: Case, settings: Settings, outcomes: list[Outcome], started: fl
         from sayso.code.summary import summarised
 
         sections["code"] = summarised(sections["code"], findings)
-    return Report(
+    report = Report(
         case_id=None if case.id is None else str(case.id),
         created_at=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
         duration_ms=round(1000 * (time.perf_counter() - started)),
@@ -218,6 +218,7 @@ def _report(case: Case, settings: Settings, outcomes: list[Outcome], started: fl
         suppressed=suppressed,
         **sections,
     )
+    return writable(report)
 
 
 def _standing(found: list[Finding], case: Case, settings: Settings) -> tuple[list[Finding], int]:

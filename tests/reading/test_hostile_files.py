@@ -171,3 +171,10 @@ def test_a_judge_that_repeats_itself_or_splits_a_character():
     assert read_statements('{"a":' * LONG, 1) == [None]
     [reading] = read_statements('{"level": "benign", "quote": "A\\ud83d"}', 1)
     assert reading.quote == "A\ufffd"
+
+
+def test_an_escape_for_half_a_surrogate_pair_can_be_reported():
+    code = 'from setuptools import setup\nsetup(install_requires=["\\ud800"])\n'
+    with sayso.Checker(offline=True) as checker:
+        report = checker.check(sayso.Case(files={"setup.py": code}))
+    assert "is not a valid requirement" in report.to_json()

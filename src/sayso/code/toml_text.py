@@ -58,6 +58,7 @@ class Toml:
         self._lines = lines
         self._starts = [0, *accumulate(len(line.text) + 1 for line in lines)]
         self._spans: dict[str, list[tuple[str, int, int]]] = defaultdict(list)
+        self._found: dict[tuple[str, str], tuple[str, int, int]] = {}
         text = text_of(lines)
         try:
             self.data = loads_toml(text)
@@ -68,8 +69,11 @@ class Toml:
 
     def find(self, text: str, path: str) -> Line:
         """Where a string or key stands, preferably under the dotted path."""
-        spans = self._spans.get(text) or [("", 0, 0)]
-        _, start, end = next((span for span in spans if span[0].startswith(path)), spans[0])
+        if (text, path) not in self._found:
+            spans = self._spans.get(text) or [("", 0, 0)]
+            fitting = (span for span in spans if span[0].startswith(path))
+            self._found[text, path] = next(fitting, spans[0])
+        _, start, end = self._found[text, path]
         row = bisect_right(self._starts, start) - 1
         return self._lines[row].cut(start - self._starts[row], end - self._starts[row])
 

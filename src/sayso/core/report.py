@@ -145,6 +145,18 @@ class Report(Struct, frozen=True, kw_only=True):
         return render_notebook(self)
 
 
+def writable(report: Report) -> Report:
+    """An escape in checked code can spell half of a surrogate pair, which UTF-8 cannot hold."""
+    try:
+        msgspec.json.encode(report)
+    except UnicodeEncodeError:
+        import json
+
+        text = json.dumps(msgspec.to_builtins(report), ensure_ascii=False)
+        return msgspec.json.decode(text.encode(errors="replace"), type=Report)
+    return report
+
+
 class Outcome(Struct, kw_only=True):
     """What one subject found in a case, before settings and policy apply."""
 

@@ -22,6 +22,8 @@ _FLOW = re.compile(r"(?m)^\s*(?://|/?\*+)\s*@flow\b")
 _NAMES_A_FILE = re.compile(r"[\w-]\.[cm]?[jt]sx?\b")
 _PRODUCT = re.compile(r"(?i)\b(?:node|next|vue|react|express|three|nuxt|d3|chart)\.js\b")
 _DIFF_MARK = re.compile(r"[+-](?![+\-\d(])")
+_MOST_JOINS = 50
+"""Each one parses all that came before again."""
 
 
 class Reading(Struct):
@@ -101,7 +103,8 @@ def _join(module: Module, earlier: list[Module]) -> bool:
         theirs = other.scopes.names_in(other.root).keys()
         if other.root.has_error or not any(mentions(module.data, name) for name in theirs - own):
             continue
-        if theirs & own or len(other.source.lines) > 2000:
+        joins = sum(line.text == ";" for line in other.source.lines)
+        if theirs & own or len(other.source.lines) > 2000 or joins >= _MOST_JOINS:
             return False
         # The semicolon keeps a block that opens with a bracket from continuing a statement.
         gap = other.source.lines[-1].saying(";")
