@@ -42,7 +42,8 @@ class Full:
         # separate both from the faithful ones.
         heads = self._weights.heads
         backed = heads["records" if row["record"] else "support"].support(row)
-        untwisted = heads["twist"].support(row)
+        # It was fitted on prose, and takes many a sound reading of a record for a twist.
+        untwisted = 1.0 if row["record"] else heads["twist"].support(row)
         if row["contradiction"] >= _CERTAIN:
             untwisted = min(untwisted, CUTOFFS.unsupported / 2)
         chances = 1 - row["neutral"] - row["contradiction"], row["contradiction"]
