@@ -1,6 +1,6 @@
 """Speed and memory of the Python check, beside ty and pyright on the same files.
 
-    python benchmarks/python_speed.py [warm process batch cold scale] [--cases CASES.jsonl]
+    python benchmarks/python_speed.py [warm process start batch cold scale] [--cases CASES.jsonl]
 
 The peers need the packages installed, so they get a venv with them and their stubs; pyright
 comes from npm. Neither that nor filling sayso's cache is timed, except in `cold`.
@@ -115,6 +115,16 @@ def process(scratch, _):
     print(f"  fetched with the cache filled: {megabytes_fetched(['check', 'main.py'], folder)} MB")
 
 
+def start(scratch, _):
+    commands = {
+        "python alone": [sys.executable, "-c", ""],
+        "importing click": [sys.executable, "-c", "import click"],
+        "sayso --help": [shutil.which("sayso", path=Path(sys.executable).parent), "--help"],
+    }
+    for name, command in commands.items():
+        print(f"{name}: {1000 * median_seconds(command, scratch, 31):.0f} ms")
+
+
 def batch(scratch, cases):
     rows = [json.loads(line) for line in cases.read_text().splitlines()]
     programs = {f"case_{n}.py": row["files"]["main.py"] for n, row in enumerate(rows)}
@@ -156,7 +166,7 @@ def scale(scratch, _):
 
 
 def main():
-    parts = {each.__name__: each for each in (warm, process, batch, cold, scale)}
+    parts = {each.__name__: each for each in (warm, process, start, batch, cold, scale)}
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("parts", nargs="*", default=list(parts), metavar="PART")
     parser.add_argument("--cases", type=Path, default=HERE / "cases" / "python-libraries.jsonl")
