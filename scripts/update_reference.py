@@ -40,11 +40,17 @@ def pages() -> dict[str, str]:
     commands = _commands(click.Context(sayso, info_name="sayso", **sayso.context_settings))
     return {
         "cli.md": _page("Commands", _STATUSES, *commands),
+        "../../src/sayso/cli/help.txt": _help(),
         "rules.md": _page("Rules", _EXAMPLE_NAMES, *_rules()),
         "settings.md": _with_settings((FOLDER / "settings.md").read_text(encoding="utf-8")),
         "report.schema.json": render_schema("report") + "\n",
         "case.schema.json": render_schema("case") + "\n",
     }
+
+
+def _help() -> str:
+    context = click.Context(sayso, info_name="sayso", terminal_width=80, **sayso.context_settings)
+    return context.get_help() + "\n"
 
 
 def _page(title: str, *parts: str) -> str:

@@ -21,9 +21,10 @@ def test_the_wheel_holds_every_file_and_works_by_itself(tmp_path, monkeypatch):
     base(Install(tmp_path, sys.executable, str(wheel)))
 
 
-def test_help_loads_nothing_heavy():
-    command = [sys.executable, "-X", "importtime", "-m", "sayso", "--help"]
+@pytest.mark.parametrize("subcommand", [[], ["check"]])
+def test_help_loads_nothing_heavy(subcommand):
+    command = [sys.executable, "-X", "importtime", "-m", "sayso", *subcommand, "--help"]
     timings = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     loaded = {line.rpartition("|")[2].strip() for line in timings.splitlines()}
-    assert "click" in loaded
+    assert ("click" in loaded) == bool(subcommand)
     assert loaded.isdisjoint({"sayso.engine", "msgspec", "requests", "rich", "jinja2", "asyncio"})
