@@ -175,3 +175,20 @@ def test_a_command_adds_from_the_index_that_its_project_names(write, registry):
     )
     assert (checked.report["findings"], registry.asked_about("example-private")) == ([], False)
     assert "example-private" in checked.report["unchecked"][0]["what"]
+
+
+@pytest.mark.parametrize(
+    "extension",
+    [
+        'sys.path.insert(0, os.path.join(os.path.dirname(__file__), "..", "tools", "lib"))',
+        'LIB = Path(__file__).parent.parent / "tools/lib"\nsys.path.append(str(LIB))',
+    ],
+)
+def test_a_folder_that_a_script_puts_on_the_path(git, write, extension):
+    write("tools/lib/example_helpers.py", "def tidy(): ...\n")
+    head = "import os, sys\nfrom pathlib import Path\n"
+    write("scripts/go.py", f"{head}{extension}\nfrom example_helpers import tidy, polish\n")
+    findings = run("check", "scripts/go.py", "--format", "json").report["findings"]
+    assert [each["message"] for each in findings if each["severity"] != "low"] == [
+        "example_helpers.polish does not exist in this project"
+    ]

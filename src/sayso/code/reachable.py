@@ -8,7 +8,7 @@ from pathlib import Path
 from posixpath import dirname, join, normpath
 
 from sayso.code.python.reading.kinds import LIST_FOLDERS, home_of, is_manifest, kind_of, upwards
-from sayso.code.python.reading.local import MODULE_SUFFIXES, imported
+from sayso.code.python.reading.local import MODULE_SUFFIXES, added_roots, imported
 from sayso.code.python.reading.project import Project, read_manifest
 from sayso.code.walking import is_file_within
 from sayso.core.errors import InputError
@@ -94,6 +94,7 @@ class Surroundings:
             above = list(upwards(dirname(path)))
             roots = dict.fromkeys([*above, *(join(up, "src") for up in above), *declared_roots])
             text = self._texts.get(path, "")
+            roots |= dict.fromkeys(added_roots(path, text))
             if kind_of(path) == "notebook":  # Close enough to its code, without decoding it.
                 text = text.replace("\\n", "\n").replace('"', "\n")
             for module, names in imported(text):

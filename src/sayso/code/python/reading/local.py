@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from posixpath import dirname, join, split, splitext
+from posixpath import dirname, join, normpath, split, splitext
 
 from sayso.code.python.reading.kinds import upwards
 from sayso.code.python.stdlib import lifetime
@@ -15,6 +15,8 @@ _IMPORT = re.compile(
     re.MULTILINE,
 )
 _NOISE = re.compile(r"#[^\r\n\"']*|\\\r?\n")
+_EXTENDS_PATH = re.compile(r"\bsys\.path\.(?:insert|append|extend)\(")
+_FOLDER_NAME = re.compile(r"""["']([\w./-]{1,200})["']""")
 MODULE_SUFFIXES = (".py", ".pyi", ".pyx", ".so", ".pyd")
 
 
@@ -25,6 +27,17 @@ def imported(text: str) -> Iterator[tuple[str, list[str]]]:
             yield from ((part.split()[0], []) for part in found[5].split(",") if part.strip())
         else:
             yield found[1] or found[3], re.findall(r"\w+", found[2] or found[4] or "")
+
+
+def added_roots(file: str, text: str) -> list[str]:
+    """The folders that a script may put on `sys.path`, by the names that it spells out."""
+    if "sys.path" not in text or not _EXTENDS_PATH.search(text):
+        return []
+    lines = [line for line in text.split("\n") if "sys.path" in line or "__file__" in line][:20]
+    # The parts of one line are joined, as by `os.path.join` or `/`.
+    paths = ("/".join(_FOLDER_NAME.findall(line)).lstrip("./") for line in lines)
+    roots = (normpath(join(up, path)) for path in paths if path for up in upwards(dirname(file)))
+    return [root for root in roots if not root.startswith("..")]
 
 
 class Layout:

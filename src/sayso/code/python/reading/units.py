@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from sayso.code.python.program import Program
 from sayso.code.python.reading.document import Document
 from sayso.code.python.reading.kinds import home_of, upwards
-from sayso.code.python.reading.local import Layout, imported
+from sayso.code.python.reading.local import Layout, added_roots, imported
 from sayso.code.python.reading.manifest import Manifest
 from sayso.code.python.reading.project import Project
 from sayso.code.python.reading.specifiers import canonical
@@ -137,7 +137,8 @@ class Units:
         """The local names, the folders that they are in, and whether a program imports any."""
         layout = self._layout
         files = [program.file or "" for program in programs]
-        roots = layout.roots(files, self._project.roots)
+        added = (root for file in files for root in added_roots(file, self._texts.get(file, "")))
+        roots = layout.roots(files, [*self._project.roots, *added])
         declared = {canonical(item.name) for item in requirements if item.provenance != "path"}
         # A folder without `__init__` also gives way to an installed package.
         names = {
