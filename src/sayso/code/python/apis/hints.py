@@ -24,6 +24,12 @@ def nearest_member(owner: ModuleRef | ClassRef, label: str, name: str) -> str | 
     return f"The nearest real name is `{describe(f'{label}.{close}', member_of(owner, close))}`."
 
 
+def nearest_module(package: ModuleRef, name: str) -> str | None:
+    modules = (module_name(path).rpartition(".") for path in package.shelf.files.paths)
+    close = nearest(name, {last for parent, _, last in modules if parent == package.name})
+    return f"The nearest real module is `{package.name}.{close}`." if close else None
+
+
 def moved_hint(world: World, module: ModuleRef, name: str) -> str | None:
     """Where the package, or one that it depends on, does offer the name."""
     namesake = module.member(module.name.rpartition(".")[2])

@@ -4,7 +4,6 @@ import ast
 import re
 
 from sayso.code.facts import Change, MissingName
-from sayso.code.likeness import nearest
 from sayso.code.python import stdlib
 from sayso.code.python.apis import hints
 from sayso.code.python.apis.history import Query
@@ -13,7 +12,6 @@ from sayso.code.python.apis.world import World
 from sayso.code.python.fixes.renames import module_edits
 from sayso.code.python.imports import locate_module
 from sayso.code.python.symbols.entities import Gap, ModuleRef
-from sayso.code.python.symbols.shelf import module_name
 from sayso.core.report import Location
 
 
@@ -130,7 +128,4 @@ def _hint(world: World, parent: ModuleRef, missing: list[str], taken: list[str])
             return f"`{name}` is in `{home}`: use `from {home} import {name}`."
     if parent.member(missing[0]) not in (Gap.ABSENT, Gap.HIDDEN):
         return f"It is no module: use `from {parent.name} import {missing[0]}`."
-    names = {module_name(path) for path in parent.shelf.files.paths}
-    siblings = {name.rpartition(".")[2] for name in names if name.rpartition(".")[0] == parent.name}
-    close = nearest(missing[0], siblings)
-    return f"The nearest real module is `{parent.name}.{close}`." if close else None
+    return hints.nearest_module(parent, missing[0])

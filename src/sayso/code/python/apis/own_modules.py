@@ -5,11 +5,10 @@ import re
 from posixpath import dirname
 
 from sayso.code.facts import MissingName
-from sayso.code.likeness import nearest
+from sayso.code.python.apis.hints import nearest_module
 from sayso.code.python.apis.inquiry import Inquiry
 from sayso.code.python.imports import locate_module
 from sayso.code.python.symbols.entities import Gap, ModuleRef
-from sayso.code.python.symbols.shelf import module_name
 from sayso.code.python.unit import Unit
 from sayso.core.report import Unchecked
 
@@ -68,8 +67,6 @@ def _report(
         reason = "the project has no such file, but a build may make it"
         inquiry.unchecked.append(Unchecked(f"the module {name}", reason))
         return
-    names = (module_name(path).rpartition(".") for path in parent.shelf.files.paths)
-    close = nearest(part, {last for package, _, last in names if package == parent.name})
     inquiry.facts.append(
         MissingName(
             name=name,
@@ -77,6 +74,6 @@ def _report(
             location=locate_module(inquiry.scene.program, node),
             proof=(f"there is no module `{part}` in `{parent.name}`",),
             confidence=0.9,
-            hint=close and f"The nearest real module is `{parent.name}.{close}`.",
+            hint=nearest_module(parent, part),
         )
     )
