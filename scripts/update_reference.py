@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 import msgspec
 
-from sayso.catalog import all_rules
+from sayso.catalog import all_rules, unknowns_by_topic
 from sayso.cli.main import sayso
 from sayso.core.settings import USER_ONLY, Settings
 from sayso.render.rules import rule_page
@@ -26,6 +26,7 @@ _STATUSES = """\
 | 1 | Rejected, or in need of review |
 | 2 | Bad usage or input; one line on standard error gives the cause |
 | 3 | Incomplete: a source of truth failed, or sayso itself did |
+| 4 | [Unverified](report.md#coverage): too little could be checked to approve it |
 | 129 and up | A signal or a closed pipe [stopped it](../limits.md#faults) |
 
 Reports go to standard output and everything else to standard error. Colour is used only on a
@@ -33,6 +34,10 @@ terminal, and `NO_COLOR` turns it off."""
 _EXAMPLE_NAMES = """\
 `sayso rules NAME` prints the same pages. [Settings](settings.md#rules) can change a rule's
 severity or turn it off. Packages named `example-...` exist only in the test suite's index."""
+_UNKNOWNS = """\
+Each `unchecked` entry of a [report](report.md#coverage) has one of these codes.
+`sayso check --explain` shows the one for a line. An exemption answers unknown where a name looks
+absent, because real packages make such names in ways that their source does not spell out."""
 
 
 def pages() -> dict[str, str]:
@@ -42,6 +47,7 @@ def pages() -> dict[str, str]:
         "cli.md": _page("Commands", _STATUSES, *commands),
         "../../src/sayso/cli/help.txt": _help(),
         "rules.md": _page("Rules", _EXAMPLE_NAMES, *_rules()),
+        "unknowns.md": _page("Unknown claims", _UNKNOWNS, *_unknowns()),
         "settings.md": _with_settings((FOLDER / "settings.md").read_text(encoding="utf-8")),
         "report.schema.json": render_schema("report") + "\n",
         "case.schema.json": render_schema("case") + "\n",
@@ -99,6 +105,17 @@ def _rules() -> Iterator[str]:
     for rule in rules:
         # Only headings go down a level: a comment in an example starts with one `#`.
         yield "#" + re.sub(r"(?m)^## ", "### ", rule_page(rule))
+
+
+def _unknowns() -> Iterator[str]:
+    for topic, unknowns in unknowns_by_topic().items():
+        are_exemptions = any(each.example for each in unknowns)
+        last = "Example" if are_exemptions else "To have it checked"
+        rows = (
+            f"| `{each.code}` | {each.reason} | {each.example or each.remedy} |"
+            for each in unknowns
+        )
+        yield "\n".join([f"## {topic}\n", f"| Code | Reason | {last} |", "|---|---|---|", *rows])
 
 
 if __name__ == "__main__":

@@ -1,12 +1,24 @@
-"""Every rule of every subject, by name."""
+"""Every rule, and every reason for an unknown claim, by name."""
 
 from collections.abc import Sequence
 from functools import cache
+from importlib import import_module
 from typing import Any
 
+from sayso.core.claims import Unknown
 from sayso.core.errors import InputError
 from sayso.core.rule import Rule
 from sayso.core.spelling import did_you_mean
+
+_HOMES_OF_UNKNOWNS = {
+    "Any subject": "core.unknowns",
+    "Code": "code.unknowns",
+    "Exemptions in Python": "code.python.apis.exemptions",
+    "Exemptions in JavaScript and TypeScript": "code.javascript.apis.exemptions",
+    "Prose": "grounding.unknowns",
+    "References": "citations.unknowns",
+    "Agents": "agents.unknowns",
+}
 
 
 @cache
@@ -36,3 +48,18 @@ def find_rule(name: str) -> Rule[Any]:
     if name not in rules:
         raise InputError(f"there is no rule `{name}`{did_you_mean(name, rules)}")
     return rules[name]
+
+
+@cache
+def unknowns_by_topic() -> dict[str, list[Unknown]]:
+    modules = {topic: import_module(f"sayso.{home}") for topic, home in _HOMES_OF_UNKNOWNS.items()}
+    return {
+        topic: [each for each in vars(module).values() if isinstance(each, Unknown)]
+        for topic, module in modules.items()
+    }
+
+
+@cache
+def all_unknowns() -> dict[str, Unknown]:
+    """By code."""
+    return {each.code: each for own in unknowns_by_topic().values() for each in own}

@@ -6,20 +6,18 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
-from msgspec.structs import replace
-
 from sayso.catalog import find_rule
 from sayso.citations.signs import may_cite
-from sayso.code.masking import with_secrets_masked
-from sayso.code.suppression import is_suppressed
-from sayso.core import policy, telemetry
+from sayso.core import telemetry
 from sayso.core.cache import Cache
 from sayso.core.case import Case, case_from, validated
 from sayso.core.config import load_settings, with_profile
 from sayso.core.errors import InputError
 from sayso.core.http import Http
-from sayso.core.report import Finding, Outcome, Report, Unchecked, writable
+from sayso.core.outcome import Outcome
+from sayso.core.report import Report
 from sayso.core.settings import Settings
+from sayso.reporting import Explained, report_on
 
 if TYPE_CHECKING:
     from sayso.citations.check import CitationCheck
@@ -51,7 +49,11 @@ class Checker:
 
     def check(self, case: Case) -> Report:
         """The report on one case. Raises InputError when the case cannot be checked as given."""
-        [result] = self.check_many([case])
+        return self.explain(case).report
+
+    def explain(self, case: Case) -> Explained:
+        """The report, and each claim with its result."""
+        [result] = self._traced([case])
         if isinstance(result, InputError):
             raise result
         return result
@@ -74,14 +76,17 @@ class Checker:
 
     def check_many(self, cases: Sequence[Case]) -> list[Report | InputError]:
         """A report or an error for each case, in order. Several times faster than one by one."""
+        return _reports(self._traced(cases))
+
+    def _traced(self, cases: Sequence[Case]) -> list[Explained | InputError]:
         with telemetry.span("check") as span:
             results = self._check_many(cases)
-            telemetry.describe(span, results)
+            telemetry.describe(span, _reports(results))
             return results
 
-    def _check_many(self, cases: Sequence[Case]) -> list[Report | InputError]:
+    def _check_many(self, cases: Sequence[Case]) -> list[Explained | InputError]:
         started = time.perf_counter()
-        results: dict[int, Report | InputError] = {}
+        results: dict[int, Explained | InputError] = {}
         accepted: dict[int, tuple[Case, Settings]] = {}
         for index, given in enumerate(cases):
             try:
@@ -98,7 +103,7 @@ class Checker:
                     raise outcome
                 started = time.perf_counter() - share
                 outcomes = [outcome, *self._other_subjects(case, settings, outcome)]
-                results[index] = _report(case, settings, outcomes, started)
+                results[index] = report_on(case, settings, outcomes, started)
             except InputError as error:
                 results[index] = error
         return [results[index] for index in range(len(cases))]
@@ -111,13 +116,13 @@ class Checker:
                 cited = self._citation_check().check(case, settings, code)
         if cited:
             outcomes += cited  # The grounding check's is among them.
-        elif case.sources:
+        elif case.sources is not None:
             with telemetry.span("grounding"):
                 outcomes.append(self._grounding_check().check(case))
-        if not outcomes and not code.lines and not code.unchecked:
-            what = "the text" if case.before is None else "the change"
-            reason = "it holds no code block, and no source was given"
-            outcomes.append(Outcome(unchecked=[Unchecked(what, reason)]))
+        if not outcomes and not code.claims and not any(each.locations for each in code.unchecked):
+            from sayso.grounding.unsourced import unsourced_claims
+
+            outcomes.append(Outcome(claims=unsourced_claims(case)))
         return outcomes
 
     def _audit(self, case: Case, transcript: str) -> Outcome:
@@ -178,7 +183,11 @@ def audit_log(
     for name in settings.rules:
         find_rule(name)
     outcome = AgentCheck(settings, Cache(settings.home)).check(lines, file, prompt, response)
-    return _report(Case(), settings, [outcome], started)
+    return report_on(Case(), settings, [outcome], started).report
+
+
+def _reports(results: list[Explained | InputError]) -> list[Report | InputError]:
+    return [each if isinstance(each, InputError) else each.report for each in results]
 
 
 def _widened(case: Case) -> Case:
@@ -187,63 +196,6 @@ def _widened(case: Case) -> Case:
     from sayso.code.lost_names import with_users_of_lost_names
 
     return with_users_of_lost_names(case)
-
-
-def _report(case: Case, settings: Settings, outcomes: list[Outcome], started: float) -> Report:
-    every = [finding for outcome in outcomes for finding in outcome.findings]
-    findings, suppressed = _standing(every, case, settings)
-    unchecked = tuple(dict.fromkeys(item for outcome in outcomes for item in outcome.unchecked))
-    lines = sum(outcome.lines for outcome in outcomes)
-    if any(outcome.strict for outcome in outcomes):
-        settings = replace(settings, strict=True)
-    review = [reason for outcome in outcomes for reason in outcome.review]
-    verdict = policy.decide(findings, unchecked, lines, settings, review)
-    sections = {name: section for outcome in outcomes for name, section in outcome.sections.items()}
-    if "code" in sections:
-        from sayso.code.summary import summarised
-
-        sections["code"] = summarised(sections["code"], findings)
-    report = Report(
-        case_id=None if case.id is None else str(case.id),
-        created_at=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
-        duration_ms=round(1000 * (time.perf_counter() - started)),
-        ok=verdict.decision in policy.APPROVALS,
-        complete=not any(item.failed for item in unchecked),
-        score=verdict.score,
-        density=verdict.density,
-        decision=verdict.decision,
-        reasons=verdict.reasons,
-        findings=tuple(findings),
-        unchecked=unchecked,
-        suppressed=suppressed,
-        **sections,
-    )
-    return writable(report)
-
-
-def _standing(found: list[Finding], case: Case, settings: Settings) -> tuple[list[Finding], int]:
-    """The findings to report, in order, and the number that comments waived."""
-    distrusted = None
-    if case.before is not None:
-        from sayso.code.changes import Changes
-        from sayso.code.rules.added_suppression import added_suppression
-
-        changes = Changes(case.files, case.before, settings.strict)
-        found = [*filter(changes.touches, found), *added_suppression(changes.added_waivers)]
-        distrusted = changes if settings.rules.get(added_suppression.name) != "off" else None
-
-    def is_waived(finding: Finding) -> bool:
-        is_new = distrusted is not None and distrusted.adds_waiver_for(finding)
-        return settings.suppressions and not is_new and is_suppressed(finding, case.files)
-
-    found = policy.apply_rule_settings(found, settings)
-    standing = sorted((each for each in found if not is_waived(each)), key=_reading_order)
-    return with_secrets_masked(standing), len(found) - len(standing)
-
-
-def _reading_order(finding: Finding) -> tuple[str, int, int, int]:
-    place = finding.location
-    return place.file or "", place.cell or 0, place.line, place.column
 
 
 _shared: list[Checker] = []

@@ -42,7 +42,7 @@ def assert_references_valid(
     answer: str, sources: str | Sequence[str | Source] = (), *, checker: Checker | None = None
 ) -> Report:
     """The works that the answer cites are in the sources or the literature."""
-    report = _check(answer, checker, sources=_listed(sources))
+    report = _check(answer, checker, sources=_listed(sources) or None)
     return _require(report, telling.checked_references(report), "No reference was confirmed.")
 
 

@@ -22,7 +22,8 @@ from sayso.agents.tracing.trace import REFUTING, Trace
 from sayso.core.agents import AgentSection, AuditedClaim, AuditStatus
 from sayso.core.cache import Cache
 from sayso.core.errors import InputError
-from sayso.core.report import Outcome, Unchecked
+from sayso.core.outcome import Outcome
+from sayso.core.report import Unchecked
 from sayso.core.settings import Settings
 from sayso.core.text import read_bytes
 

@@ -21,8 +21,9 @@ from sayso.citations.topic import Embeddings, Question
 from sayso.core.cache import Cache
 from sayso.core.case import Case
 from sayso.core.http import Http
+from sayso.core.outcome import Outcome
 from sayso.core.policy import apply_rule_settings
-from sayso.core.report import Outcome, Unchecked
+from sayso.core.report import Unchecked
 from sayso.core.settings import Settings
 from sayso.core.text import Positions, split_lines
 from sayso.grounding.check import GroundingCheck
@@ -41,7 +42,7 @@ class CitationCheck:
 
     def check(self, case: Case, settings: Settings, code: Outcome) -> list[Outcome] | None:
         """None when the case turns out to cite nothing, and its sources are no bibliography."""
-        package = Package(case.sources)
+        package = Package(case.sources or ())
         readings = list(_readings(case, package))
         if not package.is_bibliographic and not any(map(_cites, readings)):
             return None

@@ -16,7 +16,8 @@ from sayso.citations.sentences import Prose, Sentence, read_prose
 from sayso.citations.topic import Question
 from sayso.core import wording
 from sayso.core.case import Case
-from sayso.core.report import Finding, Outcome, Unchecked
+from sayso.core.outcome import Outcome
+from sayso.core.report import Finding, Unchecked
 from sayso.grounding.check import GroundingCheck, Prepared
 from sayso.grounding.claims import Answer
 from sayso.grounding.verdict import Verdict

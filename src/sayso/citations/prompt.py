@@ -29,7 +29,7 @@ def citation_prompt(sources: Sequence[str | Source], *, profile: str | None = No
     `sources` and `profile` are as for a check. Each source keeps the number that a check of the
     same sources knows it by. Retracted works are left out.
     """
-    package = Package(case_from({"sources": sources}).sources)
+    package = Package(case_from({"sources": sources}).sources or ())
     field = load_profile(load_settings({"profile": profile}).citation_profile)
     usable = [each for each in package.records if not each.retraction and (str(each) or each.text)]
     if not usable:

@@ -58,7 +58,7 @@ def is_described(source: Source) -> bool:
 
 def may_cite(case: Case) -> bool:
     """False only when the citation check would have nothing to say."""
-    for source in case.sources:
+    for source in case.sources or ():
         given = Source(text=source) if isinstance(source, str) else source
         if is_described(given) or format_of(given.text or ""):
             return True

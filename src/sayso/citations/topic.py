@@ -13,8 +13,9 @@ from sayso.citations.record import Record
 from sayso.core.citations import CitationSettings
 from sayso.core.errors import UnavailableError
 from sayso.core.extras import install_command, is_installed
-from sayso.core.report import Unchecked, unchecked_after
+from sayso.core.report import Unchecked
 from sayso.core.settings import Settings
+from sayso.core.unknowns import unchecked_after
 from sayso.grounding.language import is_english
 from sayso.grounding.words import content_stems
 

@@ -68,7 +68,7 @@ def fix(
 
     if file.is_dir():
         raise InputError(f"{file} is a folder; name the one file to fix")
-    case = replace(gather([file], ()).case, prompt=prompt, sources=read_sources(sources))
+    case = replace(gather([file], ()).case, prompt=prompt, sources=read_sources(sources) or None)
     ((name, before),) = case.files.items()
     refuse_unwritable(output, (file, *sources))
     with checker_and_model(model_name, settings) as (checker, model):

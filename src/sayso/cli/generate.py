@@ -54,7 +54,7 @@ def generate(
     from sayso.render.repair import render_generation, render_lines
     from sayso.repair import generation
 
-    case = Case(prompt=task, sources=read_sources(sources))
+    case = Case(prompt=task, sources=read_sources(sources) or None)
     budget = generation.Budget(attempts=attempts, tokens=token_budget, reply_tokens=reply_tokens)
     refuse_unwritable(output, sources)
     with checker_and_model(model_name, settings) as (checker, model):

@@ -62,11 +62,18 @@ fail_on_option = click.option(
 python_version_option = click.option(
     "--python-version", metavar="3.N", help="Check for this Python, whatever the project says."
 )
+min_coverage_option = click.option(
+    "--min-coverage",
+    type=click.FloatRange(0, 1),
+    metavar="SHARE",
+    help="Approve only if this share of the claims, from 0 to 1, could be checked.",
+)
 offline_option = click.option(
     "--offline", is_flag=True, default=None, help="Use only the cache; list the rest unchecked."
 )
 _SETTINGS = (
     fail_on_option,
+    min_coverage_option,
     click.option(
         "--strict",
         is_flag=True,

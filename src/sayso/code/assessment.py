@@ -14,7 +14,8 @@ from sayso.code.running.facts import Exercise
 from sayso.core.cache import Cache
 from sayso.core.case import Case
 from sayso.core.errors import InputError
-from sayso.core.report import CodeSection, Outcome, Unchecked
+from sayso.core.outcome import Outcome
+from sayso.core.report import CodeSection, Unchecked
 from sayso.core.settings import Settings
 
 if TYPE_CHECKING:

@@ -1,7 +1,7 @@
 """Narrows a check to the lines that a change added, edited or broke."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from rapidfuzz.distance import Indel, Levenshtein
 
@@ -11,6 +11,7 @@ from sayso.code.lost_names import lost_names
 from sayso.code.python.reading.kinds import kind_of
 from sayso.code.python.reading.notebook import cell_lines
 from sayso.code.suppression import waivers_in
+from sayso.core.claims import Claim
 from sayso.core.errors import InputError
 from sayso.core.report import Finding, Location
 
@@ -55,12 +56,28 @@ class Changes:
             return False
         if finding.type == "syntax_error" and kind_of(place.file) != "answer":
             return True  # A parser may stop far from the line that broke the file.
-        lines = range(place.line, place.end_line + 1)
-        return any((place.cell, line) in self._changed[place.file] for line in lines)
+        return self._covers(place)
+
+    def claims_among(self, claims: Sequence[Claim], findings: Sequence[Finding]) -> list[Claim]:
+        """The claims that the change makes or breaks. Runs and criteria bear on all of it."""
+        broken = {each.location for each in findings if self.touches(each)}
+        return [
+            each
+            for each in claims
+            if each.kind in ("run", "criterion")
+            or each.location in broken
+            or self._covers(each.location)
+        ]
 
     def adds_waiver_for(self, finding: Finding) -> bool:
         place = finding.location
         return (place.file, place.cell, place.line) in self._waived
+
+    def _covers(self, place: Location) -> bool:
+        if place.file not in self._changed:
+            return True
+        lines = range(place.line, place.end_line + 1)
+        return any((place.cell, line) in self._changed[place.file] for line in lines)
 
 
 def _marked_words(place: Location) -> list[str]:

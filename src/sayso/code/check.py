@@ -18,7 +18,8 @@ from sayso.core.cache import Cache
 from sayso.core.case import Case
 from sayso.core.errors import InputError
 from sayso.core.http import Http
-from sayso.core.report import CodeSection, Finding, Outcome, Unchecked
+from sayso.core.outcome import Outcome
+from sayso.core.report import CodeSection, Finding, Unchecked
 from sayso.core.settings import Settings
 
 

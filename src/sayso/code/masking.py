@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from sayso.core.report import Finding, Location
+from sayso.core.report import Finding, Location, Unchecked
 
 LineKey = tuple[str | None, int | None, int]
 
@@ -19,11 +19,17 @@ def masked_lines(findings: Sequence[Finding]) -> dict[LineKey, str]:
     return {line_key(place): place.snippet for place in places}
 
 
-def with_secrets_masked(findings: list[Finding]) -> list[Finding]:
-    lines = masked_lines(findings)
-    return [
-        replace(each, location=replace(each.location, snippet=lines[key]))
-        if (key := line_key(each.location)) in lines
-        else each
-        for each in findings
-    ]
+def with_secrets_masked(
+    findings: list[Finding], unchecked: list[Unchecked], every: Sequence[Finding]
+) -> tuple[list[Finding], list[Unchecked]]:
+    """Mask each line on which one of `every` finding, waived or not, saw a secret."""
+    if not (lines := masked_lines(every)):
+        return findings, unchecked
+
+    def masked(place: Location) -> Location:
+        return replace(place, snippet=lines.get(line_key(place), place.snippet))
+
+    return (
+        [replace(each, location=masked(each.location)) for each in findings],
+        [replace(each, locations=tuple(map(masked, each.locations))) for each in unchecked],
+    )

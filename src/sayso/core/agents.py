@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from sayso.core.coverage import Coverage
+
 AuditStatus = Literal["backed", "contradicted", "untested", "unchecked"]
 
 
@@ -41,4 +43,5 @@ class AgentSection(Struct, frozen=True, kw_only=True):
     turns: int
     calls: int
     reports: int
+    coverage: Coverage | None = None
     claims: tuple[AuditedClaim, ...] = ()

@@ -71,7 +71,8 @@ class Case(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     before: Mapping[str, str] | None = None
     installed: Sequence[Installed] = ()
     prompt: str | None = None
-    sources: Sequence[str | Source] = ()
+    sources: Sequence[str | Source] | None = None
+    """An empty list says that there should have been some, so prose is then unverified."""
     transcript: str | None = None
     criteria: Sequence[str] = ()
     tests: Sequence[Example] = ()

@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from sayso.core.coverage import Coverage
 from sayso.core.grounding import Share
 
 Band = Literal["excellent", "good", "fair", "poor"]
@@ -73,5 +74,6 @@ class CitationsSection(Struct, frozen=True, kw_only=True):
     band: Band
     has_critical_issues: bool
     summary: str
+    coverage: Coverage | None = None
     mix: tuple[MixCount, ...]
     references: tuple[CheckedReference, ...]

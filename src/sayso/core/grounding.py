@@ -4,6 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from sayso.core.coverage import Coverage
+
 Share = Annotated[float, Meta(ge=0, le=1)]
 
 ClaimStatus = Literal["supported", "doubtful", "unsupported", "contradicted", "unchecked"]
@@ -77,6 +79,7 @@ class GroundingSection(Struct, frozen=True, kw_only=True):
     """How an answer stands against its sources."""
 
     detector: str
+    coverage: Coverage | None = None
     support: float | None
     """That of the weakest claim, from 0 to 1. None when no claim was judged."""
     abstained: bool

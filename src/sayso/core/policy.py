@@ -6,8 +6,10 @@ from collections.abc import Iterable, Sequence
 import msgspec
 from msgspec import Struct
 
+from sayso.core.coverage import Coverage
 from sayso.core.report import SEVERITIES, Decision, Finding, Severity, Unchecked
 from sayso.core.settings import Settings, Thresholds, Weights
+from sayso.core.wording import count
 
 APPROVALS: tuple[Decision, ...] = ("auto_approved", "approved_with_warnings")
 
@@ -35,8 +37,12 @@ def decide(
     lines: int,
     settings: Settings,
     review: Sequence[str] = (),
+    shortfalls: Sequence[str] = (),
 ) -> Verdict:
-    """`review` holds the reasons that checks gave to ask for review, whatever the score."""
+    """Score the findings, and choose the decision.
+
+    `review` holds reasons to ask for review, and `shortfalls` reasons to call it unverified.
+    """
     points = _points_per_file(findings, settings.weights)
     score = min(100, max(points, default=0))
     if settings.fail_on:
@@ -50,10 +56,38 @@ def decide(
         decision, reasons = "human_review_required", [*review, *failures]
     elif failures and decision in APPROVALS:
         decision, reasons = "incomplete", failures
+    elif shortfalls and decision in APPROVALS:
+        decision, reasons = "unverified", list(shortfalls)
     else:
         reasons = [reason, *review, *failures]
     density = round(100 * sum(points) / lines, 1) if lines else 0.0
     return Verdict(score, density, decision, tuple(reasons))
+
+
+def coverage_shortfalls(coverage: Coverage, of_subjects: Sequence[str], least: float) -> list[str]:
+    """Why too little was checked for an approval. `of_subjects` are the subjects' own reasons."""
+    if not coverage.unknown:
+        return []
+    reasons = list(of_subjects) or ([] if coverage.confirmed else ["nothing was confirmed"])
+    if coverage.judged / coverage.total < least:
+        share = 100 * coverage.judged // coverage.total
+        reasons.append(f"{share}% of the claims could be checked, and `min_coverage` is {least:g}")
+    return reasons
+
+
+def under_half(coverage: Coverage, noun: str, how: str = "checked") -> list[str]:
+    """The shortfall, if any, among the claims that sources, criteria or a run bear on."""
+    if coverage.judged >= coverage.unknown:
+        return []
+    return [f"{coverage.judged:,} of {count(coverage.total, noun)} could be {how}"]
+
+
+def unpicked_decision(decision: Decision, settings: Settings) -> Decision:
+    """The decision to act on where the user did not pick the input, as in a diff or the proxy.
+
+    Much of such input is beyond checking, so `unverified` stops it only under `min_coverage`.
+    """
+    return "auto_approved" if decision == "unverified" and not settings.min_coverage else decision
 
 
 def _is_type_error(finding: Finding) -> bool:

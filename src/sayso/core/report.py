@@ -1,6 +1,6 @@
 """What a check gives back."""
 
-from typing import Any, Literal, get_args
+from typing import Literal, get_args
 
 import msgspec
 from msgspec import Struct
@@ -8,7 +8,7 @@ from msgspec import Struct
 from sayso.core import code_results as results
 from sayso.core.agents import AgentSection
 from sayso.core.citations import CitationsSection
-from sayso.core.errors import OfflineError, UnavailableError
+from sayso.core.coverage import Coverage
 from sayso.core.grounding import GroundingSection
 from sayso.core.ids import new_id
 from sayso.core.version import __version__
@@ -18,6 +18,7 @@ Method = Literal["static", "execution", "pattern", "statistical", "model", "look
 Decision = Literal[
     "auto_approved",
     "approved_with_warnings",
+    "unverified",
     "incomplete",
     "human_review_required",
     "auto_rejected",
@@ -77,10 +78,10 @@ class Unchecked(Struct, frozen=True):
     what: str
     reason: str
     failed: bool = False
-
-
-def unchecked_after(error: UnavailableError, what: str) -> Unchecked:
-    return Unchecked(what, str(error), failed=not isinstance(error, OfflineError))
+    code: str = ""
+    """A stable slug for the kind of reason."""
+    locations: tuple[Location, ...] = ()
+    """One for each unknown claim. An entry without any is a remark on the check itself."""
 
 
 class CheckedPackage(Struct, frozen=True):
@@ -96,6 +97,7 @@ class CodeSection(Struct, frozen=True, kw_only=True):
     """What the code was checked against, what it did when run, and what was asked of it."""
 
     lines: int
+    coverage: Coverage | None = None
     python_versions: tuple[str, ...] = ()
     packages: tuple[CheckedPackage, ...] = ()
     apis: tuple[results.Api, ...] = ()
@@ -126,6 +128,8 @@ class Report(Struct, frozen=True, kw_only=True):
     density: float
     decision: Decision
     reasons: tuple[str, ...]
+    coverage: Coverage | None = None
+    """None only in a report that sayso 0.1.0 stored."""
     findings: tuple[Finding, ...]
     unchecked: tuple[Unchecked, ...]
     suppressed: int = 0
@@ -155,17 +159,3 @@ def writable(report: Report) -> Report:
         text = json.dumps(msgspec.to_builtins(report), ensure_ascii=False)
         return msgspec.json.decode(text.encode(errors="replace"), type=Report)
     return report
-
-
-class Outcome(Struct, kw_only=True):
-    """What one subject found in a case, before settings and policy apply."""
-
-    findings: list[Finding] = []
-    unchecked: list[Unchecked] = []
-    lines: int = 0
-    sections: dict[str, Any] = {}
-    """The subject's own parts of the report, by field name."""
-    review: list[str] = []
-    """Reasons to ask for review, whatever the score."""
-    strict: bool = False
-    """Its types were checked strictly, although the settings did not ask."""

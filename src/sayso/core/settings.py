@@ -12,7 +12,7 @@ from sayso.core import limits
 from sayso.core import service as service_table
 from sayso.core.agents import AgentSettings
 from sayso.core.citations import CitationSettings
-from sayso.core.grounding import GroundingSettings
+from sayso.core.grounding import GroundingSettings, Share
 from sayso.core.llm import LlmSettings
 from sayso.core.report import Severity
 from sayso.core.sandbox import Megabytes, SandboxSettings
@@ -69,6 +69,8 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """What findings add to the [score](report.md#score-and-decision)."""
     thresholds: Thresholds = Thresholds()
     """The score at which each decision begins."""
+    min_coverage: Share = 0
+    """The share of claims, from 0 to 1, that must be [judged](report.md#coverage) for approval."""
     rules: Mapping[str, Severity | Literal["off"]] = {}
     """A severity or `off`, [by rule](#rules)."""
     profile: str | None = None

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from sayso.core.cache import Cache
 from sayso.core.case import Case, Source
 from sayso.core.grounding import CheckedClaim, GroundingSection
-from sayso.core.report import Finding, Outcome, Unchecked
+from sayso.core.outcome import Outcome
+from sayso.core.report import Finding, Unchecked
 from sayso.core.settings import Settings
 from sayso.core.text import Positions, split_lines
 from sayso.grounding.claims import Answer, read_answer
@@ -93,7 +94,7 @@ class GroundingCheck:
 
 def _named_texts(case: Case, outcome: Outcome) -> Iterator[tuple[str, str]]:
     """The sources that have text. The others are noted as unchecked."""
-    for number, given in enumerate(case.sources, start=1):
+    for number, given in enumerate(case.sources or (), start=1):
         source = Source(text=given) if isinstance(given, str) else given
         name = str(source.id if source.id is not None else source.title or number)
         if not source.text or source.text.isspace():

@@ -55,7 +55,7 @@ class Tools:
         """
         project = project_at(self._folder, text)
         report = self._checker.check(
-            replace(project, response=text, language=language, sources=sources or (), prompt=prompt)
+            replace(project, response=text, language=language, sources=sources, prompt=prompt)
         )
         return telling.told(report, telling.headline(report, telling.checked_anything(report)))
 
@@ -102,7 +102,7 @@ class Tools:
         or BibTeX or RIS; the text itself, not a path or a URL to fetch.
         sources: the evidence that the answer should cite from, such as a PubMed export.
         """
-        report = self._checker.check(Case(response=text, sources=sources or ()))
+        report = self._checker.check(Case(response=text, sources=sources))
         if not (report.citations and report.citations.references) and report.ok:
             return "Not checked, which is not a pass: no reference was recognised in the text."
         return telling.told(report, telling.headline(report, telling.checked_references(report)))

@@ -14,6 +14,7 @@ from sayso.core.wording import count
 from sayso.render.agents import audit_lines, backed_lines
 from sayso.render.citations import citation_lines
 from sayso.render.code import code_lines
+from sayso.render.coverage import Gap, coverage_line, gaps_in
 from sayso.render.grounding import summary_lines
 
 _COLOURS: dict[Severity, str] = {
@@ -26,6 +27,7 @@ _COLOURS: dict[Severity, str] = {
 _DECISIONS: dict[Decision, tuple[str, str]] = {
     "auto_approved": ("Approved", "green"),
     "approved_with_warnings": ("Approved with warnings", "yellow"),
+    "unverified": ("Unverified", "yellow"),
     "incomplete": ("Incomplete", "yellow"),
     "human_review_required": ("Needs review", "red"),
     "auto_rejected": ("Rejected", "bright_red"),
@@ -41,6 +43,9 @@ _BY_SCORE = re.compile(r"score (\d+) is (\d+) or more")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _LINE_WIDTH = 140
 _LEAD = 50
+_MOST_GAPS = 8
+_MOST_PLACES = 3
+_MOST_RELEASES = 6
 
 
 def render_text(report: Report, texts: Mapping[str | None, str]) -> str:
@@ -58,9 +63,9 @@ def render_text(report: Report, texts: Mapping[str | None, str]) -> str:
     if report.agent and (backed := backed_lines(report.agent)):
         blocks.append("\n".join([click.style("Backed", bold=True), *map(plain, backed)]))
     if report.unchecked:
-        items = [f"  {plain(item.what)}: {plain(item.reason)}" for item in report.unchecked]
-        blocks.append("\n".join([click.style("Not checked", bold=True), *items]))
-    blocks.append("\n".join([*summary_of(report), verdict_line(report)]))
+        blocks.append("\n".join([click.style("Not checked", bold=True), *_gap_lines(report)]))
+    ending = [*summary_of(report), verdict_line(report), coverage_line(report)]
+    blocks.append("\n".join(filter(None, ending)))
     return "\n\n".join(blocks)
 
 
@@ -71,6 +76,26 @@ def summary_of(report: Report) -> list[str]:
     audit = audit_lines(report.agent) if report.agent else []
     cited = map(plain, citation_lines(report.citations)) if report.citations else []
     return [*_checked_against(report), *code, *grounding, *audit, *cited]
+
+
+def first_places(gap: Gap) -> str:
+    """Such as `a.py:7:15, a.py:9:2, …`."""
+    firsts = {(at.file, at.cell, at.line): at for at in reversed(gap.locations[:100])}
+    places = [place_of(at) for at in reversed(firsts.values())]
+    return ", ".join(places[:_MOST_PLACES] + ["…"] * (len(places) > _MOST_PLACES))
+
+
+def _gap_lines(report: Report) -> list[str]:
+    gaps = gaps_in(report.unchecked)
+    most = max(_MOST_GAPS, sum(gap.failed for gap in gaps))
+    lines = []
+    for gap in gaps[:most]:
+        lines.append(f"  {plain(gap.text)}" + (f" [{gap.code}]" if gap.code else ""))
+        lines += [f"    at {first_places(gap)}"] if gap.locations else []
+    if rest := gaps[most:]:
+        more = sum(len(gap.locations) or 1 for gap in rest)
+        lines.append(f"  and {more:,} more for other reasons; --format json lists all")
+    return lines
 
 
 def plain(text: str) -> str:
@@ -134,6 +159,8 @@ def _checked_against(report: Report) -> list[str]:
         return []
     against = [f"Python {version}" for version in report.code.python_versions]
     against += [f"{package.name} {package.version}" for package in report.code.packages]
+    if len(against) > _MOST_RELEASES + 1:
+        against[_MOST_RELEASES:] = [f"and {len(against) - _MOST_RELEASES} more packages"]
     checked = f"Checked {count(report.code.lines, 'line')}"
     return [plain(f"{checked} against {', '.join(against)}." if against else f"{checked}.")]
 
@@ -159,8 +186,7 @@ def verdict_line(report: Report) -> str:
     label, colour = _DECISIONS[report.decision]
     reasons = "".join(f"; {_in_plain_words(each, report)}" for each in report.reasons)
     if report.decision == "auto_approved":
-        is_empty = not (report.code or report.grounding or report.citations or report.agent)
-        reasons = ", but nothing could be checked" if is_empty else ""
+        reasons = ""
     return f"{click.style(label, fg=colour, bold=True)}: {tally(report)}{plain(reasons)}."
 
 

@@ -29,7 +29,7 @@ NEW_TEXT_FILE = "Reply with the whole corrected text and nothing else. Change on
 
 
 def task_of(case: Case) -> str:
-    parts = [f"Source {n}:\n{_source(each)}" for n, each in enumerate(case.sources, 1)]
+    parts = [f"Source {n}:\n{_source(each)}" for n, each in enumerate(case.sources or (), 1)]
     parts += ["Use only these sources."] if case.sources else []
     parts += [case.prompt] if case.prompt else []
     if case.criteria:

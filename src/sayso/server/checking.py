@@ -111,6 +111,6 @@ class Checking:
 
 
 def _size_of(case: Case) -> int:
-    sources = (each if isinstance(each, str) else each.text for each in case.sources)
+    sources = (each if isinstance(each, str) else each.text for each in case.sources or ())
     texts = (case.response, case.prompt, case.transcript, *case.files.values(), *sources)
     return sum(len(text) for text in (*texts, *case.context.values()) if text)

@@ -10,8 +10,9 @@ from sayso.code.package_lookup import look_up
 from sayso.core.cache import Cache
 from sayso.core.errors import UnavailableError
 from sayso.core.http import Http
-from sayso.core.report import Unchecked, unchecked_after
+from sayso.core.report import Unchecked
 from sayso.core.settings import Settings
+from sayso.core.unknowns import unchecked_after
 from sayso.packages import mirrors
 from sayso.packages.crates import Crates
 from sayso.packages.go import GoProxy

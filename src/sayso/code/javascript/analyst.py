@@ -32,8 +32,9 @@ from sayso.core.cache import Cache
 from sayso.core.case import Case
 from sayso.core.errors import UnavailableError
 from sayso.core.http import Http
-from sayso.core.report import Unchecked, unchecked_after
+from sayso.core.report import Unchecked
 from sayso.core.settings import Settings
+from sayso.core.unknowns import unchecked_after
 from sayso.packages.memo import Memo
 from sayso.packages.npm.client import Npm
 from sayso.packages.npm.compiler import fetch_compiler

@@ -6,7 +6,8 @@ from sayso.code.inspection import ApiUse
 from sayso.code.python.apis.usage import Usage
 from sayso.code.python.unit import Unit
 from sayso.core.errors import UnavailableError
-from sayso.core.report import CheckedPackage, Unchecked, unchecked_after
+from sayso.core.report import CheckedPackage, Unchecked
+from sayso.core.unknowns import unchecked_after
 
 
 class Analysis(Struct, eq=False):

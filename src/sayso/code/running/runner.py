@@ -23,8 +23,9 @@ from sayso.core.cache import Cache
 from sayso.core.case import Case
 from sayso.core.code_results import Run, SecurityFlag, Withdrawn
 from sayso.core.errors import InputError
-from sayso.core.report import CheckedPackage, Finding, Unchecked, unchecked_after
+from sayso.core.report import CheckedPackage, Finding, Unchecked
 from sayso.core.settings import Settings
+from sayso.core.unknowns import unchecked_after
 from sayso.sandbox.interface import Limits, SandboxError
 from sayso.sandbox.runner import open_sandbox
 

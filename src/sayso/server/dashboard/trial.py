@@ -50,7 +50,7 @@ async def submit_trial(request: Request, service: Served) -> Response:
     case = Case(
         response=form.get("response"),
         prompt=form.get("prompt", "").strip() or None,
-        sources=[source for source in form.getlist("source") if source.strip()],
+        sources=[source for source in form.getlist("source") if source.strip()] or None,
     )
     try:
         if form.get("record"):

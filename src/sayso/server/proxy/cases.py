@@ -99,7 +99,7 @@ def _answered(
     case = replace(
         case,
         response=response,
-        sources=sources,
+        sources=sources or None,
         installed=own_modules(response, pieces, said),
         logprobs=msgspec.to_builtins(replies[0].logprobs) if is_plain else None,
         options=Options(profile=partial and f"proxy:{partial}"),

@@ -23,7 +23,8 @@ from sayso.code.javascript.reading.modules import is_manual, module_of
 from sayso.code.javascript.sources import SUFFIXES, sources_in
 from sayso.code.package_facts import Placed, Undeclared
 from sayso.core.errors import UnavailableError
-from sayso.core.report import CheckedPackage, unchecked_after
+from sayso.core.report import CheckedPackage
+from sayso.core.unknowns import unchecked_after
 from sayso.packages.npm import names
 from sayso.packages.npm.client import Npm
 from sayso.packages.npm.release import Unpacked

@@ -13,7 +13,8 @@ from sayso.code.inspection import Inspection
 from sayso.code.javascript.dependencies.wants import Want
 from sayso.code.package_lookup import look_up
 from sayso.core.errors import UnavailableError
-from sayso.core.report import Location, Unchecked, unchecked_after
+from sayso.core.report import Location, Unchecked
+from sayso.core.unknowns import unchecked_after
 from sayso.packages.memo import Memo
 from sayso.packages.npm import names
 from sayso.packages.npm.client import Npm

@@ -6,7 +6,8 @@ from sayso.code.python.apis.history import History, Query
 from sayso.code.python.apis.scene import Scene
 from sayso.code.python.symbols.entities import ModuleRef
 from sayso.core.errors import UnavailableError
-from sayso.core.report import Unchecked, unchecked_after
+from sayso.core.report import Unchecked
+from sayso.core.unknowns import unchecked_after
 
 
 class Inquiry:

@@ -10,7 +10,8 @@ from sayso.code.python.dependencies import markers, versions
 from sayso.code.python.dependencies.question import ChosenBy, Question, Wanted
 from sayso.core.errors import UnavailableError
 from sayso.core.limits import MEGABYTE
-from sayso.core.report import Unchecked, unchecked_after
+from sayso.core.report import Unchecked
+from sayso.core.unknowns import unchecked_after
 from sayso.packages.interface import DoubtfulAbsenceError
 from sayso.packages.parallel import attempt_all
 from sayso.packages.pypi import choice, names

@@ -7,7 +7,7 @@ from sayso.code.languages import language_of_file
 from sayso.code.python.reading.kinds import kind_of
 from sayso.core.case import Case
 from sayso.core.errors import UnavailableError
-from sayso.core.report import unchecked_after
+from sayso.core.unknowns import unchecked_after
 
 _LARGE = 100_000
 """Characters. A process takes longer to start than a smaller source takes to review."""

@@ -11,8 +11,9 @@ from sayso.code.quality.python.module import Module
 from sayso.code.quality.python.ruff import Diagnostic, Diagnostics, start_ruff
 from sayso.code.quality.secrets import secrets_in
 from sayso.core.errors import UnavailableError
-from sayso.core.report import Unchecked, unchecked_after
+from sayso.core.report import Unchecked
 from sayso.core.settings import Settings
+from sayso.core.unknowns import unchecked_after
 
 _WEAKNESSES = "S103 S201 S202 S304 S305 S306 S502 S505 S701"
 # Only what is wrong whatever the house style, and what no other rule of ours reports.

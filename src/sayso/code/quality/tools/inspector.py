@@ -8,8 +8,8 @@ from sayso.code.quality.tools.copies import Copy, copies_of
 from sayso.code.quality.tools.running import run_tool
 from sayso.core.case import Case
 from sayso.core.errors import InputError, UnavailableError
-from sayso.core.report import unchecked_after
 from sayso.core.settings import Settings, Tool
+from sayso.core.unknowns import unchecked_after
 from sayso.packages.parallel import attempt_all
 
 

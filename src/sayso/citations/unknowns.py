@@ -1,0 +1,1 @@
+"""The reasons why a reference is neither verified nor faulted."""

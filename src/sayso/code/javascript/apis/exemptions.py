@@ -1,0 +1,1 @@
+"""The reasons to answer unknown where a JavaScript name looks absent."""

@@ -1,0 +1,1 @@
+"""The reasons to answer unknown where a Python name looks absent."""

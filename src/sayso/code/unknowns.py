@@ -1,0 +1,75 @@
+"""The reasons why code could not be checked, in any language."""
+
+from sayso.core.claims import Unknown
+
+# Uses.
+UNKNOWN_RECEIVER = Unknown(
+    "unknown-receiver",
+    "the type of the receiver is not known",
+    "Annotate the variable or parameter, or the function that returns it.",
+)
+UNKNOWN_CALLEE = Unknown(
+    "unknown-callee",
+    "the signature of what is called is not known",
+    "Annotate the variable or parameter that holds it.",
+)
+UNPACKED_ARGUMENTS = Unknown(
+    "unpacked-arguments",
+    "the call unpacks its arguments",
+    "Write the arguments out.",
+)
+OPEN_KEYWORDS = Unknown(
+    "open-keywords",
+    "the function takes keywords that its signature does not list",
+    "Run the code, with --run.",
+)
+UNSEEN_GLOBALS = Unknown(
+    "unseen-globals",
+    "the name may be defined where sayso cannot see",
+    "Import or declare it.",
+)
+ASKERS_NAME = Unknown(
+    "askers-name",
+    "the name may be defined in the asker's own code",
+    "Check the answer together with that code.",
+)
+
+# Packages and modules.
+MODULE_NOT_FOUND = Unknown(
+    "module-not-found",
+    "no file or release that was read provides the module",
+    "Declare its package in a manifest, or check the whole project.",
+)
+OPTIONAL_IMPORT = Unknown(
+    "optional-import",
+    "the code is ready for the import to fail, so its package was not fetched",
+    "Declare or pin its package.",
+)
+HOST_MODULE = Unknown("host-module", "the module is supplied by a host program")
+PRIVATE_PACKAGE = Unknown(
+    "private-package",
+    "the package comes, or may come, from somewhere other than your registries",
+    "Add its index to your own pip, uv or npm settings.",
+)
+UNREAD_REQUIREMENT = Unknown(
+    "unread-requirement",
+    "the requirement's name or version could not be read",
+    "Write the name and the version out.",
+)
+NO_REGISTRY = Unknown("no-registry", "sayso does not ask the registry that the package is from")
+NOT_GIVEN = Unknown(
+    "not-given",
+    "it needs a file that was not given",
+    "Check the whole project, or add the file to `context`.",
+)
+
+# Parts that were not read.
+OTHER_LANGUAGE = Unknown("other-language", "sayso does not check the language")
+UNKNOWN_LANGUAGE = Unknown(
+    "unknown-language",
+    "the code names no language, and does not look like one that sayso checks",
+    "Tag the block with its language, or pass --language.",
+)
+SHELL_COMMAND = Unknown("shell-command", "sayso checks only commands that install packages")
+SKIPPED_FILE = Unknown("skipped-file", "the file was not read")
+DOES_NOT_PARSE = Unknown("does-not-parse", "it does not parse", "Give it as whole, valid code.")

@@ -1,0 +1,1 @@
+"""The reasons why a sentence is neither supported nor faulted."""

@@ -1,0 +1,116 @@
+"""Builds a report from the subjects' outcomes: applies the settings, counts claims and decides."""
+
+import time
+from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec.structs import replace
+
+from sayso.code.masking import with_secrets_masked
+from sayso.code.suppression import is_suppressed
+from sayso.core import policy
+from sayso.core.case import Case
+from sayso.core.claims import Claim, coverage_of
+from sayso.core.listing import claims_in, entries_for, in_order, with_short_snippet
+from sayso.core.outcome import Outcome
+from sayso.core.report import Finding, Report, Unchecked, writable
+from sayso.core.settings import Settings
+
+if TYPE_CHECKING:
+    from sayso.code.changes import Changes
+
+
+class Explained(NamedTuple):
+    """A report, and every claim that its coverage counts."""
+
+    report: Report
+    claims: list[Claim]
+
+
+def report_on(case: Case, settings: Settings, outcomes: list[Outcome], started: float) -> Explained:
+    changes = _changes(case, settings)
+    every = [finding for outcome in outcomes for finding in outcome.findings]
+    findings, suppressed = _standing(every, case, settings, changes)
+    claims: list[Claim] = []
+    sections = {}
+    for outcome in outcomes:
+        own = _claims(outcome, changes)
+        claims += own
+        for name, section in outcome.sections.items():
+            sections[name] = replace(section, coverage=coverage_of(own))
+    if "code" in sections:
+        from sayso.code.summary import summarised
+
+        sections["code"] = summarised(sections["code"], findings)
+    unchecked = entries_for(claims, [each for outcome in outcomes for each in _remarks(outcome)])
+    coverage = coverage_of(claims)
+    if any(outcome.strict for outcome in outcomes):
+        settings = replace(settings, strict=True)
+    shortfalls = [reason for outcome in outcomes for reason in outcome.shortfalls]
+    verdict = policy.decide(
+        findings,
+        unchecked,
+        sum(outcome.lines for outcome in outcomes),
+        settings,
+        review=[reason for outcome in outcomes for reason in outcome.review],
+        shortfalls=policy.coverage_shortfalls(coverage, shortfalls, settings.min_coverage),
+    )
+    findings, unchecked = with_secrets_masked(findings, unchecked, every)
+    report = Report(
+        case_id=None if case.id is None else str(case.id),
+        created_at=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
+        duration_ms=round(1000 * (time.perf_counter() - started)),
+        ok=verdict.decision in policy.APPROVALS,
+        complete=not any(item.failed for item in unchecked),
+        score=verdict.score,
+        density=verdict.density,
+        decision=verdict.decision,
+        reasons=verdict.reasons,
+        coverage=coverage,
+        findings=tuple(findings),
+        unchecked=tuple(
+            replace(each, locations=tuple(map(with_short_snippet, each.locations)))
+            for each in unchecked
+        ),
+        suppressed=suppressed,
+        **sections,
+    )
+    return Explained(writable(report), claims)
+
+
+def _changes(case: Case, settings: Settings) -> "Changes | None":
+    if case.before is None:
+        return None
+    from sayso.code.changes import Changes
+
+    return Changes(case.files, case.before, settings.strict)
+
+
+def _claims(outcome: Outcome, changes: "Changes | None") -> list[Claim]:
+    claims = [*outcome.claims, *claims_in(outcome.unchecked)]
+    return changes.claims_among(claims, outcome.findings) if changes else claims
+
+
+def _remarks(outcome: Outcome) -> list[Unchecked]:
+    """An outage is among them, so that it counts even if a diff leaves none of its places."""
+    kept = (each for each in outcome.unchecked if each.failed or not each.locations)
+    return [replace(each, locations=()) for each in kept]
+
+
+def _standing(
+    found: list[Finding], case: Case, settings: Settings, changes: "Changes | None"
+) -> tuple[list[Finding], int]:
+    """The findings to report, in order, and the number that comments waived."""
+    distrusted = None
+    if changes:
+        from sayso.code.rules.added_suppression import added_suppression
+
+        found = [*filter(changes.touches, found), *added_suppression(changes.added_waivers)]
+        distrusted = changes if settings.rules.get(added_suppression.name) != "off" else None
+
+    def is_waived(finding: Finding) -> bool:
+        is_new = distrusted is not None and distrusted.adds_waiver_for(finding)
+        return settings.suppressions and not is_new and is_suppressed(finding, case.files)
+
+    found = policy.apply_rule_settings(found, settings)
+    standing = [each for each in found if not is_waived(each)]
+    return sorted(standing, key=lambda each: in_order(each.location)), len(found) - len(standing)
