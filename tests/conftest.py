@@ -4,6 +4,7 @@ import sys
 
 import local_models
 import pytest
+from pinned import pinned_checker  # noqa: F401
 
 from sayso.core.settings import ADDRESSES
 from sayso.llm.providers import BUILT_IN
