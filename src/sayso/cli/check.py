@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from sayso.cli.explain import explained, target_of
 from sayso.cli.history import recorder, recording_options
 from sayso.cli.options import (
     PATH,
@@ -43,6 +44,11 @@ if TYPE_CHECKING:
     metavar="REF",
     help="Report only on what changed since this commit, and use its settings.",
 )
+@click.option(
+    "--explain",
+    metavar="[FILE:]LINE",
+    help="In place of the report, show each claim on this line with its result and the reason.",
+)
 @report_options
 @recording_options
 @setting_options
@@ -53,6 +59,7 @@ def check(
     issue: Path | None,
     language: str | None,
     ref: str | None,
+    explain: str | None,
     format_: str,
     output: Path | None,
     record: bool,
@@ -67,14 +74,17 @@ def check(
     Otherwise the default is the working directory. With --source, prose is checked against
     the sources too.
 
-    Exits 0 when approved, 1 when rejected or in need of review, 2 on bad input, and 3 when
-    something that the check needed was out of order.
+    Exits 0 when approved, 1 when rejected or in need of review, 2 on bad input, 3 when
+    something that the check needed was out of order, and 4 when too little could be checked.
     """
     import msgspec
 
     from sayso.core.config import load_settings
+    from sayso.core.policy import unpicked_decision
     from sayso.engine import Checker
 
+    if explain is not None and format_ not in ("text", "json"):
+        raise InputError("--explain writes text or JSON")
     base = _base(ref, paths)
     loaded = load_settings(settings, base.named_text if base else None)
     case, shown = _read_case(paths, loaded, base)
@@ -97,12 +107,17 @@ def check(
         from sayso.grounding.sources import read_sources
 
         case = msgspec.structs.replace(case, sources=read_sources(sources))
+    target = None if explain is None else target_of(explain, case, shown)
     with recorder(loaded, record) as keep, Checker(loaded) as checker:
-        report = with_shown_paths(keep([(case, checker.check(case))])[0], shown)
-    texts: dict[str | None, str] = {shown[path]: text for path, text in case.files.items()}
-    text = rendered(report, format_, texts | {None: case.response or ""})
+        report, claims = checker.explain(case)
+        report = with_shown_paths(keep([(case, report)])[0], shown)
+    if target:
+        text = explained(claims, target, shown, as_json=format_ == "json")
+    else:
+        texts: dict[str | None, str] = {shown[path]: text for path, text in case.files.items()}
+        text = rendered(report, format_, texts | {None: case.response or ""})
     show(text, output, (*paths, *sources, *filter(None, [issue])))
-    return status_of(report.decision)
+    return status_of(unpicked_decision(report.decision, loaded) if base else report.decision)
 
 
 def _base(ref: str | None, paths: tuple[Path, ...]) -> "Base | None":

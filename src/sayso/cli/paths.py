@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from sayso.core.report import Report
+    from sayso.core.report import Location, Report
 
 
 def from_the_top(shown: dict[str, str]) -> dict[str, str]:
@@ -25,16 +25,19 @@ def with_shown_paths(report: "Report", shown: dict[str, str]) -> "Report":
 
     from sayso.code.renaming import with_paths
 
-    findings = tuple(
-        replace(finding, location=replace(finding.location, file=shown[file]))
-        if (file := finding.location.file) in shown
-        else finding
-        for finding in report.findings
+    def moved(place: "Location") -> "Location":
+        return replace(place, file=shown[place.file]) if place.file in shown else place
+
+    findings = tuple(replace(each, location=moved(each.location)) for each in report.findings)
+    unchecked = tuple(
+        replace(each, locations=tuple(map(moved, each.locations))) for each in report.unchecked
     )
     if cited := report.citations:
-        moved = tuple(replace(r, file=shown.get(r.file or "", r.file)) for r in cited.references)
-        report = replace(report, citations=replace(cited, references=moved))
+        works = tuple(replace(r, file=shown.get(r.file or "", r.file)) for r in cited.references)
+        report = replace(report, citations=replace(cited, references=works))
     if section := report.grounding:
         claims = tuple(replace(c, file=shown.get(c.file or "", c.file)) for c in section.claims)
         report = replace(report, grounding=replace(section, claims=claims))
-    return replace(report, findings=findings, code=with_paths(report.code, shown))
+    return replace(
+        report, findings=findings, unchecked=unchecked, code=with_paths(report.code, shown)
+    )

@@ -10,12 +10,17 @@ from sayso.code.classes.subtypes import classified
 from sayso.code.confidence.frequency import ApiIndex, listed, load_index
 from sayso.code.confidence.risk import risk_of
 from sayso.code.inspection import Inspection
+from sayso.code.reconciling import with_withdrawals
 from sayso.code.running.facts import Exercise
+from sayso.code.unknowns import NOT_RUN, UNCERTAIN_CRITERION, UNUSED_INPUT
 from sayso.core.cache import Cache
 from sayso.core.case import Case
+from sayso.core.claims import Claim, Confirmed, Refuted, Resolution, Unknown, coverage_of
+from sayso.core.code_results import TracedRequirement
 from sayso.core.errors import InputError
 from sayso.core.outcome import Outcome
-from sayso.core.report import CodeSection, Unchecked
+from sayso.core.policy import under_half
+from sayso.core.report import CodeSection, Location
 from sayso.core.settings import Settings
 
 if TYPE_CHECKING:
@@ -57,7 +62,11 @@ class Assessor:
                 _trace(case, exercises, self._second_opinion, outcome)
         else:
             given = (name for name in ("tests", "logprobs") if getattr(case, name))
-            outcome.unchecked += [Unchecked(f"the {name}", "there is no code") for name in given]
+            outcome.unchecked += [
+                UNUSED_INPUT.entry(f"the {name}", reason="there is no code") for name in given
+            ]
+            if self._runner:
+                outcome.shortfalls.append("there is no code that can be run")
         outcome.findings = list(map(classified, outcome.findings))
         outcome.review += self._critical_changes(case)
         return outcome
@@ -79,7 +88,8 @@ class Assessor:
         if risk.level in ("medium", "high") and not self._settings.strict:
             strictly = self._check_strictly(case)
             outcome.findings, outcome.strict = strictly.findings, True
-            outcome.unchecked += strictly.unchecked
+            outcome.claims = strictly.claims
+            outcome.unchecked = list(dict.fromkeys([*outcome.unchecked, *strictly.unchecked]))
         if risk.level == "high":
             outcome.review.append(f"the risk is high: {'; '.join(risk.reasons)}")
 
@@ -88,12 +98,22 @@ class Assessor:
     ) -> list[Exercise]:
         if not self._runner:
             if case.tests:
-                outcome.unchecked.append(Unchecked("the tests", "code is run only with --run"))
+                entry = NOT_RUN.entry(
+                    "the tests", _start_of(case), reason="code is run only with --run"
+                )
+                outcome.unchecked.append(entry)
             return []
         facts = [fact for each in inspections for fact in each.facts]
         ran = self._runner.run(case, outcome.findings, facts, outcome.sections["code"].packages)
         outcome.findings = ran.findings
-        outcome.unchecked += ran.unchecked
+        unknown = (
+            Claim("run", entry.what, place, Unknown(entry.code, entry.reason, failed=entry.failed))
+            for entry in ran.unchecked
+            for place in entry.locations or [_start_of(case)]
+        )
+        runs = [*ran.claims, *unknown]
+        outcome.claims = [*with_withdrawals(outcome.claims, ran.withdrawn), *runs]
+        outcome.shortfalls += under_half(coverage_of(runs), "run", "brought to a verdict")
         _record(
             outcome,
             runs=tuple(ran.runs),
@@ -132,11 +152,32 @@ def _trace(
         outcome.unchecked += unchecked
     outcome.findings += missing_requirement(tracing.unmet)
     _record(outcome, requirements=tuple(tracing.requirements))
+    outcome.claims += [_criterion(case, each) for each in tracing.requirements]
     for status in ("missing", "uncertain"):
         if count := sum(each.status == status for each in tracing.requirements):
             outcome.review.append(
                 f"{count} {'requirement is' if count == 1 else 'requirements are'} {status}"
             )
+
+
+def _criterion(case: Case, traced: TracedRequirement) -> Claim:
+    results: dict[str, Resolution] = {
+        "implemented": Confirmed(traced.reason),
+        "missing": Refuted(traced.reason),
+        "uncertain": UNCERTAIN_CRITERION.because(traced.reason),
+    }
+    place = _start_of(case)
+    for at in traced.code[:1]:
+        place = replace(
+            place, file=at.file, cell=at.cell, line=at.line, end_line=at.line, snippet=""
+        )
+    return Claim("criterion", f"the criterion “{traced.text}”", place, results[traced.status])
+
+
+def _start_of(case: Case) -> Location:
+    """The place of a claim that has no line of its own."""
+    file = None if case.response else next(iter(case.files), None)
+    return Location(file=file, line=1, column=1, end_line=1, end_column=1, snippet="")
 
 
 def _record(outcome: Outcome, **results: object) -> None:

@@ -8,18 +8,19 @@ import msgspec
 
 from sayso.code.assessment import Assessor
 from sayso.code.ecosystems.inspector import EcosystemInspector
-from sayso.code.facts import BadSyntax
 from sayso.code.inspection import Inspection, Inspector
 from sayso.code.javascript.inspector import JavaScriptInspector
 from sayso.code.python.inspector import PythonInspector
 from sayso.code.quality.generation import GenerationInspector
 from sayso.code.quality.javascript.inspector import JavaScriptQualityInspector
+from sayso.code.reconciling import reconciled
+from sayso.code.unread import unread_parts
 from sayso.core.cache import Cache
 from sayso.core.case import Case
 from sayso.core.errors import InputError
 from sayso.core.http import Http
 from sayso.core.outcome import Outcome
-from sayso.core.report import CodeSection, Finding, Unchecked
+from sayso.core.report import CodeSection, Finding
 from sayso.core.settings import Settings
 
 
@@ -72,7 +73,7 @@ class CodeCheck:
     ) -> Outcome | InputError:
         try:
             inspections = _usable(results)
-            return self._assessor.assess(case, inspections, _judge(inspections))
+            return self._assessor.assess(case, inspections, _judge(case, inspections))
         except InputError as error:
             return error
 
@@ -80,7 +81,7 @@ class CodeCheck:
         """Strictness is fixed when a type checker starts, so this takes inspectors of its own."""
         with self._starting:
             self._strict = self._strict or [self._make_strict()]
-        return _judge(_usable(self._strict[0].inspect([case])[0]))
+        return _judge(case, _usable(self._strict[0].inspect([case])[0]))
 
 
 def _usable(results: Sequence[Inspection | InputError]) -> list[Inspection]:
@@ -90,7 +91,7 @@ def _usable(results: Sequence[Inspection | InputError]) -> list[Inspection]:
     return [result for result in results if isinstance(result, Inspection)]
 
 
-def _judge(inspections: Sequence[Inspection]) -> Outcome:
+def _judge(case: Case, inspections: Sequence[Inspection]) -> Outcome:
     from sayso.code.rules import RULES  # Late, so that they load while a type checker works.
 
     facts = [fact for each in inspections for fact in each.facts]
@@ -102,20 +103,15 @@ def _judge(inspections: Sequence[Inspection]) -> Outcome:
         python_versions=tuple(version for each in inspections for version in each.python_versions),
         packages=tuple(dict.fromkeys(package for each in inspections for package in each.packages)),
     )
+    claims = [claim for each in inspections for claim in each.claims]
+    unchecked = list(dict.fromkeys(item for each in inspections for item in each.unchecked))
     return Outcome(
         findings=[_softened(finding, quoted) for finding in distinct.values()],
-        unchecked=[*(item for each in inspections for item in each.unchecked), *_sketches(facts)],
+        claims=reconciled(claims, found, unchecked),
+        unchecked=[*unchecked, *unread_parts(case, inspections)],
         lines=section.lines,
         sections={"code": section} if facts or section.lines or section.python_versions else {},
     )
-
-
-def _sketches(facts: list[object]) -> list[Unchecked]:
-    places = (each.location for each in facts if isinstance(each, BadSyntax) and each.fragment)
-    return [
-        Unchecked(f"the sketch at line {at.line} of {at.file or 'the answer'}", "it does not parse")
-        for at in places
-    ]
 
 
 def _softened(finding: Finding, quoted: set[tuple[str | None, int]]) -> Finding:

@@ -11,10 +11,11 @@ from msgspec import Struct
 
 from sayso.code.ecosystems import kinds as ecosystems
 from sayso.code.javascript import kinds as javascript
-from sayso.code.languages import language_of_file
+from sayso.code.languages import format_of_file, language_of_file
 from sayso.code.python.reading.kinds import is_manifest, kind_of
 from sayso.code.python.reading.units import ENVIRONMENT_VERSION
 from sayso.code.reachable import Surroundings
+from sayso.code.unread import NOT_READ
 from sayso.code.virtualenv import find_environment, installed_in, version_of
 from sayso.code.walking import among, project_root, walk
 from sayso.core.case import Case
@@ -23,8 +24,6 @@ from sayso.core.text import read_text
 
 if TYPE_CHECKING:
     from sayso.code.base import Base
-
-NOT_READ = "(not read)"
 
 
 class Gathered(Struct, frozen=True):
@@ -168,19 +167,17 @@ def _read_folder(
         paths = list(
             dict.fromkeys([*paths, *(walk(root, root, exclude) if folder != root else ())])
         )
-    languages = set()
     for path in paths:
         is_inside, name = path.is_relative_to(folder), path.as_posix()
         as_typed = typed / path.relative_to(folder) if is_inside else path
-        language = language_of_file(path.name)
+        language = language_of_file(path.name) or _unread_format(name)
         has_reader = is_read(name) or language in also
-        if not has_reader and (not language or language in languages):
+        if not has_reader and not language:
             continue
         is_checked = is_inside and not (base and base.is_untouched(path))
         if not is_checked and (not has_reader or kind_of(name) in ("answer", "notebook")):
             continue
         if not has_reader:
-            languages.add(language)  # One name is enough to list a language as unchecked.
             yield _File(path, as_typed, NOT_READ)
         elif is_checked and not may_be_data(name):
             yield _File(path, as_typed, read_text(as_typed))
@@ -190,6 +187,10 @@ def _read_folder(
             except InputError:
                 if is_checked and language:
                     yield _File(path, as_typed, NOT_READ)
+
+
+def _unread_format(path: str) -> str | None:
+    return None if javascript.is_setting(path) else format_of_file(path)
 
 
 def may_be_data(path: str) -> bool:

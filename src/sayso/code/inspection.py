@@ -6,6 +6,7 @@ from typing import Protocol
 from msgspec import Struct
 
 from sayso.core.case import Case
+from sayso.core.claims import Claim
 from sayso.core.errors import InputError
 from sayso.core.report import CheckedPackage, Location, Unchecked
 
@@ -23,12 +24,15 @@ class Inspection(Struct, kw_only=True):
     """What one inspector read and looked up in a case. The rules judge the facts."""
 
     facts: list[object] = []
+    claims: list[Claim] = []
     unchecked: list[Unchecked] = []
     packages: list[CheckedPackage] = []
     apis: list[ApiUse] = []
     lines: int = 0
     """The lines of code that it read, and that no other inspector counts."""
     python_versions: list[str] = []
+    read: set[tuple[str | None, int]] = set()
+    """The file and line of each line of an answer that it read as code."""
     quoted: set[tuple[str | None, int]] = set()
     """The file and line of each line that an answer shows as the wrong or old way."""
 

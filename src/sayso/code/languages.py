@@ -47,6 +47,17 @@ _LANGUAGES = {
 _BY_SUFFIX = {suffix: name for name, row in _LANGUAGES.items() for suffix in row[0].split()}
 _BY_TAG = {tag: name for name, row in _LANGUAGES.items() for tag in " ".join(row).split()}
 
+# Formats that can be as wrong as code, but that are never taken for a program.
+_FORMATS = {
+    "CSS": "css scss sass less",
+    "GraphQL": "graphql gql",
+    "HTML": "html htm",
+    "Prisma": "prisma",
+    "Protocol Buffers": "proto protobuf",
+    "YAML": "yaml yml",
+}
+_FORMAT_BY_TAG = {tag: name for name, tags in _FORMATS.items() for tag in tags.split()}
+
 ScriptKind = Literal["shell", "dockerfile", "makefile", "workflow"]
 
 _DOCKERFILE = re.compile(r"(?:.+\.)?(?:docker|container)file(?:[.-][\w.-]+)?")
@@ -66,6 +77,15 @@ def language_of_tag(tag: str) -> str | None:
     """None for data, for output and for tags that we do not know."""
     tag = tag.strip().lower()
     return _BY_TAG.get(tag) or _BY_TAG.get(tag.rstrip("0123456789. "))
+
+
+def format_of_file(path: str) -> str | None:
+    return format_of_tag(splitext(path)[1][1:])
+
+
+def format_of_tag(tag: str) -> str | None:
+    """The markup, style or configuration format that a tag or a suffix stands for."""
+    return _FORMAT_BY_TAG.get(tag.lower())
 
 
 def suffix_of(tag: str) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from sayso.core.report import Location
 from sayso.core.text import split_lines
@@ -49,6 +50,13 @@ def lines_of(text: str, cell: int | None = None) -> list[Line]:
 
 def text_of(lines: Iterable[Line]) -> str:
     return "\n".join([line.text for line in lines])
+
+
+def extent_of(lines: Sequence[Line], file: str | None) -> Location:
+    """The place of some lines together, without the blank ones at either end."""
+    filled = [line for line in lines if line.text.strip()] or lines
+    first, last = filled[0].locate(file), filled[-1].locate(file)
+    return replace(first, end_line=last.end_line, end_column=last.end_column)
 
 
 def dedented(lines: Sequence[Line]) -> list[Line]:

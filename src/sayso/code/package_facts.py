@@ -5,6 +5,7 @@ A fact has no place of its own, so it can be cached. The rules judge it once it 
 
 from msgspec import Struct
 
+from sayso.core.claims import Confirmed, Refuted
 from sayso.core.report import Location
 
 
@@ -86,3 +87,12 @@ class Placed(Struct, frozen=True):
 
     fact: PackageFact
     location: Location
+
+
+def package_result(fact: PackageFact | None, registry: str) -> Confirmed | Refuted:
+    """The result of a requirement that a registry answered for. Other findings may refute it."""
+    if isinstance(fact, AbsentPackage | Unpublished | Quarantined | SecurityHolder):
+        return Refuted(f"{registry} has nothing to install under that name")
+    if isinstance(fact, AbsentVersion):
+        return Refuted(f"no release in {registry} matches")
+    return Confirmed("a release of that name and version exists", registry)

@@ -45,6 +45,11 @@ OPTIONAL_IMPORT = Unknown(
     "the code is ready for the import to fail, so its package was not fetched",
     "Declare or pin its package.",
 )
+OWN_MODULE = Unknown(
+    "own-module",
+    "it reads as a module of your own, which was not given",
+    "Check the whole project, or add the file to `context`.",
+)
 HOST_MODULE = Unknown("host-module", "the module is supplied by a host program")
 PRIVATE_PACKAGE = Unknown(
     "private-package",
@@ -67,9 +72,26 @@ NOT_GIVEN = Unknown(
 OTHER_LANGUAGE = Unknown("other-language", "sayso does not check the language")
 UNKNOWN_LANGUAGE = Unknown(
     "unknown-language",
-    "the code names no language, and does not look like one that sayso checks",
+    "it does not look like a language that sayso checks",
     "Tag the block with its language, or pass --language.",
 )
 SHELL_COMMAND = Unknown("shell-command", "sayso checks only commands that install packages")
 SKIPPED_FILE = Unknown("skipped-file", "the file was not read")
 DOES_NOT_PARSE = Unknown("does-not-parse", "it does not parse", "Give it as whole, valid code.")
+UNKNOWN_PYTHON = Unknown(
+    "unknown-python", "sayso does not know that version of Python, and checked for the nearest"
+)
+
+# Runs, criteria and log probabilities.
+NOT_RUN = Unknown("not-run", "the code was not run")
+UNFINISHED_RUN = Unknown(
+    "unfinished-run",
+    "the run ended without a verdict, for want of something that the sandbox withholds",
+    "Give it the input, the files or the limits that it needs.",
+)
+UNCERTAIN_CRITERION = Unknown(
+    "uncertain-criterion",
+    "no passing test or construct shows it",
+    "Add a test that is named after it, and check with --run.",
+)
+UNUSED_INPUT = Unknown("unused-input", "something that was given could not be used")

@@ -10,6 +10,7 @@ from msgspec import Struct
 from sayso.code.confidence.tokens import Token, read_tokens
 from sayso.code.inspection import ApiUse
 from sayso.code.markdown import read_markdown
+from sayso.code.unknowns import UNUSED_INPUT
 from sayso.core.case import Case
 from sayso.core.code_results import CallConfidence, Confidence, Place, Stretch
 from sayso.core.report import Unchecked
@@ -33,7 +34,7 @@ def measure(case: Case, apis: Sequence[ApiUse]) -> tuple[Confidence | None, list
     tokens = read_tokens(case.logprobs)
     known = [each.probability for each in tokens if each.probability is not None]
     if not known:
-        return None, [Unchecked("the logprobs", "they hold no probabilities")]
+        return None, [UNUSED_INPUT.entry("the logprobs", reason="they hold no probabilities")]
     for file, text in ((None, case.response or ""), *case.files.items()):
         if placed := _laid_over(tokens, text, file):
             # Prose can be put in many ways, so its tokens are unsure whatever the model knows.
@@ -48,7 +49,7 @@ def measure(case: Case, apis: Sequence[ApiUse]) -> tuple[Confidence | None, list
             ), []
     confidence = Confidence(mean=round(fmean(known), 4), tokens=len(known), low=(), calls=())
     return confidence, [
-        Unchecked("the lines of the logprobs", "their tokens do not spell the text")
+        UNUSED_INPUT.entry("the lines of the logprobs", reason="their tokens do not spell the text")
     ]
 
 

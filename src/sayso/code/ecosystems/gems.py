@@ -8,7 +8,7 @@ from sayso.code.ecosystems.arguments import arguments_of, literal, split
 from sayso.code.ecosystems.model import Dependency, Material, Origin, Piece, Reading
 from sayso.code.lines import Line
 from sayso.code.shell import Command
-from sayso.core.report import Unchecked
+from sayso.code.unknowns import UNREAD_REQUIREMENT
 
 _PUBLIC = re.compile(r"""\W*(?:https?://(?:www\.)?rubygems\.org/?|rubygems)(?:["')\s]|$)""")
 _CODE = re.compile(r"""(?:[^#"']|"(?:[^"\\]|\\.)*+"|'[^']*+')*+""")
@@ -62,7 +62,10 @@ def _read_gemfile(piece: Piece, reading: Reading) -> None:
                 reading.dependencies.append(_dependency(call, line, origin, elsewhere))
             elif not statement.startswith("=", call.end()):
                 what = f"the gem at line {line.number} of {origin.file or 'the answer'}"
-                reading.unchecked.append((origin, Unchecked(what, "its name is computed")))
+                entry = UNREAD_REQUIREMENT.entry(
+                    what, line.locate(origin.file), reason="its name is computed"
+                )
+                reading.unchecked.append((origin, entry))
 
 
 def _statements(piece: Piece) -> Iterator[tuple[Line, str]]:

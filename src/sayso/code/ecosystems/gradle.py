@@ -11,7 +11,7 @@ from sayso.code.ecosystems.arguments import literal
 from sayso.code.ecosystems.model import Dependency, Material, Origin, Piece, Reading
 from sayso.code.lines import Line
 from sayso.code.toml_text import Toml, string, table
-from sayso.core.report import Unchecked
+from sayso.code.unknowns import NO_REGISTRY, UNREAD_REQUIREMENT
 
 _STRING = r"""(?<!\\)"(?:[^"\\\n]|\\.)*+"|(?<!\\)'(?:[^'\\\n]|\\.)*+'"""
 _STRING_OR_COMMENT = re.compile(rf"{_STRING}|(//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z))")
@@ -61,8 +61,10 @@ def read_gradle(material: Material, reading: Reading) -> list[tuple[str, str]]:
         repositories += [(scope, address) for address in _repositories(code)]
         if re.search(r"""\bapply\W+from\W+http""", code):
             repositories.append((scope, ""))
-        if re.search(r"""\bid\s*\(?["'][\w.-]+["']\)?\s+version\b""", code):
-            note = Unchecked("Gradle plugins", "sayso does not ask the plugin portal")
+        for plugin in re.finditer(r"""\bid\s*\(?["'][\w.-]+["']\)?\s+version\b""", code):
+            place = piece.lines[code.count("\n", 0, plugin.start())].locate(piece.origin.file)
+            reason = "sayso does not ask the plugin portal"
+            note = NO_REGISTRY.entry("Gradle plugins", place, reason=reason)
             reading.unchecked.append((piece.origin, note))
         reading.dependencies += _dependencies(piece, code, values, reading)
     for piece in material.of("version catalog"):
@@ -105,7 +107,9 @@ def _dependencies(
     for match, name, written, span in found:
         version = re.sub(r"\$\{?([\w.]+)\}?", lambda m: values.get(m[1]) or m[0], written or "")
         if "$" in version:
-            note = Unchecked(f"version {version} of {name}", "the variable is set elsewhere")
+            place = piece.lines[code.count("\n", 0, match.start())].locate(piece.origin.file)
+            reason = "the variable is set elsewhere"
+            note = UNREAD_REQUIREMENT.entry(f"version {version} of {name}", place, reason=reason)
             reading.unchecked.append((piece.origin, note))
         if re.match(r"""["']\s*\+""", code[match.end() : match.end() + 20]):
             if written is None:

@@ -10,6 +10,7 @@ from sayso.code.ecosystems.kinds import Format
 from sayso.code.facts import BadSyntax
 from sayso.code.lines import Line, text_of
 from sayso.code.shell import Command
+from sayso.code.unknowns import UNREAD_REQUIREMENT
 from sayso.core.report import Location, Unchecked
 
 FROM_PATH = "it comes from a path"
@@ -92,4 +93,5 @@ class Reading(Struct):
             what = (
                 f"dependencies at line {bad.location.line} of {piece.origin.file or 'the answer'}"
             )
-            self.unchecked.append((piece.origin, Unchecked(what, bad.message)))
+            entry = UNREAD_REQUIREMENT.entry(what, bad.location, reason=bad.message)
+            self.unchecked.append((piece.origin, entry))

@@ -11,7 +11,8 @@ from sayso.code.ecosystems import model
 from sayso.code.ecosystems.arguments import literal
 from sayso.code.ecosystems.model import Dependency, Material, Origin, Piece, Reading
 from sayso.code.facts import BadSyntax
-from sayso.core.report import Location, Unchecked
+from sayso.code.unknowns import UNREAD_REQUIREMENT
+from sayso.core.report import Location
 
 _NAMING = {"dependency", "plugin", "parent", "extension", "path", "annotationProcessorPath"}
 # Parents that are known to be on Central, and to add no repository of releases.
@@ -128,11 +129,15 @@ def _dependencies(pom: _Pom, properties: dict[str, str], reading: Reading) -> It
         if not re.fullmatch(r"\w[\w.-]*:\w[\w.+-]*", name):
             if "$" in name or not origin.is_answer:
                 reason = "its name is not a plain `group:artifact`"
-                reading.unchecked.append((origin, Unchecked(f"package {name}", reason)))
+                place = _locate(element.child("artifactId"), pom.piece)
+                entry = UNREAD_REQUIREMENT.entry(f"package {name}", place, reason=reason)
+                reading.unchecked.append((origin, entry))
             continue
         if "$" in version and name not in reading.own:
             reason = "the property is set elsewhere"
-            reading.unchecked.append((origin, Unchecked(f"version {version} of {name}", reason)))
+            place = _locate(element.child("version"), pom.piece)
+            entry = UNREAD_REQUIREMENT.entry(f"version {version} of {name}", place, reason=reason)
+            reading.unchecked.append((origin, entry))
         written = element.child("version")
         if variable := _PROPERTY.fullmatch(written.text.strip()):
             written = defined.get(variable[1], written)

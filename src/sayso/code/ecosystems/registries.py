@@ -7,6 +7,7 @@ from sayso.code.ecosystems.go import is_matched
 from sayso.code.ecosystems.kinds import Ecosystem
 from sayso.code.ecosystems.model import Dependency
 from sayso.code.package_lookup import look_up
+from sayso.code.unknowns import NO_REGISTRY, PRIVATE_PACKAGE, UNREAD_REQUIREMENT
 from sayso.core.cache import Cache
 from sayso.core.errors import UnavailableError
 from sayso.core.http import Http
@@ -50,10 +51,11 @@ class Registries:
     def verdict(self, wanted: Dependency, since: float) -> Verdict:
         """None when the dependency is sound."""
         if not self._chain:
-            return Unchecked(self._noun, self._why_none)
+            return NO_REGISTRY.entry(self._noun, reason=self._why_none)
         names = wanted.others or (wanted.name,)
         if is_matched(names[0], self._private):
-            return Unchecked(f"package {wanted.name}", "your Go settings mark it as private")
+            reason = "your Go settings mark it as private"
+            return PRIVATE_PACKAGE.entry(f"package {wanted.name}", reason=reason)
         missing: list[facts.PackageFact] = []
         outage = None
         for registry in self._chain:
@@ -70,7 +72,7 @@ class Registries:
                 # The next registry is not told a name that this one may hold in private.
                 return unchecked_after(outage, f"package {wanted.name}")
         if wanted.doubt:
-            return Unchecked(f"package {wanted.name}", wanted.doubt)
+            return PRIVATE_PACKAGE.entry(f"package {wanted.name}", reason=wanted.doubt)
         return min(
             missing, key=lambda f: (isinstance(f, facts.AbsentPackage), f.name != wanted.name)
         )
@@ -85,7 +87,8 @@ class Registries:
             return None
         release, fact = look_up(registry, name, requirement, since=since, joiner=self._joiner)
         if release is None and fact is None:
-            return Unchecked(f"version {requirement} of {name}", "it is not a version or a range")
+            reason = "it is not a version or a range"
+            return UNREAD_REQUIREMENT.entry(f"version {requirement} of {name}", reason=reason)
         if isinstance(fact, facts.AbsentPackage) and wanted.role == "import":
             return replace(fact, module=(*wanted.others, name)[0])
         if release and wanted.must_be_declared:

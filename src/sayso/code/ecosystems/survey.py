@@ -16,14 +16,17 @@ from sayso.code.ecosystems.material import collect
 from sayso.code.ecosystems.model import Dependency, Material, Reading
 from sayso.code.ecosystems.registries import Registries, Verdict
 from sayso.code.inspection import Inspection
-from sayso.code.package_facts import AbsentVersion, Placed, Yanked
+from sayso.code.package_facts import AbsentVersion, Placed, Yanked, package_result
 from sayso.code.placeholders import is_placeholder
+from sayso.code.unknowns import PRIVATE_PACKAGE, SKIPPED_FILE
 from sayso.core.cache import Cache
 from sayso.core.case import Case
+from sayso.core.claims import Claim
 from sayso.core.http import Http
 from sayso.core.report import Unchecked
 from sayso.core.settings import Settings
 from sayso.core.text import split_lines
+from sayso.core.unknowns import OUTAGE
 from sayso.packages.parallel import map_all
 
 _READERS: dict[Ecosystem, Callable[[Material], Reading]] = {
@@ -77,7 +80,7 @@ class Survey:
         def ask(wanted: Dependency) -> Verdict:
             # A registry that is down would otherwise cost a time-out for every name.
             if len(failures) >= 2 * _WORKERS:
-                return Unchecked(f"package {wanted.name}", failures[-1].reason, failed=True)
+                return OUTAGE.entry(f"package {wanted.name}", reason=failures[-1].reason)
             verdict = registries.verdict(wanted, since)
             if isinstance(verdict, Unchecked) and verdict.failed:
                 failures.append(verdict)
@@ -87,10 +90,12 @@ class Survey:
 
         for wanted, verdict in map_all(ask, public, _WORKERS).items():
             if isinstance(verdict, Unchecked):
-                inspection.unchecked.append(verdict)
-            elif verdict:
-                at_version = isinstance(verdict, AbsentVersion | Yanked) and wanted.version_at
-                inspection.facts.append(Placed(verdict, at_version or wanted.location))
+                inspection.unchecked.append(replace(verdict, locations=(wanted.location,)))
+                continue
+            at_version = isinstance(verdict, AbsentVersion | Yanked) and wanted.version_at
+            place, result = at_version or wanted.location, package_result(verdict, "its registry")
+            inspection.claims.append(Claim("package", wanted.name, place, result))
+            inspection.facts += [Placed(verdict, place)] if verdict else []
 
 
 def _public(
@@ -112,9 +117,11 @@ def _public(
         closed = (why for scope, why in reading.closed.items() if origin.scope.startswith(scope))
         if folder := _NOT_THE_PROJECTS.search(origin.scope):
             what = f"packages named under {origin.scope[: folder.end()]}"
-            inspection.unchecked.append(Unchecked(what, "it holds copies or test data"))
+            entry = SKIPPED_FILE.entry(what, each.location, reason="it holds copies or test data")
+            inspection.unchecked.append(entry)
         elif reason := each.elsewhere or private.get(name) or next(closed, None):
-            inspection.unchecked.append(Unchecked(f"package {name}", reason))
+            entry = PRIVATE_PACKAGE.entry(f"package {name}", each.location, reason=reason)
+            inspection.unchecked.append(entry)
         elif origin.is_answer and _STAND_IN_VERSION.search(each.requirement):
             public.append(replace(each, requirement=""))
         else:

@@ -5,8 +5,9 @@ from msgspec import Struct
 from sayso.code.inspection import ApiUse
 from sayso.code.python.apis.usage import Usage
 from sayso.code.python.unit import Unit
+from sayso.core.claims import Claim, Unknown
 from sayso.core.errors import UnavailableError
-from sayso.core.report import CheckedPackage, Unchecked
+from sayso.core.report import CheckedPackage, Location, Unchecked
 from sayso.core.unknowns import unchecked_after
 
 
@@ -15,10 +16,12 @@ class Analysis(Struct, eq=False):
     prompt: str
     usages: list[Usage] = []
     facts: list[object] = []
+    claims: list[Claim] = []
     unchecked: list[Unchecked] = []
+    unread_imports: dict[Location, Unknown] = {}
     packages: list[CheckedPackage] = []
     apis: list[ApiUse] = []
 
     def give_up(self, usage: Usage, error: UnavailableError) -> None:
         what = f"the names and calls in {usage.program.file or 'the code'}"
-        self.unchecked.append(unchecked_after(error, what))
+        self.unchecked.append(unchecked_after(error, what, usage.program.extent))

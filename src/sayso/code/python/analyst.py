@@ -73,6 +73,8 @@ class Analyst:
         own = frozenset[str]().union(*(usage.program.own_modules for usage in usages))
         resolution = self._resolver.resolve(analysis.unit, imports, own)
         analysis.facts += resolution.facts
+        analysis.claims += resolution.claims
+        analysis.unread_imports = resolution.unread_imports
         analysis.unchecked += resolution.unchecked
         analysis.packages += resolution.packages
         return [_Task(analysis, usage, resolution.environment) for usage in usages]

@@ -72,6 +72,13 @@ def _inspection(reading: Reading, analyses: list[Analysis]) -> Inspection:
     return Inspection(
         facts=[*reading.bad_syntax, *(fact for each in analyses for fact in each.facts), *foregone],
         unchecked=[*reading.unchecked, *(item for each in analyses for item in each.unchecked)],
+        claims=[claim for each in analyses for claim in each.claims],
+        read={
+            (each.file, at.line)
+            for each in programs
+            if each.kind == "answer" or not each.file
+            for at in each.origins
+        },
         packages=[package for each in analyses for package in each.packages],
         apis=[use for each in analyses for use in each.apis],
         lines=reading.lines,

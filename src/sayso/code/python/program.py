@@ -51,6 +51,12 @@ class Program(Struct, frozen=True, kw_only=True, eq=False):
             node.lineno, start, end_line, self.column(end_line, node.end_col_offset or 0)
         )
 
+    @property
+    def extent(self) -> Location:
+        """The place of the whole program."""
+        last = max(len(self.lines) - (not self.lines[-1]), 1)
+        return self.span(1, 0, last, len(self.lines[last - 1]))
+
     def span(self, line: int, column: int, end_line: int, end_column: int) -> Location:
         """The user's place for a span of the program. Lines count from 1, columns from 0."""
         first = self.origins[min(line, len(self.origins)) - 1]

@@ -13,10 +13,12 @@ from msgspec.structs import replace
 from sayso.code.requirements.demands import demands_of
 from sayso.code.requirements.pieces import CodeLine, Piece, pieces_of
 from sayso.code.requirements.tracing import places_of
+from sayso.code.unknowns import UNUSED_INPUT
 from sayso.core.case import Case
 from sayso.core.code_results import TracedRequirement
 from sayso.core.errors import UnavailableError
 from sayso.core.report import Unchecked
+from sayso.core.unknowns import OUTAGE
 from sayso.llm.interface import Message, Model, Request
 from sayso.llm.json_replies import as_data, objects_with, words_of
 
@@ -53,15 +55,15 @@ class SecondOpinion:
         what, settled, unchecked = "the model's view of the uncertain criteria", {}, []
         if sum(len(each.text) for each in pieces) > self._source_limit:
             reason = f"the code is over `llm.source_limit` ({self._source_limit:,} characters)"
-            unchecked.append(Unchecked(what, reason))
+            unchecked.append(UNUSED_INPUT.entry(what, reason=reason))
         elif pieces:
             for requirement in open_:
                 try:
                     settled[requirement] = self._ask(requirement, pieces)
                 except _UnreadableError as error:
-                    unchecked.append(Unchecked(what, str(error), failed=True))
+                    unchecked.append(OUTAGE.entry(what, reason=str(error)))
                 except UnavailableError as error:
-                    unchecked.append(Unchecked(what, str(error), failed=True))
+                    unchecked.append(OUTAGE.entry(what, reason=str(error)))
                     break
         return [settled.get(each, each) for each in requirements], unchecked
 

@@ -13,9 +13,12 @@ from sayso.code.running.excuses import excuse_for, refusal_met
 from sayso.code.running.facts import Exercise, Observed
 from sayso.code.running.static import StaticFindings
 from sayso.code.running.task import Task
+from sayso.code.unknowns import UNFINISHED_RUN
+from sayso.core.claims import Claim, Confirmed, Refuted
 from sayso.core.code_results import Run, Subtype, SuiteCounts
 from sayso.core.limits import MEGABYTE
 from sayso.core.report import Location, Unchecked
+from sayso.core.unknowns import OUTAGE
 from sayso.sandbox.interface import Limits, Result
 
 Verdict = Literal["passed", "failed", "unchecked"]
@@ -79,6 +82,20 @@ class Judgement:
             coverage=self._coverage() if suites else None,
         )
 
+    def claims(self) -> list[Claim]:
+        """One for each test or example with a verdict, or else one for the run if it has one."""
+        verdicts = [(each.name, each.passed) for each in self.exercises]
+        if not verdicts and self._verdict != "unchecked":
+            verdicts = [(self._task.name, self._verdict == "passed")]
+        passed, failed = (
+            Confirmed("it ran without a fault", self._task.runtime),
+            Refuted("it fails"),
+        )
+        return [
+            Claim("run", name, self._task.anchor, passed if is_passed else failed)
+            for name, is_passed in verdicts
+        ]
+
     def _judge(self) -> Verdict:
         task, result, trace = self._task, self._result, self._trace
         verdicts = {self._test(test) for test in trace.tests}
@@ -113,8 +130,12 @@ class Judgement:
         return "passed"
 
     def _excuse(self, reason: str, what: str | None = None, failed: bool = False) -> Verdict:
-        self.unchecked.append(Unchecked(f"the run of {what or self._task.name}", reason, failed))
+        self._note(f"the run of {what or self._task.name}", reason, failed)
         return "unchecked"
+
+    def _note(self, what: str, reason: str, failed: bool) -> None:
+        unknown = OUTAGE if failed else UNFINISHED_RUN
+        self.unchecked.append(unknown.entry(what, self._task.anchor, reason=reason))
 
     def _last_words(self) -> str:
         lines = (self._result.stderr.strip() or self._result.stdout.strip()).splitlines()
@@ -204,7 +225,7 @@ class Judgement:
             return "failed"
         if task.kind in ("tests", "build"):
             setting = "suite_memory" if result.stopped_by == "memory" else "suite_seconds"
-            self.unchecked.append(Unchecked(task.name, f"{message}; see `sandbox.{setting}`", True))
+            self._note(task.name, f"{message}; see `sandbox.{setting}`", failed=True)
             return "unchecked"
         was_idle = result.stopped_by == "time" and result.cpu_seconds < limits.seconds / 2
         if was_idle and result.seconds > _STARVED * limits.seconds:

@@ -19,13 +19,15 @@ from sayso.code.running.node.reports import add_reports
 from sayso.code.running.python.planner import PythonPlanner
 from sayso.code.running.static import StaticFindings
 from sayso.code.running.task import Planner, Task, Vetting
+from sayso.code.unknowns import NOT_RUN
 from sayso.core.cache import Cache
 from sayso.core.case import Case
+from sayso.core.claims import Claim
 from sayso.core.code_results import Run, SecurityFlag, Withdrawn
 from sayso.core.errors import InputError
 from sayso.core.report import CheckedPackage, Finding, Unchecked
 from sayso.core.settings import Settings
-from sayso.core.unknowns import unchecked_after
+from sayso.core.unknowns import OUTAGE, unchecked_after
 from sayso.sandbox.interface import Limits, SandboxError
 from sayso.sandbox.runner import open_sandbox
 
@@ -38,6 +40,7 @@ _SUITE_ROOM = 4
 class Ran(Struct, kw_only=True):
     findings: list[Finding]
     """The static ones that still stand, and the new ones."""
+    claims: list[Claim] = []
     unchecked: list[Unchecked] = []
     runs: list[Run] = []
     flags: list[SecurityFlag] = []
@@ -73,7 +76,7 @@ class Runner:
         for finding in findings:
             if finding.severity == "critical" and finding.type in _DANGEROUS:
                 reason = f"it was skipped, because of a critical finding: {finding.message}"
-                ran.unchecked.append(Unchecked("the run", reason))
+                ran.unchecked.append(NOT_RUN.entry("the run", finding.location, reason=reason))
                 return ran
         if case.before is not None:
             case = _with_unchanged_tests(case)
@@ -86,7 +89,7 @@ class Runner:
                 case = replace(case, tests=())  # They are for the first language that runs.
         if not tasks and not ran.unchecked:
             reason = "there is no Python, JavaScript or TypeScript here that can be run"
-            ran.unchecked.append(Unchecked("the run", reason))
+            ran.unchecked.append(NOT_RUN.entry("the run", reason=reason))
         scripts = {(each.file, each.path): each for task in tasks for each in task.scripts.values()}
         ran.flags = [flag for script in scripts.values() for flag in security_flags(script)]
         static = StaticFindings(findings)
@@ -107,16 +110,19 @@ class Runner:
         try:
             result = self._sandbox.run(job, limits)
         except SandboxError as error:
-            ran.unchecked.append(unchecked_after(error, f"the run of {task.name}"))
+            ran.unchecked.append(unchecked_after(error, f"the run of {task.name}", task.anchor))
             return []
         if job.prepares and not result.channel and not result.stopped_by:
             reason = f"{task.runtime} did not start in the sandbox: {result.stderr.strip()[-200:]}"
-            ran.unchecked.append(Unchecked(f"the run of {task.name}", reason, failed=True))
+            ran.unchecked.append(
+                OUTAGE.entry(f"the run of {task.name}", task.anchor, reason=reason)
+            )
             return []
         trace = read_trace(result)
         add_reports(trace, result)
         judgement = Judgement(task, limits, result, trace, static)
         ran.runs.append(judgement.record(self._sandbox.backend.name))
+        ran.claims += judgement.claims()
         ran.unchecked += judgement.unchecked
         ran.exercises += judgement.exercises
         return judgement.facts

@@ -6,10 +6,12 @@ from typing import Protocol
 
 from msgspec import Struct
 
+from sayso.code.unknowns import NOT_RUN
 from sayso.core.case import Case, Example
 from sayso.core.code_results import Place, RunKind
-from sayso.core.errors import OfflineError, UnavailableError
+from sayso.core.errors import UnavailableError
 from sayso.core.report import CheckedPackage, Location, Unchecked
+from sayso.core.unknowns import unknown_after
 from sayso.sandbox.environments.installing import NotInstallableError
 from sayso.sandbox.interface import Job
 
@@ -101,8 +103,8 @@ class Plan(Struct):
         try:
             yield
         except UnavailableError as error:
-            failed = not isinstance(error, NotInstallableError | OfflineError)
-            self.unchecked.append(Unchecked(f"the run of {name}", str(error), failed))
+            unknown = NOT_RUN if isinstance(error, NotInstallableError) else unknown_after(error)
+            self.unchecked.append(unknown.entry(f"the run of {name}", reason=str(error)))
 
 
 class Planner(Protocol):
@@ -136,5 +138,6 @@ def free_path(stem: str, suffix: str, taken: Iterable[str]) -> str:
 def first_programs(scripts: Sequence[Script], plan: Plan) -> Sequence[Script]:
     if len(scripts) > MOST_PROGRAMS:
         reason = f"at most {MOST_PROGRAMS} of a project are run; name the others to run them"
-        plan.unchecked.append(Unchecked(f"{len(scripts) - MOST_PROGRAMS} programs", reason))
+        places = [each.locate(1) for each in scripts[MOST_PROGRAMS:]]
+        plan.unchecked.append(NOT_RUN.entry(f"{len(places)} programs", *places, reason=reason))
     return scripts[:MOST_PROGRAMS]

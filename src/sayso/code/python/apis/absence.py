@@ -2,11 +2,13 @@
 
 from typing import NamedTuple
 
+from sayso.core.claims import Unknown
+
 
 class Absence(NamedTuple):
     proof: str
     confidence: float
-    only_if_removed: bool = False
-    """Too weak on its own; it stands if an older release had the member."""
+    doubt: Unknown | None = None
+    """It is too weak on its own, for this reason. It stands if an older release had the member."""
     fix: str | None = None
     """What the package itself says to do."""

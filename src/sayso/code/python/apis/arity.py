@@ -1,41 +1,57 @@
-"""Calls with too few or too many arguments."""
+"""Judges the number of a call's arguments."""
 
 import ast
 import re
 
 from sayso.code.facts import BadCall
-from sayso.code.python.apis import hints
+from sayso.code.python.apis import exemptions, hints
 from sayso.code.python.apis.binding import arity_problem, is_bound, wrappers
 from sayso.code.python.apis.call_site import CallSite
+from sayso.code.python.apis.inquiry import Result
 from sayso.code.python.fixes.arguments import naming_edits
 from sayso.code.python.symbols.entities import ClassRef, FunctionRef
 from sayso.code.python.symbols.model import Kind
+from sayso.code.unknowns import UNPACKED_ARGUMENTS
+from sayso.core.claims import Confirmed, Unknown
 
 _LOOSENS_POSITIONS = re.compile("(?i)positional|nonkeyword|keyword_only|deprecat|renam|legacy")
 
 
-def miscounted(call: CallSite) -> BadCall | None:
-    node = call.node
-    is_spread = any(isinstance(each, ast.Starred) for each in node.args)
-    if is_spread or len(call.keywords) < len(node.keywords):
-        return None
+def judge_arguments(call: CallSite) -> Result:
+    if unpacks(call.node):
+        return UNPACKED_ARGUMENTS
+    result: Result = fitting(call)
     for function in call.functions:
-        problems = _problems(call, function)
-        if problems and _stands(call, function):
-            product = call.inquiry.world.product(function.module)
-            return BadCall(
-                callee=call.name,
-                problem=problems[0],
-                location=call.inquiry.usage.locate_name(node.func),
-                proof=(f"in {product} the signature is `{hints.signature(call.name, function)}`",),
-                hint=_hint(function, len(node.args)) if "positional" in problems[0] else None,
-                api=call.api,
-                edits=naming_edits(call, function),
-            )
-    return None
+        if not (problems := problems_of(call, function)):
+            continue
+        if exemption := _exemption(call, function):
+            result = exemption
+            continue
+        product = call.inquiry.world.product(function.module)
+        return BadCall(
+            callee=call.name,
+            problem=problems[0],
+            location=call.inquiry.usage.locate_name(call.node.func),
+            proof=(f"in {product} the signature is `{hints.signature(call.name, function)}`",),
+            hint=_hint(function, len(call.node.args)) if "positional" in problems[0] else None,
+            api=call.api,
+            edits=naming_edits(call, function),
+        )
+    return result
 
 
-def _problems(call: CallSite, function: FunctionRef) -> list[str]:
+def unpacks(node: ast.Call) -> bool:
+    is_starred = any(isinstance(each, ast.Starred) for each in node.args)
+    return is_starred or any(each.arg is None for each in node.keywords)
+
+
+def fitting(call: CallSite) -> Confirmed:
+    function = call.functions[0]
+    evidence = f"the number of arguments fits the signature of {function.path}"
+    return Confirmed(evidence, call.inquiry.world.product(function.module))
+
+
+def problems_of(call: CallSite, function: FunctionRef) -> list[str]:
     """What is wrong under each signature; empty if any one fits."""
     problems = [
         arity_problem(variant, is_bound(function, variant), len(call.node.args), call.keywords)
@@ -44,13 +60,14 @@ def _problems(call: CallSite, function: FunctionRef) -> list[str]:
     return sorted(filter(None, problems), key=len) if all(problems) else []
 
 
-def _stands(call: CallSite, function: FunctionRef) -> bool:
+def _exemption(call: CallSite, function: FunctionRef) -> Unknown | None:
+    """Why the call may work, although it fits no signature of the function."""
     node, scene = call.node, call.inquiry.scene
     decorators = wrappers(function)
     if any(_LOOSENS_POSITIONS.search(each.name) for each in decorators):
-        return False
+        return exemptions.DECORATED_FUNCTION
     if function.owner and not _takes_self(function) and _has_library_part(function.owner):
-        return False
+        return exemptions.DECLARED_WITHOUT_SELF
     arguments: list[ast.expr | ast.keyword] = [*node.args, *node.keywords]
     flagged = scene.complaint_to(node, "missing-argument", "no-matching-overload") or any(
         scene.complaint_from(each, "too-many-positional-arguments", "parameter-already-assigned")
@@ -58,8 +75,9 @@ def _stands(call: CallSite, function: FunctionRef) -> bool:
     )
     unopposed = isinstance(node.func, ast.Attribute) and scene.ty_is_blind(node.func.value)
     if not flagged and not (unopposed and not decorators and not function.module.is_stub):
-        return False
-    return all(_problems(call, each) for each in call.overrides(function))
+        return exemptions.DECORATED_FUNCTION if decorators else exemptions.UNCONFIRMED_ABSENCE
+    is_refused = all(problems_of(call, each) for each in call.overrides(function))
+    return None if is_refused else exemptions.SUBCLASS
 
 
 def _has_library_part(cls: ClassRef) -> bool:

@@ -13,6 +13,7 @@ from sayso.code.python.apis.service_models import Service, load_service, service
 from sayso.code.python.symbols.entities import ClassRef, FunctionRef, Gap, ModuleRef
 from sayso.code.python.symbols.expressions import chain_of, string_of
 from sayso.code.python.symbols.model import Chain
+from sayso.core.claims import Confirmed, Kind
 from sayso.core.report import Location
 from sayso.packages.pypi.release import Release
 
@@ -89,6 +90,7 @@ class _Clients:
                     map(_snake, listed),
                 )
         elif method.islower() and _squeezed(method) in operations:
+            self._confirm(callee, "member", f"it is an operation of {service_name}")
             self._check_parameters(
                 call, f"{service_name}.{method}", service, operations[_squeezed(method)]
             )
@@ -114,6 +116,7 @@ class _Clients:
         before = len(self._inquiry.facts)
         for keyword in call.keywords:
             if keyword.arg in members:
+                self._confirm(keyword, "keyword", f"it is a parameter of {operation}")
                 self._check_value(
                     keyword.value, members[keyword.arg], service, f"{shown}'s {keyword.arg}"
                 )
@@ -137,6 +140,8 @@ class _Clients:
                 f"is missing the required parameter{'s' * (len(absent) > 1)} {_listed(absent)}"
             )
         else:
+            if not absent:
+                self._confirm(call, "call", f"it has all that {operation} requires")
             return
         proof = (
             f"in {self._product}, {operation} requires {_listed(shape.required if shape else ())}"
@@ -161,6 +166,11 @@ class _Clients:
                     self._missing(
                         name, shown, self._usage.program.locate(key), proof, name, shape.members
                     )
+
+    def _confirm(self, node: ast.AST, kind: Kind, evidence: str) -> None:
+        if claim := self._inquiry.claims.get((node, kind)):
+            confirmed = Confirmed(evidence, self._product)
+            self._inquiry.record(node, kind, claim.name, claim.location, confirmed)
 
     def _missing(
         self,

@@ -1,14 +1,19 @@
-"""Finds the functions that each call reaches, and has its arguments checked against them."""
+"""Finds the functions that each call reaches, and gives it and its keywords their results."""
 
 import ast
 
-from sayso.code.facts import BadCall, CalledModule, MissingName
-from sayso.code.python.apis.arity import miscounted
-from sayso.code.python.apis.binding import functions_called, has_plain_fields
+from sayso.code.facts import CalledModule
+from sayso.code.python.apis import exemptions
+from sayso.code.python.apis.arity import fitting, judge_arguments, problems_of, unpacks
+from sayso.code.python.apis.binding import functions_called
+from sayso.code.python.apis.call_results import CallResults
 from sayso.code.python.apis.call_site import CallSite, methods_below
 from sayso.code.python.apis.inquiry import Inquiry
-from sayso.code.python.apis.keywords import unknown_keyword
+from sayso.code.python.apis.keywords import judge_keyword, taken_keyword
+from sayso.code.python.apis.members import unknown_value
 from sayso.code.python.apis.openness import is_protocol
+from sayso.code.python.apis.own_calls import judge_own_call
+from sayso.code.python.apis.usage import label_of
 from sayso.code.python.fixes.editing import Editor, Edits, together
 from sayso.code.python.fixes.fitting import fits
 from sayso.code.python.symbols.entities import (
@@ -20,44 +25,65 @@ from sayso.code.python.symbols.entities import (
     ModuleRef,
 )
 from sayso.code.python.symbols.model import Imported
+from sayso.code.unknowns import UNKNOWN_CALLEE, UNPACKED_ARGUMENTS
+from sayso.core.claims import Refuted, Unknown
 
 
 def look_up_calls(inquiry: Inquiry) -> None:
-    for node in inquiry.usage.calls:
-        # In a union, one member that takes the arguments is enough.
-        facts: list[list[object]] = []
-        for callee in _callees(inquiry, node):
-            facts.append(_faults(inquiry, node, callee))
-            if not facts[-1]:
-                break
-        if all(facts) and not _is_excused(inquiry, node):
-            inquiry.facts += facts[0]
+    usage = inquiry.usage
+    for node in usage.calls:
+        results = _results(inquiry, node)
+        member = inquiry.claims.get((node.func, "member"))
+        if member and isinstance(member.result, Refuted) and not results.has_fault:
+            continue  # What does not exist is never called.
+        if results.call:
+            inquiry.record(node, "call", label_of(node), usage.locate_call(node), results.call)
+        for each in node.keywords:
+            if each.arg:
+                place = usage.locate_keyword(each)
+                inquiry.record(each, "keyword", each.arg, place, results.keywords[each.arg])
 
 
-def _callees(inquiry: Inquiry, node: ast.Call) -> list[Entity]:
+def _results(inquiry: Inquiry, node: ast.Call) -> CallResults:
+    callees, is_described = _callees(inquiry, node)
+    # A stub alone is no ground for a fault, unless ty finds one too.
+    may_fault = not is_described or bool(inquiry.scene.complaints)
+    faulty = []
+    for callee in callees:
+        results = _judge(inquiry, node, callee, may_fault)
+        if not results.has_fault:
+            return results  # In a union, one member that takes the arguments is enough.
+        faulty.append(results)
+    if isinstance(node.func, ast.Attribute) and inquiry.usage.provides(node.func.attr):
+        return faulty[0].excused(exemptions.SET_BY_PROGRAM)
+    if inquiry.usage.guards.expects_failure(node, "TypeError"):
+        return faulty[0].excused(exemptions.GUARDED_USE)
+    return faulty[0]
+
+
+def _callees(inquiry: Inquiry, node: ast.Call) -> tuple[list[Entity], bool]:
+    """What may be called, and whether only a stub led there."""
     scene, written = inquiry.scene, node.func
     callees = scene.entities(written)
     if len(callees) > 1 or not isinstance(callees[0], Gap):
-        return callees
+        return callees, False
     if isinstance(written, ast.Attribute):
         [receiver, *others] = scene.entities(written.value)
         if isinstance(receiver, ModuleRef) and not others:
-            return [_as_described(inquiry, receiver.name, written.attr)]
+            return [_as_described(inquiry, receiver.name, written.attr)], True
         is_open = isinstance(receiver, Instance) and not receiver.exact and not others
         if is_open and callees[0] is Gap.ABSENT and node.keywords:
             assert isinstance(receiver, Instance)
-            return [*methods_below(inquiry, receiver, written.attr)] or callees
+            return [*methods_below(inquiry, receiver, written.attr)] or callees, False
     elif isinstance(written, ast.Name):
         match scene.module.summary.members.get(written.id):
             case [Imported(module, str(name))]:
-                return [_as_described(inquiry, module, name)]
-    return callees
+                return [_as_described(inquiry, module, name)], True
+    return callees, False
 
 
 def _as_described(inquiry: Inquiry, module: str, name: str) -> Entity:
     """A stub describes a compiled function, and says where one that is loaded lazily lives."""
-    if not inquiry.scene.complaints:
-        return Gap.OPAQUE
     found, package = inquiry.world.stubs.find(module, name), inquiry.world.provider(module)
     is_compiled = package and package.release and package.release.compiled
     if not isinstance(found, FunctionRef | ClassRef):
@@ -71,26 +97,45 @@ def _as_described(inquiry: Inquiry, module: str, name: str) -> Entity:
     return inquiry.world.source.find(found.module.name, path)
 
 
-def _faults(inquiry: Inquiry, node: ast.Call, callee: Entity) -> list[object]:
+def _judge(inquiry: Inquiry, node: ast.Call, callee: Entity, may_fault: bool) -> CallResults:
     if isinstance(callee, ModuleRef):
         return _called_module(inquiry, node, callee)
     functions = functions_called(callee)
     if not functions or not isinstance(callee, ClassRef | FunctionRef):
-        return _faults_ty_alone_sees(inquiry, node, callee)
+        return judge_own_call(inquiry, node, callee) or _unknown_callee(inquiry, node)
+    call = CallSite(inquiry, node, callee, functions)
     receiver = callee.receiving_class if isinstance(callee, FunctionRef) else None
     if receiver and is_protocol(receiver):
-        return []  # What stands behind it may take more.
-    call = CallSite(inquiry, node, callee, functions)
-    unknown = [fact for keyword in call.keywords if (fact := unknown_keyword(call, keyword))]
-    # A misnamed argument also leaves one missing; that is one fault.
-    return [*unknown] or [*filter(None, [miscounted(call)])]
+        return _confirmed_or(call, exemptions.INTERFACE)
+    if not may_fault:
+        return _confirmed_or(call, exemptions.UNCONFIRMED_ABSENCE)
+    results = CallResults(None, {name: judge_keyword(call, name) for name in call.keywords})
+    return results if results.has_fault else CallResults(judge_arguments(call), results.keywords)
 
 
-def _called_module(inquiry: Inquiry, node: ast.Call, module: ModuleRef) -> list[object]:
+def _confirmed_or(call: CallSite, exemption: Unknown) -> CallResults:
+    """For a signature that can confirm a call, but not refute one."""
+    keywords = CallResults(None, {name: taken_keyword(call, name) for name in call.keywords})
+    if unpacks(call.node):
+        return keywords._replace(call=UNPACKED_ARGUMENTS)
+    is_unfit = any(problems_of(call, each) for each in call.functions)
+    return keywords._replace(call=exemption if is_unfit else fitting(call))
+
+
+def _unknown_callee(inquiry: Inquiry, node: ast.Call) -> CallResults:
+    """The call of an unknown member is unknown for the same reason."""
+    member = inquiry.claims.get((node.func, "member"))
+    if member and isinstance(member.result, Unknown):
+        return CallResults.all(node, member.result)
+    return CallResults.all(node, unknown_value(inquiry, node.func, UNKNOWN_CALLEE))
+
+
+def _called_module(inquiry: Inquiry, node: ast.Call, module: ModuleRef) -> CallResults:
+    results = CallResults.all(node, exemptions.CALLABLE_MODULE)
     # A module can make itself callable by changing its class or its entry in `sys.modules`.
     is_plain = not (module.summary.open_ended or module.summary.rewires_imports)
     if not is_plain or not inquiry.scene.complaint_to(node, "not-callable"):
-        return []
+        return results
     own_name = module.name.rpartition(".")[2].lower()
     meant = min((each for each in module.names() if each.lower() == own_name), default=None)
     place, product = inquiry.usage.locate_name(node.func), inquiry.world.product(module)
@@ -99,58 +144,8 @@ def _called_module(inquiry: Inquiry, node: ast.Call, module: ModuleRef) -> list[
         edits = together(
             [Editor(inquiry.usage).insert(inquiry.usage.end_of(node.func), f".{meant}")]
         )
-    return [
-        CalledModule(module=module.name, product=product, location=place, meant=meant, edits=edits)
-    ]
-
-
-def _is_excused(inquiry: Inquiry, node: ast.Call) -> bool:
-    replaced = isinstance(node.func, ast.Attribute) and inquiry.usage.provides(node.func.attr)
-    return replaced or inquiry.usage.guards.expects_failure(node, "TypeError")
-
-
-def _faults_ty_alone_sees(inquiry: Inquiry, node: ast.Call, callee: Entity) -> list[object]:
-    """Calls of the program's own functions, and of constructors that ty writes for a dataclass."""
-    scene, usage = inquiry.scene, inquiry.usage
-    if not scene.complaints:
-        return []
-    name = ast.unparse(node.func)
-    bindings = usage.bindings.get(name, [])
-    is_own = len(bindings) == 1 and getattr(bindings[0], "decorator_list", None) == []
-    is_own = is_own and not isinstance(bindings[0], ast.ClassDef)
-    if not (is_own or (isinstance(callee, ClassRef) and has_plain_fields(callee))):
-        return []
-    product = (
-        inquiry.world.product(callee.module) if isinstance(callee, ClassRef) else "this program"
+    return results._replace(
+        call=CalledModule(
+            module=module.name, product=product, location=place, meant=meant, edits=edits
+        )
     )
-    facts: list[object] = [
-        MissingName(
-            name=each.arg,
-            of_call=name,
-            product=product,
-            location=usage.locate_keyword(each),
-            proof=(f"`{name}` declares no parameter or field `{each.arg}`",),
-            confidence=0.95,
-        )
-        for each in node.keywords
-        if each.arg
-        and scene.complaint_from(each, "unknown-argument")
-        and not (isinstance(callee, ClassRef) and f"_{each.arg}" in callee.names())
-    ]
-    too_many = (scene.complaint_from(each, "too-many-positional-arguments") for each in node.args)
-    complaint = scene.complaint_to(node, "missing-argument") or next(filter(None, too_many), None)
-    if complaint and not facts:
-        problem = (
-            "is missing a required argument"
-            if complaint.rule == "missing-argument"
-            else "is given too many arguments"
-        )
-        facts.append(
-            BadCall(
-                callee=name,
-                problem=problem,
-                location=usage.locate_name(node.func),
-                proof=(complaint.message,),
-            )
-        )
-    return facts

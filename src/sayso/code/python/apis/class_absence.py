@@ -4,6 +4,7 @@ import ast
 import builtins
 import re
 
+from sayso.code.python.apis import exemptions
 from sayso.code.python.apis.absence import Absence
 from sayso.code.python.apis.elsewhere import provided_elsewhere
 from sayso.code.python.apis.module_absence import neighbours_of
@@ -19,28 +20,33 @@ from sayso.code.python.apis.world import World
 from sayso.code.python.symbols.deprecation import way_forward
 from sayso.code.python.symbols.entities import ClassRef, Entity, Gap, Instance, ModuleRef
 from sayso.code.python.symbols.model import CatchAll, Openness
+from sayso.core.claims import Confirmed, Unknown
 
 
 def absent_from_class(
     scene: Scene, node: ast.Attribute, receiver: ClassRef | Instance
-) -> Absence | None:
+) -> Absence | Confirmed | Unknown:
+    """Judge a member that neither the class nor a base that can be read defines."""
     cls = receiver.of if isinstance(receiver, Instance) else receiver
     found, name = cls.member(node.attr), node.attr
-    if found not in (Gap.ABSENT, Gap.HIDDEN) or name.startswith("__"):
-        return None
+    if name.startswith("__"):
+        return exemptions.SPECIAL_NAME
     flagged = scene.complaint_to(node, "missing-attribute") is not None
     catch_all = cls.catch_all if isinstance(receiver, Instance) else None
-    on_class = catch_all is None and _metaclass_may_provide(cls.metaclass, name)
+    if catch_all is None and _metaclass_may_provide(cls.metaclass, name):
+        return exemptions.METACLASS
     unopposed = found is Gap.ABSENT and (scene.ty_is_blind(node.value) or bool(catch_all))
     stubs_disagree = found is Gap.ABSENT and scene.world.has_stub_package(cls.module)
-    if on_class or not (flagged or unopposed or stubs_disagree):
-        return None
+    if not (flagged or unopposed or stubs_disagree):
+        return exemptions.UNREAD_BASE if found is Gap.HIDDEN else exemptions.UNCONFIRMED_ABSENCE
     is_called = scene.usage.call_of(node) is not None
     if catch_all:
         absence = _past_catch_all(scene, node, cls, catch_all, is_called)
     else:
         absence = _from_plain_class(scene, node, cls, is_called, flagged or unopposed)
-    return None if absence is None or provided_elsewhere(scene, node, receiver) else absence
+    if isinstance(absence, Unknown):
+        return absence
+    return provided_elsewhere(scene, node, receiver) or absence
 
 
 def _metaclass_may_provide(metaclass: Entity, name: str) -> bool:
@@ -51,10 +57,11 @@ def _metaclass_may_provide(metaclass: Entity, name: str) -> bool:
 
 def _past_catch_all(
     scene: Scene, node: ast.Attribute, cls: ClassRef, catch_all: CatchAll, is_called: bool
-) -> Absence | None:
+) -> Absence | Unknown:
     name, world = node.attr, scene.world
-    if name in catch_all.served or name in scene.usage.words or cls.module.shelf.role == "project":
-        return None
+    hook = exemptions.GETATTR_HOOK.because(f"the `__getattr__` of {cls.name} may supply it")
+    if name in scene.usage.words or cls.module.shelf.role == "project":
+        return hook
     if name in catch_all.refused:
         refusal = catch_all.refused[name]
         return Absence(f"the class refuses it by name: {refusal}", 0.99, fix=way_forward(refusal))
@@ -64,13 +71,13 @@ def _past_catch_all(
     if not is_called:
         is_indexed = isinstance(scene.usage.guards.parent(node), ast.Subscript)
         is_data = catch_all.fallback == "own items"
-        return Absence(undefined, 0.85, only_if_removed=True) if is_indexed and is_data else None
+        return Absence(undefined, 0.85, hook) if is_indexed and is_data else hook
     call = scene.usage.call_of(node)
     gives_data = isinstance(call, ast.Call) and scene.complaint_to(call, "not-callable")
     if gives_data or (catch_all.fallback == "own items" and not _is_mapping(cls)):
         return Absence(f"{undefined}; its `__getattr__` gives data, which cannot be called", 0.95)
     if catch_all.fallback == "anything":
-        return None
+        return hook
     everyone = [*world.packages, *world.own, world.typeshed]
     if catch_all.fallback == "items" and not _is_mapping(cls):
         everyone = world.circle(cls.module)  # It hands nothing on to another package's object.
@@ -79,9 +86,7 @@ def _past_catch_all(
         return Absence(
             f"{undefined}, and the name occurs nowhere in {world.product(cls.module)}", 0.8
         )
-    return (
-        Absence(undefined, 0.85, only_if_removed=True) if catch_all.fallback != "delegate" else None
-    )
+    return hook if catch_all.fallback == "delegate" else Absence(undefined, 0.85, hook)
 
 
 def _is_mapping(cls: ClassRef) -> bool:
@@ -90,23 +95,30 @@ def _is_mapping(cls: ClassRef) -> bool:
 
 def _from_plain_class(
     scene: Scene, node: ast.Attribute, cls: ClassRef, is_called: bool, ty_agrees: bool
-) -> Absence | None:
+) -> Absence | Unknown:
     name, world = node.attr, scene.world
     ancestors = list(cls.ancestors())
     described = [each for each in ancestors if each.module.is_stub and each.name != "object"]
-    if (described and name.startswith("_")) or is_interface(cls) or is_bag(cls):
-        return None
+    if described and name.startswith("_"):
+        return exemptions.PRIVATE_NAME
+    if is_interface(cls):
+        return exemptions.INTERFACE
+    if is_bag(cls):
+        return exemptions.ATTRIBUTE_BAG
     proof = f"neither {cls.name} nor its base classes define `{name}`"
     package = world.release_of(cls.module) or cls.module.shelf
     if not ty_agrees:
-        return Absence(proof, 0.9, only_if_removed=package.words.knows(name)) if is_called else None
+        doubt = exemptions.UNCONFIRMED_ABSENCE
+        if not is_called:
+            return doubt
+        return Absence(proof, 0.9, doubt if package.words.knows(name) else None)
     if any(_undocumented(world, each, name) for each in described):
-        return Absence(proof, 0.99, only_if_removed=True)
+        return Absence(proof, 0.99, exemptions.OMITTED_FROM_STUB)
     has_source = cls.module.shelf.role != "stdlib" and not _is_compiled(world, cls)
     if cls.module.is_stub and has_source and package.words.knows(name):
-        return Absence(proof, 0.9, only_if_removed=True)
+        return Absence(proof, 0.9, exemptions.OMITTED_FROM_STUB)
     if is_mostly_abstract(cls):
-        return Absence(proof, 0.9, only_if_removed=True)
+        return Absence(proof, 0.9, exemptions.ABSTRACT_BASE)
     openness = openness_of(world, cls)
     if openness is Openness.CLOSED:
         return Absence(proof, 0.99)
@@ -116,17 +128,18 @@ def _from_plain_class(
 
 def _from_open_class(
     scene: Scene, cls: ClassRef, name: str, proof: str, may_be_data: bool
-) -> Absence | None:
+) -> Absence | Unknown:
     world, ancestors = scene.world, list(cls.ancestors())
+    doubt = exemptions.GENERATED_MEMBERS.because(f"{cls.name} makes members at run time")
     if any(_spells(each, name) for each in ancestors if each.module.shelf.role == "release"):
-        return None
+        return doubt
     is_listed = name in scene.usage.words or _is_quoted_nearby(ancestors, name)
     if may_be_data and is_listed:
-        return None
+        return doubt
     is_weak = is_listed or may_be_data or _is_built_on_a_word(scene, cls, name)
     if cls.module.shelf.role == "project":
         is_weak = is_weak or any(shelf.words.knows(name) for shelf in (*world.packages, *world.own))
-    return Absence(proof, 0.9, only_if_removed=is_weak)
+    return Absence(proof, 0.9, doubt if is_weak else None)
 
 
 def _is_quoted_nearby(ancestors: list[ClassRef], name: str) -> bool:

@@ -3,49 +3,57 @@
 import ast
 import re
 
+from sayso.code.python.apis import exemptions
+from sayso.code.python.apis.presence import confirm_member
 from sayso.code.python.apis.scene import Scene
 from sayso.code.python.apis.usage import Usage
 from sayso.code.python.apis.world import classes_in
 from sayso.code.python.symbols.entities import ClassRef, Instance
 from sayso.code.python.symbols.expressions import chain_of
 from sayso.code.python.symbols.shelf import Shelf
+from sayso.core.claims import Confirmed, Unknown
 
 
-def provided_elsewhere(scene: Scene, node: ast.Attribute, receiver: ClassRef | Instance) -> bool:
+def provided_elsewhere(
+    scene: Scene, node: ast.Attribute, receiver: ClassRef | Instance
+) -> Confirmed | Unknown | None:
     cls = receiver.of if isinstance(receiver, Instance) else receiver
     name, world, usage = node.attr, scene.world, scene.usage
     is_builtin = cls.module.name == "builtins"
-    if scene.source_has(node) or (not is_builtin and usage.sets_computed_names(node.value)):
-        return True
+    for real in scene.in_source(node.value):
+        if confirmed := confirm_member(world, real, name):
+            return confirmed
+    if not is_builtin and usage.sets_computed_names(node.value):
+        return exemptions.COMPUTED_ATTRIBUTES
     # A field's maker is annotated to give the field's type, but gives an object with decorators.
     if is_builtin and node in getattr(usage.guards.parent(node), "decorator_list", ()):
-        return True
+        return exemptions.FIELD_DECORATOR
     if _is_registered(usage, node):
-        return True
+        return exemptions.REGISTERED_NAME
     # Nothing can be set on the built-in types, and a patch on the standard library is rare.
     owners = [each.module for each in cls.ancestors() if each.module.shelf.role != "stdlib"]
     shelves = {shelf for module in owners for shelf in world.circle(module)} | set(world.own)
     is_called = usage.call_of(node) is not None
     if not is_builtin and any(shelf.words.patches(name, is_called) for shelf in shelves):
-        return True
+        return exemptions.PATCHED
     # A package that sets computed names on the class may take them from any of its functions.
     opened = (each for each in cls.ancestors() if each.module.shelf.role == "release")
     if any(
         each.module.shelf.words.opens(each.name) and each.module.shelf.words.knows(name)
         for each in opened
     ):
-        return True
+        return exemptions.GENERATED_MEMBERS
     setters = [setter for each in cls.ancestors() for setter in each.definition.setters]
     if setters and any(_passes_keyword(shelf, setters, name) for shelf in shelves):
-        return True
+        return exemptions.KEYWORD_SETTER
     if not isinstance(receiver, Instance) or receiver.exact:
-        return False
+        return None
     # These may have the member from a second base, which a search by definition would miss.
     nearby = [*classes_in(scene.module), *(() if is_builtin else classes_in(cls.module))]
     own = (each for each in nearby if each.definition.bases and name in each.names())
     if any(cls.key in {base.key for base in each.ancestors()} for each in own):
-        return True
-    return bool(world.subclasses_defining(cls, name))
+        return exemptions.SUBCLASS
+    return exemptions.SUBCLASS if world.subclasses_defining(cls, name) else None
 
 
 def _is_registered(usage: Usage, node: ast.Attribute) -> bool:

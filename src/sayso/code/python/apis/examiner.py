@@ -37,11 +37,12 @@ class Examiner:
         return list(map(self._shared_world, environments))
 
     def examine(self, analysis: Analysis, usage: Usage, world: World, inference: Inference) -> None:
-        inquiry = Inquiry(Scene(usage, world, inference), self._history)
+        inquiry = Inquiry(Scene(usage, world, inference), self._history, analysis.unread_imports)
         try:
             look_up(inquiry, analysis.unit, analysis.prompt)
             look_up_types(inquiry, self._settings)
             analysis.apis += apis_called(inquiry.scene)
+            analysis.claims += inquiry.claims.values()
         except UnavailableError as error:
             analysis.give_up(usage, error)
         except RecursionError:

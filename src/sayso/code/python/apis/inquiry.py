@@ -1,23 +1,46 @@
 """What the look-ups of one program share: the scene, other releases, and the results so far."""
 
-from sayso.code.facts import Change
+import ast
+from collections.abc import Mapping
+
+from sayso.code.facts import BadCall, CalledModule, Change, MissingName
 from sayso.code.python import stdlib
 from sayso.code.python.apis.history import History, Query
 from sayso.code.python.apis.scene import Scene
 from sayso.code.python.symbols.entities import ModuleRef
+from sayso.core.claims import Claim, Confirmed, Kind, Refuted, Unknown
 from sayso.core.errors import UnavailableError
-from sayso.core.report import Unchecked
+from sayso.core.report import Location, Unchecked
 from sayso.core.unknowns import unchecked_after
+
+Fault = MissingName | BadCall | CalledModule
+Result = Confirmed | Unknown | Fault
 
 
 class Inquiry:
-    def __init__(self, scene: Scene, history: History) -> None:
+    def __init__(
+        self, scene: Scene, history: History, unread_imports: Mapping[Location, Unknown]
+    ) -> None:
         self.scene = scene
         self.usage = scene.usage
         self.world = scene.world
+        self.unread_imports = unread_imports
+        """Why the package of an import was not read, by the place of its module's name."""
+        self.unread_names: dict[str, Unknown] = {}
+        """Why nothing is known of a name that an import binds."""
         self.facts: list[object] = []
+        self.claims: dict[tuple[ast.AST, Kind], Claim] = {}
         self.unchecked: list[Unchecked] = []
         self._history = history
+
+    def record(self, node: ast.AST, kind: Kind, name: str, place: Location, result: Result) -> None:
+        """Give a use its result, in place of any earlier one. A fault goes to the rules too."""
+        if isinstance(result, Confirmed | Unknown):
+            self.claims[node, kind] = Claim(kind, name, place, result)
+            return
+        self.facts.append(result)
+        proof = "it is a module" if isinstance(result, CalledModule) else result.proof[0]
+        self.claims[node, kind] = Claim(kind, name, result.location, Refuted(proof))
 
     def change(
         self, owner: ModuleRef, query: Query, needed_for: str | None = None
@@ -30,11 +53,6 @@ class Inquiry:
                 self.unchecked.append(unchecked_after(error, f"whether {needed_for} was removed"))
             return None
 
-    def predates_stubs(self, owner: ModuleRef, what: str) -> bool:
+    def predates_stubs(self, owner: ModuleRef) -> bool:
         """Whether the target Python may have had what is missing, unknown to typeshed."""
-        if owner.shelf.role != "stdlib" or self.world.python >= stdlib.OLDEST_DESCRIBED:
-            return False
-        oldest = stdlib.show_version(stdlib.OLDEST_DESCRIBED)
-        reason = f"it is not in Python {oldest}, the oldest version whose library is described"
-        self.unchecked.append(Unchecked(what, reason))
-        return True
+        return owner.shelf.role == "stdlib" and self.world.python < stdlib.OLDEST_DESCRIBED

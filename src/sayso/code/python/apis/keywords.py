@@ -1,29 +1,37 @@
-"""Keywords that a function does not take."""
+"""Gives each keyword of a call its result."""
 
 import re
 
 from sayso.code.facts import MissingName
 from sayso.code.likeness import nearest
-from sayso.code.python.apis import hints
+from sayso.code.python.apis import exemptions, hints
 from sayso.code.python.apis.binding import Trail, keywords_of, refusal_of, wrappers
 from sayso.code.python.apis.call_site import CallSite, keyword_query
+from sayso.code.python.apis.inquiry import Result
+from sayso.code.python.apis.presence import confirm_keyword
 from sayso.code.python.fixes.arguments import keyword_edits
 from sayso.code.python.symbols.entities import FunctionRef
 from sayso.code.python.symbols.library import Library
 from sayso.code.python.symbols.model import Function, Kind
+from sayso.code.unknowns import OPEN_KEYWORDS
+from sayso.core.claims import Confirmed, Unknown
 
 
-def unknown_keyword(call: CallSite, keyword: str) -> MissingName | None:
+def judge_keyword(call: CallSite, keyword: str) -> Result:
     inquiry = call.inquiry
     flagged = _is_flagged(call, keyword)
     trail = next(filter(None, (_refusal(call, each, keyword) for each in call.functions)), ())
-    if not (_stands(call, trail, keyword, flagged) if trail else _may_be_leftover(call, keyword)):
-        return None
+    if trail and (exemption := _exemption(call, trail, keyword, flagged)):
+        return exemption
+    if not trail and not _may_be_leftover(call, keyword):
+        return taken_keyword(call, keyword)
     function = trail[0] if trail else call.functions[0]
     needed_for = None if trail else f"`{keyword}` of {call.name}"
     change = inquiry.change(*keyword_query(function, keyword), needed_for)
-    if not change and (not trail or inquiry.predates_stubs(function.module, keyword)):
-        return None
+    if not change and not trail:
+        return taken_keyword(call, keyword)
+    if not change and inquiry.predates_stubs(function.module):
+        return exemptions.OLD_PYTHON
     proof = [f"the signature is `{hints.signature(call.name, function)}`"]
     if len(trail) > 1:
         proof.append(f"`**kwargs` ends up in `{hints.signature(trail[-1].path, trail[-1])}`")
@@ -39,6 +47,17 @@ def unknown_keyword(call: CallSite, keyword: str) -> MissingName | None:
         api=call.api,
         edits=keyword_edits(call, function, keyword, change),
     )
+
+
+def taken_keyword(call: CallSite, keyword: str) -> Confirmed | Unknown:
+    """The result of a keyword that nothing is seen to refuse."""
+    for function in call.functions:
+        if confirmed := confirm_keyword(call.inquiry.world, function, keyword):
+            return confirmed
+    if any(each.spread for function in call.functions for each in function.variants):
+        return OPEN_KEYWORDS.because(f"{call.name} takes keywords that its signature does not list")
+    is_stub = call.functions[0].module.is_stub
+    return exemptions.OMITTED_FROM_STUB if is_stub else exemptions.DECORATED_FUNCTION
 
 
 def _is_flagged(call: CallSite, keyword: str) -> bool:
@@ -68,17 +87,19 @@ def _counterpart(library: Library, function: FunctionRef) -> FunctionRef | None:
     return found if isinstance(found, FunctionRef) else None
 
 
-def _stands(call: CallSite, trail: Trail, keyword: str, flagged: bool) -> bool:
+def _exemption(call: CallSite, trail: Trail, keyword: str, flagged: bool) -> Unknown | None:
+    """Why the keyword may work, although the trail ends in a function that refuses it."""
     first, world = trail[0], call.inquiry.world
     if first.module.is_stub and len(trail) == 1 and not flagged:
-        return False
+        return exemptions.UNCONFIRMED_ABSENCE
     if first.module.is_stub and _source_takes(call, first, keyword):
-        return False
+        return exemptions.OMITTED_FROM_STUB
     if not flagged and any(map(_may_be_replaced, trail)):
-        return False
+        return exemptions.DECORATED_FUNCTION
     if first.owner and any(shelf.words.patches(first.name) for shelf in world.own):
-        return False
-    return all(refusal_of(each, keyword, call.keywords) for each in call.overrides(first))
+        return exemptions.PATCHED
+    is_refused = all(refusal_of(each, keyword, call.keywords) for each in call.overrides(first))
+    return None if is_refused else exemptions.SUBCLASS
 
 
 def _may_be_replaced(function: FunctionRef) -> bool:

@@ -8,14 +8,12 @@ from sayso.code.python.apis.inquiry import Inquiry
 from sayso.code.python.apis.members import look_up_attributes, look_up_imported_names
 from sayso.code.python.apis.modules import look_up_modules
 from sayso.code.python.apis.names import look_up_names
-from sayso.code.python.apis.own_modules import look_up_own_modules
 from sayso.code.python.unit import Unit
 
 
 def look_up(inquiry: Inquiry, unit: Unit, prompt: str) -> None:
     _note_syntax_errors(inquiry)
-    look_up_modules(inquiry, unit.local_names | inquiry.scene.program.own_modules)
-    look_up_own_modules(inquiry, unit)
+    look_up_modules(inquiry, unit)
     look_up_imported_names(inquiry)
     look_up_attributes(inquiry)
     look_up_calls(inquiry)

@@ -4,69 +4,120 @@ import ast
 
 from sayso.code.facts import MissingName
 from sayso.code.likeness import nearest
-from sayso.code.python.apis import hints
+from sayso.code.python.apis import exemptions, hints
 from sayso.code.python.apis.absence import Absence
 from sayso.code.python.apis.class_absence import absent_from_class
 from sayso.code.python.apis.history import Query
-from sayso.code.python.apis.inquiry import Inquiry
+from sayso.code.python.apis.inquiry import Inquiry, Result
 from sayso.code.python.apis.lookalikes import lookalike_member
 from sayso.code.python.apis.module_absence import absent_from_module, tabled_advice
+from sayso.code.python.apis.presence import confirm_member
 from sayso.code.python.apis.scene import is_none
+from sayso.code.python.apis.usage import label_of
 from sayso.code.python.fixes.renames import member_edits
 from sayso.code.python.fixes.successors import former_builtin
 from sayso.code.python.symbols.entities import ClassRef, Entity, Gap, Instance, ModuleRef
+from sayso.code.unknowns import MODULE_NOT_FOUND, UNKNOWN_RECEIVER
+from sayso.core.claims import Confirmed, Unknown
 from sayso.core.report import Location
 
 
 def look_up_attributes(inquiry: Inquiry) -> None:
-    scene, usage = inquiry.scene, inquiry.usage
-    for node in usage.attributes:
-        receivers = scene.entities(node.value)
-        known: list[Entity] = [each for each in receivers if each is not Gap.OPAQUE]
-        # A parameter is known by its default alone, and callers may pass something else.
-        by_default = 0 < len(known) < len(receivers) and usage.is_parameter(node.value)
-        receivers = known if by_default else receivers
-        absence = _absence(inquiry, node, receivers[0])
-        # In a union, one member that has it is enough.
-        if absence is None or not all(_absence(inquiry, node, each) for each in receivers[1:]):
-            continue
-        if usage.provides(node.attr) or usage.guards.expects_failure(node, "AttributeError"):
-            continue
-        owner = receivers[0].of if isinstance(receivers[0], Instance) else receivers[0]
-        assert isinstance(owner, ModuleRef | ClassRef)
-        if by_default or (isinstance(owner, ClassRef) and _may_be_unfinished(inquiry, node, owner)):
-            absence = absence._replace(only_if_removed=True)
-        label = _label(inquiry, node.value, owner)
-        _report(inquiry, owner, label, node, usage.locate_name(node), absence, receivers)
+    for node in inquiry.usage.attributes:
+        place = inquiry.usage.locate_name(node)
+        inquiry.record(node, "member", label_of(node), place, _attribute(inquiry, node, place))
 
 
 def look_up_imported_names(inquiry: Inquiry) -> None:
-    scene, guards = inquiry.scene, inquiry.usage.guards
-    for statement in guards.import_statements:
+    scene = inquiry.scene
+    for statement in inquiry.usage.guards.import_statements:
         if not isinstance(statement, ast.ImportFrom):
             continue
         module = inquiry.world.source.module(scene.reader.absolute(statement))
-        for alias in statement.names if isinstance(module, ModuleRef) else ():
-            assert isinstance(module, ModuleRef)
-            flagged = scene.complaint_from(alias, "missing-module-member") is not None
-            absence = alias.name != "*" and absent_from_module(
-                inquiry.world, module, alias.name, flagged
+        for alias in (each for each in statement.names if each.name != "*"):
+            line, start = inquiry.usage.start_of(alias)
+            place = scene.program.span(line, start, line, start + len(alias.name))
+            result: Result = inquiry.unread_names.get(alias.asname or alias.name) or (
+                exemptions.COMPILED_MODULE if module is Gap.OPAQUE else MODULE_NOT_FOUND
             )
-            if not absence or guards.expects_failure(statement, "ImportError"):
-                continue
-            if not inquiry.usage.provides(alias.name):
-                line, start = inquiry.usage.start_of(alias)
-                place = scene.program.span(line, start, line, start + len(alias.name))
-                _report(inquiry, module, module.name, alias, place, absence, [module])
+            if isinstance(module, ModuleRef):
+                result = _imported_name(inquiry, module, statement, alias, place)
+            inquiry.record(alias, "member", alias.name, place, result)
 
 
-def _absence(inquiry: Inquiry, node: ast.Attribute, receiver: Entity) -> Absence | None:
+def unknown_value(inquiry: Inquiry, node: ast.expr, kind: Unknown) -> Unknown:
+    """Why nothing is known of an expression: the first step of it that could not be followed."""
+    inner = node
+    while isinstance(inner, ast.Attribute | ast.Subscript | ast.Call):
+        outer, inner = inner, inner.func if isinstance(inner, ast.Call) else inner.value
+        if isinstance(outer, ast.Attribute) and isinstance(inquiry.scene.entities(inner)[0], Gap):
+            node, kind = inner, UNKNOWN_RECEIVER
+    if isinstance(inner, ast.Name) and inner.id in inquiry.unread_names:
+        return inquiry.unread_names[inner.id]
+    label = label_of(node)
+    noun = "type" if kind is UNKNOWN_RECEIVER else "signature"
+    return kind if label == "(…)" else kind.because(f"the {noun} of `{label}` is not known")
+
+
+def _attribute(inquiry: Inquiry, node: ast.Attribute, place: Location) -> Result:
+    usage, receivers = inquiry.usage, inquiry.scene.entities(node.value)
+    # In a union, one member that has it is enough.
+    for each in receivers:
+        if confirmed := confirm_member(inquiry.world, each, node.attr):
+            return confirmed
+    known: list[Entity] = [each for each in receivers if each is not Gap.OPAQUE]
+    # A parameter is known by its default alone, and callers may pass something else.
+    by_default = 0 < len(known) < len(receivers) and usage.is_parameter(node.value)
+    receivers = known if by_default else receivers
+    absences = []
+    for each in receivers:
+        if not isinstance(found := _absence(inquiry, node, each), Absence):
+            return found
+        absences.append(found)
+    if usage.provides(node.attr):
+        return exemptions.SET_BY_PROGRAM
+    if usage.guards.expects_failure(node, "AttributeError"):
+        return exemptions.GUARDED_USE
+    absence = absences[0]
+    owner = receivers[0].of if isinstance(receivers[0], Instance) else receivers[0]
+    assert isinstance(owner, ModuleRef | ClassRef)
+    if by_default:
+        absence = absence._replace(doubt=exemptions.KNOWN_BY_DEFAULT)
+    elif isinstance(owner, ClassRef) and _may_be_unfinished(inquiry, node, owner):
+        absence = absence._replace(doubt=exemptions.PARTIAL_CLASS)
+    label = _label(inquiry, node.value, owner)
+    return _missing(inquiry, owner, label, node, place, absence, receivers)
+
+
+def _imported_name(
+    inquiry: Inquiry,
+    module: ModuleRef,
+    statement: ast.ImportFrom,
+    alias: ast.alias,
+    place: Location,
+) -> Result:
+    if confirmed := confirm_member(inquiry.world, module, alias.name):
+        return confirmed
+    flagged = inquiry.scene.complaint_from(alias, "missing-module-member") is not None
+    absence = absent_from_module(inquiry.world, module, alias.name, flagged)
+    if not isinstance(absence, Absence):
+        return absence
+    if inquiry.usage.guards.expects_failure(statement, "ImportError"):
+        return exemptions.GUARDED_USE
+    if inquiry.usage.provides(alias.name):
+        return exemptions.SET_BY_PROGRAM
+    return _missing(inquiry, module, module.name, alias, place, absence, [module])
+
+
+def _absence(
+    inquiry: Inquiry, node: ast.Attribute, receiver: Entity
+) -> Absence | Confirmed | Unknown:
     if isinstance(receiver, ModuleRef):
         flagged = inquiry.scene.complaint_to(node, "missing-attribute") is not None
         return absent_from_module(inquiry.world, receiver, node.attr, flagged)
     if isinstance(receiver, ClassRef | Instance) and not is_none(receiver):
         return absent_from_class(inquiry.scene, node, receiver)
-    return None
+    return unknown_value(inquiry, node.value, UNKNOWN_RECEIVER)
 
 
 def _may_be_unfinished(inquiry: Inquiry, node: ast.Attribute, cls: ClassRef) -> bool:
@@ -99,7 +150,7 @@ def _label(inquiry: Inquiry, receiver: ast.expr, owner: ModuleRef | ClassRef) ->
     return owner.name
 
 
-def _report(
+def _missing(
     inquiry: Inquiry,
     owner: ModuleRef | ClassRef,
     label: str,
@@ -107,20 +158,18 @@ def _report(
     place: Location,
     absence: Absence,
     receivers: list[Entity],
-) -> None:
+) -> MissingName | Unknown:
     name = node.attr if isinstance(node, ast.Attribute) else node.name
     world, shown = inquiry.world, f"{label}.{name}"
     origin = library_ancestor(owner) if isinstance(owner, ClassRef) else owner
     module = origin if isinstance(origin, ModuleRef) else origin.module
     path = (name,) if isinstance(origin, ModuleRef) else (*origin.name.split("."), name)
-    change = inquiry.change(
-        module, Query(module.name, path), shown if absence.only_if_removed else None
-    )
-    if absence.only_if_removed and change is None:
-        return
+    change = inquiry.change(module, Query(module.name, path), shown if absence.doubt else None)
+    if absence.doubt and change is None:
+        return absence.doubt
     lookalike = None if change else lookalike_member(owner, name)
-    if not change and not lookalike and inquiry.predates_stubs(module, shown):
-        return
+    if not change and not lookalike and inquiry.predates_stubs(module):
+        return exemptions.OLD_PYTHON
     advice = absence.fix or (tabled_advice(owner, name) if isinstance(owner, ModuleRef) else None)
     known = [each for each in receivers if isinstance(each, ModuleRef | ClassRef | Instance)]
     hint = advice
@@ -129,19 +178,17 @@ def _report(
     elif isinstance(owner, ModuleRef):
         hint = hint or hints.moved_hint(world, owner, name)
     own = owner if isinstance(owner, ModuleRef) else owner.module
-    inquiry.facts.append(
-        MissingName(
-            name=f"{origin.name}.{name}" if change else shown,
-            product=world.product(module if change else own),
-            location=place,
-            proof=(absence.proof,),
-            confidence=0.99 if change and not absence.only_if_removed else absence.confidence,
-            change=change,
-            lookalike=lookalike,
-            hint=hint or hints.nearest_member(owner, label, name),
-            api=".".join((module.name, *path)) if module.shelf.role != "project" else None,
-            edits=member_edits(inquiry, node, known, change, advice, lookalike),
-        )
+    return MissingName(
+        name=f"{origin.name}.{name}" if change else shown,
+        product=world.product(module if change else own),
+        location=place,
+        proof=(absence.proof,),
+        confidence=0.99 if change and not absence.doubt else absence.confidence,
+        change=change,
+        lookalike=lookalike,
+        hint=hint or hints.nearest_member(owner, label, name),
+        api=".".join((module.name, *path)) if module.shelf.role != "project" else None,
+        edits=member_edits(inquiry, node, known, change, advice, lookalike),
     )
 
 

@@ -2,66 +2,93 @@
 
 import re
 
+from sayso.code.python.apis import exemptions
 from sayso.code.python.apis.absence import Absence
+from sayso.code.python.apis.presence import confirm_member
 from sayso.code.python.apis.world import World
 from sayso.code.python.stdlib import in_stdlib
 from sayso.code.python.symbols.deprecation import tidy, way_forward
 from sayso.code.python.symbols.entities import ClassRef, Gap, ModuleRef
 from sayso.code.python.symbols.model import Imported
 from sayso.code.python.symbols.shelf import module_name
+from sayso.core.claims import Confirmed, Unknown
 
 _REPLACES_ITSELF = re.compile(r"\bsys\.modules\[__name__\] *= ")
 _IMPORTS_BY_NAME = re.compile(r"import_module|__import__|pkgutil|entry_points|importlib")
 _COPIES_NAMES = re.compile(r"\b(?:globals|vars|locals|setattr|exec)\(|__dict__|\b__name__[,)\]]")
 
 
-def absent_from_module(world: World, module: ModuleRef, name: str, flagged: bool) -> Absence | None:
-    """`flagged` says that ty, which reads the stubs, misses the name too."""
+def absent_from_module(
+    world: World, module: ModuleRef, name: str, flagged: bool
+) -> Absence | Confirmed | Unknown:
+    """Judge a name that the module's source does not show.
+
+    `flagged` says that ty, which reads the stubs, misses the name too.
+    """
     found = module.member(name)
-    if found not in (Gap.ABSENT, Gap.HIDDEN) or name.startswith("__"):
-        return None
+    if found not in (Gap.ABSENT, Gap.HIDDEN):
+        return exemptions.COMPILED_MODULE
+    if name.startswith("__"):
+        return exemptions.SPECIAL_NAME
     if module.shelf.role == "stdlib":
-        return _absent_from_stdlib(world, module, name) if flagged else None
-    if module.path is None or _is_filled_by_a_hook(module):
-        return None  # To a namespace package, another distribution may add.
+        if not flagged:
+            return exemptions.UNCONFIRMED_ABSENCE
+        return _absent_from_stdlib(world, module, name)
+    if module.path is None:
+        return exemptions.NAMESPACE_PACKAGE
+    if _is_filled_by_a_hook(module):
+        return exemptions.IMPORT_HOOK
     catch_all = module.catch_all
-    if catch_all and name in catch_all.served:
-        return None
     if catch_all and (refusal := catch_all.refused.get(name) or _obituary(module, name)):
         return Absence(f"the module refuses it by name: {refusal}", 0.99, fix=way_forward(refusal))
     if any(shelf.words.patches(name) for shelf in world.circle(module)):
-        return None
+        return exemptions.PATCHED
     has_hidden_names = found is Gap.HIDDEN or module.summary.open_ended or module.is_stub
     has_hidden_names |= module.shelf.words.opens(module.name.rpartition(".")[2])
     if has_hidden_names or (catch_all and catch_all.fallback != "nothing"):
-        if module.summary.open_ended and _may_copy_from_stdlib(module, name):
-            return None
-        described = world.stubs.module(module.name)
-        if isinstance(described, ModuleRef) and described.is_stub:
-            # A lazy loader may serve even what the stub imports only for itself.
-            in_stub = described.member(name, inside=not module.is_stub)
-            if not isinstance(in_stub, Gap) or in_stub is Gap.OPAQUE:
-                return None
-            if flagged:
-                return _absent_from_stub(world, module, described, name)
-            if in_stub is Gap.HIDDEN:
-                return None
-        return _absent_from_dynamic_module(world, module, name, flagged)
+        return _absent_from_open_module(world, module, name, flagged)
     if not (flagged or catch_all or world.has_stub_package(module)):
-        return None
+        return exemptions.UNCONFIRMED_ABSENCE
     # Where the stubs have it and the source does not, compiled code may put it there.
     is_compiled = bool(module.shelf.release and module.shelf.release.compiled)
-    may_be_injected = is_compiled and not flagged and not catch_all
-    return Absence(f"{module.path} does not define or import `{name}`", 0.99, may_be_injected)
+    doubt = exemptions.COMPILED_MODULE if is_compiled and not flagged and not catch_all else None
+    return Absence(f"{module.path} does not define or import `{name}`", 0.99, doubt)
 
 
-def _absent_from_stdlib(world: World, module: ModuleRef, name: str) -> Absence | None:
+def _absent_from_stdlib(world: World, module: ModuleRef, name: str) -> Absence | Unknown:
     if name.startswith("_"):
-        return None
+        return exemptions.PRIVATE_NAME
     # typeshed leaves out what is real but undocumented, such as one module's import of another.
     undocumented = world.running_stdlib.find(module.name, name) not in (Gap.ABSENT, Gap.HIDDEN)
     proof = f"the standard library's `{module.name}` has no `{name}`"
-    return Absence(proof, 0.99, only_if_removed=undocumented)
+    return Absence(proof, 0.99, exemptions.OMITTED_FROM_STUB if undocumented else None)
+
+
+def _absent_from_open_module(
+    world: World, module: ModuleRef, name: str, flagged: bool
+) -> Absence | Confirmed | Unknown:
+    if module.summary.open_ended and _may_copy_from_stdlib(module, name):
+        return _doubt_about(module)
+    described = world.stubs.module(module.name)
+    if isinstance(described, ModuleRef) and described.is_stub:
+        # A lazy loader may serve even what the stub imports only for itself.
+        in_stub = described.member(name, inside=not module.is_stub)
+        if not isinstance(in_stub, Gap) or in_stub is Gap.OPAQUE:
+            return confirm_member(world, described, name) or _doubt_about(module)
+        if flagged:
+            return _absent_from_stub(world, module, described, name)
+        if in_stub is Gap.HIDDEN:
+            return _doubt_about(module)
+    return _absent_from_dynamic_module(world, module, name, flagged)
+
+
+def _doubt_about(module: ModuleRef) -> Unknown:
+    """How a module whose source does not list all its names may come by one."""
+    if module.is_stub:
+        return exemptions.COMPILED_MODULE
+    if module.catch_all:
+        return exemptions.GETATTR_HOOK.because(f"the `__getattr__` of {module.name} may supply it")
+    return exemptions.DYNAMIC_MODULE.because(f"{module.name} makes or copies names at run time")
 
 
 def tabled_advice(module: ModuleRef, name: str) -> str | None:
@@ -88,11 +115,11 @@ def _obituary(module: ModuleRef, name: str) -> str | None:
 
 def _absent_from_stub(
     world: World, module: ModuleRef, described: ModuleRef, name: str
-) -> Absence | None:
+) -> Absence | Unknown:
     # Bindings often export `Outer.inner` as `Outer_inner` too, unknown to stubs.
     owner, _, method = name.partition("_")
     if not owner or (method and isinstance(described.member(owner), ClassRef | ModuleRef)):
-        return None
+        return exemptions.OMITTED_FROM_STUB
     package = world.release_of(module) or module.shelf
     near = (each for each in neighbours_of(module) if isinstance(each, ModuleRef))
     may_copy = not module.is_stub and (
@@ -100,15 +127,15 @@ def _absent_from_stub(
     )
     listed = package.words.quotes(name) or bool(may_copy and _is_global(world, module, name))
     if _holds_packed(module, name):
-        return None
+        return _doubt_about(module)
     proof = f"{described.path}, which lists the module's names, has no `{name}`"
-    return Absence(proof, 0.9, only_if_removed=listed)
+    return Absence(proof, 0.9, exemptions.OMITTED_FROM_STUB if listed else None)
 
 
 def _absent_from_dynamic_module(
     world: World, module: ModuleRef, name: str, flagged: bool
-) -> Absence | None:
-    package = world.release_of(module) or module.shelf
+) -> Absence | Unknown:
+    package, doubt = world.release_of(module) or module.shelf, _doubt_about(module)
     sees_everything = module.member(name) is Gap.ABSENT and not module.is_stub
     is_compiled = bool(package.release and package.release.compiled)
     if (
@@ -116,37 +143,36 @@ def _absent_from_dynamic_module(
         and "__getattr__" in module.text
         and not module.summary.exports
     ):
-        return None
+        return exemptions.IMPORT_HOOK
     if package.role == "project" or _spells(module, name) or _holds_packed(module, name):
-        return None
+        return doubt
     neighbours = neighbours_of(module)
     if flagged and (stand_in := next((x for x in neighbours if _stands_in(x, name)), None)):
         assert isinstance(stand_in, ModuleRef)
         proof = f"{stand_in.path} keeps only a stand-in, which raises an error"
-        return Absence(proof, 0.95, True, "Port the code to this release's own interface.")
+        return Absence(proof, 0.95, doubt, "Port the code to this release's own interface.")
     if is_compiled and (not sees_everything or Gap.OPAQUE in neighbours):
-        # Compiled code can supply any name.
         if not flagged or module.catch_all or _takes_from_compiled_code(module, set()):
-            return None
-        return Absence(f"{module.path} does not define `{name}`", 0.9, only_if_removed=True)
+            return exemptions.COMPILED_MODULE
+        return Absence(f"{module.path} does not define `{name}`", 0.9, exemptions.COMPILED_MODULE)
     catch_all = module.catch_all
     serves_all = catch_all and catch_all.fallback == "anything" and not _can_refuse(module)
     if (serves_all and not flagged) or _is_composed(module, name):
-        return None
+        return doubt
     shelves = [package] if sees_everything and not catch_all else [package, *world.packages]
     if not any(shelf.words.knows(name) for shelf in shelves):
         return Absence(f"`{name}` is defined nowhere in {world.product(module)}", 0.9)
     if module.is_stub or (not sees_everything and Gap.OPAQUE in neighbours):
-        return None
+        return doubt
     if any(_offers(each, name) for each in neighbours):
-        return None
+        return doubt
     texts = (each.text for each in (module, *neighbours) if isinstance(each, ModuleRef))
     reaches_far = catch_all or any(map(_IMPORTS_BY_NAME.search, texts))
     is_far = package.words.quotes(name) or _is_global(world, module, name)
     if sees_everything and (not is_far or (flagged and not reaches_far)):
         return Absence(f"neither {module.path} nor what it imports defines `{name}`", 0.85)
     proof = f"{module.path} does not define `{name}`"
-    return Absence(proof, 0.9, only_if_removed=True) if flagged or not is_far else None
+    return Absence(proof, 0.9, doubt) if flagged or not is_far else doubt
 
 
 def _imported_by(module: ModuleRef) -> list[str]:

@@ -7,14 +7,16 @@ import re
 from sayso.code.facts import UndefinedName
 from sayso.code.likeness import nearest
 from sayso.code.python import stdlib
-from sayso.code.python.apis import hints
+from sayso.code.python.apis import exemptions, hints
 from sayso.code.python.apis.inquiry import Inquiry
 from sayso.code.python.apis.lookalikes import lookalike_global
+from sayso.code.python.apis.presence import confirm_member
 from sayso.code.python.customs import customary_import
 from sayso.code.python.fixes.homes import only_home
 from sayso.code.python.fixes.undefined import import_edits, respelling_edits, used_packages
 from sayso.code.python.symbols.entities import Gap, ModuleRef
-from sayso.core.report import Unchecked
+from sayso.code.unknowns import ASKERS_NAME, UNSEEN_GLOBALS
+from sayso.core.claims import Confirmed, Unknown
 
 _INTERACTIVE = {"display", "In", "Out", "_"}
 _INSTALLED_BY_GETTEXT = {"_", "ngettext"}
@@ -28,26 +30,22 @@ def look_up_names(inquiry: Inquiry, prompt: str) -> None:
     if not any(complaint.rule == "unresolved-reference" for complaint in scene.complaints):
         return
     exports_members = any("global_enum" in line for line in scene.program.lines)
-    if (
+    binds_names = (
         scene.program.hidden_names
         or exports_members
         or any(_may_bind(inquiry, call) for call in usage.calls)
-    ):
-        reason = "the program binds names at run time"
-        inquiry.unchecked.append(Unchecked(_names_of(inquiry), reason))
-        return
+    )
+    unseen = UNSEEN_GLOBALS.because("the program binds names at run time") if binds_names else None
     reported = set()
     uses = (node for node in usage.guards.nodes if isinstance(node, ast.Name))
     for node in sorted(uses, key=lambda node: (node.lineno, node.col_offset)):
         if node.id in reported or not scene.complaint_from(node, "unresolved-reference"):
             continue
-        if _is_undefined(inquiry, node, prompt):
+        if found := unseen or _may_be_defined(inquiry, node, prompt):
+            inquiry.record(node, "name", node.id, usage.locate_name(node), found)
+        else:
             reported.add(node.id)
             inquiry.facts.append(_describe(inquiry, node))
-
-
-def _names_of(inquiry: Inquiry) -> str:
-    return f"undefined names in {inquiry.scene.program.file or 'the code'}"
 
 
 def _may_bind(inquiry: Inquiry, call: ast.Call) -> bool:
@@ -62,30 +60,33 @@ def _may_bind(inquiry: Inquiry, call: ast.Call) -> bool:
     return not call.args and not is_read
 
 
-def _is_undefined(inquiry: Inquiry, node: ast.Name, prompt: str) -> bool:
+def _may_be_defined(inquiry: Inquiry, node: ast.Name, prompt: str) -> Confirmed | Unknown | None:
+    """None for a name that is undefined."""
     scene, usage, name = inquiry.scene, inquiry.usage, node.id
-    if scene.program.kind != "file" and (name in _INTERACTIVE or name in usage.bindings):
-        return False  # Cells and blocks need not run from top to bottom.
+    if scene.program.kind != "file" and name in usage.bindings:
+        return UNSEEN_GLOBALS.because("cells and blocks need not run from top to bottom")
     if scene.program.kind == "answer" and (
         _PLACEHOLDER.match(name) or re.search(rf"\b{name}\b", prompt)
     ):
-        return False
-    if (
-        (name in _INSTALLED_BY_GETTEXT and usage.call_of(node))
-        or name.startswith("__")
-        or usage.provides(name)
-    ):
-        return False
+        return ASKERS_NAME
+    is_interactive = name == "get_ipython" or (
+        scene.program.kind != "file" and name in _INTERACTIVE
+    )
+    if is_interactive or (name in _INSTALLED_BY_GETTEXT and usage.call_of(node)):
+        return exemptions.INJECTED_NAME
+    if name.startswith("__"):
+        return exemptions.SPECIAL_NAME
+    if usage.provides(name):
+        return exemptions.SET_BY_PROGRAM
     uses = (each for each in usage.guards.nodes if isinstance(each, ast.Name) and each.id == name)
-    if name == "get_ipython" or any(usage.guards.expects_failure(x, "NameError") for x in uses):
-        return False
+    if any(usage.guards.expects_failure(each, "NameError") for each in uses):
+        return exemptions.GUARDED_USE
     if name in usage.bindings:
-        return name not in usage.guards.shared_names
-    found = scene.module.member(name)
-    if found is Gap.HIDDEN:
-        reason = "a `from ... import *` brings in names that cannot be listed"
-        inquiry.unchecked.append(Unchecked(_names_of(inquiry), reason))
-    return found is Gap.ABSENT
+        return exemptions.SET_BY_PROGRAM if name in usage.guards.shared_names else None
+    if scene.module.member(name) is Gap.ABSENT:
+        return None
+    starred = UNSEEN_GLOBALS.because("a `from ... import *` brings in names that cannot be listed")
+    return confirm_member(inquiry.world, scene.module, name) or starred
 
 
 def _describe(inquiry: Inquiry, node: ast.Name) -> UndefinedName:

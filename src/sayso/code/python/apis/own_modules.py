@@ -5,28 +5,38 @@ import re
 from posixpath import dirname
 
 from sayso.code.facts import MissingName
+from sayso.code.python.apis import exemptions
 from sayso.code.python.apis.hints import nearest_module
 from sayso.code.python.apis.inquiry import Inquiry
 from sayso.code.python.imports import locate_module
 from sayso.code.python.symbols.entities import Gap, ModuleRef
 from sayso.code.python.unit import Unit
-from sayso.core.report import Unchecked
+from sayso.core.claims import Unknown
 
 _MADE_LATER = re.compile(r"^_|version$|_pb2|_rc$|^ui_|generated|local|secret|tab$")
 """What a build writes, or what each developer keeps out of git."""
 
 
-def look_up_own_modules(inquiry: Inquiry, unit: Unit) -> None:
-    program, guards = inquiry.scene.program, inquiry.usage.guards
+def missing_own_module(
+    inquiry: Inquiry, unit: Unit, node: ast.alias | ast.ImportFrom
+) -> MissingName | Unknown | None:
+    """None unless the import leads into a package of the project that lacks the module."""
+    program = inquiry.scene.program
     if program.kind != "file" or not unit.modules:
-        return  # An answer may bring modules of its own.
-    for statement in guards.import_statements:
-        nodes = statement.names if isinstance(statement, ast.Import) else [statement]
-        for node in nodes:
-            name = _absolute_name(node, program.file or "", unit)
-            found = _first_missing(inquiry, name)
-            if found and not guards.expects_failure(statement, "ImportError"):
-                _report(inquiry, unit, node, *found)
+        return None  # An answer may bring modules of its own.
+    if not (found := _first_missing(inquiry, _absolute_name(node, program.file or "", unit))):
+        return None
+    parent, part = found
+    if unit.builds_modules or _MADE_LATER.search(part):
+        return exemptions.BUILT_MODULE
+    return MissingName(
+        name=f"{parent.name}.{part}",
+        product=inquiry.world.product(parent),
+        location=locate_module(program, node),
+        proof=(f"there is no module `{part}` in `{parent.name}`",),
+        confidence=0.9,
+        hint=nearest_module(parent, part),
+    )
 
 
 def _absolute_name(node: ast.alias | ast.ImportFrom, file: str, unit: Unit) -> str:
@@ -57,23 +67,3 @@ def _first_missing(inquiry: Inquiry, name: str) -> tuple[ModuleRef, str] | None:
             return None
         parent = found
     return None
-
-
-def _report(
-    inquiry: Inquiry, unit: Unit, node: ast.alias | ast.ImportFrom, parent: ModuleRef, part: str
-) -> None:
-    name = f"{parent.name}.{part}"
-    if unit.builds_modules or _MADE_LATER.search(part):
-        reason = "the project has no such file, but a build may make it"
-        inquiry.unchecked.append(Unchecked(f"the module {name}", reason))
-        return
-    inquiry.facts.append(
-        MissingName(
-            name=name,
-            product=inquiry.world.product(parent),
-            location=locate_module(inquiry.scene.program, node),
-            proof=(f"there is no module `{part}` in `{parent.name}`",),
-            confidence=0.9,
-            hint=nearest_module(parent, part),
-        )
-    )

@@ -57,10 +57,9 @@ class Scene:
             self._entities[node] = self._evaluate(node)
         return self._entities[node]
 
-    def source_has(self, node: ast.Attribute) -> bool:
-        """Whether the receiver's real class has the member, though it is annotated as another."""
-        found = (member_of(each, node.attr) for each in self._read(node.value))
-        return any(each not in (Gap.ABSENT, Gap.HIDDEN) for each in found)
+    def in_source(self, node: ast.expr) -> list[Entity]:
+        """What the source makes the expression, though it may be annotated as something else."""
+        return self._read(node)
 
     def ty_is_blind(self, node: ast.expr) -> bool:
         """ty could not infer all of the expression, so its silence about it means nothing."""

@@ -12,6 +12,7 @@ from sayso.code.python.symbols.expressions import FunctionNode, chain_of, last_n
 from sayso.core.report import Location
 
 _REFLECTION = re.compile(r"(?i:attr|patch|mock)|^object$|^Replace")
+_MOST_STEPS_SHOWN = 5
 
 
 class Usage:
@@ -108,6 +109,11 @@ class Usage:
         line, start = self.start_of(node)
         return self.program.span(line, start, line, start + len(node.arg or ""))
 
+    def locate_call(self, node: ast.Call) -> Location:
+        """The place of the opening parenthesis."""
+        line, end = self.end_of(node.func)
+        return self.program.span(line, end, line, end + 1)
+
     def start_of(self, node: ast.expr | ast.keyword | ast.alias) -> tuple[int, int]:
         return node.lineno, self.program.column(node.lineno, node.col_offset)
 
@@ -135,6 +141,24 @@ class Usage:
             return True
         # Before Python 3.12, `ast` misplaces some expressions inside f-strings.
         return not any(isinstance(outer, ast.JoinedStr) for outer, _ in self.guards.ancestry(node))
+
+
+def label_of(node: ast.expr) -> str:
+    """A short spelling of an expression by its names alone, such as `df.groupby(…)[…].sum`."""
+    steps: list[str] = []
+    while not isinstance(node, ast.Name) and len(steps) < _MOST_STEPS_SHOWN:
+        if isinstance(node, ast.Attribute):
+            steps.append(f".{node.attr}")
+            node = node.value
+        elif isinstance(node, ast.Call):
+            steps.append("(…)")
+            node = node.func
+        elif isinstance(node, ast.Subscript):
+            steps.append("[…]")
+            node = node.value
+        else:
+            break
+    return (node.id if isinstance(node, ast.Name) else "(…)") + "".join(reversed(steps))
 
 
 def _name_bound_by(node: ast.AST) -> str | None:

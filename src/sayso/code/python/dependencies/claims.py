@@ -1,6 +1,7 @@
 """Looks up what each requirement claims: that a project, a version and some extras exist."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from packaging.specifiers import SpecifierSet
 
@@ -11,13 +12,16 @@ from sayso.code.python.dependencies.facts import Fact
 from sayso.code.python.dependencies.graph import Graph
 from sayso.code.python.dependencies.question import Wanted
 from sayso.code.python.dependencies.suspicion import squat_signs
+from sayso.code.unknowns import PRIVATE_PACKAGE, UNREAD_REQUIREMENT
 from sayso.core.errors import UnavailableError
 from sayso.core.report import Unchecked
 from sayso.packages.parallel import map_all
 from sayso.packages.pypi import choice, names
 from sayso.packages.pypi.project import Project
 
-INSTALLED_ELSEWHERE = "it is installed, but not from a release that the index has"
+INSTALLED_ELSEWHERE = PRIVATE_PACKAGE.because(
+    "it is installed, but not from a release that the index has"
+)
 
 _ORIGINS = {
     "path": "it comes from a path",
@@ -27,16 +31,23 @@ _ORIGINS = {
 }
 
 
-def check_claims(graph: Graph) -> tuple[list[tuple[Wanted, Fact]], list[Unchecked]]:
+class Checked(NamedTuple):
+    answered: list[Wanted]
+    facts: list[tuple[Wanted, Fact]]
+    unread: list[tuple[Wanted, Unchecked]]
+
+
+def check_claims(graph: Graph) -> Checked:
     found: list[tuple[Wanted, Fact]] = []
-    unchecked: list[Unchecked] = []
+    unchecked: list[tuple[Wanted, Unchecked]] = []
     public: list[Wanted] = []
     for wanted in graph.question.claimed:
         if not wanted.name:
             if wanted.provenance == "url":
-                unchecked.append(Unchecked("a package with no name", _ORIGINS["url"]))
+                entry = PRIVATE_PACKAGE.entry("a package with no name", reason=_ORIGINS["url"])
+                unchecked.append((wanted, entry))
         elif wanted.name in graph.private:
-            unchecked.append(private_package(wanted.name, graph))
+            unchecked.append((wanted, private_package(wanted.name, graph)))
         elif wanted.role in ("install", "tool") and is_standard(wanted.name, graph):
             if markers.applies_somewhere(wanted.marker, graph.question.python):
                 python = stdlib.show_version(graph.question.python)
@@ -56,16 +67,17 @@ def check_claims(graph: Graph) -> tuple[list[tuple[Wanted, Fact]], list[Unchecke
 
     checked = map_all(lambda wanted: list(check(wanted)), public)
     for wanted, results in checked.items():
-        unchecked += [result for result in results if isinstance(result, Unchecked)]
+        unchecked += [(wanted, each) for each in results if isinstance(each, Unchecked)]
         found += [(wanted, result) for result in results if not isinstance(result, Unchecked)]
-    return found, unchecked
+    unread = {wanted for wanted, _ in unchecked}
+    return Checked([each for each in checked if each not in unread], found, unchecked)
 
 
 def private_package(name: str, graph: Graph) -> Unchecked:
     every = (*graph.question.requirements, *graph.question.claimed)
     origins = (_ORIGINS.get(each.provenance) for each in every if each.name == name)
     reason = next(filter(None, origins), "it was installed from a path or an address")
-    return Unchecked(f"package {name}", reason)
+    return PRIVATE_PACKAGE.entry(f"package {name}", reason=reason)
 
 
 def is_standard(name: str, graph: Graph) -> bool:
@@ -90,7 +102,7 @@ def _check(wanted: Wanted, project: Project | None, graph: Graph) -> Iterator[Fa
     if project and project.releases and _version_fact(wanted, specifier, project, graph):
         project = graph.index.project(wanted.name, since=graph.started)
     if project is None and wanted.name in graph.installed:
-        yield Unchecked(f"package {wanted.name}", INSTALLED_ELSEWHERE)
+        yield INSTALLED_ELSEWHERE.entry(f"package {wanted.name}")
         return
     if fact := unusable(wanted.name, project, graph, None):
         yield fact
@@ -98,10 +110,10 @@ def _check(wanted: Wanted, project: Project | None, graph: Graph) -> Iterator[Fa
     assert project
     what = f"version {wanted.specifier} of {wanted.name}"
     if specifier is None:
-        yield Unchecked(what, "it is not a valid version specifier")
+        yield UNREAD_REQUIREMENT.entry(what, reason="it is not a valid version specifier")
     elif fact := _version_fact(wanted, specifier, project, graph):
         elsewhere = wanted.provenance == "extra index"
-        yield Unchecked(what, _ORIGINS["extra index"]) if elsewhere else fact
+        yield PRIVATE_PACKAGE.entry(what, reason=_ORIGINS["extra index"]) if elsewhere else fact
 
     version = versions.pick(project, [specifier] if specifier else [], graph.question)
     if fact := _namesake(wanted, project, version, graph) or squat_signs(project, version, graph):
@@ -175,4 +187,5 @@ def _check_extras(
             yield facts.AbsentExtra(wanted.name, version, extra, offered)
         else:
             what = f"extra {wanted.name}[{extra}]"
-            yield Unchecked(what, "only building the source archive would show its extras")
+            reason = "only building the source archive would show its extras"
+            yield UNREAD_REQUIREMENT.entry(what, reason=reason)

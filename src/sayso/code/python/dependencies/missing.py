@@ -6,6 +6,7 @@ from sayso.code.python.dependencies.claims import unusable
 from sayso.code.python.dependencies.facts import Fact, WrongImportName
 from sayso.code.python.dependencies.graph import Graph, Node
 from sayso.code.python.dependencies.question import Needed
+from sayso.code.unknowns import MODULE_NOT_FOUND
 from sayso.core.report import Unchecked
 from sayso.packages.pypi import names
 from sayso.packages.pypi.choice import parsed
@@ -18,10 +19,12 @@ def explain(need: Needed, guesses: list[str], graph: Graph) -> Fact | Unchecked:
     if names.is_shared(top) or any(root.startswith(f"{top}.") for root in roots):
         parts = need.module.split(".")
         module = ".".join(parts[: 3 if names.is_shared(".".join(parts[:2])) else 2])
-        return Unchecked(f"module {module}", f"no known distribution provides this part of {top}")
+        reason = f"no known distribution provides this part of {top}"
+        return MODULE_NOT_FOUND.entry(f"module {module}", reason=reason)
 
     name = same if same in guesses or not guesses else guesses[0]
-    unknown = Unchecked(f"module {top}", f"the files of {name} do not show where it is")
+    reason = f"the files of {name} do not show where it is"
+    unknown = MODULE_NOT_FOUND.entry(f"module {top}", reason=reason)
     node = graph.node(name)
     if node is None:
         if name in graph.failures:

@@ -3,10 +3,10 @@
 from sayso.code.python.dependencies import facts
 from sayso.code.python.dependencies.claims import check_claims, is_standard
 from sayso.code.python.dependencies.graph import Graph
-from sayso.code.python.dependencies.providers import Providers
+from sayso.code.python.dependencies.providers import Match, Providers
 from sayso.code.python.dependencies.question import Plan, Question
 from sayso.code.python.dependencies.site import Site
-from sayso.core.report import CheckedPackage
+from sayso.core.report import CheckedPackage, Unchecked
 from sayso.packages.pypi.index import ABSENT_SECONDS, FOUND_SECONDS, Index
 
 _MOST_PINS_READ = 40
@@ -14,7 +14,7 @@ _MOST_PINS_READ = 40
 
 def make_plan(question: Question, index: Index) -> Plan:
     graph = Graph(question, index)
-    requirement_facts, unchecked = check_claims(graph)
+    answered, requirement_facts, unread_requirements = check_claims(graph)
 
     providers = Providers(
         graph,
@@ -30,7 +30,10 @@ def make_plan(question: Question, index: Index) -> Plan:
 
     site = Site(graph)
     site.fill(imported.values())
-    unchecked += [each for match in matches.values() for each in match.unchecked] + site.unchecked
+    unchecked = [each for match in matches.values() for each in match.unchecked] + site.unchecked
+    unread_imports = [
+        (need, reason) for need, match in matches.items() if (reason := _why_unread(match, site))
+    ]
     lifetime = ABSENT_SECONDS if requirement_facts or import_facts else FOUND_SECONDS
     return Plan(
         releases=[key for _, key in sorted(site.keys.items())],
@@ -40,6 +43,9 @@ def make_plan(question: Question, index: Index) -> Plan:
             if name in site.keys
         ],
         unchecked=list(dict.fromkeys(unchecked)),
+        answered=answered,
+        unread_requirements=unread_requirements,
+        unread_imports=unread_imports,
         requirement_facts=requirement_facts,
         import_facts=import_facts,
         namespaces=frozenset(
@@ -50,6 +56,12 @@ def make_plan(question: Question, index: Index) -> Plan:
         ),
         expires=0 if graph.met_outage else graph.started + lifetime,
     )
+
+
+def _why_unread(match: Match, site: Site) -> Unchecked | None:
+    if not match.nodes:
+        return next(iter(match.unchecked), None)
+    return site.failures.get(match.nodes[0].name)
 
 
 def _read_pins(graph: Graph) -> None:

@@ -12,6 +12,8 @@ from sayso.code.python.dependencies.graph import Graph, Node
 from sayso.code.python.dependencies.missing import explain
 from sayso.code.python.dependencies.question import Needed
 from sayso.code.python.dependencies.suspicion import squat_signs
+from sayso.code.unknowns import HOST_MODULE, OWN_MODULE, PRIVATE_PACKAGE
+from sayso.core.claims import Unknown
 from sayso.core.errors import UnavailableError
 from sayso.core.report import Unchecked
 from sayso.packages.pypi import names
@@ -66,9 +68,9 @@ class Providers:
         if need.top in unlisted.PYTHON_2:
             return Match(facts=[facts.Python2Module(need.top, unlisted.PYTHON_2[need.top])])
         if hosted := unlisted.host_of_module(need.module):
-            return _unchecked(hosted[0], f"it is supplied by {hosted[1]}")
+            return _unchecked(hosted[0], HOST_MODULE.because(f"it is supplied by {hosted[1]}"))
         if unlisted.reads_as_own(need.top):
-            return _unchecked(need.top, "it reads as a module of your own, which was not given")
+            return _unchecked(need.top, OWN_MODULE)
         return self._on_the_index(need, undeclared)
 
     def _leads(self, need: Needed) -> list[str]:
@@ -131,7 +133,9 @@ class Providers:
         if outage := self._outage_among_declared():
             return Match(unchecked=[outage])
         if graph.private:
-            return _unchecked(need.top, "it may come from a private package")
+            return _unchecked(
+                need.top, PRIVATE_PACKAGE.because("it may come from a private package")
+            )
         return self._unexplained(need, guesses)
 
     def _unexplained(self, need: Needed, guesses: list[str]) -> Match:
@@ -186,8 +190,8 @@ class Providers:
         return None
 
 
-def _unchecked(module: str, reason: str) -> Match:
-    return Match(unchecked=[Unchecked(f"module {module}", reason)])
+def _unchecked(module: str, reason: Unknown) -> Match:
+    return Match(unchecked=[reason.entry(f"module {module}")])
 
 
 def _is_unlisted(need: Needed) -> bool:

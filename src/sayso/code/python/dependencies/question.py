@@ -54,6 +54,11 @@ class Plan(Struct, frozen=True, kw_only=True):
     """Keys in the store."""
     packages: list[CheckedPackage] = []
     unchecked: list[Unchecked] = []
+    """Remarks that bear on no one requirement or import."""
+    answered: list[Wanted] = []
+    """The requirements for which the index gave a whole answer."""
+    unread_requirements: list[tuple[Wanted, Unchecked]] = []
+    unread_imports: list[tuple[Needed, Unchecked]] = []
     requirement_facts: list[tuple[Wanted, Fact]] = []
     import_facts: list[tuple[Needed, Fact]] = []
     namespaces: frozenset[str] = frozenset()

@@ -6,8 +6,9 @@ from hashlib import blake2b
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
-from sayso.code.package_facts import Placed
+from sayso.code.package_facts import Placed, package_result
 from sayso.code.python.dependencies.question import (
     Needed,
     Plan,
@@ -20,10 +21,15 @@ from sayso.code.python.environment import Environment
 from sayso.code.python.imports import Import
 from sayso.code.python.unit import Unit
 from sayso.core.cache import Cache
-from sayso.core.report import CheckedPackage, Unchecked
+from sayso.core.claims import Claim, Unknown
+from sayso.core.report import CheckedPackage, Location, Unchecked
+from sayso.core.unknowns import OUTAGE
 from sayso.core.version import __version__
 from sayso.packages.memo import Memo
 from sayso.packages.pypi.index import Index
+
+_FORMAT = 2
+"""Raise this when plans change, so that cached ones are made again."""
 
 
 class Resolution(Struct, frozen=True, kw_only=True):
@@ -32,6 +38,9 @@ class Resolution(Struct, frozen=True, kw_only=True):
     """The distributions that the programs import."""
     unchecked: list[Unchecked]
     facts: list[Placed]
+    claims: list[Claim]
+    unread_imports: dict[Location, Unknown]
+    """Why the package of an import was not read, by the place of its module's name."""
 
 
 class Resolver:
@@ -66,20 +75,46 @@ class Resolver:
             if need == about
         ]
         releases = [self._index.store.unpacked(key) for key in plan.releases]
-        unchecked = list(plan.unchecked)
+        unread = dict(plan.unread_imports)
+        imports_left = {each.location: unread[need] for need, each in needed if need in unread}
+        claims, unchecked = self._requirements(unit, plan)
+        unchecked += [replace(entry, locations=(at,)) for at, entry in imports_left.items()]
+        unchecked += plan.unchecked
         if None in releases:
-            unchecked.append(Unchecked("packages", "the cache was emptied during the check", True))
+            unchecked.append(
+                OUTAGE.entry("packages", reason="the cache was emptied during the check")
+            )
         return Resolution(
             environment=Environment(unit.python, tuple(filter(None, releases))),
             packages=list(plan.packages),
             unchecked=unchecked,
             facts=list(dict.fromkeys(facts)),
+            claims=claims,
+            unread_imports={
+                at: Unknown(entry.code, f"{entry.what} was not read")
+                for at, entry in imports_left.items()
+            },
         )
+
+    def _requirements(self, unit: Unit, plan: Plan) -> tuple[list[Claim], list[Unchecked]]:
+        """A claim for each that the index answered for, and an entry for each of the others."""
+        answered, unread = set(plan.answered), dict(reversed(plan.unread_requirements))
+        facts = dict(reversed(plan.requirement_facts))
+        claims, unchecked = [], []
+        for requirement in unit.claimed:
+            if (key := wanted(requirement)) in answered:
+                result = package_result(facts.get(key), "the package index")
+                claims.append(Claim("package", requirement.name, requirement.location, result))
+            elif key in unread:
+                unchecked.append(replace(unread[key], locations=(requirement.location,)))
+        others = (each for key, each in plan.unread_requirements if unread[key] != each)
+        return claims, [*unchecked, *others]
 
     def _plan(self, question: Question) -> Plan:
         if not question.imports and not question.claimed:
             return Plan()
-        key = blake2b(msgspec.msgpack.encode((__version__, self._index.key, question))).hexdigest()
+        asked = __version__, _FORMAT, self._index.key, question
+        key = blake2b(msgspec.msgpack.encode(asked)).hexdigest()
         return self._plans.get(key, lambda: self._load(key, question), self._is_usable)
 
     def _load(self, key: str, question: Question) -> Plan:

@@ -25,6 +25,8 @@ class Site:
         self.keys: dict[str, str] = {}
         """The store's key for each distribution that was unpacked."""
         self.unchecked: list[Unchecked] = []
+        self.failures: dict[str, Unchecked] = {}
+        """Why a distribution could not be unpacked."""
 
     def fill(self, imported: Iterable[Node]) -> None:
         level = list(dict.fromkeys(imported))
@@ -40,7 +42,8 @@ class Site:
             level = []
             for node, release in unpacked.items():
                 if isinstance(release, UnavailableError):
-                    self.unchecked.append(self._graph.gave_up(node.name, release))
+                    self.failures[node.name] = self._graph.gave_up(node.name, release)
+                    self.unchecked.append(self.failures[node.name])
                     continue
                 self.keys[node.name] = release_key(node.listing, self._described.get(node.name))
                 for needed in self._needed_by(node, release):

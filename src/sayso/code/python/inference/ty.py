@@ -16,6 +16,7 @@ from sayso.code.lsp import LanguageServer, Request
 from sayso.code.python.environment import Environment
 from sayso.code.python.inference.probe import MARKER, Position, Probe
 from sayso.code.python.stdlib import show_version
+from sayso.code.tool_versions import require_supported
 from sayso.core.errors import UnavailableError
 from sayso.core.paths import path_of_uri, verbatim
 from sayso.core.programs import find_program
@@ -97,6 +98,10 @@ class _Diagnostics(Struct):
     items: list[_Diagnostic]
 
 
+class _Greeting(Struct):
+    server: dict[str, str] = msgspec.field(default={}, name="serverInfo")
+
+
 _LOCATIONS = msgspec.json.Decoder(list[_Location] | None)
 
 
@@ -151,7 +156,9 @@ class Ty:
                 "configurationFile": str(self.project.parent / "ty.toml"),
             },
         }
-        self.server.ask([("initialize", parameters)], self._timeout)
+        [reply] = self.server.ask([("initialize", parameters)], self._timeout)
+        about = msgspec.json.decode(reply, type=_Greeting | None) if reply else None
+        require_supported("ty", about.server.get("version", "") if about else "")
         self.server.notify("initialized", {})
         self._ready = True
 

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from sayso.code.javascript import kinds as javascript
 from sayso.code.languages import language_of_file, language_of_tag
-from sayso.code.lines import Line, dedented, lines_of, text_of
+from sayso.code.lines import Line, dedented, extent_of, lines_of, text_of
 from sayso.code.markdown import DIFF_TAGS, Block, after_diff, read_markdown, trimmed
 from sayso.code.python.reading import guessing
-from sayso.code.python.reading.document import Document, other_language
+from sayso.code.python.reading.document import Document
 from sayso.code.python.reading.excerpts import assumed_imports
 from sayso.code.python.reading.installs import read_installs, read_installs_in_prose
 from sayso.code.python.reading.listings import read_header_block, read_listing
@@ -20,10 +20,9 @@ from sayso.code.python.reading.programs import assemble, bad_syntax, syntax_erro
 from sayso.code.python.reading.quoting import quoted_lines
 from sayso.code.python.reading.repairs import is_sketch, repaired, salvaged, with_unknown_values
 from sayso.code.scripts import kind_of_block
-from sayso.core.report import Unchecked
+from sayso.code.unknowns import DOES_NOT_PARSE, UNKNOWN_LANGUAGE
 
 _UNTAGGED = ("", "code", "text", "txt", "plain", "plaintext")
-_UNKNOWN_LANGUAGE = Unchecked("code that names no language", "it does not look like Python")
 # Copying from a web page leaves no-break spaces for an indent, and invisible ones before a fence.
 _PASTED_MARGIN = re.compile(r"(?m)^(?: *+\xa0[ \xa0]*|\u200b(?=```))")
 _OTHER_WAY = re.compile(
@@ -43,7 +42,7 @@ def read_answer(text: str, file: str | None, prompt: str | None) -> Document:
     document.requirements.sort(key=lambda item: item.location.line)
     document.own_modules |= own_modules(text, prompt, document.requirements)
     if not any(block.fenced or block.info for block in blocks) and guessing.is_bare_foreign(text):
-        document.unchecked.append(_UNKNOWN_LANGUAGE)
+        _note_foreign(lines_of(text), document)
         return document
     quoted = quoted_lines(python, prompt)
     program = [line for block in python for line in _parsable(block, quoted, document)]
@@ -97,11 +96,9 @@ def _read_block(block: Block, document: Document) -> Block | None:
         session = without_prompts(block.lines) if ">>> " in text_of(block.lines) else None
         return _guess(replace(block, lines=session, info=""), document) if session else None
     is_unnamed = block.tag in _UNTAGGED and javascript.looks_like_javascript(text_of(block.lines))
-    if is_unnamed or language in javascript.LANGUAGES:
+    if is_unnamed or language:
         return None
-    if language:
-        document.unchecked.append(other_language(language))
-    elif block.tag in _UNTAGGED and not guessing.is_output(block):
+    if block.tag in _UNTAGGED and not guessing.is_output(block):
         if found := _guess(block, document):
             return found
         read_installs(block.lines, document)
@@ -124,7 +121,7 @@ def _guess(block: Block, document: Document) -> Block | None:
         not guessing.has_python_keywords(block.lines) or syntax_error(block.lines, None)
     ):
         if guessing.has_statements(block.lines) or block.fenced:
-            document.unchecked.append(_UNKNOWN_LANGUAGE)
+            _note_foreign(block.lines, document)
         return None
     is_session = block.lines[0].text.startswith((">>> ", "In ["))
     if not is_session and not guessing.has_statements(block.lines):
@@ -135,6 +132,11 @@ def _guess(block: Block, document: Document) -> Block | None:
     lines, error = repaired(found.lines)
     is_python = guessing.has_python_keywords(lines) if error else guessing.does_something(lines)
     return _as_python(block, document) if is_python or is_session else None
+
+
+def _note_foreign(lines: list[Line], document: Document) -> None:
+    place = extent_of(lines, document.file)
+    document.unchecked.append(UNKNOWN_LANGUAGE.entry("code that names no language", place))
 
 
 def _parsable(block: Block, quoted: set[int], document: Document) -> list[Line]:
@@ -153,6 +155,11 @@ def _parsable(block: Block, quoted: set[int], document: Document) -> list[Line]:
         or (block.tag in _UNTAGGED and not guessing.starts_as_python(block.lines))
     )
     document.bad_syntax.append(replace(bad, fragment=fragment))
+    what = f"the {'sketch' if fragment else 'block'} at line {block.lines[0].number}"
+    place = extent_of(block.lines, document.file)
+    document.unchecked.append(
+        DOES_NOT_PARSE.entry(f"{what} of {document.file or 'the answer'}", place)
+    )
     return with_unknown_values(salvaged(lines, error))
 
 

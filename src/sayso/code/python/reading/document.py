@@ -25,7 +25,3 @@ class Document(Struct, kw_only=True):
     """A header lists its dependencies, so the project's do not apply."""
     bad_syntax: list[BadSyntax] = []
     unchecked: list[Unchecked] = []
-
-
-def other_language(language: str) -> Unchecked:
-    return Unchecked(f"{language} code", f"sayso does not check {language}")

@@ -13,7 +13,7 @@ from sayso.code.python.reading.specifiers import NAME, from_poetry, parse_requir
 from sayso.code.python.requirement import Provenance, Requirement, Role
 from sayso.code.scripts import commands_in_prose, commands_of, opening_in_prose
 from sayso.code.shell import Command, Word
-from sayso.core.report import Unchecked
+from sayso.code.unknowns import NO_REGISTRY
 
 _MENTION = re.compile(r"pip|\buvx?\b|poetry|pdm|conda|mamba|_INDEX|_FIND_LINKS")
 _OPENING = opening_in_prose(
@@ -60,7 +60,9 @@ def _read_commands(commands: Iterable[Command], document: Document) -> None:
             texts[1:2] == ["install"]
         ):
             reason = "conda's channels have names of their own"
-            document.unchecked.append(Unchecked("packages installed with conda", reason))
+            place = command.words[0].place.locate(document.file)
+            entry = NO_REGISTRY.entry("packages installed with conda", place, reason=reason)
+            document.unchecked.append(entry)
 
 
 def _requirements(

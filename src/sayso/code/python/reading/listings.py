@@ -11,7 +11,7 @@ from sayso.code.python.reading.manifest import Manifest
 from sayso.code.python.reading.pyproject import read_header, read_pyproject
 from sayso.code.python.reading.requirements_file import read_requirements
 from sayso.code.python.reading.specifiers import NAME, canonical
-from sayso.core.report import Unchecked
+from sayso.code.unknowns import UNREAD_REQUIREMENT
 
 _PROJECT_TABLE = re.compile(
     r"(?m)^\[(?:project|build-system|dependency-groups|tool\.(?:poetry|uv|pdm))[\].]"
@@ -73,4 +73,4 @@ def _take(manifest: Manifest, document: Document) -> None:
         document.backends.append((manifest.backend, manifest.requirements))
     for bad in manifest.bad_syntax:
         what = f"the requirements at line {bad.location.line}"
-        document.unchecked.append(Unchecked(what, bad.message))
+        document.unchecked.append(UNREAD_REQUIREMENT.entry(what, bad.location, reason=bad.message))

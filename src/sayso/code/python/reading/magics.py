@@ -5,18 +5,21 @@ from collections.abc import Iterable, Iterator, Sequence
 from posixpath import splitext
 
 from sayso.code.languages import language_of_tag
-from sayso.code.lines import Line, dedented, text_of
-from sayso.code.python.reading.document import Document, other_language
+from sayso.code.lines import Line, dedented, extent_of, text_of
+from sayso.code.python.reading.document import Document
 from sayso.code.python.reading.installs import read_installs
 from sayso.code.python.reading.kinds import kind_of
 from sayso.code.python.reading.programs import syntax_error
 from sayso.code.python.reading.requirements_file import read_requirements
 from sayso.code.python.scanning import masked
-from sayso.core.report import Unchecked
+from sayso.code.scripts import commands_of
+from sayso.code.unknowns import OTHER_LANGUAGE, SHELL_COMMAND
+from sayso.code.unread import other_language
 
 _UNKNOWN = 'globals()[""]'
 _WRAPPING = {"time", "timeit", "prun", "capture", "debug", "memit", "python", "python3", "pypy"}
 _DISPLAYED = {"html", "markdown", "latex", "svg"}
+_SHELL_MAGICS = ("!", "system", "sx")
 _DEFINING = {"run", "pylab", "load", "store"}
 _MAGIC = re.compile(r"\s*+(?:(\w[\w, ]*+)=\s*+)?(?:![^=]|%%?(\w+))")
 _HELP = re.compile(r"\s*+(?:\?\??[\w.*]+|[\w.*]++\?\??)\s*")
@@ -86,6 +89,8 @@ def _line_magic(whole: list[Line], document: Document) -> Iterator[Line]:
         statement = line.cut(options.end())
         if statement.text.strip() and _is_python(statement):
             yield statement.saying(line.indent + statement.text, -len(line.indent))
+    elif name in (None, *_SHELL_MAGICS) and not _HELP.fullmatch(line.text):
+        _read_shell(whole, document)
     else:
         read_installs(whole, document)
     names = targets.replace(",", " ").split() if targets else []
@@ -105,10 +110,24 @@ def _cell_body(words: list[str], body: Sequence[Line], document: Document) -> Se
             return body
         if kind_of(path) == "requirements":
             document.requirements += read_requirements(body, document.file).requirements
-    elif (language := language_of_tag(name)) == "shell" or name in ("!", "system", "sx"):
-        read_installs(body, document)
+    elif (language := language_of_tag(name)) == "shell" or name in _SHELL_MAGICS:
+        _read_shell(body, document)
     elif name not in _DISPLAYED:
         document.hidden_names = True
-        unknown = Unchecked(f"%%{name} cells", "sayso does not know that magic")
-        document.unchecked.append(other_language(language) if language else unknown)
+        for place in [extent_of(body, document.file)] if body else ():
+            reason = "sayso does not know that magic"
+            unknown = OTHER_LANGUAGE.entry(f"%%{name} cells", place, reason=reason)
+            document.unchecked.append(other_language(language, place) if language else unknown)
     return []
+
+
+def _read_shell(lines: Sequence[Line], document: Document) -> None:
+    """Take what the lines install. Lines that install nothing are unknown."""
+    known = len(document.requirements), len(document.unchecked)
+    read_installs(lines, document)
+    answered = {each.location.line for each in document.requirements[known[0] :]}
+    answered |= {at.line for each in document.unchecked[known[1] :] for at in each.locations}
+    for command in commands_of(lines, "shell"):
+        if command.words and answered.isdisjoint(each.place.number for each in command.words):
+            place = command.words[0].place.locate(document.file)
+            document.unchecked.append(SHELL_COMMAND.entry("shell commands", place))

@@ -3,16 +3,17 @@
 import json
 
 from sayso.code.languages import language_of_tag
-from sayso.code.lines import Line, dedented, lines_of
-from sayso.code.python.reading.document import Document, other_language
+from sayso.code.lines import Line, dedented, extent_of, lines_of
+from sayso.code.python.reading.document import Document
 from sayso.code.python.reading.magics import without_magics, without_prompts
 from sayso.code.python.reading.programs import assemble, bad_syntax, syntax_error
 from sayso.code.python.reading.repairs import salvaged
 from sayso.code.python.reading.target import named_version
 from sayso.code.toml_text import Table, string, strings, table, tables
+from sayso.code.unknowns import DOES_NOT_PARSE, SKIPPED_FILE
+from sayso.code.unread import other_language
 from sayso.core.errors import InputError
 from sayso.core.parsing import json_fault
-from sayso.core.report import Unchecked
 
 
 def read_notebook(text: str, file: str) -> Document:
@@ -24,7 +25,15 @@ def read_notebook(text: str, file: str) -> Document:
     about = table(notebook, "metadata", "language_info")
     language = string(kernel.get("language") or about.get("name")) or "python"
     if language_of_tag(language) != "Python":
-        document.unchecked.append(other_language(language_of_tag(language) or language))
+        cells = (
+            _lines(cell, number)
+            for number, cell in enumerate(_cells(notebook), 1)
+            if cell.get("cell_type") == "code"
+        )
+        document.unchecked += [
+            other_language(language_of_tag(language) or language, extent_of(lines, file))
+            for lines in cells
+        ]
         return document
     document.ran_on = named_version(string(about.get("version")))
     program: list[Line] = []
@@ -34,7 +43,10 @@ def read_notebook(text: str, file: str) -> Document:
             program += _read_cell(dedented(_lines(cell, number)), document)
         elif kind not in ("markdown", "raw", "heading"):
             reason = "its `cell_type` is not code, markdown or raw"
-            document.unchecked.append(Unchecked(f"cell {number} of {file}", reason))
+            place = extent_of(_lines(cell, number), file)
+            document.unchecked.append(
+                SKIPPED_FILE.entry(f"cell {number} of {file}", place, reason=reason)
+            )
     if program:
         document.program = assemble(program, document, "notebook")
     return document
@@ -75,5 +87,7 @@ def _read_cell(lines: list[Line], document: Document) -> list[Line]:
     lines = without_magics(without_prompts(lines) or lines, document)
     if error := syntax_error(lines, document.file):
         document.bad_syntax.append(bad_syntax(error, lines, document.file))
+        what = f"cell {lines[0].cell} of {document.file}"
+        document.unchecked.append(DOES_NOT_PARSE.entry(what, extent_of(lines, document.file)))
         return salvaged(lines, error)
     return lines

@@ -21,6 +21,7 @@ from sayso.code.python.reading.manifest import Manifest
 from sayso.code.python.reading.requirements_file import read_requirements
 from sayso.code.python.reading.specifiers import canonical
 from sayso.code.python.requirement import Provenance, Requirement
+from sayso.code.unknowns import NOT_GIVEN
 from sayso.core.report import Unchecked
 
 
@@ -80,7 +81,9 @@ class Project:
                         pending.append(include.path)
                     else:
                         what = f"requirements in {include.path.rpartition('@')[2]}"
-                        self.unchecked.append(Unchecked(what, "that file was not given"))
+                        self.unchecked.append(
+                            NOT_GIVEN.entry(what, reason="that file was not given")
+                        )
         self._indexes: dict[str, Provenance] = {}
         self._pinning: set[str] = set()
         self._follow_includes()

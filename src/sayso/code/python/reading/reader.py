@@ -4,22 +4,22 @@ import ast
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from posixpath import basename, dirname, splitext
+from posixpath import dirname
 
-from sayso.code.ecosystems.kinds import is_manifest as is_foreign_manifest
 from sayso.code.facts import BadSyntax
 from sayso.code.javascript import kinds as javascript
-from sayso.code.languages import language_of_file, language_of_tag, script_kind
-from sayso.code.lines import Line, lines_of
+from sayso.code.languages import language_of_tag, script_kind
+from sayso.code.lines import Line, extent_of, lines_of
 from sayso.code.python.program import Program
-from sayso.code.python.reading.document import Document, other_language
+from sayso.code.python.reading.document import Document
 from sayso.code.python.reading.kinds import kind_of
 from sayso.code.python.reading.programs import read_source
 from sayso.code.python.reading.project import Project
 from sayso.code.python.reading.units import Units
 from sayso.code.python.unit import Reading
+from sayso.code.unknowns import DOES_NOT_PARSE, UNREAD_REQUIREMENT
+from sayso.code.unread import other_language
 from sayso.core.case import Case
-from sayso.core.report import Unchecked
 from sayso.core.text import split_lines
 
 
@@ -56,10 +56,15 @@ def read_python(case: Case, python_version: str | None) -> Reading:
             units.add_manifest(path, manifest)
             reading.bad_syntax += manifest.bad_syntax
             reading.unchecked += manifest.unchecked
+            reading.unchecked += [
+                DOES_NOT_PARSE.entry(path, each.location) for each in manifest.bad_syntax
+            ]
         elif manifest.bad_syntax:
             bad = manifest.bad_syntax[0]
             reason = f"line {bad.location.line}: {bad.message}"
-            reading.unchecked.append(Unchecked(f"requirements in {path}", reason))
+            reading.unchecked.append(
+                UNREAD_REQUIREMENT.entry(f"requirements in {path}", reason=reason)
+            )
     reading.units = units.finished()
     reading.unchecked = list(dict.fromkeys(reading.unchecked + project.unchecked + units.unchecked))
     manifests = (text for path, text in case.files.items() if _is_only_manifest(path, project))
@@ -125,16 +130,7 @@ def _read_file(path: str, text: str, prompt: str | None) -> Document:
             return read_answer(text, path, prompt)
         case "shell":
             return _read_shell(text, path)
-        case "version":
-            return Document(file=path)
-    if is_foreign_manifest(path):
-        return Document(file=path)
-    if javascript.concerns(path, text) or javascript.is_setting(path):
-        return Document(file=path)
-    if language := language_of_file(path):
-        return Document(file=path, unchecked=[other_language(language)])
-    what = f"{splitext(path)[1] or basename(path)} files"
-    return Document(file=path, unchecked=[Unchecked(what, "sayso does not read this kind of file")])
+    return Document(file=path)
 
 
 def _read_response(text: str, tag: str | None, prompt: str | None) -> Document:
@@ -155,7 +151,8 @@ def _read_response(text: str, tag: str | None, prompt: str | None) -> Document:
         if language in javascript.LANGUAGES:
             return Document(file=None)
         if language or tag.lower() not in ("text", "txt", "plain", "plaintext"):
-            return Document(file=None, unchecked=[other_language(language or tag)])
+            place = extent_of(lines_of(text), None)
+            return Document(file=None, unchecked=[other_language(language or tag, place)])
     if not tag and is_bare_python(text):
         return _read_script(text, None)
     return read_answer(text, None, prompt)
@@ -166,6 +163,8 @@ def _read_script(text: str, file: str | None) -> Document:
     source = read_source(text, file)
     if isinstance(source, BadSyntax):
         document.bad_syntax.append(source)
+        place = extent_of(lines_of(text), file)
+        document.unchecked.append(DOES_NOT_PARSE.entry(file or "the code", place))
     else:
         document.program = source
     if "# /// script" in text:

@@ -12,7 +12,8 @@ from sayso.code.python.reading.indexes import INDEX_OPTIONS, stricter, unless_pu
 from sayso.code.python.reading.manifest import Include, Manifest
 from sayso.code.python.reading.specifiers import parse_requirement
 from sayso.code.python.requirement import Role
-from sayso.core.report import Location, Unchecked
+from sayso.code.unknowns import UNREAD_REQUIREMENT
+from sayso.core.report import Location
 
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 _OPTION = re.compile(r"(?:^|\s)(--[a-z-]+|-[a-z])[ \t=]*((?!-)\S*)")
@@ -62,7 +63,9 @@ def _add(manifest: Manifest, text: str, location: Location, role: Role) -> None:
     elif _VARIABLE.search(text):
         manifest.partial = True
         reason = "it depends on an environment variable"
-        manifest.unchecked.append(Unchecked(f"requirement {text}", reason))
+        manifest.unchecked.append(
+            UNREAD_REQUIREMENT.entry(f"requirement {text}", location, reason=reason)
+        )
     else:
         manifest.partial = True
         manifest.bad_syntax.append(BadSyntax(f"`{text}` is not a valid requirement", location))

@@ -5,6 +5,7 @@ import re
 from sayso.code.python.reading.specifiers import has_endless_number
 from sayso.code.python.stdlib import NEWEST_DESCRIBED, OLDEST_DESCRIBED, show_version
 from sayso.code.python.unit import PythonVersion
+from sayso.code.unknowns import UNKNOWN_PYTHON
 from sayso.core.report import Unchecked
 
 OLDEST_TARGET: PythonVersion = (3, 7)
@@ -57,4 +58,4 @@ def clamped(version: PythonVersion) -> tuple[PythonVersion, list[Unchecked]]:
     if nearest == version:
         return version, []
     reason = f"sayso does not know that version, and checked for {show_version(nearest)}"
-    return nearest, [Unchecked(f"Python {show_version(version)}", reason)]
+    return nearest, [UNKNOWN_PYTHON.entry(f"Python {show_version(version)}", reason=reason)]

@@ -19,7 +19,7 @@ _LONGEST_DEFAULT = 20
 
 def summarise_function(node: FunctionNode, nodes: list[ast.AST], tables: Tables) -> Function:
     """`nodes` is everything in the function's body."""
-    parameters = _parameters(node.args)
+    parameters = parameters_of(node.args)
     return Function(
         parameters=parameters,
         decorators=decorators_of(node),
@@ -43,7 +43,7 @@ def _is_abstract(node: FunctionNode) -> bool:
     return marked or (raises and len(node.body) <= 2)
 
 
-def _parameters(arguments: ast.arguments) -> tuple[Parameter, ...]:
+def parameters_of(arguments: ast.arguments) -> tuple[Parameter, ...]:
     positional = [(each, Kind.POSITIONAL_ONLY) for each in arguments.posonlyargs]
     positional += [(each, Kind.EITHER) for each in arguments.args]
     defaults = [None] * (len(positional) - len(arguments.defaults)) + arguments.defaults

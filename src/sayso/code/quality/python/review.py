@@ -11,9 +11,8 @@ from sayso.code.quality.python.module import Module
 from sayso.code.quality.python.ruff import Diagnostic, Diagnostics, start_ruff
 from sayso.code.quality.secrets import secrets_in
 from sayso.core.errors import UnavailableError
-from sayso.core.report import Unchecked
 from sayso.core.settings import Settings
-from sayso.core.unknowns import unchecked_after
+from sayso.core.unknowns import OUTAGE, unchecked_after
 
 _WEAKNESSES = "S103 S201 S202 S304 S305 S306 S502 S505 S701"
 # Only what is wrong whatever the house style, and what no other rule of ours reports.
@@ -59,7 +58,7 @@ def _review(analysis: Analysis, module: Module, diagnostics: Diagnostics) -> Non
         analysis.facts += _facts(module, diagnostics.get(module.program, ()))
     except RecursionError:
         what = f"the security of {module.program.file or 'the code'}"
-        analysis.unchecked.append(Unchecked(what, "its expressions nest too deeply", failed=True))
+        analysis.unchecked.append(OUTAGE.entry(what, reason="its expressions nest too deeply"))
 
 
 def _facts(module: Module, diagnostics: Sequence[Diagnostic]) -> Iterator[object]:

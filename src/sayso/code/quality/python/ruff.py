@@ -6,6 +6,7 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import Future
+from functools import cache
 from pathlib import Path
 from threading import Thread
 
@@ -14,6 +15,7 @@ from msgspec import Struct
 
 from sayso.code.python.program import Program
 from sayso.code.quality.child import output_of
+from sayso.code.tool_versions import require_supported
 from sayso.core.errors import UnavailableError
 from sayso.core.programs import find_program
 
@@ -59,7 +61,14 @@ def start_ruff(
 
 def _run(programs: Sequence[Program], codes: Sequence[str], timeout: float) -> Diagnostics:
     # Ruff sees numbered copies, so nothing of the checked project can configure it.
-    command = [_executable(), "check", "--isolated", "--ignore-noqa", "--no-cache", "--exit-zero"]
+    command = [
+        _verified(_executable(), timeout),
+        "check",
+        "--isolated",
+        "--ignore-noqa",
+        "--no-cache",
+        "--exit-zero",
+    ]
     command += ["--no-respect-gitignore", "--target-version=py314", "--output-format=json"]
     command += [f"--select={','.join(codes)}", "--config=lint.fixable=[]", "."]
     variables = {name: value for name, value in os.environ.items() if not name.startswith("RUFF_")}
@@ -75,6 +84,23 @@ def _run(programs: Sequence[Program], codes: Sequence[str], timeout: float) -> D
     for diagnostic in diagnostics:
         found[programs[int(Path(diagnostic.filename).stem)]].append(diagnostic)
     return found
+
+
+def _verified(executable: str, timeout: float) -> str:
+    try:
+        changed_at = Path(executable).stat().st_mtime_ns
+    except OSError as error:
+        raise UnavailableError(f"ruff could not be run: {error}") from error
+    require_supported("ruff", _version(executable, changed_at, timeout))
+    return executable
+
+
+@cache
+def _version(executable: str, changed_at: int, timeout: float) -> str:
+    """`changed_at` only keys the cache: ruff may be replaced under a running server."""
+    return output_of("ruff", [executable, "--version"], timeout, os.environ).decode(
+        errors="replace"
+    )
 
 
 def _executable() -> str:

@@ -16,11 +16,12 @@ from sayso.code.running import examples
 from sayso.code.running.node.reports import COVERAGE, RESULTS
 from sayso.code.running.node.scripts import Part, package_of, parts_of
 from sayso.code.running.task import Plan, Script, Task, Vetting, first_programs, name_of, whole_line
+from sayso.code.unknowns import NOT_RUN
 from sayso.core.cache import Cache
 from sayso.core.case import Case
 from sayso.core.code_results import RunKind
 from sayso.core.errors import UnavailableError
-from sayso.core.report import Location, Unchecked
+from sayso.core.report import Location
 from sayso.core.settings import Settings
 from sayso.core.text import split_lines
 from sayso.sandbox.environments.installing import Environment
@@ -100,7 +101,7 @@ class _Project:
     def add_to(self, plan: Plan, with_examples: bool) -> None:
         if self._allowed is not None and (refused := self._packages - {*self._allowed}):
             reason = f"it imports {min(refused)}, which is not in `sandbox.modules`"
-            plan.unchecked.append(Unchecked(f"the run of {self.name}", reason))
+            plan.unchecked.append(NOT_RUN.entry(f"the run of {self.name}", reason=reason))
             return
         builds = (
             "build" in self._table("scripts") and f"{self._prefix}package.json" in self._case.files
@@ -214,7 +215,7 @@ class _Project:
                         "example", name, function.script, anchor, call, example=example
                     )
                 case str(reason):
-                    plan.unchecked.append(Unchecked(name, reason))
+                    plan.unchecked.append(NOT_RUN.entry(name, reason=reason))
 
     def _script(
         self,

@@ -19,10 +19,11 @@ from sayso.code.running import examples
 from sayso.code.running.python.dependencies import Dependencies, checked_versions
 from sayso.code.running.python.scripts import defines_tests, functions_of, is_test_file, script_of
 from sayso.code.running.task import Plan, Script, Task, Vetting, first_programs, free_path, name_of
+from sayso.code.unknowns import NOT_RUN
 from sayso.core.cache import Cache
 from sayso.core.case import Case
 from sayso.core.code_results import RunKind
-from sayso.core.report import Location, Unchecked
+from sayso.core.report import Location
 from sayso.core.settings import Settings
 from sayso.sandbox.environments.installing import Environment
 from sayso.sandbox.interface import Job
@@ -103,7 +104,7 @@ class _UnitPlanner:
             return
         if self._allowed is not None and (refused := self._imports - self._allowed_here):
             reason = f"it imports {min(refused)}, which is not in `sandbox.modules`"
-            plan.unchecked.append(Unchecked(f"the run of {self.name}", reason))
+            plan.unchecked.append(NOT_RUN.entry(f"the run of {self.name}", reason=reason))
             return
         if with_examples:
             plan.tasks += self._examples(plan)
@@ -171,7 +172,7 @@ class _UnitPlanner:
                         "example", name, anchor, orders, example=example, calls_function=True
                     )
                 case str(reason):
-                    plan.unchecked.append(Unchecked(name, reason))
+                    plan.unchecked.append(NOT_RUN.entry(name, reason=reason))
 
     def _program(self, kind: RunKind, name: str, script: Script, **fields: Any) -> Task:
         orders = self._loading(script)
