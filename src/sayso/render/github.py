@@ -3,6 +3,8 @@
 import re
 
 from sayso.core.report import SEVERITIES, Finding, Report, Severity
+from sayso.render.coverage import coverage_line
+from sayso.render.gaps import gap_lines
 from sayso.render.text import decision_label, place_of, plain, tally
 
 _LEVELS: dict[Severity, str] = {
@@ -20,11 +22,12 @@ def render_github(report: Report) -> str:
     Every line is a command, which leaves checked text no line of its own to start one.
     """
     verdict = f"{decision_label(report)}: {tally(report)}; {'; '.join(report.reasons)}."
-    lines = [_command("notice", {"title": "sayso"}, [verdict])]
+    lines = [_command("notice", {"title": "sayso"}, [verdict, coverage_line(report)])]
     if report.unchecked:
-        items = [f"{item.what}: {item.reason}" for item in report.unchecked]
-        level = "notice" if report.complete else "error"
-        lines.append(_command(level, {"title": "sayso: not checked"}, items))
+        level = "warning" if report.decision == "unverified" else "notice"
+        title: dict[str, object] = {"title": "sayso: not checked"}
+        gaps = gap_lines(report.unchecked)
+        lines.append(_command(level if report.complete else "error", title, gaps))
     findings = sorted(report.findings, key=lambda finding: SEVERITIES.index(finding.severity))
     return "\n".join([*lines, *map(_annotation, findings)])
 

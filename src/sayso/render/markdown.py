@@ -7,6 +7,8 @@ from sayso.core.report import SEVERITIES, Finding, Report
 from sayso.core.wording import clipped
 from sayso.render.citations import citation_lines
 from sayso.render.code import code_lines
+from sayso.render.coverage import coverage_line
+from sayso.render.gaps import ShownGap, shown_gaps
 from sayso.render.text import decision_label, place_of, plain, tally
 
 # GitHub refuses a comment of more than 65,536 characters.
@@ -33,10 +35,16 @@ def render_markdown(report: Report) -> str:
     if report.citations:
         blocks += ["### References", *map(_text, citation_lines(report.citations))]
     if report.unchecked:
-        items = sorted(report.unchecked, key=lambda item: not item.failed)
-        rows = [f"- {_text(f'{item.what}: {item.reason}')}" for item in items]
+        rows = list(map(_gap, shown_gaps(report.unchecked)))
         blocks += ["### Not checked", "\n".join(_fitting(rows, _ROOM_FOR_UNCHECKED))]
-    return "\n\n".join(blocks)
+    return "\n\n".join(filter(None, [*blocks, _text(coverage_line(report))]))
+
+
+def _gap(gap: ShownGap) -> str:
+    rows = [f"- {_text(gap.text)}" + (f" ({_code(gap.code)})" if gap.code else "")]
+    rows += [f"  - at {_code(_shortened(gap.places))}"] if gap.places else []
+    rows += [f"  - {_text(gap.remedy)}"] if gap.remedy else []
+    return "\n".join(rows)
 
 
 def _finding(finding: Finding) -> str:

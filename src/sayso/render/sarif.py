@@ -2,13 +2,16 @@
 
 import json
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from textwrap import shorten
 from typing import Any
 from urllib.parse import quote
 
-from sayso.catalog import all_rules
-from sayso.core.report import SEVERITIES, Finding, Location, Report, Severity
+import msgspec
+
+from sayso.catalog import all_rules, all_unknowns
+from sayso.core.report import SEVERITIES, Finding, Location, Report, Severity, Unchecked
 
 Json = dict[str, Any]
 
@@ -22,9 +25,11 @@ _LEVELS: dict[Severity, str] = {
     "low": "note",
     "info": "note",
 }
-# GitHub refuses a file with more results, and allows no longer a description.
+# GitHub's limits. Notifications keep to those that it sets for results.
 _MOST_RESULTS = 25_000
+_MOST_LOCATIONS = 1_000
 _LONGEST_DESCRIPTION = 1024
+_LEFT_OUT = "are left out; `--format json` has them all."
 _SECURITY_SCORES = {"critical": "9.5", "high": "8.0", "medium": "5.5", "low": "2.0"}
 """One from each of GitHub's bands. A rule that has one gives security alerts there."""
 
@@ -35,18 +40,13 @@ def render_sarif(report: Report) -> str:
         findings = tuple(sorted(findings, key=lambda each: SEVERITIES.index(each.severity)))
     names = sorted({finding.rule for finding in findings})
     rules = [_rule(name) for name in names]
-    notifications = [
-        {
-            "level": "error" if item.failed else "warning",
-            "message": _message(f"Not checked: {item.what}: {item.reason}"),
-        }
-        for item in report.unchecked
-    ]
+    codes = sorted({entry.code for entry in report.unchecked if entry.code})
+    notifications = _notifications(report.unchecked, codes)
     if left_out := len(findings[_MOST_RESULTS:]):
-        text = f"The {left_out:,} least grave findings are left out; `--format json` has them all."
-        notifications.append({"level": "warning", "message": _message(text)})
+        notifications.append(_left_out(f"The {left_out:,} least grave findings"))
+    driver = {"name": "sayso", "version": report.version, "rules": rules}
     run = {
-        "tool": {"driver": {"name": "sayso", "version": report.version, "rules": rules}},
+        "tool": {"driver": driver | {"notifications": list(map(_descriptor, codes))}},
         "invocations": [
             {"executionSuccessful": report.complete, "toolExecutionNotifications": notifications}
         ],
@@ -56,6 +56,7 @@ def render_sarif(report: Report) -> str:
             "decision": report.decision,
             "score": report.score,
             "reasons": report.reasons,
+            "coverage": msgspec.to_builtins(report.coverage),
             "suppressed": report.suppressed,
         },
     }
@@ -79,6 +80,51 @@ def _rule(name: str) -> Json:
         "defaultConfiguration": {"level": _LEVELS[rule.severity]},
         "properties": properties,
     }
+
+
+def _descriptor(code: str) -> Json:
+    descriptor: Json = {"id": code}
+    if known := all_unknowns().get(code):
+        descriptor["shortDescription"] = {"text": known.reason}
+        descriptor |= {"help": {"text": known.remedy}} if known.remedy else {}
+    return descriptor
+
+
+def _notifications(unchecked: Sequence[Unchecked], codes: list[str]) -> list[Json]:
+    """One for each entry, outages first. The entries share the room for locations equally."""
+    kept = sorted(unchecked, key=lambda entry: not entry.failed)[:_MOST_RESULTS]
+    room = _MOST_LOCATIONS
+    while sum(min(room, len(entry.locations)) for entry in kept) > _MOST_RESULTS:
+        room //= 2
+    notifications = [_notification(entry, codes, room) for entry in kept]
+    if left_out := len(unchecked) - len(kept):
+        notifications.append(_left_out(f"{left_out:,} more unchecked entries"))
+    return notifications
+
+
+def _notification(entry: Unchecked, codes: list[str], room: int) -> Json:
+    text = f"Not checked: {entry.what}: {entry.reason}"
+    if left_out := len(entry.locations[room:]):
+        text += f"\n{left_out:,} more of its places {_LEFT_OUT}"
+    notification: Json = {
+        "level": "error" if entry.failed else "warning",
+        "message": _message(text),
+        "properties": {"claims": len(entry.locations)},
+    }
+    if entry.code:
+        notification["descriptor"] = {"id": entry.code, "index": codes.index(entry.code)}
+    # Two claims may share a place, and the schema allows none twice.
+    places = {json.dumps(each): each for each in map(_unchecked_place, entry.locations[:room])}
+    return notification | ({"locations": list(places.values())} if places else {})
+
+
+def _unchecked_place(place: Location) -> Json:
+    within = {"message": _message(f"cell {place.cell}, line {place.line}")} if place.cell else {}
+    return {"physicalLocation": _place(place), **within}
+
+
+def _left_out(what: str) -> Json:
+    return {"level": "warning", "message": _message(f"{what} {_LEFT_OUT}")}
 
 
 def _result(finding: Finding, rule_index: int) -> Json:
