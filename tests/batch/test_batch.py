@@ -109,3 +109,15 @@ def test_a_case_nested_to_the_limit_costs_no_other(write):
     result = run("batch", "in.jsonl", "--output", "out.jsonl")
     assert result.err.startswith("Checked 41: ")
     assert reports_in()[-1]["ok"]
+
+
+def test_unverified_cases_are_counted_and_rank_below_other_failures(write, registry):
+    def outcome(*lines):
+        done = run("batch", write("in.jsonl", "\n".join(lines)))
+        return done.status, done.err
+
+    unverified = json.dumps({"response": "The roof cost $4,000.", "sources": []})
+    assert outcome(case(1), unverified) == (4, "Checked 2: 1 approved, 1 unverified.\n")
+    assert outcome(unverified, case(2, "example-absent"))[0] == 1
+    registry.fail(400)
+    assert outcome(unverified, case(3, "example-charts"))[0] == 3

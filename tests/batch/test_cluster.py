@@ -17,6 +17,7 @@ from sayso.core.errors import InputError
 
 require("distributed")
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="it needs signals")
+EXPLAINED = "The roof cost $4,000.\n```python\nimport math\n```"
 
 
 @pytest.fixture
@@ -42,11 +43,15 @@ def test_reports_are_those_of_a_local_run_although_a_worker_is_killed(cluster, w
         '{"id": "empty"}',
         json.dumps({"response": "```python\nimport example_tides\nexample_tides.depth()\n```"}),
         json.dumps({"response": "It cost 40 dollars.", "sources": ["It cost 30 dollars."]}),
+        json.dumps({"response": EXPLAINED}),
+        json.dumps({"response": EXPLAINED, "sources": []}),
+        json.dumps({"response": f"{EXPLAINED}\n```ruby\nputs 1\n```"}),
     ]
     write("in.jsonl", "\n".join([*map(case, range(100)), *unusual, *map(case, range(100, 900))]))
     write("sayso.toml", '[rules]\nnon-existent-package = "medium"')
     cluster.add_workers(2)
-    with batch_running("--cluster", cluster.address, "--fail-on", "medium") as batch:
+    flags = "--fail-on", "medium", "--min-coverage", "0.9"
+    with batch_running("--cluster", cluster.address, *flags) as batch:
         victim = wait_until(lambda: holder(cluster))
         wait_until(lines_written)
         started = [name for _, names in cluster.events("cases") for name in names]
@@ -57,10 +62,13 @@ def test_reports_are_those_of_a_local_run_although_a_worker_is_killed(cluster, w
     assert (cluster.folder / "home/cache").exists()
     assert not (own_home / "cache").exists()
     assert len(set(cluster.events("checker"))) == 2
-    local = run("batch", "in.jsonl", "--fail-on", "medium")
+    local = run("batch", "in.jsonl", *flags)
     assert (timeless(reports_in()), said) == (timeless(local.lines), local.err)
     held = reports_in()[100]
     assert (held["findings"][0]["severity"], held["decision"]) == ("medium", "auto_rejected")
+    without, empty, partial = reports_in()[105:108]
+    assert (without["ok"], empty["decision"], partial["decision"]) == (True, *["unverified"] * 2)
+    assert "`min_coverage` is 0.9" in partial["reasons"][-1]
 
 
 def test_a_case_that_kills_every_worker_costs_its_own_line(cluster, write):

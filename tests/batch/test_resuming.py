@@ -119,3 +119,14 @@ def test_nothing_stale_is_kept(earlier, write, monkeypatch, registry):
 def test_an_output_that_is_not_a_file_is_just_written():
     result = run("batch", "in.jsonl", "--output", "/dev/stdout")
     assert ([report["case_id"] for report in result.lines], result.err) == (NAMES, TALLY)
+
+
+def test_an_empty_list_of_sources_is_another_case(earlier):
+    cases = Path("in.jsonl")
+    cases.write_text(cases.read_text().replace('"id": "70"', '"id": "70", "sources": []'))
+    assert again().err.startswith("Resuming: 64 reports in out.jsonl are kept; the cases after")
+
+
+@pytest.mark.usefixtures("earlier")
+def test_another_min_coverage_starts_again():
+    assert again("--min-coverage", "0.5").err.startswith("Starting again")

@@ -13,7 +13,7 @@ from sayso.cli.history import record_option, recorder
 from sayso.cli.options import PATH, output_option, setting_options
 from sayso.cli.output import is_named, note, standard_output, write_errors_explained
 from sayso.cli.progress import progress
-from sayso.cli.status import BLOCKED, INCOMPLETE, PASSED, USAGE, status_of
+from sayso.cli.status import BLOCKED, INCOMPLETE, PASSED, UNVERIFIED, USAGE, status_of
 from sayso.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -22,7 +22,14 @@ if TYPE_CHECKING:
     from sayso.batch.resuming import ReportStream
     from sayso.core.settings import Settings
 
-_LABELS = {PASSED: "approved", BLOCKED: "blocked", INCOMPLETE: "incomplete", USAGE: "bad"}
+_LABELS = {
+    PASSED: "approved",
+    UNVERIFIED: "unverified",
+    BLOCKED: "blocked",
+    INCOMPLETE: "incomplete",
+    USAGE: "bad",
+}
+_WORST_FIRST = (USAGE, BLOCKED, INCOMPLETE, UNVERIFIED, PASSED)
 
 
 @click.command(short_help="Check a file of cases, one JSON object a line.")
@@ -47,7 +54,7 @@ def batch(
     """Check each case in a JSON Lines file, and write one report a line in the same order.
 
     A bad line gives {"case_id", "error"} and the rest go on. Exits 2 if a line was bad, else 1
-    if a case was blocked, else 3 if one was incomplete, else 0.
+    if a case was blocked, else 3 if one was incomplete, else 4 if one was unverified, else 0.
     """
     from sayso.batch.groups import grouped, with_reports
     from sayso.core.casefile import count_cases, read_cases
@@ -119,4 +126,4 @@ def _conclude(decisions: Counter[str]) -> int:
         f"{statuses[key]:,} {label}" for key, label in _LABELS.items() if statuses[key]
     )
     click.echo(f"Checked {statuses.total():,}: {tally}.", err=True)
-    return next(status for status in (USAGE, BLOCKED, INCOMPLETE, PASSED) if statuses[status])
+    return next(status for status in _WORST_FIRST if statuses[status])
