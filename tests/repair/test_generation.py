@@ -224,3 +224,62 @@ def test_an_attempt_that_was_no_better_sets_no_standard(ask):
     padding = "".join(f"print('port', {n}, 'of', 'the', 'coast')\n" for n in range(12))
     bloated = block(PROGRAM.format("depth(port)").replace("forecast", "prophecy") + padding)
     assert ask(WRONG, bloated, RIGHT).best.number == 3
+
+
+UNTYPED = block("def tide(port):\n    return port.height\n")
+
+
+@pytest.mark.parametrize("answer", [UNTYPED, "```ruby\nputs tide('Brest')\n```"])
+def test_what_is_only_unknown_is_not_sent_back(almanac, server, answer):
+    server.script = [answer]
+    done = run("generate", TASK.prompt, "--model", "gpt-4o")
+    assert (done.status, done.out, len(server.requests)) == (4, answer + "\n", 1)
+    assert "attempt 1: no findings, but unverified" in done.err
+    assert "not checked: " in done.err
+    assert done.err.splitlines()[-1].startswith("0 of 1 ")
+
+
+@pytest.mark.parametrize(
+    ("escape", "why"),
+    [
+        (
+            WRONG.replace("example_almanac.depth", "almanac.depth")
+            .replace("report(port)", "report(port, almanac)")
+            .replace('"Brest"', '"Brest", example_almanac'),
+            "it moves `depth` to where it cannot be checked",
+        ),
+        (
+            WRONG.replace("example_almanac.depth", "getattr(example_almanac, 'depth')"),
+            "it moves `depth` to where it cannot be checked",
+        ),
+        (
+            block(
+                "def report(port, almanac, out):\n"
+                "    days = almanac.forecast(port, days=3)\n"
+                "    now = almanac.sounding(port)\n"
+                "    out.write(port, now, days.highest, days.lowest)\n"
+                "    out.flush()\n"
+            ),
+            "less of it can be checked",
+        ),
+        (WRONG.replace("```python", "```ruby"), "it holds no code that can be checked"),
+    ],
+)
+def test_becoming_uncheckable_is_no_repair(ask, escape, why):
+    result = ask(WRONG, escape, budget=Budget(attempts=2))
+    assert (result.decision, result.best.number) == ("human_review_required", 1)
+    assert result.attempts[1].set_aside == why
+
+
+def test_a_real_repair_is_kept_although_it_stays_unverified(ask, almanac):
+    with sayso.Checker(min_coverage=1) as checker:
+        result = ask(f"{WRONG}\n{UNTYPED}", f"{RIGHT}\n{UNTYPED}", checker=checker)
+    assert (result.decision, result.best.number, len(result.attempts)) == ("unverified", 2, 2)
+
+
+def test_fix_asks_no_model_about_what_is_unknown(almanac, server, write):
+    path = write("tide.py", "def tide(port):\n    return port.height\n")
+    done = run("fix", path, "--model", "gpt-4o")
+    assert (done.status, done.out, server.requests) == (4, "", [])
+    assert "Annotate the variable" in done.err
+    assert done.err.splitlines()[-1] == "0 of 1 use could be checked."

@@ -45,8 +45,8 @@ def generate(
     is faulty, rare or written without confidence. The best answer goes to standard output, and
     what each attempt came to goes to standard error. --format json gives every attempt in full.
 
-    Exits 0 when an answer passed, 1 when the best one needs review, 2 on bad input, and 3 when
-    the model or a source of truth was out of order.
+    Exits 0 when an answer passed, 1 when the best one needs review, 2 on bad input, 3 when the
+    model or a source of truth was out of order, and 4 when too little of it could be checked.
     """
     from sayso.core.case import Case
     from sayso.grounding.sources import read_sources

@@ -4,6 +4,8 @@ import click
 
 from sayso.core.report import Finding, Report
 from sayso.core.wording import count
+from sayso.render.coverage import coverage_line
+from sayso.render.gaps import gap_lines
 from sayso.render.text import plain, tally, verdict_line
 from sayso.repair.attempts import Attempt, Generation
 from sayso.repair.fixing import Repair
@@ -37,7 +39,7 @@ def render_repair(repair: Repair, file: str, is_written: bool) -> str:
         lines.append(f"{past} in {file}. As it now stands:")
     else:
         lines.append(f"--write would {work} in {file}. As it would then stand:")
-    return "\n".join([*lines, verdict_line(repair.report)])
+    return "\n".join([*lines, verdict_line(repair.report), coverage_line(repair.report)])
 
 
 def render_generation(generation: Generation) -> str:
@@ -45,9 +47,11 @@ def render_generation(generation: Generation) -> str:
     lines = [*_attempts(generation), *(_remains(best.report) if best.report else ())]
     kept = f"Kept attempt {best.number}."
     if best.report and generation.decision == best.report.decision and not best.set_aside:
-        return "\n".join([*lines, f"{kept} {verdict_line(best.report)}"])
-    label = click.style("Needs review", fg="red", bold=True)
-    return "\n".join([*lines, f"{kept} {label}: no attempt passed."])
+        lines.append(f"{kept} {verdict_line(best.report)}")
+    else:
+        label = click.style("Needs review", fg="red", bold=True)
+        lines.append(f"{kept} {label}: no attempt passed.")
+    return "\n".join([*lines, coverage_line(best.report)] if best.report else lines)
 
 
 def _attempts(generation: Generation) -> list[str]:
@@ -61,11 +65,12 @@ def _attempt(attempt: Attempt) -> str:
     given = f", with the documentation of {shown}" if shown else ""
     if attempt.set_aside or not attempt.report:
         return plain(f"attempt {attempt.number}{given}: set aside, as {attempt.set_aside}")
-    return plain(f"attempt {attempt.number}{given}: {tally(attempt.report)}")
+    limit = ", but unverified" if attempt.report.decision == "unverified" else ""
+    return plain(f"attempt {attempt.number}{given}: {tally(attempt.report)}{limit}")
 
 
 def _remains(report: Report) -> list[str]:
-    unchecked = (plain(f"not checked: {item.what}: {item.reason}") for item in report.unchecked)
+    unchecked = map(plain, gap_lines(report.unchecked, "not checked: "))
     return [*(_line("remains", each) for each in report.findings), *unchecked]
 
 

@@ -50,6 +50,12 @@ class Attempt(Struct, frozen=True, kw_only=True):
     def passes(self) -> bool:
         return self.report is not None and self.report.ok and not self.set_aside
 
+    @property
+    def is_acceptable(self) -> bool:
+        """It passes, or falls short only by what is unknown, which a model cannot repair."""
+        is_unverified = self.report is not None and self.report.decision == "unverified"
+        return self.passes or (is_unverified and not self.set_aside)
+
 
 class Generation(Struct, frozen=True, kw_only=True):
     schema: Literal[1] = 1

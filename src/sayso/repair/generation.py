@@ -114,12 +114,14 @@ class _Loop:
             return "the plain strategy asks once"
         problems = prompts.complaints(best.report, best.set_aside)
         # Warnings are worth another attempt only for as long as attempts get better.
-        is_settled = not problems or (best.passes and self._setback is not None)
+        is_settled = not problems or (best.is_acceptable and self._setback is not None)
         done = "it passed" if best.passes else "no finding is left for the model to repair"
+        if problems and not best.passes:
+            done = "it has only warnings, and the rest is unknown"
         if is_settled and self._draft.is_file:
             return done
         if self._calls >= self._budget.attempts:
-            return done if is_settled or best.passes else "the attempts ran out"
+            return done if is_settled or best.is_acceptable else "the attempts ran out"
         case, report = self._draft.case_with(best.text), best.report
         chosen = selection.select(self._checker, case, report, self._strategy) if report else []
         seen = {api.name for each in self.attempts for api in each.documented}

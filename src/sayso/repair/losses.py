@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from sayso.code import unknowns
 from sayso.code.markdown import has_fence, read_markdown
 from sayso.core.report import Finding, Report
 from sayso.core.text import split_lines
@@ -24,6 +25,10 @@ _DEFINITION = re.compile(r"(?m)^(?:export |async |default )*(?:def|class|functio
 _STUBS = {"stub-body", "elided-code"}
 # Less code is the repair for these.
 _SURPLUS = {"repeating-generation", "unused-code", "syntax-error", "truncated-answer"}
+_UNREAD_CODE = {
+    each.code
+    for each in (unknowns.OTHER_LANGUAGE, unknowns.UNKNOWN_LANGUAGE, unknowns.SHELL_COMMAND)
+}
 
 
 class Version(NamedTuple):
@@ -32,10 +37,13 @@ class Version(NamedTuple):
 
 
 def lacks_work(new: Version, is_code: bool) -> str | None:
-    """Why the answer is none at all."""
-    if is_code and not (new.report.code and new.report.code.lines):
-        return "it holds no code that can be checked"
-    return None
+    """Why the answer is none at all. Code that sayso cannot read is still an answer."""
+    is_unread = any(each.code in _UNREAD_CODE for each in new.report.unchecked)
+    return "it holds no code" if is_code and not (_has_code(new.report) or is_unread) else None
+
+
+def _has_code(report: Report) -> bool:
+    return bool(report.code and report.code.lines)
 
 
 def loss(old: Version, new: Version, is_file: bool) -> str | None:
@@ -49,7 +57,7 @@ def _losses(old: Version, new: Version, is_file: bool) -> Iterator[str]:
         yield "it suppresses findings with comments"
     if _count(after, _STUBS) > _count(before, _STUBS):
         yield "it leaves a stub or a gap where there was code"
-    if before.code and before.code.lines:
+    if _has_code(before):
         yield from _code_losses(old, new, is_file)
     if before.grounding and before.grounding.claims:
         had, has = (_supported(each) for each in (before, after))
@@ -64,11 +72,13 @@ def _losses(old: Version, new: Version, is_file: bool) -> Iterator[str]:
         kept = len(after.citations.references) if after.citations else 0
         if kept < (len(before.citations.references) - faulty) / 2:
             yield "it drops references that were sound"
+    if _is_less_checked(before, after):
+        yield "less of it can be checked"
 
 
 def _code_losses(old: Version, new: Version, is_file: bool) -> Iterator[str]:
-    if missing := lacks_work(new, is_code=True):
-        yield missing
+    if not _has_code(new.report):
+        yield "it holds no code that can be checked"
     before, after = _code_of(old.text), _code_of(new.text)
     had, has = _statements(before), _statements(after)
     left = {(each.rule, each.message) for each in new.report.findings}
@@ -82,6 +92,30 @@ def _code_losses(old: Version, new: Version, is_file: bool) -> Iterator[str]:
     is_guarded = len(_GUARD.findall(after)) > len(_GUARD.findall(before))
     if is_guarded and any(_still_stands(each, after) for each in gone):
         yield "it hides the fault behind a guard"
+    for name in sorted({_marked(each) for each in gone if _is_absent(each)}):
+        if _unknown_lines(name, new.report) > _unknown_lines(name, old.report):
+            yield f"it moves `{name}` to where it cannot be checked"
+
+
+def _is_less_checked(before: Report, after: Report) -> bool:
+    """Whether claims that could be judged gave way to unknown ones."""
+    had, has = before.coverage, after.coverage
+    if not had or not has or has.unknown <= had.unknown or has.judged >= had.judged:
+        return False
+    if after.decision == "unverified" or has.judged < had.judged / 2:
+        return True
+    # Sound code may well use more that is unknown. Prose can leave a refuted sentence out.
+    return not _has_code(before) and has.refuted < had.refuted and has.confirmed <= had.confirmed
+
+
+def _unknown_lines(name: str, report: Report) -> int:
+    """The lines without a fault that hold both an unknown claim and this name."""
+    as_used = re.compile(
+        rf"""[."']{re.escape(name)}\b|\b{re.escape(name)}=|import {re.escape(name)}\b"""
+    )
+    places = (place for entry in report.unchecked for place in entry.locations)
+    lines = {(place.file, place.line) for place in places if as_used.search(place.snippet)}
+    return len(lines - {(each.location.file, each.location.line) for each in faults(report)})
 
 
 def faults(report: Report) -> list[Finding]:
@@ -92,10 +126,17 @@ def faults(report: Report) -> list[Finding]:
 def _still_stands(finding: Finding, code: str) -> bool:
     """For a name that does not exist. A missing import is rightly repaired on another line."""
     at = finding.location
-    name = at.snippet[at.column - 1 : at.end_column - 1]
-    is_absent = finding.type.startswith(("non_existent", "version_", "incorrect_", "similar_"))
     lead = "." if at.snippet[: at.column - 1].endswith(".") else ""
-    return is_absent and bool(re.search(rf"{re.escape(lead + name)}\b", code))
+    return _is_absent(finding) and bool(re.search(rf"{re.escape(lead + _marked(finding))}\b", code))
+
+
+def _is_absent(finding: Finding) -> bool:
+    return finding.type.startswith(("non_existent", "version_", "incorrect_", "similar_"))
+
+
+def _marked(finding: Finding) -> str:
+    at = finding.location
+    return at.snippet[at.column - 1 : at.end_column - 1]
 
 
 def _code_of(text: str) -> str:
