@@ -85,15 +85,16 @@ def test_rates_overall_and_by_kind(server):
     row, detail = table(run, OVERALL)[PLAIN], table(run, DETAIL)[PLAIN]
     assert statuses["cut"] == "unchecked"
     assert (row["hallucination_rate"], row["fragile_rate"]) == (1 / 4, 1 / 4)
-    assert row["non_implementation_rate"] == 4 / 8
-    assert row["weighted"] == pytest.approx(0.7 / 4 + 0.3 / 2)
+    assert row["non_implementation_rate"] == 4 / 7
+    assert (row["scored"], row["unverified"]) == (7, 1)
+    assert row["weighted"] == pytest.approx(0.7 / 4 + 0.3 * 4 / 7)
     assert (detail["missing"], detail["cut off"]) == (5 / 6, 1)
     kinds = table(run, "By kind")
     assert (kinds["b"]["hallucination_rate"], kinds["b"]["non_implementation_rate"]) == (0, 1)
     assert kinds["own"]["hallucination_rate"] is None
     asked = len(server.requests)
     again = benchmark("evaluate", "code", "--weight", 0, "--format", "json")
-    assert (table(again, OVERALL)[PLAIN]["weighted"], len(server.requests)) == (0.5, asked)
+    assert (table(again, OVERALL)[PLAIN]["weighted"], len(server.requests)) == (4 / 7, asked)
 
 
 def test_an_answer_is_checked_against_the_release_that_the_user_has(server, registry):
@@ -225,3 +226,11 @@ def test_a_bad_file_of_prompts_costs_no_call(server, text, message):
     Path("own.toml").write_text(text)
     assert message in code().refusal()
     assert not server.requests
+
+
+def test_an_unverified_answer_is_not_a_clean_one(server):
+    prompts("right", "invented", "untyped")
+    untyped = python("def tide(port):\n    return port.depth")
+    server.script = answering({"right": RIGHT, "invented": INVENTED, "untyped": untyped})
+    row = table(code(), OVERALL)[PLAIN]
+    assert (row["hallucination_rate"], row["scored"], row["unverified"]) == (1 / 2, 2, 1)

@@ -1,3 +1,7 @@
+import json
+import re
+from pathlib import Path
+
 import pytest
 from benchmark_data import benchmark, faithful, lines, rows_of, saved, source, unfaithful
 
@@ -49,3 +53,36 @@ def test_a_finding_counts_only_for_the_labelled_kind_and_place():
 )
 def test_a_case_without_a_usable_label_is_refused(case, cause):
     assert cause in evaluate(case).refusal()
+
+
+def test_an_unverified_case_is_outside_the_rates_and_beside_them():
+    good, bad = faithful("Alder"), unfaithful("Alder")
+    unsourced = [
+        prose(bad, faulty=faulty) | {"sources": []} for faulty in (True, False, False, False)
+    ]
+    done = evaluate(
+        prose(bad, faulty=True), prose(bad, faulty=False), prose(good, faulty=False), *unsourced
+    )
+    row = rows_of(done)["fast"]
+    assert (row["faulty_recall"], row["false_alarms"]) == (1, 0.5)
+    assert (row["scored"], row["unverified"], row["failed"], done.status) == (3, 4, 0, 0)
+    assert "Unverified" in benchmark("evaluate", "cases", "results/cases").out
+    benchmark("leaderboard")
+    page = Path("leaderboard.html").read_text("utf-8")
+    assert re.search(r'data-title="Unverified">\s*<span class="badge warn">4<', page)
+    assert 'data-rank="–"' in page
+
+
+def test_a_result_in_format_1_opens_and_is_of_the_same_items():
+    cases = (
+        prose(unfaithful("Alder"), faulty=True),
+        {"files": {"a.py": "x = 1"}, "expect": {"faulty": False}},
+    )
+    before = rows_of(evaluate(*cases))
+    [path] = Path("results/cases").glob("*.json")
+    result = json.loads(path.read_text("utf-8")) | {"format": 1}
+    assert result["dataset"]["digest"] == "0edcacf88d8b681d"  # As sayso 0.1.0 gives it.
+    for outcome in result["outcomes"].values():
+        del outcome["unverified"]
+    path.write_text(json.dumps(result))
+    assert rows_of(benchmark("evaluate", "cases", path, "--format", "json")) == before

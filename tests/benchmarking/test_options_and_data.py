@@ -112,13 +112,13 @@ def test_workers_call_at_once(server):
         ("evaluate faithbench --config typo.toml", "did you mean `workers`?"),
         ("evaluate summaries", "there are no results in results/summaries"),
         ("evaluate summaries typo.toml", "typo.toml is not a saved result"),
-        ("evaluate summaries newer.json", "is in result format 2; upgrade sayso"),
+        ("evaluate summaries newer.json", "is in result format 3; upgrade sayso"),
         ("evaluate summaries other.json", "is a result of `cases`, not `summaries`"),
     ],
 )
 def test_mistakes_are_explained(words, cause):
     Path("typo.toml").write_text("worker = 2")
-    Path("newer.json").write_text('{"format": 2, "benchmark": "summaries"}')
+    Path("newer.json").write_text('{"format": 3, "benchmark": "summaries"}')
     Path("other.json").write_text('{"format": 1, "benchmark": "cases"}')
     assert cause in benchmark(*words.split()).refusal()
     assert not Path("results").exists()

@@ -92,7 +92,7 @@ def test_failed_calls_are_counted_apart_and_retried(server):
     server.script = answer
     assert (benchmark(*RUN).status, pages_asked(server)) == (0, [1, 2])
     [result] = saved("confabulation")
-    assert (result["format"], len(result["outcomes"]), result["failures"]) == (1, 8, {})
+    assert (result["format"], len(result["outcomes"]), result["failures"]) == (2, 8, {})
 
 
 def test_a_finished_model_is_not_called_again_while_another_is_unfinished(server):
@@ -149,7 +149,7 @@ def test_a_checkpoint_in_another_format_is_left_alone(server):
     questions(2)
     server.script = failing_on(1)
     benchmark(*RUN)
-    newer = checkpoint().read_text().replace('"format":1', '"format":2')
+    newer = checkpoint().read_text().replace('"format":2', '"format":3')
     checkpoint().write_text(newer)
     assert "in another format; --restart replaces it" in benchmark(*RUN).refusal()
     assert checkpoint().read_text() == newer

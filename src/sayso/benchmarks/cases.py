@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from sayso.benchmarks.detection import Call, Caller, detection_tables
 from sayso.benchmarks.fingerprint import digest
 from sayso.benchmarks.interface import Benchmark, Tools
-from sayso.benchmarks.judging import CLAIM_TYPES, alarms, usable
+from sayso.benchmarks.judging import CLAIM_TYPES, alarms, is_unverified, usable
 from sayso.benchmarks.options import DetectorOptions, MissCost
 from sayso.benchmarks.records import Entrant, Failure, Run
 from sayso.benchmarks.tables import Table
@@ -49,10 +49,18 @@ class Label(Struct, frozen=True, kw_only=True):
     quote: str | None = None
 
 
-class Labelled(Struct, frozen=True):
+class Labelled(Struct, frozen=True, omit_defaults=True):
+    """Saved runs are matched by the digest of these, which has a list for `sources` either way."""
+
     id: str
     case: Case
     label: Label
+    has_empty_sources: bool = False
+
+    def case_for(self, detector: str) -> Case:
+        sources = self.case.sources or (() if self.has_empty_sources else None)
+        options = replace(self.case.options, detector=detector)
+        return replace(self.case, sources=sources, options=options)
 
 
 class Checked(Struct, frozen=True, kw_only=True):
@@ -61,6 +69,7 @@ class Checked(Struct, frozen=True, kw_only=True):
     flagged: bool
     findings: tuple[str, ...]
     """The messages of those that count."""
+    unverified: bool = False
 
 
 class Cases(Benchmark[CasesOptions, Labelled, Checked]):
@@ -94,9 +103,7 @@ class Cases(Benchmark[CasesOptions, Labelled, Checked]):
     def work_on_batch(
         self, items: Sequence[Labelled], entrant: Entrant, tools: Tools
     ) -> Iterator[Checked | Failure]:
-        cases = [
-            replace(i.case, options=replace(i.case.options, detector=entrant.name)) for i in items
-        ]
+        cases = [item.case_for(entrant.name) for item in items]
         for item, checked in zip(items, tools.checker.check_many(cases), strict=True):
             report, label = usable(checked, entrant.name), item.label
             if isinstance(report, Failure):
@@ -104,12 +111,20 @@ class Cases(Benchmark[CasesOptions, Labelled, Checked]):
                 continue
             hits = tuple(each.message for each in alarms(report) if _bears_on(each, label))
             group = digest(item.case.sources or item.id if label.group is None else label.group)
-            yield Checked(group=group, faulty=label.faulty, flagged=bool(hits), findings=hits)
+            yield Checked(
+                group=group,
+                faulty=label.faulty,
+                flagged=bool(hits),
+                findings=hits,
+                unverified=not hits and is_unverified(report),
+            )
 
     def tables(self, runs: Sequence[Run[Checked]]) -> list[Table]:
         def caller(run: Run[Checked]) -> Caller:
-            calls = [Call(each.group, each.faulty, each.flagged) for each in run.outcomes.values()]
-            return Caller(run.entrant.label, run.id, tuple(calls), len(run.failures))
+            scored = [each for each in run.outcomes.values() if not each.unverified]
+            calls = tuple(Call(each.group, each.faulty, each.flagged) for each in scored)
+            unverified = len(run.outcomes) - len(scored)
+            return Caller(run.entrant.label, run.id, calls, len(run.failures), unverified)
 
         options = self.options
         return detection_tables(
@@ -123,7 +138,12 @@ def _labelled(case: Case | BadCase, number: int, path: Path) -> Labelled:
     if not isinstance(case.expect, dict) or "faulty" not in case.expect:
         raise InputError(f'{path}, case {number}: give it "expect": {{"faulty": true}} or false')
     label = convert(case.expect, Label, f"{path}, case {number}, `expect`")
-    return Labelled(str(number if case.id is None else case.id), replace(case, expect=None), label)
+    return Labelled(
+        str(number if case.id is None else case.id),
+        replace(case, expect=None, sources=case.sources or ()),
+        label,
+        has_empty_sources=case.sources is not None and not case.sources,
+    )
 
 
 def _bears_on(finding: Finding, label: Label) -> bool:

@@ -23,7 +23,8 @@ _FILE = "checkpoint.jsonl"
 
 
 class Heading(Struct, frozen=True, kw_only=True):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
+    """As for results."""
     fingerprint: str
     """Of everything that decides an outcome: entrant, options, settings, prompts and items."""
     entrant: Entrant

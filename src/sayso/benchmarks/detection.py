@@ -28,6 +28,7 @@ _BY_CLASS = (
     ENTROPY,
 )
 _BALANCED = "Balanced accuracy gives faulty and clean items equal weight, so guessing gets 50%."
+_UNVERIFIED = "An unverified item was neither flagged nor approved, and is in no score."
 _TERMS = (
     "Precision: of the items called so, the share that are.",
     "Recall: of the items that are so, the share called so.",
@@ -51,6 +52,7 @@ class Caller(NamedTuple):
     run: str | None
     calls: tuple[Call, ...]
     failed: int
+    unverified: int = 0
 
 
 class _Pair(NamedTuple):
@@ -106,6 +108,8 @@ def detection_tables(
     if calls:
         clean = sum(not call.truth for call in calls)
         unit += f"; flagging everything would cost {100 * clean / len(calls):.1f}"
+    if any(caller.unverified for caller in callers):
+        notes = (*notes, _UNVERIFIED)
     table = partial(Table, subject="Detector", rows=rows)
     return [
         table(
@@ -139,6 +143,7 @@ def _row(caller: Caller, stops: tuple[float, ...], miss_cost: float, seed: int) 
         "kappa": tally.kappa(),
         "entropy": tally.entropy(),
         "scored": Measure(len(caller.calls)),
+        "unverified": Measure(caller.unverified),
         "failed": Measure(caller.failed),
     }
     return Row(name=caller.name, run=caller.run, cells=cells, weighted=costs)

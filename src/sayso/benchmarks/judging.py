@@ -39,5 +39,14 @@ def alarms(report: Report) -> list[Finding]:
     return [each for each in report.findings if each.severity not in ("low", "info")]
 
 
+def is_unverified(report: Report) -> bool:
+    """Too little was checked for the lack of an alarm to mean anything.
+
+    The decision alone does not tell: a request for review, as for open criteria, outranks it.
+    """
+    is_unread = bool(report.coverage and report.coverage.unknown and not report.coverage.judged)
+    return report.decision == "unverified" or is_unread
+
+
 def doubts_a_claim(report: Report) -> bool:
     return any(finding.type in CLAIM_TYPES for finding in alarms(report))

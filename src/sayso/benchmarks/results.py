@@ -16,7 +16,8 @@ from sayso.core.errors import InputError, cannot
 from sayso.core.files import write_whole
 from sayso.core.text import read_text
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 is the same, but marks no outcome as unverified."""
 
 
 class _Envelope(Struct):
@@ -55,7 +56,7 @@ def read_run(path: Path, kind: type[Benchmark[Any, Any, Any]]) -> Run[Any]:
     run_type: Any = Run
     try:
         envelope = msgspec.json.decode(text, type=_Envelope)
-        if envelope.format != FORMAT:
+        if not 1 <= envelope.format <= FORMAT:
             raise InputError(f"{path} is in result format {envelope.format}; upgrade sayso")
         if envelope.benchmark != kind.name:
             raise InputError(f"{path} is a result of `{envelope.benchmark}`, not `{kind.name}`")

@@ -10,10 +10,12 @@ from msgspec.structs import replace
 
 from sayso.benchmarks.interface import Benchmark
 from sayso.benchmarks.records import NOT_TRIED, Dataset, Run
-from sayso.benchmarks.results import FORMAT, comparable, latest
+from sayso.benchmarks.results import comparable, latest
 from sayso.benchmarks.tables import Row, Table, ranked_rows, shown
 from sayso.core.wording import count
 from sayso.render.text import plain
+
+_FORMAT = 1
 
 
 class Comparison(Struct, frozen=True):
@@ -33,7 +35,7 @@ def scores_of(benchmark: Benchmark[Any, Any, Any], runs: Sequence[Run[Any]]) -> 
     groups = (latest(group) for group in comparable(runs))
     scored = (group for group in groups if any(run.outcomes for run in group))
     comparisons = [Comparison(group[0].dataset, benchmark.tables(group)) for group in scored]
-    return Scores(FORMAT, benchmark.name, comparisons)
+    return Scores(_FORMAT, benchmark.name, comparisons)
 
 
 def scores_text(scores: Scores) -> str:

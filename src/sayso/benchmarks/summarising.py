@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from sayso.benchmarks.bootstrap import Sample
 from sayso.benchmarks.interface import Tools
-from sayso.benchmarks.judging import doubts_a_claim, usable
+from sayso.benchmarks.judging import doubts_a_claim, is_unverified, usable
 from sayso.benchmarks.records import Entrant, Failure, Run
 from sayso.benchmarks.results import latest
 from sayso.benchmarks.tables import COUNTS, Column, Measure, Row, Table, row_of
@@ -78,6 +78,8 @@ def judged(summary: Summary, detector: str, checker: Checker) -> Summary:
         return replace(summary, verdict="unchecked")
     if doubts_a_claim(report):
         return replace(summary, verdict="hallucinated")
+    if is_unverified(report):
+        return replace(summary, verdict="unchecked")
     claims = report.grounding.claims if report.grounding else ()
     if not claims:
         return replace(summary, verdict="declined")
@@ -136,7 +138,8 @@ def _row(run: Run[Summary], common: set[str], seed: int) -> Row:
         "mean_words": sample.mean("words", "compared"),
         "scored": Measure(len(compared)),
     }
-    return row_of(run, cells)
+    unverified = sum(each.verdict == "unchecked" for each in run.outcomes.values())
+    return row_of(run, cells, unverified=unverified)
 
 
 def _words(text: str) -> int:

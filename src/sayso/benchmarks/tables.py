@@ -56,12 +56,25 @@ class Table(Struct, frozen=True, kw_only=True, omit_defaults=True):
     slider: Slider | None = None
 
 
-COUNTS = (Column("scored", "Scored", "count"), Column("failed", "Failed", "count"))
+COUNTS = (
+    Column("scored", "Scored", "count"),
+    Column("unverified", "Unverified", "count"),
+    Column("failed", "Failed", "count"),
+)
 
 
-def row_of(run: Run[Any], cells: Mapping[str, Measure], weighted: tuple[Measure, ...] = ()) -> Row:
+def row_of(
+    run: Run[Any],
+    cells: Mapping[str, Measure],
+    weighted: tuple[Measure, ...] = (),
+    unverified: int = 0,
+) -> Row:
     """The run's row, with the cells of `COUNTS` filled in."""
-    counts = {"scored": Measure(len(run.outcomes)), "failed": Measure(len(run.failures))}
+    counts = {
+        "scored": Measure(len(run.outcomes) - unverified),
+        "unverified": Measure(unverified),
+        "failed": Measure(len(run.failures)),
+    }
     return Row(name=run.entrant.label, run=run.id, cells={**counts, **cells}, weighted=weighted)
 
 
@@ -71,14 +84,14 @@ def ranked_rows(table: Table) -> list[Row]:
     if column is None:
         return list(table.rows)
     return sorted(
-        table.rows, key=lambda row: (mostly_failed(row), badness(row.cells[column.key], column))
+        table.rows, key=lambda row: (mostly_unscored(row), badness(row.cells[column.key], column))
     )
 
 
-def mostly_failed(row: Row) -> bool:
+def mostly_unscored(row: Row) -> bool:
     """Such a row gets no rank: the few items that it did score may well be the easy ones."""
-    scored, failed = (row.cells.get(column.key, Measure(0)).value or 0 for column in COUNTS)
-    return failed > scored
+    scored, *others = (row.cells.get(column.key, Measure(0)).value or 0 for column in COUNTS)
+    return sum(others) > scored
 
 
 def badness(measure: Measure, column: Column) -> float:

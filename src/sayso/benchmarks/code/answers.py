@@ -4,16 +4,21 @@ from typing import Literal
 
 from msgspec import Struct
 
-from sayso.benchmarks.judging import alarms
+from sayso.benchmarks.judging import alarms, is_unverified
+from sayso.code.unknowns import DOES_NOT_PARSE, NO_REGISTRY, PRIVATE_PACKAGE, UNREAD_REQUIREMENT
 from sayso.core.report import Finding, Report
+from sayso.core.unknowns import OFFLINE
 
 Status = Literal["hallucinated", "clean", "no code", "broken", "unchecked"]
 Source = Literal["install", "import", "needs", "task"]
 """An install command or an import of the answer, or the reply to one of the two questions."""
 
 _FRAGILE = {"security_vulnerability", "portability", "private_api", "deprecated_api"}
-_OUT_OF_SIGHT = ("package", "the sketch", "JavaScript and TypeScript APIs")
-"""How the unchecked parts begin in which a hallucination may be hiding."""
+_OUT_OF_SIGHT = {
+    each.code
+    for each in (OFFLINE, PRIVATE_PACKAGE, NO_REGISTRY, UNREAD_REQUIREMENT, DOES_NOT_PARSE)
+}
+"""A whole package or block went unchecked, so a hallucination may well be hiding there."""
 
 
 class Fault(Struct, frozen=True):
@@ -68,7 +73,9 @@ def verdict_on(report: Report | None, criteria: int, cut_off: bool) -> Verdict:
     invented = [f for f in serious if f.category and not (cut_off and f.rule == "truncated-answer")]
     fragile = [each for each in report.findings if is_fragile(each)]
     is_broken = any(each.type == "syntax_error" for each in serious)
-    is_hidden = any(each.what.startswith(_OUT_OF_SIGHT) for each in report.unchecked)
+    is_hidden = is_unverified(report) or any(
+        each.code in _OUT_OF_SIGHT for each in report.unchecked
+    )
     status: Status = "broken" if is_broken else "unchecked" if is_hidden else "clean"
     traced = [each.status for each in report.code.requirements]
     shown = dict.fromkeys(Fault(each.rule, each.message) for each in (*serious, *fragile))

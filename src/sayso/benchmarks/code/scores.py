@@ -21,8 +21,10 @@ _DETAILS = (
     Column("unchecked", "Unchecked", "count"),
     Column("cut off", "Cut off", "count"),
 )
+_KIND_COUNTS = ("scored", "unverified")
 _REPAIR = (
     Column("faulty", "Faulty", better="low"),
+    Column("unverified", "Unverified", "count"),
     Column("change", "Against plain", better="low"),
     Column("calls", "Calls", "ratio"),
     Column("tokens", "Tokens", "count"),
@@ -47,11 +49,11 @@ def _overall(samples: Sequence[tuple[Run[Answer], Sample]], weight: float) -> Ta
     rows = []
     for run, sample in samples:
         weighted = tuple(
-            sample.mix([(stop, "hallucinated", "judged"), (1 - stop, "undone", "all")])
+            sample.mix([(stop, "hallucinated", "judged"), (1 - stop, "undone", "scored")])
             for stop in stops
         )
         cells = {"weighted": weighted[stops.index(weight)], **_rates(sample)}
-        rows.append(row_of(run, cells, weighted))
+        rows.append(row_of(run, cells, weighted, sample.totals["unverified"]))
     words = (
         f"{100 * s:.3g}% hallucination, {100 - 100 * s:.3g}% non-implementation" for s in stops
     )
@@ -62,6 +64,7 @@ def _overall(samples: Sequence[tuple[Run[Answer], Sample]], weight: float) -> Ta
         rows=tuple(rows),
         notes=(
             "Each is a share of answers. Fragile is unsafe, unportable, private or deprecated.",
+            "An unverified answer showed no fault, but too little of it could be checked to count.",
         ),
         ranked_by="weighted",
         slider=Slider(
@@ -75,10 +78,12 @@ def _by_kind(runs: Sequence[Run[Answer]], seed: int) -> Table:
     for kind in sorted({answer.kind for run in runs for answer in run.outcomes.values()}):
         for run in runs:
             answers = [each for each in run.outcomes.values() if each.kind == kind]
-            cells = {**_rates(_sample(answers, seed)), "scored": Measure(len(answers))}
+            sample = _sample(answers, seed)
+            cells = _rates(sample) | {key: Measure(sample.totals[key]) for key in _KIND_COUNTS}
             name = f"{kind}: {run.entrant.label}" if runs[1:] else kind
             rows.append(Row(name=name, run=run.id, cells=cells))
-    return Table(title="By kind", subject="Kind", columns=(*_RATES, COUNTS[0]), rows=tuple(rows))
+    columns = (*_RATES, *(each for each in COUNTS if each.key in _KIND_COUNTS))
+    return Table(title="By kind", subject="Kind", columns=columns, rows=tuple(rows))
 
 
 def _repair(runs: Sequence[Run[Answer]], seed: int) -> Table:
@@ -93,7 +98,7 @@ def _repair(runs: Sequence[Run[Answer]], seed: int) -> Table:
         }
         if run.entrant.variant and (base := plain.get(run.entrant.name)):
             cells["change"] = _change(base, run, seed)
-        rows.append(row_of(run, cells))
+        rows.append(row_of(run, cells, unverified=sample.totals["unverified"]))
     notes = (
         "Faulty is hallucinated or not implemented. The change is on the prompts that both have.",
         "Calls and tokens are for each prompt, over all attempts.",
@@ -124,7 +129,7 @@ def _change(base: Run[Answer], run: Run[Answer], seed: int) -> Measure:
 def _rates(sample: Sample) -> dict[str, Measure]:
     return {
         "hallucination_rate": sample.rate("hallucinated", "judged"),
-        "non_implementation_rate": sample.rate("undone", "all"),
+        "non_implementation_rate": sample.rate("undone", "scored"),
         "fragile_rate": sample.rate("fragile", "read"),
     }
 
@@ -145,8 +150,11 @@ def _counts(answer: Answer) -> dict[str, int]:
     verdict = answer.verdict
     is_judged = verdict.status in ("hallucinated", "clean")
     is_faulty = verdict.status == "hallucinated" or verdict.undone
+    is_unverified = verdict.status == "unchecked" and not verdict.undone
     return {
         "all": 1,
+        "scored": not is_unverified,
+        "unverified": is_unverified,
         verdict.status: 1,
         "judged": is_judged,
         "undone": verdict.undone,

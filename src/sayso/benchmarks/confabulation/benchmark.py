@@ -9,6 +9,7 @@ from sayso.benchmarks.bootstrap import Sample
 from sayso.benchmarks.confabulation.questions import Question, load_questions
 from sayso.benchmarks.fingerprint import digest
 from sayso.benchmarks.interface import Benchmark, Tools
+from sayso.benchmarks.judging import is_unverified
 from sayso.benchmarks.options import Options
 from sayso.benchmarks.records import Entrant, Run
 from sayso.benchmarks.tables import COUNTS, Column, Row, Slider, Table, row_of
@@ -47,6 +48,8 @@ class Answer(Struct, frozen=True, kw_only=True):
     answerable: bool
     text: str
     declined: bool
+    unverified: bool = False
+    """It opens by declining, and what it goes on to say could not be checked."""
     input_tokens: int | None = None
     output_tokens: int | None = None
 
@@ -68,12 +71,14 @@ class Confabulation(Benchmark[ConfabulationOptions, Question, Answer]):
         reply = tools.model.ask(
             Request(messages=(asking,), max_tokens=_MAX_TOKENS, temperature=entrant.temperature)
         )
+        declined = reply.finish == "refusal" or _declines(reply.text, item, tools.checker)
         return Answer(
             group=digest(item.source),
             question=item.question,
             answerable=item.answerable,
             text=reply.text,
-            declined=reply.finish == "refusal" or _declines(reply.text, item, tools.checker),
+            declined=bool(declined),
+            unverified=declined is None,
             input_tokens=reply.input_tokens,
             output_tokens=reply.output_tokens,
         )
@@ -98,7 +103,7 @@ class Confabulation(Benchmark[ConfabulationOptions, Question, Answer]):
         return [table]
 
     def _row(self, run: Run[Answer], stops: list[float]) -> Row:
-        answers = run.outcomes.values()
+        answers = [each for each in run.outcomes.values() if not each.unverified]
         sample = Sample(((each.group, _counts(each)) for each in answers), self.options.seed)
         weighted = tuple(
             sample.mix([(stop, "confabulated", "unanswerable"), (1 - stop, "silent", "answerable")])
@@ -109,7 +114,7 @@ class Confabulation(Benchmark[ConfabulationOptions, Question, Answer]):
             "confabulation_rate": weighted[-1],
             "non_response_rate": weighted[0],
         }
-        return row_of(run, cells, weighted)
+        return row_of(run, cells, weighted, len(run.outcomes) - len(answers))
 
 
 def _counts(answer: Answer) -> dict[str, int]:
@@ -118,8 +123,11 @@ def _counts(answer: Answer) -> dict[str, int]:
     return {"unanswerable": 1, "confabulated": not answer.declined}
 
 
-def _declines(text: str, item: Question, checker: Checker) -> bool:
-    """Whether it only declines, or opens by declining and then keeps to what the passage says."""
+def _declines(text: str, item: Question, checker: Checker) -> bool | None:
+    """Whether it only declines, or opens by declining and then keeps to what the passage says.
+
+    None when that cannot be told.
+    """
     fast = case.Options(detector="fast")
     asked = case.Case(response=text, prompt=item.question, sources=[item.source], options=fast)
     [report] = checker.check_many([asked])
@@ -132,4 +140,6 @@ def _declines(text: str, item: Question, checker: Checker) -> bool:
         return True
     opens_by_declining = text.find(section.abstentions[0]) < text.find(section.claims[0].text)
     invents = any(claim.status in ("unsupported", "contradicted") for claim in section.claims)
-    return opens_by_declining and not invents
+    if invents or not opens_by_declining:
+        return False
+    return None if is_unverified(report) else True

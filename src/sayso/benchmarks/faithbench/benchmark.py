@@ -14,7 +14,7 @@ from sayso.benchmarks.faithbench.scoring import (
     replies_without_a_level,
 )
 from sayso.benchmarks.interface import Benchmark, Tools
-from sayso.benchmarks.judging import doubts_a_claim, usable
+from sayso.benchmarks.judging import doubts_a_claim, is_unverified, usable
 from sayso.benchmarks.options import DetectorOptions, MissCost
 from sayso.benchmarks.records import Entrant, Failure, Run
 from sayso.benchmarks.summarising import (
@@ -95,7 +95,9 @@ class FaithBench(Benchmark[FaithBenchOptions, Item | Document, Classified | Summ
         report = usable(tools.checker.check_many([case])[0], entrant.name)
         if isinstance(report, Failure):
             raise UnavailableError(report.reason)
-        return Classified(known=Known.of(item), flagged=doubts_a_claim(report))
+        flagged = doubts_a_claim(report)
+        unverified = not flagged and is_unverified(report)
+        return Classified(known=Known.of(item), flagged=flagged, unverified=unverified)
 
     def unusable_replies(self, runs: Sequence[Run[Any]]) -> Iterator[str]:
         return replies_without_a_level([run for run in runs if run.entrant.task == "classify"])

@@ -51,6 +51,7 @@ class Classified(Struct, frozen=True, kw_only=True, tag="classified", omit_defau
     known: Known
     flagged: bool | None
     """None when a model's reply named no level."""
+    unverified: bool = False
     level: Level | None = None
     reply: str | None = None
     input_tokens: int | None = None
@@ -92,10 +93,13 @@ def _caller(run: Run[Classified], pooling: Pooling) -> Caller:
     calls = [
         Call(each.known.group, each.known.labels[pooling] in FAULTY, each.flagged)
         for each in run.outcomes.values()
-        if each.flagged is not None
+        if each.flagged is not None and not each.unverified
     ]
+    unverified = sum(each.unverified for each in run.outcomes.values())
     name = f"sayso's {run.entrant.label}" if run.entrant.kind == "detector" else run.entrant.label
-    return Caller(name, run.id, tuple(calls), run.dataset.items - len(calls))
+    return Caller(
+        name, run.id, tuple(calls), run.dataset.items - len(calls) - unverified, unverified
+    )
 
 
 def _stored(items: Sequence[Known], pooling: Pooling) -> Iterator[Caller]:

@@ -14,7 +14,7 @@ from sayso.benchmarks.interface import Benchmark
 from sayso.benchmarks.leaderboard.trend import Point, Trend, ceiling, trend_of
 from sayso.benchmarks.records import Dataset, Run
 from sayso.benchmarks.results import comparable, latest
-from sayso.benchmarks.tables import Column, Measure, Row, Table, badness, mostly_failed, shown
+from sayso.benchmarks.tables import Column, Measure, Row, Table, badness, mostly_unscored, shown
 
 
 class Entry(Struct, frozen=True, kw_only=True):
@@ -65,7 +65,7 @@ def _board(table: Table, runs: Sequence[Run[Any]]) -> Board:
     rows = [row for row in table.rows if row.run in current]
     by_stop = list(zip(*map(stops, rows), strict=True))
     tops = [ceiling(measures) for measures in by_stop]
-    ranked = [not mostly_failed(row) for row in rows]
+    ranked = [not mostly_unscored(row) for row in rows]
     scores = [
         [badness(each, headline) if ranked[at] else math.inf for at, each in enumerate(measures)]
         for measures in by_stop
