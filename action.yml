@@ -16,11 +16,20 @@ inputs:
   fail-on:
     description: Fail on any finding this severe (critical, high, medium, low or info).
     default: ""
+  min-coverage:
+    description: Fail unless this share of the claims, from 0 to 1, could be checked.
+    default: ""
   upload:
     description: Whether to upload the SARIF to code scanning.
     default: "true"
 
 outputs:
+  decision:
+    description: The report's decision, such as auto_approved, unverified or auto_rejected.
+    value: ${{ steps.check.outputs.decision }}
+  coverage:
+    description: The numbers of confirmed, refuted and unknown claims, as a JSON object.
+    value: ${{ steps.check.outputs.coverage }}
   sarif:
     description: The path of the SARIF file.
     value: ${{ steps.check.outputs.sarif }}
@@ -83,11 +92,13 @@ runs:
         COMMIT: ${{ steps.base.outputs.commit }}
         PATHS: ${{ inputs.paths }}
         FAIL_ON: ${{ inputs.fail-on }}
+        MIN_COVERAGE: ${{ inputs.min-coverage }}
       run: |
         folder=$(mktemp -d "$RUNNER_TEMP/sayso.XXXXXX")
         arguments=(--format=json "--output=$folder/report.json")
         [ -z "$COMMIT" ] || arguments+=("--diff=$COMMIT")
         [ -z "$FAIL_ON" ] || arguments+=("--fail-on=$FAIL_ON")
+        [ -z "$MIN_COVERAGE" ] || arguments+=("--min-coverage=$MIN_COVERAGE")
         arguments+=(--)
         while IFS= read -r path; do
           [ -z "$path" ] || arguments+=("$path")
@@ -117,5 +128,8 @@ runs:
       run: |
         if [ "$UPLOAD" = failure ]; then
           echo "::warning title=sayso::The SARIF was not uploaded. That needs code scanning and the permission security-events: write, which a fork may lack. The findings are in the annotations and the summary."
+        fi
+        if [ "$STATUS" = 4 ]; then
+          echo "::error title=sayso::Unverified: too little could be checked to approve it. The summary says what was not checked, and what would let sayso check it."
         fi
         exit "$STATUS"

@@ -18,6 +18,7 @@ _HOMES_OF_UNKNOWNS = {
     "Prose": "grounding.unknowns",
     "References": "citations.unknowns",
     "Agents": "agents.unknowns",
+    "The hook": "integrations.unknowns",
 }
 
 

@@ -1,7 +1,7 @@
 """Assertions for tests of what a model wrote. Each gives back the report.
 
-Each fails when the report is not approved, when it is incomplete, and when what the assertion is
-about could not be checked at all. Pass a `checker` to choose the settings.
+Each fails when the report is not approved, as an incomplete or unverified one is not, and when what
+the assertion is about could not be checked at all. Pass a `checker` to choose the settings.
 """
 
 from collections.abc import Sequence
@@ -27,7 +27,7 @@ def assert_grounded(
 ) -> Report:
     """The sources support the answer."""
     report = _check(answer, checker, sources=_listed(sources), prompt=prompt)
-    return _require(report, telling.checked_claims(report), "No claim was held against a source.")
+    return _require(report, report.grounding, "No claim was held against a source.")
 
 
 def assert_code_valid(
@@ -35,7 +35,7 @@ def assert_code_valid(
 ) -> Report:
     """The code, bare or in a Markdown answer, uses real packages and APIs."""
     report = _check(answer, checker, language=language)
-    return _require(report, telling.checked_code(report), "No code was checked.")
+    return _require(report, report.code, "No code was checked.")
 
 
 def assert_references_valid(
@@ -43,12 +43,12 @@ def assert_references_valid(
 ) -> Report:
     """The works that the answer cites are in the sources or the literature."""
     report = _check(answer, checker, sources=_listed(sources) or None)
-    return _require(report, telling.checked_references(report), "No reference was confirmed.")
+    return _require(report, report.citations, "No reference was confirmed.")
 
 
 def assert_approved(report: Report) -> Report:
     """For a report on any case, such as a project or an agent's log."""
-    return _require(report, telling.checked_anything(report), "")
+    return _require(report, report, "")
 
 
 def _listed(sources: str | Sequence[str | Source]) -> Sequence[str | Source]:
@@ -63,10 +63,11 @@ def _check(answer: str, checker: Checker | None, **fields: Any) -> Report:
     return checker.check(case_from({"response": answer, **fields}))
 
 
-def _require(report: Report, was_checked: bool, otherwise: str) -> Report:
+def _require(report: Report, about: telling.Counted | None, otherwise: str) -> Report:
+    was_checked = telling.was_checked(about)
     if report.ok and was_checked:
         return report
-    heading = telling.headline(report, was_checked)
-    raise AssertionError(
-        telling.told(report, f"{heading} {otherwise if report.ok else ''}".strip())
-    )
+    heading = telling.headline(report, about)
+    if not was_checked and (report.ok or report.decision == "unverified"):
+        heading = f"{heading} {otherwise}".strip()
+    raise AssertionError(telling.told(report, heading))

@@ -65,7 +65,13 @@ def action(git, commit, tmp_path, tmp_path_factory):
         results = json.loads(Path(sarif).read_text())["runs"][0]["results"] if sarif else []
         places = (each["locations"][0]["physicalLocation"] for each in results)
         files = [place["artifactLocation"]["uri"] for place in places]
-        return SimpleNamespace(status=done.returncode, log=log, files=files, summary=summary)
+        outputs = {
+            name: values.get(each["value"].strip("${} "))
+            for name, each in ACTION["outputs"].items()
+        }
+        return SimpleNamespace(
+            status=done.returncode, log=log, files=files, summary=summary, **outputs
+        )
 
     action.checkout = checkout
     return action
@@ -98,3 +104,14 @@ def test_inputs_stay_text_and_a_bad_one_fails_the_job(action):
         assert (done.status, done.files) == (2, [])
         assert "error" in done.log
     assert not (action.checkout / "ran").exists()
+
+
+def test_an_unverified_change_fails_only_under_min_coverage(action):
+    (action.checkout / "shape.py").write_text("def area(shape):\n    return shape.radius\n")
+    done = action(base="main", paths="shape.py")
+    assert (done.status, done.decision) == (0, "unverified")
+    assert json.loads(done.coverage) == {"confirmed": 0, "refuted": 0, "unknown": 1}
+    for inputs in ({"base": "main", "min-coverage": "0.5"}, {"base": ""}):
+        done = action(paths="shape.py", **inputs)
+        assert (done.status, done.decision) == (4, "unverified")
+        assert "::error title=sayso::Unverified" in done.log

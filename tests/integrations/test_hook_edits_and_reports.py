@@ -116,3 +116,13 @@ def test_a_missing_log_does_not_hold_the_agent(hook):
     reply = hook("Stop", last_assistant_message=CLAIM)
     assert list(reply) == ["systemMessage"]
     assert "could not check this report: cannot read" in reply["systemMessage"]
+
+
+def test_unknown_uses_are_told_only_under_min_coverage(edit, monkeypatch):
+    untyped = "def area(shape):\n    return shape.radius\n"
+    assert edit("a.py", "", untyped) == {}
+    monkeypatch.setenv("SAYSO_MIN_COVERAGE", "0.9")
+    reply = edit("a.py", "", untyped)
+    assert reply["decision"] == "block"
+    assert all(each in reply["reason"] for each in ("Unverified", "a.py:2:", "Annotate"))
+    assert edit("a.py", untyped, f"import math\n{untyped}") == {}  # Only the changed line counts.

@@ -182,3 +182,14 @@ def test_the_printed_command_works_beside_a_module_of_the_agents(write):
     given = json.dumps(event | {"tool_input": {"command": "pip install example-a"}})
     printed = subprocess.check_output(shlex.split(command), input=given, text=True, timeout=60)
     assert refused(json.loads(printed)["hookSpecificOutput"]) == ["example-a"]
+
+
+def test_an_unverified_install_is_held_only_under_min_coverage(bash, monkeypatch):
+    unseen, usual = "pip install $NAME", "pip install example-tides && make test && ls"
+    reply = bash(unseen)
+    assert "permissionDecision" not in reply
+    assert "[shell-expansion]" in reply["additionalContext"]
+    assert bash(usual) == {}
+    monkeypatch.setenv("SAYSO_MIN_COVERAGE", "0.9")
+    assert bash(unseen)["permissionDecision"] == "ask"
+    assert bash(usual) == {}

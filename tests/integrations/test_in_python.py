@@ -38,6 +38,7 @@ def test_assertions_that_hold(checker):
     report = testing.assert_grounded("The new roof cost $4,000.", SOURCE, checker=checker)
     assert testing.assert_approved(report) is report
     assert testing.assert_code_valid("print(1)", language="python", checker=checker).code.lines == 1
+    assert testing.assert_code_valid("total = 1 + 2", language="python", checker=checker).ok
     assert testing.assert_references_valid(
         CITED, [sayso.Source(**BUOYS)], checker=checker
     ).citations
@@ -55,6 +56,10 @@ def test_assertions_that_fail(checker, registry):
     assert failure(testing.assert_grounded, "", [SOURCE]) == "The answer is empty."
     assert "does not check Ruby" in failure(testing.assert_code_valid, "```ruby\nputs 1\n```")
     assert "No reference was confirmed" in failure(testing.assert_references_valid, CITED)
+    told = failure(testing.assert_code_valid, "```python\ndef f(shape):\n    shape.radius\n```")
+    assert told.startswith("Not checked, which is not a pass. Unverified: nothing was confirmed.")
+    assert "Annotate the variable" in told
+    assert told.endswith("0 of 1 use could be checked.")
     with pytest.raises(AssertionError, match="Not checked, which is not a pass"):
         testing.assert_approved(checker.check(sayso.Case(response="Hello.")))
     registry.fail(500)
@@ -185,5 +190,7 @@ def test_spans():
     assert check["parent_id"] == request["context"]["span_id"]
     assert check["attributes"]["sayso.decision"] == "human_review_required"
     assert check["attributes"]["sayso.rules"] == ["changed-number"]
+    counts = ("claims.confirmed", "claims.refuted", "claims.unknown", "unverified")
+    assert [check["attributes"][f"sayso.{name}"] for name in counts] == [0, 1, 0, 0]
     assert refused["status"]["status_code"] == "ERROR"
     assert refused["attributes"]["error.type"] == "InputError"

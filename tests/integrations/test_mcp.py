@@ -69,6 +69,9 @@ def test_code_answers_apis_and_references(write, services, registry, monkeypatch
         for text in ("secret.py", f"{registry.address}/page", "```ruby\nputs 1\n```"):
             assert (await call("check", text=text)).startswith("Not checked, which is not a pass.")
         assert not registry.asked_about("page")
+        told = await call("check", text="The roof cost $9,000.", sources=[])
+        assert "Unverified: " in told
+        assert told.endswith("0 of 1 claim could be checked.")
         mixed = "```python\nprint(1)\n```\n```ruby\nputs 1\n```"
         assert (await call("check", text=mixed)).startswith("Partly checked")
         assert "nothing to check" in await call("check", text=" ")

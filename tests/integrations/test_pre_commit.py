@@ -47,3 +47,20 @@ def test_the_hook_on_a_first_commit(git, write, own_home, monkeypatch):
     assert "Python 3.9" not in done.stdout
     assert "--> -é b.py:2:15" in done.stdout
     assert "1 finding (1 high); a finding is high, and the gate is high" in done.stdout
+
+
+def test_an_unverified_file_fails_only_under_min_coverage(commit, write):
+    def status(*flags):
+        command = [sys.executable, "-P", "-m", "sayso.integrations.pre_commit", *flags, "notes.md"]
+        done = subprocess.run(command, capture_output=True, text=True, timeout=120)
+        assert "Unverified" in done.stdout
+        return done.returncode
+
+    commit({"a.py": ""})
+    write("notes.md", "The roof cost $4,000.")
+    assert (status(), status("--diff=HEAD"), status("--min-coverage=0.5")) == (0, 0, 4)
+    commit({"sayso.toml": "min_coverage = 0.5"})
+    write("notes.md", "The roof cost $9,000.")
+    assert status() == 4
+    write("sayso.toml", "")
+    assert status("--diff=HEAD") == 4

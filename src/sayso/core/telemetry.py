@@ -35,12 +35,17 @@ def describe(current: Any, results: Sequence[Report | InputError]) -> None:
     if current is None or not current.is_recording():
         return
     reports = [result for result in results if isinstance(result, Report)]
+    coverages = [report.coverage for report in reports if report.coverage]
     attributes: dict[str, object] = {
         "cases": len(results),
         "approved": sum(report.ok for report in reports),
+        "unverified": sum(report.decision == "unverified" for report in reports),
         "incomplete": sum(not report.complete for report in reports),
         "findings": sum(len(report.findings) for report in reports),
         "unchecked": sum(len(report.unchecked) for report in reports),
+        "claims.confirmed": sum(each.confirmed for each in coverages),
+        "claims.refuted": sum(each.refuted for each in coverages),
+        "claims.unknown": sum(each.unknown for each in coverages),
         "rules": sorted({finding.rule for report in reports for finding in report.findings}),
     }
     match results:

@@ -1,4 +1,4 @@
-"""For the GitHub Action: one report as SARIF, as annotations and as the job's summary."""
+"""For the GitHub Action: one report as SARIF, annotations, the job's summary and outputs."""
 
 import os
 import sys
@@ -17,6 +17,9 @@ def publish(saved: Path, sarif: Path) -> None:
     sarif.write_text(render_sarif(report), encoding="utf-8")
     with Path(os.environ["GITHUB_STEP_SUMMARY"]).open("a", encoding="utf-8") as summary:
         print(render_markdown(report), file=summary)
+    with Path(os.environ["GITHUB_OUTPUT"]).open("a", encoding="utf-8") as outputs:
+        print(f"decision={report.decision}", file=outputs)
+        print(f"coverage={msgspec.json.encode(report.coverage).decode()}", file=outputs)
     sys.stdout.buffer.write(f"{render_github(report)}\n".encode())
 
 

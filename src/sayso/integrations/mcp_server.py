@@ -21,6 +21,7 @@ from sayso.engine import Checker
 from sayso.integrations import telling
 from sayso.integrations.package_case import Registry, package_case
 from sayso.integrations.restraint import restrained
+from sayso.render.coverage import coverage_line
 from sayso.render.documentation import render_documentation
 from sayso.render.text import plain
 from sayso.repair.documentation import document
@@ -28,7 +29,8 @@ from sayso.repair.documentation import document
 _INSTRUCTIONS = (
     "sayso holds what you write against real packages, given sources and the literature. "
     "Use it before you rely on a package, an API or a reference that you know only from memory. "
-    "What a result lists as not checked is neither confirmed nor refuted."
+    "What a result lists as not checked is neither confirmed nor refuted: "
+    "it is no pass, and no fault to repair."
 )
 
 
@@ -57,7 +59,7 @@ class Tools:
         report = self._checker.check(
             replace(project, response=text, language=language, sources=sources, prompt=prompt)
         )
-        return telling.told(report, telling.headline(report, telling.checked_anything(report)))
+        return telling.told(report, telling.headline(report, report))
 
     def check_package(
         self, name: str, registry: Registry = "pypi", version: str | None = None
@@ -75,11 +77,12 @@ class Tools:
             own = {f"project/{path}": text for path, text in case.files.items()}
             case = replace(project, files=own)
         report = self._checker.check(case)
-        heading = telling.headline(report, telling.checked_code(report) and not report.unchecked)
-        if report.ok and telling.checked_code(report) and not report.unchecked:
+        heading = telling.headline(report, None if report.unchecked else report)
+        if report.ok and report.coverage and report.coverage.confirmed and not report.unchecked:
             heading = f"{' '.join(filter(None, (name, version)))} exists on {registry}."
         found = telling.faults(report.findings, placed=False)
-        return "\n\n".join(filter(None, (heading, found, telling.gaps(report.unchecked))))
+        gaps = telling.gaps(report.unchecked, placed=False)
+        return "\n\n".join(filter(None, (heading, found, gaps, coverage_line(report))))
 
     def look_up_api(self, name: str) -> str:
         """The real signature and description of an API, in the release that this project uses.
@@ -103,9 +106,10 @@ class Tools:
         sources: the evidence that the answer should cite from, such as a PubMed export.
         """
         report = self._checker.check(Case(response=text, sources=sources))
-        if not (report.citations and report.citations.references) and report.ok:
+        is_faultless = report.ok or report.decision == "unverified"
+        if is_faultless and not (report.citations and report.citations.references):
             return "Not checked, which is not a pass: no reference was recognised in the text."
-        return telling.told(report, telling.headline(report, telling.checked_references(report)))
+        return telling.told(report, telling.headline(report, report.citations))
 
 
 def serve(settings: Settings) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from markupsafe import Markup
 
 from sayso.core.report import Report
-from sayso.integrations.telling import checked_anything
+from sayso.integrations.telling import was_checked
 from sayso.render.html.environment import environment, inlined
 
 _TEMPLATES = Path(__file__).parent / "templates"
@@ -16,7 +16,7 @@ _MOST_FINDINGS = 50
 
 def render_notebook(report: Report) -> str:
     template = environment(_TEMPLATES).get_template("notebook.html")
-    is_vacuous = report.ok and not checked_anything(report)
+    is_vacuous = report.ok and not was_checked(report)
     return template.render(
         report=report, is_vacuous=is_vacuous, style=_style(), most=_MOST_FINDINGS
     )

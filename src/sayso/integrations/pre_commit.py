@@ -3,6 +3,7 @@
 `sayso check` reads any file that is named, but pre-commit names files that nobody chose.
 """
 
+import argparse
 import os
 import subprocess
 import sys
@@ -12,7 +13,10 @@ from sayso.code.gather import is_read, may_be_data
 from sayso.code.walking import among
 from sayso.core.config import load_settings
 from sayso.core.errors import InputError
+from sayso.core.policy import unpicked_decision
 from sayso.core.text import read_text
+
+_UNVERIFIED = 4
 
 
 def main(arguments: list[str]) -> int:
@@ -29,7 +33,19 @@ def main(arguments: list[str]) -> int:
         return 0
     if Path(os.environ.get("VIRTUAL_ENV", "")).name.startswith("py_env-"):
         del os.environ["VIRTUAL_ENV"]  # pre-commit's own, whose versions are not the project's.
-    return subprocess.call([sys.executable, "-P", "-m", "sayso", "check", *flags, "--", *wanted])
+    status = subprocess.call([sys.executable, "-P", "-m", "sayso", "check", *flags, "--", *wanted])
+    return 0 if status == _UNVERIFIED and not _fails_unverified(flags) else status
+
+
+def _fails_unverified(flags: list[str]) -> bool:
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--min-coverage", type=float)
+    parser.add_argument("--diff")
+    given, _ = parser.parse_known_args(flags)
+    if given.diff:  # The check has seen to it, with the settings of that commit.
+        return True
+    settings = load_settings({"min_coverage": given.min_coverage})
+    return unpicked_decision("unverified", settings) == "unverified"
 
 
 def _is_wanted(name: str) -> bool:

@@ -1,43 +1,51 @@
 """A report in plain words, for a reader who must not take silence for a pass."""
 
 from collections.abc import Sequence
+from typing import Protocol
 
-from sayso.core.report import SEVERITIES, Finding, Report, Unchecked
+from sayso.core.coverage import Coverage
+from sayso.core.report import SEVERITIES, CodeSection, Finding, Report, Unchecked
 from sayso.core.wording import clipped
+from sayso.render.coverage import coverage_line
+from sayso.render.gaps import gap_lines
 from sayso.render.text import place_of, plain, summary_of, tally
 
 _MOST_ITEMS = 20
 _LONGEST_LINE = 400
 
 
-def checked_code(report: Report) -> bool:
-    return bool(report.code and report.code.lines)
+class Counted(Protocol):
+    """A report, or one of its sections."""
+
+    @property
+    def coverage(self) -> Coverage | None: ...
 
 
-def checked_claims(report: Report) -> bool:
-    claims = report.grounding.claims if report.grounding else ()
-    return any(claim.status != "unchecked" for claim in claims)
+def was_checked(part: Counted | None) -> bool:
+    """Whether anything in a report, or in one of its sections, was confirmed or refuted.
 
-
-def checked_references(report: Report) -> bool:
-    references = report.citations.references if report.citations else ()
-    return any(reference.status != "unchecked" for reference in references)
-
-
-def checked_anything(report: Report) -> bool:
-    audited = report.agent.claims if report.agent else ()
-    if report.findings or any(claim.status != "unchecked" for claim in audited):
+    Code that uses no API makes no claim, but its syntax and its names were still checked.
+    """
+    if part is None or part.coverage is None:
+        return False
+    if isinstance(part, CodeSection) and not part.coverage.total:
+        return part.lines > 0
+    if isinstance(part, Report) and (part.findings or was_checked(part.code)):
         return True
-    return checked_code(report) or checked_claims(report) or checked_references(report)
+    return part.coverage.judged > 0
 
 
-def headline(report: Report, was_checked: bool) -> str:
-    """`was_checked` is whether what the reader asked about was held against anything."""
+def headline(report: Report, about: Counted | None) -> str:
+    """The verdict in one line. `about` is what the reader asked about: the report or a section."""
     if report.decision == "incomplete":
         return f"Incomplete, which is not a pass: {tally(report)}, but a source of truth failed."
+    if report.decision == "unverified":
+        enough = " enough" if report.coverage and report.coverage.judged else ""
+        why = "; ".join(report.reasons)
+        return _line(f"Not checked{enough}, which is not a pass. Unverified: {why}.")
     if not report.ok:
         return f"Failed: {tally(report)}."
-    if not was_checked:
+    if not was_checked(about):
         return "Not checked, which is not a pass."
     if report.unchecked:
         return f"Partly checked: {tally(report)} in the part that was."
@@ -45,7 +53,7 @@ def headline(report: Report, was_checked: bool) -> str:
 
 
 def told(report: Report, heading: str) -> str:
-    summary = "\n".join(summary_of(report))
+    summary = "\n".join([*summary_of(report), coverage_line(report)]).strip()
     blocks = (heading, faults(report.findings), gaps(report.unchecked), summary)
     return "\n\n".join(filter(None, blocks))
 
@@ -56,9 +64,8 @@ def faults(findings: Sequence[Finding], *, placed: bool = True) -> str:
     return "\n".join(_capped([_fault(finding, placed) for finding in ranked]))
 
 
-def gaps(unchecked: Sequence[Unchecked]) -> str:
-    ranked = sorted(unchecked, key=lambda item: not item.failed)
-    rows = _capped([_line(f"- {item.what}: {item.reason}") for item in ranked])
+def gaps(unchecked: Sequence[Unchecked], *, placed: bool = True) -> str:
+    rows = list(map(_line, gap_lines(unchecked, "- ", placed=placed)))
     return "\n".join(["Not checked:", *rows]) if rows else ""
 
 

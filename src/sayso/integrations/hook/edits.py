@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from sayso.code.base import Base
 from sayso.code.gather import gather
 from sayso.code.walking import among, project_root
+from sayso.core.case import Case
 from sayso.core.errors import InputError
 from sayso.core.report import Finding, Report
 from sayso.core.settings import Settings
@@ -18,7 +19,7 @@ from sayso.core.text import read_text, split_lines
 from sayso.engine import Checker
 from sayso.integrations.hook import protocol
 from sayso.integrations.hook.protocol import Event, Reply, text_at
-from sayso.integrations.telling import faults, gaps
+from sayso.integrations.telling import faults, gaps, headline, told
 
 
 def after_edit(event: Event, settings: Settings) -> Reply:
@@ -37,14 +38,28 @@ def after_edit(event: Event, settings: Settings) -> Reply:
         found = [each for each in report.findings if each.severity not in ("low", "info")]
         if found and (earlier := _earlier_text(event, path, text)).strip():
             found = _brought(found, checker.check(replace(case, files={name: earlier})), earlier)
-    # What is out of reach by choice, such as a language, would be repeated after every edit.
+        shortfall = ""
+        if settings.min_coverage and not found:
+            shortfall = _shortfall(checker, case, _earlier_text(event, path, text))
+    # What is out of reach, such as a language or an untyped value, would recur after every edit.
     outages = gaps([each for each in report.unchecked if each.failed])
     reply = {}
     if outages:
         reply = protocol.telling_both(event, f"sayso could not check all of {name}.\n{outages}")
     if found:
         reply |= protocol.sending_back(f"sayso found faults in this edit.\n{faults(found)}")
+    elif shortfall:
+        reply |= protocol.sending_back(shortfall)
     return reply
+
+
+def _shortfall(checker: Checker, case: Case, earlier: str) -> str:
+    """What to tell the agent if too little of the changed lines could be checked."""
+    [name] = case.files
+    report = checker.check(replace(case, before={name: earlier}))
+    if report.decision != "unverified":
+        return ""
+    return told(report, f"sayso, on this edit: {headline(report, report)}")
 
 
 def _brought(found: list[Finding], before: Report, earlier: str) -> list[Finding]:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from posixpath import join
 
+from sayso.code import unknowns as code_unknowns
 from sayso.code.base import Base
 from sayso.code.gather import gather, surroundings_of
 from sayso.code.python.reading.kinds import kind_of
@@ -13,10 +14,13 @@ from sayso.code.python.reading.project import read_manifest
 from sayso.code.virtualenv import find_environment, installed_in
 from sayso.code.walking import is_file_within, optional_text, project_root
 from sayso.core.case import Case
+from sayso.core.coverage import Coverage
 from sayso.core.errors import InputError
+from sayso.core.policy import coverage_shortfalls
 from sayso.core.report import Finding, Unchecked
 from sayso.core.settings import Settings
 from sayso.engine import Checker
+from sayso.integrations import unknowns
 from sayso.integrations.hook import protocol
 from sayso.integrations.hook.protocol import Event, Reply, text_at
 from sayso.integrations.hook.steps import Step, steps_of
@@ -37,24 +41,34 @@ def before_install(event: Event, settings: Settings) -> Reply:
     unchecked = list(_unseen(steps))
     if any(map(_names_an_index, steps)) and any(step.lists or step.manifests for step in steps):
         steps = [Step(step.text, step.folder) for step in steps]
-        unchecked.append(Unchecked("the project's requirements", "the command names an index"))
+        unchecked.append(unknowns.COMMAND_INDEX.entry("the project's requirements"))
     findings: dict[str, Finding] = {}
+    confirmed, unknown = 0, len(unchecked)
     with Checker(settings) as checker:
         for folder in dict.fromkeys(step.folder for step in steps if step.folder):
             for case in _cases([step for step in steps if step.folder in (folder, None)], folder):
                 report = checker.check(case)
                 findings |= {each.message: each for each in report.findings}
-                unchecked += (each for each in report.unchecked if each.what not in _NO_NAMES)
-    return _reply(event, list(findings.values()), list(dict.fromkeys(unchecked)))
+                own = list(filter(_is_about_the_install, report.unchecked))
+                unchecked += own
+                confirmed += report.coverage.confirmed if report.coverage else 0
+                unknown += sum(len(each.locations) for each in own)
+    least = settings.min_coverage
+    shortfalls = coverage_shortfalls(Coverage(confirmed, 0, unknown), (), least) if least else []
+    return _reply(event, list(findings.values()), list(dict.fromkeys(unchecked)), shortfalls)
+
+
+def _is_about_the_install(entry: Unchecked) -> bool:
+    return entry.what not in _NO_NAMES and entry.code != code_unknowns.SHELL_COMMAND.code
 
 
 def _unseen(steps: Sequence[Step]) -> Iterator[Unchecked]:
     for step in steps:
         if step.folder and _EXPANSION.search(step.text):
-            yield Unchecked("names that the shell works out", "no command is run")
+            yield unknowns.SHELL_EXPANSION.entry("names that the shell works out")
         for path in step.lists:
             if not is_file_within(path, project_root(step.folder or path.parent)):
-                yield Unchecked(f"requirements in {path.name}", "the project has no such file")
+                yield unknowns.MISSING_LIST.entry(f"requirements in {path.name}")
 
 
 def _names_an_index(step: Step) -> bool:
@@ -62,15 +76,22 @@ def _names_an_index(step: Step) -> bool:
     return bool(is_short or _OTHER_INDEX.search(step.text))
 
 
-def _reply(event: Event, findings: list[Finding], unchecked: list[Unchecked]) -> Reply:
+def _reply(
+    event: Event, findings: list[Finding], unchecked: list[Unchecked], shortfalls: list[str]
+) -> Reply:
     rules = {each.rule for each in findings if each.severity in ("critical", "high")}
-    details = "\n".join(filter(None, (faults(findings, placed=False), gaps(unchecked))))
+    details = "\n".join(
+        filter(None, (faults(findings, placed=False), gaps(unchecked, placed=False)))
+    )
     if rules.intersection(_REFUSED):
         return protocol.refusing(f"sayso refused this install, and nothing was run.\n{details}")
     if rules.intersection(_DOUBTED):
         return protocol.asking_the_user(f"sayso doubts this install.\n{details}")
     if any(each.failed for each in unchecked):
         return protocol.telling_both(event, f"sayso could not check this install.\n{details}")
+    if shortfalls:
+        why = "; ".join(shortfalls)
+        return protocol.asking_the_user(f"This install is unverified: {why}.\n{details}")
     return (
         protocol.telling_the_agent(event, f"sayso, on this install:\n{details}") if details else {}
     )

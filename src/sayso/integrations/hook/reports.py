@@ -6,11 +6,13 @@ from msgspec.structs import replace
 
 from sayso.agents.sources import opened
 from sayso.core.errors import InputError
+from sayso.core.policy import unpicked_decision
 from sayso.core.settings import Settings
 from sayso.engine import audit_log
 from sayso.integrations.hook import protocol
 from sayso.integrations.hook.protocol import Event, Reply, text_at
-from sayso.integrations.telling import faults, gaps
+from sayso.integrations.telling import faults, gaps, headline
+from sayso.render.coverage import coverage_line
 
 _DEMAND = (
     "sayso held your report against your tool calls, and they do not back it. "
@@ -33,10 +35,16 @@ def at_stop(event: Event, settings: Settings) -> Reply:
     # Once a stop hook has sent the agent back, the user has the last word.
     if is_refuted and not event.get("stop_hook_active"):
         return protocol.sending_back(f"{_DEMAND}\n{faults(found, placed=False)}")
+    if unpicked_decision(report.decision, settings) == "unverified":
+        rows = headline(report, report), gaps(report.unchecked, placed=False), coverage_line(report)
+        unchecked = "\n".join(rows)
+        if not event.get("stop_hook_active"):
+            return protocol.sending_back(f"sayso, on your report: {unchecked}")
+    else:
+        unchecked = gaps([each for each in report.unchecked if each.failed], placed=False)
     if said and event.get("stop_hook_active"):  # The report that was sent back no longer stands.
         found = [each for each in found if each.location.snippet in said]
     found = [each for each in found if each.severity not in ("low", "info")]
-    damage = gaps([each for each in report.unchecked if each.failed])
-    details = "\n".join(filter(None, (faults(found, placed=False), damage)))
+    details = "\n".join(filter(None, (faults(found, placed=False), unchecked)))
     whose = "the agent's" if is_main else "a sub-agent's"
     return protocol.telling_the_user(f"sayso, on {whose} report:\n{details}") if details else {}
