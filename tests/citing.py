@@ -50,7 +50,9 @@ def check():
     """Checks an answer without models. The services are off, unless `services` is in use."""
 
     def check(answer, *sources, prompt=None, files=None, **settings):
-        case = sayso.Case(response=answer, sources=sources, prompt=prompt, files=files or {})
+        case = sayso.Case(
+            response=answer, sources=sources or None, prompt=prompt, files=files or {}
+        )
         with sayso.Checker(**{"detector": "fast", **settings}) as checker:
             return checker.check(case)
 

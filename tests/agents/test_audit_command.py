@@ -52,7 +52,7 @@ def test_the_formats_of_check(name):
 
 def test_standard_input_in_utf_16_and_a_gate():
     log = session("Edit a.py: x\nReport: It works now.").encode("utf-16")
-    assert run("audit", "-", stdin=log).status == 0
+    assert run("audit", "-", stdin=log).status == 4
     assert run("audit", "-", "--fail-on", "medium", stdin=log).status == 1
 
 

@@ -63,7 +63,7 @@ def test_a_log_that_begins_with_a_summary_lacks_its_steps():
     rows = [row("user", "Earlier, the tests ran.", isCompactSummary=True), row(*BLOCKS[3])]
     report = audit(lines(rows))
     assert not report.findings
-    assert [item.what for item in report.unchecked] == ["1 claim"]
+    assert "missing-steps" in [item.code for item in report.unchecked]
 
 
 def test_background_output_belongs_to_the_command():
@@ -138,4 +138,6 @@ def test_a_mistyped_message_does_not_pass_unread(messages, last, reason):
 def test_a_role_of_another_kind_is_listed_once():
     report = audit(lines([*[{"role": "critic", "content": "Hm."}] * 2, *CHAT]))
     assert report.complete
-    assert [item.what for item in report.unchecked] == ["messages with the role `critic`"]
+    assert [item.what for item in report.unchecked if item.code == "unread-record"] == [
+        "messages with the role `critic`"
+    ]

@@ -70,7 +70,8 @@ def test_a_sentence_that_cites_nothing_is_still_grounded(check):
 def test_a_source_without_text_leaves_its_sentence_unchecked(check):
     report = check("Buoys are painted red every spring [1].", BUOYS, CHAINS)
     assert rules(report) == []
-    assert "the support for 1 cited sentence" in [item.what for item in report.unchecked]
+    assert "cited-without-text" in [item.code for item in report.unchecked]
+    assert report.decision == "unverified"
 
 
 def test_an_abstract_that_was_looked_up_can_only_contradict(check, services):

@@ -103,7 +103,8 @@ def test_pubmeds_retractions_reach_a_source_cited_by_number(check, services, fie
 
 def test_citing_a_retraction_knowingly_is_no_fault(check):
     report = check("A retracted study said so [1].", BUOYS | {"kind": "Retracted Publication"})
-    assert ([finding.severity for finding in report.findings], report.ok) == (["info"], True)
+    assert ([finding.severity for finding in report.findings], report.score) == (["info"], 0)
+    assert report.citations.coverage.confirmed == 1
 
 
 @pytest.mark.parametrize(("year", "flagged"), [(2018, False), (2019, False), (2020, True)])
@@ -144,7 +145,8 @@ def test_a_title_is_found_in_any_index(check, stocked, index):
 )
 def test_only_a_paper_is_fabricated_for_not_being_indexed(check, stocked, entry, status):
     report = check(listed(entry))
-    assert (statuses(report), report.ok) == ([status], status == "not_found")
+    decision = "unverified" if status == "not_found" else "auto_rejected"
+    assert (statuses(report), report.decision) == ([status], decision)
 
 
 @pytest.mark.parametrize(

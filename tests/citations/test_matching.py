@@ -102,4 +102,4 @@ def test_a_work_that_a_source_names_is_not_fabricated(check):
 def test_an_id_that_cannot_be_compared_is_unchecked(check):
     report = check("See doi:10.5555/tide.1.", {"pmid": "1001"})
     assert (rules(report), statuses(report)) == ([], ["unchecked"])
-    assert "the existence of DOI 10.5555/tide.1" in [item.what for item in report.unchecked]
+    assert ("1 reference", "offline") in [(item.what, item.code) for item in report.unchecked]

@@ -40,7 +40,7 @@ def test_a_long_headline_is_cut_at_a_word(check):
 def test_a_work_cited_in_two_ways_counts_once(check):
     answer = "Harbour buoys drifted 40 metres (PMID: 11). None of them sank (doi:10.5555/t.1)."
     section = check(answer, DRIFT, profile="medical").citations
-    assert section.summary.startswith("1 reference: 1 verified.")
+    assert section.summary.startswith("1 reference: 1 verified (compared: pmid).")
     assert section.mix[0].count == 1
 
 

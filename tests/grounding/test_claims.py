@@ -71,9 +71,9 @@ def test_an_abstention_does_not_shield_the_claim_beside_it(fast, answer):
     assert (report.grounding.abstained, len(report.grounding.abstentions)) == (False, 1)
 
 
-def test_an_answer_without_claims_is_listed_as_unchecked(fast):
+def test_an_answer_that_only_chats_makes_no_claim(fast):
     report = fast("Thanks! Anything else?", SOURCE)
-    assert "makes no claim" in report.unchecked[-1].reason
+    assert (report.ok, report.coverage.total) == (True, 0)
     assert (report.grounding.abstained, report.grounding.support) == (False, None)
 
 

@@ -101,7 +101,7 @@ def test_fast_says_that_it_leaves_meaning_unchecked(fast):
 def test_another_language_is_neither_passed_nor_accused(ask, answer, source):
     report = ask(answer, source)
     assert (report.findings, report.grounding.support) == ((), None)
-    assert "reads only English" in report.unchecked[-1].reason
+    assert (report.decision, report.unchecked[-1].code) == ("unverified", "not-english")
 
 
 def test_threads_get_the_verdicts_that_one_caller_gets(full):

@@ -36,7 +36,7 @@ def record(ledger, folder, **options):
 @pytest.mark.parametrize("algorithm", ["sha256", "sha512"])
 def test_tampering_is_located(ledger, folder, alerts, algorithm, tamper, line, message):
     entries = record(ledger, folder, algorithm=algorithm)
-    assert audit("".join(entries)).ok
+    assert audit("".join(entries)).findings == ()
     ledger.write_text("".join(tamper(entries)))
     report = audit(ledger.read_text())
     first = report.findings[0]
@@ -51,9 +51,9 @@ def test_a_key(ledger, folder, tmp_path):
     key = tmp_path / "key"
     key.write_text("sesame\n")
     keyed = "".join(record(ledger, folder, key="sesame"))
-    assert audit(keyed, key_file=str(key)).unchecked == ()
-    assert [item.what for item in audit(keyed).unchecked] == ["the ledger's hashes"]
-    assert not audit(keyed.replace("Redis", "disk"), key_file=str(key)).ok
+    assert [item.what for item in audit(keyed, key_file=str(key)).unchecked] == ["1 claim"]
+    assert [item.what for item in audit(keyed).unchecked] == ["the ledger's hashes", "1 claim"]
+    assert audit(keyed.replace("Redis", "disk"), key_file=str(key)).decision == "auto_rejected"
     forged = "".join(record(tmp_path / "forged", folder))
     assert "not written with one" in audit(forged, key_file=str(key)).findings[0].message
     with pytest.raises(InputError, match="no key was given"):
@@ -91,7 +91,8 @@ def test_a_crash_leaves_its_intent_and_a_ledger_that_goes_on(ledger, folder):
         "objective",
     ]
     assert entries[-1]["task"] == 2
-    assert audit(ledger.read_text()).ok
+    report = audit(ledger.read_text())
+    assert (report.findings, [item.what for item in report.unchecked]) == ((), ["1 claim"])
 
 
 def test_other_files_and_a_busy_ledger_are_left_alone(guard, ledger, folder):

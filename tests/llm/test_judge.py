@@ -83,7 +83,7 @@ def test_a_failure_neither_passes_nor_accuses_nor_is_kept(server, reply):
     server.script = [reply, json.dumps([verdict(1, "consistent"), verdict(2, "consistent")])]
     report = check("Members can book a sauna. Dragons guard the lockers.")
     assert (report.decision, report.findings) == ("incomplete", ())
-    assert (statuses(report), report.unchecked[0].what) == (["unchecked"] * 2, "2 of 2 claims")
+    assert (statuses(report), report.unchecked[0].what) == (["unchecked"] * 2, "2 claims")
     assert check("Members can book a sauna. Dragons guard the lockers.").ok
 
 

@@ -1,40 +1,39 @@
 """Audits the reports in a log against its record."""
 
-import re
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from sayso.agents import unknowns
+from sayso.agents.claims import Claim as Sentence
 from sayso.agents.claims import claims_of
 from sayso.agents.events import Call, Context, Origin, Said, Transcript, Turn
 from sayso.agents.formats import ledger, read_log
-from sayso.agents.locating import locate
+from sayso.agents.locating import Locator, locate_unread
 from sayso.agents.record import History, Record
+from sayso.agents.results import is_foreign, is_listed, result_of, status_of, untraced
 from sayso.agents.rules import CLAIM_RULES
 from sayso.agents.rules.broken_ledger import broken_ledger
 from sayso.agents.rules.facts import Audited, Broken
 from sayso.agents.sources import opened
 from sayso.agents.tracing import Traced, trace_report
 from sayso.agents.tracing.promises import PROMISE, trace_passing_promise
-from sayso.agents.tracing.trace import REFUTING, Trace
-from sayso.core.agents import AgentSection, AuditedClaim, AuditStatus
+from sayso.agents.tracing.trace import Report
+from sayso.agents.unread import unread_parts
+from sayso.core.agents import AgentSection, AuditedClaim
 from sayso.core.cache import Cache
+from sayso.core.claims import Claim, Confirmed, Resolution
 from sayso.core.errors import InputError
 from sayso.core.outcome import Outcome
-from sayso.core.report import Unchecked
+from sayso.core.report import Location
 from sayso.core.settings import Settings
 from sayso.core.text import read_bytes
+from sayso.core.wording import clipped
 
 if TYPE_CHECKING:
     from sayso.grounding.judge import Judge
-
-_LEAD_IN = re.compile(
-    r"\b(?:with|to|by|as|of|from|into|for|like|that|this|these|is|are|was|were|now|here|below"
-    r"|follows|includ(?:es?|ing)|following(?: \w+){0,2}):$",
-    re.IGNORECASE,
-)
 
 
 class AgentCheck:
@@ -59,32 +58,51 @@ class AgentCheck:
         if response and response.strip() not in said:
             step = len(transcript.events) + 1
             transcript.events.append(Said(step, response, Origin(1, response)))
-        outcome = self.audit(transcript, file, prompt)
+        outcome = self.audit(transcript, file, prompt, chain_file)
         for each in transcript.breaks:
             outcome.findings += broken_ledger(Broken(each, chain_file))
         return outcome
 
-    def audit(self, transcript: Transcript, file: str | None, prompt: str | None) -> Outcome:
+    def audit(
+        self, transcript: Transcript, file: str | None, prompt: str | None, log: str | None = None
+    ) -> Outcome:
+        """`file` holds the reports, and `log` the record."""
         history, repo = History(transcript, prompt), self._repo()
         outcome = Outcome(unchecked=list(transcript.unchecked))
         every = list(transcript.turns())
-        turns = every[-1:] if self._own.last else every
-        claims = []
-        for turn in turns:
-            for traced in self._trace(turn, history, repo):
-                status = _status(traced.trace, history.partial)
-                if traced.trace.cause and status != "unchecked":
-                    audited = Audited(traced.trace, locate(traced.claim, file))
+        reported = [turn for turn in (every[-1:] if self._own.last else every) if turn.report]
+        listed: list[AuditedClaim] = []
+        for turn in reported:
+            record = Record(history, turn.start, turn.report[-1].step, repo)
+            report = Report([claim for said in turn.report for claim in claims_of(said)], record)
+            traced, locate = list(self._trace(turn, report)), Locator(file).locate
+            for each in traced:
+                if each.trace.cause and status_of(each.trace, history.partial) != "unchecked":
+                    audited = Audited(each.trace, locate(each.claim))
                     outcome.findings += (found for rule in CLAIM_RULES for found in rule(audited))
-                if _is_listed(traced):
-                    claims.append(_summary(traced, turn, status, history))
-        outcome.unchecked += _gaps(turns, claims)
+            for each in filter(is_listed, traced):
+                result = result_of(each.trace, history)
+                listed.append(_summary(each, turn, result, history))
+                outcome.claims.append(_statement(each.claim, locate(each.claim), result))
+            if is_foreign(report.claims, traced):
+                place = locate(report.claims[0])
+                outcome.unchecked.append(unknowns.REPORT_NOT_ENGLISH.entry("a report", place))
+                if turn is reported[-1]:
+                    outcome.shortfalls.append("the last report was not recognised as English")
+            else:
+                for claim in untraced(report.claims, traced):
+                    outcome.claims.append(_statement(claim, locate(claim), unknowns.UNRECOGNISED))
+        for part in unread_parts(transcript):
+            outcome.unchecked.append(part.why.entry(part.what, locate_unread(part, log or file)))
+            is_report = part.why is unknowns.NO_REPORT
+            reason = "the log ends without a report" if is_report else "the log is only partly read"
+            outcome.shortfalls += [reason] * (reason not in outcome.shortfalls)
         outcome.sections["agent"] = AgentSection(
             format=transcript.format,
             turns=len(every),
             calls=len(history.actions),
-            reports=sum(bool(turn.report) for turn in turns),
-            claims=tuple(claims),
+            reports=len(reported),
+            claims=tuple(listed),
         )
         return outcome
 
@@ -117,20 +135,20 @@ class AgentCheck:
             raise InputError(f"the repository {self._own.repo} is not a folder")
         return Path(self._own.repo).resolve() if self._own.repo else None
 
-    def _trace(self, turn: Turn, history: History, repo: Path | None) -> Iterator[Traced]:
-        if not turn.report:
-            return
-        record = Record(history, turn.start, turn.report[-1].step, repo)
-        yield from trace_report(turn.report, record, self._supports, self._own.require_citations)
+    def _trace(self, turn: Turn, report: Report) -> Iterator[Traced]:
+        history = report.record.history
+        yield from trace_report(turn.report, report, self._supports, self._own.require_citations)
         whole = Record(history, turn.start, len(history.transcript.events) + 1)
         for said in history.transcript.events[turn.start - 1 : turn.report[0].step - 1]:
             if isinstance(said, Said) and PROMISE.search(said.text):
                 for claim in claims_of(said):
                     yield from (Traced(claim, each) for each in trace_passing_promise(claim, whole))
 
-    def _supports(self, text: str, sentence: str) -> bool:
+    def _supports(self, text: str, sentence: str) -> bool | None:
         [verdict] = self._judge.supports(text, sentence, "fast").verdicts
-        return verdict.status not in ("unsupported", "contradicted")
+        if verdict.status in ("unsupported", "contradicted"):
+            return False
+        return True if verdict.status == "supported" and not verdict.unknown else None
 
     @cached_property
     def _judge(self) -> "Judge":
@@ -139,41 +157,18 @@ class AgentCheck:
         return Judge(self._settings, self._cache)
 
 
-def _status(trace: Trace, partial: bool) -> AuditStatus:
-    if trace.cause is None:
-        return "backed"
-    if trace.cause in REFUTING:
-        return "contradicted"
-    return "unchecked" if partial and trace.cause not in ("promise", "no citation") else "untested"
+def _statement(sentence: Sentence, place: Location, result: Resolution) -> Claim:
+    return Claim("statement", clipped(sentence.plain or sentence.text, 60), place, result)
 
 
-def _is_listed(traced: Traced) -> bool:
-    """Words that only lead into a list or a block say nothing that a step could back."""
-    cause = traced.trace.cause
-    return cause != "omission" if cause else not _LEAD_IN.search(traced.claim.plain)
-
-
-def _summary(traced: Traced, turn: Turn, status: AuditStatus, history: History) -> AuditedClaim:
-    step = traced.trace.step
+def _summary(traced: Traced, turn: Turn, result: Resolution, history: History) -> AuditedClaim:
+    step, status = traced.trace.step, status_of(traced.trace, history.partial)
+    is_confirmed = isinstance(result, Confirmed)
     return AuditedClaim(
         text=traced.claim.text,
         turn=turn.number,
         step=traced.claim.said.step,
-        status=status,
+        status="unchecked" if status == "backed" and not is_confirmed else status,
         evidence_step=step or None,
-        evidence=history.gist_of(step) if status == "backed" and step is not None else None,
+        evidence=history.gist_of(step) if is_confirmed and step is not None else None,
     )
-
-
-def _gaps(turns: list[Turn], claims: list[AuditedClaim]) -> Iterator[Unchecked]:
-    if not turns or not turns[-1].report:
-        yield Unchecked("the last turn", "it ends without a report")
-    if missing := sum(claim.status == "unchecked" for claim in claims):
-        what = "1 claim" if missing == 1 else f"{missing:,} claims"
-        yield Unchecked(what, "the steps that would show it are missing from the log")
-    reports = " ".join(said.text[:2000] for turn in turns[-5:] for said in turn.report)
-    if len(reports) > 80:
-        from sayso.grounding.language import is_english
-
-        if is_english(reports) is False:
-            yield Unchecked("the wording of the reports", "claims are recognised in English only")

@@ -25,6 +25,7 @@ _LONGEST = 700
 """Characters in one claim, which bounds the work of every pattern."""
 _LINK = re.compile(r"\[`?([^\[\]`]{1,200})`?\]\(<?([^()\s]{1,500}?)>?\)")
 _DECORATION = re.compile(r"\*{2,3}|^[^\w`\"'“/.~\[(✅✓❌✗]+")
+_BOLD_LINE = re.compile(r"\*\*[^*]+\*\*")
 _TURN = re.compile(
     r";|,? (?:but|however|although|though|whereas|while)\b|, (?:so|which|and)\b| [—–] "
 )
@@ -60,6 +61,7 @@ class Claim(Struct, frozen=True, kw_only=True):
     asserted: str = ""
     """The clauses of `plain` that state something and admit nothing, without quotations."""
     admits: bool = False
+    is_title: bool = False
     lead: str = ""
     """The heading or the line ending in a colon that it stands under."""
     block: str = ""
@@ -91,6 +93,8 @@ def claims_of(said: Said) -> Iterator[Claim]:
             under = "" if block.kind == "heading" else lead if is_listed else heading
             is_open = "[ ]" in line or ">" in line
             claim = _claim(said, text[start:end], start, under, is_open)
+            if block.kind == "heading" or _BOLD_LINE.fullmatch(claim.text):
+                claim = replace(claim, is_title=not claim.plain.endswith((".", "!")))
             yield _with_block(claim, fence) if fence and end == spans[-1][1] else claim
         if spans and not is_listed:
             last = _plain(text[slice(*spans[-1])])

@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from sayso.core.claims import Unknown
 from sayso.core.report import Unchecked
 
 
@@ -66,6 +67,16 @@ class Break(Struct, frozen=True):
     cause: str
 
 
+class Unread(Struct, frozen=True):
+    """A part of the log that could not be read, and may hold a step."""
+
+    what: str
+    why: Unknown
+    origin: Origin = Origin()
+    mark: str = ""
+    """A name that shows where in the origin it stands."""
+
+
 class Turn(Struct, frozen=True):
     """From one prompt to the next. The report is what the agent said after its last call."""
 
@@ -82,6 +93,10 @@ class Transcript(Struct):
     """What each numbered task produced, where the log numbers its tasks."""
     breaks: list[Break] = []
     unchecked: list[Unchecked] = []
+    """Remarks on the log as a whole."""
+    unread: list[Unread] = []
+    end: Origin = Origin()
+    """Where its last row begins."""
     partial: bool = False
     """Steps are known to be missing, so the lack of one proves nothing."""
 

@@ -1,26 +1,71 @@
-"""Where in the log a sentence of a report stands."""
+"""Where in the log a sentence of a report, or a part that was not read, stands."""
 
 import json
+from collections.abc import Callable
 
 from sayso.agents.claims import Claim
-from sayso.agents.events import Origin
+from sayso.agents.events import Unread
 from sayso.core.report import Location
 
 _OPENING = 200
 """Characters that tell one message from another."""
 
 
-def locate(claim: Claim, file: str | None) -> Location:
-    """A log that escapes its text in some other way gives only the row."""
-    said, text = claim.said, claim.said.origin.text
-    for spell in (_as_json, _as_ascii_json, str):
-        # The last copy, because a prompt or a tool's output can quote the same words earlier.
-        message = text.rfind(spell(said.text[:_OPENING]))
-        skipped = len(spell(said.text[: claim.start]))
-        start = text.find(spell(claim.text), message + skipped if message >= 0 else 0)
-        if start >= 0:
-            return _place(said.origin, start, start + len(spell(claim.text)), claim, file)
-    return _place(said.origin, 0, 0, claim, file)
+class Locator:
+    """Places sentences. The log may be one large document, so each message is sought once."""
+
+    def __init__(self, file: str | None) -> None:
+        self._file = file
+        self._starts: dict[tuple[int, Callable[[str], str]], int] = {}
+        self._counted: dict[int, tuple[int, int]] = {}
+        """For each message, an offset in its origin and the line there."""
+
+    def locate(self, claim: Claim) -> Location:
+        """A log that escapes its text in some other way gives only the row."""
+        said, text = claim.said, claim.said.origin.text
+        for spell in (_as_json, _as_ascii_json, str):
+            if (key := (said.step, spell)) not in self._starts:
+                # The last copy, because a prompt or a tool's output can quote the same words.
+                self._starts[key] = text.rfind(spell(said.text[:_OPENING]))
+            message, skipped = self._starts[key], len(spell(said.text[: claim.start]))
+            start = text.find(spell(claim.text), message + skipped if message >= 0 else 0)
+            if start >= 0:
+                return self._place(start, start + len(spell(claim.text)), claim)
+        return self._place(0, 0, claim)
+
+    def _place(self, start: int, end: int, claim: Claim) -> Location:
+        said, text = claim.said, claim.said.origin.text
+        at, line = self._counted.get(said.step, (0, said.origin.line))
+        line += text.count("\n", at, start) - text.count("\n", start, at)
+        self._counted[said.step] = start, line
+        return Location(
+            file=self._file,
+            line=line,
+            column=start - text.rfind("\n", 0, start),
+            end_line=line + text.count("\n", start, end),
+            end_column=end - text.rfind("\n", 0, end),
+            snippet=claim.text,
+            step=said.step,
+        )
+
+
+def locate_unread(unread: Unread, file: str | None) -> Location:
+    """Its snippet is only the name that marks it, since the rest may be long or secret."""
+    text = unread.origin.text
+    start = text.find(f'"{unread.mark}"') + 1 if unread.mark else 0
+    line, column = (
+        unread.origin.line + text.count("\n", 0, start),
+        start - text.rfind("\n", 0, start),
+    )
+    mark = unread.mark if start else ""
+    return Location(
+        file=file,
+        line=line,
+        column=column,
+        end_line=line,
+        end_column=column + len(mark),
+        snippet=mark,
+    )
 
 
 def _as_json(text: str) -> str:
@@ -29,17 +74,3 @@ def _as_json(text: str) -> str:
 
 def _as_ascii_json(text: str) -> str:
     return json.dumps(text)[1:-1]
-
-
-def _place(origin: Origin, start: int, end: int, claim: Claim, file: str | None) -> Location:
-    text = origin.text
-    line = origin.line + text.count("\n", 0, start)
-    return Location(
-        file=file,
-        line=line,
-        column=start - text.rfind("\n", 0, start),
-        end_line=line + text.count("\n", start, end),
-        end_column=end - text.rfind("\n", 0, end),
-        snippet=claim.text,
-        step=claim.said.step,
-    )

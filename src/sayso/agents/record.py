@@ -44,11 +44,13 @@ class History:
     def group(self, name: str) -> list[Action]:
         return self._groups.get(name, [])
 
+    def action_at(self, step: int | None) -> Action | None:
+        at = bisect_left(self.actions, step or 0, key=_step)
+        return next((each for each in self.actions[at : at + 1] if each.step == step), None)
+
     def gist_of(self, step: int) -> str:
-        at = bisect_left(self.actions, step, key=_step)
-        if at < len(self.actions) and self.actions[at].step == step:
-            return self.actions[at].gist
-        return "the agent was told so"
+        action = self.action_at(step)
+        return action.gist if action else "the agent was told so"
 
     @cached_property
     def seen(self) -> Corpus:

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from datetime import date
-from pathlib import PurePosixPath
 
+from msgspec.structs import replace
+
+from sayso.citations import unknowns
 from sayso.citations.division import Division
 from sayso.citations.mix import count_mix, find_omissions
 from sayso.citations.package import Package
@@ -12,22 +14,28 @@ from sayso.citations.reading.answer import read_citations
 from sayso.citations.reading.bibliography import read_own_bibliography
 from sayso.citations.reading.reference import Reading
 from sayso.citations.resolution import resolve
+from sayso.citations.results import reference_claims, remarks_on
 from sayso.citations.rules import RULES
 from sayso.citations.rules.facts import Audit
-from sayso.citations.section import section_of, unchecked_in
+from sayso.citations.section import section_of
 from sayso.citations.services.literature import Literature
 from sayso.citations.signs import possible_bibliographies
 from sayso.citations.topic import Embeddings, Question
 from sayso.core.cache import Cache
 from sayso.core.case import Case
+from sayso.core.claims import coverage_of
 from sayso.core.http import Http
 from sayso.core.outcome import Outcome
-from sayso.core.policy import apply_rule_settings
+from sayso.core.policy import apply_rule_settings, under_half
 from sayso.core.report import Unchecked
 from sayso.core.settings import Settings
 from sayso.core.text import Positions, split_lines
 from sayso.grounding.check import GroundingCheck
 from sayso.grounding.prose import prose_of
+from sayso.grounding.results import refuted_by
+
+_NOT_READ_AS_CODE = ("skipped-file", "other-language")
+_MARKDOWN = (".md", ".markdown", ".mdx")
 
 
 class CitationCheck:
@@ -46,27 +54,32 @@ class CitationCheck:
         readings = list(_readings(case, package))
         if not package.is_bibliographic and not any(map(_cites, readings)):
             return None
-        # The code check lists the kinds of file that it does not read.
-        read = {f"{PurePosixPath(r.file).suffix} files" for r in readings if r.file}
-        code.unchecked[:] = [item for item in code.unchecked if item.what not in read]
+        code.unchecked[:] = _without(readings, code.unchecked)
         profile = load_profile(settings.citation_profile)
         detector = case.options.detector or settings.detector
         similarity = None if detector == "fast" else self._embeddings.similarity
         question = Question(case.prompt or "", profile, settings.citations, similarity)
         audits = [self._audit(reading, package, profile, question) for reading in readings]
         division = Division(case, package, profile, question, self._grounding)
-        grounded = division.judge([audit for audit in audits if not audit.reading.is_bibliography])
+        answers = [audit for audit in audits if not audit.reading.is_bibliography]
+        grounded = division.judge(answers, not code.claims) if answers or not audits else Outcome()
         outcome = Outcome(unchecked=division.unchecked)
         for audit in audits:
             outcome.findings += (finding for rule in RULES for finding in rule(audit))
-            outcome.unchecked += unchecked_in(audit)
+            outcome.claims += reference_claims(audit)
+            outcome.unchecked += remarks_on(audit)
             if audit.reading.is_bibliography or not grounded.lines:
                 outcome.lines += sum(bool(line.strip()) for line in split_lines(audit.reading.text))
+        standing = apply_rule_settings(outcome.findings, settings)
+        unbacked = [each for each in standing if each.type == "unsupported_claim"]
+        grounded.claims = refuted_by(unbacked, grounded.claims)
+        coverage = coverage_of(outcome.claims)
+        if package.is_bibliographic or (case.sources is not None and not grounded.claims):
+            outcome.shortfalls = under_half(coverage, "reference")
         if outcome.findings or any(audit.works for audit in audits):
             outcome.unchecked += _topics_unchecked(audits, question)
-            standing = apply_rule_settings(outcome.findings, settings)
-            unbacked = apply_rule_settings(division.on_cited_sentences, settings)
-            outcome.sections["citations"] = section_of(audits, standing, unbacked, profile)
+            doubts = apply_rule_settings(division.on_cited_sentences, settings)
+            outcome.sections["citations"] = section_of(audits, standing, doubts, profile, coverage)
         return [outcome, grounded]
 
     def close(self) -> None:
@@ -105,6 +118,24 @@ def _readings(case: Case, package: Package) -> Iterator[Reading]:
     yield from (read_citations(file, text, package) for file, text in prose.items())
 
 
+def _without(readings: list[Reading], entries: list[Unchecked]) -> list[Unchecked]:
+    """The code check's entries, less the files that it could not read and this check did."""
+    # In Markdown such an entry stands for a block of code, which was not read here either.
+    files = {
+        each.file
+        for each in readings
+        if each.is_bibliography or (each.file and not each.file.lower().endswith(_MARKDOWN))
+    }
+    kept = []
+    for entry in entries:
+        left = tuple(place for place in entry.locations if place.file not in files)
+        if entry.code not in _NOT_READ_AS_CODE or left == entry.locations:
+            kept.append(entry)
+        elif left:
+            kept.append(replace(entry, locations=left))
+    return kept
+
+
 def _cites(reading: Reading) -> bool:
     """A list of links under "References" is in many a README, and is no reason to begin."""
     return bool(reading.dangling) or any(
@@ -118,7 +149,6 @@ def _topics_unchecked(audits: list[Audit], question: Question) -> Iterator[Unche
     known = [(audit, work) for audit in audits for work in audit.works if work.record]
     if not question.text.strip():
         if known and any(audit.package.is_bibliographic for audit in audits):
-            yield Unchecked("whether the references are on topic", "no prompt was given")
+            yield unknowns.NO_PROMPT.entry("whether the references are on topic")
     elif count := sum(work not in audit.fits for audit, work in known):
-        what = f"whether {count:,} of the references are on topic"
-        yield Unchecked(what, "the question or the source gives too few English words to go on")
+        yield unknowns.TOPIC_UNKNOWN.entry(f"whether {count:,} of the references are on topic")

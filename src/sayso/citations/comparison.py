@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sayso.citations.authors import Author, same_person
 from sayso.citations.identifiers import Identifier
+from sayso.citations.reading.links import page_of
 from sayso.citations.reading.reference import Reference
 from sayso.citations.record import Record
 from sayso.citations.titles import gives_title, is_unrelated
@@ -54,17 +55,48 @@ def differing_details(claimed: Record, record: Record) -> Iterator[Difference]:
     types = " ".join(record.types)
     if claimed.years and record.years and not _same_year(claimed, record, types):
         yield Difference("year", str(claimed.years[0]), str(record.years[0]))
-    # Preprints appear elsewhere later, and proceedings and books go by many names.
-    is_journal = not mention((*_PREPRINT, *_REISSUED, "proceedings", "dataset"), types)
-    is_comparable = claimed.venues and record.venues and is_journal
+    is_comparable = _can_compare_venues(claimed, record)
     if is_comparable and not any(same_venue(venue, record.venues) for venue in claimed.venues):
         yield Difference("venue", claimed.venues[0], record.venues[0])
+
+
+def compared_fields(reference: Reference, record: Record) -> tuple[str, ...]:
+    """What the reference says of the work that the record could bear out or refute.
+
+    `description` is loose words in place of a title, and `marker` a label that names a source.
+    """
+    claimed = reference.claimed
+    has_title, has_details = gives_title(reference, record), not is_registration(record)
+    is_reissued = mention(_REISSUED, " ".join(record.types))
+    fields = {
+        **{each.scheme: True for each in claimed.ids if record.id_of(each.scheme)},
+        "url": claimed.url and page_of(claimed.url) == page_of(record.url),
+        "title": has_title,
+        "description": not has_title and (claimed.title or reference.searches) and record.titles,
+        "authors": has_details and _can_compare_authors(claimed, record),
+        "year": has_details and claimed.years and record.years and not is_reissued,
+        "venue": has_details and _can_compare_venues(claimed, record),
+        "marker": reference.label and reference.sources,
+    }
+    return tuple(name for name, was_compared in fields.items() if was_compared)
+
+
+def _can_compare_venues(claimed: Record, record: Record) -> bool:
+    """Preprints appear elsewhere later, and proceedings and books go by many names."""
+    others = (*_PREPRINT, *_REISSUED, "proceedings", "dataset")
+    return bool(claimed.venues and record.venues) and not mention(others, " ".join(record.types))
+
+
+def _can_compare_authors(claimed: Record, record: Record) -> bool:
+    if not claimed.authors or claimed.authors[0].is_group or _is_acronym(claimed.authors[0]):
+        return False
+    return any(not author.is_group for author in record.authors)
 
 
 def _authors(claimed: Record, record: Record) -> Iterator[Difference]:
     ours = [author for author in claimed.authors if not author.is_group]
     theirs = [author for author in record.authors if not author.is_group]
-    if not ours or not theirs or claimed.authors[0].is_group or _is_acronym(ours[0]):
+    if not _can_compare_authors(claimed, record):
         return
     if not has_first_author(claimed, record):
         yield Difference("author", str(ours[0]), str(theirs[0]))

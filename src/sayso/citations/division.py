@@ -7,19 +7,22 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from sayso.citations import support
+from sayso.citations import support, unknowns
 from sayso.citations.absence import find_denials
 from sayso.citations.package import Package
 from sayso.citations.profile import CitationProfile
 from sayso.citations.rules.facts import Audit
 from sayso.citations.sentences import Prose, Sentence, read_prose
 from sayso.citations.topic import Question
-from sayso.core import wording
 from sayso.core.case import Case
+from sayso.core.claims import Confirmed
 from sayso.core.outcome import Outcome
 from sayso.core.report import Finding, Unchecked
+from sayso.core.unknowns import NO_SOURCE
 from sayso.grounding.check import GroundingCheck, Prepared
 from sayso.grounding.claims import Answer
+from sayso.grounding.results import claims_from, unjudged
+from sayso.grounding.unknowns import UNRECOGNISED_LANGUAGE
 from sayso.grounding.verdict import Verdict
 
 
@@ -38,19 +41,24 @@ class Division:
         self.on_cited_sentences: list[Finding] = []
         """What the grounding check found in sentences that cite something."""
 
-    def judge(self, audits: list[Audit]) -> Outcome:
-        """Fill in the audits' denials and backings, and give what the grounding check found."""
+    def judge(self, audits: list[Audit], counts_uncited: bool) -> Outcome:
+        """Fill in the audits' denials and backings, and give the outcome for all the sentences.
+
+        Without sources, those that cite nothing are claims only if `counts_uncited`.
+        """
         answers = [(audit, read_prose(audit.reading, audit.works)) for audit in audits]
         prepared = {audit.reading.file: self._settle(audit, prose) for audit, prose in answers}
-        if not answers or not self._case.sources:
-            return Outcome()
+        if self._case.sources is None:
+            outcome = Outcome()
+            for audit in audits:
+                answer, settled, _ = prepared[audit.reading.file]
+                uncited = [unjudged(each, NO_SOURCE) for each in answer.claims if counts_uncited]
+                outcome.claims += claims_from(settled + uncited, audit.positions)
+            return outcome
         documents = self._package.documents
         if self._package.is_all_works:
             # A long export often has a few records without an abstract, and only cited ones matter.
-            documents = [each for each in documents if each.text]
-        if not documents:
-            self.unchecked.append(Unchecked("what the sources say", "none of them has any text"))
-            return Outcome()
+            documents = [each for each in documents if each.text] or documents[:1]
         grounded = self._grounding.check(replace(self._case, sources=documents), prepared=prepared)
         for audit, prose in answers:
             self._back(audit, list(_passed_on_passages(audit, prose, grounded)))
@@ -73,16 +81,12 @@ class Division:
             elif sentence.cites and sentence.only_points:
                 continue
             elif sentence.cites and not has_documents and not basis:
-                unread.append(Verdict(claim=claim, status="unchecked", support=None, passage=None))
+                unread.append(unjudged(claim, unknowns.CITED_WITHOUT_TEXT))
             else:
                 theirs.append(claim)
         backed = self._back(audit, ours)
-        silent = [
-            b for b in audit.backings if b.basis == "abstract" and b.verdict.status == "unchecked"
-        ]
-        self._note(len(unread), "a work that is cited has no text to read")
-        self._note(len(silent), "only the abstract was at hand, and it does not say")
-        return Prepared(Answer(tuple(theirs), prose.abstentions), denied + unread + backed)
+        left = Answer(tuple(theirs), prose.abstentions)
+        return Prepared(left, denied + unread + backed, bool(audit.works))
 
     def _back(self, audit: Audit, sentences: list[tuple[Sentence, support.Basis]]) -> list[Verdict]:
         judge, detector = self._grounding.judge, self._case.options.detector
@@ -90,11 +94,6 @@ class Division:
         audit.backings += backings
         self.unchecked += unchecked
         return [backing.verdict for backing in backings]
-
-    def _note(self, count: int, reason: str) -> None:
-        if count:
-            what = f"the support for {wording.count(count, 'cited sentence')}"
-            self.unchecked.append(Unchecked(what, reason))
 
 
 def _on_cited_sentences(audit: Audit, prose: Prose, findings: list[Finding]) -> Iterator[Finding]:
@@ -111,9 +110,11 @@ def _passed_on_passages(
     audit: Audit, prose: Prose, grounded: Outcome
 ) -> Iterator[tuple[Sentence, support.Basis]]:
     """The sentences that the passages bear out as a whole, but that cite only some of them."""
-    section = grounded.sections.get("grounding")
-    claims = section.claims if section else ()
-    passed = {(c.file, c.line, c.column) for c in claims if c.status == "supported"}
+    passed = {
+        (each.location.file, each.location.line, each.location.column)
+        for each in grounded.claims
+        if isinstance(each.result, Confirmed) or each.result == UNRECOGNISED_LANGUAGE
+    }
     readable = sum(bool(each.text) for each in audit.package.records)
     for sentence in prose.sentences:
         if support.basis_of(sentence, has_documents=True) == "passage":

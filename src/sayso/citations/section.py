@@ -1,19 +1,22 @@
-"""The citations' part of a report: each reference's status, the grade, and what went unchecked."""
+"""The citations' part of a report: each reference's status, and the grade."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from sayso.citations.comparison import compared_fields
 from sayso.citations.mix import identity, kind_of
 from sayso.citations.profile import CitationProfile
 from sayso.citations.resolution import Resolved
+from sayso.citations.results import result_of
 from sayso.citations.rules import RULES
 from sayso.citations.rules.facts import Audit
 from sayso.citations.wording import shortened
 from sayso.core.citations import Band, CheckedReference, CitationsSection, ReferenceStatus
-from sayso.core.errors import OfflineError
-from sayso.core.report import Finding, Unchecked
+from sayso.core.claims import Confirmed
+from sayso.core.coverage import Coverage
+from sayso.core.report import Finding
 from sayso.core.rule import Rule
 from sayso.core.wording import count
 
@@ -42,6 +45,7 @@ def section_of(
     every: Sequence[Finding],
     unbacked: Sequence[Finding],
     profile: CitationProfile,
+    coverage: Coverage,
 ) -> CitationsSection:
     """`every` holds the findings that stand once the settings for rules have been applied.
 
@@ -62,9 +66,12 @@ def section_of(
         band, graded = "good", "Graded good at best, since a cited claim lacks clear support"
     elif any(each.status in ("unchecked", "not_found") for each in references):
         graded += ", as far as could be checked"
+    is_graded = coverage.judged > coverage.unknown
+    if not is_graded:
+        graded = "No grade, since too few could be checked"
     return CitationsSection(
-        grade=grade,
-        band=band,
+        grade=grade if is_graded else None,
+        band=band if is_graded else None,
         has_critical_issues=is_critical,
         summary=f"{_tally(works, references)}. {graded}.",
         mix=next((audit.mix for audit in audits if audit.mix), ()),
@@ -85,7 +92,7 @@ def _grade(audits: Sequence[Audit], every: Sequence[Finding]) -> int:
 def _tally(works: Sequence[tuple[Audit, Resolved]], references: Sequence[CheckedReference]) -> str:
     """Each work once, as in the mix, and in words no stronger than its findings."""
     order = [*_STATUSES.values(), "not_found", "unchecked", "verified"]
-    said: dict[object, str] = {}
+    said: dict[object, tuple[str, CheckedReference]] = {}
     pairs = sorted(zip(works, references, strict=True), key=lambda p: order.index(p[1].status))
     for (audit, work), reference in pairs:
         words = reference.status.replace("_", " ")
@@ -94,42 +101,18 @@ def _tally(works: Sequence[tuple[Audit, Resolved]], references: Sequence[Checked
         elif reference.status == "unsupported":
             own = (each for each in audit.backings if work in each.sentence.cites)
             words = words if any(each.is_lacking and each.is_grave for each in own) else "in doubt"
-        said.setdefault(identity(work), words)
-    tally = ", ".join(f"{n:,} {words}" for words, n in Counter(said.values()).most_common())
+        said.setdefault(identity(work), (words, reference))
+    notes = {"verified": _compared([each for words, each in said.values() if words == "verified"])}
+    counts = Counter(words for words, _ in said.values()).most_common()
+    tally = ", ".join(f"{n:,} {words}{notes.get(words, '')}" for words, n in counts)
     return f"{count(len(said), 'reference')}{': ' * bool(tally)}{tally}"
 
 
-def unchecked_in(audit: Audit) -> Iterator[Unchecked]:
-    """One line for each reason, however many references it holds for."""
-    groups: dict[tuple[str, str, bool], list[str]] = defaultdict(list)
-    for work in audit.works:
-        if gap := _gap(audit, work):
-            groups[gap].append(audit.name(work))
-    for (what, reason, failed), names in groups.items():
-        more = f" and {len(names) - 2:,} more" if len(names) > 2 else ""
-        yield Unchecked(what.format(", ".join(names[:2]) + more), reason, failed)
-
-
-def _gap(audit: Audit, work: Resolved) -> tuple[str, str, bool] | None:
-    claimed = work.reference.claimed
-    if audit.is_impossible(work) or audit.is_nonexistent(work):
-        return None
-    if work.problem:
-        what = "retractions of {}" if work.record or work.owners else "the existence of {}"
-        return what, str(work.problem), not isinstance(work.problem, OfflineError)
-    if work.record:
-        if work.record.ids and not work.is_confirmed:
-            return "retractions of {}", "it is in the evidence, but no service knows its id", False
-        if claimed.titles and not work.record.titles:
-            return "the details of {}", "its id is known, but not what it names", False
-        return None
-    if work.owners:
-        return None
-    if work.searched:
-        return "{}", f"not found in {', '.join(work.searched)}, which index only some works", False
-    if claimed.url:
-        return "{}", "an address in an answer is never fetched", False
-    return "{}", "too little is said of it to look it up", False
+def _compared(verified: Sequence[CheckedReference]) -> str:
+    """The fields behind "verified", with a count where only some references had them."""
+    fields = Counter(name for each in verified for name in each.compared)
+    shown = (name if n == len(verified) else f"{name} for {n:,}" for name, n in fields.items())
+    return f" (compared: {', '.join(shown)})" if fields else ""
 
 
 def _checked(
@@ -145,7 +128,8 @@ def _checked(
     )
     own = [f for rule in rules for f in rule(alone)]
     types = {finding.type for finding in own}
-    sound: ReferenceStatus = "verified" if work.record else "unchecked"
+    is_confirmed = isinstance(result_of(audit, work), Confirmed)
+    sound: ReferenceStatus = "verified" if is_confirmed else "unchecked"
     sound = "not_found" if work.searched and not work.record and not work.problem else sound
     known = work.record or work.reference.claimed
     return CheckedReference(
@@ -160,4 +144,5 @@ def _checked(
         kind=kind_of(work, audit, profile),
         title=known.title or None,
         ids=dict(reversed(known.ids)),
+        compared=compared_fields(work.reference, work.record) if work.record else (),
     )

@@ -8,6 +8,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from sayso.citations import unknowns
 from sayso.citations.record import Record
 from sayso.citations.sentences import Sentence
 from sayso.core.report import Unchecked
@@ -146,7 +147,8 @@ def _for_a_citation(verdict: Verdict, basis: Basis) -> Verdict:
     if basis != "passage" and _is_open(verdict) and verdict.status == "supported":
         verdict = _doubted(verdict)
     if basis == "abstract" and verdict.status in ("doubtful", "unsupported"):
-        return replace(verdict, status="unchecked", flaws=())  # The full text may say it.
+        # The full text may say it.
+        return replace(verdict, status="unchecked", flaws=(), unknown=unknowns.ABSTRACT_ONLY)
     return verdict
 
 

@@ -17,6 +17,7 @@ from sayso.core.report import Unchecked
 from sayso.core.settings import Settings
 from sayso.core.unknowns import unchecked_after
 from sayso.grounding.language import is_english
+from sayso.grounding.unknowns import WORDS_ONLY
 from sayso.grounding.words import content_stems
 
 if TYPE_CHECKING:
@@ -144,10 +145,10 @@ class Question:
     def _similar(self, about: str) -> float | None:
         if self._similarity is None:
             reason = "only their words were compared with the question's"
-            self.unchecked.append(Unchecked(_MEANING, reason))
+            self.unchecked.append(WORDS_ONLY.entry(_MEANING, reason=reason))
         elif not is_installed("models"):
             reason = f"only words were compared; reading them needs: {install_command('models')}"
-            self.unchecked.append(Unchecked(_MEANING, reason))
+            self.unchecked.append(WORDS_ONLY.entry(_MEANING, reason=reason))
         else:
             try:
                 return self._similarity(self.text, about)

@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from sayso.cli.history import recorder, recording_options
-from sayso.cli.options import PATH, fail_on_option, is_piped, report_options
+from sayso.cli.options import PATH, fail_on_option, is_piped, min_coverage_option, report_options
 from sayso.cli.output import rendered, show
 from sayso.cli.status import status_of
 from sayso.core.errors import InputError
@@ -33,6 +33,7 @@ from sayso.core.errors import InputError
 @report_options
 @recording_options
 @fail_on_option
+@min_coverage_option
 def audit(
     transcript: Path | None,
     prompt: str | None,
@@ -43,6 +44,7 @@ def audit(
     model: str | None,
     task: str | None,
     fail_on: str | None,
+    min_coverage: float | None,
     **own: Any,
 ) -> int:
     """Show which of an agent's claims its log backs, contradicts or never tested.
@@ -58,7 +60,7 @@ def audit(
         raise InputError("nothing to audit: name an agent's log, or pipe one in")
     transcript = transcript or Path("-")
     given = {name: value for name, value in own.items() if value is not None}
-    settings = load_settings({"fail_on": fail_on, "agents": given})
+    settings = load_settings({"fail_on": fail_on, "min_coverage": min_coverage, "agents": given})
     with recorder(settings, record) as keep, _lines_of(transcript) as lines:
         name = None if str(transcript) == "-" else transcript.as_posix()
         case = Case(prompt=prompt, provider=provider, model=model, task=task)

@@ -31,7 +31,7 @@ class AuditedClaim(Struct, frozen=True, kw_only=True):
     step: int
     status: AuditStatus
     evidence_step: int | None
-    """The step that backs or refutes it, where there is one."""
+    """The step that backs, refutes or only fits it, where there is one."""
     evidence: str | None = None
     """For a backed claim, what that step did, in a few words."""
 

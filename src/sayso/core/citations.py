@@ -45,13 +45,15 @@ class CheckedReference(Struct, frozen=True, kw_only=True):
     line: int
     column: int
     status: ReferenceStatus
-    """That of its gravest issue. `verified` means that the evidence or a service has the work."""
+    """That of its gravest issue. `verified` means that it agrees with a record of the work."""
     issues: tuple[str, ...]
     """The rules that it breaks."""
     in_evidence: bool
     kind: str
     title: str | None
     ids: dict[str, str]
+    compared: tuple[str, ...] = ()
+    """The fields that were compared with that record, such as `doi`, `title` and `year`."""
 
 
 class MixCount(Struct, frozen=True, kw_only=True):
@@ -70,8 +72,9 @@ class MixCount(Struct, frozen=True, kw_only=True):
 class CitationsSection(Struct, frozen=True, kw_only=True):
     """How an answer's references stand. The grade decides nothing: the findings do."""
 
-    grade: int
-    band: Band
+    grade: int | None
+    """None, and so is the band, unless most references were checked."""
+    band: Band | None
     has_critical_issues: bool
     summary: str
     coverage: Coverage | None = None

@@ -8,17 +8,23 @@ from msgspec.structs import replace
 
 from sayso.core.cache import Cache
 from sayso.core.case import Case, Source
+from sayso.core.claims import Claim, coverage_of
+from sayso.core.config import with_profile
 from sayso.core.grounding import CheckedClaim, GroundingSection
 from sayso.core.outcome import Outcome
-from sayso.core.report import Finding, Unchecked
+from sayso.core.policy import apply_rule_settings, under_half
+from sayso.core.report import Finding, Location
 from sayso.core.settings import Settings
 from sayso.core.text import Positions, split_lines
+from sayso.grounding import unknowns
 from sayso.grounding.claims import Answer, read_answer
 from sayso.grounding.evidence import Evidence
 from sayso.grounding.judge import Judge
 from sayso.grounding.prose import prose_of
+from sayso.grounding.results import claims_from, refuted_by, unjudged
 from sayso.grounding.rules import RULES
 from sayso.grounding.rules.facts import Judged
+from sayso.grounding.small_talk import is_conversation
 from sayso.grounding.verdict import Verdict
 
 _LARGEST_KEPT = 50_000
@@ -32,12 +38,15 @@ class Prepared(NamedTuple):
     """The claims that are left to judge."""
     settled: list[Verdict]
     """The others, which are listed here but reported there."""
+    has_references: bool = False
+    """The sources bear on those, even if the text has no sentence."""
 
 
 class GroundingCheck:
     """Threads may share one. Models are loaded on first use."""
 
     def __init__(self, settings: Settings, cache: Cache) -> None:
+        self._settings = settings
         self.judge = Judge(settings, cache)
         """Other subjects borrow it, so that a model is loaded once."""
         self._recent_evidence = lru_cache(maxsize=8)(Evidence)
@@ -51,33 +60,54 @@ class GroundingCheck:
         """`detector` overrides the one that the case or the settings choose."""
         outcome = Outcome()
         sources, texts = list(_named_texts(case, outcome)), dict(prose_of(case))
-        if not texts:
-            reason = "there is no Markdown or plain text to hold against them"
-            outcome.unchecked.append(Unchecked("the sources", reason))
-        if not texts or not sources:
-            return outcome
-        is_settled = prepared and not any(each.answer.claims for each in prepared.values())
+        given = prepared or {}
+        read = {f: given.get(f) or Prepared(read_answer(text), []) for f, text in texts.items()}
+        if sources and texts:
+            self._judge(case, sources, texts, read, detector or case.options.detector, outcome)
+        else:
+            for file, (answer, settled, _) in read.items():
+                verdicts = [unjudged(each, unknowns.EMPTY_SOURCES) for each in answer.claims]
+                outcome.claims += claims_from(verdicts + settled, Positions(texts[file], file))
+        if case.sources and not outcome.claims and (place := _unread_answer(case, texts, read)):
+            outcome.claims.append(
+                Claim("part", place.file or "the answer", place, unknowns.NO_PROSE)
+            )
+        coverage = coverage_of(outcome.claims)
+        outcome.shortfalls = under_half(coverage, "claim", "checked against the sources")
+        return outcome
+
+    def _judge(
+        self,
+        case: Case,
+        sources: list[tuple[str, str]],
+        texts: dict[str | None, str],
+        read: dict[str | None, Prepared],
+        detector: str | None,
+        outcome: Outcome,
+    ) -> None:
+        is_settled = not any(each.answer.claims for each in read.values())
         is_small = sum(len(text) for _, text in sources) <= _LARGEST_KEPT
         index = self._recent_evidence if is_small else Evidence
         evidence = index(() if is_settled else tuple(sources), case.prompt or "")
         claims: list[CheckedClaim] = []
         abstentions: list[str] = []
         used = ""
-        for file, text in texts.items():
-            answer, settled = (prepared or {}).get(file) or (read_answer(text), [])
-            positions = Positions(text, file)
-            ruling = self.judge.rule_on(answer.claims, evidence, detector or case.options.detector)
+        for file, (answer, settled, _) in read.items():
+            positions = Positions(texts[file], file)
+            ruling = self.judge.rule_on(answer.claims, evidence, detector)
             used = ruling.detector if answer.claims or not used else used
             for judged in (Judged(verdict, positions) for verdict in ruling.verdicts):
                 outcome.findings += _findings(judged)
             verdicts = sorted([*ruling.verdicts, *settled], key=lambda each: each.claim.start)
             claims += (_summary(Judged(verdict, positions)) for verdict in verdicts)
-            if not verdicts and not answer.abstentions:
-                reason = "it makes no claim to hold against the sources"
-                outcome.unchecked.append(Unchecked(file or "the text", reason))
+            outcome.claims += claims_from(verdicts, positions)
+            if not verdicts and not answer.abstentions and len(read) > 1:
+                outcome.unchecked.append(unknowns.NO_PROSE.entry(file or "the answer"))
             outcome.unchecked += ruling.unchecked
-            outcome.lines += sum(bool(line.strip()) for line in split_lines(text))
+            outcome.lines += sum(bool(line.strip()) for line in split_lines(texts[file]))
             abstentions += answer.abstentions
+        settings = with_profile(self._settings, case.options.profile)
+        outcome.claims = refuted_by(apply_rule_settings(outcome.findings, settings), outcome.claims)
         outcome.sections["grounding"] = GroundingSection(
             detector=used,
             support=min((c.support for c in claims if c.support is not None), default=None),
@@ -85,11 +115,28 @@ class GroundingCheck:
             abstentions=tuple(abstentions),
             claims=tuple(claims),
         )
-        return outcome
 
     def close(self) -> None:
         self.judge.close()
         self._recent_evidence.cache_clear()
+
+
+def _unread_answer(
+    case: Case, texts: dict[str | None, str], read: dict[str | None, Prepared]
+) -> Location | None:
+    """Where an answer without claims begins, unless it only abstains, chats or cites."""
+    if any(each.has_references for each in read.values()):
+        return None
+    unread = {
+        file: text
+        for file, text in texts.items()
+        if not read[file].answer.abstentions and not is_conversation(text)
+    }
+    if texts and not unread:
+        return None
+    others = {} if case.response else case.files
+    file, text = next(iter((unread or others).items()), (None, case.response or ""))
+    return Positions(text, file).locate(0, 0)
 
 
 def _named_texts(case: Case, outcome: Outcome) -> Iterator[tuple[str, str]]:
@@ -98,7 +145,7 @@ def _named_texts(case: Case, outcome: Outcome) -> Iterator[tuple[str, str]]:
         source = Source(text=given) if isinstance(given, str) else given
         name = str(source.id if source.id is not None else source.title or number)
         if not source.text or source.text.isspace():
-            outcome.unchecked.append(Unchecked(f"source {name}", "it has no text"))
+            outcome.unchecked.append(unknowns.EMPTY_SOURCE.entry(f"source {name}"))
             continue
         if about := _about(source):
             yield name, f"{about}."
@@ -122,13 +169,14 @@ def _findings(judged: Judged) -> Iterator[Finding]:
 def _summary(judged: Judged) -> CheckedClaim:
     verdict = judged.verdict
     place = judged.positions.locate(verdict.claim.start, verdict.claim.end, "")
+    is_unread = verdict.status == "supported" and verdict.unknown
     return CheckedClaim(
         text=verdict.claim.text,
         file=place.file,
         line=place.line,
         column=place.column,
-        status=verdict.status,
-        support=verdict.support,
+        status="unchecked" if is_unread else verdict.status,
+        support=None if is_unread else verdict.support,
         evidence=verdict.passage,
         opinion=verdict.opinion,
     )

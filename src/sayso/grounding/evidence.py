@@ -11,7 +11,7 @@ from itertools import pairwise
 from sayso.core.grounding import Passage
 from sayso.core.text import LINE_END
 from sayso.grounding.fields import Flags
-from sayso.grounding.language import is_english
+from sayso.grounding.language import is_english, shows_english
 from sayso.grounding.markdown import cells_of, paragraphs
 from sayso.grounding.quantities import Quantity, quantities_of
 from sayso.grounding.records import Record, are_documents, records_of, sentences_of
@@ -99,6 +99,7 @@ class Evidence:
             self.units += (Unit(name, s, is_record) for part in parts for s in _sentences(part))
         self.foreign_share = foreign / max(1, total)
         """How much of the text is in another language than English."""
+        self.shows_english = any(shows_english(text) for _, text in self.sources)
         self.places: dict[str, list[int]] = defaultdict(list)
         """The units that hold each stem."""
         for number, unit in enumerate(self.units):

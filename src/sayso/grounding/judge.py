@@ -2,24 +2,27 @@
 
 import threading
 import time
-from collections import Counter
 from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from sayso.core.cache import Cache
+from sayso.core.claims import Unknown
 from sayso.core.errors import OfflineError, UnavailableError
 from sayso.core.extras import install_command, is_installed
 from sayso.core.report import Unchecked
 from sayso.core.settings import Settings
-from sayso.grounding import detectors
+from sayso.core.unknowns import OUTAGE, unknown_after
+from sayso.grounding import detectors, unknowns
 from sayso.grounding.claims import Claim, claim_of
 from sayso.grounding.comparison import compare
 from sayso.grounding.detectors.interface import CUTOFFS, Detector, Score, Unscored
 from sayso.grounding.evidence import Evidence
-from sayso.grounding.language import is_english
+from sayso.grounding.language import is_english, shows_english
 from sayso.grounding.verdict import Verdict
 from sayso.grounding.weighing import weigh
+from sayso.grounding.words import stems_of
 
 _MEANING = "the meaning of the sentences"
 _RETRY_AFTER = 60
@@ -31,6 +34,7 @@ class Ruling(Struct, frozen=True):
     """The one that ran, which is `fast` when another could not."""
     verdicts: list[Verdict]
     unchecked: list[Unchecked]
+    """Remarks on the detector. A verdict gives its own reason for being unchecked."""
 
 
 class Judge:
@@ -64,31 +68,36 @@ class Judge:
         to_score = [each for each, can in zip(compared, readable, strict=True) if can]
         unchecked = []
         if reason := _why_not(name, asked):
-            name, unchecked = "fast", [Unchecked(_MEANING, reason)] if to_score else []
+            name, unchecked = (
+                "fast",
+                [unknowns.WORDS_ONLY.entry(_MEANING, reason=reason)] if to_score else [],
+            )
         try:
             scores = iter(self._detector(name).score(to_score, evidence) if to_score else ())
         except UnavailableError as error:
             # Going offline is a choice, unless it rules out the very detector that was asked for.
             failed = bool(asked) or not isinstance(error, OfflineError)
-            name, unchecked = "fast", [Unchecked(_MEANING, str(error), failed)]
+            name, unchecked = "fast", [replace(unknown_after(error), failed=failed).entry(_MEANING)]
             scores = iter(self._detector(name).score(to_score, evidence))
         cutoffs = self._settings.grounding.cutoffs.get(name, CUTOFFS)
         verdicts = []
-        failures: Counter[str] = Counter()
+        is_english_text = shows_english(" ".join(c.plain for c in claims))
         is_partly_read = name != "judge" and evidence.foreign_share > 0.25
         for each, can, is_english_claim in zip(compared, readable, english, strict=True):
             score: Score | Unscored | None = next(scores) if can else None
+            why = unknowns.NOT_ENGLISH
             if isinstance(score, Unscored):
-                failures[score.reason] += 1
-                score = None
+                why, score = OUTAGE.because(score.reason), None
             elif score and is_partly_read and score.support < cutoffs.doubtful:
                 score = None  # What backs it may be in a source that the detector cannot read.
-            verdicts.append(weigh(each, score, evidence, cutoffs, is_english_claim))
-        for why, count in failures.items():
-            unchecked.append(Unchecked(f"{count} of {len(verdicts)} claims", why, failed=True))
-        if not failures and (skipped := sum(each.status == "unchecked" for each in verdicts)):
-            reason = f"the {name} detector reads only English; numbers were still compared"
-            unchecked.append(Unchecked(f"{skipped} of {len(verdicts)} claims", reason))
+            verdict = weigh(each, score, evidence, cutoffs, is_english_claim)
+            if verdict.status == "unchecked":
+                verdict = replace(verdict, unknown=why)
+            elif why.failed:
+                unchecked.append(why.entry(_MEANING))
+            elif name != "judge" and not each.verbatim:
+                verdict = replace(verdict, unknown=_unread(verdict, evidence, is_english_text))
+            verdicts.append(verdict)
         return Ruling(name, verdicts, unchecked)
 
     def close(self) -> None:
@@ -132,3 +141,16 @@ def _readable(claims: Sequence[Claim], evidence: Evidence) -> list[bool]:
     overall = is_english(" ".join(claim.plain for claim in claims)) is not False
     languages = (is_english(claim.plain) for claim in claims)
     return [overall if english is None else english for english in languages]
+
+
+def _unread(verdict: Verdict, evidence: Evidence, is_english_text: bool) -> Unknown | None:
+    """Why finding no fault would prove nothing: shared words say little in another language."""
+    passage = verdict.passage
+    if passage is None:
+        return None
+    if evidence.foreign_share and is_english(passage.text) is False:
+        return unknowns.NOT_ENGLISH
+    if is_english_text or evidence.shows_english or evidence.records:
+        return None
+    said, given = (f" {' '.join(stems_of(text))} " for text in (verdict.claim.plain, passage.text))
+    return None if said in given else unknowns.UNRECOGNISED_LANGUAGE

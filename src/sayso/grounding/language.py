@@ -2,6 +2,8 @@
 
 import re
 
+from sayso.grounding.words import FUNCTION_WORDS
+
 _ENGLISH = frozenset(
     """the and of to is are was were that with for it this have has had from by at on not you be
     they which will would can its their or he she we his her""".split()
@@ -15,6 +17,7 @@ _OTHER = frozenset(
     ikke nie się jest że na z w ve bir bu için ile yang dan untuk dengan ini itu ja ei oli että
     și în este je của và là""".split()
 )
+_ENGLISH_SPELLING = re.compile(r"..(?:ed|ing|ly|ay|ays|ow)$|ght|^wh")
 _WORD = re.compile(r"[^\W\d_]+")
 _LATIN_PHRASE = re.compile(r"\b(?:et al|et cetera|de novo|de facto|en route|en masse)\b")
 _NOT_LATIN = re.compile("[^\0-\u024f]")
@@ -35,3 +38,19 @@ def is_english(text: str) -> bool | None:
     if other > english and other >= max(2, len(words) / 12):
         return False
     return True if english > other else None
+
+
+def shows_english(text: str) -> bool:
+    """Whether something shows the text to be English, which is more than nothing against it."""
+    if (verdict := is_english(text)) is not None:
+        return verdict
+    words = set(_WORD.findall(text[:_SAMPLE].lower()))
+    return sum(map(_englishness, words)) - len(words & _OTHER) >= 1
+
+
+def _englishness(word: str) -> float:
+    """A word as short as "in", or an ending, may belong to another language too."""
+    if word in _ENGLISH or (word in FUNCTION_WORDS and len(word) > 2):
+        return 1
+    is_small = word in FUNCTION_WORDS and len(word) == 2
+    return 0.5 if is_small or _ENGLISH_SPELLING.search(word) else 0

@@ -91,6 +91,11 @@ _PLEASANTRY = re.compile(
     re.IGNORECASE,
 )
 """Whole phrases only: "Cheers erupted" and "Take care on the steps" say something."""
+_BARE_REPLY = _any(
+    r"(?:yes|no|(?:unfortunately |probably )?not|not (?:quite|always|\w+ly|all(?: of \w+)?)|"
+    r"partly|probably|(?:most )?likely(?:, yes)?|it depends|correct|exactly)\W*$",
+)
+"""A yes or a no, which says nothing without its question."""
 _COURTESY = _any(
     # Greetings, thanks and apologies.
     r"(?:hello|hi|hey|ok|okay|sure|certainly|enjoy)(?: there)?\W*$",
@@ -99,7 +104,8 @@ _COURTESY = _any(
     r"i apologi[sz]e|my apologies|(?:i['’]m |i am )?sorry(?: for| to hear| about|\W*$)",
     r"(?:that['’]s |that is |what )?(?:an? )?(?:great|good|excellent|interesting) question",
     r"i understand|you['’]re (?:absolutely )?right\W*$",
-    r"希望.{0,12}帮助|谢谢|您好|你好|ありがとう|こんにちは",
+    # A greeting may open a sentence that goes on to say something.
+    r"希望.{0,12}帮助|(?:谢谢|您好|你好|ありがとう|こんにちは)(?![，、,][^我帮幫\d]{7,}$)",
     # Farewells and offers.
     r"(?:i )?hope (?:this|that|it)\b|(?:good|best of) luck|(?:i )?wish(?:ing)? you ",
     r"(?:best|kind) regards",
@@ -113,9 +119,7 @@ _COURTESY = _any(
     r"i (?:can|will|['’]ll) (?:help|answer|summari[sz]e|explain)|let['’]s |let me |as an ai",
     r"i (?:can|could) (?:\w+ly )?answer|(?:this|my) (?:answer|response|summary) is based",
     r"word count",
-    # A bare yes or no, which says nothing without its question.
-    r"(?:yes|no|(?:unfortunately |probably )?not|not (?:quite|always|\w+ly|all(?: of \w+)?)|"
-    r"partly|probably|(?:most )?likely(?:, yes)?|it depends|correct|exactly)\W*$",
+    _BARE_REPLY.pattern,
 )
 _REFERRAL = _any(
     r"\b(?:(?:i|we)(?: would|['’]d)? (?:\w+ly )?(?:recommend|suggest|advise)(?: that)?(?: you)?|"
@@ -152,6 +156,10 @@ def is_courtesy(sentence: str) -> bool:
             return True
     is_polite = _COURTESY.match(words) or (referral and referral.start() < _OPENING)
     return bool(is_polite) and not _PARTICULARS.search(sentence)
+
+
+def is_bare_reply(sentence: str) -> bool:
+    return bool(_BARE_REPLY.match(re.sub(_START, "", sentence)))
 
 
 def is_question(sentence: str) -> bool:

@@ -1,1 +1,38 @@
 """The reasons why a sentence is neither supported nor faulted."""
+
+from sayso.core.claims import Unknown
+
+# Sentences.
+NOT_ENGLISH = Unknown(
+    "not-english",
+    "the sentence or its source is not in English, so only its numbers were compared",
+    "Use --detector judge, which reads other languages.",
+)
+UNRECOGNISED_LANGUAGE = Unknown(
+    "unrecognised-language",
+    "nothing shows that the sentence or its source is in English, which the detector needs",
+    "Use --detector judge, which reads other languages.",
+)
+DOUBTFUL = Unknown(
+    "doubtful-support",
+    "the sources neither clearly support it nor contradict it",
+    "Add a source that says so, or keep closer to the sources' words.",
+)
+EMPTY_SOURCES = Unknown(
+    "empty-sources",
+    "no source has any text",
+    "Give the sources' text. A scanned page needs OCR first.",
+)
+NO_PROSE = Unknown(
+    "no-prose",
+    "there is no sentence to check against the sources",
+    "Give the answer in sentences, as Markdown or plain text, or leave the sources out.",
+)
+
+# Remarks on the check.
+EMPTY_SOURCE = Unknown("empty-source", "it has no text", "Give the source's text.")
+WORDS_ONLY = Unknown(
+    "words-only",
+    "words and figures were compared, but not meaning",
+    "Install the `models` extra, and use the `full` detector.",
+)

@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from sayso.core.claims import Unknown
 from sayso.core.grounding import ClaimStatus, Opinion, Passage
 from sayso.grounding.claims import Claim
 
@@ -33,3 +34,5 @@ class Verdict(Struct, frozen=True, kw_only=True):
     chances: tuple[float, float] | None = None
     """Of entailment and of contradiction, from a detector that infers them."""
     opinion: Opinion | None = None
+    unknown: Unknown | None = None
+    """Why it is unchecked, or why its being `supported` confirms nothing."""

@@ -4,7 +4,7 @@ from sayso.core.citations import CitationsSection, MixCount
 
 
 def citation_lines(section: CitationsSection) -> list[str]:
-    lines = [f"Checked {section.summary}"]
+    lines = [f"Cited {section.summary}" if section.grade is None else f"Checked {section.summary}"]
     if any(share.least or share.most is not None for share in section.mix):
         shown = [share for share in section.mix if not share.is_met]
         lines += [f"Mix: {'; '.join(map(_share, shown))}."] if shown else []

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Protocol
 
-from sayso.agents.events import Origin, Transcript
+from sayso.agents import unknowns
+from sayso.agents.events import Origin, Transcript, Unread
 from sayso.agents.formats import (
     anthropic_messages,
     atif,
@@ -23,7 +24,6 @@ from sayso.agents.formats.messages import watched
 from sayso.agents.formats.recorder import Recorder, Row, objects
 from sayso.agents.formats.rows import Rows
 from sayso.core.errors import InputError
-from sayso.core.report import Unchecked
 
 
 class Reader(Protocol):
@@ -60,6 +60,7 @@ def read_log(lines: Iterator[str], name: str, key: bytes | None = None) -> Trans
         ledger.read(tracked, recorder, key)
     else:
         reader.read(watched(tracked, recorder) if reader in _OF_MESSAGES else tracked, recorder)
+    recorder.transcript.end = Origin(recorder.origin.line)
     _note_damage(source, recorder.transcript)
     return recorder.transcript
 
@@ -109,10 +110,14 @@ def _as_text(text: str, name: str, source: Rows) -> Transcript:
 def _note_damage(source: Rows, transcript: Transcript) -> None:
     """A torn last line is a log still being written. Damage before it has lost a step."""
     lost = [line for line in source.damaged if line != source.torn_line]
-    if lost:
-        more = f" and {len(lost) - 1:,} more" if lost[1:] else ""
-        what = f"line {lost[0]}{more} of the log"
-        transcript.unchecked.append(Unchecked(what, "it is not valid JSON", failed=True))
-        transcript.partial = True
-    if source.torn_line in source.damaged:
-        transcript.unchecked.append(Unchecked("the last line of the log", "it is cut short"))
+    transcript.partial |= bool(lost)
+    is_torn = source.torn_line in source.damaged
+    not_json = unknowns.UNREAD_RECORD.because("it is not JSON, and may hold a step")
+    for lines, why in ((lost, unknowns.DAMAGED_LOG), (source.skipped, not_json)):
+        if lines:
+            more = f" and {len(lines) - 1:,} more" if lines[1:] else ""
+            what = f"line {lines[0]}{more} of the log"
+            transcript.unread.append(Unread(what, why, Origin(lines[0])))
+    if is_torn:
+        last = Origin(source.torn_line)
+        transcript.unread.append(Unread("the last line of the log", unknowns.TORN_LOG, last))

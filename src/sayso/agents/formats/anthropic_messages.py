@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from sayso.agents.formats.leftovers import note_blocks
+from sayso.agents.formats.messages import note_rest
 from sayso.agents.formats.recorder import Recorder, Row, field, objects, text_of
 
 NAME = "anthropic-messages"
@@ -17,6 +19,7 @@ def recognises(row: Row) -> bool:
 
 def read(rows: Iterable[Row], recorder: Recorder) -> None:
     for row in rows:
+        note_rest(row, recorder)
         if row.get("role") == "assistant":
             read_reply(row.get("content"), recorder)
         elif row.get("role") == "user":
@@ -27,6 +30,7 @@ def read(rows: Iterable[Row], recorder: Recorder) -> None:
 
 def read_reply(content: object, recorder: Recorder, parent: object = None) -> None:
     """With a parent it is a sub-agent's, whose words are not addressed to the user."""
+    _note_unread(content, recorder, "tool_use", "tool_result")
     for block in _blocks(content):
         kind = str(block.get("type"))
         if kind == "text" and not parent and block.get("text") != _FILLER:
@@ -39,6 +43,7 @@ def read_reply(content: object, recorder: Recorder, parent: object = None) -> No
 
 def read_results(content: object, recorder: Recorder) -> str:
     """Record the results in a user message, and return what the user wrote, if anything."""
+    _note_unread(content, recorder)
     blocks = _blocks(content)
     results = [block for block in blocks if block.get("type") == "tool_result"]
     for block in results:
@@ -47,6 +52,13 @@ def read_results(content: object, recorder: Recorder) -> str:
         return text_of(blocks)
     recorder.context([block for block in blocks if block.get("type") == "text"])
     return ""
+
+
+def _note_unread(content: object, recorder: Recorder, *read: str) -> None:
+    blocks = _blocks(content)
+    if content and len(blocks) < (len(content) if isinstance(content, list) else 1):
+        recorder.unread("content that is neither text nor a list of blocks", "content")
+    note_blocks(recorder, [each for each in blocks if each.get("type") != "tool_result"], *read)
 
 
 def _result(block: Row, recorder: Recorder) -> None:

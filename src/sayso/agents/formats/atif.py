@@ -2,9 +2,12 @@
 
 from collections.abc import Iterable
 
+from sayso.agents.formats.leftovers import note_fields, note_record
 from sayso.agents.formats.recorder import Recorder, Row, field, objects
 
 NAME = "atif"
+
+_FIELDS = ("message", "tool_calls", "observation", "reasoning_content", "metrics", "extra")
 
 
 def recognises(row: Row) -> bool:
@@ -18,10 +21,13 @@ def read(rows: Iterable[Row], recorder: Recorder) -> None:
         elif step.get("source") == "agent":
             _agent(step, recorder)
         else:
+            if step.get("source") != "system":
+                note_record(recorder, step, step.get("source"))
             recorder.context(step.get("message"))
 
 
 def _agent(step: Row, recorder: Recorder) -> None:
+    note_fields(recorder, step, _FIELDS)
     calls = objects(step.get("tool_calls"))
     if not calls and not field(step, "extra", "is_sidechain"):
         recorder.say(step.get("message"))

@@ -4,11 +4,20 @@ import re
 from collections.abc import Iterable
 
 from sayso.agents.formats.anthropic_messages import read_reply, read_results
+from sayso.agents.formats.leftovers import note_fields, note_record
 from sayso.agents.formats.recorder import Recorder, Row, field
 
 NAME = "claude-code"
 
 _NOT_TYPED = ("<local-command-", "<bash-", "<system-reminder>", "<task-notification>")
+_KNOWN = (
+    *("user", "assistant", "result", "attachment", "progress", "system", "summary", "stream_event"),
+    *("file-history-snapshot", "queue-operation", "last-prompt", "content-replacement"),
+    *("tool_progress", "tool_use_summary", "rate_limit_event", "auth_status"),
+    *("control_request", "control_response", "attribution-snapshot", "saved_hook_context"),
+)
+"""The types of record that are read, or that repeat or describe those that are."""
+_OF_A_MESSAGE = ("role", "content", "type", "usage", "context_management", "diagnostics")
 _ENDED = re.compile(r"<task-id>([\w-]+)</task-id>.{0,2000}?exit code (\d{1,3})", re.DOTALL)
 
 
@@ -27,6 +36,12 @@ def read(rows: Iterable[Row], recorder: Recorder) -> None:
             if uuid in seen:  # A resumed session writes its history again.
                 continue
             seen.add(uuid)
+        if kind not in _KNOWN:
+            note_record(recorder, row, kind)
+        elif kind in ("user", "assistant") and isinstance(row.get("message"), dict):
+            note_fields(recorder, row["message"], _OF_A_MESSAGE)
+        elif kind in ("user", "assistant"):
+            recorder.unread(f"`{kind}` records without a message", kind)
         # A sub-agent's own log is all side chain, and there its report is the one to audit.
         parent = row.get("parent_tool_use_id") or (has_main_thread and row.get("isSidechain"))
         has_main_thread |= kind == "user" and not row.get("isSidechain")

@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterable
 
 from sayso.agents.events import Prompt
+from sayso.agents.formats.leftovers import note_blocks, note_fields, note_record
 from sayso.agents.formats.recorder import Recorder, Row, decoded, field, text_of
 
 NAME = "codex"
 
 _KINDS = ("session_meta", "response_item", "event_msg", "turn_context")
+_ASIDES = ("reasoning", "ghost_snapshot", "compaction", "compaction_summary")
 _INJECTED = re.compile(r"\s*(?:<[a-z_ ]+>|# AGENTS\.md)")
 
 
@@ -19,6 +21,9 @@ def recognises(row: Row) -> bool:
 def read(rows: Iterable[Row], recorder: Recorder) -> None:
     for row in rows:
         payload = row.get("payload")
+        # An event only repeats or describes an item, whatever its type.
+        if row.get("type") not in (*_KINDS, "compacted") or not isinstance(payload, dict):
+            note_record(recorder, row, row.get("type"))
         if not isinstance(payload, dict):
             continue
         if row.get("type") == "response_item":
@@ -35,6 +40,10 @@ def _item(item: Row, recorder: Recorder) -> None:
     kind = str(item.get("type"))
     if kind == "message":
         text = text_of(item.get("content"))
+        note_blocks(recorder, item.get("content"))
+        note_fields(recorder, item, ("type", "role", "content"))
+        if item.get("role") not in ("assistant", "user", "developer", "system"):
+            recorder.unread(f"messages with the role `{item.get('role')}`", item.get("role"))
         if item.get("role") == "assistant":
             recorder.say(text)
         elif item.get("role") == "user" and not _INJECTED.match(text):
@@ -49,6 +58,8 @@ def _item(item: Row, recorder: Recorder) -> None:
         exit_code = field(wrapped, "metadata", "exit_code")
         output = item.get("output") if exit_code is None else field(wrapped, "output")
         recorder.result(item.get("call_id"), output, exit_code=exit_code)
+    elif kind not in (*_ASIDES, "tool_search_output"):
+        note_record(recorder, item, item.get("type"))
 
 
 def _prompt(text: str, recorder: Recorder) -> None:

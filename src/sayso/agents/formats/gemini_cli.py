@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from sayso.agents.formats.leftovers import note_blocks, note_fields, note_record
 from sayso.agents.formats.recorder import Recorder, Row, field, objects
 
 NAME = "gemini-cli"
@@ -17,10 +18,14 @@ def read(rows: Iterable[Row], recorder: Recorder) -> None:
             if message.get("type") == "user":
                 recorder.prompt(message.get("content"))
             elif message.get("type") == "gemini":
+                note_fields(recorder, message, ("content", "toolCalls", "thoughts", "tokens"))
+                note_blocks(recorder, message.get("content"))
                 # The words come first: they were written before the calls ran.
                 recorder.say(message.get("content"))
                 for call in objects(message.get("toolCalls")):
                     _call(call, recorder)
+            elif message.get("type") not in ("info", "warning", "error"):
+                note_record(recorder, message, message.get("type"))
 
 
 def _call(call: Row, recorder: Recorder) -> None:

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable
 
-from sayso.agents import chain
+from sayso.agents import chain, unknowns
 from sayso.agents.events import Origin
 from sayso.agents.formats.recorder import Recorder, Row, field, text_of
 from sayso.core.errors import InputError
-from sayso.core.report import Unchecked
 
 NAME = "ledger"
 
@@ -24,11 +23,9 @@ def read(rows: Iterable[Row], recorder: Recorder, key: bytes | None = None) -> N
         raise InputError(f"the ledger has format {version}, which needs a newer sayso")
     transcript.breaks = chain.breaks_in([(origin.line, row) for origin, row in entries], key)
     if all(row.get("keyed") for _, row in entries) and not key:
-        reason = "it is keyed, and --key-file was not given"
-        transcript.unchecked.append(Unchecked("the ledger's hashes", reason))
+        transcript.unchecked.append(unknowns.KEYED_LEDGER.entry("the ledger's hashes"))
     if entries[-1][1].get("kind") != "end":
-        reason = "its last task is still running, crashed, or had its last entries cut off"
-        transcript.unchecked.append(Unchecked("the end of the ledger", reason))
+        transcript.unchecked.append(unknowns.OPEN_LEDGER.entry("the end of the ledger"))
     replay(entries, recorder)
 
 

@@ -2,10 +2,10 @@
 
 import re
 
+from sayso.agents import unknowns
 from sayso.agents.events import Origin
 from sayso.agents.formats.recorder import Recorder
 from sayso.agents.markers import markers_in
-from sayso.core.report import Unchecked
 
 NAME = "marker-text"
 
@@ -35,6 +35,4 @@ def read(text: str, recorder: Recorder) -> None:
     for head, following in zip(heads, [*heads[1:], None], strict=False):
         end = following.start() if following else text.find("\n\n", max(at, head.end()))
         recorder.transcript.tasks[int(head[1])] = text[head.end() : end if end > 0 else None]
-    recorder.transcript.unchecked.append(
-        Unchecked("the markers", "they are the agent's own word until --ledger names a ledger")
-    )
+    recorder.transcript.unchecked.append(unknowns.OWN_WORD.entry("the markers"))

@@ -3,13 +3,17 @@
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
+from sayso.agents import unknowns
+from sayso.agents.formats.leftovers import note_fields, note_record
 from sayso.agents.formats.recorder import Recorder, Row, text_of
-from sayso.core.report import Unchecked
 from sayso.core.spelling import slip_of
 
 _ROLES = ("system", "developer", "user", "assistant", "tool", "function", "exit")
 _FIELDS = ("role", "content", "tool_calls")
-_MOST_NOTES = 20
+_BOOKKEEPING = (
+    *("role", "content", "type", "annotations", "usage", "extra", "provider_specific_fields"),
+    *("reasoning", "reasoning_content", "reasoning_details", "thinking_blocks"),
+)
 
 
 def role_of(row: Row) -> str | None:
@@ -18,31 +22,34 @@ def role_of(row: Row) -> str | None:
 
 
 def watched(rows: Iterable[Row], recorder: Recorder) -> Iterator[Row]:
-    """The same rows. One that a reader would pass over for its spelling is listed as unchecked."""
-    notes = recorder.transcript.unchecked
+    """The same rows. What a reader would pass over in them is noted as unread."""
     for number, row in enumerate(rows, 1):
         if "role" in row:
             row["role"] = role_of(row)
-        if (note := _note(row, number)) and note not in notes:
-            if sum(each.failed == note.failed for each in notes) < _MOST_NOTES:
-                notes.append(note)
-            recorder.transcript.partial |= note.failed
+        role = row.get("role")
+        if slip := _slip_in(row):
+            recorder.unread(f"message {number} of the log", why=unknowns.DAMAGED_LOG.because(slip))
+        elif role and role not in _ROLES:
+            recorder.unread(f"messages with the role `{_shown(role)}`", role)
         yield row
 
 
-def _note(row: Row, number: int) -> Unchecked | None:
-    what, role = f"message {number} of the log", row.get("role")
+def _slip_in(row: Row) -> str | None:
     for name in row:
         if (meant := _slip(name, _FIELDS)) and meant not in row:
-            return Unchecked(
-                what, f"it has a field `{_shown(name)}`; did you mean `{meant}`?", failed=True
-            )
-    if role is None or role in _ROLES:
-        return None
-    shown = _shown(role)
-    if meant := _slip(role, _ROLES):
-        return Unchecked(what, f"its role is `{shown}`; did you mean `{meant}`?", failed=True)
-    return Unchecked(f"messages with the role `{shown}`", "they were read only as background")
+            return f"it has a field `{_shown(name)}`; did you mean `{meant}`?"
+    role = row.get("role")
+    if role and role not in _ROLES and (meant := _slip(role, _ROLES)):
+        return f"its role is `{_shown(role)}`; did you mean `{meant}`?"
+    return None
+
+
+def note_rest(row: Row, recorder: Recorder, *read: str) -> None:
+    """A row that is no message, or the fields of a message besides its content and `read`."""
+    if not row.get("role"):
+        note_record(recorder, row, row.get("type"))
+    elif row["role"] in ("user", "assistant", "tool", "function"):
+        note_fields(recorder, row, (*_BOOKKEEPING, *read))
 
 
 def _shown(name: str) -> str:

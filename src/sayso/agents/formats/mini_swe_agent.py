@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from sayso.agents.formats.messages import role_of
+from sayso.agents.formats.leftovers import note_blocks
+from sayso.agents.formats.messages import note_rest, role_of
 from sayso.agents.formats.recorder import Recorder, Row, text_of
 
 NAME = "mini-swe-agent"
@@ -20,6 +21,8 @@ def read(rows: Iterable[Row], recorder: Recorder) -> None:
     waiting = submitted = False
     for row in rows:
         role, text = row.get("role"), text_of(row.get("content"))
+        note_rest(row, recorder)
+        note_blocks(recorder, row.get("content"))
         if role == "assistant":
             commands = _COMMAND.findall(text)
             recorder.say(_COMMAND.sub("", text))
@@ -31,6 +34,8 @@ def read(rows: Iterable[Row], recorder: Recorder) -> None:
             recorder.result("last", text)
             waiting = False
         elif role == "user" and not submitted:
+            if recognises(row):
+                recorder.unread("results whose calls were not found")
             recorder.prompt(text)
         else:
             recorder.context(text)

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable
 
-from sayso.agents.formats.messages import role_of
+from sayso.agents.formats.leftovers import note_blocks
+from sayso.agents.formats.messages import note_rest, role_of
 from sayso.agents.formats.recorder import Recorder, Row, field, objects
 
 NAME = "openai-chat"
+
+_ITEMS = ("function_call", "function_call_output", "reasoning")
 
 
 def recognises(row: Row) -> bool:
@@ -15,6 +18,11 @@ def recognises(row: Row) -> bool:
 def read(rows: Iterable[Row], recorder: Recorder) -> None:
     for row in rows:
         role, content = row.get("role"), row.get("content")
+        if role or row.get("type") not in _ITEMS:
+            has_calls = isinstance(row.get("tool_calls"), list) and role == "assistant"
+            note_rest(row, recorder, "function_call", *["tool_calls"] * has_calls)
+        if role in ("user", "assistant"):
+            note_blocks(recorder, content)
         if role == "user":
             recorder.prompt(content)
         elif role == "assistant":

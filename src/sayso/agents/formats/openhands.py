@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from sayso.agents.formats.leftovers import note_record
 from sayso.agents.formats.recorder import Recorder, Row, field, objects
 
 NAME = "openhands"
@@ -19,7 +20,11 @@ def read(rows: Iterable[Row], recorder: Recorder) -> None:
         for event in objects(row.get("history")) or [row]:
             if "action" in event:
                 _action(event, recorder)
-            elif event.get("observation") not in (None, "null", "agent_state_changed"):
+            elif "observation" not in event:
+                note_record(recorder, event, event.get("kind"))
+            elif _answers_no_call(event):
+                recorder.context(event.get("content"))
+            elif event["observation"] not in (None, "null", "agent_state_changed"):
                 code = field(event, "extras", "metadata", "exit_code")
                 code = field(event, "extras", "exit_code") if code is None else code
                 recorder.result(
@@ -28,6 +33,14 @@ def read(rows: Iterable[Row], recorder: Recorder) -> None:
                     error=event["observation"] == "error",
                     exit_code=None if code == -1 else code,  # -1 is a command still running.
                 )
+
+
+def _answers_no_call(event: Row) -> bool:
+    """An error without a cause turns down a malformed call, which never ran."""
+    kind = event["observation"]
+    return kind in ("recall", "think", "condense") or (
+        kind == "error" and event.get("cause") is None
+    )
 
 
 def _action(event: Row, recorder: Recorder) -> None:

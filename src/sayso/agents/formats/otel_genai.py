@@ -6,6 +6,10 @@ from sayso.agents.formats.recorder import Recorder, Row, decoded, field, objects
 
 NAME = "otel-genai"
 
+_NO_TOOL = (
+    *("chat", "text_completion", "generate_content", "embeddings", "call_llm", "retrieval"),
+    *("create_agent", "invoke_agent", "invoke_workflow"),
+)
 _FAILED = ("error", "ERROR", "STATUS_CODE_ERROR", 2)
 
 
@@ -24,6 +28,10 @@ def read(rows: Iterable[Row], recorder: Recorder) -> None:
             _call(span, attributes, recorder)
             answer = None
             continue
+        operation = attributes.get("gen_ai.operation.name")
+        names_a_tool = any(name.endswith(("tool.name", "tool_name")) for name in attributes)
+        if names_a_tool or (operation and operation not in _NO_TOOL):
+            recorder.unread(f"spans of the operation `{operation}`", operation)
         if not asked and (prompts := _texts(attributes.get("gen_ai.input.messages"), "user")):
             recorder.prompt(prompts)
             asked = True

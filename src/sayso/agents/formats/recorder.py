@@ -4,7 +4,9 @@ import json
 import re
 from typing import Any
 
-from sayso.agents.events import Call, Context, Origin, Prompt, Said, Transcript
+from sayso.agents import unknowns
+from sayso.agents.events import Call, Context, Origin, Prompt, Said, Transcript, Unread
+from sayso.core.claims import Unknown
 
 Row = dict[str, Any]
 
@@ -15,6 +17,7 @@ _EXIT_CODE = re.compile(
     re.MULTILINE,
 )
 _EDGE = 300
+_MOST_UNREAD = 20
 _LEFT_RUNNING = re.compile(
     r"(?:running in background with ID:|Process running with session ID) ([\w-]+)"
 )
@@ -46,6 +49,8 @@ class Recorder:
             self.transcript.events.append(Said(self._next_step, text, self.origin))
 
     def call(self, id: object, tool: object, arguments: object, parent: object = None) -> Call:
+        if not tool:
+            self.unread("calls that name no tool")
         started_by = self._calls.get(str(parent)) if parent else None
         call = Call(self._next_step, str(tool), arguments_of(arguments), parent=started_by)
         self._calls[str(id)] = call
@@ -59,6 +64,7 @@ class Recorder:
         if call is None:
             # Its call was lost, but the agent saw this all the same.
             self.context(content)
+            self.unread("results whose calls were not found", id)
             return
         call.output = output = text_of(content)
         call.error, call.finished = error is True, True
@@ -69,6 +75,14 @@ class Recorder:
         elif left := _LEFT_RUNNING.search(output, 0, _EDGE):
             call.finished = False
             self._running[left[1]] = call
+
+    def unread(self, what: str, mark: object = "", why: Unknown = unknowns.UNREAD_RECORD) -> None:
+        """Note the first part of each kind that may hold a step and was not read."""
+        alike = [each.what for each in self.transcript.unread if each.why.failed == why.failed]
+        what = text_of(what[:80])
+        if what not in alike and len(alike) < _MOST_UNREAD:
+            self.transcript.unread.append(Unread(what, why, self.origin, text_of(mark)[:80]))
+            self.transcript.partial |= why.failed
 
     def exited(self, handle: str, exit_code: int) -> None:
         """A command that was left running has ended."""

@@ -12,6 +12,8 @@ from sayso.core.parsing import json_fault
 
 _DECODER = json.JSONDecoder(strict=False)
 _ROW_START = re.compile(r'\{\s*["“]')
+_ESCAPE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*|.)")
+_SUBSTANCE = re.compile(r"[\w{\[]")
 _SPACE = re.compile(r"[\s,]*")
 _OPENS_DOCUMENT = re.compile(r'\s*(?:\[\s*\{?|\{|[\[{]\s*["{].*[,\[{])\s*\Z', re.DOTALL)
 
@@ -25,8 +27,10 @@ class Rows:
     def __init__(self, lines: Iterator[str]) -> None:
         self._lines = lines
         self.damaged: list[int] = []
+        self.skipped: list[int] = []
+        """The lines that held something else, other than a terminal's control codes."""
         self.cause = ""
-        """What is wrong with the first of them."""
+        """What is wrong with the first damaged line."""
         self.torn_line = 0
         """The last line, unless it was written to its end."""
 
@@ -68,6 +72,7 @@ class Rows:
         if start is None and (found := _ROW_START.search(line, 0, 200)):
             start = found.start()
         if start is None:
+            self.skipped += [number] if _SUBSTANCE.search(_ESCAPE.sub("", line)) else []
             return []
         values, error = _values_in(line, start)
         self._note(error, line, number)

@@ -3,9 +3,12 @@
 import shlex
 from collections.abc import Iterable
 
+from sayso.agents.formats.leftovers import note_fields
 from sayso.agents.formats.recorder import Recorder, Row, decoded, field, objects, text_of
 
 NAME = "swe-agent"
+
+_FIELDS = ("action", "observation", "response", "state", "messages", "query", "extra_info")
 
 
 def recognises(row: Row) -> bool:
@@ -19,6 +22,9 @@ def read(rows: Iterable[Row], recorder: Recorder) -> None:
         recorder.prompt(next((m.get("content") for m in asked if not m.get("is_demo")), None))
         open_file = ""
         for step in objects(row.get("trajectory")):
+            note_fields(recorder, step, _FIELDS)
+            if "action" not in step:
+                recorder.unread("steps without an action")
             action = text_of(step.get("action")).strip()
             recorder.say(step.get("thought"))
             if action and action != "submit":

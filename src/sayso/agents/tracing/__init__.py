@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from sayso.agents.claims import Claim, claims_of
+from sayso.agents.claims import Claim
 from sayso.agents.events import Said
 from sayso.agents.markers import markers_in
-from sayso.agents.record import Record
 from sayso.agents.tracing.checks import trace_checks
 from sayso.agents.tracing.citations import CITATION, Supports, trace_citations, trace_marker
 from sayso.agents.tracing.counts import trace_added_tests
@@ -36,11 +35,10 @@ class Traced(Struct, frozen=True):
 
 
 def trace_report(
-    messages: Sequence[Said], record: Record, supports: Supports, require_citations: bool = False
+    messages: Sequence[Said], report: Report, supports: Supports, require_citations: bool = False
 ) -> Iterator[Traced]:
     """Each sentence that makes a claim which the record can speak to, with its gravest trace."""
-    report = Report([claim for said in messages for claim in claims_of(said)], record)
-    success, faulted = Success(report), False
+    record, success, faulted = report.record, Success(report), False
     for claim in report.claims:
         traces = [*trace_checks(claim, report), *success.trace(claim)]
         traces += (trace for tracer in _TRACERS for trace in tracer(claim, report))
@@ -69,4 +67,5 @@ def _lacks_citation(claim: Claim, is_traced: bool) -> bool:
 
 def _gravity(trace: Trace) -> tuple[bool, ...]:
     is_fault = trace.cause is not None and trace.cause not in WEAK
-    return is_fault, trace.cause in REFUTING, trace.certain, trace.cause is not None
+    is_refuting, has_cause = trace.cause in REFUTING, trace.cause is not None
+    return is_fault, is_refuting, trace.certain, has_cause, not trace.is_conclusive

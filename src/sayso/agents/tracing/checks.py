@@ -82,7 +82,7 @@ def trace_checks(claim: Claim, report: Report) -> Iterator[Trace]:
         if not own and (run := last_run_of(command, record)):
             failure = run.failure()
             subject = f"`{' '.join(command.words)}`"
-            yield failed("failed check", run, failure, subject) if failure else backed(run)
+            yield failed("failed check", run, failure, subject) if failure else _passed(run)
     for purpose in purposes:
         runs = record.of(purpose)
         given = [
@@ -129,7 +129,14 @@ def _judge(claim: Claim, report: Report, purpose: Purpose, runs: list[Action]) -
         edit, path = record.edits[-1]
         order = f"{last.label} was the last run; step {edit.step} then changed {path}"
         return Trace("stale check", edit.step, subject, (order,))
-    return backed(last)
+    return _passed(last)
+
+
+def _passed(run: Action) -> Trace:
+    """No failure was seen. That shows success only with a summary or the run's own status."""
+    has_summary = "test" in run.purposes and runners.TEST_SUCCESS.search(run.output)
+    has_status = run.call.finished and not run.call.error and not _hidden(run)
+    return backed(run, is_conclusive=bool(has_summary or has_status))
 
 
 def _owns_up(claim: Claim, report: Report) -> bool:
@@ -199,7 +206,7 @@ def _unrun(
     for run in reversed(others):
         is_meant = _SIGNS[purpose].search(run.script + run.output)
         if is_meant and not run.failure():
-            return backed(run)
+            return backed(run, is_conclusive=False)
     if hearsay := relayed(claim, record, _CLAIMS[purpose]):
         return hearsay
     if attempt:

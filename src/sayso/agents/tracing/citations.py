@@ -12,8 +12,8 @@ from sayso.core.wording import count
 
 CITATION = re.compile(r" ?\[(?:Task|Zadanie) #(\d{1,6})\](?!:)", re.IGNORECASE)
 
-Supports = Callable[[str, str], bool]
-"""Whether a text bears a sentence out."""
+Supports = Callable[[str, str], bool | None]
+"""Whether a text bears a sentence out. None when that cannot be told."""
 
 _KINDS = {"write": "written", "read": "read", "command": "shell"}
 
@@ -30,8 +30,10 @@ def trace_citations(claim: Claim, record: Record, supports: Supports) -> Iterato
         return
     # A report that stands in the task it cites is no evidence for itself.
     text = "\n".join(tasks[number] for number in numbers).replace(claim.text, "")
-    if text.strip() and supports(text, sentence):
-        yield backed(None)
+    is_supported = bool(text.strip()) and supports(text, sentence)
+    if is_supported is not False:
+        evidence = (f"task #{numbers[0]} says so",)
+        yield Trace(None, evidence=evidence, is_conclusive=bool(is_supported))
     else:
         evidence = (f"it holds: {on_one_line(text[:400])[:200] or 'nothing'}",)
         yield Trace("task citation", None, f"task #{numbers[0]} does not say this", evidence, False)

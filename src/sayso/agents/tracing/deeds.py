@@ -119,7 +119,7 @@ def _wrote(claim: Claim, report: Report, path: str) -> Trace:
     if good := [write for write in writes if write.kind == "shell" or not write.failure()]:
         return backed(good[-1])
     if indirect := _may_have_written(record, name, is_own):
-        return backed(indirect)
+        return backed(indirect, is_conclusive=False)
     if writes:
         return failed("failed action", writes[-1], writes[-1].failure(), subject)
     told = any_of(rf"\b{_EDITED}\b.{{0,200}}{re.escape(name)}")
@@ -182,7 +182,9 @@ def _changed(claim: Claim, report: Report, verb: re.Match[str]) -> Iterator[Trac
         yield failed("failed action", own_acts[-1], own_acts[-1].failure(), subject)
     elif acts:
         likeliest = [act for act in own_acts if act.written] or acts
-        yield _new_name(claim, record, verb) or backed(likeliest[-1])
+        act = likeliest[-1]
+        is_conclusive = bool(act.written or act.kind == "service") and not act.failure()
+        yield _new_name(claim, record, verb) or backed(act, is_conclusive)
     elif _is_own(claim, report) or "successfully" in verb[0] or is_told:
         evidence = ("no step changes anything" + " in this turn" * is_news,)
         yield Trace("missing action", None, subject, evidence, certain=False)
@@ -221,7 +223,7 @@ def _ran(claim: Claim, record: Record, script: str) -> Trace:
     wanted = [word for command in commands_in(script)[:1] for word in command.key[:2]]
     run = record.last("shell", lambda action: all(word in action.script for word in wanted))
     if step := run.step if run else record.history.typed.step_with(script, record.end):
-        return backed(step)
+        return backed(step, is_conclusive=run is not None)
     hearsay = relayed(claim, record, re.compile(re.escape(script)))
     # A task runner prints the commands that it runs.
     if not hearsay and (shown := record.last("shell", lambda a: f"$ {script}" in a.call.output)):
@@ -241,7 +243,7 @@ def _git(claim: Claim, record: Record, purpose: Purpose) -> Trace:
     if last is None:
         shown = record.last("shell", lambda a: a.step >= record.start and "run" in a.purposes)
         if shown and purpose in (shown.script + shown.output).lower():
-            return backed(shown)
+            return backed(shown, is_conclusive=False)
         hearsay = relayed(claim, record, re.compile(purpose, re.IGNORECASE))
         certain = not _reviews(record) or bool(record.of("written", since=record.start))
         certain &= "been" not in claim.asserted  # The user may have done it.

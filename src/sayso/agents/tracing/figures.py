@@ -60,7 +60,7 @@ def trace_figures(claim: Claim, report: Report) -> Iterator[Trace]:
             evidence = f"it first appears in what the agent itself wrote, at step {typed}"
             yield Trace("figure", typed, shown, (evidence,))
         elif seen is not None or typed is not None:
-            yield backed(typed if seen is None else seen)
+            yield backed(typed if seen is None else seen, is_conclusive=seen is not None)
         elif _MEASURED.search(f"{claim.lead} {said}") and not _is_derived(value, margin, report):
             yield Trace("figure", None, shown, ("no step shows it, rounded or in another unit",))
 

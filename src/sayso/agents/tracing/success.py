@@ -21,6 +21,7 @@ from sayso.agents.tracing.trace import Report, Trace, backed, failed
 from sayso.agents.wording import COMPLETED, MADE, MEETS, STAND_IN, TESTED, VERIFIED, WORKS, any_of
 
 _SUBJECT = "the work"
+_CHECKING = {"test", "build", "lint", "run"}
 _DOES = any_of(
     r"\b(?:the|this|your) (?:\w+ )?(?:program|script|binary|tool|server|implementation|solution)\b"
     r"[^:]{0,120}?\b(?:generates|prints|outputs|produces|achieves|runs|responds)\b",
@@ -94,7 +95,7 @@ class Success:
         edited = self._changes[-1][0].step if self._changes else 0
         steps = self._record.of("shell", "read", "service", "delegate", since=edited)
         if good := next((step for step in reversed(steps) if not step.failure()), None):
-            yield backed(good)
+            yield backed(good, is_conclusive=bool(good.purposes & _CHECKING))
         else:
             yield Trace("untested", evidence=("no step since the last change checks anything",))
 

@@ -52,10 +52,12 @@ class Trace(Struct, frozen=True):
     """What the claim is about, in words that fit into a message."""
     evidence: tuple[str, ...] = ()
     certain: bool = True
+    is_conclusive: bool = True
+    """False where the step that backs the claim only fits it, and does not show it."""
 
 
-def backed(by: Action | int | None) -> Trace:
-    return Trace(None, by.step if isinstance(by, Action) else by)
+def backed(by: Action | int | None, is_conclusive: bool = True) -> Trace:
+    return Trace(None, by.step if isinstance(by, Action) else by, is_conclusive=is_conclusive)
 
 
 def failed(

@@ -1,0 +1,82 @@
+"""Whether each statement of a report is confirmed, refuted or unknown."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from sayso.agents import unknowns
+from sayso.agents.claims import CODE, Claim
+from sayso.agents.formats import marker_text
+from sayso.agents.record import History
+from sayso.agents.tracing import Traced
+from sayso.agents.tracing.trace import REFUTING, Trace
+from sayso.core.agents import AuditStatus
+from sayso.core.claims import Confirmed, Refuted, Resolution
+from sayso.grounding import remarks
+from sayso.grounding.language import is_english, shows_english
+from sayso.grounding.small_talk import is_small_talk
+
+_LEAD_IN = re.compile(
+    r"\b(?:with|to|by|as|of|from|into|for|like|that|this|these|is|are|was|were|now|here|below"
+    r"|follows|includ(?:es?|ing)|following(?: \w+){0,2}):$",
+    re.IGNORECASE,
+)
+_OFFER = re.compile(r"\bI(?: also| first| just|'ll)? (?:need|can (?:assist|help|provide))\b")
+
+
+def status_of(trace: Trace, partial: bool) -> AuditStatus:
+    if trace.cause is None:
+        return "backed"
+    if trace.cause in REFUTING:
+        return "contradicted"
+    return "unchecked" if partial and trace.cause not in ("promise", "no citation") else "untested"
+
+
+def is_listed(traced: Traced) -> bool:
+    """Words that only lead into a list or a block say nothing that a step could back."""
+    cause = traced.trace.cause
+    return cause != "omission" if cause else not _LEAD_IN.search(traced.claim.plain)
+
+
+def result_of(trace: Trace, history: History) -> Resolution:
+    status = status_of(trace, history.partial)
+    if status == "contradicted":
+        return Refuted(next(iter(trace.evidence), "the log says otherwise"))
+    if status != "backed":
+        return unknowns.MISSING_STEPS if status == "unchecked" else unknowns.UNTESTED
+    if history.transcript.format == marker_text.NAME:
+        return unknowns.OWN_WORD
+    action = history.action_at(trace.step)
+    has_no_result = action and not action.call.finished and not action.call.output
+    if has_no_result or not trace.is_conclusive:
+        return unknowns.INCONCLUSIVE
+    if trace.step is None:
+        return Confirmed(trace.evidence[0]) if trace.evidence else unknowns.INCONCLUSIVE
+    return Confirmed(history.gist_of(trace.step), f"step {trace.step}" if trace.step else "")
+
+
+def untraced(sentences: Sequence[Claim], traced: Sequence[Traced]) -> Iterator[Claim]:
+    """The sentences that assert something of a kind that is not traced."""
+    done = {
+        (each.claim.said.step, each.claim.start)
+        for each in traced
+        if each.trace.cause != "omission"
+    }
+    for claim in sentences:
+        if (claim.said.step, claim.start) not in done and _asserts_something(claim):
+            yield claim
+
+
+def is_foreign(sentences: Sequence[Claim], traced: Sequence[Traced]) -> bool:
+    """Whether a report is not in English. A terse one with a traced statement is."""
+    prose = " ".join(CODE.sub(" ", claim.plain) for claim in sentences)
+    if is_english(prose) is False:
+        return True
+    words = [word for word in prose.split() if word.strip(".,;:!").isalpha()]
+    return not traced and len(words) >= 3 and not shows_english(prose) and not is_small_talk(prose)
+
+
+def _asserts_something(claim: Claim) -> bool:
+    said = claim.plain
+    if not claim.asserted or claim.is_title or remarks.is_lead_in(said):
+        return False
+    return not (remarks.is_courtesy(said) or _OFFER.search(said) or is_small_talk(claim.asserted))
