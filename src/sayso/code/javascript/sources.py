@@ -16,7 +16,7 @@ from sayso.code.javascript.kinds import (
     looks_like_javascript,
 )
 from sayso.code.languages import language_of_file, language_of_tag
-from sayso.code.lines import Line, lines_of, text_of
+from sayso.code.lines import Line, extent_of, lines_of, text_of
 from sayso.code.markdown import DIFF_TAGS, Block, after_diff, has_fence, read_markdown
 from sayso.code.python.reading.kinds import kind_of
 from sayso.core.case import Case
@@ -45,6 +45,10 @@ class Source(Struct, frozen=True, kw_only=True):
     @property
     def text(self) -> str:
         return text_of(self.lines)
+
+    @property
+    def extent(self) -> Location:
+        return extent_of(self.lines, self.file)
 
     @property
     def is_typescript(self) -> bool:

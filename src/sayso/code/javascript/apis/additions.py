@@ -47,7 +47,7 @@ def is_added_by_program(
             found = each.registered or (is_near and (use != "call" or each.how == "listed"))
         if found:
             return True
-    return _is_filled_blindly(scene, module, receiver, origin)
+    return False
 
 
 def is_added_by_plugin(
@@ -63,7 +63,7 @@ def is_added_by_plugin(
     return bool(hosts) and _installs_something_unseen(scene, module, hosts)
 
 
-def _is_filled_blindly(scene: Scene, module: Module, receiver: Receiver, origin: Origin) -> bool:
+def is_filled_blindly(scene: Scene, module: Module, receiver: Receiver, origin: Origin) -> bool:
     """Members are copied onto it, or set by names that are computed."""
     for owner in {*receiver.names, *receiver.ancestors}:
         target = re.escape(owner) + (r"\b" if receiver.is_class_itself else r"\.prototype\b")

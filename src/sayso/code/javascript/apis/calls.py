@@ -13,6 +13,7 @@ from sayso.code.javascript.reading import usage
 from sayso.code.javascript.reading.module import Module
 from sayso.code.javascript.reading.origins import Origin, trace
 from sayso.code.javascript.reading.syntax import ancestors, field, kind, mentions, text
+from sayso.code.javascript.reading.uses import call_at
 from sayso.packages.npm.release import SCRIPTS
 
 _NOT_CALLABLE = (2349, 6234)
@@ -40,7 +41,7 @@ def check_calls(scene: Scene, module: Module) -> Iterator[object]:
         if inference.is_unsteady(scene, module, origin):
             continue
         if complaint.code in _NOT_CALLABLE:
-            found: object = _not_a_function(scene, module, callee, origin)
+            found: BadCall | MissingName | None = _not_a_function(scene, module, callee, origin)
         elif complaint.code == _NEEDS_NEW:
             found = _without_new(scene, module, callee, origin)
         elif complaint.code in _ARGUMENT_COUNT:
@@ -49,6 +50,13 @@ def check_calls(scene: Scene, module: Module) -> Iterator[object]:
             found = _misspelt_option(scene, module, node, callee, complaint.text)
         if found:
             scene.settled.add((module, complaint.start))
+            if isinstance(found, MissingName):
+                scene.rulings(module).refute("keyword", node, found)
+            elif parts := call_at(call):
+                proof = f"{found.callee} {found.problem}"
+                scene.rulings(module).refute_call(
+                    parts.opening, found.callee, found.location, proof
+                )
             yield found
 
 

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from msgspec import Struct
 from tree_sitter import Node
 
+from sayso.code.facts import MissingName
+from sayso.code.javascript.apis import exemptions
 from sayso.code.javascript.apis.scene import Scene
 from sayso.code.javascript.reading import usage
 from sayso.code.javascript.reading.imports import Import, Named, destructured
@@ -13,6 +15,7 @@ from sayso.code.javascript.reading.syntax import field, kind, text, wrapped
 
 NO_SUCH_EXPORT = frozenset({1192, 2305, 2339, 2459, 2460, 2551, 2613, 2614, 2694, 2724})
 UNTYPED = frozenset({2306, 2307, 2882, 6263, 7016})
+OWN_DEFAULT = "a CommonJS module is its own default"
 
 
 class Asked(Struct, frozen=True):
@@ -46,6 +49,12 @@ def asked_of(
                 yield Asked(text(node), node, node, is_member=True)
 
 
+def refuted(scene: Scene, module: Module, asked: Asked, fact: MissingName) -> MissingName:
+    """Record that a module lacks the name, and give the fact back."""
+    rulings = scene.rulings(module)
+    return rulings.refute("member" if asked.is_member else "import", asked.node, fact, asked.place)
+
+
 def holders_of(module: Module, imported: Import) -> list[Node]:
     """The expressions that stand for the module itself."""
     if imported.whole:
@@ -59,6 +68,8 @@ def _unpacked(scene: Scene, module: Module, named: list[Named], is_member: bool)
         use, at = usage.strongest_use(module, each.local) if each.local else ("step", each.node)
         if use in ("write", "test") or at == each.local or usage.is_provided_for(at):
             scene.settled.add((module, each.node.start_byte))
+            reason = exemptions.UNDECLARED_READ if at == each.local else exemptions.GUARDED_USE
+            scene.rulings(module).note(each.node, reason)
         else:
             yield Asked(each.name, each.node, at, is_member=is_member)
 

@@ -6,10 +6,10 @@ from msgspec import Struct
 from tree_sitter import Node
 
 from sayso.code.facts import MissingName
-from sayso.code.javascript.apis import additions, confirmation, hints, inference
+from sayso.code.javascript.apis import additions, confirmation, exemptions, hints, inference
 from sayso.code.javascript.apis.confirmation import Holder
 from sayso.code.javascript.apis.history import find_change
-from sayso.code.javascript.apis.node_modules import change_in_node
+from sayso.code.javascript.apis.node_modules import UNDECLARED_IN_NODE, change_in_node
 from sayso.code.javascript.apis.receivers import Receiver, describe
 from sayso.code.javascript.apis.scene import Scene
 from sayso.code.javascript.builtins import is_undeclared_member
@@ -21,6 +21,7 @@ from sayso.code.javascript.reading.module import Module
 from sayso.code.javascript.reading.origins import Origin, trace
 from sayso.code.javascript.reading.syntax import field, kind, text
 from sayso.code.javascript.shipped.declarations import lineage, subtype_has
+from sayso.core.claims import Confirmed, Unknown
 from sayso.packages.npm.release import Unpacked
 
 NO_SUCH_MEMBER = (2339, 2550, 2551, 2576, 2812)
@@ -38,47 +39,104 @@ class Site(Struct, frozen=True):
     is_misspelt: bool = False
 
 
-def check_members(scene: Scene, module: Module) -> Iterator[object]:
+def check_members(scene: Scene, module: Module) -> Iterator[MissingName]:
+    rulings = scene.rulings(module)
     for complaint, node in scene.complained_of(module, *NO_SUCH_MEMBER):
         if site := _site(module, node, complaint.code == _MISSPELT):
-            yield from judge(scene, module, site, trace(module, site.receiver))
+            result = _judge(scene, module, site, trace(module, site.receiver))
+            if isinstance(result, MissingName):
+                yield rulings.refute("member", node, result, site.place)
+            else:
+                rulings.note(node, result)
     for access, given in inference.parameters_given(scene, module):
         if site := _site(module, access, False):
-            yield from judge(scene, module, site, Origin("value", site.receiver, ()), given)
+            result = _judge(scene, module, site, Origin("value", site.receiver, ()), given)
+            if isinstance(result, MissingName):
+                yield rulings.refute("member", access, result, site.place)
 
 
-def judge(
+def _judge(
     scene: Scene, module: Module, site: Site, origin: Origin, known: Type | None = None
-) -> Iterator[object]:
-    name = site.name
-    if not _is_worth_asking(module, site, origin) or inference.is_unsteady(scene, module, origin):
-        return
-    if usage.is_tested(module, name) or usage.is_provided_for(site.place, text(site.receiver)):
-        return
-    receiver = describe(scene, known or scene.type_of(module, site.receiver), name)
-    if not receiver or not _would_fail(module, site, origin, receiver):
-        return
-    if additions.is_added_by_program(scene, module, name, site.use, receiver, origin):
-        return
-    if not site.is_misspelt and additions.may_come_from_set_up(scene, module, origin):
-        return
+) -> MissingName | Confirmed | Unknown:
+    if reason := _excuse_in_module(scene, module, site, origin):
+        return reason
+    receiver = describe(scene, known or scene.type_of(module, site.receiver), site.name)
+    if isinstance(receiver, Unknown):
+        return receiver
+    if reason := _excuse_in_project(scene, module, site, origin, receiver):
+        return reason
     target = scene.target(origin.imported)
     source = target if isinstance(target, Package) else None
     key = "holders", source, *receiver.releases
     holders = scene.once(key, lambda: confirmation.holders(scene, receiver, source))
-    hosts = [release for release, _ in holders]
-    if name[0] in "_$" and (holders or receiver.homes[0] != "project"):
-        return  # Declarations leave out what is private.
-    if (
-        _is_built_in_after_all(site, receiver, target.name if isinstance(target, Builtin) else "")
-        or (not origin.is_exact and _may_be_subtype(scene, name, receiver))
-        or (receiver.releases and not holders and not module.is_typescript)
-        or any(_is_shipped(scene, each, site, receiver, origin) for each in holders)
-        or inference.may_be_another_overload(scene, module, origin, name)
-        or additions.is_added_by_plugin(scene, module, name, [*hosts, *receiver.releases], receiver)
-    ):
-        return
-    yield _missing(scene, module, site, origin, receiver, holders)
+    if site.name[0] in "_$" and (holders or receiver.homes[0] != "project"):
+        return exemptions.PRIVATE_MEMBER
+    if _is_in_node(site, receiver, target.name if isinstance(target, Builtin) else ""):
+        return UNDECLARED_IN_NODE
+    reason = _excuse_in_libraries(scene, module, site, origin, receiver, holders)
+    return reason or _missing(scene, module, site, origin, receiver, holders)
+
+
+def _excuse_in_module(scene: Scene, module: Module, site: Site, origin: Origin) -> Unknown | None:
+    """One that takes no knowledge of the receiver's type."""
+    if site.use in ("write", "test"):
+        return exemptions.GUARDED_USE
+    if not site.name.replace("$", "_").isidentifier():
+        return exemptions.PRIVATE_MEMBER if site.name[:1] == "#" else exemptions.UNDECLARED_READ
+    is_handed_in = origin.root == "parameter" and not module.is_typescript and origin.steps
+    if is_handed_in and site.use != "call" and not site.is_misspelt:
+        return exemptions.HANDED_IN
+    if inference.is_unsteady(scene, module, origin):
+        return exemptions.UNSTEADY_TYPE
+    if usage.is_tested(module, site.name) or usage.is_provided_for(site.place, text(site.receiver)):
+        return exemptions.GUARDED_USE
+    return None
+
+
+def _excuse_in_project(
+    scene: Scene, module: Module, site: Site, origin: Origin, receiver: Receiver
+) -> Unknown | None:
+    if not _would_fail(module, site, origin, receiver):
+        if origin.root == "this" or (receiver.homes[0] == "project" and not receiver.releases):
+            return exemptions.OPEN_OBJECT
+        return exemptions.HANDED_IN if origin.root == "parameter" else exemptions.UNDECLARED_READ
+    if additions.is_added_by_program(scene, module, site.name, site.use, receiver, origin):
+        return exemptions.ADDED_BY_PROGRAM
+    if additions.is_filled_blindly(scene, module, receiver, origin):
+        return exemptions.COPIED_MEMBERS
+    if not site.is_misspelt and additions.may_come_from_set_up(scene, module, origin):
+        return exemptions.UNSEEN_SET_UP
+    return None
+
+
+def _excuse_in_libraries(
+    scene: Scene,
+    module: Module,
+    site: Site,
+    origin: Origin,
+    receiver: Receiver,
+    holders: list[Holder],
+) -> Unknown | None:
+    name = site.name
+    if "browser" in receiver.homes and name.startswith(_VENDORS):
+        return exemptions.UNDECLARED_MEMBER.because("it has the prefix of a browser's own member")
+    if not origin.is_exact and _may_be_subtype(scene, name, receiver):
+        return exemptions.SUBTYPE_MEMBER
+    if receiver.releases and not holders and not module.is_typescript:
+        return exemptions.UNDECLARED_MEMBER.because(
+            "only the declarations of its package are known"
+        )
+    for holder in holders:
+        if confirmation.is_put_together(scene.library, holder, name, receiver.members):
+            return exemptions.COMPUTED_MEMBER
+        if _is_shipped(scene, holder, site, receiver, origin):
+            return exemptions.UNDECLARED_MEMBER
+    if inference.may_be_another_overload(scene, module, origin, name):
+        return exemptions.OTHER_OVERLOAD
+    hosts = [*(release for release, _ in holders), *receiver.releases]
+    if additions.is_added_by_plugin(scene, module, name, hosts, receiver):
+        return exemptions.PLUGIN_MEMBER
+    return None
 
 
 def _site(module: Module, node: Node, is_misspelt: bool) -> Site | None:
@@ -98,14 +156,6 @@ def _site(module: Module, node: Node, is_misspelt: bool) -> Site | None:
         return None
     use, at = usage.strongest_use(module, named.local) if named.local else ("step", node)
     return Site(named.name, receiver, use, at if use != "read" else node, is_misspelt)
-
-
-def _is_worth_asking(module: Module, site: Site, origin: Origin) -> bool:
-    if site.use in ("write", "test") or not site.name.replace("$", "_").isidentifier():
-        return False
-    # A request or an event carries whatever other code has put on it.
-    is_handed_in = origin.root == "parameter" and not module.is_typescript
-    return site.use == "call" or site.is_misspelt or not is_handed_in or len(origin.steps) == 0
 
 
 def _would_fail(module: Module, site: Site, origin: Origin, receiver: Receiver) -> bool:
@@ -143,9 +193,7 @@ def _would_fail(module: Module, site: Site, origin: Origin, receiver: Receiver) 
     )
 
 
-def _is_built_in_after_all(site: Site, receiver: Receiver, builtin: str) -> bool:
-    if "browser" in receiver.homes and site.name.startswith(_VENDORS):
-        return True
+def _is_in_node(site: Site, receiver: Receiver, builtin: str) -> bool:
     owners = (builtin, *receiver.names, *receiver.ancestors)
     return "node" in receiver.homes and any(
         is_undeclared_member(each, site.name) for each in owners
@@ -166,8 +214,6 @@ def _is_shipped(
 ) -> bool:
     # What `require` gives is often the very class that the declarations call the default.
     is_module = origin.root == "import" and origin.steps in ((), ("default",))
-    if confirmation.is_put_together(scene.library, holder, site.name, receiver.members):
-        return True
     return any(
         confirmation.belongs_to(each, receiver, site.name)
         or (is_module and "default" in receiver.members and confirmation.is_on_an_export(each))

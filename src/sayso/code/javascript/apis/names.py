@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from sayso.code.facts import UndefinedName
 from sayso.code.javascript import builtins
-from sayso.code.javascript.apis import hints
+from sayso.code.javascript.apis import exemptions, hints
 from sayso.code.javascript.apis.confirmation import entries_of
 from sayso.code.javascript.apis.import_edits import import_edits
 from sayso.code.javascript.apis.scene import Scene
@@ -15,9 +15,13 @@ from sayso.code.javascript.project.runtime import runs_as_written
 from sayso.code.javascript.reading import usage
 from sayso.code.javascript.reading.module import Module
 from sayso.code.javascript.reading.syntax import ancestors, field, kind, occurrences, text
+from sayso.code.unknowns import ASKERS_NAME, UNSEEN_GLOBALS
+from sayso.core.claims import Unknown
 from sayso.packages.npm import resolution
 
 _UNDEFINED = (2304, 2552, 2662, 2663, 18004)
+_UNDECLARED = (2503, 2580, 2581, 2582, 2591, 2592, 2593, 2867, 2868)
+"""A namespace, or a global for which the compiler knows of some declarations to install."""
 # What test runners, other runtimes, script tags and component compilers provide.
 _PROVIDED = frozenset(
     """describe it test expect before after beforeEach afterEach beforeAll afterAll context suite
@@ -47,13 +51,14 @@ def check_names(scene: Scene, module: Module) -> Iterator[UndefinedName]:
     # A script in a page shares its globals with the others there.
     is_closed = module.is_esm or module.suffix == "cjs" or bool(module.imports)
     is_closed &= not module.in_answer or bool(module.imports)
-    judged = set()
+    rulings, judged = scene.rulings(module), set()
     for complaint, node in scene.complained_of(module, *_UNDEFINED):
         name = text(node)
         if name in judged or node.type not in ("identifier", "shorthand_property_identifier"):
             continue
         judged.add(name)
-        if _is_provided(scene, module, node) or usage.is_provided_for(node):
+        if reason := _excuse(scene, module, node):
+            rulings.doubt("name", node, reason)
             continue
         close = re.search(r"Did you mean (?:the \w+ member )?'(.+)'", complaint.text)
         lookalike = hints.from_another_language(["globals"], name)
@@ -62,6 +67,7 @@ def check_names(scene: Scene, module: Module) -> Iterator[UndefinedName]:
         is_sure = bool(close) and complaint.code != 2552
         if not module.in_answer and not is_sure and (around.has_unseen_globals or not is_closed):
             if not (close and is_closed) and not (missing and "node:" in missing):
+                rulings.doubt("name", node, UNSEEN_GLOBALS)
                 continue
             missing = missing if missing and "node:" in missing else None
         # In an excerpt, `error` is the asker's variable, and no slip for `Error`.
@@ -77,13 +83,25 @@ def check_names(scene: Scene, module: Module) -> Iterator[UndefinedName]:
             else (),
             hint=None if is_other_word else close and f"Did you mean `{close[1]}`?",
         )
+    for _, node in scene.complained_of(module, *_UNDEFINED, *_UNDECLARED):
+        if (name := text(node)) not in judged:
+            judged.add(name)
+            rulings.doubt("name", node, ASKERS_NAME if module.in_answer else UNSEEN_GLOBALS)
     if runs_as_written(scene.project, module):
         yield from _of_commonjs(module)
 
 
+def _excuse(scene: Scene, module: Module, node: Node) -> Unknown | None:
+    if usage.is_tested(module, text(node)) or usage.is_provided_for(node):
+        return exemptions.GUARDED_USE
+    if not _is_provided(scene, module, node):
+        return None
+    return ASKERS_NAME if module.in_answer and text(node) not in _PROVIDED else UNSEEN_GLOBALS
+
+
 def _is_provided(scene: Scene, module: Module, node: Node) -> bool:
     name = text(node)
-    if name in _PROVIDED or name[0] in "$_" or usage.is_tested(module, name):
+    if name in _PROVIDED or name[0] in "$_":
         return True
     if name.isupper() and len(name) > 1:
         return not module.in_answer and scene.project.around(module.folder).is_built

@@ -5,8 +5,16 @@ from collections.abc import Iterator
 from posixpath import basename, dirname, normpath
 
 from sayso.code.facts import MissingName
-from sayso.code.javascript.apis import hints
-from sayso.code.javascript.apis.exported import NO_SUCH_EXPORT, UNTYPED, asked_of, is_guarded
+from sayso.code.javascript.apis import exemptions, hints
+from sayso.code.javascript.apis.exported import (
+    NO_SUCH_EXPORT,
+    OWN_DEFAULT,
+    UNTYPED,
+    Asked,
+    asked_of,
+    is_guarded,
+    refuted,
+)
 from sayso.code.javascript.apis.scene import Scene
 from sayso.code.javascript.dependencies.linker import Package
 from sayso.code.javascript.project.own_modules import Own
@@ -17,51 +25,75 @@ from sayso.code.javascript.reading.module import Module
 from sayso.code.javascript.reading.syntax import kind, text
 from sayso.code.javascript.shipped.exports import read_exports
 from sayso.code.likeness import nearest
+from sayso.code.unknowns import OWN_MODULE, SKIPPED_FILE
+from sayso.core.claims import Confirmed, Unknown
 
 _PRODUCT = "this project"
+_UNREAD = SKIPPED_FILE.because("the file that it is imported from was not read")
 _COMPUTES_EXPORTS = re.compile(
     r"exports\s*[\[,)]|[=(]\s*(?:module\.)?exports\b(?!\s*[.=])|\.\.\.\s*\w"
 )
 
 
 def check_own(scene: Scene, module: Module, imported: Import, own: Own) -> Iterator[MissingName]:
+    rulings = scene.rulings(module)
+    rulings.note(
+        imported.node, Confirmed(f"it is {own.path}", _PRODUCT) if own.path else OWN_MODULE
+    )
     if own.missing:
-        yield from _no_such_file(scene, module, imported, own.missing)
-    elif own.path:
-        yield from _not_in_full(scene, module, imported, own.path)
+        faults = _no_such_file(scene, module, imported, own.missing)
+    else:
+        faults = _not_in_full(scene, module, imported, own.path) if own.path else iter(())
+    yield from (rulings.refute("import", imported.node, each) for each in faults)
     if not (other := scene.modules.get(own.path or "")):
+        for each in imported.named:
+            rulings.doubt("import", each.node, _UNREAD if own.path else OWN_MODULE)
         return
     for asked in asked_of(scene, module, imported):
-        if not scene.codes_at(module, asked.node) & NO_SUCH_EXPORT:
-            continue
-        exports = read_exports(other.path, other.data)
-        if asked.is_member and exports.may_be_called:
-            continue  # A member of a function or a class.
-        scene.settled.add((module, asked.node.start_byte))
-        if asked.name in exports.names or not _is_whole(scene, other, set()):
-            continue
-        if is_guarded(scene, module, imported, asked):
-            continue
-        is_default = asked.name == "default"
-        if not exports.is_esm and (
-            is_default or exports.may_be_called or definitions(other.root, other.data, asked.name)
-        ):
-            continue
-        label = "the default export" if is_default else f"the export `{asked.name}`"
-        name = text(asked.node)
-        hint = hints.nearest_hint(name, exports.names)
-        if is_default and name in exports.names:
-            hint = f"Use `import {{ {name} }}`."
-        elif not is_default and name in other.scopes.names_in(other.root):
-            hint = f"{other.path} declares `{name}`, but does not export it by that name."
-        yield MissingName(
-            name=f"{label} of {imported.specifier}",
-            product=_PRODUCT,
-            location=module.locate(asked.place),
-            proof=(f"{other.path} exports no such name",),
-            confidence=0.95,
-            hint=hint,
-        )
+        if scene.codes_at(module, asked.node) & NO_SUCH_EXPORT:
+            result = _judge(scene, module, imported, asked, other)
+            if isinstance(result, MissingName):
+                yield refuted(scene, module, asked, result)
+            elif result:
+                rulings.note(asked.node, result)
+
+
+def _judge(
+    scene: Scene, module: Module, imported: Import, asked: Asked, other: Module
+) -> MissingName | Confirmed | Unknown | None:
+    """None for a member of a function or a class, which is judged as any other member is."""
+    exports = read_exports(other.path, other.data)
+    if asked.is_member and exports.may_be_called:
+        return None
+    scene.settled.add((module, asked.node.start_byte))
+    if asked.name in exports.names:
+        return Confirmed(f"{other.path} exports it", _PRODUCT)
+    if not _is_whole(scene, other, set()):
+        return exemptions.UNREAD_EXPORTS
+    if is_guarded(scene, module, imported, asked):
+        return exemptions.GUARDED_USE
+    is_default = asked.name == "default"
+    if not exports.is_esm and is_default:
+        return Confirmed(OWN_DEFAULT, _PRODUCT)
+    if not exports.is_esm and (
+        exports.may_be_called or definitions(other.root, other.data, asked.name)
+    ):
+        return exemptions.UNREAD_EXPORTS
+    label = "the default export" if is_default else f"the export `{asked.name}`"
+    name = text(asked.node)
+    hint = hints.nearest_hint(name, exports.names)
+    if is_default and name in exports.names:
+        hint = f"Use `import {{ {name} }}`."
+    elif not is_default and name in other.scopes.names_in(other.root):
+        hint = f"{other.path} declares `{name}`, but does not export it by that name."
+    return MissingName(
+        name=f"{label} of {imported.specifier}",
+        product=_PRODUCT,
+        location=module.locate(asked.place),
+        proof=(f"{other.path} exports no such name",),
+        confidence=0.95,
+        hint=hint,
+    )
 
 
 def _is_whole(scene: Scene, module: Module, seen: set[Module]) -> bool:

@@ -6,15 +6,17 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from sayso.code.facts import CalledModule, MissingName
-from sayso.code.javascript.apis import hints
+from sayso.code.javascript.apis import exemptions, hints
 from sayso.code.javascript.apis.confirmation import definitions_in, entries_of, is_put_together
 from sayso.code.javascript.apis.exported import (
     NO_SUCH_EXPORT,
+    OWN_DEFAULT,
     UNTYPED,
     Asked,
     asked_of,
     holders_of,
     is_guarded,
+    refuted,
 )
 from sayso.code.javascript.apis.history import find_change
 from sayso.code.javascript.apis.scene import Scene
@@ -26,9 +28,11 @@ from sayso.code.javascript.reading import usage
 from sayso.code.javascript.reading.definitions import Definition
 from sayso.code.javascript.reading.imports import Import
 from sayso.code.javascript.reading.module import Module
-from sayso.code.javascript.reading.syntax import text
+from sayso.code.javascript.reading.syntax import text, wrapped
+from sayso.code.javascript.reading.uses import call_at
 from sayso.code.javascript.shipped.exports import Exports
 from sayso.code.likeness import nearest
+from sayso.core.claims import Confirmed, Unknown
 from sayso.packages.npm import resolution
 from sayso.packages.npm.release import SCRIPTS, Unpacked
 
@@ -44,6 +48,7 @@ class PackageImport:
         self._package = package
         self._release = package.release
         self._library = scene.library
+        self._rulings = scene.rulings(module)
         self._is_require = imported.style == "require"
         self._is_native = not self._is_require and runs_as_written(scene.project, module)
         # To TypeScript, `require` is a function that gives anything.
@@ -51,15 +56,23 @@ class PackageImport:
         self._is_typed = not is_lost and not scene.codes_at(module, imported.node) & UNTYPED
 
     def check(self) -> Iterator[object]:
-        subpath = self._package.subpath
-        if not resolution.resolve(self._release, subpath, None):
-            yield from self._no_such_file()
-        elif self._is_native and self._needs_an_ending():
-            yield self._missing_file("an ES module must name the file in full", self._in_full())
-        elif views := self._views(self._release):
+        node, rulings, subpath = self._import.node, self._rulings, self._package.subpath
+        if not (path := resolution.resolve(self._release, subpath, None)):
+            result = self._no_such_file()
+            if isinstance(result, MissingName):
+                yield rulings.refute("import", node, result)
+            else:
+                rulings.note(node, result)
+            return
+        if self._is_native and self._needs_an_ending():
+            fact = self._missing_file("an ES module must name the file in full", self._in_full())
+            yield rulings.refute("import", node, fact)
+            return
+        [path] = entries_of(self._release, subpath, self._import.style) or [path]
+        rulings.note(node, Confirmed(f"it ships {path}", str(self._release)))
+        if views := self._views(self._release):
             for each in (self, *self._defaults(views)):
-                for asked in asked_of(self._scene, self._module, each._import):
-                    yield from each._judge(asked, views)
+                yield from each._check_names(views)
             yield from self._called(views)
             if not self._is_typed:
                 yield from check_untyped(self._scene, self._module, self._import, self._package)
@@ -85,53 +98,70 @@ class PackageImport:
                 whole = replace(self._import, named=[], whole=each.local)
                 yield PackageImport(self._scene, self._module, whole, self._package)
 
-    def _judge(self, asked: Asked, views: list[Exports]) -> Iterator[object]:
+    def _check_names(self, views: list[Exports]) -> Iterator[MissingName]:
+        shipped = Confirmed("its JavaScript exports it", str(self._release))
+        for each in self._import.named:
+            if any(each.name in view.names for view in views):
+                self._rulings.note(each.node, shipped)
+        for asked in asked_of(self._scene, self._module, self._import):
+            is_shipped = any(asked.name in view.names for view in views)
+            if not (result := shipped if is_shipped else self._judge(asked, views)):
+                continue
+            self._scene.settled.add((self._module, asked.node.start_byte))
+            if isinstance(result, MissingName):
+                yield refuted(self._scene, self._module, asked, result)
+            elif result is exemptions.OTHER_BUILD:
+                self._rulings.doubt("member" if asked.is_member else "import", asked.node, result)
+            else:
+                self._rulings.note(asked.node, result)
+
+    def _judge(
+        self, asked: Asked, views: list[Exports]
+    ) -> MissingName | Confirmed | Unknown | None:
+        """For a name that no view lists. None leaves it to be judged as any other member is."""
         scene, name = self._scene, asked.name
-        place = self._module, asked.node.start_byte
+        if not all(view.is_whole for view in views):
+            return exemptions.UNREAD_EXPORTS
+        if name in _OF_EVERY_MODULE:
+            return exemptions.OPEN_TYPE
         is_esm = all(view.is_esm and not view.may_be_called for view in views)
-        if (
-            any(name in view.names or not view.is_whole for view in views)
-            or name in _OF_EVERY_MODULE
-        ):
-            scene.settled.add(place)
-            return
         is_declared = (
             self._is_typed and not scene.codes_at(self._module, asked.node) & NO_SUCH_EXPORT
         )
         is_guessed = asked.is_member and not is_esm
         if is_guessed and is_declared:
-            return
+            return None
         if is_guarded(scene, self._module, self._import, asked):
-            scene.settled.add(place)
-            return
+            return exemptions.GUARDED_USE
         if is_guessed and self._is_typed and any(view.may_be_called for view in views):
-            return  # Of a function or a class, which the compiler knows more about.
-        scene.settled.add(place)
-        may_be_type = asked.type_only or (asked.is_linked and self._module.is_typescript)
+            return None  # Of a function or a class, which the compiler knows more about.
         if name == "default":
-            # A CommonJS module is its own default.
-            if (
-                is_esm
-                and asked.is_linked
-                and not asked.type_only
-                and not self._is_only_a_type(asked)
-            ):
-                yield self._missing_export(asked, views)
-        elif may_be_type and (is_declared or not self._is_typed) and self._is_only_a_type(asked):
+            if not is_esm:
+                return Confirmed(OWN_DEFAULT, str(self._release))
+            if asked.is_linked and not asked.type_only and not self._is_only_a_type(asked):
+                return self._missing_export(asked, views)
+            return exemptions.UNDECLARED_READ
+        return self._judge_name(asked, views, is_esm, is_declared)
+
+    def _judge_name(
+        self, asked: Asked, views: list[Exports], is_esm: bool, is_declared: bool
+    ) -> MissingName | Unknown:
+        may_be_type = asked.type_only or (asked.is_linked and self._module.is_typescript)
+        if may_be_type and (is_declared or not self._is_typed) and self._is_only_a_type(asked):
             if self._is_native and is_declared and is_esm and not asked.type_only:
                 hint = "Node only strips types from a file: write `import type`."
-                yield replace(self._missing_export(asked, views), hint=hint, change=None)
-        elif self._is_native and asked.is_linked and not is_esm and not asked.type_only:
-            yield self._missing_export(
-                asked,
-                views,
-                is_hidden=is_declared or (not self._is_typed and self._is_defined(name, views)),
-            )
-        elif is_esm:
-            if not is_declared or not (may_be_type or self._has_other_builds()):
-                yield self._missing_export(asked, views)
-        elif not is_declared and not self._is_defined(name, views):
-            yield self._missing_export(asked, views)
+                return replace(self._missing_export(asked, views), hint=hint, change=None)
+            return exemptions.UNREAD_EXPORTS if is_declared else exemptions.UNTYPED_PACKAGE
+        if self._is_native and asked.is_linked and not is_esm and not asked.type_only:
+            is_hidden = is_declared or (not self._is_typed and self._is_defined(asked.name, views))
+            return self._missing_export(asked, views, is_hidden)
+        if is_declared and (may_be_type or not is_esm):
+            return exemptions.UNREAD_EXPORTS
+        if is_declared and self._has_other_builds():
+            return exemptions.OTHER_BUILD
+        if not is_esm and self._is_defined(asked.name, views):
+            return exemptions.UNDECLARED_MEMBER if self._is_typed else exemptions.UNTYPED_PACKAGE
+        return self._missing_export(asked, views)
 
     def _is_only_a_type(self, asked: Asked) -> bool:
         if not self._module.is_typescript:
@@ -225,32 +255,38 @@ class PackageImport:
                     text(holder) if text(holder) in exported else nearest(text(holder), exported)
                 )
                 meant = meant or ("default" if "default" in exported else None)
+                place = self._module.locate(holder)
+                if call := call_at(wrapped(holder).parent or holder):
+                    proof = f"{self._import.specifier} is a module, not a function"
+                    self._rulings.refute_call(call.opening, self._import.specifier, place, proof)
                 yield CalledModule(
                     module=self._import.specifier,
                     product=str(self._release),
-                    location=self._module.locate(holder),
+                    location=place,
                     meant=None,
                     repair=meant and f"Use its export `{meant}`.",
                 )
 
-    def _no_such_file(self) -> Iterator[MissingName]:
+    def _no_such_file(self) -> MissingName | Unknown:
         release, subpath = self._release, self._package.subpath
         is_found = self._is_typed and self._module.is_typescript and not self._import.is_for_effect
         has_code = any(path.endswith(SCRIPTS) for path in release.paths)
-        if is_found or not has_code or self._import.optional:
-            return
+        if self._import.optional:
+            return exemptions.GUARDED_USE
+        if is_found or not has_code:
+            return exemptions.UNSHIPPED_FILE
         exports = release.manifest.get("exports")
         if exports is None:
             # An install script may make more files.
             scripts = table_in(release.manifest, "scripts")
             if subpath == "." or "postinstall" in scripts or "install" in scripts:
-                return
+                return exemptions.UNSHIPPED_FILE
         elif resolution.as_map(exports).get(subpath):
-            return
+            return exemptions.UNSHIPPED_FILE
         known = {re.sub(r"\W", "_", each[2:]): each for each in self._subpaths()}
         close = nearest(re.sub(r"\W", "_", subpath[2:]), known)
         proof = "it ships no such file" if exports is None else "its `exports` map leads nowhere"
-        yield self._missing_file(proof, close and self._package.name + known[close][1:])
+        return self._missing_file(proof, close and self._package.name + known[close][1:])
 
     def _needs_an_ending(self) -> bool:
         subpath = self._package.subpath

@@ -2,8 +2,11 @@
 
 from msgspec import Struct
 
+from sayso.code.javascript.apis import exemptions
 from sayso.code.javascript.apis.scene import Home, Scene
 from sayso.code.javascript.compiler.program import Symbol, Type
+from sayso.code.unknowns import UNKNOWN_RECEIVER
+from sayso.core.claims import Unknown
 from sayso.packages.npm.release import Unpacked
 
 # Programs, bundlers and hosts add what they like to these.
@@ -35,15 +38,15 @@ class Receiver(Struct, kw_only=True):
         return [home for home in self.homes if isinstance(home, Unpacked)]
 
 
-def describe(scene: Scene, of: Type | None, member: str) -> Receiver | None:
-    """None if it has the member in any branch, or if not all that it has can be known."""
+def describe(scene: Scene, of: Type | None, member: str) -> Receiver | Unknown:
+    """Unknown if it has the member in any branch, or if not all that it has can be known."""
     if not of:
-        return None
+        return UNKNOWN_RECEIVER
     program = scene.program
     branches = program.branches(of) if of.is_union else [of]
     branches = [each for each in branches if not each.is_nullish]
     if not branches or len(branches) > _MOST_BRANCHES:
-        return None
+        return UNKNOWN_RECEIVER
     receiver = Receiver()
     member_homes: list[Home] = []
     for branch in branches:
@@ -51,34 +54,37 @@ def describe(scene: Scene, of: Type | None, member: str) -> Receiver | None:
         if not (
             branch.is_object or branch.is_intersection or branch.is_primitive or branch.is_this
         ):
-            return None
+            return exemptions.OPEN_TYPE
         apparent = program.apparent(branch)
         properties = program.properties(apparent)
-        if not properties or any(each.name == member for each in properties):
-            return None
+        if not properties:
+            return exemptions.OPEN_TYPE
+        if any(each.name == member for each in properties):
+            return exemptions.UNION_BRANCH
         for part in program.branches(apparent) if apparent.is_intersection else [apparent]:
-            if not _add_part(scene, part, receiver, part is apparent):
-                return None
+            if reason := _add_part(scene, part, receiver, part is apparent):
+                return reason
         receiver.members.update(each.name for each in properties)
         receiver.has_methods |= any(each.is_function for each in properties)
         paths = {path for each in properties for path in each.paths}
         member_homes += map(scene.home_of, sorted(paths))
     receiver.homes = list(dict.fromkeys([*receiver.homes, *member_homes]))
-    return receiver if receiver.homes else None
+    return receiver if receiver.homes else exemptions.OPEN_TYPE
 
 
-def _add_part(scene: Scene, part: Type, receiver: Receiver, is_alone: bool) -> bool:
+def _add_part(scene: Scene, part: Type, receiver: Receiver, is_alone: bool) -> Unknown | None:
+    """Gives the reason, if the part may have members that it does not list."""
     if not (part.is_object or part.is_primitive):
-        return False
+        return exemptions.OPEN_TYPE
     symbol = scene.program.symbol_of(part)
     if not symbol:
-        return True
+        return None
     homes = [scene.home_of(path) for path in sorted(symbol.paths)]
     is_built_in = not {"language", "browser", "node"}.isdisjoint(homes)
     if symbol.name in ("globalThis", "Window", "Error") and (is_built_in or not homes):
-        return False
+        return exemptions.OPEN_TYPE
     if symbol.name in _OPEN and is_built_in and not part.is_anonymous:
-        return not is_alone
+        return exemptions.OPEN_TYPE if is_alone else None
     if symbol.name.isidentifier() and not symbol.name.startswith(("__", "default")):
         receiver.names.append(symbol.name)
         receiver.homes += sorted(homes, key=lambda home: home not in ("language", "browser"))
@@ -89,7 +95,7 @@ def _add_part(scene: Scene, part: Type, receiver: Receiver, is_alone: bool) -> b
     receiver.is_class |= symbol.is_class
     receiver.is_class_itself |= symbol.is_class and part.is_anonymous
     receiver.is_written_in_typescript &= all(path.endswith(("ts", "tsx")) for path in symbol.paths)
-    return _add_ancestors(scene, symbol, receiver, 0)
+    return None if _add_ancestors(scene, symbol, receiver, 0) else exemptions.UNFOUND_BASE
 
 
 def _add_ancestors(scene: Scene, symbol: Symbol, receiver: Receiver, depth: int) -> bool:

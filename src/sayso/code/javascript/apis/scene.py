@@ -11,6 +11,7 @@ from typing import Literal, TypeVar, cast
 from msgspec import Struct
 from tree_sitter import Node
 
+from sayso.code.javascript.apis.rulings import Rulings
 from sayso.code.javascript.compiler.program import Diagnostic, Program, Symbol, Type
 from sayso.code.javascript.dependencies.layout import ROOT
 from sayso.code.javascript.dependencies.linker import Linker, Package, Target
@@ -66,6 +67,9 @@ class Scene:
         self.complaints: dict[Module, list[Complaint]] = {}
         self.settled: set[tuple[Module, int]] = set()
         """The places, by their first byte, that some check has judged."""
+        self.rulings = cache(Rulings)
+        """For a module, what the checks made of its uses."""
+        self.unlinked = linker.unlinked
         self._targets = linker.targets
         self._globals_folder = globals_folder
         self._by_home = {release.home.as_posix(): release for release in tree.beside}
@@ -113,8 +117,7 @@ class Scene:
         ]
 
     def type_of(self, module: Module, node: Node) -> Type | None:
-        start, end = module.to_units(node.start_byte), module.to_units(node.end_byte)
-        return self.program.type_at(ROOT + module.path, start, end)
+        return self.program.type_at(ROOT + module.path, *module.span(node))
 
     def symbol_at(self, module: Module, node: Node) -> Symbol | None:
         return self.program.symbol_at(ROOT + module.path, module.to_units(node.start_byte))

@@ -10,7 +10,8 @@ from sayso.code.javascript.dependencies.linker import Builtin
 from sayso.code.javascript.reading import usage
 from sayso.code.javascript.reading.module import Module
 from sayso.code.javascript.reading.origins import trace
-from sayso.code.javascript.reading.syntax import LITERALS, field, kind
+from sayso.code.javascript.reading.syntax import LITERALS, field, kind, text
+from sayso.code.javascript.reading.uses import call_at
 
 _ASSIGNED, _PASSED = 2322, 2345
 _FAILS_AT_RUN_TIME = (2588, 2632, 2448, 2449)
@@ -39,7 +40,11 @@ def check_types(scene: Scene, module: Module) -> Iterator[TypeFault]:
             is_certain = is_checked and node.type in LITERALS
         if is_certain and not usage.is_provided_for(node):
             scene.settled.add((module, complaint.start))
-            yield _fault(module, complaint, certain=True)
+            yield (fault := _fault(module, complaint, certain=True))
+            around = node.parent.parent if node.parent and complaint.code == _PASSED else None
+            if around and (call := call_at(around)):
+                name = text(call.name)[:50]
+                scene.rulings(module).refute_call(call.opening, name, fault.location, fault.message)
 
 
 def strict_faults(

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from sayso.code.facts import MissingName
-from sayso.code.javascript.apis import hints
+from sayso.code.javascript.apis import exemptions, hints
 from sayso.code.javascript.apis.confirmation import Holder, entries_of
 from sayso.code.javascript.apis.exported import holders_of
 from sayso.code.javascript.apis.scene import Scene
@@ -33,18 +33,20 @@ def check_untyped(
         if each.local and not module.scopes.is_reassigned(each.local):
             starts = [*starts, *module.scopes.references(each.local)]
     holder = package.release, entries_of(package.release, package.subpath, imported.style)
+    rulings = scene.rulings(module)
     for access, calls in _accesses(module, starts):
         node = field(access, "property")
         name, use = text(node), usage.use_of(access)
         if not node or (module, node.start_byte) in scene.settled:
             continue
+        rulings.note(node, exemptions.UNTYPED_PACKAGE)
         if use != "call" and (calls or use != "step"):
             continue
         if usage.is_tested(module, name) or any(scene.definitions(name)):
             continue
         if not usage.is_provided_for(node) and is_nowhere(scene, holder, name, is_direct=not calls):
             scene.settled.add((module, node.start_byte))
-            yield MissingName(
+            fact = MissingName(
                 name=" ".join(text(access).split())[-60:],
                 product=str(package.release),
                 location=module.locate(node),
@@ -54,6 +56,7 @@ def check_untyped(
                 confidence=0.8 if calls else 0.9,
                 hint=hints.nearest_hint(name, _exported(scene, holder)),
             )
+            yield rulings.refute("member", node, fact)
 
 
 def is_nowhere(scene: Scene, holder: Holder, name: str, is_direct: bool) -> bool:

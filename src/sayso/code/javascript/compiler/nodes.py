@@ -22,8 +22,14 @@ class NodeTable:
 
     def handle_of(self, start: int, end: int) -> str | None:
         """The innermost node over a span. A node's own start takes in the space before it."""
-        fitting = [index for index in self._by_end.get(end, ()) if self._row(index)[1] <= start]
-        return self._handle(fitting[-1]) if fitting else None
+        return self._handle(index) if (index := self._innermost(start, end)) else None
+
+    def holder_of(self, start: int, end: int) -> str | None:
+        """The literal, the pattern or the list of props that has a key at this span."""
+        index = self._innermost(start, end)
+        while index and self._row(index)[0] != _LIST:
+            index = self._row(index)[4]
+        return self._handle(self._row(index)[4]) if index else None
 
     def span_of(self, index: int) -> tuple[int, int]:
         _, start, end, *_ = self._row(index)
@@ -37,6 +43,12 @@ class NodeTable:
                     break
                 for types in self._children(clause):
                     yield from map(self._handle, self._children(types))
+
+    def _innermost(self, start: int, end: int) -> int:
+        for index in reversed(self._by_end.get(end, ())):
+            if self._row(index)[1] <= start:
+                return index
+        return 0
 
     def _children(self, parent: int) -> Iterator[int]:
         """The first child follows its parent, and each names the next."""

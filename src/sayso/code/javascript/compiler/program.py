@@ -1,18 +1,20 @@
 """One case as the compiler sees it: its diagnostics, types and symbols."""
 
-from collections.abc import Sequence
-from typing import Any, TypeVar
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Generic, TypeVar
 
 import msgspec
 from msgspec import Raw, Struct
 
 from sayso.code.javascript.compiler.nodes import NodeTable
-from sayso.code.lsp import LanguageServer
+from sayso.code.lsp import LanguageServer, Request
 from sayso.core.errors import UnavailableError
 
+K = TypeVar("K")
 T = TypeVar("T")
 
-_FILES_AT_ONCE = 50
+_PHASES = ("Syntactic", "Semantic", "Suggestion")
+_QUESTIONS_AT_ONCE = 5000
 
 
 class Diagnostic(Struct, frozen=True, rename="camel"):
@@ -60,20 +62,26 @@ class Type(Struct, frozen=True, rename="camel"):
         return bool(self.flags & 1 << 28)
 
     @property
+    def has_members(self) -> bool:
+        """It is not `any`, `unknown`, `never` or a type parameter."""
+        return self.is_object or self.is_primitive or self.is_union or self.is_intersection
+
+    @property
     def is_anonymous(self) -> bool:
         return bool(self.object_flags & 1 << 4)
 
 
-class Symbol(Struct, frozen=True):
+class Symbol(Struct, frozen=True, gc=False, rename="camel"):
     name: str
     flags: int
     reference: Raw
+    check_flags: int = 0
     declarations: tuple[str, ...] = ()
     """Handles, each `index.kind.file.path`."""
 
     @property
     def paths(self) -> set[str]:
-        return {handle.split(".", 3)[3] for handle in self.declarations}
+        return set(map(path_of, self.declarations))
 
     @property
     def is_function(self) -> bool:
@@ -101,14 +109,41 @@ class Symbol(Struct, frozen=True):
     def is_alias(self) -> bool:
         return bool(self.flags & 1 << 21)
 
+    @property
+    def is_prototype(self) -> bool:
+        return bool(self.flags & 1 << 22)
+
+    @property
+    def is_mapped(self) -> bool:
+        """A key of a mapped type, such as `a` of `Record<"a", number>`."""
+        return bool(self.check_flags & 1 << 21)
+
 
 class Tag(Struct, frozen=True):
     name: str
     text: str = ""
 
 
+class Analysis(Struct):
+    """What the compiler made of one file."""
+
+    syntax: list[Diagnostic]
+    semantics: list[Diagnostic]
+    suggestions: list[Diagnostic]
+    symbols: list[Symbol | None]
+
+
 class _Signature(Struct):
     id: int
+    declaration: str = ""
+
+
+class _Reply(Struct, Generic[T]):
+    result: T | None = None
+
+
+class _Replies(Struct, Generic[T]):
+    responses: list[_Reply[T]]
 
 
 class _File(Struct):
@@ -122,20 +157,37 @@ class Program:
         self._timeout = timeout
         self._tables: dict[str, NodeTable | None] = {}
 
-    def diagnostics(self, phase: str, paths: Sequence[str]) -> dict[str, list[Diagnostic]]:
-        """`phase` is Syntactic, Semantic or Suggestion."""
-        found: dict[str, list[Diagnostic]] = {path: [] for path in paths}
-        for start in range(0, len(paths), _FILES_AT_ONCE):
-            params = {**self._place, "files": paths[start : start + _FILES_AT_ONCE]}
-            [reply] = self._server.ask([(f"get{phase}Diagnostics", params)], self._timeout)
+    def analyse(self, positions: Mapping[str, Sequence[int]]) -> dict[str, Analysis]:
+        """Each file's diagnostics, and the symbols at some positions in it.
+
+        The compiler has one checker for diagnostics and another for all other questions, and they
+        share no work. Asked together, they run side by side.
+        """
+        paths = list(positions)
+        requests: list[Request] = [
+            (f"get{phase}Diagnostics", self._place | {"files": paths}) for phase in _PHASES
+        ]
+        for path in paths:
+            place = self._place | {"file": path}
+            requests.append(("getSymbolsAtPositions", place | {"positions": positions[path]}))
+            requests.append(("getSourceFile", place))
+        replies = self._server.ask(requests, self._timeout)
+        found = {path: Analysis([], [], [], []) for path in paths}
+        for phase, reply in zip(("syntax", "semantics", "suggestions"), replies, strict=False):
             if reply is None:
                 raise UnavailableError("the TypeScript compiler failed on this code")
-            for each in msgspec.json.decode(reply, type=list[Diagnostic] | None) or ():
-                found.get(each.file_name, []).append(each)
+            for each in _decoded(reply, list[Diagnostic]) or ():
+                if each.file_name in found:
+                    getattr(found[each.file_name], phase).append(each)
+        others = replies[len(_PHASES) :]
+        for path, symbols, file in zip(paths, others[::2], others[1::2], strict=True):
+            unanswered: list[Symbol | None] = [None] * len(positions[path])
+            found[path].symbols = _decoded(symbols, list[Symbol | None]) or unanswered
+            self._keep_table(path, _decoded(file, _File))
         return found
 
     def type_at(self, path: str, start: int, end: int) -> Type | None:
-        handle = (table := self._table(path)) and table.handle_of(start, end)
+        handle = self.handle_at(path, start, end)
         return self._ask("getTypeAtLocation", Type, location=handle) if handle else None
 
     def symbol_at(self, path: str, position: int) -> Symbol | None:
@@ -198,15 +250,94 @@ class Program:
     def tags(self, symbol: Symbol) -> list[Tag]:
         return self._ask("getJsDocTags", list[Tag], symbol=symbol.reference) or []
 
+    def handle_at(self, path: str, start: int, end: int) -> str | None:
+        return table.handle_of(start, end) if (table := self._table(path)) else None
+
+    def holder_at(self, path: str, start: int, end: int) -> str | None:
+        """The handle of the literal, the pattern or the list of props that has a key there."""
+        return table.holder_of(start, end) if (table := self._table(path)) else None
+
+    def types_at(self, handles: Sequence[str]) -> dict[str, Type]:
+        kind = list[Type | None]
+        found = self._ask("getTypeAtLocations", kind, locations=handles) if handles else None
+        return _known(handles, found or ())
+
+    def contextual_types(self, handles: Sequence[str]) -> dict[str, Type]:
+        """The type that is expected of each expression."""
+        asked = [{"location": each} for each in handles]
+        return _known(handles, self._ask_each("getContextualType", Type, asked))
+
+    def branches_of_each(self, unions: Sequence[Type]) -> dict[Type, list[Type]]:
+        asked = [{"objectId": each.id} for each in unions]
+        return _known(unions, self._ask_each("getTypesOfType", list[Type], asked))
+
+    def property_of_each(
+        self, wanted: Iterable[tuple[Type, str]]
+    ) -> dict[tuple[Type, str], Symbol]:
+        distinct = list(dict.fromkeys(wanted))
+        asked = [{"type": of.id, "name": name} for of, name in distinct]
+        return _known(distinct, self._ask_each("getPropertyOfType", Symbol, asked))
+
+    def signature_of_each(
+        self, wanted: Iterable[tuple[Type, bool]]
+    ) -> dict[tuple[Type, bool], str]:
+        """The declaration of each type's first signature: for a call, or if True for `new`."""
+        distinct = list(dict.fromkeys(wanted))
+        asked = [{"type": of.id, "kind": int(is_new)} for of, is_new in distinct]
+        found = _known(distinct, self._ask_each("getSignaturesOfType", list[_Signature], asked))
+        places = {key: signatures[0].declaration for key, signatures in found.items()}
+        # A class without a constructor has a signature that nothing declares.
+        implied = [key for key, place in places.items() if not place]
+        owners = self._ask_each("getSymbolOfType", Symbol, [{"objectId": x.id} for x, _ in implied])
+        places |= {
+            key: owner.declarations[0]
+            for key, owner in _known(implied, owners).items()
+            if owner.declarations
+        }
+        return {key: place for key, place in places.items() if place}
+
+    def meaning_of_each(self, symbols: Sequence[Symbol | None]) -> list[Symbol | None]:
+        """What each import stands for. Any other symbol stands for itself."""
+        asked = [{"symbol": each.reference} for each in symbols if each and each.is_alias]
+        meant = iter(self._ask_each("getAliasedSymbol", Symbol, asked))
+        return [next(meant) if each and each.is_alias else each for each in symbols]
+
     def _table(self, path: str) -> NodeTable | None:
         if path not in self._tables:
-            file = self._ask("getSourceFile", _File, file=path)
-            self._tables[path] = NodeTable(file.data) if file else None
+            self._keep_table(path, self._ask("getSourceFile", _File, file=path))
         return self._tables[path]
+
+    def _keep_table(self, path: str, file: _File | None) -> None:
+        self._tables[path] = NodeTable(file.data) if file else None
 
     def _ask(self, method: str, result: type[T], /, **params: Any) -> T | None:
         """None where the compiler has no answer."""
         [reply] = self._server.ask([(method, self._place | params)], self._timeout)
-        if reply is None or bytes(reply) == b"null":
-            return None
-        return msgspec.json.decode(reply, type=result)
+        return _decoded(reply, result)
+
+    def _ask_each(
+        self, method: str, result: type[T], asked: Sequence[Mapping[str, Any]]
+    ) -> list[T | None]:
+        kind: type[_Replies[T]] = _Replies[result]  # type: ignore[valid-type]
+        found: list[T | None] = []
+        for start in range(0, len(asked), _QUESTIONS_AT_ONCE):
+            part = asked[start : start + _QUESTIONS_AT_ONCE]
+            requests = [{"method": method, "params": {**self._place, **each}} for each in part]
+            replies = self._ask("batchRequests", kind, requests=requests)
+            found += [each.result for each in replies.responses] if replies else []
+            found += [None] * (start + len(part) - len(found))
+        return found
+
+
+def path_of(declaration: str) -> str:
+    return declaration.split(".", 3)[3]
+
+
+def _decoded(reply: Raw | None, result: type[T]) -> T | None:
+    if reply is None or (len(reply) == len(b"null") and bytes(reply) == b"null"):
+        return None
+    return msgspec.json.decode(reply, type=result)
+
+
+def _known(keys: Iterable[K], answers: Iterable[T | None]) -> dict[K, T]:
+    return {key: answer for key, answer in zip(keys, answers, strict=False) if answer}

@@ -44,6 +44,8 @@ class Document(Struct, kw_only=True):
     bad_syntax: BadSyntax | None = None
     own_names: set[str] = set()
     """The packages that an answer itself sets out to make."""
+    read: list[Line] = []
+    """The lines that were read as a manifest."""
 
     @property
     def folder(self) -> str:
@@ -57,12 +59,8 @@ class Document(Struct, kw_only=True):
 
 
 def read_documents(case: Case) -> dict[str | None, Document]:
-    has_others = not all(map(is_fixture, case.files))
-    found = [
-        _read_file(path, text)
-        for path, text in case.files.items()
-        if not (has_others and is_fixture(path))
-    ]
+    skipped = fixtures_of(case)
+    found = [_read_file(path, text) for path, text in case.files.items() if path not in skipped]
     if case.response:
         is_script = language_of_tag(case.language or "") == "shell" and not has_fence(case.response)
         document = Document(file=None, text=case.response)
@@ -72,6 +70,12 @@ def read_documents(case: Case) -> dict[str | None, Document]:
             _read_answer(document)
         found.append(document)
     return {each.file: each for each in found if each}
+
+
+def fixtures_of(case: Case) -> set[str]:
+    """The files that may be wrong on purpose. They are checked only if the case has no others."""
+    found = set(filter(is_fixture, case.files))
+    return found if len(found) < len(case.files) else set()
 
 
 def _read_file(path: str, text: str) -> Document | None:
@@ -124,6 +128,7 @@ def _command_lines(lines: list[Line]) -> Iterator[Line]:
 
 
 def _add_manifest(lines: list[Line], document: Document) -> None:
+    document.read += lines
     entries, scripts = read_entries(lines, document.file)
     for entry in entries:
         purpose: Purpose = "peer" if entry.section == "peerDependencies" else "add"

@@ -57,6 +57,11 @@ def lay_out(
     return layout
 
 
+def honours_waivers(module: Module) -> bool:
+    """Whether `@ts-ignore` counts in it. An answer cannot waive its own check."""
+    return bool(module.source.file) and not module.in_answer
+
+
 def _calls_what_it_requires(module: Module, imported: Import) -> bool:
     if imported.style != "require" or module.is_typescript:
         return False
@@ -84,7 +89,7 @@ def _plain_options(options: Mapping[str, object]) -> dict[str, object]:
 def _shown(module: Module, strict: bool) -> str:
     """The text, with every character in its place, less the comments that would mislead."""
     text = module.text.replace("@ts-nocheck", "@ts_nocheck")
-    if module.in_answer or not module.source.file:  # An answer cannot waive its own check.
+    if not honours_waivers(module):
         text = text.replace("@ts-ignore", "@ts_ignore").replace("@ts-expect-", "@ts_expect_")
     # Nothing holds JSDoc's types true, and a `Node` there is rarely the browser's.
     return text if module.is_typescript or strict else _DOCUMENTATION.sub("/* ", text)

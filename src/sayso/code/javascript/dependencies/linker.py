@@ -8,12 +8,13 @@ from posixpath import splitext
 from msgspec import Struct
 from msgspec.structs import replace
 
+from sayso.code import unknowns
 from sayso.code.inspection import Inspection
 from sayso.code.javascript.builtins import builtin_name
-from sayso.code.javascript.dependencies.claims import Claims
 from sayso.code.javascript.dependencies.commands import is_stand_in
 from sayso.code.javascript.dependencies.documents import Document
-from sayso.code.javascript.dependencies.survey import Claim
+from sayso.code.javascript.dependencies.lookups import Lookups
+from sayso.code.javascript.dependencies.survey import Lookup
 from sayso.code.javascript.dependencies.wants import Want, Wants
 from sayso.code.javascript.project.own_modules import Own, OwnModules, folders_of
 from sayso.code.javascript.project.project import Project
@@ -22,9 +23,10 @@ from sayso.code.javascript.reading.module import Module
 from sayso.code.javascript.reading.modules import is_manual, module_of
 from sayso.code.javascript.sources import SUFFIXES, sources_in
 from sayso.code.package_facts import Placed, Undeclared
+from sayso.core.claims import Unknown
 from sayso.core.errors import UnavailableError
 from sayso.core.report import CheckedPackage
-from sayso.core.unknowns import unchecked_after
+from sayso.core.unknowns import unchecked_after, unknown_after
 from sayso.packages.npm import names
 from sayso.packages.npm.client import Npm
 from sayso.packages.npm.release import Unpacked
@@ -44,6 +46,9 @@ _SETS_UP = re.compile(r"""\.(?:extend|register|use|plugin)\(|import ["']\w|\nreq
 _MOST_SET_UP_MODULES = 12
 _AMBIENT = re.compile(r"""declare\s+module\s+["']([^"'\n]+)["']""")
 _MAY_DECLARE = re.compile(r"declare\s+(?:global|module)\b")
+_BY_ADDRESS = unknowns.HOST_MODULE.because("the module is named by an address or a scheme")
+_AMBIENT_MODULE = unknowns.HOST_MODULE.because("the project only declares the module")
+_ONLY_TYPES = unknowns.HOST_MODULE.because("the project declares only the module's types")
 
 
 class Builtin(Struct, frozen=True):
@@ -81,6 +86,8 @@ class Linker:
         self.modules: dict[str, Module] = {}
         """Those that are checked, and those of the project that they need."""
         self.targets: dict[Import, Target] = {}
+        self.unlinked: dict[Import, Unknown] = {}
+        """Why each other import has no target."""
 
     def follow(self, checked: list[Module]) -> None:
         self.modules = {module.path: module for module in checked}
@@ -95,7 +102,9 @@ class Linker:
                 target = self._target(module, each)
                 if isinstance(target, Want):
                     self._wanted.append((module, each, target))
-                elif target:
+                elif isinstance(target, Unknown):
+                    self.unlinked[each] = target
+                else:
                     self.targets[each] = target
                 if isinstance(target, Own) and target.path and (loaded := self._load(target.path)):
                     pending.append(loaded)
@@ -111,7 +120,7 @@ class Linker:
         listed |= {each.name for each in document.mentions} if document else set()
         return {name: self._wants.imported(name, module.folder, file) for name in sorted(listed)}
 
-    def claims(self, checked: list[Module]) -> Iterator[Claim]:
+    def lookups(self, checked: list[Module]) -> Iterator[Lookup]:
         """One for each package that no checked document already answers for."""
         seen = {
             (mention.name, None if each.is_manifest else each.file)
@@ -127,22 +136,28 @@ class Linker:
             seen.add(key)
             if not want.is_declared and not self._project.around(module.folder).knows_all_aliases:
                 want = replace(want, doubt="it may be an alias that the project's settings compute")
-            yield Claim(
+            yield Lookup(
                 want=want,
                 location=module.locate(each.node),
+                is_import=True,
                 module=None if want.is_declared else each.specifier,
                 only_existence=want.is_declared,
             )
 
-    def fetch(self, checked: list[Module], claims: Claims, into: Inspection) -> None:
+    def fetch(self, checked: list[Module], lookups: Lookups, into: Inspection) -> None:
         wanted = {want: module.folder for module, _, want in self._wanted if not want.private}
         found = attempt_all(lambda want: self._releases(want, wanted[want]), wanted)
         for _, each, want in self._wanted:
             name, subpath = names.split_specifier(each.specifier)
             if isinstance(result := found.get(want), UnavailableError):
                 into.unchecked.append(unchecked_after(result, f"package {want.name}"))
+                self.unlinked[each] = _not_read(unknown_after(result), want)
             elif result:
                 self.targets[each] = Package(name, subpath, *result)
+            else:
+                is_private = want.private or want.doubt
+                reason = unknowns.PRIVATE_PACKAGE if is_private else unknowns.MODULE_NOT_FOUND
+                self.unlinked[each] = _not_read(reason, want)
         reported = set()
         for module, each, want in self._of(checked):
             if not isinstance(target := self.targets.get(each), Package):
@@ -151,7 +166,7 @@ class Linker:
             into.packages.append(
                 CheckedPackage(release.name, release.version, "npm", want.chosen_by)
             )
-            if want not in reported and self._is_undeclared(module, want, claims):
+            if want not in reported and self._is_undeclared(module, want, lookups):
                 reported.add(want)
                 fact = Undeclared(want.name, each.specifier, release.version)
                 into.facts.append(Placed(fact, module.locate(each.node)))
@@ -172,8 +187,8 @@ class Linker:
         modules = set(checked)
         return [wanted for wanted in self._wanted if wanted[0] in modules]
 
-    def _target(self, module: Module, each: Import) -> Target | Want | None:
-        """None for what is left alone: it is optional, or neither the project's nor npm's."""
+    def _target(self, module: Module, each: Import) -> Target | Want | Unknown:
+        """Unknown for what is left alone: it is optional, or neither the project's nor npm's."""
         specifier, folder = each.specifier, module.folder
         name = names.split_specifier(specifier)[0]
         if builtin := builtin_name(specifier):
@@ -182,8 +197,10 @@ class Linker:
             builtin_name(name) and specifier.endswith("/promises")
         ):
             return Builtin(specifier.removeprefix("node:"))
-        if ":" in specifier or (module.in_answer and specifier.startswith(".")):
-            return None
+        if ":" in specifier:
+            return _BY_ADDRESS
+        if module.in_answer and specifier.startswith("."):
+            return unknowns.OWN_MODULE
         if (folder, specifier) not in self._resolved:
             self._resolved[folder, specifier] = self._own.resolve(folder, specifier)
         if own := self._resolved[folder, specifier]:
@@ -193,34 +210,40 @@ class Linker:
             return want
         declared = self._project.declared(folder)
         if names.types_package(name) in declared and (each.type_only or name not in declared):
-            return None
-        if each.optional or self._is_provided(module, specifier, name) or builtin_name(name):
-            return None
+            return _ONLY_TYPES
+        if each.optional:
+            return unknowns.OPTIONAL_IMPORT
+        if reason := self._provider(module, specifier, name):
+            return reason
+        if builtin_name(name):
+            return unknowns.MODULE_NOT_FOUND
         is_example = module.in_answer and is_manual(module.source.file)
         if is_example and self._project.around(folder).manifests and not names.is_well_known(name):
             return replace(want, private="the project's manual may name it only as an example")
         return want
 
-    def _is_provided(self, module: Module, specifier: str, name: str) -> bool:
+    def _provider(self, module: Module, specifier: str, name: str) -> Unknown | None:
+        """What else than a package may provide a module that nothing declares."""
         for before, star, after in (pattern.partition("*") for pattern in self._ambient):
             fits = star and specifier.startswith(before) and specifier.endswith(after)
             if fits or (specifier == before and not names.is_well_known(name)):
-                return True
+                return _AMBIENT_MODULE
         if _FROM_THE_HOST.match(specifier):
-            return True
+            return unknowns.HOST_MODULE
         if not module.in_answer and self._project.around(module.folder).manifests:
-            return False
+            return None
         document = self._documents.get(module.source.file)
         is_usual = _USUAL_FOLDERS.match(specifier) or is_stand_in(name)
         is_made_up = bool(is_usual) and (not names.is_well_known(name) or name != specifier)
-        return is_made_up or bool(document and name in document.own_names)
+        is_own = is_made_up or bool(document and name in document.own_names)
+        return unknowns.OWN_MODULE if is_own else None
 
-    def _is_undeclared(self, module: Module, want: Want, claims: Claims) -> bool:
+    def _is_undeclared(self, module: Module, want: Want, lookups: Lookups) -> bool:
         manifests = self._project.around(module.folder).manifests
         if want.is_declared or module.in_answer or not module.source.file:
             return False
         lists = any(each.lists_dependencies for each in manifests)
-        return lists and not claims.is_brought_along(want.name, module.folder)
+        return lists and not lookups.is_brought_along(want.name, module.folder)
 
     def _releases(self, want: Want, folder: str) -> tuple[Unpacked, Unpacked | None] | None:
         if not (release := self._npm.find(want.name, want.requirement)):
@@ -241,3 +264,8 @@ class Linker:
             return None
         self.modules[path] = module_of(source)
         return self.modules[path]
+
+
+def _not_read(reason: Unknown, want: Want) -> Unknown:
+    """An outage has an entry of its own, so this is no second failure."""
+    return replace(reason, reason=f"package {want.name} was not read", failed=False)

@@ -12,9 +12,11 @@ from sayso.code import package_facts as facts
 from sayso.code.inspection import Inspection
 from sayso.code.javascript.dependencies.wants import Want
 from sayso.code.package_lookup import look_up
+from sayso.code.unknowns import MODULE_NOT_FOUND, PRIVATE_PACKAGE, UNREAD_REQUIREMENT
+from sayso.core.claims import Claim, Confirmed, Resolution, Unknown
 from sayso.core.errors import UnavailableError
-from sayso.core.report import Location, Unchecked
-from sayso.core.unknowns import unchecked_after
+from sayso.core.report import Location
+from sayso.core.unknowns import unknown_after
 from sayso.packages.memo import Memo
 from sayso.packages.npm import names
 from sayso.packages.npm.client import Npm
@@ -31,13 +33,20 @@ _CONFESSION = re.compile(
 _MISSING = (facts.AbsentPackage, facts.Unpublished, facts.AbsentVersion)
 
 
-class Claim(Struct, frozen=True, kw_only=True):
+class Lookup(Struct, frozen=True, kw_only=True):
     want: Want
     location: Location
     module: str | None = None
-    """The specifier, where it is an import that makes the claim."""
+    """The specifier, where it is an import of a package that nothing declares."""
+    is_import: bool = False
     only_existence: bool = False
     """What else is wrong with the package is not this place's fault."""
+
+
+class _Verdict(Struct, frozen=True):
+    version: str | None
+    """Of the release that npm would install."""
+    fact: facts.PackageFact | None
 
 
 class Survey:
@@ -45,27 +54,32 @@ class Survey:
 
     def __init__(self, npm: Npm) -> None:
         self._npm = npm
-        self._verdicts: Memo[facts.PackageFact | None] = Memo(4096, 600)
+        self._verdicts: Memo[_Verdict] = Memo(4096, 600)
 
-    def settle(self, claims: list[Claim], into: Inspection) -> None:
+    def settle(self, lookups: list[Lookup], into: Inspection) -> None:
+        """Adds the facts, and for each place a claim or an entry that says why it has none."""
         since = time.time()
         asked = [
-            (each.want.name, each.want.requirement) for each in claims if not each.want.private
+            (each.want.name, each.want.requirement) for each in lookups if not each.want.private
         ]
         verdicts = attempt_all(lambda key: self._verdict(*key, since), asked)
-        for claim in claims:
-            want, what = claim.want, f"package {claim.want.name}"
-            fact = None if want.private else verdicts[want.name, want.requirement]
-            if want.private or (want.doubt and isinstance(fact, _MISSING[:2])):
-                into.unchecked.append(Unchecked(what, want.private or want.doubt or ""))
-            elif isinstance(fact, UnavailableError):
-                into.unchecked.append(unchecked_after(fact, what))
-            elif isinstance(fact, facts.AbsentVersion) and want.chosen_by == "environment":
-                into.unchecked.append(Unchecked(what, "the installed version was never published"))
-            elif fact and (isinstance(fact, _MISSING) or not claim.only_existence):
-                if isinstance(fact, facts.AbsentPackage):
-                    fact = replace(fact, module=claim.module, meant=names.near_miss(fact.name, 2))
-                into.facts.append(facts.Placed(fact, claim.location))
+        results: dict[Location, tuple[Lookup, Resolution]] = {}
+        for lookup in lookups:
+            want = lookup.want
+            if want.private:
+                result: Resolution = PRIVATE_PACKAGE.because(want.private)
+            elif isinstance(verdict := verdicts[want.name, want.requirement], UnavailableError):
+                result = unknown_after(verdict)
+            else:
+                result = self._result(lookup, verdict, into)
+            # A manifest's entry is looked up twice where a lock file has chosen its version.
+            if lookup.location not in results or not isinstance(result, Confirmed):
+                results[lookup.location] = lookup, result
+        for place, (lookup, result) in results.items():
+            if isinstance(result, Unknown):
+                into.unchecked.append(result.entry(f"package {lookup.want.name}", place))
+            elif not lookup.is_import:
+                into.claims.append(Claim("package", lookup.want.name, place, result))
 
     def offers(self, wants: list[Want]) -> Iterator[Offer | None]:
         """What each of the packages brings along; None where that cannot be learnt."""
@@ -75,13 +89,36 @@ class Survey:
             offer = None if want.private else found[want.name]
             yield offer if isinstance(offer, Offer) else None
 
-    def _verdict(self, name: str, requirement: str, since: float) -> facts.PackageFact | None:
-        def ask() -> facts.PackageFact | None:
+    def _result(self, lookup: Lookup, verdict: _Verdict, into: Inspection) -> Resolution:
+        """Adds the fact, if there is one to report at this place."""
+        want, fact = lookup.want, verdict.fact
+        if want.doubt and isinstance(fact, _MISSING[:2]):
+            return PRIVATE_PACKAGE.because(want.doubt)
+        if isinstance(fact, facts.AbsentVersion) and want.chosen_by == "environment":
+            return PRIVATE_PACKAGE.because("the installed version was never published")
+        if fact and (isinstance(fact, _MISSING) or not lookup.only_existence):
+            if isinstance(fact, facts.AbsentPackage):
+                fact = replace(fact, module=lookup.module, meant=names.near_miss(fact.name, 2))
+            into.facts.append(facts.Placed(fact, lookup.location))
+            if not verdict.version:
+                return facts.package_result(fact, self._npm.registry_for(want.name).label)
+        if verdict.version:
+            return Confirmed(
+                "the registry has a release that fits", f"{want.name} {verdict.version}"
+            )
+        return (
+            MODULE_NOT_FOUND.because("it has no release to install") if fact else UNREAD_REQUIREMENT
+        )
+
+    def _verdict(self, name: str, requirement: str, since: float) -> _Verdict:
+        def ask() -> _Verdict:
             registry = self._npm.registry_for(name)
             release, fact = look_up(registry, name, requirement, since=since)
-            return (release and self._squat(name)) or fact
+            version = release.version if release else None
+            return _Verdict(version, (release and self._squat(name)) or fact)
 
-        return self._verdicts.get((name, requirement), ask, lambda f: not isinstance(f, _MISSING))
+        key = name, requirement
+        return self._verdicts.get(key, ask, lambda each: not isinstance(each.fact, _MISSING))
 
     def _squat(self, name: str) -> facts.Squat | None:
         """Any one sign is common among honest packages, so it takes two."""

@@ -3,13 +3,16 @@
 import re
 from bisect import bisect_right
 from functools import cached_property
+from itertools import accumulate
 from posixpath import dirname
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from sayso.code.javascript.reading.imports import Import, imports_of
 from sayso.code.javascript.reading.scopes import Scopes
 from sayso.code.javascript.reading.syntax import parse
+from sayso.code.javascript.reading.uses import Uses, uses_in
 from sayso.code.javascript.sources import Source
 from sayso.core.report import Location
 
@@ -22,9 +25,11 @@ class Module:
         self.suffix = suffix or source.suffix
         self.text = source.text
         self.data = self.text.encode(errors="replace")
+        self._is_ascii = len(self.data) == len(self.text)
         self.folder = dirname(source.file or "")
         self.in_answer = source.kind == "answer"
         self.is_typescript = "ts" in self.suffix
+        self.is_declaration = path.endswith((".d.ts", ".d.mts", ".d.cts"))
 
     @cached_property
     def root(self) -> Node:
@@ -37,6 +42,11 @@ class Module:
     @cached_property
     def imports(self) -> list[Import]:
         return imports_of(self.root, self.data, self.scopes)
+
+    @cached_property
+    def uses(self) -> Uses:
+        """Those of a declaration file are not checked."""
+        return Uses() if self.is_declaration else uses_in(self.root)
 
     @cached_property
     def imported(self) -> dict[int, tuple[Import, str | None]]:
@@ -57,23 +67,36 @@ class Module:
     def locate(self, node: Node) -> Location:
         return self.locate_bytes(node.start_byte, node.end_byte)
 
+    def extent_of(self, node: Node) -> Location:
+        """Its place over all its lines."""
+        last = self.locate_bytes(node.end_byte, node.end_byte)
+        return replace(self.locate(node), end_line=last.line, end_column=last.column)
+
     def locate_bytes(self, start: int, end: int) -> Location:
         row = bisect_right(self._line_starts, start) - 1
         line = self._line_starts[row]
+        if self._is_ascii:
+            found = self.source.lines[row]
+            return found.locate(self.source.file, start - line, min(end - line, len(found.text)))
         column = len(self.data[line:start].decode(errors="ignore"))
         width = len(self.data[start:end].partition(b"\n")[0].decode(errors="ignore"))
         return self.source.locate(row, column, column + width)
 
     def to_bytes(self, position: int) -> int:
         """The compiler counts in UTF-16 units, and the parser in bytes."""
-        if len(self.data) == len(self.text):
+        if self._is_ascii:
             return position
         return len(self._utf16[: 2 * position].decode("utf-16-le", "ignore").encode())
 
     def to_units(self, offset: int) -> int:
-        if len(self.data) == len(self.text):
+        if self._is_ascii:
             return offset
-        return len(self.data[:offset].decode(errors="ignore").encode("utf-16-le")) // 2
+        ends, excess = self._wide
+        return offset - excess[bisect_right(ends, offset)]
+
+    def span(self, node: Node) -> tuple[int, int]:
+        """As the compiler counts."""
+        return self.to_units(node.start_byte), self.to_units(node.end_byte)
 
     def node_at(self, start: int, end: int) -> Node | None:
         """The smallest node over a span of bytes."""
@@ -82,6 +105,13 @@ class Module:
     @cached_property
     def _line_starts(self) -> list[int]:
         return [0, *(end.end() for end in re.finditer(b"\n", self.data))]
+
+    @cached_property
+    def _wide(self) -> tuple[list[int], list[int]]:
+        """Where each character of several bytes ends, and by how many bytes outrun units there."""
+        found = list(re.finditer(rb"[\xc0-\xff][\x80-\xbf]+", self.data))
+        excess = accumulate((min(2, len(each[0]) - 1) for each in found), initial=0)
+        return [each.end() for each in found], list(excess)
 
     @cached_property
     def _utf16(self) -> bytes:

@@ -13,7 +13,10 @@ from sayso.code.javascript.sources import Source
 from sayso.code.lines import Line
 from sayso.code.markdown import Block
 from sayso.code.python.reading.quoting import quoted_lines
+from sayso.code.unknowns import SKIPPED_FILE
 from sayso.core.report import Unchecked
+
+ON_PURPOSE = "it may be wrong on purpose"
 
 _FIXTURES = re.compile(r"(?:^|/)(_*fixtures?_*|test-?data|__testfixtures__)/")
 _MANUAL = re.compile(r"(?i)(?:^|/)(?:docs?/|documentation/|readme|contributing)")
@@ -71,14 +74,16 @@ def module_of(source: Source, number: int = 0) -> Module:
 
 def _reason_to_skip(source: Source, has_others: bool) -> Unchecked | None:
     if source.is_generated:
-        return Unchecked(source.file or "the code", "it is minified or bundled")
-    if has_others and (folder := _FIXTURES.search(source.file or "")):
-        return Unchecked(f"JavaScript in {folder[1]} folders", "it may be wrong on purpose")
-    if has_others and _HISTORY.search(source.file or ""):
-        return Unchecked(f"code in {source.file}", "it may be that of older releases")
-    if not source.is_typescript and any(_FLOW.match(line.text) for line in source.lines[:30]):
-        return Unchecked("code with Flow types", "sayso does not read them")
-    return None
+        what, reason = source.file or "the code", "it is minified or bundled"
+    elif has_others and (folder := _FIXTURES.search(source.file or "")):
+        what, reason = f"JavaScript in {folder[1]} folders", ON_PURPOSE
+    elif has_others and _HISTORY.search(source.file or ""):
+        what, reason = f"code in {source.file}", "it may be that of older releases"
+    elif not source.is_typescript and any(_FLOW.match(line.text) for line in source.lines[:30]):
+        what, reason = "code with Flow types", "sayso does not read them"
+    else:
+        return None
+    return SKIPPED_FILE.entry(what, source.extent, reason=reason)
 
 
 def _true_suffix(source: Source) -> str:
