@@ -1,9 +1,13 @@
-"""Each program marks, as `#! rule`, the lines that must be flagged. No other line may be."""
+"""Each program marks, as `#! rule`, the lines that must be flagged. No other line may be.
+
+`#! confirmed` and `#! unknown: CODE` assert what was known of a line.
+"""
 
 import re
 from textwrap import dedent
 
 import pytest
+from results import assert_results, is_result, marks_in
 
 import sayso
 
@@ -11,8 +15,28 @@ PRELUDE = "import example_tides as tides\nfrom example_tides import gauge, gener
 RULES_HERE = re.compile("api|keyword|argument|name|import$|module-called|type-error|platform")
 
 PROGRAMS = {
+    "what is known of each use": """
+        import json, os.path  #! confirmed
+        json.dumps({}, indent=2).upper(), os.path.join("a", "b")  #! confirmed
+        tides.fetch("u", timeout=1)  #! confirmed
+        def report(frame, *parts, **options):
+            frame.summarise(by="port")  #! unknown: unknown-receiver
+            frame()  #! unknown: unknown-callee
+            tides.height(*parts)  #! unknown: unpacked-arguments
+        report(1)  #! confirmed
+        report(1, colour="red")  #! unknown: open-keywords
+        try:
+            import example_optional  #! unknown: optional-import
+        except ImportError:
+            pass
+        example_optional.start()  #! unknown: optional-import
+    """,
+    "names that a program binds as it runs": """
+        exec("depth = 1")
+        print(depth)  #! unknown: unseen-globals
+    """,
     "names of a module": """
-        tides.height("Hull"), tides.metres(3), tides.metric
+        tides.height("Hull"), tides.metres(3), tides.metric  #! confirmed
         tides.depth("Hull")  #! non-existent-api
         from example_tides import Buoy  #! non-existent-api
         import example_tides.charts  #! non-existent-api
@@ -20,26 +44,26 @@ PROGRAMS = {
     """,
     "members of an object": """
         meter = tides.Gauge("a")
-        meter.read(), meter.name
+        meter.read(), meter.name  #! confirmed
         meter.measure()  #! non-existent-api
         meter.radio(1)  #! non-existent-api
     """,
     "members of a subclass that the object may be": """
-        gauge.nearest().radio(1)
+        gauge.nearest().radio(1)  #! unknown: subclass
         gauge.nearest().radio(band=1)  #! unknown-keyword
         gauge.nearest().beacon()  #! non-existent-api
     """,
     "members that the program sets or tests for": """
         meter = tides.Gauge("a")
         meter.label = "x"
-        print(meter.label)
+        print(meter.label)  #! unknown: set-by-program
         @meter.send
         def alarm(): ...
         meter.alarm()
         if hasattr(meter, "calibrate"):
             meter.calibrate()
         try:
-            meter.reset()
+            meter.reset()  #! unknown: guarded-use
         except AttributeError:
             pass
     """,
@@ -227,10 +251,14 @@ PROGRAMS = {
 }
 
 
-def check(checker, code, pin="2.0", python="3.13"):
+def case_of(code, pin="2.0", python="3.13"):
     requirements = f"example-tides=={pin}\nexample-native\nexample-typed\n"
     files = {"main.py": code, "requirements.txt": requirements, ".python-version": python}
-    report = checker.check(sayso.Case(files=files))
+    return sayso.Case(files=files)
+
+
+def check(checker, *arguments, **keywords):
+    report = checker.check(case_of(*arguments, **keywords))
     assert report.complete
     return [each for each in report.findings if RULES_HERE.search(each.rule)]
 
@@ -238,9 +266,10 @@ def check(checker, code, pin="2.0", python="3.13"):
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_marked_lines_and_no_others_are_flagged(checker, name):
     code = PRELUDE + dedent(PROGRAMS[name])
-    lines = enumerate(code.split("\n"), 1)
-    marked = [(number, line.partition("#! ")[2]) for number, line in lines if "#! " in line]
+    marked = sorted(each for each in marks_in(code) if not is_result(each[1]))
     assert [(each.location.line, each.rule) for each in check(checker, code)] == marked
+    claims = checker.explain(case_of(code)).claims
+    assert_results(code, [each for each in claims if each.location.file == "main.py"])
 
 
 @pytest.mark.parametrize(

@@ -60,7 +60,7 @@ def end(process):
 def is_only_looked_at(line):
     """Installing is tried by the tests of packaging, and measuring takes hours."""
     words = shlex.split(line)
-    if words[:2] == ["pip", "install"]:
+    if words[:2] == ["pip", "install"] or words[:3] == ["uv", "tool", "install"]:
         assert set(",".join(re.findall(r"\[(.*?)\]", line)).split(",")) <= {"", *EXTRAS}, line
     elif words[0] == "make":
         assert run(f"make --dry-run {words[1]}", cwd=ROOT).returncode == 0, line
