@@ -31,10 +31,12 @@ def test_what_a_user_sees(write):
         "  = fix: Use example-tides==1.2.0.\n"
         "\n"
         "Not checked\n"
-        "  package example-chart: it comes from a path\n"
+        "  package example-chart: it comes from a path [private-package]\n"
+        "    at requirements.txt:2:1\n"
         "\n"
         "Checked 2 lines against Python 3.14.\n"
         "Approved with warnings: 1 finding (1 medium); score 5, where warnings start at 5.\n"
+        "1 confirmed and 0 refuted in the 1 of 2 uses that could be checked.\n"
     )
     assert (result.status, result.err) == (0, "")
 
@@ -71,7 +73,7 @@ def test_exit_statuses(write, registry):
     outage = run("check", write("other.py", "import example_charts"))
     assert outage.status == 3
     assert "package example-charts: the index at 127.0.0.1" in outage.out
-    assert run("check", "other.py", "--offline").status == 0
+    assert run("check", "other.py", "--offline").status == 4
 
 
 @pytest.mark.parametrize("arguments", [["-"], []])
@@ -196,4 +198,4 @@ def test_a_log_is_not_approved_unread(write):
 
 
 def test_an_approval_of_nothing_says_so():
-    assert "but nothing could be checked" in run("check", stdin="Good morning.").out
+    assert run("check", stdin="Good morning.").out.endswith("There was no claim to check.\n")

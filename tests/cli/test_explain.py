@@ -23,7 +23,7 @@ def test_each_claim_on_the_line_is_shown_with_its_reason(write):
         "\n"
         "refuted: member json.parse\n"
         "  --> a.py:4:39\n"
-        "  = json.parse does not exist in Python 3.13\n"
+        "  = json.parse does not exist in Python 3.13; it belongs to JavaScript\n"
     )
     assert result.status == 1
 
@@ -48,7 +48,12 @@ def test_a_line_without_a_claim(write):
 
 @pytest.mark.parametrize(
     ("target", "said"),
-    [("x", "FILE:LINE, such as"), ("0", "such as"), ("1", "several files"), ("c.py:1", "not among")],
+    [
+        ("x", "FILE:LINE, such as"),
+        ("0", "such as"),
+        ("1", "several files"),
+        ("c.py:1", "not among"),
+    ],
 )
 def test_a_target_that_cannot_be_meant(write, target, said):
     paths = write("a.py", PROGRAM), write("b.py", PROGRAM)

@@ -37,7 +37,8 @@ def test_a_missing_module(checker, file, code, missing):
     ],
 )
 def test_a_module_that_may_be_there(checker, files):
-    assert check(checker, files).ok
+    report = check(checker, files)
+    assert report.score < 5 and report.complete
 
 
 @pytest.mark.parametrize(
@@ -50,5 +51,5 @@ def test_a_module_that_may_be_there(checker, files):
 )
 def test_a_module_that_a_build_may_make_is_unchecked(checker, name, more):
     report = check(checker, {"main.py": f"import shop.{name}"} | more)
-    assert report.ok
-    assert f"the module shop.{name}" in [each.what for each in report.unchecked]
+    assert report.score < 5
+    assert "built-module" in [each.code for each in report.unchecked]

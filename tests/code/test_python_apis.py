@@ -322,7 +322,7 @@ def test_names_in_the_projects_own_modules(checker):
 
 def test_a_module_that_a_test_writes_is_not_looked_up(checker):
     code = "def test(folder):\n    folder.write('made_here.py')\n    import made_here\n"
-    assert checker.check(sayso.Case(files={"test_a.py": code})).ok
+    assert checker.check(sayso.Case(files={"test_a.py": code})).coverage.refuted == 0
 
 
 def test_an_answer_cannot_switch_ty_off(checker):

@@ -69,7 +69,9 @@ def test_a_notebooks_shell_commands_are_unknown():
 
 
 def test_a_sketch_is_unknown_from_end_to_end():
-    report = sayso.check("```python\nimport os\nif <ready>:\n    os.lunch()\n  ...\n```")
+    report = sayso.check(
+        "```python\nimport os\nfor each file in the folder:\n    os.lunch()\n  ...\n```"
+    )
     assert ("does-not-parse", 2, 5) in listed(report)
 
 

@@ -74,5 +74,5 @@ def test_an_outage_spoils_only_an_approval(registry):
 
 def test_offline_is_a_choice_and_no_outage(registry):
     report = check(CRITICAL, offline=True)
-    assert (report.decision, report.complete, registry.requests) == ("auto_approved", True, [])
+    assert (report.decision, report.complete, registry.requests) == ("unverified", True, [])
     assert [each.what for each in report.unchecked] == ["package example-absent"]

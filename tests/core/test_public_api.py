@@ -20,7 +20,7 @@ def test_the_public_names():
     ]
     assert all(getattr(sayso, name) for name in sayso.__all__)
     methods = [name for name in vars(sayso.Checker) if not name.startswith("_")]
-    assert sorted(methods) == ["acheck", "check", "check_many", "close"]
+    assert sorted(methods) == ["acheck", "check", "check_many", "close", "explain"]
     assert list(signature(sayso.check).parameters) == ["response", "fields"]
     assert signature(sayso.acheck) == signature(sayso.check)
     assert list(signature(sayso.citation_prompt).parameters) == ["sources", "profile"]
@@ -107,10 +107,10 @@ def test_a_bad_case_leaves_the_others():
 @pytest.mark.parametrize(
     ("fields", "unchecked"),
     [
-        ({"response": "Paris is in France."}, ["the text"]),
+        ({"response": "Paris is in France."}, ["1 claim"]),
         ({"response": "Run `pip install example-tides`."}, []),
         ({"files": {"requirements.txt": "example-tides"}}, []),
-        ({"files": {"a.py": "def f(:"}}, []),
+        ({"files": {"a.py": "def f(:"}}, ["a.py"]),
         ({"response": "puts 1", "language": "ruby"}, ["Ruby code"]),
     ],
 )

@@ -52,7 +52,7 @@ def test_offline_a_damaged_release_is_unchecked_and_accuses_nothing(own_home):
             file.write_bytes(b"")
     with sayso.Checker(offline=True) as checker:
         report = checker.check(RIGHT)
-    assert report.findings == () and "example" in report.unchecked[0].what
+    assert report.findings == () and report.decision == "unverified"
 
 
 def test_the_environment_of_a_run(tmp_path, registry):

@@ -21,7 +21,11 @@ def registry():
 
 @pytest.mark.parametrize("tool", SUPPORTED)
 def test_the_supported_version_is_the_one_that_is_installed_with_sayso(tool):
-    [pin] = [each for each in PROJECT["project"]["dependencies"] if each.startswith((f"{tool}=", f"{tool}~"))]
+    [pin] = [
+        each
+        for each in PROJECT["project"]["dependencies"]
+        if each.startswith((f"{tool}=", f"{tool}~"))
+    ]
     assert f"{pin[len(tool) + 2 :]}.".startswith(f"{SUPPORTED[tool]}.")
 
 

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from sayso import Checker
 from sayso.code.python.reading import read_python
 from sayso.core.case import Case
 from sayso.core.errors import InputError
@@ -109,8 +110,9 @@ def test_prose_data_and_output_are_not_code(text):
     ],
 )
 def test_other_languages_are_listed(case, what):
-    reading = read_python(case, None)
-    assert ([item.what for item in reading.unchecked], reading.units) == ([what], [])
+    with Checker() as checker:
+        assert [item.what for item in checker.check(case).unchecked] == [what]
+    assert read_python(case, None).units == []
 
 
 @pytest.mark.parametrize(

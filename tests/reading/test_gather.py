@@ -37,7 +37,7 @@ def test_a_folder_gives_only_the_projects_own_files(write):
     skipped = ["out/a.py", "p/gen.py", ".x/a.py", "env/a.py", "node_modules/a.js", "old/a.py"]
     write(dict.fromkeys([*skipped, "p/a.py", "p/keep.md", "a.c", "b.c", "env/pyvenv.cfg"], ""))
     write({".gitignore": "out/\n*.md\n!\n", "p/.gitignore": "gen.py\n!keep.md", "a.png": b"\0"})
-    assert set(case_of(".", exclude=["old"]).files) == {"p/a.py", "p/keep.md", "a.c"}
+    assert set(case_of(".", exclude=["old"]).files) == {"p/a.py", "p/keep.md", "a.c", "b.c"}
     assert set(case_of("out").files) == {"out/a.py"}
 
 

@@ -84,7 +84,7 @@ def test_a_registry_that_is_turned_off(check, mirrors, monkeypatch):
     monkeypatch.setenv("SAYSO_CRATES_URL", "")
     report = check("`cargo add absent other`")
     assert [(note.what, note.failed) for note in report.unchecked] == [("crates", False)]
-    assert report.ok
+    assert (report.decision, report.coverage.unknown) == ("unverified", 2)
     assert not mirrors.crates.requests
 
 

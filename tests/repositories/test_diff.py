@@ -143,7 +143,17 @@ def test_a_change_with_nothing_to_check_passes_and_says_so(branch, write, format
     write("logo.png", b"\0")
     done = run("check", "--diff", "main", "--format", format_, stdin="")
     assert (done.status, done.err) == (0, "")
-    assert "the change" in done.out
+    assert '"confirmed": 0' in done.out or "no claim to check" in done.out
+
+
+def test_a_change_that_cannot_be_checked_fails_only_under_min_coverage(branch, write):
+    branch({"a.py": "def total(row):\n    return row.price\n"})
+    write("a.py", "def total(row):\n    return row.price\nprint\n")
+    write("main.go", "package main\n")
+    done = run("check", "--diff", "main", "--format", "json")
+    assert (done.status, done.report["decision"]) == (0, "unverified")
+    assert [at["file"] for e in done.report["unchecked"] for at in e["locations"]] == ["main.go"]
+    assert run("check", "--diff", "main", "--min-coverage", "0.1").status == 4
 
 
 @pytest.mark.parametrize(

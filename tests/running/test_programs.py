@@ -93,6 +93,8 @@ def test_what_the_sandbox_withholds_is_unchecked(check, code, reason):
     assert [each for each in report.findings if each.method == "execution"] == []
     assert reason in reasons(report)
     assert (report.complete, report.code.runs[0].outcome) == (True, "unchecked")
+    assert report.decision == "unverified"
+    assert "unfinished-run" in [each.code for each in report.unchecked if each.locations]
 
 
 def test_the_network_is_withheld(check, index):

@@ -11,11 +11,10 @@ from msgspec import Struct
 
 from sayso.code.ecosystems import kinds as ecosystems
 from sayso.code.javascript import kinds as javascript
-from sayso.code.languages import format_of_file, language_of_file
+from sayso.code.languages import NOT_READ, format_of_file, language_of_file
 from sayso.code.python.reading.kinds import is_manifest, kind_of
 from sayso.code.python.reading.units import ENVIRONMENT_VERSION
 from sayso.code.reachable import Surroundings
-from sayso.code.unread import NOT_READ
 from sayso.code.virtualenv import find_environment, installed_in, version_of
 from sayso.code.walking import among, project_root, walk
 from sayso.core.case import Case

@@ -58,6 +58,9 @@ _FORMATS = {
 }
 _FORMAT_BY_TAG = {tag: name for name, tags in _FORMATS.items() for tag in tags.split()}
 
+NOT_READ = "(not read)"
+"""Stands for the text of a file that a folder holds, but that is not worth or fit to read."""
+
 ScriptKind = Literal["shell", "dockerfile", "makefile", "workflow"]
 
 _DOCKERFILE = re.compile(r"(?:.+\.)?(?:docker|container)file(?:[.-][\w.-]+)?")

@@ -31,7 +31,7 @@ def reconciled(
     """
     listed = {place for entry in unchecked for place in entry.locations}
     kept = [each for each in claims if not listed or each.location not in listed]
-    refuting = {in_order(each.location): each for each in findings if each.type in _REFUTING}
+    refuting = {in_order(each.location): each for each in filter(_refutes, findings)}
     if not refuting:
         return kept
     rows: dict[tuple[str, int, int, int], int] = {}
@@ -59,6 +59,10 @@ def with_withdrawals(claims: Sequence[Claim], withdrawn: Sequence[Withdrawn]) ->
         else each
         for each in claims
     ]
+
+
+def _refutes(finding: Finding) -> bool:
+    return finding.type in _REFUTING and finding.rule != "yanked-release"
 
 
 def _result_of(finding: Finding) -> Resolution:

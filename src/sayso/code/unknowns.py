@@ -1,6 +1,7 @@
 """The reasons why code could not be checked, in any language."""
 
 from sayso.core.claims import Unknown
+from sayso.core.report import Location, Unchecked
 
 # Uses.
 UNKNOWN_RECEIVER = Unknown(
@@ -95,3 +96,8 @@ UNCERTAIN_CRITERION = Unknown(
     "Add a test that is named after it, and check with --run.",
 )
 UNUSED_INPUT = Unknown("unused-input", "something that was given could not be used")
+
+
+def other_language(language: str, place: Location) -> Unchecked:
+    reason = f"sayso does not check {language}"
+    return OTHER_LANGUAGE.entry(f"{language} code", place, reason=reason)

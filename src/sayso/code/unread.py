@@ -10,6 +10,7 @@ from sayso.code.ecosystems.kinds import is_manifest as is_foreign_manifest
 from sayso.code.inspection import Inspection
 from sayso.code.javascript import kinds as javascript
 from sayso.code.languages import (
+    NOT_READ,
     ScriptKind,
     format_of_file,
     format_of_tag,
@@ -20,12 +21,10 @@ from sayso.code.languages import (
 from sayso.code.lines import Line, extent_of, lines_of
 from sayso.code.markdown import DIFF_TAGS, Block, has_fence, read_markdown
 from sayso.code.python.reading.kinds import kind_of
+from sayso.code.unknowns import other_language
 from sayso.core.case import Case
-from sayso.core.report import Location, Unchecked
+from sayso.core.report import Unchecked
 from sayso.core.wording import clipped
-
-NOT_READ = "(not read)"
-"""Stands for the text of a file that a folder holds, but that is not worth or fit to read."""
 
 _CHECKED = ("Python", *javascript.LANGUAGES)
 _UNTAGGED = ("", "code", "text", "txt", "plain", "plaintext", *DIFF_TAGS)
@@ -48,11 +47,6 @@ def unread_parts(case: Case, inspections: Sequence[Inspection]) -> Iterator[Unch
             yield from _of_answer(None, text, visited)
         elif language == "shell":
             yield from _of_script(None, lines_of(text), "shell", visited)
-
-
-def other_language(language: str, place: Location) -> Unchecked:
-    reason = f"sayso does not check {language}"
-    return unknowns.OTHER_LANGUAGE.entry(f"{language} code", place, reason=reason)
 
 
 class _Visited:

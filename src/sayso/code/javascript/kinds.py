@@ -4,6 +4,7 @@ import re
 from posixpath import basename
 
 from sayso.code.languages import language_of_file
+from sayso.code.python.reading.kinds import kind_of
 
 LANGUAGES = ("JavaScript", "TypeScript")
 MANIFEST = "package.json"
@@ -43,8 +44,6 @@ def is_checked(path: str) -> bool:
 
 
 def concerns(path: str, text: str) -> bool:
-    from sayso.code.python.reading.kinds import kind_of  # Its package imports this module.
-
     if is_checked(path) or is_node_script(path, text):
         return True
     return kind_of(path, text) in ("answer", "shell") and bool(SIGN.search(text))

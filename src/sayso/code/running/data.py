@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from sayso.code.unread import NOT_READ
+from sayso.code.languages import NOT_READ
 from sayso.code.walking import project_root, walk
 from sayso.core.case import Case
 from sayso.core.errors import InputError

@@ -34,6 +34,7 @@ def make_plan(question: Question, index: Index) -> Plan:
     unread_imports = [
         (need, reason) for need, match in matches.items() if (reason := _why_unread(match, site))
     ]
+    placed = {entry for _, entry in (*unread_imports, *unread_requirements)}
     lifetime = ABSENT_SECONDS if requirement_facts or import_facts else FOUND_SECONDS
     return Plan(
         releases=[key for _, key in sorted(site.keys.items())],
@@ -42,7 +43,7 @@ def make_plan(question: Question, index: Index) -> Plan:
             for name, node in sorted(imported.items())
             if name in site.keys
         ],
-        unchecked=list(dict.fromkeys(unchecked)),
+        unchecked=[each for each in dict.fromkeys(unchecked) if each not in placed],
         answered=answered,
         unread_requirements=unread_requirements,
         unread_imports=unread_imports,

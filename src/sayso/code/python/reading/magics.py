@@ -13,8 +13,7 @@ from sayso.code.python.reading.programs import syntax_error
 from sayso.code.python.reading.requirements_file import read_requirements
 from sayso.code.python.scanning import masked
 from sayso.code.scripts import commands_of
-from sayso.code.unknowns import OTHER_LANGUAGE, SHELL_COMMAND
-from sayso.code.unread import other_language
+from sayso.code.unknowns import OTHER_LANGUAGE, SHELL_COMMAND, other_language
 
 _UNKNOWN = 'globals()[""]'
 _WRAPPING = {"time", "timeit", "prun", "capture", "debug", "memit", "python", "python3", "pypy"}

@@ -10,8 +10,7 @@ from sayso.code.python.reading.programs import assemble, bad_syntax, syntax_erro
 from sayso.code.python.reading.repairs import salvaged
 from sayso.code.python.reading.target import named_version
 from sayso.code.toml_text import Table, string, strings, table, tables
-from sayso.code.unknowns import DOES_NOT_PARSE, SKIPPED_FILE
-from sayso.code.unread import other_language
+from sayso.code.unknowns import DOES_NOT_PARSE, SKIPPED_FILE, other_language
 from sayso.core.errors import InputError
 from sayso.core.parsing import json_fault
 

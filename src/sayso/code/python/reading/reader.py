@@ -17,8 +17,7 @@ from sayso.code.python.reading.programs import read_source
 from sayso.code.python.reading.project import Project
 from sayso.code.python.reading.units import Units
 from sayso.code.python.unit import Reading
-from sayso.code.unknowns import DOES_NOT_PARSE, UNREAD_REQUIREMENT
-from sayso.code.unread import other_language
+from sayso.code.unknowns import DOES_NOT_PARSE, UNREAD_REQUIREMENT, other_language
 from sayso.core.case import Case
 from sayso.core.text import split_lines
 
