@@ -14,6 +14,7 @@ from sayso.core.case import Case, case_from, validated
 from sayso.core.config import load_settings, with_profile
 from sayso.core.errors import InputError
 from sayso.core.http import Http
+from sayso.core.masking import Mask
 from sayso.core.outcome import Outcome
 from sayso.core.report import Report
 from sayso.core.settings import Settings
@@ -182,8 +183,10 @@ def audit_log(
     started = time.perf_counter()
     for name in settings.rules:
         find_rule(name)
-    outcome = AgentCheck(settings, Cache(settings.home)).check(lines, file, prompt, response)
-    return report_on(Case(), settings, [outcome], started).report
+    mask = Mask(filter(None, (prompt, response)))
+    check = AgentCheck(settings, Cache(settings.home))
+    outcome = check.check(mask.watching(lines), file, prompt, response)
+    return report_on(Case(), settings, [outcome], started, mask).report
 
 
 def _reports(results: list[Explained | InputError]) -> list[Report | InputError]:

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
-from sayso.code.masking import with_secrets_masked
 from sayso.code.suppression import is_suppressed
 from sayso.core import policy
 from sayso.core.case import Case
 from sayso.core.claims import Claim, coverage_of
 from sayso.core.listing import claims_in, entries_for, in_order, with_short_snippet
+from sayso.core.masking import Mask, texts_in
 from sayso.core.outcome import Outcome
 from sayso.core.report import Finding, Report, Unchecked, writable
 from sayso.core.settings import Settings
@@ -26,7 +26,14 @@ class Explained(NamedTuple):
     claims: list[Claim]
 
 
-def report_on(case: Case, settings: Settings, outcomes: list[Outcome], started: float) -> Explained:
+def report_on(
+    case: Case,
+    settings: Settings,
+    outcomes: list[Outcome],
+    started: float,
+    mask: Mask | None = None,
+) -> Explained:
+    """Every report is made here. `mask` knows the credentials of a log that the case lacks."""
     changes = _changes(case, settings)
     every = [finding for outcome in outcomes for finding in outcome.findings]
     findings, suppressed = _standing(every, case, settings, changes)
@@ -54,7 +61,6 @@ def report_on(case: Case, settings: Settings, outcomes: list[Outcome], started: 
         review=[reason for outcome in outcomes for reason in outcome.review],
         shortfalls=policy.coverage_shortfalls(coverage, shortfalls, settings.min_coverage),
     )
-    findings, unchecked = with_secrets_masked(findings, unchecked, every)
     report = Report(
         case_id=None if case.id is None else str(case.id),
         created_at=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
@@ -67,14 +73,29 @@ def report_on(case: Case, settings: Settings, outcomes: list[Outcome], started: 
         reasons=verdict.reasons,
         coverage=coverage,
         findings=tuple(findings),
-        unchecked=tuple(
-            replace(each, locations=tuple(map(with_short_snippet, each.locations)))
-            for each in unchecked
-        ),
+        unchecked=tuple(unchecked),
         suppressed=suppressed,
         **sections,
     )
-    return Explained(writable(report), claims)
+    mask = Mask() if mask is None else mask
+    runs = report.code.runs if report.code else ()
+    quoted = (case.response, case.files, case.prompt, case.sources, case.transcript)
+    for text in texts_in((*quoted, case.criteria, case.tests, runs)):
+        mask.learn(text)
+    return Explained(writable(_masked(report, mask)), mask.over(claims))
+
+
+def _masked(report: Report, mask: Mask) -> Report:
+    """A repair whose text holds a credential is dropped, since masked it would do harm."""
+    findings = [
+        each if mask.over(each.edits) == each.edits else replace(each, edits=())
+        for each in report.findings
+    ]
+    unchecked = [
+        replace(each, locations=tuple(map(with_short_snippet, each.locations)))
+        for each in report.unchecked
+    ]
+    return mask.over(replace(report, findings=tuple(findings), unchecked=tuple(unchecked)))
 
 
 def _changes(case: Case, settings: Settings) -> "Changes | None":

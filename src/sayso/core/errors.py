@@ -4,6 +4,11 @@
 class SaysoError(Exception):
     """The root of sayso's errors. The message is one line, fit to show a user."""
 
+    def __str__(self) -> str:
+        from sayso.core.masking import masked
+
+        return masked(super().__str__())
+
 
 class InputError(SaysoError):
     """A case, file or setting cannot be used as given."""

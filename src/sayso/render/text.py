@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 import click
 
-from sayso.code.masking import line_key, masked_lines
+from sayso.core.masking import Mask
 from sayso.core.report import SEVERITIES, Decision, Finding, Location, Report, Severity
 from sayso.core.text import split_lines
 from sayso.core.wording import count
@@ -55,11 +55,9 @@ def render_text(report: Report, texts: Mapping[str | None, str]) -> str:
         for file in {finding.location.file for finding in report.findings}
         if file in texts
     }
-    masked = masked_lines(report.findings)
-    blocks = [
-        _finding(each, masked.get(line_key(each.location)) or _line_of(each.location, lines))
-        for each in report.findings
-    ]
+    # A sentence's finding is shown in its whole line, which the report does not hold.
+    mask = Mask(texts.values() if lines else ())
+    blocks = [_finding(each, mask.over(_line_of(each.location, lines))) for each in report.findings]
     if report.agent and (backed := backed_lines(report.agent)):
         blocks.append("\n".join([click.style("Backed", bold=True), *map(plain, backed)]))
     if report.unchecked:

@@ -1,0 +1,126 @@
+"""A credential in any kind of input is in no output, and in no stored row."""
+
+import json
+import random
+import string
+
+import pytest
+from agent_logs import lines, result, row, use
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import sayso
+from sayso.cli.explain import Target, explained
+from sayso.cli.output import rendered
+from sayso.core.case import Options
+from sayso.core.masking import masked
+from sayso.integrations.notebook import render_notebook
+
+ALPHANUMERIC = string.ascii_letters + string.digits
+# How each is written, and the alphabet and length of its secret part.
+FORMS = [
+    ("ghp_{}", ALPHANUMERIC, 36),
+    ("AKIA{}", string.ascii_uppercase + "234567", 16),
+    ("sk-ant-{}", ALPHANUMERIC + "_-", 60),
+    ("sk_live_{}", ALPHANUMERIC, 24),
+    ("xoxb-123456789012-{}", ALPHANUMERIC, 24),
+    ("eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiJhZGEifQ.{}", ALPHANUMERIC, 43),
+    ("DB_PASSWORD=7{}", ALPHANUMERIC, 14),
+    ("--api-key 7{}", "abcdef0123456789", 31),
+    ("postgres://app:7{}@db.internal/app", ALPHANUMERIC, 12),
+    ("Authorization: Bearer 7{}", ALPHANUMERIC, 30),
+]
+
+
+@st.composite
+def credentials(draw):
+    form, alphabet, length = draw(st.sampled_from(FORMS))
+    secret = "".join(random.Random(draw(st.integers(0, 99))).choices(alphabet, k=length))
+    # Long filler moves the credential to where quoted text is cut.
+    return " " * draw(st.sampled_from([0, 60, 280])) + form.format(secret), secret
+
+
+def log(command, output, report):
+    rows = [
+        row("user", "Deploy it."),
+        row("assistant", [use("1", "Bash", {"command": command})]),
+        row("user", [result("1", output, error=True)]),
+        row("assistant", report),
+    ]
+    return {"transcript": lines(rows)}
+
+
+def notebook(source):
+    return json.dumps({"cells": [{"cell_type": "code", "source": source}]})
+
+
+INPUTS = {
+    "Python": lambda c: {"files": {"a.py": f"import json\njson.parse('{c}').x\n"}},
+    "a test": lambda c: {"files": {"test_a.py": f"def test(row):\n    assert row.go('{c}')\n"}},
+    "bad syntax": lambda c: {"files": {"a.py": f"def f(:  # {c}\n"}},
+    "a repair": lambda c: {"files": {"a.py": f"import json\njson.stringify('{c}')\n"}},
+    "a notebook": lambda c: {"files": {"a.ipynb": notebook(f"x = 1\n!deploy {c}")}},
+    "a script": lambda c: {"files": {"a.sh": f"curl {c} && pip install example-absent\n"}},
+    "a Dockerfile": lambda c: {"files": {"Dockerfile": f"RUN pip install example-absent # {c}"}},
+    "requirements": lambda c: {"files": {"requirements.txt": f"not valid {c}\n"}},
+    "another language": lambda c: {"response": f'```go\nkey := "{c}"\n```'},
+    "prose": lambda c: {"response": f"The server was set up with {c} last week."},
+    "a source": lambda c: {
+        "response": f"Well, {c} is fine. The key was rotated on 5 May.",
+        "sources": [f"The key {c} was rotated on 9 May."],
+    },
+    "a criterion": lambda c: {"files": {"a.py": "x = 1\n"}, "criteria": [f"Log in with {c}"]},
+    "a prompt": lambda c: {"response": "The moon is basalt.", "prompt": f"Given {c}, what is it?"},
+    "a reference": lambda c: {"response": f"See [1].\n\n## References\n\n1. A {c}. doi:10.1/x\n"},
+    "an agent's command": lambda c: log(f"pytest {c}", "1 failed", "All tests pass."),
+    "an agent's output": lambda c: log("pytest", f"Error: bad {c}\n1 failed", "All tests pass."),
+    "an agent's report": lambda c: log("ls", "a", f"I pushed the branch with {c} just now."),
+}
+
+
+def outputs(checker, case):
+    report, claims = checker.explain(case)
+    texts = {**case.files, None: case.response or ""}
+    yield from (rendered(report, f, texts) for f in ("text", "json", "sarif", "markdown", "github"))
+    yield render_notebook(report)
+    for file, line in {(each.location.file, each.location.line) for each in claims}:
+        yield explained(claims, Target(file, line), {}, as_json=True)
+
+
+def shows(text, secret):
+    return any(secret[at : at + 10] in text for at in range(len(secret) - 9))
+
+
+@pytest.mark.parametrize("kind", INPUTS)
+@settings(max_examples=12)
+@given(credentials())
+def test_no_output_shows_a_credential(checker, kind, credential):
+    written, secret = credential
+    case = sayso.Case(**INPUTS[kind](written), options=Options(detector="fast"))
+    assert [each for each in outputs(checker, case) if shows(each, secret)] == []
+
+
+def test_nor_does_an_error():
+    with pytest.raises(sayso.InputError) as raised:
+        sayso.check(files={f"/ghp_{'a1B2' * 9}": "x"})
+    assert "a1B2a1B2" not in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "token: OAuth2Token = read_token(base64.b64decode(raw))",
+        "login(password=args.password2, api_key=api_key_v2)",
+        "export API_KEY=${API_KEY} TOKEN=$TOKEN2 SECRET=<your-secret-1>",
+        "postgres://user:${PASSWORD1}@host and task-0123456789abcdefghijklmn",
+        '{"password": "Password", "sort_key": "column1name"}',
+    ],
+)
+def test_ordinary_code_is_left_as_it_is(text):
+    assert masked(text) == text
+
+
+def test_a_private_key_is_masked_line_by_line():
+    rows = ["".join(random.Random(n).choices(ALPHANUMERIC, k=64)) for n in range(3)]
+    text = "\n".join(["-----BEGIN RSA PRIVATE KEY-----", *rows, "-----END RSA PRIVATE KEY-----"])
+    assert not any(shows(masked(text), each) for each in rows)
