@@ -61,7 +61,7 @@ JOIN = """
 
 def real_reports(answers):
     cases = [
-        sayso.Case(response=text if sources else f"```python\n{text}\n```", sources=sources)
+        sayso.Case(response=text if sources else f"```python\n{text}\n```", sources=sources or None)
         for text, sources in answers
     ]
     with sayso.Checker(detector="fast", offline=True) as checker:

@@ -45,6 +45,7 @@ CASES = [
     sayso.Case(id="prose", response=answers.UNFAITHFUL, sources=[answers.SOURCE], prompt="Cost?"),
     sayso.Case(id="cited", response="## References\n\n1. Lee K. Tides of Mars. arXiv:2113.00001"),
     sayso.Case(id="agent", transcript=LOG),
+    sayso.Case(id="unverified", response=answers.FAITHFUL, sources=[]),
     sayso.Case(id="clean", response=answers.CLEAN),
     sayso.Case(id="chat", response=answers.CHAT),
 ]

@@ -19,6 +19,7 @@ _HOMES_OF_UNKNOWNS = {
     "References": "citations.unknowns",
     "Agents": "agents.unknowns",
     "The hook": "integrations.unknowns",
+    "The proxy": "server.unknowns",
 }
 
 

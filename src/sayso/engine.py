@@ -103,11 +103,16 @@ class Checker:
                 if isinstance(outcome, InputError):
                     raise outcome
                 started = time.perf_counter() - share
+                outcome = self._amended(case, outcome)
                 outcomes = [outcome, *self._other_subjects(case, settings, outcome)]
                 results[index] = report_on(case, settings, outcomes, started)
             except InputError as error:
                 results[index] = error
         return [results[index] for index in range(len(cases))]
+
+    def _amended(self, case: Case, code: Outcome) -> Outcome:
+        """The code's outcome. The server overrides this for code that it sees only a part of."""
+        return code
 
     def _other_subjects(self, case: Case, settings: Settings, code: Outcome) -> list[Outcome]:
         outcomes = [self._audit(case, case.transcript)] if case.transcript else []

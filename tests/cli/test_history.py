@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pypdf
 import pytest
-from answers import CLEAN, INVENTED
+from answers import CLEAN, FAITHFUL, INVENTED
 from command import run
 from needs import require
 
@@ -54,6 +54,18 @@ def test_reports_in_each_format(recorded):
     text = "".join(each.extract_text() for each in pages)
     assert "50.0%" in text and "<b>Ünï" in text and "{nb} **x**" in text
     assert len(pages[0].images) == 1
+
+
+def test_every_format_shows_unverified_answers_beside_the_rate(recorded, write):
+    assert run("check", write("a.md", FAITHFUL), "--record", "--provider", "a").status == 4
+    shown = run("stats").out
+    assert "1 of 2 checked answers.\n  Outside the rate: 1 unverified and 0 unchecked." in shown
+    [row] = (line.split() for line in shown.splitlines() if line.startswith("  a "))
+    assert row[-3:] == ["0", "1", "1"]
+    assert run("report").report["overview"]["unverified"] == 1
+    assert "1 unverified" in run("report", "--format", "html", "--output", "-").out
+    run("report", "--output", "r.pdf")
+    assert "1 unverified" in pypdf.PdfReader("r.pdf").pages[0].extract_text()
 
 
 def test_an_empty_or_damaged_history_says_so(own_home):

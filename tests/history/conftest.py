@@ -25,7 +25,7 @@ def entry(tmp_path_factory):
 
         def entry(response, *sources, days_ago=0, version=sayso.__version__, **fields):
             options = {"detector": "fast"}
-            case = sayso.Case(response=response, sources=sources, options=options, **fields)
+            case = sayso.Case(response=response, sources=sources or None, options=options, **fields)
             key = (response, sources, repr(fields.get("logprobs")))
             report = reports[key] = reports.get(key) or checker.check(case)
             findings = tuple(replace(each, id=new_id()) for each in report.findings)

@@ -13,6 +13,7 @@ from answers import (
     TWICE_WRONG,
     UNFAITHFUL,
 )
+from msgspec.structs import replace
 from scipy.stats import binomtest, fisher_exact
 
 from sayso.history.alerts import is_jump
@@ -58,6 +59,29 @@ def test_rates_by_each_label(mixed):
     assert [(each.name, each.answers) for each in view.invented_names] == [("json.parse", 2)]
     assert overview(mixed, Period(days=31)).hallucinations.total == 7
     assert overview(mixed, Period(provider="a")).hallucinations.total == 2
+
+
+def test_unverified_answers_change_no_rate_and_stand_beside_each(mixed, entry):
+    before = overview(mixed, Period())
+    unseen = entry("```java\nclass Tide {}\n```", provider="a", model="a1", task="fix")
+    record(mixed, [unseen, entry(FAITHFUL, provider="c", model="c1", days_ago=4)])
+    view = overview(mixed, Period())
+    whole = view.hallucinations
+    assert (whole.count, whole.total, whole.unverified, view.quality) == (3, 6, 2, before.quality)
+    assert (view.interactions, view.unverified, view.unchecked) == (8, 2, 0)
+    assert view.awaiting_review == before.awaiting_review
+
+    def beside(rates):
+        return {rate.name: rate.unverified for rate in rates if rate.unverified}
+
+    assert shares(view.by_model) == shares(before.by_model) | {"c1": (0, 0)}
+    assert beside(view.by_model) == {"a1": 1, "c1": 1}
+    assert beside(view.by_task) == {"fix": 1, "unknown": 1}
+    assert beside(view.by_language) == {"Java": 1, "prose": 1}
+    assert [day.unverified for day in view.trend] == [1, 0, 0, 0, 1]
+    assert overview(mixed, Period(category="naming")).hallucinations.unverified == 1
+    [new] = providers(mixed, Period(provider="c"))
+    assert (new.hallucinations.rate, new.unverified, beside(new.models)) == (None, 1, {"c1": 1})
 
 
 def test_a_category_is_counted_among_the_answers_where_it_was_looked_for(mixed):
@@ -120,6 +144,7 @@ def test_recommendations_and_the_share_that_were_followed(history, entry):
     assert recommendations(history, Period()).followed.rate is None
     note_revision(history, twice.id, entry(INVENTED).report)
     note_revision(history, hole.id, entry(CHAT).report)  # It shows nothing either way.
+    note_revision(history, hole.id, replace(entry(CLEAN).report, ok=False, decision="unverified"))
     [of_prose] = find_record(history, prose.id).recommendations
     set_uptake(history, of_prose.id, "ignored")
     set_uptake(history, of_prose.id, "followed")

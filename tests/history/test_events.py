@@ -50,10 +50,25 @@ def events(history, name=None):
             "CODE.VALIDATION.FAILED PROSE.VALIDATED.SUCCESS",
         ),
         ([CHAT], ""),
+        ([FAITHFUL], "CHECK.UNVERIFIED"),
     ],
 )
 def test_the_events_of_a_report(entry, answer, expected):
     assert list(event_names(entry(*answer).report)) == expected.split()
+
+
+def test_an_unverified_answer_is_no_success_even_where_a_part_was_confirmed(entry):
+    report = replace(entry(CLEAN).report, ok=False, decision="unverified")
+    assert list(event_names(report)) == ["CHECK.UNVERIFIED"]
+
+
+def test_unverified_answers_do_not_dilute_an_alert_and_are_told_in_it(history, entry):
+    record(history, [entry(each, model="m", days_ago=3) for each in [INVENTED, *[CLEAN] * 59]])
+    record(history, [entry(each, model="m") for each in [CLEAN, INVENTED, *[FAITHFUL] * 9] * 10])
+    [now] = (each.data["now"] for each in events(history, "alert.rate_jump"))
+    assert (now["rate"], now["total"], now["unverified"]) == (0.5, 20, 90)
+    coverage = events(history, "check.unverified")[0].data["coverage"]
+    assert coverage == {"confirmed": 0, "refuted": 0, "unknown": 1}
 
 
 def test_low_confidence_and_outages(entry):

@@ -3,24 +3,32 @@ import io
 import json
 import os
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
+import msgspec
 import pytest
+from alembic import command
 from alembic.autogenerate import compare_metadata
+from alembic.config import Config
 from alembic.migration import MigrationContext
 from answers import CHAT, CLEAN, FAITHFUL, INVENTED, NO_PACKAGE, SOURCE, TWICE_WRONG, UNFAITHFUL
 from msgspec.structs import replace
-from sqlalchemy import func, select
+from sqlalchemy import create_engine, func, insert, select
 
+import sayso
 from sayso import InputError
+from sayso.core.config import load_settings
 from sayso.core.errors import UnavailableError
 from sayso.history import database, migrations, schema, waiting
 from sayso.history.analytics.overview import overview
 from sayso.history.analytics.period import Period
 from sayso.history.browsing import Filter, find_record, list_interactions
+from sayso.history.entry import entry_for
 from sayso.history.export import export
-from sayso.history.recording import record
+from sayso.history.recording import interaction_row, record
 from sayso.history.retention import forget_the_old
 from sayso.history.reviews import NewReview, add_review
+from sayso.history.spool import Spool
 
 
 def listed(history, **wanted):
@@ -81,6 +89,79 @@ def test_an_answer_with_nothing_to_check_is_not_counted_as_clean(history, entry)
     view = overview(history, Period())
     assert (view.hallucinations.rate, view.unchecked, view.interactions) == (1, 1, 2)
     assert len(listed(history, status="unchecked")) == 1
+
+
+def test_an_unverified_answer_is_listed_with_its_counts_and_needs_no_review(history, entry):
+    given = entry(FAITHFUL)
+    record(history, [given, entry(CLEAN), entry(CHAT)])
+    assert listed(history, status="unverified") == [given.id]
+    assert listed(history, decision="unverified") == [given.id]
+    it = find_record(history, given.id).interaction
+    assert (it.coverage, it.needs_review) == (given.report.coverage, False)
+    assert it.summary == "1 claim: no source was given to check it against"
+    text = b"".join(export(history, Filter(status="unverified"), "csv")).decode("utf-8-sig")
+    [row] = csv.DictReader(io.StringIO(text))
+    assert [row[name] for name in ("confirmed", "refuted", "unknown")] == ["0", "0", "1"]
+
+
+def test_without_text_the_counts_and_codes_stay(open_history, entry):
+    history = open_history(store_text=False)
+    code = "```python\nimport json\n\ndef f(zanzibar):\n    return json.loads(zanzibar.kenya)\n```"
+    given = [entry(code), entry("Zanzibar has 4 airports."), entry(FAITHFUL, SOURCE)]
+    record(history, given)
+    for each in given:
+        found, whole = find_record(history, each.id), each.report
+        assert found.interaction.coverage == found.report.coverage == whole.coverage
+        assert found.interaction.status == each.status
+        assert {u.code for u in found.report.unchecked} == {u.code for u in whole.unchecked}
+        assert sum(len(u.locations) for u in found.report.unchecked) == whole.coverage.unknown
+    assert [each.report.coverage.unknown for each in given] == [1, 1, 0]
+    stored = everything_stored(history).lower()
+    assert [word for word in ("zanzibar", "kenya", "building") if word in stored] == []
+
+
+def test_a_file_that_is_not_kept_is_not_stored_in_snippets(history):
+    unknown = "def f(zanzibar):\n" + "".join(f"    zanzibar.kenya_{n}()\n" for n in range(50))
+    faulty = "import json\n\n\ndef g(tide):\n    return json.parse(tide.depth)\n"
+    case = sayso.Case(files={"a.py": unknown, "b.py": faulty})
+    with sayso.Checker(offline=True) as checker:
+        [given] = record(history, [entry_for(case, "cli", checker.check(case))])
+    found = find_record(history, given.id)
+    places = [at for each in found.report.unchecked for at in each.locations]
+    assert list(found.case.files) == ["b.py"]
+    assert len(places) == given.report.coverage.unknown > 50
+    assert {at.snippet.strip() for at in places} == {"", "return json.parse(tide.depth)"}
+    assert "zanzibar.kenya_7()" in given.report.to_json()
+
+
+def test_the_migration_changes_only_a_cases_own_empty_sources(database_url, open_history):
+    decoy = {"response": 'é🌅 "sources":[]', "expect": {"sources": []}}
+    cases = [sayso.Case(sources=sources, **decoy) for sources in ([], ["A source."])]
+    entries = [entry_for(case, "api").with_failure("none") for case in cases]
+    engine = create_engine(database_url.replace("postgresql:", "postgresql+psycopg:"))
+    with engine.begin() as connection:
+        config = Config(attributes={"connection": connection})
+        config.set_main_option("script_location", str(Path(migrations.__file__).parent))
+        command.upgrade(config, "0001")
+        for each in entries:
+            row = {name: v for name, v in interaction_row(each).items() if v is not None}
+            connection.execute(insert(schema.interactions), row)
+            body = msgspec.json.encode(each.case).decode()
+            connection.execute(insert(schema.cases), {"interaction_id": each.id, "body": body})
+    engine.dispose()
+    history = open_history()
+    migrated = [find_record(history, each.id).case for each in entries]
+    assert [each.sources for each in migrated] == [None, ["A source."]]
+    assert [{name: getattr(each, name) for name in decoy} for each in migrated] == [decoy] * 2
+
+
+@pytest.mark.parametrize(("format_", "expected"), [(1, None), (2, [])])
+def test_empty_sources_in_the_spool_keep_the_meaning_of_their_format(format_, expected):
+    spool = Spool(load_settings({}), "history")
+    spool.put(
+        replace(entry_for(sayso.Case(response=FAITHFUL, sources=[]), "proxy"), format=format_)
+    )
+    assert [each.case.sources for each in spool] == [expected]
 
 
 def test_recording_twice_counts_once(history, entry):

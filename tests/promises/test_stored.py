@@ -34,12 +34,11 @@ def holds(new, old):
     return new == old
 
 
-@pytest.mark.parametrize("kind", ["sqlite", "postgresql"])
-def test_the_history(kind, request, monkeypatch):
+@pytest.fixture(params=["sqlite", "postgresql"])
+def exported(request, stored, monkeypatch):
+    """Makes the stored history the one in use, and gives what its release exported of it."""
     require("sqlalchemy")
-    from sayso.history import waiting
-    from sayso.history.database import History
-
+    kind = request.param
     url = "sqlite:///history.sqlite"
     if kind == "postgresql":
         url = request.getfixturevalue("postgres").new_database()
@@ -48,7 +47,15 @@ def test_the_history(kind, request, monkeypatch):
         with psycopg.connect(url) as connection:
             connection.execute(Path("history.sql").read_bytes())
     monkeypatch.setenv("SAYSO_DATABASE_URL", url)
-    exported = [json.loads(line) for line in Path(f"{kind}.jsonl").read_bytes().splitlines()]
+    return [json.loads(line) for line in Path(f"{kind}.jsonl").read_bytes().splitlines()]
+
+
+def test_the_history(exported, monkeypatch):
+    from sayso.history import waiting
+    from sayso.history.database import History
+
+    for case in filter(None, (each["case"] for each in exported)):
+        case["sources"] = case["sources"] or None  # Revision 0002 writes "none given" as null.
     assert len(exported) == 8 and holds(run("export").lines, exported)
     assert "also invented in 1 earlier answer" in run("check", "--record", stdin=INVENTED).out
     figures = run("report", "--timeframe", 36_500).report
@@ -61,6 +68,17 @@ def test_the_history(kind, request, monkeypatch):
         monkeypatch.setattr("time.time", lambda: 2.0**33)  # When its server's hold has run out.
         [pending] = waiting.take_over(history, "a later server", 10)
     assert (pending.case.id, pending.is_pending) == ("pending", True)
+    assert pending.case.sources is None
+
+
+def test_old_records_get_no_counts_and_recheck_as_they_did(exported):
+    records = run("export").lines
+    assert [each["interaction"]["coverage"] for each in records] == [None] * len(exported)
+    assert {each["report"]["coverage"] for each in records if each["report"]} == {None}
+    assert run("report", "--timeframe", 36_500).report["overview"]["unverified"] == 0
+    [case] = (each["case"] for each in records if each["interaction"]["case_id"] == "clean")
+    case["response"] += "\n\nThe parser returns a list. It was added in 2008. It is fast.\n" * 3
+    assert run("batch", "-", stdin=json.dumps(case)).lines[0]["decision"] == "auto_approved"
 
 
 def test_the_ledger():

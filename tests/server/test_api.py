@@ -3,7 +3,16 @@ from concurrent.futures import ThreadPoolExecutor
 
 import jsonschema
 import pytest
-from answers import CLEAN, INVENTED, NEEDS_THE_INDEX, NO_PACKAGE, SOURCE, TWICE_WRONG, UNFAITHFUL
+from answers import (
+    CLEAN,
+    FAITHFUL,
+    INVENTED,
+    NEEDS_THE_INDEX,
+    NO_PACKAGE,
+    SOURCE,
+    TWICE_WRONG,
+    UNFAITHFUL,
+)
 from openapi_spec_validator import validate
 from prometheus_client.parser import text_string_to_metric_families
 from providers import Provider, Raw
@@ -33,6 +42,20 @@ def test_a_check_is_answered_and_recorded(server):
     assert (finding["finding"]["invented"], finding["category"]) == ("json.parse", "naming")
     assert finding["impact"] == {"hours": 1, "cost": 100, "quality_points": 20}
     assert found["assumptions"]["hourly_rate"] == 100
+
+
+def test_an_unverified_answer_is_shown_beside_the_rate(server):
+    report = server.check(FAITHFUL, sources=[], provider="unsure")
+    server.check(INVENTED, provider="unsure")
+    assert (report["decision"], report["ok"]) == ("unverified", False)
+    assert report["coverage"] == {"confirmed": 0, "refuted": 0, "unknown": 1}
+    view = server.get("/api/hallucinations/overview", provider="unsure").json()
+    assert (view["hallucinations"]["rate"], view["hallucinations"]["unverified"]) == (1, 1)
+    [listed] = server.get("/api/interactions", provider="unsure", status="unverified").json()[
+        "items"
+    ]
+    assert (listed["id"], listed["coverage"]) == (report["id"], report["coverage"])
+    assert server.get(f"/api/interactions/{report['id']}").json()["case"]["sources"] == []
 
 
 def test_figures_lists_and_events(server):
@@ -90,9 +113,12 @@ def test_the_description_is_valid_and_replies_keep_to_it(server):
 
 def test_metrics(server):
     server.check(INVENTED)
+    server.check(FAITHFUL)
     families = text_string_to_metric_families(server.get("/metrics").text)
     values = {(s.name, *s.labels.values()): s.value for each in families for s in each.samples}
     assert values["sayso_findings_total", "foreign-api", "high"] >= 1
+    assert values["sayso_interactions_total", "unverified", "api"] >= 1
+    assert min(values["sayso_claims_total", each] for each in ("refuted", "unknown")) >= 1
     assert (values["sayso_history_up",], values["sayso_lost",]) == (1, 0)
 
 

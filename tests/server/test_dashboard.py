@@ -1,7 +1,7 @@
 """The pages, in a real browser. The `page` fixture fails a test on any script error."""
 
 import pytest
-from answers import CHAT, CLEAN, INVENTED, SOURCE, TWICE_WRONG, UNFAITHFUL
+from answers import CHAT, CLEAN, FAITHFUL, INVENTED, SOURCE, TWICE_WRONG, UNFAITHFUL
 from browser import browser, page
 
 __all__ = ["browser", "page"]
@@ -13,7 +13,7 @@ PAGES = ["/", "/providers", "/interactions", "/review", "/leaderboard", "/try"]
 @pytest.fixture(scope="module")
 def server(serve):
     with serve() as server:
-        for answer in (CLEAN, INVENTED, CLEAN, CHAT):
+        for answer in (CLEAN, INVENTED, CLEAN, CHAT, FAITHFUL):
             server.check(answer, provider="acme", model="m" * 100)
         yield server
 
@@ -48,11 +48,32 @@ def test_a_pasted_answer_is_marked_and_can_be_kept(server, page):
     assert page.inner_text(".uptake [aria-pressed=true]") == "Followed"
 
 
-def test_prose_with_no_source_is_not_shown_as_approved(server, page):
+@pytest.mark.parametrize(
+    ("answer", "shown"), [(CHAT, "Nothing could be checked"), (FAITHFUL, "Unverified")]
+)
+def test_prose_with_no_source_is_not_shown_as_approved(server, page, answer, shown):
     page.goto(f"{server.url}/try")
-    page.get_by_label("Answer").fill(CHAT)
+    page.get_by_label("Answer").fill(answer)
     page.get_by_role("button", name="Check").click()
-    assert page.inner_text("[role=status]").startswith("Nothing could be checked")
+    assert page.inner_text("[role=status]").startswith(shown)
+
+
+def test_an_unverified_answer_is_beside_the_rate_and_says_what_was_not_checked(server, page):
+    page.goto(f"{server.url}/?provider=acme")
+    assert page.locator(".rates thead").first.inner_text().split()[-1] == "Unverified"
+    page.get_by_role("link", name="1 unverified").click()
+    assert page.inner_text(".listing .badge") == "Unverified"
+    page.locator(".listing a").click()
+    assert page.inner_text(".notice").startswith("Unverified: nothing was confirmed")
+    assert "0 of 1 claim could be checked." in page.inner_text("main")
+    assert "no-source\nAt line 1." in page.inner_text(".gaps")
+
+
+def test_many_unknown_claims_are_grouped(server, page):
+    code = "".join(f"def f{n}(a{n}):\n    return a{n}.b\n\n\n" for n in range(200))
+    page.goto(f"{server.url}/interactions/{server.check(files={'a.py': code})['id']}")
+    [gap] = page.locator(".gaps li").all_inner_texts()
+    assert "At a.py, line 2; a.py, line 6; a.py, line 10; and 197 more." in gap
 
 
 def test_the_overview_has_its_chart_and_leads_to_the_answers(server, page):

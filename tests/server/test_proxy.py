@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 import requests
-from answers import CHAT, CLEAN, INVENTED, NEEDS_THE_INDEX, SOURCE, UNFAITHFUL
+from answers import CHAT, CLEAN, FAITHFUL, INVENTED, NEEDS_THE_INDEX, SOURCE, UNFAITHFUL
 from postgres import free_port
 from providers import KEY, Answer, Failure, Provider, Raw
 from sdks import ERRORS, anthropic_messages, openai_chat
@@ -121,7 +121,7 @@ def test_a_compressed_answer_stays_so_and_is_still_checked(observer, upstream):
         (Raw("", status=307, headers={"Location": "/elsewhere"}), "acme answered 307"),
         (Raw("<html>Hello</html>", "text/html"), "reply"),
         (Raw(streamed("")), "no text and no code"),
-        (Raw(streamed(CHAT)), "it holds no code"),
+        (Raw(streamed(CHAT)), "no claim to check"),
     ],
 )
 def test_what_cannot_be_checked_passes_and_is_never_called_clean(
@@ -225,6 +225,32 @@ def test_prose_without_sources_says_how_to_mark_them(observer, upstream):
     assert "<source>...</source>" in record["interaction"]["summary"]
 
 
+def test_the_gate_delivers_an_unverified_answer_and_says_so(gate, upstream):
+    upstream.script = FAITHFUL
+    text, headers = openai_chat(f"{gate.url}/proxy/acme", "Cost?", False)
+    assert (text, headers["x-sayso-decision"]) == (FAITHFUL, "unverified")
+    assert headers["x-sayso-coverage"] == "confirmed=0, refuted=0, unknown=1"
+    record = record_of(gate, headers)
+    assert record["interaction"]["status"] == "unverified"
+    assert [each["code"] for each in record["report"]["unchecked"]] == ["unmarked-sources"]
+    assert record["interaction"]["id"] not in gate.log
+
+
+def test_with_min_coverage_the_gate_holds_an_unverified_answer(serve, upstream):
+    partly = "```python\nimport json\n\ndef f(a):\n    return json.loads(a.b.c)\n```"
+    upstream.script = [FAITHFUL, partly, CLEAN, CHAT]
+    with serve("--upstream", f"acme={upstream.url}", "--gate", "--min-coverage", 0.9) as server:
+        replies = [server.post(CHAT_PATH, ASKED) for _ in range(4)]
+    assert [(each.status_code, each.headers["X-Sayso-Decision"]) for each in replies] == [
+        (422, "unverified"),
+        (422, "unverified"),
+        (200, "auto_approved"),
+        (200, "unchecked"),
+    ]
+    assert "`min_coverage` is 0.9" in replies[1].json()["error"]["message"]
+    assert replies[0].headers["X-Sayso-Coverage"] == "confirmed=0, refuted=0, unknown=1"
+
+
 def test_a_version_in_both_the_upstream_and_the_path_is_sent_once(serve, upstream):
     upstream.script = CLEAN
     with serve("--upstream", f"acme={upstream.url}/v1") as server:
@@ -288,4 +314,4 @@ def test_sources_that_the_provider_keeps_stop_the_others_from_accusing(gate, ups
     upstream.script, asked = UNFAITHFUL, {"model": "m", "input": f"<source>{SOURCE}</source>"}
     assert gate.post("/proxy/acme/v1/responses", asked).status_code == 422
     continued = gate.post("/proxy/acme/v1/responses", asked | {"previous_response_id": "r"})
-    assert (continued.status_code, continued.headers["X-Sayso-Decision"]) == (200, "unchecked")
+    assert (continued.status_code, continued.headers["X-Sayso-Decision"]) == (200, "unverified")

@@ -4,18 +4,18 @@ import base64
 import json
 
 import pytest
-from answers import FAITHFUL, SOURCE, UNFAITHFUL
+from answers import CLEAN, FAITHFUL, SOURCE, UNFAITHFUL
 from fpdf import FPDF
 from provider_formats import Answer, Received, render
 from registry import example_registry
 
-import sayso
+from sayso.core.config import load_settings
 from sayso.core.ids import new_id
-from sayso.history.recording import status_of
 from sayso.llm.dialects import dialect_for
 from sayso.server.proxy.cases import Exchange, entry_of
+from sayso.server.proxy.conclusion import concluded
 from sayso.server.proxy.marked_sources import tagged_sources
-from sayso.server.proxy.surroundings import PROFILES, reconsidered
+from sayso.server.proxy.partial_code import PartialCodeChecker
 
 BAD = "import json\n\nprint(json.parse('[]'))\n"
 PATCH = "*** Begin Patch\n*** {} File: app/main.py\n{}\n*** End Patch"
@@ -26,7 +26,9 @@ def judged(tmp_path_factory):
     folder = tmp_path_factory.mktemp("tools")
     with example_registry(folder) as registry, pytest.MonkeyPatch.context() as patch:
         registry.use(patch)
-        with sayso.Checker(home=folder, profiles=PROFILES, detector="fast") as checker:
+        with PartialCodeChecker(
+            load_settings({"home": str(folder), "detector": "fast"})
+        ) as checker:
 
             def judged(answer, content="Go on.", earlier=()):
                 path = "/v1/messages"
@@ -48,8 +50,12 @@ def judged(tmp_path_factory):
                     )
                 )
                 while entry.is_pending:
-                    report = checker.check(entry.case)
-                    entry = reconsidered(entry, report) or entry.with_report(report)
+                    entry = concluded(entry, checker.check(entry.case))
+                if report := entry.report:
+                    assert sum(len(each.locations) for each in report.unchecked) == (
+                        report.coverage.unknown
+                    )
+                    assert all(each.code for each in report.unchecked)
                 return entry
 
             yield judged
@@ -118,6 +124,28 @@ def test_an_edit_says_what_was_left_out(judged):
     assert "the syntax and imports of an edit" in [each.what for each in entry.report.unchecked]
 
 
+@pytest.mark.parametrize(
+    ("answer", "code"),
+    [
+        (Answer(tool_calls=[("Edit", {"path": "a.py", "new_str": "os.getcwd()"})]), "partial-edit"),
+        (Answer(tool_calls=[("python", {"code": "os.getcwd()"})]), "earlier-cell"),
+        (Answer("```python\nos.getcwd()\n```"), "earlier-import"),
+    ],
+)
+def test_a_fault_that_the_surroundings_may_explain_is_unknown(judged, answer, code):
+    report = judged(answer, earlier=model_said("```python\nimport os\n```")).report
+    [[place]] = (each.locations for each in report.unchecked if each.code == code)
+    assert place.snippet[place.column - 1 : place.end_column - 1] == "os"
+    assert (report.findings, report.coverage.judged, report.decision) == ((), 0, "unverified")
+
+
+def test_an_edit_that_does_not_parse_is_unknown_beside_code_that_is_confirmed(judged):
+    report = judged(
+        Answer(CLEAN, tool_calls=[("Edit", {"path": "a.py", "new_str": "x = ("})])
+    ).report
+    assert (report.ok, report.coverage.refuted, report.coverage.unknown) == (True, 0, 1)
+
+
 def test_a_call_with_no_code_is_unchecked(judged):
     entry = judged(Answer(tool_calls=[("stock", {"sku": 1}), ("Read", {"file_path": "a.py"})]))
     assert entry.failure == "the answer holds no text and no code"
@@ -140,7 +168,9 @@ def test_an_unread_source_stops_the_others_from_accusing(judged):
     sources = [{"type": "text", "data": SOURCE}, {"type": "file", "file_id": "f"}]
     entry = judged(Answer(UNFAITHFUL), [{"type": "document", "source": each} for each in sources])
     assert entry.report.findings == ()
-    assert "not in the request" in entry.report.unchecked[-1].reason
+    [note] = entry.report.unchecked
+    assert (note.code, len(note.locations), entry.status) == ("unseen-source", 1, "unverified")
+    assert "not in the request" in note.reason
 
 
 @pytest.mark.parametrize(
@@ -226,21 +256,25 @@ def test_a_follow_up_may_use_what_was_imported_before(judged):
         (Answer("```rust\nuse serde::Absent;\n```"), "Go on."),
         (Answer("```python\nimport ledger\n\nledger.post(1)\n```"), "See ledger.py"),
         (Answer(tool_calls=[("Edit", {"path": "a.py", "new_str": "json.parse(1"})]), "Go on."),
-        (Answer("You're welcome!"), f"<source>{SOURCE}</source>"),
         (Answer("See Lee K, et al. Tides. Nature. 2020;1:2. doi:10.1000/abc123"), "Go on."),
     ],
-    ids=["language", "package", "edit", "no claim", "no look-up"],
+    ids=["language", "package", "edit", "no look-up"],
 )
-def test_an_answer_of_which_nothing_was_confirmed_is_unchecked(judged, answer, asked):
+def test_an_answer_of_which_nothing_was_confirmed_is_unverified(judged, answer, asked):
     entry = judged(answer, asked)
-    assert (entry.report.ok, status_of(entry)) == (True, "unchecked")
+    assert (entry.report.ok, entry.status) == (False, "unverified")
+
+
+def test_an_answer_without_a_claim_is_unchecked(judged):
+    entry = judged(Answer("You're welcome!"), f"<source>{SOURCE}</source>")
+    assert (entry.report.ok, entry.status) == (True, "unchecked")
 
 
 def test_an_answer_may_rest_on_its_tools_too(judged):
     earlier = [{"role": "user", "content": f"<source>{SOURCE}</source>"}]
     converted = tool_result("$4.75 million is 4.4 million euros.")
     entry = judged(Answer("It will cost 4.4 million euros."), converted, earlier)
-    assert (serious(entry), status_of(entry)) == ([], "checked")
+    assert (serious(entry), entry.status) == ([], "checked")
     assert serious(judged(Answer(UNFAITHFUL), converted, earlier)) == ["changed-number"]
     narrated = Answer("Let me look up the 2023 budget.", tool_calls=[("search", {"q": "budget"})])
     assert serious(judged(narrated, earlier=earlier)) == []
@@ -266,7 +300,7 @@ def test_an_attached_pdf_is_a_source(judged):
     document.multi_cell(0, 8, SOURCE)
     whole = bytes(document.output())
     assert serious(judged(Answer(UNFAITHFUL), attached(whole))) == ["changed-number"]
-    assert status_of(judged(Answer(FAITHFUL), attached(whole))) == "checked"
+    assert judged(Answer(FAITHFUL), attached(whole)).status == "checked"
     damaged = judged(Answer(UNFAITHFUL), attached(whole[:99]))
     assert "Minutes is a damaged PDF" in damaged.report.unchecked[-1].reason
-    assert status_of(damaged) == "unchecked"
+    assert damaged.status == "unverified"

@@ -6,11 +6,12 @@ from datetime import timedelta
 from sqlalchemy import Connection, select
 
 from sayso.core.settings import Settings
+from sayso.history.analytics.totals import OF_A_RATE
 from sayso.history.categories import is_hallucination
 from sayso.history.database import upsert
 from sayso.history.entry import Entry, day_of
 from sayso.history.events import event_row
-from sayso.history.rates import Rate, chance_of_as_many, rate_of
+from sayso.history.rates import Rate, answer_rate, chance_of_as_many
 from sayso.history.rollup import ANY
 from sayso.history.schema import daily, events
 
@@ -40,7 +41,7 @@ def raise_alerts(connection: Connection, entries: Sequence[Entry], settings: Set
     }
     for provider, model, version, day in sorted(risen):
         days = connection.execute(
-            select(daily.c.day, daily.c.flagged, daily.c.checks).where(
+            select(daily.c.day, *(daily.c[each] for each in OF_A_RATE)).where(
                 daily.c.facet == "version",
                 daily.c.scope == ANY,
                 daily.c.day.between(day - _BASELINE, day),
@@ -50,7 +51,7 @@ def raise_alerts(connection: Connection, entries: Sequence[Entry], settings: Set
             )
         ).all()
         now, before = (
-            rate_of(name, sum(row.flagged for row in rows), sum(row.checks for row in rows))
+            answer_rate(name, {each: sum(getattr(r, each) for r in rows) for each in OF_A_RATE})
             for name, rows in (
                 (str(day), [row for row in days if row.day == day]),
                 (f"the {_BASELINE.days} days before", [row for row in days if row.day != day]),

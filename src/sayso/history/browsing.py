@@ -9,15 +9,17 @@ from msgspec import Struct
 from sqlalchemy import ColumnElement, Connection, Row, Table, select
 
 from sayso.core.case import Case
+from sayso.core.coverage import Coverage
 from sayso.core.report import Decision, Report
 from sayso.history import schema
 from sayso.history.analytics.period import Period
 from sayso.history.categories import known_category
 from sayso.history.database import History
-from sayso.history.entry import Origin, Status, time_of
+from sayso.history.entry import Origin, time_of
 from sayso.history.lookup import found, valid_id
 from sayso.history.recommending import Recommended
 from sayso.history.reviews import Review, review_of
+from sayso.history.status import Status
 
 T = TypeVar("T")
 
@@ -35,7 +37,7 @@ class Interaction(Struct, frozen=True, kw_only=True):
     task: str
     status: Status
     summary: str
-    """The gravest finding, why it is unchecked, or else the start of the prompt."""
+    """The gravest finding, why it is unverified or unchecked, or else the start of the prompt."""
     decision: Decision | None
     score: int | None
     findings: int
@@ -43,6 +45,8 @@ class Interaction(Struct, frozen=True, kw_only=True):
     needs_review: bool
     faulty: bool | None
     """As reviews found it."""
+    coverage: Coverage | None
+    """Null without a report, and for one that was stored without its counts."""
 
 
 class Record(Struct, frozen=True, kw_only=True):
@@ -159,7 +163,10 @@ def _conditions(wanted: Filter) -> list[ColumnElement[bool]]:
 
 
 def _interaction_of(row: Row[Any]) -> Interaction:
-    return Interaction(created_at=time_of(row.id), **row._mapping)
+    fields = dict(row._mapping)
+    counts = [fields.pop(name) for name in schema.COVERAGE]
+    coverage = None if None in counts else Coverage(*counts)
+    return Interaction(created_at=time_of(row.id), coverage=coverage, **fields)
 
 
 def _records(connection: Connection, rows: Sequence[Row[Any]]) -> list[Record]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sayso.catalog import rules_by_subject
 from sayso.core.errors import InputError
-from sayso.core.report import Finding, Report
+from sayso.core.report import Finding
 from sayso.core.spelling import did_you_mean
 
 
@@ -57,29 +57,6 @@ def category_of(finding: Finding) -> str:
 
 def subject_of(finding: Finding) -> str:
     return _subjects().get(finding.rule, "code")
-
-
-def subjects_of(report: Report) -> list[str]:
-    """Those in which something was confirmed or refuted. There may be none."""
-    faulted = {subject_of(each) for each in report.findings if is_serious(each) or not report.ok}
-    judged = [name for name in rules_by_subject() if name in faulted or _confirms(report, name)]
-    if judged or report.ok:
-        return judged
-    return [name for name in rules_by_subject() if getattr(report, name)]  # It is still blocked.
-
-
-def _confirms(report: Report, subject: str) -> bool:
-    code, grounding, cited, agent = report.code, report.grounding, report.citations, report.agent
-    if subject == "code" and code:
-        # Without any of these, what was left unchecked may be all that the code does.
-        return bool(code.apis or code.packages or code.runs or not report.unchecked)
-    if subject == "grounding" and grounding:
-        return grounding.support is not None or grounding.abstained
-    if subject == "citations" and cited:
-        return any(each.status != "unchecked" for each in cited.references)
-    if subject == "agent" and agent:
-        return any(each.status != "unchecked" for each in agent.claims)
-    return False
 
 
 def is_serious(finding: Finding) -> bool:

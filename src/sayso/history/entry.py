@@ -5,6 +5,7 @@ from datetime import UTC, date, datetime
 from functools import lru_cache
 from typing import Literal
 
+import msgspec
 from msgspec import Struct, field
 from msgspec.structs import replace
 
@@ -13,9 +14,9 @@ from sayso.code.markdown import read_markdown
 from sayso.core.case import Case
 from sayso.core.ids import new_id, seconds_of
 from sayso.core.report import Report, Unchecked
+from sayso.history.status import Status, status_of
 
 Origin = Literal["api", "proxy", "dashboard", "cli"]
-Status = Literal["pending", "checked", "unchecked"]
 
 UNKNOWN = "unknown"
 _LONGEST_LABEL = 120
@@ -38,7 +39,7 @@ class Shown(Struct, frozen=True, kw_only=True):
 class Entry(Struct, frozen=True, kw_only=True):
     """With neither a report nor a failure, it waits for its check."""
 
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
     """Entries wait in the queue and the spool, so they outlive the release that wrote them."""
     id: str = field(default_factory=new_id)
     origin: Origin
@@ -46,7 +47,7 @@ class Entry(Struct, frozen=True, kw_only=True):
     case_id: str | None = None
     case: Case | None = None
     left_out: tuple[Unchecked, ...] = ()
-    """What the case does not show, for its report to list."""
+    """Why the case has no sources, for its report to say."""
     shown: Shown = Shown()
     report: Report | None = None
     failure: str | None = None
@@ -55,10 +56,17 @@ class Entry(Struct, frozen=True, kw_only=True):
     def is_pending(self) -> bool:
         return self.report is None and self.failure is None
 
+    @property
+    def status(self) -> Status:
+        return "pending" if self.is_pending else status_of(self.report)
+
+    @property
+    def decision(self) -> str:
+        """The report's decision, or `unchecked` where there is none to go by."""
+        return self.report.decision if self.report and self.status != "unchecked" else "unchecked"
+
     def with_report(self, report: Report) -> "Entry":
-        unchecked = (*report.unchecked, *self.left_out)
-        report = replace(report, id=self.id, unchecked=unchecked)
-        return entry_for(self.case or Case(), self.origin, report)
+        return entry_for(self.case or Case(), self.origin, replace(report, id=self.id))
 
     def with_failure(self, reason: str) -> "Entry":
         return replace(self, failure=reason)
@@ -75,6 +83,14 @@ def entry_for(case: Case, origin: Origin, report: Report | None = None) -> Entry
         case=case,
         report=report,
     )
+
+
+def decode_entry(data: bytes | str) -> Entry:
+    """Read an entry from the queue or the spool, and upgrade it to the current format."""
+    entry = msgspec.json.decode(data, type=Entry)
+    if entry.format == 1 and entry.case:  # There, an empty list meant that none were given.
+        entry = replace(entry, case=replace(entry.case, sources=entry.case.sources or None))
+    return replace(entry, format=2)
 
 
 def time_of(made: str) -> datetime:

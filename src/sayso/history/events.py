@@ -10,8 +10,9 @@ import msgspec
 from sayso.core.ids import new_id, seconds_of
 from sayso.core.report import Finding, Report
 from sayso.core.settings import Settings
-from sayso.history.categories import is_serious, subject_of, subjects_of
+from sayso.history.categories import is_serious, subject_of
 from sayso.history.entry import Entry
+from sayso.history.status import judged_subjects
 
 _INVENTED_PACKAGE = "CODE.VALIDATION.PACKAGE_HALLUCINATION_DETECTED"
 _VULNERABILITY = "GATE.SECURITY_SCAN.CRITICAL_VULNERABILITY_FOUND"
@@ -27,15 +28,18 @@ def event_names(report: Report | None) -> Iterator[str]:
         yield "CHECK.INCOMPLETE"
         return
     serious = list(filter(is_serious, report.findings))
-    for side in dict.fromkeys(map(_side, subjects_of(report))):
+    is_whole = report.complete and report.decision != "unverified"
+    for side in dict.fromkeys(map(_side, judged_subjects(report))):
         if not any(_side(subject_of(finding)) == side for finding in serious):
-            yield from [f"{side}.VALIDATED.SUCCESS"] if report.complete else []
+            yield from [f"{side}.VALIDATED.SUCCESS"] if is_whole else []
         elif report.decision == "auto_rejected":
             yield f"{side}.VALIDATION.FAILED"
         elif report.ok:
             yield f"{side}.VALIDATED.WARNING"
     if report.decision == "human_review_required":
         yield "GATE.REVIEW_REQUESTED"
+    if report.decision == "unverified":
+        yield "CHECK.UNVERIFIED"
     yield from dict.fromkeys(filter(None, map(_event_of_finding, serious)))
     if report.code and report.code.confidence and report.code.confidence.low:
         yield "CODE.GENERATED.LOW_CONFIDENCE"
@@ -47,11 +51,12 @@ def event_names(report: Report | None) -> Iterator[str]:
 
 def event_data(entry: Entry) -> dict[str, Any]:
     """Never the checked text: a webhook may lead to a chat room."""
-    data = {"case_id": entry.case_id, **msgspec.structs.asdict(entry.labels)}
+    data: dict[str, Any] = {"case_id": entry.case_id, **msgspec.structs.asdict(entry.labels)}
     if not (report := entry.report):
         return data
     rules = sorted({finding.rule for finding in report.findings if is_serious(finding)})
-    return data | {"decision": report.decision, "score": report.score, "rules": rules}
+    data |= {"decision": report.decision, "score": report.score, "coverage": report.coverage}
+    return data | {"rules": rules}
 
 
 def event_row(

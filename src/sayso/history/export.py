@@ -10,11 +10,12 @@ import msgspec
 from sayso.history.browsing import Filter, Interaction, Record, list_records
 from sayso.history.categories import category_of
 from sayso.history.database import History
+from sayso.history.schema import COVERAGE
 
 ExportFormat = Literal["jsonl", "csv"]
 
 _AT_ONCE = 200
-_OWN_COLUMNS = Interaction.__struct_fields__
+_OWN_COLUMNS = tuple(name for name in Interaction.__struct_fields__ if name != "coverage")
 _OF_A_FINDING = ("rule", "category", "severity", "message", "file", "line", "verdict")
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
@@ -24,7 +25,7 @@ def export(history: History, wanted: Filter, format_: ExportFormat) -> Iterator[
     page = list_records(history, wanted, None, _AT_ONCE)
     if format_ == "csv":
         # Excel reads a file without the mark in the system's own encoding.
-        yield "\ufeff".encode() + _as_csv([(*_OWN_COLUMNS, *_OF_A_FINDING)])
+        yield "\ufeff".encode() + _as_csv([(*_OWN_COLUMNS, *_OF_A_FINDING, *COVERAGE)])
     while True:
         if format_ == "csv":
             yield _as_csv(row for record in page.items for row in _rows(record))
@@ -38,14 +39,16 @@ def export(history: History, wanted: Filter, format_: ExportFormat) -> Iterator[
 
 def _rows(record: Record) -> Iterator[tuple[object, ...]]:
     """One for each finding, or one without."""
-    own = tuple(msgspec.to_builtins(record.interaction).values())
+    fields = msgspec.to_builtins(record.interaction)
+    own = [fields[name] for name in _OWN_COLUMNS]
+    counts = [(fields["coverage"] or {}).get(name) for name in COVERAGE]
     findings = record.report.findings if record.report else ()
     for each in findings:
         place, verdict = each.location, record.verdicts.get(each.id)
         found = (each.rule, category_of(each), each.severity, each.message)
-        yield (*own, *found, place.file, place.line, verdict)
+        yield (*own, *found, place.file, place.line, verdict, *counts)
     if not findings:
-        yield (*own, *(None for _ in _OF_A_FINDING))
+        yield (*own, *(None for _ in _OF_A_FINDING), *counts)
 
 
 def _as_csv(rows: Iterable[Iterable[object]]) -> bytes:

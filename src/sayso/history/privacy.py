@@ -1,27 +1,46 @@
 """What is kept of an entry."""
 
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from msgspec.structs import replace
 
-from sayso.catalog import all_rules
-from sayso.core.case import Case
+from sayso.catalog import all_rules, all_unknowns
 from sayso.core.citations import CheckedReference, CitationsSection
+from sayso.core.claims import Unknown
 from sayso.core.grounding import GroundingSection
-from sayso.core.report import CodeSection, Finding, Report, Unchecked
+from sayso.core.report import CodeSection, Finding, Location, Report, Unchecked
+from sayso.core.wording import count
 from sayso.history.entry import Entry, Shown
 
 _WITHHELD = "the text is not stored"
 
 
-def worth_keeping(case: Case, report: Report | None) -> Case:
-    """A project or a log may be huge, and a finding carries its own line."""
+def worth_keeping(entry: Entry) -> Entry:
+    """Drop the log and the files without findings, since a project or a log may be huge."""
+    if not (case := entry.case):
+        return entry
+    report = entry.report
     faulted = {finding.location.file for finding in report.findings} if report else set()
     is_one = len(case.files) == 1
     files = {name: text for name, text in case.files.items() if is_one or name in faulted}
-    return replace(
+    if report and (dropped := case.files.keys() - files.keys()):
+        report = _without_snippets(report, dropped)
+    case = replace(
         case, files=files, context={}, before=None, installed=(), transcript=None, logprobs=None
     )
+    return replace(entry, case=case, report=report)
+
+
+def _without_snippets(report: Report, files: set[str]) -> Report:
+    """Blank the lines of these files' unknown claims, which could add up to most of a project."""
+
+    def placed(entry: Unchecked) -> Unchecked:
+        places = (replace(at, snippet="") if at.file in files else at for at in entry.locations)
+        return replace(entry, locations=tuple(places))
+
+    return replace(report, unchecked=tuple(map(placed, report.unchecked)))
 
 
 def without_text(entry: Entry) -> Entry:
@@ -46,12 +65,14 @@ def _bare_report(report: Report) -> Report:
         density=report.density,
         decision=report.decision,
         reasons=(),
+        coverage=report.coverage,
         findings=tuple(map(_bare_finding, report.findings)),
-        unchecked=tuple(Unchecked("a part", _WITHHELD, item.failed) for item in report.unchecked),
+        unchecked=tuple(_bare_unchecked(report.unchecked)),
         suppressed=report.suppressed,
         code=code
         and CodeSection(
             lines=code.lines,
+            coverage=code.coverage,
             packages=tuple(replace(each, name="", version="") for each in code.packages),
             apis=tuple(replace(each, name="", signature="") for each in code.apis),
             runs=tuple(replace(r, name="", error=None, stdout="", stderr="") for r in code.runs),
@@ -59,12 +80,30 @@ def _bare_report(report: Report) -> Report:
         ),
         grounding=grounding
         and GroundingSection(
-            detector=grounding.detector, support=grounding.support, abstained=grounding.abstained
+            detector=grounding.detector,
+            coverage=grounding.coverage,
+            support=grounding.support,
+            abstained=grounding.abstained,
         ),
         citations=cited and replace(cited, summary="", references=_bare_references(cited)),
         agent=agent
         and replace(agent, claims=tuple(replace(c, text="", evidence=None) for c in agent.claims)),
     )
+
+
+def _bare_unchecked(entries: Iterable[Unchecked]) -> Iterator[Unchecked]:
+    """One entry for each code, with the catalog's reason: a report's own may quote the text."""
+    by_code: dict[tuple[str, bool], list[Location]] = defaultdict(list)
+    for entry in entries:
+        by_code[entry.code, entry.failed] += map(_bare_location, entry.locations)
+    for (code, failed), places in by_code.items():
+        reason = known.reason if (known := all_unknowns().get(code)) else _WITHHELD
+        what = count(len(places), "claim") if places else "a part"
+        yield Unknown(code, reason, failed=failed).entry(what, *places)
+
+
+def _bare_location(place: Location) -> Location:
+    return replace(place, file=None, snippet="")
 
 
 def _bare_references(cited: CitationsSection) -> tuple[CheckedReference, ...]:
@@ -82,7 +121,7 @@ def _bare_finding(finding: Finding) -> Finding:
         confidence=finding.confidence,
         method=finding.method,
         message=rule.summary if rule else finding.rule,
-        location=replace(finding.location, file=None, snippet=""),
+        location=_bare_location(finding.location),
         category=finding.category,
         subtype=finding.subtype,
     )

@@ -1,8 +1,10 @@
 """Shares, and how far chance could move them."""
 
+from collections.abc import Mapping
 from math import exp, lgamma, sqrt
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 _Z = 1.959964
 
@@ -16,6 +18,22 @@ class Rate(Struct, frozen=True, kw_only=True):
     rate: float | None
     low: float
     high: float
+
+
+class AnswerRate(Rate, frozen=True, kw_only=True):
+    """`count` faulty answers of `total` checked ones, with Wilson's 95% interval."""
+
+    unverified: int
+    """Further answers, which are in neither number."""
+
+
+def answer_rate(
+    name: str, answers: Mapping[str, int], faults: Mapping[str, int] | None = None
+) -> AnswerRate:
+    """The rate in a sum over the roll-up. A category's `faults` are a sum of their own."""
+    flagged = (answers if faults is None else faults)["flagged"]
+    rate = rate_of(name, flagged, answers["checks"])
+    return AnswerRate(**asdict(rate), unverified=answers["unverified"])
 
 
 def rate_of(name: str, count: int, total: int) -> Rate:

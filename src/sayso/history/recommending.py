@@ -6,12 +6,13 @@ from msgspec import Struct
 from sqlalchemy import Connection, select, update
 
 from sayso.core.report import SEVERITIES, Report
-from sayso.history.categories import is_serious, subject_of, subjects_of
+from sayso.history.categories import is_serious, subject_of
 from sayso.history.database import History
 from sayso.history.entry import Labels
 from sayso.history.lookup import found, valid_id
 from sayso.history.rollup import Rollup
 from sayso.history.schema import LABELS, interactions, recommendations
+from sayso.history.status import status_of
 
 Uptake = Literal["open", "followed", "ignored"]
 
@@ -45,7 +46,7 @@ def set_uptake(history: History, recommendation: str, status: Uptake) -> Recomme
 
 def note_revision(history: History, earlier: str, revised: Report) -> None:
     """What the revised answer no longer needs was followed, and the rest was not."""
-    if not revised.complete or not subjects_of(revised):
+    if not revised.complete or status_of(revised) != "checked":
         return
     still = recommended(revised)
     of_earlier = select(recommendations).where(recommendations.c.interaction_id == earlier)

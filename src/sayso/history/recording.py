@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import islice
 from typing import Any
 
 import msgspec
@@ -14,14 +13,15 @@ from sayso.core.report import SEVERITIES, Report
 from sayso.core.settings import Settings
 from sayso.history import schema
 from sayso.history.alerts import raise_alerts
-from sayso.history.categories import category_of, is_hallucination, subjects_of
+from sayso.history.categories import category_of, is_hallucination
 from sayso.history.database import History
-from sayso.history.entry import Entry, Status
+from sayso.history.entry import Entry
 from sayso.history.events import event_data, event_names, event_row
 from sayso.history.invented import note_repeats
 from sayso.history.privacy import without_text, worth_keeping
 from sayso.history.recommending import recommended
 from sayso.history.rollup import Rollup, distinct_faults
+from sayso.history.status import Status
 
 _LONGEST_SUMMARY = 300
 
@@ -45,18 +45,10 @@ def record(history: History, entries: Sequence[Entry]) -> list[Entry]:
     return [noted.get(entry.id, entry) for entry in entries]
 
 
-def status_of(entry: Entry) -> Status:
-    """An answer in which nothing was, or could be, checked counts neither way."""
-    if entry.is_pending:
-        return "pending"
-    report = entry.report
-    is_judged = report and report.decision != "incomplete" and subjects_of(report)
-    return "checked" if is_judged else "unchecked"
-
-
 def interaction_row(entry: Entry) -> dict[str, Any]:
-    report, status = entry.report, status_of(entry)
-    judged = report if status == "checked" else None
+    report, status = entry.report, entry.status
+    decided = report if status != "unchecked" else None
+    coverage = report and report.coverage
     return {
         "id": entry.id,
         "origin": entry.origin,
@@ -64,24 +56,31 @@ def interaction_row(entry: Entry) -> dict[str, Any]:
         "case_id": entry.case_id,
         "status": status,
         "summary": " ".join(_summary(entry, status)[:2000].split())[:_LONGEST_SUMMARY],
-        "decision": judged and judged.decision,
-        "score": judged and judged.score,
+        "decision": decided and decided.decision,
+        "score": decided and decided.score,
         "findings": len(report.findings) if report else 0,
-        "hallucinated": bool(judged and any(map(is_hallucination, judged.findings))),
-        "needs_review": bool(judged and not judged.ok),
+        "hallucinated": bool(decided and any(map(is_hallucination, decided.findings))),
+        "needs_review": bool(status == "checked" and report and not report.ok),
+        **{name: coverage and getattr(coverage, name) for name in schema.COVERAGE},
     }
 
 
 def _summary(entry: Entry, status: Status) -> str:
     report, case = entry.report, entry.case
-    if report and status == "unchecked":
-        reasons = (each for each in report.unchecked if each.failed or report.complete)
-        told = (f"{each.what}: {each.reason}" for each in islice(reasons, 2))
-        return "; ".join(told) or "nothing to check"
+    if report and status != "checked":
+        return _why_not_checked(report)
     if report and report.findings:
         return min(report.findings, key=lambda each: SEVERITIES.index(each.severity)).message
     opening = case and (case.prompt or case.response or ", ".join(case.files))
     return entry.failure or re.sub(r"```\w*", "", (opening or "")[:2000])
+
+
+def _why_not_checked(report: Report) -> str:
+    """The outages if there are any, or else the reasons that cover most claims."""
+    causes = [e for e in report.unchecked if (e.locations if report.complete else e.failed)]
+    causes.sort(key=lambda each: -len(each.locations))
+    told = (f"{each.what}: {each.reason}" for each in causes[:2])
+    return "; ".join(told) or "there was no claim to check"
 
 
 def _make_room(connection: Connection, entries: Sequence[Entry]) -> list[Entry]:
@@ -107,9 +106,9 @@ class _Rows:
     def add(self, whole: Entry) -> None:
         entry = whole if self._settings.store_text else without_text(whole)
         self._rows[schema.interactions].append(row := interaction_row(entry))
+        entry = worth_keeping(entry)
         if entry.case:
-            body = msgspec.json.encode(worth_keeping(entry.case, entry.report)).decode()
-            self._add(schema.cases, entry, body=body)
+            self._add(schema.cases, entry, body=msgspec.json.encode(entry.case).decode())
         if entry.report:
             self._add_report(entry, entry.report)
         if entry.report and whole.report and row["status"] == "checked":
@@ -117,6 +116,8 @@ class _Rows:
             counted = {fault.id for fault in distinct_faults(whole.report)}
             faults = [finding for finding in entry.report.findings if finding.id in counted]
             self._rollup.add_checked(entry, entry.report, faults)
+        elif entry.report and row["status"] == "unverified":
+            self._rollup.add_unverified(entry, entry.report)
         else:
             self._rollup.add_unchecked(entry)
         data = event_data(entry)

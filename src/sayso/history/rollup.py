@@ -3,6 +3,7 @@
 A row counts one provider's model on one day. Its facet says what `name` holds, and its scope
 which faults it counts: a category's, or with `ANY` all hallucinations. Each facet is kept by
 itself, since the product of them all would have as many rows as there are reports.
+An unverified answer adds only to `unverified`, on the rows whose rate it is shown beside.
 """
 
 from collections import Counter, defaultdict
@@ -13,10 +14,11 @@ from sqlalchemy import Connection
 
 from sayso.core.report import Finding, Report
 from sayso.history import schema
-from sayso.history.categories import category_of, is_hallucination, is_serious, subjects_of
+from sayso.history.categories import category_of, is_hallucination, is_serious
 from sayso.history.database import upsert
 from sayso.history.entry import Entry, Labels, day_of
 from sayso.history.invented import invented_in
+from sayso.history.status import judged_subjects, subjects_in
 
 ANY = ""
 
@@ -38,13 +40,19 @@ class Rollup:
     def add_unchecked(self, entry: Entry) -> None:
         self.add(entry.id, entry.labels, "decision", "unchecked", checks=1)
 
+    def add_unverified(self, entry: Entry, report: Report) -> None:
+        self.add(entry.id, entry.labels, "decision", report.decision, checks=1)
+        self.add(entry.id, entry.labels, "version", report.version, unverified=1)
+        for scope in (ANY, *subjects_in(report)):
+            self._add_by_label(entry, scope, unverified=1)
+
     def add_checked(self, entry: Entry, report: Report, faults: list[Finding]) -> None:
         """`faults` are the report's findings, each repeated one once."""
         made, labels = entry.id, entry.labels
         self.add(made, labels, "decision", report.decision, checks=1)
         by_category = _grouped((category_of(fault), fault) for fault in faults)
         flagged = int(any(map(is_hallucination, faults)))
-        scopes = {subject: {"checks": 1} for subject in subjects_of(report)}
+        scopes = {subject: {"checks": 1} for subject in judged_subjects(report)}
         scopes[ANY] = {"checks": 1, "score": report.score, **_counts(faults), "flagged": flagged}
         for category, found in by_category.items():
             scopes[category] = scopes.get(category, {}) | _counts(found)
@@ -53,11 +61,15 @@ class Rollup:
             for name in invented_in(found):
                 self.add(made, labels, "invented", name, category, flagged=1)
         for scope, counts in scopes.items():
-            for facet, name in (("all", ""), ("language", labels.language), ("task", labels.task)):
-                self.add(made, labels, facet, name, scope, **counts)
+            self._add_by_label(entry, scope, **counts)
         self.add(made, labels, "version", report.version, checks=1, flagged=flagged)
         for run in report.code.runs if report.code else ():
             self.add(made, labels, "run", run.outcome, checks=1)
+
+    def _add_by_label(self, entry: Entry, scope: str, **counts: int) -> None:
+        labels = entry.labels
+        for facet, name in (("all", ""), ("language", labels.language), ("task", labels.task)):
+            self.add(entry.id, labels, facet, name, scope, **counts)
 
     def write(self, connection: Connection) -> None:
         if not self._rows:

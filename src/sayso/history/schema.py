@@ -52,6 +52,7 @@ def _required(kind: Any, *names: str) -> list[Column[Any]]:
 
 
 LABELS = ("provider", "model", "language", "task")
+COVERAGE = ("confirmed", "refuted", "unknown")
 
 interactions = Table(
     "interactions",
@@ -64,6 +65,7 @@ interactions = Table(
     *_required(Integer, "findings"),
     *_required(Boolean, "hallucinated", "needs_review"),
     Column("faulty", Boolean),  # As reviews found it.
+    *(Column(name, Integer) for name in COVERAGE),
     *(Index(f"interactions_by_{name}", name, "id") for name in (*LABELS, "status", "decision")),
     Index("interactions_by_provider_and_model", "provider", "model", "id"),
     Index("interactions_by_needs_review", "needs_review", "id", "provider"),
@@ -150,7 +152,8 @@ invented_names = Table(
     *_required(Date, "first_seen", "last_seen"),
 )
 
-COUNTS = ("checks", "flagged", "findings", "score", "critical", "high", "medium", "low")
+_OF_CHECKED = ("checks", "flagged", "findings", "score", "critical", "high", "medium", "low")
+COUNTS = (*_OF_CHECKED, "unverified")
 
 daily = Table(
     "daily",
@@ -158,7 +161,8 @@ daily = Table(
     *(Column(name, Words, primary_key=True) for name in ("facet", "scope")),
     Column("day", Date, primary_key=True),
     *(Column(name, Words, primary_key=True) for name in ("provider", "model", "name")),
-    *_required(BigInteger, *COUNTS),
+    *_required(BigInteger, *_OF_CHECKED),
+    Column("unverified", BigInteger, nullable=False, server_default="0"),
     sqlite_with_rowid=False,
 )
 """The roll-up. `rollup.py` says what its rows mean."""

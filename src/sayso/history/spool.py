@@ -10,7 +10,7 @@ from sayso.core.config import data_folder
 from sayso.core.errors import UnavailableError
 from sayso.core.files import write_whole
 from sayso.core.settings import Settings
-from sayso.history.entry import Entry
+from sayso.history.entry import Entry, decode_entry
 from sayso.history.privacy import without_text
 
 
@@ -33,7 +33,7 @@ class Spool:
         """Oldest first. A file that cannot be read stays: a newer sayso may have written it."""
         for path in sorted(self._folder.glob("*.json")):
             try:
-                entry = msgspec.json.decode(path.read_bytes(), type=Entry)
+                entry = decode_entry(path.read_bytes())
             except (OSError, msgspec.MsgspecError):
                 continue
             yield entry

@@ -11,7 +11,7 @@ import msgspec
 from sqlalchemy import insert, select, update
 
 from sayso.history.database import History, upsert
-from sayso.history.entry import Entry
+from sayso.history.entry import Entry, decode_entry
 from sayso.history.privacy import without_text
 from sayso.history.recording import interaction_row
 from sayso.history.schema import interactions, queue
@@ -60,7 +60,7 @@ def take_over(history: History, owner: str, most: int) -> list[Entry]:
     claim = claim.values(**held, attempts=queue.c.attempts + 1)
     with history.writing() as connection:
         rows = connection.execute(claim.returning(queue.c.entry, queue.c.attempts)).all()
-    return [resumed(msgspec.json.decode(row.entry, type=Entry), row.attempts) for row in rows]
+    return [resumed(decode_entry(row.entry), row.attempts) for row in rows]
 
 
 def resumed(entry: Entry, attempts: int = 1) -> Entry:

@@ -12,7 +12,7 @@ from sayso.core.errors import SaysoError
 from sayso.core.limits import MEGABYTE
 from sayso.core.report import Report
 from sayso.core.settings import Settings
-from sayso.engine import Checker
+from sayso.server.proxy.partial_code import PartialCodeChecker
 
 _LARGEST_GROUP = 16
 _WAITING_CHARACTERS = 128 * MEGABYTE
@@ -35,7 +35,7 @@ class Checking:
     """Checks that someone waits for go before the others, and each kind has its own room."""
 
     def __init__(self, settings: Settings) -> None:
-        self._checker = Checker(settings)
+        self._checker = PartialCodeChecker(settings)
         self._limits = settings.server
         # A run takes seconds, which the rest of its group would have to wait for.
         self._largest_group = 1 if settings.run else _LARGEST_GROUP

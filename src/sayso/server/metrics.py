@@ -1,9 +1,9 @@
 """This process's figures, for Prometheus."""
 
+from msgspec.structs import asdict
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
 from sayso.history.entry import Entry
-from sayso.history.recording import status_of
 from sayso.server.checking import Checking
 from sayso.server.keeping import Keeper
 
@@ -18,6 +18,7 @@ class Metrics:
             "sayso_interactions", "Finished interactions.", ["origin", "decision"], registry=own
         )
         self._findings = Counter("sayso_findings", "Findings.", ["rule", "severity"], registry=own)
+        self._claims = Counter("sayso_claims", "Claims, by result.", ["result"], registry=own)
         self._seconds = Histogram("sayso_check_seconds", "The time of a check.", registry=own)
         self.held = Counter("sayso_held_answers", "Answers that the gate held.", registry=own)
         self.refused = Counter("sayso_refused_checks", "Checks that found no room.", registry=own)
@@ -31,10 +32,10 @@ class Metrics:
             Gauge(name, meaning, registry=own).set_function(read)
 
     def count(self, entry: Entry) -> None:
-        report = entry.report
-        decision = report.decision if report and status_of(entry) == "checked" else "unchecked"
-        self._interactions.labels(entry.origin, decision).inc()
-        if report:
+        self._interactions.labels(entry.origin, entry.decision).inc()
+        if report := entry.report:
+            for result, claims in asdict(report.coverage).items() if report.coverage else ():
+                self._claims.labels(result).inc(claims)
             self._seconds.observe(report.duration_ms / 1000)
             for finding in report.findings:
                 self._findings.labels(finding.rule, finding.severity).inc()

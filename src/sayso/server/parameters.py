@@ -8,7 +8,7 @@ from sayso.core import limits
 from sayso.core.report import Decision
 from sayso.history.analytics.period import Period
 from sayso.history.browsing import Filter
-from sayso.history.entry import Status
+from sayso.history.status import Status
 from sayso.server.service import Service
 
 _DAYS = Query(ge=1, le=limits.DAYS, description="Whole days in UTC, ending with today.")

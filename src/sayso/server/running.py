@@ -7,14 +7,12 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import uvicorn
-from msgspec.structs import replace
 
 from sayso.core.errors import InputError
 from sayso.core.settings import Settings
 from sayso.server.access import SHORTEST_TOKEN, is_loopback
 from sayso.server.app import create_app
 from sayso.server.memory import keep_memory_flat
-from sayso.server.proxy.surroundings import PROFILES
 from sayso.server.proxy.upstreams import read_upstreams
 from sayso.server.service import Service
 
@@ -49,7 +47,7 @@ def serve(
     with _listening(host, port) as listener:
         shown = f"[{host}]" if ":" in host else host
         address = f"http://{shown}:{listener.getsockname()[1]}"
-        service = Service(replace(settings, profiles={**settings.profiles, **PROFILES}), address)
+        service = Service(settings, address)
         config = uvicorn.Config(
             create_app(service, relayed, gate, results),
             access_log=False,  # Gemini's clients may put the key in the address.

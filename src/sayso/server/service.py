@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from sayso.core.case import Case
 from sayso.core.errors import SaysoError, UnavailableError, internal_error
+from sayso.core.policy import APPROVALS, unpicked_decision
 from sayso.core.report import Report
 from sayso.core.settings import Settings
 from sayso.history.categories import is_serious
@@ -22,7 +23,7 @@ from sayso.server.checking import BusyError, Checking
 from sayso.server.keeping import Keeper
 from sayso.server.memory import give_back_free_memory
 from sayso.server.metrics import Metrics
-from sayso.server.proxy.surroundings import reconsidered
+from sayso.server.proxy.conclusion import concluded
 
 _LOG = logging.getLogger("sayso")
 _WARM_UP = Case(response="import json\n\nprint(json.dumps(1))\n", language="python")
@@ -85,8 +86,7 @@ class Service:
 
         def conclude(pending: Entry, check: Future[Report]) -> None:
             try:
-                report = check.result()
-                following = reconsidered(pending, report) or pending.with_report(report)
+                following = concluded(pending, check.result())
             except Exception as error:
                 why = str(error) if isinstance(error, SaysoError) else internal_error(error)
                 following = pending.with_failure(why)
@@ -111,13 +111,18 @@ class Service:
     def _note(self, done: Entry) -> None:
         """The line names only rules: a finding's message would quote the user's text."""
         self.metrics.count(done)
-        if done.report and done.report.ok:
+        if done.report and self._passes(done.report, done.origin):
             return
         findings = done.report.findings if done.report else ()
         rules = dict.fromkeys(each.rule for each in findings if is_serious(each))
         decision = done.report.decision.replace("_", " ") if done.report else "unchecked"
         why = f" ({', '.join(list(rules)[:_RULES_TOLD])})" if rules else ""
         _LOG.info("%s%s: %s/interactions/%s", decision.capitalize(), why, self._address, done.id)
+
+    def _passes(self, report: Report, origin: Origin) -> bool:
+        if origin == "proxy":
+            return unpicked_decision(report.decision, self.settings) in APPROVALS
+        return report.ok
 
     def _submit(self, case: Case, urgent: bool) -> Future[Report]:
         try:

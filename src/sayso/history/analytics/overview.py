@@ -1,6 +1,6 @@
 """How often answers hallucinate, and on what."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from datetime import date, timedelta
 from typing import Literal
 
@@ -10,10 +10,10 @@ from sqlalchemy import Connection, func, select
 from sayso.core.settings import Settings
 from sayso.history.analytics.impact import SEVERITIES, Estimate, TotalImpact, estimate, total_impact
 from sayso.history.analytics.period import Period, today
-from sayso.history.analytics.totals import Totals
+from sayso.history.analytics.totals import OF_A_RATE, Totals
 from sayso.history.categories import CATEGORIES
 from sayso.history.database import History
-from sayso.history.rates import Rate, rate_of
+from sayso.history.rates import AnswerRate, answer_rate
 from sayso.history.rollup import ANY
 from sayso.history.schema import interactions, reviews
 
@@ -46,8 +46,11 @@ class Overview(Struct, frozen=True, kw_only=True):
     schema: Literal[1] = 1
     period: Period
     interactions: int
+    unverified: int
+    """Answers of which too little could be checked. They are outside every rate."""
     unchecked: int
-    hallucinations: Rate
+    """Answers whose check failed, or that made no claim. So are these."""
+    hallucinations: AnswerRate
     findings: int
     quality: float | None
     """100 less the mean score."""
@@ -55,13 +58,13 @@ class Overview(Struct, frozen=True, kw_only=True):
     runs: dict[str, int]
     awaiting_review: int
     misses: int
-    by_category: list[Rate]
-    by_provider: list[Rate]
-    by_model: list[Rate]
-    by_language: list[Rate]
-    by_task: list[Rate]
+    by_category: list[AnswerRate]
+    by_provider: list[AnswerRate]
+    by_model: list[AnswerRate]
+    by_language: list[AnswerRate]
+    by_task: list[AnswerRate]
     rules: list[RuleCount]
-    trend: list[Rate]
+    trend: list[AnswerRate]
     """Named by day, from the first with a check until today."""
     version_changes: list[VersionChange]
     invented_names: list[InventedName]
@@ -72,11 +75,11 @@ def overview(history: History, period: Period) -> Overview:
     scope = period.category or ANY
     with history.reading() as connection:
         totals = Totals(connection, period)
-        counted = ("checks", "flagged", "findings", "score", *SEVERITIES)
+        counted = (*OF_A_RATE, "findings", "score", *SEVERITIES)
         by_scope = totals.sums("all", ["scope"], counted, {ANY, "code", *CATEGORIES})
         whole, own = by_scope[ANY,], by_scope[scope,]
         by_category = {
-            name: rate_of(name, by_scope[name,]["flagged"], by_scope[each.subject,]["checks"])
+            name: answer_rate(name, by_scope[each.subject,], by_scope[name,])
             for name, each in CATEGORIES.items()
         }
         decisions = _tally(totals, "decision")
@@ -84,15 +87,20 @@ def overview(history: History, period: Period) -> Overview:
         return Overview(
             period=period,
             interactions=sum(decisions.values()),
+            unverified=whole["unverified"],
             unchecked=decisions.pop("unchecked", 0),
-            hallucinations=by_category.get(scope) or rate_of("all", own["flagged"], own["checks"]),
+            hallucinations=by_category.get(scope) or answer_rate("all", own),
             findings=own["findings"],
             quality=quality_of(whole["score"], whole["checks"]),
             decisions=decisions,
             runs=_tally(totals, "run"),
             awaiting_review=awaiting_review,
             misses=misses,
-            by_category=[r for r in by_category.values() if r.total and scope in (ANY, r.name)],
+            by_category=[
+                r
+                for r in by_category.values()
+                if (r.total or r.unverified) and scope in (ANY, r.name)
+            ],
             by_provider=totals.rates("all", "provider")[:_LONGEST_LIST],
             by_model=totals.rates("all", "model")[:_LONGEST_LIST],
             by_language=totals.rates("language", "name")[:_LONGEST_LIST],
@@ -152,13 +160,13 @@ def _tally(totals: Totals, facet: str) -> dict[str, int]:
     return {name: counts["checks"] for (name,), counts in sorted(sums.items())}
 
 
-def _trend(totals: Totals) -> list[Rate]:
+def _trend(totals: Totals) -> list[AnswerRate]:
     by_day = {rate.name: rate for rate in totals.rates("all", "day")}
     if not by_day:
         return []
     first = date.fromisoformat(min(by_day))
     days = (str(first + timedelta(days=ahead)) for ahead in range((today() - first).days + 1))
-    return [by_day.get(day) or rate_of(day, 0, 0) for day in days]
+    return [by_day.get(day) or answer_rate(day, Counter()) for day in days]
 
 
 def _version_changes(totals: Totals) -> list[VersionChange]:

@@ -8,11 +8,11 @@ from msgspec import Struct
 
 from sayso.history.analytics.overview import quality_of
 from sayso.history.analytics.period import Period
-from sayso.history.analytics.totals import Totals
+from sayso.history.analytics.totals import OF_A_RATE, Totals
 from sayso.history.categories import CATEGORIES
 from sayso.history.database import History
 from sayso.history.entry import UNKNOWN
-from sayso.history.rates import Rate, rate_of
+from sayso.history.rates import AnswerRate, Rate, answer_rate, rate_of
 from sayso.history.rollup import ANY
 
 _FEWEST = 30
@@ -27,11 +27,12 @@ _ALARMING = {
 
 class Provider(Struct, frozen=True, kw_only=True):
     name: str
-    hallucinations: Rate
+    hallucinations: AnswerRate
     quality: float | None
     """100 less the mean score."""
+    unverified: int
     unchecked: int
-    models: list[Rate]
+    models: list[AnswerRate]
     strengths: list[str]
     warnings: list[str]
 
@@ -49,7 +50,7 @@ def providers(history: History, period: Period) -> list[Provider]:
     """Those with most checks first. All are compared, even if the period names only one."""
     with history.reading() as connection:
         totals = Totals(connection, Period(days=period.days))
-        whole = totals.sums("all", ["provider"], ["checks", "flagged", "score"])
+        whole = totals.sums("all", ["provider"], [*OF_A_RATE, "score"])
         models = totals.sums("all", ["provider", "model"])
         decisions = totals.sums("decision", ["provider", "name"], ["checks"])
         rules = totals.sums(
@@ -66,12 +67,12 @@ def providers(history: History, period: Period) -> list[Provider]:
     found = []
     for name in names if not period.provider else set(names) & {period.provider}:
         counts = whole[name,]
-        rate = rate_of(name, counts["flagged"], counts["checks"])
+        rate = answer_rate(name, counts)
         contrasts = sorted(_contrasts(name, topics), key=_gap)
         better = [str(each) for each in contrasts if each.own.high < each.others.low]
         worse = [str(each) for each in reversed(contrasts) if each.own.low > each.others.high]
         own_models = [
-            rate_of(model, each["flagged"], each["checks"])
+            answer_rate(model, each)
             for (provider, model), each in models.items()
             if provider == name
         ]
@@ -80,6 +81,7 @@ def providers(history: History, period: Period) -> list[Provider]:
                 name=name,
                 hallucinations=rate,
                 quality=quality_of(counts["score"], counts["checks"]),
+                unverified=rate.unverified,
                 unchecked=decisions[name, "unchecked"]["checks"],
                 models=sorted(own_models, key=lambda model: (-model.total, model.name)),
                 strengths=better[:_MOST_REMARKS],
@@ -89,11 +91,13 @@ def providers(history: History, period: Period) -> list[Provider]:
     return found
 
 
-def _cautions(rate: Rate, holes: int) -> Iterator[str]:
+def _cautions(rate: AnswerRate, holes: int) -> Iterator[str]:
     if rate.total < _FEWEST:
         yield f"Too few checked answers to judge: {rate.total}, of the {_FEWEST} needed"
     elif rate.low > _TOO_OFTEN:
         yield f"More than {_TOO_OFTEN:.0%} of its answers hallucinate"
+    if rate.unverified > rate.total:
+        yield f"Most of its answers are unverified, and outside its rate: {rate.unverified:,}"
     if holes:
         yield f"Critical security findings: {holes:,}"
 

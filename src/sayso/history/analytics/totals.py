@@ -8,11 +8,13 @@ from sqlalchemy import BigInteger, Connection, cast, func, select
 
 from sayso.history.analytics.period import Period
 from sayso.history.categories import CATEGORIES
-from sayso.history.rates import Rate, rate_of
+from sayso.history.rates import AnswerRate, answer_rate
 from sayso.history.rollup import ANY
 from sayso.history.schema import daily
 
 Sums = dict[tuple[Any, ...], Counter[str]]
+
+OF_A_RATE = ("checks", "flagged", "unverified")
 
 
 class Totals:
@@ -24,7 +26,7 @@ class Totals:
         self,
         facet: str,
         by: Sequence[str],
-        counts: Sequence[str] = ("checks", "flagged"),
+        counts: Sequence[str] = OF_A_RATE,
         scopes: Collection[str] = (ANY,),
         most: int | None = None,
     ) -> Sums:
@@ -44,14 +46,11 @@ class Totals:
             sums[row[: len(by)]] = Counter(dict(zip(counts, values, strict=True)))
         return sums
 
-    def rates(self, facet: str, by: str) -> list[Rate]:
+    def rates(self, facet: str, by: str) -> list[AnswerRate]:
         """Of the period's category, among the answers where it was looked for. Largest first."""
         category = self.period.category or ANY
         subject = CATEGORIES[category].subject if category else ANY
         checked = self.sums(facet, [by], scopes=[subject])
         flagged = checked if category == subject else self.sums(facet, [by], scopes=[category])
-        rates = [
-            rate_of(str(key[0]), flagged[key]["flagged"], counts["checks"])
-            for key, counts in checked.items()
-        ]
-        return sorted(rates, key=lambda rate: (-rate.total, rate.name))
+        rates = [answer_rate(str(key[0]), counts, flagged[key]) for key, counts in checked.items()]
+        return sorted(rates, key=lambda rate: (-rate.total, -rate.unverified, rate.name))

@@ -6,7 +6,7 @@ from sqlalchemy import Connection, column, inspect, select, table
 
 from sayso.core.errors import InputError
 
-HEAD = "0001"
+HEAD = "0002"
 VERSION_TABLE = "sayso_schema"
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sayso.core.wording import count
 from sayso.history.analytics.overview import Overview
 from sayso.history.analytics.summary import Summary
-from sayso.history.rates import Rate
+from sayso.history.rates import AnswerRate, Rate
 from sayso.render.figures import number, percent
 from sayso.render.history import wording
 
@@ -31,11 +31,11 @@ def headline(view: Overview) -> Section:
     lines = [f"{share}: {rate.count:,} of {count(rate.total, 'checked answer')}."]
     if not rate.total:
         lines = ["No answer was checked for this."]
-    lines.append(f"Mean quality {number(view.quality, 1)}. {wording.QUALITY}")
     lines.append(
-        f"{view.unchecked:,} unchecked, "
-        f"{view.awaiting_review:,} awaiting review, {view.misses:,} with a reported miss."
+        f"Outside the rate: {view.unverified:,} unverified and {view.unchecked:,} unchecked."
     )
+    lines.append(f"Mean quality {number(view.quality, 1)}. {wording.QUALITY}")
+    lines.append(f"{view.awaiting_review:,} awaiting review, {view.misses:,} with a reported miss.")
     lines.append(
         f"Estimated impact: {impact.hours:,.1f} hours, {impact.cost:,.0f} "
         f"{impact.assumptions.currency}. {wording.assumptions(impact.assumptions)}"
@@ -53,7 +53,8 @@ def details(summary: Summary) -> Iterator[Section]:
         ("Task", view.by_task),
     ):
         if {rate.name for rate in rates} - {"unknown"}:
-            yield _rates(f"By {title.lower()}", (title, "Rate", "Faulty", "Checked"), rates)
+            columns = (title, "Rate", "Faulty", "Checked", "Unverified")
+            yield _rates(f"By {title.lower()}", columns, rates)
     if view.rules:
         rows = [
             (each.rule, number(each.answers), number(each.findings), number(each.impact.hours, 1))
@@ -96,6 +97,7 @@ def _rates(title: str, columns: tuple[str, ...], rates: Sequence[Rate]) -> Secti
             wording.interval(each),
             f"{each.count:,}",
             f"{each.total:,}",
+            *([f"{each.unverified:,}"] if isinstance(each, AnswerRate) else []),
         )
         for each in rates[:_LONGEST]
     ]

@@ -7,10 +7,11 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from sayso.core.report import Location
 from sayso.core.version import __version__
 from sayso.core.wording import count
 from sayso.render import figures, text
+from sayso.render.coverage import coverage_line
+from sayso.render.html import places
 
 STATIC = Path(__file__).parent / "static"
 _TEMPLATES = Path(__file__).parent / "templates"
@@ -40,7 +41,9 @@ def environment(*folders: Path) -> Environment:
         "decision_labels": text.DECISION_LABELS,
         "summary_of": text.summary_of,
         "tally_of": text.tally,
-        "place_in_words": _place_in_words,
+        "coverage_line": coverage_line,
+        "place_in_words": places.place_in_words,
+        "not_checked": places.not_checked,
     }
     return pages
 
@@ -48,13 +51,6 @@ def environment(*folders: Path) -> Environment:
 def _with_code(sentence: str) -> Markup:
     """What stands in backticks is set as code."""
     return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(sentence))))
-
-
-def _place_in_words(place: Location) -> str:
-    within = f"step {place.step}" if place.step else f"line {place.line}"
-    return ", ".join(
-        filter(None, (place.file, f"cell {place.cell}" if place.cell else None, within))
-    )
 
 
 @cache

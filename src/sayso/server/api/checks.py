@@ -37,7 +37,10 @@ class Health(Struct, frozen=True):
 async def check(
     request: Request, service: Served, revises: Annotated[str | None, _REVISES] = None
 ) -> Response:
-    """Check a case and record it. The report's id is that of its interaction."""
+    """Check a case and record it. The report's id is that of its interaction.
+
+    `coverage` counts its claims. With too few checked, `decision` is `unverified` and `ok` false.
+    """
     case = case_from(await read_json(request, service.settings.server.body_mb))
     earlier = await asyncio.to_thread(find_record, service.history, revises) if revises else None
     report = await service.check_and_record(case, "api")

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request, Response
 
 from sayso.core.case import Case
 from sayso.core.errors import SaysoError
-from sayso.history.categories import subjects_of
+from sayso.history.status import status_of
 from sayso.render.html.report import marked_texts
 from sayso.server.dashboard.frame import back_to, page, read_form
 from sayso.server.parameters import Served
@@ -62,7 +62,7 @@ async def submit_trial(request: Request, service: Served) -> Response:
             request, "trial.html", status_for(error)[0], case=case, report=None, error=error
         )
     texts = await asyncio.to_thread(marked_texts, case, report)
-    is_judged = bool(subjects_of(report))
+    is_empty = report.ok and status_of(report) == "unchecked"
     return page(
         request,
         "trial.html",
@@ -70,5 +70,5 @@ async def submit_trial(request: Request, service: Served) -> Response:
         error=None,
         report=report,
         texts=texts,
-        is_judged=is_judged,
+        is_empty=is_empty,
     )

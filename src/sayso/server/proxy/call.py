@@ -1,7 +1,7 @@
 """One call on its way back to the client."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractAsyncContextManager, suppress
 from typing import Any
@@ -10,9 +10,9 @@ import aiohttp
 import msgspec
 from starlette.types import Send
 
+from sayso.core.policy import APPROVALS, unpicked_decision
 from sayso.core.report import SEVERITIES, Report
 from sayso.history.entry import Entry
-from sayso.history.recording import status_of
 from sayso.llm.dialects import Dialect
 from sayso.server.proxy.cases import Exchange, entry_of
 from sayso.server.proxy.headers import LARGEST_BODY, Pairs, for_client, too_long
@@ -81,14 +81,16 @@ class Call:
         elif self._is_whole:  # Otherwise the connection drops, as the upstream's did.
             await self._send_body(b"", more=False)
 
-    async def refuse(self, status: int, code: str, message: str, decision: str = "") -> None:
+    async def refuse(
+        self, status: int, code: str, message: str, marks: Sequence[tuple[bytes, bytes]] = ()
+    ) -> None:
         body = (
             self._dialect.error_body(status, code, f"sayso: {message}")
             if self._dialect
             else msgspec.json.encode(Problem(message))
         )
         self._status, self._headers = status, [(b"content-type", b"application/json")]
-        await self._start(decision)
+        await self._start(marks)
         await self._send_body(body, more=False)
 
     @property
@@ -103,7 +105,7 @@ class Call:
             if len(self._body) > LARGEST_BODY:
                 self.exchange.failure = str(too_long())
                 if self._is_holding:
-                    await self._release("unchecked")
+                    await self._release(None)
                 self._body.clear()
 
     async def _follow(self, exchange: Exchange) -> Progress:
@@ -121,26 +123,25 @@ class Call:
             following,
             lambda steps: steps.stored if entry else steps.promised,
         )
-        report = entry.report if entry and status_of(entry) == "checked" else None
-        if report and not report.ok:
+        report = entry.report if entry and entry.status != "unchecked" else None
+        if report and unpicked_decision(report.decision, self._service.settings) not in APPROVALS:
             self._service.metrics.held.inc()
-            await self.refuse(_HELD, "sayso_held", _why_held(report), report.decision)
+            await self.refuse(_HELD, "sayso_held", _why_held(report), _marks(entry))
             return
-        await self._release(report.decision if report else "unchecked")
+        await self._release(entry)
         await self._end()
 
-    async def _release(self, decision: str) -> None:
+    async def _release(self, entry: Entry | None) -> None:
         self._is_holding = False
-        await self._start(decision)
+        await self._start(_marks(entry))
         await self._send_body(bytes(self._body))
 
-    async def _start(self, decision: str = "") -> None:
+    async def _start(self, marks: Sequence[tuple[bytes, bytes]] = ()) -> None:
         headers = self._headers
         if self.exchange:
             # With no length given, the reply ends when we say so.
             headers = [pair for pair in headers if pair[0] != b"content-length"]
-            headers += [(b"x-sayso-interaction", self.exchange.id.encode())]
-            headers += [(b"x-sayso-decision", decision.encode())] if decision else []
+            headers += [(b"x-sayso-interaction", self.exchange.id.encode()), *marks]
         await self._send(
             {"type": "http.response.start", "status": self._status, "headers": headers}
         )
@@ -160,6 +161,15 @@ async def _within(
     return None
 
 
+def _marks(entry: Entry | None) -> Pairs:
+    """The headers that give the gate's result. `entry` is None if its check has not ended."""
+    marks = [(b"x-sayso-decision", (entry.decision if entry else "unchecked").encode())]
+    if entry and entry.report and (coverage := entry.report.coverage):
+        counts = (f"{name}={n}" for name, n in msgspec.structs.asdict(coverage).items())
+        marks.append((b"x-sayso-coverage", ", ".join(counts).encode()))
+    return marks
+
+
 def _trouble(error: Exception) -> str:
     match error:
         case aiohttp.ClientSSLError():
@@ -175,4 +185,6 @@ def _why_held(report: Report) -> str:
     worst = sorted(report.findings, key=lambda finding: SEVERITIES.index(finding.severity))
     told = [f"{each.message}. {each.suggestion or ''}".strip() for each in worst[:_FINDINGS_TOLD]]
     why = " ".join(told) or f"{'; '.join(report.reasons)}."
+    if report.decision == "unverified":
+        why = f"It is unverified: {'; '.join(report.reasons)}."
     return f"this answer was held. {why} See /interactions/{report.id}"

@@ -6,24 +6,21 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sayso.core.case import Case, Options
+from sayso.core.case import Case, Options, Source
 from sayso.core.errors import UnavailableError, internal_error
 from sayso.core.report import Unchecked
 from sayso.history.entry import Entry, entry_for
 from sayso.llm.dialects import Asked, Dialect
 from sayso.llm.dialects.body import parse_json
 from sayso.llm.interface import Reply
+from sayso.server import unknowns
 from sayso.server.proxy.headers import inflated
 from sayso.server.proxy.marked_sources import sources_of
 from sayso.server.proxy.surroundings import own_modules, shown_by
 from sayso.server.proxy.tool_code import as_markdown, pieces_of
 
-_LEFT_OUT = {
-    "edit": Unchecked("the syntax and imports of an edit", "the rest of its file was not seen"),
-    "cell": Unchecked("the names that a cell uses", "earlier cells may have defined them"),
-}
-_NO_SOURCES = Unchecked(
-    "its statements", "to have them checked, put each source in the prompt in <source>...</source>"
+_NO_SOURCES = unknowns.UNMARKED_SOURCES.entry(
+    "its statements", reason="the prompt marks no source with <source>...</source>"
 )
 
 
@@ -56,13 +53,13 @@ def entry_of(exchange: Exchange) -> Entry:
 
 
 def _read(exchange: Exchange, case: Case) -> Entry:
-    asked, said, left_out = Asked(), [], []
+    asked, said, unread = Asked(), [], None
     try:
         body = inflated(exchange.request, exchange.request_encoding)
         asked = exchange.dialect.read_request(exchange.path, body)
         said = list(_strings_in(parse_json(body) | {"tools": None}))
     except UnavailableError as error:
-        left_out.append(Unchecked("the request's sources", str(error)))
+        unread = unknowns.UNSEEN_SOURCE.entry("the request's sources", reason=str(error))
     case = replace(case, model=asked.model, prompt=asked.prompt)
     if exchange.failure:
         return entry_for(case, "proxy").with_failure(exchange.failure)
@@ -70,11 +67,11 @@ def _read(exchange: Exchange, case: Case) -> Entry:
         replies = exchange.dialect.read_replies(inflated(exchange.reply, exchange.reply_encoding))
     except UnavailableError as error:
         return entry_for(case, "proxy").with_failure(str(error))
-    return _answered(case, asked, said, replies, left_out)
+    return _answered(case, asked, said, replies, unread)
 
 
 def _answered(
-    case: Case, asked: Asked, said: list[str], replies: list[Reply], left_out: list[Unchecked]
+    case: Case, asked: Asked, said: list[str], replies: list[Reply], unread: Unchecked | None
 ) -> Entry:
     parts, pieces = [], []
     for number, reply in enumerate(replies, 1):
@@ -87,25 +84,31 @@ def _answered(
     case = replace(case, model=case.model or replies[0].model)
     if not response:
         return entry_for(case, "proxy").with_failure("the answer holds no text and no code")
-    partial = next((kind for kind in _LEFT_OUT if any(p.extent == kind for p in pieces)), None)
-    left_out += [_LEFT_OUT[partial]] if partial else []
-    sources = sources_of(asked, response, uses_tools=any(reply.tool_calls for reply in replies))
-    if isinstance(sources, Unchecked):
-        left_out.append(sources)
-        sources = []
-    elif not sources and not pieces and "```" not in response:
-        left_out.append(_NO_SOURCES)
+    partial = next(
+        (kind for kind in ("edit", "cell") if any(p.extent == kind for p in pieces)), None
+    )
+    found = unread or sources_of(asked, response, any(reply.tool_calls for reply in replies))
+    sources, left_out = _as_given(found, is_prose=not pieces and "```" not in response)
     is_plain = len(replies) == 1 and not pieces
     case = replace(
         case,
         response=response,
-        sources=sources or None,
+        sources=sources,
         installed=own_modules(response, pieces, said),
         logprobs=msgspec.to_builtins(replies[0].logprobs) if is_plain else None,
         options=Options(profile=partial and f"proxy:{partial}"),
     )
     shown = shown_by(response, pieces, asked.texts, said)
-    return replace(entry_for(case, "proxy"), left_out=tuple(left_out), shown=shown)
+    return replace(entry_for(case, "proxy"), left_out=left_out, shown=shown)
+
+
+def _as_given(
+    found: list[Source] | Unchecked, is_prose: bool
+) -> tuple[list[Source] | None, tuple[Unchecked, ...]]:
+    """The case's sources, and why it has none. An empty list makes its sentences unknown claims."""
+    if isinstance(found, Unchecked):
+        return [], (found,)
+    return found or None, (_NO_SOURCES,) if is_prose and not found else ()
 
 
 def _strings_in(request: object) -> Iterator[str]:

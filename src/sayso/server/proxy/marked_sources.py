@@ -11,6 +11,7 @@ from sayso.core.report import Unchecked
 from sayso.grounding.readers.pdf import pdf_pages
 from sayso.llm.dialects import Asked, Pdf
 from sayso.server.proxy.retrieved import retrieved_sources
+from sayso.server.unknowns import CALLS_A_TOOL, UNSEEN_SOURCE
 
 _TAG = re.compile(r"<(/?)(source|document)((?:\s[^<>]{0,500})?)>", re.IGNORECASE)
 _ATTRIBUTE = re.compile(r"""(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
@@ -39,16 +40,16 @@ def sources_of(asked: Asked, answer: str, uses_tools: bool) -> list[Source] | Un
     if not (sources or asked.pdfs or asked.unread):
         return []
     if asked.unread:
-        reason = "the text of that one is not in the request"
-        return Unchecked(f"{_WHAT}, such as {asked.unread[0]}", reason)
+        reason = f"the text of {asked.unread[0]} is not in the request"
+        return UNSEEN_SOURCE.entry(_WHAT, reason=reason)
     if asked.is_continued:
-        return Unchecked(_WHAT, "earlier turns are not in the request")
+        return UNSEEN_SOURCE.entry(_WHAT, reason="earlier turns are not in the request")
     if uses_tools:
-        return Unchecked(_WHAT, "it calls a tool, and may speak of that")
+        return CALLS_A_TOOL.entry(_WHAT)
     try:
         sources += map(_read_pdf, asked.pdfs)
     except InputError as error:
-        return Unchecked(_WHAT, str(error))
+        return UNSEEN_SOURCE.entry(_WHAT, reason=str(error))
     return [*sources, *(Source(text=text, title="A tool's result") for text in others)]
 
 

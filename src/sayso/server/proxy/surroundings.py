@@ -8,19 +8,11 @@ from msgspec.structs import replace
 from sayso.code.lines import lines_of
 from sayso.code.python.reading.local import imported
 from sayso.core.case import Installed, Options
-from sayso.core.report import Report, Unchecked
-from sayso.core.settings import Profile
+from sayso.core.report import Report
 from sayso.history.categories import is_serious
 from sayso.history.entry import Entry, Shown
+from sayso.server.proxy.partial_code import RULES_OF_NAMES
 from sayso.server.proxy.tool_code import Piece
-
-_OF_NAMES = ("missing-import", "undefined-name")
-_OF_EDITS = (*_OF_NAMES, "syntax-error", "truncated-answer", "stub-body", "elided-code")
-PROFILES = {
-    "proxy:edit": Profile(rules=dict.fromkeys(_OF_EDITS, "off")),
-    "proxy:cell": Profile(rules=dict.fromkeys(_OF_NAMES, "off")),
-}
-"""For code whose surroundings the proxy cannot see."""
 
 _PYTHON_FILE = re.compile(r"(?<![\w./\\-])[\w./\\-]+\.py\b")
 # Tools put a line's number, or its file, in front of it.
@@ -28,7 +20,6 @@ _IMPORT = re.compile(r"(?m)(?:^|[\d:→|])[ \t]{0,40}((?:from [\w.]{1,200} )?imp
 _FOLDER = re.compile(r"(?<!\S)(\w+)/(?!\S)")
 _NOT_FOUND = re.compile(r"No module named '?(\w+)")
 _WORD = re.compile(r"\w+")
-_IMPORTED_BEFORE = Unchecked("the names that the code uses", "earlier messages import them")
 
 
 def own_modules(response: str, pieces: Sequence[Piece], said: Iterable[str]) -> list[Installed]:
@@ -83,7 +74,7 @@ def reconsidered(entry: Entry, report: Report) -> Entry | None:
     unbound = {
         line[fault.location.column - 1 : fault.location.end_column - 1]
         for fault, line in faults
-        if fault.rule in _OF_NAMES
+        if fault.rule in RULES_OF_NAMES
     }
     is_sequel = bool(unbound) and unbound <= set(entry.shown.names)
     if not own and not is_sequel:
@@ -91,10 +82,9 @@ def reconsidered(entry: Entry, report: Report) -> Entry | None:
     case = replace(
         case,
         installed=[*case.installed, *_as_own(own)],
-        options=Options(profile="proxy:cell") if is_sequel else case.options,
+        options=Options(profile="proxy:follow-up") if is_sequel else case.options,
     )
-    left_out = (*entry.left_out, _IMPORTED_BEFORE) if is_sequel else entry.left_out
-    return replace(entry, case=case, left_out=left_out, shown=Shown())
+    return replace(entry, case=case, shown=Shown())
 
 
 def _is_named(module: str, package: str) -> bool:

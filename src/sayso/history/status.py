@@ -1,0 +1,39 @@
+"""Whether an answer counts in the rates, and for which subjects."""
+
+from typing import Literal
+
+from sayso.catalog import rules_by_subject
+from sayso.core.report import Report
+from sayso.history.categories import is_serious, subject_of
+
+Status = Literal["pending", "checked", "unverified", "unchecked"]
+"""Only `checked` answers count in a rate. An `unchecked` one has no decision to go by."""
+
+
+def status_of(report: Report | None) -> Status:
+    """The status of an answer whose check has ended, with or without a report."""
+    if report is None or report.decision == "incomplete":
+        return "unchecked"
+    if report.decision == "unverified":
+        return "unverified"
+    return "checked" if judged_subjects(report) or not report.ok else "unchecked"
+
+
+def judged_subjects(report: Report) -> list[str]:
+    """The subjects in which something was confirmed or refuted. There may be none."""
+    is_blocked = report.decision in ("human_review_required", "auto_rejected")
+    found = {subject_of(each) for each in report.findings if is_serious(each) or is_blocked}
+    if report.grounding and report.grounding.abstained:
+        found.add("grounding")  # To say that the sources are silent is a faithful answer.
+    judged = [name for name in rules_by_subject() if name in found or _has_judged(report, name)]
+    return judged or (subjects_in(report) if is_blocked else [])
+
+
+def subjects_in(report: Report) -> list[str]:
+    """The subjects that have a section in the report."""
+    return [name for name in rules_by_subject() if getattr(report, name)]
+
+
+def _has_judged(report: Report, subject: str) -> bool:
+    section = getattr(report, subject)
+    return bool(section and section.coverage and section.coverage.judged)

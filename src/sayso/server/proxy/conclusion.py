@@ -1,0 +1,31 @@
+"""What becomes of a proxied answer once it has a report."""
+
+from msgspec.structs import replace
+
+from sayso.core.report import Report, Unchecked
+from sayso.core.unknowns import NO_SOURCE
+from sayso.history.entry import Entry
+from sayso.server.proxy.surroundings import reconsidered
+
+_FOR_WANT_OF_SOURCES = (NO_SOURCE.code, "empty-sources")
+
+
+def concluded(entry: Entry, report: Report) -> Entry:
+    """The finished entry, or a pending one to check again with what the conversation shows."""
+    if again := reconsidered(entry, report):
+        return again
+    for note in entry.left_out:
+        report = _with_note(report, note)
+    return entry.with_report(report)
+
+
+def _with_note(report: Report, note: Unchecked) -> Report:
+    """Give the proxy's reason to the claims that had no source. The counts stay as they are."""
+    unchecked = tuple(
+        replace(each, code=note.code, reason=note.reason)
+        if note.code and each.code in _FOR_WANT_OF_SOURCES
+        else each
+        for each in report.unchecked
+    )
+    is_unused = unchecked == report.unchecked
+    return replace(report, unchecked=(*unchecked, note) if is_unused else unchecked)

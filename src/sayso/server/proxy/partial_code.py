@@ -1,0 +1,60 @@
+"""Checks code whose surroundings the proxy cannot see: an edit, a cell or a follow-up."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from sayso.core.case import Case
+from sayso.core.claims import Confirmed, Unknown
+from sayso.core.listing import in_order
+from sayso.core.outcome import Outcome
+from sayso.core.settings import Profile, Settings
+from sayso.engine import Checker
+from sayso.server import unknowns
+
+RULES_OF_NAMES = ("missing-import", "undefined-name")
+_RULES_OF_EDITS = (*RULES_OF_NAMES, "syntax-error", "truncated-answer", "stub-body", "elided-code")
+
+
+class _Unseen(NamedTuple):
+    rules: tuple[str, ...]
+    """The rules that need the surroundings."""
+    what: str
+    why: Unknown
+
+
+_BY_PROFILE = {
+    "proxy:edit": _Unseen(
+        _RULES_OF_EDITS, "the syntax and imports of an edit", unknowns.PARTIAL_EDIT
+    ),
+    "proxy:cell": _Unseen(RULES_OF_NAMES, "the names that a cell uses", unknowns.EARLIER_CELL),
+    "proxy:follow-up": _Unseen(
+        RULES_OF_NAMES, "the names that the code uses", unknowns.EARLIER_IMPORT
+    ),
+}
+
+
+class PartialCodeChecker(Checker):
+    """Under a `proxy:` profile, a fault that the surroundings may explain is an unknown claim."""
+
+    def __init__(self, settings: Settings) -> None:
+        profiles = {**settings.profiles, **dict.fromkeys(_BY_PROFILE, Profile())}
+        super().__init__(replace(settings, profiles=profiles))
+
+    def _amended(self, case: Case, code: Outcome) -> Outcome:
+        if not (unseen := _BY_PROFILE.get(case.options.profile or "")):
+            return code
+        dropped = (each.location for each in code.findings if each.rule in unseen.rules)
+        places = {in_order(place): place for place in dropped}
+        listed = {in_order(place) for entry in code.unchecked for place in entry.locations}
+        note = unseen.why.entry(unseen.what, *(at for k, at in places.items() if k not in listed))
+        return replace(
+            code,
+            findings=[each for each in code.findings if each.rule not in unseen.rules],
+            claims=[
+                each
+                for each in code.claims
+                if isinstance(each.result, Confirmed) or in_order(each.location) not in places
+            ],
+            unchecked=[*code.unchecked, note],
+        )
