@@ -4,10 +4,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from sayso.code.unknowns import DOES_NOT_PARSE
 from sayso.core.case import Case
 from sayso.core.claims import Confirmed, Unknown
 from sayso.core.listing import in_order
 from sayso.core.outcome import Outcome
+from sayso.core.report import Finding
 from sayso.core.settings import Profile, Settings
 from sayso.engine import Checker
 from sayso.server import unknowns
@@ -44,10 +46,8 @@ class PartialCodeChecker(Checker):
     def _amended(self, case: Case, code: Outcome) -> Outcome:
         if not (unseen := _BY_PROFILE.get(case.options.profile or "")):
             return code
-        dropped = (each.location for each in code.findings if each.rule in unseen.rules)
-        places = {in_order(place): place for place in dropped}
-        listed = {in_order(place) for entry in code.unchecked for place in entry.locations}
-        note = unseen.why.entry(unseen.what, *(at for k, at in places.items() if k not in listed))
+        dropped = [each for each in code.findings if each.rule in unseen.rules]
+        places = {in_order(e.location): e.location for e in dropped if not _is_listed(e, code)}
         return replace(
             code,
             findings=[each for each in code.findings if each.rule not in unseen.rules],
@@ -56,5 +56,12 @@ class PartialCodeChecker(Checker):
                 for each in code.claims
                 if isinstance(each.result, Confirmed) or in_order(each.location) not in places
             ],
-            unchecked=[*code.unchecked, note],
+            unchecked=[*code.unchecked, unseen.why.entry(unseen.what, *places.values())],
         )
+
+
+def _is_listed(fault: Finding, code: Outcome) -> bool:
+    """Whether it is a syntax error in a block that already counts as an unknown claim."""
+    blocks = (at for e in code.unchecked if e.code == DOES_NOT_PARSE.code for at in e.locations)
+    line = fault.location.line
+    return fault.type == "syntax_error" and any(at.line <= line <= at.end_line for at in blocks)
