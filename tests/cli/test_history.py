@@ -36,7 +36,9 @@ def test_three_commands_record_and_stats_counts_them(recorded, write):
     run("audit", write("log.json", json.dumps(turns)), "--record", "--provider", "b")
     run("check", "answer.md")
     shown = run("stats").out
-    assert "75.0% (95% interval 30.1% to 95.4%): 3 of 4 checked answers." in shown
+    assert "66.7% (95% interval 20.8% to 93.8%): 2 of 3 checked answers." in shown
+    [audited] = (line["interaction"] for line in run("export", "--provider", "b").lines)
+    assert (audited["status"], "no run shows it" in audited["summary"]) == ("unverified", True)
     assert "\x1b" not in shown and "json.parse" in shown
     narrowed = run("hallucinations-detailed", "--category", "naming", "--provider", "a").out
     assert "1 of 2 checked answers" in narrowed

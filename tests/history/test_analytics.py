@@ -79,9 +79,14 @@ def test_unverified_answers_change_no_rate_and_stand_beside_each(mixed, entry):
     assert beside(view.by_task) == {"fix": 1, "unknown": 1}
     assert beside(view.by_language) == {"Java": 1, "prose": 1}
     assert [day.unverified for day in view.trend] == [1, 0, 0, 0, 1]
-    assert overview(mixed, Period(category="naming")).hallucinations.unverified == 1
+    assert (beside(view.by_category)["naming"], "grounding" in beside(view.by_category)) == (
+        1,
+        False,
+    )
     [new] = providers(mixed, Period(provider="c"))
     assert (new.hallucinations.rate, new.unverified, beside(new.models)) == (None, 1, {"c1": 1})
+    record(mixed, [entry(FAITHFUL, "")])
+    assert overview(mixed, Period(category="grounding")).hallucinations.unverified == 1
 
 
 def test_a_category_is_counted_among_the_answers_where_it_was_looked_for(mixed):

@@ -78,7 +78,8 @@ def test_old_records_get_no_counts_and_recheck_as_they_did(exported):
     assert run("report", "--timeframe", 36_500).report["overview"]["unverified"] == 0
     [case] = (each["case"] for each in records if each["interaction"]["case_id"] == "clean")
     case["response"] += "\n\nThe parser returns a list. It was added in 2008. It is fast.\n" * 3
-    assert run("batch", "-", stdin=json.dumps(case)).lines[0]["decision"] == "auto_approved"
+    Path("again.jsonl").write_text(json.dumps(case))
+    assert run("batch", "again.jsonl").lines[0]["decision"] == "auto_approved"
 
 
 def test_the_ledger():

@@ -13,7 +13,7 @@ from sayso.core.report import SEVERITIES, Report
 from sayso.core.settings import Settings
 from sayso.history import schema
 from sayso.history.alerts import raise_alerts
-from sayso.history.categories import category_of, is_hallucination
+from sayso.history.categories import category_of, is_hallucination, is_serious
 from sayso.history.database import History
 from sayso.history.entry import Entry
 from sayso.history.events import event_data, event_names, event_row
@@ -67,7 +67,8 @@ def interaction_row(entry: Entry) -> dict[str, Any]:
 
 def _summary(entry: Entry, status: Status) -> str:
     report, case = entry.report, entry.case
-    if report and status != "checked":
+    has_fault = status == "unverified" and report and any(map(is_serious, report.findings))
+    if report and status != "checked" and not has_fault:
         return _why_not_checked(report)
     if report and report.findings:
         return min(report.findings, key=lambda each: SEVERITIES.index(each.severity)).message

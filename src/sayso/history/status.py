@@ -1,13 +1,17 @@
 """Whether an answer counts in the rates, and for which subjects."""
 
+from functools import cache
 from typing import Literal
 
-from sayso.catalog import rules_by_subject
+from sayso.catalog import rules_by_subject, unknowns_by_topic
 from sayso.core.report import Report
 from sayso.history.categories import is_serious, subject_of
 
 Status = Literal["pending", "checked", "unverified", "unchecked"]
 """Only `checked` answers count in a rate. An `unchecked` one has no decision to go by."""
+
+_SUBJECTS_OF_TOPICS = {"Code": "code", "Prose": "grounding"}
+_OF_THE_PROXY = {"unseen-source": "grounding", "calls-a-tool": "grounding"}
 
 
 def status_of(report: Report | None) -> Status:
@@ -30,8 +34,16 @@ def judged_subjects(report: Report) -> list[str]:
 
 
 def subjects_in(report: Report) -> list[str]:
-    """The subjects that have a section in the report."""
-    return [name for name in rules_by_subject() if getattr(report, name)]
+    """The subjects that were looked at. Unread code and empty sources give no section."""
+    unknown = {_subjects_by_code().get(each.code) for each in report.unchecked if each.locations}
+    return [name for name in rules_by_subject() if getattr(report, name) or name in unknown]
+
+
+@cache
+def _subjects_by_code() -> dict[str, str]:
+    topics = unknowns_by_topic()
+    own = {e.code: name for topic, name in _SUBJECTS_OF_TOPICS.items() for e in topics[topic]}
+    return own | _OF_THE_PROXY
 
 
 def _has_judged(report: Report, subject: str) -> bool:

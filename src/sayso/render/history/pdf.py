@@ -50,7 +50,7 @@ class _Document(FPDF):
             return
         figures = len(section.columns) - 1
         with self.table(
-            col_widths=(2.2, *(1.5 if "interval" in name else 1 for name in section.columns[1:])),
+            col_widths=(3, *(1.7 if "interval" in name else 1 for name in section.columns[1:])),
             text_align=("LEFT", *["RIGHT"] * figures),
             borders_layout="HORIZONTAL_LINES",
             headings_style=FontFace(color=_MUTED),

@@ -4,10 +4,11 @@ from msgspec.structs import replace
 
 from sayso.core.report import Report, Unchecked
 from sayso.core.unknowns import NO_SOURCE
+from sayso.grounding.unknowns import EMPTY_SOURCES
 from sayso.history.entry import Entry
 from sayso.server.proxy.surroundings import reconsidered
 
-_FOR_WANT_OF_SOURCES = (NO_SOURCE.code, "empty-sources")
+_FOR_WANT_OF_SOURCES = (NO_SOURCE.code, EMPTY_SOURCES.code)
 
 
 def concluded(entry: Entry, report: Report) -> Entry:
