@@ -48,7 +48,7 @@ def test_a_failure_has_its_class_and_line(check, name, code, subtype, line):
         ("document.title = 'Sales';", "browser"),
         ("console.log(process.env.TOKEN.length);", "input"),
         ("console.log(rows.length);", "asker's own"),
-        ("setInterval(() => {}, 100);", "waiting"),
+        ("require('node:http').createServer().listen(0, '127.0.0.1');", "serving"),
     ],
 )
 def test_what_the_sandbox_withholds_is_unchecked(check, code, reason):

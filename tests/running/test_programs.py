@@ -83,8 +83,9 @@ def test_a_clean_run_reports_what_it_did(check):
             "import argparse\np = argparse.ArgumentParser()\np.add_argument('a')\np.parse_args()",
             "2",
         ),
-        ("import time\ntime.sleep(30)", "waiting"),
-        ("import itertools\nfor n in itertools.count(): print('x' * 999)", "sandbox.output"),
+        ("import socket\nsocket.create_server(('127.0.0.1', 0)).accept()", "serving"),
+        ("import sys\nwhile sys.stdin.readline() != 'q':\n    pass", "waiting for input"),
+        ("for n in range(2000): print('x' * 999)", "sandbox.output"),
         ("try:\n    d = open('a').read()\nexcept OSError:\n    d = None\nprint(len(d))", "file"),
     ],
 )
@@ -95,6 +96,30 @@ def test_what_the_sandbox_withholds_is_unchecked(check, code, reason):
     assert (report.complete, report.code.runs[0].outcome) == (True, "unchecked")
     assert report.decision == "unverified"
     assert "unfinished-run" in [each.code for each in report.unchecked if each.locations]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "n = 1\nwhile n != 10:\n    print('retrying' * 99, n)\n    n += 2",
+        "import time\nn = 1\nwhile n != 10:\n    time.sleep(0.1)\n    n += 2",
+        "n, log = 1, open('log', 'w')\nwhile n != 10:\n    log.write('x' * 99999)\n    n += 2",
+        "import threading\nlock = threading.Lock()\nwith lock, lock:\n    print(1)",
+    ],
+    ids=["prints", "sleeps", "writes", "deadlock"],
+)
+def test_a_run_that_does_not_end_is_a_finding(check, code):
+    report = check(code)
+    assert [each.rule for each in report.findings if each.method == "execution"] == ["over-limit"]
+    assert not report.ok
+
+
+def test_so_is_a_supplied_test_that_does_not_end(check):
+    code = (
+        "def halve(n):\n    while n != 0:\n        print('x' * 999)\n        n -= 2\n    return 0"
+    )
+    report = check(code, tests=[{"input": 3, "expected_output": 0}])
+    assert [each.rule for each in report.findings if each.method == "execution"] == ["over-limit"]
 
 
 def test_the_network_is_withheld(check, index):

@@ -192,3 +192,21 @@ def test_a_change_is_held_against_the_tests_that_it_did_not_touch(check):
     assert [(each.rule, each.location.file) for each in serious(report)] == [
         ("failed-test", "test_calc.py")
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("test_a.py", "import time\n\ndef test_waits():\n    assert time.sleep(600)\n"),
+        (
+            "a.test.mjs",
+            "import test from 'node:test';\n"
+            "test('waits', () => new Promise(() => setInterval(() => {}, 100)));\n",
+        ),
+    ],
+)
+def test_a_test_that_never_finishes_is_a_finding(name, text, tmp_path):
+    with running_checker(tmp_path, sandbox={"suite_seconds": 10}) as checker:
+        report = checker.check(sayso.Case(files={name: text}))
+    [found] = [each for each in report.findings if each.rule == "over-limit"]
+    assert (found.location.file, "suite_seconds" in found.suggestion) == (name, True)

@@ -27,9 +27,9 @@ def execute(backend: Backend, job: Job, limits: Limits, box: Box, cores: set[int
         process = stack.enter_context(_start(launch, job, box, theirs, cores))
         streams = stack.enter_context(Streams(process, ours, job.stdin, limits))
         try:
-            stopped_by = _watch(process, streams, watchdog)
+            stopped_by = _watch(process, streams, watchdog, job.outlives_output)
             seconds = watchdog.seconds
-            if stopped_by in ("time", "memory") and job.last_signal and watchdog.job:
+            if stopped_by in ("time", "memory", "disk") and job.last_signal and watchdog.job:
                 with suppress(OSError, subprocess.TimeoutExpired):
                     os.kill(watchdog.job[0].pid, job.last_signal)
                     process.wait(_LAST_WORDS_SECONDS)
@@ -103,12 +103,12 @@ def _on_cores(cores: set[int]) -> Iterator[None]:
 
 
 def _watch(
-    process: "subprocess.Popen[bytes]", streams: Streams, watchdog: Watchdog
+    process: "subprocess.Popen[bytes]", streams: Streams, watchdog: Watchdog, outlives_output: bool
 ) -> Limit | None:
     due = time.monotonic() + watchdog.interval
     while process.poll() is None:
         streams.pump(max(0, due - time.monotonic()))
-        if streams.overflowed:
+        if streams.overflowed and not outlives_output:
             return "output"
         if watchdog.preparing and streams.has_spoken:
             watchdog.begin(process.pid)

@@ -63,6 +63,8 @@ class Job(Struct, frozen=True, kw_only=True):
 
     Memory and time count from then. The channel's descriptor is in `SAYSO_CHANNEL`.
     """
+    outlives_output: bool = False
+    """Output past the limit is dropped and the job goes on, to show whether it ends."""
     last_signal: int | None = None
     """Sent just before a limit ends the job, so that it can say where it was."""
     collect: Sequence[str] = ()

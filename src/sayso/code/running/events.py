@@ -47,6 +47,15 @@ class Tested(Struct, frozen=True, kw_only=True):
     reached: Lines | None = None
 
 
+class Began(Struct, frozen=True, kw_only=True):
+    """A test that has started, and how far into the run."""
+
+    name: str
+    path: str
+    line: int = 1
+    seconds: float
+
+
 class Returned(Struct, frozen=True):
     value: Any = None
     text: str = ""
@@ -67,6 +76,10 @@ class Trace(Struct):
     raised: list[Error] = []
     """Every error that passed through the program's code, caught or not."""
     tests: list[Tested] = []
+    running: Began | None = None
+    """The test that had started and not ended when the run did."""
+    is_serving: bool = False
+    """The program opened a port."""
     returned: Returned | None = None
     reached: dict[str, set[int]] = {}
     measured: Lines = {}
@@ -116,5 +129,10 @@ def _add(trace: Trace, line: str, folder: str) -> None:
         case "test":
             test = msgspec.json.decode(line, type=Tested)
             trace.tests.append(msgspec.structs.replace(test, error=error))
+            trace.running = None
+        case "began":
+            trace.running = msgspec.json.decode(line, type=Began)
+        case "serving":
+            trace.is_serving = True
         case "result":
             trace.returned = msgspec.json.decode(line, type=Returned)

@@ -78,6 +78,18 @@ def excuse_for(error: Error, task: Task, trace: Trace) -> str | None:
     return _INPUT if _follows_from_no_input(error, frames, task, trace) else None
 
 
+def excuse_for_not_ending(task: Task, trace: Trace) -> str | None:
+    """Why a program that ran out of time may be right: it plainly serves, or waits for input."""
+    if trace.is_serving:
+        return "it was serving, and waiting for a client"
+    asks = any("EOFError" in each.kinds for each in trace.raised) or any(
+        _READS_STDIN.search(each.text) for each in task.scripts.values()
+    )
+    if asks and task.example is None:
+        return "it kept waiting for input, and none was given"
+    return refusal_met(trace)
+
+
 def refusal_met(trace: Trace) -> str | None:
     # Reading to the end of the input is no refusal.
     reasons = (_from_surroundings(each) for each in trace.raised if "OSError" in each.kinds)

@@ -14,6 +14,8 @@ class Observed(Struct, frozen=True):
     location: Location
     proof: tuple[str, ...]
     subtype: Subtype | None = None
+    setting: str = ""
+    """For a limit, what raises it."""
 
 
 class Exercise(Struct, frozen=True, kw_only=True):

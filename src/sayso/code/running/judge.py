@@ -9,7 +9,7 @@ from typing import Literal
 from sayso.code.classes.subtypes import subtype_of_error
 from sayso.code.running import examples
 from sayso.code.running.events import Error, Tested, Trace
-from sayso.code.running.excuses import excuse_for, refusal_met
+from sayso.code.running.excuses import excuse_for, excuse_for_not_ending, refusal_met
 from sayso.code.running.facts import Exercise, Observed
 from sayso.code.running.static import StaticFindings
 from sayso.code.running.task import Task
@@ -19,7 +19,7 @@ from sayso.core.code_results import Run, Subtype, SuiteCounts
 from sayso.core.limits import MEGABYTE
 from sayso.core.report import Location, Unchecked
 from sayso.core.unknowns import OUTAGE
-from sayso.sandbox.interface import Limits, Result
+from sayso.sandbox.interface import Limit, Limits, Result
 
 Verdict = Literal["passed", "failed", "unchecked"]
 
@@ -27,6 +27,12 @@ _KEPT_CHARACTERS = 4000
 _NO_TESTS_FOUND = 5
 _STARVED = 9
 """The sandbox waits ten times a limit by the clock for a program that gets no core."""
+_SETTINGS = {
+    "time": ("`sandbox.seconds`", "`sandbox.suite_seconds`"),
+    "memory": ("--memory", "`sandbox.suite_memory`"),
+    "disk": ("`sandbox.disk`", "`sandbox.disk`"),
+}
+"""What raises each limit, for a program and for a suite."""
 _INTEGRATION = re.compile(r"integration|e2e|end.to.end", re.IGNORECASE)
 _FATAL_SIGNALS = {
     128 + each: each.name for each in signal.Signals if each.name in ("SIGSEGV", "SIGBUS", "SIGFPE")
@@ -83,10 +89,11 @@ class Judgement:
         )
 
     def claims(self) -> list[Claim]:
-        """One for each test or example with a verdict, or else one for the run if it has one."""
+        """One for each test or example with a verdict, and one for the run if its own differs."""
         verdicts = [(each.name, each.passed) for each in self.exercises]
-        if not verdicts and self._verdict != "unchecked":
-            verdicts = [(self._task.name, self._verdict == "passed")]
+        is_told = verdicts and (self._verdict == "passed" or not all(p for _, p in verdicts))
+        if not is_told and self._verdict != "unchecked":
+            verdicts += [(self._task.name, self._verdict == "passed")]
         passed, failed = (
             Confirmed("it ran without a fault", self._task.runtime),
             Refuted("it fails"),
@@ -100,7 +107,9 @@ class Judgement:
         task, result, trace = self._task, self._result, self._trace
         verdicts = {self._test(test) for test in trace.tests}
         if result.stopped_by:
-            return self._stopped()
+            return self._stopped(result.stopped_by)
+        if any(each.code == "EFBIG" for each in trace.errors):  # The kernel's limit on one file.
+            return self._stopped("disk")
         if result.status == 128 + signal.SIGKILL:
             return self._excuse("something other than sayso killed it", failed=True)
         if task.kind == "build":
@@ -209,35 +218,43 @@ class Judgement:
             Exercise(name=name, about=about, passed=verdict == "passed", reached=lines)
         )
 
-    def _stopped(self) -> Verdict:
+    def _stopped(self, limit: Limit) -> Verdict:
         task, limits, result = self._task, self._limits, self._result
-        subtype: Subtype = "computational_boundary"
-        message = f"it did not finish within {limits.seconds:g} s"
-        if result.stopped_by == "memory":
-            subtype, message = "physical_constraint", f"it used more than {limits.memory} MB"
-        elif result.stopped_by == "preparation":
+        if limit == "preparation":
             return self._excuse("its libraries took too much time or memory to load", failed=True)
-        elif result.stopped_by != "time":
-            return self._excuse(f"it reached the limit `sandbox.{result.stopped_by}`")
-        error = Error(kinds=(f"the {result.stopped_by} limit",), frames=self._trace.last_frames)
+        if limit in ("output", "processes"):
+            return self._excuse(f"it reached the limit `sandbox.{limit}`")
+        message = {
+            "time": f"it did not finish within {limits.seconds:g} s",
+            "memory": f"it used more than {limits.memory} MB",
+            "disk": f"it wrote more than {limits.disk} MB",
+        }[limit]
+        subtype: Subtype = "computational_boundary" if limit == "time" else "physical_constraint"
+        error = Error(kinds=(f"the {limit} limit",), frames=self._trace.last_frames)
         self._error = message
         if self._static.confirm(error, task, subtype):
             return "failed"
-        if task.kind in ("tests", "build"):
-            setting = "suite_memory" if result.stopped_by == "memory" else "suite_seconds"
-            self._note(task.name, f"{message}; see `sandbox.{setting}`", failed=True)
-            return "unchecked"
-        was_idle = result.stopped_by == "time" and result.cpu_seconds < limits.seconds / 2
-        if was_idle and result.seconds > _STARVED * limits.seconds:
+        is_suite = task.kind in ("tests", "build")
+        setting = _SETTINGS[limit][is_suite]
+        was_idle = result.cpu_seconds < limits.seconds / 2
+        if limit == "time" and was_idle and result.seconds > _STARVED * limits.seconds:
             return self._excuse("the machine was too busy to run it", failed=True)
-        if result.stopped_by == "time" and not task.example:
-            if was_idle:
-                return self._excuse(f"after {limits.seconds:g} s it was waiting, as a server does")
-            if any("EOFError" in each.kinds for each in self._trace.raised):
-                return self._excuse("it kept asking for input, and none was given")
+        place = task.anchor
+        if is_suite:
+            # Many tests may just need longer, but one that took most of the time hangs.
+            test = self._trace.running
+            if limit != "time" or not test or test.seconds > result.seconds / 2:
+                self._note(task.name, f"{message}; see {setting}", failed=True)
+                return "unchecked"
+            message = f"{test.name} did not finish within {limits.seconds:g} s"
+            place = (
+                task.scripts[test.path].locate(test.line) if test.path in task.scripts else place
+            )
+        elif limit == "time" and (reason := excuse_for_not_ending(task, self._trace)):
+            return self._excuse(f"after {limits.seconds:g} s {reason}")
         proof = f"stopped after {result.cpu_seconds:.1f} s of CPU under {task.runtime}"
-        place = next(iter(self._where(error)), task.anchor)
-        self.facts.append(Observed("limit", message, place, (proof,), subtype))
+        place = next(iter(self._where(error)), place)
+        self.facts.append(Observed("limit", message, place, (proof,), subtype, setting))
         return "failed"
 
     def _build(self) -> Verdict:

@@ -6,10 +6,10 @@ from sayso.core.rule import Fault, rule
 
 @rule(type="runtime_error", severity="high", method="execution")
 def over_limit(facts: Sequence[object]) -> Iterator[Fault]:
-    """The code ran out of time or memory.
+    """The code ran out of time, memory or disk.
 
-    It needs `--run`. The defaults are 5 s and 128 MB, beyond what importing libraries takes. A
-    program that was only waiting when time ran out, as a server does, is listed as unchecked.
+    It needs `--run`. The defaults are 5 s, 128 MB beyond what importing libraries takes, and 64 MB
+    of files. A program that had opened a port, or was waiting for input, is unknown instead.
 
     ## Flagged
 
@@ -29,6 +29,5 @@ def over_limit(facts: Sequence[object]) -> Iterator[Fault]:
     """
     for fact in facts:
         if isinstance(fact, Observed) and fact.kind == "limit":
-            setting = "--memory" if fact.subtype == "physical_constraint" else "`sandbox.seconds`"
-            hint = f"If it is meant to need this much, raise {setting}."
+            hint = f"If it is meant to need this much, raise {fact.setting}."
             yield Fault(fact.message, fact.location, fact.proof, hint, 0.8, subtype=fact.subtype)

@@ -292,6 +292,7 @@ class _Project:
             environment=environment.variables,
             stdin=stdin,
             prepares=bool(files),
+            outlives_output=True,
             collect=(RESULTS, COVERAGE) if kind == "tests" else (),
         )
         return Task(

@@ -231,6 +231,7 @@ class _UnitPlanner:
             environment=environment.variables,
             stdin=stdin,
             prepares=True,
+            outlives_output=True,
             last_signal=signal.SIGVTALRM,
         )
         return Task(

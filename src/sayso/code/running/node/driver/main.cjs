@@ -19,6 +19,15 @@ function allowOnly(allowed) {
   };
 }
 
+function noteServing() {
+  const { prototype } = require("node:net").Server;
+  const listen = prototype.listen;
+  prototype.listen = function (...given) {
+    emit("serving");
+    return listen.apply(this, given);
+  };
+}
+
 function plain(_, value) {
   if (value instanceof Map) return Object.fromEntries(value);
   if (value instanceof Set || ArrayBuffer.isView(value)) return [...value];
@@ -44,6 +53,7 @@ async function main() {
     await (plan.esm ? import(name) : Promise.resolve(name).then(require)).catch(() => {});
   }
   if (plan.allowed) allowOnly(plan.allowed);
+  noteServing();
   Error.stackTraceLimit = 50;
   process.on("uncaughtExceptionMonitor", (error) => {
     if (!process.listenerCount("uncaughtException")) emit("error", { error: described(error) });

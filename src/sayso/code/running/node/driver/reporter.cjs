@@ -25,6 +25,10 @@ module.exports = async function* report(source) {
         emit("lines", { measured: numbers(lines), reached: numbers(lines.filter((l) => l.count)) });
       }
     }
+    if (type === "test:dequeue") {
+      const name = relative(data.name) === file ? file : `${file}::${data.name}`;
+      emit("began", { name, path: file, line: data.line ?? 1, seconds: process.uptime() });
+    }
     if (type !== "test:pass" && type !== "test:fail") continue;
     const failure = data.details?.error;
     if (failure?.failureType === "subtestsFailed") continue;

@@ -59,8 +59,16 @@ def _prepare(plan: dict[str, Any]) -> None:
     sys.argv = [plan["path"]]
     if "threading" in sys.modules:
         vars(sys.modules["threading"])["excepthook"] = lambda hook: _report(hook.exc_value)
+    if hasattr(sys, "addaudithook"):
+        sys.addaudithook(_note_serving)
     if plan["allowed"] is not None:
         _allow_only(set(plan["allowed"]))
+
+
+def _note_serving(event: str, arguments: tuple[Any, ...]) -> None:
+    """A host and a port make a server. Pools and managers bind paths."""
+    if event == "socket.bind" and isinstance(arguments[1], tuple):
+        emit("serving")
 
 
 def _allow_only(allowed: set[str]) -> None:

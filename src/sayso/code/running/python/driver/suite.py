@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import importlib
 import sys
+import time
 from typing import Any
 
 from .channel import WORK, described, emit
@@ -42,11 +43,13 @@ class _Recorder:
     def __init__(self, tracer: Tracer) -> None:
         self._tracer = tracer
         self._test: dict[str, Any] = {}
+        self._started = time.monotonic()
 
     def pytest_runtest_logstart(self, nodeid: str, location: tuple[str, int | None, str]) -> None:
         emit("lines", reached=self._tracer.take(), partial=self._tracer.partial)
         self._tracer.start()
         self._test = {"name": nodeid, "path": location[0], "line": (location[1] or 0) + 1}
+        emit("began", seconds=time.monotonic() - self._started, **self._test)
 
     def pytest_runtest_logreport(self, report: Any) -> None:
         self._test["marked"] = "integration" in report.keywords or "e2e" in report.keywords
