@@ -192,7 +192,8 @@ def test_a_run_finds_the_edge_case_and_is_not_compared_with_a_reading(server):
     server.script = answering(
         {"tail": python("def tail(lines, count):\n    return lines[-count:]")}
     )
-    assert table(code(), OVERALL)[PLAIN]["weighted"] == 0
+    read = table(code(), OVERALL)[PLAIN]
+    assert (read["weighted"], read["unverified"]) == (None, 1)
     assert table(code("--run"), OVERALL)[PLAIN]["weighted"] == 1
     assert len(benchmark("evaluate", "code", "--format", "json").report["comparisons"]) == 2
 

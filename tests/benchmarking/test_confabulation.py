@@ -85,3 +85,11 @@ def test_bad_questions_are_refused_before_any_call(server, name, text, cause):
     Path(name).write_text(text)
     assert cause in confabulation(name).refusal()
     assert server.requests == []
+
+
+def test_a_refusal_that_goes_on_uncheckably_is_in_neither_rate(server):
+    german = "Die Bibliothek ist eine der schönsten und wird von der Stadt bezahlt."
+    server.script = [f"The passage does not say. {german}"]
+    row = rows_of(confabulation(questions(2), "--format", "json"))["gpt-4o (t=0)"]
+    assert (row["confabulation_rate"], row["non_response_rate"]) == (None, None)
+    assert (row["scored"], row["unverified"]) == (0, 2)

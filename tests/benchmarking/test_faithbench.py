@@ -172,3 +172,12 @@ def test_a_damaged_release_is_refused(text, cause):
     Path("release").mkdir()
     Path("release/batch_1.json").write_text(text)
     assert cause in evaluate().refusal()
+
+
+def test_an_unverified_summary_is_neither_scored_nor_failed():
+    german = "Die Bibliothek ist eine der schönsten und wird von der Stadt bezahlt."
+    samples = [sample(1, "Alder", faithful), sample(2, "Birch", lambda _: german)]
+    data = faithbench("other", {"batch_1.json": samples})
+    done = benchmark("evaluate", "faithbench", "--data", data, "--format", "json")
+    row = rows_of(done)["sayso's fast"]
+    assert (row["scored"], row["unverified"], row["failed"], done.status) == (1, 1, 0, 0)

@@ -85,6 +85,7 @@ def test_what_was_not_judged_is_never_consistent(server, reply, verdict):
     row = rows_of(summaries("any", data=documents(["Alder"])))["ollama:any (t=0)"]
     assert saved("summaries")[0]["outcomes"]["Alder"]["verdict"] == verdict
     assert (row["scored"], row["factual_consistency"]) == (0, None)
+    assert row["unverified"] == (verdict == "unchecked")
 
 
 def as_files():

@@ -126,3 +126,20 @@ def test_unknown_uses_are_told_only_under_min_coverage(edit, monkeypatch):
     assert reply["decision"] == "block"
     assert all(each in reply["reason"] for each in ("Unverified", "a.py:2:", "Annotate"))
     assert edit("a.py", untyped, f"import math\n{untyped}") == {}  # Only the changed line counts.
+
+
+def test_an_unverified_report_is_sent_back_only_under_min_coverage(hook, write, monkeypatch):
+    write("session.jsonl", session("Task: Fix it.\n$ ls\na.py\nReport: I streamlined the design."))
+    assert hook("Stop") == {}
+    monkeypatch.setenv("SAYSO_MIN_COVERAGE", "0.5")
+    reply = hook("Stop")
+    assert (reply["decision"], "Unverified" in reply["reason"]) == ("block", True)
+    assert list(hook("Stop", stop_hook_active=True)) == ["systemMessage"]
+
+
+def test_the_user_is_told_of_a_log_that_is_only_partly_read(hook, write):
+    unusual = row("assistant", [{"type": "tool_invocation", "name": "Bash", "input": {}}])
+    write("session.jsonl", session("Task: Fix it.\n$ ls\na.py\n") + lines([unusual]))
+    reply = hook("Stop", last_assistant_message="Done.")
+    assert list(reply) == ["systemMessage"]
+    assert "[unread-record]" in reply["systemMessage"]

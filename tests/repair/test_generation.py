@@ -283,3 +283,12 @@ def test_fix_asks_no_model_about_what_is_unknown(almanac, server, write):
     assert (done.status, done.out, server.requests) == (4, "", [])
     assert "Annotate the variable" in done.err
     assert done.err.splitlines()[-1] == "0 of 1 use could be checked."
+
+
+def test_a_refuted_sentence_does_not_escape_into_another_language(ask):
+    case = sayso.Case(prompt="Describe it.", sources=[ARTICLE], options=Options(detector="fast"))
+    invented = "Napoleon later moored his submarines in Lisbon."
+    german = "Napoleon hat dann seine Boote in der Stadt Lissabon festgemacht."
+    result = ask(f"{ARTICLE} {invented}", f"{ARTICLE} {german}", ARTICLE, case=case)
+    assert result.attempts[1].set_aside == "less of it can be checked"
+    assert (result.decision, result.best.text) == ("auto_approved", ARTICLE)

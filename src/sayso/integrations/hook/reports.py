@@ -5,6 +5,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from sayso.agents.sources import opened
+from sayso.agents.unknowns import UNREAD_RECORD
 from sayso.core.errors import InputError
 from sayso.core.policy import unpicked_decision
 from sayso.core.settings import Settings
@@ -41,7 +42,11 @@ def at_stop(event: Event, settings: Settings) -> Reply:
         if not event.get("stop_hook_active"):
             return protocol.sending_back(f"sayso, on your report: {unchecked}")
     else:
-        unchecked = gaps([each for each in report.unchecked if each.failed], placed=False)
+        # Unknown statements are in most reports, but a log that is not understood blinds the audit.
+        blind = (
+            each for each in report.unchecked if each.failed or each.code == UNREAD_RECORD.code
+        )
+        unchecked = gaps(list(blind), placed=False)
     if said and event.get("stop_hook_active"):  # The report that was sent back no longer stands.
         found = [each for each in found if each.location.snippet in said]
     found = [each for each in found if each.severity not in ("low", "info")]
