@@ -69,6 +69,13 @@ def gaps(unchecked: Sequence[Unchecked], *, placed: bool = True) -> str:
     return "\n".join(["Not checked:", *rows]) if rows else ""
 
 
+def every_gap(unchecked: Sequence[Unchecked]) -> str:
+    """With none summed up, for a reader who needs the name of each package."""
+    ranked = sorted(unchecked, key=lambda entry: not entry.failed)
+    rows = ["\n".join(map(_line, gap_lines([entry], "- ", placed=False))) for entry in ranked]
+    return "\n".join(["Not checked:", *_capped(rows)]) if rows else ""
+
+
 def _fault(finding: Finding, placed: bool) -> str:
     place = f" at {place_of(finding.location)}" if placed else ""
     snippet = finding.location.snippet.strip()

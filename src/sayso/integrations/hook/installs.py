@@ -24,13 +24,11 @@ from sayso.integrations import unknowns
 from sayso.integrations.hook import protocol
 from sayso.integrations.hook.protocol import Event, Reply, text_at
 from sayso.integrations.hook.steps import Step, steps_of
-from sayso.integrations.telling import faults, gaps
+from sayso.integrations.telling import every_gap, faults
 
 _REFUSED = ("non-existent-package", "quarantined-package")
 _DOUBTED = ("suspicious-package",)
 _SCRIPT = "(command).sh"
-_NO_NAMES = ("the text", "the change")
-"""What a report lists as unchecked when it found nothing to read."""
 _EXPANSION = re.compile(r" '[$`]")
 _OTHER_INDEX = re.compile(r"(?i)[-_](?:index|find[-_]links|registry)\b|_index\w*=")
 
@@ -59,7 +57,8 @@ def before_install(event: Event, settings: Settings) -> Reply:
 
 
 def _is_about_the_install(entry: Unchecked) -> bool:
-    return entry.what not in _NO_NAMES and entry.code != code_unknowns.SHELL_COMMAND.code
+    """The other commands of the line are none of this check's business."""
+    return entry.code != code_unknowns.SHELL_COMMAND.code
 
 
 def _unseen(steps: Sequence[Step]) -> Iterator[Unchecked]:
@@ -80,9 +79,7 @@ def _reply(
     event: Event, findings: list[Finding], unchecked: list[Unchecked], shortfalls: list[str]
 ) -> Reply:
     rules = {each.rule for each in findings if each.severity in ("critical", "high")}
-    details = "\n".join(
-        filter(None, (faults(findings, placed=False), gaps(unchecked, placed=False)))
-    )
+    details = "\n".join(filter(None, (faults(findings, placed=False), every_gap(unchecked))))
     if rules.intersection(_REFUSED):
         return protocol.refusing(f"sayso refused this install, and nothing was run.\n{details}")
     if rules.intersection(_DOUBTED):
