@@ -7,7 +7,7 @@ PINS := requirements/development.txt
 # Nothing is compiled as it is installed, and the tests start Python many times.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: example test quick test-model programs lint pins
+.PHONY: example test quick snapshots test-model programs lint pins
 
 # The example has faults on purpose, so status 1 is the expected one.
 example: .venv/.sayso
@@ -16,6 +16,11 @@ example: .venv/.sayso
 test: .venv/.development
 	@$(MAKE) --no-print-directory --jobs 2 programs .venv/.torch || echo "torch did not install: its tests are listed below as skipped."
 	$(BIN)/pytest --numprocesses auto --dist loadfile $(ARGS)
+	$(if $(ARGS),,$(BIN)/python benchmarks/snapshots --findings-only cases)
+
+# What a change does to the stored reports. ARGS=--store stores them anew.
+snapshots: .venv/.development
+	$(BIN)/python benchmarks/snapshots $(ARGS)
 
 QUICK := agents core llm packages properties quality reading registries semantics docs/test_pages.py
 quick: .venv/.development

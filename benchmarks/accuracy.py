@@ -11,35 +11,15 @@ import json
 from pathlib import Path
 
 import services
-from python_projects import ACCUSING
+from labels import print_score, read_cases
 
 import sayso
 
 
-def counts(finding, expect):
-    if finding.type not in ACCUSING or finding.severity in ("low", "info"):
-        return False
-    first, last = expect.get("lines", (0, float("inf")))
-    in_file = finding.location.file == expect.get("file", finding.location.file)
-    return in_file and first <= finding.location.line <= last
-
-
 def measure(checker, path, show):
-    rows = [json.loads(line) for line in path.read_text("utf-8").splitlines()]
+    rows = read_cases(path)
     reports = checker.check_many([sayso.Case(files=row["files"]) for row in rows])
-    flagged, blocked = {True: [], False: []}, 0
-    for row, report in zip(rows, reports, strict=True):
-        faulty = row["expect"]["faulty"]
-        hits = [each for each in report.findings if counts(each, row["expect"])]
-        flagged[faulty].append(bool(hits))
-        blocked += not faulty and not report.ok
-        if show and faulty != bool(hits):
-            print(" ", row["id"], hits[0].message if hits else f"missed: {row['expect']['why']}")
-    print(
-        f"{path.name}: caught {sum(flagged[True])} of {len(flagged[True])} faulty;"
-        f" of {len(flagged[False])} correct, {sum(flagged[False])} false alarms and {blocked} not"
-        f" approved; {sum(not each.complete for each in reports)} incomplete"
-    )
+    print_score(path.name, rows, [json.loads(each.to_json()) for each in reports], show)
 
 
 def main():

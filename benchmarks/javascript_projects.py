@@ -13,24 +13,28 @@ from collections import Counter
 from pathlib import Path
 
 import services
-from python_projects import ACCUSING
+from labels import ACCUSING
 
 from sayso.core.cache import Cache
 from sayso.core.config import load_settings
 from sayso.core.http import Http
+from sayso.packages.npm import tarball
 from sayso.packages.npm.client import Npm
-from sayso.packages.npm.tarball import unpack
 
 PROJECTS = "eslint@10.17.0 fastify@5.12.10 mongoose@9.13.6 rxjs@7.8.2 zod@4.6.7".split()
 
 
+def unpack(project, folder):
+    settings = load_settings({})
+    npm = Npm(Http(60, offline=False), Cache(settings.home), settings.npm_url)
+    name, _, version = project.rpartition("@")
+    tarball.unpack(npm.http, project, npm.tarball(name, version), folder, lambda _: True)
+
+
 def main(projects):
-    npm = Npm(Http(60, offline=False), Cache(load_settings({}).home))
     for project in projects:
-        name, _, version = project.rpartition("@")
         with tempfile.TemporaryDirectory() as folder:
-            tarball = npm.registry_for(name).tarball(name, version)
-            unpack(npm.http, project, tarball, Path(folder), lambda _: True)
+            unpack(project, Path(folder))
             command = [sys.executable, "-m", "sayso", "check", ".", "--format", "json"]
             report = json.loads(subprocess.run(command, cwd=folder, capture_output=True).stdout)
         found = Counter(

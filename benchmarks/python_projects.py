@@ -14,6 +14,7 @@ import time
 from pathlib import Path
 
 import services
+from labels import ACCUSING
 
 from sayso.core.cache import Cache
 from sayso.core.config import load_settings
@@ -24,14 +25,6 @@ PROJECTS = """
 attrs==25.3.0 click==8.1.8 flask==3.1.0 httpx==0.28.1 pytest==8.3.5 requests==2.32.3 rich==13.9.4
 scrapy==2.12.0
 """.split()
-ACCUSING = {
-    "incorrect_parameters",
-    "non_existent_api",
-    "non_existent_package",
-    "similar_but_wrong_api",
-    "undefined_name",
-    "version_incompatibility",
-}
 
 
 def unpack(project, folder):

@@ -25,8 +25,8 @@ from .upstream import upstreams
 
 KEPT = platformdirs.user_cache_path("sayso-pinned")
 PORTS = range(24700, 24732)
-# The sections of sayso's cache that hold releases as published, and no conclusions about them.
-DOWNLOADS = {"archives", "compilers", "files", "listings", "npm-releases", "releases"}
+# The sections of sayso's cache that hold what was downloaded, and no conclusions about it.
+DOWNLOADS = {"archives", "compilers", "files", "listings", "models", "npm-releases", "releases"}
 
 
 class Front:
@@ -129,7 +129,9 @@ class _Handler(BaseHTTPRequestHandler):
             for name, value in {**headers, "content-length": len(body)}.items():
                 self.send_header(name, value)
             self.end_headers()
-            self.wfile.write(body)
+            self.wfile.write(b"" if self.command == "HEAD" else body)
+
+    do_HEAD = do_GET  # uv asks before it fetches a wheel.
 
     def log_message(self, *_):
         pass
