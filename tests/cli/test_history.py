@@ -70,6 +70,12 @@ def test_every_format_shows_unverified_answers_beside_the_rate(recorded, write):
     assert "1 unverified" in pypdf.PdfReader("r.pdf").pages[0].extract_text()
 
 
+def test_a_history_of_only_unverified_answers_has_no_rate(write):
+    run("check", write("a.md", FAITHFUL), "--record", "--model", "m")
+    assert "No answer was checked for this.\n  Outside the rate: 1 unverified" in run("stats").out
+    assert [run("report", "--output", name).status for name in ("r.html", "r.pdf")] == [0, 0]
+
+
 def test_an_empty_or_damaged_history_says_so(own_home):
     assert "Nothing is recorded for this period" in run("stats").out
     assert "did you mean `naming`" in run("stats", "--category", "namin").refusal()
