@@ -4,10 +4,12 @@ import base64
 import struct
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import count
 
 _WHERE_NODES_BEGIN = 40
 _FILE_ID = 44
 _NODE = struct.Struct("<7I")
+_WORD = struct.Struct("<I")
 _LIST = 0xFFFFFFFF
 _HERITAGE_CLAUSE = 299
 _LAST_SYNTAX_KIND = 307
@@ -45,9 +47,14 @@ class NodeTable:
                     yield from map(self._handle, self._children(types))
 
     def _innermost(self, start: int, end: int) -> int:
-        for index in reversed(self._by_end.get(end, ())):
-            if self._row(index)[1] <= start:
+        """0 where no node ends there. A node's row comes after those of the nodes around it."""
+        at = _WORD.size * self._last_by_end.get(end, 0)
+        while at > 0:
+            index, is_astride = divmod(at, _WORD.size)
+            kind, begins, *_ = self._row(index)
+            if not is_astride and kind < _LAST_SYNTAX_KIND and begins <= start:
                 return index
+            at = self._ends.rfind(_WORD.pack(end), 0, at + _WORD.size - 1)
         return 0
 
     def _children(self, parent: int) -> Iterator[int]:
@@ -66,10 +73,11 @@ class NodeTable:
         return f"{index}.#{self._file}"
 
     @cached_property
-    def _by_end(self) -> dict[int, list[int]]:
-        found: dict[int, list[int]] = {}
+    def _ends(self) -> bytes:
+        """The third word of each row. Bytes are searched without a loop in Python."""
         whole = self._rows[: len(self._rows) - len(self._rows) % _NODE.size]
-        for index, row in enumerate(_NODE.iter_unpack(whole)):
-            if index and row[0] < _LAST_SYNTAX_KIND:
-                found.setdefault(row[2], []).append(index)
-        return found
+        return memoryview(whole).cast("I")[2 :: _NODE.size // _WORD.size].tobytes()
+
+    @cached_property
+    def _last_by_end(self) -> dict[int, int]:
+        return dict(zip(memoryview(self._ends).cast("I"), count(), strict=False))

@@ -31,7 +31,7 @@ export = whole;
 def lay_out(
     project: Project, linker: Linker, tree: Tree, node: Unpacked | None, strict: bool
 ) -> Layout:
-    layout = Layout(links=tree.links())
+    layout = Layout(links=dict(tree.links))
     resolutions = set()
     for module in linker.modules.values():
         layout.files[ROOT + module.path] = _shown(module, strict)

@@ -1,6 +1,7 @@
 """The releases whose declarations a case needs, laid out as pnpm would lay them out."""
 
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -13,11 +14,12 @@ from sayso.packages.parallel import attempt_all
 _MOST_RELEASES = 400
 
 
-class Tree(Struct):
+class Tree(Struct, dict=True):
     beside: dict[Unpacked, dict[str, Unpacked]] = {}
     """For each release, those that its declarations import, by the name that they use."""
     failures: dict[str, UnavailableError] = {}
 
+    @cached_property
     def links(self) -> dict[str, str]:
         return {
             (release.home / "node_modules" / name).as_posix(): other.folder.as_posix()

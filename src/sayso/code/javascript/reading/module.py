@@ -91,8 +91,8 @@ class Module:
     def to_units(self, offset: int) -> int:
         if self._is_ascii:
             return offset
-        ends, excess = self._wide
-        return offset - excess[bisect_right(ends, offset)]
+        row = bisect_right(self._line_starts, offset) - 1
+        return self._line_units[row] + _units(self.data[self._line_starts[row] : offset])
 
     def span(self, node: Node) -> tuple[int, int]:
         """As the compiler counts."""
@@ -107,12 +107,16 @@ class Module:
         return [0, *(end.end() for end in re.finditer(b"\n", self.data))]
 
     @cached_property
-    def _wide(self) -> tuple[list[int], list[int]]:
-        """Where each character of several bytes ends, and by how many bytes outrun units there."""
-        found = list(re.finditer(rb"[\xc0-\xff][\x80-\xbf]+", self.data))
-        excess = accumulate((min(2, len(each[0]) - 1) for each in found), initial=0)
-        return [each.end() for each in found], list(excess)
+    def _line_units(self) -> list[int]:
+        """Where each line starts, as the compiler counts."""
+        return list(accumulate((_units(line) + 1 for line in self.data.split(b"\n")), initial=0))
 
     @cached_property
     def _utf16(self) -> bytes:
         return self.text.encode("utf-16-le", "replace")
+
+
+def _units(data: bytes) -> int:
+    if data.isascii():
+        return len(data)
+    return len(data.decode(errors="ignore").encode("utf-16-le")) // 2
