@@ -1,5 +1,6 @@
 """One case as the compiler sees it: its diagnostics, types and symbols."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Generic, TypeVar
 
@@ -13,7 +14,7 @@ from sayso.core.errors import UnavailableError
 K = TypeVar("K")
 T = TypeVar("T")
 
-_PHASES = ("Syntactic", "Semantic", "Suggestion")
+_FIRST_PHASES = ("Syntactic", "Semantic")
 _QUESTIONS_AT_ONCE = 5000
 
 
@@ -164,26 +165,22 @@ class Program:
         share no work. Asked together, they run side by side.
         """
         paths = list(positions)
-        requests: list[Request] = [
-            (f"get{phase}Diagnostics", self._place | {"files": paths}) for phase in _PHASES
-        ]
+        files = self._place | {"files": paths}
+        requests: list[Request] = [(f"get{each}Diagnostics", files) for each in _FIRST_PHASES]
         for path in paths:
             place = self._place | {"file": path}
             requests.append(("getSymbolsAtPositions", place | {"positions": positions[path]}))
             requests.append(("getSourceFile", place))
-        replies = self._server.ask(requests, self._timeout)
-        found = {path: Analysis([], [], [], []) for path in paths}
-        for phase, reply in zip(("syntax", "semantics", "suggestions"), replies, strict=False):
-            if reply is None:
-                raise UnavailableError("the TypeScript compiler failed on this code")
-            for each in _decoded(reply, list[Diagnostic]) or ():
-                if each.file_name in found:
-                    getattr(found[each.file_name], phase).append(each)
-        others = replies[len(_PHASES) :]
+        syntax, semantics, *others = self._server.ask(requests, self._timeout)
+        # Asked with the rest, it would race them for the same checker.
+        [suggestions] = self._server.ask([("getSuggestionDiagnostics", files)], self._timeout)
+        phases = [_by_file(each) for each in (syntax, semantics, suggestions)]
+        found = {}
         for path, symbols, file in zip(paths, others[::2], others[1::2], strict=True):
-            unanswered: list[Symbol | None] = [None] * len(positions[path])
-            found[path].symbols = _decoded(symbols, list[Symbol | None]) or unanswered
             self._keep_table(path, _decoded(file, _File))
+            unanswered: list[Symbol | None] = [None] * len(positions[path])
+            known = _decoded(symbols, list[Symbol | None]) or unanswered
+            found[path] = Analysis(phases[0][path], phases[1][path], phases[2][path], known)
         return found
 
     def type_at(self, path: str, start: int, end: int) -> Type | None:
@@ -331,6 +328,15 @@ class Program:
 
 def path_of(declaration: str) -> str:
     return declaration.split(".", 3)[3]
+
+
+def _by_file(reply: Raw | None) -> dict[str, list[Diagnostic]]:
+    if reply is None:
+        raise UnavailableError("the TypeScript compiler failed on this code")
+    found = defaultdict(list)
+    for each in _decoded(reply, list[Diagnostic]) or ():
+        found[each.file_name].append(each)
+    return found
 
 
 def _decoded(reply: Raw | None, result: type[T]) -> T | None:
