@@ -15,6 +15,9 @@ from sayso.code.unknowns import UNPACKED_ARGUMENTS
 from sayso.core.claims import Confirmed, Unknown
 
 _LOOSENS_POSITIONS = re.compile("(?i)positional|nonkeyword|keyword_only|deprecat|renam|legacy")
+UNCONFIRMED_MISFIT = exemptions.UNCONFIRMED_ABSENCE.because(
+    "the arguments do not fit the signature, but the type checker accepts them"
+)
 
 
 def judge_arguments(call: CallSite) -> Result:
@@ -75,7 +78,7 @@ def _exemption(call: CallSite, function: FunctionRef) -> Unknown | None:
     )
     unopposed = isinstance(node.func, ast.Attribute) and scene.ty_is_blind(node.func.value)
     if not flagged and not (unopposed and not decorators and not function.module.is_stub):
-        return exemptions.DECORATED_FUNCTION if decorators else exemptions.UNCONFIRMED_ABSENCE
+        return exemptions.DECORATED_FUNCTION if decorators else UNCONFIRMED_MISFIT
     is_refused = all(problems_of(call, each) for each in call.overrides(function))
     return None if is_refused else exemptions.SUBCLASS
 

@@ -4,8 +4,14 @@ import ast
 
 from sayso.code.facts import CalledModule
 from sayso.code.python.apis import exemptions
-from sayso.code.python.apis.arity import fitting, judge_arguments, problems_of, unpacks
-from sayso.code.python.apis.binding import functions_called
+from sayso.code.python.apis.arity import (
+    UNCONFIRMED_MISFIT,
+    fitting,
+    judge_arguments,
+    problems_of,
+    unpacks,
+)
+from sayso.code.python.apis.binding import functions_called, refusal_of
 from sayso.code.python.apis.call_results import CallResults
 from sayso.code.python.apis.call_site import CallSite, methods_below
 from sayso.code.python.apis.inquiry import Inquiry
@@ -26,7 +32,7 @@ from sayso.code.python.symbols.entities import (
 )
 from sayso.code.python.symbols.model import Imported
 from sayso.code.unknowns import UNKNOWN_CALLEE, UNPACKED_ARGUMENTS
-from sayso.core.claims import Refuted, Unknown
+from sayso.core.claims import Confirmed, Refuted, Unknown
 
 
 def look_up_calls(inquiry: Inquiry) -> None:
@@ -36,6 +42,8 @@ def look_up_calls(inquiry: Inquiry) -> None:
         member = inquiry.claims.get((node.func, "member"))
         if member and isinstance(member.result, Refuted) and not results.has_fault:
             continue  # What does not exist is never called.
+        if member and isinstance(member.result, Unknown) and not results.has_fault:
+            results = CallResults.all(node, member.result)  # No signature is surer than its name.
         if results.call:
             inquiry.record(node, "call", label_of(node), usage.locate_call(node), results.call)
         for each in node.keywords:
@@ -52,13 +60,33 @@ def _results(inquiry: Inquiry, node: ast.Call) -> CallResults:
     for callee in callees:
         results = _judge(inquiry, node, callee, may_fault)
         if not results.has_fault:
-            return results  # In a union, one member that takes the arguments is enough.
+            # In a union, one member that takes the arguments rules out a fault.
+            others = [each for each in callees if each is not callee]
+            return _unless_refused(inquiry, node, others, results) if others else results
         faulty.append(results)
-    if isinstance(node.func, ast.Attribute) and inquiry.usage.provides(node.func.attr):
-        return faulty[0].excused(exemptions.SET_BY_PROGRAM)
+    if isinstance(node.func, ast.Attribute) and (
+        provided := inquiry.usage.exemption_for(node.func.attr)
+    ):
+        return faulty[0].excused(provided)
     if inquiry.usage.guards.expects_failure(node, "TypeError"):
         return faulty[0].excused(exemptions.GUARDED_USE)
     return faulty[0]
+
+
+def _unless_refused(
+    inquiry: Inquiry, node: ast.Call, others: list[Entity], results: CallResults
+) -> CallResults:
+    """Withdraw the confirmation of whatever another member of the union refuses."""
+    whole, keywords = results.call, dict(results.keywords)
+    for callee in (each for each in others if isinstance(each, ClassRef | FunctionRef)):
+        call = CallSite(inquiry, node, callee, functions_called(callee))
+        for function in call.functions:
+            if isinstance(whole, Confirmed) and problems_of(call, function):
+                whole = exemptions.PART_OF_UNION
+            for name, result in keywords.items():
+                if isinstance(result, Confirmed) and refusal_of(function, name, keywords):
+                    keywords[name] = exemptions.PART_OF_UNION
+    return CallResults(whole, keywords)
 
 
 def _callees(inquiry: Inquiry, node: ast.Call) -> tuple[list[Entity], bool]:
@@ -102,13 +130,15 @@ def _judge(inquiry: Inquiry, node: ast.Call, callee: Entity, may_fault: bool) ->
         return _called_module(inquiry, node, callee)
     functions = functions_called(callee)
     if not functions or not isinstance(callee, ClassRef | FunctionRef):
-        return judge_own_call(inquiry, node, callee) or _unknown_callee(inquiry, node)
+        return judge_own_call(inquiry, node, callee) or CallResults.all(
+            node, unknown_value(inquiry, node.func, UNKNOWN_CALLEE)
+        )
     call = CallSite(inquiry, node, callee, functions)
     receiver = callee.receiving_class if isinstance(callee, FunctionRef) else None
     if receiver and is_protocol(receiver):
         return _confirmed_or(call, exemptions.INTERFACE)
     if not may_fault:
-        return _confirmed_or(call, exemptions.UNCONFIRMED_ABSENCE)
+        return _confirmed_or(call, UNCONFIRMED_MISFIT)
     results = CallResults(None, {name: judge_keyword(call, name) for name in call.keywords})
     return results if results.has_fault else CallResults(judge_arguments(call), results.keywords)
 
@@ -120,14 +150,6 @@ def _confirmed_or(call: CallSite, exemption: Unknown) -> CallResults:
         return keywords._replace(call=UNPACKED_ARGUMENTS)
     is_unfit = any(problems_of(call, each) for each in call.functions)
     return keywords._replace(call=exemption if is_unfit else fitting(call))
-
-
-def _unknown_callee(inquiry: Inquiry, node: ast.Call) -> CallResults:
-    """The call of an unknown member is unknown for the same reason."""
-    member = inquiry.claims.get((node.func, "member"))
-    if member and isinstance(member.result, Unknown):
-        return CallResults.all(node, member.result)
-    return CallResults.all(node, unknown_value(inquiry, node.func, UNKNOWN_CALLEE))
 
 
 def _called_module(inquiry: Inquiry, node: ast.Call, module: ModuleRef) -> CallResults:

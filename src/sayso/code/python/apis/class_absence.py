@@ -11,6 +11,7 @@ from sayso.code.python.apis.module_absence import neighbours_of
 from sayso.code.python.apis.openness import (
     is_bag,
     is_interface,
+    is_metaclass,
     is_mostly_abstract,
     openness_of,
     own_openness,
@@ -103,6 +104,8 @@ def _from_plain_class(
         return exemptions.PRIVATE_NAME
     if is_interface(cls):
         return exemptions.INTERFACE
+    if is_metaclass(cls):
+        return exemptions.METACLASS.because(f"it is some class whose metaclass is {cls.name}")
     if is_bag(cls):
         return exemptions.ATTRIBUTE_BAG
     proof = f"neither {cls.name} nor its base classes define `{name}`"

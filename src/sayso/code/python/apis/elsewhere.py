@@ -30,6 +30,9 @@ def provided_elsewhere(
         return exemptions.FIELD_DECORATOR
     if _is_registered(usage, node):
         return exemptions.REGISTERED_NAME
+    is_open = isinstance(receiver, Instance) and not receiver.exact
+    if is_open and _is_in_a_subclass(scene, cls, name):
+        return exemptions.SUBCLASS
     # Nothing can be set on the built-in types, and a patch on the standard library is rare.
     owners = [each.module for each in cls.ancestors() if each.module.shelf.role != "stdlib"]
     shelves = {shelf for module in owners for shelf in world.circle(module)} | set(world.own)
@@ -46,14 +49,16 @@ def provided_elsewhere(
     setters = [setter for each in cls.ancestors() for setter in each.definition.setters]
     if setters and any(_passes_keyword(shelf, setters, name) for shelf in shelves):
         return exemptions.KEYWORD_SETTER
-    if not isinstance(receiver, Instance) or receiver.exact:
-        return None
+    return None
+
+
+def _is_in_a_subclass(scene: Scene, cls: ClassRef, name: str) -> bool:
     # These may have the member from a second base, which a search by definition would miss.
+    is_builtin = cls.module.name == "builtins"
     nearby = [*classes_in(scene.module), *(() if is_builtin else classes_in(cls.module))]
     own = (each for each in nearby if each.definition.bases and name in each.names())
-    if any(cls.key in {base.key for base in each.ancestors()} for each in own):
-        return exemptions.SUBCLASS
-    return exemptions.SUBCLASS if world.subclasses_defining(cls, name) else None
+    is_near = any(cls.key in {base.key for base in each.ancestors()} for each in own)
+    return is_near or bool(scene.world.subclasses_defining(cls, name))
 
 
 def _is_registered(usage: Usage, node: ast.Attribute) -> bool:

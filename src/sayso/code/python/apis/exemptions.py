@@ -13,143 +13,149 @@ GUARDED_USE = Unknown(
     "guarded-use",
     "the program is ready for it to be missing",
     _RUN,
-    "",
+    "urllib3's former `SNIMissingWarning`, imported under `except ImportError`",
 )
 SET_BY_PROGRAM = Unknown(
     "set-by-program",
-    "the program sets it, patches it or tests for it",
+    "the program sets it or patches it",
     _RUN,
-    "",
+    "a `base_url` that the program stores on a requests `Session`",
 )
 COMPUTED_ATTRIBUTES = Unknown(
     "computed-attributes",
     "the program sets attributes of the object by computed names",
     _RUN,
-    "",
+    "options that a `setattr` loop copies onto a requests `Session`",
 )
 REGISTERED_NAME = Unknown(
     "registered-name",
     "the program registers a definition of that name with the object",
     _RUN,
-    "",
+    "Pony's `db.Tag`, for a `class Tag(db.Entity)`",
 )
 KNOWN_BY_DEFAULT = Unknown(
     "known-by-default",
     "the parameter's type is known only from its default",
     _ANNOTATE,
-    "",
+    "a parameter `retries=3` that is given urllib3's `Retry`",
 )
 PARTIAL_CLASS = Unknown(
     "partial-class",
     "the class may be a mixin, or shown only in part",
     "Check the whole project, and declare what a mixin relies on.",
-    "",
+    "`self.headers` in a mixin for a requests `Session`",
 )
 INJECTED_NAME = Unknown(
     "injected-name",
     "a host or a library may put the name among the built-ins",
     "Import or declare it.",
-    "",
+    "the `_` that the standard library's `gettext.install` adds",
 )
 
 # Declarations that are not the whole truth.
 UNCONFIRMED_ABSENCE = Unknown(
     "unconfirmed-absence",
-    "the source lacks it, but the type checker does not find it missing",
+    "no definition was found, but the type checker does not report it missing",
     _RUN,
-    "",
+    "Python-Markdown's `Markdown.toc`, which an extension sets",
 )
 SPECIAL_NAME = Unknown(
     "special-name",
-    "the interpreter supplies many names that start with two underscores",
+    "the interpreter and libraries set many names that start with two underscores",
     _RUN,
-    "",
+    "`__attrs_attrs__`, which attrs sets on a class",
 )
 PRIVATE_NAME = Unknown(
     "private-name",
     "stubs leave private names out",
     "Use a public name.",
-    "",
+    "the standard library's `re._MAXCACHE`",
 )
 OMITTED_FROM_STUB = Unknown(
     "omitted-from-stub",
     "the stub lacks it, but the code behind the stub may have it",
     _RUN,
-    "",
+    "the standard library's `re.Scanner`",
 )
 OLD_PYTHON = Unknown(
     "old-python",
     "the standard library of so old a Python is not described",
-    "Check for a newer Python.",
-    "",
+    "Check for Python 3.10 or later.",
+    "the standard library's `collections.Mapping`, on Python 3.7",
 )
 
 # Classes.
 UNREAD_BASE = Unknown(
     "unread-base",
     "a base class could not be read",
-    "Declare or pin the package of the base class.",
-    "",
+    "If its package was not read, declare or pin that. Otherwise run the code, with --run.",
+    "TinyDB's `TinyDB.insert`, whose base class is the result of a call",
 )
 METACLASS = Unknown(
     "metaclass",
     "its metaclass may supply the member",
     _RUN,
-    "",
+    "`Point.y`, for a field of a `ctypes.Structure`",
 )
 GETATTR_HOOK = Unknown(
     "getattr-hook",
     "a `__getattr__` may supply it",
     _RUN,
-    "",
+    "TinyDB's `Query().address`",
 )
 INTERFACE = Unknown(
     "interface",
     "the type is an interface, and what stands behind it may have more",
     _ANNOTATE,
-    "",
+    "`getlist` of urllib3's `HTTPHeaderDict`, annotated as a `Mapping`",
 )
 ATTRIBUTE_BAG = Unknown(
     "attribute-bag",
-    "the class exists to be given attributes",
+    "the class declares no members, so its objects get theirs elsewhere",
     _RUN,
-    "",
+    "the `state` that a transitions `Machine` sets on an empty model class",
 )
 ABSTRACT_BASE = Unknown(
     "abstract-base",
     "the class is mostly abstract, so the object is of some subclass",
     _ANNOTATE,
-    "",
+    "TinyDB's `db.storage.flush`, where the `Storage` is a `CachingMiddleware`",
 )
 SUBCLASS = Unknown(
     "subclass",
     "a subclass has it, and the object may be of that class",
     _ANNOTATE,
-    "",
+    "`max_retries` of the adapter that a requests `Session.get_adapter` gives",
+)
+PART_OF_UNION = Unknown(
+    "part-of-union",
+    "the value may be of several types, and not all of them have it",
+    "Narrow the value with `isinstance`, or annotate it with its own class.",
+    "the standard library's `ipaddress.ip_address(text).scope_id`, which only IPv6 has",
 )
 GENERATED_MEMBERS = Unknown(
     "generated-members",
     "the class makes members at run time",
     _RUN,
-    "",
+    "the standard library's `ConfigParser.getlist`, made from `converters`",
 )
 FIELD_DECORATOR = Unknown(
     "field-decorator",
     "a field is declared as its value, but is an object with decorators",
     _RUN,
-    "",
+    "attrs' `@retries.validator`, after `retries = attr.ib(default=3)`",
 )
 PATCHED = Unknown(
     "patched",
-    "a package or the project sets that name from outside",
+    "a package or the project sets an attribute of that name on some object",
     _RUN,
-    "",
+    "CherryPy's `cherrypy.tools.json_out`",
 )
 KEYWORD_SETTER = Unknown(
     "keyword-setter",
     "a method turns a keyword of that name into an attribute",
     _RUN,
-    "",
+    "Jinja's `install_null_translations`, which `Environment.extend` sets",
 )
 
 # Modules.
@@ -157,31 +163,43 @@ NAMESPACE_PACKAGE = Unknown(
     "namespace-package",
     "another distribution may add to this namespace package",
     "Declare or pin the distribution that has it.",
-    "",
+    "`zope.event`, as an optional import beside zope.interface",
 )
 IMPORT_HOOK = Unknown(
     "import-hook",
     "the package changes how its modules are imported",
     _RUN,
-    "",
+    "requests' `requests.packages.urllib3`",
 )
 COMPILED_MODULE = Unknown(
     "compiled-module",
     "compiled code may supply it",
     _RUN,
-    "",
+    "lxml's `lxml.etree.fromstring`",
 )
 DYNAMIC_MODULE = Unknown(
     "dynamic-module",
     "the module makes or copies names at run time",
     _RUN,
-    "",
+    "toolz's `toolz.curried.operator.add`",
+)
+TYPING_ONLY = Unknown(
+    "typing-only",
+    "the module binds it only for type checkers, under `if TYPE_CHECKING`",
+    "Use it only in annotations that are not evaluated, or run the code, with --run.",
+    "Python-Markdown's `markdown.util.etree`, in an annotation",
+)
+UNLOADED_SUBMODULE = Unknown(
+    "unloaded-submodule",
+    "it is a submodule, and nothing is seen to import it",
+    "Import the submodule.",
+    "the standard library's `logging.handlers`, which `logging.config` loads",
 )
 BUILT_MODULE = Unknown(
     "built-module",
     "the project has no such file, but a build may make it",
     "Check after the build.",
-    "",
+    "the `_version.py` that setuptools-scm writes",
 )
 
 # Calls.
@@ -189,17 +207,17 @@ DECORATED_FUNCTION = Unknown(
     "decorated-function",
     "a decorator may change what the function takes",
     _RUN,
-    "",
+    "XlsxWriter's `write_number`, given a cell's name for its row and column",
 )
 CALLABLE_MODULE = Unknown(
     "callable-module",
     "the module may make itself callable",
     _RUN,
-    "",
+    "q's `q(value)`, after `import q`",
 )
 DECLARED_WITHOUT_SELF = Unknown(
     "declared-without-self",
     "an interface may declare its methods without `self`",
     _RUN,
-    "",
+    "a method of a zope.interface `Interface`",
 )

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from sayso.code.facts import BadCall, CalledModule, Change, MissingName
 from sayso.code.python import stdlib
+from sayso.code.python.apis import exemptions
 from sayso.code.python.apis.history import History, Query
 from sayso.code.python.apis.scene import Scene
 from sayso.code.python.symbols.entities import ModuleRef
@@ -32,9 +33,19 @@ class Inquiry:
         self.claims: dict[tuple[ast.AST, Kind], Claim] = {}
         self.unchecked: list[Unchecked] = []
         self._history = history
+        python = self.world.python
+        is_old = python < stdlib.OLDEST_DESCRIBED
+        self._undescribed = f"Python {stdlib.show_version(python)}" if is_old else None
+        """A source that confirms only modules: typeshed does not date what else came before."""
 
     def record(self, node: ast.AST, kind: Kind, name: str, place: Location, result: Result) -> None:
         """Give a use its result, in place of any earlier one. A fault goes to the rules too."""
+        if (
+            isinstance(result, Confirmed)
+            and result.source == self._undescribed
+            and kind != "import"
+        ):
+            result = exemptions.OLD_PYTHON
         if isinstance(result, Confirmed | Unknown):
             self.claims[node, kind] = Claim(kind, name, place, result)
             return

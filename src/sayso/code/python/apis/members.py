@@ -9,6 +9,7 @@ from sayso.code.python.apis.absence import Absence
 from sayso.code.python.apis.class_absence import absent_from_class
 from sayso.code.python.apis.history import Query
 from sayso.code.python.apis.inquiry import Inquiry, Result
+from sayso.code.python.apis.loading import typing_only, unloaded_submodule
 from sayso.code.python.apis.lookalikes import lookalike_member
 from sayso.code.python.apis.module_absence import absent_from_module, tabled_advice
 from sayso.code.python.apis.presence import confirm_member
@@ -61,10 +62,8 @@ def unknown_value(inquiry: Inquiry, node: ast.expr, kind: Unknown) -> Unknown:
 
 def _attribute(inquiry: Inquiry, node: ast.Attribute, place: Location) -> Result:
     usage, receivers = inquiry.usage, inquiry.scene.entities(node.value)
-    # In a union, one member that has it is enough.
-    for each in receivers:
-        if confirmed := confirm_member(inquiry.world, each, node.attr):
-            return confirmed
+    if present := _present(inquiry, node, receivers):
+        return present
     known: list[Entity] = [each for each in receivers if each is not Gap.OPAQUE]
     # A parameter is known by its default alone, and callers may pass something else.
     by_default = 0 < len(known) < len(receivers) and usage.is_parameter(node.value)
@@ -74,8 +73,8 @@ def _attribute(inquiry: Inquiry, node: ast.Attribute, place: Location) -> Result
         if not isinstance(found := _absence(inquiry, node, each), Absence):
             return found
         absences.append(found)
-    if usage.provides(node.attr):
-        return exemptions.SET_BY_PROGRAM
+    if provided := usage.exemption_for(node.attr):
+        return provided
     if usage.guards.expects_failure(node, "AttributeError"):
         return exemptions.GUARDED_USE
     absence = absences[0]
@@ -89,6 +88,21 @@ def _attribute(inquiry: Inquiry, node: ast.Attribute, place: Location) -> Result
     return _missing(inquiry, owner, label, node, place, absence, receivers)
 
 
+def _present(
+    inquiry: Inquiry, node: ast.Attribute, receivers: list[Entity]
+) -> Confirmed | Unknown | None:
+    """None unless a receiver has the member. One of a union rules out a fault, and no more."""
+    scene, name = inquiry.scene, node.attr
+    found = [(each, confirm_member(inquiry.world, each, name)) for each in receivers]
+    owner, confirmed = next((pair for pair in found if pair[1]), (None, None))
+    if confirmed and not all(has or isinstance(each, Gap) or is_none(each) for each, has in found):
+        return exemptions.PART_OF_UNION
+    if not isinstance(owner, ModuleRef):
+        return confirmed
+    doubt = typing_only(scene, node, owner, name) or unloaded_submodule(scene, owner, name)
+    return doubt or confirmed
+
+
 def _imported_name(
     inquiry: Inquiry,
     module: ModuleRef,
@@ -97,6 +111,10 @@ def _imported_name(
     place: Location,
 ) -> Result:
     if confirmed := confirm_member(inquiry.world, module, alias.name):
+        doubt = typing_only(inquiry.scene, statement, module, alias.name)
+        # `from` loads a submodule by itself.
+        if doubt and inquiry.world.source.module(f"{module.name}.{alias.name}") is Gap.ABSENT:
+            return doubt
         return confirmed
     flagged = inquiry.scene.complaint_from(alias, "missing-module-member") is not None
     absence = absent_from_module(inquiry.world, module, alias.name, flagged)
@@ -104,8 +122,8 @@ def _imported_name(
         return absence
     if inquiry.usage.guards.expects_failure(statement, "ImportError"):
         return exemptions.GUARDED_USE
-    if inquiry.usage.provides(alias.name):
-        return exemptions.SET_BY_PROGRAM
+    if provided := inquiry.usage.exemption_for(alias.name):
+        return provided
     return _missing(inquiry, module, module.name, alias, place, absence, [module])
 
 

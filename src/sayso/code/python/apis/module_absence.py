@@ -74,7 +74,7 @@ def _absent_from_open_module(
         # A lazy loader may serve even what the stub imports only for itself.
         in_stub = described.member(name, inside=not module.is_stub)
         if not isinstance(in_stub, Gap) or in_stub is Gap.OPAQUE:
-            return confirm_member(world, described, name) or _doubt_about(module)
+            return _declared(world, module, described, name)
         if flagged:
             return _absent_from_stub(world, module, described, name)
         if in_stub is Gap.HIDDEN:
@@ -82,13 +82,32 @@ def _absent_from_open_module(
     return _absent_from_dynamic_module(world, module, name, flagged)
 
 
+def _declared(world: World, module: ModuleRef, stub: ModuleRef, name: str) -> Confirmed | Unknown:
+    """The result of a name that the module's stub has, and its source does not show."""
+    package = world.release_of(module) if stub.shelf.role == "stubs" else None
+    if package and not package.words.knows(name):
+        reason = "only a stub package declares it, and that may describe another release"
+        return _doubt_about(module).because(reason)
+    return confirm_member(world, stub, name) or _doubt_about(module)
+
+
 def _doubt_about(module: ModuleRef) -> Unknown:
     """How a module whose source does not list all its names may come by one."""
-    if module.is_stub:
-        return exemptions.COMPILED_MODULE
-    if module.catch_all:
+    if module.catch_all and not module.is_stub:
         return exemptions.GETATTR_HOOK.because(f"the `__getattr__` of {module.name} may supply it")
+    if _is_or_stars_compiled_code(module, set()):
+        return exemptions.COMPILED_MODULE
     return exemptions.DYNAMIC_MODULE.because(f"{module.name} makes or copies names at run time")
+
+
+def _is_or_stars_compiled_code(module: ModuleRef | Gap, seen: set[str]) -> bool:
+    if not isinstance(module, ModuleRef):
+        return module is Gap.OPAQUE
+    stars = set(module.summary.stars) - seen
+    seen |= stars
+    return (module.is_stub and module.shelf.role != "stdlib") or any(
+        _is_or_stars_compiled_code(module.library.module(star), seen) for star in stars
+    )
 
 
 def tabled_advice(module: ModuleRef, name: str) -> str | None:
@@ -143,7 +162,8 @@ def _absent_from_dynamic_module(
         and "__getattr__" in module.text
         and not module.summary.exports
     ):
-        return exemptions.IMPORT_HOOK
+        reason = f"{module.name} replaces itself with an object whose `__getattr__` may supply it"
+        return exemptions.GETATTR_HOOK.because(reason)
     if package.role == "project" or _spells(module, name) or _holds_packed(module, name):
         return doubt
     neighbours = neighbours_of(module)
@@ -153,8 +173,8 @@ def _absent_from_dynamic_module(
         return Absence(proof, 0.95, doubt, "Port the code to this release's own interface.")
     if is_compiled and (not sees_everything or Gap.OPAQUE in neighbours):
         if not flagged or module.catch_all or _takes_from_compiled_code(module, set()):
-            return exemptions.COMPILED_MODULE
-        return Absence(f"{module.path} does not define `{name}`", 0.9, exemptions.COMPILED_MODULE)
+            return doubt
+        return Absence(f"{module.path} does not define `{name}`", 0.9, doubt)
     catch_all = module.catch_all
     serves_all = catch_all and catch_all.fallback == "anything" and not _can_refuse(module)
     if (serves_all and not flagged) or _is_composed(module, name):

@@ -76,8 +76,8 @@ def _may_be_defined(inquiry: Inquiry, node: ast.Name, prompt: str) -> Confirmed 
         return exemptions.INJECTED_NAME
     if name.startswith("__"):
         return exemptions.SPECIAL_NAME
-    if usage.provides(name):
-        return exemptions.SET_BY_PROGRAM
+    if provided := usage.exemption_for(name):
+        return provided
     uses = (each for each in usage.guards.nodes if isinstance(each, ast.Name) and each.id == name)
     if any(usage.guards.expects_failure(each, "NameError") for each in uses):
         return exemptions.GUARDED_USE

@@ -34,9 +34,12 @@ def rewrites_its_body(cls: ClassRef) -> bool:
 
 
 def is_bag(cls: ClassRef) -> bool:
-    """A class with no members of its own exists to be given some; a metaclass makes classes."""
-    is_metaclass = any(each.key == ("builtins", "type") for each in cls.ancestors())
-    return is_metaclass or all(name.startswith("__") for name in cls.names())
+    """A class with no members of its own exists to be given some."""
+    return all(name.startswith("__") for name in cls.names())
+
+
+def is_metaclass(cls: ClassRef) -> bool:
+    return any(each.key == ("builtins", "type") for each in cls.ancestors())
 
 
 def is_protocol(cls: ClassRef) -> bool:

@@ -5,13 +5,16 @@ import re
 from collections import defaultdict
 from functools import cached_property
 
+from sayso.code.python.apis import exemptions
 from sayso.code.python.apis.flow import Flow
 from sayso.code.python.guards import Guards
 from sayso.code.python.program import Program
 from sayso.code.python.symbols.expressions import FunctionNode, chain_of, last_name, string_of
+from sayso.core.claims import Unknown
 from sayso.core.report import Location
 
 _REFLECTION = re.compile(r"(?i:attr|patch|mock)|^object$|^Replace")
+_QUESTIONS = {"getattr", "hasattr"}
 _MOST_STEPS_SHOWN = 5
 
 
@@ -80,6 +83,13 @@ class Usage:
         """Whether the program sets the attribute, or asks if it is there."""
         return attribute in self.stored or attribute in self._reflected
 
+    def exemption_for(self, attribute: str) -> Unknown | None:
+        """Which of the two it does, if either."""
+        if not self.provides(attribute):
+            return None
+        is_asked = attribute not in self.stored and self._reflected[attribute] <= _QUESTIONS
+        return exemptions.GUARDED_USE if is_asked else exemptions.SET_BY_PROGRAM
+
     def sets_computed_names(self, receiver: ast.expr) -> bool:
         return bool({chain_of(receiver), ("self",), ("cls",)} & self._open_receivers)
 
@@ -122,10 +132,14 @@ class Usage:
         return line, self.program.column(line, node.end_col_offset or 0)
 
     @cached_property
-    def _reflected(self) -> set[str]:
-        calls = (call for call in self.calls if _REFLECTION.search(last_name(call.func)))
-        texts = (string_of(argument) for call in calls for argument in call.args[:2])
-        return {text.rpartition(".")[2] for text in texts if text}
+    def _reflected(self) -> dict[str, set[str]]:
+        """The attributes that are named in strings, each with the functions that get them."""
+        found: dict[str, set[str]] = {}
+        for call in self.calls:
+            if _REFLECTION.search(function := last_name(call.func)):
+                for text in filter(None, map(string_of, call.args[:2])):
+                    found.setdefault(text.rpartition(".")[2], set()).add(function)
+        return found
 
     @cached_property
     def _open_receivers(self) -> set[tuple[str, ...]]:
