@@ -47,6 +47,7 @@ def parse_arguments(parts):
     add("--show", action="store_true", help="list every difference, miss and false alarm")
     add("--python", default=sys.executable, help="check with the sayso that this Python has")
     add("--reports", type=Path, metavar="FOLDER", help="write the whole reports here")
+    add("--trust-cache", action="store_true", help="reuse what earlier code put in the cache")
     add("--cold", action="store_true", help="start from an empty cache, and keep none")
     arguments = parser.parse_args()
     for start in arguments.parts:
@@ -76,8 +77,9 @@ def run(parts, arguments):
         folder = Path(scratch) / "work"
         folder.mkdir()
         kept, ports = (Path(scratch), [0]) if arguments.cold else (KEPT, PORTS)
+        source = None if arguments.trust_cache else arguments.source
         with (
-            Front(ports=ports, kept=kept, source=arguments.source) as front,
+            Front(ports=ports, kept=kept, source=source) as front,
             ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool,
         ):
             isolate(front, folder)

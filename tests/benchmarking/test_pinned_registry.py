@@ -7,6 +7,7 @@ from pinned.pins import Pins
 from registry import Registry
 
 import sayso
+from sayso.core.cache import Cache
 
 
 @pytest.fixture
@@ -109,3 +110,16 @@ def test_the_fixture_checks_against_real_releases(pinned_checker):
     report = pinned_checker.check(sayso.Case(files=files))
     assert report.complete
     assert {each.location.file for each in report.findings if each.severity != "low"} == set(files)
+
+
+@pytest.mark.parametrize(("trusted", "left"), [(False, {"files"}), (True, {"files", "summaries"})])
+def test_other_code_finds_only_the_downloads_unless_it_trusts_the_cache(tmp_path, trusted, left):
+    source = tmp_path / "source"
+    source.mkdir()
+    with Front(ports=[0], kept=tmp_path, source=source) as front:
+        cache = Cache(str(front.home))
+        for section in ("files", "summaries"):
+            cache.put(section, "key", 1)
+    (source / "new.py").write_text("changed = True")
+    Front(ports=[int(front.home.name)], kept=tmp_path, source=None if trusted else source).close()
+    assert {each for each in ("files", "summaries") if cache.get(each, "key", int)} == left

@@ -35,6 +35,7 @@ class Front:
     sayso's cache keys hold the index's address, so a front takes the first free one of a few fixed
     ports, and `home` is the folder that is kept for that port. Holding the port locks the folder.
     `source` is the package that will use it: what other code concluded is dropped from its cache.
+    With None, that is kept.
     """
 
     def __init__(self, pins=None, *, ports=PORTS, kept=KEPT, source=Path(sayso.__file__).parent):
@@ -146,15 +147,18 @@ def _listen(ports):
 
 def _drop_stale(home, pins, source):
     """Keep only the downloads, unless the same code filled the cache under the same pins."""
-    digest = hashlib.sha256(str(pins).encode())
-    for path in sorted(source.rglob("*")):
-        if path.is_file() and path.suffix != ".pyc":
-            digest.update(path.read_bytes())
+    wanted = f"{_hash([str(pins).encode()])} "
+    if source:
+        files = (path for path in sorted(source.rglob("*")) if path.suffix != ".pyc")
+        wanted += _hash(path.read_bytes() for path in files if path.is_file())
     stamp = home / "filled-by"
-    if stamp.exists() and stamp.read_text() == digest.hexdigest():
-        return
-    for section in Cache(str(home)).root.glob("*"):
-        if section.name not in DOWNLOADS:
-            shutil.rmtree(section)
+    if not (stamp.exists() and stamp.read_text().startswith(wanted)):
+        for section in Cache(str(home)).root.glob("*"):
+            if section.name not in DOWNLOADS:
+                shutil.rmtree(section)
     home.mkdir(parents=True, exist_ok=True)
-    stamp.write_text(digest.hexdigest())
+    stamp.write_text(wanted)
+
+
+def _hash(contents):
+    return hashlib.sha256(b"".join(contents)).hexdigest()
