@@ -188,3 +188,21 @@ def test_an_answer_copied_from_a_web_page(check):
 def test_python_itself_as_a_requirement(check):
     (finding,) = check({"requirements.txt": "python>=3.9\nexample-tides"}).findings
     assert "requires-python" in finding.suggestion
+
+
+@pytest.mark.parametrize("has_length", [False, True])
+@pytest.mark.parametrize("is_whole", [False, True])
+def test_only_a_page_with_its_end_lacks_a_release(check, registry, has_length, is_whole):
+    registry.html = True
+    page = b"<html><body>" + registry.page("example-mason") + b"</body></html>" * is_whole
+
+    def answer(handler):
+        handler.send_response(200)
+        if has_length:
+            handler.send_header("Content-Length", len(page))
+        handler.end_headers()
+        handler.wfile.write(page)
+
+    registry.fail(answer, "/example-mason/")
+    report = check({"requirements.txt": "example-mason==4.0\n"})
+    assert (report.complete, len(report.findings)) == (is_whole, is_whole)

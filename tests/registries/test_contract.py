@@ -1,7 +1,9 @@
 """What every back end of the registry interface must do. A new one adds a row to BACK_ENDS."""
 
+import shutil
 import socket
 import time
+import urllib.request
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -63,7 +65,7 @@ BACK_ENDS = {
 
 class Trial:
     def __init__(self, back_end, server, home):
-        self.back_end, self.server, self._home = back_end, server, home
+        self.back_end, self.server, self.home = back_end, server, home
         self.tides, self.absent = map(back_end.name.format, ("tides", "absent"))
         self.clients = []
 
@@ -74,7 +76,7 @@ class Trial:
     def client(self, url=None, offline=False, timeout=5):
         """As a new process would have: only the cache on disk is shared."""
         self.clients.append(http.Http(timeout, offline))
-        return self.back_end.client(url or self.server.url, self.clients[-1], Cache(self._home))
+        return self.back_end.client(url or self.server.url, self.clients[-1], Cache(self.home))
 
     def look_up(self, requirement):
         return look_up(self.client(), self.tides, requirement, since=time.time())
@@ -86,7 +88,7 @@ def trial(request, tmp_path, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     back_end = BACK_ENDS[request.param]
     with back_end.server(tmp_path) as server:
-        trial = Trial(back_end, server, str(tmp_path))
+        trial = Trial(back_end, server, str(tmp_path / "cache"))
         trial.publish(back_end.popular, "1.0.0")
         trial.publish(trial.tides, "1.10.0", "1.2.0", "2.0.0")
         yield trial
@@ -120,6 +122,56 @@ def test_requirements(trial):
         "1.2.0",
     ]
     assert trial.look_up("?! what") == (None, None)
+
+
+def serve_cut(trial, cut, length):
+    """Serves the package's listing only as far as `cut` keeps it."""
+    trial.look_up("")
+    path = next(each.path for each in trial.server.requests if "tides" in each.path)
+    with urllib.request.urlopen(trial.server.address + path) as reply:
+        whole = reply.read()
+    kept = cut(whole)
+
+    def answer(handler):
+        handler.send_response(200)
+        if length:
+            handler.send_header("Content-Length", len(whole if length == "whole" else kept))
+        handler.end_headers()
+        handler.wfile.write(kept)
+
+    shutil.rmtree(trial.home)
+    trial.server.fail(answer, path)
+
+
+CUTS = {
+    "in a version": lambda page: page[: page.rindex(b"2.0.0") + 2],
+    "between versions": lambda page: page[: page.rfind(b"\n", 0, page.index(b"2.0.0")) + 1],
+}
+
+
+@pytest.mark.parametrize("html", [False, True])
+@pytest.mark.parametrize(
+    ("cut", "length"),
+    [
+        *((cut, length) for cut in CUTS for length in ("whole", None)),
+        ("in a version", "fitting"),
+    ],
+)
+def test_a_listing_that_was_cut_short_is_an_outage_and_is_not_kept(trial, cut, length, html):
+    trial.server.html = html
+    serve_cut(trial, CUTS[cut], length)
+    with pytest.raises(UnavailableError):
+        trial.look_up(trial.back_end.exactly.format("2.0.0"))
+    trial.server.recover()
+    assert "2.0.0" in versions(trial.client().package(trial.tides))
+
+
+@pytest.mark.parametrize("html", [False, True])
+def test_a_whole_listing_without_a_length_confirms_its_versions(trial, html):
+    trial.server.html = html
+    serve_cut(trial, lambda page: page, None)
+    release, fact = trial.look_up(trial.back_end.exactly.format("2.0.0"))
+    assert (release.version.lstrip("v"), fact) == ("2.0.0", None)
 
 
 def test_a_withdrawn_release(trial):

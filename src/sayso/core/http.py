@@ -36,6 +36,12 @@ class Response(Struct, frozen=True):
     """By lower-case name."""
     body: bytes = b""
 
+    @property
+    def is_framed(self) -> bool:
+        """Whether a body that was cut short would have shown, which a closed connection hides."""
+        is_chunked = "chunked" in self.headers.get("transfer-encoding", "").lower()
+        return is_chunked or self.headers.get("content-length", "").isdecimal()
+
 
 class _TransientError(UnavailableError):
     def __init__(self, message: str, retry_after: float = 0, last: Response | None = None) -> None:

@@ -42,14 +42,16 @@ class Crates(RemoteRegistry):
         if not _NAME.fullmatch(name.lower()):
             return None
         for spelling in _spellings(name.lower()):
-            if (body := self._get(_path(spelling))) is not None:
-                lines = filter(bytes.strip, body.splitlines())
+            if page := self._response(_path(spelling)):
+                lines = filter(bytes.strip, page.body.splitlines())
                 rows = [msgspec.json.decode(line, type=_Row) for line in lines]
                 rows.sort(key=lambda row: semver.order(row.vers))
                 if not rows:
                     raise ValueError("a crate has at least one version")
                 releases = [Release(row.vers, "" if row.yanked else None) for row in rows]
-                return with_latest(rows[-1].name, releases, semver.is_final)
+                return with_latest(
+                    rows[-1].name, releases, semver.is_final, self._doubt_about(page)
+                )
         return None
 
 

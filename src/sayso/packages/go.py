@@ -5,6 +5,7 @@ import re
 import msgspec
 
 from sayso.core.errors import UnavailableError
+from sayso.core.http import Response
 from sayso.packages import semver
 from sayso.packages.interface import DoubtfulAbsenceError, Package, Release
 from sayso.packages.remote import RemoteRegistry, with_latest
@@ -37,7 +38,8 @@ class GoProxy(RemoteRegistry):
             return None
         module = _escaped(name)
         listed = self._get_in_time(f"{module}/@v/list")
-        versions = [row.split()[0] for row in (listed or b"").decode().splitlines() if row.strip()]
+        rows = listed.body.decode().splitlines() if listed else []
+        versions = [row.split()[0] for row in rows if row.strip()]
         if not all(map(semver.parse, versions)):
             raise ValueError("it is not a list of versions")
         if not versions:
@@ -52,21 +54,23 @@ class GoProxy(RemoteRegistry):
         # The newest go.mod speaks for every version.
         newest = max(versions, key=lambda each: ("+" not in each, semver.order(each)[1::-1]))
         notes = (self._get(f"{module}/@v/{_escaped(newest)}.mod") or b"").decode(errors="replace")
-        return with_latest(name, _releases(versions, notes.replace("\r", "")), semver.is_final)
+        releases = _releases(versions, notes.replace("\r", ""))
+        doubt = self._doubt_about(listed) if listed else None
+        return with_latest(name, releases, semver.is_final, doubt)
 
     def _fetch_unlisted(self, name: str, version: str) -> bool:
         """Commits, branches and pseudo-versions are never listed."""
         if not _PATH.fullmatch(name) or not _REVISION.fullmatch(version):
             return False
-        body = self._get_in_time(f"{_escaped(name)}/@v/{_escaped(version)}.info")
-        return body is not None and bool(msgspec.json.decode(body, type=_Info).version)
+        info = self._get_in_time(f"{_escaped(name)}/@v/{_escaped(version)}.info")
+        return info is not None and bool(msgspec.json.decode(info.body, type=_Info).version)
 
-    def _get_in_time(self, path: str) -> bytes | None:
+    def _get_in_time(self, path: str) -> Response | None:
         """The public proxy also answers 404 when its own fetch is too slow, and says so."""
-        body = self._get(path)
-        if body is None and b"timed out" in self._http.get(self._url + path, expect=404).body:
+        page = self._response(path)
+        if page is None and b"timed out" in self._http.get(self._url + path, expect=404).body:
             raise UnavailableError(f"{self.label} timed out fetching the module")
-        return body
+        return page
 
 
 def _escaped(text: str) -> str:

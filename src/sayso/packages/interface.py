@@ -8,6 +8,9 @@ from sayso.core.errors import UnavailableError
 
 State = Literal["active", "quarantined", "security holder", "unpublished"]
 
+DOUBTFUL_SECONDS = 10
+"""How long a listing that may be cut short is used, in memory: for one check."""
+
 
 class DoubtfulAbsenceError(UnavailableError):
     """The registry says that a package is absent, and there is reason not to believe it."""
@@ -31,6 +34,8 @@ class Package(Struct, frozen=True):
     """What the registry says of a state other than active, such as a date."""
     tags: dict[str, str] = {}
     """The versions that names such as `latest` stand for."""
+    doubt: str | None = None
+    """Why the list may have lost its end. What it holds is true, but it proves no absence."""
 
 
 class Registry(Protocol):

@@ -10,8 +10,8 @@ from msgspec import MsgspecError, Struct
 
 from sayso.core.cache import Cache
 from sayso.core.errors import InputError, UnavailableError
-from sayso.core.http import Http, host_of
-from sayso.packages.interface import DoubtfulAbsenceError, Package, Release
+from sayso.core.http import Http, Response, host_of
+from sayso.packages.interface import DOUBTFUL_SECONDS, DoubtfulAbsenceError, Package, Release
 from sayso.packages.memo import Memo
 
 FOUND_SECONDS = 24 * 3600
@@ -52,6 +52,8 @@ class RemoteRegistry(ABC):
         def usable(answer: _Answer) -> bool:
             if since is not None:
                 return answer.asked_at >= since
+            if answer.package and answer.package.doubt:
+                return time.time() - answer.asked_at < DOUBTFUL_SECONDS
             if answer.package is None or not answer.package.releases:
                 return time.time() - answer.asked_at < ABSENT_SECONDS
             return self._http.offline or time.time() - answer.asked_at < FOUND_SECONDS
@@ -61,10 +63,14 @@ class RemoteRegistry(ABC):
             answer = self._cache.get("packages", key, _Answer)
             if answer is None or not usable(answer):
                 answer = _Answer(self._confirmed(name), time.time())
-                self._cache.put("packages", key, answer)
+                if not (answer.package and answer.package.doubt):
+                    self._cache.put("packages", key, answer)
             return answer
 
-        return self._answers.get(name, load, usable).package
+        package = self._answers.get(name, load, usable).package
+        if package and package.doubt and (since is not None or not package.releases):
+            raise UnavailableError(package.doubt)
+        return package
 
     def serves_unlisted(self, name: str, version: str) -> bool:
         """Whether this exact version can be fetched, though the package's list omits it."""
@@ -82,9 +88,19 @@ class RemoteRegistry(ABC):
 
     def _get(self, path: str, headers: Mapping[str, str] | None = None) -> bytes | None:
         """The body at a path under the registry's address; None when nothing is there."""
+        response = self._response(path, headers)
+        return response.body if response else None
+
+    def _doubt_about(self, lines: Response, has_its_end: bool = True) -> str | None:
+        """Why a list may be cut short. Unlike JSON or XML, lines do not show it by themselves."""
+        if lines.is_framed and has_its_end:
+            return None
+        return f"{self.label} sent a list of versions that may be cut short"
+
+    def _response(self, path: str, headers: Mapping[str, str] | None = None) -> Response | None:
         response = self._http.get(self._url + path, headers)
         if response.status == 200:
-            return response.body
+            return response
         if response.status in self.absent:
             return None
         verb = "refused access" if response.status in (401, 403) else "gave no usable answer"
@@ -117,7 +133,9 @@ class RemoteRegistry(ABC):
             raise UnavailableError(f"{self.label} sent a reply that cannot be read") from None
 
 
-def with_latest(name: str, releases: list[Release], is_final: Callable[[str], bool]) -> Package:
+def with_latest(
+    name: str, releases: list[Release], is_final: Callable[[str], bool], doubt: str | None = None
+) -> Package:
     """A package whose `latest` is the newest final release that was not withdrawn."""
     final = [each.version for each in releases if each.yanked is None and is_final(each.version)]
-    return Package(name, tuple(releases), tags={"latest": final[-1]} if final else {})
+    return Package(name, tuple(releases), tags={"latest": final[-1]} if final else {}, doubt=doubt)

@@ -25,14 +25,16 @@ class RubyGems(RemoteRegistry):
         return all(_holds(version, clause[1] or "=", clause[2]) for clause in clauses if clause)
 
     def _fetch(self, name: str) -> Package | None:
-        body = self._get(f"info/{name}") if _NAME.fullmatch(name) else None
-        if body is None:
+        page = self._response(f"info/{name}") if _NAME.fullmatch(name) else None
+        if page is None:
             return None
-        lines = body.decode().splitlines()
+        *lines, rest = page.body.decode().replace("\r", "").split("\n")
+        lines += [rest] if " " in rest else []  # Without its space, a version may be cut.
         # After the divider, each line starts with `version` or `version-platform`.
         rows = filter(str.strip, lines[lines.index("---") + 1 :])
         versions = sorted({re.split("[- ]", row)[0] for row in rows}, key=cmp_to_key(_compare))
-        return with_latest(name, list(map(Release, versions)), _is_final)
+        doubt = self._doubt_about(page, has_its_end=not rest)
+        return with_latest(name, list(map(Release, versions)), _is_final, doubt)
 
 
 def _is_final(version: str) -> bool:

@@ -45,7 +45,11 @@ class FlatIndex:
             return f"it answered {response.status}"
         if not re.search(rb"\.(whl|tar\.gz|zip)\b", response.body):
             return "it lists no archives"
-        return _LINK.findall(response.body), response.url
+        try:
+            doubt = pages.doubt_about(response)
+        except ValueError as error:
+            doubt = str(error)
+        return doubt or (_LINK.findall(response.body), response.url)
 
     def _read(self) -> tuple[list[bytes], str] | str:
         path = local_path(self._url)

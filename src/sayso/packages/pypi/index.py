@@ -14,7 +14,7 @@ from msgspec import Struct
 from sayso.core.cache import Cache
 from sayso.core.errors import InputError, UnavailableError
 from sayso.core.http import Http
-from sayso.packages.interface import DoubtfulAbsenceError
+from sayso.packages.interface import DOUBTFUL_SECONDS, DoubtfulAbsenceError
 from sayso.packages.memo import Memo
 from sayso.packages.pypi import names
 from sayso.packages.pypi.addresses import configured_addresses, public_address
@@ -37,7 +37,7 @@ class _Answer(Struct, frozen=True):
     project: Project | None
     asked_at: float
     doubt: str | None = None
-    """Why an extra index might hold releases that `project` lacks."""
+    """Why an index might hold releases that `project` lacks."""
 
 
 class Index:
@@ -79,6 +79,8 @@ class Index:
         def usable(answer: _Answer) -> bool:
             if since is not None:
                 return answer.asked_at >= since
+            if answer.project and answer.project.doubt:
+                return time.time() - answer.asked_at < DOUBTFUL_SECONDS
             if answer.project is None or not answer.project.releases:
                 return time.time() - answer.asked_at < ABSENT_SECONDS
             return self.offline or time.time() - answer.asked_at < FOUND_SECONDS
@@ -88,7 +90,8 @@ class Index:
             answer = self._cache.get("projects", key, _Answer)
             if answer is None or not usable(answer):
                 answer = self._ask(name)
-                self._cache.put("projects", key, answer)
+                if not (answer.project and answer.project.doubt):
+                    self._cache.put("projects", key, answer)
             return answer
 
         answer = self._answers.get(name, load, usable)
@@ -141,7 +144,8 @@ class Index:
                     raise
                 doubt = error
         if found:
-            return _Answer(merged(found), time.time(), str(doubt) if doubt else None)
+            project = merged(found)
+            return _Answer(project, time.time(), str(doubt) if doubt else project.doubt)
         if doubt:
             raise doubt
         if names.is_well_known(name):

@@ -11,9 +11,12 @@ import msgspec
 from msgspec import Struct
 from packaging.version import InvalidVersion, Version
 
+from sayso.core.http import Response
 from sayso.packages.pypi.project import File, Project
 
 _SDIST = re.compile(r"\.(tar\.gz|tgz|tar\.bz2|tar\.xz|tar|zip)$")
+_OPENING = re.compile(rb"(?i)<(?:html|body)[\s>]")
+_CLOSING = re.compile(rb"(?i)</(?:html|body)\s*>")
 _PLAIN_START = re.compile(r"(?:(?:\.\./)+|/)(?=\w)")
 
 
@@ -42,6 +45,20 @@ def read_page(name: str, body: bytes, url: str) -> Project:
         if not all(file.url.startswith(schemes) for file in files):
             raise ValueError("it links to a file that is not on the web")
     return project
+
+
+def doubt_about(page: Response) -> str | None:
+    """Why a page may have lost its end. Raises ValueError for one that has.
+
+    A proxy may pass a cut page on with a length that fits, so the page's own end counts first.
+    """
+    if _is_json(page.body) or _CLOSING.search(page.body):
+        return None  # JSON that was cut does not parse.
+    body = page.body.lower().rstrip()
+    is_in_link = body.rfind(b"<a ") > body.rfind(b"</a")
+    if _OPENING.search(body) or is_in_link or body.rfind(b"<") > body.rfind(b">"):
+        raise ValueError("it was cut short")
+    return None if page.is_framed else "it has no length and no end tag, so it may be cut short"
 
 
 def pick_from(name: str, links: list[bytes], url: str) -> Project | None:
@@ -75,7 +92,9 @@ def merged(projects: list[Project]) -> Project:
             for file in release:
                 files.setdefault(file.filename, file)
     marked = next((project for project in projects if project.quarantined), projects[0])
-    return msgspec.structs.replace(marked, releases=_by_version(marked.name, files.values()))
+    doubt = next(filter(None, (project.doubt for project in projects)), None)
+    releases = _by_version(marked.name, files.values())
+    return msgspec.structs.replace(marked, releases=releases, doubt=doubt)
 
 
 def _letters(name: bytes) -> bytes:

@@ -32,6 +32,8 @@ class Project(Struct, frozen=True, eq=False):
     """By normalised version, oldest first."""
     quarantined: bool = False
     status_reason: str | None = None
+    doubt: str | None = None
+    """Why the page may have lost its end. What it lists is true, but it proves no absence."""
 
     def is_yanked(self, version: str) -> bool:
         return all(file.yanked is not None for file in self.releases[version])

@@ -4,9 +4,11 @@ from html import escape
 from pathlib import Path
 from urllib.parse import quote
 
+from msgspec.structs import replace
+
 from sayso.core.cache import Cache
 from sayso.core.errors import UnavailableError
-from sayso.core.http import Http, host_of
+from sayso.core.http import Http, Response, host_of
 from sayso.core.paths import path_of_uri
 from sayso.packages.pypi import pages
 from sayso.packages.pypi.project import Project
@@ -38,13 +40,16 @@ class Server:
         if page is None:
             return None
         try:
-            project = pages.read_page(name, *page)
+            doubt = None if self.is_local else pages.doubt_about(page)
+            project = pages.read_page(name, page.body, page.url)
+            if doubt and not project.releases:
+                raise ValueError(doubt)
         except ValueError as error:
             raise UnavailableError(f"{self.label} sent an unusable page: {error}") from None
         if project.releases and not self._witness and not self.is_local:
             self._witness = name
             self._cache.put("witnesses", self._url, name)
-        return project
+        return replace(project, doubt=doubt and f"{self.label} sent a doubtful page: {doubt}")
 
     def is_healthy(self) -> bool:
         """Whether it serves anything just now. Indexes under repair answer 404 to everything."""
@@ -60,26 +65,26 @@ class Server:
         root = self._http.get(self._url, _ACCEPT)
         return root.status == 200 and pages.lists_projects(root.body)
 
-    def _fetch(self, name: str) -> tuple[bytes, str] | None:
+    def _fetch(self, name: str) -> Response | None:
         response = self._http.get(f"{self._url}{name}/", _ACCEPT)
         if response.status == 200:
-            return response.body, response.url
+            return response
         if response.status in _ABSENT:
             return None
         if response.status in (401, 403):
             raise RefusedError(f"{self.label} refused access ({response.status})")
         raise UnavailableError(f"{self.label} answered {response.status}")
 
-    def _read_folder(self, name: str) -> tuple[bytes, str] | None:
+    def _read_folder(self, name: str) -> Response | None:
         folder, url = local_path(self._url) / name, f"{self._url}{name}/"
         try:
             if (folder / "index.html").is_file():
-                return (folder / "index.html").read_bytes(), url
+                return Response(200, url, {}, (folder / "index.html").read_bytes())
             files = sorted(folder.iterdir()) if folder.is_dir() else []
         except OSError as error:
             raise UnavailableError(f"{self.label} cannot be read: {error.strerror}") from None
         links = "".join(f'<a href="{escape(quote(file.name))}"></a>' for file in files)
-        return (links.encode(), url) if links else None
+        return Response(200, url, {}, links.encode()) if links else None
 
 
 def local_path(url: str) -> Path:
