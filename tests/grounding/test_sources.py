@@ -1,38 +1,13 @@
 """Sources of each format, through the command."""
 
-import io
 import json
 
-import docx
 import pytest
 from command import run
-from fpdf import FPDF
+from documents import pdf, word
 
 PROSE = ["The harbour wall was repaired in spring.", "The new roof cost $4,750 in total."]
 TABLE = [["Item", "Supplier", "Cost"], ["Fence", "Oakley", "$900"], ["Roof", "Brandt", "$4,750"]]
-
-
-def pdf(*pages, password=None):
-    document = FPDF()
-    document.set_font("Helvetica")
-    if password:
-        document.set_encryption("owner", password)
-    for text in pages:
-        document.add_page()
-        document.multi_cell(0, 8, text)
-    return bytes(document.output())
-
-
-def word(paragraphs=(), rows=()):
-    document, file = docx.Document(), io.BytesIO()
-    for text in paragraphs:
-        document.add_paragraph(text)
-    table = document.add_table(len(rows), 3)
-    for row, texts in zip(table.rows, rows, strict=True):
-        for cell, text in zip(row.cells, texts, strict=True):
-            cell.text = text
-    document.save(file)
-    return file.getvalue()
 
 
 def joined(separator, end="\n"):

@@ -153,6 +153,15 @@ def test_prose_is_sent_back_with_its_unsupported_sentences(ask, server):
     assert (result.decision, result.best.text) == ("auto_approved", opening)
 
 
+def test_a_source_that_cannot_be_read_is_not_held_against_the_model(almanac, server):
+    Path("papers").mkdir()
+    Path("papers/a.txt").write_text(ARTICLE)
+    Path("papers/b.pdf").write_text("%PDF-1.4")
+    server.script = ["A county grant paid for the slate roof."]
+    options = "--model", "gpt-4o", "--source", "papers", "--detector", "fast"
+    assert (run("generate", "Who paid?", *options).status, len(server.requests)) == (3, 1)
+
+
 def test_the_command_prints_the_answer_and_records_each_attempt(almanac, server):
     server.script = [WRONG, RIGHT]
     done = run("generate", TASK.prompt, "--model", "gpt-4o")

@@ -25,7 +25,7 @@ from sayso.core.errors import InputError
 from sayso.core.settings import Settings
 from sayso.core.validation import convert
 from sayso.engine import Checker
-from sayso.grounding.sources import read_sources
+from sayso.grounding.sources import NOT_READ, read_sources
 from sayso.llm.interface import Model
 
 _PROMPT = """\
@@ -98,8 +98,8 @@ def _in_files(path: Path) -> Iterator[Document]:
             file = Path(name.rpartition(", page ")[0] or name)
             inside = file.relative_to(path).as_posix() if path.is_dir() else path.name
             pages.setdefault(inside, []).append(source.text)
-        elif not name.endswith("(not a kind of file that is read)") and ", page " not in name:
-            raise InputError(f"cannot read {name}")
+        elif source.read_error not in (None, NOT_READ) and ", page " not in name:
+            raise InputError(f"cannot read {name} ({source.read_error})")
     return (Document(name, "\n\n".join(texts)) for name, texts in pages.items())
 
 

@@ -33,6 +33,7 @@ from sayso.core.text import Positions, split_lines
 from sayso.grounding.check import GroundingCheck
 from sayso.grounding.prose import prose_of
 from sayso.grounding.results import refuted_by
+from sayso.grounding.unread import read_failures
 
 _NOT_READ_AS_CODE = ("skipped-file", "other-language")
 _MARKDOWN = (".md", ".markdown", ".mdx")
@@ -62,7 +63,10 @@ class CitationCheck:
         audits = [self._audit(reading, package, profile, question) for reading in readings]
         division = Division(case, package, profile, question, self._grounding)
         answers = [audit for audit in audits if not audit.reading.is_bibliography]
-        grounded = division.judge(answers, not code.claims) if answers or not audits else Outcome()
+        if answers or not audits:
+            grounded = division.judge(answers, not code.claims)
+        else:
+            grounded = Outcome(unchecked=list(read_failures(case.sources or ())))
         outcome = Outcome(unchecked=division.unchecked)
         for audit in audits:
             outcome.findings += (finding for rule in RULES for finding in rule(audit))
@@ -76,6 +80,8 @@ class CitationCheck:
         coverage = coverage_of(outcome.claims)
         if package.is_bibliographic or (case.sources is not None and not grounded.claims):
             outcome.shortfalls = under_half(coverage, "reference")
+        if package.is_partial and coverage.unknown:
+            outcome.shortfalls.append("a reference may be in a source whose text is missing")
         if outcome.findings or any(audit.works for audit in audits):
             outcome.unchecked += _topics_unchecked(audits, question)
             doubts = apply_rule_settings(division.on_cited_sentences, settings)

@@ -23,6 +23,7 @@ from sayso.grounding.check import GroundingCheck, Prepared
 from sayso.grounding.claims import Answer
 from sayso.grounding.results import claims_from, unjudged
 from sayso.grounding.unknowns import UNRECOGNISED_LANGUAGE
+from sayso.grounding.unread import excused, hides_text
 from sayso.grounding.verdict import Verdict
 
 
@@ -58,7 +59,7 @@ class Division:
         documents = self._package.documents
         if self._package.is_all_works:
             # A long export often has a few records without an abstract, and only cited ones matter.
-            documents = [each for each in documents if each.text] or documents[:1]
+            documents = [e for e in documents if e.text or hides_text(e)] or documents[:1]
         grounded = self._grounding.check(replace(self._case, sources=documents), prepared=prepared)
         for audit, prose in answers:
             self._back(audit, list(_passed_on_passages(audit, prose, grounded)))
@@ -91,6 +92,8 @@ class Division:
     def _back(self, audit: Audit, sentences: list[tuple[Sentence, support.Basis]]) -> list[Verdict]:
         judge, detector = self._grounding.judge, self._case.options.detector
         backings, unchecked = support.weigh(sentences, judge, detector, self._question.text)
+        if self._package.is_partial:
+            backings = [replace(each, verdict=excused(each.verdict)) for each in backings]
         audit.backings += backings
         self.unchecked += unchecked
         return [backing.verdict for backing in backings]

@@ -16,10 +16,12 @@ from sayso.citations.identifiers import Identifier, find_ids
 from sayso.citations.reading.links import page_of
 from sayso.citations.reading.reference import Reference
 from sayso.citations.record import Record
-from sayso.citations.signs import format_of, is_described
+from sayso.citations.signs import format_of
 from sayso.citations.titles import closest_titles, gives_title
 from sayso.citations.wording import folded
 from sayso.core.case import Source
+from sayso.grounding.publications import is_described
+from sayso.grounding.unread import hides_text
 from sayso.grounding.words import content_stems
 
 ORIGIN = "the evidence"
@@ -34,6 +36,8 @@ class Package:
         """The records that describe a publication. The others are passages and documents."""
         self.documents: list[Source] = []
         """The sources as the grounding check should read them."""
+        self.is_partial = any(map(hides_text, sources))
+        """Some of it was not read, and may hold whatever the rest lacks."""
         for number, given in enumerate(sources, start=1):
             self._add(Source(text=given) if isinstance(given, str) else given, number)
         self._by_id: dict[Identifier, list[Record]] = defaultdict(list)
@@ -64,6 +68,11 @@ class Package:
 
     def labelled(self, label: str) -> list[Record]:
         return self._by_label.get(label.lower(), [])
+
+    def may_hide(self, label: str) -> bool:
+        """Whether a label that no source bears may be that of a record which was not read."""
+        is_labelled = self.is_bibliographic if label.startswith("@") else bool(self.numbers)
+        return self.is_partial and is_labelled
 
     def identified(self, identifier: Identifier) -> list[Record]:
         return self._by_id.get(identifier, [])
@@ -140,13 +149,14 @@ class Package:
         records = [replace(entry.record, origin=ORIGIN) for entry in entries]
         if not records:
             fields = {**msgspec.structs.asdict(source), "text": None}
-            text = text.encode(errors="replace").decode()
+            text = text if text.isascii() else text.encode(errors="replace").decode()
             records = [replace(record_from(fields, ORIGIN), text=text)]
         self.records += records
         self.works += records if entries or is_described(source) else []
         # The grounding check reads tables for itself, with the columns that a record leaves out.
         if entries and format_of(text) not in ("json", "csv"):
             self.documents += map(_document, records)
+            self.documents += [replace(source, text=None)] if source.read_error else []
         else:
             self.documents.append(source)
 

@@ -44,7 +44,8 @@ def result_of(audit: Audit, work: Resolved) -> Resolution:
             return unknown_after(work.problem) if work.problem else unknowns.BARE_RECORD
         evidence = f"{work.record} (compared: {', '.join(fields)})"
         return Confirmed(evidence, "the sources" if work.sources else work.record.origin)
-    return _why_unknown(work)
+    is_excused = audit.package.is_partial and not work.record and not work.problem
+    return unknowns.EVIDENCE_UNREAD if is_excused else _why_unknown(work)
 
 
 def _why_unknown(work: Resolved) -> Unknown:

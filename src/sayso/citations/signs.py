@@ -4,6 +4,7 @@ import re
 
 from sayso.core.case import Case, Source
 from sayso.grounding.prose import prose_of
+from sayso.grounding.publications import is_described
 
 _FORMATS = {
     "ris": r"(?m)^[\ufeff \t]{0,3}TY[ \t\xa0]{1,2}[-–—]\s+[A-Za-z]+\s*$",
@@ -47,13 +48,6 @@ def unfenced(text: str) -> str:
     """A table that was saved from a chat, with spaces for the fence around it."""
     fenced = re.fullmatch(r"(\W{0,9}```(?:json|csv|tsv)?)(\s[^`]*)```\s*", text)
     return " " * len(fenced[1]) + fenced[2] if fenced else text
-
-
-def is_described(source: Source) -> bool:
-    """Whether a source is given as a publication, and not just as a passage."""
-    has_id = source.doi or source.pmid or source.pmcid or source.arxiv
-    details = source.authors or source.year or source.venue or source.kind
-    return bool(has_id or (source.title and details))
 
 
 def may_cite(case: Case) -> bool:

@@ -18,6 +18,11 @@ VAGUE_REFERENCE = Unknown(
     "too little is said of it to look it up",
     "Cite it with its DOI, or with its authors, title and year.",
 )
+EVIDENCE_UNREAD = Unknown(
+    "evidence-unread",
+    "it is not in the sources that were read, and one that was not read may hold it",
+    "Give the text of every source.",
+)
 BARE_RECORD = Unknown(
     "bare-record",
     "its id is known, but not what it names",

@@ -29,6 +29,8 @@ class Source(Struct, frozen=True, kw_only=True):
     arxiv: str | None = None
     url: str | None = None
     kind: str | None = None
+    read_error: str | None = None
+    """Why it, or a part of it, could not be read. The report is then incomplete."""
 
 
 class Example(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

@@ -25,6 +25,7 @@ from sayso.grounding.results import claims_from, refuted_by, unjudged
 from sayso.grounding.rules import RULES
 from sayso.grounding.rules.facts import Judged
 from sayso.grounding.small_talk import is_conversation
+from sayso.grounding.unread import excused, hides_text, name_of, read_failures
 from sayso.grounding.verdict import Verdict
 
 _LARGEST_KEPT = 50_000
@@ -58,7 +59,7 @@ class GroundingCheck:
         prepared: Mapping[str | None, Prepared] | None = None,
     ) -> Outcome:
         """`detector` overrides the one that the case or the settings choose."""
-        outcome = Outcome()
+        outcome = Outcome(unchecked=list(read_failures(case.sources or ())))
         sources, texts = list(_named_texts(case, outcome)), dict(prose_of(case))
         given = prepared or {}
         read = {f: given.get(f) or Prepared(read_answer(text), []) for f, text in texts.items()}
@@ -74,6 +75,8 @@ class GroundingCheck:
             )
         coverage = coverage_of(outcome.claims)
         outcome.shortfalls = under_half(coverage, "claim", "checked against the sources")
+        if any(claim.result == unknowns.SUPPORT_UNREAD for claim in outcome.claims):
+            outcome.shortfalls.append("a claim may rest on a source whose text is missing")
         return outcome
 
     def _judge(
@@ -91,14 +94,15 @@ class GroundingCheck:
         evidence = index(() if is_settled else tuple(sources), case.prompt or "")
         claims: list[CheckedClaim] = []
         abstentions: list[str] = []
-        used = ""
+        used, is_partial = "", any(map(hides_text, case.sources or ()))
         for file, (answer, settled, _) in read.items():
             positions = Positions(texts[file], file)
             ruling = self.judge.rule_on(answer.claims, evidence, detector)
             used = ruling.detector if answer.claims or not used else used
-            for judged in (Judged(verdict, positions) for verdict in ruling.verdicts):
+            verdicts = list(map(excused, ruling.verdicts)) if is_partial else ruling.verdicts
+            for judged in (Judged(verdict, positions) for verdict in verdicts):
                 outcome.findings += _findings(judged)
-            verdicts = sorted([*ruling.verdicts, *settled], key=lambda each: each.claim.start)
+            verdicts = sorted([*verdicts, *settled], key=lambda each: each.claim.start)
             claims += (_summary(Judged(verdict, positions)) for verdict in verdicts)
             outcome.claims += claims_from(verdicts, positions)
             if not verdicts and not answer.abstentions and len(read) > 1:
@@ -143,14 +147,14 @@ def _named_texts(case: Case, outcome: Outcome) -> Iterator[tuple[str, str]]:
     """The sources that have text. The others are noted as unchecked."""
     for number, given in enumerate(case.sources or (), start=1):
         source = Source(text=given) if isinstance(given, str) else given
-        name = str(source.id if source.id is not None else source.title or number)
+        name = name_of(source, number)
         if not source.text or source.text.isspace():
-            outcome.unchecked.append(unknowns.EMPTY_SOURCE.entry(f"source {name}"))
+            if not source.read_error:
+                outcome.unchecked.append(unknowns.EMPTY_SOURCE.entry(f"source {name}"))
             continue
         if about := _about(source):
             yield name, f"{about}."
-        # Half of a surrogate pair, as chunkers leave, could not be written into a report.
-        yield name, source.text.encode(errors="replace").decode()
+        yield name, source.text
 
 
 def _about(source: Source) -> str:

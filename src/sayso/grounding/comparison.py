@@ -90,7 +90,8 @@ def _novel(text: str, content: Sequence[Word], evidence: Evidence) -> Iterator[W
     def is_known(stem: str) -> bool:
         if stem in evidence.places or stem in evidence.asked:
             return True
-        return len(stem) >= _ROOT and stem[: _ROOT + 1] in evidence.roots
+        # The start of a long stem ties "Germany" to "German".
+        return len(stem) >= _ROOT and evidence.places.has_prefix(stem[: _ROOT + 1])
 
     # "Wi-Fi" is "WiFi", and "take-out" is "takeout".
     compounds = {
@@ -135,8 +136,7 @@ def _misquotes(text: str, evidence: Evidence) -> Iterator[Span]:
     """Quotations whose words the sources do not hold in that order. An ellipsis may skip some."""
     for quote in _QUOTE.finditer(text):
         parts = [stems_of(part) for part in re.split(r"\.\.\.|…", quote[1] or quote[2])]
-        runs = (" ".join(part) for part in parts if len(part) >= _QUOTED_WORDS)
-        if any(run not in evidence.running_text for run in runs):
+        if not all(evidence.holds_run(part) for part in parts if len(part) >= _QUOTED_WORDS):
             yield quote.span()
 
 

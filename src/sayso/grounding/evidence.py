@@ -2,21 +2,26 @@
 
 import math
 import re
-from collections import defaultdict
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from heapq import heapify, heappop, heappush, nlargest
-from itertools import pairwise
+from itertools import chain, pairwise
+
+from msgspec import Struct
 
 from sayso.core.grounding import Passage
-from sayso.core.text import LINE_END
 from sayso.grounding.fields import Flags
+from sayso.grounding.grids import grids_of_lines, grids_of_records
+from sayso.grounding.inverted_index import InvertedIndex
 from sayso.grounding.language import is_english, shows_english
-from sayso.grounding.markdown import cells_of, paragraphs
+from sayso.grounding.lines import lines_of, with_next
+from sayso.grounding.markdown import cells_of, paragraph_texts
+from sayso.grounding.packed import Packed
 from sayso.grounding.quantities import Quantity, quantities_of
-from sayso.grounding.records import Record, are_documents, records_of, sentences_of
+from sayso.grounding.records import are_documents, records_of, sentences_of
 from sayso.grounding.sentences import pieces, sentence_spans
-from sayso.grounding.tables import TABLE_RULE, Table, named_cells, tables_of
+from sayso.grounding.tables import TABLE_RULE, Tables, named_cells
 from sayso.grounding.units import LOOSE_WORDS
 from sayso.grounding.words import (
     Word,
@@ -32,6 +37,9 @@ _LONGEST = 420
 """Characters in one unit. Transcripts run on for pages without a full stop."""
 _SHORTEST = 30
 _SOFT_HYPHEN = "\u00ad"
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_FIGURES_AT_ONCE = 4000
+"""Among this many different figures, each is kept once."""
 _CANDIDATES = 24
 _WORTH_READING = 0.08
 _DRAWN_ON = 620
@@ -43,16 +51,20 @@ _LABEL = re.compile(
 _ACRONYM = re.compile(r"\b(?:[A-Z]\.?){2,6}\b")
 
 
-class Unit:
+class Unit(Struct, array_like=True, dict=True):
     """A sentence of a source, or a row of its records."""
 
-    def __init__(self, source: str, text: str, is_record: bool) -> None:
-        self.source = source
-        self.text = text
-        self.is_record = is_record
-        readings = readings_of(text)
-        self.stems = [stem for stem, _ in readings]
-        self.content = frozenset({stem for stem, is_content in readings if is_content})
+    source: str
+    text: str
+    is_record: bool
+
+    @cached_property
+    def stems(self) -> list[str]:
+        return stems_of(self.text)
+
+    @cached_property
+    def content(self) -> frozenset[str]:
+        return frozenset(content_stems(self.text))
 
     @cached_property
     def words(self) -> list[Word]:
@@ -83,29 +95,18 @@ class Evidence:
 
     def __init__(self, sources: Iterable[tuple[str, str]], question: str = "") -> None:
         self.question = question
-        self.sources = [(name, text.replace(_SOFT_HYPHEN, "")) for name, text in sources]
-        self.units: list[Unit] = []
-        self.records: list[Record] = []
-        self._records_by_source: list[list[Record] | None] = []
-        foreign = total = 0
-        for name, text in self.sources:
-            records = records_of(text)
-            self.records += records or ()
-            self._records_by_source.append(records)
-            total += len(text)
-            foreign += len(text) * (is_english(text) is False)
-            parts = [part for each in records for part in sentences_of(each)] if records else [text]
-            is_record = bool(records and not are_documents(records))
-            self.units += (Unit(name, s, is_record) for part in parts for s in _sentences(part))
-        self.foreign_share = foreign / max(1, total)
+        self.sources = [
+            (_whole(name), _whole(text).replace(_SOFT_HYPHEN, "")) for name, text in sources
+        ]
+        self._records = [records_of(text) for _, text in self.sources]
+        self.has_records = any(self._records)
+        self.units = Packed(Unit, self._read_units(), kept_open=2 * _CANDIDATES)
+        foreign = sum(len(text) for _, text in self.sources if is_english(text) is False)
+        self.foreign_share = foreign / max(1, sum(len(text) for _, text in self.sources))
         """How much of the text is in another language than English."""
         self.shows_english = any(shows_english(text) for _, text in self.sources)
-        self.places: dict[str, list[int]] = defaultdict(list)
+        self.places = InvertedIndex(content_stems(unit.text) for unit in self.units)
         """The units that hold each stem."""
-        for number, unit in enumerate(self.units):
-            for stem in unit.content:
-                self.places[stem].append(number)
-        self.places = dict(self.places)
 
     @cached_property
     def asked(self) -> frozenset[str]:
@@ -116,57 +117,56 @@ class Evidence:
         return quantities_of(self.question)
 
     @cached_property
-    def quantities(self) -> list[Quantity]:
-        """Each different figure, once."""
-        every = (quantity for unit in self.units for quantity in unit.quantities)
-        return list({(each.kind, each.values, each.size): each for each in every}.values())
+    def quantities(self) -> Packed[Quantity]:
+        return Packed(Quantity, _different(quantities_of(unit.text) for unit in self.units))
 
     @cached_property
-    def roots(self) -> frozenset[str]:
-        """The starts of long stems, which tie "Germany" to "German"."""
-        return frozenset(stem[:length] for stem in self.places for length in (5, 6))
+    def initials(self) -> InvertedIndex:
+        return InvertedIndex([short for short, _ in initials_of(unit.text)] for unit in self.units)
 
     @cached_property
-    def initials(self) -> frozenset[str]:
-        return frozenset(short for unit in self.units for short, _ in initials_of(unit.text))
-
-    @cached_property
-    def acronyms(self) -> frozenset[str]:
-        found = (short for unit in self.units for short in _ACRONYM.findall(unit.text))
-        return frozenset(short.replace(".", "") for short in found)
-
-    @cached_property
-    def running_text(self) -> str:
-        """Every stem in order, for finding quotations."""
-        stems = [stem for unit in self.units for stem in unit.stems]
-        return " ".join(stems + stems_of(self.question))
+    def acronyms(self) -> InvertedIndex:
+        found = (_ACRONYM.findall(unit.text) for unit in self.units)
+        return InvertedIndex([short.replace(".", "") for short in each] for each in found)
 
     @cached_property
     def flags(self) -> Flags:
-        return Flags(self.records)
+        return Flags([records for records in self._records if records])
 
     @cached_property
-    def tables(self) -> list[Table]:
-        """Those whose rows have names."""
-        sources = zip(self.sources, self._records_by_source, strict=True)
-        every = (table for source, records in sources for table in tables_of(*source, records))
-        return [table for table in every if table.naming]
+    def tables(self) -> Tables:
+        return Tables(
+            grid
+            for (name, text), records in zip(self.sources, self._records, strict=True)
+            for grid in (grids_of_records(name, records) if records else grids_of_lines(name, text))
+        )
+
+    def holds_run(self, stems: Sequence[str]) -> bool:
+        """Whether the sources or the question have these stems in order, as a quotation does."""
+        run, seen = " ".join(stems), ""
+        for more in self._running_text:
+            seen = f"{seen[-len(run) :]} {more}"
+            if run in seen:
+                return True
+        return False
 
     def rarity(self, stem: str) -> float:
-        return math.log(1 + (len(self.units) + 1) / (len(self.places.get(stem, ())) + 0.5))
+        return math.log(1 + (len(self.units) + 1) / (len(self.places[stem]) + 0.5))
 
     def closest(self, text: str) -> list[int]:
         """Units in order of use: each next one adds the most that the others left uncovered."""
         readings = readings_of(text)
         content = sorted({stem for stem, is_content in readings if is_content})
         weights = {stem: self.rarity(stem) for stem in content if stem in self.places}
-        totals: dict[int, float] = defaultdict(float)
+        totals, sharing = array("d", [0]) * len(self.units), array("I")
         for stem, weight in weights.items():
             for number in self.places[stem]:
+                if not totals[number]:
+                    sharing.append(number)
                 totals[number] += weight
         pairs = set(pairwise(stem for stem, _ in readings))
         shared, bonus = {}, {}
-        for number in nlargest(_CANDIDATES, totals, key=totals.__getitem__):
+        for number in nlargest(_CANDIDATES, sharing, key=totals.__getitem__):
             unit = self.units[number]
             shared[number] = [stem for stem in weights if stem in unit.content]
             in_order = pairs & unit.pairs
@@ -204,6 +204,17 @@ class Evidence:
     def passage(self, number: int) -> Passage:
         return Passage(source=self.units[number].source, text=self.units[number].text)
 
+    @cached_property
+    def _running_text(self) -> Packed[str]:
+        texts = chain((unit.text for unit in self.units), [self.question])
+        return Packed(str, filter(None, (" ".join(stems_of(text)) for text in texts)))
+
+    def _read_units(self) -> Iterator[Unit]:
+        for (name, text), records in zip(self.sources, self._records, strict=True):
+            parts = (part for each in records for part in sentences_of(each)) if records else [text]
+            is_record = bool(records and not are_documents(records))
+            yield from (Unit(name, each, is_record) for part in parts for each in _sentences(part))
+
     def _drawn_on(self, text: str, closest: Sequence[int]) -> Iterator[int]:
         """The closest unit, and the next ones for as long as they add a fair part of the text."""
         left = {stem for stem in content_stems(text) if stem in self.places}
@@ -227,10 +238,25 @@ class Evidence:
         yield from closest[8:]
 
 
+def _whole(text: str) -> str:
+    """Half of a surrogate pair, as chunkers leave, could not be written into a report."""
+    return text if text.isascii() else _SURROGATE.sub("?", text)
+
+
+def _different(lists: Iterable[list[Quantity]]) -> Iterator[Quantity]:
+    kept: dict[object, Quantity] = {}
+    for quantities in lists:
+        kept.update(((each.kind, each.values, each.size), each) for each in quantities)
+        if len(kept) > _FIGURES_AT_ONCE:
+            yield from kept.values()
+            kept = {}
+    yield from kept.values()
+
+
 def _sentences(text: str) -> Iterator[str]:
     """The sentences of a source. A scrap, such as a heading or "Yes.", joins the next one."""
     held = ""
-    for paragraph in _paragraphs(text):
+    for paragraph in paragraph_texts(_with_named_cells(lines_of(_LABEL.sub("", text)))):
         for span in sentence_spans(paragraph):
             for start, end in pieces(paragraph, *span, _LONGEST):
                 held = f"{held} {paragraph[start:end]}".lstrip()
@@ -241,17 +267,10 @@ def _sentences(text: str) -> Iterator[str]:
         yield held
 
 
-def _paragraphs(text: str) -> Iterator[str]:
-    text = "\n".join(_with_named_cells(LINE_END.split(_LABEL.sub("", text))))
-    lines = [line.span() for line in re.finditer(r"^.*", text, re.MULTILINE)]
-    for block in paragraphs(text, lines):
-        yield " ".join(text[block.start : block.end].replace("**", "").split())
-
-
-def _with_named_cells(lines: list[str]) -> Iterator[str]:
+def _with_named_cells(lines: Iterable[str]) -> Iterator[str]:
     """A row of a Markdown table means little without the names of its columns."""
     columns: tuple[str, ...] = ()
-    for line, below in zip(lines, [*lines[1:], ""], strict=True):
+    for line, below in with_next(lines):
         if "|" not in line:
             columns = ()
             yield line

@@ -1,7 +1,7 @@
 """The numbers that the fitted scorers see of a claim."""
 
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from math import log1p
 
 from sayso.grounding.comparison import Comparison
@@ -63,7 +63,7 @@ def _wording(compared: Comparison, evidence: Evidence, common: Mapping[str, floa
         "new_pairs": new_pairs(),
         "held": 1 - amount / total,
         "swapped": min(swapped, 2),
-        "record": any(unit.is_record for unit in units[:3] or evidence.units[:1]),
+        "record": any(unit.is_record for unit in units[:3] or islice(evidence.units, 1)),
     }
 
 

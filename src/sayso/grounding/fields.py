@@ -4,11 +4,16 @@ Word overlap cannot: "outdoor seating" is in the source whether it is true, fals
 """
 
 import re
-from collections import defaultdict
+from array import array
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import accumulate, chain
 
 from msgspec import Struct
 
+from sayso.grounding.inverted_index import InvertedIndex
+from sayso.grounding.packed import Packed
 from sayso.grounding.records import Field, Record
 from sayso.grounding.words import NEGATIONS, Word, content_stems, stems_of, words_of
 
@@ -46,56 +51,80 @@ class Mention(Struct, frozen=True):
 class Flags:
     """The fields that hold yes, no or nothing, by the ways in which prose names them."""
 
-    def __init__(self, records: Iterable[Record]) -> None:
-        self._by_name: dict[str, list[tuple[Field, frozenset[str], bool]]] = defaultdict(list)
-        self._described: set[str] = set()
-        for record in records:
-            texts = (field.value for field in record.fields if isinstance(field.value, str))
-            row = frozenset(content_stems(" ".join((record.owner, *texts))))
-            self._described |= row
-            for field in record.fields:
-                if not isinstance(field.value, str):
-                    for name, whole in _names(field, record):
-                        self._by_name[name].append((field, row, whole))
+    def __init__(self, sources: Sequence[Packed[Record]]) -> None:
+        self._sources = sources
+        self._starts = list(accumulate(map(len, sources), initial=0))
+        self._named = InvertedIndex(
+            [f"{name} {field.value}" for field, name, _ in _flags(record)]
+            for record in chain(*sources)
+        )
+        """The records that have a field of some name and value."""
 
     def mentions(self, text: str, words: Sequence[Word]) -> list[Mention]:
         found: dict[tuple[str, ...], Mention] = {}
         stems = {word.stem for word in words}
-        for length in (3, 2, 1) if self._by_name else ():
+        for length in (3, 2, 1) if self._named else ():
             for run in zip(*(words[skip:] for skip in range(length)), strict=False):
-                if candidates := self._by_name.get(_joined(word.text for word in run)):
-                    for field, whole in _in_the_row_meant(candidates, stems):
-                        start, end = run[0].start, run[-1].end
-                        affirmed = not _is_denied(text, start, end)
-                        described = all(word.stem in self._described for word in run)
-                        mention = Mention(field, start, end, affirmed, whole, described)
-                        found.setdefault(field.path, mention)
+                for field, whole in self._in_the_row_meant(_joined(w.text for w in run), stems):
+                    start, end = run[0].start, run[-1].end
+                    affirmed = not _is_denied(text, start, end)
+                    described = all(word.stem in self._described for word in run)
+                    mention = Mention(field, start, end, affirmed, whole, described)
+                    found.setdefault(field.path, mention)
         return list(found.values())
 
+    @cached_property
+    def _described(self) -> InvertedIndex:
+        """The records whose texts hold each stem."""
+        return InvertedIndex(map(_stems_in, chain(*self._sources)))
 
-def _names(field: Field, record: Record) -> Iterator[tuple[str, bool]]:
+    def _in_the_row_meant(self, name: str, stems: set[str]) -> list[tuple[Field, bool]]:
+        """Of many rows, the first of those that the claim's other words point to, if they agree."""
+        by_value = list(filter(None, (self._named[f"{name} {v}"] for v in (True, False, None))))
+        if not by_value:
+            return []
+        overlaps = array("I", [0]) * self._starts[-1]
+        for number in chain.from_iterable(self._described[stem] for stem in stems):
+            overlaps[number] += 1
+        overlap = overlaps.__getitem__
+        best, *others = sorted((max(each, key=overlap) for each in by_value), key=overlap)[::-1]
+        if others and overlap(others[0]) == overlap(best):
+            return []
+        source = bisect_right(self._starts, best) - 1
+        record = self._sources[source][best - self._starts[source]]
+        return [(field, whole) for field, own, whole in _flags(record) if own == name][:1]
+
+
+def _stems_in(record: Record) -> list[str]:
+    texts = (field.value for field in record.fields if isinstance(field.value, str))
+    return content_stems(" ".join((record.owner, *texts)))
+
+
+def _flags(record: Record) -> Iterator[tuple[Field, str, bool]]:
+    """Each name of each field that holds no text, and whether the name is whole."""
+    for field in record.fields:
+        if not isinstance(field.value, str):
+            others = tuple(other.name for other in record.fields[:50] if other != field)
+            yield from ((field, name, whole) for name, whole in _names(field.name, others))
+
+
+@lru_cache(maxsize=256)
+def _names(name: str, others: tuple[str, ...]) -> list[tuple[str, bool]]:
     """`hasOutdoorSeating` is "outdoor seating" and, less surely, "seating"."""
-    words = words_of(field.name)
-    shared = {stems_of(f.name)[0] for f in record.fields[:50] if f != field and stems_of(f.name)}
-    for skip in range(max(0, len(words) - 3), len(words)):
-        if words[skip].content:
-            whole = all(not word.content or word.stem in shared for word in words[:skip])
-            yield _joined(word.text for word in words[skip:]), whole
+    words = words_of(name)
+    shared = {stem for other in others for stem in stems_of(other[:100])[:1]}
+    return [
+        (
+            _joined(word.text for word in words[skip:]),
+            all(not word.content or word.stem in shared for word in words[:skip]),
+        )
+        for skip in range(max(0, len(words) - 3), len(words))
+        if words[skip].content
+    ]
 
 
 def _joined(words: Iterable[str]) -> str:
     return "".join(stems_of("".join(words)))
-
-
-def _in_the_row_meant(
-    candidates: list[tuple[Field, frozenset[str], bool]], stems: set[str]
-) -> Iterator[tuple[Field, bool]]:
-    """Of many rows, those that the claim's other words point to, if they agree."""
-    overlaps = [len(row & stems) for _, row, _ in candidates]
-    most = max(overlaps)
-    meant = [entry for entry, overlap in zip(candidates, overlaps, strict=True) if overlap == most]
-    if len({field.value for field, _, _ in meant}) == 1:
-        yield meant[0][0], meant[0][2]
 
 
 def _is_denied(text: str, start: int, end: int) -> bool:

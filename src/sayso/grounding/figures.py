@@ -1,7 +1,7 @@
 """Looks each figure of a claim up in the sources."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 from typing import Literal, NamedTuple
 
@@ -124,7 +124,7 @@ def _look_up(
         return replace(figure, found="nearby", twin=twin.quantity)
     if is_implied:
         return replace(figure, found="nearby", fit=0)
-    further = {
+    further: dict[str, Iterable[Quantity]] = {
         "elsewhere": evidence.quantities,
         "derived": _derived(quantity, [given.quantity for given in nearest]),
         "asked": evidence.asked_quantities,

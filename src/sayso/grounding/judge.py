@@ -150,7 +150,7 @@ def _unread(verdict: Verdict, evidence: Evidence, is_english_text: bool) -> Unkn
         return None
     if evidence.foreign_share and is_english(passage.text) is False:
         return unknowns.NOT_ENGLISH
-    if is_english_text or evidence.shows_english or evidence.records:
+    if is_english_text or evidence.shows_english or evidence.has_records:
         return None
     said, given = (f" {' '.join(stems_of(text))} " for text in (verdict.claim.plain, passage.text))
     return None if said in given else unknowns.UNRECOGNISED_LANGUAGE

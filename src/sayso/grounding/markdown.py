@@ -1,7 +1,8 @@
 """The prose of a Markdown text, with its offsets kept."""
 
+import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Literal
 
@@ -23,6 +24,7 @@ _DECORATION = re.compile(
     r"|\[\^?\d{1,3}(?:[,;–-] ?\d{1,3}){0,9}\]|【[^【】]{0,40}】|\*{2,3}|(?<![\w ])\*|\*(?![\d ])"
     r"|`|~~|(?<!\w)_{1,2}|_{1,2}(?!\w)|[\[\]]|\\(?=\W)|&nbsp;"
 )
+_ODD_SPACE = re.compile(r"\s{2,}|[^\S ]")
 _WRAPPED = 55
 """A shorter line was ended by its writer, and not by the margin."""
 
@@ -74,6 +76,23 @@ def paragraphs(text: str, lines: list[tuple[int, int]]) -> Iterator[Block]:
         previous = line
     if block:
         yield block
+
+
+def paragraph_texts(lines: Iterable[str]) -> Iterator[str]:
+    """The same paragraphs from lines that come one at a time, each on one line and without bold."""
+    paragraph, previous = io.StringIO(), ""
+    for whole in lines:
+        begin = _after_marker(whole, 0, len(whole))
+        line, listed = whole[begin:].strip(), bool(whole[:begin].strip(" \t>"))
+        runs_on = previous and line and not listed and _runs_on(previous, line)
+        if previous and not runs_on:
+            yield paragraph.getvalue().rstrip()
+            paragraph = io.StringIO()
+        if words := (whole if runs_on else line).replace("**", "").strip():
+            paragraph.write(_ODD_SPACE.sub(" ", words) + " ")
+        previous = line
+    if previous:
+        yield paragraph.getvalue().rstrip()
 
 
 def cells_of(row: str) -> tuple[str, ...]:

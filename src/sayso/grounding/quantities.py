@@ -15,7 +15,7 @@ from sayso.grounding import units
 Hedge = Literal["", "about", "over", "under"]
 
 
-class Quantity(Struct, frozen=True, kw_only=True):
+class Quantity(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
     start: int
     end: int
     text: str

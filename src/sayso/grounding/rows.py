@@ -5,17 +5,18 @@ wording leaves room for another subject, a difference or a total, the figure is 
 """
 
 import re
+from array import array
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Collection, Iterator, Sequence
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from sayso.core.grounding import Passage
 from sayso.grounding.agreement import agrees, is_year
 from sayso.grounding.claims import Claim
 from sayso.grounding.evidence import Evidence, Unit
-from sayso.grounding.quantities import Quantity
-from sayso.grounding.tables import LONGEST_NAME, Name, Row, Table, name_of
+from sayso.grounding.quantities import Quantity, quantities_of
+from sayso.grounding.tables import LONGEST_NAME, Name, Table, Tables, name_of
 from sayso.grounding.words import Word, content_stems
 
 _CLAUSE = re.compile(r"[,;]\s|\s(?:and|but|while|whereas|versus|vs\.?|against|than)\s", re.I)
@@ -54,7 +55,7 @@ _SMALL = 32
 class Misplaced(NamedTuple):
     quantity: Quantity
     instead: str
-    """What the subject's own row has in that column."""
+    """What the subject's own row has in that column. Empty when it has nothing there."""
     passage: Passage
     """That row."""
 
@@ -64,6 +65,7 @@ class _Mention(NamedTuple):
     end: int
     name: Name
     column: int
+    rows: Sequence[int]
 
 
 class _Part(NamedTuple):
@@ -83,8 +85,7 @@ def misplaced_figures(
 ) -> list[Misplaced]:
     found: dict[int, Misplaced] = {}
     units = [evidence.units[number] for number in closest]
-    for table in evidence.tables if figures else ():
-        mentions = list(_mentions(table, words))
+    for table, mentions in _mentions_by_table(evidence.tables, words) if figures else ():
         free = [f for f in figures if not any(m.start <= f.start < m.end for m in mentions)]
         for part in _parts(claim.plain, mentions, free):
             subject = _Subject(claim, words, table, part, free)
@@ -94,20 +95,28 @@ def misplaced_figures(
     return [found[start] for start in sorted(found)]
 
 
-def _mentions(table: Table, words: Sequence[Word]) -> Iterator[_Mention]:
+def _mentions_by_table(
+    tables: Tables, words: Sequence[Word]
+) -> Iterator[tuple[Table, list[_Mention]]]:
     """The longest name wins, so that "Pro Max" is not "Pro"."""
     content = [word for word in words if word.content]
-    done = 0
-    for at, first in enumerate(content):
-        for end in range(min(len(content), at + LONGEST_NAME), at, -1) if at >= done else ():
-            name = tuple(word.stem for word in content[at:end])
+    runs = [
+        (content[at].start, content[end - 1].end, tuple(word.stem for word in content[at:end]), at)
+        for at in range(len(content))
+        for end in range(min(len(content), at + LONGEST_NAME), at, -1)
+    ]
+    borne = {name: found for name in {run[2] for run in runs} if (found := tables.bearing(name))}
+    runs = [run for run in runs if run[2] in borne]
+    for number in sorted({number for found in borne.values() for number in found}):
+        table = tables.table(number)
+        mentions: list[_Mention] = []
+        for start, end, name, at in runs:
+            columns = borne[name].get(number, {})
             # Other columns hold words such as "high" and "open" too, which name nothing.
-            columns = table.names.get(name, ())
-            named = [c for c in columns if c == table.naming[0] or first.text[0].isupper()]
-            if named:
-                yield _Mention(first.start, content[end - 1].end, name, min(named))
-                done = end
-                break
+            named = [c for c in columns if c == table.naming[0] or content[at].text[0].isupper()]
+            if named and (not mentions or start >= mentions[-1].end):
+                mentions.append(_Mention(start, end, name, min(named), columns[min(named)]))
+        yield table, mentions
 
 
 def _parts(text: str, mentions: list[_Mention], figures: Sequence[Quantity]) -> list[_Part]:
@@ -150,44 +159,54 @@ class _Subject:
         self._name = {stem for mention in part.mentions for stem in mention.name}
         self._words = [w for w in words if w.content and part.start <= w.start < part.end]
         self.figures = [f for f in figures if part.start <= f.start < part.end]
-        named = [table.names[m.name][m.column] for m in part.mentions]
-        every = dict.fromkeys(row for rows in named for row in rows)
-        shared = set(every).intersection(*named)
-        self._rows = [row for row in every if row in shared or not shared]
+        named = [mention.rows for mention in part.mentions]
+        shared = set(named[0]).intersection(*named[1:])
+        self._rows = sorted(shared) or list(dict.fromkeys(chain(*named)))
 
     def misplaced(self, figure: Quantity, units: Sequence[Unit]) -> Misplaced | None:
         table = self._table
-        given = [q for row in self._rows for _, q in row.figures]
-        given += (q for _, q in Row(table.columns).figures)
-        if any(agrees(figure, each) for each in given) or self._is_a_change(figure):
+        cells = chain(table.columns, (c for row in self._rows for c in table.row(row).values()))
+        given = (quantity for cell in cells for quantity in quantities_of(cell))
+        if self._is_a_change(figure) or any(agrees(figure, each) for each in given):
             return None
-        owners: dict[int, list[Row]] = defaultdict(list)
-        for row in table.rows:
-            for at, quantity in row.figures:
-                if at not in table.naming and agrees(figure, quantity):
-                    owners[at].append(row)
+        owners: dict[int, array[int]] = defaultdict(lambda: array("I"))
+        for each in table.figures:
+            if agrees(figure, each.quantity):
+                owners[each.column].append(each.row)
         if not owners:
             return None
         column = max(owners, key=self._is_named)
-        own = [(row, q) for row in self._rows for at, q in row.figures if at == column]
-        others = [name_of(row.cells[table.naming[0]]) for rows in owners.values() for row in rows]
-        if not own or (_is_common(figure) and not self._is_named(column)):
+        if _is_common(figure) and not self._is_named(column):
             return None
         # Beside the subject's own figure, another is there for comparison.
-        if any(agrees(f, q) or _bounds(f, q) for f in self.figures for _, q in own):
+        if any(agrees(f, q) or _bounds(f, q) for _, q in self._own(column) for f in self.figures):
             return None
-        row = own[0][0]
-        instead = row.cells[column]
+        others = {name_of(table.cell(row, table.naming[0])) for row in chain(*owners.values())}
+        row = next((row for row, _ in self._own(column)), None)
+        if row is None and not self._lacks(column, others):
+            return None
+        row = self._rows[0] if row is None else row
+        instead = table.cell(row, column)
         if not self._is_tied(figure, others) or any(
             self._is_backed(figure, unit, others, instead) for unit in units
         ):
             return None
-        if (theirs := owners[column][0].cells[column]) in figure.text:
+        if instead and (theirs := table.cell(owners[column][0], column)) in figure.text:
             instead = figure.text.replace(theirs, instead, 1)  # With the claim's unit and scale.
         return Misplaced(figure, instead, Passage(source=table.source, text=table.text_of(row)))
 
+    def _own(self, column: int) -> Iterator[tuple[int, Quantity]]:
+        """The subject's figures in a column, each with its row."""
+        cells = ((row, self._table.cell(row, column)) for row in self._rows)
+        return ((row, quantity) for row, cell in cells for quantity in quantities_of(cell))
+
+    def _lacks(self, column: int, others: Collection[Name]) -> bool:
+        """Whether its rows leave a named column empty, and not as a heading above its total."""
+        is_empty = not any(self._table.cell(row, column) for row in self._rows)
+        return is_empty and self._is_named(column) and not _has_total(others)
+
     def _is_named(self, column: int) -> bool:
-        return not self._said.isdisjoint(content_stems(self._table.columns[column]))
+        return not self._said.isdisjoint(content_stems(self._table.heading(column)))
 
     def _is_a_change(self, figure: Quantity) -> bool:
         """Whether it is a difference, a whole, or a starting point that may be another row."""
@@ -196,7 +215,7 @@ class _Subject:
             return True
         return bool(_BEFORE_A_CHANGE.search(before[-30:]) or _AFTER_A_CHANGE.match(after))
 
-    def _is_tied(self, figure: Quantity, others: Sequence[Name]) -> bool:
+    def _is_tied(self, figure: Quantity, others: Collection[Name]) -> bool:
         """Whether nothing near the figure may stand for the row that has it."""
         of_others = {stem for name in others for stem in name} - self._name
         headings = set(content_stems(" ".join(self._table.columns)))
@@ -211,7 +230,8 @@ class _Subject:
         if _ELSEWHERE.search(around) or not self._is_subject(name):
             return False
         known = _LINKING | headings | self._name
-        known |= {stem for row in self._rows[:20] for stem in content_stems(" ".join(row.cells))}
+        for row in self._rows[:20]:
+            known = known.union(content_stems(" ".join(self._table.row(row).values())))
         following = [word for word in self._words if figure.end <= word.start < last][:1]
         strange = {
             word.stem
@@ -220,8 +240,7 @@ class _Subject:
             if not any(f.start <= word.start < f.end for f in self.figures)
         }
         # A total goes by many names, such as "the company".
-        is_total = any(not name or not _WHOLE.isdisjoint(name) for name in others)
-        return len(strange) <= (0 if is_total else 1)
+        return len(strange) <= (0 if _has_total(others) else 1)
 
     def _is_subject(self, name: _Mention) -> bool:
         """Not "after Ashby", nor the everyday word of "your team" for a row called Team."""
@@ -231,14 +250,18 @@ class _Subject:
             is_name or bool(_BEFORE_A_NOUN.search(before))
         )
 
-    def _is_backed(self, figure: Quantity, unit: Unit, others: Sequence[Name], own: str) -> bool:
+    def _is_backed(self, figure: Quantity, unit: Unit, others: Collection[Name], own: str) -> bool:
         """Whether the figure also stands outside the other row: in prose, or in a second table."""
         if not any(agrees(figure, given) for given in unit.quantities):
             return False
         is_namesake = any(self._name < set(name) <= unit.content for name in others)
         if self._name <= unit.content and not is_namesake:
-            return own not in unit.text
+            return not own or own not in unit.text
         return not unit.is_record and not any(unit.content.issuperset(name) for name in others)
+
+
+def _has_total(names: Collection[Name]) -> bool:
+    return any(not name or not _WHOLE.isdisjoint(name) for name in names)
 
 
 def _is_common(figure: Quantity) -> bool:

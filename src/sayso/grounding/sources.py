@@ -1,61 +1,104 @@
 """Reads the files and folders given as sources."""
 
 import os
-from collections.abc import Iterator, Sequence
+import stat
+from collections.abc import Iterator, Sequence, Set
 from pathlib import Path
 
 from sayso.core import limits
 from sayso.core.case import Source
 from sayso.core.errors import InputError
 from sayso.core.text import decode, read_bytes
+from sayso.grounding.unread import TEXTLESS
 
 SOURCE_BYTES = 100 * limits.MEGABYTE
+NOT_READ = "this kind of file is not read from a folder; name it by itself, or convert it"
 
 _READABLE = frozenset(
     ".txt .text .md .markdown .mdx .rst .html .htm .xhtml "
     ".pdf .docx .json .jsonl .ndjson .csv .tsv .ris .bib .nbib".split()
 )
+_WITHOUT_PROSE = frozenset(
+    ".png .jpg .jpeg .gif .webp .avif .heic .bmp .ico .svg .mp3 .wav .m4a .ogg .flac .mp4 .mov "
+    ".webm .avi .mkv .ttf .otf .woff .woff2 .css .js .map .pyc thumbs.db desktop.ini".split()
+)
+"""Media, and what a saved page or a file manager leaves. Any other file may hold text."""
+_NO_LAYER = "it is only a picture, or is damaged; if it is a scan, run it through OCR first"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
 def read_sources(paths: Sequence[Path]) -> list[Source]:
     """A source for each file, or for each page of a PDF, with its path as its id.
 
-    What a folder holds that cannot be read comes back without text, so the report lists it.
+    A page, or a file in a folder, that cannot be read comes back with its `read_error`.
     """
     sources: list[Source] = []
+    named = {os.path.realpath(path) for path in paths}
     for path in dict.fromkeys(paths):
-        sources += _read_folder(path) if path.is_dir() else _read_file(path)
+        sources += _read_folder(path, named) if path.is_dir() else _read_file(path)
     return sources
 
 
-def _read_folder(folder: Path) -> list[Source]:
+def _read_folder(folder: Path, named: Set[str]) -> list[Source]:
+    """`named` are the real paths that were given by themselves, and are read that way."""
     sources: list[Source] = []
-    passed_over = []
-    for path in _files_in(folder):
-        if path.suffix.lower() not in _READABLE or not path.is_file():
-            passed_over.append(path)
+    textless, passed_over = [], []
+    for path, problem in _files_in(folder):
+        is_readable = path.suffix.lower() in _READABLE
+        if not is_readable and os.path.realpath(path) in named:
             continue
-        try:
-            sources += _read_file(path)
-        except InputError as error:
-            sources.append(Source(id=f"{path} ({str(error).replace(str(path), 'it')})"))
+        if problem:
+            sources.append(Source(id=str(path), read_error=problem))
+        elif {path.suffix.lower(), path.name.lower()} & _WITHOUT_PROSE or _is_blank(path):
+            textless.append(path)
+        elif not is_readable:
+            passed_over.append(path)
+        else:
+            sources += _read_or_note(path)
     if not any(source.text for source in sources):
         raise InputError(f"{folder} holds no readable text, Markdown, HTML, PDF, docx, JSON or CSV")
-    if passed_over:
-        others = f" and {len(passed_over) - 1} more" if len(passed_over) > 1 else ""
-        sources.append(Source(id=f"{passed_over[0]}{others} (not a kind of file that is read)"))
+    sources += [Source(id=_listed(passed_over), read_error=NOT_READ)] if passed_over else []
+    sources += [Source(id=_listed(textless), kind=TEXTLESS)] if textless else []
     return sources
 
 
-def _files_in(folder: Path) -> Iterator[Path]:
+def _files_in(folder: Path) -> Iterator[tuple[Path, str | None]]:
+    """Each file below the folder, and each thing there that cannot be opened, with the reason."""
     unlisted: list[OSError] = []
     for parent, folders, files in os.walk(folder, onerror=unlisted.append):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
-        yield from (
-            Path(parent, name) for name in sorted(files) if not name.startswith((".", "~$"))
-        )
-    yield from (Path(error.filename) for error in unlisted)
+        for path in (Path(parent, name) for name in folders):
+            if not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder)):
+                yield path, "a link to a folder is not followed; name it by itself"
+        for name in sorted(name for name in files if not name.startswith((".", "~$"))):
+            yield Path(parent, name), _why_closed(Path(parent, name))
+    yield from ((Path(e.filename), f"it cannot be listed: {e.strerror}") for e in unlisted)
+
+
+def _why_closed(path: Path) -> str | None:
+    try:
+        return None if stat.S_ISREG(path.stat().st_mode) else "it is not an ordinary file"
+    except OSError as error:
+        return f"it cannot be opened: {error.strerror}"
+
+
+def _is_blank(path: Path) -> bool:
+    """Whether it holds nothing but space. An empty PDF or docx is a damaged one."""
+    try:
+        return path.suffix.lower() not in (".pdf", ".docx") and not read_bytes(path, 1024).strip()
+    except InputError:
+        return False
+
+
+def _listed(paths: Sequence[Path]) -> str:
+    return str(paths[0]) + (f" and {len(paths) - 1:,} more" if len(paths) > 1 else "")
+
+
+def _read_or_note(path: Path) -> list[Source]:
+    try:
+        return _read_file(path)
+    except InputError as error:
+        return [Source(id=str(path), read_error=str(error).replace(str(path), "it"))]
 
 
 def _read_file(path: Path) -> list[Source]:
@@ -63,10 +106,13 @@ def _read_file(path: Path) -> list[Source]:
     if data[:1024].lstrip().startswith(b"%PDF-") or (data and path.suffix.lower() == ".pdf"):
         from sayso.grounding.readers.pdf import pdf_pages
 
-        pages = enumerate(pdf_pages(data, name), start=1)
-        return [Source(id=f"{name}, page {n}", text=text) for n, text in pages if text != " "]
+        return [
+            Source(id=f"{name}, page {number}", text=text, read_error=None if text else _NO_LAYER)
+            for number, text in enumerate(pdf_pages(data, name), start=1)
+            if text != " "
+        ]
     text = _text_of(data, name)
-    if not text.strip():
+    if not text or text.isspace():
         raise InputError(f"{name} has no text")
     return [Source(id=name, text=text)]
 

@@ -1,13 +1,16 @@
 """Undoes what spreadsheets do to a table: units in a row of their own, and dates as numbers."""
 
 import re
+from collections.abc import Iterator
 from datetime import date, timedelta
+from itertools import chain, islice
 
 from sayso.grounding.units import UNITS
 
 _NUMBER = re.compile(r"[-+−]?\d[\d., ]*")
 _SERIAL = re.compile(r"([1-6]\d{4})(?:[.,]\d+)?")
 """Days from 1927 to 2091, and perhaps a time of day."""
+_LONGEST_UNIT = 60
 _EPOCH = date(1899, 12, 30)
 _OF_DATES = re.compile(
     r"(?i)\b(?:date|dated|datum|fecha|day|month|when|due|deadline|start|end|born|dob|timestamp"
@@ -15,12 +18,14 @@ _OF_DATES = re.compile(
 )
 
 
-def in_plain_terms(names: list[str], rows: list[list[str]]) -> list[list[str]]:
+def in_plain_terms(names: list[str], rows: Iterator[list[str]]) -> Iterator[list[str]]:
     """The rows below a header, with each value whole in its own cell."""
-    if len(rows) > 1 and (units := _units_in(rows[0], rows[1])):
-        rows = [[_measure(cell, units.get(at)) for at, cell in enumerate(row)] for row in rows[1:]]
+    first = list(islice(rows, 2))
+    units = _units_in(*first) if len(first) == 2 else {}
     dated = {at for at, name in enumerate(names) if _OF_DATES.search(name)}
-    return [[_day(cell) if at in dated else cell for at, cell in enumerate(row)] for row in rows]
+    for row in chain(first[1:] if units else first, rows):
+        cells = (_measure(cell, units.get(at)) for at, cell in enumerate(row))
+        yield [_day(cell) if at in dated else cell for at, cell in enumerate(cells)]
 
 
 def _units_in(row: list[str], below: list[str]) -> dict[int, str]:
@@ -37,7 +42,7 @@ def _units_in(row: list[str], below: list[str]) -> dict[int, str]:
 def _measure(cell: str, unit: str | None) -> str:
     if not unit or not _NUMBER.fullmatch(cell):
         return cell
-    return unit + cell if unit in "$€£¥₹" else f"{cell} {unit}"
+    return unit + cell if unit in "$€£¥₹" else f"{cell} {unit[:_LONGEST_UNIT]}"
 
 
 def _day(cell: str) -> str:

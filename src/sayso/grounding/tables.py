@@ -1,118 +1,163 @@
-"""The tables of a source, with the names that tell their rows apart."""
+"""The tables of the sources, with the names that tell their rows apart."""
 
 import re
+from array import array
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cached_property
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import chain, islice, repeat
 
-from sayso.core.text import LINE_END
-from sayso.grounding.markdown import cells_of
+from msgspec import Struct
+
+from sayso.grounding.inverted_index import InvertedIndex
+from sayso.grounding.packed import Packed
 from sayso.grounding.quantities import Quantity, quantities_of
-from sayso.grounding.records import Record
 from sayso.grounding.words import content_stems
 
 Name = tuple[str, ...]
 """The stems of a cell that names a row."""
+Row = dict[int, str]
+"""The cells that hold something, by column and in order."""
 
 LONGEST_NAME = 6
 TABLE_RULE = re.compile(r"[ |:]*-[ |:-]*")
 
-_VALUE = re.compile(r"[-+−(]?[$€£¥]?\d[\d.,]*(?:%|[kKmM]|bn)?\)?|[-–—]|n/a")
 _FIGURE = re.compile(r"\W{0,3}\d")
 _YEAR = re.compile(r"[12]\d{3}")
 _ASIDE = re.compile(r"\([^()]*\)")
 _LONGEST_CELL = 60
-_LONGEST_LINE = 200
+_LONGEST_HEADING = 200
+"""Each row repeats it."""
+_ROWS_SEEN = 50
+_KEPT_OPEN = 16
 
 
-class Row:
-    def __init__(self, cells: Sequence[str]) -> None:
-        self.cells = cells
+class Grid(Struct, frozen=True):
+    """A table as it is found. Its rows can be read once, and before the next table is found."""
 
-    @cached_property
-    def figures(self) -> list[tuple[int, Quantity]]:
-        """Each with its column."""
-        return [(at, q) for at, cell in enumerate(self.cells) for q in quantities_of(cell)]
+    source: str
+    columns: Sequence[str]
+    rows: Iterator[Row]
+
+
+class _Head(Struct, frozen=True, array_like=True):
+    source: str
+    columns: list[str]
+    naming: list[int]
+    first_row: int
+    end_row: int
+
+
+class CellFigure(Struct, frozen=True, array_like=True, gc=False):
+    row: int
+    column: int
+    quantity: Quantity
 
 
 class Table:
-    def __init__(self, source: str, columns: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-        width = max(map(len, (columns, *rows)))
-        self.source = source
-        self.columns = [*columns, *[""] * (width - len(columns))]
-        self.rows = [Row([*cells, *[""] * (width - len(cells))]) for cells in rows]
+    """Its rows go by their numbers among those of all tables."""
 
-    @cached_property
-    def naming(self) -> list[int]:
+    def __init__(self, head: _Head, rows: Packed[Row]) -> None:
+        self.source = head.source
+        self.columns = head.columns
+        self.naming = head.naming
         """The columns of short texts or of years. The first is what a row is about."""
+        self.numbers = range(head.first_row, head.end_row)
+        self._rows = rows
 
-        def names(at: int) -> bool:
-            cells = [row.cells[at] for row in self.rows[:50] if row.cells[at]]
-            texts = sum(len(c) <= _LONGEST_CELL and not _FIGURE.match(c) for c in cells)
-            are_years = at == 0 and all(map(_YEAR.fullmatch, cells))
-            return len(set(cells)) > 1 and (are_years or texts > len(cells) / 2)
+    def row(self, number: int) -> Row:
+        return self._rows[number]
 
-        return list(filter(names, range(len(self.columns))))
+    def cell(self, number: int, column: int) -> str:
+        return self._rows[number].get(column, "")
+
+    def heading(self, column: int) -> str:
+        return self.columns[column] if column < len(self.columns) else ""
 
     @cached_property
-    def names(self) -> dict[Name, dict[int, list[Row]]]:
-        """The rows that bear each name, by the column in which they do."""
-        names: dict[Name, dict[int, list[Row]]] = defaultdict(lambda: defaultdict(list))
-        for row in self.rows:
-            for at in self.naming:
-                names[name_of(row.cells[at])][at].append(row)
-        return dict(names)
+    def figures(self) -> Packed[CellFigure]:
+        """Those outside the naming columns."""
+        naming, read = set(self.naming), lru_cache(maxsize=256)(quantities_of)
+        cells = ((n, at, cell) for n in self.numbers for at, cell in self.row(n).items())
+        return Packed(
+            CellFigure,
+            (
+                CellFigure(number, at, quantity)
+                for number, at, cell in cells
+                if at not in naming
+                for quantity in read(cell)
+            ),
+        )
 
-    def text_of(self, row: Row) -> str:
-        return named_cells(self.columns, row.cells)
+    def text_of(self, number: int) -> str:
+        cells = self.row(number)
+        return named_cells(map(self.heading, cells), cells.values())
+
+
+class Tables:
+    """The tables whose rows have names. Threads may share one."""
+
+    def __init__(self, grids: Iterable[Grid]) -> None:
+        self._heads = Packed(_Head)
+        self._first_rows = array("I")
+        self._rows: Packed[Row] = Packed(Row)
+        self._open: dict[int, Table] = {}
+        self._names = InvertedIndex(names for grid in grids for names in self._add(grid))
+
+    def bearing(self, name: Name) -> dict[int, dict[int, Sequence[int]]]:
+        """The rows that bear a name, by their table and the column in which they do."""
+        found: dict[int, dict[int, array[int]]] = defaultdict(dict)
+        for number in self._names[" ".join(name)]:
+            table = bisect_right(self._first_rows, number) - 1
+            row = self._rows[number]
+            for at in self._heads[table].naming:
+                if at in row and name_of(row[at]) == name:
+                    found[table].setdefault(at, array("I")).append(number)
+        return {table: dict(columns) for table, columns in found.items()}
+
+    def table(self, number: int) -> Table:
+        if (table := self._open.get(number)) is None:
+            if len(self._open) >= _KEPT_OPEN:
+                self._open = {}
+            table = self._open[number] = Table(self._heads[number], self._rows)
+        return table
+
+    def _add(self, grid: Grid) -> Iterator[list[str]]:
+        """Keep the table, and yield the names of each row."""
+        first = list(islice(grid.rows, _ROWS_SEEN))
+        if not (naming := _naming(first)):
+            return
+        start, is_naming = len(self._rows), set(naming).__contains__
+        for row in chain(first, grid.rows):
+            self._rows.append(row)
+            names = (name_of(row[at]) for at in filter(is_naming, row))
+            yield [" ".join(name) for name in names if 0 < len(name) <= LONGEST_NAME]
+        self._first_rows.append(start)
+        columns = [name[:_LONGEST_HEADING] for name in grid.columns]
+        self._heads.append(_Head(grid.source, columns, naming, start, len(self._rows)))
 
 
 def name_of(cell: str) -> Name:
     return tuple(content_stems(_ASIDE.sub("", cell)))
 
 
-def named_cells(columns: Sequence[str], cells: Sequence[str]) -> str:
-    named = zip([*columns, *[""] * len(cells)], cells, strict=False)
-    return "; ".join(f"{name}: {cell}" if name else cell for name, cell in named if cell) + "."
+def named_cells(columns: Iterable[str], cells: Iterable[str]) -> str:
+    named = zip(chain(columns, repeat("")), cells, strict=False)
+    said = (f"{name[:_LONGEST_HEADING]}: {cell}" if name else cell for name, cell in named if cell)
+    return "; ".join(said) + "."
 
 
-def tables_of(source: str, text: str, records: Sequence[Record] | None) -> Iterator[Table]:
-    if records:
-        return _of_records(source, records)
-    return _of_lines(source, [line for line in LINE_END.split(text) if line.strip()])
+def _naming(rows: Sequence[Row]) -> list[int]:
+    columns = defaultdict(list)
+    for row in rows:
+        for at, cell in row.items():
+            columns[at].append(cell)
 
+    def names(at: int) -> bool:
+        cells = columns[at]
+        texts = sum(len(cell) <= _LONGEST_CELL and not _FIGURE.match(cell) for cell in cells)
+        are_years = at == 0 and all(map(_YEAR.fullmatch, cells))
+        return len(set(cells)) > 1 and (are_years or texts > len(cells) / 2)
 
-def spaced_cells(line: str) -> list[str]:
-    """The name and figures of a line such as "North pier 1,200 4.5%"; nothing for other lines."""
-    words = line.split() if len(line) <= _LONGEST_LINE and not line.endswith((".", ",")) else []
-    cut = len(words)
-    while cut > 1 and _VALUE.fullmatch(words[cut - 1]):
-        cut -= 1
-    if cut == len(words) or cut > LONGEST_NAME:
-        return []
-    return [" ".join(words[:cut]).strip("-*•: "), *words[cut:]]
-
-
-def _of_records(source: str, records: Sequence[Record]) -> Iterator[Table]:
-    alike: dict[tuple[tuple[str, ...], ...], list[list[str]]] = defaultdict(list)
-    for record in records:
-        cells = [field.value if isinstance(field.value, str) else "" for field in record.fields]
-        alike[tuple(field.path for field in record.fields)].append(cells)
-    for paths, rows in alike.items():
-        if len(rows) > 1:
-            yield Table(source, ["".join(path[-1:]) for path in paths], rows)
-
-
-def _of_lines(source: str, lines: list[str]) -> Iterator[Table]:
-    for is_piped, run in groupby(lines, key=lambda line: "|" in line):
-        if not is_piped:
-            for width, group in groupby(map(spaced_cells, run), key=len):
-                if width and len(rows := list(group)) > 1:
-                    yield Table(source, (), rows)
-            continue
-        piped = list(run)
-        rules = [at for at, line in enumerate(piped) if at and TABLE_RULE.fullmatch(line[:200])]
-        for rule, following in zip(rules, [*rules[1:], len(piped) + 1], strict=False):
-            body = piped[rule + 1 : following - 1]
-            yield Table(source, cells_of(piped[rule - 1]), [cells_of(line) for line in body])
+    return list(filter(names, sorted(columns)))

@@ -23,6 +23,11 @@ EMPTY_SOURCES = Unknown(
     "no source has any text",
     "Give the sources' text. A scanned page needs OCR first.",
 )
+SUPPORT_UNREAD = Unknown(
+    "support-unread",
+    "the sources that were read do not support it, and one that was not read may",
+    "Give the text of every source.",
+)
 NO_PROSE = Unknown(
     "no-prose",
     "there is no sentence to check against the sources",
@@ -31,6 +36,12 @@ NO_PROSE = Unknown(
 
 # Remarks on the check.
 EMPTY_SOURCE = Unknown("empty-source", "it has no text", "Give the source's text.")
+UNREAD_SOURCE = Unknown(
+    "unread-source",
+    "a source, or a page of one, could not be read",
+    "Give a copy that can be read, or take it out of the sources.",
+    failed=True,
+)
 WORDS_ONLY = Unknown(
     "words-only",
     "words and figures were compared, but not meaning",

@@ -33,7 +33,11 @@ def weigh(
     flaws, unit = _refutations(compared, evidence, is_english and score is not None)
     passage = None if unit is None else evidence.passage(unit)
     if compared.misplaced and not compared.verbatim:
-        flaws = [Flaw("number", q.start, q.end, instead) for q, instead, _ in compared.misplaced]
+        flaws = [
+            Flaw("number" if instead else "wording", figure.start, figure.end, instead)
+            for figure, instead, _ in compared.misplaced
+        ]
+        flaws.sort(key=lambda flaw: not flaw.instead)
         rows = dict.fromkeys(each.passage.text for each in compared.misplaced)
         passage = replace(compared.misplaced[0].passage, text=" ".join(rows))
     if score and score.passage and not flaws:

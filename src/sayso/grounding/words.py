@@ -100,7 +100,7 @@ def _pattern_for(text: str) -> re.Pattern[str]:
     return _ASCII_WORD if text.isascii() else _WORD
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def _read(word: str) -> tuple[str, bool]:
     word = word.casefold().replace("’", "'")
     if not word.isascii() and len(word) > 1:

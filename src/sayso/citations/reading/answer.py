@@ -118,12 +118,16 @@ class _Ties:
         if marker.claimed and not self._entries:
             key = (marker.claimed.authors, marker.claimed.years)
             return self._make(key, marker, []) if self._package.is_bibliographic else None
+        has_list = bool(self._labelled.keys() - {"-"})
+        is_for_sources = not marker.claimed and (marker.label.startswith("@") or not has_list)
+        if is_for_sources and self._package.may_hide(marker.label):
+            return self._make(marker.label, marker, [])
         if marker.claimed:
             is_expected = any(entry.claimed.authors for entry in self._entries)
         elif marker.label.startswith("@"):
             is_expected = self._package.is_bibliographic
         else:
-            is_expected = bool(self._labelled.keys() - {"-"} or self._package.numbers)
+            is_expected = has_list or bool(self._package.numbers)
         if is_expected and not self._package.mentions_passage(marker.label):
             self._reading.dangling.append(marker)
         return None

@@ -80,7 +80,8 @@ class Audit(Struct, kw_only=True, eq=False):
         return min(work.reference.claimed.years, default=0) > self.today.year + 1
 
     def is_nonexistent(self, work: "Resolved") -> bool:
-        is_absent = work.absent or (work.is_nowhere and not work.owners)
+        is_nowhere = work.is_nowhere and not work.owners and not self.package.is_partial
+        is_absent = work.absent or is_nowhere
         return not work.record and bool(is_absent) and not self.is_impossible(work)
 
     def is_fabricated(self, work: "Resolved") -> bool:
@@ -89,6 +90,7 @@ class Audit(Struct, kw_only=True, eq=False):
 
     def is_outside(self, work: "Resolved") -> bool:
         """Whether the evidence package is known not to hold it."""
-        if work.sources or self.package.refers_to(work.reference.claimed):
+        package, claimed = self.package, work.reference.claimed
+        if work.sources or package.is_partial or package.refers_to(claimed):
             return False
-        return self.package.could_hold(work.record or work.reference.claimed)
+        return package.could_hold(work.record or claimed)

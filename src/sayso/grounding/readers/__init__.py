@@ -1,15 +1,26 @@
 """Turns documents into text. Tables come out as Markdown, so that a cell keeps its column."""
 
-from collections.abc import Sequence
+import io
+from collections.abc import Iterable, Sequence
+
+_LONGEST_REPEATED = 100
+"""Characters of a merged cell that is given for each of its columns. A longer one is prose."""
 
 
-def table_text(rows: Sequence[Sequence[str]]) -> str:
-    lines = [
-        "| " + " | ".join(" ".join(cell.replace("|", "/").split()) for cell in row) + " |"
-        for row in rows
-        if "".join(row).strip()
-    ]
+def table_text(rows: Iterable[Sequence[str]]) -> str:
+    table, pairs = io.StringIO(), io.StringIO()
+    count = width = 0
+    for row in rows:
+        width = max(width, len(row))
+        if "".join(row).strip():
+            line = " | ".join(" ".join(cell.replace("|", "/").split()) for cell in row)
+            table.write(f"| {line} |\n" + "|---|---|\n" * (not count))
+            pairs.write(line.replace(" | ", ": ") + "\n\n" if width < 3 or not count else "")
+            count += 1
     # Two columns are as often a list of names and values, with no header.
-    if len(lines) < 2 or max(map(len, rows)) < 3:
-        return "\n\n".join(line[2:-2].replace(" | ", ": ") for line in lines)
-    return "\n".join([lines[0], "|---|---|", *lines[1:]])
+    return pairs.getvalue()[:-2] if count < 2 or width < 3 else table.getvalue()[:-1]
+
+
+def merged_cell(text: str, width: int) -> list[str]:
+    """A cell for each column that it covers."""
+    return [text] + [text if len(text) <= _LONGEST_REPEATED else ""] * (width - 1)

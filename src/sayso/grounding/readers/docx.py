@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 from sayso.core.errors import InputError
 from sayso.core.text import too_large
-from sayso.grounding.readers import table_text
+from sayso.grounding.readers import merged_cell, table_text
 
 _PART = re.compile(r"word/(?:document|footnotes|endnotes|header|footer)\d*\.xml")
 _SPACES = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-", "p": " "}
@@ -49,7 +49,7 @@ def _cells(cell: ElementTree.Element) -> list[str]:
         return []
     span = cell.find("{*}tcPr/{*}gridSpan")
     width = "1" if span is None else next(iter(span.attrib.values()), "1")
-    return [_text(cell)] * (min(int(width), 64) if width.isdecimal() else 1)
+    return merged_cell(_text(cell), min(int(width), 64) if width.isdecimal() else 1)
 
 
 def _text(element: ElementTree.Element) -> str:

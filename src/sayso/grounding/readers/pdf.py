@@ -4,6 +4,7 @@ import io
 import logging
 import re
 import unicodedata
+import zlib
 from typing import TYPE_CHECKING, Any
 
 from sayso.core.errors import InputError
@@ -16,10 +17,12 @@ _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _BROKEN_WORD = re.compile(r"(?<=[a-z])[-\u00ad\u2010]\n(?=[a-z])")
 _UNSEEN = [f"\ufeff{mark}".encode("utf-16-be") for mark in "\u00ad\u200b\u2060"]
 """A soft hyphen, a zero-width space and a word joiner, as a page spells them."""
+_LONGEST_BLANK = 2000
+"""Bytes of drawing. A page with more may have its letters drawn as shapes."""
 
 
 def pdf_pages(data: bytes, name: str) -> list[str]:
-    """The text of each page: empty for one that is only a picture, a space for a blank one."""
+    """The text of each page: empty for one that cannot be read, a space for a blank one."""
     import pypdf
 
     # It logs every flaw that it works around, which is nothing a user can act on.
@@ -29,11 +32,10 @@ def pdf_pages(data: bytes, name: str) -> list[str]:
         reader = pypdf.PdfReader(io.BytesIO(data))
         if reader.is_encrypted and not reader.decrypt(""):
             raise locked
-        pages = [_text_of(page) for page in reader.pages]
-        pages = [
-            text or ("" if page.images else " ")
-            for text, page in zip(pages, reader.pages, strict=True)
-        ]
+        pages = [_read_page(page) for page in reader.pages]
+        tree: Any = reader.root_object["/Pages"]
+        if isinstance(count := tree.get("/Count"), int) and count > len(pages):
+            pages.append("")  # The library passes over a page that it cannot find.
     except InputError:
         raise
     except pypdf.errors.DependencyError as error:
@@ -43,8 +45,43 @@ def pdf_pages(data: bytes, name: str) -> list[str]:
     except Exception as error:  # On a damaged file it raises nearly every built-in error.
         raise InputError(f"{name} is a damaged PDF: {error}") from error
     if not "".join(pages).strip():
-        raise InputError(f"{name} has no text; if it is a scan, run it through OCR first")
+        raise InputError(
+            f"{name} has no text that can be read; if it is a scan, run it through OCR first"
+        )
     return pages
+
+
+def _read_page(page: "PageObject") -> str:
+    from pypdf.errors import DependencyError
+
+    try:
+        text, streams = _text_of(page), _streams_of(page)
+        if any(map(_is_damaged, streams)):
+            return ""
+        drawn = sum(len(stream.get_data()) for stream in streams)
+        return text or ("" if drawn > _LONGEST_BLANK or page.images else " ")
+    except DependencyError:
+        raise
+    except Exception:  # The other pages may be whole.
+        return ""
+
+
+def _streams_of(page: "PageObject") -> list[Any]:
+    contents: Any = page["/Contents"] if "/Contents" in page else []  # noqa: SIM401
+    return [each.get_object() for each in contents] if isinstance(contents, list) else [contents]
+
+
+def _is_damaged(stream: Any) -> bool:
+    """The library hands on, without a word, whatever it can save of a broken stream."""
+    from pypdf.generic import StreamObject
+
+    packed = StreamObject.get_data(stream)
+    if not packed or stream.get("/Filter") not in ("/FlateDecode", ["/FlateDecode"]):
+        return False
+    # Some writers leave the checksum off, so the end is looked for without the wrapping.
+    bare, size = zlib.decompressobj(-zlib.MAX_WBITS), len(stream.get_data()) + 1
+    checksum = zlib.adler32(bare.decompress(packed[2:], size)).to_bytes(4)
+    return not bare.eof or (len(bare.unused_data) >= 4 and bare.unused_data[:4] != checksum)
 
 
 def _text_of(page: "PageObject") -> str:
@@ -54,10 +91,10 @@ def _text_of(page: "PageObject") -> str:
         """Browsers draw a soft hyphen as a space of no width, and say what it is in a mark."""
         if operator in (b"BDC", b"BMC"):
             marks = operands[-1] if operands and isinstance(operands[-1], dict) else {}
-            hidden.append(marks.get("/ActualText") in _UNSEEN)
+            hidden.append(any(hidden[-1:]) or marks.get("/ActualText") in _UNSEEN)
         elif operator == b"EMC":
             del hidden[-1:]
-        elif operator in (b"Tj", b"TJ") and any(hidden):
+        elif operator in (b"Tj", b"TJ") and any(hidden[-1:]):
             operands[:] = [b"" if operator == b"Tj" else []]
 
     def laid_out() -> str:

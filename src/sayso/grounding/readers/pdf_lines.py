@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from itertools import groupby, pairwise
 from statistics import median
 
+from sayso.grounding.grids import spaced_cells
 from sayso.grounding.readers import table_text
-from sayso.grounding.tables import spaced_cells
 
 _GAP = re.compile(r" {3,}")
 _FIGURE = re.compile(r"(?<!\S)\W{0,2}\d")

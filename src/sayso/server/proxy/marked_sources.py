@@ -15,7 +15,7 @@ from sayso.server.unknowns import CALLS_A_TOOL, UNSEEN_SOURCE
 
 _TAG = re.compile(r"<(/?)(source|document)((?:\s[^<>]{0,500})?)>", re.IGNORECASE)
 _ATTRIBUTE = re.compile(r"""(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
-_FIELDS = frozenset(Source.__struct_fields__) - {"text"}
+_FIELDS = frozenset(Source.__struct_fields__) - {"text", "read_error"}
 _SHORTEST = 12
 """Characters. Maven's `<source>17</source>` marks no source."""
 _NO_PROSE = re.compile(r"[!-~]+")
@@ -61,7 +61,9 @@ def _read_pdf(pdf: Pdf) -> Source:
     finally:
         _PDF_READERS.release()
     if "" in pages:
-        raise InputError(f"page {pages.index('') + 1} of {pdf.title} is only a picture")
+        raise InputError(
+            f"page {pages.index('') + 1} of {pdf.title} is only a picture, or is damaged"
+        )
     return Source(text="\n\n".join(pages), title=pdf.title)
 
 

@@ -1,0 +1,120 @@
+"""Finds the tables in a source: among its records, or in its lines."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+from sayso.grounding.lines import lines_of, with_next
+from sayso.grounding.markdown import cells_of
+from sayso.grounding.packed import Packed
+from sayso.grounding.records import Record
+from sayso.grounding.tables import LONGEST_NAME, TABLE_RULE, Grid, Row
+
+_Key = tuple[str, int]
+"""A field's name in lower case, and how many fields before it have that name."""
+
+_VALUE = re.compile(r"[-+−(]?[$€£¥]?\d[\d.,]*(?:%|[kKmM]|bn)?\)?|[-–—]|n/a")
+_LONGEST_LINE = 200
+_MOST_COLUMNS = 2000
+_MOST_KINDS = 16
+"""Of records in one list, each of which is a table."""
+_MOST_PLACES = 64
+"""Lists whose tables are gathered at once. One that is met again later starts a new table."""
+
+
+def grids_of_records(source: str, records: Iterable[Record]) -> Iterator[Grid]:
+    """Records in the same place that share half of their keys are the rows of one table."""
+    places: dict[tuple[str, ...], list[_Gathered]] = {}
+    for record in records:
+        if not (path := record.fields[0].path):
+            continue
+        kinds = places[path[:-1]] = places.pop(path[:-1], [])
+        keys = _keys_of(record)
+        table = max(kinds, key=lambda each: each.likeness(keys), default=None)
+        if table is None or table.likeness(keys) < 0.5:
+            kinds.append(table := _Gathered())
+        table.add(keys, record)
+        done = [kinds.pop(0)] if len(kinds) > _MOST_KINDS else []
+        done += places.pop(next(iter(places))) if len(places) > _MOST_PLACES else []
+        yield from (each.grid(source) for each in done)
+    yield from (each.grid(source) for kinds in places.values() for each in kinds)
+
+
+def grids_of_lines(source: str, text: str) -> Iterator[Grid]:
+    lines = (line for line in lines_of(text) if line.strip())
+    for is_piped, run in groupby(lines, key=lambda line: "|" in line):
+        if is_piped:
+            for (_, columns), body in groupby(_under_headers(run), key=lambda each: each[0]):
+                yield Grid(source, columns, (_row(cells_of(line)) for _, line in body))
+        else:
+            for width, group in groupby(map(spaced_cells, run), key=len):
+                if width:
+                    yield Grid(source, (), map(_row, group))
+
+
+def spaced_cells(line: str) -> list[str]:
+    """The name and figures of a line such as "North pier 1,200 4.5%"; nothing for other lines."""
+    words = line.split() if len(line) <= _LONGEST_LINE and not line.endswith((".", ",")) else []
+    cut = len(words)
+    while cut > 1 and _VALUE.fullmatch(words[cut - 1]):
+        cut -= 1
+    if cut == len(words) or cut > LONGEST_NAME:
+        return []
+    return [" ".join(words[:cut]).strip("-*•: "), *words[cut:]]
+
+
+class _Gathered:
+    """Records as the rows of a table, with a column for every key that any of them has."""
+
+    def __init__(self) -> None:
+        self._columns: dict[_Key, int] = {}
+        self._headings: list[str] = []
+        self._leads: list[int] = []
+        """For each column, the sum of how near its key stood to the start of a record."""
+        self._rows: Packed[Row] = Packed(Row)
+
+    def likeness(self, keys: Sequence[_Key]) -> float:
+        return sum(key in self._columns for key in keys) / min(len(keys), len(self._columns))
+
+    def add(self, keys: Sequence[_Key], record: Record) -> None:
+        row = {}
+        for at, (key, field) in enumerate(zip(keys, record.fields, strict=True)):
+            if key not in self._columns and len(self._columns) < _MOST_COLUMNS:
+                self._columns[key] = len(self._headings)
+                self._headings.append(field.name)
+                self._leads.append(0)
+            if (column := self._columns.get(key)) is not None:
+                self._leads[column] += _MOST_COLUMNS - at
+                if isinstance(field.value, str):
+                    row[column] = field.value
+        self._rows.append(row)
+
+    def grid(self, source: str) -> Grid:
+        """The keys that most records have come first, in the order in which most give them."""
+        order = sorted(range(len(self._leads)), key=lambda column: -self._leads[column])
+        moved = {column: at for at, column in enumerate(order)}
+        rows = (dict(sorted((moved[at], cell) for at, cell in r.items())) for r in self._rows)
+        return Grid(source, [self._headings[column] for column in order], rows)
+
+
+def _keys_of(record: Record) -> list[_Key]:
+    keys, seen = [], Counter[str]()
+    for name in (field.name.casefold() for field in record.fields):
+        keys.append((name, seen[name]))
+        seen[name] += 1
+    return keys
+
+
+def _under_headers(lines: Iterable[str]) -> Iterator[tuple[tuple[int, tuple[str, ...]], str]]:
+    """Each row of some Markdown tables, after the place and the cells of its header."""
+    header = None
+    for at, (line, below) in enumerate(with_next(lines)):
+        if TABLE_RULE.fullmatch(below[:200]):
+            header = at, cells_of(line)
+        elif header and at > header[0] + 1:
+            yield header, line
+
+
+def _row(cells: Iterable[str]) -> Row:
+    return {at: cell for at, cell in enumerate(cells) if cell}
