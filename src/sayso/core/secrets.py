@@ -20,7 +20,7 @@ FORMATS = {
 IN_ADDRESS = r"://[\w.%-]{0,64}:([^\s:@/\"'`]{6,128})@([\w.-]+)"
 SIGNING_KEY = r"""jwt\.(?:sign|encode|verify|decode)\([^\n]{1,200}?, ["']([^\s"']{6,})["']"""
 SECRET_NAME = (
-    r"(?i)(?:pass(?:word|wd|phrase)|(?:^|_)(?:pass|pwd)|secret|token"
+    r"(?i)(?:pass(?:word|wd|phrase)|(?:(?<![\w-])|_)(?:pass|pwd)|secret|token"
     r"|(?:api|secret|access|private|auth|signing|encryption)[_-]?key)$"
 )
 
