@@ -59,6 +59,15 @@ def as_survey(chance: random.Random) -> Iterator[str]:
         yield f"{each['branch']},{each['revenue']},{','.join(chance.choices('12345', k=20))}\n"
 
 
+def as_works(chance: random.Random) -> Iterator[str]:
+    """A bibliography, which the citation check reads as well."""
+    yield "title,authors,year,journal,doi\n"
+    for number in count():
+        title = " ".join(word(chance) for _ in range(8))
+        authors = f"{word(chance)} A; {word(chance)} B".title()
+        yield f"{title},{authors},2020,Journal of {word(chance)},10.5555/{number}\n"
+
+
 def as_json(chance: random.Random) -> Iterator[str]:
     yield '{"title": "Branches", "branches": [{}'
     yield from ("," + json.dumps(each, separators=(",", ":")) for each in records(chance))
@@ -79,6 +88,7 @@ def as_html(chance: random.Random) -> Iterator[str]:
 SHAPES: dict[str, tuple[Callable[[random.Random], Iterator[str]], str]] = {
     "table.csv": (as_csv, ""),
     "survey.csv": (as_survey, ""),
+    "works.csv": (as_works, ""),
     "records.json": (as_json, "]}"),
     "prose.txt": (as_text, "\N{GRINNING FACE}"),  # With it, Python stores four bytes a letter.
     "page.html": (as_html, "</table></body></html>"),

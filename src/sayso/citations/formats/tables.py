@@ -1,7 +1,6 @@
 """JSON, JSON Lines and CSV. Those that hold anything but references are left to other checks."""
 
 import csv
-import io
 import json
 import re
 from collections.abc import Iterator
@@ -11,13 +10,17 @@ from sayso.citations.formats.entry import Entry
 from sayso.citations.formats.fields import describes_a_work, field_name, record_from
 from sayso.core.errors import InputError
 from sayso.core.parsing import json_fault
+from sayso.grounding.lines import lines_of
 
 _HEADER_WITHIN = 20
 """Rows. People put a title or a note above the header."""
+_KEY = re.compile(r'"([^"\n]{1,100})"\s*+:')
 _NAMES_AN_ID = re.compile(r'"(?:doi|pmid|pmcid|arxiv|container-title)"\s*:', re.IGNORECASE)
 
 
 def read_json(text: str, name: str) -> list[Entry]:
+    if not describes_a_work({field_name(key[1]) for key in _KEY.finditer(text)}):
+        return []  # Parsed, a large table of other things would take 25 times its size.
     text = re.sub(r"\A\ufeff?(?:\s*(?://|#).*)*", "", text)
     try:
         parsed = json.loads(text)
@@ -34,7 +37,8 @@ def read_json(text: str, name: str) -> list[Entry]:
 def read_csv(text: str, name: str) -> list[Entry]:
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     for delimiter in ",;\t|":
-        rows = csv.reader(io.StringIO(text.lstrip("\ufeff"), newline=None), delimiter=delimiter)
+        lines = (line + "\n" for line in lines_of(text.lstrip("\ufeff")))
+        rows = csv.reader(lines, delimiter=delimiter)
         try:
             header = next(
                 (
