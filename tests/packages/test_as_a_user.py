@@ -109,7 +109,7 @@ def test_installing_the_project_itself_hides_nothing(check):
         "requirements.txt": "-e .[dev]",
         "a.py": "import shop\nimport example_absent",
     }
-    assert rules(check(files)) == ["non-existent-package"]
+    assert rules(check(files)) == ["unresolved-import"]
 
 
 @pytest.mark.parametrize("declared", [{}, {"requirements.txt": "PyYAML"}])

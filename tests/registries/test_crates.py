@@ -71,7 +71,7 @@ def test_a_workspace(flagged):
         "b/Cargo.toml": '[package]\nname = "b"\n[dependencies]\nsecret-core = "1"',
         "b/src/main.rs": "use secret_core::x;\nuse tides::y;\nuse absent::z;",
     }
-    assert flagged(files) == ["package absent"]
+    assert flagged(files) == ["unresolved-import absent"]
 
 
 def test_a_project_that_replaces_the_registry(flagged, check):

@@ -70,7 +70,7 @@ def test_imports_in_an_answer(check, flagged):
 
 
 def test_imports_in_a_project(flagged):
-    undeclared = [f"undeclared-dependency {TIDES}/plot", f"package {ABSENT}/plot"]
+    undeclared = [f"unresolved-import {each}/plot" for each in (TIDES, ABSENT)]
     assert flagged({"go.mod": HEAD, "cmd/main.go": CODE}) == undeclared
     assert flagged({"go.mod": f"{HEAD}require {TIDES} v1.2.0", "main.go": CODE}) == undeclared[1:]
 

@@ -220,3 +220,15 @@ def test_an_answer_copied_from_a_web_page(flagged):
 def test_suppression_in_each_kind_of_comment(check, name, text):
     waivers = ("sayso: ignore", "sayso: ignore[non-existent-package]", "sayso: ignore[other]")
     assert [check({name: text.format(each)}).suppressed for each in waivers] == [1, 1, 0]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"go.mod": "module sea.test/app\n", "a.go": 'package a\nimport "git.corp.test/payroll"\n'},
+        {"Cargo.toml": '[package]\nname = "app"\n', "src/main.rs": "use payroll::run;\n"},
+    ],
+)
+def test_a_projects_undeclared_import_is_not_sent(check, mirrors, files):
+    assert [each.rule for each in check(files).findings] == ["unresolved-import"]
+    assert not mirrors.go.requests and not mirrors.crates.requests

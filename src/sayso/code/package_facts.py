@@ -82,6 +82,12 @@ class Undeclared(PackageFact, frozen=True):
     version: str
 
 
+class UnresolvedImport(PackageFact, frozen=True):
+    """A project neither has nor declares it. It may be private, so no registry was asked."""
+
+    meant: str | None = None
+
+
 class Placed(Struct, frozen=True):
     """A fact, at the requirement or import that it is about."""
 
@@ -93,6 +99,8 @@ def package_result(fact: PackageFact | None, registry: str) -> Confirmed | Refut
     """The result of a requirement that a registry answered for. Other findings may refute it."""
     if isinstance(fact, AbsentPackage | Unpublished | Quarantined | SecurityHolder):
         return Refuted(f"{registry} has nothing to install under that name")
+    if isinstance(fact, UnresolvedImport):
+        return Refuted("the project neither has nor declares it")
     if isinstance(fact, AbsentVersion):
         return Refuted(f"no release in {registry} matches")
     return Confirmed("a release of that name and version exists", registry)

@@ -91,8 +91,6 @@ class Registries:
             return UNREAD_REQUIREMENT.entry(f"version {requirement} of {name}", reason=reason)
         if isinstance(fact, facts.AbsentPackage) and wanted.role == "import":
             return replace(fact, module=(*wanted.others, name)[0])
-        if release and wanted.must_be_declared:
-            return facts.Undeclared(name, (*wanted.others, name)[0], release.version)
         if wanted.role != "direct" and not isinstance(fact, _MISSING):
             return None  # Nobody here chose that release.
         return (

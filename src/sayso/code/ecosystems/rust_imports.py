@@ -33,8 +33,10 @@ def imported_crates(
     # A library may be named apart from its crate, as with `md-5` and `xml-rs`.
     known = " ".join(re.sub("[-_]", "", name) for name in provided | reading.own)
     has_private = any(each.elsewhere for each in reading.dependencies)
+    projects = tuple(p.origin.scope for p in material.of("Cargo.toml") if not p.origin.is_answer)
     for piece, text in zip(pieces, code, strict=True):
         elsewhere = _why_unknown(piece, text, material, has_private)
+        in_project = not piece.origin.is_answer and piece.origin.scope.startswith(projects)
         brought_in = {
             word for _, rest in _USE_TREE.findall(text) for word in re.findall(r"\w+", rest)
         }
@@ -51,6 +53,7 @@ def imported_crates(
                     origin=piece.origin,
                     role="import",
                     elsewhere=elsewhere,
+                    must_be_declared=in_project,
                 )
 
 

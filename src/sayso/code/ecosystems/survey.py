@@ -16,7 +16,7 @@ from sayso.code.ecosystems.material import collect
 from sayso.code.ecosystems.model import Dependency, Material, Reading
 from sayso.code.ecosystems.registries import Registries, Verdict
 from sayso.code.inspection import Inspection
-from sayso.code.package_facts import AbsentVersion, Placed, Yanked, package_result
+from sayso.code.package_facts import AbsentVersion, Placed, UnresolvedImport, Yanked, package_result
 from sayso.code.placeholders import is_placeholder
 from sayso.code.unknowns import PRIVATE_PACKAGE, SKIPPED_FILE
 from sayso.core.cache import Cache
@@ -101,7 +101,7 @@ class Survey:
 def _public(
     claimed: list[Dependency], reading: Reading, inspection: Inspection
 ) -> list[Dependency]:
-    """Those that a registry may be asked about. The rest are noted as unchecked."""
+    """Those that a registry may be asked about. The rest are judged or noted here."""
     # A name that is private in one place is private wherever else it stands.
     private = {
         each.name: each.elsewhere
@@ -122,6 +122,9 @@ def _public(
         elif reason := each.elsewhere or private.get(name) or next(closed, None):
             entry = PRIVATE_PACKAGE.entry(f"package {name}", each.location, reason=reason)
             inspection.unchecked.append(entry)
+        elif each.must_be_declared:
+            fact = UnresolvedImport((*each.others, name)[0])
+            inspection.facts.append(Placed(fact, each.location))
         elif origin.is_answer and _STAND_IN_VERSION.search(each.requirement):
             public.append(replace(each, requirement=""))
         else:

@@ -62,14 +62,14 @@ class Analyst:
         list_parts(case, sources, documents.values(), found)
         wants = Wants(project, documents, self._npm)
         lookups = Lookups(project, wants, self._survey)
-        linker = Linker(project, documents, wants, self._npm)
+        linker = Linker(project, documents, wants, lookups, self._npm)
         linker.follow(reading.modules)
         stated = [each for one in documents.values() for each in lookups.of_document(one, found)]
         self._survey.settle([*stated, *linker.lookups(reading.modules)], found)
         found.facts += [each.bad_syntax for each in documents.values() if each.bad_syntax]
         found.lines += sum(each.lines for each in documents.values())
         if reading.modules:
-            linker.fetch(reading.modules, lookups, found)
+            linker.fetch(reading.modules, found)
             waiting = dict.fromkeys(reading.modules)
             try:
                 with self._compiled(case, project, linker, found) as scene:

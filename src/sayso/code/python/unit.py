@@ -30,6 +30,8 @@ class Unit(Struct, frozen=True, kw_only=True, eq=False):
     """The requirements to report on. One that several units share is claimed by one."""
     declares: bool = False
     """A manifest or header sets out to list all that the programs import."""
+    in_project: bool = False
+    """The programs are files under a manifest, so their undeclared imports may be private."""
     installed: list[Installed] = []
     python: PythonVersion = DEFAULT_PYTHON
     python_stated: bool = False

@@ -26,6 +26,7 @@ from sayso.code.rules.type_error import type_error
 from sayso.code.rules.undeclared_dependency import undeclared_dependency
 from sayso.code.rules.undefined_name import undefined_name
 from sayso.code.rules.unknown_keyword import unknown_keyword
+from sayso.code.rules.unresolved_import import unresolved_import
 from sayso.code.rules.wrong_argument_count import wrong_argument_count
 from sayso.code.rules.wrong_import_name import wrong_import_name
 from sayso.code.rules.yanked_release import yanked_release
@@ -54,6 +55,7 @@ RULES = (
     undeclared_dependency,
     undefined_name,
     unknown_keyword,
+    unresolved_import,
     wrong_argument_count,
     wrong_import_name,
     yanked_release,

@@ -10,7 +10,8 @@ def non_existent_package(facts: Sequence[object]) -> Iterator[Fault]:
 
     Models invent plausible names, and anyone can register one afterwards and have their code
     installed. An absence is believed only while the index is seen to serve other projects.
-    Private packages, optional imports and your own modules are never looked up.
+    Private packages, optional imports, your own modules and a project's undeclared imports are
+    never looked up.
 
     ## Flagged
 

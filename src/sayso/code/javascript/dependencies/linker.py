@@ -68,11 +68,17 @@ Target = Builtin | Package | Own
 
 class Linker:
     def __init__(
-        self, project: Project, documents: dict[str | None, Document], wants: Wants, npm: Npm
+        self,
+        project: Project,
+        documents: dict[str | None, Document],
+        wants: Wants,
+        lookups: Lookups,
+        npm: Npm,
     ) -> None:
         self._project = project
         self._documents = documents
         self._wants = wants
+        self._lookups = lookups
         self._npm = npm
         self._own = OwnModules(project, project.texts.__contains__, folders_of(project.texts))
         self._resolved: dict[tuple[str, str], Own | None] = {}
@@ -144,7 +150,7 @@ class Linker:
                 only_existence=want.is_declared,
             )
 
-    def fetch(self, checked: list[Module], lookups: Lookups, into: Inspection) -> None:
+    def fetch(self, checked: list[Module], into: Inspection) -> None:
         wanted = {want: module.folder for module, _, want in self._wanted if not want.private}
         found = attempt_all(lambda want: self._releases(want, wanted[want]), wanted)
         for _, each, want in self._wanted:
@@ -166,7 +172,7 @@ class Linker:
             into.packages.append(
                 CheckedPackage(release.name, release.version, "npm", want.chosen_by)
             )
-            if want not in reported and self._is_undeclared(module, want, lookups):
+            if want not in reported and self._is_undeclared(module, want):
                 reported.add(want)
                 fact = Undeclared(want.name, each.specifier, release.version)
                 into.facts.append(Placed(fact, module.locate(each.node)))
@@ -220,7 +226,20 @@ class Linker:
         is_example = module.in_answer and is_manual(module.source.file)
         if is_example and self._project.around(folder).manifests and not names.is_well_known(name):
             return replace(want, private="the project's manual may name it only as an example")
-        return want
+        return want if module.in_answer else self._kept_at_home(module, want)
+
+    def _kept_at_home(self, module: Module, want: Want) -> Want:
+        """A name that a project imports without declaring it may be private, so it is not sent."""
+        around = self._project.around(module.folder)
+        is_public = not (module.source.file and around.manifests) or names.is_well_known(want.name)
+        if want.private or is_public or self._lookups.is_brought_along(want.name, module.folder):
+            return want
+        lists = any(each.lists_dependencies for each in around.manifests)
+        return replace(
+            want,
+            private="nothing declares it, and its name may be private, so no registry was asked",
+            is_unresolved=lists and around.knows_all_aliases and not want.doubt,
+        )
 
     def _provider(self, module: Module, specifier: str, name: str) -> Unknown | None:
         """What else than a package may provide a module that nothing declares."""
@@ -238,12 +257,12 @@ class Linker:
         is_own = is_made_up or bool(document and name in document.own_names)
         return unknowns.OWN_MODULE if is_own else None
 
-    def _is_undeclared(self, module: Module, want: Want, lookups: Lookups) -> bool:
+    def _is_undeclared(self, module: Module, want: Want) -> bool:
         manifests = self._project.around(module.folder).manifests
         if want.is_declared or module.in_answer or not module.source.file:
             return False
         lists = any(each.lists_dependencies for each in manifests)
-        return lists and not lookups.is_brought_along(want.name, module.folder)
+        return lists and not self._lookups.is_brought_along(want.name, module.folder)
 
     def _releases(self, want: Want, folder: str) -> tuple[Unpacked, Unpacked | None] | None:
         if not (release := self._npm.find(want.name, want.requirement)):

@@ -66,8 +66,12 @@ class Survey:
         results: dict[Location, tuple[Lookup, Resolution]] = {}
         for lookup in lookups:
             want = lookup.want
-            if want.private:
-                result: Resolution = PRIVATE_PACKAGE.because(want.private)
+            if want.is_unresolved:
+                fact = facts.UnresolvedImport(want.name, names.near_miss(want.name, 2))
+                into.facts.append(facts.Placed(fact, lookup.location))
+                result: Resolution = facts.package_result(fact, "")
+            elif want.private:
+                result = PRIVATE_PACKAGE.because(want.private)
             elif isinstance(verdict := verdicts[want.name, want.requirement], UnavailableError):
                 result = unknown_after(verdict)
             else:

@@ -46,6 +46,8 @@ class Want(Struct, frozen=True, kw_only=True):
     """Why no registry is asked about it."""
     doubt: str | None = None
     """Why the registry's not having it would prove nothing."""
+    is_unresolved: bool = False
+    """A project imports it, and neither has nor declares it."""
 
 
 class _Registries(Struct):

@@ -9,7 +9,7 @@ from sayso.code import package_facts
 from sayso.code.python import stdlib
 from sayso.code.python.dependencies import facts, markers, versions
 from sayso.code.python.dependencies.facts import Fact
-from sayso.code.python.dependencies.graph import Graph
+from sayso.code.python.dependencies.graph import Graph, may_come_from_elsewhere
 from sayso.code.python.dependencies.question import Wanted
 from sayso.code.python.dependencies.suspicion import squat_signs
 from sayso.code.unknowns import PRIVATE_PACKAGE, UNREAD_REQUIREMENT
@@ -27,6 +27,7 @@ _ORIGINS = {
     "path": "it comes from a path",
     "url": "it comes from an address",
     "private index": "it comes from a private index",
+    "vendor index": "it may come from an index that the project adds",
     "extra index": "it may come from an index that the project adds",
 }
 
@@ -112,7 +113,7 @@ def _check(wanted: Wanted, project: Project | None, graph: Graph) -> Iterator[Fa
     if specifier is None:
         yield UNREAD_REQUIREMENT.entry(what, reason="it is not a valid version specifier")
     elif fact := _version_fact(wanted, specifier, project, graph):
-        elsewhere = wanted.provenance == "extra index"
+        elsewhere = may_come_from_elsewhere(wanted)
         yield PRIVATE_PACKAGE.entry(what, reason=_ORIGINS["extra index"]) if elsewhere else fact
 
     version = versions.pick(project, [specifier] if specifier else [], graph.question)

@@ -7,6 +7,7 @@ from sayso.code.package_facts import (
     Quarantined,
     Squat,
     Undeclared,
+    UnresolvedImport,
     Yanked,
 )
 
@@ -63,6 +64,7 @@ Fact = (
     | Namesake
     | StandardName
     | Undeclared
+    | UnresolvedImport
     | AbsentExtra
     | WrongImportName
     | Python2Module

@@ -14,7 +14,7 @@ from sayso.core.report import Unchecked
 from sayso.core.unknowns import unchecked_after
 from sayso.packages.interface import DoubtfulAbsenceError
 from sayso.packages.parallel import attempt_all
-from sayso.packages.pypi import choice, names
+from sayso.packages.pypi import choice, names, vendors
 from sayso.packages.pypi.index import Index
 from sayso.packages.pypi.listing import Listing
 from sayso.packages.pypi.project import Project
@@ -43,6 +43,9 @@ class Graph:
         self.private = {each.name for each in question.requirements if is_private(each)}
         self.private |= {each.name for each in question.claimed if is_private(each)}
         self.private |= {name for name, each in self.installed.items() if each.private}
+        from_vendors = {e.name for e in question.requirements if e.provenance == "vendor index"}
+        self.hides_modules = bool(self.private - from_vendors)
+        """A private distribution may provide any import."""
         self.failures: dict[str, UnavailableError] = {}
         self.met_outage = False
         self._projects: dict[str, Project | None] = {}
@@ -176,6 +179,13 @@ class Graph:
 
 def is_private(wanted: Wanted) -> bool:
     """Whether asking the index about it would give a name away, or reach the wrong project."""
-    if wanted.provenance == "extra index":
+    if may_come_from_elsewhere(wanted):
         return not names.is_well_known(wanted.name)
-    return wanted.provenance != "index"
+    return wanted.provenance not in ("index", "vendor index")
+
+
+def may_come_from_elsewhere(wanted: Wanted) -> bool:
+    """Whether an index that the project adds may have it, or a version of it."""
+    if wanted.provenance == "vendor index":
+        return vendors.may_offer(wanted.name) or "+" in wanted.specifier
+    return wanted.provenance == "extra index"

@@ -15,8 +15,7 @@ from sayso.packages.pypi.choice import parsed
 def explain(need: Needed, guesses: list[str], graph: Graph) -> Fact | Unchecked:
     """`guesses` are the distributions that were tried, likeliest first."""
     top, same = need.top, names.canonical(need.top)
-    roots = (root for node in graph.loaded() for root in node.listing.layout.provides)
-    if names.is_shared(top) or any(root.startswith(f"{top}.") for root in roots):
+    if is_in_a_namespace(need, graph):
         parts = need.module.split(".")
         module = ".".join(parts[: 3 if names.is_shared(".".join(parts[:2])) else 2])
         reason = f"no known distribution provides this part of {top}"
@@ -40,6 +39,12 @@ def explain(need: Needed, guesses: list[str], graph: Graph) -> Fact | Unchecked:
     if name != same and (removal := _removal(top, node, graph)):
         return WrongImportName(name, listing.version, top, provides, removal)
     return unknown
+
+
+def is_in_a_namespace(need: Needed, graph: Graph) -> bool:
+    """Whether several distributions share the top of its name."""
+    roots = (root for node in graph.loaded() for root in node.listing.layout.provides)
+    return names.is_shared(need.top) or any(root.startswith(f"{need.top}.") for root in roots)
 
 
 def _removal(module: str, node: Node, graph: Graph) -> tuple[str, str] | None:

@@ -9,10 +9,10 @@ from sayso.code.python.dependencies import facts, unlisted
 from sayso.code.python.dependencies.claims import INSTALLED_ELSEWHERE, private_package
 from sayso.code.python.dependencies.facts import Fact
 from sayso.code.python.dependencies.graph import Graph, Node
-from sayso.code.python.dependencies.missing import explain
+from sayso.code.python.dependencies.missing import explain, is_in_a_namespace
 from sayso.code.python.dependencies.question import Needed
 from sayso.code.python.dependencies.suspicion import squat_signs
-from sayso.code.unknowns import HOST_MODULE, OWN_MODULE, PRIVATE_PACKAGE
+from sayso.code.unknowns import HOST_MODULE, MODULE_NOT_FOUND, OWN_MODULE, PRIVATE_PACKAGE
 from sayso.core.claims import Unknown
 from sayso.core.errors import UnavailableError
 from sayso.core.report import Unchecked
@@ -118,7 +118,7 @@ class Providers:
     def _on_the_index(self, need: Needed, undeclared: bool) -> Match:
         graph = self._graph
         guesses = [name for name, _ in names.candidates(need.module)]
-        if graph.private:
+        if graph.hides_modules or graph.question.in_project:
             guesses = [name for name in guesses if names.is_well_known(name)]
         for name in guesses:
             # A metapackage holds nothing itself, and leads to those that do.
@@ -132,11 +132,20 @@ class Providers:
             return Match(nodes=nodes)
         if outage := self._outage_among_declared():
             return Match(unchecked=[outage])
-        if graph.private:
+        if graph.hides_modules:
             return _unchecked(
                 need.top, PRIVATE_PACKAGE.because("it may come from a private package")
             )
+        if graph.question.in_project and not guesses and not is_in_a_namespace(need, graph):
+            return self._unresolved(need)
         return self._unexplained(need, guesses)
+
+    def _unresolved(self, need: Needed) -> Match:
+        if not self._graph.question.declares:
+            reason = "nothing declares it, and its name may be private, so no index was asked"
+            return _unchecked(need.top, MODULE_NOT_FOUND.because(reason))
+        meant = names.probably_meant(names.canonical(need.top))
+        return Match(facts=[package_facts.UnresolvedImport(need.top, meant)])
 
     def _unexplained(self, need: Needed, guesses: list[str]) -> Match:
         try:
@@ -165,7 +174,7 @@ class Providers:
         """Whether the distribution may be present although nothing is seen to declare it."""
         tools = (each.name for each in self._graph.question.requirements if each.role == "tool")
         return (
-            bool(self._graph.private)
+            self._graph.hides_modules
             or names.canonical(need.top) in self._namesakes
             or node.name in (*_BUILD_TOOLS, *tools)
         )

@@ -43,6 +43,7 @@ class Question(Struct, frozen=True, kw_only=True, array_like=True):
     python: PythonVersion
     python_stated: bool
     declares: bool
+    in_project: bool
     requirements: list[Wanted]
     claimed: list[Wanted]
     installed: list[Installed]
@@ -105,6 +106,7 @@ def question_for(unit: Unit, imports: Sequence[Needed]) -> Question:
         python=unit.python,
         python_stated=unit.python_stated,
         declares=unit.declares,
+        in_project=unit.in_project,
         requirements=foreign(unit.requirements),
         claimed=foreign(unit.claimed),
         installed=[each for each in unit.installed if names.canonical(each.name) not in own],

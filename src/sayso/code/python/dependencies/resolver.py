@@ -28,7 +28,7 @@ from sayso.core.version import __version__
 from sayso.packages.memo import Memo
 from sayso.packages.pypi.index import Index
 
-_FORMAT = 2
+_FORMAT = 3
 """Raise this when plans change, so that cached ones are made again."""
 
 

@@ -1,9 +1,17 @@
 """Whether an index that the checked text names is the public one. None is ever contacted."""
 
 from sayso.code.python.requirement import Provenance
+from sayso.packages.pypi import vendors
 from sayso.packages.pypi.addresses import public_address
 
-_OPENNESS: tuple[Provenance, ...] = ("index", "extra index", "private index", "url", "path")
+_OPENNESS: tuple[Provenance, ...] = (
+    "index",
+    "vendor index",
+    "extra index",
+    "private index",
+    "url",
+    "path",
+)
 INDEX_OPTIONS: dict[str, Provenance] = {
     **dict.fromkeys(("-i", "--index-url", "--default-index", "--no-index"), "private index"),
     **dict.fromkeys(("--extra-index-url", "--index", "-f", "--find-links"), "extra index"),
@@ -15,7 +23,9 @@ def stricter(first: Provenance, second: Provenance) -> Provenance:
 
 
 def unless_public(address: str, otherwise: Provenance) -> Provenance:
-    return "index" if address and _host(address) == _host(public_address()) else otherwise
+    if address and _host(address) == _host(public_address()):
+        return "index"
+    return "vendor index" if vendors.is_vendor_index(address) else otherwise
 
 
 def _host(address: str) -> str:

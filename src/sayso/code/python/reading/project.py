@@ -99,6 +99,9 @@ class Project:
         """The nearest folder that has manifests."""
         return next((above for above in upwards(folder) if above in self._homes), "")
 
+    def has_manifest(self, folder: str) -> bool:
+        return self.home(folder) in self._homes
+
     def scope(self, folder: str) -> Scope:
         home = self.home(folder)
         if home not in self._scopes:

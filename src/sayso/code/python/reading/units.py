@@ -122,6 +122,8 @@ class Units:
             programs=programs,
             requirements=requirements,
             declares=declares,
+            in_project=self._project.has_manifest(folder)
+            and all(each.file and each.kind != "answer" for each in programs),
             installed=list(self._case.installed),
             python=python,
             python_stated=stated,

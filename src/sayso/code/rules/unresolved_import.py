@@ -1,0 +1,39 @@
+from collections.abc import Iterator, Sequence
+
+from sayso.code.package_facts import Placed, UnresolvedImport
+from sayso.core.rule import Fault, rule
+
+
+@rule(type="non_existent_package", severity="high")
+def unresolved_import(facts: Sequence[object]) -> Iterator[Fault]:
+    """A project imports a name that is neither one of its modules nor declared.
+
+    The import fails in a fresh environment, whether the name is invented, private or only
+    undeclared. Since it may be private, no registry is asked about it. A well-known name is looked
+    up instead, and so is any import of an answer or of a file that has no manifest.
+
+    ## Flagged
+
+    ```py
+    # Beside a requirements.txt that lists only example-tides.
+    import acme_payroll
+    ```
+
+    ## Accepted
+
+    ```py
+    # Beside a requirements.txt that lists only example-tides.
+    import example_tides
+    ```
+    """
+    for each in facts:
+        match each:
+            case Placed(UnresolvedImport(name, meant), location):
+                fix = f"If {name} is real, declare its package."
+                yield Fault(
+                    f"{name} is neither a module of this project nor declared",
+                    location,
+                    ("no declared package provides it or depends on one that does",),
+                    f"Did you mean {meant}? {fix}" if meant else fix,
+                    0.95,
+                )
