@@ -66,7 +66,7 @@ def build_sdist(name: str, version: str, files: Files, **fields: Any) -> bytes:
 def environment_for(index_url: str) -> dict[str, str]:
     """Variables that send sayso to this index and nowhere else."""
     others = ("PIP_EXTRA_INDEX_URL", "UV_DEFAULT_INDEX", "UV_INDEX_URL", "UV_INDEX")
-    others += ("PIP_FIND_LINKS", "UV_FIND_LINKS")
+    others += ("PIP_FIND_LINKS", "UV_FIND_LINKS", "PIP_NO_INDEX")
     return dict.fromkeys((*others, "UV_EXTRA_INDEX_URL", "UV_CONFIG_FILE"), "") | {
         "PIP_INDEX_URL": index_url,
         "PIP_CONFIG_FILE": os.devnull,

@@ -70,9 +70,16 @@ def test_a_wrong_reference_and_a_dangling_marker_are_refuted(check):
     assert report.citations.coverage == Coverage(0, 2, 0)
 
 
-def test_verified_references_do_not_make_up_for_unread_sentences(check):
+def test_a_bare_bibliography_bears_on_the_references_alone(check):
     report = check("Buoys are painted red every spring [1, 2].", BUOYS, MOORINGS)
-    assert (report.decision, report.coverage) == ("unverified", Coverage(2, 0, 1))
+    assert (report.decision, report.coverage) == ("auto_approved", Coverage(2, 0, 1))
+    assert unknown(report) == ["cited-without-text"]
+
+
+def test_verified_references_do_not_make_up_for_unread_sentences(check):
+    answer = "Buoys are painted red every spring [1]. Buoys are cleaned each winter [1]."
+    report = check(answer, BUOYS, MOORINGS | {"text": "Moorings hold in storms."})
+    assert (report.decision, report.coverage) == ("unverified", Coverage(1, 0, 2))
 
 
 def test_only_the_files_that_were_read_leave_the_list_of_skipped_ones(check):

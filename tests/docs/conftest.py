@@ -21,7 +21,7 @@ FILES = {
     "issue.md": "## Acceptance criteria\n\n- Print the total\n",
     "main.cjs": "const { render } = require('react-dom');\nrender(null, null);\n",
     "notebook.ipynb": '{"cells": [{"cell_type": "code", "source": "print(1)"}]}',
-    "references.bib": "@article{a, title={Tides}, author={Okafor, N}, year={2020}}\n",
+    "references.bib": "@article{a, title={Tides}, author={Okafor, N}, year={2999}}\n",
     "report.py": "import json\n\nprint(json.parse('[]'))\n",
     "shop/prices.py": "def discounted(price, percent):\n    return price * percent / 100\n",
     "src/main.py": "print('total', 1 + 2)\n",

@@ -39,7 +39,7 @@ def test_assertions_that_hold(checker):
     assert testing.assert_approved(report) is report
     assert testing.assert_code_valid("print(1)", language="python", checker=checker).code.lines == 1
     assert testing.assert_code_valid("total = 1 + 2", language="python", checker=checker).ok
-    work = sayso.Source(**BUOYS, text="Buoys drift.")
+    work = sayso.Source(**BUOYS)
     assert testing.assert_references_valid(CITED, [work], checker=checker).citations
 
 
@@ -55,8 +55,7 @@ def test_assertions_that_fail(checker, registry):
     assert failure(testing.assert_grounded, "", [SOURCE]) == "The answer is empty."
     assert "does not check Ruby" in failure(testing.assert_code_valid, "```ruby\nputs 1\n```")
     assert "No reference was confirmed" in failure(testing.assert_references_valid, CITED)
-    without_text = [sayso.Source(**BUOYS)]
-    assert "Unverified" in failure(testing.assert_references_valid, CITED, without_text)
+    assert "No claim was held" in failure(testing.assert_grounded, CITED, [sayso.Source(**BUOYS)])
     told = failure(testing.assert_code_valid, "```python\ndef f(shape):\n    shape.radius\n```")
     assert told.startswith("Not checked, which is not a pass. Unverified: nothing was confirmed.")
     assert "Annotate the variable" in told

@@ -164,8 +164,8 @@ def test_node_modules_decides_the_release_and_vouches_for_a_name(on_disk):
 @pytest.mark.parametrize(
     ("code", "expected"),
     [
-        ("import 'example-absent';", "non-existent-package 'example-absent'"),
-        ("import 'example-tides';", "undeclared-dependency 'example-tides'"),
+        ("import 'example-absent';", "unresolved-import 'example-absent'"),
+        ("import 'example-tides';", "unresolved-import 'example-tides'"),
         ("import 'example-knots';", None),  # example-gauge depends on it.
         ("try { require('secret'); } catch { process.exit(); }", None),
         ("import 'virtual:secret'; import 'vscode'; import 'secret-ambient';", None),
@@ -194,6 +194,7 @@ def test_imports_in_a_project(on_disk, code, expected):
 
 def test_another_file_may_add_a_member(on_disk):
     files = {
+        "package.json": RANGE,
         "setup.js": "import { Station } from 'example-tides';\nStation.prototype.log = () => 1;",
         "a.js": "import { open } from 'example-tides';\nopen('a').log();\nopen('a').gauge();",
     }
@@ -202,6 +203,7 @@ def test_another_file_may_add_a_member(on_disk):
 
 def test_a_plugin_may_be_installed_in_another_file(on_disk):
     files = {
+        "package.json": '{"dependencies": {"example-tides": "*", "example-knots": "*"}}',
         "setup.js": "import { open } from 'example-tides';\nimport knots from 'example-knots';\n"
         "open('a').use(knots);",
         "a.js": "import { open } from 'example-tides';\nopen('a').tie();\nopen('a').gauge();",

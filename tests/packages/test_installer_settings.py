@@ -54,6 +54,20 @@ def test_a_list_that_is_down_blocks_only_accusations(house, start, monkeypatch, 
 
 
 @pytest.mark.parametrize("in_file", [False, True])
+def test_no_index_keeps_names_at_home(house, registry, start, monkeypatch, uv_toml, in_file):
+    monkeypatch.setenv("PIP_FIND_LINKS", house.folder.as_uri())
+    if in_file:
+        uv_toml("no-index = true")
+    else:
+        monkeypatch.setenv("PIP_NO_INDEX", "1")
+    registry.requests.clear()
+    assert start().versions(imports="example_own") == {"example-own": "1.0"}
+    resolution = start().resolve("example-absent")
+    assert (resolution.facts, [each.failed for each in resolution.unchecked]) == ([], [True])
+    assert registry.requests == []
+
+
+@pytest.mark.parametrize("in_file", [False, True])
 def test_uvs_credentials_for_a_named_index(house, start, monkeypatch, uv_toml, in_file):
     house.login = "me:a@b/c"
     monkeypatch.setenv("UV_INDEX_OUR_INDEX_USERNAME", "me")

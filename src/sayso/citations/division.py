@@ -61,6 +61,8 @@ class Division:
             # A long export often has a few records without an abstract, and only cited ones matter.
             documents = [e for e in documents if e.text or hides_text(e)] or documents[:1]
         grounded = self._grounding.check(replace(self._case, sources=documents), prepared=prepared)
+        if self._package.is_bare_bibliography:
+            grounded.shortfalls = []  # It bears on the references, and on no sentence.
         for audit, prose in answers:
             self._back(audit, list(_passed_on_passages(audit, prose, grounded)))
             self.on_cited_sentences += _on_cited_sentences(audit, prose, grounded.findings)

@@ -60,6 +60,11 @@ class Package:
     def is_all_works(self) -> bool:
         return bool(self.works) and len(self.works) == len(self.records)
 
+    @property
+    def is_bare_bibliography(self) -> bool:
+        """Whether it only lists works, and was meant to give the text of none."""
+        return self.is_all_works and not self.is_partial and not any(w.text for w in self.works)
+
     def label_of(self, record: Record) -> str:
         """What an answer writes in brackets to cite it."""
         if self._is_positional:

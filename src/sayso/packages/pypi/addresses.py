@@ -25,12 +25,15 @@ class Addresses(Struct, frozen=True):
     certificates: str | None
     flat: tuple[str, ...]
     """Folders and pages that list the files of all their projects together: `find-links`."""
+    no_index: bool
+    """The user allows no index, so only those folders and pages may be asked."""
 
 
 class _Places(Struct):
     main: list[str] = []
     extra: list[str] = []
     flat: list[str] = []
+    no_index: bool = False
 
 
 def configured_addresses() -> Addresses:
@@ -49,6 +52,7 @@ def configured_addresses() -> Addresses:
         tuple(url for url in _as_indexes(extra) if url != main),
         env("PIP_CERT") or pip.get("cert"),
         tuple(dict.fromkeys(_as_url(each) for each in flat if each.strip())),
+        _is_on(env("PIP_NO_INDEX") or pip.get("no-index", "")) or uv.no_index,
     )
 
 
@@ -63,6 +67,10 @@ def public_address() -> str:
     from pypi_simple import PYPI_SIMPLE_ENDPOINT
 
     return PYPI_SIMPLE_ENDPOINT
+
+
+def _is_on(setting: str) -> bool:
+    return setting.lower() in ("1", "true", "yes", "on")
 
 
 def _as_indexes(settings: Iterable[str | None]) -> list[str]:
@@ -130,7 +138,7 @@ def _pip_files() -> Iterator[Path]:
 def _uv_settings() -> _Places:
     if named := os.environ.get("UV_CONFIG_FILE"):
         files = [Path(named)]
-    elif os.environ.get("UV_NO_CONFIG", "").lower() in ("1", "true", "yes"):
+    elif _is_on(os.environ.get("UV_NO_CONFIG", "")):
         files = []
     else:
         folders = (_user_folder(), *_system_folders(), Path("/etc"))
@@ -156,6 +164,7 @@ def _add_uv_file(file: Path, places: _Places) -> None:
         places.main += [_as_url(part["index-url"], file.parent)] if "index-url" in part else []
         places.extra += (_as_url(each, file.parent) for each in part.get("extra-index-url", []))
         places.flat += (_as_url(each, file.parent) for each in part.get("find-links", []))
+        places.no_index |= part.get("no-index") is True
 
 
 def _read_toml(file: Path) -> dict[str, Any]:

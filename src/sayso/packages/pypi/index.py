@@ -53,16 +53,20 @@ class Index:
             self._flat = [http.log_in(url) for url in addresses.flat]
         except ValueError:
             raise InputError("an index address in your pip or uv settings is not valid") from None
+        self._no_index = addresses.no_index
         self._http = http
         self._cache = cache
         self._answers: Memo[_Answer] = Memo(256)
         self.offline = http.offline
-        self.key = " ".join([self._main or "public", *self._extra, *self._flat])
+        indexes = ["no-index"] if self._no_index else [self._main or "public", *self._extra]
+        self.key = " ".join([*indexes, *self._flat])
         """Tells these indexes from others in the cache."""
         self.store = Store(http, cache, self.key)
 
     @property
     def label(self) -> str:
+        if self._no_index:
+            return "your `find-links`"
         main = self._servers[0].label if self._main else "the public package index"
         return f"{main} (with your extra indexes)" if self._extra else main
 
@@ -121,7 +125,7 @@ class Index:
         from sayso.packages.pypi.flat import FlatIndex
         from sayso.packages.pypi.server import Server
 
-        urls = [self._main or public_address(), *self._extra]
+        urls = [] if self._no_index else [self._main or public_address(), *self._extra]
         servers = [Server(url, self._http, self._cache) for url in urls]
         return [*servers, *(FlatIndex(url, self._http) for url in self._flat)]
 
@@ -148,6 +152,8 @@ class Index:
             return _Answer(project, time.time(), str(doubt) if doubt else project.doubt)
         if doubt:
             raise doubt
+        if self._no_index:  # A folder of archives holds only some of what exists.
+            raise NotCarriedError(f"`no-index` is set, and {self.label} lacks it")
         if names.is_well_known(name):
             raise NotCarriedError(f"{self.label} lacks this widely used project")
         return _Answer(None, time.time())

@@ -22,7 +22,7 @@ class Dependencies:
     def __init__(self, cache: Cache, offline: bool) -> None:
         addresses = configured_addresses()
         indexes = Indexes(addresses.main, addresses.extra, addresses.certificates)
-        self._environments = PythonEnvironments(cache, indexes, offline)
+        self._environments = PythonEnvironments(cache, indexes, offline or addresses.no_index)
         self._refused: dict[object, NotInstallableError] = {}
 
     def environment(
