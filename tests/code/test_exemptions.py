@@ -418,3 +418,17 @@ def test_a_correct_use_gets_the_exemption(pinned_checker, code):
 def test_a_definition_that_a_run_would_not_find_confirms_nothing(pinned_checker, files):
     _, claims = pinned_checker.explain(sayso.Case(files=files))
     assert_results(files["main.py"], [x for x in claims if x.location.file == "main.py"])
+
+
+def test_an_attribute_of_instances_is_not_confirmed_on_their_class(pinned_checker):
+    code = """
+        class Buoy:
+            colour = "red"
+            def __init__(self):
+                self.depth, self.colour = 3, "green"
+        Buoy().depth, Buoy.colour, Buoy.__name__  #! confirmed
+        Buoy.depth  #! unknown: instance-attribute
+        """
+    files = program(code)
+    _, claims = pinned_checker.explain(sayso.Case(files=files))
+    assert_results(files["main.py"], [x for x in claims if x.location.file == "main.py"])

@@ -9,6 +9,11 @@ UNKNOWN_RECEIVER = Unknown(
     "the type of the receiver is not known",
     "Annotate the variable or parameter, or the function that returns it.",
 )
+INSTANCE_ATTRIBUTE = Unknown(
+    "instance-attribute",
+    "it is read from the class, which is only seen to set it on its instances",
+    "Read it from an instance.",
+)
 UNKNOWN_CALLEE = Unknown(
     "unknown-callee",
     "the signature of what is called is not known",

@@ -12,13 +12,13 @@ from sayso.code.python.apis.inquiry import Inquiry, Result
 from sayso.code.python.apis.loading import typing_only, unloaded_submodule
 from sayso.code.python.apis.lookalikes import lookalike_member
 from sayso.code.python.apis.module_absence import absent_from_module, tabled_advice
-from sayso.code.python.apis.presence import confirm_member
+from sayso.code.python.apis.presence import confirm_member, is_only_on_instances
 from sayso.code.python.apis.scene import is_none
 from sayso.code.python.apis.usage import label_of
 from sayso.code.python.fixes.renames import member_edits
 from sayso.code.python.fixes.successors import former_builtin
 from sayso.code.python.symbols.entities import ClassRef, Entity, Gap, Instance, ModuleRef
-from sayso.code.unknowns import MODULE_NOT_FOUND, UNKNOWN_RECEIVER
+from sayso.code.unknowns import INSTANCE_ATTRIBUTE, MODULE_NOT_FOUND, UNKNOWN_RECEIVER
 from sayso.core.claims import Confirmed, Unknown
 from sayso.core.report import Location
 
@@ -97,6 +97,8 @@ def _present(
     owner, confirmed = next((pair for pair in found if pair[1]), (None, None))
     if confirmed and not all(has or isinstance(each, Gap) or is_none(each) for each, has in found):
         return exemptions.PART_OF_UNION
+    if isinstance(owner, ClassRef) and is_only_on_instances(inquiry.world, owner, name):
+        return INSTANCE_ATTRIBUTE
     if not isinstance(owner, ModuleRef):
         return confirmed
     doubt = typing_only(scene, node, owner, name) or unloaded_submodule(scene, owner, name)

@@ -10,6 +10,7 @@ from sayso.code.python.symbols.entities import (
     Instance,
     ModuleRef,
 )
+from sayso.code.python.symbols.model import Value
 from sayso.core.claims import Confirmed
 
 _MOST_FORWARDS = 4
@@ -34,6 +35,13 @@ def confirm_member(world: World, receiver: Entity, name: str) -> Confirmed | Non
     if isinstance(receiver, ClassRef):
         return _in_class(world, receiver, name) or _in_metaclass(world, receiver, name)
     return None
+
+
+def is_only_on_instances(world: World, cls: ClassRef, name: str) -> bool:
+    """Whether all that defines a member of the class is an assignment through `self`."""
+    found = [x for each in (cls, *cls.ancestors()) for x in each.definition.members.get(name, ())]
+    is_assigned = all(isinstance(each, Value) and each.on_instance for each in found)
+    return is_assigned and not _in_metaclass(world, cls, name)
 
 
 def confirm_keyword(

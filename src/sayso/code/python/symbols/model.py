@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-FORMAT = 10
+FORMAT = 11
 """Raise this when summaries change, so that cached ones are made again."""
 
 Chain = tuple[str, ...]
@@ -126,6 +126,8 @@ class Value(Struct, frozen=True, tag=2, array_like=True, gc=False):
     chain: Chain = ()
     declared: Chain = ()
     """Its annotation."""
+    on_instance: bool = False
+    """A method assigns it through `self`."""
 
 
 class Openness(IntEnum):

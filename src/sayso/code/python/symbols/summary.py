@@ -266,7 +266,7 @@ def _instance_attributes(
     for node in nodes:
         if isinstance(node, ast.Attribute) and last_name(node.value) in owners:
             if isinstance(node.ctx, ast.Store):
-                assigned.append((node.attr, Value()))
+                assigned.append((node.attr, Value(on_instance=last_name(node.value) == "self")))
             if node.attr == "__dict__":
                 computed.add(last_name(node.value))
         elif isinstance(node, ast.Call) and last_name(node.func) in {"setattr", "__setattr__"}:
