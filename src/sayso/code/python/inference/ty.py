@@ -121,6 +121,7 @@ class Ty:
         self._modules = modules
         self._versions: dict[str, int] = {}
         self._ready = False
+        self._stubs_copied = 0
         try:
             self._scratch = tempfile.TemporaryDirectory(prefix="sayso-", ignore_cleanup_errors=True)
             scratch = Path(self._scratch.name).resolve()
@@ -173,6 +174,8 @@ class Ty:
         for probe, uri in zip(probes, uris, strict=True):
             requests += [_type_request(uri, position) for position in probe.questions.values()]
         results = self._ask(requests, meanwhile)
+        if self._has_copied_stubs():
+            results[len(probes) :] = self._ask(requests[len(probes) :])
         answers = iter(results[len(probes) :])
         inferences: list[Inference | None] = []
         for probe, uri, report in zip(probes, uris, results, strict=False):
@@ -185,7 +188,7 @@ class Ty:
         return inferences
 
     def _ask(
-        self, requests: Sequence[Request], meanwhile: Callable[[], None]
+        self, requests: Sequence[Request], meanwhile: Callable[[], None] | None = None
     ) -> list[msgspec.Raw | None]:
         """ty cancels a request that an edit overtakes, so each that fails gets a second try."""
         results = self.server.ask(requests, self._timeout, meanwhile)
@@ -194,6 +197,15 @@ class Ty:
         for index, result in zip(failed, again, strict=True):
             results[index] = result
         return results
+
+    def _has_copied_stubs(self) -> bool:
+        """Whether ty has written more of its bundled stubs to disk, as it does to point into one.
+
+        An answer that needs a stub while another thread writes it leaves that type out.
+        """
+        before = self._stubs_copied
+        self._stubs_copied = sum(len(names) for *_, names in os.walk(self.project.parent / "ty"))
+        return self._stubs_copied > before
 
     def _show(self, probe: Probe, slot: int) -> str:
         """Open the program in ty: as its own module if the project has it, else in a slot."""
