@@ -87,8 +87,9 @@ def test_a_heading_may_stand_for_the_total_below_it(fast):
         '[{"Branch": "Eastbrook", "Revenue": 41230}, {"branch": "Northgate", "revenue": 9300}]',
         '{"branch": "Eastbrook", "revenue": 41230}\n{"event": "audit", "by": "Jo"}\n'
         '{"revenue": 9300, "branch": "Northgate"}',
+        '{"Eastbrook": {"revenue": 41230, "staff": 12}, "Northgate": {"revenue": 9300}}',
     ],
-    ids=["trailing commas", "a wide title", "capitals", "two kinds of record"],
+    ids=["trailing commas", "a wide title", "capitals", "two kinds of record", "named by keys"],
 )
 def test_other_unevenness(fast, source):
     assert messages(fast(WRONG, source)) == ["the sources say 9300, not 41,230"]

@@ -8,13 +8,15 @@ from itertools import groupby
 from sayso.grounding.lines import lines_of, with_next
 from sayso.grounding.markdown import cells_of
 from sayso.grounding.packed import Packed
-from sayso.grounding.records import Record
+from sayso.grounding.records import Field, Record
 from sayso.grounding.tables import LONGEST_NAME, TABLE_RULE, Grid, Row
 
 _Key = tuple[str, int]
 """A field's name in lower case, and how many fields before it have that name."""
 
 _VALUE = re.compile(r"[-+−(]?[$€£¥]?\d[\d.,]*(?:%|[kKmM]|bn)?\)?|[-–—]|n/a")
+_ANY_KEY = "\0"
+"""Stands for the keys of an object whose values are the rows."""
 _LONGEST_LINE = 200
 _MOST_COLUMNS = 2000
 _MOST_KINDS = 16
@@ -29,12 +31,15 @@ def grids_of_records(source: str, records: Iterable[Record]) -> Iterator[Grid]:
     for record in records:
         if not (path := record.fields[0].path):
             continue
-        kinds = places[path[:-1]] = places.pop(path[:-1], [])
-        keys = _keys_of(record)
+        place = (*path[:-2], _ANY_KEY) if record.is_keyed else path[:-1]
+        kinds = places[place] = places.pop(place, [])
+        keys, fields = _keys_of(record), record.fields
         table = max(kinds, key=lambda each: each.likeness(keys), default=None)
         if table is None or table.likeness(keys) < 0.5:
             kinds.append(table := _Gathered())
-        table.add(keys, record)
+        if record.is_keyed:
+            keys, fields = [(_ANY_KEY, 0), *keys], (Field((), path[-2]), *fields)
+        table.add(keys, fields)
         done = [kinds.pop(0)] if len(kinds) > _MOST_KINDS else []
         done += places.pop(next(iter(places))) if len(places) > _MOST_PLACES else []
         yield from (each.grid(source) for each in done)
@@ -77,9 +82,9 @@ class _Gathered:
     def likeness(self, keys: Sequence[_Key]) -> float:
         return sum(key in self._columns for key in keys) / min(len(keys), len(self._columns))
 
-    def add(self, keys: Sequence[_Key], record: Record) -> None:
+    def add(self, keys: Sequence[_Key], fields: Sequence[Field]) -> None:
         row = {}
-        for at, (key, field) in enumerate(zip(keys, record.fields, strict=True)):
+        for at, (key, field) in enumerate(zip(keys, fields, strict=True)):
             if key not in self._columns and len(self._columns) < _MOST_COLUMNS:
                 self._columns[key] = len(self._headings)
                 self._headings.append(field.name)

@@ -51,6 +51,8 @@ class Record(Struct, frozen=True, array_like=True, gc=False):
     fields: tuple[Field, ...]
     owner: str = ""
     """The name of the object that it lies in."""
+    is_keyed: bool = False
+    """It is the value of a key, which may name it as a cell names a row."""
 
 
 def records_of(text: str) -> Packed[Record] | None:
@@ -109,7 +111,9 @@ def _json_records(text: str) -> Packed[Record] | None:
         return None
 
 
-def _walk(data: object, path: tuple[str, ...], owner: str) -> Iterator[Record]:
+def _walk(
+    data: object, path: tuple[str, ...], owner: str, is_keyed: bool = False
+) -> Iterator[Record]:
     if isinstance(data, _LISTS):
         plain = (str(item) for item in data if item is not None and not isinstance(item, _NESTED))
         for some in _batches(plain):
@@ -124,13 +128,13 @@ def _walk(data: object, path: tuple[str, ...], owner: str) -> Iterator[Record]:
         )
         name = None
         for fields in _batches(own):
-            yield Record(fields, owner)
+            yield Record(fields, owner, is_keyed)
             names = (str(f.value) for key in _NAMING for f in fields if f.name.lower() == key)
             name = name or next(names, None)
         for key, item in data.items():
             if isinstance(item, _NESTED):
                 below = (*path[1 - _DEEPEST_PATH :], _spaced(key)[:_LONGEST_STEP])
-                yield from _walk(item, below, (name or owner)[:60])
+                yield from _walk(item, below, (name or owner)[:60], is_keyed=True)
 
 
 def _batches(items: Iterator[T]) -> Iterator[tuple[T, ...]]:
