@@ -43,8 +43,9 @@ def test_a_folder_gives_only_the_projects_own_files(write):
 
 def test_a_bad_file_is_named(write):
     write({"p/bad.py": b"\0\1\2\xff" * 9})
+    assert case_of("p").unreadable == {"p/bad.py": "it is a binary file, not text"}
     with pytest.raises(InputError, match=r"bad\.py is a binary file"):
-        case_of("p")
+        case_of("p/bad.py")
 
 
 def test_one_file_brings_its_manifests_and_what_it_imports(write):

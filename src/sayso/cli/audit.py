@@ -11,7 +11,7 @@ import click
 
 from sayso.cli.history import recorder, recording_options
 from sayso.cli.options import PATH, fail_on_option, is_piped, min_coverage_option, report_options
-from sayso.cli.output import rendered, show
+from sayso.cli.output import named_in, refuse_overwriting, rendered, show
 from sayso.cli.status import status_of
 from sayso.core.errors import InputError
 
@@ -62,11 +62,11 @@ def audit(
     given = {name: value for name, value in own.items() if value is not None}
     settings = load_settings({"fail_on": fail_on, "min_coverage": min_coverage, "agents": given})
     with recorder(settings, record) as keep, _lines_of(transcript) as lines:
+        refuse_overwriting(output, named_in(settings))
         name = None if str(transcript) == "-" else transcript.as_posix()
         case = Case(prompt=prompt, provider=provider, model=model, task=task)
         [report] = keep([(case, audit_log(lines, name, prompt, settings))])
-    inputs = [transcript, *(path for path in given.values() if isinstance(path, Path))]
-    show(rendered(report, format_, {}), output, inputs)
+    show(rendered(report, format_, {}), output)
     return status_of(report.decision)
 
 

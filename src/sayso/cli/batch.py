@@ -11,7 +11,7 @@ import click
 
 from sayso.cli.history import record_option, recorder
 from sayso.cli.options import PATH, output_option, setting_options
-from sayso.cli.output import is_named, note, standard_output, write_errors_explained
+from sayso.cli.output import is_named, named_in, note, standard_output, write_errors_explained
 from sayso.cli.progress import progress
 from sayso.cli.status import BLOCKED, INCOMPLETE, PASSED, UNVERIFIED, USAGE, status_of
 from sayso.core.errors import InputError
@@ -68,7 +68,7 @@ def batch(
     with (
         recorder(settings, record) as keep,
         closing(_runner(settings, workers, cluster)) as runner,
-        _reports(output, cases, settings) as reports,
+        _reports(output, settings) as reports,
     ):
         remaining = reports.start(chain([first], lines))
         if reports.notice:
@@ -95,11 +95,11 @@ def _runner(settings: "Settings", workers: int | None, cluster: str | None) -> "
 
 
 @contextmanager
-def _reports(output: Path | None, cases: Path, settings: "Settings") -> "Iterator[ReportStream]":
+def _reports(output: Path | None, settings: "Settings") -> "Iterator[ReportStream]":
     from sayso.batch.portable import fingerprint
     from sayso.batch.resuming import ReportFile, ReportStream
 
-    with write_errors_explained(output, [cases]):
+    with write_errors_explained(output, named_in(settings)):
         if not output or not is_named(output):
             yield ReportStream(standard_output())
             return

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from sayso.cli.benchmark_options import COMMAND_OPTIONS, model_options, shared_options
-from sayso.cli.options import PATH
-from sayso.cli.output import is_named, note, show
+from sayso.cli.options import PATH, sparing_inputs
+from sayso.cli.output import is_named, note, refuse_overwriting, show
 from sayso.cli.progress import progress
 from sayso.cli.status import INCOMPLETE, PASSED
 from sayso.core.errors import InputError
@@ -78,7 +78,12 @@ def evaluate(name: str, saved: tuple[Path, ...], **given: Any) -> int:
     "--results", type=PATH, default="results", show_default=True, help="Where results are kept."
 )
 @click.option(
-    "--output", type=PATH, default="leaderboard.html", show_default=True, help="The file to write."
+    "--output",
+    type=PATH,
+    default="leaderboard.html",
+    show_default=True,
+    help="The file to write.",
+    callback=sparing_inputs,
 )
 def leaderboard(results: Path, output: Path) -> int:
     """Rank every saved result on a page that needs no server and no network."""
@@ -119,6 +124,8 @@ def _harness(chosen: "Benchmark[Any, Any, Any]", given: dict[str, Any]) -> Itera
     calls = {"concurrency": is_chosen and workers, "timeout": chosen.options.timeout}
     llm = {name: value for name, value in calls.items() if value}
     settings = load_settings({"offline": given["offline"], "run": given.get("run"), "llm": llm})
+    data = chosen.options.data
+    refuse_overwriting(given["output"], [Path(data).expanduser()] if data else ())
     with Harness(chosen, settings, Watcher(note, progress), given["restart"]) as harness:
         try:
             yield harness

@@ -17,7 +17,7 @@ from sayso.cli.options import (
     setting_options,
     source_option,
 )
-from sayso.cli.output import rendered, show
+from sayso.cli.output import refuse_overwriting, rendered, show
 from sayso.cli.paths import from_the_top, with_shown_paths
 from sayso.cli.status import status_of
 from sayso.core.errors import InputError
@@ -109,6 +109,7 @@ def check(
         case = msgspec.structs.replace(case, sources=read_sources(sources))
     target = None if explain is None else target_of(explain, case, shown)
     with recorder(loaded, record) as keep, Checker(loaded) as checker:
+        refuse_overwriting(output, ())
         report, claims = checker.explain(case)
         report = with_shown_paths(keep([(case, report)])[0], shown)
     if target:
@@ -116,7 +117,7 @@ def check(
     else:
         texts: dict[str | None, str] = {shown[path]: text for path, text in case.files.items()}
         text = rendered(report, format_, texts | {None: case.response or ""})
-    show(text, output, (*paths, *sources, *filter(None, [issue])))
+    show(text, output)
     return status_of(unpicked_decision(report.decision, loaded) if base else report.decision)
 
 

@@ -14,7 +14,7 @@ from sayso.cli.options import (
     source_option,
     text_or_json_option,
 )
-from sayso.cli.output import refuse_unwritable, show, show_exactly
+from sayso.cli.output import named_in, refuse_unwritable, show, show_exactly
 from sayso.cli.status import status_of
 from sayso.core.errors import InputError
 
@@ -70,12 +70,12 @@ def fix(
         raise InputError(f"{file} is a folder; name the one file to fix")
     case = replace(gather([file], ()).case, prompt=prompt, sources=read_sources(sources) or None)
     ((name, before),) = case.files.items()
-    refuse_unwritable(output, (file, *sources))
     with checker_and_model(model_name, settings) as (checker, model):
         if checker._settings.run:
             from sayso.code.running.data import with_data
 
             case = with_data(case, [file], checker._settings.exclude)
+        refuse_unwritable(output, named_in(checker._settings))
         repaired = repair(checker, case, name)
         if model:
             budget = Budget(attempts=attempts, tokens=token_budget)

@@ -7,7 +7,7 @@ import click
 
 from sayso.cli.asking import budget_options, checker_and_model
 from sayso.cli.options import output_option, setting_options, source_option, text_or_json_option
-from sayso.cli.output import is_named, refuse_unwritable, show_exactly
+from sayso.cli.output import is_named, named_in, refuse_unwritable, show_exactly
 from sayso.cli.status import status_of
 from sayso.core.errors import InputError
 
@@ -56,9 +56,9 @@ def generate(
 
     case = Case(prompt=task, sources=read_sources(sources) or None)
     budget = generation.Budget(attempts=attempts, tokens=token_budget, reply_tokens=reply_tokens)
-    refuse_unwritable(output, sources)
     with checker_and_model(model_name, settings) as (checker, model):
         assert model
+        refuse_unwritable(output, named_in(checker._settings))
         result = generation.generate(checker, model, case, budget=budget, folder=Path.cwd())
     text = (render_json(result) if format_ == "json" else result.best.text.rstrip("\n")) + "\n"
     try:

@@ -9,6 +9,8 @@ from typing import Any, TypeVar
 
 import click
 
+from sayso.cli.reads import record_reads
+
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 PATH = click.Path(path_type=Path, readable=False)
@@ -29,7 +31,14 @@ def format_option(*formats: str, about: str) -> Callable[[Command], Command]:
 
 
 def output_option(about: str) -> Callable[[Command], Command]:
-    return click.option("--output", type=PATH, help=about)
+    return click.option("--output", type=PATH, help=about, callback=sparing_inputs)
+
+
+def sparing_inputs(_: click.Context, __: click.Parameter, output: Path | None) -> Path | None:
+    """The callback of an option that names a file to write."""
+    if output is not None:
+        record_reads()
+    return output
 
 
 def report_options(command: Command) -> Command:

@@ -9,13 +9,15 @@ from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
+from sayso.cli.reads import was_read
 from sayso.core.errors import InputError, cannot
 
 if TYPE_CHECKING:
     from sayso.core.report import Report
+    from sayso.core.settings import Settings
 
 Inputs = Sequence[Path]
-"""The files that the output must not overwrite."""
+"""Files that the output must not overwrite, besides those that the command has read."""
 
 
 def rendered(report: "Report", format_: str, texts: dict[str | None, str]) -> str:
@@ -84,6 +86,12 @@ def writing(path: Path | None, inputs: Inputs) -> Iterator[BinaryIO]:
                 yield file
 
 
+def refuse_overwriting(path: Path | None, inputs: Inputs) -> None:
+    """Raise InputError if the output is among the inputs, or the files that were read so far."""
+    if path and is_named(path) and os.path.isfile(path) and was_read(path, inputs):  # noqa: PTH113
+        raise InputError(f"the output would overwrite the input {path}; write it somewhere else")
+
+
 def refuse_unwritable(path: Path | None, inputs: Inputs) -> None:
     """Before a model is paid for an answer that could not be kept."""
     with write_errors_explained(path, inputs):
@@ -97,14 +105,20 @@ def refuse_unwritable(path: Path | None, inputs: Inputs) -> None:
 @contextmanager
 def write_errors_explained(path: Path | None, inputs: Inputs) -> Iterator[None]:
     try:
-        is_file = path is not None and is_named(path) and path.is_file()
-        if path and is_file and any(given.is_file() and given.samefile(path) for given in inputs):
-            raise InputError(f"the output would overwrite the input {path}")
+        refuse_overwriting(path, inputs)
         yield
     except BrokenPipeError:
         raise  # The reader has seen enough, and the command ends quietly.
     except OSError as error:
         raise cannot("write", path if is_named(path) else "standard output", error) from error
+
+
+def named_in(settings: "Settings") -> list[Path]:
+    """The files that the settings name, which a check reads only once it needs them."""
+    from sayso.code.confidence.frequency import index_path
+
+    names = (settings.agents.ledger, settings.agents.key_file, settings.citation_profile)
+    return [index_path(settings), *(Path(name).expanduser() for name in names if name)]
 
 
 def is_named(path: Path | None) -> bool:

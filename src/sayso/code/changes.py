@@ -108,6 +108,6 @@ def _changed(old: list[Line], new: list[Line]) -> list[Line]:
 
 def _lines(path: str, text: str) -> list[Line]:
     try:
-        return cell_lines(text, path) if kind_of(path) == "notebook" else lines_of(text)
+        return cell_lines(text) if kind_of(path) == "notebook" else lines_of(text)
     except InputError:
         return []

@@ -10,11 +10,13 @@ from sayso.code.assessment import Assessor
 from sayso.code.ecosystems.inspector import EcosystemInspector
 from sayso.code.inspection import Inspection, Inspector
 from sayso.code.javascript.inspector import JavaScriptInspector
+from sayso.code.parse_time import parsing_within
 from sayso.code.python.inspector import PythonInspector
 from sayso.code.quality.generation import GenerationInspector
 from sayso.code.quality.javascript.inspector import JavaScriptQualityInspector
 from sayso.code.reconciling import reconciled
 from sayso.code.unread import unread_parts
+from sayso.code.unreadable import with_stand_ins
 from sayso.core.cache import Cache
 from sayso.core.case import Case
 from sayso.core.errors import InputError
@@ -28,6 +30,7 @@ class CodeCheck:
     def __init__(self, settings: Settings, cache: Cache, http: Http) -> None:
         self._assessor = Assessor(settings, cache, self._check_strictly)
         self._runs_code, self._closings = settings.run, 0
+        self._timeout = settings.analysis_timeout
         self._strict: list[CodeCheck] = []
         self._starting = threading.Lock()
         strict = msgspec.structs.replace(settings, strict=True, run=False)
@@ -47,14 +50,15 @@ class CodeCheck:
             self._inspectors.append(ToolInspector(settings))
 
     def check_many(self, cases: Sequence[Case]) -> list[Outcome | InputError]:
-        closings = self._closings
-        # Runs take seconds each, so an interrupted batch must not go on to start the rest.
-        return [
-            self._conclude(case, results)
-            if self._closings == closings
-            else InputError("the checker was closed during the check")
-            for case, results in zip(cases, self.inspect(cases), strict=True)
-        ]
+        closings, cases = self._closings, list(map(with_stand_ins, cases))
+        with parsing_within(self._timeout):
+            # Runs take seconds each, so an interrupted batch must not go on to start the rest.
+            return [
+                self._conclude(case, results)
+                if self._closings == closings
+                else InputError("the checker was closed during the check")
+                for case, results in zip(cases, self.inspect(cases), strict=True)
+            ]
 
     def inspect(self, cases: Sequence[Case]) -> list[Sequence[Inspection | InputError]]:
         """For each case, what each inspector made of it."""

@@ -15,11 +15,12 @@ from sayso.code.languages import NOT_READ, format_of_file, language_of_file
 from sayso.code.python.reading.kinds import is_manifest, kind_of
 from sayso.code.python.reading.units import ENVIRONMENT_VERSION
 from sayso.code.reachable import Surroundings
+from sayso.code.unreadable import stand_ins
 from sayso.code.virtualenv import find_environment, installed_in, version_of
 from sayso.code.walking import among, project_root, walk
 from sayso.core.case import Case
 from sayso.core.errors import InputError
-from sayso.core.text import read_text
+from sayso.core.text import decode, read_bytes, read_text
 
 if TYPE_CHECKING:
     from sayso.code.base import Base
@@ -36,6 +37,8 @@ class _File(NamedTuple):
     typed: Path
     text: str
     is_checked: bool = True
+    problem: str = ""
+    """Why it could not be read."""
 
 
 def gather(
@@ -50,21 +53,27 @@ def gather(
     `also` names more languages to read in folders, for the user's own tools.
     """
     projects = _by_project(paths, exclude, base, also)
-    changed = {f.path: f.text for found in projects.values() for f in found if f.is_checked}
+    every = (file for found in projects.values() for file in found)
+    changed = {file.path: file.text for file in every if file.is_checked and not file.problem}
     earlier = base.earlier_texts(changed) if base else {}
     files: dict[str, str] = {}
     context: dict[str, str] = {}
     before: dict[str, str] = {}
+    unreadable: dict[str, str] = {}
     shown: dict[str, str] = {}
     environments = set()
     for number, (root, found) in enumerate(projects.items(), 1):
         # No import can name such a folder, so unrelated projects stay apart.
         prefix = f"{number}-project/" if len(projects) > 1 else ""
-        texts = {}
+        texts: dict[str, str] = {}
         for file in found:
             name = file.path.relative_to(root).as_posix()
             key = prefix + _case_name(name)
-            texts[name] = (files if file.is_checked else context)[key] = file.text
+            if file.problem:
+                unreadable[key] = file.problem
+                texts.update(stand_ins([name]))
+            else:
+                texts[name] = (files if file.is_checked else context)[key] = file.text
             shown[key] = _as_text(str(file.typed))
             if file.path in earlier:
                 before[key] = earlier[file.path]
@@ -81,7 +90,13 @@ def gather(
     if environment and (version := version_of(environment)):
         context[ENVIRONMENT_VERSION] = version
     installed = installed_in(environment) if environment else []
-    case = Case(files=files, context=context, installed=installed, before=before if base else None)
+    case = Case(
+        files=files,
+        context=context,
+        unreadable=unreadable,
+        installed=installed,
+        before=before if base else None,
+    )
     return Gathered(case, shown)
 
 
@@ -137,10 +152,14 @@ def _by_project(
             root = project_root(folder)
             inside = list(_read_folder(typed, folder, root, exclude, base, also))
         else:
-            text = read_text(typed)
+            is_among_others = len(paths) > 1 and os.path.isfile(typed)  # noqa: PTH113
+            text, problem = _text_or_problem(typed) if is_among_others else (read_text(typed), "")
             folder = typed.parent.resolve()
             root, path = project_root(folder), folder / typed.name
-            inside = [_File(path, typed, text, not (base and base.is_untouched(path)))]
+            is_checked = not (base and base.is_untouched(path))
+            inside = (
+                [_File(path, typed, text, is_checked, problem)] if is_checked or not problem else []
+            )
         found |= {file.path: file for file in inside if file.is_checked or file.path not in found}
         roots |= {file.path: root for file in inside if file.path not in roots}
     if not found and not base:
@@ -159,7 +178,10 @@ def _read_folder(
     base: "Base | None",
     also: Set[str | None],
 ) -> Iterator[_File]:
-    paths = list(walk(folder, root, exclude))
+    unlisted: dict[Path, str] = {}
+    paths = list(walk(folder, root, exclude, unlisted))
+    for path, problem in unlisted.items():
+        yield _File(path, typed / path.relative_to(folder), "", problem=problem)
     if base:
         # A change cannot hide a file that git tracks, say by adding it to .gitignore.
         paths += among(sorted({*base.tracked} - {*paths}), folder, root, exclude)
@@ -178,14 +200,21 @@ def _read_folder(
             continue
         if not has_reader:
             yield _File(path, as_typed, NOT_READ)
-        elif is_checked and not may_be_data(name):
-            yield _File(path, as_typed, read_text(as_typed))
-        else:
-            try:
-                yield _File(path, as_typed, read_text(as_typed), is_checked)
-            except InputError:
-                if is_checked and language:
-                    yield _File(path, as_typed, NOT_READ)
+            continue
+        text, problem = _text_or_problem(as_typed)
+        if not problem or (is_checked and not may_be_data(name)):
+            yield _File(path, as_typed, text, is_checked, problem)
+        elif is_checked and language:
+            yield _File(path, as_typed, NOT_READ)
+
+
+def _text_or_problem(path: Path) -> tuple[str, str]:
+    try:
+        return decode(read_bytes(path), "it"), ""
+    except InputError as error:
+        return "", _as_text(
+            str(error).replace(f"{path} ", "it ", 1).replace(f" {path}:", " it:", 1)
+        )
 
 
 def _unread_format(path: str) -> str | None:

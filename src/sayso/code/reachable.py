@@ -8,7 +8,7 @@ from pathlib import Path
 from posixpath import dirname, join, normpath
 
 from sayso.code.python.reading.kinds import LIST_FOLDERS, home_of, is_manifest, kind_of, upwards
-from sayso.code.python.reading.local import MODULE_SUFFIXES, added_roots, imported
+from sayso.code.python.reading.local import MODULE_SUFFIXES, UNKNOWN_MODULE, added_roots, imported
 from sayso.code.python.reading.project import Project, read_manifest
 from sayso.code.walking import is_file_within
 from sayso.core.errors import InputError
@@ -22,8 +22,6 @@ _PATH = re.compile(
     r"([\w./-]++)"
 )
 _MOST_MODULES = 2000
-_UNKNOWN_MODULE = "def __getattr__(name): ...\n"
-"""Stands in for a module that exists but is not read, so that it may hold any name."""
 
 
 class Surroundings:
@@ -137,15 +135,15 @@ class Surroundings:
         file = self._root / path
         if not path.endswith((".py", ".pyi")):
             self._texts.setdefault(
-                join(dirname(path), file.name.partition(".")[0] + ".pyi"), _UNKNOWN_MODULE
+                join(dirname(path), file.name.partition(".")[0] + ".pyi"), UNKNOWN_MODULE
             )
             return
         wanted = len(self._texts) - len(self._checked) < _MOST_MODULES
         try:
             readable = wanted and is_file_within(file, self._root)
-            self._texts[path] = read_text(file) if readable else _UNKNOWN_MODULE
+            self._texts[path] = read_text(file) if readable else UNKNOWN_MODULE
         except InputError:
-            self._texts[path] = _UNKNOWN_MODULE
+            self._texts[path] = UNKNOWN_MODULE
 
     def _listing(self, folder: str) -> dict[str, list[str]]:
         """The names in a folder, under the part before their first dot."""

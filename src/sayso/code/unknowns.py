@@ -83,6 +83,12 @@ UNKNOWN_LANGUAGE = Unknown(
 )
 SHELL_COMMAND = Unknown("shell-command", "sayso checks only commands that install packages")
 SKIPPED_FILE = Unknown("skipped-file", "the file was not read")
+UNREADABLE = Unknown(
+    "unreadable",
+    "the file or block is damaged, is not text, or is past a limit on size or nesting",
+    "Repair or split it, or leave it out with the `exclude` setting.",
+    failed=True,
+)
 DOES_NOT_PARSE = Unknown("does-not-parse", "it does not parse", "Give it as whole, valid code.")
 UNKNOWN_PYTHON = Unknown(
     "unknown-python", "sayso does not know that version of Python, and checked for the nearest"

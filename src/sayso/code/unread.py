@@ -22,6 +22,7 @@ from sayso.code.lines import Line, extent_of, lines_of
 from sayso.code.markdown import DIFF_TAGS, Block, has_fence, read_markdown
 from sayso.code.python.reading.kinds import kind_of
 from sayso.code.unknowns import other_language
+from sayso.code.unreadable import unreadable_file
 from sayso.core.case import Case
 from sayso.core.report import Unchecked
 from sayso.core.wording import clipped
@@ -37,6 +38,8 @@ _TYPED_AT_A_PROMPT = re.compile(r"\s*+\$ ")
 def unread_parts(case: Case, inspections: Sequence[Inspection]) -> Iterator[Unchecked]:
     """Whatever the inspectors neither read nor listed themselves, so that none of it is silent."""
     visited = _Visited(inspections)
+    for path, reason in case.unreadable.items():
+        yield unreadable_file(path, reason)
     for path, text in case.files.items():
         if text.strip():
             yield from _of_file(path, text, visited)

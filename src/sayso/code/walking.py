@@ -73,10 +73,13 @@ def optional_text(path: Path, root: Path) -> str:
         return ""
 
 
-def walk(folder: Path, root: Path, exclude: Sequence[str]) -> Iterator[Path]:
+def walk(
+    folder: Path, root: Path, exclude: Sequence[str], unlisted: dict[Path, str] | None = None
+) -> Iterator[Path]:
     """The files under a folder, in order, less those that are hidden, ignored or excluded.
 
     Of hidden files, only those that install packages or say where to get them are given.
+    A folder below that cannot be listed is passed over, and put in `unlisted` with the reason.
     """
     excluded = _exclusions(folder, root, exclude)
     pending = [(folder, _inherited_rules(folder), False)]
@@ -84,7 +87,15 @@ def walk(folder: Path, root: Path, exclude: Sequence[str]) -> Iterator[Path]:
         current, rules, in_hidden = pending.pop()
         rules = rules + _ignore_file(current)
         below = []
-        for entry in _entries(current):
+        try:
+            entries = _entries(current)
+        except OSError as error:
+            if current == folder:
+                raise cannot("read", folder, error) from error
+            if unlisted is not None:
+                unlisted[current] = str(cannot("list", "it", error))
+            continue
+        for entry in entries:
             path = current / entry.name
             is_folder = entry.is_dir(follow_symlinks=False)
             is_hidden = entry.name.startswith(".")
@@ -125,11 +136,8 @@ def _exclusions(folder: Path, root: Path, exclude: Sequence[str]) -> Rules:
 
 
 def _entries(folder: Path) -> list[os.DirEntry[str]]:
-    try:
-        with os.scandir(folder) as entries:
-            return sorted(entries, key=lambda entry: entry.name)
-    except OSError as error:
-        raise cannot("read", folder, error) from error
+    with os.scandir(folder) as entries:
+        return sorted(entries, key=lambda entry: entry.name)
 
 
 def _inherited_rules(folder: Path) -> Rules:

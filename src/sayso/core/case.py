@@ -10,7 +10,6 @@ from msgspec import Struct
 from sayso.core import limits
 from sayso.core.errors import InputError
 from sayso.core.spelling import slip_of
-from sayso.core.text import too_large
 from sayso.core.validation import convert, respelled
 
 
@@ -71,6 +70,8 @@ class Case(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     files: Mapping[str, str] = {}
     context: Mapping[str, str] = {}
     before: Mapping[str, str] | None = None
+    unreadable: Mapping[str, str] = {}
+    """Files that should have been checked but could not be read, each with the reason."""
     installed: Sequence[Installed] = ()
     prompt: str | None = None
     sources: Sequence[str | Source] | None = None
@@ -126,29 +127,44 @@ def validated(case: Case) -> Case:
     case = case_from(msgspec.structs.asdict(case))
     texts = {"the response": case.response or "", **case.files}
     is_empty = not any(text.strip() for text in texts.values()) and not case.transcript
-    if is_empty and case.before is None:  # A change may well touch nothing that is checked.
+    # A change may well touch nothing that is checked.
+    if is_empty and case.before is None and not case.unreadable:
         given = next(iter(case.files)) if len(case.files) == 1 else "the input"
         raise InputError(f"nothing to check: {given} is empty")
-    for name, text in texts.items():
-        _refuse_unusable(name, text)
+    if problem := _why_unusable(case.response or ""):
+        raise InputError(f"the response {problem}")
+    files, unreadable = _by_safe_path(case.files), _by_safe_path(case.unreadable)
+    for name, text in list(files.items()):
+        if problem := _why_unusable(text):
+            if is_one_part(case):
+                raise InputError(f"{name} {problem}")
+            unreadable[name] = f"it {problem}"
+            del files[name]
     return msgspec.structs.replace(
         case,
         response=case.response and case.response.removeprefix("\ufeff"),
-        files=_by_safe_path(case.files),
+        files=files,
+        unreadable=unreadable,
         context=_by_safe_path(case.context),
         before=case.before and _by_safe_path(case.before),
     )
 
 
-def _refuse_unusable(name: str, text: str) -> None:
+def is_one_part(case: Case) -> bool:
+    """Whether it is only a response or one file. If that cannot be read, the case is bad input."""
+    return len(case.files) + len(case.unreadable) + bool(case.response) == 1
+
+
+def _why_unusable(text: str) -> str | None:
     if len(text) > limits.TEXT_BYTES:
-        raise too_large(name, limits.TEXT_BYTES)
+        return f"is larger than the limit of {limits.TEXT_BYTES // limits.MEGABYTE} MB"
     if "\0" in text:
-        raise InputError(f"{name} is binary, not text")
+        return "is binary, not text"
     try:
         text.encode()
-    except UnicodeEncodeError as error:
-        raise InputError(f"{name} holds half of a surrogate pair, which is not text") from error
+    except UnicodeEncodeError:
+        return "holds half of a surrogate pair, which is not text"
+    return None
 
 
 def _by_safe_path(files: Mapping[str, str]) -> dict[str, str]:

@@ -114,7 +114,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     network_timeout: Seconds = 20
     """Seconds to wait for a server."""
     analysis_timeout: Seconds = 60
-    """Seconds to wait for type inference."""
+    """Seconds to wait for type inference, or for a parser."""
     home: str | None = None
     """A folder to hold the cache and the history, in place of the system's folders."""
     crates_url: str | None = None

@@ -10,9 +10,10 @@ from sayso.code.javascript import kinds
 from sayso.code.languages import language_of_tag
 from sayso.core.cache import Cache
 from sayso.core.case import Case
-from sayso.core.errors import InputError
+from sayso.core.errors import InputError, UnavailableError
 from sayso.core.http import Http
 from sayso.core.settings import Settings
+from sayso.core.unknowns import unchecked_after
 
 if TYPE_CHECKING:
     from sayso.code.javascript.analyst import Analyst
@@ -46,6 +47,8 @@ class JavaScriptInspector:
     def _inspect(self, case: Case) -> Inspection | InputError:
         try:
             return self._started().analyse(case)
+        except UnavailableError as error:  # A parse of a file that informs the check ran too long.
+            return Inspection(unchecked=[unchecked_after(error, "JavaScript and TypeScript")])
         except InputError as error:
             return error
 

@@ -9,13 +9,13 @@ from msgspec import Struct
 from tree_sitter import Node
 
 from sayso.code.javascript.project.jsonc import read_jsonc, strings_in, table_in
+from sayso.code.javascript.reading.parsing import parse
 from sayso.code.javascript.reading.scopes import Scopes
 from sayso.code.javascript.reading.syntax import (
     field,
     key_of,
     kind,
     matches,
-    parse,
     parts,
     string_value,
     text,

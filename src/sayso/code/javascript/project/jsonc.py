@@ -7,7 +7,8 @@ from typing import Any
 
 from tree_sitter import Node
 
-from sayso.code.javascript.reading.syntax import field, key_of, parse, parts, text
+from sayso.code.javascript.reading.parsing import parse
+from sayso.code.javascript.reading.syntax import field, key_of, parts, text
 
 _DEEPEST = 40
 _STRING_OR_COMMENT = re.compile(

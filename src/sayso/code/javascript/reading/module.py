@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from tree_sitter import Node
 
 from sayso.code.javascript.reading.imports import Import, imports_of
+from sayso.code.javascript.reading.parsing import parse
 from sayso.code.javascript.reading.scopes import Scopes
-from sayso.code.javascript.reading.syntax import parse
 from sayso.code.javascript.reading.uses import Uses, uses_in
 from sayso.code.javascript.sources import Source
 from sayso.core.report import Location

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
 FUNCTIONS = frozenset(
     {
@@ -21,11 +21,6 @@ LITERALS = frozenset({"string", "template_string", "number", "true", "false", "n
 WRAPPERS = frozenset({"parenthesized_expression", "non_null_expression"})
 
 _WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$")
-
-
-def parse(data: bytes, suffix: str) -> Node:
-    grammar = "tsx" if suffix == "tsx" else "typescript" if "ts" in suffix else "javascript"
-    return Parser(_language(grammar)).parse(data).root_node
 
 
 def text(node: Node | None) -> str:
@@ -108,14 +103,3 @@ def mentions(data: bytes, word: str) -> bool:
 def _whole(word: str) -> re.Pattern[bytes]:
     # A look-behind at the start would turn off the fast search for a literal.
     return re.compile(re.escape(word.encode()) + rb"(?![\w$])")
-
-
-@cache
-def _language(grammar: str) -> Language:
-    if grammar == "javascript":
-        import tree_sitter_javascript
-
-        return Language(tree_sitter_javascript.language())
-    import tree_sitter_typescript as grammars
-
-    return Language(grammars.language_tsx() if grammar == "tsx" else grammars.language_typescript())

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from msgspec import Struct
 from tree_sitter import Node
 
+from sayso.code.javascript.reading.parsing import parse
 from sayso.code.javascript.reading.scopes import Scopes
-from sayso.code.javascript.reading.syntax import field, key_of, parse, parts, string_value
+from sayso.code.javascript.reading.syntax import field, key_of, parts, string_value
 
 _STATEMENT = re.compile(rb"(?m)(?:^[ \t]*+|[;}] ?)(?:export[\s{*]|import[\s{*\"'])")
 _COMMENT = re.compile(rb"(?ms)^[ \t]*+(?://[^\n]*+|/\*.*?\*/)")

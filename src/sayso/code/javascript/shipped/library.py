@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 from msgspec import Struct
 
 from sayso.code.javascript.reading.definitions import Definition, definitions
-from sayso.code.javascript.reading.syntax import mentions, parse
+from sayso.code.javascript.reading.parsing import parse
+from sayso.code.javascript.reading.syntax import mentions
 from sayso.code.javascript.shipped.declarations import Declared
 from sayso.code.javascript.shipped.exports import Exports, read_exports
 from sayso.core.version import __version__

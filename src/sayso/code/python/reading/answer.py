@@ -16,11 +16,11 @@ from sayso.code.python.reading.installs import read_installs, read_installs_in_p
 from sayso.code.python.reading.listings import read_header_block, read_listing
 from sayso.code.python.reading.magics import without_magics, without_prompts
 from sayso.code.python.reading.own_modules import own_modules
-from sayso.code.python.reading.programs import assemble, bad_syntax, syntax_error
+from sayso.code.python.reading.programs import TooDeepError, assemble, bad_syntax, syntax_error
 from sayso.code.python.reading.quoting import quoted_lines
 from sayso.code.python.reading.repairs import is_sketch, repaired, salvaged, with_unknown_values
 from sayso.code.scripts import kind_of_block
-from sayso.code.unknowns import DOES_NOT_PARSE, UNKNOWN_LANGUAGE
+from sayso.code.unknowns import DOES_NOT_PARSE, UNKNOWN_LANGUAGE, UNREADABLE
 
 _UNTAGGED = ("", "code", "text", "txt", "plain", "plaintext")
 # Copying from a web page leaves no-break spaces for an indent, and invisible ones before a fence.
@@ -107,10 +107,11 @@ def _read_block(block: Block, document: Document) -> Block | None:
 
 def _as_python(block: Block, document: Document) -> Block | None:
     lines = block.lines
-    if syntax_error(lines, document.file):
+    if syntax_error(lines):
         lines = dedented(without_magics(without_prompts(lines) or lines, document))
         # Models tag output and commands as Python too.
-        if syntax_error(lines, document.file) and not guessing.has_statements(lines):
+        error = syntax_error(lines)
+        if error and not isinstance(error, TooDeepError) and not guessing.has_statements(lines):
             return None
     read_header_block(lines, document)
     return replace(block, lines=lines) if lines else None
@@ -118,7 +119,7 @@ def _as_python(block: Block, document: Document) -> Block | None:
 
 def _guess(block: Block, document: Document) -> Block | None:
     if guessing.is_foreign(block.lines) and (
-        not guessing.has_python_keywords(block.lines) or syntax_error(block.lines, None)
+        not guessing.has_python_keywords(block.lines) or syntax_error(block.lines)
     ):
         if guessing.has_statements(block.lines) or block.fenced:
             _note_foreign(block.lines, document)
@@ -131,6 +132,7 @@ def _guess(block: Block, document: Document) -> Block | None:
         return None
     lines, error = repaired(found.lines)
     is_python = guessing.has_python_keywords(lines) if error else guessing.does_something(lines)
+    is_python |= isinstance(error, TooDeepError)
     return _as_python(block, document) if is_python or is_session else None
 
 
@@ -140,12 +142,17 @@ def _note_foreign(lines: list[Line], document: Document) -> None:
 
 
 def _parsable(block: Block, quoted: set[int], document: Document) -> list[Line]:
-    error = syntax_error(block.lines, document.file)
+    error = syntax_error(block.lines)
     if error is None:
         return with_unknown_values(block.lines)
     lines, error = repaired(block.lines)
     if error is None:
         return with_unknown_values(lines)
+    where = f"at line {block.lines[0].number} of {document.file or 'the answer'}"
+    place = extent_of(block.lines, document.file)
+    if isinstance(error, TooDeepError):
+        document.unchecked.append(UNREADABLE.entry(f"the block {where}", place, reason=error.msg))
+        return with_unknown_values(salvaged(lines, error))
     bad = bad_syntax(error, lines, document.file)
     fragment = (
         is_sketch(lines, error)
@@ -155,11 +162,8 @@ def _parsable(block: Block, quoted: set[int], document: Document) -> list[Line]:
         or (block.tag in _UNTAGGED and not guessing.starts_as_python(block.lines))
     )
     document.bad_syntax.append(replace(bad, fragment=fragment))
-    what = f"the {'sketch' if fragment else 'block'} at line {block.lines[0].number}"
-    place = extent_of(block.lines, document.file)
-    document.unchecked.append(
-        DOES_NOT_PARSE.entry(f"{what} of {document.file or 'the answer'}", place)
-    )
+    what = f"the {'sketch' if fragment else 'block'} {where}"
+    document.unchecked.append(DOES_NOT_PARSE.entry(what, place))
     return with_unknown_values(salvaged(lines, error))
 
 
@@ -170,4 +174,4 @@ def _is_cut_off(error: SyntaxError, lines: Sequence[Line]) -> bool:
 
 def _is_diff(lines: Sequence[Line]) -> bool:
     marks = {line.text[:1] for line in lines}
-    return {"+", "-"} <= marks and (marks <= {*"+-@ ", ""} or bool(syntax_error(lines, None)))
+    return {"+", "-"} <= marks and (marks <= {*"+-@ ", ""} or bool(syntax_error(lines)))

@@ -41,11 +41,11 @@ def is_output(block: Block) -> bool:
     text = text_of(block.lines)
     if ">>>" in text:
         return False
-    if _TRACEBACK.search(text[:400]) and syntax_error(block.lines, None):
+    if _TRACEBACK.search(text[:400]) and syntax_error(block.lines):
         return not _STARTS_CODE.match(block.lines[0].text)
     if not _OUTPUT_LEAD.search(block.lead[-80:]) or _ONLY_PYTHON.search(text):
         return False
-    return syntax_error(block.lines, None) is not None and not re.search(r"\w\.\w+\(|print\(", text)
+    return syntax_error(block.lines) is not None and not re.search(r"\w\.\w+\(|print\(", text)
 
 
 def is_foreign(lines: Sequence[Line]) -> bool:
@@ -99,7 +99,7 @@ def is_bare_python(text: str) -> bool:
     lines = lines_of(text)
     if not _STATEMENT.search(text) or any(pasted_code(lines[:8])):
         return False
-    if not syntax_error(lines, None):
+    if not syntax_error(lines):
         return does_something(lines) and (has_python_keywords(lines) or not is_foreign(lines))
     mask = masked(text_of(lines)).split("\n")
     mixed = any(SENTENCE.match(row) or row.startswith(("!", "%", ">>>", "pip ")) for row in mask)

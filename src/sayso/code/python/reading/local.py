@@ -17,6 +17,8 @@ _IMPORT = re.compile(
 _NOISE = re.compile(r"#[^\r\n\"']*|\\\r?\n")
 _EXTENDS_PATH = re.compile(r"\bsys\.path\.(?:insert|append|extend)\(")
 _FOLDER_NAME = re.compile(r"""["']([\w./-]{1,200})["']""")
+UNKNOWN_MODULE = "def __getattr__(name): ...\n"
+"""Stands in for a module that exists but is not read, so that it may hold any name."""
 MODULE_SUFFIXES = (".py", ".pyi", ".pyx", ".so", ".pyd")
 
 

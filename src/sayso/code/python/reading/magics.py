@@ -41,7 +41,7 @@ def without_prompts(lines: Sequence[Line]) -> list[Line] | None:
     first = next((at for at, text in enumerate(mask) if _PROMPT.match(text)), None)
     if first is None:
         return None
-    code = [] if syntax_error(lines[:first], None) else list(lines[:first])
+    code = [] if syntax_error(lines[:first]) else list(lines[:first])
     typing = False
     for line in lines[first:]:
         if prompt := _PROMPT.match(line.text) or (_MORE.match(line.text) if typing else None):
@@ -76,7 +76,7 @@ def without_magics(lines: Sequence[Line], document: Document) -> list[Line]:
 
 
 def _is_python(line: Line) -> bool:
-    return syntax_error([line.cut(len(line.indent))], None) is None
+    return syntax_error([line.cut(len(line.indent))]) is None
 
 
 def _line_magic(whole: list[Line], document: Document) -> Iterator[Line]:

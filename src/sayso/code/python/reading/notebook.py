@@ -6,11 +6,11 @@ from sayso.code.languages import language_of_tag
 from sayso.code.lines import Line, dedented, extent_of, lines_of
 from sayso.code.python.reading.document import Document
 from sayso.code.python.reading.magics import without_magics, without_prompts
-from sayso.code.python.reading.programs import assemble, bad_syntax, syntax_error
+from sayso.code.python.reading.programs import TooDeepError, assemble, bad_syntax, syntax_error
 from sayso.code.python.reading.repairs import salvaged
 from sayso.code.python.reading.target import named_version
 from sayso.code.toml_text import Table, string, strings, table, tables
-from sayso.code.unknowns import DOES_NOT_PARSE, SKIPPED_FILE, other_language
+from sayso.code.unknowns import DOES_NOT_PARSE, SKIPPED_FILE, UNREADABLE, other_language
 from sayso.core.errors import InputError
 from sayso.core.parsing import json_fault
 
@@ -19,7 +19,7 @@ def read_notebook(text: str, file: str) -> Document:
     document = Document(file=file)
     if not text.strip():
         return document
-    notebook = _decode(text, file)
+    notebook = _decode(text)
     kernel = table(notebook, "metadata", "kernelspec")
     about = table(notebook, "metadata", "language_info")
     language = string(kernel.get("language") or about.get("name")) or "python"
@@ -51,9 +51,9 @@ def read_notebook(text: str, file: str) -> Document:
     return document
 
 
-def cell_lines(text: str, file: str) -> list[Line]:
+def cell_lines(text: str) -> list[Line]:
     """The lines of all its code cells."""
-    cells = enumerate(_cells(_decode(text, file)), 1)
+    cells = enumerate(_cells(_decode(text)), 1)
     return [
         line for at, cell in cells if cell.get("cell_type") == "code" for line in _lines(cell, at)
     ]
@@ -65,13 +65,13 @@ def _lines(cell: Table, number: int) -> list[Line]:
     return lines_of(source, number)
 
 
-def _decode(text: str, file: str) -> Table:
+def _decode(text: str) -> Table:
     try:
         notebook = table(json.loads(text))  # Unlike msgspec, it takes the NaN of a cell's output.
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{file} is not a valid notebook: {json_fault(text, error)}") from error
+        raise InputError(f"it is not a valid notebook: {json_fault(text, error)}") from error
     if not isinstance(notebook.get("cells", notebook.get("worksheets")), list):
-        raise InputError(f"{file} is not a valid notebook: it has no list of cells")
+        raise InputError("it is not a valid notebook: it has no list of cells")
     return notebook
 
 
@@ -81,12 +81,15 @@ def _cells(notebook: Table) -> list[Table]:
 
 
 def _read_cell(lines: list[Line], document: Document) -> list[Line]:
-    if not syntax_error(lines, document.file):
+    if not syntax_error(lines):
         return lines
     lines = without_magics(without_prompts(lines) or lines, document)
-    if error := syntax_error(lines, document.file):
-        document.bad_syntax.append(bad_syntax(error, lines, document.file))
-        what = f"cell {lines[0].cell} of {document.file}"
-        document.unchecked.append(DOES_NOT_PARSE.entry(what, extent_of(lines, document.file)))
+    if error := syntax_error(lines):
+        what, place = f"cell {lines[0].cell} of {document.file}", extent_of(lines, document.file)
+        if isinstance(error, TooDeepError):
+            document.unchecked.append(UNREADABLE.entry(what, place, reason=error.msg))
+        else:
+            document.bad_syntax.append(bad_syntax(error, lines, document.file))
+            document.unchecked.append(DOES_NOT_PARSE.entry(what, place))
         return salvaged(lines, error)
     return lines

@@ -4,21 +4,34 @@ import ast
 from collections.abc import Container, Sequence
 
 from sayso.code.facts import BadSyntax
-from sayso.code.lines import Line, lines_of, text_of
+from sayso.code.lines import Line, lines_of
 from sayso.code.python import syntax
 from sayso.code.python.program import Kind, Origin, Program
 from sayso.code.python.reading.document import Document
 from sayso.core import limits
-from sayso.core.errors import InputError
 from sayso.core.text import split_lines
 
 _TOO_DEEP = ("too many nested", "too many levels of indentation", "too complex")
 
 
+class TooDeepError(SyntaxError):
+    """The code is nested past the limit. It may well be valid, so this is no finding."""
+
+    def __init__(self, line: int | None = None) -> None:
+        super().__init__(
+            f"it is nested more deeply than the limit of {limits.SYNTAX_DEPTH} levels, "
+            "or than Python's own parser allows"
+        )
+        self.lineno = line
+
+
 def read_source(text: str, file: str | None) -> Program | BadSyntax:
+    """Raises TooDeepError."""
     lines = split_lines(text)
     try:
-        tree = parse_within_limit(lines, file)
+        tree = parse_within_limit(lines)
+    except TooDeepError:
+        raise
     except SyntaxError as error:
         return bad_syntax(error, lines_of(text), file)
     origins = [Origin(number, 0, line) for number, line in enumerate(lines, 1)]
@@ -43,7 +56,7 @@ def assemble(
             Origin(line.number, line.shift, line.source, line.cell, line.number in quoted)
             for line in lines
         ],
-        tree=parse_within_limit(texts, document.file),
+        tree=parse_within_limit(texts),
         own_modules=frozenset(document.own_modules),
         hidden_names=document.hidden_names,
     )
@@ -53,9 +66,9 @@ def _is_future_import(text: str) -> bool:
     return text.startswith("from __future__ import") and not set(text) & set("(\\\"'")
 
 
-def syntax_error(lines: Sequence[Line], file: str | None) -> SyntaxError | None:
+def syntax_error(lines: Sequence[Line]) -> SyntaxError | None:
     try:
-        _parse(text_of(lines), file)
+        parse_within_limit([line.text for line in lines])
     except SyntaxError as error:
         return error
     return None
@@ -76,8 +89,8 @@ def error_row(error: SyntaxError, lines: Sequence[Line]) -> int:
     return min(max(error.lineno or 1, 1), len(lines)) - 1
 
 
-def parse_within_limit(lines: list[str], file: str | None) -> ast.Module:
-    tree = _parse("\n".join(lines), file)
+def parse_within_limit(lines: list[str]) -> ast.Module:
+    tree = _parse("\n".join(lines))
     for statement in tree.body:
         first = min(node.lineno for node in [statement, *getattr(statement, "decorator_list", ())])
         # A level takes at least a character, so short statements need no walk.
@@ -87,23 +100,16 @@ def parse_within_limit(lines: list[str], file: str | None) -> ast.Module:
                 if not (level := [child for node in level for child in ast.iter_child_nodes(node)]):
                     break
             else:
-                raise _too_deep(file)
+                raise TooDeepError(first)
     return tree
 
 
-def _parse(text: str, file: str | None) -> ast.Module:
+def _parse(text: str) -> ast.Module:
     try:
         return syntax.parse(text + "\n")
     except (RecursionError, MemoryError) as error:
-        raise _too_deep(file) from error
+        raise TooDeepError from error
     except SyntaxError as error:
         if any(words in error.msg for words in _TOO_DEEP):
-            raise _too_deep(file) from error
+            raise TooDeepError(error.lineno) from error
         raise
-
-
-def _too_deep(file: str | None) -> InputError:
-    return InputError(
-        f"{file or 'the response'} is nested more deeply than the limit of "
-        f"{limits.SYNTAX_DEPTH} levels, or than Python's own parser allows"
-    )

@@ -8,6 +8,7 @@ from posixpath import basename, dirname, join, normpath
 from msgspec import Struct
 from msgspec.structs import replace
 
+from sayso.code.languages import NOT_READ
 from sayso.code.lines import lines_of
 from sayso.code.python.reading.indexes import stricter
 from sayso.code.python.reading.kinds import (
@@ -40,6 +41,8 @@ class Scope(Struct, kw_only=True):
 def read_manifest(path: str, text: str) -> Manifest:
     """Batches repeat their manifests, hence the memory. Rare readers load on first use."""
     name = basename(path).lower()
+    if text == NOT_READ:
+        return Manifest(partial=True)
     if kind_of(path) == "lock":
         from sayso.code.python.reading.locks import read_lock
 

@@ -4,6 +4,7 @@ import ast
 import re
 from bisect import bisect_right
 from collections import defaultdict
+from contextlib import suppress
 from posixpath import dirname
 
 from sayso.code.facts import BadSyntax
@@ -13,12 +14,13 @@ from sayso.code.lines import Line, extent_of, lines_of
 from sayso.code.python.program import Program
 from sayso.code.python.reading.document import Document
 from sayso.code.python.reading.kinds import kind_of
-from sayso.code.python.reading.programs import read_source
+from sayso.code.python.reading.programs import TooDeepError, read_source
 from sayso.code.python.reading.project import Project
 from sayso.code.python.reading.units import Units
 from sayso.code.python.unit import Reading
-from sayso.code.unknowns import DOES_NOT_PARSE, UNREAD_REQUIREMENT, other_language
-from sayso.core.case import Case
+from sayso.code.unknowns import DOES_NOT_PARSE, UNREAD_REQUIREMENT, UNREADABLE, other_language
+from sayso.core.case import Case, is_one_part
+from sayso.core.errors import InputError
 from sayso.core.text import split_lines
 
 
@@ -30,12 +32,12 @@ def read_python(case: Case, python_version: str | None) -> Reading:
     reading = Reading()
     modules: dict[str, list[Program]] = defaultdict(list)
     documents = [
-        _read_file(path, text, case.prompt)
+        _read_part(case, path, text)
         for path, text in case.files.items()
         if not _is_only_manifest(path, project)
     ]
     if case.response and case.response.strip():
-        documents.append(_read_response(case.response, case.language, case.prompt))
+        documents.append(_read_part(case, None, case.response))
     for document in documents:
         reading.bad_syntax += document.bad_syntax
         reading.unchecked += document.unchecked
@@ -115,6 +117,20 @@ def _line_count(text: str) -> int:
     return len(lines) - (not lines[-1])
 
 
+def _read_part(case: Case, path: str | None, text: str) -> Document:
+    """A file or the response. One that cannot be read is listed, unless the case has no other."""
+    try:
+        if path is None:
+            return _read_response(text, case.language, case.prompt)
+        return _read_file(path, text, case.prompt)
+    except (TooDeepError, InputError) as error:
+        name, reason = path or "the response", error.args[0]
+        if is_one_part(case):
+            raise InputError(f"{name} {reason.removeprefix('it ')}") from error
+        place = extent_of(lines_of(text), path)
+        return Document(file=path, unchecked=[UNREADABLE.entry(name, place, reason=reason)])
+
+
 def _read_file(path: str, text: str, prompt: str | None) -> Document:
     match kind_of(path, text):
         case "source":
@@ -134,7 +150,10 @@ def _read_file(path: str, text: str, prompt: str | None) -> Document:
 
 def _read_response(text: str, tag: str | None, prompt: str | None) -> Document:
     language = language_of_tag(tag) if tag else None
-    script = _read_script(text, None) if language == "Python" else None
+    script = None
+    if language == "Python":
+        with suppress(TooDeepError):  # That may be so of only one of its blocks.
+            script = _read_script(text, None)
     if script and script.program:
         return script
     from sayso.code.markdown import has_fence
@@ -143,8 +162,8 @@ def _read_response(text: str, tag: str | None, prompt: str | None) -> Document:
 
     # Models fence their code even when asked not to.
     if tag and language != "Markdown" and not has_fence(text):
-        if script:
-            return script
+        if language == "Python":
+            return script or _read_script(text, None)
         if language == "shell":
             return _read_shell(text, None)
         if language in javascript.LANGUAGES:

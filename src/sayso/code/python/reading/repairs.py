@@ -100,7 +100,7 @@ def salvaged(lines: Sequence[Line], error: SyntaxError) -> list[Line]:
         first, *more = rest[at : at + found[0].count("\n") + 1]
         statement = [first.cut(len(first.indent)), *more]
         # An indented import may be guarded, so it only defines its names.
-        if not first.indent and not syntax_error(statement, None):
+        if not first.indent and not syntax_error(statement):
             kept += statement
     names = _bound_names(mask)
     return kept + ([binding(names, rest[0])] if names else [])
@@ -165,14 +165,14 @@ def _overwritten(lines: Sequence[Line], edits: list[tuple[int, int, str]]) -> li
 def _completed(lines: list[Line]) -> Attempt:
     """Add the bodies and the other halves of statements that an excerpt leaves out."""
     for _ in range(_ATTEMPTS):
-        if not (error := syntax_error(lines, None)):
+        if not (error := syntax_error(lines)):
             return lines, None
         rows = masked(text_of(lines)).split("\n")
         code = [at for at, row in enumerate(rows) if row.strip() and not _is_added(lines[at])]
         row = error_row(error, lines)
         if not code or not _complete(lines, rows, code, row, error.msg):
             break
-    return lines, syntax_error(lines, None)
+    return lines, syntax_error(lines)
 
 
 def _is_added(line: Line) -> bool:

@@ -9,7 +9,7 @@ from sayso.code.facts import BadSyntax
 from sayso.code.lines import Line, lines_of
 from sayso.code.python.program import Program
 from sayso.code.python.reading.manifest import Include, Manifest
-from sayso.code.python.reading.programs import read_source
+from sayso.code.python.reading.programs import TooDeepError, read_source
 from sayso.code.python.reading.requirements_file import read_requirements
 
 _WIDE_GAP = re.compile(r"(?<=\S)\s{2,}")
@@ -66,7 +66,10 @@ def _listed(lines: list[Line]) -> list[Line]:
 
 
 def read_setup_py(text: str, file: str) -> Manifest:
-    program = read_source(text, file)
+    try:
+        program = read_source(text, file)
+    except TooDeepError:
+        return Manifest(partial=True)
     if isinstance(program, BadSyntax):
         return Manifest(partial=True)  # It is reported as a source file.
     arguments = _setup_arguments(program.tree)

@@ -1,16 +1,22 @@
 """The quality of the JavaScript and TypeScript in a case."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from sayso.code.inspection import Inspection
 from sayso.code.languages import language_of_file
+from sayso.code.parse_time import parsing_within
 from sayso.code.python.reading.kinds import kind_of
 from sayso.core.case import Case
 from sayso.core.errors import UnavailableError
 from sayso.core.unknowns import unchecked_after
 
+if TYPE_CHECKING:
+    from sayso.code.javascript.sources import Source
+
 _LARGE = 100_000
 """Characters. A process takes longer to start than a smaller source takes to review."""
+_QUICK_SECONDS = 0.25
 
 
 class JavaScriptQualityInspector:
@@ -37,22 +43,37 @@ def _may_have_any(case: Case) -> bool:
 def _inspect(case: Case, timeout: float) -> Inspection:
     from sayso.code.javascript.sources import sources_of
 
-    found, large, prompt = Inspection(), [], case.prompt or ""
+    found, large, slow, prompt = Inspection(), [], [], case.prompt or ""
     for source in sources_of(case):
         if not source.lines or source.is_generated:
             continue
-        if len(source.text) > _LARGE:
+        if not _parses_quickly(source):
+            slow.append([source])
+        elif len(source.text) > _LARGE:
             large.append(source)
         else:
             from sayso.code.quality.javascript.review import review
 
             found.facts += review(source, prompt)
-    if large:
+    for together in filter(None, [large, *slow]):
         from sayso.code.quality.javascript.apart import review_apart
 
         try:
-            found.facts += review_apart(large, prompt, timeout)
+            found.facts += review_apart(together, prompt, timeout)
         except UnavailableError as error:
-            names = dict.fromkeys(source.file or "the code" for source in large)
+            names = dict.fromkeys(source.file or "the code" for source in together)
             found.unchecked += (unchecked_after(error, f"the security of {n}") for n in names)
     return found
+
+
+def _parses_quickly(source: "Source") -> bool:
+    """ast-grep has the same parser but no time limit, so ours tries first."""
+    from sayso.code.javascript.reading.parsing import parse
+
+    data = source.text.encode(errors="replace")
+    try:
+        with parsing_within(_QUICK_SECONDS * max(1, len(data) / _LARGE)):
+            parse(data, source.suffix)
+    except UnavailableError:
+        return False
+    return True

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from ast_grep_py import SgNode, SgRoot
 
+from sayso.code.javascript.reading.parsing import with_comments_closed
 from sayso.code.javascript.sources import Source
 from sayso.code.quality.javascript import nodes
 from sayso.code.quality.javascript.variables import Variables
@@ -25,9 +26,8 @@ class Script:
         # The plain grammar has no JSX, and the one with JSX has no `<T>value`.
         has_tags = source.suffix == "tsx" or (self.in_answer and "</" in self.text)
         grammar = ("tsx" if has_tags else "typescript") if source.is_typescript else "javascript"
-        # At each comment that never ends, the parser would search the rest of the text again.
-        is_open = self.text.count("/*", max(0, self.text.rfind("*/"))) > 20
-        self.root = SgRoot(self.text + "\n*/" * is_open, grammar).root()
+        closed = with_comments_closed(self.text.encode(errors="replace"))
+        self.root = SgRoot(closed.decode(), grammar).root()
 
     @cached_property
     def variables(self) -> Variables:

@@ -1,0 +1,42 @@
+"""Code that is too much for a parser is listed, and the code beside it is still checked."""
+
+import pytest
+
+import sayso
+
+FAULTY = "```js\nimport fs from 'node:fs';\n\nfs.readFileSynk('a');\n```\n\n"
+LONG = "".join(f"export const value{number} = {number};\n" for number in range(200))
+
+
+def test_a_crowded_line_hides_no_other_block(shared, npm, marked):
+    report = shared[1].check(sayso.Case(response=f"{FAULTY}```js\n{'<div>' * 12_000}\n```\n"))
+    assert "non-existent-api readFileSynk" in marked(report)
+    [entry] = (each for each in report.unchecked if each.failed)
+    assert (entry.code, entry.what) == ("unreadable", "the block at line 8 of the answer")
+
+
+@pytest.mark.parametrize(
+    "value", [f"'{'a b ' * 20_000}'", f"[{'{a: 1, b: true}, ' * 5000}]"], ids=["text", "data"]
+)
+def test_a_long_line_of_data_is_checked(flagged, value):
+    answer = f"```js\nconst data = {value};\nconsole.lgo(data);\n```"
+    assert flagged(answer) == ["non-existent-api lgo"]
+
+
+def test_comment_openers_in_strings_do_not_spoil_the_code(flagged):
+    patterns = "".join(f"console.log('{number}/*');\n" for number in range(30))
+    assert flagged({"a.js": f"{patterns}console.lgo(1);"}) == ["non-existent-api lgo"]
+
+
+def test_comments_that_never_close_are_a_syntax_error(check):
+    report = check({"a.js": "/* a\n" * 5000})
+    assert "syntax-error" in [each.rule for each in report.findings]
+
+
+def test_a_parse_that_runs_out_of_time_hides_no_other_file(npm):
+    files = {"long.js": LONG, "short.js": "eval(process.argv[2]);\n"}
+    with sayso.Checker(analysis_timeout=1e-9) as checker:
+        report = checker.check(sayso.Case(files=files))
+    assert "code-injection" in [each.rule for each in report.findings]
+    [entry] = (each for each in report.unchecked if "parser did not finish" in each.reason)
+    assert (entry.what, entry.failed) == ("long.js", True)
