@@ -1,6 +1,6 @@
 """The service under load, and what the proxy adds to a call.
 
-    python benchmarks/service_load.py [burst memory proxy] [--cases CASES.jsonl] [--postgres]
+    python benchmarks/service_load.py [burst memory proxy gate] [--cases CASES.jsonl] [--postgres]
 
 Without --cases, every check is of a different copy of a 50-line pandas program. The peer of the
 proxy is the same call made straight to the upstream. All is on loopback.
@@ -10,22 +10,26 @@ import argparse
 import asyncio
 import http.client
 import json
+import sqlite3
 import statistics
 import sys
 import tempfile
+import threading
 import time
 from collections import Counter
-from contextlib import ExitStack
+from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import count, cycle, islice
 from pathlib import Path
 
 import aiohttp
 import psutil
+import pytest
 import services
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 from postgres import Postgres
 from providers import Provider, Raw
+from registry import example_registry
 from serving import Server, eventually
 
 PROGRAM = Path(__file__).with_name("pandas_report.py").read_text()
@@ -131,8 +135,96 @@ def proxy(start, _):
             )
 
 
+async def ask_the_gate(server, calls):
+    """How many of the calls, all sent at once, ended in each way."""
+
+    async def ask():
+        body = {"model": "m", "messages": [{"role": "user", "content": "Go on."}]}
+        try:
+            async with session.post(f"{server.url}/proxy/u/v1/chat/completions", json=body) as it:
+                return "delivered" if it.ok else f"{it.status} {(await it.json())['error']['code']}"
+        except (aiohttp.ClientError, TimeoutError) as error:
+            return type(error).__name__
+
+    async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as session:
+        return Counter(await asyncio.gather(*(ask() for _ in range(calls))))
+
+
+@contextmanager
+def all_up(server, index):
+    yield
+
+
+@contextmanager
+def registry_down(server, index):
+    index.fail(500)
+    yield
+
+
+@contextmanager
+def checker_down(server, index):
+    """Every process that the server starts to check code is killed as soon as it is seen."""
+    over = threading.Event()
+
+    def kill():
+        while not over.wait(0.01):
+            for child in psutil.Process(server.process.pid).children(recursive=True):
+                with suppress(psutil.Error):
+                    child.kill()
+
+    killer = threading.Thread(target=kill)
+    killer.start()
+    try:
+        yield
+    finally:
+        over.set()
+        killer.join()
+
+
+@contextmanager
+def database_down(server, index):
+    """PostgreSQL is stopped, and SQLite is locked by another connection."""
+    if server.postgres:
+        server.postgres.stop()
+        yield
+        server.postgres.start()
+        return
+    with closing(sqlite3.connect(server.database, timeout=60)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        yield
+
+
+def gate(start, _):
+    """1,000 different faulty answers at once. The invented call takes a registry and ty to find."""
+    injection = "import os\n\nos.system('ls ' + input())"
+    invented = "import example_tides\n\nprint(example_tides.depth('Dover'))"
+    for trouble, code in (
+        (all_up, injection),
+        (registry_down, invented),
+        (checker_down, invented),
+        (database_down, injection),
+    ):
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            example_registry(Path(folder)) as index,
+            pytest.MonkeyPatch.context() as patch,
+            Provider(lambda _, code=code: f"```python\n{code}\nprint({next(_numbers)})\n```") as up,
+        ):
+            index.use(patch)
+            patch.setenv("SAYSO_HOME", f"{folder}/home")
+            with start("--upstream", f"u={up.url}", "--gate") as server, trouble(server, index):
+                began = time.monotonic()
+                ended = asyncio.run(ask_the_gate(server, 1000))
+                print(
+                    f"{trouble.__name__.replace('_', ' ')}: {ended.pop('delivered', 0)} delivered, "
+                    f"{dict(ended)}, {len(up.requests)} reached the upstream, "
+                    f"{time.monotonic() - began:.0f} s",
+                    flush=True,
+                )
+
+
 def main():
-    parts = {each.__name__: each for each in (burst, memory, proxy)}
+    parts = {each.__name__: each for each in (burst, memory, proxy, gate)}
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("parts", nargs="*", default=list(parts), help=", ".join(parts))
     parser.add_argument("--cases", type=Path)
@@ -144,8 +236,11 @@ def main():
         postgres = options.postgres and stack.enter_context(Postgres())
 
         def start(*arguments):
-            file = f"sqlite:///{folder}/{next(_numbers)}.sqlite"
-            return Server(*arguments, database_url=postgres.new_database() if postgres else file)
+            file = f"{folder}/{next(_numbers)}.sqlite"
+            url = postgres.new_database() if postgres else f"sqlite:///{file}"
+            server = Server(*arguments, database_url=url)
+            server.postgres, server.database = postgres, file
+            return server
 
         for name in options.parts:
             parts[name](start, cases_from(options.cases))

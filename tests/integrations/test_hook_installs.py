@@ -60,14 +60,15 @@ def test_text_that_only_mentions_an_install(bash, registry):
     assert registry.requests == []
 
 
-def test_an_outage_neither_blocks_nor_passes_silently(bash, registry):
+@pytest.mark.parametrize("command", ["pip install", "uv add", "npm install"])
+def test_in_an_outage_the_user_is_asked(bash, registry, npm, command):
     registry.fail(500)
-    reply = bash("pip install example-absent")
-    assert "permissionDecision" not in reply
-    assert reply["systemMessage"] == reply["additionalContext"]
+    npm.fail(500)
+    reply = bash(f"{command} example-absent")
+    assert reply["permissionDecision"] == "ask"
     assert (
         "could not check this install.\nNot checked:\n- package example-abs"
-        in reply["systemMessage"]
+        in reply["permissionDecisionReason"]
     )
 
 
@@ -157,13 +158,12 @@ def test_any_other_command_loads_no_engine():
         ("from sayso.integrations.hook import protocol; protocol.SECONDS = 1", "it took more than"),
     ],
 )
-def test_a_crash_or_a_hang_lets_the_agent_go_on(prelude, cause, registry):
+def test_after_a_crash_or_a_hang_the_user_is_asked(prelude, cause, registry):
     registry.fail("hang")
     done = run_with(prelude, "pip install example-a")
-    reply = json.loads(done.stdout)
-    assert done.returncode == 0
-    assert reply["systemMessage"].startswith(f"sayso could not check this install: {cause}")
-    assert "permissionDecision" not in reply["hookSpecificOutput"]
+    reply = json.loads(done.stdout)["hookSpecificOutput"]
+    assert (done.returncode, reply["permissionDecision"]) == (0, "ask")
+    assert f"sayso could not check this install: {cause}" in reply["permissionDecisionReason"]
 
 
 @pytest.mark.parametrize("given", [b"", b"[]", b"\xff{"])

@@ -10,9 +10,12 @@ from answers import CLEAN
 from providers import Provider
 
 from sayso.core.ids import new_id
+from sayso.core.service import ServerSettings
+from sayso.core.settings import Settings
 from sayso.llm.dialects import dialect_for
 from sayso.server.proxy import call
 from sayso.server.proxy.cases import Exchange, entry_of
+from sayso.server.proxy.gate import Gate
 
 PATH, BODY = "/v1/messages", b'{"model": "m", "messages": []}'
 
@@ -22,8 +25,10 @@ def test_the_reply_ends_while_it_is_still_being_read(monkeypatch, gate):
     ended, followed = threading.Event(), []
     monkeypatch.setattr(call, "entry_of", lambda exchange: ended.wait(30) and entry_of(exchange))
     service = SimpleNamespace(
-        settings=SimpleNamespace(server=SimpleNamespace(gate_timeout=0.1)),
-        follow=lambda entry, urgent: followed.append(entry),
+        settings=Settings(server=ServerSettings(gate_timeout=0.1)),
+        follow=lambda entry, **_: followed.append(entry),
+        keeper=SimpleNamespace(has_room=True),
+        metrics=SimpleNamespace(held=SimpleNamespace(inc=lambda: None)),
     )
 
     async def send(message):
@@ -31,7 +36,9 @@ def test_the_reply_ends_while_it_is_still_being_read(monkeypatch, gate):
             ended.set()
 
     async def relay(url):
-        passing = call.Call(service, send, dialect_for(PATH))
+        passing = call.Call(
+            service, send, dialect_for(PATH), Gate(service.settings) if gate else None
+        )
         passing.exchange = Exchange(
             id=new_id(),
             dialect=dialect_for(PATH),
@@ -43,7 +50,7 @@ def test_the_reply_ends_while_it_is_still_being_read(monkeypatch, gate):
             request_encoding="",
         )
         async with aiohttp.ClientSession() as session:
-            await passing.fetch(session.post(url + PATH, data=BODY), "acme", gate)
+            await passing.fetch(session.post(url + PATH, data=BODY), "acme")
         await passing.conclude()
 
     with Provider(CLEAN) as upstream:

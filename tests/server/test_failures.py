@@ -2,6 +2,7 @@ import itertools
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 import requests
 from answers import CLEAN, INVENTED, NEEDS_THE_INDEX
 from databases import database_url, postgres
@@ -97,12 +98,18 @@ def test_calls_go_on_while_the_database_is_down_and_none_is_lost(serve, postgres
     assert decisions == ["human_review_required", "auto_approved", "auto_approved"]
 
 
-def test_a_dead_index_breaks_no_call_and_passes_nothing_as_checked(serve, stalled_index):
+@pytest.mark.parametrize(
+    ("flags", "failure", "status"),
+    [([], "hold", 200), (["--gate"], "hold", 503), (["--gate"], "pass", 200)],
+)
+def test_a_dead_index_passes_nothing_as_checked(serve, stalled_index, flags, failure, status):
     stalled_index.recover()
     stalled_index.fail(500)
     with Provider(NEEDS_THE_INDEX) as upstream:
-        arguments = ("--upstream", f"acme={upstream.url}", "--gate")
-        with serve(*arguments, index=stalled_index) as server:
-            record = server.finished(ask(server))
+        arguments = ("--upstream", f"acme={upstream.url}", *flags)
+        with serve(*arguments, index=stalled_index, server=f"gate_failure={failure}") as server:
+            reply = server.post(CHAT_PATH, ASKED)
+            assert reply.status_code == status
+            record = server.finished(reply.headers["X-Sayso-Interaction"])
             [event] = server.get("/api/events").json()["items"]
     assert (record["interaction"]["status"], event["name"]) == ("unchecked", "CHECK.INCOMPLETE")

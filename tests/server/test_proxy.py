@@ -119,26 +119,24 @@ def test_a_compressed_answer_stays_so_and_is_still_checked(observer, upstream):
     [
         (Failure(429, retry_after=3), "acme answered 429"),
         (Raw("", status=307, headers={"Location": "/elsewhere"}), "acme answered 307"),
-        (Raw("<html>Hello</html>", "text/html"), "reply"),
         (Raw(streamed("")), "no text and no code"),
         (Raw(streamed(CHAT)), "no claim to check"),
     ],
 )
-def test_what_cannot_be_checked_passes_and_is_never_called_clean(
+def test_a_reply_with_nothing_to_check_passes_and_is_never_called_clean(
     request, upstream, mode, step, reason
 ):
     server, upstream.script = request.getfixturevalue(mode), step
     reply = server.post(CHAT_PATH, ASKED, allow_redirects=False)
     assert (reply.status_code, reply.content) == (step.status, upstream.sent[-1])
-    assert reply.headers.get("X-Sayso-Decision", "unchecked") == "unchecked"
+    assert reply.headers.get("X-Sayso-Decision") == {"gate": "unchecked"}.get(mode)
     it = record_of(server, reply.headers)["interaction"]
     assert (it["status"], it["decision"]) == ("unchecked", None)
     assert reason in it["summary"]
 
 
-@pytest.mark.parametrize("mode", ["observer", "gate"])
-def test_a_stream_that_breaks_off_does_so_for_the_client_too(request, upstream, mode):
-    server, upstream.script = request.getfixturevalue(mode), Raw(chunk(CLEAN), break_off=True)
+def test_a_stream_that_breaks_off_does_so_for_the_client_too(observer, upstream):
+    server, upstream.script = observer, Raw(chunk(CLEAN), break_off=True)
     reply = server.post(CHAT_PATH, ASKED, stream=True)
     with pytest.raises(requests.exceptions.ChunkedEncodingError):
         list(reply.iter_content(None))
@@ -278,11 +276,12 @@ def test_an_answer_cannot_waive_its_own_check(gate, upstream):
     assert gate.post(CHAT_PATH, ASKED).status_code == 422
 
 
-def test_the_gate_lets_go_when_the_check_is_late_or_there_is_no_room(
+def test_an_open_gate_lets_go_when_the_check_is_late_or_there_is_no_room(
     serve, upstream, stalled_index
 ):
     upstream.script = NEEDS_THE_INDEX
     settings = {"index": stalled_index, "server": "workers=1,queue=1,gate_timeout=0.5"}
+    settings["server"] += ",gate_failure=pass"
     with serve("--upstream", f"acme={upstream.url}", "--gate", **settings) as server:
         replies = [server.post(CHAT_PATH, ASKED) for _ in range(3)]
         stalled_index.resume()

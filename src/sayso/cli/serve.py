@@ -26,8 +26,8 @@ from sayso.cli.options import setting_options
 @click.option(
     "--gate",
     is_flag=True,
-    help="Hold back answers that fail, and with --min-coverage unverified ones too. One that "
-    "cannot be checked in time is let through, marked.",
+    help="Hold back answers that fail or whose check fails, and with --min-coverage unverified "
+    "ones too.",
 )
 @click.option(
     "--results",

@@ -1,6 +1,6 @@
 """The settings of the service and of its history."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
@@ -25,6 +25,7 @@ class ServerSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
     queue: Annotated[int, Meta(ge=1)] = 256
     body_mb: Annotated[int, Meta(ge=1, le=1024)] = 32
     gate_timeout: Annotated[float, Meta(gt=0, le=3600)] = 30
+    gate_failure: Literal["hold", "pass"] = "hold"
 
 
 USER_ONLY = frozenset(

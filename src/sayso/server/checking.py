@@ -53,10 +53,11 @@ class Checking:
     def room(self, urgent: bool) -> int:
         return self._limits.queue - len(self._queues[urgent])
 
-    def submit(self, case: Case, urgent: bool) -> Future[Report]:
+    def submit(self, case: Case, urgent: bool, admitted: bool = False) -> Future[Report]:
+        """Raises BusyError when there is no room, unless the gate has `admitted` the call."""
         job = _Job(case, _size_of(case), Future())
         with self._changed:
-            if self.room(urgent) <= 0 or self._size > _WAITING_CHARACTERS:
+            if not admitted and (self.room(urgent) <= 0 or self._size > _WAITING_CHARACTERS):
                 raise BusyError
             self._size += job.size
             self._queues[urgent].append(job)

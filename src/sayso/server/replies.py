@@ -14,7 +14,7 @@ from sayso.core.text import decode
 from sayso.history.lookup import NotFoundError
 from sayso.server.checking import BusyError
 
-_RETRY_SECONDS = "2"
+RETRY_SECONDS = "2"
 
 
 class TooLargeError(InputError):
@@ -47,7 +47,7 @@ def status_for(error: SaysoError) -> tuple[int, dict[str, str]]:
         UnavailableError: 503,
     }
     status = next((status for kind, status in statuses.items() if isinstance(error, kind)), 500)
-    return status, {"Retry-After": _RETRY_SECONDS} if status in (429, 503) else {}
+    return status, {"Retry-After": RETRY_SECONDS} if status in (429, 503) else {}
 
 
 async def read_body(request: Request, megabytes: int) -> bytes:

@@ -31,11 +31,18 @@ _SECONDS_TO_FINISH = 5
 _RULES_TOLD = 3
 
 
+class Ended(NamedTuple):
+    """A finished entry, and the error that stopped its check, if one did."""
+
+    entry: Entry
+    error: Exception | None
+
+
 class Progress(NamedTuple):
     """The steps of a check that goes on by itself. None of them fails."""
 
     promised: Future[Entry]
-    checked: Future[Entry]
+    checked: Future[Ended]
     stored: Future[None]
 
 
@@ -68,29 +75,38 @@ class Service:
         assert kept.report
         return kept.report
 
-    def follow(self, entry: Entry, urgent: bool) -> Progress:
-        """Check and record an entry, whatever goes wrong and whether or not anyone waits."""
+    def follow(
+        self, entry: Entry, urgent: bool, admitted: bool = False, insist: bool = False
+    ) -> Progress:
+        """Check and record an entry, whatever goes wrong and whether or not anyone waits.
+
+        `admitted` is as for `Checking.submit`, and `insist` as for `Keeper.keep`.
+        """
         progress = Progress(Future(), Future(), Future())
 
-        def finish(done: Entry) -> None:
+        def finish(done: Entry, error: Exception | None = None) -> None:
             self._note(done)
-            self.keeper.keep(done).add_done_callback(lambda _: progress.stored.set_result(None))
-            progress.checked.set_result(done)
+            kept = self.keeper.keep(done, insist)
+            kept.add_done_callback(lambda _: progress.stored.set_result(None))
+            progress.checked.set_result(Ended(done, error))
 
         def begin(pending: Entry) -> None:
             assert pending.case
             try:
-                self._submit(pending.case, urgent).add_done_callback(partial(conclude, pending))
+                check = self._submit(pending.case, urgent, admitted)
             except BusyError as error:
-                finish(pending.with_failure(str(error)))
+                finish(pending.with_failure(str(error)), error)
+            else:
+                check.add_done_callback(partial(conclude, pending))
 
         def conclude(pending: Entry, check: Future[Report]) -> None:
             try:
                 following = concluded(pending, check.result())
             except Exception as error:
                 why = str(error) if isinstance(error, SaysoError) else internal_error(error)
-                following = pending.with_failure(why)
-            (begin if following.is_pending else finish)(following)
+                finish(pending.with_failure(why), error)
+            else:
+                (begin if following.is_pending else finish)(following)
 
         if entry.is_pending and entry.case:
             self.keeper.keep(entry).add_done_callback(lambda _: progress.promised.set_result(entry))
@@ -124,9 +140,9 @@ class Service:
             return unpicked_decision(report.decision, self.settings) in APPROVALS
         return report.ok
 
-    def _submit(self, case: Case, urgent: bool) -> Future[Report]:
+    def _submit(self, case: Case, urgent: bool, admitted: bool = False) -> Future[Report]:
         try:
-            return self.checking.submit(case, urgent)
+            return self.checking.submit(case, urgent, admitted)
         except BusyError:
             self.metrics.refused.inc()
             raise

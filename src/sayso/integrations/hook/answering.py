@@ -1,4 +1,4 @@
-"""Answers one event. Whatever goes wrong, the agent carries on and the user is told."""
+"""Answers one event. Whatever goes wrong, the user is told, and asked before an install."""
 
 import os
 from collections.abc import Callable
@@ -69,4 +69,7 @@ def _checked(event: Event, subject: str) -> Reply:
 
 def _not_checked(event: Event, subject: str, cause: str) -> Reply:
     printable = "".join(char if char.isprintable() else " " for char in cause)
-    return protocol.telling_both(event, f"sayso could not check this {subject}: {printable}")
+    text = f"sayso could not check this {subject}: {printable}"
+    if subject == "install":
+        return protocol.asking_the_user(text)
+    return protocol.telling_both(event, text)

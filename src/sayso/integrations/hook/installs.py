@@ -85,7 +85,7 @@ def _reply(
     if rules.intersection(_DOUBTED):
         return protocol.asking_the_user(f"sayso doubts this install.\n{details}")
     if any(each.failed for each in unchecked):
-        return protocol.telling_both(event, f"sayso could not check this install.\n{details}")
+        return protocol.asking_the_user(f"sayso could not check this install.\n{details}")
     if shortfalls:
         why = "; ".join(shortfalls)
         return protocol.asking_the_user(f"This install is unverified: {why}.\n{details}")

@@ -19,6 +19,7 @@ from sayso.server.proxy.marked_sources import sources_of
 from sayso.server.proxy.surroundings import own_modules, shown_by
 from sayso.server.proxy.tool_code import as_markdown, pieces_of
 
+NOTHING_TO_CHECK = "the answer holds no text and no code"
 _NO_SOURCES = unknowns.UNMARKED_SOURCES.entry(
     "its statements", reason="the prompt marks no source with <source>...</source>"
 )
@@ -35,6 +36,7 @@ class Exchange(Struct, kw_only=True):
     keys: set[str]
     request: bytes
     request_encoding: str
+    is_gated: bool = False
     reply: bytes = b""
     reply_encoding: str = ""
     failure: str | None = None
@@ -67,11 +69,16 @@ def _read(exchange: Exchange, case: Case) -> Entry:
         replies = exchange.dialect.read_replies(inflated(exchange.reply, exchange.reply_encoding))
     except UnavailableError as error:
         return entry_for(case, "proxy").with_failure(str(error))
-    return _answered(case, asked, said, replies, unread)
+    return _answered(case, asked, said, replies, unread, exchange.is_gated)
 
 
 def _answered(
-    case: Case, asked: Asked, said: list[str], replies: list[Reply], unread: Unchecked | None
+    case: Case,
+    asked: Asked,
+    said: list[str],
+    replies: list[Reply],
+    unread: Unchecked | None,
+    waits: bool,
 ) -> Entry:
     parts, pieces = [], []
     for number, reply in enumerate(replies, 1):
@@ -83,11 +90,12 @@ def _answered(
     response = "\n\n".join(part for part in parts if part.strip()).replace("\0", "\ufffd")
     case = replace(case, model=case.model or replies[0].model)
     if not response:
-        return entry_for(case, "proxy").with_failure("the answer holds no text and no code")
+        return entry_for(case, "proxy").with_failure(NOTHING_TO_CHECK)
     partial = next(
         (kind for kind in ("edit", "cell") if any(p.extent == kind for p in pieces)), None
     )
-    found = unread or sources_of(asked, response, any(reply.tool_calls for reply in replies))
+    uses_tools = any(reply.tool_calls for reply in replies)
+    found = unread or sources_of(asked, response, uses_tools, waits)
     sources, left_out = _as_given(found, is_prose=not pieces and "```" not in response)
     is_plain = len(replies) == 1 and not pieces
     case = replace(

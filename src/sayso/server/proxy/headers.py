@@ -11,6 +11,9 @@ from sayso.server.access import COOKIE
 Pairs = list[tuple[bytes, bytes]]
 
 LARGEST_BODY = 64 * MEGABYTE
+TOO_LONG = f"the body is over the limit of {LARGEST_BODY // MEGABYTE} MB"
+UNKNOWN_ENCODING = "the body is compressed in a way that sayso cannot read"
+REDIRECTED = "the upstream redirects past the proxy; give --upstream its final address"
 
 _OF_ONE_HOP = frozenset(
     b"connection keep-alive proxy-authenticate proxy-authorization proxy-connection te trailer "
@@ -52,20 +55,16 @@ def inflated(body: bytes, encoding: str) -> bytes:
     if (encoding := encoding.strip().lower()) in ("", "identity"):
         return body
     if encoding not in ("gzip", "x-gzip", "deflate"):
-        raise UnavailableError("the body is compressed in a way that sayso cannot read")
+        raise UnavailableError(UNKNOWN_ENCODING)
     for window in (32 + zlib.MAX_WBITS, -zlib.MAX_WBITS):  # Some servers leave the wrapper out.
         try:
             whole = zlib.decompressobj(window).decompress(body, LARGEST_BODY + 1)
         except zlib.error:
             continue
         if len(whole) > LARGEST_BODY:
-            raise too_long()
+            raise UnavailableError(TOO_LONG)
         return whole
     raise UnavailableError("the compressed body is damaged")
-
-
-def too_long() -> UnavailableError:
-    return UnavailableError(f"the body is over the limit of {LARGEST_BODY // MEGABYTE} MB")
 
 
 def _end_to_end(headers: Iterable[tuple[bytes, bytes]]) -> Pairs:

@@ -27,8 +27,13 @@ _PDF_READERS = threading.BoundedSemaphore(4)
 """A long PDF takes seconds, and other calls need the threads."""
 
 
-def sources_of(asked: Asked, answer: str, uses_tools: bool) -> list[Source] | Unchecked:
-    """All or none, since a claim that the others lack may well stand in the one left out."""
+def sources_of(
+    asked: Asked, answer: str, uses_tools: bool, waits: bool = False
+) -> list[Source] | Unchecked:
+    """All or none, since a claim that the others lack may well stand in the one left out.
+
+    With `waits`, a PDF waits for its turn to be read, and is never left out for lack of one.
+    """
     # A tool may have read any file, such as a pom.xml, whose tags were not written for us.
     others = dict.fromkeys(text for text in asked.results if not _RETRIEVED.match(text))
     sources = [Source(text=each.text, title=each.title) for each in asked.documents]
@@ -47,14 +52,14 @@ def sources_of(asked: Asked, answer: str, uses_tools: bool) -> list[Source] | Un
     if uses_tools:
         return CALLS_A_TOOL.entry(_WHAT)
     try:
-        sources += map(_read_pdf, asked.pdfs)
+        sources += (_read_pdf(pdf, waits) for pdf in asked.pdfs)
     except InputError as error:
         return UNSEEN_SOURCE.entry(_WHAT, reason=str(error))
     return [*sources, *(Source(text=text, title="A tool's result") for text in others)]
 
 
-def _read_pdf(pdf: Pdf) -> Source:
-    if not _PDF_READERS.acquire(blocking=False):
+def _read_pdf(pdf: Pdf, waits: bool) -> Source:
+    if not _PDF_READERS.acquire(blocking=waits):
         raise InputError(f"{pdf.title} was not read, as too many PDFs came at once")
     try:
         pages = pdf_pages(pdf.data, pdf.title)

@@ -2,8 +2,9 @@
 
 import asyncio
 import ssl
-from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Coroutine, Mapping
+from contextlib import asynccontextmanager, suppress
+from typing import Any
 
 import aiohttp
 import truststore
@@ -17,10 +18,11 @@ from sayso.history.lookup import NotFoundError
 from sayso.llm.dialects import dialect_for
 from sayso.server.proxy.call import Call
 from sayso.server.proxy.cases import Exchange
+from sayso.server.proxy.gate import Gate
 from sayso.server.proxy.headers import for_upstream, keys_in
 from sayso.server.proxy.upstreams import Upstream
 from sayso.server.replies import read_body, status_for
-from sayso.server.service import Service
+from sayso.server.service import Progress, Service
 
 _NOT_ADDED = ("Accept", "Accept-Encoding", "Content-Type", "User-Agent")
 
@@ -31,7 +33,7 @@ class Relay:
     def __init__(self, service: Service, upstreams: Mapping[str, Upstream], gate: bool) -> None:
         self._service = service
         self._upstreams = upstreams
-        self._gate = gate
+        self._gate = Gate(service.settings) if gate else None
         self._session: aiohttp.ClientSession
 
     @asynccontextmanager
@@ -56,7 +58,7 @@ class Relay:
         )
         path, query = slash + rest, scope["query_string"].decode("latin-1")
         dialect = dialect_for(path) if request.method == "POST" else None
-        call = Call(self._service, send, dialect)
+        call = Call(self._service, send, dialect, self._gate)
         try:
             if (upstream := self._upstreams.get(name)) is None:
                 hint = did_you_mean(name, self._upstreams) or "; add it with --upstream NAME=URL"
@@ -66,33 +68,66 @@ class Relay:
         except SaysoError as error:
             await call.refuse(status_for(error)[0], "sayso_refused", str(error))
             return
-        if dialect:
-            call.exchange = Exchange(
-                id=new_id(),
-                dialect=dialect,
-                provider=name,
-                task=request.headers.get("x-sayso-task"),
-                path=path,
-                keys=keys_in(scope["headers"], query),
-                request=body,
-                request_encoding=request.headers.get("content-encoding", ""),
-            )
-        asking = self._session.request(
-            request.method,
-            address,
-            headers=for_upstream(scope["headers"]),
-            data=body or None,
-            allow_redirects=False,
-            proxy=upstream.through,
+        exchange = dialect and Exchange(
+            id=new_id(),
+            dialect=dialect,
+            provider=name,
+            task=request.headers.get("x-sayso-task"),
+            path=path,
+            keys=keys_in(scope["headers"], query),
+            request=body,
+            request_encoding=request.headers.get("content-encoding", ""),
+            is_gated=self._gate is not None,
         )
-        fetching = asyncio.create_task(call.fetch(asking, name, self._gate))
-        # The body has been read, so the only message left is that the client has gone.
-        leaving = asyncio.ensure_future(receive())
+
+        async def fetch() -> None:
+            if exchange and self._gate and (hold := await self._gate.admit(exchange)):
+                self._service.metrics.refused.inc()
+                await call.refuse(*hold)
+                return
+            call.exchange = exchange
+            asking = self._session.request(
+                request.method,
+                address,
+                headers=for_upstream(scope["headers"]),
+                data=body or None,
+                allow_redirects=False,
+                proxy=upstream.through,
+            )
+            await call.fetch(asking, name)
+
+        progress = None
         try:
-            await asyncio.wait([fetching, leaving], return_when=asyncio.FIRST_COMPLETED)
-            if not fetching.cancel():
-                fetching.result()
+            await _while_connected(fetch(), receive)
+            progress = await call.conclude()
         finally:
-            fetching.cancel()
-            leaving.cancel()
-        await call.conclude()
+            if self._gate and call.exchange:
+                _leave_after(progress, self._gate)
+
+
+async def _while_connected(work: Coroutine[Any, Any, None], receive: Receive) -> None:
+    """Do the work, but stop it if the client hangs up."""
+    working = asyncio.create_task(work)
+    # The body has been read, so the only message left is that the client has gone.
+    leaving = asyncio.ensure_future(receive())
+    try:
+        await asyncio.wait([working, leaving], return_when=asyncio.FIRST_COMPLETED)
+        if not working.cancel():
+            working.result()
+    finally:
+        working.cancel()
+        leaving.cancel()
+
+
+def _leave_after(progress: Progress | None, gate: Gate) -> None:
+    """Give the call's place back when its check ends, which may be long after its reply."""
+    loop = asyncio.get_running_loop()
+
+    def leave(_: object) -> None:
+        with suppress(RuntimeError):  # The server has stopped.
+            loop.call_soon_threadsafe(gate.leave)
+
+    if progress:
+        progress.checked.add_done_callback(leave)
+    else:
+        gate.leave()

@@ -1,0 +1,101 @@
+"""Which calls the gate admits, and which answers it holds."""
+
+import asyncio
+from contextlib import suppress
+from typing import NamedTuple
+
+from sayso.code.unknowns import NOT_RUN, UNFINISHED_RUN
+from sayso.core.errors import InputError, UnavailableError
+from sayso.core.policy import APPROVALS, unpicked_decision
+from sayso.core.report import SEVERITIES, Report
+from sayso.core.settings import Settings
+from sayso.core.unknowns import OUTAGE
+from sayso.llm.dialects.body import parse_json
+from sayso.server.checking import BusyError
+from sayso.server.proxy.cases import NOTHING_TO_CHECK, Exchange
+from sayso.server.proxy.headers import REDIRECTED, TOO_LONG, UNKNOWN_ENCODING, inflated
+from sayso.server.service import Ended
+
+FOR_GOOD = 422
+"""No provider's client tries again after it."""
+FOR_NOW = 503
+_LASTING_FAILURES = (REDIRECTED, TOO_LONG, UNKNOWN_ENCODING)
+_PASSING_FAILURES = (OUTAGE.code, NOT_RUN.code, UNFINISHED_RUN.code)
+_FINDINGS_TOLD = 3
+
+
+class Hold(NamedTuple):
+    """The error that a client gets in place of an answer."""
+
+    status: int
+    code: str
+    message: str
+
+
+class Gate:
+    """Each admitted call has a place until its check ends, so its answer always finds room."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self.fails_closed = settings.server.gate_failure == "hold"
+        self._places = asyncio.Semaphore(settings.server.queue)
+
+    async def admit(self, exchange: Exchange) -> Hold | None:
+        """Wait for a place, which `leave` gives back. A call that gets none gets a `Hold`."""
+        if not self.fails_closed:
+            return None
+        if _runs_in_background(exchange):
+            why = "the gate cannot check an answer that is fetched later; leave `background` off"
+            return Hold(FOR_GOOD, "sayso_refused", why)
+        try:
+            async with asyncio.timeout(self._settings.server.gate_timeout):
+                await self._places.acquire()
+        except TimeoutError:
+            return Hold(FOR_NOW, "sayso_busy", f"the model was not asked, as {BusyError()}")
+        return None
+
+    def leave(self) -> None:
+        if self.fails_closed:
+            self._places.release()
+
+    def hold_for(self, ended: Ended | None) -> Hold | None:
+        """None lets the answer through. `ended` is None if its check is late."""
+        report = ended.entry.report if ended else None
+        if report and report.decision != "incomplete":
+            if unpicked_decision(report.decision, self._settings) in APPROVALS:
+                return None
+            return Hold(FOR_GOOD, "sayso_held", f"this answer was held. {_faults(report)}")
+        if not self.fails_closed or (ended and ended.entry.failure == NOTHING_TO_CHECK):
+            return None
+        status, why = self._failure(ended)
+        message = f"this answer was held, as it could not be checked: {why.rstrip('.')}."
+        return Hold(status, "sayso_unchecked", message)
+
+    def _failure(self, ended: Ended | None) -> tuple[int, str]:
+        if ended is None:
+            return FOR_NOW, f"its check took over {self._settings.server.gate_timeout:g} seconds"
+        if report := ended.entry.report:
+            failed = [each for each in report.unchecked if each.failed]
+            lasting = [each for each in failed if each.code not in _PASSING_FAILURES]
+            return FOR_GOOD if lasting else FOR_NOW, (lasting or failed)[0].reason
+        why = ended.entry.failure or ""
+        is_lasting = isinstance(ended.error, InputError) or why in _LASTING_FAILURES
+        return FOR_GOOD if is_lasting else FOR_NOW, why
+
+
+def _runs_in_background(exchange: Exchange) -> bool:
+    """Whether the reply would be only a ticket. A streamed one still carries the answer."""
+    with suppress(UnavailableError, ValueError, RecursionError):
+        body = inflated(exchange.request, exchange.request_encoding)
+        match b'"background"' in body and parse_json(body):
+            case {"background": True} as request:
+                return not request.get("stream")
+    return False
+
+
+def _faults(report: Report) -> str:
+    if report.decision == "unverified":
+        return f"It is unverified: {'; '.join(report.reasons)}."
+    worst = sorted(report.findings, key=lambda finding: SEVERITIES.index(finding.severity))
+    told = [f"{each.message}. {each.suggestion or ''}".strip() for each in worst[:_FINDINGS_TOLD]]
+    return " ".join(told) or f"{'; '.join(report.reasons)}."
