@@ -8,7 +8,7 @@ from sayso.core.errors import UnavailableError
 from sayso.llm.dialects.asked import Conversation
 from sayso.llm.dialects.body import BROKE_OFF, Body, Json
 from sayso.llm.dialects.draft import Draft
-from sayso.llm.dialects.interface import Call, Dialect, given, system_text
+from sayso.llm.dialects.interface import Call, ClientDialect, given, system_text
 from sayso.llm.interface import Finish, Reply
 
 _FINISHES: dict[str, Finish] = {
@@ -31,7 +31,7 @@ _ERRORS = {
 _INPUTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 
 
-class AnthropicMessages(Dialect):
+class AnthropicMessages(ClientDialect):
     name = "anthropic"
     # OpenAI has paths that end in /messages too, under a thread or a stored completion.
     paths = re.compile(

@@ -1,5 +1,6 @@
 """Reads a body into JSON objects, whether it is one, an array or a stream of events."""
 
+import base64
 import json
 import re
 from collections.abc import Iterator
@@ -9,6 +10,7 @@ from msgspec import Struct
 
 from sayso.core.errors import UnavailableError
 from sayso.core.wording import clipped
+from sayso.llm.dialects.event_stream import frames_in, is_event_stream
 
 Json = dict[str, Any]
 
@@ -34,7 +36,9 @@ def read_body(data: bytes) -> Body:
     text = data.decode("utf-8-sig", "replace")
     if not text.strip():
         raise UnavailableError("the reply is empty")
-    if text.lstrip()[0] in "{[":
+    if is_event_stream(data):
+        body = Body([_unframed(*each) for each in frames_in(data)], True)
+    elif text.lstrip()[0] in "{[":
         whole = _parsed(text)
         body = Body(whole, True) if isinstance(whole, list) else Body([whole], False)
     else:
@@ -90,6 +94,14 @@ def _parsed(text: str) -> Any:
     except ValueError as error:
         cause = "is cut short or damaged" if text.lstrip()[0] in "{[" else "is not JSON"
         raise UnavailableError(f"the reply {cause}") from error
+
+
+def _unframed(headers: dict[str, str], payload: bytes) -> Any:
+    """One of Bedrock's events under its name, or the model's own event that a chunk wraps."""
+    if headers.get(":message-type") != "event":
+        raise failure(headers.get(":error-message") or error_message(payload))
+    name, event = headers[":event-type"], parse_json(payload)
+    return parse_json(base64.b64decode(event["bytes"])) if name == "chunk" else {name: event}
 
 
 def _payloads(stream: str) -> Iterator[str]:

@@ -10,7 +10,7 @@ from sayso.core.errors import UnavailableError
 from sayso.llm.dialects.asked import Conversation
 from sayso.llm.dialects.body import BROKE_OFF, Body, Json, failure
 from sayso.llm.dialects.draft import Draft
-from sayso.llm.dialects.interface import Call, Dialect, given, system_text
+from sayso.llm.dialects.interface import Call, ClientDialect, given, system_text
 from sayso.llm.interface import Finish, Reply
 
 _FINISHES: dict[str, Finish] = {"STOP": "stop", "MAX_TOKENS": "length"}
@@ -27,7 +27,7 @@ _STATUSES = {
 }
 
 
-class Gemini(Dialect):
+class Gemini(ClientDialect):
     name = "gemini"
     paths = re.compile(r":(streamG|g)enerateContent$")
 
@@ -56,7 +56,7 @@ class Gemini(Dialect):
         if system := request.get("systemInstruction") or request.get("system_instruction"):
             into.say("system", _read_parts(system, into))
         into.is_continued = bool(request.get("cachedContent") or request.get("cached_content"))
-        for content in _listed(request["contents"]):
+        for content in listed(request["contents"]):
             if (role := content.get("role") or "user") != "model":
                 into.say(role, _read_parts(content, into))
 
@@ -87,14 +87,14 @@ class Gemini(Dialect):
         return {"error": {"code": status, "message": message, "status": name, "details": [info]}}
 
 
-def _listed(value: Any) -> list[Any]:
+def listed(value: Any) -> list[Any]:
     """Google takes one item in place of a list of one."""
     return value if isinstance(value, list) else [value]
 
 
 def _read_parts(content: Json, into: Conversation) -> list[str]:
     texts = []
-    for part in _listed(content.get("parts") or []):
+    for part in listed(content.get("parts") or []):
         match part:
             case {"text": str(text)}:
                 texts.append(text)
@@ -107,18 +107,18 @@ def _read_parts(content: Json, into: Conversation) -> list[str]:
                 title = file.get("displayName") or file.get("display_name")
                 into.file(file.get("data"), title, file.get("mimeType") or file.get("mime_type"))
             case {"functionResponse": result} | {"function_response": result}:
-                into.say("tool", _strings(result.get("response")))
+                into.say("tool", strings_in(result.get("response")))
     return texts
 
 
-def _strings(value: Any) -> list[str]:
+def strings_in(value: Any) -> list[str]:
     match value:
         case str():
             return [value]
         case dict():
-            return _strings(list(value.values()))
+            return strings_in(list(value.values()))
         case list():
-            return [text for each in value for text in _strings(each)]
+            return [text for each in value for text in strings_in(each)]
     return []
 
 

@@ -15,6 +15,9 @@ from sayso.llm.dialects.asked import Asked, Conversation
 from sayso.llm.dialects.body import Body, Json, parse_json, read_body
 from sayso.llm.interface import Message, Reply
 
+_MODEL_IN_PATH = re.compile(r"/(?:deployments|models?|tunedModels)/(?:arn:[^/]+/)?([^/:]+)")
+"""Azure, Bedrock, Gemini and Vertex name the model there."""
+
 
 class Call(Struct, frozen=True, kw_only=True):
     """A request, cut down to what its model takes."""
@@ -29,6 +32,8 @@ class Call(Struct, frozen=True, kw_only=True):
 
 
 class Dialect(ABC):
+    """A format that the proxy reads."""
+
     name: str
     paths: re.Pattern[str]
     """Matches the end of the paths at which it is spoken."""
@@ -39,8 +44,7 @@ class Dialect(ABC):
             request, conversation = parse_json(body), Conversation()
             self._gather(request, conversation)
             bare = unquote(path.partition("?")[0])
-            # Azure, Bedrock, Gemini and Vertex name the model in the path.
-            named = re.search(r"/(?:deployments|models?|tunedModels)/([^/:]+)", "/" + bare)
+            named = _MODEL_IN_PATH.search("/" + bare)
             model = request.get("model") or (named and named[1])
             stream = request.get("stream") is True or ":stream" in bare
             return conversation.asked(model if isinstance(model, str) else None, stream)
@@ -51,7 +55,7 @@ class Dialect(ABC):
         Raises UnavailableError when the body holds no finished answer.
         """
         with _understood("reply"):
-            replies = self._assemble(read_body(body))
+            replies = self._assemble(self._read(body))
             if not replies:
                 raise UnavailableError("the reply holds no answer")
             return msgspec.convert(msgspec.to_builtins(replies), list[Reply])
@@ -60,12 +64,8 @@ class Dialect(ABC):
         """An error in the provider's own shape."""
         return msgspec.json.encode(self._error(status, code, message))
 
-    def headers(self, key: str | None) -> dict[str, str]:
-        return {"Authorization": f"Bearer {key}"} if key else {}
-
-    @abstractmethod
-    def write_request(self, call: Call) -> tuple[str, Json]:
-        """The path under the provider's address, and the body."""
+    def _read(self, data: bytes) -> Body:
+        return read_body(data)
 
     @abstractmethod
     def _gather(self, request: Json, into: Conversation) -> None: ...
@@ -75,6 +75,17 @@ class Dialect(ABC):
 
     @abstractmethod
     def _error(self, status: int, code: str, message: str) -> Json: ...
+
+
+class ClientDialect(Dialect):
+    """A format in which sayso also asks models itself."""
+
+    def headers(self, key: str | None) -> dict[str, str]:
+        return {"Authorization": f"Bearer {key}"} if key else {}
+
+    @abstractmethod
+    def write_request(self, call: Call) -> tuple[str, Json]:
+        """The path under the provider's address, and the body."""
 
 
 def given(**fields: Any) -> Json:

@@ -8,7 +8,7 @@ from sayso.core.errors import UnavailableError
 from sayso.llm.dialects.asked import Conversation
 from sayso.llm.dialects.body import BROKE_OFF, Body, Json, failure
 from sayso.llm.dialects.draft import CallDraft, Draft
-from sayso.llm.dialects.interface import Call, Dialect, given
+from sayso.llm.dialects.interface import Call, ClientDialect, given
 from sayso.llm.interface import Finish, Reply
 
 _FINISHES: dict[str, Finish] = {
@@ -22,7 +22,7 @@ _FINISHES: dict[str, Finish] = {
 }
 
 
-class OpenAiChat(Dialect):
+class OpenAiChat(ClientDialect):
     name = "openai"
     paths = re.compile(r"/completions$|/publishers/mistralai/models/[^/]+:(streamR|r)awPredict$")
 

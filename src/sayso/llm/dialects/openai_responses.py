@@ -7,7 +7,7 @@ from sayso.core.errors import UnavailableError
 from sayso.llm.dialects.asked import Conversation
 from sayso.llm.dialects.body import BROKE_OFF, Body, Json, failure
 from sayso.llm.dialects.draft import Draft
-from sayso.llm.dialects.interface import Call, Dialect, given
+from sayso.llm.dialects.interface import Call, ClientDialect, given
 from sayso.llm.dialects.openai_chat import openai_error, read_content
 from sayso.llm.interface import Finish, Reply
 
@@ -16,7 +16,7 @@ _CUT_SHORT: dict[str, Finish] = {"max_output_tokens": "length", "content_filter"
 _LANGUAGES = {"code_interpreter_call": "python", "program": "javascript"}
 
 
-class OpenAiResponses(Dialect):
+class OpenAiResponses(ClientDialect):
     name = "openai-responses"
     paths = re.compile(r"/responses$")
 

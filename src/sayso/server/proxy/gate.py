@@ -87,9 +87,9 @@ def _runs_in_background(exchange: Exchange) -> bool:
     """Whether the reply would be only a ticket. A streamed one still carries the answer."""
     with suppress(UnavailableError, ValueError, RecursionError):
         body = inflated(exchange.request, exchange.request_encoding)
-        match b'"background"' in body and parse_json(body):
-            case {"background": True} as request:
-                return not request.get("stream")
+        request = parse_json(body) if b'"background"' in body else None
+        if isinstance(request, dict):
+            return request.get("background") is True and not request.get("stream")
     return False
 
 

@@ -5,6 +5,7 @@ import ssl
 from collections.abc import AsyncIterator, Coroutine, Mapping
 from contextlib import asynccontextmanager, suppress
 from typing import Any
+from urllib.parse import urlsplit
 
 import aiohttp
 import truststore
@@ -57,10 +58,12 @@ class Relay:
             scope["raw_path"].decode("latin-1").removeprefix("/proxy/").partition("/")
         )
         path, query = slash + rest, scope["query_string"].decode("latin-1")
-        dialect = dialect_for(path) if request.method == "POST" else None
+        upstream = self._upstreams.get(name)
+        route = urlsplit(upstream.url).path + path if upstream else path
+        dialect = dialect_for(route) if request.method == "POST" else None
         call = Call(self._service, send, dialect, self._gate)
         try:
-            if (upstream := self._upstreams.get(name)) is None:
+            if upstream is None:
                 hint = did_you_mean(name, self._upstreams) or "; add it with --upstream NAME=URL"
                 raise NotFoundError(f"there is no upstream `{name}`{hint}")
             address = upstream.address_of(path, query)
@@ -68,17 +71,19 @@ class Relay:
         except SaysoError as error:
             await call.refuse(status_for(error)[0], "sayso_refused", str(error))
             return
-        exchange = dialect and Exchange(
-            id=new_id(),
-            dialect=dialect,
-            provider=name,
-            task=request.headers.get("x-sayso-task"),
-            path=path,
-            keys=keys_in(scope["headers"], query),
-            request=body,
-            request_encoding=request.headers.get("content-encoding", ""),
-            is_gated=self._gate is not None,
-        )
+        exchange = None
+        if dialect:
+            exchange = Exchange(
+                id=new_id(),
+                dialect=dialect,
+                provider=name,
+                task=request.headers.get("x-sayso-task"),
+                path=path,
+                keys=keys_in(scope["headers"], query),
+                request=body,
+                request_encoding=request.headers.get("content-encoding", ""),
+                is_gated=self._gate is not None,
+            )
 
         async def fetch() -> None:
             if exchange and self._gate and (hold := await self._gate.admit(exchange)):
