@@ -1,5 +1,6 @@
 # UNTESTED: these containers have never been started.
 # Put SAYSO_TOKEN and POSTGRES_PASSWORD in a file .env, then: docker compose up
+# Sign in at http://127.0.0.1:8000 with that token.
 services:
   sayso:
     build: .

@@ -129,15 +129,18 @@ def server(install):
         port = listener.getsockname()[1]
     command = [install.bin / "sayso", "serve", "--port", str(port)]
     options = {"cwd": install.folder, "env": install.variables, "stderr": subprocess.PIPE}
-    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    handlers = (urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor())
+    opener = urllib.request.build_opener(*handlers)
     with subprocess.Popen(command, **options) as process:
         try:
             assert b"Serving on" in process.stderr.readline()
+            link = process.stderr.readline().decode().removeprefix("Sign in: ").strip()
             address = f"http://127.0.0.1:{port}"
             report = opener.open(f"{address}/api/check", FILES["cases.jsonl"].encode()).read()
             assert b"foreign-api" in report
+            opener.open(link)
             for path in ("/", "/review", "/leaderboard", "/static/theme.css"):
-                opener.open(address + path)
+                assert opener.open(address + path).url == address + path
         finally:
             process.terminate()
 

@@ -42,6 +42,9 @@ class Server:
         self.session = requests.Session()
         self.session.trust_env = False
         self.get("/healthz")
+        if link := re.search(r"Sign in: (\S+token=(\S+))\n", self.log):
+            self.sign_in_link, self.token = link.groups()
+            self.session.auth = self._as_the_owner
 
     @property
     def log(self):
@@ -88,6 +91,12 @@ class Server:
     def __exit__(self, *_):
         self.stop()
         self._folder.cleanup()
+
+    def _as_the_owner(self, request):
+        """Sends the generated token, except where the server must not need it."""
+        if not request.path_url.startswith(("/api/check", "/proxy/", "/healthz")):
+            request.headers["Authorization"] = f"Bearer {self.token}"
+        return request
 
     def _address(self):
         assert self.process.poll() is None, self.log

@@ -10,6 +10,7 @@ from sayso.core import policy
 from sayso.core.case import Case
 from sayso.core.claims import Claim, coverage_of
 from sayso.core.listing import claims_in, entries_for, in_order, with_short_snippet
+from sayso.core.masked_input import allowing_for_masks
 from sayso.core.masking import Mask, texts_in
 from sayso.core.outcome import Outcome
 from sayso.core.report import Finding, Report, Unchecked, writable
@@ -34,6 +35,7 @@ def report_on(
     mask: Mask | None = None,
 ) -> Explained:
     """Every report is made here. `mask` knows the credentials of a log that the case lacks."""
+    outcomes = allowing_for_masks(case, outcomes)
     changes = _changes(case, settings)
     every = [finding for outcome in outcomes for finding in outcome.findings]
     findings, suppressed = _standing(every, case, settings, changes)

@@ -1,13 +1,15 @@
 import io
 import json
+import re
 import sqlite3
+import subprocess
 from contextlib import closing
 from pathlib import Path
 
 import pypdf
 import pytest
 from answers import CLEAN, FAITHFUL, INVENTED
-from command import run
+from command import COMMAND, run
 from needs import require
 
 require("sqlalchemy")
@@ -74,6 +76,26 @@ def test_a_history_of_only_unverified_answers_has_no_rate(write):
     run("check", write("a.md", FAITHFUL), "--record", "--model", "m")
     assert "No answer was checked for this.\n  Outside the rate: 1 unverified" in run("stats").out
     assert [run("report", "--output", name).status for name in ("r.html", "r.pdf")] == [0, 0]
+
+
+@pytest.mark.parametrize("format_", ["jsonl", "csv"])
+def test_an_export_is_its_owners_alone(recorded, write, format_):
+    Path(write("old", "earlier")).chmod(0o644)
+    for name in ("new", "old"):
+        run("export", "--format", format_, "--output", name)
+    with Path("redirected").open("wb") as file:
+        subprocess.run([*COMMAND, "export", "--format", format_], stdout=file, check=True)
+    for path in map(Path, ("new", "old", "redirected")):
+        assert (path.stat().st_mode & 0o777, b"json.parse" in path.read_bytes()) == (0o600, True)
+
+
+def test_an_export_holds_no_control_characters(write):
+    label = "a\x1b[2J\x9b2J\x7f\x07\u202e\rb"
+    run("batch", write("a.jsonl", json.dumps({"response": CLEAN, "id": label})), "--record")
+    for format_ in ("jsonl", "csv"):
+        text = run("export", "--format", format_).out.removeprefix("\ufeff")
+        assert "[2J" in text and re.sub("\r?\n", "", text).isprintable()
+    assert run("export").lines[0]["interaction"]["case_id"] == label
 
 
 def test_an_empty_or_damaged_history_says_so(own_home):

@@ -1,20 +1,27 @@
 """A credential in any kind of input is in no output, and in no stored row."""
 
+import itertools
 import json
 import random
+import re
 import string
 
 import pytest
 from agent_logs import lines, result, row, use
+from databases import database_url, postgres
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from needs import require
 
 import sayso
 from sayso.cli.explain import Target, explained
 from sayso.cli.output import rendered
-from sayso.core.case import Options
+from sayso.core.case import Options, case_from
+from sayso.core.config import load_settings
 from sayso.core.masking import masked
 from sayso.integrations.notebook import render_notebook
+
+__all__ = ["database_url", "postgres"]
 
 ALPHANUMERIC = string.ascii_letters + string.digits
 # How each is written, and the alphabet and length of its secret part.
@@ -56,6 +63,8 @@ def notebook(source):
 
 INPUTS = {
     "Python": lambda c: {"files": {"a.py": f"import json\njson.parse('{c}').x\n"}},
+    "JavaScript": lambda c: {"files": {"a.js": f"const row = JSON.load('{c}');\nrow.go();\n"}},
+    "TypeScript": lambda c: {"response": f"```ts\nconst n: number = `{c}`;\n```"},
     "a test": lambda c: {"files": {"test_a.py": f"def test(row):\n    assert row.go('{c}')\n"}},
     "bad syntax": lambda c: {"files": {"a.py": f"def f(:  # {c}\n"}},
     "a repair": lambda c: {"files": {"a.py": f"import json\njson.stringify('{c}')\n"}},
@@ -75,6 +84,22 @@ INPUTS = {
     "an agent's command": lambda c: log(f"pytest {c}", "1 failed", "All tests pass."),
     "an agent's output": lambda c: log("pytest", f"Error: bad {c}\n1 failed", "All tests pass."),
     "an agent's report": lambda c: log("ls", "a", f"I pushed the branch with {c} just now."),
+}
+
+
+# A report gives these back to the caller as they came, or not at all. The history keeps them.
+METADATA = {
+    "labels": lambda c: {
+        "response": "Hi.",
+        **dict.fromkeys(("id", "model", "task", "provider"), c),
+    },
+    "expect": lambda c: {"response": "Hi.", "expect": {c: [c]}},
+    "a case's test": lambda c: {"files": {"a.py": "x = 1\n"}, "tests": [{"input": c}]},
+    "a source's id": lambda c: {
+        "response": "Hi.",
+        "sources": [{"id": c, "url": c, "text": "A"}],
+    },
+    "context": lambda c: {"files": {"a.py": "x = 1\n"}, "context": {"b.py": f"# {c}\n"}},
 }
 
 
@@ -98,6 +123,86 @@ def test_no_output_shows_a_credential(checker, kind, credential):
     written, secret = credential
     case = sayso.Case(**INPUTS[kind](written), options=Options(detector="fast"))
     assert [each for each in outputs(checker, case) if shows(each, secret)] == []
+
+
+def planted():
+    """Every kind of input with every form of credential, each with a secret of its own."""
+    for kind, fields in {**INPUTS, **METADATA}.items():
+        for at, (form, alphabet, length) in enumerate(FORMS):
+            chance = random.Random(f"{kind} {at}")
+            secret = "".join(chance.choices(alphabet, k=length))
+            written = " " * chance.choice([0, 60, 280]) + form.format(secret)
+            yield kind, fields(written) | {"options": {"detector": "fast"}}, secret
+
+
+def leaked(secrets, text):
+    text = " ".join(set(re.findall(r"[\w-]{10,}", text)))  # For speed.
+    return sorted({kind for secret, kind in secrets.items() if shows(text, secret)})
+
+
+def stored_text(history, home):
+    """Every row, and every file: the spool and, for SQLite, the database with its log."""
+    from sayso.history.schema import metadata
+
+    with history.reading() as connection:
+        rows = [connection.execute(table.select()).all() for table in metadata.sorted_tables]
+    files = [*home.glob("history*"), *home.glob("spool/*/*")]
+    texts = [str(value) for table in rows for each in table for value in each]
+    return "\n".join([*texts, *(path.read_bytes().decode("latin-1") for path in files)])
+
+
+@pytest.fixture(scope="module")
+def checked(checker):
+    cases = [(kind, case_from(fields), secret) for kind, fields, secret in planted()]
+    return [(kind, case, checker.check(case), secret) for kind, case, secret in cases]
+
+
+@pytest.mark.parametrize("store_text", [True, False])
+def test_nothing_stored_or_exported_shows_one(checked, database_url, tmp_path, store_text):
+    require("sqlalchemy")
+    from sayso.history import waiting
+    from sayso.history.browsing import Filter
+    from sayso.history.database import History
+    from sayso.history.entry import entry_for
+    from sayso.history.export import export
+    from sayso.history.recording import record
+    from sayso.history.spool import Spool
+
+    secrets = {secret: kind for kind, _, _, secret in checked}
+    finished = [entry_for(case, "api", report) for _, case, report, _ in checked]
+    pending = [entry_for(case, "proxy") for _, case, _, _ in checked]
+    failed = [entry_for(each.case, "proxy").with_failure(f"no: {each.case}") for each in pending]
+    given = {"database_url": database_url, "home": str(tmp_path), "store_text": store_text}
+    with History(load_settings(given)) as history:
+        waiting.enqueue(history, pending, "a server")
+        record(history, finished + failed)
+        spool = Spool(history.settings, history.name)
+        for entry in finished + pending:
+            spool.put(entry)
+        assert len(spool) == 2 * len(checked)
+        assert leaked(secrets, text := stored_text(history, tmp_path)) == []
+        assert ("The moon is basalt." in text) == store_text
+        for format_ in ("jsonl", "csv"):
+            assert leaked(secrets, b"".join(export(history, Filter(), format_)).decode()) == []
+
+
+def test_nor_does_the_server(tmp_path):
+    require("fastapi")
+    from serving import Server
+
+    secrets, shown = {}, []
+    with Server("--offline", home=tmp_path) as server:
+        for kind, fields, secret in itertools.islice(planted(), 0, None, len(FORMS) + 1):
+            secrets[secret] = kind
+            path = f"/interactions/{server.check(**fields)['id']}"
+            review = dict.fromkeys(("note", "traceback"), f"password=7{secret}")
+            assert server.post(f"/api{path}/reviews", review).status_code == 201
+            shown += (path, f"/api{path}", f"/api{path}/hallucinations")
+        shown += ("/", "/review", "/api/interactions", "/api/reviews", "/api/events", "/api/export")
+        replies = [server.get(path) for path in shown]
+        assert {(each.status_code, *each.history) for each in replies} == {(200,)}
+        files = [path.read_bytes().decode("latin-1") for path in tmp_path.glob("history*")]
+        assert leaked(secrets, "".join([*(e.text for e in replies), *files, server.log])) == []
 
 
 def test_nor_does_an_error():

@@ -77,7 +77,12 @@ def test_the_proxy_takes_the_token_apart_from_the_key_and_keeps_it(locked, upstr
     assert TOKEN not in str(passed.headers)
 
 
-@pytest.mark.parametrize(("to", "lands"), [("/review", "/review"), ("//other.example", "/")])
+ELSEWHERE = ["//other.example", "/\\other.example", "/\t/other.example", "https://other.example"]
+
+
+@pytest.mark.parametrize(
+    ("to", "lands"), [("/review?days=7", "/review?days=7"), *((each, "/") for each in ELSEWHERE)]
+)
 def test_signing_in(locked, to, lands):
     locked.session.cookies.clear()
     assert locked.get("/review").url.endswith("/login?to=/review")
@@ -87,6 +92,11 @@ def test_signing_in(locked, to, lands):
     assert "HttpOnly" in reply.headers["Set-Cookie"] and TOKEN not in reply.headers["Set-Cookie"]
     assert locked.get("/review").url.endswith("/review")
     locked.session.cookies.clear()
+
+
+def test_the_users_own_token_guards_checks_too_and_is_not_printed(locked):
+    assert locked.post("/api/check", {"response": CLEAN}).status_code == 401
+    assert TOKEN not in locked.log and not (locked.home / "token").exists()
 
 
 @pytest.mark.parametrize(

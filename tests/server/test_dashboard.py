@@ -18,8 +18,42 @@ def server(serve):
         yield server
 
 
+@pytest.fixture(autouse=True)
+def signed_in(server, page):
+    page.goto(server.sign_in_link)
+
+
+def test_signing_in_and_out(server, page):
+    [cookie] = page.context.cookies()
+    assert page.url == f"{server.url}/"
+    page.get_by_role("button", name="Sign out").click()
+    page.wait_for_url(f"{server.url}/login")
+    assert page.context.cookies() == []
+    page.context.add_cookies([cookie])  # A copy of it is of no use either.
+    page.goto(asked := f"{server.url}/interactions?provider=acme&days=7")
+    assert "acme" not in page.inner_text("body") and "Sign out" not in page.inner_text("body")
+    page.get_by_label("Token").fill("wrong")
+    page.get_by_role("button", name="Sign in").click()
+    assert page.inner_text("[role=alert]") == "That is not this server's token."
+    page.get_by_label("Token").fill(server.token)
+    page.get_by_role("button", name="Sign in").click()
+    page.wait_for_url(asked)
+    assert "acme" in page.inner_text("main")
+
+
+def test_a_form_sent_after_the_session_returns_to_its_page(server, page):
+    page.goto(asked := f"{server.url}/try?example=code")
+    page.context.clear_cookies()
+    page.get_by_role("button", name="Check").click()
+    page.get_by_label("Token").fill(server.token)
+    page.get_by_role("button", name="Sign in").click()
+    page.wait_for_url("**/try*")
+    assert page.url == asked
+
+
 def test_a_new_server_says_how_to_start(serve, page):
     with serve() as server:
+        page.goto(server.sign_in_link)
         for path in PAGES[1:5]:
             page.goto(server.url + path)
             assert page.locator(".empty").count() == 1

@@ -33,13 +33,18 @@ def export(
     provider: str | None,
     days: int | None,
 ) -> None:
-    """Write every recorded interaction, newest first, with its report and reviews."""
+    """Write every recorded interaction, newest first, with its report and reviews.
+
+    Only its owner can read the file.
+    """
     format_ = format_ or (output.suffix[1:].lower() if output else None)
     with opened_history() as history:
+        from sayso.core.files import make_private
         from sayso.history import export as exporting
         from sayso.history.browsing import Filter
 
         wanted = Filter(category=category, provider=provider, days=days)
         chunks = exporting.export(history, wanted, "csv" if format_ == "csv" else "jsonl")
-        with writing(output, [Path(history.name)]) as file:
+        with writing(output, [Path(history.name)], private=True) as file:
+            make_private(file)
             file.writelines(chunks)

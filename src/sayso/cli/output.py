@@ -70,7 +70,7 @@ def show_exactly(text: str, path: Path | None, inputs: Inputs, shown: Callable[[
 
 
 @contextmanager
-def writing(path: Path | None, inputs: Inputs) -> Iterator[BinaryIO]:
+def writing(path: Path | None, inputs: Inputs, private: bool = False) -> Iterator[BinaryIO]:
     """The output. An earlier file of its name stays until the new one is whole."""
     with write_errors_explained(path, inputs):
         if not path or not is_named(path):
@@ -79,7 +79,7 @@ def writing(path: Path | None, inputs: Inputs) -> Iterator[BinaryIO]:
         elif _can_replace(path):
             from sayso.core.files import replacing
 
-            with replacing(path.resolve()) as file:
+            with replacing(path.resolve(), private) as file:
                 yield file
         else:
             with path.open("wb") as file:

@@ -44,6 +44,9 @@ def serve(
 
     The history is a SQLite file, or the PostgreSQL database at SAYSO_DATABASE_URL. Code from
     requests is run only with --run, whatever the settings say.
+
+    Reading or changing the history needs a token. Without SAYSO_TOKEN one is generated, and a
+    link that signs in is printed.
     """
     from sayso.core.config import load_settings
     from sayso.core.extras import require_extra

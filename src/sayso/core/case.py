@@ -85,6 +85,8 @@ class Case(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     task: str | None = None
     options: Options = Options()
     expect: Any = None
+    masked: bool = False
+    """The history put stars in place of credentials, so the text is not as it was written."""
 
 
 _CASE_FIELDS = frozenset(Case.__struct_fields__)

@@ -18,7 +18,8 @@ _PIECE = 8
 _SHORTEST = 6
 _WORD = r"""[^\s"'`]{%d,}"""
 _A_WORD = "[A-Z]?[a-z_-]+"
-_NEVER_MASKED = frozenset({"id", "case_id", "file", "rule", "created_at"})
+_OWN_WORDS = frozenset({"rule", "created_at"})
+_NEVER_MASKED = _OWN_WORDS | {"id", "case_id", "file"}
 
 
 class Mask:
@@ -59,18 +60,26 @@ class Mask:
 
     def over(self, value: T) -> T:
         """A copy of a string, or of the structs and containers around some, with all masked."""
-        return cast(T, self._over(value, {})) if self else value
+        return cast(T, self._over(value, {}, _NEVER_MASKED)) if self else value
 
-    def _over(self, value: Any, done: dict[str, str]) -> Any:
+    def throughout(self, value: T, own_ids: Iterable[str]) -> T:
+        """As `over`, but the user's ids and file names are masked too."""
+        spared = {each: each for each in own_ids}
+        return cast(T, self._over(value, spared, _OWN_WORDS)) if self else value
+
+    def _over(self, value: Any, done: dict[str, str], spared: frozenset[str]) -> Any:
+        def over(part: Any) -> Any:
+            return self._over(part, done, spared)
+
         if isinstance(value, str):
             return done[value] if value in done else done.setdefault(value, self._text(value))
         if isinstance(value, Struct):
-            fields = (each for each in asdict(value).items() if each[0] not in _NEVER_MASKED)
-            return replace(value, **{name: self._over(each, done) for name, each in fields})
+            fields = (each for each in asdict(value).items() if each[0] not in spared)
+            return replace(value, **{name: over(each) for name, each in fields})
         if isinstance(value, dict):
-            return {key: self._over(each, done) for key, each in value.items()}
+            return {over(key): over(each) for key, each in value.items()}
         if isinstance(value, list | tuple):
-            return type(value)(self._over(each, done) for each in value)
+            return type(value)(map(over, value))
         return value
 
     def _text(self, text: str) -> str:

@@ -164,7 +164,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     impact: Impact = Impact()
     """[What a fault is assumed to cost](../history.md#impact)."""
     token: str | None = None
-    """What [the service](../service.md#beyond-this-machine) asks its clients for."""
+    """What [the service](../service.md#signing-in) asks for. Unset, one is generated."""
     server: ServerSettings = ServerSettings()
     """[Its threads and limits](../service.md#settings)."""
 

@@ -20,6 +20,11 @@ NO_SOURCE = Unknown(
     "no source was given to check it against",
     "Give the documents that it should rest on, with --source or `sources`.",
 )
+MASKED = Unknown(
+    "masked",
+    "a credential was masked when the text was stored, so its line and any run cannot be judged",
+    "Check the original text.",
+)
 
 
 def unknown_after(error: UnavailableError) -> Unknown:

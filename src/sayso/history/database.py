@@ -4,12 +4,24 @@ import os
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from functools import wraps
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, ParamSpec, Self, TypeVar
 
-from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url
+from sqlalchemy import (
+    URL,
+    Column,
+    ColumnElement,
+    Connection,
+    Engine,
+    Table,
+    create_engine,
+    event,
+    make_url,
+    select,
+)
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DatabaseError, SQLAlchemyError
 
@@ -19,9 +31,18 @@ from sayso.core.extras import require_extra
 from sayso.core.settings import Settings
 from sayso.history import migrations
 
+P = ParamSpec("P")
+T = TypeVar("T")
+
 _WAIT_SECONDS = 20
+_ATTEMPTS = 4
+_DEADLOCK_DETECTED = "40P01"
 _MIGRATION_LOCK = int.from_bytes(b"sayso")
 _FORMS = "postgresql://USER:PASSWORD@HOST/NAME or sqlite:///PATH"
+
+
+class DeadlockError(UnavailableError):
+    """PostgreSQL rolled a transaction back, so that another could go on."""
 
 
 class History:
@@ -86,9 +107,32 @@ class History:
             yield
         except SQLAlchemyError as error:
             # SQLAlchemy's own message quotes the statement, and PostgreSQL's later lines a row.
-            cause = str(error.orig if isinstance(error, DatabaseError) else error)
-            first_line = cause.strip().partition("\n")[0]
-            raise UnavailableError(f"the history at {self.name} failed: {first_line}") from None
+            cause = error.orig if isinstance(error, DatabaseError) else error
+            first_line = str(cause).strip().partition("\n")[0]
+            is_deadlock = getattr(cause, "sqlstate", None) == _DEADLOCK_DETECTED
+            kind = DeadlockError if is_deadlock else UnavailableError
+            raise kind(f"the history at {self.name} failed: {first_line}") from None
+
+
+def retrying(write: Callable[P, T]) -> Callable[P, T]:
+    """Run a function again if its transaction loses a deadlock."""
+
+    @wraps(write)
+    def retried(*args: P.args, **kwargs: P.kwargs) -> T:
+        for _ in range(_ATTEMPTS - 1):
+            with suppress(DeadlockError):
+                return write(*args, **kwargs)
+        return write(*args, **kwargs)
+
+    return retried
+
+
+def lock_rows(connection: Connection, key: Column[str], *where: ColumnElement[bool]) -> list[str]:
+    """Lock the matching rows in the order of their keys, and return those.
+
+    Every writer locks interactions before the queue, and each in this order, so that none deadlock.
+    """
+    return list(connection.scalars(select(key).where(*where).order_by(key).with_for_update()))
 
 
 def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:

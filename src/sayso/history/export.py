@@ -7,6 +7,7 @@ from typing import Literal
 
 import msgspec
 
+from sayso.core.controls import escaped_json, without_controls
 from sayso.history.browsing import Filter, Interaction, Record, list_records
 from sayso.history.categories import category_of
 from sayso.history.database import History
@@ -31,7 +32,7 @@ def export(history: History, wanted: Filter, format_: ExportFormat) -> Iterator[
             yield _as_csv(row for record in page.items for row in _rows(record))
         else:
             lines = [{"schema": 1, **msgspec.structs.asdict(record)} for record in page.items]
-            yield msgspec.json.Encoder().encode_lines(lines)
+            yield escaped_json(msgspec.json.Encoder().encode_lines(lines))
         if not page.next:
             return
         page = list_records(history, wanted, page.next, _AT_ONCE)
@@ -59,6 +60,8 @@ def _as_csv(rows: Iterable[Iterable[object]]) -> bytes:
 
 
 def _cell(value: object) -> object:
-    """A spreadsheet would run text that starts like a formula."""
-    is_formula = isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS)
-    return f"'{value}" if is_formula else value
+    """A spreadsheet would run text that starts like a formula, and a terminal obey controls."""
+    if not isinstance(value, str):
+        return value
+    text = without_controls(value)
+    return f"'{text}" if value.lstrip().startswith(_FORMULA_STARTS) else text

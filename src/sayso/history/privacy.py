@@ -4,21 +4,58 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+import msgspec
 from msgspec.structs import replace
 
 from sayso.catalog import all_rules, all_unknowns
+from sayso.core.case import Case
 from sayso.core.citations import CheckedReference, CitationsSection
 from sayso.core.claims import Unknown
 from sayso.core.grounding import GroundingSection
+from sayso.core.masking import Mask, texts_in
 from sayso.core.report import CodeSection, Finding, Location, Report, Unchecked
+from sayso.core.settings import Settings
 from sayso.core.wording import count
 from sayso.history.entry import Entry, Shown
 
 _WITHHELD = "the text is not stored"
 
 
+def as_stored(entry: Entry, settings: Settings) -> Entry:
+    """The entry without its credentials. Whatever writes an entry anywhere writes this."""
+    mask = Mask(_texts_of(entry))
+    if not settings.store_text:
+        entry = without_text(entry)
+    elif entry.case and not entry.is_pending:
+        entry = replace(entry, case=_without_surroundings(entry.case))
+    findings = entry.report.findings if entry.report else ()
+    stored = mask.throughout(entry, [entry.id, *(each.id for each in findings)])
+    if stored.case and entry.case and _checked_parts(stored.case) != _checked_parts(entry.case):
+        # The tokens in `logprobs` spell a credential out in pieces too short to recognise.
+        stored = replace(stored, case=replace(stored.case, masked=True, logprobs=None))
+    return stored
+
+
+def _texts_of(entry: Entry) -> Iterator[str]:
+    if case := entry.case:
+        yield from case.files
+        # As JSON, since a key such as `password` may be all that gives its value away.
+        yield msgspec.json.encode((case.tests, case.expect), enc_hook=repr).decode()
+        entry = replace(entry, case=replace(case, logprobs=None))
+    yield from texts_in(entry)
+
+
+def _checked_parts(case: Case) -> tuple[object, ...]:
+    return case.response, case.files, case.tests
+
+
+def _without_surroundings(case: Case) -> Case:
+    """Drop what only the check needed, since a project or a log may be huge."""
+    return replace(case, context={}, before=None, installed=(), transcript=None, logprobs=None)
+
+
 def worth_keeping(entry: Entry) -> Entry:
-    """Drop the log and the files without findings, since a project or a log may be huge."""
+    """Of several files, drop those without findings."""
     if not (case := entry.case):
         return entry
     report = entry.report
@@ -27,10 +64,7 @@ def worth_keeping(entry: Entry) -> Entry:
     files = {name: text for name, text in case.files.items() if is_one or name in faulted}
     if report and (dropped := case.files.keys() - files.keys()):
         report = _without_snippets(report, dropped)
-    case = replace(
-        case, files=files, context={}, before=None, installed=(), transcript=None, logprobs=None
-    )
-    return replace(entry, case=case, report=report)
+    return replace(entry, case=replace(case, files=files), report=report)
 
 
 def _without_snippets(report: Report, files: set[str]) -> Report:

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, select, update
 
 from sayso.core.report import SEVERITIES, Report
 from sayso.history.categories import is_serious, subject_of
-from sayso.history.database import History
+from sayso.history.database import History, retrying
 from sayso.history.entry import Labels
 from sayso.history.lookup import found, valid_id
 from sayso.history.rollup import Rollup
@@ -39,11 +39,13 @@ def recommended(report: Report) -> dict[str, str]:
     return titles
 
 
+@retrying
 def set_uptake(history: History, recommendation: str, status: Uptake) -> Recommended:
     with history.writing() as connection:
         return _set_uptake(connection, valid_id(recommendation, "recommendation"), status)
 
 
+@retrying
 def note_revision(history: History, earlier: str, revised: Report) -> None:
     """What the revised answer no longer needs was followed, and the rest was not."""
     if not revised.complete or status_of(revised) != "checked":

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 from sqlalchemy import Connection, Table, delete, insert, select
 
 from sayso.core.ids import new_id
@@ -14,11 +15,11 @@ from sayso.core.settings import Settings
 from sayso.history import schema
 from sayso.history.alerts import raise_alerts
 from sayso.history.categories import category_of, is_hallucination, is_serious
-from sayso.history.database import History
+from sayso.history.database import History, lock_rows, retrying
 from sayso.history.entry import Entry
 from sayso.history.events import event_data, event_names, event_row
 from sayso.history.invented import note_repeats
-from sayso.history.privacy import without_text, worth_keeping
+from sayso.history.privacy import as_stored, worth_keeping
 from sayso.history.recommending import recommended
 from sayso.history.rollup import Rollup, distinct_faults
 from sayso.history.status import Status
@@ -26,23 +27,32 @@ from sayso.history.status import Status
 _LONGEST_SUMMARY = 300
 
 
+@retrying
 def record(history: History, entries: Sequence[Entry]) -> list[Entry]:
     """Store finished entries, and give them back with notes on names that were seen before.
 
     One that is stored already is left as it is, so it is safe to try again.
     """
     settings = history.settings
+    whole = {entry.id: entry for entry in entries}
+    stored = [as_stored(entry, settings) for entry in whole.values()]
     with history.writing() as connection:
-        fresh = _make_room(connection, entries)
-        if settings.store_text:
-            fresh = note_repeats(connection, fresh)
+        fresh = note_repeats(connection, _make_room(connection, stored))
         rows = _Rows(settings)
         for entry in fresh:
-            rows.add(entry)
+            rows.add(entry, whole[entry.id])
         rows.write(connection)
         raise_alerts(connection, fresh, settings)
-    noted = {entry.id: entry for entry in fresh}
-    return [noted.get(entry.id, entry) for entry in entries]
+    noted = {entry.id: entry.report for entry in fresh if settings.store_text}
+    return [_with_evidence_of(noted.get(entry.id), entry) for entry in entries]
+
+
+def _with_evidence_of(noted: Report | None, entry: Entry) -> Entry:
+    if not (noted and entry.report):
+        return entry
+    pairs = zip(entry.report.findings, noted.findings, strict=True)
+    findings = tuple(replace(own, evidence=stored.evidence) for own, stored in pairs)
+    return replace(entry, report=replace(entry.report, findings=findings))
 
 
 def interaction_row(entry: Entry) -> dict[str, Any]:
@@ -91,9 +101,12 @@ def _make_room(connection: Connection, entries: Sequence[Entry]) -> list[Entry]:
     query = select(table.c.id, table.c.status).where(table.c.id.in_(by_id))
     stored = connection.execute(query).all()
     if waiting := [row.id for row in stored if row.status == "pending"]:
-        removal = delete(table).where(table.c.id.in_(waiting), table.c.status == "pending")
         # Another server may have finished one meanwhile.
-        waiting = list(connection.scalars(removal.returning(table.c.id)))
+        is_pending = table.c.status == "pending"
+        waiting = lock_rows(connection, table.c.id, table.c.id.in_(waiting), is_pending)
+        queued = schema.queue.c.interaction_id
+        lock_rows(connection, queued, queued.in_(waiting))  # The deletion cascades to them.
+        connection.execute(delete(table).where(table.c.id.in_(waiting)))
     finished = {row.id for row in stored} - set(waiting)
     return [entry for entry in by_id.values() if entry.id not in finished]
 
@@ -104,8 +117,8 @@ class _Rows:
         self._rollup = Rollup()
         self._rows: dict[Table, list[dict[str, Any]]] = defaultdict(list)
 
-    def add(self, whole: Entry) -> None:
-        entry = whole if self._settings.store_text else without_text(whole)
+    def add(self, entry: Entry, whole: Entry) -> None:
+        """`entry` is what is stored of `whole`."""
         self._rows[schema.interactions].append(row := interaction_row(entry))
         entry = worth_keeping(entry)
         if entry.case:

@@ -6,24 +6,28 @@ from datetime import UTC, datetime
 from sqlalchemy import delete, select
 
 from sayso.core.ids import first_id
-from sayso.history.database import History
-from sayso.history.schema import daily, events, interactions, invented_names
+from sayso.history.database import History, lock_rows, retrying
+from sayso.history.schema import daily, events, interactions, invented_names, queue
 
 _AT_ONCE = 500
 """Few enough that other writers never wait long."""
 
 
+@retrying
 def forget_the_old(history: History, seconds_to_spend: float) -> bool:
     """Whether it got to the end. The daily counts stay, as they hold no text."""
     if (days := history.settings.retention_days) is None:
         return True
     deadline, cutoff = time.monotonic() + seconds_to_spend, time.time() - days * 24 * 3600
     for table in (interactions, events):
-        old = select(table.c.id).where(table.c.id < first_id(cutoff)).limit(_AT_ONCE)
+        oldest = select(table.c.id).where(table.c.id < first_id(cutoff)).order_by(table.c.id)
         while True:
             with history.writing() as connection:
-                if not connection.execute(delete(table).where(table.c.id.in_(old))).rowcount:
+                old = lock_rows(connection, table.c.id, table.c.id.in_(oldest.limit(_AT_ONCE)))
+                if not old:
                     break
+                lock_rows(connection, queue.c.interaction_id, queue.c.interaction_id.in_(old))
+                connection.execute(delete(table).where(table.c.id.in_(old)))
             if time.monotonic() > deadline:
                 return False
     day = datetime.fromtimestamp(max(0, cutoff), UTC).date()

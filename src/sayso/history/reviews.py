@@ -5,12 +5,14 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 from sqlalchemy import Connection, Row, insert, select, update
 
 from sayso.core.errors import InputError
 from sayso.core.ids import new_id
+from sayso.core.masking import masked
 from sayso.history.categories import LIGHT
-from sayso.history.database import History
+from sayso.history.database import History, retrying
 from sayso.history.entry import time_of
 from sayso.history.lookup import found, valid_id
 from sayso.history.schema import findings, interactions, reviews
@@ -42,9 +44,11 @@ class Review(Struct, frozen=True, kw_only=True):
     traceback: str | None
 
 
+@retrying
 def add_review(history: History, interaction: str, given: NewReview) -> Review:
     interaction = valid_id(interaction, "interaction")
     _refuse_senseless(given)
+    given = replace(masked(given), finding_id=given.finding_id)
     row: dict[str, Any] = msgspec.structs.asdict(given) | {
         "id": new_id(),
         "interaction_id": interaction,

@@ -144,6 +144,13 @@ queue = Table(
     *_required(Integer, "attempts"),
 )
 
+sessions = Table(
+    "sessions",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    *_required(Float, "expires_at"),
+)
+
 invented_names = Table(
     "invented_names",
     metadata,

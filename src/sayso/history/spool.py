@@ -11,21 +11,21 @@ from sayso.core.errors import UnavailableError
 from sayso.core.files import write_whole
 from sayso.core.settings import Settings
 from sayso.history.entry import Entry, decode_entry
-from sayso.history.privacy import without_text
+from sayso.history.privacy import as_stored
 
 
 class Spool:
     def __init__(self, settings: Settings, database: str) -> None:
         digest = hashlib.blake2b(database.encode(errors="replace"), digest_size=8).hexdigest()
         self._folder = data_folder(settings) / "spool" / digest
-        self._stores_text = settings.store_text
+        self._settings = settings
 
     def put(self, entry: Entry) -> None:
         """It replaces an earlier state of the same entry."""
-        data = msgspec.json.encode(entry if self._stores_text else without_text(entry))
+        data = msgspec.json.encode(as_stored(entry, self._settings))
         try:
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            write_whole(self._folder / f"{entry.id}.json", data)
+            write_whole(self._folder / f"{entry.id}.json", data, private=True)
         except OSError as error:
             raise UnavailableError(f"cannot write to {self._folder}: {error.strerror}") from error
 

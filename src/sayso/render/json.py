@@ -2,6 +2,8 @@
 
 import msgspec
 
+from sayso.core.controls import escaped_json
+
 
 def render_json(value: object) -> str:
-    return msgspec.json.format(msgspec.json.encode(value)).decode()
+    return escaped_json(msgspec.json.format(msgspec.json.encode(value))).decode()

@@ -1,6 +1,6 @@
 """Who may ask: the checks that every request passes first."""
 
-import hmac
+import asyncio
 from ipaddress import ip_address
 from urllib.parse import quote, urlsplit
 
@@ -9,12 +9,16 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from sayso.core.errors import UnavailableError
+from sayso.history.sessions import Sessions
 from sayso.server.replies import error_reply
+from sayso.server.tokens import Token
 
 COOKIE = "sayso_session"
-SHORTEST_TOKEN = 16
 
-_OPEN = ("/healthz", "/login")
+_OPEN = ("/healthz", "/login", "/logout")
+_OPEN_ON_LOOPBACK = ("/api/check", "/metrics", "/openapi.json")
+"""With the proxy, what a generated token does not guard. None of them shows the history."""
 _NOT_PAGES = ("/api/", "/proxy/", "/metrics", "/openapi.json")
 _HEADERS = {
     # Charts and bars carry their geometry in style attributes.
@@ -33,19 +37,11 @@ def is_loopback(host: str | None) -> bool:
         return False
 
 
-def is_token(given: str | None, token: str) -> bool:
-    return hmac.compare_digest((given or "").encode(errors="replace"), token.encode())
-
-
-def session_of(token: str) -> str:
-    """For the browser's cookie, which must not give the token away."""
-    return hmac.digest(token.encode(), b"dashboard", "sha256").hex()
-
-
 class Access:
-    def __init__(self, app: ASGIApp, token: str | None) -> None:
+    def __init__(self, app: ASGIApp, token: Token, sessions: Sessions) -> None:
         self._app = app
         self._token = token
+        self._sessions = sessions
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -59,15 +55,15 @@ class Access:
                     headers.setdefault(name, value)
             await send(message)
 
-        refusal = self._refusal(Request(scope), scope["path"])
+        refusal = await self._refusal(Request(scope), scope["path"])
         is_relayed = not refusal and scope["path"].startswith("/proxy/")
         await (refusal or self._app)(scope, receive, send if is_relayed else with_headers)
 
-    def _refusal(self, request: Request, path: str) -> Response | None:
+    async def _refusal(self, request: Request, path: str) -> Response | None:
         host = request.headers.get("host", "").lower()
         # A page elsewhere can point its own name at 127.0.0.1, but not change the name it sends.
-        if not self._token and not is_loopback(_split(f"//{host}")[0]):
-            return error_reply(403, "this server answers only to localhost, as it has no token")
+        if self._token.file and not is_loopback(_split(f"//{host}")[0]):
+            return error_reply(403, "this server answers only to localhost, without SAYSO_TOKEN")
         origin = request.headers.get("origin")
         is_foreign = origin is not None and _split(origin)[1] != host
         is_embedded = request.headers.get("sec-fetch-site") in ("cross-site", "same-site") and (
@@ -75,27 +71,45 @@ class Access:
         )
         if is_foreign or is_embedded:
             return error_reply(403, "requests from the pages of other sites are refused")
-        if not self._token or path in _OPEN or path.startswith("/static/"):
-            return None
-        if _has_token(request, path, self._token):
-            return None
+        try:
+            if self._is_open(path) or await self._is_authorised(request, path):
+                return None
+        except UnavailableError:  # Its text names the database, and the caller is not known yet.
+            return error_reply(503, "the history is down; try again soon", {"Retry-After": "2"})
         if not path.startswith(_NOT_PAGES):
-            return RedirectResponse(f"/login?to={quote(path)}", 303)
+            return RedirectResponse(f"/login?to={quote(_page_asked_for(request, path))}", 303)
         header = (
             "X-Sayso-Token: TOKEN" if path.startswith("/proxy/") else "Authorization: Bearer TOKEN"
         )
         message = f"this server needs its token; send the header `{header}`"
+        if self._token.file:
+            message += ". `sayso serve` names the token's file when it starts"
         return error_reply(401, message, {"WWW-Authenticate": "Bearer"})
 
+    def _is_open(self, path: str) -> bool:
+        if path in _OPEN or path.startswith("/static/"):
+            return True
+        is_no_history = path.rstrip("/") in _OPEN_ON_LOOPBACK or path.startswith("/proxy/")
+        return is_no_history and self._token.file is not None
 
-def _has_token(request: Request, path: str, token: str) -> bool:
-    if is_token(request.headers.get("x-sayso-token"), token):
-        return True
-    if path.startswith("/proxy/"):  # There, Authorization is for the provider.
-        return False
-    scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
-    is_bearer = scheme.lower() == "bearer" and is_token(bearer.strip(), token)
-    return is_bearer or is_token(request.cookies.get(COOKIE), session_of(token))
+    async def _is_authorised(self, request: Request, path: str) -> bool:
+        if self._token.matches(request.headers.get("x-sayso-token")):
+            return True
+        if path.startswith("/proxy/"):  # There, Authorization is for the provider.
+            return False
+        scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
+        if scheme.lower() == "bearer" and self._token.matches(bearer.strip()):
+            return True
+        secret = request.cookies.get(COOKIE)
+        return secret is not None and await asyncio.to_thread(self._sessions.is_live, secret)
+
+
+def _page_asked_for(request: Request, path: str) -> str:
+    """The page to return to after signing in. For a form, it is the page that the form was on."""
+    if request.method not in ("GET", "HEAD"):
+        return "/" + "".join(request.headers.get("referer", "").split("/", 3)[3:])
+    query = request.scope["query_string"].decode("latin-1")
+    return f"{quote(path)}?{query}" if query else quote(path)
 
 
 def _split(address: str) -> tuple[str | None, str | None]:

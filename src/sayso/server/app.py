@@ -14,6 +14,7 @@ from starlette.types import ASGIApp
 
 from sayso.core.errors import SaysoError, internal_error
 from sayso.core.version import __version__
+from sayso.history.sessions import Sessions
 from sayso.server.access import Access
 from sayso.server.api import analytics, checks, records
 from sayso.server.api.description import describe
@@ -23,10 +24,11 @@ from sayso.server.proxy.relay import Relay
 from sayso.server.proxy.upstreams import Upstream
 from sayso.server.replies import error_reply, status_for
 from sayso.server.service import Service
+from sayso.server.tokens import Token
 
 
 def create_app(
-    service: Service, upstreams: Mapping[str, Upstream], gate: bool, results: Path
+    service: Service, upstreams: Mapping[str, Upstream], gate: bool, results: Path, token: Token
 ) -> ASGIApp:
     """It stops the service when it is shut down."""
     relay = Relay(service, upstreams, gate)
@@ -43,7 +45,8 @@ def create_app(
     app.state.service, app.state.upstreams, app.state.results = service, list(upstreams), results
     for kind in (SaysoError, HTTPException, RequestValidationError, ClientDisconnect, Exception):
         app.add_exception_handler(kind, _refusal)
-    return Access(app, service.settings.token)
+    app.state.token, app.state.sessions = token, Sessions(service.history, token.value)
+    return Access(app, token, app.state.sessions)
 
 
 def routed_app() -> FastAPI:

@@ -7,6 +7,7 @@ import msgspec
 from starlette.requests import Request
 from starlette.responses import Response
 
+from sayso.core.controls import escaped_json
 from sayso.core.errors import InputError, SaysoError, UnavailableError
 from sayso.core.limits import MEGABYTE
 from sayso.core.parsing import json_fault
@@ -28,7 +29,7 @@ class Problem(msgspec.Struct, frozen=True):
 
 
 def json_reply(data: object, status: int = 200) -> Response:
-    return Response(msgspec.json.encode(data), status, media_type="application/json")
+    return Response(escaped_json(msgspec.json.encode(data)), status, media_type="application/json")
 
 
 def error_reply(status: int, message: str, headers: Mapping[str, str] | None = None) -> Response:

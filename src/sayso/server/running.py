@@ -5,16 +5,18 @@ import socket
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from urllib.parse import quote
 
 import uvicorn
 
 from sayso.core.errors import InputError
 from sayso.core.settings import Settings
-from sayso.server.access import SHORTEST_TOKEN, is_loopback
+from sayso.server.access import is_loopback
 from sayso.server.app import create_app
 from sayso.server.memory import keep_memory_flat
 from sayso.server.proxy.upstreams import read_upstreams
 from sayso.server.service import Service
+from sayso.server.tokens import token_for
 
 _BACKLOG = 4096
 _SECONDS_FOR_OPEN_REQUESTS = 10
@@ -31,9 +33,11 @@ def serve(
 ) -> None:
     """Returns when the server has been told to stop."""
     relayed = read_upstreams(upstreams)
-    _refuse_unsafe(settings.token, host)
+    if not settings.token and not is_loopback(host):
+        raise InputError(f"others can reach {host}, so it needs a token: set SAYSO_TOKEN")
     if gate and not relayed:
         raise InputError("--gate is for the proxy, so it needs an --upstream")
+    token = token_for(settings)
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.WARNING)
     logging.getLogger("sayso").setLevel(logging.INFO)
     # The proxy drops a connection on purpose when its upstream does.
@@ -49,7 +53,7 @@ def serve(
         address = f"http://{shown}:{listener.getsockname()[1]}"
         service = Service(settings, address)
         config = uvicorn.Config(
-            create_app(service, relayed, gate, results),
+            create_app(service, relayed, gate, results, token),
             access_log=False,  # Gemini's clients may put the key in the address.
             log_config=None,
             server_header=False,
@@ -60,6 +64,9 @@ def serve(
             timeout_graceful_shutdown=_SECONDS_FOR_OPEN_REQUESTS,
         )
         announce(f"Serving on {address}")
+        if token.file:  # The user's own token is not printed, since such a server's log is kept.
+            announce(f"Sign in: {address}/login?token={quote(token.value, safe='')}")
+            announce(f"Token: in {token.file}")
         announce(f"History: {service.history.name}")
         for name, upstream in relayed.items():
             mode = "gates" if gate else "observes"
@@ -67,13 +74,6 @@ def serve(
         if settings.run:
             announce("Code in requests and answers is run, in the sandbox.")
         uvicorn.Server(config).run([listener])
-
-
-def _refuse_unsafe(token: str | None, host: str) -> None:
-    if token is not None and not (len(token) >= SHORTEST_TOKEN and token.isascii()):
-        raise InputError(f"the token must have {SHORTEST_TOKEN} ASCII characters or more")
-    if not token and not is_loopback(host):
-        raise InputError(f"others can reach {host}, so it needs a token: set SAYSO_TOKEN")
 
 
 def _listening(host: str, port: int) -> socket.socket:

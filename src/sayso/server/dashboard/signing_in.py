@@ -1,28 +1,55 @@
-"""Trades the server's token for a cookie, since a browser cannot send it as a header."""
+"""Trades the server's token for a session's cookie, since a browser cannot send it as a header."""
+
+import asyncio
 
 from fastapi import APIRouter, Request, Response
 
-from sayso.server.access import COOKIE, is_token, session_of
+from sayso.history.sessions import SESSION_SECONDS
+from sayso.server.access import COOKIE
 from sayso.server.dashboard.frame import back_to, page, read_form
-from sayso.server.parameters import Served
 
 router = APIRouter()
 
 
 @router.get("/login")
-async def show_login(request: Request, service: Served, to: str = "/") -> Response:
-    if not service.settings.token:
-        return back_to(to)
-    return page(request, "login.html", to=to, is_wrong=False)
+async def show_login(request: Request, to: str = "/", token: str | None = None) -> Response:
+    """With `token` it is the link that the server prints."""
+    return _form(request, to) if token is None else await _sign_in(request, token, to)
 
 
 @router.post("/login")
-async def log_in(request: Request, service: Served) -> Response:
-    form, token = await read_form(request, 1), service.settings.token
-    if token and not is_token(form.get("token", "").strip(), token):
-        return page(request, "login.html", 401, to=form.get("to", "/"), is_wrong=True)
-    response = back_to(form.get("to"))
-    if token:
-        is_secure = request.headers.get("origin", "").startswith("https://")
-        response.set_cookie(COOKIE, session_of(token), httponly=True, secure=is_secure)
+async def log_in(request: Request) -> Response:
+    form = await read_form(request, 1)
+    return await _sign_in(request, form.get("token", ""), form.get("to", "/"))
+
+
+@router.post("/logout")
+async def log_out(request: Request) -> Response:
+    await _end_session(request)
+    response = back_to("/login")
+    response.delete_cookie(COOKIE)
     return response
+
+
+async def _sign_in(request: Request, token: str, to: str) -> Response:
+    if not request.app.state.token.matches(token.strip()):
+        return _form(request, to, is_wrong=True)
+    await _end_session(request)  # Its cookie is about to be replaced, so nobody else could.
+    secret = await asyncio.to_thread(request.app.state.sessions.start)
+    headers = request.headers
+    is_secure = headers.get("origin", "").startswith("https://") or (
+        headers.get("x-forwarded-proto") == "https"
+    )
+    response = back_to(to)
+    response.set_cookie(COOKIE, secret, SESSION_SECONDS, httponly=True, secure=is_secure)
+    return response
+
+
+async def _end_session(request: Request) -> None:
+    if secret := request.cookies.get(COOKIE):
+        await asyncio.to_thread(request.app.state.sessions.end, secret)
+
+
+def _form(request: Request, to: str, is_wrong: bool = False) -> Response:
+    values = {"to": to, "is_wrong": is_wrong, "is_generated": bool(request.app.state.token.file)}
+    return page(request, "login.html", 401 if is_wrong else 200, **values)

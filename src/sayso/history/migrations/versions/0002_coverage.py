@@ -1,7 +1,7 @@
-"""Coverage counts, and unverified answers. Older rows have no counts, and get none."""
+"""Coverage counts, unverified answers and sessions. Older rows have no counts, and get none."""
 
 from alembic import op
-from sqlalchemy import BigInteger, Column, Integer, Text, column, func, table, update
+from sqlalchemy import BigInteger, Column, Float, Integer, Text, column, func, table, update
 
 revision = "0002"
 down_revision = "0001"
@@ -14,6 +14,11 @@ def upgrade() -> None:
     for name in ("confirmed", "refuted", "unknown"):
         op.add_column("interactions", Column(name, Integer))
     op.add_column("daily", Column("unverified", BigInteger, nullable=False, server_default="0"))
+    op.create_table(
+        "sessions",
+        Column("digest", Text, primary_key=True),
+        Column("expires_at", Float, nullable=False),
+    )
     _null_empty_sources()
 
 

@@ -1,0 +1,67 @@
+"""Allows for the stars in a case that comes back from the history."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from sayso.core.case import Case
+from sayso.core.claims import Refuted
+from sayso.core.listing import in_order
+from sayso.core.outcome import Outcome
+from sayso.core.report import Location
+from sayso.core.text import split_lines
+from sayso.core.unknowns import MASKED
+
+_MASKED_VALUE = r"[^\s*]{3}\*{3,}"
+
+
+def allowing_for_masks(case: Case, outcomes: list[Outcome]) -> list[Outcome]:
+    """Make each masked value an unknown claim that prevents an approval.
+
+    The stars may hide a fault, such as a hardcoded secret, or cause one, such as a syntax error.
+    """
+    if not case.masked:
+        return outcomes
+    places = list(_masked_places(case))
+    places += (f.location for each in outcomes for f in each.findings if f.method == "execution")
+    if not places:
+        return outcomes
+    own = Outcome(
+        unchecked=[MASKED.entry("masked text", *places)],
+        shortfalls=["credentials in the text were masked"],
+    )
+    return [*map(_without_doubtful_findings, outcomes), own]
+
+
+def _masked_places(case: Case) -> Iterator[Location]:
+    for file, text in ((None, case.response or ""), *case.files.items()):
+        for number, line in enumerate(split_lines(text), 1):
+            for found in re.finditer(_MASKED_VALUE, line):
+                yield Location(
+                    file=file,
+                    line=number,
+                    column=found.start() + 1,
+                    end_line=number,
+                    end_column=found.end() + 1,
+                    snippet=line,
+                )
+
+
+def _without_doubtful_findings(outcome: Outcome) -> Outcome:
+    """Drop those on a masked line, and those of a run, which any changed value may have failed."""
+    doubtful = {
+        each.id: in_order(each.location)
+        for each in outcome.findings
+        if each.method == "execution" or re.search(_MASKED_VALUE, each.location.snippet)
+    }
+    places = set(doubtful.values())
+    return replace(
+        outcome,
+        findings=[each for each in outcome.findings if each.id not in doubtful],
+        claims=[
+            each
+            for each in outcome.claims
+            if not (isinstance(each.result, Refuted) and in_order(each.location) in places)
+        ],
+    )
