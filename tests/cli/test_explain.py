@@ -53,6 +53,7 @@ def test_a_line_without_a_claim(write):
         ("0", "such as"),
         ("1", "several files"),
         ("c.py:1", "not among"),
+        ("a.py:99", "ends at line"),
     ],
 )
 def test_a_target_that_cannot_be_meant(write, target, said):

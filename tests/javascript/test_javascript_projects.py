@@ -166,6 +166,7 @@ def test_node_modules_decides_the_release_and_vouches_for_a_name(on_disk):
     [
         ("import 'example-absent';", "unresolved-import 'example-absent'"),
         ("import 'example-tides';", "unresolved-import 'example-tides'"),
+        ("import '@acme/auth';", "unresolved-import '@acme/auth'"),
         ("import 'example-knots';", None),  # example-gauge depends on it.
         ("try { require('secret'); } catch { process.exit(); }", None),
         ("import 'virtual:secret'; import 'vscode'; import 'secret-ambient';", None),

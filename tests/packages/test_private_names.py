@@ -33,6 +33,11 @@ def test_it_is_unknown_where_the_manifest_is_not_whole(check):
     )
 
 
+def test_the_projects_manual_keeps_its_names_too(check):
+    page = "```python\nimport acme_payroll\n```"
+    assert check(requirements_txt="example-tides", README_md=page) == ([], False)
+
+
 @pytest.mark.parametrize(
     "files",
     [

@@ -101,6 +101,14 @@ def test_an_untouched_line_that_the_change_breaks(branch, write, old, new, expec
     assert found() == expected
 
 
+@pytest.mark.parametrize("argument", ["", "    sort_keys=True,\n"], ids=["deleted", "replaced"])
+def test_a_call_whose_arguments_change(branch, write, argument):
+    program = "import json\njson.dumps(\n    1,\n    indent=2,\n)\nold_fault\n"
+    branch({"a.py": program})
+    write("a.py", program.replace("    1,\n", argument))
+    assert found() == ["wrong-argument-count a.py:2"]
+
+
 def test_a_module_that_the_change_moves(branch, git):
     branch(SHOP | {"report.py": "from shop.till import total\n\ntotal()\n"})
     git("mv", "shop/till.py", "shop/register.py")

@@ -26,12 +26,21 @@ def target_of(given: str, case: "Case", shown: Mapping[str, str]) -> Target:
     if not path:
         if not case.response and len(case.files) != 1:
             raise InputError("--explain needs FILE:LINE when several files are checked")
-        return Target(None if case.response else next(iter(case.files)), int(number))
+        return _within(Target(None if case.response else next(iter(case.files)), int(number)), case)
     wanted = Path(path).resolve()
     for name in case.files:
         if Path(shown[name]).resolve() == wanted:
-            return Target(name, int(number))
+            return _within(Target(name, int(number)), case)
     raise InputError(f"--explain names {path}, which is not among the files that are checked")
+
+
+def _within(target: Target, case: "Case") -> Target:
+    from sayso.core.text import split_lines
+
+    text = case.files[target.file] if target.file else case.response or ""
+    if target.line > (last := len(split_lines(text.rstrip()))):
+        raise InputError(f"--explain names line {target.line}, and the text ends at line {last}")
+    return target
 
 
 def explained(

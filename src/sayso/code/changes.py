@@ -19,6 +19,8 @@ _FOR_TYPES = re.compile(
     r"#\s*(?:type|ty|pyright):\s*ignore|(?://|/\*)\s*@ts-(?:ignore|expect-error|nocheck)"
 )
 _MISSING = ("undefined_name", "non_existent_api", "similar_but_wrong_api", "non_existent_package")
+_LONGEST_CALL = 50
+"""In lines."""
 _LARGEST_TABLE = 10**9
 """Beyond this many pairs of lines, the exact alignment takes too much memory."""
 
@@ -33,8 +35,8 @@ class Changes:
         self.added_waivers: list[AddedWaiver] = []
         for path, text in files.items():
             old = _lines(path, before[path]) if path in before else []
-            changed = _changed(old, _lines(path, text))
-            self._changed[path] = {(line.cell, line.number) for line in changed}
+            changed, calls = _changed(old, _lines(path, text))
+            self._changed[path] = {(line.cell, line.number) for line in (*changed, *calls)}
             moved = {line.text.strip() for line in old}
             for line in changed:
                 if line.text.strip() not in moved:
@@ -96,14 +98,32 @@ def _waivers(line: Line, path: str, text: str, strict: bool) -> Iterator[AddedWa
         yield AddedWaiver(("type-error",), line.locate(path, *found.span()), is_for_types=True)
 
 
-def _changed(old: list[Line], new: list[Line]) -> list[Line]:
+def _changed(old: list[Line], new: list[Line]) -> tuple[list[Line], list[Line]]:
+    """The added and edited lines, and the first lines of the calls whose arguments changed."""
     numbers: dict[str, int] = {}
     first, second = (
         [numbers.setdefault(line.text.rstrip(), len(numbers)) for line in lines]
         for lines in (old, new)
     )
     measure = Indel if len(old) * len(new) < _LARGEST_TABLE else Levenshtein
-    return [new[edit.dest_pos] for edit in measure.editops(first, second) if edit.tag != "delete"]
+    changed, calls = [], []
+    for tag, was, now in measure.editops(first, second).as_list():
+        line = old[was] if tag == "delete" else new[now]
+        changed += [] if tag == "delete" else [line]
+        calls += _call_around(line, new[max(0, now - _LONGEST_CALL) : now])
+    return changed, calls
+
+
+def _call_around(line: Line, above: list[Line]) -> list[Line]:
+    """The nearest line above that is indented less, if it opens a list of arguments."""
+    depth = _indentation(line)
+    outer = (each for each in reversed(above) if each.text.strip() and _indentation(each) < depth)
+    first = next(outer, None) if depth and line.text.strip() else None
+    return [first] if first and first.text.rstrip().endswith(("(", "({")) else []
+
+
+def _indentation(line: Line) -> int:
+    return len(line.text) - len(line.text.lstrip())
 
 
 def _lines(path: str, text: str) -> list[Line]:

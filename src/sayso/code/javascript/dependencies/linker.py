@@ -15,13 +15,14 @@ from sayso.code.javascript.dependencies.commands import is_stand_in
 from sayso.code.javascript.dependencies.documents import Document
 from sayso.code.javascript.dependencies.lookups import Lookups
 from sayso.code.javascript.dependencies.survey import Lookup
-from sayso.code.javascript.dependencies.wants import Want, Wants
+from sayso.code.javascript.dependencies.wants import PRIVATE_SCOPE, Want, Wants
 from sayso.code.javascript.project.own_modules import Own, OwnModules, folders_of
 from sayso.code.javascript.project.project import Project
 from sayso.code.javascript.reading.imports import Import
 from sayso.code.javascript.reading.module import Module
-from sayso.code.javascript.reading.modules import is_manual, module_of
+from sayso.code.javascript.reading.modules import module_of
 from sayso.code.javascript.sources import SUFFIXES, sources_in
+from sayso.code.manuals import is_manual
 from sayso.code.package_facts import Placed, Undeclared
 from sayso.core.claims import Unknown
 from sayso.core.errors import UnavailableError
@@ -235,10 +236,11 @@ class Linker:
         if want.private or is_public or self._lookups.is_brought_along(want.name, module.folder):
             return want
         lists = any(each.lists_dependencies for each in around.manifests)
+        is_provided = want.doubt not in (None, PRIVATE_SCOPE)  # It is installed, or locked.
         return replace(
             want,
             private="nothing declares it, and its name may be private, so no registry was asked",
-            is_unresolved=lists and around.knows_all_aliases and not want.doubt,
+            is_unresolved=lists and around.knows_all_aliases and not is_provided,
         )
 
     def _provider(self, module: Module, specifier: str, name: str) -> Unknown | None:

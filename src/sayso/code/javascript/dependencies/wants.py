@@ -34,6 +34,7 @@ _STAND_IN_SCOPE = re.compile(
     r"(?i)@(?:(?:my|your|our|some)[-_]?\w*|acme\w*|company|corp|org\w*|scope|user(?:name)?|repo"
     r"|app|internal|private|workspace|project|monorepo|team|example|foo|namespace)"
 )
+PRIVATE_SCOPE = "its scope may be private"
 
 
 class Want(Struct, frozen=True, kw_only=True):
@@ -94,7 +95,7 @@ class Wants:
         elif scope and (
             said.has_token or scope in self._own_scopes() or _STAND_IN_SCOPE.fullmatch(scope)
         ):
-            doubt = "its scope may be private"
+            doubt = PRIVATE_SCOPE
         return Want(
             name=real,
             requirement=requirement,

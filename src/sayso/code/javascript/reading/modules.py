@@ -12,6 +12,7 @@ from sayso.code.javascript.reading.parsing import parse
 from sayso.code.javascript.reading.syntax import mentions
 from sayso.code.javascript.sources import Source
 from sayso.code.lines import Line
+from sayso.code.manuals import is_history, is_manual
 from sayso.code.markdown import Block
 from sayso.code.python.reading.quoting import quoted_lines
 from sayso.code.unknowns import SKIPPED_FILE, UNREADABLE
@@ -22,8 +23,6 @@ from sayso.core.unknowns import unchecked_after
 ON_PURPOSE = "it may be wrong on purpose"
 
 _FIXTURES = re.compile(r"(?:^|/)(_*fixtures?_*|test-?data|__testfixtures__)/")
-_MANUAL = re.compile(r"(?i)(?:^|/)(?:docs?/|documentation/|readme|contributing)")
-_HISTORY = re.compile(r"(?i)(?:^|/)[^/]*(?:changelog|changes|history|migrat|upgrad)[^/]*\.mdx?$")
 _FLOW = re.compile(r"(?m)^\s*(?://|/?\*+)\s*@flow\b")
 _NAMES_A_FILE = re.compile(r"[\w-]\.[cm]?[jt]sx?\b")
 _PRODUCT = re.compile(r"(?i)\b(?:node|next|vue|react|express|three|nuxt|d3|chart)\.js\b")
@@ -73,11 +72,6 @@ def is_fixture(path: str) -> bool:
     return bool(_FIXTURES.search(path))
 
 
-def is_manual(path: str | None) -> bool:
-    """A project's documentation, whose examples each stand alone."""
-    return bool(_MANUAL.search(path or "") or _HISTORY.search(path or ""))
-
-
 def module_of(source: Source, number: int = 0) -> Module:
     if source.kind == "file" and source.file and source.file.endswith("." + source.suffix):
         return Module(source, source.file)
@@ -90,7 +84,7 @@ def _reason_to_skip(source: Source, has_others: bool) -> Unchecked | None:
         what, reason = source.file or "the code", "it is minified or bundled"
     elif has_others and (folder := _FIXTURES.search(source.file or "")):
         what, reason = f"JavaScript in {folder[1]} folders", ON_PURPOSE
-    elif has_others and _HISTORY.search(source.file or ""):
+    elif has_others and is_history(source.file):
         what, reason = f"code in {source.file}", "it may be that of older releases"
     elif not source.is_typescript and any(_FLOW.match(line.text) for line in source.lines[:30]):
         what, reason = "code with Flow types", "sayso does not read them"

@@ -6,6 +6,7 @@ from posixpath import dirname, join
 
 from msgspec.structs import replace
 
+from sayso.code.manuals import is_manual
 from sayso.code.python.program import Program
 from sayso.code.python.reading.document import Document
 from sayso.code.python.reading.kinds import home_of, upwards
@@ -123,7 +124,7 @@ class Units:
             requirements=requirements,
             declares=declares,
             in_project=self._project.has_manifest(folder)
-            and all(each.file and each.kind != "answer" for each in programs),
+            and all(map(_is_the_projects_own, programs)),
             installed=list(self._case.installed),
             python=python,
             python_stated=stated,
@@ -183,3 +184,7 @@ class Units:
         nearest, notes = clamped(version)
         self.unchecked += notes
         return nearest, True
+
+
+def _is_the_projects_own(program: Program) -> bool:
+    return is_manual(program.file) if program.kind == "answer" else bool(program.file)

@@ -1,0 +1,16 @@
+"""Tells a project's own documentation from a model's answer, by its path."""
+
+import re
+
+_MANUAL = re.compile(r"(?i)(?:^|/)(?:docs?/|documentation/|readme|contributing)")
+_HISTORY = re.compile(r"(?i)(?:^|/)[^/]*(?:changelog|changes|history|migrat|upgrad)[^/]*\.mdx?$")
+
+
+def is_manual(path: str | None) -> bool:
+    """Whether it is a page of the documentation, whose examples each stand alone."""
+    return bool(_MANUAL.search(path or "")) or is_history(path)
+
+
+def is_history(path: str | None) -> bool:
+    """Whether it is a changelog or a guide to upgrading, which shows older code."""
+    return bool(_HISTORY.search(path or ""))
