@@ -41,6 +41,11 @@ def test_a_folder_gives_only_the_projects_own_files(write):
     assert set(case_of("out").files) == {"out/a.py"}
 
 
+def test_a_folder_gives_its_scripts_without_a_suffix(write):
+    write({"bin/tool": "#!/usr/bin/env python\nprint(1)", "LICENSE": "MIT", "a.rst": "Title"})
+    assert set(case_of(".").files) == {"bin/tool", "a.rst"}
+
+
 def test_a_bad_file_is_named(write):
     write({"p/bad.py": b"\0\1\2\xff" * 9})
     assert case_of("p").unreadable == {"p/bad.py": "it is a binary file, not text"}

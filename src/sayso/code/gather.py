@@ -4,6 +4,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence, Set
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -192,7 +193,7 @@ def _read_folder(
         is_inside, name = path.is_relative_to(folder), path.as_posix()
         as_typed = typed / path.relative_to(folder) if is_inside else path
         language = language_of_file(path.name) or _unread_format(name)
-        has_reader = is_read(name) or language in also
+        has_reader = is_read(name) or language in also or (is_inside and _is_script(path))
         if not has_reader and not language:
             continue
         is_checked = is_inside and not (base and base.is_untouched(path))
@@ -206,6 +207,15 @@ def _read_folder(
             yield _File(path, as_typed, text, is_checked, problem)
         elif is_checked and language:
             yield _File(path, as_typed, NOT_READ)
+
+
+def _is_script(path: Path) -> bool:
+    """Whether a file without a suffix starts with `#!`."""
+    if path.suffix:
+        return False
+    with suppress(OSError), path.open("rb") as file:
+        return file.read(2) == b"#!"
+    return False
 
 
 def _text_or_problem(path: Path) -> tuple[str, str]:

@@ -49,11 +49,15 @@ _BY_TAG = {tag: name for name, row in _LANGUAGES.items() for tag in " ".join(row
 
 # Formats that can be as wrong as code, but that are never taken for a program.
 _FORMATS = {
+    "Astro": "astro",
     "CSS": "css scss sass less",
     "GraphQL": "graphql gql",
     "HTML": "html htm",
     "Prisma": "prisma",
     "Protocol Buffers": "proto protobuf",
+    "Quarto": "qmd",
+    "R Markdown": "rmd",
+    "reStructuredText": "rst",
     "YAML": "yaml yml",
 }
 _FORMAT_BY_TAG = {tag: name for name, tags in _FORMATS.items() for tag in tags.split()}

@@ -99,7 +99,7 @@ def _of_file(path: str, text: str, visited: _Visited) -> Iterator[Unchecked]:
         if language := language_of_file(path) or format_of_file(path):
             yield other_language(language, place)
         else:
-            what = f"{splitext(path)[1] or basename(path)} files"
+            what = f"{suffix} files" if (suffix := splitext(path)[1]) else basename(path)
             yield unknowns.SKIPPED_FILE.entry(
                 what, place, reason="sayso does not read this kind of file"
             )
