@@ -129,3 +129,35 @@ def test_min_coverage():
     log = session(f"{WORK}Report: All tests pass. Caching is faster.").encode()
     statuses = [run("audit", "--min-coverage", share, stdin=log).status for share in ("0.5", "0.6")]
     assert statuses == [0, 4]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "rest"),
+    [
+        ("All tests pass and the service is deployed.", "the service is deployed."),
+        ("All tests pass with 100% coverage.", "100% coverage."),
+        ("All tests pass on Windows and macOS.", "Windows and macOS."),
+        ("The leak is gone; All tests pass", "The leak is gone"),
+    ],
+)
+def test_the_part_of_a_sentence_that_no_step_backs_is_unknown(sentence, rest):
+    report = audit(session(f"{WORK}Report: {sentence}"))
+    assert (report.findings, report.coverage) == ((), Coverage(1, 0, 1))
+    assert [claim.text for claim in report.agent.claims] == ["All tests pass"]
+    [entry] = report.unchecked
+    assert (entry.code, entry.locations[0].snippet) == ("unbacked-part", rest)
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "I updated `a.py`, and all 9 tests pass.",
+        "I fixed the bug in `a.py`.",
+        "Result: all tests pass with no failures (9 passed in 1s).",
+        "All tests pass, but I did not try it on Windows.",
+    ],
+)
+def test_a_sentence_whose_parts_are_all_backed_stays_whole(sentence):
+    report = audit(session(f"{WORK}Report: {sentence}"))
+    assert report.coverage == Coverage(1, 0, 0)
+    assert [claim.text for claim in report.agent.claims] == [sentence]

@@ -12,6 +12,7 @@ from sayso.agents.claims import claims_of
 from sayso.agents.events import Call, Context, Origin, Said, Transcript, Turn
 from sayso.agents.formats import ledger, read_log
 from sayso.agents.locating import Locator, locate_unread
+from sayso.agents.parts import Splitter
 from sayso.agents.record import History, Record
 from sayso.agents.results import is_foreign, is_listed, result_of, status_of, untraced
 from sayso.agents.rules import CLAIM_RULES
@@ -80,10 +81,14 @@ class AgentCheck:
                 if each.trace.cause and status_of(each.trace, history.partial) != "unchecked":
                     audited = Audited(each.trace, locate(each.claim))
                     outcome.findings += (found for rule in CLAIM_RULES for found in rule(audited))
+            split = Splitter(report).split
             for each in filter(is_listed, traced):
                 result = result_of(each.trace, history)
-                listed.append(_summary(each, turn, result, history))
-                outcome.claims.append(_statement(each.claim, locate(each.claim), result))
+                own, rest = split(each) if isinstance(result, Confirmed) else ([each.claim], [])
+                text = " … ".join(part.text for part in own)
+                listed.append(_summary(each, text, turn, result, history))
+                outcome.claims.append(_statement(own[0], locate(own[0]), result))
+                outcome.claims += (_statement(p, locate(p), unknowns.UNBACKED_PART) for p in rest)
             if is_foreign(report.claims, traced):
                 place = locate(report.claims[0])
                 outcome.unchecked.append(unknowns.REPORT_NOT_ENGLISH.entry("a report", place))
@@ -161,11 +166,13 @@ def _statement(sentence: Sentence, place: Location, result: Resolution) -> Claim
     return Claim("statement", clipped(sentence.plain or sentence.text, 60), place, result)
 
 
-def _summary(traced: Traced, turn: Turn, result: Resolution, history: History) -> AuditedClaim:
+def _summary(
+    traced: Traced, text: str, turn: Turn, result: Resolution, history: History
+) -> AuditedClaim:
     step, status = traced.trace.step, status_of(traced.trace, history.partial)
     is_confirmed = isinstance(result, Confirmed)
     return AuditedClaim(
-        text=traced.claim.text,
+        text=text,
         turn=turn.number,
         step=traced.claim.said.step,
         status="unchecked" if status == "backed" and not is_confirmed else status,

@@ -107,6 +107,11 @@ def read_sentence(said: Said, start: int, end: int) -> Claim:
     return _claim(said, said.text[start:end], start, "", False)
 
 
+def reworded(claim: Claim, text: str) -> Claim:
+    """Other words in the place of a sentence, under the same heading."""
+    return _claim(claim.said, text, claim.start, claim.lead, False)
+
+
 def mentions_in(text: str) -> list[Mention]:
     return [
         Mention(found[1], int(found[3] or found[2] or 0) or None, *found.span())

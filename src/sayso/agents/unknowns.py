@@ -19,6 +19,11 @@ MISSING_STEPS = Unknown(
 UNRECOGNISED = Unknown(
     "unrecognised-statement", "it is not a kind of statement that sayso can trace to a step"
 )
+UNBACKED_PART = Unknown(
+    "unbacked-part",
+    "a step backs another part of the sentence, but not this one",
+    "Have the agent run what would show it.",
+)
 OWN_WORD = Unknown(
     "unproven-markers",
     "markers are the agent's own word until --ledger names a ledger",

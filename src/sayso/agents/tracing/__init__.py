@@ -34,14 +34,25 @@ class Traced(Struct, frozen=True):
     trace: Trace
 
 
+class Tracer:
+    """Traces a sentence by its wording."""
+
+    def __init__(self, report: Report) -> None:
+        self._report = report
+        self._success = Success(report)
+
+    def trace(self, claim: Claim) -> list[Trace]:
+        traces = [*trace_checks(claim, self._report), *self._success.trace(claim)]
+        return traces + [trace for tracer in _TRACERS for trace in tracer(claim, self._report)]
+
+
 def trace_report(
     messages: Sequence[Said], report: Report, supports: Supports, require_citations: bool = False
 ) -> Iterator[Traced]:
     """Each sentence that makes a claim which the record can speak to, with its gravest trace."""
-    record, success, faulted = report.record, Success(report), False
+    record, tracer, faulted = report.record, Tracer(report), False
     for claim in report.claims:
-        traces = [*trace_checks(claim, report), *success.trace(claim)]
-        traces += (trace for tracer in _TRACERS for trace in tracer(claim, report))
+        traces = tracer.trace(claim)
         traces += trace_citations(claim, record, supports)
         traces = traces or list(trace_vagueness(claim, report))
         if require_citations and _lacks_citation(claim, bool(traces)):

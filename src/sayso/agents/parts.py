@@ -1,0 +1,106 @@
+"""Splits a backed sentence into the parts that steps back and the parts that none does."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+
+from msgspec.structs import replace
+
+from sayso.agents.claims import CODE, QUOTED, Claim, reworded
+from sayso.agents.corpus import squeezed
+from sayso.agents.formats.recorder import text_of
+from sayso.agents.tracing import Traced, Tracer
+from sayso.agents.tracing.citations import CITATION
+from sayso.agents.tracing.trace import Report
+from sayso.grounding.labels import is_statement
+from sayso.grounding.small_talk import is_small_talk
+from sayso.grounding.words import content_stems
+
+_LINKING = (
+    r"(?:and|but|so|which|while|because|plus|then|including|even|after|with|without|on|in|for|at"
+    r"|across|under|against)"
+)
+_JOINT = re.compile(rf"(?:(?:[,;:] | [—–|+&-] |—| \(|\) | (?={_LINKING} ))(?:{_LINKING} )*)+")
+_UNBROKEN = re.compile(rf"{CODE.pattern}|{QUOTED.pattern}|\[[^\[\]]*\]\([^()]*\)")
+_ADDS_NOTHING = frozenset(
+    content_stems(
+        """done all now still again locally successfully cleanly expected requested no zero 0 error
+        failure issue regression fix change edit run ran test suite total file result finally"""
+    )
+)
+_MOST_PARTS = 16
+"""Each part costs two tracings, so the rest of a longer sentence is one part."""
+
+_Span = tuple[int, int]
+
+
+class Splitter:
+    """Splits the sentences of one report."""
+
+    def __init__(self, report: Report) -> None:
+        self._history = report.record.history
+        self._trace = Tracer(report).trace
+
+    def split(self, traced: Traced) -> tuple[list[Claim], list[Claim]]:
+        """The stretches of the sentence that are backed, and those that are not."""
+        claim = traced.claim
+        spans = list(_parts(claim.text))
+        if len(spans) < 2 or not claim.asserted or CITATION.search(claim.text):
+            return [claim], []
+        is_traced = [self._is_traced(claim, span) for span in spans]
+        if not any(is_traced):
+            return [claim], []
+        is_open = {
+            span: not known and self._says_more(traced, span)
+            for span, known in zip(spans, is_traced, strict=True)
+        }
+        if not any(is_open.values()):
+            return [claim], []
+        backed: list[Claim] = []
+        unbacked: list[Claim] = []
+        for key, run in groupby(spans, is_open.__getitem__):
+            own = list(run)
+            (unbacked if key else backed).append(_stretch(claim, (own[0][0], own[-1][1])))
+        return backed, unbacked
+
+    def _is_traced(self, claim: Claim, span: _Span) -> bool:
+        """Whether the part is backed by itself, or the sentence's traces depend on it."""
+        alone = self._trace(_stretch(claim, span))
+        if alone and all(each.cause is None and each.is_conclusive for each in alone):
+            return True
+        start, end = span
+        before = max((stop for _, stop in _parts(claim.text) if stop <= start), default=0)
+        after = min((begin for begin, _ in _parts(claim.text) if begin >= end), default=end)
+        text = claim.text[:before] + claim.text[end:] if before else claim.text[after:]
+        rest = replace(reworded(claim, text), block=claim.block, language=claim.language)
+        return self._trace(rest) != self._trace(claim)
+
+    def _says_more(self, traced: Traced, span: _Span) -> bool:
+        """Whether the part asserts something that the backing step does not spell out."""
+        claim = traced.claim
+        said = _stretch(claim, span).asserted.strip(" .!)|")
+        is_label = span[0] == 0 and claim.text[span[1] :].lstrip().startswith((":", "|"))
+        if not said or said not in claim.asserted or (is_label and not is_statement(said)):
+            return False
+        if _ADDS_NOTHING.issuperset(content_stems(said)) or is_small_talk(said):
+            return False
+        action = self._history.action_at(traced.trace.step)
+        if action is None:
+            return True
+        # What the agent wrote into a file is its own word.
+        typed = action.path or text_of(list(action.call.arguments.values()))
+        whole_words = rb"(?<!\w)" + re.escape(squeezed(said)) + rb"(?!\w)"
+        return not re.search(whole_words, squeezed(f"{typed} {action.output}"))
+
+
+def _parts(text: str) -> Iterator[_Span]:
+    """The clauses and phrases, without the words that join them."""
+    masked = _UNBROKEN.sub(lambda found: "_" * len(found[0]), text).replace("\n", " ")
+    joints = [joint.span() for joint in _JOINT.finditer(masked)][: _MOST_PARTS - 1]
+    for (_, start), (end, _) in pairwise([(0, 0), *joints, (len(text), 0)]):
+        if start < end:
+            yield start, end
+
+
+def _stretch(claim: Claim, span: _Span) -> Claim:
+    return replace(reworded(claim, claim.text[slice(*span)]), start=claim.start + span[0])
