@@ -13,6 +13,7 @@ PROGRAM = "import helper\n\nprint(helper.ANSWER)\n"
 @pytest.fixture(autouse=True)
 def project(write):
     write("d/a.py", PROGRAM)
+    write("d/b.c", "int main(void) { return 0; }\n")
     write("d/helper.py", "ANSWER = 42\n")
     write("d/requirements.txt", "example-tides\n")
     write("sources/roof.txt", "The roof cost $4,000.\n")
@@ -30,6 +31,7 @@ def assert_spared(name, *words, output=None):
     ("words", "name"),
     [
         ("check d", "d/a.py"),
+        ("check d", "d/b.c"),
         ("check d/a.py", "d/helper.py"),
         ("check d/a.py", "d/requirements.txt"),
         ("check d --source sources", "sources/roof.txt"),

@@ -8,8 +8,13 @@ FAULTY = "```js\nimport fs from 'node:fs';\n\nfs.readFileSynk('a');\n```\n\n"
 LONG = "".join(f"export const value{number} = {number};\n" for number in range(200))
 
 
-def test_a_crowded_line_hides_no_other_block(shared, npm, marked):
-    report = shared[1].check(sayso.Case(response=f"{FAULTY}```js\n{'<div>' * 12_000}\n```\n"))
+@pytest.mark.parametrize(
+    "code",
+    ["<div>" * 12_000, "a;" * 30_000, "f(\n" * 500 + ")\n" * 500],
+    ids=["tags", "names", "depth"],
+)
+def test_a_block_past_a_limit_hides_no_other(shared, npm, marked, code):
+    report = shared[1].check(sayso.Case(response=f"{FAULTY}```js\n{code}\n```\n"))
     assert "non-existent-api readFileSynk" in marked(report)
     [entry] = (each for each in report.unchecked if each.failed)
     assert (entry.code, entry.what) == ("unreadable", "the block at line 8 of the answer")

@@ -79,6 +79,7 @@ def check(
     """
     import msgspec
 
+    from sayso.code.languages import language_of_file
     from sayso.core.config import load_settings
     from sayso.core.policy import unpicked_decision
     from sayso.engine import Checker
@@ -88,6 +89,8 @@ def check(
     base = _base(ref, paths)
     loaded = load_settings(settings, base.named_text if base else None)
     case, shown = _read_case(paths, loaded, base)
+    # One in a language that sayso does not check is listed without being read.
+    programs = [Path(path) for name, path in shown.items() if language_of_file(name)]
     if format_ in ("sarif", "github"):
         shown = from_the_top(shown)
     if language and case.response is None:
@@ -109,7 +112,7 @@ def check(
         case = msgspec.structs.replace(case, sources=read_sources(sources))
     target = None if explain is None else target_of(explain, case, shown)
     with recorder(loaded, record) as keep, Checker(loaded) as checker:
-        refuse_overwriting(output, ())
+        refuse_overwriting(output, programs)
         report, claims = checker.explain(case)
         report = with_shown_paths(keep([(case, report)])[0], shown)
     if target:

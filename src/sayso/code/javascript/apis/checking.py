@@ -33,13 +33,21 @@ def check_modules(
 ) -> Iterator[Module]:
     """Gives each module once it is done, so that an outage can be told of the rest."""
     gatherer = Gatherer(scene)
-    for start in range(0, len(modules), _MODULES_AT_ONCE):
-        batch = {ROOT + each.path: each for each in modules[start : start + _MODULES_AT_ONCE]}
+    for some in _batches(modules):
+        batch = {ROOT + each.path: each for each in some}
         by_path = scene.program.analyse({path: positions_of(each) for path, each in batch.items()})
         analyses = {module: by_path[path] for path, module in batch.items()}
         for module, evidence in gatherer.gather(analyses).items():
             _check(scene, module, analyses[module], evidence, strict, into)
             yield module
+
+
+def _batches(modules: Sequence[Module]) -> Iterator[list[Module]]:
+    """Those that do not parse come last, since the compiler may run out of time on them."""
+    for is_broken in (False, True):
+        alike = [each for each in modules if each.root.has_error == is_broken]
+        for start in range(0, len(alike), _MODULES_AT_ONCE):
+            yield alike[start : start + _MODULES_AT_ONCE]
 
 
 def _check(

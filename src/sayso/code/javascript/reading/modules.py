@@ -7,6 +7,7 @@ from posixpath import dirname, join
 from msgspec import Struct
 from msgspec.structs import replace
 
+from sayso.code.javascript.reading.bounds import limit_passed
 from sayso.code.javascript.reading.module import Module
 from sayso.code.javascript.reading.parsing import parse
 from sayso.code.javascript.reading.syntax import mentions
@@ -29,11 +30,6 @@ _PRODUCT = re.compile(r"(?i)\b(?:node|next|vue|react|express|three|nuxt|d3|chart
 _DIFF_MARK = re.compile(r"[+-](?![+\-\d(])")
 _MOST_JOINS = 50
 """Each one parses all that came before again."""
-_MOST_QUOTED = 100_000_000
-_STRING = re.compile(r""""(?:\\.|[^"\\])*+"?|'(?:\\.|[^'\\])*+'?""")
-_NAME = re.compile(r"\b(?!(?:true|false|null)\b)[^\W\d]\w*+(?!\s*+:)")
-_TOKEN = re.compile(r"\w+|\S")
-_CROWDED = UNREADABLE.because("one of its lines holds too much code for the compiler")
 
 
 class Reading(Struct):
@@ -57,8 +53,9 @@ def read_modules(sources: Sequence[Source], prompt: str | None) -> Reading:
             source = replace(source, lines=_after_diff(source.lines))
         try:
             module = module_of(source, number)
-            if _has_crowded_line(module):
-                reading.unchecked.append(_CROWDED.entry(_name_of(source), source.extent))
+            if reason := limit_passed(module):
+                entry = UNREADABLE.entry(_name_of(source), source.extent, reason=reason)
+                reading.unchecked.append(entry)
             elif not source.block or is_manual(source.file) or not _join(module, reading.modules):
                 reading.modules.append(module)
         except UnavailableError as error:
@@ -97,18 +94,6 @@ def _name_of(source: Source) -> str:
     if not source.block:
         return source.file or "the code"
     return f"the block at line {source.lines[0].number} of {source.file or 'the answer'}"
-
-
-def _has_crowded_line(module: Module) -> bool:
-    """The compiler sends the whole line with each diagnostic, and each word in it may have one.
-
-    This parses the module, so it raises UnavailableError if that takes too long.
-    """
-    places = _TOKEN if module.root.has_error else _NAME
-    long = (line.text for line in module.source.lines if len(line.text) ** 2 > _MOST_QUOTED)
-    return any(
-        len(places.findall(_STRING.sub("", text))) * len(text) > _MOST_QUOTED for text in long
-    )
 
 
 def _true_suffix(source: Source) -> str:

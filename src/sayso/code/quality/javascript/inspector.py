@@ -47,7 +47,7 @@ def _inspect(case: Case, timeout: float) -> Inspection:
     for source in sources_of(case):
         if not source.lines or source.is_generated:
             continue
-        if not _parses_quickly(source):
+        if _may_be_slow(source):
             slow.append([source])
         elif len(source.text) > _LARGE:
             large.append(source)
@@ -66,14 +66,14 @@ def _inspect(case: Case, timeout: float) -> Inspection:
     return found
 
 
-def _parses_quickly(source: "Source") -> bool:
+def _may_be_slow(source: "Source") -> bool:
     """ast-grep has the same parser but no time limit, so ours tries first."""
+    from sayso.code.javascript.reading.bounds import is_too_deep
     from sayso.code.javascript.reading.parsing import parse
 
     data = source.text.encode(errors="replace")
     try:
         with parsing_within(_QUICK_SECONDS * max(1, len(data) / _LARGE)):
-            parse(data, source.suffix)
+            return is_too_deep(parse(data, source.suffix))
     except UnavailableError:
-        return False
-    return True
+        return True
