@@ -6,6 +6,7 @@ import os
 import pytest
 from answers import CLEAN, INJECTION
 from command import run
+from sandboxing import require_sandbox
 
 import sayso
 
@@ -98,6 +99,20 @@ def test_what_imports_an_unreadable_file_is_not_accused(text):
     report = checked(files={"helper.py": text, "a.py": "import helper\n\nhelper.go()\n"})
     assert (report.decision, report.findings) == ("incomplete", ())
     assert unreadable(report).what == "helper.py"
+
+
+def test_no_program_is_run_without_its_unreadable_module(write):
+    require_sandbox()
+    write("d/helper.py", bytes(range(256)))
+    write("d/a.py", "import helper\n\nhelper.go()\n")
+    done = run("check", "d", "--run", "--format", "json")
+    assert (done.status, done.report["findings"]) == (3, [])
+    assert "not-run" in [each["code"] for each in done.report["unchecked"]]
+
+
+def test_no_index_is_made_from_part_of_a_corpus(write):
+    write("helper.py", bytes(range(256)))
+    assert "helper.py: it is a binary file" in run("index", ".").refusal()
 
 
 @pytest.mark.skipif(not hasattr(os, "geteuid") or os.geteuid() == 0, reason="needs a closed folder")

@@ -22,6 +22,8 @@ def count_calls(corpus: Iterable[Case], settings: Settings) -> Counter[str]:
         closing(CodeCheck(settings, Cache(settings.home), http)) as check,
     ):
         for case in corpus:
+            for path, reason in case.unreadable.items():
+                raise InputError(f"no index was written: {path}: {reason}")
             for inspection in check.inspect([validated(case)])[0]:
                 if isinstance(inspection, InputError):
                     raise inspection

@@ -20,6 +20,7 @@ from sayso.code.running.python.planner import PythonPlanner
 from sayso.code.running.static import StaticFindings
 from sayso.code.running.task import Planner, Task, Vetting
 from sayso.code.unknowns import NOT_RUN
+from sayso.code.unreadable import stand_ins
 from sayso.core.cache import Cache
 from sayso.core.case import Case
 from sayso.core.claims import Claim
@@ -78,6 +79,10 @@ class Runner:
                 reason = f"it was skipped, because of a critical finding: {finding.message}"
                 ran.unchecked.append(NOT_RUN.entry("the run", finding.location, reason=reason))
                 return ran
+        for path, _ in stand_ins(case.unreadable):
+            reason = f"it was skipped, because {path} could not be read"
+            ran.unchecked.append(NOT_RUN.entry("the run", reason=reason))
+            return ran
         if case.before is not None:
             case = _with_unchanged_tests(case)
         vetting, tasks = Vetting(packages, _suspicious_names(facts)), []
