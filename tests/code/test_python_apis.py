@@ -31,6 +31,40 @@ PROGRAMS = {
             pass
         example_optional.start()  #! unknown: optional-import
     """,
+    "members that are written": """
+        meter = tides.Gauge("a")
+        meter.name = "b"  #! confirmed
+        meter.name += "c"  #! confirmed
+        meter.title = "b"  #! unknown: undeclared-write
+        meter.level += 1  #! unknown: undeclared-write
+        del meter.serial  #! unknown: undeclared-write
+        tides.imperial = True  #! unknown: undeclared-write
+        class Tally:
+            def __init__(self, port):
+                self.count = 0
+                port.open = True  #! unknown: unknown-receiver
+            def add(self):
+                self.count += 1  #! confirmed
+                self.cuont += 1  #! unknown: undeclared-write
+    """,
+    "names in annotations, class keywords, patterns and imports by name": """
+        import ast, importlib, json, typing
+        def load(decoder: "json.JSONDecoder | None"): ...  #! confirmed
+        def dump(encoder: "json.Encoder"): ...  #! unknown: unconfirmed-absence
+        def each() -> list["json.Encoder"]: ...  #! unknown: unconfirmed-absence
+        def pick(name: typing.Literal["json.txt"]): ...  #! confirmed
+        class Plugin:
+            def __init_subclass__(cls, label=""): ...
+        class Named(Plugin, label="a"): ...  #! confirmed
+        class Row(typing.TypedDict, total=False): ...  #! confirmed
+        class Fixed(dict, frozen=True): ...  #! unknown: open-keywords
+        match ast.parse(""):
+            case ast.Module(body=found): ...  #! confirmed
+            case ast.Expression(lines=found): ...  #! unknown: unconfirmed-absence
+        importlib.import_module("json.tool")  #! confirmed
+        importlib.import_module("json.tools")  #! unknown: module-not-found
+        importlib.import_module(input())  #! unknown: module-not-found
+    """,
     "names that a program binds as it runs": """
         exec("depth = 1")
         print(depth)  #! unknown: unseen-globals
@@ -335,3 +369,15 @@ def test_strict_gives_all_that_ty_says():
     with sayso.Checker() as usual, sayso.Checker(strict=True) as strict:
         assert usual.check(case).ok
         assert strict.check(case).decision == "auto_rejected"
+
+
+def test_defining_a_member_of_ones_own_is_no_claim(checker):
+    code = """
+        class Buoy:
+            def __init__(self):
+                self.depth = 3
+        def moor(buoy: Buoy):
+            buoy.moored = True
+        Buoy.colour, moor.calls = "red", 0
+        """
+    assert not checker.explain(sayso.Case(files={"main.py": dedent(code)})).claims

@@ -43,6 +43,7 @@ def test_a_fault_is_counted_once():
         ("```json\n[1]\n```", "JSON code", "other-language"),
         ("```dockerfile\nFROM scratch\n```", "the Dockerfile", "other-language"),
         ("```bash\ngit push --forse\n```", "shell commands", "shell-command"),
+        ("Use:\n<pre><code>import os\nos.lunch()</code></pre>", "code in `<pre>`", "html-block"),
         ("```\ngit push --forse\n```", "code that names no language", "unknown-language"),
         ("```python\nframe.summarise\n```", "1 use", "unknown-receiver"),
         ("The moon is made of basalt.", "1 claim", "no-source"),
@@ -60,6 +61,19 @@ def test_only_the_commands_that_install_nothing_are_unknown():
     [entry] = report.unchecked
     assert [(at.line, at.column) for at in entry.locations] == [(2, 32)]
     assert (report.decision, report.coverage.confirmed) == ("auto_approved", 1)
+
+
+def test_the_command_that_an_installer_runs_is_unknown():
+    command = "uv run --with example-tides frobnicate --all"
+    assert listed(sayso.check(f"```sh\n{command}\n```")) == [("shell-command", 2, 2)]
+    assert listed(sayso.check("```sh\nuvx example-tides\n```")) == []
+    for line, expected in [(command, [("shell-command", 1, 1)]), ("uvx example-tides", [])]:
+        notebook = json.dumps({"cells": [{"cell_type": "code", "source": f"!{line}"}]})
+        assert listed(sayso.check(files={"a.ipynb": notebook})) == expected
+
+
+def test_a_pre_tag_that_is_only_spoken_of_is_no_claim():
+    assert not sayso.check(f"Wrap it in `<pre>`.\n\n{CLEAN}").unchecked
 
 
 def test_a_notebooks_shell_commands_are_unknown():

@@ -38,6 +38,14 @@ const { PORT } = process.env;  //! unknown: index-signature
 const { peak } = station.next();  //! unknown: union-branch
 tax(...JSON.parse('[]') as number[]);  //! unknown: unpacked-arguments
 describe('a suite');  //! unknown: unseen-globals
+const box = document.createElement('div'); box.innerHTML = 'a'; box.scrollTop += 1;  //! confirmed
+box.innerMarkup = 'a';  //! unknown: undeclared-write
+box.style.colour = 'red';  //! unknown: undeclared-write
+tides['open'];  //! confirmed
+tides['close'];  //! unknown: index-signature
+declare global { namespace JSX { interface IntrinsicElements { p: { id?: string } } } }
+<p id="a" data-row="1" />;  //! confirmed
+<p ident="a" />;  //! unknown: open-keywords
 // @ts-ignore
 
 open(1, 2, 3);  //! unknown: ts-ignore
@@ -48,6 +56,11 @@ const { unlisted } = require('example-tides');  //! confirmed
 const knots = require('example-knots');  //! confirmed
 const shop = { items: [1] }; shop.items.map(String);  //! confirmed
 shop.owner;  //! unknown: open-object
+shop.items.length -= 1;  //! confirmed
+shop.visits++;  //! unknown: undeclared-write
+delete shop.till;  //! unknown: undeclared-write
+window.tracker = 1;  //! unknown: undeclared-write
+function mark(row) { row.seen = true; }  //! unknown: unknown-receiver
 knots.tie().pull();  //! unknown: untyped-package
 function send({ to }) { return to; }  //! unknown: unknown-receiver
 function load(name) { return require(name); }  //! unknown: module-not-found
@@ -95,6 +108,9 @@ def test_a_use_is_one_claim_at_its_own_place(explain):
         ("import", "'example-tides'"),
         ("import", "open"),
         ("keyword", "timeout"),
+        ("member", "count"),
+        ("member", "limit"),
+        ("member", "name"),
         ("member", "read"),
         ("member", "unit"),
     ]
@@ -198,3 +214,10 @@ def test_renaming_a_confirmed_name_is_never_silent(explain, name):
         listed = {(at.line, at.column) for each in report.unchecked for at in each.locations}
         is_caught = any(invented in x.message and x.severity != "low" for x in report.findings)
         assert is_caught or (place.line, place.column) in listed, lines[place.line - 1]
+
+
+def test_defining_a_member_of_ones_own_is_no_claim(explain):
+    program = """function Buoy() { this.depth = 3; }
+        const port = {}; port.name = 'Hull'; port['name']; Buoy.count = 0;
+        exports.port = port; module.exports = Buoy;"""
+    assert not explain({"a.cjs": program}).claims

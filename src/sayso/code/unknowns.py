@@ -14,6 +14,11 @@ INSTANCE_ATTRIBUTE = Unknown(
     "it is read from the class, which is only seen to set it on its instances",
     "Read it from an instance.",
 )
+UNDECLARED_WRITE = Unknown(
+    "undeclared-write",
+    "the program changes a member that the object's type does not declare",
+    "Check its spelling, or declare it in a type of your own.",
+)
 UNKNOWN_CALLEE = Unknown(
     "unknown-callee",
     "the signature of what is called is not known",
@@ -82,6 +87,7 @@ UNKNOWN_LANGUAGE = Unknown(
     "Tag the block with its language, or pass --language.",
 )
 SHELL_COMMAND = Unknown("shell-command", "sayso checks only commands that install packages")
+HTML_BLOCK = Unknown("html-block", "sayso does not read code in HTML", "Put it in a fenced block.")
 SKIPPED_FILE = Unknown("skipped-file", "the file was not read")
 UNREADABLE = Unknown(
     "unreadable",

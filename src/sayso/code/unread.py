@@ -32,6 +32,7 @@ _UNTAGGED = ("", "code", "text", "txt", "plain", "plaintext", *DIFF_TAGS)
 _OUTPUT_TAGS = ("output", "stdout", "stderr", "log", "traceback", "pytb")
 _DATA_TAGS = ("csv", "ini", "json", "toml", "xml")
 _SCRIPTS = {"dockerfile": "Dockerfile", "makefile": "Makefile", "workflow": "CI workflow"}
+_PRE = re.compile(r"<pre(?:\s[^<>]*+)?>", re.IGNORECASE)
 _TYPED_AT_A_PROMPT = re.compile(r"\s*+\$ ")
 
 
@@ -111,10 +112,16 @@ def _is_read_by_others(path: str, text: str) -> bool:
 
 
 def _of_answer(file: str | None, text: str, visited: _Visited) -> Iterator[Unchecked]:
-    for block in read_markdown(text).blocks:
+    markdown = read_markdown(text)
+    for block in markdown.blocks:
         # Indentation alone is too often prose, or a part of bare code.
         if block.fenced or block.info:
             yield from _of_block(file, block, visited)
+    for line in markdown.prose:
+        for tag in _PRE.finditer(line.text):
+            # After an odd number of backticks, the tag is only spoken of.
+            if line.text.count("`", 0, tag.start()) % 2 == 0:
+                yield unknowns.HTML_BLOCK.entry("code in `<pre>`", line.locate(file, *tag.span()))
 
 
 def _of_block(file: str | None, block: Block, visited: _Visited) -> Iterator[Unchecked]:
@@ -142,6 +149,7 @@ def _of_block(file: str | None, block: Block, visited: _Visited) -> Iterator[Unc
 def _of_script(
     file: str | None, lines: list[Line], kind: ScriptKind, visited: _Visited
 ) -> Iterator[Unchecked]:
+    from sayso.code.python.reading.installs import program_run_by
     from sayso.code.scripts import commands_of
 
     if kind != "shell":
@@ -153,5 +161,9 @@ def _of_script(
     typed = {line.number for line in lines if _TYPED_AT_A_PROMPT.match(line.text)}
     for command in commands_of(lines, kind):
         words = [word.place for word in command.words]
-        if words and (not typed or words[0].number in typed) and not visited.has_word(file, words):
+        if not words or (typed and words[0].number not in typed):
+            continue
+        if not visited.has_word(file, words):
             yield unknowns.SHELL_COMMAND.entry("shell commands", words[0].locate(file))
+        elif (program := program_run_by(command)) and not visited.has_word(file, [program.place]):
+            yield unknowns.SHELL_COMMAND.entry("shell commands", program.place.locate(file))

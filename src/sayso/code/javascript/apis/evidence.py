@@ -10,7 +10,7 @@ from sayso.code.javascript.compiler.program import Analysis, Symbol, Type, path_
 from sayso.code.javascript.dependencies.layout import ROOT
 from sayso.code.javascript.reading.module import Module
 from sayso.code.javascript.reading.syntax import key_of
-from sayso.code.javascript.reading.uses import Call, Keys
+from sayso.code.javascript.reading.uses import Call, Keys, Member
 from sayso.core.claims import Confirmed
 
 _MAPPED = Confirmed("a key of a mapped type")
@@ -50,9 +50,11 @@ class Gatherer:
         self._program = scene.program
         self._by_path: dict[str, Confirmed] = {}
         self._found: dict[Module, Evidence] = {}
+        self._writes: dict[Module, dict[bytes | None, list[int]]] = {}
 
     def gather(self, analyses: Mapping[Module, Analysis]) -> dict[Module, Evidence]:
         self._found = {module: Evidence() for module in analyses}
+        self._writes = {module: _writes_by_name(module) for module in analyses}
         receivers: list[_Question] = []
         callees: list[_Question] = []
         for module, analysis in analyses.items():
@@ -98,6 +100,8 @@ class Gatherer:
         declared, functions = self._found[module].declared, set()
         for member, symbol in zip(module.uses.members, symbols, strict=False):
             at = member.name.start_byte
+            if symbol and member.access != "read" and self._is_assigned(module, member, symbol):
+                continue
             if found := self._confirmation(symbol):
                 declared[at] = found
                 if symbol and symbol.is_function:
@@ -107,6 +111,14 @@ class Gatherer:
             elif handle := self._handle(module, member.receiver):
                 receivers.append(_Question(module, at, handle))
         return functions
+
+    def _is_assigned(self, module: Module, member: Member, symbol: Symbol) -> bool:
+        """Whether only writes like this one declare the member, as they may in JavaScript."""
+        if symbol.paths != {ROOT + module.path}:
+            return False
+        writes = self._writes[module].get(member.name.text, ())
+        spans = map(self._program.span_of, symbol.declarations)
+        return all(any(start <= at < end for at in writes) for _, start, end in spans)
 
     def _add_imports(self, analyses: Mapping[Module, Analysis]) -> None:
         asked = [
@@ -201,6 +213,14 @@ def _imported(module: Module) -> Iterator[Node]:
     for each in module.imports:
         yield each.node
         yield from (named.node for named in each.named if each.style == "import")
+
+
+def _writes_by_name(module: Module) -> dict[bytes | None, list[int]]:
+    found: dict[bytes | None, list[int]] = {}
+    for each in module.uses.members:
+        if each.access == "write":
+            found.setdefault(each.name.text, []).append(module.to_units(each.name.start_byte))
+    return found
 
 
 def _is_bare_module(symbol: Symbol) -> bool:

@@ -15,8 +15,17 @@ from sayso.code.javascript.apis.scene import Scene
 from sayso.code.javascript.dependencies.layout import honours_waivers
 from sayso.code.javascript.project.own_modules import Own
 from sayso.code.javascript.reading.module import Module
-from sayso.code.javascript.reading.syntax import field, key_of, kind, parts, text
-from sayso.code.javascript.reading.uses import Call, call_at
+from sayso.code.javascript.reading.origins import NEW, trace
+from sayso.code.javascript.reading.syntax import (
+    CLASSES,
+    FUNCTIONS,
+    field,
+    key_of,
+    kind,
+    parts,
+    text,
+)
+from sayso.code.javascript.reading.uses import Call, Member, call_at
 from sayso.core.claims import Claim, Confirmed, Kind, Resolution, Unknown
 
 _ABSENT = NO_SUCH_EXPORT | set(NO_SUCH_MEMBER)
@@ -31,6 +40,7 @@ _WAIVER = re.compile(
     rb"@ts-(?:ignore|expect-error)[^\n]*+(?:\n[ \t]*+(?://[^\n]*+)?(?=\n))*+\n(.*)"
 )
 _DOTTED = re.compile(rb"(?![\d.])[\w$#.?!]++")
+_OWN = {"object", *FUNCTIONS, *CLASSES}
 _LONGEST_NAME = 40
 _COMPUTED = unknowns.MODULE_NOT_FOUND.because("the module's name is computed")
 _OF_NO_MODULE = unknowns.MODULE_NOT_FOUND.because("the module that it is from cannot be loaded")
@@ -81,9 +91,12 @@ class UseClaims:
     def _members(self) -> Iterator[Claim]:
         uses = self._module.uses
         for member in uses.members:
-            if (at := member.name.start_byte) not in self._done:
-                receiver, name = self._dotted(member.receiver), text(member.name)
-                result = self._known(at) or self._lacking(member.name, receiver)
+            if (at := member.name.start_byte) not in self._done and self._is_claim(member):
+                receiver, name = self._dotted(member.receiver), key_of(member.name)
+                if member.access in ("write", "update"):
+                    result = self._of_write(at, receiver)
+                else:
+                    result = self._known(at) or self._lacking(member.name, receiver)
                 label = f"{receiver}.{name}" if receiver else name
                 yield self._claim("member", label, member.name, result)
         for keys in uses.patterns:
@@ -92,6 +105,24 @@ class UseClaims:
                 if (at := key.start_byte) not in self._done:
                     result = self._known(at) or self._lacking(key, receiver)
                     yield self._claim("member", key_of(key), key, result)
+
+    def _is_claim(self, member: Member) -> bool:
+        """A write to the program's own object defines a member, and most subscripts index data."""
+        if member.access in ("read", "update"):
+            return True
+        origin = trace(self._module, member.receiver)
+        if member.access == "subscript":
+            return origin.root == "import" and origin.is_path
+        is_own = origin.root == "value" and origin.steps in ((), (NEW,))
+        return not (is_own and _makes_an_object(origin.start))
+
+    def _of_write(self, at: int, receiver: str) -> Confirmed | Unknown:
+        if isinstance(known := self._known(at), Confirmed):
+            return known
+        of = self._evidence.receivers.get(at)
+        if of and not (of.has_members or of.is_this):
+            return _unknown_receiver(receiver)
+        return unknowns.UNDECLARED_WRITE
 
     def _calls(self) -> Iterator[Claim]:
         for call in self._module.uses.calls:
@@ -169,6 +200,11 @@ class UseClaims:
 
     def _claim(self, of: Kind, name: str, node: Node, result: Resolution) -> Claim:
         return Claim(of, name, self._module.locate(node), result)
+
+
+def _makes_an_object(start: Node) -> bool:
+    """Whether it is an object literal, or a function or a class, or the name that declares one."""
+    return start.type in _OWN or (start.type.endswith("identifier") and kind(start.parent) in _OWN)
 
 
 def _calls_meant(node: Node | None, may_be_whole: bool) -> Iterator[Call]:

@@ -1,14 +1,21 @@
-"""Finds every member read, call and keyword in a module."""
+"""Finds every use of a member, every call and every keyword in a module."""
+
+import re
+from typing import Literal
 
 from msgspec import Struct
 from tree_sitter import Node
 
 from sayso.code.javascript.reading.syntax import WRAPPERS, field, kind, text, unwrapped
 
+Access = Literal["read", "write", "update", "subscript"]
+"""An update, such as `+=` or `delete`, expects the member to be there. A subscript is `a["b"]`."""
+
 
 class Member(Struct, frozen=True, gc=False):
     name: Node
     receiver: Node
+    access: Access = "read"
 
 
 class Call(Struct, frozen=True, gc=False):
@@ -21,7 +28,7 @@ class Call(Struct, frozen=True, gc=False):
 
 
 class Keys(Struct, frozen=True, gc=False):
-    """The keys of an object literal or of a pattern, or a component's props."""
+    """The keys of an object literal or of a pattern, or the props of a component or an element."""
 
     names: list[Node]
     owner: Node | None
@@ -46,16 +53,19 @@ _NAMES = frozenset(
         "string",
     }
 )
-_WRITERS = {
-    "assignment_expression": "left",
-    "augmented_assignment_expression": "left",
-    "update_expression": "argument",
+_WRITERS: dict[str, tuple[str, Access]] = {
+    "assignment_expression": ("left", "write"),
+    "augmented_assignment_expression": ("left", "update"),
+    "update_expression": ("argument", "update"),
 }
+_DEFINITION = re.compile(
+    rb"(?:this|(?:module\.)?exports|[\w$]+\.prototype)\.[\w$#]+|module\.exports"
+)
 
 
 def uses_in(root: Node) -> Uses:
     uses = Uses()
-    written: set[int] = set()
+    written: dict[int, Access] = {}
     pending = [root]
     while pending:
         node = pending.pop()
@@ -63,8 +73,11 @@ def uses_in(root: Node) -> Uses:
             continue
         match node.type:
             case "member_expression":
-                if node.id not in written:
-                    _add_member(uses, field(node, "property"), field(node, "object"))
+                access = written.get(node.id, "read")
+                if access != "write" or not _DEFINITION.fullmatch(node.text or b""):
+                    _add_member(uses, field(node, "property"), field(node, "object"), access)
+            case "subscript_expression" if kind(key := field(node, "index")) == "string":
+                _add_member(uses, key, field(node, "object"), "subscript")
             case "call_expression" | "new_expression":
                 _add_call(uses, node)
             case "jsx_opening_element" | "jsx_self_closing_element":
@@ -74,9 +87,10 @@ def uses_in(root: Node) -> Uses:
             case "nested_type_identifier" | "nested_identifier":
                 _add_member(uses, node.named_children[-1], node.named_children[0])
             case "unary_expression" if kind(node.child(0)) == "delete":
-                written.add(unwrapped(node.named_children[-1]).id)
+                written[unwrapped(node.named_children[-1]).id] = "update"
             case writer if writer in _WRITERS:
-                written.add(unwrapped(field(node, _WRITERS[writer]) or node).id)
+                target, access = _WRITERS[writer]
+                written[unwrapped(field(node, target) or node).id] = access
             case "ERROR":
                 uses.unparsed.append(node)
             case "jsx_closing_element" | "string" | "import_statement":
@@ -98,9 +112,11 @@ def call_at(node: Node) -> Call | None:
     return Call(node, callee, field(callee, "property") or callee, opening)
 
 
-def _add_member(uses: Uses, name: Node | None, receiver: Node | None) -> None:
+def _add_member(
+    uses: Uses, name: Node | None, receiver: Node | None, access: Access = "read"
+) -> None:
     if name and receiver and not name.is_missing:
-        uses.members.append(Member(name, receiver))
+        uses.members.append(Member(name, receiver, access))
 
 
 def _add_call(uses: Uses, node: Node) -> None:
@@ -119,6 +135,11 @@ def _add_props(uses: Uses, element: Node) -> None:
     tag = field(element, "name")
     if tag and (tag.type == "member_expression" or text(tag)[:1].isupper()):
         _add_keys(uses.options, element, tag)
+    elif tag and "-" not in text(tag):
+        # An element takes any hyphenated prop, and a custom element any prop at all.
+        props = (each.child(0) for each in element.children_by_field_name("attribute"))
+        names = [each for each in props if each and each.type in _NAMES and "-" not in text(each)]
+        uses.options += [Keys(names, tag)] if names else []
 
 
 def _add_keys(into: list[Keys], holder: Node, owner: Node | None) -> None:

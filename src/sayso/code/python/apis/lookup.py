@@ -4,10 +4,12 @@ from sayso.code.facts import BadSyntax
 from sayso.code.python.apis.calls import look_up_calls
 from sayso.code.python.apis.deprecations import look_up_deprecations
 from sayso.code.python.apis.fragility import look_up_fragile_uses
+from sayso.code.python.apis.indirect import look_up_indirect_uses
 from sayso.code.python.apis.inquiry import Inquiry
 from sayso.code.python.apis.members import look_up_attributes, look_up_imported_names
 from sayso.code.python.apis.modules import look_up_modules
 from sayso.code.python.apis.names import look_up_names
+from sayso.code.python.apis.writes import look_up_writes
 from sayso.code.python.unit import Unit
 
 
@@ -16,6 +18,8 @@ def look_up(inquiry: Inquiry, unit: Unit, prompt: str) -> None:
     look_up_modules(inquiry, unit)
     look_up_imported_names(inquiry)
     look_up_attributes(inquiry)
+    look_up_writes(inquiry)
+    look_up_indirect_uses(inquiry)
     look_up_calls(inquiry)
     look_up_deprecations(inquiry)
     look_up_fragile_uses(inquiry)

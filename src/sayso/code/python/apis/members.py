@@ -62,7 +62,7 @@ def unknown_value(inquiry: Inquiry, node: ast.expr, kind: Unknown) -> Unknown:
 
 def _attribute(inquiry: Inquiry, node: ast.Attribute, place: Location) -> Result:
     usage, receivers = inquiry.usage, inquiry.scene.entities(node.value)
-    if present := _present(inquiry, node, receivers):
+    if present := present_member(inquiry, node, receivers):
         return present
     known: list[Entity] = [each for each in receivers if each is not Gap.OPAQUE]
     # A parameter is known by its default alone, and callers may pass something else.
@@ -88,7 +88,7 @@ def _attribute(inquiry: Inquiry, node: ast.Attribute, place: Location) -> Result
     return _missing(inquiry, owner, label, node, place, absence, receivers)
 
 
-def _present(
+def present_member(
     inquiry: Inquiry, node: ast.Attribute, receivers: list[Entity]
 ) -> Confirmed | Unknown | None:
     """None unless a receiver has the member. One of a union rules out a fault, and no more."""

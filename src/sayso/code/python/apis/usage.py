@@ -25,9 +25,13 @@ class Usage:
         self.bindings: dict[str, list[ast.AST]] = defaultdict(list)
         self.flow = Flow(self.bindings, self.guards)
         self.attributes: list[ast.Attribute] = []
+        self.written: list[ast.Attribute] = []
+        """Attributes that are assigned or deleted, less those that a method defines on `self`."""
         self.calls: list[ast.Call] = []
         self.stored: set[str] = set()
         """Attributes that the program sets on anything."""
+        self.assigned: set[str] = set()
+        """Those of them that it does more than update or delete."""
         for node in self.guards.nodes:
             kind = type(node)
             if kind is ast.Name:
@@ -39,6 +43,10 @@ class Usage:
                     self.attributes.append(node)
                 else:
                     self.stored.add(node.attr)
+                    if not (is_update := self.is_update(node)):
+                        self.assigned.add(node.attr)
+                    if is_update or not self.own_class(node.value):
+                        self.written.append(node)
             elif isinstance(node, ast.Call):
                 self.calls.append(node)
             elif kind is not ast.Constant and (name := _name_bound_by(node)):
@@ -46,15 +54,21 @@ class Usage:
 
     def questions(self) -> list[ast.expr]:
         """The receivers whose types only ty can tell, outermost first."""
+        # To ask of any other receiver rewrites the target, and ty would not narrow it any more.
+        named = (each for each in self.written if isinstance(each.value, ast.Name | ast.Attribute))
         return [
             node.value
-            for node in self.attributes
+            for node in (*self.attributes, *named)
             if not self.is_imported(node.value) and self._can_be_asked(node)
         ]
 
     def is_imported(self, node: ast.expr) -> bool:
         bindings = self.bindings.get(node.id) if isinstance(node, ast.Name) else None
         return bool(bindings) and all(isinstance(each, ast.alias) for each in bindings or ())
+
+    def is_update(self, node: ast.Attribute) -> bool:
+        """Whether a write needs the attribute to be there already, as `+=` and `del` do."""
+        return isinstance(node.ctx, ast.Del) or isinstance(self.guards.parent(node), ast.AugAssign)
 
     def is_parameter(self, node: ast.expr) -> bool:
         bindings = self.flow.bindings_seen_by(node) if isinstance(node, ast.Name) else ()

@@ -43,6 +43,12 @@ def read_installs_in_prose(line: Line, document: Document) -> None:
         _read_commands(commands_in_prose(line, _OPENING), document)
 
 
+def program_run_by(command: Command) -> Word | None:
+    """The program that `uv run` and its like start, once they have installed what it needs."""
+    found = find_installer(command.words)
+    return next(iter(_split(*found)[0]), None) if found and found[0].runs else None
+
+
 def _read_commands(commands: Iterable[Command], document: Document) -> None:
     for command in commands:
         index = document.index

@@ -7,7 +7,7 @@ from posixpath import splitext
 from sayso.code.languages import language_of_tag
 from sayso.code.lines import Line, dedented, extent_of, text_of
 from sayso.code.python.reading.document import Document
-from sayso.code.python.reading.installs import read_installs
+from sayso.code.python.reading.installs import program_run_by, read_installs
 from sayso.code.python.reading.kinds import kind_of
 from sayso.code.python.reading.programs import syntax_error
 from sayso.code.python.reading.requirements_file import read_requirements
@@ -130,3 +130,8 @@ def _read_shell(lines: Sequence[Line], document: Document) -> None:
         if command.words and answered.isdisjoint(each.place.number for each in command.words):
             place = command.words[0].place.locate(document.file)
             document.unchecked.append(SHELL_COMMAND.entry("shell commands", place))
+        elif program := program_run_by(command):
+            place = program.place.locate(document.file)
+            packages = (each.location for each in document.requirements[known[0] :])
+            if not any(x.line == place.line and x.end_column > place.column for x in packages):
+                document.unchecked.append(SHELL_COMMAND.entry("shell commands", place))
