@@ -36,7 +36,7 @@ def report(
     format_ = format_ or (suffix if suffix in _FORMATS.choices else "json")
     content = _rendered(summary_of(days, provider, category), format_)
     output = output or Path("-" if format_ == "json" else f"sayso-report.{format_}")
-    with writing(output, ()) as file:
+    with writing(output, (), private=True) as file:
         file.write(content)
     if is_named(output):
         note(f"Wrote {output}.")
