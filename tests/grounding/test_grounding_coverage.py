@@ -79,6 +79,8 @@ def test_a_doubt_without_a_finding_is_unknown():
         "Sure, happy to help.",
         "Hi Sam! Nice to meet you.",
         "Got it, thanks. Let me know if you need anything else.",
+        "Thanks, glad it worked. Let me know if you need anything else.",
+        "Great to hear that it's working now!",
         "I don't know.",
         "Guten Morgen! Wie kann ich helfen?",
         "你好！有什么可以帮你的吗？",
@@ -94,6 +96,7 @@ def test_chat_makes_no_claim(chat, sources):
     [
         "Good morning! The ferry leaves at nine.",
         "The weekend is fine.",
+        "Glad it worked, the ferry leaves at nine.",
         "Die Fähre fährt um neun.",
         "Паром отходит в девять.",
         "你好，北京是中国的首都。",
@@ -106,3 +109,49 @@ def test_chat_makes_no_claim(chat, sources):
 def test_a_fact_without_a_source_is_unknown_in_any_script(prose):
     report, _ = explain(response=prose)
     assert (report.decision, unknown(report)) == ("unverified", ["no-source"])
+
+
+ROOF = "The roof of the town hall cost $4,750,000."
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["# Mayor arrested for fraud", "**The mayor was jailed**", "He was jailed for these reasons:"],
+)
+def test_a_title_that_goes_beyond_the_sources_is_unknown(line):
+    case = {"response": f"{line}\n\n{line}\n\n{ROOF}", "sources": [ROOF]}
+    report, _ = explain(**case)
+    assert (report.decision, report.findings) == ("auto_approved", ())
+    assert unknown(report) == ["unsourced-title"] * 2
+    assert explain({"min_coverage": 1}, **case).report.decision == "unverified"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "# Summary",
+        "## Location",
+        "Key points:",
+        "Here is a summary of the passage in 20 words:",
+        "**The town hall's roof**",
+        "## Repair budget",
+    ],
+)
+def test_a_label_makes_no_claim(line):
+    case = {"response": f"{line}\n\n{ROOF}", "sources": [ROOF], "prompt": "The repair budget?"}
+    assert explain(**case).report.coverage == Coverage(1, 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("answer", "decision", "codes"),
+    [
+        ("The source does not mention the cost of the roof.", "unverified", 1),
+        (f"{ROOF} The text does not say how much the roof cost.", "auto_approved", 1),
+        ("The source does not mention the colour of the roof.", "auto_approved", 0),
+        ("The sources don't say.", "auto_approved", 0),
+    ],
+)
+def test_an_abstention_is_unknown_where_the_sources_hold_its_words(answer, decision, codes):
+    report, _ = explain(response=answer, sources=[ROOF])
+    assert (report.decision, report.findings) == (decision, ())
+    assert unknown(report) == ["doubtful-abstention"] * codes

@@ -20,7 +20,6 @@ from sayso.core.outcome import Outcome
 from sayso.core.report import Finding, Unchecked
 from sayso.core.unknowns import NO_SOURCE
 from sayso.grounding.check import GroundingCheck, Prepared
-from sayso.grounding.claims import Answer
 from sayso.grounding.results import claims_from, unjudged
 from sayso.grounding.unknowns import UNRECOGNISED_LANGUAGE
 from sayso.grounding.unread import excused, hides_text
@@ -88,7 +87,7 @@ class Division:
             else:
                 theirs.append(claim)
         backed = self._back(audit, ours)
-        left = Answer(tuple(theirs), prose.abstentions)
+        left = replace(prose.answer, claims=tuple(theirs))
         return Prepared(left, denied + unread + backed, bool(audit.works))
 
     def _back(self, audit: Audit, sentences: list[tuple[Sentence, support.Basis]]) -> list[Verdict]:

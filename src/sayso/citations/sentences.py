@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from sayso.citations.reading.reference import Reading, Span
 from sayso.citations.resolution import Resolved
 from sayso.citations.wording import blanked
-from sayso.grounding.claims import Claim, claim_of, read_answer
+from sayso.grounding.claims import Answer, Claim, claim_of, read_answer
 from sayso.grounding.locators import without_locators
 from sayso.grounding.words import content_stems
 
@@ -32,7 +32,7 @@ class Sentence(Struct):
 
 class Prose(Struct):
     sentences: list[Sentence]
-    abstentions: tuple[str, ...]
+    answer: Answer
     body: str
     """The text with its list of references blanked out."""
 
@@ -50,7 +50,7 @@ def read_prose(reading: Reading, works: Sequence[Resolved]) -> Prose:
             sentence = _citing(span, sentences, bisect_right(starts, span[0]) - 1, bare)
             if sentence and work not in sentence.cites:
                 sentence.cites.append(work)
-    return Prose(sentences, answer.abstentions, body)
+    return Prose(sentences, answer, body)
 
 
 def _without_citations(claim: Claim, bare: str) -> Claim:

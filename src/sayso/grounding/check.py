@@ -26,6 +26,7 @@ from sayso.grounding.rules import RULES
 from sayso.grounding.rules.facts import Judged
 from sayso.grounding.small_talk import is_conversation
 from sayso.grounding.unread import excused, hides_text, name_of, read_failures
+from sayso.grounding.unscored import doubts, needs_evidence
 from sayso.grounding.verdict import Verdict
 
 _LARGEST_KEPT = 50_000
@@ -63,8 +64,12 @@ class GroundingCheck:
         sources, texts = list(_named_texts(case, outcome)), dict(prose_of(case))
         given = prepared or {}
         read = {f: given.get(f) or Prepared(read_answer(text), []) for f, text in texts.items()}
+        unscored: list[Claim] = []
         if sources and texts:
-            self._judge(case, sources, texts, read, detector or case.options.detector, outcome)
+            evidence = self._evidence(case, sources, [each.answer for each in read.values()])
+            self._judge(case, evidence, texts, read, detector or case.options.detector, outcome)
+            for file, (answer, _, _) in read.items():
+                unscored += claims_from(doubts(answer, evidence), Positions(texts[file], file))
         else:
             for file, (answer, settled, _) in read.items():
                 verdicts = [unjudged(each, unknowns.EMPTY_SOURCES) for each in answer.claims]
@@ -77,21 +82,27 @@ class GroundingCheck:
         outcome.shortfalls = under_half(coverage, "claim", "checked against the sources")
         if any(claim.result == unknowns.SUPPORT_UNREAD for claim in outcome.claims):
             outcome.shortfalls.append("a claim may rest on a source whose text is missing")
+        # Added last, so that titles do not count against the half that must be judged.
+        outcome.claims += unscored
         return outcome
+
+    def _evidence(
+        self, case: Case, sources: list[tuple[str, str]], answers: list[Answer]
+    ) -> Evidence:
+        is_needed = any(answer.claims or needs_evidence(answer) for answer in answers)
+        is_small = sum(len(text) for _, text in sources) <= _LARGEST_KEPT
+        index = self._recent_evidence if is_small else Evidence
+        return index(tuple(sources) if is_needed else (), case.prompt or "")
 
     def _judge(
         self,
         case: Case,
-        sources: list[tuple[str, str]],
+        evidence: Evidence,
         texts: dict[str | None, str],
         read: dict[str | None, Prepared],
         detector: str | None,
         outcome: Outcome,
     ) -> None:
-        is_settled = not any(each.answer.claims for each in read.values())
-        is_small = sum(len(text) for _, text in sources) <= _LARGEST_KEPT
-        index = self._recent_evidence if is_small else Evidence
-        evidence = index(() if is_settled else tuple(sources), case.prompt or "")
         claims: list[CheckedClaim] = []
         abstentions: list[str] = []
         used, is_partial = "", any(map(hides_text, case.sources or ()))

@@ -39,12 +39,17 @@ class Answer(Struct, frozen=True):
     claims: tuple[Claim, ...]
     abstentions: tuple[str, ...]
     """Sentences that decline to answer or say that the sources are silent."""
+    silences: tuple[Claim, ...] = ()
+    """The same sentences with their places, less the clauses that claim something."""
+    titles: tuple[Claim, ...] = ()
+    """Headings, bold lines and lead-ins that are not among the claims."""
 
 
 def read_answer(text: str) -> Answer:
     """The claims of a Markdown or plain text. Code, questions and courtesies are left out."""
     claims: list[Claim] = []
-    abstentions: list[str] = []
+    silences: list[Claim] = []
+    titles: list[Claim] = []
     unmarked = without_locators(text)
     for block in _body(text):
         if block.kind == "row" and block.end - block.start <= _LONGEST_ROW:
@@ -55,11 +60,18 @@ def read_answer(text: str) -> Answer:
                 bare = _bare(unmarked[start:end])
                 claimed = remarks.without_abstention(bare)
                 if claimed != bare:
-                    abstentions.append(text[start:end])
+                    left = (b if c == " " else " " for b, c in zip(bare, claimed, strict=True))
+                    silences.append(_claim(text[start:end], "".join(left), start))
                 claim = _claim(text[start:end], claimed, start)
-                if not _is_remark(claim, block):
-                    claims.append(claim)
-    return Answer(tuple(c for c in claims if content_stems(c.plain)), tuple(abstentions))
+                said = claim.statement
+                if not (remarks.is_question(said) or remarks.is_courtesy(said)):
+                    (titles if _is_title(claim, block) else claims).append(claim)
+    return Answer(
+        claims=tuple(claim for claim in claims if content_stems(claim.plain)),
+        abstentions=tuple(silence.text for silence in silences),
+        silences=tuple(silences),
+        titles=tuple(titles),
+    )
 
 
 def claim_of(sentence: str) -> Claim:
@@ -98,9 +110,9 @@ def _bare(sentence: str) -> str:
     return undecorated(re.sub(r"\n *>|[^\S ]", lambda found: " " * len(found[0]), sentence))
 
 
-def _is_remark(claim: Claim, block: Block) -> bool:
+def _is_title(claim: Claim, block: Block) -> bool:
     said = claim.statement
-    if remarks.is_question(said) or remarks.is_lead_in(said) or remarks.is_courtesy(said):
+    if remarks.is_lead_in(said):
         return True
     is_bold_line = claim.text.startswith("**") and claim.text.find("**", 2) == len(claim.text) - 2
     is_title = block.kind == "heading" or (is_bold_line and block.kind == "paragraph")

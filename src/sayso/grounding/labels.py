@@ -16,12 +16,15 @@ _VOCABULARY = frozenset(
         further more final first second third next last following follows below above given
         provided based solely only structured objective relevant possible common several few
         include cover describe mention contain capture consider use need know say one two three
-        change file made modified update work status test verification usage"""
+        change file made modified update work status test verification usage news request offer
+        guide recommendation suggestion purpose various distinct different specific potential less
+        alternatively created"""
     )
 )
 """Words for the parts of an answer, and not for its subject."""
 _LENGTH = re.compile(r"\b\d+[ -](?:words?|sentences?)\b|\b\d{1,2}\b(?![%.,]\d|%)")
 _ASKS = re.compile(r"(?i)\W*(?:here(?:'s| is) )?(?:what|how|why|where|when|which|who)\b")
+_PRESENTS = re.compile(r"(?i)\b(?:here|below) (?:is|are)\b")
 _STATES = re.compile(
     r"(?i)\b(?:is|are|was|were|has|have|had|now|no|zero|\w{2,}[^e\W]ed|built|sent|written|shipped"
     r"|done|complete|live|ready|green|passing|pass(?:es)?|works|successful(?:ly)?)\b|\d ?[%x×]"
@@ -38,4 +41,5 @@ def subject_words(title: str) -> list[Word]:
 
 def is_statement(title: str) -> bool:
     """Whether it tells of an event, a state or a measure, as "Deployed to production" does."""
-    return bool(_STATES.search(title) and not _ASKS.match(title) and subject_words(title))
+    states = _STATES.search(_PRESENTS.sub("", title))
+    return bool(states and not _ASKS.match(title) and subject_words(title))

@@ -24,6 +24,12 @@ _GREETED = re.compile(
     r"(?i:hello|hi|hey|dear|welcome(?: back)?|thanks|thank you|good (?:morning|afternoon|evening))"
     r",?(?: [A-Z][\w.]{0,20}){1,2}[,!.]?"
 )
+_GLAD = re.compile(
+    r"(?i)\b(?:glad|happy|pleased|(?:good|great|nice) to (?:hear|know))(?: to (?:hear|know))?"
+    r"(?: that)? (?:it|that|this|everything|things|you)(?:['’](?:s|re)| is| are| was| all| got it)*"
+    r" (?:work|help|sort|solv|resolv|fix|useful|enjoy|like|did the trick)\w*"
+)
+"""Pleasure at what the user has just reported."""
 _IN_OTHER_LANGUAGES = re.compile(
     r"(?:\W*+(?:hallo|guten (?:morgen|tag|abend)|danke(?: schön)?|vielen dank|gerne?|"
     r"gern geschehen|bonjour|bonsoir|salut|merci(?: beaucoup)?|de rien|avec plaisir|hola|"
@@ -38,7 +44,8 @@ def is_small_talk(sentence: str) -> bool:
     """Whether it is only a greeting or a polite phrase. One word of substance makes it a claim."""
     if _GREETED.fullmatch(sentence) or _IN_OTHER_LANGUAGES.fullmatch(sentence):
         return True
-    return _VOCABULARY.issuperset(content_stems(sentence)) and not _THIRD_PERSON.match(sentence)
+    stems = content_stems(_GLAD.sub(" ", sentence))
+    return _VOCABULARY.issuperset(stems) and not _THIRD_PERSON.match(sentence)
 
 
 def is_conversation(text: str) -> bool:

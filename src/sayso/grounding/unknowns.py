@@ -18,6 +18,16 @@ DOUBTFUL = Unknown(
     "the sources neither clearly support it nor contradict it",
     "Add a source that says so, or keep closer to the sources' words.",
 )
+UNSOURCED_TITLE = Unknown(
+    "unsourced-title",
+    "this title or lead-in has words that neither the sources nor the question hold",
+    "Keep to the sources' words, or say it in a full sentence, which is checked.",
+)
+DOUBTFUL_ABSTENTION = Unknown(
+    "doubtful-abstention",
+    "a passage of the sources holds the words of what is said to be missing",
+    "See whether the sources do say it.",
+)
 EMPTY_SOURCES = Unknown(
     "empty-sources",
     "no source has any text",
