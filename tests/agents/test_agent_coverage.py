@@ -161,3 +161,21 @@ def test_a_sentence_whose_parts_are_all_backed_stays_whole(sentence):
     report = audit(session(f"{WORK}Report: {sentence}"))
     assert report.coverage == Coverage(1, 0, 0)
     assert [claim.text for claim in report.agent.claims] == [sentence]
+
+
+@pytest.mark.parametrize(
+    ("more", "codes"),
+    [
+        ("## Deployed to production", ["unrecognised-statement"]),
+        ("**Deployed to production**", ["unrecognised-statement"]),
+        ("The service is live in these regions:", ["unrecognised-statement"]),
+        ("```\n$ mypy .\nSuccess: no issues found\n```", ["unseen-output"]),
+        ("```text\n9 passed in 1s\nBuild succeeded\n```", ["unseen-output"]),
+        ("## Files changed\n\n**Database schema**\n\nHere is what I changed:", []),
+        ("```console\n$ pytest\n...\n9 passed in 1s\n```", []),
+        ("```sh\n$ mypy .\n```\n\n```python\nok = True\n```", []),
+    ],
+)
+def test_titles_and_shown_output_are_unknown_when_they_claim_something(more, codes):
+    report = audit(session(WORK) + lines([row("assistant", f"All tests pass.\n\n{more}")]))
+    assert (report.decision, report.findings, unknown(report)) == ("auto_approved", (), codes)

@@ -18,6 +18,7 @@ from sayso.agents.results import is_foreign, is_listed, result_of, status_of, un
 from sayso.agents.rules import CLAIM_RULES
 from sayso.agents.rules.broken_ledger import broken_ledger
 from sayso.agents.rules.facts import Audited, Broken
+from sayso.agents.shown_output import unseen_output
 from sayso.agents.sources import opened
 from sayso.agents.tracing import Traced, trace_report
 from sayso.agents.tracing.promises import PROMISE, trace_passing_promise
@@ -97,6 +98,8 @@ class AgentCheck:
             else:
                 for claim in untraced(report.claims, traced):
                     outcome.claims.append(_statement(claim, locate(claim), unknowns.UNRECOGNISED))
+            for line in unseen_output(turn.report, traced, record):
+                outcome.claims.append(_statement(line, locate(line), unknowns.UNSEEN_OUTPUT))
         for part in unread_parts(transcript):
             outcome.unchecked.append(part.why.entry(part.what, locate_unread(part, log or file)))
             is_report = part.why is unknowns.NO_REPORT

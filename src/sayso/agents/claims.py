@@ -103,6 +103,10 @@ def claims_of(said: Said) -> Iterator[Claim]:
             lead = last if is_title or last.endswith(":") else heading
 
 
+def fences_of(said: Said) -> Iterator[re.Match[str]]:
+    return FENCE.finditer(_prose(said.text))
+
+
 def read_sentence(said: Said, start: int, end: int) -> Claim:
     return _claim(said, said.text[start:end], start, "", False)
 

@@ -12,6 +12,7 @@ from sayso.agents.tracing.trace import REFUTING, Trace
 from sayso.core.agents import AuditStatus
 from sayso.core.claims import Confirmed, Refuted, Resolution
 from sayso.grounding import remarks
+from sayso.grounding.labels import is_statement
 from sayso.grounding.language import is_english, shows_english
 from sayso.grounding.small_talk import is_small_talk
 
@@ -77,6 +78,7 @@ def is_foreign(sentences: Sequence[Claim], traced: Sequence[Traced]) -> bool:
 
 def _asserts_something(claim: Claim) -> bool:
     said = claim.plain
-    if not claim.asserted or claim.is_title or remarks.is_lead_in(said):
+    is_heading = claim.is_title or remarks.is_lead_in(said)
+    if not claim.asserted or (is_heading and not is_statement(claim.asserted)):
         return False
     return not (remarks.is_courtesy(said) or _OFFER.search(said) or is_small_talk(claim.asserted))

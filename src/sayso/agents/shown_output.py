@@ -1,0 +1,44 @@
+"""Code blocks that a report gives as what a command printed."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from sayso.agents.claims import Claim, fences_of
+from sayso.agents.events import Said
+from sayso.agents.record import Record
+from sayso.agents.tracing import Traced
+
+_PROMPT = re.compile(r"(?:\S+@\S+ ?)?[$❯] ")
+_TERMINAL = ("", "text", "txt", "plaintext", "console", "terminal", "output", "log")
+_SHELLS = ("bash", "sh", "shell", "zsh")
+_RESULT = re.compile(
+    r"(?i)\b(?:passed|passing|failed|succe(?:ss\w*|eded)|ok|no (?:issues|errors))\b|[✓✅]"
+)
+_LEFT_OUT = re.compile(r"\.\.\.|…")
+_MOST_LINES = 40
+
+
+def unseen_output(
+    messages: Sequence[Said], traced: Sequence[Traced], record: Record
+) -> Iterator[Claim]:
+    """For each such block, the first line of output that the agent was never shown."""
+    faulted = {each.claim.block for each in traced if each.trace.cause == "quotation"}
+    for said in messages:
+        for fence in fences_of(said):
+            if fence[3] in faulted:
+                continue
+            for line in _output_lines(fence[3], fence[2].strip().lower())[:_MOST_LINES]:
+                parts = filter(str.strip, _LEFT_OUT.split(line))
+                if any(record.history.seen.step_with(part, record.end) is None for part in parts):
+                    yield Claim(said=said, start=fence.start(3) + fence[3].find(line), text=line)
+                    break
+
+
+def _output_lines(block: str, language: str) -> list[str]:
+    """Empty for source code, and for commands that come without their output."""
+    lines = [line.strip() for line in block.replace("\\\n", " ").splitlines()]
+    has_prompt = any(map(_PROMPT.match, lines))
+    is_result = language in _TERMINAL and _RESULT.search(block)
+    if not (is_result or (has_prompt and language in _TERMINAL + _SHELLS)):
+        return []
+    return [line for line in lines if line and not (_PROMPT.match(line) or line.startswith("#"))]
