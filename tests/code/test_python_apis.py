@@ -286,7 +286,7 @@ PROGRAMS = {
 
 
 def case_of(code, pin="2.0", python="3.13"):
-    requirements = f"example-tides=={pin}\nexample-native\nexample-typed\n"
+    requirements = f"example-tides=={pin}\nexample-jit\nexample-native\nexample-typed\n"
     files = {"main.py": code, "requirements.txt": requirements, ".python-version": python}
     return sayso.Case(files=files)
 

@@ -37,7 +37,7 @@ class Mask:
         return bool(self._whole)
 
     def learn(self, text: str) -> None:
-        for credential in set(credentials_in(text)):
+        for credential in dict.fromkeys(credentials_in(text)):
             before, value, _ = credential
             if credential not in (alike := self._whole.setdefault(value[:_SHORTEST], [])):
                 alike.append(credential)
