@@ -5,6 +5,9 @@ from pathlib import Path
 import pytest
 from benchmark_data import benchmark, faithful, lines, rows_of, saved, source, unfaithful
 
+import sayso
+from sayso.benchmarks.fingerprint import digest
+
 
 def evaluate(*cases):
     return benchmark("evaluate", "cases", "--data", lines("my.jsonl", cases), "--format", "json")
@@ -71,6 +74,11 @@ def test_an_unverified_case_is_outside_the_rates_and_beside_them():
     page = Path("leaderboard.html").read_text("utf-8")
     assert re.search(r'data-title="Unverified">\s*<span class="badge warn">4<', page)
     assert 'data-rank="–"' in page
+
+
+def test_a_source_keeps_the_digest_that_format_1_gave_it():
+    case = sayso.Case(response="a", sources=[sayso.Source(id="1", text="b")])
+    assert digest(case) == "17e743976c03d4f1"
 
 
 def test_a_result_in_format_1_opens_and_is_of_the_same_items():

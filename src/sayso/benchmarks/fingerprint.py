@@ -17,10 +17,13 @@ _NEUTRAL_SETTING = re.compile(
     r"home|offline|server|database_url|benchmark_data_url"
 )
 """A new key or a longer time-out is often just why a run is resumed."""
+_UNSET = re.compile(rb',"(?:masked":false|read_error":null|unreadable":\{\})')
+"""Fields of a case that format 1 lacks. Left unset, they must not change a saved run's digest."""
 
 
 def digest(value: object) -> str:
-    return hashlib.sha256(msgspec.json.encode(value, order="sorted")).hexdigest()[:16]
+    encoded = _UNSET.sub(b"", msgspec.json.encode(value, order="sorted"))
+    return hashlib.sha256(encoded).hexdigest()[:16]
 
 
 def fingerprint(benchmark: Benchmark[Any, Any, Any], settings: Settings, *more: object) -> str:
