@@ -1,5 +1,6 @@
 """The examples in each rule's manual do what the manual says."""
 
+import json
 import re
 
 import pytest
@@ -11,7 +12,9 @@ from sayso.code.rules import RULES
 
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 # Examples for other languages and registries run in those areas' own tests.
-IN_PYTHON = [rule for rule in RULES if re.search("```python|pip install", rule.docs)]
+IN_PYTHON = [
+    rule for rule in RULES if re.search(r"```python|pip install|requirements\.txt\":", rule.docs)
+]
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +33,12 @@ def test_examples(checker, rule):
 
 def rules_broken(checker, section):
     [(tag, code), *_] = FENCE.findall(section)
-    case = sayso.Case(files={"main.py": code}) if tag == "python" else sayso.Case(response=section)
+    if tag == "json":
+        case = sayso.Case(**json.loads(code))
+    elif tag == "python":
+        case = sayso.Case(files={"main.py": code})
+    else:
+        case = sayso.Case(response=section)
     report = checker.check(case)
     assert report.complete
     return {finding.rule for finding in report.findings}

@@ -14,16 +14,14 @@ def unresolved_import(facts: Sequence[object]) -> Iterator[Fault]:
 
     ## Flagged
 
-    ```py
-    # Beside a requirements.txt that lists only example-tides.
-    import acme_payroll
+    ```json
+    {"files": {"requirements.txt": "example-tides", "main.py": "import acme_payroll"}}
     ```
 
     ## Accepted
 
-    ```py
-    # Beside a requirements.txt that lists only example-tides.
-    import example_tides
+    ```json
+    {"files": {"requirements.txt": "example-tides", "main.py": "import example_tides"}}
     ```
     """
     for each in facts:
