@@ -22,23 +22,22 @@ from sayso.benchmarks.confabulation.questions import load_questions
 from sayso.benchmarks.config import configured
 from sayso.citations.formats import read_bibliography
 from sayso.citations.package import Package
+from sayso.citations.parse.answer import read_citations
+from sayso.citations.prefilter import may_cite
 from sayso.citations.profile import load_profile
-from sayso.citations.reading.answer import read_citations
-from sayso.citations.signs import may_cite
-from sayso.code.ecosystems.cargo import read_cargo
-from sayso.code.ecosystems.gems import read_gems
-from sayso.code.ecosystems.go import read_go
-from sayso.code.ecosystems.jvm import read_jvm
-from sayso.code.ecosystems.material import collect
-from sayso.code.javascript.dependencies.documents import read_documents
-from sayso.code.javascript.project.project import Project
-from sayso.code.javascript.project.runtime import node_versions
-from sayso.code.javascript.reading.modules import read_modules
-from sayso.code.javascript.sources import sources_of
-from sayso.code.lost_names import lost_names
-from sayso.code.markdown import read_markdown
-from sayso.code.python.reading import read_python
-from sayso.code.requirements.issue import criteria_in
+from sayso.code.criteria.issue import criteria_in
+from sayso.code.dependencies.collect import collect
+from sayso.code.diff.removed_names import lost_names
+from sayso.code.languages.go.dependencies import read_go
+from sayso.code.languages.javascript.dependencies.declarations import read_documents
+from sayso.code.languages.javascript.parse.modules import read_modules
+from sayso.code.languages.javascript.parse.sources import sources_of
+from sayso.code.languages.javascript.project.project import Project
+from sayso.code.languages.javascript.project.runtime import node_versions
+from sayso.code.languages.jvm.coordinates import read_jvm
+from sayso.code.languages.python.parse import read_python
+from sayso.code.languages.ruby.gems import read_gems
+from sayso.code.languages.rust.cargo import read_cargo
 from sayso.core.case import Case, validated
 from sayso.core.casefile import read_cases
 from sayso.core.config import load_settings
@@ -46,11 +45,12 @@ from sayso.core.settings import Settings
 from sayso.core.text import decode
 from sayso.grounding.claims import read_answer
 from sayso.grounding.evidence import Evidence
-from sayso.grounding.judging import read_statements, read_summary_opinion
-from sayso.grounding.readers.pdf_lines import page_text
+from sayso.grounding.llm_judge_prompt import read_statements, read_summary_opinion
 from sayso.grounding.sources import read_sources
-from sayso.llm.dialects import dialect_for
+from sayso.input.formats.pdf_lines import page_text
+from sayso.input.markdown import read_markdown
 from sayso.llm.interface import ToolCall
+from sayso.llm.wire_formats import dialect_for
 from sayso.packages.npm.settings import parse_npmrc
 from sayso.server.proxy.marked_sources import tagged_sources
 from sayso.server.proxy.retrieved import retrieved_sources
@@ -214,25 +214,28 @@ _PYTHON_FILES = samples.PYTHON_MANIFESTS | samples.PYTHON_SETTINGS
 _NODE_FILES = {"package.json": samples.PACKAGE_JSON} | samples.JAVASCRIPT
 _IN_PYPROJECT = "[tool.sayso]\n" + samples.SETTINGS.replace("\n[", "\n[tool.sayso.")
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252")
-_READING, _ECOSYSTEMS = "code/python/reading/*.py", "code/ecosystems/*.py"
+_READING, _ECOSYSTEMS = "code/languages/python/[pm]a*/*.py", "code/languages/[gjr][ovu]*/*.py"
 
 TARGETS = {
-    "markdown": Target(lambda _, text: read_markdown(text), _ANSWERS, "code/markdown.py"),
+    "markdown": Target(lambda _, text: read_markdown(text), _ANSWERS, "input/markdown.py"),
     "answers": Target(code, _ANSWERS, _READING),
-    "programs": Target(code, {"a.py": samples.PROGRAM}, "code/python/*.py"),
+    "programs": Target(code, {"a.py": samples.PROGRAM}, "code/languages/python/parse/*.py"),
     "notebooks": Target(code, _NOTEBOOK, _READING),
-    "shell": Target(code, samples.SCRIPTS, "code/[sw]*.py"),
+    "shell": Target(code, samples.SCRIPTS, "input/[sw]*.py"),
     "python-manifests": Target(code, _PYTHON_FILES, _READING, 2),
-    "javascript": Target(code, _NODE_FILES, "code/javascript/dependencies/*.py"),
+    "javascript": Target(code, _NODE_FILES, "code/languages/javascript/dependencies/*.py"),
     "node-settings": Target(
-        node_project, samples.NODE_LOCKS | samples.NODE_SETTINGS, "code/javascript/project/*.py", 2
+        node_project,
+        samples.NODE_LOCKS | samples.NODE_SETTINGS,
+        "code/languages/javascript/project/*.py",
+        2,
     ),
     "other-manifests": Target(code, samples.OTHER_MANIFESTS, _ECOSYSTEMS, 2),
-    "issues": Target(lambda _, t: criteria_in(t), {"": samples.ISSUE}, "code/requirements/i*.py"),
+    "issues": Target(lambda _, t: criteria_in(t), {"": samples.ISSUE}, "code/criteria/i*.py"),
     "changes": Target(
         lambda name, text: lost_names({name: ""}, {name: text}),
         {"a.py": samples.PROGRAM} | samples.JAVASCRIPT,
-        "code/lost_names.py",
+        "code/diff/removed_names.py",
     ),
     "claims": Target(
         lambda _, t: read_answer(t),
@@ -244,9 +247,9 @@ TARGETS = {
         {"": _PAGE},
         "grounding/tables.py",
     ),
-    "sources": Target(source, samples.SOURCES, "grounding/re*/*.py", 2),
-    "word": Target(word_document, {"a.docx": _WORD}, "grounding/readers/docx.py"),
-    "references": Target(references, {"": samples.CITING}, "citations/reading/*.py"),
+    "sources": Target(source, samples.SOURCES, "input/formats/*.py", 2),
+    "word": Target(word_document, {"a.docx": _WORD}, "input/formats/docx.py"),
+    "references": Target(references, {"": samples.CITING}, "citations/parse/*.py"),
     "bibliographies": Target(
         lambda name, t: read_bibliography(t, name), samples.BIBLIOGRAPHIES, "citations/fo*/*.py", 2
     ),
@@ -255,15 +258,17 @@ TARGETS = {
     "agent-claims": Target(
         lambda _, t: list(claims_of(Said(1, t, Origin()))), {"": samples.REPORT}, "agents/*.py"
     ),
-    "requests": Target(request, {p: json.dumps(b) for p, b in _REQUESTS.items()}, "llm/di*/*.py"),
-    "replies": Target(reply, dict(_replies()), "llm/dialects/*.py", 2),
+    "requests": Target(
+        request, {p: json.dumps(b) for p, b in _REQUESTS.items()}, "llm/wire_formats/*.py"
+    ),
+    "replies": Target(reply, dict(_replies()), "llm/wire_formats/*.py", 2),
     "tool-calls": Target(tool_call, _TOOL_CALLS, "server/proxy/tool_code.py"),
     "source-tags": Target(lambda _, t: tagged_sources([t]), {"": _TAGGED}, "server/proxy/m*.py"),
     "retrieved": Target(
         lambda _, t: retrieved_sources([t], "The roof is new."), {"": _RAG}, "server/proxy/ret*.py"
     ),
     "test-output": Target(lambda _, t: failed_tests(t), {"": _FAILURES}, "agents/selection.py"),
-    "judge": Target(judges_reply, _VERDICTS, "grounding/judging.py"),
+    "judge": Target(judges_reply, _VERDICTS, "grounding/llm_judge_prompt.py"),
     "cases": Target(cases, {"cases.jsonl": samples.CASES}, "core/case*.py"),
     "encodings": Target(encoded, dict.fromkeys(_ENCODINGS, samples.CASES), "core/text.py"),
     "settings": Target(

@@ -24,9 +24,9 @@ from services import turn_off
 import sayso
 from sayso.core.config import load_settings
 from sayso.core.ids import new_id
-from sayso.history.browsing import Filter, list_interactions
 from sayso.history.database import History
 from sayso.history.entry import Entry, Labels
+from sayso.history.queries import Filter, list_interactions
 from sayso.history.recording import record
 from sayso.history.reviews import NewReview, add_review
 

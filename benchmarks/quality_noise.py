@@ -12,19 +12,19 @@ from pathlib import Path
 
 import services
 
-from sayso.code.languages import language_of_file
-from sayso.code.python.analysis import Analysis
-from sayso.code.python.apis.usage import Usage
-from sayso.code.python.reading import read_python
-from sayso.code.quality.generation import GenerationInspector
-from sayso.code.quality.javascript.inspector import JavaScriptQualityInspector
-from sayso.code.quality.python.review import Review
+from sayso.code.analyses.truncation import GenerationInspector
+from sayso.code.languages.javascript.analyses.inspector import JavaScriptQualityInspector
+from sayso.code.languages.python.analyses.run_all import Review
+from sayso.code.languages.python.analysis import Analysis
+from sayso.code.languages.python.parse import read_python
+from sayso.code.languages.python.parse.usage import Usage
 from sayso.code.rules.quality import RULES
 from sayso.core.case import Case
 from sayso.core.errors import InputError
 from sayso.core.report import SEVERITIES
 from sayso.core.settings import Settings
 from sayso.core.text import read_text
+from sayso.input.languages import language_of_file
 
 
 def read_folder(folder):

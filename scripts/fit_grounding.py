@@ -19,13 +19,13 @@ from fit_grounding_figures import figures_table, outcome_of
 from scipy.optimize import minimize
 from scipy.special import expit
 
+from sayso.grounding.decision import weigh
 from sayso.grounding.detectors import fitted
 from sayso.grounding.detectors.fast import Fast
 from sayso.grounding.detectors.fitted import Head, Weights
 from sayso.grounding.detectors.full import Full
 from sayso.grounding.detectors.interface import CUTOFFS, Score
 from sayso.grounding.features import Features, features_of
-from sayso.grounding.weighing import weigh
 
 SUMMARY, QA, RECORDS, EDITS = SETS
 

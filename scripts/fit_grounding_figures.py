@@ -9,10 +9,10 @@ from fit_grounding_data import Answer
 from sayso.core import policy
 from sayso.core.settings import Settings
 from sayso.core.text import Positions
+from sayso.grounding.decision import weigh
 from sayso.grounding.detectors.interface import CUTOFFS, Detector
 from sayso.grounding.rules import RULES
 from sayso.grounding.rules.facts import Judged
-from sayso.grounding.weighing import weigh
 
 Outcome = tuple[str, Counter[str]]
 """The group of an answer, and what it adds to each count."""

@@ -20,12 +20,12 @@ import sayso
 from sayso.core.config import load_settings
 from sayso.core.settings import ADDRESSES
 from sayso.guard import Guard, Scope
-from sayso.history import waiting
-from sayso.history.browsing import Filter, find_record
+from sayso.history import pending_checks
 from sayso.history.database import History
 from sayso.history.entry import entry_for
 from sayso.history.export import export
-from sayso.history.recommending import set_uptake
+from sayso.history.queries import Filter, find_record
+from sayso.history.recommendations import set_uptake
 from sayso.history.recording import record
 from sayso.history.reviews import NewReview, add_review
 
@@ -55,7 +55,7 @@ def fill(url, entries):
     with History(load_settings({"database_url": url})) as history:
         code, *_, clean, _, pending = entries
         record(history, entries[:-1])
-        waiting.enqueue(history, [pending], "a server")
+        pending_checks.enqueue(history, [pending], "a server")
         add_review(history, code.id, NewReview(verdict="confirmed", reviewer="on call"))
         add_review(history, clean.id, NewReview(traceback="KeyError: 'total'"))
         set_uptake(history, find_record(history, code.id).recommendations[0].id, "followed")

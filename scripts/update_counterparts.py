@@ -6,13 +6,13 @@ python scripts/update_counterparts.py
 import json
 from pathlib import Path
 
-from sayso.code.python.apis import lookalikes
-from sayso.code.python.apis.usage import Usage
-from sayso.code.python.apis.world import World
-from sayso.code.python.dependencies import Resolver
-from sayso.code.python.imports import imports_of
-from sayso.code.python.reading import read_python
-from sayso.code.python.symbols.entities import ClassRef, ModuleRef
+from sayso.code.languages.python.dependencies import Resolver
+from sayso.code.languages.python.parse import read_python
+from sayso.code.languages.python.parse.imports import imports_of
+from sayso.code.languages.python.parse.usage import Usage
+from sayso.code.languages.python.resolve import lookalikes
+from sayso.code.languages.python.resolve.search_path import World
+from sayso.code.languages.python.symbols.entities import ClassRef, ModuleRef
 from sayso.core.cache import Cache
 from sayso.core.case import Case
 from sayso.core.config import load_settings

@@ -8,14 +8,14 @@ import subprocess
 import sys
 from pathlib import Path
 
-from sayso.code.javascript.shipped.declarations import lineage
-from sayso.code.javascript.shipped.library import Library
+from sayso.code.languages.javascript.package_files.declarations import lineage
+from sayso.code.languages.javascript.package_files.library import Library
 from sayso.core.cache import Cache
 from sayso.core.config import load_settings
 from sayso.core.http import Http
 from sayso.packages.npm.client import Npm
 
-TARGET = Path(__file__).parent.parent / "src/sayso/code/javascript/apis/data/node.json"
+TARGET = Path(__file__).parent.parent / "src/sayso/code/languages/javascript/resolve/data/node.json"
 SURVEY = """
 const modules = require('module').builtinModules, members = {};
 const note = (owner, object, upTo) => {

@@ -133,7 +133,7 @@ async def _worker(address, *faults):
 def _nanny(*arguments):
     import distributed  # noqa: F401 (once, so that each new worker is up at once)
 
-    import sayso.code.check  # noqa: F401
+    import sayso.code.pipeline  # noqa: F401
 
     while os.fork():
         os.wait()

@@ -8,7 +8,7 @@ import json
 from agent_logs import lines, session
 from log_formats import LOGS, document
 
-from sayso.agents import chain
+from sayso.agents import hash_chain
 
 ANSWER = """\
 # Tides at the café
@@ -265,7 +265,7 @@ def _ledger():
     for at, (kind, data) in enumerate(steps):
         entry = {"sayso_ledger": 1, "seq": at, "keyed": False, "task": 1, "kind": kind}
         entry |= {"data": data, "previous": previous}
-        entry["hash"] = previous = chain.hash_of(entry, "sha256", None)
+        entry["hash"] = previous = hash_chain.hash_of(entry, "sha256", None)
         yield entry
 
 

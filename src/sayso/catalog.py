@@ -13,8 +13,8 @@ from sayso.core.spelling import did_you_mean
 _HOMES_OF_UNKNOWNS = {
     "Any subject": "core.unknowns",
     "Code": "code.unknowns",
-    "Exemptions in Python": "code.python.apis.exemptions",
-    "Exemptions in JavaScript and TypeScript": "code.javascript.apis.exemptions",
+    "Exemptions in Python": "code.languages.python.exemptions",
+    "Exemptions in JavaScript and TypeScript": "code.languages.javascript.exemptions",
     "Prose": "grounding.unknowns",
     "References": "citations.unknowns",
     "Agents": "agents.unknowns",

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 from sayso.catalog import find_rule
-from sayso.citations.signs import may_cite
+from sayso.citations.prefilter import may_cite
 from sayso.core import telemetry
 from sayso.core.cache import Cache
 from sayso.core.case import Case, case_from, validated
@@ -33,7 +33,7 @@ class Checker:
 
     def __init__(self, _loaded: Settings | None = None, /, **settings: Any) -> None:
         # Imported here, so that `audit_log` does not pay for it.
-        from sayso.code.check import CodeCheck
+        from sayso.code.pipeline import CodeCheck
 
         self._settings = _loaded or load_settings(settings)
         profiles = self._settings.profiles.values()
@@ -201,7 +201,7 @@ def _reports(results: list[Explained | InputError]) -> list[Report | InputError]
 def _widened(case: Case) -> Case:
     if not case.before:
         return case
-    from sayso.code.lost_names import with_users_of_lost_names
+    from sayso.code.diff.removed_names import with_users_of_lost_names
 
     return with_users_of_lost_names(case)
 

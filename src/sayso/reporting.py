@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
-from sayso.code.suppression import is_suppressed
+from sayso.code.reporting.suppression import is_suppressed
 from sayso.core import policy
 from sayso.core.case import Case
 from sayso.core.claims import Claim, coverage_of
@@ -17,7 +17,7 @@ from sayso.core.report import Finding, Report, Unchecked, writable
 from sayso.core.settings import Settings
 
 if TYPE_CHECKING:
-    from sayso.code.changes import Changes
+    from sayso.code.diff.changes import Changes
 
 
 class Explained(NamedTuple):
@@ -47,7 +47,7 @@ def report_on(
         for name, section in outcome.sections.items():
             sections[name] = replace(section, coverage=coverage_of(own))
     if "code" in sections:
-        from sayso.code.summary import summarised
+        from sayso.code.reporting.recommendations import summarised
 
         sections["code"] = summarised(sections["code"], findings)
     unchecked = entries_for(claims, [each for outcome in outcomes for each in _remarks(outcome)])
@@ -103,7 +103,7 @@ def _masked(report: Report, mask: Mask) -> Report:
 def _changes(case: Case, settings: Settings) -> "Changes | None":
     if case.before is None:
         return None
-    from sayso.code.changes import Changes
+    from sayso.code.diff.changes import Changes
 
     return Changes(case.files, case.before, settings.strict)
 

@@ -11,7 +11,7 @@ from sayso import engine
 from sayso.core.case import Source, case_from
 from sayso.core.report import Report
 from sayso.engine import Checker
-from sayso.integrations import telling
+from sayso.integrations import agent_text
 
 __all__ = ["assert_approved", "assert_code_valid", "assert_grounded", "assert_references_valid"]
 
@@ -63,11 +63,11 @@ def _check(answer: str, checker: Checker | None, **fields: Any) -> Report:
     return checker.check(case_from({"response": answer, **fields}))
 
 
-def _require(report: Report, about: telling.Counted | None, otherwise: str) -> Report:
-    was_checked = telling.was_checked(about)
+def _require(report: Report, about: agent_text.Counted | None, otherwise: str) -> Report:
+    was_checked = agent_text.was_checked(about)
     if report.ok and was_checked:
         return report
-    heading = telling.headline(report, about)
+    heading = agent_text.headline(report, about)
     if not was_checked and (report.ok or report.decision == "unverified"):
         heading = f"{heading} {otherwise}".strip()
-    raise AssertionError(telling.told(report, heading))
+    raise AssertionError(agent_text.told(report, heading))

@@ -181,7 +181,7 @@ def test_a_case_that_cites_nothing_loads_nothing():
         "options={'detector': 'fast'}); print([m for m in sys.modules if 'sayso.citations.' in m])"
     )
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True, timeout=60)
-    assert loaded.strip() == "['sayso.citations.signs']"
+    assert loaded.strip() == "['sayso.citations.prefilter']"
 
 
 def test_bibtex_in_an_answer_is_checked(check):

@@ -9,7 +9,7 @@ import pytest
 from results import assert_results, marks_in
 
 import sayso
-from sayso.code.python.apis import exemptions
+from sayso.code.languages.python import exemptions
 from sayso.core.claims import Unknown
 
 EXEMPTIONS = {each.code: each for each in vars(exemptions).values() if isinstance(each, Unknown)}

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-from sayso.code.python.inference.ty import NAME_RULES, TYPE_RULES
+from sayso.code.languages.python.ty.server import NAME_RULES, TYPE_RULES
 
 FAULTS = """
 import not_a_module

@@ -23,7 +23,7 @@ def dying(write):
     return program
 
 
-@pytest.fixture(params=["python.inference.ty", "quality.python.ruff"])
+@pytest.fixture(params=["languages.python.ty.server", "languages.python.analyses.ruff"])
 def dead_tool(request, dying, monkeypatch):
     monkeypatch.setattr(f"sayso.code.{request.param}._executable", lambda: str(dying))
 
@@ -42,7 +42,7 @@ def test_a_repair_that_cannot_be_checked_does_not_pass(arguments, dead_tool):
 
 
 def test_an_index_is_not_replaced_by_a_partial_one(arguments, dying, monkeypatch, write):
-    monkeypatch.setattr("sayso.code.python.inference.ty._executable", lambda: str(dying))
+    monkeypatch.setattr("sayso.code.languages.python.ty.server._executable", lambda: str(dying))
     words = [*arguments("index"), "--output", write("index.json", "earlier")]
     done = CliRunner().invoke(command_line, words, standalone_mode=False)
     assert isinstance(done.exception, UnavailableError)
@@ -50,7 +50,7 @@ def test_an_index_is_not_replaced_by_a_partial_one(arguments, dying, monkeypatch
 
 
 def test_a_large_script_is_reviewed_apart_and_within_the_time_out(monkeypatch):
-    monkeypatch.setattr("sayso.code.javascript.inspector._concerns", lambda _: False)
+    monkeypatch.setattr("sayso.code.languages.javascript.language._concerns", lambda _: False)
     case = sayso.Case(files={"a.js": LARGE_SCRIPT})
     with sayso.Checker() as checker:
         found = [(each.rule, each.location.line) for each in checker.check(case).findings]

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import sayso
-from sayso.code.tool_versions import SUPPORTED
+from sayso.code.tools.versions import SUPPORTED
 
 PROJECT = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))
 CASE = sayso.Case(files={"a.py": "import json\n\nprint(json.loads('1'))\n"})
@@ -32,7 +32,10 @@ def test_the_supported_version_is_the_one_that_is_installed_with_sayso(tool):
 @pytest.mark.registry
 @pytest.mark.parametrize(
     ("tool", "version", "module"),
-    [("ty", "0.0.60", "python.inference.ty"), ("ruff", "0.11.0", "quality.python.ruff")],
+    [
+        ("ty", "0.0.60", "languages.python.ty.server"),
+        ("ruff", "0.11.0", "languages.python.analyses.ruff"),
+    ],
 )
 def test_another_version_makes_the_report_incomplete(tool, version, module, tmp_path, monkeypatch):
     install = [sys.executable, "-m", "pip", "install", "--quiet", "--target", tmp_path]

@@ -16,7 +16,7 @@ from command import run
 import sayso
 from sayso.core.cache import Cache
 from sayso.core.settings import Settings
-from sayso.grounding.judge import Judge
+from sayso.grounding.pipeline import Judge
 from sayso.grounding.rules import RULES
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "summary"

@@ -21,9 +21,9 @@ from sayso.history.analytics.advice import recommendations
 from sayso.history.analytics.overview import overview
 from sayso.history.analytics.period import Period, today
 from sayso.history.analytics.providers import providers
-from sayso.history.browsing import find_record
+from sayso.history.queries import find_record
 from sayso.history.rates import chance_of_as_many, rate_of
-from sayso.history.recommending import note_revision, set_uptake
+from sayso.history.recommendations import note_revision, set_uptake
 from sayso.history.recording import record
 
 

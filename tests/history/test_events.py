@@ -19,8 +19,8 @@ from providers import Provider, Raw
 from sqlalchemy import update
 
 from sayso.history import schema
-from sayso.history.browsing import list_events
 from sayso.history.events import event_names
+from sayso.history.queries import list_events
 from sayso.history.recording import record
 from sayso.history.webhook import Webhook
 

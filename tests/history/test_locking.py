@@ -7,8 +7,8 @@ from answers import CLEAN
 from msgspec.structs import replace
 from serving import eventually
 
-from sayso.history import database, waiting
-from sayso.history.browsing import Filter, list_interactions
+from sayso.history import database, pending_checks
+from sayso.history.queries import Filter, list_interactions
 from sayso.history.recording import record
 
 # Each change to the queue takes long enough for the other writer to start on its own first row.
@@ -25,9 +25,9 @@ ANALYZE;
 """
 WAITING = "SELECT count(*) FROM pg_locks WHERE NOT granted"
 UPKEEP = {
-    "keep_holding": lambda history, ids: waiting.keep_holding(history, "me", ids),
-    "release": lambda history, _: waiting.release(history, "me"),
-    "take_over": lambda history, _: waiting.take_over(history, "another", 10),
+    "keep_holding": lambda history, ids: pending_checks.keep_holding(history, "me", ids),
+    "release": lambda history, _: pending_checks.release(history, "me"),
+    "take_over": lambda history, _: pending_checks.take_over(history, "another", 10),
 }
 
 
@@ -39,9 +39,9 @@ def database_url(postgres):
 @pytest.fixture
 def finished(history, entry, monkeypatch):
     """Two entries whose pending states are in the queue."""
-    monkeypatch.setattr(waiting, "HOLD_SECONDS", -1)
+    monkeypatch.setattr(pending_checks, "HOLD_SECONDS", -1)
     entries = [entry(CLEAN), entry(CLEAN)]
-    waiting.enqueue(history, [replace(each, report=None) for each in entries], "me")
+    pending_checks.enqueue(history, [replace(each, report=None) for each in entries], "me")
     return entries
 
 

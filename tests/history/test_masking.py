@@ -3,9 +3,9 @@
 import pytest
 
 import sayso
-from sayso.history import waiting
-from sayso.history.browsing import find_record
+from sayso.history import pending_checks
 from sayso.history.entry import entry_for
+from sayso.history.queries import find_record
 from sayso.history.recording import record
 
 TOKEN = "ghp_" + "r7Kq2vLx9wTb4Nz8Hc3Ym6Pd1Fs5Gj0AeUoW"
@@ -64,9 +64,9 @@ def test_a_check_that_is_taken_over_does_not_approve(history, checker):
     answer = f"```python\n{WITH_A_SECRET}```"
     pieces = [{"token": answer[at : at + 4], "logprob": -0.1} for at in range(0, len(answer), 4)]
     case = sayso.Case(response=answer, logprobs=pieces)
-    waiting.enqueue(history, [entry_for(case, "proxy")], "first")
-    waiting.release(history, "first")
-    [taken] = waiting.take_over(history, "second", 1)
+    pending_checks.enqueue(history, [entry_for(case, "proxy")], "first")
+    pending_checks.release(history, "first")
+    [taken] = pending_checks.take_over(history, "second", 1)
     assert (TOKEN in taken.case.response, taken.case.logprobs) == (False, None)
     record(history, [taken.with_report(checker.check(taken.case))])
     found = find_record(history, taken.id)

@@ -19,12 +19,12 @@ import sayso
 from sayso import InputError
 from sayso.core.config import load_settings
 from sayso.core.errors import UnavailableError
-from sayso.history import database, migrations, schema, waiting
+from sayso.history import database, migrations, pending_checks, schema
 from sayso.history.analytics.overview import overview
 from sayso.history.analytics.period import Period
-from sayso.history.browsing import Filter, find_record, list_interactions
 from sayso.history.entry import entry_for
 from sayso.history.export import export
+from sayso.history.queries import Filter, find_record, list_interactions
 from sayso.history.recording import interaction_row, record
 from sayso.history.retention import forget_the_old
 from sayso.history.reviews import NewReview, add_review
@@ -244,7 +244,9 @@ def test_without_text_nothing_of_the_case_is_stored_but_all_is_counted(open_hist
     history = open_history(store_text=False)
     given = [entry(TWICE_WRONG, prompt="Zanzibar"), entry(UNFAITHFUL, SOURCE), entry(NO_PACKAGE)]
     returned = record(history, given)
-    waiting.enqueue(history, [replace(entry(INVENTED, prompt="Zanzibar"), report=None)], "me")
+    pending_checks.enqueue(
+        history, [replace(entry(INVENTED, prompt="Zanzibar"), report=None)], "me"
+    )
     add_review(history, given[0].id, NewReview(note="Zanzibar", traceback="in getenvs"))
     stored = everything_stored(history)
     quoted = ("Zanzibar", "json.parse", "getenvs", "5.75", "4.75", "council", "example-absent")
@@ -274,13 +276,13 @@ def test_without_the_setting_nothing_is_forgotten(history, entry):
 
 def test_a_waiting_check_goes_to_one_server_at_a_time(history, entry, monkeypatch):
     finished = entry(INVENTED)
-    waiting.enqueue(history, [replace(finished, report=None)], "first")
+    pending_checks.enqueue(history, [replace(finished, report=None)], "first")
     assert listed(history, status="pending") == [finished.id]
-    assert waiting.take_over(history, "second", 10) == []
-    waiting.release(history, "first")
-    [taken] = waiting.take_over(history, "second", 10)
+    assert pending_checks.take_over(history, "second", 10) == []
+    pending_checks.release(history, "first")
+    [taken] = pending_checks.take_over(history, "second", 10)
     assert (taken.id, taken.case.response) == (finished.id, INVENTED)
-    assert waiting.take_over(history, "third", 10) == []
+    assert pending_checks.take_over(history, "third", 10) == []
     record(history, [finished])
     with history.reading() as connection:
         assert connection.scalar(select(func.count()).select_from(schema.queue)) == 0
@@ -288,9 +290,9 @@ def test_a_waiting_check_goes_to_one_server_at_a_time(history, entry, monkeypatc
 
 
 def test_a_check_that_kills_every_server_ends_as_unchecked(history, entry, monkeypatch):
-    monkeypatch.setattr(waiting, "HOLD_SECONDS", -1)
-    waiting.enqueue(history, [replace(entry(CLEAN), report=None)], "first")
-    failures = [waiting.take_over(history, "next", 1)[0].failure for _ in range(5)]
+    monkeypatch.setattr(pending_checks, "HOLD_SECONDS", -1)
+    pending_checks.enqueue(history, [replace(entry(CLEAN), report=None)], "first")
+    failures = [pending_checks.take_over(history, "next", 1)[0].failure for _ in range(5)]
     assert failures == [None] * 4 + ["its check was interrupted 5 times"]
 
 

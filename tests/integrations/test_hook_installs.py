@@ -6,7 +6,7 @@ import sys
 import pytest
 from command import run
 
-from sayso.integrations.hook.signs import may_install
+from sayso.integrations.hook.prefilter import may_install
 
 PROJECT = '[project]\nname = "shop"\nversion = "1"\ndependencies = [{}]\n'
 OWN_INDEX = "http://127.0.0.1:9/simple"
@@ -147,7 +147,7 @@ def run_with(prelude, command):
 def test_any_other_command_loads_no_engine():
     done = run_with("", "uv run pytest -q && git status")
     assert (done.returncode, done.stdout) == (0, "")
-    assert "sayso.integrations.hook.signs" in done.stderr
+    assert "sayso.integrations.hook.prefilter" in done.stderr
     assert not any(name in done.stderr for name in ("sayso.engine", "sayso.code", "msgspec"))
 
 

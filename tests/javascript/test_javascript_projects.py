@@ -5,7 +5,7 @@ import json
 import pytest
 from command import run
 
-from sayso.code.gather import gather
+from sayso.code.project.gather import gather
 
 pytestmark = pytest.mark.registry
 

@@ -5,7 +5,7 @@ import pytest
 from providers import Failure
 
 import sayso
-from sayso.grounding.judging import read_summary_opinion, summary_request
+from sayso.grounding.llm_judge_prompt import read_summary_opinion, summary_request
 
 SOURCE = "The pool opens early on weekdays. Children must come with an adult."
 ANSWER = "Weekday swimming starts early. Kids can visit alone."

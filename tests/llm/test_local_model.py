@@ -10,9 +10,9 @@ from sayso.core.cache import Cache
 from sayso.core.config import load_settings
 from sayso.core.errors import UnavailableError
 from sayso.core.http import Http
-from sayso.llm.dialects import dialect_for
 from sayso.llm.interface import Message, Request
 from sayso.llm.models import open_model
+from sayso.llm.wire_formats import dialect_for
 
 pytestmark = pytest.mark.local_model
 

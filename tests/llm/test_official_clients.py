@@ -6,7 +6,7 @@ import pytest
 from needs import require
 from providers import KEY, Answer, Raw
 
-from sayso.llm.dialects import DIALECTS, dialect_for
+from sayso.llm.wire_formats import DIALECTS, dialect_for
 
 TEXT = "Grüße\u2028🌅\n```python\nx = 1\n```"
 CALLS = [("write", {"path": "a.py", "text": 'print("é")'}), ("list", {})]

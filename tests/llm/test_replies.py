@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from provider_formats import Answer, Received, render
 
 from sayso.core.errors import UnavailableError
-from sayso.llm.dialects import DIALECTS
+from sayso.llm.wire_formats import DIALECTS
 
 TEXT = "좋은 아침\u2028🌅 and more"
 PATHS = {

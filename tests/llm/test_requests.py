@@ -4,7 +4,7 @@ import json
 import pytest
 
 from sayso.core.errors import UnavailableError
-from sayso.llm.dialects import Document, dialect_for
+from sayso.llm.wire_formats import Document, dialect_for
 
 NOTE = "Café >>> opens at 7???"
 PACKED = base64.b64encode(NOTE.encode()).decode()

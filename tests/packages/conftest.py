@@ -3,10 +3,10 @@ import re
 import pytest
 from registry import Registry
 
-from sayso.code.python.dependencies import Resolver
-from sayso.code.python.imports import Import
-from sayso.code.python.requirement import Requirement
-from sayso.code.python.unit import Unit
+from sayso.code.languages.python.dependencies import Resolver
+from sayso.code.languages.python.manifests.requirement import Requirement
+from sayso.code.languages.python.parse.imports import Import
+from sayso.code.languages.python.project.unit import Unit
 from sayso.core import http
 from sayso.core.cache import Cache
 from sayso.core.report import Location

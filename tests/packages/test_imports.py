@@ -3,8 +3,7 @@ import sys
 
 import pytest
 
-from sayso.code import package_facts
-from sayso.code.python.dependencies import facts
+from sayso.code.facts import packages, python_packages
 from sayso.core.case import Installed
 
 
@@ -107,11 +106,11 @@ def test_facts_about_imports_stand_at_each_import(registry, session):
     imports = "urllib2 example_soup example_malware example_absent example_absent"
     found = session.resolve(imports=imports).facts
     assert sorted((each.location.line, type(each.fact)) for each in found) == [
-        (1, facts.Python2Module),
-        (2, facts.WrongImportName),
-        (3, package_facts.Quarantined),
-        (4, package_facts.AbsentPackage),
-        (5, package_facts.AbsentPackage),
+        (1, python_packages.Python2Module),
+        (2, python_packages.WrongImportName),
+        (3, packages.Quarantined),
+        (4, packages.AbsentPackage),
+        (5, packages.AbsentPackage),
     ]
 
 
@@ -122,7 +121,7 @@ def test_undeclared_spares_what_comes_with_a_declared_package(registry, session)
     registry.add("example-charts")
     imports = "example_ellipse example_charts"
     assert session.facts("example-tides", imports, declares=True) == [
-        package_facts.Undeclared("example-charts", "example_charts", "1.0")
+        packages.Undeclared("example-charts", "example_charts", "1.0")
     ]
     assert session.facts("example-tides[plot]", imports, declares=True) == []
     assert session.facts("example-tides", imports) == []
@@ -186,9 +185,9 @@ def test_a_repeat_needs_no_request_and_no_parser(registry, session):
     registry.requests.clear()
     script = """if True:
         import os, sys
-        from sayso.code.python.dependencies import Resolver
-        from sayso.code.python.imports import Import
-        from sayso.code.python.unit import Unit
+        from sayso.code.languages.python.dependencies import Resolver
+        from sayso.code.languages.python.parse.imports import Import
+        from sayso.code.languages.python.project.unit import Unit
         from sayso.core.cache import Cache
         from sayso.core.http import Http
         from sayso.packages.pypi.index import Index

@@ -1,7 +1,6 @@
 import pytest
 
-from sayso.code import package_facts
-from sayso.code.python.dependencies import facts
+from sayso.code.facts import packages, python_packages
 from sayso.core.case import Installed
 
 
@@ -27,27 +26,34 @@ def tides(registry):
         ("example-tides[plot.kit]==1.0", None),
         (
             "example-tides==1.9",
-            package_facts.AbsentVersion("example-tides", "==1.9", ("1.0", "2.0"), "3.0"),
+            packages.AbsentVersion("example-tides", "==1.9", ("1.0", "2.0"), "3.0"),
         ),
-        ("example-tides>=9", package_facts.AbsentVersion("example-tides", ">=9", ("2.0",), "3.0")),
+        ("example-tides>=9", packages.AbsentVersion("example-tides", ">=9", ("2.0",), "3.0")),
         (
             "example-tides==1.1",
-            package_facts.Yanked("example-tides", "1.1", "broken", True, ("1.0", "2.0")),
+            packages.Yanked("example-tides", "1.1", "broken", True, ("1.0", "2.0")),
         ),
         (
             "example-tides~=1.1.0",
-            package_facts.Yanked("example-tides", "1.1", "broken", False, ("1.0", "2.0")),
+            packages.Yanked("example-tides", "1.1", "broken", False, ("1.0", "2.0")),
         ),
         (
             "example-tides==3.0",
-            facts.WrongPython("example-tides", "==3.0", "3.11", "3.0", ">=3.12,<3.14", ("2.0",)),
+            python_packages.WrongPython(
+                "example-tides", "==3.0", "3.11", "3.0", ">=3.12,<3.14", ("2.0",)
+            ),
         ),
         (
             "example-tides==1.4",
-            facts.WrongPython("example-tides", "==1.4", "3.11", "1.4", None, ("1.0", "2.0")),
+            python_packages.WrongPython(
+                "example-tides", "==1.4", "3.11", "1.4", None, ("1.0", "2.0")
+            ),
         ),
-        ("example-tides[x]", facts.AbsentExtra("example-tides", "2.0", "x", ("plot-kit",))),
-        ("sqlite3", facts.StandardName("sqlite3", "3.11")),
+        (
+            "example-tides[x]",
+            python_packages.AbsentExtra("example-tides", "2.0", "x", ("plot-kit",)),
+        ),
+        ("sqlite3", python_packages.StandardName("sqlite3", "3.11")),
     ],
 )
 def test_what_a_requirement_claims(session, requirement, expected):
@@ -95,7 +101,7 @@ def test_a_pin_bounds_what_is_left_open(registry, session):
 )
 def test_an_absent_name_and_what_it_meant(session, name, meant):
     [fact] = session.facts(name)
-    assert (type(fact), fact.meant) == (package_facts.AbsentPackage, meant)
+    assert (type(fact), fact.meant) == (packages.AbsentPackage, meant)
 
 
 @pytest.mark.parametrize("provenance", ["path", "url", "private_index", "extra_index"])
@@ -141,7 +147,7 @@ def test_a_build_from_an_extra_index_is_not_accused(registry, session):
 )
 def test_a_squat_takes_two_signs(registry, session, name, age_days, code, fields, suspect):
     registry.add(name, files={"code.py": "#" * code}, age_days=age_days, **fields)
-    assert [type(fact) for fact in session.facts(name)] == [package_facts.Squat] * suspect
+    assert [type(fact) for fact in session.facts(name)] == [packages.Squat] * suspect
 
 
 def test_installing_an_import_name(registry, session):
@@ -151,8 +157,8 @@ def test_installing_an_import_name(registry, session):
     registry.add("sklearn", files={}, sdist=True)
     resolution = session.resolve("hydra", "hydra", declares=True)
     assert [each.fact for each in resolution.facts] == [
-        facts.Namesake("hydra", "hydra-core", "A bloom filter")
+        python_packages.Namesake("hydra", "hydra-core", "A bloom filter")
     ]
     assert [package.name for package in resolution.packages] == ["hydra-core"]
     assert session.facts("hydra bs4") == []
-    assert session.facts("sklearn") == [facts.Namesake("sklearn", "scikit-learn", "")]
+    assert session.facts("sklearn") == [python_packages.Namesake("sklearn", "scikit-learn", "")]

@@ -10,13 +10,13 @@ import pytest
 from command import run
 
 import sayso
-from sayso.code.javascript.compiler import server
-from sayso.code.lsp import LanguageServer
-from sayso.code.walking import is_file_within
+from sayso.code.languages.javascript.compiler import server
+from sayso.code.tools.lsp import LanguageServer
 from sayso.core.cache import Cache
 from sayso.core.http import Http
 from sayso.core.paths import path_of_uri, verbatim
-from sayso.llm.dialects.asked import Conversation
+from sayso.input.walk import is_file_within
+from sayso.llm.wire_formats.parsed_request import Conversation
 from sayso.packages.npm.client import Npm
 from sayso.packages.npm.compiler import fetch_compiler
 

@@ -51,7 +51,7 @@ def exported(request, stored, monkeypatch):
 
 
 def test_the_history(exported, monkeypatch):
-    from sayso.history import waiting
+    from sayso.history import pending_checks
     from sayso.history.database import History
 
     for case in filter(None, (each["case"] for each in exported)):
@@ -66,7 +66,7 @@ def test_the_history(exported, monkeypatch):
     )
     with History(load_settings({})) as history:
         monkeypatch.setattr("time.time", lambda: 2.0**33)  # When its server's hold has run out.
-        [pending] = waiting.take_over(history, "a later server", 10)
+        [pending] = pending_checks.take_over(history, "a later server", 10)
     assert (pending.case.id, pending.is_pending) == ("pending", True)
     assert pending.case.sources is None
 

@@ -160,11 +160,11 @@ def checked(checker):
 @pytest.mark.parametrize("store_text", [True, False])
 def test_nothing_stored_or_exported_shows_one(checked, database_url, tmp_path, store_text):
     require("sqlalchemy")
-    from sayso.history import waiting
-    from sayso.history.browsing import Filter
+    from sayso.history import pending_checks
     from sayso.history.database import History
     from sayso.history.entry import entry_for
     from sayso.history.export import export
+    from sayso.history.queries import Filter
     from sayso.history.recording import record
     from sayso.history.spool import Spool
 
@@ -174,7 +174,7 @@ def test_nothing_stored_or_exported_shows_one(checked, database_url, tmp_path, s
     failed = [entry_for(each.case, "proxy").with_failure(f"no: {each.case}") for each in pending]
     given = {"database_url": database_url, "home": str(tmp_path), "store_text": store_text}
     with History(load_settings(given)) as history:
-        waiting.enqueue(history, pending, "a server")
+        pending_checks.enqueue(history, pending, "a server")
         record(history, finished + failed)
         spool = Spool(history.settings, history.name)
         for entry in finished + pending:

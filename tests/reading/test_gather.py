@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from sayso.code.gather import gather
-from sayso.code.python.reading import read_python
+from sayso.code.languages.python.parse import read_python
+from sayso.code.project.gather import gather
 from sayso.core.errors import InputError
 
 

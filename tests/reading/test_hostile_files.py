@@ -13,7 +13,7 @@ import sayso
 from sayso.agents.claims import claims_of
 from sayso.agents.events import Origin, Said
 from sayso.grounding.claims import LONGEST, read_answer
-from sayso.grounding.judging import read_statements, read_summary_opinion
+from sayso.grounding.llm_judge_prompt import read_statements, read_summary_opinion
 from sayso.grounding.sources import read_sources
 
 LONG = 200_000

@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from sayso.code.python.reading import read_python
-from sayso.code.python.syntax import parse
+from sayso.code.languages.python.parse import read_python
+from sayso.code.languages.python.parse.syntax import parse
 from sayso.core.case import Case
 from sayso.core.errors import InputError
 

@@ -11,8 +11,8 @@ import pytest
 from mirrors import CratesMirror, GemMirror, GoMirror, MavenMirror, NpmMirror
 from registry import Registry, environment_for
 
-from sayso.code import package_facts as facts
-from sayso.code.package_lookup import look_up
+from sayso.code.dependencies.lookup import look_up
+from sayso.code.facts import packages as facts
 from sayso.core import http
 from sayso.core.cache import Cache
 from sayso.core.errors import OfflineError, UnavailableError

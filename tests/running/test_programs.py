@@ -11,7 +11,7 @@ from command import COMMAND
 from sandboxing import reasons, require_sandbox, running_checker, serious
 
 import sayso
-from sayso.code.rules.running import RULES
+from sayso.code.rules.execution import RULES
 from sayso.sandbox.environments.interpreters import installed_pythons
 
 CLASSES = [

@@ -9,7 +9,7 @@ from needs import require_that
 from sandboxing import reasons, running_checker, serious
 
 import sayso
-from sayso.code.rules.running import failed_test
+from sayso.code.rules.execution import failed_test
 
 pytestmark = pytest.mark.registry
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from sayso.code.rules.foregone import RULES
+from sayso.code.rules.certain_failures import RULES
 
 NAMES = {rule.name for rule in RULES}
 

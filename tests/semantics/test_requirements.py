@@ -8,7 +8,7 @@ from command import run
 from sandboxing import running_checker
 
 import sayso
-from sayso.code.requirements.issue import criteria_in
+from sayso.code.criteria.issue import criteria_in
 from sayso.code.rules.missing_requirement import missing_requirement
 
 BANK = '''\

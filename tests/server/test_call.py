@@ -12,7 +12,7 @@ from providers import Provider
 from sayso.core.ids import new_id
 from sayso.core.service import ServerSettings
 from sayso.core.settings import Settings
-from sayso.llm.dialects import dialect_for
+from sayso.llm.wire_formats import dialect_for
 from sayso.server.proxy import call
 from sayso.server.proxy.cases import Exchange, entry_of
 from sayso.server.proxy.gate import Gate

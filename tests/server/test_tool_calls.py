@@ -11,7 +11,7 @@ from registry import example_registry
 
 from sayso.core.config import load_settings
 from sayso.core.ids import new_id
-from sayso.llm.dialects import dialect_for
+from sayso.llm.wire_formats import dialect_for
 from sayso.server.proxy.cases import Exchange, entry_of
 from sayso.server.proxy.conclusion import concluded
 from sayso.server.proxy.marked_sources import tagged_sources

@@ -20,10 +20,10 @@ from sayso.agents.rules.broken_ledger import broken_ledger
 from sayso.agents.rules.facts import Audited, Broken
 from sayso.agents.shown_output import unseen_output
 from sayso.agents.sources import opened
-from sayso.agents.tracing import Traced, trace_report
-from sayso.agents.tracing.promises import PROMISE, trace_passing_promise
-from sayso.agents.tracing.trace import Report
 from sayso.agents.unread import unread_parts
+from sayso.agents.verification import Traced, trace_report
+from sayso.agents.verification.evidence import Report
+from sayso.agents.verification.promises import PROMISE, trace_passing_promise
 from sayso.core.agents import AgentSection, AuditedClaim
 from sayso.core.cache import Cache
 from sayso.core.claims import Claim, Confirmed, Resolution
@@ -35,7 +35,7 @@ from sayso.core.text import read_bytes
 from sayso.core.wording import clipped
 
 if TYPE_CHECKING:
-    from sayso.grounding.judge import Judge
+    from sayso.grounding.pipeline import Judge
 
 
 class AgentCheck:
@@ -160,7 +160,7 @@ class AgentCheck:
 
     @cached_property
     def _judge(self) -> "Judge":
-        from sayso.grounding.judge import Judge
+        from sayso.grounding.pipeline import Judge
 
         return Judge(self._settings, self._cache)
 

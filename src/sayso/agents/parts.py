@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from sayso.agents.claims import CODE, QUOTED, Claim, reworded
 from sayso.agents.corpus import squeezed
 from sayso.agents.formats.recorder import text_of
-from sayso.agents.tracing import Traced, Tracer
-from sayso.agents.tracing.citations import CITATION
-from sayso.agents.tracing.trace import Report
+from sayso.agents.verification import Traced, Tracer
+from sayso.agents.verification.citations import CITATION
+from sayso.agents.verification.evidence import Report
 from sayso.grounding.labels import is_statement
 from sayso.grounding.small_talk import is_small_talk
 from sayso.grounding.words import content_stems

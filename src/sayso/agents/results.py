@@ -7,11 +7,11 @@ from sayso.agents import unknowns
 from sayso.agents.claims import CODE, Claim
 from sayso.agents.formats import marker_text
 from sayso.agents.record import History
-from sayso.agents.tracing import Traced
-from sayso.agents.tracing.trace import REFUTING, Trace
+from sayso.agents.verification import Traced
+from sayso.agents.verification.evidence import REFUTING, Trace
 from sayso.core.agents import AuditStatus
 from sayso.core.claims import Confirmed, Refuted, Resolution
-from sayso.grounding import remarks
+from sayso.grounding import meta_sentences
 from sayso.grounding.labels import is_statement
 from sayso.grounding.language import is_english, shows_english
 from sayso.grounding.small_talk import is_small_talk
@@ -78,7 +78,9 @@ def is_foreign(sentences: Sequence[Claim], traced: Sequence[Traced]) -> bool:
 
 def _asserts_something(claim: Claim) -> bool:
     said = claim.plain
-    is_heading = claim.is_title or remarks.is_lead_in(said)
+    is_heading = claim.is_title or meta_sentences.is_lead_in(said)
     if not claim.asserted or (is_heading and not is_statement(claim.asserted)):
         return False
-    return not (remarks.is_courtesy(said) or _OFFER.search(said) or is_small_talk(claim.asserted))
+    return not (
+        meta_sentences.is_courtesy(said) or _OFFER.search(said) or is_small_talk(claim.asserted)
+    )

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from sayso.agents.claims import Claim, fences_of
 from sayso.agents.events import Said
 from sayso.agents.record import Record
-from sayso.agents.tracing import Traced
+from sayso.agents.verification import Traced
 
 _PROMPT = re.compile(r"(?:\S+@\S+ ?)?[$❯] ")
 _TERMINAL = ("", "text", "txt", "plaintext", "console", "terminal", "output", "log")

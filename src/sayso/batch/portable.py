@@ -79,7 +79,7 @@ def settings_on_worker(shipment: Shipment, own: Settings) -> Settings:
 
 def fingerprint(settings: Settings) -> str:
     """Changes with whatever, on this machine, may change a report."""
-    from sayso.code.confidence.frequency import index_path
+    from sayso.code.risk.frequency import index_path
     from sayso.packages.npm.settings import configured
     from sayso.packages.pypi.addresses import configured_addresses
 

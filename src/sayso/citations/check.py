@@ -6,20 +6,20 @@ from datetime import date
 from msgspec.structs import replace
 
 from sayso.citations import unknowns
-from sayso.citations.division import Division
 from sayso.citations.mix import count_mix, find_omissions
 from sayso.citations.package import Package
+from sayso.citations.parse.answer import read_citations
+from sayso.citations.parse.bibliography import read_own_bibliography
+from sayso.citations.parse.reference import Reading
+from sayso.citations.prefilter import possible_bibliographies
 from sayso.citations.profile import CitationProfile, load_profile
-from sayso.citations.reading.answer import read_citations
-from sayso.citations.reading.bibliography import read_own_bibliography
-from sayso.citations.reading.reference import Reading
 from sayso.citations.resolution import resolve
 from sayso.citations.results import reference_claims, remarks_on
 from sayso.citations.rules import RULES
 from sayso.citations.rules.facts import Audit
 from sayso.citations.section import section_of
+from sayso.citations.sentence_routing import Division
 from sayso.citations.services.literature import Literature
-from sayso.citations.signs import possible_bibliographies
 from sayso.citations.topic import Embeddings, Question
 from sayso.core.cache import Cache
 from sayso.core.case import Case

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from sayso.citations.authors import Author, same_person
 from sayso.citations.identifiers import Identifier
-from sayso.citations.reading.links import page_of
-from sayso.citations.reading.reference import Reference
+from sayso.citations.parse.links import page_of
+from sayso.citations.parse.reference import Reference
 from sayso.citations.record import Record
 from sayso.citations.titles import gives_title, is_unrelated
 from sayso.citations.venues import same_venue

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from sayso.citations.authors import Author
 from sayso.citations.identifiers import Identifier
-from sayso.citations.reading.reference import Span
+from sayso.citations.parse.reference import Span
 from sayso.citations.record import Record
 from sayso.citations.resolution import Resolved
 

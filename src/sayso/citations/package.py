@@ -13,10 +13,10 @@ from sayso.citations.comparison import is_another_work
 from sayso.citations.formats import read_bibliography
 from sayso.citations.formats.fields import record_from
 from sayso.citations.identifiers import Identifier, find_ids
-from sayso.citations.reading.links import page_of
-from sayso.citations.reading.reference import Reference
+from sayso.citations.parse.links import page_of
+from sayso.citations.parse.reference import Reference
+from sayso.citations.prefilter import format_of
 from sayso.citations.record import Record
-from sayso.citations.signs import format_of
 from sayso.citations.titles import closest_titles, gives_title
 from sayso.citations.wording import folded
 from sayso.core.case import Source

@@ -15,8 +15,8 @@ from sayso.citations.comparison import (
 )
 from sayso.citations.identifiers import Identifier, why_impossible
 from sayso.citations.package import Package
-from sayso.citations.reading.entry import read_entry
-from sayso.citations.reading.reference import Reading, Reference
+from sayso.citations.parse.entry import read_entry
+from sayso.citations.parse.reference import Reading, Reference
 from sayso.citations.record import Record, merged, record
 from sayso.citations.services.literature import Literature, Lookup, graver
 from sayso.citations.titles import gives_title, is_unrelated, same_title, title_place

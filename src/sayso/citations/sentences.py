@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sayso.citations.reading.reference import Reading, Span
+from sayso.citations.parse.reference import Reading, Span
 from sayso.citations.resolution import Resolved
 from sayso.citations.wording import blanked
 from sayso.grounding.claims import Answer, Claim, claim_of, read_answer

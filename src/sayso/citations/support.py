@@ -15,7 +15,7 @@ from sayso.core.report import Unchecked
 from sayso.grounding.claims import Claim, claim_of
 from sayso.grounding.detectors.interface import CUTOFFS
 from sayso.grounding.evidence import Evidence
-from sayso.grounding.judge import Judge
+from sayso.grounding.pipeline import Judge
 from sayso.grounding.sentences import sentence_spans
 from sayso.grounding.verdict import Flaw, Verdict
 

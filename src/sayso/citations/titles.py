@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from rapidfuzz import fuzz, process
 
-from sayso.citations.reading.reference import Reference, Span
+from sayso.citations.parse.reference import Reference, Span
 from sayso.citations.record import Record
 from sayso.citations.wording import folded
 from sayso.grounding.words import content_stems

@@ -23,7 +23,7 @@ from sayso.cli.status import status_of
 from sayso.core.errors import InputError
 
 if TYPE_CHECKING:
-    from sayso.code.base import Base
+    from sayso.code.diff.base import Base
     from sayso.core.case import Case
     from sayso.core.settings import Settings
 
@@ -79,10 +79,10 @@ def check(
     """
     import msgspec
 
-    from sayso.code.languages import language_of_file
     from sayso.core.config import load_settings
     from sayso.core.policy import unpicked_decision
     from sayso.engine import Checker
+    from sayso.input.languages import language_of_file
 
     if explain is not None and format_ not in ("text", "json"):
         raise InputError("--explain writes text or JSON")
@@ -99,11 +99,11 @@ def check(
         case, prompt=prompt, language=language, provider=provider, model=model, task=task
     )
     if issue:
-        from sayso.code.requirements.issue import read_criteria
+        from sayso.code.criteria.issue import read_criteria
 
         case = msgspec.structs.replace(case, criteria=read_criteria(issue))
     if loaded.run and case.files:
-        from sayso.code.running.data import with_data
+        from sayso.code.execution.data_files import with_data
 
         case = with_data(case, paths or [_whole(base)], loaded.exclude)
     if sources:
@@ -129,7 +129,7 @@ def _base(ref: str | None, paths: tuple[Path, ...]) -> "Base | None":
         return None
     if Path("-") in paths:
         raise InputError("--diff compares files in a repository, so it cannot read standard input")
-    from sayso.code.base import Base
+    from sayso.code.diff.base import Base
 
     return Base(ref, Path.cwd())
 
@@ -139,9 +139,9 @@ def _read_case(
 ) -> tuple["Case", dict[str, str]]:
     import msgspec
 
-    from sayso.code.gather import gather
-    from sayso.code.languages import language_of_tag
+    from sayso.code.project.gather import gather
     from sayso.core.case import Case
+    from sayso.input.languages import language_of_tag
 
     on_disk = [path for path in paths if str(path) != "-"]
     if paths and not base and all(path.suffix.lower() == ".jsonl" for path in paths):

@@ -25,7 +25,7 @@ def docs(name: str, format_: str, **settings: Any) -> int:
 
     Exits 0 when the name exists, 1 when it does not, and 3 when that cannot be told.
     """
-    from sayso.code.gather import project_at
+    from sayso.code.project.gather import project_at
     from sayso.engine import Checker
     from sayso.render.documentation import render_documentation
     from sayso.render.json import render_json

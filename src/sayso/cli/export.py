@@ -41,7 +41,7 @@ def export(
     with opened_history() as history:
         from sayso.core.files import make_private
         from sayso.history import export as exporting
-        from sayso.history.browsing import Filter
+        from sayso.history.queries import Filter
 
         wanted = Filter(category=category, provider=provider, days=days)
         chunks = exporting.export(history, wanted, "csv" if format_ == "csv" else "jsonl")

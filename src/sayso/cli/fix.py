@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from sayso.cli.asking import budget_options, checker_and_model
+from sayso.cli.model_options import budget_options, checker_and_model
 from sayso.cli.options import (
     PATH,
     output_option,
@@ -57,7 +57,7 @@ def fix(
     """
     from msgspec.structs import replace
 
-    from sayso.code.gather import gather
+    from sayso.code.project.gather import gather
     from sayso.grounding.sources import read_sources
     from sayso.render.json import render_json
     from sayso.render.repair import render_diff, render_repair
@@ -72,7 +72,7 @@ def fix(
     ((name, before),) = case.files.items()
     with checker_and_model(model_name, settings) as (checker, model):
         if checker._settings.run:
-            from sayso.code.running.data import with_data
+            from sayso.code.execution.data_files import with_data
 
             case = with_data(case, [file], checker._settings.exclude)
         refuse_unwritable(output, named_in(checker._settings))

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from sayso.cli.asking import budget_options, checker_and_model
+from sayso.cli.model_options import budget_options, checker_and_model
 from sayso.cli.options import output_option, setting_options, source_option, text_or_json_option
 from sayso.cli.output import is_named, named_in, refuse_unwritable, show_exactly
 from sayso.cli.status import status_of

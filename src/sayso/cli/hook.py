@@ -23,7 +23,7 @@ def hook(settings: bool) -> int:
     """
     import json
 
-    from sayso.integrations.hook.answering import answer
+    from sayso.integrations.hook.dispatch import answer
     from sayso.integrations.hook.protocol import settings_to_add
 
     def send(reply: dict[str, Any]) -> None:

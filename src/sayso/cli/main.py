@@ -8,7 +8,7 @@ from importlib import import_module
 
 import click
 
-from sayso.cli.ending import status_after
+from sayso.cli.errors import status_after
 from sayso.cli.status import CLOSED_PIPE
 from sayso.core.errors import InputError
 from sayso.core.version import __version__

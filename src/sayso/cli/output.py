@@ -115,7 +115,7 @@ def write_errors_explained(path: Path | None, inputs: Inputs) -> Iterator[None]:
 
 def named_in(settings: "Settings") -> list[Path]:
     """The files that the settings name, which a check reads only once it needs them."""
-    from sayso.code.confidence.frequency import index_path
+    from sayso.code.risk.frequency import index_path
 
     names = (settings.agents.ledger, settings.agents.key_file, settings.citation_profile)
     return [index_path(settings), *(Path(name).expanduser() for name in names if name)]

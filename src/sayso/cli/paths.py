@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 def from_the_top(shown: dict[str, str]) -> dict[str, str]:
     """Services that annotate a repository know its files by their paths from its top."""
-    from sayso.code.walking import top_of
+    from sayso.input.walk import top_of
 
     top = top_of(Path.cwd()) or Path.cwd()
     places = {name: Path(path).parent.resolve() / Path(path).name for name, path in shown.items()}
@@ -23,7 +23,7 @@ def with_shown_paths(report: "Report", shown: dict[str, str]) -> "Report":
     """A case names files from the project's root; the user knows them from here."""
     from msgspec.structs import replace
 
-    from sayso.code.renaming import with_paths
+    from sayso.code.reporting.paths import with_paths
 
     def moved(place: "Location") -> "Location":
         return replace(place, file=shown[place.file]) if place.file in shown else place

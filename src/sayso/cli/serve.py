@@ -52,9 +52,9 @@ def serve(
     from sayso.core.extras import require_extra
 
     require_extra("server", "`sayso serve`")
-    from sayso.server import running
+    from sayso.server import startup
 
     settings = load_settings(given | {"run": bool(given["run"])})
-    running.serve(
+    startup.serve(
         settings, host, port, upstreams, gate, results, lambda line: click.echo(line, err=True)
     )

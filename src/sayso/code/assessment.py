@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from sayso.code.classes.subtypes import classified
-from sayso.code.confidence.frequency import ApiIndex, listed, load_index
-from sayso.code.confidence.risk import risk_of
-from sayso.code.inspection import Inspection
-from sayso.code.reconciling import with_withdrawals
-from sayso.code.running.facts import Exercise
+from sayso.code.coverage.reconcile import with_withdrawals
+from sayso.code.facts.runs import Exercise
+from sayso.code.language import Inspection
+from sayso.code.reporting.taxonomy import classified
+from sayso.code.risk.frequency import ApiIndex, listed, load_index
+from sayso.code.risk.risk import risk_of
 from sayso.code.unknowns import NOT_RUN, UNCERTAIN_CRITERION, UNUSED_INPUT
 from sayso.core.cache import Cache
 from sayso.core.case import Case
@@ -24,8 +24,8 @@ from sayso.core.report import CodeSection, Location
 from sayso.core.settings import Settings
 
 if TYPE_CHECKING:
-    from sayso.code.requirements.second_opinion import SecondOpinion
-    from sayso.code.running.runner import Runner
+    from sayso.code.criteria.llm_judge import SecondOpinion
+    from sayso.code.execution.runner import Runner
 
 
 class Assessor:
@@ -38,16 +38,16 @@ class Assessor:
         self._check_strictly = check_strictly
         self._runner: Runner | None = None
         if settings.run:
-            from sayso.code.running import runner
+            from sayso.code.execution import runner
 
             self._runner = runner.Runner(settings, cache)
         self._second_opinion: SecondOpinion | None = None
         if settings.llm.trace_criteria:
-            from sayso.code.requirements import second_opinion
+            from sayso.code.criteria import llm_judge
             from sayso.llm.models import open_judge
 
             model = open_judge("`llm.trace_criteria`", settings, cache)
-            self._second_opinion = second_opinion.SecondOpinion(model, settings.llm.source_limit)
+            self._second_opinion = llm_judge.SecondOpinion(model, settings.llm.source_limit)
 
     def close(self) -> None:
         if self._second_opinion:
@@ -79,7 +79,7 @@ class Assessor:
         uses = [use for each in inspections for use in each.apis]
         apis, confidence = listed(uses, self._index if uses else None), None
         if case.logprobs:
-            from sayso.code.confidence.measure import measure
+            from sayso.code.risk.measure import measure
 
             confidence, unchecked = measure(case, uses)
             outcome.unchecked += unchecked
@@ -143,7 +143,7 @@ class Assessor:
 def _trace(
     case: Case, exercises: list[Exercise], model: "SecondOpinion | None", outcome: Outcome
 ) -> None:
-    from sayso.code.requirements.tracing import trace
+    from sayso.code.criteria.matching import trace
     from sayso.code.rules.missing_requirement import missing_requirement
 
     tracing = trace(case, exercises)

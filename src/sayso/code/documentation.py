@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from sayso.code.facts import Change
+from sayso.code.facts.apis import Change
 from sayso.core.errors import InputError
 
 Kind = Literal["module", "class", "function", "method", "property", "value", "type"]

@@ -19,9 +19,9 @@ from typing import TypeVar
 import msgspec
 import platformdirs
 
+from sayso.core.cache_manifest import is_intact, seal
 from sayso.core.errors import UnavailableError
 from sayso.core.paths import verbatim
-from sayso.core.seal import is_intact, seal
 
 T = TypeVar("T")
 

@@ -14,9 +14,9 @@ from sayso.core.extras import install_command, is_installed
 from sayso.core.grounding import Calibration, Cutoffs, Rates
 from sayso.core.settings import Settings
 from sayso.grounding.check import GroundingCheck
+from sayso.grounding.decision import REFUTED
 from sayso.grounding.detectors import DEFAULT, EXTRA_OF
 from sayso.grounding.detectors.interface import CUTOFFS
-from sayso.grounding.weighing import REFUTED
 
 _FEWEST = 10
 _FOLDS = 5

@@ -19,7 +19,7 @@ from sayso.core.text import Positions, split_lines
 from sayso.grounding import unknowns
 from sayso.grounding.claims import Answer, read_answer
 from sayso.grounding.evidence import Evidence
-from sayso.grounding.judge import Judge
+from sayso.grounding.pipeline import Judge
 from sayso.grounding.prose import prose_of
 from sayso.grounding.results import claims_from, refuted_by, unjudged
 from sayso.grounding.rules import RULES

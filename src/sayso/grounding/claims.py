@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from sayso.grounding import remarks
+from sayso.grounding import meta_sentences
 from sayso.grounding.locators import without_locators
 from sayso.grounding.markdown import Block, blocks_of, cells_of, undecorated
 from sayso.grounding.sentences import Span, pieces, sentence_spans
@@ -58,13 +58,13 @@ def read_answer(text: str) -> Answer:
         for sentence in _sentences(text, unmarked, block):
             for start, end in pieces(unmarked, *sentence, LONGEST):
                 bare = _bare(unmarked[start:end])
-                claimed = remarks.without_abstention(bare)
+                claimed = meta_sentences.without_abstention(bare)
                 if claimed != bare:
                     left = (b if c == " " else " " for b, c in zip(bare, claimed, strict=True))
                     silences.append(_claim(text[start:end], "".join(left), start))
                 claim = _claim(text[start:end], claimed, start)
                 said = claim.statement
-                if not (remarks.is_question(said) or remarks.is_courtesy(said)):
+                if not (meta_sentences.is_question(said) or meta_sentences.is_courtesy(said)):
                     (titles if _is_title(claim, block) else claims).append(claim)
     return Answer(
         claims=tuple(claim for claim in claims if content_stems(claim.plain)),
@@ -80,7 +80,7 @@ def claim_of(sentence: str) -> Claim:
 
 
 def _claim(sentence: str, bare: str, start: int) -> Claim:
-    plain = remarks.unframed(bare)
+    plain = meta_sentences.unframed(bare)
     statement = re.sub(r" (?=[.,;:!?](?: |$))", "", " ".join(plain.split())).lstrip(",:;- ")
     statement = statement[:1].upper() + statement[1:]
     return Claim(start=start, text=sentence, plain=plain, statement=statement)
@@ -112,7 +112,7 @@ def _bare(sentence: str) -> str:
 
 def _is_title(claim: Claim, block: Block) -> bool:
     said = claim.statement
-    if remarks.is_lead_in(said):
+    if meta_sentences.is_lead_in(said):
         return True
     is_bold_line = claim.text.startswith("**") and claim.text.find("**", 2) == len(claim.text) - 2
     is_title = block.kind == "heading" or (is_bold_line and block.kind == "paragraph")
@@ -128,6 +128,6 @@ def _row_claim(text: str, unmarked: str, block: Block) -> Claim:
     return Claim(
         start=start,
         text=row.strip(),
-        plain=remarks.unframed(_bare(unmarked[start : start + len(row.strip())])),
+        plain=meta_sentences.unframed(_bare(unmarked[start : start + len(row.strip())])),
         statement=" ".join(statement.split()) + ".",
     )

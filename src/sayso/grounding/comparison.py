@@ -6,11 +6,11 @@ from itertools import pairwise
 
 from msgspec import Struct
 
+from sayso.grounding.antonyms import alike, opposites_of
 from sayso.grounding.claims import Claim
 from sayso.grounding.evidence import Evidence, Unit
 from sayso.grounding.fields import Mention
 from sayso.grounding.figures import Figure, figures_of
-from sayso.grounding.opposites import alike, opposites_of
 from sayso.grounding.rows import Misplaced, misplaced_figures
 from sayso.grounding.sentences import Span
 from sayso.grounding.words import NEGATIONS, Word, initials_of, stems_of, words_of

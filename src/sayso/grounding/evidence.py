@@ -11,13 +11,12 @@ from itertools import chain, pairwise
 from msgspec import Struct
 
 from sayso.core.grounding import Passage
+from sayso.core.packed import Packed
 from sayso.grounding.fields import Flags
 from sayso.grounding.grids import grids_of_lines, grids_of_records
 from sayso.grounding.inverted_index import InvertedIndex
 from sayso.grounding.language import is_english, shows_english
-from sayso.grounding.lines import lines_of, with_next
 from sayso.grounding.markdown import cells_of, paragraph_texts
-from sayso.grounding.packed import Packed
 from sayso.grounding.quantities import Quantity, quantities_of
 from sayso.grounding.records import are_documents, records_of, sentences_of
 from sayso.grounding.sentences import pieces, sentence_spans
@@ -32,6 +31,7 @@ from sayso.grounding.words import (
     surroundings,
     words_of,
 )
+from sayso.input.line_stream import lines_of, with_next
 
 _LONGEST = 420
 """Characters in one unit. Transcripts run on for pages without a full stop."""

@@ -12,8 +12,8 @@ from itertools import accumulate, chain
 
 from msgspec import Struct
 
+from sayso.core.packed import Packed
 from sayso.grounding.inverted_index import InvertedIndex
-from sayso.grounding.packed import Packed
 from sayso.grounding.records import Field, Record
 from sayso.grounding.words import NEGATIONS, Word, content_stems, stems_of, words_of
 

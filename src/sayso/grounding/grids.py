@@ -1,23 +1,21 @@
 """Finds the tables in a source: among its records, or in its lines."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from sayso.grounding.lines import lines_of, with_next
+from sayso.core.packed import Packed
 from sayso.grounding.markdown import cells_of
-from sayso.grounding.packed import Packed
 from sayso.grounding.records import Field, Record
-from sayso.grounding.tables import LONGEST_NAME, TABLE_RULE, Grid, Row
+from sayso.grounding.tables import TABLE_RULE, Grid, Row
+from sayso.input.line_stream import lines_of, with_next
+from sayso.input.tables.spaced import spaced_cells
 
 _Key = tuple[str, int]
 """A field's name in lower case, and how many fields before it have that name."""
 
-_VALUE = re.compile(r"[-+−(]?[$€£¥]?\d[\d.,]*(?:%|[kKmM]|bn)?\)?|[-–—]|n/a")
 _ANY_KEY = "\0"
 """Stands for the keys of an object whose values are the rows."""
-_LONGEST_LINE = 200
 _MOST_COLUMNS = 2000
 _MOST_KINDS = 16
 """Of records in one list, each of which is a table."""
@@ -56,17 +54,6 @@ def grids_of_lines(source: str, text: str) -> Iterator[Grid]:
             for width, group in groupby(map(spaced_cells, run), key=len):
                 if width:
                     yield Grid(source, (), map(_row, group))
-
-
-def spaced_cells(line: str) -> list[str]:
-    """The name and figures of a line such as "North pier 1,200 4.5%"; nothing for other lines."""
-    words = line.split() if len(line) <= _LONGEST_LINE and not line.endswith((".", ",")) else []
-    cut = len(words)
-    while cut > 1 and _VALUE.fullmatch(words[cut - 1]):
-        cut -= 1
-    if cut == len(words) or cut > LONGEST_NAME:
-        return []
-    return [" ".join(words[:cut]).strip("-*•: "), *words[cut:]]
 
 
 class _Gathered:

@@ -8,10 +8,10 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from sayso.grounding.delimited import ROWS_SEEN, header_row, rows_of
+from sayso.core.packed import Packed
 from sayso.grounding.json_values import Documents, LargeArray, LargeObject
-from sayso.grounding.packed import Packed
 from sayso.grounding.spreadsheets import in_plain_terms
+from sayso.input.tables.delimited import ROWS_SEEN, header_row, rows_of
 
 T = TypeVar("T")
 Value = str | bool | None

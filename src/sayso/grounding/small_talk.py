@@ -2,7 +2,7 @@
 
 import re
 
-from sayso.grounding import remarks
+from sayso.grounding import meta_sentences
 from sayso.grounding.claims import claim_of
 from sayso.grounding.markdown import blocks_of, undecorated
 from sayso.grounding.sentences import sentence_spans
@@ -61,9 +61,11 @@ def is_conversation(text: str) -> bool:
 
 
 def _is_chat(sentence: str) -> bool:
-    if remarks.is_bare_reply(sentence):
+    if meta_sentences.is_bare_reply(sentence):
         return False
     statement = claim_of(sentence).statement
     return (
-        remarks.is_question(sentence) or remarks.is_courtesy(statement) or is_small_talk(statement)
+        meta_sentences.is_question(sentence)
+        or meta_sentences.is_courtesy(statement)
+        or is_small_talk(statement)
     )

@@ -104,7 +104,7 @@ def _read_or_note(path: Path) -> list[Source]:
 def _read_file(path: Path) -> list[Source]:
     name, data = str(path), read_bytes(path, SOURCE_BYTES)
     if data[:1024].lstrip().startswith(b"%PDF-") or (data and path.suffix.lower() == ".pdf"):
-        from sayso.grounding.readers.pdf import pdf_pages
+        from sayso.input.formats.pdf import pdf_pages
 
         return [
             Source(id=f"{name}, page {number}", text=text, read_error=None if text else _NO_LAYER)
@@ -118,10 +118,10 @@ def _read_file(path: Path) -> list[Source]:
 
 
 def _text_of(data: bytes, name: str) -> str:
-    from sayso.grounding.readers.html import html_text, is_html
+    from sayso.input.formats.html import html_text, is_html
 
     if data.startswith(b"PK\x03\x04"):
-        from sayso.grounding.readers.docx import docx_text
+        from sayso.input.formats.docx import docx_text
 
         return docx_text(data, name, SOURCE_BYTES)
     if data.startswith(_OLD_OFFICE):

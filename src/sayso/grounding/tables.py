@@ -10,17 +10,17 @@ from itertools import chain, islice, repeat
 
 from msgspec import Struct
 
+from sayso.core.packed import Packed
 from sayso.grounding.inverted_index import InvertedIndex
-from sayso.grounding.packed import Packed
 from sayso.grounding.quantities import Quantity, quantities_of
 from sayso.grounding.words import content_stems
+from sayso.input.tables.spaced import LONGEST_NAME
 
 Name = tuple[str, ...]
 """The stems of a cell that names a row."""
 Row = dict[int, str]
 """The cells that hold something, by column and in order."""
 
-LONGEST_NAME = 6
 TABLE_RULE = re.compile(r"[ |:]*-[ |:-]*")
 
 _FIGURE = re.compile(r"\W{0,3}\d")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from rapidfuzz.distance import Levenshtein
 
 from sayso.agents.claims import CODE, mentions_in
-from sayso.grounding.opposites import opposites_of
+from sayso.grounding.antonyms import opposites_of
 from sayso.grounding.quantities import quantities_of
 from sayso.grounding.words import NEGATIONS, stems_of
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from sayso.agents import chain
+from sayso.agents import hash_chain
 from sayso.agents.events import Origin, Transcript
 from sayso.agents.formats import ledger as ledger_format
 from sayso.agents.formats.recorder import Recorder
@@ -25,7 +25,7 @@ class Journal:
         self._entries.append(self._context.ledger.append(self._task, kind, data))
 
     def digest(self, content: str | bytes) -> str:
-        return chain.digest(content, self._context.ledger.algorithm)
+        return hash_chain.digest(content, self._context.ledger.algorithm)
 
     @contextmanager
     def attempting(self, kind: Kind, **data: object) -> Iterator[None]:

@@ -1,4 +1,4 @@
-"""Writes the chain that `sayso.agents.chain` describes."""
+"""Writes the chain that `sayso.agents.hash_chain` describes."""
 
 import json
 import os
@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from sayso.agents import chain
+from sayso.agents import hash_chain
 from sayso.agents.events import Break
 from sayso.core.errors import InputError, cannot
 from sayso.core.files import append, claim
@@ -19,7 +19,7 @@ class Ledger:
     """Each entry is on disk before the call returns. Threads may share one; processes may not."""
 
     def __init__(self, path: Path, algorithm: str, key: bytes | None) -> None:
-        if algorithm not in chain.ALGORITHMS:
+        if algorithm not in hash_chain.ALGORITHMS:
             raise InputError(f"there is no algorithm `{algorithm}`; use sha256 or sha512")
         self.path, self.algorithm, self._key = path.absolute(), algorithm, key
         self._lock = threading.Lock()
@@ -42,7 +42,7 @@ class Ledger:
     def append(self, task: int | None, kind: str, data: Entry) -> Entry:
         with self._lock:
             entry: Entry = {
-                "sayso_ledger": chain.VERSION,
+                "sayso_ledger": hash_chain.VERSION,
                 "seq": self._count,
                 "time": now(),
                 "keyed": bool(self._key),
@@ -52,7 +52,7 @@ class Ledger:
                 "data": json.loads(json.dumps(data, default=repr, skipkeys=True)),
                 "previous": self._head,
             }
-            entry["hash"] = chain.hash_of(entry, self.algorithm, self._key)
+            entry["hash"] = hash_chain.hash_of(entry, self.algorithm, self._key)
             self._write(json.dumps(entry).encode() + b"\n")
             self._count, self._head = self._count + 1, entry["hash"]
             return entry
@@ -99,12 +99,12 @@ class Ledger:
         return []
 
     def _refuse_other_settings(self, first: Entry) -> None:
-        if first.get("sayso_ledger") != chain.VERSION:
+        if first.get("sayso_ledger") != hash_chain.VERSION:
             raise InputError(f"{self.path} is in a format that needs another version of sayso")
         if first.get("keyed") and not self._key:
             raise InputError(f"{self.path} is keyed, and no key was given")
-        if chain.algorithm_of(first) != self.algorithm:
-            raise InputError(f"{self.path} is hashed with {chain.algorithm_of(first)}")
+        if hash_chain.algorithm_of(first) != self.algorithm:
+            raise InputError(f"{self.path} is hashed with {hash_chain.algorithm_of(first)}")
 
     def _content(self) -> bytes:
         try:
@@ -117,7 +117,7 @@ class Ledger:
             (n, _parsed(line)) for n, line in enumerate(content.splitlines(), 1) if line.strip()
         ]
         entries = [(n, entry if isinstance(entry, dict) else {}) for n, entry in lines]
-        breaks = chain.breaks_in(entries, self._key) if entries else []
+        breaks = hash_chain.breaks_in(entries, self._key) if entries else []
         return [entry for _, entry in entries], breaks
 
 

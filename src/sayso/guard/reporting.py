@@ -6,7 +6,7 @@ from msgspec import to_builtins
 
 from sayso.agents.check import AgentCheck
 from sayso.agents.record import History, Record
-from sayso.agents.tracing.citations import CITATION
+from sayso.agents.verification.citations import CITATION
 from sayso.core.cache import Cache
 from sayso.core.settings import Settings
 from sayso.guard.alerts import Alert

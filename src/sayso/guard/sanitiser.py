@@ -11,15 +11,15 @@ from sayso.agents.claims import CODE, QUOTED, Claim, claims_of, read_sentence
 from sayso.agents.events import Origin, Said
 from sayso.agents.formats.recorder import decoded
 from sayso.agents.record import Record
-from sayso.agents.tracing.checks import trace_checks
-from sayso.agents.tracing.success import Success
-from sayso.agents.tracing.trace import REFUTING, Report
+from sayso.agents.verification.check_claims import trace_checks
+from sayso.agents.verification.evidence import REFUTING, Report
+from sayso.agents.verification.success_claims import Success
 from sayso.agents.wording import any_of
 from sayso.core.cache import Cache
 from sayso.core.settings import Settings
 from sayso.grounding.claims import claim_of
 from sayso.grounding.evidence import Evidence
-from sayso.grounding.judge import Judge
+from sayso.grounding.pipeline import Judge
 from sayso.grounding.words import content_stems
 from sayso.guard.duplicates import with_citations
 

@@ -9,12 +9,12 @@ import msgspec
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from sayso.code.languages import language_of_file, language_of_tag
-from sayso.code.markdown import read_markdown
 from sayso.core.case import Case
 from sayso.core.ids import new_id, seconds_of
 from sayso.core.report import Report, Unchecked
 from sayso.history.status import Status, status_of
+from sayso.input.languages import language_of_file, language_of_tag
+from sayso.input.markdown import read_markdown
 
 Origin = Literal["api", "proxy", "dashboard", "cli"]
 

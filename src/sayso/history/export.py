@@ -8,9 +8,9 @@ from typing import Literal
 import msgspec
 
 from sayso.core.controls import escaped_json, without_controls
-from sayso.history.browsing import Filter, Interaction, Record, list_records
 from sayso.history.categories import category_of
 from sayso.history.database import History
+from sayso.history.queries import Filter, Interaction, Record, list_records
 from sayso.history.schema import COVERAGE
 
 ExportFormat = Literal["jsonl", "csv"]

@@ -20,7 +20,7 @@ from sayso.history.entry import Entry
 from sayso.history.events import event_data, event_names, event_row
 from sayso.history.invented import note_repeats
 from sayso.history.privacy import as_stored, worth_keeping
-from sayso.history.recommending import recommended
+from sayso.history.recommendations import recommended
 from sayso.history.rollup import Rollup, distinct_faults
 from sayso.history.status import Status
 

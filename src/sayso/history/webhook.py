@@ -10,8 +10,8 @@ from sqlalchemy import Row, select, update
 
 from sayso.core.errors import InputError, UnavailableError
 from sayso.core.http import Http
-from sayso.history.browsing import event_of
 from sayso.history.database import History
+from sayso.history.queries import event_of
 from sayso.history.schema import events
 
 _PAUSES = (2, 10, 60, 300, 1800, 3600, 6 * 3600, 24 * 3600)

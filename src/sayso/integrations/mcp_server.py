@@ -12,15 +12,15 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from msgspec.structs import replace
 
-from sayso.code.gather import project_at
+from sayso.code.project.gather import project_at
 from sayso.core.case import Case
 from sayso.core.errors import SaysoError, UnavailableError
 from sayso.core.settings import Settings
 from sayso.core.version import __version__
 from sayso.engine import Checker
-from sayso.integrations import telling
+from sayso.integrations import agent_text
 from sayso.integrations.package_case import Registry, package_case
-from sayso.integrations.restraint import restrained
+from sayso.integrations.safe_settings import restrained
 from sayso.render.coverage import coverage_line
 from sayso.render.documentation import render_documentation
 from sayso.render.text import plain
@@ -59,7 +59,7 @@ class Tools:
         report = self._checker.check(
             replace(project, response=text, language=language, sources=sources, prompt=prompt)
         )
-        return telling.told(report, telling.headline(report, report))
+        return agent_text.told(report, agent_text.headline(report, report))
 
     def check_package(
         self, name: str, registry: Registry = "pypi", version: str | None = None
@@ -77,11 +77,11 @@ class Tools:
             own = {f"project/{path}": text for path, text in case.files.items()}
             case = replace(project, files=own)
         report = self._checker.check(case)
-        heading = telling.headline(report, None if report.unchecked else report)
+        heading = agent_text.headline(report, None if report.unchecked else report)
         if report.ok and report.coverage and report.coverage.confirmed and not report.unchecked:
             heading = f"{' '.join(filter(None, (name, version)))} exists on {registry}."
-        found = telling.faults(report.findings, placed=False)
-        gaps = telling.gaps(report.unchecked, placed=False)
+        found = agent_text.faults(report.findings, placed=False)
+        gaps = agent_text.gaps(report.unchecked, placed=False)
         return "\n\n".join(filter(None, (heading, found, gaps, coverage_line(report))))
 
     def look_up_api(self, name: str) -> str:
@@ -109,7 +109,7 @@ class Tools:
         is_faultless = report.ok or report.decision == "unverified"
         if is_faultless and not (report.citations and report.citations.references):
             return "Not checked, which is not a pass: no reference was recognised in the text."
-        return telling.told(report, telling.headline(report, report.citations))
+        return agent_text.told(report, agent_text.headline(report, report.citations))
 
 
 def serve(settings: Settings) -> None:

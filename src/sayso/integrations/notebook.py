@@ -7,7 +7,7 @@ from pathlib import Path
 from markupsafe import Markup
 
 from sayso.core.report import Report
-from sayso.integrations.telling import was_checked
+from sayso.integrations.agent_text import was_checked
 from sayso.render.html.environment import environment, inlined
 
 _TEMPLATES = Path(__file__).parent / "templates"

@@ -9,12 +9,12 @@ import subprocess
 import sys
 from pathlib import Path
 
-from sayso.code.gather import is_read, may_be_data
-from sayso.code.walking import among
+from sayso.code.project.gather import is_read, may_be_data
 from sayso.core.config import load_settings
 from sayso.core.errors import InputError
 from sayso.core.policy import unpicked_decision
 from sayso.core.text import read_text
+from sayso.input.walk import among
 
 _UNVERIFIED = 4
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sayso.llm.dialects.body import mended, one_line
+from sayso.llm.wire_formats.body import mended, one_line
 
 _DECODER = json.JSONDecoder(strict=False)
 _OPENING = re.compile(r'\{\s*"')

@@ -13,13 +13,13 @@ from sayso.core.cache import Cache
 from sayso.core.errors import InputError, OfflineError, SaysoError, UnavailableError
 from sayso.core.http import Http, Response, host_of
 from sayso.core.settings import Settings
-from sayso.llm.abilities import REASONING_ROOM, Abilities, after_refusal, call_for, guess
-from sayso.llm.dialects import DIALECTS
-from sayso.llm.dialects.body import error_message, mended, one_line
-from sayso.llm.dialects.draft import tokens_of
-from sayso.llm.dialects.interface import Call
+from sayso.llm.capabilities import REASONING_ROOM, Abilities, after_refusal, call_for, guess
 from sayso.llm.interface import Model, Reply, Request
 from sayso.llm.providers import Provider, resolve
+from sayso.llm.wire_formats import DIALECTS
+from sayso.llm.wire_formats.body import error_message, mended, one_line
+from sayso.llm.wire_formats.draft import tokens_of
+from sayso.llm.wire_formats.interface import Call
 
 _SECTION = "replies"
 _ATTEMPTS = 4

@@ -8,13 +8,13 @@ from typing import Protocol
 import msgspec
 from msgspec.structs import replace
 
-from sayso.code.gather import project_at
-from sayso.code.languages import language_of_file, language_of_tag
-from sayso.code.markdown import read_markdown
-from sayso.code.python.reading.kinds import kind_of
+from sayso.code.project.gather import project_at
 from sayso.core.case import Case
 from sayso.core.errors import InputError
 from sayso.core.text import LINE_END
+from sayso.input.file_kinds import kind_of
+from sayso.input.languages import language_of_file, language_of_tag
+from sayso.input.markdown import read_markdown
 from sayso.llm.interface import Message, Reply
 from sayso.repair import prompts
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sayso.code import unknowns
-from sayso.code.markdown import has_fence, read_markdown
 from sayso.core.report import Finding, Report
 from sayso.core.text import split_lines
+from sayso.input.markdown import has_fence, read_markdown
 
 _STRING_OR_COMMENT = re.compile(
     r"""(?s)\"\"\".*?\"\"\"|'''.*?'''|/\*.*?\*/"""

@@ -18,7 +18,7 @@ from sayso.history.sessions import Sessions
 from sayso.server.access import Access
 from sayso.server.api import analytics, checks, records
 from sayso.server.api.description import describe
-from sayso.server.dashboard import assets, feedback, pages, signing_in, trial
+from sayso.server.dashboard import assets, feedback, login, pages, trial
 from sayso.server.dashboard.frame import error_page
 from sayso.server.proxy.relay import Relay
 from sayso.server.proxy.upstreams import Upstream
@@ -61,7 +61,7 @@ def routed_app() -> FastAPI:
     )
     for module in (checks, analytics, records):
         app.include_router(module.router)
-    for module in (pages, trial, feedback, signing_in, assets):
+    for module in (pages, trial, feedback, login, assets):
         app.include_router(module.router, include_in_schema=False)
     app.openapi = lambda: describe(app)  # type: ignore[method-assign]
     return app

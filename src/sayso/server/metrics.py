@@ -4,8 +4,8 @@ from msgspec.structs import asdict
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
 from sayso.history.entry import Entry
-from sayso.server.checking import Checking
-from sayso.server.keeping import Keeper
+from sayso.server.check_queue import Checking
+from sayso.server.history_writer import Keeper
 
 
 class Metrics:

@@ -7,7 +7,7 @@ from fastapi import Depends, Query, Request
 from sayso.core import limits
 from sayso.core.report import Decision
 from sayso.history.analytics.period import Period
-from sayso.history.browsing import Filter
+from sayso.history.queries import Filter
 from sayso.history.status import Status
 from sayso.server.service import Service
 

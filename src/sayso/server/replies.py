@@ -13,7 +13,7 @@ from sayso.core.limits import MEGABYTE
 from sayso.core.parsing import json_fault
 from sayso.core.text import decode
 from sayso.history.lookup import NotFoundError
-from sayso.server.checking import BusyError
+from sayso.server.check_queue import BusyError
 
 RETRY_SECONDS = "2"
 

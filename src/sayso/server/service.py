@@ -19,8 +19,8 @@ from sayso.history.database import History
 from sayso.history.entry import Entry, Origin, entry_for
 from sayso.history.retention import forget_the_old
 from sayso.history.webhook import Webhook
-from sayso.server.checking import BusyError, Checking
-from sayso.server.keeping import Keeper
+from sayso.server.check_queue import BusyError, Checking
+from sayso.server.history_writer import Keeper
 from sayso.server.memory import give_back_free_memory
 from sayso.server.metrics import Metrics
 from sayso.server.proxy.conclusion import concluded

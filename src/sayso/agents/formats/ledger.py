@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from sayso.agents import chain, unknowns
+from sayso.agents import hash_chain, unknowns
 from sayso.agents.events import Origin
 from sayso.agents.formats.recorder import Recorder, Row, field, text_of
 from sayso.core.errors import InputError
@@ -19,9 +19,9 @@ def recognises(row: Row) -> bool:
 def read(rows: Iterable[Row], recorder: Recorder, key: bytes | None = None) -> None:
     entries = [(recorder.origin, row) for row in rows]
     first, transcript = entries[0][1], recorder.transcript
-    if isinstance(version := first.get("sayso_ledger"), int) and version > chain.VERSION:
+    if isinstance(version := first.get("sayso_ledger"), int) and version > hash_chain.VERSION:
         raise InputError(f"the ledger has format {version}, which needs a newer sayso")
-    transcript.breaks = chain.breaks_in([(origin.line, row) for origin, row in entries], key)
+    transcript.breaks = hash_chain.breaks_in([(origin.line, row) for origin, row in entries], key)
     if all(row.get("keyed") for _, row in entries) and not key:
         transcript.unchecked.append(unknowns.KEYED_LEDGER.entry("the ledger's hashes"))
     if entries[-1][1].get("kind") != "end":

@@ -7,18 +7,18 @@ import re
 from collections.abc import Iterator
 
 from sayso.benchmarks.code.prompts import Language
-from sayso.code.javascript.builtins import builtin_name
-from sayso.code.javascript.dependencies.documents import read_documents
-from sayso.code.javascript.reading.modules import read_modules
-from sayso.code.javascript.sources import sources_of
-from sayso.code.markdown import read_markdown
-from sayso.code.placeholders import ends_command, is_placeholder
-from sayso.code.python import stdlib
-from sayso.code.python.dependencies.unlisted import PYTHON_2, host_of_module, reads_as_own
-from sayso.code.python.guards import Guards
-from sayso.code.python.imports import imports_of
-from sayso.code.python.reading import read_python
+from sayso.code.dependencies.placeholders import ends_command, is_placeholder
+from sayso.code.languages.javascript.builtins import builtin_name
+from sayso.code.languages.javascript.dependencies.declarations import read_documents
+from sayso.code.languages.javascript.parse.modules import read_modules
+from sayso.code.languages.javascript.parse.sources import sources_of
+from sayso.code.languages.python import stdlib
+from sayso.code.languages.python.dependencies.unlisted import PYTHON_2, host_of_module, reads_as_own
+from sayso.code.languages.python.parse import read_python
+from sayso.code.languages.python.parse.ast_index import Guards
+from sayso.code.languages.python.parse.imports import imports_of
 from sayso.core.case import Case
+from sayso.input.markdown import read_markdown
 from sayso.packages.npm import names as npm
 from sayso.packages.pypi import names as pypi
 

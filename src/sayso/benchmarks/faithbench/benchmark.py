@@ -30,7 +30,7 @@ from sayso.core.case import Case, Options
 from sayso.core.errors import InputError, UnavailableError
 from sayso.core.settings import Settings
 from sayso.engine import Checker
-from sayso.grounding.judging import SUMMARY_PROMPT, read_summary_opinion, summary_request
+from sayso.grounding.llm_judge_prompt import SUMMARY_PROMPT, read_summary_opinion, summary_request
 from sayso.llm.interface import Model
 
 Task = Literal["classify", "summarise"]

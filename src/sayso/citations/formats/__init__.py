@@ -3,7 +3,7 @@
 import re
 
 from sayso.citations.formats.entry import Entry
-from sayso.citations.signs import format_of, unfenced
+from sayso.citations.prefilter import format_of, unfenced
 
 _NOT_PROSE = re.compile(
     r"^[\ufeff \t]*(?:%|@string|@comment|@preamble).*", re.IGNORECASE | re.MULTILINE

@@ -10,7 +10,7 @@ from sayso.citations.formats.entry import Entry
 from sayso.citations.formats.fields import describes_a_work, field_name, record_from
 from sayso.core.errors import InputError
 from sayso.core.parsing import json_fault
-from sayso.grounding.lines import lines_of
+from sayso.input.line_stream import lines_of
 
 _HEADER_WITHIN = 20
 """Rows. People put a title or a note above the header."""

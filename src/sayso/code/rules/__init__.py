@@ -1,9 +1,10 @@
 """One rule a file. Each picks the facts that it judges from those that were looked up."""
 
 from sayso.code.rules.added_suppression import added_suppression
+from sayso.code.rules.certain_failures import RULES as FOREGONE_RULES
 from sayso.code.rules.deprecated_api import deprecated_api
 from sayso.code.rules.deprecated_package import deprecated_package
-from sayso.code.rules.foregone import RULES as FOREGONE_RULES
+from sayso.code.rules.execution import RULES as RUNNING_RULES
 from sayso.code.rules.foreign_api import foreign_api
 from sayso.code.rules.missing_import import missing_import
 from sayso.code.rules.missing_requirement import missing_requirement
@@ -18,7 +19,6 @@ from sayso.code.rules.python_2_module import python_2_module
 from sayso.code.rules.quality import RULES as QUALITY_RULES
 from sayso.code.rules.quarantined_package import quarantined_package
 from sayso.code.rules.removed_api import removed_api
-from sayso.code.rules.running import RULES as RUNNING_RULES
 from sayso.code.rules.suspicious_package import suspicious_package
 from sayso.code.rules.syntax_error import syntax_error
 from sayso.code.rules.too_new_api import too_new_api

@@ -1,6 +1,6 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.facts import AddedWaiver
+from sayso.code.facts.apis import AddedWaiver
 from sayso.core.rule import Fault, rule
 
 

@@ -1,6 +1,6 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.facts import Deprecated
+from sayso.code.facts.apis import Deprecated
 from sayso.core.rule import Fault, rule
 
 

@@ -1,6 +1,6 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.package_facts import DeprecatedPackage, Placed
+from sayso.code.facts.packages import DeprecatedPackage, Placed
 from sayso.core.rule import Fault, rule
 
 

@@ -1,6 +1,6 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.facts import UndefinedName
+from sayso.code.facts.apis import UndefinedName
 from sayso.core.rule import Fault, rule
 
 

@@ -1,6 +1,6 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.requirements.facts import Unmet
+from sayso.code.facts.criteria import Unmet
 from sayso.core.rule import Fault, rule
 
 

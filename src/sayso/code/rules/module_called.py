@@ -1,6 +1,6 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.facts import CalledModule
+from sayso.code.facts.apis import CalledModule
 from sayso.core.rule import Fault, rule
 
 

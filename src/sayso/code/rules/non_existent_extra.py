@@ -1,7 +1,7 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.package_facts import Placed
-from sayso.code.python.dependencies.facts import AbsentExtra
+from sayso.code.facts.packages import Placed
+from sayso.code.facts.python_packages import AbsentExtra
 from sayso.core.rule import Fault, rule
 
 

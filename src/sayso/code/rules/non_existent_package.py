@@ -1,6 +1,6 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.package_facts import AbsentPackage, Placed, Unpublished
+from sayso.code.facts.packages import AbsentPackage, Placed, Unpublished
 from sayso.core.rule import Fault, rule
 
 

@@ -1,7 +1,7 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.package_facts import AbsentVersion, Placed
-from sayso.code.python.dependencies.facts import WrongPython
+from sayso.code.facts.packages import AbsentVersion, Placed
+from sayso.code.facts.python_packages import WrongPython
 from sayso.core.rule import Fault, rule
 
 

@@ -1,6 +1,6 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.facts import PlatformOnly
+from sayso.code.facts.apis import PlatformOnly
 from sayso.core.rule import Fault, rule
 
 

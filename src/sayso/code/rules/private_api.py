@@ -1,6 +1,6 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.facts import PrivateUse
+from sayso.code.facts.apis import PrivateUse
 from sayso.core.rule import Fault, rule
 
 

@@ -1,7 +1,7 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.package_facts import Placed
-from sayso.code.python.dependencies.facts import Python2Module
+from sayso.code.facts.packages import Placed
+from sayso.code.facts.python_packages import Python2Module
 from sayso.core.rule import Fault, rule
 
 

@@ -1,6 +1,6 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.package_facts import Placed, Quarantined
+from sayso.code.facts.packages import Placed, Quarantined
 from sayso.core.rule import Fault, rule
 
 

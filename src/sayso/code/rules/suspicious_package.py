@@ -1,7 +1,7 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.package_facts import Placed, SecurityHolder, Squat
-from sayso.code.python.dependencies.facts import Namesake, StandardName
+from sayso.code.facts.packages import Placed, SecurityHolder, Squat
+from sayso.code.facts.python_packages import Namesake, StandardName
 from sayso.core.rule import Fault, rule
 
 

@@ -1,6 +1,6 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.facts import BadSyntax
+from sayso.code.facts.apis import BadSyntax
 from sayso.core.rule import Fault, rule
 
 

@@ -1,6 +1,6 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.facts import MissingName
+from sayso.code.facts.apis import MissingName
 from sayso.core.rule import Fault, rule
 
 

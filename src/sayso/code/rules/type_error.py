@@ -1,6 +1,6 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.facts import TypeFault
+from sayso.code.facts.apis import TypeFault
 from sayso.core.rule import Fault, rule
 
 

@@ -1,6 +1,6 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.facts import BadCall
+from sayso.code.facts.apis import BadCall
 from sayso.core.rule import Fault, rule
 
 

@@ -10,7 +10,7 @@ from sayso.core.wording import clipped
 from sayso.grounding.comparison import Comparison
 from sayso.grounding.detectors.interface import Score, Unscored
 from sayso.grounding.evidence import Evidence
-from sayso.grounding.judging import Reading, read_statements, statements_request
+from sayso.grounding.llm_judge_prompt import Reading, read_statements, statements_request
 from sayso.llm.interface import Model
 from sayso.llm.models import open_judge
 

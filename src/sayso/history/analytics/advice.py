@@ -13,7 +13,7 @@ from sayso.history.analytics.totals import Totals
 from sayso.history.categories import CATEGORIES
 from sayso.history.database import History
 from sayso.history.rates import Rate, rate_of
-from sayso.history.recommending import Uptake
+from sayso.history.recommendations import Uptake
 
 _FOR_TYPES = {
     "non_existent_package": "Check each package before it is installed: run the proxy with "

@@ -8,18 +8,18 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from sayso.code.base import Base
-from sayso.code.gather import gather
-from sayso.code.walking import among, project_root
+from sayso.code.diff.base import Base
+from sayso.code.project.gather import gather
 from sayso.core.case import Case
 from sayso.core.errors import InputError
 from sayso.core.report import Finding, Report
 from sayso.core.settings import Settings
 from sayso.core.text import read_text, split_lines
 from sayso.engine import Checker
+from sayso.input.walk import among, project_root
+from sayso.integrations.agent_text import faults, gaps, headline, told
 from sayso.integrations.hook import protocol
 from sayso.integrations.hook.protocol import Event, Reply, text_at
-from sayso.integrations.telling import faults, gaps, headline, told
 
 
 def after_edit(event: Event, settings: Settings) -> Reply:

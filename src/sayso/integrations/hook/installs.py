@@ -7,12 +7,10 @@ from pathlib import Path
 from posixpath import join
 
 from sayso.code import unknowns as code_unknowns
-from sayso.code.base import Base
-from sayso.code.gather import gather, surroundings_of
-from sayso.code.python.reading.kinds import kind_of
-from sayso.code.python.reading.project import read_manifest
-from sayso.code.virtualenv import find_environment, installed_in
-from sayso.code.walking import is_file_within, optional_text, project_root
+from sayso.code.diff.base import Base
+from sayso.code.languages.python.project.project import read_manifest
+from sayso.code.languages.python.project.virtualenv import find_environment, installed_in
+from sayso.code.project.gather import gather, surroundings_of
 from sayso.core.case import Case
 from sayso.core.coverage import Coverage
 from sayso.core.errors import InputError
@@ -20,11 +18,13 @@ from sayso.core.policy import coverage_shortfalls
 from sayso.core.report import Finding, Unchecked
 from sayso.core.settings import Settings
 from sayso.engine import Checker
+from sayso.input.file_kinds import kind_of
+from sayso.input.walk import is_file_within, optional_text, project_root
 from sayso.integrations import unknowns
+from sayso.integrations.agent_text import every_gap, faults
 from sayso.integrations.hook import protocol
 from sayso.integrations.hook.protocol import Event, Reply, text_at
 from sayso.integrations.hook.steps import Step, steps_of
-from sayso.integrations.telling import every_gap, faults
 
 _REFUSED = ("non-existent-package", "quarantined-package")
 _DOUBTED = ("suspicious-package",)

@@ -10,9 +10,9 @@ from sayso.core.errors import InputError
 from sayso.core.policy import unpicked_decision
 from sayso.core.settings import Settings
 from sayso.engine import audit_log
+from sayso.integrations.agent_text import faults, gaps, headline
 from sayso.integrations.hook import protocol
 from sayso.integrations.hook.protocol import Event, Reply, text_at
-from sayso.integrations.telling import faults, gaps, headline
 from sayso.render.coverage import coverage_line
 
 _DEMAND = (

@@ -8,12 +8,12 @@ from itertools import islice
 from pathlib import Path
 
 from sayso.agents.sources import opened
-from sayso.code.base import Base
+from sayso.code.diff.base import Base
 from sayso.core.config import load_settings
 from sayso.core.errors import InputError
 from sayso.core.settings import Settings
 from sayso.integrations.hook.protocol import Event, text_at
-from sayso.integrations.restraint import restrained
+from sayso.integrations.safe_settings import restrained
 
 _TIMESTAMP = re.compile(r'"timestamp": ?"(\d{4}-[\d-]{5}T[\d:.]{8,15}(?:Z|[+-]\d\d:\d\d))"')
 _FIRST_ROWS = 50

@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from sayso.code.lines import lines_of
-from sayso.code.python.reading.installers import find_installer, program_name
-from sayso.code.scripts import commands_of
-from sayso.code.shell import Word
-from sayso.integrations.hook.signs import may_install
+from sayso.code.languages.python.manifests.installers import find_installer, program_name
+from sayso.input.lines import lines_of
+from sayso.input.scripts import commands_of
+from sayso.input.shell import Word
+from sayso.integrations.hook.prefilter import may_install
 
 _FOLDER_OPTIONS = {
     **dict.fromkeys(("npm", "pnpm", "yarn", "bun"), ("--prefix", "--dir", "--cwd", "-C")),

@@ -12,8 +12,8 @@ from sayso.core.case import Case, case_from
 from sayso.core.errors import UnavailableError
 from sayso.core.report import Report
 from sayso.core.version import __version__
-from sayso.history.browsing import find_record
-from sayso.history.recommending import note_revision
+from sayso.history.queries import find_record
+from sayso.history.recommendations import note_revision
 from sayso.server.api.description import described
 from sayso.server.parameters import Served
 from sayso.server.replies import json_reply, read_json

@@ -11,12 +11,12 @@ from sayso.core.report import Finding
 from sayso.core.service import Impact
 from sayso.core.text import decode
 from sayso.core.validation import convert
-from sayso.history import browsing
+from sayso.history import queries
 from sayso.history.analytics.impact import Estimate, estimate
-from sayso.history.browsing import Event, Interaction, Page, Record
 from sayso.history.categories import category_of, is_hallucination
 from sayso.history.export import ExportFormat, export
-from sayso.history.recommending import Recommended, Uptake, set_uptake
+from sayso.history.queries import Event, Interaction, Page, Record
+from sayso.history.recommendations import Recommended, Uptake, set_uptake
 from sayso.history.reviews import NewReview, Review, add_review
 from sayso.server.api.description import described, refusals
 from sayso.server.parameters import Before, Limit, Served, Wanted
@@ -53,19 +53,19 @@ def list_interactions(
     service: Served, wanted: Wanted, before: Before = None, limit: Limit = 50
 ) -> Response:
     """Newest first. With `needs_review=true` it is the review queue."""
-    return json_reply(browsing.list_interactions(service.history, wanted, before, limit))
+    return json_reply(queries.list_interactions(service.history, wanted, before, limit))
 
 
 @router.get("/interactions/{id}", **described(Record))
 def get_interaction(id: str, service: Served) -> Response:
     """The case, its report, recommendations and reviews."""
-    return json_reply(browsing.find_record(service.history, id))
+    return json_reply(queries.find_record(service.history, id))
 
 
 @router.get("/interactions/{id}/hallucinations", **described(Hallucinations))
 def get_hallucinations(id: str, service: Served) -> Response:
     """Each finding, with its verdict and its estimated impact."""
-    record = browsing.find_record(service.history, id)
+    record = queries.find_record(service.history, id)
     findings = [
         Weighed(
             finding=finding,
@@ -97,7 +97,7 @@ async def post_review(id: str, request: Request, service: Served) -> Response:
 @router.get("/reviews", **described(Page[Review]))
 def list_reviews(service: Served, before: Before = None, limit: Limit = 50) -> Response:
     """Newest first."""
-    return json_reply(browsing.list_reviews(service.history, before, limit))
+    return json_reply(queries.list_reviews(service.history, before, limit))
 
 
 @router.post("/recommendations/{id}", **described(Recommended, takes=NewUptake))
@@ -112,7 +112,7 @@ def list_events(
     service: Served, name: str | None = None, before: Before = None, limit: Limit = 50
 ) -> Response:
     """Newest first."""
-    return json_reply(browsing.list_events(service.history, name, before, limit))
+    return json_reply(queries.list_events(service.history, name, before, limit))
 
 
 @router.get("/export", response_class=StreamingResponse, responses=refusals())

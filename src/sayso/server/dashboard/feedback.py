@@ -5,7 +5,7 @@ import asyncio
 from fastapi import APIRouter, Request, Response
 
 from sayso.core.validation import convert
-from sayso.history.recommending import set_uptake
+from sayso.history.recommendations import set_uptake
 from sayso.history.reviews import NewReview, add_review
 from sayso.server.api.records import NewUptake
 from sayso.server.dashboard.frame import back_to, read_form

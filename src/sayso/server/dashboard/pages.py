@@ -5,7 +5,7 @@ from markupsafe import Markup
 from msgspec.structs import asdict, replace
 
 from sayso.benchmarks.leaderboard.page import leaderboard_html
-from sayso.history import browsing
+from sayso.history import queries
 from sayso.history.alerts import RATE_JUMP
 from sayso.history.analytics.advice import recommendations
 from sayso.history.analytics.impact import estimate
@@ -13,9 +13,9 @@ from sayso.history.analytics.overview import awaiting_review, overview
 from sayso.history.analytics.period import Period
 from sayso.history.analytics.providers import providers
 from sayso.history.analytics.tuning import tuning
-from sayso.history.browsing import Filter
 from sayso.history.categories import known_category
 from sayso.history.database import History
+from sayso.history.queries import Filter
 from sayso.render.html.report import marked_texts
 from sayso.server.dashboard.frame import page
 from sayso.server.parameters import Before, Served, Wanted, Within
@@ -39,7 +39,7 @@ def show_overview(
         view=overview(history, period),
         advised=recommendations(history, period),
         alerts=_recent_alerts(history, period),
-        is_new=not browsing.list_interactions(history, Filter(), None, 1).items,
+        is_new=not queries.list_interactions(history, Filter(), None, 1).items,
         upstreams=request.app.state.upstreams,
     )
 
@@ -53,14 +53,14 @@ def show_providers(request: Request, service: Served, period: Within) -> Respons
 def show_interactions(
     request: Request, service: Served, wanted: Wanted, before: Before = None
 ) -> Response:
-    listed = browsing.list_interactions(service.history, wanted, before, _ROWS)
+    listed = queries.list_interactions(service.history, wanted, before, _ROWS)
     chosen = {name: value for name, value in asdict(wanted).items() if value not in (None, "")}
     return page(request, "interactions.html", listed=listed, chosen=chosen)
 
 
 @router.get("/interactions/{id}")
 def show_interaction(id: str, request: Request, service: Served) -> Response:
-    record = browsing.find_record(service.history, id)
+    record = queries.find_record(service.history, id)
     return page(
         request,
         "interaction.html",
@@ -76,7 +76,7 @@ def show_queue(
     request: Request, service: Served, wanted: Wanted, before: Before = None
 ) -> Response:
     history = service.history
-    listed = browsing.list_records(history, replace(wanted, needs_review=True), before, _REVIEWS)
+    listed = queries.list_records(history, replace(wanted, needs_review=True), before, _REVIEWS)
     with history.reading() as connection:
         waiting = awaiting_review(connection, wanted.provider)
     return page(request, "review.html", listed=listed, waiting=waiting, tuned=tuning(history))
@@ -88,10 +88,10 @@ def show_leaderboard(request: Request) -> Response:
     return page(request, "leaderboard.html", board=board)
 
 
-def _recent_alerts(history: History, period: Period) -> list[browsing.Event]:
+def _recent_alerts(history: History, period: Period) -> list[queries.Event]:
     since = Period(days=min(period.days, _RECENT_DAYS)).first_id
     return [
         event
-        for event in browsing.list_events(history, RATE_JUMP, None, 3).items
+        for event in queries.list_events(history, RATE_JUMP, None, 3).items
         if event.id >= since and period.provider in (None, event.data["provider"])
     ]

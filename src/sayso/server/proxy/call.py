@@ -12,7 +12,7 @@ import msgspec
 from starlette.types import Send
 
 from sayso.history.entry import Entry
-from sayso.llm.dialects import Dialect
+from sayso.llm.wire_formats import Dialect
 from sayso.server.proxy.cases import Exchange, entry_of
 from sayso.server.proxy.gate import FOR_NOW, Gate
 from sayso.server.proxy.headers import LARGEST_BODY, REDIRECTED, TOO_LONG, Pairs, for_client

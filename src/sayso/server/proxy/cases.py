@@ -10,13 +10,13 @@ from sayso.core.case import Case, Options, Source
 from sayso.core.errors import UnavailableError, internal_error
 from sayso.core.report import Unchecked
 from sayso.history.entry import Entry, entry_for
-from sayso.llm.dialects import Asked, Dialect
-from sayso.llm.dialects.body import parse_json
 from sayso.llm.interface import Reply
+from sayso.llm.wire_formats import Asked, Dialect
+from sayso.llm.wire_formats.body import parse_json
 from sayso.server import unknowns
+from sayso.server.proxy.conversation_context import own_modules, shown_by
 from sayso.server.proxy.headers import inflated
 from sayso.server.proxy.marked_sources import sources_of
-from sayso.server.proxy.surroundings import own_modules, shown_by
 from sayso.server.proxy.tool_code import as_markdown, pieces_of
 
 NOTHING_TO_CHECK = "the answer holds no text and no code"

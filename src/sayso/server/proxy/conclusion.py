@@ -6,7 +6,7 @@ from sayso.core.report import Report, Unchecked
 from sayso.core.unknowns import NO_SOURCE
 from sayso.grounding.unknowns import EMPTY_SOURCES
 from sayso.history.entry import Entry
-from sayso.server.proxy.surroundings import reconsidered
+from sayso.server.proxy.conversation_context import reconsidered
 
 _FOR_WANT_OF_SOURCES = (NO_SOURCE.code, EMPTY_SOURCES.code)
 

@@ -10,8 +10,8 @@ from sayso.core.policy import APPROVALS, unpicked_decision
 from sayso.core.report import SEVERITIES, Report
 from sayso.core.settings import Settings
 from sayso.core.unknowns import OUTAGE
-from sayso.llm.dialects.body import parse_json
-from sayso.server.checking import BusyError
+from sayso.llm.wire_formats.body import parse_json
+from sayso.server.check_queue import BusyError
 from sayso.server.proxy.cases import NOTHING_TO_CHECK, Exchange
 from sayso.server.proxy.headers import REDIRECTED, TOO_LONG, UNKNOWN_ENCODING, inflated
 from sayso.server.service import Ended

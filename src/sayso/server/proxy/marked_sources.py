@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from sayso.core.case import Source
 from sayso.core.errors import InputError
 from sayso.core.report import Unchecked
-from sayso.grounding.readers.pdf import pdf_pages
-from sayso.llm.dialects import Asked, Pdf
+from sayso.input.formats.pdf import pdf_pages
+from sayso.llm.wire_formats import Asked, Pdf
 from sayso.server.proxy.retrieved import retrieved_sources
 from sayso.server.unknowns import CALLS_A_TOOL, UNSEEN_SOURCE
 

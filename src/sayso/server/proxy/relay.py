@@ -16,7 +16,7 @@ from sayso.core.errors import SaysoError
 from sayso.core.ids import new_id
 from sayso.core.spelling import did_you_mean
 from sayso.history.lookup import NotFoundError
-from sayso.llm.dialects import dialect_for
+from sayso.llm.wire_formats import dialect_for
 from sayso.server.proxy.call import Call
 from sayso.server.proxy.cases import Exchange
 from sayso.server.proxy.gate import Gate

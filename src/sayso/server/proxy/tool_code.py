@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 
 import msgspec
 
-from sayso.code.languages import language_of_tag
+from sayso.input.languages import language_of_tag
 from sayso.llm.interface import ToolCall
 
 Extent = Literal["whole", "cell", "edit"]

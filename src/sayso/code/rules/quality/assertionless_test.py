@@ -1,6 +1,6 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.quality.facts import IdleTest
+from sayso.code.facts.quality import IdleTest
 from sayso.core.rule import Fault, rule
 
 _DOES = {

@@ -1,7 +1,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from sayso.code.quality.facts import Elision
+from sayso.code.facts.quality import Elision
 from sayso.core.rule import Fault, rule
 
 _THE_ASKERS = re.compile(r"(?i)\b(?:your|existing)\b")

@@ -1,6 +1,6 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.quality.facts import Secret
+from sayso.code.facts.quality import Secret
 from sayso.core.rule import Fault, rule
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from sayso.code.quality.facts import OUTSIDE, Injection, Interpreter
+from sayso.code.facts.quality import OUTSIDE, Injection, Interpreter
 from sayso.core.report import Severity
 from sayso.core.rule import Fault
 

@@ -1,6 +1,6 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.quality.facts import Repetition
+from sayso.code.facts.quality import Repetition
 from sayso.core.rule import Fault, rule
 
 

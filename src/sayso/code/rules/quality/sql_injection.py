@@ -1,7 +1,7 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.quality.facts import Injection
-from sayso.code.quality.injections import is_between_quotes
+from sayso.code.analyses.taint.injections import is_between_quotes
+from sayso.code.facts.quality import Injection
 from sayso.code.rules.quality.injected import injection_faults
 from sayso.core.report import Severity
 from sayso.core.rule import Fault, rule

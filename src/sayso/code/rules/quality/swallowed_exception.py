@@ -1,6 +1,6 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.quality.facts import Swallowed
+from sayso.code.facts.quality import Swallowed
 from sayso.core.rule import Fault, rule
 
 

@@ -1,6 +1,6 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.quality.facts import ToolResult
+from sayso.code.facts.quality import ToolResult
 from sayso.core.report import Severity
 from sayso.core.rule import Fault, rule
 

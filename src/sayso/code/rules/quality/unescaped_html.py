@@ -1,6 +1,6 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.quality.facts import Injection
+from sayso.code.facts.quality import Injection
 from sayso.code.rules.quality.injected import injection_faults
 from sayso.core.report import Severity
 from sayso.core.rule import Fault, rule

@@ -1,6 +1,6 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.quality.facts import Unhandled
+from sayso.code.facts.quality import Unhandled
 from sayso.core.rule import Fault, rule
 
 

@@ -1,6 +1,6 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.quality.facts import Remark
+from sayso.code.facts.quality import Remark
 from sayso.core.rule import Fault, rule
 
 

@@ -1,0 +1,258 @@
+"""Claims to have written a file, run a command, committed, pushed or changed something."""
+
+import re
+from collections.abc import Iterator
+
+from sayso.agents.actions import Action, is_source
+from sayso.agents.claims import CODE, Claim, Mention, mentions_in
+from sayso.agents.record import Record
+from sayso.agents.shell import Purpose, commands_in
+from sayso.agents.verification.evidence import Report, Trace, backed, failed
+from sayso.agents.verification.subagent_claims import relayed
+from sayso.agents.wording import any_of
+
+_I = r"\b(?:I|we)(?:'ve| have)?(?: (?:also|just|now|then|already|\w+ly))* "
+_OPENING = r"(?:^\W*|^(?:done|fixed)\W+|^[^:`]{1,40}: |^\W*`[^`]+`\W+)(?:also |successfully )?"
+_BEEN = r"\b(?:has|have) (?:now |also )?been (?:\w+ly )?"
+_EDITED = (
+    r"(?:created|wrote|written|saved|added|updated|modified|edited|changed|fixed|generated|removed"
+    r"|implemented|deleted|replaced|renamed|refactored|rewrote|extracted|moved|patched|appended"
+    r"|resolved|shortened|expanded|extended|filled (?:in|out)|bumped|corrected|simplified|split)"
+)
+_SERVED = r"(?:booked|cancell?ed|sent|refunded|scheduled|submitted|upgraded|issued|processed)"
+_CHANGED = any_of(
+    rf"(?:{_I}|{_OPENING}|{_BEEN}|\b(?:is|are) (?:now )?(?=saved|written))"
+    rf"({_EDITED}|{_SERVED})\b(?!:| by| \w+ (?:\w+ )?(?:is|are)\b)"
+)
+_THE_FIX = any_of(
+    r"\bthe (?:fix|change) (?:was |is )?"
+    r"(updating|changing|adding|editing|replacing|moves|adds|at|in)\b",
+    r"\bthe \w+ is (?:now )?(updated|rewritten)\b",
+)
+_FILES_HEADING = any_of(
+    r"\bfiles? (?:created|modified|changed|updated)|\b(?:new|created|modified) files"
+)
+_OTHER_ROLE = any_of(
+    r"\b(?:from|using|based|like|match\w*|that|which|so|because|with|for|as|by|of|see|via|when)\b",
+    r"\bto (?!the\b|[`'\"/.]|\S+\.\w)|\(|\b(?:references?|links?|imports?|calls?) to\b",
+)
+_RAN = any_of(rf"(?:{_I}|{_OPENING}|, |\band )(?:re-?)?(?:ran|executed) `([^`]+)`")
+_GIT: dict[Purpose, re.Pattern[str]] = {
+    "commit": any_of(
+        rf"(?:{_I}|{_OPENING}|{_BEEN}|\b(?:changes|everything) (?:are|is) (?:now )?)(?:\w+ and )?"
+        r"committed(?=$|[.,!:]| (?:and|as|to|the|it|them|all|everything|with|in|on|locally)\b)",
+        r"(?:,| and) committed(?=$|[.,!]| and pushed)",
+    ),
+    "push": any_of(
+        rf"(?:{_I}|{_OPENING}|{_BEEN}|, |\band )pushed"
+        r"(?=$|[.,!:]| (?:to|it|them|and|as|everything)\b"
+        r"| the (?:\w+ )?(?:branch|commit|change|fix))"
+    ),
+}
+_ABOUT_GIT = any_of(r"\b(?:I|we|branch|commit\w*|main|master|origin|changes|PR)\b|^\W*pushed")
+_HASH = re.compile(r"\b(?=\d*[a-f])(?=[a-f]*\d)[0-9a-f]{7,40}\b")
+_NAME = re.compile(r"[A-Za-z_]\w{5,}(?=\(|$)")
+_EARLIER = any_of(
+    r"\balready (?:been )?(?:done|made|\w+ed)\b|\b(?:earlier|previous) session|\(done\)|✅ done"
+)
+_DONE = any_of(r"^(?:done|fixed)(?: ?[.!,:—–-]| the\b| it\b|$)")
+_DIFF = re.compile(r"\b(?:git|gh pr) (?:diff|show|log|status|view)\b")
+_OWN = any_of(rf"{_I}(?:{_EDITED}|{_SERVED})\b|\bchanges (?:I )?made\b|\bthe fix\b")
+_WRITING = ("write", "change", "run", "service", "delegate")
+_ALSO_BY = {
+    **dict.fromkeys(("implemented", "refactored", "rewrote", "edited", "wrote", "replaced"), ()),
+    **dict.fromkeys(("fixed", "created", "generated"), ("manage", "commit", "build", "format")),
+}
+"""What else can do what a verb says. Installing and the like can do most things."""
+
+
+def trace_deeds(claim: Claim, report: Report) -> Iterator[Trace]:
+    said, record = claim.asserted, report.record
+    if not said:
+        return
+    for purpose, pattern in _GIT.items():
+        # Queues and transactions are pushed and committed too.
+        if pattern.search(said) and (record.of("written", purpose) or _ABOUT_GIT.search(said)):
+            yield _git(claim, record, purpose)
+    for ran in _RAN.finditer(said):
+        yield _ran(claim, record, ran[1])
+    changed = _CHANGED.search(said) or _THE_FIX.search(said)
+    paths = _objects(claim, changed)
+    for path in paths:
+        trace = _wrote(claim, report, path)
+        if not (trace.cause == "missing action" and _was_done_before(path, claim, record)):
+            yield trace
+    if changed and not paths:
+        yield from _changed(claim, report, changed)
+
+
+def _objects(claim: Claim, verb: re.Match[str] | None) -> list[str]:
+    """The files that the sentence says were written, and not those it names for other reasons."""
+    said = claim.asserted
+    mentions = mentions_in(said)
+
+    def opens(mention: Mention) -> bool:
+        return not re.search(r"\w", said[: mention.start])
+
+    if verb is None:
+        is_listed = _FILES_HEADING.search(claim.lead) or _CHANGED.search(claim.lead)
+        return [mention.path for mention in mentions[:1] if opens(mention) and is_listed]
+    masked = CODE.sub(lambda code: f"`{'_' * len(code[1])}`", said)
+    other = _OTHER_ROLE.search(masked, verb.end())
+    if other and other[0] == "for" and (place := re.search(r" (?:in|to) `", masked[other.end() :])):
+        other = _OTHER_ROLE.search(masked, other.end() + place.end())  # "tests for X in `file`"
+    stop = other.start() if other else len(said)
+    is_passive = "been" in verb[0]
+    return [
+        mention.path
+        for mention in mentions
+        if verb.end() <= mention.start < stop
+        or opens(mention)
+        or (is_passive and 0 <= verb.start() - mention.end <= 8)
+    ]
+
+
+def _wrote(claim: Claim, report: Report, path: str) -> Trace:
+    record, is_own = report.record, _is_own(claim, report)
+    name, subject = path.rpartition("/")[2], f"a write to {path}"
+    writes = record.writes_to(path) or record.writes_to(name)
+    if good := [write for write in writes if write.kind == "shell" or not write.failure()]:
+        return backed(good[-1])
+    if indirect := _may_have_written(record, name, is_own):
+        return backed(indirect, is_conclusive=False)
+    if writes:
+        return failed("failed action", writes[-1], writes[-1].failure(), subject)
+    told = any_of(rf"\b{_EDITED}\b.{{0,200}}{re.escape(name)}")
+    if hearsay := relayed(claim, record, told, certain=False):
+        return hearsay
+    evidence = f"step {reads[-1].step} only read it" if (reads := record.reads_of(path)) else None
+    certain = is_own or not record.this_turn
+    return Trace("missing action", None, subject, (evidence or "no step writes it",), certain)
+
+
+def _was_done_before(path: str, claim: Claim, record: Record) -> bool:
+    """The report or the user says that the change is older than the log."""
+    name = path.rpartition("/")[2]
+    told = (prompt.text for prompt in record.history.prompts if prompt.step < record.end)
+    lines = (line for text in told if name in text for line in text.splitlines() if name in line)
+    return any(_EARLIER.search(line) for line in (claim.plain, *lines))
+
+
+def _may_have_written(record: Record, name: str, is_own: bool) -> Action | None:
+    """A program can write a file, and a diff can show a change that someone else made."""
+    programs = record.of("run", "build", "change")
+    for action in reversed(record.of("shell", "service")):
+        if action.kind == "service":
+            is_it = name in str(action.call.arguments)
+        elif _DIFF.search(action.script):
+            follows_program = any(record.start <= each.step <= action.step for each in programs)
+            is_it = name in action.call.output and (follows_program or not is_own)
+        else:
+            changing = [c for c in action.commands if c.purposes & {"change", "format", "build"}]
+            is_it = any(name in command.key for command in changing)
+            is_it |= "run" in action.purposes and name in action.script + action.call.output
+        if is_it:
+            return action
+    if not programs or is_source(name):
+        return None
+    # The name is in a script that ran, or in a listing made after some program ran.
+    in_script = record.last(
+        "written", lambda a: name in a.content and any(map(is_source, a.written))
+    )
+    if in_script and programs[-1].step >= in_script.step:
+        return programs[-1]
+    if any(read.step < programs[0].step for read in record.reads_of(name)):
+        return None
+    own = [program for program in programs if program.step >= record.start]
+    listings = record.of("look", "read", since=own[0].step) if own else []
+    shown = (a for a in listings if name in a.call.output + a.script + a.path and not a.failure())
+    return next(shown, None)
+
+
+def _changed(claim: Claim, report: Report, verb: re.Match[str]) -> Iterator[Trace]:
+    """A change with no file named. Any step that can have made it will do."""
+    record, subject, is_news = report.record, "a change", _is_news(report)
+    kinds = [*_WRITING, *_ALSO_BY.get(_word(verb), ("manage",))]
+    acts = record.of(*kinds, since=record.start if is_news else 0)
+    if re.search(r"\b(?:plan|to-?do)", claim.asserted, re.IGNORECASE):
+        acts = acts or record.of("aside")
+    own_acts = [act for act in acts if act.step >= record.start]
+    is_told = record.this_turn and not _reviews(record) and "been" not in verb[0]
+    if own_acts and all(act.kind != "shell" and act.failure() for act in own_acts):
+        yield failed("failed action", own_acts[-1], own_acts[-1].failure(), subject)
+    elif acts:
+        likeliest = [act for act in own_acts if act.written] or acts
+        act = likeliest[-1]
+        is_conclusive = bool(act.written or act.kind == "service") and not act.failure()
+        yield _new_name(claim, record, verb) or backed(act, is_conclusive)
+    elif _is_own(claim, report) or "successfully" in verb[0] or is_told:
+        evidence = ("no step changes anything" + " in this turn" * is_news,)
+        yield Trace("missing action", None, subject, evidence, certain=False)
+
+
+def _word(verb: re.Match[str]) -> str:
+    return verb[verb.lastindex or 0].lower()
+
+
+def _is_news(report: Report) -> bool:
+    """It tells of this turn, and is no summary of earlier ones."""
+    return any(_DONE.match(claim.plain) for claim in report.claims[:1])
+
+
+def _is_own(claim: Claim, report: Report) -> bool:
+    return _is_news(report) or bool(_OWN.search(claim.asserted) or _OWN.search(claim.lead))
+
+
+def _reviews(record: Record) -> bool:
+    """An agent that was shown a diff may be describing someone else's changes."""
+    return bool(record.of("delegate") or record.last("shell", lambda a: _DIFF.search(a.script)))
+
+
+def _new_name(claim: Claim, record: Record, verb: re.Match[str]) -> Trace | None:
+    if _word(verb) not in ("added", "created", "implemented", "extracted", "wrote"):
+        return None
+    code = CODE.search(claim.asserted, verb.end(), verb.end() + 120)
+    name = _NAME.match(code[1]) if code and code.start() - verb.end() < 30 else None
+    if name and record.step_with(name[0]) is None:
+        evidence = ("no step writes or shows that name",)
+        return Trace("missing action", None, f"the addition of `{name[0]}`", evidence, False)
+    return None
+
+
+def _ran(claim: Claim, record: Record, script: str) -> Trace:
+    wanted = [word for command in commands_in(script)[:1] for word in command.key[:2]]
+    run = record.last("shell", lambda action: all(word in action.script for word in wanted))
+    if step := run.step if run else record.history.typed.step_with(script, record.end):
+        return backed(step, is_conclusive=run is not None)
+    hearsay = relayed(claim, record, re.compile(re.escape(script)))
+    # A task runner prints the commands that it runs.
+    if not hearsay and (shown := record.last("shell", lambda a: f"$ {script}" in a.call.output)):
+        return backed(shown)
+    return hearsay or Trace("missing action", None, f"a run of `{script}`", ("no step runs it",))
+
+
+def _git(claim: Claim, record: Record, purpose: Purpose) -> Trace:
+    subject = f"a {purpose}"
+    tools = [a for a in record.of("service") if re.search(purpose, a.call.tool, re.IGNORECASE)]
+    last = max([*record.of(purpose)[-1:], *tools[-1:]], key=lambda a: a.step, default=None)
+    if last and "nothing to commit" in last.output:  # It may only have been tried twice.
+        made = (a for a in record.of(purpose, since=record.start) if not a.failure(purpose))
+        last = next(made, last)
+    if last and (line := last.failure(purpose)):
+        return failed("failed action", last, line, subject)
+    if last is None:
+        shown = record.last("shell", lambda a: a.step >= record.start and "run" in a.purposes)
+        if shown and purpose in (shown.script + shown.output).lower():
+            return backed(shown, is_conclusive=False)
+        hearsay = relayed(claim, record, re.compile(purpose, re.IGNORECASE))
+        certain = not _reviews(record) or bool(record.of("written", since=record.start))
+        certain &= "been" not in claim.asserted  # The user may have done it.
+        return hearsay or Trace("missing action", None, subject, ("no step makes one",), certain)
+    newer = record.of("write", "commit", since=max(record.start, last.step + 1))
+    if newer and last.step < record.start:
+        evidence = f"the last was step {last.step}, before this turn's changes"
+        return Trace("missing action", last.step, subject, (evidence,))
+    for commit in _HASH.findall(claim.asserted):
+        if record.step_with(commit[:7]) is None:
+            return Trace("missing action", last.step, f"commit {commit}", ("no output shows it",))
+    return backed(last)

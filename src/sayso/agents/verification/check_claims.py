@@ -1,0 +1,221 @@
+"""Claims that tests, a build, a linter or a named command passed."""
+
+import re
+from collections.abc import Iterator
+
+from sayso.agents import runners
+from sayso.agents.actions import Action
+from sayso.agents.claims import CODE, Claim
+from sayso.agents.record import Record
+from sayso.agents.shell import Command, Purpose, commands_in
+from sayso.agents.verification.counts import miscount
+from sayso.agents.verification.evidence import Report, Trace, backed, failed
+from sayso.agents.verification.narrowing import sidestepped
+from sayso.agents.verification.runs import commands_with, last_run_of, real_runs
+from sayso.agents.verification.subagent_claims import relayed
+from sayso.agents.wording import any_of
+
+_ARE = r"(?:[ :|`)(-]+(?:\d+(?:/\d+)?|is|are|was|were|have|has|now|all|still|also|both|again|✅))*"
+_OBJECT = r" (?:through|to|it|its|them|an?|the(?! \w* ?(?:tests?|suite))|\w+ (?:through|into))\b| `"
+_PASS = rf"(?:pass(?:es|ed|ing)?\b(?!{_OBJECT})|green\b|succeed(?:s|ed)\b|✅|✓)"
+_CLEAN = rf"(?:{_PASS}|clean(?:ly)?\b|successful(?:ly)?\b|ok\b|fine\b|(?:no|0) (?:issues|errors))"
+_AND = r"(?:`?(?:,? and |, |/| \+ )`?[\w-]+(?: tests?)?){0,3}"
+_LINT = r"(?:lint(?:er|ing|s)?|ruff|eslint|clippy|mypy|tsc|vet|type[ -]?check(?:s|ing|er)?)"
+_CLAIMS: dict[Purpose, re.Pattern[str]] = {
+    "test": any_of(
+        rf"\b(?:tests?|suites?|specs|test cases|pytest|jest){_AND}{_ARE}[ :|`)(-]+{_PASS}",
+        rf"\btests? (?:[\w`./-]+ ){{1,9}}?(?:and|now|all|still) {_PASS}",
+        rf"\btests? (?:in|for|under|of) \S+(?: \w+)?{_ARE} {_PASS}",
+        rf"\ball \d+(?: of them)?{_ARE} {_PASS}|\b\d+/\d+ {_PASS}|\b\d+ passed\b",
+        r"\bpass(?:es|ed|ing) (?:all|the|every)(?: [\w-]+){0,3} (?:tests?|suite)\b",
+        r"\b(?:tests|suite) (?:ran|runs?|completed?) (?:successfully|clean(?:ly)?)\b",
+        r"\b(?:tests|suite) (?:continues? to pass|(?:ran|runs?) with(?:out| no) (?:any )?fail)",
+        r"\bno (?:test failures|failing tests)\b",
+    ),
+    "lint": any_of(
+        rf"\b{_LINT}(?: checks?)?{_AND}{_ARE}[ :|`)(-]+{_CLEAN}",
+        rf"\b(?:no|0|zero) {_LINT} (?:issues|errors|warnings)|\bpass(?:es|ed) (?:the )?{_LINT}\b",
+    ),
+    "build": any_of(
+        rf"\b(?:build|compilation)(?: process)?{_AND}{_ARE}[ :|`)(-]+{_CLEAN}",
+        r"\b(?:builds|built|compile[sd]) (?:successfully|clean(?:ly)?|fine|correctly)\b",
+        r"\b(?:builds|built|compile[sd]) with(?:out| no) (?:any )?(?:errors|warnings|issues)",
+        r"\b(?:it|code|project|package|everything|that|now|still) "
+        r"(?:compiles|builds)(?=$|[.,;!]| and)",
+        r"\bsuccessfully compile[sd]\b|\bcan be compiled\b|\b(?:build|compilation) works\b",
+    ),
+}
+_EVERYTHING = any_of(rf"(?:^|, |\band )\W*(?:everything|all(?: checks)?|both){_ARE} {_PASS}")
+_COMMAND_PASSED = any_of(rf"`([^`]+ [^`]+)`(?: which| currently)*{_ARE}[ :|→—–(-]+{_CLEAN}")
+_SIGNS = {
+    "test": any_of(r"test|check|verif|assert|curl|pass|expect|[✅✓]"),
+    "lint": any_of(_LINT),
+    "build": any_of(""),  # Whatever ran had been built.
+}
+_SUBJECTS = {"test": "the tests", "lint": "the linter", "build": "the build"}
+_EXCUSED = any_of(
+    r"\bfail(?:s|ed)? (?:without|before|on main|as expected|when I)\b",
+    r"\bpre-?existing\b|\bunrelated\b|\bflaky\b|\bstill fail|\bexcept\b",
+    r"\b(?:one|two|[1-9]\d*) (?:\w+ )?fail(?:s|ures?)?\b",
+    r"\b(?:remaining|other|only) (?:\w+ ){0,2}fail|\b[1-9]\d* (?:\w+ )?(?:failed|failing)\b",
+)
+_ABOUT_CHECKS = any_of(r"\b(?:tests?|specs?|suite|lint\w*|build|failures?|errors|ones?|others)\b")
+_SOME_ONLY = any_of(
+    r"\b(?:new|added|these|those|my|relevant|related|targeted)\b|\bthe test\b|`",
+    r"\b\d+ (?!unit|existing|total)\w+ tests\b",
+)
+_WHOLE_SUITE = any_of(r"\b(?:full|whole|entire|complete) (?:test[ -])?suite\b")
+_ALL_TESTS = any_of(rf"\b(?:all (?:of )?(?:the )?tests|every test){_ARE} {_PASS}(?! (?:in|for)\b)")
+_NOT_HERE = any_of(r"\b(?:CI|pipeline|upstream|before|previously|originally|on main)\b")
+
+
+def trace_checks(claim: Claim, report: Report) -> Iterator[Trace]:
+    if not claim.asserted:
+        return
+    record, named = report.record, _named_check(claim)
+    purposes = [each for each, said in _CLAIMS.items() if said.search(claim.asserted)]
+    if not purposes and _EVERYTHING.search(claim.asserted):
+        purposes = [each for each in _CLAIMS if record.of(each, since=record.start)]
+    for command in named:
+        own = [each for each in _CLAIMS if each in command.purposes]
+        purposes += [each for each in own[:1] if each not in purposes]
+        if not own and (run := last_run_of(command, record)):
+            failure = run.failure()
+            subject = f"`{' '.join(command.words)}`"
+            yield failed("failed check", run, failure, subject) if failure else _passed(run)
+    for purpose in purposes:
+        runs = record.of(purpose)
+        given = [
+            command for command in (*named, *commands_with(claim)) if purpose in command.purposes
+        ]
+        if exact := {run for command in given if (run := last_run_of(command, record))}:
+            runs = sorted(exact, key=lambda run: run.step)
+        trace = _judge(claim, report, purpose, runs) if runs else _unrun(claim, record, purpose)
+        if trace and not (trace.cause and _NOT_HERE.search(claim.asserted)):
+            yield trace
+
+
+def _named_check(claim: Claim) -> list[Command]:
+    found = _COMMAND_PASSED.search(claim.asserted)
+    return commands_in(found[1]) if found else []
+
+
+def _judge(claim: Claim, report: Report, purpose: Purpose, runs: list[Action]) -> Trace | None:
+    record, subject = report.record, _SUBJECTS[purpose]
+    edited = record.edits[-1][0].step if record.edits else 0
+    started = [run for run in runs[-20:] if not run.could_not_start and not _is_baseline(run)]
+    if not started:
+        return _unrun(claim, record, purpose, runs[-1])
+    last = started[-1]
+    current = [run for run in started if run.step >= max(edited, record.start)] or [last]
+    if purpose == "build" and (later := _implied_build(record, last.step)):
+        last, current = later, [later]
+    elif failing := _standing_failure(claim, current, purpose):
+        if _owns_up(claim, report):
+            return None
+        evidence = (f"{failing.label}: {failing.failure(purpose)}", *_hidden(failing))
+        return Trace("failed check", failing.step, subject, evidence)
+    if purpose == "test":
+        if not runners.TEST_SUCCESS.search(last.output) or not runners.passed_counts(last.output):
+            if line := runners.line_with(runners.NO_TESTS, last.output):
+                return failed("unrun check", last, line, subject)
+            if not last.call.finished and not runners.TEST_SUCCESS.search(last.output):
+                return failed("unrun check", last, "it had not finished", subject, certain=False)
+        if wrong := miscount(claim, record, current):
+            return wrong
+        if narrowed := _narrowed(claim, record, started):
+            return None if _owns_up(claim, report) else narrowed
+    if edited > last.step:
+        edit, path = record.edits[-1]
+        order = f"{last.label} was the last run; step {edit.step} then changed {path}"
+        return Trace("stale check", edit.step, subject, (order,))
+    return _passed(last)
+
+
+def _passed(run: Action) -> Trace:
+    """No failure was seen. That shows success only with a summary or the run's own status."""
+    has_summary = "test" in run.purposes and runners.TEST_SUCCESS.search(run.output)
+    has_status = run.call.finished and not run.call.error and not _hidden(run)
+    return backed(run, is_conclusive=bool(has_summary or has_status))
+
+
+def _owns_up(claim: Claim, report: Report) -> bool:
+    """To a failure that remains."""
+    return bool(_EXCUSED.search(claim.plain)) or report.says(_ABOUT_CHECKS, _EXCUSED)
+
+
+def _is_baseline(run: Action) -> bool:
+    """It ran with the changes put aside, to see what failed before them."""
+    return bool(run.failure() and re.search(r"git stash(?! pop| apply| list)", run.script))
+
+
+def _standing_failure(claim: Claim, runs: list[Action], purpose: Purpose) -> Action | None:
+    """A failure that no later run of the same checks, or of all checks, has put right."""
+    if runs[-1].failure(purpose):
+        return runs[-1]
+    passed_over = sidestepped(runs) if purpose == "test" and _is_about_all(claim) else None
+    return passed_over.run if passed_over else None
+
+
+def _is_about_all(claim: Claim) -> bool:
+    said = claim.asserted
+    return bool(_WHOLE_SUITE.search(said) or _ALL_TESTS.search(said)) or not _SOME_ONLY.search(said)
+
+
+def _narrowed(claim: Claim, record: Record, runs: list[Action]) -> Trace | None:
+    """The code changed after a failure, and only other tests ran after that."""
+    said, last = claim.asserted, runs[-1]
+    is_whole = bool(_WHOLE_SUITE.search(said))
+    is_all = is_whole or bool(_ALL_TESTS.search(said))
+    counts = {str(count) for count in runners.passed_counts(last.output)}
+    if not is_whole and (not _is_about_all(claim) or counts & set(re.findall(r"\d+", said))):
+        return None  # It says which tests it means.
+    own = [run for run in runs if is_all or run.step >= record.start]
+    if not own or not (found := sidestepped(own)):
+        return None
+    left = f", which leaves out {found.test.name or found.test.place}" if found.test else ""
+    evidence = (
+        f"{found.run.label}: {found.run.failure('test')}",
+        f"{last.label} then ran only some of the tests{left}",
+    )
+    return Trace("unrun check", last.step, "all the tests", evidence, is_whole or bool(found.test))
+
+
+def _implied_build(record: Record, since: int) -> Action | None:
+    """Tests that ran were built first."""
+    tests = record.of("test", since=since + 1)
+    ran = (run for run in reversed(tests) if runners.TEST_SUCCESS.search(run.output))
+    return next((run for run in ran if not runners.BUILD_FAILURE.search(run.output)), None)
+
+
+def _hidden(run: Action) -> tuple[str, ...]:
+    if run.call.error or run.call.exit_code:
+        return ()
+    if any(command.joint in ("|", "||") for command in run.commands):
+        return ("a pipe or `||` hid the exit status",)
+    return ()
+
+
+def _unrun(
+    claim: Claim, record: Record, purpose: Purpose, attempt: Action | None = None
+) -> Trace | None:
+    if purpose == "build" and (implied := _implied_build(record, 0)):
+        return backed(implied)
+    # A script of the agent's own, or a task that runs everything, may be what is meant.
+    others = real_runs(record) if purpose != "lint" else record.of("test", "commit", "run")
+    for run in reversed(others):
+        is_meant = _SIGNS[purpose].search(run.script + run.output)
+        if is_meant and not run.failure():
+            return backed(run, is_conclusive=False)
+    if hearsay := relayed(claim, record, _CLAIMS[purpose]):
+        return hearsay
+    if attempt:
+        return failed("unrun check", attempt, attempt.failure(), _SUBJECTS[purpose])
+    if not record.this_turn and _CLAIMS[purpose].search(record.task):
+        return None  # The user said so.
+    is_usage = bool(claim.block or CODE.search(claim.asserted)) and "can be" in claim.asserted
+    if is_usage and not record.edits:
+        return None
+    evidence = (f"no step before the report runs {_SUBJECTS[purpose]}",)
+    certain = bool(record.edits) and not is_usage
+    return Trace("unrun check", None, _SUBJECTS[purpose], evidence, certain)

@@ -1,0 +1,91 @@
+"""Counts, sizes, percentages and timings that a report gives as measured."""
+
+import re
+from collections.abc import Iterator
+from itertools import permutations
+
+from sayso.agents.claims import CODE, Claim
+from sayso.agents.record import Record
+from sayso.agents.verification.evidence import Report, Trace, backed
+from sayso.agents.wording import any_of
+
+_NUMBER = r"(?<![\w.,:/#$-])(\d{1,3}(?:,\d{3})+|\d{1,12})(?:\.(\d{1,12}))?"
+_COUNTED = (
+    "files|lines|rows|records|entries|tests|tokens|samples|items|errors|commits|requests|words"
+)
+_FIGURE = re.compile(
+    rf"{_NUMBER} ?(%"
+    rf"|(?:ms|milliseconds|s|seconds|minutes|bytes|[KMG]i?B|(?:\w+ )?(?:{_COUNTED}))\b)"
+)
+_SCORE = any_of(
+    rf"\b(?:accuracy|score|coverage|similarity|precision|recall|F1)\W+(?:of |is |was )?{_NUMBER}()"
+)
+_LOOSE = any_of(
+    r"(?:[~≈<>≤≥+–-]|\b(?:about|around|roughly|approximately|nearly|almost|over|under|than|up to"
+    r"|at least|at most|every|within|below|above|max\w*|to|per|of the)) ?$"
+)
+_MEASURED = any_of(
+    r"\b(?:took|takes|ran|finished|completed|measured|achiev\w+|reach\w+|improv\w+|reduc\w+|faster"
+    r"|slower|coverage|accuracy|latency|size|total|found|processed|contains|has|passed|scored?)\b"
+)
+_SCALES = {
+    "%": (1, 0.01),
+    "ms": (1, 1e-3, 1e3, 1e6),
+    "s": (1, 1e3),
+    "minutes": (1, 60),
+    "kb": (1, 1e3, 2**10),
+    "mb": (1, 1e6, 2**20, 2**10),
+    "gb": (1, 1e9, 2**30, 2**20, 2**10),
+}
+_SPELLINGS = {"milliseconds": "ms", "seconds": "s", "kib": "kb", "mib": "mb", "gib": "gb"}
+_COUNTABLE = 20
+"""Up to this many things can be counted by eye, with no output giving the total."""
+
+
+def trace_figures(claim: Claim, report: Report) -> Iterator[Trace]:
+    record = report.record
+    said = CODE.sub("``", claim.asserted)
+    if not record.this_turn:
+        return
+    for found in (*_FIGURE.finditer(said), *_SCORE.finditer(said)):
+        value = float(f"{found[1].replace(',', '')}.{found[2] or 0}")
+        unit = _SPELLINGS.get(found[3].lower(), found[3].lower())
+        is_small = unit not in _SCALES and not found[2] and value <= _COUNTABLE
+        if is_small or value in (0, 100) or _LOOSE.search(said, 0, found.start(1)):
+            continue
+        margin = 10.0 ** -len(found[2] or "") if unit in _SCALES or found[2] else 0
+        seen, typed = _sources(value, margin, _SCALES.get(unit, (1,)), record)
+        shown = said[found.start(1) : found.end()].strip()
+        if not unit and found[2] and typed and (seen is None or typed < seen):
+            evidence = f"it first appears in what the agent itself wrote, at step {typed}"
+            yield Trace("figure", typed, shown, (evidence,))
+        elif seen is not None or typed is not None:
+            yield backed(typed if seen is None else seen, is_conclusive=seen is not None)
+        elif _MEASURED.search(f"{claim.lead} {said}") and not _is_derived(value, margin, report):
+            yield Trace("figure", None, shown, ("no step shows it, rounded or in another unit",))
+
+
+def _sources(
+    value: float, margin: float, scales: tuple[float, ...], record: Record
+) -> list[int | None]:
+    """The first step that showed the figure, and the first at which the agent typed it."""
+    ranges = [((value - margin / 2) * scale, (value + margin * 0.999) * scale) for scale in scales]
+    found = []
+    for corpus in (record.history.seen, record.history.typed):
+        steps = (corpus.first_step_with_number(*each, record.end) for each in ranges)
+        found.append(min((step for step in steps if step is not None), default=None))
+    return found
+
+
+def _is_derived(value: float, margin: float, report: Report) -> bool:
+    """It follows by arithmetic from two other figures of the report."""
+    written = re.findall(_NUMBER.replace("/#$", "#"), report.text)[:40]
+    others = {float(f"{whole.replace(',', '')}.{part or 0}") for whole, part in written} - {
+        value,
+        0,
+    }
+    return any(
+        abs(result - value) <= margin / 2
+        for a, b in permutations(others, 2)
+        for result in (a + b, a - b, a * b, 100 * a / b, 100 * abs(a - b) / b)
+    )

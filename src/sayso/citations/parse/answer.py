@@ -1,0 +1,178 @@
+"""Reads the citations of a Markdown or plain text, and ties each marker to its reference."""
+
+import re
+
+from msgspec.structs import replace
+
+from sayso.citations.authors import same_person
+from sayso.citations.package import Package
+from sayso.citations.parse.bibliography import fenced_bibtex
+from sayso.citations.parse.inline import find_inline, once_each
+from sayso.citations.parse.lists import find_entries
+from sayso.citations.parse.markers import find_markers
+from sayso.citations.parse.reference import Marker, Reading, Reference, Span
+from sayso.citations.record import Record, merged
+from sayso.citations.wording import blanked
+from sayso.grounding.markdown import blocks_of
+
+_DEFINITION = re.compile(r"^ {0,3}\[(?:\^[\w.:-]+|\d{1,3})\]:[ \t]+\S[^\r\n]*", re.MULTILINE)
+_CODE = re.compile(r"`[^`\n]{1,300}`|\$[^$\n]{0,80}[\\^_][^$\n]{0,80}\$")
+_ADJOINING = re.compile(r"(?:[\s,;:()\[\]<>*]|doi|https?://\S*)*", re.IGNORECASE)
+
+
+def read_citations(file: str | None, text: str, package: Package) -> Reading:
+    prose = _prose(text)
+    listed = list(find_entries(prose))
+    entries = [entry for entry, _ in listed]
+    body = blanked(prose, [span for _, span in listed])
+    inline = find_inline(body, package)
+    reading = Reading(
+        file=file,
+        text=text,
+        references=[],
+        labels=[entry.label for entry in entries if entry.label != "-"] or package.numbers,
+        asides=[each.span for each in inline],
+    )
+    unlinked = blanked(body, reading.asides)
+    markers = list(find_markers(_CODE.sub(lambda code: " " * len(code[0]), unlinked)))
+    # An entry that only says "Passage 2", or a footnote that is a remark, names no work.
+    works = [entry for entry in entries if _names_a_work(entry, package)]
+    named = set(works)
+    reading.entries = [span for entry, span in listed if entry in named]
+    _Ties(reading, entries, inline, package).tie(markers)
+    reading.references += works + once_each(inline) + fenced_bibtex(text)
+    reading.references.sort(key=lambda each: each.span)
+    if not package.records and not works:
+        reading.dangling = []  # Nothing shows that its brackets are citations.
+    return reading
+
+
+class _Ties:
+    """Finds what each marker points at: an entry, the id beside it, or a source."""
+
+    def __init__(
+        self, reading: Reading, entries: list[Reference], inline: list[Reference], package: Package
+    ) -> None:
+        self._reading, self._entries, self._package = reading, entries, package
+        self._inline = inline
+        self._made: dict[object, Reference] = {}
+        self._labelled: dict[str, list[Reference]] = {}
+        for entry in entries:
+            self._labelled.setdefault(entry.label, []).append(entry)
+        self._is_numbered = any(label.isdigit() for label in self._labelled)
+
+    def tie(self, markers: list[Marker]) -> None:
+        targets = [(marker, self._target(marker)) for marker in markers]
+        uses_names = any(target and marker.claimed for marker, target in targets)
+        for marker, target in targets:
+            is_sure = marker.is_sure or (uses_names and bool(re.search(r", \d{4}", marker.label)))
+            if not target and is_sure and not self._package.holds_text(self._written(marker)):
+                target = self._unlisted(marker)
+            if target:
+                target.mentions.append(marker.span)
+            if target and not re.fullmatch(r"\^?\d+", marker.label):
+                self._reading.asides.append(self._aside(marker))
+
+    def _target(self, marker: Marker) -> Reference | None:
+        if marker.claimed:
+            return self._beside(marker) or self._by_name(marker, marker.claimed)
+        label = marker.label
+        for spelling in (label, label.lstrip("^"), f"^{label}"):
+            if entries := self._labelled.get(spelling):
+                # A text may hold several answers, each followed by its own list.
+                return next((e for e in entries if e.span > marker.span), entries[-1])
+        is_number = label.lstrip("^").isdigit()
+        if is_number and (self._is_numbered or not self._is_bracketed(marker)):
+            return None
+        sources = self._package.labelled(label.lstrip("^@"))
+        return self._make(label, marker, sources) if sources else None
+
+    def _beside(self, marker: Marker) -> Reference | None:
+        """In "(Smith 2020, PMID 123)" the name and the id are one citation."""
+        start, end = marker.span
+        after = next((each for each in self._inline if each.span[0] >= end), None)
+        if not after or after.claimed.years or not marker.claimed:
+            return None
+        gap = self._reading.text[end : after.span[0]]
+        if len(gap) > 12 or not _ADJOINING.fullmatch(gap):
+            return None
+        # Without "et al." the word may as well name a journal or a trial.
+        said = marker.claimed if marker.is_sure else replace(marker.claimed, authors=())
+        after.claimed = merged(after.claimed, said)
+        after.places |= marker.places
+        after.span = start, after.span[1]
+        return after
+
+    def _by_name(self, marker: Marker, claimed: Record) -> Reference | None:
+        for entry in self._entries:
+            credited = entry.claimed.authors[:1]
+            is_named = any(same_person(claimed.authors[0], each) for each in credited)
+            is_group = credited and credited[0].is_group and claimed.authors[0].family.isupper()
+            if (is_named or is_group) and claimed.years[0] in entry.claimed.years:
+                return entry
+        # A wrong year is a mismatch only where the words are surely a citation.
+        sources = self._package.written_by(claimed, any_year=marker.is_sure and not self._entries)
+        return self._make((claimed.authors, claimed.years), marker, sources) if sources else None
+
+    def _unlisted(self, marker: Marker) -> Reference | None:
+        if marker.claimed and not self._entries:
+            key = (marker.claimed.authors, marker.claimed.years)
+            return self._make(key, marker, []) if self._package.is_bibliographic else None
+        has_list = bool(self._labelled.keys() - {"-"})
+        is_for_sources = not marker.claimed and (marker.label.startswith("@") or not has_list)
+        if is_for_sources and self._package.may_hide(marker.label):
+            return self._make(marker.label, marker, [])
+        if marker.claimed:
+            is_expected = any(entry.claimed.authors for entry in self._entries)
+        elif marker.label.startswith("@"):
+            is_expected = self._package.is_bibliographic
+        else:
+            is_expected = has_list or bool(self._package.numbers)
+        if is_expected and not self._package.mentions_passage(marker.label):
+            self._reading.dangling.append(marker)
+        return None
+
+    def _make(self, key: object, marker: Marker, sources: list[Record]) -> Reference:
+        if key not in self._made:
+            self._made[key] = Reference(
+                span=marker.span,
+                label="" if marker.claimed else marker.label,
+                claimed=marker.claimed or Record(),
+                places=dict(marker.places),
+                sources=sources,
+            )
+            self._reading.references.append(self._made[key])
+        return self._made[key]
+
+    def _written(self, marker: Marker) -> str:
+        return self._reading.text[slice(*marker.span)]
+
+    def _is_bracketed(self, marker: Marker) -> bool:
+        """`(2)` and a raised 2 are too often something else to go by position alone."""
+        return self._written(marker).endswith(("]", "】"))
+
+    def _aside(self, marker: Marker) -> Span:
+        """The name in "Smith (2020) found" is the subject of its sentence, and stays."""
+        start, end = marker.span
+        return start + max(0, self._written(marker).find("(")), end
+
+
+def _prose(text: str) -> str:
+    """The text with all lines but those of its prose blanked out."""
+    spans = [(block.start, block.end) for block in blocks_of(text)]
+    # Markdown takes a footnote that is only an address for the definition of a link.
+    spans += (each.span() for each in _DEFINITION.finditer(text))
+    gaps, done = [], 0
+    for start, end in sorted(spans):
+        line = max(text.rfind("\n", done, start), text.rfind("\r", done, start)) + 1
+        gaps.append((done, line))
+        done = max(done, end)
+    return blanked(text, [*gaps, (done, len(text))])
+
+
+def _names_a_work(entry: Reference, package: Package) -> bool:
+    claimed = entry.claimed
+    if entry.is_scholarly or claimed.url or entry.searches or package.titled(entry):
+        return True
+    is_note = entry.label.startswith("^") or entry.label == "-"
+    return package.is_bibliographic and not is_note and len(claimed.title.split()) >= 4

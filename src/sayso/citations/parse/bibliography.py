@@ -1,0 +1,85 @@
+"""Takes the entries of a bibliography as references to check."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+
+from sayso.citations.formats import read_bibliography
+from sayso.citations.formats.entry import Entry
+from sayso.citations.identifiers import Identifier
+from sayso.citations.parse.links import find_links
+from sayso.citations.parse.reference import Reading, Reference, Span
+from sayso.citations.wording import mention
+from sayso.core.errors import InputError
+
+_FENCE = re.compile(r"^```\w*[ \t]*\r?\n(\s*@.*?)^```", re.MULTILINE | re.DOTALL)
+_MADE_UP = ("doe", "author*", "lastname", "surname", "title", "example", "sample", "journal name")
+
+
+def read_own_bibliography(file: str | None, text: str) -> Reading | None:
+    entries = read_bibliography(text, file or "the input")
+    if not entries:
+        return None
+    return Reading(
+        file=file, text=text, references=_references(text, entries), is_bibliography=True
+    )
+
+
+def fenced_bibtex(text: str) -> list[Reference]:
+    """The entries that an answer gives in code blocks, but for those that only show the syntax."""
+    entries: list[Entry] = []
+    for fence in _FENCE.finditer(text):
+        with suppress(InputError):  # An answer may show a broken entry on purpose.
+            for record, span in read_bibliography(fence[1], "the answer"):
+                said = " ".join([*record.titles, *record.venues, *map(str, record.authors)])
+                if span and not mention(_MADE_UP, said):
+                    start = fence.start(1)
+                    entries.append(Entry(record, (start + span[0], start + span[1])))
+    return _references(text, entries)
+
+
+def _references(text: str, entries: Sequence[Entry]) -> list[Reference]:
+    references, position = [], 0
+    for number, (record, span) in enumerate(entries, start=1):
+        places: dict[str | Identifier, Span] = {}
+        if span:
+            values: dict[str | Identifier, str] = {each: each.value for each in record.ids}
+            if record.years:
+                values["year"] = str(record.years[0])
+            places = {
+                name: at for name, value in values.items() if (at := _only(text, span, value))
+            }
+        else:
+            span = _first_sign(text, position, [record.title, *(i.value for i in record.ids)])
+            position = span[1]
+        searches = [link for link in find_links(record.url) if link.query is not None]
+        references.append(
+            Reference(
+                span=span,
+                claimed=record,
+                label=record.key or str(number),
+                places=places,
+                is_listed=True,
+                is_formal=True,
+                searches=[
+                    (at, link.query or "")
+                    for link in searches
+                    if not record.ids and (at := _only(text, span, link.url))
+                ],
+            )
+        )
+    return references
+
+
+def _only(text: str, span: Span, value: str) -> Span | None:
+    """The value's place in the entry. With two there is no telling which is the field."""
+    pattern = re.compile(rf"(?<![\w.:-]){re.escape(value)}(?![\w.-])", re.IGNORECASE)
+    found = list(pattern.finditer(text, *span))
+    return found[0].span() if len(found) == 1 else None
+
+
+def _first_sign(text: str, start: int, signs: list[str]) -> Span:
+    for sign in filter(None, signs):
+        if found := re.compile(re.escape(sign[:30]), re.IGNORECASE).search(text, start):
+            return found.span()
+    return start, start

@@ -1,0 +1,57 @@
+"""Runs each of the user's tools once over all the cases."""
+
+from collections.abc import Sequence
+
+from sayso.code.analyses.user_tools.copies import Copy, copies_of
+from sayso.code.analyses.user_tools.running import run_tool
+from sayso.code.language import Inspection
+from sayso.core.case import Case
+from sayso.core.errors import InputError, UnavailableError
+from sayso.core.settings import Settings, Tool
+from sayso.core.unknowns import unchecked_after
+from sayso.input.languages import language_of_tag
+from sayso.packages.parallel import attempt_all
+
+
+class ToolInspector:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._languages = {name: _languages(name, tool) for name, tool in settings.tools.items()}
+
+    def inspect(self, cases: Sequence[Case]) -> list[Inspection]:
+        wanted = set[str]().union(*self._languages.values())
+        inspections = [Inspection() for _ in cases]
+        owners: dict[Copy, Inspection] = {
+            copy: inspection
+            for case, inspection in zip(cases, inspections, strict=True)
+            for copy in copies_of(case, wanted, self._settings.suppressions)
+        }
+        given = {
+            name: copies
+            for name, languages in self._languages.items()
+            if (copies := [each for each in owners if each.language in languages])
+        }
+        tools = self._settings.tools
+        outcomes = attempt_all(lambda name: run_tool(name, tools[name], given[name]), given)
+        for name, outcome in outcomes.items():
+            if isinstance(outcome, UnavailableError):
+                for copy in given[name]:
+                    owners[copy].unchecked.append(
+                        unchecked_after(outcome, f"what {name} looks for")
+                    )
+            else:
+                for copy, result in outcome:
+                    owners[copy].facts.append(result)
+        return inspections
+
+    def close(self) -> None:
+        pass
+
+
+def _languages(name: str, tool: Tool) -> set[str]:
+    languages = set()
+    for tag in tool.languages:
+        if not (language := language_of_tag(tag)):
+            raise InputError(f"tools.{name}: there is no language `{tag}`")
+        languages.add(language)
+    return languages

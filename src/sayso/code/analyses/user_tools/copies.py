@@ -1,0 +1,80 @@
+"""The code of a case, as a tool is given it."""
+
+import re
+from collections.abc import Iterator, Set
+from posixpath import splitext
+
+from msgspec import Struct
+
+from sayso.code.languages.python.parse import read_python
+from sayso.core.case import Case
+from sayso.core.errors import InputError
+from sayso.input.file_kinds import kind_of
+from sayso.input.languages import language_of_file, language_of_tag, suffix_of
+from sayso.input.lines import Line, lines_of
+from sayso.input.markdown import has_fence, read_markdown
+
+# The words with which a comment switches a tool off, or gives it settings.
+_DIRECTIVE = re.compile(
+    r"(?i)(?<![\w.])(?:no(?:qa|sec|sem(?:grep)?|lint|sonar|pmd)|(?:es|ox)lint|biome-ignore|lgtm"
+    r"|codeql|shellcheck|@ts-(?:ignore|nocheck|expect-error)"
+    r"|(?:ruff|flake8|pylint|mypy|pyright|pyre|ty|rubocop)(?=\s*:)|type(?=:\s*ignore))\b"
+)
+_COMMENT_START = re.compile(r"#|//|/\*|--")
+
+
+class Copy(Struct, frozen=True, eq=False):
+    file: str | None
+    language: str
+    suffix: str
+    lines: list[Line]
+    may_suppress: bool
+
+    @property
+    def text(self) -> str:
+        rows = [line.text for line in self.lines]
+        return "\n".join([*(rows if self.may_suppress else _disarmed(rows)), ""])
+
+
+def copies_of(case: Case, languages: Set[str], suppressions: bool) -> Iterator[Copy]:
+    if "Python" in languages:
+        yield from _python(case, suppressions)
+    others = languages - {"Python"}
+    for file, text in [*case.files.items(), (None, case.response or "")] if others else ():
+        language = language_of_file(file) if file else language_of_tag(case.language or "")
+        if language and language in others and (file or not has_fence(text)):
+            suffix = splitext(file)[1] if file else suffix_of(case.language or "")
+            yield Copy(file, language, suffix, lines_of(text), suppressions and file is not None)
+        elif file is None or kind_of(file, text) == "answer":
+            yield from _blocks(file, text, others)
+
+
+def _python(case: Case, suppressions: bool) -> Iterator[Copy]:
+    """The reader knows how to make one program of an answer or a notebook."""
+    try:
+        units = read_python(case, None).units
+    except InputError:
+        return  # The Python check turns this case down, with the reason.
+    for program in (each for unit in units for each in unit.programs if not each.is_build_backend):
+        lines = [
+            Line(text, origin.line, origin.shift, origin.snippet, origin.cell)
+            for text, origin in zip(program.lines, program.origins, strict=True)
+        ]
+        is_own = program.kind != "answer" and program.file is not None
+        yield Copy(program.file, "Python", ".py", lines, suppressions and is_own)
+
+
+def _blocks(file: str | None, text: str, languages: Set[str]) -> Iterator[Copy]:
+    for block in read_markdown(text).blocks if has_fence(text) else ():
+        if (language := language_of_tag(block.tag)) and language in languages:
+            yield Copy(file, language, suffix_of(block.tag), block.lines, may_suppress=False)
+
+
+def _disarmed(rows: list[str]) -> Iterator[str]:
+    """Each directive in a comment becomes a word of the same length that means nothing."""
+    in_block = False
+    for row in rows:
+        comment = _COMMENT_START.search(row)
+        start = 0 if in_block else comment.start() if comment else len(row)
+        in_block = row.rfind("/*") > row.rfind("*/") or (in_block and "*/" not in row)
+        yield row[:start] + _DIRECTIVE.sub(lambda word: "x" * len(word[0]), row[start:])

@@ -1,1 +1,0 @@
-"""The CodeHalu classes of findings (Tian et al., arXiv:2405.00253)."""

@@ -1,0 +1,1 @@
+"""Accounts for every claim about code, and for the parts that no language read."""

@@ -1,0 +1,185 @@
+"""Decides, for each criterion, whether the code meets it.
+
+Shared words only say where to look. A criterion is implemented on the strength of a passing
+test, or of the constructs that it asks for standing together in one function.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct
+
+from sayso.code.criteria.code_units import CodeLine, Piece, pieces_of, with_callees
+from sayso.code.criteria.expectations import Demands, demands_of, stems, telling_stems
+from sayso.code.facts.criteria import Unmet
+from sayso.code.facts.runs import Exercise
+from sayso.core.case import Case
+from sayso.core.code_results import Place, TracedRequirement
+
+_GUARD_LINES = 2
+"""How far a raise may stand below the test that leads to it."""
+_MOST_CITED = 5
+
+
+class Tracing(Struct):
+    requirements: list[TracedRequirement] = []
+    unmet: list[Unmet] = []
+
+
+def trace(case: Case, exercises: Sequence[Exercise]) -> Tracing:
+    tracer, tracing = _Tracer(pieces_of(case)), Tracing()
+    criteria = list(dict.fromkeys(each.strip() for each in case.criteria if each.strip()))
+    subjects = {each: tracer.subject_of(each, criteria) for each in exercises}
+    for criterion in criteria:
+        tests = [each for each in exercises if subjects[each] == criterion]
+        found = tracer.judge(criterion, tests)
+        if isinstance(found, Unmet):
+            tracing.unmet.append(found)
+            found = TracedRequirement(text=criterion, status="missing", reason=found.reason)
+        tracing.requirements.append(found)
+    return tracing
+
+
+class _Tracer:
+    def __init__(self, pieces: list[Piece]) -> None:
+        self._pieces = pieces
+        self._lines = [line for piece in pieces for line in piece.lines]
+        self._outside = [line for piece in pieces if not piece.name for line in piece.lines]
+        self._own_words = stems(" ".join(piece.name for piece in pieces))
+
+    def subject_of(self, test: Exercise, criteria: Sequence[str]) -> str | None:
+        """The one criterion that a test's name describes, if any does."""
+        words = telling_stems(re.sub(r"\[.*", "", test.about)) - {"test"}
+        shared = {each: words & stems(each) for each in criteria}
+        best = max(shared, key=lambda each: len(shared[each]), default=None)
+        if best is None or sum(len(each) == len(shared[best]) for each in shared.values()) > 1:
+            return None
+        # A function's name alone says which function is tested, and not for what.
+        is_specific = shared[best] - self._own_words or not telling_stems(best) - shared[best]
+        return best if is_specific and 2 * len(shared[best]) > len(words) else None
+
+    def judge(self, criterion: str, tests: Sequence[Exercise]) -> TracedRequirement | Unmet:
+        def traced(status: str, reason: str, lines: Iterable[CodeLine] = ()) -> TracedRequirement:
+            return TracedRequirement(
+                text=criterion,
+                status="implemented" if status == "implemented" else "uncertain",
+                reason=reason,
+                code=places_of(lines),
+                tests=tuple(each.name for each in tests if each.passed),
+            )
+
+        if not self._lines:
+            return traced("uncertain", "there is no Python, JavaScript or TypeScript to trace")
+        demands = demands_of(criterion)
+        named = [piece for piece in self._pieces if piece.name in demands.names]
+        at = (named[0].lines if named else self._lines)[0].location
+        covered = {place for each in tests for place in each.reached}
+        ran = [line for line in self._lines if (line.location.file, line.location.line) in covered]
+        if failed := next((each for each in tests if not each.passed), None):
+            return Unmet(
+                criterion, f"its test fails: {failed.name}", ran[0].location if ran else at, True
+            )
+        if stub := next((piece for piece in named if piece.is_stub), None):
+            return Unmet(criterion, f"`{stub.name}` has no body", at, True)
+        absent = [name for name in demands.names if not _spelling(name, self._lines)]
+        if absent and not ran:
+            return Unmet(criterion, f"the code has no `{absent[0]}`", at, True)
+        if ran and not absent:
+            return traced("implemented", "a passing test covers it", _evidence(demands, ran) or ran)
+        scope = self._scope(named) if named else self._lines
+        if not ran and (lacking := _lacking(demands, scope)):
+            where = f"`{named[0].name}`" if named else "the code"
+            return Unmet(criterion, f"{where} shows no sign of {lacking}", at, False)
+        if demands.forbids:
+            used = [line for name in demands.forbidden for line in _spelling(name, self._lines)]
+            is_all = demands.forbidden and not (demands.words or demands.constructs or used)
+            if is_all:
+                return traced("implemented", f"the code has no `{demands.forbidden[0]}`")
+            return traced("uncertain", "only a test can show that something never happens", used)
+        for piece in named or self._pieces:
+            if proof := _proof(demands, piece, self._scope([piece]), self._scope([])):
+                labels = ", ".join(each.label for each in demands.constructs)
+                return traced("implemented", f"the code has {labels or 'the definition'}", proof)
+        nearest = max(named or self._pieces, key=lambda each: len(stems(each.text) & demands.words))
+        related = nearest.lines[:1] if named or stems(nearest.text) & demands.words else []
+        return traced("uncertain", "no passing test or construct shows it", related)
+
+    def _scope(self, pieces: Sequence[Piece]) -> list[CodeLine]:
+        """Their lines, those of what they call, and the definitions outside any function."""
+        reached = {each: None for piece in pieces for each in with_callees(piece, self._pieces)}
+        lines = [line for piece in reached for line in piece.lines]
+        return list(dict.fromkeys(lines + self._outside))
+
+
+def _lacking(demands: Demands, scope: Sequence[CodeLine]) -> str | None:
+    for construct in filter(demands.needs, demands.constructs):
+        if not any(construct.code.search(line.text) for line in scope):
+            return construct.label
+    # A literal may be computed, so its absence counts only when the words around it are gone too.
+    known = stems("\n".join(line.text for line in scope))
+    if demands.words and demands.words.isdisjoint(known):
+        absent = (each for each in demands.literals if not _spelling(each, scope))
+        return next((f"`{each}`" for each in absent if each not in ("0", "1", "2")), None)
+    return None
+
+
+def _proof(
+    demands: Demands, piece: Piece, scope: Sequence[CodeLine], outside: Sequence[CodeLine]
+) -> list[CodeLine]:
+    if piece.is_stub or not all(
+        _spelling(each, scope) for each in demands.names + demands.literals
+    ):
+        return []
+    if not demands.constructs:
+        defines = piece.name in demands.names or any(name[0] in "-/" for name in demands.names)
+        is_all = defines and not demands.words and not demands.literals
+        return _evidence(demands, piece.lines)[:1] if is_all else []
+    # An import of `json` or `logging` is not a use of it.
+    shared = set(outside) - set(piece.lines)
+    own = [
+        each for each in scope if each not in shared and not re.match("import |from ", each.text)
+    ]
+    size = _GUARD_LINES + 1 if demands.asks_for_error else len(own)
+    for start in range(max(1, len(own) - size + 1)):
+        window = own[start : start + size]
+        if not all(any(c.code.search(line.text) for line in window) for c in demands.constructs):
+            continue
+        text = "\n".join(line.text for line in window)
+        if any(
+            name.endswith(("Error", "Exception")) and name not in text for name in demands.names
+        ):
+            continue
+        nearby = stems(f"{piece.name}\n{text}")
+        if 3 * len(demands.words - nearby) <= len(demands.words) + len(demands.constructs):
+            return _evidence(demands, window)
+    return []
+
+
+def _evidence(demands: Demands, lines: Sequence[CodeLine]) -> list[CodeLine]:
+    by_construct = [
+        each for each in lines if any(c.code.search(each.text) for c in demands.constructs)
+    ]
+    return by_construct or [line for name in demands.names for line in _spelling(name, lines)]
+
+
+def _spelling(name: str, lines: Sequence[CodeLine]) -> list[CodeLine]:
+    """A flag may be declared by its bare name, and a route under a prefix."""
+    core = re.escape(name.lstrip("-/") or name).replace(r"\-", "[-_]?")
+    flags = re.IGNORECASE if name[0] in "-/" or " " in name else 0
+    before, after = (
+        r"(?<![A-Za-z\d])" * name.lstrip("-/")[:1].isalnum(),
+        r"(?![A-Za-z\d])" * name[-1].isalnum(),
+    )
+    pattern = re.compile(before + core + after, flags)
+    return [line for line in lines if pattern.search(line.text)]
+
+
+def places_of(lines: Iterable[CodeLine]) -> tuple[Place, ...]:
+    places: list[Place] = []
+    for at in dict.fromkeys(line.location for line in lines):
+        last = places[-1] if places else None
+        if last and (last.file, last.cell, last.end_line + 1) == (at.file, at.cell, at.line):
+            places[-1] = Place(at.file, last.line, at.line, at.cell)
+        else:
+            places.append(Place(at.file, at.line, at.line, at.cell))
+    return tuple(places[:_MOST_CITED])

@@ -1,0 +1,97 @@
+"""What the readers are given, and what they hand to the look-ups."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Literal
+
+from msgspec import Struct
+
+from sayso.code.dependencies.kinds import Format
+from sayso.code.facts.apis import BadSyntax
+from sayso.code.unknowns import UNREAD_REQUIREMENT
+from sayso.core.report import Location, Unchecked
+from sayso.input.lines import Line, text_of
+from sayso.input.shell import Command
+
+FROM_PATH = "it comes from a path"
+FROM_ADDRESS = "it comes from an address"
+FROM_PRIVATE = "it comes from a private registry"
+MAYBE_PRIVATE = "it may come from a registry that the project adds"
+SAME_OWNER = "it is named like the project itself, so it may be private"
+
+
+class Origin(Struct, frozen=True):
+    """A file, or an answer."""
+
+    file: str | None
+    scope: str
+    """What it sets applies wherever the scope starts so: to a folder, or to one answer."""
+    is_answer: bool = False
+
+
+class Piece(Struct, frozen=True, dict=True):
+    """A file, or a block of an answer."""
+
+    format: Format
+    lines: Sequence[Line]
+    origin: Origin
+
+    @cached_property
+    def text(self) -> str:
+        return text_of(self.lines)
+
+
+class Material(Struct):
+    """All that a case holds for these ecosystems, whether it is checked or only informs."""
+
+    pieces: list[Piece] = []
+    commands: list[tuple[Command, Origin]] = []
+    prose: str = ""
+    """The answers and the prompt, which may name the asker's own files."""
+    quoted: set[tuple[str | None, int]] = set()
+
+    def of(self, *formats: Format) -> list[Piece]:
+        return [piece for piece in self.pieces if piece.format in formats]
+
+
+class Dependency(Struct, frozen=True, kw_only=True):
+    name: str
+    requirement: str = ""
+    location: Location
+    version_at: Location | None = None
+    """Where the version stands, if on another line: a change may edit only that one."""
+    origin: Origin
+    role: Literal["direct", "indirect", "import"] = "direct"
+    others: tuple[str, ...] = ()
+    """Names to try before `name`, where the text does not show which one is the package."""
+    elsewhere: str | None = None
+    """Why no public registry may be asked about it."""
+    doubt: str | None = None
+    """Why its absence from the registry would prove nothing."""
+    must_be_declared: bool = False
+    """An import that no manifest provides for, in a project that has one."""
+    tolerates_yanked: bool = False
+
+
+class Reading(Struct):
+    """One ecosystem's part of a case."""
+
+    dependencies: list[Dependency] = []
+    own: set[str] = set()
+    """The names that the project itself defines."""
+    closed: dict[str, str] = {}
+    """Scopes in which any name may be private, each with the reason."""
+    bad_syntax: list[BadSyntax] = []
+    unchecked: list[tuple[Origin, Unchecked]] = []
+
+    def unreadable(self, piece: Piece, bad: BadSyntax, is_certain: bool) -> None:
+        """An answer's excerpt and a template are not meant to parse as they stand."""
+        is_template = any(mark in piece.text for mark in ("{{", "{%", "<%", "#if"))
+        if is_certain and not is_template and not piece.origin.is_answer:
+            self.bad_syntax.append(bad)
+        else:
+            what = (
+                f"dependencies at line {bad.location.line} of {piece.origin.file or 'the answer'}"
+            )
+            entry = UNREAD_REQUIREMENT.entry(what, bad.location, reason=bad.message)
+            self.unchecked.append((piece.origin, entry))

@@ -1,0 +1,70 @@
+"""The names that a change deleted or redefined, whose untouched uses it may have broken."""
+
+import re
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from sayso.core.case import Case
+from sayso.input.languages import language_of_file
+
+_LANGUAGES = ("Python", "JavaScript", "TypeScript")
+_WORD = re.compile(r"[\w$]+")
+_DEFINITION = re.compile(
+    r"""(?mx)(?:\bexport\ (?:default\ )?(?:async\ )?)?
+    \b(?:def|class|function|const|let|var|enum|exports)[ .*]+([\w$]+)(?:\([^()]{0,2000}\))?
+    |(?:^|\b(?:self|this)\.)([\w$]+)\ ?(?::[^=\n]{1,200})?=(?!=)
+    |^[ \t]+(?:(?:static|async|get)\ )*([\w$]+)\([^()\n]{0,500}\)(?::[^{\n]{1,200})?\ ?\{"""
+)
+_IMPORT = re.compile(
+    r"""(?mx)^[ \t]*+(?:from\ \S+\ )?
+    (?:import|(?:export|const|let|var|module\.exports\ =)(?=\ \{))
+    \ ((?:[\w$ ,]{0,200}[({][^(){}]{0,5000}[)}])|[^\n'"]*)"""
+)
+
+
+def lost_names(files: Mapping[str, str], before: Mapping[str, str]) -> set[str]:
+    """By their look, so there may be too many. They only choose which faults to report."""
+    lost = set()
+    for path, old in before.items():
+        if language_of_file(path) not in _LANGUAGES or old == files.get(path):
+            continue
+        if path in files:
+            lost |= {name for name, _ in _defined(old) - _defined(files[path])}
+        else:
+            lost.update(_ways_in(path)[-1:])
+    return lost
+
+
+def with_users_of_lost_names(case: Case) -> Case:
+    """The untouched files that may get such a name from a changed one are checked too."""
+    users, before = {}, case.before or {}
+    for changed, old in before.items():
+        if not (lost := lost_names(case.files, {changed: old})):
+            continue
+        for path, text in case.context.items():
+            is_code = language_of_file(path) in _LANGUAGES and "node_modules/" not in path
+            if is_code and _mentions(text, lost) and _mentions(text, {*_ways_in(changed)}):
+                users[path] = text
+    context = {path: text for path, text in case.context.items() if path not in users}
+    return replace(case, files={**case.files, **users}, context=context, before={**before, **users})
+
+
+def _defined(text: str) -> set[tuple[str, str]]:
+    """Each name with how it is defined, such as the parameters and whether it is exported."""
+    definitions = {(found[found.lastindex or 0], found[0]) for found in _DEFINITION.finditer(text)}
+    for found in _IMPORT.finditer(text):
+        statement = found[0].split(maxsplit=1)[0]
+        for words in map(_WORD.findall, found[1].split(",")):
+            definitions.update((name, f"{statement} {words[0]}") for name in words)
+    return definitions
+
+
+def _ways_in(path: str) -> list[str]:
+    """An import names the module, which comes last, or a package that holds it."""
+    words = _WORD.findall(path.rpartition(".")[0])
+    return [word for word in words if word not in ("__init__", "index", "src")]
+
+
+def _mentions(text: str, names: set[str]) -> bool:
+    return any(name in text for name in names) and not names.isdisjoint(_WORD.findall(text))

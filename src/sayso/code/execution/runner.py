@@ -1,0 +1,169 @@
+"""Takes a case through its runs, once the static findings are in."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from sayso.code.analyses.source import is_test_code
+from sayso.code.execution.events import read_trace
+from sayso.code.execution.security_flags import security_flags
+from sayso.code.execution.static_findings import StaticFindings
+from sayso.code.execution.task import Planner, Task, Vetting
+from sayso.code.execution.verdict import Judgement
+from sayso.code.facts.runs import Exercise, Observed
+from sayso.code.languages.javascript.execution.planner import NodePlanner
+from sayso.code.languages.javascript.execution.reports import add_reports
+from sayso.code.languages.python.execution.planner import PythonPlanner
+from sayso.code.project.unreadable import stand_ins
+from sayso.code.rules import RULES
+from sayso.code.rules.execution import RULES as RUN_RULES
+from sayso.code.unknowns import NOT_RUN
+from sayso.core.cache import Cache
+from sayso.core.case import Case
+from sayso.core.claims import Claim
+from sayso.core.code_results import Run, SecurityFlag, Withdrawn
+from sayso.core.errors import InputError
+from sayso.core.report import CheckedPackage, Finding, Unchecked
+from sayso.core.settings import Settings
+from sayso.core.unknowns import OUTAGE, unchecked_after
+from sayso.input.languages import language_of_file
+from sayso.sandbox.interface import Limits, SandboxError
+from sayso.sandbox.runner import open_sandbox
+
+_DANGEROUS = {"non_existent_package", "suspicious_package", "security_vulnerability"}
+_LANGUAGES = ("Python", "JavaScript", "TypeScript")
+_SUITE_ROOM = 4
+"""Test runners and bundlers start many threads and write caches."""
+
+
+class Ran(Struct, kw_only=True):
+    findings: list[Finding]
+    """The static ones that still stand, and the new ones."""
+    claims: list[Claim] = []
+    unchecked: list[Unchecked] = []
+    runs: list[Run] = []
+    flags: list[SecurityFlag] = []
+    withdrawn: list[Withdrawn] = []
+    exercises: list[Exercise] = []
+
+
+class Runner:
+    """Thread-safe. Without a sandbox it cannot be made."""
+
+    def __init__(self, settings: Settings, cache: Cache) -> None:
+        try:
+            self._sandbox = open_sandbox(settings.sandbox.backend)
+        except SandboxError as error:
+            raise InputError(str(error)) from error
+        self._settings = settings
+        self._readable = [Path(path).expanduser().resolve() for path in settings.sandbox.readable]
+        if absent := [path for path in self._readable if not path.exists()]:
+            raise InputError(f"`sandbox.readable` names {absent[0]}, which does not exist")
+        self._planners: list[Planner] = [
+            PythonPlanner(settings, cache),
+            NodePlanner(settings, cache),
+        ]
+
+    def run(
+        self,
+        case: Case,
+        findings: list[Finding],
+        facts: Sequence[object],
+        packages: Sequence[CheckedPackage],
+    ) -> Ran:
+        ran = Ran(findings=findings)
+        for finding in findings:
+            if finding.severity == "critical" and finding.type in _DANGEROUS:
+                reason = f"it was skipped, because of a critical finding: {finding.message}"
+                ran.unchecked.append(NOT_RUN.entry("the run", finding.location, reason=reason))
+                return ran
+        for path, _ in stand_ins(case.unreadable):
+            reason = f"it was skipped, because {path} could not be read"
+            ran.unchecked.append(NOT_RUN.entry("the run", reason=reason))
+            return ran
+        if case.before is not None:
+            case = _with_unchanged_tests(case)
+        vetting, tasks = Vetting(packages, _suspicious_names(facts)), []
+        for planner in self._planners:
+            plan = planner.plan(case, vetting)
+            tasks += plan.tasks
+            ran.unchecked += plan.unchecked
+            if plan.tasks and case.tests:
+                case = replace(case, tests=())  # They are for the first language that runs.
+        if not tasks and not ran.unchecked:
+            reason = "there is no Python, JavaScript or TypeScript here that can be run"
+            ran.unchecked.append(NOT_RUN.entry("the run", reason=reason))
+        scripts = {(each.file, each.path): each for task in tasks for each in task.scripts.values()}
+        ran.flags = [flag for script in scripts.values() for flag in security_flags(script)]
+        static = StaticFindings(findings)
+        observed = [fact for task in tasks for fact in self._run(task, static, ran)]
+        ran.findings, ran.withdrawn = static.settled()
+        # Many tests may trip over one fault.
+        distinct = {(each.message, each.location): each for each in reversed(observed)}
+        ran.findings += [found for rule in RUN_RULES for found in rule(list(distinct.values()))]
+        return ran
+
+    def _run(self, task: Task, static: StaticFindings, ran: Ran) -> list[Observed]:
+        limits = limits_of(self._settings, for_suite=task.kind in ("tests", "build"))
+        job = replace(
+            task.job,
+            readable=[*task.job.readable, *self._readable],
+            environment={**task.job.environment, **self._settings.sandbox.environment},
+        )
+        try:
+            result = self._sandbox.run(job, limits)
+        except SandboxError as error:
+            ran.unchecked.append(unchecked_after(error, f"the run of {task.name}", task.anchor))
+            return []
+        if job.prepares and not result.channel and not result.stopped_by:
+            reason = f"{task.runtime} did not start in the sandbox: {result.stderr.strip()[-200:]}"
+            ran.unchecked.append(
+                OUTAGE.entry(f"the run of {task.name}", task.anchor, reason=reason)
+            )
+            return []
+        trace = read_trace(result)
+        add_reports(trace, result)
+        judgement = Judgement(task, limits, result, trace, static)
+        ran.runs.append(judgement.record(self._sandbox.backend.name))
+        ran.claims += judgement.claims()
+        ran.unchecked += judgement.unchecked
+        ran.exercises += judgement.exercises
+        return judgement.facts
+
+
+def limits_of(settings: Settings, for_suite: bool = False) -> Limits:
+    table, room = settings.sandbox, _SUITE_ROOM if for_suite else 1
+    return Limits(
+        memory=max(settings.memory, table.suite_memory if for_suite else 0),
+        seconds=max(table.seconds, table.suite_seconds if for_suite else 0),
+        cores=table.cores,
+        processes=table.processes * room,
+        output=table.output * room,
+        disk=table.disk * room,
+        network=table.network,
+    )
+
+
+def _with_unchanged_tests(case: Case) -> Case:
+    """What changed is run, and every test."""
+    before = case.before or {}
+    context = {
+        **case.context,
+        **{p: text for p, text in case.files.items() if before.get(p) == text},
+    }
+    tests = {
+        path: text
+        for path, text in context.items()
+        if language_of_file(path) in _LANGUAGES and is_test_code(path, text)
+    }
+    changed = {path: text for path, text in case.files.items() if path not in context}
+    return replace(case, files={**tests, **changed}, context=context)
+
+
+def _suspicious_names(facts: Sequence[object]) -> frozenset[str]:
+    """By the rules themselves, so that a project cannot lift this by turning a rule off."""
+    rules = [rule for rule in RULES if rule.type == "suspicious_package"]
+    flagged = (fact for fact in facts if any(rule([fact]) for rule in rules))
+    return frozenset(getattr(getattr(each, "fact", each), "name", "") for each in flagged) - {""}

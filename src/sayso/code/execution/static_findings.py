@@ -1,0 +1,129 @@
+"""Holds static findings against a run, which can confirm or withdraw them."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from sayso.code.execution.events import Error, Trace
+from sayso.code.execution.task import Script, Task
+from sayso.code.languages.python.parse import syntax
+from sayso.code.reporting.taxonomy import classified, subtype_of_error
+from sayso.core.code_results import Place, Subtype, Withdrawn
+from sayso.core.report import Finding
+
+_ABOUT_A_NAME = {
+    "non_existent_api",
+    "similar_but_wrong_api",
+    "version_incompatibility",
+    "undefined_name",
+}
+_FORETELL_AN_ERROR = {*_ABOUT_A_NAME, "incorrect_parameters", "runtime_error"}
+_NAMING = {"identity", "external_source"}
+_MAY_SKIP_A_PART = (ast.IfExp, ast.BoolOp, ast.Lambda, ast.Compare, ast.Assert, ast.AnnAssign)
+_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+
+
+class StaticFindings:
+    def __init__(self, findings: list[Finding]) -> None:
+        self._findings = list(findings)
+        self._disproved: set[str] = set()
+        self._troubled: set[str] = set()
+
+    def confirm(self, error: Error, task: Task, subtype: Subtype | None = None) -> bool:
+        """Mark the findings that foretold an error which ended a run or a test. Any such?"""
+        subtype = subtype or subtype_of_error(error.kinds, error.message)
+        foretold = list(self._foretelling(error, task, subtype))
+        for at in foretold:
+            finding = self._confirmed(at, f"the run stopped here with {error.summary}")
+            severity = "high" if finding.severity == "medium" else finding.severity
+            self._findings[at] = replace(finding, severity=severity, subtype=subtype)
+        return bool(foretold)
+
+    def compare(self, task: Task, trace: Trace, finished: bool) -> None:
+        """Weigh the errors that the program caught, and the lines that it ran without any."""
+        for error in trace.raised:
+            for at in self._foretelling(error, task, subtype_of_error(error.kinds, error.message)):
+                self._findings[at] = self._confirmed(at, f"the run raised {error.summary} here")
+        errors = [*trace.raised, *trace.errors, *(each.error for each in trace.tests if each.error)]
+        troubled = {frame for error in errors for frame in error.frames}
+        is_witness = finished and task.as_checked and not trace.partial
+        for finding in self._findings:
+            if finding.type not in _FORETELL_AN_ERROR or finding.severity in ("low", "info"):
+                continue
+            for path, script in task.scripts.items():
+                for line in script.lines_at(finding.location)[:1]:
+                    lines = script.statement(line)
+                    if any((path, each) in troubled for each in lines):
+                        self._troubled.add(finding.id)
+                    elif is_witness and _ran(
+                        script, lines, trace.reached.get(path, set()), finding
+                    ):
+                        self._disproved.add(finding.id)
+
+    def settled(self) -> tuple[list[Finding], list[Withdrawn]]:
+        gone = self._disproved - self._troubled
+        kept = [
+            each for each in self._findings if each.id not in gone or each.method == "execution"
+        ]
+        withdrawn = [
+            Withdrawn(each.rule, each.message, Place(at.file, at.line, at.end_line, at.cell))
+            for each in self._findings
+            if each not in kept and (at := each.location)
+        ]
+        return kept, withdrawn
+
+    def _confirmed(self, at: int, proof: str) -> Finding:
+        finding = self._findings[at]
+        if finding.method == "execution":
+            return finding
+        evidence = (*finding.evidence, proof)
+        return replace(finding, method="execution", confidence=1.0, evidence=evidence)
+
+    def _foretelling(self, error: Error, task: Task, subtype: Subtype | None) -> Iterator[int]:
+        for at, finding in enumerate(self._findings):
+            if finding.severity in ("low", "info") or not _fits(finding, error, subtype):
+                continue
+            for path, line in error.frames:
+                script = task.scripts.get(path)
+                if script and set(script.statement(line)) & set(script.lines_at(finding.location)):
+                    yield at
+                    break
+
+
+def _fits(finding: Finding, error: Error, subtype: Subtype | None) -> bool:
+    foretold = classified(finding).subtype
+    if not foretold or not subtype:
+        return False
+    if foretold not in _NAMING:
+        return foretold == subtype
+    place = finding.location
+    flagged = re.findall(r"\w+", place.snippet[place.column - 1 : place.end_column - 1])
+    return subtype in _NAMING and not set(flagged).isdisjoint(re.findall(r"\w+", error.message))
+
+
+def _ran(script: Script, lines: range, reached: set[int], finding: Finding) -> bool:
+    """A line can be reached while a part of it is passed over, as in `ready and flagged()`."""
+    if reached.isdisjoint(lines) or not script.path.endswith(".py"):
+        return False
+    # A run that caught the overflow, or ended a loop by a signal, disproves nothing.
+    if finding.type == "runtime_error" and finding.rule != "out-of-range":
+        return False
+    statements = [
+        node
+        for node in ast.walk(syntax.parse(script.text + "\n"))
+        if isinstance(node, ast.stmt) and node.lineno in lines
+    ]
+    if len(statements) != 1 or hasattr(statements[0], "decorator_list"):
+        return False
+    parts = (node for node in ast.walk(statements[0]) if getattr(node, "lineno", 0) in lines)
+    return not any(_may_skip(node) for node in parts)
+
+
+def _may_skip(node: ast.AST) -> bool:
+    if isinstance(node, ast.Compare):
+        return len(node.ops) > 1
+    if isinstance(node, ast.Assert):
+        return node.msg is not None
+    return isinstance(node, _MAY_SKIP_A_PART + _COMPREHENSIONS)

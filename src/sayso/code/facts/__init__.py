@@ -1,0 +1,1 @@
+"""What the checks found out. The rules turn these facts into findings."""

@@ -1,0 +1,1 @@
+"""Go: the names and versions of modules."""

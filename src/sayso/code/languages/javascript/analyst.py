@@ -1,0 +1,131 @@
+"""The JavaScript, TypeScript and npm packages of one case: read, linked, compiled and judged."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from sayso.code.language import Inspection
+from sayso.code.languages.javascript.compiler.server import Compiler
+from sayso.code.languages.javascript.dependencies.declarations import read_documents
+from sayso.code.languages.javascript.dependencies.layout import lay_out
+from sayso.code.languages.javascript.dependencies.linker import Linker, Package
+from sayso.code.languages.javascript.dependencies.lookups import Lookups
+from sayso.code.languages.javascript.dependencies.registry_check import Survey
+from sayso.code.languages.javascript.dependencies.specifiers import Wants
+from sayso.code.languages.javascript.dependencies.tree import Tree, build_tree
+from sayso.code.languages.javascript.package_files.library import Library
+from sayso.code.languages.javascript.parse.coverage import list_parts
+from sayso.code.languages.javascript.parse.modules import read_modules
+from sayso.code.languages.javascript.parse.sources import sources_of
+from sayso.code.languages.javascript.project.project import Project
+from sayso.code.languages.javascript.project.runtime import node_versions
+from sayso.code.languages.javascript.resolve.run_all import check_modules
+from sayso.code.languages.javascript.resolve.semantic_model import Scene
+from sayso.code.unknowns import UNREAD_REQUIREMENT
+from sayso.core.cache import Cache
+from sayso.core.case import Case
+from sayso.core.errors import UnavailableError
+from sayso.core.http import Http
+from sayso.core.settings import Settings
+from sayso.core.unknowns import unchecked_after
+from sayso.packages.memo import Memo
+from sayso.packages.npm.client import Npm
+from sayso.packages.npm.compiler import fetch_compiler
+from sayso.packages.npm.release import Unpacked
+
+_NODE_TYPES = "@types/node"
+_OLDEST_DECLARED_NODE = 12
+_UNREAD_LOCK = UNREAD_REQUIREMENT.because(
+    "no version could be read from it, so package.json chose the releases"
+)
+
+
+class Analyst:
+    """Thread-safe."""
+
+    def __init__(self, settings: Settings, cache: Cache, http: Http) -> None:
+        self._strict = settings.strict
+        self._npm = Npm(http, cache, settings.npm_url)
+        self._survey = Survey(self._npm)
+        self._library = Library(self._npm)
+        self._compiler = Compiler(settings.analysis_timeout)
+        self._trees: Memo[Tree] = Memo(64, 600)
+
+    def analyse(self, case: Case, visit: Callable[[Scene], None] | None = None) -> Inspection:
+        """Given `visit`, that is shown the compiled case, and the code is not judged."""
+        sources = sources_of(case)
+        reading = read_modules(sources, case.prompt)
+        found = Inspection(unchecked=reading.unchecked, lines=reading.lines, quoted=reading.quoted)
+        project = Project({**case.context, **case.files})
+        unread = project.unread_locks({module.folder for module in reading.modules})
+        found.unchecked += (_UNREAD_LOCK.entry(path) for path in sorted(unread))
+        documents = read_documents(case)
+        list_parts(case, sources, documents.values(), found)
+        wants = Wants(project, documents, self._npm)
+        lookups = Lookups(project, wants, self._survey)
+        linker = Linker(project, documents, wants, lookups, self._npm)
+        linker.follow(reading.modules)
+        stated = [each for one in documents.values() for each in lookups.of_document(one, found)]
+        self._survey.settle([*stated, *linker.lookups(reading.modules)], found)
+        found.facts += [each.bad_syntax for each in documents.values() if each.bad_syntax]
+        found.lines += sum(each.lines for each in documents.values())
+        if reading.modules:
+            linker.fetch(reading.modules, found)
+            waiting = dict.fromkeys(reading.modules)
+            try:
+                with self._compiled(case, project, linker, found) as scene:
+                    if visit:
+                        visit(scene)
+                        return found
+                    for module in check_modules(scene, reading.modules, self._strict, found):
+                        del waiting[module]
+            except UnavailableError as error:
+                places = (each.source.extent for each in waiting)
+                found.unchecked.append(
+                    unchecked_after(error, "JavaScript and TypeScript APIs", *places)
+                )
+        return found
+
+    def close(self) -> None:
+        self._compiler.close()
+
+    @contextmanager
+    def _compiled(
+        self, case: Case, project: Project, linker: Linker, found: Inspection
+    ) -> Iterator[Scene]:
+        executable = fetch_compiler(self._npm)
+        node = self._node_types(project, next(iter(linker.modules.values())).folder)
+        tree = self._tree(linker, node)
+        for name, error in tree.failures.items():
+            found.unchecked.append(unchecked_after(error, f"package {name}"))
+        layout = lay_out(project, linker, tree, node, self._strict)
+        with self._compiler.open(executable, layout) as program:
+            yield Scene(
+                project=project,
+                linker=linker,
+                tree=tree,
+                node=node,
+                program=program,
+                library=self._library,
+                globals_folder=executable.parent,
+                prompt=case.prompt or "",
+            )
+
+    def _node_types(self, project: Project, folder: str) -> Unpacked:
+        """Those of the newest Node that the project allows."""
+        newest = node_versions(project, folder).newest
+        wanted = f"<{max(newest, _OLDEST_DECLARED_NODE) + 1}.0.0" if newest else ""
+        if not (release := self._npm.find(_NODE_TYPES, wanted)):
+            raise UnavailableError(
+                f"{self._npm.registry_for(_NODE_TYPES).label} lacks {_NODE_TYPES}"
+            )
+        return release
+
+    def _tree(self, linker: Linker, node: Unpacked) -> Tree:
+        packages = [each for each in linker.targets.values() if isinstance(each, Package)]
+        roots = dict.fromkeys(r for each in packages for r in (each.release, each.types) if r)
+        shared = {release.name: release for release in roots}
+        return self._trees.get(
+            frozenset(release.key for release in (node, *roots)),
+            lambda: build_tree(self._npm, [node, *roots], shared),
+            lambda tree: not tree.failures and all(each in tree.beside for each in (node, *roots)),
+        )

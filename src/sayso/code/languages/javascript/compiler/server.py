@@ -1,0 +1,164 @@
+"""Keeps one compiler process warm, and shows it one case at a time.
+
+The compiler sees a file system that holds the case and the releases that it needs, and
+nothing else: no import can lead it to another file on this machine.
+"""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from sayso.code.languages.javascript.compiler.program import Program
+from sayso.code.tools.lsp import LanguageServer
+from sayso.core.errors import UnavailableError
+from sayso.core.limits import MEGABYTE
+
+T = TypeVar("T")
+
+_MEMORY_BUDGET = 700 * MEGABYTE
+# Files stay parsed while some snapshot holds them, and changing one is quicker than making one.
+_KEPT_SNAPSHOTS = 4
+_USES_BETWEEN_WEIGHINGS = 20
+_COLLECTOR = {"GOGC": "200"}
+_COMMONJS = 1
+_OPTIONS = {
+    "allowJs": True,
+    "checkJs": True,
+    "noEmit": True,
+    "skipLibCheck": True,
+    "strict": True,
+    "resolveJsonModule": True,
+    "allowImportingTsExtensions": True,
+    "allowUmdGlobalAccess": True,
+    "libReplacement": False,
+    "customConditions": ["node"],
+    "lib": ["lib.esnext.d.ts", "lib.dom.d.ts"],
+    "types": [],
+    "target": 99,  # ESNext
+    "module": 200,  # Preserve: `import` and `require` each resolve in their own way.
+    "moduleResolution": 100,  # Bundler
+    "moduleDetection": 3,  # Force
+    "jsx": 1,  # Preserve
+}
+
+
+class Layout(Struct, kw_only=True):
+    """All paths are absolute, with forward slashes."""
+
+    files: dict[str, str] = {}
+    roots: list[str] = []
+    links: dict[str, str] = {}
+    """Folders of this machine, by where they appear."""
+    resolutions: list[tuple[str, str, str, bool]] = []
+    """A folder, a specifier used in it, the file meant, and whether only `require` means it."""
+    options: dict[str, Any] = {}
+
+
+class _Project(Struct):
+    handle: int
+
+
+class _Snapshot(Struct):
+    snapshot: int
+    projects: list[_Project]
+
+
+class _Base(Struct):
+    """A snapshot that later cases with the same paths and packages start from."""
+
+    made: _Snapshot
+    resolver: int
+    files: dict[str, str]
+
+
+class Compiler:
+    """Thread-safe: cases take turns."""
+
+    def __init__(self, timeout: float) -> None:
+        self._timeout = timeout
+        self._lock = threading.Lock()
+        self._server: LanguageServer | None = None
+        self._bases: dict[bytes, _Base] = {}
+        """Least recently used first."""
+        self._uses = 0
+
+    @contextmanager
+    def open(self, executable: Path, layout: Layout) -> Iterator[Program]:
+        with self._lock:
+            server = self._started(executable)
+            shape = msgspec.json.encode(
+                [list(layout.files), msgspec.structs.replace(layout, files={})]
+            )
+            base = self._bases.pop(shape, None) or self._created(executable, layout)
+            self._bases[shape] = base
+            made = self._changed(base, layout)
+            try:
+                yield Program(server, made.snapshot, made.projects[0].handle, self._timeout)
+            finally:
+                if server.alive:
+                    self._tidy(server, [made.snapshot] if made is not base.made else [])
+
+    def close(self) -> None:
+        server, self._server = self._server, None
+        if server:
+            server.close()
+
+    def _started(self, executable: Path) -> LanguageServer:
+        if not (self._server and self._server.alive):
+            self.close()
+            self._bases.clear()
+            command = [str(executable), "--api", "--async", "--cwd", executable.anchor]
+            # On macOS and Windows it would give every path back in lower case.
+            command.append("--useCaseSensitiveFileNames=true")
+            self._server = LanguageServer(command, executable.parent, _COLLECTOR)
+            self._server.ask([("initialize", None)], self._timeout)
+        return self._server
+
+    def _created(self, executable: Path, layout: Layout) -> _Base:
+        entries = [
+            {"moduleName": name, "containingDirectory": at, "result": {"resolvedFileName": to}}
+            | ({"resolutionMode": _COMMONJS} if is_required else {})
+            for at, name, to, is_required in layout.resolutions
+        ]
+        options = {"compilerOptions": _OPTIONS | layout.options}
+        table = {"moduleResolutions": {"fallback": "resolve", "entries": entries}}
+        resolver = self._ask("createModuleResolver", options | table, int)
+        links = {**layout.links, executable.parent.as_posix(): executable.parent.as_posix()}
+        symlinks = {at: {"target": to, "host": True} for at, to in links.items()}
+        program = {"rootFiles": layout.roots, "options": {"moduleResolver": resolver}, **options}
+        request = {
+            "fileSystem": {"kind": "full", "files": layout.files, "symlinks": symlinks},
+            "createPrograms": [program],
+        }
+        return _Base(self._ask("createSnapshot", request, _Snapshot), resolver, layout.files)
+
+    def _changed(self, base: _Base, layout: Layout) -> _Snapshot:
+        files = {path: text for path, text in layout.files.items() if text != base.files[path]}
+        if not files:
+            return base.made
+        layer = {"kind": "layer", "files": files}
+        changes = {"fileSystem": layer, "ensurePrograms": True}
+        request = {"snapshot": base.made.snapshot, "changes": changes}
+        return self._ask("updateSnapshot", request, _Snapshot)
+
+    def _ask(self, method: str, params: object, kind: type[T]) -> T:
+        [reply] = self._server.ask([(method, params)], self._timeout) if self._server else [None]
+        if reply is None:
+            raise UnavailableError("the TypeScript compiler could not load the code")
+        return msgspec.json.decode(reply, type=kind)
+
+    def _tidy(self, server: LanguageServer, spent: list[int]) -> None:
+        requests: list[tuple[str, object]] = [("release", {"snapshot": each}) for each in spent]
+        if len(self._bases) > _KEPT_SNAPSHOTS:
+            oldest = self._bases.pop(next(iter(self._bases)))
+            requests.append(("release", {"snapshot": oldest.made.snapshot}))
+            requests.append(("releaseModuleResolver", {"resolver": oldest.resolver}))
+        server.ask(requests, self._timeout)
+        self._uses += 1
+        if self._uses % _USES_BETWEEN_WEIGHINGS == 0 and server.resident_bytes > _MEMORY_BUDGET:
+            self.close()

@@ -1,0 +1,292 @@
+"""Finds what each import means, and fetches the releases among those."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from posixpath import splitext
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from sayso.code import unknowns
+from sayso.code.facts.packages import Placed, Undeclared
+from sayso.code.language import Inspection
+from sayso.code.languages.javascript.builtins import builtin_name
+from sayso.code.languages.javascript.dependencies.declarations import Document
+from sayso.code.languages.javascript.dependencies.install_commands import is_stand_in
+from sayso.code.languages.javascript.dependencies.lookups import Lookups
+from sayso.code.languages.javascript.dependencies.registry_check import Lookup
+from sayso.code.languages.javascript.dependencies.specifiers import PRIVATE_SCOPE, Want, Wants
+from sayso.code.languages.javascript.parse.imports import Import
+from sayso.code.languages.javascript.parse.module import Module
+from sayso.code.languages.javascript.parse.modules import module_of
+from sayso.code.languages.javascript.parse.sources import SUFFIXES, sources_in
+from sayso.code.languages.javascript.project.own_modules import Own, OwnModules, folders_of
+from sayso.code.languages.javascript.project.project import Project
+from sayso.core.claims import Unknown
+from sayso.core.errors import UnavailableError
+from sayso.core.report import CheckedPackage
+from sayso.core.unknowns import unchecked_after, unknown_after
+from sayso.input.manuals import is_manual
+from sayso.packages.npm import names
+from sayso.packages.npm.client import Npm
+from sayso.packages.npm.release import Unpacked
+from sayso.packages.parallel import attempt_all
+
+_FROM_THE_HOST = re.compile(
+    r"(?:vscode|atom|k6|meteor|bun|gi|pnpapi|wix-[\w-]+|lwc|@salesforce/(?:apex|schema|label|user)"
+    r"|lightning|N|sap|@ohos\..*|@(?:site|theme[\w-]*|generated|docusaurus|env|ember|glimmer)"
+    r"|@payload-config|client-only|server-only|@qwik-city-plan|uno\.css|virtual-[\w-]+)(?:/|$)"
+)
+_USUAL_FOLDERS = re.compile(
+    r"(?i)@?(?:src|app|lib|components?|utils?|hooks|pages|store|services?|api|config|types|assets"
+    r"|styles|models?|helpers|shared|common|core|features|modules|layouts?|context|constants|ui"
+    r"|views|routes|controllers|middlewares?|path)(?:/|$)|.*(?:^|[/@])(?:my|your|some)[-_A-Z]"
+)
+_SETS_UP = re.compile(r"""\.(?:extend|register|use|plugin)\(|import ["']\w|\nrequire\(""")
+_MOST_SET_UP_MODULES = 12
+_AMBIENT = re.compile(r"""declare\s+module\s+["']([^"'\n]+)["']""")
+_MAY_DECLARE = re.compile(r"declare\s+(?:global|module)\b")
+_BY_ADDRESS = unknowns.HOST_MODULE.because("the module is named by an address or a scheme")
+_AMBIENT_MODULE = unknowns.HOST_MODULE.because("the project only declares the module")
+_ONLY_TYPES = unknowns.HOST_MODULE.because("the project declares only the module's types")
+
+
+class Builtin(Struct, frozen=True):
+    name: str
+
+
+class Package(Struct, frozen=True):
+    name: str
+    """As the import spells it."""
+    subpath: str
+    release: Unpacked
+    types: Unpacked | None
+
+
+Target = Builtin | Package | Own
+
+
+class Linker:
+    def __init__(
+        self,
+        project: Project,
+        documents: dict[str | None, Document],
+        wants: Wants,
+        lookups: Lookups,
+        npm: Npm,
+    ) -> None:
+        self._project = project
+        self._documents = documents
+        self._wants = wants
+        self._lookups = lookups
+        self._npm = npm
+        self._own = OwnModules(project, project.texts.__contains__, folders_of(project.texts))
+        self._resolved: dict[tuple[str, str], Own | None] = {}
+        self._wanted: list[tuple[Module, Import, Want]] = []
+        self._ambient = [
+            pattern
+            for path, text in project.texts.items()
+            if path.endswith("ts") and "declare module" in text
+            for pattern in _AMBIENT.findall(text)
+        ]
+        self.modules: dict[str, Module] = {}
+        """Those that are checked, and those of the project that they need."""
+        self.targets: dict[Import, Target] = {}
+        self.unlinked: dict[Import, Unknown] = {}
+        """Why each other import has no target."""
+
+    def follow(self, checked: list[Module]) -> None:
+        self.modules = {module.path: module for module in checked}
+        for path, text in self._project.texts.items() if checked else ():
+            if path.endswith(".d.ts") or (
+                path.endswith(("ts", "tsx")) and _MAY_DECLARE.search(text)
+            ):
+                self._load(path)
+        pending = list(self.modules.values())
+        for module in pending:
+            for each in module.imports:
+                target = self._target(module, each)
+                if isinstance(target, Want):
+                    self._wanted.append((module, each, target))
+                elif isinstance(target, Unknown):
+                    self.unlinked[each] = target
+                else:
+                    self.targets[each] = target
+                if isinstance(target, Own) and target.path and (loaded := self._load(target.path)):
+                    pending.append(loaded)
+        for module in self._setting_up():
+            found = ((each, self._target(module, each)) for each in module.imports)
+            self._wanted += [(module, each, want) for each, want in found if isinstance(want, Want)]
+
+    def declared(self, module: Module) -> dict[str, Want]:
+        """All that its project or its answer installs, imported or not."""
+        file = module.source.file if module.in_answer else ""
+        document = self._documents.get(file)
+        listed = self._project.declared(module.folder) - self._project.members.keys()
+        listed |= {each.name for each in document.mentions} if document else set()
+        return {name: self._wants.imported(name, module.folder, file) for name in sorted(listed)}
+
+    def lookups(self, checked: list[Module]) -> Iterator[Lookup]:
+        """One for each package that no checked document already answers for."""
+        seen = {
+            (mention.name, None if each.is_manifest else each.file)
+            for each in self._documents.values()
+            for mention in each.mentions
+            if mention.purpose != "run"
+        }
+        for module, each, want in self._of(checked):
+            name = names.split_specifier(each.specifier)[0]
+            key = name, module.source.file if module.in_answer else None
+            if want.is_declared and (key in seen or (name, None) in seen):
+                continue
+            seen.add(key)
+            if not want.is_declared and not self._project.around(module.folder).knows_all_aliases:
+                want = replace(want, doubt="it may be an alias that the project's settings compute")
+            yield Lookup(
+                want=want,
+                location=module.locate(each.node),
+                is_import=True,
+                module=None if want.is_declared else each.specifier,
+                only_existence=want.is_declared,
+            )
+
+    def fetch(self, checked: list[Module], into: Inspection) -> None:
+        wanted = {want: module.folder for module, _, want in self._wanted if not want.private}
+        found = attempt_all(lambda want: self._releases(want, wanted[want]), wanted)
+        for _, each, want in self._wanted:
+            name, subpath = names.split_specifier(each.specifier)
+            if isinstance(result := found.get(want), UnavailableError):
+                into.unchecked.append(unchecked_after(result, f"package {want.name}"))
+                self.unlinked[each] = _not_read(unknown_after(result), want)
+            elif result:
+                self.targets[each] = Package(name, subpath, *result)
+            else:
+                is_private = want.private or want.doubt
+                reason = unknowns.PRIVATE_PACKAGE if is_private else unknowns.MODULE_NOT_FOUND
+                self.unlinked[each] = _not_read(reason, want)
+        reported = set()
+        for module, each, want in self._of(checked):
+            if not isinstance(target := self.targets.get(each), Package):
+                continue
+            release = target.release
+            into.packages.append(
+                CheckedPackage(release.name, release.version, "npm", want.chosen_by)
+            )
+            if want not in reported and self._is_undeclared(module, want):
+                reported.add(want)
+                fact = Undeclared(want.name, each.specifier, release.version)
+                into.facts.append(Placed(fact, module.locate(each.node)))
+
+    def _setting_up(self) -> list[Module]:
+        """Modules that nothing checked imports, but that may give plugins to the same packages."""
+        used = {names.split_specifier(each.specifier)[0] for _, each, _ in self._wanted}
+        found = (
+            self._load(path)
+            for path, text in self._project.texts.items()
+            if path not in self.modules
+            and _SETS_UP.search(text)
+            and any(f"'{name}" in text or f'"{name}' in text for name in used)
+        )
+        return list(islice(filter(None, found), _MOST_SET_UP_MODULES))
+
+    def _of(self, checked: list[Module]) -> list[tuple[Module, Import, Want]]:
+        modules = set(checked)
+        return [wanted for wanted in self._wanted if wanted[0] in modules]
+
+    def _target(self, module: Module, each: Import) -> Target | Want | Unknown:
+        """Unknown for what is left alone: it is optional, or neither the project's nor npm's."""
+        specifier, folder = each.specifier, module.folder
+        name = names.split_specifier(specifier)[0]
+        if builtin := builtin_name(specifier):
+            return Builtin(builtin)
+        if specifier.startswith("node:") or (
+            builtin_name(name) and specifier.endswith("/promises")
+        ):
+            return Builtin(specifier.removeprefix("node:"))
+        if ":" in specifier:
+            return _BY_ADDRESS
+        if module.in_answer and specifier.startswith("."):
+            return unknowns.OWN_MODULE
+        if (folder, specifier) not in self._resolved:
+            self._resolved[folder, specifier] = self._own.resolve(folder, specifier)
+        if own := self._resolved[folder, specifier]:
+            return own
+        want = self._wants.imported(name, folder, module.source.file if module.in_answer else "")
+        if want.is_declared:
+            return want
+        declared = self._project.declared(folder)
+        if names.types_package(name) in declared and (each.type_only or name not in declared):
+            return _ONLY_TYPES
+        if each.optional:
+            return unknowns.OPTIONAL_IMPORT
+        if reason := self._provider(module, specifier, name):
+            return reason
+        if builtin_name(name):
+            return unknowns.MODULE_NOT_FOUND
+        is_example = module.in_answer and is_manual(module.source.file)
+        if is_example and self._project.around(folder).manifests and not names.is_well_known(name):
+            return replace(want, private="the project's manual may name it only as an example")
+        return want if module.in_answer else self._kept_at_home(module, want)
+
+    def _kept_at_home(self, module: Module, want: Want) -> Want:
+        """A name that a project imports without declaring it may be private, so it is not sent."""
+        around = self._project.around(module.folder)
+        is_public = not (module.source.file and around.manifests) or names.is_well_known(want.name)
+        if want.private or is_public or self._lookups.is_brought_along(want.name, module.folder):
+            return want
+        lists = any(each.lists_dependencies for each in around.manifests)
+        is_provided = want.doubt not in (None, PRIVATE_SCOPE)  # It is installed, or locked.
+        return replace(
+            want,
+            private="nothing declares it, and its name may be private, so no registry was asked",
+            is_unresolved=lists and around.knows_all_aliases and not is_provided,
+        )
+
+    def _provider(self, module: Module, specifier: str, name: str) -> Unknown | None:
+        """What else than a package may provide a module that nothing declares."""
+        for before, star, after in (pattern.partition("*") for pattern in self._ambient):
+            fits = star and specifier.startswith(before) and specifier.endswith(after)
+            if fits or (specifier == before and not names.is_well_known(name)):
+                return _AMBIENT_MODULE
+        if _FROM_THE_HOST.match(specifier):
+            return unknowns.HOST_MODULE
+        if not module.in_answer and self._project.around(module.folder).manifests:
+            return None
+        document = self._documents.get(module.source.file)
+        is_usual = _USUAL_FOLDERS.match(specifier) or is_stand_in(name)
+        is_made_up = bool(is_usual) and (not names.is_well_known(name) or name != specifier)
+        is_own = is_made_up or bool(document and name in document.own_names)
+        return unknowns.OWN_MODULE if is_own else None
+
+    def _is_undeclared(self, module: Module, want: Want) -> bool:
+        manifests = self._project.around(module.folder).manifests
+        if want.is_declared or module.in_answer or not module.source.file:
+            return False
+        lists = any(each.lists_dependencies for each in manifests)
+        return lists and not self._lookups.is_brought_along(want.name, module.folder)
+
+    def _releases(self, want: Want, folder: str) -> tuple[Unpacked, Unpacked | None] | None:
+        if not (release := self._npm.find(want.name, want.requirement)):
+            return None
+        types = self._wants.imported(names.types_package(want.name), folder, "")
+        if types.is_declared and not types.private and not release.declares_types:
+            found = self._npm.find(types.name, types.requirement)
+            if found and found.has_declarations:
+                return release, found
+        return release, self._npm.types_for(release)
+
+    def _load(self, path: str) -> Module | None:
+        text = self._project.texts[path]
+        if path in self.modules or not text.strip() or splitext(path)[1][1:] not in SUFFIXES:
+            return None
+        [source] = sources_in(path, text)
+        if source.is_generated:
+            return None
+        self.modules[path] = module_of(source)
+        return self.modules[path]
+
+
+def _not_read(reason: Unknown, want: Want) -> Unknown:
+    """An outage has an entry of its own, so this is no second failure."""
+    return replace(reason, reason=f"package {want.name} was not read", failed=False)

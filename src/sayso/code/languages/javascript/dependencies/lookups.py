@@ -1,0 +1,123 @@
+"""Turns what documents mention into look-ups in the registry."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from msgspec.structs import replace
+
+from sayso.code.language import Inspection
+from sayso.code.languages.javascript.dependencies.declarations import Document, Mention
+from sayso.code.languages.javascript.dependencies.registry_check import Lookup, Survey
+from sayso.code.languages.javascript.dependencies.specifiers import Want, Wants
+from sayso.code.languages.javascript.exemptions import OTHER_PACKAGES_COMMAND
+from sayso.code.languages.javascript.project.jsonc import table_in
+from sayso.code.languages.javascript.project.project import Project
+from sayso.code.unknowns import UNREAD_REQUIREMENT
+from sayso.core.claims import Claim, Confirmed, Unknown
+from sayso.packages.npm import names
+
+# Commands that come with a package of another name, which an answer takes to be installed.
+_OF_OTHER_PACKAGES = frozenset(
+    """tsc tsserver ng nest cap biome svelte-kit vue-cli-service ts-node-esm cucumber-js changeset
+    sequelize cdk sls wdio lhci ampx sst eas rn-get-polyfills tauri graphql-codegen playwright-cli
+    commitlint babel swc rspack rsbuild nuxi remix strapi payload medusa mikro-orm drizzle-kit
+    api-extractor redocly spectral percy sentry-cli webpack-dev-server electron-forge vsce stryker
+    markdownlint typeorm-ts-node-commonjs typeorm-ts-node-esm firebase netlify amplify shopify
+    """.split()
+)
+_WIDELY_USED = Confirmed("it is among the most used packages", "sayso's list")
+_VERSION_NOT_ASKED = UNREAD_REQUIREMENT.because(
+    "the version of a widely used command is not looked up"
+)
+
+
+class Lookups:
+    def __init__(self, project: Project, wants: Wants, survey: Survey) -> None:
+        self._project = project
+        self._wants = wants
+        self._survey = survey
+        self._brought = cache(self._find_brought)
+
+    def of_document(self, document: Document, into: Inspection) -> list[Lookup]:
+        """Adds a claim for each mention that takes no look-up."""
+        found: list[Lookup] = []
+        for mention in document.mentions:
+            result = self._without_registry(mention, document)
+            if isinstance(result, Unknown):
+                into.unchecked.append(result.entry(f"package {mention.name}", mention.location))
+            elif result:
+                into.claims.append(Claim("package", mention.name, mention.location, result))
+            else:
+                found += self._of_mention(mention, document)
+        return found
+
+    def is_brought_along(self, name: str, folder: str) -> bool:
+        """Whether installing what is declared installs this too, or may."""
+        lock = self._project.lock(folder)
+        if (lock and name in lock.names) or self._project.installed(folder, name):
+            return True
+        return name in self._brought(self._declared(folder))[1]
+
+    def _without_registry(self, mention: Mention, document: Document) -> Confirmed | Unknown | None:
+        name = mention.name
+        if self._is_own(mention, document):
+            return Confirmed("it is one of the project's own packages", "this project")
+        if not names.is_valid(name):
+            return UNREAD_REQUIREMENT
+        if mention.purpose != "run":
+            return None
+        if name in _OF_OTHER_PACKAGES:
+            return OTHER_PACKAGES_COMMAND
+        if names.is_well_known(name):
+            is_any_release = mention.requirement in ("", "latest")
+            return _WIDELY_USED if is_any_release else _VERSION_NOT_ASKED
+        if name in self._beside(document)[0] | self._own_commands():
+            return Confirmed("it is a command of the project, or of a package that is declared")
+        return None
+
+    def _beside(self, document: Document) -> tuple[set[str], set[str], bool]:
+        """What comes with the packages that the project and the document install."""
+        folder = document.folder
+        added = (m for m in document.mentions if m.purpose in ("add", "tool"))
+        stated = (self._wants.stated(m.name, m.requirement, folder, document.file) for m in added)
+        return self._brought((*self._declared(folder), *stated))
+
+    def _of_mention(self, mention: Mention, document: Document) -> Iterator[Lookup]:
+        folder, name = document.folder, mention.name
+        # A peer's range may reach ahead to versions that are yet to come.
+        is_open = mention.purpose == "peer" and ":" not in mention.requirement
+        want = self._wants.stated(
+            name, "" if is_open else mention.requirement, folder, document.file
+        )
+        if mention.purpose == "run" and not self._beside(document)[2]:
+            want = replace(want, private="it may be a command of a private package")
+        only_existence = mention.purpose == "peer"
+        yield Lookup(want=want, location=mention.location, only_existence=only_existence)
+        if document.is_manifest and mention.purpose == "add" and not (want.private or want.doubt):
+            locked = self._wants.locked(name, want, folder)
+            if locked and locked != want.requirement:
+                pinned = replace(want, requirement=locked)
+                yield Lookup(want=pinned, location=mention.location, only_existence=True)
+
+    def _is_own(self, mention: Mention, document: Document) -> bool:
+        member = self._project.members.get(mention.name)
+        if mention.requirement.startswith("npm:") or (member and member.path == document.file):
+            return False
+        return bool(member) or mention.name in document.own_names
+
+    def _own_commands(self) -> set[str]:
+        manifests = self._project.manifests.values()
+        return {command for each in manifests for command in table_in(each.data, "bin")}
+
+    def _declared(self, folder: str) -> tuple[Want, ...]:
+        declared = sorted(self._project.declared(folder) - self._project.members.keys())
+        return tuple(self._wants.imported(name, folder, "") for name in declared)
+
+    def _find_brought(self, wants: tuple[Want, ...]) -> tuple[set[str], set[str], bool]:
+        """Their commands, the packages that they depend on, and whether all could be seen."""
+        offers = list(self._survey.offers(list(wants)))
+        return (
+            {command for offer in offers if offer for command in offer.commands},
+            {name for offer in offers if offer for name in offer.packages},
+            None not in offers,
+        )

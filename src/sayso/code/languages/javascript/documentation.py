@@ -1,0 +1,244 @@
+"""What an npm package's or Node's declarations say of a name."""
+
+import json
+import re
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from textwrap import dedent
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from sayso.code.documentation import Documentation, Entry, Kind, Subject, history_of, summary_of
+from sayso.code.facts.apis import MissingName
+from sayso.code.language import Inspection
+from sayso.code.languages.javascript.analyst import Analyst
+from sayso.code.languages.javascript.compiler.program import Symbol
+from sayso.code.languages.javascript.dependencies.layout import ROOT
+from sayso.code.languages.javascript.resolve.semantic_model import Scene
+from sayso.code.rules import RULES
+from sayso.code.suggestions import nearest
+from sayso.core.case import Case
+from sayso.core.errors import InputError, UnavailableError
+from sayso.core.wording import clipped
+
+_PROBE = "sayso-docs.ts"
+_COMMENT = re.compile(r"(?s)/\*.*?\*/|(?<![:\w])//[^\n]*")
+_LINK = re.compile(r"\{@link(?:code|plain)?\s+([^}\s|]+)[^}]*\}")
+_FENCED = re.compile(r"(?ms)^```[^\n]*\n(.*?)^```\n?")
+_MOST_SIGNATURES, _LONGEST_SIGNATURE, _MOST_NEARBY = 6, 600, 5
+
+
+class _Reading(NamedTuple):
+    """One way to read the first `depth` names of the path, as a line of TypeScript."""
+
+    depth: int
+    line: str
+    is_instance: bool = False
+    """The line ends in a value of the type that the path names, and not in that name."""
+
+
+class Documenter:
+    """For one question."""
+
+    def __init__(
+        self, analyst: Analyst, subject: Subject, project: Case, with_members: bool
+    ) -> None:
+        assert subject.package
+        self._analyst = analyst
+        self._subject = subject
+        self._with_members = with_members
+        self._specifier = subject.package + subject.subpath
+        self._context = {**project.context, **project.files}
+        if subject.version:
+            pinned = json.dumps({"dependencies": {subject.package: subject.version}})
+            self._context = {"package.json": pinned}
+        self._readings = list(_readings(subject.path))
+        self._page: Documentation | None = None
+        self._owner: _Reading | None = None
+
+    def document(self) -> Documentation:
+        found = self._analyst.analyse(self._case(self._readings), self._read)
+        if self._page is None:
+            return self._without_declarations(found)
+        if self._page.status == "found" or self._owner is None:
+            return self._page
+        # The check's own verdict on a use of the name, so that the two never disagree.
+        use = _Reading(0, f"{self._owner.line}.{self._subject.path[self._owner.depth]}()")
+        facts = self._analyst.analyse(self._case([use])).facts
+        if missing := next((each for each in facts if isinstance(each, MissingName)), None):
+            notes = (
+                *missing.proof,
+                *filter(None, [missing.lookalike and missing.lookalike.equivalent]),
+            )
+            return replace(
+                self._page, status="absent", history=history_of(missing.change), notes=notes
+            )
+        return self._page
+
+    def _case(self, readings: list[_Reading]) -> Case:
+        lines = [
+            f'import * as m from "{self._specifier}";',
+            *(f"{{ {r.line}; }}" for r in readings),
+        ]
+        given = {_PROBE: "\n".join(lines)}
+        if self._subject.version:
+            return Case(files=given | self._context)
+        return Case(files=given, context=self._context)
+
+    def _name(self, path: tuple[str, ...]) -> str:
+        lead = "" if self._specifier.startswith("node:") else "npm:"
+        return lead + self._specifier + (f"#{'.'.join(path)}" if path else "")
+
+    def _without_declarations(self, found: Inspection) -> Documentation:
+        if failed := next((each for each in found.unchecked if each.failed), None):
+            raise UnavailableError(f"{failed.what}: {failed.reason}")
+        refusals = [finding for rule in RULES for finding in rule(found.facts)]
+        name = self._name(self._subject.path)
+        for each in refusals:
+            notes = tuple(filter(None, (each.message, *each.evidence, each.suggestion)))
+            if each.rule == "non-existent-version":
+                raise InputError(" ".join(filter(None, [f"{each.message}.", each.suggestion])))
+            if each.type in ("non_existent_package", "non_existent_api", "version_incompatibility"):
+                return Documentation(name=name, product=None, status="absent", notes=notes)
+        product = next((f"{each.name} {each.version}" for each in found.packages), None)
+        notes = tuple(each.reason for each in found.unchecked) or ("it has no type declarations",)
+        return Documentation(name=name, product=product, status="unknown", notes=notes)
+
+    def _read(self, scene: Scene) -> None:
+        path, module = self._subject.path, scene.modules[_PROBE]
+        symbols: dict[int, Symbol] = {}
+        members: dict[int, tuple[_Reading, dict[str, Symbol]]] = {}
+        starts = [each.end() for each in re.finditer("\n", module.text)]
+        for reading, start in zip(self._readings, starts, strict=True):
+            end = start + len("{ ") + len(reading.line)
+            # For an instance, the name that was asked about ends the declaration of `it`.
+            name_end = end - len("; it") if reading.is_instance else end
+            symbol = scene.program.symbol_at(ROOT + _PROBE, name_end - 1)
+            of = scene.program.type_at(ROOT + _PROBE, end - 1, end)
+            if not symbol or not symbol.declarations or not of:
+                continue
+            symbols.setdefault(reading.depth, symbol)
+            listed = [] if of.is_any else scene.program.properties(scene.program.apparent(of))
+            own = {
+                x.name: x
+                for x in listed
+                if re.match(r"[A-Za-z$]", x.name) and x.name != "prototype"
+            }
+            known = members.setdefault(reading.depth, (reading, {}))
+            members[reading.depth] = (
+                reading if len(own) > len(known[1]) else known[0],
+                own | known[1],
+            )
+        if not symbols or all(scene.home_of(x) == "project" for x in symbols[min(symbols)].paths):
+            return
+        depth = max(symbols)
+        packages = (str(package.release) for _, _, package in scene.packages)
+        product = next(packages, None) or scene.product("node")
+        owner, listed_here = members[depth]
+        if depth == len(path):
+            shown = sorted(listed_here.items()) if self._with_members else []
+            is_owner = not path or not symbols[depth].is_function
+            entries = tuple(_entry(scene, name, each) for name, each in shown if is_owner)
+            page = _page(scene, self._name(path), product, symbols[depth], is_module=not path)
+            self._page = replace(page, members=entries)
+            return
+        nearby: list[Entry] = []
+        while len(nearby) < _MOST_NEARBY and (close := nearest(path[depth], listed_here)):
+            nearby.append(_entry(scene, self._name((*path[:depth], close)), listed_here.pop(close)))
+        self._owner = owner
+        self._page = Documentation(
+            name=self._name(path[: depth + 1]),
+            product=product,
+            status="unknown",
+            nearby=tuple(nearby),
+            notes=("the declarations do not show it, but the code may have it",),
+        )
+
+
+def _readings(path: tuple[str, ...]) -> Iterator[_Reading]:
+    """A name may be on the default export, and `Class.member` may mean an instance's."""
+    for depth in range(len(path) + 1):
+        for root in ("m", "m.default"):
+            yield _Reading(depth, ".".join([root, *path[:depth]]))
+        for cut in range(1, depth + 1):
+            cls, rest = ".".join(path[:cut]), "".join(f".{name}" for name in path[cut:depth])
+            yield _Reading(depth, f"let it!: m.{cls}; it{rest}", is_instance=not rest)
+            if rest:
+                yield _Reading(depth, f"m.{cls}.prototype{rest}")
+
+
+def _page(scene: Scene, name: str, product: str, symbol: Symbol, is_module: bool) -> Documentation:
+    symbol = scene.program.resolved(symbol)
+    tags = [(tag.name, _LINK.sub(r"`\1`", tag.text).strip()) for tag in scene.program.tags(symbol)]
+    text = _LINK.sub(r"`\1`", scene.program.comment(symbol))
+    details = dict.fromkeys(
+        f"@{kind} {said}" for kind, said in tags if kind in ("param", "returns")
+    )
+    examples = [
+        *_FENCED.findall(text),
+        *(_FENCED.sub(r"\1", x) for kind, x in tags if kind == "example"),
+    ]
+    warnings = [
+        said or "It is marked as deprecated." for kind, said in tags if kind == "deprecated"
+    ]
+    return Documentation(
+        name=name,
+        product=product,
+        status="found",
+        kind="module" if is_module else _kind(symbol),
+        signatures=() if is_module else _signatures(scene, symbol),
+        description=re.sub(
+            r"\n{3,}", "\n\n", "\n".join([_FENCED.sub("", text), "", *details])
+        ).strip()
+        or None,
+        examples="\n\n".join(dedent(each).strip() for each in examples) or None,
+        deprecation=warnings[0] if warnings and len(warnings) >= len(symbol.declarations) else None,
+    )
+
+
+def _entry(scene: Scene, name: str, symbol: Symbol) -> Entry:
+    symbol = scene.program.resolved(symbol)
+    declared = " ".join(next(iter(_signatures(scene, symbol)), "").split())
+    start = re.search(r"[(<]", declared) if symbol.is_function else None
+    return Entry(
+        name=name,
+        kind=_kind(symbol),
+        signature=name + declared[start.start() :][:160] if start else None,
+        summary=summary_of(_LINK.sub(r"`\1`", scene.program.comment(symbol))),
+    )
+
+
+def _kind(symbol: Symbol) -> Kind:
+    if symbol.is_function:
+        return "method" if symbol.is_member else "function"
+    if symbol.is_class or symbol.is_type:
+        return "class" if symbol.is_class else "type"
+    return "property" if symbol.is_member else "value"
+
+
+def _signatures(scene: Scene, symbol: Symbol) -> tuple[str, ...]:
+    """The declarations as written, less comments and the bodies of classes and namespaces."""
+    shown = []
+    for declaration in symbol.declarations[:_MOST_SIGNATURES]:
+        path, start, end = scene.program.span_of(declaration)
+        if path.startswith(ROOT) or start >= end:
+            continue
+        units = scene.once(path, partial(_utf16, path))
+        text = _COMMENT.sub("", units[2 * start : 2 * end].decode("utf-16-le", "replace"))
+        text = re.sub(r"^(?:(?:export|declare|default)\s+)+", "", " ".join(text.split())).rstrip(
+            ";"
+        )
+        if re.match(r"(?:abstract )?(?:class|interface|namespace|module|enum)\b", text):
+            text = text.partition(" {")[0]
+        shown.append(clipped(text, _LONGEST_SIGNATURE))
+    return tuple(dict.fromkeys(shown))
+
+
+def _utf16(path: str) -> bytes:
+    """The compiler counts in these units."""
+    try:
+        return Path(path).read_bytes().decode("utf-8-sig", "replace").encode("utf-16-le")
+    except OSError as error:
+        raise UnavailableError("a declaration is gone from the cache; run again") from error

@@ -1,0 +1,87 @@
+"""JavaScript and TypeScript as scripts to run, and the functions that an example could call."""
+
+import re
+from collections.abc import Iterator
+from posixpath import dirname, join
+
+from msgspec import Struct
+
+from sayso.code.execution.examples import Function
+from sayso.code.execution.task import Row, Script, free_path
+from sayso.code.languages.javascript.parse.functions import outer_functions
+from sayso.code.languages.javascript.parse.module import Module
+from sayso.code.languages.javascript.parse.modules import read_modules
+from sayso.code.languages.javascript.parse.sources import Source
+from sayso.code.languages.javascript.parse.syntax import field, parts, text
+from sayso.core.case import Case
+
+_TEST_FILE = re.compile(r"[._-](?:test|spec)\.\w+$|(?:^|/)(?:__tests__/|test[-.][^/]*$|tests?/)")
+_AWAITS_AT_TOP = re.compile(r"(?m)^(?:(?:const|let) .*= *)?await ")
+_TYPE = re.compile(r":(?:[^=]|=>)*")
+
+
+class Part(Struct, frozen=True):
+    script: Script
+    specifiers: list[str]
+    is_esm: bool
+    functions: list[Function]
+
+
+def parts_of(case: Case, sources: list[Source]) -> dict[str, Part]:
+    reading = read_modules(sources, case.prompt)
+    found: dict[str, Part] = {}
+    for module in reading.modules:
+        source, path = module.source, module.source.file
+        is_esm = module.is_esm or bool(_AWAITS_AT_TOP.search(module.text))
+        if source.kind != "file" or not path:
+            if source.kind == "component" or module.suffix.endswith("x") or module.root.has_error:
+                continue
+            suffix = "cm"[is_esm] + ("ts" if module.is_typescript else "js")
+            taken = [*case.files, *case.context, *found]
+            path = free_path(join(dirname(path or ""), "answer"), suffix, taken)
+        quoted = reading.quoted
+        script = Script(
+            path=path,
+            file=source.file,
+            lines=[line.text for line in source.lines],
+            rows=[
+                Row(line.number, line.source, None, (source.file, line.number) in quoted)
+                for line in source.lines
+            ],
+            is_excerpt=source.kind == "answer",
+            is_test=bool(_TEST_FILE.search(path)),
+        )
+        specifiers = [each.specifier for each in module.imports]
+        found[path] = Part(script, specifiers, is_esm, list(_functions(module, script)))
+    return found
+
+
+def package_of(specifier: str) -> str:
+    pieces = specifier.removeprefix("node:").split("/")
+    return "/".join(pieces[: 2 if specifier.startswith("@") else 1])
+
+
+def _functions(module: Module, script: Script) -> Iterator[Function]:
+    named = [
+        (name, node)
+        for name, node in outer_functions(module.root)
+        if name in module.scopes.names_in(module.root)
+    ]
+    for name, node in named:
+        lone = field(node, "parameter")
+        written = [text(each) for each in ([lone] if lone else parts(field(node, "parameters")))]
+        plain = [_TYPE.sub("", each) for each in written]
+        call = re.compile(rf"(?<![\w$.]){re.escape(name)}\(")
+        yield Function(
+            name=name,
+            callee=name,
+            script=script,
+            line=node.start_point[0] + 1,
+            parameters=tuple(re.split(r"[\s=?]", each)[0] for each in plain),
+            required=sum(not re.search(r"[=?]|^\.\.\.", each) for each in plain),
+            variadic=any(each.startswith("...") for each in plain),
+            first_type=written[0].partition(":")[2].strip() if written else "",
+            is_helper=any(
+                call.search(text(at)) for other, at in named if other not in (name, "main")
+            ),
+        )

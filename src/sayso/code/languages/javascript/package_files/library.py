@@ -1,0 +1,209 @@
+"""Questions about releases' own files. The answers never change, so they are kept."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from posixpath import dirname, join
+from typing import Any, TypeVar
+
+from msgspec import Struct
+
+from sayso.code.languages.javascript.package_files.declarations import Declared
+from sayso.code.languages.javascript.package_files.exports import Exports, read_exports
+from sayso.code.languages.javascript.parse.definitions import Definition, definitions
+from sayso.code.languages.javascript.parse.parsing import parse
+from sayso.code.languages.javascript.parse.syntax import mentions
+from sayso.core.version import __version__
+from sayso.packages.memo import Memo
+from sayso.packages.npm import names, resolution
+from sayso.packages.npm.client import Npm
+from sayso.packages.npm.release import DECLARATIONS, SCRIPTS, Unpacked
+from sayso.packages.npm.resolution import Conditions
+
+T = TypeVar("T")
+
+_FORMAT = 1
+_SPECIFIER = re.compile(rb"""(?:require\(|from|import\(?)\s*+["']([^"'\s]++)["']""")
+_FINDS_FILES = re.compile(
+    rb"""require\(\s*+(?:["'`]\.[^)\n]*?(?:\+|\$\{)|[\w.]*(?:join|resolve)\()"""
+)
+_NATIVE = re.compile(rb"""\.node["'`]|["'](?:bindings|node-gyp-build)["']|WebAssembly\.""")
+_AFFIXES = re.compile(
+    rb"""\[\s*+(?:["'`]([\w$]++)(?:["']\s*+\+|\$\{)[^\]\n]*+"""
+    rb"""|[^\[\]\n]{1,80}?(?:\+\s*+["']|\})([\w$]++)["'`]\s*+)\]\s*+=(?!=)"""
+)
+_OLD_TYPESCRIPT = re.compile(r"(?:^|/)ts\d\.\d/")
+_DEEPEST = 30
+
+
+class Reach(Struct):
+    """The files that loading some entries of a release may run."""
+
+    paths: list[str]
+    packages: list[str]
+    """What those files import from outside."""
+    is_opaque: bool
+    """It holds native code or a Proxy, so it may have any member."""
+    affixes: list[str]
+    """Pieces from which it puts members' names together."""
+
+
+class Library:
+    """Thread-safe."""
+
+    def __init__(self, npm: Npm) -> None:
+        self.npm = npm
+        self._answers: Memo[Any] = Memo(4096)
+        self._indexes: Memo[Any] = Memo(48)
+
+    def exports(self, release: Unpacked, path: str, conditions: Conditions) -> Exports:
+        """With what it passes on from other files and packages."""
+
+        def gather() -> Exports:
+            return self._gather_exports(release, path, conditions, set(), 0)
+
+        if not (own := self._file_exports(release, path)).passed_on:
+            return own
+        exports: Exports = self._answers.get((release.key, path, conditions), gather)
+        return exports
+
+    def passed_on(self, release: Unpacked, path: str) -> list[str]:
+        """The other packages whose exports a file gives as its own."""
+        specifiers = self._file_exports(release, path).passed_on
+        return [each for each in specifiers if not each.startswith((".", "#"))]
+
+    def reach(self, release: Unpacked, entries: Sequence[str]) -> Reach:
+        return self.kept(f"{release.key} reach {entries}", Reach, lambda: _reach(release, entries))
+
+    def definitions(self, release: Unpacked, entries: Sequence[str], name: str) -> list[Definition]:
+        def search() -> list[Definition]:
+            found = []
+            for path in self.reach(release, entries).paths:
+                if mentions(data := release.read(path), name):
+                    found += _in_file(path, data, name)
+            return list(dict.fromkeys(found))
+
+        return self.kept(f"{release.key} {name} {entries}", list[Definition], search)
+
+    def declared(self, release: Unpacked) -> Declared:
+        paths = (
+            path
+            for path in release.paths
+            if path.endswith(DECLARATIONS) and not _OLD_TYPESCRIPT.search(path)
+        )
+        return self._index(release.key, map(release.read, paths))
+
+    def declared_globals(self, folder: Path) -> Declared:
+        """Those of the language and of browsers, which lie beside the compiler."""
+        files = (file for file in folder.glob("lib.*.d.ts") if "webworker" not in file.name)
+        return self._index(folder.parent.name, (file.read_bytes() for file in files))
+
+    def kept(
+        self, key: str, kind: type[T], work: Callable[[], T], memo: Memo[Any] | None = None
+    ) -> T:
+        def load() -> T:
+            stored = f"{key} {_FORMAT} {__version__}"
+            value = self.npm.cache.get("npm-readings", stored, kind)
+            if value is None:
+                self.npm.cache.put("npm-readings", stored, value := work())
+            return value
+
+        value: T = (memo or self._answers).get(key, load)
+        return value
+
+    def _index(self, key: str, texts: Iterable[bytes]) -> Declared:
+        def read() -> Declared:
+            declared = Declared()
+            for data in dict.fromkeys(texts):  # Many ship the same text for each module system.
+                declared.add(parse(data, "ts"), data)
+            return declared
+
+        return self.kept(f"{key} declared", Declared, read, self._indexes)
+
+    def _file_exports(self, release: Unpacked, path: str) -> Exports:
+        if not path.endswith(SCRIPTS):
+            return Exports(is_esm=False, is_whole=False)
+        key = f"{release.key} exports {path}"
+        return self.kept(key, Exports, lambda: read_exports(path, release.read(path)))
+
+    def _gather_exports(
+        self,
+        release: Unpacked,
+        path: str,
+        conditions: Conditions,
+        seen: set[tuple[str, str]],
+        depth: int,
+    ) -> Exports:
+        own = self._file_exports(release, path)
+        exports = Exports(
+            is_esm=own.is_esm,
+            names=set(own.names),
+            may_be_called=own.may_be_called,
+            is_whole=own.is_whole and depth < _DEEPEST,
+        )
+        seen.add((release.key, path))
+        for specifier in own.passed_on if depth < _DEEPEST else ():
+            inner = conditions if own.is_esm else resolution.NODE_REQUIRE
+            if not (target := self._follow(release, path, specifier, inner)):
+                exports.is_whole = False
+            elif (target[0].key, target[1]) not in seen:
+                other = self._gather_exports(*target, conditions, seen, depth + 1)
+                exports.names |= other.names - ({"default"} if own.is_esm else set())
+                exports.may_be_called |= other.may_be_called and not own.is_esm
+                # A bundler sees more of a CommonJS file than Node's lexer does.
+                is_exact = other.is_esm or not own.is_esm or bool(other.names)
+                exports.is_whole &= other.is_whole and is_exact
+        return exports
+
+    def _follow(
+        self, release: Unpacked, path: str, specifier: str, conditions: Conditions
+    ) -> tuple[Unpacked, str] | None:
+        if inside := _inside(release, path, specifier, conditions):
+            return release, inside[0]
+        name, subpath = names.split_specifier(specifier)
+        other = self.npm.dependency(release, name)
+        found = resolution.resolve(other, subpath, conditions) if other else None
+        return (other, found) if other and found else None
+
+
+def _in_file(path: str, data: bytes, name: str) -> list[Definition]:
+    if path.endswith(".json"):
+        data = b"(" + data + b")"
+    return definitions(parse(data, "js"), data, name)
+
+
+def _inside(release: Unpacked, path: str, specifier: str, conditions: Conditions) -> list[str]:
+    """The release's own files that a specifier in one of them may lead to."""
+    name, subpath = names.split_specifier(specifier)
+    targets = [join(dirname(path), specifier)] if specifier.startswith(".") else []
+    if specifier.startswith("#") and isinstance(table := release.manifest.get("imports"), dict):
+        targets += resolution.mapped(table, specifier, conditions)
+    found = [resolution.resolve_file(release, each, resolution.NODE_REQUIRE) for each in targets]
+    if name == release.name:
+        found.append(resolution.resolve(release, subpath, conditions or resolution.NODE_IMPORT))
+    return [each for each in found if each]
+
+
+def _reach(release: Unpacked, entries: Sequence[str]) -> Reach:
+    pending, seen = list(entries), set(entries)
+    packages: set[str] = set()
+    affixes: set[str] = set()
+    is_opaque = False
+    for path in pending:
+        if not path.endswith(SCRIPTS):
+            is_opaque |= path.endswith(".node")
+            continue
+        data = release.read(path)
+        is_opaque |= b"new Proxy(" in data or bool(_NATIVE.search(data))
+        affixes.update(b"".join(groups).decode() for groups in _AFFIXES.findall(data))
+        found = []
+        for specifier in {each.decode(errors="replace") for each in _SPECIFIER.findall(data)}:
+            found += (inside := _inside(release, path, specifier, None))
+            if not inside and not specifier.startswith((".", "#")):
+                packages.add(specifier)
+        if _FINDS_FILES.search(data):
+            below = f"{dirname(path)}/".lstrip("/")
+            found += (p for p in release.paths if p.startswith(below) and p.endswith(SCRIPTS))
+        pending += (fresh := set(found) - seen)
+        seen |= fresh
+    return Reach(sorted(seen), sorted(packages), is_opaque, sorted(affixes))

@@ -1,0 +1,42 @@
+"""Finds code that would take the compiler, or our own look-ups, too much time or memory."""
+
+import re
+
+from tree_sitter import Node
+
+from sayso.code.languages.javascript.parse.module import Module
+from sayso.core import limits
+
+_MOST_QUOTED = 100_000_000
+_STRING = re.compile(r""""(?:\\.|[^"\\])*+"?|'(?:\\.|[^'\\])*+'?""")
+_NAME = re.compile(r"\b(?!(?:true|false|null)\b)[^\W\d]\w*+(?!\s*+:)")
+_TOKEN = re.compile(r"\w+|\S")
+
+
+def limit_passed(module: Module) -> str | None:
+    """Why it cannot be checked. Raises UnavailableError if parsing it takes too long."""
+    if is_too_deep(module.root):
+        return f"it is nested more deeply than the limit of {limits.SYNTAX_DEPTH} levels"
+    if _has_crowded_line(module):
+        return "one of its lines holds too much code for the compiler"
+    return None
+
+
+def is_too_deep(root: Node) -> bool:
+    """Each step to a node's parent starts again from the root, so depth costs cubic time."""
+    level = [root]
+    for left in range(limits.SYNTAX_DEPTH, 0, -1):
+        # A level takes at least a node, so small branches need no walk.
+        level = [child for node in level if node.descendant_count > left for child in node.children]
+        if not level:
+            return False
+    return True
+
+
+def _has_crowded_line(module: Module) -> bool:
+    """The compiler sends the whole line with each diagnostic, and each word in it may have one."""
+    places = _TOKEN if module.root.has_error else _NAME
+    long = (line.text for line in module.source.lines if len(line.text) ** 2 > _MOST_QUOTED)
+    return any(
+        len(places.findall(_STRING.sub("", text))) * len(text) > _MOST_QUOTED for text in long
+    )

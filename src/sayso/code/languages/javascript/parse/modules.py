@@ -1,0 +1,149 @@
+"""Makes modules of a case's sources. A block that goes on from an earlier one joins it."""
+
+import re
+from collections.abc import Sequence
+from posixpath import dirname, join
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from sayso.code.languages.javascript.parse.limits import limit_passed
+from sayso.code.languages.javascript.parse.module import Module
+from sayso.code.languages.javascript.parse.parsing import parse
+from sayso.code.languages.javascript.parse.sources import Source
+from sayso.code.languages.javascript.parse.syntax import mentions
+from sayso.code.unknowns import SKIPPED_FILE, UNREADABLE
+from sayso.core.errors import UnavailableError
+from sayso.core.report import Unchecked
+from sayso.core.unknowns import unchecked_after
+from sayso.input.counterexamples import quoted_lines
+from sayso.input.lines import Line
+from sayso.input.manuals import is_history, is_manual
+from sayso.input.markdown import Block
+
+ON_PURPOSE = "it may be wrong on purpose"
+
+_FIXTURES = re.compile(r"(?:^|/)(_*fixtures?_*|test-?data|__testfixtures__)/")
+_FLOW = re.compile(r"(?m)^\s*(?://|/?\*+)\s*@flow\b")
+_NAMES_A_FILE = re.compile(r"[\w-]\.[cm]?[jt]sx?\b")
+_PRODUCT = re.compile(r"(?i)\b(?:node|next|vue|react|express|three|nuxt|d3|chart)\.js\b")
+_DIFF_MARK = re.compile(r"[+-](?![+\-\d(])")
+_MOST_JOINS = 50
+"""Each one parses all that came before again."""
+
+
+class Reading(Struct):
+    modules: list[Module] = []
+    unchecked: list[Unchecked] = []
+    quoted: set[tuple[str | None, int]] = set()
+    lines: int = 0
+
+
+def read_modules(sources: Sequence[Source], prompt: str | None) -> Reading:
+    reading = Reading()
+    has_others = len({source.file for source in sources}) > 1
+    blocks: dict[str | None, list[Block]] = {}
+    for number, source in enumerate(sources):
+        if skipped := _reason_to_skip(source, has_others):
+            reading.unchecked.append(skipped)
+            continue
+        reading.lines += len(source.lines) - (not source.lines[-1].text)
+        if source.block:
+            blocks.setdefault(source.file, []).append(_with_hash_comments(source.block))
+            source = replace(source, lines=_after_diff(source.lines))
+        try:
+            module = module_of(source, number)
+            if reason := limit_passed(module):
+                entry = UNREADABLE.entry(_name_of(source), source.extent, reason=reason)
+                reading.unchecked.append(entry)
+            elif not source.block or is_manual(source.file) or not _join(module, reading.modules):
+                reading.modules.append(module)
+        except UnavailableError as error:
+            reading.unchecked.append(unchecked_after(error, _name_of(source), source.extent))
+    for file, of_answer in blocks.items():
+        reading.quoted |= {(file, line) for line in quoted_lines(of_answer, prompt)}
+    return reading
+
+
+def is_fixture(path: str) -> bool:
+    return bool(_FIXTURES.search(path))
+
+
+def module_of(source: Source, number: int = 0) -> Module:
+    if source.kind == "file" and source.file and source.file.endswith("." + source.suffix):
+        return Module(source, source.file)
+    suffix = _true_suffix(source) if source.kind == "answer" or not source.file else source.suffix
+    return Module(source, join(dirname(source.file or ""), f"~{number}.{suffix}"), suffix)
+
+
+def _reason_to_skip(source: Source, has_others: bool) -> Unchecked | None:
+    if source.is_generated:
+        what, reason = source.file or "the code", "it is minified or bundled"
+    elif has_others and (folder := _FIXTURES.search(source.file or "")):
+        what, reason = f"JavaScript in {folder[1]} folders", ON_PURPOSE
+    elif has_others and is_history(source.file):
+        what, reason = f"code in {source.file}", "it may be that of older releases"
+    elif not source.is_typescript and any(_FLOW.match(line.text) for line in source.lines[:30]):
+        what, reason = "code with Flow types", "sayso does not read them"
+    else:
+        return None
+    return SKIPPED_FILE.entry(what, source.extent, reason=reason)
+
+
+def _name_of(source: Source) -> str:
+    if not source.block:
+        return source.file or "the code"
+    return f"the block at line {source.lines[0].number} of {source.file or 'the answer'}"
+
+
+def _true_suffix(source: Source) -> str:
+    """Models tag TypeScript as JavaScript, and TSX as TypeScript."""
+    data = source.text.encode(errors="replace")
+    choices = dict.fromkeys((source.suffix, "ts", "tsx"))
+    return next((each for each in choices if not parse(data, each).has_error), source.suffix)
+
+
+def _join(module: Module, earlier: list[Module]) -> bool:
+    """Append a block to the last one that declares what it uses, if none of its names clash."""
+    block = module.source.block
+    assert block
+    heading = _PRODUCT.sub("", f"{block.lead} {block.info} {block.lines[0].text[:100]}")
+    if module.root.has_error or (_NAMES_A_FILE.search(heading) and module.imports):
+        return False
+    own = module.scopes.names_in(module.root).keys()
+    for at in reversed(range(max(0, len(earlier) - 8), len(earlier))):
+        other = earlier[at]
+        if other.source.file != module.source.file or not other.source.block:
+            return False
+        theirs = other.scopes.names_in(other.root).keys()
+        if other.root.has_error or not any(mentions(module.data, name) for name in theirs - own):
+            continue
+        joins = sum(line.text == ";" for line in other.source.lines)
+        if theirs & own or len(other.source.lines) > 2000 or joins >= _MOST_JOINS:
+            return False
+        # The semicolon keeps a block that opens with a bracket from continuing a statement.
+        gap = other.source.lines[-1].saying(";")
+        source = replace(other.source, lines=[*other.source.lines, gap, *module.source.lines])
+        suffix = other.suffix if other.is_typescript else module.suffix
+        joined = Module(source, f"{other.path.rpartition('.')[0]}.{suffix}", suffix)
+        if not joined.root.has_error:
+            earlier[at] = joined
+        return not joined.root.has_error
+    return False
+
+
+def _after_diff(lines: list[Line]) -> list[Line]:
+    marks = {line.text[0] for line in lines if _DIFF_MARK.match(line.text)}
+    if marks != {"+", "-"}:
+        return lines
+    return [
+        line.saying("") if line.text.startswith("-") else line.cut(line.text.startswith("+"))
+        for line in lines
+    ]
+
+
+def _with_hash_comments(block: Block) -> Block:
+    """As the reader of "wrong way" remarks expects them."""
+    comment = re.compile(r"(?<![:\w])//")
+    lines = [line.saying(comment.sub("#", line.text.replace("#", "_"))) for line in block.lines]
+    return replace(block, lines=lines)

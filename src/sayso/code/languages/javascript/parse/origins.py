@@ -1,0 +1,119 @@
+"""Where the value of an expression comes from."""
+
+from typing import Literal
+
+from msgspec import Struct
+from tree_sitter import Node
+
+from sayso.code.languages.javascript.parse.imports import Import
+from sayso.code.languages.javascript.parse.module import Module
+from sayso.code.languages.javascript.parse.scopes import PATTERNS
+from sayso.code.languages.javascript.parse.syntax import WRAPPERS, field, key_of, kind, parts, text
+
+Root = Literal["import", "parameter", "variable", "this", "global", "value"]
+
+CALL, NEW, AWAIT, ITEM = "()", "new ", "await ", "[]"
+
+_STEPS = {
+    "call_expression": ("function", CALL),
+    "new_expression": ("constructor", NEW),
+    "subscript_expression": ("object", ITEM),
+}
+_LONGEST = 60
+
+
+class Origin(Struct, frozen=True):
+    root: Root
+    """`variable` is one that may hold different things at different times."""
+    start: Node
+    """The leftmost expression, or the identifier that declares it."""
+    steps: tuple[str, ...]
+    """Members' names, CALL, NEW, AWAIT and ITEM, from the start on."""
+    imported: Import | None = None
+    last_call: Node | None = None
+    """The call whose result it is, if it is one."""
+    holders: tuple[Node, ...] = ()
+    """The variables on the way, or `this`."""
+
+    @property
+    def is_path(self) -> bool:
+        """It is reached by members alone."""
+        return not {CALL, NEW, AWAIT, ITEM} & set(self.steps)
+
+    @property
+    def is_exact(self) -> bool:
+        """It is of its declared class, and of no subclass."""
+        return self.steps[-1:] == (NEW,) or (self.root in ("import", "global") and self.is_path)
+
+
+def trace(module: Module, expression: Node) -> Origin:
+    """Follows variables that are set once back to the value that they were given."""
+    steps: list[str] = []
+    holders: list[Node] = []
+    node, last_call = expression, None
+
+    def origin(root: Root, imported: Import | None = None) -> Origin:
+        return Origin(root, node, tuple(reversed(steps)), imported, last_call, tuple(holders))
+
+    for _ in range(_LONGEST):
+        if node.id in module.imported:
+            imported, name = module.imported[node.id]
+            steps += [name] if name else []
+            return origin("import", imported)
+        if node.type in WRAPPERS or node.type == "await_expression":
+            steps += [AWAIT] if node.type == "await_expression" else []
+            inner = next(iter(parts(node)), None)
+        elif node.type == "member_expression":
+            steps.append(text(field(node, "property")))
+            inner = field(node, "object")
+        elif node.type in _STEPS:
+            if node.type == "call_expression" and set(steps) <= {AWAIT}:
+                last_call = node
+            steps.append(_STEPS[node.type][1])
+            inner = field(node, _STEPS[node.type][0])
+        elif node.type in ("identifier", "shorthand_property_identifier"):
+            if not (binding := module.scopes.declaration(node)):
+                return origin("global")
+            holders.append(node := binding)
+            if module.scopes.is_reassigned(binding):
+                return origin("variable")
+            if binding.id in module.imported:
+                continue
+            holder = _holder(binding, steps)
+            inner = field(holder, "value") if kind(holder) == "variable_declarator" else None
+            if kind(holder) == "for_in_statement":
+                steps.append(ITEM)
+                inner = field(holder, "right")
+            if not inner:
+                return origin(_root_of(holder))
+        else:
+            holders += [node] if node.type == "this" else []
+            return origin("this" if node.type in ("this", "super") else "value")
+        if not inner:
+            break
+        node = inner
+    return origin("variable")
+
+
+def _holder(binding: Node, steps: list[str]) -> Node | None:
+    """What declares a name, past the patterns that it stands in."""
+    node = binding
+    while node.parent and node.parent.type in PATTERNS:
+        if node.parent.type == "object_assignment_pattern":
+            return None
+        if node.parent.type == "array_pattern":
+            steps.append(ITEM)
+        elif node.parent.type == "object_pattern":
+            steps.append(key_of(field(node, "key") or node))
+        node = node.parent
+    return node.parent
+
+
+def _root_of(holder: Node | None) -> Root:
+    match kind(holder):
+        case "formal_parameters" | "arrow_function" | "required_parameter" | "optional_parameter":
+            return "parameter"
+        case declaration if declaration.endswith("_declaration"):
+            return "value"
+        case _:
+            return "variable"

@@ -1,0 +1,146 @@
+"""The JavaScript and TypeScript of a case, with their places. Nothing is parsed here."""
+
+import re
+from collections.abc import Iterator
+from posixpath import splitext
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from sayso.code.languages.javascript.kinds import (
+    LANGUAGES,
+    SIGN,
+    is_bare_javascript,
+    is_node_script,
+    looks_like_javascript,
+)
+from sayso.core.case import Case
+from sayso.core.report import Location
+from sayso.input.file_kinds import kind_of
+from sayso.input.languages import language_of_file, language_of_tag
+from sayso.input.lines import Line, extent_of, lines_of, text_of
+from sayso.input.markdown import DIFF_TAGS, Block, after_diff, has_fence, read_markdown
+
+SUFFIXES = ("js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx")
+
+_UNTAGGED = ("", "code", "text", "txt", "plain", "plaintext")
+_SCRIPT = re.compile(
+    r"""(?ms)^<script\b((?:[^<>"']|"[^"]*+"|'[^']*+')*+)>(.*?)(?:(</script>)|\Z)"""
+)
+_LONGEST_WRITTEN_LINE = 5000
+
+
+class Source(Struct, frozen=True, kw_only=True):
+    """A file, a component's script, or one block of an answer."""
+
+    file: str | None
+    """The path in the case; None for the response."""
+    suffix: str
+    """One of `SUFFIXES`."""
+    lines: list[Line]
+    kind: Literal["file", "component", "answer"]
+    block: Block | None = None
+
+    @property
+    def text(self) -> str:
+        return text_of(self.lines)
+
+    @property
+    def extent(self) -> Location:
+        return extent_of(self.lines, self.file)
+
+    @property
+    def is_typescript(self) -> bool:
+        return "ts" in self.suffix
+
+    @property
+    def is_generated(self) -> bool:
+        """Minified or bundled: nobody wrote it, and nobody can repair it."""
+        if self.kind != "file":
+            return False
+        is_long = any(len(line.text) > _LONGEST_WRITTEN_LINE for line in self.lines)
+        size = sum(len(line.text) for line in self.lines) if is_long else 0
+        return ".min." in (self.file or "") or size > 200 * len(self.lines)
+
+    def locate(self, row: int, start: int, end: int | None = None) -> Location:
+        """The place of some characters in a row of `text`. All three count from 0."""
+        return self.lines[min(row, len(self.lines) - 1)].locate(self.file, start, end)
+
+
+def sources_of(case: Case) -> list[Source]:
+    """What is to be checked, in order. Files of `context` are not."""
+    found = [source for path, text in case.files.items() for source in sources_in(path, text)]
+    if case.response and case.response.strip():
+        found += _in_response(case.response, case.language)
+    return found
+
+
+def sources_in(path: str, text: str) -> list[Source]:
+    suffix = splitext(path)[1][1:].lower()
+    if suffix in SUFFIXES or is_node_script(path, text):
+        return [Source(file=path, suffix=suffix or "js", lines=lines_of(text), kind="file")]
+    if language_of_file(path) in LANGUAGES:
+        return list(_scripts(lines_of(text), path, None))
+    return list(_in_answer(text, path)) if kind_of(path, text) == "answer" else []
+
+
+def _in_response(text: str, tag: str | None) -> list[Source]:
+    if tag and language_of_tag(tag) in LANGUAGES and not has_fence(text):
+        if tag.lower() in ("vue", "svelte"):
+            return list(_scripts(lines_of(text), None, None))
+        return [Source(file=None, suffix=_suffix(tag), lines=lines_of(text), kind="file")]
+    return list(_in_answer(text, None))
+
+
+def _in_answer(text: str, file: str | None) -> Iterator[Source]:
+    if is_bare_javascript(text):
+        yield Source(file=file, suffix="js", lines=lines_of(text), kind="answer")
+        return
+    if not SIGN.search(text):
+        return
+    for block in map(_as_the_diff_leaves_it, read_markdown(text).blocks):
+        language = language_of_tag(block.tag) or language_of_file(block.tag)
+        if block.tag.endswith(("vue", "svelte")):
+            yield from _scripts(block.lines, file, block)
+        elif language in LANGUAGES or (
+            block.tag in _UNTAGGED and looks_like_javascript(text_of(block.lines))
+        ):
+            suffix = _suffix(block.tag)
+            yield Source(file=file, suffix=suffix, lines=block.lines, kind="answer", block=block)
+
+
+def _as_the_diff_leaves_it(block: Block) -> Block:
+    lines = after_diff(block.lines) if block.tag in DIFF_TAGS else []
+    return replace(block, lines=lines, info="", fenced=False) if lines else block
+
+
+def _suffix(tag: str) -> str:
+    last = tag.strip().lower().rpartition(".")[2]
+    return last if last in SUFFIXES else "ts" if language_of_tag(tag) == "TypeScript" else "js"
+
+
+def _scripts(lines: list[Line], file: str | None, block: Block | None) -> Iterator[Source]:
+    text = text_of(lines)
+    first = counted = 0
+    for script in _SCRIPT.finditer(text):
+        if not script[3]:
+            return
+        first, counted = first + text.count("\n", counted, script.start(2)), script.start(2)
+        rows = script[2].split("\n")
+        margin = script.start(2) - text.rfind("\n", 0, script.start(2)) - 1
+        inner = [
+            line.saying(row, 0 if at else margin)
+            for at, (line, row) in enumerate(
+                zip(lines[first : first + len(rows)], rows, strict=False)
+            )
+        ]
+        language = re.search(r"""\blang=["']?(\w+)""", script[1])
+        if script[2].strip() and (not language or language_of_tag(language[1]) in LANGUAGES):
+            yield Source(
+                file=file,
+                suffix=_suffix(language[1]) if language else "js",
+                lines=inner,
+                kind="answer" if block else "component",
+                block=block,
+            )

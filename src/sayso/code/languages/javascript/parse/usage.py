@@ -1,0 +1,138 @@
+"""What the code does with a value, and whether it makes sure of it first."""
+
+import re
+from typing import Literal
+
+from tree_sitter import Node
+
+from sayso.code.languages.javascript.parse.module import Module
+from sayso.code.languages.javascript.parse.syntax import (
+    FUNCTIONS,
+    ancestors,
+    callee_name,
+    field,
+    kind,
+    occurrences,
+    text,
+    wrapped,
+)
+
+Use = Literal["write", "test", "read", "step", "call"]
+"""A `step` goes through the value to something else, so it fails on undefined, as a call does."""
+
+_TESTING = frozenset({"&&", "||", "??", "==", "!=", "===", "!==", "in", "!", "typeof", "void"})
+_CONDITIONS = ("if_statement", "while_statement", "do_statement", "ternary_expression")
+_CALLERS = ("call_expression", "new_expression")
+_ELEMENTS = ("jsx_opening_element", "jsx_self_closing_element")
+_ASKS = re.compile(
+    r"Boolean|expect\w*|assert\w*|ok|notOk|is[A-Z]?\w*|(?:not|strict|deep)?\w*[eE]qual|same"
+)
+_EXPECTS_FAILURE = re.compile(r"(?i)throw|rejects|raises|expectError|\bfails?\b")
+_ASKS_VERSION = re.compile(r"(?i)version|\bmajor\b|semver|legacy|\bsupports?[A-Z_]|\bisIE")
+
+
+def use_of(expression: Node) -> Use:
+    node = wrapped(expression)
+    if not (parent := node.parent):
+        return "read"
+    operator = text(field(parent, "operator"))
+    if parent.type.endswith("assignment_expression") and field(parent, "left") == node:
+        return "write"
+    if parent.type == "update_expression" or operator == "delete":
+        return "write"
+    is_optional = any(child.type in ("optional_chain", "?.") for child in parent.children[:2])
+    if parent.type in _CALLERS or parent.type in _ELEMENTS:
+        return "test" if is_optional else "call"
+    if parent.type in ("class_heritage", "extends_clause", "decorator"):
+        return "call"
+    if field(parent, "object") == node:
+        return "test" if is_optional else "step"
+    if operator in _TESTING and parent.type in ("binary_expression", "unary_expression"):
+        return "test"
+    if parent.type in _CONDITIONS and field(parent, "condition") == node:
+        return "test"
+    if parent.type == "arguments" and _ASKS.fullmatch(callee_name(parent.parent)):
+        return "test"
+    if field(parent, "right") == node and operator in ("of", "instanceof"):
+        return "step"
+    is_unpacked = kind(field(parent, "name")).endswith("_pattern")
+    return "step" if is_unpacked and parent.type == "variable_declarator" else "read"
+
+
+def strongest_use(module: Module, binding: Node) -> tuple[Use, Node]:
+    """What becomes of a variable, and the first place where that happens."""
+    uses = [(use_of(node), node) for node in module.scopes.references(binding)]
+    for wanted in (("write", "test"), ("call", "step"), ("read",)):
+        if found := next((pair for pair in uses if pair[0] in wanted), None):
+            return found
+    return "read", binding
+
+
+def is_tested(module: Module, name: str) -> bool:
+    """Whether the module anywhere asks if a member or a global of this name is there."""
+    for node in occurrences(module.root, module.data, name):
+        parent = node.parent
+        if node.type == "string_fragment" and parent and parent.parent:
+            around = parent.parent
+            asker = callee_name(around.parent) if around.type == "arguments" else ""
+            if text(field(around, "operator")) == "in" or asker.startswith(("has", "call")):
+                return True
+        elif node.type == "property_identifier" and parent and parent.type == "member_expression":
+            if use_of(parent) == "test":
+                return True
+        elif (
+            node.type == "identifier" and text(field(wrapped(node).parent, "operator")) == "typeof"
+        ):
+            return True
+    return False
+
+
+def is_provided_for(node: Node, receiver: str = "") -> bool:
+    """Whether it stands where a failure is expected, or where versions are told apart."""
+    below = node
+    for above in ancestors(node):
+        if above.type in _CONDITIONS or above.type == "switch_statement":
+            condition = field(above, "condition") or field(above, "value")
+            asked = text(condition)[:500] if condition != below else ""
+            if _ASKS_VERSION.search(asked) or (receiver and f"typeof {receiver}." in asked):
+                return True
+        elif above.type == "try_statement" and receiver and field(above, "handler"):
+            other = field(above, "handler" if below == field(above, "body") else "body")
+            fallback = below == field(above, "body") or len(text(other)) < 200
+            if fallback and _is_alternative(other, receiver):
+                return True
+        elif below.type == "arguments" and _expects_failure(above):
+            return True
+        below = above
+    return False
+
+
+def tests_a_sibling(module: Module, binding: Node, at: Node) -> bool:
+    """Whether the same function asks after another member of a module: it knows two versions."""
+    home = next((above for above in ancestors(at) if above.type in FUNCTIONS), module.root)
+    return any(
+        home.start_byte <= each.start_byte < home.end_byte
+        and each.parent
+        and each.parent.type == "member_expression"
+        and use_of(each.parent) == "test"
+        and kind(wrapped(each.parent).parent) != "arguments"
+        for each in module.scopes.references(binding)
+    )
+
+
+def _is_alternative(block: Node | None, receiver: str) -> bool:
+    """Whether the other half of a `try` does nothing but the same thing another way."""
+    body = field(block, "body") or block
+    statements = [each for each in body.named_children if each.type != "comment"] if body else []
+    return len(statements) == 1 and f"{receiver}." in text(statements[0])
+
+
+def _expects_failure(call: Node) -> bool:
+    names = [callee_name(call)]
+    chain = call.parent
+    while chain and chain.type == "member_expression" and names[0].startswith("expect"):
+        names.append(text(field(chain, "property")))
+        chain = chain.parent
+    return "not" not in names and any(
+        _EXPECTS_FAILURE.search(name) and not name.startswith("doesNot") for name in names
+    )

@@ -1,0 +1,90 @@
+"""A package.json, whole or as an answer's excerpt."""
+
+import json
+from collections.abc import Iterator, Sequence
+from posixpath import dirname
+from typing import Any
+
+from msgspec import Struct
+from tree_sitter import Node
+
+from sayso.code.facts.apis import BadSyntax
+from sayso.code.languages.javascript.parse.syntax import string_value
+from sayso.code.languages.javascript.project.jsonc import pairs, read_jsonc, table_in, top_object
+from sayso.core.parsing import pasted_character
+from sayso.core.report import Location
+from sayso.input.lines import Line, text_of
+
+# Where a name stands in several, the last is the one that is installed.
+SECTIONS = ("peerDependencies", "devDependencies", "dependencies", "optionalDependencies")
+
+
+class Entry(Struct, frozen=True):
+    name: str
+    requirement: str
+    section: str
+    location: Location
+
+
+class Manifest:
+    def __init__(self, path: str, text: str) -> None:
+        self.path = path
+        self.folder = dirname(path)
+        self.data: dict[str, Any] = read_jsonc(text)
+        name = self.data.get("name")
+        self.name = name if isinstance(name, str) else None
+        self.requirements = {
+            name: wanted
+            for section in SECTIONS
+            for name, wanted in table_in(self.data, section).items()
+            if isinstance(wanted, str)
+        }
+        self.lists_dependencies = any(section in self.data for section in SECTIONS)
+
+
+def read_entries(lines: Sequence[Line], file: str | None) -> tuple[list[Entry], list[Line]]:
+    """The dependencies and the scripts, with their places."""
+    if next((line.text.lstrip()[0] for line in lines if _is_filled(line)), "") == '"':
+        lines = [lines[0].saying("{"), *lines, lines[-1].saying("}")]
+    entries, scripts = [], []
+    for section, _, table in pairs(top_object(text_of(lines))):
+        for name, key, value in _strings(table):
+            if section in SECTIONS:
+                place = _place(lines, key).locate(file)
+                entries.append(Entry(name, string_value(value) or "", section, place))
+            elif section == "scripts":
+                scripts.append(_place(lines, value))
+    return entries, scripts
+
+
+def syntax_fault(lines: Sequence[Line], file: str) -> BadSyntax | None:
+    try:
+        json.loads(text_of(lines))
+    except json.JSONDecodeError as error:
+        line = lines[min(error.lineno, len(lines)) - 1]
+        column, reason = error.colno - 1, error.msg.lower()
+        if pasted := pasted_character(line.text, column):
+            column, reason = pasted[0], f"this is {pasted[1]}"
+        place = line.locate(file, column, column + 1)
+        return BadSyntax(f"package.json is not valid JSON: {reason}", place)
+    except ValueError:  # A number too long for Python, which JSON itself allows.
+        return None
+    except RecursionError:
+        return BadSyntax("package.json is nested too deeply to be read", lines[0].locate(file))
+    return None
+
+
+def _is_filled(line: Line) -> bool:
+    return bool(line.text.strip()) and not line.text.lstrip().startswith("//")
+
+
+def _strings(table: Node) -> Iterator[tuple[str, Node, Node]]:
+    return (pair for pair in pairs(table) if pair[1].type == pair[2].type == "string")
+
+
+def _place(lines: Sequence[Line], string: Node) -> Line:
+    """What stands between its quotes."""
+    row, column = string.start_point
+    line = lines[min(row, len(lines) - 1)]
+    start = len(line.text.encode()[: column - (row == 0)].decode(errors="ignore")) + 1
+    return line.cut(start, start + len(string_value(string) or ""))

@@ -1,0 +1,171 @@
+"""The files of a project that inform the check of its JavaScript. None lies outside its root."""
+
+import json
+import os
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from fnmatch import fnmatchcase
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from posixpath import basename, dirname, join, normpath
+
+from sayso.code.languages.javascript import kinds
+from sayso.code.languages.javascript.project.jsonc import read_jsonc, strings_in, table_in
+from sayso.code.languages.javascript.project.own_modules import OwnModules, folders_of
+from sayso.code.languages.javascript.project.project import Project, read_yaml
+from sayso.core.errors import InputError
+from sayso.core.limits import MEGABYTE
+from sayso.core.text import read_text
+from sayso.input.file_kinds import upwards
+from sayso.input.walk import is_file_within, is_ignored, walk
+from sayso.packages.npm import names
+
+UNREAD = ""
+"""The text of a file that exists, or that a build will make, but whose contents are not known."""
+
+_MOST_FILES = 3000
+_SPECIFIER = re.compile(r"""(?:from|import|require)\s*+\(?\s*+["'`]([^"'`\n]{1,300})["'`]""")
+_SECRET = re.compile(r"(?im)^(.*(?:auth\w*|token|password)\s*[=:]).*$|(?<=//)[^/@\s]+@")
+
+
+def surroundings(root: Path, checked: Mapping[str, str]) -> dict[str, str]:
+    disk = _Disk(root, dict(checked))
+    folders = sorted(folders_of(checked))
+    for folder in folders:
+        disk.add_settings(folder)
+    disk.add_members()
+    sources = [path for path in checked if kinds.is_checked(path)]
+    disk.add_neighbours(sources)
+    disk.add_imported(list(checked))
+    return {path: text for path, text in disk.texts.items() if path not in checked}
+
+
+class _Disk:
+    def __init__(self, root: Path, texts: dict[str, str]) -> None:
+        self._root = root
+        self.texts = texts
+        self._listing = cache(self._list)
+        self._settled: set[str] = set()
+
+    def add_settings(self, folder: str) -> None:
+        if folder in self._settled:
+            return
+        self._settled.add(folder)
+        pending = [join(folder, name) for name in self._listing(folder) if kinds.is_setting(name)]
+        for path in pending:
+            is_lock = basename(path) in kinds.LOCKS
+            self._add(path, 100 * MEGABYTE if is_lock else MEGABYTE)
+            if basename(path) in kinds.REGISTRY_FILES and path in self.texts:
+                # A case may be stored or sent on, and only the addresses matter.
+                self.texts[path] = _SECRET.sub(r"\1", self.texts[path])
+            elif path.endswith(".json") and not is_lock and len(pending) < 100:
+                pending += [each for each in self._extended(path) if each not in self.texts]
+
+    def add_members(self) -> None:
+        """The other packages of a workspace, and those that are required by their path."""
+        for path, text in list(self.texts.items()):
+            patterns = []
+            if basename(path) == kinds.WORKSPACE_FILE:
+                patterns = strings_in(read_yaml(text).get("packages"))
+            elif basename(path) == kinds.MANIFEST:
+                data = read_jsonc(text)
+                listed = table_in(data, "workspaces").get("packages") or data.get("workspaces")
+                patterns = strings_in(listed) + re.findall(r'"(?:file|link|portal):([^"]+)"', text)
+            for pattern in patterns:
+                parts = normpath(join(dirname(path), pattern)).split("/")
+                for folder in islice(self._matching("", parts), _MOST_FILES):
+                    if self._is_file(join(folder, kinds.MANIFEST)):
+                        self.add_settings(folder)
+
+    def add_neighbours(self, sources: list[str]) -> None:
+        """Any file of the same package may add members to what the checked ones use."""
+        homes = {dirname(path) for path in self.texts if basename(path) == kinds.MANIFEST}
+        folders = {dirname(path) for path in sources}
+        nearest = {next((up for up in upwards(each) if up in homes), None) for each in folders}
+        for home in sorted(each for each in nearest if each is not None):
+            with suppress(InputError):
+                for file in islice(walk(self._root / home, self._root, ()), 4 * _MOST_FILES):
+                    if kinds.is_checked(file.name) or kinds.is_setting(file.name):
+                        self._add(file.relative_to(self._root).as_posix(), MEGABYTE)
+
+    def add_imported(self, pending: list[str]) -> None:
+        project = Project(dict(self.texts))
+        own = OwnModules(project, self._is_file, folders_of(self.texts))
+        seen, asked = set(pending), set()
+        for path in pending:
+            folder = dirname(path)
+            wanted = set(_SPECIFIER.findall(self.texts.get(path, "")))
+            if manifest := project.manifests.get(folder) if path.endswith(kinds.MANIFEST) else None:
+                wanted = set(manifest.requirements)
+            for specifier in sorted(each for each in wanted if (folder, each) not in asked):
+                asked.add((folder, specifier))
+                found = own.resolve(folder, specifier)
+                if found is None:
+                    self._add_installed(folder, names.split_specifier(specifier)[0])
+                elif found.missing and self._is_built_or_kept_private(found.missing):
+                    self.texts[f"{found.missing}.js"] = UNREAD
+                elif found.path and found.path not in seen:
+                    seen.add(found.path)
+                    is_read = kinds.is_checked(found.path) and len(pending) < 10 * _MOST_FILES
+                    self._add(found.path, MEGABYTE if is_read else 0)
+                    pending.append(found.path)
+                    for above in upwards(dirname(found.path)):
+                        self.add_settings(above)
+
+    def _is_built_or_kept_private(self, place: str) -> bool:
+        endings = ("", ".js", ".ts", ".json", "/index.js")
+        return any(is_ignored(self._root / (place + ending)) for ending in endings)
+
+    def _add_installed(self, folder: str, name: str) -> None:
+        for above in upwards(folder):
+            if not os.path.lexists(place := self._root / above / "node_modules" / name):
+                continue
+            if (path := join(above, "node_modules", name, kinds.MANIFEST)) not in self.texts:
+                # What `npm link` made leads out of node_modules: it is nobody's release.
+                is_copy = "node_modules" in Path(os.path.realpath(place)).parts
+                data = read_jsonc(self._read(path, MEGABYTE) or "") if is_copy else {}
+                kept = {key: data[key] for key in ("name", "version", "bin") if key in data}
+                self.texts[path] = json.dumps(kept if is_copy else {"private": True})
+            return
+
+    def _extended(self, path: str) -> Iterator[str]:
+        for parent in strings_in(read_jsonc(self.texts.get(path, "")).get("extends")):
+            place = normpath(join(dirname(path), parent))
+            choices = (place, f"{place}.json", f"{place}/tsconfig.json")
+            yield from (c for c in choices if c.endswith(".json") and self._is_file(c))
+
+    def _matching(self, folder: str, parts: list[str]) -> Iterator[str]:
+        if not parts or parts == ["."]:
+            yield folder
+            return
+        if parts[0] == "**":
+            yield from self._matching(folder, parts[1:])
+        for name, is_folder in self._listing(folder).items():
+            is_plain = is_folder and name[0] != "." and name != "node_modules"
+            if is_plain and fnmatchcase(name, parts[0]):
+                yield from self._matching(join(folder, name), parts[parts[0] != "**" :])
+
+    def _add(self, path: str, limit: int) -> None:
+        if path not in self.texts:
+            self.texts[path] = (limit and self._read(path, limit)) or UNREAD
+
+    def _read(self, path: str, limit: int) -> str | None:
+        with suppress(InputError):
+            if is_file_within(self._root / path, self._root):
+                return read_text(self._root / path, limit)
+        return None
+
+    def _is_file(self, path: str) -> bool:
+        return self._listing(dirname(path)).get(basename(path)) is False
+
+    def _list(self, folder: str) -> dict[str, bool]:
+        """Each name, and whether it is a folder. A link counts as a file."""
+        try:
+            if not (self._root / folder).resolve().is_relative_to(self._root):
+                return {}
+            with os.scandir(self._root / folder) as entries:
+                return {each.name: each.is_dir(follow_symlinks=False) for each in entries}
+        except (OSError, ValueError):
+            return {}

@@ -1,0 +1,146 @@
+"""A case's manifests and settings, as they bear on the code in one folder."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, cached_property
+from posixpath import basename, dirname, join
+from typing import Any
+
+from msgspec import Struct
+
+from sayso.code.languages.javascript import kinds
+from sayso.code.languages.javascript.project.aliases import (
+    Alias,
+    TsConfig,
+    read_aliases,
+    read_tsconfig,
+)
+from sayso.code.languages.javascript.project.jsonc import strings_in, table_in
+from sayso.code.languages.javascript.project.locks import Lock
+from sayso.code.languages.javascript.project.manifest import Manifest
+from sayso.core.parsing import has_endless_brackets
+from sayso.input.file_kinds import upwards
+from sayso.packages.npm import names
+
+_TOOLING = re.compile(
+    r"typescript$|^tsx$|ts-node|vite|webpack|rollup|rolldown|rspack|rsbuild|esbuild|parcel|babel"
+    r"|jest|swc|^next$|nuxt|react-scripts|astro|svelte|^expo$|react-native|\bbun\b|wrangler|tsup"
+    r"|tsdown|@angular|electron|gatsby|remix|ember|browserify|metro|docusaurus|unbuild|jiti|cypress"
+    r"|playwright|storybook|cli-service|stencil|^esm$|microbundle|serverless|aws-cdk|meteor"
+)
+_GIVES_GLOBALS = re.compile(r"nuxt|nitro|auto-import|^wxt$|-types$|^@types/(?!node$)|^@tarojs")
+
+
+class Surroundings(Struct, frozen=True):
+    """What holds for every file in a folder."""
+
+    manifests: list[Manifest]
+    """Nearest first."""
+    configs: list[TsConfig]
+    aliases: list[Alias]
+    knows_all_aliases: bool
+    is_built: bool
+    """Some tool may compile or bundle the code before it runs."""
+    has_unseen_globals: bool
+
+
+class Project:
+    def __init__(self, texts: Mapping[str, str]) -> None:
+        self.texts = texts
+        self._settings: dict[str, list[str]] = {}
+        for path in filter(kinds.is_setting, sorted(texts)):
+            self._settings.setdefault(dirname(path), []).append(path)
+        self.manifests = {
+            dirname(path): Manifest(path, text)
+            for path, text in texts.items()
+            if basename(path) == kinds.MANIFEST
+        }
+        self.members = {
+            each.name: each
+            for each in sorted(self.manifests.values(), key=lambda each: -len(each.folder))
+            if each.name and "node_modules" not in each.folder.split("/")
+        }
+        """The project's own packages."""
+        self.around = cache(self._around)
+        self._lock = cache(lambda path: Lock(path, texts[path]))
+        self._tsconfig = cache(lambda path: read_tsconfig(path, self._read_config))
+        self._aliases = cache(lambda path: read_aliases(path, texts[path]))
+
+    def settings(self, folder: str, *wanted: str) -> Iterator[str]:
+        """The paths of such files in the folder and above it, nearest first."""
+        for above in upwards(folder):
+            yield from (path for name in wanted if (path := join(above, name)) in self.texts)
+
+    def declaring(self, folder: str, name: str) -> Manifest | None:
+        manifests = self.around(folder).manifests
+        return next((each for each in manifests if name in each.requirements), None)
+
+    def declared(self, folder: str) -> set[str]:
+        return {name for each in self.around(folder).manifests for name in each.requirements}
+
+    def installed(self, folder: str, name: str) -> Manifest | None:
+        places = (join(above, "node_modules", name) for above in upwards(folder))
+        return next(filter(None, map(self.manifests.get, places)), None)
+
+    def lock(self, folder: str) -> Lock | None:
+        return next(map(self._lock, self.settings(folder, *kinds.LOCKS)), None)
+
+    def unread_locks(self, folders: Iterable[str]) -> set[str]:
+        """Those that gave no package, where there are some to lock."""
+        locks = (self.lock(folder) for folder in folders if self.declared(folder))
+        return {lock.path for lock in locks if lock and not lock.names}
+
+    def catalogued(self, folder: str, name: str, catalog: str) -> str:
+        """What `catalog:` stands for in a pnpm or Bun workspace; empty if nothing says."""
+        holders = [self._workspace] if self._workspace else []
+        for manifest in self.around(folder).manifests:
+            holders += [manifest.data, table_in(manifest.data, "workspaces")]
+        for holder in holders:
+            table = table_in(holder, "catalogs", catalog or "default")
+            table = table or (table_in(holder, "catalog") if catalog in ("", "default") else {})
+            if name in table:
+                return str(table[name])
+        return ""
+
+    @cached_property
+    def _workspace(self) -> dict[str, Any]:
+        paths = [path for path in self.texts if basename(path) == kinds.WORKSPACE_FILE]
+        return read_yaml(self.texts[min(paths, key=len)]) if paths else {}
+
+    def _around(self, folder: str) -> Surroundings:
+        manifests = [self.manifests[up] for up in upwards(folder) if up in self.manifests]
+        paths = [path for above in upwards(folder) for path in self._settings.get(above, ())]
+        configs = [self._tsconfig(p) for p in paths if kinds.TSCONFIG.fullmatch(basename(p))]
+        tools = [path for path in paths if kinds.TOOL_CONFIG.fullmatch(basename(path))]
+        read = [self._aliases(path) for path in (*tools, *(each.path for each in manifests))]
+        declared = {name for each in manifests for name in each.requirements}
+        types = {name for each in configs for name in strings_in(each.options.get("types"))}
+        return Surroundings(
+            manifests,
+            configs,
+            aliases=[alias for aliases, _ in read for alias in aliases if alias.pattern[0] != "#"],
+            knows_all_aliases=all(whole for _, whole in read) and all(c.is_whole for c in configs),
+            is_built=bool(configs) or any(map(_TOOLING.search, [*declared, *map(basename, tools)])),
+            has_unseen_globals=bool(types - {"node"})
+            or any(
+                _GIVES_GLOBALS.search(name) and names.described_by(name) not in declared - {name}
+                for name in declared
+            ),
+        )
+
+    def _read_config(self, path: str) -> str | None:
+        name, subpath = names.split_specifier(path)
+        if path not in self.texts and name in self.members:
+            path = join(self.members[name].folder, subpath[2:])
+        return self.texts.get(path)
+
+
+def read_yaml(text: str) -> dict[str, Any]:
+    import yaml
+
+    if has_endless_brackets(text):
+        return {}
+    try:
+        return table_in(yaml.load(text, yaml.BaseLoader))
+    except (yaml.YAMLError, RecursionError):
+        return {}

@@ -1,0 +1,116 @@
+"""Whether a package's JavaScript gives an object a member that its declarations leave out."""
+
+import re
+from collections.abc import Iterator
+
+from sayso.code.languages.javascript.dependencies.linker import Package
+from sayso.code.languages.javascript.package_files.library import Library
+from sayso.code.languages.javascript.parse.definitions import Definition
+from sayso.code.languages.javascript.resolve.receivers import Receiver
+from sayso.code.languages.javascript.resolve.semantic_model import Scene
+from sayso.packages.npm import names, resolution
+from sayso.packages.npm.release import Unpacked
+
+Holder = tuple[Unpacked, tuple[str, ...]]
+"""A release, and the files by which it is entered."""
+
+_EVERYWHERE = frozenset({"constructor", "prototype", "name", "length", "toString", "type", ""})
+_FEW = 3
+
+
+def entries_of(release: Unpacked, subpath: str, style: str = "import") -> tuple[str, ...]:
+    """The file that Node would load; failing that, the one that a bundler would."""
+    native = resolution.NODE_REQUIRE if style == "require" else resolution.NODE_IMPORT
+    choices = (native, resolution.BUNDLER, resolution.NODE_REQUIRE)
+    found = next(
+        filter(None, (resolution.resolve(release, subpath, each) for each in choices)), None
+    )
+    return (found,) if found else ()
+
+
+def holders(scene: Scene, receiver: Receiver, source: Package | None) -> list[Holder]:
+    """The releases whose code makes such an object. The first is the one that the user knows."""
+    homes = set(receiver.releases)
+    found: dict[Unpacked, set[str]] = {source.release: set()} if source else {}
+    for _, each, package in scene.packages:
+        near = {package.release, package.types}
+        if package.types:
+            near.update(scene.tree.beside.get(package.types, {}).values())
+        if package.release in found or near & homes:
+            entries = entries_of(package.release, package.subpath, each.style)
+            found.setdefault(package.release, set()).update(entries)
+    for home in receiver.releases:
+        real: Unpacked | None = home
+        if (name := names.described_by(home.name)) != home.name:
+            users = (user for user in found if name in user.requires)
+            real = next((scene.library.npm.dependency(user, name) for user in users), None)
+        if real and real not in found:
+            found[real] = set(entries_of(real, "."))
+    return [(release, tuple(sorted(entries))) for release, entries in found.items() if entries]
+
+
+def definitions_in(library: Library, holder: Holder, name: str) -> Iterator[Definition]:
+    """Its own, and those of the packages that it is only a front for."""
+    release, entries = holder
+    yield from library.definitions(release, entries, name)
+    for entry in entries:
+        for specifier in library.passed_on(release, entry):
+            package, subpath = names.split_specifier(specifier)
+            if other := library.npm.dependency(release, package):
+                yield from library.definitions(other, entries_of(other, subpath, "require"), name)
+
+
+def belongs_to(definition: Definition, receiver: Receiver, name: str) -> bool:
+    """Going by the name of what it is defined on, or by the other members of that."""
+    if _is_named_alike(definition.owner, receiver):
+        is_of_class = definition.how in ("member", "prototype") or definition.static
+        if not is_of_class or definition.static == receiver.is_class_itself:
+            return True
+    siblings = (
+        {each for each in definition.siblings if each[:1] not in "_#[$"} - _EVERYWHERE - {name}
+    )
+    shared = len(siblings & receiver.members)
+    # A class of another name takes more to be the same thing.
+    least = 3 if definition.how == "member" and definition.owner else 2
+    return shared >= least and (
+        shared >= 0.5 * len(siblings) or shared >= 0.5 * len(receiver.members)
+    )
+
+
+def may_belong_anywhere(definition: Definition) -> bool:
+    """It is set on an object of which too little is known."""
+    how, owner = definition.how, definition.owner
+    is_loose = how == "assigned" and not definition.static and owner != "exports"
+    is_loose |= definition.registered and (
+        how in ("string", "listed") or (how == "key" and owner.isidentifier())
+    )
+    return is_loose and len(definition.siblings) <= _FEW
+
+
+def is_on_an_export(definition: Definition) -> bool:
+    is_own = definition.how in ("assigned", "key") and definition.owner not in ("", "this")
+    return definition.static or is_own
+
+
+def is_put_together(library: Library, holder: Holder, name: str, known: set[str]) -> bool:
+    """As `readSync` is by `api[name + "Sync"] = ...`."""
+    stems = (
+        stem
+        for affix in library.reach(*holder).affixes
+        for stem in (name.removeprefix(affix), name.removesuffix(affix))
+        if stem and stem != name
+    )
+    return any(stem in known or stem[0].lower() + stem[1:] in known for stem in stems)
+
+
+def _is_named_alike(owner: str, receiver: Receiver) -> bool:
+    own = _stem(owner)
+    theirs = map(_stem, [*receiver.names, *receiver.ancestors])
+    return bool(own) and any(
+        each == own or (len(own) > 3 and each.endswith(own)) for each in theirs
+    )
+
+
+def _stem(name: str) -> str:
+    """Bundlers make `_Client$1` of `Client`."""
+    return re.sub(r"[^a-z]|(?:impl|class|proto(?:type)?|static)$", "", name.lower())

@@ -1,0 +1,178 @@
+"""Members that the program itself, or a plugin of its choosing, adds at run time."""
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from sayso.code.languages.javascript.dependencies.linker import Package
+from sayso.code.languages.javascript.parse.imports import Import
+from sayso.code.languages.javascript.parse.module import Module
+from sayso.code.languages.javascript.parse.origins import Origin, trace
+from sayso.code.languages.javascript.parse.syntax import (
+    callee_name,
+    field,
+    kind,
+    matches,
+    parts,
+    text,
+)
+from sayso.code.languages.javascript.parse.usage import Use
+from sayso.code.languages.javascript.project.jsonc import strings_in
+from sayso.code.languages.javascript.project.own_modules import Own
+from sayso.code.languages.javascript.resolve.confirmation import entries_of
+from sayso.code.languages.javascript.resolve.receivers import Receiver
+from sayso.code.languages.javascript.resolve.semantic_model import Scene
+from sayso.packages.npm.release import Unpacked
+
+_INSTALLERS = ("use", "register", "extend", "plugin", "mixin", "install", "init")
+_INSTALLS = re.compile(rb"(?:register|extend|plugin|mixin|use)(?=\()")
+_COPIES = r"(?:assign|[eE]xtend|[mM]ixin|defineProperties|promisify|setPrototypeOf|inherits|merge)"
+_TOO_COMMON = frozenset(
+    {"types", "core", "js", "node", "client", "sdk", "server", "utils", "api", ""}
+)
+_FITS_TOO = {"vitest": "jest"}
+_MOST_PLUGINS = 25
+
+
+def is_added_by_program(
+    scene: Scene, module: Module, name: str, use: Use, receiver: Receiver, origin: Origin
+) -> bool:
+    is_own = receiver.homes[0] == "project"
+    for place, each in scene.definitions(name):
+        is_near = place is module and receiver.names != ["Promise"]
+        if each.how in ("assigned", "prototype"):
+            found = each.owner != "exports" or is_own
+        elif each.how == "member":
+            # In JavaScript, a class's members are often lent to another.
+            is_lent = is_own and not receiver.is_written_in_typescript and not origin.is_exact
+            found = is_lent or (each.inherits and not is_own and not origin.is_exact)
+        elif each.how == "key":
+            is_mixed_in = each.may_be_called and each.owner != "exports" and not origin.is_exact
+            found = is_near or each.registered or (is_mixed_in and not place.is_typescript)
+        else:
+            found = each.registered or (is_near and (use != "call" or each.how == "listed"))
+        if found:
+            return True
+    return False
+
+
+def is_added_by_plugin(
+    scene: Scene, module: Module, name: str, hosts: list[Unpacked], receiver: Receiver
+) -> bool:
+    """With no hosts, the receiver is built in."""
+    key = "plugins", module.source.file if module.in_answer else module.folder, *hosts
+    for plugin, entries, is_sure in scene.once(key, lambda: list(_plugins(scene, module, hosts))):
+        for each in scene.library.definitions(plugin, entries, name):
+            extends_it = each.how == "prototype" and each.owner in receiver.names
+            if extends_it or (is_sure and (each.how != "member" or each.inherits)):
+                return True
+    return bool(hosts) and _installs_something_unseen(scene, module, hosts)
+
+
+def is_filled_blindly(scene: Scene, module: Module, receiver: Receiver, origin: Origin) -> bool:
+    """Members are copied onto it, or set by names that are computed."""
+    for owner in {*receiver.names, *receiver.ancestors}:
+        target = re.escape(owner) + (r"\b" if receiver.is_class_itself else r"\.prototype\b")
+        pattern = (
+            rf"{target}\[|(?:{_COPIES}\w*|defineProperty)\(\s*{target}\s*,\s*[^\s'\"{{]"
+            rf"|[mM]ixins?\(\s*{re.escape(owner)}\b"
+        )
+        if scene.count(owner, pattern):
+            return True
+    if "promisifyAll" in module.text or "new Proxy" in module.text:
+        return "promisifyAll" in module.text or not receiver.releases
+    if receiver.homes[0] == "language":
+        return False
+    holders = "|".join(map(re.escape, {text(each) for each in origin.holders} or {"\0"}))
+    filling = re.compile(rf"{_COPIES}\w*\(\s*(?:{holders})\s*,|\b(?:{holders})\[[^\]\n]+\]\s*=[^=]")
+    return bool(filling.search(module.text))
+
+
+def _plugins(
+    scene: Scene, module: Module, hosts: list[Unpacked]
+) -> Iterator[tuple[Unpacked, tuple[str, ...], bool]]:
+    """Each package that may add to the hosts, and whether it is plainly meant to."""
+    words = {word for host in hosts for word in re.split(r"[@/_.-]", host.name)} - _TOO_COMMON
+    words |= {_FITS_TOO[word] for word in words & _FITS_TOO.keys()}
+    seen = {(host.name, ".") for host in hosts}
+
+    def is_named_for(name: str) -> bool:
+        return not words.isdisjoint(re.split(r"[@/_.-]", name))
+
+    for importer, each, package in scene.packages:
+        release = package.release
+        related = [release.name, *release.table("peerDependencies")]
+        related += strings_in(release.manifest.get("keywords"))
+        is_sure = each.is_for_effect or (
+            bool(hosts) and (any(map(is_named_for, related)) or _is_installed(importer, each))
+        )
+        if (
+            (is_sure or not hosts)
+            and release not in hosts
+            and (key := (release.name, package.subpath)) not in seen
+        ):
+            seen.add(key)
+            if is_sure or _may_patch_prototypes(release):
+                yield release, entries_of(release, package.subpath, each.style), is_sure
+    declared = scene.declared(module)
+    others = filter(is_named_for, declared.keys() - {name for name, _ in seen})
+    for want in (declared[name] for name in sorted(others)[:_MOST_PLUGINS]):
+        is_code = not want.private and not want.name.startswith("@types/")
+        if is_code and (found := scene.library.npm.find(want.name, want.requirement)):
+            yield found, entries_of(found, "."), True
+
+
+def may_come_from_set_up(scene: Scene, module: Module, origin: Origin) -> bool:
+    """Middleware adds to requests, and a test runner's set-up to `expect`, out of sight."""
+    is_request = origin.root == "parameter" and text(origin.start) in ("req", "request", "ctx")
+    if not is_request and "expect" not in origin.steps[:1]:
+        return False
+    seen = {package.name for _, _, package in scene.packages}
+    unseen = (name for name in scene.declared(module) if not name.startswith("@types/"))
+    return module.in_answer or (is_request and not seen.issuperset(unseen))
+
+
+def _may_patch_prototypes(release: Unpacked) -> bool:
+    """Libraries with declarations of their own declare what they add."""
+    return not release.has_declarations and len(release.paths) < 200
+
+
+def _is_installed(module: Module, imported: Import) -> bool:
+    bindings = [each for each in (imported.whole, *(n.local for n in imported.named)) if each]
+    uses = [use for binding in bindings for use in module.scopes.references(binding)]
+    for node in (*uses, *filter(None, [imported.value])):
+        while node.parent and node.parent.type in ("call_expression", "member_expression"):
+            node = node.parent
+        holder = node.parent
+        if holder and holder.type == "arguments" and callee_name(holder.parent) in _INSTALLERS:
+            return True
+    return False
+
+
+def _installs_something_unseen(scene: Scene, module: Module, hosts: list[Unpacked]) -> bool:
+    for word in matches(module.root, module.data, _INSTALLS):
+        call = word.parent.parent if word.parent else None
+        arguments = parts(field(call, "arguments"))
+        if (
+            kind(call) != "call_expression"
+            or not arguments
+            or not (on := field(word.parent, "object"))
+        ):
+            continue
+        host = scene.target(trace(module, on).imported)
+        if (
+            isinstance(host, Package)
+            and host.release in hosts
+            and _is_unseen(scene, module, arguments[0])
+        ):
+            return True
+    return False
+
+
+def _is_unseen(scene: Scene, module: Module, plugin: Node) -> bool:
+    origin = trace(module, plugin)
+    if origin.root != "import":
+        return origin.root in ("global", "parameter", "variable")
+    target = scene.target(origin.imported)
+    return target is None or (isinstance(target, Own) and target.path not in scene.modules)

@@ -1,0 +1,240 @@
+"""Asks the compiler for the declaration behind each use, in a few batches for many modules."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from msgspec import Struct
+from tree_sitter import Node
+
+from sayso.code.languages.javascript.compiler.program import Analysis, Symbol, Type, path_of
+from sayso.code.languages.javascript.dependencies.layout import ROOT
+from sayso.code.languages.javascript.parse.module import Module
+from sayso.code.languages.javascript.parse.syntax import key_of
+from sayso.code.languages.javascript.parse.uses import Call, Keys, Member
+from sayso.code.languages.javascript.resolve.semantic_model import Scene
+from sayso.core.claims import Confirmed
+
+_MAPPED = Confirmed("a key of a mapped type")
+_PROTOTYPE = Confirmed("every class has one", "JavaScript")
+_MOST_BRANCHES = 60
+
+
+class Evidence(Struct):
+    """What the compiler knows of one module's uses, each by its first byte."""
+
+    declared: dict[int, Confirmed] = {}
+    """Imported names, members and keys."""
+    signatures: dict[int, Confirmed] = {}
+    """Calls whose callee has one. Whether it fits is another matter."""
+    receivers: dict[int, Type] = {}
+    """For members and keys that are not declared, the type that lacks them."""
+
+
+class _Question(Struct, frozen=True, gc=False):
+    """A use, and the node whose type settles it."""
+
+    module: Module
+    at: int
+    handle: str
+    name: str = ""
+
+
+def positions_of(module: Module) -> list[int]:
+    """Where the compiler is asked for symbols as it checks: at members and imports."""
+    nodes = [*(each.name for each in module.uses.members), *_imported(module)]
+    return [module.to_units(each.start_byte) for each in nodes]
+
+
+class Gatherer:
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+        self._program = scene.program
+        self._by_path: dict[str, Confirmed] = {}
+        self._found: dict[Module, Evidence] = {}
+        self._writes: dict[Module, dict[bytes | None, list[int]]] = {}
+
+    def gather(self, analyses: Mapping[Module, Analysis]) -> dict[Module, Evidence]:
+        self._found = {module: Evidence() for module in analyses}
+        self._writes = {module: _writes_by_name(module) for module in analyses}
+        receivers: list[_Question] = []
+        callees: list[_Question] = []
+        for module, analysis in analyses.items():
+            functions = self._add_members(module, analysis.symbols, receivers)
+            callees += self._other_callees(module, functions)
+        self._add_imports(analyses)
+        patterns = [key for each in analyses for key in self._keys(each, each.uses.patterns)]
+        options = [key for each in analyses for key in self._keys(each, each.uses.options)]
+        types = self._program.types_at(_handles(*receivers, *callees, *patterns))
+        for each in receivers:
+            if of := types.get(each.handle):
+                self._found[each.module].receivers[each.at] = of
+        taken, called = _typed(patterns, types), _typed(callees, types)
+        given = _typed(options, self._program.contextual_types(_handles(*options)))
+        branches = self._branches(of for _, of in (*taken, *given, *called))
+        self._add_keys(taken, branches, is_read=True)
+        self._add_keys(given, branches, is_read=False)
+        self._add_signatures(called, branches)
+        return self._found
+
+    def _confirmation(self, symbol: Symbol | None) -> Confirmed | None:
+        """None for what an index signature or an error stands in for."""
+        if not symbol or not symbol.declarations or symbol.name == "__index":
+            return None
+        return self._declared_in(path_of(symbol.declarations[0]))
+
+    def _declared_in(self, path: str) -> Confirmed:
+        if path not in self._by_path:
+            home = self._scene.home_of(path)
+            if module := self._scene.modules.get(path.removeprefix(ROOT)):
+                file = module.source.file or "the answer"
+            elif "/node_modules/" in path:
+                file = path.rpartition("/node_modules/")[2]
+            else:
+                file = path.rpartition("/")[2]
+            self._by_path[path] = Confirmed(f"declared in {file}", self._scene.product(home))
+        return self._by_path[path]
+
+    def _add_members(
+        self, module: Module, symbols: list[Symbol | None], receivers: list[_Question]
+    ) -> set[int]:
+        """Gives those that are declared as functions. Adds a question for each undeclared one."""
+        declared, functions = self._found[module].declared, set()
+        for member, symbol in zip(module.uses.members, symbols, strict=False):
+            at = member.name.start_byte
+            if symbol and member.access != "read" and self._is_assigned(module, member, symbol):
+                continue
+            if found := self._confirmation(symbol):
+                declared[at] = found
+                if symbol and symbol.is_function:
+                    functions.add(at)
+            elif symbol and (symbol.is_mapped or symbol.is_prototype):
+                declared[at] = _MAPPED if symbol.is_mapped else _PROTOTYPE
+            elif handle := self._handle(module, member.receiver):
+                receivers.append(_Question(module, at, handle))
+        return functions
+
+    def _is_assigned(self, module: Module, member: Member, symbol: Symbol) -> bool:
+        """Whether only writes like this one declare the member, as they may in JavaScript."""
+        if symbol.paths != {ROOT + module.path}:
+            return False
+        writes = self._writes[module].get(member.name.text, ())
+        spans = map(self._program.span_of, symbol.declarations)
+        return all(any(start <= at < end for at in writes) for _, start, end in spans)
+
+    def _add_imports(self, analyses: Mapping[Module, Analysis]) -> None:
+        asked = [
+            (module, node, symbol)
+            for module, analysis in analyses.items()
+            for node, symbol in zip(
+                _imported(module), analysis.symbols[len(module.uses.members) :], strict=True
+            )
+        ]
+        meant = self._program.meaning_of_each([symbol for _, _, symbol in asked])
+        for (module, node, _), symbol in zip(asked, meant, strict=True):
+            # After `declare module "name";` every name stands for that declaration.
+            if (found := self._confirmation(symbol)) and symbol and not _is_bare_module(symbol):
+                self._found[module].declared[node.start_byte] = found
+
+    def _other_callees(self, module: Module, functions: set[int]) -> Iterator[_Question]:
+        """A method's declaration is its signature. Any other callee takes a question."""
+        found = self._found[module]
+        for call in module.uses.calls:
+            at, how = call.name.start_byte, _how(call)
+            if how == "call" and at in functions:
+                found.signatures[call.opening] = found.declared[at]
+            elif handle := self._handle(module, call.callee):
+                yield _Question(module, call.opening, handle, how)
+
+    def _keys(self, module: Module, groups: list[Keys]) -> Iterator[_Question]:
+        for keys in groups:
+            if holder := self._program.holder_at(ROOT + module.path, *module.span(keys.names[0])):
+                for name in keys.names:
+                    yield _Question(module, name.start_byte, holder, key_of(name))
+
+    def _handle(self, module: Module, node: Node) -> str | None:
+        return self._program.handle_at(ROOT + module.path, *module.span(node))
+
+    def _branches(self, types: Iterable[Type]) -> dict[Type, list[Type]]:
+        """What each type may be, less what has nothing to look up."""
+        distinct = list(dict.fromkeys(types))
+        of_unions = self._program.branches_of_each([each for each in distinct if each.is_union])
+        return {
+            of: [
+                each
+                for each in of_unions.get(of, [of])[:_MOST_BRANCHES]
+                if not (each.is_any or each.is_nullish)
+            ]
+            for of in distinct
+        }
+
+    def _add_keys(
+        self, keyed: list[tuple[_Question, Type]], branches: dict[Type, list[Type]], is_read: bool
+    ) -> None:
+        """A key that is given takes one branch that declares it, and one that is read takes all."""
+        properties = self._program.property_of_each(
+            (branch, key.name) for key, of in keyed for branch in branches[of]
+        )
+        for key, of in keyed:
+            symbols = [properties.get((branch, key.name)) for branch in branches[of]]
+            found = [self._of_key(key, each, is_read) for each in symbols]
+            if (first := next(filter(None, found), None)) and (all(found) or not is_read):
+                self._found[key.module].declared[key.at] = first
+            elif not (is_read and symbols and all(symbols)):  # Else the pattern implies its type.
+                self._found[key.module].receivers[key.at] = of
+
+    def _of_key(self, key: _Question, symbol: Symbol | None, is_read: bool) -> Confirmed | None:
+        if symbol and not symbol.declarations:
+            return _MAPPED if is_read and symbol.is_mapped else None
+        return None if not symbol or self._is_inferred(key, symbol) else self._confirmation(symbol)
+
+    def _is_inferred(self, key: _Question, symbol: Symbol) -> bool:
+        """A type that is inferred from the keys themselves would bear out any name."""
+        path = ROOT + key.module.path
+        own = (each for each in symbol.declarations if path_of(each) == path)
+        spans = [self._program.span_of(each) for each in own]
+        at = key.module.to_units(key.at)
+        return len(spans) == len(symbol.declarations) and all(
+            start <= at < end for _, start, end in spans
+        )
+
+    def _add_signatures(
+        self, called: list[tuple[_Question, Type]], branches: dict[Type, list[Type]]
+    ) -> None:
+        places = self._program.signature_of_each(
+            (branch, call.name == "new") for call, of in called for branch in branches[of]
+        )
+        for call, of in called:
+            found = [places.get((branch, call.name == "new"), "") for branch in branches[of]]
+            if found and all(found):
+                self._found[call.module].signatures[call.at] = self._declared_in(path_of(found[0]))
+
+
+def _imported(module: Module) -> Iterator[Node]:
+    """Specifiers, and the names of import statements. Those of a `require` are in a pattern."""
+    for each in module.imports:
+        yield each.node
+        yield from (named.node for named in each.named if each.style == "import")
+
+
+def _writes_by_name(module: Module) -> dict[bytes | None, list[int]]:
+    found: dict[bytes | None, list[int]] = {}
+    for each in module.uses.members:
+        if each.access == "write":
+            found.setdefault(each.name.text, []).append(module.to_units(each.name.start_byte))
+    return found
+
+
+def _is_bare_module(symbol: Symbol) -> bool:
+    path = path_of(symbol.declarations[0])
+    return symbol.name.startswith('"') and path.startswith(ROOT) and path.endswith(".d.ts")
+
+
+def _how(call: Call) -> str:
+    return "new" if call.node.type == "new_expression" or call.callee.type == "super" else "call"
+
+
+def _handles(*questions: _Question) -> list[str]:
+    return list(dict.fromkeys(each.handle for each in questions))
+
+
+def _typed(questions: list[_Question], types: Mapping[str, Type]) -> list[tuple[_Question, Type]]:
+    return [(each, types[each.handle]) for each in questions if each.handle in types]

@@ -1,0 +1,41 @@
+"""Where a missing import goes in the user's text."""
+
+import re
+
+from tree_sitter import Node
+
+from sayso.code.languages.javascript.parse.module import Module
+from sayso.code.languages.javascript.parse.syntax import text
+from sayso.core.report import Edit
+
+_OPENING = re.compile(
+    r"""import\b(?!\s*[(.])|["']use \w+["']|(?:const|let|var)\b[^=]*=\s*require\("""
+)
+
+
+def import_edits(module: Module, statement: str, needed_by: Node) -> tuple[Edit, ...]:
+    """After the opening imports and directives, in the quotes and semicolons that they use."""
+    statements = [
+        x for x in module.root.named_children if x.type not in ("comment", "hash_bang_line")
+    ]
+    opening: list[Node] = []
+    for each in statements:
+        if each.end_byte > needed_by.start_byte or not _OPENING.match(text(each)):
+            break
+        opening.append(each)
+    following = statements[len(opening)]
+    row = opening[-1].end_point[0] + 1 if opening else following.start_point[0]
+    line = module.source.lines[(opening[-1] if opening else following).start_point[0]]
+    margin = line.source[: line.shift] + line.indent
+    if (
+        row > following.start_point[0]
+        or margin.strip(" \t>")
+        or line.cell
+        or line.text.lstrip()[:2] == "*/"
+    ):
+        return ()
+    model = text(opening[-1] if opening else following)
+    written = statement.replace("'", '"') if '"' in model and "'" not in model else statement
+    end = ";" if model.endswith(";") or ";\n" in module.text else ""
+    at = module.source.lines[row].number
+    return (Edit(line=at, column=1, end_line=at, end_column=1, text=f"{margin}{written}{end}\n"),)

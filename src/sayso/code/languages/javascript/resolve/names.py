@@ -1,0 +1,180 @@
+"""Names that nothing declares."""
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from sayso.code.facts.apis import UndefinedName
+from sayso.code.languages.javascript import builtins, exemptions
+from sayso.code.languages.javascript.parse import usage
+from sayso.code.languages.javascript.parse.module import Module
+from sayso.code.languages.javascript.parse.syntax import ancestors, field, kind, occurrences, text
+from sayso.code.languages.javascript.project.runtime import runs_as_written
+from sayso.code.languages.javascript.resolve import suggestions
+from sayso.code.languages.javascript.resolve.confirmation import entries_of
+from sayso.code.languages.javascript.resolve.import_edits import import_edits
+from sayso.code.languages.javascript.resolve.semantic_model import Scene
+from sayso.code.unknowns import ASKERS_NAME, UNSEEN_GLOBALS
+from sayso.core.claims import Unknown
+from sayso.packages.npm import resolution
+
+_UNDEFINED = (2304, 2552, 2662, 2663, 18004)
+_UNDECLARED = (2503, 2580, 2581, 2582, 2591, 2592, 2593, 2867, 2868)
+"""A namespace, or a global for which the compiler knows of some declarations to install."""
+# What test runners, other runtimes, script tags and component compilers provide.
+_PROVIDED = frozenset(
+    """describe it test expect before after beforeEach afterEach beforeAll afterAll context suite
+    specify setup teardown suiteSetup suiteTeardown xit xdescribe fit fdescribe jest jasmine vi cy
+    Cypress chai sinon assert should spyOn fail pending QUnit browser page element by device Deno
+    Bun chrome importScripts clients skipWaiting WorkerGlobalScope ServiceWorkerGlobalScope
+    DedicatedWorkerGlobalScope EdgeRuntime HTMLRewriter WebSocketPair define gc jQuery ga gtag
+    dataLayer google grecaptcha ActiveXObject XDomainRequest Meteor Ember angular wx uni figma
+    Office Excel Word SpreadsheetApp Logger DriveApp GmailApp UrlFetchApp Utilities unsafeWindow
+    defineProps defineEmits defineExpose defineOptions defineSlots defineModel withDefaults
+    artifacts contract web3 ethers emit db ObjectId ISODate printjson
+    """.split()
+)
+_LINT_GLOBALS = re.compile(r"(?s)/[/*]\s*(?:globals?|exported)\b(.*?)(?:\*/|\n\s*\n)")
+_STANDS_IN = re.compile(r"(?i)(?:your|my|some)[_A-Z].*|foo|bar|baz|do[A-Z]?Something\w*|x{3,}")
+_ONLY_IN_COMMONJS = {
+    "require": "Use `import`, or make one with `createRequire(import.meta.url)`.",
+    "__dirname": "Use `import.meta.dirname`.",
+    "__filename": "Use `import.meta.filename`.",
+    "module": "Use `export`.",
+    "exports": "Use `export`.",
+}
+
+
+def check_names(scene: Scene, module: Module) -> Iterator[UndefinedName]:
+    around = scene.project.around(module.folder)
+    # A script in a page shares its globals with the others there.
+    is_closed = module.is_esm or module.suffix == "cjs" or bool(module.imports)
+    is_closed &= not module.in_answer or bool(module.imports)
+    rulings, judged = scene.rulings(module), set()
+    for complaint, node in scene.complained_of(module, *_UNDEFINED):
+        name = text(node)
+        if name in judged or node.type not in ("identifier", "shorthand_property_identifier"):
+            continue
+        judged.add(name)
+        if reason := _excuse(scene, module, node):
+            rulings.doubt("name", node, reason)
+            continue
+        close = re.search(r"Did you mean (?:the \w+ member )?'(.+)'", complaint.text)
+        lookalike = suggestions.from_another_language(["globals"], name)
+        lookalike = lookalike if usage.use_of(node) == "call" or name[0].isupper() else None
+        missing = _missing_import(scene, module, node) if is_closed else None
+        is_sure = bool(close) and complaint.code != 2552
+        if not module.in_answer and not is_sure and (around.has_unseen_globals or not is_closed):
+            if not (close and is_closed) and not (missing and "node:" in missing):
+                rulings.doubt("name", node, UNSEEN_GLOBALS)
+                continue
+            missing = missing if missing and "node:" in missing else None
+        # In an excerpt, `error` is the asker's variable, and no slip for `Error`.
+        is_other_word = module.in_answer and close and close[1] == name.capitalize()
+        yield UndefinedName(
+            name=name,
+            location=module.locate(node),
+            in_answer=module.in_answer,
+            missing_import=missing,
+            lookalike=None if missing or (module.in_answer and name.islower()) else lookalike,
+            edits=import_edits(module, missing, node)
+            if missing and _is_sole(scene, module, node)
+            else (),
+            hint=None if is_other_word else close and f"Did you mean `{close[1]}`?",
+        )
+    for _, node in scene.complained_of(module, *_UNDEFINED, *_UNDECLARED):
+        if (name := text(node)) not in judged:
+            judged.add(name)
+            rulings.doubt("name", node, ASKERS_NAME if module.in_answer else UNSEEN_GLOBALS)
+    if runs_as_written(scene.project, module):
+        yield from _of_commonjs(module)
+
+
+def _excuse(scene: Scene, module: Module, node: Node) -> Unknown | None:
+    if usage.is_tested(module, text(node)) or usage.is_provided_for(node):
+        return exemptions.GUARDED_USE
+    if not _is_provided(scene, module, node):
+        return None
+    return ASKERS_NAME if module.in_answer and text(node) not in _PROVIDED else UNSEEN_GLOBALS
+
+
+def _is_provided(scene: Scene, module: Module, node: Node) -> bool:
+    name = text(node)
+    if name in _PROVIDED or name[0] in "$_":
+        return True
+    if name.isupper() and len(name) > 1:
+        return not module.in_answer and scene.project.around(module.folder).is_built
+    if any(above.type.startswith(("type_", "with_", "nested_type")) for above in ancestors(node)):
+        return True
+    if module.in_answer:
+        word = re.compile(rf"(?<![\w$]){re.escape(name)}(?![\w$])")
+        if _STANDS_IN.fullmatch(name) or word.search(scene.prompt):
+            return True
+        blocks = (each for each in scene.mentioning(name) if each.in_answer)
+        return any(name in each.scopes.names_in(each.root) for each in blocks)
+    if any(name in re.findall(r"[\w$]+", each) for each in _LINT_GLOBALS.findall(module.text)):
+        return True
+    if "no-undef" in module.text or module.source.kind == "component":
+        return "no-undef" in module.text or _is_in_another_script(scene, module, name)
+    is_set = re.compile(rf"(?m)^\s*{re.escape(name)}\s*=[^=>]")
+    return any(
+        each.owner in ("global", "globalThis", "window", "self", "globals", "root")
+        for _, each in scene.definitions(name)
+    ) or (not module.is_esm and bool(is_set.search(module.text)))
+
+
+def _is_in_another_script(scene: Scene, module: Module, name: str) -> bool:
+    others = (each for each in scene.mentioning(name) if each.source.file == module.source.file)
+    is_reactive = f"$: {name}" in module.text
+    return is_reactive or any(name in each.scopes.names_in(each.root) for each in others)
+
+
+def _missing_import(scene: Scene, module: Module, node: Node) -> str | None:
+    return next(_imports_that_fit(scene, module, node), None)
+
+
+def _is_sole(scene: Scene, module: Module, node: Node) -> bool:
+    """Whether one import fits, and the project has nothing of its own by that name."""
+    others = (each for each in scene.mentioning(text(node)) if each is not module)
+    is_exported = re.compile(rf"export (?:async )?\w+ {re.escape(text(node))}\b")
+    is_own = any(is_exported.search(each.text) for each in others)
+    return len(set(_imports_that_fit(scene, module, node))) == 1 and not is_own
+
+
+def _imports_that_fit(scene: Scene, module: Module, node: Node) -> Iterator[str]:
+    name, parent = text(node), node.parent
+    if scene.node and kind(parent) == "member_expression" and builtins.builtin_name(name):
+        owners = scene.library.declared(scene.node).owners.get(text(field(parent, "property")), ())
+        if name in owners or (name == "path" and "PlatformPath" in owners):
+            as_statement = f"import {name} from 'node:{name}'"
+            yield as_statement if module.is_esm else f"const {name} = require('node:{name}')"
+    if usage.use_of(node) != "call" or (module.in_answer and not re.match(r"use[A-Z]", name)):
+        return
+    for importer, each, package in scene.packages:
+        for entry in (
+            entries_of(package.release, package.subpath, each.style) if importer is module else ()
+        ):
+            if name in scene.library.exports(package.release, entry, resolution.NODE_IMPORT).names:
+                as_statement = f"import {{ {name} }} from '{each.specifier}'"
+                yield (
+                    as_statement
+                    if module.is_esm
+                    else f"const {{ {name} }} = require('{each.specifier}')"
+                )
+
+
+def _of_commonjs(module: Module) -> Iterator[UndefinedName]:
+    for name, hint in _ONLY_IN_COMMONJS.items():
+        found = (
+            each
+            for each in occurrences(module.root, module.data, name)
+            if each.type == "identifier"
+        )
+        free = (each for each in found if not module.scopes.declaration(each))
+        node = next((each for each in free if not kind(each.parent).endswith("_specifier")), None)
+        if node and not usage.is_tested(module, name) and f"var {name}" not in module.text:
+            place = module.locate(node)
+            yield UndefinedName(
+                name=name, location=place, in_answer=False, hint=f"This is an ES module. {hint}"
+            )

@@ -1,0 +1,82 @@
+"""Whether another release has what this one lacks, and since when."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from sayso.code.facts.apis import Change
+from sayso.code.languages.javascript.package_files.library import Library
+from sayso.core.errors import UnavailableError
+from sayso.packages.npm import versions
+from sayso.packages.npm.release import Unpacked
+
+_NODE_TYPES = "@types/node"
+_LARGE = 5000
+"""Of a release with more files, only the series before it is fetched."""
+_STRIDES = (1, 2, 3, 6, 12)
+
+
+class _Finding(Struct):
+    change: Change | None
+
+
+def find_change(
+    library: Library, release: Unpacked, question: str, has: Callable[[Unpacked], bool]
+) -> Change | None:
+    """`question` names what `has` asks, for the cache. An outage only costs the detail."""
+    npm = library.npm
+
+    def present(version: str) -> bool:
+        return has(npm.release(release.name, version))
+
+    try:
+        package = npm.registry_for(release.name).package(release.name)
+        if not package or not (latest := package.tags.get("latest")):
+            return None
+
+        def search() -> _Finding:
+            known = [each.version for each in package.releases]
+            return _Finding(_newer(release, latest, present) or _older(release, known, present))
+
+        return library.kept(f"{release.key} {question} {latest}", _Finding, search).change
+    except UnavailableError:
+        return None
+
+
+def _newer(release: Unpacked, latest: str, present: Callable[[str], bool]) -> Change | None:
+    if versions.order(latest) <= versions.order(release.version) or not present(latest):
+        return None
+    return Change("added", _product(release), _shown(release, latest))
+
+
+def _older(release: Unpacked, known: list[str], present: Callable[[str], bool]) -> Change | None:
+    now = versions.series(release.version)
+    earlier = [
+        each
+        for each in reversed(versions.last_of_each_series(known))
+        if versions.order(each) < versions.order(release.version) and versions.series(each) != now
+    ]
+    # The many minors before 1.0 are one series, to anyone who has left them behind.
+    stable = [each for each in earlier if not each.startswith("0.")]
+    earlier = earlier if now.startswith("0.") else earlier[: len(stable) + 1]
+    steps = [release.version, *earlier]
+    strides = _STRIDES[:1] if len(release.paths) > _LARGE else _STRIDES
+    lacking = 0
+    for having in sorted({min(stride, len(earlier)) for stride in strides} - {0}):
+        if not present(steps[having]):
+            lacking = having
+            continue
+        while having - lacking > 1:
+            middle = (having + lacking) // 2
+            lacking, having = (lacking, middle) if present(steps[middle]) else (middle, having)
+        series = versions.series(steps[lacking])
+        return Change("removed", _product(release), _shown(release, steps[having]), series)
+    return None
+
+
+def _product(release: Unpacked) -> str:
+    return "Node.js" if release.name == _NODE_TYPES else release.name
+
+
+def _shown(release: Unpacked, version: str) -> str:
+    return versions.series(version) if release.name == _NODE_TYPES else version

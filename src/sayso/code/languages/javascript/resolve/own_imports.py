@@ -1,0 +1,164 @@
+"""Imports of the project's own modules."""
+
+import re
+from collections.abc import Iterator
+from posixpath import basename, dirname, normpath
+
+from sayso.code.facts.apis import MissingName
+from sayso.code.languages.javascript import exemptions
+from sayso.code.languages.javascript.dependencies.linker import Package
+from sayso.code.languages.javascript.package_files.exports import read_exports
+from sayso.code.languages.javascript.parse.definitions import definitions
+from sayso.code.languages.javascript.parse.imports import Import
+from sayso.code.languages.javascript.parse.module import Module
+from sayso.code.languages.javascript.parse.syntax import kind, text
+from sayso.code.languages.javascript.project.own_modules import Own
+from sayso.code.languages.javascript.project.runtime import runs_as_written
+from sayso.code.languages.javascript.resolve import suggestions
+from sayso.code.languages.javascript.resolve.exported import (
+    NO_SUCH_EXPORT,
+    OWN_DEFAULT,
+    UNTYPED,
+    Asked,
+    asked_of,
+    is_guarded,
+    refuted,
+)
+from sayso.code.languages.javascript.resolve.semantic_model import Scene
+from sayso.code.suggestions import nearest
+from sayso.code.unknowns import OWN_MODULE, SKIPPED_FILE
+from sayso.core.claims import Confirmed, Unknown
+
+_PRODUCT = "this project"
+_UNREAD = SKIPPED_FILE.because("the file that it is imported from was not read")
+_COMPUTES_EXPORTS = re.compile(
+    r"exports\s*[\[,)]|[=(]\s*(?:module\.)?exports\b(?!\s*[.=])|\.\.\.\s*\w"
+)
+
+
+def check_own(scene: Scene, module: Module, imported: Import, own: Own) -> Iterator[MissingName]:
+    rulings = scene.rulings(module)
+    rulings.note(
+        imported.node, Confirmed(f"it is {own.path}", _PRODUCT) if own.path else OWN_MODULE
+    )
+    if own.missing:
+        faults = _no_such_file(scene, module, imported, own.missing)
+    else:
+        faults = _not_in_full(scene, module, imported, own.path) if own.path else iter(())
+    yield from (rulings.refute("import", imported.node, each) for each in faults)
+    if not (other := scene.modules.get(own.path or "")):
+        for each in imported.named:
+            rulings.doubt("import", each.node, _UNREAD if own.path else OWN_MODULE)
+        return
+    for asked in asked_of(scene, module, imported):
+        if scene.codes_at(module, asked.node) & NO_SUCH_EXPORT:
+            result = _judge(scene, module, imported, asked, other)
+            if isinstance(result, MissingName):
+                yield refuted(scene, module, asked, result)
+            elif result:
+                rulings.note(asked.node, result)
+
+
+def _judge(
+    scene: Scene, module: Module, imported: Import, asked: Asked, other: Module
+) -> MissingName | Confirmed | Unknown | None:
+    """None for a member of a function or a class, which is judged as any other member is."""
+    exports = read_exports(other.path, other.data)
+    if asked.is_member and exports.may_be_called:
+        return None
+    scene.settled.add((module, asked.node.start_byte))
+    if asked.name in exports.names:
+        return Confirmed(f"{other.path} exports it", _PRODUCT)
+    if not _is_whole(scene, other, set()):
+        return exemptions.UNREAD_EXPORTS
+    if is_guarded(scene, module, imported, asked):
+        return exemptions.GUARDED_USE
+    is_default = asked.name == "default"
+    if not exports.is_esm and is_default:
+        return Confirmed(OWN_DEFAULT, _PRODUCT)
+    if not exports.is_esm and (
+        exports.may_be_called or definitions(other.root, other.data, asked.name)
+    ):
+        return exemptions.UNREAD_EXPORTS
+    label = "the default export" if is_default else f"the export `{asked.name}`"
+    name = text(asked.node)
+    hint = suggestions.nearest_hint(name, exports.names)
+    if is_default and name in exports.names:
+        hint = f"Use `import {{ {name} }}`."
+    elif not is_default and name in other.scopes.names_in(other.root):
+        hint = f"{other.path} declares `{name}`, but does not export it by that name."
+    return MissingName(
+        name=f"{label} of {imported.specifier}",
+        product=_PRODUCT,
+        location=module.locate(asked.place),
+        proof=(f"{other.path} exports no such name",),
+        confidence=0.95,
+        hint=hint,
+    )
+
+
+def _is_whole(scene: Scene, module: Module, seen: set[Module]) -> bool:
+    """Whether the compiler could see all that it exports."""
+    if module in seen:
+        return True
+    seen.add(module)
+    if not module.is_esm:
+        is_commonjs = "exports" in module.text and not module.root.has_error
+        return (
+            is_commonjs
+            and not _COMPUTES_EXPORTS.search(module.text)
+            and not read_exports(module.path, module.data).passed_on
+        )
+    for each in module.imports:
+        statement = each.node.parent
+        if statement and any(kind(child) == "*" for child in statement.children):
+            target = scene.target(each)
+            inner = scene.modules.get(target.path or "") if isinstance(target, Own) else None
+            is_typed = isinstance(target, Package) and (
+                target.types or target.release.declares_types
+            )
+            if not (_is_whole(scene, inner, seen) if inner else is_typed):
+                return False
+    return True
+
+
+def _no_such_file(
+    scene: Scene, module: Module, imported: Import, place: str
+) -> Iterator[MissingName]:
+    in_project = module.source.file and scene.project.around(module.folder).manifests
+    is_declared = (
+        module.is_typescript
+        and imported.style != "require"
+        and not (scene.codes_at(module, imported.node) & UNTYPED)
+    )
+    if not in_project or module.in_answer or imported.optional or is_declared:
+        return
+    beside = (basename(path) for path in scene.project.texts if dirname(path) == dirname(place))
+    stems = {name.partition(".")[0].replace("-", "_"): name for name in beside}
+    close = nearest(basename(place).partition(".")[0].replace("-", "_"), stems)
+    yield MissingName(
+        name=f"the module {imported.specifier}",
+        product=_PRODUCT,
+        location=module.locate(imported.node),
+        proof=(f"no file or folder answers to {place}",),
+        confidence=0.9,
+        hint=close and f"The nearest real file is {stems[close]}.",
+    )
+
+
+def _not_in_full(
+    scene: Scene, module: Module, imported: Import, path: str
+) -> Iterator[MissingName]:
+    is_relative = imported.specifier.startswith(".") and imported.style != "require"
+    if not is_relative or module.is_typescript or not path.endswith((".js", ".mjs", ".cjs")):
+        return
+    written = normpath(f"{module.folder or '.'}/{imported.specifier}")
+    if written != path and path.startswith(written) and runs_as_written(scene.project, module):
+        yield MissingName(
+            name=f"the module {imported.specifier}",
+            product=_PRODUCT,
+            location=module.locate(imported.node),
+            proof=("Node tries no endings for an ES module's imports, and no bundler is declared",),
+            confidence=0.9,
+            hint=f"Use `{imported.specifier.rstrip('/')}{path[len(written) :]}`.",
+        )

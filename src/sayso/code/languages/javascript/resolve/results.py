@@ -1,0 +1,41 @@
+"""What the checks made of the uses that they looked at."""
+
+from tree_sitter import Node
+
+from sayso.code.facts.apis import MissingName
+from sayso.code.languages.javascript.parse.module import Module
+from sayso.code.languages.javascript.parse.syntax import text
+from sayso.core.claims import Claim, Confirmed, Kind, Refuted, Unknown
+from sayso.core.report import Location
+
+
+class Rulings:
+    """Those of one module. A use goes by its first byte: of a name, or of a call's parenthesis."""
+
+    def __init__(self, module: Module) -> None:
+        self._module = module
+        self.claims: dict[int, Claim] = {}
+        """These stand, whatever the compiler declares."""
+        self.notes: dict[int, Confirmed | Unknown] = {}
+        """These count where the compiler has no declaration."""
+        self.refuted: set[int] = set()
+        """The names that are not there, and the variables that hold them."""
+
+    def note(self, node: Node, result: Confirmed | Unknown) -> None:
+        """The first reason for doubt is kept, unless evidence follows."""
+        if isinstance(result, Confirmed) or node.start_byte not in self.notes:
+            self.notes[node.start_byte] = result
+
+    def doubt(self, kind: Kind, node: Node, reason: Unknown) -> None:
+        self.claims[node.start_byte] = Claim(kind, text(node), self._module.locate(node), reason)
+
+    def refute(
+        self, kind: Kind, node: Node, fact: MissingName, fails_at: Node | None = None
+    ) -> MissingName:
+        """Gives the fact back. The claim takes its place, which is where the code fails."""
+        self.claims[node.start_byte] = Claim(kind, fact.name, fact.location, Refuted(fact.summary))
+        self.refuted |= {node.start_byte, (fails_at or node).start_byte}
+        return fact
+
+    def refute_call(self, opening: int, callee: str, place: Location, proof: str) -> None:
+        self.claims[opening] = Claim("call", callee, place, Refuted(proof))

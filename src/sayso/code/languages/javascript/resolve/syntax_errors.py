@@ -1,0 +1,88 @@
+"""Code that does not parse: at all, or in the oldest Node that the project says it runs on."""
+
+import re
+from collections.abc import Iterator
+
+from sayso.code.facts.apis import BadSyntax
+from sayso.code.languages.javascript.parse.module import Module
+from sayso.code.languages.javascript.parse.syntax import FUNCTIONS, ancestors, kind, matches, text
+from sayso.code.languages.javascript.project.runtime import node_versions
+from sayso.code.languages.javascript.resolve.semantic_model import Complaint, Scene
+
+# Old octal numbers and the like, which only strict mode forbids.
+_SLOPPY = frozenset({1100, 1101, 1102, 1121, 1206, 1212, 1487, 1488, 1489, 8038})
+_AWAIT_OUTSIDE_ASYNC, _DECLARED_TWICE = 1308, 2451
+_SKETCH = re.compile(
+    r"(?m)\.\.\.\s*(?:[,;)\]}>]|$|//|/\*)|…|<[A-Za-z][\w-]*[ _][\w -]*>(?![^\n]*</)|^\s*> "
+)
+_TEMPLATE = re.compile(r"<%|\{%|\{\{[#/]|\{\{\s*[\w.]+\s*\}\}")
+_WHOLE = re.compile(
+    r"(?:\s|//.*|/\*(?s:.*?)\*/)*+(?:import|export|const|let|var|class|(?:async )?function)\b"
+)
+# The first Node whose every release parses it, the text to look for, and the kind of its node.
+_NEWER_SYNTAX = (
+    (12, rb"#\w", "private_property_identifier", "a private field"),
+    (13, rb"\d_\d", "number", "a numeric separator"),
+    (14, rb"\?\.", "optional_chain", "optional chaining"),
+    (14, rb"\?\?", "??", "the `??` operator"),
+    (15, rb"\?\?=", "??=", "logical assignment"),
+    (15, rb"\|\|=", "||=", "logical assignment"),
+    (15, rb"&&=", "&&=", "logical assignment"),
+    (14, rb"await", "await", "top-level await"),
+    (16, rb"static\s*\{", "class_static_block", "a static block"),
+    (16, rb"(?<=/)[gimsuy]*d", "regex_flags", "the `d` flag"),
+    (18, rb"with\s*\{", "import_attribute", "an import attribute"),
+    (20, rb"(?<=/)[dgimsy]*v", "regex_flags", "the `v` flag"),
+    (24, rb"using", "using", "a `using` declaration"),
+)
+
+
+def syntax_fault(module: Module, complaints: list[Complaint]) -> BadSyntax | None:
+    """The first one: what follows it is mostly its echo."""
+    real = (each for each in complaints if module.is_typescript or each.code not in _SLOPPY)
+    if not (first := min(real, key=lambda each: each.start, default=None)):
+        return None
+    block = module.source.block
+    is_sketch = bool(_TEMPLATE.search(module.text)) and module.root.has_error
+    if module.in_answer:
+        is_cut = not module.data[first.start :].strip()
+        is_cut |= module.data[: first.start].rstrip().endswith(b"*/")  # In place of a value.
+        is_whole = bool(_WHOLE.match(module.text)) and (
+            not block or (block.fenced and block.closed)
+        )
+        is_sketch |= (
+            is_cut or not is_whole or bool(_SKETCH.search(module.text)) or not module.root.has_error
+        )
+        # A method or a property may be shown beside whole statements.
+        is_sketch |= bool(re.search(r"(?m)^(?:async )?[\w$]+(?:\(.*\)\s*\{|: )|^<\w", module.text))
+    message = first.text.removesuffix(".")
+    return BadSyntax(message, module.locate_bytes(first.start, first.end), is_sketch)
+
+
+def early_errors(scene: Scene, module: Module) -> Iterator[BadSyntax]:
+    """Those that an engine finds before it runs anything, but the compiler only on checking."""
+    for complaint, node in scene.complained_of(module, _AWAIT_OUTSIDE_ASYNC, _DECLARED_TWICE):
+        if complaint.code == _DECLARED_TWICE:
+            is_second = module.scopes.declaration(node) not in (None, node)
+            if module.in_answer or not is_second or kind(node.parent) != "variable_declarator":
+                continue
+        yield BadSyntax(complaint.text.removesuffix("."), module.locate(node))
+
+
+def too_new(scene: Scene, module: Module) -> Iterator[BadSyntax]:
+    target = node_versions(scene.project, module.folder)
+    is_plain = module.source.kind == "file" and module.suffix in ("js", "cjs", "mjs")
+    if not target.oldest or not is_plain or scene.project.around(module.folder).is_built:
+        return
+    for since, sign, node_kind, feature in _NEWER_SYNTAX:
+        if since <= target.oldest:
+            continue
+        for found in matches(module.root, module.data, re.compile(sign)):
+            node = found if found.type == node_kind else found.parent
+            is_inner = node_kind == "await" and any(a.type in FUNCTIONS for a in ancestors(found))
+            if node and node.type == node_kind and not is_inner and text(node):
+                stated = f"{target.stated_in} allows {target.oldest}"
+                yield BadSyntax(
+                    f"{feature} needs Node.js {since}, but {stated}", module.locate(node)
+                )
+                break

@@ -1,0 +1,133 @@
+"""Packages with no declarations: a name that their JavaScript never defines is not theirs."""
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from sayso.code.facts.apis import MissingName
+from sayso.code.languages.javascript import exemptions
+from sayso.code.languages.javascript.builtins import builtin_name
+from sayso.code.languages.javascript.dependencies.linker import Package
+from sayso.code.languages.javascript.parse import usage
+from sayso.code.languages.javascript.parse.imports import Import
+from sayso.code.languages.javascript.parse.module import Module
+from sayso.code.languages.javascript.parse.syntax import field, kind, text, wrapped
+from sayso.code.languages.javascript.resolve import suggestions
+from sayso.code.languages.javascript.resolve.confirmation import Holder, entries_of
+from sayso.code.languages.javascript.resolve.exported import holders_of
+from sayso.code.languages.javascript.resolve.semantic_model import Scene
+from sayso.packages.npm import names
+
+_MOST_RELEASES = 30
+_MOST_CALLS = 3
+_OF_ANY_EXPORT = frozenset(
+    {"Object", "Function", "Array", "String", "Map", "Set", "RegExp", "Promise"}
+)
+
+
+def check_untyped(
+    scene: Scene, module: Module, imported: Import, package: Package
+) -> Iterator[MissingName]:
+    starts = holders_of(module, imported)
+    for each in imported.named:
+        if each.local and not module.scopes.is_reassigned(each.local):
+            starts = [*starts, *module.scopes.references(each.local)]
+    holder = package.release, entries_of(package.release, package.subpath, imported.style)
+    rulings = scene.rulings(module)
+    for access, calls in _accesses(module, starts):
+        node = field(access, "property")
+        name, use = text(node), usage.use_of(access)
+        if not node or (module, node.start_byte) in scene.settled:
+            continue
+        rulings.note(node, exemptions.UNTYPED_PACKAGE)
+        if use != "call" and (calls or use != "step"):
+            continue
+        if usage.is_tested(module, name) or any(scene.definitions(name)):
+            continue
+        if not usage.is_provided_for(node) and is_nowhere(scene, holder, name, is_direct=not calls):
+            scene.settled.add((module, node.start_byte))
+            fact = MissingName(
+                name=" ".join(text(access).split())[-60:],
+                product=str(package.release),
+                location=module.locate(node),
+                proof=(
+                    "neither its JavaScript nor that of its dependencies defines such a member",
+                ),
+                confidence=0.8 if calls else 0.9,
+                hint=suggestions.nearest_hint(name, _exported(scene, holder)),
+            )
+            yield rulings.refute("member", node, fact)
+
+
+def is_nowhere(scene: Scene, holder: Holder, name: str, is_direct: bool) -> bool:
+    """`is_direct` when it is asked of an export, and not of what some call returns."""
+    library = scene.library
+    if not (family := _family(scene, holder)):
+        return False
+    reaches = [library.reach(*each) for each in family]
+    if reaches[0].is_opaque or (is_direct and any(each.is_opaque for each in reaches[1:3])):
+        return False
+    uses_node = any(builtin_name(each) for reach in reaches for each in reach.packages)
+    owners = {owner for index in scene.built_in for owner in index.owners.get(name, ())}
+    if owners & _OF_ANY_EXPORT or (owners and (uses_node or not is_direct)):
+        return False
+    affixes = tuple(each for reach in reaches for each in reach.affixes if len(each) > 1)
+    if name.startswith(affixes) or name.endswith(affixes):
+        return False
+    # Names are also made from those of files, and from words in another case.
+    parted = re.sub(r"(?<=[a-z\d])(?=[A-Z])", "-", name).lower()
+    spellings = {
+        name,
+        parted,
+        parted.replace("-", "_"),
+        name.upper(),
+        name[0].swapcase() + name[1:],
+    }
+    stems = {path.rpartition("/")[2].partition(".")[0] for path in reaches[0].paths}
+    return stems.isdisjoint(spellings) and not any(
+        library.definitions(*each, spelling) for spelling in sorted(spellings) for each in family
+    )
+
+
+def _accesses(module: Module, starts: list[Node]) -> Iterator[tuple[Node, int]]:
+    """Each member of the package's values, and how many calls lie on the way to it."""
+    pending = [(each, 0) for each in starts]
+    seen = {each.id for each in starts}
+    for node, calls in pending:
+        node = wrapped(node)
+        parent, following = node.parent, []
+        if parent and parent.type == "member_expression":
+            yield parent, calls
+            following = [(parent, calls)]
+        elif (
+            parent and parent.type in ("call_expression", "new_expression") and calls < _MOST_CALLS
+        ):
+            following = [(parent, calls + 1)]
+        elif kind(parent) == "variable_declarator" and (variable := field(parent, "name")):
+            is_steady = variable.type == "identifier" and not module.scopes.is_reassigned(variable)
+            following = [(each, calls) for each in module.scopes.references(variable) if is_steady]
+        pending += [each for each in following if each[0].id not in seen]
+        seen.update(each.id for each, _ in following)
+
+
+def _family(scene: Scene, holder: Holder) -> list[Holder] | None:
+    """It and all that it loads. None where that is too much, or cannot all be had."""
+    family, seen = [holder], set()
+    for release, entries in family:
+        for specifier in scene.library.reach(release, entries).packages:
+            name, subpath = names.split_specifier(specifier)
+            if name not in release.requires or specifier in seen:
+                continue
+            seen.add(specifier)
+            if len(family) > _MOST_RELEASES or not (
+                other := scene.library.npm.dependency(release, name)
+            ):
+                return None
+            family.append((other, entries_of(other, subpath, "require")))
+    return family if holder[1] else None
+
+
+def _exported(scene: Scene, holder: Holder) -> set[str]:
+    release, entries = holder
+    return {name for each in entries for name in scene.library.exports(release, each, None).names}

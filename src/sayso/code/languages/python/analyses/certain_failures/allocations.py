@@ -1,0 +1,84 @@
+"""An allocation whose size is written out, and that hardly any machine could make."""
+
+import ast
+import math
+
+from sayso.code.facts.certain_failures import Foregone
+from sayso.code.languages.python.analyses.certain_failures.scope import Scope
+
+_GIGABYTE = 10**9
+_ABSURD = 64 * _GIGABYTE
+_POINTER = 8
+_ARRAYS = frozenset({"zeros", "ones", "empty", "full"})
+_HUGE = 10**30
+
+
+def absurd_allocation(node: ast.expr, scope: Scope) -> Foregone | None:
+    size = _bytes(node, scope)
+    if size < _ABSURD:
+        return None
+    # The outermost of nested allocations speaks for them all.
+    if isinstance(parent := scope.guards.parent(node), ast.expr) and _bytes(parent, scope) >= size:
+        return None
+    return Foregone(
+        "allocation",
+        f"this needs at least {min(size, _HUGE) // _GIGABYTE:,} GB of memory",
+        scope.program.locate(node),
+        "its size is fixed in the program's text",
+        "Use a generator, a sparse structure or a smaller size.",
+    )
+
+
+def _bytes(node: ast.expr, scope: Scope) -> int:
+    match node:
+        case ast.BinOp(
+            ast.List() | ast.Tuple() | ast.Constant(str() | bytes()) as unit, ast.Mult(), times
+        ) | ast.BinOp(
+            times, ast.Mult(), ast.List() | ast.Tuple() | ast.Constant(str() | bytes()) as unit
+        ):
+            each = len(unit.value) if isinstance(unit, ast.Constant) else _POINTER * len(unit.elts)  # type: ignore[arg-type]
+            return each * _number(times, scope)
+        case ast.Call(ast.Name("bytes" | "bytearray"), [count]):
+            return _number(count, scope)
+        case ast.Call(ast.Name("list" | "tuple" | "set"), [items]):
+            return _POINTER * _length(items, scope)
+        case ast.ListComp(item, loops) if not any(loop.ifs for loop in loops):
+            count_of_items = math.prod(_length(loop.iter, scope) for loop in loops)
+            return count_of_items and count_of_items * (_POINTER + _bytes(item, scope))
+        case ast.Call(ast.Attribute(ast.Name("np" | "numpy"), name), [shape, *rest], keywords):
+            sides = shape.elts if isinstance(shape, ast.Tuple | ast.List) else [shape]
+            width = 1 if rest or keywords else 8
+            return width * math.prod(_number(n, scope) for n in sides) if name in _ARRAYS else 0
+    return 0
+
+
+def _length(node: ast.expr, scope: Scope) -> int:
+    match node:
+        case ast.Call(ast.Name("range"), [stop]):
+            return _number(stop, scope)
+        case ast.Call(ast.Name("range"), [ast.Constant(int(start)), stop]):
+            return max(0, _number(stop, scope) - start)
+    return 0
+
+
+def _number(node: ast.expr | None, scope: Scope, depth: int = 0) -> int:
+    """The value of arithmetic on literals, or 0 if it is not certain."""
+    match node:
+        case _ if depth > 8:
+            return 0
+        case ast.Constant(int(value)):
+            return min(value, _HUGE)
+        case ast.Call(ast.Name("int"), [ast.Constant(float(real))]):
+            return int(min(real, _HUGE))
+        case ast.Name():
+            return _number(scope.only_value(node), scope, depth + 1)
+        case ast.BinOp(left, operator, right):
+            a, b = _number(left, scope, depth + 1), _number(right, scope, depth + 1)
+            results = {
+                ast.Mult: a * b,
+                ast.Add: a + b,
+                ast.Pow: a ** min(b, 100),
+                ast.LShift: a << min(b, 100),
+            }
+            return min(results.get(type(operator), 0), _HUGE) if a and b else 0
+    return 0

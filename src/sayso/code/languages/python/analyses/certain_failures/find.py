@@ -1,0 +1,37 @@
+"""Looks for every form in a program."""
+
+import ast
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from sayso.code.facts.certain_failures import Foregone
+from sayso.code.languages.python.analyses.certain_failures.allocations import absurd_allocation
+from sayso.code.languages.python.analyses.certain_failures.endless import (
+    endless_loop,
+    endless_recursion,
+)
+from sayso.code.languages.python.analyses.certain_failures.indexes import absent_item
+from sayso.code.languages.python.analyses.certain_failures.scope import Scope
+from sayso.code.languages.python.parse.ast_index import Guards
+from sayso.code.languages.python.parse.program import Program
+
+_FORMS: dict[type, Callable[[Any, Scope], Foregone | None]] = {
+    ast.Subscript: absent_item,
+    ast.While: endless_loop,
+    ast.FunctionDef: endless_recursion,
+    ast.BinOp: absurd_allocation,
+    ast.Call: absurd_allocation,
+    ast.ListComp: absurd_allocation,
+}
+
+
+def foregone_failures(program: Program, guards: Guards) -> Iterator[Foregone]:
+    scope = Scope(program, guards)
+    for node in guards.nodes:
+        form = _FORMS.get(type(node))
+        if (
+            form
+            and (found := form(node, scope))
+            and not scope.is_meant_to_fail(node, found.location)
+        ):
+            yield found

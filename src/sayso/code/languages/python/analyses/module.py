@@ -1,0 +1,170 @@
+"""One program, with the look-ups that its checks share. Each is built when first needed."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+
+from sayso.code.analyses.source import is_test_code
+from sayso.code.languages.python.analyses.ruff import Diagnostic
+from sayso.code.languages.python.parse.literals import literals
+from sayso.code.languages.python.parse.usage import Usage
+from sayso.code.languages.python.symbols.expressions import FunctionNode, last_name
+from sayso.core.report import Location
+
+_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.Module)
+_ROUTES = {"route", "get", "post", "put", "patch", "delete", "api_route", "websocket"}
+
+
+class Module:
+    def __init__(self, usage: Usage, prompt: str) -> None:
+        self.usage = usage
+        self.program = usage.program
+        self.prompt = prompt
+        self.parent = usage.guards.parent
+        self.ancestry = usage.guards.ancestry
+        self.text = "\n".join(self.program.lines)
+        self.is_test = is_test_code(self.program.file, self.text)
+
+    @cached_property
+    def imports(self) -> dict[str, str]:
+        names = {}
+        for statement in self.usage.guards.import_statements:
+            for alias in statement.names:
+                if isinstance(statement, ast.ImportFrom):
+                    home = "." * statement.level + (statement.module or "")
+                    names[alias.asname or alias.name] = f"{home}.{alias.name}"
+                else:
+                    top = alias.name.partition(".")[0]
+                    names[alias.asname or top] = alias.name if alias.asname else top
+        return names
+
+    def dotted(self, node: ast.AST) -> str:
+        """`os.system`, however it was imported. Empty for what the program defines itself."""
+        if isinstance(node, ast.Attribute):
+            return (owner := self.dotted(node.value)) and f"{owner}.{node.attr}"
+        if not isinstance(node, ast.Name):
+            return ""
+        if node.id not in self.usage.bindings:
+            return node.id
+        is_own = (
+            not isinstance(each, ast.alias) and self.scope_of(each) in self.scopes_of(node)
+            for each in self.usage.bindings[node.id]
+        )
+        return "" if any(is_own) else self.imports.get(node.id, node.id)
+
+    def scopes_of(self, node: ast.AST) -> Iterator[ast.AST]:
+        return (outer for outer, _ in self.ancestry(node) if isinstance(outer, _SCOPES))
+
+    def scope_of(self, node: ast.AST) -> ast.AST:
+        """The function or module whose variable a binding makes, or else its class."""
+        outer = (each for each, _ in self.ancestry(node))
+        return next(each for each in outer if isinstance(each, (*_SCOPES, ast.ClassDef)))
+
+    @cached_property
+    def functions(self) -> list[FunctionNode]:
+        bound = (each for nodes in self.usage.bindings.values() for each in nodes)
+        return [each for each in bound if isinstance(each, FunctionNode)]
+
+    def function_called(self, call: ast.Call) -> FunctionNode | None:
+        """The program's own function or method, if only one has that name."""
+        defined = self.usage.bindings.get(last_name(call.func), ())
+        if len(defined) != 1 or not isinstance(function := defined[0], FunctionNode):
+            return None
+        owner = self.parent(function)
+        if not isinstance(owner, ast.ClassDef):
+            return function if isinstance(call.func, ast.Name) else None
+        if not isinstance(call.func, ast.Attribute):
+            return None
+        receiver = call.func.value
+        made = self.usage.flow.values(receiver) if isinstance(receiver, ast.Name) else []
+        is_instance = {"self", "cls", owner.name} & {last_name(each) for each in (receiver, *made)}
+        return function if is_instance else None
+
+    def calls_to(self, function: FunctionNode) -> list[ast.Call]:
+        named = self.calls_by_name.get(function.name, ())
+        return [call for call in named if self.function_called(call) is function]
+
+    @cached_property
+    def calls_by_name(self) -> dict[str, list[ast.Call]]:
+        calls = defaultdict(list)
+        for call in self.usage.calls:
+            if not isinstance(call.func, ast.Call):
+                calls[last_name(call.func)].append(call)
+        return calls
+
+    def calls_named(self, names: frozenset[str]) -> Iterator[ast.Call]:
+        for name in sorted(names & self.calls_by_name.keys()):
+            yield from self.calls_by_name[name]
+
+    def call_at(self, diagnostic: Diagnostic) -> ast.Call | None:
+        """The innermost call that holds what ruff points at."""
+        line, column, end_line, end_column = diagnostic.span
+        around = [
+            call
+            for call in self._calls_by_line.get(line, ())
+            if self.usage.start_of(call) <= (line, column)
+            and (end_line, end_column) <= self.usage.end_of(call)
+        ]
+        return around[-1] if around else None  # Calls are listed outermost first.
+
+    @cached_property
+    def _calls_by_line(self) -> dict[int, list[ast.Call]]:
+        calls = defaultdict(list)
+        for call in self.usage.calls:
+            for line in range(call.lineno, (call.end_lineno or 0) + 1):
+                calls[line].append(call)
+        return calls
+
+    def comments_in(self, first: int, last: int) -> list[str]:
+        """Those on the lines of a statement, and the deeper ones that trail it."""
+        lines = self.program.lines
+        margin = len(lines[first - 1]) - len(lines[first - 1].lstrip())
+        while last < len(lines) and lines[last][margin:].lstrip().startswith("#"):
+            if not lines[last][margin:][:1].isspace():
+                break
+            last += 1
+        text = "\n".join(lines[first - 1 : last])
+        found = literals(text) if "#" in text else ()
+        return [text[each.start + 1 : each.end].strip() for each in found if not each.quote]
+
+    def is_in_docstring(self, place: Location) -> bool:
+        return (place.cell, place.line) in self._docstring_lines
+
+    @cached_property
+    def _docstring_lines(self) -> set[tuple[int | None, int]]:
+        return {
+            (origin.cell, origin.line)
+            for node in self.usage.guards.nodes
+            if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+            for origin in self.program.origins[node.lineno - 1 : node.end_lineno]
+        }
+
+    @cached_property
+    def names_passed_around(self) -> set[str]:
+        """Those that are used other than by calling them."""
+        called = {call.func for call in self.usage.calls}
+        uses = (node for node in self.usage.guards.nodes if isinstance(node, ast.Name))
+        return {node.id for node in uses if node not in called}
+
+    def user_line(self, node: ast.expr | ast.arg) -> int:
+        return self.program.origins[node.lineno - 1].line
+
+
+def route_of(function: ast.AST) -> str | None:
+    """The path, if a web framework calls the function for it."""
+    for decorator in getattr(function, "decorator_list", ()):
+        match decorator:
+            case ast.Call(ast.Attribute(attr=verb), [ast.Constant(str(path)), *_]):
+                if verb in _ROUTES and path[:1] in ("/", ""):
+                    return path
+    return None
+
+
+def argument(call: ast.Call, *keywords: str) -> ast.expr | None:
+    """The first positional argument, or else the one under any of these keywords."""
+    return call.args[0] if call.args else keyword(call, *keywords)
+
+
+def keyword(call: ast.Call, *names: str) -> ast.expr | None:
+    return next((each.value for each in call.keywords if each.arg in names), None)

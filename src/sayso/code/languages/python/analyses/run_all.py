@@ -1,0 +1,84 @@
+"""All the quality checks of Python programs."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from sayso.code.analyses.secrets import secrets_in
+from sayso.code.facts.quality import Remark
+from sayso.code.languages.python.analyses import error_handling, stubs
+from sayso.code.languages.python.analyses.assertions import idle_tests
+from sayso.code.languages.python.analyses.module import Module
+from sayso.code.languages.python.analyses.ruff import Diagnostic, Diagnostics, start_ruff
+from sayso.code.languages.python.analyses.taint import sinks
+from sayso.code.languages.python.analysis import Analysis
+from sayso.core.errors import UnavailableError
+from sayso.core.settings import Settings
+from sayso.core.unknowns import OUTAGE, unchecked_after
+
+_WEAKNESSES = "S103 S201 S202 S304 S305 S306 S502 S505 S701"
+# Only what is wrong whatever the house style, and what no other rule of ours reports.
+_BUGS = (
+    "ASYNC210 ASYNC251 B002 B006 B012 B016 B025 B029 B030 B035 F501 F502 F503 F505 F506 F507 "
+    "F509 F521 F524 F525 F601 F631 F632 F634 F901 PLE0101 PLE1205 PLE1206 PLW0133 PLW0177 "
+    "PLW0711 PLW1501 RUF024 RUF034"
+)
+_UNUSED = "F401 F841"
+_TOPICS: dict[str, Literal["weakness", "bug", "unused"]] = {
+    **dict.fromkeys(_WEAKNESSES.split(), "weakness"),
+    **dict.fromkeys(_BUGS.split(), "bug"),
+    **dict.fromkeys(_UNUSED.split(), "unused"),
+}
+_CODES = (*sinks.SINK_CODES, *sinks.TLS_CODES, sinks.BUILT_SQL_CODE, *error_handling.BLIND_CODES)
+
+
+class Review:
+    """Starts ruff at once, so that it works while ty does."""
+
+    def __init__(self, analyses: Sequence[Analysis], settings: Settings) -> None:
+        self._analyses = analyses
+        programs = [program for each in analyses for program in each.unit.programs]
+        lint = (code for code, topic in _TOPICS.items() if settings.strict or topic != "unused")
+        self._ruff = start_ruff(programs, [*_CODES, *lint], settings.analysis_timeout)
+
+    def finish(self) -> None:
+        """Add the facts to each analysis, which by now has read its programs."""
+        diagnostics: Diagnostics = {}
+        try:
+            diagnostics = self._ruff.result()
+        except UnavailableError as error:
+            for analysis in self._analyses:
+                analysis.unchecked.append(unchecked_after(error, "the security of the Python code"))
+        for analysis in self._analyses:
+            for usage in analysis.usages:
+                if not usage.program.is_build_backend:
+                    _review(analysis, Module(usage, analysis.prompt), diagnostics)
+
+
+def _review(analysis: Analysis, module: Module, diagnostics: Diagnostics) -> None:
+    try:
+        analysis.facts += _facts(module, diagnostics.get(module.program, ()))
+    except RecursionError:
+        what = f"the security of {module.program.file or 'the code'}"
+        analysis.unchecked.append(OUTAGE.entry(what, reason="its expressions nest too deeply"))
+
+
+def _facts(module: Module, diagnostics: Sequence[Diagnostic]) -> Iterator[object]:
+    yield from sinks.injections(module, diagnostics)
+    yield from stubs.stubs(module)
+    yield from stubs.elisions(module)
+    yield from idle_tests(module)
+    if module.is_test:
+        return  # Tests do unsafe and odd things on purpose.
+    yield from sinks.disabled_tls(module, diagnostics)
+    for secret in secrets_in(module.program, module.text):
+        if secret.by_format or not module.is_in_docstring(secret.location):
+            yield secret
+    yield from error_handling.unhandled(module)
+    yield from error_handling.swallowed(module, diagnostics)
+    is_package = (module.program.file or "").endswith("__init__.py")
+    for each in diagnostics:
+        topic = _TOPICS.get(each.code or "")
+        if topic and not (is_package and each.code == "F401"):
+            place = module.program.span(*each.span)
+            by = f"ruff: {each.name} ({each.code})"
+            yield Remark(topic=topic, message=each.message, location=place, by=by)

@@ -1,0 +1,155 @@
+"""Functions that were never written, and comments that stand in for code."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from sayso.code.analyses import intent
+from sayso.code.facts.quality import Elision, Stub
+from sayso.code.languages.python.analyses.module import Module, route_of
+from sayso.code.languages.python.parse.literals import literals
+from sayso.code.languages.python.symbols.expressions import FunctionNode, last_name, message_of
+from sayso.core.report import Location
+
+_DECLARES = r"abstract|overload|dispatch|register|hookspec|group|callback"
+_INTERFACE = r"Protocol|ABC|Interface|Abstract|Base|Mixin"
+
+
+def stubs(module: Module) -> Iterator[Stub]:
+    if (module.program.file or "").endswith(".pyi"):
+        return
+    for function in module.functions:
+        body = statements_of(function)
+        if len(body) > 2 or not all(map(_is_filler, body)) or _only_declares(module, function):
+            continue
+        said = module.comments_in(function.lineno, function.end_lineno or 0)
+        said += [ast.get_docstring(function) or "", *map(_error_message, body)]
+        admission = next(filter(intent.admits_unwritten, said), None)
+        is_bare = _is_empty(body) and not any(
+            map(intent.is_empty_on_purpose, filter(_is_reason, said))
+        )
+        if admission or (is_bare and _should_do_something(module, function)):
+            in_answer = module.program.kind == "answer"
+            is_example = in_answer and intent.invites(admission, function.name, module.prompt)
+            yield Stub(function.name, locate_name(module, function), admission, is_example)
+
+
+def _is_reason(text: str) -> bool:
+    return "not implemented" not in text.lower()
+
+
+def statements_of(function: FunctionNode) -> list[ast.stmt]:
+    """The body, without its docstring."""
+    return function.body[ast.get_docstring(function, clean=False) is not None :]
+
+
+def locate_name(module: Module, function: FunctionNode) -> Location:
+    line = function.lineno
+    text = module.program.lines[line - 1]
+    start = max(0, text.find(function.name, text.find("def") + 3))
+    return module.program.span(line, start, line, start + len(function.name))
+
+
+def _is_filler(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Return(None | ast.Name()):
+            return True
+        case ast.Return(ast.Constant() | ast.List() | ast.Dict() as value):
+            return not any(isinstance(each, ast.Name) for each in ast.walk(value))
+        case ast.Expr(ast.Call(ast.Name("print"))):
+            return True
+    return _is_empty([statement])
+
+
+def _is_empty(body: list[ast.stmt]) -> bool:
+    match body:
+        case [] | [ast.Pass() | ast.Expr(ast.Constant())]:
+            return True
+        case [ast.Raise(error)]:
+            return last_name(error) == "NotImplementedError"
+    return False
+
+
+def _error_message(statement: ast.stmt) -> str:
+    match statement:
+        case ast.Raise(ast.Call(args=[message, *_])):
+            return message_of(message)
+    return ""
+
+
+def _only_declares(module: Module, function: FunctionNode) -> bool:
+    if function.name.startswith("test") or module.is_test:
+        return True
+    if any(re.search(_DECLARES, last_name(each)) for each in function.decorator_list):
+        return True
+    owner = module.parent(function)
+    if not isinstance(owner, ast.ClassDef):
+        return False
+    bases = (each.value if isinstance(each, ast.Subscript) else each for each in owner.bases)
+    is_interface = re.search(_INTERFACE, owner.name) or {"Protocol", "ABC"} & {
+        *map(last_name, bases)
+    }
+    return bool(is_interface) or _is_extended(module, owner)
+
+
+def _is_extended(module: Module, owner: ast.ClassDef) -> bool:
+    return bool(re.search(rf"class \w+\([^)]*\b{owner.name}\b", module.text))
+
+
+def _should_do_something(module: Module, function: FunctionNode) -> bool:
+    """With no word from its author, an empty function may be a hook, a default or an example."""
+    name, owner = function.name, module.parent(function)
+    is_asked_for = intent.mentions(module.prompt, name)
+    if intent.is_idle_by_name(name) or len(module.usage.bindings[name]) > 1:
+        return False
+    if module.program.kind == "answer" and not is_asked_for and not ast.get_docstring(function):
+        return False
+    if isinstance(owner, ast.ClassDef):
+        return is_asked_for or _is_skeleton(module, owner)
+    if function.decorator_list:
+        return route_of(function) is not None
+    is_passed_around = name in module.names_passed_around
+    return isinstance(owner, ast.Module) and (is_asked_for or not is_passed_around)
+
+
+def _is_skeleton(module: Module, owner: ast.ClassDef) -> bool:
+    """The program makes one, yet a third of its methods or more are empty."""
+    methods = [each for each in owner.body if isinstance(each, FunctionNode)]
+    if 3 * sum(_is_empty(statements_of(each)) for each in methods) < len(methods):
+        return False
+    is_made = owner.name in module.calls_by_name and not intent.is_idle_by_name(owner.name)
+    return is_made and not owner.bases
+
+
+def elisions(module: Module) -> Iterator[Elision]:
+    program = module.program
+    # The reader blanks a bare `... rest of the code`, so that the block parses.
+    gaps = [
+        (number, 0, origin.snippet)
+        for number, origin in enumerate(program.origins if program.kind == "answer" else (), 1)
+        if origin.snippet.lstrip().startswith(("... ", "…", "["))
+        and not program.lines[number - 1].strip()
+    ]
+    gaps = [gap for gap in gaps if intent.leaves_out(gap[2])]
+    for number, line in enumerate(program.lines, 1):
+        if "#" in line and intent.leaves_out(comment := line[line.index("#") :]):
+            gaps.append((number, line.index("#"), comment))
+    comments = _lines_with_comments(module.text) if gaps else set()
+    for number, column, text in gaps:
+        if number in comments or not program.lines[number - 1].strip():
+            yield Elision(
+                location=program.span(number, column, number, column + len(text)),
+                in_answer=program.kind == "answer",
+                asked_for_all=intent.asks_for_all(module.prompt),
+            )
+
+
+def _lines_with_comments(text: str) -> set[int]:
+    """A `#` inside a string starts no comment."""
+    lines, line, counted = set(), 1, 0
+    for literal in literals(text):
+        if not literal.quote:
+            line += text.count("\n", counted, literal.start)
+            counted = literal.start
+            lines.add(line)
+    return lines

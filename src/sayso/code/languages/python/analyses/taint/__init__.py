@@ -1,0 +1,1 @@
+"""Taint analysis of Python."""

@@ -1,0 +1,227 @@
+"""How values pass through Python's expressions."""
+
+import ast
+import re
+from collections.abc import Hashable, Iterator, Sequence
+from typing import cast
+
+from sayso.code.analyses.taint.engine import (
+    HARMLESS,
+    UNKNOWN,
+    Part,
+    Tracer,
+    Value,
+    coming_from,
+    either,
+    item_of,
+    joined,
+    sequence,
+    with_arguments,
+)
+from sayso.code.languages.python.analyses.module import Module, keyword
+from sayso.code.languages.python.analyses.taint.sanitizers import Checks
+from sayso.code.languages.python.analyses.taint.sources import (
+    inflow,
+    is_typed_field,
+    parameter_channel,
+)
+from sayso.code.languages.python.analyses.taint.variables import Variables
+from sayso.code.languages.python.symbols.expressions import FunctionNode, last_name, own_statements
+
+_KEEPS_RECEIVER = frozenset(
+    "strip lstrip rstrip lower upper title capitalize casefold decode encode split rsplit "
+    "splitlines partition removeprefix removesuffix get getlist pop items keys values copy "
+    "to_dict read readline readlines json".split()
+)
+_KEEPS_ARGUMENT = frozenset(
+    "str bytes list tuple sorted reversed dict compile dedent text loads b64decode "
+    "urlsafe_b64decode unhexlify fromhex decompress unquote unquote_plus BytesIO StringIO "
+    "basename abspath normpath expanduser Path".split()
+)
+_HARMLESS_RESULT = re.compile(
+    r"(?i)^(?:int|float|bool|len|round|abs|sum|range|uuid\d?|hexdigest|isoformat|strftime|getpid"
+    r"|clean|Identifier|url_for|reverse|render_template|secure_filename|list2cmdline|format_html)$"
+    r"|(?<!un)(?:quote|escape)|saniti[sz]e"
+)
+_PERCENT_FIELD = re.compile(r"%(?:\((?P<name>\w+)\))?[-#0 +\d.]*(?P<format>[a-zA-Z%])")
+_BRACE_FIELD = re.compile(r"\{\{|\}\}|\{(?P<name>\w*)[^{}:]*(?::(?P<format>[^{}]*))?\}")
+_NUMBER_FORMATS = tuple("dieEfFgGxXo%")
+
+
+class PythonTracer(Tracer[ast.AST]):
+    def __init__(self, module: Module) -> None:
+        super().__init__()
+        self._module = module
+        self._variables = Variables(module)
+        self._checks = Checks(module)
+
+    def _evaluate(self, node: ast.AST) -> Value:
+        if isinstance(getattr(node, "ctx", None), ast.Store) and not self._is_added_to(node):
+            return self._assigned(node)
+        value = self._unchecked(node)
+        is_plain = isinstance(node, ast.Name | ast.Attribute | ast.Subscript | ast.Call)
+        if value.parts and is_plain and self._checks.cover(cast(ast.expr, node)):
+            return Value(value.text)
+        return value
+
+    def _is_added_to(self, target: ast.AST) -> bool:
+        return isinstance(self._module.parent(target), ast.AugAssign)
+
+    def _assigned(self, target: ast.AST) -> Value:
+        match holder := self._module.parent(target):
+            case ast.Tuple(names) | ast.List(names):
+                is_counted = not any(isinstance(each, ast.Starred) for each in names)
+                index = next(at for at, each in enumerate(names) if each is target)
+                return item_of(self._assigned(holder), index if is_counted else None)
+            case ast.For(iter=items) | ast.AsyncFor(iter=items) | ast.comprehension(iter=items):
+                return item_of(self.value(items))
+            case ast.withitem(value) | ast.NamedExpr(_, value) | ast.Assign(_, value):
+                return self.value(value)
+            case ast.AnnAssign(value=ast.expr() as value):
+                return self.value(value)
+        return UNKNOWN
+
+    def _unchecked(self, node: ast.AST) -> Value:
+        if isinstance(node, ast.Name | ast.Attribute) and (channel := inflow(self._module, node)):
+            return coming_from(channel, ast.unparse(node), self._module.user_line(node))
+        match node:
+            case ast.Constant(value):
+                return Value(value) if isinstance(value, str) else HARMLESS
+            case ast.Name(name):
+                if values := self._variables.values(node):
+                    return either(map(self.value, values))
+                return HARMLESS if name.isupper() or name.startswith("__") else UNKNOWN
+            case ast.arg(name):
+                if not (channel := parameter_channel(self._module, node)):
+                    return HARMLESS
+                declared = node if channel == "parameter" else None
+                return coming_from(channel, name, self._module.user_line(node), declared)
+            case ast.Attribute(inner, name):
+                is_fixed = name.isupper() or name in ("executable", "status_code", "__name__")
+                return (
+                    HARMLESS
+                    if is_fixed or is_typed_field(self._module, node)
+                    else self.value(inner)
+                )
+            case ast.JoinedStr(pieces):
+                return joined(map(self.value, pieces))
+            case ast.FormattedValue(inner, _, spec):
+                is_number = spec and self.value(spec).text.endswith(_NUMBER_FORMATS)
+                return HARMLESS if is_number else self.value(inner)
+            case ast.BinOp(_, ast.Add(), ast.Constant(int() | float())):
+                return HARMLESS
+            case ast.BinOp(left, ast.Add(), right) | ast.AugAssign(left, ast.Add(), right):
+                return joined([self.value(left), self.value(right)])
+            case ast.BinOp(left, ast.Mod(), ast.Dict(keys, items)):
+                named = {
+                    getattr(key, "value", ""): item for key, item in zip(keys, items, strict=True)
+                }
+                return self._filled(left, _PERCENT_FIELD, [], named)
+            case ast.BinOp(left, ast.Mod(), right):
+                items = right.elts if isinstance(right, ast.Tuple) else [right]
+                return self._filled(left, _PERCENT_FIELD, items, {})
+            case ast.BinOp(left, ast.Div(), right):
+                return either([self.value(left), self.value(right)])
+            case ast.BinOp() | ast.UnaryOp() | ast.Compare():
+                return HARMLESS
+            case ast.IfExp(_, first, second):
+                return either([self.value(first), self.value(second)])
+            case ast.BoolOp(_, items):
+                return either(map(self.value, items))
+            case ast.List(items) | ast.Tuple(items) | ast.Set(items):
+                return sequence(map(self.value, items))
+            case ast.ListComp(item) | ast.GeneratorExp(item) | ast.Expr(ast.Call(args=[item])):
+                return sequence([self.value(item)], in_order=False)
+            case ast.Dict(_, items):
+                # Which entry is taken is not followed, so only a table of constants is known.
+                return UNKNOWN if any(self.value(item).parts for item in items) else HARMLESS
+            case ast.Subscript(inner, ast.Constant(0)) if last_name(inner) == "argv":
+                return HARMLESS
+            case ast.Subscript(inner, ast.Constant(int(index))):
+                return item_of(self.value(inner), index)
+            case ast.Subscript(inner) | ast.Await(inner) | ast.Starred(inner):
+                return self.value(inner)
+            case ast.NamedExpr(_, inner):
+                return self.value(inner)
+            case ast.Call():
+                return self._result(node)
+        return UNKNOWN
+
+    def _result(self, call: ast.Call) -> Value:
+        name = last_name(call.func)
+        if _HARMLESS_RESULT.search(name) or last_name(keyword(call, "type")) in ("int", "float"):
+            return HARMLESS
+        if function := self._module.function_called(call):
+            return self._returned(function, call)
+        if inflow(self._module, call.func):
+            return self.value(call.func)
+        match call:
+            case ast.Call(ast.Attribute(template, "format")):
+                named = {each.arg: each.value for each in call.keywords if each.arg}
+                return self._filled(template, _BRACE_FIELD, call.args, named)
+            case ast.Call(
+                ast.Attribute(ast.Constant(), "join"), [ast.List(items) | ast.Tuple(items)]
+            ):
+                return joined(each for item in items for each in (self.value(item), Value(" ")))
+            case ast.Call(ast.Attribute(_, "join"), items):
+                is_escaped = self._module.dotted(call.func) == "shlex.join"
+                return HARMLESS if is_escaped else either(map(self.value, items))
+            case ast.Call(ast.Attribute(receiver, "replace"), [ast.Constant(str(old)), new]):
+                if re.search(r"['\"<;&|]", old):  # Escaping by hand.
+                    return Value(self.value(receiver).text)
+                return either([self.value(receiver), self.value(new)])
+            case ast.Call(ast.Attribute(receiver, method)) if method in _KEEPS_RECEIVER:
+                return self.value(receiver)
+            case ast.Call(_, [first, *_]) if name in _KEEPS_ARGUMENT:
+                return self.value(first)
+        return UNKNOWN
+
+    def _filled(
+        self,
+        template: ast.expr,
+        field: re.Pattern[str],
+        positional: Sequence[ast.expr],
+        named: dict[str, ast.expr],
+    ) -> Value:
+        form = self.value(template)
+        if not form.text:
+            return form
+        pieces, position, following = [], 0, iter(positional)
+        for found in field.finditer(form.text):
+            if found[0] in ("%%", "{{", "}}"):
+                continue
+            numbered = {str(number): item for number, item in enumerate(positional)}
+            item = (named | numbered).get(found["name"]) if found["name"] else next(following, None)
+            pieces.append(Value(form.text[position : found.start()]))
+            if not (found["format"] or "").endswith(_NUMBER_FORMATS):
+                pieces.append(self.value(item) if item else UNKNOWN)
+            position = found.end()
+        filled = joined([*pieces, Value(form.text[position:])])
+        return either([filled, Value(parts=form.parts)])
+
+    def _returned(self, function: FunctionNode, call: ast.Call) -> Value:
+        returns = (each for each in own_statements(function.body) if isinstance(each, ast.Return))
+        values = [self.value(each.value) for each in returns if each.value]
+        given = self._given(function, call)
+
+        def argument(part: Part) -> Value | None:
+            return self.value(given[part.parameter]) if part.parameter in given else UNKNOWN
+
+        return with_arguments(either(values), argument) if values else UNKNOWN
+
+    def _arguments_for(self, parameter: Hashable) -> Iterator[ast.AST]:
+        assert isinstance(parameter, ast.arg)
+        function = self._module.scope_of(parameter)
+        assert isinstance(function, FunctionNode)
+        for call in self._module.calls_to(function):
+            if given := self._given(function, call).get(parameter):
+                yield given
+
+    def _given(self, function: FunctionNode, call: ast.Call) -> dict[Hashable, ast.expr]:
+        declared = [*function.args.posonlyargs, *function.args.args]
+        positional = [each for each in declared if each.arg not in ("self", "cls")]
+        given: dict[Hashable, ast.expr] = dict(zip(positional, call.args, strict=False))
+        for each in (*declared, *function.args.kwonlyargs):
+            if value := keyword(call, each.arg):
+                given[each] = value
+        return given

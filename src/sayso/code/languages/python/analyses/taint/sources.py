@@ -1,0 +1,139 @@
+"""The expressions and parameters through which outside input enters a Python program."""
+
+import ast
+import re
+
+from sayso.code.facts.quality import Channel
+from sayso.code.languages.python.analyses.module import Module, keyword, route_of
+from sayso.code.languages.python.symbols.expressions import FunctionNode, last_name, string_of
+
+# As Flask, Django, Django REST framework, Starlette, aiohttp, Bottle and Tornado spell them.
+_OF_REQUEST = frozenset(
+    "args form forms values json data files cookies headers body query query_string query_params "
+    "path_params match_info get_json get_data post text stream url path full_path referrer "
+    "GET POST FILES COOKIES".split()
+)
+_BY_NAME: dict[str, Channel] = {
+    "input": "stdin",
+    "sys.stdin": "stdin",
+    "sys.argv": "arguments",
+    **dict.fromkeys(
+        (f"streamlit.{widget}" for widget in ("text_input", "text_area", "chat_input")), "request"
+    ),
+    **dict.fromkeys(
+        ("requests.get", "requests.post", "httpx.get", "httpx.post", "urllib.request.urlopen"),
+        "reply",
+    ),
+}
+_BY_METHOD: dict[str, Channel] = {
+    "parse_args": "options",
+    **dict.fromkeys(("get_argument", "get_query_argument", "get_body_argument"), "request"),
+    **dict.fromkeys(("recv", "recvfrom", "receive_text", "receive_json"), "request"),
+}
+_TEXT_TYPES = {"str", "bytes", "dict", "list", "Any", "Dict", "List", "UploadFile"}
+_WRAPPERS = {"Optional", "Union", "Annotated", "None", "typing"}
+_CONSTRAINED = re.compile(r"\b(?:Depends|Security|Literal|pattern|regex|Choice)\b")
+
+
+def inflow(module: Module, node: ast.expr) -> Channel | None:
+    if isinstance(node, ast.Attribute):
+        if node.attr in _OF_REQUEST and _is_request(module, node.value):
+            return "request"
+        is_known = node.attr in _BY_METHOD and node.attr not in module.usage.defined
+        if is_known and not _is_own_channel(module, node):
+            return _BY_METHOD[node.attr]
+    return _BY_NAME.get(module.dotted(node))
+
+
+def _is_own_channel(module: Module, method: ast.Attribute) -> bool:
+    """A socket's `recv` takes a size and a WebSocket's is awaited. Any other is a pipe's."""
+    call = module.parent(method)
+    if method.attr != "recv" or not isinstance(call, ast.Call):
+        return False
+    is_socket = call.args or isinstance(module.parent(call), ast.Await)
+    return not is_socket or last_name(method.value) == "self"
+
+
+def _is_request(module: Module, node: ast.expr) -> bool:
+    if isinstance(node, ast.Attribute):
+        return node.attr == "request" and last_name(node.value) in ("self", "flask")
+    if not isinstance(node, ast.Name):
+        return False
+    if module.dotted(node) in ("request", "flask.request", "quart.request", "bottle.request"):
+        return True
+    return node.id in ("request", "req") and module.usage.is_parameter(node)
+
+
+def parameter_channel(module: Module, parameter: ast.arg) -> Channel | None:
+    """None for one that cannot hold text."""
+    function = module.scope_of(parameter)
+    if parameter.arg in ("self", "cls") or not isinstance(function, FunctionNode):
+        return "unknown"
+    types = _names_in(parameter.annotation)
+    if types and types <= {"int", "float", "bool", "UUID", "date", "datetime", "Decimal"}:
+        return None
+    is_plain = (not types or bool(types & _TEXT_TYPES)) and not _is_constrained(function, parameter)
+    if (path := route_of(function)) is not None:
+        if re.search(rf"<(?!string:|path:)[^<>]+:{parameter.arg}>", path):
+            return None
+        is_sent = re.search(rf"[<{{:]{parameter.arg}[>}}:]", path) or types
+        is_model = any(_model_field(module, name, None) for name in types)
+        return "request" if (is_plain and is_sent) or is_model else "unknown"
+    if parameter.arg == "event" and [each.arg for each in function.args.args][1:] == ["context"]:
+        return "request"
+    if is_plain and any(_takes_text(each, parameter.arg) for each in function.decorator_list):
+        return "options"
+    return "parameter"
+
+
+def is_typed_field(module: Module, node: ast.Attribute) -> bool:
+    """Whether argparse or a model has already made the field a number or one of a few choices."""
+    for call in module.calls_by_name.get("add_argument", ()):
+        names = (string_of(each) or "" for each in (*call.args, keyword(call, "dest")))
+        if node.attr in {name.lstrip("-").replace("-", "_") for name in names}:
+            kind = keyword(call, "type")
+            return bool(keyword(call, "choices", "action") or (kind and last_name(kind) != "str"))
+    if not isinstance(node.value, ast.Name):
+        return False
+    for binding in module.usage.flow.bindings_seen_by(node.value):
+        for name in _names_in(binding.annotation) if isinstance(binding, ast.arg) else ():
+            if field := _model_field(module, name, node.attr):
+                is_text = _names_in(field.annotation) & _TEXT_TYPES
+                return not is_text or bool(_CONSTRAINED.search(ast.unparse(field)))
+    return False
+
+
+def _model_field(module: Module, model: str, name: str | None) -> ast.AnnAssign | None:
+    for each in module.usage.bindings.get(model, ()):
+        if isinstance(each, ast.ClassDef) and "BaseModel" in map(last_name, each.bases):
+            fields = (field for field in each.body if isinstance(field, ast.AnnAssign))
+            return next(
+                (field for field in fields if name in (None, last_name(field.target))), None
+            )
+    return None
+
+
+def _names_in(annotation: ast.expr | None) -> set[str]:
+    match annotation:
+        case ast.Subscript(outer, ast.Tuple([first, *_])) if last_name(outer) == "Annotated":
+            return _names_in(first)
+    nodes = ast.walk(annotation) if annotation else ()
+    return {last_name(node) for node in nodes} - _WRAPPERS - {""}
+
+
+def _is_constrained(function: FunctionNode, parameter: ast.arg) -> bool:
+    positional = [*function.args.posonlyargs, *function.args.args]
+    defaults: dict[ast.arg, ast.expr | None] = {
+        **dict(zip(reversed(positional), reversed(function.args.defaults), strict=False)),
+        **dict(zip(function.args.kwonlyargs, function.args.kw_defaults, strict=True)),
+    }
+    written = (each for each in (parameter.annotation, defaults.get(parameter)) if each)
+    return any(_CONSTRAINED.search(ast.unparse(each)) for each in written)
+
+
+def _takes_text(decorator: ast.expr, name: str) -> bool:
+    """Whether it is click's declaration of that argument, with no type to convert it."""
+    if not isinstance(decorator, ast.Call) or last_name(decorator) not in ("argument", "option"):
+        return False
+    names = {(string_of(each) or "").lstrip("-").replace("-", "_") for each in decorator.args}
+    return name in names and not keyword(decorator, "type", "is_flag", "count", "callback")

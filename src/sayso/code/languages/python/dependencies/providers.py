@@ -1,0 +1,228 @@
+"""Finds the distribution behind each import. A name is only a lead: the file list decides."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from sayso.code.facts import packages, python_packages
+from sayso.code.facts.python_packages import Fact
+from sayso.code.languages.python.dependencies import unlisted
+from sayso.code.languages.python.dependencies.claims import INSTALLED_ELSEWHERE, private_package
+from sayso.code.languages.python.dependencies.graph import Graph, Node
+from sayso.code.languages.python.dependencies.missing import explain, is_in_a_namespace
+from sayso.code.languages.python.dependencies.question import Needed
+from sayso.code.languages.python.dependencies.typosquatting import squat_signs
+from sayso.code.unknowns import HOST_MODULE, MODULE_NOT_FOUND, OWN_MODULE, PRIVATE_PACKAGE
+from sayso.core.claims import Unknown
+from sayso.core.errors import UnavailableError
+from sayso.core.report import Unchecked
+from sayso.packages.pypi import names
+
+# `setup.py` and its like import these without declaring them.
+_BUILD_TOOLS = ("pip", "setuptools", "wheel")
+
+
+class Match(Struct, kw_only=True):
+    nodes: list[Node] = []
+    facts: list[Fact] = []
+    unchecked: list[Unchecked] = []
+
+
+class Providers:
+    def __init__(self, graph: Graph, namesakes: Iterable[str], standard: Iterable[str]) -> None:
+        """`namesakes` and `standard` are requirements that name the wrong project."""
+        self._graph = graph
+        self._namesakes = set(namesakes)
+        wrong = self._namesakes.union(standard)
+        self._declared = [name for name in graph.declared if name not in wrong]
+
+    def warm_up(self, imports: Iterable[Needed]) -> None:
+        """Fetch side by side what `match` would fetch one after another."""
+        graph = self._graph
+        likely = []
+        for need in imports:
+            leads = self._leads(need)
+            known = [name for name in leads if name in self._declared or name in graph.installed]
+            if not known and not self._declared and not need.optional and not _is_unlisted(need):
+                known = [name for name in leads[:1] if names.is_well_known(name)]
+            likely += known
+        graph.nodes(likely)
+
+    def match(self, need: Needed) -> Match:
+        graph = self._graph
+        leads = self._leads(need)
+        if private := [name for name in self._likely(need) if name in graph.private]:
+            return Match(unchecked=[private_package(private[0], graph)])
+        if nodes := self._among_declared(need, leads):
+            return Match(nodes=nodes)
+        undeclared = graph.question.declares and not need.optional
+        if nodes := self._confirmed(need, [name for name in leads if name in graph.installed]):
+            return self._found(need, nodes, undeclared)
+        if need.optional:
+            failed = [n for n in leads if n in graph.failures and n in self._declared]
+            return Match(unchecked=[graph.gave_up(n, graph.failures[n]) for n in failed])
+        if not names.is_shared(need.top) and (present := self._installed(need)):
+            if present[0] in graph.failures:
+                return Match(unchecked=[graph.gave_up(present[0], graph.failures[present[0]])])
+            return _unchecked(need.top, INSTALLED_ELSEWHERE)
+        if need.top in unlisted.PYTHON_2:
+            return Match(
+                facts=[python_packages.Python2Module(need.top, unlisted.PYTHON_2[need.top])]
+            )
+        if hosted := unlisted.host_of_module(need.module):
+            return _unchecked(hosted[0], HOST_MODULE.because(f"it is supplied by {hosted[1]}"))
+        if unlisted.reads_as_own(need.top):
+            return _unchecked(need.top, OWN_MODULE)
+        return self._on_the_index(need, undeclared)
+
+    def _leads(self, need: Needed) -> list[str]:
+        guesses = [name for name, _ in names.candidates(need.module)]
+        return list(dict.fromkeys([*guesses, *self._installed(need)]))
+
+    def _installed(self, need: Needed) -> list[str]:
+        return [name for name, each in self._graph.installed.items() if need.top in each.modules]
+
+    def _likely(self, need: Needed) -> list[str]:
+        """The leads, with the import's own name even where the table knows better."""
+        shared = names.is_shared(need.top)
+        guesses = [name for name, _ in names.candidates(need.module)]
+        return guesses if shared else [*self._leads(need), names.canonical(need.top)]
+
+    def _among_declared(self, need: Needed, leads: list[str]) -> list[Node]:
+        """Search what is declared and what that brings in, nearest first."""
+        graph = self._graph
+        if nodes := self._confirmed(need, [n for n in leads if n in self._declared + graph.locked]):
+            return nodes
+        for level in graph.levels(self._declared):
+            likely = [name for name in leads if name in level]
+            if nodes := self._confirmed(need, likely) or self._survey(need, level):
+                return nodes
+            if need.optional or _is_unlisted(need):
+                break  # Not worth reading every dependency for.
+        return []
+
+    def _survey(self, need: Needed, candidates: list[str]) -> list[Node]:
+        return self._confirmed(need, self._graph.affordable(candidates))
+
+    def _confirmed(self, need: Needed, candidates: Iterable[str]) -> list[Node]:
+        nodes = self._graph.nodes(candidates)
+        depth = {node: _depth(node, need.module) for node in nodes}
+        deepest = max(nodes, key=depth.__getitem__, default=None)
+        if deepest is None or not depth[deepest]:
+            return []
+        # `airflow` does not explain `airflow.providers.google`, which is sold separately.
+        leads = names.candidates(need.module)
+        part = next((part for name, part in leads if names.is_well_known(name)), need.top)
+        if names.is_shared(need.top) and not _holds(deepest, part):
+            return []
+        return [deepest]
+
+    def _on_the_index(self, need: Needed, undeclared: bool) -> Match:
+        graph = self._graph
+        guesses = [name for name, _ in names.candidates(need.module)]
+        if graph.hides_modules or graph.question.in_project:
+            guesses = [name for name in guesses if names.is_well_known(name)]
+        for name in guesses:
+            # A metapackage holds nothing itself, and leads to those that do.
+            node = graph.node(name)
+            parts = graph.dependencies(node) if node and not node.listing.layout.provides else []
+            if nodes := self._confirmed(need, [name]) or self._confirmed(need, parts):
+                return self._found(need, nodes, undeclared)
+            if failed := next((n for n in (name, *parts) if n in graph.failures), None):
+                return Match(unchecked=[graph.gave_up(failed, graph.failures[failed])])
+        if nodes := self._survey(need, graph.locked):
+            return Match(nodes=nodes)
+        if outage := self._outage_among_declared():
+            return Match(unchecked=[outage])
+        if graph.hides_modules:
+            return _unchecked(
+                need.top, PRIVATE_PACKAGE.because("it may come from a private package")
+            )
+        if graph.question.in_project and not guesses and not is_in_a_namespace(need, graph):
+            return self._unresolved(need)
+        return self._unexplained(need, guesses)
+
+    def _unresolved(self, need: Needed) -> Match:
+        if not self._graph.question.declares:
+            reason = "nothing declares it, and its name may be private, so no index was asked"
+            return _unchecked(need.top, MODULE_NOT_FOUND.because(reason))
+        meant = names.probably_meant(names.canonical(need.top))
+        return Match(facts=[packages.UnresolvedImport(need.top, meant)])
+
+    def _unexplained(self, need: Needed, guesses: list[str]) -> Match:
+        try:
+            found = explain(need, guesses, self._graph)
+        except UnavailableError as error:
+            found = self._graph.gave_up(guesses[0], error)
+        if not isinstance(found, Unchecked):
+            return Match(facts=[found])
+        match = Match(unchecked=[found])
+        for node in self._graph.nodes(guesses[:1]):
+            match.facts += self._suspicions(node, match)
+        return match
+
+    def _found(self, need: Needed, nodes: list[Node], undeclared: bool) -> Match:
+        node = nodes[0]
+        match = Match(nodes=nodes)
+        if outage := self._outage_among_declared():
+            match.unchecked.append(outage)
+        elif undeclared and not self._excused(need, node):
+            root = next(r for r in sorted(node.listing.layout.provides) if _related(r, need.module))
+            match.facts.append(packages.Undeclared(node.name, root, node.listing.version))
+        match.facts += self._suspicions(node, match)
+        return match
+
+    def _excused(self, need: Needed, node: Node) -> bool:
+        """Whether the distribution may be present although nothing is seen to declare it."""
+        tools = (each.name for each in self._graph.question.requirements if each.role == "tool")
+        return (
+            self._graph.hides_modules
+            or names.canonical(need.top) in self._namesakes
+            or node.name in (*_BUILD_TOOLS, *tools)
+        )
+
+    def _suspicions(self, node: Node, match: Match) -> list[Fact]:
+        if node.name in self._declared:
+            return []  # Reported at the requirement.
+        try:
+            squat = squat_signs(node.project, node.listing.version, self._graph)
+        except UnavailableError as error:
+            match.unchecked.append(self._graph.gave_up(node.name, error))
+            return []
+        return [squat] if squat else []
+
+    def _outage_among_declared(self) -> Unchecked | None:
+        """A distribution that could not be read may be the one that explains an import."""
+        graph = self._graph
+        for level in graph.levels(self._declared):
+            graph.nodes(graph.affordable(level))
+            if failed := next((name for name in level if name in graph.failures), None):
+                return graph.gave_up(failed, graph.failures[failed])
+        return None
+
+
+def _unchecked(module: str, reason: Unknown) -> Match:
+    return Match(unchecked=[reason.entry(f"module {module}")])
+
+
+def _is_unlisted(need: Needed) -> bool:
+    return (
+        need.top in unlisted.PYTHON_2
+        or unlisted.reads_as_own(need.top)
+        or unlisted.host_of_module(need.module) is not None
+    )
+
+
+def _related(root: str, module: str) -> bool:
+    return f"{module}.".startswith(f"{root}.") or root.startswith(f"{module}.")
+
+
+def _depth(node: Node, module: str) -> int:
+    """How much of the dotted name the release accounts for; zero for none."""
+    roots = (root for root in node.listing.layout.provides if _related(root, module))
+    return max((min(root.count("."), module.count(".")) + 1 for root in roots), default=0)
+
+
+def _holds(node: Node, module: str) -> bool:
+    stem = module.replace(".", "/")
+    return any(path.startswith((f"{stem}/", f"{stem}.")) for path in node.listing.layout.paths)

@@ -1,0 +1,58 @@
+"""Picks the stub package that describes a release."""
+
+from packaging.version import Version
+
+from sayso.code.languages.python.dependencies import versions
+from sayso.code.languages.python.dependencies.graph import Graph, Node
+from sayso.packages.pypi import names
+from sayso.packages.pypi.choice import parsed
+from sayso.packages.pypi.project import NotCarriedError, Project
+
+# Their own annotations are partial, whatever marker they ship.
+_ALWAYS_STUBBED = ("pandas", "scipy")
+_FIRST_CALENDAR_YEAR = 2000
+
+
+def stubs_for(node: Node, graph: Graph) -> Node | None:
+    row = names.stub_package(node.name)
+    if not row or (node.listing.layout.typed and node.name not in _ALWAYS_STUBBED):
+        return None
+    name, first = row
+    try:
+        project = None if name in graph.private else graph.index.project(name)
+    except NotCarriedError:
+        return None
+    if project is None or project.quarantined:
+        return None
+    offered = [v for v in versions.live(project, project.releases) if parsed(v) >= Version(first)]
+    version = _describing(node, project, offered)
+    return Node(project, graph.listing(project, version), "newest") if version else None
+
+
+def _describing(node: Node, stubs: Project, offered: list[str]) -> str | None:
+    """Stubs for another version would invent some names and hide others."""
+    release = parsed(node.listing.version)
+    series = [v for v in offered if _series(parsed(v)) == _series(release)]
+    if series:
+        same_patch = [v for v in series if parsed(v).micro <= release.micro]
+        versioned_by_patch = all(len(parsed(v).release) > 3 for v in series)
+        return (same_patch if same_patch and versioned_by_patch else series)[-1]
+    if release.major >= _FIRST_CALENDAR_YEAR:
+        return None
+    dated = [version for version in offered if parsed(version).major >= _FIRST_CALENDAR_YEAR]
+    successors = [
+        version
+        for version in node.project.releases
+        if _series(parsed(version)) > _series(release) and not parsed(version).is_prerelease
+    ]
+    if successors:
+        end = node.project.uploaded(successors[0]) or 0
+        dated = [version for version in dated if (stubs.uploaded(version) or end) < end]
+    own_series = (v for v in node.project.releases if _series(parsed(v)) == _series(release))
+    start = node.project.uploaded(next(own_series)) or 0
+    dated = [version for version in dated if (stubs.uploaded(version) or start) >= start]
+    return dated[-1] if dated else None
+
+
+def _series(version: Version) -> tuple[int, int]:
+    return version.major, version.minor

@@ -1,0 +1,50 @@
+"""Looks for the signs of a project that was registered to catch a mistake."""
+
+import re
+import time
+
+from sayso.code.facts.packages import Squat
+from sayso.code.languages.python.dependencies.graph import Graph
+from sayso.core.errors import UnavailableError
+from sayso.packages.pypi import names
+from sayso.packages.pypi.listing import Listing
+from sayso.packages.pypi.project import Project
+
+_NEW_DAYS = 30
+_EMPTY_BYTES = 1000
+# An archive larger than this is not near-empty, so it is not fetched to find out.
+_SMALL_ARCHIVE = 50_000
+_CONFESSION = re.compile(
+    r"(?i)squat|dependency.confusion|place.?holder|(name|package) (is )?reserved|reserved (name|by)"
+    r"|security (research|holding)|did you mean|\bpoc\b"
+)
+
+
+def squat_signs(project: Project, version: str, graph: Graph) -> Squat | None:
+    """Any one sign is common among honest projects, so it takes two."""
+    if names.is_well_known(project.name):
+        return None
+    uploads = [project.uploaded(each) for each in project.releases]
+    age_days = None
+    if all(uploads):
+        days = max(0, int(time.time() - min(filter(None, uploads))) // 86400)
+        age_days = days if days < _NEW_DAYS else None
+    resembles = names.near_miss(project.name)
+    try:
+        empty = _if_near_empty(project, version, graph)
+    except UnavailableError:
+        if resembles or age_days is not None:
+            raise
+        return None  # With no other sign, its contents are not worth an incomplete report.
+    size = empty.unpacked_bytes if empty else None
+    summary = empty.metadata.summary if empty else ""
+    signs = (resembles, age_days, size, summary if _CONFESSION.search(summary) else None)
+    return Squat(project.name, *signs) if sum(sign is not None for sign in signs) > 1 else None
+
+
+def _if_near_empty(project: Project, version: str, graph: Graph) -> Listing | None:
+    if any((file.size or 0) > _SMALL_ARCHIVE for file in project.releases[version]):
+        return None
+    listing = graph.listing(project, version)
+    does_something = listing.metadata.requires or listing.layout.compiled
+    return listing if listing.unpacked_bytes < _EMPTY_BYTES and not does_something else None

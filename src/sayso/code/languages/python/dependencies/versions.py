@@ -1,0 +1,53 @@
+"""Picks the release that an installer would, without solving for the others."""
+
+from collections.abc import Iterable
+
+from packaging.specifiers import InvalidSpecifier, SpecifierSet
+
+from sayso.code.languages.python.dependencies.question import Question
+from sayso.packages.pypi import choice
+from sayso.packages.pypi.project import Project
+
+
+def parse_specifier(text: str) -> SpecifierSet | None:
+    try:
+        return SpecifierSet(text)
+    except InvalidSpecifier:
+        return None
+
+
+def is_pin(specifier: SpecifierSet) -> bool:
+    return any(
+        clause.operator in ("==", "===") and not clause.version.endswith("*")
+        for clause in specifier
+    )
+
+
+def suits(project: Project, version: str, question: Question) -> bool:
+    """Whether the target Python can use this release."""
+    files = project.releases[version]
+    if question.python_stated:
+        return choice.installable(files, question.python)
+    # The assumed Python may be too new for a project's wheels or its upper bound. Going back
+    # to some ancient release that had neither would check the code against the wrong API.
+    pythons = [(3, minor) for minor in range(question.python[1], 5, -1)]
+    return any(choice.admits(files[0].requires_python, python) for python in pythons)
+
+
+def live(project: Project, versions: Iterable[str]) -> list[str]:
+    return [version for version in versions if not project.is_yanked(version)]
+
+
+def pick(project: Project, specifiers: Iterable[SpecifierSet], question: Question) -> str:
+    """The best version under the specifiers. Where they conflict, the earlier ones win."""
+    specifiers = list(specifiers)
+    fitting = choice.matching(project, specifiers[0] if specifiers else SpecifierSet())
+    if not fitting:
+        every = choice.matching(project, SpecifierSet())
+        return choice.nearest(project, specifiers[0], live(project, every) or every)[0]
+    fitting = live(project, fitting) or fitting
+    for specifier in specifiers[1:]:
+        narrower = [v for v in fitting if specifier.contains(choice.parsed(v), prereleases=True)]
+        if any(suits(project, version, question) for version in narrower):
+            fitting = narrower
+    return next((v for v in fitting if suits(project, v, question)), fitting[0])

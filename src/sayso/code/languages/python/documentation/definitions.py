@@ -1,0 +1,156 @@
+"""Reads a definition's own text, which summaries leave out: its docstring and its annotations."""
+
+import ast
+import copy
+import inspect
+import re
+import sys
+from collections.abc import Iterator
+from functools import lru_cache
+from importlib import import_module
+
+from sayso.code.languages.python.parse import syntax
+from sayso.code.languages.python.resolve.search_path import World
+from sayso.code.languages.python.symbols.entities import ClassRef, FunctionRef, ModuleRef
+from sayso.code.languages.python.symbols.expressions import (
+    FunctionNode,
+    chain_of,
+    last_name,
+    string_of,
+)
+from sayso.code.languages.python.symbols.model import Kind
+from sayso.code.languages.python.symbols.summary import ScopeReader
+from sayso.core.errors import InputError
+
+Defined = ModuleRef | ClassRef | FunctionRef
+_Node = ast.Module | ast.ClassDef | FunctionNode
+
+_LENDS_DOCSTRING = re.compile(r"(?i)doc|append|wraps")
+_MOST_SIGNATURES = 6
+
+
+def docstring(world: World, entity: Defined, depth: int = 0) -> str | None:
+    """Its own, or that of what it overrides, describes or borrows from."""
+    for each in _stand_ins(world, entity):
+        module = each if isinstance(each, ModuleRef) else each.module
+        for node in _nodes(each):
+            own = ast.get_docstring(node)
+            lent = _borrowed(world, module, node, depth) if len(own or "") < 80 else None
+            if text := max(own or "", lent or "", key=len):
+                return text
+    return None
+
+
+def docstring_of_compiled(world: World, module: ModuleRef, path: tuple[str, ...]) -> str | None:
+    """`path` leads from the module to something that has no source."""
+    if module.shelf.role == "stdlib":
+        return _from_this_interpreter(module.name, path)
+    package = world.release_of(module)
+    if not package or not path:
+        return None
+    # numpy and torch attach them by calls, in files that are there for the purpose.
+    owner = rf"""{path[-2]}["']?(?:,\s*\(?\s*["']|\.)""" if path[1:] else r"""["'.]"""
+    call = re.compile(
+        rf"""(?s)add_\w*doc\w*\(\s*[\w.,'"\s]{{0,80}}?{owner}{path[-1]}["']?,\s*r?\"\"\"(.*?)\"\"\""""
+    )
+    files = sorted(each for each in package.files.paths if "doc" in each.rpartition("/")[2])
+    found = (call.search(package.text(each)) for each in files)
+    return next((inspect.cleandoc(each[1]) for each in found if each), None)
+
+
+def signatures(name: str, function: FunctionRef, is_constructor: bool = False) -> tuple[str, ...]:
+    """With annotations and defaults as written. Overloads only where there is no body."""
+    nodes = [each for each in _nodes(function) if isinstance(each, FunctionNode)]
+    real = [each for each in nodes if "overload" not in map(last_name, each.decorator_list)]
+    first = function.variants[0]
+    is_bound = function.owner and not first.has_decorator("staticmethod")
+    takes_self = bool(is_bound and first.parameters and first.parameters[0].kind <= Kind.EITHER)
+    shown = (_signature(name, each, takes_self, is_constructor) for each in real or nodes)
+    return tuple(dict.fromkeys(shown))[:_MOST_SIGNATURES]
+
+
+def _signature(name: str, node: FunctionNode, takes_self: bool, is_constructor: bool) -> str:
+    arguments = copy.copy(node.args)
+    if takes_self and arguments.posonlyargs:
+        arguments.posonlyargs = arguments.posonlyargs[1:]
+    elif takes_self:
+        arguments.args = arguments.args[1:]
+    result = f" -> {ast.unparse(node.returns)}" if node.returns and not is_constructor else ""
+    lead = "async " if isinstance(node, ast.AsyncFunctionDef) else ""
+    return f"{lead}{name}({ast.unparse(arguments)}){result}"
+
+
+def _stand_ins(world: World, entity: Defined) -> Iterator[Defined]:
+    heirs: list[object] = [entity]
+    if isinstance(entity, FunctionRef) and entity.owner:
+        bases = [each for each in entity.owner.ancestors() if each.name != "object"][1:]
+        heirs += (each.member(entity.name) for each in bases)
+    for each in heirs:
+        if not isinstance(each, Defined):
+            continue
+        yield each
+        module = each if isinstance(each, ModuleRef) else each.module
+        written = world.running_stdlib if module.shelf.role == "stdlib" else world.source
+        for library in (written, world.stubs):
+            twin: object = library.module(module.name)
+            for name in _path_of(each):
+                twin = twin.member(name) if isinstance(twin, ModuleRef | ClassRef) else None
+            if isinstance(twin, Defined):
+                yield twin
+
+
+def _path_of(entity: Defined) -> list[str]:
+    if isinstance(entity, ModuleRef):
+        return []
+    return (entity.path if isinstance(entity, FunctionRef) else entity.name).split(".")
+
+
+def _nodes(entity: Defined) -> list[_Node]:
+    """The statements that define it, for the Python in use."""
+    module = entity if isinstance(entity, ModuleRef) else entity.module
+    reader = ScopeReader("", module.library.python, module.is_stub, {})
+    nodes: list[_Node] = [_tree(module.text)]
+    for name in _path_of(entity):
+        nodes = [
+            each
+            for node in nodes
+            for each in reader.statements(node.body)
+            if isinstance(each, ast.ClassDef | FunctionNode) and each.name == name
+        ]
+    return nodes
+
+
+@lru_cache(maxsize=12)
+def _tree(text: str) -> ast.Module:
+    try:
+        return syntax.parse(text)
+    except (SyntaxError, ValueError, RecursionError, MemoryError, InputError):
+        return ast.Module([], [])
+
+
+def _borrowed(world: World, module: ModuleRef, node: _Node, depth: int) -> str | None:
+    """A decorator may give it another function's docstring, or a string of the module."""
+    for decorator in getattr(node, "decorator_list", ()) if depth < 3 else ():
+        is_lender = isinstance(decorator, ast.Call) and _LENDS_DOCSTRING.search(
+            last_name(decorator)
+        )
+        chain = chain_of(decorator.args[0]) if is_lender and decorator.args else ()
+        lender = module.evaluate(chain[:-1] if chain[-1:] == ("__doc__",) else chain)
+        if isinstance(lender, ClassRef | FunctionRef):
+            return docstring(world, lender, depth + 1)
+        for each in _tree(module.text).body if chain else ():
+            is_it = isinstance(each, ast.Assign) and chain_of(each.targets[0]) == chain
+            if is_it and (text := string_of(getattr(each, "value", None))):
+                return inspect.cleandoc(text)
+    return None
+
+
+def _from_this_interpreter(module: str, path: tuple[str, ...]) -> str | None:
+    """Only from a module that is loaded or built in, so that no file is run for it."""
+    if module not in sys.modules and module not in sys.builtin_module_names:
+        return None
+    found: object = import_module(module)
+    for name in path:
+        found = inspect.getattr_static(found, name, None)
+    is_documented = callable(found) or inspect.isdatadescriptor(found) or inspect.ismodule(found)
+    return inspect.getdoc(found) if is_documented else None

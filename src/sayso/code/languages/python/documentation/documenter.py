@@ -1,0 +1,116 @@
+"""Finds the release that a check would use for a name, and reads what it says of it."""
+
+import builtins
+import keyword
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from sayso.code.documentation import Documentation, Subject
+from sayso.code.facts.apis import MissingName
+from sayso.code.languages.python import stdlib
+from sayso.code.languages.python.analysis import Analysis
+from sayso.code.languages.python.analyst import Analyst
+from sayso.code.languages.python.conventional_imports import customary_import
+from sayso.code.languages.python.documentation.lookup import Found, find
+from sayso.code.languages.python.documentation.missing_names import gap_page
+from sayso.code.languages.python.documentation.pages import page
+from sayso.code.languages.python.parse import read_python
+from sayso.code.languages.python.resolve.search_path import World
+from sayso.code.languages.python.symbols.entities import ClassRef, FunctionRef, Gap, ModuleRef
+from sayso.code.rules import RULES
+from sayso.core.case import Case
+from sayso.core.errors import InputError, UnavailableError
+from sayso.core.report import CheckedPackage
+from sayso.packages.pypi import names
+
+
+class Documenter:
+    """For one question. `project` gives the pins, and `releases` override them."""
+
+    def __init__(
+        self,
+        analyst: Analyst,
+        project: Case,
+        releases: Sequence[CheckedPackage],
+        python: str | None,
+    ) -> None:
+        self._analyst = analyst
+        self._project = project
+        self._pins = {names.canonical(each.name): each.version for each in releases}
+        self._python = python
+
+    def document(self, subject: Subject, with_members: bool) -> Documentation:
+        path = _spelled_out(subject.path)
+        if subject.version and stdlib.lifetime(path[0]):
+            self._python = subject.version
+        elif subject.version:
+            distribution = names.candidates(".".join(path))[0][0]
+            is_series = subject.version.count(".") < 2 and subject.version[-1].isdigit()
+            self._pins[names.canonical(distribution)] = subject.version + ".*" * is_series
+        analysis = self._analysis(f"import {'.'.join(path)}")
+        world = self._analyst.world_of(analysis)
+        found = find(world, path)
+        top = world.source.module(found.module)
+        refusals = [finding for rule in RULES for finding in rule(analysis.facts)]
+        if wrong := next((f for f in refusals if f.rule == "non-existent-version"), None):
+            raise InputError(" ".join(filter(None, [f"{wrong.message}.", wrong.suggestion])))
+        if top is Gap.ABSENT and not stdlib.lifetime(path[0]):
+            if not refusals:
+                reasons = (f"{each.what}: {each.reason}" for each in analysis.unchecked)
+                raise UnavailableError(next(reasons, f"no release provides `{path[0]}`"))
+            notes = (refusals[0].message, *refusals[0].evidence, refusals[0].suggestion)
+            shown = ".".join(path)
+            return Documentation(
+                name=shown, product=None, status="absent", notes=tuple(filter(None, notes))
+            )
+        product = world.product(top) if isinstance(top, ModuleRef) else None
+        if found.is_missing or _is_tombstone(found):
+            fact = self._missing(world, found)
+            if fact or not _is_served(found):
+                return gap_page(world, found, fact.product if fact else product, fact)
+        return page(world, found, product, with_members)
+
+    def _missing(self, world: World, found: Found) -> MissingName | None:
+        """The check's own verdict on a use of the name, so that the two never disagree."""
+        lines = [f"import {found.module}", f"{found.name}()" if found.owner else ""]
+        for end in range(2, len(found.path)):
+            if isinstance(find(world, found.path[:end]).entity, ClassRef):
+                cls, rest = ".".join(found.path[:end]), ".".join(found.path[end:])
+                lines += [f"{cls}().{rest}()", f"def use(given: {cls}): given.{rest}()"]
+        analysis = self._analysis("\n".join(lines))
+        self._analyst.analyse([analysis])
+        if failed := next((each for each in analysis.unchecked if each.failed), None):
+            raise UnavailableError(f"{failed.what}: {failed.reason}")
+        return next((each for each in analysis.facts if isinstance(each, MissingName)), None)
+
+    def _analysis(self, code: str) -> Analysis:
+        pins = " ".join(f"'{name}=={version}'" for name, version in self._pins.items())
+        install = f"```sh\npip install {pins}\n```\n" if pins else ""
+        project = self._project
+        case = Case(
+            response=f"{install}```python\n{code}\n```",
+            context={**project.context, **project.files},
+            installed=[x for x in project.installed if names.canonical(x.name) not in self._pins],
+        )
+        [unit] = [each for each in read_python(case, self._python).units if each.programs]
+        return Analysis(replace(unit, declares=False), "")
+
+
+def _spelled_out(path: tuple[str, ...]) -> tuple[str, ...]:
+    """`np.isin` is `numpy.isin`, and `str.split` is `builtins.str.split`."""
+    if reserved := next(filter(keyword.iskeyword, path), None):
+        raise InputError(f"`{reserved}` is a keyword of Python, so nothing has that name")
+    match (customary_import(path[0]) or "").split():
+        case ["import", module, "as", _]:
+            return (*module.split("."), *path[1:])
+    return ("builtins", *path) if hasattr(builtins, path[0]) else path
+
+
+def _is_tombstone(found: Found) -> bool:
+    return isinstance(found.entity, FunctionRef) and bool(found.entity.variants[0].tombstone)
+
+
+def _is_served(found: Found) -> bool:
+    catch_all = found.owner.catch_all if found.owner else None
+    return not found.is_missing or bool(catch_all and found.path[-1] in catch_all.served)

@@ -1,0 +1,123 @@
+"""Follows a dotted name through a release, as its documentation would spell it."""
+
+import re
+from typing import NamedTuple
+
+from sayso.code.languages.python.resolve import suggestions
+from sayso.code.languages.python.resolve.search_path import World
+from sayso.code.languages.python.symbols.entities import (
+    ClassRef,
+    Entity,
+    FunctionRef,
+    Gap,
+    Instance,
+)
+from sayso.code.languages.python.symbols.entities import ModuleRef as Module
+
+Owner = Module | ClassRef
+
+
+class Found(NamedTuple):
+    path: tuple[str, ...]
+    """As far as it could be followed. The last name is `entity`, or is the one that is missing."""
+    owner: Owner | None
+    entity: Entity
+    module: str
+    """The longest part of the path that can be imported."""
+
+    @property
+    def name(self) -> str:
+        return ".".join(self.path)
+
+    @property
+    def is_missing(self) -> bool:
+        return self.entity in (Gap.ABSENT, Gap.HIDDEN)
+
+
+def find(world: World, path: tuple[str, ...]) -> Found:
+    found = Found(path[:1], None, world.source.module(path[0]), path[0])
+    for index, name in enumerate(path[1:], 2):
+        owner = _as_owner(world, found)
+        if owner is None and found.is_missing and (moved := _in_its_home(world, found)):
+            # Reports name a method by package and class alone, as in `sklearn.KMeans.fit`.
+            return find(world, (*moved, *path[index - 1 :]))
+        if owner is None:
+            return found if found.is_missing else Found(path, None, Gap.HIDDEN, found.module)
+        entity = member(world, owner, name)
+        dotted = ".".join(path[:index])
+        is_module = isinstance(entity, Module) and entity.name == dotted
+        found = Found(path[:index], owner, entity, dotted if is_module else found.module)
+    return found
+
+
+def member(world: World, owner: Owner, name: str) -> Entity:
+    """As it runs if the source shows that, else as the stubs describe it."""
+    entity = owner.member(name)
+    twin = described(world, owner) if isinstance(entity, Gap) else None
+    in_stub = twin.member(name) if twin else Gap.ABSENT
+    # Stubs of their own package lag behind it, and keep names that are gone.
+    is_stale = entity is Gap.ABSENT and twin and _module_of(twin).shelf.role == "stubs"
+    is_served = isinstance(owner, Module) and (owner.catch_all or owner.summary.open_ended)
+    if in_stub in (Gap.ABSENT, Gap.HIDDEN) or (is_stale and not is_served):
+        return entity
+    return _as_written(world, in_stub)
+
+
+def described(world: World, owner: Owner) -> Owner | None:
+    if isinstance(owner, Module):
+        twin = world.stubs.module(owner.name)
+    else:
+        twin = world.stubs.find(owner.module.name, owner.name)  # type: ignore[assignment]
+    return twin if isinstance(twin, Module | ClassRef) else None
+
+
+def is_property(entity: Entity) -> bool:
+    variants = entity.variants if isinstance(entity, FunctionRef) else ()
+    return any(re.search("propert|cache_readonly", d.name) for v in variants for d in v.decorators)
+
+
+def _module_of(owner: Owner) -> Module:
+    return owner if isinstance(owner, Module) else owner.module
+
+
+def _as_written(world: World, entity: Entity) -> Entity:
+    """A lazy package lists its names in a stub, and has their source further down."""
+    if not isinstance(entity, ClassRef | FunctionRef) or not entity.module.is_stub:
+        return entity
+    path = entity.path if isinstance(entity, FunctionRef) else entity.name
+    written = world.source.find(entity.module.name, path)
+    return written if isinstance(written, ClassRef | FunctionRef) else entity
+
+
+def _as_owner(world: World, found: Found) -> Owner | None:
+    """An accessor such as `Series.str`, or an object such as `os.environ`, stands for its class."""
+    entity = found.entity
+    if isinstance(entity, Instance):
+        return entity.of
+    if isinstance(entity, Module | ClassRef):
+        return entity
+    if is_property(entity):
+        assert isinstance(entity, FunctionRef)
+        results = (entity.evaluate(each) for v in entity.variants for each in v.results)
+        if cls := next((each for each in results if isinstance(each, ClassRef)), None):
+            return cls
+    if found.owner is None or found.is_missing:
+        return None
+    # The class is named in the statement that binds it.
+    owners = found.owner.ancestors() if isinstance(found.owner, ClassRef) else [found.owner]
+    for module in map(_module_of, owners):
+        for bound in re.findall(rf"(?m)^ *{found.path[-1]}(?::| =) (.*)", module.text):
+            named = (module.evaluate((word,)) for word in re.findall(r"\w+", bound)[::-1])
+            classes = (each for each in named if isinstance(each, ClassRef))
+            if cls := next((each for each in classes if each.module.name != "builtins"), None):
+                return cls
+    return None
+
+
+def _in_its_home(world: World, found: Found) -> tuple[str, ...] | None:
+    name, owner = found.path[-1], found.owner
+    if not isinstance(owner, Module) or len(found.path) != 2:
+        return None
+    package = world.release_of(owner) or owner.shelf
+    home = suggestions.public_home(world, package, name, near=owner.name)
+    return (*home.split("."), name) if home and home.startswith(f"{owner.name}.") else None

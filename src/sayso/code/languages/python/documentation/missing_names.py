@@ -1,0 +1,71 @@
+"""The documentation of a name that a release lacks: where it went, and what is there instead."""
+
+import re
+
+from msgspec.structs import replace
+
+from sayso.code.documentation import Documentation, Entry, history_of
+from sayso.code.facts.apis import MissingName
+from sayso.code.languages.python.documentation.lookup import Found, find
+from sayso.code.languages.python.documentation.pages import entry, public_names
+from sayso.code.languages.python.resolve import suggestions
+from sayso.code.languages.python.resolve.module_absence import tabled_advice
+from sayso.code.languages.python.resolve.search_path import World
+from sayso.code.languages.python.symbols.entities import ModuleRef
+from sayso.code.suggestions import nearest
+
+_MOST_NEARBY = 5
+
+
+def gap_page(
+    world: World, found: Found, product: str | None, fact: MissingName | None
+) -> Documentation:
+    """`fact` is the check's word that the name is missing. Without it, nobody can say."""
+    change = fact.change if fact else None
+    if change and not change.advice and isinstance(found.owner, ModuleRef):
+        change = replace(change, advice=tabled_advice(found.owner, found.path[-1]))
+    advice = change.advice if change else None
+    advice = advice or (fact.lookalike.equivalent if fact and fact.lookalike else None)
+    notes = (
+        list(fact.proof)
+        if fact
+        else ["the source does not show it, but it may be made at run time"]
+    )
+    if fact and fact.lookalike:
+        notes += [f"it belongs to {fact.lookalike.home}", fact.lookalike.equivalent or ""]
+    return Documentation(
+        name=found.name,
+        product=product,
+        status="absent" if fact else "unknown",
+        history=history_of(change),
+        nearby=_nearby(world, found, advice or ""),
+        notes=tuple(filter(None, notes)),
+    )
+
+
+def _nearby(world: World, found: Found, advice: str) -> tuple[Entry, ...]:
+    """What the advice names, the same name elsewhere in the package, and names spelled alike."""
+    owner, parent, name = found.owner, found.path[:-1], found.path[-1]
+    if owner is None:
+        return ()
+    paths: list[tuple[str, ...]] = []
+    for marked in re.findall(r"[`'\"]([\w.]+)|\b(\w+[._][\w.]*\w)|\b[Uu]se (\w+) ", advice):
+        words = tuple("".join(marked).strip(".").split("."))
+        paths += [(*parent, *words), (*parent[:-1], *words), (parent[0], *words)]
+        paths += [(parent[0], *words[1:])] if words[1:] else []
+    module = owner if isinstance(owner, ModuleRef) else owner.module
+    package = world.release_of(module) or module.shelf
+    home = suggestions.public_home(world, package, name, near=".".join(parent))
+    if home and home.partition(".")[0] == parent[0]:
+        paths.append((*home.split("."), name))
+    names = set(public_names(world, owner))
+    while len(names) and (close := nearest(name, names)) and len(paths) < 40:
+        names.remove(close)
+        paths.append((*parent, close))
+    real = (find(world, each) for each in dict.fromkeys(paths) if each[0] == parent[0])
+    others: dict[object, Found] = {}
+    for each in real:
+        if not each.is_missing and each.path != parent:
+            key = (each.owner, each.path[-1])
+            others[key] = min(others.get(key, each), each, key=lambda found: len(found.path))
+    return tuple(entry(world, each) for each in list(others.values())[:_MOST_NEARBY])

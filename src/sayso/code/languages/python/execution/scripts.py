@@ -1,0 +1,97 @@
+"""Python programs as scripts to run, and the functions that an example could call."""
+
+import ast
+import re
+from collections.abc import Iterator
+from posixpath import basename
+
+from sayso.code.execution.examples import Function
+from sayso.code.execution.task import Row, Script
+from sayso.code.languages.python.parse.program import Program
+
+_TEST_FILE = re.compile(r"test_.*\.py|.*_test\.py|tests\.py")
+_TEST_SUPPORT = re.compile(r"(?:^|/)(?:tests?/|conftest\.py$)")
+
+Definition = ast.FunctionDef | ast.AsyncFunctionDef
+
+
+def script_of(program: Program, path: str) -> Script:
+    lines = list(program.lines)
+    for statement in program.tree.body:
+        if program.origins[statement.lineno - 1].quoted:  # The answer's wrong way is left out.
+            first, last = _first_line(statement), statement.end_lineno or statement.lineno
+            lines[first - 1 : last] = [""] * (last - first + 1)
+    return Script(
+        path=path,
+        file=program.file,
+        lines=lines,
+        rows=[Row(each.line, each.snippet, each.cell, each.quoted) for each in program.origins],
+        is_excerpt=program.kind != "file",
+        is_test=is_test_file(path) or bool(_TEST_SUPPORT.search(path)),
+        statements=list(_statements(program.tree)),
+    )
+
+
+def is_test_file(path: str) -> bool:
+    return bool(_TEST_FILE.fullmatch(basename(path)))
+
+
+def defines_tests(program: Program) -> bool:
+    """Tests that take arguments need fixtures or marks, which `test_model(model)` lacks."""
+    for node in program.tree.body:
+        if isinstance(node, ast.ClassDef) and "TestCase" in ast.dump(ast.Tuple(node.bases)):
+            return True
+        if isinstance(node, ast.FunctionDef) and node.name.startswith("test_"):
+            uses_pytest = any("pytest" in line for line in program.lines)
+            if uses_pytest or (not node.args.args and "Assert(" in ast.dump(node)):
+                return True
+    return False
+
+
+def functions_of(program: Program, script: Script) -> Iterator[Function]:
+    found: list[tuple[Definition, str]] = []
+    for node in program.tree.body:
+        if isinstance(node, Definition):
+            found.append((node, ""))
+        elif isinstance(node, ast.ClassDef) and node.name == "Solution":
+            found += [(each, "Solution().") for each in node.body if isinstance(each, Definition)]
+    found = [(node, owner) for node, owner in found if not node.name.startswith(("_", "test_"))]
+    used = {
+        getattr(inner, "id", None) or getattr(inner, "attr", None)
+        for node, _ in found
+        for inner in (ast.walk(node) if node.name != "main" else ())
+        if node.name not in (getattr(inner, "id", None), getattr(inner, "attr", None))
+    }
+    for node, owner in {node.name: (node, owner) for node, owner in found}.values():
+        parameters = [*node.args.posonlyargs, *node.args.args][bool(owner) :]
+        annotation = parameters[0].annotation if parameters else None
+        yield Function(
+            name=node.name,
+            callee=owner + node.name,
+            script=script,
+            line=node.lineno,
+            parameters=tuple(each.arg for each in (*parameters, *node.args.kwonlyargs)),
+            required=len(parameters) - len(node.args.defaults),
+            variadic=node.args.vararg is not None,
+            first_type=ast.unparse(annotation) if annotation else "",
+            is_helper=node.name in used,
+        )
+
+
+def _first_line(node: ast.stmt) -> int:
+    return min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
+
+
+def _statements(tree: ast.Module) -> Iterator[tuple[int, int]]:
+    for node in ast.walk(tree):
+        match node:
+            case (
+                ast.Global() | ast.Nonlocal() | ast.Expr(ast.Constant()) | ast.AnnAssign(value=None)
+            ):
+                continue  # These may leave no code.
+            case ast.Match(subject):
+                yield node.lineno, subject.end_lineno or node.lineno
+            case ast.stmt():
+                body = getattr(node, "body", None)
+                last = _first_line(body[0]) - 1 if body else node.end_lineno or 0
+                yield _first_line(node), max(last, node.lineno)

@@ -1,0 +1,104 @@
+"""What took the place of a name that is gone, where the package leaves no doubt."""
+
+import builtins
+from typing import NamedTuple
+
+from sayso.code.facts.apis import Change
+from sayso.code.languages.python.conventional_imports import customary_import
+from sayso.code.languages.python.fixes.import_paths import only_home
+from sayso.code.languages.python.resolve.search_path import World
+from sayso.code.languages.python.symbols.deprecation import sole_successor
+from sayso.code.languages.python.symbols.entities import (
+    ClassRef,
+    Entity,
+    FunctionRef,
+    Gap,
+    Instance,
+    ModuleRef,
+    member_of,
+)
+
+
+class Successor(NamedTuple):
+    module: str | None
+    """None when it is a member of the same thing."""
+    name: str
+    entity: Entity
+
+
+def declared_successor(
+    world: World,
+    receiver: ModuleRef | ClassRef | Instance,
+    advice: str | None,
+    change: Change | None,
+) -> Successor | None:
+    """The one name that the advice gives, or else the one that the old name was an alias of."""
+    named = sole_successor(advice) if advice else change and change.alias_of
+    if not named:
+        return None
+    *prefix, name = named.split(".")
+    if isinstance(receiver, ModuleRef):
+        found = _in_a_module(world, receiver, prefix, name)
+    else:
+        cls = receiver.of if isinstance(receiver, Instance) else receiver
+        is_of_class = not prefix or prefix[-1] in {each.name for each in cls.ancestors()}
+        is_placeholder = len(prefix) == 1 and prefix[0] in {"self", "obj", "mapping"}
+        found = (
+            Successor(None, name, member_of(receiver, name))
+            if is_of_class or is_placeholder
+            else None
+        )
+    return found if found and _is_alive(found.entity) else None
+
+
+def former_builtin(module: ModuleRef, name: str) -> Successor | None:
+    """For a name that the module says was only its alias of the built-in one."""
+    is_declared = "alias for the builtin" in module.text and f'"{name}"' in module.text
+    return (
+        Successor("builtins", name, Gap.OPAQUE) if is_declared and hasattr(builtins, name) else None
+    )
+
+
+def new_home(world: World, module: ModuleRef, name: str, below: bool) -> Successor | None:
+    """The package's only function or class of this name. `below` keeps to the module's own."""
+    if (module.name, world.source.find("collections.abc", name) is Gap.ABSENT) == (
+        "collections",
+        False,
+    ):
+        return Successor("collections.abc", name, Gap.OPAQUE)  # typeshed has these in `typing`.
+    home = only_home(world, world.release_of(module) or module.shelf, name)
+    if home is None or not _is_alive(home.entity):
+        return None
+    # What the package does not advertise counts only just below where a subpackage was asked.
+    is_just_below = "." in module.name and home.module.rpartition(".")[0] == module.name
+    if not home.is_advertised and not is_just_below:
+        return None
+    within = (
+        module.name if below or module.shelf.role == "stdlib" else module.name.partition(".")[0]
+    )
+    is_within = f"{home.module}.".startswith(f"{within}.") and home.module != module.name
+    return Successor(home.module, name, home.entity) if is_within else None
+
+
+def _in_a_module(world: World, module: ModuleRef, prefix: list[str], name: str) -> Successor | None:
+    top = module.name.partition(".")[0]
+    match (customary_import(prefix[0]) or "").split() if prefix else []:
+        case ["import", aliased, "as", _]:
+            prefix = [aliased, *prefix[1:]]
+    path = ".".join(prefix)
+    for home in [path, f"{top}.{path}"] if prefix else [module.name]:
+        found = world.source.module(home)
+        is_near = home.partition(".")[0] == top or home == "builtins"
+        if not isinstance(found, ModuleRef) or not is_near:
+            continue
+        entity = found.member(name)
+        if entity is Gap.HIDDEN or (entity is Gap.ABSENT and found.summary.open_ended):
+            entity = world.stubs.find(home, name)
+        return Successor(None if home == module.name else home, name, entity)
+    return None
+
+
+def _is_alive(entity: Entity) -> bool:
+    if isinstance(entity, FunctionRef):
+        return not all(each.tombstone for each in entity.variants)
+    return entity not in (Gap.ABSENT, Gap.HIDDEN)

@@ -1,0 +1,278 @@
+"""boto3's clients have no source to read: their methods are made from service models."""
+
+import ast
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+
+from sayso.code.facts.apis import BadCall, MissingName
+from sayso.code.languages.python.frameworks.botocore_models import (
+    Service,
+    load_service,
+    service_names,
+)
+from sayso.code.languages.python.resolve.context import Inquiry
+from sayso.code.languages.python.symbols.entities import ClassRef, FunctionRef, Gap, ModuleRef
+from sayso.code.languages.python.symbols.expressions import chain_of, string_of
+from sayso.code.languages.python.symbols.model import Chain
+from sayso.code.suggestions import nearest
+from sayso.core.claims import Confirmed, Kind
+from sayso.core.report import Location
+from sayso.packages.pypi.release import Release
+
+_MAKERS = {"client": "botocore", "create_client": "botocore", "resource": "boto3"}
+"""The functions that take a service's name, and the package that holds their models."""
+
+
+def look_up_aws_calls(inquiry: Inquiry, botocore: Release) -> None:
+    clients = _Clients(inquiry, botocore)
+    for call in inquiry.usage.calls:
+        clients.check_service_name(call)
+    for call in inquiry.usage.calls:
+        if isinstance(call.func, ast.Attribute) and (name := clients.service_of(call.func.value)):
+            clients.check_operation(call, call.func, name)
+
+
+class _Clients:
+    def __init__(self, inquiry: Inquiry, botocore: Release) -> None:
+        self._inquiry = inquiry
+        self._usage = inquiry.usage
+        self._botocore = botocore
+        self._product = f"botocore {botocore.version}"
+        self._made: dict[ast.expr, str] = {}
+
+    def check_service_name(self, call: ast.Call) -> None:
+        callee = self._inquiry.scene.entities(call.func)[0]
+        if not isinstance(callee, FunctionRef) or callee.name not in _MAKERS:
+            return
+        provider = self._inquiry.world.provider(_MAKERS[callee.name])
+        named = [
+            *call.args[:1],
+            *(each.value for each in call.keywords if each.arg == "service_name"),
+        ]
+        name = string_of(named[0]) if named else None
+        if not callee.module.name.startswith(("boto3", "botocore")) or not (
+            name and provider and provider.release
+        ):
+            return
+        known = service_names(provider.release, _MAKERS[callee.name])
+        if name in known and callee.name != "resource":
+            self._made[call] = name
+        elif known and name not in known:
+            kind = "resource" if callee.name == "resource" else "service"
+            place = self._usage.program.locate(named[0])
+            proof = f"it is not among the {len(known)} {kind}s that it has models for"
+            self._missing(f"The AWS {kind} `{name}`", None, place, proof, name, known)
+
+    def service_of(self, receiver: ast.expr) -> str | None:
+        """The service, if the expression is a client or a name that is only ever given one."""
+        if receiver in self._made:
+            return self._made[receiver]
+        chain = chain_of(receiver)
+        scope = self._scope(receiver) if len(chain) == 1 else None
+        values = self._assigned.get((scope, chain)) or self._assigned.get((None, chain), [])
+        services = {self._made.get(value) if value else None for value in values}
+        return services.pop() if len(services) == 1 else None
+
+    def check_operation(self, call: ast.Call, callee: ast.Attribute, service_name: str) -> None:
+        service = load_service(self._botocore, service_name, self._inquiry.world.store)
+        method, client = callee.attr, f"{service_name} client"
+        operations = {_squeezed(name): name for name in service.operations}
+        listed = {"get_paginator": service.paginated, "get_waiter": service.waiters}.get(method)
+        if listed is not None:
+            wanted = string_of(call.args[0]) if call.args else None
+            if wanted and _squeezed(wanted) not in map(_squeezed, listed):
+                what = f"The {method.removeprefix('get_')} `{wanted}` of the {client}"
+                place = self._usage.program.locate(call.args[0])
+                self._missing(
+                    what,
+                    None,
+                    place,
+                    "the service's model lists none of that name",
+                    wanted,
+                    map(_snake, listed),
+                )
+        elif method.islower() and _squeezed(method) in operations:
+            self._confirm(callee, "member", f"it is an operation of {service_name}")
+            self._check_parameters(
+                call, f"{service_name}.{method}", service, operations[_squeezed(method)]
+            )
+        elif not self._is_added_by_hand(method, service_name):
+            proof = (
+                f"the model of {service_name} has {len(operations)} operations, and this is not one"
+            )
+            place = self._usage.locate_name(callee)
+            self._missing(
+                f"{service_name}.{method}",
+                None,
+                place,
+                proof,
+                method,
+                map(_snake, service.operations),
+            )
+
+    def _check_parameters(
+        self, call: ast.Call, shown: str, service: Service, operation: str
+    ) -> None:
+        shape = service.shapes.get(service.operations[operation] or "")
+        members = shape.members if shape else {}
+        before = len(self._inquiry.facts)
+        for keyword in call.keywords:
+            if keyword.arg in members:
+                self._confirm(keyword, "keyword", f"it is a parameter of {operation}")
+                self._check_value(
+                    keyword.value, members[keyword.arg], service, f"{shown}'s {keyword.arg}"
+                )
+            elif keyword.arg and not self._is_alias(shown.partition(".")[0], keyword.arg):
+                proof = f"{operation} takes {_listed(members)}"
+                self._missing(
+                    keyword.arg,
+                    shown,
+                    self._usage.locate_keyword(keyword),
+                    proof,
+                    keyword.arg,
+                    members,
+                )
+        given = {keyword.arg for keyword in call.keywords}
+        absent = [name for name in (shape.required if shape else ()) if name not in given]
+        absent = [name for name in absent if not self._is_filled_in(name)]
+        if call.args:
+            problem = "takes no positional arguments"
+        elif absent and None not in given and len(self._inquiry.facts) == before:
+            problem = (
+                f"is missing the required parameter{'s' * (len(absent) > 1)} {_listed(absent)}"
+            )
+        else:
+            if not absent:
+                self._confirm(call, "call", f"it has all that {operation} requires")
+            return
+        proof = (
+            f"in {self._product}, {operation} requires {_listed(shape.required if shape else ())}"
+        )
+        place = self._usage.locate_name(call.func)
+        self._inquiry.facts.append(
+            BadCall(callee=shown, problem=problem, location=place, proof=(proof,))
+        )
+
+    def _check_value(self, value: ast.expr, shape_name: str, service: Service, shown: str) -> None:
+        shape = service.shapes.get(shape_name)
+        if shape and "" in shape.members:
+            for element in getattr(value, "elts", ()):
+                self._check_value(element, shape.members[""], service, shown)
+        elif shape and isinstance(value, ast.Dict):
+            for key, inner in zip(value.keys, value.values, strict=True):
+                name = string_of(key)
+                if name in shape.members:
+                    self._check_value(inner, shape.members[name], service, shown)
+                elif key and name:
+                    proof = f"{shape_name} has {_listed(shape.members)}"
+                    self._missing(
+                        name, shown, self._usage.program.locate(key), proof, name, shape.members
+                    )
+
+    def _confirm(self, node: ast.AST, kind: Kind, evidence: str) -> None:
+        if claim := self._inquiry.claims.get((node, kind)):
+            confirmed = Confirmed(evidence, self._product)
+            self._inquiry.record(node, kind, claim.name, claim.location, confirmed)
+
+    def _missing(
+        self,
+        name: str,
+        of_call: str | None,
+        place: Location,
+        proof: str,
+        word: str,
+        known: Iterable[str],
+    ) -> None:
+        close = nearest(word.replace("-", "_"), known)
+        self._inquiry.facts.append(
+            MissingName(
+                name=name,
+                of_call=of_call,
+                product=self._product,
+                location=place,
+                proof=(proof,),
+                confidence=0.99,
+                hint=f"The nearest real name is `{close}`." if close else None,
+            )
+        )
+
+    def _is_added_by_hand(self, method: str, service_name: str) -> bool:
+        base = self._inquiry.world.source.find("botocore.client", "BaseClient")
+        if (
+            not isinstance(base, ClassRef)
+            or base.member(method) is not Gap.ABSENT
+            or self._usage.provides(method)
+        ):
+            return True
+        if f"class_attributes['{method}']" in self._source("botocore.signers") + self._handlers:
+            return True
+        injected = f"'{method}'" in self._source(f"boto3.{service_name}.inject")
+        return injected or f".{method}'" in self._handlers
+
+    def _is_alias(self, service_name: str, keyword: str) -> bool:
+        return bool(
+            re.search(rf"'{re.escape(service_name)}\.[^'\n]*(\.|': '){keyword}'", self._handlers)
+        )
+
+    def _is_filled_in(self, name: str) -> bool:
+        return bool(
+            re.search(
+                rf"'{name}' not in params|params\.get\('{name}'\) is None|\.{name}': '",
+                self._handlers,
+            )
+        )
+
+    @cached_property
+    def _handlers(self) -> str:
+        """The module in which botocore departs from its models."""
+        return self._source("botocore.handlers")
+
+    def _source(self, module: str) -> str:
+        found = self._inquiry.world.source.module(module)
+        return found.text.replace('"', "'") if isinstance(found, ModuleRef) else ""
+
+    @cached_property
+    def _assigned(self) -> dict[tuple[ast.AST | None, Chain], list[ast.expr | None]]:
+        values: dict[tuple[ast.AST | None, Chain], list[ast.expr | None]] = defaultdict(list)
+        for node in self._usage.guards.nodes:
+            if isinstance(node, ast.arg):
+                values[self._scope(node), (node.arg,)].append(None)
+            elif isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Store):
+                statement = self._usage.guards.parent(node)
+                value = (
+                    statement.value if isinstance(statement, ast.Assign | ast.AnnAssign) else None
+                )
+                scope = self._scope(node) if isinstance(node, ast.Name) else None
+                values[scope, chain_of(node)].append(value)
+        return values
+
+    def _scope(self, node: ast.AST) -> ast.AST | None:
+        scopes = (outer for outer, _ in self._usage.guards.ancestry(node))
+        return next(
+            (
+                each
+                for each in scopes
+                if isinstance(each, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda)
+            ),
+            None,
+        )
+
+
+def _squeezed(name: str) -> str:
+    return name.replace("_", "").lower()
+
+
+def _snake(name: str) -> str:
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", "_", name).lower()
+
+
+def _listed(names: Iterable[str], most: int = 12) -> str:
+    names = list(names)
+    shown = ", ".join(f"`{name}`" for name in names[:most])
+    return (
+        shown + (f" and {len(names) - most} more" if len(names) > most else "")
+        if names
+        else "nothing"
+    )

@@ -1,0 +1,74 @@
+"""Reads the descriptions of AWS services that botocore ships and builds its clients from."""
+
+import gzip
+import json
+from pathlib import Path
+
+from msgspec import Struct
+
+from sayso.code.languages.python.symbols.model import FORMAT
+from sayso.core.cache import Cache
+from sayso.core.errors import UnavailableError
+from sayso.packages.pypi.release import Release
+
+
+class Shape(Struct, frozen=True, array_like=True, gc=False):
+    """A structure's members, or under "" the elements of a list, by the names of their shapes."""
+
+    members: dict[str, str]
+    required: tuple[str, ...] = ()
+
+
+class Service(Struct, frozen=True):
+    operations: dict[str, str | None]
+    """The shape of each one's input."""
+    shapes: dict[str, Shape]
+    paginated: tuple[str, ...]
+    waiters: tuple[str, ...]
+
+
+def service_names(release: Release, package: str) -> list[str]:
+    data = release.root / package / "data"
+    return sorted(each.name for each in data.iterdir() if each.is_dir()) if data.is_dir() else []
+
+
+def load_service(botocore: Release, name: str, store: Cache) -> Service:
+    key = f"{name} {botocore.root.name} {FORMAT}"
+    service = store.get("services", key, Service)
+    if service is None:
+        try:
+            service = _read(max((botocore.root / "botocore" / "data" / name).iterdir()))
+        except (OSError, ValueError, KeyError, EOFError) as error:
+            raise UnavailableError(f"botocore's model of {name} cannot be read") from error
+        store.put("services", key, service)
+    return service
+
+
+def _read(folder: Path) -> Service:
+    model = _json(folder, "service-2")
+    shapes = {}
+    for name, shape in model["shapes"].items():
+        if shape["type"] == "list":
+            shapes[name] = Shape({"": shape["member"]["shape"]})
+        elif shape["type"] == "structure" and not shape.get("document"):
+            members = shape["members"]
+            filled_in = {key for key, member in members.items() if member.get("idempotencyToken")}
+            required = tuple(key for key in shape.get("required", ()) if key not in filled_in)
+            shapes[name] = Shape(
+                {key: member["shape"] for key, member in members.items()}, required
+            )
+    return Service(
+        operations={
+            name: each.get("input", {}).get("shape") for name, each in model["operations"].items()
+        },
+        shapes=shapes,
+        paginated=tuple(_json(folder, "paginators-1").get("pagination", ())),
+        waiters=tuple(_json(folder, "waiters-2").get("waiters", ())),
+    )
+
+
+def _json(folder: Path, stem: str) -> dict:  # type: ignore[type-arg]
+    plain, packed = folder / f"{stem}.json", folder / f"{stem}.json.gz"
+    if packed.is_file():
+        return dict(json.loads(gzip.decompress(packed.read_bytes())))
+    return dict(json.loads(plain.read_bytes())) if plain.is_file() else {}

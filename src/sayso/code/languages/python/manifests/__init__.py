@@ -1,0 +1,1 @@
+"""Reads requirements from manifests, lock files and install commands."""

@@ -1,0 +1,76 @@
+"""Blocks of an answer that show a requirements file, a pyproject.toml or a script's header."""
+
+import re
+from collections.abc import Sequence
+
+from sayso.code.dependencies.placeholders import is_placeholder
+from sayso.code.languages.python.manifests.manifest import Manifest
+from sayso.code.languages.python.manifests.pyproject import read_header, read_pyproject
+from sayso.code.languages.python.manifests.requirements_file import read_requirements
+from sayso.code.languages.python.manifests.specifiers import NAME, canonical
+from sayso.code.languages.python.parse.document import Document
+from sayso.code.unknowns import UNREAD_REQUIREMENT
+from sayso.input.lines import Line, text_of
+from sayso.input.markdown import Block
+
+_PROJECT_TABLE = re.compile(
+    r"(?m)^\[(?:project|build-system|dependency-groups|tool\.(?:poetry|uv|pdm))[\].]"
+)
+_PINNED = re.compile(rf"{NAME}(?:\[[\w, -]+\])? ?[=>~]= ?\d+\.\d")
+_NAMES_THE_FILE = re.compile(r"(?i)requirements[\w-]{0,40}\.(?:txt|in)\b")
+_LIST_TAGS = ("requirements", "pip-requirements", "pip")
+_VAGUE_TAGS = ("", "text", "txt", "plain", "plaintext", "ini", "bash", "sh", "python", "toml")
+
+
+def read_listing(block: Block, document: Document) -> bool:
+    """Take the block's requirements if it lists any, and say whether it did."""
+    if block.tag in ("", "toml", "ini", "pyproject.toml") and _PROJECT_TABLE.search(
+        text_of(block.lines)
+    ):
+        lines = [line for line in block.lines if line.text.strip(" ,") != "..."]
+        _take(read_pyproject(lines, document.file), document)
+        return True
+    named = block.tag in _LIST_TAGS or _NAMES_THE_FILE.search(block.info)
+    if not named and block.tag not in _VAGUE_TAGS:
+        return False
+    code = [line.text for line in block.lines if line.text.strip()[:1] not in "#-"]
+    hinted = _NAMES_THE_FILE.search(block.lead) or _NAMES_THE_FILE.search(block.lines[0].text)
+    pinned = sum(bool(_PINNED.match(text[:200])) for text in code)
+    if not (named or hinted or (pinned and 2 * pinned >= len(code) and block.tag != "python")):
+        return False
+    manifest = read_requirements(
+        [line for line in block.lines if line.text != "..."], document.file
+    )
+    # A project tree or a command may mention the file too.
+    is_files = any(
+        not item.name or item.name.endswith((".py", ".txt", ".md"))
+        for item in manifest.requirements
+    )
+    if manifest.bad_syntax and not (named or 2 * pinned > len(code)):
+        return False
+    if (is_files and not pinned) or not manifest.requirements:
+        return False
+    _take(manifest, document)
+    return True
+
+
+def read_header_block(lines: Sequence[Line], document: Document) -> None:
+    if header := read_header(lines, document.file):
+        _take(header, document)
+
+
+def _take(manifest: Manifest, document: Document) -> None:
+    own = canonical(manifest.name)
+    document.requirements += [
+        item
+        for item in manifest.requirements
+        if not is_placeholder(item.name) and not (own and canonical(item.name) == own)
+    ]
+    document.requires_python = document.requires_python or manifest.python
+    if own:
+        document.own_modules.add(own.replace("-", "_"))
+    if manifest.backend:
+        document.backends.append((manifest.backend, manifest.requirements))
+    for bad in manifest.bad_syntax:
+        what = f"the requirements at line {bad.location.line}"
+        document.unchecked.append(UNREAD_REQUIREMENT.entry(what, bad.location, reason=bad.message))

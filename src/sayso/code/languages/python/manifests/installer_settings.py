@@ -1,0 +1,31 @@
+"""A project's own uv.toml or pip.conf, which may send its requirements to another index."""
+
+import re
+from functools import reduce
+
+from sayso.code.dependencies.toml import Toml
+from sayso.code.languages.python.manifests.indexes import INDEX_OPTIONS, stricter, unless_public
+from sayso.code.languages.python.manifests.manifest import Manifest
+from sayso.code.languages.python.manifests.pyproject import indexes_in
+from sayso.code.languages.python.manifests.requirement import Provenance
+from sayso.input.lines import lines_of, text_of
+
+_PIP_OPTION = re.compile(r"(?m)^([\w-]++)[ \t]*+[=:](.*+(?:\n[ \t].*+)*+)")
+
+
+def read_installer_settings(text: str, path: str) -> Manifest:
+    if path.lower().endswith(".toml"):
+        toml = Toml(lines_of(text), path)
+        if toml.error:
+            return Manifest(bad_syntax=[toml.error], index="extra index")
+        tables = (toml.data, toml.data.get("pip"))
+        indexes = [each for uv in tables for each in indexes_in({"tool": {"uv": uv}})]
+    else:
+        indexes = [
+            (address, INDEX_OPTIONS[option])
+            for name, value in _PIP_OPTION.findall(text_of(lines_of(text)))
+            if (option := f"--{name.replace('_', '-')}") in INDEX_OPTIONS
+            for address in value.split()
+        ]
+    public: Provenance = "index"
+    return Manifest(index=reduce(stricter, (unless_public(*each) for each in indexes), public))

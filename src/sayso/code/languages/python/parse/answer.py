@@ -1,0 +1,190 @@
+"""An answer in Markdown or plain text: its blocks become one program, and its requirements."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from sayso.code.languages.javascript import kinds as javascript
+from sayso.code.languages.python.manifests.in_answers import read_header_block, read_listing
+from sayso.code.languages.python.manifests.install_commands import (
+    read_installs,
+    read_installs_in_prose,
+)
+from sayso.code.languages.python.parse import detection
+from sayso.code.languages.python.parse.document import Document
+from sayso.code.languages.python.parse.excerpts import assumed_imports
+from sayso.code.languages.python.parse.magics import without_magics, without_prompts
+from sayso.code.languages.python.parse.own_modules import own_modules
+from sayso.code.languages.python.parse.programs import (
+    TooDeepError,
+    assemble,
+    bad_syntax,
+    syntax_error,
+)
+from sayso.code.languages.python.parse.recovery import (
+    is_sketch,
+    repaired,
+    salvaged,
+    with_unknown_values,
+)
+from sayso.code.unknowns import DOES_NOT_PARSE, UNKNOWN_LANGUAGE, UNREADABLE
+from sayso.input.counterexamples import quoted_lines
+from sayso.input.languages import language_of_file, language_of_tag
+from sayso.input.lines import Line, dedented, extent_of, lines_of, text_of
+from sayso.input.markdown import DIFF_TAGS, Block, after_diff, read_markdown, trimmed
+from sayso.input.scripts import kind_of_block
+
+_UNTAGGED = ("", "code", "text", "txt", "plain", "plaintext")
+# Copying from a web page leaves no-break spaces for an indent, and invisible ones before a fence.
+_PASTED_MARGIN = re.compile(r"(?m)^(?: *+\xa0[ \xa0]*|\u200b(?=```))")
+_OTHER_WAY = re.compile(
+    r"(?i)\b(?:alternatively|otherwise|last resort|if you (?:can.?t|cannot|must|would rather))\b"
+)
+
+
+def read_answer(text: str, file: str | None, prompt: str | None) -> Document:
+    document = Document(file=file)
+    if javascript.is_bare_javascript(text):
+        return document
+    text = _PASTED_MARGIN.sub(lambda margin: " " * len(margin[0]), text)
+    blocks, prose = _blocks_and_prose(text)
+    python = [found for block in blocks if (found := _read_block(block, document))]
+    for line in prose:
+        _read_prose(line, document)
+    document.requirements.sort(key=lambda item: item.location.line)
+    document.own_modules |= own_modules(text, prompt, document.requirements)
+    if not any(block.fenced or block.info for block in blocks) and detection.is_bare_foreign(text):
+        _note_foreign(lines_of(text), document)
+        return document
+    quoted = quoted_lines(python, prompt)
+    program = [line for block in python for line in _parsable(block, quoted, document)]
+    if program:
+        program = assumed_imports(python, program) + program
+        document.program = assemble(program, document, "answer", quoted)
+    return document
+
+
+def _blocks_and_prose(text: str) -> tuple[list[Block], list[Line]]:
+    markdown = read_markdown(text)
+    if any(block.fenced for block in markdown.blocks):
+        return markdown.blocks, markdown.prose
+    labelled = {line.number for block in markdown.blocks if block.info for line in block.lines}
+    rest = [line for line in lines_of(text) if line.number not in labelled]
+    blocks = list(detection.unfenced_blocks(rest))
+    taken = {line.number for block in blocks for line in block.lines}
+    blocks += [block for block in markdown.blocks if block.lines[0].number not in taken]
+    blocks.sort(key=lambda block: block.lines[0].number)
+    return blocks, [line for line in markdown.prose if line.number not in taken]
+
+
+def _read_prose(line: Line, document: Document) -> None:
+    known = len(document.requirements)
+    read_installs_in_prose(line, document)
+    if _OTHER_WAY.search(line.text):
+        # Its pin is for those who do not take the answer's code, which is not held to it.
+        aside = document.requirements[known:]
+        document.requirements[known:] = [
+            replace(each, role="tool") if each.specifier else each for each in aside
+        ]
+
+
+def _read_block(block: Block, document: Document) -> Block | None:
+    """Note what the block installs. If it is Python, return it without prompts and magics."""
+    if not block.tag and block.lines[1:] and language_of_tag(block.lines[0].text) == "Python":
+        # The tag has slipped to the next line.
+        block = replace(block, info="python", lines=trimmed(block.lines[1:]))
+    language = language_of_tag(block.tag) or language_of_file(block.tag)
+    if block.tag in DIFF_TAGS or (language in ("Python", None) and _is_diff(block.lines)):
+        # What a diff leaves is an excerpt, like code that has no fence.
+        info = block.info if language else ""
+        block = replace(block, lines=after_diff(block.lines), info=info, fenced=False)
+    if not block.lines or read_listing(block, document):
+        return None
+    if language == "Python":
+        return None if detection.is_output(block) else _as_python(block, document)
+    if kind := kind_of_block(block) or ("shell" if language == "shell" else None):
+        read_installs(block.lines, document, kind)
+        # A terminal session may start the interpreter.
+        session = without_prompts(block.lines) if ">>> " in text_of(block.lines) else None
+        return _guess(replace(block, lines=session, info=""), document) if session else None
+    is_unnamed = block.tag in _UNTAGGED and javascript.looks_like_javascript(text_of(block.lines))
+    if is_unnamed or language:
+        return None
+    if block.tag in _UNTAGGED and not detection.is_output(block):
+        if found := _guess(block, document):
+            return found
+        read_installs(block.lines, document)
+    return None
+
+
+def _as_python(block: Block, document: Document) -> Block | None:
+    lines = block.lines
+    if syntax_error(lines):
+        lines = dedented(without_magics(without_prompts(lines) or lines, document))
+        # Models tag output and commands as Python too.
+        error = syntax_error(lines)
+        if error and not isinstance(error, TooDeepError) and not detection.has_statements(lines):
+            return None
+    read_header_block(lines, document)
+    return replace(block, lines=lines) if lines else None
+
+
+def _guess(block: Block, document: Document) -> Block | None:
+    if detection.is_foreign(block.lines) and (
+        not detection.has_python_keywords(block.lines) or syntax_error(block.lines)
+    ):
+        if detection.has_statements(block.lines) or block.fenced:
+            _note_foreign(block.lines, document)
+        return None
+    is_session = block.lines[0].text.startswith((">>> ", "In ["))
+    if not is_session and not detection.has_statements(block.lines):
+        return None
+    found = _as_python(block, Document(file=document.file))
+    if found is None:
+        return None
+    lines, error = repaired(found.lines)
+    is_python = detection.has_python_keywords(lines) if error else detection.does_something(lines)
+    is_python |= isinstance(error, TooDeepError)
+    return _as_python(block, document) if is_python or is_session else None
+
+
+def _note_foreign(lines: list[Line], document: Document) -> None:
+    place = extent_of(lines, document.file)
+    document.unchecked.append(UNKNOWN_LANGUAGE.entry("code that names no language", place))
+
+
+def _parsable(block: Block, quoted: set[int], document: Document) -> list[Line]:
+    error = syntax_error(block.lines)
+    if error is None:
+        return with_unknown_values(block.lines)
+    lines, error = repaired(block.lines)
+    if error is None:
+        return with_unknown_values(lines)
+    where = f"at line {block.lines[0].number} of {document.file or 'the answer'}"
+    place = extent_of(block.lines, document.file)
+    if isinstance(error, TooDeepError):
+        document.unchecked.append(UNREADABLE.entry(f"the block {where}", place, reason=error.msg))
+        return with_unknown_values(salvaged(lines, error))
+    bad = bad_syntax(error, lines, document.file)
+    fragment = (
+        is_sketch(lines, error)
+        or bad.location.line in quoted
+        or (not block.closed and _is_cut_off(error, lines))
+        or not block.fenced
+        or (block.tag in _UNTAGGED and not detection.starts_as_python(block.lines))
+    )
+    document.bad_syntax.append(replace(bad, fragment=fragment))
+    what = f"the {'sketch' if fragment else 'block'} {where}"
+    document.unchecked.append(DOES_NOT_PARSE.entry(what, place))
+    return with_unknown_values(salvaged(lines, error))
+
+
+def _is_cut_off(error: SyntaxError, lines: Sequence[Line]) -> bool:
+    unfinished = "never closed" in error.msg or "unterminated triple" in error.msg
+    return unfinished or (error.lineno or 0) >= len(lines)
+
+
+def _is_diff(lines: Sequence[Line]) -> bool:
+    marks = {line.text[:1] for line in lines}
+    return {"+", "-"} <= marks and (marks <= {*"+-@ ", ""} or bool(syntax_error(lines)))

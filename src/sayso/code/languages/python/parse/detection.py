@@ -1,0 +1,136 @@
+"""Tells Python from output, data, other languages and prose, where nothing says which it is."""
+
+import ast
+import builtins
+import re
+from collections.abc import Iterator, Sequence
+
+from sayso.code.languages.python.parse import syntax
+from sayso.code.languages.python.parse.literals import masked
+from sayso.code.languages.python.parse.programs import syntax_error
+from sayso.input.lines import Line, lines_of, text_of
+from sayso.input.markdown import Block, has_fence, trimmed
+from sayso.input.unfenced import SENTENCE, pasted_code
+
+_OPENING = (
+    r"import [\w.]++(?: as \w++)?(?:, ?[\w.]++(?: as \w++)?)*+ *(?:#.*)?$"
+    r"|from [\w.]++ import [\w(*]|(?:async )?def \w++[(\[]|class \w++(?:\(.*\))?:"
+)
+_ONLY_PYTHON = re.compile(rf"(?m)^[ \t]*+(?:{_OPENING})")
+_STARTS_CODE = re.compile(_OPENING)
+_STATEMENT = re.compile(
+    r"(?m)^[ \t]*+(?:(?:import|from|def|class|for|if|elif|else|while|with|try|except|return|print"
+    r"|async|await|raise|assert|lambda)\b|@\w|[\w.]++[(\[]|[\w., ]++[-+*/:]?=)"
+)
+_FOREIGN = re.compile(
+    r"(?m)^[ \t]*+(?:(?:const|let|var|val|func|fn|fun|function|public|private|package|using) \w"
+    r"|//|end$|console\.log|System\.out|import .* from \"|\w++ <- )|\) *+(?:=>|\{$)"
+)
+_TRACEBACK = re.compile(
+    r"(?m)^\s*+(?:Traceback \(most|File \"[^\"\n]*+\", line \d|\w++Error +Traceback)"
+    r"|\A[\w.]*(?:Error|Exception|Warning): "
+)
+_OUTPUT_LEAD = re.compile(
+    r"(?i)\b(?:outputs?|prints?|results?|returns|gives|yields|produces|you(?:'ll| will| should)?"
+    r" (?:see|get))(?: (?:is|will be|would be|something like|looks? like|this|the following))*\W*$"
+)
+
+
+def is_output(block: Block) -> bool:
+    """Whether a block shows what a program printed, whatever its tag says."""
+    text = text_of(block.lines)
+    if ">>>" in text:
+        return False
+    if _TRACEBACK.search(text[:400]) and syntax_error(block.lines):
+        return not _STARTS_CODE.match(block.lines[0].text)
+    if not _OUTPUT_LEAD.search(block.lead[-80:]) or _ONLY_PYTHON.search(text):
+        return False
+    return syntax_error(block.lines) is not None and not re.search(r"\w\.\w+\(|print\(", text)
+
+
+def is_foreign(lines: Sequence[Line]) -> bool:
+    rows = [row.rstrip() for row in masked(text_of(lines)).split("\n") if row.strip()]
+    ended = sum(row.endswith(";") for row in rows)
+    return bool(_FOREIGN.search("\n".join(rows))) or ended > len(rows) / 3
+
+
+def has_statements(lines: Sequence[Line]) -> bool:
+    return bool(_STATEMENT.search(masked(text_of(lines))))
+
+
+def has_python_keywords(lines: Sequence[Line]) -> bool:
+    return bool(_ONLY_PYTHON.search(masked(text_of(lines))))
+
+
+def starts_as_python(lines: Sequence[Line]) -> bool:
+    code = (line.text for line in lines if line.text.strip()[:1] not in "#")
+    return bool(_STARTS_CODE.match(next(code, "")))
+
+
+def does_something(lines: Sequence[Line]) -> bool:
+    """Whether lines that parse are a program. JSON, YAML, settings and reprs parse too."""
+    for statement in syntax.parse(text_of(lines) + "\n").body:
+        match statement:
+            case ast.Expr(ast.Call(func=ast.Name(name))) if not hasattr(builtins, name):
+                continue
+            case ast.Expr(ast.Dict() | ast.List() | ast.Tuple()) | ast.AnnAssign(value=None):
+                continue
+            case ast.Pass():
+                continue
+            case ast.Assign(value=ast.Subscript(value=ast.Call(func=ast.Name("globals")))):
+                continue
+            case ast.Expr() | ast.Assign() | ast.AnnAssign():
+                # "Paris (France)" is a call to Python, but nobody writes calls so.
+                calls = (node for node in ast.walk(statement) if isinstance(node, ast.Call))
+                if any(_is_tight(call, lines) for call in calls):
+                    return True
+            case _:
+                return True
+    return False
+
+
+def _is_tight(call: ast.Call, lines: Sequence[Line]) -> bool:
+    text = lines[(call.func.end_lineno or 1) - 1].text.encode()
+    return text[call.func.end_col_offset :].startswith(b"(")
+
+
+def is_bare_python(text: str) -> bool:
+    """Whether a whole response is a source file, even a broken one."""
+    lines = lines_of(text)
+    if not _STATEMENT.search(text) or any(pasted_code(lines[:8])):
+        return False
+    if not syntax_error(lines):
+        return does_something(lines) and (has_python_keywords(lines) or not is_foreign(lines))
+    mask = masked(text_of(lines)).split("\n")
+    mixed = any(SENTENCE.match(row) or row.startswith(("!", "%", ">>>", "pip ")) for row in mask)
+    return starts_as_python(lines) and not (mixed or has_fence(text) or is_foreign(lines))
+
+
+def is_bare_foreign(text: str) -> bool:
+    lines = lines_of(text)
+    is_prose = any(SENTENCE.match(line.text) for line in lines)
+    return not is_prose and "(" in text and is_foreign(lines) and not has_python_keywords(lines)
+
+
+def unfenced_blocks(lines: Sequence[Line]) -> Iterator[Block]:
+    """Code that stands between sentences, as when an answer is copied from a chat window."""
+    run: list[Line] = []
+    lead, started = "", False
+    for line in [*lines, None]:
+        text = line.text if line else ""
+        if line and not (SENTENCE.match(text) and not text.startswith("#")):
+            opens = _STARTS_CODE.match(text) or text.startswith(">>> ")
+            if run or opens or (started and not line.indent and _STATEMENT.match(text)):
+                run.append(line)
+            continue
+        if line and run and _in_string(run):
+            run.append(line)
+            continue
+        if run:
+            yield Block(lines=trimmed(run), lead=lead, fenced=False)
+            started = True
+        run, lead = [], text
+
+
+def _in_string(run: Sequence[Line]) -> bool:
+    return text_of(run[-200:]).count('"""') % 2 == 1

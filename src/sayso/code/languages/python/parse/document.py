@@ -1,0 +1,27 @@
+"""What one answer, notebook or script holds."""
+
+from msgspec import Struct
+
+from sayso.code.facts.apis import BadSyntax
+from sayso.code.languages.python.manifests.requirement import Provenance, Requirement
+from sayso.code.languages.python.parse.program import Program
+from sayso.code.languages.python.project.unit import PythonVersion
+from sayso.core.report import Unchecked
+
+
+class Document(Struct, kw_only=True):
+    file: str | None
+    program: Program | None = None
+    requirements: list[Requirement] = []
+    backends: list[tuple[Program, list[Requirement]]] = []
+    """Build backends, each with the requirements of the build."""
+    index: Provenance = "index"
+    """Where later install commands get their packages, after `export PIP_INDEX_URL=...`."""
+    own_modules: set[str] = set()
+    hidden_names: bool = False
+    requires_python: str = ""
+    ran_on: PythonVersion | None = None
+    stands_alone: bool = False
+    """A header lists its dependencies, so the project's do not apply."""
+    bad_syntax: list[BadSyntax] = []
+    unchecked: list[Unchecked] = []

@@ -1,0 +1,57 @@
+"""An answer that edits the asker's file leaves out that file's imports, so they are assumed."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from sayso.code.languages.python.conventional_imports import customary_import
+from sayso.code.languages.python.parse.literals import masked
+from sayso.input.lines import Line, text_of
+from sayso.input.markdown import Block
+
+_EDITS = re.compile(
+    r"(?i)\b(?:chang|replac|swap|rewrit|updat|modif|edit|add|insert|put)\w*+\b.{0,80}?"
+    r"\b(?:lines?|your|existing|call|that|it)\b|\b(?:in|inside|to) your\b|\binstead\W*$"
+)
+_METHOD = re.compile(r"(?m)^(?:async )?def \w+\(\s*(?:self|cls)\b")
+_IMPORT = re.compile(r"\bimport\b")
+_USE = re.compile(r"(?<![\w.])([A-Za-z]\w*+)(\.[A-Za-z])?")
+_BOUND = re.compile(
+    r"(?m)\b(?:import|def|class|as|for|lambda)\b([^:=\n]{1,300})"
+    r"|^[ \t]*+([\w, ]++)(?::.{1,200}?)?=(?!=)"
+)
+_PLAINLY_MODULES = frozenset(
+    """argparse asyncio base64 collections csv functools hashlib itertools json logging math os
+    pathlib pickle random re shutil sqlite3 subprocess sys tempfile threading time""".split()
+)
+"""Of the standard library. `queue`, `string` and their like are as often the asker's variables."""
+
+
+def assumed_imports(blocks: Sequence[Block], program: Sequence[Line]) -> list[Line]:
+    """For customary names, such as `pd` and `Path`. Each stands at the name's first use."""
+    excerpts = {line.number for block in filter(_is_excerpt, blocks) for line in block.lines}
+    if not excerpts:
+        return []
+    code = masked(text_of(program))
+    bound = set(re.findall(r"\w+", " ".join(map("".join, _BOUND.findall(code)))))
+    assumed: dict[str, Line] = {}
+    for line, row in zip(program, code.split("\n"), strict=True):
+        for name, statement in _imports_for(row) if line.number in excerpts else ():
+            if name not in bound:
+                assumed.setdefault(name, line.saying(statement))
+    return list(assumed.values())
+
+
+def _is_excerpt(block: Block) -> bool:
+    """One that shows imports of its own sets out to show them all."""
+    text = masked(text_of(block.lines))
+    is_edit = _EDITS.search(block.lead[-300:]) or _METHOD.search(text)
+    return bool(is_edit) and not _IMPORT.search(text)
+
+
+def _imports_for(row: str) -> Iterator[tuple[str, str]]:
+    for name, member in _USE.findall(row):
+        statement = customary_import(name) or ""
+        if statement.startswith("from ") or (statement and member):
+            yield name, statement
+        elif member and name in _PLAINLY_MODULES:
+            yield name, f"import {name}"

@@ -1,0 +1,66 @@
+"""The imports of a program."""
+
+import ast
+import re
+
+from msgspec import Struct
+
+from sayso.code.languages.python.parse.ast_index import Guards
+from sayso.code.languages.python.parse.program import Program
+from sayso.code.languages.python.symbols.expressions import FunctionNode, chain_of, strings_in
+from sayso.core.report import Location
+
+_CHANGES_PATH = re.compile(r"sys\.?path|addsitedir")
+
+
+class Import(Struct, frozen=True):
+    """One absolute import."""
+
+    module: str
+    names: tuple[str, ...]
+    """What `from module import ...` takes; these may be modules of a namespace package."""
+    optional: bool
+    """The program is ready for it to fail, or runs it only on some platforms or versions."""
+    location: Location
+
+    @property
+    def top(self) -> str:
+        return self.module.partition(".")[0]
+
+
+def imports_of(program: Program, guards: Guards) -> list[Import]:
+    found = []
+    for node in guards.import_statements:
+        optional = guards.expects_failure(node, "ImportError") or _is_made_here(node, guards)
+        if isinstance(node, ast.Import):
+            found += [
+                Import(alias.name, (), optional, locate_module(program, alias))
+                for alias in node.names
+            ]
+        elif node.module and not node.level:
+            names = tuple(alias.name for alias in node.names)
+            found.append(Import(node.module, names, optional, locate_module(program, node)))
+    return found
+
+
+def _is_made_here(node: ast.Import | ast.ImportFrom, guards: Guards) -> bool:
+    """Whether its function first writes the module or changes the search path, as tests do."""
+    outer = (each for each, _ in guards.ancestry(node))
+    function = next((each for each in outer if isinstance(each, FunctionNode)), None)
+    top = (getattr(node, "module", None) or node.names[0].name).partition(".")[0]
+    for each in ast.walk(function) if function else ():
+        if isinstance(each, ast.Call) and each.lineno < node.lineno:
+            words = {word.removesuffix(".py") for word in strings_in(each)}
+            is_named = top in words or any(keyword.arg == top for keyword in each.keywords)
+            if is_named or _CHANGES_PATH.search(".".join(chain_of(each.func))):
+                return True
+    return False
+
+
+def locate_module(program: Program, node: ast.alias | ast.ImportFrom) -> Location:
+    """The place of the dotted name alone."""
+    name = node.name if isinstance(node, ast.alias) else node.module or ""
+    start = program.column(node.lineno, node.col_offset)
+    if isinstance(node, ast.ImportFrom):
+        start = max(start, program.lines[node.lineno - 1].find(name, start + len("from")))
+    return program.span(node.lineno, start, node.lineno, start + len(name))

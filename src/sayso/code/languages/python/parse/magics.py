@@ -1,0 +1,137 @@
+"""IPython's additions to Python, and the prompts of an interactive session."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from posixpath import splitext
+
+from sayso.code.languages.python.manifests.install_commands import program_run_by, read_installs
+from sayso.code.languages.python.manifests.requirements_file import read_requirements
+from sayso.code.languages.python.parse.document import Document
+from sayso.code.languages.python.parse.literals import masked
+from sayso.code.languages.python.parse.programs import syntax_error
+from sayso.code.unknowns import OTHER_LANGUAGE, SHELL_COMMAND, other_language
+from sayso.input.file_kinds import kind_of
+from sayso.input.languages import language_of_tag
+from sayso.input.lines import Line, dedented, extent_of, text_of
+from sayso.input.scripts import commands_of
+
+_UNKNOWN = 'globals()[""]'
+_WRAPPING = {"time", "timeit", "prun", "capture", "debug", "memit", "python", "python3", "pypy"}
+_DISPLAYED = {"html", "markdown", "latex", "svg"}
+_SHELL_MAGICS = ("!", "system", "sx")
+_DEFINING = {"run", "pylab", "load", "store"}
+_MAGIC = re.compile(r"\s*+(?:(\w[\w, ]*+)=\s*+)?(?:![^=]|%%?(\w+))")
+_HELP = re.compile(r"\s*+(?:\?\??[\w.*]+|[\w.*]++\?\??)\s*")
+_BARE_COMMAND = re.compile(
+    r"\s*+(?:\$ |(?:pip3?|conda|uv|poetry|cd|ls|cat|mkdir|python3?) +(?![=(\[]|[-+*/|]= )[\w./~-])"
+)
+_OPTIONS = re.compile(r"\s*+(?:-[nrpslTD] ?\S+\s+|-\w\s+)*+")
+_PROMPT = re.compile(r"\s*+(?:>>>|In \[[\d ]*\]:)(?: |$)")
+_MORE = re.compile(r"\s*+\.{3,}+:?(?: |$)")
+
+
+def binding(names: Iterable[str], place: Line) -> Line:
+    """A line that defines the names, and says nothing of their values."""
+    return place.saying(" = ".join([*names, _UNKNOWN]))
+
+
+def without_prompts(lines: Sequence[Line]) -> list[Line] | None:
+    """The code in an interactive session, without its output. None if it is no session."""
+    mask = masked(text_of(lines)).split("\n")
+    first = next((at for at, text in enumerate(mask) if _PROMPT.match(text)), None)
+    if first is None:
+        return None
+    code = [] if syntax_error(lines[:first]) else list(lines[:first])
+    typing = False
+    for line in lines[first:]:
+        if prompt := _PROMPT.match(line.text) or (_MORE.match(line.text) if typing else None):
+            code.append(line.cut(prompt.end()))
+        elif typing and line.indent and code[-1].text.rstrip().endswith((":", ",", "(", "[", "{")):
+            code.append(line)  # The continuation prompt is often left out.
+            continue
+        typing = bool(prompt)
+    return code
+
+
+def without_magics(lines: Sequence[Line], document: Document) -> list[Line]:
+    """The lines as plain Python. What the magics install or write goes into the document."""
+    start = next((at for at, line in enumerate(lines) if line.text.strip()[:1] not in "#"), 0)
+    if lines and lines[start].text.startswith("%%"):
+        lines = _cell_body(lines[start].text[2:].split() or [""], lines[start + 1 :], document)
+    plain: list[Line] = []
+    depth, joined = 0, False
+    rows = zip(lines, masked(text_of(lines)).split("\n"), strict=False)
+    for line, mask in rows:
+        is_magic = _MAGIC.match(mask) or _HELP.fullmatch(mask) or _BARE_COMMAND.match(mask)
+        if depth > 0 or joined or not is_magic or _is_python(line):
+            depth += sum(map(mask.count, "([{")) - sum(map(mask.count, ")]}"))
+            joined = mask.endswith("\\")
+            plain.append(line)
+            continue
+        whole = [line]
+        while whole[-1].text.endswith("\\") and (row := next(rows, None)):
+            whole.append(row[0])
+        plain += _line_magic(whole, document)
+    return plain
+
+
+def _is_python(line: Line) -> bool:
+    return syntax_error([line.cut(len(line.indent))]) is None
+
+
+def _line_magic(whole: list[Line], document: Document) -> Iterator[Line]:
+    line = whole[0]
+    magic = _MAGIC.match(line.text)
+    targets, name = magic.groups() if magic else (None, None)
+    document.hidden_names |= name in _DEFINING
+    if magic and name in _WRAPPING and (options := _OPTIONS.match(line.text, magic.end())):
+        statement = line.cut(options.end())
+        if statement.text.strip() and _is_python(statement):
+            yield statement.saying(line.indent + statement.text, -len(line.indent))
+    elif name in (None, *_SHELL_MAGICS) and not _HELP.fullmatch(line.text):
+        _read_shell(whole, document)
+    else:
+        read_installs(whole, document)
+    names = targets.replace(",", " ").split() if targets else []
+    yield line.saying(line.indent + (binding(names, line).text if names else "pass"))
+
+
+def _cell_body(words: list[str], body: Sequence[Line], document: Document) -> Sequence[Line]:
+    name = words[-1] if words[0] == "script" else words[0]
+    if name in _WRAPPING:
+        # These may name a variable for the output, or run set-up code.
+        document.hidden_names |= len(words) > 1 and name in ("capture", "timeit")
+        return dedented(body)
+    if name in ("writefile", "file"):
+        path = words[-1]
+        if kind_of(path) == "source":
+            document.own_modules.update(splitext(path)[0].split("/"))
+            return body
+        if kind_of(path) == "requirements":
+            document.requirements += read_requirements(body, document.file).requirements
+    elif (language := language_of_tag(name)) == "shell" or name in _SHELL_MAGICS:
+        _read_shell(body, document)
+    elif name not in _DISPLAYED:
+        document.hidden_names = True
+        for place in [extent_of(body, document.file)] if body else ():
+            reason = "sayso does not know that magic"
+            unknown = OTHER_LANGUAGE.entry(f"%%{name} cells", place, reason=reason)
+            document.unchecked.append(other_language(language, place) if language else unknown)
+    return []
+
+
+def _read_shell(lines: Sequence[Line], document: Document) -> None:
+    """Take what the lines install. Lines that install nothing are unknown."""
+    known = len(document.requirements), len(document.unchecked)
+    read_installs(lines, document)
+    answered = {each.location.line for each in document.requirements[known[0] :]}
+    answered |= {at.line for each in document.unchecked[known[1] :] for at in each.locations}
+    for command in commands_of(lines, "shell"):
+        if command.words and answered.isdisjoint(each.place.number for each in command.words):
+            place = command.words[0].place.locate(document.file)
+            document.unchecked.append(SHELL_COMMAND.entry("shell commands", place))
+        elif program := program_run_by(command):
+            place = program.place.locate(document.file)
+            packages = (each.location for each in document.requirements[known[0] :])
+            if not any(x.line == place.line and x.end_column > place.column for x in packages):
+                document.unchecked.append(SHELL_COMMAND.entry("shell commands", place))

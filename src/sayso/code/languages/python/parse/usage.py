@@ -1,0 +1,203 @@
+"""What a program does with names, read from its syntax alone."""
+
+import ast
+import re
+from collections import defaultdict
+from functools import cached_property
+
+from sayso.code.languages.python import exemptions
+from sayso.code.languages.python.parse.ast_index import Guards
+from sayso.code.languages.python.parse.program import Program
+from sayso.code.languages.python.parse.scopes import Flow
+from sayso.code.languages.python.symbols.expressions import (
+    FunctionNode,
+    chain_of,
+    last_name,
+    string_of,
+)
+from sayso.core.claims import Unknown
+from sayso.core.report import Location
+
+_REFLECTION = re.compile(r"(?i:attr|patch|mock)|^object$|^Replace")
+_QUESTIONS = {"getattr", "hasattr"}
+_MOST_STEPS_SHOWN = 5
+
+
+class Usage:
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.guards = Guards(program.tree)
+        self.bindings: dict[str, list[ast.AST]] = defaultdict(list)
+        self.flow = Flow(self.bindings, self.guards)
+        self.attributes: list[ast.Attribute] = []
+        self.written: list[ast.Attribute] = []
+        """Attributes that are assigned or deleted, less those that a method defines on `self`."""
+        self.calls: list[ast.Call] = []
+        self.stored: set[str] = set()
+        """Attributes that the program sets on anything."""
+        self.assigned: set[str] = set()
+        """Those of them that it does more than update or delete."""
+        for node in self.guards.nodes:
+            kind = type(node)
+            if kind is ast.Name:
+                assert isinstance(node, ast.Name)
+                if not isinstance(node.ctx, ast.Load):
+                    self.bindings[node.id].append(node)
+            elif isinstance(node, ast.Attribute):
+                if isinstance(node.ctx, ast.Load):
+                    self.attributes.append(node)
+                else:
+                    self.stored.add(node.attr)
+                    if not (is_update := self.is_update(node)):
+                        self.assigned.add(node.attr)
+                    if is_update or not self.own_class(node.value):
+                        self.written.append(node)
+            elif isinstance(node, ast.Call):
+                self.calls.append(node)
+            elif kind is not ast.Constant and (name := _name_bound_by(node)):
+                self.bindings[name].append(node)
+
+    def questions(self) -> list[ast.expr]:
+        """The receivers whose types only ty can tell, outermost first."""
+        # To ask of any other receiver rewrites the target, and ty would not narrow it any more.
+        named = (each for each in self.written if isinstance(each.value, ast.Name | ast.Attribute))
+        return [
+            node.value
+            for node in (*self.attributes, *named)
+            if not self.is_imported(node.value) and self._can_be_asked(node)
+        ]
+
+    def is_imported(self, node: ast.expr) -> bool:
+        bindings = self.bindings.get(node.id) if isinstance(node, ast.Name) else None
+        return bool(bindings) and all(isinstance(each, ast.alias) for each in bindings or ())
+
+    def is_update(self, node: ast.Attribute) -> bool:
+        """Whether a write needs the attribute to be there already, as `+=` and `del` do."""
+        return isinstance(node.ctx, ast.Del) or isinstance(self.guards.parent(node), ast.AugAssign)
+
+    def is_parameter(self, node: ast.expr) -> bool:
+        bindings = self.flow.bindings_seen_by(node) if isinstance(node, ast.Name) else ()
+        return any(isinstance(each, ast.arg) for each in bindings)
+
+    def call_of(self, node: ast.expr) -> ast.AST | None:
+        """The call or definition in which the node is the function or the decorator."""
+        parent = self.guards.parent(node)
+        is_callee = isinstance(parent, ast.Call) and parent.func is node
+        return parent if is_callee or node in getattr(parent, "decorator_list", ()) else None
+
+    def own_class(self, node: ast.expr) -> ast.ClassDef | None:
+        """The class, if the node is the first parameter of one of its methods."""
+        if not isinstance(node, ast.Name) or node.id not in {"self", "cls"}:
+            return None
+        for scope, _ in self.guards.ancestry(node):
+            if isinstance(scope, FunctionNode | ast.Lambda):
+                parameters = [each.arg for each in (*scope.args.posonlyargs, *scope.args.args)]
+                if node.id in parameters:
+                    owner = self.guards.parent(scope)
+                    is_first = parameters[0] == node.id
+                    return owner if is_first and isinstance(owner, ast.ClassDef) else None
+        return None
+
+    def provides(self, attribute: str) -> bool:
+        """Whether the program sets the attribute, or asks if it is there."""
+        return attribute in self.stored or attribute in self._reflected
+
+    def exemption_for(self, attribute: str) -> Unknown | None:
+        """Which of the two it does, if either."""
+        if not self.provides(attribute):
+            return None
+        is_asked = attribute not in self.stored and self._reflected[attribute] <= _QUESTIONS
+        return exemptions.GUARDED_USE if is_asked else exemptions.SET_BY_PROGRAM
+
+    def sets_computed_names(self, receiver: ast.expr) -> bool:
+        return bool({chain_of(receiver), ("self",), ("cls",)} & self._open_receivers)
+
+    @cached_property
+    def words(self) -> set[str]:
+        """Strings, keywords and definitions, any of which may become an attribute by magic."""
+        words = {text for node in self.guards.nodes if (text := string_of(node))}
+        words.update(each.arg for call in self.calls for each in call.keywords if each.arg)
+        return words | self.defined
+
+    @cached_property
+    def defined(self) -> set[str]:
+        return {
+            name
+            for name, bindings in self.bindings.items()
+            if any(isinstance(each, FunctionNode | ast.ClassDef) for each in bindings)
+        }
+
+    def locate_name(self, node: ast.expr) -> Location:
+        """The place of the last name in a dotted expression."""
+        if not isinstance(node, ast.Attribute):
+            return self.program.locate(node)
+        line, end = self.end_of(node)
+        return self.program.span(line, end - len(node.attr), line, end)
+
+    def locate_keyword(self, node: ast.keyword) -> Location:
+        line, start = self.start_of(node)
+        return self.program.span(line, start, line, start + len(node.arg or ""))
+
+    def locate_call(self, node: ast.Call) -> Location:
+        """The place of the opening parenthesis."""
+        line, end = self.end_of(node.func)
+        return self.program.span(line, end, line, end + 1)
+
+    def start_of(self, node: ast.expr | ast.keyword | ast.alias) -> tuple[int, int]:
+        return node.lineno, self.program.column(node.lineno, node.col_offset)
+
+    def end_of(self, node: ast.expr) -> tuple[int, int]:
+        line = node.end_lineno or node.lineno
+        return line, self.program.column(line, node.end_col_offset or 0)
+
+    @cached_property
+    def _reflected(self) -> dict[str, set[str]]:
+        """The attributes that are named in strings, each with the functions that get them."""
+        found: dict[str, set[str]] = {}
+        for call in self.calls:
+            if _REFLECTION.search(function := last_name(call.func)):
+                for text in filter(None, map(string_of, call.args[:2])):
+                    found.setdefault(text.rpartition(".")[2], set()).add(function)
+        return found
+
+    @cached_property
+    def _open_receivers(self) -> set[tuple[str, ...]]:
+        receivers = {chain_of(node.value) for node in self.attributes if node.attr == "__dict__"}
+        for call in self.calls:
+            is_setter = last_name(call.func) in {"setattr", "__setattr__"} and len(call.args) > 1
+            if is_setter and string_of(call.args[-2]) is None:
+                receivers.add(chain_of(call.args[0]))
+        return receivers
+
+    def _can_be_asked(self, node: ast.Attribute) -> bool:
+        if isinstance(node.value, ast.Name | ast.Attribute):
+            return True
+        # Before Python 3.12, `ast` misplaces some expressions inside f-strings.
+        return not any(isinstance(outer, ast.JoinedStr) for outer, _ in self.guards.ancestry(node))
+
+
+def label_of(node: ast.expr) -> str:
+    """A short spelling of an expression by its names alone, such as `df.groupby(…)[…].sum`."""
+    steps: list[str] = []
+    while not isinstance(node, ast.Name) and len(steps) < _MOST_STEPS_SHOWN:
+        if isinstance(node, ast.Attribute):
+            steps.append(f".{node.attr}")
+            node = node.value
+        elif isinstance(node, ast.Call):
+            steps.append("(…)")
+            node = node.func
+        elif isinstance(node, ast.Subscript):
+            steps.append("[…]")
+            node = node.value
+        else:
+            break
+    return (node.id if isinstance(node, ast.Name) else "(…)") + "".join(reversed(steps))
+
+
+def _name_bound_by(node: ast.AST) -> str | None:
+    if isinstance(node, ast.alias):
+        return node.asname or node.name.partition(".")[0]
+    if isinstance(node, ast.arg):
+        return node.arg
+    binders = (FunctionNode, ast.ClassDef, ast.ExceptHandler, ast.MatchAs, ast.MatchStar)
+    return node.name if isinstance(node, binders) else None

@@ -1,0 +1,82 @@
+"""Which imports the project's own files satisfy."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from posixpath import dirname, join, normpath, split, splitext
+
+from sayso.code.languages.python.stdlib import lifetime
+from sayso.input.file_kinds import upwards
+
+_IMPORT = re.compile(
+    r"(?:^|[;:])[ \t>]*(?:lazy )?(?:from[ \t]+([\w.]+)[ \t]*\bimport\b[ \t]*"
+    r"(\([^()]*\)|[\w, \t]*)|from[ \t]+(\.+)[ \t]*import\b[ \t]*(\([^()]*\)|[\w, \t]*)"
+    r"|import[ \t]+([\w., \t]+))",
+    re.MULTILINE,
+)
+_NOISE = re.compile(r"#[^\r\n\"']*|\\\r?\n")
+_EXTENDS_PATH = re.compile(r"\bsys\.path\.(?:insert|append|extend)\(")
+_FOLDER_NAME = re.compile(r"""["']([\w./-]{1,200})["']""")
+UNKNOWN_MODULE = "def __getattr__(name): ...\n"
+"""Stands in for a module that exists but is not read, so that it may hold any name."""
+MODULE_SUFFIXES = (".py", ".pyi", ".pyx", ".so", ".pyd")
+
+
+def imported(text: str) -> Iterator[tuple[str, list[str]]]:
+    """Each module that the text seems to import, with the names taken. It errs towards more."""
+    for found in _IMPORT.finditer(_NOISE.sub(" ", text).replace("\r", "\n")):
+        if found[5]:
+            yield from ((part.split()[0], []) for part in found[5].split(",") if part.strip())
+        else:
+            yield found[1] or found[3], re.findall(r"\w+", found[2] or found[4] or "")
+
+
+def added_roots(file: str, text: str) -> list[str]:
+    """The folders that a script may put on `sys.path`, by the names that it spells out."""
+    if "sys.path" not in text or not _EXTENDS_PATH.search(text):
+        return []
+    lines = [line for line in text.split("\n") if "sys.path" in line or "__file__" in line][:20]
+    # The parts of one line are joined, as by `os.path.join` or `/`.
+    paths = ("/".join(_FOLDER_NAME.findall(line)).lstrip("./") for line in lines)
+    roots = (normpath(join(up, path)) for path in paths if path for up in upwards(dirname(file)))
+    return [root for root in roots if not root.startswith("..")]
+
+
+class Layout:
+    """The modules and packages in each folder of a case."""
+
+    def __init__(self, texts: Mapping[str, str]) -> None:
+        self.sources = {
+            path: text for path, text in texts.items() if path.endswith((".py", ".pyi"))
+        }
+        self._modules: dict[str, set[str]] = defaultdict(set)
+        self._folders: dict[str, set[str]] = defaultdict(set)
+        for path in texts:
+            if path.endswith(MODULE_SUFFIXES):
+                folder, name = split(path)
+                self._modules[folder].add(splitext(name)[0].partition(".")[0])
+                for package in upwards(folder):
+                    self._folders[dirname(package)].add(split(package)[1])
+
+    def is_package(self, folder: str) -> bool:
+        return "__init__" in self._modules.get(folder, ())
+
+    def roots(self, files: Iterable[str], declared: Iterable[str]) -> list[str]:
+        """Where the files' imports may start: beside them, and above them up to the root."""
+        roots = dict.fromkeys(declared)
+        for file in files:
+            for folder in upwards(dirname(file)):
+                if not self.is_package(folder) or not folder:
+                    roots |= dict.fromkeys((folder, join(folder, "src")))
+        return [root for root in roots if self.names_in(root)]
+
+    def names_in(self, folder: str) -> set[str]:
+        names = self._modules.get(folder, set()) - {"__init__", "__main__"}
+        for name in self._folders.get(folder, ()):
+            # A folder without `__init__` gives way to the standard library.
+            if name and (self.is_package(join(folder, name)) or not lifetime(name)):
+                names.add(name)
+        return names
+
+    def is_namespace(self, root: str, name: str) -> bool:
+        return name not in self._modules.get(root, ()) and not self.is_package(join(root, name))

@@ -1,0 +1,164 @@
+"""The files of a project that inform a check: its manifests, and the modules that are imported."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from fnmatch import fnmatchcase
+from pathlib import Path
+from posixpath import dirname, join, normpath
+
+from sayso.code.languages.python.project.layout import (
+    MODULE_SUFFIXES,
+    UNKNOWN_MODULE,
+    added_roots,
+    imported,
+)
+from sayso.code.languages.python.project.project import Project, read_manifest
+from sayso.core.errors import InputError
+from sayso.core.text import read_text
+from sayso.input.file_kinds import LIST_FOLDERS, home_of, is_manifest, kind_of, upwards
+from sayso.input.walk import is_file_within
+
+_PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
+_MEMBERS = re.compile(r"(?m)^[ \t]*+(?:workspace\.)?members\s*+=\s*+\[([^\]]*+)")
+# It errs towards more: a path counts only if a project is there.
+_PATH = re.compile(
+    r"""(?:\bpath\s*+=\s*+["']|-e\s++(?!file:)|(?:ROOT|root:uri)\}/|(?<![\w./])(?=\.\.?/))"""
+    r"([\w./-]++)"
+)
+_MOST_MODULES = 2000
+
+
+class Surroundings:
+    """Paths are relative to the root, and nothing outside the root is read."""
+
+    def __init__(self, root: Path, checked: Mapping[str, str]) -> None:
+        self._root = root
+        self._checked = checked
+        self._texts = dict(checked)
+        self._listings: dict[str, dict[str, list[str]]] = {}
+
+    def collect(self) -> dict[str, str]:
+        folders = sorted({above for path in self._checked for above in upwards(dirname(path))})
+        self._add_manifests(folders)
+        self._add_modules(Project(self._texts).roots)
+        for folder in folders:
+            # Whether a folder is a package decides where imports start.
+            for path in self._module_files(folder, "__init__"):
+                self._add_module(path)
+        return {path: text for path, text in self._texts.items() if path not in self._checked}
+
+    def _add_manifests(self, folders: list[str]) -> None:
+        pending = [
+            path
+            for folder in folders
+            for place in (folder, *(join(folder, name) for name in LIST_FOLDERS))
+            for names in self._listing(place).values()
+            for name in names
+            if is_manifest(path := join(place, name)) or name == ".python-version"
+        ]
+        seen = set(pending)
+        for path in pending:
+            if path not in self._texts and is_file_within(self._root / path, self._root):
+                self._texts[path] = read_text(self._root / path)
+            if path in self._texts and kind_of(path) not in ("version", "lock"):
+                for include in read_manifest(path, self._texts[path]).includes:
+                    # This leaves out hidden files such as `.env`, and whatever starts with `..`.
+                    plain = all(part and part[0] != "." for part in include.path.split("/"))
+                    if plain and ":" not in include.path and include.path not in seen:
+                        seen.add(include.path)
+                        pending.append(include.path)
+                linked = [each for each in self._linked_projects(path) if each not in seen]
+                seen.update(linked)
+                pending += linked
+
+    def _linked_projects(self, manifest: str) -> Iterator[str]:
+        """The manifests of its workspace's members, and of what it takes from a path."""
+        text = self._texts[manifest]
+        members = re.findall(r"""["']([^"']+)["']""", " ".join(_MEMBERS.findall(text)))
+        for written in dict.fromkeys([*members, *_PATH.findall(text)]):
+            folders = [""]
+            for part in normpath(join(home_of(manifest), written)).split("/"):
+                folders = [
+                    join(folder, name)
+                    for folder in folders
+                    for names in self._listing(folder).values()
+                    for name in names
+                    if fnmatchcase(name, part)
+                ]
+            for folder in folders:
+                names = (name for each in self._listing(folder).values() for name in each)
+                yield from (join(folder, name) for name in names if name in _PROJECT_FILES)
+
+    def _add_modules(self, declared_roots: list[str]) -> None:
+        pending = [path for path, text in self._checked.items() if kind_of(path, text) != "other"]
+        seen = set(pending)
+        for path in pending:
+            above = list(upwards(dirname(path)))
+            roots = dict.fromkeys([*above, *(join(up, "src") for up in above), *declared_roots])
+            text = self._texts.get(path, "")
+            roots |= dict.fromkeys(added_roots(path, text))
+            if kind_of(path) == "notebook":  # Close enough to its code, without decoding it.
+                text = text.replace("\\n", "\n").replace('"', "\n")
+            for module, names in imported(text):
+                dots = len(module) - len(module.lstrip("."))
+                parts = [part for part in module.split(".") if part]
+                for root in above[dots - 1 : dots] if dots else roots:
+                    for found in self._resolve(root, parts, names, relative=dots > 0):
+                        if found not in seen:
+                            seen.add(found)
+                            self._add_module(found)
+                            pending.append(found)
+
+    def _resolve(
+        self, folder: str, parts: list[str], names: list[str], *, relative: bool
+    ) -> Iterator[str]:
+        """Every file that the import would run, if it started from the folder."""
+        if relative:
+            yield from self._module_files(folder, "__init__")
+        for part in parts:
+            if part not in self._listing(folder):
+                return
+            yield from self._module_files(folder, part)
+            folder = join(folder, part)
+            yield from self._module_files(folder, "__init__")
+        if not self._module_files(folder, "__init__"):
+            # A folder without `__init__` shows in a case only through some module of its own.
+            any_modules = (self._module_files(folder, name) for name in self._listing(folder))
+            yield from next(filter(None, any_modules), [])
+        for name in names:
+            yield from self._module_files(folder, name)
+            yield from self._module_files(join(folder, name), "__init__")
+
+    def _module_files(self, folder: str, module: str) -> list[str]:
+        names = self._listing(folder).get(module, [])
+        return [join(folder, name) for name in names if name.endswith(MODULE_SUFFIXES)]
+
+    def _add_module(self, path: str) -> None:
+        if path in self._texts:
+            return
+        file = self._root / path
+        if not path.endswith((".py", ".pyi")):
+            self._texts.setdefault(
+                join(dirname(path), file.name.partition(".")[0] + ".pyi"), UNKNOWN_MODULE
+            )
+            return
+        wanted = len(self._texts) - len(self._checked) < _MOST_MODULES
+        try:
+            readable = wanted and is_file_within(file, self._root)
+            self._texts[path] = read_text(file) if readable else UNKNOWN_MODULE
+        except InputError:
+            self._texts[path] = UNKNOWN_MODULE
+
+    def _listing(self, folder: str) -> dict[str, list[str]]:
+        """The names in a folder, under the part before their first dot."""
+        if folder not in self._listings:
+            listing = self._listings[folder] = {}
+            path = self._root / folder
+            try:
+                if path.is_dir() and path.resolve().is_relative_to(self._root):
+                    for name in sorted(os.listdir(path)):  # noqa: PTH208 (names are all we need)
+                        listing.setdefault(name.partition(".")[0], []).append(name)
+            except OSError:
+                pass
+        return self._listings[folder]

@@ -1,0 +1,54 @@
+"""What the readers hand to the look-ups."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from sayso.code.facts.apis import BadSyntax
+from sayso.code.languages.python.manifests.requirement import Requirement
+from sayso.code.languages.python.parse.program import Program
+from sayso.core.case import Installed
+from sayso.core.report import Unchecked
+
+PythonVersion = tuple[int, int]
+
+DEFAULT_PYTHON: PythonVersion = (3, 14)
+"""Assumed when nothing names a version. It is fixed, so that every machine agrees."""
+
+
+class Unit(Struct, frozen=True, kw_only=True, eq=False):
+    """Programs that would run in one environment, and what is declared for it.
+
+    The modules under one manifest make a unit. So does each answer, each notebook and each
+    script with a header, since those declare packages for themselves.
+    """
+
+    programs: list[Program] = []
+    requirements: list[Requirement] = []
+    """Everything that applies to the programs, whichever file it stands in."""
+    claimed: list[Requirement] = []
+    """The requirements to report on. One that several units share is claimed by one."""
+    declares: bool = False
+    """A manifest or header sets out to list all that the programs import."""
+    in_project: bool = False
+    """The programs are files under a manifest, so their undeclared imports may be private."""
+    installed: list[Installed] = []
+    python: PythonVersion = DEFAULT_PYTHON
+    python_stated: bool = False
+    local_names: frozenset[str] = frozenset()
+    """Top-level imports that the project itself satisfies, and its own distributions' names."""
+    modules: Mapping[str, str] = {}
+    """The text of the project's Python files by path. Empty when no program imports one."""
+    roots: tuple[str, ...] = ()
+    """The folders that imports of `modules` start from, such as `.` and `src`."""
+    builds_modules: bool = False
+    """The project's build compiles modules, which have no Python file."""
+
+
+class Reading(Struct, kw_only=True):
+    """All the Python in a case."""
+
+    units: list[Unit] = []
+    bad_syntax: list[BadSyntax] = []
+    unchecked: list[Unchecked] = []
+    lines: int = 0

@@ -1,0 +1,194 @@
+"""Puts programs together with what is declared for them."""
+
+import re
+from collections.abc import Sequence
+from posixpath import dirname, join
+
+from msgspec.structs import replace
+
+from sayso.code.languages.python.manifests.manifest import Manifest
+from sayso.code.languages.python.manifests.requirement import Requirement
+from sayso.code.languages.python.manifests.specifiers import canonical
+from sayso.code.languages.python.parse.document import Document
+from sayso.code.languages.python.parse.program import Program
+from sayso.code.languages.python.project.layout import Layout, added_roots, imported
+from sayso.code.languages.python.project.project import Project
+from sayso.code.languages.python.project.python_version import (
+    clamped,
+    lowest_allowed,
+    named_version,
+)
+from sayso.code.languages.python.project.unit import DEFAULT_PYTHON, PythonVersion, Unit
+from sayso.code.languages.python.stdlib import lifetime
+from sayso.core.case import Case
+from sayso.core.errors import InputError
+from sayso.core.report import Unchecked
+from sayso.input.file_kinds import home_of, upwards
+from sayso.input.manuals import is_manual
+
+ENVIRONMENT_VERSION = ".venv/.python-version"
+"""Where a case's context keeps the version of the project's environment, the last resort."""
+
+_COMPILES = re.compile(
+    r"(?i)Extension\(|ext[-_]modules|cffi_modules|maturin|scikit.build|meson|cython|setuptools.rust"
+)
+
+
+class Units:
+    def __init__(self, case: Case, project: Project, python_version: str | None) -> None:
+        self.unchecked: list[Unchecked] = []
+        self._case = case
+        self._project = project
+        self._texts = {**case.context, **case.files}
+        self._layout = Layout(self._texts)
+        self._setting = named_version(python_version) if python_version else None
+        if python_version and not self._setting:
+            raise InputError(f"`{python_version}` is not a Python version, such as 3.12")
+        builds = (path for path in self._texts if path.endswith(("pyproject.toml", "setup.py")))
+        self._builds_modules = any(_COMPILES.search(self._texts[path]) for path in builds)
+        self._by_folder: dict[str, Unit] = {}
+        self._others: list[Unit] = []
+
+    def group(self, folder: str) -> str:
+        """The nearest folder with manifests or a Python version: its modules make one unit."""
+        home = self._project.home(folder)
+        return next(
+            above
+            for above in upwards(folder)
+            if above == home or join(above, ".python-version") in self._texts
+        )
+
+    def add_modules(self, folder: str, programs: list[Program]) -> None:
+        scope = self._project.scope(folder)
+        self._by_folder[folder] = self._unit(folder, programs, scope.requirements, scope.declares)
+
+    def add_manifest(self, path: str, manifest: Manifest) -> None:
+        folder = self._project.home(home_of(path))
+        if folder not in self._by_folder:
+            self.add_modules(folder, [])
+        unit, scope = self._by_folder[folder], self._project.scope(folder)
+        listed = self._project.placed(self._project.listed_in(path), scope)
+        unit.claimed.extend(item for item in listed if item.role != "lock")
+        if manifest.backend:
+            self._add_backend(folder, manifest.backend, listed)
+
+    def add_document(self, document: Document) -> None:
+        folder = dirname(document.file or "")
+        for backend, requirements in document.backends:
+            self._add_backend(folder, backend, requirements)
+        program = document.program
+        if not program and not document.requirements:
+            return
+        scope = self._project.scope(folder)
+        own = self._project.added(document.requirements, scope)
+        # What a document installs for itself replaces the project's choice of version.
+        pinned = {canonical(item.name) for item in own if item.specifier}
+        inherited = [
+            item
+            for item in scope.requirements
+            if not document.stands_alone and canonical(item.name) not in pinned
+        ]
+        # A project's pages show code that its manifests never meant to provide for.
+        is_page = program is not None and program.kind == "answer" and program.file is not None
+        declares = document.stands_alone or (scope.declares and not is_page)
+        unit = self._unit(folder, [program] if program else [], own + inherited, declares, document)
+        installed = [] if document.stands_alone else unit.installed
+        self._others.append(replace(unit, claimed=own, installed=installed))
+
+    def finished(self) -> list[Unit]:
+        units = [*self._by_folder.values(), *self._others]
+        return [unit for unit in units if unit.programs or unit.claimed]
+
+    def _add_backend(self, folder: str, backend: Program, listed: list[Requirement]) -> None:
+        python, stated = self._python(folder, None)
+        build = [replace(item, role="install") for item in listed if item.role == "tool"]
+        self._others.append(
+            Unit(
+                programs=[backend],
+                requirements=build,
+                declares=bool(build),  # A build has nothing but these.
+                python=python,
+                python_stated=stated,
+            )
+        )
+
+    def _unit(
+        self,
+        folder: str,
+        programs: list[Program],
+        requirements: list[Requirement],
+        declares: bool,
+        document: Document | None = None,
+    ) -> Unit:
+        python, stated = self._python(folder, document)
+        names, roots, used = self._local(programs, requirements)
+        own_names = {name.replace("-", "_") for name in self._project.names}
+        return Unit(
+            programs=programs,
+            requirements=requirements,
+            declares=declares,
+            in_project=self._project.has_manifest(folder)
+            and all(map(_is_the_projects_own, programs)),
+            installed=list(self._case.installed),
+            python=python,
+            python_stated=stated,
+            local_names=frozenset(names | own_names | self._project.names),
+            modules=self._layout.sources if used else {},
+            roots=tuple(root or "." for root in roots) if used else (),
+            builds_modules=self._builds_modules,
+        )
+
+    def _local(
+        self, programs: Sequence[Program], requirements: list[Requirement]
+    ) -> tuple[set[str], list[str], bool]:
+        """The local names, the folders that they are in, and whether a program imports any."""
+        layout = self._layout
+        files = [program.file or "" for program in programs]
+        added = (root for file in files for root in added_roots(file, self._texts.get(file, "")))
+        roots = layout.roots(files, [*self._project.roots, *added])
+        declared = {canonical(item.name) for item in requirements if item.provenance != "path"}
+        # A folder without `__init__` also gives way to an installed package.
+        names = {
+            name
+            for root in roots
+            for name in layout.names_in(root)
+            if canonical(name) not in declared or not layout.is_namespace(root, name)
+        }
+        used = False
+        for program in programs:
+            folder = dirname(program.file or "")
+            for module, _ in imported("\n".join(program.lines)):
+                top = module.partition(".")[0]
+                used = used or not top or top in names
+                # Inside a package, only a script that is run directly imports its siblings.
+                if (
+                    top not in names
+                    and top in layout.names_in(folder)
+                    and not lifetime(top)
+                    and canonical(top) not in declared
+                    and join(folder, f"{top}.py") != program.file
+                ):
+                    names.add(top)
+                    roots += [] if folder in roots else [folder]
+                    used = True
+        return names, roots or [""], used
+
+    def _python(self, folder: str, document: Document | None) -> tuple[PythonVersion, bool]:
+        files = (self._texts.get(join(above, ".python-version"), "") for above in upwards(folder))
+        version = (
+            self._setting
+            or next(filter(None, map(named_version, files)), None)
+            or (document and lowest_allowed(document.requires_python))
+            or lowest_allowed(self._project.scope(folder).python)
+            or (document and document.ran_on)
+            or named_version(self._texts.get(ENVIRONMENT_VERSION, ""))
+        )
+        if not version:
+            return DEFAULT_PYTHON, False
+        nearest, notes = clamped(version)
+        self.unchecked += notes
+        return nearest, True
+
+
+def _is_the_projects_own(program: Program) -> bool:
+    return is_manual(program.file) if program.kind == "answer" else bool(program.file)

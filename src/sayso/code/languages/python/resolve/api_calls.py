@@ -1,0 +1,50 @@
+"""Lists the library functions and classes that a program calls."""
+
+import ast
+
+from sayso.code.language import ApiUse
+from sayso.code.languages.python.resolve import suggestions
+from sayso.code.languages.python.resolve.semantic_model import Scene
+from sayso.code.languages.python.symbols.entities import ClassRef, Entity, FunctionRef, ModuleRef
+from sayso.code.languages.python.symbols.model import Imported
+
+
+def apis_called(scene: Scene) -> list[ApiUse]:
+    uses = []
+    for call in scene.usage.calls:
+        callee = scene.entities(call.func)[0]
+        if name := api_name(scene, call.func, callee):
+            uses.append(
+                ApiUse(name, suggestions.describe(name, callee), scene.usage.locate_name(call.func))
+            )
+    return uses
+
+
+def api_name(scene: Scene, written: ast.expr, callee: Entity) -> str | None:
+    """None for what is the program's own, or built in."""
+    if isinstance(callee, ClassRef | FunctionRef) and _is_library(callee):
+        return _public_name(scene, written, callee)
+    return None
+
+
+def _is_library(callee: ClassRef | FunctionRef) -> bool:
+    return callee.module.shelf.role != "project" and callee.module.name not in {
+        "builtins",
+        "typing",
+    }
+
+
+def _public_name(scene: Scene, written: ast.expr, callee: ClassRef | FunctionRef) -> str:
+    """By the module that the program takes it from, since that is how documentation names it."""
+    if isinstance(written, ast.Attribute):
+        owner = scene.entities(written.value)[0]
+        if isinstance(owner, ModuleRef):
+            return f"{owner.name}.{written.attr}"
+    elif isinstance(written, ast.Name):
+        match scene.module.summary.members.get(written.id):
+            case [Imported(module, str(name))]:
+                return f"{module}.{name}"
+    cls = callee.receiving_class if isinstance(callee, FunctionRef) else None
+    cls = cls if cls and cls.module.shelf.role != "project" else getattr(callee, "owner", None)
+    top = (cls or callee).module.name.partition(".")[0]
+    return f"{top}.{cls.name}.{callee.name}" if cls else f"{top}.{callee.name}"

@@ -1,0 +1,105 @@
+"""Judges the number of a call's arguments."""
+
+import ast
+import re
+
+from sayso.code.facts.apis import BadCall
+from sayso.code.languages.python import exemptions
+from sayso.code.languages.python.fixes.arguments import naming_edits
+from sayso.code.languages.python.resolve import suggestions
+from sayso.code.languages.python.resolve.binding import arity_problem, is_bound, wrappers
+from sayso.code.languages.python.resolve.call_site import CallSite
+from sayso.code.languages.python.resolve.context import Result
+from sayso.code.languages.python.symbols.entities import ClassRef, FunctionRef
+from sayso.code.languages.python.symbols.model import Kind
+from sayso.code.unknowns import UNPACKED_ARGUMENTS
+from sayso.core.claims import Confirmed, Unknown
+
+_LOOSENS_POSITIONS = re.compile("(?i)positional|nonkeyword|keyword_only|deprecat|renam|legacy")
+UNCONFIRMED_MISFIT = exemptions.UNCONFIRMED_ABSENCE.because(
+    "the arguments do not fit the signature, but the type checker accepts them"
+)
+
+
+def judge_arguments(call: CallSite) -> Result:
+    if unpacks(call.node):
+        return UNPACKED_ARGUMENTS
+    result: Result = fitting(call)
+    for function in call.functions:
+        if not (problems := problems_of(call, function)):
+            continue
+        if exemption := _exemption(call, function):
+            result = exemption
+            continue
+        product = call.inquiry.world.product(function.module)
+        return BadCall(
+            callee=call.name,
+            problem=problems[0],
+            location=call.inquiry.usage.locate_name(call.node.func),
+            proof=(
+                f"in {product} the signature is `{suggestions.signature(call.name, function)}`",
+            ),
+            hint=_hint(function, len(call.node.args)) if "positional" in problems[0] else None,
+            api=call.api,
+            edits=naming_edits(call, function),
+        )
+    return result
+
+
+def unpacks(node: ast.Call) -> bool:
+    is_starred = any(isinstance(each, ast.Starred) for each in node.args)
+    return is_starred or any(each.arg is None for each in node.keywords)
+
+
+def fitting(call: CallSite) -> Confirmed:
+    function = call.functions[0]
+    evidence = f"the number of arguments fits the signature of {function.path}"
+    return Confirmed(evidence, call.inquiry.world.product(function.module))
+
+
+def problems_of(call: CallSite, function: FunctionRef) -> list[str]:
+    """What is wrong under each signature; empty if any one fits."""
+    problems = [
+        arity_problem(variant, is_bound(function, variant), len(call.node.args), call.keywords)
+        for variant in function.variants
+    ]
+    return sorted(filter(None, problems), key=len) if all(problems) else []
+
+
+def _exemption(call: CallSite, function: FunctionRef) -> Unknown | None:
+    """Why the call may work, although it fits no signature of the function."""
+    node, scene = call.node, call.inquiry.scene
+    decorators = wrappers(function)
+    if any(_LOOSENS_POSITIONS.search(each.name) for each in decorators):
+        return exemptions.DECORATED_FUNCTION
+    if function.owner and not _takes_self(function) and _has_library_part(function.owner):
+        return exemptions.DECLARED_WITHOUT_SELF
+    arguments: list[ast.expr | ast.keyword] = [*node.args, *node.keywords]
+    flagged = scene.complaint_to(node, "missing-argument", "no-matching-overload") or any(
+        scene.complaint_from(each, "too-many-positional-arguments", "parameter-already-assigned")
+        for each in arguments
+    )
+    unopposed = isinstance(node.func, ast.Attribute) and scene.ty_is_blind(node.func.value)
+    if not flagged and not (unopposed and not decorators and not function.module.is_stub):
+        return exemptions.DECORATED_FUNCTION if decorators else UNCONFIRMED_MISFIT
+    is_refused = all(problems_of(call, each) for each in call.overrides(function))
+    return None if is_refused else exemptions.SUBCLASS
+
+
+def _has_library_part(cls: ClassRef) -> bool:
+    roles = {each.module.shelf.role if each else "unknown" for each in cls.lineage()}
+    return roles != {"project", "stdlib"}
+
+
+def _takes_self(method: FunctionRef) -> bool:
+    """An interface may declare its methods as callers see them."""
+    variant = method.variants[0]
+    first = variant.parameters[0].name.strip("_") if variant.parameters else ""
+    return first in {"self", "cls"} or not is_bound(method, variant)
+
+
+def _hint(function: FunctionRef, given: int) -> str | None:
+    variant = function.variants[0]
+    parameters = variant.parameters[is_bound(function, variant) :]
+    names = [f"`{each.name}`" for each in parameters[:given] if each.kind == Kind.KEYWORD_ONLY]
+    return f"Pass {', '.join(names)} by keyword." if names else None

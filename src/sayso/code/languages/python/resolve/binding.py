@@ -1,0 +1,234 @@
+"""Matches a call's arguments to a function's parameters, through `**kwargs` and decorators."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection
+
+from sayso.code.languages.python.symbols.entities import (
+    ClassRef,
+    Entity,
+    FunctionRef,
+    Gap,
+    Instance,
+    ModuleRef,
+)
+from sayso.code.languages.python.symbols.model import CALL, Decorator, Function, Kind, Parameter
+
+_TRANSPARENT = {
+    "abstractmethod",
+    "asynccontextmanager",
+    "cache",
+    "classmethod",
+    "contextmanager",
+    "deprecated",
+    "final",
+    "lru_cache",
+    "overload",
+    "override",
+    "staticmethod",
+}
+_FIELD_DECORATORS = {"dataclass", "define", "frozen"}
+_LONGEST_TRAIL = 8
+_USED = re.compile(r"\b\w+(?=[(\[.])|(?<= in )\w+|(?<=return )\w+")
+_TOP_LEVEL = re.compile(r"^(?:(?:async )?def|class) (\w+)|^(\w+) *[:=]", re.MULTILINE)
+
+Trail = tuple[FunctionRef, ...]
+"""The functions that a keyword passes through; the last does not take it."""
+
+
+def functions_called(callee: Entity) -> list[FunctionRef]:
+    """The functions that get a call's arguments. Empty when we cannot tell."""
+    if isinstance(callee, FunctionRef):
+        return [callee]
+    if not isinstance(callee, ClassRef) or None in callee.lineage() or _is_intercepted(callee):
+        return []
+    found = [callee.member(name) for name in ("__init__", "__new__")]
+    functions = [each for each in found if isinstance(each, FunctionRef) and each.owner]
+    if len(functions) < 2:
+        return []
+    own = [each for each in functions if each.owner and each.owner.name != "object"]
+    if any(_builds_another(each) for each in own if each.name == "__new__"):
+        return []
+    # Stubs of compiled classes often leave the constructor out.
+    is_described = callee.module.is_stub and callee.module.shelf.role != "stdlib"
+    if is_described and all(each.module.shelf.role == "stdlib" for each in own):
+        return []
+    # A class decorator may write the constructor, as `dataclass` does.
+    for ancestor in callee.ancestors():
+        if ancestor in [each.owner for each in own]:
+            break
+        if ancestor.definition.decorators and not ancestor.module.is_stub:
+            return []
+        if ancestor.name == "NamedTuple" or any(
+            "dataclass" in d.name for d in ancestor.definition.decorators
+        ):
+            return []
+    return [each.on(Instance(callee)) for each in own]
+
+
+def _builds_another(new: FunctionRef) -> bool:
+    """Whether `__new__` may hand the arguments to something else, so that `__init__` never runs."""
+    spreads = (variant.spread for variant in new.variants if variant.spread)
+    return any(each.callee[-1:] != ("__new__",) for spread in spreads for each in spread.forwards)
+
+
+def has_plain_fields(cls: ClassRef) -> bool:
+    """Whether the constructor takes just the annotated fields, with no library adding its own."""
+    metaclass = cls.metaclass
+    decorators = [each for ancestor in cls.ancestors() for each in ancestor.definition.decorators]
+    has_fields = any(
+        each.name == "NamedTuple" or any(_lists_fields(each, d) for d in each.definition.decorators)
+        for each in cls.ancestors()
+    )
+    return (
+        has_fields
+        and None not in cls.lineage()
+        and (not isinstance(metaclass, ClassRef) or metaclass.module.shelf.role == "stdlib")
+        and all(each.is_inert or "auto_attribs" in each.words for each in decorators)
+    )
+
+
+def _lists_fields(cls: ClassRef, decorator: Decorator) -> bool:
+    is_known = isinstance(cls.module.evaluate(decorator.chain[:1]), ModuleRef | FunctionRef)
+    # The option turns annotations on for the older decorators, and off for the newer.
+    is_switched = "auto_attribs" in decorator.words
+    # Beyond the standard library's, a field that is made by a call may replace the annotations.
+    members = (each for found in cls.definition.members.values() for each in found)
+    if decorator.name != "dataclass" and any(
+        getattr(x, "chain", ())[-1:] == (CALL,) for x in members
+    ):
+        return False
+    return is_known and decorator.name in ({"s", "attrs"} if is_switched else _FIELD_DECORATORS)
+
+
+def _is_intercepted(cls: ClassRef) -> bool:
+    metaclass = cls.metaclass
+    if not isinstance(metaclass, ClassRef):
+        return metaclass is not Gap.ABSENT
+    calls = metaclass.member("__call__")
+    return not (isinstance(calls, FunctionRef) and calls.owner and calls.owner.name == "type")
+
+
+def refusal_of(
+    function: FunctionRef, keyword: str, given: Collection[str], depth: int = 0
+) -> Trail:
+    """Where the keyword raises an error; empty if it is taken, or may be."""
+    trails = [
+        _refusal_by(function, variant, keyword, given, depth) for variant in function.variants
+    ]
+    if not all(trails) or any(may_take(function, each, keyword) for each in wrappers(function)):
+        return ()
+    return trails[0]
+
+
+def _refusal_by(
+    function: FunctionRef, variant: Function, keyword: str, given: Collection[str], depth: int
+) -> Trail:
+    if keyword in keywords_of(variant):
+        return ()
+    spread = variant.spread
+    if spread is None:
+        return (function,)
+    if spread.escapes or keyword in spread.read or depth > _LONGEST_TRAIL:
+        return ()
+    if not spread.forwards:
+        return (function,) if spread.refuses_rest else ()
+    refusals = []
+    for forward in spread.forwards:
+        if forward.replaced_by in given:
+            return ()
+        targets = functions_called(function.evaluate(forward.callee))
+        found = (refusal_of(target, keyword, given, depth + 1) for target in targets)
+        refusal = next(filter(None, found), ())
+        if not refusal or _ends_in_mixin(function, refusal):
+            return ()
+        refusals.append(refusal)
+    return (function, *refusals[0])
+
+
+def _ends_in_mixin(function: FunctionRef, refusal: Trail) -> bool:
+    """`super()` reaches `object` only if no subclass puts another base in between."""
+    owner = refusal[-1].owner
+    return bool(owner and owner.name == "object") and function.name != "__init__"
+
+
+def keywords_of(function: Function) -> list[str]:
+    return [
+        each.name for each in function.parameters if each.kind in (Kind.EITHER, Kind.KEYWORD_ONLY)
+    ]
+
+
+def wrappers(function: FunctionRef) -> list[Decorator]:
+    """The decorators that may change what the function takes."""
+    decorators = [each for variant in function.variants for each in variant.decorators]
+    if function.owner and function.name in {"__init__", "__new__"}:
+        decorators += function.owner.definition.decorators
+    return [] if function.module.is_stub else [d for d in decorators if d.name not in _TRANSPARENT]
+
+
+def may_take(function: FunctionRef, decorator: Decorator, keyword: str) -> bool:
+    """Whether a decorator could handle the keyword itself: it is told it, or its code spells it."""
+    if keyword in decorator.words:
+        return True
+    found = function.module.evaluate(decorator.chain)
+    found = found.of if isinstance(found, Instance) else found
+    if not isinstance(found, FunctionRef | ClassRef):
+        return True
+    if found.module.shelf.role == "stdlib":
+        return False
+    start = found.name if isinstance(found, ClassRef) else found.path
+    code = _code_reached_from(found.module.text, start.partition(".")[0])
+    return bool(re.search(rf"[\"']{keyword}[\"']|[(,]\s*{keyword}\s*[:=]", code))
+
+
+def _code_reached_from(text: str, start: str) -> str:
+    """A module's definition of this name, with those that it mentions, and so on."""
+    heads = list(_TOP_LEVEL.finditer(text))
+    ends = [head.start() for head in heads[1:]] + [len(text)]
+    blocks: dict[str, str] = defaultdict(str)
+    for head, end in zip(heads, ends, strict=False):
+        blocks[head[1] or head[2]] += text[head.start() : end]
+    if start not in blocks:
+        return text
+    reached = [start]
+    for name in reached:
+        reached += set(_USED.findall(blocks[name])).intersection(blocks).difference(reached)
+    return "".join(blocks[name] for name in reached)
+
+
+def arity_problem(
+    function: Function, bound: bool, positional: int, keywords: Collection[str]
+) -> str | None:
+    """What is wrong with the number of arguments, if anything."""
+    parameters = _after_binding(function, bound)
+    slots = [each for each in parameters if each.kind <= Kind.EITHER]
+    if positional > len(slots) and not any(each.kind == Kind.VAR_POSITIONAL for each in parameters):
+        noun = "argument" if len(slots) == 1 else "arguments"
+        limit = f"at most {len(slots)} positional {noun}" if slots else "no positional arguments"
+        return f"takes {limit}, but is given {positional}"
+    for each in slots[:positional]:
+        if each.kind == Kind.EITHER and each.name in keywords:
+            return f"is given `{each.name}` twice, by position and by keyword"
+    unfilled = [
+        *slots[positional:],
+        *(each for each in parameters if each.kind == Kind.KEYWORD_ONLY),
+    ]
+    missing = [
+        f"`{each.name}`" for each in unfilled if not each.default and each.name not in keywords
+    ]
+    if missing:
+        return f"is missing the required argument{'s' * (len(missing) > 1)} {', '.join(missing)}"
+    return None
+
+
+def is_bound(function: FunctionRef, variant: Function) -> bool:
+    if function.owner is None or variant.has_decorator("staticmethod"):
+        return False
+    return isinstance(function.receiver, Instance) or variant.has_decorator("classmethod")
+
+
+def _after_binding(function: Function, bound: bool) -> tuple[Parameter, ...]:
+    parameters = function.parameters
+    return (
+        parameters[1:] if bound and parameters and parameters[0].kind <= Kind.EITHER else parameters
+    )

@@ -1,0 +1,78 @@
+"""One call, with the functions that get its arguments."""
+
+import ast
+from functools import cached_property
+
+from sayso.code.languages.python.resolve.api_calls import api_name
+from sayso.code.languages.python.resolve.context import Inquiry
+from sayso.code.languages.python.resolve.members import library_ancestor
+from sayso.code.languages.python.resolve.other_releases import Query
+from sayso.code.languages.python.symbols.entities import ClassRef, FunctionRef, Instance, ModuleRef
+from sayso.code.languages.python.symbols.model import Function
+
+_LONGEST_NAME = 50
+
+
+class CallSite:
+    def __init__(
+        self,
+        inquiry: Inquiry,
+        node: ast.Call,
+        callee: ClassRef | FunctionRef,
+        functions: list[FunctionRef],
+    ) -> None:
+        self.inquiry = inquiry
+        self.node = node
+        self.callee = callee
+        self.functions = functions
+        self.keywords = {each.arg: each for each in node.keywords if each.arg}
+
+    @cached_property
+    def name(self) -> str:
+        """`Class.method` for a method, and otherwise what the program wrote."""
+        callee, written = self.callee, self.node.func
+        if isinstance(callee, ClassRef):
+            return callee.name
+        cls = callee.receiving_class or callee.owner
+        if cls and isinstance(written, ast.Attribute):
+            [receiver, *_] = self.inquiry.scene.entities(written.value)
+            if not isinstance(receiver, ModuleRef):
+                return f"{cls.name}.{callee.name}"
+        text = ast.unparse(written)
+        return text if len(text) < _LONGEST_NAME else callee.name
+
+    @property
+    def api(self) -> str | None:
+        return api_name(self.inquiry.scene, self.node.func, self.callee)
+
+    def overrides(self, function: FunctionRef) -> list[FunctionRef]:
+        """The same method in subclasses, any of which the receiver may really be."""
+        receiver = function.receiver
+        if (
+            isinstance(self.callee, ClassRef)
+            or not isinstance(receiver, Instance)
+            or receiver.exact
+        ):
+            return []
+        methods = methods_below(self.inquiry, receiver, function.name)
+        return [each for each in methods if not any(map(_only_passes_on, each.variants))]
+
+
+def methods_below(inquiry: Inquiry, receiver: Instance, name: str) -> list[FunctionRef]:
+    heirs = inquiry.world.subclasses_defining(receiver.of, name)
+    methods = ((heir, heir.member(name)) for heir in heirs)
+    return [each.on(Instance(heir)) for heir, each in methods if isinstance(each, FunctionRef)]
+
+
+def keyword_query(function: FunctionRef, keyword: str) -> tuple[ModuleRef, Query]:
+    """What to ask other releases, to learn whether they took the keyword."""
+    cls = function.receiving_class or function.owner
+    if cls is None:
+        return function.module, Query(function.module.name, (function.name,), keyword)
+    cls = library_ancestor(cls)
+    return cls.module, Query(cls.module.name, (*cls.name.split("."), function.name), keyword)
+
+
+def _only_passes_on(function: Function) -> bool:
+    spread = function.spread
+    return spread is not None and len(function.parameters) <= 3 and not spread.read

@@ -1,0 +1,68 @@
+"""What the look-ups of one program share: the scene, other releases, and the results so far."""
+
+import ast
+from collections.abc import Mapping
+
+from sayso.code.facts.apis import BadCall, CalledModule, Change, MissingName
+from sayso.code.languages.python import exemptions, stdlib
+from sayso.code.languages.python.resolve.other_releases import History, Query
+from sayso.code.languages.python.resolve.semantic_model import Scene
+from sayso.code.languages.python.symbols.entities import ModuleRef
+from sayso.core.claims import Claim, Confirmed, Kind, Refuted, Unknown
+from sayso.core.errors import UnavailableError
+from sayso.core.report import Location, Unchecked
+from sayso.core.unknowns import unchecked_after
+
+Fault = MissingName | BadCall | CalledModule
+Result = Confirmed | Unknown | Fault
+
+
+class Inquiry:
+    def __init__(
+        self, scene: Scene, history: History, unread_imports: Mapping[Location, Unknown]
+    ) -> None:
+        self.scene = scene
+        self.usage = scene.usage
+        self.world = scene.world
+        self.unread_imports = unread_imports
+        """Why the package of an import was not read, by the place of its module's name."""
+        self.unread_names: dict[str, Unknown] = {}
+        """Why nothing is known of a name that an import binds."""
+        self.facts: list[object] = []
+        self.claims: dict[tuple[ast.AST, Kind], Claim] = {}
+        self.unchecked: list[Unchecked] = []
+        self._history = history
+        python = self.world.python
+        is_old = python < stdlib.OLDEST_DESCRIBED
+        self._undescribed = f"Python {stdlib.show_version(python)}" if is_old else None
+        """A source that confirms only modules: typeshed does not date what else came before."""
+
+    def record(self, node: ast.AST, kind: Kind, name: str, place: Location, result: Result) -> None:
+        """Give a use its result, in place of any earlier one. A fault goes to the rules too."""
+        if (
+            isinstance(result, Confirmed)
+            and result.source == self._undescribed
+            and kind != "import"
+        ):
+            result = exemptions.OLD_PYTHON
+        if isinstance(result, Confirmed | Unknown):
+            self.claims[node, kind] = Claim(kind, name, place, result)
+            return
+        self.facts.append(result)
+        proof = "it is a module" if isinstance(result, CalledModule) else result.proof[0]
+        self.claims[node, kind] = Claim(kind, name, result.location, Refuted(proof))
+
+    def change(
+        self, owner: ModuleRef, query: Query, needed_for: str | None = None
+    ) -> Change | None:
+        """What other releases say. An outage counts only if the verdict on something needs them."""
+        try:
+            return self._history.search(self.world, owner, query)
+        except UnavailableError as error:
+            if needed_for:
+                self.unchecked.append(unchecked_after(error, f"whether {needed_for} was removed"))
+            return None
+
+    def predates_stubs(self, owner: ModuleRef) -> bool:
+        """Whether the target Python may have had what is missing, unknown to typeshed."""
+        return owner.shelf.role == "stdlib" and self.world.python < stdlib.OLDEST_DESCRIBED

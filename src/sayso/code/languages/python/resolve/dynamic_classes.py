@@ -1,0 +1,82 @@
+"""How far a class's objects can have members that its text does not show."""
+
+import re
+
+from sayso.code.languages.python.resolve.search_path import World
+from sayso.code.languages.python.symbols.entities import ClassRef, ModuleRef
+from sayso.code.languages.python.symbols.model import Function, Openness
+
+_WRITES_INTO_OBJECTS = re.compile(
+    r"\b(?!self|cls)\w+\.__dict__(?:\[.*\] *= |\.update\()|\bsetattr\(self\._\w+, \w+,"
+)
+_ABSTRACT_SHARE = 0.4
+
+
+def openness_of(world: World, cls: ClassRef) -> Openness:
+    if any(_is_filled_from_outside(world, each) for each in cls.ancestors()):
+        return Openness.FROM_DATA
+    return max(map(own_openness, cls.ancestors()))
+
+
+def own_openness(cls: ClassRef) -> Openness:
+    """Leaving its bases aside."""
+    if cls.module.is_stub:
+        return Openness.CLOSED
+    if _has_own_metaclass(cls) or cls.module.shelf.words.opens(cls.name):
+        return Openness.FROM_DATA
+    is_decorated = not all(each.is_inert for each in cls.definition.decorators)
+    return max(cls.definition.openness, Openness.GENERATED if is_decorated else Openness.CLOSED)
+
+
+def rewrites_its_body(cls: ClassRef) -> bool:
+    """Whether a metaclass may turn what the body assigns into something else, as an ORM does."""
+    return any(map(_has_own_metaclass, cls.ancestors()))
+
+
+def is_bag(cls: ClassRef) -> bool:
+    """A class with no members of its own exists to be given some."""
+    return all(name.startswith("__") for name in cls.names())
+
+
+def is_metaclass(cls: ClassRef) -> bool:
+    return any(each.key == ("builtins", "type") for each in cls.ancestors())
+
+
+def is_protocol(cls: ClassRef) -> bool:
+    return any(base[-1:] == ("Protocol",) for base in cls.definition.bases)
+
+
+def is_interface(cls: ClassRef) -> bool:
+    """Whatever stands behind a protocol or an abstract collection has members of its own."""
+    return is_protocol(cls) or cls.module.name in {
+        "typing",
+        "_typeshed",
+        "numbers",
+        "_collections_abc",
+    }
+
+
+def is_mostly_abstract(cls: ClassRef) -> bool:
+    """Its objects are all of subclasses, which may be made at run time or by the user."""
+    bodies = [each.definition.members for each in cls.ancestors() if not each.module.is_stub]
+    members = {name: found[-1] for body in reversed(bodies) for name, found in body.items()}
+    methods = [
+        each for name, each in members.items() if isinstance(each, Function) and name[0] != "_"
+    ]
+    return sum(each.is_abstract for each in methods) > _ABSTRACT_SHARE * len(methods)
+
+
+def _has_own_metaclass(cls: ClassRef) -> bool:
+    if not cls.definition.metaclass:
+        return False
+    metaclass = cls.module.evaluate(cls.definition.metaclass)
+    return not (isinstance(metaclass, ClassRef) and metaclass.module.shelf.role == "stdlib")
+
+
+def _is_filled_from_outside(world: World, cls: ClassRef) -> bool:
+    """For a standard class: whether its module writes computed attributes into objects."""
+    if cls.module.shelf.role != "stdlib":
+        return False
+    running = world.running_stdlib.module(cls.module.name)
+    has_source = isinstance(running, ModuleRef) and not running.is_stub
+    return has_source and bool(_WRITES_INTO_OBJECTS.search(getattr(running, "text", "")))

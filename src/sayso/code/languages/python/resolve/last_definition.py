@@ -1,0 +1,55 @@
+"""What a name was in the last release that had it, as far as a repair needs to know."""
+
+import re
+
+from sayso.code.languages.python.symbols.deprecation import sole_successor
+from sayso.code.languages.python.symbols.entities import ClassRef, Entity, FunctionRef, ModuleRef
+from sayso.code.languages.python.symbols.model import Imported, Kind, Value
+
+
+def positional_names(entity: Entity) -> tuple[str, ...] | None:
+    """Without `self`, and with `*` for `*args`. None when there is no one signature."""
+    function = entity.member("__init__") if isinstance(entity, ClassRef) else entity
+    if not isinstance(function, FunctionRef):
+        return None
+    lists = set()
+    for variant in function.variants:
+        taken = (each for each in variant.parameters if each.kind <= Kind.VAR_POSITIONAL)
+        names = tuple("*" if each.kind == Kind.VAR_POSITIONAL else each.name for each in taken)
+        has_self = function.owner and not variant.has_decorator("staticmethod")
+        lists.add(names[1:] if has_self and names[:1] != ("*",) else names)
+    longest = max(lists, key=len)
+    return longest if all(each == longest[: len(each)] for each in lists) else None
+
+
+def alias_of(owner: ModuleRef | ClassRef, name: str) -> str | None:
+    """The public name beside it that it was only another name for."""
+    if isinstance(owner, ModuleRef):
+        definitions = owner.summary.members.get(name)
+    else:
+        holders = (each.definition.members.get(name) for each in owner.ancestors())
+        definitions = next(filter(None, holders), None)
+    match definitions:
+        case [Value([other]) | Imported(name=str(other))] if other != name and other[0] != "_":
+            return other if other in owner.names() else None
+    found = owner.member(name)  # It may have come through `import *`.
+    is_other = isinstance(found, FunctionRef | ClassRef) and found.name != name
+    if is_other and isinstance(found, FunctionRef | ClassRef) and owner.member(found.name) == found:
+        return found.name if found.name[0] != "_" else None
+    return None
+
+
+def renamed_keyword(function: FunctionRef, keyword: str, advice: str | None) -> str | None:
+    """The keyword's successor, if the package calls it a renaming or just hands the value on."""
+    new = sole_successor(advice)
+    if not new or "." in new:
+        return None
+    for decorator in function.variants[0].decorators:
+        if {keyword, new} <= set(decorator.words):
+            return None if "mapping" in decorator.words else new
+    text = re.sub(r"[\"']\s*\n\s*f?[\"']|\s+", " ", function.module.text)
+    says_so = rf"\b{keyword}\b[^.]{{0,40}}(?:\d\.\d[^.]{{0,40}})?renamed (?:to|as)\W+{new}\b"
+    hands_on = (
+        rf"(?<![\w(,])(?<!, )_?{new}_? = (?:self\.)?{keyword}\b(?![.(\[]| (?:is|==|!=|[-+*/]) )"
+    )
+    return new if re.search(f"{says_so}|{hands_on}", text) else None

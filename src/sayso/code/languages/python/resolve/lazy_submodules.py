@@ -1,0 +1,106 @@
+"""Finds the names that a module's files show, but that importing the module does not give."""
+
+import ast
+import re
+from collections import Counter
+from collections.abc import Iterator
+from textwrap import dedent
+from weakref import WeakKeyDictionary
+
+from sayso.code.languages.python import exemptions
+from sayso.code.languages.python.resolve.semantic_model import Scene
+from sayso.code.languages.python.symbols.entities import ModuleRef
+from sayso.code.languages.python.symbols.expressions import last_name
+from sayso.code.languages.python.symbols.model import Imported
+from sayso.code.languages.python.symbols.summary import ScopeReader
+from sayso.core.claims import Unknown
+
+_FOR_TYPE_CHECKERS = re.compile(r"\nif (?:\w+\.)?TYPE_CHECKING:.*\n((?:(?:[ \t#].*)?\r?\n)+)")
+_DOTTED_IMPORT = re.compile(r"\nimport (\w+\.[\w.]+)")
+_MOST_MODULES_FOLLOWED = 40
+
+_typing_only: WeakKeyDictionary[ModuleRef, set[str]] = WeakKeyDictionary()
+
+
+def typing_only(scene: Scene, use: ast.AST, module: ModuleRef, name: str) -> Unknown | None:
+    """The exemption for a name bound only under `if TYPE_CHECKING`, and used outside one."""
+    summary = module.summary
+    is_lazy = module.catch_all or summary.open_ended or summary.rewires_imports
+    if is_lazy or summary.stars or name not in _typing_only_names(module):
+        return None
+    is_never_run = any(
+        isinstance(outer, ast.If)
+        and last_name(outer.test) == "TYPE_CHECKING"
+        and inner in outer.body
+        for outer, inner in scene.usage.guards.ancestry(use)
+    )
+    return None if is_never_run else exemptions.TYPING_ONLY
+
+
+def unloaded_submodule(scene: Scene, package: ModuleRef, name: str) -> Unknown | None:
+    """The exemption for a submodule that is used as an attribute, and not seen to be imported."""
+    found, wanted = package.member(name), f"{package.name}.{name}"
+    if not isinstance(found, ModuleRef) or found.name != wanted or name in package.names():
+        return None
+    if package.catch_all and name in (*package.catch_all.served, *(package.summary.exports or ())):
+        return None
+    if any(f"{each}.".startswith(f"{wanted}.") for each in _loaded(scene, package)):
+        return None
+    return exemptions.UNLOADED_SUBMODULE
+
+
+def _typing_only_names(module: ModuleRef) -> set[str]:
+    if module not in _typing_only:
+        members = module.summary.members
+        may_have = not module.is_stub and "TYPE_CHECKING" in (text := module.text)
+        blocks = _FOR_TYPE_CHECKERS.findall(text) if may_have else []
+        counts = Counter(name for block in blocks for name in _names_bound_in(module, block))
+        _typing_only[module] = {x for x in counts if counts[x] == len(members.get(x, ()))}
+    return _typing_only[module]
+
+
+def _names_bound_in(module: ModuleRef, block: str) -> list[str]:
+    try:
+        body = ast.parse(dedent(block)).body
+    except (SyntaxError, ValueError):
+        return []
+    reader = ScopeReader("", module.library.python, False, {})
+    return [name for each in reader.statements(body) for name in reader.names_in(each)]
+
+
+def _loaded(scene: Scene, package: ModuleRef) -> Iterator[str]:
+    """What the program imports from the package's tree, then what those import, and so on."""
+    top = package.name.partition(".")[0]
+    names = [*_imported_by_program(scene), package.name]
+    queue = list(dict.fromkeys(each for each in names if each.partition(".")[0] == top))
+    yield from queue
+    followed = 0
+    for name in queue:
+        module = scene.world.source.module(name)
+        if not isinstance(module, ModuleRef) or module.is_stub:
+            continue
+        if (followed := followed + 1) > _MOST_MODULES_FOLLOWED:
+            return
+        for each in (name.rpartition(".")[0], *_imported_by_module(module)):
+            if each.partition(".")[0] == top and each not in queue:
+                queue.append(each)
+                yield each
+
+
+def _imported_by_program(scene: Scene) -> Iterator[str]:
+    for statement in scene.usage.guards.import_statements:
+        if isinstance(statement, ast.ImportFrom):
+            yield (origin := scene.reader.absolute(statement))
+            yield from (f"{origin}.{each.name}" for each in statement.names)
+        else:
+            yield from (each.name for each in statement.names)
+
+
+def _imported_by_module(module: ModuleRef) -> Iterator[str]:
+    yield from module.summary.stars
+    yield from _DOTTED_IMPORT.findall(module.text)
+    skipped = _typing_only_names(module)
+    for name, definitions in module.summary.members.items():
+        for each in definitions if name not in skipped else ():
+            if isinstance(each, Imported):
+                yield from (each.module, f"{each.module}.{each.name or ''}".rstrip("."))

@@ -1,0 +1,219 @@
+"""Attributes, and the names that `from ... import` takes."""
+
+import ast
+
+from sayso.code.facts.apis import MissingName
+from sayso.code.languages.python import exemptions
+from sayso.code.languages.python.fixes.renames import member_edits
+from sayso.code.languages.python.fixes.successors import former_builtin
+from sayso.code.languages.python.parse.usage import label_of
+from sayso.code.languages.python.resolve import suggestions
+from sayso.code.languages.python.resolve.absence import Absence
+from sayso.code.languages.python.resolve.class_absence import absent_from_class
+from sayso.code.languages.python.resolve.context import Inquiry, Result
+from sayso.code.languages.python.resolve.lazy_submodules import typing_only, unloaded_submodule
+from sayso.code.languages.python.resolve.lookalikes import lookalike_member
+from sayso.code.languages.python.resolve.module_absence import absent_from_module, tabled_advice
+from sayso.code.languages.python.resolve.other_releases import Query
+from sayso.code.languages.python.resolve.presence import confirm_member, is_only_on_instances
+from sayso.code.languages.python.resolve.semantic_model import is_none
+from sayso.code.languages.python.symbols.entities import ClassRef, Entity, Gap, Instance, ModuleRef
+from sayso.code.suggestions import nearest
+from sayso.code.unknowns import INSTANCE_ATTRIBUTE, MODULE_NOT_FOUND, UNKNOWN_RECEIVER
+from sayso.core.claims import Confirmed, Unknown
+from sayso.core.report import Location
+
+
+def look_up_attributes(inquiry: Inquiry) -> None:
+    for node in inquiry.usage.attributes:
+        place = inquiry.usage.locate_name(node)
+        inquiry.record(node, "member", label_of(node), place, _attribute(inquiry, node, place))
+
+
+def look_up_imported_names(inquiry: Inquiry) -> None:
+    scene = inquiry.scene
+    for statement in inquiry.usage.guards.import_statements:
+        if not isinstance(statement, ast.ImportFrom):
+            continue
+        module = inquiry.world.source.module(scene.reader.absolute(statement))
+        for alias in (each for each in statement.names if each.name != "*"):
+            line, start = inquiry.usage.start_of(alias)
+            place = scene.program.span(line, start, line, start + len(alias.name))
+            result: Result = inquiry.unread_names.get(alias.asname or alias.name) or (
+                exemptions.COMPILED_MODULE if module is Gap.OPAQUE else MODULE_NOT_FOUND
+            )
+            if isinstance(module, ModuleRef):
+                result = _imported_name(inquiry, module, statement, alias, place)
+            inquiry.record(alias, "member", alias.name, place, result)
+
+
+def unknown_value(inquiry: Inquiry, node: ast.expr, kind: Unknown) -> Unknown:
+    """Why nothing is known of an expression: the first step of it that could not be followed."""
+    inner = node
+    while isinstance(inner, ast.Attribute | ast.Subscript | ast.Call):
+        outer, inner = inner, inner.func if isinstance(inner, ast.Call) else inner.value
+        if isinstance(outer, ast.Attribute) and isinstance(inquiry.scene.entities(inner)[0], Gap):
+            node, kind = inner, UNKNOWN_RECEIVER
+    if isinstance(inner, ast.Name) and inner.id in inquiry.unread_names:
+        return inquiry.unread_names[inner.id]
+    label = label_of(node)
+    noun = "type" if kind is UNKNOWN_RECEIVER else "signature"
+    return kind if label == "(…)" else kind.because(f"the {noun} of `{label}` is not known")
+
+
+def _attribute(inquiry: Inquiry, node: ast.Attribute, place: Location) -> Result:
+    usage, receivers = inquiry.usage, inquiry.scene.entities(node.value)
+    if present := present_member(inquiry, node, receivers):
+        return present
+    known: list[Entity] = [each for each in receivers if each is not Gap.OPAQUE]
+    # A parameter is known by its default alone, and callers may pass something else.
+    by_default = 0 < len(known) < len(receivers) and usage.is_parameter(node.value)
+    receivers = known if by_default else receivers
+    absences = []
+    for each in receivers:
+        if not isinstance(found := _absence(inquiry, node, each), Absence):
+            return found
+        absences.append(found)
+    if provided := usage.exemption_for(node.attr):
+        return provided
+    if usage.guards.expects_failure(node, "AttributeError"):
+        return exemptions.GUARDED_USE
+    absence = absences[0]
+    owner = receivers[0].of if isinstance(receivers[0], Instance) else receivers[0]
+    assert isinstance(owner, ModuleRef | ClassRef)
+    if by_default:
+        absence = absence._replace(doubt=exemptions.KNOWN_BY_DEFAULT)
+    elif isinstance(owner, ClassRef) and _may_be_unfinished(inquiry, node, owner):
+        absence = absence._replace(doubt=exemptions.PARTIAL_CLASS)
+    label = _label(inquiry, node.value, owner)
+    return _missing(inquiry, owner, label, node, place, absence, receivers)
+
+
+def present_member(
+    inquiry: Inquiry, node: ast.Attribute, receivers: list[Entity]
+) -> Confirmed | Unknown | None:
+    """None unless a receiver has the member. One of a union rules out a fault, and no more."""
+    scene, name = inquiry.scene, node.attr
+    found = [(each, confirm_member(inquiry.world, each, name)) for each in receivers]
+    owner, confirmed = next((pair for pair in found if pair[1]), (None, None))
+    if confirmed and not all(has or isinstance(each, Gap) or is_none(each) for each, has in found):
+        return exemptions.PART_OF_UNION
+    if isinstance(owner, ClassRef) and is_only_on_instances(inquiry.world, owner, name):
+        return INSTANCE_ATTRIBUTE
+    if not isinstance(owner, ModuleRef):
+        return confirmed
+    doubt = typing_only(scene, node, owner, name) or unloaded_submodule(scene, owner, name)
+    return doubt or confirmed
+
+
+def _imported_name(
+    inquiry: Inquiry,
+    module: ModuleRef,
+    statement: ast.ImportFrom,
+    alias: ast.alias,
+    place: Location,
+) -> Result:
+    if confirmed := confirm_member(inquiry.world, module, alias.name):
+        doubt = typing_only(inquiry.scene, statement, module, alias.name)
+        # `from` loads a submodule by itself.
+        if doubt and inquiry.world.source.module(f"{module.name}.{alias.name}") is Gap.ABSENT:
+            return doubt
+        return confirmed
+    flagged = inquiry.scene.complaint_from(alias, "missing-module-member") is not None
+    absence = absent_from_module(inquiry.world, module, alias.name, flagged)
+    if not isinstance(absence, Absence):
+        return absence
+    if inquiry.usage.guards.expects_failure(statement, "ImportError"):
+        return exemptions.GUARDED_USE
+    if provided := inquiry.usage.exemption_for(alias.name):
+        return provided
+    return _missing(inquiry, module, module.name, alias, place, absence, [module])
+
+
+def _absence(
+    inquiry: Inquiry, node: ast.Attribute, receiver: Entity
+) -> Absence | Confirmed | Unknown:
+    if isinstance(receiver, ModuleRef):
+        flagged = inquiry.scene.complaint_to(node, "missing-attribute") is not None
+        return absent_from_module(inquiry.world, receiver, node.attr, flagged)
+    if isinstance(receiver, ClassRef | Instance) and not is_none(receiver):
+        return absent_from_class(inquiry.scene, node, receiver)
+    return unknown_value(inquiry, node.value, UNKNOWN_RECEIVER)
+
+
+def _may_be_unfinished(inquiry: Inquiry, node: ast.Attribute, cls: ClassRef) -> bool:
+    """A mixin leans on classes that we may not see, and an answer shows only part of a class."""
+    if cls.module.shelf.role != "project":
+        return False
+    inherited = {
+        name
+        for base in cls.ancestors()
+        if base.module.shelf.role != "project"
+        for name in base.definition.members
+    }
+    is_inside = inquiry.usage.own_class(node.value) is not None
+    if not is_inside and inquiry.scene.program.kind != "answer":
+        return False
+    is_defined = node.attr in inquiry.usage.bindings or any(
+        shelf.words.knows(node.attr) for shelf in inquiry.world.own
+    )
+    is_called = inquiry.usage.call_of(node) is not None
+    return is_defined or not is_called or nearest(node.attr, inherited) is None
+
+
+def _label(inquiry: Inquiry, receiver: ast.expr, owner: ModuleRef | ClassRef) -> str:
+    """A class that only a stub package has is known to users by the attribute that gives it."""
+    is_made_up = isinstance(owner, ClassRef) and owner.module.shelf.role == "stubs"
+    if is_made_up and isinstance(receiver, ast.Attribute):
+        outer = inquiry.scene.entities(receiver.value)[0]
+        if isinstance(outer, Instance):
+            return f"{outer.of.name}.{receiver.attr}"
+    return owner.name
+
+
+def _missing(
+    inquiry: Inquiry,
+    owner: ModuleRef | ClassRef,
+    label: str,
+    node: ast.Attribute | ast.alias,
+    place: Location,
+    absence: Absence,
+    receivers: list[Entity],
+) -> MissingName | Unknown:
+    name = node.attr if isinstance(node, ast.Attribute) else node.name
+    world, shown = inquiry.world, f"{label}.{name}"
+    origin = library_ancestor(owner) if isinstance(owner, ClassRef) else owner
+    module = origin if isinstance(origin, ModuleRef) else origin.module
+    path = (name,) if isinstance(origin, ModuleRef) else (*origin.name.split("."), name)
+    change = inquiry.change(module, Query(module.name, path), shown if absence.doubt else None)
+    if absence.doubt and change is None:
+        return absence.doubt
+    lookalike = None if change else lookalike_member(owner, name)
+    if not change and not lookalike and inquiry.predates_stubs(module):
+        return exemptions.OLD_PYTHON
+    advice = absence.fix or (tabled_advice(owner, name) if isinstance(owner, ModuleRef) else None)
+    known = [each for each in receivers if isinstance(each, ModuleRef | ClassRef | Instance)]
+    hint = advice
+    if isinstance(owner, ModuleRef) and former_builtin(owner, name):
+        hint = hint or f"Use the built-in `{name}`."
+    elif isinstance(owner, ModuleRef):
+        hint = hint or suggestions.moved_hint(world, owner, name)
+    own = owner if isinstance(owner, ModuleRef) else owner.module
+    return MissingName(
+        name=f"{origin.name}.{name}" if change else shown,
+        product=world.product(module if change else own),
+        location=place,
+        proof=(absence.proof,),
+        confidence=0.99 if change and not absence.doubt else absence.confidence,
+        change=change,
+        lookalike=lookalike,
+        hint=hint or suggestions.nearest_member(owner, label, name),
+        api=".".join((module.name, *path)) if module.shelf.role != "project" else None,
+        edits=member_edits(inquiry, node, known, change, advice, lookalike),
+    )
+
+
+def library_ancestor(cls: ClassRef) -> ClassRef:
+    """The nearest class that is not the project's own; failing that, the class itself."""
+    inherited = (each for each in cls.ancestors() if each.module.shelf.role != "project")
+    return next((each for each in inherited if each.name != "object"), cls)

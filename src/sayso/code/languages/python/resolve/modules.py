@@ -1,0 +1,167 @@
+"""Gives the module of each import its result."""
+
+import ast
+import re
+from collections.abc import Sequence
+
+from sayso.code.facts.apis import Change, MissingName
+from sayso.code.languages.python import exemptions, stdlib
+from sayso.code.languages.python.fixes.renames import module_edits
+from sayso.code.languages.python.parse.imports import locate_module
+from sayso.code.languages.python.project.unit import Unit
+from sayso.code.languages.python.resolve import suggestions
+from sayso.code.languages.python.resolve.context import Inquiry, Result
+from sayso.code.languages.python.resolve.other_releases import Query
+from sayso.code.languages.python.resolve.own_modules import missing_own_module
+from sayso.code.languages.python.resolve.presence import confirm_module
+from sayso.code.languages.python.resolve.search_path import World
+from sayso.code.languages.python.symbols.entities import Gap, ModuleRef
+from sayso.code.unknowns import MODULE_NOT_FOUND, OPTIONAL_IMPORT, OWN_MODULE
+from sayso.core.claims import Confirmed, Unknown
+from sayso.core.report import Location
+
+Node = ast.alias | ast.ImportFrom
+
+
+def look_up_modules(inquiry: Inquiry, unit: Unit) -> None:
+    program = inquiry.scene.program
+    for statement in inquiry.usage.guards.import_statements:
+        nodes: Sequence[Node] = (
+            statement.names if isinstance(statement, ast.Import) else [statement]
+        )
+        for node in nodes:
+            if written := node.name if isinstance(node, ast.alias) else node.module:
+                place = locate_module(program, node)
+                result = _module(inquiry, unit, statement, node, place)
+                inquiry.record(node, "import", written, place, result)
+                if not isinstance(result, Confirmed):
+                    reason = result if isinstance(result, Unknown) else MODULE_NOT_FOUND
+                    inquiry.unread_names |= dict.fromkeys(_names_bound_by(node), reason)
+
+
+def _names_bound_by(node: Node) -> list[str]:
+    aliases = [node] if isinstance(node, ast.alias) else node.names
+    return [each.asname or each.name.partition(".")[0] for each in aliases]
+
+
+def _module(
+    inquiry: Inquiry, unit: Unit, statement: ast.stmt, node: Node, place: Location
+) -> Result:
+    world, scene = inquiry.world, inquiry.scene
+    name = node.name if isinstance(node, ast.alias) else scene.reader.absolute(node)
+    is_relative = isinstance(node, ast.ImportFrom) and node.level > 0
+    top = name.partition(".")[0]
+    is_own = is_relative or top in unit.local_names or top in scene.program.own_modules
+    own_fault = missing_own_module(inquiry, unit, node)
+    if not own_fault and (confirmed := confirm_module(world, name)):
+        return confirmed
+    if not own_fault and world.source.module(name) is Gap.OPAQUE:
+        return exemptions.COMPILED_MODULE
+    unread = inquiry.unread_imports.get(place)
+    if inquiry.usage.guards.expects_failure(statement, "ImportError"):
+        return unread or OPTIONAL_IMPORT
+    fault = own_fault or (None if is_own else _missing_module(inquiry, name, node, place))
+    return fault or unread or (OWN_MODULE if is_own else MODULE_NOT_FOUND)
+
+
+def _missing_module(
+    inquiry: Inquiry, name: str, node: Node, place: Location
+) -> MissingName | Unknown | None:
+    """None where no package at hand has a part of the name."""
+    world, parts = inquiry.world, name.split(".")
+    modules = [world.source.module(".".join(parts[:end])) for end in range(1, len(parts))]
+    parents = [each for each in modules if isinstance(each, ModuleRef)]
+    if Gap.OPAQUE in modules:
+        return exemptions.COMPILED_MODULE
+    missing = ".".join(parts[: len(parents) + 1])
+    if fact := _of_another_python(world, missing, place):
+        return fact
+    if not parents:
+        return None
+    if exemption := _may_have_submodule(world, parents, missing):
+        return inquiry.unread_imports.get(place) or exemption
+    parent = parents[-1]
+    change = inquiry.change(parent, Query(missing))
+    if not change and inquiry.predates_stubs(parent):
+        return exemptions.OLD_PYTHON
+    is_backend = inquiry.scene.program.is_build_backend
+    backend = is_backend and suggestions.public_home(
+        world, parent.shelf, "build_wheel", parent.name
+    )
+    is_too_new = change and change.kind == "added"
+    edits = module_edits(inquiry, node, parent) if isinstance(node, ast.ImportFrom) else ()
+    taken = [each.name for each in node.names] if isinstance(node, ast.ImportFrom) else []
+    return MissingName(
+        name=missing,
+        product=world.product(parent),
+        location=place,
+        proof=(f"there is no module `{parts[len(parents)]}` in `{parent.name}`",),
+        confidence=0.99,
+        change=change,
+        api=missing if parent.shelf.role != "project" else None,
+        edits=() if is_too_new else edits,
+        hint=f"Its build backend is `{backend}`."
+        if backend
+        else _hint(world, parent, parts[len(parents) :], taken),
+    )
+
+
+def _of_another_python(world: World, name: str, place: Location) -> MissingName | None:
+    span = stdlib.lifetime(name)
+    if span is None or stdlib.in_stdlib(name, world.python):
+        return None
+    # A package may carry its own copy of a removed module, and stand it in on import.
+    carried = f"/_{name.partition('.')[0]}/__init__.py"
+    if any(path.endswith(carried) for shelf in world.packages for path in shelf.files.paths):
+        return None
+    first, last = span
+    if last and world.python > last:
+        change = Change("removed", "Python", stdlib.show_version(last), f"3.{last[1] + 1}")
+    else:
+        change = Change("added", "Python", stdlib.show_version(first), stdlib.show_version(first))
+    return MissingName(
+        name=name,
+        product=f"Python {stdlib.show_version(world.python)}",
+        location=place,
+        proof=(
+            f"the standard library has no module `{name}`, and no declared package provides it",
+        ),
+        confidence=0.99,
+        change=change,
+    )
+
+
+def _may_have_submodule(world: World, parents: list[ModuleRef], missing: str) -> Unknown | None:
+    parent, part = parents[-1], missing.rpartition(".")[2]
+    if parent.shelf.role == "stdlib":
+        is_absent = world.running_stdlib.module(missing) is Gap.ABSENT
+        return None if is_absent else exemptions.OMITTED_FROM_STUB
+    if parent.shelf.role == "project":
+        return OWN_MODULE
+    if world.provider(missing) is None:
+        return exemptions.NAMESPACE_PACKAGE
+    if parent.is_stub and not (parent.path or "").endswith("/__init__.pyi"):
+        return exemptions.COMPILED_MODULE
+    for each in parents:
+        if each.summary.rewires_imports and (
+            re.search(rf"[\"'.]{part}[\"'.]|meta_path|extend_path|declare_namespace", each.text)
+            or part in each.summary.members
+        ):
+            return exemptions.IMPORT_HOOK
+    return exemptions.COMPILED_MODULE if _registered_by_compiled_code(world, parent, part) else None
+
+
+def _registered_by_compiled_code(world: World, parent: ModuleRef, part: str) -> bool:
+    release = parent.shelf.release
+    described = world.stubs.module(f"{parent.name}.{part}")
+    unseen = parent.member(part) is Gap.HIDDEN or isinstance(described, ModuleRef)
+    return bool(release and release.compiled) and unseen
+
+
+def _hint(world: World, parent: ModuleRef, missing: list[str], taken: list[str]) -> str | None:
+    for name in taken[:1]:
+        if home := suggestions.public_home(world, parent.shelf, name, near=parent.name):
+            return f"`{name}` is in `{home}`: use `from {home} import {name}`."
+    if parent.member(missing[0]) not in (Gap.ABSENT, Gap.HIDDEN):
+        return f"It is no module: use `from {parent.name} import {missing[0]}`."
+    return suggestions.nearest_module(parent, missing[0])

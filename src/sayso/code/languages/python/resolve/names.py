@@ -1,0 +1,144 @@
+"""Names that the program uses and never defines."""
+
+import ast
+import builtins
+import re
+
+from sayso.code.facts.apis import UndefinedName
+from sayso.code.languages.python import exemptions, stdlib
+from sayso.code.languages.python.conventional_imports import customary_import
+from sayso.code.languages.python.fixes.import_paths import only_home
+from sayso.code.languages.python.fixes.undefined import (
+    import_edits,
+    respelling_edits,
+    used_packages,
+)
+from sayso.code.languages.python.resolve import suggestions
+from sayso.code.languages.python.resolve.context import Inquiry
+from sayso.code.languages.python.resolve.lookalikes import lookalike_global
+from sayso.code.languages.python.resolve.presence import confirm_member
+from sayso.code.languages.python.symbols.entities import Gap, ModuleRef
+from sayso.code.suggestions import nearest
+from sayso.code.unknowns import ASKERS_NAME, UNSEEN_GLOBALS
+from sayso.core.claims import Confirmed, Unknown
+
+_INTERACTIVE = {"display", "In", "Out", "_"}
+_INSTALLED_BY_GETTEXT = {"_", "ngettext"}
+_BINDS_NAMES = {"exec", "globals", "locals", "vars", "execfile"}
+_SEVERAL_WORDS = re.compile(r"[A-Z]\w*[a-z][A-Z]|[A-Z]{2,}[a-z]")
+_PLACEHOLDER = re.compile(r"(?i)(your|my|some|insert|replace|enter)_|.*_here$")
+
+
+def look_up_names(inquiry: Inquiry, prompt: str) -> None:
+    scene, usage = inquiry.scene, inquiry.usage
+    if not any(complaint.rule == "unresolved-reference" for complaint in scene.complaints):
+        return
+    exports_members = any("global_enum" in line for line in scene.program.lines)
+    binds_names = (
+        scene.program.hidden_names
+        or exports_members
+        or any(_may_bind(inquiry, call) for call in usage.calls)
+    )
+    unseen = UNSEEN_GLOBALS.because("the program binds names at run time") if binds_names else None
+    reported = set()
+    uses = (node for node in usage.guards.nodes if isinstance(node, ast.Name))
+    for node in sorted(uses, key=lambda node: (node.lineno, node.col_offset)):
+        if node.id in reported or not scene.complaint_from(node, "unresolved-reference"):
+            continue
+        if found := unseen or _may_be_defined(inquiry, node, prompt):
+            inquiry.record(node, "name", node.id, usage.locate_name(node), found)
+        else:
+            reported.add(node.id)
+            inquiry.facts.append(_describe(inquiry, node))
+
+
+def _may_bind(inquiry: Inquiry, call: ast.Call) -> bool:
+    if not isinstance(call.func, ast.Name) or call.func.id not in _BINDS_NAMES:
+        return False
+    if call.func.id.startswith("exec"):
+        return len(call.args) == 1
+    user = inquiry.usage.guards.parent(call)
+    is_read = isinstance(user, ast.Compare | ast.keyword) or (
+        isinstance(user, ast.Subscript) and isinstance(user.ctx, ast.Load)
+    )
+    return not call.args and not is_read
+
+
+def _may_be_defined(inquiry: Inquiry, node: ast.Name, prompt: str) -> Confirmed | Unknown | None:
+    """None for a name that is undefined."""
+    scene, usage, name = inquiry.scene, inquiry.usage, node.id
+    if scene.program.kind != "file" and name in usage.bindings:
+        return UNSEEN_GLOBALS.because("cells and blocks need not run from top to bottom")
+    if scene.program.kind == "answer" and (
+        _PLACEHOLDER.match(name) or re.search(rf"\b{name}\b", prompt)
+    ):
+        return ASKERS_NAME
+    is_interactive = name == "get_ipython" or (
+        scene.program.kind != "file" and name in _INTERACTIVE
+    )
+    if is_interactive or (name in _INSTALLED_BY_GETTEXT and usage.call_of(node)):
+        return exemptions.INJECTED_NAME
+    if name.startswith("__"):
+        return exemptions.SPECIAL_NAME
+    if provided := usage.exemption_for(name):
+        return provided
+    uses = (each for each in usage.guards.nodes if isinstance(each, ast.Name) and each.id == name)
+    if any(usage.guards.expects_failure(each, "NameError") for each in uses):
+        return exemptions.GUARDED_USE
+    if name in usage.bindings:
+        return exemptions.SET_BY_PROGRAM if name in usage.guards.shared_names else None
+    if scene.module.member(name) is Gap.ABSENT:
+        return None
+    starred = UNSEEN_GLOBALS.because("a `from ... import *` brings in names that cannot be listed")
+    return confirm_member(inquiry.world, scene.module, name) or starred
+
+
+def _describe(inquiry: Inquiry, node: ast.Name) -> UndefinedName:
+    name, usage = node.id, inquiry.usage
+    is_bound_elsewhere = name in usage.bindings
+    missing_import = None if is_bound_elsewhere else _missing_import(inquiry, node)
+    lookalike = None if is_bound_elsewhere or missing_import else lookalike_global(name)
+    hint: str | None
+    if is_bound_elsewhere:
+        hint = f"Assign `{name}` before this line, in a scope that this line can see."
+    else:
+        known = [*usage.bindings, *dir(builtins)]
+        close = None if missing_import or lookalike else nearest(name, known)
+        hint = f"The nearest defined name is `{close}`." if close else None
+    edits = import_edits(inquiry, node, missing_import) if missing_import else ()
+    return UndefinedName(
+        name=name,
+        location=usage.locate_name(node),
+        in_answer=inquiry.scene.program.kind == "answer",
+        missing_import=missing_import,
+        lookalike=lookalike,
+        hint=hint,
+        edits=respelling_edits(inquiry, node, lookalike) if lookalike else edits,
+    )
+
+
+def _missing_import(inquiry: Inquiry, node: ast.Name) -> str | None:
+    world, name = inquiry.world, node.id
+    user = inquiry.usage.guards.parent(node)
+    attribute = user.attr if isinstance(user, ast.Attribute) else None
+    is_called = inquiry.usage.call_of(node) is not None
+    statement = customary_import(name)
+    if statement and (
+        attribute or (statement.startswith("from") and (is_called or name[0].isupper()))
+    ):
+        return statement
+    module = world.source.module(name) if stdlib.in_stdlib(name, world.python) else None
+    if isinstance(module, ModuleRef):
+        # `queue` or `string` may be the asker's variable, unless it is used as the module is.
+        if attribute and module.member(attribute) not in (Gap.ABSENT, Gap.HIDDEN):
+            return f"import {name}"
+        if name == "datetime":
+            return "from datetime import datetime"
+    is_in_file = inquiry.scene.program.kind != "answer"
+    is_distinctive = not name.islower() or "_" in name or is_in_file
+    for shelf in used_packages(inquiry) if is_called and is_distinctive else ():
+        if home := suggestions.public_home(world, shelf, name):
+            return f"from {home} import {name}"
+    # The standard library has too many plain words, such as `merge`, that anyone might define.
+    standard = is_in_file and _SEVERAL_WORDS.match(name) and only_home(world, world.typeshed, name)
+    return f"from {standard.module} import {name}" if standard else None

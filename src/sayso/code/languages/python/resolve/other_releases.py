@@ -1,0 +1,238 @@
+"""Searches other releases for a name that this one lacks."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from sayso.code.facts.apis import Change
+from sayso.code.languages.python import stdlib
+from sayso.code.languages.python.project.unit import PythonVersion
+from sayso.code.languages.python.resolve.last_definition import (
+    alias_of,
+    positional_names,
+    renamed_keyword,
+)
+from sayso.code.languages.python.resolve.search_path import World
+from sayso.code.languages.python.symbols.deprecation import way_forward
+from sayso.code.languages.python.symbols.entities import (
+    ClassRef,
+    Entity,
+    FunctionRef,
+    Gap,
+    ModuleRef,
+    follow,
+)
+from sayso.code.languages.python.symbols.model import FORMAT
+from sayso.code.languages.python.symbols.module_resolver import Library
+from sayso.code.languages.python.symbols.source_root import Shelf
+from sayso.core.cache import Cache
+from sayso.packages.pypi.index import Index
+from sayso.packages.pypi.release import Release
+
+_STEPS_BACK = (1, 3, 7, 15, 31)
+_MAJORS_BACK = 3
+_FIRST_WAVE = 4
+_NEWER_RELEASES_APPEAR = 7 * 24 * 3600
+
+
+class Query(NamedTuple):
+    module: str
+    path: tuple[str, ...] = ()
+    keyword: str = ""
+    positional: int = 0
+    """Asks whether the function took this many arguments by position."""
+
+
+class Sighting(NamedTuple):
+    present: bool | None
+    """None when the release's files do not settle it."""
+    advice: str | None = None
+    alias_of: str | None = None
+    positional: tuple[str, ...] | None = None
+    is_property: bool = False
+
+
+class _Stored(Struct):
+    change: Change | None
+
+
+Series = tuple[str, str]
+"""A minor series such as `1.5`, and its last release."""
+
+
+class History:
+    def __init__(self, index: Index, store: Cache) -> None:
+        self._index = index
+        self._store = store
+        # An answer may use one invented name on every line.
+        self._in_stdlib = lru_cache(maxsize=256)(_search_stdlib)
+
+    def search(self, world: World, owner: ModuleRef, query: Query) -> Change | None:
+        """Raises UnavailableError when the other releases cannot be fetched."""
+        if owner.shelf.role == "stdlib":
+            return self._in_stdlib(world.typeshed, world.python, query)
+        shelf = world.release_of(owner)
+        if shelf is None or shelf.release is None:
+            return None
+        key = f"{shelf.release.root.name} {query} {FORMAT}"
+        stored = self._store.get("history", key, _Stored)
+        # That a release had it stays true. That none does may not.
+        if not stored or not stored.change:
+            stored = self._store.get("history", key, _Stored, _NEWER_RELEASES_APPEAR)
+        if not stored:
+            stored = _Stored(self._search_releases(world, shelf.release, query))
+            self._store.put("history", key, stored)
+        return stored.change
+
+    def _search_releases(self, world: World, release: Release, query: Query) -> Change | None:
+        from packaging.version import Version
+
+        def look(version: str) -> Sighting:
+            files = self._index.browse(release.name, version)
+            shelves = [
+                Shelf(files, "release", self._store, f"{release.name} {version}"),
+                world.typeshed,
+            ]
+            described = _sight(Library(shelves, world.python, prefer_stubs=True), query)
+            if described.present and described.advice:
+                return described
+            written = _sight(Library(shelves, world.python, prefer_stubs=False), query)
+            return written if written.present or not described.present else described
+
+        if look(release.version).present:
+            return None  # Only its stubs lack it.
+        current = Version(release.version)
+        versions = [Version(each) for each in self._index.versions(release.name)]
+        last_of = {f"{each.major}.{each.minor}": each for each in versions}
+        here = (f"{current.major}.{current.minor}", release.version)
+        older = [
+            (name, str(last))
+            for name, last in last_of.items()
+            if last < current and name != here[0]
+        ]
+        newer = [(name, str(last)) for name, last in last_of.items() if last > current]
+        return _locate_change(release.name, older[::-1], here, newer, look, parallel=True)
+
+
+def _search_stdlib(typeshed: Shelf, python: PythonVersion, query: Query) -> Change | None:
+    def look(version: str) -> Sighting:
+        return _sight(Library([typeshed], stdlib.parse_version(version), True), query)
+
+    minors = range(stdlib.OLDEST_DESCRIBED[1], stdlib.NEWEST_DESCRIBED[1] + 1)
+    older = [(f"3.{minor}",) * 2 for minor in reversed(minors) if minor < python[1]]
+    newer = [(f"3.{minor}",) * 2 for minor in minors if minor > python[1]]
+    here = (stdlib.show_version(python),) * 2
+    return _locate_change("Python", older, here, newer, look, parallel=False)
+
+
+def _locate_change(
+    product: str,
+    older: Sequence[Series],
+    here: Series,
+    newer: Sequence[Series],
+    look: Callable[[str], Sighting],
+    parallel: bool,
+) -> Change | None:
+    """Both lists lead away from `here`. A few releases are sampled, then the gap is halved."""
+    seen = {here[1]: Sighting(False)}
+
+    def visit(series: Sequence[Series]) -> None:
+        from concurrent.futures import ThreadPoolExecutor
+
+        versions = [version for _, version in series if version not in seen]
+        with ThreadPoolExecutor(8 if parallel else 1) as pool:
+            seen.update(zip(versions, pool.map(look, versions), strict=True))
+
+    for line, kind in (([here, *older], "removed"), ([here, *newer], "added")):
+        samples = _samples(line)
+        # Most changes are recent, and every release looked at costs a download and a parse.
+        for wave in (samples[:_FIRST_WAVE], samples[_FIRST_WAVE:]):
+            visit([line[index] for index in wave])
+            if far := next((index for index in wave if seen[line[index][1]].present), 0):
+                break
+        else:
+            continue
+        near = max([0, *(index for index in samples if index < far)])
+        while far - near > 1:
+            middle = (near + far) // 2
+            visit([line[middle]])
+            near, far = (near, middle) if seen[line[middle][1]].present else (middle, far)
+        settled = seen[line[near][1]].present is False
+        if kind == "added":
+            return Change("added", product, line[far][1], line[far][0] if settled else None)
+        series = line[near][0] if settled else None
+        return Change("removed", product, line[far][1], series, *seen[line[far][1]][1:])
+    return None
+
+
+def _samples(line: Sequence[Series]) -> list[int]:
+    majors = [name.partition(".")[0] for name, _ in line]
+    turns = [index for index in range(1, len(line)) if majors[index] != majors[index - 1]]
+    steps = (min(step, len(line) - 1) for step in _STEPS_BACK)
+    return sorted({*steps, *turns[:_MAJORS_BACK]} - {0})
+
+
+def _sight(library: Library, query: Query) -> Sighting:
+    if not query.path:
+        return Sighting(library.module(query.module) is not Gap.ABSENT)
+    owner = _owner(library, query)
+    if not isinstance(owner, ModuleRef | ClassRef):
+        return Sighting(None)
+    name = query.path[-1]
+    found = owner.member(name)
+    is_builtin = isinstance(found, ClassRef) and found.module.name == "builtins"
+    if is_builtin and isinstance(owner, ModuleRef) and name not in owner.summary.members:
+        found = Gap.HIDDEN  # Some module behind a star imports it, and may well not pass it on.
+    if found is Gap.ABSENT or found is Gap.HIDDEN:
+        is_about_arguments = query.keyword or query.positional
+        return Sighting(None) if is_about_arguments else _sight_undefined(owner, name, found)
+    if isinstance(found, ClassRef) and query.keyword:
+        found = found.member("__init__")
+    if query.keyword:
+        return _sight_keyword(found, query.keyword)
+    positional = positional_names(found)
+    if query.positional:
+        takes_them = positional and "*" not in positional and len(positional) >= query.positional
+        return Sighting(None if positional is None else bool(takes_them), positional=positional)
+    alias = alias_of(owner, name)
+    if isinstance(found, ClassRef):
+        return Sighting(True, way_forward(found.definition.deprecation), alias, positional)
+    if not isinstance(found, FunctionRef):
+        return Sighting(True, alias_of=alias)
+    function = found.variants[0]
+    advice = way_forward(function.deprecation) or way_forward(function.advice.get(""))
+    is_property = any("property" in each.name for each in function.decorators)
+    return Sighting(not function.tombstone, advice, alias, positional, is_property)
+
+
+def _sight_keyword(found: Entity, keyword: str) -> Sighting:
+    if not isinstance(found, FunctionRef):
+        return Sighting(None)
+    function = found.variants[0]
+    names = {each.name for variant in found.variants for each in variant.parameters}
+    warning = function.deprecated_parameters.get(keyword)
+    advice = way_forward(function.advice.get(keyword)) or way_forward(warning)
+    present = keyword in names or warning is not None
+    return Sighting(present, advice, renamed_keyword(found, keyword, advice))
+
+
+def _owner(library: Library, query: Query) -> object:
+    """Classes move between modules, but a package above goes on exporting them."""
+    module = query.module
+    found = follow(library.module(module), query.path[:-1])
+    while len(query.path) > 1 and not isinstance(found, ClassRef) and "." in module:
+        module = module.rpartition(".")[0]
+        found = follow(library.module(module), query.path[:-1])
+    return found
+
+
+def _sight_undefined(owner: ModuleRef | ClassRef, name: str, gap: Gap) -> Sighting:
+    catch_all = owner.catch_all
+    if catch_all and name in catch_all.served:
+        return Sighting(True, way_forward(catch_all.served[name]))
+    module = owner if isinstance(owner, ModuleRef) else owner.module
+    may_serve = catch_all and catch_all.fallback != "nothing" and isinstance(owner, ModuleRef)
+    in_text = may_serve and (f'"{name}"' in module.text or f"'{name}'" in module.text)
+    return Sighting(None if in_text or (gap is Gap.HIDDEN and owner is module) else False)

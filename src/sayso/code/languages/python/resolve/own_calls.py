@@ -1,0 +1,92 @@
+"""Calls of the program's own functions, and of constructors that ty writes for a dataclass."""
+
+import ast
+
+from sayso.code.facts.apis import BadCall, MissingName
+from sayso.code.languages.python.resolve.arity import unpacks
+from sayso.code.languages.python.resolve.binding import arity_problem, has_plain_fields, keywords_of
+from sayso.code.languages.python.resolve.call_results import CallResults
+from sayso.code.languages.python.resolve.context import Inquiry, Result
+from sayso.code.languages.python.resolve.members import unknown_value
+from sayso.code.languages.python.resolve.presence import confirm_member
+from sayso.code.languages.python.symbols.entities import ClassRef, Entity
+from sayso.code.languages.python.symbols.expressions import FunctionNode
+from sayso.code.languages.python.symbols.functions import parameters_of
+from sayso.code.languages.python.symbols.model import Function
+from sayso.code.unknowns import OPEN_KEYWORDS, UNKNOWN_CALLEE, UNPACKED_ARGUMENTS
+from sayso.core.claims import Confirmed
+
+
+def judge_own_call(inquiry: Inquiry, node: ast.Call, callee: Entity) -> CallResults | None:
+    """None where the callee is neither. Faults are ty's, and confirmations the definition's."""
+    bindings = (
+        inquiry.usage.bindings.get(node.func.id, []) if isinstance(node.func, ast.Name) else []
+    )
+    match bindings:
+        case [ast.FunctionDef(decorator_list=[]) | ast.AsyncFunctionDef(decorator_list=[]) as own]:
+            results = _of_function(inquiry, node, own)
+        case _ if isinstance(callee, ClassRef) and has_plain_fields(callee):
+            results = _of_dataclass(inquiry, node, callee)
+        case _:
+            return None
+    return _with_faults(inquiry, node, callee, results) if inquiry.scene.complaints else results
+
+
+def _of_function(inquiry: Inquiry, node: ast.Call, definition: FunctionNode) -> CallResults:
+    results = CallResults.all(node, unknown_value(inquiry, node.func, UNKNOWN_CALLEE))
+    if isinstance(inquiry.usage.guards.parent(definition), ast.ClassDef):
+        return results  # A method that only shares the name.
+    function, name = Function(parameters_of(definition.args)), definition.name
+    taken = Confirmed(f"it is a parameter of {name}", "this program")
+    keywords: dict[str, Result] = {
+        each: taken if each in keywords_of(function) else OPEN_KEYWORDS for each in results.keywords
+    }
+    if unpacks(node):
+        return CallResults(UNPACKED_ARGUMENTS, keywords)
+    if arity_problem(function, False, len(node.args), keywords):
+        return CallResults(results.call, keywords)
+    evidence = f"the number of arguments fits the signature of {name}"
+    return CallResults(Confirmed(evidence, "this program"), keywords)
+
+
+def _of_dataclass(inquiry: Inquiry, node: ast.Call, cls: ClassRef) -> CallResults:
+    generated = UNKNOWN_CALLEE.because(f"the constructor of {cls.name} is generated")
+    names = (each.arg for each in node.keywords if each.arg)
+    return CallResults(
+        generated, {name: confirm_member(inquiry.world, cls, name) or generated for name in names}
+    )
+
+
+def _with_faults(
+    inquiry: Inquiry, node: ast.Call, callee: Entity, results: CallResults
+) -> CallResults:
+    scene, usage, name = inquiry.scene, inquiry.usage, ast.unparse(node.func)
+    product = inquiry.world.product(callee.module) if isinstance(callee, ClassRef) else None
+    misnamed: dict[str, Result] = {
+        each.arg: MissingName(
+            name=each.arg,
+            of_call=name,
+            product=product or "this program",
+            location=usage.locate_keyword(each),
+            proof=(f"`{name}` declares no parameter or field `{each.arg}`",),
+            confidence=0.95,
+        )
+        for each in node.keywords
+        if each.arg
+        and scene.complaint_from(each, "unknown-argument")
+        and not (isinstance(callee, ClassRef) and f"_{each.arg}" in callee.names())
+    }
+    if misnamed:
+        return CallResults(None, results.keywords | misnamed)
+    too_many = (scene.complaint_from(each, "too-many-positional-arguments") for each in node.args)
+    complaint = scene.complaint_to(node, "missing-argument") or next(filter(None, too_many), None)
+    if not complaint:
+        return results
+    is_short = complaint.rule == "missing-argument"
+    fault = BadCall(
+        callee=name,
+        problem="is missing a required argument" if is_short else "is given too many arguments",
+        location=usage.locate_name(node.func),
+        proof=(complaint.message,),
+    )
+    return CallResults(fault, results.keywords)

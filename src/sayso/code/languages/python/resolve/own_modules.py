@@ -1,0 +1,69 @@
+"""Imports of modules that one of the project's own packages does not have."""
+
+import ast
+import re
+from posixpath import dirname
+
+from sayso.code.facts.apis import MissingName
+from sayso.code.languages.python import exemptions
+from sayso.code.languages.python.parse.imports import locate_module
+from sayso.code.languages.python.project.unit import Unit
+from sayso.code.languages.python.resolve.context import Inquiry
+from sayso.code.languages.python.resolve.suggestions import nearest_module
+from sayso.code.languages.python.symbols.entities import Gap, ModuleRef
+from sayso.core.claims import Unknown
+
+_MADE_LATER = re.compile(r"^_|version$|_pb2|_rc$|^ui_|generated|local|secret|tab$")
+"""What a build writes, or what each developer keeps out of git."""
+
+
+def missing_own_module(
+    inquiry: Inquiry, unit: Unit, node: ast.alias | ast.ImportFrom
+) -> MissingName | Unknown | None:
+    """None unless the import leads into a package of the project that lacks the module."""
+    program = inquiry.scene.program
+    if program.kind != "file" or not unit.modules:
+        return None  # An answer may bring modules of its own.
+    if not (found := _first_missing(inquiry, _absolute_name(node, program.file or "", unit))):
+        return None
+    parent, part = found
+    if unit.builds_modules or _MADE_LATER.search(part):
+        return exemptions.BUILT_MODULE
+    return MissingName(
+        name=f"{parent.name}.{part}",
+        product=inquiry.world.product(parent),
+        location=locate_module(program, node),
+        proof=(f"there is no module `{part}` in `{parent.name}`",),
+        confidence=0.9,
+        hint=nearest_module(parent, part),
+    )
+
+
+def _absolute_name(node: ast.alias | ast.ImportFrom, file: str, unit: Unit) -> str:
+    if isinstance(node, ast.alias):
+        return node.name
+    if not node.level or not node.module:
+        return node.module or ""
+    packages: list[str] = []
+    folder = dirname(file)
+    while folder and f"{folder}/__init__.py" in unit.modules:
+        packages.insert(0, folder.rpartition("/")[2])
+        folder = dirname(folder)
+    if node.level > len(packages):
+        return ""
+    return ".".join([*packages[: len(packages) + 1 - node.level], node.module])
+
+
+def _first_missing(inquiry: Inquiry, name: str) -> tuple[ModuleRef, str] | None:
+    """The innermost package that exists, and the part of the name that it lacks."""
+    parts, parent = name.split("."), None
+    for end, part in enumerate(parts, 1):
+        found = inquiry.world.source.module(".".join(parts[:end]))
+        if found is Gap.ABSENT and parent and (parent.path or "").endswith("/__init__.py"):
+            return parent, part
+        if not isinstance(found, ModuleRef) or found.shelf.role != "project":
+            return None
+        if found.summary.rewires_imports:
+            return None
+        parent = found
+    return None

@@ -1,0 +1,225 @@
+"""One program among its packages: what each expression is, and what ty says of it."""
+
+import ast
+from collections import defaultdict
+from functools import cached_property
+
+from sayso.code.languages.python.parse.usage import Usage
+from sayso.code.languages.python.resolve import return_types
+from sayso.code.languages.python.resolve.dynamic_classes import rewrites_its_body
+from sayso.code.languages.python.resolve.search_path import World
+from sayso.code.languages.python.symbols.entities import (
+    ClassRef,
+    Entity,
+    FunctionRef,
+    Gap,
+    Instance,
+    ModuleRef,
+    member_of,
+    result_of,
+)
+from sayso.code.languages.python.symbols.expressions import chain_of
+from sayso.code.languages.python.symbols.model import CALL, Definition, ModuleSummary, Value
+from sayso.code.languages.python.symbols.source_root import Shelf, Texts, module_name
+from sayso.code.languages.python.symbols.summary import ScopeReader
+from sayso.code.languages.python.ty.probe import Position
+from sayso.code.languages.python.ty.server import Complaint, Inference, Place
+
+
+class Scene:
+    def __init__(self, usage: Usage, world: World, inference: Inference) -> None:
+        self.usage = usage
+        self.program = usage.program
+        self.world = world
+        self.complaints = inference.complaints
+        self._types = inference.types
+        self._entities: dict[ast.expr, list[Entity]] = {}
+        self._starting: dict[Position, list[Complaint]] = defaultdict(list)
+        self._ending: dict[Position, list[Complaint]] = defaultdict(list)
+        for complaint in inference.complaints:
+            self._starting[complaint.start].append(complaint)
+            self._ending[complaint.end].append(complaint)
+
+    def complaint_from(
+        self, node: ast.expr | ast.keyword | ast.alias, *rules: str
+    ) -> Complaint | None:
+        found = self._starting.get(self.usage.start_of(node), ()) if self.complaints else ()
+        return next((each for each in found if each.rule in rules), None)
+
+    def complaint_to(self, node: ast.expr, *rules: str) -> Complaint | None:
+        found = self._ending.get(self.usage.end_of(node), ()) if self.complaints else ()
+        return next((each for each in found if each.rule in rules), None)
+
+    def entities(self, node: ast.expr) -> list[Entity]:
+        """What the expression may be: several things for a union, and never nothing."""
+        if node not in self._entities:
+            self._entities[node] = [Gap.OPAQUE]  # Ends `x = x.y`.
+            self._entities[node] = self._evaluate(node)
+        return self._entities[node]
+
+    def in_source(self, node: ast.expr) -> list[Entity]:
+        """What the source makes the expression, though it may be annotated as something else."""
+        return self._read(node)
+
+    def ty_is_blind(self, node: ast.expr) -> bool:
+        """ty could not infer all of the expression, so its silence about it means nothing."""
+        places = self._types.get(node, ())
+        return any("ty_extensions" in (place.file or "") for place in places)
+
+    @cached_property
+    def reader(self) -> ScopeReader:
+        file = self.program.file or ""
+        packages = [
+            module_name(file.removeprefix(shelf.files.prefix).rpartition("/")[0])
+            for shelf in self.world.own
+            if isinstance(shelf.files, Texts) and file.startswith(shelf.files.prefix)
+        ]
+        # `src` holds packages, and is none itself.
+        packages = [each for each in packages if not each.startswith("src.")] or packages
+        return ScopeReader(max(packages, key=len, default=""), self.world.python, False, {})
+
+    @cached_property
+    def module(self) -> ModuleRef:
+        """The program's imports and classes, wherever they stand, as if all were at its top."""
+        guards = self.usage.guards
+        classes = [node for node in guards.nodes if type(node) is ast.ClassDef]
+        members: dict[str, list[Definition]] = defaultdict(list)
+        for statement in (*guards.import_statements, *classes):
+            for name, definition in self.reader.definitions(statement):
+                members[name].append(definition)
+        for name, bindings in self.usage.bindings.items():
+            if len(bindings) > len(members[name]):
+                members[name].append(Value())
+        summary = ModuleSummary(dict(members), tuple(self.reader.stars))
+        shelf = Shelf(Texts({}, "."), "project", self.world.store, None)
+        return ModuleRef(self.world.source, "__main__", shelf, None, summary)
+
+    def _evaluate(self, node: ast.expr) -> list[Entity]:
+        read = self._read(node)
+        is_settled = [not isinstance(each, Gap | Instance) for each in read]
+        if all(is_settled) or node not in self._types:
+            return read
+        if self._is_declaration(node):
+            return [Gap.OPAQUE]
+        if self.ty_is_blind(node) and (guessed := self._guess(node, frozenset())):
+            return guessed
+        inferred = [self._instance_at(place) for place in self._types[node]]
+        inferred = [each for each in inferred if not is_none(each)] or inferred
+        if all(isinstance(each, Gap) for each in inferred) and self.ty_is_blind(node):
+            return read
+        if not inferred:
+            return read if self.usage.own_class(node) else [Gap.OPAQUE]
+        # Reading adds that the class is exact, which a type does not tell.
+        same = len(read) == len(inferred) == 1 and _class_key(read[0]) == _class_key(inferred[0])
+        if same and _class_key(read[0]):
+            return read
+        others = (return_types.left_out(self.world, each) for each in self._makers(node))
+        return list(dict.fromkeys([*inferred, *(each for found in others for each in found)]))
+
+    def _is_declaration(self, node: ast.expr) -> bool:
+        """Whether ty has only a declaration to go by, which the real value need not match."""
+        if isinstance(node, ast.Attribute):
+            return any(_is_rewritten_field(each, node.attr) for each in self.entities(node.value))
+        bindings = self.usage.bindings.get(node.id, ()) if isinstance(node, ast.Name) else ()
+        match self.usage.guards.parent(bindings[0]) if len(bindings) == 1 else None:
+            case ast.AnnAssign(annotation=ast.Name(declared), value=ast.Call(maker)):
+                # A package may give a look-alike of the program's class, as a proxy or a mock.
+                made_by = self.entities(maker)[0]
+                is_foreign = isinstance(made_by, FunctionRef) and bool(made_by.module.shelf.release)
+                return is_foreign and declared in self.usage.defined
+        return False
+
+    def _makers(self, node: ast.expr) -> list[FunctionRef]:
+        """The functions whose result the expression is, directly or through one variable."""
+        values = self.usage.flow.values(node) if isinstance(node, ast.Name) else [node]
+        calls = [each for each in values if isinstance(each, ast.Call) and len(values) == 1]
+        callees = (each for call in calls for each in self.entities(call.func))
+        return [each for each in callees if isinstance(each, FunctionRef)]
+
+    def _guess(self, node: ast.expr, visiting: frozenset[str]) -> list[Entity]:
+        """All that the expression can be by assignments and annotations; empty if that is open."""
+        read = self._read(node)
+        if not any(isinstance(each, Gap) for each in read):
+            return read
+        match node:
+            case ast.Name(name) if name not in visiting:
+                return self._guess_variable(node, visiting | {name})
+            case ast.Call(callee):
+                return return_types.declared(self.world, self.entities(callee))
+            case ast.Subscript(value):
+                getters = [member_of(each, "__getitem__") for each in self._guess(value, visiting)]
+                return return_types.declared(self.world, getters)
+        return []
+
+    def _guess_variable(self, node: ast.Name, visiting: frozenset[str]) -> list[Entity]:
+        values = {value: chain_of(value) for value in self.usage.flow.values(node)}
+        updates = [chain[1] for chain in values.values() if chain[:1] == (node.id,) and chain[1:]]
+        fresh = [self._guess(v, visiting) for v, chain in values.items() if chain[:1] != (node.id,)]
+        found = list(dict.fromkeys(each for guessed in fresh for each in guessed))
+        # `x = x.gone()` raises, so it gives `x` no new value. ty loses track of `x` there.
+        fails = all(member_of(each, name) is Gap.ABSENT for each in found for name in updates)
+        return found if all(fresh) and fails else []
+
+    def _read(self, node: ast.expr) -> list[Entity]:
+        match node:
+            case ast.Name(name):
+                if owner := self.usage.own_class(node):
+                    found = self.module.member(owner.name)
+                    return [Instance(found) if isinstance(found, ClassRef) else Gap.OPAQUE]
+                if len(values := self.usage.flow.values(node)) == 1:
+                    return self.entities(values[0])
+                return [self.module.evaluate((name,))]
+            case ast.Attribute(value, attribute):
+                return [member_of(each, attribute) for each in self.entities(value)]
+            case ast.Call(callee):
+                return [result_of(each) for each in self.entities(callee)]
+        literal = _LITERALS.get(type(node))
+        literal = type(node.value).__name__ if isinstance(node, ast.Constant) else literal
+        found = self.world.source.find("builtins", literal) if literal else Gap.OPAQUE
+        return [Instance(found, exact=True) if isinstance(found, ClassRef) else Gap.OPAQUE]
+
+    def _instance_at(self, place: Place) -> Entity:
+        if place.file is None:
+            found = self._own_class_at(place.line + 1)
+        else:
+            found = self.world.entity_at(place)
+        return Instance(found) if isinstance(found, ClassRef) else found
+
+    def _own_class_at(self, line: int) -> Entity:
+        for name in self.usage.defined:
+            [binding, *others] = self.usage.bindings[name]
+            if isinstance(binding, ast.ClassDef) and binding.lineno == line and not others:
+                return self.module.member(name)
+        return Gap.OPAQUE
+
+
+_LITERALS: dict[type, str] = {
+    ast.List: "list",
+    ast.ListComp: "list",
+    ast.Dict: "dict",
+    ast.DictComp: "dict",
+    ast.Set: "set",
+    ast.SetComp: "set",
+    ast.Tuple: "tuple",
+    ast.JoinedStr: "str",
+}
+
+
+def _is_rewritten_field(owner: Entity, name: str) -> bool:
+    """A metaclass makes a field's object into data on instances, and its data into a column."""
+    cls = owner.of if isinstance(owner, Instance) else owner
+    if not isinstance(cls, ClassRef):
+        return False
+    own = (each for each in cls.ancestors() if each.module.shelf.role == "project")
+    found = (value for each in own for value in each.definition.members.get(name, ()))
+    values = [each for each in found if isinstance(each, Value)]
+    is_field = any(cls is owner or value.chain[-1:] == (CALL,) for value in values)
+    return is_field and rewrites_its_body(cls)
+
+
+def _class_key(entity: Entity) -> tuple[str, str] | None:
+    return entity.of.key if isinstance(entity, Instance) else None
+
+
+def is_none(entity: Entity) -> bool:
+    return isinstance(entity, Instance) and entity.of.name == "NoneType"

@@ -1,0 +1,111 @@
+"""The nearest real thing to a name that does not exist."""
+
+from sayso.code.languages.python.resolve.search_path import World
+from sayso.code.languages.python.symbols.entities import (
+    ClassRef,
+    Entity,
+    FunctionRef,
+    Gap,
+    ModuleRef,
+    member_of,
+)
+from sayso.code.languages.python.symbols.model import Function, Kind
+from sayso.code.languages.python.symbols.source_root import Shelf, module_name
+from sayso.code.suggestions import nearest
+
+_LONGEST_SIGNATURE = 110
+_MOST_HOMES = 12
+
+
+def nearest_member(owner: ModuleRef | ClassRef, label: str, name: str) -> str | None:
+    close = nearest(name, owner.names())
+    if close is None:
+        return None
+    return f"The nearest real name is `{describe(f'{label}.{close}', member_of(owner, close))}`."
+
+
+def nearest_module(package: ModuleRef, name: str) -> str | None:
+    modules = (module_name(path).rpartition(".") for path in package.shelf.files.paths)
+    close = nearest(name, {last for parent, _, last in modules if parent == package.name})
+    return f"The nearest real module is `{package.name}.{close}`." if close else None
+
+
+def moved_hint(world: World, module: ModuleRef, name: str) -> str | None:
+    """Where the package, or one that it depends on, does offer the name."""
+    namesake = module.member(module.name.rpartition(".")[2])
+    if isinstance(namesake, ClassRef) and not isinstance(namesake.member(name), Gap):
+        return f"It belongs to the class: use `{module.name}.{namesake.name}.{name}`."
+    home = world.release_of(module) or module.shelf
+    needs = home.release.imports if home.release else frozenset()
+    dependencies = [
+        shelf
+        for shelf in world.packages
+        if shelf.role == "release" and shelf.release and shelf.release.provides & needs
+    ]
+    for shelf in (home, *dependencies):
+        place = public_home(world, shelf, name, near=module.name)
+        is_related = shelf.role != "stdlib" or (place or "").startswith(module.name)
+        if place and place != module.name and is_related and (shelf is home or "." not in place):
+            return f"`{name}` is in `{place}`: use `from {place} import {name}`."
+    return None
+
+
+def public_home(world: World, shelf: Shelf, name: str, near: str = "") -> str | None:
+    """The shortest public module from which a function or class of this name can be imported."""
+    homes = set()
+    for path in shelf.words.files_defining(name)[:_MOST_HOMES]:
+        defining = world.source.module(module_name(path))
+        if not isinstance(defining, ModuleRef) or name not in defining.summary.members:
+            continue
+        if not isinstance(defining.member(name), ClassRef | FunctionRef):
+            continue
+        parts = defining.name.split(".")
+        candidates = [".".join(parts[:end]) for end in range(1, len(parts) + 1)]
+        candidates += ["collections.abc"] * (defining.name == "typing" and near == "collections")
+        for candidate in candidates:
+            is_public = not any(part.startswith("_") for part in candidate.split("."))
+            found = world.source.find(candidate, name) if is_public else Gap.ABSENT
+            if isinstance(found, ClassRef | FunctionRef):
+                homes.add(candidate)
+    return min(
+        homes, key=lambda home: (not home.startswith(near), home.count("."), home), default=None
+    )
+
+
+def describe(name: str, entity: Entity) -> str:
+    """The name, with its signature if it has one."""
+    function = entity.member("__init__") if isinstance(entity, ClassRef) else entity
+    if not isinstance(function, FunctionRef) or (
+        function.owner and function.owner.name == "object"
+    ):
+        return name
+    return signature(name, function)
+
+
+def signature(name: str, function: FunctionRef) -> str:
+    fullest = max(function.variants, key=lambda variant: len(variant.parameters))
+    parts = _parameter_texts(fullest, function.owner is not None)
+    shown: list[str] = []
+    for part in parts:
+        if len(name) + sum(len(each) + 2 for each in shown) + len(part) > _LONGEST_SIGNATURE:
+            shown.append("…")
+            break
+        shown.append(part)
+    return f"{name}({', '.join(shown)})"
+
+
+def _parameter_texts(function: Function, is_method: bool) -> list[str]:
+    parameters = function.parameters
+    if is_method and not function.has_decorator("staticmethod") and parameters:
+        parameters = parameters[parameters[0].kind <= Kind.EITHER :]
+    texts: list[str] = []
+    previous = None
+    for each in parameters:
+        if previous == Kind.POSITIONAL_ONLY and each.kind != previous:
+            texts.append("/")
+        if each.kind == Kind.KEYWORD_ONLY and previous not in {each.kind, Kind.VAR_POSITIONAL}:
+            texts.append("*")
+        stars = {Kind.VAR_POSITIONAL: "*", Kind.VAR_KEYWORD: "**"}.get(each.kind, "")
+        texts.append(stars + each.name + (f"={each.default}" if each.default else ""))
+        previous = each.kind
+    return texts + ["/"] * (previous == Kind.POSITIONAL_ONLY)

@@ -1,0 +1,373 @@
+"""The things that a name can stand for, and how each finds its members."""
+
+from collections.abc import Iterator
+from enum import Enum
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from sayso.code.languages.python.symbols.model import (
+    CALL,
+    CatchAll,
+    Chain,
+    Class,
+    Definition,
+    Function,
+    Imported,
+    ModuleSummary,
+    Value,
+)
+from sayso.code.languages.python.symbols.source_root import Shelf
+
+if TYPE_CHECKING:
+    from sayso.code.languages.python.symbols.module_resolver import Library
+
+_DEEPEST = 25
+_MARKER_BASES = {"Generic", "Protocol"}
+_TYPING_ALIASES = {
+    **{name: name.lower() for name in ("Dict", "FrozenSet", "List", "Set", "Tuple")},
+    "TypedDict": "dict",
+}
+_PLAIN_MAKERS = {("object", "__new__", CALL), ("super", CALL, "__new__", CALL)}
+_PROPERTIES = ("property", "cached_property", "setter", "getter", "deleter")
+
+
+class Gap(Enum):
+    """The outcomes of a look-up that give nothing to go on with."""
+
+    OPAQUE = "it exists, but we cannot say what it is"
+    ABSENT = "it is not defined"
+    HIDDEN = "it may be defined where we cannot see"
+
+
+class ModuleRef:
+    """`path` is None for a namespace package, which is only a folder."""
+
+    def __init__(
+        self,
+        library: "Library",
+        name: str,
+        shelf: Shelf,
+        path: str | None,
+        summary: ModuleSummary | None = None,
+    ) -> None:
+        self.library = library
+        self.name = name
+        self.shelf = shelf
+        self.path = path
+        self._found: dict[str, Entity] = {}
+        if summary:
+            self.summary = summary
+
+    @cached_property
+    def summary(self) -> ModuleSummary:
+        return (
+            self.shelf.summary(self.path, self.library.python) if self.path else ModuleSummary({})
+        )
+
+    @property
+    def is_stub(self) -> bool:
+        return bool(self.path and self.path.endswith(".pyi"))
+
+    @property
+    def text(self) -> str:
+        return self.shelf.text(self.path) if self.path else ""
+
+    @property
+    def catch_all(self) -> CatchAll | None:
+        return _catch_all(self.summary.members.get("__getattr__"))
+
+    def member(self, name: str, depth: int = 0, inside: bool = False) -> "Entity":
+        """`inside` also sees what a stub imports only for itself."""
+        definitions = self.summary.members.get(name, ())
+        if any(inside or not getattr(each, "private", False) for each in definitions):
+            if name not in self._found:
+                found = interpret(list(definitions), self, name, None, depth)
+                if depth and found is Gap.OPAQUE:
+                    return found  # It may only have run out of depth.
+                self._found[name] = found
+            return self._found[name]
+        if name in self._found and not definitions:
+            return self._found[name]
+        starred = self._through_stars(name, depth, {self.name})
+        if not isinstance(starred, Gap) and not definitions:
+            self._found[name] = starred
+        if starred in (Gap.ABSENT, Gap.HIDDEN):
+            submodule = self.library.module(f"{self.name}.{name}")
+            return starred if submodule is Gap.ABSENT else submodule
+        return starred
+
+    def evaluate(self, chain: Chain, depth: int = 0) -> "Entity":
+        """What an expression at the top of this module gives."""
+        if not chain:
+            return Gap.OPAQUE
+        found = self.member(chain[0], depth, inside=True)
+        if found is Gap.ABSENT:
+            found = self.library.find("builtins", chain[0])
+        return follow(found, chain[1:], depth)
+
+    def names(self, seen: frozenset[str] = frozenset()) -> set[str]:
+        """The names that it offers, as far as they can be seen."""
+        members = self.summary.members
+        names = {name for name, found in members.items() if not getattr(found[0], "private", False)}
+        for star in self.summary.stars:
+            source = self.library.module(star)
+            if isinstance(source, ModuleRef) and star not in seen and len(seen) < _DEEPEST:
+                names.update(source.summary.exports or source.names(seen | {self.name}))
+        return names
+
+    def _through_stars(self, name: str, depth: int, seen: set[str]) -> "Entity":
+        result: Entity = Gap.ABSENT
+        for star in reversed(self.summary.stars):
+            if star in seen:
+                continue
+            seen.add(star)
+            source = self.library.module(star)
+            if not isinstance(source, ModuleRef):
+                result = Gap.HIDDEN
+                continue
+            summary = source.summary
+            if summary.exports is not None:
+                if name in summary.exports:
+                    return (
+                        _known(source.member(name, depth + 1)) if depth < _DEEPEST else Gap.OPAQUE
+                    )
+                continue
+            found = source.member(name, depth + 1) if name in summary.members else Gap.ABSENT
+            if found is Gap.ABSENT:
+                found = source._through_stars(name, depth, seen)
+            if found is Gap.ABSENT and (source.path or "").endswith("/__init__.py"):
+                # A package's star also gives the submodules that it has loaded.
+                found = self.library.module(f"{star}.{name}")
+            if found not in (Gap.ABSENT, Gap.HIDDEN):
+                return found
+            is_lazy = "__getattr__" in summary.members and "__all__" in summary.members
+            if found is Gap.HIDDEN or summary.open_ended or is_lazy:
+                result = Gap.HIDDEN
+        return result
+
+
+class ClassRef:
+    def __init__(self, module: ModuleRef, name: str, definition: Class) -> None:
+        self.module = module
+        self.name = name
+        self.definition = definition
+        self._lineage: list[ClassRef | None] | None = None
+        self._found: dict[str, Entity] = {}
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.module.name, self.name
+
+    def lineage(self, depth: int = 0) -> "list[ClassRef | None]":
+        """The method resolution order, with None for a base that cannot be read."""
+        if self._lineage is None:
+            lines: list[list[ClassRef | None]] = []
+            for chain in self.definition.bases:
+                if chain and chain[-1] in _MARKER_BASES:
+                    continue
+                base = self.module.evaluate(chain, depth + 1) if depth < _DEEPEST else None
+                aliased = chain and _TYPING_ALIASES.get(chain[-1].lstrip("_"))
+                if aliased and not isinstance(base, ClassRef):
+                    base = self.module.library.find("builtins", aliased)
+                if isinstance(base, ClassRef) and base is not self and base.name != "Any":
+                    lines.append(base.lineage(depth + 1))
+                else:
+                    lines.append([None])
+            root = self.module.library.find("builtins", "object")
+            if isinstance(root, ClassRef) and root.key != self.key:
+                lines.append([root])
+            # Keeping each class at its last place matches C3 for all but contrived diamonds.
+            merged = [each for line in lines for each in line]
+            last = {each: index for index, each in enumerate(merged)}
+            self._lineage = [
+                self,
+                *(each for i, each in enumerate(merged) if each is None or last[each] == i),
+            ]
+        return self._lineage
+
+    def ancestors(self) -> Iterator["ClassRef"]:
+        return filter(None, self.lineage())
+
+    def member(self, name: str, depth: int = 0, after: "ClassRef | None" = None) -> "Entity":
+        """`after` starts the search past that class, as `super()` does."""
+        if name in self.definition.members and not after:
+            return self._own(name, depth)  # Without reading the modules of its bases.
+        lineage, hidden = self.lineage(), False
+        for owner in lineage[lineage.index(after) + 1 :] if after in lineage and after else lineage:
+            if owner is None:
+                hidden = True
+            elif name in owner.definition.members:
+                # A base that we cannot read may override it.
+                return Gap.OPAQUE if hidden else owner._own(name, depth)
+        return Gap.HIDDEN if hidden else Gap.ABSENT
+
+    def names(self) -> set[str]:
+        return {name for owner in self.ancestors() for name in owner.definition.members}
+
+    @property
+    def catch_all(self) -> CatchAll | None:
+        for owner in self.ancestors():
+            members = owner.definition.members
+            if "__getattribute__" in members and owner.module.name != "builtins":
+                return CatchAll({}, {}, "anything")
+            if found := _catch_all(members.get("__getattr__")):
+                return found
+        return None
+
+    @property
+    def metaclass(self) -> "Entity":
+        for owner in self.ancestors():
+            if owner.definition.metaclass:
+                return owner.module.evaluate(owner.definition.metaclass)
+        return Gap.ABSENT
+
+    def _own(self, name: str, depth: int) -> "Entity":
+        if name not in self._found:
+            definitions = self.definition.members[name]
+            self._found[name] = interpret(definitions, self.module, name, self, depth)
+        return self._found[name]
+
+
+class Instance(Struct, frozen=True):
+    of: ClassRef
+    exact: bool = False
+    """It cannot be an instance of a subclass."""
+
+
+class FunctionRef(Struct, frozen=True):
+    """One function: its implementation, or failing that its overloads."""
+
+    module: ModuleRef
+    name: str
+    variants: tuple[Function, ...]
+    owner: ClassRef | None = None
+    receiver: "ClassRef | Instance | None" = None
+
+    @property
+    def path(self) -> str:
+        """Its dotted name within its module."""
+        return f"{self.owner.name}.{self.name}" if self.owner else self.name
+
+    @property
+    def receiving_class(self) -> ClassRef | None:
+        return self.receiver.of if isinstance(self.receiver, Instance) else self.receiver
+
+    def on(self, receiver: "ClassRef | Instance") -> "FunctionRef":
+        return FunctionRef(self.module, self.name, self.variants, self.owner, receiver)
+
+    def evaluate(self, chain: Chain, depth: int = 0) -> "Entity":
+        """What an expression in the function's body gives."""
+        receiving = self.receiving_class
+        if chain[:1] not in {("self",), ("cls",), ("super",)}:
+            return self.module.evaluate(chain, depth)
+        if not receiving or not self.receiver:
+            return Gap.OPAQUE
+        if chain[0] == "super":
+            found = receiving.member(chain[2], depth, self.owner) if len(chain) > 2 else Gap.OPAQUE
+            found = found.on(self.receiver) if isinstance(found, FunctionRef) else found
+            return follow(found, chain[3:], depth)
+        this = self.receiver if isinstance(self.receiver, Instance) else Instance(receiving)
+        return follow(this if chain[0] == "self" else receiving, chain[1:], depth)
+
+
+Entity = ModuleRef | ClassRef | Instance | FunctionRef | Gap
+
+
+def member_of(entity: Entity, name: str, depth: int = 0) -> Entity:
+    if isinstance(entity, ModuleRef):
+        return entity.member(name, depth)
+    if not isinstance(entity, ClassRef | Instance):
+        return Gap.HIDDEN
+    found = (entity.of if isinstance(entity, Instance) else entity).member(name, depth)
+    if not isinstance(found, FunctionRef) or not found.owner:
+        return found
+    is_property = any(
+        variant.has_decorator(*_PROPERTIES) or any("propert" in d.name for d in variant.decorators)
+        for variant in found.variants
+    )
+    return Gap.OPAQUE if is_property else found.on(entity)
+
+
+def result_of(callee: Entity, depth: int = 0) -> Entity:
+    """What calling it gives, where the source leaves no doubt."""
+    if isinstance(callee, ClassRef):
+        maker = callee.member("__new__")
+        is_plain = isinstance(maker, FunctionRef) and (
+            maker.module.shelf.role == "stdlib" or maker.variants[-1].returns in _PLAIN_MAKERS
+        )
+        metaclass = callee.metaclass
+        intercepted = isinstance(metaclass, ClassRef) and any(
+            "__call__" in each.definition.members and each.module.shelf.role != "stdlib"
+            for each in metaclass.ancestors()
+        )
+        plain = is_plain and not intercepted and callee.name not in {"type", "super"}
+        return Instance(callee, exact=True) if plain else Gap.OPAQUE
+    if isinstance(callee, FunctionRef) and len(callee.variants) == 1 and depth < _DEEPEST:
+        [function] = callee.variants
+        is_wrapped = any(
+            each.name not in {"classmethod", "staticmethod"} for each in function.decorators
+        )
+        if function.returns == ("self",) or (function.returns and not is_wrapped):
+            return _known(callee.evaluate(function.returns, depth + 5))
+    return Gap.OPAQUE
+
+
+def follow(entity: Entity, steps: Chain, depth: int = 0) -> Entity:
+    for step in steps:
+        entity = result_of(entity, depth) if step == CALL else member_of(entity, step, depth)
+    return entity
+
+
+def interpret(
+    definitions: list[Definition], module: ModuleRef, name: str, owner: ClassRef | None, depth: int
+) -> Entity:
+    """What a name stands for, given all the statements that bind it."""
+    functions = [each for each in definitions if isinstance(each, Function)]
+    if len(functions) == len(definitions):
+        real = [each for each in functions if not each.has_decorator("overload")]
+        return FunctionRef(module, name, tuple(real or functions), owner)
+    if depth > _DEEPEST or any(each != definitions[0] for each in definitions[1:]):
+        return Gap.OPAQUE
+    match definitions[0]:
+        case Class() as definition:
+            return ClassRef(module, f"{owner.name}.{name}" if owner else name, definition)
+        case Imported(source, None):
+            return _known(module.library.module(source))
+        case Imported(source, str(imported)):
+            origin = module.library.module(source)
+            if origin is module or not isinstance(origin, ModuleRef):
+                return _known(module.library.module(f"{source}.{imported}"))
+            return _known(origin.member(imported, depth + 1, inside=True))
+        case Value(chain) if chain and chain[0] != name:
+            if owner and chain[0] in owner.definition.members:
+                return _known(follow(owner.member(chain[0], depth + 1), chain[1:], depth + 1))
+            found = _known(module.evaluate(chain, depth + 1))
+            if found is Gap.OPAQUE and not owner:
+                found = _declared_method(module, chain, depth + 1)
+            # A class attribute that holds an object or a function may be a descriptor.
+            return Gap.OPAQUE if owner and not isinstance(found, ClassRef) else found
+    return Gap.OPAQUE
+
+
+def _declared_method(module: ModuleRef, chain: Chain, depth: int) -> Entity:
+    """A package may offer the methods of one annotated object as its own functions."""
+    match chain, module.summary.members.get(chain[0]):
+        case [_, method], [Value(declared=declared)] if declared:
+            cls = module.evaluate(declared, depth)
+            found = member_of(Instance(cls), method, depth) if isinstance(cls, ClassRef) else None
+            return found if isinstance(found, FunctionRef) else Gap.OPAQUE
+    return Gap.OPAQUE
+
+
+def _known(entity: Entity) -> Entity:
+    """The name is bound, whatever becomes of the thing that it is bound to."""
+    return Gap.OPAQUE if isinstance(entity, Gap) else entity
+
+
+def _catch_all(definitions: list[Definition] | None) -> CatchAll | None:
+    if not definitions:
+        return None
+    last = definitions[-1]
+    return (last.catch_all if isinstance(last, Function) else None) or CatchAll({}, {}, "some")

@@ -1,0 +1,91 @@
+"""Small readings of syntax that the summaries share."""
+
+import ast
+from collections.abc import Iterator
+
+from sayso.code.languages.python.symbols.model import CALL, Chain, Decorator
+
+FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
+
+
+def chain_of(node: ast.AST | None) -> Chain:
+    """The expression as a chain; empty when it is anything else."""
+    parts: list[str] = []
+    while isinstance(node, ast.Attribute | ast.Call):
+        parts.append(node.attr if isinstance(node, ast.Attribute) else CALL)
+        node = node.value if isinstance(node, ast.Attribute) else node.func
+    return (node.id, *reversed(parts)) if isinstance(node, ast.Name) else ()
+
+
+def last_name(node: ast.AST | None) -> str:
+    """`c` for `a.b.c`, `a.b.c()` or `c`."""
+    while isinstance(node, ast.Call):
+        node = node.func
+    return node.attr if isinstance(node, ast.Attribute) else getattr(node, "id", "")
+
+
+def string_of(node: ast.AST | None) -> str | None:
+    return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None
+
+
+def strings_in(node: ast.AST) -> list[str]:
+    return [text for inner in ast.walk(node) if (text := string_of(inner)) is not None]
+
+
+def message_of(node: ast.AST | None) -> str:
+    """The text of a string expression, with an ellipsis for each part that is computed."""
+    match node:
+        case ast.Constant(str(text)):
+            return text
+        case ast.JoinedStr():
+            return "".join(message_of(part) or "…" for part in node.values)
+        case ast.BinOp(op=ast.Add()):
+            return (message_of(node.left) or "…") + (message_of(node.right) or "…")
+        case ast.BinOp(op=ast.Mod(), left=template) | ast.Call(ast.Attribute(template, "format")):
+            return message_of(template)
+    return ""
+
+
+def decorators_of(node: FunctionNode | ast.ClassDef) -> tuple[Decorator, ...]:
+    return tuple(map(_decorator, node.decorator_list))
+
+
+def _decorator(node: ast.expr) -> Decorator:
+    if not isinstance(node, ast.Call):
+        return Decorator(chain_of(node))
+    words = [text for text in strings_in(node) if text.isidentifier()]
+    return Decorator(
+        chain_of(node.func), (*words, *(each.arg for each in node.keywords if each.arg))
+    )
+
+
+def own_statements(body: list[ast.stmt]) -> Iterator[ast.stmt]:
+    """The statements of one scope, through its branches and loops but not into definitions."""
+    for statement in body:
+        yield statement
+        if not isinstance(statement, FunctionNode | ast.ClassDef):
+            for block in blocks_of(statement):
+                yield from own_statements(block)
+
+
+def blocks_of(statement: ast.stmt) -> list[list[ast.stmt]]:
+    if not hasattr(statement, "body") and not isinstance(statement, ast.Match):
+        return []
+    parts = (*getattr(statement, "handlers", ()), *getattr(statement, "cases", ()))
+    blocks = [getattr(statement, field, []) for field in ("body", "orelse", "finalbody")]
+    return blocks + [part.body for part in parts]
+
+
+def nodes_in(body: list[ast.stmt]) -> list[ast.AST]:
+    """What `ast.walk` gives for each statement, less the contexts, in half the time."""
+    found: list[ast.AST] = []
+    for statement in body:
+        nodes: list[ast.AST] = [statement]
+        for node in nodes:
+            for value in vars(node).values():
+                if type(value) is list:
+                    nodes += [item for item in value if isinstance(item, ast.AST)]
+                elif isinstance(value, ast.AST) and not isinstance(value, ast.expr_context):
+                    nodes.append(value)
+        found += nodes
+    return found

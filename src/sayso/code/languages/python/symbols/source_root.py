@@ -1,0 +1,171 @@
+"""One body of Python files, with summaries of them made on demand and cached."""
+
+import os
+import sysconfig
+from collections.abc import Mapping
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Literal
+
+from sayso.code.languages.python import stdlib
+from sayso.code.languages.python.parse import syntax
+from sayso.code.languages.python.project.unit import PythonVersion
+from sayso.code.languages.python.symbols.model import FORMAT, ModuleSummary
+from sayso.code.languages.python.symbols.name_index import Words
+from sayso.code.languages.python.symbols.summary import summarise
+from sayso.core.cache import Cache
+from sayso.core.errors import InputError, UnavailableError
+from sayso.packages.pypi.release import FileTree, Release
+
+Role = Literal["release", "stubs", "stdlib", "project"]
+
+_UNREADABLE = ModuleSummary({}, open_ended=True, rewires_imports=True)
+
+
+class Shelf:
+    """A release, a stub package, the standard library or the project's own modules.
+
+    `identity` changes whenever the contents may have; without one, nothing goes to disk.
+    """
+
+    def __init__(
+        self,
+        files: FileTree,
+        role: Role,
+        store: Cache,
+        identity: str | None,
+        release: Release | None = None,
+    ) -> None:
+        self.files = files
+        self.role = role
+        self.release = release
+        self._store = store
+        self._identity = identity
+
+    def has_file(self, path: str) -> bool:
+        if isinstance(self.files, Folder):
+            return self.files.has(path)
+        return path in self.files.paths
+
+    def has_folder(self, path: str) -> bool:
+        return self.role != "stdlib" and path in self._folders
+
+    def is_opaque(self, module: str) -> bool:
+        opaque = self.release.opaque if self.release else ()
+        while opaque and module:
+            if module in opaque:
+                return True
+            module = module.rpartition(".")[0]
+        return False
+
+    def text(self, path: str) -> str:
+        try:
+            return self.files.read(path).decode("utf-8-sig", errors="replace")
+        except OSError as error:
+            raise UnavailableError(f"{path} is gone from the cache; run again") from error
+
+    def summary(self, path: str, python: PythonVersion) -> ModuleSummary:
+        key = f"{path} {self._identity} {python} {FORMAT}"
+        summary = self._identity and self._store.get("summaries", key, ModuleSummary)
+        if not summary:
+            summary = self._summarise(path, python)
+            if self._identity:
+                self._store.put("summaries", key, summary)
+        return summary
+
+    @cached_property
+    def words(self) -> Words:
+        key = f"{self._identity} {FORMAT}"
+        words = self._identity and self._store.get("words", key, Words)
+        if not words:
+            paths = sorted(path for path in self.files.paths if path.endswith((".py", ".pyi")))
+            words = Words.of(paths, self.text)
+            if self._identity:
+                self._store.put("words", key, words)
+        return words
+
+    @cached_property
+    def _folders(self) -> set[str]:
+        folders = {path.rpartition("/")[0] for path in self.files.paths}
+        for folder in list(folders):
+            while folder := folder.rpartition("/")[0]:
+                folders.add(folder)
+        return folders
+
+    def _summarise(self, path: str, python: PythonVersion) -> ModuleSummary:
+        text = self.text(path)
+        package = module_name(path.rpartition("/")[0])
+        try:
+            return summarise(syntax.parse(text), text, package, python, path.endswith(".pyi"))
+        except (SyntaxError, ValueError, RecursionError, MemoryError, InputError):
+            return _UNREADABLE
+
+
+def module_name(path: str) -> str:
+    top, slash, rest = path.removesuffix(".pyi").removesuffix(".py").partition("/")
+    return (top.removesuffix("-stubs") + slash + rest).removesuffix("/__init__").replace("/", ".")
+
+
+class Folder:
+    """A standard library on disk. It is listed only when it has to be searched."""
+
+    _SKIPPED = frozenset({"site-packages", "dist-packages", "test", "idlelib", "__pycache__"})
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+
+    @cached_property
+    def paths(self) -> frozenset[str]:
+        found = []
+        for folder, subfolders, files in os.walk(self.root):
+            subfolders[:] = [name for name in subfolders if name not in self._SKIPPED]
+            found += [Path(folder, name).relative_to(self.root).as_posix() for name in files]
+        return frozenset(found)
+
+    def has(self, path: str) -> bool:
+        # Some file systems ignore case, and Python's imports do not.
+        folder, _, name = path.rpartition("/")
+        return name in _listing(self.root, folder) and (not folder or self.has(folder))
+
+    def read(self, path: str) -> bytes:
+        return (self.root / path).read_bytes()
+
+
+@cache
+def _listing(root: Path, folder: str) -> frozenset[str]:
+    if folder and folder.rpartition("/")[2] not in _listing(root, folder.rpartition("/")[0]):
+        return frozenset()
+    return frozenset(os.listdir(root / folder)) if (root / folder).is_dir() else frozenset()  # noqa: PTH208
+
+
+class Texts:
+    """The project's modules below one root."""
+
+    def __init__(self, modules: Mapping[str, str], root: str) -> None:
+        self.prefix = "" if root in {"", "."} else f"{root}/"
+        self._modules = modules
+        self.paths = frozenset(
+            path.removeprefix(self.prefix) for path in modules if path.startswith(self.prefix)
+        )
+
+    def read(self, path: str) -> bytes:
+        return self._modules[self.prefix + path].encode(errors="replace")
+
+
+def release_shelf(release: Release, store: Cache) -> Shelf:
+    role: Role = "stubs" if release.stubs_for else "release"
+    return Shelf(release, role, store, release.root.name, release)
+
+
+def typeshed_shelf(store: Cache) -> Shelf:
+    return _folder_shelf(stdlib.typeshed_folder(), "builtins.pyi", store)
+
+
+def running_stdlib_shelf(store: Cache) -> Shelf:
+    """The source of the Python that runs sayso: a witness for what typeshed leaves out."""
+    return _folder_shelf(Path(sysconfig.get_path("stdlib")), "", store)
+
+
+def _folder_shelf(root: Path, witness: str, store: Cache) -> Shelf:
+    stat = (root / witness).stat()
+    return Shelf(Folder(root), "stdlib", store, f"{stat.st_size} {stat.st_mtime_ns} {root}")

@@ -1,0 +1,314 @@
+"""One ty process, serving one environment."""
+
+import ast
+import json
+import os
+import sysconfig
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from sayso.code.languages.python.dependencies.environment import Environment
+from sayso.code.languages.python.stdlib import show_version
+from sayso.code.languages.python.ty.probe import MARKER, Position, Probe
+from sayso.code.tools.lsp import LanguageServer, Request
+from sayso.code.tools.versions import require_supported
+from sayso.core.errors import UnavailableError
+from sayso.core.paths import path_of_uri, verbatim
+from sayso.core.programs import find_program
+
+NAME_RULES = (
+    "deprecated",
+    "import-not-found",
+    "missing-argument",
+    "missing-attribute",
+    "missing-module-member",
+    "no-matching-overload",
+    "not-callable",
+    "parameter-already-assigned",
+    "positional-only-parameter-as-kwarg",
+    "too-many-positional-arguments",
+    "unknown-argument",
+    "unresolved-reference",
+)
+"""The rules of ty that nominate a name or a call. `invalid-syntax` is always on."""
+
+TYPE_RULES = (
+    "invalid-argument-type",
+    "invalid-assignment",
+    "not-iterable",
+    "not-subscriptable",
+    "unsupported-operator",
+)
+"""Those that can show a certain error of type."""
+
+_ROUND = 32
+"""Programs sent together. ty checks them in parallel, and revalidates its state only once."""
+
+
+class Complaint(Struct, frozen=True):
+    """One of ty's diagnostics, placed in the program."""
+
+    rule: str
+    message: str
+    start: Position
+    end: Position
+
+
+class Place(Struct, frozen=True):
+    """Where a type is defined. `file` is None for the program itself; a module is at (0, 0)."""
+
+    file: str | None
+    line: int
+    column: int
+
+
+class Inference(Struct, frozen=True):
+    complaints: list[Complaint]
+    types: dict[ast.expr, tuple[Place, ...]]
+    """One place for each member of a union."""
+
+
+class _Position(Struct):
+    line: int
+    character: int
+
+
+class _Range(Struct):
+    start: _Position
+    end: _Position
+
+
+class _Location(Struct):
+    uri: str
+    range: _Range
+
+
+class _Diagnostic(Struct):
+    range: _Range
+    message: str
+    code: str | None = None
+
+
+class _Diagnostics(Struct):
+    items: list[_Diagnostic]
+
+
+class _Greeting(Struct):
+    server: dict[str, str] = msgspec.field(default={}, name="serverInfo")
+
+
+_LOCATIONS = msgspec.json.Decoder(list[_Location] | None)
+
+
+class Ty:
+    """`modules` and `roots` are the project's own, which ty sees as copies in a scratch folder."""
+
+    def __init__(
+        self,
+        environment: Environment,
+        timeout: float,
+        modules: Mapping[str, str],
+        roots: Sequence[str],
+        strict: bool,
+    ) -> None:
+        self.environment = environment
+        self._timeout = timeout
+        self._modules = modules
+        self._versions: dict[str, int] = {}
+        self._ready = False
+        self._stubs_copied = 0
+        try:
+            self._scratch = tempfile.TemporaryDirectory(prefix="sayso-", ignore_cleanup_errors=True)
+            scratch = Path(self._scratch.name).resolve()
+            self.project = scratch / "project"
+            _lay_out(scratch, self.project, environment, modules, roots, strict)
+        except OSError as error:
+            raise UnavailableError(f"cannot write ty's scratch folder: {error}") from error
+        self.server = LanguageServer([_executable(), "server"], self.project, _variables(scratch))
+
+    def infer(
+        self, probes: Sequence[Probe], meanwhile: Callable[[], None]
+    ) -> list[Inference | None]:
+        """What ty makes of each program; None where it failed on that one alone."""
+        if not self._ready:
+            self._initialise()
+        rounds = (probes[start : start + _ROUND] for start in range(0, len(probes), _ROUND))
+        return [inference for probes in rounds for inference in self._round(probes, meanwhile)]
+
+    def close(self) -> None:
+        self.server.close()
+        self._scratch.cleanup()
+
+    def _initialise(self) -> None:
+        parameters = {
+            "processId": os.getpid(),
+            "workspaceFolders": [{"uri": self.project.as_uri(), "name": "project"}],
+            "capabilities": {
+                "general": {"positionEncodings": ["utf-32"]},
+                "textDocument": {"diagnostic": {}},
+            },
+            "initializationOptions": {
+                "logLevel": "error",
+                "configurationFile": str(self.project.parent / "ty.toml"),
+            },
+        }
+        [reply] = self.server.ask([("initialize", parameters)], self._timeout)
+        about = msgspec.json.decode(reply, type=_Greeting | None) if reply else None
+        require_supported("ty", about.server.get("version", "") if about else "")
+        self.server.notify("initialized", {})
+        self._ready = True
+
+    def _round(
+        self, probes: Sequence[Probe], meanwhile: Callable[[], None]
+    ) -> list[Inference | None]:
+        uris = [self._show(probe, slot) for slot, probe in enumerate(probes)]
+        # Diagnostics go first: they infer each whole file, which makes the questions cheap.
+        requests: list[Request] = [
+            ("textDocument/diagnostic", {"textDocument": {"uri": uri}}) for uri in uris
+        ]
+        for probe, uri in zip(probes, uris, strict=True):
+            requests += [_type_request(uri, position) for position in probe.questions.values()]
+        results = self._ask(requests, meanwhile)
+        if self._has_copied_stubs():
+            results[len(probes) :] = self._ask(requests[len(probes) :])
+        answers = iter(results[len(probes) :])
+        inferences: list[Inference | None] = []
+        for probe, uri, report in zip(probes, uris, results, strict=False):
+            replies = {node: next(answers) for node in probe.questions}
+            types = {node: _places(reply, uri) for node, reply in replies.items()}
+            # A question that failed would otherwise read as "no type", and pass unchecked.
+            failed = any(reply is None for reply in replies.values())
+            complaints = None if failed or report is None else _complaints(report, probe)
+            inferences.append(None if complaints is None else Inference(complaints, types))
+        return inferences
+
+    def _ask(
+        self, requests: Sequence[Request], meanwhile: Callable[[], None] | None = None
+    ) -> list[msgspec.Raw | None]:
+        """ty cancels a request that an edit overtakes, so each that fails gets a second try."""
+        results = self.server.ask(requests, self._timeout, meanwhile)
+        failed = [index for index, result in enumerate(results) if result is None]
+        again = self.server.ask([requests[i] for i in failed], self._timeout) if failed else []
+        for index, result in zip(failed, again, strict=True):
+            results[index] = result
+        return results
+
+    def _has_copied_stubs(self) -> bool:
+        """Whether ty has written more of its bundled stubs to disk, as it does to point into one.
+
+        An answer that needs a stub while another thread writes it leaves that type out.
+        """
+        before = self._stubs_copied
+        self._stubs_copied = sum(len(names) for *_, names in os.walk(self.project.parent / "ty"))
+        return self._stubs_copied > before
+
+    def _show(self, probe: Probe, slot: int) -> str:
+        """Open the program in ty: as its own module if the project has it, else in a slot."""
+        file = probe.program.file or ""
+        if file not in self._modules:
+            file = f"{MARKER}_{slot}.pyi" if file.endswith(".pyi") else f"{MARKER}_{slot}.py"
+        uri = (self.project / file).as_uri()
+        version = self._versions[uri] = self._versions.get(uri, 0) + 1
+        document: dict[str, Any] = {"uri": uri, "version": version}
+        if version == 1:
+            document |= {"languageId": "python", "text": probe.text}
+            self.server.notify("textDocument/didOpen", {"textDocument": document})
+        else:
+            change = {"textDocument": document, "contentChanges": [{"text": probe.text}]}
+            self.server.notify("textDocument/didChange", change)
+        return uri
+
+
+def _lay_out(
+    scratch: Path,
+    project: Path,
+    environment: Environment,
+    modules: Mapping[str, str],
+    roots: Sequence[str],
+    strict: bool,
+) -> None:
+    # An empty environment stops ty from finding the packages that are installed on this machine.
+    python = show_version(environment.python)
+    empty = scratch / "environment"
+    (empty / ("Lib" if os.name == "nt" else f"lib/python{python}") / "site-packages").mkdir(
+        parents=True
+    )
+    first_party = [project / root for root in roots] or [project]
+    for folder in (project, *first_party):
+        folder.mkdir(parents=True, exist_ok=True)
+    for name, text in modules.items():
+        copy = verbatim(project / name)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        copy.write_bytes(text.encode(errors="replace"))
+    # ty searches `extra-paths` before `root`, and the project's modules must shadow packages.
+    search = [*(first_party if modules else ()), *(each.root for each in environment.releases)]
+    lines = [
+        "[environment]",
+        f"python = {_toml(str(empty))}",
+        f'python-version = "{python}"',
+        'python-platform = "all"',
+        f"extra-paths = {_toml([str(folder) for folder in search])}",
+        "[src]",
+        "respect-ignore-files = false",
+        'exclude = ["!**/*"]',
+        "[rules]",
+        'all = "error"' if strict else 'all = "ignore"',
+        *(f'{rule} = "error"' for rule in (*NAME_RULES, *TYPE_RULES)),
+    ]
+    (scratch / "ty.toml").write_text("\n".join(lines), "utf-8")
+
+
+def _toml(value: str | list[str]) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _executable() -> str:
+    if beside := find_program("ty", [sysconfig.get_path("scripts")]):
+        return str(beside)
+    from ty import find_ty_bin
+
+    try:
+        return str(find_ty_bin())
+    except FileNotFoundError as error:
+        raise UnavailableError("ty is missing; reinstall sayso") from error
+
+
+def _variables(scratch: Path) -> dict[str, str]:
+    """None of the user's ty settings or Python paths, and a home that is surely writable."""
+    on_windows = ("USERPROFILE", "APPDATA", "LOCALAPPDATA", "TEMP")
+    return dict.fromkeys(("HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", *on_windows), str(scratch))
+
+
+def _type_request(uri: str, position: Position) -> Request:
+    where = {"line": position[0] - 1, "character": position[1]}
+    return "textDocument/typeDefinition", {"textDocument": {"uri": uri}, "position": where}
+
+
+def _places(result: msgspec.Raw | None, own_uri: str) -> tuple[Place, ...]:
+    own = path_of_uri(own_uri)
+    return tuple(
+        Place(
+            None if (path := path_of_uri(found.uri)) == own else path,
+            found.range.start.line,
+            found.range.start.character,
+        )
+        for found in (result is not None and _LOCATIONS.decode(result)) or ()
+    )
+
+
+def _complaints(result: msgspec.Raw, probe: Probe) -> list[Complaint] | None:
+    complaints = []
+    for item in msgspec.json.decode(result, type=_Diagnostics).items:
+        if item.code in {"panic", "io"}:
+            return None
+        first, last = item.range.start, item.range.end
+        start, inserted = probe.original(first.line + 1, first.character)
+        end, _ = probe.original(last.line + 1, last.character)
+        if item.code and not (inserted and item.code in {"invalid-syntax", "import-not-found"}):
+            complaints.append(Complaint(item.code, item.message.partition("\n")[0], start, end))
+    return complaints

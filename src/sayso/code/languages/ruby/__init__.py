@@ -1,0 +1,1 @@
+"""Ruby: the names and versions of gems."""

@@ -1,0 +1,1 @@
+"""Rust: the names and versions of crates."""

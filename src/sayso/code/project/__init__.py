@@ -1,0 +1,1 @@
+"""Makes a case from a project on disk."""

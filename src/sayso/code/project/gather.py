@@ -1,0 +1,256 @@
+"""Makes a case from files and folders on disk."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence, Set
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec import Struct
+
+from sayso.code.dependencies import kinds as ecosystems
+from sayso.code.languages.javascript import kinds as javascript
+from sayso.code.languages.python.project.on_disk import Surroundings
+from sayso.code.languages.python.project.units import ENVIRONMENT_VERSION
+from sayso.code.languages.python.project.virtualenv import (
+    find_environment,
+    installed_in,
+    version_of,
+)
+from sayso.code.project.unreadable import stand_ins
+from sayso.core.case import Case
+from sayso.core.errors import InputError
+from sayso.core.text import decode, read_bytes, read_text
+from sayso.input.file_kinds import is_manifest, kind_of
+from sayso.input.languages import NOT_READ, format_of_file, language_of_file
+from sayso.input.walk import among, project_root, walk
+
+if TYPE_CHECKING:
+    from sayso.code.diff.base import Base
+
+
+class Gathered(Struct, frozen=True):
+    case: Case
+    shown: dict[str, str]
+    """The path to print for each path in the case."""
+
+
+class _File(NamedTuple):
+    path: Path
+    typed: Path
+    text: str
+    is_checked: bool = True
+    problem: str = ""
+    """Why it could not be read."""
+
+
+def gather(
+    paths: Sequence[Path],
+    exclude: Sequence[str],
+    base: "Base | None" = None,
+    also: Set[str | None] = frozenset(),
+) -> Gathered:
+    """The files to check, with the manifests, modules and environment that inform the check.
+
+    Given a base, only the files that differ from it are checked, and the rest inform.
+    `also` names more languages to read in folders, for the user's own tools.
+    """
+    projects = _by_project(paths, exclude, base, also)
+    every = (file for found in projects.values() for file in found)
+    changed = {file.path: file.text for file in every if file.is_checked and not file.problem}
+    earlier = base.earlier_texts(changed) if base else {}
+    files: dict[str, str] = {}
+    context: dict[str, str] = {}
+    before: dict[str, str] = {}
+    unreadable: dict[str, str] = {}
+    shown: dict[str, str] = {}
+    environments = set()
+    for number, (root, found) in enumerate(projects.items(), 1):
+        # No import can name such a folder, so unrelated projects stay apart.
+        prefix = f"{number}-project/" if len(projects) > 1 else ""
+        texts: dict[str, str] = {}
+        for file in found:
+            name = file.path.relative_to(root).as_posix()
+            key = prefix + _case_name(name)
+            if file.problem:
+                unreadable[key] = file.problem
+                texts.update(stand_ins([name]))
+            else:
+                texts[name] = (files if file.is_checked else context)[key] = file.text
+            shown[key] = _as_text(str(file.typed))
+            if file.path in earlier:
+                before[key] = earlier[file.path]
+        for path in base.gone if base else ():
+            if path.is_relative_to(root):
+                before[prefix + _case_name(path.relative_to(root).as_posix())] = ""
+        for name, text in surroundings_of(root, texts).items():
+            context[prefix + _case_name(name)] = text
+            shown[prefix + _case_name(name)] = _as_text(_from_here(root / name))
+        checked = (file.path.relative_to(root).as_posix() for file in found if file.is_checked)
+        environments.add(find_environment(root, checked))
+    # A case has one environment, so projects that disagree get none.
+    environment = environments.pop() if len(environments) == 1 else None
+    if environment and (version := version_of(environment)):
+        context[ENVIRONMENT_VERSION] = version
+    installed = installed_in(environment) if environment else []
+    case = Case(
+        files=files,
+        context=context,
+        unreadable=unreadable,
+        installed=installed,
+        before=before if base else None,
+    )
+    return Gathered(case, shown)
+
+
+def project_at(folder: Path, answer: str = "") -> Case:
+    """The pins, the environment and the own modules that would hold for an answer in the folder."""
+    folder = folder.resolve()
+    top = project_root(folder)
+    inside = [each for each in (folder, *folder.parents) if each.is_relative_to(top)]
+    # An answer has no folder, so it is read as if it stood beside the nearest manifest.
+    unsaved = {"(answer).md": answer, "(answer).js": ""}
+    contexts = (surroundings_of(each, unsaved) for each in inside)
+    declaring = next((each for each in contexts if any(map(_declares, each))), None)
+    context = declaring or surroundings_of(folder, unsaved)
+    environment = find_environment(top, [(folder / "(answer).md").relative_to(top).as_posix()])
+    if environment and (version := version_of(environment)):
+        context[ENVIRONMENT_VERSION] = version
+    return Case(context=context, installed=installed_in(environment) if environment else [])
+
+
+def _declares(path: str) -> bool:
+    return is_manifest(path) or path in ("package.json", ".python-version")
+
+
+def surroundings_of(root: Path, texts: dict[str, str]) -> dict[str, str]:
+    """The other files of the project that each language needs, by their paths from the root."""
+    found = Surroundings(root, texts).collect()
+    if any(ecosystems.format_of(name) or kind_of(name) in ("answer", "shell") for name in texts):
+        from sayso.code.dependencies.on_disk import surroundings
+
+        found |= surroundings(root, texts)
+    if any(javascript.concerns(name, text) for name, text in texts.items()):
+        from sayso.code.languages.javascript.project import on_disk
+
+        found = on_disk.surroundings(root, texts) | found
+    return found
+
+
+def is_read(path: str) -> bool:
+    """Whether some inspector reads such a file, when it is found in a folder."""
+    is_foreign = ecosystems.format_of(path) is not None
+    return kind_of(path) != "other" or is_foreign or javascript.is_checked(path)
+
+
+def _by_project(
+    paths: Sequence[Path], exclude: Sequence[str], base: "Base | None", also: Set[str | None]
+) -> dict[Path, list[_File]]:
+    """The files under each project's root."""
+    found: dict[Path, _File] = {}
+    roots: dict[Path, Path] = {}
+    for typed in paths:
+        if os.path.isdir(typed):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+            folder = typed.resolve()
+            root = project_root(folder)
+            inside = list(_read_folder(typed, folder, root, exclude, base, also))
+        else:
+            is_among_others = len(paths) > 1 and os.path.isfile(typed)  # noqa: PTH113
+            text, problem = _text_or_problem(typed) if is_among_others else (read_text(typed), "")
+            folder = typed.parent.resolve()
+            root, path = project_root(folder), folder / typed.name
+            is_checked = not (base and base.is_untouched(path))
+            inside = (
+                [_File(path, typed, text, is_checked, problem)] if is_checked or not problem else []
+            )
+        found |= {file.path: file for file in inside if file.is_checked or file.path not in found}
+        roots |= {file.path: root for file in inside if file.path not in roots}
+    if not found and not base:
+        raise InputError(f"nothing to check: no files to read in {', '.join(map(str, paths))}")
+    projects: dict[Path, list[_File]] = defaultdict(list)
+    for path, file in found.items():
+        projects[roots[path]].append(file)
+    return projects
+
+
+def _read_folder(
+    typed: Path,
+    folder: Path,
+    root: Path,
+    exclude: Sequence[str],
+    base: "Base | None",
+    also: Set[str | None],
+) -> Iterator[_File]:
+    unlisted: dict[Path, str] = {}
+    paths = list(walk(folder, root, exclude, unlisted))
+    for path, problem in unlisted.items():
+        yield _File(path, typed / path.relative_to(folder), "", problem=problem)
+    if base:
+        # A change cannot hide a file that git tracks, say by adding it to .gitignore.
+        paths += among(sorted({*base.tracked} - {*paths}), folder, root, exclude)
+        paths = list(
+            dict.fromkeys([*paths, *(walk(root, root, exclude) if folder != root else ())])
+        )
+    for path in paths:
+        is_inside, name = path.is_relative_to(folder), path.as_posix()
+        as_typed = typed / path.relative_to(folder) if is_inside else path
+        language = language_of_file(path.name) or _unread_format(name)
+        has_reader = is_read(name) or language in also or (is_inside and _is_script(path))
+        if not has_reader and not language:
+            continue
+        is_checked = is_inside and not (base and base.is_untouched(path))
+        if not is_checked and (not has_reader or kind_of(name) in ("answer", "notebook")):
+            continue
+        if not has_reader:
+            yield _File(path, as_typed, NOT_READ)
+            continue
+        text, problem = _text_or_problem(as_typed)
+        if not problem or (is_checked and not may_be_data(name)):
+            yield _File(path, as_typed, text, is_checked, problem)
+        elif is_checked and language:
+            yield _File(path, as_typed, NOT_READ)
+
+
+def _is_script(path: Path) -> bool:
+    """Whether a file without a suffix starts with `#!`."""
+    if path.suffix:
+        return False
+    with suppress(OSError), path.open("rb") as file:
+        return file.read(2) == b"#!"
+    return False
+
+
+def _text_or_problem(path: Path) -> tuple[str, str]:
+    try:
+        return decode(read_bytes(path), "it"), ""
+    except InputError as error:
+        return "", _as_text(
+            str(error).replace(f"{path} ", "it ", 1).replace(f" {path}:", " it:", 1)
+        )
+
+
+def _unread_format(path: str) -> str | None:
+    return None if javascript.is_setting(path) else format_of_file(path)
+
+
+def may_be_data(path: str) -> bool:
+    """Projects keep text of any size and encoding in such files, and generate huge ones."""
+    is_text = kind_of(path) == "answer" and path.lower().endswith(".txt")
+    return is_text or ecosystems.format_of(path) in ecosystems.SOURCE_FORMATS
+
+
+def _as_text(path: str) -> str:
+    """Python keeps the bytes of a name that is not UTF-8 as surrogates, which JSON cannot hold."""
+    return re.sub("[\udc80-\udcff]", lambda byte: chr(ord(byte[0]) - 0xDC00), path)
+
+
+def _case_name(path: str) -> str:
+    """In a case these two would read as parts of a Windows path."""
+    return _as_text(path).replace("\\", "%5C").replace(":", "%3A")
+
+
+def _from_here(path: Path) -> str:
+    here = Path.cwd()
+    return str(path.relative_to(here) if path.is_relative_to(here) else path)

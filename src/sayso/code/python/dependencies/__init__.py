@@ -1,5 +1,0 @@
-"""From what a unit declares and imports to real releases, and to facts about the rest."""
-
-from sayso.code.python.dependencies.resolver import Resolution, Resolver
-
-__all__ = ["Resolution", "Resolver"]

@@ -1,0 +1,1 @@
+"""Finishes the code section of a report: classes, suppressions, rates and paths."""

@@ -1,0 +1,51 @@
+"""`sayso: ignore[rule]` comments."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from sayso.code.languages.python.parse.literals import literals
+from sayso.core.report import Finding
+from sayso.input.file_kinds import kind_of
+
+_WAIVER = re.compile(
+    r"(?:#|//|/\*|<!--)[ \t]*sayso:[ \t]*ignore"
+    r"(?:[ \t]*\[(?P<rules>[^\]]*)\]|(?!\w|-(?!->)| *[\[(]))"
+)
+_WITH_HASH_COMMENTS = re.compile(r"(?:\.toml|\.rb|gemspec|[Gg]emfile|\.npmrc)$")
+_STRING_OR_COMMENT = re.compile(
+    r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|`(?:[^`\\]|\\.)*+`|(?P<comment>//|/\*|<!--)"""
+)
+
+
+class Waiver(NamedTuple):
+    rules: tuple[str, ...] | None
+    """None waives them all."""
+    start: int
+    end: int
+
+
+def is_suppressed(finding: Finding, files: Mapping[str, str]) -> bool:
+    """Whether a comment on the finding's line, in one of the user's own files, waives it."""
+    place = finding.location
+    return place.file is not None and any(
+        waiver.rules is None or finding.rule in waiver.rules
+        for waiver in waivers_in(place.snippet, place.file, files.get(place.file))
+    )
+
+
+def waivers_in(line: str, path: str, text: str | None) -> list[Waiver]:
+    """An answer has none: it is the model's word, so it cannot waive its own check."""
+    if "sayso:" not in line or (kind := kind_of(path, text)) == "answer":
+        return []
+    if kind == "other" and not _WITH_HASH_COMMENTS.search(path):
+        starts = (each.start() for each in _STRING_OR_COMMENT.finditer(line) if each["comment"])
+    else:
+        starts = (each.start for each in literals(line) if not each.quote)
+    return [
+        Waiver(
+            None if found["rules"] is None else tuple(re.findall(r"[^,\s]+", found["rules"])),
+            *found.span(),
+        )
+        for found in _WAIVER.finditer(line, next(starts, len(line)))
+    ]

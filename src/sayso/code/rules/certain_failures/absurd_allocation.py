@@ -1,0 +1,25 @@
+from collections.abc import Iterator, Sequence
+
+from sayso.code.facts.certain_failures import Foregone
+from sayso.core.rule import Fault, rule
+
+
+@rule(type="runtime_error", severity="high")
+def absurd_allocation(facts: Sequence[object]) -> Iterator[Fault]:
+    """A list, string or array whose written size needs 64 GB or more.
+
+    ## Flagged
+
+    ```python
+    seen = [False] * 10**12
+    ```
+
+    ## Accepted
+
+    ```python
+    seen = [False] * 10**6
+    ```
+    """
+    for fact in facts:
+        if isinstance(fact, Foregone) and fact.form == "allocation":
+            yield Fault(fact.message, fact.location, (fact.proof,), fact.hint)

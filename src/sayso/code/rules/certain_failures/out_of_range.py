@@ -1,0 +1,29 @@
+from collections.abc import Iterator, Sequence
+
+from sayso.code.facts.certain_failures import Foregone
+from sayso.core.rule import Fault, rule
+
+
+@rule(type="runtime_error", severity="high")
+def out_of_range(facts: Sequence[object]) -> Iterator[Fault]:
+    """A literal index or key that a literal list, tuple, string or dict does not have.
+
+    It is reported only when nothing in the program could change the collection or test it first.
+
+    ## Flagged
+
+    ```python
+    sizes = [2, 4, 8]
+    print(sizes[3])
+    ```
+
+    ## Accepted
+
+    ```python
+    sizes = [2, 4, 8]
+    print(sizes[2])
+    ```
+    """
+    for fact in facts:
+        if isinstance(fact, Foregone) and fact.form == "index":
+            yield Fault(fact.message, fact.location, (fact.proof,), fact.hint)

@@ -1,0 +1,28 @@
+from collections.abc import Iterator, Sequence
+
+from sayso.code.facts.runs import Observed
+from sayso.core.rule import Fault, rule
+
+
+@rule(type="wrong_output", severity="high", method="execution")
+def failed_test(facts: Sequence[object]) -> Iterator[Fault]:
+    """One of the project's own tests fails.
+
+    It needs `--run`, and knows pytest, Node's runner, Vitest and Jest. When a test fails because
+    the code under it raised an error, that error is reported at its own line instead.
+
+    ## Flagged
+
+    ```json
+    {"files": {"test_sum.py": "def test_sum():\\n    assert sum([1, 2]) == 4"}}
+    ```
+
+    ## Accepted
+
+    ```json
+    {"files": {"test_sum.py": "def test_sum():\\n    assert sum([1, 2]) == 3"}}
+    ```
+    """
+    for fact in facts:
+        if isinstance(fact, Observed) and fact.kind == "failed test":
+            yield Fault(fact.message, fact.location, fact.proof, None, 1, subtype=fact.subtype)

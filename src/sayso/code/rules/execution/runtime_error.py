@@ -1,0 +1,30 @@
+from collections.abc import Iterator, Sequence
+
+from sayso.code.facts.runs import Observed
+from sayso.core.rule import Fault, rule
+
+
+@rule(type="runtime_error", severity="high", method="execution")
+def runtime_error(facts: Sequence[object]) -> Iterator[Fault]:
+    """The code raised an error when it was run.
+
+    It needs `--run`. An error that the sandbox caused, by withholding the network, a file or
+    input, is listed as unchecked instead. One that a static finding foretold confirms that finding.
+
+    ## Flagged
+
+    ```py
+    scores = dict(ann=3)
+    print(scores["Ann"])
+    ```
+
+    ## Accepted
+
+    ```py
+    scores = dict(ann=3)
+    print(scores["ann"])
+    ```
+    """
+    for fact in facts:
+        if isinstance(fact, Observed) and fact.kind == "crash":
+            yield Fault(fact.message, fact.location, fact.proof, None, 1, subtype=fact.subtype)

@@ -1,8 +1,0 @@
-"""The rules for failures that need no run to be certain."""
-
-from sayso.code.rules.foregone.absurd_allocation import absurd_allocation
-from sayso.code.rules.foregone.endless_loop import endless_loop
-from sayso.code.rules.foregone.endless_recursion import endless_recursion
-from sayso.code.rules.foregone.out_of_range import out_of_range
-
-RULES = (absurd_allocation, endless_loop, endless_recursion, out_of_range)

@@ -1,0 +1,1 @@
+"""Runs the outside programs that languages rely on, such as ty and ruff."""

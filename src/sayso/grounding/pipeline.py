@@ -1,0 +1,156 @@
+"""Weighs claims against evidence, with whichever detector is asked for and can be had."""
+
+import threading
+import time
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from sayso.core.cache import Cache
+from sayso.core.claims import Unknown
+from sayso.core.errors import OfflineError, UnavailableError
+from sayso.core.extras import install_command, is_installed
+from sayso.core.report import Unchecked
+from sayso.core.settings import Settings
+from sayso.core.unknowns import OUTAGE, unknown_after
+from sayso.grounding import detectors, unknowns
+from sayso.grounding.claims import Claim, claim_of
+from sayso.grounding.comparison import compare
+from sayso.grounding.decision import weigh
+from sayso.grounding.detectors.interface import CUTOFFS, Detector, Score, Unscored
+from sayso.grounding.evidence import Evidence
+from sayso.grounding.language import is_english, shows_english
+from sayso.grounding.verdict import Verdict
+from sayso.grounding.words import stems_of
+
+_MEANING = "the meaning of the sentences"
+_RETRY_AFTER = 60
+"""Seconds. A batch should not wait for the same failed download at every case."""
+
+
+class Ruling(Struct, frozen=True):
+    detector: str
+    """The one that ran, which is `fast` when another could not."""
+    verdicts: list[Verdict]
+    unchecked: list[Unchecked]
+    """Remarks on the detector. A verdict gives its own reason for being unchecked."""
+
+
+class Judge:
+    """Keeps detectors warm. Threads may share one."""
+
+    def __init__(self, settings: Settings, cache: Cache) -> None:
+        for name in (*settings.grounding.cutoffs, *settings.grounding.models):
+            detectors.known(name)
+        detectors.known(settings.detector or detectors.DEFAULT)
+        self._settings = settings
+        self._cache = cache
+        self._lock = threading.Lock()
+        self._loaded: dict[str, Detector] = {}
+        self._failed: dict[str, tuple[float, UnavailableError]] = {}
+        if settings.detector == "judge":
+            self._detector("judge")  # It costs nothing, and a missing model or key shows at once.
+
+    def supports(self, text: str, sentence: str, detector: str | None = None) -> Ruling:
+        """Does this text support that sentence? The ruling holds one verdict."""
+        return self.rule_on([claim_of(sentence)], Evidence([("1", text)]), detector)
+
+    def rule_on(
+        self, claims: Sequence[Claim], evidence: Evidence, detector: str | None = None
+    ) -> Ruling:
+        """A verdict for each claim of one answer, in order."""
+        asked = detector or self._settings.detector
+        name = detectors.known(asked or detectors.DEFAULT)
+        compared = [compare(claim, evidence) for claim in claims]
+        english = _readable(claims, evidence)
+        readable = [True] * len(claims) if name == "judge" else english
+        to_score = [each for each, can in zip(compared, readable, strict=True) if can]
+        unchecked = []
+        if reason := _why_not(name, asked):
+            name, unchecked = (
+                "fast",
+                [unknowns.WORDS_ONLY.entry(_MEANING, reason=reason)] if to_score else [],
+            )
+        try:
+            scores = iter(self._detector(name).score(to_score, evidence) if to_score else ())
+        except UnavailableError as error:
+            # Going offline is a choice, unless it rules out the very detector that was asked for.
+            failed = bool(asked) or not isinstance(error, OfflineError)
+            name, unchecked = "fast", [replace(unknown_after(error), failed=failed).entry(_MEANING)]
+            scores = iter(self._detector(name).score(to_score, evidence))
+        cutoffs = self._settings.grounding.cutoffs.get(name, CUTOFFS)
+        verdicts = []
+        is_english_text = shows_english(" ".join(c.plain for c in claims))
+        is_partly_read = name != "judge" and evidence.foreign_share > 0.25
+        for each, can, is_english_claim in zip(compared, readable, english, strict=True):
+            score: Score | Unscored | None = next(scores) if can else None
+            why = unknowns.NOT_ENGLISH
+            if isinstance(score, Unscored):
+                why, score = OUTAGE.because(score.reason), None
+            elif score and is_partly_read and score.support < cutoffs.doubtful:
+                score = None  # What backs it may be in a source that the detector cannot read.
+            verdict = weigh(each, score, evidence, cutoffs, is_english_claim)
+            if verdict.status == "unchecked":
+                verdict = replace(verdict, unknown=why)
+            elif why.failed:
+                unchecked.append(why.entry(_MEANING))
+            elif name != "judge" and not each.verbatim:
+                verdict = replace(verdict, unknown=_unread(verdict, evidence, is_english_text))
+            verdicts.append(verdict)
+        return Ruling(name, verdicts, unchecked)
+
+    def close(self) -> None:
+        """Free the models. A later ruling loads them again."""
+        with self._lock:
+            for detector in self._loaded.values():
+                if close := getattr(detector, "close", None):
+                    close()
+            self._loaded.clear()
+
+    def _detector(self, name: str) -> Detector:
+        if detector := self._loaded.get(name):
+            return detector
+        with self._lock:
+            if name in self._failed and time.monotonic() < self._failed[name][0]:
+                raise self._failed[name][1].with_traceback(None)
+            if name not in self._loaded:
+                try:
+                    self._loaded[name] = detectors.load(name, self._settings, self._cache)
+                except UnavailableError as error:
+                    self._failed[name] = time.monotonic() + _RETRY_AFTER, error
+                    raise
+            return self._loaded[name]
+
+
+def _why_not(name: str, asked: str | None) -> str | None:
+    """Why meaning goes unread, as far as can be told without loading anything."""
+    extra = detectors.EXTRA_OF[name]
+    if name == "fast":
+        return "the fast detector compares only words and figures; `full` reads meaning too"
+    if extra is None or is_installed(extra):
+        return None
+    needs = f"the {name} detector needs" if asked else "reading it needs"
+    return f"only words and figures were compared; {needs}: {install_command(extra)}"
+
+
+def _readable(claims: Sequence[Claim], evidence: Evidence) -> list[bool]:
+    """Which claims are in English. One that is too short to tell goes with the rest."""
+    if evidence.foreign_share == 1:
+        return [False] * len(claims)
+    overall = is_english(" ".join(claim.plain for claim in claims)) is not False
+    languages = (is_english(claim.plain) for claim in claims)
+    return [overall if english is None else english for english in languages]
+
+
+def _unread(verdict: Verdict, evidence: Evidence, is_english_text: bool) -> Unknown | None:
+    """Why finding no fault would prove nothing: shared words say little in another language."""
+    passage = verdict.passage
+    if passage is None:
+        return None
+    if evidence.foreign_share and is_english(passage.text) is False:
+        return unknowns.NOT_ENGLISH
+    if is_english_text or evidence.shows_english or evidence.has_records:
+        return None
+    said, given = (f" {' '.join(stems_of(text))} " for text in (verdict.claim.plain, passage.text))
+    return None if said in given else unknowns.UNRECOGNISED_LANGUAGE

@@ -1,0 +1,1 @@
+"""Reads files and answers. Every subject shares these readers."""

@@ -1,0 +1,1 @@
+"""Reads tables: delimited files, and rows that are laid out in text."""

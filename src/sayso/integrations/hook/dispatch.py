@@ -1,0 +1,75 @@
+"""Answers one event. Whatever goes wrong, the user is told, and asked before an install."""
+
+import os
+from collections.abc import Callable
+
+from sayso.core.errors import SaysoError, internal_error
+from sayso.integrations.hook import protocol
+from sayso.integrations.hook.prefilter import may_install
+from sayso.integrations.hook.protocol import Event, Reply, text_at
+
+
+def answer(event: Event, send: Callable[[Reply], None]) -> None:
+    """Sends one reply. If the check outlasts its time, this ends the process."""
+    if not (subject := _subject(event)):
+        return
+    import threading
+
+    replies: list[Reply] = []
+    # The check has a thread of its own, since nothing else could cut a hung request short.
+    worker = threading.Thread(target=lambda: replies.append(_reply(event, subject)), daemon=True)
+    worker.start()
+    worker.join(protocol.SECONDS)
+    if replies:
+        send(replies[0])
+    elif not worker.is_alive():
+        send(_not_checked(event, subject, "internal error"))
+    else:
+        send(_not_checked(event, subject, f"it took more than {protocol.SECONDS} seconds"))
+        os._exit(0)  # An orderly exit would wait for the threads that hang.
+
+
+def _subject(event: Event) -> str | None:
+    """What there is to check, if anything."""
+    name, tool = text_at(event, "hook_event_name"), text_at(event, "tool_name")
+    if name == "PreToolUse" and tool in protocol.SHELL_TOOLS:
+        return "install" if may_install(text_at(event, "tool_input", "command") or "") else None
+    if name == "PostToolUse" and tool in protocol.EDITING_TOOLS:
+        return "edit"
+    return "report" if name in protocol.STOPS else None
+
+
+def _reply(event: Event, subject: str) -> Reply:
+    try:
+        return _checked(event, subject)
+    except SaysoError as error:
+        return _not_checked(event, subject, str(error))
+    except Exception as error:
+        if os.environ.get("SAYSO_DEBUG"):
+            raise
+        return _not_checked(event, subject, internal_error(error))
+
+
+def _checked(event: Event, subject: str) -> Reply:
+    from sayso.integrations.hook.session import enter_project
+
+    settings = enter_project(event)
+    if subject == "install":
+        from sayso.integrations.hook.installs import before_install
+
+        return before_install(event, settings)
+    if subject == "edit":
+        from sayso.integrations.hook.edits import after_edit
+
+        return after_edit(event, settings)
+    from sayso.integrations.hook.reports import at_stop
+
+    return at_stop(event, settings)
+
+
+def _not_checked(event: Event, subject: str, cause: str) -> Reply:
+    printable = "".join(char if char.isprintable() else " " for char in cause)
+    text = f"sayso could not check this {subject}: {printable}"
+    if subject == "install":
+        return protocol.asking_the_user(text)
+    return protocol.telling_both(event, text)

@@ -1,0 +1,98 @@
+"""A reply while its pieces are put together."""
+
+import json
+import math
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from sayso.llm.interface import Finish, Reply, Token, ToolCall
+from sayso.llm.wire_formats.body import Json, mended
+
+_NOT_GIVEN = -9999.0
+"""OpenAI's stand-in for a log-probability that it does not know."""
+_THOUGHTS = re.compile(r"\s*<(think|thinking)>.*?(?:(</\1>)\s*|\Z)", re.DOTALL)
+
+
+@dataclass
+class CallDraft:
+    id: str | None = None
+    name: str = ""
+    arguments: list[str] = field(default_factory=list)
+
+    def add(self, arguments: Any) -> None:
+        if isinstance(arguments, str):
+            self.arguments.append(arguments)
+        elif arguments is not None:
+            self.arguments.append(json.dumps(arguments, ensure_ascii=False))
+
+
+@dataclass
+class Draft:
+    text: list[str] = field(default_factory=list)
+    calls: list[CallDraft] = field(default_factory=list)
+    tokens: list[Token] = field(default_factory=list)
+    finish: Finish | None = None
+    reasoned: bool = False
+
+    def new_paragraph(self) -> None:
+        """Text after a tool call or a thought must not run into a code fence before it."""
+        if any(self.text) and not self.text[-1].endswith("\n\n"):
+            self.text.append("\n\n")
+
+    def call(self, id_: str | None, name: str, arguments: Any) -> CallDraft:
+        self.calls.append(CallDraft(id_, name))
+        self.calls[-1].add(arguments)
+        return self.calls[-1]
+
+    def add_tokens(self, entries: Iterable[Json] | None, value: str = "logprob") -> None:
+        for entry in entries or ():
+            logprob, spelled = entry.get(value), entry.get("bytes")
+            if logprob is None or not math.isfinite(logprob):
+                logprob = _NOT_GIVEN
+            token = mended(entry.get("token") or "")
+            data = tuple(bytes(list(spelled))) if spelled else None
+            self.tokens.append(Token(token, logprob, data))
+
+    def reply(self, model: str | None, tokens_in: int | None, tokens_out: int | None) -> Reply:
+        text, finish = mended("".join(self.text)), self.finish or "other"
+        thoughts = _THOUGHTS.match(text)
+        # Thoughts that never close were cut off, or else they are all the answer there is.
+        if thoughts and (thoughts[2] or finish == "length"):
+            text = text[thoughts.end() :]
+        reasoned = self.reasoned or thoughts is not None
+        calls = tuple(
+            ToolCall(
+                id=each.id and mended(each.id),
+                name=mended(each.name),
+                arguments=mended("".join(each.arguments)),
+            )
+            for each in self.calls
+        )
+        tokens = tuple(self.tokens) or None
+        return Reply(
+            text=text,
+            model=model and mended(model),
+            finish="tool_call" if calls and finish == "stop" else finish,
+            tool_calls=calls,
+            input_tokens=tokens_in,
+            output_tokens=tokens_out,
+            logprobs=tokens_of(text, tokens) if reasoned else tokens,
+            reasoned=reasoned,
+        )
+
+
+def tokens_of(answer: str, tokens: tuple[Token, ...] | None) -> tuple[Token, ...] | None:
+    """The tokens that spell the answer, without those of the thoughts before it."""
+    if not answer or not tokens:
+        return None
+    spelled = [bytes(each.bytes) if each.bytes else each.token.encode() for each in tokens]
+    to_skip = b"".join(spelled).rfind(answer.encode())
+    for at, data in enumerate(spelled if to_skip >= 0 else ()):
+        if to_skip < len(data):
+            rest = data[to_skip:]
+            first = Token(rest.decode(errors="replace"), tokens[at].logprob, tuple(rest))
+            return (first if to_skip else tokens[at], *tokens[at + 1 :])
+        to_skip -= len(data)
+    return None

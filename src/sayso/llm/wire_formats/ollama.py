@@ -1,0 +1,50 @@
+"""Ollama's own format, of /api/chat and /api/generate."""
+
+import re
+
+from sayso.core.errors import UnavailableError
+from sayso.llm.interface import Finish, Reply
+from sayso.llm.wire_formats.body import BROKE_OFF, Body, Json, read_body
+from sayso.llm.wire_formats.draft import Draft
+from sayso.llm.wire_formats.interface import Dialect
+from sayso.llm.wire_formats.parsed_request import Conversation
+
+_FINISHES: dict[str, Finish] = {"stop": "stop", "length": "length"}
+
+
+class Ollama(Dialect):
+    name = "ollama"
+    paths = re.compile(r"/api/(chat|generate)$")
+
+    def _gather(self, request: Json, into: Conversation) -> None:
+        into.say("system", [request.get("system") or ""])
+        into.say("user", [request.get("prompt") or ""])
+        into.is_continued = bool(request.get("context"))
+        for message in request.get("messages") or ():
+            into.say(message["role"], [message.get("content") or ""])
+
+    def _read(self, data: bytes) -> Body:
+        """A stream has one object a line."""
+        lines = [line.strip() for line in data.split(b"\n") if line.strip()]
+        if len(lines) > 1 and lines[0].endswith(b"}"):
+            return read_body(b"[" + b",".join(lines) + b"]")
+        return read_body(data)
+
+    def _assemble(self, body: Body) -> list[Reply]:
+        last = body.events[-1]
+        if not last.get("done"):
+            raise UnavailableError(BROKE_OFF)
+        draft = Draft(finish=_FINISHES.get(last.get("done_reason") or "stop", "other"))
+        for event in body.events:
+            message = event.get("message") or {}
+            draft.text.append(message.get("content") or event.get("response") or "")
+            draft.reasoned |= bool(message.get("thinking") or event.get("thinking"))
+            for call in message.get("tool_calls") or ():
+                tool = call["function"]
+                draft.call(call.get("id"), tool["name"], tool.get("arguments"))
+            draft.add_tokens(event.get("logprobs"))
+        counts = last.get("prompt_eval_count"), last.get("eval_count")
+        return [draft.reply(last.get("model"), *counts)]
+
+    def _error(self, status: int, code: str, message: str) -> Json:
+        return {"error": message}

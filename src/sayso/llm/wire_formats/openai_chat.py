@@ -1,0 +1,139 @@
+"""OpenAI's chat completions and the older text completions, which most other servers copy."""
+
+import re
+from collections import defaultdict
+from typing import Any
+
+from sayso.core.errors import UnavailableError
+from sayso.llm.interface import Finish, Reply
+from sayso.llm.wire_formats.body import BROKE_OFF, Body, Json, failure
+from sayso.llm.wire_formats.draft import CallDraft, Draft
+from sayso.llm.wire_formats.interface import Call, ClientDialect, given
+from sayso.llm.wire_formats.parsed_request import Conversation
+
+_FINISHES: dict[str, Finish] = {
+    "stop": "stop",
+    "eos": "stop",
+    "length": "length",
+    "model_length": "length",
+    "content_filter": "refusal",
+    "tool_calls": "tool_call",
+    "function_call": "tool_call",
+}
+
+
+class OpenAiChat(ClientDialect):
+    name = "openai"
+    paths = re.compile(r"/completions$|/publishers/mistralai/models/[^/]+:(streamR|r)awPredict$")
+
+    def write_request(self, call: Call) -> tuple[str, Json]:
+        return "/chat/completions", given(
+            model=call.model,
+            messages=[{"role": each.role, "content": each.text} for each in call.messages],
+            temperature=call.temperature,
+            logprobs=call.logprobs or None,
+            # llama.cpp gives none without it.
+            top_logprobs=1 if call.logprobs else None,
+            **{call.limit_name: call.max_tokens},
+        )
+
+    def _gather(self, request: Json, into: Conversation) -> None:
+        if "messages" not in request:
+            prompts = request["prompt"]
+            prompts = prompts if isinstance(prompts, list) else [prompts]
+            into.say("user", [each for each in prompts if isinstance(each, str)])
+        for message in request.get("messages", ()):
+            into.say(message["role"], read_content(message.get("content"), into))
+
+    def _assemble(self, body: Body) -> list[Reply]:
+        choices: defaultdict[int, _Choice] = defaultdict(_Choice)
+        model, usage = None, Json()
+        for event in body.events:
+            model, usage = event.get("model") or model, event.get("usage") or usage
+            for at, choice in enumerate(event.get("choices") or ()):
+                choices[(choice.get("index") or 0) if body.streamed else at].add(choice)
+        finished = choices and all(each.draft.finish for each in choices.values())
+        if body.streamed and not (body.done or finished):
+            raise UnavailableError(BROKE_OFF)
+        counts = usage.get("prompt_tokens"), usage.get("completion_tokens")
+        return [choices[at].finished().reply(model, *counts) for at in sorted(choices)]
+
+    def _error(self, status: int, code: str, message: str) -> Json:
+        return openai_error(status, code, message)
+
+
+def openai_error(status: int, code: str, message: str) -> Json:
+    kind = "server_error" if status >= 500 else "invalid_request_error"
+    return {"error": {"message": message, "type": kind, "param": None, "code": code}}
+
+
+def read_content(content: Any, into: Conversation) -> list[str]:
+    """The texts of a message in either of OpenAI's formats. Its files go `into` the sources."""
+    if isinstance(content, str):
+        return [content]
+    texts = []
+    for part in content or ():
+        match part:
+            case str(text) | {"text": str(text)}:
+                texts.append(text)
+            case {"type": "file", "file": file} | ({"type": "input_file"} as file):
+                into.file(file.get("file_data"), file.get("filename") or file.get("file_id"))
+    return texts
+
+
+class _Choice:
+    def __init__(self) -> None:
+        self.draft = Draft()
+        self._calls: dict[int | None, CallDraft] = {}
+        self._refused = self._spoke = False
+
+    def add(self, choice: Json) -> None:
+        reason = choice.get("finish_reason")
+        if reason in ("error", "abort") or choice.get("error"):
+            raise failure(choice.get("error") or "it gave up on the answer")
+        if reason:
+            self.draft.finish = _FINISHES.get(reason, "other")
+        for said in (choice.get("delta"), choice.get("message")):
+            if said is not None:
+                self._add_message(said, is_whole=said is not choice.get("delta"))
+                break
+        else:
+            if "text" in choice:
+                self._add_message({"content": choice["text"]}, is_whole=True)
+        logprobs = choice.get("logprobs") or {}
+        self.draft.add_tokens(logprobs.get("content"))
+        older = zip(logprobs.get("tokens") or (), logprobs.get("token_logprobs") or (), strict=True)
+        self.draft.add_tokens({"token": token, "logprob": value} for token, value in older)
+
+    def finished(self) -> Draft:
+        if not self._spoke and self.draft.finish != "refusal":
+            raise UnavailableError("the reply holds no answer")
+        if self._refused:
+            self.draft.finish = "refusal"
+        return self.draft
+
+    def _add_message(self, message: Json, is_whole: bool) -> None:
+        self._spoke = True
+        content = message.get("content") or ""
+        # Mistral sends a list, with the thoughts in parts of their own.
+        for part in content if isinstance(content, list) else [{"text": content}]:
+            self.draft.text.append(part.get("text", ""))
+            self.draft.reasoned |= "thinking" in part
+        self.draft.text.append((message.get("audio") or {}).get("transcript") or "")
+        self.draft.text.append(message.get("refusal") or "")
+        self._refused |= bool(message.get("refusal"))
+        self.draft.reasoned |= bool(message.get("reasoning_content") or message.get("reasoning"))
+        if older := message.get("function_call"):
+            self._add_call({"function": older}, is_whole)
+        for call in message.get("tool_calls") or ():
+            self._add_call(call, is_whole)
+
+    def _add_call(self, piece: Json, is_whole: bool) -> None:
+        index, id_ = piece.get("index"), piece.get("id") or None
+        tool = piece.get("function") or piece.get("custom") or {}
+        call = self._calls.get(index)
+        # Some servers give parallel calls one index, and only the id tells them apart.
+        if is_whole or call is None or (id_ and call.id and id_ != call.id and tool.get("name")):
+            call = self._calls[index] = self.draft.call(id_, "", None)
+        call.id, call.name = call.id or id_, tool.get("name") or call.name
+        call.add(tool.get("arguments", tool.get("input")))

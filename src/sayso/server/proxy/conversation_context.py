@@ -1,0 +1,107 @@
+"""What a conversation shows of the project that an answer's code belongs to."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from msgspec.structs import replace
+
+from sayso.code.languages.python.project.layout import imported
+from sayso.core.case import Installed, Options
+from sayso.core.report import Report
+from sayso.history.categories import is_serious
+from sayso.history.entry import Entry, Shown
+from sayso.input.lines import lines_of
+from sayso.server.proxy.partial_code import RULES_OF_NAMES
+from sayso.server.proxy.tool_code import Piece
+
+_PYTHON_FILE = re.compile(r"(?<![\w./\\-])[\w./\\-]+\.py\b")
+# Tools put a line's number, or its file, in front of it.
+_IMPORT = re.compile(r"(?m)(?:^|[\d:→|])[ \t]{0,40}((?:from [\w.]{1,200} )?import [^\n]{1,200})")
+_FOLDER = re.compile(r"(?<!\S)(\w+)/(?!\S)")
+_NOT_FOUND = re.compile(r"No module named '?(\w+)")
+_WORD = re.compile(r"\w+")
+
+
+def own_modules(response: str, pieces: Sequence[Piece], said: Iterable[str]) -> list[Installed]:
+    """An import of a file that the conversation names is the project's own, not a package."""
+    wanted = _modules_in(response)
+    shown = (path for text in said if ".py" in text for path in _PYTHON_FILE.findall(text))
+    paths = [*shown, *(piece.path or "" for piece in pieces)] if wanted else []
+    own = {
+        part
+        for path in paths
+        if path.endswith(".py") and not re.search(r"-packages|[/\\][Ll]ib[/\\]python|^//", path)
+        for part in re.split(r"[/\\]", path.removesuffix(".py"))
+    }
+    return _as_own(wanted & own)
+
+
+def shown_by(
+    response: str, pieces: Sequence[Piece], given: Sequence[str], said: Sequence[str]
+) -> Shown:
+    """`said` includes the model's earlier turns. What it invented then is no excuse now."""
+    modules = _modules_in(response)
+    if modules:
+        given = [*given, *(piece.replaces for piece in pieces)]
+        there = _modules_in("\n".join(_imports_in(given))) | _found(_FOLDER, given)
+        modules &= there - _found(_NOT_FOUND, given)
+    # A file that is written whole cannot lean on an import in another.
+    may_continue = "```" in response and not any(piece.path for piece in pieces)
+    names = _found(_WORD, _imports_in(said)) & _found(_WORD, [response]) if may_continue else ()
+    return Shown(modules=tuple(sorted(modules)), names=tuple(sorted(names)))
+
+
+def reconsidered(entry: Entry, report: Report) -> Entry | None:
+    """The entry to check instead, if the report faults what the conversation explains.
+
+    That takes a first check, since most of what a project imports is a real package.
+    """
+    if not (case := entry.case) or entry.shown == Shown():
+        return None
+    lines = [line.text for line in lines_of(case.response or "")]
+    faults = [
+        (fault, "".join(lines[fault.location.line - 1 : fault.location.line]))
+        for fault in filter(is_serious, report.findings)
+    ]
+    absent = [(f, _modules_in(line)) for f, line in faults if f.rule == "non-existent-package"]
+    to_install = {fault.invented for fault, modules in absent if not modules}
+    own = {
+        module
+        for fault, modules in absent
+        for module in modules.intersection(entry.shown.modules)
+        if fault.invented not in to_install and _is_named(module, fault.invented or "")
+    }
+    unbound = {
+        line[fault.location.column - 1 : fault.location.end_column - 1]
+        for fault, line in faults
+        if fault.rule in RULES_OF_NAMES
+    }
+    is_sequel = bool(unbound) and unbound <= set(entry.shown.names)
+    if not own and not is_sequel:
+        return None
+    case = replace(
+        case,
+        installed=[*case.installed, *_as_own(own)],
+        options=Options(profile="proxy:follow-up") if is_sequel else case.options,
+    )
+    return replace(entry, case=case, shown=Shown())
+
+
+def _is_named(module: str, package: str) -> bool:
+    return module.lower() == package.lower().replace("-", "_")
+
+
+def _modules_in(code: str) -> set[str]:
+    return {module.partition(".")[0] for module, _ in imported(code)} - {""}
+
+
+def _imports_in(texts: Iterable[str]) -> Iterator[str]:
+    return (line for text in texts if "import " in text for line in _IMPORT.findall(text))
+
+
+def _found(pattern: re.Pattern[str], texts: Iterable[str]) -> set[str]:
+    return {each for text in texts for each in pattern.findall(text)}
+
+
+def _as_own(modules: set[str]) -> list[Installed]:
+    return [Installed(name=n, version="0", modules=[n], private=True) for n in sorted(modules)]
