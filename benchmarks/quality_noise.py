@@ -16,7 +16,7 @@ from sayso.code.analyses.truncation import GenerationInspector
 from sayso.code.languages.javascript.analyses.inspector import JavaScriptQualityInspector
 from sayso.code.languages.python.analyses.run_all import Review
 from sayso.code.languages.python.analysis import Analysis
-from sayso.code.languages.python.parse import read_python
+from sayso.code.languages.python.parse.reader import read_python
 from sayso.code.languages.python.parse.usage import Usage
 from sayso.code.rules.quality import RULES
 from sayso.core.case import Case

@@ -6,12 +6,12 @@ python scripts/update_counterparts.py
 import json
 from pathlib import Path
 
-from sayso.code.languages.python.dependencies import Resolver
-from sayso.code.languages.python.parse import read_python
+from sayso.code.languages.python.dependencies.resolver import Resolver
 from sayso.code.languages.python.parse.imports import imports_of
+from sayso.code.languages.python.parse.reader import read_python
 from sayso.code.languages.python.parse.usage import Usage
 from sayso.code.languages.python.resolve import lookalikes
-from sayso.code.languages.python.resolve.search_path import World
+from sayso.code.languages.python.resolve.search_path import SearchPath
 from sayso.code.languages.python.symbols.entities import ClassRef, ModuleRef
 from sayso.core.cache import Cache
 from sayso.core.case import Case
@@ -46,8 +46,8 @@ def describe(entry, resolver, cache):
     module, _, cls = entry.partition(":")
     [unit] = read_python(Case(files={"main.py": f"import {module}"}), None).units
     [program] = unit.programs
-    imports = imports_of(program, Usage(program).guards)
-    world = World(resolver.resolve(unit, imports, frozenset()).environment, cache)
+    imports = imports_of(program, Usage(program).index)
+    world = SearchPath(resolver.resolve(unit, imports, frozenset()).environment, cache)
     found = world.source.find(module, cls) if cls else world.source.module(module)
     if not isinstance(found, ClassRef | ModuleRef):
         found = world.stubs.find(module, cls)

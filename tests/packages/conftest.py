@@ -3,7 +3,7 @@ import re
 import pytest
 from registry import Registry
 
-from sayso.code.languages.python.dependencies import Resolver
+from sayso.code.languages.python.dependencies.resolver import Resolver
 from sayso.code.languages.python.manifests.requirement import Requirement
 from sayso.code.languages.python.parse.imports import Import
 from sayso.code.languages.python.project.unit import Unit

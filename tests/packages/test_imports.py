@@ -185,7 +185,7 @@ def test_a_repeat_needs_no_request_and_no_parser(registry, session):
     registry.requests.clear()
     script = """if True:
         import os, sys
-        from sayso.code.languages.python.dependencies import Resolver
+        from sayso.code.languages.python.dependencies.resolver import Resolver
         from sayso.code.languages.python.parse.imports import Import
         from sayso.code.languages.python.project.unit import Unit
         from sayso.core.cache import Cache

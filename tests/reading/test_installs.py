@@ -1,6 +1,6 @@
 import pytest
 
-from sayso.code.languages.python.parse import read_python
+from sayso.code.languages.python.parse.reader import read_python
 from sayso.core.case import Case
 
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from sayso.code.coverage.reconcile import with_withdrawals
 from sayso.code.facts.runs import Exercise
-from sayso.code.language import Inspection
+from sayso.code.language import LanguageResult
 from sayso.code.reporting.taxonomy import classified
 from sayso.code.risk.frequency import ApiIndex, listed, load_index
 from sayso.code.risk.risk import risk_of
@@ -53,7 +53,9 @@ class Assessor:
         if self._second_opinion:
             self._second_opinion.close()
 
-    def assess(self, case: Case, inspections: Sequence[Inspection], outcome: Outcome) -> Outcome:
+    def assess(
+        self, case: Case, inspections: Sequence[LanguageResult], outcome: Outcome
+    ) -> Outcome:
         if "code" in outcome.sections or case.criteria:
             outcome.sections.setdefault("code", CodeSection(lines=0))
             self._weigh_risk(case, inspections, outcome)
@@ -75,7 +77,9 @@ class Assessor:
     def _index(self) -> ApiIndex | None:
         return load_index(self._settings)
 
-    def _weigh_risk(self, case: Case, inspections: Sequence[Inspection], outcome: Outcome) -> None:
+    def _weigh_risk(
+        self, case: Case, inspections: Sequence[LanguageResult], outcome: Outcome
+    ) -> None:
         uses = [use for each in inspections for use in each.apis]
         apis, confidence = listed(uses, self._index if uses else None), None
         if case.logprobs:
@@ -94,7 +98,7 @@ class Assessor:
             outcome.review.append(f"the risk is high: {'; '.join(risk.reasons)}")
 
     def _run(
-        self, case: Case, inspections: Sequence[Inspection], outcome: Outcome
+        self, case: Case, inspections: Sequence[LanguageResult], outcome: Outcome
     ) -> list[Exercise]:
         if not self._runner:
             if case.tests:

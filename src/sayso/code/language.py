@@ -11,7 +11,7 @@ from sayso.core.errors import InputError
 from sayso.core.report import CheckedPackage, Location, Unchecked
 
 
-class ApiUse(Struct, frozen=True):
+class ApiCall(Struct, frozen=True):
     """One call of a library's function or class."""
 
     name: str
@@ -20,14 +20,14 @@ class ApiUse(Struct, frozen=True):
     location: Location
 
 
-class Inspection(Struct, kw_only=True):
+class LanguageResult(Struct, kw_only=True):
     """What one inspector read and looked up in a case. The rules judge the facts."""
 
     facts: list[object] = []
     claims: list[Claim] = []
     unchecked: list[Unchecked] = []
     packages: list[CheckedPackage] = []
-    apis: list[ApiUse] = []
+    apis: list[ApiCall] = []
     lines: int = 0
     """The lines of code that it read, and that no other inspector counts."""
     python_versions: list[str] = []
@@ -40,6 +40,6 @@ class Inspection(Struct, kw_only=True):
 class Inspector(Protocol):
     """Thread-safe. Where a case has nothing for it, it loads nothing and starts nothing."""
 
-    def inspect(self, cases: Sequence[Case]) -> Sequence[Inspection | InputError]: ...
+    def inspect(self, cases: Sequence[Case]) -> Sequence[LanguageResult | InputError]: ...
 
     def close(self) -> None: ...

@@ -11,7 +11,7 @@ from sayso.code.assessment import Assessor
 from sayso.code.coverage.reconcile import reconciled
 from sayso.code.coverage.unread import unread_parts
 from sayso.code.dependencies.language import EcosystemInspector
-from sayso.code.language import Inspection, Inspector
+from sayso.code.language import Inspector, LanguageResult
 from sayso.code.languages.javascript.analyses.inspector import JavaScriptQualityInspector
 from sayso.code.languages.javascript.language import JavaScriptInspector
 from sayso.code.languages.python.language import PythonInspector
@@ -60,7 +60,7 @@ class CodeCheck:
                 for case, results in zip(cases, self.inspect(cases), strict=True)
             ]
 
-    def inspect(self, cases: Sequence[Case]) -> list[Sequence[Inspection | InputError]]:
+    def inspect(self, cases: Sequence[Case]) -> list[Sequence[LanguageResult | InputError]]:
         """For each case, what each inspector made of it."""
         return list(zip(*(inspector.inspect(cases) for inspector in self._inspectors), strict=True))
 
@@ -73,7 +73,7 @@ class CodeCheck:
             check.close()
 
     def _conclude(
-        self, case: Case, results: Sequence[Inspection | InputError]
+        self, case: Case, results: Sequence[LanguageResult | InputError]
     ) -> Outcome | InputError:
         try:
             inspections = _usable(results)
@@ -88,14 +88,14 @@ class CodeCheck:
         return _judge(case, _usable(self._strict[0].inspect([case])[0]))
 
 
-def _usable(results: Sequence[Inspection | InputError]) -> list[Inspection]:
+def _usable(results: Sequence[LanguageResult | InputError]) -> list[LanguageResult]:
     for result in results:
         if isinstance(result, InputError):
             raise result
-    return [result for result in results if isinstance(result, Inspection)]
+    return [result for result in results if isinstance(result, LanguageResult)]
 
 
-def _judge(case: Case, inspections: Sequence[Inspection]) -> Outcome:
+def _judge(case: Case, inspections: Sequence[LanguageResult]) -> Outcome:
     from sayso.code.rules import RULES  # Late, so that they load while a type checker works.
 
     facts = [fact for each in inspections for fact in each.facts]

@@ -16,8 +16,9 @@ from sayso.grounding.agreement import agrees, is_year
 from sayso.grounding.claims import Claim
 from sayso.grounding.evidence import Evidence, Unit
 from sayso.grounding.quantities import Quantity, quantities_of
-from sayso.grounding.tables import LONGEST_NAME, Name, Table, Tables, name_of
+from sayso.grounding.tables import Name, Table, Tables, name_of
 from sayso.grounding.words import Word, content_stems
+from sayso.input.tables.spaced import LONGEST_NAME
 
 _CLAUSE = re.compile(r"[,;]\s|\s(?:and|but|while|whereas|versus|vs\.?|against|than)\s", re.I)
 _ELSEWHERE = re.compile(

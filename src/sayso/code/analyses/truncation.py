@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sayso.code.facts.quality import Repetition, Truncation
-from sayso.code.language import Inspection
+from sayso.code.language import LanguageResult
 from sayso.core.case import Case
 from sayso.core.text import split_lines
 from sayso.input.file_kinds import kind_of
@@ -38,8 +38,8 @@ class _Run(NamedTuple):
 
 
 class GenerationInspector:
-    def inspect(self, cases: Sequence[Case]) -> list[Inspection]:
-        return [Inspection(facts=list(_facts(case))) for case in cases]
+    def inspect(self, cases: Sequence[Case]) -> list[LanguageResult]:
+        return [LanguageResult(facts=list(_facts(case))) for case in cases]
 
     def close(self) -> None:
         pass

@@ -7,7 +7,7 @@ from posixpath import basename, splitext
 
 from sayso.code import unknowns
 from sayso.code.dependencies.kinds import is_manifest as is_foreign_manifest
-from sayso.code.language import Inspection
+from sayso.code.language import LanguageResult
 from sayso.code.languages.javascript import kinds as javascript
 from sayso.code.project.unreadable import unreadable_file
 from sayso.code.unknowns import other_language
@@ -36,7 +36,7 @@ _PRE = re.compile(r"<pre(?:\s[^<>]*+)?>", re.IGNORECASE)
 _TYPED_AT_A_PROMPT = re.compile(r"\s*+\$ ")
 
 
-def unread_parts(case: Case, inspections: Sequence[Inspection]) -> Iterator[Unchecked]:
+def unread_parts(case: Case, inspections: Sequence[LanguageResult]) -> Iterator[Unchecked]:
     """Whatever the inspectors neither read nor listed themselves, so that none of it is silent."""
     visited = _Visited(inspections)
     for path, reason in case.unreadable.items():
@@ -56,7 +56,7 @@ def unread_parts(case: Case, inspections: Sequence[Inspection]) -> Iterator[Unch
 class _Visited:
     """The places that inspectors read or answered for. A file's are gathered on first use."""
 
-    def __init__(self, inspections: Sequence[Inspection]) -> None:
+    def __init__(self, inspections: Sequence[LanguageResult]) -> None:
         self._inspections = inspections
         self._places: dict[str | None, dict[int, list[int]]] = {}
 

@@ -19,7 +19,7 @@ from sayso.code.facts.packages import (
     Yanked,
     package_result,
 )
-from sayso.code.language import Inspection
+from sayso.code.language import LanguageResult
 from sayso.code.languages.go.dependencies import read_go
 from sayso.code.languages.jvm.coordinates import read_jvm
 from sayso.code.languages.ruby.gems import read_gems
@@ -55,9 +55,9 @@ class Survey:
         self._registries: dict[Ecosystem, Registries] = {}
         self._lock = threading.Lock()
 
-    def inspect(self, case: Case) -> Inspection:
+    def inspect(self, case: Case) -> LanguageResult:
         material = collect(case)
-        inspection = Inspection(quoted=material.quoted)
+        inspection = LanguageResult(quoted=material.quoted)
         started = time.time()
         taken = set()
         for ecosystem, read in _READERS.items():
@@ -75,7 +75,11 @@ class Survey:
         return inspection
 
     def _look_up(
-        self, ecosystem: Ecosystem, public: list[Dependency], since: float, inspection: Inspection
+        self,
+        ecosystem: Ecosystem,
+        public: list[Dependency],
+        since: float,
+        inspection: LanguageResult,
     ) -> None:
         with self._lock:
             if ecosystem not in self._registries:
@@ -105,7 +109,7 @@ class Survey:
 
 
 def _public(
-    claimed: list[Dependency], reading: Reading, inspection: Inspection
+    claimed: list[Dependency], reading: Reading, inspection: LanguageResult
 ) -> list[Dependency]:
     """Those that a registry may be asked about. The rest are judged or noted here."""
     # A name that is private in one place is private wherever else it stands.

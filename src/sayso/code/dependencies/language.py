@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from sayso.code.dependencies.kinds import BLOCK, COMMAND, format_of
-from sayso.code.language import Inspection
+from sayso.code.language import LanguageResult
 from sayso.core.cache import Cache
 from sayso.core.case import Case
 from sayso.core.errors import InputError
@@ -24,13 +24,13 @@ class EcosystemInspector:
         self._survey: Survey | None = None
         self._starting = threading.Lock()
 
-    def inspect(self, cases: Sequence[Case]) -> list[Inspection | InputError]:
-        return [self._inspect(case) if _concerns(case) else Inspection() for case in cases]
+    def inspect(self, cases: Sequence[Case]) -> list[LanguageResult | InputError]:
+        return [self._inspect(case) if _concerns(case) else LanguageResult() for case in cases]
 
     def close(self) -> None:
         """It holds nothing open."""
 
-    def _inspect(self, case: Case) -> Inspection | InputError:
+    def _inspect(self, case: Case) -> LanguageResult | InputError:
         from sayso.code.dependencies.check import Survey
 
         with self._starting:

@@ -9,7 +9,7 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from sayso.code.language import ApiUse
+from sayso.code.language import ApiCall
 from sayso.core.code_results import Api, Frequency
 from sayso.core.config import data_folder
 from sayso.core.errors import InputError
@@ -53,7 +53,7 @@ def frequency_of(count: int | None) -> Frequency:
     return "high" if count >= HIGH_FROM else "low" if count <= LOW_UP_TO else "medium"
 
 
-def listed(uses: Sequence[ApiUse], index: ApiIndex | None) -> tuple[Api, ...]:
+def listed(uses: Sequence[ApiCall], index: ApiIndex | None) -> tuple[Api, ...]:
     calls = Counter(use.name for use in uses)
     signatures = {use.name: use.signature for use in uses}
     counts = {name: index.counts.get(name, 0) if index else None for name in sorted(calls)}

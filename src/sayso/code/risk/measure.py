@@ -7,7 +7,7 @@ from statistics import fmean
 
 from msgspec import Struct
 
-from sayso.code.language import ApiUse
+from sayso.code.language import ApiCall
 from sayso.code.risk.tokens import Token, read_tokens
 from sayso.code.unknowns import UNUSED_INPUT
 from sayso.core.case import Case
@@ -30,7 +30,7 @@ class _Placed(Struct, frozen=True):
     probability: float
 
 
-def measure(case: Case, apis: Sequence[ApiUse]) -> tuple[Confidence | None, list[Unchecked]]:
+def measure(case: Case, apis: Sequence[ApiCall]) -> tuple[Confidence | None, list[Unchecked]]:
     tokens = read_tokens(case.logprobs)
     known = [each.probability for each in tokens if each.probability is not None]
     if not known:
@@ -99,7 +99,7 @@ def _stretches(placed: Sequence[_Placed], text: str, file: str | None) -> list[S
 
 
 def _calls(
-    placed: Sequence[_Placed], text: str, apis: Sequence[ApiUse]
+    placed: Sequence[_Placed], text: str, apis: Sequence[ApiCall]
 ) -> Iterator[CallConfidence]:
     by_line: dict[int, list[_Placed]] = {}
     for token in placed:

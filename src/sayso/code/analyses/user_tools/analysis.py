@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sayso.code.analyses.user_tools.copies import Copy, copies_of
 from sayso.code.analyses.user_tools.running import run_tool
-from sayso.code.language import Inspection
+from sayso.code.language import LanguageResult
 from sayso.core.case import Case
 from sayso.core.errors import InputError, UnavailableError
 from sayso.core.settings import Settings, Tool
@@ -18,10 +18,10 @@ class ToolInspector:
         self._settings = settings
         self._languages = {name: _languages(name, tool) for name, tool in settings.tools.items()}
 
-    def inspect(self, cases: Sequence[Case]) -> list[Inspection]:
+    def inspect(self, cases: Sequence[Case]) -> list[LanguageResult]:
         wanted = set[str]().union(*self._languages.values())
-        inspections = [Inspection() for _ in cases]
-        owners: dict[Copy, Inspection] = {
+        inspections = [LanguageResult() for _ in cases]
+        owners: dict[Copy, LanguageResult] = {
             copy: inspection
             for case, inspection in zip(cases, inspections, strict=True)
             for copy in copies_of(case, wanted, self._settings.suppressions)

@@ -6,7 +6,7 @@ from posixpath import splitext
 
 from msgspec import Struct
 
-from sayso.code.languages.python.parse import read_python
+from sayso.code.languages.python.parse.reader import read_python
 from sayso.core.case import Case
 from sayso.core.errors import InputError
 from sayso.input.file_kinds import kind_of

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from sayso.code.language import Inspection
+from sayso.code.language import LanguageResult
 from sayso.code.languages.javascript.compiler.server import Compiler
 from sayso.code.languages.javascript.dependencies.declarations import read_documents
 from sayso.code.languages.javascript.dependencies.layout import lay_out
@@ -19,7 +19,7 @@ from sayso.code.languages.javascript.parse.sources import sources_of
 from sayso.code.languages.javascript.project.project import Project
 from sayso.code.languages.javascript.project.runtime import node_versions
 from sayso.code.languages.javascript.resolve.run_all import check_modules
-from sayso.code.languages.javascript.resolve.semantic_model import Scene
+from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
 from sayso.code.unknowns import UNREAD_REQUIREMENT
 from sayso.core.cache import Cache
 from sayso.core.case import Case
@@ -50,11 +50,15 @@ class Analyst:
         self._compiler = Compiler(settings.analysis_timeout)
         self._trees: Memo[Tree] = Memo(64, 600)
 
-    def analyse(self, case: Case, visit: Callable[[Scene], None] | None = None) -> Inspection:
+    def analyse(
+        self, case: Case, visit: Callable[[SemanticModel], None] | None = None
+    ) -> LanguageResult:
         """Given `visit`, that is shown the compiled case, and the code is not judged."""
         sources = sources_of(case)
         reading = read_modules(sources, case.prompt)
-        found = Inspection(unchecked=reading.unchecked, lines=reading.lines, quoted=reading.quoted)
+        found = LanguageResult(
+            unchecked=reading.unchecked, lines=reading.lines, quoted=reading.quoted
+        )
         project = Project({**case.context, **case.files})
         unread = project.unread_locks({module.folder for module in reading.modules})
         found.unchecked += (_UNREAD_LOCK.entry(path) for path in sorted(unread))
@@ -90,8 +94,8 @@ class Analyst:
 
     @contextmanager
     def _compiled(
-        self, case: Case, project: Project, linker: Linker, found: Inspection
-    ) -> Iterator[Scene]:
+        self, case: Case, project: Project, linker: Linker, found: LanguageResult
+    ) -> Iterator[SemanticModel]:
         executable = fetch_compiler(self._npm)
         node = self._node_types(project, next(iter(linker.modules.values())).folder)
         tree = self._tree(linker, node)
@@ -99,7 +103,7 @@ class Analyst:
             found.unchecked.append(unchecked_after(error, f"package {name}"))
         layout = lay_out(project, linker, tree, node, self._strict)
         with self._compiler.open(executable, layout) as program:
-            yield Scene(
+            yield SemanticModel(
                 project=project,
                 linker=linker,
                 tree=tree,

@@ -12,11 +12,11 @@ from msgspec.structs import replace
 
 from sayso.code.documentation import Documentation, Entry, Kind, Subject, history_of, summary_of
 from sayso.code.facts.apis import MissingName
-from sayso.code.language import Inspection
+from sayso.code.language import LanguageResult
 from sayso.code.languages.javascript.analyst import Analyst
 from sayso.code.languages.javascript.compiler.program import Symbol
 from sayso.code.languages.javascript.dependencies.layout import ROOT
-from sayso.code.languages.javascript.resolve.semantic_model import Scene
+from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
 from sayso.code.rules import RULES
 from sayso.code.suggestions import nearest
 from sayso.core.case import Case
@@ -91,7 +91,7 @@ class Documenter:
         lead = "" if self._specifier.startswith("node:") else "npm:"
         return lead + self._specifier + (f"#{'.'.join(path)}" if path else "")
 
-    def _without_declarations(self, found: Inspection) -> Documentation:
+    def _without_declarations(self, found: LanguageResult) -> Documentation:
         if failed := next((each for each in found.unchecked if each.failed), None):
             raise UnavailableError(f"{failed.what}: {failed.reason}")
         refusals = [finding for rule in RULES for finding in rule(found.facts)]
@@ -106,7 +106,7 @@ class Documenter:
         notes = tuple(each.reason for each in found.unchecked) or ("it has no type declarations",)
         return Documentation(name=name, product=product, status="unknown", notes=notes)
 
-    def _read(self, scene: Scene) -> None:
+    def _read(self, scene: SemanticModel) -> None:
         path, module = self._subject.path, scene.modules[_PROBE]
         symbols: dict[int, Symbol] = {}
         members: dict[int, tuple[_Reading, dict[str, Symbol]]] = {}
@@ -169,7 +169,9 @@ def _readings(path: tuple[str, ...]) -> Iterator[_Reading]:
                 yield _Reading(depth, f"m.{cls}.prototype{rest}")
 
 
-def _page(scene: Scene, name: str, product: str, symbol: Symbol, is_module: bool) -> Documentation:
+def _page(
+    scene: SemanticModel, name: str, product: str, symbol: Symbol, is_module: bool
+) -> Documentation:
     symbol = scene.program.resolved(symbol)
     tags = [(tag.name, _LINK.sub(r"`\1`", tag.text).strip()) for tag in scene.program.tags(symbol)]
     text = _LINK.sub(r"`\1`", scene.program.comment(symbol))
@@ -198,7 +200,7 @@ def _page(scene: Scene, name: str, product: str, symbol: Symbol, is_module: bool
     )
 
 
-def _entry(scene: Scene, name: str, symbol: Symbol) -> Entry:
+def _entry(scene: SemanticModel, name: str, symbol: Symbol) -> Entry:
     symbol = scene.program.resolved(symbol)
     declared = " ".join(next(iter(_signatures(scene, symbol)), "").split())
     start = re.search(r"[(<]", declared) if symbol.is_function else None
@@ -218,7 +220,7 @@ def _kind(symbol: Symbol) -> Kind:
     return "property" if symbol.is_member else "value"
 
 
-def _signatures(scene: Scene, symbol: Symbol) -> tuple[str, ...]:
+def _signatures(scene: SemanticModel, symbol: Symbol) -> tuple[str, ...]:
     """The declarations as written, less comments and the bodies of classes and namespaces."""
     shown = []
     for declaration in symbol.declarations[:_MOST_SIGNATURES]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from sayso.code.documentation import Documentation, Subject
-from sayso.code.language import Inspection
+from sayso.code.language import LanguageResult
 from sayso.code.languages.javascript import kinds
 from sayso.core.cache import Cache
 from sayso.core.case import Case
@@ -25,8 +25,8 @@ class JavaScriptInspector:
         self._analyst: Analyst | None = None
         self._starting = threading.Lock()
 
-    def inspect(self, cases: Sequence[Case]) -> list[Inspection | InputError]:
-        return [self._inspect(case) if _concerns(case) else Inspection() for case in cases]
+    def inspect(self, cases: Sequence[Case]) -> list[LanguageResult | InputError]:
+        return [self._inspect(case) if _concerns(case) else LanguageResult() for case in cases]
 
     def close(self) -> None:
         if self._analyst:
@@ -44,11 +44,11 @@ class JavaScriptInspector:
             self._analyst = self._analyst or Analyst(*self._parts)
             return self._analyst
 
-    def _inspect(self, case: Case) -> Inspection | InputError:
+    def _inspect(self, case: Case) -> LanguageResult | InputError:
         try:
             return self._started().analyse(case)
         except UnavailableError as error:  # A parse of a file that informs the check ran too long.
-            return Inspection(unchecked=[unchecked_after(error, "JavaScript and TypeScript")])
+            return LanguageResult(unchecked=[unchecked_after(error, "JavaScript and TypeScript")])
         except InputError as error:
             return error
 

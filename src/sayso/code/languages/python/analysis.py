@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from sayso.code.language import ApiUse
+from sayso.code.language import ApiCall
 from sayso.code.languages.python.parse.usage import Usage
 from sayso.code.languages.python.project.unit import Unit
 from sayso.core.claims import Claim, Unknown
@@ -20,7 +20,7 @@ class Analysis(Struct, eq=False):
     unchecked: list[Unchecked] = []
     unread_imports: dict[Location, Unknown] = {}
     packages: list[CheckedPackage] = []
-    apis: list[ApiUse] = []
+    apis: list[ApiCall] = []
 
     def give_up(self, usage: Usage, error: UnavailableError) -> None:
         what = f"the names and calls in {usage.program.file or 'the code'}"

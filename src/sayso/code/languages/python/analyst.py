@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from sayso.code.languages.python.analysis import Analysis
-from sayso.code.languages.python.dependencies import Resolver
 from sayso.code.languages.python.dependencies.environment import Environment
+from sayso.code.languages.python.dependencies.resolver import Resolver
 from sayso.code.languages.python.parse.imports import imports_of
 from sayso.code.languages.python.parse.usage import Usage
 from sayso.code.languages.python.project.unit import Unit
@@ -25,7 +25,7 @@ from sayso.packages.pypi.index import Index
 
 if TYPE_CHECKING:
     from sayso.code.languages.python.resolve.examiner import Examiner
-    from sayso.code.languages.python.resolve.search_path import World
+    from sayso.code.languages.python.resolve.search_path import SearchPath
 
 _MOST_RETRIES = 6
 """Enough to single out one program in 64; a ty that always hangs must not hang us for long."""
@@ -57,7 +57,7 @@ class Analyst:
         for environment, tasks in _sharing(list(alone.values())):
             self._examine(tasks, environment, None)
 
-    def world_of(self, analysis: Analysis) -> "World":
+    def world_of(self, analysis: Analysis) -> "SearchPath":
         """The packages that the unit's program imports, opened without inferring anything."""
         [task] = self._resolve(analysis)
         return self._examiner.worlds(
@@ -69,7 +69,7 @@ class Analyst:
 
     def _resolve(self, analysis: Analysis) -> list[_Task]:
         usages = analysis.usages = [Usage(program) for program in analysis.unit.programs]
-        imports = [each for usage in usages for each in imports_of(usage.program, usage.guards)]
+        imports = [each for usage in usages for each in imports_of(usage.program, usage.index)]
         own = frozenset[str]().union(*(usage.program.own_modules for usage in usages))
         resolution = self._resolver.resolve(analysis.unit, imports, own)
         analysis.facts += resolution.facts
@@ -102,7 +102,7 @@ class Analyst:
 
     def _infer(
         self, tasks: list[_Task], environment: Environment, project: Unit | None
-    ) -> tuple[list["World"], list[Inference | None]]:
+    ) -> tuple[list["SearchPath"], list[Inference | None]]:
         probes = [Probe(task.usage.program, task.usage.questions()) for task in tasks]
         with self._pool.lend(environment, project) as ty:
             inferences = ty.infer(probes, meanwhile=self._load_judges)

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from sayso.code.documentation import Documentation, Subject
-from sayso.code.language import Inspection
+from sayso.code.language import LanguageResult
 from sayso.code.languages.python.analyses.certain_failures.find import foregone_failures
 from sayso.code.languages.python.analyses.run_all import Review
 from sayso.code.languages.python.analysis import Analysis
 from sayso.code.languages.python.analyst import Analyst
-from sayso.code.languages.python.parse import read_python
+from sayso.code.languages.python.parse.reader import read_python
 from sayso.code.languages.python.project.unit import Reading
 from sayso.code.languages.python.stdlib import show_version
 from sayso.core.cache import Cache
@@ -24,7 +24,7 @@ class PythonInspector:
         self._settings = settings
         self._analyst = Analyst(http, cache, settings)
 
-    def inspect(self, cases: Sequence[Case]) -> list[Inspection | InputError]:
+    def inspect(self, cases: Sequence[Case]) -> list[LanguageResult | InputError]:
         readings = [self._read(case) for case in cases]
         analyses = [
             [Analysis(unit, case.prompt or "") for unit in getattr(reading, "units", ())]
@@ -65,11 +65,11 @@ class PythonInspector:
             return error
 
 
-def _inspection(reading: Reading, analyses: list[Analysis]) -> Inspection:
+def _inspection(reading: Reading, analyses: list[Analysis]) -> LanguageResult:
     programs = [program for unit in reading.units for program in unit.programs]
     usages = [usage for each in analyses for usage in each.usages]
-    foregone = [fact for each in usages for fact in foregone_failures(each.program, each.guards)]
-    return Inspection(
+    foregone = [fact for each in usages for fact in foregone_failures(each.program, each.index)]
+    return LanguageResult(
         facts=[*reading.bad_syntax, *(fact for each in analyses for fact in each.facts), *foregone],
         unchecked=[*reading.unchecked, *(item for each in analyses for item in each.unchecked)],
         claims=[claim for each in analyses for claim in each.claims],

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from sayso.code.language import Inspection
+from sayso.code.language import LanguageResult
 from sayso.code.tools.parse_timeout import parsing_within
 from sayso.core.case import Case
 from sayso.core.errors import UnavailableError
@@ -23,9 +23,10 @@ class JavaScriptQualityInspector:
     def __init__(self, timeout: float) -> None:
         self._timeout = timeout
 
-    def inspect(self, cases: Sequence[Case]) -> list[Inspection]:
+    def inspect(self, cases: Sequence[Case]) -> list[LanguageResult]:
         return [
-            _inspect(case, self._timeout) if _may_have_any(case) else Inspection() for case in cases
+            _inspect(case, self._timeout) if _may_have_any(case) else LanguageResult()
+            for case in cases
         ]
 
     def close(self) -> None:
@@ -40,10 +41,10 @@ def _may_have_any(case: Case) -> bool:
     )
 
 
-def _inspect(case: Case, timeout: float) -> Inspection:
+def _inspect(case: Case, timeout: float) -> LanguageResult:
     from sayso.code.languages.javascript.parse.sources import sources_of
 
-    found, large, slow, prompt = Inspection(), [], [], case.prompt or ""
+    found, large, slow, prompt = LanguageResult(), [], [], case.prompt or ""
     for source in sources_of(case):
         if not source.lines or source.is_generated:
             continue

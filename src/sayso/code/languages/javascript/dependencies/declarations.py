@@ -36,7 +36,7 @@ class Mention(Struct, frozen=True):
     purpose: Purpose
 
 
-class Document(Struct, kw_only=True):
+class Declarations(Struct, kw_only=True):
     file: str | None
     text: str
     is_manifest: bool = False
@@ -58,12 +58,12 @@ class Document(Struct, kw_only=True):
         return len(self.text.splitlines()) if self.is_manifest else len(named)
 
 
-def read_documents(case: Case) -> dict[str | None, Document]:
+def read_documents(case: Case) -> dict[str | None, Declarations]:
     skipped = fixtures_of(case)
     found = [_read_file(path, text) for path, text in case.files.items() if path not in skipped]
     if case.response:
         is_script = language_of_tag(case.language or "") == "shell" and not has_fence(case.response)
-        document = Document(file=None, text=case.response)
+        document = Declarations(file=None, text=case.response)
         if is_script:
             _add_commands(commands_of(lines_of(case.response), "shell"), document)
         elif language_of_tag(case.language or "") in (None, "Markdown") or has_fence(case.response):
@@ -78,8 +78,8 @@ def fixtures_of(case: Case) -> set[str]:
     return found if len(found) < len(case.files) else set()
 
 
-def _read_file(path: str, text: str) -> Document | None:
-    document = Document(file=path, text=text, is_manifest=basename(path) == kinds.MANIFEST)
+def _read_file(path: str, text: str) -> Declarations | None:
+    document = Declarations(file=path, text=text, is_manifest=basename(path) == kinds.MANIFEST)
     if document.is_manifest and "node_modules" not in path.split("/"):
         document.bad_syntax = syntax_fault(lines := lines_of(text), path)
         _add_manifest(lines, document)
@@ -92,7 +92,7 @@ def _read_file(path: str, text: str) -> Document | None:
     return document
 
 
-def _read_answer(document: Document) -> None:
+def _read_answer(document: Declarations) -> None:
     if not (_COMMAND.search(document.text) or _SECTION.search(document.text)):
         return
     if document.text.lstrip().startswith("{") and not has_fence(document.text):
@@ -127,7 +127,7 @@ def _command_lines(lines: list[Line]) -> Iterator[Line]:
         goes_on = bool(opening or goes_on) and line.text.rstrip().endswith("\\")
 
 
-def _add_manifest(lines: list[Line], document: Document) -> None:
+def _add_manifest(lines: list[Line], document: Declarations) -> None:
     document.read += lines
     entries, scripts = read_entries(lines, document.file)
     for entry in entries:
@@ -137,7 +137,7 @@ def _add_manifest(lines: list[Line], document: Document) -> None:
         _add_commands(commands([script]), document)
 
 
-def _add_commands(found: Iterable[Command], document: Document) -> None:
+def _add_commands(found: Iterable[Command], document: Declarations) -> None:
     for command in found:
         for each in requests_in(command):
             location = each.place.locate(document.file)

@@ -10,9 +10,9 @@ from msgspec.structs import replace
 
 from sayso.code import unknowns
 from sayso.code.facts.packages import Placed, Undeclared
-from sayso.code.language import Inspection
+from sayso.code.language import LanguageResult
 from sayso.code.languages.javascript.builtins import builtin_name
-from sayso.code.languages.javascript.dependencies.declarations import Document
+from sayso.code.languages.javascript.dependencies.declarations import Declarations
 from sayso.code.languages.javascript.dependencies.install_commands import is_stand_in
 from sayso.code.languages.javascript.dependencies.lookups import Lookups
 from sayso.code.languages.javascript.dependencies.registry_check import Lookup
@@ -71,7 +71,7 @@ class Linker:
     def __init__(
         self,
         project: Project,
-        documents: dict[str | None, Document],
+        documents: dict[str | None, Declarations],
         wants: Wants,
         lookups: Lookups,
         npm: Npm,
@@ -151,7 +151,7 @@ class Linker:
                 only_existence=want.is_declared,
             )
 
-    def fetch(self, checked: list[Module], into: Inspection) -> None:
+    def fetch(self, checked: list[Module], into: LanguageResult) -> None:
         wanted = {want: module.folder for module, _, want in self._wanted if not want.private}
         found = attempt_all(lambda want: self._releases(want, wanted[want]), wanted)
         for _, each, want in self._wanted:

@@ -5,8 +5,8 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from sayso.code.language import Inspection
-from sayso.code.languages.javascript.dependencies.declarations import Document, Mention
+from sayso.code.language import LanguageResult
+from sayso.code.languages.javascript.dependencies.declarations import Declarations, Mention
 from sayso.code.languages.javascript.dependencies.registry_check import Lookup, Survey
 from sayso.code.languages.javascript.dependencies.specifiers import Want, Wants
 from sayso.code.languages.javascript.exemptions import OTHER_PACKAGES_COMMAND
@@ -38,7 +38,7 @@ class Lookups:
         self._survey = survey
         self._brought = cache(self._find_brought)
 
-    def of_document(self, document: Document, into: Inspection) -> list[Lookup]:
+    def of_document(self, document: Declarations, into: LanguageResult) -> list[Lookup]:
         """Adds a claim for each mention that takes no look-up."""
         found: list[Lookup] = []
         for mention in document.mentions:
@@ -58,7 +58,9 @@ class Lookups:
             return True
         return name in self._brought(self._declared(folder))[1]
 
-    def _without_registry(self, mention: Mention, document: Document) -> Confirmed | Unknown | None:
+    def _without_registry(
+        self, mention: Mention, document: Declarations
+    ) -> Confirmed | Unknown | None:
         name = mention.name
         if self._is_own(mention, document):
             return Confirmed("it is one of the project's own packages", "this project")
@@ -75,14 +77,14 @@ class Lookups:
             return Confirmed("it is a command of the project, or of a package that is declared")
         return None
 
-    def _beside(self, document: Document) -> tuple[set[str], set[str], bool]:
+    def _beside(self, document: Declarations) -> tuple[set[str], set[str], bool]:
         """What comes with the packages that the project and the document install."""
         folder = document.folder
         added = (m for m in document.mentions if m.purpose in ("add", "tool"))
         stated = (self._wants.stated(m.name, m.requirement, folder, document.file) for m in added)
         return self._brought((*self._declared(folder), *stated))
 
-    def _of_mention(self, mention: Mention, document: Document) -> Iterator[Lookup]:
+    def _of_mention(self, mention: Mention, document: Declarations) -> Iterator[Lookup]:
         folder, name = document.folder, mention.name
         # A peer's range may reach ahead to versions that are yet to come.
         is_open = mention.purpose == "peer" and ":" not in mention.requirement
@@ -99,7 +101,7 @@ class Lookups:
                 pinned = replace(want, requirement=locked)
                 yield Lookup(want=pinned, location=mention.location, only_existence=True)
 
-    def _is_own(self, mention: Mention, document: Document) -> bool:
+    def _is_own(self, mention: Mention, document: Declarations) -> bool:
         member = self._project.members.get(mention.name)
         if mention.requirement.startswith("npm:") or (member and member.path == document.file):
             return False

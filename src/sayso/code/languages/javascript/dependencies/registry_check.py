@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from sayso.code.dependencies.lookup import look_up
 from sayso.code.facts import packages as facts
-from sayso.code.language import Inspection
+from sayso.code.language import LanguageResult
 from sayso.code.languages.javascript.dependencies.specifiers import Want
 from sayso.code.unknowns import MODULE_NOT_FOUND, PRIVATE_PACKAGE, UNREAD_REQUIREMENT
 from sayso.core.claims import Claim, Confirmed, Resolution, Unknown
@@ -56,7 +56,7 @@ class Survey:
         self._npm = npm
         self._verdicts: Memo[_Verdict] = Memo(4096, 600)
 
-    def settle(self, lookups: list[Lookup], into: Inspection) -> None:
+    def settle(self, lookups: list[Lookup], into: LanguageResult) -> None:
         """Adds the facts, and for each place a claim or an entry that says why it has none."""
         since = time.time()
         asked = [
@@ -93,7 +93,7 @@ class Survey:
             offer = None if want.private else found[want.name]
             yield offer if isinstance(offer, Offer) else None
 
-    def _result(self, lookup: Lookup, verdict: _Verdict, into: Inspection) -> Resolution:
+    def _result(self, lookup: Lookup, verdict: _Verdict, into: LanguageResult) -> Resolution:
         """Adds the fact, if there is one to report at this place."""
         want, fact = lookup.want, verdict.fact
         if want.doubt and isinstance(fact, _MISSING[:2]):

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sayso.code.languages.javascript import kinds
-from sayso.code.languages.javascript.dependencies.declarations import Document
+from sayso.code.languages.javascript.dependencies.declarations import Declarations
 from sayso.code.languages.javascript.project.project import Project
 from sayso.core.http import host_of
 from sayso.packages.npm import names, versions
@@ -60,7 +60,9 @@ class _Registries(Struct):
 
 
 class Wants:
-    def __init__(self, project: Project, documents: dict[str | None, Document], npm: Npm) -> None:
+    def __init__(
+        self, project: Project, documents: dict[str | None, Declarations], npm: Npm
+    ) -> None:
         self._project = project
         self._documents = documents
         self._npm = npm

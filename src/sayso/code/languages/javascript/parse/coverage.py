@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from posixpath import basename
 
-from sayso.code.language import Inspection
+from sayso.code.language import LanguageResult
 from sayso.code.languages.javascript import kinds
-from sayso.code.languages.javascript.dependencies.declarations import Document, fixtures_of
+from sayso.code.languages.javascript.dependencies.declarations import Declarations, fixtures_of
 from sayso.code.languages.javascript.parse.modules import ON_PURPOSE
 from sayso.code.languages.javascript.parse.sources import Source
 from sayso.code.languages.javascript.parse.templates import components_of, template_of
@@ -17,7 +17,7 @@ _TEMPLATE = OTHER_LANGUAGE.because("sayso checks only a component's JavaScript a
 
 
 def list_parts(
-    case: Case, sources: Sequence[Source], documents: Iterable[Document], into: Inspection
+    case: Case, sources: Sequence[Source], documents: Iterable[Declarations], into: LanguageResult
 ) -> None:
     for source in sources:
         if source.kind != "file" or not source.file:

@@ -13,7 +13,7 @@ from sayso.code.languages.javascript.parse.origins import Origin, trace
 from sayso.code.languages.javascript.parse.syntax import ancestors, field, kind, mentions, text
 from sayso.code.languages.javascript.parse.uses import call_at
 from sayso.code.languages.javascript.resolve import confirmation, inference
-from sayso.code.languages.javascript.resolve.semantic_model import Scene
+from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
 from sayso.packages.npm.release import SCRIPTS
 
 _NOT_CALLABLE = (2349, 6234)
@@ -24,7 +24,7 @@ _COUNTS = re.compile(r"Expected (?:at least )?(\d+)(?:-\d+)? arguments, but got 
 _OPTION = re.compile(r"but '([\w$]+)' does not exist in type .* Did you mean to write '([\w$]+)'")
 
 
-def check_calls(scene: Scene, module: Module) -> Iterator[object]:
+def check_calls(scene: SemanticModel, module: Module) -> Iterator[object]:
     for complaint, node in scene.complained_of(
         module, *_NOT_CALLABLE, _NEEDS_NEW, *_ARGUMENT_COUNT, *_MISSPELT_OPTION
     ):
@@ -60,7 +60,9 @@ def check_calls(scene: Scene, module: Module) -> Iterator[object]:
             yield found
 
 
-def _not_a_function(scene: Scene, module: Module, callee: Node, origin: Origin) -> BadCall | None:
+def _not_a_function(
+    scene: SemanticModel, module: Module, callee: Node, origin: Origin
+) -> BadCall | None:
     name = field(callee, "property")
     if not name or (origin.root == "parameter" and module.in_answer):
         return None
@@ -81,7 +83,9 @@ def _not_a_function(scene: Scene, module: Module, callee: Node, origin: Origin) 
     )
 
 
-def _without_new(scene: Scene, module: Module, callee: Node, origin: Origin) -> BadCall | None:
+def _without_new(
+    scene: SemanticModel, module: Module, callee: Node, origin: Origin
+) -> BadCall | None:
     symbol = scene.symbol_at(module, field(callee, "property") or callee)
     homes = {scene.home_of(path) for path in symbol.paths} if symbol else set()
     target = scene.target(origin.imported)
@@ -114,7 +118,7 @@ def _without_new(scene: Scene, module: Module, callee: Node, origin: Origin) -> 
 
 
 def _wrong_count(
-    scene: Scene, module: Module, callee: Node, origin: Origin, message: str
+    scene: SemanticModel, module: Module, callee: Node, origin: Origin, message: str
 ) -> BadCall | None:
     counts = _COUNTS.match(message)
     name = field(callee, "property") or callee
@@ -138,7 +142,7 @@ def _wrong_count(
 
 
 def _misspelt_option(
-    scene: Scene, module: Module, node: Node, callee: Node, message: str
+    scene: SemanticModel, module: Module, node: Node, callee: Node, message: str
 ) -> MissingName | None:
     option = _OPTION.search(message)
     if not option or text(node) != option[1] or kind(node.parent) not in ("pair", "object"):

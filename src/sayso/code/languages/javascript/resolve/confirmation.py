@@ -7,7 +7,7 @@ from sayso.code.languages.javascript.dependencies.linker import Package
 from sayso.code.languages.javascript.package_files.library import Library
 from sayso.code.languages.javascript.parse.definitions import Definition
 from sayso.code.languages.javascript.resolve.receivers import Receiver
-from sayso.code.languages.javascript.resolve.semantic_model import Scene
+from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
 from sayso.packages.npm import names, resolution
 from sayso.packages.npm.release import Unpacked
 
@@ -28,7 +28,7 @@ def entries_of(release: Unpacked, subpath: str, style: str = "import") -> tuple[
     return (found,) if found else ()
 
 
-def holders(scene: Scene, receiver: Receiver, source: Package | None) -> list[Holder]:
+def holders(scene: SemanticModel, receiver: Receiver, source: Package | None) -> list[Holder]:
     """The releases whose code makes such an object. The first is the one that the user knows."""
     homes = set(receiver.releases)
     found: dict[Unpacked, set[str]] = {source.release: set()} if source else {}

@@ -9,7 +9,7 @@ from sayso.code.languages.javascript.parse import usage
 from sayso.code.languages.javascript.parse.module import Module
 from sayso.code.languages.javascript.parse.origins import trace
 from sayso.code.languages.javascript.parse.syntax import kind, text
-from sayso.code.languages.javascript.resolve.semantic_model import Complaint, Scene
+from sayso.code.languages.javascript.resolve.semantic_model import PlacedDiagnostic, SemanticModel
 from sayso.packages.npm.release import Unpacked
 
 _DEPRECATED = (6385, 6387)
@@ -17,7 +17,7 @@ _LINK = re.compile(r"\{@link(?:code|plain)?\s+([^}\s|]+)[^}]*\}")
 
 
 def check_deprecations(
-    scene: Scene, module: Module, remarks: list[Complaint]
+    scene: SemanticModel, module: Module, remarks: list[PlacedDiagnostic]
 ) -> Iterator[Deprecated]:
     seen = set()
     for remark in remarks:

@@ -22,7 +22,7 @@ from sayso.code.languages.javascript.project.jsonc import strings_in
 from sayso.code.languages.javascript.project.own_modules import Own
 from sayso.code.languages.javascript.resolve.confirmation import entries_of
 from sayso.code.languages.javascript.resolve.receivers import Receiver
-from sayso.code.languages.javascript.resolve.semantic_model import Scene
+from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
 from sayso.packages.npm.release import Unpacked
 
 _INSTALLERS = ("use", "register", "extend", "plugin", "mixin", "install", "init")
@@ -36,7 +36,7 @@ _MOST_PLUGINS = 25
 
 
 def is_added_by_program(
-    scene: Scene, module: Module, name: str, use: Use, receiver: Receiver, origin: Origin
+    scene: SemanticModel, module: Module, name: str, use: Use, receiver: Receiver, origin: Origin
 ) -> bool:
     is_own = receiver.homes[0] == "project"
     for place, each in scene.definitions(name):
@@ -58,7 +58,7 @@ def is_added_by_program(
 
 
 def is_added_by_plugin(
-    scene: Scene, module: Module, name: str, hosts: list[Unpacked], receiver: Receiver
+    scene: SemanticModel, module: Module, name: str, hosts: list[Unpacked], receiver: Receiver
 ) -> bool:
     """With no hosts, the receiver is built in."""
     key = "plugins", module.source.file if module.in_answer else module.folder, *hosts
@@ -70,7 +70,9 @@ def is_added_by_plugin(
     return bool(hosts) and _installs_something_unseen(scene, module, hosts)
 
 
-def is_filled_blindly(scene: Scene, module: Module, receiver: Receiver, origin: Origin) -> bool:
+def is_filled_blindly(
+    scene: SemanticModel, module: Module, receiver: Receiver, origin: Origin
+) -> bool:
     """Members are copied onto it, or set by names that are computed."""
     for owner in {*receiver.names, *receiver.ancestors}:
         target = re.escape(owner) + (r"\b" if receiver.is_class_itself else r"\.prototype\b")
@@ -90,7 +92,7 @@ def is_filled_blindly(scene: Scene, module: Module, receiver: Receiver, origin: 
 
 
 def _plugins(
-    scene: Scene, module: Module, hosts: list[Unpacked]
+    scene: SemanticModel, module: Module, hosts: list[Unpacked]
 ) -> Iterator[tuple[Unpacked, tuple[str, ...], bool]]:
     """Each package that may add to the hosts, and whether it is plainly meant to."""
     words = {word for host in hosts for word in re.split(r"[@/_.-]", host.name)} - _TOO_COMMON
@@ -123,7 +125,7 @@ def _plugins(
             yield found, entries_of(found, "."), True
 
 
-def may_come_from_set_up(scene: Scene, module: Module, origin: Origin) -> bool:
+def may_come_from_set_up(scene: SemanticModel, module: Module, origin: Origin) -> bool:
     """Middleware adds to requests, and a test runner's set-up to `expect`, out of sight."""
     is_request = origin.root == "parameter" and text(origin.start) in ("req", "request", "ctx")
     if not is_request and "expect" not in origin.steps[:1]:
@@ -150,7 +152,7 @@ def _is_installed(module: Module, imported: Import) -> bool:
     return False
 
 
-def _installs_something_unseen(scene: Scene, module: Module, hosts: list[Unpacked]) -> bool:
+def _installs_something_unseen(scene: SemanticModel, module: Module, hosts: list[Unpacked]) -> bool:
     for word in matches(module.root, module.data, _INSTALLS):
         call = word.parent.parent if word.parent else None
         arguments = parts(field(call, "arguments"))
@@ -170,7 +172,7 @@ def _installs_something_unseen(scene: Scene, module: Module, hosts: list[Unpacke
     return False
 
 
-def _is_unseen(scene: Scene, module: Module, plugin: Node) -> bool:
+def _is_unseen(scene: SemanticModel, module: Module, plugin: Node) -> bool:
     origin = trace(module, plugin)
     if origin.root != "import":
         return origin.root in ("global", "parameter", "variable")

@@ -10,7 +10,7 @@ from sayso.code.languages.javascript.dependencies.layout import ROOT
 from sayso.code.languages.javascript.parse.module import Module
 from sayso.code.languages.javascript.parse.syntax import key_of
 from sayso.code.languages.javascript.parse.uses import Call, Keys, Member
-from sayso.code.languages.javascript.resolve.semantic_model import Scene
+from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
 from sayso.core.claims import Confirmed
 
 _MAPPED = Confirmed("a key of a mapped type")
@@ -45,7 +45,7 @@ def positions_of(module: Module) -> list[int]:
 
 
 class Gatherer:
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: SemanticModel) -> None:
         self._scene = scene
         self._program = scene.program
         self._by_path: dict[str, Confirmed] = {}

@@ -11,7 +11,7 @@ from sayso.code.languages.javascript.parse import usage
 from sayso.code.languages.javascript.parse.imports import Import, Named, destructured
 from sayso.code.languages.javascript.parse.module import Module
 from sayso.code.languages.javascript.parse.syntax import field, kind, text, wrapped
-from sayso.code.languages.javascript.resolve.semantic_model import Scene
+from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
 
 NO_SUCH_EXPORT = frozenset({1192, 2305, 2339, 2459, 2460, 2551, 2613, 2614, 2694, 2724})
 UNTYPED = frozenset({2306, 2307, 2882, 6263, 7016})
@@ -30,7 +30,7 @@ class Asked(Struct, frozen=True):
 
 
 def asked_of(
-    scene: Scene, module: Module, imported: Import, members: bool = True
+    scene: SemanticModel, module: Module, imported: Import, members: bool = True
 ) -> Iterator[Asked]:
     """Less what the code tests for. With `members`, also those of the module as a whole."""
     if imported.style == "import":
@@ -49,7 +49,7 @@ def asked_of(
                 yield Asked(text(node), node, node, is_member=True)
 
 
-def refuted(scene: Scene, module: Module, asked: Asked, fact: MissingName) -> MissingName:
+def refuted(scene: SemanticModel, module: Module, asked: Asked, fact: MissingName) -> MissingName:
     """Record that a module lacks the name, and give the fact back."""
     rulings = scene.rulings(module)
     return rulings.refute("member" if asked.is_member else "import", asked.node, fact, asked.place)
@@ -63,7 +63,9 @@ def holders_of(module: Module, imported: Import) -> list[Node]:
     return [imported.value] if imported.value else []
 
 
-def _unpacked(scene: Scene, module: Module, named: list[Named], is_member: bool) -> Iterator[Asked]:
+def _unpacked(
+    scene: SemanticModel, module: Module, named: list[Named], is_member: bool
+) -> Iterator[Asked]:
     for each in named:
         use, at = usage.strongest_use(module, each.local) if each.local else ("step", each.node)
         if use in ("write", "test") or at == each.local or usage.is_provided_for(at):
@@ -74,7 +76,7 @@ def _unpacked(scene: Scene, module: Module, named: list[Named], is_member: bool)
             yield Asked(each.name, each.node, at, is_member=is_member)
 
 
-def is_guarded(scene: Scene, module: Module, imported: Import, asked: Asked) -> bool:
+def is_guarded(scene: SemanticModel, module: Module, imported: Import, asked: Asked) -> bool:
     """For a member of the module. It takes searches, so ask only of a name that is missing."""
     holder = text(imported.whole)
     return asked.is_member and (

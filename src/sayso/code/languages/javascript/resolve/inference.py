@@ -10,13 +10,13 @@ from sayso.code.languages.javascript.parse.module import Module
 from sayso.code.languages.javascript.parse.origins import AWAIT, CALL, ITEM, NEW, Origin
 from sayso.code.languages.javascript.parse.syntax import ancestors, field, kind, parts, text
 from sayso.code.languages.javascript.parse.usage import use_of
-from sayso.code.languages.javascript.resolve.semantic_model import Scene
+from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
 
 _UNTYPED_PARAMETER = 7006
 _MOST_CALLS = 6
 
 
-def is_unsteady(scene: Scene, module: Module, origin: Origin) -> bool:
+def is_unsteady(scene: SemanticModel, module: Module, origin: Origin) -> bool:
     """Its type is only that of the first thing that some variable or field was given."""
     if module.is_typescript:
         return False
@@ -29,7 +29,9 @@ def is_unsteady(scene: Scene, module: Module, origin: Origin) -> bool:
     return count > (origin.root == "this")
 
 
-def may_be_another_overload(scene: Scene, module: Module, origin: Origin, member: str) -> bool:
+def may_be_another_overload(
+    scene: SemanticModel, module: Module, origin: Origin, member: str
+) -> bool:
     """Given options of unknown type, the compiler takes the first signature, right or not."""
     callee = field(origin.last_call, "function")
     arguments = parts(field(origin.last_call, "arguments"))
@@ -49,7 +51,7 @@ def may_be_another_overload(scene: Scene, module: Module, origin: Origin, member
     return False
 
 
-def parameters_given(scene: Scene, module: Module) -> Iterator[tuple[Node, Type]]:
+def parameters_given(scene: SemanticModel, module: Module) -> Iterator[tuple[Node, Type]]:
     """Methods called on a parameter whose every caller is in sight and passes the same kind.
 
     Gives the node of each method's name, and the type of what is passed.
@@ -69,7 +71,7 @@ def parameters_given(scene: Scene, module: Module) -> Iterator[tuple[Node, Type]
                     yield name, given
 
 
-def _passed(scene: Scene, module: Module, parameter: Node) -> Type | None:
+def _passed(scene: SemanticModel, module: Module, parameter: Node) -> Type | None:
     listed = parameter.parent if kind(parameter.parent) == "required_parameter" else parameter
     holder = listed.parent if listed else None
     function = holder.parent if holder and holder.type == "formal_parameters" else holder

@@ -26,7 +26,7 @@ from sayso.code.languages.javascript.resolve.confirmation import Holder
 from sayso.code.languages.javascript.resolve.node_modules import UNDECLARED_IN_NODE, change_in_node
 from sayso.code.languages.javascript.resolve.other_releases import find_change
 from sayso.code.languages.javascript.resolve.receivers import Receiver, describe
-from sayso.code.languages.javascript.resolve.semantic_model import Scene
+from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
 from sayso.core.claims import Confirmed, Unknown
 from sayso.packages.npm.release import Unpacked
 
@@ -45,7 +45,7 @@ class Site(Struct, frozen=True):
     is_misspelt: bool = False
 
 
-def check_members(scene: Scene, module: Module) -> Iterator[MissingName]:
+def check_members(scene: SemanticModel, module: Module) -> Iterator[MissingName]:
     rulings = scene.rulings(module)
     for complaint, node in scene.complained_of(module, *NO_SUCH_MEMBER):
         if site := _site(module, node, complaint.code == _MISSPELT):
@@ -62,7 +62,7 @@ def check_members(scene: Scene, module: Module) -> Iterator[MissingName]:
 
 
 def _judge(
-    scene: Scene, module: Module, site: Site, origin: Origin, known: Type | None = None
+    scene: SemanticModel, module: Module, site: Site, origin: Origin, known: Type | None = None
 ) -> MissingName | Confirmed | Unknown:
     if reason := _excuse_in_module(scene, module, site, origin):
         return reason
@@ -83,7 +83,9 @@ def _judge(
     return reason or _missing(scene, module, site, origin, receiver, holders)
 
 
-def _excuse_in_module(scene: Scene, module: Module, site: Site, origin: Origin) -> Unknown | None:
+def _excuse_in_module(
+    scene: SemanticModel, module: Module, site: Site, origin: Origin
+) -> Unknown | None:
     """One that takes no knowledge of the receiver's type."""
     if site.use in ("write", "test"):
         return exemptions.GUARDED_USE
@@ -100,7 +102,7 @@ def _excuse_in_module(scene: Scene, module: Module, site: Site, origin: Origin) 
 
 
 def _excuse_in_project(
-    scene: Scene, module: Module, site: Site, origin: Origin, receiver: Receiver
+    scene: SemanticModel, module: Module, site: Site, origin: Origin, receiver: Receiver
 ) -> Unknown | None:
     if not _would_fail(module, site, origin, receiver):
         if origin.root == "this" or (receiver.homes[0] == "project" and not receiver.releases):
@@ -116,7 +118,7 @@ def _excuse_in_project(
 
 
 def _excuse_in_libraries(
-    scene: Scene,
+    scene: SemanticModel,
     module: Module,
     site: Site,
     origin: Origin,
@@ -206,7 +208,7 @@ def _is_in_node(site: Site, receiver: Receiver, builtin: str) -> bool:
     )
 
 
-def _may_be_subtype(scene: Scene, name: str, receiver: Receiver) -> bool:
+def _may_be_subtype(scene: SemanticModel, name: str, receiver: Receiver) -> bool:
     indexes = [scene.own_types, *map(scene.library.declared, receiver.releases)]
     if {"browser", "node", "language"} & {receiver.homes[0]}:
         indexes += scene.built_in
@@ -216,7 +218,7 @@ def _may_be_subtype(scene: Scene, name: str, receiver: Receiver) -> bool:
 
 
 def _is_shipped(
-    scene: Scene, holder: Holder, site: Site, receiver: Receiver, origin: Origin
+    scene: SemanticModel, holder: Holder, site: Site, receiver: Receiver, origin: Origin
 ) -> bool:
     # What `require` gives is often the very class that the declarations call the default.
     is_module = origin.root == "import" and origin.steps in ((), ("default",))
@@ -229,7 +231,7 @@ def _is_shipped(
 
 
 def _missing(
-    scene: Scene,
+    scene: SemanticModel,
     module: Module,
     site: Site,
     origin: Origin,

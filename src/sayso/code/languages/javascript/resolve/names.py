@@ -14,7 +14,7 @@ from sayso.code.languages.javascript.project.runtime import runs_as_written
 from sayso.code.languages.javascript.resolve import suggestions
 from sayso.code.languages.javascript.resolve.confirmation import entries_of
 from sayso.code.languages.javascript.resolve.import_edits import import_edits
-from sayso.code.languages.javascript.resolve.semantic_model import Scene
+from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
 from sayso.code.unknowns import ASKERS_NAME, UNSEEN_GLOBALS
 from sayso.core.claims import Unknown
 from sayso.packages.npm import resolution
@@ -46,7 +46,7 @@ _ONLY_IN_COMMONJS = {
 }
 
 
-def check_names(scene: Scene, module: Module) -> Iterator[UndefinedName]:
+def check_names(scene: SemanticModel, module: Module) -> Iterator[UndefinedName]:
     around = scene.project.around(module.folder)
     # A script in a page shares its globals with the others there.
     is_closed = module.is_esm or module.suffix == "cjs" or bool(module.imports)
@@ -91,7 +91,7 @@ def check_names(scene: Scene, module: Module) -> Iterator[UndefinedName]:
         yield from _of_commonjs(module)
 
 
-def _excuse(scene: Scene, module: Module, node: Node) -> Unknown | None:
+def _excuse(scene: SemanticModel, module: Module, node: Node) -> Unknown | None:
     if usage.is_tested(module, text(node)) or usage.is_provided_for(node):
         return exemptions.GUARDED_USE
     if not _is_provided(scene, module, node):
@@ -99,7 +99,7 @@ def _excuse(scene: Scene, module: Module, node: Node) -> Unknown | None:
     return ASKERS_NAME if module.in_answer and text(node) not in _PROVIDED else UNSEEN_GLOBALS
 
 
-def _is_provided(scene: Scene, module: Module, node: Node) -> bool:
+def _is_provided(scene: SemanticModel, module: Module, node: Node) -> bool:
     name = text(node)
     if name in _PROVIDED or name[0] in "$_":
         return True
@@ -124,17 +124,17 @@ def _is_provided(scene: Scene, module: Module, node: Node) -> bool:
     ) or (not module.is_esm and bool(is_set.search(module.text)))
 
 
-def _is_in_another_script(scene: Scene, module: Module, name: str) -> bool:
+def _is_in_another_script(scene: SemanticModel, module: Module, name: str) -> bool:
     others = (each for each in scene.mentioning(name) if each.source.file == module.source.file)
     is_reactive = f"$: {name}" in module.text
     return is_reactive or any(name in each.scopes.names_in(each.root) for each in others)
 
 
-def _missing_import(scene: Scene, module: Module, node: Node) -> str | None:
+def _missing_import(scene: SemanticModel, module: Module, node: Node) -> str | None:
     return next(_imports_that_fit(scene, module, node), None)
 
 
-def _is_sole(scene: Scene, module: Module, node: Node) -> bool:
+def _is_sole(scene: SemanticModel, module: Module, node: Node) -> bool:
     """Whether one import fits, and the project has nothing of its own by that name."""
     others = (each for each in scene.mentioning(text(node)) if each is not module)
     is_exported = re.compile(rf"export (?:async )?\w+ {re.escape(text(node))}\b")
@@ -142,7 +142,7 @@ def _is_sole(scene: Scene, module: Module, node: Node) -> bool:
     return len(set(_imports_that_fit(scene, module, node))) == 1 and not is_own
 
 
-def _imports_that_fit(scene: Scene, module: Module, node: Node) -> Iterator[str]:
+def _imports_that_fit(scene: SemanticModel, module: Module, node: Node) -> Iterator[str]:
     name, parent = text(node), node.parent
     if scene.node and kind(parent) == "member_expression" and builtins.builtin_name(name):
         owners = scene.library.declared(scene.node).owners.get(text(field(parent, "property")), ())

@@ -24,7 +24,7 @@ from sayso.code.languages.javascript.resolve.exported import (
     is_guarded,
     refuted,
 )
-from sayso.code.languages.javascript.resolve.semantic_model import Scene
+from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
 from sayso.code.suggestions import nearest
 from sayso.code.unknowns import OWN_MODULE, SKIPPED_FILE
 from sayso.core.claims import Confirmed, Unknown
@@ -36,7 +36,9 @@ _COMPUTES_EXPORTS = re.compile(
 )
 
 
-def check_own(scene: Scene, module: Module, imported: Import, own: Own) -> Iterator[MissingName]:
+def check_own(
+    scene: SemanticModel, module: Module, imported: Import, own: Own
+) -> Iterator[MissingName]:
     rulings = scene.rulings(module)
     rulings.note(
         imported.node, Confirmed(f"it is {own.path}", _PRODUCT) if own.path else OWN_MODULE
@@ -60,7 +62,7 @@ def check_own(scene: Scene, module: Module, imported: Import, own: Own) -> Itera
 
 
 def _judge(
-    scene: Scene, module: Module, imported: Import, asked: Asked, other: Module
+    scene: SemanticModel, module: Module, imported: Import, asked: Asked, other: Module
 ) -> MissingName | Confirmed | Unknown | None:
     """None for a member of a function or a class, which is judged as any other member is."""
     exports = read_exports(other.path, other.data)
@@ -97,7 +99,7 @@ def _judge(
     )
 
 
-def _is_whole(scene: Scene, module: Module, seen: set[Module]) -> bool:
+def _is_whole(scene: SemanticModel, module: Module, seen: set[Module]) -> bool:
     """Whether the compiler could see all that it exports."""
     if module in seen:
         return True
@@ -123,7 +125,7 @@ def _is_whole(scene: Scene, module: Module, seen: set[Module]) -> bool:
 
 
 def _no_such_file(
-    scene: Scene, module: Module, imported: Import, place: str
+    scene: SemanticModel, module: Module, imported: Import, place: str
 ) -> Iterator[MissingName]:
     in_project = module.source.file and scene.project.around(module.folder).manifests
     is_declared = (
@@ -147,7 +149,7 @@ def _no_such_file(
 
 
 def _not_in_full(
-    scene: Scene, module: Module, imported: Import, path: str
+    scene: SemanticModel, module: Module, imported: Import, path: str
 ) -> Iterator[MissingName]:
     is_relative = imported.specifier.startswith(".") and imported.style != "require"
     if not is_relative or module.is_typescript or not path.endswith((".js", ".mjs", ".cjs")):

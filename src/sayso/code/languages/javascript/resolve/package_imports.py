@@ -34,7 +34,7 @@ from sayso.code.languages.javascript.resolve.exported import (
     refuted,
 )
 from sayso.code.languages.javascript.resolve.other_releases import find_change
-from sayso.code.languages.javascript.resolve.semantic_model import Scene
+from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
 from sayso.code.languages.javascript.resolve.untyped import check_untyped, is_nowhere
 from sayso.code.suggestions import nearest
 from sayso.core.claims import Confirmed, Unknown
@@ -46,7 +46,9 @@ _OF_EVERY_MODULE = frozenset({"then", "__esModule", "hasOwnProperty", "toString"
 
 
 class PackageImport:
-    def __init__(self, scene: Scene, module: Module, imported: Import, package: Package) -> None:
+    def __init__(
+        self, scene: SemanticModel, module: Module, imported: Import, package: Package
+    ) -> None:
         self._scene = scene
         self._module = module
         self._import = imported

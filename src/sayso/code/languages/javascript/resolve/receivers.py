@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from sayso.code.languages.javascript import exemptions
 from sayso.code.languages.javascript.compiler.program import Symbol, Type
-from sayso.code.languages.javascript.resolve.semantic_model import Home, Scene
+from sayso.code.languages.javascript.resolve.semantic_model import Home, SemanticModel
 from sayso.code.unknowns import UNKNOWN_RECEIVER
 from sayso.core.claims import Unknown
 from sayso.packages.npm.release import Unpacked
@@ -38,7 +38,7 @@ class Receiver(Struct, kw_only=True):
         return [home for home in self.homes if isinstance(home, Unpacked)]
 
 
-def describe(scene: Scene, of: Type | None, member: str) -> Receiver | Unknown:
+def describe(scene: SemanticModel, of: Type | None, member: str) -> Receiver | Unknown:
     """Unknown if it has the member in any branch, or if not all that it has can be known."""
     if not of:
         return UNKNOWN_RECEIVER
@@ -72,7 +72,9 @@ def describe(scene: Scene, of: Type | None, member: str) -> Receiver | Unknown:
     return receiver if receiver.homes else exemptions.OPEN_TYPE
 
 
-def _add_part(scene: Scene, part: Type, receiver: Receiver, is_alone: bool) -> Unknown | None:
+def _add_part(
+    scene: SemanticModel, part: Type, receiver: Receiver, is_alone: bool
+) -> Unknown | None:
     """Gives the reason, if the part may have members that it does not list."""
     if not (part.is_object or part.is_primitive):
         return exemptions.OPEN_TYPE
@@ -98,7 +100,7 @@ def _add_part(scene: Scene, part: Type, receiver: Receiver, is_alone: bool) -> U
     return None if _add_ancestors(scene, symbol, receiver, 0) else exemptions.UNFOUND_BASE
 
 
-def _add_ancestors(scene: Scene, symbol: Symbol, receiver: Receiver, depth: int) -> bool:
+def _add_ancestors(scene: SemanticModel, symbol: Symbol, receiver: Receiver, depth: int) -> bool:
     """False when a base could not be found: the compiler then acts as if it had no members."""
     if depth > _DEEPEST or not (symbol.is_class or symbol.is_interface):
         return depth <= _DEEPEST

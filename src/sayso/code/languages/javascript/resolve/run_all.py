@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from sayso.code.language import Inspection
+from sayso.code.language import LanguageResult
 from sayso.code.languages.javascript.compiler.program import Analysis
 from sayso.code.languages.javascript.dependencies.layout import ROOT
 from sayso.code.languages.javascript.dependencies.linker import Builtin, Package
@@ -17,7 +17,7 @@ from sayso.code.languages.javascript.resolve.names import check_names
 from sayso.code.languages.javascript.resolve.node_modules import check_builtin
 from sayso.code.languages.javascript.resolve.own_imports import check_own
 from sayso.code.languages.javascript.resolve.package_imports import PackageImport
-from sayso.code.languages.javascript.resolve.semantic_model import Scene, complaint_of
+from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel, complaint_of
 from sayso.code.languages.javascript.resolve.type_errors import check_types, strict_faults
 from sayso.code.languages.javascript.resolve.use_claims import UseClaims
 from sayso.code.unknowns import DOES_NOT_PARSE, SKIPPED_FILE
@@ -29,7 +29,7 @@ _NEW_SYNTAX = DOES_NOT_PARSE.because("the compiler accepts it, but sayso's own p
 
 
 def check_modules(
-    scene: Scene, modules: Sequence[Module], strict: bool, into: Inspection
+    scene: SemanticModel, modules: Sequence[Module], strict: bool, into: LanguageResult
 ) -> Iterator[Module]:
     """Gives each module once it is done, so that an outage can be told of the rest."""
     gatherer = Gatherer(scene)
@@ -51,12 +51,12 @@ def _batches(modules: Sequence[Module]) -> Iterator[list[Module]]:
 
 
 def _check(
-    scene: Scene,
+    scene: SemanticModel,
     module: Module,
     analysis: Analysis,
     evidence: Evidence,
     strict: bool,
-    into: Inspection,
+    into: LanguageResult,
 ) -> None:
     scene.hear(module, analysis.semantics)
     syntax = [complaint_of(module, each) for each in analysis.syntax]
@@ -75,7 +75,7 @@ def _check(
             into.unchecked.append(_NEW_SYNTAX.entry("code in rare syntax", *places))
 
 
-def _facts(scene: Scene, module: Module, analysis: Analysis, strict: bool) -> list[object]:
+def _facts(scene: SemanticModel, module: Module, analysis: Analysis, strict: bool) -> list[object]:
     facts = list(_imports(scene, module))
     for check in (check_members, check_calls, check_names, check_types):
         facts += check(scene, module)
@@ -87,7 +87,7 @@ def _facts(scene: Scene, module: Module, analysis: Analysis, strict: bool) -> li
     return [*facts, *check_deprecations(scene, module, remarks)]
 
 
-def _imports(scene: Scene, module: Module) -> Iterator[object]:
+def _imports(scene: SemanticModel, module: Module) -> Iterator[object]:
     for each in module.imports:
         match scene.target(each):
             case Builtin(name):

@@ -33,7 +33,7 @@ Home = Unpacked | Literal["project", "language", "browser", "node"]
 _WORD = re.compile(r"[A-Za-z_$][\w$]*")
 
 
-class Complaint(Struct, frozen=True):
+class PlacedDiagnostic(Struct, frozen=True):
     """A diagnostic, with its span in bytes."""
 
     code: int
@@ -42,7 +42,7 @@ class Complaint(Struct, frozen=True):
     end: int
 
 
-class Scene:
+class SemanticModel:
     def __init__(
         self,
         *,
@@ -64,7 +64,7 @@ class Scene:
         self.program = program
         self.library = library
         self.prompt = prompt
-        self.complaints: dict[Module, list[Complaint]] = {}
+        self.complaints: dict[Module, list[PlacedDiagnostic]] = {}
         self.settled: set[tuple[Module, int]] = set()
         """The places, by their first byte, that some check has judged."""
         self.rulings = cache(Rulings)
@@ -86,7 +86,7 @@ class Scene:
     def codes_at(self, module: Module, node: Node) -> set[int]:
         return self._codes[module].get(node.start_byte, set())
 
-    def complained_of(self, module: Module, *codes: int) -> Iterator[tuple[Complaint, Node]]:
+    def complained_of(self, module: Module, *codes: int) -> Iterator[tuple[PlacedDiagnostic, Node]]:
         """Those that no check has yet judged."""
         for each in self.complaints[module]:
             is_open = each.code in codes and (module, each.start) not in self.settled
@@ -183,6 +183,6 @@ class Scene:
         return index
 
 
-def complaint_of(module: Module, diagnostic: Diagnostic) -> Complaint:
+def complaint_of(module: Module, diagnostic: Diagnostic) -> PlacedDiagnostic:
     start, end = module.to_bytes(max(0, diagnostic.pos)), module.to_bytes(max(0, diagnostic.end))
-    return Complaint(diagnostic.code, diagnostic.full_text, start, end)
+    return PlacedDiagnostic(diagnostic.code, diagnostic.full_text, start, end)

@@ -7,7 +7,7 @@ from sayso.code.facts.apis import BadSyntax
 from sayso.code.languages.javascript.parse.module import Module
 from sayso.code.languages.javascript.parse.syntax import FUNCTIONS, ancestors, kind, matches, text
 from sayso.code.languages.javascript.project.runtime import node_versions
-from sayso.code.languages.javascript.resolve.semantic_model import Complaint, Scene
+from sayso.code.languages.javascript.resolve.semantic_model import PlacedDiagnostic, SemanticModel
 
 # Old octal numbers and the like, which only strict mode forbids.
 _SLOPPY = frozenset({1100, 1101, 1102, 1121, 1206, 1212, 1487, 1488, 1489, 8038})
@@ -37,7 +37,7 @@ _NEWER_SYNTAX = (
 )
 
 
-def syntax_fault(module: Module, complaints: list[Complaint]) -> BadSyntax | None:
+def syntax_fault(module: Module, complaints: list[PlacedDiagnostic]) -> BadSyntax | None:
     """The first one: what follows it is mostly its echo."""
     real = (each for each in complaints if module.is_typescript or each.code not in _SLOPPY)
     if not (first := min(real, key=lambda each: each.start, default=None)):
@@ -59,7 +59,7 @@ def syntax_fault(module: Module, complaints: list[Complaint]) -> BadSyntax | Non
     return BadSyntax(message, module.locate_bytes(first.start, first.end), is_sketch)
 
 
-def early_errors(scene: Scene, module: Module) -> Iterator[BadSyntax]:
+def early_errors(scene: SemanticModel, module: Module) -> Iterator[BadSyntax]:
     """Those that an engine finds before it runs anything, but the compiler only on checking."""
     for complaint, node in scene.complained_of(module, _AWAIT_OUTSIDE_ASYNC, _DECLARED_TWICE):
         if complaint.code == _DECLARED_TWICE:
@@ -69,7 +69,7 @@ def early_errors(scene: Scene, module: Module) -> Iterator[BadSyntax]:
         yield BadSyntax(complaint.text.removesuffix("."), module.locate(node))
 
 
-def too_new(scene: Scene, module: Module) -> Iterator[BadSyntax]:
+def too_new(scene: SemanticModel, module: Module) -> Iterator[BadSyntax]:
     target = node_versions(scene.project, module.folder)
     is_plain = module.source.kind == "file" and module.suffix in ("js", "cjs", "mjs")
     if not target.oldest or not is_plain or scene.project.around(module.folder).is_built:

@@ -11,7 +11,7 @@ from sayso.code.languages.javascript.parse.origins import trace
 from sayso.code.languages.javascript.parse.syntax import LITERALS, field, kind, text
 from sayso.code.languages.javascript.parse.uses import call_at
 from sayso.code.languages.javascript.resolve.exported import UNTYPED
-from sayso.code.languages.javascript.resolve.semantic_model import Complaint, Scene
+from sayso.code.languages.javascript.resolve.semantic_model import PlacedDiagnostic, SemanticModel
 
 _ASSIGNED, _PASSED = 2322, 2345
 _FAILS_AT_RUN_TIME = (2588, 2632, 2448, 2449)
@@ -24,7 +24,7 @@ _CHECKS_ITS_ARGUMENTS = ("path", "child_process", "path/posix", "path/win32")
 _NOT_FOUND = (2304, 2552, 2580, 2582, 2591, 2593, 2503)
 
 
-def check_types(scene: Scene, module: Module) -> Iterator[TypeFault]:
+def check_types(scene: SemanticModel, module: Module) -> Iterator[TypeFault]:
     for complaint, node in scene.complained_of(module, _ASSIGNED, _PASSED, *_FAILS_AT_RUN_TIME):
         if complaint.code in _FAILS_AT_RUN_TIME:
             is_certain = not module.in_answer or complaint.code == _FAILS_AT_RUN_TIME[0]
@@ -48,7 +48,7 @@ def check_types(scene: Scene, module: Module) -> Iterator[TypeFault]:
 
 
 def strict_faults(
-    scene: Scene, module: Module, reported: set[tuple[int, int]]
+    scene: SemanticModel, module: Module, reported: set[tuple[int, int]]
 ) -> Iterator[TypeFault]:
     """All that no other finding covers, less what is owed to a module that is not at hand."""
     for complaint in scene.complaints[module]:
@@ -58,7 +58,7 @@ def strict_faults(
             yield fault
 
 
-def _fault(module: Module, complaint: Complaint, certain: bool) -> TypeFault:
+def _fault(module: Module, complaint: PlacedDiagnostic, certain: bool) -> TypeFault:
     # Messages spell out modules' paths, which here lie in the cache.
     message = re.sub(r'"/[^"]*/node_modules/|"/project/', '"', complaint.text.partition("\n")[0])
     return TypeFault(

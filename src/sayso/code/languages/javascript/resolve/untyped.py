@@ -16,7 +16,7 @@ from sayso.code.languages.javascript.parse.syntax import field, kind, text, wrap
 from sayso.code.languages.javascript.resolve import suggestions
 from sayso.code.languages.javascript.resolve.confirmation import Holder, entries_of
 from sayso.code.languages.javascript.resolve.exported import holders_of
-from sayso.code.languages.javascript.resolve.semantic_model import Scene
+from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
 from sayso.packages.npm import names
 
 _MOST_RELEASES = 30
@@ -27,7 +27,7 @@ _OF_ANY_EXPORT = frozenset(
 
 
 def check_untyped(
-    scene: Scene, module: Module, imported: Import, package: Package
+    scene: SemanticModel, module: Module, imported: Import, package: Package
 ) -> Iterator[MissingName]:
     starts = holders_of(module, imported)
     for each in imported.named:
@@ -60,7 +60,7 @@ def check_untyped(
             yield rulings.refute("member", node, fact)
 
 
-def is_nowhere(scene: Scene, holder: Holder, name: str, is_direct: bool) -> bool:
+def is_nowhere(scene: SemanticModel, holder: Holder, name: str, is_direct: bool) -> bool:
     """`is_direct` when it is asked of an export, and not of what some call returns."""
     library = scene.library
     if not (family := _family(scene, holder)):
@@ -111,7 +111,7 @@ def _accesses(module: Module, starts: list[Node]) -> Iterator[tuple[Node, int]]:
         seen.update(each.id for each, _ in following)
 
 
-def _family(scene: Scene, holder: Holder) -> list[Holder] | None:
+def _family(scene: SemanticModel, holder: Holder) -> list[Holder] | None:
     """It and all that it loads. None where that is too much, or cannot all be had."""
     family, seen = [holder], set()
     for release, entries in family:
@@ -128,6 +128,6 @@ def _family(scene: Scene, holder: Holder) -> list[Holder] | None:
     return family if holder[1] else None
 
 
-def _exported(scene: Scene, holder: Holder) -> set[str]:
+def _exported(scene: SemanticModel, holder: Holder) -> set[str]:
     release, entries = holder
     return {name for each in entries for name in scene.library.exports(release, each, None).names}

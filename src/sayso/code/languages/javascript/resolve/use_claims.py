@@ -25,7 +25,7 @@ from sayso.code.languages.javascript.project.own_modules import Own
 from sayso.code.languages.javascript.resolve.evidence import Evidence
 from sayso.code.languages.javascript.resolve.exported import NO_SUCH_EXPORT
 from sayso.code.languages.javascript.resolve.members import NO_SUCH_MEMBER
-from sayso.code.languages.javascript.resolve.semantic_model import Scene
+from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
 from sayso.core.claims import Claim, Confirmed, Kind, Resolution, Unknown
 
 _ABSENT = NO_SUCH_EXPORT | set(NO_SUCH_MEMBER)
@@ -51,7 +51,7 @@ _UNTYPED_KEY = unknowns.UNKNOWN_CALLEE.because("the type of what takes the key i
 class UseClaims:
     """The claims of one module, once its checks have run."""
 
-    def __init__(self, scene: Scene, module: Module, evidence: Evidence) -> None:
+    def __init__(self, scene: SemanticModel, module: Module, evidence: Evidence) -> None:
         self._scene = scene
         self._module = module
         self._evidence = evidence

@@ -105,7 +105,7 @@ def _escapes(module: Module, node: ast.AST, seen: set[ast.AST]) -> bool:
 
 def swallowed(module: Module, diagnostics: Sequence[Diagnostic]) -> Iterator[Swallowed]:
     lines = {each.location.row for each in diagnostics if each.code in BLIND_CODES}
-    for node in module.usage.guards.nodes if lines else ():
+    for node in module.usage.index.nodes if lines else ():
         if isinstance(node, ast.ExceptHandler) and node.lineno in lines and _drops(module, node):
             header = module.program.lines[node.lineno - 1]
             end = header.find(":", node.col_offset)

@@ -21,15 +21,15 @@ class Module:
         self.usage = usage
         self.program = usage.program
         self.prompt = prompt
-        self.parent = usage.guards.parent
-        self.ancestry = usage.guards.ancestry
+        self.parent = usage.index.parent
+        self.ancestry = usage.index.ancestry
         self.text = "\n".join(self.program.lines)
         self.is_test = is_test_code(self.program.file, self.text)
 
     @cached_property
     def imports(self) -> dict[str, str]:
         names = {}
-        for statement in self.usage.guards.import_statements:
+        for statement in self.usage.index.import_statements:
             for alias in statement.names:
                 if isinstance(statement, ast.ImportFrom):
                     home = "." * statement.level + (statement.module or "")
@@ -135,7 +135,7 @@ class Module:
     def _docstring_lines(self) -> set[tuple[int | None, int]]:
         return {
             (origin.cell, origin.line)
-            for node in self.usage.guards.nodes
+            for node in self.usage.index.nodes
             if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
             for origin in self.program.origins[node.lineno - 1 : node.end_lineno]
         }
@@ -144,7 +144,7 @@ class Module:
     def names_passed_around(self) -> set[str]:
         """Those that are used other than by calling them."""
         called = {call.func for call in self.usage.calls}
-        uses = (node for node in self.usage.guards.nodes if isinstance(node, ast.Name))
+        uses = (node for node in self.usage.index.nodes if isinstance(node, ast.Name))
         return {node.id for node in uses if node not in called}
 
     def user_line(self, node: ast.expr | ast.arg) -> int:

@@ -10,7 +10,7 @@ from functools import lru_cache
 from importlib import import_module
 
 from sayso.code.languages.python.parse import syntax
-from sayso.code.languages.python.resolve.search_path import World
+from sayso.code.languages.python.resolve.search_path import SearchPath
 from sayso.code.languages.python.symbols.entities import ClassRef, FunctionRef, ModuleRef
 from sayso.code.languages.python.symbols.expressions import (
     FunctionNode,
@@ -29,7 +29,7 @@ _LENDS_DOCSTRING = re.compile(r"(?i)doc|append|wraps")
 _MOST_SIGNATURES = 6
 
 
-def docstring(world: World, entity: Defined, depth: int = 0) -> str | None:
+def docstring(world: SearchPath, entity: Defined, depth: int = 0) -> str | None:
     """Its own, or that of what it overrides, describes or borrows from."""
     for each in _stand_ins(world, entity):
         module = each if isinstance(each, ModuleRef) else each.module
@@ -41,7 +41,9 @@ def docstring(world: World, entity: Defined, depth: int = 0) -> str | None:
     return None
 
 
-def docstring_of_compiled(world: World, module: ModuleRef, path: tuple[str, ...]) -> str | None:
+def docstring_of_compiled(
+    world: SearchPath, module: ModuleRef, path: tuple[str, ...]
+) -> str | None:
     """`path` leads from the module to something that has no source."""
     if module.shelf.role == "stdlib":
         return _from_this_interpreter(module.name, path)
@@ -80,7 +82,7 @@ def _signature(name: str, node: FunctionNode, takes_self: bool, is_constructor: 
     return f"{lead}{name}({ast.unparse(arguments)}){result}"
 
 
-def _stand_ins(world: World, entity: Defined) -> Iterator[Defined]:
+def _stand_ins(world: SearchPath, entity: Defined) -> Iterator[Defined]:
     heirs: list[object] = [entity]
     if isinstance(entity, FunctionRef) and entity.owner:
         bases = [each for each in entity.owner.ancestors() if each.name != "object"][1:]
@@ -128,7 +130,7 @@ def _tree(text: str) -> ast.Module:
         return ast.Module([], [])
 
 
-def _borrowed(world: World, module: ModuleRef, node: _Node, depth: int) -> str | None:
+def _borrowed(world: SearchPath, module: ModuleRef, node: _Node, depth: int) -> str | None:
     """A decorator may give it another function's docstring, or a string of the module."""
     for decorator in getattr(node, "decorator_list", ()) if depth < 3 else ():
         is_lender = isinstance(decorator, ast.Call) and _LENDS_DOCSTRING.search(

@@ -15,8 +15,8 @@ from sayso.code.languages.python.conventional_imports import customary_import
 from sayso.code.languages.python.documentation.lookup import Found, find
 from sayso.code.languages.python.documentation.missing_names import gap_page
 from sayso.code.languages.python.documentation.pages import page
-from sayso.code.languages.python.parse import read_python
-from sayso.code.languages.python.resolve.search_path import World
+from sayso.code.languages.python.parse.reader import read_python
+from sayso.code.languages.python.resolve.search_path import SearchPath
 from sayso.code.languages.python.symbols.entities import ClassRef, FunctionRef, Gap, ModuleRef
 from sayso.code.rules import RULES
 from sayso.core.case import Case
@@ -71,7 +71,7 @@ class Documenter:
                 return gap_page(world, found, fact.product if fact else product, fact)
         return page(world, found, product, with_members)
 
-    def _missing(self, world: World, found: Found) -> MissingName | None:
+    def _missing(self, world: SearchPath, found: Found) -> MissingName | None:
         """The check's own verdict on a use of the name, so that the two never disagree."""
         lines = [f"import {found.module}", f"{found.name}()" if found.owner else ""]
         for end in range(2, len(found.path)):

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from sayso.code.languages.python.resolve import suggestions
-from sayso.code.languages.python.resolve.search_path import World
+from sayso.code.languages.python.resolve.search_path import SearchPath
 from sayso.code.languages.python.symbols.entities import (
     ClassRef,
     Entity,
@@ -34,7 +34,7 @@ class Found(NamedTuple):
         return self.entity in (Gap.ABSENT, Gap.HIDDEN)
 
 
-def find(world: World, path: tuple[str, ...]) -> Found:
+def find(world: SearchPath, path: tuple[str, ...]) -> Found:
     found = Found(path[:1], None, world.source.module(path[0]), path[0])
     for index, name in enumerate(path[1:], 2):
         owner = _as_owner(world, found)
@@ -50,7 +50,7 @@ def find(world: World, path: tuple[str, ...]) -> Found:
     return found
 
 
-def member(world: World, owner: Owner, name: str) -> Entity:
+def member(world: SearchPath, owner: Owner, name: str) -> Entity:
     """As it runs if the source shows that, else as the stubs describe it."""
     entity = owner.member(name)
     twin = described(world, owner) if isinstance(entity, Gap) else None
@@ -63,7 +63,7 @@ def member(world: World, owner: Owner, name: str) -> Entity:
     return _as_written(world, in_stub)
 
 
-def described(world: World, owner: Owner) -> Owner | None:
+def described(world: SearchPath, owner: Owner) -> Owner | None:
     if isinstance(owner, Module):
         twin = world.stubs.module(owner.name)
     else:
@@ -80,7 +80,7 @@ def _module_of(owner: Owner) -> Module:
     return owner if isinstance(owner, Module) else owner.module
 
 
-def _as_written(world: World, entity: Entity) -> Entity:
+def _as_written(world: SearchPath, entity: Entity) -> Entity:
     """A lazy package lists its names in a stub, and has their source further down."""
     if not isinstance(entity, ClassRef | FunctionRef) or not entity.module.is_stub:
         return entity
@@ -89,7 +89,7 @@ def _as_written(world: World, entity: Entity) -> Entity:
     return written if isinstance(written, ClassRef | FunctionRef) else entity
 
 
-def _as_owner(world: World, found: Found) -> Owner | None:
+def _as_owner(world: SearchPath, found: Found) -> Owner | None:
     """An accessor such as `Series.str`, or an object such as `os.environ`, stands for its class."""
     entity = found.entity
     if isinstance(entity, Instance):
@@ -114,7 +114,7 @@ def _as_owner(world: World, found: Found) -> Owner | None:
     return None
 
 
-def _in_its_home(world: World, found: Found) -> tuple[str, ...] | None:
+def _in_its_home(world: SearchPath, found: Found) -> tuple[str, ...] | None:
     name, owner = found.path[-1], found.owner
     if not isinstance(owner, Module) or len(found.path) != 2:
         return None

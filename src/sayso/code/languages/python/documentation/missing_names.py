@@ -10,7 +10,7 @@ from sayso.code.languages.python.documentation.lookup import Found, find
 from sayso.code.languages.python.documentation.pages import entry, public_names
 from sayso.code.languages.python.resolve import suggestions
 from sayso.code.languages.python.resolve.module_absence import tabled_advice
-from sayso.code.languages.python.resolve.search_path import World
+from sayso.code.languages.python.resolve.search_path import SearchPath
 from sayso.code.languages.python.symbols.entities import ModuleRef
 from sayso.code.suggestions import nearest
 
@@ -18,7 +18,7 @@ _MOST_NEARBY = 5
 
 
 def gap_page(
-    world: World, found: Found, product: str | None, fact: MissingName | None
+    world: SearchPath, found: Found, product: str | None, fact: MissingName | None
 ) -> Documentation:
     """`fact` is the check's word that the name is missing. Without it, nobody can say."""
     change = fact.change if fact else None
@@ -43,7 +43,7 @@ def gap_page(
     )
 
 
-def _nearby(world: World, found: Found, advice: str) -> tuple[Entry, ...]:
+def _nearby(world: SearchPath, found: Found, advice: str) -> tuple[Entry, ...]:
     """What the advice names, the same name elsewhere in the package, and names spelled alike."""
     owner, parent, name = found.owner, found.path[:-1], found.path[-1]
     if owner is None:

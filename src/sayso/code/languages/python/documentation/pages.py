@@ -14,7 +14,7 @@ from sayso.code.languages.python.documentation.lookup import (
     member,
 )
 from sayso.code.languages.python.resolve import suggestions
-from sayso.code.languages.python.resolve.search_path import World
+from sayso.code.languages.python.resolve.search_path import SearchPath
 from sayso.code.languages.python.symbols.entities import (
     ClassRef,
     Entity,
@@ -30,7 +30,7 @@ _NEXT_SECTION = re.compile(r"(?m)^[A-Z][\w ]+(?:\n[-=]{3,}|:\n(?= ))")
 _GOOGLE_SECTION = re.compile(r"(?m)^\S")
 
 
-def page(world: World, found: Found, product: str | None, with_members: bool) -> Documentation:
+def page(world: SearchPath, found: Found, product: str | None, with_members: bool) -> Documentation:
     entity = found.entity
     description, examples = _split(_text(world, found))
     is_owner = with_members and isinstance(entity, ModuleRef | ClassRef)
@@ -47,7 +47,7 @@ def page(world: World, found: Found, product: str | None, with_members: bool) ->
     )
 
 
-def entry(world: World, found: Found) -> Entry:
+def entry(world: SearchPath, found: Found) -> Entry:
     return Entry(
         name=found.name,
         kind=_kind(found.entity),
@@ -56,7 +56,7 @@ def entry(world: World, found: Found) -> Entry:
     )
 
 
-def public_names(world: World, owner: Owner) -> list[str]:
+def public_names(world: SearchPath, owner: Owner) -> list[str]:
     if isinstance(owner, ClassRef):
         names = {n for c in owner.ancestors() if c.name != "object" for n in c.definition.members}
     else:
@@ -76,7 +76,7 @@ def _is_borrowed(module: ModuleRef, name: str) -> bool:
     return isinstance(first, Imported) and first.module.partition(".")[0].strip("_") != top
 
 
-def _members(world: World, owner: Owner) -> tuple[Entry, ...]:
+def _members(world: SearchPath, owner: Owner) -> tuple[Entry, ...]:
     """A class's come with summaries. A package's lie in too many files to read them all."""
     found = ((name, member(world, owner, name)) for name in public_names(world, owner))
     return tuple(
@@ -107,7 +107,7 @@ def _short_signature(name: str, entity: Entity) -> str | None:
     return None if shown == name else shown
 
 
-def _signatures(world: World, found: Found) -> tuple[str, ...]:
+def _signatures(world: SearchPath, found: Found) -> tuple[str, ...]:
     entity, name = found.entity, found.path[-1]
     if isinstance(entity, FunctionRef):
         return () if is_property(entity) else definitions.signatures(name, entity)
@@ -119,7 +119,7 @@ def _signatures(world: World, found: Found) -> tuple[str, ...]:
     return ()
 
 
-def _text(world: World, found: Found) -> str | None:
+def _text(world: SearchPath, found: Found) -> str | None:
     entity, owner = found.entity, found.owner
     if isinstance(entity, Defined) and (text := definitions.docstring(world, entity)):
         return text

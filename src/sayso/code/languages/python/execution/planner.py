@@ -28,8 +28,8 @@ from sayso.code.languages.python.execution.scripts import (
     is_test_file,
     script_of,
 )
-from sayso.code.languages.python.parse import read_python
 from sayso.code.languages.python.parse.program import Program
+from sayso.code.languages.python.parse.reader import read_python
 from sayso.code.languages.python.project.layout import imported
 from sayso.code.languages.python.project.unit import Unit
 from sayso.code.unknowns import NOT_RUN

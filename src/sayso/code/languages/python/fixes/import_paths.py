@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from sayso.code.languages.python.resolve.search_path import World
+from sayso.code.languages.python.resolve.search_path import SearchPath
 from sayso.code.languages.python.symbols.entities import ClassRef, FunctionRef, ModuleRef
-from sayso.code.languages.python.symbols.source_root import Shelf, module_name
+from sayso.code.languages.python.symbols.source_root import SourceRoot, module_name
 
 _MOST_FILES = 40
 
@@ -16,7 +16,7 @@ class Home(NamedTuple):
     """It is in an `__all__`, or a package passes it on. Else it may be only a helper."""
 
 
-def homes_in(world: World, shelf: Shelf, name: str) -> list[Home] | None:
+def homes_in(world: SearchPath, shelf: SourceRoot, name: str) -> list[Home] | None:
     """One for each distinct function or class. None when there are too many files to read."""
     paths = shelf.words.files_defining(name)
     if len(paths) > _MOST_FILES:
@@ -35,13 +35,13 @@ def homes_in(world: World, shelf: Shelf, name: str) -> list[Home] | None:
     return list(homes.values())
 
 
-def only_home(world: World, shelf: Shelf, name: str) -> Home | None:
+def only_home(world: SearchPath, shelf: SourceRoot, name: str) -> Home | None:
     homes = homes_in(world, shelf, name) or []
     homes = [each for each in homes if each.is_advertised] or homes
     return homes[0] if len(homes) == 1 else None
 
 
-def _home(world: World, module: str, name: str) -> Home | None:
+def _home(world: SearchPath, module: str, name: str) -> Home | None:
     found = world.source.module(module)
     if not isinstance(found, ModuleRef) or any(part[0] == "_" for part in module.split(".")):
         return None

@@ -13,7 +13,7 @@ from sayso.code.languages.python.fixes.successors import (
     new_home,
 )
 from sayso.code.languages.python.fixes.undefined import serves_python_2, uses_of
-from sayso.code.languages.python.resolve.context import Inquiry
+from sayso.code.languages.python.resolve.context import Context
 from sayso.code.languages.python.symbols.entities import (
     ClassRef,
     FunctionRef,
@@ -27,7 +27,7 @@ from sayso.core.report import Edit
 
 
 def member_edits(
-    inquiry: Inquiry,
+    inquiry: Context,
     node: ast.Attribute | ast.alias,
     receivers: list[ModuleRef | ClassRef | Instance],
     change: Change | None,
@@ -61,7 +61,7 @@ def member_edits(
     return together(_through_another_module(inquiry, node, successor.module, successor.name))
 
 
-def module_edits(inquiry: Inquiry, statement: ast.ImportFrom, parent: ModuleRef) -> Edits:
+def module_edits(inquiry: Context, statement: ast.ImportFrom, parent: ModuleRef) -> Edits:
     """For a module that is gone, if all that is taken from it has the same one home."""
     package = inquiry.world.release_of(parent)
     if package is None:
@@ -78,7 +78,7 @@ def module_edits(inquiry: Inquiry, statement: ast.ImportFrom, parent: ModuleRef)
 
 
 def _successor(
-    inquiry: Inquiry,
+    inquiry: Context,
     node: ast.Attribute | ast.alias,
     receiver: ModuleRef | ClassRef | Instance,
     change: Change | None,
@@ -105,7 +105,7 @@ def _is_used_alike(call: ast.AST | None, change: Change | None, successor: Succe
 
 
 def _through_another_module(
-    inquiry: Inquiry, node: ast.Attribute, module: str, name: str
+    inquiry: Context, node: ast.Attribute, module: str, name: str
 ) -> list[Edit | None]:
     usage, editor = inquiry.usage, Editor(inquiry.usage)
     if not (chain := chain_of(node)) or CALL in chain:
@@ -125,10 +125,10 @@ def _through_another_module(
     return edits + editor.add_import(f"import {module}", node) if is_free else [None]
 
 
-def _is_loaded(inquiry: Inquiry, module: str) -> bool:
+def _is_loaded(inquiry: Context, module: str) -> bool:
     """Whether the program, or the package above it, imports the module."""
     imports = (
-        each for each in inquiry.usage.guards.import_statements if isinstance(each, ast.Import)
+        each for each in inquiry.usage.index.import_statements if isinstance(each, ast.Import)
     )
     if any(alias.name == module for each in imports for alias in each.names):
         return True
@@ -139,9 +139,9 @@ def _is_loaded(inquiry: Inquiry, module: str) -> bool:
     return name in above.summary.members or bool(above.catch_all and name in above.catch_all.served)
 
 
-def _in_import(inquiry: Inquiry, alias: ast.alias, successor: Successor) -> list[Edit | None]:
+def _in_import(inquiry: Context, alias: ast.alias, successor: Successor) -> list[Edit | None]:
     usage, editor = inquiry.usage, Editor(inquiry.usage)
-    statement = usage.guards.parent(alias)
+    statement = usage.index.parent(alias)
     assert isinstance(statement, ast.ImportFrom)
     old, new, edits = alias.name, successor.name, []
     spelled = new
@@ -163,7 +163,7 @@ def _in_import(inquiry: Inquiry, alias: ast.alias, successor: Successor) -> list
     return [*edits, moved, _without(inquiry, statement, alias)]
 
 
-def _from_module(inquiry: Inquiry, statement: ast.ImportFrom, module: str) -> Edit | None:
+def _from_module(inquiry: Context, statement: ast.ImportFrom, module: str) -> Edit | None:
     program, line, old = inquiry.scene.program, statement.lineno, statement.module or ""
     start = program.lines[line - 1].find(old, program.column(line, statement.col_offset) + 4)
     if start < 0 or statement.level or inquiry.world.source.module(module) is Gap.ABSENT:
@@ -171,7 +171,7 @@ def _from_module(inquiry: Inquiry, statement: ast.ImportFrom, module: str) -> Ed
     return Editor(inquiry.usage).replace(((line, start), (line, start + len(old))), module, old)
 
 
-def _without(inquiry: Inquiry, statement: ast.ImportFrom, alias: ast.alias) -> Edit | None:
+def _without(inquiry: Context, statement: ast.ImportFrom, alias: ast.alias) -> Edit | None:
     program, at = inquiry.scene.program, statement.names.index(alias)
 
     def end_of(name: ast.alias) -> tuple[int, int]:

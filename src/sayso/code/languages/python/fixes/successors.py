@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sayso.code.facts.apis import Change
 from sayso.code.languages.python.conventional_imports import customary_import
 from sayso.code.languages.python.fixes.import_paths import only_home
-from sayso.code.languages.python.resolve.search_path import World
+from sayso.code.languages.python.resolve.search_path import SearchPath
 from sayso.code.languages.python.symbols.deprecation import sole_successor
 from sayso.code.languages.python.symbols.entities import (
     ClassRef,
@@ -27,7 +27,7 @@ class Successor(NamedTuple):
 
 
 def declared_successor(
-    world: World,
+    world: SearchPath,
     receiver: ModuleRef | ClassRef | Instance,
     advice: str | None,
     change: Change | None,
@@ -59,7 +59,7 @@ def former_builtin(module: ModuleRef, name: str) -> Successor | None:
     )
 
 
-def new_home(world: World, module: ModuleRef, name: str, below: bool) -> Successor | None:
+def new_home(world: SearchPath, module: ModuleRef, name: str, below: bool) -> Successor | None:
     """The package's only function or class of this name. `below` keeps to the module's own."""
     if (module.name, world.source.find("collections.abc", name) is Gap.ABSENT) == (
         "collections",
@@ -80,7 +80,9 @@ def new_home(world: World, module: ModuleRef, name: str, below: bool) -> Success
     return Successor(home.module, name, home.entity) if is_within else None
 
 
-def _in_a_module(world: World, module: ModuleRef, prefix: list[str], name: str) -> Successor | None:
+def _in_a_module(
+    world: SearchPath, module: ModuleRef, prefix: list[str], name: str
+) -> Successor | None:
     top = module.name.partition(".")[0]
     match (customary_import(prefix[0]) or "").split() if prefix else []:
         case ["import", aliased, "as", _]:

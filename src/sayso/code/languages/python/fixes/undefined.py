@@ -8,17 +8,17 @@ from sayso.code.languages.python.conventional_imports import customary_import
 from sayso.code.languages.python.fixes.editing import Editor, Edits, together
 from sayso.code.languages.python.fixes.import_paths import homes_in, only_home
 from sayso.code.languages.python.fixes.signature_match import fits
-from sayso.code.languages.python.resolve.context import Inquiry
+from sayso.code.languages.python.resolve.context import Context
 from sayso.code.languages.python.symbols.entities import ClassRef, Entity, Gap, ModuleRef, member_of
-from sayso.code.languages.python.symbols.source_root import Shelf
+from sayso.code.languages.python.symbols.source_root import SourceRoot
 
 _SERVES_PYTHON_2 = re.compile(r"version_info|\bPY[23]\b|\bsix\b")
 
 
-def used_packages(inquiry: Inquiry) -> list[Shelf]:
+def used_packages(inquiry: Context) -> list[SourceRoot]:
     imported = {
         (getattr(each, "module", None) or alias.name).partition(".")[0]
-        for each in inquiry.usage.guards.import_statements
+        for each in inquiry.usage.index.import_statements
         for alias in each.names
     }
     return [
@@ -28,7 +28,7 @@ def used_packages(inquiry: Inquiry) -> list[Shelf]:
     ]
 
 
-def import_edits(inquiry: Inquiry, node: ast.Name, statement: str) -> Edits:
+def import_edits(inquiry: Context, node: ast.Name, statement: str) -> Edits:
     """If nothing else can be meant, and every use of the name suits what it would import."""
     world, name = inquiry.world, node.id
     if any(shelf.words.files_defining(name) for shelf in world.own):
@@ -40,7 +40,7 @@ def import_edits(inquiry: Inquiry, node: ast.Name, statement: str) -> Edits:
             return ()
         imported = member_of(imported, name) if isinstance(imported, ModuleRef) else Gap.OPAQUE
     for use in uses_of(inquiry, name):
-        user, call = inquiry.usage.guards.parent(use), inquiry.usage.call_of(use)
+        user, call = inquiry.usage.index.parent(use), inquiry.usage.call_of(use)
         if not fits(call, imported) or (call and not statement.startswith("from")):
             return ()
         is_known = isinstance(imported, ModuleRef | ClassRef) and not imported.catch_all
@@ -50,14 +50,14 @@ def import_edits(inquiry: Inquiry, node: ast.Name, statement: str) -> Edits:
     return together(Editor(inquiry.usage).add_import(statement, node))
 
 
-def respelling_edits(inquiry: Inquiry, node: ast.Name, lookalike: Lookalike) -> Edits:
+def respelling_edits(inquiry: Context, node: ast.Name, lookalike: Lookalike) -> Edits:
     """`xrange` for `range`, or `null` for `None`: one word that stands for another."""
     word = re.fullmatch(r"In Python, use `(\w+)`\.", lookalike.equivalent or "")
     if not word or word[1] in inquiry.usage.bindings or serves_python_2(inquiry):
         return ()
     usage, uses = inquiry.usage, uses_of(inquiry, node.id)
     is_constant = word[1] in ("True", "False", "None")
-    users = [usage.guards.parent(each) for each in uses]
+    users = [usage.index.parent(each) for each in uses]
     if is_constant and any(
         usage.call_of(use) or isinstance(user, ast.Attribute)
         for use, user in zip(uses, users, strict=True)
@@ -66,16 +66,16 @@ def respelling_edits(inquiry: Inquiry, node: ast.Name, lookalike: Lookalike) -> 
     return together(Editor(usage).rename(each, word[1]) for each in uses)
 
 
-def serves_python_2(inquiry: Inquiry) -> bool:
+def serves_python_2(inquiry: Context) -> bool:
     return any(map(_SERVES_PYTHON_2.search, inquiry.scene.program.lines))
 
 
-def uses_of(inquiry: Inquiry, name: str) -> list[ast.Name]:
-    nodes = inquiry.usage.guards.nodes
+def uses_of(inquiry: Context, name: str) -> list[ast.Name]:
+    nodes = inquiry.usage.index.nodes
     return [each for each in nodes if isinstance(each, ast.Name) and each.id == name]
 
 
-def _is_the_only_source(inquiry: Inquiry, name: str, module: str, statement: str) -> bool:
+def _is_the_only_source(inquiry: Context, name: str, module: str, statement: str) -> bool:
     world, packages = inquiry.world, used_packages(inquiry)
     if statement == customary_import(name) or name == "datetime":
         # matplotlib has a `Path` of its own.

@@ -12,7 +12,7 @@ from sayso.code.languages.python.frameworks.botocore_models import (
     load_service,
     service_names,
 )
-from sayso.code.languages.python.resolve.context import Inquiry
+from sayso.code.languages.python.resolve.context import Context
 from sayso.code.languages.python.symbols.entities import ClassRef, FunctionRef, Gap, ModuleRef
 from sayso.code.languages.python.symbols.expressions import chain_of, string_of
 from sayso.code.languages.python.symbols.model import Chain
@@ -25,7 +25,7 @@ _MAKERS = {"client": "botocore", "create_client": "botocore", "resource": "boto3
 """The functions that take a service's name, and the package that holds their models."""
 
 
-def look_up_aws_calls(inquiry: Inquiry, botocore: Release) -> None:
+def look_up_aws_calls(inquiry: Context, botocore: Release) -> None:
     clients = _Clients(inquiry, botocore)
     for call in inquiry.usage.calls:
         clients.check_service_name(call)
@@ -35,7 +35,7 @@ def look_up_aws_calls(inquiry: Inquiry, botocore: Release) -> None:
 
 
 class _Clients:
-    def __init__(self, inquiry: Inquiry, botocore: Release) -> None:
+    def __init__(self, inquiry: Context, botocore: Release) -> None:
         self._inquiry = inquiry
         self._usage = inquiry.usage
         self._botocore = botocore
@@ -236,11 +236,11 @@ class _Clients:
     @cached_property
     def _assigned(self) -> dict[tuple[ast.AST | None, Chain], list[ast.expr | None]]:
         values: dict[tuple[ast.AST | None, Chain], list[ast.expr | None]] = defaultdict(list)
-        for node in self._usage.guards.nodes:
+        for node in self._usage.index.nodes:
             if isinstance(node, ast.arg):
                 values[self._scope(node), (node.arg,)].append(None)
             elif isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Store):
-                statement = self._usage.guards.parent(node)
+                statement = self._usage.index.parent(node)
                 value = (
                     statement.value if isinstance(statement, ast.Assign | ast.AnnAssign) else None
                 )
@@ -249,7 +249,7 @@ class _Clients:
         return values
 
     def _scope(self, node: ast.AST) -> ast.AST | None:
-        scopes = (outer for outer, _ in self._usage.guards.ancestry(node))
+        scopes = (outer for outer, _ in self._usage.index.ancestry(node))
         return next(
             (
                 each

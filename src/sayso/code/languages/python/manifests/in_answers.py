@@ -8,7 +8,7 @@ from sayso.code.languages.python.manifests.manifest import Manifest
 from sayso.code.languages.python.manifests.pyproject import read_header, read_pyproject
 from sayso.code.languages.python.manifests.requirements_file import read_requirements
 from sayso.code.languages.python.manifests.specifiers import NAME, canonical
-from sayso.code.languages.python.parse.document import Document
+from sayso.code.languages.python.parse.document import Extract
 from sayso.code.unknowns import UNREAD_REQUIREMENT
 from sayso.input.lines import Line, text_of
 from sayso.input.markdown import Block
@@ -22,7 +22,7 @@ _LIST_TAGS = ("requirements", "pip-requirements", "pip")
 _VAGUE_TAGS = ("", "text", "txt", "plain", "plaintext", "ini", "bash", "sh", "python", "toml")
 
 
-def read_listing(block: Block, document: Document) -> bool:
+def read_listing(block: Block, document: Extract) -> bool:
     """Take the block's requirements if it lists any, and say whether it did."""
     if block.tag in ("", "toml", "ini", "pyproject.toml") and _PROJECT_TABLE.search(
         text_of(block.lines)
@@ -54,12 +54,12 @@ def read_listing(block: Block, document: Document) -> bool:
     return True
 
 
-def read_header_block(lines: Sequence[Line], document: Document) -> None:
+def read_header_block(lines: Sequence[Line], document: Extract) -> None:
     if header := read_header(lines, document.file):
         _take(header, document)
 
 
-def _take(manifest: Manifest, document: Document) -> None:
+def _take(manifest: Manifest, document: Extract) -> None:
     own = canonical(manifest.name)
     document.requirements += [
         item

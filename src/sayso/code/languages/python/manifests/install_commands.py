@@ -8,7 +8,7 @@ from sayso.code.languages.python.manifests.indexes import INDEX_OPTIONS, stricte
 from sayso.code.languages.python.manifests.installers import Installer, find_installer, program_name
 from sayso.code.languages.python.manifests.requirement import Provenance, Requirement, Role
 from sayso.code.languages.python.manifests.specifiers import NAME, from_poetry, parse_requirement
-from sayso.code.languages.python.parse.document import Document
+from sayso.code.languages.python.parse.document import Extract
 from sayso.code.unknowns import NO_REGISTRY
 from sayso.input.languages import ScriptKind
 from sayso.input.lines import Line
@@ -32,13 +32,13 @@ _VARIABLES = {
 _OPERATOR = re.compile(r"[=<>!~]=|[<>]\d|@$")
 
 
-def read_installs(lines: Sequence[Line], document: Document, kind: ScriptKind = "shell") -> None:
+def read_installs(lines: Sequence[Line], document: Extract, kind: ScriptKind = "shell") -> None:
     """Add to the document what the commands in these lines install."""
     if any(_MENTION.search(line.text) for line in lines):
         _read_commands(commands_of(lines, kind), document)
 
 
-def read_installs_in_prose(line: Line, document: Document) -> None:
+def read_installs_in_prose(line: Line, document: Extract) -> None:
     if _MENTION.search(line.text):
         _read_commands(commands_in_prose(line, _OPENING), document)
 
@@ -49,7 +49,7 @@ def program_run_by(command: Command) -> Word | None:
     return next(iter(_split(*found)[0]), None) if found and found[0].runs else None
 
 
-def _read_commands(commands: Iterable[Command], document: Document) -> None:
+def _read_commands(commands: Iterable[Command], document: Extract) -> None:
     for command in commands:
         index = document.index
         for name, address in command.variables.items():

@@ -1,5 +1,1 @@
-"""Reads the Python in a case: programs, requirements and the version that they are meant for."""
-
-from sayso.code.languages.python.parse.reader import read_python
-
-__all__ = ["read_python"]
+"""From text to programs: syntax trees, scopes and the way back to the places in the text."""

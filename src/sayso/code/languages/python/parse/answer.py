@@ -12,7 +12,7 @@ from sayso.code.languages.python.manifests.install_commands import (
     read_installs_in_prose,
 )
 from sayso.code.languages.python.parse import detection
-from sayso.code.languages.python.parse.document import Document
+from sayso.code.languages.python.parse.document import Extract
 from sayso.code.languages.python.parse.excerpts import assumed_imports
 from sayso.code.languages.python.parse.magics import without_magics, without_prompts
 from sayso.code.languages.python.parse.own_modules import own_modules
@@ -43,8 +43,8 @@ _OTHER_WAY = re.compile(
 )
 
 
-def read_answer(text: str, file: str | None, prompt: str | None) -> Document:
-    document = Document(file=file)
+def read_answer(text: str, file: str | None, prompt: str | None) -> Extract:
+    document = Extract(file=file)
     if javascript.is_bare_javascript(text):
         return document
     text = _PASTED_MARGIN.sub(lambda margin: " " * len(margin[0]), text)
@@ -78,7 +78,7 @@ def _blocks_and_prose(text: str) -> tuple[list[Block], list[Line]]:
     return blocks, [line for line in markdown.prose if line.number not in taken]
 
 
-def _read_prose(line: Line, document: Document) -> None:
+def _read_prose(line: Line, document: Extract) -> None:
     known = len(document.requirements)
     read_installs_in_prose(line, document)
     if _OTHER_WAY.search(line.text):
@@ -89,7 +89,7 @@ def _read_prose(line: Line, document: Document) -> None:
         ]
 
 
-def _read_block(block: Block, document: Document) -> Block | None:
+def _read_block(block: Block, document: Extract) -> Block | None:
     """Note what the block installs. If it is Python, return it without prompts and magics."""
     if not block.tag and block.lines[1:] and language_of_tag(block.lines[0].text) == "Python":
         # The tag has slipped to the next line.
@@ -118,7 +118,7 @@ def _read_block(block: Block, document: Document) -> Block | None:
     return None
 
 
-def _as_python(block: Block, document: Document) -> Block | None:
+def _as_python(block: Block, document: Extract) -> Block | None:
     lines = block.lines
     if syntax_error(lines):
         lines = dedented(without_magics(without_prompts(lines) or lines, document))
@@ -130,7 +130,7 @@ def _as_python(block: Block, document: Document) -> Block | None:
     return replace(block, lines=lines) if lines else None
 
 
-def _guess(block: Block, document: Document) -> Block | None:
+def _guess(block: Block, document: Extract) -> Block | None:
     if detection.is_foreign(block.lines) and (
         not detection.has_python_keywords(block.lines) or syntax_error(block.lines)
     ):
@@ -140,7 +140,7 @@ def _guess(block: Block, document: Document) -> Block | None:
     is_session = block.lines[0].text.startswith((">>> ", "In ["))
     if not is_session and not detection.has_statements(block.lines):
         return None
-    found = _as_python(block, Document(file=document.file))
+    found = _as_python(block, Extract(file=document.file))
     if found is None:
         return None
     lines, error = repaired(found.lines)
@@ -149,12 +149,12 @@ def _guess(block: Block, document: Document) -> Block | None:
     return _as_python(block, document) if is_python or is_session else None
 
 
-def _note_foreign(lines: list[Line], document: Document) -> None:
+def _note_foreign(lines: list[Line], document: Extract) -> None:
     place = extent_of(lines, document.file)
     document.unchecked.append(UNKNOWN_LANGUAGE.entry("code that names no language", place))
 
 
-def _parsable(block: Block, quoted: set[int], document: Document) -> list[Line]:
+def _parsable(block: Block, quoted: set[int], document: Extract) -> list[Line]:
     error = syntax_error(block.lines)
     if error is None:
         return with_unknown_values(block.lines)

@@ -24,7 +24,7 @@ _PROBES = re.compile(
 )
 
 
-class Guards:
+class AstIndex:
     """A program's tree, walked once, and the questions that need a node's surroundings."""
 
     def __init__(self, tree: ast.Module) -> None:

@@ -9,7 +9,7 @@ from sayso.code.languages.python.project.unit import PythonVersion
 from sayso.core.report import Unchecked
 
 
-class Document(Struct, kw_only=True):
+class Extract(Struct, kw_only=True):
     file: str | None
     program: Program | None = None
     requirements: list[Requirement] = []

@@ -5,7 +5,7 @@ import re
 
 from msgspec import Struct
 
-from sayso.code.languages.python.parse.ast_index import Guards
+from sayso.code.languages.python.parse.ast_index import AstIndex
 from sayso.code.languages.python.parse.program import Program
 from sayso.code.languages.python.symbols.expressions import FunctionNode, chain_of, strings_in
 from sayso.core.report import Location
@@ -28,7 +28,7 @@ class Import(Struct, frozen=True):
         return self.module.partition(".")[0]
 
 
-def imports_of(program: Program, guards: Guards) -> list[Import]:
+def imports_of(program: Program, guards: AstIndex) -> list[Import]:
     found = []
     for node in guards.import_statements:
         optional = guards.expects_failure(node, "ImportError") or _is_made_here(node, guards)
@@ -43,7 +43,7 @@ def imports_of(program: Program, guards: Guards) -> list[Import]:
     return found
 
 
-def _is_made_here(node: ast.Import | ast.ImportFrom, guards: Guards) -> bool:
+def _is_made_here(node: ast.Import | ast.ImportFrom, guards: AstIndex) -> bool:
     """Whether its function first writes the module or changes the search path, as tests do."""
     outer = (each for each, _ in guards.ancestry(node))
     function = next((each for each in outer if isinstance(each, FunctionNode)), None)

@@ -6,7 +6,7 @@ from posixpath import splitext
 
 from sayso.code.languages.python.manifests.install_commands import program_run_by, read_installs
 from sayso.code.languages.python.manifests.requirements_file import read_requirements
-from sayso.code.languages.python.parse.document import Document
+from sayso.code.languages.python.parse.document import Extract
 from sayso.code.languages.python.parse.literals import masked
 from sayso.code.languages.python.parse.programs import syntax_error
 from sayso.code.unknowns import OTHER_LANGUAGE, SHELL_COMMAND, other_language
@@ -53,7 +53,7 @@ def without_prompts(lines: Sequence[Line]) -> list[Line] | None:
     return code
 
 
-def without_magics(lines: Sequence[Line], document: Document) -> list[Line]:
+def without_magics(lines: Sequence[Line], document: Extract) -> list[Line]:
     """The lines as plain Python. What the magics install or write goes into the document."""
     start = next((at for at, line in enumerate(lines) if line.text.strip()[:1] not in "#"), 0)
     if lines and lines[start].text.startswith("%%"):
@@ -79,7 +79,7 @@ def _is_python(line: Line) -> bool:
     return syntax_error([line.cut(len(line.indent))]) is None
 
 
-def _line_magic(whole: list[Line], document: Document) -> Iterator[Line]:
+def _line_magic(whole: list[Line], document: Extract) -> Iterator[Line]:
     line = whole[0]
     magic = _MAGIC.match(line.text)
     targets, name = magic.groups() if magic else (None, None)
@@ -96,7 +96,7 @@ def _line_magic(whole: list[Line], document: Document) -> Iterator[Line]:
     yield line.saying(line.indent + (binding(names, line).text if names else "pass"))
 
 
-def _cell_body(words: list[str], body: Sequence[Line], document: Document) -> Sequence[Line]:
+def _cell_body(words: list[str], body: Sequence[Line], document: Extract) -> Sequence[Line]:
     name = words[-1] if words[0] == "script" else words[0]
     if name in _WRAPPING:
         # These may name a variable for the output, or run set-up code.
@@ -120,7 +120,7 @@ def _cell_body(words: list[str], body: Sequence[Line], document: Document) -> Se
     return []
 
 
-def _read_shell(lines: Sequence[Line], document: Document) -> None:
+def _read_shell(lines: Sequence[Line], document: Extract) -> None:
     """Take what the lines install. Lines that install nothing are unknown."""
     known = len(document.requirements), len(document.unchecked)
     read_installs(lines, document)

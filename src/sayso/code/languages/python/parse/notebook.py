@@ -3,7 +3,7 @@
 import json
 
 from sayso.code.dependencies.toml import Table, string, strings, table, tables
-from sayso.code.languages.python.parse.document import Document
+from sayso.code.languages.python.parse.document import Extract
 from sayso.code.languages.python.parse.magics import without_magics, without_prompts
 from sayso.code.languages.python.parse.programs import (
     TooDeepError,
@@ -20,8 +20,8 @@ from sayso.input.languages import language_of_tag
 from sayso.input.lines import Line, dedented, extent_of, lines_of
 
 
-def read_notebook(text: str, file: str) -> Document:
-    document = Document(file=file)
+def read_notebook(text: str, file: str) -> Extract:
+    document = Extract(file=file)
     if not text.strip():
         return document
     notebook = _decode(text)
@@ -85,7 +85,7 @@ def _cells(notebook: Table) -> list[Table]:
     return [cell for sheet in sheets for cell in tables(sheet.get("cells"))]
 
 
-def _read_cell(lines: list[Line], document: Document) -> list[Line]:
+def _read_cell(lines: list[Line], document: Extract) -> list[Line]:
     if not syntax_error(lines):
         return lines
     lines = without_magics(without_prompts(lines) or lines, document)

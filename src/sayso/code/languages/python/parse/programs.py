@@ -5,7 +5,7 @@ from collections.abc import Container, Sequence
 
 from sayso.code.facts.apis import BadSyntax
 from sayso.code.languages.python.parse import syntax
-from sayso.code.languages.python.parse.document import Document
+from sayso.code.languages.python.parse.document import Extract
 from sayso.code.languages.python.parse.program import Kind, Origin, Program
 from sayso.core import limits
 from sayso.core.text import split_lines
@@ -40,7 +40,7 @@ def read_source(text: str, file: str | None) -> Program | BadSyntax:
 
 def assemble(
     lines: Sequence[Line],
-    document: Document,
+    document: Extract,
     kind: Kind,
     quoted: Container[int] = (),
 ) -> Program:

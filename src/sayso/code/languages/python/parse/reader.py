@@ -9,7 +9,7 @@ from posixpath import dirname
 
 from sayso.code.facts.apis import BadSyntax
 from sayso.code.languages.javascript import kinds as javascript
-from sayso.code.languages.python.parse.document import Document
+from sayso.code.languages.python.parse.document import Extract
 from sayso.code.languages.python.parse.program import Program
 from sayso.code.languages.python.parse.programs import TooDeepError, read_source
 from sayso.code.languages.python.project.project import Project
@@ -77,7 +77,7 @@ def _is_only_manifest(path: str, project: Project) -> bool:
     return path in project.manifests and kind_of(path) != "source"
 
 
-def _read_notes(program: Program, document: Document) -> None:
+def _read_notes(program: Program, document: Extract) -> None:
     """Models often say what to install in a comment or a docstring above the imports."""
     lines = enumerate(zip(program.lines, program.origins, strict=True), 1)
     for number, (text, origin) in lines:
@@ -102,7 +102,7 @@ def _in_docstring(program: Program, line: int) -> bool:
     return False
 
 
-def _length(document: Document, case: Case) -> int:
+def _length(document: Extract, case: Case) -> int:
     """A source file counts whole; of anything else, the lines that were taken from it."""
     program = document.program
     is_source = program.kind == "file" if program else kind_of(document.file or "") == "source"
@@ -119,7 +119,7 @@ def _line_count(text: str) -> int:
     return len(lines) - (not lines[-1])
 
 
-def _read_part(case: Case, path: str | None, text: str) -> Document:
+def _read_part(case: Case, path: str | None, text: str) -> Extract:
     """A file or the response. One that cannot be read is listed, unless the case has no other."""
     try:
         if path is None:
@@ -130,10 +130,10 @@ def _read_part(case: Case, path: str | None, text: str) -> Document:
         if is_one_part(case):
             raise InputError(f"{name} {reason.removeprefix('it ')}") from error
         place = extent_of(lines_of(text), path)
-        return Document(file=path, unchecked=[UNREADABLE.entry(name, place, reason=reason)])
+        return Extract(file=path, unchecked=[UNREADABLE.entry(name, place, reason=reason)])
 
 
-def _read_file(path: str, text: str, prompt: str | None) -> Document:
+def _read_file(path: str, text: str, prompt: str | None) -> Extract:
     match kind_of(path, text):
         case "source":
             return _read_script(text, path)
@@ -147,10 +147,10 @@ def _read_file(path: str, text: str, prompt: str | None) -> Document:
             return read_answer(text, path, prompt)
         case "shell":
             return _read_shell(text, path)
-    return Document(file=path)
+    return Extract(file=path)
 
 
-def _read_response(text: str, tag: str | None, prompt: str | None) -> Document:
+def _read_response(text: str, tag: str | None, prompt: str | None) -> Extract:
     language = language_of_tag(tag) if tag else None
     script = None
     if language == "Python":
@@ -169,17 +169,17 @@ def _read_response(text: str, tag: str | None, prompt: str | None) -> Document:
         if language == "shell":
             return _read_shell(text, None)
         if language in javascript.LANGUAGES:
-            return Document(file=None)
+            return Extract(file=None)
         if language or tag.lower() not in ("text", "txt", "plain", "plaintext"):
             place = extent_of(lines_of(text), None)
-            return Document(file=None, unchecked=[other_language(language or tag, place)])
+            return Extract(file=None, unchecked=[other_language(language or tag, place)])
     if not tag and is_bare_python(text):
         return _read_script(text, None)
     return read_answer(text, None, prompt)
 
 
-def _read_script(text: str, file: str | None) -> Document:
-    document = Document(file=file)
+def _read_script(text: str, file: str | None) -> Extract:
+    document = Extract(file=file)
     source = read_source(text, file)
     if isinstance(source, BadSyntax):
         document.bad_syntax.append(source)
@@ -198,9 +198,9 @@ def _read_script(text: str, file: str | None) -> Document:
     return document
 
 
-def _read_shell(text: str, file: str | None) -> Document:
+def _read_shell(text: str, file: str | None) -> Extract:
     from sayso.code.languages.python.manifests.install_commands import read_installs
 
-    document = Document(file=file)
+    document = Extract(file=file)
     read_installs(lines_of(text), document, script_kind(file or "") or "shell")
     return document

@@ -4,7 +4,7 @@ import ast
 from collections import defaultdict
 from collections.abc import Mapping
 
-from sayso.code.languages.python.parse.ast_index import Guards
+from sayso.code.languages.python.parse.ast_index import AstIndex
 
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
 _LOOPS = (ast.For, ast.AsyncFor, ast.While)
@@ -14,7 +14,7 @@ Scope = ast.AST | None
 
 
 class Flow:
-    def __init__(self, bindings: Mapping[str, list[ast.AST]], guards: Guards) -> None:
+    def __init__(self, bindings: Mapping[str, list[ast.AST]], guards: AstIndex) -> None:
         self._bindings = bindings
         self._guards = guards
         self._by_scope: dict[str, dict[Scope, list[ast.AST]]] = {}

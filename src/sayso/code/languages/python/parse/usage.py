@@ -6,7 +6,7 @@ from collections import defaultdict
 from functools import cached_property
 
 from sayso.code.languages.python import exemptions
-from sayso.code.languages.python.parse.ast_index import Guards
+from sayso.code.languages.python.parse.ast_index import AstIndex
 from sayso.code.languages.python.parse.program import Program
 from sayso.code.languages.python.parse.scopes import Flow
 from sayso.code.languages.python.symbols.expressions import (
@@ -26,9 +26,9 @@ _MOST_STEPS_SHOWN = 5
 class Usage:
     def __init__(self, program: Program) -> None:
         self.program = program
-        self.guards = Guards(program.tree)
+        self.index = AstIndex(program.tree)
         self.bindings: dict[str, list[ast.AST]] = defaultdict(list)
-        self.flow = Flow(self.bindings, self.guards)
+        self.flow = Flow(self.bindings, self.index)
         self.attributes: list[ast.Attribute] = []
         self.written: list[ast.Attribute] = []
         """Attributes that are assigned or deleted, less those that a method defines on `self`."""
@@ -37,7 +37,7 @@ class Usage:
         """Attributes that the program sets on anything."""
         self.assigned: set[str] = set()
         """Those of them that it does more than update or delete."""
-        for node in self.guards.nodes:
+        for node in self.index.nodes:
             kind = type(node)
             if kind is ast.Name:
                 assert isinstance(node, ast.Name)
@@ -73,7 +73,7 @@ class Usage:
 
     def is_update(self, node: ast.Attribute) -> bool:
         """Whether a write needs the attribute to be there already, as `+=` and `del` do."""
-        return isinstance(node.ctx, ast.Del) or isinstance(self.guards.parent(node), ast.AugAssign)
+        return isinstance(node.ctx, ast.Del) or isinstance(self.index.parent(node), ast.AugAssign)
 
     def is_parameter(self, node: ast.expr) -> bool:
         bindings = self.flow.bindings_seen_by(node) if isinstance(node, ast.Name) else ()
@@ -81,7 +81,7 @@ class Usage:
 
     def call_of(self, node: ast.expr) -> ast.AST | None:
         """The call or definition in which the node is the function or the decorator."""
-        parent = self.guards.parent(node)
+        parent = self.index.parent(node)
         is_callee = isinstance(parent, ast.Call) and parent.func is node
         return parent if is_callee or node in getattr(parent, "decorator_list", ()) else None
 
@@ -89,11 +89,11 @@ class Usage:
         """The class, if the node is the first parameter of one of its methods."""
         if not isinstance(node, ast.Name) or node.id not in {"self", "cls"}:
             return None
-        for scope, _ in self.guards.ancestry(node):
+        for scope, _ in self.index.ancestry(node):
             if isinstance(scope, FunctionNode | ast.Lambda):
                 parameters = [each.arg for each in (*scope.args.posonlyargs, *scope.args.args)]
                 if node.id in parameters:
-                    owner = self.guards.parent(scope)
+                    owner = self.index.parent(scope)
                     is_first = parameters[0] == node.id
                     return owner if is_first and isinstance(owner, ast.ClassDef) else None
         return None
@@ -115,7 +115,7 @@ class Usage:
     @cached_property
     def words(self) -> set[str]:
         """Strings, keywords and definitions, any of which may become an attribute by magic."""
-        words = {text for node in self.guards.nodes if (text := string_of(node))}
+        words = {text for node in self.index.nodes if (text := string_of(node))}
         words.update(each.arg for call in self.calls for each in call.keywords if each.arg)
         return words | self.defined
 
@@ -173,7 +173,7 @@ class Usage:
         if isinstance(node.value, ast.Name | ast.Attribute):
             return True
         # Before Python 3.12, `ast` misplaces some expressions inside f-strings.
-        return not any(isinstance(outer, ast.JoinedStr) for outer, _ in self.guards.ancestry(node))
+        return not any(isinstance(outer, ast.JoinedStr) for outer, _ in self.index.ancestry(node))
 
 
 def label_of(node: ast.expr) -> str:

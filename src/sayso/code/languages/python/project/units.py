@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from sayso.code.languages.python.manifests.manifest import Manifest
 from sayso.code.languages.python.manifests.requirement import Requirement
 from sayso.code.languages.python.manifests.specifiers import canonical
-from sayso.code.languages.python.parse.document import Document
+from sayso.code.languages.python.parse.document import Extract
 from sayso.code.languages.python.parse.program import Program
 from sayso.code.languages.python.project.layout import Layout, added_roots, imported
 from sayso.code.languages.python.project.project import Project
@@ -72,7 +72,7 @@ class Units:
         if manifest.backend:
             self._add_backend(folder, manifest.backend, listed)
 
-    def add_document(self, document: Document) -> None:
+    def add_document(self, document: Extract) -> None:
         folder = dirname(document.file or "")
         for backend, requirements in document.backends:
             self._add_backend(folder, backend, requirements)
@@ -118,7 +118,7 @@ class Units:
         programs: list[Program],
         requirements: list[Requirement],
         declares: bool,
-        document: Document | None = None,
+        document: Extract | None = None,
     ) -> Unit:
         python, stated = self._python(folder, document)
         names, roots, used = self._local(programs, requirements)
@@ -173,7 +173,7 @@ class Units:
                     used = True
         return names, roots or [""], used
 
-    def _python(self, folder: str, document: Document | None) -> tuple[PythonVersion, bool]:
+    def _python(self, folder: str, document: Extract | None) -> tuple[PythonVersion, bool]:
         files = (self._texts.get(join(above, ".python-version"), "") for above in upwards(folder))
         version = (
             self._setting

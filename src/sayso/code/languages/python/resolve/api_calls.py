@@ -2,25 +2,27 @@
 
 import ast
 
-from sayso.code.language import ApiUse
+from sayso.code.language import ApiCall
 from sayso.code.languages.python.resolve import suggestions
-from sayso.code.languages.python.resolve.semantic_model import Scene
+from sayso.code.languages.python.resolve.semantic_model import SemanticModel
 from sayso.code.languages.python.symbols.entities import ClassRef, Entity, FunctionRef, ModuleRef
 from sayso.code.languages.python.symbols.model import Imported
 
 
-def apis_called(scene: Scene) -> list[ApiUse]:
+def apis_called(scene: SemanticModel) -> list[ApiCall]:
     uses = []
     for call in scene.usage.calls:
         callee = scene.entities(call.func)[0]
         if name := api_name(scene, call.func, callee):
             uses.append(
-                ApiUse(name, suggestions.describe(name, callee), scene.usage.locate_name(call.func))
+                ApiCall(
+                    name, suggestions.describe(name, callee), scene.usage.locate_name(call.func)
+                )
             )
     return uses
 
 
-def api_name(scene: Scene, written: ast.expr, callee: Entity) -> str | None:
+def api_name(scene: SemanticModel, written: ast.expr, callee: Entity) -> str | None:
     """None for what is the program's own, or built in."""
     if isinstance(callee, ClassRef | FunctionRef) and _is_library(callee):
         return _public_name(scene, written, callee)
@@ -34,7 +36,7 @@ def _is_library(callee: ClassRef | FunctionRef) -> bool:
     }
 
 
-def _public_name(scene: Scene, written: ast.expr, callee: ClassRef | FunctionRef) -> str:
+def _public_name(scene: SemanticModel, written: ast.expr, callee: ClassRef | FunctionRef) -> str:
     """By the module that the program takes it from, since that is how documentation names it."""
     if isinstance(written, ast.Attribute):
         owner = scene.entities(written.value)[0]

@@ -4,7 +4,7 @@ import ast
 from functools import cached_property
 
 from sayso.code.languages.python.resolve.api_calls import api_name
-from sayso.code.languages.python.resolve.context import Inquiry
+from sayso.code.languages.python.resolve.context import Context
 from sayso.code.languages.python.resolve.members import library_ancestor
 from sayso.code.languages.python.resolve.other_releases import Query
 from sayso.code.languages.python.symbols.entities import ClassRef, FunctionRef, Instance, ModuleRef
@@ -16,7 +16,7 @@ _LONGEST_NAME = 50
 class CallSite:
     def __init__(
         self,
-        inquiry: Inquiry,
+        inquiry: Context,
         node: ast.Call,
         callee: ClassRef | FunctionRef,
         functions: list[FunctionRef],
@@ -58,7 +58,7 @@ class CallSite:
         return [each for each in methods if not any(map(_only_passes_on, each.variants))]
 
 
-def methods_below(inquiry: Inquiry, receiver: Instance, name: str) -> list[FunctionRef]:
+def methods_below(inquiry: Context, receiver: Instance, name: str) -> list[FunctionRef]:
     heirs = inquiry.world.subclasses_defining(receiver.of, name)
     methods = ((heir, heir.member(name)) for heir in heirs)
     return [each.on(Instance(heir)) for heir, each in methods if isinstance(each, FunctionRef)]

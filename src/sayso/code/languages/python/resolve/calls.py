@@ -17,7 +17,7 @@ from sayso.code.languages.python.resolve.arity import (
 from sayso.code.languages.python.resolve.binding import functions_called, refusal_of
 from sayso.code.languages.python.resolve.call_results import CallResults
 from sayso.code.languages.python.resolve.call_site import CallSite, methods_below
-from sayso.code.languages.python.resolve.context import Inquiry
+from sayso.code.languages.python.resolve.context import Context
 from sayso.code.languages.python.resolve.dynamic_classes import is_protocol
 from sayso.code.languages.python.resolve.keywords import judge_keyword, taken_keyword
 from sayso.code.languages.python.resolve.members import unknown_value
@@ -35,7 +35,7 @@ from sayso.code.unknowns import UNKNOWN_CALLEE, UNPACKED_ARGUMENTS
 from sayso.core.claims import Confirmed, Refuted, Unknown
 
 
-def look_up_calls(inquiry: Inquiry) -> None:
+def look_up_calls(inquiry: Context) -> None:
     usage = inquiry.usage
     for node in usage.calls:
         results = _results(inquiry, node)
@@ -52,7 +52,7 @@ def look_up_calls(inquiry: Inquiry) -> None:
                 inquiry.record(each, "keyword", each.arg, place, results.keywords[each.arg])
 
 
-def _results(inquiry: Inquiry, node: ast.Call) -> CallResults:
+def _results(inquiry: Context, node: ast.Call) -> CallResults:
     callees, is_described = _callees(inquiry, node)
     # A stub alone is no ground for a fault, unless ty finds one too.
     may_fault = not is_described or bool(inquiry.scene.complaints)
@@ -68,13 +68,13 @@ def _results(inquiry: Inquiry, node: ast.Call) -> CallResults:
         provided := inquiry.usage.exemption_for(node.func.attr)
     ):
         return faulty[0].excused(provided)
-    if inquiry.usage.guards.expects_failure(node, "TypeError"):
+    if inquiry.usage.index.expects_failure(node, "TypeError"):
         return faulty[0].excused(exemptions.GUARDED_USE)
     return faulty[0]
 
 
 def _unless_refused(
-    inquiry: Inquiry, node: ast.Call, others: list[Entity], results: CallResults
+    inquiry: Context, node: ast.Call, others: list[Entity], results: CallResults
 ) -> CallResults:
     """Withdraw the confirmation of whatever another member of the union refuses."""
     whole, keywords = results.call, dict(results.keywords)
@@ -89,7 +89,7 @@ def _unless_refused(
     return CallResults(whole, keywords)
 
 
-def _callees(inquiry: Inquiry, node: ast.Call) -> tuple[list[Entity], bool]:
+def _callees(inquiry: Context, node: ast.Call) -> tuple[list[Entity], bool]:
     """What may be called, and whether only a stub led there."""
     scene, written = inquiry.scene, node.func
     callees = scene.entities(written)
@@ -110,7 +110,7 @@ def _callees(inquiry: Inquiry, node: ast.Call) -> tuple[list[Entity], bool]:
     return callees, False
 
 
-def _as_described(inquiry: Inquiry, module: str, name: str) -> Entity:
+def _as_described(inquiry: Context, module: str, name: str) -> Entity:
     """A stub describes a compiled function, and says where one that is loaded lazily lives."""
     found, package = inquiry.world.stubs.find(module, name), inquiry.world.provider(module)
     is_compiled = package and package.release and package.release.compiled
@@ -125,7 +125,7 @@ def _as_described(inquiry: Inquiry, module: str, name: str) -> Entity:
     return inquiry.world.source.find(found.module.name, path)
 
 
-def _judge(inquiry: Inquiry, node: ast.Call, callee: Entity, may_fault: bool) -> CallResults:
+def _judge(inquiry: Context, node: ast.Call, callee: Entity, may_fault: bool) -> CallResults:
     if isinstance(callee, ModuleRef):
         return _called_module(inquiry, node, callee)
     functions = functions_called(callee)
@@ -152,7 +152,7 @@ def _confirmed_or(call: CallSite, exemption: Unknown) -> CallResults:
     return keywords._replace(call=exemption if is_unfit else fitting(call))
 
 
-def _called_module(inquiry: Inquiry, node: ast.Call, module: ModuleRef) -> CallResults:
+def _called_module(inquiry: Context, node: ast.Call, module: ModuleRef) -> CallResults:
     results = CallResults.all(node, exemptions.CALLABLE_MODULE)
     # A module can make itself callable by changing its class or its entry in `sys.modules`.
     is_plain = not (module.summary.open_ended or module.summary.rewires_imports)

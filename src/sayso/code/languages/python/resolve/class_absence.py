@@ -16,8 +16,8 @@ from sayso.code.languages.python.resolve.dynamic_classes import (
 )
 from sayso.code.languages.python.resolve.dynamic_members import provided_elsewhere
 from sayso.code.languages.python.resolve.module_absence import neighbours_of
-from sayso.code.languages.python.resolve.search_path import World
-from sayso.code.languages.python.resolve.semantic_model import Scene
+from sayso.code.languages.python.resolve.search_path import SearchPath
+from sayso.code.languages.python.resolve.semantic_model import SemanticModel
 from sayso.code.languages.python.symbols.deprecation import way_forward
 from sayso.code.languages.python.symbols.entities import ClassRef, Entity, Gap, Instance, ModuleRef
 from sayso.code.languages.python.symbols.model import CatchAll, Openness
@@ -25,7 +25,7 @@ from sayso.core.claims import Confirmed, Unknown
 
 
 def absent_from_class(
-    scene: Scene, node: ast.Attribute, receiver: ClassRef | Instance
+    scene: SemanticModel, node: ast.Attribute, receiver: ClassRef | Instance
 ) -> Absence | Confirmed | Unknown:
     """Judge a member that neither the class nor a base that can be read defines."""
     cls = receiver.of if isinstance(receiver, Instance) else receiver
@@ -57,7 +57,7 @@ def _metaclass_may_provide(metaclass: Entity, name: str) -> bool:
 
 
 def _past_catch_all(
-    scene: Scene, node: ast.Attribute, cls: ClassRef, catch_all: CatchAll, is_called: bool
+    scene: SemanticModel, node: ast.Attribute, cls: ClassRef, catch_all: CatchAll, is_called: bool
 ) -> Absence | Unknown:
     name, world = node.attr, scene.world
     hook = exemptions.GETATTR_HOOK.because(f"the `__getattr__` of {cls.name} may supply it")
@@ -70,7 +70,7 @@ def _past_catch_all(
     if catch_all.fallback == "nothing":
         return Absence(f"{undefined}, and its `__getattr__` does not supply it", 0.95)
     if not is_called:
-        is_indexed = isinstance(scene.usage.guards.parent(node), ast.Subscript)
+        is_indexed = isinstance(scene.usage.index.parent(node), ast.Subscript)
         is_data = catch_all.fallback == "own items"
         return Absence(undefined, 0.85, hook) if is_indexed and is_data else hook
     call = scene.usage.call_of(node)
@@ -95,7 +95,7 @@ def _is_mapping(cls: ClassRef) -> bool:
 
 
 def _from_plain_class(
-    scene: Scene, node: ast.Attribute, cls: ClassRef, is_called: bool, ty_agrees: bool
+    scene: SemanticModel, node: ast.Attribute, cls: ClassRef, is_called: bool, ty_agrees: bool
 ) -> Absence | Unknown:
     name, world = node.attr, scene.world
     ancestors = list(cls.ancestors())
@@ -130,7 +130,7 @@ def _from_plain_class(
 
 
 def _from_open_class(
-    scene: Scene, cls: ClassRef, name: str, proof: str, may_be_data: bool
+    scene: SemanticModel, cls: ClassRef, name: str, proof: str, may_be_data: bool
 ) -> Absence | Unknown:
     world, ancestors = scene.world, list(cls.ancestors())
     doubt = exemptions.GENERATED_MEMBERS.because(f"{cls.name} makes members at run time")
@@ -154,7 +154,7 @@ def _is_quoted_nearby(ancestors: list[ClassRef], name: str) -> bool:
     return any(isinstance(each, ModuleRef) and quoted.search(each.text) for each in near)
 
 
-def _is_built_on_a_word(scene: Scene, cls: ClassRef, name: str) -> bool:
+def _is_built_on_a_word(scene: SemanticModel, cls: ClassRef, name: str) -> bool:
     """Whether it holds a word that the program gave: `get_size_display` for a field `size`."""
     own = [each for each in cls.ancestors() if each.module.shelf.role == "project"]
     fields = {field for each in own for field in each.definition.members}
@@ -170,12 +170,12 @@ def _spells(cls: ClassRef, name: str) -> bool:
     return bool(is_quoted) and own_openness(cls) is not Openness.CLOSED
 
 
-def _is_compiled(world: World, cls: ClassRef) -> bool:
+def _is_compiled(world: SearchPath, cls: ClassRef) -> bool:
     running = world.source.module(cls.module.name)
     return isinstance(running, ModuleRef) and running.is_stub
 
 
-def _undocumented(world: World, cls: ClassRef, name: str) -> bool:
+def _undocumented(world: SearchPath, cls: ClassRef, name: str) -> bool:
     if cls.module.shelf.role != "stdlib":
         return False
     if cls.module.name == "builtins":

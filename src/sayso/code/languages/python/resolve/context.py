@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from sayso.code.facts.apis import BadCall, CalledModule, Change, MissingName
 from sayso.code.languages.python import exemptions, stdlib
 from sayso.code.languages.python.resolve.other_releases import History, Query
-from sayso.code.languages.python.resolve.semantic_model import Scene
+from sayso.code.languages.python.resolve.semantic_model import SemanticModel
 from sayso.code.languages.python.symbols.entities import ModuleRef
 from sayso.core.claims import Claim, Confirmed, Kind, Refuted, Unknown
 from sayso.core.errors import UnavailableError
@@ -17,9 +17,9 @@ Fault = MissingName | BadCall | CalledModule
 Result = Confirmed | Unknown | Fault
 
 
-class Inquiry:
+class Context:
     def __init__(
-        self, scene: Scene, history: History, unread_imports: Mapping[Location, Unknown]
+        self, scene: SemanticModel, history: History, unread_imports: Mapping[Location, Unknown]
     ) -> None:
         self.scene = scene
         self.usage = scene.usage

@@ -5,13 +5,13 @@ import ast
 from sayso.code.facts.apis import Change, Deprecated, MissingName
 from sayso.code.languages.python.resolve.api_calls import api_name
 from sayso.code.languages.python.resolve.binding import functions_called
-from sayso.code.languages.python.resolve.context import Inquiry
+from sayso.code.languages.python.resolve.context import Context
 from sayso.code.languages.python.symbols.deprecation import way_forward
 from sayso.code.languages.python.symbols.entities import ClassRef, Entity, FunctionRef, ModuleRef
 from sayso.core.report import Location
 
 
-def look_up_deprecations(inquiry: Inquiry) -> None:
+def look_up_deprecations(inquiry: Context) -> None:
     scene, usage = inquiry.scene, inquiry.usage
     for node in usage.calls:
         [callee, *others] = scene.entities(node.func)
@@ -23,14 +23,14 @@ def look_up_deprecations(inquiry: Inquiry) -> None:
             _check_call(inquiry, node, callee)
     for attribute in usage.attributes:
         _check_served(inquiry, scene.entities(attribute.value)[0], attribute.attr, attribute)
-    for statement in usage.guards.import_statements:
+    for statement in usage.index.import_statements:
         if isinstance(statement, ast.ImportFrom):
             module = inquiry.world.source.module(scene.reader.absolute(statement))
             for alias in statement.names:
                 _check_served(inquiry, module, alias.name, alias)
 
 
-def _check_call(inquiry: Inquiry, node: ast.Call, callee: ClassRef | FunctionRef) -> None:
+def _check_call(inquiry: Context, node: ast.Call, callee: ClassRef | FunctionRef) -> None:
     usage = inquiry.usage
     functions = functions_called(callee)
     owner = callee.owner if isinstance(callee, FunctionRef) else None
@@ -58,7 +58,7 @@ def _check_call(inquiry: Inquiry, node: ast.Call, callee: ClassRef | FunctionRef
 
 
 def _warning(
-    inquiry: Inquiry, node: ast.Call, callee: ClassRef | FunctionRef, functions: list[FunctionRef]
+    inquiry: Context, node: ast.Call, callee: ClassRef | FunctionRef, functions: list[FunctionRef]
 ) -> str | None:
     if callee.module.is_stub:
         # Only ty knows which overload the call picks, and a stub may deprecate just one.
@@ -75,7 +75,7 @@ def _warning(
 
 
 def _check_served(
-    inquiry: Inquiry, module: Entity, name: str, node: ast.Attribute | ast.alias
+    inquiry: Context, module: Entity, name: str, node: ast.Attribute | ast.alias
 ) -> None:
     """A module's `__getattr__` is where packages keep old names alive with a warning."""
     catch_all = (
@@ -95,7 +95,7 @@ def _check_served(
 
 
 def _report(
-    inquiry: Inquiry,
+    inquiry: Context,
     node: ast.AST,
     module: ModuleRef,
     name: str,
@@ -103,7 +103,7 @@ def _report(
     warning: str,
     advice: str | None,
 ) -> None:
-    if not inquiry.usage.guards.expects_failure(node, "AttributeError"):
+    if not inquiry.usage.index.expects_failure(node, "AttributeError"):
         product = inquiry.world.product(module)
         scene = inquiry.scene
         api = (
@@ -119,7 +119,7 @@ def _report(
 
 
 def _report_tombstone(
-    inquiry: Inquiry, node: ast.Call, callee: FunctionRef, name: str, message: str
+    inquiry: Context, node: ast.Call, callee: FunctionRef, name: str, message: str
 ) -> None:
     receiver = callee.receiver
     overridden = (
@@ -127,7 +127,7 @@ def _report_tombstone(
         and not getattr(receiver, "exact", True)
         and inquiry.world.subclasses_defining(callee.owner, callee.name)
     )
-    if not overridden and not inquiry.usage.guards.expects_failure(node, "AttributeError"):
+    if not overridden and not inquiry.usage.index.expects_failure(node, "AttributeError"):
         product = inquiry.world.product(callee.module)
         inquiry.facts.append(
             MissingName(

@@ -2,7 +2,7 @@
 
 import re
 
-from sayso.code.languages.python.resolve.search_path import World
+from sayso.code.languages.python.resolve.search_path import SearchPath
 from sayso.code.languages.python.symbols.entities import ClassRef, ModuleRef
 from sayso.code.languages.python.symbols.model import Function, Openness
 
@@ -12,7 +12,7 @@ _WRITES_INTO_OBJECTS = re.compile(
 _ABSTRACT_SHARE = 0.4
 
 
-def openness_of(world: World, cls: ClassRef) -> Openness:
+def openness_of(world: SearchPath, cls: ClassRef) -> Openness:
     if any(_is_filled_from_outside(world, each) for each in cls.ancestors()):
         return Openness.FROM_DATA
     return max(map(own_openness, cls.ancestors()))
@@ -73,7 +73,7 @@ def _has_own_metaclass(cls: ClassRef) -> bool:
     return not (isinstance(metaclass, ClassRef) and metaclass.module.shelf.role == "stdlib")
 
 
-def _is_filled_from_outside(world: World, cls: ClassRef) -> bool:
+def _is_filled_from_outside(world: SearchPath, cls: ClassRef) -> bool:
     """For a standard class: whether its module writes computed attributes into objects."""
     if cls.module.shelf.role != "stdlib":
         return False

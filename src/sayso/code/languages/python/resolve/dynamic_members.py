@@ -7,15 +7,15 @@ from sayso.code.languages.python import exemptions
 from sayso.code.languages.python.parse.usage import Usage
 from sayso.code.languages.python.resolve.presence import confirm_member
 from sayso.code.languages.python.resolve.search_path import classes_in
-from sayso.code.languages.python.resolve.semantic_model import Scene
+from sayso.code.languages.python.resolve.semantic_model import SemanticModel
 from sayso.code.languages.python.symbols.entities import ClassRef, Instance
 from sayso.code.languages.python.symbols.expressions import chain_of
-from sayso.code.languages.python.symbols.source_root import Shelf
+from sayso.code.languages.python.symbols.source_root import SourceRoot
 from sayso.core.claims import Confirmed, Unknown
 
 
 def provided_elsewhere(
-    scene: Scene, node: ast.Attribute, receiver: ClassRef | Instance
+    scene: SemanticModel, node: ast.Attribute, receiver: ClassRef | Instance
 ) -> Confirmed | Unknown | None:
     cls = receiver.of if isinstance(receiver, Instance) else receiver
     name, world, usage = node.attr, scene.world, scene.usage
@@ -26,7 +26,7 @@ def provided_elsewhere(
     if not is_builtin and usage.sets_computed_names(node.value):
         return exemptions.COMPUTED_ATTRIBUTES
     # A field's maker is annotated to give the field's type, but gives an object with decorators.
-    if is_builtin and node in getattr(usage.guards.parent(node), "decorator_list", ()):
+    if is_builtin and node in getattr(usage.index.parent(node), "decorator_list", ()):
         return exemptions.FIELD_DECORATOR
     if _is_registered(usage, node):
         return exemptions.REGISTERED_NAME
@@ -52,7 +52,7 @@ def provided_elsewhere(
     return None
 
 
-def _is_in_a_subclass(scene: Scene, cls: ClassRef, name: str) -> bool:
+def _is_in_a_subclass(scene: SemanticModel, cls: ClassRef, name: str) -> bool:
     # These may have the member from a second base, which a search by definition would miss.
     is_builtin = cls.module.name == "builtins"
     nearby = [*classes_in(scene.module), *(() if is_builtin else classes_in(cls.module))]
@@ -72,7 +72,7 @@ def _is_registered(usage: Usage, node: ast.Attribute) -> bool:
     return bool(receiver) and any(chain_of(each)[: len(receiver)] == receiver for each in given)
 
 
-def _passes_keyword(shelf: Shelf, setters: list[str], name: str) -> bool:
+def _passes_keyword(shelf: SourceRoot, setters: list[str], name: str) -> bool:
     """Whether the shelf hands the name to a method that makes attributes of its keywords."""
     call = re.compile(rf"\.(?:{'|'.join(setters)})\((?:[^()]|\([^()]*\))*?\b{name}=")
     return any(call.search(shelf.text(path)) for path in shelf.words.files_defining(name))

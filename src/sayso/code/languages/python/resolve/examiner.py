@@ -7,11 +7,11 @@ from sayso.code.languages.python.dependencies.environment import Environment
 from sayso.code.languages.python.parse.usage import Usage
 from sayso.code.languages.python.project.unit import Unit
 from sayso.code.languages.python.resolve.api_calls import apis_called
-from sayso.code.languages.python.resolve.context import Inquiry
+from sayso.code.languages.python.resolve.context import Context
 from sayso.code.languages.python.resolve.lookup import look_up
 from sayso.code.languages.python.resolve.other_releases import History
-from sayso.code.languages.python.resolve.search_path import World
-from sayso.code.languages.python.resolve.semantic_model import Scene
+from sayso.code.languages.python.resolve.search_path import SearchPath
+from sayso.code.languages.python.resolve.semantic_model import SemanticModel
 from sayso.code.languages.python.resolve.type_errors import look_up_types
 from sayso.code.languages.python.ty.server import Inference
 from sayso.core.cache import Cache
@@ -27,17 +27,21 @@ class Examiner:
         self._settings = settings
         self._store = store
         self._history = History(index, store)
-        self._worlds: dict[tuple[object, ...], World] = {}
+        self._worlds: dict[tuple[object, ...], SearchPath] = {}
         self._lock = threading.Lock()
 
-    def worlds(self, environments: list[Environment], project: Unit | None) -> list[World]:
+    def worlds(self, environments: list[Environment], project: Unit | None) -> list[SearchPath]:
         """One for each. A project's programs share a world that holds its own modules too."""
         if project:
-            return [World(environments[0], self._store, project)] * len(environments)
+            return [SearchPath(environments[0], self._store, project)] * len(environments)
         return list(map(self._shared_world, environments))
 
-    def examine(self, analysis: Analysis, usage: Usage, world: World, inference: Inference) -> None:
-        inquiry = Inquiry(Scene(usage, world, inference), self._history, analysis.unread_imports)
+    def examine(
+        self, analysis: Analysis, usage: Usage, world: SearchPath, inference: Inference
+    ) -> None:
+        inquiry = Context(
+            SemanticModel(usage, world, inference), self._history, analysis.unread_imports
+        )
         try:
             look_up(inquiry, analysis.unit, analysis.prompt)
             look_up_types(inquiry, self._settings)
@@ -50,9 +54,9 @@ class Examiner:
         analysis.facts += inquiry.facts
         analysis.unchecked += inquiry.unchecked
 
-    def _shared_world(self, environment: Environment) -> World:
+    def _shared_world(self, environment: Environment) -> SearchPath:
         with self._lock:
-            world = self._worlds.pop(environment.key, None) or World(environment, self._store)
+            world = self._worlds.pop(environment.key, None) or SearchPath(environment, self._store)
             self._worlds[environment.key] = world
             if len(self._worlds) > _WORLDS_KEPT:
                 del self._worlds[next(iter(self._worlds))]

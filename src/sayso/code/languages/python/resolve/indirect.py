@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from sayso.code.languages.python import exemptions
 from sayso.code.languages.python.parse.syntax import parse_natively
 from sayso.code.languages.python.parse.usage import label_of
-from sayso.code.languages.python.resolve.context import Inquiry
+from sayso.code.languages.python.resolve.context import Context
 from sayso.code.languages.python.resolve.members import unknown_value
 from sayso.code.languages.python.resolve.presence import (
     confirm_keyword,
@@ -39,8 +39,8 @@ _UNLISTED = OPEN_KEYWORDS.because("no base class or metaclass is seen to take th
 _COMPUTED = MODULE_NOT_FOUND.because("the module's name is computed")
 
 
-def look_up_indirect_uses(inquiry: Inquiry) -> None:
-    for node in inquiry.usage.guards.nodes:
+def look_up_indirect_uses(inquiry: Context) -> None:
+    for node in inquiry.usage.index.nodes:
         kind = type(node)
         if kind in _ANNOTATION_FIELDS:
             for string in _quoted_types(getattr(node, _ANNOTATION_FIELDS[kind])):
@@ -71,7 +71,7 @@ def _quoted_types(annotation: ast.expr | None) -> Iterator[ast.Constant]:
             yield from _quoted_types(right)
 
 
-def _string_annotation(inquiry: Inquiry, string: ast.Constant) -> None:
+def _string_annotation(inquiry: Context, string: ast.Constant) -> None:
     try:
         tree = parse_natively(f"({string_of(string)})")
     except (SyntaxError, MemoryError):
@@ -88,14 +88,14 @@ def _string_annotation(inquiry: Inquiry, string: ast.Constant) -> None:
             inquiry.record(node, "member", label_of(node), place, result)
 
 
-def _class_keywords(inquiry: Inquiry, node: ast.ClassDef) -> None:
+def _class_keywords(inquiry: Context, node: ast.ClassDef) -> None:
     for each in node.keywords:
         if each.arg and each.arg != "metaclass":
             result = _taken_by_class(inquiry, node, each.arg) or _UNLISTED
             inquiry.record(each, "keyword", each.arg, inquiry.usage.locate_keyword(each), result)
 
 
-def _taken_by_class(inquiry: Inquiry, node: ast.ClassDef, keyword: str) -> Confirmed | None:
+def _taken_by_class(inquiry: Context, node: ast.ClassDef, keyword: str) -> Confirmed | None:
     scene = inquiry.scene
     if keyword == "total" and any(_is_typed_dict(inquiry, each) for each in node.bases):
         return Confirmed("every TypedDict takes it", "Python")
@@ -108,7 +108,7 @@ def _taken_by_class(inquiry: Inquiry, node: ast.ClassDef, keyword: str) -> Confi
     return next(filter(None, (confirm_keyword(inquiry.world, x, keyword) for x in functions)), None)
 
 
-def _is_typed_dict(inquiry: Inquiry, base: ast.expr) -> bool:
+def _is_typed_dict(inquiry: Context, base: ast.expr) -> bool:
     """`TypedDict` is a special form, whose keywords no signature lists."""
     first, *rest = chain_of(base) or ("",)
     match inquiry.scene.module.summary.members.get(first):
@@ -117,7 +117,7 @@ def _is_typed_dict(inquiry: Inquiry, base: ast.expr) -> bool:
     return False
 
 
-def _class_pattern(inquiry: Inquiry, node: ast.MatchClass) -> None:
+def _class_pattern(inquiry: Context, node: ast.MatchClass) -> None:
     [cls, *others] = inquiry.scene.entities(node.cls)
     place = inquiry.usage.locate_name(node.cls)
     for name, pattern in zip(node.kwd_attrs, node.kwd_patterns, strict=True):
@@ -128,7 +128,7 @@ def _class_pattern(inquiry: Inquiry, node: ast.MatchClass) -> None:
         inquiry.record(pattern, "member", f"{label_of(node.cls)}.{name}", place, result)
 
 
-def _import_by_name(inquiry: Inquiry, call: ast.Call) -> None:
+def _import_by_name(inquiry: Context, call: ast.Call) -> None:
     callee = inquiry.scene.entities(call.func)[0]
     is_importer = isinstance(callee, FunctionRef) and callee.module.shelf.role == "stdlib"
     arguments = call.args or [each.value for each in call.keywords if each.arg == "name"]

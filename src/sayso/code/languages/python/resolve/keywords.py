@@ -12,7 +12,7 @@ from sayso.code.languages.python.resolve.context import Result
 from sayso.code.languages.python.resolve.presence import confirm_keyword
 from sayso.code.languages.python.symbols.entities import FunctionRef
 from sayso.code.languages.python.symbols.model import Function, Kind
-from sayso.code.languages.python.symbols.module_resolver import Library
+from sayso.code.languages.python.symbols.module_resolver import ModuleResolver
 from sayso.code.suggestions import nearest
 from sayso.code.unknowns import OPEN_KEYWORDS
 from sayso.core.claims import Confirmed, Unknown
@@ -83,7 +83,7 @@ def _refusal(call: CallSite, function: FunctionRef, keyword: str) -> Trail:
     return (function, last) if last and refusal_of(last, keyword, call.keywords) else ()
 
 
-def _counterpart(library: Library, function: FunctionRef) -> FunctionRef | None:
+def _counterpart(library: ModuleResolver, function: FunctionRef) -> FunctionRef | None:
     found = library.find(function.module.name, function.path)
     return found if isinstance(found, FunctionRef) else None
 

@@ -8,7 +8,7 @@ from textwrap import dedent
 from weakref import WeakKeyDictionary
 
 from sayso.code.languages.python import exemptions
-from sayso.code.languages.python.resolve.semantic_model import Scene
+from sayso.code.languages.python.resolve.semantic_model import SemanticModel
 from sayso.code.languages.python.symbols.entities import ModuleRef
 from sayso.code.languages.python.symbols.expressions import last_name
 from sayso.code.languages.python.symbols.model import Imported
@@ -22,7 +22,7 @@ _MOST_MODULES_FOLLOWED = 40
 _typing_only: WeakKeyDictionary[ModuleRef, set[str]] = WeakKeyDictionary()
 
 
-def typing_only(scene: Scene, use: ast.AST, module: ModuleRef, name: str) -> Unknown | None:
+def typing_only(scene: SemanticModel, use: ast.AST, module: ModuleRef, name: str) -> Unknown | None:
     """The exemption for a name bound only under `if TYPE_CHECKING`, and used outside one."""
     summary = module.summary
     is_lazy = module.catch_all or summary.open_ended or summary.rewires_imports
@@ -32,12 +32,12 @@ def typing_only(scene: Scene, use: ast.AST, module: ModuleRef, name: str) -> Unk
         isinstance(outer, ast.If)
         and last_name(outer.test) == "TYPE_CHECKING"
         and inner in outer.body
-        for outer, inner in scene.usage.guards.ancestry(use)
+        for outer, inner in scene.usage.index.ancestry(use)
     )
     return None if is_never_run else exemptions.TYPING_ONLY
 
 
-def unloaded_submodule(scene: Scene, package: ModuleRef, name: str) -> Unknown | None:
+def unloaded_submodule(scene: SemanticModel, package: ModuleRef, name: str) -> Unknown | None:
     """The exemption for a submodule that is used as an attribute, and not seen to be imported."""
     found, wanted = package.member(name), f"{package.name}.{name}"
     if not isinstance(found, ModuleRef) or found.name != wanted or name in package.names():
@@ -68,7 +68,7 @@ def _names_bound_in(module: ModuleRef, block: str) -> list[str]:
     return [name for each in reader.statements(body) for name in reader.names_in(each)]
 
 
-def _loaded(scene: Scene, package: ModuleRef) -> Iterator[str]:
+def _loaded(scene: SemanticModel, package: ModuleRef) -> Iterator[str]:
     """What the program imports from the package's tree, then what those import, and so on."""
     top = package.name.partition(".")[0]
     names = [*_imported_by_program(scene), package.name]
@@ -87,8 +87,8 @@ def _loaded(scene: Scene, package: ModuleRef) -> Iterator[str]:
                 yield each
 
 
-def _imported_by_program(scene: Scene) -> Iterator[str]:
-    for statement in scene.usage.guards.import_statements:
+def _imported_by_program(scene: SemanticModel) -> Iterator[str]:
+    for statement in scene.usage.index.import_statements:
         if isinstance(statement, ast.ImportFrom):
             yield (origin := scene.reader.absolute(statement))
             yield from (f"{origin}.{each.name}" for each in statement.names)

@@ -3,7 +3,7 @@
 from sayso.code.facts.apis import BadSyntax
 from sayso.code.languages.python.project.unit import Unit
 from sayso.code.languages.python.resolve.calls import look_up_calls
-from sayso.code.languages.python.resolve.context import Inquiry
+from sayso.code.languages.python.resolve.context import Context
 from sayso.code.languages.python.resolve.deprecations import look_up_deprecations
 from sayso.code.languages.python.resolve.indirect import look_up_indirect_uses
 from sayso.code.languages.python.resolve.members import look_up_attributes, look_up_imported_names
@@ -13,7 +13,7 @@ from sayso.code.languages.python.resolve.portability import look_up_fragile_uses
 from sayso.code.languages.python.resolve.writes import look_up_writes
 
 
-def look_up(inquiry: Inquiry, unit: Unit, prompt: str) -> None:
+def look_up(inquiry: Context, unit: Unit, prompt: str) -> None:
     _note_syntax_errors(inquiry)
     look_up_modules(inquiry, unit)
     look_up_imported_names(inquiry)
@@ -31,7 +31,7 @@ def look_up(inquiry: Inquiry, unit: Unit, prompt: str) -> None:
         look_up_aws_calls(inquiry, botocore.release)
 
 
-def _note_syntax_errors(inquiry: Inquiry) -> None:
+def _note_syntax_errors(inquiry: Context) -> None:
     """The program parsed, so these are for the target version, or found only by the compiler."""
     program = inquiry.scene.program
     for complaint in inquiry.scene.complaints:

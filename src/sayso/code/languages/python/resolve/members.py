@@ -10,7 +10,7 @@ from sayso.code.languages.python.parse.usage import label_of
 from sayso.code.languages.python.resolve import suggestions
 from sayso.code.languages.python.resolve.absence import Absence
 from sayso.code.languages.python.resolve.class_absence import absent_from_class
-from sayso.code.languages.python.resolve.context import Inquiry, Result
+from sayso.code.languages.python.resolve.context import Context, Result
 from sayso.code.languages.python.resolve.lazy_submodules import typing_only, unloaded_submodule
 from sayso.code.languages.python.resolve.lookalikes import lookalike_member
 from sayso.code.languages.python.resolve.module_absence import absent_from_module, tabled_advice
@@ -24,15 +24,15 @@ from sayso.core.claims import Confirmed, Unknown
 from sayso.core.report import Location
 
 
-def look_up_attributes(inquiry: Inquiry) -> None:
+def look_up_attributes(inquiry: Context) -> None:
     for node in inquiry.usage.attributes:
         place = inquiry.usage.locate_name(node)
         inquiry.record(node, "member", label_of(node), place, _attribute(inquiry, node, place))
 
 
-def look_up_imported_names(inquiry: Inquiry) -> None:
+def look_up_imported_names(inquiry: Context) -> None:
     scene = inquiry.scene
-    for statement in inquiry.usage.guards.import_statements:
+    for statement in inquiry.usage.index.import_statements:
         if not isinstance(statement, ast.ImportFrom):
             continue
         module = inquiry.world.source.module(scene.reader.absolute(statement))
@@ -47,7 +47,7 @@ def look_up_imported_names(inquiry: Inquiry) -> None:
             inquiry.record(alias, "member", alias.name, place, result)
 
 
-def unknown_value(inquiry: Inquiry, node: ast.expr, kind: Unknown) -> Unknown:
+def unknown_value(inquiry: Context, node: ast.expr, kind: Unknown) -> Unknown:
     """Why nothing is known of an expression: the first step of it that could not be followed."""
     inner = node
     while isinstance(inner, ast.Attribute | ast.Subscript | ast.Call):
@@ -61,7 +61,7 @@ def unknown_value(inquiry: Inquiry, node: ast.expr, kind: Unknown) -> Unknown:
     return kind if label == "(…)" else kind.because(f"the {noun} of `{label}` is not known")
 
 
-def _attribute(inquiry: Inquiry, node: ast.Attribute, place: Location) -> Result:
+def _attribute(inquiry: Context, node: ast.Attribute, place: Location) -> Result:
     usage, receivers = inquiry.usage, inquiry.scene.entities(node.value)
     if present := present_member(inquiry, node, receivers):
         return present
@@ -76,7 +76,7 @@ def _attribute(inquiry: Inquiry, node: ast.Attribute, place: Location) -> Result
         absences.append(found)
     if provided := usage.exemption_for(node.attr):
         return provided
-    if usage.guards.expects_failure(node, "AttributeError"):
+    if usage.index.expects_failure(node, "AttributeError"):
         return exemptions.GUARDED_USE
     absence = absences[0]
     owner = receivers[0].of if isinstance(receivers[0], Instance) else receivers[0]
@@ -90,7 +90,7 @@ def _attribute(inquiry: Inquiry, node: ast.Attribute, place: Location) -> Result
 
 
 def present_member(
-    inquiry: Inquiry, node: ast.Attribute, receivers: list[Entity]
+    inquiry: Context, node: ast.Attribute, receivers: list[Entity]
 ) -> Confirmed | Unknown | None:
     """None unless a receiver has the member. One of a union rules out a fault, and no more."""
     scene, name = inquiry.scene, node.attr
@@ -107,7 +107,7 @@ def present_member(
 
 
 def _imported_name(
-    inquiry: Inquiry,
+    inquiry: Context,
     module: ModuleRef,
     statement: ast.ImportFrom,
     alias: ast.alias,
@@ -123,7 +123,7 @@ def _imported_name(
     absence = absent_from_module(inquiry.world, module, alias.name, flagged)
     if not isinstance(absence, Absence):
         return absence
-    if inquiry.usage.guards.expects_failure(statement, "ImportError"):
+    if inquiry.usage.index.expects_failure(statement, "ImportError"):
         return exemptions.GUARDED_USE
     if provided := inquiry.usage.exemption_for(alias.name):
         return provided
@@ -131,7 +131,7 @@ def _imported_name(
 
 
 def _absence(
-    inquiry: Inquiry, node: ast.Attribute, receiver: Entity
+    inquiry: Context, node: ast.Attribute, receiver: Entity
 ) -> Absence | Confirmed | Unknown:
     if isinstance(receiver, ModuleRef):
         flagged = inquiry.scene.complaint_to(node, "missing-attribute") is not None
@@ -141,7 +141,7 @@ def _absence(
     return unknown_value(inquiry, node.value, UNKNOWN_RECEIVER)
 
 
-def _may_be_unfinished(inquiry: Inquiry, node: ast.Attribute, cls: ClassRef) -> bool:
+def _may_be_unfinished(inquiry: Context, node: ast.Attribute, cls: ClassRef) -> bool:
     """A mixin leans on classes that we may not see, and an answer shows only part of a class."""
     if cls.module.shelf.role != "project":
         return False
@@ -161,7 +161,7 @@ def _may_be_unfinished(inquiry: Inquiry, node: ast.Attribute, cls: ClassRef) -> 
     return is_defined or not is_called or nearest(node.attr, inherited) is None
 
 
-def _label(inquiry: Inquiry, receiver: ast.expr, owner: ModuleRef | ClassRef) -> str:
+def _label(inquiry: Context, receiver: ast.expr, owner: ModuleRef | ClassRef) -> str:
     """A class that only a stub package has is known to users by the attribute that gives it."""
     is_made_up = isinstance(owner, ClassRef) and owner.module.shelf.role == "stubs"
     if is_made_up and isinstance(receiver, ast.Attribute):
@@ -172,7 +172,7 @@ def _label(inquiry: Inquiry, receiver: ast.expr, owner: ModuleRef | ClassRef) ->
 
 
 def _missing(
-    inquiry: Inquiry,
+    inquiry: Context,
     owner: ModuleRef | ClassRef,
     label: str,
     node: ast.Attribute | ast.alias,

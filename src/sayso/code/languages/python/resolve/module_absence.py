@@ -5,7 +5,7 @@ import re
 from sayso.code.languages.python import exemptions
 from sayso.code.languages.python.resolve.absence import Absence
 from sayso.code.languages.python.resolve.presence import confirm_member
-from sayso.code.languages.python.resolve.search_path import World
+from sayso.code.languages.python.resolve.search_path import SearchPath
 from sayso.code.languages.python.stdlib import in_stdlib
 from sayso.code.languages.python.symbols.deprecation import tidy, way_forward
 from sayso.code.languages.python.symbols.entities import ClassRef, Gap, ModuleRef
@@ -19,7 +19,7 @@ _COPIES_NAMES = re.compile(r"\b(?:globals|vars|locals|setattr|exec)\(|__dict__|\
 
 
 def absent_from_module(
-    world: World, module: ModuleRef, name: str, flagged: bool
+    world: SearchPath, module: ModuleRef, name: str, flagged: bool
 ) -> Absence | Confirmed | Unknown:
     """Judge a name that the module's source does not show.
 
@@ -55,7 +55,7 @@ def absent_from_module(
     return Absence(f"{module.path} does not define or import `{name}`", 0.99, doubt)
 
 
-def _absent_from_stdlib(world: World, module: ModuleRef, name: str) -> Absence | Unknown:
+def _absent_from_stdlib(world: SearchPath, module: ModuleRef, name: str) -> Absence | Unknown:
     if name.startswith("_"):
         return exemptions.PRIVATE_NAME
     # typeshed leaves out what is real but undocumented, such as one module's import of another.
@@ -65,7 +65,7 @@ def _absent_from_stdlib(world: World, module: ModuleRef, name: str) -> Absence |
 
 
 def _absent_from_open_module(
-    world: World, module: ModuleRef, name: str, flagged: bool
+    world: SearchPath, module: ModuleRef, name: str, flagged: bool
 ) -> Absence | Confirmed | Unknown:
     if module.summary.open_ended and _may_copy_from_stdlib(module, name):
         return _doubt_about(module)
@@ -82,7 +82,9 @@ def _absent_from_open_module(
     return _absent_from_dynamic_module(world, module, name, flagged)
 
 
-def _declared(world: World, module: ModuleRef, stub: ModuleRef, name: str) -> Confirmed | Unknown:
+def _declared(
+    world: SearchPath, module: ModuleRef, stub: ModuleRef, name: str
+) -> Confirmed | Unknown:
     """The result of a name that the module's stub has, and its source does not show."""
     package = world.release_of(module) if stub.shelf.role == "stubs" else None
     if package and not package.words.knows(name):
@@ -133,7 +135,7 @@ def _obituary(module: ModuleRef, name: str) -> str | None:
 
 
 def _absent_from_stub(
-    world: World, module: ModuleRef, described: ModuleRef, name: str
+    world: SearchPath, module: ModuleRef, described: ModuleRef, name: str
 ) -> Absence | Unknown:
     # Bindings often export `Outer.inner` as `Outer_inner` too, unknown to stubs.
     owner, _, method = name.partition("_")
@@ -152,7 +154,7 @@ def _absent_from_stub(
 
 
 def _absent_from_dynamic_module(
-    world: World, module: ModuleRef, name: str, flagged: bool
+    world: SearchPath, module: ModuleRef, name: str, flagged: bool
 ) -> Absence | Unknown:
     package, doubt = world.release_of(module) or module.shelf, _doubt_about(module)
     sees_everything = module.member(name) is Gap.ABSENT and not module.is_stub
@@ -265,7 +267,7 @@ def _is_filled_by_a_hook(module: ModuleRef) -> bool:
     return any(isinstance(each, ModuleRef) and "meta_path" in each.text for each in neighbours)
 
 
-def _is_global(world: World, module: ModuleRef, name: str) -> bool:
+def _is_global(world: SearchPath, module: ModuleRef, name: str) -> bool:
     """Whether some module of the package has the name at its top, from where it could be copied."""
     package = world.release_of(module) or module.shelf
     homes = (world.source.module(module_name(path)) for path in package.words.files_defining(name))

@@ -10,11 +10,11 @@ from sayso.code.languages.python.fixes.renames import module_edits
 from sayso.code.languages.python.parse.imports import locate_module
 from sayso.code.languages.python.project.unit import Unit
 from sayso.code.languages.python.resolve import suggestions
-from sayso.code.languages.python.resolve.context import Inquiry, Result
+from sayso.code.languages.python.resolve.context import Context, Result
 from sayso.code.languages.python.resolve.other_releases import Query
 from sayso.code.languages.python.resolve.own_modules import missing_own_module
 from sayso.code.languages.python.resolve.presence import confirm_module
-from sayso.code.languages.python.resolve.search_path import World
+from sayso.code.languages.python.resolve.search_path import SearchPath
 from sayso.code.languages.python.symbols.entities import Gap, ModuleRef
 from sayso.code.unknowns import MODULE_NOT_FOUND, OPTIONAL_IMPORT, OWN_MODULE
 from sayso.core.claims import Confirmed, Unknown
@@ -23,9 +23,9 @@ from sayso.core.report import Location
 Node = ast.alias | ast.ImportFrom
 
 
-def look_up_modules(inquiry: Inquiry, unit: Unit) -> None:
+def look_up_modules(inquiry: Context, unit: Unit) -> None:
     program = inquiry.scene.program
-    for statement in inquiry.usage.guards.import_statements:
+    for statement in inquiry.usage.index.import_statements:
         nodes: Sequence[Node] = (
             statement.names if isinstance(statement, ast.Import) else [statement]
         )
@@ -45,7 +45,7 @@ def _names_bound_by(node: Node) -> list[str]:
 
 
 def _module(
-    inquiry: Inquiry, unit: Unit, statement: ast.stmt, node: Node, place: Location
+    inquiry: Context, unit: Unit, statement: ast.stmt, node: Node, place: Location
 ) -> Result:
     world, scene = inquiry.world, inquiry.scene
     name = node.name if isinstance(node, ast.alias) else scene.reader.absolute(node)
@@ -58,14 +58,14 @@ def _module(
     if not own_fault and world.source.module(name) is Gap.OPAQUE:
         return exemptions.COMPILED_MODULE
     unread = inquiry.unread_imports.get(place)
-    if inquiry.usage.guards.expects_failure(statement, "ImportError"):
+    if inquiry.usage.index.expects_failure(statement, "ImportError"):
         return unread or OPTIONAL_IMPORT
     fault = own_fault or (None if is_own else _missing_module(inquiry, name, node, place))
     return fault or unread or (OWN_MODULE if is_own else MODULE_NOT_FOUND)
 
 
 def _missing_module(
-    inquiry: Inquiry, name: str, node: Node, place: Location
+    inquiry: Context, name: str, node: Node, place: Location
 ) -> MissingName | Unknown | None:
     """None where no package at hand has a part of the name."""
     world, parts = inquiry.world, name.split(".")
@@ -106,7 +106,7 @@ def _missing_module(
     )
 
 
-def _of_another_python(world: World, name: str, place: Location) -> MissingName | None:
+def _of_another_python(world: SearchPath, name: str, place: Location) -> MissingName | None:
     span = stdlib.lifetime(name)
     if span is None or stdlib.in_stdlib(name, world.python):
         return None
@@ -131,7 +131,9 @@ def _of_another_python(world: World, name: str, place: Location) -> MissingName 
     )
 
 
-def _may_have_submodule(world: World, parents: list[ModuleRef], missing: str) -> Unknown | None:
+def _may_have_submodule(
+    world: SearchPath, parents: list[ModuleRef], missing: str
+) -> Unknown | None:
     parent, part = parents[-1], missing.rpartition(".")[2]
     if parent.shelf.role == "stdlib":
         is_absent = world.running_stdlib.module(missing) is Gap.ABSENT
@@ -151,14 +153,14 @@ def _may_have_submodule(world: World, parents: list[ModuleRef], missing: str) ->
     return exemptions.COMPILED_MODULE if _registered_by_compiled_code(world, parent, part) else None
 
 
-def _registered_by_compiled_code(world: World, parent: ModuleRef, part: str) -> bool:
+def _registered_by_compiled_code(world: SearchPath, parent: ModuleRef, part: str) -> bool:
     release = parent.shelf.release
     described = world.stubs.module(f"{parent.name}.{part}")
     unseen = parent.member(part) is Gap.HIDDEN or isinstance(described, ModuleRef)
     return bool(release and release.compiled) and unseen
 
 
-def _hint(world: World, parent: ModuleRef, missing: list[str], taken: list[str]) -> str | None:
+def _hint(world: SearchPath, parent: ModuleRef, missing: list[str], taken: list[str]) -> str | None:
     for name in taken[:1]:
         if home := suggestions.public_home(world, parent.shelf, name, near=parent.name):
             return f"`{name}` is in `{home}`: use `from {home} import {name}`."

@@ -14,7 +14,7 @@ from sayso.code.languages.python.fixes.undefined import (
     used_packages,
 )
 from sayso.code.languages.python.resolve import suggestions
-from sayso.code.languages.python.resolve.context import Inquiry
+from sayso.code.languages.python.resolve.context import Context
 from sayso.code.languages.python.resolve.lookalikes import lookalike_global
 from sayso.code.languages.python.resolve.presence import confirm_member
 from sayso.code.languages.python.symbols.entities import Gap, ModuleRef
@@ -29,7 +29,7 @@ _SEVERAL_WORDS = re.compile(r"[A-Z]\w*[a-z][A-Z]|[A-Z]{2,}[a-z]")
 _PLACEHOLDER = re.compile(r"(?i)(your|my|some|insert|replace|enter)_|.*_here$")
 
 
-def look_up_names(inquiry: Inquiry, prompt: str) -> None:
+def look_up_names(inquiry: Context, prompt: str) -> None:
     scene, usage = inquiry.scene, inquiry.usage
     if not any(complaint.rule == "unresolved-reference" for complaint in scene.complaints):
         return
@@ -41,7 +41,7 @@ def look_up_names(inquiry: Inquiry, prompt: str) -> None:
     )
     unseen = UNSEEN_GLOBALS.because("the program binds names at run time") if binds_names else None
     reported = set()
-    uses = (node for node in usage.guards.nodes if isinstance(node, ast.Name))
+    uses = (node for node in usage.index.nodes if isinstance(node, ast.Name))
     for node in sorted(uses, key=lambda node: (node.lineno, node.col_offset)):
         if node.id in reported or not scene.complaint_from(node, "unresolved-reference"):
             continue
@@ -52,19 +52,19 @@ def look_up_names(inquiry: Inquiry, prompt: str) -> None:
             inquiry.facts.append(_describe(inquiry, node))
 
 
-def _may_bind(inquiry: Inquiry, call: ast.Call) -> bool:
+def _may_bind(inquiry: Context, call: ast.Call) -> bool:
     if not isinstance(call.func, ast.Name) or call.func.id not in _BINDS_NAMES:
         return False
     if call.func.id.startswith("exec"):
         return len(call.args) == 1
-    user = inquiry.usage.guards.parent(call)
+    user = inquiry.usage.index.parent(call)
     is_read = isinstance(user, ast.Compare | ast.keyword) or (
         isinstance(user, ast.Subscript) and isinstance(user.ctx, ast.Load)
     )
     return not call.args and not is_read
 
 
-def _may_be_defined(inquiry: Inquiry, node: ast.Name, prompt: str) -> Confirmed | Unknown | None:
+def _may_be_defined(inquiry: Context, node: ast.Name, prompt: str) -> Confirmed | Unknown | None:
     """None for a name that is undefined."""
     scene, usage, name = inquiry.scene, inquiry.usage, node.id
     if scene.program.kind != "file" and name in usage.bindings:
@@ -82,18 +82,18 @@ def _may_be_defined(inquiry: Inquiry, node: ast.Name, prompt: str) -> Confirmed 
         return exemptions.SPECIAL_NAME
     if provided := usage.exemption_for(name):
         return provided
-    uses = (each for each in usage.guards.nodes if isinstance(each, ast.Name) and each.id == name)
-    if any(usage.guards.expects_failure(each, "NameError") for each in uses):
+    uses = (each for each in usage.index.nodes if isinstance(each, ast.Name) and each.id == name)
+    if any(usage.index.expects_failure(each, "NameError") for each in uses):
         return exemptions.GUARDED_USE
     if name in usage.bindings:
-        return exemptions.SET_BY_PROGRAM if name in usage.guards.shared_names else None
+        return exemptions.SET_BY_PROGRAM if name in usage.index.shared_names else None
     if scene.module.member(name) is Gap.ABSENT:
         return None
     starred = UNSEEN_GLOBALS.because("a `from ... import *` brings in names that cannot be listed")
     return confirm_member(inquiry.world, scene.module, name) or starred
 
 
-def _describe(inquiry: Inquiry, node: ast.Name) -> UndefinedName:
+def _describe(inquiry: Context, node: ast.Name) -> UndefinedName:
     name, usage = node.id, inquiry.usage
     is_bound_elsewhere = name in usage.bindings
     missing_import = None if is_bound_elsewhere else _missing_import(inquiry, node)
@@ -117,9 +117,9 @@ def _describe(inquiry: Inquiry, node: ast.Name) -> UndefinedName:
     )
 
 
-def _missing_import(inquiry: Inquiry, node: ast.Name) -> str | None:
+def _missing_import(inquiry: Context, node: ast.Name) -> str | None:
     world, name = inquiry.world, node.id
-    user = inquiry.usage.guards.parent(node)
+    user = inquiry.usage.index.parent(node)
     attribute = user.attr if isinstance(user, ast.Attribute) else None
     is_called = inquiry.usage.call_of(node) is not None
     statement = customary_import(name)

@@ -14,7 +14,7 @@ from sayso.code.languages.python.resolve.last_definition import (
     positional_names,
     renamed_keyword,
 )
-from sayso.code.languages.python.resolve.search_path import World
+from sayso.code.languages.python.resolve.search_path import SearchPath
 from sayso.code.languages.python.symbols.deprecation import way_forward
 from sayso.code.languages.python.symbols.entities import (
     ClassRef,
@@ -25,8 +25,8 @@ from sayso.code.languages.python.symbols.entities import (
     follow,
 )
 from sayso.code.languages.python.symbols.model import FORMAT
-from sayso.code.languages.python.symbols.module_resolver import Library
-from sayso.code.languages.python.symbols.source_root import Shelf
+from sayso.code.languages.python.symbols.module_resolver import ModuleResolver
+from sayso.code.languages.python.symbols.source_root import SourceRoot
 from sayso.core.cache import Cache
 from sayso.packages.pypi.index import Index
 from sayso.packages.pypi.release import Release
@@ -69,7 +69,7 @@ class History:
         # An answer may use one invented name on every line.
         self._in_stdlib = lru_cache(maxsize=256)(_search_stdlib)
 
-    def search(self, world: World, owner: ModuleRef, query: Query) -> Change | None:
+    def search(self, world: SearchPath, owner: ModuleRef, query: Query) -> Change | None:
         """Raises UnavailableError when the other releases cannot be fetched."""
         if owner.shelf.role == "stdlib":
             return self._in_stdlib(world.typeshed, world.python, query)
@@ -86,19 +86,19 @@ class History:
             self._store.put("history", key, stored)
         return stored.change
 
-    def _search_releases(self, world: World, release: Release, query: Query) -> Change | None:
+    def _search_releases(self, world: SearchPath, release: Release, query: Query) -> Change | None:
         from packaging.version import Version
 
         def look(version: str) -> Sighting:
             files = self._index.browse(release.name, version)
             shelves = [
-                Shelf(files, "release", self._store, f"{release.name} {version}"),
+                SourceRoot(files, "release", self._store, f"{release.name} {version}"),
                 world.typeshed,
             ]
-            described = _sight(Library(shelves, world.python, prefer_stubs=True), query)
+            described = _sight(ModuleResolver(shelves, world.python, prefer_stubs=True), query)
             if described.present and described.advice:
                 return described
-            written = _sight(Library(shelves, world.python, prefer_stubs=False), query)
+            written = _sight(ModuleResolver(shelves, world.python, prefer_stubs=False), query)
             return written if written.present or not described.present else described
 
         if look(release.version).present:
@@ -116,9 +116,9 @@ class History:
         return _locate_change(release.name, older[::-1], here, newer, look, parallel=True)
 
 
-def _search_stdlib(typeshed: Shelf, python: PythonVersion, query: Query) -> Change | None:
+def _search_stdlib(typeshed: SourceRoot, python: PythonVersion, query: Query) -> Change | None:
     def look(version: str) -> Sighting:
-        return _sight(Library([typeshed], stdlib.parse_version(version), True), query)
+        return _sight(ModuleResolver([typeshed], stdlib.parse_version(version), True), query)
 
     minors = range(stdlib.OLDEST_DESCRIBED[1], stdlib.NEWEST_DESCRIBED[1] + 1)
     older = [(f"3.{minor}",) * 2 for minor in reversed(minors) if minor < python[1]]
@@ -174,7 +174,7 @@ def _samples(line: Sequence[Series]) -> list[int]:
     return sorted({*steps, *turns[:_MAJORS_BACK]} - {0})
 
 
-def _sight(library: Library, query: Query) -> Sighting:
+def _sight(library: ModuleResolver, query: Query) -> Sighting:
     if not query.path:
         return Sighting(library.module(query.module) is not Gap.ABSENT)
     owner = _owner(library, query)
@@ -218,7 +218,7 @@ def _sight_keyword(found: Entity, keyword: str) -> Sighting:
     return Sighting(present, advice, renamed_keyword(found, keyword, advice))
 
 
-def _owner(library: Library, query: Query) -> object:
+def _owner(library: ModuleResolver, query: Query) -> object:
     """Classes move between modules, but a package above goes on exporting them."""
     module = query.module
     found = follow(library.module(module), query.path[:-1])

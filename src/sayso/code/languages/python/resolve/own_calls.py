@@ -6,7 +6,7 @@ from sayso.code.facts.apis import BadCall, MissingName
 from sayso.code.languages.python.resolve.arity import unpacks
 from sayso.code.languages.python.resolve.binding import arity_problem, has_plain_fields, keywords_of
 from sayso.code.languages.python.resolve.call_results import CallResults
-from sayso.code.languages.python.resolve.context import Inquiry, Result
+from sayso.code.languages.python.resolve.context import Context, Result
 from sayso.code.languages.python.resolve.members import unknown_value
 from sayso.code.languages.python.resolve.presence import confirm_member
 from sayso.code.languages.python.symbols.entities import ClassRef, Entity
@@ -17,7 +17,7 @@ from sayso.code.unknowns import OPEN_KEYWORDS, UNKNOWN_CALLEE, UNPACKED_ARGUMENT
 from sayso.core.claims import Confirmed
 
 
-def judge_own_call(inquiry: Inquiry, node: ast.Call, callee: Entity) -> CallResults | None:
+def judge_own_call(inquiry: Context, node: ast.Call, callee: Entity) -> CallResults | None:
     """None where the callee is neither. Faults are ty's, and confirmations the definition's."""
     bindings = (
         inquiry.usage.bindings.get(node.func.id, []) if isinstance(node.func, ast.Name) else []
@@ -32,9 +32,9 @@ def judge_own_call(inquiry: Inquiry, node: ast.Call, callee: Entity) -> CallResu
     return _with_faults(inquiry, node, callee, results) if inquiry.scene.complaints else results
 
 
-def _of_function(inquiry: Inquiry, node: ast.Call, definition: FunctionNode) -> CallResults:
+def _of_function(inquiry: Context, node: ast.Call, definition: FunctionNode) -> CallResults:
     results = CallResults.all(node, unknown_value(inquiry, node.func, UNKNOWN_CALLEE))
-    if isinstance(inquiry.usage.guards.parent(definition), ast.ClassDef):
+    if isinstance(inquiry.usage.index.parent(definition), ast.ClassDef):
         return results  # A method that only shares the name.
     function, name = Function(parameters_of(definition.args)), definition.name
     taken = Confirmed(f"it is a parameter of {name}", "this program")
@@ -49,7 +49,7 @@ def _of_function(inquiry: Inquiry, node: ast.Call, definition: FunctionNode) -> 
     return CallResults(Confirmed(evidence, "this program"), keywords)
 
 
-def _of_dataclass(inquiry: Inquiry, node: ast.Call, cls: ClassRef) -> CallResults:
+def _of_dataclass(inquiry: Context, node: ast.Call, cls: ClassRef) -> CallResults:
     generated = UNKNOWN_CALLEE.because(f"the constructor of {cls.name} is generated")
     names = (each.arg for each in node.keywords if each.arg)
     return CallResults(
@@ -58,7 +58,7 @@ def _of_dataclass(inquiry: Inquiry, node: ast.Call, cls: ClassRef) -> CallResult
 
 
 def _with_faults(
-    inquiry: Inquiry, node: ast.Call, callee: Entity, results: CallResults
+    inquiry: Context, node: ast.Call, callee: Entity, results: CallResults
 ) -> CallResults:
     scene, usage, name = inquiry.scene, inquiry.usage, ast.unparse(node.func)
     product = inquiry.world.product(callee.module) if isinstance(callee, ClassRef) else None

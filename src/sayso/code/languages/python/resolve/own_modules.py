@@ -8,7 +8,7 @@ from sayso.code.facts.apis import MissingName
 from sayso.code.languages.python import exemptions
 from sayso.code.languages.python.parse.imports import locate_module
 from sayso.code.languages.python.project.unit import Unit
-from sayso.code.languages.python.resolve.context import Inquiry
+from sayso.code.languages.python.resolve.context import Context
 from sayso.code.languages.python.resolve.suggestions import nearest_module
 from sayso.code.languages.python.symbols.entities import Gap, ModuleRef
 from sayso.core.claims import Unknown
@@ -18,7 +18,7 @@ _MADE_LATER = re.compile(r"^_|version$|_pb2|_rc$|^ui_|generated|local|secret|tab
 
 
 def missing_own_module(
-    inquiry: Inquiry, unit: Unit, node: ast.alias | ast.ImportFrom
+    inquiry: Context, unit: Unit, node: ast.alias | ast.ImportFrom
 ) -> MissingName | Unknown | None:
     """None unless the import leads into a package of the project that lacks the module."""
     program = inquiry.scene.program
@@ -54,7 +54,7 @@ def _absolute_name(node: ast.alias | ast.ImportFrom, file: str, unit: Unit) -> s
     return ".".join([*packages[: len(packages) + 1 - node.level], node.module])
 
 
-def _first_missing(inquiry: Inquiry, name: str) -> tuple[ModuleRef, str] | None:
+def _first_missing(inquiry: Context, name: str) -> tuple[ModuleRef, str] | None:
     """The innermost package that exists, and the part of the name that it lacks."""
     parts, parent = name.split("."), None
     for end, part in enumerate(parts, 1):

@@ -4,7 +4,7 @@ import ast
 import re
 
 from sayso.code.facts.apis import PlatformOnly, PrivateUse
-from sayso.code.languages.python.resolve.context import Inquiry
+from sayso.code.languages.python.resolve.context import Context
 from sayso.code.languages.python.symbols.entities import ClassRef, Entity, Gap, Instance, ModuleRef
 from sayso.core.report import Location
 
@@ -12,20 +12,20 @@ _ASKS_FOR_PLATFORM = re.compile(r"\b(?:sys\.platform|os\.name|platform\.system)\
 _PRIVATE = re.compile(r"_[^\W_]\w*(?<!_)")
 
 
-def look_up_fragile_uses(inquiry: Inquiry) -> None:
+def look_up_fragile_uses(inquiry: Context) -> None:
     scene, usage = inquiry.scene, inquiry.usage
     for node in usage.attributes:
         [owner, *others] = scene.entities(node.value)
         if not others and (isinstance(owner, ModuleRef) or _PRIVATE.fullmatch(node.attr)):
             _check(inquiry, node, owner, node.attr)
-    for statement in usage.guards.import_statements:
+    for statement in usage.index.import_statements:
         if isinstance(statement, ast.ImportFrom):
             module = inquiry.world.source.module(scene.reader.absolute(statement))
             for alias in statement.names:
                 _check(inquiry, alias, module, alias.name)
 
 
-def _check(inquiry: Inquiry, node: ast.Attribute | ast.alias, owner: Entity, name: str) -> None:
+def _check(inquiry: Context, node: ast.Attribute | ast.alias, owner: Entity, name: str) -> None:
     owner = owner.of if isinstance(owner, Instance) else owner
     if not isinstance(owner, ModuleRef | ClassRef):
         return
@@ -41,12 +41,12 @@ def _check(inquiry: Inquiry, node: ast.Attribute | ast.alias, owner: Entity, nam
         inquiry.facts.append(PrivateUse(name=shown, product=product, location=place))
 
 
-def _is_guarded(inquiry: Inquiry, node: ast.AST, name: str) -> bool:
+def _is_guarded(inquiry: Context, node: ast.AST, name: str) -> bool:
     usage = inquiry.usage
     errors = ("AttributeError", "ImportError")
     return (
         usage.provides(name)
-        or any(usage.guards.expects_failure(node, error) for error in errors)
+        or any(usage.index.expects_failure(node, error) for error in errors)
         or any(map(_ASKS_FOR_PLATFORM.search, usage.program.lines))
     )
 
@@ -61,6 +61,6 @@ def _is_private(node: ast.AST, owner: ModuleRef | ClassRef, name: str) -> bool:
     return home is not None and home.module.shelf.role != "stdlib"
 
 
-def _place(inquiry: Inquiry, node: ast.Attribute | ast.alias) -> Location:
+def _place(inquiry: Context, node: ast.Attribute | ast.alias) -> Location:
     usage = inquiry.usage
     return usage.program.locate(node) if isinstance(node, ast.alias) else usage.locate_name(node)

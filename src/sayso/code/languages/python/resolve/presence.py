@@ -1,7 +1,7 @@
 """Finds the definition that confirms a module, a member or a keyword."""
 
 from sayso.code.languages.python.resolve.binding import functions_called, keywords_of
-from sayso.code.languages.python.resolve.search_path import World
+from sayso.code.languages.python.resolve.search_path import SearchPath
 from sayso.code.languages.python.symbols.entities import (
     ClassRef,
     Entity,
@@ -16,7 +16,7 @@ from sayso.core.claims import Confirmed
 _MOST_FORWARDS = 4
 
 
-def confirm_module(world: World, name: str) -> Confirmed | None:
+def confirm_module(world: SearchPath, name: str) -> Confirmed | None:
     module = world.source.module(name)
     if isinstance(module, ModuleRef):
         return Confirmed(f"it is {module.path or 'a namespace package'}", world.product(module))
@@ -27,7 +27,7 @@ def confirm_module(world: World, name: str) -> Confirmed | None:
     return None
 
 
-def confirm_member(world: World, receiver: Entity, name: str) -> Confirmed | None:
+def confirm_member(world: SearchPath, receiver: Entity, name: str) -> Confirmed | None:
     if isinstance(receiver, ModuleRef):
         return _in_module(world, receiver, name)
     if isinstance(receiver, Instance):
@@ -37,7 +37,7 @@ def confirm_member(world: World, receiver: Entity, name: str) -> Confirmed | Non
     return None
 
 
-def is_only_on_instances(world: World, cls: ClassRef, name: str) -> bool:
+def is_only_on_instances(world: SearchPath, cls: ClassRef, name: str) -> bool:
     """Whether all that defines a member of the class is an assignment through `self`."""
     found = [x for each in (cls, *cls.ancestors()) for x in each.definition.members.get(name, ())]
     is_assigned = all(isinstance(each, Value) and each.on_instance for each in found)
@@ -45,7 +45,7 @@ def is_only_on_instances(world: World, cls: ClassRef, name: str) -> bool:
 
 
 def confirm_keyword(
-    world: World, function: FunctionRef, keyword: str, depth: int = 0
+    world: SearchPath, function: FunctionRef, keyword: str, depth: int = 0
 ) -> Confirmed | None:
     """By a parameter of the function, or of one that it passes its `**kwargs` to."""
     if any(keyword in keywords_of(each) for each in function.variants):
@@ -61,13 +61,13 @@ def confirm_keyword(
     return None
 
 
-def defined_in(world: World, module: ModuleRef, name: str) -> Confirmed:
+def defined_in(world: SearchPath, module: ModuleRef, name: str) -> Confirmed:
     verb = "declared" if module.is_stub else "defined"
     where = f" in {module.path}" if module.path else ""
     return Confirmed(f"{name} is {verb}{where}", world.product(module))
 
 
-def _in_module(world: World, module: ModuleRef, name: str) -> Confirmed | None:
+def _in_module(world: SearchPath, module: ModuleRef, name: str) -> Confirmed | None:
     found = module.member(name)
     if found is Gap.ABSENT or found is Gap.HIDDEN:
         return _served(world, module, name)
@@ -80,20 +80,20 @@ def _in_module(world: World, module: ModuleRef, name: str) -> Confirmed | None:
     return confirm_module(world, f"{module.name}.{name}")
 
 
-def _in_class(world: World, cls: ClassRef, name: str) -> Confirmed | None:
+def _in_class(world: SearchPath, cls: ClassRef, name: str) -> Confirmed | None:
     owners = [cls] if name in cls.definition.members else cls.ancestors()
     owner = next((each for each in owners if name in each.definition.members), None)
     return defined_in(world, owner.module, f"{owner.name}.{name}") if owner else None
 
 
-def _in_metaclass(world: World, cls: ClassRef, name: str) -> Confirmed | None:
+def _in_metaclass(world: SearchPath, cls: ClassRef, name: str) -> Confirmed | None:
     metaclass = cls.metaclass
     if not isinstance(metaclass, ClassRef):
         metaclass = world.source.find("builtins", "type")
     return _in_class(world, metaclass, name) if isinstance(metaclass, ClassRef) else None
 
 
-def _served(world: World, owner: ModuleRef | ClassRef, name: str) -> Confirmed | None:
+def _served(world: SearchPath, owner: ModuleRef | ClassRef, name: str) -> Confirmed | None:
     if not (hook := owner.catch_all) or name not in hook.served:
         return None
     module = owner if isinstance(owner, ModuleRef) else owner.module

@@ -1,6 +1,6 @@
 """What calls give according to annotations, for where ty cannot tell or tells too little."""
 
-from sayso.code.languages.python.resolve.search_path import World
+from sayso.code.languages.python.resolve.search_path import SearchPath
 from sayso.code.languages.python.symbols.entities import (
     ClassRef,
     Entity,
@@ -11,7 +11,7 @@ from sayso.code.languages.python.symbols.entities import (
 from sayso.code.languages.python.symbols.model import Chain
 
 
-def declared(world: World, callees: list[Entity]) -> list[Entity]:
+def declared(world: SearchPath, callees: list[Entity]) -> list[Entity]:
     """Whatever any overload of any callee gives; empty unless all of it is known."""
     found: list[Entity] = []
     for callee in callees:
@@ -23,7 +23,7 @@ def declared(world: World, callees: list[Entity]) -> list[Entity]:
     return [] if Gap.OPAQUE in found else list(dict.fromkeys(found))
 
 
-def left_out(world: World, function: FunctionRef) -> list[Entity]:
+def left_out(world: SearchPath, function: FunctionRef) -> list[Entity]:
     """What else a call may give, beyond the type that ty was told."""
     if _hands_over_to_override(function):
         return [Gap.OPAQUE]
@@ -47,7 +47,7 @@ def _hands_over_to_override(function: FunctionRef) -> bool:
     )
 
 
-def _described(world: World, function: FunctionRef) -> FunctionRef | None:
+def _described(world: SearchPath, function: FunctionRef) -> FunctionRef | None:
     cls = function.receiving_class
     module, path = cls.key if cls else (function.module.name, "")
     found = world.stubs.find(module, f"{path}.{function.name}".lstrip("."))
@@ -56,7 +56,7 @@ def _described(world: World, function: FunctionRef) -> FunctionRef | None:
     return found.on(function.receiver) if function.receiver else found
 
 
-def _instance(world: World, function: FunctionRef, chain: Chain) -> Entity:
+def _instance(world: SearchPath, function: FunctionRef, chain: Chain) -> Entity:
     if chain[-1:] == ("Self",):
         found: Entity = function.receiving_class or Gap.OPAQUE
     else:

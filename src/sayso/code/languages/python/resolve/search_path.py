@@ -11,9 +11,9 @@ from sayso.code.languages.python.project.unit import Unit
 from sayso.code.languages.python.stdlib import show_version
 from sayso.code.languages.python.symbols.entities import ClassRef, Entity, Gap, ModuleRef
 from sayso.code.languages.python.symbols.model import Class
-from sayso.code.languages.python.symbols.module_resolver import Library
+from sayso.code.languages.python.symbols.module_resolver import ModuleResolver
 from sayso.code.languages.python.symbols.source_root import (
-    Shelf,
+    SourceRoot,
     Texts,
     module_name,
     release_shelf,
@@ -28,7 +28,7 @@ _MOST_FILES_SEARCHED = 60
 _SHAPELESS = {"", "Any", "object", "super", "type"}
 
 
-class World:
+class SearchPath:
     """Shared by every program that has the same environment and no modules of its own."""
 
     def __init__(self, environment: Environment, store: Cache, project: Unit | None = None) -> None:
@@ -37,22 +37,22 @@ class World:
         self.store = store
         self.typeshed = typeshed_shelf(store)
         self.own = [
-            Shelf(Texts(project.modules, root), "project", store, None)
+            SourceRoot(Texts(project.modules, root), "project", store, None)
             for root in (project.roots or (".",) if project else ())
             if project
         ]
         self.packages = [release_shelf(release, store) for release in environment.releases]
         shelves = [*self.own, self.typeshed, *self.packages]
-        self.source = Library(shelves, self.python, prefer_stubs=False)
-        self.stubs = Library(shelves, self.python, prefer_stubs=True)
+        self.source = ModuleResolver(shelves, self.python, prefer_stubs=False)
+        self.stubs = ModuleResolver(shelves, self.python, prefer_stubs=True)
         self._names: dict[Place, tuple[str, str] | Literal[""] | None] = {}
         self._subclasses: dict[tuple[ClassRef, str], list[ClassRef]] = {}
 
     @cached_property
-    def running_stdlib(self) -> Library:
+    def running_stdlib(self) -> ModuleResolver:
         """The source of the Python that runs sayso, and typeshed for its compiled modules."""
         shelves = [running_stdlib_shelf(self.store), self.typeshed]
-        return Library(shelves, self.python, prefer_stubs=False)
+        return ModuleResolver(shelves, self.python, prefer_stubs=False)
 
     def product(self, module: ModuleRef) -> str:
         """The release that a module belongs to, as users know it."""
@@ -63,13 +63,13 @@ class World:
             return f"Python {show_version(self.python)}"
         return "this project" if module.path else "this program"
 
-    def release_of(self, module: ModuleRef) -> Shelf | None:
+    def release_of(self, module: ModuleRef) -> SourceRoot | None:
         """The module's package; for a module of a stub package, the package that it describes."""
         if module.shelf.role != "stubs":
             return module.shelf if module.shelf.role == "release" else None
         return self.provider(module.name)
 
-    def provider(self, module: str) -> Shelf | None:
+    def provider(self, module: str) -> SourceRoot | None:
         for shelf in self.packages:
             roots = shelf.release.provides if shelf.release and shelf.role == "release" else ()
             if any(f"{module}.".startswith(f"{root}.") for root in roots):
@@ -80,7 +80,7 @@ class World:
         described = self.stubs.module(module.name)
         return isinstance(described, ModuleRef) and described.shelf.role == "stubs"
 
-    def circle(self, module: ModuleRef) -> list[Shelf]:
+    def circle(self, module: ModuleRef) -> list[SourceRoot]:
         """The module's own shelf and those that build on it, which may extend what it defines."""
         top = module.name.partition(".")[0]
         home = self.release_of(module) or module.shelf

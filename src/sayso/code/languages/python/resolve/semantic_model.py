@@ -7,7 +7,7 @@ from functools import cached_property
 from sayso.code.languages.python.parse.usage import Usage
 from sayso.code.languages.python.resolve import return_types
 from sayso.code.languages.python.resolve.dynamic_classes import rewrites_its_body
-from sayso.code.languages.python.resolve.search_path import World
+from sayso.code.languages.python.resolve.search_path import SearchPath
 from sayso.code.languages.python.symbols.entities import (
     ClassRef,
     Entity,
@@ -20,33 +20,33 @@ from sayso.code.languages.python.symbols.entities import (
 )
 from sayso.code.languages.python.symbols.expressions import chain_of
 from sayso.code.languages.python.symbols.model import CALL, Definition, ModuleSummary, Value
-from sayso.code.languages.python.symbols.source_root import Shelf, Texts, module_name
+from sayso.code.languages.python.symbols.source_root import SourceRoot, Texts, module_name
 from sayso.code.languages.python.symbols.summary import ScopeReader
 from sayso.code.languages.python.ty.probe import Position
-from sayso.code.languages.python.ty.server import Complaint, Inference, Place
+from sayso.code.languages.python.ty.server import Diagnostic, Inference, Place
 
 
-class Scene:
-    def __init__(self, usage: Usage, world: World, inference: Inference) -> None:
+class SemanticModel:
+    def __init__(self, usage: Usage, world: SearchPath, inference: Inference) -> None:
         self.usage = usage
         self.program = usage.program
         self.world = world
         self.complaints = inference.complaints
         self._types = inference.types
         self._entities: dict[ast.expr, list[Entity]] = {}
-        self._starting: dict[Position, list[Complaint]] = defaultdict(list)
-        self._ending: dict[Position, list[Complaint]] = defaultdict(list)
+        self._starting: dict[Position, list[Diagnostic]] = defaultdict(list)
+        self._ending: dict[Position, list[Diagnostic]] = defaultdict(list)
         for complaint in inference.complaints:
             self._starting[complaint.start].append(complaint)
             self._ending[complaint.end].append(complaint)
 
     def complaint_from(
         self, node: ast.expr | ast.keyword | ast.alias, *rules: str
-    ) -> Complaint | None:
+    ) -> Diagnostic | None:
         found = self._starting.get(self.usage.start_of(node), ()) if self.complaints else ()
         return next((each for each in found if each.rule in rules), None)
 
-    def complaint_to(self, node: ast.expr, *rules: str) -> Complaint | None:
+    def complaint_to(self, node: ast.expr, *rules: str) -> Diagnostic | None:
         found = self._ending.get(self.usage.end_of(node), ()) if self.complaints else ()
         return next((each for each in found if each.rule in rules), None)
 
@@ -81,7 +81,7 @@ class Scene:
     @cached_property
     def module(self) -> ModuleRef:
         """The program's imports and classes, wherever they stand, as if all were at its top."""
-        guards = self.usage.guards
+        guards = self.usage.index
         classes = [node for node in guards.nodes if type(node) is ast.ClassDef]
         members: dict[str, list[Definition]] = defaultdict(list)
         for statement in (*guards.import_statements, *classes):
@@ -91,7 +91,7 @@ class Scene:
             if len(bindings) > len(members[name]):
                 members[name].append(Value())
         summary = ModuleSummary(dict(members), tuple(self.reader.stars))
-        shelf = Shelf(Texts({}, "."), "project", self.world.store, None)
+        shelf = SourceRoot(Texts({}, "."), "project", self.world.store, None)
         return ModuleRef(self.world.source, "__main__", shelf, None, summary)
 
     def _evaluate(self, node: ast.expr) -> list[Entity]:
@@ -121,7 +121,7 @@ class Scene:
         if isinstance(node, ast.Attribute):
             return any(_is_rewritten_field(each, node.attr) for each in self.entities(node.value))
         bindings = self.usage.bindings.get(node.id, ()) if isinstance(node, ast.Name) else ()
-        match self.usage.guards.parent(bindings[0]) if len(bindings) == 1 else None:
+        match self.usage.index.parent(bindings[0]) if len(bindings) == 1 else None:
             case ast.AnnAssign(annotation=ast.Name(declared), value=ast.Call(maker)):
                 # A package may give a look-alike of the program's class, as a proxy or a mock.
                 made_by = self.entities(maker)[0]

@@ -1,6 +1,6 @@
 """The nearest real thing to a name that does not exist."""
 
-from sayso.code.languages.python.resolve.search_path import World
+from sayso.code.languages.python.resolve.search_path import SearchPath
 from sayso.code.languages.python.symbols.entities import (
     ClassRef,
     Entity,
@@ -10,7 +10,7 @@ from sayso.code.languages.python.symbols.entities import (
     member_of,
 )
 from sayso.code.languages.python.symbols.model import Function, Kind
-from sayso.code.languages.python.symbols.source_root import Shelf, module_name
+from sayso.code.languages.python.symbols.source_root import SourceRoot, module_name
 from sayso.code.suggestions import nearest
 
 _LONGEST_SIGNATURE = 110
@@ -30,7 +30,7 @@ def nearest_module(package: ModuleRef, name: str) -> str | None:
     return f"The nearest real module is `{package.name}.{close}`." if close else None
 
 
-def moved_hint(world: World, module: ModuleRef, name: str) -> str | None:
+def moved_hint(world: SearchPath, module: ModuleRef, name: str) -> str | None:
     """Where the package, or one that it depends on, does offer the name."""
     namesake = module.member(module.name.rpartition(".")[2])
     if isinstance(namesake, ClassRef) and not isinstance(namesake.member(name), Gap):
@@ -50,7 +50,7 @@ def moved_hint(world: World, module: ModuleRef, name: str) -> str | None:
     return None
 
 
-def public_home(world: World, shelf: Shelf, name: str, near: str = "") -> str | None:
+def public_home(world: SearchPath, shelf: SourceRoot, name: str, near: str = "") -> str | None:
     """The shortest public module from which a function or class of this name can be imported."""
     homes = set()
     for path in shelf.words.files_defining(name)[:_MOST_HOMES]:

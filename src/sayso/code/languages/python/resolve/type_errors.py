@@ -4,10 +4,10 @@ import ast
 import re
 
 from sayso.code.facts.apis import TypeFault
-from sayso.code.languages.python.resolve.context import Inquiry
-from sayso.code.languages.python.resolve.semantic_model import Scene
+from sayso.code.languages.python.resolve.context import Context
+from sayso.code.languages.python.resolve.semantic_model import SemanticModel
 from sayso.code.languages.python.symbols.entities import ClassRef, FunctionRef, Instance
-from sayso.code.languages.python.ty.server import NAME_RULES, TYPE_RULES, Complaint
+from sayso.code.languages.python.ty.server import NAME_RULES, TYPE_RULES, Diagnostic
 from sayso.core.settings import Settings
 
 _JUDGED_ELSEWHERE = {"deprecated", "import-not-found", "invalid-syntax", "unresolved-reference"}
@@ -15,7 +15,7 @@ _SILENCED = re.compile(r"#\s*(?:ty|type|pyright):\s*ignore")
 _EXPECTED = re.compile(r"(?:[Ee]xpected|assignable to) `([^`]*)`")
 
 
-def look_up_types(inquiry: Inquiry, settings: Settings) -> None:
+def look_up_types(inquiry: Context, settings: Settings) -> None:
     """With `strict`, all that ty says; `# type: ignore` counts only in a user's own file."""
     scene, program, strict = inquiry.scene, inquiry.scene.program, settings.strict
     trusts_ignores = settings.suppressions and program.file and program.kind != "answer"
@@ -23,7 +23,7 @@ def look_up_types(inquiry: Inquiry, settings: Settings) -> None:
     rules = rules - _JUDGED_ELSEWHERE if strict else rules & {*TYPE_RULES, "not-callable"}
     if not rules:
         return
-    expressions = (each for each in scene.usage.guards.nodes if isinstance(each, ast.expr))
+    expressions = (each for each in scene.usage.index.nodes if isinstance(each, ast.expr))
     at = {(scene.usage.start_of(each), scene.usage.end_of(each)): each for each in expressions}
     for complaint in (each for each in scene.complaints if each.rule in rules):
         line = program.lines[min(complaint.start[0], len(program.lines)) - 1]
@@ -42,8 +42,8 @@ def look_up_types(inquiry: Inquiry, settings: Settings) -> None:
             )
 
 
-def _is_certain(scene: Scene, complaint: Complaint, node: ast.expr) -> bool:
-    guards = scene.usage.guards
+def _is_certain(scene: SemanticModel, complaint: Diagnostic, node: ast.expr) -> bool:
+    guards = scene.usage.index
     if complaint.rule in NAME_RULES and complaint.rule != "not-callable":
         return False
     if guards.expects_failure(node, "TypeError") or guards.expects_failure(node, "ValueError"):
@@ -67,7 +67,7 @@ def _is_certain(scene: Scene, complaint: Complaint, node: ast.expr) -> bool:
     return False
 
 
-def _built_in(scene: Scene, node: ast.expr) -> str | None:
+def _built_in(scene: SemanticModel, node: ast.expr) -> str | None:
     """The built-in class, if the value comes from a literal or a built-in and so surely has it."""
     values = scene.usage.flow.values(node) if isinstance(node, ast.Name) else [node]
     if len(values) != 1:
@@ -81,7 +81,7 @@ def _built_in(scene: Scene, node: ast.expr) -> str | None:
     return None
 
 
-def _is_other_class(scene: Scene, complaint: Complaint, node: ast.expr) -> bool:
+def _is_other_class(scene: SemanticModel, complaint: Diagnostic, node: ast.expr) -> bool:
     """Not merely a list of other things, or a string outside a set of choices."""
     found, expected = _built_in(scene, node), _EXPECTED.search(complaint.message)
     if not found or not expected or "Literal" in expected[1]:
@@ -90,7 +90,7 @@ def _is_other_class(scene: Scene, complaint: Complaint, node: ast.expr) -> bool:
     return not (is_container and "[" in expected[1])
 
 
-def _has_trusted_types(scene: Scene, callee: ast.expr) -> bool:
+def _has_trusted_types(scene: SemanticModel, callee: ast.expr) -> bool:
     """Packages' annotations are often narrower than what they take."""
     found = scene.entities(callee)[0]
     if isinstance(found, FunctionRef | ClassRef):

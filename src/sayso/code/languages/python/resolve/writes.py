@@ -3,7 +3,7 @@
 import ast
 
 from sayso.code.languages.python.parse.usage import label_of
-from sayso.code.languages.python.resolve.context import Inquiry
+from sayso.code.languages.python.resolve.context import Context
 from sayso.code.languages.python.resolve.members import (
     library_ancestor,
     present_member,
@@ -22,7 +22,7 @@ from sayso.code.languages.python.symbols.entities import (
 from sayso.code.unknowns import UNDECLARED_WRITE, UNKNOWN_RECEIVER
 
 
-def look_up_writes(inquiry: Inquiry) -> None:
+def look_up_writes(inquiry: Context) -> None:
     usage = inquiry.usage
     for node in usage.written:
         receivers = inquiry.scene.entities(node.value)
@@ -36,14 +36,14 @@ def look_up_writes(inquiry: Inquiry) -> None:
         inquiry.record(node, "member", label_of(node), place, result or UNDECLARED_WRITE)
 
 
-def _defines(inquiry: Inquiry, node: ast.Attribute, receivers: list[Entity]) -> bool:
+def _defines(inquiry: Context, node: ast.Attribute, receivers: list[Entity]) -> bool:
     """Whether the object is wholly the program's own, so that assigning makes the member."""
     if all(isinstance(each, Gap) for each in receivers):
         return isinstance(node.value, ast.Name) and node.value.id in inquiry.usage.defined
     return all(map(_is_own, receivers))
 
 
-def _only_updated(inquiry: Inquiry, node: ast.Attribute, receiver: Entity) -> bool:
+def _only_updated(inquiry: Context, node: ast.Attribute, receiver: Entity) -> bool:
     """A class's members include all that it stores on `self`, but `+=` cannot confirm itself."""
     usage, name = inquiry.usage, node.attr
     if name in usage.assigned or not isinstance(receiver, Instance):

@@ -18,10 +18,10 @@ from sayso.code.languages.python.symbols.model import (
     ModuleSummary,
     Value,
 )
-from sayso.code.languages.python.symbols.source_root import Shelf
+from sayso.code.languages.python.symbols.source_root import SourceRoot
 
 if TYPE_CHECKING:
-    from sayso.code.languages.python.symbols.module_resolver import Library
+    from sayso.code.languages.python.symbols.module_resolver import ModuleResolver
 
 _DEEPEST = 25
 _MARKER_BASES = {"Generic", "Protocol"}
@@ -46,9 +46,9 @@ class ModuleRef:
 
     def __init__(
         self,
-        library: "Library",
+        library: "ModuleResolver",
         name: str,
-        shelf: Shelf,
+        shelf: SourceRoot,
         path: str | None,
         summary: ModuleSummary | None = None,
     ) -> None:

@@ -5,19 +5,21 @@ from collections.abc import Sequence
 from sayso.code.languages.python import stdlib
 from sayso.code.languages.python.project.unit import PythonVersion
 from sayso.code.languages.python.symbols.entities import Entity, Gap, ModuleRef, follow
-from sayso.code.languages.python.symbols.source_root import Shelf
+from sayso.code.languages.python.symbols.source_root import SourceRoot
 
 _MOST_REMEMBERED = 20_000
 
 
-class Library:
+class ModuleResolver:
     """One of two views of the same shelves.
 
     The source view is what runs, and falls back on stubs for compiled code. The stub view is
     what a type checker sees.
     """
 
-    def __init__(self, shelves: Sequence[Shelf], python: PythonVersion, prefer_stubs: bool) -> None:
+    def __init__(
+        self, shelves: Sequence[SourceRoot], python: PythonVersion, prefer_stubs: bool
+    ) -> None:
         self.shelves = shelves
         self.python = python
         self._prefer_stubs = prefer_stubs
@@ -60,8 +62,8 @@ class Library:
             return Gap.OPAQUE
         return real
 
-    def _may_hold(self, shelf: Shelf, name: str) -> bool:
+    def _may_hold(self, shelf: SourceRoot, name: str) -> bool:
         return shelf.role != "stdlib" or stdlib.in_stdlib(name, self.python)
 
-    def _first(self, name: str, shelf: Shelf, paths: list[str]) -> ModuleRef | None:
+    def _first(self, name: str, shelf: SourceRoot, paths: list[str]) -> ModuleRef | None:
         return next((ModuleRef(self, name, shelf, p) for p in paths if shelf.has_file(p)), None)

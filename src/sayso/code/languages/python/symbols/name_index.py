@@ -16,7 +16,7 @@ _QUOTED = re.compile(r"[\"']([\w.:%{}]+)[\"']")
 _SLOT = re.compile(r"%[sd]|\{[\w.]*\}")
 
 
-class Words(Struct, frozen=True):
+class NameIndex(Struct, frozen=True):
     """Each index is one long string, since searching it beats decoding a large mapping."""
 
     paths: list[str]
@@ -27,7 +27,7 @@ class Words(Struct, frozen=True):
     quoted: str
 
     @classmethod
-    def of(cls, paths: Sequence[str], read: Callable[[str], str]) -> "Words":
+    def of(cls, paths: Sequence[str], read: Callable[[str], str]) -> "NameIndex":
         files: dict[str, list[str]] = defaultdict(list)
         patched, grafted, opened, quoted = set[str](), set[str](), set[str](), set[str]()
         for number, path in enumerate(paths):

@@ -11,7 +11,7 @@ from sayso.code.languages.python import stdlib
 from sayso.code.languages.python.parse import syntax
 from sayso.code.languages.python.project.unit import PythonVersion
 from sayso.code.languages.python.symbols.model import FORMAT, ModuleSummary
-from sayso.code.languages.python.symbols.name_index import Words
+from sayso.code.languages.python.symbols.name_index import NameIndex
 from sayso.code.languages.python.symbols.summary import summarise
 from sayso.core.cache import Cache
 from sayso.core.errors import InputError, UnavailableError
@@ -22,7 +22,7 @@ Role = Literal["release", "stubs", "stdlib", "project"]
 _UNREADABLE = ModuleSummary({}, open_ended=True, rewires_imports=True)
 
 
-class Shelf:
+class SourceRoot:
     """A release, a stub package, the standard library or the project's own modules.
 
     `identity` changes whenever the contents may have; without one, nothing goes to disk.
@@ -74,12 +74,12 @@ class Shelf:
         return summary
 
     @cached_property
-    def words(self) -> Words:
+    def words(self) -> NameIndex:
         key = f"{self._identity} {FORMAT}"
-        words = self._identity and self._store.get("words", key, Words)
+        words = self._identity and self._store.get("words", key, NameIndex)
         if not words:
             paths = sorted(path for path in self.files.paths if path.endswith((".py", ".pyi")))
-            words = Words.of(paths, self.text)
+            words = NameIndex.of(paths, self.text)
             if self._identity:
                 self._store.put("words", key, words)
         return words
@@ -152,20 +152,20 @@ class Texts:
         return self._modules[self.prefix + path].encode(errors="replace")
 
 
-def release_shelf(release: Release, store: Cache) -> Shelf:
+def release_shelf(release: Release, store: Cache) -> SourceRoot:
     role: Role = "stubs" if release.stubs_for else "release"
-    return Shelf(release, role, store, release.root.name, release)
+    return SourceRoot(release, role, store, release.root.name, release)
 
 
-def typeshed_shelf(store: Cache) -> Shelf:
+def typeshed_shelf(store: Cache) -> SourceRoot:
     return _folder_shelf(stdlib.typeshed_folder(), "builtins.pyi", store)
 
 
-def running_stdlib_shelf(store: Cache) -> Shelf:
+def running_stdlib_shelf(store: Cache) -> SourceRoot:
     """The source of the Python that runs sayso: a witness for what typeshed leaves out."""
     return _folder_shelf(Path(sysconfig.get_path("stdlib")), "", store)
 
 
-def _folder_shelf(root: Path, witness: str, store: Cache) -> Shelf:
+def _folder_shelf(root: Path, witness: str, store: Cache) -> SourceRoot:
     stat = (root / witness).stat()
-    return Shelf(Folder(root), "stdlib", store, f"{stat.st_size} {stat.st_mtime_ns} {root}")
+    return SourceRoot(Folder(root), "stdlib", store, f"{stat.st_size} {stat.st_mtime_ns} {root}")

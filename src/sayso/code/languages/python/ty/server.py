@@ -50,7 +50,7 @@ _ROUND = 32
 """Programs sent together. ty checks them in parallel, and revalidates its state only once."""
 
 
-class Complaint(Struct, frozen=True):
+class Diagnostic(Struct, frozen=True):
     """One of ty's diagnostics, placed in the program."""
 
     rule: str
@@ -68,7 +68,7 @@ class Place(Struct, frozen=True):
 
 
 class Inference(Struct, frozen=True):
-    complaints: list[Complaint]
+    complaints: list[Diagnostic]
     types: dict[ast.expr, tuple[Place, ...]]
     """One place for each member of a union."""
 
@@ -301,7 +301,7 @@ def _places(result: msgspec.Raw | None, own_uri: str) -> tuple[Place, ...]:
     )
 
 
-def _complaints(result: msgspec.Raw, probe: Probe) -> list[Complaint] | None:
+def _complaints(result: msgspec.Raw, probe: Probe) -> list[Diagnostic] | None:
     complaints = []
     for item in msgspec.json.decode(result, type=_Diagnostics).items:
         if item.code in {"panic", "io"}:
@@ -310,5 +310,5 @@ def _complaints(result: msgspec.Raw, probe: Probe) -> list[Complaint] | None:
         start, inserted = probe.original(first.line + 1, first.character)
         end, _ = probe.original(last.line + 1, last.character)
         if item.code and not (inserted and item.code in {"invalid-syntax", "import-not-found"}):
-            complaints.append(Complaint(item.code, item.message.partition("\n")[0], start, end))
+            complaints.append(Diagnostic(item.code, item.message.partition("\n")[0], start, end))
     return complaints

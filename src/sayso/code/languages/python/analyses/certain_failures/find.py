@@ -12,7 +12,7 @@ from sayso.code.languages.python.analyses.certain_failures.endless import (
 )
 from sayso.code.languages.python.analyses.certain_failures.indexes import absent_item
 from sayso.code.languages.python.analyses.certain_failures.scope import Scope
-from sayso.code.languages.python.parse.ast_index import Guards
+from sayso.code.languages.python.parse.ast_index import AstIndex
 from sayso.code.languages.python.parse.program import Program
 
 _FORMS: dict[type, Callable[[Any, Scope], Foregone | None]] = {
@@ -25,7 +25,7 @@ _FORMS: dict[type, Callable[[Any, Scope], Foregone | None]] = {
 }
 
 
-def foregone_failures(program: Program, guards: Guards) -> Iterator[Foregone]:
+def foregone_failures(program: Program, guards: AstIndex) -> Iterator[Foregone]:
     scope = Scope(program, guards)
     for node in guards.nodes:
         form = _FORMS.get(type(node))

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from functools import cached_property
 
-from sayso.code.languages.python.parse.ast_index import Guards
+from sayso.code.languages.python.parse.ast_index import AstIndex
 from sayso.code.languages.python.parse.program import Program
 from sayso.core.report import Location
 
@@ -16,7 +16,7 @@ _EXPECTS = re.compile("raises|suppress|warns", re.IGNORECASE)
 
 
 class Scope:
-    def __init__(self, program: Program, guards: Guards) -> None:
+    def __init__(self, program: Program, guards: AstIndex) -> None:
         self.program = program
         self.guards = guards
 

@@ -164,7 +164,7 @@ def disabled_tls(module: Module, diagnostics: Sequence[Diagnostic]) -> Iterator[
 
 def _other_switches(module: Module) -> Iterator[ast.Call | ast.Assign]:
     """Ruff sees `requests.get(verify=False)`, but not the same on a session or a context."""
-    for node in module.usage.guards.nodes:
+    for node in module.usage.index.nodes:
         match node:
             case ast.Assign([ast.Attribute(owner, "verify")], ast.Constant(False)):
                 if last_name(owner) != "self":
