@@ -9,7 +9,7 @@ import pkgutil
 import sys
 import warnings
 
-MOST_MODULES = 25
+MAX_MODULES = 25
 SKIPPED = ("_", "test", "conftest", "setup", "example", "bench", "cli", "f2py", "distutils")
 
 
@@ -69,7 +69,7 @@ def main(top):
     with contextlib.redirect_stdout(sys.stderr):
         path = getattr(importlib.import_module(top), "__path__", [])
     below = [each.name for each in pkgutil.iter_modules(path) if not each.name.startswith(SKIPPED)]
-    step = max(1, len(below) // MOST_MODULES)
+    step = max(1, len(below) // MAX_MODULES)
     described, seen = [], {}
     for name in [top, *(f"{top}.{each}" for each in below[::step])]:
         with contextlib.suppress(BaseException), contextlib.redirect_stdout(sys.stderr):

@@ -28,7 +28,7 @@ _ADDS_NOTHING = frozenset(
         failure issue regression fix change edit run ran test suite total file result finally"""
     )
 )
-_MOST_PARTS = 16
+_MAX_PARTS = 16
 """Each part costs two tracings, so the rest of a longer sentence is one part."""
 
 _Span = tuple[int, int]
@@ -96,7 +96,7 @@ class Splitter:
 def _parts(text: str) -> Iterator[_Span]:
     """The clauses and phrases, without the words that join them."""
     masked = _UNBROKEN.sub(lambda found: "_" * len(found[0]), text).replace("\n", " ")
-    joints = [joint.span() for joint in _JOINT.finditer(masked)][: _MOST_PARTS - 1]
+    joints = [joint.span() for joint in _JOINT.finditer(masked)][: _MAX_PARTS - 1]
     for (_, start), (end, _) in pairwise([(0, 0), *joints, (len(text), 0)]):
         if start < end:
             yield start, end

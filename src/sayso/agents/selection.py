@@ -26,7 +26,7 @@ _EVERYWHERE = re.compile(r"[./]*(?:(?:tests?|spec|src)[./]*)?")
 _LAUNCHER = re.compile(r"(?:manage|setup|run[\w-]*)\.\w+$|\.(?:sh|sln|csproj)$")
 _PLACE = re.compile(r"/\w|\w/|::|\w\.[A-Za-z]")
 _EXTENSION = re.compile(r"\.(?:py|[cm]?[jt]sx?|rb|go|rs|php|exs)\b")
-_MOST_FAILURES = 50
+_MAX_FAILURES = 50
 
 _FAILED = re.compile(
     r"^[ \t]*+(?:(?:FAILED|ERROR) (?P<node>\S+\.py\S*)|(?P<listed>\S+::\S+) (?:FAILED|ERROR)"
@@ -103,7 +103,7 @@ def selection_of(command: Command) -> Selection:
 
 
 def failed_tests(output: str) -> list[Test]:
-    return list(dict.fromkeys(_failed_tests(output)))[:_MOST_FAILURES]
+    return list(dict.fromkeys(_failed_tests(output)))[:_MAX_FAILURES]
 
 
 def _failed_tests(output: str) -> Iterator[Test]:

@@ -15,7 +15,7 @@ _RESULT = re.compile(
     r"(?i)\b(?:passed|passing|failed|succe(?:ss\w*|eded)|ok|no (?:issues|errors))\b|[✓✅]"
 )
 _LEFT_OUT = re.compile(r"\.\.\.|…")
-_MOST_LINES = 40
+_MAX_LINES = 40
 
 
 def unseen_output(
@@ -27,7 +27,7 @@ def unseen_output(
         for fence in fences_of(said):
             if fence[3] in faulted:
                 continue
-            for line in _output_lines(fence[3], fence[2].strip().lower())[:_MOST_LINES]:
+            for line in _output_lines(fence[3], fence[2].strip().lower())[:_MAX_LINES]:
                 parts = filter(str.strip, _LEFT_OUT.split(line))
                 if any(record.history.seen.step_with(part, record.end) is None for part in parts):
                     yield Claim(said=said, start=fence.start(3) + fence[3].find(line), text=line)

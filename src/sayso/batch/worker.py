@@ -16,7 +16,7 @@ from sayso.core.config import load_settings
 from sayso.core.errors import SaysoError
 from sayso.engine import Checker
 
-_MOST_WARM = 2
+_MAX_WARM = 2
 """Batches with different settings may share a cluster, and each checker holds processes."""
 
 _warm: dict[bytes, Checker] = {}
@@ -41,7 +41,7 @@ def _checker_for(shipment: bytes) -> Iterator[Checker]:
         )
         _warm[shipment] = checker  # Now the last in order.
         _in_use[shipment] += 1
-        for older in list(_warm)[:-_MOST_WARM]:
+        for older in list(_warm)[:-_MAX_WARM]:
             if not _in_use[older]:
                 _warm.pop(older).close()
                 del _in_use[older]

@@ -15,7 +15,7 @@ Term = tuple[float, Hashable, Hashable]
 
 _RESAMPLES = 1000
 _TAIL = 0.025
-_MOST_KEPT = 1000
+_MAX_KEPT = 1000
 
 
 class Sample:
@@ -98,7 +98,7 @@ def _resampled(groups: list[Counter[Any]], names: list[Any], seed: int) -> dict[
     width = (largest * len(groups)).bit_length()
     shifts = {name: width * place for place, name in enumerate(names)}
     packed = [sum(count << shifts[name] for name, count in group.items()) for group in groups]
-    draws = (_kept_draws if len(groups) <= _MOST_KEPT else _draws)(len(groups), seed)
+    draws = (_kept_draws if len(groups) <= _MAX_KEPT else _draws)(len(groups), seed)
     sums = [sum([packed[index] for index in draw]) for draw in draws]
     mask = (1 << width) - 1
     unpacked = {name: [each >> shift & mask for each in sums] for name, shift in shifts.items()}

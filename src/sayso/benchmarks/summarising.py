@@ -17,7 +17,7 @@ from sayso.core.errors import InputError, UnavailableError
 from sayso.engine import Checker
 from sayso.llm.interface import Message, Request
 
-_FEWEST_WORDS = 5
+_MIN_WORDS = 5
 
 _COLUMNS = (
     Column("hallucination_rate", "Hallucination rate", better="low"),
@@ -67,7 +67,7 @@ def summarise(
 
 
 def judged(summary: Summary, detector: str, checker: Checker) -> Summary:
-    if summary.verdict == "declined" or _words(summary.text) < _FEWEST_WORDS:
+    if summary.verdict == "declined" or _words(summary.text) < _MIN_WORDS:
         return replace(summary, verdict="declined")
     options = Options(detector=detector)
     case = Case(response=summary.text, sources=[summary.source], options=options)
@@ -99,7 +99,7 @@ def summary_table(title: str, runs: Sequence[Run[Summary]], seed: int) -> Table:
         notes[0] += f" Rates and lengths are on the {share} that {who} answered."
     if any(each.verdict == "declined" for run in runs for each in run.outcomes.values()):
         notes.append(
-            f"A refusal, or a reply with no claim or under {_FEWEST_WORDS} words, is no answer."
+            f"A refusal, or a reply with no claim or under {_MIN_WORDS} words, is no answer."
         )
     for run in latest(runs):
         summaries, name = run.outcomes.values(), run.entrant.label

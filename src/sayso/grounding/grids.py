@@ -16,10 +16,10 @@ _Key = tuple[str, int]
 
 _ANY_KEY = "\0"
 """Stands for the keys of an object whose values are the rows."""
-_MOST_COLUMNS = 2000
-_MOST_KINDS = 16
+_MAX_COLUMNS = 2000
+_MAX_KINDS = 16
 """Of records in one list, each of which is a table."""
-_MOST_PLACES = 64
+_MAX_PLACES = 64
 """Lists whose tables are gathered at once. One that is met again later starts a new table."""
 
 
@@ -38,8 +38,8 @@ def grids_of_records(source: str, records: Iterable[Record]) -> Iterator[Grid]:
         if record.is_keyed:
             keys, fields = [(_ANY_KEY, 0), *keys], (Field((), path[-2]), *fields)
         table.add(keys, fields)
-        done = [kinds.pop(0)] if len(kinds) > _MOST_KINDS else []
-        done += places.pop(next(iter(places))) if len(places) > _MOST_PLACES else []
+        done = [kinds.pop(0)] if len(kinds) > _MAX_KINDS else []
+        done += places.pop(next(iter(places))) if len(places) > _MAX_PLACES else []
         yield from (each.grid(source) for each in done)
     yield from (each.grid(source) for kinds in places.values() for each in kinds)
 
@@ -72,12 +72,12 @@ class _Gathered:
     def add(self, keys: Sequence[_Key], fields: Sequence[Field]) -> None:
         row = {}
         for at, (key, field) in enumerate(zip(keys, fields, strict=True)):
-            if key not in self._columns and len(self._columns) < _MOST_COLUMNS:
+            if key not in self._columns and len(self._columns) < _MAX_COLUMNS:
                 self._columns[key] = len(self._headings)
                 self._headings.append(field.name)
                 self._leads.append(0)
             if (column := self._columns.get(key)) is not None:
-                self._leads[column] += _MOST_COLUMNS - at
+                self._leads[column] += _MAX_COLUMNS - at
                 if isinstance(field.value, str):
                     row[column] = field.value
         self._rows.append(row)

@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, chain
 
-_MOST_ITEMS = 1 << 16
+_MAX_ITEMS = 1 << 16
 """In one segment, so that an item's number fits in two bytes."""
-_MOST_WORDS = 1 << 13
+_MAX_WORDS = 1 << 13
 """In one segment, which is a dictionary of lists until it is full."""
-_MOST_OCCURRENCES = 1 << 17
+_MAX_OCCURRENCES = 1 << 17
 _REMEMBERED = 1024
 
 
@@ -23,8 +23,8 @@ class InvertedIndex:
         holders: dict[str, list[int]] = defaultdict(list)
         first = occurrences = 0
         for number, words in enumerate(items):
-            is_full = len(holders) > _MOST_WORDS or occurrences > _MOST_OCCURRENCES
-            if is_full or number - first == _MOST_ITEMS:
+            is_full = len(holders) > _MAX_WORDS or occurrences > _MAX_OCCURRENCES
+            if is_full or number - first == _MAX_ITEMS:
                 self._segments += [_Segment(holders, first)] if holders else []
                 holders, first, occurrences = defaultdict(list), number, 0
             within, distinct = number - first, set(words)

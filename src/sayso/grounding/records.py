@@ -23,7 +23,7 @@ _WORDS: dict[str, Value] = {"true": True, "yes": True, "false": False, "no": Fal
 _WORDS |= dict.fromkeys(("", "null", "none", "n/a"))
 _NAMING = ("name", "title", "id")
 _LONG_TEXT = 120
-_MOST_VALUES = 2000
+_MAX_VALUES = 2000
 """In one record. An object or a list with more is read as several."""
 _DEEPEST_PATH = 8
 _LONGEST_STEP = 400
@@ -138,7 +138,7 @@ def _walk(
 
 
 def _batches(items: Iterator[T]) -> Iterator[tuple[T, ...]]:
-    while batch := tuple(islice(items, _MOST_VALUES)):
+    while batch := tuple(islice(items, _MAX_VALUES)):
         yield batch
 
 

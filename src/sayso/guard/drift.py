@@ -23,7 +23,7 @@ _BY_WORDING = ((0.0, STOP), (0.15, PAUSE), (0.25, WARN), (0.6, 1.0))
 
 _WINDOW = 12
 """Steps such as `ls` are about nothing, so the best of this many recent ones counts."""
-_FEWEST_STEPS, _FEWEST_WORDS = 3, 20
+_MIN_STEPS, _MIN_WORDS = 3, 20
 """Until one of these is reached there is too little to judge."""
 _STEP, _OBJECTIVE = 300, 2000
 """Characters that are read."""
@@ -42,8 +42,8 @@ class Drift:
         if step := step.strip()[:_STEP]:
             self._recent.append(self._similarity(step, len(self._aims)))
             self._words += len(step.split())
-        is_early = len(self._recent) < _FEWEST_STEPS
-        if is_early and (self._words < _FEWEST_WORDS or not self._embedder()):
+        is_early = len(self._recent) < _MIN_STEPS
+        if is_early and (self._words < _MIN_WORDS or not self._embedder()):
             return 1.0
         return max(self._recent)
 

@@ -17,7 +17,7 @@ from sayso.history.recording import interaction_row
 from sayso.history.schema import interactions, queue
 
 HOLD_SECONDS = 8
-_MOST_ATTEMPTS = 5
+_MAX_ATTEMPTS = 5
 
 
 @retrying
@@ -77,6 +77,6 @@ def _updating(connection: Connection, *where: ColumnElement[bool]) -> Update:
 def resumed(entry: Entry, attempts: int = 1) -> Entry:
     if entry.is_pending and entry.case is None:
         return entry.with_failure("its check was interrupted, and the text is not stored")
-    if attempts > _MOST_ATTEMPTS:
-        return entry.with_failure(f"its check was interrupted {_MOST_ATTEMPTS} times")
+    if attempts > _MAX_ATTEMPTS:
+        return entry.with_failure(f"its check was interrupted {_MAX_ATTEMPTS} times")
     return entry

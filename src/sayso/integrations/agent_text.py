@@ -10,7 +10,7 @@ from sayso.render.coverage import coverage_line
 from sayso.render.gaps import gap_lines
 from sayso.render.text import place_of, plain, summary_of, tally
 
-_MOST_ITEMS = 20
+_MAX_ITEMS = 20
 _LONGEST_LINE = 400
 
 
@@ -89,8 +89,8 @@ def _fault(finding: Finding, placed: bool) -> str:
 
 
 def _capped(items: list[str]) -> list[str]:
-    rest = len(items) - _MOST_ITEMS
-    return [*items[:_MOST_ITEMS], f"- and {rest:,} more"] if rest > 0 else items
+    rest = len(items) - _MAX_ITEMS
+    return [*items[:_MAX_ITEMS], f"- and {rest:,} more"] if rest > 0 else items
 
 
 def _line(text: str) -> str:

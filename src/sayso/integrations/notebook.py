@@ -11,15 +11,13 @@ from sayso.integrations.agent_text import was_checked
 from sayso.render.html.environment import environment, inlined
 
 _TEMPLATES = Path(__file__).parent / "templates"
-_MOST_FINDINGS = 50
+_MAX_FINDINGS = 50
 
 
 def render_notebook(report: Report) -> str:
     template = environment(_TEMPLATES).get_template("notebook.html")
     is_vacuous = report.ok and not was_checked(report)
-    return template.render(
-        report=report, is_vacuous=is_vacuous, style=_style(), most=_MOST_FINDINGS
-    )
+    return template.render(report=report, is_vacuous=is_vacuous, style=_style(), most=_MAX_FINDINGS)
 
 
 @cache

@@ -9,7 +9,7 @@ from sayso.llm.wire_formats.body import mended, one_line
 
 _DECODER = json.JSONDecoder(strict=False)
 _OPENING = re.compile(r'\{\s*"')
-_MOST_FAILURES = 100
+_MAX_FAILURES = 100
 """Each try may read to the end of the reply, and a model can get stuck repeating itself."""
 
 
@@ -26,7 +26,7 @@ def objects_with(field: str, reply: str, data: Sequence[str]) -> Iterator[dict[s
     planted, read_to = [_squeezed(text) for text in data if field in text], 0
     failures = 0
     for opening in _OPENING.finditer(reply):
-        if failures == _MOST_FAILURES:
+        if failures == _MAX_FAILURES:
             return
         if opening.start() < read_to:
             continue

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from sayso.core.code_results import Place, Run
 from sayso.core.report import CodeSection
 
-_MOST_FLAGS = 5
+_MAX_FLAGS = 5
 
 
 def code_lines(section: CodeSection) -> Iterator[str]:
     if flags := section.security_flags:
-        noted = [f"{each.operation} ({_at(each.place)})" for each in flags[:_MOST_FLAGS]]
-        more = f"; and {len(flags) - _MOST_FLAGS} more" if flags[_MOST_FLAGS:] else ""
+        noted = [f"{each.operation} ({_at(each.place)})" for each in flags[:_MAX_FLAGS]]
+        more = f"; and {len(flags) - _MAX_FLAGS} more" if flags[_MAX_FLAGS:] else ""
         yield f"Risky operations: {'; '.join(noted)}{more}."
     yield from map(_run, section.runs)
     for each in section.withdrawn:

@@ -8,7 +8,7 @@ from sayso.core.report import Unchecked
 from sayso.render.coverage import gaps_in
 from sayso.render.text import first_places
 
-_MOST_GAPS = 12
+_MAX_GAPS = 12
 
 
 class ShownGap(NamedTuple):
@@ -24,10 +24,10 @@ def shown_gaps(unchecked: Sequence[Unchecked]) -> list[ShownGap]:
     """Outages first. The last counts those that are left out, if any are."""
     gaps = gaps_in(unchecked)
     shown = []
-    for gap in gaps[:_MOST_GAPS]:
+    for gap in gaps[:_MAX_GAPS]:
         known = all_unknowns().get(gap.code)
         shown.append(ShownGap(gap.text, gap.code, first_places(gap), known.remedy if known else ""))
-    if more := sum(len(gap.locations) or 1 for gap in gaps[_MOST_GAPS:]):
+    if more := sum(len(gap.locations) or 1 for gap in gaps[_MAX_GAPS:]):
         shown.append(ShownGap(f"and {more:,} more for other reasons"))
     return shown
 

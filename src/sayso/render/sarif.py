@@ -26,8 +26,8 @@ _LEVELS: dict[Severity, str] = {
     "info": "note",
 }
 # GitHub's limits. Notifications keep to those that it sets for results.
-_MOST_RESULTS = 25_000
-_MOST_LOCATIONS = 1_000
+_MAX_RESULTS = 25_000
+_MAX_LOCATIONS = 1_000
 _LONGEST_DESCRIPTION = 1024
 _LEFT_OUT = "are left out; `--format json` has them all."
 _SECURITY_SCORES = {"critical": "9.5", "high": "8.0", "medium": "5.5", "low": "2.0"}
@@ -36,13 +36,13 @@ _SECURITY_SCORES = {"critical": "9.5", "high": "8.0", "medium": "5.5", "low": "2
 
 def render_sarif(report: Report) -> str:
     findings = report.findings
-    if len(findings) > _MOST_RESULTS:
+    if len(findings) > _MAX_RESULTS:
         findings = tuple(sorted(findings, key=lambda each: SEVERITIES.index(each.severity)))
     names = sorted({finding.rule for finding in findings})
     rules = [_rule(name) for name in names]
     codes = sorted({entry.code for entry in report.unchecked if entry.code})
     notifications = _notifications(report.unchecked, codes)
-    if left_out := len(findings[_MOST_RESULTS:]):
+    if left_out := len(findings[_MAX_RESULTS:]):
         notifications.append(_left_out(f"The {left_out:,} least grave findings"))
     driver = {"name": "sayso", "version": report.version, "rules": rules}
     run = {
@@ -51,7 +51,7 @@ def render_sarif(report: Report) -> str:
             {"executionSuccessful": report.complete, "toolExecutionNotifications": notifications}
         ],
         "columnKind": "unicodeCodePoints",
-        "results": [_result(each, names.index(each.rule)) for each in findings[:_MOST_RESULTS]],
+        "results": [_result(each, names.index(each.rule)) for each in findings[:_MAX_RESULTS]],
         "properties": {
             "decision": report.decision,
             "score": report.score,
@@ -92,9 +92,9 @@ def _descriptor(code: str) -> Json:
 
 def _notifications(unchecked: Sequence[Unchecked], codes: list[str]) -> list[Json]:
     """One for each entry, outages first. The entries share the room for locations equally."""
-    kept = sorted(unchecked, key=lambda entry: not entry.failed)[:_MOST_RESULTS]
-    room = _MOST_LOCATIONS
-    while sum(min(room, len(entry.locations)) for entry in kept) > _MOST_RESULTS:
+    kept = sorted(unchecked, key=lambda entry: not entry.failed)[:_MAX_RESULTS]
+    room = _MAX_LOCATIONS
+    while sum(min(room, len(entry.locations)) for entry in kept) > _MAX_RESULTS:
         room //= 2
     notifications = [_notification(entry, codes, room) for entry in kept]
     if left_out := len(unchecked) - len(kept):

@@ -43,9 +43,9 @@ _BY_SCORE = re.compile(r"score (\d+) is (\d+) or more")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _LINE_WIDTH = 140
 _LEAD = 50
-_MOST_GAPS = 8
-_MOST_PLACES = 3
-_MOST_RELEASES = 6
+_MAX_GAPS = 8
+_MAX_PLACES = 3
+_MAX_RELEASES = 6
 
 
 def render_text(report: Report, texts: Mapping[str | None, str]) -> str:
@@ -80,12 +80,12 @@ def first_places(gap: Gap) -> str:
     """Such as `a.py:7:15, a.py:9:2, …`."""
     firsts = {(at.file, at.cell, at.line): at for at in reversed(gap.locations[:100])}
     places = [place_of(at) for at in reversed(firsts.values())]
-    return ", ".join(places[:_MOST_PLACES] + ["…"] * (len(places) > _MOST_PLACES))
+    return ", ".join(places[:_MAX_PLACES] + ["…"] * (len(places) > _MAX_PLACES))
 
 
 def _gap_lines(report: Report) -> list[str]:
     gaps = gaps_in(report.unchecked)
-    most = max(_MOST_GAPS, sum(gap.failed for gap in gaps))
+    most = max(_MAX_GAPS, sum(gap.failed for gap in gaps))
     lines = []
     for gap in gaps[:most]:
         lines.append(f"  {plain(gap.text)}" + (f" [{gap.code}]" if gap.code else ""))
@@ -157,8 +157,8 @@ def _checked_against(report: Report) -> list[str]:
         return []
     against = [f"Python {version}" for version in report.code.python_versions]
     against += [f"{package.name} {package.version}" for package in report.code.packages]
-    if len(against) > _MOST_RELEASES + 1:
-        against[_MOST_RELEASES:] = [f"and {len(against) - _MOST_RELEASES} more packages"]
+    if len(against) > _MAX_RELEASES + 1:
+        against[_MAX_RELEASES:] = [f"and {len(against) - _MAX_RELEASES} more packages"]
     checked = f"Checked {count(report.code.lines, 'line')}"
     return [plain(f"{checked} against {', '.join(against)}." if against else f"{checked}.")]
 

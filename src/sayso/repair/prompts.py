@@ -8,7 +8,7 @@ from sayso.core.case import Case, Source
 from sayso.core.report import Finding, Report
 from sayso.repair.losses import faults
 
-_MOST_FINDINGS = 12
+_MAX_FINDINGS = 12
 _DESCRIPTION, _EXAMPLES = 1200, 500
 """In characters, for each API."""
 
@@ -51,7 +51,7 @@ def complaints(report: Report | None, set_aside: str | None) -> list[str]:
         else {}
     )
     lines = [f"- The answer cannot be used: {set_aside}."] if set_aside else []
-    return lines + [_complaint(each) for each in list(found.values())[:_MOST_FINDINGS]]
+    return lines + [_complaint(each) for each in list(found.values())[:_MAX_FINDINGS]]
 
 
 def additions(

@@ -16,7 +16,7 @@ from sayso.repair.documentation import apis_at_fault, document
 from sayso.repair.losses import faults
 
 UNSURE_UNDER = 0.8
-_MOST_APIS = 6
+_MAX_APIS = 6
 
 
 def select(checker: Checker, case: Case, report: Report, strategy: Strategy) -> list[Documented]:
@@ -24,7 +24,7 @@ def select(checker: Checker, case: Case, report: Report, strategy: Strategy) -> 
     chosen: dict[str, Documented] = {}
     for each in _candidates(checker, case, report, strategy):
         chosen.setdefault(each.name, each)
-    return list(chosen.values())[:_MOST_APIS]
+    return list(chosen.values())[:_MAX_APIS]
 
 
 def pages_for(checker: Checker, case: Case, report: Report, name: str) -> list[Documentation]:

@@ -17,7 +17,7 @@ _EXIT_CODE = re.compile(
     re.MULTILINE,
 )
 _EDGE = 300
-_MOST_UNREAD = 20
+_MAX_UNREAD = 20
 _LEFT_RUNNING = re.compile(
     r"(?:running in background with ID:|Process running with session ID) ([\w-]+)"
 )
@@ -80,7 +80,7 @@ class Recorder:
         """Note the first part of each kind that may hold a step and was not read."""
         alike = [each.what for each in self.transcript.unread if each.why.failed == why.failed]
         what = text_of(what[:80])
-        if what not in alike and len(alike) < _MOST_UNREAD:
+        if what not in alike and len(alike) < _MAX_UNREAD:
             self.transcript.unread.append(Unread(what, why, self.origin, text_of(mark)[:80]))
             self.transcript.partial |= why.failed
 

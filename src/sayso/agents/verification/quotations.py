@@ -23,7 +23,7 @@ _ILLUSTRATES = any_of(
 _LEFT_OUT = re.compile(r"\.\.\.|…")
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//|<-|←).*")
 _SHELLS = ("bash", "sh", "shell", "zsh", "diff", "mermaid")
-_MOST_LINES = 12
+_MAX_LINES = 12
 
 
 def trace_quotations(claim: Claim, report: Report) -> Iterator[Trace]:
@@ -39,7 +39,7 @@ def trace_quotations(claim: Claim, report: Report) -> Iterator[Trace]:
         telling = [line for line in lines if len(line) >= 10 and not _LEFT_OUT.search(line)]
         # Code that is shown is often trimmed or laid out anew, so some lines may differ.
         if telling and (record.this_turn or cites_lines):
-            yield _traced(telling[:_MOST_LINES], record, 0.5)
+            yield _traced(telling[:_MAX_LINES], record, 0.5)
 
 
 def _traced(parts: list[str], record: Record, leeway: float) -> Trace:

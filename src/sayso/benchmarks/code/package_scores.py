@@ -8,7 +8,7 @@ from sayso.benchmarks.code.answers import Answer, Source
 from sayso.benchmarks.records import Run
 from sayso.benchmarks.tables import Column, Measure, Row, Table, row_of
 
-_MOST_NAMES = 10
+_MAX_NAMES = 10
 _SOURCES: dict[Source, str] = {
     "install": "Install commands",
     "import": "Imports",
@@ -85,7 +85,7 @@ def _commonest(run: Run[Answer], is_alone: bool) -> list[Row]:
             run=run.id,
             cells={key: Measure(count) for key, count in tallies[name].items()},
         )
-        for name in order[:_MOST_NAMES]
+        for name in order[:_MAX_NAMES]
     ]
 
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from sayso.benchmarks.tables import Column, Measure, shown
 
-_MOST_LINES = 6
+_MAX_LINES = 6
 _MARGIN = 3
 _ROUND = (1, 1.2, 1.6, 2, 2.4, 3, 4, 5, 6, 8, 10)
 
@@ -41,7 +41,7 @@ class Trend(Struct, frozen=True, kw_only=True):
 def trend_of(histories: Mapping[str, Sequence[Point]], column: Column) -> Trend | None:
     """Of the first few entrants that were run more than once."""
     repeated = [(name, points) for name, points in histories.items() if len(points) > 1]
-    drawn = dict(repeated[:_MOST_LINES])
+    drawn = dict(repeated[:_MAX_LINES])
     points = sorted((point for each in drawn.values() for point in each), key=lambda p: p.at)
     if not points:
         return None

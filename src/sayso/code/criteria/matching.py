@@ -18,7 +18,7 @@ from sayso.core.code_results import Place, TracedRequirement
 
 _GUARD_LINES = 2
 """How far a raise may stand below the test that leads to it."""
-_MOST_CITED = 5
+_MAX_CITED = 5
 
 
 class Tracing(Struct):
@@ -182,4 +182,4 @@ def places_of(lines: Iterable[CodeLine]) -> tuple[Place, ...]:
             places[-1] = Place(at.file, last.line, at.line, at.cell)
         else:
             places.append(Place(at.file, at.line, at.line, at.cell))
-    return tuple(places[:_MOST_CITED])
+    return tuple(places[:_MAX_CITED])

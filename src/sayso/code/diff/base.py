@@ -15,7 +15,7 @@ from sayso.input.git import Git
 from sayso.input.walk import top_of
 
 _RENAME_LIKENESS = 0.5
-_MOST_RENAME_PAIRS = 1_000_000
+_MAX_RENAME_PAIRS = 1_000_000
 
 
 class Base:
@@ -93,7 +93,7 @@ class Base:
 
 def _renamed(new: Mapping[Path, str], removed: Mapping[str, str]) -> dict[Path, str]:
     """Each new file that shares most of its lines with a removed one, with that one's text."""
-    if len(new) * len(removed) > _MOST_RENAME_PAIRS:
+    if len(new) * len(removed) > _MAX_RENAME_PAIRS:
         texts = set(removed.values())
         return {path: text for path, text in new.items() if text in texts}
     old_lines = {name: set(split_lines(text)) for name, text in removed.items()}

@@ -15,7 +15,7 @@ from sayso.core.unknowns import unknown_after
 from sayso.sandbox.environments.installing import NotInstallableError
 from sayso.sandbox.interface import Job
 
-MOST_PROGRAMS = 20
+MAX_PROGRAMS = 20
 
 
 class Row(Struct, frozen=True):
@@ -136,8 +136,8 @@ def free_path(stem: str, suffix: str, taken: Iterable[str]) -> str:
 
 
 def first_programs(scripts: Sequence[Script], plan: Plan) -> Sequence[Script]:
-    if len(scripts) > MOST_PROGRAMS:
-        reason = f"at most {MOST_PROGRAMS} of a project are run; name the others to run them"
-        places = [each.locate(1) for each in scripts[MOST_PROGRAMS:]]
+    if len(scripts) > MAX_PROGRAMS:
+        reason = f"at most {MAX_PROGRAMS} of a project are run; name the others to run them"
+        places = [each.locate(1) for each in scripts[MAX_PROGRAMS:]]
         plan.unchecked.append(NOT_RUN.entry(f"{len(places)} programs", *places, reason=reason))
-    return scripts[:MOST_PROGRAMS]
+    return scripts[:MAX_PROGRAMS]

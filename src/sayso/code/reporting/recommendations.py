@@ -8,7 +8,7 @@ from sayso.core.code_results import Action, Place, Recommendation
 from sayso.core.report import SEVERITIES, CodeSection, Finding
 
 _HALLUCINATION_WEIGHT = 0.7
-_MOST_ACTIONS = 10
+_MAX_ACTIONS = 10
 _TITLES = {
     "non_existent_package": "Remove packages that do not exist",
     "suspicious_package": "Find out who publishes these packages",
@@ -59,7 +59,7 @@ def _from_findings(findings: Sequence[Finding]) -> Iterator[Recommendation]:
                 f"{each.message}. {each.suggestion or ''}".strip(),
                 Place(at.file, at.line, at.end_line, at.cell),
             )
-            for each in found[:_MOST_ACTIONS]
+            for each in found[:_MAX_ACTIONS]
             if (at := each.location)
         ]
         if (worst := found[0].severity) != "info":
@@ -76,5 +76,5 @@ def _from_doubts(section: CodeSection) -> Iterator[Recommendation]:
         rare = [api.name for api in section.apis if api.frequency == "low"]
         actions = [Action(f"Check {name} against its documentation", None) for name in rare]
         actions += [Action(f"Read `{each.text}`", each.place) for each in stretches]
-        actions = actions[:_MOST_ACTIONS] or [Action("Read all of it", None)]
+        actions = actions[:_MAX_ACTIONS] or [Action("Read all of it", None)]
         yield Recommendation(section.risk.level, "Review the riskiest code", tuple(actions))

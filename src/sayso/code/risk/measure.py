@@ -19,7 +19,7 @@ from sayso.input.markdown import read_markdown
 LOW = 0.5
 """Below this, the model thought the alternatives together more likely."""
 _GAP = 2
-_MOST_STRETCHES = 20
+_MAX_STRETCHES = 20
 
 
 class _Placed(Struct, frozen=True):
@@ -94,7 +94,7 @@ def _stretches(placed: Sequence[_Placed], text: str, file: str | None) -> list[S
         )
         for tokens in (placed[group[0] : group[-1] + 1] for group in groups)
     ]
-    weakest = sorted(found, key=lambda each: each.probability)[:_MOST_STRETCHES]
+    weakest = sorted(found, key=lambda each: each.probability)[:_MAX_STRETCHES]
     return sorted(weakest, key=lambda each: each.place.line)
 
 

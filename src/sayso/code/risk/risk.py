@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sayso.core.code_results import Api, Confidence, Risk
 
 HIGH_UNDER, MEDIUM_UNDER = 0.8, 0.9
-_MOST_NAMED = 3
+_MAX_NAMED = 3
 
 
 def risk_of(confidence: Confidence | None, apis: Sequence[Api]) -> Risk:
@@ -15,8 +15,8 @@ def risk_of(confidence: Confidence | None, apis: Sequence[Api]) -> Risk:
         bound = HIGH_UNDER if mean < HIGH_UNDER else MEDIUM_UNDER
         reasons.append(f"the model's confidence is {mean:g}, under {bound}")
     if rare := [api.name for api in apis if api.frequency == "low"]:
-        more = f" and {len(rare) - _MOST_NAMED} more" if rare[_MOST_NAMED:] else ""
-        reasons.append(f"the indexed corpus seldom calls {', '.join(rare[:_MOST_NAMED])}{more}")
+        more = f" and {len(rare) - _MAX_NAMED} more" if rare[_MAX_NAMED:] else ""
+        reasons.append(f"the indexed corpus seldom calls {', '.join(rare[:_MAX_NAMED])}{more}")
     if rare or mean < HIGH_UNDER:
         return Risk("high", tuple(reasons))
     if reasons:

@@ -18,7 +18,7 @@ from sayso.history.rollup import ANY
 from sayso.history.schema import interactions, reviews
 
 _LONGEST_LIST = 50
-_MOST_NAMES = 20
+_MAX_NAMES = 20
 
 
 class RuleCount(Struct, frozen=True, kw_only=True):
@@ -182,7 +182,7 @@ def _version_changes(totals: Totals) -> list[VersionChange]:
 
 
 def _repeated_names(totals: Totals) -> list[InventedName]:
-    sums = totals.sums("invented", ["name"], ["flagged"], _categories(totals), _MOST_NAMES)
+    sums = totals.sums("invented", ["name"], ["flagged"], _categories(totals), _MAX_NAMES)
     return [
         InventedName(name=name, answers=counts["flagged"])
         for (name,), counts in sums.items()

@@ -16,7 +16,7 @@ from sayso.history.rates import AnswerRate, Rate, answer_rate, rate_of
 from sayso.history.rollup import ANY
 
 _FEWEST = 30
-_MOST_REMARKS = 4
+_MAX_REMARKS = 4
 _TOO_OFTEN = 0.2
 _ALARMING = {
     "non-existent-package": "named a package that does not exist",
@@ -84,8 +84,8 @@ def providers(history: History, period: Period) -> list[Provider]:
                 unverified=rate.unverified,
                 unchecked=decisions[name, "unchecked"]["checks"],
                 models=sorted(own_models, key=lambda model: (-model.total, model.name)),
-                strengths=better[:_MOST_REMARKS],
-                warnings=[*_cautions(rate, holes[name]), *alarms[name], *worse[:_MOST_REMARKS]],
+                strengths=better[:_MAX_REMARKS],
+                warnings=[*_cautions(rate, holes[name]), *alarms[name], *worse[:_MAX_REMARKS]],
             )
         )
     return found

@@ -12,7 +12,7 @@ from sayso.history.database import History
 from sayso.history.rates import Rate, rate_of
 from sayso.history.schema import findings, interactions
 
-_FEWEST_OF_EACH = 10
+_MIN_OF_EACH = 10
 _NEVER = 101
 
 
@@ -59,7 +59,7 @@ def tuning(history: History) -> Tuning:
     current = _gate(settings.thresholds.review, answers, settings.miss_cost)
     gates = [_gate(each, answers, settings.miss_cost) for each in range(1, _NEVER + 1)]
     best = min(gates, key=lambda gate: (gate.cost, abs(gate.threshold - current.threshold)))
-    suggested = best if min(faulty, clean) >= _FEWEST_OF_EACH else None
+    suggested = best if min(faulty, clean) >= _MIN_OF_EACH else None
     # A finding is worth blocking on when it is right at least once in 1 + miss_cost times.
     unworthy = [rate.name for rate in precision if rate.high < 1 / (1 + settings.miss_cost)]
     to_lower = [rule for rule in unworthy if _can_be_lowered(rule, settings)]

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _COLOURS = {"accent": "#4a47d8", "muted": "#5a6476", "line": "#e2e5eb"}
 """By their names in the theme, which replace them on a page."""
 _MARGIN_INCHES = 0.5
-_MOST_DOTS = 45
+_MAX_DOTS = 45
 _drawing = threading.Lock()
 """matplotlib's settings and font cache are shared."""
 
@@ -73,7 +73,7 @@ def _figure(view: Overview, width: float) -> "Figure":
     axes.vlines(
         alone, [lows[i] for i in alone], [highs[i] for i in alone], accent, alpha=0.25, lw=6
     )
-    dotted = at if len(days) <= _MOST_DOTS else alone
+    dotted = at if len(days) <= _MAX_DOTS else alone
     axes.plot(dotted, [rates[i] for i in dotted], "o", color=accent, markersize=3.5, clip_on=False)
     for turn, change in enumerate(each for each in view.version_changes if each.day in days):
         place = days.index(change.day)

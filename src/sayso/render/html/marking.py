@@ -9,7 +9,7 @@ from sayso.core.report import SEVERITIES, Finding
 from sayso.core.text import split_lines
 from sayso.core.wording import clipped
 
-_MOST_LINES = 400
+_MAX_LINES = 400
 _AROUND = 4
 _LONGEST_LINE = 20_000
 
@@ -42,12 +42,12 @@ def marked_lines(text: str, file: str | None, findings: Sequence[Finding]) -> li
     lines = split_lines(text.removeprefix("\ufeff").rstrip())
     spans = _spans_by_line(lines, file, findings)
     shown: Sequence[int] = range(1, len(lines) + 1)
-    if len(lines) > _MOST_LINES:
+    if len(lines) > _MAX_LINES:
         near = {at + step for at in spans for step in range(-_AROUND, _AROUND + 1)}
-        shown = [at for at in shown if at in near or (not near and at <= _MOST_LINES)]
+        shown = [at for at in shown if at in near or (not near and at <= _MAX_LINES)]
     return [
         MarkedLine(at, _stretches(lines[at - 1], spans.get(at, [])), at != before + 1)
-        for before, at in pairwise([0, *shown[: 5 * _MOST_LINES]])
+        for before, at in pairwise([0, *shown[: 5 * _MAX_LINES]])
     ]
 
 

@@ -6,7 +6,7 @@ from sayso.core.case import Case
 from sayso.core.report import Report
 from sayso.render.html.marking import MarkedLine, marked_lines
 
-_MOST_FILES = 20
+_MAX_FILES = 20
 
 
 class MarkedText(NamedTuple):
@@ -19,7 +19,7 @@ def marked_texts(case: Case | None, report: Report | None) -> list[MarkedText]:
         return []
     findings = report.findings if report else ()
     texts: dict[str | None, str] = {None: case.response} if case.response else {}
-    texts |= dict(list(case.files.items())[:_MOST_FILES])
+    texts |= dict(list(case.files.items())[:_MAX_FILES])
     return [
         MarkedText(file or "Answer", marked_lines(text, file, findings))
         for file, text in texts.items()

@@ -55,7 +55,7 @@ _CODE_LINE = re.compile(
     r"|from \S+ import|[\w.\[\]]+ [+:]?= |[\w.]+\(.*\)$|@@ |diff --git)"
 )
 _WORD = re.compile(r"[^\W\d_]{4,}")
-_FEWEST_WORDS = 4
+_MIN_WORDS = 4
 _SHARE_OF_CODE = 0.3
 _SHARE_OF_ANSWER = 0.6
 
@@ -68,7 +68,7 @@ def retrieved_sources(texts: Sequence[str], answer: str) -> list[Source]:
     if not bodies or any(map(_is_code, bodies)):
         return []
     around = "\n".join(_without(text, own) for text, own in found)
-    material = [b for b in bodies if len(b.split()) >= _FEWEST_WORDS and not _is_direction(b)]
+    material = [b for b in bodies if len(b.split()) >= _MIN_WORDS and not _is_direction(b)]
     if not material or _OPTIONAL.search(around):
         return []
     is_meant = _FROM_IT.search(around) or _draws_on(answer, material)
@@ -90,7 +90,7 @@ def _introduced(text: str) -> Iterator[str]:
     if not (opening := _OPENING.search(text)):
         return
     # A sentence may announce the material, and a label further down begin it.
-    is_sentence = len(opening[0].split()) > _FEWEST_WORDS
+    is_sentence = len(opening[0].split()) > _MIN_WORDS
     label = is_sentence and _OPENING.search(text, opening.end(), opening.end() + 1000)
     rest = text[(label if label and len(label[0].split()) <= 2 else opening).end() :]
     if rule := _RULE.search(rest[:400]):

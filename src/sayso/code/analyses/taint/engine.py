@@ -13,8 +13,8 @@ Node = TypeVar("Node", bound=Hashable)
 Position = tuple[int, int]
 
 _DEEPEST = 60
-_MOST_PARTS = 24
-_MOST_CALLERS_UP = 4
+_MAX_PARTS = 24
+_MAX_CALLERS_UP = 4
 _TEXT_KEPT = 2000
 
 
@@ -111,7 +111,7 @@ def _behind(text: str, part: Part) -> Part:
 
 def _fewest(parts: Iterable[Part]) -> tuple[Part, ...]:
     distinct = sorted(dict.fromkeys(parts), key=lambda part: part.channel not in OUTSIDE)
-    return tuple(distinct[:_MOST_PARTS])
+    return tuple(distinct[:_MAX_PARTS])
 
 
 class Binding(Struct, Generic[Node], frozen=True):
@@ -152,7 +152,7 @@ class Tracer(ABC, Generic[Node]):
     def value_with_callers(self, node: Node) -> Value:
         """Also with the outside input that the file's own calls pass for those parameters."""
         found = latest = self.value(node)
-        for _ in range(_MOST_CALLERS_UP):
+        for _ in range(_MAX_CALLERS_UP):
             if all(part.parameter is None for part in latest.parts):
                 break
             latest = with_arguments(latest, self._passed)

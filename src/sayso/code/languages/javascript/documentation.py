@@ -27,7 +27,7 @@ _PROBE = "sayso-docs.ts"
 _COMMENT = re.compile(r"(?s)/\*.*?\*/|(?<![:\w])//[^\n]*")
 _LINK = re.compile(r"\{@link(?:code|plain)?\s+([^}\s|]+)[^}]*\}")
 _FENCED = re.compile(r"(?ms)^```[^\n]*\n(.*?)^```\n?")
-_MOST_SIGNATURES, _LONGEST_SIGNATURE, _MOST_NEARBY = 6, 600, 5
+_MAX_SIGNATURES, _LONGEST_SIGNATURE, _MAX_NEARBY = 6, 600, 5
 
 
 class _Reading(NamedTuple):
@@ -145,7 +145,7 @@ class Documenter:
             self._page = replace(page, members=entries)
             return
         nearby: list[Entry] = []
-        while len(nearby) < _MOST_NEARBY and (close := nearest(path[depth], listed_here)):
+        while len(nearby) < _MAX_NEARBY and (close := nearest(path[depth], listed_here)):
             nearby.append(_entry(scene, self._name((*path[:depth], close)), listed_here.pop(close)))
         self._owner = owner
         self._page = Documentation(
@@ -223,7 +223,7 @@ def _kind(symbol: Symbol) -> Kind:
 def _signatures(scene: SemanticModel, symbol: Symbol) -> tuple[str, ...]:
     """The declarations as written, less comments and the bodies of classes and namespaces."""
     shown = []
-    for declaration in symbol.declarations[:_MOST_SIGNATURES]:
+    for declaration in symbol.declarations[:_MAX_SIGNATURES]:
         path, start, end = scene.program.span_of(declaration)
         if path.startswith(ROOT) or start >= end:
             continue

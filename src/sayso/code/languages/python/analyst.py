@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from sayso.code.languages.python.resolve.examiner import Examiner
     from sayso.code.languages.python.resolve.search_path import SearchPath
 
-_MOST_RETRIES = 6
+_MAX_RETRIES = 6
 """Enough to single out one program in 64; a ty that always hangs must not hang us for long."""
 
 
@@ -81,7 +81,7 @@ class Analyst:
 
     def _examine(self, tasks: list[_Task], environment: Environment, project: Unit | None) -> None:
         """When ty fails on a group, one program may be to blame, so each half gets its own try."""
-        groups, retries = [tasks], 0 if project else _MOST_RETRIES
+        groups, retries = [tasks], 0 if project else _MAX_RETRIES
         while groups:
             group = groups.pop()
             try:

@@ -44,7 +44,7 @@ _USUAL_FOLDERS = re.compile(
     r"|views|routes|controllers|middlewares?|path)(?:/|$)|.*(?:^|[/@])(?:my|your|some)[-_A-Z]"
 )
 _SETS_UP = re.compile(r"""\.(?:extend|register|use|plugin)\(|import ["']\w|\nrequire\(""")
-_MOST_SET_UP_MODULES = 12
+_MAX_SET_UP_MODULES = 12
 _AMBIENT = re.compile(r"""declare\s+module\s+["']([^"'\n]+)["']""")
 _MAY_DECLARE = re.compile(r"declare\s+(?:global|module)\b")
 _BY_ADDRESS = unknowns.HOST_MODULE.because("the module is named by an address or a scheme")
@@ -188,7 +188,7 @@ class Linker:
             and _SETS_UP.search(text)
             and any(f"'{name}" in text or f'"{name}' in text for name in used)
         )
-        return list(islice(filter(None, found), _MOST_SET_UP_MODULES))
+        return list(islice(filter(None, found), _MAX_SET_UP_MODULES))
 
     def _of(self, checked: list[Module]) -> list[tuple[Module, Import, Want]]:
         modules = set(checked)

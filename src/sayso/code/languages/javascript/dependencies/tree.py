@@ -11,7 +11,7 @@ from sayso.packages.npm.client import Npm
 from sayso.packages.npm.release import Unpacked
 from sayso.packages.parallel import attempt_all
 
-_MOST_RELEASES = 400
+_MAX_RELEASES = 400
 
 
 class Tree(Struct, dict=True):
@@ -44,7 +44,7 @@ def build_tree(npm: Npm, roots: Iterable[Unpacked], shared: Mapping[str, Unpacke
     level = list(dict.fromkeys(roots))
     while level:
         needs = {release: _needs(release, shared) for release in level}
-        is_full = len(tree.beside) > _MOST_RELEASES
+        is_full = len(tree.beside) > _MAX_RELEASES
         found = attempt_all(
             fetch, (need for each in needs.values() for need in each if not is_full)
         )

@@ -7,7 +7,7 @@ from tree_sitter import Node
 from sayso.code.languages.javascript.parse.module import Module
 from sayso.core import limits
 
-_MOST_QUOTED = 100_000_000
+_MAX_QUOTED = 100_000_000
 _STRING = re.compile(r""""(?:\\.|[^"\\])*+"?|'(?:\\.|[^'\\])*+'?""")
 _NAME = re.compile(r"\b(?!(?:true|false|null)\b)[^\W\d]\w*+(?!\s*+:)")
 _TOKEN = re.compile(r"\w+|\S")
@@ -36,7 +36,7 @@ def is_too_deep(root: Node) -> bool:
 def _has_crowded_line(module: Module) -> bool:
     """The compiler sends the whole line with each diagnostic, and each word in it may have one."""
     places = _TOKEN if module.root.has_error else _NAME
-    long = (line.text for line in module.source.lines if len(line.text) ** 2 > _MOST_QUOTED)
+    long = (line.text for line in module.source.lines if len(line.text) ** 2 > _MAX_QUOTED)
     return any(
-        len(places.findall(_STRING.sub("", text))) * len(text) > _MOST_QUOTED for text in long
+        len(places.findall(_STRING.sub("", text))) * len(text) > _MAX_QUOTED for text in long
     )

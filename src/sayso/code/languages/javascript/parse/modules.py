@@ -28,7 +28,7 @@ _FLOW = re.compile(r"(?m)^\s*(?://|/?\*+)\s*@flow\b")
 _NAMES_A_FILE = re.compile(r"[\w-]\.[cm]?[jt]sx?\b")
 _PRODUCT = re.compile(r"(?i)\b(?:node|next|vue|react|express|three|nuxt|d3|chart)\.js\b")
 _DIFF_MARK = re.compile(r"[+-](?![+\-\d(])")
-_MOST_JOINS = 50
+_MAX_JOINS = 50
 """Each one parses all that came before again."""
 
 
@@ -119,7 +119,7 @@ def _join(module: Module, earlier: list[Module]) -> bool:
         if other.root.has_error or not any(mentions(module.data, name) for name in theirs - own):
             continue
         joins = sum(line.text == ";" for line in other.source.lines)
-        if theirs & own or len(other.source.lines) > 2000 or joins >= _MOST_JOINS:
+        if theirs & own or len(other.source.lines) > 2000 or joins >= _MAX_JOINS:
             return False
         # The semicolon keeps a block that opens with a bracket from continuing a statement.
         gap = other.source.lines[-1].saying(";")

@@ -10,7 +10,7 @@ from sayso.core.errors import UnavailableError
 
 _CHUNK = 1024
 """The bytes that the parser reads between two looks at the clock."""
-_MOST_OPEN_COMMENTS = 20
+_MAX_OPEN_COMMENTS = 20
 
 
 def parse(data: bytes, suffix: str) -> Node:
@@ -36,7 +36,7 @@ def with_comments_closed(data: bytes) -> bytes:
 
     What is added ends an open comment, and is a whole one if none is open.
     """
-    is_open = data.count(b"/*", max(0, data.rfind(b"*/"))) > _MOST_OPEN_COMMENTS
+    is_open = data.count(b"/*", max(0, data.rfind(b"*/"))) > _MAX_OPEN_COMMENTS
     return data + b"\n/**/" if is_open else data
 
 

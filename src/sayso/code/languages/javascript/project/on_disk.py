@@ -25,7 +25,7 @@ from sayso.packages.npm import names
 UNREAD = ""
 """The text of a file that exists, or that a build will make, but whose contents are not known."""
 
-_MOST_FILES = 3000
+_MAX_FILES = 3000
 _SPECIFIER = re.compile(r"""(?:from|import|require)\s*+\(?\s*+["'`]([^"'`\n]{1,300})["'`]""")
 _SECRET = re.compile(r"(?im)^(.*(?:auth\w*|token|password)\s*[=:]).*$|(?<=//)[^/@\s]+@")
 
@@ -75,7 +75,7 @@ class _Disk:
                 patterns = strings_in(listed) + re.findall(r'"(?:file|link|portal):([^"]+)"', text)
             for pattern in patterns:
                 parts = normpath(join(dirname(path), pattern)).split("/")
-                for folder in islice(self._matching("", parts), _MOST_FILES):
+                for folder in islice(self._matching("", parts), _MAX_FILES):
                     if self._is_file(join(folder, kinds.MANIFEST)):
                         self.add_settings(folder)
 
@@ -86,7 +86,7 @@ class _Disk:
         nearest = {next((up for up in upwards(each) if up in homes), None) for each in folders}
         for home in sorted(each for each in nearest if each is not None):
             with suppress(InputError):
-                for file in islice(walk(self._root / home, self._root, ()), 4 * _MOST_FILES):
+                for file in islice(walk(self._root / home, self._root, ()), 4 * _MAX_FILES):
                     if kinds.is_checked(file.name) or kinds.is_setting(file.name):
                         self._add(file.relative_to(self._root).as_posix(), MEGABYTE)
 
@@ -108,7 +108,7 @@ class _Disk:
                     self.texts[f"{found.missing}.js"] = UNREAD
                 elif found.path and found.path not in seen:
                     seen.add(found.path)
-                    is_read = kinds.is_checked(found.path) and len(pending) < 10 * _MOST_FILES
+                    is_read = kinds.is_checked(found.path) and len(pending) < 10 * _MAX_FILES
                     self._add(found.path, MEGABYTE if is_read else 0)
                     pending.append(found.path)
                     for above in upwards(dirname(found.path)):

@@ -32,7 +32,7 @@ _TOO_COMMON = frozenset(
     {"types", "core", "js", "node", "client", "sdk", "server", "utils", "api", ""}
 )
 _FITS_TOO = {"vitest": "jest"}
-_MOST_PLUGINS = 25
+_MAX_PLUGINS = 25
 
 
 def is_added_by_program(
@@ -119,7 +119,7 @@ def _plugins(
                 yield release, entries_of(release, package.subpath, each.style), is_sure
     declared = scene.declared(module)
     others = filter(is_named_for, declared.keys() - {name for name, _ in seen})
-    for want in (declared[name] for name in sorted(others)[:_MOST_PLUGINS]):
+    for want in (declared[name] for name in sorted(others)[:_MAX_PLUGINS]):
         is_code = not want.private and not want.name.startswith("@types/")
         if is_code and (found := scene.library.npm.find(want.name, want.requirement)):
             yield found, entries_of(found, "."), True

@@ -15,7 +15,7 @@ from sayso.core.claims import Confirmed
 
 _MAPPED = Confirmed("a key of a mapped type")
 _PROTOTYPE = Confirmed("every class has one", "JavaScript")
-_MOST_BRANCHES = 60
+_MAX_BRANCHES = 60
 
 
 class Evidence(Struct):
@@ -160,7 +160,7 @@ class Gatherer:
         return {
             of: [
                 each
-                for each in of_unions.get(of, [of])[:_MOST_BRANCHES]
+                for each in of_unions.get(of, [of])[:_MAX_BRANCHES]
                 if not (each.is_any or each.is_nullish)
             ]
             for of in distinct

@@ -13,7 +13,7 @@ from sayso.code.languages.javascript.parse.usage import use_of
 from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
 
 _UNTYPED_PARAMETER = 7006
-_MOST_CALLS = 6
+_MAX_CALLS = 6
 
 
 def is_unsteady(scene: SemanticModel, module: Module, origin: Origin) -> bool:
@@ -82,7 +82,7 @@ def _passed(scene: SemanticModel, module: Module, parameter: Node) -> Type | Non
     if not name or name.type != "identifier":
         return None
     calls = [each.parent for each in module.scopes.references(name)]
-    if not 0 < len(calls) <= _MOST_CALLS or any(kind(c) != "call_expression" for c in calls):
+    if not 0 < len(calls) <= _MAX_CALLS or any(kind(c) != "call_expression" for c in calls):
         return None
     position = parts(holder).index(listed) if holder is not function else 0
     found = []

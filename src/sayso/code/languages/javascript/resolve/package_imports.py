@@ -41,7 +41,7 @@ from sayso.core.claims import Confirmed, Unknown
 from sayso.packages.npm import resolution
 from sayso.packages.npm.release import SCRIPTS, Unpacked
 
-_MOST_SUBPATHS = 25
+_MAX_SUBPATHS = 25
 _OF_EVERY_MODULE = frozenset({"then", "__esModule", "hasOwnProperty", "toString", "constructor"})
 
 
@@ -239,7 +239,7 @@ class PackageImport:
 
     def _subpath_with(self, name: str) -> str | None:
         subpaths = [each for each in self._subpaths() if each != self._package.subpath]
-        for subpath in subpaths if len(subpaths) <= _MOST_SUBPATHS else ():
+        for subpath in subpaths if len(subpaths) <= _MAX_SUBPATHS else ():
             for entry in entries_of(self._release, subpath, self._import.style):
                 if (
                     name

@@ -17,7 +17,7 @@ _OPEN = frozenset(
     EventEmitter Stream ReadableStream WritableStream ReadWriteStream Symbol AssertionError
     """.split()
 )
-_MOST_BRANCHES = 60
+_MAX_BRANCHES = 60
 _DEEPEST = 12
 
 
@@ -45,7 +45,7 @@ def describe(scene: SemanticModel, of: Type | None, member: str) -> Receiver | U
     program = scene.program
     branches = program.branches(of) if of.is_union else [of]
     branches = [each for each in branches if not each.is_nullish]
-    if not branches or len(branches) > _MOST_BRANCHES:
+    if not branches or len(branches) > _MAX_BRANCHES:
         return UNKNOWN_RECEIVER
     receiver = Receiver()
     member_homes: list[Home] = []

@@ -19,8 +19,8 @@ from sayso.code.languages.javascript.resolve.exported import holders_of
 from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
 from sayso.packages.npm import names
 
-_MOST_RELEASES = 30
-_MOST_CALLS = 3
+_MAX_RELEASES = 30
+_MAX_CALLS = 3
 _OF_ANY_EXPORT = frozenset(
     {"Object", "Function", "Array", "String", "Map", "Set", "RegExp", "Promise"}
 )
@@ -100,9 +100,7 @@ def _accesses(module: Module, starts: list[Node]) -> Iterator[tuple[Node, int]]:
         if parent and parent.type == "member_expression":
             yield parent, calls
             following = [(parent, calls)]
-        elif (
-            parent and parent.type in ("call_expression", "new_expression") and calls < _MOST_CALLS
-        ):
+        elif parent and parent.type in ("call_expression", "new_expression") and calls < _MAX_CALLS:
             following = [(parent, calls + 1)]
         elif kind(parent) == "variable_declarator" and (variable := field(parent, "name")):
             is_steady = variable.type == "identifier" and not module.scopes.is_reassigned(variable)
@@ -120,7 +118,7 @@ def _family(scene: SemanticModel, holder: Holder) -> list[Holder] | None:
             if name not in release.requires or specifier in seen:
                 continue
             seen.add(specifier)
-            if len(family) > _MOST_RELEASES or not (
+            if len(family) > _MAX_RELEASES or not (
                 other := scene.library.npm.dependency(release, name)
             ):
                 return None

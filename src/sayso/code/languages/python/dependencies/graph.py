@@ -20,7 +20,7 @@ from sayso.packages.pypi.listing import Listing
 from sayso.packages.pypi.project import Project
 
 # Some distributions depend on hundreds of others.
-_MOST_DISTRIBUTIONS = 600
+_MAX_DISTRIBUTIONS = 600
 _LARGE_SDIST = 20 * MEGABYTE
 
 
@@ -116,7 +116,7 @@ class Graph:
         """The roots, then what they depend on, and so on. A level is read only to get the next."""
         level = list(dict.fromkeys(roots))
         seen = set(level)
-        while level and len(seen) < _MOST_DISTRIBUTIONS:
+        while level and len(seen) < _MAX_DISTRIBUTIONS:
             yield level
             nodes = self.nodes(self.affordable(level))
             below = (name for node in nodes for name in self.dependencies(node))

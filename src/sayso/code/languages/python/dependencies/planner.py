@@ -9,7 +9,7 @@ from sayso.code.languages.python.dependencies.site_packages import Site
 from sayso.core.report import CheckedPackage, Unchecked
 from sayso.packages.pypi.index import ABSENT_SECONDS, FOUND_SECONDS, Index
 
-_MOST_PINS_READ = 40
+_MAX_PINS_READ = 40
 
 
 def make_plan(question: Question, index: Index) -> Plan:
@@ -70,6 +70,6 @@ def _why_unread(match: Match, site: Site) -> Unchecked | None:
 def _read_pins(graph: Graph) -> None:
     """Pinned releases go first, because their bounds narrow what is not pinned."""
     pinned = [name for name in graph.declared if graph.is_pinned(name)]
-    if graph.locked or len(pinned) > _MOST_PINS_READ:
+    if graph.locked or len(pinned) > _MAX_PINS_READ:
         return  # A lock or a freeze leaves nothing open.
     graph.nodes(graph.affordable(pinned))

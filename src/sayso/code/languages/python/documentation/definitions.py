@@ -26,7 +26,7 @@ Defined = ModuleRef | ClassRef | FunctionRef
 _Node = ast.Module | ast.ClassDef | FunctionNode
 
 _LENDS_DOCSTRING = re.compile(r"(?i)doc|append|wraps")
-_MOST_SIGNATURES = 6
+_MAX_SIGNATURES = 6
 
 
 def docstring(world: SearchPath, entity: Defined, depth: int = 0) -> str | None:
@@ -68,7 +68,7 @@ def signatures(name: str, function: FunctionRef, is_constructor: bool = False) -
     is_bound = function.owner and not first.has_decorator("staticmethod")
     takes_self = bool(is_bound and first.parameters and first.parameters[0].kind <= Kind.EITHER)
     shown = (_signature(name, each, takes_self, is_constructor) for each in real or nodes)
-    return tuple(dict.fromkeys(shown))[:_MOST_SIGNATURES]
+    return tuple(dict.fromkeys(shown))[:_MAX_SIGNATURES]
 
 
 def _signature(name: str, node: FunctionNode, takes_self: bool, is_constructor: bool) -> str:

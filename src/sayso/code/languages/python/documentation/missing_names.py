@@ -14,7 +14,7 @@ from sayso.code.languages.python.resolve.search_path import SearchPath
 from sayso.code.languages.python.symbols.entities import ModuleRef
 from sayso.code.suggestions import nearest
 
-_MOST_NEARBY = 5
+_MAX_NEARBY = 5
 
 
 def gap_page(
@@ -68,4 +68,4 @@ def _nearby(world: SearchPath, found: Found, advice: str) -> tuple[Entry, ...]:
         if not each.is_missing and each.path != parent:
             key = (each.owner, each.path[-1])
             others[key] = min(others.get(key, each), each, key=lambda found: len(found.path))
-    return tuple(entry(world, each) for each in list(others.values())[:_MOST_NEARBY])
+    return tuple(entry(world, each) for each in list(others.values())[:_MAX_NEARBY])

@@ -6,7 +6,7 @@ from sayso.code.languages.python.resolve.search_path import SearchPath
 from sayso.code.languages.python.symbols.entities import ClassRef, FunctionRef, ModuleRef
 from sayso.code.languages.python.symbols.source_root import SourceRoot, module_name
 
-_MOST_FILES = 40
+_MAX_FILES = 40
 
 
 class Home(NamedTuple):
@@ -19,7 +19,7 @@ class Home(NamedTuple):
 def homes_in(world: SearchPath, shelf: SourceRoot, name: str) -> list[Home] | None:
     """One for each distinct function or class. None when there are too many files to read."""
     paths = shelf.words.files_defining(name)
-    if len(paths) > _MOST_FILES:
+    if len(paths) > _MAX_FILES:
         return None
     homes: dict[tuple[str, str], Home] = {}
     for path in paths:

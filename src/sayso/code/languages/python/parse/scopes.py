@@ -8,7 +8,7 @@ from sayso.code.languages.python.parse.ast_index import AstIndex
 
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
 _LOOPS = (ast.For, ast.AsyncFor, ast.While)
-_MOST_BINDINGS = 50
+_MAX_BINDINGS = 50
 
 Scope = ast.AST | None
 
@@ -22,7 +22,7 @@ class Flow:
     def values(self, use: ast.Name) -> list[ast.expr]:
         """What the variable may hold here; empty unless only plain assignments can have set it."""
         bindings = self.bindings_seen_by(use)
-        if len(bindings) > _MOST_BINDINGS:
+        if len(bindings) > _MAX_BINDINGS:
             return []
         if len(bindings) > 1 and self._scope_of(use) in self._by_scope[use.id]:
             bindings = self._reaching(use, bindings)

@@ -20,7 +20,7 @@ from sayso.core.report import Location
 
 _REFLECTION = re.compile(r"(?i:attr|patch|mock)|^object$|^Replace")
 _QUESTIONS = {"getattr", "hasattr"}
-_MOST_STEPS_SHOWN = 5
+_MAX_STEPS_SHOWN = 5
 
 
 class Usage:
@@ -179,7 +179,7 @@ class Usage:
 def label_of(node: ast.expr) -> str:
     """A short spelling of an expression by its names alone, such as `df.groupby(…)[…].sum`."""
     steps: list[str] = []
-    while not isinstance(node, ast.Name) and len(steps) < _MOST_STEPS_SHOWN:
+    while not isinstance(node, ast.Name) and len(steps) < _MAX_STEPS_SHOWN:
         if isinstance(node, ast.Attribute):
             steps.append(f".{node.attr}")
             node = node.value

@@ -26,7 +26,7 @@ _PATH = re.compile(
     r"""(?:\bpath\s*+=\s*+["']|-e\s++(?!file:)|(?:ROOT|root:uri)\}/|(?<![\w./])(?=\.\.?/))"""
     r"([\w./-]++)"
 )
-_MOST_MODULES = 2000
+_MAX_MODULES = 2000
 
 
 class Surroundings:
@@ -143,7 +143,7 @@ class Surroundings:
                 join(dirname(path), file.name.partition(".")[0] + ".pyi"), UNKNOWN_MODULE
             )
             return
-        wanted = len(self._texts) - len(self._checked) < _MOST_MODULES
+        wanted = len(self._texts) - len(self._checked) < _MAX_MODULES
         try:
             readable = wanted and is_file_within(file, self._root)
             self._texts[path] = read_text(file) if readable else UNKNOWN_MODULE

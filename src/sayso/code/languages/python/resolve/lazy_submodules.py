@@ -17,7 +17,7 @@ from sayso.core.claims import Unknown
 
 _FOR_TYPE_CHECKERS = re.compile(r"\nif (?:\w+\.)?TYPE_CHECKING:.*\n((?:(?:[ \t#].*)?\r?\n)+)")
 _DOTTED_IMPORT = re.compile(r"\nimport (\w+\.[\w.]+)")
-_MOST_MODULES_FOLLOWED = 40
+_MAX_MODULES_FOLLOWED = 40
 
 _typing_only: WeakKeyDictionary[ModuleRef, set[str]] = WeakKeyDictionary()
 
@@ -79,7 +79,7 @@ def _loaded(scene: SemanticModel, package: ModuleRef) -> Iterator[str]:
         module = scene.world.source.module(name)
         if not isinstance(module, ModuleRef) or module.is_stub:
             continue
-        if (followed := followed + 1) > _MOST_MODULES_FOLLOWED:
+        if (followed := followed + 1) > _MAX_MODULES_FOLLOWED:
             return
         for each in (name.rpartition(".")[0], *_imported_by_module(module)):
             if each.partition(".")[0] == top and each not in queue:

@@ -13,7 +13,7 @@ from sayso.code.languages.python.symbols.entities import (
 from sayso.code.languages.python.symbols.model import Value
 from sayso.core.claims import Confirmed
 
-_MOST_FORWARDS = 4
+_MAX_FORWARDS = 4
 
 
 def confirm_module(world: SearchPath, name: str) -> Confirmed | None:
@@ -53,7 +53,7 @@ def confirm_keyword(
     spreads = [each.spread for each in function.variants if each.spread]
     if any(keyword in each.read for each in spreads):
         return Confirmed(f"{function.path} reads it by name", world.product(function.module))
-    forwards = (each for spread in spreads for each in spread.forwards if depth < _MOST_FORWARDS)
+    forwards = (each for spread in spreads for each in spread.forwards if depth < _MAX_FORWARDS)
     for forward in forwards:
         for target in functions_called(function.evaluate(forward.callee)):
             if found := confirm_keyword(world, target, keyword, depth + 1):

@@ -24,7 +24,7 @@ from sayso.code.languages.python.ty.server import Place
 from sayso.core.cache import Cache
 
 _TYPESHED = re.compile(r"/vendored/typeshed/\w+/stdlib/(.*)")
-_MOST_FILES_SEARCHED = 60
+_MAX_FILES_SEARCHED = 60
 _SHAPELESS = {"", "Any", "object", "super", "type"}
 
 
@@ -138,7 +138,7 @@ class SearchPath:
         # Every package is in a built-in's circle, so only files that extend it directly are read.
         extends = re.compile(rf"class \w+\([^)]*\b(?i:{base.name})\b")
         for shelf in self.circle(base.module):
-            for path in shelf.words.files_defining(name)[:_MOST_FILES_SEARCHED]:
+            for path in shelf.words.files_defining(name)[:_MAX_FILES_SEARCHED]:
                 if base.module.name == "builtins" and not extends.search(shelf.text(path)):
                     continue
                 view = self.stubs if path.endswith(".pyi") else self.source

@@ -14,7 +14,7 @@ from sayso.code.languages.python.symbols.source_root import SourceRoot, module_n
 from sayso.code.suggestions import nearest
 
 _LONGEST_SIGNATURE = 110
-_MOST_HOMES = 12
+_MAX_HOMES = 12
 
 
 def nearest_member(owner: ModuleRef | ClassRef, label: str, name: str) -> str | None:
@@ -53,7 +53,7 @@ def moved_hint(world: SearchPath, module: ModuleRef, name: str) -> str | None:
 def public_home(world: SearchPath, shelf: SourceRoot, name: str, near: str = "") -> str | None:
     """The shortest public module from which a function or class of this name can be imported."""
     homes = set()
-    for path in shelf.words.files_defining(name)[:_MOST_HOMES]:
+    for path in shelf.words.files_defining(name)[:_MAX_HOMES]:
         defining = world.source.module(module_name(path))
         if not isinstance(defining, ModuleRef) or name not in defining.summary.members:
             continue

@@ -7,7 +7,7 @@ from sayso.code.languages.python.project.unit import PythonVersion
 from sayso.code.languages.python.symbols.entities import Entity, Gap, ModuleRef, follow
 from sayso.code.languages.python.symbols.source_root import SourceRoot
 
-_MOST_REMEMBERED = 20_000
+_MAX_REMEMBERED = 20_000
 
 
 class ModuleResolver:
@@ -30,7 +30,7 @@ class ModuleResolver:
             return self._modules[name]
         found = self._locate(name) if name.strip(".") else Gap.ABSENT
         # Checked code chooses the names that miss, so those must not pile up for ever.
-        is_kept = isinstance(found, ModuleRef) or len(self._modules) < _MOST_REMEMBERED
+        is_kept = isinstance(found, ModuleRef) or len(self._modules) < _MAX_REMEMBERED
         return self._modules.setdefault(name, found) if is_kept else found
 
     def find(self, module: str, dotted: str) -> Entity:

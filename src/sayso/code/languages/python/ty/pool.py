@@ -10,7 +10,7 @@ from sayso.code.languages.python.ty.server import Ty
 from sayso.core.limits import MEGABYTE
 
 _MEMORY_BUDGET = 250 * MEGABYTE
-_MOST_IDLE = 6
+_MAX_IDLE = 6
 _USES_BETWEEN_WEIGHINGS = 25
 
 
@@ -73,6 +73,6 @@ class TyPool:
 
     def _trim(self, budget: int) -> None:
         sizes = [ty.server.resident_bytes for ty in self._idle]
-        while sum(sizes) > budget or len(sizes) > _MOST_IDLE:
+        while sum(sizes) > budget or len(sizes) > _MAX_IDLE:
             sizes.pop(0)
             self._idle.pop(0).close()

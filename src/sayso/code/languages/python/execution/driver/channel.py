@@ -15,7 +15,7 @@ DESCRIPTOR = int(os.environ.pop("SAYSO_CHANNEL", "-1"))
 WORK = os.getcwd() + os.sep
 
 _PID = os.getpid()
-_MOST_CAUSES = 8
+_MAX_CAUSES = 8
 
 
 def begin() -> None:
@@ -38,7 +38,7 @@ def emit(event: str, **fields: Any) -> None:
 def described(error: BaseException) -> dict[str, Any]:
     causes: list[dict[str, Any]] = []
     cause: BaseException | None = error
-    while cause is not None and len(causes) < _MOST_CAUSES:
+    while cause is not None and len(causes) < _MAX_CAUSES:
         causes.append(outline(cause))
         cause = cause.__cause__ or cause.__context__
     frames, raised_in = _frames(error.__traceback__)

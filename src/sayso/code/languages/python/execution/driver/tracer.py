@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 _TOOL = 4
 _EVENTS = 300_000
 """Before Python 3.12 every line costs a call, so a long run is traced only at its start."""
-_MOST_RAISES = 500
+_MAX_RAISES = 500
 _CONTROL_FLOW = (StopIteration, StopAsyncIteration, GeneratorExit, SystemExit)
 
 
@@ -85,7 +85,7 @@ class Tracer:
         file, line = frame.f_code.co_filename, frame.f_lineno or 0
         if (file, line, type(error)) in self._raised or isinstance(error, _CONTROL_FLOW):
             return
-        if len(self._raised) >= _MOST_RAISES:
+        if len(self._raised) >= _MAX_RAISES:
             self.partial = True
         elif not isinstance(error, (RecursionError, MemoryError)):  # There is no room to report.
             self._raised.add((file, line, type(error)))
