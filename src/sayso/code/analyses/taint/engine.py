@@ -1,4 +1,7 @@
-"""Follows a value back to where it came from. Each language says how its expressions work."""
+"""The taint analysis that the languages share: abstract values and their propagation.
+
+A language supplies its sources, sinks, sanitizers and the propagation through its expressions.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Sequence
@@ -12,165 +15,179 @@ from sayso.code.facts.quality import OUTSIDE, Channel
 Node = TypeVar("Node", bound=Hashable)
 Position = tuple[int, int]
 
-_DEEPEST = 60
-_MAX_PARTS = 24
-_MAX_CALLERS_UP = 4
-_TEXT_KEPT = 2000
+_MAX_DEPTH = 60
+_MAX_TAINTS = 24
+_MAX_CALLER_DEPTH = 4
+_MAX_TEXT = 2000
 
 
-class Part(Struct, frozen=True):
-    """A piece of a value that the program's text does not fix."""
+class Taint(Struct, frozen=True):
+    """A piece of a value that is not a constant, with the source that it came from."""
 
     channel: Channel
     source: str = ""
     line: int = 0
-    before: str | None = None
-    """The fixed text in front of it; None when it is the whole value."""
+    prefix: str | None = None
+    """The constant text in front of it; None when it is the whole value."""
     parameter: Hashable = None
     """The node that declares it, if it is a parameter."""
     slots: tuple[int | None, ...] = ()
     """Its index in each sequence that holds it, outermost first. None is any index."""
 
 
-class Value(Struct, frozen=True):
+class AbstractValue(Struct, frozen=True):
+    """What is known of a value without running the program: its constant text and its taints."""
+
     text: str = ""
-    """All of it that is fixed."""
-    parts: tuple[Part, ...] = ()
+    taints: tuple[Taint, ...] = ()
 
 
-HARMLESS = Value()
-UNKNOWN = Value(parts=(Part("unknown"),))
+UNTAINTED = AbstractValue()
+UNKNOWN = AbstractValue(taints=(Taint("unknown"),))
 
 
-def coming_from(channel: Channel, source: str, line: int, parameter: Hashable = None) -> Value:
-    return Value(parts=(Part(channel, source, line, None, parameter),))
+def from_source(
+    channel: Channel, source: str, line: int, parameter: Hashable = None
+) -> AbstractValue:
+    """Return a value that comes whole from one source."""
+    return AbstractValue(taints=(Taint(channel, source, line, None, parameter),))
 
 
-def joined(values: Iterable[Value]) -> Value:
-    """The values written one after another."""
+def concatenated(values: Iterable[AbstractValue]) -> AbstractValue:
+    """Return the value of several strings written one after another."""
     pieces = list(values)
     if not any(piece.text for piece in pieces):
-        return either(pieces)
+        return union(pieces)
     text = ""
-    parts: list[Part] = []
+    taints: list[Taint] = []
     for piece in pieces:
-        parts += [_behind(text, part) for part in piece.parts]
-        text = (text + (piece.text or "?" * bool(piece.parts)))[:_TEXT_KEPT]
-    return Value(text, _fewest(parts))
+        taints += [_with_prefix(text, taint) for taint in piece.taints]
+        text = (text + (piece.text or "?" * bool(piece.taints)))[:_MAX_TEXT]
+    return AbstractValue(text, _capped(taints))
 
 
-def either(values: Iterable[Value]) -> Value:
+def union(values: Iterable[AbstractValue]) -> AbstractValue:
+    """Return a value that may be any of these."""
     options = list(values)
     text = max((option.text for option in options), key=len, default="")
-    return Value(text, _fewest(part for option in options for part in option.parts))
+    return AbstractValue(text, _capped(taint for option in options for taint in option.taints))
 
 
-def sequence(items: Iterable[Value], *, in_order: bool = True) -> Value:
-    return either(
-        Value(
+def sequence(items: Iterable[AbstractValue], *, in_order: bool = True) -> AbstractValue:
+    """Return the value of a list or tuple, with each taint's index."""
+    return union(
+        AbstractValue(
             item.text,
             tuple(
-                replace(part, slots=(at if in_order else None, *part.slots[:3]))
-                for part in item.parts
+                replace(taint, slots=(at if in_order else None, *taint.slots[:3]))
+                for taint in item.taints
             ),
         )
         for at, item in enumerate(items)
     )
 
 
-def item_of(value: Value, index: int | None = None) -> Value:
-    """One item of a sequence, so that `sql, values = build()` keeps the two apart."""
+def item_of(value: AbstractValue, index: int | None = None) -> AbstractValue:
+    """Return one item of a sequence, so that `sql, values = build()` keeps the two apart."""
     kept = (
-        part for part in value.parts if index is None or part.slots[:1] in ((), (None,), (index,))
+        taint
+        for taint in value.taints
+        if index is None or taint.slots[:1] in ((), (None,), (index,))
     )
-    return Value(value.text, tuple(replace(part, slots=part.slots[1:]) for part in kept))
+    return AbstractValue(value.text, tuple(replace(taint, slots=taint.slots[1:]) for taint in kept))
 
 
-def with_arguments(value: Value, argument: Callable[[Part], Value | None]) -> Value:
-    """The value, with each parameter replaced by what `argument` gives for it."""
-    parts: list[Part] = []
+def with_arguments(
+    value: AbstractValue, argument: Callable[[Taint], AbstractValue | None]
+) -> AbstractValue:
+    """Replace each parameter's taint by the value that `argument` returns for it."""
+    taints: list[Taint] = []
     text = value.text
-    for part in value.parts:
-        given = argument(part) if part.parameter is not None else None
+    for taint in value.taints:
+        given = argument(taint) if taint.parameter is not None else None
         if given is None:
-            parts.append(part)
-        elif part.before is None:
-            parts += [replace(inner, slots=part.slots + inner.slots) for inner in given.parts]
+            taints.append(taint)
+        elif taint.prefix is None:
+            taints += [replace(inner, slots=taint.slots + inner.slots) for inner in given.taints]
             text = max(text, given.text, key=len)
         else:
-            parts += [
-                replace(_behind(part.before, inner), slots=part.slots) for inner in given.parts
+            taints += [
+                replace(_with_prefix(taint.prefix, inner), slots=taint.slots)
+                for inner in given.taints
             ]
-    return Value(text, _fewest(parts))
+    return AbstractValue(text, _capped(taints))
 
 
-def _behind(text: str, part: Part) -> Part:
-    before = (text + (part.before or ""))[-_TEXT_KEPT:]
-    return Part(part.channel, part.source, part.line, before, part.parameter)
+def _with_prefix(text: str, taint: Taint) -> Taint:
+    prefix = (text + (taint.prefix or ""))[-_MAX_TEXT:]
+    return Taint(taint.channel, taint.source, taint.line, prefix, taint.parameter)
 
 
-def _fewest(parts: Iterable[Part]) -> tuple[Part, ...]:
-    distinct = sorted(dict.fromkeys(parts), key=lambda part: part.channel not in OUTSIDE)
-    return tuple(distinct[:_MAX_PARTS])
+def _capped(taints: Iterable[Taint]) -> tuple[Taint, ...]:
+    distinct = sorted(dict.fromkeys(taints), key=lambda taint: taint.channel not in OUTSIDE)
+    return tuple(distinct[:_MAX_TAINTS])
 
 
-class Binding(Struct, Generic[Node], frozen=True):
+class VariableWrite(Struct, Generic[Node], frozen=True):
     """One place that gives a variable a value."""
 
     value: Node
     at: Position
-    holds_to: Position | None = None
-    """The end of the block through which it hides earlier values. None if it only adds to them."""
+    kills_until: Position | None = None
+    """The end of the block in which it replaces earlier values. None if it only adds to them."""
 
 
-def reaching(bindings: Sequence[Binding[Node]], use: Position) -> list[Node]:
-    """The values that a variable may have at a place."""
+def reaching_definitions(bindings: Sequence[VariableWrite[Node]], use: Position) -> list[Node]:
+    """Return the values that a variable may have at a position."""
     earlier = [each for each in bindings if each.at <= use]
-    hiding = [each.at for each in earlier if each.holds_to and use <= each.holds_to]
+    hiding = [each.at for each in earlier if each.kills_until and use <= each.kills_until]
     first = max(hiding, default=(0, 0))
     return [each.value for each in earlier if each.at >= first]
 
 
-class Tracer(ABC, Generic[Node]):
-    """Where it cannot tell, the answer is `unknown`: outside input is only ever proved."""
+class TaintAnalysis(ABC, Generic[Node]):
+    """Propagates taint backwards from a sink, on demand.
+
+    What it cannot follow is `UNKNOWN`, so that outside input is reported only where it is proved.
+    """
 
     def __init__(self) -> None:
-        self._values: dict[Node, Value] = {}
+        self._values: dict[Node, AbstractValue] = {}
         self._depth = 0
 
-    def value(self, node: Node) -> Value:
-        """In terms of the parameters of the function that holds the node."""
+    def value(self, node: Node) -> AbstractValue:
+        """Return the node's value, in terms of the parameters of the function that holds it."""
         if node not in self._values:
-            if self._depth >= _DEEPEST:
+            if self._depth >= _MAX_DEPTH:
                 return UNKNOWN
-            self._values[node] = HARMLESS  # What a cycle sees of itself.
+            self._values[node] = UNTAINTED  # What a cycle sees of itself.
             self._depth += 1
             self._values[node] = self._evaluate(node)
             self._depth -= 1
         return self._values[node]
 
-    def value_with_callers(self, node: Node) -> Value:
-        """Also with the outside input that the file's own calls pass for those parameters."""
+    def value_with_callers(self, node: Node) -> AbstractValue:
+        """Return the node's value, with the taints that the file's own calls pass in."""
         found = latest = self.value(node)
-        for _ in range(_MAX_CALLERS_UP):
-            if all(part.parameter is None for part in latest.parts):
+        for _ in range(_MAX_CALLER_DEPTH):
+            if all(taint.parameter is None for taint in latest.taints):
                 break
             latest = with_arguments(latest, self._passed)
-            telling = (part for part in latest.parts if _tells_more(part, found))
-            found = either([found, Value(latest.text, tuple(telling))])
+            worse = (taint for taint in latest.taints if _is_worse(taint, found))
+            found = union([found, AbstractValue(latest.text, tuple(worse))])
         return found
 
-    def _passed(self, part: Part) -> Value:
-        return either(map(self.value, self._arguments_for(part.parameter)))
+    def _passed(self, taint: Taint) -> AbstractValue:
+        return union(map(self.value, self._arguments_for(taint.parameter)))
 
     @abstractmethod
-    def _evaluate(self, node: Node) -> Value: ...
+    def _evaluate(self, node: Node) -> AbstractValue: ...
 
     @abstractmethod
     def _arguments_for(self, parameter: Hashable) -> Iterable[Node]: ...
 
 
-def _tells_more(part: Part, known: Value) -> bool:
-    """A helper that runs whatever it is given is only as safe as the strings built for it."""
-    is_built = part.before is not None and all(each.before is None for each in known.parts)
-    return part.channel in OUTSIDE or is_built
+def _is_worse(taint: Taint, known: AbstractValue) -> bool:
+    """Whether a caller's taint adds a risk: it is outside input, or built into a string."""
+    is_built = taint.prefix is not None and all(each.prefix is None for each in known.taints)
+    return taint.channel in OUTSIDE or is_built

@@ -1,8 +1,8 @@
-"""From the value that reaches a sink to the one part of it that matters most."""
+"""Turns the tainted value that reaches a sink into an `Injection` fact."""
 
 import re
 
-from sayso.code.analyses.taint.engine import Part, Value
+from sayso.code.analyses.taint.engine import AbstractValue, Taint
 from sayso.code.facts.quality import OUTSIDE, Injection, Interpreter
 from sayso.core.report import Location
 
@@ -18,13 +18,13 @@ _DATABASE = r"(?i)(?:^|_)(?:cur|cursor|conn?|db|database|pool|sequelize|knex)$"
 
 
 def injection(
-    interpreter: Interpreter, sink: str, value: Value, location: Location, *, in_test: bool
+    interpreter: Interpreter, sink: str, value: AbstractValue, location: Location, *, in_test: bool
 ) -> list[Injection]:
-    """At most one fact, and none if the value is fixed."""
-    parts = [part for part in value.parts if _matters(interpreter, part)]
-    if not parts:
+    """Return one fact for the worst taint that reaches the sink, or none."""
+    taints = [taint for taint in value.taints if _is_reportable(interpreter, taint)]
+    if not taints:
         return []
-    worst = min(parts, key=_rank)
+    worst = min(taints, key=_rank)
     if in_test and worst.channel not in OUTSIDE:
         return []
     return [
@@ -35,44 +35,47 @@ def injection(
             channel=worst.channel,
             source=worst.source,
             source_line=worst.line,
-            before=worst.before,
+            before=worst.prefix,
             in_test=in_test,
         )
     ]
 
 
-def is_sql(value: Value, receiver: str) -> bool:
-    """`execute` and `query` are common names, so the text or the receiver must say so."""
+def is_sql(value: AbstractValue, receiver: str) -> bool:
+    """Whether the text or the receiver's name shows SQL. `execute` and `query` alone do not."""
     return bool(re.search(_SQL, value.text) or re.search(_DATABASE, receiver))
 
 
-def from_clients(value: Value) -> Value:
-    return Value(value.text, tuple(part for part in value.parts if part.channel == "request"))
+def request_taints(value: AbstractValue) -> AbstractValue:
+    """Keep only the taints whose source is a client's request."""
+    return AbstractValue(
+        value.text, tuple(taint for taint in value.taints if taint.channel == "request")
+    )
 
 
-def as_page(value: Value) -> Value:
-    """The parts of a response's body that count. One passed whole may well be sent as JSON."""
-    parts = (part for part in from_clients(value).parts if part.before is not None)
-    return Value(value.text, tuple(parts))
+def page_taints(value: AbstractValue) -> AbstractValue:
+    """Keep the request taints that are built into a page. One passed whole may be sent as JSON."""
+    taints = (taint for taint in request_taints(value).taints if taint.prefix is not None)
+    return AbstractValue(value.text, tuple(taints))
 
 
 def is_between_quotes(before: str | None) -> bool:
     return before is not None and before.count("'") % 2 == 1
 
 
-def _matters(interpreter: Interpreter, part: Part) -> bool:
+def _is_reportable(interpreter: Interpreter, taint: Taint) -> bool:
     if interpreter == "html":
         # Whoever runs a program can already write any page.
-        return part.channel not in ("arguments", "options", "unknown")
-    if part.channel in OUTSIDE:
+        return taint.channel not in ("arguments", "options", "unknown")
+    if taint.channel in OUTSIDE:
         return True
     if interpreter == "sql":
         # The name of a table cannot be bound, so only a value is sure to be in the wrong place.
-        return is_between_quotes(part.before) or bool(
-            re.search(_AFTER_COMPARISON, part.before or "")
+        return is_between_quotes(taint.prefix) or bool(
+            re.search(_AFTER_COMPARISON, taint.prefix or "")
         )
-    return interpreter != "shell" or part.before is not None or part.channel == "parameter"
+    return interpreter != "shell" or taint.prefix is not None or taint.channel == "parameter"
 
 
-def _rank(part: Part) -> tuple[int, bool, bool]:
-    return _RANKS.index(part.channel), part.before is None, not is_between_quotes(part.before)
+def _rank(taint: Taint) -> tuple[int, bool, bool]:
+    return _RANKS.index(taint.channel), taint.prefix is None, not is_between_quotes(taint.prefix)

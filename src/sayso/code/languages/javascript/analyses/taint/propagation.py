@@ -6,16 +6,16 @@ from collections.abc import Hashable, Iterator
 from ast_grep_py import SgNode
 
 from sayso.code.analyses.taint.engine import (
-    HARMLESS,
     UNKNOWN,
-    Part,
-    Tracer,
-    Value,
-    coming_from,
-    either,
+    UNTAINTED,
+    AbstractValue,
+    Taint,
+    TaintAnalysis,
+    concatenated,
+    from_source,
     item_of,
-    joined,
     sequence,
+    union,
     with_arguments,
 )
 from sayso.code.facts.quality import Channel
@@ -43,7 +43,7 @@ _LITERALS = ("number", "true", "false", "null", "undefined", "regex", "update_ex
 _LONGEST_PATH = 80
 
 
-class ScriptTracer(Tracer[SgNode]):
+class ScriptTracer(TaintAnalysis[SgNode]):
     def __init__(self, script: Script) -> None:
         super().__init__()
         self._script = script
@@ -54,34 +54,34 @@ class ScriptTracer(Tracer[SgNode]):
             if array and items and array.kind() == "identifier":
                 self._variables.add_to(array, items)
 
-    def _evaluate(self, node: SgNode) -> Value:
+    def _evaluate(self, node: SgNode) -> AbstractValue:
         if declared := self._variables.declared.get(node):
             return self._declared(node, declared)
         value = self._unchecked(node)
-        return Value(value.text) if value.parts and self._is_checked(node) else value
+        return AbstractValue(value.text) if value.taints and self._is_checked(node) else value
 
-    def _unchecked(self, node: SgNode) -> Value:
+    def _unchecked(self, node: SgNode) -> AbstractValue:
         inner = nodes.parts(node)
         match node.kind():
             case "string":
-                return Value(node.text()[1:-1])
+                return AbstractValue(node.text()[1:-1])
             case "string_fragment" | "escape_sequence":
-                return Value(node.text())
+                return AbstractValue(node.text())
             case "template_string":
-                return joined(map(self.value, inner))
+                return concatenated(map(self.value, inner))
             case "identifier" | "shorthand_property_identifier":
                 if (values := self._variables.values(node)) is not None:
-                    return either(map(self.value, values))
-                return HARMLESS if node.text().isupper() or node.text()[:2] == "__" else UNKNOWN
+                    return union(map(self.value, values))
+                return UNTAINTED if node.text().isupper() or node.text()[:2] == "__" else UNKNOWN
             case "member_expression":
                 return self._member(node)
             case "binary_expression" | "augmented_assignment_expression" if len(inner) == 2:
                 operator = nodes.text_of(node, "operator").removesuffix("=")
                 if operator in ("||", "??", "&&"):
-                    return either(map(self.value, inner[operator == "&&" :]))
-                return joined(map(self.value, inner)) if operator == "+" else HARMLESS
+                    return union(map(self.value, inner[operator == "&&" :]))
+                return concatenated(map(self.value, inner)) if operator == "+" else UNTAINTED
             case "ternary_expression":
-                return either(map(self.value, inner[1:]))
+                return union(map(self.value, inner[1:]))
             case "array" | "arguments" as kind:
                 return sequence(map(self.value, inner), in_order=kind == "array")
             case "subscript_expression" if len(inner) > 1 and inner[-1].text().isdecimal():
@@ -89,23 +89,23 @@ class ScriptTracer(Tracer[SgNode]):
             case "object":
                 # Which entry is taken is not followed, so only a table of constants is known.
                 entries = (each.field("value") or each for each in inner)
-                return UNKNOWN if any(self.value(each).parts for each in entries) else HARMLESS
+                return UNKNOWN if any(self.value(each).taints for each in entries) else UNTAINTED
             case "call_expression" | "new_expression":
                 return self._result(node)
             case kind if kind in _LITERALS or kind == "unary_expression":
-                return HARMLESS
+                return UNTAINTED
             case "template_substitution" | "subscript_expression" | "spread_element" if inner:
                 return self.value(inner[0])
             case kind if kind in nodes.WRAPPERS and inner:
                 return self.value(inner[0])
         return UNKNOWN
 
-    def _member(self, node: SgNode) -> Value:
+    def _member(self, node: SgNode) -> AbstractValue:
         name, owner = nodes.last_name(node), node.field("object")
         if channel := self._channel(node):
             return self._from(channel, node)
         if name.isupper() or name in ("length", "size", "execPath", "pid"):
-            return HARMLESS
+            return UNTAINTED
         return self.value(owner) if owner else UNKNOWN
 
     def _channel(self, node: SgNode) -> Channel | None:
@@ -121,14 +121,14 @@ class ScriptTracer(Tracer[SgNode]):
         declarations = map(self._variables.declared.get, self._variables.values(node) or ())
         return all(each and each.position is not None for each in declarations)
 
-    def _from(self, channel: Channel, node: SgNode, parameter: Hashable = None) -> Value:
+    def _from(self, channel: Channel, node: SgNode, parameter: Hashable = None) -> AbstractValue:
         source = " ".join(node.text().split())[:_LONGEST_PATH]
-        return coming_from(channel, source, self._script.locate(node).line, parameter)
+        return from_source(channel, source, self._script.locate(node).line, parameter)
 
-    def _declared(self, name: SgNode, declared: Declared) -> Value:
+    def _declared(self, name: SgNode, declared: Declared) -> AbstractValue:
         source = declared.source
         if source is None:
-            return HARMLESS
+            return UNTAINTED
         if declared.position is not None:
             return self._parameter(name, source, declared)
         if declared.path and (
@@ -140,9 +140,9 @@ class ScriptTracer(Tracer[SgNode]):
             value = item_of(value, int(step) if step.isdecimal() else None)
         return value
 
-    def _parameter(self, name: SgNode, function: SgNode, declared: Declared) -> Value:
+    def _parameter(self, name: SgNode, function: SgNode, declared: Declared) -> AbstractValue:
         if re.fullmatch(r": ?(?:number|boolean|bigint)", nodes.text_of(name.parent(), "type")):
-            return HARMLESS
+            return UNTAINTED
         if re.match(r"@(?:Query|Param|Body)\([^,]*\)", nodes.text_of(name.parent())):  # NestJS.
             return self._from("request", name)
         if not (call := nodes.call_taking(function)):
@@ -157,11 +157,11 @@ class ScriptTracer(Tracer[SgNode]):
         channel = channel or sources.callback_channel(call)
         return self._from(channel, name) if channel else UNKNOWN
 
-    def _result(self, call: SgNode) -> Value:
+    def _result(self, call: SgNode) -> AbstractValue:
         callee, given = nodes.callee(call), nodes.arguments(call)
         name, receiver = nodes.last_name(callee), callee.field("object")
         if _HARMLESS_RESULT.search(name):
-            return HARMLESS
+            return UNTAINTED
         if function := self._script.function_called(call):
             return with_arguments(self._returned(function), lambda part: self._given(part, call))
         if channel := self._channel(callee):
@@ -170,14 +170,14 @@ class ScriptTracer(Tracer[SgNode]):
             return self._returned(given[0])
         if receiver and name in ("replace", "replaceAll") and len(given) == 2:
             if re.search(r"['\"<;&|]|\[\^|\\[DW]", given[0].text()[1:-1]):  # Escaping by hand.
-                return Value(self.value(receiver).text)
-            return either([self.value(receiver), self.value(given[1])])
+                return AbstractValue(self.value(receiver).text)
+            return union([self.value(receiver), self.value(given[1])])
         if (
             name in ("join", "concat")
             and receiver
             and (receiver.text() == "path" or name != "join")
         ):
-            return either(map(self.value, given))
+            return union(map(self.value, given))
         if receiver and name in _KEEPS_RECEIVER:
             return self.value(receiver)
         # Only the language's own `parse` hands text on; a schema's checks it.
@@ -193,20 +193,20 @@ class ScriptTracer(Tracer[SgNode]):
             else UNKNOWN
         )
 
-    def _returned(self, function: SgNode) -> Value:
+    def _returned(self, function: SgNode) -> AbstractValue:
         body = function.field("body")
         if body and body.kind() != "statement_block":
             return self.value(body)
         returns = nodes.all_of(function, "return_statement")
         own = (each for each in returns if nodes.function_around(each) == function)
-        return either(self.value(value) for each in own for value in nodes.parts(each))
+        return union(self.value(value) for each in own for value in nodes.parts(each))
 
-    def _given(self, part: Part, call: SgNode) -> Value | None:
+    def _given(self, part: Taint, call: SgNode) -> AbstractValue | None:
         assert isinstance(part.parameter, SgNode)
         declared = self._variables.declared[part.parameter]
         if declared.source != self._script.function_called(call):
             return None
-        return either(map(self.value, self._argument(call, declared)))
+        return union(map(self.value, self._argument(call, declared)))
 
     def _arguments_for(self, parameter: Hashable) -> Iterator[SgNode]:
         assert isinstance(parameter, SgNode)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from ast_grep_py import SgNode
 
-from sayso.code.analyses.taint.engine import Value
-from sayso.code.analyses.taint.injections import as_page, injection, is_sql
+from sayso.code.analyses.taint.engine import AbstractValue
+from sayso.code.analyses.taint.injections import injection, is_sql, page_taints
 from sayso.code.facts.quality import Injection, Interpreter
 from sayso.code.languages.javascript.analyses import nodes, patterns
 from sayso.code.languages.javascript.analyses.script import Script
@@ -87,7 +87,7 @@ def _read_by_shell(given: list[SgNode]) -> list[SgNode]:
     return items[1:2] if is_script and re.search(r"\b(?:ba|z)?sh.$", given[0].text()) else []
 
 
-def _is_query(value: Value, call: SgNode) -> bool:
+def _is_query(value: AbstractValue, call: SgNode) -> bool:
     """A key-value store has a `get` too, and is often called `db`."""
     callee = nodes.callee(call)
     if nodes.last_name(callee) in _ALWAYS_SQL:
@@ -96,11 +96,11 @@ def _is_query(value: Value, call: SgNode) -> bool:
     return is_sql(value, nodes.last_name(callee.field("object")) if is_plainly_sql else "")
 
 
-def _page(value: Value, call: SgNode) -> Value:
+def _page(value: AbstractValue, call: SgNode) -> AbstractValue:
     """Express sends a string as HTML unless told otherwise. The others need markup to show it."""
     is_html_by_default = (
         call.text().startswith("res") and nodes.last_name(nodes.callee(call)) == "send"
     )
     if _NOT_HTML.search(nodes.text_of(nodes.function_around(call))):
-        return Value()
-    return as_page(value) if is_html_by_default or "<" in value.text else Value()
+        return AbstractValue()
+    return page_taints(value) if is_html_by_default or "<" in value.text else AbstractValue()

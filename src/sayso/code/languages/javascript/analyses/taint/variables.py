@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ast_grep_py import SgNode
 from msgspec import Struct
 
-from sayso.code.analyses.taint.engine import Binding, Position, reaching
+from sayso.code.analyses.taint.engine import Position, VariableWrite, reaching_definitions
 from sayso.code.languages.javascript.analyses import nodes
 
 _END = (1 << 30, 0)
@@ -34,7 +34,7 @@ class Origin(Struct, frozen=True):
 
 class _Variable(Struct):
     scope: SgNode
-    bindings: list[Binding[SgNode]] = []
+    bindings: list[VariableWrite[SgNode]] = []
 
 
 class Variables:
@@ -55,13 +55,13 @@ class Variables:
             return None
         home = variable.scope if variable.scope.kind() in nodes.FUNCTIONS else None
         is_captured = nodes.function_around(use) != (home or nodes.function_around(variable.scope))
-        at_use = reaching(variable.bindings, nodes.start(use))
+        at_use = reaching_definitions(variable.bindings, nodes.start(use))
         return (at_use or [each.value for each in variable.bindings]) if is_captured else at_use
 
     def add_to(self, use: SgNode, items: SgNode) -> None:
         """Note that an array has grown by a list of arguments."""
         if variable := self._variable(use):
-            variable.bindings.append(Binding(items, nodes.end(items)))
+            variable.bindings.append(VariableWrite(items, nodes.end(items)))
 
     def only_declaration(self, use: SgNode) -> Declared | None:
         variable = self._variable(use)
@@ -128,7 +128,7 @@ class Variables:
         for name, path in _names_in(pattern):
             variable = self._variables[name.text()].setdefault(scope, _Variable(scope))
             self.declared[name] = Declared(declared.source, declared.path + path, declared.position)
-            variable.bindings.append(Binding(name, at, _END))
+            variable.bindings.append(VariableWrite(name, at, _END))
 
     def _assign(self, node: SgNode) -> None:
         name = node.field("left")
@@ -141,7 +141,7 @@ class Variables:
         block = statement.parent() if statement else None
         is_sure = block and block.kind() in _BLOCKS
         holds_to = nodes.end(block if block and is_sure else node)
-        variable.bindings.append(Binding(value, nodes.end(node), holds_to))
+        variable.bindings.append(VariableWrite(value, nodes.end(node), holds_to))
 
     def _block(self, node: SgNode) -> SgNode:
         return next((each for each in node.ancestors() if each.kind() in _BLOCKS), self._root)

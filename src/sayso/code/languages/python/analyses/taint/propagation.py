@@ -6,16 +6,16 @@ from collections.abc import Hashable, Iterator, Sequence
 from typing import cast
 
 from sayso.code.analyses.taint.engine import (
-    HARMLESS,
     UNKNOWN,
-    Part,
-    Tracer,
-    Value,
-    coming_from,
-    either,
+    UNTAINTED,
+    AbstractValue,
+    Taint,
+    TaintAnalysis,
+    concatenated,
+    from_source,
     item_of,
-    joined,
     sequence,
+    union,
     with_arguments,
 )
 from sayso.code.languages.python.analyses.module import Module, keyword
@@ -48,26 +48,26 @@ _BRACE_FIELD = re.compile(r"\{\{|\}\}|\{(?P<name>\w*)[^{}:]*(?::(?P<format>[^{}]
 _NUMBER_FORMATS = tuple("dieEfFgGxXo%")
 
 
-class PythonTracer(Tracer[ast.AST]):
+class PythonTaintAnalysis(TaintAnalysis[ast.AST]):
     def __init__(self, module: Module) -> None:
         super().__init__()
         self._module = module
         self._variables = Variables(module)
         self._checks = Checks(module)
 
-    def _evaluate(self, node: ast.AST) -> Value:
+    def _evaluate(self, node: ast.AST) -> AbstractValue:
         if isinstance(getattr(node, "ctx", None), ast.Store) and not self._is_added_to(node):
             return self._assigned(node)
         value = self._unchecked(node)
         is_plain = isinstance(node, ast.Name | ast.Attribute | ast.Subscript | ast.Call)
-        if value.parts and is_plain and self._checks.cover(cast(ast.expr, node)):
-            return Value(value.text)
+        if value.taints and is_plain and self._checks.cover(cast(ast.expr, node)):
+            return AbstractValue(value.text)
         return value
 
     def _is_added_to(self, target: ast.AST) -> bool:
         return isinstance(self._module.parent(target), ast.AugAssign)
 
-    def _assigned(self, target: ast.AST) -> Value:
+    def _assigned(self, target: ast.AST) -> AbstractValue:
         match holder := self._module.parent(target):
             case ast.Tuple(names) | ast.List(names):
                 is_counted = not any(isinstance(each, ast.Starred) for each in names)
@@ -81,37 +81,37 @@ class PythonTracer(Tracer[ast.AST]):
                 return self.value(value)
         return UNKNOWN
 
-    def _unchecked(self, node: ast.AST) -> Value:
+    def _unchecked(self, node: ast.AST) -> AbstractValue:
         if isinstance(node, ast.Name | ast.Attribute) and (channel := inflow(self._module, node)):
-            return coming_from(channel, ast.unparse(node), self._module.user_line(node))
+            return from_source(channel, ast.unparse(node), self._module.user_line(node))
         match node:
             case ast.Constant(value):
-                return Value(value) if isinstance(value, str) else HARMLESS
+                return AbstractValue(value) if isinstance(value, str) else UNTAINTED
             case ast.Name(name):
                 if values := self._variables.values(node):
-                    return either(map(self.value, values))
-                return HARMLESS if name.isupper() or name.startswith("__") else UNKNOWN
+                    return union(map(self.value, values))
+                return UNTAINTED if name.isupper() or name.startswith("__") else UNKNOWN
             case ast.arg(name):
                 if not (channel := parameter_channel(self._module, node)):
-                    return HARMLESS
+                    return UNTAINTED
                 declared = node if channel == "parameter" else None
-                return coming_from(channel, name, self._module.user_line(node), declared)
+                return from_source(channel, name, self._module.user_line(node), declared)
             case ast.Attribute(inner, name):
                 is_fixed = name.isupper() or name in ("executable", "status_code", "__name__")
                 return (
-                    HARMLESS
+                    UNTAINTED
                     if is_fixed or is_typed_field(self._module, node)
                     else self.value(inner)
                 )
             case ast.JoinedStr(pieces):
-                return joined(map(self.value, pieces))
+                return concatenated(map(self.value, pieces))
             case ast.FormattedValue(inner, _, spec):
                 is_number = spec and self.value(spec).text.endswith(_NUMBER_FORMATS)
-                return HARMLESS if is_number else self.value(inner)
+                return UNTAINTED if is_number else self.value(inner)
             case ast.BinOp(_, ast.Add(), ast.Constant(int() | float())):
-                return HARMLESS
+                return UNTAINTED
             case ast.BinOp(left, ast.Add(), right) | ast.AugAssign(left, ast.Add(), right):
-                return joined([self.value(left), self.value(right)])
+                return concatenated([self.value(left), self.value(right)])
             case ast.BinOp(left, ast.Mod(), ast.Dict(keys, items)):
                 named = {
                     getattr(key, "value", ""): item for key, item in zip(keys, items, strict=True)
@@ -121,22 +121,22 @@ class PythonTracer(Tracer[ast.AST]):
                 items = right.elts if isinstance(right, ast.Tuple) else [right]
                 return self._filled(left, _PERCENT_FIELD, items, {})
             case ast.BinOp(left, ast.Div(), right):
-                return either([self.value(left), self.value(right)])
+                return union([self.value(left), self.value(right)])
             case ast.BinOp() | ast.UnaryOp() | ast.Compare():
-                return HARMLESS
+                return UNTAINTED
             case ast.IfExp(_, first, second):
-                return either([self.value(first), self.value(second)])
+                return union([self.value(first), self.value(second)])
             case ast.BoolOp(_, items):
-                return either(map(self.value, items))
+                return union(map(self.value, items))
             case ast.List(items) | ast.Tuple(items) | ast.Set(items):
                 return sequence(map(self.value, items))
             case ast.ListComp(item) | ast.GeneratorExp(item) | ast.Expr(ast.Call(args=[item])):
                 return sequence([self.value(item)], in_order=False)
             case ast.Dict(_, items):
                 # Which entry is taken is not followed, so only a table of constants is known.
-                return UNKNOWN if any(self.value(item).parts for item in items) else HARMLESS
+                return UNKNOWN if any(self.value(item).taints for item in items) else UNTAINTED
             case ast.Subscript(inner, ast.Constant(0)) if last_name(inner) == "argv":
-                return HARMLESS
+                return UNTAINTED
             case ast.Subscript(inner, ast.Constant(int(index))):
                 return item_of(self.value(inner), index)
             case ast.Subscript(inner) | ast.Await(inner) | ast.Starred(inner):
@@ -147,10 +147,10 @@ class PythonTracer(Tracer[ast.AST]):
                 return self._result(node)
         return UNKNOWN
 
-    def _result(self, call: ast.Call) -> Value:
+    def _result(self, call: ast.Call) -> AbstractValue:
         name = last_name(call.func)
         if _HARMLESS_RESULT.search(name) or last_name(keyword(call, "type")) in ("int", "float"):
-            return HARMLESS
+            return UNTAINTED
         if function := self._module.function_called(call):
             return self._returned(function, call)
         if inflow(self._module, call.func):
@@ -162,14 +162,16 @@ class PythonTracer(Tracer[ast.AST]):
             case ast.Call(
                 ast.Attribute(ast.Constant(), "join"), [ast.List(items) | ast.Tuple(items)]
             ):
-                return joined(each for item in items for each in (self.value(item), Value(" ")))
+                return concatenated(
+                    each for item in items for each in (self.value(item), AbstractValue(" "))
+                )
             case ast.Call(ast.Attribute(_, "join"), items):
                 is_escaped = self._module.dotted(call.func) == "shlex.join"
-                return HARMLESS if is_escaped else either(map(self.value, items))
+                return UNTAINTED if is_escaped else union(map(self.value, items))
             case ast.Call(ast.Attribute(receiver, "replace"), [ast.Constant(str(old)), new]):
                 if re.search(r"['\"<;&|]", old):  # Escaping by hand.
-                    return Value(self.value(receiver).text)
-                return either([self.value(receiver), self.value(new)])
+                    return AbstractValue(self.value(receiver).text)
+                return union([self.value(receiver), self.value(new)])
             case ast.Call(ast.Attribute(receiver, method)) if method in _KEEPS_RECEIVER:
                 return self.value(receiver)
             case ast.Call(_, [first, *_]) if name in _KEEPS_ARGUMENT:
@@ -182,7 +184,7 @@ class PythonTracer(Tracer[ast.AST]):
         field: re.Pattern[str],
         positional: Sequence[ast.expr],
         named: dict[str, ast.expr],
-    ) -> Value:
+    ) -> AbstractValue:
         form = self.value(template)
         if not form.text:
             return form
@@ -192,22 +194,22 @@ class PythonTracer(Tracer[ast.AST]):
                 continue
             numbered = {str(number): item for number, item in enumerate(positional)}
             item = (named | numbered).get(found["name"]) if found["name"] else next(following, None)
-            pieces.append(Value(form.text[position : found.start()]))
+            pieces.append(AbstractValue(form.text[position : found.start()]))
             if not (found["format"] or "").endswith(_NUMBER_FORMATS):
                 pieces.append(self.value(item) if item else UNKNOWN)
             position = found.end()
-        filled = joined([*pieces, Value(form.text[position:])])
-        return either([filled, Value(parts=form.parts)])
+        filled = concatenated([*pieces, AbstractValue(form.text[position:])])
+        return union([filled, AbstractValue(taints=form.taints)])
 
-    def _returned(self, function: FunctionNode, call: ast.Call) -> Value:
+    def _returned(self, function: FunctionNode, call: ast.Call) -> AbstractValue:
         returns = (each for each in own_statements(function.body) if isinstance(each, ast.Return))
         values = [self.value(each.value) for each in returns if each.value]
         given = self._given(function, call)
 
-        def argument(part: Part) -> Value | None:
+        def argument(part: Taint) -> AbstractValue | None:
             return self.value(given[part.parameter]) if part.parameter in given else UNKNOWN
 
-        return with_arguments(either(values), argument) if values else UNKNOWN
+        return with_arguments(union(values), argument) if values else UNKNOWN
 
     def _arguments_for(self, parameter: Hashable) -> Iterator[ast.AST]:
         assert isinstance(parameter, ast.arg)

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from sayso.code.analyses.intent import offers_a_choice
-from sayso.code.analyses.taint.engine import Value
-from sayso.code.analyses.taint.injections import as_page, from_clients, injection, is_sql
+from sayso.code.analyses.taint.engine import AbstractValue
+from sayso.code.analyses.taint.injections import injection, is_sql, page_taints, request_taints
 from sayso.code.facts.quality import Injection, Interpreter, TlsOff
 from sayso.code.languages.python.analyses.module import Module, argument, keyword, route_of
 from sayso.code.languages.python.analyses.ruff import Diagnostic
@@ -53,30 +53,32 @@ def injections(module: Module, diagnostics: Sequence[Diagnostic]) -> Iterator[In
     if not (sinks or pages or handed_on):
         return
     from sayso.code.languages.python.analyses.taint.propagation import (
-        PythonTracer,  # Most programs have no sink.
+        PythonTaintAnalysis,  # Most programs have no sink.
     )
 
-    tracer = PythonTracer(module)
+    tracer = PythonTaintAnalysis(module)
 
-    def report(kind: Interpreter, sink: str, value: Value, node: ast.expr) -> list[Injection]:
+    def report(
+        kind: Interpreter, sink: str, value: AbstractValue, node: ast.expr
+    ) -> list[Injection]:
         return injection(kind, sink, value, module.program.locate(node), in_test=module.is_test)
 
     for interpreter, call, given in sinks:
         value = tracer.value_with_callers(given)
         name = last_name(call.func)
         if name in _SENDS_PAGE:
-            value = as_page(value)
+            value = page_taints(value)
         elif module.dotted(call.func) in _EVERYDAY_SINKS:
-            value = from_clients(value)
+            value = request_taints(value)
         if interpreter != "sql" or is_sql(value, last_name(getattr(call.func, "value", None))):
             has_namespace = name in ("eval", "exec") and len(call.args) > 1
             for fact in report(interpreter, module.dotted(call.func) or name, value, call):
                 yield replace(fact, has_namespace=has_namespace)
     for call, statement in handed_on:
-        for fact in report("sql", last_name(call), from_clients(tracer.value(statement)), call):
+        for fact in report("sql", last_name(call), request_taints(tracer.value(statement)), call):
             yield replace(fact, is_seen_to_run=False)
     for page in pages:
-        yield from report("html", "the response", as_page(tracer.value(page)), page)
+        yield from report("html", "the response", page_taints(tracer.value(page)), page)
 
 
 def _sinks(

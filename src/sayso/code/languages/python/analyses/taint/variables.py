@@ -3,7 +3,7 @@
 import ast
 from collections import defaultdict
 
-from sayso.code.analyses.taint.engine import Binding, Position, reaching
+from sayso.code.analyses.taint.engine import Position, VariableWrite, reaching_definitions
 from sayso.code.languages.python.analyses.module import Module
 
 _END = (1 << 30, 0)
@@ -13,7 +13,7 @@ _GROWS = frozenset({"append", "extend", "add"})
 class Variables:
     def __init__(self, module: Module) -> None:
         self._module = module
-        self._bindings: dict[str, dict[ast.AST, list[Binding[ast.AST]]]] = {}
+        self._bindings: dict[str, dict[ast.AST, list[VariableWrite[ast.AST]]]] = {}
 
     def values(self, use: ast.Name) -> list[ast.AST]:
         """The parameters, targets, and `+=` or `append` statements that may have set it."""
@@ -27,10 +27,12 @@ class Variables:
         by_scope = self._bindings_of(use.id)
         for depth, scope in enumerate(self._module.scopes_of(use)):
             if scope in by_scope:
-                return reaching(by_scope[scope], _END if depth else (use.lineno, use.col_offset))
+                return reaching_definitions(
+                    by_scope[scope], _END if depth else (use.lineno, use.col_offset)
+                )
         return []
 
-    def _bindings_of(self, name: str) -> dict[ast.AST, list[Binding[ast.AST]]]:
+    def _bindings_of(self, name: str) -> dict[ast.AST, list[VariableWrite[ast.AST]]]:
         if name not in self._bindings:
             self._bindings[name] = defaultdict(list)
             by_scope = self._bindings[name]
@@ -42,12 +44,12 @@ class Variables:
                     case ast.Call(ast.Attribute(ast.Name(id=grown)), [_]) if grown == name:
                         statement = self._module.parent(call)
                         if statement and (scope := self._module.scope_of(call)) in by_scope:
-                            by_scope[scope].append(Binding(statement, _end(call)))
+                            by_scope[scope].append(VariableWrite(statement, _end(call)))
         return self._bindings[name]
 
-    def _binding(self, node: ast.AST) -> Binding[ast.AST] | None:
+    def _binding(self, node: ast.AST) -> VariableWrite[ast.AST] | None:
         if isinstance(node, ast.arg):
-            return Binding(node, (0, 0), _END)
+            return VariableWrite(node, (0, 0), _END)
         if not isinstance(node, ast.Name):
             return None
         target: ast.AST = node
@@ -55,13 +57,13 @@ class Variables:
             target = holder
         match holder:
             case ast.AugAssign():
-                return Binding(holder, _end(holder), self._block_end(holder))
+                return VariableWrite(holder, _end(holder), self._block_end(holder))
             case ast.Assign(value=value) | ast.AnnAssign(value=value) if value:
-                return Binding(node, _end(holder), self._block_end(holder))
+                return VariableWrite(node, _end(holder), self._block_end(holder))
             case ast.For(iter=value) | ast.AsyncFor(iter=value):
-                return Binding(node, _end(value), _end(holder))
+                return VariableWrite(node, _end(value), _end(holder))
             case ast.NamedExpr(value=value) | ast.withitem(context_expr=value):
-                return Binding(node, _end(value), _END)
+                return VariableWrite(node, _end(value), _END)
         return None
 
     def _block_end(self, statement: ast.stmt) -> Position:
