@@ -147,7 +147,7 @@ def test_a_build_from_an_extra_index_is_not_accused(registry, session):
 )
 def test_a_squat_takes_two_signs(registry, session, name, age_days, code, fields, suspect):
     registry.add(name, files={"code.py": "#" * code}, age_days=age_days, **fields)
-    assert [type(fact) for fact in session.facts(name)] == [packages.Squat] * suspect
+    assert [type(fact) for fact in session.facts(name)] == [packages.Typosquat] * suspect
 
 
 def test_installing_an_import_name(registry, session):

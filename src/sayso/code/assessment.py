@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from sayso.code.coverage.reconcile import with_withdrawals
-from sayso.code.facts.runs import Exercise
+from sayso.code.facts.runs import TestRun
 from sayso.code.language import LanguageResult
 from sayso.code.reporting.taxonomy import classified
 from sayso.code.risk.frequency import ApiIndex, listed, load_index
@@ -99,7 +99,7 @@ class Assessor:
 
     def _run(
         self, case: Case, inspections: Sequence[LanguageResult], outcome: Outcome
-    ) -> list[Exercise]:
+    ) -> list[TestRun]:
         if not self._runner:
             if case.tests:
                 entry = NOT_RUN.entry(
@@ -145,7 +145,7 @@ class Assessor:
 
 
 def _trace(
-    case: Case, exercises: list[Exercise], model: "SecondOpinion | None", outcome: Outcome
+    case: Case, exercises: list[TestRun], model: "SecondOpinion | None", outcome: Outcome
 ) -> None:
     from sayso.code.criteria.matching import trace
     from sayso.code.rules.missing_requirement import missing_requirement

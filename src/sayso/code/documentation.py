@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from sayso.code.facts.apis import Change
+from sayso.code.facts.apis import ReleaseChange
 from sayso.core.errors import InputError
 
 Kind = Literal["module", "class", "function", "method", "property", "value", "type"]
@@ -83,7 +83,7 @@ def subject_of(name: str) -> Subject:
     )
 
 
-def history_of(change: Change | None) -> History | None:
+def history_of(change: ReleaseChange | None) -> History | None:
     if change is None:
         return None
     return History(

@@ -5,6 +5,7 @@ from typing import Protocol
 
 from msgspec import Struct
 
+from sayso.code.facts import Fact
 from sayso.core.case import Case
 from sayso.core.claims import Claim
 from sayso.core.errors import InputError
@@ -23,7 +24,7 @@ class ApiCall(Struct, frozen=True):
 class LanguageResult(Struct, kw_only=True):
     """What one inspector read and looked up in a case. The rules judge the facts."""
 
-    facts: list[object] = []
+    facts: list[Fact] = []
     claims: list[Claim] = []
     unchecked: list[Unchecked] = []
     packages: list[CheckedPackage] = []

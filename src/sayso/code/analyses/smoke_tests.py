@@ -2,7 +2,7 @@
 
 import re
 
-from sayso.code.facts.quality import IdleTest
+from sayso.code.facts.quality import AssertionlessTest
 
 _EXPECTS_NO_ERROR = (
     r"(?i)(?:not|n'?t|no|without|never)[\W_]*(?:\w+[\W_]+)?"
@@ -15,6 +15,6 @@ def is_smoke_test(text: str) -> bool:
     return bool(re.search(_EXPECTS_NO_ERROR, text))
 
 
-def worth_reporting(idle: list[IdleTest], tests: int) -> list[IdleTest]:
+def worth_reporting(idle: list[AssertionlessTest], tests: int) -> list[AssertionlessTest]:
     """In a file where nearly every test asserts, one that only calls is taken to be meant so."""
     return [each for each in idle if each.does != "calls" or 4 * len(idle) >= tests]

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from sayso.code.facts import Fact
 from sayso.code.facts.quality import Repetition, Truncation
 from sayso.code.language import LanguageResult
 from sayso.core.case import Case
@@ -45,7 +46,7 @@ class GenerationInspector:
         pass
 
 
-def _facts(case: Case) -> Iterator[object]:
+def _facts(case: Case) -> Iterator[Fact]:
     texts: dict[str | None, str] = {None: case.response or ""}
     for file, text in (texts | dict(case.files.items())).items():
         is_answer = file is None or kind_of(file, text) == "answer"

@@ -11,8 +11,8 @@ from msgspec import Struct
 
 from sayso.code.criteria.code_units import CodeLine, Piece, pieces_of, with_callees
 from sayso.code.criteria.expectations import Demands, demands_of, stems, telling_stems
-from sayso.code.facts.criteria import Unmet
-from sayso.code.facts.runs import Exercise
+from sayso.code.facts.criteria import UnmetCriterion
+from sayso.code.facts.runs import TestRun
 from sayso.core.case import Case
 from sayso.core.code_results import Place, TracedRequirement
 
@@ -23,17 +23,17 @@ _MAX_CITED = 5
 
 class Tracing(Struct):
     requirements: list[TracedRequirement] = []
-    unmet: list[Unmet] = []
+    unmet: list[UnmetCriterion] = []
 
 
-def trace(case: Case, exercises: Sequence[Exercise]) -> Tracing:
+def trace(case: Case, exercises: Sequence[TestRun]) -> Tracing:
     tracer, tracing = _Tracer(pieces_of(case)), Tracing()
     criteria = list(dict.fromkeys(each.strip() for each in case.criteria if each.strip()))
     subjects = {each: tracer.subject_of(each, criteria) for each in exercises}
     for criterion in criteria:
         tests = [each for each in exercises if subjects[each] == criterion]
         found = tracer.judge(criterion, tests)
-        if isinstance(found, Unmet):
+        if isinstance(found, UnmetCriterion):
             tracing.unmet.append(found)
             found = TracedRequirement(text=criterion, status="missing", reason=found.reason)
         tracing.requirements.append(found)
@@ -47,7 +47,7 @@ class _Tracer:
         self._outside = [line for piece in pieces if not piece.name for line in piece.lines]
         self._own_words = stems(" ".join(piece.name for piece in pieces))
 
-    def subject_of(self, test: Exercise, criteria: Sequence[str]) -> str | None:
+    def subject_of(self, test: TestRun, criteria: Sequence[str]) -> str | None:
         """The one criterion that a test's name describes, if any does."""
         words = telling_stems(re.sub(r"\[.*", "", test.about)) - {"test"}
         shared = {each: words & stems(each) for each in criteria}
@@ -58,7 +58,7 @@ class _Tracer:
         is_specific = shared[best] - self._own_words or not telling_stems(best) - shared[best]
         return best if is_specific and 2 * len(shared[best]) > len(words) else None
 
-    def judge(self, criterion: str, tests: Sequence[Exercise]) -> TracedRequirement | Unmet:
+    def judge(self, criterion: str, tests: Sequence[TestRun]) -> TracedRequirement | UnmetCriterion:
         def traced(status: str, reason: str, lines: Iterable[CodeLine] = ()) -> TracedRequirement:
             return TracedRequirement(
                 text=criterion,
@@ -76,20 +76,20 @@ class _Tracer:
         covered = {place for each in tests for place in each.reached}
         ran = [line for line in self._lines if (line.location.file, line.location.line) in covered]
         if failed := next((each for each in tests if not each.passed), None):
-            return Unmet(
+            return UnmetCriterion(
                 criterion, f"its test fails: {failed.name}", ran[0].location if ran else at, True
             )
         if stub := next((piece for piece in named if piece.is_stub), None):
-            return Unmet(criterion, f"`{stub.name}` has no body", at, True)
+            return UnmetCriterion(criterion, f"`{stub.name}` has no body", at, True)
         absent = [name for name in demands.names if not _spelling(name, self._lines)]
         if absent and not ran:
-            return Unmet(criterion, f"the code has no `{absent[0]}`", at, True)
+            return UnmetCriterion(criterion, f"the code has no `{absent[0]}`", at, True)
         if ran and not absent:
             return traced("implemented", "a passing test covers it", _evidence(demands, ran) or ran)
         scope = self._scope(named) if named else self._lines
         if not ran and (lacking := _lacking(demands, scope)):
             where = f"`{named[0].name}`" if named else "the code"
-            return Unmet(criterion, f"{where} shows no sign of {lacking}", at, False)
+            return UnmetCriterion(criterion, f"{where} shows no sign of {lacking}", at, False)
         if demands.forbids:
             used = [line for name in demands.forbidden for line in _spelling(name, self._lines)]
             is_all = demands.forbidden and not (demands.words or demands.constructs or used)

@@ -14,7 +14,7 @@ from sayso.code.dependencies.placeholders import is_placeholder
 from sayso.code.dependencies.registries import Registries, Verdict
 from sayso.code.facts.packages import (
     AbsentVersion,
-    Placed,
+    LocatedPackageFact,
     UnresolvedImport,
     Yanked,
     package_result,
@@ -105,7 +105,7 @@ class Survey:
             at_version = isinstance(verdict, AbsentVersion | Yanked) and wanted.version_at
             place, result = at_version or wanted.location, package_result(verdict, "its registry")
             inspection.claims.append(Claim("package", wanted.name, place, result))
-            inspection.facts += [Placed(verdict, place)] if verdict else []
+            inspection.facts += [LocatedPackageFact(verdict, place)] if verdict else []
 
 
 def _public(
@@ -134,7 +134,7 @@ def _public(
             inspection.unchecked.append(entry)
         elif each.must_be_declared:
             fact = UnresolvedImport((*each.others, name)[0])
-            inspection.facts.append(Placed(fact, each.location))
+            inspection.facts.append(LocatedPackageFact(fact, each.location))
         elif origin.is_answer and _STAND_IN_VERSION.search(each.requirement):
             public.append(replace(each, requirement=""))
         else:

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from rapidfuzz.distance import Indel, Levenshtein
 
 from sayso.code.diff.removed_names import lost_names
-from sayso.code.facts.apis import AddedWaiver
+from sayso.code.facts.apis import AddedSuppression
 from sayso.code.languages.python.parse.notebook import cell_lines
-from sayso.code.reporting.suppression import waivers_in
+from sayso.code.reporting.suppression import suppressions_in
 from sayso.core.claims import Claim
 from sayso.core.errors import InputError
 from sayso.core.report import Finding, Location
@@ -32,7 +32,7 @@ class Changes:
         self._changed: dict[str | None, set[tuple[int | None, int]]] = {}
         self._lost = lost_names(files, before)
         self._unchanged = {path for path, text in files.items() if before.get(path) == text}
-        self.added_waivers: list[AddedWaiver] = []
+        self.added_waivers: list[AddedSuppression] = []
         for path, text in files.items():
             old = _lines(path, before[path]) if path in before else []
             changed, calls = _changed(old, _lines(path, text))
@@ -90,12 +90,12 @@ def _called(place: Location) -> list[str]:
     return re.findall(r"([\w$]+)\(", place.snippet)
 
 
-def _waivers(line: Line, path: str, text: str, strict: bool) -> Iterator[AddedWaiver]:
-    for waiver in waivers_in(line.text, path, text):
-        yield AddedWaiver(waiver.rules, line.locate(path, waiver.start, waiver.end))
+def _waivers(line: Line, path: str, text: str, strict: bool) -> Iterator[AddedSuppression]:
+    for waiver in suppressions_in(line.text, path, text):
+        yield AddedSuppression(waiver.rules, line.locate(path, waiver.start, waiver.end))
     # These are mostly meant for another tool, unless type errors are the gate.
     if strict and kind_of(path) != "answer" and (found := _FOR_TYPES.search(line.text)):
-        yield AddedWaiver(("type-error",), line.locate(path, *found.span()), is_for_types=True)
+        yield AddedSuppression(("type-error",), line.locate(path, *found.span()), is_for_types=True)
 
 
 def _changed(old: list[Line], new: list[Line]) -> tuple[list[Line], list[Line]]:

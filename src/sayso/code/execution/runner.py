@@ -12,7 +12,8 @@ from sayso.code.execution.security_flags import security_flags
 from sayso.code.execution.static_findings import StaticFindings
 from sayso.code.execution.task import Planner, Task, Vetting
 from sayso.code.execution.verdict import Judgement
-from sayso.code.facts.runs import Exercise, Observed
+from sayso.code.facts import Fact
+from sayso.code.facts.runs import RunFailure, TestRun
 from sayso.code.languages.javascript.execution.planner import NodePlanner
 from sayso.code.languages.javascript.execution.reports import add_reports
 from sayso.code.languages.python.execution.planner import PythonPlanner
@@ -46,7 +47,7 @@ class Ran(Struct, kw_only=True):
     runs: list[Run] = []
     flags: list[SecurityFlag] = []
     withdrawn: list[Withdrawn] = []
-    exercises: list[Exercise] = []
+    exercises: list[TestRun] = []
 
 
 class Runner:
@@ -70,7 +71,7 @@ class Runner:
         self,
         case: Case,
         findings: list[Finding],
-        facts: Sequence[object],
+        facts: Sequence[Fact],
         packages: Sequence[CheckedPackage],
     ) -> Ran:
         ran = Ran(findings=findings)
@@ -105,7 +106,7 @@ class Runner:
         ran.findings += [found for rule in RUN_RULES for found in rule(list(distinct.values()))]
         return ran
 
-    def _run(self, task: Task, static: StaticFindings, ran: Ran) -> list[Observed]:
+    def _run(self, task: Task, static: StaticFindings, ran: Ran) -> list[RunFailure]:
         limits = limits_of(self._settings, for_suite=task.kind in ("tests", "build"))
         job = replace(
             task.job,
@@ -162,7 +163,7 @@ def _with_unchanged_tests(case: Case) -> Case:
     return replace(case, files={**tests, **changed}, context=context)
 
 
-def _suspicious_names(facts: Sequence[object]) -> frozenset[str]:
+def _suspicious_names(facts: Sequence[Fact]) -> frozenset[str]:
     """By the rules themselves, so that a project cannot lift this by turning a rule off."""
     rules = [rule for rule in RULES if rule.type == "suspicious_package"]
     flagged = (fact for fact in facts if any(rule([fact]) for rule in rules))

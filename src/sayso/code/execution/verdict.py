@@ -11,7 +11,7 @@ from sayso.code.execution.environment_failures import excuse_for, excuse_for_not
 from sayso.code.execution.events import Error, Tested, Trace
 from sayso.code.execution.static_findings import StaticFindings
 from sayso.code.execution.task import Task
-from sayso.code.facts.runs import Exercise, Observed
+from sayso.code.facts.runs import RunFailure, TestRun
 from sayso.code.reporting.taxonomy import subtype_of_error
 from sayso.code.unknowns import UNFINISHED_RUN
 from sayso.core.claims import Claim, Confirmed, Refuted
@@ -48,9 +48,9 @@ class Judgement:
     def __init__(
         self, task: Task, limits: Limits, result: Result, trace: Trace, static: StaticFindings
     ) -> None:
-        self.facts: list[Observed] = []
+        self.facts: list[RunFailure] = []
         self.unchecked: list[Unchecked] = []
-        self.exercises: list[Exercise] = []
+        self.exercises: list[TestRun] = []
         self._task, self._limits, self._result, self._trace = task, limits, result, trace
         self._static = static
         self._error: str | None = None
@@ -187,11 +187,11 @@ class Judgement:
         in_test = test and (not places or place.file == fallback.file)
         if test and in_test and subtype in (None, "logic_deviation"):
             proof = [error.summary, *filter(None, map(str.strip, error.message.splitlines()[1:5]))]
-            fact = Observed(
+            fact = RunFailure(
                 "failed test", f"{test.name} fails", place, tuple(proof), "logic_deviation"
             )
         else:
-            fact = Observed("crash", error.summary, place, tuple(proof), subtype)
+            fact = RunFailure("crash", error.summary, place, tuple(proof), subtype)
         self.facts.append(fact)
         return "failed"
 
@@ -215,7 +215,7 @@ class Judgement:
             for line in (() if script.is_test else reached.get(path, ()))
         )
         self.exercises.append(
-            Exercise(name=name, about=about, passed=verdict == "passed", reached=lines)
+            TestRun(name=name, about=about, passed=verdict == "passed", reached=lines)
         )
 
     def _stopped(self, limit: Limit) -> Verdict:
@@ -254,7 +254,7 @@ class Judgement:
             return self._excuse(f"after {limits.seconds:g} s {reason}")
         proof = f"stopped after {result.cpu_seconds:.1f} s of CPU under {task.runtime}"
         place = next(iter(self._where(error)), place)
-        self.facts.append(Observed("limit", message, place, (proof,), subtype, setting))
+        self.facts.append(RunFailure("limit", message, place, (proof,), subtype, setting))
         return "failed"
 
     def _build(self) -> Verdict:
@@ -272,7 +272,7 @@ class Judgement:
             excuse_for(error, task, Trace()) or _LACKS_A_TOOL.search(error.message)
         ):
             return self._excuse(f"it needs something that is not in the sandbox ({self._error})")
-        self.facts.append(Observed("failed build", f"{task.name} fails", task.anchor, proof))
+        self.facts.append(RunFailure("failed build", f"{task.name} fails", task.anchor, proof))
         return "failed"
 
     def _compare(self, given: object, expected: object) -> Verdict:
@@ -291,7 +291,9 @@ class Judgement:
         self._error = f"it {got}, not {examples.shown(expected)}"
         message = f"wrong output for the input {examples.shown(given)}"
         proof = (f"{task.name} expects {examples.shown(expected)}", f"the code {got}")
-        self.facts.append(Observed("wrong output", message, task.anchor, proof, "logic_deviation"))
+        self.facts.append(
+            RunFailure("wrong output", message, task.anchor, proof, "logic_deviation")
+        )
         return "failed"
 
     def _coverage(self) -> float | None:

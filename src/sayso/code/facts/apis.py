@@ -1,4 +1,4 @@
-"""What the look-ups found out, in any language. The rules turn these into findings."""
+"""Facts about names, calls and syntax, in any language."""
 
 from typing import Literal
 
@@ -7,7 +7,7 @@ from msgspec import Struct
 from sayso.core.report import Edit, Location
 
 
-class Change(Struct, frozen=True):
+class ReleaseChange(Struct, frozen=True):
     """Another release has what this one lacks."""
 
     kind: Literal["removed", "added"]
@@ -43,7 +43,7 @@ class MissingName(Struct, frozen=True, kw_only=True):
     location: Location
     proof: tuple[str, ...]
     confidence: float
-    change: Change | None = None
+    change: ReleaseChange | None = None
     lookalike: Lookalike | None = None
     hint: str | None = None
     """The nearest real thing, as a sentence."""
@@ -92,7 +92,7 @@ class Deprecated(Struct, frozen=True, kw_only=True):
 
 
 class TypeFault(Struct, frozen=True, kw_only=True):
-    """A value of the wrong type. Inspectors give the uncertain ones only under `strict`."""
+    """A value of the wrong type. Languages give the uncertain ones only under `strict`."""
 
     message: str
     location: Location
@@ -135,7 +135,7 @@ class BadSyntax(Struct, frozen=True):
     """It is an answer's sketch or excerpt, never meant to run as it stands."""
 
 
-class AddedWaiver(Struct, frozen=True):
+class AddedSuppression(Struct, frozen=True):
     """A `sayso: ignore` comment on a line that the change under review adds or edits."""
 
     rules: tuple[str, ...] | None

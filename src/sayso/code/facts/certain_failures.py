@@ -1,4 +1,4 @@
-"""The rules in `rules/foregone` turn these into findings."""
+"""Failures that the text of a program makes certain, without a run."""
 
 from typing import Literal
 
@@ -7,7 +7,7 @@ from msgspec import Struct
 from sayso.core.report import Location
 
 
-class Foregone(Struct, frozen=True):
+class CertainFailure(Struct, frozen=True):
     form: Literal["index", "recursion", "loop", "allocation"]
     message: str
     location: Location

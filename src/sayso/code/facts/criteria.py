@@ -1,11 +1,11 @@
-"""What `rules/missing_requirement.py` judges."""
+"""Facts about acceptance criteria."""
 
 from msgspec import Struct
 
 from sayso.core.report import Location
 
 
-class Unmet(Struct, frozen=True):
+class UnmetCriterion(Struct, frozen=True):
     criterion: str
     reason: str
     location: Location

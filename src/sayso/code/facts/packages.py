@@ -1,6 +1,6 @@
-"""What the look-ups learn about packages, in any ecosystem.
+"""Facts about packages, in any ecosystem.
 
-A fact has no place of its own, so it can be cached. The rules judge it once it is `Placed`.
+A fact has no place of its own, so it can be cached. The rules see it as a `LocatedPackageFact`.
 """
 
 from msgspec import Struct
@@ -68,8 +68,8 @@ class SecurityHolder(PackageFact, frozen=True):
     meant: str | None = None
 
 
-class Squat(PackageFact, frozen=True):
-    """Each field is one sign, and None where the project does not show it."""
+class Typosquat(PackageFact, frozen=True):
+    """Each field is one signal of typosquatting, and None where the project does not show it."""
 
     resembles: str | None
     age_days: int | None
@@ -88,7 +88,7 @@ class UnresolvedImport(PackageFact, frozen=True):
     meant: str | None = None
 
 
-class Placed(Struct, frozen=True):
+class LocatedPackageFact(Struct, frozen=True):
     """A fact, at the requirement or import that it is about."""
 
     fact: PackageFact

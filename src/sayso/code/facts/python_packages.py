@@ -1,11 +1,11 @@
-"""What the look-ups learn that is peculiar to Python's packages."""
+"""Facts about packages that only Python has."""
 
 from sayso.code.facts.packages import (
     AbsentPackage,
     AbsentVersion,
     PackageFact,
     Quarantined,
-    Squat,
+    Typosquat,
     Undeclared,
     UnresolvedImport,
     Yanked,
@@ -54,13 +54,13 @@ class Python2Module(PackageFact, frozen=True):
     successor: str | None
 
 
-Fact = (
+PythonPackageFact = (
     AbsentPackage
     | AbsentVersion
     | WrongPython
     | Yanked
     | Quarantined
-    | Squat
+    | Typosquat
     | Namesake
     | StandardName
     | Undeclared

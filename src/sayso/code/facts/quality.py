@@ -1,4 +1,4 @@
-"""What the quality checks found, in any language. `rules/quality` turns these into findings."""
+"""Facts about security, error handling and unfinished work, in any language."""
 
 from typing import Literal
 
@@ -45,12 +45,12 @@ class Secret(Struct, frozen=True):
     """It has the shape that its issuer gives it, and is not judged by its variable's name."""
 
 
-class TlsOff(Struct, frozen=True):
+class DisabledTls(Struct, frozen=True):
     location: Location
 
 
-class Remark(Struct, frozen=True, kw_only=True):
-    """What one of ruff's rules, or one of our ast-grep rules, has to say."""
+class LintResult(Struct, frozen=True, kw_only=True):
+    """A result of one of ruff's rules, or of one of our own patterns."""
 
     topic: Literal["weakness", "bug", "unused"]
     message: str
@@ -99,7 +99,7 @@ class Repetition(Struct, frozen=True, kw_only=True):
     to_the_end: bool
 
 
-class IdleTest(Struct, frozen=True):
+class AssertionlessTest(Struct, frozen=True):
     name: str
     location: Location
     does: Literal["nothing", "tautology", "discards", "calls"]

@@ -1,4 +1,4 @@
-"""What runs showed. The rules in `rules/running` turn these into findings."""
+"""Facts from runs in the sandbox."""
 
 from typing import Literal
 
@@ -8,7 +8,7 @@ from sayso.core.code_results import Subtype
 from sayso.core.report import Location
 
 
-class Observed(Struct, frozen=True):
+class RunFailure(Struct, frozen=True):
     kind: Literal["crash", "limit", "wrong output", "failed test", "failed build"]
     message: str
     location: Location
@@ -18,8 +18,8 @@ class Observed(Struct, frozen=True):
     """For a limit, what raises it."""
 
 
-class Exercise(Struct, frozen=True, kw_only=True):
-    """A test or an example that ran to a verdict. Requirement tracing cites these."""
+class TestRun(Struct, frozen=True, kw_only=True):
+    """A test or an example that ran to a verdict. It is evidence for a criterion."""
 
     name: str
     passed: bool

@@ -18,7 +18,7 @@ _STRING_OR_COMMENT = re.compile(
 )
 
 
-class Waiver(NamedTuple):
+class Suppression(NamedTuple):
     rules: tuple[str, ...] | None
     """None waives them all."""
     start: int
@@ -30,11 +30,11 @@ def is_suppressed(finding: Finding, files: Mapping[str, str]) -> bool:
     place = finding.location
     return place.file is not None and any(
         waiver.rules is None or finding.rule in waiver.rules
-        for waiver in waivers_in(place.snippet, place.file, files.get(place.file))
+        for waiver in suppressions_in(place.snippet, place.file, files.get(place.file))
     )
 
 
-def waivers_in(line: str, path: str, text: str | None) -> list[Waiver]:
+def suppressions_in(line: str, path: str, text: str | None) -> list[Suppression]:
     """An answer has none: it is the model's word, so it cannot waive its own check."""
     if "sayso:" not in line or (kind := kind_of(path, text)) == "answer":
         return []
@@ -43,7 +43,7 @@ def waivers_in(line: str, path: str, text: str | None) -> list[Waiver]:
     else:
         starts = (each.start for each in literals(line) if not each.quote)
     return [
-        Waiver(
+        Suppression(
             None if found["rules"] is None else tuple(re.findall(r"[^,\s]+", found["rules"])),
             *found.span(),
         )

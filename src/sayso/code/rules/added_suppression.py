@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.facts.apis import AddedWaiver
+from sayso.code.facts import Fact
+from sayso.code.facts.apis import AddedSuppression
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="suppression", severity="medium", method="pattern")
-def added_suppression(facts: Sequence[object]) -> Iterator[Fault]:
+def added_suppression(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A change adds a `sayso: ignore` comment, or edits a line that has one.
 
     This applies only with `--diff`. A change cannot waive its own check, so the comment hides
@@ -28,7 +29,7 @@ def added_suppression(facts: Sequence[object]) -> Iterator[Fault]:
     """
     for each in facts:
         match each:
-            case AddedWaiver(rules, location, is_for_types):
+            case AddedSuppression(rules, location, is_for_types):
                 effect = "counts at once" if is_for_types else "counts once it is merged"
                 yield Fault(
                     f"this change suppresses {', '.join(rules) if rules else 'every rule'}",

@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 
+from sayso.code.facts import Fact
 from sayso.code.facts.apis import Deprecated
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="deprecated_api", severity="medium")
-def deprecated_api(facts: Sequence[object]) -> Iterator[Fault]:
+def deprecated_api(facts: Sequence[Fact]) -> Iterator[Fault]:
     """Something that still works, but that its package says is going away.
 
     The package's own decorators and warnings are the evidence. A warning that only some calls

@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.facts.packages import DeprecatedPackage, Placed
+from sayso.code.facts import Fact
+from sayso.code.facts.packages import DeprecatedPackage, LocatedPackageFact
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="deprecated_api", severity="medium", method="lookup")
-def deprecated_package(facts: Sequence[object]) -> Iterator[Fault]:
+def deprecated_package(facts: Sequence[Fact]) -> Iterator[Fault]:
     """The maintainers advise against the release that a requirement would install.
 
     Models recommend what was popular when they were trained. The package still installs and
@@ -25,7 +26,7 @@ def deprecated_package(facts: Sequence[object]) -> Iterator[Fault]:
     """
     for each in facts:
         match each:
-            case Placed(DeprecatedPackage(name, version, message, supported), location):
+            case LocatedPackageFact(DeprecatedPackage(name, version, message, supported), location):
                 yield Fault(
                     f"{name} {version} is deprecated",
                     location,

@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 
+from sayso.code.facts import Fact
 from sayso.code.facts.apis import MissingName, UndefinedName
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="similar_but_wrong_api", severity="high")
-def foreign_api(facts: Sequence[object]) -> Iterator[Fault]:
+def foreign_api(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A name that is real, but in another library or language.
 
     Models blend things that look alike: Flask's response with that of Requests, or JavaScript's

@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 
+from sayso.code.facts import Fact
 from sayso.code.facts.apis import UndefinedName
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="undefined_name", severity="high")
-def missing_import(facts: Sequence[object]) -> Iterator[Fault]:
+def missing_import(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A module, class or function that is used without its import.
 
     The name is a standard module used as one, a customary alias such as `np`, or a public name

@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.facts.criteria import Unmet
+from sayso.code.facts import Fact
+from sayso.code.facts.criteria import UnmetCriterion
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="incomplete_functionality", severity="high", method="pattern")
-def missing_requirement(facts: Sequence[object]) -> Iterator[Fault]:
+def missing_requirement(facts: Sequence[Fact]) -> Iterator[Fault]:
     """An acceptance criterion that the code does not meet.
 
     It is high when the criterion names something that is absent or a stub, or when its test
@@ -26,7 +27,7 @@ def missing_requirement(facts: Sequence[object]) -> Iterator[Fault]:
     ```
     """
     for fact in facts:
-        if isinstance(fact, Unmet):
+        if isinstance(fact, UnmetCriterion):
             yield Fault(
                 f"a requirement is not met: {fact.criterion}",
                 fact.location,

@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 
+from sayso.code.facts import Fact
 from sayso.code.facts.apis import CalledModule
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="non_existent_api", severity="high")
-def module_called(facts: Sequence[object]) -> Iterator[Fault]:
+def module_called(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A module that is called as if it were the function or class inside it.
 
     ## Flagged

@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 
+from sayso.code.facts import Fact
 from sayso.code.facts.apis import MissingName
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="non_existent_api", severity="high")
-def non_existent_api(facts: Sequence[object]) -> Iterator[Fault]:
+def non_existent_api(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A module, class, function or attribute that the release in use does not have.
 
     The name is looked up in the release's own source, without importing it. It is accepted if

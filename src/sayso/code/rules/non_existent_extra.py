@@ -1,12 +1,13 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.facts.packages import Placed
+from sayso.code.facts import Fact
+from sayso.code.facts.packages import LocatedPackageFact
 from sayso.code.facts.python_packages import AbsentExtra
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="non_existent_extra", severity="medium", method="lookup")
-def non_existent_extra(facts: Sequence[object]) -> Iterator[Fault]:
+def non_existent_extra(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A requirement asks for an extra that the release does not offer.
 
     Installers warn and carry on, so whatever the extra was meant to bring is missing when the
@@ -26,7 +27,7 @@ def non_existent_extra(facts: Sequence[object]) -> Iterator[Fault]:
     """
     for each in facts:
         match each:
-            case Placed(AbsentExtra(name, version, extra, extras), location):
+            case LocatedPackageFact(AbsentExtra(name, version, extra, extras), location):
                 from difflib import get_close_matches
 
                 close = get_close_matches(extra, extras, n=1)

@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.facts.packages import AbsentPackage, Placed, Unpublished
+from sayso.code.facts import Fact
+from sayso.code.facts.packages import AbsentPackage, LocatedPackageFact, Unpublished
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="non_existent_package", severity="critical", method="lookup")
-def non_existent_package(facts: Sequence[object]) -> Iterator[Fault]:
+def non_existent_package(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A requirement or an import names a package that the index does not have.
 
     Models invent plausible names, and anyone can register one afterwards and have their code
@@ -27,7 +28,7 @@ def non_existent_package(facts: Sequence[object]) -> Iterator[Fault]:
     """
     for each in facts:
         match each:
-            case Placed(AbsentPackage() as absent, location):
+            case LocatedPackageFact(AbsentPackage() as absent, location):
                 name = absent.name
                 if absent.registered:
                     evidence = [f"{absent.index} lists {name} with no release to install"]
@@ -51,7 +52,7 @@ def non_existent_package(facts: Sequence[object]) -> Iterator[Fault]:
                     confidence=0.9 if absent.module else 0.99,
                     invented=name,
                 )
-            case Placed(Unpublished(name, index, when), location):
+            case LocatedPackageFact(Unpublished(name, index, when), location):
                 yield Fault(
                     f"package {name} does not exist any more",
                     location,

@@ -1,12 +1,13 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.facts.packages import AbsentVersion, Placed
+from sayso.code.facts import Fact
+from sayso.code.facts.packages import AbsentVersion, LocatedPackageFact
 from sayso.code.facts.python_packages import WrongPython
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="version_incompatibility", severity="high", method="lookup")
-def non_existent_version(facts: Sequence[object]) -> Iterator[Fault]:
+def non_existent_version(facts: Sequence[Fact]) -> Iterator[Fault]:
     """No release fits a requirement, or none that the stated Python can install.
 
     The installation fails. A floor that was never released itself is fine, as long as a later
@@ -26,7 +27,9 @@ def non_existent_version(facts: Sequence[object]) -> Iterator[Fault]:
     """
     for each in facts:
         match each:
-            case Placed(AbsentVersion(name, specifier, nearest, newest, joiner), location):
+            case LocatedPackageFact(
+                AbsentVersion(name, specifier, nearest, newest, joiner), location
+            ):
                 evidence = [f"the newest release is {newest}"]
                 if nearest and nearest != (newest,):
                     evidence.append(f"nearest real versions: {', '.join(nearest)}")
@@ -37,7 +40,7 @@ def non_existent_version(facts: Sequence[object]) -> Iterator[Fault]:
                     f"Use {name}{joiner}{nearest[0] if nearest else newest}.",
                     confidence=0.99,
                 )
-            case Placed(WrongPython() as wrong, location):
+            case LocatedPackageFact(WrongPython() as wrong, location):
                 obstacle = (
                     f"requires Python {wrong.requires_python}"
                     if wrong.requires_python

@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 
+from sayso.code.facts import Fact
 from sayso.code.facts.apis import PlatformOnly
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="portability", severity="low")
-def platform_only(facts: Sequence[object]) -> Iterator[Fault]:
+def platform_only(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A standard name that some operating system lacks, used without asking which one this is.
 
     ## Flagged

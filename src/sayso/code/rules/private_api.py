@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 
+from sayso.code.facts import Fact
 from sayso.code.facts.apis import PrivateUse
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="private_api", severity="low")
-def private_api(facts: Sequence[object]) -> Iterator[Fault]:
+def private_api(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A member or module that its package marks as private, and may change in any release.
 
     A subclass may use what it inherits.

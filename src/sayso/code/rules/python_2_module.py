@@ -1,12 +1,13 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.facts.packages import Placed
+from sayso.code.facts import Fact
+from sayso.code.facts.packages import LocatedPackageFact
 from sayso.code.facts.python_packages import Python2Module
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="version_incompatibility", severity="high")
-def python_2_module(facts: Sequence[object]) -> Iterator[Fault]:
+def python_2_module(facts: Sequence[Fact]) -> Iterator[Fault]:
     """The code imports a standard module that only Python 2 had.
 
     The import fails on every Python 3, and a project of the same name on the index is not that
@@ -26,7 +27,7 @@ def python_2_module(facts: Sequence[object]) -> Iterator[Fault]:
     """
     for each in facts:
         match each:
-            case Placed(Python2Module(name, successor), location):
+            case LocatedPackageFact(Python2Module(name, successor), location):
                 yield Fault(
                     f"module {name} does not exist in Python 3",
                     location,

@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.facts.packages import Placed, Quarantined
+from sayso.code.facts import Fact
+from sayso.code.facts.packages import LocatedPackageFact, Quarantined
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="suspicious_package", severity="critical", method="lookup")
-def quarantined_package(facts: Sequence[object]) -> Iterator[Fault]:
+def quarantined_package(facts: Sequence[Fact]) -> Iterator[Fault]:
     """The index has quarantined this package as unsafe.
 
     Administrators quarantine a project that was reported as malware. It cannot be installed
@@ -25,7 +26,7 @@ def quarantined_package(facts: Sequence[object]) -> Iterator[Fault]:
     """
     for each in facts:
         match each:
-            case Placed(Quarantined(name, index, reason, meant), location):
+            case LocatedPackageFact(Quarantined(name, index, reason, meant), location):
                 status = f"{index} gives its status as quarantined"
                 yield Fault(
                     f"package {name} is quarantined",

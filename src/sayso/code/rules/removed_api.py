@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 
+from sayso.code.facts import Fact
 from sayso.code.facts.apis import MissingName
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="version_incompatibility", severity="high")
-def removed_api(facts: Sequence[object]) -> Iterator[Fault]:
+def removed_api(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A name or keyword that an older release had and the one in use does not.
 
     Models learn from old code. Older releases are read to find when the name went, and the fix

@@ -1,12 +1,13 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.facts.packages import Placed, SecurityHolder, Squat
+from sayso.code.facts import Fact
+from sayso.code.facts.packages import LocatedPackageFact, SecurityHolder, Typosquat
 from sayso.code.facts.python_packages import Namesake, StandardName
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="suspicious_package", severity="high", method="lookup")
-def suspicious_package(facts: Sequence[object]) -> Iterator[Fault]:
+def suspicious_package(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A requirement would install a stranger's project in place of the one that is meant.
 
     Names that models get wrong are worth registering. A project is reported when it shows two
@@ -29,7 +30,7 @@ def suspicious_package(facts: Sequence[object]) -> Iterator[Fault]:
     """
     for each in facts:
         match each:
-            case Placed(Squat() as squat, location):
+            case LocatedPackageFact(Typosquat() as squat, location):
                 yield Fault(
                     f"package {squat.name} looks like a squatted name",
                     location,
@@ -39,7 +40,7 @@ def suspicious_package(facts: Sequence[object]) -> Iterator[Fault]:
                     else "Find out who publishes it before you install it.",
                     confidence=0.8,
                 )
-            case Placed(SecurityHolder(name, index, meant), location):
+            case LocatedPackageFact(SecurityHolder(name, index, meant), location):
                 yield Fault(
                     f"package {name} is an empty placeholder",
                     location,
@@ -47,7 +48,7 @@ def suspicious_package(facts: Sequence[object]) -> Iterator[Fault]:
                     f"Did you mean {meant}?" if meant else f"Remove {name} from the dependencies.",
                     confidence=0.99,
                 )
-            case Placed(Namesake(name, meant, summary), location):
+            case LocatedPackageFact(Namesake(name, meant, summary), location):
                 about = f", which describes itself as: {summary}" if summary else ""
                 yield Fault(
                     f"{name} is an import name; the package that provides it is {meant}",
@@ -55,7 +56,7 @@ def suspicious_package(facts: Sequence[object]) -> Iterator[Fault]:
                     (f"the name {name} on the index belongs to a different project{about}",),
                     f"Install {meant} instead.",
                 )
-            case Placed(StandardName(name, python), location):
+            case LocatedPackageFact(StandardName(name, python), location):
                 yield Fault(
                     f"{name} is part of the standard library, not a package to install",
                     location,
@@ -64,7 +65,7 @@ def suspicious_package(facts: Sequence[object]) -> Iterator[Fault]:
                 )
 
 
-def _signs(squat: Squat) -> Iterator[str]:
+def _signs(squat: Typosquat) -> Iterator[str]:
     if squat.resembles:
         yield f"its name is nearly that of {squat.resembles}"
     if squat.age_days is not None:

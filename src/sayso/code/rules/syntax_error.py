@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 
+from sayso.code.facts import Fact
 from sayso.code.facts.apis import BadSyntax
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="syntax_error", severity="high")
-def syntax_error(facts: Sequence[object]) -> Iterator[Fault]:
+def syntax_error(facts: Sequence[Fact]) -> Iterator[Fault]:
     """Code or a manifest that does not parse, in the target Python version.
 
     A block of an answer that is plainly a sketch or an excerpt is low.

@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 
+from sayso.code.facts import Fact
 from sayso.code.facts.apis import MissingName
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="version_incompatibility", severity="high")
-def too_new_api(facts: Sequence[object]) -> Iterator[Fault]:
+def too_new_api(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A name or keyword that arrived after the release in use.
 
     The release comes from the project's pins and its Python version.

@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 
+from sayso.code.facts import Fact
 from sayso.code.facts.apis import TypeFault
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="type_error", severity="medium")
-def type_error(facts: Sequence[object]) -> Iterator[Fault]:
+def type_error(facts: Sequence[Fact]) -> Iterator[Fault]:
     """An argument or an assignment of the wrong type.
 
     By default only the certain ones are reported. `--strict` reports all that the type checker

@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.facts.packages import Placed, Undeclared
+from sayso.code.facts import Fact
+from sayso.code.facts.packages import LocatedPackageFact, Undeclared
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="undeclared_dependency", severity="medium", method="lookup")
-def undeclared_dependency(facts: Sequence[object]) -> Iterator[Fault]:
+def undeclared_dependency(facts: Sequence[Fact]) -> Iterator[Fault]:
     """The code imports a real package that its requirements do not bring in.
 
     It runs where the package happens to be installed, and fails in a fresh environment. This is
@@ -32,7 +33,7 @@ def undeclared_dependency(facts: Sequence[object]) -> Iterator[Fault]:
     """
     for each in facts:
         match each:
-            case Placed(Undeclared(name, module, version), location):
+            case LocatedPackageFact(Undeclared(name, module, version), location):
                 yield Fault(
                     f"{name} is imported but not declared",
                     location,

@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 
+from sayso.code.facts import Fact
 from sayso.code.facts.apis import UndefinedName
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="undefined_name", severity="high")
-def undefined_name(facts: Sequence[object]) -> Iterator[Fault]:
+def undefined_name(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A name that is used and never defined.
 
     In an answer this is low, since a snippet may use the asker's own variables; a placeholder,

@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 
+from sayso.code.facts import Fact
 from sayso.code.facts.apis import MissingName
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="incorrect_parameters", severity="high")
-def unknown_keyword(facts: Sequence[object]) -> Iterator[Fault]:
+def unknown_keyword(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A keyword argument that the function does not take.
 
     `**kwargs` is followed to where it is used, and the keyword is flagged only if it raises an

@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.facts.packages import Placed, UnresolvedImport
+from sayso.code.facts import Fact
+from sayso.code.facts.packages import LocatedPackageFact, UnresolvedImport
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="non_existent_package", severity="high")
-def unresolved_import(facts: Sequence[object]) -> Iterator[Fault]:
+def unresolved_import(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A project imports a name that is neither one of its modules nor declared.
 
     The import fails in a fresh environment, whether the name is invented, private or only
@@ -26,7 +27,7 @@ def unresolved_import(facts: Sequence[object]) -> Iterator[Fault]:
     """
     for each in facts:
         match each:
-            case Placed(UnresolvedImport(name, meant), location):
+            case LocatedPackageFact(UnresolvedImport(name, meant), location):
                 fix = f"If {name} is real, declare its package."
                 yield Fault(
                     f"{name} is neither a module of this project nor declared",

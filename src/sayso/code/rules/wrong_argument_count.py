@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 
+from sayso.code.facts import Fact
 from sayso.code.facts.apis import BadCall
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="incorrect_parameters", severity="high")
-def wrong_argument_count(facts: Sequence[object]) -> Iterator[Fault]:
+def wrong_argument_count(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A call that leaves out a required argument, or passes too many by position.
 
     A function with several signatures is flagged only if none of them fits. The types of the

@@ -1,6 +1,7 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.facts.packages import Placed
+from sayso.code.facts import Fact
+from sayso.code.facts.packages import LocatedPackageFact
 from sayso.code.facts.python_packages import WrongImportName
 from sayso.core.rule import Fault, rule
 
@@ -8,7 +9,7 @@ _SHOWN = 5
 
 
 @rule(type="non_existent_api", severity="high", method="lookup")
-def wrong_import_name(facts: Sequence[object]) -> Iterator[Fault]:
+def wrong_import_name(facts: Sequence[Fact]) -> Iterator[Fault]:
     """An import uses the name of a distribution whose modules are called something else.
 
     What you install and what you import often differ: `beautifulsoup4` is imported as `bs4`.
@@ -32,14 +33,16 @@ def wrong_import_name(facts: Sequence[object]) -> Iterator[Fault]:
     """
     for each in facts:
         match each:
-            case Placed(WrongImportName(name, version, module, _, (last, first)), location):
+            case LocatedPackageFact(
+                WrongImportName(name, version, module, _, (last, first)), location
+            ):
                 yield Fault(
                     f"{name} {version} has no module named {module}",
                     location,
                     (f"present in {name} {last}, absent from {first} on",),
                     f"It was removed in {first}. Use what replaced it, or require {name}<{first}.",
                 )
-            case Placed(WrongImportName(name, version, module, provides), location):
+            case LocatedPackageFact(WrongImportName(name, version, module, provides), location):
                 public = [root for root in provides if not root.startswith("_")] or provides
                 more = " and more" if len(public) > _SHOWN else ""
                 yield Fault(

@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.facts.packages import Placed, Yanked
+from sayso.code.facts import Fact
+from sayso.code.facts.packages import LocatedPackageFact, Yanked
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="version_incompatibility", severity="medium", method="lookup")
-def yanked_release(facts: Sequence[object]) -> Iterator[Fault]:
+def yanked_release(facts: Sequence[Fact]) -> Iterator[Fault]:
     """Every release that fits a requirement was withdrawn by its maintainers.
 
     Releases are yanked for being broken or unsafe. pip still installs one for an exact pin, with a
@@ -25,7 +26,9 @@ def yanked_release(facts: Sequence[object]) -> Iterator[Fault]:
     """
     for each in facts:
         match each:
-            case Placed(Yanked(name, version, reason, pinned, nearest, joiner), location):
+            case LocatedPackageFact(
+                Yanked(name, version, reason, pinned, nearest, joiner), location
+            ):
                 because = f"the reason given is: {reason}" if reason else "no reason is given"
                 yield Fault(
                     f"{name} {version} was yanked",

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from sayso.code.facts import Fact
 from sayso.code.language import ApiCall
 from sayso.code.languages.python.parse.usage import Usage
 from sayso.code.languages.python.project.unit import Unit
@@ -15,7 +16,7 @@ class Analysis(Struct, eq=False):
     unit: Unit
     prompt: str
     usages: list[Usage] = []
-    facts: list[object] = []
+    facts: list[Fact] = []
     claims: list[Claim] = []
     unchecked: list[Unchecked] = []
     unread_imports: dict[Location, Unknown] = {}

@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.facts.certain_failures import Foregone
+from sayso.code.facts import Fact
+from sayso.code.facts.certain_failures import CertainFailure
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="runtime_error", severity="high")
-def absurd_allocation(facts: Sequence[object]) -> Iterator[Fault]:
+def absurd_allocation(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A list, string or array whose written size needs 64 GB or more.
 
     ## Flagged
@@ -21,5 +22,5 @@ def absurd_allocation(facts: Sequence[object]) -> Iterator[Fault]:
     ```
     """
     for fact in facts:
-        if isinstance(fact, Foregone) and fact.form == "allocation":
+        if isinstance(fact, CertainFailure) and fact.form == "allocation":
             yield Fault(fact.message, fact.location, (fact.proof,), fact.hint)

@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.facts.certain_failures import Foregone
+from sayso.code.facts import Fact
+from sayso.code.facts.certain_failures import CertainFailure
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="runtime_error", severity="high")
-def endless_loop(facts: Sequence[object]) -> Iterator[Fault]:
+def endless_loop(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A `while` loop that nothing in its body can end.
 
     A loop that sleeps, reads or calls other code may be meant to go on, and is not reported.
@@ -28,5 +29,5 @@ def endless_loop(facts: Sequence[object]) -> Iterator[Fault]:
     ```
     """
     for fact in facts:
-        if isinstance(fact, Foregone) and fact.form == "loop":
+        if isinstance(fact, CertainFailure) and fact.form == "loop":
             yield Fault(fact.message, fact.location, (fact.proof,), fact.hint)

@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.facts.certain_failures import Foregone
+from sayso.code.facts import Fact
+from sayso.code.facts.certain_failures import CertainFailure
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="runtime_error", severity="high")
-def endless_recursion(facts: Sequence[object]) -> Iterator[Fault]:
+def endless_recursion(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A function that calls itself on every path.
 
     ## Flagged
@@ -23,5 +24,5 @@ def endless_recursion(facts: Sequence[object]) -> Iterator[Fault]:
     ```
     """
     for fact in facts:
-        if isinstance(fact, Foregone) and fact.form == "recursion":
+        if isinstance(fact, CertainFailure) and fact.form == "recursion":
             yield Fault(fact.message, fact.location, (fact.proof,), fact.hint)

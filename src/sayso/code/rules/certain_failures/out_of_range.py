@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.facts.certain_failures import Foregone
+from sayso.code.facts import Fact
+from sayso.code.facts.certain_failures import CertainFailure
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="runtime_error", severity="high")
-def out_of_range(facts: Sequence[object]) -> Iterator[Fault]:
+def out_of_range(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A literal index or key that a literal list, tuple, string or dict does not have.
 
     It is reported only when nothing in the program could change the collection or test it first.
@@ -25,5 +26,5 @@ def out_of_range(facts: Sequence[object]) -> Iterator[Fault]:
     ```
     """
     for fact in facts:
-        if isinstance(fact, Foregone) and fact.form == "index":
+        if isinstance(fact, CertainFailure) and fact.form == "index":
             yield Fault(fact.message, fact.location, (fact.proof,), fact.hint)

@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.facts.runs import Observed
+from sayso.code.facts import Fact
+from sayso.code.facts.runs import RunFailure
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="runtime_error", severity="high", method="execution")
-def failed_build(facts: Sequence[object]) -> Iterator[Fault]:
+def failed_build(facts: Sequence[Fact]) -> Iterator[Fault]:
     """The project does not build.
 
     It needs `--run`, and builds the wheel of a pyproject or runs the `build` script of a
@@ -26,5 +27,5 @@ def failed_build(facts: Sequence[object]) -> Iterator[Fault]:
     ```
     """
     for fact in facts:
-        if isinstance(fact, Observed) and fact.kind == "failed build":
+        if isinstance(fact, RunFailure) and fact.kind == "failed build":
             yield Fault(fact.message, fact.location, fact.proof, None, 1, subtype=fact.subtype)

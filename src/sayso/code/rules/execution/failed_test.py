@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.facts.runs import Observed
+from sayso.code.facts import Fact
+from sayso.code.facts.runs import RunFailure
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="wrong_output", severity="high", method="execution")
-def failed_test(facts: Sequence[object]) -> Iterator[Fault]:
+def failed_test(facts: Sequence[Fact]) -> Iterator[Fault]:
     """One of the project's own tests fails.
 
     It needs `--run`, and knows pytest, Node's runner, Vitest and Jest. When a test fails because
@@ -24,5 +25,5 @@ def failed_test(facts: Sequence[object]) -> Iterator[Fault]:
     ```
     """
     for fact in facts:
-        if isinstance(fact, Observed) and fact.kind == "failed test":
+        if isinstance(fact, RunFailure) and fact.kind == "failed test":
             yield Fault(fact.message, fact.location, fact.proof, None, 1, subtype=fact.subtype)

@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.facts.runs import Observed
+from sayso.code.facts import Fact
+from sayso.code.facts.runs import RunFailure
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="runtime_error", severity="high", method="execution")
-def over_limit(facts: Sequence[object]) -> Iterator[Fault]:
+def over_limit(facts: Sequence[Fact]) -> Iterator[Fault]:
     """The code ran out of time, memory or disk.
 
     It needs `--run`. The defaults are 5 s, 128 MB beyond what importing libraries takes, and 64 MB
@@ -28,6 +29,6 @@ def over_limit(facts: Sequence[object]) -> Iterator[Fault]:
     ```
     """
     for fact in facts:
-        if isinstance(fact, Observed) and fact.kind == "limit":
+        if isinstance(fact, RunFailure) and fact.kind == "limit":
             hint = f"If it is meant to need this much, raise {fact.setting}."
             yield Fault(fact.message, fact.location, fact.proof, hint, 0.8, subtype=fact.subtype)

@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.facts.runs import Observed
+from sayso.code.facts import Fact
+from sayso.code.facts.runs import RunFailure
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="runtime_error", severity="high", method="execution")
-def runtime_error(facts: Sequence[object]) -> Iterator[Fault]:
+def runtime_error(facts: Sequence[Fact]) -> Iterator[Fault]:
     """The code raised an error when it was run.
 
     It needs `--run`. An error that the sandbox caused, by withholding the network, a file or
@@ -26,5 +27,5 @@ def runtime_error(facts: Sequence[object]) -> Iterator[Fault]:
     ```
     """
     for fact in facts:
-        if isinstance(fact, Observed) and fact.kind == "crash":
+        if isinstance(fact, RunFailure) and fact.kind == "crash":
             yield Fault(fact.message, fact.location, fact.proof, None, 1, subtype=fact.subtype)

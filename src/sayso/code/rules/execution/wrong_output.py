@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.facts.runs import Observed
+from sayso.code.facts import Fact
+from sayso.code.facts.runs import RunFailure
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="wrong_output", severity="high", method="execution")
-def wrong_output(facts: Sequence[object]) -> Iterator[Fault]:
+def wrong_output(facts: Sequence[Fact]) -> Iterator[Fault]:
     """The code gave the wrong answer to one of the case's `tests`.
 
     It needs `--run`. A test gives standard input and output, or a function's arguments and result.
@@ -25,5 +26,5 @@ def wrong_output(facts: Sequence[object]) -> Iterator[Fault]:
     ```
     """
     for fact in facts:
-        if isinstance(fact, Observed) and fact.kind == "wrong output":
+        if isinstance(fact, RunFailure) and fact.kind == "wrong output":
             yield Fault(fact.message, fact.location, fact.proof, None, 1, subtype=fact.subtype)

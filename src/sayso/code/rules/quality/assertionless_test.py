@@ -1,6 +1,7 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.facts.quality import IdleTest
+from sayso.code.facts import Fact
+from sayso.code.facts.quality import AssertionlessTest
 from sayso.core.rule import Fault, rule
 
 _DOES = {
@@ -12,7 +13,7 @@ _DOES = {
 
 
 @rule(type="incomplete_functionality", severity="medium")
-def assertionless_test(facts: Sequence[object]) -> Iterator[Fault]:
+def assertionless_test(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A test that asserts nothing.
 
     One that only calls the code can still fail by crashing, so it is low, and is not reported if
@@ -35,7 +36,7 @@ def assertionless_test(facts: Sequence[object]) -> Iterator[Fault]:
     ```
     """
     for fact in facts:
-        if isinstance(fact, IdleTest):
+        if isinstance(fact, AssertionlessTest):
             yield Fault(
                 "a test asserts nothing",
                 fact.location,

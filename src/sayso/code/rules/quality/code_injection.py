@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 
+from sayso.code.facts import Fact
 from sayso.code.rules.quality.injected import injection_faults
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="security_vulnerability", severity="critical")
-def code_injection(facts: Sequence[object]) -> Iterator[Fault]:
+def code_injection(facts: Sequence[Fact]) -> Iterator[Fault]:
     """Outside input that is run as code, by `eval`, `exec`, `new Function` or a template engine.
 
     A parameter is medium, since the file does not show where it comes from. It is low if the call

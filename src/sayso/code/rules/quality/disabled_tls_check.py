@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.facts.quality import TlsOff
+from sayso.code.facts import Fact
+from sayso.code.facts.quality import DisabledTls
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="security_vulnerability", severity="medium")
-def disabled_tls_check(facts: Sequence[object]) -> Iterator[Fault]:
+def disabled_tls_check(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A connection that accepts any certificate or host key.
 
     A switch under a condition such as `if insecure`, which leaves the choice to the caller, is not
@@ -28,7 +29,7 @@ def disabled_tls_check(facts: Sequence[object]) -> Iterator[Fault]:
     ```
     """
     for fact in facts:
-        if isinstance(fact, TlsOff):
+        if isinstance(fact, DisabledTls):
             proof = ("anyone on the path can then read and change the traffic",)
             fix = "Leave the check on, and name the authority or key that you trust."
             yield Fault("the server's identity is not checked", fact.location, proof, fix)

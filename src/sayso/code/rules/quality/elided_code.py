@@ -1,6 +1,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from sayso.code.facts import Fact
 from sayso.code.facts.quality import Elision
 from sayso.core.rule import Fault, rule
 
@@ -8,7 +9,7 @@ _THE_ASKERS = re.compile(r"(?i)\b(?:your|existing)\b")
 
 
 @rule(type="incomplete_functionality", severity="high", method="pattern")
-def elided_code(facts: Sequence[object]) -> Iterator[Fault]:
+def elided_code(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A comment that stands in for code, such as "rest of the code here".
 
     In an answer it is medium, since an excerpt may be what was wanted, unless the prompt asks for

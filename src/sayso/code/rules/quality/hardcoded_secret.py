@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 
+from sayso.code.facts import Fact
 from sayso.code.facts.quality import Secret
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="security_vulnerability", severity="high", method="pattern")
-def hardcoded_secret(facts: Sequence[object]) -> Iterator[Fault]:
+def hardcoded_secret(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A key, token or password written into the code.
 
     One in its issuer's format is high. One that only its variable's name gives away is medium.

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+from sayso.code.facts import Fact
 from sayso.code.facts.quality import OUTSIDE, Injection, Interpreter
 from sayso.core.report import Severity
 from sayso.core.rule import Fault
@@ -17,7 +18,7 @@ _FROM = {
 
 
 def injection_faults(
-    facts: Sequence[object],
+    facts: Sequence[Fact],
     interpreter: Interpreter,
     *,
     outcome: str,

@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.facts.quality import Remark
+from sayso.code.facts import Fact
+from sayso.code.facts.quality import LintResult
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="style", severity="low")
-def likely_bug(facts: Sequence[object]) -> Iterator[Fault]:
+def likely_bug(facts: Sequence[Fact]) -> Iterator[Fault]:
     """Lint that is wrong in any house style, such as a mutable default or a repeated key.
 
     ## Flagged
@@ -24,5 +25,5 @@ def likely_bug(facts: Sequence[object]) -> Iterator[Fault]:
     ```
     """
     for fact in facts:
-        if isinstance(fact, Remark) and fact.topic == "bug":
+        if isinstance(fact, LintResult) and fact.topic == "bug":
             yield Fault(fact.message, fact.location, (fact.by,), confidence=0.9)

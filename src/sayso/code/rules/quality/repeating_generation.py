@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 
+from sayso.code.facts import Fact
 from sayso.code.facts.quality import Repetition
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="incomplete_functionality", severity="high", method="pattern")
-def repeating_generation(facts: Sequence[object]) -> Iterator[Fault]:
+def repeating_generation(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A generation that loops on itself, in any language.
 
     A line, a group of lines or a phrase is repeated to the end of the text. A long run in the

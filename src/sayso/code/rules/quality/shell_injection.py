@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 
+from sayso.code.facts import Fact
 from sayso.code.rules.quality.injected import injection_faults
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="security_vulnerability", severity="critical")
-def shell_injection(facts: Sequence[object]) -> Iterator[Fault]:
+def shell_injection(facts: Sequence[Fact]) -> Iterator[Fault]:
     """Outside input in a command that a shell runs.
 
     A parameter that is written into the command is medium. A command that is passed whole, and

@@ -1,6 +1,7 @@
 from collections.abc import Iterator, Sequence
 
 from sayso.code.analyses.taint.injections import is_between_quotes
+from sayso.code.facts import Fact
 from sayso.code.facts.quality import Injection
 from sayso.code.rules.quality.injected import injection_faults
 from sayso.core.report import Severity
@@ -14,7 +15,7 @@ def _unproved(fact: Injection) -> Severity:
 
 
 @rule(type="security_vulnerability", severity="critical")
-def sql_injection(facts: Sequence[object]) -> Iterator[Fault]:
+def sql_injection(facts: Sequence[Fact]) -> Iterator[Fault]:
     """Outside input written into SQL that is then run.
 
     Other variables are reported only where they stand for a value, which could have been bound. A

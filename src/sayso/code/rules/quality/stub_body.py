@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 
+from sayso.code.facts import Fact
 from sayso.code.facts.quality import Stub
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="incomplete_functionality", severity="high")
-def stub_body(facts: Sequence[object]) -> Iterator[Fault]:
+def stub_body(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A function that was never written.
 
     It is high when a comment or an error message admits it, and medium when the body is merely

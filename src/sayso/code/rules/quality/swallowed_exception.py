@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 
+from sayso.code.facts import Fact
 from sayso.code.facts.quality import Swallowed
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="missing_error_handling", severity="low")
-def swallowed_exception(facts: Sequence[object]) -> Iterator[Fault]:
+def swallowed_exception(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A handler that catches every error and does nothing with it.
 
     One that gives its reason in a comment, or guards only a clean-up, is not reported.

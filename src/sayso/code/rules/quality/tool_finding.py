@@ -1,5 +1,6 @@
 from collections.abc import Iterator, Sequence
 
+from sayso.code.facts import Fact
 from sayso.code.facts.quality import ToolResult
 from sayso.core.report import Severity
 from sayso.core.rule import Fault, rule
@@ -8,7 +9,7 @@ _SEVERITIES: dict[str, Severity] = {"error": "medium", "warning": "low", "note":
 
 
 @rule(type="style", severity="medium")
-def tool_finding(facts: Sequence[object]) -> Iterator[Fault]:
+def tool_finding(facts: Sequence[Fact]) -> Iterator[Fault]:
     """Any other result from a tool that you added in the `tools` setting.
 
     SARIF's error, warning and note are medium, low and info. The examples are for ruff's `E711`.

@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 
+from sayso.code.facts import Fact
 from sayso.code.facts.quality import Truncation
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="incomplete_functionality", severity="high", method="pattern")
-def truncated_answer(facts: Sequence[object]) -> Iterator[Fault]:
+def truncated_answer(facts: Sequence[Fact]) -> Iterator[Fault]:
     """An answer that breaks off, in any language.
 
     It is high when the last code block is never closed and its code is unfinished. An open block

@@ -1,5 +1,6 @@
 from collections.abc import Iterator, Sequence
 
+from sayso.code.facts import Fact
 from sayso.code.facts.quality import Injection
 from sayso.code.rules.quality.injected import injection_faults
 from sayso.core.report import Severity
@@ -15,7 +16,7 @@ def _proved(fact: Injection) -> Severity:
 
 
 @rule(type="security_vulnerability", severity="critical")
-def unescaped_html(facts: Sequence[object]) -> Iterator[Fault]:
+def unescaped_html(facts: Sequence[Fact]) -> Iterator[Fault]:
     """Outside input that reaches a page without being escaped.
 
     It is high where a handler returns it in a plain sentence, which the framework still sends as

@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 
+from sayso.code.facts import Fact
 from sayso.code.facts.quality import Unhandled
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="missing_error_handling", severity="low")
-def unhandled_failure(facts: Sequence[object]) -> Iterator[Fault]:
+def unhandled_failure(facts: Sequence[Fact]) -> Iterator[Fault]:
     """Parsing, reading a file or a request, with nothing to handle its failure.
 
     It is reported where the error would get to the top of the program or of a request's handler, or

@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 
+from sayso.code.facts import Fact
 from sayso.code.rules.quality.injected import injection_faults
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="security_vulnerability", severity="critical")
-def unsafe_deserialisation(facts: Sequence[object]) -> Iterator[Fault]:
+def unsafe_deserialisation(facts: Sequence[Fact]) -> Iterator[Fault]:
     """Outside input that is loaded by a format which can run code, such as pickle.
 
     A parameter is medium. Anything else, such as a file, is low.

@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 
-from sayso.code.facts.quality import Remark
+from sayso.code.facts import Fact
+from sayso.code.facts.quality import LintResult
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="security_vulnerability", severity="low")
-def weak_security(facts: Sequence[object]) -> Iterator[Fault]:
+def weak_security(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A weak cipher, key or protocol, or a setting that is unsafe in production.
 
     ## Flagged
@@ -25,5 +26,5 @@ def weak_security(facts: Sequence[object]) -> Iterator[Fault]:
     ```
     """
     for fact in facts:
-        if isinstance(fact, Remark) and fact.topic == "weakness":
+        if isinstance(fact, LintResult) and fact.topic == "weakness":
             yield Fault(fact.message, fact.location, (fact.by,), confidence=0.9)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ast_grep_py import SgNode
 
 from sayso.code.analyses.smoke_tests import is_smoke_test, worth_reporting
-from sayso.code.facts.quality import IdleTest
+from sayso.code.facts.quality import AssertionlessTest
 from sayso.code.languages.javascript.analyses import nodes
 from sayso.code.languages.javascript.analyses.script import Script
 
@@ -22,13 +22,13 @@ _TAUTOLOGY = re.compile(
 _TEST_HELPERS = re.compile(r"test|helper|util|common|support|assert")
 
 
-def idle_tests(script: Script) -> list[IdleTest]:
+def idle_tests(script: Script) -> list[AssertionlessTest]:
     named = script.calls_named(("it", "test"))
     tests = [call for call in named if nodes.callee(call).kind() == "identifier"]
     return worth_reporting(list(_idle(script, tests)), len(tests))
 
 
-def _idle(script: Script, tests: list[SgNode]) -> Iterator[IdleTest]:
+def _idle(script: Script, tests: list[SgNode]) -> Iterator[AssertionlessTest]:
     for call in tests:
         if len(given := nodes.arguments(call)) < 2:
             continue
@@ -42,13 +42,13 @@ def _idle(script: Script, tests: list[SgNode]) -> Iterator[IdleTest]:
         work = nodes.parts(body) if body and body.kind() == "statement_block" else [function]
         comments = (each.text() for each in nodes.all_of(function, "comment"))
         if not work:
-            yield IdleTest(name, place, "nothing")
+            yield AssertionlessTest(name, place, "nothing")
         elif any(map(is_smoke_test, (name, *comments))):
             continue
         elif _TAUTOLOGY.search(function.text()):
-            yield IdleTest(name, place, "tautology")
+            yield AssertionlessTest(name, place, "tautology")
         else:
-            yield IdleTest(name, place, "discards" if _discards(work[-1]) else "calls")
+            yield AssertionlessTest(name, place, "discards" if _discards(work[-1]) else "calls")
 
 
 def _asserts(script: Script, function: SgNode, seen: set[SgNode]) -> bool:

@@ -12,7 +12,7 @@ from ast_grep_py import Config, SgNode
 from msgspec import Struct
 
 from sayso.code.analyses.intent import offers_a_choice
-from sayso.code.facts.quality import Remark, TlsOff
+from sayso.code.facts.quality import DisabledTls, LintResult
 from sayso.code.languages.javascript.analyses.nodes import text_of
 from sayso.code.languages.javascript.analyses.script import Script
 
@@ -39,14 +39,14 @@ def matches(script: Script, topic: str) -> Iterator[tuple[Pattern, SgNode]]:
             yield from ((pattern, node) for node in script.root.find_all(config))
 
 
-def disabled_tls(script: Script) -> Iterator[TlsOff]:
+def disabled_tls(script: Script) -> Iterator[DisabledTls]:
     for _, node in matches(script, "tls"):
         if not any(offers_a_choice(text_of(each, "condition")) for each in node.ancestors()):
-            yield TlsOff(script.locate(node))
+            yield DisabledTls(script.locate(node))
 
 
-def remarks(script: Script) -> Iterator[Remark]:
+def remarks(script: Script) -> Iterator[LintResult]:
     for topic in ("weakness", "bug"):
         for pattern, node in matches(script, topic):
             place, by = script.locate(node), f"ast-grep: {pattern.id}"
-            yield Remark(topic=topic, message=pattern.message, location=place, by=by)
+            yield LintResult(topic=topic, message=pattern.message, location=place, by=by)

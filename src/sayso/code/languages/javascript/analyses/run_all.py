@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from sayso.code.analyses.secrets import secrets_in
+from sayso.code.facts import Fact
 from sayso.code.languages.javascript.analyses import error_handling, patterns, portability, stubs
 from sayso.code.languages.javascript.analyses.assertions import idle_tests
 from sayso.code.languages.javascript.analyses.script import Script
@@ -10,7 +11,7 @@ from sayso.code.languages.javascript.analyses.taint.sinks import injections
 from sayso.code.languages.javascript.parse.sources import Source
 
 
-def review(source: Source, prompt: str) -> Iterator[object]:
+def review(source: Source, prompt: str) -> Iterator[Fact]:
     if (source.file or "").endswith((".d.ts", ".d.mts", ".d.cts")):
         return
     script = Script(source, prompt)

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sayso.code import unknowns
-from sayso.code.facts.packages import Placed, Undeclared
+from sayso.code.facts.packages import LocatedPackageFact, Undeclared
 from sayso.code.language import LanguageResult
 from sayso.code.languages.javascript.builtins import builtin_name
 from sayso.code.languages.javascript.dependencies.declarations import Declarations
@@ -176,7 +176,7 @@ class Linker:
             if want not in reported and self._is_undeclared(module, want):
                 reported.add(want)
                 fact = Undeclared(want.name, each.specifier, release.version)
-                into.facts.append(Placed(fact, module.locate(each.node)))
+                into.facts.append(LocatedPackageFact(fact, module.locate(each.node)))
 
     def _setting_up(self) -> list[Module]:
         """Modules that nothing checked imports, but that may give plugins to the same packages."""

@@ -68,7 +68,7 @@ class Survey:
             want = lookup.want
             if want.is_unresolved:
                 fact = facts.UnresolvedImport(want.name, names.near_miss(want.name, 2))
-                into.facts.append(facts.Placed(fact, lookup.location))
+                into.facts.append(facts.LocatedPackageFact(fact, lookup.location))
                 result: Resolution = facts.package_result(fact, "")
             elif want.private:
                 result = PRIVATE_PACKAGE.because(want.private)
@@ -103,7 +103,7 @@ class Survey:
         if fact and (isinstance(fact, _MISSING) or not lookup.only_existence):
             if isinstance(fact, facts.AbsentPackage):
                 fact = replace(fact, module=lookup.module, meant=names.near_miss(fact.name, 2))
-            into.facts.append(facts.Placed(fact, lookup.location))
+            into.facts.append(facts.LocatedPackageFact(fact, lookup.location))
             if not verdict.version:
                 return facts.package_result(fact, self._npm.registry_for(want.name).label)
         if verdict.version:
@@ -124,7 +124,7 @@ class Survey:
         key = name, requirement
         return self._verdicts.get(key, ask, lambda each: not isinstance(each.fact, _MISSING))
 
-    def _squat(self, name: str) -> facts.Squat | None:
+    def _squat(self, name: str) -> facts.Typosquat | None:
         """Any one sign is common among honest packages, so it takes two."""
         registry = self._npm.registry_for(name)
         package = None if names.is_well_known(name) else registry.package(name)
@@ -139,7 +139,9 @@ class Survey:
             size if size is not None and size < _EMPTY_BYTES else None,
             profile.description if _CONFESSION.search(profile.description) else None,
         )
-        return facts.Squat(name, *signs) if sum(each is not None for each in signs) > 1 else None
+        return (
+            facts.Typosquat(name, *signs) if sum(each is not None for each in signs) > 1 else None
+        )
 
 
 def _age(created: str | None) -> int | None:

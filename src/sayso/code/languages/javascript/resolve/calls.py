@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from sayso.code.facts import Fact
 from sayso.code.facts.apis import BadCall, MissingName
 from sayso.code.languages.javascript.dependencies.linker import Builtin, Package
 from sayso.code.languages.javascript.parse import usage
@@ -24,7 +25,7 @@ _COUNTS = re.compile(r"Expected (?:at least )?(\d+)(?:-\d+)? arguments, but got 
 _OPTION = re.compile(r"but '([\w$]+)' does not exist in type .* Did you mean to write '([\w$]+)'")
 
 
-def check_calls(scene: SemanticModel, module: Module) -> Iterator[object]:
+def check_calls(scene: SemanticModel, module: Module) -> Iterator[Fact]:
     for complaint, node in scene.complained_of(
         module, *_NOT_CALLABLE, _NEEDS_NEW, *_ARGUMENT_COUNT, *_MISSPELT_OPTION
     ):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from sayso.code.facts.apis import Change
+from sayso.code.facts.apis import ReleaseChange
 from sayso.code.languages.javascript.package_files.library import Library
 from sayso.core.errors import UnavailableError
 from sayso.packages.npm import versions
@@ -17,12 +17,12 @@ _STRIDES = (1, 2, 3, 6, 12)
 
 
 class _Finding(Struct):
-    change: Change | None
+    change: ReleaseChange | None
 
 
 def find_change(
     library: Library, release: Unpacked, question: str, has: Callable[[Unpacked], bool]
-) -> Change | None:
+) -> ReleaseChange | None:
     """`question` names what `has` asks, for the cache. An outage only costs the detail."""
     npm = library.npm
 
@@ -43,13 +43,15 @@ def find_change(
         return None
 
 
-def _newer(release: Unpacked, latest: str, present: Callable[[str], bool]) -> Change | None:
+def _newer(release: Unpacked, latest: str, present: Callable[[str], bool]) -> ReleaseChange | None:
     if versions.order(latest) <= versions.order(release.version) or not present(latest):
         return None
-    return Change("added", _product(release), _shown(release, latest))
+    return ReleaseChange("added", _product(release), _shown(release, latest))
 
 
-def _older(release: Unpacked, known: list[str], present: Callable[[str], bool]) -> Change | None:
+def _older(
+    release: Unpacked, known: list[str], present: Callable[[str], bool]
+) -> ReleaseChange | None:
     now = versions.series(release.version)
     earlier = [
         each
@@ -70,7 +72,7 @@ def _older(release: Unpacked, known: list[str], present: Callable[[str], bool]) 
             middle = (having + lacking) // 2
             lacking, having = (lacking, middle) if present(steps[middle]) else (middle, having)
         series = versions.series(steps[lacking])
-        return Change("removed", _product(release), _shown(release, steps[having]), series)
+        return ReleaseChange("removed", _product(release), _shown(release, steps[having]), series)
     return None
 
 

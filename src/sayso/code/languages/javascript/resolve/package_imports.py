@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from sayso.code.facts import Fact
 from sayso.code.facts.apis import CalledModule, MissingName
 from sayso.code.languages.javascript import exemptions
 from sayso.code.languages.javascript.dependencies.linker import Package
@@ -62,7 +63,7 @@ class PackageImport:
         is_lost = module.is_typescript and self._is_require and bool(imported.value)
         self._is_typed = not is_lost and not scene.codes_at(module, imported.node) & UNTYPED
 
-    def check(self) -> Iterator[object]:
+    def check(self) -> Iterator[Fact]:
         node, rulings, subpath = self._import.node, self._rulings, self._package.subpath
         if not (path := resolution.resolve(self._release, subpath, None)):
             result = self._no_such_file()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from sayso.code.facts import Fact
 from sayso.code.language import LanguageResult
 from sayso.code.languages.javascript.compiler.program import Analysis
 from sayso.code.languages.javascript.dependencies.layout import ROOT
@@ -75,7 +76,7 @@ def _check(
             into.unchecked.append(_NEW_SYNTAX.entry("code in rare syntax", *places))
 
 
-def _facts(scene: SemanticModel, module: Module, analysis: Analysis, strict: bool) -> list[object]:
+def _facts(scene: SemanticModel, module: Module, analysis: Analysis, strict: bool) -> list[Fact]:
     facts = list(_imports(scene, module))
     for check in (check_members, check_calls, check_names, check_types):
         facts += check(scene, module)
@@ -87,7 +88,7 @@ def _facts(scene: SemanticModel, module: Module, analysis: Analysis, strict: boo
     return [*facts, *check_deprecations(scene, module, remarks)]
 
 
-def _imports(scene: SemanticModel, module: Module) -> Iterator[object]:
+def _imports(scene: SemanticModel, module: Module) -> Iterator[Fact]:
     for each in module.imports:
         match scene.target(each):
             case Builtin(name):

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from sayso.code.analyses.smoke_tests import is_smoke_test, worth_reporting
-from sayso.code.facts.quality import IdleTest
+from sayso.code.facts.quality import AssertionlessTest
 from sayso.code.languages.python.analyses.module import Module
 from sayso.code.languages.python.analyses.stubs import locate_name, statements_of
 from sayso.code.languages.python.symbols.expressions import (
@@ -22,14 +22,14 @@ _ASSERTS = (
 _TEST_HELPERS = r"^\.|test|helper|util|common|support"
 
 
-def idle_tests(module: Module) -> list[IdleTest]:
+def idle_tests(module: Module) -> list[AssertionlessTest]:
     if "def test" not in module.text:
         return []
     tests = [function for function in module.functions if _is_test(module, function)]
     return worth_reporting(list(_idle(module, tests)), len(tests))
 
 
-def _idle(module: Module, tests: list[FunctionNode]) -> Iterator[IdleTest]:
+def _idle(module: Module, tests: list[FunctionNode]) -> Iterator[AssertionlessTest]:
     for function in tests:
         if not _asserts(module, function, set()):
             body = statements_of(function)
@@ -37,13 +37,15 @@ def _idle(module: Module, tests: list[FunctionNode]) -> Iterator[IdleTest]:
             said += module.comments_in(function.lineno, function.end_lineno or 0)
             place = locate_name(module, function)
             if all(isinstance(each, ast.Pass) or _is_constant(each) for each in body):
-                yield IdleTest(function.name, place, "nothing")
+                yield AssertionlessTest(function.name, place, "nothing")
             elif any(map(is_smoke_test, said)):
                 continue
             elif any(map(_is_tautology, nodes_in(body))):
-                yield IdleTest(function.name, place, "tautology")
+                yield AssertionlessTest(function.name, place, "tautology")
             else:
-                yield IdleTest(function.name, place, "discards" if _discards(body) else "calls")
+                yield AssertionlessTest(
+                    function.name, place, "discards" if _discards(body) else "calls"
+                )
 
 
 def _is_test(module: Module, function: FunctionNode) -> bool:

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from sayso.code.analyses.secrets import secrets_in
-from sayso.code.facts.quality import Remark
+from sayso.code.facts import Fact
+from sayso.code.facts.quality import LintResult
 from sayso.code.languages.python.analyses import error_handling, stubs
 from sayso.code.languages.python.analyses.assertions import idle_tests
 from sayso.code.languages.python.analyses.module import Module
@@ -62,7 +63,7 @@ def _review(analysis: Analysis, module: Module, diagnostics: Diagnostics) -> Non
         analysis.unchecked.append(OUTAGE.entry(what, reason="its expressions nest too deeply"))
 
 
-def _facts(module: Module, diagnostics: Sequence[Diagnostic]) -> Iterator[object]:
+def _facts(module: Module, diagnostics: Sequence[Diagnostic]) -> Iterator[Fact]:
     yield from sinks.injections(module, diagnostics)
     yield from stubs.stubs(module)
     yield from stubs.elisions(module)
@@ -81,4 +82,4 @@ def _facts(module: Module, diagnostics: Sequence[Diagnostic]) -> Iterator[object
         if topic and not (is_package and each.code == "F401"):
             place = module.program.span(*each.span)
             by = f"ruff: {each.name} ({each.code})"
-            yield Remark(topic=topic, message=each.message, location=place, by=by)
+            yield LintResult(topic=topic, message=each.message, location=place, by=by)

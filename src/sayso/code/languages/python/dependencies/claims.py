@@ -6,7 +6,7 @@ from typing import NamedTuple
 from packaging.specifiers import SpecifierSet
 
 from sayso.code.facts import packages, python_packages
-from sayso.code.facts.python_packages import Fact
+from sayso.code.facts.python_packages import PythonPackageFact
 from sayso.code.languages.python import stdlib
 from sayso.code.languages.python.dependencies import markers, versions
 from sayso.code.languages.python.dependencies.graph import Graph, may_come_from_elsewhere
@@ -34,12 +34,12 @@ _ORIGINS = {
 
 class Checked(NamedTuple):
     answered: list[Wanted]
-    python_packages: list[tuple[Wanted, Fact]]
+    python_packages: list[tuple[Wanted, PythonPackageFact]]
     unread: list[tuple[Wanted, Unchecked]]
 
 
 def check_claims(graph: Graph) -> Checked:
-    found: list[tuple[Wanted, Fact]] = []
+    found: list[tuple[Wanted, PythonPackageFact]] = []
     unchecked: list[tuple[Wanted, Unchecked]] = []
     public: list[Wanted] = []
     for wanted in graph.question.claimed:
@@ -58,7 +58,7 @@ def check_claims(graph: Graph) -> Checked:
 
     projects = graph.projects(wanted.name for wanted in public)
 
-    def check(wanted: Wanted) -> Iterator[Fact | Unchecked]:
+    def check(wanted: Wanted) -> Iterator[PythonPackageFact | Unchecked]:
         try:
             if wanted.name not in projects:
                 raise graph.failures[wanted.name]
@@ -87,7 +87,9 @@ def is_standard(name: str, graph: Graph) -> bool:
     return stdlib.in_stdlib(module, graph.question.python) and not names.is_well_known(name)
 
 
-def unusable(name: str, project: Project | None, graph: Graph, module: str | None) -> Fact | None:
+def unusable(
+    name: str, project: Project | None, graph: Graph, module: str | None
+) -> PythonPackageFact | None:
     """The fact that nothing can be installed under this name, if that is so."""
     if project and project.quarantined:
         meant = names.probably_meant(name)
@@ -98,7 +100,9 @@ def unusable(name: str, project: Project | None, graph: Graph, module: str | Non
     return packages.AbsentPackage(name, graph.index.label, module, project is not None, meant)
 
 
-def _check(wanted: Wanted, project: Project | None, graph: Graph) -> Iterator[Fact | Unchecked]:
+def _check(
+    wanted: Wanted, project: Project | None, graph: Graph
+) -> Iterator[PythonPackageFact | Unchecked]:
     specifier = versions.parse_specifier(wanted.specifier)
     if project and project.releases and _version_fact(wanted, specifier, project, graph):
         project = graph.index.project(wanted.name, since=graph.started)
@@ -125,7 +129,7 @@ def _check(wanted: Wanted, project: Project | None, graph: Graph) -> Iterator[Fa
 
 def _version_fact(
     wanted: Wanted, specifier: SpecifierSet | None, project: Project, graph: Graph
-) -> Fact | None:
+) -> PythonPackageFact | None:
     if specifier is None:
         return None
     question, name = graph.question, wanted.name
@@ -164,7 +168,9 @@ def _version_fact(
     return None
 
 
-def _namesake(wanted: Wanted, project: Project, version: str, graph: Graph) -> Fact | None:
+def _namesake(
+    wanted: Wanted, project: Project, version: str, graph: Graph
+) -> PythonPackageFact | None:
     meant = names.meant_by_import_name(wanted.name) if wanted.role == "install" else ()
     if not meant or any(name in graph.declared for name in meant):
         return None
@@ -180,7 +186,7 @@ def _namesake(wanted: Wanted, project: Project, version: str, graph: Graph) -> F
 
 def _check_extras(
     wanted: Wanted, project: Project, version: str, graph: Graph
-) -> Iterator[Fact | Unchecked]:
+) -> Iterator[PythonPackageFact | Unchecked]:
     listing = graph.listing(project, version)
     offered = tuple(sorted(listing.metadata.extras))
     for extra in wanted.extras:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 
-from sayso.code.facts.python_packages import Fact, WrongImportName
+from sayso.code.facts.python_packages import PythonPackageFact, WrongImportName
 from sayso.code.languages.python.dependencies.claims import unusable
 from sayso.code.languages.python.dependencies.graph import Graph, Node
 from sayso.code.languages.python.dependencies.question import Needed
@@ -12,7 +12,7 @@ from sayso.packages.pypi import names
 from sayso.packages.pypi.choice import parsed
 
 
-def explain(need: Needed, guesses: list[str], graph: Graph) -> Fact | Unchecked:
+def explain(need: Needed, guesses: list[str], graph: Graph) -> PythonPackageFact | Unchecked:
     """`guesses` are the distributions that were tried, likeliest first."""
     top, same = need.top, names.canonical(need.top)
     if is_in_a_namespace(need, graph):

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from sayso.code.facts import packages, python_packages
-from sayso.code.facts.python_packages import Fact
+from sayso.code.facts.python_packages import PythonPackageFact
 from sayso.code.languages.python.dependencies import unlisted
 from sayso.code.languages.python.dependencies.claims import INSTALLED_ELSEWHERE, private_package
 from sayso.code.languages.python.dependencies.graph import Graph, Node
@@ -24,7 +24,7 @@ _BUILD_TOOLS = ("pip", "setuptools", "wheel")
 
 class Match(Struct, kw_only=True):
     nodes: list[Node] = []
-    facts: list[Fact] = []
+    facts: list[PythonPackageFact] = []
     unchecked: list[Unchecked] = []
 
 
@@ -181,7 +181,7 @@ class Providers:
             or node.name in (*_BUILD_TOOLS, *tools)
         )
 
-    def _suspicions(self, node: Node, match: Match) -> list[Fact]:
+    def _suspicions(self, node: Node, match: Match) -> list[PythonPackageFact]:
         if node.name in self._declared:
             return []  # Reported at the requirement.
         try:

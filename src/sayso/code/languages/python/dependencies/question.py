@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from sayso.code.facts.python_packages import Fact
+from sayso.code.facts.python_packages import PythonPackageFact
 from sayso.code.languages.python import stdlib
 from sayso.code.languages.python.manifests.requirement import Provenance, Requirement, Role
 from sayso.code.languages.python.parse.imports import Import
@@ -60,8 +60,8 @@ class Plan(Struct, frozen=True, kw_only=True):
     """The requirements for which the index gave a whole answer."""
     unread_requirements: list[tuple[Wanted, Unchecked]] = []
     unread_imports: list[tuple[Needed, Unchecked]] = []
-    requirement_facts: list[tuple[Wanted, Fact]] = []
-    import_facts: list[tuple[Needed, Fact]] = []
+    requirement_facts: list[tuple[Wanted, PythonPackageFact]] = []
+    import_facts: list[tuple[Needed, PythonPackageFact]] = []
     namespaces: frozenset[str] = frozenset()
     """Imports that were cut down to a name which proves to be shared between distributions."""
     expires: float = 0

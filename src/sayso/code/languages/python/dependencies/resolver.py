@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sayso.code.facts.packages import Placed, package_result
+from sayso.code.facts.packages import LocatedPackageFact, package_result
 from sayso.code.languages.python.dependencies.environment import Environment
 from sayso.code.languages.python.dependencies.question import (
     Needed,
@@ -28,7 +28,7 @@ from sayso.core.version import __version__
 from sayso.packages.memo import Memo
 from sayso.packages.pypi.index import Index
 
-_FORMAT = 3
+_FORMAT = 4
 """Raise this when plans change, so that cached ones are made again."""
 
 
@@ -37,7 +37,7 @@ class Resolution(Struct, frozen=True, kw_only=True):
     packages: list[CheckedPackage]
     """The distributions that the programs import."""
     unchecked: list[Unchecked]
-    facts: list[Placed]
+    facts: list[LocatedPackageFact]
     claims: list[Claim]
     unread_imports: dict[Location, Unknown]
     """Why the package of an import was not read, by the place of its module's name."""
@@ -63,13 +63,13 @@ class Resolver:
             needed, plan = ask(plan.namespaces)
 
         facts = [
-            Placed(fact, requirement.location)
+            LocatedPackageFact(fact, requirement.location)
             for about, fact in plan.requirement_facts
             for requirement in unit.claimed
             if wanted(requirement) == about
         ]
         facts += [
-            Placed(fact, statement.location)
+            LocatedPackageFact(fact, statement.location)
             for about, fact in plan.import_facts
             for need, statement in needed
             if need == about

@@ -3,7 +3,7 @@
 import re
 import time
 
-from sayso.code.facts.packages import Squat
+from sayso.code.facts.packages import Typosquat
 from sayso.code.languages.python.dependencies.graph import Graph
 from sayso.core.errors import UnavailableError
 from sayso.packages.pypi import names
@@ -20,7 +20,7 @@ _CONFESSION = re.compile(
 )
 
 
-def squat_signs(project: Project, version: str, graph: Graph) -> Squat | None:
+def squat_signs(project: Project, version: str, graph: Graph) -> Typosquat | None:
     """Any one sign is common among honest projects, so it takes two."""
     if names.is_well_known(project.name):
         return None
@@ -39,7 +39,7 @@ def squat_signs(project: Project, version: str, graph: Graph) -> Squat | None:
     size = empty.unpacked_bytes if empty else None
     summary = empty.metadata.summary if empty else ""
     signs = (resembles, age_days, size, summary if _CONFESSION.search(summary) else None)
-    return Squat(project.name, *signs) if sum(sign is not None for sign in signs) > 1 else None
+    return Typosquat(project.name, *signs) if sum(sign is not None for sign in signs) > 1 else None
 
 
 def _if_near_empty(project: Project, version: str, graph: Graph) -> Listing | None:

@@ -2,7 +2,7 @@
 
 import ast
 
-from sayso.code.facts.apis import Change
+from sayso.code.facts.apis import ReleaseChange
 from sayso.code.languages.python.fixes.editing import Editor, Edits, together
 from sayso.code.languages.python.resolve.binding import arity_problem, is_bound, keywords_of
 from sayso.code.languages.python.resolve.call_site import CallSite, keyword_query
@@ -11,7 +11,7 @@ from sayso.code.languages.python.symbols.model import Kind
 
 
 def keyword_edits(
-    call: CallSite, function: FunctionRef, keyword: str, change: Change | None
+    call: CallSite, function: FunctionRef, keyword: str, change: ReleaseChange | None
 ) -> Edits:
     """For a keyword that was renamed, and not replaced by one that takes other values."""
     new = change.alias_of if change else None

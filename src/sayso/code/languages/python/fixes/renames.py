@@ -2,7 +2,7 @@
 
 import ast
 
-from sayso.code.facts.apis import Change, Lookalike
+from sayso.code.facts.apis import Lookalike, ReleaseChange
 from sayso.code.languages.python.fixes.editing import Editor, Edits, together
 from sayso.code.languages.python.fixes.import_paths import only_home
 from sayso.code.languages.python.fixes.signature_match import fits
@@ -30,7 +30,7 @@ def member_edits(
     inquiry: Context,
     node: ast.Attribute | ast.alias,
     receivers: list[ModuleRef | ClassRef | Instance],
-    change: Change | None,
+    change: ReleaseChange | None,
     advice: str | None,
     lookalike: Lookalike | None,
 ) -> Edits:
@@ -81,7 +81,7 @@ def _successor(
     inquiry: Context,
     node: ast.Attribute | ast.alias,
     receiver: ModuleRef | ClassRef | Instance,
-    change: Change | None,
+    change: ReleaseChange | None,
     advice: str | None,
 ) -> Successor | None:
     found = declared_successor(inquiry.world, receiver, advice, change)
@@ -96,7 +96,9 @@ def _successor(
     )
 
 
-def _is_used_alike(call: ast.AST | None, change: Change | None, successor: Successor) -> bool:
+def _is_used_alike(
+    call: ast.AST | None, change: ReleaseChange | None, successor: Successor
+) -> bool:
     """A property may have replaced a method, or a method a property."""
     is_method = isinstance(successor.entity, FunctionRef | ClassRef)
     if change and change.is_property:

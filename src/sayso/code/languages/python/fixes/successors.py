@@ -3,7 +3,7 @@
 import builtins
 from typing import NamedTuple
 
-from sayso.code.facts.apis import Change
+from sayso.code.facts.apis import ReleaseChange
 from sayso.code.languages.python.conventional_imports import customary_import
 from sayso.code.languages.python.fixes.import_paths import only_home
 from sayso.code.languages.python.resolve.search_path import SearchPath
@@ -30,7 +30,7 @@ def declared_successor(
     world: SearchPath,
     receiver: ModuleRef | ClassRef | Instance,
     advice: str | None,
-    change: Change | None,
+    change: ReleaseChange | None,
 ) -> Successor | None:
     """The one name that the advice gives, or else the one that the old name was an alias of."""
     named = sole_successor(advice) if advice else change and change.alias_of

@@ -3,7 +3,8 @@
 import ast
 from collections.abc import Mapping
 
-from sayso.code.facts.apis import BadCall, CalledModule, Change, MissingName
+from sayso.code.facts import Fact
+from sayso.code.facts.apis import BadCall, CalledModule, MissingName, ReleaseChange
 from sayso.code.languages.python import exemptions, stdlib
 from sayso.code.languages.python.resolve.other_releases import History, Query
 from sayso.code.languages.python.resolve.semantic_model import SemanticModel
@@ -28,7 +29,7 @@ class Context:
         """Why the package of an import was not read, by the place of its module's name."""
         self.unread_names: dict[str, Unknown] = {}
         """Why nothing is known of a name that an import binds."""
-        self.facts: list[object] = []
+        self.facts: list[Fact] = []
         self.claims: dict[tuple[ast.AST, Kind], Claim] = {}
         self.unchecked: list[Unchecked] = []
         self._history = history
@@ -54,7 +55,7 @@ class Context:
 
     def change(
         self, owner: ModuleRef, query: Query, needed_for: str | None = None
-    ) -> Change | None:
+    ) -> ReleaseChange | None:
         """What other releases say. An outage counts only if the verdict on something needs them."""
         try:
             return self._history.search(self.world, owner, query)

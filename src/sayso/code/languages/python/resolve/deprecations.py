@@ -2,7 +2,7 @@
 
 import ast
 
-from sayso.code.facts.apis import Change, Deprecated, MissingName
+from sayso.code.facts.apis import Deprecated, MissingName, ReleaseChange
 from sayso.code.languages.python.resolve.api_calls import api_name
 from sayso.code.languages.python.resolve.binding import functions_called
 from sayso.code.languages.python.resolve.context import Context
@@ -136,7 +136,7 @@ def _report_tombstone(
                 location=inquiry.usage.locate_name(node.func),
                 proof=(f"all that is left of it raises an error: {message}",),
                 confidence=0.99,
-                change=Change(
+                change=ReleaseChange(
                     "removed", product.partition(" ")[0], "", advice=way_forward(message)
                 ),
                 api=api_name(inquiry.scene, node.func, callee),

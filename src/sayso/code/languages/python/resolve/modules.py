@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Sequence
 
-from sayso.code.facts.apis import Change, MissingName
+from sayso.code.facts.apis import MissingName, ReleaseChange
 from sayso.code.languages.python import exemptions, stdlib
 from sayso.code.languages.python.fixes.renames import module_edits
 from sayso.code.languages.python.parse.imports import locate_module
@@ -116,9 +116,11 @@ def _of_another_python(world: SearchPath, name: str, place: Location) -> Missing
         return None
     first, last = span
     if last and world.python > last:
-        change = Change("removed", "Python", stdlib.show_version(last), f"3.{last[1] + 1}")
+        change = ReleaseChange("removed", "Python", stdlib.show_version(last), f"3.{last[1] + 1}")
     else:
-        change = Change("added", "Python", stdlib.show_version(first), stdlib.show_version(first))
+        change = ReleaseChange(
+            "added", "Python", stdlib.show_version(first), stdlib.show_version(first)
+        )
     return MissingName(
         name=name,
         product=f"Python {stdlib.show_version(world.python)}",

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from sayso.code.facts.apis import Change
+from sayso.code.facts.apis import ReleaseChange
 from sayso.code.languages.python import stdlib
 from sayso.code.languages.python.project.unit import PythonVersion
 from sayso.code.languages.python.resolve.last_definition import (
@@ -55,7 +55,7 @@ class Sighting(NamedTuple):
 
 
 class _Stored(Struct):
-    change: Change | None
+    change: ReleaseChange | None
 
 
 Series = tuple[str, str]
@@ -69,7 +69,7 @@ class History:
         # An answer may use one invented name on every line.
         self._in_stdlib = lru_cache(maxsize=256)(_search_stdlib)
 
-    def search(self, world: SearchPath, owner: ModuleRef, query: Query) -> Change | None:
+    def search(self, world: SearchPath, owner: ModuleRef, query: Query) -> ReleaseChange | None:
         """Raises UnavailableError when the other releases cannot be fetched."""
         if owner.shelf.role == "stdlib":
             return self._in_stdlib(world.typeshed, world.python, query)
@@ -86,7 +86,9 @@ class History:
             self._store.put("history", key, stored)
         return stored.change
 
-    def _search_releases(self, world: SearchPath, release: Release, query: Query) -> Change | None:
+    def _search_releases(
+        self, world: SearchPath, release: Release, query: Query
+    ) -> ReleaseChange | None:
         from packaging.version import Version
 
         def look(version: str) -> Sighting:
@@ -116,7 +118,9 @@ class History:
         return _locate_change(release.name, older[::-1], here, newer, look, parallel=True)
 
 
-def _search_stdlib(typeshed: SourceRoot, python: PythonVersion, query: Query) -> Change | None:
+def _search_stdlib(
+    typeshed: SourceRoot, python: PythonVersion, query: Query
+) -> ReleaseChange | None:
     def look(version: str) -> Sighting:
         return _sight(ModuleResolver([typeshed], stdlib.parse_version(version), True), query)
 
@@ -134,7 +138,7 @@ def _locate_change(
     newer: Sequence[Series],
     look: Callable[[str], Sighting],
     parallel: bool,
-) -> Change | None:
+) -> ReleaseChange | None:
     """Both lists lead away from `here`. A few releases are sampled, then the gap is halved."""
     seen = {here[1]: Sighting(False)}
 
@@ -161,9 +165,9 @@ def _locate_change(
             near, far = (near, middle) if seen[line[middle][1]].present else (middle, far)
         settled = seen[line[near][1]].present is False
         if kind == "added":
-            return Change("added", product, line[far][1], line[far][0] if settled else None)
+            return ReleaseChange("added", product, line[far][1], line[far][0] if settled else None)
         series = line[near][0] if settled else None
-        return Change("removed", product, line[far][1], series, *seen[line[far][1]][1:])
+        return ReleaseChange("removed", product, line[far][1], series, *seen[line[far][1]][1:])
     return None
 
 

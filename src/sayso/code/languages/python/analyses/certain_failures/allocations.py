@@ -3,7 +3,7 @@
 import ast
 import math
 
-from sayso.code.facts.certain_failures import Foregone
+from sayso.code.facts.certain_failures import CertainFailure
 from sayso.code.languages.python.analyses.certain_failures.scope import Scope
 
 _GIGABYTE = 10**9
@@ -13,14 +13,14 @@ _ARRAYS = frozenset({"zeros", "ones", "empty", "full"})
 _HUGE = 10**30
 
 
-def absurd_allocation(node: ast.expr, scope: Scope) -> Foregone | None:
+def absurd_allocation(node: ast.expr, scope: Scope) -> CertainFailure | None:
     size = _bytes(node, scope)
     if size < _ABSURD:
         return None
     # The outermost of nested allocations speaks for them all.
     if isinstance(parent := scope.guards.parent(node), ast.expr) and _bytes(parent, scope) >= size:
         return None
-    return Foregone(
+    return CertainFailure(
         "allocation",
         f"this needs at least {min(size, _HUGE) // _GIGABYTE:,} GB of memory",
         scope.program.locate(node),

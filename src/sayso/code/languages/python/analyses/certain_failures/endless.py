@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from sayso.code.facts.certain_failures import Foregone
+from sayso.code.facts.certain_failures import CertainFailure
 from sayso.code.languages.python.analyses.certain_failures.scope import Scope
 
 _HARMLESS = frozenset("abs divmod len max min pow print range round sorted str sum".split())
@@ -14,7 +14,7 @@ _CONDITIONAL = (ast.IfExp, ast.BoolOp, ast.Lambda, ast.comprehension, ast.Compar
 _PLAIN_TEST = (ast.Name, ast.Constant, ast.Compare, ast.BoolOp, ast.BinOp, ast.UnaryOp)
 
 
-def endless_recursion(function: ast.FunctionDef, scope: Scope) -> Foregone | None:
+def endless_recursion(function: ast.FunctionDef, scope: Scope) -> CertainFailure | None:
     source = scope.program.lines[function.lineno : function.end_lineno]
     if function.lineno != function.end_lineno and f"{function.name}(" not in "".join(source):
         return None
@@ -32,7 +32,7 @@ def endless_recursion(function: ast.FunctionDef, scope: Scope) -> Foregone | Non
         if own and isinstance(statement, _STRAIGHT):
             if any(isinstance(node, _CONDITIONAL) for node in nodes):
                 return None
-            return Foregone(
+            return CertainFailure(
                 "recursion",
                 f"`{function.name}` calls itself with no base case",
                 scope.program.locate(own[0]),
@@ -44,7 +44,7 @@ def endless_recursion(function: ast.FunctionDef, scope: Scope) -> Foregone | Non
     return None
 
 
-def endless_loop(loop: ast.While, scope: Scope) -> Foregone | None:
+def endless_loop(loop: ast.While, scope: Scope) -> CertainFailure | None:
     test = [node for node in ast.walk(loop.test) if isinstance(node, ast.expr)]
     if not all(isinstance(node, _PLAIN_TEST) for node in test):
         return None
@@ -59,7 +59,7 @@ def endless_loop(loop: ast.While, scope: Scope) -> Foregone | None:
     if any(_may_end(node, watched, scope) for node in body):
         return None
     names = " or ".join(f"`{name}`" for name in sorted(watched))
-    return Foregone(
+    return CertainFailure(
         "loop",
         f"the loop never changes {names}, so it cannot end" if watched else "the loop has no exit",
         scope.program.locate(loop),

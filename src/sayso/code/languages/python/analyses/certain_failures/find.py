@@ -4,7 +4,7 @@ import ast
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from sayso.code.facts.certain_failures import Foregone
+from sayso.code.facts.certain_failures import CertainFailure
 from sayso.code.languages.python.analyses.certain_failures.allocations import absurd_allocation
 from sayso.code.languages.python.analyses.certain_failures.endless import (
     endless_loop,
@@ -15,7 +15,7 @@ from sayso.code.languages.python.analyses.certain_failures.scope import Scope
 from sayso.code.languages.python.parse.ast_index import AstIndex
 from sayso.code.languages.python.parse.program import Program
 
-_FORMS: dict[type, Callable[[Any, Scope], Foregone | None]] = {
+_FORMS: dict[type, Callable[[Any, Scope], CertainFailure | None]] = {
     ast.Subscript: absent_item,
     ast.While: endless_loop,
     ast.FunctionDef: endless_recursion,
@@ -25,7 +25,7 @@ _FORMS: dict[type, Callable[[Any, Scope], Foregone | None]] = {
 }
 
 
-def foregone_failures(program: Program, guards: AstIndex) -> Iterator[Foregone]:
+def foregone_failures(program: Program, guards: AstIndex) -> Iterator[CertainFailure]:
     scope = Scope(program, guards)
     for node in guards.nodes:
         form = _FORMS.get(type(node))

@@ -2,14 +2,14 @@
 
 import ast
 
-from sayso.code.facts.certain_failures import Foregone
+from sayso.code.facts.certain_failures import CertainFailure
 from sayso.code.languages.python.analyses.certain_failures.scope import Scope
 from sayso.core.spelling import did_you_mean
 
 _COLLECTIONS = (ast.List, ast.Tuple, ast.Dict, ast.Constant)
 
 
-def absent_item(node: ast.Subscript, scope: Scope) -> Foregone | None:
+def absent_item(node: ast.Subscript, scope: Scope) -> CertainFailure | None:
     match node.slice:
         case ast.Constant(int() | str() as wanted):
             key: int | str = wanted
@@ -35,7 +35,7 @@ def absent_item(node: ast.Subscript, scope: Scope) -> Foregone | None:
             near = did_you_mean(str(key), [each for each in held if isinstance(each, str)])
             proof = f"its keys are {listed}, and nothing adds one" if held else "it stays empty"
             hint = near.lstrip("; ").replace("did", "Did", 1) or None
-            return Foregone("index", f"{name} has no key {key!r}", place, proof, hint)
+            return CertainFailure("index", f"{name} has no key {key!r}", place, proof, hint)
         case ast.List(items) | ast.Tuple(items):
             size = -1 if any(isinstance(each, ast.Starred) for each in items) else len(items)
         case ast.Constant(str() | bytes() as text):
@@ -46,7 +46,7 @@ def absent_item(node: ast.Subscript, scope: Scope) -> Foregone | None:
         return None
     hint = f"The last index is {size - 1}." if size else None
     proof = f"its length is {size}, and nothing changes that"
-    return Foregone("index", f"index {key} is out of range for {name}", place, proof, hint)
+    return CertainFailure("index", f"index {key} is out of range for {name}", place, proof, hint)
 
 
 def _is_only_read(name: str, scope: Scope) -> bool:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from sayso.code.analyses.intent import offers_a_choice
 from sayso.code.analyses.taint.engine import AbstractValue
 from sayso.code.analyses.taint.injections import injection, is_sql, page_taints, request_taints
-from sayso.code.facts.quality import Injection, Interpreter, TlsOff
+from sayso.code.facts.quality import DisabledTls, Injection, Interpreter
 from sayso.code.languages.python.analyses.module import Module, argument, keyword, route_of
 from sayso.code.languages.python.analyses.ruff import Diagnostic
 from sayso.code.languages.python.symbols.expressions import last_name, own_statements, string_of
@@ -154,14 +154,14 @@ def _pages_returned(module: Module) -> Iterator[ast.expr]:
                             yield page
 
 
-def disabled_tls(module: Module, diagnostics: Sequence[Diagnostic]) -> Iterator[TlsOff]:
+def disabled_tls(module: Module, diagnostics: Sequence[Diagnostic]) -> Iterator[DisabledTls]:
     marked = (module.call_at(each) for each in diagnostics if each.code in TLS_CODES)
     nodes: list[ast.Call | ast.Assign] = [call for call in marked if call]
     if _TLS_HINT.search(module.text):
         nodes += _other_switches(module)
     for node in dict.fromkeys(nodes):
         if not _is_optional(module, node):
-            yield TlsOff(module.program.locate(node))
+            yield DisabledTls(module.program.locate(node))
 
 
 def _other_switches(module: Module) -> Iterator[ast.Call | ast.Assign]:
