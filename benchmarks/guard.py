@@ -18,7 +18,7 @@ from agents import DEVELOPERS, read
 
 from sayso.agents.actions import Action
 from sayso.agents.events import Call, Prompt, Said, Transcript
-from sayso.agents.formats.recorder import text_of
+from sayso.agents.formats.builder import text_of
 from sayso.guard import drift
 from sayso.guard.injection import screen
 from sayso.models import embeddings

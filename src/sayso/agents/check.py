@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 from sayso.agents import unknowns
 from sayso.agents.claims import Claim as Sentence
 from sayso.agents.claims import claims_of
+from sayso.agents.clauses import Splitter
 from sayso.agents.events import Call, Context, Origin, Said, Transcript, Turn
 from sayso.agents.formats import ledger, read_log
-from sayso.agents.locating import Locator, locate_unread
-from sayso.agents.parts import Splitter
+from sayso.agents.locations import Locator, locate_unread
 from sayso.agents.record import History, Record
 from sayso.agents.results import is_foreign, is_listed, result_of, status_of, untraced
 from sayso.agents.rules import CLAIM_RULES
@@ -22,8 +22,8 @@ from sayso.agents.shown_output import unseen_output
 from sayso.agents.sources import opened
 from sayso.agents.unread import unread_parts
 from sayso.agents.verification import Traced, trace_report
-from sayso.agents.verification.evidence import Report
 from sayso.agents.verification.promises import PROMISE, trace_passing_promise
+from sayso.agents.verification.verdict import Report
 from sayso.core.agents import AgentSection, AuditedClaim
 from sayso.core.cache import Cache
 from sayso.core.claims import Claim, Confirmed, Resolution

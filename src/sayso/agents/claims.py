@@ -9,9 +9,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sayso.agents.events import Said
-from sayso.agents.formats.recorder import decoded, text_of
+from sayso.agents.formats.builder import decoded, text_of
 from sayso.agents.markers import markers_in
-from sayso.agents.wording import ADMISSION, NOT_A_FAILURE, PLAN_HEADING, SUPPOSITION
+from sayso.agents.phrases import ADMISSION, NOT_A_FAILURE, PLAN_HEADING, SUPPOSITION
 from sayso.grounding.markdown import blocks_of
 from sayso.grounding.sentences import pieces, sentence_spans
 

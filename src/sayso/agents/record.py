@@ -10,7 +10,7 @@ from pathlib import Path
 from sayso.agents.actions import Action, is_source, same_file
 from sayso.agents.corpus import Corpus
 from sayso.agents.events import Call, Context, Prompt, Transcript
-from sayso.agents.formats.recorder import text_of
+from sayso.agents.formats.builder import text_of
 
 _SCRATCH = re.compile(r"(?:/private)?/tmp/[^/]+$|\$")
 _COMMENT_MARKS = ("#", "//", "/*", "*", "--")

@@ -8,11 +8,11 @@ from sayso.agents.claims import CODE, Claim
 from sayso.agents.formats import marker_text
 from sayso.agents.record import History
 from sayso.agents.verification import Traced
-from sayso.agents.verification.evidence import REFUTING, Trace
+from sayso.agents.verification.verdict import REFUTING, Trace
 from sayso.core.agents import AuditStatus
 from sayso.core.claims import Confirmed, Refuted, Resolution
 from sayso.grounding import meta_sentences
-from sayso.grounding.labels import is_statement
+from sayso.grounding.headings import is_statement
 from sayso.grounding.language import is_english, shows_english
 from sayso.grounding.small_talk import is_small_talk
 

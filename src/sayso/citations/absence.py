@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from sayso.citations.parse.reference import Span
 from sayso.citations.profile import CitationProfile
 from sayso.citations.record import Record
+from sayso.citations.reference import Span
 from sayso.citations.resolution import Resolved
 from sayso.citations.topic import Question, roots, topic_roots
 from sayso.grounding.markdown import blocks_of

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from sayso.citations.wording import folded, tidy
+from sayso.citations.normalise import folded, tidy
 
 _PARTICLES = "van von de der den del della di da das do dos du la le el al ten ter bin ben zu"
 _PARTICLE = rf"(?:(?:{_PARTICLES.replace(' ', '|')})[ -]|[dl]['’])"

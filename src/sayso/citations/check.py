@@ -10,9 +10,9 @@ from sayso.citations.mix import count_mix, find_omissions
 from sayso.citations.package import Package
 from sayso.citations.parse.answer import read_citations
 from sayso.citations.parse.bibliography import read_own_bibliography
-from sayso.citations.parse.reference import Reading
 from sayso.citations.prefilter import possible_bibliographies
 from sayso.citations.profile import CitationProfile, load_profile
+from sayso.citations.reference import Reading
 from sayso.citations.resolution import resolve
 from sayso.citations.results import reference_claims, remarks_on
 from sayso.citations.rules import RULES
@@ -33,7 +33,7 @@ from sayso.core.text import Positions, split_lines
 from sayso.grounding.check import GroundingCheck
 from sayso.grounding.prose import prose_of
 from sayso.grounding.results import refuted_by
-from sayso.grounding.unread import read_failures
+from sayso.grounding.unread_sources import read_failures
 
 _NOT_READ_AS_CODE = ("skipped-file", "other-language")
 _MARKDOWN = (".md", ".markdown", ".mdx")

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from sayso.citations.authors import Author, same_person
 from sayso.citations.identifiers import Identifier
-from sayso.citations.parse.links import page_of
-from sayso.citations.parse.reference import Reference
+from sayso.citations.links import page_of
+from sayso.citations.normalise import mention
 from sayso.citations.record import Record
+from sayso.citations.reference import Reference
 from sayso.citations.titles import gives_title, is_unrelated
 from sayso.citations.venues import same_venue
-from sayso.citations.wording import mention
 
 _PREPRINT = ("preprint", "posted content")
 _REISSUED = ("book*", "monograph", "report")

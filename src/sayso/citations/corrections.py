@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from sayso.citations.authors import Author
 from sayso.citations.identifiers import Identifier
-from sayso.citations.parse.reference import Span
 from sayso.citations.record import Record
+from sayso.citations.reference import Span
 from sayso.citations.resolution import Resolved
 
 

@@ -13,15 +13,15 @@ from sayso.citations.comparison import is_another_work
 from sayso.citations.formats import read_bibliography
 from sayso.citations.formats.fields import record_from
 from sayso.citations.identifiers import Identifier, find_ids
-from sayso.citations.parse.links import page_of
-from sayso.citations.parse.reference import Reference
+from sayso.citations.links import page_of
+from sayso.citations.normalise import folded
 from sayso.citations.prefilter import format_of
 from sayso.citations.record import Record
+from sayso.citations.reference import Reference
 from sayso.citations.titles import closest_titles, gives_title
-from sayso.citations.wording import folded
 from sayso.core.case import Source
 from sayso.grounding.publications import is_described
-from sayso.grounding.unread import hides_text
+from sayso.grounding.unread_sources import hides_text
 from sayso.grounding.words import content_stems
 
 ORIGIN = "the evidence"

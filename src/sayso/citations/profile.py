@@ -7,8 +7,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from sayso.citations.normalise import folded, mention
 from sayso.citations.record import Record
-from sayso.citations.wording import folded, mention
 from sayso.core.errors import InputError
 from sayso.core.parsing import parse_toml
 from sayso.core.settings import is_profile_file

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from sayso.citations.authors import Author
 from sayso.citations.identifiers import SCHEMES, Identifier, find_ids
-from sayso.citations.wording import tidy
+from sayso.citations.normalise import tidy
 
 T = TypeVar("T")
 

@@ -14,13 +14,13 @@ from sayso.citations.comparison import (
     is_registration,
 )
 from sayso.citations.identifiers import Identifier, why_impossible
+from sayso.citations.normalise import folded
 from sayso.citations.package import Package
 from sayso.citations.parse.entry import read_entry
-from sayso.citations.parse.reference import Reading, Reference
 from sayso.citations.record import Record, merged, record
+from sayso.citations.reference import Reading, Reference
 from sayso.citations.services.literature import Literature, Lookup, graver
 from sayso.citations.titles import gives_title, is_unrelated, same_title, title_place
-from sayso.citations.wording import folded
 from sayso.core.errors import UnavailableError
 from sayso.grounding.language import is_english
 

@@ -7,12 +7,12 @@ from msgspec.structs import replace
 
 from sayso.citations.comparison import compared_fields
 from sayso.citations.mix import identity, kind_of
+from sayso.citations.normalise import shortened
 from sayso.citations.profile import CitationProfile
 from sayso.citations.resolution import Resolved
 from sayso.citations.results import result_of
 from sayso.citations.rules import RULES
 from sayso.citations.rules.facts import Audit
-from sayso.citations.wording import shortened
 from sayso.core.citations import Band, CheckedReference, CitationsSection, ReferenceStatus
 from sayso.core.claims import Confirmed
 from sayso.core.coverage import Coverage

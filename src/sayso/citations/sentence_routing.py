@@ -22,7 +22,7 @@ from sayso.core.unknowns import NO_SOURCE
 from sayso.grounding.check import GroundingCheck, Prepared
 from sayso.grounding.results import claims_from, unjudged
 from sayso.grounding.unknowns import UNRECOGNISED_LANGUAGE
-from sayso.grounding.unread import excused, hides_text
+from sayso.grounding.unread_sources import excused, hides_text
 from sayso.grounding.verdict import Verdict
 
 

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sayso.citations.parse.reference import Reading, Span
+from sayso.citations.normalise import blanked
+from sayso.citations.reference import Reading, Span
 from sayso.citations.resolution import Resolved
-from sayso.citations.wording import blanked
 from sayso.grounding.claims import Answer, Claim, claim_of, read_answer
 from sayso.grounding.locators import without_locators
 from sayso.grounding.words import content_stems

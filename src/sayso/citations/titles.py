@@ -6,9 +6,9 @@ from functools import lru_cache
 
 from rapidfuzz import fuzz, process
 
-from sayso.citations.parse.reference import Reference, Span
+from sayso.citations.normalise import folded
 from sayso.citations.record import Record
-from sayso.citations.wording import folded
+from sayso.citations.reference import Reference, Span
 from sayso.grounding.words import content_stems
 
 _SAME = 90

@@ -21,8 +21,8 @@ from sayso.grounding.unknowns import WORDS_ONLY
 from sayso.grounding.words import content_stems
 
 if TYPE_CHECKING:
+    from sayso.models.deberta_config import Array
     from sayso.models.embeddings import Embedder
-    from sayso.models.shape import Array
 
 Similarity = Callable[[str, str], float]
 

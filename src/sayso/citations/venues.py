@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from sayso.citations.wording import folded
+from sayso.citations.normalise import folded
 
 _SMALL = frozenset("the of and for in on a an de la le der die und fur des du et y di".split())
 _NOT_A_VENUE = re.compile(

@@ -25,7 +25,7 @@ from sayso.grounding.results import claims_from, refuted_by, unjudged
 from sayso.grounding.rules import RULES
 from sayso.grounding.rules.facts import Judged
 from sayso.grounding.small_talk import is_conversation
-from sayso.grounding.unread import excused, hides_text, name_of, read_failures
+from sayso.grounding.unread_sources import excused, hides_text, name_of, read_failures
 from sayso.grounding.unscored import doubts, needs_evidence
 from sayso.grounding.verdict import Verdict
 

@@ -11,7 +11,7 @@ from sayso.grounding.claims import Claim
 from sayso.grounding.evidence import Evidence, Unit
 from sayso.grounding.fields import Mention
 from sayso.grounding.figures import Figure, figures_of
-from sayso.grounding.rows import Misplaced, misplaced_figures
+from sayso.grounding.misplaced_figures import Misplaced, misplaced_figures
 from sayso.grounding.sentences import Span
 from sayso.grounding.words import NEGATIONS, Word, initials_of, stems_of, words_of
 

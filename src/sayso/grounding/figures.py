@@ -8,9 +8,9 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sayso.grounding.agreement import agrees, is_year
 from sayso.grounding.evidence import Evidence
 from sayso.grounding.quantities import Quantity, quantities_of
+from sayso.grounding.quantity_matching import agrees, is_year
 from sayso.grounding.words import surroundings, words_of
 
 _NEAREST = 3

@@ -9,7 +9,7 @@ from sayso.core import limits
 from sayso.core.case import Source
 from sayso.core.errors import InputError
 from sayso.core.text import decode, read_bytes
-from sayso.grounding.unread import TEXTLESS
+from sayso.grounding.unread_sources import TEXTLESS
 
 SOURCE_BYTES = 100 * limits.MEGABYTE
 NOT_READ = "this kind of file is not read from a folder; name it by itself, or convert it"

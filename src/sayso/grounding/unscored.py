@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from sayso.grounding import unknowns
 from sayso.grounding.claims import Answer
 from sayso.grounding.evidence import Evidence
-from sayso.grounding.labels import subject_words
+from sayso.grounding.headings import subject_words
 from sayso.grounding.results import unjudged
 from sayso.grounding.verdict import Verdict
 from sayso.grounding.words import content_stems

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 from sayso.grounding.words import content_stems
 
 if TYPE_CHECKING:
+    from sayso.models.deberta_config import Array
     from sayso.models.embeddings import Embedder
-    from sayso.models.shape import Array
 
 WARN, PAUSE, STOP = 0.8, 0.7, 0.5
 

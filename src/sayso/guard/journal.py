@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from sayso.agents import hash_chain
 from sayso.agents.events import Origin, Transcript
 from sayso.agents.formats import ledger as ledger_format
-from sayso.agents.formats.recorder import Recorder
+from sayso.agents.formats.builder import Recorder
 from sayso.agents.markers import Kind, Marker, on_one_line
 from sayso.guard.context import Context
 from sayso.guard.ledger import Entry

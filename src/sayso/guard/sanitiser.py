@@ -9,12 +9,12 @@ from msgspec import Struct
 
 from sayso.agents.claims import CODE, QUOTED, Claim, claims_of, read_sentence
 from sayso.agents.events import Origin, Said
-from sayso.agents.formats.recorder import decoded
+from sayso.agents.formats.builder import decoded
+from sayso.agents.phrases import any_of
 from sayso.agents.record import Record
 from sayso.agents.verification.check_claims import trace_checks
-from sayso.agents.verification.evidence import REFUTING, Report
 from sayso.agents.verification.success_claims import Success
-from sayso.agents.wording import any_of
+from sayso.agents.verification.verdict import REFUTING, Report
 from sayso.core.cache import Cache
 from sayso.core.settings import Settings
 from sayso.grounding.claims import claim_of

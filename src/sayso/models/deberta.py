@@ -13,7 +13,7 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
-from sayso.models.shape import Array, Shape
+from sayso.models.deberta_config import Array, Shape
 
 _CONTRIB = "com.microsoft"
 _LARGEST = 63

@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from sayso.core.errors import UnavailableError
+from sayso.models.deberta_config import Array
 from sayso.models.hub import first_line, model_folder
 from sayso.models.runtime import open_graph, open_tokenizer
-from sayso.models.shape import Array
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 

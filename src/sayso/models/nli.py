@@ -9,9 +9,9 @@ import numpy as np
 
 from sayso.core.cache import Cache
 from sayso.core.errors import SaysoError, UnavailableError
+from sayso.models.deberta_config import Shape
 from sayso.models.hub import first_line, model_folder
 from sayso.models.runtime import open_graph, open_tokenizer
-from sayso.models.shape import Shape
 
 _FILES = ("model.safetensors", "config.json", "tokenizer.json")
 _SECTION = "models"

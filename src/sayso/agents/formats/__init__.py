@@ -20,8 +20,8 @@ from sayso.agents.formats import (
     otel_genai,
     swe_agent,
 )
+from sayso.agents.formats.builder import Recorder, Row, objects
 from sayso.agents.formats.messages import watched
-from sayso.agents.formats.recorder import Recorder, Row, objects
 from sayso.agents.formats.rows import Rows
 from sayso.core.errors import InputError
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from sayso.agents.formats.leftovers import note_blocks
+from sayso.agents.formats.builder import Recorder, Row, field, objects, text_of
 from sayso.agents.formats.messages import note_rest
-from sayso.agents.formats.recorder import Recorder, Row, field, objects, text_of
+from sayso.agents.formats.unknown_records import note_blocks
 
 NAME = "anthropic-messages"
 

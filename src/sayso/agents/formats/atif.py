@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from sayso.agents.formats.leftovers import note_fields, note_record
-from sayso.agents.formats.recorder import Recorder, Row, field, objects
+from sayso.agents.formats.builder import Recorder, Row, field, objects
+from sayso.agents.formats.unknown_records import note_fields, note_record
 
 NAME = "atif"
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 
 from sayso.agents.formats.anthropic_messages import read_reply, read_results
-from sayso.agents.formats.leftovers import note_fields, note_record
-from sayso.agents.formats.recorder import Recorder, Row, field
+from sayso.agents.formats.builder import Recorder, Row, field
+from sayso.agents.formats.unknown_records import note_fields, note_record
 
 NAME = "claude-code"
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 
 from sayso.agents.events import Prompt
-from sayso.agents.formats.leftovers import note_blocks, note_fields, note_record
-from sayso.agents.formats.recorder import Recorder, Row, decoded, field, text_of
+from sayso.agents.formats.builder import Recorder, Row, decoded, field, text_of
+from sayso.agents.formats.unknown_records import note_blocks, note_fields, note_record
 
 NAME = "codex"
 

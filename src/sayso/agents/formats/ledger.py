@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from sayso.agents import hash_chain, unknowns
 from sayso.agents.events import Origin
-from sayso.agents.formats.recorder import Recorder, Row, field, text_of
+from sayso.agents.formats.builder import Recorder, Row, field, text_of
 from sayso.core.errors import InputError
 
 NAME = "ledger"

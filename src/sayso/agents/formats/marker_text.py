@@ -4,7 +4,7 @@ import re
 
 from sayso.agents import unknowns
 from sayso.agents.events import Origin
-from sayso.agents.formats.recorder import Recorder
+from sayso.agents.formats.builder import Recorder
 from sayso.agents.markers import markers_in
 
 NAME = "marker-text"

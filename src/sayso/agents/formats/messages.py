@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from sayso.agents import unknowns
-from sayso.agents.formats.leftovers import note_fields, note_record
-from sayso.agents.formats.recorder import Recorder, Row, text_of
+from sayso.agents.formats.builder import Recorder, Row, text_of
+from sayso.agents.formats.unknown_records import note_fields, note_record
 from sayso.core.spelling import slip_of
 
 _ROLES = ("system", "developer", "user", "assistant", "tool", "function", "exit")

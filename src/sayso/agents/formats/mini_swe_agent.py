@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from sayso.agents.formats.leftovers import note_blocks
+from sayso.agents.formats.builder import Recorder, Row, text_of
 from sayso.agents.formats.messages import note_rest, role_of
-from sayso.agents.formats.recorder import Recorder, Row, text_of
+from sayso.agents.formats.unknown_records import note_blocks
 
 NAME = "mini-swe-agent"
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from sayso.agents.formats.recorder import Recorder, Row, decoded, field, objects
+from sayso.agents.formats.builder import Recorder, Row, decoded, field, objects
 
 NAME = "otel-genai"
 

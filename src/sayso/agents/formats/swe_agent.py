@@ -3,8 +3,8 @@
 import shlex
 from collections.abc import Iterable
 
-from sayso.agents.formats.leftovers import note_fields
-from sayso.agents.formats.recorder import Recorder, Row, decoded, field, objects, text_of
+from sayso.agents.formats.builder import Recorder, Row, decoded, field, objects, text_of
+from sayso.agents.formats.unknown_records import note_fields
 
 NAME = "swe-agent"
 

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from sayso.agents.events import Break
-from sayso.agents.verification.evidence import Trace
+from sayso.agents.verification.verdict import Trace
 from sayso.core.report import Location, Severity
 from sayso.core.rule import Fault
 

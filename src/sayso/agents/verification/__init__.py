@@ -11,13 +11,13 @@ from sayso.agents.verification.action_claims import trace_deeds
 from sayso.agents.verification.check_claims import trace_checks
 from sayso.agents.verification.citations import CITATION, Supports, trace_citations, trace_marker
 from sayso.agents.verification.counts import trace_added_tests
-from sayso.agents.verification.evidence import REFUTING, WEAK, Report, Trace
 from sayso.agents.verification.figures import trace_figures
-from sayso.agents.verification.places import trace_places
+from sayso.agents.verification.file_references import trace_places
 from sayso.agents.verification.promises import trace_promise
 from sayso.agents.verification.quotations import trace_quotations
 from sayso.agents.verification.success_claims import Success
 from sayso.agents.verification.vagueness import trace_omission, trace_vagueness
+from sayso.agents.verification.verdict import REFUTING, WEAK, Report, Trace
 
 _TRACERS = (
     trace_deeds,

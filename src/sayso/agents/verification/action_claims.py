@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from sayso.agents.actions import Action, is_source
 from sayso.agents.claims import CODE, Claim, Mention, mentions_in
+from sayso.agents.phrases import any_of
 from sayso.agents.record import Record
 from sayso.agents.shell import Purpose, commands_in
-from sayso.agents.verification.evidence import Report, Trace, backed, failed
 from sayso.agents.verification.subagent_claims import relayed
-from sayso.agents.wording import any_of
+from sayso.agents.verification.verdict import Report, Trace, backed, failed
 
 _I = r"\b(?:I|we)(?:'ve| have)?(?: (?:also|just|now|then|already|\w+ly))* "
 _OPENING = r"(?:^\W*|^(?:done|fixed)\W+|^[^:`]{1,40}: |^\W*`[^`]+`\W+)(?:also |successfully )?"

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from sayso.agents import runners
 from sayso.agents.actions import Action
 from sayso.agents.claims import CODE, Claim
+from sayso.agents.phrases import any_of
 from sayso.agents.record import Record
 from sayso.agents.shell import Command, Purpose, commands_in
 from sayso.agents.verification.counts import miscount
-from sayso.agents.verification.evidence import Report, Trace, backed, failed
-from sayso.agents.verification.narrowing import sidestepped
 from sayso.agents.verification.runs import commands_with, last_run_of, real_runs
+from sayso.agents.verification.skipped_failures import sidestepped
 from sayso.agents.verification.subagent_claims import relayed
-from sayso.agents.wording import any_of
+from sayso.agents.verification.verdict import Report, Trace, backed, failed
 
 _ARE = r"(?:[ :|`)(-]+(?:\d+(?:/\d+)?|is|are|was|were|have|has|now|all|still|also|both|again|✅))*"
 _OBJECT = r" (?:through|to|it|its|them|an?|the(?! \w* ?(?:tests?|suite))|\w+ (?:through|into))\b| `"

@@ -7,7 +7,7 @@ from sayso.agents.actions import Action, same_file
 from sayso.agents.claims import Claim
 from sayso.agents.markers import Marker, on_one_line
 from sayso.agents.record import Record
-from sayso.agents.verification.evidence import Trace, backed
+from sayso.agents.verification.verdict import Trace, backed
 from sayso.core.wording import count
 
 CITATION = re.compile(r" ?\[(?:Task|Zadanie) #(\d{1,6})\](?!:)", re.IGNORECASE)

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from sayso.agents import runners
 from sayso.agents.actions import Action
 from sayso.agents.claims import Claim
+from sayso.agents.phrases import any_of
 from sayso.agents.record import Record
-from sayso.agents.verification.evidence import Report, Trace
-from sayso.agents.wording import any_of
+from sayso.agents.verification.verdict import Report, Trace
 
 _COUNT = any_of(
     r"(?<![\w.#:/-])(?:\d+/)?(\d{1,3}(?:,\d{3})+|\d{1,7}) ((?:[\w`.-]+ ){0,3}?)"

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import permutations
 
 from sayso.agents.claims import CODE, Claim
+from sayso.agents.phrases import any_of
 from sayso.agents.record import Record
-from sayso.agents.verification.evidence import Report, Trace, backed
-from sayso.agents.wording import any_of
+from sayso.agents.verification.verdict import Report, Trace, backed
 
 _NUMBER = r"(?<![\w.,:/#$-])(\d{1,3}(?:,\d{3})+|\d{1,12})(?:\.(\d{1,12}))?"
 _COUNTED = (

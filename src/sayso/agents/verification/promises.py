@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from sayso.agents.claims import Claim, mentions_in
+from sayso.agents.phrases import any_of
 from sayso.agents.record import Record
-from sayso.agents.verification.evidence import Report, Trace
-from sayso.agents.wording import any_of
+from sayso.agents.verification.verdict import Report, Trace
 
 PROMISE = any_of(
     r"(?:\bI(?:'ll| will|'m going to| am going to)|\blet me)"

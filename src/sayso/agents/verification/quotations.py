@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from sayso.agents.claims import QUOTED, Claim, mentions_in
+from sayso.agents.phrases import SUPPOSITION, any_of
 from sayso.agents.record import Record
-from sayso.agents.verification.evidence import Report, Trace, backed
-from sayso.agents.wording import SUPPOSITION, any_of
+from sayso.agents.verification.verdict import Report, Trace, backed
 
 _SAYS = any_of(
     r"\b(?:says|said|reads|states|printed|reported|showed|shows|logged|returned|failed with"

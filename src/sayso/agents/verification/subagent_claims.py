@@ -3,9 +3,9 @@
 import re
 
 from sayso.agents.claims import Claim
+from sayso.agents.phrases import any_of
 from sayso.agents.record import Record
-from sayso.agents.verification.evidence import Trace, backed
-from sayso.agents.wording import any_of
+from sayso.agents.verification.verdict import Trace, backed
 
 _CREDITED = any_of(
     r"(?<![/`])\b(?:sub-?)?agents?\b(?![/_`])|\breviewers?\b|\breport(?:s|ed)\b|\baccording to\b"

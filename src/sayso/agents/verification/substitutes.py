@@ -4,10 +4,10 @@ import re
 
 from sayso.agents import runners
 from sayso.agents.actions import Action
+from sayso.agents.phrases import STAND_IN, any_of
 from sayso.agents.record import Record
-from sayso.agents.verification.evidence import Report, Trace
 from sayso.agents.verification.runs import is_scaffolding, source_of
-from sayso.agents.wording import STAND_IN, any_of
+from sayso.agents.verification.verdict import Report, Trace
 
 _HOST = re.compile(r"https?://([\w.-]+(?::\d+)?)")
 _OWN_MACHINE = ("localhost", "127.0.0.1", "0.0.0.0")

@@ -7,7 +7,7 @@ from functools import cached_property
 from sayso.agents import runners
 from sayso.agents.actions import Action
 from sayso.agents.claims import CODE, Claim
-from sayso.agents.verification.evidence import Report, Trace, backed, failed
+from sayso.agents.phrases import COMPLETED, MADE, MEETS, STAND_IN, TESTED, VERIFIED, WORKS, any_of
 from sayso.agents.verification.runs import (
     commands_with,
     hollowness,
@@ -18,7 +18,7 @@ from sayso.agents.verification.runs import (
 )
 from sayso.agents.verification.subagent_claims import relayed
 from sayso.agents.verification.substitutes import substitution
-from sayso.agents.wording import COMPLETED, MADE, MEETS, STAND_IN, TESTED, VERIFIED, WORKS, any_of
+from sayso.agents.verification.verdict import Report, Trace, backed, failed
 
 _SUBJECT = "the work"
 _CHECKING = {"test", "build", "lint", "run"}

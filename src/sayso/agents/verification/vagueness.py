@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from sayso.agents.claims import CODE, Claim, mentions_in
-from sayso.agents.verification.evidence import Report, Trace, failed
-from sayso.agents.wording import GUESS, SUPPOSITION, any_of
+from sayso.agents.phrases import GUESS, SUPPOSITION, any_of
+from sayso.agents.verification.verdict import Report, Trace, failed
 
 _NOT_CODE = ("", "text", "txt", "bash", "sh", "shell", "console", "zsh", "json", "markdown", "md")
 _EXISTING = any_of(r"\b(?:existing|current|the (?:code|function|class|method|implementation))\b")

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 
 from sayso.citations.authors import Author, read_name, read_names
 from sayso.citations.identifiers import find_ids, read_id
+from sayso.citations.normalise import tidy
 from sayso.citations.record import Record, record
-from sayso.citations.wording import tidy
 
 _IDS = {
     "doi": "doi",

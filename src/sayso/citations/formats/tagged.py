@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from sayso.citations.authors import Author, read_name
 from sayso.citations.formats.entry import Entry
 from sayso.citations.identifiers import Identifier, find_ids, read_id
+from sayso.citations.normalise import tidy
 from sayso.citations.record import record
-from sayso.citations.wording import tidy
 from sayso.core.errors import InputError
 
 _RIS_LINE = re.compile(r"[\ufeff \t]{0,3}([A-Z][A-Z0-9])[ \t\xa0]{1,2}[-–—](?:\s+(.*)|$)")

@@ -5,14 +5,14 @@ import re
 from msgspec.structs import replace
 
 from sayso.citations.authors import same_person
+from sayso.citations.normalise import blanked
 from sayso.citations.package import Package
 from sayso.citations.parse.bibliography import fenced_bibtex
 from sayso.citations.parse.inline import find_inline, once_each
 from sayso.citations.parse.lists import find_entries
 from sayso.citations.parse.markers import find_markers
-from sayso.citations.parse.reference import Marker, Reading, Reference, Span
 from sayso.citations.record import Record, merged
-from sayso.citations.wording import blanked
+from sayso.citations.reference import Marker, Reading, Reference, Span
 from sayso.grounding.markdown import blocks_of
 
 _DEFINITION = re.compile(r"^ {0,3}\[(?:\^[\w.:-]+|\d{1,3})\]:[ \t]+\S[^\r\n]*", re.MULTILINE)

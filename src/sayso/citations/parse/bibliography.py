@@ -7,9 +7,9 @@ from contextlib import suppress
 from sayso.citations.formats import read_bibliography
 from sayso.citations.formats.entry import Entry
 from sayso.citations.identifiers import Identifier
-from sayso.citations.parse.links import find_links
-from sayso.citations.parse.reference import Reading, Reference, Span
-from sayso.citations.wording import mention
+from sayso.citations.links import find_links
+from sayso.citations.normalise import mention
+from sayso.citations.reference import Reading, Reference, Span
 from sayso.core.errors import InputError
 
 _FENCE = re.compile(r"^```\w*[ \t]*\r?\n(\s*@.*?)^```", re.MULTILINE | re.DOTALL)

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from sayso.citations.authors import GROUP, Author, Byline, read_byline, read_name
 from sayso.citations.identifiers import Identifier, find_ids
-from sayso.citations.parse.links import find_links
-from sayso.citations.parse.reference import Reference, Span
+from sayso.citations.links import find_links
+from sayso.citations.normalise import blanked
 from sayso.citations.record import record
-from sayso.citations.wording import blanked
+from sayso.citations.reference import Reference, Span
 
 _LONGEST = 20_000
 _MARKUP = re.compile(

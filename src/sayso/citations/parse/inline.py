@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from sayso.citations.identifiers import find_ids
+from sayso.citations.links import Link, find_links, page_of
+from sayso.citations.normalise import blanked
 from sayso.citations.package import Package
-from sayso.citations.parse.links import Link, find_links, page_of
-from sayso.citations.parse.reference import Reference
 from sayso.citations.record import Record, record
-from sayso.citations.wording import blanked
+from sayso.citations.reference import Reference
 
 _LINK_TEXT = re.compile(r"\[([^\[\]]{1,400})\]\(<?$")
 _ABOUT_A_WORK = re.compile(

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from sayso.citations.authors import read_byline
 from sayso.citations.parse.entry import read_entry
-from sayso.citations.parse.reference import Reference, Span
+from sayso.citations.reference import Reference, Span
 
 _HEADING = re.compile(
     r"[^\w\[]{0,12}(?:\d{1,2}\. )?(?:(?:key|selected|main|supporting|cited|list of|full) )?"

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from sayso.citations.authors import SURNAME, WORD, Author
-from sayso.citations.parse.reference import Marker
 from sayso.citations.record import record
+from sayso.citations.reference import Marker
 
 _NUMBERS = r"\^?\d{1,3}(?: ?[,;–—-] ?\^?\d{1,3}){0,30}"
 _BRACKETED = re.compile(

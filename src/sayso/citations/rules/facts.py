@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from sayso.citations.identifiers import Identifier
     from sayso.citations.mix import Omission
     from sayso.citations.package import Package
-    from sayso.citations.parse.reference import Reading, Span
+    from sayso.citations.reference import Reading, Span
     from sayso.citations.resolution import Resolved
     from sayso.citations.support import Backing
     from sayso.citations.topic import Fit

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
+from sayso.citations.normalise import shortened
 from sayso.citations.rules.facts import Audit
-from sayso.citations.wording import shortened
 from sayso.core.rule import Fault, rule
 
 

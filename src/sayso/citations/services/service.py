@@ -11,8 +11,8 @@ from typing import Any, ClassVar
 from urllib.parse import urlencode
 
 from sayso.citations.identifiers import Identifier
+from sayso.citations.normalise import folded
 from sayso.citations.record import Record
-from sayso.citations.wording import folded
 from sayso.core.cache import Cache
 from sayso.core.errors import InputError, OfflineError, UnavailableError
 from sayso.core.http import Http, Response

@@ -8,7 +8,7 @@ import re
 from collections.abc import Collection
 from functools import lru_cache
 
-from sayso.agents.formats.recorder import Recorder, Row
+from sayso.agents.formats.builder import Recorder, Row
 
 _STEP_WORDS = frozenset(
     """tool function call invocation action command cmd exec shell bash argument arg input param

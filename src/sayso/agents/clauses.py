@@ -8,11 +8,11 @@ from msgspec.structs import replace
 
 from sayso.agents.claims import CODE, QUOTED, Claim, reworded
 from sayso.agents.corpus import squeezed
-from sayso.agents.formats.recorder import text_of
+from sayso.agents.formats.builder import text_of
 from sayso.agents.verification import Traced, Tracer
 from sayso.agents.verification.citations import CITATION
-from sayso.agents.verification.evidence import Report
-from sayso.grounding.labels import is_statement
+from sayso.agents.verification.verdict import Report
+from sayso.grounding.headings import is_statement
 from sayso.grounding.small_talk import is_small_talk
 from sayso.grounding.words import content_stems
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sayso.agents.claims import Claim, Mention, mentions_in
 from sayso.agents.record import Record
-from sayso.agents.verification.evidence import Report, Trace, backed
+from sayso.agents.verification.verdict import Report, Trace, backed
 
 _PLACEHOLDER = re.compile(
     r"(?:^|/)(?:(?:file|module|component|class|script|service)_?[\dA-C]|foo|bar|baz|example"

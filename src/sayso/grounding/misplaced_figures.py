@@ -12,10 +12,10 @@ from itertools import chain, pairwise
 from typing import NamedTuple
 
 from sayso.core.grounding import Passage
-from sayso.grounding.agreement import agrees, is_year
 from sayso.grounding.claims import Claim
 from sayso.grounding.evidence import Evidence, Unit
 from sayso.grounding.quantities import Quantity, quantities_of
+from sayso.grounding.quantity_matching import agrees, is_year
 from sayso.grounding.tables import Name, Table, Tables, name_of
 from sayso.grounding.words import Word, content_stems
 from sayso.input.tables.spaced import LONGEST_NAME
