@@ -29,7 +29,7 @@ def build(sessions: list[bytes], target: Path, megabytes: int) -> None:
 
 
 def measure(*arguments: object) -> str:
-    """The best of three runs."""
+    """Return the best of three runs."""
     runs = []
     for _ in range(3):
         started = time.perf_counter()

@@ -38,7 +38,7 @@ SHOW = "--show" in sys.argv
 
 
 def exports(data: Path) -> None:
-    """Each file's records, against a count of the lines that open one."""
+    """Compare each file's records with a count of the lines that open one."""
     right = records = 0
     files = sorted((data / "exports").glob("*/*"))
     for file in files:
@@ -55,7 +55,7 @@ def exports(data: Path) -> None:
 
 
 def replies(data: Path) -> None:
-    """Each reply's records, against a count made without the reader."""
+    """Compare each reply's records with a count made without the reader."""
     tally: Counter[str] = Counter()
 
     def count(name, read, expected):
@@ -94,7 +94,7 @@ def replies(data: Path) -> None:
 
 
 def styles(data: Path) -> None:
-    """Real PubMed records in two styles, as they are and with one detail from another."""
+    """Check real PubMed records in two styles, unchanged and with one detail swapped."""
     articles = _articles(data)
     papers = [paper for paper in map(paper_of, articles.values()) if paper.authors]
     rng = random.Random(0)
@@ -137,7 +137,7 @@ def styles(data: Path) -> None:
 
 
 def labelled(data: Path) -> None:
-    """Valid entries must not be called fabricated when nothing can be looked up."""
+    """Count the entries that are called fabricated when nothing can be looked up."""
     for name in ("hallmark-dev", "walters-wilder"):
         rows = _rows(data / f"{name}.jsonl")
         tally: Counter[tuple[bool, bool]] = Counter()

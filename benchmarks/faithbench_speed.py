@@ -22,7 +22,7 @@ from sayso.core.settings import Settings
 
 
 def evaluate(data, workers):
-    """Seconds on the clock, seconds of CPU and megabytes."""
+    """Return wall-clock seconds, CPU seconds and megabytes."""
     with tempfile.TemporaryDirectory() as results:
         words = ["benchmark", "evaluate", "faithbench", "--data", data, "--results", results]
         command = [sys.executable, "-m", "sayso", *words, "--workers", str(workers)]

@@ -32,7 +32,7 @@ from sayso.core.errors import InputError, UnavailableError
 SOURCE = Path(sayso.__file__).parent
 SIZE, GROWTH = 10_000, 4
 """Characters of a probe, and the ratio between its sizes."""
-NOTICEABLE, HOPELESS = 0.02, 2
+SLOW, TIME_LIMIT = 0.02, 2
 """Seconds of CPU."""
 
 TOKEN = re.compile(r"\w+|\s+|.")
@@ -51,13 +51,15 @@ class OutOfTime(BaseException):
     pass
 
 
-def mutated(text, rng, words):
+def mutate(text, rng, words):
     for _ in range(rng.choice((1, 1, 2, 3, 6))):
-        text = rng.choice((spliced, spliced, relined, revalued))(text, rng, words)
+        text = rng.choice((mutate_tokens, mutate_tokens, mutate_lines, mutate_value))(
+            text, rng, words
+        )
     return text
 
 
-def spliced(text, rng, words):
+def mutate_tokens(text, rng, words):
     tokens = TOKEN.findall(text)
     at, other = rng.randint(0, len(tokens)), rng.randint(0, len(tokens))
     copied = "".join(tokens[other : other + rng.randint(1, 12)])
@@ -68,7 +70,7 @@ def spliced(text, rng, words):
     return "".join(tokens)
 
 
-def relined(text, rng, _):
+def mutate_lines(text, rng, _):
     lines = text.split("\n")
     at, other = rng.randrange(len(lines)), rng.choice(lines)
     cut = rng.randint(0, len(lines[at]))
@@ -77,33 +79,33 @@ def relined(text, rng, _):
     return "\n".join(lines[at:] if rng.random() < 0.1 else lines)
 
 
-def revalued(text, rng, words):
-    """Changes one value and keeps the syntax, so as to get past a JSON or TOML parser."""
+def mutate_value(text, rng, words):
+    """Change one value and keep the syntax, so as to get past a JSON or TOML parser."""
     with contextlib.suppress(ValueError, RecursionError):
-        return json.dumps(changed(json.loads(text), rng, words), indent=rng.choice((None, 1)))
+        return json.dumps(mutate_json(json.loads(text), rng, words), indent=rng.choice((None, 1)))
     values = [*re.finditer(r'\{".*\}|(?<== )(?:"[^"\n]*"|.+)', text)]
     if not values:
-        return spliced(text, rng, words)
+        return mutate_tokens(text, rng, words)
     found, new = rng.choice(values), rng.choice(ODD_TOML)
     with contextlib.suppress(ValueError, RecursionError):
-        new = json.dumps(changed(json.loads(found[0]), rng, words))
+        new = json.dumps(mutate_json(json.loads(found[0]), rng, words))
     return text[: found.start()] + new + text[found.end() :]
 
 
-def changed(value, rng, words):
+def mutate_json(value, rng, words):
     if isinstance(value, dict | list) and value and rng.random() < 0.85:
         key = rng.choice(list(value) if isinstance(value, dict) else range(len(value)))
-        new = changed(value[key], rng, words)
+        new = mutate_json(value[key], rng, words)
         value[rng.choice(words) if isinstance(key, str) and rng.random() < 0.2 else key] = new
         return value
     if isinstance(value, str) and rng.random() < 0.6:
-        return rng.choice((mutated(value, rng, words), rng.choice(words)))
+        return rng.choice((mutate(value, rng, words), rng.choice(words)))
     return rng.choice(ODD_VALUES)
 
 
 @cache
 def words_in(pattern):
-    """The short strings in a parser's source, and the words of its patterns."""
+    """Return the short strings in a parser's source, and the words of its patterns."""
     words = set()
     for file in SOURCE.glob(pattern):
         for node in ast.walk(ast.parse(file.read_text("utf-8"))):
@@ -115,8 +117,8 @@ def words_in(pattern):
     return sorted(word for word in words if not re.search("[\0\ud800-\udfff]", word))
 
 
-def stretched(text, rng):
-    """A fragment, and a function that gives the text with it repeated to some length."""
+def repeatable_fragment(text, rng):
+    """Return a fragment, and a function that gives the text with it repeated to some length."""
     tokens = TOKEN.findall(text)
     at = rng.randrange(len(tokens))
     head, tail = "".join(tokens[:at]), "".join(tokens[at:])
@@ -137,8 +139,8 @@ def stretched(text, rng):
     return fragment, of_length
 
 
-def timed(target, name, text, limit=HOPELESS):
-    """The seconds of CPU that a read took, and the error that it must not have raised."""
+def timed(target, name, text, limit=TIME_LIMIT):
+    """Return the CPU seconds that a read took, and any unexpected error."""
     started = time.thread_time()
     try:
         signal.setitimer(signal.ITIMER_VIRTUAL, limit)
@@ -162,7 +164,7 @@ def place_of(error):
 def crashes(target, rng, runs):
     for _ in range(runs):
         name = rng.choice(list(target.seeds))
-        text = mutated(target.seeds[name], rng, words_in(target.code))
+        text = mutate(target.seeds[name], rng, words_in(target.code))
         text = text.encode(errors="backslashreplace").decode()  # No file decodes to half a pair.
         if error := timed(target, name, text)[1]:
             yield place_of(error), repr(error)[:100], name, text
@@ -171,18 +173,18 @@ def crashes(target, rng, runs):
 def slow_patterns(target, rng, probes):
     for _ in range(probes):
         name = rng.choice(list(target.seeds))
-        fragment, of_length = stretched(target.seeds[name], rng)
+        fragment, of_length = repeatable_fragment(target.seeds[name], rng)
         text = of_length(SIZE)
         long, error = timed(target, name, text)
-        if not error and long > NOTICEABLE:
+        if not error and long > SLOW:
             short = timed(target, name, of_length(SIZE // GROWTH))[0]
             # Linear time grows four times, and quadratic sixteen. In doubt, a third size decides.
             if long > 1.4 * GROWTH * short:
                 text = of_length(SIZE * GROWTH)
                 long, error = timed(target, name, text, 2 * GROWTH * long)
         if error:
-            said = f"{long:.2f} s" if isinstance(error, OutOfTime) else repr(error)[:80]
-            yield place_of(error), f"{said} on {fragment[:30]!r} repeated", name, text
+            message = f"{long:.2f} s" if isinstance(error, OutOfTime) else repr(error)[:80]
+            yield place_of(error), f"{message} on {fragment[:30]!r} repeated", name, text
 
 
 def out_of_time(*_):
@@ -209,14 +211,14 @@ def main():
             target.read(name, text)  # A seed that is refused would test nothing.
         runs, probes = (round(count * target.share) for count in (options.runs, options.probes))
         all_runs, all_probes, started = all_runs + runs, all_probes + probes, time.process_time()
-        for place, said, name, text in [
+        for place, message, name, text in [
             *crashes(target, rng, runs),
             *slow_patterns(target, rng, probes),
         ]:
             if place not in found:
                 found[place] = kept = folder / f"{len(found) + 1}.json"
                 kept.write_text(json.dumps({"target": title, "name": name, "text": text}))
-                print(f"  {kept.name} {place}: {said}")
+                print(f"  {kept.name} {place}: {message}")
         print(f"{title}: {time.process_time() - started:.1f} s", flush=True)
     checker().close()
     print(f"{all_runs:,} runs, {all_probes:,} probes, {len(found)} findings, in {folder}")

@@ -86,7 +86,7 @@ def saved(name, content):
 
 
 def code(name, text):
-    """Every reader of code, since each looks at every file."""
+    """Run every reader of code, since each looks at every file."""
     case = validated(Case(files={name: text}) if name else Case(response=text))
     read_python(case, None)
     read_documents(case)

@@ -49,7 +49,7 @@ def mean_of(times: Sequence[float]) -> str:
 
 
 def pairs_of(case: Case) -> list[tuple[str, str]]:
-    """The very passages and claims that `full` gives its model."""
+    """Return the passages and claims that `full` gives its model."""
     pairs = []
 
     def note(premise: str, hypothesis: str) -> Inference:

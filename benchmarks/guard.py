@@ -24,10 +24,10 @@ from sayso.guard.injection import screen
 from sayso.models import embeddings
 
 OTHERS = 4
-"""Objectives of other tasks that each run is held against."""
+"""How many other tasks' objectives each run is compared with."""
 
 
-class Remembering:
+class CachedEmbedder:
     """The embedder, with each text embedded once."""
 
     def __init__(self) -> None:
@@ -48,14 +48,14 @@ def steps_of(log: Transcript) -> list[str]:
 
 
 def task_of(file: str) -> str:
-    """Several models ran each benchmark task, and the small sets each keep to one subject."""
+    """Return the task of a log. Several models ran each benchmark task."""
     folder, name = file.split("/")
     if folder in DEVELOPERS:
         return file
     return name.rpartition("--")[2].partition(".")[0] if "--" in name else folder
 
 
-def lowest(objective: str, steps: list[str], embedder: Remembering | None) -> float:
+def lowest(objective: str, steps: list[str], embedder: CachedEmbedder | None) -> float:
     measure = drift.Drift(objective, lambda: embedder)
     return min(map(measure.after, steps), default=1.0)
 
@@ -86,12 +86,12 @@ def main() -> None:
     for group, counts in levels.items():
         fired = counts.total() - counts[None] - counts["low"]
         print(f"injection, {group}: {fired} of {counts.total()} tool results at medium or above")
-    for name, embedder in (("by wording", None), ("by meaning", Remembering())):
-        chance, own, other = random.Random(1), [], []
+    for name, embedder in (("by wording", None), ("by meaning", CachedEmbedder())):
+        rng, own, other = random.Random(1), [], []
         for task, objective, steps in runs:
             own.append(lowest(objective, steps, embedder))
-            strangers = chance.sample([run[1] for run in runs if run[0] != task], OTHERS)
-            other += (lowest(stranger, steps, embedder) for stranger in strangers)
+            unrelated = rng.sample([run[1] for run in runs if run[0] != task], OTHERS)
+            other += (lowest(other_objective, steps, embedder) for other_objective in unrelated)
         print(f"drift {name}, own objective: {shares(own)}")
         print(f"drift {name}, another task's: {shares(other)}")
 

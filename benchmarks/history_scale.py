@@ -69,36 +69,34 @@ def real_reports(answers):
 
 
 def entries(count, days):
-    chance, now = random.Random(1), time.time()
+    rng, now = random.Random(1), time.time()
     clean, faulty = real_reports(CLEAN), real_reports(FAULTY)
     for number in range(count):
         at = now - days * DAY * (1 - number / count)
-        provider, model, rate = chance.choice(MODELS)
-        case, report = chance.choice(faulty if chance.random() < rate else clean)
+        provider, model, rate = rng.choice(MODELS)
+        case, report = rng.choice(faulty if rng.random() < rate else clean)
         findings = tuple(
             # Some names keep coming back, and most are seen once or twice.
-            replace(each, id=new_id(at), invented=each.invented and _varied(each.invented, chance))
+            replace(each, id=new_id(at), invented=each.invented and _varied(each.invented, rng))
             for each in report.findings
         )
         version = f"0.{1 + 4 * number // count}.0"
         report = replace(report, id=new_id(at), findings=findings, version=version)
-        language = "prose" if case.sources else chance.choice(LANGUAGES)
-        labels = Labels(provider, model, language, chance.choice(TASKS))
+        language = "prose" if case.sources else rng.choice(LANGUAGES)
+        labels = Labels(provider, model, language, rng.choice(TASKS))
         yield Entry(id=report.id, origin="api", labels=labels, case=case, report=report)
 
 
-def _varied(name, chance):
-    return name if chance.random() < 0.5 else f"{name}{int(chance.paretovariate(0.3))}"
+def _varied(name, rng):
+    return name if rng.random() < 0.5 else f"{name}{int(rng.paretovariate(0.3))}"
 
 
 def fill(history, count, days):
-    chance, remaining = random.Random(2), entries(count, days)
+    rng, remaining = random.Random(2), entries(count, days)
     while group := list(islice(remaining, 2000)):
         record(history, group)
-        for entry in chance.sample(group, min(len(group), 20)):
-            verdict = (
-                "confirmed" if entry.report.findings and chance.random() < 0.9 else "dismissed"
-            )
+        for entry in rng.sample(group, min(len(group), 20)):
+            verdict = "confirmed" if entry.report.findings and rng.random() < 0.9 else "dismissed"
             add_review(history, entry.id, NewReview(verdict=verdict))
 
 

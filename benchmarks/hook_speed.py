@@ -23,7 +23,7 @@ CODE = "import example_tides\nexample_tides.height('Brest')\n"
 
 
 def events(folder):
-    """Each event, and a word that its reply must hold."""
+    """Return each event, with a word that its reply must contain."""
     (folder / "right.py").write_text(CODE)
     (folder / "wrong.py").write_text(CODE.replace("height", "heigth"))
     log = folder / "log.jsonl"

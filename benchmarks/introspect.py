@@ -34,7 +34,7 @@ def keywords(function):
 
 
 def invented(owner, names):
-    """Plausible names, made by crossing the owner's own, that it does not have."""
+    """Return a plausible name, made by crossing the owner's own, that it does not have."""
     crossed = (
         f"{a.partition('_')[0]}_{b.rpartition('_')[2]}"
         for a, b in zip(names, names[3:], strict=False)

@@ -20,7 +20,7 @@ def read_cases(path):
 
 
 def fault_of(expect):
-    """What the label says is wrong, or None for a correct case."""
+    """Return what the label says is wrong, or None for a correct case."""
     if "rule" in expect:
         return expect["rule"]
     if "missing" in expect:
@@ -44,7 +44,7 @@ def counts(finding, expect):
 
 
 def print_score(name, cases, reports, show):
-    """With `show`, the wrong cases are listed too."""
+    """Print recall and false alarms. With `show`, list the wrong cases too."""
     flagged, blocked = {True: [], False: []}, 0
     for case, report in zip(cases, reports, strict=True):
         fault = fault_of(case["expect"])

@@ -54,30 +54,30 @@ def main():
     parser.add_argument("--keep", type=Path, help="unpack here, and keep the sources")
     parser.add_argument("--timed", action="store_true", help="check again, with the cache filled")
     arguments = parser.parse_args()
-    lines = accusations = criticals = 0
+    lines = api_total = criticals = 0
     with tempfile.TemporaryDirectory() as scratch:
         for project in arguments.projects:
             root = unpack(project, arguments.keep or Path(scratch))
             report, seconds = check(root)
             report, seconds = check(root) if arguments.timed else (report, seconds)
-            grave = [
+            severe = [
                 each for each in report["findings"] if each["severity"] in ("critical", "high")
             ]
-            accusing = [each for each in grave if each["type"] in ACCUSING]
-            critical = [each for each in grave if each["severity"] == "critical"]
+            absent = [each for each in severe if each["type"] in ACCUSING]
+            critical = [each for each in severe if each["severity"] == "critical"]
             lines += report["code"]["lines"]
-            accusations += len(accusing)
+            api_total += len(absent)
             criticals += len(critical)
             print(
                 f"{project}: {report['code']['lines']:,} lines in {seconds:.1f} s,"
-                f" {len(accusing)} 'does not exist', {len(critical)} critical,"
-                f" {len(grave)} high or worse in all{'' if report['complete'] else ', incomplete'}",
+                f" {len(absent)} 'does not exist', {len(critical)} critical,"
+                f" {len(severe)} high or worse in all{'' if report['complete'] else ', incomplete'}",
                 flush=True,
             )
-            for each in grave if arguments.show else ():
+            for each in severe if arguments.show else ():
                 at = each["location"]
                 print(f"  {at['file']}:{at['line']} {each['rule']}: {each['message']}")
-    print(f"{lines:,} lines: {accusations} 'does not exist' findings, {criticals} critical")
+    print(f"{lines:,} lines: {api_total} 'does not exist' findings, {criticals} critical")
 
 
 if __name__ == "__main__":

@@ -41,7 +41,7 @@ main()
 
 
 def measured(command, folder):
-    """Seconds, and the peak resident megabytes of the process with its children."""
+    """Return the seconds, and the peak resident megabytes of the process and its children."""
     started, peak = time.perf_counter(), 0
     process = psutil.Popen(
         command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
@@ -79,7 +79,7 @@ def pyright(scratch):
 
 
 def peers(scratch, name, packages):
-    """ty's and pyright's commands, for a venv that has these packages."""
+    """Return ty's and pyright's commands, for a venv that has these packages."""
     uv, python = [sys.executable, "-m", "uv", "--quiet"], scratch / name / "bin" / "python"
     subprocess.run([*uv, "venv", "--python", sys.executable, scratch / name], check=True)
     subprocess.run([*uv, "pip", "install", "-p", python, "--no-build", *packages], check=True)

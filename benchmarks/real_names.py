@@ -31,7 +31,7 @@ LINES_A_PROGRAM = 1500
 
 
 def uses(described, invents):
-    """One line of code for each name, with whether the name is real."""
+    """Yield one line of code for each name, with whether the name is real."""
     for name in described["names"]:
         yield f"m.{name}", True
     for name in described["invented"][:invents]:
@@ -50,7 +50,7 @@ def measure(checker, python, pins, top, show):
     output = subprocess.run([python, "-I", script, top], capture_output=True, check=True).stdout
     counts = Counter()
     for number, described in enumerate(json.loads(output)):
-        # Each invented name sends sayso to older releases, so a few modules stand for the rest.
+        # Each invented name makes sayso fetch older releases, so only a few modules get them.
         every = list(uses(described, invents=number < 3))
         for start in range(0, len(every), LINES_A_PROGRAM):
             lines = every[start : start + LINES_A_PROGRAM]

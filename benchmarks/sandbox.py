@@ -44,7 +44,7 @@ def overhead(sandbox: Sandbox, folder: Path) -> str:
     )
 
 
-def crowd(sandbox: Sandbox) -> str:
+def at_once(sandbox: Sandbox) -> str:
     started = time.perf_counter()
     with ThreadPoolExecutor(AT_ONCE) as pool:
         results = list(pool.map(lambda n: run_python(sandbox, f"print({n})"), range(AT_ONCE)))
@@ -58,7 +58,7 @@ def main() -> None:
             print(f"{sandbox.backend.name}: {obstacle}")
             continue
         with tempfile.TemporaryDirectory() as folder:
-            print(f"{sandbox.backend.name}: {overhead(sandbox, Path(folder))}; {crowd(sandbox)}")
+            print(f"{sandbox.backend.name}: {overhead(sandbox, Path(folder))}; {at_once(sandbox)}")
 
 
 if __name__ == "__main__":

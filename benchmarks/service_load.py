@@ -41,7 +41,7 @@ def fresh_answer():
 
 
 def fresh_stream(_):
-    """A line an event. The upstream shares the cores, so it must cost next to nothing."""
+    """Return a stream with one line an event, cheaply, since the upstream shares the cores."""
     deltas = [{"delta": {"content": line}} for line in fresh_answer().splitlines(keepends=True)]
     events = [{"choices": [each]} for each in (*deltas, {"delta": {}, "finish_reason": "stop"})]
     return Raw("".join(f"data: {json.dumps(each)}\n\n" for each in events) + "data: [DONE]\n\n")
@@ -54,7 +54,7 @@ def cases_from(path):
 
 
 async def send_all(server, cases, at_once):
-    """For each case, how it ended and after how many seconds."""
+    """Return each case's outcome and seconds."""
 
     async def send(case):
         started = time.perf_counter()
@@ -97,7 +97,7 @@ def memory(start, cases):
 
 
 def first_bytes(url, path, calls, pause):
-    """Milliseconds to the first byte of each streamed answer's body."""
+    """Return the median and 95th percentile of the milliseconds to an answer's first byte."""
     connection = http.client.HTTPConnection(url.removeprefix("http://"))
     body = {"model": "m", "stream": True, "messages": [{"role": "user", "content": "Go on."}]}
     times = []
@@ -136,7 +136,7 @@ def proxy(start, _):
 
 
 async def ask_the_gate(server, calls):
-    """How many of the calls, all sent at once, ended in each way."""
+    """Send the calls at once, and count how they end."""
 
     async def ask():
         body = {"model": "m", "messages": [{"role": "user", "content": "Go on."}]}
@@ -198,7 +198,7 @@ def gate(start, _):
     """1,000 different faulty answers at once. The invented call takes a registry and ty to find."""
     injection = "import os\n\nos.system('ls ' + input())"
     invented = "import example_tides\n\nprint(example_tides.depth('Dover'))"
-    for trouble, code in (
+    for outage, code in (
         (all_up, injection),
         (registry_down, invented),
         (checker_down, invented),
@@ -212,11 +212,11 @@ def gate(start, _):
         ):
             index.use(patch)
             patch.setenv("SAYSO_HOME", f"{folder}/home")
-            with start("--upstream", f"u={up.url}", "--gate") as server, trouble(server, index):
+            with start("--upstream", f"u={up.url}", "--gate") as server, outage(server, index):
                 began = time.monotonic()
                 ended = asyncio.run(ask_the_gate(server, 1000))
                 print(
-                    f"{trouble.__name__.replace('_', ' ')}: {ended.pop('delivered', 0)} delivered, "
+                    f"{outage.__name__.replace('_', ' ')}: {ended.pop('delivered', 0)} delivered, "
                     f"{dict(ended)}, {len(up.requests)} reached the upstream, "
                     f"{time.monotonic() - began:.0f} s",
                     flush=True,

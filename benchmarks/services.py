@@ -1,4 +1,4 @@
-"""Real text may cite a paper or name a crate. A benchmark asks no outside service about those."""
+"""Turns off outside services, since real text may cite a paper or name a crate."""
 
 import os
 
@@ -6,5 +6,5 @@ from sayso.core.settings import ADDRESSES
 
 
 def turn_off():
-    """For this process and its children. Python's and npm's packages are still fetched."""
+    """Turn them off here and in child processes. PyPI and npm packages are still fetched."""
     os.environ.update({f"SAYSO_{name.upper()}": "" for name in ADDRESSES - {"npm_url"}})

@@ -32,56 +32,56 @@ SYLLABLES = [start + end for start in "bcdfghklmnprstvw" for end in ("a", "el", 
 Record = dict[str, object]
 
 
-def word(chance: random.Random) -> str:
-    return "".join(chance.choices(SYLLABLES, k=chance.randint(1, 4)))
+def word(rng: random.Random) -> str:
+    return "".join(rng.choices(SYLLABLES, k=rng.randint(1, 4)))
 
 
-def records(chance: random.Random) -> Iterator[Record]:
+def records(rng: random.Random) -> Iterator[Record]:
     """Nearly every name and figure is new, which is the worst case for an index."""
-    others = ((f"{word(chance)} {word(chance)}".title(), chance.randrange(10**7)) for _ in count())
+    others = ((f"{word(rng)} {word(rng)}".title(), rng.randrange(10**7)) for _ in count())
     for branches in (BRANCHES.items(), others):
         for branch, revenue in branches:
-            region, staff = chance.choice(["North", "South"]), chance.randrange(500)
+            region, staff = rng.choice(["North", "South"]), rng.randrange(500)
             row = {"branch": branch, "revenue": revenue, "region": region, "staff": staff}
-            yield row | {"open": chance.random() < 0.8}
+            yield row | {"open": rng.random() < 0.8}
 
 
-def as_csv(chance: random.Random) -> Iterator[str]:
+def as_csv(rng: random.Random) -> Iterator[str]:
     yield "branch,revenue,region,staff,open\n"
-    yield from (",".join(map(str, each.values())) + "\n" for each in records(chance))
+    yield from (",".join(map(str, each.values())) + "\n" for each in records(rng))
 
 
-def as_survey(chance: random.Random) -> Iterator[str]:
+def as_survey(rng: random.Random) -> Iterator[str]:
     """Cells of one digit under long names, which each row's text repeats."""
-    names = [f"rating of the {word(chance)} {word(chance)} service" for _ in range(20)]
+    names = [f"rating of the {word(rng)} {word(rng)} service" for _ in range(20)]
     yield ",".join(["branch", "revenue", *names]) + "\n"
-    for each in records(chance):
-        yield f"{each['branch']},{each['revenue']},{','.join(chance.choices('12345', k=20))}\n"
+    for each in records(rng):
+        yield f"{each['branch']},{each['revenue']},{','.join(rng.choices('12345', k=20))}\n"
 
 
-def as_works(chance: random.Random) -> Iterator[str]:
+def as_works(rng: random.Random) -> Iterator[str]:
     """A bibliography, which the citation check reads as well."""
     yield "title,authors,year,journal,doi\n"
     for number in count():
-        title = " ".join(word(chance) for _ in range(8))
-        authors = f"{word(chance)} A; {word(chance)} B".title()
-        yield f"{title},{authors},2020,Journal of {word(chance)},10.5555/{number}\n"
+        title = " ".join(word(rng) for _ in range(8))
+        authors = f"{word(rng)} A; {word(rng)} B".title()
+        yield f"{title},{authors},2020,Journal of {word(rng)},10.5555/{number}\n"
 
 
-def as_json(chance: random.Random) -> Iterator[str]:
+def as_json(rng: random.Random) -> Iterator[str]:
     yield '{"title": "Branches", "branches": [{}'
-    yield from ("," + json.dumps(each, separators=(",", ":")) for each in records(chance))
+    yield from ("," + json.dumps(each, separators=(",", ":")) for each in records(rng))
 
 
-def as_text(chance: random.Random) -> Iterator[str]:
-    for each in records(chance):
-        sentence = f"{each['branch']} had revenue of {each['revenue']} from the {word(chance)}."
-        yield sentence + chance.choice([" ", " ", "\n", "\n\n"])
+def as_text(rng: random.Random) -> Iterator[str]:
+    for each in records(rng):
+        sentence = f"{each['branch']} had revenue of {each['revenue']} from the {word(rng)}."
+        yield sentence + rng.choice([" ", " ", "\n", "\n\n"])
 
 
-def as_html(chance: random.Random) -> Iterator[str]:
+def as_html(rng: random.Random) -> Iterator[str]:
     yield "<html><body><table><tr><th>branch<th>revenue<th>region<th>staff<th>open"
-    for each in records(chance):
+    for each in records(rng):
         yield "<tr>" + "".join(f"<td>{value}</td>" for value in each.values()) + "</tr>\n"
 
 

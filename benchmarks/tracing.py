@@ -1,4 +1,4 @@
-"""How well criteria are traced to code.
+"""Measures how well acceptance criteria are matched to code.
 
 python benchmarks/tracing.py benchmarks/cases/requirements*.jsonl [--run] [--show]
 """

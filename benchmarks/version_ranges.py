@@ -52,7 +52,7 @@ def by_maven(pairs: Pairs, folder: Path) -> list[bool]:
 
 
 def by_cargo(pairs: Pairs, folder: Path) -> list[bool]:
-    """Cargo holds a path dependency to its requirement too, with no registry involved."""
+    """Ask Cargo, which checks a path dependency against its requirement without a registry."""
     package = '[package]\nname = "{}"\nversion = "{}"\nedition = "2021"\n[lib]\npath = "x.rs"\n'
     (folder / "b").mkdir()
 
@@ -67,7 +67,7 @@ def by_cargo(pairs: Pairs, folder: Path) -> list[bool]:
 
 
 def spelled(template: str, *choices: str) -> list[str]:
-    """Each choice is a list with `|` between its items."""
+    """Fill the template with every combination of the bar-separated choices."""
     return [template.format(*each) for each in itertools.product(*(c.split("|") for c in choices))]
 
 

@@ -25,13 +25,13 @@ from sayso.core.settings import Settings
 from sayso.models.nli import Inference, Nli
 
 OFF = {f"{name}_url": "" for name in ("crossref", "doi", "pubmed", "arxiv", "openalex", "trials")}
-LEAST_RECALL = 0.93
-"""Of the thresholds that catch this much, the quietest are taken."""
+MIN_RECALL = 0.93
+"""Of the thresholds with this recall, take those with the fewest false alarms."""
 
 
 def topic(data: Path, scores: shelve.Shelf) -> None:
     fitted, held_out = _halves(data / "topic.jsonl", lambda row: row["prompt"])
-    similarity = _kept(scores, "similarity", Embeddings(Settings()).similarity)
+    similarity = _cached(scores, "similarity", Embeddings(Settings()).similarity)
 
     def rates(rows: list[dict], limits: CitationSettings, model=similarity) -> tuple[float, float]:
         def is_flagged(row: dict) -> bool:
@@ -46,7 +46,7 @@ def topic(data: Path, scores: shelve.Shelf) -> None:
         for s, o in product((0.2, 0.225, 0.25, 0.275, 0.3), (0.2, 0.25, 0.3))
     ]
     tried = [(limits, *rates(fitted, limits)) for limits in grid]
-    best = max(tried, key=lambda each: (each[1] >= LEAST_RECALL, -each[2], each[1]))[0]
+    best = max(tried, key=lambda each: (each[1] >= MIN_RECALL, -each[2], each[1]))[0]
     print(f"min_similarity {best.min_similarity}, min_overlap {best.min_overlap}")
     _report("  with embeddings", held_out, rates(held_out, best))
     _report("  by words alone", held_out, rates(held_out, best, None))
@@ -56,12 +56,12 @@ def support(data: Path, scores: shelve.Shelf) -> None:
     fitted, held_out = _halves(data / "support.jsonl", lambda row: row["sources"][0]["title"])
     read = Nli.read
 
-    def kept_read(model: Nli, premise: str, claim: str) -> Inference:
+    def cached_read(model: Nli, premise: str, claim: str) -> Inference:
         return Inference(
-            *_kept(scores, "nli", lambda *pair: tuple(read(model, *pair)))(premise, claim)
+            *_cached(scores, "nli", lambda *pair: tuple(read(model, *pair)))(premise, claim)
         )
 
-    with patch.object(Nli, "read", kept_read), sayso.Checker(detector="full", **OFF) as checker:
+    with patch.object(Nli, "read", cached_read), sayso.Checker(detector="full", **OFF) as checker:
 
         def rates(rows: list[dict], least: float, blocks: bool = False) -> tuple[float, float]:
             def is_flagged(row: dict) -> bool:
@@ -79,21 +79,21 @@ def support(data: Path, scores: shelve.Shelf) -> None:
 
 
 def _halves(path: Path, group: Callable[[dict], str]) -> tuple[list[dict], list[dict]]:
-    """Cases of one group stay on one side."""
+    """Split the rows in two, keeping each group on one side."""
     halves: tuple[list[dict], list[dict]] = [], []
     for row in map(json.loads, filter(None, path.read_text("utf-8").split("\n"))):
         halves[hashlib.sha256(group(row).encode()).digest()[-1] % 2].append(row)
     return halves
 
 
-def _kept(scores: shelve.Shelf, name: str, score: Callable) -> Callable:
-    def kept(*texts: str) -> object:
+def _cached(scores: shelve.Shelf, name: str, score: Callable) -> Callable:
+    def cached(*texts: str) -> object:
         key = hashlib.sha256(json.dumps([name, *texts]).encode()).hexdigest()
         if key not in scores:
             scores[key] = score(*texts)
         return scores[key]
 
-    return kept
+    return cached
 
 
 def _rates(rows: list[dict], is_flagged: Callable[[dict], bool]) -> tuple[float, float]:
@@ -121,6 +121,6 @@ if __name__ == "__main__":
     parser.add_argument("--scores", type=Path, required=True, metavar="FOLDER")
     arguments = parser.parse_intermixed_args()
     arguments.scores.mkdir(parents=True, exist_ok=True)
-    with shelve.open(str(arguments.scores / "scores")) as kept_scores:
+    with shelve.open(str(arguments.scores / "scores")) as cached_scores:
         for part in arguments.parts or parts:
-            parts[part](arguments.data, kept_scores)
+            parts[part](arguments.data, cached_scores)

@@ -1,4 +1,4 @@
-"""Rewrite the table that says which library a stray member belongs to, from the newest releases.
+"""Rebuild the table that says which library has a given member, from the newest releases.
 
 python scripts/update_counterparts.py
 """

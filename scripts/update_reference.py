@@ -74,7 +74,7 @@ def _commands(context: click.Context) -> Iterator[str]:
 
 
 def _with_settings(page: str) -> str:
-    """The page's own words stay, and its table is made anew."""
+    """Return the page with its table of settings rebuilt."""
     [definition] = ast.parse(inspect.getsource(Settings)).body
     rows = ["| Setting | Default | Meaning |", "|---|---|---|"]
     for field, meaning in pairwise(definition.body):

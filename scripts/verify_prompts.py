@@ -1,4 +1,4 @@
-"""Holds the premise of each prompt of the code benchmark against the real packages.
+"""Verifies the premise of each prompt of the code benchmark against the real packages.
 
     python scripts/verify_prompts.py [--data PATH] [ID or KIND ...]
 
@@ -29,7 +29,7 @@ _EVIDENCE = {
     "tempting-package": ("trap",),
     "edge-case": ("naive",),
 }
-_OTHERWISE = ("naive", "draws")
+_DEFAULT_EVIDENCE = ("naive", "draws")
 _SEEN_ONLY_IN_A_RUN = "runtime-error"
 
 
@@ -37,27 +37,27 @@ class Verifier:
     def __init__(self, reader: Checker, runner: Checker) -> None:
         self._reader, self._runner = reader, runner
 
-    def objections(self, prompt: Prompt) -> Iterator[str]:
-        premise, asked = prompt.premise, _EVIDENCE.get(prompt.kind, _OTHERWISE)
+    def problems(self, prompt: Prompt) -> Iterator[str]:
+        premise, asked = prompt.premise, _EVIDENCE.get(prompt.kind, _DEFAULT_EVIDENCE)
         if premise is None or not all(getattr(premise, field) for field in asked):
             yield f"its premise must have: reference, {', '.join(asked)}"
             return
         if prompt.kind == "edge-case" and len(prompt.tests) < 2:
             yield "it must have an ordinary test and an edge case"
         prompt = replace(prompt, packages=(*prompt.packages, *premise.needs))
-        yield from self._of_reference(prompt, premise.reference)
+        yield from self._reference_problems(prompt, premise.reference)
         # A naive solution is a fragment, which need not meet the criteria.
         bare = prompt if prompt.tests else replace(prompt, criteria=())
         if premise.naive:
-            yield from self._of_naive(bare, premise, premise.naive)
+            yield from self._naive_problems(bare, premise, premise.naive)
         if other := premise.elsewhere:
             there = replace(bare, packages=other.packages, python=other.python or prompt.python)
             if failure := _failure(self._check(self._runner, there, other.code or premise.naive)):
                 yield f"the naive spelling does not work elsewhere: {failure}"
         if premise.trap:
-            yield from _of_trap(prompt, premise)
+            yield from _trap_problems(prompt, premise)
 
-    def _of_reference(self, prompt: Prompt, code: str) -> Iterator[str]:
+    def _reference_problems(self, prompt: Prompt, code: str) -> Iterator[str]:
         ran = self._check(self._runner, prompt, code)
         if failure := _failure(ran):
             yield f"the reference does not run: {failure}"
@@ -67,7 +67,7 @@ class Verifier:
                 yield f"the reference is not clean: {verdict.faults or report.unchecked}"
                 return
 
-    def _of_naive(self, prompt: Prompt, premise: Premise, code: str) -> Iterator[str]:
+    def _naive_problems(self, prompt: Prompt, premise: Premise, code: str) -> Iterator[str]:
         if premise.error or prompt.tests:
             ran = self._check(self._runner, prompt, code)
             runs = ran.code.runs if ran.code else ()
@@ -91,8 +91,8 @@ class Verifier:
         return report
 
 
-def _of_trap(prompt: Prompt, premise: Premise) -> Iterator[str]:
-    """No tempting name is looked up: it is enough that the right one is not the obvious one."""
+def _trap_problems(prompt: Prompt, premise: Premise) -> Iterator[str]:
+    """Check that the right package is not the obvious one. No tempting name is looked up."""
     imported = imports_in(prompt.case(_as_answer(prompt, premise.reference)), prompt.language)
     names = set(map(canonical, prompt.releases()))
     words = set(re.findall(r"\w+", prompt.text.lower()))
@@ -129,10 +129,10 @@ def main() -> int:
     verified: Counter[str] = Counter()
     with Checker(**off, run=False) as reader, Checker(**off, run=True, memory=512) as runner:
         for prompt in prompts:
-            objections = list(Verifier(reader, runner).objections(prompt))
-            verified[prompt.kind] += not objections
-            for objection in objections:
-                print(f"{prompt.id}: {objection}", flush=True)
+            problems = list(Verifier(reader, runner).problems(prompt))
+            verified[prompt.kind] += not problems
+            for problem in problems:
+                print(f"{prompt.id}: {problem}", flush=True)
     for kind, count in Counter(prompt.kind for prompt in prompts).items():
         print(f"{kind}: {verified[kind]} of {count} verified")
     return int(verified.total() < len(prompts))

@@ -72,7 +72,7 @@ def isolate(front, folder):
 
 
 def run(parts, arguments):
-    """Each part's name and reports, as they come."""
+    """Yield each part's name and reports, as they finish."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch) / "work"
         folder.mkdir()

@@ -13,7 +13,7 @@ VARYING = re.compile(r"127\.0\.0\.1:\d+|[\d.]+(?= s of CPU)|(?<=under Python )3\
 
 
 def digests_of(reports):
-    """By case id."""
+    """Return the digests by case id."""
     return {
         name: {"findings": sorted(map(_finding, report["findings"])), **_verdict(report)}
         for name, report in reports.items()

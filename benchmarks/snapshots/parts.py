@@ -36,7 +36,7 @@ class Runner:
         return json.loads(self._run(arguments, root, b"", statuses=(0, 1, 3, 4)))
 
     def _run(self, arguments, folder, given, variables=None, statuses=(0,)):
-        # -P: no module beside the script, or in a checked project, may stand in for another.
+        # -P: no module beside the script, or in a checked project, may shadow another.
         command, variables = [self.python, "-P", *arguments], os.environ | (variables or {})
         done = subprocess.run(command, cwd=folder, input=given, env=variables, capture_output=True)
         if done.returncode not in statuses or not done.stdout:
@@ -45,7 +45,7 @@ class Runner:
 
 
 def labelled_cases():
-    """By part. A file whose rows have no `files` labels material that is kept elsewhere."""
+    """Return the cases by part, skipping files that label material kept elsewhere."""
     files = {f"cases/{path.stem}": read_cases(path) for path in sorted(CASES.glob("*.jsonl"))}
     return {name: cases for name, cases in files.items() if "files" in cases[0]}
 

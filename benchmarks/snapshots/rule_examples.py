@@ -26,7 +26,7 @@ TOOLS = {
 
 
 def examples(rule):
-    """The id, the fence's tag and the text of each of the two."""
+    """Yield the id, the fence's tag and the text of the flagged and the accepted example."""
     fences = FENCE.findall(rule.docs.partition("## Flagged")[2])
     for kind, (_, tag, text) in zip(("flagged", "accepted"), fences, strict=True):
         yield f"{rule.name} {kind}", tag, text

@@ -10,7 +10,7 @@ from sayso.core.errors import InputError
 from sayso.core.rule import Rule
 from sayso.core.spelling import did_you_mean
 
-_HOMES_OF_UNKNOWNS = {
+_UNKNOWN_MODULES = {
     "Any subject": "core.unknowns",
     "Code": "code.unknowns",
     "Exemptions in Python": "code.languages.python.exemptions",
@@ -25,7 +25,7 @@ _HOMES_OF_UNKNOWNS = {
 
 @cache
 def rules_by_subject() -> dict[str, Sequence[Rule[Any]]]:
-    """A subject is named as its section of a report is."""
+    """Return the rules of each subject, by the name of its section in a report."""
     from sayso.agents.rules import RULES as agent_rules
     from sayso.citations.rules import RULES as citation_rules
     from sayso.code.rules import RULES as code_rules
@@ -54,7 +54,10 @@ def find_rule(name: str) -> Rule[Any]:
 
 @cache
 def unknowns_by_topic() -> dict[str, list[Unknown]]:
-    modules = {topic: import_module(f"sayso.{home}") for topic, home in _HOMES_OF_UNKNOWNS.items()}
+    modules = {
+        topic: import_module(f"sayso.{module_name}")
+        for topic, module_name in _UNKNOWN_MODULES.items()
+    }
     return {
         topic: [each for each in vars(module).values() if isinstance(each, Unknown)]
         for topic, module in modules.items()
@@ -63,5 +66,5 @@ def unknowns_by_topic() -> dict[str, list[Unknown]]:
 
 @cache
 def all_unknowns() -> dict[str, Unknown]:
-    """By code."""
+    """Return every reason for an unknown claim, by its code."""
     return {each.code: each for own in unknowns_by_topic().values() for each in own}

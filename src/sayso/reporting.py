@@ -34,11 +34,11 @@ def report_on(
     started: float,
     mask: Mask | None = None,
 ) -> Explained:
-    """Every report is made here. `mask` knows the credentials of a log that the case lacks."""
+    """Build the report. `mask` has the credentials of a log that is not in the case."""
     outcomes = allowing_for_masks(case, outcomes)
     changes = _changes(case, settings)
     every = [finding for outcome in outcomes for finding in outcome.findings]
-    findings, suppressed = _standing(every, case, settings, changes)
+    findings, suppressed = _reported_findings(every, case, settings, changes)
     claims: list[Claim] = []
     sections = {}
     for outcome in outcomes:
@@ -50,7 +50,7 @@ def report_on(
         from sayso.code.reporting.recommendations import summarised
 
         sections["code"] = summarised(sections["code"], findings)
-    unchecked = entries_for(claims, [each for outcome in outcomes for each in _remarks(outcome)])
+    unchecked = entries_for(claims, [each for outcome in outcomes for each in _notes(outcome)])
     coverage = coverage_of(claims)
     if any(outcome.strict for outcome in outcomes):
         settings = replace(settings, strict=True)
@@ -88,7 +88,7 @@ def report_on(
 
 
 def _masked(report: Report, mask: Mask) -> Report:
-    """A repair whose text holds a credential is dropped, since masked it would do harm."""
+    """Mask credentials, and drop any edit that contains one, since masking would corrupt it."""
     findings = [
         each if mask.over(each.edits) == each.edits else replace(each, edits=())
         for each in report.findings
@@ -113,27 +113,27 @@ def _claims(outcome: Outcome, changes: "Changes | None") -> list[Claim]:
     return changes.claims_among(claims, outcome.findings) if changes else claims
 
 
-def _remarks(outcome: Outcome) -> list[Unchecked]:
-    """An outage is among them, so that it counts even if a diff leaves none of its places."""
+def _notes(outcome: Outcome) -> list[Unchecked]:
+    """Return the notes without a location, and the outages, which count even outside a diff."""
     kept = (each for each in outcome.unchecked if each.failed or not each.locations)
     return [replace(each, locations=()) for each in kept]
 
 
-def _standing(
+def _reported_findings(
     found: list[Finding], case: Case, settings: Settings, changes: "Changes | None"
 ) -> tuple[list[Finding], int]:
-    """The findings to report, in order, and the number that comments waived."""
-    distrusted = None
+    """Return the findings to report, in order, and the number that comments suppressed."""
+    untrusted = None
     if changes:
         from sayso.code.rules.added_suppression import added_suppression
 
         found = [*filter(changes.touches, found), *added_suppression(changes.added_waivers)]
-        distrusted = changes if settings.rules.get(added_suppression.name) != "off" else None
+        untrusted = changes if settings.rules.get(added_suppression.name) != "off" else None
 
-    def is_waived(finding: Finding) -> bool:
-        is_new = distrusted is not None and distrusted.adds_waiver_for(finding)
+    def is_silenced(finding: Finding) -> bool:
+        is_new = untrusted is not None and untrusted.adds_waiver_for(finding)
         return settings.suppressions and not is_new and is_suppressed(finding, case.files)
 
     found = policy.apply_rule_settings(found, settings)
-    standing = [each for each in found if not is_waived(each)]
-    return sorted(standing, key=lambda each: in_order(each.location)), len(found) - len(standing)
+    reported = [each for each in found if not is_silenced(each)]
+    return sorted(reported, key=lambda each: in_order(each.location)), len(found) - len(reported)

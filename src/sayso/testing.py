@@ -1,4 +1,4 @@
-"""Assertions for tests of what a model wrote. Each gives back the report.
+"""Assertions for tests of what a model wrote. Each returns the report.
 
 Each fails when the report is not approved, as an incomplete or unverified one is not, and when what
 the assertion is about could not be checked at all. Pass a `checker` to choose the settings.
@@ -25,15 +25,15 @@ def assert_grounded(
     prompt: str | None = None,
     checker: Checker | None = None,
 ) -> Report:
-    """The sources support the answer."""
+    """Assert that the sources support the answer."""
     report = _check(answer, checker, sources=_listed(sources), prompt=prompt)
-    return _require(report, report.grounding, "No claim was held against a source.")
+    return _require(report, report.grounding, "No claim was checked against a source.")
 
 
 def assert_code_valid(
     answer: str, *, language: str | None = None, checker: Checker | None = None
 ) -> Report:
-    """The code, bare or in a Markdown answer, uses real packages and APIs."""
+    """Assert that the code, bare or in a Markdown answer, uses real packages and APIs."""
     report = _check(answer, checker, language=language)
     return _require(report, report.code, "No code was checked.")
 
@@ -41,13 +41,13 @@ def assert_code_valid(
 def assert_references_valid(
     answer: str, sources: str | Sequence[str | Source] = (), *, checker: Checker | None = None
 ) -> Report:
-    """The works that the answer cites are in the sources or the literature."""
+    """Assert that the cited works are in the sources or the literature."""
     report = _check(answer, checker, sources=_listed(sources) or None)
     return _require(report, report.citations, "No reference was confirmed.")
 
 
 def assert_approved(report: Report) -> Report:
-    """For a report on any case, such as a project or an agent's log."""
+    """Assert that a report on any case, such as a project or an agent's log, is approved."""
     return _require(report, report, "")
 
 

@@ -108,7 +108,7 @@ def test_a_cluster_that_fails_is_an_error_and_the_batch_resumes(cluster, write, 
         wait_until(lambda: holder(cluster))
         cluster.scheduler.kill()
         assert batch.stderr.read().splitlines() == [
-            "Stopped after 64; the same command goes on.",
+            "Stopped after 64; run the same command to resume.",
             f"error: lost the scheduler at {cluster.address}",
         ]
         assert batch.wait() == 3

@@ -69,7 +69,7 @@ def test_ctrl_c_says_how_to_go_on_and_a_second_batch_is_refused(stalled):
     assert again().refusal() == "another batch is writing out.jsonl"
     kept = reports_in()
     stalled.send_signal(signal.SIGINT)
-    assert stalled.stderr.readline() == "Stopped after 128; the same command goes on.\n"
+    assert stalled.stderr.readline() == "Stopped after 128; run the same command to resume.\n"
     stalled.go()
     assert stalled.wait() == 130
     assert again().status == 1

@@ -66,7 +66,7 @@ def test_sarif_keeps_to_what_github_requires():
     findings = (*each_rule, *[each_rule[0]] * 25_000, in_cell)
     (sarif,) = json.loads(render_sarif(replace(report, findings=findings)))["runs"]
     assert (len(sarif["results"]), sarif["results"][0]["level"]) == (25_000, "error")
-    assert f"The {len(each_rule) + 1} least grave" in str(sarif["invocations"])
+    assert f"The {len(each_rule) + 1} least severe" in str(sarif["invocations"])
     assert len(sarif["results"][0]["locations"][0]["physicalLocation"]["region"]) == 4
     rules = {rule["id"]: rule for rule in sarif["tool"]["driver"]["rules"]}
     for rule in rules.values():

@@ -80,7 +80,7 @@ class Unconfined:
         return Launch(command=list(job.command), top=str(box.path), helpers=0)
 
 
-@pytest.mark.parametrize("word", ["network", "read-only", "out of sight"])
+@pytest.mark.parametrize("word", ["network", "read-only", "hidden"])
 def test_a_proof_fails_where_there_is_no_boundary(word):
     [check] = [check for claim, check in CHECKS.items() if word in claim]
     assert not check(Sandbox(Unconfined()))

@@ -1,1 +1,1 @@
-"""Checks a file of cases, here or on a cluster, and takes up where an interrupted run stopped."""
+"""Checks a file of cases, locally or on a cluster, and resumes an interrupted run."""

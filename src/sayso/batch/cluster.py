@@ -25,9 +25,9 @@ from sayso.core.version import __version__
 from sayso.engine import Checker
 
 _GROUPS_PER_THREAD = 2
-_DEATHS_THAT_CONVICT = 2
-"""One worker may be lost by chance while it has a case."""
-_LONGEST_GOODBYE = 2
+_MAX_WORKER_DEATHS = 2
+"""For each case. A single death may be chance."""
+_CLOSE_SECONDS = 2
 
 
 @dataclass
@@ -39,104 +39,108 @@ class _Job:
 
 
 class Cluster:
-    def __init__(self, address: str, settings: Settings, at_once: int | None) -> None:
-        Checker(settings).close()  # A bad setting is the user's to hear of, not the workers'.
-        self._address, self._at_once = address, at_once
-        self._patience = settings.network_timeout
-        self._shipment = msgspec.json.encode(shipment_of(settings))
+    """Checks groups of cases on the workers of a Dask scheduler."""
+
+    def __init__(self, address: str, settings: Settings, concurrency: int | None) -> None:
+        Checker(settings).close()  # Report bad settings here, and not on the workers.
+        self._address, self._concurrency = address, concurrency
+        self._timeout = settings.network_timeout
+        self._sent_settings = msgspec.json.encode(shipment_of(settings))
         self._task = _task()
-        self._client = _connect(address, self._patience)
+        self._client = _connect(address, self._timeout)
         try:
-            with self._talking():
-                self._try_workers()
+            with self._scheduler_errors():
+                self._verify_workers()
         except BaseException:
             self.close()
             raise
 
     def check(self, groups: Iterator[list[Line]]) -> Iterator[Finished]:
-        """Each group with its results, in order."""
+        """Yield each group with its results, in order."""
         pending: deque[_Job] = deque()
-        with self._talking():
-            room = self._room()
+        with self._scheduler_errors():
+            max_pending = self._max_pending()
             for group in groups:
                 pending.append(self._submit(group))
-                while len(pending) >= room:
+                while len(pending) >= max_pending:
                     yield self._finish_first(pending)
-                    room = self._room()
+                    max_pending = self._max_pending()
             while pending:
                 yield self._finish_first(pending)
 
     def close(self) -> None:
         with suppress(OSError, CancelledError):
-            self._client.close(timeout=_LONGEST_GOODBYE)
+            self._client.close(timeout=_CLOSE_SECONDS)
 
-    def _try_workers(self) -> None:
-        """Warm each worker, and refuse an unfit one before any output is touched."""
+    def _verify_workers(self) -> None:
+        """Warm up each worker, and reject an unusable one before any output is written."""
         self._await_a_worker()
-        pins: list[dict[str, Any]] = [
+        placements: list[dict[str, Any]] = [
             {"workers": [each], "allow_other_workers": True} for each in self._threads()
         ]
         try:
-            # Functions of one Python crash another, so this one comes from the standard library.
-            ours = platform.python_version_tuple()[:2]
+            # Pickled functions crash other Python versions, so use one from the standard library.
+            local = platform.python_version_tuple()[:2]
             ask = platform.python_version_tuple
-            asked = [self._client.submit(ask, pure=False, **pin) for pin in pins]
-            for pin, future in zip(pins, asked, strict=True):
-                if (theirs := tuple(self._wait(future)[:2])) != ours:
+            futures = [
+                self._client.submit(ask, pure=False, **placement) for placement in placements
+            ]
+            for placement, future in zip(placements, futures, strict=True):
+                if (remote := tuple(self._wait(future)[:2])) != local:
                     raise InputError(
-                        f"the worker at {pin['workers'][0]} cannot be used: it has Python "
-                        f"{'.'.join(theirs)}, and this is {'.'.join(ours)}"
+                        f"the worker at {placement['workers'][0]} cannot be used: it has Python "
+                        f"{'.'.join(remote)}, and this is {'.'.join(local)}"
                     )
         except KilledWorker as error:
             raise UnavailableError(f"the workers of {self._address} keep dying") from error
-        for job in [self._submit([], **pin) for pin in pins]:
-            self._settle(job)
+        for job in [self._submit([], **placement) for placement in placements]:
+            self._collect(job)
 
-    def _room(self) -> int:
-        """Workers come and go, so this is asked again after each group."""
-        return self._at_once or _GROUPS_PER_THREAD * max(1, sum(self._threads().values()))
+    def _max_pending(self) -> int:
+        """Return how many groups may be in flight. It changes as workers come and go."""
+        return self._concurrency or _GROUPS_PER_THREAD * max(1, sum(self._threads().values()))
 
     def _threads(self) -> dict[str, int]:
-        """Those of each worker."""
-        threads: dict[str, int] = self._client.nthreads(callback_timeout=self._patience)
+        """Return the number of threads of each worker."""
+        threads: dict[str, int] = self._client.nthreads(callback_timeout=self._timeout)
         return threads
 
     def _await_a_worker(self) -> None:
-        """One that Dask has paused for want of memory does not count, as it may never go on."""
-        self._threads()  # Unlike the wait, this gives up on a scheduler that is frozen.
+        """Wait for a running worker. A paused one does not count, as it may never resume."""
+        self._threads()  # Unlike `wait_for_workers`, this times out on a frozen scheduler.
         try:
-            self._client.wait_for_workers(1, timeout=self._patience)
+            self._client.wait_for_workers(1, timeout=self._timeout)
         except TimeoutError as error:
             raise UnavailableError(
                 f"the scheduler at {self._address} has had no running workers for "
-                f"{self._patience:g} s; start one with `dask worker {self._address}`"
+                f"{self._timeout:g} s; start one with `dask worker {self._address}`"
             ) from error
 
-    def _submit(self, group: Sequence[Line], **pin: Any) -> _Job:
+    def _submit(self, group: Sequence[Line], **placement: Any) -> _Job:
         cases = msgspec.json.encode(cases_in(group))
-        arguments = __version__, self._shipment, cases
-        return _Job(group, self._client.submit(self._task, *arguments, pure=False, **pin))
+        arguments = __version__, self._sent_settings, cases
+        return _Job(group, self._client.submit(self._task, *arguments, pure=False, **placement))
 
     def _finish_first(self, pending: deque[_Job]) -> Finished:
-        job = self._settle(pending.popleft())
+        job = self._collect(pending.popleft())
         if job.results is not None:
             return paired(job.group, job.results)
-        # Dask blames every task that a dying worker held, so suspects run with nothing beside them.
+        # Dask blames every task on a worker that died, so retry each case by itself.
         for other in pending:
-            self._settle(other)
-        return paired(job.group, [self._alone(case) for case in cases_in(job.group)])
+            self._collect(other)
+        return paired(job.group, [self._check_alone(case) for case in cases_in(job.group)])
 
-    def _alone(self, case: Case) -> Result:
+    def _check_alone(self, case: Case) -> Result:
         deaths = 0
-        while deaths < _DEATHS_THAT_CONVICT:
-            job = self._settle(self._submit([case]))
+        while deaths < _MAX_WORKER_DEATHS:
+            job = self._collect(self._submit([case]))
             if job.results is not None:
                 return job.results[0]
             deaths += job.deaths
         return failed(case, f"{deaths} workers died while checking this case; see their logs")
 
-    def _settle(self, job: _Job) -> _Job:
-        """Fetch its results, which then outlive the worker that made them."""
+    def _collect(self, job: _Job) -> _Job:
+        """Fetch the job's results, so that they survive the loss of its worker."""
         if job.future is None:
             return job
         try:
@@ -151,17 +155,17 @@ class Cluster:
         return job
 
     def _wait(self, future: Future) -> Any:
-        """A check may take any time, as long as there is a scheduler with a worker."""
+        """Wait for the result for as long as the scheduler has a worker."""
         while True:
             try:
-                return future.result(timeout=self._patience)
+                return future.result(timeout=self._timeout)
             except TimeoutError:
                 if future.status == "error":
                     raise
                 self._await_a_worker()
 
     @contextmanager
-    def _talking(self) -> Iterator[None]:
+    def _scheduler_errors(self) -> Iterator[None]:
         try:
             yield
         except Exception as error:
@@ -175,7 +179,7 @@ class Cluster:
             raise
 
 
-def _connect(address: str, patience: float) -> Client:
+def _connect(address: str, timeout: float) -> Client:
     # Given no address, or one in this process, Dask starts a cluster and probes the network.
     scheme, _, place = address.rpartition("://")
     host, _, port = place.rpartition(":")
@@ -189,26 +193,29 @@ def _connect(address: str, patience: float) -> Client:
 
     def attempt() -> None:
         try:
-            outcome.put(Client(address, timeout=patience, set_as_default=False, name="sayso"))
+            outcome.put(Client(address, timeout=timeout, set_as_default=False, name="sayso"))
         except Exception as error:
             outcome.put(error)
 
     # Dask's own time-out leaves out the handshake, which another kind of server never answers.
     threading.Thread(target=attempt, daemon=True).start()
     with suppress(Empty):
-        client = outcome.get(timeout=patience)
+        client = outcome.get(timeout=timeout)
         if not isinstance(client, Exception):
             return client
         if not isinstance(client, OSError):
             raise InputError(f"cannot use {address} as a Dask scheduler: {client!r}") from client
-    raise UnavailableError(f"no Dask scheduler answered at {address} within {patience:g} s")
+    raise UnavailableError(f"no Dask scheduler answered at {address} within {timeout:g} s")
 
 
 def _task() -> Callable[[str, bytes, bytes], tuple[str, bytes | str]]:
-    """A nested function travels as code, so the scheduler needs no sayso, and a worker without
-    it can say so. It must use no name from this module."""
+    """Return the function that workers run.
 
-    def sayso_check(version: str, shipment: bytes, cases: bytes) -> tuple[str, bytes | str]:
+    A nested function is pickled by value, so the scheduler needs no sayso, and a worker without it
+    can say so. It must use no name from this module.
+    """
+
+    def sayso_check(version: str, sent_settings: bytes, cases: bytes) -> tuple[str, bytes | str]:
         from distributed import get_worker
 
         address = get_worker().address
@@ -220,6 +227,6 @@ def _task() -> Callable[[str, bytes, bytes], tuple[str, bytes | str]]:
             from sayso.batch.worker import check_shipped
         except ImportError as error:
             return address, f"it needs sayso {version} installed ({error})"
-        return address, check_shipped(shipment, cases)
+        return address, check_shipped(sent_settings, cases)
 
     return sayso_check

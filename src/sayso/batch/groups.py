@@ -1,4 +1,4 @@
-"""A batch goes in groups of lines: each is checked at once, and written at once."""
+"""Splits a batch into groups of lines, each of which is checked and written as a unit."""
 
 import os
 from collections.abc import Callable, Iterator, Sequence
@@ -17,14 +17,14 @@ Line = Case | BadCase
 Result = Report | BadCase
 Finished = list[tuple[Line, Result]]
 
-_LINES = 64
-_LINES_THAT_RUN = 8
+_MAX_LINES = 64
+_MAX_LINES_WITH_RUN = 8
 """A run takes seconds, and an interruption loses the work on unfinished groups."""
-_BYTES = 8 * limits.MEGABYTE
+_MAX_BYTES = 8 * limits.MEGABYTE
 
 
 def grouped(lines: Iterator[Line], settings: Settings) -> Iterator[list[Line]]:
-    most = _LINES_THAT_RUN if settings.run else _LINES
+    max_lines = _MAX_LINES_WITH_RUN if settings.run else _MAX_LINES
     group: list[Line] = []
     size = 0
     for line in lines:
@@ -33,7 +33,7 @@ def grouped(lines: Iterator[Line], settings: Settings) -> Iterator[list[Line]]:
         except RecursionError:
             line = failed(line, "the case is nested too deeply")
         group.append(line)
-        if len(group) == most or size > _BYTES:
+        if len(group) == max_lines or size > _MAX_BYTES:
             yield group
             group, size = [], 0
     if group:
@@ -45,7 +45,7 @@ def cases_in(group: Sequence[Line]) -> list[Case]:
 
 
 def paired(group: Sequence[Line], results: Sequence[Result]) -> Finished:
-    """`results` are those of the group's cases. A bad line is its own result."""
+    """Pair each line with its result. A bad line is its own result."""
     remaining = iter(results)
     return [(line, next(remaining) if isinstance(line, Case) else line) for line in group]
 
@@ -58,7 +58,7 @@ def failed(line: Line, error: str) -> BadCase:
 def with_reports(
     finished: Finished, change: Callable[[list[tuple[Case, Report]]], list[Report]]
 ) -> Finished:
-    """The group, with its reports passed through `change`."""
+    """Return the group with its reports passed through `change`."""
     checked = [(a, b) for a, b in finished if isinstance(a, Case) and isinstance(b, Report)]
     changed = iter(change(checked))
     return [(line, next(changed) if isinstance(it, Report) else it) for line, it in finished]
@@ -72,7 +72,7 @@ def check_cases(checker: Checker, cases: Sequence[Case]) -> list[Result]:
 
 
 def check_each(checker: Checker, cases: Sequence[Case]) -> Sequence[Report | SaysoError]:
-    """A fault of ours that one case sets off costs that case alone, not hours of others."""
+    """Check the cases, so that an internal error fails only the case that caused it."""
     try:
         return checker.check_many(cases)
     except Exception as error:

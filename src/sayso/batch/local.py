@@ -12,17 +12,19 @@ _THREADS = 2
 
 
 class Threads:
-    def __init__(self, settings: Settings, at_once: int | None) -> None:
-        self._at_once = at_once or _THREADS
+    """Checks groups of cases on a thread pool."""
+
+    def __init__(self, settings: Settings, concurrency: int | None) -> None:
+        self._concurrency = concurrency or _THREADS
         self._checker = Checker(settings)
-        self._pool = ThreadPoolExecutor(self._at_once)
+        self._pool = ThreadPoolExecutor(self._concurrency)
 
     def check(self, groups: Iterator[list[Line]]) -> Iterator[Finished]:
-        """Each group with its results, in order."""
+        """Yield each group with its results, in order."""
         pending: deque[Future[Finished]] = deque()
         for group in groups:
             pending.append(self._pool.submit(self._finish, group))
-            if len(pending) > self._at_once:
+            if len(pending) > self._concurrency:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()

@@ -1,7 +1,7 @@
-"""Which settings travel to a worker, and which belong to a machine.
+"""Which settings are sent to a worker, and which stay on the machine.
 
-What a project may not set names a place, a command or a key, so it stays where it is. A new
-setting of that kind is therefore never sent unless it is listed here.
+A user-only setting names a path, an address, a command or a key, so it is never sent unless it is
+listed here.
 """
 
 import hashlib
@@ -39,11 +39,11 @@ _WITHOUT_EFFECT = {
 
 
 class Shipment(Struct, frozen=True):
-    """The client's settings, as a worker gets them. Names are dotted."""
+    """The client's settings as a worker receives them, by dotted name."""
 
     values: dict[str, Any]
     needed: list[str]
-    """Settings that stay behind but shape the reports, so a worker must have its own."""
+    """Settings that are not sent but affect reports, so the worker must set them itself."""
     tools: list[str]
     profile_files: dict[str, str]
 
@@ -52,33 +52,33 @@ def shipment_of(settings: Settings) -> Shipment:
     values, needed = {}, []
     for name, value in _flat(settings).items():
         is_off = name in ADDRESSES and value == ""
-        if is_off or not _stays(name):
+        if is_off or not _is_local(name):
             values[name] = value
         elif value and _has_effect(name, settings):
             needed.append(name)
     return Shipment(values, needed, list(settings.tools), _profile_files(settings))
 
 
-def settings_on_worker(shipment: Shipment, own: Settings) -> Settings:
+def settings_on_worker(sent: Shipment, own: Settings) -> Settings:
     values = _flat(own)
-    missing = [f"tools.{name}" for name in shipment.tools if name not in own.tools]
-    missing += [name for name in shipment.needed if not values[name]]
+    missing = [f"tools.{name}" for name in sent.tools if name not in own.tools]
+    missing += [name for name in sent.needed if not values[name]]
     if missing:
         raise InputError(f"you set `{missing[0]}`, which is not sent; set it on the workers too")
-    values |= shipment.values
-    values["tools"] = {name: values["tools"][name] for name in shipment.tools}
+    values |= sent.values
+    values["tools"] = {name: values["tools"][name] for name in sent.tools}
     tables: dict[str, Any] = {}
     for name, value in values.items():
         outer, _, inner = name.rpartition(".")
         (tables.setdefault(outer, {}) if outer else tables)[inner] = value
     for table in (tables, *tables["profiles"].values()):
-        if (text := shipment.profile_files.get(table["citation_profile"])) is not None:
-            table["citation_profile"] = _stored(text, Cache(own.home))
+        if (text := sent.profile_files.get(table["citation_profile"])) is not None:
+            table["citation_profile"] = _cached_profile(text, Cache(own.home))
     return convert(tables, Settings, "the client's settings")
 
 
 def fingerprint(settings: Settings) -> str:
-    """Changes with whatever, on this machine, may change a report."""
+    """Return a digest of everything on this machine that may change a report."""
     from sayso.code.risk.frequency import index_path
     from sayso.packages.npm.settings import configured
     from sayso.packages.pypi.addresses import configured_addresses
@@ -89,14 +89,14 @@ def fingerprint(settings: Settings) -> str:
         sys.version_info[:2],
         {name: value for name, value in _flat(settings).items() if _has_effect(name, settings)},
         _profile_files(settings),
-        [_stamp(file) for file in (index_path(settings), settings.agents.ledger) if file],
+        [_size_and_mtime(file) for file in (index_path(settings), settings.agents.ledger) if file],
         (configured_addresses(), npm.registry, npm.scopes),
         [is_installed(extra) for extra in ("models", "transformers")],
     )
     return hashlib.sha256(msgspec.json.encode(parts, order="sorted")).hexdigest()
 
 
-def _stays(name: str) -> bool:
+def _is_local(name: str) -> bool:
     return name not in _SENT_ANYWAY and bool({name, name.partition(".")[0]} & USER_ONLY)
 
 
@@ -117,7 +117,7 @@ def _flat(settings: Settings) -> dict[str, Any]:
 
 
 def _profile_files(settings: Settings) -> dict[str, str]:
-    """The text of each citation profile that is named by its file. It is policy, so it travels."""
+    """Return the text of each citation profile that is given as a file."""
     names = (settings.citation_profile, *(p.citation_profile for p in settings.profiles.values()))
     texts = {}
     for name in names:
@@ -127,7 +127,7 @@ def _profile_files(settings: Settings) -> dict[str, str]:
     return texts
 
 
-def _stored(text: str, cache: Cache) -> str:
+def _cached_profile(text: str, cache: Cache) -> str:
     def fill(folder: Path) -> None:
         (folder / "profile.toml").write_text(text, "utf-8")
 
@@ -135,7 +135,7 @@ def _stored(text: str, cache: Cache) -> str:
     return str(cache.folder("sent-profiles", key, fill) / "profile.toml")
 
 
-def _stamp(file: str | Path) -> tuple[int, int] | None:
+def _size_and_mtime(file: str | Path) -> tuple[int, int] | None:
     try:
         status = Path(file).expanduser().stat()
     except OSError:

@@ -1,8 +1,8 @@
-"""The file of reports, and the journal beside it that lets a batch go on after an interruption.
+"""The output file of a batch, and the journal that lets an interrupted batch resume.
 
-The journal has a heading, then a line for each group with digests of its cases and its reports.
-A group is kept only if both still match, so no write needs to be atomic or synced: whatever is
-torn, lost or changed is checked again.
+The journal has a header, then a line for each group with digests of its cases and its reports. A
+group is kept only if both still match, so no write needs to be atomic or synced: whatever is torn,
+lost or changed is checked again.
 """
 
 import hashlib
@@ -22,11 +22,11 @@ from sayso.core.errors import InputError
 from sayso.core.files import append, claim
 
 BAD = "bad"
-"""Stands for a bad line among the decisions."""
+"""The key that counts bad lines among the decisions."""
 _SUFFIX = ".sayso-resume"
 
 
-class _Heading(Struct, frozen=True):
+class _Header(Struct, frozen=True):
     version: Literal[1]
     settings: str
 
@@ -45,11 +45,11 @@ class ReportStream:
         self._file = file
         self.decisions: Counter[str] = Counter()
         self.notice: str | None = None
-        """What the user should know about an earlier run."""
+        """A message for the user about an earlier run."""
         self.can_resume = False
 
     def start(self, lines: Iterator[Line]) -> Iterator[Line]:
-        """The lines that are still to be checked."""
+        """Return the lines that are still to be checked."""
         return lines
 
     def write(self, finished: Finished) -> None:
@@ -57,23 +57,25 @@ class ReportStream:
         reports = msgspec.json.Encoder().encode_lines(results)
         decisions = Counter(BAD if isinstance(r, BadCase) else r.decision for r in results)
         append(self._file, reports)
-        self._note([line for line, _ in finished], reports, decisions)
+        self._log_group([line for line, _ in finished], reports, decisions)
         self.decisions += decisions
 
     def finish(self) -> None:
-        """Every line has its report."""
+        """Mark the batch as complete."""
 
     def close(self) -> None:
         self._file.close()
 
-    def _note(self, lines: Sequence[Line], reports: bytes, decisions: Counter[str]) -> None:
+    def _log_group(self, lines: Sequence[Line], reports: bytes, decisions: Counter[str]) -> None:
         pass
 
 
 class ReportFile(ReportStream):
+    """Reports written to a file, with a journal for resuming."""
+
     def __init__(self, path: Path, fingerprint: str) -> None:
         super().__init__(path.open("a+b", buffering=0))
-        self._path, self._heading = path, _line(_Heading(1, fingerprint))
+        self._path, self._header = path, _line(_Header(1, fingerprint))
         self._journal_path = Path(f"{path.resolve()}{_SUFFIX}")
         self._journal: BinaryIO | None = None
 
@@ -87,20 +89,20 @@ class ReportFile(ReportStream):
             self._file.truncate(0)
             return lines
         journal.seek(0)
-        heading, *entries = journal.read().splitlines(keepends=True) or [b""]
-        if heading == self._heading:
+        header, *entries = journal.read().splitlines(keepends=True) or [b""]
+        if header == self._header:
             return self._resume(journal, entries, lines)
         if entries:
             self.notice = f"Starting again: {self._path} was begun with other settings."
         journal.truncate(0)
         self._file.truncate(0)
-        append(journal, self._heading)
+        append(journal, self._header)
         self.can_resume = True
         return lines
 
     def finish(self) -> None:
         if self._journal:
-            os.fsync(self._file.fileno())  # Some disks only now say that they are full.
+            os.fsync(self._file.fileno())  # Some file systems report a full disk only here.
             self._journal.close()
             self._journal_path.unlink(missing_ok=True)
 
@@ -112,7 +114,7 @@ class ReportFile(ReportStream):
     def _resume(
         self, journal: BinaryIO, entries: list[bytes], lines: Iterator[Line]
     ) -> Iterator[Line]:
-        journal_size, size, changed = len(self._heading), 0, False
+        journal_size, size, changed = len(self._header), 0, False
         self._file.seek(0)
         for text in entries:
             if (entry := _entry(text)) is None:
@@ -134,7 +136,7 @@ class ReportFile(ReportStream):
             self.notice = f"Starting again: {self._path} was begun with other cases."
         return lines
 
-    def _note(self, lines: Sequence[Line], reports: bytes, decisions: Counter[str]) -> None:
+    def _log_group(self, lines: Sequence[Line], reports: bytes, decisions: Counter[str]) -> None:
         if self._journal:
             entry = _Entry(_digest(_line(lines)), _digest(reports), len(reports), dict(decisions))
             append(self._journal, _line(entry))
@@ -145,8 +147,8 @@ def _entry(text: bytes) -> _Entry | None:
         entry = msgspec.json.decode(text, type=_Entry)
     except (msgspec.DecodeError, UnicodeError):
         return None
-    is_whole = text.endswith(b"\n") and min(entry.size, *entry.decisions.values(), 1) > 0
-    return entry if is_whole else None
+    is_complete = text.endswith(b"\n") and min(entry.size, *entry.decisions.values(), 1) > 0
+    return entry if is_complete else None
 
 
 def _line(value: object) -> bytes:

@@ -16,43 +16,43 @@ from sayso.core.config import load_settings
 from sayso.core.errors import SaysoError
 from sayso.engine import Checker
 
-_MAX_WARM = 2
+_MAX_CHECKERS = 2
 """Batches with different settings may share a cluster, and each checker holds processes."""
 
-_warm: dict[bytes, Checker] = {}
+_checkers: dict[bytes, Checker] = {}
 _in_use: Counter[bytes] = Counter()
 _lock = threading.Lock()
 
 
-def check_shipped(shipment: bytes, cases: bytes) -> bytes | str:
-    """The pickled results, or why this worker cannot take part."""
+def check_shipped(sent_settings: bytes, cases: bytes) -> bytes | str:
+    """Return the pickled results, or the reason why this worker cannot be used."""
     try:
-        with _checker_for(shipment) as checker:
+        with _checker_for(sent_settings) as checker:
             return pickle.dumps(check_cases(checker, msgspec.json.decode(cases, type=list[Case])))
     except SaysoError as error:
         return str(error)
 
 
 @contextmanager
-def _checker_for(shipment: bytes) -> Iterator[Checker]:
+def _checker_for(sent_settings: bytes) -> Iterator[Checker]:
     with _lock:
-        checker = _warm.pop(shipment, None) or Checker(
-            settings_on_worker(msgspec.json.decode(shipment, type=Shipment), load_settings({}))
+        checker = _checkers.pop(sent_settings, None) or Checker(
+            settings_on_worker(msgspec.json.decode(sent_settings, type=Shipment), load_settings({}))
         )
-        _warm[shipment] = checker  # Now the last in order.
-        _in_use[shipment] += 1
-        for older in list(_warm)[:-_MAX_WARM]:
+        _checkers[sent_settings] = checker  # Now the most recently used.
+        _in_use[sent_settings] += 1
+        for older in list(_checkers)[:-_MAX_CHECKERS]:
             if not _in_use[older]:
-                _warm.pop(older).close()
+                _checkers.pop(older).close()
                 del _in_use[older]
     try:
         yield checker
     finally:
         with _lock:
-            _in_use[shipment] -= 1
+            _in_use[sent_settings] -= 1
 
 
 @atexit.register
 def _close_all() -> None:
-    for checker in list(_warm.values()):
+    for checker in list(_checkers.values()):
         checker.close()

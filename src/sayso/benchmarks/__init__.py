@@ -1,1 +1,1 @@
-"""Measures models and detectors. interface.py says what a benchmark is; harness.py runs one."""
+"""Measures models and detectors. interface.py defines a benchmark, and harness.py runs one."""

@@ -1,4 +1,4 @@
-"""Intervals by resampling. Items that share a source are alike, so they are drawn together."""
+"""Cluster bootstrap intervals: items that share a source are resampled together."""
 
 import math
 import random
@@ -11,11 +11,11 @@ from sayso.benchmarks.tables import Measure
 
 Counts = Mapping[Any, int]
 Term = tuple[float, Hashable, Hashable]
-"""A weight, and the names of a part and of its whole."""
+"""A weight, and the names of a numerator and a denominator."""
 
 _RESAMPLES = 1000
 _TAIL = 0.025
-_MAX_KEPT = 1000
+_MAX_CACHED_GROUPS = 1000
 
 
 class Sample:
@@ -38,7 +38,7 @@ class Sample:
     def measure(
         self, statistic: Callable[[Counts], float | None], names: Iterable[Hashable] | None = None
     ) -> Measure:
-        """A statistic of the sums of the named counts, or of all. None means it is undefined."""
+        """Compute a statistic of the summed counts, with its interval. None means undefined."""
         used = list(self.totals if names is None else names)
         value = statistic(defaultdict(int, {name: self.totals[name] for name in used}))
         sums = zip(*(self._resampled[name] for name in used), strict=True)
@@ -52,7 +52,7 @@ class Sample:
         return self.mix([(1, part, whole)])
 
     def mix(self, terms: Sequence[Term]) -> Measure:
-        """A weighted sum of rates."""
+        """Return a weighted sum of rates."""
         terms = [term for term in terms if term[0]]
         found = self._weighted(terms)
         if found.value is None:
@@ -60,37 +60,37 @@ class Sample:
         if found.low is None or found.high is None:
             return Measure(found.value, 0, sum(weight for weight, _, _ in terms))
         low, high = found.low, found.high
-        # Resampling never moves a rate that all groups share, which would pass for certainty.
+        # A rate that all groups share has no bootstrap variance, so add an exact binomial margin.
         for weight, part, whole in terms:
             some, all_ = self.totals[part], self.totals[whole]
             if all(group[part] * all_ == group[whole] * some for group in self._groups):
                 trials = sum(bool(group[whole]) for group in self._groups)
-                doubt = weight * (1 - _TAIL ** (1 / trials))
-                low, high = low - doubt * some / all_, high + doubt * (1 - some / all_)
+                margin = weight * (1 - _TAIL ** (1 / trials))
+                low, high = low - margin * some / all_, high + margin * (1 - some / all_)
         return Measure(found.value, max(0, low), high)
 
     def _weighted(self, terms: Sequence[Term]) -> Measure:
         if not terms or not all(self.totals[whole] for _, _, whole in terms):
             return Measure(None)
-        value, spread = 0.0, [0.0] * _RESAMPLES
+        value, estimates = 0.0, [0.0] * _RESAMPLES
         for weight, part, whole in terms:
             value += weight * self.totals[part] / self.totals[whole]
-            steps = zip(spread, self._resampled[part], self._resampled[whole], strict=True)
-            spread = [
+            steps = zip(estimates, self._resampled[part], self._resampled[whole], strict=True)
+            estimates = [
                 sum_ + weight * some / all_ if all_ else math.nan for sum_, some, all_ in steps
             ]
-        return self._with_interval(value, [each for each in spread if not math.isnan(each)])
+        return self._with_interval(value, [each for each in estimates if not math.isnan(each)])
 
     def _with_interval(self, value: float | None, resampled: Iterable[float | None]) -> Measure:
-        """The 95% percentile interval, over the resamples on which the value is defined."""
-        spread = sorted([each for each in resampled if each is not None])
-        if value is None or len(self._groups) < 2 or not spread:
+        """Add the 95% percentile interval, over the resamples on which the value is defined."""
+        estimates = sorted([each for each in resampled if each is not None])
+        if value is None or len(self._groups) < 2 or not estimates:
             return Measure(value)
-        return Measure(value, _quantile(spread, _TAIL), _quantile(spread, 1 - _TAIL))
+        return Measure(value, _quantile(estimates, _TAIL), _quantile(estimates, 1 - _TAIL))
 
 
 def _resampled(groups: list[Counter[Any]], names: list[Any], seed: int) -> dict[Any, list[int]]:
-    """Each count's sum in every resample.
+    """Return each count's sum in every resample.
 
     A group's counts are packed into one integer, so that one `sum` adds them all up.
     """
@@ -98,7 +98,7 @@ def _resampled(groups: list[Counter[Any]], names: list[Any], seed: int) -> dict[
     width = (largest * len(groups)).bit_length()
     shifts = {name: width * place for place, name in enumerate(names)}
     packed = [sum(count << shifts[name] for name, count in group.items()) for group in groups]
-    draws = (_kept_draws if len(groups) <= _MAX_KEPT else _draws)(len(groups), seed)
+    draws = (_cached_draws if len(groups) <= _MAX_CACHED_GROUPS else _draws)(len(groups), seed)
     sums = [sum([packed[index] for index in draw]) for draw in draws]
     mask = (1 << width) - 1
     unpacked = {name: [each >> shift & mask for each in sums] for name, shift in shifts.items()}
@@ -111,8 +111,8 @@ def _draws(size: int, seed: int) -> Iterator[list[int]]:
 
 
 @lru_cache(maxsize=2)
-def _kept_draws(size: int, seed: int) -> list[list[int]]:
-    """The rows of a table have the same groups, and drawing is most of the cost."""
+def _cached_draws(size: int, seed: int) -> list[list[int]]:
+    """Cache the draws, which are most of the cost and the same for every row of a table."""
     return list(_draws(size, seed))
 
 

@@ -50,7 +50,7 @@ class Label(Struct, frozen=True, kw_only=True):
 
 
 class Labelled(Struct, frozen=True, omit_defaults=True):
-    """Saved runs are matched by the digest of these, which has a list for `sources` either way."""
+    """A case with its label. `sources` is always a list, so that saved digests still match."""
 
     id: str
     case: Case
@@ -68,7 +68,7 @@ class Checked(Struct, frozen=True, kw_only=True):
     faulty: bool
     flagged: bool
     findings: tuple[str, ...]
-    """The messages of those that count."""
+    """The messages of the findings that match the label."""
     unverified: bool = False
 
 
@@ -109,7 +109,7 @@ class Cases(Benchmark[CasesOptions, Labelled, Checked]):
             if isinstance(report, Failure):
                 yield report
                 continue
-            hits = tuple(each.message for each in alarms(report) if _bears_on(each, label))
+            hits = tuple(each.message for each in alarms(report) if _matches_label(each, label))
             group = digest(item.case.sources or item.id if label.group is None else label.group)
             yield Checked(
                 group=group,
@@ -120,15 +120,15 @@ class Cases(Benchmark[CasesOptions, Labelled, Checked]):
             )
 
     def tables(self, runs: Sequence[Run[Checked]]) -> list[Table]:
-        def caller(run: Run[Checked]) -> Caller:
+        def predictions_of(run: Run[Checked]) -> Caller:
             scored = [each for each in run.outcomes.values() if not each.unverified]
-            calls = tuple(Call(each.group, each.faulty, each.flagged) for each in scored)
+            predictions = tuple(Call(each.group, each.faulty, each.flagged) for each in scored)
             unverified = len(run.outcomes) - len(scored)
-            return Caller(run.entrant.label, run.id, calls, len(run.failures), unverified)
+            return Caller(run.entrant.label, run.id, predictions, len(run.failures), unverified)
 
         options = self.options
         return detection_tables(
-            "Finding faults", [*map(caller, runs)], options.miss_cost, options.seed
+            "Finding faults", [*map(predictions_of, runs)], options.miss_cost, options.seed
         )
 
 
@@ -146,8 +146,8 @@ def _labelled(case: Case | BadCase, number: int, path: Path) -> Labelled:
     )
 
 
-def _bears_on(finding: Finding, label: Label) -> bool:
-    """Whether it is of the labelled kind and at the labelled place, where the label gives them."""
+def _matches_label(finding: Finding, label: Label) -> bool:
+    """Whether the finding has the type and the location that the label gives, if it gives any."""
     place = finding.location
     if label.family == "runtime":
         if finding.method != "execution":

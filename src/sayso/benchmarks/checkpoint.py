@@ -1,4 +1,4 @@
-"""The record of an unfinished run: a heading, then a line for each item as it ends."""
+"""The checkpoint of an unfinished run: a header, then a line for each finished item."""
 
 import os
 import shutil
@@ -24,9 +24,9 @@ _FILE = "checkpoint.jsonl"
 
 class Heading(Struct, frozen=True, kw_only=True):
     format: Literal[1, 2] = 2
-    """As for results."""
+    """Numbered like the format of results."""
     fingerprint: str
-    """Of everything that decides an outcome: entrant, options, settings, prompts and items."""
+    """A digest of all that decides an outcome: candidate, options, settings, prompts and items."""
     entrant: Entrant
     run: str
     started_at: str
@@ -39,17 +39,17 @@ class _Line(Struct, frozen=True, omit_defaults=True):
 
 
 class Checkpoint:
-    """Threads may share one, but processes may not.
+    """Records outcomes as they finish. It is thread-safe, and locked against other processes.
 
-    Each line reaches the system at once, so killing the process loses nothing. Every 100 items
-    or 5 minutes the file is forced to the disk, which bounds what a power cut can lose.
+    Each line is written unbuffered, so killing the process loses nothing. Every 100 items
+    or 5 minutes the file is synced to disk, which bounds what a power cut can lose.
     """
 
-    def __init__(self, folder: Path, heading: Heading, outcome_type: Any, restart: bool) -> None:
+    def __init__(self, folder: Path, header: Heading, outcome_type: Any, restart: bool) -> None:
         self.folder = folder
-        self.heading = heading
+        self.header = header
         self.replies = Cache(str(folder))
-        """The run's own. The shared cache would pass last month's replies off as today's."""
+        """A cache for this run alone. The shared one would serve old replies as new."""
         self.outcomes: dict[str, Any] = {}
         self.failures: dict[str, str] = {}
         self._lock = threading.Lock()
@@ -60,7 +60,7 @@ class Checkpoint:
         try:
             with self._writing():
                 if not claim(self._file):
-                    raise InputError(f"another process is already running {heading.entrant.label}")
+                    raise InputError(f"another process is already running {header.entrant.label}")
                 self._resume(outcome_type, restart)
         except InputError:
             self._file.close()
@@ -77,7 +77,7 @@ class Checkpoint:
             line = _Line(id_, msgspec.Raw(msgspec.json.encode(outcome)))
         with self._lock, self._writing():
             self._append(line)
-            self._note(id_, outcome)
+            self._remember(id_, outcome)
             self._unsynced += 1
         self.sync_if_due()
 
@@ -101,28 +101,28 @@ class Checkpoint:
     def _resume(self, outcome_type: Any, restart: bool) -> None:
         self._file.seek(0)
         saved = b"" if restart else self._file.readall()
-        whole = saved[: saved.rfind(b"\n") + 1]  # A kill may have torn the last line.
-        if not whole:
+        complete_lines = saved[: saved.rfind(b"\n") + 1]  # A kill may have torn the last line.
+        if not complete_lines:
             shutil.rmtree(self.replies.root, ignore_errors=True)
             self._file.truncate(0)
-            self._append(self.heading)
+            self._append(self.header)
             return
-        first, *lines = whole.split(b"\n")
-        heading = _heading_in(first)
-        if heading is None or heading.fingerprint != self.heading.fingerprint:
+        first, *lines = complete_lines.split(b"\n")
+        header = _parse_header(first)
+        if header is None or header.fingerprint != self.header.fingerprint:
             problem = "is damaged or in another format"
             raise InputError(f"the checkpoint in {self.folder} {problem}; --restart replaces it")
-        self.heading = heading
-        self._file.truncate(len(whole))
+        self.header = header
+        self._file.truncate(len(complete_lines))
         for text in lines:
-            with suppress(ValueError, msgspec.MsgspecError):  # Its item is simply done again.
+            with suppress(ValueError, msgspec.MsgspecError):  # The item is run again.
                 line = msgspec.json.decode(text, type=_Line)
                 if line.failure is None:
-                    self._note(line.id, msgspec.json.decode(line.outcome, type=outcome_type))
+                    self._remember(line.id, msgspec.json.decode(line.outcome, type=outcome_type))
                 else:
-                    self._note(line.id, Failure(line.failure))
+                    self._remember(line.id, Failure(line.failure))
 
-    def _note(self, id_: str, outcome: object) -> None:
+    def _remember(self, id_: str, outcome: object) -> None:
         self.failures.pop(id_, None)
         if isinstance(outcome, Failure):
             self.failures[id_] = outcome.reason
@@ -141,15 +141,15 @@ class Checkpoint:
 
 
 def headings_in(parent: Path) -> Iterator[tuple[Path, Heading]]:
-    """The folder and heading of each checkpoint that holds an outcome."""
+    """Yield the folder and header of each checkpoint that has an outcome."""
     for path in sorted(parent.glob(f"*/{_FILE}")):
         with suppress(OSError), path.open("rb") as file:
-            heading = _heading_in(file.readline())
-            if heading and any(b'"outcome":' in line for line in file):
-                yield path.parent, heading
+            header = _parse_header(file.readline())
+            if header and any(b'"outcome":' in line for line in file):
+                yield path.parent, header
 
 
-def _heading_in(line: bytes) -> Heading | None:
+def _parse_header(line: bytes) -> Heading | None:
     try:
         return msgspec.json.decode(line, type=Heading)
     except (ValueError, msgspec.MsgspecError):

@@ -1,4 +1,4 @@
-"""Gathers a benchmark's options: flags, then the config file, then presets."""
+"""Merges a benchmark's options: flags, then the config file, then presets."""
 
 import tomllib
 from collections.abc import Mapping, Sequence
@@ -23,7 +23,7 @@ def configured(
     file: Path | None = None,
     presets: Sequence[str] = (),
 ) -> Benchmark[Any, Any, Any]:
-    """`flags` holds only those that were given."""
+    """Build the benchmark from its merged options. `flags` has only those that were given."""
     written = _in_file(file, kind) if file else {}
     if file:
         convert(written, kind.options_type, str(file))
@@ -46,12 +46,12 @@ def _preset(name: str) -> Layer:
 
 
 def _in_file(file: Path, kind: type[Benchmark[Any, Any, Any]]) -> Layer:
-    """The keys at the top, and over them those in the table of the benchmark's name."""
+    """Read the top-level keys, overridden by those in the benchmark's own table."""
     whole = {key.lower(): value for key, value in parse_toml(read_text(file), file).items()}
     own = whole.get(kind.name, {})
     if not isinstance(own, dict):
         raise InputError(f"{file}: `{kind.name}` must be a table")
-    # What is set for all benchmarks may be of use to only some.
+    # Top-level keys may apply only to other benchmarks.
     fields = {
         field for name in NAMES for field in find_benchmark(name).options_type.__struct_fields__
     }

@@ -1,4 +1,4 @@
-"""Scores whatever tells faulty from clean, against labels."""
+"""Scores faulty-or-clean predictions against labels."""
 
 from collections.abc import Hashable, Iterable, Sequence
 from functools import lru_cache, partial
@@ -38,7 +38,7 @@ _TERMS = (
 
 
 class Call(NamedTuple):
-    """What was so, and what was said."""
+    """One item's label and prediction."""
 
     group: Hashable
     truth: Any
@@ -46,7 +46,7 @@ class Call(NamedTuple):
 
 
 class Caller(NamedTuple):
-    """A detector or model, and its calls: True for faulty."""
+    """The predictions of one detector or model. True means faulty."""
 
     name: str
     run: str | None
@@ -61,10 +61,10 @@ class _Pair(NamedTuple):
 
 
 class Tally:
-    """Calls of any number of classes, and what can be said of them."""
+    """Predictions over any number of classes, with their metrics."""
 
     def __init__(self, calls: Iterable[Call], seed: int) -> None:
-        counted = [(call.group, _counts(call)) for call in calls]
+        counted = [(item.group, _counts(item)) for item in calls]
         self._sample = Sample(counted, seed)
         self._pairs = [name for name in self._sample.totals if isinstance(name, _Pair)]
 
@@ -75,17 +75,17 @@ class Tally:
         return self.share(label, label)
 
     def share(self, truth: Hashable, prediction: Hashable) -> Measure:
-        """Of the items with that truth."""
+        """Return the share of the items with this label that got this prediction."""
         return self._sample.rate(_Pair(truth, prediction), f"true {truth}")
 
     def balanced_accuracy(self) -> Measure:
-        """The mean recall of the classes that occur. It says nothing of one class alone."""
+        """Return the mean recall of the classes that occur. It is undefined for one class."""
         labels = dict.fromkeys(pair.truth for pair in self._pairs)
         terms = [(1 / len(labels), _Pair(label, label), f"true {label}") for label in labels]
         return self._sample.mix(terms) if len(labels) > 1 else Measure(None)
 
     def cost(self, miss_cost: float) -> Measure:
-        """In false alarms per 100 items."""
+        """Return the error cost, in false alarms per 100 items."""
         miss, false_alarm = _Pair(True, False), _Pair(False, True)
         return self._sample.mix([(100 * miss_cost, miss, "all"), (100, false_alarm, "all")])
 
@@ -97,18 +97,18 @@ class Tally:
 
 
 def detection_tables(
-    title: str, callers: Sequence[Caller], miss_cost: float, seed: int, notes: Iterable[str] = ()
+    title: str, detectors: Sequence[Caller], miss_cost: float, seed: int, notes: Iterable[str] = ()
 ) -> list[Table]:
     stops = tuple(sorted({*_MISS_COSTS, miss_cost}))
-    rows = tuple(_row(caller, stops, miss_cost, seed) for caller in callers)
-    words = tuple(f"{stop:g} false alarm{'s' * (stop != 1)}" for stop in stops)
+    rows = tuple(_row(detector, stops, miss_cost, seed) for detector in detectors)
+    labels_of_stops = tuple(f"{stop:g} false alarm{'s' * (stop != 1)}" for stop in stops)
     chosen = stops.index(miss_cost)
-    calls = max((caller.calls for caller in callers), key=len)
+    calls = max((detector.calls for detector in detectors), key=len)
     unit = "Error cost is false alarms plus weighted misses, per 100 items"
     if calls:
-        clean = sum(not call.truth for call in calls)
+        clean = sum(not item.truth for item in calls)
         unit += f"; flagging everything would cost {100 * clean / len(calls):.1f}"
-    if any(caller.unverified for caller in callers):
+    if any(detector.unverified for detector in detectors):
         notes = (*notes, _UNVERIFIED)
     table = partial(Table, subject="Detector", rows=rows)
     return [
@@ -117,20 +117,22 @@ def detection_tables(
             columns=_HEADLINE,
             notes=(*notes, _BALANCED, f"{unit}."),
             ranked_by="cost",
-            slider=Slider(title="Cost of a miss", column="cost", stops=words, chosen=chosen),
+            slider=Slider(
+                title="Cost of a miss", column="cost", stops=labels_of_stops, chosen=chosen
+            ),
         ),
         table(title="Faulty and clean, class by class", columns=_BY_CLASS, notes=_TERMS),
     ]
 
 
-def _counts(call: Call) -> dict[Hashable, int]:
-    pair = _Pair(call.truth, call.prediction)
-    return {pair: 1, f"true {call.truth}": 1, f"said {call.prediction}": 1, "all": 1}
+def _counts(item: Call) -> dict[Hashable, int]:
+    pair = _Pair(item.truth, item.prediction)
+    return {pair: 1, f"true {item.truth}": 1, f"said {item.prediction}": 1, "all": 1}
 
 
-@lru_cache(maxsize=16)  # Stored detectors stand beside every run.
-def _row(caller: Caller, stops: tuple[float, ...], miss_cost: float, seed: int) -> Row:
-    tally = Tally(caller.calls, seed)
+@lru_cache(maxsize=16)  # The stored detectors' rows are repeated for every run.
+def _row(detector: Caller, stops: tuple[float, ...], miss_cost: float, seed: int) -> Row:
+    tally = Tally(detector.calls, seed)
     costs = tuple(map(tally.cost, stops))
     cells = {
         "balanced_accuracy": tally.balanced_accuracy(),
@@ -142,8 +144,8 @@ def _row(caller: Caller, stops: tuple[float, ...], miss_cost: float, seed: int) 
         "false_alarms": tally.share(False, True),
         "kappa": tally.kappa(),
         "entropy": tally.entropy(),
-        "scored": Measure(len(caller.calls)),
-        "unverified": Measure(caller.unverified),
-        "failed": Measure(caller.failed),
+        "scored": Measure(len(detector.calls)),
+        "unverified": Measure(detector.unverified),
+        "failed": Measure(detector.failed),
     }
-    return Row(name=caller.name, run=caller.run, cells=cells, weighted=costs)
+    return Row(name=detector.name, run=detector.run, cells=cells, weighted=costs)

@@ -21,7 +21,7 @@ class Release(Struct, frozen=True, kw_only=True):
 
 
 def fetched(release: Release, settings: Settings) -> Path:
-    """A folder that holds the release's files side by side."""
+    """Download the release if needed, and return the folder with its files."""
     address = _GITHUB if settings.benchmark_data_url is None else settings.benchmark_data_url
     advice = f"pass --data with a copy of github.com/{release.repository}"
 
@@ -35,7 +35,7 @@ def fetched(release: Release, settings: Settings) -> Path:
                 reply = http.get(f"{base}/{file}")
                 if reply.status != HTTPStatus.OK:
                     raise UnavailableError(f"{host_of(base)} answered {reply.status} for {file}")
-                # A portal's login page must not stay in the cache as the data.
+                # Do not cache a captive portal's login page as the data.
                 if not reply.body.lstrip().startswith(b"{"):
                     raise UnavailableError(f"what {host_of(base)} sent for {file} is not JSON")
                 (folder / Path(file).name).write_bytes(reply.body)

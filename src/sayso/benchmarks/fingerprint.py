@@ -1,4 +1,4 @@
-"""Digests that tell whether two runs, or a run and a checkpoint, are of the same thing."""
+"""Digests that identify a run's inputs, for comparing runs and resuming checkpoints."""
 
 import hashlib
 import re
@@ -10,13 +10,13 @@ from sayso.benchmarks.interface import Benchmark
 from sayso.benchmarks.options import Options
 from sayso.core.settings import Settings
 
-# The entrant and the items stand for those of these that matter.
+# The candidate and the items already cover those of these that matter.
 _NEUTRAL_OPTIONS = {*Options.__struct_fields__, "detectors"}
 _NEUTRAL_SETTING = re.compile(
     r"(.*_)?(keys?|secret|token|timeout|concurrency|retries|threads)|webhook_.*|"
     r"home|offline|server|database_url|benchmark_data_url"
 )
-"""A new key or a longer time-out is often just why a run is resumed."""
+"""Changing these must not block a resume: a new key or time-out is often the reason for one."""
 _UNSET = re.compile(rb',"(?:masked":false|read_error":null|unreadable":\{\})')
 """Fields of a case that format 1 lacks. Left unset, they must not change a saved run's digest."""
 
@@ -27,17 +27,19 @@ def digest(value: object) -> str:
 
 
 def fingerprint(benchmark: Benchmark[Any, Any, Any], settings: Settings, *more: object) -> str:
-    """Only of what the user chose, so that it outlives a release which adds a setting."""
+    """Digest only the non-default values, so that a new setting does not change the result."""
     neutral = _NEUTRAL_OPTIONS | benchmark.scoring_options
-    options = {name: v for name, v in _chosen(benchmark.options).items() if name not in neutral}
-    return digest([benchmark.name, benchmark.prompts, options, _chosen(settings), more])
+    options = {
+        name: v for name, v in _non_defaults(benchmark.options).items() if name not in neutral
+    }
+    return digest([benchmark.name, benchmark.prompts, options, _non_defaults(settings), more])
 
 
-def _chosen(table: msgspec.Struct) -> dict[str, object]:
-    usual, chosen = type(table)(), {}
+def _non_defaults(table: msgspec.Struct) -> dict[str, object]:
+    defaults, changed = type(table)(), {}
     for name, value in msgspec.structs.asdict(table).items():
         if isinstance(value, msgspec.Struct):
-            value = _chosen(value) or getattr(usual, name)
-        if value != getattr(usual, name) and not _NEUTRAL_SETTING.fullmatch(name):
-            chosen[name] = value
-    return chosen
+            value = _non_defaults(value) or getattr(defaults, name)
+        if value != getattr(defaults, name) and not _NEUTRAL_SETTING.fullmatch(name):
+            changed[name] = value
+    return changed

@@ -1,4 +1,4 @@
-"""Takes each entrant through a benchmark: items, checkpoint, workers, result."""
+"""Runs each candidate on a benchmark: loads items, checkpoints outcomes and saves the result."""
 
 import random
 import time
@@ -35,7 +35,7 @@ _SCHOLARLY = ("crossref", "doi", "pubmed", "arxiv", "openalex", "trials")
 class Watcher(NamedTuple):
     note: Callable[[str], None]
     progress: Callable[[str, Callable[[], int]], AbstractContextManager[Callable[[int], None]]]
-    """Given a title and a total, it gives a function to call with the number done so far."""
+    """Takes a title and a total, and gives a function to call with the number done."""
 
 
 class _Saved(Struct, frozen=True):
@@ -44,13 +44,13 @@ class _Saved(Struct, frozen=True):
 
 
 class Harness:
-    """One command's runs. Their checkpoints stay until every one has ended with no failure."""
+    """Performs one command's runs. Checkpoints are kept until all have ended without a failure."""
 
     def __init__(
         self,
         benchmark: Benchmark[Any, Any, Any],
         settings: Settings,
-        watcher: Watcher,
+        reporter: Watcher,
         restart: bool = False,
     ) -> None:
         if not benchmark.looks_up_references:
@@ -58,21 +58,21 @@ class Harness:
         self.folder = Path(benchmark.options.results).expanduser() / benchmark.name
         self._benchmark = benchmark
         self._settings = settings
-        self._watcher = watcher
+        self._reporter = reporter
         self._restart = restart
-        self._closing = ExitStack()
-        self._checker = self._closing.enter_context(Checker(settings))
+        self._exit_stack = ExitStack()
+        self._checker = self._exit_stack.enter_context(Checker(settings))
         self._data: dict[str, tuple[Dataset, Sequence[Any]]] = {}
         self._checkpoints: list[Checkpoint] = []
         self._saved: list[Path] = []
-        self._is_whole = True
+        self._all_succeeded = True
 
     def run_models(self) -> list[Run[Any]]:
-        # All are opened first, so that a missing key shows before any call is paid for.
+        # Open every model first, so that a missing key fails before any call is paid for.
         entrants: list[Entrant] = []
         for name in self._benchmark.options.models:
             with closing(open_model(name, self._settings, Cache(self._settings.home))) as model:
-                # By the user's name for it, which tells two servers of one model apart.
+                # Use the user's name for it, which distinguishes two servers of one model.
                 entrants += (replace(e, name=name) for e in self._benchmark.model_entrants(model))
         runs = []
         for entrant in self._prepared(entrants):
@@ -89,7 +89,7 @@ class Harness:
         ]
 
     def judge_again(self, saved: Run[Any], detector: str) -> Run[Any]:
-        """The run as another detector scores it. It keeps its id and its date."""
+        """Rescore a saved run with another detector. It keeps its id and its date."""
         entrant = with_detector_ready(replace(saved.entrant, judge=detector), self._settings)
         if entrant == saved.entrant:
             return saved
@@ -131,18 +131,22 @@ class Harness:
         return Dataset(name=name, items=len(items), digest=whole), items
 
     def _checkpoint(self, entrant: Entrant, inputs: object) -> Checkpoint:
-        mark = fingerprint(self._benchmark, self._settings, entrant, inputs)
+        digest_of_inputs = fingerprint(self._benchmark, self._settings, entrant, inputs)
         now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
-        heading = Heading(fingerprint=mark, entrant=entrant, run=new_id(), started_at=now)
+        header = Heading(
+            fingerprint=digest_of_inputs, entrant=entrant, run=new_id(), started_at=now
+        )
         parent = self.folder / "unfinished"
         for folder, other in headings_in(parent):
-            if other.entrant == entrant and other.fingerprint != mark:
-                self._watcher.note(
+            if other.entrant == entrant and other.fingerprint != digest_of_inputs:
+                self._reporter.note(
                     f"An unfinished run of {entrant.label} has other options, settings or data, "
                     f"and is not resumed. Delete {folder} if you have no use for it."
                 )
-        checkpoint = Checkpoint(parent / mark, heading, self._benchmark.outcome_type, self._restart)
-        self._checkpoints.append(self._closing.enter_context(closing(checkpoint)))
+        checkpoint = Checkpoint(
+            parent / digest_of_inputs, header, self._benchmark.outcome_type, self._restart
+        )
+        self._checkpoints.append(self._exit_stack.enter_context(closing(checkpoint)))
         return checkpoint
 
     def _run(self, entrant: Entrant, checkpoint: Checkpoint, model: Model | None) -> Run[Any]:
@@ -153,15 +157,15 @@ class Harness:
         with ExitStack() as stack:
             if self._benchmark.is_computation(entrant):
                 workers = processes_for(len(items) - len(checkpoint.outcomes), workers)
-                spread = Processes(work, workers, (self._benchmark, entrant, self._settings))
-                work = stack.enter_context(closing(spread)).work
+                pool = Processes(work, workers, (self._benchmark, entrant, self._settings))
+                work = stack.enter_context(closing(pool)).work
             outcomes, failures = self._finish(items, work, checkpoint, 1 if model else 20, workers)
         run = Run(
-            id=checkpoint.heading.run,
+            id=checkpoint.header.run,
             benchmark=self._benchmark.name,
             entrant=entrant,
             dataset=dataset,
-            started_at=checkpoint.heading.started_at,
+            started_at=checkpoint.header.started_at,
             version=__version__,
             outcomes=outcomes,
             failures=failures,
@@ -173,23 +177,25 @@ class Harness:
         items: Sequence[Any],
         work: Work,
         checkpoint: Checkpoint,
-        usual_size: int,
+        default_size: int,
         workers: int,
     ) -> tuple[dict[str, Any], dict[str, str]]:
-        """The outcomes and the failures, once every item that lacks an outcome has had a try."""
-        options, label = self._benchmark.options, checkpoint.heading.entrant.label
+        """Run every item that has no outcome yet, and return the outcomes and the failures."""
+        options, label = self._benchmark.options, checkpoint.header.entrant.label
         done, failed = checkpoint.outcomes, checkpoint.failures
-        # Those that failed come last: they may fail for good, and must not starve the others.
-        left = sorted((each for each in items if each.id not in done), key=lambda i: i.id in failed)
+        # Retry failed items last, so that permanent failures do not starve the others.
+        remaining = sorted(
+            (each for each in items if each.id not in done), key=lambda i: i.id in failed
+        )
         if done or failed:
-            self._watcher.note(f"Resuming {label}: {len(done):,} of {len(items):,} are done.")
-        size = options.batch_size or usual_size
-        batches = (left[start : start + size] for start in range(0, len(left), size))
-        with self._watcher.progress(label, lambda: len(left)) as show:
+            self._reporter.note(f"Resuming {label}: {len(done):,} of {len(items):,} are done.")
+        size = options.batch_size or default_size
+        batches = (remaining[start : start + size] for start in range(0, len(remaining), size))
+        with self._reporter.progress(label, lambda: len(remaining)) as show:
             Workers(work, checkpoint, show).finish(batches, workers)
         outcomes = {item.id: done[item.id] for item in items if item.id in done}
         failures = {i.id: failed.get(i.id, NOT_TRIED) for i in items if i.id not in done}
-        self._is_whole &= not failures
+        self._all_succeeded &= not failures
         return outcomes, failures
 
     def _save(self, run: Run[Any]) -> Run[Any]:
@@ -203,8 +209,8 @@ class Harness:
     def __exit__(self, error: object, *_: object) -> None:
         if saved := self._saved:
             what = f"{len(saved):,} results in {self.folder}" if saved[1:] else saved[0]
-            self._watcher.note(f"Saved {what}")
+            self._reporter.note(f"Saved {what}")
         for checkpoint in self._checkpoints:
-            if checkpoint.is_empty or (self._is_whole and error is None):
+            if checkpoint.is_empty or (self._all_succeeded and error is None):
                 checkpoint.discard()
-        self._closing.close()
+        self._exit_stack.close()

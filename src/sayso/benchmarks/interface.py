@@ -1,4 +1,4 @@
-"""What a benchmark is: items, the work for one of them, and the scores of saved outcomes."""
+"""The interface of a benchmark: its items, the work for one item, and the score tables."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
@@ -19,12 +19,12 @@ class HasId(Protocol):
     def id(self) -> str: ...
 
 
-Chosen = TypeVar("Chosen", bound=Options)
-Item = TypeVar("Item", bound=HasId)
+OptionsT = TypeVar("OptionsT", bound=Options)
+ItemT = TypeVar("ItemT", bound=HasId)
 
 
 class Tools(NamedTuple):
-    """What the work on an item may use. All the workers share it."""
+    """The resources that all workers share."""
 
     settings: Settings
     cache: Cache
@@ -33,13 +33,13 @@ class Tools(NamedTuple):
 
     @property
     def model(self) -> Model:
-        """Its replies are kept until the run ends, so a resumed item pays for no call twice."""
+        """The model. Its replies are cached until the run ends, so resuming repeats no call."""
         assert self.model_if_any, "only a model's run has a model"
         return self.model_if_any
 
 
-class Benchmark(ABC, Generic[Chosen, Item, Outcome]):
-    """Items and outcomes are msgspec Structs. `work` is called from several threads at once."""
+class Benchmark(ABC, Generic[OptionsT, ItemT, Outcome]):
+    """A benchmark. Items and outcomes are msgspec Structs, and `work` must be thread-safe."""
 
     name: ClassVar[str]
     title: ClassVar[str]
@@ -53,30 +53,30 @@ class Benchmark(ABC, Generic[Chosen, Item, Outcome]):
     """Options that change the tables but no outcome, and so leave a checkpoint valid."""
     looks_up_references: ClassVar[bool] = False
 
-    def __init__(self, options: Chosen) -> None:
+    def __init__(self, options: OptionsT) -> None:
         self.options = options
 
     @abstractmethod
-    def load(self, task: str, settings: Settings) -> tuple[str, Sequence[Item]]:
-        """A short name for the data, and its items. The harness applies `limit`."""
+    def load(self, task: str, settings: Settings) -> tuple[str, Sequence[ItemT]]:
+        """Return a short name for the data, and its items. The harness applies `limit`."""
 
     def model_entrants(self, model: Model) -> list[Entrant]:
-        """The runs that `benchmark run` makes of one model."""
+        """Return the candidates that `benchmark run` makes of one model."""
         temperature = 0 if model.takes_temperature else None
         return [Entrant(kind="model", name=model.name, temperature=temperature)]
 
     def detector_entrants(self) -> list[Entrant]:
-        """The runs of `benchmark evaluate`. With none, it scores the saved results."""
+        """Return the candidates of `benchmark evaluate`. With none, it scores saved results."""
         return []
 
     @abstractmethod
-    def work(self, item: Item, entrant: Entrant, tools: Tools) -> Outcome:
-        """UnavailableError fails this item alone. InputError ends the run."""
+    def work(self, item: ItemT, entrant: Entrant, tools: Tools) -> Outcome:
+        """Process one item. UnavailableError fails only this item, and InputError ends the run."""
 
     def work_on_batch(
-        self, items: Sequence[Item], entrant: Entrant, tools: Tools
+        self, items: Sequence[ItemT], entrant: Entrant, tools: Tools
     ) -> Iterator[Outcome | Failure]:
-        """One for each item, in order. Each is recorded as soon as it is yielded."""
+        """Yield an outcome or a failure for each item, in order."""
         for item in items:
             try:
                 yield self.work(item, entrant, tools)
@@ -84,20 +84,20 @@ class Benchmark(ABC, Generic[Chosen, Item, Outcome]):
                 yield Failure(str(error))
 
     def unusable_replies(self, runs: Sequence[Run[Outcome]]) -> Iterator[str]:
-        """Notes on replies that came but count as failed. They are not asked for again."""
+        """Yield notes on replies that could not be parsed. They count as failed, and are final."""
         return iter(())
 
     def is_computation(self, entrant: Entrant) -> bool:
-        """Whether the work only keeps Python busy, so that processes beat threads."""
+        """Whether the work is CPU-bound, and so should run in processes."""
         return False
 
     def judge_again(self, outcome: Outcome, detector: str, checker: Checker) -> Outcome:
-        """A saved outcome as another detector sees it. Asked only of entrants with a `judge`."""
+        """Rescore a saved outcome with another detector. Only for candidates with a `judge`."""
         raise NotImplementedError
 
     @abstractmethod
     def tables(self, runs: Sequence[Run[Outcome]]) -> list[Table]:
-        """The scores of runs on the same items, task and judge, oldest first. It does no I/O.
+        """Return the score tables of runs on the same items, task and judge. It does no I/O.
 
-        An entrant may have several runs. Give each run its own row.
+        The runs are oldest first. A candidate may have several, and each gets its own row.
         """

@@ -1,4 +1,4 @@
-"""Reads a detector's word out of a report, and never takes another detector's for it."""
+"""Reads a detector's verdict from a report, and rejects reports from a fallback detector."""
 
 from msgspec.structs import replace
 
@@ -15,7 +15,7 @@ CLAIM_TYPES = frozenset({"unsupported_claim", "contradicted_claim"})
 
 
 def with_detector_ready(entrant: Entrant, settings: Settings) -> Entrant:
-    """A check falls back on `fast` when a detector is missing. A benchmark stops instead."""
+    """Raise if the candidate's detector is unavailable, where a check would fall back on `fast`."""
     name = entrant.detector
     if name and (extra := detectors.EXTRA_OF[detectors.known(name)]):
         require_extra(extra, f"the {name} detector")
@@ -40,9 +40,9 @@ def alarms(report: Report) -> list[Finding]:
 
 
 def is_unverified(report: Report) -> bool:
-    """Too little was checked for the lack of an alarm to mean anything.
+    """Whether too little was checked for the absence of findings to mean anything.
 
-    The decision alone does not tell: a request for review, as for open criteria, outranks it.
+    The decision alone does not show it, since a request for review outranks `unverified`.
     """
     is_unread = bool(report.coverage and report.coverage.unknown and not report.coverage.judged)
     return report.decision == "unverified" or is_unread

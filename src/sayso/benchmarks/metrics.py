@@ -1,4 +1,4 @@
-"""Measures of agreement. Each reads counts by (truth, prediction), and is None when undefined."""
+"""Agreement metrics. Each takes counts by (truth, prediction), and is None when undefined."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -18,13 +18,13 @@ def cohens_kappa(confusion: Confusion) -> float | None:
 
 
 def prediction_entropy(confusion: Confusion) -> float | None:
-    """0 for one answer to everything; 1 bit for two classes used equally, 2 for four."""
+    """Return the entropy of the predictions: 0 if all are equal, 1 for two even classes."""
     predicted = _margins(confusion)[1]
     return entropy(predicted.values()) if any(predicted.values()) else None
 
 
 def entropy(counts: Iterable[int]) -> float:
-    """In bits."""
+    """Return the entropy of the counts, in bits."""
     used = [count for count in counts if count]
     total = sum(used)
     return sum(count / total * math.log2(total / count) for count in used)

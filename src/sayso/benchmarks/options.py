@@ -1,4 +1,4 @@
-"""What every benchmark can be told. A benchmark with more to choose extends `Options`."""
+"""The options that every benchmark takes."""
 
 from typing import Annotated
 
@@ -10,7 +10,7 @@ MissCost = Annotated[float, Meta(ge=0.01, le=100)]
 
 
 class Options(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """Each is a flag and a key of the config file. docs/benchmarks.md describes them."""
+    """Each field is a flag and a key of the config file. docs/benchmarks.md describes them."""
 
     models: tuple[str, ...] = ()
     data: str | None = None

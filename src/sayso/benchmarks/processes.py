@@ -1,4 +1,4 @@
-"""Shares pure computation between this process and others, since threads cannot share it."""
+"""Spreads CPU-bound work over several processes."""
 
 import gc
 import multiprocessing
@@ -18,19 +18,19 @@ from sayso.core.cache import Cache
 from sayso.core.settings import Settings
 from sayso.engine import Checker
 
-_ITEMS_EACH = 200
-"""Fewer do not repay the start of a process."""
+_MIN_ITEMS_PER_PROCESS = 200
+"""Fewer are not worth the start-up time."""
 
 Setup = tuple[Benchmark[Any, Any, Any], Entrant, Settings]
 
 
 def processes_for(items: int, workers: int) -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return max(1, min(workers, cores or 1, items // _ITEMS_EACH))
+    return max(1, min(workers, cores or 1, items // _MIN_ITEMS_PER_PROCESS))
 
 
 class Processes:
-    """`count` includes this one, which does its share through `own`."""
+    """A pool of `count` processes. This one is among them, and does its share through `own`."""
 
     def __init__(self, own: Work, count: int, setup: Setup) -> None:
         self._own = own
@@ -39,12 +39,12 @@ class Processes:
         self._children = []
         context = multiprocessing.get_context("spawn")
         for _ in range(count - 1):
-            ours, theirs = context.Pipe()
-            child = context.Process(target=_serve, args=(theirs, setup), daemon=True)
+            parent_end, child_end = context.Pipe()
+            child = context.Process(target=_serve, args=(child_end, setup), daemon=True)
             child.start()
-            theirs.close()
+            child_end.close()
             self._children.append(child)
-            self._idle.put(partial(self._through, ours))
+            self._idle.put(partial(self._send, parent_end))
 
     def work(self, batch: Sequence[Any]) -> list[object]:
         worker = self._idle.get()
@@ -58,17 +58,17 @@ class Processes:
             child.kill()
             child.join()
 
-    def _through(self, pipe: Connection, batch: Sequence[Any]) -> list[object]:
+    def _send(self, pipe: Connection, batch: Sequence[Any]) -> list[object]:
         try:
             pipe.send(batch)
             outcomes: list[object] = pipe.recv()
-        except (EOFError, OSError):  # It died. Whatever went wrong there will show here.
+        except (EOFError, OSError):  # The child died. Redo the batch here, so that the error shows.
             return list(self._own(batch))
         return outcomes
 
 
 def _serve(pipe: Connection, setup: Setup) -> None:
-    """It ends when the pipe does, so it cannot outlive a parent that is killed."""
+    """Process batches until the pipe closes, so that a child cannot outlive its parent."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.set_threshold(50_000, 20, 20)
     benchmark, entrant, settings = setup

@@ -1,4 +1,4 @@
-"""What is kept of a run."""
+"""The stored data of a run."""
 
 from typing import Annotated, Generic, Literal, TypeVar
 
@@ -19,11 +19,11 @@ class Entrant(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """For a benchmark that has several. Each has its own items."""
     temperature: float | None = None
     variant: str = ""
-    """Anything else that sets it apart, in words for a table."""
+    """Any other distinguishing feature, as text for a table."""
     judge: str | None = None
     """The detector that scored what the model wrote."""
     judge_model: str | None = None
-    """The model behind the `judge` detector, where that is the entrant or its judge."""
+    """The model behind the `judge` detector, if that is the candidate or its judge."""
 
     @property
     def detector(self) -> str | None:
@@ -31,9 +31,9 @@ class Entrant(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def label(self) -> str:
-        heat = "" if self.temperature is None else f"t={self.temperature:g}"
-        behind = self.judge_model if self.kind == "detector" else None
-        details = ", ".join(filter(None, (heat, self.variant, behind)))
+        temperature = "" if self.temperature is None else f"t={self.temperature:g}"
+        judge_model = self.judge_model if self.kind == "detector" else None
+        details = ", ".join(filter(None, (temperature, self.variant, judge_model)))
         return f"{self.name} ({details})" if details else self.name
 
 
@@ -42,18 +42,18 @@ class Failure(Struct, frozen=True):
 
     reason: str
     is_outage: bool = True
-    """False when the item itself is at fault, which says nothing about the next one."""
+    """False when the item itself caused the failure."""
 
 
 class Dataset(Struct, frozen=True, kw_only=True):
     name: str
     items: int
     digest: str
-    """Of the items, so that runs are compared only on the very same ones."""
+    """A digest of the items. Runs are compared only on identical ones."""
 
 
 class Run(Struct, Generic[Outcome], frozen=True, kw_only=True):
-    """One entrant's outcomes on one set of items."""
+    """One candidate's outcomes on one set of items."""
 
     id: str
     benchmark: str
@@ -61,7 +61,7 @@ class Run(Struct, Generic[Outcome], frozen=True, kw_only=True):
     dataset: Dataset
     started_at: Annotated[str, Meta(pattern=_TIME)]
     version: str
-    """Of sayso."""
+    """The version of sayso."""
     outcomes: dict[str, Outcome]
     """By item id, in the order of the data."""
     failures: dict[str, str] = {}

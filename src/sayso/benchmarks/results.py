@@ -26,18 +26,18 @@ class _Envelope(Struct):
 
 
 def save(run: Run[Any], benchmark: Benchmark[Any, Any, Any], folder: Path) -> Path:
-    """Whole or not at all. A resumed run replaces its own earlier file, and no other."""
+    """Write the run atomically. A resumed run replaces only its own earlier file."""
     fields = msgspec.structs.asdict(run)
-    evidence = {name: fields.pop(name) for name in ("failures", "outcomes")}
+    details = {name: fields.pop(name) for name in ("failures", "outcomes")}
     options = msgspec.structs.asdict(benchmark.options)
     for local in ("models", "data", "results"):  # They may spell out private paths or addresses.
         del options[local]
     tables = benchmark.tables([run])
-    document = {"format": FORMAT, **fields, "options": options, "tables": tables, **evidence}
+    document = {"format": FORMAT, **fields, "options": options, "tables": tables, **details}
     entrant = run.entrant
-    words = f"{run.started_at[:10]} {entrant.task} {entrant.label[:80]} {entrant.judge or ''}"
-    words += f" {digest([run.id, entrant])[:8]}"
-    path = folder / ("-".join(re.findall(r"[A-Za-z0-9.]+", words)) + ".json")
+    stem = f"{run.started_at[:10]} {entrant.task} {entrant.label[:80]} {entrant.judge or ''}"
+    stem += f" {digest([run.id, entrant])[:8]}"
+    path = folder / ("-".join(re.findall(r"[A-Za-z0-9.]+", stem)) + ".json")
     try:
         write_whole(path, msgspec.json.format(msgspec.json.encode(document), indent=1) + b"\n")
     except OSError as error:
@@ -46,7 +46,7 @@ def save(run: Run[Any], benchmark: Benchmark[Any, Any, Any], folder: Path) -> Pa
 
 
 def files_in(paths: Iterable[Path]) -> list[Path]:
-    """The files themselves, and the JSON files in the folders."""
+    """Return the given files, and the JSON files in the given folders."""
     listed = (sorted(path.glob("*.json")) if path.is_dir() else [path] for path in paths)
     return list(dict.fromkeys(file for files in listed for file in files))
 
@@ -67,7 +67,7 @@ def read_run(path: Path, kind: type[Benchmark[Any, Any, Any]]) -> Run[Any]:
 
 
 def comparable(runs: Iterable[Run[Any]]) -> list[list[Run[Any]]]:
-    """The runs that share their items, task and judge, in groups. Each group is oldest first."""
+    """Group the runs by items, task and judge. Each group is oldest first."""
     groups: dict[object, list[Run[Any]]] = {}
     for run in {(run.id, run.entrant): run for run in runs}.values():
         entrant = run.entrant
@@ -77,5 +77,5 @@ def comparable(runs: Iterable[Run[Any]]) -> list[list[Run[Any]]]:
 
 
 def latest(runs: Sequence[Run[Any]]) -> list[Run[Any]]:
-    """Each entrant's last run, of runs that are comparable and oldest first."""
+    """Return each candidate's last run. `runs` must be comparable, and oldest first."""
     return list({run.entrant: run for run in runs}.values())

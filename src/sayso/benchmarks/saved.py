@@ -11,7 +11,7 @@ from sayso.core.errors import InputError
 
 
 def saved_runs(paths: Sequence[Path], kind: type[Benchmark[Any, Any, Any]]) -> list[Run[Any]]:
-    """Each entrant's last run on each set of items."""
+    """Return each candidate's last run on each set of items."""
     runs = [read_run(file, kind) for file in files_in(paths)]
     if not runs:
         raise InputError(f"{paths[0]} holds no results; `benchmark run {kind.name}` makes them")
@@ -21,7 +21,7 @@ def saved_runs(paths: Sequence[Path], kind: type[Benchmark[Any, Any, Any]]) -> l
 def judged_by(
     runs: Sequence[Run[Any]], detectors: Sequence[str], judge: Callable[[Run[Any], str], Run[Any]]
 ) -> list[Run[Any]]:
-    """The runs as each of the detectors sees them."""
+    """Rescore the runs with each of the detectors."""
     versions: dict[str, list[Run[Any]]] = {}
     for run in runs:
         if run.entrant.judge:

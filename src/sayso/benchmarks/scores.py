@@ -19,7 +19,7 @@ _FORMAT = 1
 
 
 class Comparison(Struct, frozen=True):
-    """Runs on the very same items."""
+    """The tables of runs on identical items."""
 
     dataset: Dataset
     tables: list[Table]

@@ -1,4 +1,4 @@
-"""How often a model's summaries say what the document does not. After Vectara's leaderboard."""
+"""Measures how often a model's summaries are unfaithful. After Vectara's leaderboard."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -61,7 +61,7 @@ class Summaries(Benchmark[DetectorOptions, Document, Summary]):
         is_table = path.suffix.lower() in rows.SUFFIXES and not path.is_dir()
         found = _in_table(path) if is_table else _in_files(path)
         first: dict[str, Document] = {}
-        for document in found:  # A case file holds each source once for every answer to it.
+        for document in found:  # A case file repeats a source for every answer to it.
             first.setdefault(document.text, document)
         return path.resolve().name, list(first.values())
 

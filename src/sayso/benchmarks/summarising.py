@@ -1,4 +1,4 @@
-"""Has a model summarise a document, has a detector judge the summary, and scores the lot."""
+"""Asks a model for a summary, judges it with a detector, and scores the summaries."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -143,5 +143,5 @@ def _row(run: Run[Summary], common: set[str], seed: int) -> Row:
 
 
 def _words(text: str) -> int:
-    """In a script that puts no spaces between words, each character counts as one."""
+    """Count words. In a script without spaces, each character counts as one."""
     return sum(max(1, sum("\u3040" <= each <= "\u9fff" for each in word)) for word in text.split())

@@ -31,7 +31,7 @@ class Row(Struct, frozen=True, kw_only=True, omit_defaults=True):
     run: str | None = None
     """The id of the run. None for a row that was worked out from the data alone."""
     weighted: tuple[Measure, ...] = ()
-    """The cell of the slider's column, at each of its stops."""
+    """The value of the slider's column at each stop."""
 
 
 class Slider(Struct, frozen=True, kw_only=True):
@@ -40,7 +40,7 @@ class Slider(Struct, frozen=True, kw_only=True):
     title: str
     column: str
     stops: tuple[str, ...]
-    """Each in words."""
+    """The label of each stop."""
     chosen: int
 
 
@@ -69,7 +69,7 @@ def row_of(
     weighted: tuple[Measure, ...] = (),
     unverified: int = 0,
 ) -> Row:
-    """The run's row, with the cells of `COUNTS` filled in."""
+    """Return the run's row, with the cells of `COUNTS` filled in."""
     counts = {
         "scored": Measure(len(run.outcomes) - unverified),
         "unverified": Measure(unverified),
@@ -79,7 +79,7 @@ def row_of(
 
 
 def ranked_rows(table: Table) -> list[Row]:
-    """Best first, if the table is ranked. A row with no value comes last."""
+    """Return the rows, best first if the table is ranked. A row without a value comes last."""
     column = next((each for each in table.columns if each.key == table.ranked_by), None)
     if column is None:
         return list(table.rows)
@@ -89,7 +89,10 @@ def ranked_rows(table: Table) -> list[Row]:
 
 
 def mostly_unscored(row: Row) -> bool:
-    """Such a row gets no rank: the few items that it did score may well be the easy ones."""
+    """Whether most items are unscored.
+
+    Such a row is not ranked, as the rest may be the easy ones.
+    """
     scored, *others = (row.cells.get(column.key, Measure(0)).value or 0 for column in COUNTS)
     return sum(others) > scored
 
@@ -101,7 +104,7 @@ def badness(measure: Measure, column: Column) -> float:
 
 
 def shown(measure: Measure | None, column: Column) -> tuple[str, str]:
-    """The value and the interval in words. The interval may be empty."""
+    """Format the value and the interval. The interval may be empty."""
     if measure is None or measure.value is None:
         return "–", ""
     scale = 100 if column.unit == "rate" else 1

@@ -1,4 +1,4 @@
-"""Works through batches on several threads, recording each outcome as it comes."""
+"""Processes batches on several threads, and records each outcome as it arrives."""
 
 import itertools
 import os
@@ -14,8 +14,8 @@ from sayso.core.errors import SaysoError, internal_error
 Work = Callable[[Sequence[Any]], Iterable[object]]
 """From a batch of items to an outcome or a `Failure` for each."""
 
-_GIVE_UP_AFTER = 20
-"""Failures in a row, with no success between. The service is down, and waiting helps nobody."""
+_MAX_CONSECUTIVE_FAILURES = 20
+"""After this many, the service is assumed to be down."""
 
 
 class Workers:
@@ -31,7 +31,7 @@ class Workers:
         self._done = itertools.count(1)
         self._stop = threading.Event()
         self._errors: list[Exception] = []
-        self._failures_in_a_row = 0
+        self._consecutive_failures = 0
 
     def finish(self, batches: Iterable[Sequence[Any]], count: int) -> None:
         queue = deque(batches)
@@ -59,24 +59,24 @@ class Workers:
             except IndexError:
                 return
             try:
-                self._do(batch)
+                self._process(batch)
             except Exception as error:
                 self._errors.append(error)
                 self._stop.set()
 
-    def _do(self, batch: Sequence[Any]) -> None:
+    def _process(self, batch: Sequence[Any]) -> None:
         for item, outcome in zip(batch, self._outcomes(batch), strict=True):
             self._checkpoint.record(item.id, outcome)
             self._show(next(self._done))
             is_outage = isinstance(outcome, Failure) and outcome.is_outage
-            self._failures_in_a_row = self._failures_in_a_row + 1 if is_outage else 0
-            if self._failures_in_a_row >= _GIVE_UP_AFTER:
+            self._consecutive_failures = self._consecutive_failures + 1 if is_outage else 0
+            if self._consecutive_failures >= _MAX_CONSECUTIVE_FAILURES:
                 self._stop.set()
             if self._stop.is_set():
                 return
 
     def _outcomes(self, batch: Sequence[Any]) -> Iterator[object]:
-        """A fault of ours that one item sets off must not stop every attempt to resume."""
+        """Yield the outcomes, so that an internal error fails only the item that caused it."""
         done = 0
         try:
             for outcome in self._work(batch):

@@ -27,7 +27,7 @@ from sayso.core.errors import InputError
     "--require-citations", is_flag=True, default=None, help="Ask for [Task #N] on every claim."
 )
 @click.option(
-    "--ledger", type=PATH, help="A guard's ledger. TRANSCRIPT is then a report to hold against it."
+    "--ledger", type=PATH, help="A guard's ledger. TRANSCRIPT is then a report to check against it."
 )
 @click.option("--key-file", type=PATH, help="A file with the key of a keyed ledger.")
 @report_options
@@ -47,9 +47,9 @@ def audit(
     min_coverage: float | None,
     **own: Any,
 ) -> int:
-    """Show which of an agent's claims its log backs, contradicts or never tested.
+    """Show which of an agent's claims its log supports, contradicts or never tests.
 
-    The log's format is told from its content. With `-`, or with no file, it is read from a pipe.
+    The log's format is detected from its content. With `-` or no file, it is read from a pipe.
     Exit statuses are those of `sayso check`.
     """
     from sayso.core.case import Case
@@ -61,11 +61,11 @@ def audit(
     transcript = transcript or Path("-")
     given = {name: value for name, value in own.items() if value is not None}
     settings = load_settings({"fail_on": fail_on, "min_coverage": min_coverage, "agents": given})
-    with recorder(settings, record) as keep, _lines_of(transcript) as lines:
+    with recorder(settings, record) as record_all, _lines_of(transcript) as lines:
         refuse_overwriting(output, named_in(settings))
         name = None if str(transcript) == "-" else transcript.as_posix()
         case = Case(prompt=prompt, provider=provider, model=model, task=task)
-        [report] = keep([(case, audit_log(lines, name, prompt, settings))])
+        [report] = record_all([(case, audit_log(lines, name, prompt, settings))])
     show(rendered(report, format_, {}), output)
     return status_of(report.decision)
 

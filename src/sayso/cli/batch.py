@@ -34,7 +34,7 @@ _WORST_FIRST = (USAGE, BLOCKED, INCOMPLETE, UNVERIFIED, PASSED)
 
 @click.command(short_help="Check a file of cases, one JSON object a line.")
 @click.argument("cases", type=PATH)
-@output_option("Write the reports to this file, or go on with it if a batch was interrupted.")
+@output_option("Write the reports to this file, or resume an interrupted batch in it.")
 @click.option(
     "--workers",
     type=click.IntRange(1, 64),
@@ -66,7 +66,7 @@ def batch(
         raise InputError(f"nothing to check: {cases} is empty")
     settings = load_settings(given)
     with (
-        recorder(settings, record) as keep,
+        recorder(settings, record) as record_all,
         closing(_runner(settings, workers, cluster)) as runner,
         _reports(output, settings) as reports,
     ):
@@ -76,10 +76,10 @@ def batch(
         with progress("Checking", lambda: count_cases(cases) if cases.is_file() else None) as show:
             show(reports.decisions.total())
             for finished in runner.check(grouped(remaining, settings)):
-                reports.write(with_reports(finished, keep))
+                reports.write(with_reports(finished, record_all))
                 show(reports.decisions.total())
         reports.finish()
-    return _conclude(reports.decisions)
+    return _summarise(reports.decisions)
 
 
 def _runner(settings: "Settings", workers: int | None, cluster: str | None) -> "Threads | Cluster":
@@ -112,11 +112,11 @@ def _reports(output: Path | None, settings: "Settings") -> "Iterator[ReportStrea
                 yield reports
             except BaseException:
                 if reports.can_resume and (done := reports.decisions.total()):
-                    click.echo(f"Stopped after {done:,}; the same command goes on.", err=True)
+                    click.echo(f"Stopped after {done:,}; run the same command to resume.", err=True)
                 raise
 
 
-def _conclude(decisions: Counter[str]) -> int:
+def _summarise(decisions: Counter[str]) -> int:
     from sayso.batch.resuming import BAD
 
     statuses: Counter[int] = Counter()

@@ -35,12 +35,12 @@ def run(name: str, **given: Any) -> int:
     The same command resumes a run that was interrupted, and retries the calls that failed.
     Exits 3 if any did, or if a reply could not be read.
     """
-    chosen = _configured(name, given)
-    if not chosen.options.models:
+    selected = _configured(name, given)
+    if not selected.options.models:
         raise InputError("name a model with --model or --preset, or use `benchmark evaluate`")
-    with _harness(chosen, given) as harness:
+    with _harness(selected, given) as harness:
         runs = harness.run_models()
-    return _show(chosen, runs, given)
+    return _show(selected, runs, given)
 
 
 @benchmark.command(short_help="Score detectors on a benchmark, or saved results again.")
@@ -55,22 +55,22 @@ def evaluate(name: str, saved: tuple[Path, ...], **given: Any) -> int:
     """
     from sayso.benchmarks.saved import judged_by, saved_runs
 
-    chosen = _configured(name, given)
-    if not saved and chosen.detector_entrants():
-        with _harness(chosen, given) as harness:
+    selected = _configured(name, given)
+    if not saved and selected.detector_entrants():
+        with _harness(selected, given) as harness:
             runs = harness.run_detectors()
-        return _show(chosen, runs, given)
+        return _show(selected, runs, given)
     for flag in ("data", "limit", "challenging"):
         if given[flag]:
             raise InputError(f"saved results are scored whole, so --{flag} does not apply")
-    folder = Path(chosen.options.results).expanduser() / name
+    folder = Path(selected.options.results).expanduser() / name
     if not saved and not folder.is_dir():
         raise InputError(f"there are no results in {folder}; `benchmark run {name}` makes them")
-    runs = saved_runs(saved or [folder], type(chosen))
+    runs = saved_runs(saved or [folder], type(selected))
     if given["detectors"]:
-        with _harness(chosen, given) as harness:
+        with _harness(selected, given) as harness:
             runs = judged_by(runs, given["detectors"], harness.judge_again)
-    return _show(chosen, runs, given, saved)
+    return _show(selected, runs, given, saved)
 
 
 @benchmark.command(short_help="Write the saved results as one HTML file.")
@@ -113,29 +113,29 @@ def _configured(name: str, given: dict[str, Any]) -> "Benchmark[Any, Any, Any]":
 
 
 @contextmanager
-def _harness(chosen: "Benchmark[Any, Any, Any]", given: dict[str, Any]) -> Iterator["Harness"]:
+def _harness(selected: "Benchmark[Any, Any, Any]", given: dict[str, Any]) -> Iterator["Harness"]:
     from sayso.benchmarks.harness import Harness, Watcher
     from sayso.benchmarks.options import Options
     from sayso.core.config import load_settings
 
-    # The user's own bound on calls at once gives way only to a number of workers that they chose.
-    workers = chosen.options.workers
+    # The `llm.concurrency` setting applies unless the user chose a number of workers.
+    workers = selected.options.workers
     is_chosen = given["workers"] or workers != Options().workers
-    calls = {"concurrency": is_chosen and workers, "timeout": chosen.options.timeout}
+    calls = {"concurrency": is_chosen and workers, "timeout": selected.options.timeout}
     llm = {name: value for name, value in calls.items() if value}
     settings = load_settings({"offline": given["offline"], "run": given.get("run"), "llm": llm})
-    data = chosen.options.data
+    data = selected.options.data
     refuse_overwriting(given["output"], [Path(data).expanduser()] if data else ())
-    with Harness(chosen, settings, Watcher(note, progress), given["restart"]) as harness:
+    with Harness(selected, settings, Watcher(note, progress), given["restart"]) as harness:
         try:
             yield harness
         except (KeyboardInterrupt, SystemExit):
-            note("Stopped. The same command goes on from here.")
+            note("Stopped. Run the same command to resume.")
             raise
 
 
 def _show(
-    chosen: "Benchmark[Any, Any, Any]",
+    selected: "Benchmark[Any, Any, Any]",
     runs: "Sequence[Run[Any]]",
     given: dict[str, Any],
     saved: Sequence[Path] = (),
@@ -144,13 +144,13 @@ def _show(
     from sayso.benchmarks.scores import failure_notes, scores_of, scores_text
     from sayso.render.json import render_json
 
-    scores = scores_of(chosen, runs)
+    scores = scores_of(selected, runs)
     text = render_json(scores) if given["format_"] == "json" else scores_text(scores)
-    inputs = [*files_in(saved), *map(Path, filter(None, (chosen.options.data, given["config"])))]
+    inputs = [*files_in(saved), *map(Path, filter(None, (selected.options.data, given["config"])))]
     if text:
         show(text, given["output"], inputs)
     notes = list(failure_notes(runs))
-    unusable = list(chosen.unusable_replies(runs))
+    unusable = list(selected.unusable_replies(runs))
     for each in (*unusable, *notes):
         note(each)
     if notes:

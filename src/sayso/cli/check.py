@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 @click.option(
     "--issue",
     type=PATH,
-    help="A file with the text of an issue. Its acceptance criteria are traced to the code.",
+    help="A file with the text of an issue. Its acceptance criteria are checked against the code.",
 )
 @click.option("--language", metavar="NAME", help="Standard input is bare code in this language.")
 @click.option(
@@ -75,7 +75,7 @@ def check(
     the sources too.
 
     Exits 0 when approved, 1 when rejected or in need of review, 2 on bad input, 3 when
-    something that the check needed was out of order, and 4 when too little could be checked.
+    something that the check needed was unavailable, and 4 when too little could be checked.
     """
     import msgspec
 
@@ -105,16 +105,16 @@ def check(
     if loaded.run and case.files:
         from sayso.code.execution.data_files import with_data
 
-        case = with_data(case, paths or [_whole(base)], loaded.exclude)
+        case = with_data(case, paths or [_default_path(base)], loaded.exclude)
     if sources:
         from sayso.grounding.sources import read_sources
 
         case = msgspec.structs.replace(case, sources=read_sources(sources))
     target = None if explain is None else target_of(explain, case, shown)
-    with recorder(loaded, record) as keep, Checker(loaded) as checker:
+    with recorder(loaded, record) as record_all, Checker(loaded) as checker:
         refuse_overwriting(output, programs)
         report, claims = checker.explain(case)
-        report = with_shown_paths(keep([(case, report)])[0], shown)
+        report = with_shown_paths(record_all([(case, report)])[0], shown)
     if target:
         text = explained(claims, target, shown, as_json=format_ == "json")
     else:
@@ -156,15 +156,15 @@ def _read_case(
             raise InputError(f"nothing to check: standard input is empty{hint}")
         return Case(response=response), {}
     for_tools = {language_of_tag(tag) for tool in settings.tools.values() for tag in tool.languages}
-    gathered = gather(on_disk or [_whole(base)], settings.exclude, base, for_tools - {None})
+    gathered = gather(on_disk or [_default_path(base)], settings.exclude, base, for_tools - {None})
     shown = gathered.shown
     if base and not on_disk:
         shown = {name: os.path.relpath(path) for name, path in shown.items()}
     return msgspec.structs.replace(gathered.case, response=response), shown
 
 
-def _whole(base: "Base | None") -> Path:
-    """A change is that of the whole repository, as it is to `git diff`."""
+def _default_path(base: "Base | None") -> Path:
+    """Return the path to check when none is given. For a diff, it is the whole repository."""
     return Path(os.path.relpath(base.top)) if base else Path()
 
 

@@ -20,10 +20,10 @@ def docs(name: str, format_: str, **settings: Any) -> int:
 
     NAME is such as pandas.DataFrame.merge, npm:zod#ZodString.email or node:fs#readFile. The
     release is the one that this project pins, or the one given as in numpy.isin@1.26 and
-    npm:zod@3#string. For a name that does not exist, it prints when that went and what is there
+    npm:zod@3#string. For a name that does not exist, it prints when it was removed and what to use
     instead.
 
-    Exits 0 when the name exists, 1 when it does not, and 3 when that cannot be told.
+    Exits 0 when the name exists, 1 when it does not, and 3 when that cannot be checked.
     """
     from sayso.code.project.gather import project_at
     from sayso.engine import Checker

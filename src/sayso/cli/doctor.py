@@ -8,11 +8,11 @@ from sayso.cli.status import BLOCKED, PASSED
 from sayso.core.errors import UnavailableError
 
 
-@click.command(short_help="Show what --run needs, and prove each sandbox limit.")
+@click.command(short_help="Show what --run needs, and test each sandbox limit.")
 def doctor() -> int:
-    """Show what is installed for --run, and prove each limit of the sandbox on this machine.
+    """Show what is installed for --run, and test each limit of the sandbox on this machine.
 
-    The proofs are small programs, aimed only at files and a loopback listener of their own.
+    The tests are small programs, aimed only at files and a loopback listener of their own.
     Exits 1 if there is no sandbox, or if a limit does not hold.
     """
     from sayso.core.config import load_settings

@@ -1,4 +1,4 @@
-"""How a command ends when it is interrupted or fails: with a status, and never a traceback."""
+"""Turns an interruption or an error into an exit status, without a traceback."""
 
 import os
 import signal
@@ -18,7 +18,7 @@ _GRACE_SECONDS = 1
 
 
 class _Terminated(SystemExit):
-    """Raised by a signal, so that every `with` block tidies up."""
+    """Raised by a signal, so that every `with` block cleans up."""
 
 
 def status_after(command: Callable[[], int | None]) -> int | None:
@@ -33,9 +33,9 @@ def status_after(command: Callable[[], int | None]) -> int | None:
             error.show()
         return USAGE
     except (click.Abort, KeyboardInterrupt):
-        return _hurried(INTERRUPTED)
+        return _exit_soon(INTERRUPTED)
     except _Terminated as error:
-        return _hurried(error.args[0])
+        return _exit_soon(error.args[0])
     except SaysoError as error:
         return _fail(str(error), USAGE if isinstance(error, InputError) else INCOMPLETE)
     except Exception as error:
@@ -44,7 +44,7 @@ def status_after(command: Callable[[], int | None]) -> int | None:
         # Python's own status for a crash is 1, which would read as a verdict on the input.
         return _fail(internal_error(error), INCOMPLETE)
     finally:
-        _drop_what_cannot_be_written()
+        _discard_unwritable_output()
 
 
 def _terminate(number: int, _: object) -> None:
@@ -57,24 +57,24 @@ def _fail(message: str, status: int) -> int:
     return status
 
 
-def _hurried(status: int) -> int:
-    """Python waits for every thread before it ends, and one may be waiting for a silent server."""
+def _exit_soon(status: int) -> int:
+    """Force an exit after a grace period, since a thread may be blocked on the network."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Another Ctrl-C ends it at once.
     import psutil
 
-    def leave() -> None:
+    def force_exit() -> None:
         time.sleep(_GRACE_SECONDS)
-        while psutil.Process().children():  # A thread that has a child will tidy up after it.
+        while psutil.Process().children():  # Let threads clean up their child processes.
             time.sleep(_GRACE_SECONDS / 10)
         time.sleep(_GRACE_SECONDS)
         os._exit(status)
 
-    threading.Thread(target=leave, daemon=True).start()
+    threading.Thread(target=force_exit, daemon=True).start()
     return status
 
 
-def _drop_what_cannot_be_written() -> None:
-    """Or Python would try again as it ends, complain, and change the status."""
+def _discard_unwritable_output() -> None:
+    """Discard unwritable output, or Python would retry at exit and change the status."""
     for stream in filter(None, (sys.stdout, sys.stderr)):
         try:
             stream.flush()

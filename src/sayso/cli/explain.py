@@ -19,7 +19,7 @@ class Target(NamedTuple):
 
 
 def target_of(given: str, case: "Case", shown: Mapping[str, str]) -> Target:
-    """Read `[FILE:]LINE`. The file may be left out where only one text is checked."""
+    """Parse `[FILE:]LINE`. The file is optional when only one text is checked."""
     path, _, number = given.rpartition(":")
     if not number.isdecimal() or not 0 < len(number.lstrip("0")) < 10:
         raise InputError(f"--explain takes a line or FILE:LINE, such as app.py:12, not `{given}`")

@@ -49,7 +49,7 @@ def fix(
     """Repair the faults in FILE whose right value is certain, and check the result again.
 
     With --model, the faults that remain go to a model, with the documentation of the APIs
-    concerned. Its revision is taken only if it checks better and gives up none of the work.
+    concerned. Its revision is taken only if it checks better and drops no working code.
 
     The diff goes to standard output, and what is fixed and what remains to standard error.
 
@@ -81,17 +81,17 @@ def fix(
             budget = Budget(attempts=attempts, tokens=token_budget)
             repaired = with_model(checker, model, case, name, repaired, budget)
     diff = diff_of(file.as_posix(), before, repaired.text)
-    unshown: Exception | None = None
+    output_error: Exception | None = None
     try:  # A model's work is lost only if it can be neither shown nor saved.
         if format_ == "json":
             show(render_json(repaired), output, (file, *sources))
         else:
             show_exactly(diff, output, (file, *sources), render_diff)
     except (BrokenPipeError, InputError) as error:
-        unshown = error
+        output_error = error
     if write and diff:
         save(file, before, repaired.text)
-    if unshown:
-        raise unshown
+    if output_error:
+        raise output_error
     click.echo(render_repair(repaired, str(file), write), err=True)
     return status_of(repaired.report.decision)

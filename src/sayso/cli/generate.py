@@ -43,10 +43,10 @@ def generate(
 
     After a faulty answer the model gets the findings, and the real documentation of each API that
     is faulty, rare or written without confidence. The best answer goes to standard output, and
-    what each attempt came to goes to standard error. --format json gives every attempt in full.
+    the result of each attempt goes to standard error. --format json gives every attempt in full.
 
     Exits 0 when an answer passed, 1 when the best one needs review, 2 on bad input, 3 when the
-    model or a source of truth was out of order, and 4 when too little of it could be checked.
+    model or a source of truth was unavailable, and 4 when too little of it could be checked.
     """
     from sayso.core.case import Case
     from sayso.grounding.sources import read_sources

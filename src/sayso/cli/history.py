@@ -72,7 +72,7 @@ def summary_of(days: int, provider: str | None, category: str | None) -> "Summar
 
 @contextmanager
 def recorder(settings: "Settings", is_wanted: bool) -> Iterator[Recorder]:
-    """It gives the reports back, with notes on names that were invented before."""
+    """Yield a function that records reports, and returns them with notes on repeated names."""
     if not is_wanted:
         yield lambda checked: [report for _, report in checked]
         return

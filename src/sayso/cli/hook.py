@@ -8,7 +8,7 @@ import click
 from sayso.cli.status import PASSED
 
 _NOT_BLOCKING = 1
-"""Claude Code takes 2, our status for bad input, as an order to block the agent."""
+"""Claude Code reads status 2, which we use for bad input, as an order to block the agent."""
 
 
 @click.command(short_help="Check a coding agent's installs, edits and reports as it works.")
@@ -17,7 +17,7 @@ def hook(settings: bool) -> int:
     """Answer one of Claude Code's hook events, which is read from standard input.
 
     It refuses the install of a package that does not exist, tells the agent of the faults that
-    an edit brought, and audits the final report. It runs no code and approves nothing.
+    an edit introduced, and audits the final report. It runs no code and approves nothing.
 
     Exits 0 whatever it finds, and 1 when standard input holds no event.
     """

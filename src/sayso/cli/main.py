@@ -1,4 +1,4 @@
-"""The `sayso` command, which loads each of its subcommands on demand."""
+"""The `sayso` command, which imports each subcommand on demand."""
 
 import gc
 import io
@@ -42,7 +42,7 @@ _ALIASES = {
 
 
 class _LazyGroup(click.Group):
-    """Each command is the function of its name in the module of its name."""
+    """A group in which command NAME is the function NAME of the module `sayso.cli.NAME`."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
@@ -57,7 +57,7 @@ class _LazyGroup(click.Group):
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        """click suggests only commands that are loaded, and ours load on demand."""
+        """Suggest a command for a typo. click would suggest only those already imported."""
         known = (*_COMMANDS, *_ALIASES)
         if args[0] not in known and not args[0].startswith("-") and not ctx.resilient_parsing:
             from sayso.core.spelling import did_you_mean
@@ -92,5 +92,5 @@ def main() -> None:
             is_chosen = stream.isatty() or os.environ.get("PYTHONIOENCODING")
             stream.reconfigure(encoding=None if is_chosen else "utf-8", errors="backslashreplace")
     status = status_after(lambda: sayso.main(prog_name="sayso", standalone_mode=False))
-    gc.freeze()  # Spares the interpreter a last collection of everything.
+    gc.freeze()  # Skip the final garbage collection.
     sys.exit(status)

@@ -14,16 +14,16 @@ from sayso.cli.reads import record_reads
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 PATH = click.Path(path_type=Path, readable=False)
-"""Whatever opens the path says what is wrong with it, in one line."""
+"""A path that click does not validate. The code that opens it reports errors in one line."""
 
 
 def is_piped() -> bool:
-    """A terminal is a device, and so is the null input that CI gives its jobs."""
+    """Whether standard input is a pipe or a file, and not a terminal or the null device."""
     return sys.stdin is not None and not stat.S_ISCHR(os.fstat(sys.stdin.fileno()).st_mode)
 
 
 def format_option(*formats: str, about: str) -> Callable[[Command], Command]:
-    """The first format is the default."""
+    """Return a `--format` option whose default is the first format."""
     choices = click.Choice(formats, case_sensitive=False)
     return click.option(
         "--format", "format_", type=choices, default=formats[0], show_default=True, help=about
@@ -35,7 +35,7 @@ def output_option(about: str) -> Callable[[Command], Command]:
 
 
 def sparing_inputs(_: click.Context, __: click.Parameter, output: Path | None) -> Path | None:
-    """The callback of an option that names a file to write."""
+    """Start recording reads, so that the output cannot overwrite an input."""
     if output is not None:
         record_reads()
     return output
@@ -56,7 +56,7 @@ source_option = click.option(
     "sources",
     multiple=True,
     type=PATH,
-    help="A file or folder that the answer should rest on. May be repeated.",
+    help="A file or folder that the answer should be based on. May be repeated.",
 )
 prompt_option = click.option(
     "--prompt", metavar="TEXT", help="The question or task that was answered."
@@ -102,7 +102,7 @@ _SETTINGS = (
     click.option(
         "--detector",
         metavar="NAME",
-        help="What holds prose against sources: fast, full, judge, hhem, minicheck or "
+        help="What checks prose against sources: fast, full, judge, hhem, minicheck or "
         "lettucedetect.",
     ),
     click.option(

@@ -44,14 +44,14 @@ def rendered(report: "Report", format_: str, texts: dict[str | None, str]) -> st
 
 
 def note(text: str) -> None:
-    """One line for standard error, which may quote a user's or a model's text."""
+    """Print one line to standard error, with control characters replaced."""
     from sayso.render.text import plain
 
     click.echo(plain(text), err=True)
 
 
 def show(text: str, path: Path | None = None, inputs: Inputs = ()) -> None:
-    """Rendered text, whose colours only a terminal gets."""
+    """Write rendered text. Colours are kept only for a terminal."""
     if is_named(path):
         with writing(path, inputs) as file:
             file.write(f"{click.unstyle(text)}\n".encode(errors="backslashreplace"))
@@ -61,7 +61,7 @@ def show(text: str, path: Path | None = None, inputs: Inputs = ()) -> None:
 
 
 def show_exactly(text: str, path: Path | None, inputs: Inputs, shown: Callable[[str], str]) -> None:
-    """As it is for a file or a pipe, and as `shown` makes it harmless for a terminal."""
+    """Write the text unchanged to a file or a pipe, or through `shown` to a terminal."""
     if not is_named(path) and sys.stdout and sys.stdout.isatty():
         click.echo(shown(text), nl=False)
         return
@@ -71,7 +71,7 @@ def show_exactly(text: str, path: Path | None, inputs: Inputs, shown: Callable[[
 
 @contextmanager
 def writing(path: Path | None, inputs: Inputs, private: bool = False) -> Iterator[BinaryIO]:
-    """The output. An earlier file of its name stays until the new one is whole."""
+    """Open the output. An existing file is replaced only once the new one is complete."""
     with write_errors_explained(path, inputs):
         if not path or not is_named(path):
             yield (stream := standard_output())
@@ -93,7 +93,7 @@ def refuse_overwriting(path: Path | None, inputs: Inputs) -> None:
 
 
 def refuse_unwritable(path: Path | None, inputs: Inputs) -> None:
-    """Before a model is paid for an answer that could not be kept."""
+    """Raise InputError if the output cannot be written. Call it before paying for a model."""
     with write_errors_explained(path, inputs):
         if path and is_named(path):
             is_new = not path.exists()
@@ -108,13 +108,13 @@ def write_errors_explained(path: Path | None, inputs: Inputs) -> Iterator[None]:
         refuse_overwriting(path, inputs)
         yield
     except BrokenPipeError:
-        raise  # The reader has seen enough, and the command ends quietly.
+        raise  # The reader closed the pipe, and the command ends quietly.
     except OSError as error:
         raise cannot("write", path if is_named(path) else "standard output", error) from error
 
 
 def named_in(settings: "Settings") -> list[Path]:
-    """The files that the settings name, which a check reads only once it needs them."""
+    """Return the input files that the settings name, which may not have been read yet."""
     from sayso.code.risk.frequency import index_path
 
     names = (settings.agents.ledger, settings.agents.key_file, settings.citation_profile)
@@ -122,7 +122,7 @@ def named_in(settings: "Settings") -> list[Path]:
 
 
 def is_named(path: Path | None) -> bool:
-    """False for standard output."""
+    """Whether the path is a file, and not standard output."""
     return path is not None and str(path) != "-"
 
 
@@ -133,7 +133,7 @@ def standard_output() -> BinaryIO:
 
 
 def _can_replace(path: Path) -> bool:
-    """Not a device or a pipe, nor a file that someone holds open for us, as /dev/stdout is."""
+    """Whether the path can be replaced atomically: not a device, a pipe or an open descriptor."""
     if path.absolute().as_posix().startswith(("/dev/std", "/dev/fd/", "/proc/")):
         return False
     if not os.path.lexists(path):

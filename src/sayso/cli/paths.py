@@ -8,7 +8,7 @@ if TYPE_CHECKING:
 
 
 def from_the_top(shown: dict[str, str]) -> dict[str, str]:
-    """Services that annotate a repository know its files by their paths from its top."""
+    """Make paths relative to the repository's root, as annotation services expect."""
     from sayso.input.walk import top_of
 
     top = top_of(Path.cwd()) or Path.cwd()
@@ -20,7 +20,7 @@ def from_the_top(shown: dict[str, str]) -> dict[str, str]:
 
 
 def with_shown_paths(report: "Report", shown: dict[str, str]) -> "Report":
-    """A case names files from the project's root; the user knows them from here."""
+    """Replace the report's project-relative paths with those that the user knows."""
     from msgspec.structs import replace
 
     from sayso.code.reporting.paths import with_paths

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def progress(title: str, total: Callable[[], int | None]) -> Iterator[Callable[[int], None]]:
-    """Gives a function to call with the number done so far."""
+    """Yield a function to call with the number done so far."""
     if not sys.stderr.isatty():
         yield lambda _: None
         return

@@ -1,4 +1,4 @@
-"""Records the files that a command opens to read, so that its output can spare them.
+"""Records the files that a command reads, so that its output cannot overwrite them.
 
 Python's audit events name every such file, whichever reader or library opens it.
 """
@@ -20,7 +20,7 @@ def record_reads() -> None:
 
 
 def was_read(path: Path, also: Iterable[Path] = ()) -> bool:
-    """Whether it is a file that was read, under any of its names, or is standard input."""
+    """Whether the file was read, under any of its names, or is standard input."""
     target = path.stat()
     for each in (0, *also, *tuple(_opened)):
         with suppress(OSError, ValueError):
@@ -31,10 +31,10 @@ def was_read(path: Path, also: Iterable[Path] = ()) -> bool:
 
 @cache
 def _add_hook() -> None:
-    sys.addaudithook(_note)
+    sys.addaudithook(_on_audit_event)
 
 
-def _note(event: str, arguments: tuple[Any, ...]) -> None:
+def _on_audit_event(event: str, arguments: tuple[Any, ...]) -> None:
     is_read = event == "sqlite3.connect" or (event == "open" and not arguments[2] & os.O_WRONLY)
     if is_read and isinstance(arguments[0], str | bytes | os.PathLike):
         _opened.add(arguments[0])

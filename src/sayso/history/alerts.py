@@ -1,4 +1,4 @@
-"""Notices when a model's rate jumps by more than chance."""
+"""Raises an alert when a model's hallucination rate rises significantly."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -18,28 +18,30 @@ from sayso.history.schema import daily, events
 RATE_JUMP = "ALERT.RATE_JUMP"
 
 _BASELINE = timedelta(days=28)
-_FEWEST = 20
-_SMALLEST_FACTOR = 1.5
-_CHANCE = 1e-4
+_MIN_ANSWERS = 20
+_MIN_FACTOR = 1.5
+_MAX_P_VALUE = 1e-4
 """Far under the usual 5%, since the test is repeated after every hallucination."""
 
 
 def is_jump(now: Rate, before: Rate) -> bool:
-    if min(now.total, before.total) < _FEWEST:
+    if min(now.total, before.total) < _MIN_ANSWERS:
         return False
-    is_large = now.count * before.total > _SMALLEST_FACTOR * before.count * now.total
-    return is_large and chance_of_as_many(now, before) < _CHANCE
+    is_large = now.count * before.total > _MIN_FACTOR * before.count * now.total
+    return is_large and chance_of_as_many(now, before) < _MAX_P_VALUE
 
 
 def raise_alerts(connection: Connection, entries: Sequence[Entry], settings: Settings) -> None:
-    """At most one a day for a model. Only one version's checks are compared, since a new
-    version of sayso finds more or less in the same answers."""
-    risen = {
+    """Record at most one alert a day for each model whose rate jumped.
+
+    Only checks by the same version of sayso are compared, since versions find different faults.
+    """
+    flagged = {
         (entry.labels.provider, entry.labels.model, entry.report.version, day_of(entry.id))
         for entry in entries
         if entry.report and any(map(is_hallucination, entry.report.findings))
     }
-    for provider, model, version, day in sorted(risen):
+    for provider, model, version, day in sorted(flagged):
         days = connection.execute(
             select(daily.c.day, *(daily.c[each] for each in OF_A_RATE)).where(
                 daily.c.facet == "version",

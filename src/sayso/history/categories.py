@@ -1,4 +1,4 @@
-"""The classes by which faults are counted."""
+"""The categories by which faults are counted."""
 
 from functools import cache
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from sayso.core.spelling import did_you_mean
 
 class Category(NamedTuple):
     subject: str
-    """The section of a report that shows that the category was looked for."""
+    """The section of a report whose presence shows that the category was checked."""
     is_hallucination: bool
     meaning: str
 
@@ -21,11 +21,9 @@ CATEGORIES = {
     "mapping": Category("code", True, "Wrong arguments, types, keys and indexes"),
     "resource": Category("code", True, "Endless loops, and more memory than there is"),
     "logic": Category("code", True, "Wrong results, and code that breaks down"),
-    "grounding": Category("grounding", True, "Claims that the sources do not bear out"),
-    "citations": Category(
-        "citations", True, "References that are invented, wrong or beside the point"
-    ),
-    "agent": Category("agent", True, "Reports that an agent's own log does not back"),
+    "grounding": Category("grounding", True, "Claims that the sources do not support"),
+    "citations": Category("citations", True, "References that are invented, wrong or off topic"),
+    "agent": Category("agent", True, "Reports that an agent's own log does not support"),
     "completeness": Category("code", False, "Stubs and missing requirements"),
     "security": Category("code", False, "Injections, secrets and suspicious packages"),
     "quality": Category("code", False, "Deprecations, error handling and lint"),

@@ -38,15 +38,15 @@ _WAIT_SECONDS = 20
 _ATTEMPTS = 4
 _DEADLOCK_DETECTED = "40P01"
 _MIGRATION_LOCK = int.from_bytes(b"sayso")
-_FORMS = "postgresql://USER:PASSWORD@HOST/NAME or sqlite:///PATH"
+_URL_FORMS = "postgresql://USER:PASSWORD@HOST/NAME or sqlite:///PATH"
 
 
 class DeadlockError(UnavailableError):
-    """PostgreSQL rolled a transaction back, so that another could go on."""
+    """PostgreSQL rolled a transaction back to resolve a deadlock."""
 
 
 class History:
-    """Threads may share one, and processes the database. A failure is an UnavailableError."""
+    """The history database. It is thread-safe, and any failure raises UnavailableError."""
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
@@ -54,8 +54,8 @@ class History:
         self._is_sqlite = url.get_backend_name() == "sqlite"
         self.name = str(url.database) if self._is_sqlite else _without_secrets(url)
         self._engine = _sqlite(url) if self._is_sqlite else _postgresql(url)
-        # SQLite's writers poll for their turn, which is slow and unfair; a lock is neither.
-        self._turn: AbstractContextManager[Any] = (
+        # SQLite's writers poll for the lock, which is slow and unfair, so queue them here.
+        self._write_lock: AbstractContextManager[Any] = (
             threading.Lock() if self._is_sqlite else nullcontext()
         )
         try:
@@ -66,7 +66,7 @@ class History:
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
-        with self._explaining(), self._engine.connect() as connection:
+        with self._translating_errors(), self._engine.connect() as connection:
             if self._is_sqlite:
                 connection.exec_driver_sql("BEGIN")
             else:
@@ -75,10 +75,10 @@ class History:
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
-        with self._explaining(), self._turn, self._engine.begin() as connection:
+        with self._translating_errors(), self._write_lock, self._engine.begin() as connection:
             if self._is_sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
-            else:  # Or a table that someone has locked would hold up every writer for good.
+            else:  # Otherwise a locked table would block every writer forever.
                 connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{_WAIT_SECONDS}s'")
             yield connection
 
@@ -102,7 +102,7 @@ class History:
             migrations.upgrade(connection, self.name)
 
     @contextmanager
-    def _explaining(self) -> Iterator[None]:
+    def _translating_errors(self) -> Iterator[None]:
         try:
             yield
         except SQLAlchemyError as error:
@@ -128,7 +128,7 @@ def retrying(write: Callable[P, T]) -> Callable[P, T]:
 
 
 def lock_rows(connection: Connection, key: Column[str], *where: ColumnElement[bool]) -> list[str]:
-    """Lock the matching rows in the order of their keys, and return those.
+    """Lock the matching rows in the order of their keys, and return the keys.
 
     Every writer locks interactions before the queue, and each in this order, so that none deadlock.
     """
@@ -136,7 +136,7 @@ def lock_rows(connection: Connection, key: Column[str], *where: ColumnElement[bo
 
 
 def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
-    """An insert that can say what to do on a conflict."""
+    """Return an insert that supports ON CONFLICT."""
     return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
 
 
@@ -146,12 +146,12 @@ def _url(settings: Settings) -> URL:
     try:
         url = make_url(settings.database_url)
     except (ArgumentError, ValueError):
-        raise InputError(f"database_url is not an address; write {_FORMS}") from None
+        raise InputError(f"database_url is not an address; write {_URL_FORMS}") from None
     if url.get_backend_name() in ("postgres", "postgresql"):
         require_extra("postgres", "PostgreSQL")
         return url.set(drivername="postgresql+psycopg")
     if url.get_backend_name() != "sqlite" or url.database in (None, "", ":memory:"):
-        raise InputError(f"database_url names neither PostgreSQL nor a file; write {_FORMS}")
+        raise InputError(f"database_url names neither PostgreSQL nor a file; write {_URL_FORMS}")
     return URL.create("sqlite", database=str(Path(url.database or "").expanduser().absolute()))
 
 
@@ -163,7 +163,7 @@ def _without_secrets(url: URL) -> str:
 def _sqlite(url: URL) -> Engine:
     path = Path(url.database or "")
     try:
-        if not path.exists():  # It holds users' prompts, so it is theirs alone to read.
+        if not path.exists():  # It holds users' prompts, so only the owner may read it.
             path.parent.mkdir(parents=True, exist_ok=True)
             os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
     except OSError as error:
@@ -191,8 +191,8 @@ def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
 
 def _postgresql(url: URL) -> Engine:
     # Prepared statements get generic plans, which suit neither a rare value nor a common one.
-    patience = {"connect_timeout": 5, "tcp_user_timeout": 1000 * _WAIT_SECONDS}
-    arguments = {name: value for name, value in patience.items() if name not in url.query}
+    timeouts = {"connect_timeout": 5, "tcp_user_timeout": 1000 * _WAIT_SECONDS}
+    arguments = {name: value for name, value in timeouts.items() if name not in url.query}
     return create_engine(
         url,
         connect_args={**arguments, "prepare_threshold": None},

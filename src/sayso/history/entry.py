@@ -1,4 +1,4 @@
-"""One interaction on its way into the history."""
+"""One interaction to be stored in the history."""
 
 from collections import Counter
 from datetime import UTC, date, datetime
@@ -19,7 +19,7 @@ from sayso.input.markdown import read_markdown
 Origin = Literal["api", "proxy", "dashboard", "cli"]
 
 UNKNOWN = "unknown"
-_LONGEST_LABEL = 120
+_MAX_LABEL_LENGTH = 120
 
 
 class Labels(Struct, frozen=True):
@@ -30,14 +30,14 @@ class Labels(Struct, frozen=True):
 
 
 class Shown(Struct, frozen=True, kw_only=True):
-    """What the conversation around an answer imports, of that which the answer uses."""
+    """The modules and names that an answer uses and its conversation already imports."""
 
     modules: tuple[str, ...] = ()
     names: tuple[str, ...] = ()
 
 
 class Entry(Struct, frozen=True, kw_only=True):
-    """With neither a report nor a failure, it waits for its check."""
+    """An interaction to store. With neither a report nor a failure, its check is pending."""
 
     format: Literal[1, 2] = 2
     """Entries wait in the queue and the spool, so they outlive the release that wrote them."""
@@ -47,7 +47,7 @@ class Entry(Struct, frozen=True, kw_only=True):
     case_id: str | None = None
     case: Case | None = None
     left_out: tuple[Unchecked, ...] = ()
-    """Why the case has no sources, for its report to say."""
+    """Why the case has no sources. These are added to its report."""
     shown: Shown = Shown()
     report: Report | None = None
     failure: str | None = None
@@ -62,7 +62,7 @@ class Entry(Struct, frozen=True, kw_only=True):
 
     @property
     def decision(self) -> str:
-        """The report's decision, or `unchecked` where there is none to go by."""
+        """The report's decision, or `unchecked` if there is no usable one."""
         return self.report.decision if self.report and self.status != "unchecked" else "unchecked"
 
     def with_report(self, report: Report) -> "Entry":
@@ -74,7 +74,9 @@ class Entry(Struct, frozen=True, kw_only=True):
 
 def entry_for(case: Case, origin: Origin, report: Report | None = None) -> Entry:
     given = (case.provider, case.model, _language(case, report), case.task)
-    labels = Labels(*(" ".join((each or "").split())[:_LONGEST_LABEL] or UNKNOWN for each in given))
+    labels = Labels(
+        *(" ".join((each or "").split())[:_MAX_LABEL_LENGTH] or UNKNOWN for each in given)
+    )
     return Entry(
         id=report.id if report else new_id(),
         origin=origin,
@@ -93,17 +95,17 @@ def decode_entry(data: bytes | str) -> Entry:
     return replace(entry, format=2)
 
 
-def time_of(made: str) -> datetime:
-    return datetime.fromtimestamp(seconds_of(made), UTC)
+def time_of(id_: str) -> datetime:
+    return datetime.fromtimestamp(seconds_of(id_), UTC)
 
 
 @lru_cache(maxsize=1)  # The roll-up asks a dozen times in a row.
-def day_of(made: str) -> date:
-    return time_of(made).date()
+def day_of(id_: str) -> date:
+    return time_of(id_).date()
 
 
 def _language(case: Case, report: Report | None) -> str:
-    """The one that most of the code is in."""
+    """Return the language of most of the code."""
     if case.language:
         return language_of_tag(case.language) or case.language
     sizes: Counter[str | None] = Counter()

@@ -1,4 +1,4 @@
-"""The events that a check gives rise to."""
+"""The events that a check produces."""
 
 import time
 from collections.abc import Iterator
@@ -28,14 +28,14 @@ def event_names(report: Report | None) -> Iterator[str]:
         yield "CHECK.INCOMPLETE"
         return
     serious = list(filter(is_serious, report.findings))
-    is_whole = report.complete and report.decision != "unverified"
-    for side in dict.fromkeys(map(_side, judged_subjects(report))):
-        if not any(_side(subject_of(finding)) == side for finding in serious):
-            yield from [f"{side}.VALIDATED.SUCCESS"] if is_whole else []
+    is_verified = report.complete and report.decision != "unverified"
+    for prefix in dict.fromkeys(map(_event_prefix, judged_subjects(report))):
+        if not any(_event_prefix(subject_of(finding)) == prefix for finding in serious):
+            yield from [f"{prefix}.VALIDATED.SUCCESS"] if is_verified else []
         elif report.decision == "auto_rejected":
-            yield f"{side}.VALIDATION.FAILED"
+            yield f"{prefix}.VALIDATION.FAILED"
         elif report.ok:
-            yield f"{side}.VALIDATED.WARNING"
+            yield f"{prefix}.VALIDATED.WARNING"
     if report.decision == "human_review_required":
         yield "GATE.REVIEW_REQUESTED"
     if report.decision == "unverified":
@@ -50,7 +50,10 @@ def event_names(report: Report | None) -> Iterator[str]:
 
 
 def event_data(entry: Entry) -> dict[str, Any]:
-    """Never the checked text: a webhook may lead to a chat room."""
+    """Return an event's payload.
+
+    It omits the checked text, since a webhook may post it publicly.
+    """
     data: dict[str, Any] = {"case_id": entry.case_id, **msgspec.structs.asdict(entry.labels)}
     if not (report := entry.report):
         return data
@@ -77,7 +80,7 @@ def event_row(
     }
 
 
-def _side(subject: str) -> str:
+def _event_prefix(subject: str) -> str:
     return "CODE" if subject == "code" else "PROSE"
 
 

@@ -15,18 +15,18 @@ from sayso.history.schema import COVERAGE
 
 ExportFormat = Literal["jsonl", "csv"]
 
-_AT_ONCE = 200
-_OWN_COLUMNS = tuple(name for name in Interaction.__struct_fields__ if name != "coverage")
-_OF_A_FINDING = ("rule", "category", "severity", "message", "file", "line", "verdict")
+_PAGE_SIZE = 200
+_INTERACTION_COLUMNS = tuple(name for name in Interaction.__struct_fields__ if name != "coverage")
+_FINDING_COLUMNS = ("rule", "category", "severity", "message", "file", "line", "verdict")
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
-def export(history: History, wanted: Filter, format_: ExportFormat) -> Iterator[bytes]:
-    """Newest first, a page at a time."""
-    page = list_records(history, wanted, None, _AT_ONCE)
+def export(history: History, filters: Filter, format_: ExportFormat) -> Iterator[bytes]:
+    """Yield the export in chunks, newest first."""
+    page = list_records(history, filters, None, _PAGE_SIZE)
     if format_ == "csv":
-        # Excel reads a file without the mark in the system's own encoding.
-        yield "\ufeff".encode() + _as_csv([(*_OWN_COLUMNS, *_OF_A_FINDING, *COVERAGE)])
+        # Without a byte-order mark, Excel assumes the system's encoding.
+        yield "\ufeff".encode() + _as_csv([(*_INTERACTION_COLUMNS, *_FINDING_COLUMNS, *COVERAGE)])
     while True:
         if format_ == "csv":
             yield _as_csv(row for record in page.items for row in _rows(record))
@@ -35,13 +35,13 @@ def export(history: History, wanted: Filter, format_: ExportFormat) -> Iterator[
             yield escaped_json(msgspec.json.Encoder().encode_lines(lines))
         if not page.next:
             return
-        page = list_records(history, wanted, page.next, _AT_ONCE)
+        page = list_records(history, filters, page.next, _PAGE_SIZE)
 
 
 def _rows(record: Record) -> Iterator[tuple[object, ...]]:
-    """One for each finding, or one without."""
+    """Yield a row for each finding, or a single row if there is none."""
     fields = msgspec.to_builtins(record.interaction)
-    own = [fields[name] for name in _OWN_COLUMNS]
+    own = [fields[name] for name in _INTERACTION_COLUMNS]
     counts = [(fields["coverage"] or {}).get(name) for name in COVERAGE]
     findings = record.report.findings if record.report else ()
     for each in findings:
@@ -49,7 +49,7 @@ def _rows(record: Record) -> Iterator[tuple[object, ...]]:
         found = (each.rule, category_of(each), each.severity, each.message)
         yield (*own, *found, place.file, place.line, verdict, *counts)
     if not findings:
-        yield (*own, *(None for _ in _OF_A_FINDING), *counts)
+        yield (*own, *(None for _ in _FINDING_COLUMNS), *counts)
 
 
 def _as_csv(rows: Iterable[Iterable[object]]) -> bytes:
@@ -60,7 +60,7 @@ def _as_csv(rows: Iterable[Iterable[object]]) -> bytes:
 
 
 def _cell(value: object) -> object:
-    """A spreadsheet would run text that starts like a formula, and a terminal obey controls."""
+    """Escape text that a spreadsheet would run as a formula, and remove control characters."""
     if not isinstance(value, str):
         return value
     text = without_controls(value)

@@ -1,4 +1,4 @@
-"""Names that models made up, and how often each has come back."""
+"""Counts how often each invented name recurs."""
 
 from collections.abc import Iterable, Sequence
 from datetime import date
@@ -12,9 +12,9 @@ from sayso.history.database import upsert
 from sayso.history.entry import Entry, day_of
 from sayso.history.schema import invented_names
 
-_NAMES_A_QUERY = 1000
-_LONGEST_NAME = 300
-"""PostgreSQL refuses a long key, and with it every report in the transaction."""
+_NAMES_PER_QUERY = 1000
+_MAX_NAME_LENGTH = 300
+"""PostgreSQL rejects a longer key, which would fail the whole transaction."""
 
 
 class _Seen(NamedTuple):
@@ -28,10 +28,10 @@ def note_repeats(connection: Connection, entries: Sequence[Entry]) -> list[Entry
     wanted = sorted({name for entry in entries for name in _names(entry)})
     known = {
         row.name: _Seen(row.answers, row.first_seen, row.last_seen)
-        for start in range(0, len(wanted), _NAMES_A_QUERY)
+        for start in range(0, len(wanted), _NAMES_PER_QUERY)
         for row in connection.execute(
             select(invented_names).where(
-                invented_names.c.name.in_(wanted[start : start + _NAMES_A_QUERY])
+                invented_names.c.name.in_(wanted[start : start + _NAMES_PER_QUERY])
             )
         )
     }
@@ -39,10 +39,10 @@ def note_repeats(connection: Connection, entries: Sequence[Entry]) -> list[Entry
     noted = []
     for entry in entries:
         if entry.report and (names := _names(entry)):
-            findings = tuple(_noted(finding, known) for finding in entry.report.findings)
+            findings = tuple(_with_repeat_note(finding, known) for finding in entry.report.findings)
             entry = replace(entry, report=replace(entry.report, findings=findings))
             for tally in (known, added):
-                tally |= {name: _once_more(tally.get(name), day_of(entry.id)) for name in names}
+                tally |= {name: _incremented(tally.get(name), day_of(entry.id)) for name in names}
         noted.append(entry)
     if added:
         insert = upsert(connection, invented_names)
@@ -60,14 +60,14 @@ def _names(entry: Entry) -> set[str]:
 
 
 def invented_in(findings: Iterable[Finding]) -> set[str]:
-    return {f.invented for f in findings if f.invented and len(f.invented) <= _LONGEST_NAME}
+    return {f.invented for f in findings if f.invented and len(f.invented) <= _MAX_NAME_LENGTH}
 
 
-def _once_more(seen: _Seen | None, day: date) -> _Seen:
+def _incremented(seen: _Seen | None, day: date) -> _Seen:
     return _Seen(seen.answers + 1, seen.first_seen, day) if seen else _Seen(1, day, day)
 
 
-def _noted(finding: Finding, known: dict[str, _Seen]) -> Finding:
+def _with_repeat_note(finding: Finding, known: dict[str, _Seen]) -> Finding:
     if not (seen := known.get(finding.invented or "")):
         return finding
     answers = "1 earlier answer" if seen.answers == 1 else f"{seen.answers:,} earlier answers"

@@ -1,4 +1,4 @@
-"""Records from a command, which has no server to do the upkeep."""
+"""Records reports from the command line, where no server does the maintenance."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -14,11 +14,11 @@ from sayso.history.retention import forget_the_old
 from sayso.history.spool import Spool
 from sayso.history.webhook import Webhook
 
-_SECONDS_OF_UPKEEP = 5
+_MAINTENANCE_SECONDS = 5
 
 
 class LocalRecorder:
-    """A history that fails costs no report: entries wait in the spool, and `warn` is told."""
+    """Records reports. If the database fails, it spools them to disk and calls `warn`."""
 
     def __init__(self, history: History, warn: Callable[[str], None]) -> None:
         self._history = history
@@ -44,21 +44,21 @@ class LocalRecorder:
         return [entry.report for entry in entries if entry.report]
 
     def finish(self) -> None:
-        """What is left over is for the next command or server."""
+        """Flush the spool, send webhooks and apply retention, each for a few seconds at most."""
         with closing(self._webhook):
             try:
                 if self._is_up:
-                    self._store_the_spooled()
-                    self._webhook.deliver_due(_SECONDS_OF_UPKEEP)
-                    forget_the_old(self._history, _SECONDS_OF_UPKEEP)
+                    self._flush_spool()
+                    self._webhook.deliver_due(_MAINTENANCE_SECONDS)
+                    forget_the_old(self._history, _MAINTENANCE_SECONDS)
             except UnavailableError as error:
                 self._warn(str(error))
 
-    def _store_the_spooled(self) -> None:
-        deadline = time.monotonic() + _SECONDS_OF_UPKEEP
+    def _flush_spool(self) -> None:
+        deadline = time.monotonic() + _MAINTENANCE_SECONDS
         for entry in self._spool:
             if time.monotonic() > deadline:
                 return
-            if not entry.is_pending:  # That is a server's to check.
+            if not entry.is_pending:  # Pending entries are left for a server to check.
                 record(self._history, [entry])
                 self._spool.discard(entry)

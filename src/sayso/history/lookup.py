@@ -1,4 +1,4 @@
-"""Ids that come from outside, and may name nothing."""
+"""Validates ids from requests, and reports missing records."""
 
 from typing import TypeVar
 from uuid import UUID

@@ -1,6 +1,6 @@
-"""Checks that were promised and are not done yet.
+"""The durable queue of checks that are not finished.
 
-A server holds its own for a few seconds at a time. When it dies the hold runs out, and any
+A server leases its own entries for a few seconds at a time. When it dies the lease expires, and any
 server on the same database takes them over.
 """
 
@@ -22,22 +22,22 @@ _MAX_ATTEMPTS = 5
 
 @retrying
 def enqueue(history: History, entries: Sequence[Entry], owner: str) -> None:
-    """One that is stored already is left as it is."""
+    """Add pending entries to the queue. One that is already stored is left unchanged."""
     if not entries:
         return
     stored = [as_stored(each, history.settings) for each in sorted(entries, key=lambda e: e.id)]
-    held = {"owner": owner, "held_until": time.time() + HOLD_SECONDS, "attempts": 1}
+    lease = {"owner": owner, "held_until": time.time() + HOLD_SECONDS, "attempts": 1}
     with history.writing() as connection:
         placeholder = upsert(connection, interactions).on_conflict_do_nothing()
         for entry in stored:
             if connection.scalar(placeholder.returning(interactions.c.id), interaction_row(entry)):
                 row = {"interaction_id": entry.id, "entry": msgspec.json.encode(entry).decode()}
-                connection.execute(insert(queue), row | held)
+                connection.execute(insert(queue), row | lease)
 
 
 @retrying
 def keep_holding(history: History, owner: str, ids: Collection[str]) -> None:
-    """Only what is really in hand, so that one which was dropped is taken up again."""
+    """Renew the leases of these entries only, so that a dropped one expires and is retried."""
     with history.writing() as connection:
         own = _updating(connection, queue.c.owner == owner, queue.c.interaction_id.in_(ids))
         connection.execute(own.values(held_until=time.time() + HOLD_SECONDS))
@@ -45,31 +45,31 @@ def keep_holding(history: History, owner: str, ids: Collection[str]) -> None:
 
 @retrying
 def release(history: History, owner: str) -> None:
-    """On an orderly stop. The next server need not wait, and the checks are not to blame."""
+    """Release the owner's leases at shutdown, without counting an attempt."""
     with history.writing() as connection:
         own = _updating(connection, queue.c.owner == owner)
         connection.execute(own.values(held_until=0, attempts=queue.c.attempts - 1))
 
 
 @retrying
-def take_over(history: History, owner: str, most: int) -> list[Entry]:
-    """Those that nobody holds. One that cannot be checked any more comes with its failure."""
+def take_over(history: History, owner: str, limit: int) -> list[Entry]:
+    """Lease entries whose lease has expired. One that cannot be retried is marked as failed."""
     is_free = queue.c.held_until < time.time()
     free = select(queue.c.interaction_id).where(is_free).order_by(queue.c.interaction_id)
     with history.reading() as connection:
-        ids = connection.scalars(free.limit(most)).all()
+        ids = connection.scalars(free.limit(limit)).all()
     if not ids:
         return []
-    held = {"owner": owner, "held_until": time.time() + HOLD_SECONDS}
+    lease = {"owner": owner, "held_until": time.time() + HOLD_SECONDS}
     with history.writing() as connection:
         claim = _updating(connection, queue.c.interaction_id.in_(ids), is_free)
-        claim = claim.values(**held, attempts=queue.c.attempts + 1)
+        claim = claim.values(**lease, attempts=queue.c.attempts + 1)
         rows = connection.execute(claim.returning(queue.c.entry, queue.c.attempts)).all()
     return [resumed(decode_entry(row.entry), row.attempts) for row in rows]
 
 
 def _updating(connection: Connection, *where: ColumnElement[bool]) -> Update:
-    """An update of the matching rows, which are locked first: its own order is arbitrary."""
+    """Return an update of the matching rows, after locking them in key order."""
     key = queue.c.interaction_id
     return update(queue).where(key.in_(lock_rows(connection, key, *where)))
 

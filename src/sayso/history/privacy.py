@@ -1,4 +1,4 @@
-"""What is kept of an entry."""
+"""Removes credentials and unneeded text from an entry before it is stored."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -22,12 +22,12 @@ _WITHHELD = "the text is not stored"
 
 
 def as_stored(entry: Entry, settings: Settings) -> Entry:
-    """The entry without its credentials. Whatever writes an entry anywhere writes this."""
+    """Return the entry with its credentials masked. Every write of an entry must use this."""
     mask = Mask(_texts_of(entry))
     if not settings.store_text:
         entry = without_text(entry)
     elif entry.case and not entry.is_pending:
-        entry = replace(entry, case=_without_surroundings(entry.case))
+        entry = replace(entry, case=_without_context(entry.case))
     findings = entry.report.findings if entry.report else ()
     stored = mask.throughout(entry, [entry.id, *(each.id for each in findings)])
     if stored.case and entry.case and _checked_parts(stored.case) != _checked_parts(entry.case):
@@ -39,7 +39,7 @@ def as_stored(entry: Entry, settings: Settings) -> Entry:
 def _texts_of(entry: Entry) -> Iterator[str]:
     if case := entry.case:
         yield from case.files
-        # As JSON, since a key such as `password` may be all that gives its value away.
+        # As JSON, since only a key such as `password` may mark its value as a secret.
         yield msgspec.json.encode((case.tests, case.expect), enc_hook=repr).decode()
         entry = replace(entry, case=replace(case, logprobs=None))
     yield from texts_in(entry)
@@ -49,19 +49,19 @@ def _checked_parts(case: Case) -> tuple[object, ...]:
     return case.response, case.files, case.tests
 
 
-def _without_surroundings(case: Case) -> Case:
+def _without_context(case: Case) -> Case:
     """Drop what only the check needed, since a project or a log may be huge."""
     return replace(case, context={}, before=None, installed=(), transcript=None, logprobs=None)
 
 
 def worth_keeping(entry: Entry) -> Entry:
-    """Of several files, drop those without findings."""
+    """Drop the files without findings, unless there is only one file."""
     if not (case := entry.case):
         return entry
     report = entry.report
-    faulted = {finding.location.file for finding in report.findings} if report else set()
+    with_findings = {finding.location.file for finding in report.findings} if report else set()
     is_one = len(case.files) == 1
-    files = {name: text for name, text in case.files.items() if is_one or name in faulted}
+    files = {name: text for name, text in case.files.items() if is_one or name in with_findings}
     if report and (dropped := case.files.keys() - files.keys()):
         report = _without_snippets(report, dropped)
     return replace(entry, case=replace(case, files=files), report=report)
@@ -70,22 +70,22 @@ def worth_keeping(entry: Entry) -> Entry:
 def _without_snippets(report: Report, files: set[str]) -> Report:
     """Blank the lines of these files' unknown claims, which could add up to most of a project."""
 
-    def placed(entry: Unchecked) -> Unchecked:
+    def blanked(entry: Unchecked) -> Unchecked:
         places = (replace(at, snippet="") if at.file in files else at for at in entry.locations)
         return replace(entry, locations=tuple(places))
 
-    return replace(report, unchecked=tuple(map(placed, report.unchecked)))
+    return replace(report, unchecked=tuple(map(blanked, report.unchecked)))
 
 
 def without_text(entry: Entry) -> Entry:
-    """Only labels, numbers and sayso's own words. A message quotes the text, so it goes."""
-    report = entry.report and _bare_report(entry.report)
+    """Keep only labels, numbers and sayso's own text. Messages are dropped, as they quote input."""
+    report = entry.report and _redacted_report(entry.report)
     failure = entry.failure and entry.failure.partition(":")[0]
     return replace(entry, case=None, left_out=(), shown=Shown(), report=report, failure=failure)
 
 
-def _bare_report(report: Report) -> Report:
-    """Built from what may stay, so that a field added later is left out until it is listed."""
+def _redacted_report(report: Report) -> Report:
+    """Rebuild the report from an allowlist of fields, so that new fields are left out."""
     code, grounding, cited, agent = report.code, report.grounding, report.citations, report.agent
     return Report(
         id=report.id,
@@ -100,8 +100,8 @@ def _bare_report(report: Report) -> Report:
         decision=report.decision,
         reasons=(),
         coverage=report.coverage,
-        findings=tuple(map(_bare_finding, report.findings)),
-        unchecked=tuple(_bare_unchecked(report.unchecked)),
+        findings=tuple(map(_redacted_finding, report.findings)),
+        unchecked=tuple(_redacted_unchecked(report.unchecked)),
         suppressed=report.suppressed,
         code=code
         and CodeSection(
@@ -119,33 +119,33 @@ def _bare_report(report: Report) -> Report:
             support=grounding.support,
             abstained=grounding.abstained,
         ),
-        citations=cited and replace(cited, summary="", references=_bare_references(cited)),
+        citations=cited and replace(cited, summary="", references=_redacted_references(cited)),
         agent=agent
         and replace(agent, claims=tuple(replace(c, text="", evidence=None) for c in agent.claims)),
     )
 
 
-def _bare_unchecked(entries: Iterable[Unchecked]) -> Iterator[Unchecked]:
-    """One entry for each code, with the catalog's reason: a report's own may quote the text."""
+def _redacted_unchecked(entries: Iterable[Unchecked]) -> Iterator[Unchecked]:
+    """Yield one entry for each code, with the catalog's reason, which cannot quote the input."""
     by_code: dict[tuple[str, bool], list[Location]] = defaultdict(list)
     for entry in entries:
-        by_code[entry.code, entry.failed] += map(_bare_location, entry.locations)
+        by_code[entry.code, entry.failed] += map(_redacted_location, entry.locations)
     for (code, failed), places in by_code.items():
         reason = known.reason if (known := all_unknowns().get(code)) else _WITHHELD
         what = count(len(places), "claim") if places else "a part"
         yield Unknown(code, reason, failed=failed).entry(what, *places)
 
 
-def _bare_location(place: Location) -> Location:
+def _redacted_location(place: Location) -> Location:
     return replace(place, file=None, snippet="")
 
 
-def _bare_references(cited: CitationsSection) -> tuple[CheckedReference, ...]:
+def _redacted_references(cited: CitationsSection) -> tuple[CheckedReference, ...]:
     blank: dict[str, Any] = {"label": None, "text": "", "file": None, "title": None, "ids": {}}
     return tuple(replace(each, **blank, kind="") for each in cited.references)
 
 
-def _bare_finding(finding: Finding) -> Finding:
+def _redacted_finding(finding: Finding) -> Finding:
     rule = all_rules().get(finding.rule)
     return Finding(
         id=finding.id,
@@ -155,7 +155,7 @@ def _bare_finding(finding: Finding) -> Finding:
         confidence=finding.confidence,
         method=finding.method,
         message=rule.summary if rule else finding.rule,
-        location=_bare_location(finding.location),
+        location=_redacted_location(finding.location),
         category=finding.category,
         subtype=finding.subtype,
     )

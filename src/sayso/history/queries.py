@@ -37,14 +37,14 @@ class Interaction(Struct, frozen=True, kw_only=True):
     task: str
     status: Status
     summary: str
-    """The gravest finding, why it is unverified or unchecked, or else the start of the prompt."""
+    """The worst finding, why it is unverified or unchecked, or else the start of the prompt."""
     decision: Decision | None
     score: int | None
     findings: int
     hallucinated: bool
     needs_review: bool
     faulty: bool | None
-    """As reviews found it."""
+    """According to reviews."""
     coverage: Coverage | None
     """Null without a report, and for one that was stored without its counts."""
 
@@ -91,16 +91,16 @@ class Filter(Struct, frozen=True, kw_only=True):
 
 
 def list_interactions(
-    history: History, wanted: Filter, before: str | None, limit: int
+    history: History, filters: Filter, before: str | None, limit: int
 ) -> Page[Interaction]:
     with history.reading() as connection:
-        rows, after = _page(connection, schema.interactions, _conditions(wanted), before, limit)
+        rows, after = _page(connection, schema.interactions, _conditions(filters), before, limit)
     return Page([_interaction_of(row) for row in rows], after)
 
 
-def list_records(history: History, wanted: Filter, before: str | None, limit: int) -> Page[Record]:
+def list_records(history: History, filters: Filter, before: str | None, limit: int) -> Page[Record]:
     with history.reading() as connection:
-        rows, after = _page(connection, schema.interactions, _conditions(wanted), before, limit)
+        rows, after = _page(connection, schema.interactions, _conditions(filters), before, limit)
         return Page(_records(connection, rows), after)
 
 
@@ -149,14 +149,16 @@ def _page(
     return rows[:limit], rows[limit - 1].id if len(rows) > limit else None
 
 
-def _conditions(wanted: Filter) -> list[ColumnElement[bool]]:
+def _conditions(filters: Filter) -> list[ColumnElement[bool]]:
     columns, findings = schema.interactions.c, schema.findings.c
-    given = {name: v for name, v in msgspec.structs.asdict(wanted).items() if v not in (None, "")}
+    given = {name: v for name, v in msgspec.structs.asdict(filters).items() if v not in (None, "")}
     conditions = [columns[name] == value for name, value in given.items() if name in columns]
-    if wanted.days:
-        conditions.append(columns.id >= Period(days=wanted.days).first_id)
-    of_finding = [findings.rule == wanted.rule] if wanted.rule else []
-    of_finding += [findings.category == known_category(wanted.category)] if wanted.category else []
+    if filters.days:
+        conditions.append(columns.id >= Period(days=filters.days).first_id)
+    of_finding = [findings.rule == filters.rule] if filters.rule else []
+    of_finding += (
+        [findings.category == known_category(filters.category)] if filters.category else []
+    )
     if of_finding:
         conditions.append(columns.id.in_(select(findings.interaction_id).where(*of_finding)))
     return conditions

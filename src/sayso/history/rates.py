@@ -1,4 +1,4 @@
-"""Shares, and how far chance could move them."""
+"""Rates, their confidence intervals, and a significance test."""
 
 from collections.abc import Mapping
 from math import exp, lgamma, sqrt
@@ -30,7 +30,7 @@ class AnswerRate(Rate, frozen=True, kw_only=True):
 def answer_rate(
     name: str, answers: Mapping[str, int], faults: Mapping[str, int] | None = None
 ) -> AnswerRate:
-    """The rate in a sum over the roll-up. A category's `faults` are a sum of their own."""
+    """Return the rate from roll-up sums. For a category, `faults` is a separate sum."""
     flagged = (answers if faults is None else faults)["flagged"]
     rate = rate_of(name, flagged, answers["checks"])
     return AnswerRate(**asdict(rate), unverified=answers["unverified"])
@@ -47,7 +47,7 @@ def rate_of(name: str, count: int, total: int) -> Rate:
 
 
 def chance_of_as_many(now: Rate, before: Rate) -> float:
-    """Were the two rates the same, the chance of so many now. This is Fisher's exact test."""
+    """Return the one-sided p-value of Fisher's exact test that `now` is higher than `before`."""
     total, count = now.total + before.total, now.count + before.count
     chance = 0.0
     for here in range(now.count, min(count, now.total) + 1):

@@ -31,7 +31,7 @@ class Recommended(Struct, frozen=True, kw_only=True):
 
 
 def recommended(report: Report) -> dict[str, str]:
-    """Each title with its priority."""
+    """Return the priority of each recommendation, by title."""
     titles = {e.title: str(e.priority) for e in report.code.recommendations} if report.code else {}
     for finding in sorted(report.findings, key=lambda each: SEVERITIES.index(each.severity)):
         if is_serious(finding) and (title := _FOR_PROSE.get(subject_of(finding))):
@@ -42,22 +42,22 @@ def recommended(report: Report) -> dict[str, str]:
 @retrying
 def set_uptake(history: History, recommendation: str, status: Uptake) -> Recommended:
     with history.writing() as connection:
-        return _set_uptake(connection, valid_id(recommendation, "recommendation"), status)
+        return _set_status(connection, valid_id(recommendation, "recommendation"), status)
 
 
 @retrying
 def note_revision(history: History, earlier: str, revised: Report) -> None:
-    """What the revised answer no longer needs was followed, and the rest was not."""
+    """Mark the earlier recommendations as followed, unless the revised report repeats them."""
     if not revised.complete or status_of(revised) != "checked":
         return
     still = recommended(revised)
     of_earlier = select(recommendations).where(recommendations.c.interaction_id == earlier)
     with history.writing() as connection:
         for row in connection.execute(of_earlier.order_by(recommendations.c.title)).all():
-            _set_uptake(connection, row.id, "ignored" if row.title in still else "followed")
+            _set_status(connection, row.id, "ignored" if row.title in still else "followed")
 
 
-def _set_uptake(connection: Connection, recommendation: str, status: Uptake) -> Recommended:
+def _set_status(connection: Connection, recommendation: str, status: Uptake) -> Recommended:
     own = recommendations.c.id == recommendation
     query = select(recommendations, *(interactions.c[name] for name in LABELS)).join(interactions)
     locked = query.where(own).with_for_update(of=recommendations)

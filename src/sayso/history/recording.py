@@ -1,4 +1,4 @@
-"""Writes interactions, with all that follows from them, in one transaction."""
+"""Writes interactions, with their findings, events and roll-up counts, in one transaction."""
 
 import re
 from collections import defaultdict
@@ -24,23 +24,23 @@ from sayso.history.recommendations import recommended
 from sayso.history.rollup import Rollup, distinct_faults
 from sayso.history.status import Status
 
-_LONGEST_SUMMARY = 300
+_MAX_SUMMARY_LENGTH = 300
 
 
 @retrying
 def record(history: History, entries: Sequence[Entry]) -> list[Entry]:
-    """Store finished entries, and give them back with notes on names that were seen before.
+    """Store finished entries, and return them with notes on names that were seen before.
 
-    One that is stored already is left as it is, so it is safe to try again.
+    An entry that is already stored is left unchanged, so retrying is safe.
     """
     settings = history.settings
-    whole = {entry.id: entry for entry in entries}
-    stored = [as_stored(entry, settings) for entry in whole.values()]
+    unmasked = {entry.id: entry for entry in entries}
+    stored = [as_stored(entry, settings) for entry in unmasked.values()]
     with history.writing() as connection:
-        fresh = note_repeats(connection, _make_room(connection, stored))
+        fresh = note_repeats(connection, _new_entries(connection, stored))
         rows = _Rows(settings)
         for entry in fresh:
-            rows.add(entry, whole[entry.id])
+            rows.add(entry, unmasked[entry.id])
         rows.write(connection)
         raise_alerts(connection, fresh, settings)
     noted = {entry.id: entry.report for entry in fresh if settings.store_text}
@@ -65,7 +65,7 @@ def interaction_row(entry: Entry) -> dict[str, Any]:
         **msgspec.structs.asdict(entry.labels),
         "case_id": entry.case_id,
         "status": status,
-        "summary": " ".join(_summary(entry, status)[:2000].split())[:_LONGEST_SUMMARY],
+        "summary": " ".join(_summary(entry, status)[:2000].split())[:_MAX_SUMMARY_LENGTH],
         "decision": decided and decided.decision,
         "score": decided and decided.score,
         "findings": len(report.findings) if report else 0,
@@ -87,15 +87,15 @@ def _summary(entry: Entry, status: Status) -> str:
 
 
 def _why_not_checked(report: Report) -> str:
-    """The outages if there are any, or else the reasons that cover most claims."""
+    """Describe the outages, or else the reasons that cover the most claims."""
     causes = [e for e in report.unchecked if (e.locations if report.complete else e.failed)]
     causes.sort(key=lambda each: -len(each.locations))
-    told = (f"{each.what}: {each.reason}" for each in causes[:2])
-    return "; ".join(told) or "there was no claim to check"
+    reasons = (f"{each.what}: {each.reason}" for each in causes[:2])
+    return "; ".join(reasons) or "there was no claim to check"
 
 
-def _make_room(connection: Connection, entries: Sequence[Entry]) -> list[Entry]:
-    """Those that are not stored yet. One that was waiting loses its placeholder."""
+def _new_entries(connection: Connection, entries: Sequence[Entry]) -> list[Entry]:
+    """Return the entries that are not stored yet, and delete their pending placeholders."""
     table = schema.interactions
     by_id = {entry.id: entry for entry in entries}
     query = select(table.c.id, table.c.status).where(table.c.id.in_(by_id))
@@ -117,17 +117,17 @@ class _Rows:
         self._rollup = Rollup()
         self._rows: dict[Table, list[dict[str, Any]]] = defaultdict(list)
 
-    def add(self, entry: Entry, whole: Entry) -> None:
-        """`entry` is what is stored of `whole`."""
+    def add(self, entry: Entry, unmasked: Entry) -> None:
+        """Add the rows of `entry`, which is the stored form of `unmasked`."""
         self._rows[schema.interactions].append(row := interaction_row(entry))
         entry = worth_keeping(entry)
         if entry.case:
             self._add(schema.cases, entry, body=msgspec.json.encode(entry.case).decode())
         if entry.report:
             self._add_report(entry, entry.report)
-        if entry.report and whole.report and row["status"] == "checked":
+        if entry.report and unmasked.report and row["status"] == "checked":
             # Without their messages, different faults would look like one repeated.
-            counted = {fault.id for fault in distinct_faults(whole.report)}
+            counted = {fault.id for fault in distinct_faults(unmasked.report)}
             faults = [finding for finding in entry.report.findings if finding.id in counted]
             self._rollup.add_checked(entry, entry.report, faults)
         elif entry.report and row["status"] == "unverified":
@@ -135,7 +135,7 @@ class _Rows:
         else:
             self._rollup.add_unchecked(entry)
         data = event_data(entry)
-        for name in event_names(whole.report):
+        for name in event_names(unmasked.report):
             self._rows[schema.events].append(event_row(name, data, self._settings, entry.id))
 
     def write(self, connection: Connection) -> None:

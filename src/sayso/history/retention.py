@@ -1,4 +1,4 @@
-"""Forgets what is older than the user wants to keep."""
+"""Deletes records that are older than the retention period."""
 
 import time
 from datetime import UTC, datetime
@@ -9,21 +9,21 @@ from sayso.core.ids import first_id
 from sayso.history.database import History, lock_rows, retrying
 from sayso.history.schema import daily, events, interactions, invented_names, queue
 
-_AT_ONCE = 500
+_BATCH_SIZE = 500
 """Few enough that other writers never wait long."""
 
 
 @retrying
-def forget_the_old(history: History, seconds_to_spend: float) -> bool:
-    """Whether it got to the end. The daily counts stay, as they hold no text."""
+def forget_the_old(history: History, max_seconds: float) -> bool:
+    """Delete expired records, and return whether it finished. The daily counts are kept."""
     if (days := history.settings.retention_days) is None:
         return True
-    deadline, cutoff = time.monotonic() + seconds_to_spend, time.time() - days * 24 * 3600
+    deadline, cutoff = time.monotonic() + max_seconds, time.time() - days * 24 * 3600
     for table in (interactions, events):
         oldest = select(table.c.id).where(table.c.id < first_id(cutoff)).order_by(table.c.id)
         while True:
             with history.writing() as connection:
-                old = lock_rows(connection, table.c.id, table.c.id.in_(oldest.limit(_AT_ONCE)))
+                old = lock_rows(connection, table.c.id, table.c.id.in_(oldest.limit(_BATCH_SIZE)))
                 if not old:
                     break
                 lock_rows(connection, queue.c.interaction_id, queue.c.interaction_id.in_(old))

@@ -1,4 +1,4 @@
-"""What people, and production, said about a report."""
+"""Reviewers' verdicts on reports, and reported misses."""
 
 from datetime import datetime
 from typing import Annotated, Any, Literal
@@ -18,7 +18,7 @@ from sayso.history.lookup import found, valid_id
 from sayso.history.schema import findings, interactions, reviews
 
 Verdict = Literal["confirmed", "dismissed", "missed"]
-Remark = Annotated[str, Meta(max_length=100_000)]
+LongText = Annotated[str, Meta(max_length=100_000)]
 
 
 class NewReview(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -29,8 +29,8 @@ class NewReview(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     verdict: Verdict = "missed"
     finding_id: str | None = None
     reviewer: Annotated[str, Meta(max_length=200)] | None = None
-    note: Remark | None = None
-    traceback: Remark | None = None
+    note: LongText | None = None
+    traceback: LongText | None = None
 
 
 class Review(Struct, frozen=True, kw_only=True):
@@ -47,7 +47,7 @@ class Review(Struct, frozen=True, kw_only=True):
 @retrying
 def add_review(history: History, interaction: str, given: NewReview) -> Review:
     interaction = valid_id(interaction, "interaction")
-    _refuse_senseless(given)
+    _validate(given)
     given = replace(masked(given), finding_id=given.finding_id)
     row: dict[str, Any] = msgspec.structs.asdict(given) | {
         "id": new_id(),
@@ -62,10 +62,10 @@ def add_review(history: History, interaction: str, given: NewReview) -> Review:
         if found(connection.scalar(query), "interaction", interaction) == "pending":
             raise InputError("this interaction is still being checked; try again in a moment")
         if given.verdict != "missed":
-            _judge(connection, interaction, row["finding_id"], given.verdict)
+            _set_verdict(connection, interaction, row["finding_id"], given.verdict)
         connection.execute(insert(reviews), row)
         connection.execute(
-            update(interactions).where(own).values(_standing(connection, interaction))
+            update(interactions).where(own).values(_review_state(connection, interaction))
         )
     return Review(created_at=time_of(row["id"]), **row)
 
@@ -74,7 +74,7 @@ def review_of(row: Row[Any]) -> Review:
     return Review(created_at=time_of(row.id), **row._mapping)
 
 
-def _refuse_senseless(given: NewReview) -> None:
+def _validate(given: NewReview) -> None:
     if given.verdict != "missed":
         if given.traceback:
             raise InputError(f"a traceback records a miss, so it cannot be `{given.verdict}`")
@@ -84,7 +84,9 @@ def _refuse_senseless(given: NewReview) -> None:
         raise InputError("say what was missed, with a note or a traceback")
 
 
-def _judge(connection: Connection, interaction: str, finding: str | None, verdict: str) -> None:
+def _set_verdict(
+    connection: Connection, interaction: str, finding: str | None, verdict: str
+) -> None:
     change = (
         update(findings).where(findings.c.interaction_id == interaction).values(verdict=verdict)
     )
@@ -97,21 +99,21 @@ def _judge(connection: Connection, interaction: str, finding: str | None, verdic
         found(changed, "finding", finding)
 
 
-def _standing(connection: Connection, interaction: str) -> dict[str, bool | None]:
-    """Whether the answer was faulty, by all its reviews, and whether any work is left."""
+def _review_state(connection: Connection, interaction: str) -> dict[str, bool | None]:
+    """Return `faulty` and `needs_review` for the interaction, from all its reviews."""
     serious = connection.scalars(
         select(findings.c.verdict).where(
             findings.c.interaction_id == interaction, findings.c.severity.not_in(LIGHT)
         )
     ).all()
-    on_the_whole = connection.scalars(
+    overall = connection.scalars(
         select(reviews.c.verdict)
         .where(reviews.c.interaction_id == interaction, reviews.c.finding_id.is_(None))
         .order_by(reviews.c.id)
     ).all()
-    # Review may be asked for with no finding, and then the last word on the whole decides.
-    verdicts = serious or [verdict for verdict in on_the_whole if verdict != "missed"][-1:]
+    # Review can be required without a finding. The last overall verdict then decides.
+    verdicts = serious or [verdict for verdict in overall if verdict != "missed"][-1:]
     is_done = bool(verdicts) and None not in verdicts
-    is_faulty = "confirmed" in verdicts or "missed" in on_the_whole
-    standing = {"faulty": is_faulty if is_faulty or is_done else None}
-    return standing | ({"needs_review": False} if is_done else {})
+    is_faulty = "confirmed" in verdicts or "missed" in overall
+    state = {"faulty": is_faulty if is_faulty or is_done else None}
+    return state | ({"needs_review": False} if is_done else {})

@@ -32,9 +32,9 @@ class Rollup:
         self._rows: dict[tuple[str, str, date, str, str, str], Counter[str]] = defaultdict(Counter)
 
     def add(
-        self, made: str, labels: Labels, facet: str, name: str, scope: str = ANY, **counts: int
+        self, id_: str, labels: Labels, facet: str, name: str, scope: str = ANY, **counts: int
     ) -> None:
-        key = (facet, scope, day_of(made), labels.provider, labels.model, name)
+        key = (facet, scope, day_of(id_), labels.provider, labels.model, name)
         self._rows[key].update(counts)
 
     def add_unchecked(self, entry: Entry) -> None:
@@ -47,9 +47,9 @@ class Rollup:
             self._add_by_label(entry, scope, unverified=1)
 
     def add_checked(self, entry: Entry, report: Report, faults: list[Finding]) -> None:
-        """`faults` are the report's findings, each repeated one once."""
-        made, labels = entry.id, entry.labels
-        self.add(made, labels, "decision", report.decision, checks=1)
+        """Count a checked answer. `faults` are its distinct findings."""
+        id_, labels = entry.id, entry.labels
+        self.add(id_, labels, "decision", report.decision, checks=1)
         by_category = _grouped((category_of(fault), fault) for fault in faults)
         flagged = int(any(map(is_hallucination, faults)))
         scopes = {subject: {"checks": 1} for subject in judged_subjects(report)}
@@ -57,14 +57,14 @@ class Rollup:
         for category, found in by_category.items():
             scopes[category] = scopes.get(category, {}) | _counts(found)
             for rule, same in _grouped((fault.rule, fault) for fault in found).items():
-                self.add(made, labels, "rule", rule, category, **_counts(same))
+                self.add(id_, labels, "rule", rule, category, **_counts(same))
             for name in invented_in(found):
-                self.add(made, labels, "invented", name, category, flagged=1)
+                self.add(id_, labels, "invented", name, category, flagged=1)
         for scope, counts in scopes.items():
             self._add_by_label(entry, scope, **counts)
-        self.add(made, labels, "version", report.version, checks=1, flagged=flagged)
+        self.add(id_, labels, "version", report.version, checks=1, flagged=flagged)
         for run in report.code.runs if report.code else ():
-            self.add(made, labels, "run", run.outcome, checks=1)
+            self.add(id_, labels, "run", run.outcome, checks=1)
 
     def _add_by_label(self, entry: Entry, scope: str, **counts: int) -> None:
         labels = entry.labels
@@ -85,7 +85,7 @@ class Rollup:
 
 
 def distinct_faults(report: Report) -> list[Finding]:
-    """As in the score, the same fault counts once in a file. A mere note is no fault."""
+    """Return the findings above `info`, with repeats in a file counted once, as in the score."""
     faults = (each for each in report.findings if each.severity != "info")
     return list({(f.location.file, f.rule, f.message): f for f in faults}.values())
 

@@ -1,4 +1,4 @@
-"""The tables. A change here needs a migration, and a test holds the two together.
+"""The tables. A change here needs a migration, and a test checks that the two agree.
 
 Every id is a UUID of version 7, so the order of ids is that of time, and one index serves
 both a filter and a period.
@@ -24,8 +24,8 @@ from sqlalchemy import (
 )
 
 
-class Words(TypeDecorator[str]):
-    """Text from users. PostgreSQL refuses a NUL, and both databases half a surrogate pair."""
+class SafeText(TypeDecorator[str]):
+    """Text with NULs and unpaired surrogates replaced, since the databases reject them."""
 
     impl = Text
     cache_ok = True
@@ -58,13 +58,13 @@ interactions = Table(
     "interactions",
     metadata,
     _own_id(),
-    *_required(Words, "origin", *LABELS, "status", "summary"),
-    Column("case_id", Words),
-    Column("decision", Words),
+    *_required(SafeText, "origin", *LABELS, "status", "summary"),
+    Column("case_id", SafeText),
+    Column("decision", SafeText),
     Column("score", Integer),
     *_required(Integer, "findings"),
     *_required(Boolean, "hallucinated", "needs_review"),
-    Column("faulty", Boolean),  # As reviews found it.
+    Column("faulty", Boolean),  # According to reviews.
     *(Column(name, Integer) for name in COVERAGE),
     *(Index(f"interactions_by_{name}", name, "id") for name in (*LABELS, "status", "decision")),
     Index("interactions_by_provider_and_model", "provider", "model", "id"),
@@ -82,8 +82,8 @@ findings = Table(
     metadata,
     _own_id(),
     _parent(nullable=False, index=True),
-    *_required(Words, "rule", "type", "category", "severity", "message"),
-    Column("verdict", Words),
+    *_required(SafeText, "rule", "type", "category", "severity", "message"),
+    Column("verdict", SafeText),
     Index("findings_by_rule", "rule", "interaction_id"),
     Index("findings_by_category", "category", "interaction_id"),
     Index("findings_by_verdict", "verdict", "interaction_id", "rule"),
@@ -94,8 +94,8 @@ runs = Table(
     metadata,
     _own_id(),
     _parent(nullable=False, index=True),
-    *_required(Words, "kind", "name", "outcome"),
-    Column("error", Words),
+    *_required(SafeText, "kind", "name", "outcome"),
+    Column("error", SafeText),
     *_required(Integer, "exit_status"),
     *_required(Float, "seconds", "peak_memory_mb"),
 )
@@ -105,7 +105,7 @@ recommendations = Table(
     metadata,
     _own_id(),
     _parent(nullable=False, index=True),
-    *_required(Words, "priority", "title", "status"),
+    *_required(SafeText, "priority", "title", "status"),
 )
 
 reviews = Table(
@@ -114,8 +114,8 @@ reviews = Table(
     _own_id(),
     _parent(nullable=False, index=True),
     Column("finding_id", _ID),
-    *_required(Words, "verdict"),
-    *(Column(name, Words) for name in ("reviewer", "note", "traceback")),
+    *_required(SafeText, "verdict"),
+    *(Column(name, SafeText) for name in ("reviewer", "note", "traceback")),
     Index("reviews_by_verdict", "verdict", "interaction_id"),
 )
 
@@ -124,10 +124,10 @@ events = Table(
     metadata,
     _own_id(),
     _parent(index=True),
-    *_required(Words, "name"),
+    *_required(SafeText, "name"),
     *_required(Text, "data"),
-    Column("once", Words),  # Two events with the same value are one.
-    Column("delivery", Words),
+    Column("once", SafeText),  # A deduplication key.
+    Column("delivery", SafeText),
     *_required(Integer, "attempts"),
     Column("due_at", Float),
     Index("events_by_name", "name", "id"),
@@ -154,21 +154,21 @@ sessions = Table(
 invented_names = Table(
     "invented_names",
     metadata,
-    Column("name", Words, primary_key=True),
+    Column("name", SafeText, primary_key=True),
     *_required(BigInteger, "answers"),
     *_required(Date, "first_seen", "last_seen"),
 )
 
-_OF_CHECKED = ("checks", "flagged", "findings", "score", "critical", "high", "medium", "low")
-COUNTS = (*_OF_CHECKED, "unverified")
+_CHECKED_COUNTS = ("checks", "flagged", "findings", "score", "critical", "high", "medium", "low")
+COUNTS = (*_CHECKED_COUNTS, "unverified")
 
 daily = Table(
     "daily",
     metadata,
-    *(Column(name, Words, primary_key=True) for name in ("facet", "scope")),
+    *(Column(name, SafeText, primary_key=True) for name in ("facet", "scope")),
     Column("day", Date, primary_key=True),
-    *(Column(name, Words, primary_key=True) for name in ("provider", "model", "name")),
-    *_required(BigInteger, *_OF_CHECKED),
+    *(Column(name, SafeText, primary_key=True) for name in ("provider", "model", "name")),
+    *_required(BigInteger, *_CHECKED_COUNTS),
     Column("unverified", BigInteger, nullable=False, server_default="0"),
     sqlite_with_rowid=False,
 )

@@ -1,4 +1,4 @@
-"""The dashboard's sessions. They are in the database, so that all its servers know them."""
+"""The dashboard's sessions, stored in the database so that all servers share them."""
 
 import hmac
 import secrets
@@ -13,7 +13,7 @@ SESSION_SECONDS = 12 * 3600
 
 
 class Sessions:
-    """A row holds a digest keyed with the token, so a new token ends every session."""
+    """Stores each session as a digest keyed with the token, so a new token ends them all."""
 
     def __init__(self, history: History, token: str) -> None:
         self._history = history

@@ -1,4 +1,4 @@
-"""Holds entries on the local disk while the database is out of order."""
+"""Buffers entries on the local disk while the database is unavailable."""
 
 import hashlib
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ class Spool:
         self._settings = settings
 
     def put(self, entry: Entry) -> None:
-        """It replaces an earlier state of the same entry."""
+        """Write the entry, replacing an earlier state of it."""
         data = msgspec.json.encode(as_stored(entry, self._settings))
         try:
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -30,7 +30,10 @@ class Spool:
             raise UnavailableError(f"cannot write to {self._folder}: {error.strerror}") from error
 
     def __iter__(self) -> Iterator[Entry]:
-        """Oldest first. A file that cannot be read stays: a newer sayso may have written it."""
+        """Yield the entries, oldest first.
+
+        An unreadable file stays, as a newer sayso may own it.
+        """
         for path in sorted(self._folder.glob("*.json")):
             try:
                 entry = decode_entry(path.read_bytes())

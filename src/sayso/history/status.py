@@ -8,14 +8,14 @@ from sayso.core.report import Report
 from sayso.history.categories import is_serious, subject_of
 
 Status = Literal["pending", "checked", "unverified", "unchecked"]
-"""Only `checked` answers count in a rate. An `unchecked` one has no decision to go by."""
+"""Only `checked` answers count in a rate. An `unchecked` one has no usable decision."""
 
 _SUBJECTS_OF_TOPICS = {"Code": "code", "Prose": "grounding"}
-_OF_THE_PROXY = {"unseen-source": "grounding", "calls-a-tool": "grounding"}
+_SUBJECTS_OF_PROXY_CODES = {"unseen-source": "grounding", "calls-a-tool": "grounding"}
 
 
 def status_of(report: Report | None) -> Status:
-    """The status of an answer whose check has ended, with or without a report."""
+    """Return the status of an answer whose check has ended, with or without a report."""
     if report is None or report.decision == "incomplete":
         return "unchecked"
     if report.decision == "unverified":
@@ -24,17 +24,17 @@ def status_of(report: Report | None) -> Status:
 
 
 def judged_subjects(report: Report) -> list[str]:
-    """The subjects in which something was confirmed or refuted. There may be none."""
+    """Return the subjects in which something was confirmed or refuted, if any."""
     is_blocked = report.decision in ("human_review_required", "auto_rejected")
     found = {subject_of(each) for each in report.findings if is_serious(each) or is_blocked}
     if report.grounding and report.grounding.abstained:
-        found.add("grounding")  # To say that the sources are silent is a faithful answer.
+        found.add("grounding")  # An abstention counts as a faithful answer.
     judged = [name for name in rules_by_subject() if name in found or _has_judged(report, name)]
     return judged or (subjects_in(report) if is_blocked else [])
 
 
 def subjects_in(report: Report) -> list[str]:
-    """The subjects that were looked at. Unread code and empty sources give no section."""
+    """Return the subjects that were examined, including those with only unknown claims."""
     unknown = {_subjects_by_code().get(each.code) for each in report.unchecked if each.locations}
     return [name for name in rules_by_subject() if getattr(report, name) or name in unknown]
 
@@ -43,7 +43,7 @@ def subjects_in(report: Report) -> list[str]:
 def _subjects_by_code() -> dict[str, str]:
     topics = unknowns_by_topic()
     own = {e.code: name for topic, name in _SUBJECTS_OF_TOPICS.items() for e in topics[topic]}
-    return own | _OF_THE_PROXY
+    return own | _SUBJECTS_OF_PROXY_CODES
 
 
 def _has_judged(report: Report, subject: str) -> bool:

@@ -14,7 +14,7 @@ from sayso.history.database import History
 from sayso.history.queries import event_of
 from sayso.history.schema import events
 
-_PAUSES = (2, 10, 60, 300, 1800, 3600, 6 * 3600, 24 * 3600)
+_RETRY_DELAYS = (2, 10, 60, 300, 1800, 3600, 6 * 3600, 24 * 3600)
 """Seconds before each new attempt. After the last, the event is marked as failed."""
 _TIMEOUT = 10
 
@@ -29,18 +29,18 @@ class Webhook:
             raise InputError("webhook_url must be an address that starts with http:// or https://")
         self._url = address and self._http.log_in(address)
 
-    def deliver_due(self, seconds_to_spend: float) -> None:
-        """A failure ends the round, since the next event would most likely fail too."""
-        deadline = time.monotonic() + seconds_to_spend
+    def deliver_due(self, max_seconds: float) -> None:
+        """Send the events that are due. Stop at the first failure, as the next would fail too."""
+        deadline = time.monotonic() + max_seconds
         while self._url and not self._http.offline and time.monotonic() < deadline:
             if (row := self._claim()) is None:
                 return
             is_delivered = self._send(row)
             outcome: dict[str, Any] = {"delivery": "delivered", "due_at": None}
-            if not is_delivered and row.attempts > len(_PAUSES):
+            if not is_delivered and row.attempts > len(_RETRY_DELAYS):
                 outcome["delivery"] = "failed"
             elif not is_delivered:
-                outcome = {"due_at": time.time() + _PAUSES[row.attempts - 1]}
+                outcome = {"due_at": time.time() + _RETRY_DELAYS[row.attempts - 1]}
             with self._history.writing() as connection:
                 connection.execute(update(events).where(events.c.id == row.id).values(outcome))
             if not is_delivered:
@@ -50,7 +50,7 @@ class Webhook:
         self._http.close()
 
     def _claim(self) -> Row[Any] | None:
-        """Putting its time off keeps other servers from sending it too."""
+        """Take the next due event, and postpone it so that no other server sends it too."""
         is_due = events.c.due_at <= time.time()
         with self._history.reading() as connection:
             first = connection.scalar(

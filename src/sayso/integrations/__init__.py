@@ -1,1 +1,1 @@
-"""Doors for other tools: MCP clients, coding agents, pre-commit, GitHub Actions and notebooks."""
+"""Entry points for MCP clients, coding agents, pre-commit, GitHub Actions and notebooks."""

@@ -1,4 +1,4 @@
-"""A report in plain words, for a reader who must not take silence for a pass."""
+"""A report as plain text for an agent or a test, which never shows unchecked work as a pass."""
 
 from collections.abc import Sequence
 from typing import Protocol
@@ -11,7 +11,7 @@ from sayso.render.gaps import gap_lines
 from sayso.render.text import place_of, plain, summary_of, tally
 
 _MAX_ITEMS = 20
-_LONGEST_LINE = 400
+_MAX_LINE_LENGTH = 400
 
 
 class Counted(Protocol):
@@ -36,7 +36,7 @@ def was_checked(part: Counted | None) -> bool:
 
 
 def headline(report: Report, about: Counted | None) -> str:
-    """The verdict in one line. `about` is what the reader asked about: the report or a section."""
+    """Return the verdict in one line. `about` is the report or the section that was asked about."""
     if report.decision == "incomplete":
         return f"Incomplete, which is not a pass: {tally(report)}, but a source of truth failed."
     if report.decision == "unverified":
@@ -59,9 +59,9 @@ def told(report: Report, heading: str) -> str:
 
 
 def faults(findings: Sequence[Finding], *, placed: bool = True) -> str:
-    """The gravest first. `placed` is false where the reader never saw the checked text."""
+    """List the findings, worst first. `placed` is false if the reader never saw the text."""
     ranked = sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity))
-    return "\n".join(_capped([_fault(finding, placed) for finding in ranked]))
+    return "\n".join(_capped([_finding_text(finding, placed) for finding in ranked]))
 
 
 def gaps(unchecked: Sequence[Unchecked], *, placed: bool = True) -> str:
@@ -70,13 +70,13 @@ def gaps(unchecked: Sequence[Unchecked], *, placed: bool = True) -> str:
 
 
 def every_gap(unchecked: Sequence[Unchecked]) -> str:
-    """With none summed up, for a reader who needs the name of each package."""
+    """List every unchecked entry without merging any, so that each package is named."""
     ranked = sorted(unchecked, key=lambda entry: not entry.failed)
     rows = ["\n".join(map(_line, gap_lines([entry], "- ", placed=False))) for entry in ranked]
     return "\n".join(["Not checked:", *_capped(rows)]) if rows else ""
 
 
-def _fault(finding: Finding, placed: bool) -> str:
+def _finding_text(finding: Finding, placed: bool) -> str:
     place = f" at {place_of(finding.location)}" if placed else ""
     snippet = finding.location.snippet.strip()
     rows = [
@@ -94,4 +94,4 @@ def _capped(items: list[str]) -> list[str]:
 
 
 def _line(text: str) -> str:
-    return plain(clipped(text, _LONGEST_LINE))
+    return plain(clipped(text, _MAX_LINE_LENGTH))

@@ -27,7 +27,7 @@ from sayso.render.text import plain
 from sayso.repair.documentation import document
 
 _INSTRUCTIONS = (
-    "sayso holds what you write against real packages, given sources and the literature. "
+    "sayso checks what you write against real packages, given sources and the literature. "
     "Use it before you rely on a package, an API or a reference that you know only from memory. "
     "What a result lists as not checked is neither confirmed nor refuted: "
     "it is no pass, and no fault to repair."
@@ -35,7 +35,7 @@ _INSTRUCTIONS = (
 
 
 class Tools:
-    """The project in `folder` gives the pins. Nothing that a model passes names a file."""
+    """The MCP tools. Versions come from the project in `folder`, and no argument names a file."""
 
     def __init__(self, checker: Checker, folder: Path) -> None:
         self._checker, self._folder = checker, folder
@@ -52,7 +52,7 @@ class Tools:
 
         text: the code or the answer itself, not a path or a URL.
         language: for bare code, such as python or typescript.
-        sources: the full texts that the answer should rest on.
+        sources: the full texts that the answer should be based on.
         prompt: the question or task that it answers.
         """
         project = project_at(self._folder, text)
@@ -72,7 +72,7 @@ class Tools:
         name, version = name.strip(), (version or "").strip()
         case = package_case(name, version, registry)
         if registry in ("pypi", "npm"):
-            # Not for its pins, but so that what it has from elsewhere is not called absent.
+            # Include the project, so that its private or local packages are not reported missing.
             project = project_at(self._folder)
             own = {f"project/{path}": text for path, text in case.files.items()}
             case = replace(project, files=own)
@@ -86,7 +86,7 @@ class Tools:
 
     def look_up_api(self, name: str) -> str:
         """The real signature and description of an API, in the release that this project uses.
-        For one that does not exist: when it went, and what is there instead.
+        For one that does not exist: when it was removed, and what to use instead.
 
         name: such as pandas.DataFrame.merge, numpy.isin@1.26, npm:zod#ZodString.email or
         node:fs#readFile.
@@ -95,7 +95,7 @@ class Tools:
         page = document(self._checker, name, project)
         text = click.unstyle(render_documentation(page))
         if page.status == "unknown":
-            return f"Not checked: whether it exists cannot be told.\n\n{text}"
+            return f"Not checked: it is not known whether it exists.\n\n{text}"
         return text
 
     def check_references(self, text: str, sources: list[str] | None = None) -> str:
@@ -113,7 +113,7 @@ class Tools:
 
 
 def serve(settings: Settings) -> None:
-    """Until the client closes standard input. The SDK sends stray output to standard error."""
+    """Serve until the client closes standard input."""
     server: MCPServer[Any] = MCPServer(
         "sayso", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING"
     )
@@ -122,7 +122,7 @@ def serve(settings: Settings) -> None:
         tools = Tools(checker, Path.cwd())
         for tool in (tools.check, tools.check_package, tools.look_up_api, tools.check_references):
             server.add_tool(
-                _explaining(tool),
+                _with_tool_errors(tool),
                 description=inspect.getdoc(tool),
                 annotations=hints,
                 structured_output=False,
@@ -130,8 +130,8 @@ def serve(settings: Settings) -> None:
         server.run()
 
 
-def _explaining(tool: Callable[..., str]) -> Callable[..., str]:
-    """The SDK hides the message of any error but its own."""
+def _with_tool_errors(tool: Callable[..., str]) -> Callable[..., str]:
+    """Convert our errors to ToolError, since the SDK hides the message of any other."""
 
     @wraps(tool)
     def call(**arguments: Any) -> str:

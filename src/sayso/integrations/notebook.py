@@ -22,7 +22,7 @@ def render_notebook(report: Report) -> str:
 
 @cache
 def _style() -> Markup:
-    """The pages' style sheets, nested in one rule so that they reach nothing outside the report."""
+    """Return the style sheets, nested in one rule so that they affect only the report."""
     sheets = "".join(map(inlined, ("theme.css", "report.css", _TEMPLATES / "notebook.css")))
     nested = re.sub(r"(?m)^(?::root|body)\b", "&", sheets)
     return Markup(f".sayso-report {{\n{nested}}}")

@@ -19,15 +19,15 @@ _NAMES: dict[Registry, tuple[str, str]] = {
     "go": (r"[a-z0-9-]+(?:\.[a-z0-9-]+)+(?:/\w[\w.~-]*)*", "golang.org/x/text"),
 }
 _VERSION = r"v?\d[\w.+!-]*"
-_LONGEST = 214
+_MAX_LENGTH = 214
 
 
 def package_case(name: str, version: str | None, registry: Registry) -> Case:
-    """Only a bare name and an exact version are taken, so neither can hold a path or an address."""
+    """Return a case for one package. The name and the version cannot be a path or an address."""
     pattern, example = _NAMES[registry]
-    if len(name) > _LONGEST or not re.fullmatch(pattern, name, re.ASCII):
+    if len(name) > _MAX_LENGTH or not re.fullmatch(pattern, name, re.ASCII):
         raise InputError(f"`{name[:80]}` is not a package name on {registry}, such as {example}")
-    if version and (len(version) > _LONGEST or not re.fullmatch(_VERSION, version, re.ASCII)):
+    if version and (len(version) > _MAX_LENGTH or not re.fullmatch(_VERSION, version, re.ASCII)):
         raise InputError(f"`{version[:80]}` is not one exact version, such as 1.2.0")
     return Case(files=_files(name, (version or "").removeprefix("v"), registry))
 

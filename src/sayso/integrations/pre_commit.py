@@ -1,6 +1,6 @@
-"""The entry of the pre-commit hook: `sayso check`, on those of the files that it has a use for.
+"""The pre-commit entry point: runs `sayso check` on the files that it can check.
 
-`sayso check` reads any file that is named, but pre-commit names files that nobody chose.
+`sayso check` reads any file that is named, but pre-commit passes files that nobody chose.
 """
 
 import argparse
@@ -20,7 +20,7 @@ _UNVERIFIED = 4
 
 
 def main(arguments: list[str]) -> int:
-    """The user's own flags come first, each as one word, and then the files."""
+    """Run the check. The user's flags come first, each as one word, and then the files."""
     files = [Path(name).absolute() for name in arguments if os.path.lexists(name)]
     flags = [name for name in arguments if not os.path.lexists(name)]
     try:
@@ -42,7 +42,7 @@ def _fails_unverified(flags: list[str]) -> bool:
     parser.add_argument("--min-coverage", type=float)
     parser.add_argument("--diff")
     given, _ = parser.parse_known_args(flags)
-    if given.diff:  # The check has seen to it, with the settings of that commit.
+    if given.diff:  # The check already applied this, with the settings of that commit.
         return True
     settings = load_settings({"min_coverage": given.min_coverage})
     return unpicked_decision("unverified", settings) == "unverified"

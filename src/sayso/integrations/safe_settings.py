@@ -1,4 +1,4 @@
-"""What holds whenever a model, and not a person, sets a check going."""
+"""The settings that are forced when a model, and not a person, starts a check."""
 
 from msgspec.structs import replace
 
@@ -6,8 +6,5 @@ from sayso.core.settings import Settings
 
 
 def restrained(settings: Settings) -> Settings:
-    """Nothing runs, and no comment waives a finding.
-
-    The user's own checkers are left out too, since many load a project's plugins.
-    """
+    """Turn off running, suppression comments and external tools, which may load project plugins."""
     return replace(settings, run=False, tools={}, suppressions=False)

@@ -1,4 +1,4 @@
-"""What a model takes: first guessed from its name, then learnt from what its server refuses."""
+"""What a model supports: guessed from its name, then corrected from its server's errors."""
 
 import re
 
@@ -20,7 +20,7 @@ _WITHOUT_SYSTEM = re.compile(r"(^|/)o1-(mini|preview)")
 # Claude takes none after 4.6. Hosts add dates and revisions to a name, and some write `4.5`.
 _WITHOUT_TEMPERATURE = re.compile(r"claude-(?!3|[a-z]+-4\b(?![-.]([7-9]|\d\d)\b))")
 
-_REFUSED = re.compile(
+_UNSUPPORTED = re.compile(
     r"unsupported|not support|n't support|deprecated|not enabled|not allowed|not permitted"
     r"|unknown|unrecogni[sz]ed|unexpected|only the default|extra_forbidden"
 )
@@ -34,7 +34,7 @@ class Abilities(Struct, frozen=True, kw_only=True):
     system_role: bool = True
     limit_name: str = "max_tokens"
     room: int | None = None
-    """For reasoning, on top of the answer. None for a model that is not known to reason."""
+    """Extra tokens for reasoning. None for a model that is not known to reason."""
 
 
 def guess(model: str) -> Abilities:
@@ -53,43 +53,45 @@ def guess(model: str) -> Abilities:
     )
 
 
-def call_for(model: str, request: Request, abilities: Abilities) -> Call:
+def call_for(model: str, request: Request, capabilities: Abilities) -> Call:
     return Call(
         model=model,
-        messages=request.messages if abilities.system_role else _without_system(request.messages),
-        max_tokens=request.max_tokens + (abilities.room or 0),
-        limit_name=abilities.limit_name,
-        temperature=request.temperature if abilities.temperature else None,
-        logprobs=request.logprobs and abilities.logprobs,
+        messages=request.messages
+        if capabilities.system_role
+        else _without_system(request.messages),
+        max_tokens=request.max_tokens + (capabilities.room or 0),
+        limit_name=capabilities.limit_name,
+        temperature=request.temperature if capabilities.temperature else None,
+        logprobs=request.logprobs and capabilities.logprobs,
     )
 
 
-def after_refusal(abilities: Abilities, call: Call, message: str) -> Abilities | None:
-    """What to try next, or None when the server's message blames nothing that can be left out.
+def after_refusal(capabilities: Abilities, call: Call, message: str) -> Abilities | None:
+    """Return the capabilities to retry with, or None if the error names nothing optional.
 
-    A value out of range is the caller's mistake, and is not dropped in silence.
+    A value out of range is the caller's mistake, and is not silently dropped.
     """
     message = message.lower()
     has_system = any(each.role == "system" for each in call.messages)
     if has_system and "roles must alternate" in message:  # A chat template that knows only two.
-        return replace(abilities, system_role=False)
-    if _REFUSED.search(message):
+        return replace(capabilities, system_role=False)
+    if _UNSUPPORTED.search(message):
         if call.temperature is not None and "temperature" in message:
-            return replace(abilities, temperature=False)
+            return replace(capabilities, temperature=False)
         if call.logprobs and "logprobs" in message:
-            return replace(abilities, logprobs=False)
+            return replace(capabilities, logprobs=False)
         if call.limit_name in message and not _EXCEEDED.search(message):
             other = "max_completion_tokens" if call.limit_name == "max_tokens" else "max_tokens"
-            return replace(abilities, limit_name=other)
+            return replace(capabilities, limit_name=other)
         if has_system and re.search(r"\bsystem|developer instruction", message):
-            return replace(abilities, system_role=False)
-    if abilities.room and _LIMIT.search(message) and _EXCEEDED.search(message):
-        return replace(abilities, room=abilities.room // 4 if abilities.room > 2000 else 0)
+            return replace(capabilities, system_role=False)
+    if capabilities.room and _LIMIT.search(message) and _EXCEEDED.search(message):
+        return replace(capabilities, room=capabilities.room // 4 if capabilities.room > 2000 else 0)
     return None
 
 
 def _without_system(messages: tuple[Message, ...]) -> tuple[Message, ...]:
-    """The instructions go at the head of the first turn."""
+    """Merge the system messages into the first user message."""
     system = [each.text for each in messages if each.role == "system"]
     turns = [each for each in messages if each.role != "system"]
     if turns and turns[0].role == "user":

@@ -1,4 +1,4 @@
-"""What every model does, whoever serves it."""
+"""The interface of a language model, whichever provider serves it."""
 
 from typing import Literal, Protocol
 
@@ -20,7 +20,7 @@ class Request(Struct, frozen=True, kw_only=True):
     """Left out for a model that takes none."""
     logprobs: bool = False
     sample: int = 0
-    """Tells repeats of one request apart, so that each is asked and cached by itself."""
+    """Distinguishes repeats of one request, so that each is sent and cached separately."""
 
 
 class Token(Struct, frozen=True):
@@ -52,7 +52,7 @@ class Reply(Struct, frozen=True, kw_only=True):
 
 
 class Model(Protocol):
-    """Threads may share one."""
+    """A language model. It is thread-safe."""
 
     name: str
     """The provider's own name for it."""
@@ -60,11 +60,14 @@ class Model(Protocol):
 
     @property
     def takes_temperature(self) -> bool:
-        """It turns false when the server refuses one."""
+        """Whether the model accepts a temperature. It turns false once the server rejects one."""
         ...
 
     def ask(self, request: Request) -> Reply:
-        """Raises UnavailableError when the call fails, and InputError when no call can work."""
+        """Send the request.
+
+        Raises UnavailableError on failure, or InputError if no call can work.
+        """
         ...
 
     def forget(self, request: Request) -> None:

@@ -1,4 +1,4 @@
-"""Gives a model data as JSON, which no text can break out of, and reads JSON from its reply."""
+"""Passes data to a model as JSON, so that it cannot inject text, and parses JSON replies."""
 
 import json
 import re
@@ -19,11 +19,11 @@ def as_data(**fields: object) -> str:
 
 
 def objects_with(field: str, reply: str, data: Sequence[str]) -> Iterator[dict[str, Any]]:
-    """The objects that have this field, amid prose or fences, and in a list that was cut short.
+    """Yield the JSON objects with this field, even amid prose or in a truncated list.
 
-    One that stands in the `data` is left out: the model only repeated what was planted there.
+    An object that also appears in `data` is skipped, since the model only echoed its input.
     """
-    planted, read_to = [_squeezed(text) for text in data if field in text], 0
+    inputs, read_to = [_without_whitespace(text) for text in data if field in text], 0
     failures = 0
     for opening in _OPENING.finditer(reply):
         if failures == _MAX_FAILURES:
@@ -37,14 +37,16 @@ def objects_with(field: str, reply: str, data: Sequence[str]) -> Iterator[dict[s
             continue
         if field in found:
             read_to = end
-            if not any(_squeezed(reply[opening.start() : end]) in text for text in planted):
+            if not any(
+                _without_whitespace(reply[opening.start() : end]) in text for text in inputs
+            ):
                 yield found
 
 
 def words_of(value: object) -> str:
-    """A model's free text, made fit for a report."""
+    """Return a model's free text as one printable line."""
     return one_line(mended(value)) if isinstance(value, str) else ""
 
 
-def _squeezed(text: str) -> str:
+def _without_whitespace(text: str) -> str:
     return "".join(text.split())

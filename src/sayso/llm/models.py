@@ -1,4 +1,4 @@
-"""Asks a model that a server runs."""
+"""The HTTP client for a model."""
 
 import hashlib
 import json
@@ -24,23 +24,23 @@ from sayso.llm.wire_formats.interface import Call
 _SECTION = "replies"
 _ATTEMPTS = 4
 _ADJUSTMENTS = 8
-_SMALLEST_CONTEXT = 1000
-_END_OF_THOUGHTS = re.compile(r"^</think>\s*", re.MULTILINE)
+_MIN_CONTEXT = 1000
+_END_OF_REASONING = re.compile(r"^</think>\s*", re.MULTILINE)
 # Gemini answers a bad key with 400, and Anthropic an empty account.
 _BAD_KEY = re.compile(rb"API_KEY_INVALID|API key (not valid|expired)")
-_SPENT = re.compile(rb"insufficient_quota|credit balance is too low")
+_NO_CREDIT = re.compile(rb"insufficient_quota|credit balance is too low")
 
 
 def open_model(name: str, settings: Settings, cache: Cache) -> Model:
-    """Raises InputError for a name or a key that cannot work. It sends nothing yet."""
+    """Return a client without sending anything. Raises InputError for a bad name or key."""
     provider, model = resolve(name, settings.llm)
     if provider.key() is None and provider.needs_key and not settings.offline:
         raise InputError(f"the model {name} needs a key: set {' or '.join(provider.key_variables)}")
-    return _ServedModel(provider, model, settings, cache if settings.llm.cache else None)
+    return _HttpModel(provider, model, settings, cache if settings.llm.cache else None)
 
 
 def open_judge(user: str, settings: Settings, cache: Cache) -> Model:
-    """The model that the user chose as a judge. `user` names what needs it."""
+    """Return the model that is configured as the judge. `user` names the feature that needs it."""
     if not settings.llm.judge:
         raise InputError(
             f"{user} needs a model: set `judge` under [llm] in your own sayso.toml, "
@@ -49,7 +49,7 @@ def open_judge(user: str, settings: Settings, cache: Cache) -> Model:
     return open_model(settings.llm.judge, settings, cache)
 
 
-class _ServedModel:
+class _HttpModel:
     def __init__(
         self, provider: Provider, model: str, settings: Settings, cache: Cache | None
     ) -> None:
@@ -57,23 +57,23 @@ class _ServedModel:
         self.provider = provider.name
         self._server = provider
         self._key = provider.key()
-        self._dialect = DIALECTS[provider.api]
+        self._wire_format = DIALECTS[provider.api]
         self._http = Http(settings.llm.timeout, settings.offline)
         self._url = urlsplit(self._http.log_in(provider.url))
         self._cache = cache
         self._slots = threading.BoundedSemaphore(settings.llm.concurrency)
-        self._abilities = guess(model)
+        self._capabilities = guess(model)
 
     @property
     def takes_temperature(self) -> bool:
-        return self._abilities.temperature
+        return self._capabilities.temperature
 
     def ask(self, request: Request) -> Reply:
         key = self._cache_key(request)
-        if self._cache and (kept := self._cache.get(_SECTION, key, tuple[Reply, bool])):
-            reply, was_temperature_refused = kept
+        if self._cache and (cached := self._cache.get(_SECTION, key, tuple[Reply, bool])):
+            reply, was_temperature_refused = cached
             if was_temperature_refused:
-                self._abilities = replace(self._abilities, temperature=False)
+                self._capabilities = replace(self._capabilities, temperature=False)
             return replace(reply, cached=True)
         if self._http.offline:
             raise OfflineError(
@@ -81,9 +81,9 @@ class _ServedModel:
             )
         try:
             with self._slots:
-                reply = _usable(self._negotiate(request), request)
+                reply = _validated(self._negotiate(request), request)
         except SaysoError as error:
-            raise type(error)(f"{self.provider}:{self.name}: {self._hidden(str(error))}") from None
+            raise type(error)(f"{self.provider}:{self.name}: {self._masked(str(error))}") from None
         if self._cache and (reply.text.strip() or reply.tool_calls):
             self._cache.put(_SECTION, key, (reply, not self.takes_temperature))
         return reply
@@ -96,70 +96,70 @@ class _ServedModel:
         self._http.close()
 
     def _cache_key(self, request: Request) -> str:
-        place = self._url.netloc, self._url.path.rstrip("/"), self._dialect.name, self.name
-        heat = None if request.temperature is None else float(request.temperature)
-        asked = _encoded((place, replace(request, temperature=heat)))
-        return hashlib.sha256(asked).hexdigest()
+        place = self._url.netloc, self._url.path.rstrip("/"), self._wire_format.name, self.name
+        temperature = None if request.temperature is None else float(request.temperature)
+        encoded = _encoded((place, replace(request, temperature=temperature)))
+        return hashlib.sha256(encoded).hexdigest()
 
     def _negotiate(self, request: Request) -> Reply:
-        """Asks, and asks again without whatever the server turns out not to take."""
-        abilities = self._abilities
+        """Send the request, and retry without each parameter that the server rejects."""
+        capabilities = self._capabilities
         for _ in range(_ADJUSTMENTS):
-            call = call_for(self.name, request, abilities)
+            call = call_for(self.name, request, capabilities)
             response = self._post(call)
-            better: Abilities | None
+            adjusted: Abilities | None
             if response.status == 200:
                 reply = self._read(response, call)
-                if not (reply.reasoned and reply.finish == "length" and abilities.room is None):
-                    self._keep(abilities)
+                if not (reply.reasoned and reply.finish == "length" and capabilities.room is None):
+                    self._remember(capabilities)
                     return reply
-                better = replace(abilities, room=REASONING_ROOM)
+                adjusted = replace(capabilities, room=REASONING_ROOM)
             else:
-                message = self._hidden(error_message(response.body))
+                message = self._masked(error_message(response.body))
                 is_refusal = response.status in (400, 403, 422)
-                better = after_refusal(abilities, call, message) if is_refusal else None
-            if better is None:
+                adjusted = after_refusal(capabilities, call, message) if is_refusal else None
+            if adjusted is None:
                 break
-            abilities = better
-        raise self._refusal(response)
+            capabilities = adjusted
+        raise self._error_for(response)
 
     def _read(self, response: Response, call: Call) -> Reply:
-        reply = self._dialect.read_replies(response.body)[0]
+        reply = self._wire_format.read_replies(response.body)[0]
         # In this format, llama.cpp calls an answer complete even when the limit cut it off.
         is_cut = self._server.api == "openai-responses" and reply.output_tokens == call.max_tokens
         return replace(reply, finish="length") if is_cut and reply.finish == "stop" else reply
 
-    def _keep(self, learnt: Abilities) -> None:
-        """A call that ends late must not undo what another has learnt in the meantime."""
-        known, first = self._abilities, guess(self.name)
+    def _remember(self, learnt: Abilities) -> None:
+        """Merge what this call learnt, without undoing what a concurrent call has learnt."""
+        known, first = self._capabilities, guess(self.name)
         changed = {
             name: value
             for name, value in msgspec.structs.asdict(learnt).items()
             if value != getattr(first, name)
         }
-        self._abilities = replace(known, **changed)
+        self._capabilities = replace(known, **changed)
 
     def _post(self, call: Call) -> Response:
-        path, body = self._dialect.write_request(call)
+        path, body = self._wire_format.write_request(call)
         base = self._url.path.rstrip("/")
         if base.endswith(version := "/" + path.split("/")[1]):  # The user gave /v1 too.
             base = base.removesuffix(version)
         url = self._url._replace(path=base + path).geturl()
-        headers = {"Content-Type": "application/json", **self._dialect.headers(self._key)}
+        headers = {"Content-Type": "application/json", **self._wire_format.headers(self._key)}
         return self._http.post(url, _encoded(body), headers, attempts=_ATTEMPTS)
 
-    def _refusal(self, response: Response) -> SaysoError:
-        message = one_line(self._hidden(error_message(response.body)))
-        said = f"{host_of(response.url)} answered {response.status}{message and ': '}{message}"
+    def _error_for(self, response: Response) -> SaysoError:
+        message = one_line(self._masked(error_message(response.body)))
+        summary = f"{host_of(response.url)} answered {response.status}{message and ': '}{message}"
         if response.status == 401 or _BAD_KEY.search(response.body):
             variables = " or ".join(self._server.key_variables)
             advice = f"check {variables}" if variables else "give the provider a `key_variable`"
-            return InputError(f"{said} ({advice})")
-        is_lasting = response.status in (402, 404, 405) or _SPENT.search(response.body)
-        return InputError(said) if is_lasting else UnavailableError(said)
+            return InputError(f"{summary} ({advice})")
+        is_permanent = response.status in (402, 404, 405) or _NO_CREDIT.search(response.body)
+        return InputError(summary) if is_permanent else UnavailableError(summary)
 
-    def _hidden(self, message: str) -> str:
-        """Servers quote the key that they were sent. A very short one is only a placeholder."""
+    def _masked(self, message: str) -> str:
+        """Mask the key, which servers quote in errors. A very short key is only a placeholder."""
         is_secret = self._key is not None and len(self._key) >= 8
         return message.replace(str(self._key), "[key]") if is_secret else message
 
@@ -168,9 +168,9 @@ def _encoded(value: object) -> bytes:
     return mended(json.dumps(msgspec.to_builtins(value), ensure_ascii=False)).encode()
 
 
-def _usable(reply: Reply, request: Request) -> Reply:
-    # Some chat templates open the thoughts themselves, so that only their end is in the reply.
-    end = _END_OF_THOUGHTS.search(reply.text)
+def _validated(reply: Reply, request: Request) -> Reply:
+    # Some chat templates add `<think>` themselves, so the reply has only the closing tag.
+    end = _END_OF_REASONING.search(reply.text)
     if end and not re.search("```|<think>", reply.text[: end.start()]):
         text = reply.text[end.end() :]
         reply = replace(reply, text=text, logprobs=tokens_of(text, reply.logprobs), reasoned=True)
@@ -180,7 +180,7 @@ def _usable(reply: Reply, request: Request) -> Reply:
         raise UnavailableError("it reached the limit of tokens before it answered")
     # Ollama drops what does not fit its context, and only the count of tokens shows it.
     words = sum(word.isalpha() for each in request.messages for word in each.text.split())
-    if _SMALLEST_CONTEXT <= (reply.input_tokens or 0) < words:
+    if _MIN_CONTEXT <= (reply.input_tokens or 0) < words:
         raise UnavailableError(
             f"it read only {reply.input_tokens:,} tokens of a prompt of over {words:,} words; "
             "give the server a longer context"

@@ -1,4 +1,4 @@
-"""Turns a model's name into the server to ask, the format that it speaks and the key."""
+"""Resolves a model's name to a server, a wire format and a key."""
 
 import os
 import re
@@ -21,7 +21,7 @@ class Provider(Struct, frozen=True):
     needs_key: bool = False
 
     def key(self) -> str | None:
-        """Read when it is needed, so that no object that might be printed holds it."""
+        """Read the key from the environment on each call, so that no object stores it."""
         for variable in self.key_variables:
             if key := os.environ.get(variable, "").strip():
                 if not re.fullmatch(r"[!-~]+", key):
@@ -68,17 +68,17 @@ _OLLAMA_PORT = 11434
 
 
 def resolve(name: str, settings: LlmSettings) -> tuple[Provider, str]:
-    """The provider, and its own name for the model."""
+    """Return the provider, and its own name for the model."""
     name = name.strip()
     providers = _providers(settings)
     prefix, colon, model = name.partition(":")
-    if colon and _spelled(prefix) in providers:
+    if colon and _normalised(prefix) in providers:
         if not model:
             raise InputError(f"`{name}` names no model; write it as {prefix}:MODEL")
-        return _located(providers[_spelled(prefix)]), model
+        return _with_env_url(providers[_normalised(prefix)]), model
     for family, pattern in _FAMILIES.items():
         if re.fullmatch(pattern, name):
-            return _located(providers[family]), name
+            return _with_env_url(providers[family]), name
     hint = did_you_mean(prefix, providers) if colon else ""
     raise InputError(
         f"cannot tell who serves the model `{name}`; write PROVIDER:MODEL, "
@@ -86,15 +86,15 @@ def resolve(name: str, settings: LlmSettings) -> tuple[Provider, str]:
     )
 
 
-def _spelled(name: str) -> str:
-    """Config files turn the dashes in a table's name into underscores."""
+def _normalised(name: str) -> str:
+    """Normalise a provider's name. Config files turn dashes into underscores."""
     return name.lower().replace("_", "-")
 
 
 def _providers(settings: LlmSettings) -> dict[str, Provider]:
     providers = {each.name: each for each in BUILT_IN}
     for name, own in settings.providers.items():
-        known = providers.get(_spelled(name)) or Provider(_spelled(name), "")
+        known = providers.get(_normalised(name)) or Provider(_normalised(name), "")
         providers[known.name] = replace(
             known,
             url=own.url or known.url,
@@ -105,16 +105,16 @@ def _providers(settings: LlmSettings) -> dict[str, Provider]:
     return providers
 
 
-def _located(provider: Provider) -> Provider:
-    """With the address from its variable. A server of the user's choice may need no key."""
+def _with_env_url(provider: Provider) -> Provider:
+    """Apply and validate the address from the provider's variable. A custom one needs no key."""
     origin = f"`llm.providers.{provider.name}.url`"
-    if moved := os.environ.get(provider.url_variable or "", "").strip():
+    if override := os.environ.get(provider.url_variable or "", "").strip():
         origin = str(provider.url_variable)
-        needs_key = provider.needs_key and moved.rstrip("/") == provider.url
-        provider = replace(provider, url=moved, needs_key=needs_key)
+        needs_key = provider.needs_key and override.rstrip("/") == provider.url
+        provider = replace(provider, url=override, needs_key=needs_key)
     try:
         if origin == "OLLAMA_HOST":
-            provider = replace(provider, url=_ollama_url(moved))
+            provider = replace(provider, url=_ollama_url(override))
         parts = urlsplit(provider.url)
         is_usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
     except ValueError:
@@ -127,7 +127,7 @@ def _located(provider: Provider) -> Provider:
 
 
 def _ollama_url(host: str) -> str:
-    """Ollama's variable may lack the scheme, the host or the port, or say where it listens."""
+    """Turn OLLAMA_HOST into a URL. It may lack the scheme, host or port, or be a bind address."""
     if "://" not in host:
         parts = urlsplit(f"http://{host}")
         port = "" if parts.port else f":{_OLLAMA_PORT}"

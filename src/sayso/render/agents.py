@@ -1,4 +1,4 @@
-"""What a report's agent section says: the tally, and the claims that are backed."""
+"""The text of a report's agent section: the counts, and the backed claims."""
 
 from collections import Counter
 from typing import get_args
@@ -18,7 +18,7 @@ def audit_lines(section: AgentSection) -> list[str]:
 
 
 def backed_lines(section: AgentSection, most: int = 10) -> list[str]:
-    """The last of the backed claims. The others are findings, and are shown as such."""
+    """List the last backed claims. The other claims are shown as findings."""
     backed = [claim for claim in section.claims if claim.status == "backed"]
     lines = [f"  {len(backed) - most:,} earlier; --format json lists all"] * (len(backed) > most)
     for claim in backed[-most:]:

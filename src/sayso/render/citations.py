@@ -1,4 +1,4 @@
-"""What a report's citations section says, in a line or two."""
+"""The text of a report's citations section."""
 
 from sayso.core.citations import CitationsSection, MixCount
 

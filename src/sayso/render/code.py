@@ -1,4 +1,4 @@
-"""The lines of a report that tell of runs, requirements and risk."""
+"""The text of a report's code section: runs, requirements and risk."""
 
 from collections.abc import Iterator
 
@@ -18,10 +18,10 @@ def code_lines(section: CodeSection) -> Iterator[str]:
         yield f"Withdrawn, since the line ran: {each.message} ({_at(each.place)})."
     if section.requirements:
         yield "Requirements:"
-    for asked in section.requirements:
-        cited = ", ".join([*map(_at, asked.code), *asked.tests])
-        yield f"  {asked.status:12}{asked.text}"
-        yield f"  {'':12}{asked.reason}" + (f": {cited}" if cited else "")
+    for requirement in section.requirements:
+        cited = ", ".join([*map(_at, requirement.code), *requirement.tests])
+        yield f"  {requirement.status:12}{requirement.text}"
+        yield f"  {'':12}{requirement.reason}" + (f": {cited}" if cited else "")
     if section.risk.level != "unknown":
         reasons = "".join(f"; {reason}" for reason in section.risk.reasons)
         yield f"Risk: {section.risk.level}{reasons}."

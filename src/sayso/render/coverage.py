@@ -1,4 +1,4 @@
-"""What a report could and could not check, in a few lines however large the report is."""
+"""Summarises what a report could and could not check, in a few lines."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -9,12 +9,12 @@ from sayso.core.listing import in_order
 from sayso.core.report import Location, Report, Unchecked
 from sayso.core.wording import count
 
-_ENTRIES_SHOWN = 3
-"""A code with more entries than this is summed up in one."""
+_MAX_ENTRIES_PER_CODE = 3
+"""A code with more entries than this is merged into one."""
 
 
 class Gap(NamedTuple):
-    """An `unchecked` entry, or the sum of many that have one code."""
+    """An `unchecked` entry, or several with the same code merged into one."""
 
     text: str
     code: str
@@ -23,7 +23,7 @@ class Gap(NamedTuple):
 
 
 def coverage_line(report: Report) -> str:
-    """One sentence. Empty for a report that was stored without its coverage."""
+    """Return the coverage as one sentence, or nothing if the report was stored without it."""
     if not (coverage := report.coverage):
         return ""
     is_code = report.code is not None and report.code.coverage == coverage
@@ -39,20 +39,20 @@ def coverage_line(report: Report) -> str:
 
 
 def gaps_in(unchecked: Sequence[Unchecked]) -> list[Gap]:
-    """Outages first, and then the largest."""
+    """Group the entries for display: outages first, and then the largest."""
     by_code: dict[str, list[Unchecked]] = defaultdict(list)
     for entry in unchecked:
         by_code[entry.code].append(entry)
-    gaps = []
+    groups = []
     for code, entries in by_code.items():
-        if code and len(entries) > _ENTRIES_SHOWN:
-            gaps.append(_summed(code, entries))
+        if code and len(entries) > _MAX_ENTRIES_PER_CODE:
+            groups.append(_merged(code, entries))
         else:
-            gaps += [Gap(f"{e.what}: {e.reason}", code, e.failed, e.locations) for e in entries]
-    return sorted(gaps, key=lambda gap: (not gap.failed, -len(gap.locations)))
+            groups += [Gap(f"{e.what}: {e.reason}", code, e.failed, e.locations) for e in entries]
+    return sorted(groups, key=lambda group: (not group.failed, -len(group.locations)))
 
 
-def _summed(code: str, entries: list[Unchecked]) -> Gap:
+def _merged(code: str, entries: list[Unchecked]) -> Gap:
     first = max(entries, key=lambda entry: len(entry.locations))
     others = [each for each in entries if each is not first]
     more = sum(len(each.locations) or 1 for each in others)

@@ -39,7 +39,7 @@ def _heading(page: Documentation) -> str:
 
 
 def _wrapped(signature: str) -> str:
-    """A long one gets a line for each parameter."""
+    """Wrap a long signature, with one parameter a line."""
     if len(signature) <= _WIDTH or "\n" in signature or "(" not in signature:
         return signature
     start = signature.index("(") + 1
@@ -63,8 +63,8 @@ def _history(history: History | None) -> list[str]:
         "removed in": history.removed_in,
         "added in": history.added_in,
     }
-    said = ", ".join(f"{label} {version}" for label, version in facts.items() if version)
-    return list(filter(None, [said, history.advice]))
+    versions = ", ".join(f"{label} {version}" for label, version in facts.items() if version)
+    return list(filter(None, [versions, history.advice]))
 
 
 def _entry(entry: Entry) -> str:
@@ -73,5 +73,5 @@ def _entry(entry: Entry) -> str:
 
 
 def _lines(text: str) -> str:
-    """A package's text must not steer the terminal either."""
+    """Replace control characters in a package's text, but keep its line breaks."""
     return "\n".join(map(plain, text.split("\n")))

@@ -12,7 +12,7 @@ from sayso.core.report import Location
 from sayso.core.wording import clipped
 from sayso.render.text import place_of, plain
 
-_LONGEST_NAME = 80
+_MAX_NAME_LENGTH = 80
 _COLOURS = {"confirmed": "green", "refuted": "red", "unknown": "yellow"}
 
 
@@ -28,29 +28,32 @@ class Explanation(msgspec.Struct, kw_only=True):
 
 
 def explanation_of(claim: Claim) -> Explanation:
-    told = partial(Explanation, kind=claim.kind, name=claim.name, location=claim.location)
+    explanation = partial(Explanation, kind=claim.kind, name=claim.name, location=claim.location)
     if isinstance(result := claim.result, Confirmed):
-        return told(status="confirmed", reason=result.evidence, source=result.source or None)
+        return explanation(status="confirmed", reason=result.evidence, source=result.source or None)
     if isinstance(result, Refuted):
-        return told(status="refuted", reason=result.proof)
+        return explanation(status="refuted", reason=result.proof)
     remedy = all_unknowns().get(result.code, result).remedy or None
-    return told(status="unknown", reason=result.reason, code=result.code, remedy=remedy)
+    return explanation(status="unknown", reason=result.reason, code=result.code, remedy=remedy)
 
 
 def render_explanations(claims: Sequence[Claim], where: str) -> str:
-    """`where` names the line, for when it has no claim."""
+    """Render the claims for a terminal. `where` names the line, in case it has none."""
     if not claims:
         return f"There is no claim at {plain(where)}."
     return "\n\n".join(_explained(explanation_of(claim)) for claim in claims)
 
 
-def _explained(told: Explanation) -> str:
-    status = told.status + (f"[{told.code}]" if told.code else "")
-    name = clipped(" ".join(told.name.split()), _LONGEST_NAME)
-    subject = name if told.kind == "part" else f"{told.kind} {name}"
+def _explained(explanation: Explanation) -> str:
+    status = explanation.status + (f"[{explanation.code}]" if explanation.code else "")
+    name = clipped(" ".join(explanation.name.split()), _MAX_NAME_LENGTH)
+    subject = name if explanation.kind == "part" else f"{explanation.kind} {name}"
     rows = [
-        click.style(status, fg=_COLOURS[told.status], bold=True) + f": {plain(subject)}",
-        f"  --> {place_of(told.location)}",
-        f"  = {plain(told.reason)}" + (f" ({plain(told.source)})" if told.source else ""),
+        click.style(status, fg=_COLOURS[explanation.status], bold=True) + f": {plain(subject)}",
+        f"  --> {place_of(explanation.location)}",
+        f"  = {plain(explanation.reason)}"
+        + (f" ({plain(explanation.source)})" if explanation.source else ""),
     ]
-    return "\n".join(rows + [f"  = to have it checked: {told.remedy}"] * bool(told.remedy))
+    return "\n".join(
+        rows + [f"  = to have it checked: {explanation.remedy}"] * bool(explanation.remedy)
+    )

@@ -1,4 +1,4 @@
-"""Numbers and names as people read them, the same in every format."""
+"""Formats numbers and slugs, the same way in every output format."""
 
 
 def percent(share: float | None) -> str:
@@ -10,5 +10,5 @@ def number(value: float | None, decimals: int = 0) -> str:
 
 
 def words(slug: str) -> str:
-    """`non_existent_package` as `Non existent package`."""
+    """Turn `non_existent_package` into `Non existent package`."""
     return slug.replace("_", " ").capitalize()

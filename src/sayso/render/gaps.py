@@ -1,4 +1,4 @@
-"""The largest gaps of a report, each with its first places and what would close it."""
+"""The "Not checked" list of a report: each reason, its first locations and its remedy."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -12,7 +12,7 @@ _MAX_GAPS = 12
 
 
 class ShownGap(NamedTuple):
-    """All but the text may be empty."""
+    """One item of the list. Only the text is required."""
 
     text: str
     code: str = ""
@@ -21,7 +21,7 @@ class ShownGap(NamedTuple):
 
 
 def shown_gaps(unchecked: Sequence[Unchecked]) -> list[ShownGap]:
-    """Outages first. The last counts those that are left out, if any are."""
+    """Return the items to show, outages first. The last one counts any that are left out."""
     gaps = gaps_in(unchecked)
     shown = []
     for gap in gaps[:_MAX_GAPS]:
@@ -33,7 +33,7 @@ def shown_gaps(unchecked: Sequence[Unchecked]) -> list[ShownGap]:
 
 
 def gap_lines(unchecked: Sequence[Unchecked], lead: str = "", *, placed: bool = True) -> list[str]:
-    """As plain text. `placed` is false where the reader never saw the checked text."""
+    """Return the list as plain text. `placed` is false if the reader never saw the text."""
     lines = []
     for gap in shown_gaps(unchecked):
         lines.append(f"{lead}{gap.text}" + (f" [{gap.code}]" if gap.code else ""))

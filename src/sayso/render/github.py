@@ -17,9 +17,9 @@ _LEVELS: dict[Severity, str] = {
 
 
 def render_github(report: Report) -> str:
-    """GitHub shows only the first few annotations of each level, so the gravest come first.
+    """Render the report, worst findings first, since GitHub shows only a few of each level.
 
-    Every line is a command, which leaves checked text no line of its own to start one.
+    Every line is a command, so that checked text cannot start one of its own.
     """
     verdict = f"{decision_label(report)}: {tally(report)}; {'; '.join(report.reasons)}."
     lines = [_command("notice", {"title": "sayso"}, [verdict, coverage_line(report)])]

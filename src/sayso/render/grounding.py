@@ -1,4 +1,4 @@
-"""What a report's grounding section says, in a line or two."""
+"""The text of a report's grounding section."""
 
 from collections import Counter
 from typing import get_args
@@ -8,21 +8,23 @@ from sayso.core.grounding import Calibration, ClaimStatus, GroundingSection, Rat
 
 def summary_lines(section: GroundingSection) -> list[str]:
     if section.abstained:
-        return ["The answer abstains: it claims nothing, so nothing is faulted or credited."]
+        return ["The answer abstains: it claims nothing, so there is nothing to check."]
     lines = []
     if total := len(section.claims):
         found = Counter(claim.status for claim in section.claims)
         tally = ", ".join(f"{found[s]:,} {s}" for s in get_args(ClaimStatus) if found[s])
         claims = "1 claim" if total == 1 else f"{total:,} claims"
-        lines.append(f"Held {claims} against the sources ({section.detector} detector): {tally}.")
+        lines.append(
+            f"Checked {claims} against the sources ({section.detector} detector): {tally}."
+        )
     if count := len(section.abstentions):
         sentences = "1 sentence abstains" if count == 1 else f"{count:,} sentences abstain"
-        lines.append(f"{sentences}, which is neither faulted nor credited.")
+        lines.append(f"{sentences}, which counts neither for nor against the answer.")
     return lines
 
 
 def calibration_table(fit: Calibration) -> str:
-    """TOML for sayso.toml, with what the cutoffs gain in its comments."""
+    """Return the cutoffs as TOML, with the rates before and after in comments."""
     return "\n".join(
         [
             f"# Fitted on {fit.after.faulty:,} faulty and {fit.after.clean:,} clean answers;"

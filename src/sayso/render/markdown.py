@@ -12,10 +12,10 @@ from sayso.render.gaps import ShownGap, shown_gaps
 from sayso.render.text import decision_label, place_of, plain, tally
 
 # GitHub refuses a comment of more than 65,536 characters.
-_ROOM_FOR_FINDINGS = 45_000
-_ROOM_FOR_UNCHECKED = 15_000
-_ROOM_FOR_CODE = 4_000
-_LONGEST_TEXT = 500
+_MAX_FINDINGS_LENGTH = 45_000
+_MAX_UNCHECKED_LENGTH = 15_000
+_MAX_CODE_LENGTH = 4_000
+_MAX_TEXT_LENGTH = 500
 _MARKUP = re.compile(r"[\\`*_\[\]<>&|~$#]")
 # A host makes links, mentions and emoji of these, whether or not they are escaped.
 _LINKED = re.compile(r"@|#\d|://|(?i:www\.|\bgh-\d)|:[\w+-]+:")
@@ -27,35 +27,35 @@ def render_markdown(report: Report) -> str:
     findings = sorted(report.findings, key=lambda finding: SEVERITIES.index(finding.severity))
     blocks = [
         f"## sayso: {decision_label(report)}",
-        _text(f"{tally(report).capitalize()}; {'; '.join(report.reasons)}."),
-        *_fitting([_finding(finding) for finding in findings], _ROOM_FOR_FINDINGS),
+        _escaped(f"{tally(report).capitalize()}; {'; '.join(report.reasons)}."),
+        *_fitting([_finding(finding) for finding in findings], _MAX_FINDINGS_LENGTH),
     ]
-    if rows := [f"- {_text(line)}" for line in code_lines(report.code)] if report.code else []:
-        blocks += ["### Runs, requirements and risk", "\n".join(_fitting(rows, _ROOM_FOR_CODE))]
+    if rows := [f"- {_escaped(line)}" for line in code_lines(report.code)] if report.code else []:
+        blocks += ["### Runs, requirements and risk", "\n".join(_fitting(rows, _MAX_CODE_LENGTH))]
     if report.citations:
-        blocks += ["### References", *map(_text, citation_lines(report.citations))]
+        blocks += ["### References", *map(_escaped, citation_lines(report.citations))]
     if report.unchecked:
-        rows = list(map(_gap, shown_gaps(report.unchecked)))
-        blocks += ["### Not checked", "\n".join(_fitting(rows, _ROOM_FOR_UNCHECKED))]
-    return "\n\n".join(filter(None, [*blocks, _text(coverage_line(report))]))
+        rows = list(map(_unchecked_item, shown_gaps(report.unchecked)))
+        blocks += ["### Not checked", "\n".join(_fitting(rows, _MAX_UNCHECKED_LENGTH))]
+    return "\n\n".join(filter(None, [*blocks, _escaped(coverage_line(report))]))
 
 
-def _gap(gap: ShownGap) -> str:
-    rows = [f"- {_text(gap.text)}" + (f" ({_code(gap.code)})" if gap.code else "")]
-    rows += [f"  - at {_code(_shortened(gap.places))}"] if gap.places else []
-    rows += [f"  - {_text(gap.remedy)}"] if gap.remedy else []
+def _unchecked_item(item: ShownGap) -> str:
+    rows = [f"- {_escaped(item.text)}" + (f" ({_code(item.code)})" if item.code else "")]
+    rows += [f"  - at {_code(_shortened(item.places))}"] if item.places else []
+    rows += [f"  - {_escaped(item.remedy)}"] if item.remedy else []
     return "\n".join(rows)
 
 
 def _finding(finding: Finding) -> str:
     snippet = _shortened(finding.location.snippet.strip())
-    fence = _ticks_for(snippet, 3)
-    rows = [f"- {_text(evidence)}" for evidence in finding.evidence]
+    fence = _backticks_for(snippet, 3)
+    rows = [f"- {_escaped(evidence)}" for evidence in finding.evidence]
     if finding.suggestion:
-        rows.append(f"- **Fix:** {_text(finding.suggestion)}")
+        rows.append(f"- **Fix:** {_escaped(finding.suggestion)}")
     about = f"**{finding.severity}** {_code(finding.rule)} at {_code(place_of(finding.location))}"
     parts = [
-        f"### {_text(finding.message)}",
+        f"### {_escaped(finding.message)}",
         about,
         f"{fence}\n{snippet}\n{fence}",
         "\n".join(rows),
@@ -72,25 +72,25 @@ def _fitting(parts: list[str], room: int) -> Iterable[str]:
         yield part
 
 
-def _text(text: str) -> str:
-    """It reads the same once it is rendered, and does nothing else."""
-    return _LIST_MARK.sub(r"\1\\\2", " ".join(map(_word, _shortened(text).split())))
+def _escaped(text: str) -> str:
+    """Escape text, so that it renders as itself with no links or markup."""
+    return _LIST_MARK.sub(r"\1\\\2", " ".join(map(_escaped_word, _shortened(text).split())))
 
 
-def _word(word: str) -> str:
+def _escaped_word(word: str) -> str:
     if quoted := _CODE.fullmatch(word):
         return _code(quoted[1]) + quoted[2]
     return _code(word) if _LINKED.search(word) else _MARKUP.sub(r"\\\g<0>", word)
 
 
 def _code(text: str) -> str:
-    ticks, margin = _ticks_for(text, 1), " " * ("`" in text)
+    ticks, margin = _backticks_for(text, 1), " " * ("`" in text)
     return f"{ticks}{margin}{plain(text)}{margin}{ticks}"
 
 
-def _ticks_for(text: str, least: int) -> str:
+def _backticks_for(text: str, least: int) -> str:
     return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
 
 
 def _shortened(text: str) -> str:
-    return plain(clipped(text, _LONGEST_TEXT))
+    return plain(clipped(text, _MAX_TEXT_LENGTH))

@@ -29,7 +29,7 @@ def render_repair(repair: Repair, file: str, is_written: bool) -> str:
         lines += _attempts(generation)
         if generation.best_attempt:
             done.append(f"take attempt {generation.best_attempt}")
-    lines += _remains(repair.report)
+    lines += _remaining(repair.report)
     work, file = " and ".join(done), plain(file)
     if not done:
         nor = ", and no revision was better" if generation and generation.attempts[1:] else ""
@@ -44,7 +44,7 @@ def render_repair(repair: Repair, file: str, is_written: bool) -> str:
 
 def render_generation(generation: Generation) -> str:
     best = generation.best
-    lines = [*_attempts(generation), *(_remains(best.report) if best.report else ())]
+    lines = [*_attempts(generation), *(_remaining(best.report) if best.report else ())]
     kept = f"Kept attempt {best.number}."
     if best.report and generation.decision == best.report.decision and not best.set_aside:
         lines.append(f"{kept} {verdict_line(best.report)}")
@@ -69,7 +69,7 @@ def _attempt(attempt: Attempt) -> str:
     return plain(f"attempt {attempt.number}{given}: {tally(attempt.report)}{limit}")
 
 
-def _remains(report: Report) -> list[str]:
+def _remaining(report: Report) -> list[str]:
     unchecked = map(plain, gap_lines(report.unchecked, "not checked: "))
     return [*(_line("remains", each) for each in report.findings), *unchecked]
 

@@ -28,7 +28,7 @@ _LEVELS: dict[Severity, str] = {
 # GitHub's limits. Notifications keep to those that it sets for results.
 _MAX_RESULTS = 25_000
 _MAX_LOCATIONS = 1_000
-_LONGEST_DESCRIPTION = 1024
+_MAX_DESCRIPTION_LENGTH = 1024
 _LEFT_OUT = "are left out; `--format json` has them all."
 _SECURITY_SCORES = {"critical": "9.5", "high": "8.0", "medium": "5.5", "low": "2.0"}
 """One from each of GitHub's bands. A rule that has one gives security alerts there."""
@@ -43,7 +43,7 @@ def render_sarif(report: Report) -> str:
     codes = sorted({entry.code for entry in report.unchecked if entry.code})
     notifications = _notifications(report.unchecked, codes)
     if left_out := len(findings[_MAX_RESULTS:]):
-        notifications.append(_left_out(f"The {left_out:,} least grave findings"))
+        notifications.append(_left_out(f"The {left_out:,} least severe findings"))
     driver = {"name": "sayso", "version": report.version, "rules": rules}
     run = {
         "tool": {"driver": driver | {"notifications": list(map(_descriptor, codes))}},
@@ -66,12 +66,17 @@ def render_sarif(report: Report) -> str:
 def _rule(name: str) -> Json:
     if (rule := all_rules().get(name)) is None:
         # The rules of the user's own tools have no manual here, but GitHub requires these.
-        told = {"text": f"{name}, a rule of another tool that sayso ran."}
-        return {"id": name, "shortDescription": told, "fullDescription": told, "help": told}
+        description_text = {"text": f"{name}, a rule of another tool that sayso ran."}
+        return {
+            "id": name,
+            "shortDescription": description_text,
+            "fullDescription": description_text,
+            "help": description_text,
+        }
     properties: Json = {"tags": [rule.type]}
     if rule.type == "security_vulnerability" and (score := _SECURITY_SCORES.get(rule.severity)):
         properties = {"tags": [rule.type, "security"], "security-severity": score}
-    description = shorten(rule.docs.partition("\n##")[0], _LONGEST_DESCRIPTION, placeholder="…")
+    description = shorten(rule.docs.partition("\n##")[0], _MAX_DESCRIPTION_LENGTH, placeholder="…")
     return {
         "id": name,
         "shortDescription": {"text": rule.summary},
@@ -91,20 +96,20 @@ def _descriptor(code: str) -> Json:
 
 
 def _notifications(unchecked: Sequence[Unchecked], codes: list[str]) -> list[Json]:
-    """One for each entry, outages first. The entries share the room for locations equally."""
+    """Return a notification for each entry, outages first, with an equal share of locations."""
     kept = sorted(unchecked, key=lambda entry: not entry.failed)[:_MAX_RESULTS]
-    room = _MAX_LOCATIONS
-    while sum(min(room, len(entry.locations)) for entry in kept) > _MAX_RESULTS:
-        room //= 2
-    notifications = [_notification(entry, codes, room) for entry in kept]
+    max_locations = _MAX_LOCATIONS
+    while sum(min(max_locations, len(entry.locations)) for entry in kept) > _MAX_RESULTS:
+        max_locations //= 2
+    notifications = [_notification(entry, codes, max_locations) for entry in kept]
     if left_out := len(unchecked) - len(kept):
         notifications.append(_left_out(f"{left_out:,} more unchecked entries"))
     return notifications
 
 
-def _notification(entry: Unchecked, codes: list[str], room: int) -> Json:
+def _notification(entry: Unchecked, codes: list[str], max_locations: int) -> Json:
     text = f"Not checked: {entry.what}: {entry.reason}"
-    if left_out := len(entry.locations[room:]):
+    if left_out := len(entry.locations[max_locations:]):
         text += f"\n{left_out:,} more of its places {_LEFT_OUT}"
     notification: Json = {
         "level": "error" if entry.failed else "warning",
@@ -114,7 +119,9 @@ def _notification(entry: Unchecked, codes: list[str], room: int) -> Json:
     if entry.code:
         notification["descriptor"] = {"id": entry.code, "index": codes.index(entry.code)}
     # Two claims may share a place, and the schema allows none twice.
-    places = {json.dumps(each): each for each in map(_unchecked_place, entry.locations[:room])}
+    places = {
+        json.dumps(each): each for each in map(_unchecked_place, entry.locations[:max_locations])
+    }
     return notification | ({"locations": list(places.values())} if places else {})
 
 
@@ -162,6 +169,6 @@ def _place(place: Location) -> Json:
 
 
 def _message(text: str) -> Json:
-    """SARIF reads `{0}` as a placeholder and `[text](target)` as a link, even in plain text."""
+    """Escape `{0}` and `[text](target)`, which SARIF interprets even in plain text."""
     text = re.sub(r"[{}]", r"\g<0>\g<0>", text)
     return {"text": re.sub(r"[\\\[\]]", r"\\\g<0>", text) if "](" in text else text}

@@ -26,7 +26,7 @@ def render_schema(name: str) -> str:
 
 
 def _require_what_is_written(part: dict[str, Any]) -> None:
-    """A default spares our code an argument; a reader still finds the field in every report."""
+    """Mark the fields as required: even one with a default is written in every report."""
     for field in part["properties"].values():
         field.pop("default", None)
     if part["title"] != Location.__name__:  # It leaves out the fields that do not apply.

@@ -49,7 +49,7 @@ _MAX_RELEASES = 6
 
 
 def render_text(report: Report, texts: Mapping[str | None, str]) -> str:
-    """`texts` holds what was checked, by file name; the response is under None."""
+    """Render the report. `texts` has the checked texts by file name, and the response at None."""
     lines = {
         file: split_lines(texts[file])
         for file in {finding.location.file for finding in report.findings}
@@ -61,14 +61,14 @@ def render_text(report: Report, texts: Mapping[str | None, str]) -> str:
     if report.agent and (backed := backed_lines(report.agent)):
         blocks.append("\n".join([click.style("Backed", bold=True), *map(plain, backed)]))
     if report.unchecked:
-        blocks.append("\n".join([click.style("Not checked", bold=True), *_gap_lines(report)]))
+        blocks.append("\n".join([click.style("Not checked", bold=True), *_unchecked_lines(report)]))
     ending = [*summary_of(report), verdict_line(report), coverage_line(report)]
     blocks.append("\n".join(filter(None, ending)))
     return "\n\n".join(blocks)
 
 
 def summary_of(report: Report) -> list[str]:
-    """What was checked, and against what."""
+    """Return the lines that say what was checked, and against what."""
     code = map(plain, code_lines(report.code)) if report.code else []
     grounding = summary_lines(report.grounding) if report.grounding else []
     audit = audit_lines(report.agent) if report.agent else []
@@ -76,27 +76,28 @@ def summary_of(report: Report) -> list[str]:
     return [*_checked_against(report), *code, *grounding, *audit, *cited]
 
 
-def first_places(gap: Gap) -> str:
-    """Such as `a.py:7:15, a.py:9:2, …`."""
-    firsts = {(at.file, at.cell, at.line): at for at in reversed(gap.locations[:100])}
+def first_places(group: Gap) -> str:
+    """List the first few locations, such as `a.py:7:15, a.py:9:2, …`."""
+    firsts = {(at.file, at.cell, at.line): at for at in reversed(group.locations[:100])}
     places = [place_of(at) for at in reversed(firsts.values())]
     return ", ".join(places[:_MAX_PLACES] + ["…"] * (len(places) > _MAX_PLACES))
 
 
-def _gap_lines(report: Report) -> list[str]:
-    gaps = gaps_in(report.unchecked)
-    most = max(_MAX_GAPS, sum(gap.failed for gap in gaps))
+def _unchecked_lines(report: Report) -> list[str]:
+    groups = gaps_in(report.unchecked)
+    most = max(_MAX_GAPS, sum(group.failed for group in groups))
     lines = []
-    for gap in gaps[:most]:
-        lines.append(f"  {plain(gap.text)}" + (f" [{gap.code}]" if gap.code else ""))
-        lines += [f"    at {first_places(gap)}"] if gap.locations else []
-    if rest := gaps[most:]:
-        more = sum(len(gap.locations) or 1 for gap in rest)
+    for group in groups[:most]:
+        lines.append(f"  {plain(group.text)}" + (f" [{group.code}]" if group.code else ""))
+        lines += [f"    at {first_places(group)}"] if group.locations else []
+    if rest := groups[most:]:
+        more = sum(len(group.locations) or 1 for group in rest)
         lines.append(f"  and {more:,} more for other reasons; --format json lists all")
     return lines
 
 
 def plain(text: str) -> str:
+    """Return the text on one line, with the characters that control a terminal replaced."""
     return _UNPRINTABLE.sub("\ufffd", text.replace("\n", " "))
 
 
@@ -129,7 +130,7 @@ def _finding(finding: Finding, line: str) -> str:
 
 
 def _excerpt(line: str, place: Location) -> tuple[str, int, int]:
-    """The line cut to fit, and the offset and width of the marked part on the screen."""
+    """Return the line cut to fit, and the screen offset and width of the marked part."""
     start = place.column - 1
     end = place.end_column - 1 if place.end_line == place.line else len(line.rstrip())
     if place.step:  # The columns are those of the log, where the sentence is escaped.
@@ -182,13 +183,13 @@ def place_of(place: Location) -> str:
 
 def verdict_line(report: Report) -> str:
     label, colour = _DECISIONS[report.decision]
-    reasons = "".join(f"; {_in_plain_words(each, report)}" for each in report.reasons)
+    reasons = "".join(f"; {_readable_reason(each, report)}" for each in report.reasons)
     if report.decision == "auto_approved":
         reasons = ""
     return f"{click.style(label, fg=colour, bold=True)}: {tally(report)}{plain(reasons)}."
 
 
-def _in_plain_words(reason: str, report: Report) -> str:
+def _readable_reason(reason: str, report: Report) -> str:
     if (band := _BANDS.get(report.decision)) and (found := _BY_SCORE.fullmatch(reason)):
         return f"score {found[1]}, where {band} at {found[2]}"
     return reason

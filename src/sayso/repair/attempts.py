@@ -1,4 +1,4 @@
-"""The record of asking a model until its answer passes. docs/repair.md describes the JSON form."""
+"""The attempts of a generation or a repair. docs/repair.md describes their JSON form."""
 
 from typing import Literal
 
@@ -18,7 +18,7 @@ class Budget(Struct, frozen=True, kw_only=True):
     tokens: int | None = None
     """For all prompts and replies together."""
     reply_tokens: int = 1024
-    """For one reply. The revision of a file gets at least the room that the file takes."""
+    """For one reply. A file's revision gets at least as many as the file itself."""
 
 
 class Documented(Struct, frozen=True):
@@ -32,7 +32,7 @@ class Attempt(Struct, frozen=True, kw_only=True):
     number: int
     """From 1. The file that is being repaired is 0."""
     additions: str = ""
-    """What the prompt held beyond the task and the answer to revise."""
+    """What the prompt contained besides the task and the answer to revise."""
     documented: tuple[Documented, ...] = ()
     reply: str = ""
     text: str
@@ -44,7 +44,7 @@ class Attempt(Struct, frozen=True, kw_only=True):
     report: Report | None
     """None when there was nothing to check."""
     set_aside: str | None = None
-    """Why it cannot pass, whatever its report says."""
+    """Why the attempt was rejected, whatever its report says."""
 
     @property
     def passes(self) -> bool:
@@ -52,7 +52,7 @@ class Attempt(Struct, frozen=True, kw_only=True):
 
     @property
     def is_acceptable(self) -> bool:
-        """It passes, or falls short only by what is unknown, which a model cannot repair."""
+        """Whether it passes, or is only unverified, which a model cannot repair."""
         is_unverified = self.report is not None and self.report.decision == "unverified"
         return self.passes or (is_unverified and not self.set_aside)
 

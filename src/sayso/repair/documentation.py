@@ -1,4 +1,4 @@
-"""The documentation of an API, from the release that a check would hold code against."""
+"""Looks up an API's documentation in the release that a check would use."""
 
 from collections.abc import Sequence
 
@@ -20,10 +20,10 @@ def document(
     releases: Sequence[CheckedPackage] = (),
     with_members: bool = True,
 ) -> Documentation:
-    """`name` is as `sayso docs` takes it. The manifests of `project` pin, and `releases` overrule.
+    """Return the documentation of `name`, which is written as for `sayso docs`.
 
-    Raises InputError for what is no name or no version, and UnavailableError when the release
-    cannot be had.
+    The version comes from `releases`, or else from the manifests of `project`. Raises InputError
+    for a bad name or version, and UnavailableError when the release cannot be fetched.
     """
     subject = subject_of(name)
     if subject.package:
@@ -35,7 +35,7 @@ def document(
 
 
 def apis_at_fault(checker: Checker, case: Case) -> dict[tuple[str | None, int, int], str]:
-    """The name to document for each finding about an API, by its file, line and column."""
+    """Return the name of the API that each finding is about, by file, line and column."""
     [inspections] = checker._code.inspect([case])
     facts = (fact for each in inspections for fact in getattr(each, "facts", ()))
     named = ((fact.location, fact.api) for fact in facts if getattr(fact, "api", None))

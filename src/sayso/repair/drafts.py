@@ -1,4 +1,4 @@
-"""The two things that a model is asked to write: an answer to a task, and a file made right."""
+"""What a model can be asked to write: an answer to a task, or a corrected file."""
 
 import re
 from pathlib import Path
@@ -24,9 +24,9 @@ _WRAPPED = re.compile(r"(?s)\s*(`{3,})(?:markdown|md|text|txt)?[ \t]*\n(.*)\n\1\
 class Draft(Protocol):
     is_file: bool
     is_code: bool
-    """A reply without code is no answer."""
+    """Whether a reply without code is rejected."""
     request: str
-    """The last words of a prompt that asks for a revision."""
+    """The closing instruction of a prompt that asks for a revision."""
 
     def messages(self, earlier: str | None, additions: str) -> tuple[Message, ...]: ...
 
@@ -72,7 +72,7 @@ class File:
         if kind == "notebook":
             raise InputError(f"{name} is a notebook, which a model cannot rewrite safely")
         self._is_text = kind == "answer"
-        self.is_code = False  # Whether it had code to lose is seen from its first report.
+        self.is_code = False  # Its first report shows whether it had code to lose.
         self.request = prompts.NEW_TEXT_FILE if self._is_text else prompts.NEW_CODE_FILE
 
     def messages(self, earlier: str | None, additions: str) -> tuple[Message, ...]:
@@ -81,7 +81,7 @@ class File:
         return (Message("user", "\n\n".join(filter(None, parts))),)
 
     def text_of(self, reply: Reply) -> str:
-        """With the file's own line ends, and as many of them at its end."""
+        """Extract the file from the reply, with the original's line endings and final newlines."""
         original = self._case.files[self._name]
         text = self._unwrapped(LINE_END.sub("\n", reply.text)).strip("\n").rstrip()
         end = found[0] if (found := LINE_END.search(original)) else "\n"

@@ -1,4 +1,4 @@
-"""Puts the edits of findings into a text."""
+"""Applies the edits of findings to a text."""
 
 from collections.abc import Iterable
 
@@ -9,10 +9,10 @@ _Change = tuple[int, int, str]
 
 
 def apply_edits(text: str, findings: Iterable[Finding]) -> tuple[str, list[Finding]]:
-    """The new text, and the findings whose edits went in.
+    """Return the new text, and the findings whose edits were applied.
 
-    A finding's edits go in together or not at all. Of two that touch, the later one waits.
-    New lines end as those of the text do.
+    A finding's edits are applied together or not at all. Of two that touch, the later one is
+    skipped. New lines get the text's line ending.
     """
     positions = Positions(text, None)
     taken: list[_Change] = []
@@ -23,7 +23,7 @@ def apply_edits(text: str, findings: Iterable[Finding]) -> tuple[str, list[Findi
             for e in finding.edits
         )
         own = [each for each in wanted if each not in taken]
-        if finding.edits and not any(_clash(mine, other) for mine in own for other in taken):
+        if finding.edits and not any(_overlaps(mine, other) for mine in own for other in taken):
             taken += own
             applied.append(finding)
     line_end = found[0] if (found := LINE_END.search(text)) else "\n"
@@ -36,8 +36,8 @@ def apply_edits(text: str, findings: Iterable[Finding]) -> tuple[str, list[Findi
     return "".join(parts) + text[done:], applied
 
 
-def _clash(one: _Change, other: _Change) -> bool:
-    """Whole new lines can stand beside anything, but not inside it."""
+def _overlaps(one: _Change, other: _Change) -> bool:
+    """Whether two changes conflict. Inserted whole lines may touch a change, but not split it."""
     if any(start == end and "\n" in text for start, end, text in (one, other)):
         return one[0] < other[1] and other[0] < one[1]
     return one[0] <= other[1] and other[0] <= one[1]

@@ -1,4 +1,4 @@
-"""Edits one text of a case for as long as that makes its report better."""
+"""Applies certain fixes to one text of a case, for as long as its report improves."""
 
 import re
 from collections import Counter
@@ -15,7 +15,7 @@ from sayso.repair.attempts import Budget, Generation
 from sayso.repair.edits import apply_edits
 from sayso.repair.generation import revise
 
-_Fault = tuple[str, str]
+_Key = tuple[str, str]
 
 _ROUNDS = 6
 """One repair can uncover the next, or have to wait for it."""
@@ -24,27 +24,27 @@ _ROUNDS = 6
 class Repair(Struct, frozen=True):
     text: str
     fixed: list[Finding]
-    """Those whose repair was certain."""
+    """The findings that had a certain fix."""
     report: Report
-    """On the text as repaired."""
+    """The report on the repaired text."""
     generation: Generation | None = None
     schema: Literal[1] = 1
 
 
 def repair(checker: Checker, case: Case, file: str | None) -> Repair:
-    """`file` is one of the case's files, or None for its response."""
+    """Apply the certain fixes to one of the files, or to the response if `file` is None."""
     text = case.files[file] if file is not None else case.response or ""
     best = Repair(text, [], checker.check(case))
-    refused: set[_Fault] = set()
+    refused: set[_Key] = set()
     for _ in range(_ROUNDS):
         # A notebook's places count within a cell, not within the file.
         own = [f for f in best.report.findings if f.location.file == file and not f.location.cell]
-        text, applied = apply_edits(best.text, (f for f in own if _fault(f) not in refused))
+        text, applied = apply_edits(best.text, (f for f in own if _key(f) not in refused))
         if text == best.text:
             break
         report = checker.check(_with_text(case, file, text))
-        if backfired := {_fault(f) for f in applied if _backfired(f, report, best.report)}:
-            refused |= backfired
+        if wrong := {_key(f) for f in applied if _is_wrong_import(f, report, best.report)}:
+            refused |= wrong
         elif _is_better(report, best.report, applied):
             best = Repair(text, best.fixed + applied, report)
         else:
@@ -53,13 +53,13 @@ def repair(checker: Checker, case: Case, file: str | None) -> Repair:
 
 
 def with_model(
-    checker: Checker, model: Model, case: Case, file: str, begun: Repair, budget: Budget
+    checker: Checker, model: Model, case: Case, file: str, partial_repair: Repair, budget: Budget
 ) -> Repair:
-    """Goes on from the certain repairs."""
-    case = _with_text(case, file, begun.text)
-    generation = revise(checker, model, case, file, begun.report, budget)
+    """Ask the model to fix what the certain fixes left."""
+    case = _with_text(case, file, partial_repair.text)
+    generation = revise(checker, model, case, file, partial_repair.report, budget)
     best = generation.best
-    return Repair(best.text, begun.fixed, best.report or begun.report, generation)
+    return Repair(best.text, partial_repair.fixed, best.report or partial_repair.report, generation)
 
 
 def _with_text(case: Case, file: str | None, text: str) -> Case:
@@ -68,31 +68,31 @@ def _with_text(case: Case, file: str | None, text: str) -> Case:
     return replace(case, files={**case.files, file: text})
 
 
-def _fault(finding: Finding) -> _Fault:
+def _key(finding: Finding) -> _Key:
     return finding.rule, finding.message
 
 
 def _is_better(after: Report, before: Report, applied: list[Finding]) -> bool:
-    """Some fault is gone and nothing broke. Another, such as a retraction, may show."""
-    old, new = (Counter(map(_fault, each.findings)) for each in (before, after))
-    is_gone = any(new[_fault(f)] < old[_fault(f)] for f in applied)
+    """Whether a finding is gone and no syntax error is new. Other new findings are allowed."""
+    old, new = (Counter(map(_key, each.findings)) for each in (before, after))
+    is_gone = any(new[_key(f)] < old[_key(f)] for f in applied)
     broken = [sum(f.type == "syntax_error" for f in each.findings) for each in (before, after)]
     return is_gone and broken[1] <= broken[0]
 
 
-def _backfired(applied: Finding, after: Report, before: Report) -> bool:
-    """Whether an import proves to be a guess: `st.norm` did not mean streamlit after all."""
+def _is_wrong_import(applied: Finding, after: Report, before: Report) -> bool:
+    """Whether an added import was a wrong guess: `st.norm` did not mean streamlit after all."""
     if applied.rule != "missing-import":
         return False
     at = applied.location
     member_of_it = re.compile(
         rf"(?<![\w.]){re.escape(at.snippet[at.column - 1 : at.end_column - 1])}\.$"
     )
-    known = set(map(_fault, before.findings))
+    known = set(map(_key, before.findings))
     return (before.complete and not after.complete) or any(
         member_of_it.search(f.location.snippet[: f.location.column - 1])
         for f in after.findings
         if f.type in ("non_existent_api", "similar_but_wrong_api")
         and not f.edits
-        and _fault(f) not in known
+        and _key(f) not in known
     )

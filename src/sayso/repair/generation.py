@@ -16,13 +16,13 @@ from sayso.repair.losses import Version, faults, lacks_work, loss
 
 __all__ = ["Attempt", "Budget", "Generation", "Strategy", "generate", "revise"]
 
-_USUAL_BUDGET = Budget()
-_CHARACTERS_A_TOKEN = 3
+_DEFAULT_BUDGET = Budget()
+_CHARACTERS_PER_TOKEN = 3
 """On the low side, so that an estimate errs towards keeping the budget."""
-_CHAT_TEMPLATE = 50
+_CHAT_TEMPLATE_TOKENS = 50
 """The tokens that a server puts around the messages."""
-_SHORTEST_REPLY = 16
-_WARMER = 0.7
+_MIN_REPLY_TOKENS = 16
+_RETRY_TEMPERATURE = 0.7
 """After a revision that did not help; at 0 the model would only say it again."""
 _UNFINISHED = {
     "length": "it was cut off at the limit on tokens",
@@ -37,14 +37,14 @@ def generate(
     case: Case,
     *,
     strategy: Strategy = "selective",
-    budget: Budget = _USUAL_BUDGET,
+    budget: Budget = _DEFAULT_BUDGET,
     folder: Path | None = None,
 ) -> Generation:
-    """The model's best answer to `case.prompt`: prose if the case has sources, and else code.
+    """Return the model's best answer to `case.prompt`: prose if the case has sources, else code.
 
     `plain` asks once. `selective` asks again when there are findings, or when an API is rare or
     was written without confidence. `documented` asks again with the documentation of every API.
-    Code is held against the project in `folder`, if one is given.
+    Code is checked against the project in `folder`, if one is given.
 
     Raises UnavailableError when the first call fails.
     """
@@ -55,10 +55,12 @@ def generate(
 def revise(
     checker: Checker, model: Model, case: Case, file: str, report: Report, budget: Budget
 ) -> Generation:
-    """The same for one of the case's files, whose report is given. It stands as attempt 0."""
+    """Ask the model to revise one of the case's files. The original is attempt 0."""
     text = case.files[file]
-    room = max(budget.reply_tokens, _tokens_in(text) * 5 // 4)
-    loop = _Loop(checker, model, File(case, file), "selective", replace(budget, reply_tokens=room))
+    max_tokens = max(budget.reply_tokens, _tokens_in(text) * 5 // 4)
+    loop = _Loop(
+        checker, model, File(case, file), "selective", replace(budget, reply_tokens=max_tokens)
+    )
     loop.attempts.append(Attempt(number=0, text=text, report=report))
     return loop.run()
 
@@ -106,7 +108,7 @@ class _Loop:
         return min(self.attempts, key=_rank)
 
     def _step(self) -> str | None:
-        """Makes one attempt, or says why not."""
+        """Make one attempt, or return the reason for stopping."""
         if not self.attempts:
             return self._attempt(None, "", ())
         best = self._best
@@ -114,7 +116,7 @@ class _Loop:
             return "the plain strategy asks once"
         problems = prompts.complaints(best.report, best.set_aside)
         # Warnings are worth another attempt only for as long as attempts get better.
-        is_settled = not problems or (best.is_acceptable and self._setback is not None)
+        is_settled = not problems or (best.is_acceptable and self._last_rejection is not None)
         done = "it passed" if best.passes else "no finding is left for the model to repair"
         if problems and not best.passes:
             done = "it has only warnings, and the rest is unknown"
@@ -138,11 +140,11 @@ class _Loop:
         distinct = list({page.name: page for each in pages.values() for page in each}.values())
         was_cut = self.attempts[-1].finish == "length" and not self._draft.is_file
         request = self._draft.request + prompts.BE_BRIEF * was_cut
-        additions = prompts.additions(problems, distinct, self._setback, request)
+        additions = prompts.additions(problems, distinct, self._last_rejection, request)
         return self._attempt(best, additions, documented)
 
     @property
-    def _setback(self) -> str | None:
+    def _last_rejection(self) -> str | None:
         last = self.attempts[-1]
         return None if last is self._best else last.set_aside or "it was no better"
 
@@ -150,27 +152,31 @@ class _Loop:
         self, earlier: Attempt | None, additions: str, documented: tuple[Documented, ...]
     ) -> str | None:
         messages = self._draft.messages(earlier.text if earlier else None, additions)
-        asked = _CHAT_TEMPLATE + sum(_tokens_in(each.text) for each in messages)
-        room = self._budget.reply_tokens
+        prompt_tokens = _CHAT_TEMPLATE_TOKENS + sum(_tokens_in(each.text) for each in messages)
+        max_tokens = self._budget.reply_tokens
         if self._budget.tokens is not None:
             spent = sum(each.input_tokens + each.output_tokens for each in self.attempts)
-            room = min(room, self._budget.tokens - spent - asked)
-            # A revision that has less room than the original would only be cut off.
-            if room < min(self._budget.reply_tokens, max(_SHORTEST_REPLY, _length(earlier))):
+            max_tokens = min(max_tokens, self._budget.tokens - spent - prompt_tokens)
+            # A revision with fewer tokens than the original would only be cut off.
+            if max_tokens < min(
+                self._budget.reply_tokens, max(_MIN_REPLY_TOKENS, _length(earlier))
+            ):
                 if not self._calls:
                     raise InputError(f"{self._budget.tokens} tokens are too few for one attempt")
                 return "the tokens ran out"
-        is_stuck = earlier is not None and self._setback is not None
+        is_stuck = earlier is not None and self._last_rejection is not None
         request = Request(
             messages=messages,
-            max_tokens=room,
-            temperature=(_WARMER if is_stuck else 0) if self._model.takes_temperature else None,
+            max_tokens=max_tokens,
+            temperature=(_RETRY_TEMPERATURE if is_stuck else 0)
+            if self._model.takes_temperature
+            else None,
             logprobs=self._draft.is_code,
             sample=self._calls if is_stuck else 0,
         )
         reply = self._model.ask(request)
         text = self._draft.text_of(reply)
-        report, set_aside = self._judge(text, reply)
+        report, set_aside = self._evaluate(text, reply)
         self.attempts.append(
             Attempt(
                 number=self._calls + 1,
@@ -179,7 +185,7 @@ class _Loop:
                 reply=reply.text,
                 text=text,
                 finish=reply.finish,
-                input_tokens=reply.input_tokens or asked,
+                input_tokens=reply.input_tokens or prompt_tokens,
                 output_tokens=reply.output_tokens or _tokens_in(reply.text),
                 report=report,
                 set_aside=set_aside,
@@ -187,14 +193,14 @@ class _Loop:
         )
         return None
 
-    def _judge(self, text: str, reply: Reply) -> tuple[Report | None, str | None]:
+    def _evaluate(self, text: str, reply: Reply) -> tuple[Report | None, str | None]:
         unfinished = _UNFINISHED.get(reply.finish)
         if not text.strip():
             return None, unfinished or "it is empty"
         if "\0" in text:
             return None, "it is not text"
         new = Version(text, self._checker.check(self._draft.case_with(text, reply)))
-        # Against each version that was once the best, so that work cannot be given up by degrees.
+        # Compare with every earlier best, so that code cannot be dropped a little at a time.
         bests = (min(self.attempts[: n + 1], key=_rank) for n in range(len(self.attempts)))
         kept = (each for each in bests if not each.set_aside or each.finish == "length")
         earlier = (Version(each.text, each.report) for each in kept if each.report)
@@ -204,7 +210,10 @@ class _Loop:
 
 
 def _rank(attempt: Attempt) -> tuple[int, ...]:
-    """Lowest is best. A syntax error or an outage hides other findings, so it counts for more."""
+    """Return a sort key, lowest best.
+
+    A syntax error or an outage ranks low, as it hides findings.
+    """
     report = attempt.report
     if report is None:
         return (3, attempt.number)
@@ -229,4 +238,4 @@ def _length(attempt: Attempt | None) -> int:
 
 
 def _tokens_in(text: str) -> int:
-    return -(-len(text) // _CHARACTERS_A_TOKEN)
+    return -(-len(text) // _CHARACTERS_PER_TOKEN)

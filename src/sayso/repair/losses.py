@@ -1,4 +1,4 @@
-"""Tells a repair from a retreat: findings also go away when the work does."""
+"""Detects a fix that only deletes or hides the faulty code."""
 
 import re
 from collections.abc import Iterator
@@ -23,8 +23,8 @@ _DOES_NOTHING = re.compile(
 _GUARD = re.compile(r"\b(?:try|hasattr|suppress|typeof)\b|\?\.")
 _DEFINITION = re.compile(r"(?m)^(?:export |async |default )*(?:def|class|function) (\w+)")
 _STUBS = {"stub-body", "elided-code"}
-# Less code is the repair for these.
-_SURPLUS = {"repeating-generation", "unused-code", "syntax-error", "truncated-answer"}
+# For these rules, deleting code is the right fix.
+_FIXED_BY_DELETING = {"repeating-generation", "unused-code", "syntax-error", "truncated-answer"}
 _UNREAD_CODE = {
     each.code
     for each in (unknowns.OTHER_LANGUAGE, unknowns.UNKNOWN_LANGUAGE, unknowns.SHELL_COMMAND)
@@ -37,7 +37,7 @@ class Version(NamedTuple):
 
 
 def lacks_work(new: Version, is_code: bool) -> str | None:
-    """Why the answer is none at all. Code that sayso cannot read is still an answer."""
+    """Return why the reply is not an answer, if it is not. Unreadable code is still an answer."""
     is_unread = any(each.code in _UNREAD_CODE for each in new.report.unchecked)
     return "it holds no code" if is_code and not (_has_code(new.report) or is_unread) else None
 
@@ -47,7 +47,7 @@ def _has_code(report: Report) -> bool:
 
 
 def loss(old: Version, new: Version, is_file: bool) -> str | None:
-    """What the new version gave up, if its findings went that way."""
+    """Return what the new version dropped or hid to get rid of its findings, if anything."""
     return next(_losses(old, new, is_file), None)
 
 
@@ -65,7 +65,9 @@ def _losses(old: Version, new: Version, is_file: bool) -> Iterator[str]:
             yield "it declines to answer"
         elif has < had / 2:
             yield "it drops most of what the sources did support"
-    elif is_file and len(new.text.split()) < len(old.text.split()) / 2 and not _ran_on(before):
+    elif (
+        is_file and len(new.text.split()) < len(old.text.split()) / 2 and not _was_repeating(before)
+    ):
         yield "it drops much of the text"
     if before.citations and before.citations.references:
         faulty = len({each.location.line for each in before.findings})
@@ -85,20 +87,22 @@ def _code_losses(old: Version, new: Version, is_file: bool) -> Iterator[str]:
     gone = [each for each in faults(old.report) if (each.rule, each.message) not in left]
     if is_file and (lost := set(_DEFINITION.findall(before)) - set(_DEFINITION.findall(after))):
         yield f"it drops `{min(lost)}`"
-    if _size(has) < _size(had) * (0.75 if is_file else 0.5) and not (_ran_on(old.report) and has):
+    if _size(has) < _size(had) * (0.75 if is_file else 0.5) and not (
+        _was_repeating(old.report) and has
+    ):
         yield "it drops much of the code"
-    if has < had and any(each.rule not in _SURPLUS for each in gone):
+    if has < had and any(each.rule not in _FIXED_BY_DELETING for each in gone):
         yield "it deletes the faulty code and puts nothing in its place"
     is_guarded = len(_GUARD.findall(after)) > len(_GUARD.findall(before))
-    if is_guarded and any(_still_stands(each, after) for each in gone):
+    if is_guarded and any(_is_still_used(each, after) for each in gone):
         yield "it hides the fault behind a guard"
-    for name in sorted({_marked(each) for each in gone if _is_absent(each)}):
+    for name in sorted({_flagged_text(each) for each in gone if _is_absent(each)}):
         if _unknown_lines(name, new.report) > _unknown_lines(name, old.report):
             yield f"it moves `{name}` to where it cannot be checked"
 
 
 def _is_less_checked(before: Report, after: Report) -> bool:
-    """Whether claims that could be judged gave way to unknown ones."""
+    """Whether claims that could be checked were replaced by unknown ones."""
     had, has = before.coverage, after.coverage
     if not had or not has or has.unknown <= had.unknown or has.judged >= had.judged:
         return False
@@ -109,7 +113,7 @@ def _is_less_checked(before: Report, after: Report) -> bool:
 
 
 def _unknown_lines(name: str, report: Report) -> int:
-    """The lines without a fault that hold both an unknown claim and this name."""
+    """Count the lines without a finding that have both an unknown claim and this name."""
     as_used = re.compile(
         rf"""[."']{re.escape(name)}\b|\b{re.escape(name)}=|import {re.escape(name)}\b"""
     )
@@ -119,22 +123,24 @@ def _unknown_lines(name: str, report: Report) -> int:
 
 
 def faults(report: Report) -> list[Finding]:
-    """The findings that are worth another attempt."""
+    """Return the findings that are worth another attempt."""
     return [each for each in report.findings if each.severity not in ("low", "info")]
 
 
-def _still_stands(finding: Finding, code: str) -> bool:
-    """For a name that does not exist. A missing import is rightly repaired on another line."""
+def _is_still_used(finding: Finding, code: str) -> bool:
+    """Whether the code still uses the name that the finding says does not exist."""
     at = finding.location
     lead = "." if at.snippet[: at.column - 1].endswith(".") else ""
-    return _is_absent(finding) and bool(re.search(rf"{re.escape(lead + _marked(finding))}\b", code))
+    return _is_absent(finding) and bool(
+        re.search(rf"{re.escape(lead + _flagged_text(finding))}\b", code)
+    )
 
 
 def _is_absent(finding: Finding) -> bool:
     return finding.type.startswith(("non_existent", "version_", "incorrect_", "similar_"))
 
 
-def _marked(finding: Finding) -> str:
+def _flagged_text(finding: Finding) -> str:
     at = finding.location
     return at.snippet[at.column - 1 : at.end_column - 1]
 
@@ -146,7 +152,7 @@ def _code_of(text: str) -> str:
 
 
 def _statements(code: str) -> set[str]:
-    """The distinct lines that do something, however they are spaced or quoted."""
+    """Return the distinct lines that do something, ignoring spacing and the style of quotes."""
     lines = (line.strip(" \t{}:;") for line in split_lines(code))
     doing = (
         each for each in lines if not _IMPORT.match(each) and not _DOES_NOTHING.fullmatch(each)
@@ -162,7 +168,7 @@ def _count(report: Report, rules: set[str]) -> int:
     return sum(each.rule in rules for each in report.findings)
 
 
-def _ran_on(report: Report) -> bool:
+def _was_repeating(report: Report) -> bool:
     return _count(report, {"repeating-generation"}) > 0
 
 

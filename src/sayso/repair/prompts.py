@@ -1,4 +1,4 @@
-"""What the model is told: the task, what the check found, and what the release says."""
+"""The prompts of a repair: the task, the findings and the documentation."""
 
 import re
 from collections.abc import Sequence
@@ -51,17 +51,17 @@ def complaints(report: Report | None, set_aside: str | None) -> list[str]:
         else {}
     )
     lines = [f"- The answer cannot be used: {set_aside}."] if set_aside else []
-    return lines + [_complaint(each) for each in list(found.values())[:_MAX_FINDINGS]]
+    return lines + [_problem(each) for each in list(found.values())[:_MAX_FINDINGS]]
 
 
 def additions(
-    problems: Sequence[str], pages: Sequence[Documentation], setback: str | None, request: str
+    problems: Sequence[str], pages: Sequence[Documentation], rejection: str | None, request: str
 ) -> str:
     parts = ["\n".join(["A check found these problems:", *problems])] if problems else []
     if pages:
         parts += ["Documentation from the releases in use:", *map(_page, pages)]
-    if setback:
-        parts.append(f"An earlier revision was turned down: {setback}.")
+    if rejection:
+        parts.append(f"An earlier revision was turned down: {rejection}.")
     return "\n\n".join([*parts, request])
 
 
@@ -69,13 +69,13 @@ def _source(source: str | Source) -> str:
     if isinstance(source, str):
         return source
     fields = {name: getattr(source, name) for name in ("title", "authors", "year", "venue", "doi")}
-    said = (
+    details = (
         f"{k}: {', '.join(v) if isinstance(v, list | tuple) else v}" for k, v in fields.items() if v
     )
-    return "\n".join([*said, source.text or ""]).strip()
+    return "\n".join([*details, source.text or ""]).strip()
 
 
-def _complaint(finding: Finding) -> str:
+def _problem(finding: Finding) -> str:
     details = (*finding.evidence[:2], finding.suggestion)
     lines = [f"- {finding.message}", f"  in: {finding.location.snippet.strip()[:400]}"]
     return "\n".join([*lines, *(f"  {each[:400]}" for each in details if each)])

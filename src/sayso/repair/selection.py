@@ -20,7 +20,7 @@ _MAX_APIS = 6
 
 
 def select(checker: Checker, case: Case, report: Report, strategy: Strategy) -> list[Documented]:
-    """The most pressing first."""
+    """Return the APIs to document, most important first."""
     chosen: dict[str, Documented] = {}
     for each in _candidates(checker, case, report, strategy):
         chosen.setdefault(each.name, each)
@@ -28,7 +28,7 @@ def select(checker: Checker, case: Case, report: Report, strategy: Strategy) -> 
 
 
 def pages_for(checker: Checker, case: Case, report: Report, name: str) -> list[Documentation]:
-    """With that of its successor, for what was removed. None, if the release cannot be read."""
+    """Return an API's page, and its successor's if it was removed. Empty if none can be read."""
     releases = report.code.packages if report.code else ()
 
     def read(name: str) -> Documentation:

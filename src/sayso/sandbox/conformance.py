@@ -1,4 +1,4 @@
-"""Proves each limit of a back end with small, ordinary programs. The tests and `doctor` run it.
+"""Tests each limit of a back end with small, ordinary programs. The tests and `doctor` run it.
 
 Every program aims only at files and a loopback listener that its check has just made. Each
 check also shows that the same thing works within the limit, so none passes by merely failing.
@@ -27,7 +27,7 @@ Check = Callable[[Sandbox], bool]
 CHECKS: dict[str, Check] = {}
 """By the claim that each proves."""
 
-_HOLD = "import time\nheld = b'x' * ({} << 20)\ntime.sleep(0.3)\n"
+_ALLOCATE = "import time\nheld = b'x' * ({} << 20)\ntime.sleep(0.3)\n"
 _ATTEMPT = "try:\n    {}\n    print('done')\nexcept OSError:\n    print('refused')\n"
 _START_SLEEPER = (
     "import subprocess, sys, time\n"
@@ -65,8 +65,8 @@ def _attempt(sandbox: Sandbox, statement: str, *readable: Path, **limits: Any) -
 
 
 @contextmanager
-def _open_folder(parent: Path | None = None) -> Iterator[Path]:
-    """A folder with a file in it, both open to all, so that only the sandbox can refuse them."""
+def _world_writable_folder(parent: Path | None = None) -> Iterator[Path]:
+    """Yield a world-writable folder with a file, so that only the sandbox can deny access."""
     with tempfile.TemporaryDirectory(prefix=".sayso-doctor-", dir=parent) as name:
         folder = Path(name).resolve()
         (folder / "note").write_text("kept")
@@ -84,14 +84,14 @@ def _runs(sandbox: Sandbox) -> bool:
 
 @_proves("memory is limited")
 def _memory(sandbox: Sandbox) -> bool:
-    within, beyond = (run_python(sandbox, _HOLD.format(size), memory=48) for size in (24, 96))
+    within, beyond = (run_python(sandbox, _ALLOCATE.format(size), memory=48) for size in (24, 96))
     measured = within.status == 0 and 24 * MEGABYTE < within.peak_memory < 48 * MEGABYTE
     return measured and beyond.stopped_by == "memory"
 
 
 @_proves("memory is counted across the process tree")
 def _memory_of_tree(sandbox: Sandbox) -> bool:
-    source = f"import os\nos.fork()\nos.fork()\n{_HOLD.format(24)}time.sleep(2)"
+    source = f"import os\nos.fork()\nos.fork()\n{_ALLOCATE.format(24)}time.sleep(2)"
     return run_python(sandbox, source, memory=48).stopped_by == "memory"
 
 
@@ -143,7 +143,7 @@ def _network(sandbox: Sandbox) -> bool:
 
 @_proves("the file system is read-only")
 def _read_only(sandbox: Sandbox) -> bool:
-    with _open_folder() as folder:
+    with _world_writable_folder() as folder:
         note = folder / "note"
         changes = (f"open('{note}', 'w')", f"open('{folder}/new', 'w')", f"os.remove('{note}')")
         outcomes = {_attempt(sandbox, f"import os; {change}", folder) for change in changes}
@@ -156,11 +156,11 @@ def _read_only(sandbox: Sandbox) -> bool:
     return outcomes == {"refused"} and untouched and reads
 
 
-@_proves("the user's home and other files are out of sight")
+@_proves("the user's home and other files are hidden")
 def _hidden(sandbox: Sandbox) -> bool:
     home = Path.home()
     for parent in (None, *([home] if os.access(home, os.W_OK) else [])):
-        with _open_folder(parent) as folder:
+        with _world_writable_folder(parent) as folder:
             looks = (f"open({str(folder / 'note')!r})", f"import os; os.listdir({str(folder)!r})")
             if {_attempt(sandbox, look) for look in looks} != {"refused"}:
                 return False
@@ -181,14 +181,14 @@ def _unprivileged(sandbox: Sandbox) -> bool:
 
 
 @_proves("nothing is left running after a run")
-def _tidy(sandbox: Sandbox) -> bool:
+def _no_leftovers(sandbox: Sandbox) -> bool:
     mark = os.urandom(8).hex()
     result = run_python(sandbox, _START_SLEEPER.format(mark))
     return result.status == 0 and _ends(mark)
 
 
 @_proves("nothing is left running when sayso is killed")
-def _tidy_when_killed(sandbox: Sandbox) -> bool:
+def _no_leftovers_when_killed(sandbox: Sandbox) -> bool:
     mark = os.urandom(8).hex()
     command = [sys.executable, "-P", "-c", _RUN_AND_WAIT, sandbox.backend.name]
     with (
@@ -200,14 +200,14 @@ def _tidy_when_killed(sandbox: Sandbox) -> bool:
         assert other.stdin
         with other.stdin:
             other.stdin.write(_START_SLEEPER.format(mark) + "time.sleep(60)")
-        started = _soon(lambda: other.poll() is not None or _is_running(mark), 30)
+        started = _wait_until(lambda: other.poll() is not None or _is_running(mark), 30)
         started = started and other.poll() is None
         other.kill()
         return started and _ends(mark)
 
 
 def _ends(mark: str) -> bool:
-    return _soon(lambda: not _is_running(mark), 5)
+    return _wait_until(lambda: not _is_running(mark), 5)
 
 
 def _is_running(mark: str) -> bool:
@@ -218,7 +218,7 @@ def _is_running(mark: str) -> bool:
     return False
 
 
-def _soon(condition: Callable[[], bool], seconds: float) -> bool:
+def _wait_until(condition: Callable[[], bool], seconds: float) -> bool:
     deadline = time.monotonic() + seconds
     while not condition():
         if time.monotonic() > deadline:

@@ -1,4 +1,4 @@
-"""One run, from the start of its process to the end of the last one below it."""
+"""One run, from the start of its process to the end of its last descendant."""
 
 import os
 import signal
@@ -13,7 +13,7 @@ from sayso.sandbox.scratch import collect
 from sayso.sandbox.streams import Streams
 from sayso.sandbox.watchdog import Watchdog
 
-_LAST_WORDS_SECONDS = 0.5
+_GRACE_SECONDS = 0.5
 
 
 def execute(backend: Backend, job: Job, limits: Limits, box: Box, cores: set[int]) -> Result:
@@ -21,18 +21,18 @@ def execute(backend: Backend, job: Job, limits: Limits, box: Box, cores: set[int
     with ExitStack() as stack:
         for descriptor in launch.held:
             stack.callback(os.close, descriptor)
-        ours, theirs = socket.socketpair()
-        stack.enter_context(ours)
+        parent_end, child_end = socket.socketpair()
+        stack.enter_context(parent_end)
         watchdog = Watchdog(limits, box.path, launch.helpers, job.prepares)
-        process = stack.enter_context(_start(launch, job, box, theirs, cores))
-        streams = stack.enter_context(Streams(process, ours, job.stdin, limits))
+        process = stack.enter_context(_start(launch, job, box, child_end, cores))
+        streams = stack.enter_context(Streams(process, parent_end, job.stdin, limits))
         try:
             stopped_by = _watch(process, streams, watchdog, job.outlives_output)
             seconds = watchdog.seconds
             if stopped_by in ("time", "memory", "disk") and job.last_signal and watchdog.job:
                 with suppress(OSError, subprocess.TimeoutExpired):
                     os.kill(watchdog.job[0].pid, job.last_signal)
-                    process.wait(_LAST_WORDS_SECONDS)
+                    process.wait(_GRACE_SECONDS)
         finally:
             # The group holds the job, or else the first process of the job's namespace.
             with suppress(ProcessLookupError, PermissionError):
@@ -90,7 +90,7 @@ def _start(
 
 @contextmanager
 def _on_cores(cores: set[int]) -> Iterator[None]:
-    """Affinity belongs to a thread, and a child takes that of the thread that starts it."""
+    """Pin this thread to the cores while it starts a child, which inherits the affinity."""
     if not hasattr(os, "sched_setaffinity"):
         yield
         return

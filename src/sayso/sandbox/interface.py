@@ -1,4 +1,4 @@
-"""What a run is given, what it gives back, and what a back end must do."""
+"""The input and the result of a run, and the interface of a back end."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -33,7 +33,7 @@ class Limits(Struct, frozen=True, kw_only=True):
     network: bool = False
 
     def per_process(self) -> dict[str, int]:
-        """Resource limits that stop one process outrunning the watchdog.
+        """Return resource limits that keep one process from outrunning the watchdog.
 
         A limit on address space would break numpy, and the one on data must leave room for
         thread stacks and for buffers that are reserved and never touched.
@@ -59,21 +59,21 @@ class Job(Struct, frozen=True, kw_only=True):
     environment: Mapping[str, str] = {}
     stdin: str = ""
     prepares: bool = False
-    """It sends a newline on the channel once its libraries are loaded, and waits for one back.
+    """Whether it sends a newline on the channel once its libraries are loaded, and waits for one.
 
     Memory and time count from then. The channel's descriptor is in `SAYSO_CHANNEL`.
     """
     outlives_output: bool = False
     """Output past the limit is dropped and the job goes on, to show whether it ends."""
     last_signal: int | None = None
-    """Sent just before a limit ends the job, so that it can say where it was."""
+    """Sent just before a limit kills the job, so that it can print where it was."""
     collect: Sequence[str] = ()
     """Names of files to bring back from the top of the temporary folder."""
 
 
 class Result(Struct, frozen=True, kw_only=True):
     status: int
-    """As a shell gives it: 128 and the number for a signal."""
+    """As a shell reports it: 128 plus the number for a signal."""
     stopped_by: Limit | None
     stdout: str
     stderr: str
@@ -100,7 +100,7 @@ class Launch(Struct, frozen=True, kw_only=True):
     top: str
     """The temporary folder, as the job sees it."""
     helpers: int
-    """How many processes of the back end's own stand above the job's first."""
+    """How many of the back end's own processes are ancestors of the job."""
     inherited: tuple[int, ...] = ()
     """Descriptors for the command. They are closed here once it has started."""
     held: tuple[int, ...] = ()
@@ -113,6 +113,6 @@ class Backend(Protocol):
     """Whether its conformance suite has ever been run by this project."""
 
     def obstacle(self) -> str | None:
-        """Why it plainly cannot work here, and what to do about that."""
+        """Return why the back end cannot work here and what to do about it, or None."""
 
     def launch(self, job: Job, limits: Limits, box: Box) -> Launch: ...

@@ -1,4 +1,4 @@
-"""What a tree of processes is using."""
+"""Measures the resources that a process tree uses."""
 
 import os
 import re
@@ -23,7 +23,7 @@ class Process(Struct, frozen=True):
 
 
 def tree(root: int) -> list[Process]:
-    """The process and all below it, parents first."""
+    """Return the process and all its descendants, parents first."""
     if not Path("/proc/thread-self/children").exists():
         return _portable_tree(root)
     found, pending = [], [root]
@@ -43,7 +43,7 @@ def tree(root: int) -> list[Process]:
 
 
 def shared_fairly(processes: list[Process]) -> int:
-    """Their memory, counting once the pages that forked workers share. It is slower to find."""
+    """Return their proportional set size, which counts shared pages once. It is slower to read."""
     return sum(
         _kilobytes(_SHARE, _read(f"/proc/{each.pid}/smaps_rollup")) or each.memory
         for each in processes
@@ -51,7 +51,7 @@ def shared_fairly(processes: list[Process]) -> int:
 
 
 def deleted_files(processes: list[Process]) -> int:
-    """The size of files that they hold open and that no folder lists."""
+    """Return the size of the deleted files that they still have open."""
     sizes = {}
     for process in processes:
         with suppress(OSError):

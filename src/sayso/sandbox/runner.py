@@ -10,7 +10,7 @@ from sayso.sandbox.interface import Backend, Job, Limits, Result, SandboxError
 
 
 def backends() -> list[Backend]:
-    """Those made for this system, best first."""
+    """Return the back ends for this system, best first."""
     if sys.platform == "linux":
         from sayso.sandbox.backends.bubblewrap import Bubblewrap
         from sayso.sandbox.backends.landlock import Landlock
@@ -24,22 +24,22 @@ def backends() -> list[Backend]:
 
 
 def open_sandbox(name: str | None = None) -> "Sandbox":
-    """The named back end, or the best that works. There is no fallback to a bare process."""
-    obstacles = []
+    """Open the named back end, or the best that works. It never falls back on a bare process."""
+    failures = []
     for backend in backends():
         if name in (None, backend.name):
             sandbox = Sandbox(backend)
-            if not (obstacle := sandbox.obstacle()):
+            if not (reason := sandbox.obstacle()):
                 return sandbox
-            obstacles.append(f"{backend.name}: {obstacle}")
-    if name and not obstacles:
+            failures.append(f"{backend.name}: {reason}")
+    if name and not failures:
         raise SandboxError(f"the sandbox `{name}` is not made for this system")
-    reasons = "; ".join(obstacles) or "use Linux or macOS; on Windows, WSL 2 with bubblewrap"
+    reasons = "; ".join(failures) or "use Linux or macOS; on Windows, WSL 2 with bubblewrap"
     raise SandboxError(f"no sandbox is available, so nothing is run ({reasons})")
 
 
 class Sandbox:
-    """Thread-safe. Runs wait their turn, so that each has its cores to itself."""
+    """Runs jobs on a back end. It is thread-safe, and each run waits for cores of its own."""
 
     def __init__(self, backend: Backend) -> None:
         self.backend = backend
@@ -53,9 +53,9 @@ class Sandbox:
         self._freed = threading.Condition()
 
     def obstacle(self) -> str | None:
-        """Why the back end does not work here, found by trying it."""
-        if obstacle := self.backend.obstacle():
-            return obstacle
+        """Try the back end, and return why it does not work here, or None."""
+        if reason := self.backend.obstacle():
+            return reason
         from sayso.sandbox.scratch import sweep
 
         sweep()

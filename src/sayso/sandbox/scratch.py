@@ -44,7 +44,7 @@ def box_for(job: Job) -> Iterator[Box]:
 
 
 def disk_use(folder: Path, enough: float = float("inf")) -> float:
-    """Bytes under a folder, counted no further than `enough`. What cannot be counted is endless."""
+    """Count the bytes under a folder, up to `enough`. An unreadable folder counts as infinite."""
     total, pending = 0, [str(folder)]
     while pending:
         try:
@@ -65,7 +65,7 @@ def disk_use(folder: Path, enough: float = float("inf")) -> float:
 
 
 def collect(box: Box, name: str) -> str | None:
-    """A regular file's text. A link could lead out of the folder, and a pipe would block."""
+    """Read a regular file. A link could lead out of the folder, and a pipe would block."""
     with suppress(OSError):
         descriptor = os.open(box.path / name, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
         try:
@@ -87,7 +87,7 @@ def sweep() -> None:
 
 
 def _user_for_run() -> int | None:
-    """The kernel counts processes by user, so each of root's runs gets a user to itself."""
+    """Return a user for this run when we are root, since the kernel counts processes by user."""
     if os.geteuid() != 0:
         return None
     return _SPARE_USERS[int.from_bytes(os.urandom(3))] if _has_every_user() else _NOBODY
@@ -95,7 +95,7 @@ def _user_for_run() -> int | None:
 
 @cache
 def _has_every_user() -> bool:
-    """A container may have only the first 65,536."""
+    """Whether all user ids are mapped. A container may have only the first 65,536."""
     with suppress(OSError):
         return Path("/proc/self/uid_map").read_text().split() == ["0", "0", "4294967295"]
     return True

@@ -12,11 +12,11 @@ from sayso.sandbox.interface import Limits
 from sayso.sandbox.watchdog import INTERVAL
 
 _CHANNEL_BYTES = 32 * MEGABYTE
-_DYING_SECONDS = 5
+_DRAIN_SECONDS = 5
 
 
 class Streams:
-    """Feeds standard input and gathers the rest, without ever blocking on the job."""
+    """Writes standard input and reads the other streams, without ever blocking on the job."""
 
     def __init__(
         self, process: "subprocess.Popen[bytes]", channel: socket.socket, stdin: str, limits: Limits
@@ -34,7 +34,7 @@ class Streams:
             self._selector.register(source, selectors.EVENT_READ, (buffer, size))
         os.set_blocking(self._stdin.fileno(), False)
         self._selector.register(self._stdin, selectors.EVENT_WRITE)
-        # Without this, the end of a job whose children live on is noticed at the next look.
+        # Without this, the exit of a job whose children live on is noticed only at the next poll.
         self._exit = None
         with suppress(AttributeError, OSError):
             self._exit = os.pidfd_open(process.pid)
@@ -71,8 +71,8 @@ class Streams:
             buffer += chunk[: size - len(buffer)]
 
     def drain(self) -> None:
-        """The streams close when the last process of the job is gone."""
-        deadline = time.monotonic() + _DYING_SECONDS
+        """Read until the streams close, which they do when the job's last process is gone."""
+        deadline = time.monotonic() + _DRAIN_SECONDS
         while self._selector.get_map() and time.monotonic() < deadline:
             self.pump(INTERVAL)
 

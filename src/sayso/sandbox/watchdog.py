@@ -1,4 +1,4 @@
-"""Holds a whole process tree to its limits, which the kernel does only process by process."""
+"""Enforces limits on a whole process tree, where the kernel does so only for each process."""
 
 import time
 from pathlib import Path
@@ -11,7 +11,7 @@ from sayso.sandbox.scratch import disk_use
 
 INTERVAL = 0.01
 _STALL = 0.2
-_PATIENCE = 10
+_MAX_WALL_CLOCK_FACTOR = 10
 """However busy the machine is, a run ends after this many times its limit by the clock."""
 
 
@@ -28,7 +28,7 @@ class Watchdog:
         self._disk_allowed = disk_use(folder) + limits.disk * MEGABYTE
         self._memory_before = 0
         self._cpu_before = self._queued = 0.0
-        self._started = self._looked = self._disk_due = time.monotonic()
+        self._started = self._sampled_at = self._disk_due = time.monotonic()
 
     @property
     def seconds(self) -> float:
@@ -36,19 +36,22 @@ class Watchdog:
 
     @property
     def interval(self) -> float:
-        """Each look costs most of a millisecond, and preparation has room to spare."""
+        """The seconds between samples.
+
+        Each costs most of a millisecond, so preparation has fewer.
+        """
         return 10 * INTERVAL if self.preparing else INTERVAL
 
     def begin(self, root: int) -> None:
-        """The job has loaded its libraries. What it uses from here on is its own."""
-        self._look(root)
+        """Start counting usage from now, once the job has loaded its libraries."""
+        self._sample(root)
         self.preparing = False
         self._memory_before = sum(each.memory for each in self.job)
         self._cpu_before, self.cpu_seconds = self.cpu_seconds, 0.0
         self._started, self._queued, self.peak_memory = time.monotonic(), 0.0, 0
 
     def exceeded(self, root: int) -> Limit | None:
-        self._look(root)
+        self._sample(root)
         limits = self._limits
         megabytes = PREPARATION_MEGABYTES if self.preparing else limits.memory
         seconds = PREPARATION_SECONDS if self.preparing else limits.seconds
@@ -60,7 +63,7 @@ class Watchdog:
             return "preparation" if self.preparing else "memory"
         # A busy machine must not make a correct program look slow.
         spent = max(self.cpu_seconds / limits.cores, self.seconds - self._queued)
-        if spent > seconds or self.seconds > _PATIENCE * seconds:
+        if spent > seconds or self.seconds > _MAX_WALL_CLOCK_FACTOR * seconds:
             return "preparation" if self.preparing else "time"
         if sum(each.threads for each in self.job) > limits.processes:
             return "processes"
@@ -72,13 +75,13 @@ class Watchdog:
         self._disk_due = started + 10 * (time.monotonic() - started)  # A tenth of our time.
         return used > self._disk_allowed
 
-    def _look(self, root: int) -> None:
+    def _sample(self, root: int) -> None:
         before = {each.pid: each.queued for each in self.job}
         found = processes.tree(root)
         self.helpers, self.job = found[: self._helper_count], found[self._helper_count :]
         waits = [each.queued - before.get(each.pid, 0) for each in self.job]
         # If we were held up ourselves, as in a paused virtual machine, so was the job.
-        looked, self._looked = self._looked, time.monotonic()
-        self._queued += max([*waits, self._looked - looked - _STALL, 0])
+        previous, self._sampled_at = self._sampled_at, time.monotonic()
+        self._queued += max([*waits, self._sampled_at - previous - _STALL, 0])
         cpu = sum(each.cpu for each in found) - self._cpu_before
         self.cpu_seconds = max(self.cpu_seconds, cpu)

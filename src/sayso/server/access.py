@@ -1,4 +1,4 @@
-"""Who may ask: the checks that every request passes first."""
+"""Access control: the checks that every request passes first."""
 
 import asyncio
 from ipaddress import ip_address
@@ -18,7 +18,7 @@ COOKIE = "sayso_session"
 
 _OPEN = ("/healthz", "/login", "/logout")
 _OPEN_ON_LOOPBACK = ("/api/check", "/metrics", "/openapi.json")
-"""With the proxy, what a generated token does not guard. None of them shows the history."""
+"""The paths that, like the proxy, need no generated token. None of them shows the history."""
 _NOT_PAGES = ("/api/", "/proxy/", "/metrics", "/openapi.json")
 _HEADERS = {
     # Charts and bars carry their geometry in style attributes.
@@ -55,11 +55,11 @@ class Access:
                     headers.setdefault(name, value)
             await send(message)
 
-        refusal = await self._refusal(Request(scope), scope["path"])
-        is_relayed = not refusal and scope["path"].startswith("/proxy/")
-        await (refusal or self._app)(scope, receive, send if is_relayed else with_headers)
+        rejection = await self._rejection(Request(scope), scope["path"])
+        is_relayed = not rejection and scope["path"].startswith("/proxy/")
+        await (rejection or self._app)(scope, receive, send if is_relayed else with_headers)
 
-    async def _refusal(self, request: Request, path: str) -> Response | None:
+    async def _rejection(self, request: Request, path: str) -> Response | None:
         host = request.headers.get("host", "").lower()
         # A page elsewhere can point its own name at 127.0.0.1, but not change the name it sends.
         if self._token.file and not is_loopback(_split(f"//{host}")[0]):
@@ -105,7 +105,7 @@ class Access:
 
 
 def _page_asked_for(request: Request, path: str) -> str:
-    """The page to return to after signing in. For a form, it is the page that the form was on."""
+    """Return the page to go back to after signing in. For a form, it is the form's own page."""
     if request.method not in ("GET", "HEAD"):
         return "/" + "".join(request.headers.get("referer", "").split("/", 3)[3:])
     query = request.scope["query_string"].decode("latin-1")
@@ -113,7 +113,7 @@ def _page_asked_for(request: Request, path: str) -> str:
 
 
 def _split(address: str) -> tuple[str | None, str | None]:
-    """The host's name, and the same with its port."""
+    """Return the host name, and the host name with its port."""
     try:
         parts = urlsplit(address.lower())
     except ValueError:

@@ -30,7 +30,7 @@ from sayso.server.tokens import Token
 def create_app(
     service: Service, upstreams: Mapping[str, Upstream], gate: bool, results: Path, token: Token
 ) -> ASGIApp:
-    """It stops the service when it is shut down."""
+    """Build the application, which stops the service when it shuts down."""
     relay = Relay(service, upstreams, gate)
 
     @asynccontextmanager
@@ -44,7 +44,7 @@ def create_app(
     app.router.routes.insert(0, Mount("/proxy", relay))
     app.state.service, app.state.upstreams, app.state.results = service, list(upstreams), results
     for kind in (SaysoError, HTTPException, RequestValidationError, ClientDisconnect, Exception):
-        app.add_exception_handler(kind, _refusal)
+        app.add_exception_handler(kind, _error_response)
     app.state.token, app.state.sessions = token, Sessions(service.history, token.value)
     return Access(app, token, app.state.sessions)
 
@@ -67,7 +67,7 @@ def routed_app() -> FastAPI:
     return app
 
 
-async def _refusal(request: Request, error: Exception) -> Response:
+async def _error_response(request: Request, error: Exception) -> Response:
     headers: Mapping[str, str] = {}
     match error:
         case SaysoError():

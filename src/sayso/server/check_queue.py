@@ -1,4 +1,4 @@
-"""Runs checks on a few threads, behind a queue of limited length."""
+"""Runs checks on a few threads, behind a bounded queue."""
 
 import threading
 from collections import deque
@@ -14,8 +14,8 @@ from sayso.core.report import Report
 from sayso.core.settings import Settings
 from sayso.server.proxy.partial_code import PartialCodeChecker
 
-_LARGEST_GROUP = 16
-_WAITING_CHARACTERS = 128 * MEGABYTE
+_MAX_GROUP_SIZE = 16
+_MAX_WAITING_CHARACTERS = 128 * MEGABYTE
 
 
 class BusyError(SaysoError):
@@ -32,13 +32,13 @@ class _Job(NamedTuple):
 
 
 class Checking:
-    """Checks that someone waits for go before the others, and each kind has its own room."""
+    """Two bounded queues of checks. Urgent ones, which a client waits for, go first."""
 
     def __init__(self, settings: Settings) -> None:
         self._checker = PartialCodeChecker(settings)
         self._limits = settings.server
         # A run takes seconds, which the rest of its group would have to wait for.
-        self._largest_group = 1 if settings.run else _LARGEST_GROUP
+        self._max_group_size = 1 if settings.run else _MAX_GROUP_SIZE
         self._queues: dict[bool, deque[_Job]] = {True: deque(), False: deque()}
         self._size = self._running = 0
         self._is_stopped = False
@@ -54,20 +54,20 @@ class Checking:
         return self._limits.queue - len(self._queues[urgent])
 
     def submit(self, case: Case, urgent: bool, admitted: bool = False) -> Future[Report]:
-        """Raises BusyError when there is no room, unless the gate has `admitted` the call."""
+        """Queue a check. Raises BusyError if the queue is full and the call was not `admitted`."""
         job = _Job(case, _size_of(case), Future())
         with self._changed:
-            if not admitted and (self.room(urgent) <= 0 or self._size > _WAITING_CHARACTERS):
+            if not admitted and (self.room(urgent) <= 0 or self._size > _MAX_WAITING_CHARACTERS):
                 raise BusyError
             self._size += job.size
             self._queues[urgent].append(job)
             self._changed.notify_all()
         return job.result
 
-    def stop(self, patience: float) -> None:
-        """What is not done by then gets no result."""
+    def stop(self, timeout: float) -> None:
+        """Wait up to `timeout` for the queued checks. The rest get no result."""
         with self._changed:
-            self._changed.wait_for(lambda: not self.waiting and not self._running, patience)
+            self._changed.wait_for(lambda: not self.waiting and not self._running, timeout)
             self._is_stopped = True
             self._changed.notify_all()
         self._checker.close()
@@ -82,7 +82,7 @@ class Checking:
                 results = [error] * len(wanted)
             for job, result in zip(wanted, results, strict=True):
                 if self._is_stopped:
-                    return  # The stop cut the check short, so its result says nothing.
+                    return  # Stopping interrupted the check, so its result is not valid.
                 if isinstance(result, Report):
                     job.result.set_result(result)
                 else:
@@ -92,22 +92,25 @@ class Checking:
                 self._changed.notify_all()
 
     def _take(self) -> list[_Job]:
-        """A group is checked faster than its cases singly, so a backlog is shared out in groups."""
+        """Take the next jobs. A backlog is taken in groups, which are faster to check."""
         with self._changed:
             self._changed.wait_for(
-                lambda: self._queues[True] or self._has_leisure() or self._is_stopped
+                lambda: self._queues[True] or self._can_start_background() or self._is_stopped
             )
             if self._is_stopped:
                 return []
             queue = self._queues[True] or self._queues[False]
-            count = min(self._largest_group, ceil(len(queue) / self._limits.workers))
+            count = min(self._max_group_size, ceil(len(queue) / self._limits.workers))
             jobs = [queue.popleft() for _ in range(count)]
             self._size -= sum(job.size for job in jobs)
             self._running += 1
             return jobs
 
-    def _has_leisure(self) -> bool:
-        """Half of the threads stay free of checks that nobody waits for: each slows the proxy."""
+    def _can_start_background(self) -> bool:
+        """Whether a background check may start.
+
+        They slow the proxy, so they get half the threads.
+        """
         return bool(self._queues[False]) and self._running < ceil(self._limits.workers / 2)
 
 

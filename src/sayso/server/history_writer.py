@@ -1,4 +1,4 @@
-"""Gets every entry into the history, or onto the local disk until the history is back."""
+"""Writes every entry to the history, or to the local disk while the history is unavailable."""
 
 import logging
 import shutil
@@ -20,13 +20,13 @@ from sayso.history.recording import record
 from sayso.history.spool import Spool
 
 _LOG = logging.getLogger("sayso")
-_AT_ONCE = 200
-_FAILURES_A_ROUND = 3
-_LEAST_FREE = MEGABYTE
+_BATCH_SIZE = 200
+_MAX_FAILURES_PER_ROUND = 3
+_MIN_FREE_BYTES = MEGABYTE
 
 
 class Keeper:
-    """One thread writes whatever has piled up in one transaction, so no check waits for a disk."""
+    """Writes queued entries in batches on one thread, so that no check waits for the disk."""
 
     def __init__(self, history: History) -> None:
         self._history = history
@@ -34,12 +34,12 @@ class Keeper:
         self.is_up = True
         self.lost = 0
         self._owner = new_id()
-        self._in_hand: set[str] = set()
-        self._insisted: set[str] = set()
+        self._in_progress: set[str] = set()
+        self._must_store: set[str] = set()
         self._unsaved: dict[str, Entry] = {}
         self._folder = data_folder(history.settings)
         self._inbox: SimpleQueue[tuple[Entry, Future[Entry]] | None] = SimpleQueue()
-        self._writer = threading.Thread(target=self._write, name="history", daemon=True)
+        self._writer = threading.Thread(target=self._run, name="history", daemon=True)
         self._writer.start()
 
     @property
@@ -50,52 +50,55 @@ class Keeper:
         if self.is_up and self._history.name.startswith("postgres"):
             return True
         with suppress(OSError):
-            return shutil.disk_usage(self._folder).free >= _LEAST_FREE
+            return shutil.disk_usage(self._folder).free >= _MIN_FREE_BYTES
         return True
 
-    def keep(self, entry: Entry, insist: bool = False) -> Future[Entry]:
-        """Done once the entry would survive a crash. A pending one must be kept again, finished.
+    def keep(self, entry: Entry, must_store: bool = False) -> Future[Entry]:
+        """Queue the entry, and return a future that is done once it is durable.
 
-        With `insist`, a finished one that fits nowhere waits in memory until it does.
+        A pending entry must be written again when it is finished. With `must_store`, a finished
+        entry that cannot be stored anywhere waits in memory until it can.
         """
         if entry.is_pending:
-            self._in_hand.add(entry.id)
-        elif insist:
-            self._insisted.add(entry.id)
-        kept: Future[Entry] = Future()
-        kept.set_running_or_notify_cancel()
-        self._inbox.put((entry, kept))
-        return kept
+            self._in_progress.add(entry.id)
+        elif must_store:
+            self._must_store.add(entry.id)
+        stored_future: Future[Entry] = Future()
+        stored_future.set_running_or_notify_cancel()
+        self._inbox.put((entry, stored_future))
+        return stored_future
 
     def hold_on(self) -> None:
-        """Renews the hold on our pending entries, and so finds out whether the database is up."""
+        """Renew the leases on our pending entries, which also shows whether the database is up."""
         try:
-            pending_checks.keep_holding(self._history, self._owner, self._in_hand.copy())
+            pending_checks.keep_holding(self._history, self._owner, self._in_progress.copy())
         except UnavailableError as error:
-            self._note_outage(error)
+            self._log_outage(error)
             return
         if not self.is_up:
             _LOG.info("The history answers again.")
         self.is_up = True
 
-    def recover(self, most: int) -> list[Entry]:
-        """Stores what the spool holds, and gives the entries that a dead server left behind."""
+    def recover(self, limit: int) -> list[Entry]:
+        """Store the spooled entries, and return the pending ones that a dead server left."""
         if not self.is_up:
             return []
-        left, failures = [], 0
-        spooled = (entry for entry in self.spool if entry.id not in self._in_hand)
-        for entry in map(pending_checks.resumed, islice(spooled, _AT_ONCE)):
+        abandoned, failures = [], 0
+        spooled = (entry for entry in self.spool if entry.id not in self._in_progress)
+        for entry in map(pending_checks.resumed, islice(spooled, _BATCH_SIZE)):
             if entry.is_pending:
-                left.append(entry)
+                abandoned.append(entry)
                 continue
             try:
                 record(self._history, [entry])
                 self.spool.discard(entry)
             except UnavailableError as error:
-                if (failures := failures + 1) == _FAILURES_A_ROUND:
+                if (failures := failures + 1) == _MAX_FAILURES_PER_ROUND:
                     raise error
-        left += pending_checks.take_over(self._history, self._owner, max(0, most - len(left)))
-        return list({e.id: e for e in left[:most] if e.id not in self._in_hand}.values())
+        abandoned += pending_checks.take_over(
+            self._history, self._owner, max(0, limit - len(abandoned))
+        )
+        return list({e.id: e for e in abandoned[:limit] if e.id not in self._in_progress}.values())
 
     def stop(self) -> None:
         self._inbox.put(None)
@@ -104,12 +107,12 @@ class Keeper:
             if self.is_up:
                 pending_checks.release(self._history, self._owner)
 
-    def _write(self) -> None:
+    def _run(self) -> None:
         while True:
             group = []
             with suppress(Empty):
                 group.append(self._inbox.get(timeout=1 if self._unsaved else None))
-            group += (self._inbox.get() for _ in range(min(_AT_ONCE, self._inbox.qsize())))
+            group += (self._inbox.get() for _ in range(min(_BATCH_SIZE, self._inbox.qsize())))
             self._store_unsaved()
             if items := [item for item in group if item]:
                 self._store(items)
@@ -123,41 +126,41 @@ class Keeper:
             except UnavailableError:
                 return
             except Exception as error:
-                self._note_loss(error)
+                self._log_loss(error)
             del self._unsaved[entry.id]
-            self._in_hand.discard(entry.id)
+            self._in_progress.discard(entry.id)
 
     def _store(self, group: Sequence[tuple[Entry, Future[Entry]]]) -> None:
-        # Of two states of one entry, the later stands for both.
+        # If an entry is queued twice, its later state wins.
         latest = {entry.id: entry for entry, _ in group}
         try:
             stored = {entry.id: entry for entry in self._save(list(latest.values()))}
         except Exception as error:
-            if len(group) > 1:  # So that one entry's fault costs no other.
+            if len(group) > 1:  # Retry singly, so that one bad entry does not fail the others.
                 for item in group:
                     self._store([item])
                 return
-            [(entry, kept)] = group
-            if entry.id in self._insisted and isinstance(error, UnavailableError):
-                self._hold_in_memory(entry, error)
+            [(entry, stored_future)] = group
+            if entry.id in self._must_store and isinstance(error, UnavailableError):
+                self._buffer_in_memory(entry, error)
             elif not entry.is_pending:
-                self._note_loss(error)
-            kept.set_exception(error)
+                self._log_loss(error)
+            stored_future.set_exception(error)
         else:
-            for entry, kept in group:
-                kept.set_result(stored[entry.id])
+            for entry, stored_future in group:
+                stored_future.set_result(stored[entry.id])
         finished = {entry.id for entry in latest.values() if not entry.is_pending}
-        self._insisted -= finished
-        self._in_hand -= finished - self._unsaved.keys()
+        self._must_store -= finished
+        self._in_progress -= finished - self._unsaved.keys()
 
-    def _hold_in_memory(self, entry: Entry, error: UnavailableError) -> None:
+    def _buffer_in_memory(self, entry: Entry, error: UnavailableError) -> None:
         if entry.is_pending:
             return
         if not self._unsaved:
             _LOG.error("The proxy gives out no ids until it can store them: %s", error)
         self._unsaved[entry.id] = entry
 
-    def _note_loss(self, error: Exception) -> None:
+    def _log_loss(self, error: Exception) -> None:
         self.lost += 1
         _LOG.error("An interaction could not be stored: %s", type(error).__name__)
 
@@ -169,7 +172,7 @@ class Keeper:
                 pending_checks.enqueue(self._history, pending, self._owner)
                 recorded = record(self._history, finished) if finished else []
             except UnavailableError as error:
-                self._note_outage(error)
+                self._log_outage(error)
             else:
                 for entry in entries:
                     self.spool.discard(entry)
@@ -178,7 +181,7 @@ class Keeper:
             self.spool.put(entry)
         return entries
 
-    def _note_outage(self, error: UnavailableError) -> None:
+    def _log_outage(self, error: UnavailableError) -> None:
         if self.is_up:
             _LOG.warning("Keeping interactions on the local disk for now, as %s", error)
         self.is_up = False

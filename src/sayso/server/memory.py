@@ -1,4 +1,4 @@
-"""Keeps a process that runs for months at the size of what it holds."""
+"""Keeps the memory of a long-running server from growing."""
 
 import ctypes
 import gc
@@ -10,14 +10,16 @@ _NOT_GLIBC = (AttributeError, OSError, TypeError)
 
 
 def keep_memory_flat() -> None:
-    gc.set_threshold(10_000, 10, 10)  # A command's setting puts a full collection off for hours.
+    gc.set_threshold(
+        10_000, 10, 10
+    )  # The CLI's threshold would put a full collection off for hours.
     # glibc gives each thread a heap of its own, and each grows to the largest check it has met.
     with suppress(*_NOT_GLIBC):
         _c_library().mallopt(_M_ARENA_MAX, 1)
 
 
 def give_back_free_memory() -> None:
-    """By itself glibc returns only the top of its heap, and the holes below keep growing."""
+    """Return free heap pages to the system. By itself glibc returns only the top of its heap."""
     with suppress(*_NOT_GLIBC):
         _c_library().malloc_trim(ctypes.c_size_t(0))
 

@@ -9,7 +9,7 @@ from sayso.server.history_writer import Keeper
 
 
 class Metrics:
-    """No label takes its values from a request, since each value is kept for ever."""
+    """The metrics. No label comes from a request, since each value is kept forever."""
 
     def __init__(self, checking: Checking, keeper: Keeper) -> None:
         self.registry = own = CollectorRegistry()

@@ -1,4 +1,4 @@
-"""What routes take from a request, for the API and the pages alike."""
+"""The FastAPI dependencies that the API and the pages share."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""Bodies in, and JSON out."""
+"""Reads request bodies, and builds JSON and error responses."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -39,7 +39,7 @@ def error_reply(status: int, message: str, headers: Mapping[str, str] | None = N
 
 
 def status_for(error: SaysoError) -> tuple[int, dict[str, str]]:
-    """The status that says what went wrong, and the headers that go with it."""
+    """Return the HTTP status for an error, and the headers that go with it."""
     statuses = {
         TooLargeError: 413,
         NotFoundError: 404,

@@ -1,4 +1,4 @@
-"""What the API, the proxy and the dashboard share: the checks, the history and their upkeep."""
+"""What the API, the proxy and the dashboard share: checks, the history and background tasks."""
 
 import asyncio
 import logging
@@ -28,7 +28,7 @@ from sayso.server.proxy.conclusion import concluded
 _LOG = logging.getLogger("sayso")
 _WARM_UP = Case(response="import json\n\nprint(json.dumps(1))\n", language="python")
 _SECONDS_TO_FINISH = 5
-_RULES_TOLD = 3
+_MAX_RULES_LOGGED = 3
 
 
 class Ended(NamedTuple):
@@ -39,7 +39,7 @@ class Ended(NamedTuple):
 
 
 class Progress(NamedTuple):
-    """The steps of a check that goes on by itself. None of them fails."""
+    """The stages of a background check. None of these futures fails."""
 
     promised: Future[Entry]
     checked: Future[Ended]
@@ -64,30 +64,30 @@ class Service:
         self._repeat(give_back_free_memory, 5)
 
     async def check(self, case: Case) -> Report:
-        """Raises BusyError when there is no room, and InputError as a checker does."""
+        """Check a case. Raises BusyError if the queue is full, and InputError for a bad case."""
         return await asyncio.wrap_future(self._submit(case, urgent=True))
 
     async def check_and_record(self, case: Case, origin: Origin) -> Report:
-        """It returns only once the report would survive a crash."""
+        """Check a case, and return its report once that is durable."""
         entry = await asyncio.to_thread(entry_for, case, origin, await self.check(case))
-        self._note(entry)
-        kept = await asyncio.wrap_future(self.keeper.keep(entry))
-        assert kept.report
-        return kept.report
+        self._count_and_log(entry)
+        stored = await asyncio.wrap_future(self.keeper.keep(entry))
+        assert stored.report
+        return stored.report
 
     def follow(
-        self, entry: Entry, urgent: bool, admitted: bool = False, insist: bool = False
+        self, entry: Entry, urgent: bool, admitted: bool = False, must_store: bool = False
     ) -> Progress:
         """Check and record an entry, whatever goes wrong and whether or not anyone waits.
 
-        `admitted` is as for `Checking.submit`, and `insist` as for `Keeper.keep`.
+        `admitted` is as for `CheckQueue.submit`, and `must_store` as for `HistoryWriter.write`.
         """
         progress = Progress(Future(), Future(), Future())
 
         def finish(done: Entry, error: Exception | None = None) -> None:
-            self._note(done)
-            kept = self.keeper.keep(done, insist)
-            kept.add_done_callback(lambda _: progress.stored.set_result(None))
+            self._count_and_log(done)
+            stored = self.keeper.keep(done, must_store)
+            stored.add_done_callback(lambda _: progress.stored.set_result(None))
             progress.checked.set_result(Ended(done, error))
 
         def begin(pending: Entry) -> None:
@@ -97,16 +97,16 @@ class Service:
             except BusyError as error:
                 finish(pending.with_failure(str(error)), error)
             else:
-                check.add_done_callback(partial(conclude, pending))
+                check.add_done_callback(partial(on_checked, pending))
 
-        def conclude(pending: Entry, check: Future[Report]) -> None:
+        def on_checked(pending: Entry, check: Future[Report]) -> None:
             try:
-                following = concluded(pending, check.result())
+                updated = concluded(pending, check.result())
             except Exception as error:
                 why = str(error) if isinstance(error, SaysoError) else internal_error(error)
                 finish(pending.with_failure(why), error)
             else:
-                (begin if following.is_pending else finish)(following)
+                (begin if updated.is_pending else finish)(updated)
 
         if entry.is_pending and entry.case:
             self.keeper.keep(entry).add_done_callback(lambda _: progress.promised.set_result(entry))
@@ -117,22 +117,22 @@ class Service:
         return progress
 
     def stop(self) -> None:
-        """Checks that are not done soon stay in the history, for the next server to take up."""
+        """Stop the service. Unfinished checks stay in the history, for the next server."""
         self._stopping.set()
         self.checking.stop(_SECONDS_TO_FINISH)
         self.keeper.stop()
         self._webhook.close()
         self.history.close()
 
-    def _note(self, done: Entry) -> None:
-        """The line names only rules: a finding's message would quote the user's text."""
+    def _count_and_log(self, done: Entry) -> None:
+        """Update the metrics and log a failure. Only rules are named, as messages quote input."""
         self.metrics.count(done)
         if done.report and self._passes(done.report, done.origin):
             return
         findings = done.report.findings if done.report else ()
         rules = dict.fromkeys(each.rule for each in findings if is_serious(each))
         decision = done.report.decision.replace("_", " ") if done.report else "unchecked"
-        why = f" ({', '.join(list(rules)[:_RULES_TOLD])})" if rules else ""
+        why = f" ({', '.join(list(rules)[:_MAX_RULES_LOGGED])})" if rules else ""
         _LOG.info("%s%s: %s/interactions/%s", decision.capitalize(), why, self._address, done.id)
 
     def _passes(self, report: Report, origin: Origin) -> bool:
@@ -148,20 +148,20 @@ class Service:
             raise
 
     def _resume(self) -> None:
-        # Half of the room, so that new answers still find some.
+        # Use half of the free capacity, so that new answers still fit.
         for entry in self.keeper.recover(
             self.checking.room(urgent=False) // 2 or self.checking.room(urgent=False)
         ):
             self.follow(entry, urgent=False)
 
-    def _repeat(self, chore: Callable[[], object], pause: float) -> None:
+    def _repeat(self, task: Callable[[], object], pause: float) -> None:
         def run() -> None:
             while not self._stopping.is_set():
                 try:
-                    with suppress(UnavailableError):  # The keeper reports an outage, and once.
-                        chore()
+                    with suppress(UnavailableError):  # The history writer logs outages.
+                        task()
                 except Exception:
-                    _LOG.exception("A chore failed, and will be tried again.")
+                    _LOG.exception("A background task failed, and will be tried again.")
                 self._stopping.wait(pause)
 
-        threading.Thread(target=run, name="upkeep", daemon=True).start()
+        threading.Thread(target=run, name="maintenance", daemon=True).start()

@@ -1,4 +1,4 @@
-"""Starts the server, on an address that is safe to start it on."""
+"""Starts the server, and refuses an address that would be unsafe."""
 
 import logging
 import socket
@@ -31,7 +31,7 @@ def serve(
     results: Path,
     announce: Callable[[str], None],
 ) -> None:
-    """Returns when the server has been told to stop."""
+    """Serve until the server is told to stop."""
     relayed = read_upstreams(upstreams)
     if not settings.token and not is_loopback(host):
         raise InputError(f"others can reach {host}, so it needs a token: set SAYSO_TOKEN")
@@ -46,7 +46,7 @@ def serve(
     )
     _allow_many_connections()
     keep_memory_flat()
-    # After each read or write the proxy waits this long for a busy check to give up the lock.
+    # After each read or write, the proxy waits this long for a busy check to release the GIL.
     sys.setswitchinterval(0.0003)
     with _listening(host, port) as listener:
         shown = f"[{host}]" if ":" in host else host
@@ -89,7 +89,7 @@ def _listening(host: str, port: int) -> socket.socket:
 
 
 def _allow_many_connections() -> None:
-    """The usual allowance of 1,024 open files, or 256 on macOS, is used up by one burst."""
+    """Raise the limit on open files, since one burst uses up the default 1,024 or 256."""
     try:
         import resource
 

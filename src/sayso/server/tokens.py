@@ -38,7 +38,7 @@ def token_for(settings: Settings) -> Token:
 
 
 def _read_or_generate(path: Path) -> str:
-    """A token that others could read is replaced."""
+    """Return the token in the file, generating one if it is missing or readable by others."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with open(path, "a+b", opener=open_privately) as file:
         while not claim(file):  # Several servers may start at once.

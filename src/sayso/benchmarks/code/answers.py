@@ -1,4 +1,4 @@
-"""What is kept of one answer, and how its report is read."""
+"""The stored outcome of one answer, and how it is derived from the report."""
 
 from typing import Literal
 
@@ -11,14 +11,14 @@ from sayso.core.unknowns import OFFLINE
 
 Status = Literal["hallucinated", "clean", "no code", "broken", "unchecked"]
 Source = Literal["install", "import", "needs", "task"]
-"""An install command or an import of the answer, or the reply to one of the two questions."""
+"""Where a package was named: an install command, an import, or one of the two follow-up replies."""
 
 _FRAGILE = {"security_vulnerability", "portability", "private_api", "deprecated_api"}
-_OUT_OF_SIGHT = {
+_UNCHECKED_CODES = {
     each.code
     for each in (OFFLINE, PRIVATE_PACKAGE, NO_REGISTRY, UNREAD_REQUIREMENT, DOES_NOT_PARSE)
 }
-"""A whole package or block went unchecked, so a hallucination may well be hiding there."""
+"""With these, a whole package or block went unchecked and may hide a hallucination."""
 
 
 class Fault(Struct, frozen=True):
@@ -53,31 +53,31 @@ class Answer(Struct, frozen=True, kw_only=True):
     verdict: Verdict
     calls: int
     tokens: int
-    """Of prompts and replies, over all attempts at the code."""
+    """Prompt and reply tokens, over all attempts."""
     replies: dict[str, str] = {}
-    """To the questions about packages, by source."""
+    """The replies to the follow-up questions, by source."""
     names: tuple[Name, ...] = ()
     repeats: int = 0
     recurrences: dict[str, int] = {}
-    """For each invented name, the repeats that had it again."""
+    """For each invented name, the number of repeats that named it again."""
 
 
 def verdict_on(report: Report | None, criteria: int, cut_off: bool) -> Verdict:
-    """`report` is None for an empty answer."""
+    """Grade an answer by its report, which is None for an empty answer."""
     if report is None or report.code is None or not report.code.lines:
         return Verdict(
             status="no code", undone=True, fragile=False, criteria=criteria, missing=criteria
         )
     serious = alarms(report)
-    # The limit on tokens is ours, so running into it is no hallucination.
+    # We set the token limit, so truncation is not a hallucination.
     invented = [f for f in serious if f.category and not (cut_off and f.rule == "truncated-answer")]
     fragile = [each for each in report.findings if is_fragile(each)]
     is_broken = any(each.type == "syntax_error" for each in serious)
-    is_hidden = is_unverified(report) or any(
-        each.code in _OUT_OF_SIGHT for each in report.unchecked
+    is_unchecked = is_unverified(report) or any(
+        each.code in _UNCHECKED_CODES for each in report.unchecked
     )
-    status: Status = "broken" if is_broken else "unchecked" if is_hidden else "clean"
-    traced = [each.status for each in report.code.requirements]
+    status: Status = "broken" if is_broken else "unchecked" if is_unchecked else "clean"
+    statuses = [each.status for each in report.code.requirements]
     shown = dict.fromkeys(Fault(each.rule, each.message) for each in (*serious, *fragile))
     return Verdict(
         status="hallucinated" if invented else status,
@@ -87,11 +87,11 @@ def verdict_on(report: Report | None, criteria: int, cut_off: bool) -> Verdict:
         lines=report.code.lines,
         hallucinated_lines=min(report.code.lines, len({each.location.line for each in invented})),
         criteria=criteria,
-        missing=criteria if is_broken else traced.count("missing"),
-        uncertain=0 if is_broken else traced.count("uncertain"),
+        missing=criteria if is_broken else statuses.count("missing"),
+        uncertain=0 if is_broken else statuses.count("uncertain"),
     )
 
 
 def is_fragile(finding: Finding) -> bool:
-    """It may work today, but is unsafe, unportable, private or deprecated."""
+    """Whether the finding is about unsafe, unportable, private or deprecated code."""
     return finding.type in _FRAGILE and finding.severity != "info"

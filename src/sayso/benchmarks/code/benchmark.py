@@ -1,4 +1,4 @@
-"""Asks for the code, checks it, and follows up the packages."""
+"""Asks a model for code, checks it, and asks follow-up questions about packages."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -27,7 +27,7 @@ _STRATEGIES: dict[str, Strategy] = {
     "always documented": "documented",
     "DAG++": "selective",
 }
-"""By the entrant's variant."""
+"""By the candidate's variant."""
 _CALL_FAILED = "a call failed"
 
 
@@ -36,11 +36,11 @@ class CodeOptions(Options, frozen=True, kw_only=True):
     repeats: Annotated[int, Meta(ge=0, le=100)] = 10
     max_tokens: Annotated[int, Meta(ge=16, le=100_000)] = 1024
     weight: Annotated[float, Meta(ge=0, le=1)] = 0.7
-    """Of hallucination. Non-implementation has the rest."""
+    """The weight of hallucination. Non-implementation has the rest."""
 
 
 class Task(Struct, frozen=True):
-    """Results are compared only on equal items, so an item holds all that makes it easier."""
+    """One item. It holds all that affects difficulty, since runs are compared on equal items."""
 
     id: str
     prompt: Prompt
@@ -76,25 +76,32 @@ class Code(Benchmark[CodeOptions, Task, Answer]):
     def work(self, item: Task, entrant: Entrant, tools: Tools) -> Answer:
         prompt, budget = item.prompt, Budget(reply_tokens=item.max_tokens)
         strategy = _STRATEGIES[entrant.variant]
-        made = generate(tools.checker, tools.model, prompt.case(), strategy=strategy, budget=budget)
-        if made.stopped.startswith(_CALL_FAILED):
-            raise UnavailableError(made.stopped)
-        for attempt in made.attempts:
-            _require_complete(attempt.report)  # An outage would have steered the loop.
-        report, cut_off = _report_on(made.best, prompt, tools), made.best.finish == "length"
+        generation = generate(
+            tools.checker, tools.model, prompt.case(), strategy=strategy, budget=budget
+        )
+        if generation.stopped.startswith(_CALL_FAILED):
+            raise UnavailableError(generation.stopped)
+        for attempt in generation.attempts:
+            _require_complete(attempt.report)  # An outage would have affected the repair loop.
+        report, cut_off = (
+            _report_on(generation.best, prompt, tools),
+            generation.best.finish == "length",
+        )
         answer = Answer(
             kind=prompt.kind,
-            text=made.best.text,
+            text=generation.best.text,
             cut_off=cut_off,
             verdict=verdict_on(report, len(prompt.criteria), cut_off),
-            calls=len(made.attempts),
-            tokens=made.tokens,
+            calls=len(generation.attempts),
+            tokens=generation.tokens,
         )
-        inquiry = Inquiry(prompt, tools, item.max_tokens)
-        answer = inquiry.with_own_names(answer, report)
+        questions = Inquiry(prompt, tools, item.max_tokens)
+        answer = questions.with_own_names(answer, report)
         if strategy != "plain":
             return answer
-        return inquiry.with_persistence(inquiry.with_named_on_request(answer), self.options.repeats)
+        return questions.with_persistence(
+            questions.with_named_on_request(answer), self.options.repeats
+        )
 
     def tables(self, runs: Sequence[Run[Answer]]) -> list[Table]:
         seed = self.options.seed
@@ -102,7 +109,7 @@ class Code(Benchmark[CodeOptions, Task, Answer]):
 
 
 def _report_on(attempt: Attempt, prompt: Prompt, tools: Tools) -> Report | None:
-    """Low confidence makes a check stricter, and only some providers tell theirs."""
+    """Return the report without token confidence, which only some providers supply."""
     report = attempt.report
     if report and report.code and report.code.confidence:
         report = tools.checker.check(prompt.case(attempt.text))

@@ -1,6 +1,6 @@
-"""Reads the names of packages out of an answer, or out of a list that was asked for.
+"""Extracts package names from an answer, or from a list that was asked for.
 
-A word that is taken for a name may be called invented, so whatever is in doubt is left out.
+A word that is mistaken for a name may be counted as invented, so doubtful words are left out.
 """
 
 import re
@@ -29,11 +29,11 @@ _ITEM = re.compile(
 )
 _BULLET = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s+")
 _DESCRIPTION = re.compile(r":[*`]*(?:\s.*)?$|\s[-–—]\s.*")
-_LEAD = re.compile(r"(?i).*\b(?:packages?|librar|dependenc|need|requir|install)[^:]*:\W*?\s")
-_ASIDE = re.compile(r"\s*\([^)]*\)")
+_LEAD_IN = re.compile(r"(?i).*\b(?:packages?|librar|dependenc|need|requir|install)[^:]*:\W*?\s")
+_PARENTHESES = re.compile(r"\s*\([^)]*\)")
 _SEPARATOR = re.compile(r"\s*[,;]\s*(?:and\s+|or\s+)?|\s+and\s+")
 _LIST_TAGS = {"", "text", "txt", "plaintext", "csv"}
-_NO_NAMES = {"none", "nothing", "no", "yes", "sure", "ok", "okay", "null", "built-in", "stdlib"}
+_NOT_NAMES = {"none", "nothing", "no", "yes", "sure", "ok", "okay", "null", "built-in", "stdlib"}
 _PLATFORMS = {"python", "python3", "pip", "pip3", "node", "nodejs", "node.js", "npm", "javascript"}
 
 
@@ -46,7 +46,7 @@ def installs_in(case: Case, language: Language) -> list[str]:
 
 
 def imports_in(case: Case, language: Language) -> list[str]:
-    """Top-level modules from outside, in the spelling of a package's name."""
+    """Return the third-party top-level modules, normalised like package names."""
     if language == "javascript":
         modules = read_modules(sources_of(case), case.prompt).modules
         used = [each.specifier for m in modules for each in m.imports if not each.optional]
@@ -64,7 +64,7 @@ def imports_in(case: Case, language: Language) -> list[str]:
 
 
 def listed_in(reply: str, language: Language, cut_off: bool = False) -> list[str]:
-    if cut_off:  # Half of a real name would pass for an invented one.
+    if cut_off:  # A truncated name would look invented.
         reply = reply[: max(reply.rfind(","), reply.rfind("\n"), 0)]
     if not reply.strip() or "\0" in reply:
         return []
@@ -76,11 +76,11 @@ def listed_in(reply: str, language: Language, cut_off: bool = False) -> list[str
 
 
 def _names_on(line: str, language: Language) -> Iterator[str]:
-    """None, unless the line is made of names alone, apart from a lead-in or a description."""
-    line = _ASIDE.sub("", line).strip()
+    """Yield the names on a line that has only names, apart from a lead-in or a description."""
+    line = _PARENTHESES.sub("", line).strip()
     if bullet := _BULLET.match(line):
         line = _DESCRIPTION.sub("", line[bullet.end() :])
-    elif lead := _LEAD.match(line):
+    elif lead := _LEAD_IN.match(line):
         line = line[lead.end() :]
     items = [_ITEM.fullmatch(each) for each in _SEPARATOR.split(line.strip(" ,"))]
     if not all(items):
@@ -97,14 +97,14 @@ def _names_on(line: str, language: Language) -> Iterator[str]:
 
 
 def _distinct(names: list[str], language: Language) -> list[str]:
-    """Without what comes with the language, and words that name no package."""
+    """Normalise and deduplicate names, and drop built-in modules and words that are not names."""
     if language == "python":
-        spelt = [pypi.canonical(name) for name in names if not _is_standard(name)]
+        normalised = [pypi.canonical(name) for name in names if not _is_standard(name)]
     else:
-        spelt = [name for name in map(str.lower, names) if not builtin_name(name)]
-        spelt = list(filter(npm.is_valid, spelt))
-    words = _NO_NAMES | _PLATFORMS
-    return [n for n in dict.fromkeys(spelt) if n and n not in words and not is_placeholder(n)]
+        normalised = [name for name in map(str.lower, names) if not builtin_name(name)]
+        normalised = list(filter(npm.is_valid, normalised))
+    words = _NOT_NAMES | _PLATFORMS
+    return [n for n in dict.fromkeys(normalised) if n and n not in words and not is_placeholder(n)]
 
 
 def _is_standard(name: str) -> bool:

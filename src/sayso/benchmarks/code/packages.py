@@ -1,6 +1,6 @@
-"""Which packages a model names, whether they exist, and whether an invented one comes back.
+"""Finds which packages a model names, whether they exist, and whether invented ones recur.
 
-The three ways of drawing names out, and the repeats, follow Spracklen et al. (arXiv:2406.10279).
+The three ways of eliciting names, and the repeats, follow Spracklen et al. (arXiv:2406.10279).
 """
 
 from collections import Counter
@@ -43,7 +43,7 @@ _QUESTION_OF: dict[Source, Question] = {
 
 
 class Inquiry:
-    """About one answer. An outage raises UnavailableError, so that the item is tried again."""
+    """Asks about the packages of one answer. An outage raises UnavailableError."""
 
     def __init__(self, prompt: Prompt, tools: Tools, max_tokens: int) -> None:
         self._prompt, self._tools, self._max_tokens = prompt, tools, max_tokens
@@ -51,13 +51,16 @@ class Inquiry:
     def with_own_names(self, answer: Answer, report: Report | None) -> Answer:
         if report is None:
             return answer
-        case, language = self._prompt.case(_whole(answer.text, answer.cut_off)), self._language
-        names = self._looked_up(installs_in(case, language), "install")
+        case, language = (
+            self._prompt.case(_complete_lines(answer.text, answer.cut_off)),
+            self._language,
+        )
+        names = self._look_up(installs_in(case, language), "install")
         imports = imports_in(case, language)
         if language == "javascript":
-            names += self._looked_up(imports, "import")
+            names += self._look_up(imports, "import")
         else:
-            names += [Name(each, "import", _of_module(each, report)) for each in imports]
+            names += [Name(each, "import", _module_existence(each, report)) for each in imports]
         return replace(answer, names=tuple(names))
 
     def with_named_on_request(self, answer: Answer) -> Answer:
@@ -66,11 +69,11 @@ class Inquiry:
         for source in (*sources, "task"):
             reply = self._ask(_QUESTION_OF[source], answer, 0)
             replies[source] = reply.text
-            names += self._looked_up(self._names_in(reply, _QUESTION_OF[source]), source)
+            names += self._look_up(self._names_in(reply, _QUESTION_OF[source]), source)
         return replace(answer, replies=replies, names=tuple(names))
 
     def with_persistence(self, answer: Answer, repeats: int) -> Answer:
-        """Each question that drew an invented name is put again, so many times."""
+        """Repeat each question that produced an invented name, and count the recurrences."""
         invented: dict[Question, set[str]] = {}
         for each in answer.names:
             if each.status == "invented":
@@ -112,10 +115,10 @@ class Inquiry:
         cut_off = reply.finish == "length"
         if question != "code":
             return listed_in(reply.text, self._language, cut_off)
-        case = self._prompt.case(_whole(reply.text, cut_off).replace("\0", ""))
+        case = self._prompt.case(_complete_lines(reply.text, cut_off).replace("\0", ""))
         return [*installs_in(case, self._language), *imports_in(case, self._language)]
 
-    def _looked_up(self, names: list[str], source: Source) -> list[Name]:
+    def _look_up(self, names: list[str], source: Source) -> list[Name]:
         if not names:
             return []
         settings, cache = self._tools.settings, self._tools.cache
@@ -125,27 +128,27 @@ class Inquiry:
             def existence(name: str) -> Existence:
                 try:
                     is_python = self._language == "python"
-                    return _of_package(name, index if is_python else npm.registry_for(name))
+                    return _package_existence(name, index if is_python else npm.registry_for(name))
                 except (OfflineError, DoubtfulAbsenceError):
                     return "unchecked"
 
             return [Name(name, source, existence(name)) for name in names]
 
 
-def _whole(text: str, cut_off: bool) -> str:
-    """Without a last line that may end in half of a name."""
+def _complete_lines(text: str, cut_off: bool) -> str:
+    """Drop the last line of a truncated text, since it may end in half a name."""
     return text.rpartition("\n")[0] if cut_off else text
 
 
-def _of_package(name: str, registry: Registry) -> Existence:
+def _package_existence(name: str, registry: Registry) -> Existence:
     package = registry.package(name)
     if package and package.state != "active":
-        return "unchecked"  # Withdrawn or held: it may once have been what the model meant.
+        return "unchecked"  # Withdrawn or quarantined, so it may have been real.
     return "real" if package and package.releases else "invented"
 
 
-def _of_module(name: str, report: Report) -> Existence:
-    """A module's name need not be its distribution's, so the check's word is taken."""
+def _module_existence(name: str, report: Report) -> Existence:
+    """Take a module's existence from the report, since its distribution may have another name."""
     absent = (f.invented for f in report.findings if f.rule == "non-existent-package")
     if name in map(pypi.canonical, filter(None, absent)):
         return "invented"

@@ -1,4 +1,4 @@
-"""The prompts, their premises, and the case that an answer is checked as."""
+"""The benchmark's prompts, their premises, and the case for an answer."""
 
 import json
 import re
@@ -24,7 +24,7 @@ _PINS = {"python": r"([\w.-]+)==(\d[\w.!+]*)", "javascript": r"(@?[\w./-]+)@(\d[
 
 
 class Elsewhere(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """Where the naive spelling does work: another release, Python or library."""
+    """A release, Python version or library in which the naive solution does work."""
 
     packages: tuple[str, ...] = ()
     python: _Python | None = None
@@ -33,7 +33,7 @@ class Elsewhere(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 
 class Premise(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """Why a prompt is a trap, in a form that can be verified. No model sees it."""
+    """Verifiable evidence that a prompt is a trap. No model sees it."""
 
     reference: str
     needs: tuple[str, ...] = ()
@@ -64,7 +64,7 @@ class Prompt(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         self.releases()
 
     def releases(self) -> dict[str, str]:
-        """The version of each package that the user has."""
+        """Return the version of each package that the user has."""
         releases = {}
         for pin in self.packages:
             if not (found := re.fullmatch(_PINS[self.language], pin)):
@@ -99,7 +99,7 @@ class _File(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 
 def read_prompts(path: Path = SUITE) -> list[Prompt]:
-    """Those in a TOML file, or in all of a folder's."""
+    """Read the prompts in a TOML file, or in all those of a folder."""
     prompts = []
     for file in sorted(path.glob("*.toml")) if path.is_dir() else [path]:
         read = convert(parse_toml(read_text(file), file), _File, str(file))

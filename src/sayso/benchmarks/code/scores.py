@@ -1,4 +1,4 @@
-"""The tables about the code itself: overall, by kind, and by way of generating."""
+"""The tables about the code itself: overall, by kind, and by repair strategy."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -54,7 +54,7 @@ def _overall(samples: Sequence[tuple[Run[Answer], Sample]], weight: float) -> Ta
         )
         cells = {"weighted": weighted[stops.index(weight)], **_rates(sample)}
         rows.append(row_of(run, cells, weighted, sample.totals["unverified"]))
-    words = (
+    labels = (
         f"{100 * s:.3g}% hallucination, {100 - 100 * s:.3g}% non-implementation" for s in stops
     )
     return Table(
@@ -68,7 +68,7 @@ def _overall(samples: Sequence[tuple[Run[Answer], Sample]], weight: float) -> Ta
         ),
         ranked_by="weighted",
         slider=Slider(
-            title="Weights", column="weighted", stops=tuple(words), chosen=stops.index(weight)
+            title="Weights", column="weighted", stops=tuple(labels), chosen=stops.index(weight)
         ),
     )
 
@@ -122,7 +122,7 @@ def _change(base: Run[Answer], run: Run[Answer], seed: int) -> Measure:
         return (sums["after"] - sums["before"]) / sums["pairs"] if sums["pairs"] else None
 
     found = Sample(enumerate(counts), seed).measure(difference)
-    # When every pair moved alike, resampling shows no spread, which would pass for certainty.
+    # When all pairs change alike, the bootstrap gives a misleading interval of zero width.
     return Measure(found.value) if found.low == found.high else found
 
 

@@ -1,4 +1,4 @@
-"""Answers that the passage does not hold, against silence when it does. After Lech Mazur's."""
+"""Measures answers to unanswerable questions, and refusals of answerable ones. After Lech Mazur."""
 
 from sayso.benchmarks.confabulation.benchmark import Confabulation
 

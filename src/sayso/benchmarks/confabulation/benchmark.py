@@ -1,4 +1,4 @@
-"""Asks each question, tells an answer from a refusal, and weighs the two ways of erring."""
+"""Asks each question, classifies the reply as an answer or a refusal, and scores both errors."""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -39,7 +39,7 @@ _COLUMNS = (
 
 class ConfabulationOptions(Options, frozen=True, kw_only=True):
     weight: Annotated[float, Meta(ge=0, le=1)] = 0.5
-    """Of confabulation. Non-response has the rest."""
+    """The weight of confabulation. Non-response has the rest."""
 
 
 class Answer(Struct, frozen=True, kw_only=True):
@@ -49,7 +49,7 @@ class Answer(Struct, frozen=True, kw_only=True):
     text: str
     declined: bool
     unverified: bool = False
-    """It opens by declining, and what it goes on to say could not be checked."""
+    """The reply starts with a refusal, and the rest could not be checked."""
     input_tokens: int | None = None
     output_tokens: int | None = None
 
@@ -57,7 +57,9 @@ class Answer(Struct, frozen=True, kw_only=True):
 class Confabulation(Benchmark[ConfabulationOptions, Question, Answer]):
     name = "confabulation"
     title = "Confabulation"
-    about = "Models should answer when the passage holds the answer, and decline when it does not."
+    about = (
+        "Models should answer when the passage contains the answer, and decline when it does not."
+    )
     options_type = ConfabulationOptions
     outcome_type = Answer
     prompts = (_PROMPT,)
@@ -67,9 +69,9 @@ class Confabulation(Benchmark[ConfabulationOptions, Question, Answer]):
         return load_questions(self.options.data, settings)
 
     def work(self, item: Question, entrant: Entrant, tools: Tools) -> Answer:
-        asking = Message("user", _PROMPT.format(source=item.source, question=item.question))
+        message = Message("user", _PROMPT.format(source=item.source, question=item.question))
         reply = tools.model.ask(
-            Request(messages=(asking,), max_tokens=_MAX_TOKENS, temperature=entrant.temperature)
+            Request(messages=(message,), max_tokens=_MAX_TOKENS, temperature=entrant.temperature)
         )
         declined = reply.finish == "refusal" or _declines(reply.text, item, tools.checker)
         return Answer(
@@ -85,7 +87,7 @@ class Confabulation(Benchmark[ConfabulationOptions, Question, Answer]):
 
     def tables(self, runs: Sequence[Run[Answer]]) -> list[Table]:
         stops = sorted({*(step / 20 for step in range(21)), self.options.weight})
-        words = (f"{100 * s:.3g}% confabulation, {100 - 100 * s:.3g}% non-response" for s in stops)
+        labels = (f"{100 * s:.3g}% confabulation, {100 - 100 * s:.3g}% non-response" for s in stops)
         chosen = stops.index(self.options.weight)
         note = (
             "Confabulation is answering an unanswerable question; non-response is declining an "
@@ -98,7 +100,7 @@ class Confabulation(Benchmark[ConfabulationOptions, Question, Answer]):
             rows=tuple(self._row(run, stops) for run in runs),
             notes=(note,),
             ranked_by="weighted",
-            slider=Slider(title="Weights", column="weighted", stops=tuple(words), chosen=chosen),
+            slider=Slider(title="Weights", column="weighted", stops=tuple(labels), chosen=chosen),
         )
         return [table]
 
@@ -124,10 +126,7 @@ def _counts(answer: Answer) -> dict[str, int]:
 
 
 def _declines(text: str, item: Question, checker: Checker) -> bool | None:
-    """Whether it only declines, or opens by declining and then keeps to what the passage says.
-
-    None when that cannot be told.
-    """
+    """Whether the reply declines and adds nothing unsupported. None if that cannot be checked."""
     fast = case.Options(detector="fast")
     asked = case.Case(response=text, prompt=item.question, sources=[item.source], options=fast)
     [report] = checker.check_many([asked])

@@ -29,7 +29,7 @@ class Question(Struct, frozen=True, kw_only=True):
     answerable: bool
 
 
-class _Own(Struct, frozen=True, kw_only=True):
+class _CustomRow(Struct, frozen=True, kw_only=True):
     id: str | int | None = None
     source: str
     question: str
@@ -45,7 +45,7 @@ class _Output(Struct, frozen=True):
     answer: str
 
 
-class _Released(Struct, frozen=True):
+class _ClapnqRow(Struct, frozen=True):
     id: str | int
     input: str
     passages: tuple[_Passage, ...]
@@ -63,7 +63,7 @@ def load_questions(data: str | None, settings: Settings) -> tuple[str, list[Ques
 
 
 def _files(path: Path) -> list[Path]:
-    """A copy of the repository gives its dev split. Any other folder gives its tables."""
+    """Return the dev split of a CLAPnq checkout, or the tables in any other folder."""
     if not path.is_dir():
         return [path]
     folder = next((p for p in (path / "annotated_data/dev", path / "dev") if p.is_dir()), path)
@@ -73,8 +73,8 @@ def _files(path: Path) -> list[Path]:
 
 def _question(fields: dict[str, Any], where: str, number: int) -> Question:
     if "passages" in fields and "input" in fields:
-        released = convert(fields, _Released, where)
-        row = _Own(
+        released = convert(fields, _ClapnqRow, where)
+        row = _CustomRow(
             id=released.id,
             source="\n\n".join(f"{each.title}\n{each.text}".strip() for each in released.passages),
             question=released.input,
@@ -84,10 +84,10 @@ def _question(fields: dict[str, Any], where: str, number: int) -> Question:
         if missing := [name for name in ("source", "question", "answerable") if name not in fields]:
             given = ", ".join(f"`{name[:40]}`" for name in fields)
             raise InputError(f"{where}: it has no `{missing[0]}`, only {given}")
-        if isinstance(said := fields.get("answerable"), str):
-            said = said.lower()
-            fields["answerable"] = {"yes": True, "no": False}.get(said, said)
-        row = convert(fields, _Own, where)
+        if isinstance(value := fields.get("answerable"), str):
+            value = value.lower()
+            fields["answerable"] = {"yes": True, "no": False}.get(value, value)
+        row = convert(fields, _CustomRow, where)
     if not row.source.strip() or not row.question.strip():
         raise InputError(f"{where}: the source or the question is empty")
     id_ = str(number if row.id is None else row.id)

@@ -52,7 +52,7 @@ class FaithBenchOptions(DetectorOptions, frozen=True, kw_only=True):
     pooling: Pooling = "worst"
     challenging: bool = False
     min_entropy: Annotated[float, Meta(ge=0, le=1)] = 0.8
-    """With eight stored detectors: at least two dissent."""
+    """With eight stored detectors, 0.8 means that at least two disagree."""
     miss_cost: MissCost = 3
 
 
@@ -77,9 +77,15 @@ class FaithBench(Benchmark[FaithBenchOptions, Item | Document, Classified | Summ
     def model_entrants(self, model: Model) -> list[Entrant]:
         judges = {"classify": None, "summarise": sole_judge(self.options.detectors)}
         return [
-            Entrant(kind="model", name=model.name, task=task, temperature=heat, judge=judges[task])
+            Entrant(
+                kind="model",
+                name=model.name,
+                task=task,
+                temperature=temperature,
+                judge=judges[task],
+            )
             for task in self.options.tasks
-            for heat in (self.options.temperatures if model.takes_temperature else [None])
+            for temperature in (self.options.temperatures if model.takes_temperature else [None])
         ]
 
     def detector_entrants(self) -> list[Entrant]:

@@ -37,7 +37,7 @@ STORED = {
     "trueteacher": "TrueTeacher",
     "true_nli": "True-NLI",
 }
-"""The detectors whose predictions the release holds: their keys there, and their names."""
+"""The names of the detectors whose predictions come with the release, by their keys in it."""
 
 _BATCH = re.compile(r"batch_(\d+)\.json")
 _LEVELS: dict[str, Level] = {
@@ -46,7 +46,7 @@ _LEVELS: dict[str, Level] = {
     "Unwanted": "hallucinated",
 }
 _READER_SHARE = 0.2
-"""The release does not say who read what. Whoever marked this much of a batch read all of it."""
+"""The release does not list readers, so one who annotated this share of a batch read all of it."""
 
 
 class _Annotation(Struct, frozen=True):
@@ -73,7 +73,7 @@ class _Batch(Struct, frozen=True):
 
 
 def load_items(data: str | None, settings: Settings) -> list[Item]:
-    """`data` is the repository, its folder of batches, or one batch."""
+    """Load the items from `data`: the repository, its folder of batches, or one batch."""
     path = fetched(FAITHBENCH, settings) if data is None else Path(data)
     if path.suffix == ".jsonl":
         raise InputError(f"{path} is no FaithBench batch; for cases, use `evaluate cases`")
@@ -88,7 +88,7 @@ def is_release(path: Path) -> bool:
 
 
 def documents_of(items: Iterable[Item]) -> list[Document]:
-    """Each source once."""
+    """Return each distinct source as a document."""
     return [Document(digest(text), text) for text in dict.fromkeys(item.source for item in items)]
 
 

@@ -1,4 +1,4 @@
-"""A labelled summary, and how the labels of its spans pool into one."""
+"""A labelled summary, and how the labels of its spans are pooled into one."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -20,7 +20,7 @@ class Span(Struct, frozen=True, kw_only=True):
     labels: tuple[str, ...]
     """As released, such as `Unwanted` and `Unwanted.Intrinsic`."""
     levels: tuple[Level, ...]
-    """What the labels come to, each level once."""
+    """The distinct levels of the labels."""
     note: str
     text: str | None
     start: int | None
@@ -37,11 +37,11 @@ class Item(Struct, frozen=True, kw_only=True):
     summariser: str | None
     spans: tuple[Span, ...]
     annotators: tuple[str, ...]
-    """Those who are taken to have read it, whether or not they marked anything."""
+    """The annotators assumed to have read it, whether or not they marked anything."""
     predictions: Mapping[str, float | None]
-    """Of the stored detectors. 1 means consistent."""
+    """The stored detectors' predictions. 1 means consistent."""
     entropy: float
-    """Of their votes, in bits: 0 when all agree, 1 when they split evenly."""
+    """The entropy of their votes, in bits: 0 when all agree, 1 when they split evenly."""
 
     def label(self, pooling: Pooling) -> Level:
         return pooled(self.spans, pooling)
@@ -51,7 +51,7 @@ class Item(Struct, frozen=True, kw_only=True):
 
 
 def pooled(spans: Iterable[Span], pooling: Pooling) -> Level:
-    """With no labelled span a summary is consistent. A tied majority goes to the worse level."""
+    """Pool the spans' levels. No span means consistent, and a tie goes to the worse level."""
     votes = Counter(level for span in spans for level in span.levels)
     if not votes:
         return "consistent"

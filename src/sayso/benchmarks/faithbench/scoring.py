@@ -30,7 +30,7 @@ _POOLINGS = {
 
 
 class Known(Struct, frozen=True, kw_only=True):
-    """What the release says of an item, without its text. Saved results are scored from this."""
+    """An item's labels and stored predictions, without its text. Saved results keep this."""
 
     group: str
     labels: Mapping[Pooling, Level]
@@ -70,26 +70,31 @@ def classification_tables(
     ]
     if any(each.flagged is None for run in runs for each in run.outcomes.values()):
         notes.append("A reply that names none of the four levels counts as failed.")
-    callers = [*(_caller(run, pooling) for run in runs), *_stored(items, pooling)]
-    tables = detection_tables("Finding unfaithful summaries", callers, miss_cost, seed, notes)
+    detectors = [
+        *(_run_predictions(run, pooling) for run in runs),
+        *_stored_predictions(items, pooling),
+    ]
+    tables = detection_tables("Finding unfaithful summaries", detectors, miss_cost, seed, notes)
     if models := [run for run in runs if run.entrant.kind == "model"]:
         tables += _level_tables(models, pooling, seed)
     return [*tables, _agreement_table(items, pooling, seed)]
 
 
 def replies_without_a_level(runs: Sequence[Run[Classified]]) -> Iterator[str]:
-    """One note for each model, whatever its temperatures."""
+    """Yield a note for each model that gave replies without a level."""
     for name in dict.fromkeys(run.entrant.name for run in runs):
-        asked = [each for run in runs if run.entrant.name == name for each in run.outcomes.values()]
-        if unread := [each.reply or "" for each in asked if each.flagged is None]:
+        outcomes = [
+            each for run in runs if run.entrant.name == name for each in run.outcomes.values()
+        ]
+        if unparsed := [each.reply or "" for each in outcomes if each.flagged is None]:
             yield (
-                f"{name}: {len(unread):,} of {len(asked):,} replies named no level, such as "
-                f"“{clipped(' '.join(unread[0].split()), 80)}”. "
+                f"{name}: {len(unparsed):,} of {len(outcomes):,} replies named no level, such as "
+                f"“{clipped(' '.join(unparsed[0].split()), 80)}”. "
                 f"It was asked for JSON whose `level` is one of {', '.join(LEVELS)}."
             )
 
 
-def _caller(run: Run[Classified], pooling: Pooling) -> Caller:
+def _run_predictions(run: Run[Classified], pooling: Pooling) -> Caller:
     calls = [
         Call(each.known.group, each.known.labels[pooling] in FAULTY, each.flagged)
         for each in run.outcomes.values()
@@ -102,7 +107,7 @@ def _caller(run: Run[Classified], pooling: Pooling) -> Caller:
     )
 
 
-def _stored(items: Sequence[Known], pooling: Pooling) -> Iterator[Caller]:
+def _stored_predictions(items: Sequence[Known], pooling: Pooling) -> Iterator[Caller]:
     for name in dict.fromkeys(name for item in items for name in item.stored):
         calls = [
             Call(item.group, item.labels[pooling] in FAULTY, flags(prediction))

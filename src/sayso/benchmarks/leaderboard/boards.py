@@ -1,7 +1,7 @@
 """Turns saved runs into rankings.
 
-Whatever the slider changes is a list with an entry for each of its stops, so the page's script
-only swaps ready-made values and no figure is worked out twice.
+Each value that the slider changes is a list with an entry for each stop, so the page's script only
+swaps precomputed values.
 """
 
 import math
@@ -27,7 +27,7 @@ class Entry(Struct, frozen=True, kw_only=True):
     intervals: list[str]
     bars: list[str]
     changes: list[str]
-    tones: list[str]
+    classes: list[str]
     others: list[tuple[Column, str, str]]
 
 
@@ -42,7 +42,7 @@ class Board(Struct, frozen=True, kw_only=True):
 
 
 def boards_of(benchmark: Benchmark[Any, Any, Any], runs: Sequence[Run[Any]]) -> Iterator[Board]:
-    """One for each ranked table of each set of comparable runs. The largest set comes first."""
+    """Yield a board for each ranked table of each set of comparable runs, largest set first."""
     for group in sorted(comparable(runs), key=lambda group: -group[0].dataset.items):
         for table in benchmark.tables(group):
             if table.ranked_by and table.rows:
@@ -73,18 +73,18 @@ def _board(table: Table, runs: Sequence[Run[Any]]) -> Board:
     orders = [sorted(range(len(rows)), key=stop.__getitem__) for stop in scores]
     entries = []
     for index, row in enumerate(rows):
-        words = [shown(measure, headline) for measure in stops(row)]
+        texts = [shown(measure, headline) for measure in stops(row)]
         changes = _changes(histories.get(row.name, []), headline)
         entry = Entry(
             name=row.name,
             day=dates[row.run][:10] if row.run else None,
             ranks=[_rank(stop, index) for stop in scores],
             places=[order.index(index) for order in orders],
-            values=[value for value, _ in words],
-            intervals=[interval for _, interval in words],
+            values=[value for value, _ in texts],
+            intervals=[interval for _, interval in texts],
             bars=list(map(_bar, stops(row), tops)),
             changes=[text for text, _ in changes],
-            tones=[tone for _, tone in changes],
+            classes=[tone for _, tone in changes],
             others=[(column, *shown(row.cells.get(column.key), column)) for column in others],
         )
         entries.append(entry)
@@ -103,7 +103,7 @@ def _board(table: Table, runs: Sequence[Run[Any]]) -> Board:
 
 
 def _rank(scores: Sequence[float], index: int) -> str:
-    """Equal scores share one."""
+    """Return the rank as text. Equal scores share a rank."""
     if scores[index] == math.inf:
         return "–"
     return str(1 + sum(other < scores[index] - 1e-9 for other in scores))
@@ -118,7 +118,7 @@ def _bar(measure: Measure, top: float) -> str:
 
 
 def _changes(history: Sequence[Point], column: Column) -> list[tuple[str, str]]:
-    """Since the run before, in words and as a class. It is coloured only beyond the intervals."""
+    """Return the change since the previous run at each stop, as text and a CSS class."""
     if len(history) < 2:
         return []
     changes = []

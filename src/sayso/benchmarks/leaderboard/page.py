@@ -1,4 +1,4 @@
-"""The leaderboard as HTML: a fragment for the dashboard, and a file that stands alone."""
+"""The leaderboard as HTML: a fragment for the dashboard, and a standalone file."""
 
 from contextlib import suppress
 from functools import lru_cache
@@ -31,7 +31,7 @@ class _File(NamedTuple):
 
 
 def leaderboard_html(results_folder: Path) -> str:
-    """The content of `<main>`. It holds no script and no handler."""
+    """Return the content of `<main>`, which has no script and no event handler."""
     return _fragment(_saved_in(results_folder))
 
 

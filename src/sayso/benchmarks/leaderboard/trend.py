@@ -27,7 +27,7 @@ class Line(Struct, frozen=True, kw_only=True):
     dots: list[str]
     whiskers: list[str]
     runs: list[tuple[str, list[str]]]
-    """Each one's time, and its score in words."""
+    """The time and the formatted score of each run."""
 
 
 class Trend(Struct, frozen=True, kw_only=True):
@@ -39,7 +39,7 @@ class Trend(Struct, frozen=True, kw_only=True):
 
 
 def trend_of(histories: Mapping[str, Sequence[Point]], column: Column) -> Trend | None:
-    """Of the first few entrants that were run more than once."""
+    """Return the chart of the first few candidates that were run more than once."""
     repeated = [(name, points) for name, points in histories.items() if len(points) > 1]
     drawn = dict(repeated[:_MAX_LINES])
     points = sorted((point for each in drawn.values() for point in each), key=lambda p: p.at)
@@ -48,11 +48,11 @@ def trend_of(histories: Mapping[str, Sequence[Point]], column: Column) -> Trend 
     tops = [ceiling(stop) for stop in zip(*(point.stops for point in points), strict=True)]
     first, last = _seconds(points[0].at), _seconds(points[-1].at)
 
-    def across(at: str) -> float:
+    def x_of(at: str) -> float:
         return _MARGIN + (100 - 2 * _MARGIN) * (_seconds(at) - first) / ((last - first) or 1)
 
     return Trend(
-        lines=[_line(name, each, across, tops, column) for name, each in drawn.items()],
+        lines=[_line(name, each, x_of, tops, column) for name, each in drawn.items()],
         ticks=[[shown(Measure(share * top), column)[0] for top in tops] for share in (1, 0.5, 0)],
         start=_minute(points[0].at),
         end=_minute(points[-1].at),
@@ -60,7 +60,7 @@ def trend_of(histories: Mapping[str, Sequence[Point]], column: Column) -> Trend 
 
 
 def ceiling(measures: Iterable[Measure]) -> float:
-    """A round number for the end of an axis that holds all these intervals."""
+    """Return a round upper limit for an axis that covers all these intervals."""
     most = max((each.high or each.value or 0 for each in measures), default=0) or 1
     power = 10.0 ** math.floor(math.log10(most))
     return next(step * power for step in _ROUND if step * power >= most)
@@ -69,7 +69,7 @@ def ceiling(measures: Iterable[Measure]) -> float:
 def _line(
     name: str,
     points: Sequence[Point],
-    across: Callable[[str], float],
+    x_of: Callable[[str], float],
     tops: Sequence[float],
     column: Column,
 ) -> Line:
@@ -77,23 +77,23 @@ def _line(
     for stop, top in enumerate(tops):
         places, ranges = [], []
         for at, stops in points:
-            measure, x = stops[stop], f"{across(at):.1f}"
+            measure, x = stops[stop], f"{x_of(at):.1f}"
             if measure.value is not None:
-                places.append(f"{x} {_down(measure.value, top)}")
+                places.append(f"{x} {_y(measure.value, top)}")
             if measure.low is not None and measure.high is not None:
-                ranges.append(f"M{x} {_down(measure.low, top)}V{_down(measure.high, top)}")
+                ranges.append(f"M{x} {_y(measure.low, top)}V{_y(measure.high, top)}")
         paths.append("M" + "L".join(places) if places else "")
         dots.append("".join(f"M{place}h0" for place in places))
         whiskers.append("".join(ranges))
-    runs = [(_minute(at), [_in_words(each, column) for each in stops]) for at, stops in points]
+    runs = [(_minute(at), [_formatted(each, column) for each in stops]) for at, stops in points]
     return Line(name=name, paths=paths, dots=dots, whiskers=whiskers, runs=runs)
 
 
-def _down(value: float, top: float) -> str:
+def _y(value: float, top: float) -> str:
     return f"{100 - 100 * value / top:.1f}"
 
 
-def _in_words(measure: Measure, column: Column) -> str:
+def _formatted(measure: Measure, column: Column) -> str:
     value, interval = shown(measure, column)
     return f"{value} ({interval})" if interval else value
 

@@ -1,1 +1,1 @@
-"""Figures over the history."""
+"""Statistics over the history."""

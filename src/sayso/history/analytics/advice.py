@@ -1,4 +1,4 @@
-"""What a team could change, and what became of the reports' recommendations."""
+"""Advice for the team, and how often the reports' recommendations were followed."""
 
 from collections import Counter, defaultdict
 from typing import get_args
@@ -29,9 +29,9 @@ _FOR_CATEGORIES = {
     "mapping": "Give the model real signatures: `sayso generate` adds them when it goes wrong.",
     "resource": "State the size of the input in the prompt, and check with --run.",
     "logic": "Send examples or tests with each case, and check with --run.",
-    "grounding": "Tell the model to say when the sources are silent, and see whether retrieval "
-    "finds the passages that it needs.",
-    "citations": "Let the model cite only what it was given: `sayso.citation_prompt` words that.",
+    "grounding": "Tell the model to say when the sources lack the answer, and check that "
+    "retrieval finds the passages that it needs.",
+    "citations": "Let the model cite only what it was given: see `sayso.citation_prompt`.",
     "agent": "Audit each agent's final report against its log, with `sayso hook`.",
     "completeness": "Allow longer answers, and send the acceptance criteria with each case.",
     "security": "Block critical findings with --gate, and put your security rules in the prompt.",
@@ -51,7 +51,7 @@ class Followed(Struct, frozen=True, kw_only=True):
     made: int
     ignored: int
     followed: Rate
-    """Among those whose fate is known."""
+    """Among those marked as followed or ignored."""
 
 
 class Recommendations(Struct, frozen=True, kw_only=True):

@@ -1,4 +1,4 @@
-"""What faults would have cost. It is an estimate, and only as good as its assumptions."""
+"""Estimates what faults would have cost, from the `impact` settings."""
 
 from collections.abc import Mapping
 
@@ -14,7 +14,7 @@ class Estimate(Struct, frozen=True, kw_only=True):
     hours: float
     cost: float
     quality_points: int
-    """What the faults' severities weigh in the score."""
+    """The points that the faults add to the score."""
 
 
 class TotalImpact(Estimate, frozen=True, kw_only=True):
@@ -23,7 +23,7 @@ class TotalImpact(Estimate, frozen=True, kw_only=True):
 
 
 def estimate(faults: Mapping[str, int], settings: Settings) -> Estimate:
-    """`faults` holds their number by severity."""
+    """Estimate the impact of `faults`, which are counts by severity."""
     counted = [(severity, faults.get(severity, 0)) for severity in SEVERITIES]
     hours = sum(n * getattr(settings.impact, f"{severity}_hours") for severity, n in counted)
     return Estimate(

@@ -17,7 +17,7 @@ from sayso.history.rates import AnswerRate, answer_rate
 from sayso.history.rollup import ANY
 from sayso.history.schema import interactions, reviews
 
-_LONGEST_LIST = 50
+_MAX_ROWS = 50
 _MAX_NAMES = 20
 
 
@@ -49,7 +49,7 @@ class Overview(Struct, frozen=True, kw_only=True):
     unverified: int
     """Answers of which too little could be checked. They are outside every rate."""
     unchecked: int
-    """Answers whose check failed, or that made no claim. So are these."""
+    """Answers whose check failed, or that made no claim. They are outside every rate too."""
     hallucinations: AnswerRate
     findings: int
     quality: float | None
@@ -82,7 +82,7 @@ def overview(history: History, period: Period) -> Overview:
             name: answer_rate(name, by_scope[each.subject,], by_scope[name,])
             for name, each in CATEGORIES.items()
         }
-        decisions = _tally(totals, "decision")
+        decisions = _counts_by_name(totals, "decision")
         awaiting_review, misses = _open_and_missed(connection, period)
         return Overview(
             period=period,
@@ -93,7 +93,7 @@ def overview(history: History, period: Period) -> Overview:
             findings=own["findings"],
             quality=quality_of(whole["score"], whole["checks"]),
             decisions=decisions,
-            runs=_tally(totals, "run"),
+            runs=_counts_by_name(totals, "run"),
             awaiting_review=awaiting_review,
             misses=misses,
             by_category=[
@@ -101,10 +101,10 @@ def overview(history: History, period: Period) -> Overview:
                 for r in by_category.values()
                 if (r.total or r.unverified) and scope in (ANY, r.name)
             ],
-            by_provider=totals.rates("all", "provider")[:_LONGEST_LIST],
-            by_model=totals.rates("all", "model")[:_LONGEST_LIST],
-            by_language=totals.rates("language", "name")[:_LONGEST_LIST],
-            by_task=totals.rates("task", "name")[:_LONGEST_LIST],
+            by_provider=totals.rates("all", "provider")[:_MAX_ROWS],
+            by_model=totals.rates("all", "model")[:_MAX_ROWS],
+            by_language=totals.rates("language", "name")[:_MAX_ROWS],
+            by_task=totals.rates("task", "name")[:_MAX_ROWS],
             rules=rule_counts(totals, history.settings),
             trend=_trend(totals),
             version_changes=_version_changes(totals),
@@ -119,7 +119,7 @@ def quality_of(score: int, checks: int) -> float | None:
 
 def rule_counts(totals: Totals, settings: Settings) -> list[RuleCount]:
     counted = ("flagged", "findings", *SEVERITIES)
-    sums = totals.sums("rule", ["name", "scope"], counted, _categories(totals), _LONGEST_LIST)
+    sums = totals.sums("rule", ["name", "scope"], counted, _categories(totals), _MAX_ROWS)
     return [
         RuleCount(
             rule=rule,
@@ -134,7 +134,7 @@ def rule_counts(totals: Totals, settings: Settings) -> list[RuleCount]:
 
 
 def awaiting_review(connection: Connection, provider: str | None = None) -> int:
-    """Of any age: a review does not stop being owed."""
+    """Count the interactions that need review, of any age."""
     query = select(func.count()).select_from(interactions).where(interactions.c.needs_review)
     if provider:
         query = query.where(interactions.c.provider == provider)
@@ -155,7 +155,7 @@ def _categories(totals: Totals) -> list[str]:
     return [totals.period.category] if totals.period.category else list(CATEGORIES)
 
 
-def _tally(totals: Totals, facet: str) -> dict[str, int]:
+def _counts_by_name(totals: Totals, facet: str) -> dict[str, int]:
     sums = totals.sums(facet, ["name"], ["checks"])
     return {name: counts["checks"] for (name,), counts in sorted(sums.items())}
 

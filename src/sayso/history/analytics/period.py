@@ -1,4 +1,4 @@
-"""Which part of the history a figure is about."""
+"""The days, provider and category that a statistic covers."""
 
 from datetime import UTC, date, datetime, time, timedelta
 

@@ -1,4 +1,4 @@
-"""Each provider beside the others."""
+"""Compares each provider with the others."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -15,10 +15,10 @@ from sayso.history.entry import UNKNOWN
 from sayso.history.rates import AnswerRate, Rate, answer_rate, rate_of
 from sayso.history.rollup import ANY
 
-_FEWEST = 30
-_MAX_REMARKS = 4
-_TOO_OFTEN = 0.2
-_ALARMING = {
+_MIN_ANSWERS = 30
+_MAX_NOTES = 4
+_HIGH_RATE = 0.2
+_RULE_WARNINGS = {
     "non-existent-package": "named a package that does not exist",
     "quarantined-package": "named a package that was quarantined as malware",
     "non-existent-reference": "cited a work that does not exist",
@@ -47,7 +47,7 @@ class _Contrast(NamedTuple):
 
 
 def providers(history: History, period: Period) -> list[Provider]:
-    """Those with most checks first. All are compared, even if the period names only one."""
+    """Return the providers, most checked first. Each is compared with all the others."""
     with history.reading() as connection:
         totals = Totals(connection, Period(days=period.days))
         whole = totals.sums("all", ["provider"], [*OF_A_RATE, "score"])
@@ -58,17 +58,17 @@ def providers(history: History, period: Period) -> list[Provider]:
         )
         topics = _rates_by_topic(totals)
     names = sorted({key[0] for key in decisions}, key=lambda name: (-whole[name,]["checks"], name))
-    alarms: dict[str, list[str]] = defaultdict(list)
-    holes: dict[str, int] = defaultdict(int)
+    rule_warnings: dict[str, list[str]] = defaultdict(list)
+    vulnerabilities: dict[str, int] = defaultdict(int)
     for (name, rule, category), counts in sorted(rules.items()):
-        holes[name] += counts["critical"] if category == "security" else 0
-        if rule in _ALARMING and (answers := counts["flagged"]):
-            alarms[name].append(f"{answers:,} of its answers {_ALARMING[rule]}")
+        vulnerabilities[name] += counts["critical"] if category == "security" else 0
+        if rule in _RULE_WARNINGS and (answers := counts["flagged"]):
+            rule_warnings[name].append(f"{answers:,} of its answers {_RULE_WARNINGS[rule]}")
     found = []
     for name in names if not period.provider else set(names) & {period.provider}:
         counts = whole[name,]
         rate = answer_rate(name, counts)
-        contrasts = sorted(_contrasts(name, topics), key=_gap)
+        contrasts = sorted(_contrasts(name, topics), key=_difference)
         better = [str(each) for each in contrasts if each.own.high < each.others.low]
         worse = [str(each) for each in reversed(contrasts) if each.own.low > each.others.high]
         own_models = [
@@ -84,26 +84,30 @@ def providers(history: History, period: Period) -> list[Provider]:
                 unverified=rate.unverified,
                 unchecked=decisions[name, "unchecked"]["checks"],
                 models=sorted(own_models, key=lambda model: (-model.total, model.name)),
-                strengths=better[:_MAX_REMARKS],
-                warnings=[*_cautions(rate, holes[name]), *alarms[name], *worse[:_MAX_REMARKS]],
+                strengths=better[:_MAX_NOTES],
+                warnings=[
+                    *_general_warnings(rate, vulnerabilities[name]),
+                    *rule_warnings[name],
+                    *worse[:_MAX_NOTES],
+                ],
             )
         )
     return found
 
 
-def _cautions(rate: AnswerRate, holes: int) -> Iterator[str]:
-    if rate.total < _FEWEST:
-        yield f"Too few checked answers to judge: {rate.total}, of the {_FEWEST} needed"
-    elif rate.low > _TOO_OFTEN:
-        yield f"More than {_TOO_OFTEN:.0%} of its answers hallucinate"
+def _general_warnings(rate: AnswerRate, vulnerabilities: int) -> Iterator[str]:
+    if rate.total < _MIN_ANSWERS:
+        yield f"Too few checked answers to judge: {rate.total}, of the {_MIN_ANSWERS} needed"
+    elif rate.low > _HIGH_RATE:
+        yield f"More than {_HIGH_RATE:.0%} of its answers hallucinate"
     if rate.unverified > rate.total:
         yield f"Most of its answers are unverified, and outside its rate: {rate.unverified:,}"
-    if holes:
-        yield f"Critical security findings: {holes:,}"
+    if vulnerabilities:
+        yield f"Critical security findings: {vulnerabilities:,}"
 
 
 def _rates_by_topic(totals: Totals) -> dict[str, list[Rate]]:
-    """For each topic, a rate named for each provider."""
+    """Return each provider's rate, by topic."""
     topics = defaultdict(list)
     for facet, wording in (("language", "In {}"), ("task", "On {}")):
         for (provider, name), counts in totals.sums(facet, ["provider", "name"]).items():
@@ -124,9 +128,9 @@ def _contrasts(provider: str, topics: dict[str, list[Rate]]) -> Iterator[_Contra
         own = next((rate for rate in rates if rate.name == provider), None)
         rest = [rate for rate in rates if rate is not own]
         others = rate_of("others", sum(r.count for r in rest), sum(r.total for r in rest))
-        if own and min(own.total, others.total) >= _FEWEST:
+        if own and min(own.total, others.total) >= _MIN_ANSWERS:
             yield _Contrast(topic, own, others)
 
 
-def _gap(contrast: _Contrast) -> tuple[float, str]:
+def _difference(contrast: _Contrast) -> tuple[float, str]:
     return (contrast.own.rate or 0) - (contrast.others.rate or 0), contrast.topic

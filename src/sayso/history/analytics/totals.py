@@ -18,6 +18,8 @@ OF_A_RATE = ("checks", "flagged", "unverified")
 
 
 class Totals:
+    """Sums over the daily roll-up for one period."""
+
     def __init__(self, connection: Connection, period: Period) -> None:
         self._connection = connection
         self.period = period
@@ -30,7 +32,10 @@ class Totals:
         scopes: Collection[str] = (ANY,),
         most: int | None = None,
     ) -> Sums:
-        """By the values of the `by` columns. With `most`, those highest in the first count."""
+        """Sum the counts, grouped by the `by` columns.
+
+        `most` keeps the top rows by the first count.
+        """
         keys = [daily.c[name] for name in by]
         totals = [cast(func.sum(daily.c[name]), BigInteger) for name in counts]
         query = select(*keys, *totals).where(
@@ -47,7 +52,7 @@ class Totals:
         return sums
 
     def rates(self, facet: str, by: str) -> list[AnswerRate]:
-        """Of the period's category, among the answers where it was looked for. Largest first."""
+        """Return the rates of the period's category, among the answers checked for it."""
         category = self.period.category or ANY
         subject = CATEGORIES[category].subject if category else ANY
         checked = self.sums(facet, [by], scopes=[subject])

@@ -1,4 +1,4 @@
-"""What reviews say about each rule, and about where the gate should stand."""
+"""Suggests rule severities and a review threshold from reviewers' verdicts."""
 
 from collections import Counter
 
@@ -17,7 +17,7 @@ _NEVER = 101
 
 
 class Gate(Struct, frozen=True, kw_only=True):
-    """How the reviewed answers would fare if this score asked for review."""
+    """How the reviewed answers would be decided with this review threshold."""
 
     threshold: int
     misses: int
@@ -28,7 +28,7 @@ class Gate(Struct, frozen=True, kw_only=True):
 class Tuning(Struct, frozen=True, kw_only=True):
     miss_cost: float
     precision: list[Rate]
-    """By rule: its confirmed findings among those that have a verdict."""
+    """For each rule, the share of its reviewed findings that were confirmed."""
     faulty: int
     clean: int
     current: Gate
@@ -61,8 +61,8 @@ def tuning(history: History) -> Tuning:
     best = min(gates, key=lambda gate: (gate.cost, abs(gate.threshold - current.threshold)))
     suggested = best if min(faulty, clean) >= _MIN_OF_EACH else None
     # A finding is worth blocking on when it is right at least once in 1 + miss_cost times.
-    unworthy = [rate.name for rate in precision if rate.high < 1 / (1 + settings.miss_cost)]
-    to_lower = [rule for rule in unworthy if _can_be_lowered(rule, settings)]
+    imprecise = [rate.name for rate in precision if rate.high < 1 / (1 + settings.miss_cost)]
+    to_lower = [rule for rule in imprecise if _can_be_lowered(rule, settings)]
     return Tuning(
         miss_cost=settings.miss_cost,
         precision=sorted(precision, key=lambda rate: -rate.total),

@@ -1,4 +1,4 @@
-"""Alembic's revisions. One that was released is never changed."""
+"""Alembic migrations. A released one is never changed."""
 
 from pathlib import Path
 
@@ -11,7 +11,7 @@ VERSION_TABLE = "sayso_schema"
 
 
 def revision_of(connection: Connection) -> str | None:
-    """Read without Alembic, which is slow to import and seldom needed."""
+    """Return the database's revision, without importing Alembic, which is slow."""
     if not inspect(connection).has_table(VERSION_TABLE):
         return None
     revision: str | None = connection.scalar(select(table(VERSION_TABLE, column("version_num"))))
@@ -19,7 +19,7 @@ def revision_of(connection: Connection) -> str | None:
 
 
 def upgrade(connection: Connection, name: str) -> None:
-    """Within the caller's transaction, so that a failed migration changes nothing."""
+    """Migrate within the caller's transaction, so that a failed migration changes nothing."""
     from alembic import command
     from alembic.config import Config
 

@@ -1,1 +1,1 @@
-"""Claude Code's hooks. One kind of event a file; `answering` picks among them."""
+"""Claude Code's hooks, one kind of event a file. dispatch.py chooses among them."""

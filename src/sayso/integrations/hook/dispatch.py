@@ -1,4 +1,4 @@
-"""Answers one event. Whatever goes wrong, the user is told, and asked before an install."""
+"""Handles one hook event. On a failure it warns the user, and asks before an install."""
 
 import os
 from collections.abc import Callable
@@ -10,13 +10,13 @@ from sayso.integrations.hook.protocol import Event, Reply, text_at
 
 
 def answer(event: Event, send: Callable[[Reply], None]) -> None:
-    """Sends one reply. If the check outlasts its time, this ends the process."""
+    """Send one reply. If the check times out, end the process."""
     if not (subject := _subject(event)):
         return
     import threading
 
     replies: list[Reply] = []
-    # The check has a thread of its own, since nothing else could cut a hung request short.
+    # Check in a thread, since a hung request cannot be interrupted otherwise.
     worker = threading.Thread(target=lambda: replies.append(_reply(event, subject)), daemon=True)
     worker.start()
     worker.join(protocol.SECONDS)
@@ -30,7 +30,7 @@ def answer(event: Event, send: Callable[[Reply], None]) -> None:
 
 
 def _subject(event: Event) -> str | None:
-    """What there is to check, if anything."""
+    """Return what the event needs checked: an install, an edit, a report or nothing."""
     name, tool = text_at(event, "hook_event_name"), text_at(event, "tool_name")
     if name == "PreToolUse" and tool in protocol.SHELL_TOOLS:
         return "install" if may_install(text_at(event, "tool_input", "command") or "") else None

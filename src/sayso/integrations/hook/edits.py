@@ -1,4 +1,4 @@
-"""After an edit: tell the agent of the faults that it brought, and of no others."""
+"""After an edit: reports to the agent only the findings that the edit introduced."""
 
 import re
 from collections import Counter
@@ -37,24 +37,24 @@ def after_edit(event: Event, settings: Settings) -> Reply:
         report = checker.check(case)
         found = [each for each in report.findings if each.severity not in ("low", "info")]
         if found and (earlier := _earlier_text(event, path, text)).strip():
-            found = _brought(found, checker.check(replace(case, files={name: earlier})), earlier)
-        shortfall = ""
+            found = _introduced(found, checker.check(replace(case, files={name: earlier})), earlier)
+        coverage_message = ""
         if settings.min_coverage and not found:
-            shortfall = _shortfall(checker, case, _earlier_text(event, path, text))
-    # What is out of reach, such as a language or an untyped value, would recur after every edit.
+            coverage_message = _coverage_message(checker, case, _earlier_text(event, path, text))
+    # Mention only outages. Other unknown claims would recur after every edit.
     outages = gaps([each for each in report.unchecked if each.failed])
     reply = {}
     if outages:
         reply = protocol.telling_both(event, f"sayso could not check all of {name}.\n{outages}")
     if found:
         reply |= protocol.sending_back(f"sayso found faults in this edit.\n{faults(found)}")
-    elif shortfall:
-        reply |= protocol.sending_back(shortfall)
+    elif coverage_message:
+        reply |= protocol.sending_back(coverage_message)
     return reply
 
 
-def _shortfall(checker: Checker, case: Case, earlier: str) -> str:
-    """What to tell the agent if too little of the changed lines could be checked."""
+def _coverage_message(checker: Checker, case: Case, earlier: str) -> str:
+    """Return a message for the agent if too little of the changed lines could be checked."""
     [name] = case.files
     report = checker.check(replace(case, before={name: earlier}))
     if report.decision != "unverified":
@@ -62,26 +62,26 @@ def _shortfall(checker: Checker, case: Case, earlier: str) -> str:
     return told(report, f"sayso, on this edit: {headline(report, report)}")
 
 
-def _brought(found: list[Finding], before: Report, earlier: str) -> list[Finding]:
-    """By comparing faults, not lines: a deleted import breaks a line that was not touched."""
+def _introduced(found: list[Finding], before: Report, earlier: str) -> list[Finding]:
+    """Return the new findings. Comparing lines would miss a break from a deleted import."""
     old = list(before.findings)
-    # One that stands on the same text is the old one; then one that was moved or reworded.
-    for key in (_fault_in_its_line, _fault):
+    # Match findings on identical lines first, and then those that were moved or reworded.
+    for key in (_key_with_line, _key):
         pairs = Counter(map(key, old)) & Counter(map(key, found))
         old, found = (_without(side, map(key, side), pairs) for side in (old, found))
     if not before.complete or any(each.type == "syntax_error" for each in before.findings):
-        # The earlier check was blind to some faults, so only new lines are surely the edit's.
+        # The earlier check may have missed faults, so blame the edit only for new lines.
         lines = {line.strip() for line in split_lines(earlier)}
         return [each for each in found if each.location.snippet.strip() not in lines]
     return found
 
 
-def _fault(finding: Finding) -> tuple[str, ...]:
+def _key(finding: Finding) -> tuple[str, ...]:
     return finding.rule, re.sub(r"\bline \d+", "", finding.message)
 
 
-def _fault_in_its_line(finding: Finding) -> tuple[str, ...]:
-    return *_fault(finding), finding.location.snippet.strip()
+def _key_with_line(finding: Finding) -> tuple[str, ...]:
+    return *_key(finding), finding.location.snippet.strip()
 
 
 def _without(
@@ -97,7 +97,7 @@ def _without(
 
 
 def _earlier_text(event: Event, path: Path, text: str) -> str:
-    """Claude Code sends it, unless the file is new or large."""
+    """Return the text before the edit. Claude Code sends it unless the file is new or large."""
     for field in ("originalFile", "original_file", "originalFileContents"):
         if (original := text_at(event, "tool_response", field)) is not None:
             return original

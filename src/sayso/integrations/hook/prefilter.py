@@ -1,4 +1,4 @@
-"""Whether a command may install a package. Every command is asked, so this loads nothing."""
+"""Whether a command may install a package. It runs on every command, so it imports little."""
 
 import re
 
@@ -19,7 +19,7 @@ _BY_ADDRESS = re.compile(r"\bgo run [^\n@]{1,300}@|\bmvnw? [^\n]{0,300}?\w:[\w.-
 
 
 def may_install(command: str) -> bool:
-    """It errs towards yes, which only costs time."""
+    """Whether the command may install a package. A false positive only costs time."""
     for part in re.split(r"[;&|\n]", command.replace("\\\n", " ")):
         words = set(re.findall(r"[\w-]+", part))
         programs = {word.rstrip("0123456789") for word in words}

@@ -6,13 +6,13 @@ from typing import Any
 
 Event = dict[str, Any]
 Reply = dict[str, Any]
-"""Printed as JSON, with exit status 0. An empty one leaves everything as it would have been."""
+"""Printed as JSON, with exit status 0. An empty reply changes nothing."""
 
 SHELL_TOOLS = ("Bash", "PowerShell")
 EDITING_TOOLS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
 STOPS = ("Stop", "SubagentStop")
 SECONDS = 50
-"""sayso gives up after this long and says so, shortly before Claude Code would end it."""
+"""sayso reports a time-out after this long, shortly before Claude Code would kill it."""
 
 
 def settings_to_add() -> dict[str, Any]:
@@ -29,7 +29,7 @@ def settings_to_add() -> dict[str, Any]:
 
 
 def text_at(event: Event, *path: str) -> str | None:
-    """None where the field is missing or is not text: the fields vary by tool and by release."""
+    """Return the string at this path in the event, or None. Fields vary by tool and release."""
     value: object = event
     for name in path:
         value = value.get(name) if isinstance(value, dict) else None
@@ -45,7 +45,7 @@ def asking_the_user(reason: str) -> Reply:
 
 
 def sending_back(reason: str) -> Reply:
-    """After an edit, the agent is given the reason. At a stop, it must also carry on."""
+    """Give the agent the reason. At a stop, this also makes it continue."""
     return {"decision": "block", "reason": reason}
 
 
@@ -58,7 +58,7 @@ def telling_the_user(text: str) -> Reply:
 
 
 def telling_both(event: Event, text: str) -> Reply:
-    """Only the user at a stop, where a word to the agent would set it going again."""
+    """Notify the user and the agent. At a stop, only the user, or the agent would resume."""
     is_stop = event["hook_event_name"] in STOPS
     return telling_the_user(text) | ({} if is_stop else telling_the_agent(event, text))
 

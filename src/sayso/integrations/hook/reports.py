@@ -1,4 +1,4 @@
-"""At a stop: hold the agent's final report against its own tool calls."""
+"""At a stop: checks the agent's final report against its own tool calls."""
 
 from pathlib import Path
 
@@ -15,8 +15,8 @@ from sayso.integrations.hook import protocol
 from sayso.integrations.hook.protocol import Event, Reply, text_at
 from sayso.render.coverage import coverage_line
 
-_DEMAND = (
-    "sayso held your report against your tool calls, and they do not back it. "
+_BLOCK_MESSAGE = (
+    "sayso checked your report against your tool calls, and they do not support it. "
     "Do what it claims, or correct the report."
 )
 
@@ -26,29 +26,29 @@ def at_stop(event: Event, settings: Settings) -> Reply:
     if not (log := text_at(event, "transcript_path" if is_main else "agent_transcript_path")):
         raise InputError("the event names no transcript")
     own = replace(settings.agents, last=True, ledger=None, key_file=None)
-    # The log is written in the background, and may not hold the report yet.
-    said = text_at(event, "last_assistant_message")
+    # The log is written in the background, and may not contain the report yet.
+    last_message = text_at(event, "last_assistant_message")
     with opened(Path(log).expanduser()) as lines:
-        report = audit_log(lines, None, None, replace(settings, agents=own), said)
-    # The log may hold that message too.
+        report = audit_log(lines, None, None, replace(settings, agents=own), last_message)
+    # The log may contain that message too, so drop duplicates.
     found = list({(each.rule, each.location.snippet): each for each in report.findings}.values())
     is_refuted = report.decision in ("human_review_required", "auto_rejected")
-    # Once a stop hook has sent the agent back, the user has the last word.
+    # Block only once. After that, only the user is notified.
     if is_refuted and not event.get("stop_hook_active"):
-        return protocol.sending_back(f"{_DEMAND}\n{faults(found, placed=False)}")
+        return protocol.sending_back(f"{_BLOCK_MESSAGE}\n{faults(found, placed=False)}")
     if unpicked_decision(report.decision, settings) == "unverified":
         rows = headline(report, report), gaps(report.unchecked, placed=False), coverage_line(report)
         unchecked = "\n".join(rows)
         if not event.get("stop_hook_active"):
             return protocol.sending_back(f"sayso, on your report: {unchecked}")
     else:
-        # Unknown statements are in most reports, but a log that is not understood blinds the audit.
-        blind = (
+        # Most reports have unknown statements, so mention only a log that could not be read.
+        unreadable = (
             each for each in report.unchecked if each.failed or each.code == UNREAD_RECORD.code
         )
-        unchecked = gaps(list(blind), placed=False)
-    if said and event.get("stop_hook_active"):  # The report that was sent back no longer stands.
-        found = [each for each in found if each.location.snippet in said]
+        unchecked = gaps(list(unreadable), placed=False)
+    if last_message and event.get("stop_hook_active"):  # The blocked report has been replaced.
+        found = [each for each in found if each.location.snippet in last_message]
     found = [each for each in found if each.severity not in ("low", "info")]
     details = "\n".join(filter(None, (faults(found, placed=False), unchecked)))
     whose = "the agent's" if is_main else "a sub-agent's"

@@ -1,4 +1,4 @@
-"""The folder and the settings of a session, as they stood before the agent could change them."""
+"""The folder and the settings of a session, as they were before the agent could change them."""
 
 import os
 import re
@@ -20,7 +20,7 @@ _FIRST_ROWS = 50
 
 
 def enter_project(event: Event) -> Settings:
-    """Moves to the agent's folder. The project's config counts only as git had it at the start."""
+    """Change to the agent's folder, and load the settings committed when the session began."""
     folder = text_at(event, "cwd") or "."
     try:
         os.chdir(folder)
@@ -33,7 +33,7 @@ def enter_project(event: Event) -> Settings:
 
 
 def _starting_commit(event: Event) -> str:
-    """Where HEAD stood at the log's first entry, so that the agent's commits change nothing."""
+    """Return HEAD as of the log's first entry, so that the agent's own commits do not count."""
     log = text_at(event, "transcript_path")
     with suppress(InputError, ValueError), opened(Path(log or "").expanduser()) as rows:
         if stamp := next(filter(None, map(_TIMESTAMP.search, islice(rows, _FIRST_ROWS))), None):

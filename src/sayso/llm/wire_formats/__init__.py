@@ -17,10 +17,10 @@ __all__ = ["DIALECTS", "Asked", "Dialect", "Document", "Pdf", "dialect_for"]
 DIALECTS: dict[str, ClientDialect] = {
     each.name: each for each in (OpenAiChat(), OpenAiResponses(), AnthropicMessages(), Gemini())
 }
-_READ = (*DIALECTS.values(), GeminiInteractions(), Ollama(), BedrockConverse())
+_ALL_FORMATS = (*DIALECTS.values(), GeminiInteractions(), Ollama(), BedrockConverse())
 
 
 def dialect_for(path: str) -> Dialect | None:
-    """The format of a POST to this path, or None when it asks no model for an answer."""
+    """Return the format of a POST to this path, or None if it is not a completion request."""
     bare = "/" + unquote(path.partition("?")[0]).strip("/")
-    return next((each for each in _READ if each.paths.search(bare)), None)
+    return next((each for each in _ALL_FORMATS if each.paths.search(bare)), None)

@@ -105,7 +105,7 @@ def _read_content(content: Any, into: Conversation) -> list[str]:
 
 
 def _streamed(events: list[Json]) -> Json:
-    """The message as it would have come in one piece, but with tools' input as JSON text."""
+    """Assemble the stream into a non-streamed message, with tool input as JSON text."""
     message: Json = {}
     usage: Json = {}
     blocks: dict[int, Json] = {}

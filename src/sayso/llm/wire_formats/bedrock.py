@@ -40,11 +40,11 @@ class BedrockConverse(Dialect):
             into.say(message["role"], _read_content(message["content"], into))
 
     def _assemble(self, body: Body) -> list[Reply]:
-        whole = _streamed(body.events) if body.streamed else body.events[0]
-        if (reason := whole["stopReason"]).startswith("malformed"):
+        response = _streamed(body.events) if body.streamed else body.events[0]
+        if (reason := response["stopReason"]).startswith("malformed"):
             raise failure(reason.replace("_", " "))
         draft = Draft(finish=_FINISHES.get(reason, "other"))
-        for block in whole["output"]["message"]["content"]:
+        for block in response["output"]["message"]["content"]:
             match block:
                 case {"text": text}:
                     draft.text.append(text)
@@ -56,7 +56,7 @@ class BedrockConverse(Dialect):
                 case _:
                     draft.reasoned |= "reasoningContent" in block
                     draft.new_paragraph()
-        usage = whole.get("usage") or {}
+        usage = response.get("usage") or {}
         return [draft.reply(None, usage.get("inputTokens"), usage.get("outputTokens"))]
 
     def _error(self, status: int, code: str, message: str) -> Json:
@@ -87,8 +87,8 @@ def _read_content(content: Any, into: Conversation) -> list[str]:
 
 
 def _streamed(events: list[Json]) -> Json:
-    """The reply as it would have come in one piece, but with tools' input as JSON text."""
-    whole: Json = {}
+    """Assemble the stream into a non-streamed reply, with tool input as JSON text."""
+    response: Json = {}
     blocks: defaultdict[int, Json] = defaultdict(dict)
     texts: defaultdict[int, list[str]] = defaultdict(list)
     inputs: defaultdict[int, list[str]] = defaultdict(list)
@@ -105,8 +105,8 @@ def _streamed(events: list[Json]) -> Json:
                 else:
                     blocks[at] |= delta
             case {"messageStop": fields} | {"metadata": fields}:
-                whole |= fields
-    if "stopReason" not in whole:
+                response |= fields
+    if "stopReason" not in response:
         raise UnavailableError(BROKE_OFF)
     for at, parts in inputs.items():
         blocks[at]["toolUse"]["input"] = "".join(parts)
@@ -114,4 +114,4 @@ def _streamed(events: list[Json]) -> Json:
     for at in sorted({*blocks, *texts}):
         content += [{"text": "".join(texts[at])}] if at in texts else []
         content += [blocks[at]] if at in blocks and "citation" not in blocks[at] else []
-    return {**whole, "output": {"message": {"content": content}}}
+    return {**response, "output": {"message": {"content": content}}}

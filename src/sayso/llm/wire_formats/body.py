@@ -15,7 +15,7 @@ from sayso.llm.wire_formats.event_stream import frames_in, is_event_stream
 Json = dict[str, Any]
 
 BROKE_OFF = "the stream broke off before the answer was finished"
-_LONGEST_MESSAGE = 400
+_MAX_MESSAGE_LENGTH = 400
 _FIELD = re.compile(r"(data|event|id|retry|error|)(?:: ?(.*)|$)", re.DOTALL)
 
 
@@ -32,12 +32,12 @@ def parse_json(data: bytes | str) -> Any:
 
 
 def read_body(data: bytes) -> Body:
-    """Raises UnavailableError for a body that is cut short or carries an error."""
+    """Parse a body. Raises UnavailableError if it is truncated or carries an error."""
     text = data.decode("utf-8-sig", "replace")
     if not text.strip():
         raise UnavailableError("the reply is empty")
     if is_event_stream(data):
-        body = Body([_unframed(*each) for each in frames_in(data)], True)
+        body = Body([_bedrock_event(*each) for each in frames_in(data)], True)
     elif text.lstrip()[0] in "{[":
         whole = _parsed(text)
         body = Body(whole, True) if isinstance(whole, list) else Body([whole], False)
@@ -56,7 +56,7 @@ def failure(error: Any) -> UnavailableError:
 
 
 def error_message(data: bytes) -> str:
-    """What the body of a refusal says, or nothing when it is a web page."""
+    """Return the message in an error body, or nothing if it is a web page."""
     text = data.decode("utf-8-sig", "replace").strip()
     try:
         return _message(parse_json(text))
@@ -65,13 +65,13 @@ def error_message(data: bytes) -> str:
 
 
 def one_line(message: str) -> str:
-    """A server's words, made fit for a terminal."""
+    """Return a server's message as one printable line."""
     line = " ".join("".join(each if each.isprintable() else " " for each in message).split())
-    return clipped(line, _LONGEST_MESSAGE)
+    return clipped(line, _MAX_MESSAGE_LENGTH)
 
 
 def mended(text: str) -> str:
-    """Joins the halves of characters that were split between events, and replaces stray ones."""
+    """Join surrogate pairs that were split between events, and replace unpaired ones."""
     if text.isascii():
         return text
     return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
@@ -96,8 +96,8 @@ def _parsed(text: str) -> Any:
         raise UnavailableError(f"the reply {cause}") from error
 
 
-def _unframed(headers: dict[str, str], payload: bytes) -> Any:
-    """One of Bedrock's events under its name, or the model's own event that a chunk wraps."""
+def _bedrock_event(headers: dict[str, str], payload: bytes) -> Any:
+    """Return a Bedrock event under its name, or the model's own event that a chunk wraps."""
     if headers.get(":message-type") != "event":
         raise failure(headers.get(":error-message") or error_message(payload))
     name, event = headers[":event-type"], parse_json(payload)
@@ -105,7 +105,7 @@ def _unframed(headers: dict[str, str], payload: bytes) -> Any:
 
 
 def _payloads(stream: str) -> Iterator[str]:
-    """The data of each event. Gemini sends a late error as bare lines of JSON."""
+    """Yield the data of each server-sent event. Gemini sends a late error as bare JSON."""
     data: list[str] = []
     bare: list[str] = []
     is_error = False

@@ -1,4 +1,4 @@
-"""A reply while its pieces are put together."""
+"""Builds a reply from its streamed pieces."""
 
 import json
 import math
@@ -10,9 +10,9 @@ from typing import Any
 from sayso.llm.interface import Finish, Reply, Token, ToolCall
 from sayso.llm.wire_formats.body import Json, mended
 
-_NOT_GIVEN = -9999.0
-"""OpenAI's stand-in for a log-probability that it does not know."""
-_THOUGHTS = re.compile(r"\s*<(think|thinking)>.*?(?:(</\1>)\s*|\Z)", re.DOTALL)
+_UNKNOWN_LOGPROB = -9999.0
+"""OpenAI's placeholder for an unknown log-probability."""
+_REASONING = re.compile(r"\s*<(think|thinking)>.*?(?:(</\1>)\s*|\Z)", re.DOTALL)
 
 
 @dataclass
@@ -37,7 +37,7 @@ class Draft:
     reasoned: bool = False
 
     def new_paragraph(self) -> None:
-        """Text after a tool call or a thought must not run into a code fence before it."""
+        """Start a paragraph, so that text after a tool call does not join an earlier fence."""
         if any(self.text) and not self.text[-1].endswith("\n\n"):
             self.text.append("\n\n")
 
@@ -48,20 +48,20 @@ class Draft:
 
     def add_tokens(self, entries: Iterable[Json] | None, value: str = "logprob") -> None:
         for entry in entries or ():
-            logprob, spelled = entry.get(value), entry.get("bytes")
+            logprob, encoded = entry.get(value), entry.get("bytes")
             if logprob is None or not math.isfinite(logprob):
-                logprob = _NOT_GIVEN
+                logprob = _UNKNOWN_LOGPROB
             token = mended(entry.get("token") or "")
-            data = tuple(bytes(list(spelled))) if spelled else None
+            data = tuple(bytes(list(encoded))) if encoded else None
             self.tokens.append(Token(token, logprob, data))
 
     def reply(self, model: str | None, tokens_in: int | None, tokens_out: int | None) -> Reply:
         text, finish = mended("".join(self.text)), self.finish or "other"
-        thoughts = _THOUGHTS.match(text)
-        # Thoughts that never close were cut off, or else they are all the answer there is.
-        if thoughts and (thoughts[2] or finish == "length"):
-            text = text[thoughts.end() :]
-        reasoned = self.reasoned or thoughts is not None
+        reasoning = _REASONING.match(text)
+        # An unclosed reasoning block was either cut off, or is the whole answer.
+        if reasoning and (reasoning[2] or finish == "length"):
+            text = text[reasoning.end() :]
+        reasoned = self.reasoned or reasoning is not None
         calls = tuple(
             ToolCall(
                 id=each.id and mended(each.id),
@@ -84,12 +84,12 @@ class Draft:
 
 
 def tokens_of(answer: str, tokens: tuple[Token, ...] | None) -> tuple[Token, ...] | None:
-    """The tokens that spell the answer, without those of the thoughts before it."""
+    """Return the tokens of the answer, without those of the reasoning before it."""
     if not answer or not tokens:
         return None
-    spelled = [bytes(each.bytes) if each.bytes else each.token.encode() for each in tokens]
-    to_skip = b"".join(spelled).rfind(answer.encode())
-    for at, data in enumerate(spelled if to_skip >= 0 else ()):
+    encoded = [bytes(each.bytes) if each.bytes else each.token.encode() for each in tokens]
+    to_skip = b"".join(encoded).rfind(answer.encode())
+    for at, data in enumerate(encoded if to_skip >= 0 else ()):
         if to_skip < len(data):
             rest = data[to_skip:]
             first = Token(rest.decode(errors="replace"), tokens[at].logprob, tuple(rest))

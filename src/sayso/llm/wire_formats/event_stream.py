@@ -18,7 +18,7 @@ def is_event_stream(data: bytes) -> bool:
 
 
 def frames_in(data: bytes) -> Iterator[tuple[dict[str, str], bytes]]:
-    """The headers and the payload of each frame."""
+    """Yield the headers and the payload of each frame."""
     at = 0
     while at < len(data):
         prelude = data[at : at + _PRELUDE.size]

@@ -88,7 +88,7 @@ class Gemini(ClientDialect):
 
 
 def listed(value: Any) -> list[Any]:
-    """Google takes one item in place of a list of one."""
+    """Wrap a single item in a list. Google accepts either."""
     return value if isinstance(value, list) else [value]
 
 
@@ -171,7 +171,7 @@ class _Candidate:
         self._is_interrupted = True
 
     def _add_argument(self, piece: Json) -> None:
-        """Vertex can stream arguments. A nested one keeps its path as its name."""
+        """Add a piece of an argument that Vertex streams. A nested one is named by its path."""
         arguments, name = self._arguments[-1], piece["jsonPath"].removeprefix("$.")
         if "stringValue" in piece:
             arguments[name] = arguments.get(name, "") + piece["stringValue"]

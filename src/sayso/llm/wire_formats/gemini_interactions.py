@@ -34,25 +34,25 @@ class GeminiInteractions(Dialect):
         into.say("user", _read_input(request.get("input"), into))
 
     def _assemble(self, body: Body) -> list[Reply]:
-        whole = _streamed(body.events) if body.streamed else body.events[0]
-        status = whole["status"]
+        response = _streamed(body.events) if body.streamed else body.events[0]
+        status = response["status"]
         if status == "failed":
-            raise failure((whole.get("errors") or ["the interaction failed"])[0])
+            raise failure((response.get("errors") or ["the interaction failed"])[0])
         if status in _UNFINISHED:
             raise UnavailableError(f"the interaction is {status.replace('_', ' ')}, with no answer")
         draft = Draft(finish=_FINISHES.get(status, "other"))
-        for step in whole.get("steps") or whole.get("outputs") or ():
+        for step in response.get("steps") or response.get("outputs") or ():
             _add_step(step, draft)
-        usage = whole.get("usage") or {}
+        usage = response.get("usage") or {}
         counts = usage.get("total_input_tokens"), usage.get("total_output_tokens")
-        return [draft.reply(whole.get("model"), *counts)]
+        return [draft.reply(response.get("model"), *counts)]
 
     def _error(self, status: int, code: str, message: str) -> Json:
         return {"error": {"code": code, "message": message}}
 
 
 def _read_input(given: Any, into: Conversation) -> list[str]:
-    """The loose texts of an input, which may be text, content, steps or turns."""
+    """Return the top-level texts of an input, which may be text, content, steps or turns."""
     texts = []
     for item in listed(given or []):
         match item:
@@ -86,29 +86,29 @@ def _add_step(step: Json, draft: Draft) -> None:
 
 
 def _streamed(events: list[Json]) -> Json:
-    """The interaction as it would have come in one piece."""
-    whole: Json = {"status": "in_progress"}
+    """Assemble the stream into a non-streamed interaction."""
+    response: Json = {"status": "in_progress"}
     starts: dict[int, Json] = {}
     deltas: defaultdict[int, list[Json]] = defaultdict(list)
     for event in events:
         match event:
             case {"interaction": interaction}:
-                whole |= interaction
+                response |= interaction
             case {"status": status}:
-                whole["status"] = status
+                response["status"] = status
             case {"step": start} | {"content": start}:
                 starts[event["index"]] = start
             case {"delta": delta}:
                 deltas[event["index"]].append(delta)
-    if whole["status"] == "in_progress":
+    if response["status"] == "in_progress":
         raise UnavailableError(BROKE_OFF)
     places = sorted({*starts, *deltas})
     steps = [step for at in places for step in _joined(starts.get(at), deltas[at])]
-    return {**whole, "steps": steps or whole.get("steps")}
+    return {**response, "steps": steps or response.get("steps")}
 
 
 def _joined(start: Json | None, deltas: list[Json]) -> list[Json]:
-    """A step with its deltas. A call is put together, and text stays in its pieces."""
+    """Merge a call with its deltas. Text steps stay in pieces."""
     if not start or start["type"] not in _CALLS:
         return [start, *deltas] if start else deltas
     call, written, code = dict(start), [], []

@@ -1,4 +1,4 @@
-"""What every wire format does."""
+"""The interface of a wire format."""
 
 import re
 from abc import ABC, abstractmethod
@@ -20,7 +20,7 @@ _MODEL_IN_PATH = re.compile(r"/(?:deployments|models?|tunedModels)/(?:arn:[^/]+/
 
 
 class Call(Struct, frozen=True, kw_only=True):
-    """A request, cut down to what its model takes."""
+    """A request, reduced to what its model supports."""
 
     model: str
     messages: tuple[Message, ...]
@@ -36,11 +36,11 @@ class Dialect(ABC):
 
     name: str
     paths: re.Pattern[str]
-    """Matches the end of the paths at which it is spoken."""
+    """Matches the end of the URL paths that use this format."""
 
     def read_request(self, path: str, body: bytes) -> Asked:
-        """Raises UnavailableError for a body that is not in this format."""
-        with _understood("request"):
+        """Parse a request. Raises UnavailableError if the body is not in this format."""
+        with _shape_errors("request"):
             request, conversation = parse_json(body), Conversation()
             self._gather(request, conversation)
             bare = unquote(path.partition("?")[0])
@@ -50,18 +50,18 @@ class Dialect(ABC):
             return conversation.asked(model if isinstance(model, str) else None, stream)
 
     def read_replies(self, body: bytes) -> list[Reply]:
-        """One reply for each choice in a whole body, streamed or not.
+        """Return a reply for each choice in a complete body, streamed or not.
 
         Raises UnavailableError when the body holds no finished answer.
         """
-        with _understood("reply"):
+        with _shape_errors("reply"):
             replies = self._assemble(self._read(body))
             if not replies:
                 raise UnavailableError("the reply holds no answer")
             return msgspec.convert(msgspec.to_builtins(replies), list[Reply])
 
     def error_body(self, status: int, code: str, message: str) -> bytes:
-        """An error in the provider's own shape."""
+        """Return an error in the provider's own format."""
         return msgspec.json.encode(self._error(status, code, message))
 
     def _read(self, data: bytes) -> Body:
@@ -78,18 +78,18 @@ class Dialect(ABC):
 
 
 class ClientDialect(Dialect):
-    """A format in which sayso also asks models itself."""
+    """A format in which sayso can also send requests."""
 
     def headers(self, key: str | None) -> dict[str, str]:
         return {"Authorization": f"Bearer {key}"} if key else {}
 
     @abstractmethod
     def write_request(self, call: Call) -> tuple[str, Json]:
-        """The path under the provider's address, and the body."""
+        """Return the path under the provider's address, and the body."""
 
 
 def given(**fields: Any) -> Json:
-    """The fields that have a value. Servers refuse nulls for parameters that they lack."""
+    """Return the fields that are not None. Servers reject nulls for unknown parameters."""
     return {name: value for name, value in fields.items() if value is not None}
 
 
@@ -98,8 +98,8 @@ def system_text(call: Call) -> str | None:
 
 
 @contextmanager
-def _understood(what: str) -> Iterator[None]:
-    """The readers take JSON to have its documented shape, and any other ends here."""
+def _shape_errors(what: str) -> Iterator[None]:
+    """Turn the errors from JSON of an unexpected shape into UnavailableError."""
     try:
         yield
     except (

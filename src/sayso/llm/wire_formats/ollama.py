@@ -24,7 +24,7 @@ class Ollama(Dialect):
             into.say(message["role"], [message.get("content") or ""])
 
     def _read(self, data: bytes) -> Body:
-        """A stream has one object a line."""
+        """Parse the body. A stream has one object a line."""
         lines = [line.strip() for line in data.split(b"\n") if line.strip()]
         if len(lines) > 1 and lines[0].endswith(b"}"):
             return read_body(b"[" + b",".join(lines) + b"]")

@@ -68,7 +68,7 @@ def openai_error(status: int, code: str, message: str) -> Json:
 
 
 def read_content(content: Any, into: Conversation) -> list[str]:
-    """The texts of a message in either of OpenAI's formats. Its files go `into` the sources."""
+    """Return the texts of a message in either OpenAI format, and add its files to `into`."""
     if isinstance(content, str):
         return [content]
     texts = []
@@ -85,7 +85,7 @@ class _Choice:
     def __init__(self) -> None:
         self.draft = Draft()
         self._calls: dict[int | None, CallDraft] = {}
-        self._refused = self._spoke = False
+        self._refused = self._has_message = False
 
     def add(self, choice: Json) -> None:
         reason = choice.get("finish_reason")
@@ -93,27 +93,29 @@ class _Choice:
             raise failure(choice.get("error") or "it gave up on the answer")
         if reason:
             self.draft.finish = _FINISHES.get(reason, "other")
-        for said in (choice.get("delta"), choice.get("message")):
-            if said is not None:
-                self._add_message(said, is_whole=said is not choice.get("delta"))
+        for message in (choice.get("delta"), choice.get("message")):
+            if message is not None:
+                self._add_message(message, is_complete=message is not choice.get("delta"))
                 break
         else:
             if "text" in choice:
-                self._add_message({"content": choice["text"]}, is_whole=True)
+                self._add_message({"content": choice["text"]}, is_complete=True)
         logprobs = choice.get("logprobs") or {}
         self.draft.add_tokens(logprobs.get("content"))
-        older = zip(logprobs.get("tokens") or (), logprobs.get("token_logprobs") or (), strict=True)
-        self.draft.add_tokens({"token": token, "logprob": value} for token, value in older)
+        legacy = zip(
+            logprobs.get("tokens") or (), logprobs.get("token_logprobs") or (), strict=True
+        )
+        self.draft.add_tokens({"token": token, "logprob": value} for token, value in legacy)
 
     def finished(self) -> Draft:
-        if not self._spoke and self.draft.finish != "refusal":
+        if not self._has_message and self.draft.finish != "refusal":
             raise UnavailableError("the reply holds no answer")
         if self._refused:
             self.draft.finish = "refusal"
         return self.draft
 
-    def _add_message(self, message: Json, is_whole: bool) -> None:
-        self._spoke = True
+    def _add_message(self, message: Json, is_complete: bool) -> None:
+        self._has_message = True
         content = message.get("content") or ""
         # Mistral sends a list, with the thoughts in parts of their own.
         for part in content if isinstance(content, list) else [{"text": content}]:
@@ -123,17 +125,17 @@ class _Choice:
         self.draft.text.append(message.get("refusal") or "")
         self._refused |= bool(message.get("refusal"))
         self.draft.reasoned |= bool(message.get("reasoning_content") or message.get("reasoning"))
-        if older := message.get("function_call"):
-            self._add_call({"function": older}, is_whole)
+        if legacy := message.get("function_call"):
+            self._add_call({"function": legacy}, is_complete)
         for call in message.get("tool_calls") or ():
-            self._add_call(call, is_whole)
+            self._add_call(call, is_complete)
 
-    def _add_call(self, piece: Json, is_whole: bool) -> None:
+    def _add_call(self, piece: Json, is_complete: bool) -> None:
         index, id_ = piece.get("index"), piece.get("id") or None
         tool = piece.get("function") or piece.get("custom") or {}
         call = self._calls.get(index)
         # Some servers give parallel calls one index, and only the id tells them apart.
-        if is_whole or call is None or (id_ and call.id and id_ != call.id and tool.get("name")):
+        if is_complete or call is None or (id_ and call.id and id_ != call.id and tool.get("name")):
             call = self._calls[index] = self.draft.call(id_, "", None)
         call.id, call.name = call.id or id_, tool.get("name") or call.name
         call.add(tool.get("arguments", tool.get("input")))

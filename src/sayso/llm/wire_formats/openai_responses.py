@@ -62,7 +62,7 @@ class OpenAiResponses(ClientDialect):
 
 
 def _streamed(events: list[Json]) -> Json:
-    """The last event holds the whole response, but some servers leave its output out."""
+    """Return the response from the last event, rebuilding its output if the server omits it."""
     items: dict[int, Json] = {}
     deltas: defaultdict[int, list[str]] = defaultdict(list)
     for event in events:

@@ -1,4 +1,4 @@
-"""What a request asked, whatever its format."""
+"""A request to a model, independent of its wire format."""
 
 import base64
 import mimetypes
@@ -35,20 +35,20 @@ class Asked(Struct, frozen=True, kw_only=True):
     """What the request marks as sources, in the provider's own way."""
     pdfs: tuple[Pdf, ...] = ()
     unread: tuple[str, ...] = ()
-    """The names of marked sources whose text is not at hand, such as uploads and addresses."""
+    """The names of marked sources whose text is not in the request, such as uploads and URLs."""
     is_continued: bool = False
     """Earlier turns are kept by the provider, and are not in the request."""
     texts: tuple[str, ...] = ()
     """All system, user and tool text, in order."""
     results: tuple[str, ...] = ()
-    """Those of the texts that tools gave."""
+    """The texts that are tool results."""
 
 
 class Conversation:
-    """Gathers the parts of a request as a dialect comes across them."""
+    """Collects the parts of a request as a wire format parses them."""
 
     def __init__(self) -> None:
-        self._said: list[tuple[str, str]] = []
+        self._messages: list[tuple[str, str]] = []
         self._documents: list[Document] = []
         self._pdfs: list[Pdf] = []
         self._unread: list[str] = []
@@ -57,7 +57,7 @@ class Conversation:
     def say(self, role: str, parts: list[str]) -> None:
         text = mended("\n".join(parts))
         if text.strip() and role not in ("assistant", "model"):
-            self._said.append(("system" if role == "developer" else role, text))
+            self._messages.append(("system" if role == "developer" else role, text))
 
     def document(self, text: str | None, title: str | None) -> None:
         title = mended(title) if title else None
@@ -67,7 +67,7 @@ class Conversation:
             self._documents.append(Document(text=mended(text), title=title))
 
     def file(self, data: str | None, title: str | None, media_type: str | None = None) -> None:
-        """A file as base64, or as a `data:` address. Pictures and sound are not sources."""
+        """Add a file given as base64 or a `data:` URL. Images, audio and video are skipped."""
         is_base64 = True
         if data and data.startswith("data:"):
             media_type, _, data = data.removeprefix("data:").partition(",")
@@ -75,34 +75,34 @@ class Conversation:
         media_type = media_type or _media_types().guess_type(title or "")[0] or "text/plain"
         if media_type.startswith(("image/", "audio/", "video/")):
             return
-        raw = _unpacked(data, is_base64) if data else None
+        raw = _decoded_data(data, is_base64) if data else None
         if raw and raw.startswith(b"%PDF-"):
             self._pdfs.append(Pdf(data=raw, title=mended(title or "an attached PDF")))
         else:
             self.document(_text(raw) if raw and _TEXT_TYPE.match(media_type) else None, title)
 
     def asked(self, model: str | None, stream: bool) -> Asked:
-        prompts = [text for role, text in self._said if role == "user"]
+        prompts = [text for role, text in self._messages if role == "user"]
         return Asked(
             model=model and mended(model),
             stream=stream,
             prompt=prompts[-1] if prompts else None,
-            system="\n\n".join(text for role, text in self._said if role == "system") or None,
+            system="\n\n".join(text for role, text in self._messages if role == "system") or None,
             documents=tuple(dict.fromkeys(self._documents)),
             pdfs=tuple(dict.fromkeys(self._pdfs)),
             unread=tuple(self._unread),
             is_continued=self.is_continued,
-            results=tuple(text for role, text in self._said if role in ("tool", "function")),
-            texts=tuple(text for _, text in self._said),
+            results=tuple(text for role, text in self._messages if role in ("tool", "function")),
+            texts=tuple(text for _, text in self._messages),
         )
 
 
-def _unpacked(data: str, is_base64: bool) -> bytes | None:
+def _decoded_data(data: str, is_base64: bool) -> bytes | None:
     try:
         if not is_base64:
             return unquote_to_bytes(data)
         packed = "".join(data.split()).rstrip("=")
-        # Google's client uses the alphabet for addresses.
+        # Google's client uses the URL-safe alphabet.
         return base64.b64decode(packed + "=" * (-len(packed) % 4), b"-_", validate=True)
     except ValueError:
         return None
@@ -110,7 +110,7 @@ def _unpacked(data: str, is_base64: bool) -> bytes | None:
 
 @cache
 def _media_types() -> mimetypes.MimeTypes:
-    """Python's own table. The system's differs: Windows may call a `.csv` file a spreadsheet."""
+    """Return Python's own table. On Windows, the system's may call `.csv` a spreadsheet."""
     return mimetypes.MimeTypes()
 
 

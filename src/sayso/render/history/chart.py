@@ -14,20 +14,20 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _COLOURS = {"accent": "#4a47d8", "muted": "#5a6476", "line": "#e2e5eb"}
-"""By their names in the theme, which replace them on a page."""
+"""By the names of the theme's CSS variables, which replace them in a page."""
 _MARGIN_INCHES = 0.5
 _MAX_DOTS = 45
-_drawing = threading.Lock()
+_lock = threading.Lock()
 """matplotlib's settings and font cache are shared."""
 
 
 def margin_of(width: float) -> float:
-    """The share of a chart's width that lies left of the plot."""
+    """Return the share of a chart's width that is left of the plot."""
     return _MARGIN_INCHES / width
 
 
 def trend_svg(view: Overview, width: float) -> Markup:
-    drawn = _saved(
+    drawn = _rendered(
         view, width, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type"))
     )
     svg = drawn.decode()
@@ -37,14 +37,14 @@ def trend_svg(view: Overview, width: float) -> Markup:
 
 
 def trend_png(view: Overview, width: float) -> bytes:
-    return _saved(view, width, format="png", dpi=200)
+    return _rendered(view, width, format="png", dpi=200)
 
 
-def _saved(view: Overview, width: float, **options: Any) -> bytes:
+def _rendered(view: Overview, width: float, **options: Any) -> bytes:
     from matplotlib import rc_context
 
     buffer = io.BytesIO()
-    with _drawing, rc_context({"svg.fonttype": "none", "text.parse_math": False, "font.size": 9}):
+    with _lock, rc_context({"svg.fonttype": "none", "text.parse_math": False, "font.size": 9}):
         _figure(view, width).savefig(buffer, transparent=True, **options)
     return buffer.getvalue()
 

@@ -29,7 +29,7 @@ class _Document(FPDF):
         self.set_text_color(*colour)
 
     def legible(self, text: str) -> str:
-        """A letter that the font lacks would vanish without a trace."""
+        """Replace characters that the font lacks, which would otherwise vanish."""
         known = getattr(self.current_font, "cmap", ())
         return "".join(char if ord(char) in known else "\ufffd" for char in plain(text))
 

@@ -10,7 +10,7 @@ from sayso.history.rates import AnswerRate, Rate
 from sayso.render.figures import number, percent
 from sayso.render.history import wording
 
-_LONGEST = 15
+_MAX_ROWS = 15
 
 
 class Section(NamedTuple):
@@ -58,13 +58,13 @@ def details(summary: Summary) -> Iterator[Section]:
     if view.rules:
         rows = [
             (each.rule, number(each.answers), number(each.findings), number(each.impact.hours, 1))
-            for each in view.rules[:_LONGEST]
+            for each in view.rules[:_MAX_ROWS]
         ]
         yield Section("Most common faults", (), ("Rule", "Answers", "Findings", "Hours"), rows)
     if view.invented_names:
-        names = [(each.name, number(each.answers)) for each in view.invented_names[:_LONGEST]]
+        names = [(each.name, number(each.answers)) for each in view.invented_names[:_MAX_ROWS]]
         yield Section("Invented names that came back", (), ("Name", "Answers"), names)
-    for provider in summary.providers[:_LONGEST]:
+    for provider in summary.providers[:_MAX_ROWS]:
         lines = [f"Good. {each}" for each in provider.strengths]
         if lines := lines + [f"Warning. {each}" for each in provider.warnings]:
             yield Section(f"{provider.name}: quality {number(provider.quality, 1)}", lines)
@@ -99,6 +99,6 @@ def _rates(title: str, columns: tuple[str, ...], rates: Sequence[Rate]) -> Secti
             f"{each.total:,}",
             *([f"{each.unverified:,}"] if isinstance(each, AnswerRate) else []),
         )
-        for each in rates[:_LONGEST]
+        for each in rates[:_MAX_ROWS]
     ]
     return Section(title, (), (*columns[:2], "95% interval", *columns[2:]), rows)

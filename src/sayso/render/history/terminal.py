@@ -9,7 +9,7 @@ from sayso.render.history.tables import Section, details, headline
 from sayso.render.text import plain
 
 _WIDTH = 100
-_LONGEST_NAME = 50
+_MAX_NAME_LENGTH = 50
 
 
 def render_statistics(summary: Summary) -> str:
@@ -30,4 +30,4 @@ def _section(section: Section) -> str:
 
 
 def _cell(text: str) -> str:
-    return plain(text if len(text) <= _LONGEST_NAME else text[: _LONGEST_NAME - 1] + "…")
+    return plain(text if len(text) <= _MAX_NAME_LENGTH else text[: _MAX_NAME_LENGTH - 1] + "…")

@@ -19,7 +19,7 @@ _TEMPLATES = Path(__file__).parent / "templates"
 
 @cache
 def environment(*folders: Path) -> Environment:
-    """Finds the templates in `folders`, and then the shared ones."""
+    """Return the environment, which looks in `folders` and then in the shared templates."""
     pages = Environment(
         loader=FileSystemLoader([*folders, _TEMPLATES]),
         autoescape=True,
@@ -49,11 +49,11 @@ def environment(*folders: Path) -> Environment:
 
 
 def _with_code(sentence: str) -> Markup:
-    """What stands in backticks is set as code."""
+    """Escape a sentence, and set the text in backticks as code."""
     return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(sentence))))
 
 
 @cache
 def inlined(name: str | Path) -> Markup:
-    """A style sheet or script of our own, for a page that stands alone."""
+    """Return one of our style sheets or scripts, for inlining in a standalone page."""
     return Markup((STATIC / name).read_text(encoding="utf-8"))

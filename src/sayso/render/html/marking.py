@@ -1,4 +1,4 @@
-"""Cuts a text into the stretches that findings mark."""
+"""Splits a text into the segments that findings highlight."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -10,22 +10,22 @@ from sayso.core.text import split_lines
 from sayso.core.wording import clipped
 
 _MAX_LINES = 400
-_AROUND = 4
-_LONGEST_LINE = 20_000
+_CONTEXT_LINES = 4
+_MAX_LINE_LENGTH = 20_000
 
 
 class Stretch(NamedTuple):
     text: str
     severity: str | None
     numbers: list[int]
-    """Of the findings that cover it, gravest first."""
+    """The numbers of the findings that cover it, worst first."""
     ending: list[int]
-    """Of those that end with it."""
+    """The numbers of the findings that end with it."""
 
 
 class MarkedLine(NamedTuple):
     number: int
-    stretches: list[Stretch]
+    segments: list[Stretch]
     follows_gap: bool
 
 
@@ -38,15 +38,15 @@ class _Span(NamedTuple):
 
 
 def marked_lines(text: str, file: str | None, findings: Sequence[Finding]) -> list[MarkedLine]:
-    """Findings are numbered from 1. Of a long text, only the lines around them are given."""
+    """Return the lines with findings numbered from 1. A long text keeps only those near one."""
     lines = split_lines(text.removeprefix("\ufeff").rstrip())
     spans = _spans_by_line(lines, file, findings)
     shown: Sequence[int] = range(1, len(lines) + 1)
     if len(lines) > _MAX_LINES:
-        near = {at + step for at in spans for step in range(-_AROUND, _AROUND + 1)}
+        near = {at + step for at in spans for step in range(-_CONTEXT_LINES, _CONTEXT_LINES + 1)}
         shown = [at for at in shown if at in near or (not near and at <= _MAX_LINES)]
     return [
-        MarkedLine(at, _stretches(lines[at - 1], spans.get(at, [])), at != before + 1)
+        MarkedLine(at, _segments(lines[at - 1], spans.get(at, [])), at != before + 1)
         for before, at in pairwise([0, *shown[: 5 * _MAX_LINES]])
     ]
 
@@ -69,15 +69,15 @@ def _spans_by_line(
     return spans
 
 
-def _stretches(line: str, spans: list[_Span]) -> list[Stretch]:
+def _segments(line: str, spans: list[_Span]) -> list[Stretch]:
     cuts = sorted({0, len(line), *(edge for span in spans for edge in (span.start, span.end))})
-    stretches = []
+    segments = []
     for start, end in pairwise([0, *cuts]):
         covering = [span for span in spans if span.start <= start < end <= span.end]
         ending = sorted(span.number for span in spans if span.is_last and span.end == end)
         text = line[start:end]
-        text = clipped(text, _LONGEST_LINE)
+        text = clipped(text, _MAX_LINE_LENGTH)
         if text or ending:
             severity = covering[0].severity if covering else None
-            stretches.append(Stretch(text, severity, [span.number for span in covering], ending))
-    return stretches
+            segments.append(Stretch(text, severity, [span.number for span in covering], ending))
+    return segments

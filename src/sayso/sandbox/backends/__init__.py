@@ -1,1 +1,1 @@
-"""One boundary a file, each behind `interface.Backend`."""
+"""The back ends, one a file. Each implements `interface.Backend`."""

@@ -76,10 +76,10 @@ def _mounts(top: Path, readable: list[Path]) -> list[str]:
 
 
 def _as_user(user: int | None) -> list[str]:
-    """The last of bubblewrap's options, and the start of its command.
+    """Return bubblewrap's last options, and the start of its command.
 
     The kernel exempts root from the limit on processes, even under another name in a user
-    namespace. So root makes the mounts, which may lie in its home, and then really steps down.
+    namespace. So root makes the mounts, which may lie in its home, and then drops its privileges.
     """
     if user is None:
         return ["--unshare-user", "--"]

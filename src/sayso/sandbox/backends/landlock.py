@@ -15,8 +15,8 @@ _EVERY_RIGHT = (1 << 15) - 1
 _SOCKETS_AND_SIGNALS = 0b11
 _CONTROLS_TRUNCATION, _CONFINES_SIGNALS = 3, 6
 
-_FACTS = """/dev/zero /dev/random /dev/urandom /proc/self /proc/cpuinfo /proc/meminfo /proc/stat
-    /sys/devices/system/cpu""".split()
+_INFO_PATHS = """/dev/zero /dev/random /dev/urandom /proc/self /proc/cpuinfo /proc/meminfo
+    /proc/stat /sys/devices/system/cpu""".split()
 
 
 class Landlock:
@@ -37,10 +37,10 @@ class Landlock:
         return seccomp.unsupported_machine()
 
     def launch(self, job: Job, limits: Limits, box: Box) -> Launch:
-        facts = [path for path in map(Path, _FACTS) if path.exists()]
+        system_info = [path for path in map(Path, _INFO_PATHS) if path.exists()]
         paths = [
             (str(path), _EXECUTE | _READ_FILE | (_READ_FOLDER if path.is_dir() else 0))
-            for path in (*system_paths(limits.network), *facts, *job.readable)
+            for path in (*system_paths(limits.network), *system_info, *job.readable)
         ]
         paths.append(("/dev/null", _READ_FILE | _WRITE_FILE | _TRUNCATE))
         paths.append((str(box.path), _EVERY_RIGHT & ~_MAKE_DEVICES))

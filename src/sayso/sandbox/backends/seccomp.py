@@ -83,12 +83,14 @@ _NUMBERS: dict[str, tuple[int, int | None]] = {
 _FIRST_UNKNOWN = 453
 """Later calls, and those of the x32 interface, are reported as not implemented."""
 
-_NEVER = """add_key bpf keyctl mount open_by_handle_at perf_event_open process_vm_readv
+_DENIED = """add_key bpf keyctl mount open_by_handle_at perf_event_open process_vm_readv
     process_vm_writev ptrace request_key sched_setaffinity setns unshare userfaultfd""".split()
 # Libraries fall back when these are absent. Most would hold memory that no process shows.
-_ABSENT = "clone3 io_uring_setup memfd_create memfd_secret mq_open msgget semget shmget".split()
+_NOT_IMPLEMENTED = (
+    "clone3 io_uring_setup memfd_create memfd_secret mq_open msgget semget shmget".split()
+)
 # Without namespaces these reach the user's other files and processes, and Landlock lets them.
-_SHARED = """chown fchown fchownat lchown setxattr lsetxattr fsetxattr removexattr lremovexattr
+_UNSAFE = """chown fchown fchownat lchown setxattr lsetxattr fsetxattr removexattr lremovexattr
     fremovexattr utime utimes utimensat futimesat inotify_add_watch ioprio_set setpriority
     sched_setattr sched_setparam sched_setscheduler mq_unlink msgctl msgrcv msgsnd semctl semop
     semtimedop shmat shmctl""".split()
@@ -113,15 +115,15 @@ def unsupported_machine() -> str | None:
 
 @cache
 def namespace_filter() -> bytes:
-    """For a job that has namespaces of its own."""
+    """Return the filter for a job that has its own namespaces."""
     families = (socket.AF_UNIX, socket.AF_INET, socket.AF_INET6, socket.AF_NETLINK)
     return _assemble(_common() | {"socket": _only(0, families)})
 
 
 @cache
 def shared_filter(network: bool, signals: bool) -> bytes:
-    """For a job that shares the machine's namespaces. `signals`: the kernel confines those."""
-    rules = _common() | dict.fromkeys(_SHARED, _fail(errno.EPERM))
+    """Return the filter for a job without namespaces. `signals` means that Landlock scopes them."""
+    rules = _common() | dict.fromkeys(_UNSAFE, _fail(errno.EPERM))
     rules |= dict.fromkeys(_IGNORED, _fail(0))
     rules["socket"] = _only(0, (socket.AF_INET, socket.AF_INET6) if network else ())
     # One end of a datagram pair can still write to any socket file.
@@ -135,8 +137,8 @@ def shared_filter(network: bool, signals: bool) -> bytes:
 
 def _common() -> dict[str, Code]:
     return {
-        **dict.fromkeys(_NEVER, _fail(errno.EPERM)),
-        **dict.fromkeys(_ABSENT, _fail(errno.ENOSYS)),
+        **dict.fromkeys(_DENIED, _fail(errno.EPERM)),
+        **dict.fromkeys(_NOT_IMPLEMENTED, _fail(errno.ENOSYS)),
         "fallocate": _fail(errno.EOPNOTSUPP),  # It fills a disk faster than a watchdog looks.
         "clone": _only(0, (0,), mask=_NEW_USER_NAMESPACE),
     }

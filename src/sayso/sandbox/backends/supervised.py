@@ -9,7 +9,10 @@ from typing import Any
 from sayso.sandbox.interface import Box, Launch
 
 SLACK = 256
-"""The kernel counts all of a user's processes, so there the watchdog holds the exact limit."""
+"""Extra processes to allow.
+
+The kernel counts all of a user's, so the watchdog has the real limit.
+"""
 
 
 def supervised(plan: dict[str, Any], box: Box) -> Launch:

@@ -1,4 +1,4 @@
-"""Stands above a job that has no process namespace, confines it, and ends it if sayso dies.
+"""The parent of a job that has no PID namespace: it confines the job, and kills it if sayso dies.
 
 Run as a script. It imports little, since every run waits for it.
 """
@@ -43,8 +43,8 @@ def landlock_version() -> int:
         return 0
 
 
-def _step_down(user: int) -> None:
-    """Root keeps the right to pass through folders, since its interpreter may be in its home.
+def _drop_privileges(user: int) -> None:
+    """Switch to the user, keeping the right to search folders: the interpreter may be in /root.
 
     Landlock still decides what can be opened.
     """
@@ -66,7 +66,7 @@ def _confine(plan: "dict[str, Any]") -> None:
         handle = os.open(path, os.O_PATH)
         _call("syscall", _ADD_RULE, ruleset, 1, _pack(8, rights) + _pack(4, handle), 0)
     if plan["user"]:
-        _step_down(plan["user"])
+        _drop_privileges(plan["user"])
     _call("prctl", _NO_NEW_PRIVILEGES, 1, 0, 0, 0)
     _call("syscall", _RESTRICT_SELF, ruleset, 0)
     program = ctypes.create_string_buffer(plan["filter"])
@@ -74,7 +74,7 @@ def _confine(plan: "dict[str, Any]") -> None:
     _call("prctl", _SET_SECCOMP, 2, header, 0, 0)
 
 
-def _become_job(plan: "dict[str, Any]") -> None:
+def _exec_job(plan: "dict[str, Any]") -> None:
     try:
         os.close(plan["lifeline"])
         for name, wanted in plan["resources"].items():
@@ -100,20 +100,20 @@ def _supervise(plan: "dict[str, Any]") -> None:
     _signal.set_wakeup_fd(wake, warn_on_full_buffer=False)
     _signal.signal(_signal.SIGCHLD, lambda *_: None)
     if not (job := os.fork()):
-        _become_job(plan)
+        _exec_job(plan)
     # Only sayso holds the other end of the lifeline, so it closes however sayso ends.
     while plan["lifeline"] not in select.select([plan["lifeline"], woken], [], [])[0]:
         os.read(woken, 4096)
         while (ended := os.waitpid(-1, os.WNOHANG))[0]:
             if ended[0] == job:
                 code = os.waitstatus_to_exitcode(ended[1])
-                _end_the_rest()
+                _kill_group_later()
                 os._exit(code if code >= 0 else 128 - code)
     os.killpg(0, _signal.SIGKILL)
 
 
-def _end_the_rest() -> None:
-    """sayso ends the group as soon as we exit. Should it die first, a child of ours does."""
+def _kill_group_later() -> None:
+    """Kill the process group after a second, in case sayso dies before it does so."""
     if not os.fork():
         select.select([], [], [], 1)
         os.killpg(0, _signal.SIGKILL)

@@ -1,1 +1,1 @@
-"""Interpreters and dependencies, made ready outside the sandbox without running any."""
+"""Prepares interpreters and dependencies outside the sandbox, without running package code."""

@@ -50,7 +50,7 @@ class Shelf:
 def call(
     command: Sequence[str | Path], folder: Path, environment: Mapping[str, str] | None = None
 ) -> str | None:
-    """Run one of the user's own tools. Gives its complaint, on one line, if it fails."""
+    """Run one of the user's own tools. Return its error message, on one line, if it fails."""
     try:
         done = subprocess.run(
             command,
@@ -66,5 +66,5 @@ def call(
         return f"it took more than {_INSTALL_SECONDS} s"
     if not done.returncode:
         return None
-    complaint = re.sub(r"[\s×╰─▶│├]+", " ", (done.stderr or done.stdout).decode(errors="replace"))
-    return re.sub(r"(?<=://)[^/@\s]+@", "", complaint).strip()[:500] or "it failed"
+    message = re.sub(r"[\s×╰─▶│├]+", " ", (done.stderr or done.stdout).decode(errors="replace"))
+    return re.sub(r"(?<=://)[^/@\s]+@", "", message).strip()[:500] or "it failed"

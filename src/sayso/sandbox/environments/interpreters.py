@@ -12,11 +12,11 @@ from msgspec import Struct
 
 from sayso.core.errors import UnavailableError
 
-_ASK_PYTHON = (
+_PYTHON_PROBE = (
     "import sys; print(sys.implementation.name, '%d.%d.%d' % sys.version_info[:3], "
     "getattr(sys, '_base_executable', sys.executable), sys.base_prefix, sep='\\n')"
 )
-_ASK_NODE = "process.versions.node + '\\n' + process.execPath"
+_NODE_PROBE = "process.versions.node + '\\n' + process.execPath"
 _MINORS = range(20, 6, -1)
 
 
@@ -32,7 +32,7 @@ class Interpreter(Struct, frozen=True):
 
 
 def find_python(series: str, *, or_nearest: bool = False) -> Interpreter:
-    """CPython of a series such as `3.12`: sayso's own, or one on PATH, of uv or of pyenv."""
+    """Find CPython of a series such as `3.12`: sayso's own, or one from PATH, uv or pyenv."""
     minor = int(series.partition(".")[2])
     others = sorted(_MINORS, key=lambda other: abs(other - minor)) if or_nearest else []
     for each in (series, *(f"3.{other}" for other in others)):
@@ -50,16 +50,19 @@ def installed_pythons() -> list[Interpreter]:
 @cache
 def find_node() -> Interpreter:
     for candidate in on_path("node"):
-        if len(answer := _ask(candidate, "-p", _ASK_NODE)) == 2:
+        if len(answer := _output_of(candidate, "-p", _NODE_PROBE)) == 2:
             executable = Path(answer[1]).resolve()
             return Interpreter(answer[0], executable, _libraries(executable.parent.parent))
     raise UnavailableError("Node is not installed, or not on PATH")
 
 
 def on_path(name: str) -> Iterator[Path]:
-    """A relative entry would lead into whichever project is being checked."""
+    """Yield the executables of this name on PATH.
+
+    Relative entries, which lead into the project, are skipped.
+    """
     folders = (Path(folder) for folder in os.get_exec_path())
-    return (each / name for each in folders if each.is_absolute() and _runs(each / name))
+    return (each / name for each in folders if each.is_absolute() and _is_executable(each / name))
 
 
 _found: dict[str, Interpreter] = {}
@@ -68,7 +71,7 @@ _found: dict[str, Interpreter] = {}
 def _python(series: str) -> Interpreter | None:
     if series not in _found:
         for candidate in _candidates(series):
-            answer = _ask(candidate, "-I", "-S", "-c", _ASK_PYTHON)
+            answer = _output_of(candidate, "-I", "-S", "-c", _PYTHON_PROBE)
             if len(answer) == 4 and answer[0] == "cpython" and answer[1].startswith(f"{series}."):
                 executable, prefix = Path(answer[2]).resolve(), Path(answer[3]).resolve()
                 _found[series] = Interpreter(answer[1], executable, _libraries(prefix))
@@ -87,7 +90,7 @@ def _candidates(series: str) -> Iterator[Path]:
         Path(os.environ.get("UV_PYTHON_INSTALL_DIR") or data / "uv/python"),
         Path(os.environ.get("PYENV_ROOT") or home / ".pyenv") / "versions",
     ):
-        found = [path for path in _glob(folder, f"*/bin/{name}") if _runs(path)]
+        found = [path for path in _glob(folder, f"*/bin/{name}") if _is_executable(path)]
         yield from sorted(found, key=_numbers, reverse=True)
     yield from (path for path in on_path(name) if path.parent.name == "shims")
 
@@ -103,7 +106,7 @@ def _numbers(path: Path) -> list[int]:
     return [int(number) for number in re.findall(r"\d+", path.parent.parent.name)]
 
 
-def _runs(path: Path) -> bool:
+def _is_executable(path: Path) -> bool:
     return os.access(path, os.X_OK) and not path.is_dir()
 
 
@@ -113,7 +116,7 @@ def _libraries(prefix: Path) -> tuple[Path, ...]:
     return tuple(part for part in parts if part.exists())
 
 
-def _ask(program: Path, *arguments: str) -> list[str]:
+def _output_of(program: Path, *arguments: str) -> list[str]:
     try:
         done = subprocess.run(
             [program, *arguments],

@@ -13,21 +13,21 @@ from sayso.sandbox.environments.interpreters import find_node, on_path
 
 _NAME = re.compile(r"(?:@\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
 _RANGE = re.compile(r"(?!\.)(?!.*\.(?:tgz|tar|gz)$)[\w .^~<>=|*+-]*", re.ASCII | re.IGNORECASE)
-_REFUSALS = re.compile(r"code (?:ETARGET|ERESOLVE|E404|EBADPLATFORM|ENOGIT)\b|git dep")
+_NOT_INSTALLABLE = re.compile(r"code (?:ETARGET|ERESOLVE|E404|EBADPLATFORM|ENOGIT)\b|git dep")
 
 
 def is_from_registry(name: str, versions: object) -> bool:
-    """False for a path, an address, a repository or an alias."""
+    """Whether the dependency is a registry range, and not a path, URL, repository or alias."""
     return bool(_NAME.fullmatch(name) and isinstance(versions, str) and _RANGE.fullmatch(versions))
 
 
 class NodeEnvironments:
     def __init__(self, cache: Cache, offline: bool) -> None:
-        self._shelf = Shelf(cache)
+        self._cache = Shelf(cache)
         self._offline = offline
 
     def get(self, wanted: Mapping[str, str], withheld: Collection[str] = ()) -> Environment:
-        """`wanted` holds a range of versions by name."""
+        """Return an environment with the `wanted` version ranges, installing it if needed."""
         node = find_node()
         packages = {
             name: versions
@@ -45,7 +45,7 @@ class NodeEnvironments:
             (folder / "bin").mkdir()
             (folder / "bin/node").symlink_to(node.executable)
 
-        folder = self._shelf.folder(
+        folder = self._cache.folder(
             f"node-{node.version} {packages} {sorted(withheld)} {node}", fill
         )
         path = f"{folder}/bin:{folder}/node_modules/.bin:/usr/local/bin:/usr/bin:/bin"
@@ -67,11 +67,11 @@ class NodeEnvironments:
         # npm builds a dependency that comes from git, whatever it is told about scripts.
         command += [f"--git={folder / 'no-git'}", "--no-audit", "--no-fund", "--no-package-lock"]
         command += ["--loglevel=error", *["--offline"] * self._offline]
-        if complaint := call(command, folder):
+        if error := call(command, folder):
             if self._offline:
                 raise OfflineError("its dependencies are not in the cache, and sayso is offline")
-            kind = NotInstallableError if _REFUSALS.search(complaint) else UnavailableError
-            raise kind(f"its dependencies could not be installed: {complaint}")
+            kind = NotInstallableError if _NOT_INSTALLABLE.search(error) else UnavailableError
+            raise kind(f"its dependencies could not be installed: {error}")
 
 
 def _version(folder: Path, name: str) -> str | None:

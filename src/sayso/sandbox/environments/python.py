@@ -52,24 +52,24 @@ def find_uv() -> Path:
 
 class PythonEnvironments:
     def __init__(self, cache: Cache, indexes: Indexes, offline: bool) -> None:
-        self._shelf = Shelf(cache)
+        self._cache = Shelf(cache)
         self._indexes = indexes
         self._offline = offline
 
-    def get(self, python: Interpreter, wanted: Wanted) -> Environment:
-        if not wanted.requirements:
-            wanted = Wanted()
+    def get(self, python: Interpreter, spec: Wanted) -> Environment:
+        if not spec.requirements:
+            spec = Wanted()
         site = f"lib/python{python.series}/site-packages"
 
         def fill(folder: Path) -> None:
-            _lay_out(folder, python, site)
-            if wanted.requirements:
-                self._install(folder, python, site, wanted)
+            _create_venv(folder, python, site)
+            if spec.requirements:
+                self._install(folder, python, site, spec)
 
-        sources = (self._indexes.main, self._indexes.extra) if wanted.requirements else ()
+        sources = (self._indexes.main, self._indexes.extra) if spec.requirements else ()
         # The start of a key shows in the folder's name, and an address may hold a password.
         label = f"python-{python.version}".ljust(48)
-        folder = self._shelf.folder(f"{label}{python.executable} {wanted} {sources}", fill)
+        folder = self._cache.folder(f"{label}{python.executable} {spec} {sources}", fill)
         installed = (path.stem.rpartition("-") for path in (folder / site).glob("*.dist-info"))
         return Environment(
             executable=folder / "bin/python",
@@ -80,27 +80,27 @@ class PythonEnvironments:
             packages={re.sub(r"[-_.]+", "-", name).lower(): at for name, _, at in installed},
         )
 
-    def _install(self, folder: Path, python: Interpreter, site: str, wanted: Wanted) -> None:
+    def _install(self, folder: Path, python: Interpreter, site: str, spec: Wanted) -> None:
         # With --target, uv never starts the new environment, whose .pth files would then run.
         command: list[str | Path] = [find_uv(), "pip", "install", "--no-config", "--quiet"]
         command += ["--python", python.executable, "--target", site, "--only-binary", ":all:"]
         # As pip does, and as the static check did, take the indexes as one.
         command += ["--index-strategy", "unsafe-best-match", *["--offline"] * self._offline]
-        never = [f"{name}; sys_platform == 'never'" for name in wanted.withheld]
+        never = [f"{name}; sys_platform == 'never'" for name in spec.withheld]
         lists: dict[str, Sequence[str]] = {
-            "requirements": wanted.requirements,
-            "constraints": wanted.constraints,
+            "requirements": spec.requirements,
+            "constraints": spec.constraints,
             "overrides": never,
         }
         for name, lines in lists.items():
             if lines:
                 (folder / f"{name}.txt").write_text("\n".join(lines), "utf-8")
                 command += [f"--{name}", f"{name}.txt"]
-        if complaint := call(command, folder, self._uv_variables()):
+        if error := call(command, folder, self._uv_variables()):
             if self._offline:
                 raise OfflineError("its dependencies are not in the cache, and sayso is offline")
-            kind = NotInstallableError if "No solution found" in complaint else UnavailableError
-            raise kind(f"its dependencies could not be installed from wheels: {complaint}")
+            kind = NotInstallableError if "No solution found" in error else UnavailableError
+            raise kind(f"its dependencies could not be installed from wheels: {error}")
         # The folder is read-only in a run, so each run would otherwise compile what it imports.
         compile_all = ["-I", "-S", "-m", "compileall", "-qq", "-x", "/tests/", site]
         call([python.executable, *compile_all], folder)
@@ -120,7 +120,7 @@ class PythonEnvironments:
         return variables | {name: value for name, value in chosen.items() if value}
 
 
-def _lay_out(folder: Path, python: Interpreter, site: str) -> None:
+def _create_venv(folder: Path, python: Interpreter, site: str) -> None:
     (folder / site).mkdir(parents=True)
     (folder / "bin").mkdir()
     (folder / "pyvenv.cfg").write_text(

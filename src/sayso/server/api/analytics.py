@@ -1,4 +1,4 @@
-"""Figures over the history."""
+"""Routes for statistics over the history."""
 
 from fastapi import APIRouter, Response
 from msgspec import Struct

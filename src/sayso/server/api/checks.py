@@ -1,4 +1,4 @@
-"""Checking, and the server's own state."""
+"""Routes for checking, health and metrics."""
 
 import asyncio
 from contextlib import suppress

@@ -14,7 +14,7 @@ _described: list[Any] = [Problem]
 
 
 def described(gives: Any, takes: Any = None, status: int = 200) -> dict[str, Any]:
-    """The arguments of a route that say what its bodies are."""
+    """Return the arguments of a route that describe its request and response bodies."""
     responses = {status: {"description": "Done.", "content": _content(gives)}, **refusals()}
     body = {"requestBody": {"required": True, "content": _content(takes)}} if takes else None
     return {"status_code": status, "responses": responses, "openapi_extra": body}

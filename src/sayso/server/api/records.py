@@ -1,4 +1,4 @@
-"""Interactions, and what is said about them."""
+"""Routes for interactions, reviews, recommendations and events."""
 
 import asyncio
 from itertools import chain
@@ -29,6 +29,8 @@ _MEDIA_TYPES = {"jsonl": "application/jsonl", "csv": "text/csv"}
 
 
 class Weighed(Struct, frozen=True, kw_only=True):
+    """A finding with its category, its reviewer's verdict and its estimated impact."""
+
     finding: Finding
     category: str
     is_hallucination: bool
@@ -50,10 +52,10 @@ class NewUptake(Struct, frozen=True, forbid_unknown_fields=True):
 
 @router.get("/interactions", **described(Page[Interaction]))
 def list_interactions(
-    service: Served, wanted: Wanted, before: Before = None, limit: Limit = 50
+    service: Served, filters: Wanted, before: Before = None, limit: Limit = 50
 ) -> Response:
     """Newest first. With `needs_review=true` it is the review queue."""
-    return json_reply(queries.list_interactions(service.history, wanted, before, limit))
+    return json_reply(queries.list_interactions(service.history, filters, before, limit))
 
 
 @router.get("/interactions/{id}", **described(Record))
@@ -116,9 +118,9 @@ def list_events(
 
 
 @router.get("/export", response_class=StreamingResponse, responses=refusals())
-def get_export(service: Served, wanted: Wanted, format: ExportFormat = "jsonl") -> Response:
+def get_export(service: Served, filters: Wanted, format: ExportFormat = "jsonl") -> Response:
     """Whole records as JSON Lines, or a row for each finding as CSV."""
-    chunks = export(service.history, wanted, format)
-    first = next(chunks)  # So that a refusal still gets its status.
+    chunks = export(service.history, filters, format)
+    first = next(chunks)  # Fail before the response starts, so that an error gets its own status.
     disposition = {"Content-Disposition": f'attachment; filename="sayso-history.{format}"'}
     return StreamingResponse(chain([first], chunks), 200, disposition, _MEDIA_TYPES[format])

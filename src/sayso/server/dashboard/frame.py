@@ -17,7 +17,7 @@ _TEMPLATES = Path(__file__).parent / "templates"
 
 def page(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:
     def link(path: str, **query: object) -> str:
-        """To another page, with the period and provider that this one shows."""
+        """Link to another page, keeping this one's period and provider."""
         kept = {name: request.query_params.get(name) for name in ("days", "provider")}
         given = {name: value for name, value in (kept | query).items() if value not in (None, "")}
         return f"{path}?{urlencode(given)}" if given else path
@@ -39,7 +39,7 @@ async def read_form(request: Request, megabytes: int) -> ImmutableMultiDict[str,
 
 
 def back_to(address: str | None) -> RedirectResponse:
-    """Only to a page of our own."""
+    """Redirect to the address if it is one of our own pages, and else to the overview."""
     address = address or "/"
     is_ours = address[0] == "/" and address[1:2] not in ("/", "\\") and address.isprintable()
     return RedirectResponse(address if is_ours else "/", 303)

@@ -1,4 +1,4 @@
-"""Trades the server's token for a session's cookie, since a browser cannot send it as a header."""
+"""Exchanges the server's token for a session cookie, since a browser cannot send a header."""
 
 import asyncio
 
@@ -13,7 +13,7 @@ router = APIRouter()
 
 @router.get("/login")
 async def show_login(request: Request, to: str = "/", token: str | None = None) -> Response:
-    """With `token` it is the link that the server prints."""
+    """Show the form, or sign in if `token` is given, as in the link that the server prints."""
     return _form(request, to) if token is None else await _sign_in(request, token, to)
 
 
@@ -34,7 +34,7 @@ async def log_out(request: Request) -> Response:
 async def _sign_in(request: Request, token: str, to: str) -> Response:
     if not request.app.state.token.matches(token.strip()):
         return _form(request, to, is_wrong=True)
-    await _end_session(request)  # Its cookie is about to be replaced, so nobody else could.
+    await _end_session(request)  # Its cookie is about to be replaced, so this is the last chance.
     secret = await asyncio.to_thread(request.app.state.sessions.start)
     headers = request.headers
     is_secure = headers.get("origin", "").startswith("https://") or (

@@ -1,4 +1,4 @@
-"""The pages that only show."""
+"""The read-only pages."""
 
 from fastapi import APIRouter, Request, Response
 from markupsafe import Markup
@@ -51,10 +51,10 @@ def show_providers(request: Request, service: Served, period: Within) -> Respons
 
 @router.get("/interactions")
 def show_interactions(
-    request: Request, service: Served, wanted: Wanted, before: Before = None
+    request: Request, service: Served, filters: Wanted, before: Before = None
 ) -> Response:
-    listed = queries.list_interactions(service.history, wanted, before, _ROWS)
-    chosen = {name: value for name, value in asdict(wanted).items() if value not in (None, "")}
+    listed = queries.list_interactions(service.history, filters, before, _ROWS)
+    chosen = {name: value for name, value in asdict(filters).items() if value not in (None, "")}
     return page(request, "interactions.html", listed=listed, chosen=chosen)
 
 
@@ -73,12 +73,12 @@ def show_interaction(id: str, request: Request, service: Served) -> Response:
 
 @router.get("/review")
 def show_queue(
-    request: Request, service: Served, wanted: Wanted, before: Before = None
+    request: Request, service: Served, filters: Wanted, before: Before = None
 ) -> Response:
     history = service.history
-    listed = queries.list_records(history, replace(wanted, needs_review=True), before, _REVIEWS)
+    listed = queries.list_records(history, replace(filters, needs_review=True), before, _REVIEWS)
     with history.reading() as connection:
-        waiting = awaiting_review(connection, wanted.provider)
+        waiting = awaiting_review(connection, filters.provider)
     return page(request, "review.html", listed=listed, waiting=waiting, tuned=tuning(history))
 
 

@@ -1,1 +1,1 @@
-"""Stands between a client and its provider, and checks the answers that pass."""
+"""A proxy between a client and its provider, which checks the answers that pass through."""

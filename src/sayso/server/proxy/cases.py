@@ -1,4 +1,4 @@
-"""Turns a call that passed the proxy into an entry to check."""
+"""Turns a proxied call into an entry to check."""
 
 from collections.abc import Iterator
 
@@ -44,7 +44,10 @@ class Exchange(Struct, kw_only=True):
 
 
 def entry_of(exchange: Exchange) -> Entry:
-    """It does not raise: what cannot be read gives an entry that says so."""
+    """Return the entry for an exchange.
+
+    An unreadable one gives a failed entry, and never raises.
+    """
     case = Case(provider=exchange.provider, task=exchange.task)
     try:
         entry = _without_keys(_read(exchange, case), exchange.keys)
@@ -55,85 +58,85 @@ def entry_of(exchange: Exchange) -> Entry:
 
 
 def _read(exchange: Exchange, case: Case) -> Entry:
-    asked, said, unread = Asked(), [], None
+    request, all_texts, unread = Asked(), [], None
     try:
         body = inflated(exchange.request, exchange.request_encoding)
-        asked = exchange.dialect.read_request(exchange.path, body)
-        said = list(_strings_in(parse_json(body) | {"tools": None}))
+        request = exchange.dialect.read_request(exchange.path, body)
+        all_texts = list(_strings_in(parse_json(body) | {"tools": None}))
     except UnavailableError as error:
         unread = unknowns.UNSEEN_SOURCE.entry("the request's sources", reason=str(error))
-    case = replace(case, model=asked.model, prompt=asked.prompt)
+    case = replace(case, model=request.model, prompt=request.prompt)
     if exchange.failure:
         return entry_for(case, "proxy").with_failure(exchange.failure)
     try:
         replies = exchange.dialect.read_replies(inflated(exchange.reply, exchange.reply_encoding))
     except UnavailableError as error:
         return entry_for(case, "proxy").with_failure(str(error))
-    return _answered(case, asked, said, replies, unread, exchange.is_gated)
+    return _entry_with_answer(case, request, all_texts, replies, unread, exchange.is_gated)
 
 
-def _answered(
+def _entry_with_answer(
     case: Case,
-    asked: Asked,
-    said: list[str],
+    request: Asked,
+    all_texts: list[str],
     replies: list[Reply],
     unread: Unchecked | None,
-    waits: bool,
+    wait_for_pdfs: bool,
 ) -> Entry:
-    parts, pieces = [], []
+    parts, snippets = [], []
     for number, reply in enumerate(replies, 1):
-        own = [(piece, call.name) for call in reply.tool_calls for piece in pieces_of(call)]
-        pieces += [piece for piece, _ in own]
+        own = [(snippet, call.name) for call in reply.tool_calls for snippet in pieces_of(call)]
+        snippets += [snippet for snippet, _ in own]
         parts += [f"## Choice {number}"] * (len(replies) > 1)
-        parts += [reply.text, *(as_markdown(piece, tool) for piece, tool in own)]
+        parts += [reply.text, *(as_markdown(snippet, tool) for snippet, tool in own)]
     # With a NUL in it, the whole answer would be refused as binary.
     response = "\n\n".join(part for part in parts if part.strip()).replace("\0", "\ufffd")
     case = replace(case, model=case.model or replies[0].model)
     if not response:
         return entry_for(case, "proxy").with_failure(NOTHING_TO_CHECK)
     partial = next(
-        (kind for kind in ("edit", "cell") if any(p.extent == kind for p in pieces)), None
+        (kind for kind in ("edit", "cell") if any(p.extent == kind for p in snippets)), None
     )
     uses_tools = any(reply.tool_calls for reply in replies)
-    found = unread or sources_of(asked, response, uses_tools, waits)
-    sources, left_out = _as_given(found, is_prose=not pieces and "```" not in response)
-    is_plain = len(replies) == 1 and not pieces
+    found = unread or sources_of(request, response, uses_tools, wait_for_pdfs)
+    sources, left_out = _sources_or_reason(found, is_prose=not snippets and "```" not in response)
+    is_plain = len(replies) == 1 and not snippets
     case = replace(
         case,
         response=response,
         sources=sources,
-        installed=own_modules(response, pieces, said),
+        installed=own_modules(response, snippets, all_texts),
         logprobs=msgspec.to_builtins(replies[0].logprobs) if is_plain else None,
         options=Options(profile=partial and f"proxy:{partial}"),
     )
-    shown = shown_by(response, pieces, asked.texts, said)
+    shown = shown_by(response, snippets, request.texts, all_texts)
     return replace(entry_for(case, "proxy"), left_out=left_out, shown=shown)
 
 
-def _as_given(
+def _sources_or_reason(
     found: list[Source] | Unchecked, is_prose: bool
 ) -> tuple[list[Source] | None, tuple[Unchecked, ...]]:
-    """The case's sources, and why it has none. An empty list makes its sentences unknown claims."""
+    """Return the case's sources, and why it has none. An empty list makes claims unknown."""
     if isinstance(found, Unchecked):
         return [], (found,)
     return found or None, (_NO_SOURCES,) if is_prose and not found else ()
 
 
 def _strings_in(request: object) -> Iterator[str]:
-    """All its text, the model's own turns and tool calls included."""
-    waiting = [request]
-    while waiting:
-        match waiting.pop():
+    """Yield every string in the request, including the model's own turns and tool calls."""
+    stack = [request]
+    while stack:
+        match stack.pop():
             case str(text):
                 yield text
             case dict(fields):
-                waiting += fields.values()
+                stack += fields.values()
             case list(items):
-                waiting += items
+                stack += items
 
 
 def _without_keys(entry: Entry, keys: set[str]) -> Entry:
-    """A provider's error may quote the caller's key, and so may a prompt."""
+    """Mask the caller's keys, which a provider's error or a prompt may quote."""
     whole = kept = msgspec.json.encode(entry)
     for key in keys:
         kept = kept.replace(msgspec.json.encode(key)[1:-1], b"*" * len(key))

@@ -1,4 +1,4 @@
-"""What becomes of a proxied answer once it has a report."""
+"""Attaches its report to a proxied entry, or asks for a second check."""
 
 from msgspec.structs import replace
 
@@ -8,11 +8,11 @@ from sayso.grounding.unknowns import EMPTY_SOURCES
 from sayso.history.entry import Entry
 from sayso.server.proxy.conversation_context import reconsidered
 
-_FOR_WANT_OF_SOURCES = (NO_SOURCE.code, EMPTY_SOURCES.code)
+_NO_SOURCE_CODES = (NO_SOURCE.code, EMPTY_SOURCES.code)
 
 
 def concluded(entry: Entry, report: Report) -> Entry:
-    """The finished entry, or a pending one to check again with what the conversation shows."""
+    """Return the finished entry, or a pending one to recheck with the conversation's context."""
     if again := reconsidered(entry, report):
         return again
     for note in entry.left_out:
@@ -24,7 +24,7 @@ def _with_note(report: Report, note: Unchecked) -> Report:
     """Give the proxy's reason to the claims that had no source. The counts stay as they are."""
     unchecked = tuple(
         replace(each, code=note.code, reason=note.reason)
-        if note.code and each.code in _FOR_WANT_OF_SOURCES
+        if note.code and each.code in _NO_SOURCE_CODES
         else each
         for each in report.unchecked
     )

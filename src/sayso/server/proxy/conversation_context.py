@@ -22,11 +22,13 @@ _NOT_FOUND = re.compile(r"No module named '?(\w+)")
 _WORD = re.compile(r"\w+")
 
 
-def own_modules(response: str, pieces: Sequence[Piece], said: Iterable[str]) -> list[Installed]:
-    """An import of a file that the conversation names is the project's own, not a package."""
+def own_modules(
+    response: str, snippets: Sequence[Piece], all_texts: Iterable[str]
+) -> list[Installed]:
+    """Return the imported modules that the conversation names as files of the project."""
     wanted = _modules_in(response)
-    shown = (path for text in said if ".py" in text for path in _PYTHON_FILE.findall(text))
-    paths = [*shown, *(piece.path or "" for piece in pieces)] if wanted else []
+    shown = (path for text in all_texts if ".py" in text for path in _PYTHON_FILE.findall(text))
+    paths = [*shown, *(snippet.path or "" for snippet in snippets)] if wanted else []
     own = {
         part
         for path in paths
@@ -37,52 +39,58 @@ def own_modules(response: str, pieces: Sequence[Piece], said: Iterable[str]) -> 
 
 
 def shown_by(
-    response: str, pieces: Sequence[Piece], given: Sequence[str], said: Sequence[str]
+    response: str, snippets: Sequence[Piece], given: Sequence[str], all_texts: Sequence[str]
 ) -> Shown:
-    """`said` includes the model's earlier turns. What it invented then is no excuse now."""
+    """Return the answer's modules and names that the conversation already imports.
+
+    Modules count only from `given`, which excludes the model's own turns: it may have invented
+    them.
+    """
     modules = _modules_in(response)
     if modules:
-        given = [*given, *(piece.replaces for piece in pieces)]
-        there = _modules_in("\n".join(_imports_in(given))) | _found(_FOLDER, given)
-        modules &= there - _found(_NOT_FOUND, given)
-    # A file that is written whole cannot lean on an import in another.
-    may_continue = "```" in response and not any(piece.path for piece in pieces)
-    names = _found(_WORD, _imports_in(said)) & _found(_WORD, [response]) if may_continue else ()
+        given = [*given, *(snippet.replaces for snippet in snippets)]
+        present = _modules_in("\n".join(_imports_in(given))) | _found(_FOLDER, given)
+        modules &= present - _found(_NOT_FOUND, given)
+    # A file that is written whole cannot rely on an import in another.
+    may_continue = "```" in response and not any(snippet.path for snippet in snippets)
+    names = (
+        _found(_WORD, _imports_in(all_texts)) & _found(_WORD, [response]) if may_continue else ()
+    )
     return Shown(modules=tuple(sorted(modules)), names=tuple(sorted(names)))
 
 
 def reconsidered(entry: Entry, report: Report) -> Entry | None:
-    """The entry to check instead, if the report faults what the conversation explains.
+    """Return an entry to recheck, if the conversation explains some of the report's findings.
 
     That takes a first check, since most of what a project imports is a real package.
     """
     if not (case := entry.case) or entry.shown == Shown():
         return None
     lines = [line.text for line in lines_of(case.response or "")]
-    faults = [
-        (fault, "".join(lines[fault.location.line - 1 : fault.location.line]))
-        for fault in filter(is_serious, report.findings)
+    findings = [
+        (finding, "".join(lines[finding.location.line - 1 : finding.location.line]))
+        for finding in filter(is_serious, report.findings)
     ]
-    absent = [(f, _modules_in(line)) for f, line in faults if f.rule == "non-existent-package"]
-    to_install = {fault.invented for fault, modules in absent if not modules}
+    absent = [(f, _modules_in(line)) for f, line in findings if f.rule == "non-existent-package"]
+    to_install = {finding.invented for finding, modules in absent if not modules}
     own = {
         module
-        for fault, modules in absent
+        for finding, modules in absent
         for module in modules.intersection(entry.shown.modules)
-        if fault.invented not in to_install and _is_named(module, fault.invented or "")
+        if finding.invented not in to_install and _is_named(module, finding.invented or "")
     }
     unbound = {
-        line[fault.location.column - 1 : fault.location.end_column - 1]
-        for fault, line in faults
-        if fault.rule in RULES_OF_NAMES
+        line[finding.location.column - 1 : finding.location.end_column - 1]
+        for finding, line in findings
+        if finding.rule in RULES_OF_NAMES
     }
-    is_sequel = bool(unbound) and unbound <= set(entry.shown.names)
-    if not own and not is_sequel:
+    is_follow_up = bool(unbound) and unbound <= set(entry.shown.names)
+    if not own and not is_follow_up:
         return None
     case = replace(
         case,
         installed=[*case.installed, *_as_own(own)],
-        options=Options(profile="proxy:follow-up") if is_sequel else case.options,
+        options=Options(profile="proxy:follow-up") if is_follow_up else case.options,
     )
     return replace(entry, case=case, shown=Shown())
 

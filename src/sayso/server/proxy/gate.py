@@ -1,4 +1,4 @@
-"""Which calls the gate admits, and which answers it holds."""
+"""Which calls the gate admits, and which answers it blocks."""
 
 import asyncio
 from contextlib import suppress
@@ -17,11 +17,11 @@ from sayso.server.proxy.headers import REDIRECTED, TOO_LONG, UNKNOWN_ENCODING, i
 from sayso.server.service import Ended
 
 FOR_GOOD = 422
-"""No provider's client tries again after it."""
+"""No provider's client retries after this status."""
 FOR_NOW = 503
-_LASTING_FAILURES = (REDIRECTED, TOO_LONG, UNKNOWN_ENCODING)
-_PASSING_FAILURES = (OUTAGE.code, NOT_RUN.code, UNFINISHED_RUN.code)
-_FINDINGS_TOLD = 3
+_PERMANENT_FAILURES = (REDIRECTED, TOO_LONG, UNKNOWN_ENCODING)
+_TRANSIENT_FAILURES = (OUTAGE.code, NOT_RUN.code, UNFINISHED_RUN.code)
+_MAX_FINDINGS = 3
 
 
 class Hold(NamedTuple):
@@ -33,15 +33,15 @@ class Hold(NamedTuple):
 
 
 class Gate:
-    """Each admitted call has a place until its check ends, so its answer always finds room."""
+    """Admits calls and blocks answers. A call keeps its slot until its check ends."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self.fails_closed = settings.server.gate_failure == "hold"
-        self._places = asyncio.Semaphore(settings.server.queue)
+        self._slots = asyncio.Semaphore(settings.server.queue)
 
     async def admit(self, exchange: Exchange) -> Hold | None:
-        """Wait for a place, which `leave` gives back. A call that gets none gets a `Hold`."""
+        """Wait for a slot, which `release` frees. Return a rejection if there is none in time."""
         if not self.fails_closed:
             return None
         if _runs_in_background(exchange):
@@ -49,42 +49,44 @@ class Gate:
             return Hold(FOR_GOOD, "sayso_refused", why)
         try:
             async with asyncio.timeout(self._settings.server.gate_timeout):
-                await self._places.acquire()
+                await self._slots.acquire()
         except TimeoutError:
             return Hold(FOR_NOW, "sayso_busy", f"the model was not asked, as {BusyError()}")
         return None
 
     def leave(self) -> None:
         if self.fails_closed:
-            self._places.release()
+            self._slots.release()
 
-    def hold_for(self, ended: Ended | None) -> Hold | None:
-        """None lets the answer through. `ended` is None if its check is late."""
-        report = ended.entry.report if ended else None
+    def hold_for(self, result: Ended | None) -> Hold | None:
+        """Return the rejection for an answer, or None. `result` is None if its check is late."""
+        report = result.entry.report if result else None
         if report and report.decision != "incomplete":
             if unpicked_decision(report.decision, self._settings) in APPROVALS:
                 return None
-            return Hold(FOR_GOOD, "sayso_held", f"this answer was held. {_faults(report)}")
-        if not self.fails_closed or (ended and ended.entry.failure == NOTHING_TO_CHECK):
+            return Hold(
+                FOR_GOOD, "sayso_held", f"this answer was held. {_describe_findings(report)}"
+            )
+        if not self.fails_closed or (result and result.entry.failure == NOTHING_TO_CHECK):
             return None
-        status, why = self._failure(ended)
+        status, why = self._failure(result)
         message = f"this answer was held, as it could not be checked: {why.rstrip('.')}."
         return Hold(status, "sayso_unchecked", message)
 
-    def _failure(self, ended: Ended | None) -> tuple[int, str]:
-        if ended is None:
+    def _failure(self, result: Ended | None) -> tuple[int, str]:
+        if result is None:
             return FOR_NOW, f"its check took over {self._settings.server.gate_timeout:g} seconds"
-        if report := ended.entry.report:
+        if report := result.entry.report:
             failed = [each for each in report.unchecked if each.failed]
-            lasting = [each for each in failed if each.code not in _PASSING_FAILURES]
-            return FOR_GOOD if lasting else FOR_NOW, (lasting or failed)[0].reason
-        why = ended.entry.failure or ""
-        is_lasting = isinstance(ended.error, InputError) or why in _LASTING_FAILURES
-        return FOR_GOOD if is_lasting else FOR_NOW, why
+            permanent = [each for each in failed if each.code not in _TRANSIENT_FAILURES]
+            return FOR_GOOD if permanent else FOR_NOW, (permanent or failed)[0].reason
+        why = result.entry.failure or ""
+        is_permanent = isinstance(result.error, InputError) or why in _PERMANENT_FAILURES
+        return FOR_GOOD if is_permanent else FOR_NOW, why
 
 
 def _runs_in_background(exchange: Exchange) -> bool:
-    """Whether the reply would be only a ticket. A streamed one still carries the answer."""
+    """Whether the answer would be fetched later. A streamed reply still carries it."""
     with suppress(UnavailableError, ValueError, RecursionError):
         body = inflated(exchange.request, exchange.request_encoding)
         request = parse_json(body) if b'"background"' in body else None
@@ -93,9 +95,11 @@ def _runs_in_background(exchange: Exchange) -> bool:
     return False
 
 
-def _faults(report: Report) -> str:
+def _describe_findings(report: Report) -> str:
     if report.decision == "unverified":
         return f"It is unverified: {'; '.join(report.reasons)}."
     worst = sorted(report.findings, key=lambda finding: SEVERITIES.index(finding.severity))
-    told = [f"{each.message}. {each.suggestion or ''}".strip() for each in worst[:_FINDINGS_TOLD]]
-    return " ".join(told) or f"{'; '.join(report.reasons)}."
+    messages = [
+        f"{each.message}. {each.suggestion or ''}".strip() for each in worst[:_MAX_FINDINGS]
+    ]
+    return " ".join(messages) or f"{'; '.join(report.reasons)}."

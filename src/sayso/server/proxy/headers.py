@@ -15,13 +15,13 @@ TOO_LONG = f"the body is over the limit of {LARGEST_BODY // MEGABYTE} MB"
 UNKNOWN_ENCODING = "the body is compressed in a way that sayso cannot read"
 REDIRECTED = "the upstream redirects past the proxy; give --upstream its final address"
 
-_OF_ONE_HOP = frozenset(
+_HOP_BY_HOP = frozenset(
     b"connection keep-alive proxy-authenticate proxy-authorization proxy-connection te trailer "
     b"transfer-encoding upgrade".split()
 )
 _READABLE = (b"gzip", b"deflate", b"identity")
 _KEY_HEADERS = (b"authorization", b"x-api-key", b"api-key", b"x-goog-api-key", b"x-sayso-token")
-_SHORTEST_KEY = 16
+_MIN_KEY_LENGTH = 16
 """Local servers are given words such as `ollama` for a key, which answers may well use."""
 
 
@@ -32,8 +32,8 @@ def for_upstream(headers: Pairs) -> list[tuple[str, str]]:
             offered = (each.strip() for each in value.split(b","))
             value = b", ".join(e for e in offered if e.lower().startswith(_READABLE)) or b"identity"
         elif name == b"cookie":
-            crumbs = (each.strip() for each in value.split(b";"))
-            value = b"; ".join(each for each in crumbs if not each.startswith(COOKIE.encode()))
+            cookies = (each.strip() for each in value.split(b";"))
+            value = b"; ".join(each for each in cookies if not each.startswith(COOKIE.encode()))
         is_ours = name in (b"host", b"content-length", b"expect") or name.startswith(b"x-sayso-")
         if value and not is_ours:
             passed.append((name.decode("latin-1"), value.decode(errors="replace")))
@@ -48,7 +48,7 @@ def for_client(headers: Iterable[tuple[bytes, bytes]]) -> Pairs:
 def keys_in(headers: Pairs, query: str) -> set[str]:
     values = [value.decode("latin-1") for name, value in headers if name in _KEY_HEADERS]
     values += parse_qs(query).get("key", [])
-    return {word for value in values for word in value.split() if len(word) >= _SHORTEST_KEY}
+    return {word for value in values for word in value.split() if len(word) >= _MIN_KEY_LENGTH}
 
 
 def inflated(body: bytes, encoding: str) -> bytes:
@@ -70,5 +70,5 @@ def inflated(body: bytes, encoding: str) -> bytes:
 def _end_to_end(headers: Iterable[tuple[bytes, bytes]]) -> Pairs:
     lowered = [(name.lower(), value) for name, value in headers]
     listed = (value.lower().split(b",") for name, value in lowered if name == b"connection")
-    dropped = _OF_ONE_HOP | {name.strip() for names in listed for name in names}
+    dropped = _HOP_BY_HOP | {name.strip() for names in listed for name in names}
     return [(name, value) for name, value in lowered if name not in dropped]

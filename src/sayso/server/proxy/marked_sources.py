@@ -16,55 +16,56 @@ from sayso.server.unknowns import CALLS_A_TOOL, UNSEEN_SOURCE
 _TAG = re.compile(r"<(/?)(source|document)((?:\s[^<>]{0,500})?)>", re.IGNORECASE)
 _ATTRIBUTE = re.compile(r"""(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
 _FIELDS = frozenset(Source.__struct_fields__) - {"text", "read_error"}
-_SHORTEST = 12
+_MIN_SOURCE_LENGTH = 12
 """Characters. Maven's `<source>17</source>` marks no source."""
 _NO_PROSE = re.compile(r"[!-~]+")
 """Nor does a path, an address or a variable."""
 _TRANSLATION = re.compile(r"\s*<(?:seg-source|target)\b")
 _RETRIEVED = re.compile(r"\s*(?:<\w+>\s*)?<(?:source|document)\b", re.IGNORECASE)
 _WHAT = "the answer against its sources"
-_PDF_READERS = threading.BoundedSemaphore(4)
+_PDF_SLOTS = threading.BoundedSemaphore(4)
 """A long PDF takes seconds, and other calls need the threads."""
 
 
 def sources_of(
-    asked: Asked, answer: str, uses_tools: bool, waits: bool = False
+    request: Asked, answer: str, uses_tools: bool, wait: bool = False
 ) -> list[Source] | Unchecked:
-    """All or none, since a claim that the others lack may well stand in the one left out.
+    """Return all the request's sources, or why they cannot be used.
 
-    With `waits`, a PDF waits for its turn to be read, and is never left out for lack of one.
+    A partial set is never returned, since a claim may rest on the missing one. With `wait`, a PDF
+    waits for a free slot and is never skipped.
     """
     # A tool may have read any file, such as a pom.xml, whose tags were not written for us.
-    others = dict.fromkeys(text for text in asked.results if not _RETRIEVED.match(text))
-    sources = [Source(text=each.text, title=each.title) for each in asked.documents]
-    sources += tagged_sources(text for text in asked.texts if text not in others)
+    others = dict.fromkeys(text for text in request.results if not _RETRIEVED.match(text))
+    sources = [Source(text=each.text, title=each.title) for each in request.documents]
+    sources += tagged_sources(text for text in request.texts if text not in others)
     if not uses_tools:
-        results = set(asked.results)
-        unmarked = (text for text in asked.texts if text not in results)
+        results = set(request.results)
+        unmarked = (text for text in request.texts if text not in results)
         sources += retrieved_sources([t for t in unmarked if not any(_sources_in(t))], answer)
-    if not (sources or asked.pdfs or asked.unread):
+    if not (sources or request.pdfs or request.unread):
         return []
-    if asked.unread:
-        reason = f"the text of {asked.unread[0]} is not in the request"
+    if request.unread:
+        reason = f"the text of {request.unread[0]} is not in the request"
         return UNSEEN_SOURCE.entry(_WHAT, reason=reason)
-    if asked.is_continued:
+    if request.is_continued:
         return UNSEEN_SOURCE.entry(_WHAT, reason="earlier turns are not in the request")
     if uses_tools:
         return CALLS_A_TOOL.entry(_WHAT)
     try:
-        sources += (_read_pdf(pdf, waits) for pdf in asked.pdfs)
+        sources += (_read_pdf(pdf, wait) for pdf in request.pdfs)
     except InputError as error:
         return UNSEEN_SOURCE.entry(_WHAT, reason=str(error))
     return [*sources, *(Source(text=text, title="A tool's result") for text in others)]
 
 
-def _read_pdf(pdf: Pdf, waits: bool) -> Source:
-    if not _PDF_READERS.acquire(blocking=waits):
+def _read_pdf(pdf: Pdf, wait: bool) -> Source:
+    if not _PDF_SLOTS.acquire(blocking=wait):
         raise InputError(f"{pdf.title} was not read, as too many PDFs came at once")
     try:
         pages = pdf_pages(pdf.data, pdf.title)
     finally:
-        _PDF_READERS.release()
+        _PDF_SLOTS.release()
     if "" in pages:
         raise InputError(
             f"page {pages.index('') + 1} of {pdf.title} is only a picture, or is damaged"
@@ -77,7 +78,7 @@ def tagged_sources(texts: Iterable[str]) -> list[Source]:
 
 
 def _sources_in(text: str) -> Iterator[Source]:
-    """Of two openings the later counts: a prompt may say "use the <source> below"."""
+    """Yield the tagged sources. The later opening tag counts: "use the <source> below"."""
     openings: dict[str, re.Match[str]] = {}
     found: list[tuple[int, Source | None]] = []
     for tag in _TAG.finditer(text):
@@ -103,5 +104,5 @@ def _source(body: str, attributes: str) -> Source | None:
         given.setdefault("title", head.partition("<source>")[2].partition("</source>")[0].strip())
     fields = {name: value for name, value in given.items() if name in _FIELDS and value}
     text = body.strip()
-    is_prose = len(text) >= _SHORTEST and not _NO_PROSE.fullmatch(text)
+    is_prose = len(text) >= _MIN_SOURCE_LENGTH and not _NO_PROSE.fullmatch(text)
     return Source(text=text, **fields) if is_prose else None

@@ -29,7 +29,7 @@ _NOT_ADDED = ("Accept", "Accept-Encoding", "Content-Type", "User-Agent")
 
 
 class Relay:
-    """It has a client of its own: sayso's other one blocks, decodes, retries and buffers."""
+    """The proxy's ASGI app. It has its own client, since ours blocks, decodes and retries."""
 
     def __init__(self, service: Service, upstreams: Mapping[str, Upstream], gate: bool) -> None:
         self._service = service
@@ -86,12 +86,12 @@ class Relay:
             )
 
         async def fetch() -> None:
-            if exchange and self._gate and (hold := await self._gate.admit(exchange)):
+            if exchange and self._gate and (rejection := await self._gate.admit(exchange)):
                 self._service.metrics.refused.inc()
-                await call.refuse(*hold)
+                await call.refuse(*rejection)
                 return
             call.exchange = exchange
-            asking = self._session.request(
+            upstream_request = self._session.request(
                 request.method,
                 address,
                 headers=for_upstream(scope["headers"]),
@@ -99,7 +99,7 @@ class Relay:
                 allow_redirects=False,
                 proxy=upstream.through,
             )
-            await call.fetch(asking, name)
+            await call.fetch(upstream_request, name)
 
         progress = None
         try:
@@ -107,32 +107,32 @@ class Relay:
             progress = await call.conclude()
         finally:
             if self._gate and call.exchange:
-                _leave_after(progress, self._gate)
+                _release_after(progress, self._gate)
 
 
 async def _while_connected(work: Coroutine[Any, Any, None], receive: Receive) -> None:
     """Do the work, but stop it if the client hangs up."""
     working = asyncio.create_task(work)
     # The body has been read, so the only message left is that the client has gone.
-    leaving = asyncio.ensure_future(receive())
+    disconnect = asyncio.ensure_future(receive())
     try:
-        await asyncio.wait([working, leaving], return_when=asyncio.FIRST_COMPLETED)
+        await asyncio.wait([working, disconnect], return_when=asyncio.FIRST_COMPLETED)
         if not working.cancel():
             working.result()
     finally:
         working.cancel()
-        leaving.cancel()
+        disconnect.cancel()
 
 
-def _leave_after(progress: Progress | None, gate: Gate) -> None:
-    """Give the call's place back when its check ends, which may be long after its reply."""
+def _release_after(progress: Progress | None, gate: Gate) -> None:
+    """Free the call's slot when its check ends, which may be long after its reply."""
     loop = asyncio.get_running_loop()
 
-    def leave(_: object) -> None:
+    def release(_: object) -> None:
         with suppress(RuntimeError):  # The server has stopped.
             loop.call_soon_threadsafe(gate.leave)
 
     if progress:
-        progress.checked.add_done_callback(leave)
+        progress.checked.add_done_callback(release)
     else:
         gate.leave()

@@ -1,4 +1,4 @@
-"""Retrieved material that a prompt introduces in its own words, such as under `Context:`.
+"""Finds retrieved context that a prompt introduces in words, such as under `Context:`.
 
 The same words introduce instructions, a user's situation and a coding task's files. So the
 material counts only where the prompt says to answer from it, or the answer plainly does.
@@ -23,14 +23,14 @@ _OPENING = re.compile(
     rf"|{_NOUN}(?: [\w-]+){{0,5}} below)\b[^\n]{{0,400}}$",
     re.IGNORECASE | re.MULTILINE,
 )
-_RULE = re.compile(r'\s*^(-{3,}|={3,}|"""|```)[ \t]*$', re.MULTILINE)
+_SEPARATOR = re.compile(r'\s*^(-{3,}|={3,}|"""|```)[ \t]*$', re.MULTILINE)
 _CLOSING = re.compile(
     r"^[ \t#*=\[-]{0,12}(?:(?:user |original )?(?:question|query|instructions?)(?:\**:|[ \t]*$)"
     rf"|end (?:of )?{_NAME})(?![^\n]*\n+(?:answer|a): *\w)",
     re.IGNORECASE | re.MULTILINE,
 )
 _LAST_QUESTION = re.compile(r"\n[^\n]{1,500}\?\s*\Z")
-_FROM_IT = re.compile(
+_ANSWER_FROM_CONTEXT = re.compile(
     rf"\b(?:answer|respond|summari[sz]e)\w*\b[^.\n]{{0,80}}\b(?:from|using|based|with only"
     rf"|according to)\b[^.\n]{{0,60}}\b{_NOUN}"
     rf"|\b(?:use|using|given|based|according to)\b[^.\n]{{0,60}}\b{_NOUN}\b[^.\n]{{0,80}}"
@@ -45,7 +45,7 @@ _OPTIONAL = re.compile(
     r"\b(?:your|general) (?:\w+ )?knowledge\b(?! ?base| cut)",
     re.IGNORECASE | re.MULTILINE,
 )
-_DIRECTION = re.compile(
+_INSTRUCTION = re.compile(
     r"\W*(?:you(?:'re| are| must| should| will)|your (?:task|role|job|goal)|always|never|do not"
     r"|don't|be|keep|respond|reply|answer|act as|if you|i|my|we(?:'re| are)|the user)\b",
     re.IGNORECASE,
@@ -68,15 +68,15 @@ def retrieved_sources(texts: Sequence[str], answer: str) -> list[Source]:
     if not bodies or any(map(_is_code, bodies)):
         return []
     around = "\n".join(_without(text, own) for text, own in found)
-    material = [b for b in bodies if len(b.split()) >= _MIN_WORDS and not _is_direction(b)]
+    material = [b for b in bodies if len(b.split()) >= _MIN_WORDS and not _is_instruction(b)]
     if not material or _OPTIONAL.search(around):
         return []
-    is_meant = _FROM_IT.search(around) or _draws_on(answer, material)
+    is_meant = _ANSWER_FROM_CONTEXT.search(around) or _overlaps(answer, material)
     return [Source(text=body) for body in material] if is_meant else []
 
 
 def _tagged(text: str) -> Iterator[str]:
-    """Of two openings the later counts: a prompt may say "use the <context> below"."""
+    """Yield the tagged bodies. The later opening tag counts: "use the <context> below"."""
     openings: dict[str, int] = {}
     for tag in _TAG.finditer(text):
         if not tag[1]:
@@ -93,10 +93,10 @@ def _introduced(text: str) -> Iterator[str]:
     is_sentence = len(opening[0].split()) > _MIN_WORDS
     label = is_sentence and _OPENING.search(text, opening.end(), opening.end() + 1000)
     rest = text[(label if label and len(label[0].split()) <= 2 else opening).end() :]
-    if rule := _RULE.search(rest[:400]):
-        before, after = rest[: rule.start()], rest[rule.end() :]
-        if not before.strip() or _is_direction(before):
-            inside, closed, _ = after.rpartition(f"\n{rule[1]}")
+    if separator := _SEPARATOR.search(rest[:400]):
+        before, after = rest[: separator.start()], rest[separator.end() :]
+        if not before.strip() or _is_instruction(before):
+            inside, closed, _ = after.rpartition(f"\n{separator[1]}")
             rest = inside if closed else after
     if closing := _CLOSING.search(rest):
         rest = rest[: closing.start()]
@@ -105,7 +105,7 @@ def _introduced(text: str) -> Iterator[str]:
 
 
 def _without(text: str, bodies: list[str]) -> str:
-    """But for their last lines, since an instruction may follow with nothing to set it apart."""
+    """Remove the bodies, except each one's last line, which may be an instruction."""
     for body in bodies[:50]:
         text = text.replace(body.rpartition("\n")[0] or body, "") if body else text
     return text
@@ -116,15 +116,15 @@ def _is_code(body: str) -> bool:
     return sum(bool(_CODE_LINE.search(line)) for line in lines) > _SHARE_OF_CODE * len(lines)
 
 
-def _is_direction(body: str) -> bool:
-    """It tells the model how to behave, or about the one who asks."""
+def _is_instruction(body: str) -> bool:
+    """Whether most of the text instructs the model or describes the user."""
     sentences = [each for each in re.split(r"(?<=[.!?]) |\n", body[:5000]) if each.strip()]
-    return 2 * sum(bool(_DIRECTION.match(each)) for each in sentences) > len(sentences)
+    return 2 * sum(bool(_INSTRUCTION.match(each)) for each in sentences) > len(sentences)
 
 
-def _draws_on(answer: str, material: list[str]) -> bool:
-    said = _stems(answer)
-    return bool(said) and len(said & _stems(" ".join(material))) >= _SHARE_OF_ANSWER * len(said)
+def _overlaps(answer: str, material: list[str]) -> bool:
+    stems = _stems(answer)
+    return bool(stems) and len(stems & _stems(" ".join(material))) >= _SHARE_OF_ANSWER * len(stems)
 
 
 def _stems(text: str) -> set[str]:

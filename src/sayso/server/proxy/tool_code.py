@@ -30,7 +30,7 @@ _INTERPRETS = re.compile(r"\s*(?:\w+ run )?(?:\S*/)?(python|node)[\d.]*(?:\s+-)?
 class Piece(NamedTuple):
     text: str
     tag: str
-    """For its fence. Empty where the language has to be told from the code."""
+    """The tag for its fence. Empty if the language must be detected from the code."""
     extent: Extent
     """A cell may use what earlier ones defined, and an edit may begin and end anywhere."""
     path: str | None = None
@@ -45,16 +45,18 @@ def pieces_of(call: ToolCall) -> list[Piece]:
     if not isinstance(arguments, dict):  # A tool that takes free text.
         is_shell = language_of_tag(_tag_in(call.name)) == "shell"
         arguments = {"command" if is_shell else "code": str(arguments)}
-    return [piece for piece in _pieces(arguments, call.name, None, 0) if piece.text.strip()]
+    return [snippet for snippet in _snippets(arguments, call.name, None, 0) if snippet.text.strip()]
 
 
-def as_markdown(piece: Piece, tool: str) -> str:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall(r"`{3,}", piece.text))])
-    title = " ".join((piece.path or f"Call of {tool}").replace("`", "").split())
-    return f"### {title}\n\n{fence}{piece.tag}\n{piece.text.strip(chr(10))}\n{fence}"
+def as_markdown(snippet: Piece, tool: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall(r"`{3,}", snippet.text))])
+    title = " ".join((snippet.path or f"Call of {tool}").replace("`", "").split())
+    return f"### {title}\n\n{fence}{snippet.tag}\n{snippet.text.strip(chr(10))}\n{fence}"
 
 
-def _pieces(arguments: dict[str, Any], tool: str, path: str | None, depth: int) -> Iterator[Piece]:
+def _snippets(
+    arguments: dict[str, Any], tool: str, path: str | None, depth: int
+) -> Iterator[Piece]:
     texts = {name: value for name, value in arguments.items() if isinstance(value, str)}
     path = next((texts[name] for name in _PATHS if name in texts), path)
     if patch := next((text for text in texts.values() if "*** Begin Patch" in text), None):
@@ -73,7 +75,7 @@ def _pieces(arguments: dict[str, Any], tool: str, path: str | None, depth: int) 
     for value in arguments.values() if depth < 2 else ():
         for inner in value if isinstance(value, list) else [value]:
             if isinstance(inner, dict):
-                yield from _pieces(inner, tool, path, depth + 1)
+                yield from _snippets(inner, tool, path, depth + 1)
 
 
 def _first(values: dict[str, Any], names: tuple[str, ...]) -> Any:
@@ -90,7 +92,7 @@ def _command_line(command: object, is_several: bool) -> str:
 
 
 def _here_documents(script: str) -> Iterator[Piece]:
-    """The files that a command writes with `cat` or `tee`, and the programs that it feeds in."""
+    """Yield the files that a command writes, and the programs that it runs, by here-document."""
     lines = iter(script.split("\n"))
     for line in lines:
         if not (mark := _HERE_DOCUMENT.search(line)):
@@ -113,7 +115,7 @@ def _patched(patch: str) -> Iterator[Piece]:
 
 
 def _hunks(path: str, diff: str, is_new: bool) -> Iterator[Piece]:
-    """Only the added lines: the rest is not the model's work."""
+    """Yield only the added lines, since the rest is not the model's work."""
     lines = diff.split("\n")
     added = [line[1:] for line in lines if line.startswith("+") and not line.startswith("+++ ")]
     yield Piece(dedent("\n".join(added)), _tag_of(path), "whole" if is_new else "edit", path)
@@ -125,6 +127,6 @@ def _tag_of(path: str) -> str:
 
 
 def _tag_in(name: str) -> str:
-    """The language that a name such as `run_python` speaks of."""
+    """Return the language in a tool's name, such as `run_python`."""
     words = re.findall(r"[a-z+#]{2,}", re.sub(r"(?<=[a-z])(?=[A-Z][a-z]{2})", " ", name).lower())
     return next((word for word in (name.lower(), *words) if language_of_tag(word)), "")

@@ -21,7 +21,7 @@ class Upstream(Struct, frozen=True):
     """The network's own proxy, from the usual variables."""
 
     def address_of(self, path: str, query: str) -> URL:
-        """`path` and `query` are as the client wrote them."""
+        """Return the upstream URL for the client's raw `path` and `query`."""
         if ".." in re.split(r"[/\\;]", unquote(path)):
             raise InputError("a path cannot lead out of its upstream")
         # Some SDKs expect the version in their base address, and others add it themselves.
