@@ -13,7 +13,7 @@ from sayso.code.languages.javascript.dependencies.declarations import read_docum
 from sayso.code.languages.javascript.parse.modules import read_modules
 from sayso.code.languages.javascript.parse.sources import sources_of
 from sayso.code.languages.python import stdlib
-from sayso.code.languages.python.dependencies.unlisted import PYTHON_2, host_of_module, reads_as_own
+from sayso.code.languages.python.dependencies.unlisted import PYTHON_2, host_of_module, looks_local
 from sayso.code.languages.python.parse.ast_index import AstIndex
 from sayso.code.languages.python.parse.imports import imports_of
 from sayso.code.languages.python.parse.reader import read_python
@@ -58,7 +58,7 @@ def imports_in(case: Case, language: Language) -> list[str]:
         for program in unit.programs
         for each in imports_of(program, AstIndex(program.tree))
         if not (each.optional or each.top in unit.local_names or each.top in PYTHON_2)
-        and not (reads_as_own(each.top) or host_of_module(each.module))
+        and not (looks_local(each.top) or host_of_module(each.module))
     ]
     return _distinct(tops, language)
 

@@ -53,7 +53,7 @@ _TO_WRITE = (
 _WHOLE = r"(?i)\b(?:complete|full|entire|whole)\b"
 
 
-def leaves_out(comment: str) -> bool:
+def marks_omitted_code(comment: str) -> bool:
     if len(comment) > 160 or not any(word in comment.lower() for word in _HINTS):
         return False
     words = " ".join(re.sub(r"[^\w\s'-]", " ", comment.lower()).split()).strip("- ")
@@ -63,11 +63,11 @@ def leaves_out(comment: str) -> bool:
     )
 
 
-def admits_unwritten(text: str) -> bool:
+def marks_unfinished(text: str) -> bool:
     return bool(re.search(_TO_WRITE, text[:300]))
 
 
-def invites(admission: str | None, name: str, prompt: str) -> bool:
+def is_example_placeholder(admission: str | None, name: str, prompt: str) -> bool:
     """Whether it is a "your code here" in a function that nobody asked for."""
     is_invitation = re.search(r"(?i)^(?!.*todo).*\bhere\b", admission or "")
     return bool(is_invitation) and not mentions(prompt, name)
@@ -82,7 +82,7 @@ def is_empty_on_purpose(text: str) -> bool:
     return bool(re.search(words, text.lower()))
 
 
-def offers_a_choice(condition: str) -> bool:
+def is_tls_option(condition: str) -> bool:
     """Whether a condition lets the caller choose if certificates are checked."""
     return bool(re.search(r"(?i)verif|ssl|tls|secure|cert|check|valid|trust|dev|debug", condition))
 
@@ -91,7 +91,7 @@ def asks_for_all(prompt: str) -> bool:
     return bool(re.search(_WHOLE, prompt))
 
 
-def is_idle_by_name(name: str) -> bool:
+def is_named_as_no_op(name: str) -> bool:
     return bool(
         re.search(
             r"(?i)^_|^assert|^on[A-Z_]|no_?op|nop$|nothing|null|dummy|empty|ignore|hook", name
@@ -99,7 +99,7 @@ def is_idle_by_name(name: str) -> bool:
     )
 
 
-def explains(comment: str) -> bool:
+def gives_reason(comment: str) -> bool:
     """Whether a comment gives a reason. One for a linter, or a note for later, does not."""
     is_note = re.match(r"(?i)\W*(?:todo|fixme|noqa|nosec|pragma|pylint|ruff|eslint|type:)", comment)
     return bool(comment.strip("/* \n")) and not is_note

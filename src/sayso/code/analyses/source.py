@@ -13,7 +13,7 @@ _TEST_NAME = re.compile(r"(?:^|/)tests?(?:[_-][^/]*)?\.\w+$|[._-](?:test|spec)s?
 _DEFINES_TESTS = re.compile(r"def test|\b(?:it|test|describe)(?:\.\w+)?\(")
 
 
-class Source(Protocol):
+class SourceText(Protocol):
     @property
     def file(self) -> str | None: ...
 
@@ -34,7 +34,7 @@ def is_test_code(file: str | None, text: str) -> bool:
 
 
 def located_matches(
-    pattern: str, source: Source, text: str, group: int = 0
+    pattern: str, source: SourceText, text: str, group: int = 0
 ) -> Iterator[tuple[re.Match[str], Location]]:
     """`text` is the source's lines, joined. A match is placed at the first line of a group."""
     line, counted = 1, 0

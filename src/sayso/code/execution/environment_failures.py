@@ -2,8 +2,8 @@
 
 import re
 
-from sayso.code.execution.events import Error, Trace
-from sayso.code.execution.task import Script, Task
+from sayso.code.execution.events import Error, RunEvents
+from sayso.code.execution.task import RunScript, RunTask
 
 _NETWORK = "it needs the network, which the sandbox withholds"
 _FILE = "it needs a file or a program that is not in the sandbox"
@@ -61,7 +61,7 @@ _MISSING_NAME = re.compile(r"(?:name ')?([\w$]+)'? is not defined")
 _MISSING_PACKAGE = re.compile(r"Cannot find (?:module|package) '((?:@[^/']+/)?[^/']*)")
 
 
-def excuse_for(error: Error, task: Task, trace: Trace) -> str | None:
+def environment_cause(error: Error, task: RunTask, trace: RunEvents) -> str | None:
     """Why the error may not be the code's fault, or None if it is."""
     if reason := _from_surroundings(error) or _from_import(error, task):
         return reason
@@ -73,12 +73,12 @@ def excuse_for(error: Error, task: Task, trace: Trace) -> str | None:
     if task.kind == "tests" or {"NameError", "ReferenceError"} & set(error.kinds):
         return None
     # The program caught the sandbox's refusal, and went on without what it wanted.
-    if "ImportError" not in error.kinds and (reason := refusal_met(trace)):
+    if "ImportError" not in error.kinds and (reason := caught_sandbox_error(trace)):
         return reason
     return _INPUT if _follows_from_no_input(error, frames, task, trace) else None
 
 
-def excuse_for_not_ending(task: Task, trace: Trace) -> str | None:
+def timeout_cause(task: RunTask, trace: RunEvents) -> str | None:
     """Why a program that ran out of time may be right: it plainly serves, or waits for input."""
     if trace.is_serving:
         return "it was serving, and waiting for a client"
@@ -87,10 +87,10 @@ def excuse_for_not_ending(task: Task, trace: Trace) -> str | None:
     )
     if asks and task.example is None:
         return "it kept waiting for input, and none was given"
-    return refusal_met(trace)
+    return caught_sandbox_error(trace)
 
 
-def refusal_met(trace: Trace) -> str | None:
+def caught_sandbox_error(trace: RunEvents) -> str | None:
     # Reading to the end of the input is no refusal.
     reasons = (_from_surroundings(each) for each in trace.raised if "OSError" in each.kinds)
     return next(filter(None, reasons), None)
@@ -110,7 +110,7 @@ def _from_surroundings(error: Error) -> str | None:
     return _INPUT if is_variable else None
 
 
-def _from_import(error: Error, task: Task) -> str | None:
+def _from_import(error: Error, task: RunTask) -> str | None:
     if found := _MISSING_PACKAGE.match(error.message):
         return None if found[1] in task.importable else f"{_NOT_INSTALLED} or was not given"
     if "ImportError" not in error.kinds:
@@ -125,7 +125,7 @@ def _from_import(error: Error, task: Task) -> str | None:
     return None if is_own and (is_whole or lacks_name) and not is_alias else _NOT_INSTALLED
 
 
-def _from_excerpt(error: Error, frames: list[tuple[Script, int]]) -> str | None:
+def _from_excerpt(error: Error, frames: list[tuple[RunScript, int]]) -> str | None:
     script = frames[-1][0]
     if not script.is_excerpt:
         return None
@@ -144,7 +144,7 @@ def _from_excerpt(error: Error, frames: list[tuple[Script, int]]) -> str | None:
 
 
 def _follows_from_no_input(
-    error: Error, frames: list[tuple[Script, int]], task: Task, trace: Trace
+    error: Error, frames: list[tuple[RunScript, int]], task: RunTask, trace: RunEvents
 ) -> bool:
     lines = [
         text

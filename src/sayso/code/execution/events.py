@@ -36,7 +36,7 @@ class Error(Struct, frozen=True, kw_only=True):
         return ": ".join(filter(None, (*self.kinds[:1], first[:200])))
 
 
-class Tested(Struct, frozen=True, kw_only=True):
+class FinishedTest(Struct, frozen=True, kw_only=True):
     name: str
     path: str
     line: int = 1
@@ -47,7 +47,7 @@ class Tested(Struct, frozen=True, kw_only=True):
     reached: Lines | None = None
 
 
-class Began(Struct, frozen=True, kw_only=True):
+class StartedTest(Struct, frozen=True, kw_only=True):
     """A test that has started, and how far into the run."""
 
     name: str
@@ -56,7 +56,7 @@ class Began(Struct, frozen=True, kw_only=True):
     seconds: float
 
 
-class Returned(Struct, frozen=True):
+class ReturnValue(Struct, frozen=True):
     value: Any = None
     text: str = ""
     unordered: bool = False
@@ -71,16 +71,16 @@ class _Event(Struct, frozen=True):
     partial: bool = False
 
 
-class Trace(Struct):
+class RunEvents(Struct):
     errors: list[Error] = []
     raised: list[Error] = []
     """Every error that passed through the program's code, caught or not."""
-    tests: list[Tested] = []
-    running: Began | None = None
+    tests: list[FinishedTest] = []
+    running: StartedTest | None = None
     """The test that had started and not ended when the run did."""
     is_serving: bool = False
     """The program opened a port."""
-    returned: Returned | None = None
+    returned: ReturnValue | None = None
     reached: dict[str, set[int]] = {}
     measured: Lines = {}
     """The lines that can run, where the test runner says."""
@@ -89,8 +89,8 @@ class Trace(Struct):
     """Where the program was when a signal ended it."""
 
 
-def read_trace(result: Result) -> Trace:
-    trace = Trace()
+def read_events(result: Result) -> RunEvents:
+    trace = RunEvents()
     for line in result.channel.split("\n"):
         with suppress(msgspec.MsgspecError, RecursionError):
             _add(trace, line, result.folder)
@@ -114,7 +114,7 @@ def _stack(stack: str, folder: str) -> Iterator[tuple[str, int]]:
         yield path.replace("%20", " "), int(line)
 
 
-def _add(trace: Trace, line: str, folder: str) -> None:
+def _add(trace: RunEvents, line: str, folder: str) -> None:
     event = msgspec.json.decode(line, type=_Event)
     error = event.error and with_frames(event.error, folder)
     for path, lines in event.reached.items():
@@ -127,12 +127,12 @@ def _add(trace: Trace, line: str, folder: str) -> None:
         case "raised" if error:
             trace.raised.append(error)
         case "test":
-            test = msgspec.json.decode(line, type=Tested)
+            test = msgspec.json.decode(line, type=FinishedTest)
             trace.tests.append(msgspec.structs.replace(test, error=error))
             trace.running = None
         case "began":
-            trace.running = msgspec.json.decode(line, type=Began)
+            trace.running = msgspec.json.decode(line, type=StartedTest)
         case "serving":
             trace.is_serving = True
         case "result":
-            trace.returned = msgspec.json.decode(line, type=Returned)
+            trace.returned = msgspec.json.decode(line, type=ReturnValue)

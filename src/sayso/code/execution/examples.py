@@ -10,8 +10,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from sayso.code.execution.events import Returned
-from sayso.code.execution.task import Script
+from sayso.code.execution.events import ReturnValue
+from sayso.code.execution.task import RunScript
 from sayso.core.case import Example
 
 _READS_STDIN = re.compile(r"\bstdin\b|(?<![\w.])input\(|\bfileinput\b|\b(?:open|readFileSync)\(0\b")
@@ -23,11 +23,11 @@ _TOLERANCE = 1e-6
 _NOT_A_VALUE = object()
 
 
-class Function(Struct, frozen=True, kw_only=True):
+class EntryFunction(Struct, frozen=True, kw_only=True):
     name: str
     callee: str
     """How to reach it, such as `Solution().add`."""
-    script: Script
+    script: RunScript
     line: int
     parameters: tuple[str, ...]
     required: int
@@ -49,16 +49,16 @@ class Function(Struct, frozen=True, kw_only=True):
         return self.required <= count and (self.variadic or count <= len(self.parameters))
 
 
-class Call(Struct, frozen=True):
-    function: Function
+class FunctionCall(Struct, frozen=True):
+    function: EntryFunction
     arguments: Sequence[Any] = ()
     keywords: dict[str, Any] = {}
     written: str | None = None
     """The example gave the whole call as source."""
 
 
-class Feed(Struct, frozen=True):
-    script: Script
+class StdinRun(Struct, frozen=True):
+    script: RunScript
     stdin: str
 
 
@@ -69,28 +69,28 @@ def label(example: Example, number: int) -> str:
 def bind(
     example: Example,
     others: Sequence[Example],
-    programs: Sequence[Script],
-    functions: Sequence[Function],
+    programs: Sequence[RunScript],
+    functions: Sequence[EntryFunction],
     prompt: str,
-) -> Call | Feed | str:
+) -> FunctionCall | StdinRun | str:
     """How to run the example, or why that cannot be told."""
     given = example.input
     if isinstance(given, str) and (called := re.match(r"\s*(?:\w+\(\)\.)?([\w$]+)\(", given)):
         for function in functions:
             if function.name == called[1]:
-                return Call(function, written=given.strip())
+                return FunctionCall(function, written=given.strip())
     readers = [script for script in programs if _READS_STDIN.search(script.text)]
     named = _named(functions, example.description or "")
     is_text = given is None or isinstance(given, str)
     if len(readers) == 1 and is_text and not named:
-        return Feed(readers[0], given or "")
+        return StdinRun(readers[0], given or "")
     if (
         given is None
         and len(programs) == 1
         and not named
         and not any(f.takes(0) for f in functions)
     ):
-        return Feed(programs[0], "")
+        return StdinRun(programs[0], "")
     candidates = named or _named(functions, prompt) or [f for f in functions if f.name != "main"]
     calls = [call for each in candidates if (call := _call(each, given, others))]
     calls = [call for call in calls if not call.function.is_helper] or calls
@@ -98,37 +98,37 @@ def bind(
         return calls[0]
     if not calls and len(readers or programs) == 1 and (readers or not functions):
         lines = given if isinstance(given, list) else [given]
-        return Feed((readers or programs)[0], "".join(f"{line}\n" for line in lines))
+        return StdinRun((readers or programs)[0], "".join(f"{line}\n" for line in lines))
     if not calls:
         return "no function takes that input, and no single program reads standard input"
     names = ", ".join(call.function.name for call in calls[:4])
     return f"it could be meant for any of {names}; name one in its description"
 
 
-def _named(functions: Sequence[Function], text: str) -> list[Function]:
+def _named(functions: Sequence[EntryFunction], text: str) -> list[EntryFunction]:
     words = set(re.findall(r"[\w$]+", text))
     return [each for each in functions if each.name in words and each.name != "main"]
 
 
-def _call(function: Function, given: Any, others: Sequence[Example]) -> Call | None:
+def _call(function: EntryFunction, given: Any, others: Sequence[Example]) -> FunctionCall | None:
     names = set(function.parameters)
     if isinstance(given, str):
         given = _from_text(given, function, others)
     if isinstance(given, dict) and given and set(given) <= names and function.takes(len(given)):
-        return Call(function, keywords=given)
+        return FunctionCall(function, keywords=given)
     if given is None and function.takes(0):
-        return Call(function)
+        return FunctionCall(function)
     if isinstance(given, list) and function.takes(len(given)):
         # One list for one parameter looks like a list of arguments, until another does not fit.
         lists = [each.input for each in others if isinstance(each.input, list)]
         all_fit = all(function.takes(len(each)) for each in lists)
         is_the_list = function.wants_list and not any(isinstance(x, list) for x in given[:1])
         if not function.takes(1) or (all_fit and not is_the_list):
-            return Call(function, given)
-    return Call(function, [given]) if function.takes(1) else None
+            return FunctionCall(function, given)
+    return FunctionCall(function, [given]) if function.takes(1) else None
 
 
-def _from_text(given: str, function: Function, others: Sequence[Example]) -> Any:
+def _from_text(given: str, function: EntryFunction, others: Sequence[Example]) -> Any:
     """Tables of tests often spell values as text: `a = 1, b = [2]`, `1, [2]` or `5`."""
     names = "|".join(map(re.escape, function.parameters))
     lead, *pieces = re.split(rf"(?:^|[,\n])\s*({names}) *= *", given)
@@ -154,7 +154,7 @@ def printed_matches(printed: str, expected: Any, source: str) -> bool:
     return _same(_literal(without_prompts), expected)
 
 
-def returned_matches(returned: Returned, expected: Any) -> bool:
+def returned_matches(returned: ReturnValue, expected: Any) -> bool:
     value = returned.value
     if value is None and returned.printed and printed_matches(returned.printed, expected, ""):
         return True

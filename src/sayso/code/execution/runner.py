@@ -7,11 +7,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sayso.code.analyses.source import is_test_code
-from sayso.code.execution.events import read_trace
+from sayso.code.execution.events import read_events
 from sayso.code.execution.security_flags import security_flags
 from sayso.code.execution.static_findings import StaticFindings
-from sayso.code.execution.task import Planner, Task, Vetting
-from sayso.code.execution.verdict import Judgement
+from sayso.code.execution.task import PackageChecks, Planner, RunTask
+from sayso.code.execution.verdict import RunVerdict
 from sayso.code.facts import Fact
 from sayso.code.facts.runs import RunFailure, TestRun
 from sayso.code.languages.javascript.execution.planner import NodePlanner
@@ -39,7 +39,7 @@ _SUITE_ROOM = 4
 """Test runners and bundlers start many threads and write caches."""
 
 
-class Ran(Struct, kw_only=True):
+class RunResults(Struct, kw_only=True):
     findings: list[Finding]
     """The static ones that still stand, and the new ones."""
     claims: list[Claim] = []
@@ -73,8 +73,8 @@ class Runner:
         findings: list[Finding],
         facts: Sequence[Fact],
         packages: Sequence[CheckedPackage],
-    ) -> Ran:
-        ran = Ran(findings=findings)
+    ) -> RunResults:
+        ran = RunResults(findings=findings)
         for finding in findings:
             if finding.severity == "critical" and finding.type in _DANGEROUS:
                 reason = f"it was skipped, because of a critical finding: {finding.message}"
@@ -86,7 +86,7 @@ class Runner:
             return ran
         if case.before is not None:
             case = _with_unchanged_tests(case)
-        vetting, tasks = Vetting(packages, _suspicious_names(facts)), []
+        vetting, tasks = PackageChecks(packages, _suspicious_names(facts)), []
         for planner in self._planners:
             plan = planner.plan(case, vetting)
             tasks += plan.tasks
@@ -100,13 +100,13 @@ class Runner:
         ran.flags = [flag for script in scripts.values() for flag in security_flags(script)]
         static = StaticFindings(findings)
         observed = [fact for task in tasks for fact in self._run(task, static, ran)]
-        ran.findings, ran.withdrawn = static.settled()
+        ran.findings, ran.withdrawn = static.results()
         # Many tests may trip over one fault.
         distinct = {(each.message, each.location): each for each in reversed(observed)}
         ran.findings += [found for rule in RUN_RULES for found in rule(list(distinct.values()))]
         return ran
 
-    def _run(self, task: Task, static: StaticFindings, ran: Ran) -> list[RunFailure]:
+    def _run(self, task: RunTask, static: StaticFindings, ran: RunResults) -> list[RunFailure]:
         limits = limits_of(self._settings, for_suite=task.kind in ("tests", "build"))
         job = replace(
             task.job,
@@ -124,9 +124,9 @@ class Runner:
                 OUTAGE.entry(f"the run of {task.name}", task.anchor, reason=reason)
             )
             return []
-        trace = read_trace(result)
+        trace = read_events(result)
         add_reports(trace, result)
-        judgement = Judgement(task, limits, result, trace, static)
+        judgement = RunVerdict(task, limits, result, trace, static)
         ran.runs.append(judgement.record(self._sandbox.backend.name))
         ran.claims += judgement.claims()
         ran.unchecked += judgement.unchecked

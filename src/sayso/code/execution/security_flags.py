@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from sayso.code.execution.task import Script
+from sayso.code.execution.task import RunScript
 from sayso.code.languages.python.parse.literals import masked
 from sayso.core.code_results import SecurityFlag
 
@@ -24,7 +24,7 @@ _OPERATIONS = {
 _OPENS_TO_WRITE = re.compile(r"""\bopen\(.*["'](?:[wax]|r[bt]?\+)[bt+]*["']""")
 
 
-def security_flags(script: Script) -> Iterator[SecurityFlag]:
+def security_flags(script: RunScript) -> Iterator[SecurityFlag]:
     is_python = script.path.endswith(".py")
     code = masked(script.text) if is_python else re.sub(r"(?m)(?<!:)//.*", "", script.text)
     for number, (line, whole) in enumerate(zip(code.split("\n"), script.lines, strict=False), 1):

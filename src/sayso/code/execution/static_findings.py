@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from sayso.code.execution.events import Error, Trace
-from sayso.code.execution.task import Script, Task
+from sayso.code.execution.events import Error, RunEvents
+from sayso.code.execution.task import RunScript, RunTask
 from sayso.code.languages.python.parse import syntax
 from sayso.code.reporting.taxonomy import classified, subtype_of_error
 from sayso.core.code_results import Place, Subtype, Withdrawn
@@ -31,7 +31,7 @@ class StaticFindings:
         self._disproved: set[str] = set()
         self._troubled: set[str] = set()
 
-    def confirm(self, error: Error, task: Task, subtype: Subtype | None = None) -> bool:
+    def confirm(self, error: Error, task: RunTask, subtype: Subtype | None = None) -> bool:
         """Mark the findings that foretold an error which ended a run or a test. Any such?"""
         subtype = subtype or subtype_of_error(error.kinds, error.message)
         foretold = list(self._foretelling(error, task, subtype))
@@ -41,7 +41,7 @@ class StaticFindings:
             self._findings[at] = replace(finding, severity=severity, subtype=subtype)
         return bool(foretold)
 
-    def compare(self, task: Task, trace: Trace, finished: bool) -> None:
+    def compare(self, task: RunTask, trace: RunEvents, finished: bool) -> None:
         """Weigh the errors that the program caught, and the lines that it ran without any."""
         for error in trace.raised:
             for at in self._foretelling(error, task, subtype_of_error(error.kinds, error.message)):
@@ -62,7 +62,7 @@ class StaticFindings:
                     ):
                         self._disproved.add(finding.id)
 
-    def settled(self) -> tuple[list[Finding], list[Withdrawn]]:
+    def results(self) -> tuple[list[Finding], list[Withdrawn]]:
         gone = self._disproved - self._troubled
         kept = [
             each for each in self._findings if each.id not in gone or each.method == "execution"
@@ -81,7 +81,7 @@ class StaticFindings:
         evidence = (*finding.evidence, proof)
         return replace(finding, method="execution", confidence=1.0, evidence=evidence)
 
-    def _foretelling(self, error: Error, task: Task, subtype: Subtype | None) -> Iterator[int]:
+    def _foretelling(self, error: Error, task: RunTask, subtype: Subtype | None) -> Iterator[int]:
         for at, finding in enumerate(self._findings):
             if finding.severity in ("low", "info") or not _fits(finding, error, subtype):
                 continue
@@ -103,7 +103,7 @@ def _fits(finding: Finding, error: Error, subtype: Subtype | None) -> bool:
     return subtype in _NAMING and not set(flagged).isdisjoint(re.findall(r"\w+", error.message))
 
 
-def _ran(script: Script, lines: range, reached: set[int], finding: Finding) -> bool:
+def _ran(script: RunScript, lines: range, reached: set[int], finding: Finding) -> bool:
     """A line can be reached while a part of it is passed over, as in `ready and flagged()`."""
     if reached.isdisjoint(lines) or not script.path.endswith(".py"):
         return False

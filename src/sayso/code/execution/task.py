@@ -18,7 +18,7 @@ from sayso.sandbox.interface import Job
 MAX_PROGRAMS = 20
 
 
-class Row(Struct, frozen=True):
+class SourceLine(Struct, frozen=True):
     """Where a line that runs stands in the user's text."""
 
     line: int
@@ -27,13 +27,13 @@ class Row(Struct, frozen=True):
     quoted: bool = False
 
 
-class Script(Struct, frozen=True, kw_only=True, eq=False):
+class RunScript(Struct, frozen=True, kw_only=True, eq=False):
     """A checked file or answer, as it is written into the sandbox."""
 
     path: str
     file: str | None
     lines: Sequence[str]
-    rows: Sequence[Row]
+    rows: Sequence[SourceLine]
     is_excerpt: bool
     """An answer or a notebook, which may lean on names that it does not define."""
     is_test: bool = False
@@ -44,7 +44,7 @@ class Script(Struct, frozen=True, kw_only=True, eq=False):
     def text(self) -> str:
         return "\n".join(self.lines)
 
-    def row(self, line: int) -> Row:
+    def row(self, line: int) -> SourceLine:
         return self.rows[min(max(line, 1), len(self.rows)) - 1]
 
     def statement(self, line: int) -> range:
@@ -70,12 +70,12 @@ class Script(Struct, frozen=True, kw_only=True, eq=False):
         ]
 
 
-class Task(Struct, frozen=True, kw_only=True, eq=False):
+class RunTask(Struct, frozen=True, kw_only=True, eq=False):
     kind: RunKind
     name: str
     runtime: str
     job: Job
-    scripts: Mapping[str, Script]
+    scripts: Mapping[str, RunScript]
     anchor: Location
     """Where to report a failure that has no line of its own."""
     example: Example | None = None
@@ -86,15 +86,15 @@ class Task(Struct, frozen=True, kw_only=True, eq=False):
     """Top-level modules that are whole here, so that a failure to import from one is real."""
 
 
-class Vetting(Struct, frozen=True):
+class PackageChecks(Struct, frozen=True):
     """What the static check learned about packages."""
 
     packages: Sequence[CheckedPackage]
     withheld: frozenset[str]
 
 
-class Plan(Struct):
-    tasks: list[Task] = []
+class RunPlan(Struct):
+    tasks: list[RunTask] = []
     unchecked: list[Unchecked] = []
 
     @contextmanager
@@ -108,7 +108,7 @@ class Plan(Struct):
 
 
 class Planner(Protocol):
-    def plan(self, case: Case, vetting: Vetting) -> Plan: ...
+    def plan(self, case: Case, vetting: PackageChecks) -> RunPlan: ...
 
 
 def whole_line(file: str | None, line: int, source: str, cell: int | None = None) -> Location:
@@ -124,7 +124,7 @@ def whole_line(file: str | None, line: int, source: str, cell: int | None = None
     )
 
 
-def name_of(script: Script) -> str:
+def name_of(script: RunScript) -> str:
     return script.file or "the answer"
 
 
@@ -135,7 +135,7 @@ def free_path(stem: str, suffix: str, taken: Iterable[str]) -> str:
     return f"{stem}.{suffix}"
 
 
-def first_programs(scripts: Sequence[Script], plan: Plan) -> Sequence[Script]:
+def first_programs(scripts: Sequence[RunScript], plan: RunPlan) -> Sequence[RunScript]:
     if len(scripts) > MAX_PROGRAMS:
         reason = f"at most {MAX_PROGRAMS} of a project are run; name the others to run them"
         places = [each.locate(1) for each in scripts[MAX_PROGRAMS:]]

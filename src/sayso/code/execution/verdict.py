@@ -7,10 +7,14 @@ from collections.abc import Mapping
 from typing import Literal
 
 from sayso.code.execution import examples
-from sayso.code.execution.environment_failures import excuse_for, excuse_for_not_ending, refusal_met
-from sayso.code.execution.events import Error, Tested, Trace
+from sayso.code.execution.environment_failures import (
+    caught_sandbox_error,
+    environment_cause,
+    timeout_cause,
+)
+from sayso.code.execution.events import Error, FinishedTest, RunEvents
 from sayso.code.execution.static_findings import StaticFindings
-from sayso.code.execution.task import Task
+from sayso.code.execution.task import RunTask
 from sayso.code.facts.runs import RunFailure, TestRun
 from sayso.code.reporting.taxonomy import subtype_of_error
 from sayso.code.unknowns import UNFINISHED_RUN
@@ -44,9 +48,14 @@ _LACKS_A_TOOL = re.compile(
 )
 
 
-class Judgement:
+class RunVerdict:
     def __init__(
-        self, task: Task, limits: Limits, result: Result, trace: Trace, static: StaticFindings
+        self,
+        task: RunTask,
+        limits: Limits,
+        result: Result,
+        trace: RunEvents,
+        static: StaticFindings,
     ) -> None:
         self.facts: list[RunFailure] = []
         self.unchecked: list[Unchecked] = []
@@ -134,7 +143,7 @@ class Judgement:
             return self._excuse(f"it exited with status {result.status}{self._last_words()}")
         if task.example and task.example.expected_output is not None:
             return self._compare(task.example.input, task.example.expected_output)
-        if reason := refusal_met(trace):
+        if reason := caught_sandbox_error(trace):
             self._excuse(reason, f"part of {task.name}")
         return "passed"
 
@@ -164,13 +173,13 @@ class Judgement:
         named = re.fullmatch(r"(?:raises |throws )?(\w+)(?::.*)?", str(expected), re.IGNORECASE)
         return named is not None and named[1] in error.kinds and named[1] != "object"
 
-    def _crash(self, error: Error, test: Tested | None = None) -> Verdict:
+    def _crash(self, error: Error, test: FinishedTest | None = None) -> Verdict:
         task = self._task
         self._error = self._error or error.summary
         if self._static.confirm(error, task):
             return "failed"
         places = self._where(error)
-        if reason := excuse_for(error, task, self._trace):
+        if reason := environment_cause(error, task, self._trace):
             line = f" at line {places[0].line}" if places else ""
             return self._excuse(f"{reason} ({error.summary}{line})", test.name if test else None)
         fallback = (
@@ -195,7 +204,7 @@ class Judgement:
         self.facts.append(fact)
         return "failed"
 
-    def _test(self, test: Tested) -> str:
+    def _test(self, test: FinishedTest) -> str:
         verdict: str = test.outcome
         if test.outcome == "failed":
             verdict = self._crash(test.error or Error(kinds=("Failed",)), test)
@@ -250,7 +259,7 @@ class Judgement:
             place = (
                 task.scripts[test.path].locate(test.line) if test.path in task.scripts else place
             )
-        elif limit == "time" and (reason := excuse_for_not_ending(task, self._trace)):
+        elif limit == "time" and (reason := timeout_cause(task, self._trace)):
             return self._excuse(f"after {limits.seconds:g} s {reason}")
         proof = f"stopped after {result.cpu_seconds:.1f} s of CPU under {task.runtime}"
         place = next(iter(self._where(error)), place)
@@ -269,7 +278,7 @@ class Judgement:
         self._error = error.summary if self._trace.errors else proof[-1]
         is_typing = re.search(r"error TS(?!2307)\d", output)
         if not is_typing and (
-            excuse_for(error, task, Trace()) or _LACKS_A_TOOL.search(error.message)
+            environment_cause(error, task, RunEvents()) or _LACKS_A_TOOL.search(error.message)
         ):
             return self._excuse(f"it needs something that is not in the sandbox ({self._error})")
         self.facts.append(RunFailure("failed build", f"{task.name} fails", task.anchor, proof))
@@ -286,7 +295,7 @@ class Judgement:
             if examples.printed_matches(self._result.stdout, expected, source):
                 return "passed"
             got = f"printed {examples.shown(self._result.stdout)}"
-        if reason := refusal_met(self._trace):
+        if reason := caught_sandbox_error(self._trace):
             return self._excuse(reason)
         self._error = f"it {got}, not {examples.shown(expected)}"
         message = f"wrong output for the input {examples.shown(given)}"

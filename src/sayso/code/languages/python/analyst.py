@@ -16,7 +16,7 @@ from sayso.code.languages.python.parse.usage import Usage
 from sayso.code.languages.python.project.unit import Unit
 from sayso.code.languages.python.ty.pool import TyPool
 from sayso.code.languages.python.ty.probe import Probe
-from sayso.code.languages.python.ty.server import Inference
+from sayso.code.languages.python.ty.server import TyResult
 from sayso.core.cache import Cache
 from sayso.core.errors import UnavailableError
 from sayso.core.http import Http
@@ -24,8 +24,8 @@ from sayso.core.settings import Settings
 from sayso.packages.pypi.index import Index
 
 if TYPE_CHECKING:
+    from sayso.code.languages.python.inference.search_path import SearchPath
     from sayso.code.languages.python.resolve.examiner import Examiner
-    from sayso.code.languages.python.resolve.search_path import SearchPath
 
 _MAX_RETRIES = 6
 """Enough to single out one program in 64; a ty that always hangs must not hang us for long."""
@@ -102,15 +102,15 @@ class Analyst:
 
     def _infer(
         self, tasks: list[_Task], environment: Environment, project: Unit | None
-    ) -> tuple[list["SearchPath"], list[Inference | None]]:
-        probes = [Probe(task.usage.program, task.usage.questions()) for task in tasks]
+    ) -> tuple[list["SearchPath"], list[TyResult | None]]:
+        probes = [Probe(task.usage.program, task.usage.receivers_to_infer()) for task in tasks]
         with self._pool.lend(environment, project) as ty:
             inferences = ty.infer(probes, meanwhile=self._load_judges)
             worlds = self._examiner.worlds([task.environment for task in tasks], project)
             # ty's copies of the files that it points to last only as long as it does.
             for world, inference in zip(worlds, inferences, strict=True):
                 places = inference.types.values() if inference else ()
-                world.read_places(places, ty.project.as_posix())
+                world.read_definitions(places, ty.project.as_posix())
         return worlds, inferences
 
     @cached_property

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 
-def customary_import(name: str) -> str | None:
+def conventional_import(name: str) -> str | None:
     return _table().get(name)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sayso.code.documentation import Documentation, Subject
 from sayso.code.language import LanguageResult
-from sayso.code.languages.python.analyses.certain_failures.find import foregone_failures
+from sayso.code.languages.python.analyses.certain_failures.find import certain_failures
 from sayso.code.languages.python.analyses.run_all import Review
 from sayso.code.languages.python.analysis import Analysis
 from sayso.code.languages.python.analyst import Analyst
@@ -68,7 +68,7 @@ class PythonInspector:
 def _inspection(reading: Reading, analyses: list[Analysis]) -> LanguageResult:
     programs = [program for unit in reading.units for program in unit.programs]
     usages = [usage for each in analyses for usage in each.usages]
-    foregone = [fact for each in usages for fact in foregone_failures(each.program, each.index)]
+    foregone = [fact for each in usages for fact in certain_failures(each.program, each.index)]
     return LanguageResult(
         facts=[*reading.bad_syntax, *(fact for each in analyses for fact in each.facts), *foregone],
         unchecked=[*reading.unchecked, *(item for each in analyses for item in each.unchecked)],

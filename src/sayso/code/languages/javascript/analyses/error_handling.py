@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ast_grep_py import SgNode
 
-from sayso.code.analyses.intent import explains
+from sayso.code.analyses.intent import gives_reason
 from sayso.code.facts.quality import Operation, Swallowed, Unhandled
 from sayso.code.languages.javascript.analyses import nodes
 from sayso.code.languages.javascript.analyses.script import Script
@@ -79,7 +79,7 @@ def swallowed(script: Script) -> Iterator[Swallowed]:
     for handler in nodes.all_of(script.root, "catch_clause") if "catch" in script.text else ():
         body = handler.field("body")
         if body and not nodes.parts(body):
-            is_explained = any(explains(each.text()) for each in body.named_children())
+            is_explained = any(gives_reason(each.text()) for each in body.named_children())
             if not is_explained and not _BEST_EFFORT.search(
                 nodes.text_of(handler.parent(), "body")
             ):

@@ -11,7 +11,7 @@ import msgspec
 from ast_grep_py import Config, SgNode
 from msgspec import Struct
 
-from sayso.code.analyses.intent import offers_a_choice
+from sayso.code.analyses.intent import is_tls_option
 from sayso.code.facts.quality import DisabledTls, LintResult
 from sayso.code.languages.javascript.analyses.nodes import text_of
 from sayso.code.languages.javascript.analyses.script import Script
@@ -41,7 +41,7 @@ def matches(script: Script, topic: str) -> Iterator[tuple[Pattern, SgNode]]:
 
 def disabled_tls(script: Script) -> Iterator[DisabledTls]:
     for _, node in matches(script, "tls"):
-        if not any(offers_a_choice(text_of(each, "condition")) for each in node.ancestors()):
+        if not any(is_tls_option(text_of(each, "condition")) for each in node.ancestors()):
             yield DisabledTls(script.locate(node))
 
 

@@ -32,13 +32,15 @@ def stubs(script: Script) -> Iterator[Stub]:
         thrown = [
             each.text()[17:].strip("'\"`);") for each in work if each.kind() == "throw_statement"
         ]
-        admission = next(filter(intent.admits_unwritten, said + thrown), None)
+        admission = next(filter(intent.marks_unfinished, said + thrown), None)
         name = nodes.name_of(function) or _route_of(function)
         is_empty = not said and all(_THROWS_UNWRITTEN.match(each.text()) for each in work)
         if name and (
             admission or (is_empty and _should_do_something(script, function, name.text()))
         ):
-            is_example = script.in_answer and intent.invites(admission, name.text(), script.prompt)
+            is_example = script.in_answer and intent.is_example_placeholder(
+                admission, name.text(), script.prompt
+            )
             yield Stub(name.text().strip("'\"`"), script.locate(name), admission, is_example)
 
 
@@ -62,7 +64,7 @@ def _should_do_something(script: Script, function: SgNode, name: str) -> bool:
     """With no word from its author, an empty function may be a hook, a default or a type."""
     if function.kind() == "method_definition" or nodes.function_around(function):
         return False
-    if not re.fullmatch(r"[a-z]\w*", name) or intent.is_idle_by_name(name):
+    if not re.fullmatch(r"[a-z]\w*", name) or intent.is_named_as_no_op(name):
         return False
     if intent.mentions(script.prompt, name):
         return True
@@ -77,7 +79,7 @@ def _should_do_something(script: Script, function: SgNode, name: str) -> bool:
 
 def elisions(script: Script) -> Iterator[Elision]:
     for comment in nodes.all_of(script.root, "comment"):
-        if intent.leaves_out(comment.text()):
+        if intent.marks_omitted_code(comment.text()):
             yield Elision(
                 location=script.locate(comment),
                 in_answer=script.in_answer,

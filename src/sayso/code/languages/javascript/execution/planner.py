@@ -11,10 +11,10 @@ from typing import Any
 
 from sayso.code.execution import examples
 from sayso.code.execution.task import (
-    Plan,
-    Script,
-    Task,
-    Vetting,
+    PackageChecks,
+    RunPlan,
+    RunScript,
+    RunTask,
     first_programs,
     name_of,
     whole_line,
@@ -56,8 +56,8 @@ class NodePlanner:
         self._allowed = settings.sandbox.modules
         self._environments = NodeEnvironments(cache, settings.offline)
 
-    def plan(self, case: Case, vetting: Vetting) -> Plan:
-        plan, texts = Plan(), {**case.context, **case.files}
+    def plan(self, case: Case, vetting: PackageChecks) -> RunPlan:
+        plan, texts = RunPlan(), {**case.context, **case.files}
         homes = [dirname(path) for path in texts if basename(path) == "package.json"]
         projects: dict[str, dict[str, Part]] = {}
         for path, part in parts_of(case, sources_of(case)).items():
@@ -78,7 +78,7 @@ class _Project:
         case: Case,
         home: str,
         parts: Mapping[str, Part],
-        vetting: Vetting,
+        vetting: PackageChecks,
         environments: NodeEnvironments,
         allowed: Sequence[str] | None,
     ) -> None:
@@ -106,7 +106,7 @@ class _Project:
         self._packages = {package_of(name) for name in self._specifiers if name[0] not in "./#"}
         self.name = name_of(next(iter(scripts.values()))) if len(scripts) == 1 else "the project"
 
-    def add_to(self, plan: Plan, with_examples: bool) -> None:
+    def add_to(self, plan: RunPlan, with_examples: bool) -> None:
         if self._allowed is not None and (refused := self._packages - {*self._allowed}):
             reason = f"it imports {min(refused)}, which is not in `sandbox.modules`"
             plan.unchecked.append(NOT_RUN.entry(f"the run of {self.name}", reason=reason))
@@ -153,7 +153,7 @@ class _Project:
         ]
 
     @cached_property
-    def _entries(self) -> list[Script]:
+    def _entries(self) -> list[RunScript]:
         used = {splitext(basename(name))[0] for name in self._specifiers if name.startswith(".")}
         return [
             each
@@ -201,18 +201,18 @@ class _Project:
             wanted.setdefault("tsx", "^4")
         return self._environments.get(wanted, self._vetting.withheld)
 
-    def _examples(self, plan: Plan) -> Iterator[Task]:
+    def _examples(self, plan: RunPlan) -> Iterator[RunTask]:
         parts = [each for each in self._parts.values() if not each.script.is_test]
         functions = [function for each in parts for function in each.functions]
         tests, prompt = self._case.tests, self._case.prompt or ""
         for number, example in enumerate(tests, 1):
             name = examples.label(example, number)
             match examples.bind(example, tests, self._entries, functions, prompt):
-                case examples.Feed(script, stdin):
+                case examples.StdinRun(script, stdin):
                     yield self._script(
                         "example", name, script, script.locate(1), stdin=stdin, example=example
                     )
-                case examples.Call(function, arguments, keywords, written):
+                case examples.FunctionCall(function, arguments, keywords, written):
                     values = (
                         arguments
                         or [keywords.get(each) for each in function.parameters][: len(keywords)]
@@ -229,11 +229,11 @@ class _Project:
         self,
         kind: RunKind,
         name: str,
-        script: Script,
+        script: RunScript,
         anchor: Location,
         call: str = "",
         **fields: Any,
-    ) -> Task:
+    ) -> RunTask:
         path, installed = script.path.removeprefix(self._prefix), self._environment.packages
         orders = {
             "action": "call" if call else "run",
@@ -254,7 +254,7 @@ class _Project:
         loader = ["--import", "tsx"] if any(map(_TYPESCRIPT.search, paths)) else []
         return [str(self._environment.executable), *loader]
 
-    def _suite(self) -> Task:
+    def _suite(self) -> RunTask:
         anchor = self._scripts[self._tests[0]].locate(1)
         if self._runner == "node":
             options = ["--test", "--test-reporter=../sayso_driver/reporter.cjs"]
@@ -266,7 +266,7 @@ class _Project:
         keep = f'status=$?; cp "$HOME/cover/{COVERAGE}" "$HOME" 2>/dev/null; exit $status'
         return self._task("tests", self._runner, anchor, ["/bin/sh", "-c", f"{line}; {keep}"])
 
-    def _build(self) -> Task:
+    def _build(self) -> RunTask:
         lines = split_lines(self._texts["package.json"])
         at = next((number for number, line in enumerate(lines) if '"build"' in line), 0)
         anchor = whole_line(f"{self._prefix}package.json", at + 1, lines[at])
@@ -288,7 +288,7 @@ class _Project:
         files: Mapping[str, str] = {},
         stdin: str = "",
         **fields: Any,
-    ) -> Task:
+    ) -> RunTask:
         environment = self._environment
         # Tools write their caches into the nearest node_modules, so the real one lies above.
         work = {"work/node_modules/.keep": ""} | {f"work/{p}": t for p, t in self._texts.items()}
@@ -303,7 +303,7 @@ class _Project:
             outlives_output=True,
             collect=(RESULTS, COVERAGE) if kind == "tests" else (),
         )
-        return Task(
+        return RunTask(
             kind=kind,
             name=name,
             runtime=f"Node {environment.version}",

@@ -6,7 +6,7 @@ from contextlib import suppress
 import msgspec
 from msgspec import Struct
 
-from sayso.code.execution.events import Error, Tested, Trace, with_frames
+from sayso.code.execution.events import Error, FinishedTest, RunEvents, with_frames
 from sayso.sandbox.interface import Result
 
 RESULTS, COVERAGE = "results.json", "lcov.info"
@@ -32,7 +32,7 @@ class _Results(Struct, rename="camel"):
     test_results: list[_File]
 
 
-def add_reports(trace: Trace, result: Result) -> None:
+def add_reports(trace: RunEvents, result: Result) -> None:
     inside = f"{result.folder}/"
     files: list[_File] = []
     with suppress(KeyError, msgspec.MsgspecError):
@@ -41,16 +41,18 @@ def add_reports(trace: Trace, result: Result) -> None:
         path = file.name.removeprefix(inside)
         if file.status == "failed" and not file.assertion_results:
             error = _error(file.message, result.folder)
-            trace.tests.append(Tested(name=path, path=path, outcome="failed", error=error))
+            trace.tests.append(FinishedTest(name=path, path=path, outcome="failed", error=error))
         for test in file.assertion_results:
             name, failures = f"{path}::{test.full_name.strip()}", test.failure_messages or [""]
             if test.status == "failed":
                 error = _error(failures[0], result.folder)
-                trace.tests.append(Tested(name=name, path=path, outcome="failed", error=error))
+                trace.tests.append(
+                    FinishedTest(name=name, path=path, outcome="failed", error=error)
+                )
             else:
                 passed = test.status == "passed"
                 trace.tests.append(
-                    Tested(name=name, path=path, outcome="passed" if passed else "skipped")
+                    FinishedTest(name=name, path=path, outcome="passed" if passed else "skipped")
                 )
     for record in result.collected.get(COVERAGE, "").split("SF:")[1:]:
         path = record.partition("\n")[0].removeprefix(inside)

@@ -6,8 +6,8 @@ from posixpath import dirname, join
 
 from msgspec import Struct
 
-from sayso.code.execution.examples import Function
-from sayso.code.execution.task import Row, Script, free_path
+from sayso.code.execution.examples import EntryFunction
+from sayso.code.execution.task import RunScript, SourceLine, free_path
 from sayso.code.languages.javascript.parse.functions import outer_functions
 from sayso.code.languages.javascript.parse.module import Module
 from sayso.code.languages.javascript.parse.modules import read_modules
@@ -21,10 +21,10 @@ _TYPE = re.compile(r":(?:[^=]|=>)*")
 
 
 class Part(Struct, frozen=True):
-    script: Script
+    script: RunScript
     specifiers: list[str]
     is_esm: bool
-    functions: list[Function]
+    functions: list[EntryFunction]
 
 
 def parts_of(case: Case, sources: list[Source]) -> dict[str, Part]:
@@ -40,12 +40,12 @@ def parts_of(case: Case, sources: list[Source]) -> dict[str, Part]:
             taken = [*case.files, *case.context, *found]
             path = free_path(join(dirname(path or ""), "answer"), suffix, taken)
         quoted = reading.quoted
-        script = Script(
+        script = RunScript(
             path=path,
             file=source.file,
             lines=[line.text for line in source.lines],
             rows=[
-                Row(line.number, line.source, None, (source.file, line.number) in quoted)
+                SourceLine(line.number, line.source, None, (source.file, line.number) in quoted)
                 for line in source.lines
             ],
             is_excerpt=source.kind == "answer",
@@ -61,7 +61,7 @@ def package_of(specifier: str) -> str:
     return "/".join(pieces[: 2 if specifier.startswith("@") else 1])
 
 
-def _functions(module: Module, script: Script) -> Iterator[Function]:
+def _functions(module: Module, script: RunScript) -> Iterator[EntryFunction]:
     named = [
         (name, node)
         for name, node in outer_functions(module.root)
@@ -72,7 +72,7 @@ def _functions(module: Module, script: Script) -> Iterator[Function]:
         written = [text(each) for each in ([lone] if lone else parts(field(node, "parameters")))]
         plain = [_TYPE.sub("", each) for each in written]
         call = re.compile(rf"(?<![\w$.]){re.escape(name)}\(")
-        yield Function(
+        yield EntryFunction(
             name=name,
             callee=name,
             script=script,

@@ -8,7 +8,7 @@ from sayso.code.analyses.smoke_tests import is_smoke_test, worth_reporting
 from sayso.code.facts.quality import AssertionlessTest
 from sayso.code.languages.python.analyses.module import Module
 from sayso.code.languages.python.analyses.stubs import locate_name, statements_of
-from sayso.code.languages.python.symbols.expressions import (
+from sayso.code.languages.python.parse.expressions import (
     FunctionNode,
     chain_of,
     last_name,
@@ -22,7 +22,7 @@ _ASSERTS = (
 _TEST_HELPERS = r"^\.|test|helper|util|common|support"
 
 
-def idle_tests(module: Module) -> list[AssertionlessTest]:
+def tests_without_assertions(module: Module) -> list[AssertionlessTest]:
     if "def test" not in module.text:
         return []
     tests = [function for function in module.functions if _is_test(module, function)]

@@ -4,11 +4,11 @@ import ast
 import re
 from collections.abc import Iterator, Sequence
 
-from sayso.code.analyses.intent import explains
+from sayso.code.analyses.intent import gives_reason
 from sayso.code.facts.quality import Operation, Swallowed, Unhandled
 from sayso.code.languages.python.analyses.module import Module, keyword, route_of
-from sayso.code.languages.python.analyses.ruff import Diagnostic
-from sayso.code.languages.python.symbols.expressions import FunctionNode, last_name, string_of
+from sayso.code.languages.python.analyses.ruff import RuffDiagnostic
+from sayso.code.languages.python.parse.expressions import FunctionNode, last_name, string_of
 
 BLIND_CODES = ("BLE001", "E722")
 
@@ -103,7 +103,7 @@ def _escapes(module: Module, node: ast.AST, seen: set[ast.AST]) -> bool:
     return route_of(scope) is not None or any(_escapes(module, each, seen) for each in callers)
 
 
-def swallowed(module: Module, diagnostics: Sequence[Diagnostic]) -> Iterator[Swallowed]:
+def swallowed(module: Module, diagnostics: Sequence[RuffDiagnostic]) -> Iterator[Swallowed]:
     lines = {each.location.row for each in diagnostics if each.code in BLIND_CODES}
     for node in module.usage.index.nodes if lines else ():
         if isinstance(node, ast.ExceptHandler) and node.lineno in lines and _drops(module, node):
@@ -120,7 +120,7 @@ def _drops(module: Module, handler: ast.ExceptHandler) -> bool:
             is_probe = attempt.orelse or all(map(_is_best_effort, attempt.body))
             in_finaliser = getattr(module.scope_of(handler), "name", "") == "__del__"
             comments = module.comments_in(handler.lineno, handler.end_lineno or 0)
-            return not (is_probe or in_finaliser or any(map(explains, comments)))
+            return not (is_probe or in_finaliser or any(map(gives_reason, comments)))
     return False
 
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from sayso.code.analyses.source import is_test_code
-from sayso.code.languages.python.analyses.ruff import Diagnostic
+from sayso.code.languages.python.analyses.ruff import RuffDiagnostic
+from sayso.code.languages.python.parse.expressions import FunctionNode, last_name
 from sayso.code.languages.python.parse.literals import literals
 from sayso.code.languages.python.parse.usage import Usage
-from sayso.code.languages.python.symbols.expressions import FunctionNode, last_name
 from sayso.core.report import Location
 
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.Module)
@@ -97,7 +97,7 @@ class Module:
         for name in sorted(names & self.calls_by_name.keys()):
             yield from self.calls_by_name[name]
 
-    def call_at(self, diagnostic: Diagnostic) -> ast.Call | None:
+    def call_at(self, diagnostic: RuffDiagnostic) -> ast.Call | None:
         """The innermost call that holds what ruff points at."""
         line, column, end_line, end_column = diagnostic.span
         around = [

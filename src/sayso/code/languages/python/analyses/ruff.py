@@ -25,7 +25,7 @@ class _Position(Struct):
     column: int
 
 
-class Diagnostic(Struct):
+class RuffDiagnostic(Struct):
     code: str | None
     name: str
     message: str
@@ -40,7 +40,7 @@ class Diagnostic(Struct):
         return start.row, start.column - 1, end.row, end.column - 1
 
 
-Diagnostics = dict[Program, list[Diagnostic]]
+Diagnostics = dict[Program, list[RuffDiagnostic]]
 
 
 def start_ruff(
@@ -77,7 +77,7 @@ def _run(programs: Sequence[Program], codes: Sequence[str], timeout: float) -> D
             for number, program in enumerate(programs):
                 Path(scratch, f"{number}.py").write_bytes("\n".join([*program.lines, ""]).encode())
             printed = output_of("ruff", command, timeout, variables, folder=scratch)
-        diagnostics = msgspec.json.decode(printed, type=list[Diagnostic])
+        diagnostics = msgspec.json.decode(printed, type=list[RuffDiagnostic])
     except (OSError, msgspec.DecodeError) as error:
         raise UnavailableError(f"ruff could not be run: {error}") from error
     found: Diagnostics = defaultdict(list)

@@ -7,9 +7,9 @@ from sayso.code.analyses.secrets import secrets_in
 from sayso.code.facts import Fact
 from sayso.code.facts.quality import LintResult
 from sayso.code.languages.python.analyses import error_handling, stubs
-from sayso.code.languages.python.analyses.assertions import idle_tests
+from sayso.code.languages.python.analyses.assertions import tests_without_assertions
 from sayso.code.languages.python.analyses.module import Module
-from sayso.code.languages.python.analyses.ruff import Diagnostic, Diagnostics, start_ruff
+from sayso.code.languages.python.analyses.ruff import Diagnostics, RuffDiagnostic, start_ruff
 from sayso.code.languages.python.analyses.taint import sinks
 from sayso.code.languages.python.analysis import Analysis
 from sayso.core.errors import UnavailableError
@@ -63,11 +63,11 @@ def _review(analysis: Analysis, module: Module, diagnostics: Diagnostics) -> Non
         analysis.unchecked.append(OUTAGE.entry(what, reason="its expressions nest too deeply"))
 
 
-def _facts(module: Module, diagnostics: Sequence[Diagnostic]) -> Iterator[Fact]:
+def _facts(module: Module, diagnostics: Sequence[RuffDiagnostic]) -> Iterator[Fact]:
     yield from sinks.injections(module, diagnostics)
     yield from stubs.stubs(module)
     yield from stubs.elisions(module)
-    yield from idle_tests(module)
+    yield from tests_without_assertions(module)
     if module.is_test:
         return  # Tests do unsafe and odd things on purpose.
     yield from sinks.disabled_tls(module, diagnostics)

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from sayso.code.analyses import intent
 from sayso.code.facts.quality import Elision, Stub
 from sayso.code.languages.python.analyses.module import Module, route_of
+from sayso.code.languages.python.parse.expressions import FunctionNode, last_name, message_of
 from sayso.code.languages.python.parse.literals import literals
-from sayso.code.languages.python.symbols.expressions import FunctionNode, last_name, message_of
 from sayso.core.report import Location
 
 _DECLARES = r"abstract|overload|dispatch|register|hookspec|group|callback"
@@ -24,13 +24,15 @@ def stubs(module: Module) -> Iterator[Stub]:
             continue
         said = module.comments_in(function.lineno, function.end_lineno or 0)
         said += [ast.get_docstring(function) or "", *map(_error_message, body)]
-        admission = next(filter(intent.admits_unwritten, said), None)
+        admission = next(filter(intent.marks_unfinished, said), None)
         is_bare = _is_empty(body) and not any(
             map(intent.is_empty_on_purpose, filter(_is_reason, said))
         )
         if admission or (is_bare and _should_do_something(module, function)):
             in_answer = module.program.kind == "answer"
-            is_example = in_answer and intent.invites(admission, function.name, module.prompt)
+            is_example = in_answer and intent.is_example_placeholder(
+                admission, function.name, module.prompt
+            )
             yield Stub(function.name, locate_name(module, function), admission, is_example)
 
 
@@ -100,7 +102,7 @@ def _should_do_something(module: Module, function: FunctionNode) -> bool:
     """With no word from its author, an empty function may be a hook, a default or an example."""
     name, owner = function.name, module.parent(function)
     is_asked_for = intent.mentions(module.prompt, name)
-    if intent.is_idle_by_name(name) or len(module.usage.bindings[name]) > 1:
+    if intent.is_named_as_no_op(name) or len(module.usage.bindings[name]) > 1:
         return False
     if module.program.kind == "answer" and not is_asked_for and not ast.get_docstring(function):
         return False
@@ -117,7 +119,7 @@ def _is_skeleton(module: Module, owner: ast.ClassDef) -> bool:
     methods = [each for each in owner.body if isinstance(each, FunctionNode)]
     if 3 * sum(_is_empty(statements_of(each)) for each in methods) < len(methods):
         return False
-    is_made = owner.name in module.calls_by_name and not intent.is_idle_by_name(owner.name)
+    is_made = owner.name in module.calls_by_name and not intent.is_named_as_no_op(owner.name)
     return is_made and not owner.bases
 
 
@@ -130,9 +132,9 @@ def elisions(module: Module) -> Iterator[Elision]:
         if origin.snippet.lstrip().startswith(("... ", "…", "["))
         and not program.lines[number - 1].strip()
     ]
-    gaps = [gap for gap in gaps if intent.leaves_out(gap[2])]
+    gaps = [gap for gap in gaps if intent.marks_omitted_code(gap[2])]
     for number, line in enumerate(program.lines, 1):
-        if "#" in line and intent.leaves_out(comment := line[line.index("#") :]):
+        if "#" in line and intent.marks_omitted_code(comment := line[line.index("#") :]):
             gaps.append((number, line.index("#"), comment))
     comments = _lines_with_comments(module.text) if gaps else set()
     for number, column, text in gaps:

@@ -1,4 +1,4 @@
-"""The distributions that one question leads to, each looked up once and only when needed."""
+"""The distributions that one query leads to, each looked up once and only when needed."""
 
 import time
 from collections.abc import Iterable, Iterator
@@ -7,7 +7,11 @@ from msgspec import Struct
 from packaging.specifiers import SpecifierSet
 
 from sayso.code.languages.python.dependencies import markers, versions
-from sayso.code.languages.python.dependencies.question import ChosenBy, Question, Wanted
+from sayso.code.languages.python.dependencies.query import (
+    ChosenBy,
+    DependencyQuery,
+    RequirementKey,
+)
 from sayso.core.errors import UnavailableError
 from sayso.core.limits import MEGABYTE
 from sayso.core.report import Unchecked
@@ -34,29 +38,29 @@ class Node(Struct, frozen=True, eq=False):
         return self.project.name
 
 
-class Graph:
-    def __init__(self, question: Question, index: Index) -> None:
-        self.question = question
+class DependencyGraph:
+    def __init__(self, query: DependencyQuery, index: Index) -> None:
+        self.query = query
         self.index = index
         self.started = time.time()
-        self.installed = {names.canonical(each.name): each for each in question.installed}
-        self.private = {each.name for each in question.requirements if is_private(each)}
-        self.private |= {each.name for each in question.claimed if is_private(each)}
+        self.installed = {names.canonical(each.name): each for each in query.installed}
+        self.private = {each.name for each in query.requirements if is_private(each)}
+        self.private |= {each.name for each in query.claimed if is_private(each)}
         self.private |= {name for name, each in self.installed.items() if each.private}
-        from_vendors = {e.name for e in question.requirements if e.provenance == "vendor index"}
+        from_vendors = {e.name for e in query.requirements if e.provenance == "vendor index"}
         self.hides_modules = bool(self.private - from_vendors)
         """A private distribution may provide any import."""
         self.failures: dict[str, UnavailableError] = {}
         self.met_outage = False
         self._projects: dict[str, Project | None] = {}
         self._nodes: dict[str, Node | None] = {}
-        self._asked: dict[str, list[Wanted]] = {}
+        self._asked: dict[str, list[RequirementKey]] = {}
         self._inherited: dict[str, list[SpecifierSet]] = {}
         self._extras: dict[str, frozenset[str]] = {}
 
-        usable = [each for each in question.requirements if each.role != "tool" and each.name]
+        usable = [each for each in query.requirements if each.role != "tool" and each.name]
         for each in sorted(usable, key=self._precedence):
-            if markers.applies_somewhere(each.marker, question.python):
+            if markers.applies_somewhere(each.marker, query.python):
                 self._asked.setdefault(each.name, []).append(each)
                 self._add_extras(each.name, each.extras)
         self.declared = list(dict.fromkeys(e.name for e in usable if e.role == "install"))
@@ -102,7 +106,7 @@ class Graph:
         while extras != self._extras.get(node.name, frozenset()):  # `all` often names others.
             extras = self._extras.get(node.name, frozenset())
             requires = node.listing.metadata.requires
-            for requirement in markers.dependencies(requires, self.question.python, extras):
+            for requirement in markers.dependencies(requires, self.query.python, extras):
                 name = names.canonical(requirement.name)
                 self._add_extras(name, map(names.canonical, requirement.extras))
                 bounds = self._inherited.setdefault(name, [])
@@ -118,12 +122,12 @@ class Graph:
         seen = set(level)
         while level and len(seen) < _MAX_DISTRIBUTIONS:
             yield level
-            nodes = self.nodes(self.affordable(level))
+            nodes = self.nodes(self.without_large_sdists(level))
             below = (name for node in nodes for name in self.dependencies(node))
             level = [name for name in dict.fromkeys(below) if name not in seen]
             seen.update(level)
 
-    def affordable(self, wanted: list[str]) -> list[str]:
+    def without_large_sdists(self, wanted: list[str]) -> list[str]:
         """Without those that come only as a large source archive, too much to fetch on spec."""
         large = {
             name
@@ -139,7 +143,7 @@ class Graph:
     def loaded(self) -> list[Node]:
         return [node for node in self._nodes.values() if node]
 
-    def gave_up(self, name: str, error: UnavailableError) -> Unchecked:
+    def record_outage(self, name: str, error: UnavailableError) -> Unchecked:
         """Record that the plan lacks something that it needed."""
         self.met_outage = True
         return unchecked_after(error, f"package {name}")
@@ -148,7 +152,7 @@ class Graph:
         return any(map(versions.is_pin, self._specifiers(name)))
 
     def listing(self, project: Project, version: str) -> Listing:
-        file = choice.best_file(project.releases[version], self.question.python)
+        file = choice.best_file(project.releases[version], self.query.python)
         return self.index.store.listing(project.name, version, file)
 
     def _choose(self, project: Project) -> Node:
@@ -163,28 +167,28 @@ class Graph:
             project = self.index.project(name, since=self.started) or project
             if not project.releases:
                 raise UnavailableError("its releases were withdrawn")
-        version = versions.pick(project, specifiers + self._inherited.get(name, []), self.question)
+        version = versions.pick(project, specifiers + self._inherited.get(name, []), self.query)
         return Node(project, self.listing(project, version), chosen_by)
 
     def _specifiers(self, name: str) -> list[SpecifierSet]:
         parsed = (versions.parse_specifier(each.specifier) for each in self._asked.get(name, []))
         return sorted(filter(None, parsed), key=lambda specifier: not versions.is_pin(specifier))
 
-    def _precedence(self, wanted: Wanted) -> tuple[bool, bool]:
-        return not markers.applies(wanted.marker, self.question.python), wanted.role == "lock"
+    def _precedence(self, wanted: RequirementKey) -> tuple[bool, bool]:
+        return not markers.applies(wanted.marker, self.query.python), wanted.role == "lock"
 
     def _add_extras(self, name: str, extras: Iterable[str]) -> None:
         self._extras[name] = self._extras.get(name, frozenset()).union(extras)
 
 
-def is_private(wanted: Wanted) -> bool:
+def is_private(wanted: RequirementKey) -> bool:
     """Whether asking the index about it would give a name away, or reach the wrong project."""
     if may_come_from_elsewhere(wanted):
         return not names.is_well_known(wanted.name)
     return wanted.provenance not in ("index", "vendor index")
 
 
-def may_come_from_elsewhere(wanted: Wanted) -> bool:
+def may_come_from_elsewhere(wanted: RequirementKey) -> bool:
     """Whether an index that the project adds may have it, or a version of it."""
     if wanted.provenance == "vendor index":
         return vendors.may_offer(wanted.name) or "+" in wanted.specifier

@@ -3,16 +3,18 @@
 from bisect import bisect_left
 
 from sayso.code.facts.python_packages import PythonPackageFact, WrongImportName
-from sayso.code.languages.python.dependencies.claims import unusable
-from sayso.code.languages.python.dependencies.graph import Graph, Node
-from sayso.code.languages.python.dependencies.question import Needed
+from sayso.code.languages.python.dependencies.graph import DependencyGraph, Node
+from sayso.code.languages.python.dependencies.query import ImportKey
+from sayso.code.languages.python.dependencies.requirements import uninstallable
 from sayso.code.unknowns import MODULE_NOT_FOUND
 from sayso.core.report import Unchecked
 from sayso.packages.pypi import names
 from sayso.packages.pypi.choice import parsed
 
 
-def explain(need: Needed, guesses: list[str], graph: Graph) -> PythonPackageFact | Unchecked:
+def explain(
+    need: ImportKey, guesses: list[str], graph: DependencyGraph
+) -> PythonPackageFact | Unchecked:
     """`guesses` are the distributions that were tried, likeliest first."""
     top, same = need.top, names.canonical(need.top)
     if is_in_a_namespace(need, graph):
@@ -27,8 +29,8 @@ def explain(need: Needed, guesses: list[str], graph: Graph) -> PythonPackageFact
     node = graph.node(name)
     if node is None:
         if name in graph.failures:
-            return graph.gave_up(name, graph.failures[name])
-        return unusable(name, graph.projects([name]).get(name), graph, top) or unknown
+            return graph.record_outage(name, graph.failures[name])
+        return uninstallable(name, graph.projects([name]).get(name), graph, top) or unknown
     listing, layout = node.listing, node.listing.layout
     # An sdist's layout is our own reading, and a `.pth` file can add any name.
     if not listing.file.is_wheel or not layout.provides:
@@ -41,13 +43,13 @@ def explain(need: Needed, guesses: list[str], graph: Graph) -> PythonPackageFact
     return unknown
 
 
-def is_in_a_namespace(need: Needed, graph: Graph) -> bool:
+def is_in_a_namespace(need: ImportKey, graph: DependencyGraph) -> bool:
     """Whether several distributions share the top of its name."""
     roots = (root for node in graph.loaded() for root in node.listing.layout.provides)
     return names.is_shared(need.top) or any(root.startswith(f"{need.top}.") for root in roots)
 
 
-def _removal(module: str, node: Node, graph: Graph) -> tuple[str, str] | None:
+def _removal(module: str, node: Node, graph: DependencyGraph) -> tuple[str, str] | None:
     """The last release to hold the module and the first without it, from a few listings."""
     project, chosen = node.project, node.listing.version
     earlier = [

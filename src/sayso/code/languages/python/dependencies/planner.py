@@ -1,36 +1,36 @@
-"""Works a question out from the index: requirements, then imports, then what to unpack."""
+"""Works a query out from the index: requirements, then imports, then what to unpack."""
 
 from sayso.code.facts import python_packages
-from sayso.code.languages.python.dependencies.claims import check_claims, is_standard
-from sayso.code.languages.python.dependencies.graph import Graph
-from sayso.code.languages.python.dependencies.providers import Match, Providers
-from sayso.code.languages.python.dependencies.question import Plan, Question
-from sayso.code.languages.python.dependencies.site_packages import Site
+from sayso.code.languages.python.dependencies.graph import DependencyGraph
+from sayso.code.languages.python.dependencies.providers import Match, ProviderFinder
+from sayso.code.languages.python.dependencies.query import DependencyPlan, DependencyQuery
+from sayso.code.languages.python.dependencies.requirements import check_requirements, is_standard
+from sayso.code.languages.python.dependencies.site_packages import SitePackages
 from sayso.core.report import CheckedPackage, Unchecked
 from sayso.packages.pypi.index import ABSENT_SECONDS, FOUND_SECONDS, Index
 
 _MAX_PINS_READ = 40
 
 
-def make_plan(question: Question, index: Index) -> Plan:
-    graph = Graph(question, index)
-    answered, requirement_facts, unread_requirements = check_claims(graph)
+def make_plan(query: DependencyQuery, index: Index) -> DependencyPlan:
+    graph = DependencyGraph(query, index)
+    answered, requirement_facts, unread_requirements = check_requirements(graph)
 
-    providers = Providers(
+    providers = ProviderFinder(
         graph,
         namesakes=[
             fact.name for _, fact in requirement_facts if isinstance(fact, python_packages.Namesake)
         ],
         standard=[name for name in graph.declared if is_standard(name, graph)],
     )
-    if question.imports:
+    if query.imports:
         _read_pins(graph)
-    providers.warm_up(question.imports)
-    matches = {need: providers.match(need) for need in question.imports}
+    providers.prefetch(query.imports)
+    matches = {need: providers.match(need) for need in query.imports}
     imported = {node.name: node for match in matches.values() for node in match.nodes}
     import_facts = [(need, fact) for need, match in matches.items() for fact in match.facts]
 
-    site = Site(graph)
+    site = SitePackages(graph)
     site.fill(imported.values())
     unchecked = [each for match in matches.values() for each in match.unchecked] + site.unchecked
     unread_imports = [
@@ -38,7 +38,7 @@ def make_plan(question: Question, index: Index) -> Plan:
     ]
     placed = {entry for _, entry in (*unread_imports, *unread_requirements)}
     lifetime = ABSENT_SECONDS if requirement_facts or import_facts else FOUND_SECONDS
-    return Plan(
+    return DependencyPlan(
         releases=[key for _, key in sorted(site.keys.items())],
         packages=[
             CheckedPackage(name, node.listing.version, "pypi", node.chosen_by)
@@ -61,15 +61,15 @@ def make_plan(question: Question, index: Index) -> Plan:
     )
 
 
-def _why_unread(match: Match, site: Site) -> Unchecked | None:
+def _why_unread(match: Match, site: SitePackages) -> Unchecked | None:
     if not match.nodes:
         return next(iter(match.unchecked), None)
     return site.failures.get(match.nodes[0].name)
 
 
-def _read_pins(graph: Graph) -> None:
+def _read_pins(graph: DependencyGraph) -> None:
     """Pinned releases go first, because their bounds narrow what is not pinned."""
     pinned = [name for name in graph.declared if graph.is_pinned(name)]
     if graph.locked or len(pinned) > _MAX_PINS_READ:
         return  # A lock or a freeze leaves nothing open.
-    graph.nodes(graph.affordable(pinned))
+    graph.nodes(graph.without_large_sdists(pinned))

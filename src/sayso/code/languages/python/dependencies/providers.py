@@ -7,11 +7,14 @@ from msgspec import Struct
 from sayso.code.facts import packages, python_packages
 from sayso.code.facts.python_packages import PythonPackageFact
 from sayso.code.languages.python.dependencies import unlisted
-from sayso.code.languages.python.dependencies.claims import INSTALLED_ELSEWHERE, private_package
-from sayso.code.languages.python.dependencies.graph import Graph, Node
+from sayso.code.languages.python.dependencies.graph import DependencyGraph, Node
 from sayso.code.languages.python.dependencies.missing import explain, is_in_a_namespace
-from sayso.code.languages.python.dependencies.question import Needed
-from sayso.code.languages.python.dependencies.typosquatting import squat_signs
+from sayso.code.languages.python.dependencies.query import ImportKey
+from sayso.code.languages.python.dependencies.requirements import (
+    INSTALLED_ELSEWHERE,
+    private_package,
+)
+from sayso.code.languages.python.dependencies.typosquatting import find_typosquat
 from sayso.code.unknowns import HOST_MODULE, MODULE_NOT_FOUND, OWN_MODULE, PRIVATE_PACKAGE
 from sayso.core.claims import Unknown
 from sayso.core.errors import UnavailableError
@@ -28,15 +31,17 @@ class Match(Struct, kw_only=True):
     unchecked: list[Unchecked] = []
 
 
-class Providers:
-    def __init__(self, graph: Graph, namesakes: Iterable[str], standard: Iterable[str]) -> None:
+class ProviderFinder:
+    def __init__(
+        self, graph: DependencyGraph, namesakes: Iterable[str], standard: Iterable[str]
+    ) -> None:
         """`namesakes` and `standard` are requirements that name the wrong project."""
         self._graph = graph
         self._namesakes = set(namesakes)
         wrong = self._namesakes.union(standard)
         self._declared = [name for name in graph.declared if name not in wrong]
 
-    def warm_up(self, imports: Iterable[Needed]) -> None:
+    def prefetch(self, imports: Iterable[ImportKey]) -> None:
         """Fetch side by side what `match` would fetch one after another."""
         graph = self._graph
         likely = []
@@ -48,22 +53,24 @@ class Providers:
             likely += known
         graph.nodes(likely)
 
-    def match(self, need: Needed) -> Match:
+    def match(self, need: ImportKey) -> Match:
         graph = self._graph
         leads = self._leads(need)
         if private := [name for name in self._likely(need) if name in graph.private]:
             return Match(unchecked=[private_package(private[0], graph)])
         if nodes := self._among_declared(need, leads):
             return Match(nodes=nodes)
-        undeclared = graph.question.declares and not need.optional
+        undeclared = graph.query.declares and not need.optional
         if nodes := self._confirmed(need, [name for name in leads if name in graph.installed]):
             return self._found(need, nodes, undeclared)
         if need.optional:
             failed = [n for n in leads if n in graph.failures and n in self._declared]
-            return Match(unchecked=[graph.gave_up(n, graph.failures[n]) for n in failed])
+            return Match(unchecked=[graph.record_outage(n, graph.failures[n]) for n in failed])
         if not names.is_shared(need.top) and (present := self._installed(need)):
             if present[0] in graph.failures:
-                return Match(unchecked=[graph.gave_up(present[0], graph.failures[present[0]])])
+                return Match(
+                    unchecked=[graph.record_outage(present[0], graph.failures[present[0]])]
+                )
             return _unchecked(need.top, INSTALLED_ELSEWHERE)
         if need.top in unlisted.PYTHON_2:
             return Match(
@@ -71,24 +78,24 @@ class Providers:
             )
         if hosted := unlisted.host_of_module(need.module):
             return _unchecked(hosted[0], HOST_MODULE.because(f"it is supplied by {hosted[1]}"))
-        if unlisted.reads_as_own(need.top):
+        if unlisted.looks_local(need.top):
             return _unchecked(need.top, OWN_MODULE)
         return self._on_the_index(need, undeclared)
 
-    def _leads(self, need: Needed) -> list[str]:
+    def _leads(self, need: ImportKey) -> list[str]:
         guesses = [name for name, _ in names.candidates(need.module)]
         return list(dict.fromkeys([*guesses, *self._installed(need)]))
 
-    def _installed(self, need: Needed) -> list[str]:
+    def _installed(self, need: ImportKey) -> list[str]:
         return [name for name, each in self._graph.installed.items() if need.top in each.modules]
 
-    def _likely(self, need: Needed) -> list[str]:
+    def _likely(self, need: ImportKey) -> list[str]:
         """The leads, with the import's own name even where the table knows better."""
         shared = names.is_shared(need.top)
         guesses = [name for name, _ in names.candidates(need.module)]
         return guesses if shared else [*self._leads(need), names.canonical(need.top)]
 
-    def _among_declared(self, need: Needed, leads: list[str]) -> list[Node]:
+    def _among_declared(self, need: ImportKey, leads: list[str]) -> list[Node]:
         """Search what is declared and what that brings in, nearest first."""
         graph = self._graph
         if nodes := self._confirmed(need, [n for n in leads if n in self._declared + graph.locked]):
@@ -101,10 +108,10 @@ class Providers:
                 break  # Not worth reading every dependency for.
         return []
 
-    def _survey(self, need: Needed, candidates: list[str]) -> list[Node]:
-        return self._confirmed(need, self._graph.affordable(candidates))
+    def _survey(self, need: ImportKey, candidates: list[str]) -> list[Node]:
+        return self._confirmed(need, self._graph.without_large_sdists(candidates))
 
-    def _confirmed(self, need: Needed, candidates: Iterable[str]) -> list[Node]:
+    def _confirmed(self, need: ImportKey, candidates: Iterable[str]) -> list[Node]:
         nodes = self._graph.nodes(candidates)
         depth = {node: _depth(node, need.module) for node in nodes}
         deepest = max(nodes, key=depth.__getitem__, default=None)
@@ -117,10 +124,10 @@ class Providers:
             return []
         return [deepest]
 
-    def _on_the_index(self, need: Needed, undeclared: bool) -> Match:
+    def _on_the_index(self, need: ImportKey, undeclared: bool) -> Match:
         graph = self._graph
         guesses = [name for name, _ in names.candidates(need.module)]
-        if graph.hides_modules or graph.question.in_project:
+        if graph.hides_modules or graph.query.in_project:
             guesses = [name for name in guesses if names.is_well_known(name)]
         for name in guesses:
             # A metapackage holds nothing itself, and leads to those that do.
@@ -129,7 +136,7 @@ class Providers:
             if nodes := self._confirmed(need, [name]) or self._confirmed(need, parts):
                 return self._found(need, nodes, undeclared)
             if failed := next((n for n in (name, *parts) if n in graph.failures), None):
-                return Match(unchecked=[graph.gave_up(failed, graph.failures[failed])])
+                return Match(unchecked=[graph.record_outage(failed, graph.failures[failed])])
         if nodes := self._survey(need, graph.locked):
             return Match(nodes=nodes)
         if outage := self._outage_among_declared():
@@ -138,22 +145,22 @@ class Providers:
             return _unchecked(
                 need.top, PRIVATE_PACKAGE.because("it may come from a private package")
             )
-        if graph.question.in_project and not guesses and not is_in_a_namespace(need, graph):
+        if graph.query.in_project and not guesses and not is_in_a_namespace(need, graph):
             return self._unresolved(need)
         return self._unexplained(need, guesses)
 
-    def _unresolved(self, need: Needed) -> Match:
-        if not self._graph.question.declares:
+    def _unresolved(self, need: ImportKey) -> Match:
+        if not self._graph.query.declares:
             reason = "nothing declares it, and its name may be private, so no index was asked"
             return _unchecked(need.top, MODULE_NOT_FOUND.because(reason))
         meant = names.probably_meant(names.canonical(need.top))
         return Match(facts=[packages.UnresolvedImport(need.top, meant)])
 
-    def _unexplained(self, need: Needed, guesses: list[str]) -> Match:
+    def _unexplained(self, need: ImportKey, guesses: list[str]) -> Match:
         try:
             found = explain(need, guesses, self._graph)
         except UnavailableError as error:
-            found = self._graph.gave_up(guesses[0], error)
+            found = self._graph.record_outage(guesses[0], error)
         if not isinstance(found, Unchecked):
             return Match(facts=[found])
         match = Match(unchecked=[found])
@@ -161,7 +168,7 @@ class Providers:
             match.facts += self._suspicions(node, match)
         return match
 
-    def _found(self, need: Needed, nodes: list[Node], undeclared: bool) -> Match:
+    def _found(self, need: ImportKey, nodes: list[Node], undeclared: bool) -> Match:
         node = nodes[0]
         match = Match(nodes=nodes)
         if outage := self._outage_among_declared():
@@ -172,9 +179,9 @@ class Providers:
         match.facts += self._suspicions(node, match)
         return match
 
-    def _excused(self, need: Needed, node: Node) -> bool:
+    def _excused(self, need: ImportKey, node: Node) -> bool:
         """Whether the distribution may be present although nothing is seen to declare it."""
-        tools = (each.name for each in self._graph.question.requirements if each.role == "tool")
+        tools = (each.name for each in self._graph.query.requirements if each.role == "tool")
         return (
             self._graph.hides_modules
             or names.canonical(need.top) in self._namesakes
@@ -185,9 +192,9 @@ class Providers:
         if node.name in self._declared:
             return []  # Reported at the requirement.
         try:
-            squat = squat_signs(node.project, node.listing.version, self._graph)
+            squat = find_typosquat(node.project, node.listing.version, self._graph)
         except UnavailableError as error:
-            match.unchecked.append(self._graph.gave_up(node.name, error))
+            match.unchecked.append(self._graph.record_outage(node.name, error))
             return []
         return [squat] if squat else []
 
@@ -195,9 +202,9 @@ class Providers:
         """A distribution that could not be read may be the one that explains an import."""
         graph = self._graph
         for level in graph.levels(self._declared):
-            graph.nodes(graph.affordable(level))
+            graph.nodes(graph.without_large_sdists(level))
             if failed := next((name for name in level if name in graph.failures), None):
-                return graph.gave_up(failed, graph.failures[failed])
+                return graph.record_outage(failed, graph.failures[failed])
         return None
 
 
@@ -205,10 +212,10 @@ def _unchecked(module: str, reason: Unknown) -> Match:
     return Match(unchecked=[reason.entry(f"module {module}")])
 
 
-def _is_unlisted(need: Needed) -> bool:
+def _is_unlisted(need: ImportKey) -> bool:
     return (
         need.top in unlisted.PYTHON_2
-        or unlisted.reads_as_own(need.top)
+        or unlisted.looks_local(need.top)
         or unlisted.host_of_module(need.module) is not None
     )
 

@@ -10,13 +10,13 @@ from msgspec.structs import replace
 
 from sayso.code.facts.packages import LocatedPackageFact, package_result
 from sayso.code.languages.python.dependencies.environment import Environment
-from sayso.code.languages.python.dependencies.question import (
-    Needed,
-    Plan,
-    Question,
-    needs,
-    question_for,
-    wanted,
+from sayso.code.languages.python.dependencies.query import (
+    DependencyPlan,
+    DependencyQuery,
+    ImportKey,
+    import_keys,
+    query_for,
+    requirement_key,
 )
 from sayso.code.languages.python.parse.imports import Import
 from sayso.code.languages.python.project.unit import Unit
@@ -49,14 +49,18 @@ class Resolver:
     def __init__(self, index: Index, cache: Cache) -> None:
         self._index = index
         self._cache = cache
-        self._plans: Memo[Plan] = Memo(2048)
+        self._plans: Memo[DependencyPlan] = Memo(2048)
 
     def resolve(
         self, unit: Unit, imports: Sequence[Import], own_modules: frozenset[str]
     ) -> Resolution:
-        def ask(namespaces: frozenset[str]) -> tuple[list[tuple[Needed, Import]], Plan]:
-            needed = [(n, i) for i in imports for n in needs(i, unit, own_modules, namespaces)]
-            return needed, self._plan(question_for(unit, [need for need, _ in needed]))
+        def ask(
+            namespaces: frozenset[str],
+        ) -> tuple[list[tuple[ImportKey, Import]], DependencyPlan]:
+            needed = [
+                (n, i) for i in imports for n in import_keys(i, unit, own_modules, namespaces)
+            ]
+            return needed, self._plan(query_for(unit, [need for need, _ in needed]))
 
         needed, plan = ask(frozenset())
         if plan.namespaces:
@@ -66,7 +70,7 @@ class Resolver:
             LocatedPackageFact(fact, requirement.location)
             for about, fact in plan.requirement_facts
             for requirement in unit.claimed
-            if wanted(requirement) == about
+            if requirement_key(requirement) == about
         ]
         facts += [
             LocatedPackageFact(fact, statement.location)
@@ -96,13 +100,15 @@ class Resolver:
             },
         )
 
-    def _requirements(self, unit: Unit, plan: Plan) -> tuple[list[Claim], list[Unchecked]]:
+    def _requirements(
+        self, unit: Unit, plan: DependencyPlan
+    ) -> tuple[list[Claim], list[Unchecked]]:
         """A claim for each that the index answered for, and an entry for each of the others."""
         answered, unread = set(plan.answered), dict(reversed(plan.unread_requirements))
         facts = dict(reversed(plan.requirement_facts))
         claims, unchecked = [], []
         for requirement in unit.claimed:
-            if (key := wanted(requirement)) in answered:
+            if (key := requirement_key(requirement)) in answered:
                 result = package_result(facts.get(key), "the package index")
                 claims.append(Claim("package", requirement.name, requirement.location, result))
             elif key in unread:
@@ -110,24 +116,24 @@ class Resolver:
         others = (each for key, each in plan.unread_requirements if unread[key] != each)
         return claims, [*unchecked, *others]
 
-    def _plan(self, question: Question) -> Plan:
-        if not question.imports and not question.claimed:
-            return Plan()
-        asked = __version__, _FORMAT, self._index.key, question
+    def _plan(self, query: DependencyQuery) -> DependencyPlan:
+        if not query.imports and not query.claimed:
+            return DependencyPlan()
+        asked = __version__, _FORMAT, self._index.key, query
         key = blake2b(msgspec.msgpack.encode(asked)).hexdigest()
-        return self._plans.get(key, lambda: self._load(key, question), self._is_usable)
+        return self._plans.get(key, lambda: self._load(key, query), self._is_usable)
 
-    def _load(self, key: str, question: Question) -> Plan:
-        plan = self._cache.get("resolutions", key, Plan)
+    def _load(self, key: str, query: DependencyQuery) -> DependencyPlan:
+        plan = self._cache.get("resolutions", key, DependencyPlan)
         if plan is None or not self._is_usable(plan):
             from sayso.code.languages.python.dependencies.planner import make_plan
 
-            plan = make_plan(question, self._index)
+            plan = make_plan(query, self._index)
             if plan.expires and not self._index.offline:
                 self._cache.put("resolutions", key, plan)
         return plan
 
-    def _is_usable(self, plan: Plan) -> bool:
+    def _is_usable(self, plan: DependencyPlan) -> bool:
         # Offline, an old plan is the best there is, but it is no ground for an accusation.
         harmless = plan.expires and not plan.requirement_facts and not plan.import_facts
         fresh = time.time() < plan.expires or (self._index.offline and harmless)

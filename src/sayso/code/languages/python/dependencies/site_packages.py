@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from sayso.code.languages.python import stdlib
-from sayso.code.languages.python.dependencies.graph import Graph, Node
+from sayso.code.languages.python.dependencies.graph import DependencyGraph, Node
 from sayso.code.languages.python.dependencies.stubs import stubs_for
 from sayso.core.errors import UnavailableError
 from sayso.core.report import Unchecked
@@ -17,8 +17,8 @@ _AT_ONCE = 4
 _RIVAL_OVERLAP = 0.9
 
 
-class Site:
-    def __init__(self, graph: Graph) -> None:
+class SitePackages:
+    def __init__(self, graph: DependencyGraph) -> None:
         self._graph = graph
         self._included: dict[str, Node] = {}
         self._described: dict[str, str] = {}
@@ -32,7 +32,7 @@ class Site:
         level = list(dict.fromkeys(imported))
         for node, stubs in attempt_all(lambda node: stubs_for(node, self._graph), level).items():
             if isinstance(stubs, UnavailableError):
-                self.unchecked.append(self._graph.gave_up(node.name, stubs))
+                self.unchecked.append(self._graph.record_outage(node.name, stubs))
             elif stubs:
                 self._described[stubs.name] = node.name
                 level.append(stubs)
@@ -42,7 +42,7 @@ class Site:
             level = []
             for node, release in unpacked.items():
                 if isinstance(release, UnavailableError):
-                    self.failures[node.name] = self._graph.gave_up(node.name, release)
+                    self.failures[node.name] = self._graph.record_outage(node.name, release)
                     self.unchecked.append(self.failures[node.name])
                     continue
                 self.keys[node.name] = release_key(node.listing, self._described.get(node.name))
@@ -57,7 +57,7 @@ class Site:
     def _needed_by(self, node: Node, release: Release) -> Iterator[Node]:
         graph = self._graph
         imports = {
-            name for name in release.imports if not stdlib.in_stdlib(name, graph.question.python)
+            name for name in release.imports if not stdlib.in_stdlib(name, graph.query.python)
         }
         # A dependency may add to the release's own package without being imported by it.
         imports |= release.provides
@@ -79,7 +79,7 @@ class Site:
         # Stubs get by without a dependency, which leaves only some of their types unknown.
         if node.name not in self._described:
             failed = [name for name in wanted if name in graph.failures]
-            self.unchecked += [graph.gave_up(name, graph.failures[name]) for name in failed]
+            self.unchecked += [graph.record_outage(name, graph.failures[name]) for name in failed]
         elif any(name in graph.failures for name in wanted):
             graph.met_outage = True
 

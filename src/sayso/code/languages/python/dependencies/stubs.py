@@ -3,7 +3,7 @@
 from packaging.version import Version
 
 from sayso.code.languages.python.dependencies import versions
-from sayso.code.languages.python.dependencies.graph import Graph, Node
+from sayso.code.languages.python.dependencies.graph import DependencyGraph, Node
 from sayso.packages.pypi import names
 from sayso.packages.pypi.choice import parsed
 from sayso.packages.pypi.project import NotCarriedError, Project
@@ -13,7 +13,7 @@ _ALWAYS_STUBBED = ("pandas", "scipy")
 _FIRST_CALENDAR_YEAR = 2000
 
 
-def stubs_for(node: Node, graph: Graph) -> Node | None:
+def stubs_for(node: Node, graph: DependencyGraph) -> Node | None:
     row = names.stub_package(node.name)
     if not row or (node.listing.layout.typed and node.name not in _ALWAYS_STUBBED):
         return None
@@ -24,7 +24,9 @@ def stubs_for(node: Node, graph: Graph) -> Node | None:
         return None
     if project is None or project.quarantined:
         return None
-    offered = [v for v in versions.live(project, project.releases) if parsed(v) >= Version(first)]
+    offered = [
+        v for v in versions.not_yanked(project, project.releases) if parsed(v) >= Version(first)
+    ]
     version = _describing(node, project, offered)
     return Node(project, graph.listing(project, version), "newest") if version else None
 

@@ -124,7 +124,7 @@ def host_of_module(module: str) -> tuple[str, str] | None:
     return None
 
 
-def reads_as_own(top: str) -> bool:
+def looks_local(top: str) -> bool:
     """Strangers hold many of these names on the index, and the code does not mean them."""
     if top.lower() in _OWN or not top.isascii():
         return True

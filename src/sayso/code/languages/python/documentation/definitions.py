@@ -9,17 +9,17 @@ from collections.abc import Iterator
 from functools import lru_cache
 from importlib import import_module
 
+from sayso.code.languages.python.inference.search_path import SearchPath
 from sayso.code.languages.python.parse import syntax
-from sayso.code.languages.python.resolve.search_path import SearchPath
-from sayso.code.languages.python.symbols.entities import ClassRef, FunctionRef, ModuleRef
-from sayso.code.languages.python.symbols.expressions import (
+from sayso.code.languages.python.parse.expressions import (
     FunctionNode,
     chain_of,
     last_name,
     string_of,
 )
-from sayso.code.languages.python.symbols.model import Kind
-from sayso.code.languages.python.symbols.summary import ScopeReader
+from sayso.code.languages.python.symbols.entities import ClassRef, FunctionRef, ModuleRef
+from sayso.code.languages.python.symbols.model import ParamKind
+from sayso.code.languages.python.symbols.summary import DefinitionReader
 from sayso.core.errors import InputError
 
 Defined = ModuleRef | ClassRef | FunctionRef
@@ -29,25 +29,25 @@ _LENDS_DOCSTRING = re.compile(r"(?i)doc|append|wraps")
 _MAX_SIGNATURES = 6
 
 
-def docstring(world: SearchPath, entity: Defined, depth: int = 0) -> str | None:
+def docstring(search_path: SearchPath, entity: Defined, depth: int = 0) -> str | None:
     """Its own, or that of what it overrides, describes or borrows from."""
-    for each in _stand_ins(world, entity):
+    for each in _stand_ins(search_path, entity):
         module = each if isinstance(each, ModuleRef) else each.module
         for node in _nodes(each):
             own = ast.get_docstring(node)
-            lent = _borrowed(world, module, node, depth) if len(own or "") < 80 else None
+            lent = _borrowed(search_path, module, node, depth) if len(own or "") < 80 else None
             if text := max(own or "", lent or "", key=len):
                 return text
     return None
 
 
 def docstring_of_compiled(
-    world: SearchPath, module: ModuleRef, path: tuple[str, ...]
+    search_path: SearchPath, module: ModuleRef, path: tuple[str, ...]
 ) -> str | None:
     """`path` leads from the module to something that has no source."""
-    if module.shelf.role == "stdlib":
+    if module.root.role == "stdlib":
         return _from_this_interpreter(module.name, path)
-    package = world.release_of(module)
+    package = search_path.release_of(module)
     if not package or not path:
         return None
     # numpy and torch attach them by calls, in files that are there for the purpose.
@@ -66,7 +66,9 @@ def signatures(name: str, function: FunctionRef, is_constructor: bool = False) -
     real = [each for each in nodes if "overload" not in map(last_name, each.decorator_list)]
     first = function.variants[0]
     is_bound = function.owner and not first.has_decorator("staticmethod")
-    takes_self = bool(is_bound and first.parameters and first.parameters[0].kind <= Kind.EITHER)
+    takes_self = bool(
+        is_bound and first.parameters and first.parameters[0].kind <= ParamKind.EITHER
+    )
     shown = (_signature(name, each, takes_self, is_constructor) for each in real or nodes)
     return tuple(dict.fromkeys(shown))[:_MAX_SIGNATURES]
 
@@ -82,7 +84,7 @@ def _signature(name: str, node: FunctionNode, takes_self: bool, is_constructor: 
     return f"{lead}{name}({ast.unparse(arguments)}){result}"
 
 
-def _stand_ins(world: SearchPath, entity: Defined) -> Iterator[Defined]:
+def _stand_ins(search_path: SearchPath, entity: Defined) -> Iterator[Defined]:
     heirs: list[object] = [entity]
     if isinstance(entity, FunctionRef) and entity.owner:
         bases = [each for each in entity.owner.ancestors() if each.name != "object"][1:]
@@ -92,8 +94,8 @@ def _stand_ins(world: SearchPath, entity: Defined) -> Iterator[Defined]:
             continue
         yield each
         module = each if isinstance(each, ModuleRef) else each.module
-        written = world.running_stdlib if module.shelf.role == "stdlib" else world.source
-        for library in (written, world.stubs):
+        written = search_path.running_stdlib if module.root.role == "stdlib" else search_path.source
+        for library in (written, search_path.stubs):
             twin: object = library.module(module.name)
             for name in _path_of(each):
                 twin = twin.member(name) if isinstance(twin, ModuleRef | ClassRef) else None
@@ -110,7 +112,7 @@ def _path_of(entity: Defined) -> list[str]:
 def _nodes(entity: Defined) -> list[_Node]:
     """The statements that define it, for the Python in use."""
     module = entity if isinstance(entity, ModuleRef) else entity.module
-    reader = ScopeReader("", module.library.python, module.is_stub, {})
+    reader = DefinitionReader("", module.finder.python, module.is_stub, {})
     nodes: list[_Node] = [_tree(module.text)]
     for name in _path_of(entity):
         nodes = [
@@ -130,7 +132,7 @@ def _tree(text: str) -> ast.Module:
         return ast.Module([], [])
 
 
-def _borrowed(world: SearchPath, module: ModuleRef, node: _Node, depth: int) -> str | None:
+def _borrowed(search_path: SearchPath, module: ModuleRef, node: _Node, depth: int) -> str | None:
     """A decorator may give it another function's docstring, or a string of the module."""
     for decorator in getattr(node, "decorator_list", ()) if depth < 3 else ():
         is_lender = isinstance(decorator, ast.Call) and _LENDS_DOCSTRING.search(
@@ -139,7 +141,7 @@ def _borrowed(world: SearchPath, module: ModuleRef, node: _Node, depth: int) -> 
         chain = chain_of(decorator.args[0]) if is_lender and decorator.args else ()
         lender = module.evaluate(chain[:-1] if chain[-1:] == ("__doc__",) else chain)
         if isinstance(lender, ClassRef | FunctionRef):
-            return docstring(world, lender, depth + 1)
+            return docstring(search_path, lender, depth + 1)
         for each in _tree(module.text).body if chain else ():
             is_it = isinstance(each, ast.Assign) and chain_of(each.targets[0]) == chain
             if is_it and (text := string_of(getattr(each, "value", None))):

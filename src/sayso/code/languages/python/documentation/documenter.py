@@ -11,13 +11,18 @@ from sayso.code.facts.apis import MissingName
 from sayso.code.languages.python import stdlib
 from sayso.code.languages.python.analysis import Analysis
 from sayso.code.languages.python.analyst import Analyst
-from sayso.code.languages.python.conventional_imports import customary_import
-from sayso.code.languages.python.documentation.lookup import Found, find
-from sayso.code.languages.python.documentation.missing_names import gap_page
+from sayso.code.languages.python.conventional_imports import conventional_import
+from sayso.code.languages.python.documentation.lookup import NameMatch, find
+from sayso.code.languages.python.documentation.missing_names import missing_page
 from sayso.code.languages.python.documentation.pages import page
+from sayso.code.languages.python.inference.search_path import SearchPath
 from sayso.code.languages.python.parse.reader import read_python
-from sayso.code.languages.python.resolve.search_path import SearchPath
-from sayso.code.languages.python.symbols.entities import ClassRef, FunctionRef, Gap, ModuleRef
+from sayso.code.languages.python.symbols.entities import (
+    ClassRef,
+    FunctionRef,
+    ModuleRef,
+    Unresolved,
+)
 from sayso.code.rules import RULES
 from sayso.core.case import Case
 from sayso.core.errors import InputError, UnavailableError
@@ -49,13 +54,13 @@ class Documenter:
             is_series = subject.version.count(".") < 2 and subject.version[-1].isdigit()
             self._pins[names.canonical(distribution)] = subject.version + ".*" * is_series
         analysis = self._analysis(f"import {'.'.join(path)}")
-        world = self._analyst.world_of(analysis)
-        found = find(world, path)
-        top = world.source.module(found.module)
+        search_path = self._analyst.world_of(analysis)
+        found = find(search_path, path)
+        top = search_path.source.module(found.module)
         refusals = [finding for rule in RULES for finding in rule(analysis.facts)]
         if wrong := next((f for f in refusals if f.rule == "non-existent-version"), None):
             raise InputError(" ".join(filter(None, [f"{wrong.message}.", wrong.suggestion])))
-        if top is Gap.ABSENT and not stdlib.lifetime(path[0]):
+        if top is Unresolved.ABSENT and not stdlib.lifetime(path[0]):
             if not refusals:
                 reasons = (f"{each.what}: {each.reason}" for each in analysis.unchecked)
                 raise UnavailableError(next(reasons, f"no release provides `{path[0]}`"))
@@ -64,18 +69,18 @@ class Documenter:
             return Documentation(
                 name=shown, product=None, status="absent", notes=tuple(filter(None, notes))
             )
-        product = world.product(top) if isinstance(top, ModuleRef) else None
+        product = search_path.product(top) if isinstance(top, ModuleRef) else None
         if found.is_missing or _is_tombstone(found):
-            fact = self._missing(world, found)
+            fact = self._missing(search_path, found)
             if fact or not _is_served(found):
-                return gap_page(world, found, fact.product if fact else product, fact)
-        return page(world, found, product, with_members)
+                return missing_page(search_path, found, fact.product if fact else product, fact)
+        return page(search_path, found, product, with_members)
 
-    def _missing(self, world: SearchPath, found: Found) -> MissingName | None:
+    def _missing(self, search_path: SearchPath, found: NameMatch) -> MissingName | None:
         """The check's own verdict on a use of the name, so that the two never disagree."""
         lines = [f"import {found.module}", f"{found.name}()" if found.owner else ""]
         for end in range(2, len(found.path)):
-            if isinstance(find(world, found.path[:end]).entity, ClassRef):
+            if isinstance(find(search_path, found.path[:end]).entity, ClassRef):
                 cls, rest = ".".join(found.path[:end]), ".".join(found.path[end:])
                 lines += [f"{cls}().{rest}()", f"def use(given: {cls}): given.{rest}()"]
         analysis = self._analysis("\n".join(lines))
@@ -101,16 +106,16 @@ def _spelled_out(path: tuple[str, ...]) -> tuple[str, ...]:
     """`np.isin` is `numpy.isin`, and `str.split` is `builtins.str.split`."""
     if reserved := next(filter(keyword.iskeyword, path), None):
         raise InputError(f"`{reserved}` is a keyword of Python, so nothing has that name")
-    match (customary_import(path[0]) or "").split():
+    match (conventional_import(path[0]) or "").split():
         case ["import", module, "as", _]:
             return (*module.split("."), *path[1:])
     return ("builtins", *path) if hasattr(builtins, path[0]) else path
 
 
-def _is_tombstone(found: Found) -> bool:
+def _is_tombstone(found: NameMatch) -> bool:
     return isinstance(found.entity, FunctionRef) and bool(found.entity.variants[0].tombstone)
 
 
-def _is_served(found: Found) -> bool:
-    catch_all = found.owner.catch_all if found.owner else None
-    return not found.is_missing or bool(catch_all and found.path[-1] in catch_all.served)
+def _is_served(found: NameMatch) -> bool:
+    getattr_hook = found.owner.getattr_hook if found.owner else None
+    return not found.is_missing or bool(getattr_hook and found.path[-1] in getattr_hook.served)

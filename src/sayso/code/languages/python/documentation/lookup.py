@@ -3,21 +3,21 @@
 import re
 from typing import NamedTuple
 
+from sayso.code.languages.python.inference.search_path import SearchPath
 from sayso.code.languages.python.resolve import suggestions
-from sayso.code.languages.python.resolve.search_path import SearchPath
 from sayso.code.languages.python.symbols.entities import (
     ClassRef,
     Entity,
     FunctionRef,
-    Gap,
     Instance,
+    Unresolved,
 )
 from sayso.code.languages.python.symbols.entities import ModuleRef as Module
 
 Owner = Module | ClassRef
 
 
-class Found(NamedTuple):
+class NameMatch(NamedTuple):
     path: tuple[str, ...]
     """As far as it could be followed. The last name is `entity`, or is the one that is missing."""
     owner: Owner | None
@@ -31,43 +31,47 @@ class Found(NamedTuple):
 
     @property
     def is_missing(self) -> bool:
-        return self.entity in (Gap.ABSENT, Gap.HIDDEN)
+        return self.entity in (Unresolved.ABSENT, Unresolved.HIDDEN)
 
 
-def find(world: SearchPath, path: tuple[str, ...]) -> Found:
-    found = Found(path[:1], None, world.source.module(path[0]), path[0])
+def find(search_path: SearchPath, path: tuple[str, ...]) -> NameMatch:
+    found = NameMatch(path[:1], None, search_path.source.module(path[0]), path[0])
     for index, name in enumerate(path[1:], 2):
-        owner = _as_owner(world, found)
-        if owner is None and found.is_missing and (moved := _in_its_home(world, found)):
+        owner = _as_owner(search_path, found)
+        if owner is None and found.is_missing and (moved := _in_its_home(search_path, found)):
             # Reports name a method by package and class alone, as in `sklearn.KMeans.fit`.
-            return find(world, (*moved, *path[index - 1 :]))
+            return find(search_path, (*moved, *path[index - 1 :]))
         if owner is None:
-            return found if found.is_missing else Found(path, None, Gap.HIDDEN, found.module)
-        entity = member(world, owner, name)
+            return (
+                found
+                if found.is_missing
+                else NameMatch(path, None, Unresolved.HIDDEN, found.module)
+            )
+        entity = member(search_path, owner, name)
         dotted = ".".join(path[:index])
         is_module = isinstance(entity, Module) and entity.name == dotted
-        found = Found(path[:index], owner, entity, dotted if is_module else found.module)
+        found = NameMatch(path[:index], owner, entity, dotted if is_module else found.module)
     return found
 
 
-def member(world: SearchPath, owner: Owner, name: str) -> Entity:
+def member(search_path: SearchPath, owner: Owner, name: str) -> Entity:
     """As it runs if the source shows that, else as the stubs describe it."""
     entity = owner.member(name)
-    twin = described(world, owner) if isinstance(entity, Gap) else None
-    in_stub = twin.member(name) if twin else Gap.ABSENT
+    twin = stub_of(search_path, owner) if isinstance(entity, Unresolved) else None
+    in_stub = twin.member(name) if twin else Unresolved.ABSENT
     # Stubs of their own package lag behind it, and keep names that are gone.
-    is_stale = entity is Gap.ABSENT and twin and _module_of(twin).shelf.role == "stubs"
-    is_served = isinstance(owner, Module) and (owner.catch_all or owner.summary.open_ended)
-    if in_stub in (Gap.ABSENT, Gap.HIDDEN) or (is_stale and not is_served):
+    is_stale = entity is Unresolved.ABSENT and twin and _module_of(twin).root.role == "stubs"
+    is_served = isinstance(owner, Module) and (owner.getattr_hook or owner.summary.is_dynamic)
+    if in_stub in (Unresolved.ABSENT, Unresolved.HIDDEN) or (is_stale and not is_served):
         return entity
-    return _as_written(world, in_stub)
+    return _as_written(search_path, in_stub)
 
 
-def described(world: SearchPath, owner: Owner) -> Owner | None:
+def stub_of(search_path: SearchPath, owner: Owner) -> Owner | None:
     if isinstance(owner, Module):
-        twin = world.stubs.module(owner.name)
+        twin = search_path.stubs.module(owner.name)
     else:
-        twin = world.stubs.find(owner.module.name, owner.name)  # type: ignore[assignment]
+        twin = search_path.stubs.find(owner.module.name, owner.name)  # type: ignore[assignment]
     return twin if isinstance(twin, Module | ClassRef) else None
 
 
@@ -80,16 +84,16 @@ def _module_of(owner: Owner) -> Module:
     return owner if isinstance(owner, Module) else owner.module
 
 
-def _as_written(world: SearchPath, entity: Entity) -> Entity:
+def _as_written(search_path: SearchPath, entity: Entity) -> Entity:
     """A lazy package lists its names in a stub, and has their source further down."""
     if not isinstance(entity, ClassRef | FunctionRef) or not entity.module.is_stub:
         return entity
     path = entity.path if isinstance(entity, FunctionRef) else entity.name
-    written = world.source.find(entity.module.name, path)
+    written = search_path.source.find(entity.module.name, path)
     return written if isinstance(written, ClassRef | FunctionRef) else entity
 
 
-def _as_owner(world: SearchPath, found: Found) -> Owner | None:
+def _as_owner(search_path: SearchPath, found: NameMatch) -> Owner | None:
     """An accessor such as `Series.str`, or an object such as `os.environ`, stands for its class."""
     entity = found.entity
     if isinstance(entity, Instance):
@@ -114,10 +118,10 @@ def _as_owner(world: SearchPath, found: Found) -> Owner | None:
     return None
 
 
-def _in_its_home(world: SearchPath, found: Found) -> tuple[str, ...] | None:
+def _in_its_home(search_path: SearchPath, found: NameMatch) -> tuple[str, ...] | None:
     name, owner = found.path[-1], found.owner
     if not isinstance(owner, Module) or len(found.path) != 2:
         return None
-    package = world.release_of(owner) or owner.shelf
-    home = suggestions.public_home(world, package, name, near=owner.name)
+    package = search_path.release_of(owner) or owner.root
+    home = suggestions.public_module(search_path, package, name, near=owner.name)
     return (*home.split("."), name) if home and home.startswith(f"{owner.name}.") else None

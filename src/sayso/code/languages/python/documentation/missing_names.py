@@ -6,19 +6,19 @@ from msgspec.structs import replace
 
 from sayso.code.documentation import Documentation, Entry, history_of
 from sayso.code.facts.apis import MissingName
-from sayso.code.languages.python.documentation.lookup import Found, find
+from sayso.code.languages.python.documentation.lookup import NameMatch, find
 from sayso.code.languages.python.documentation.pages import entry, public_names
+from sayso.code.languages.python.inference.search_path import SearchPath
 from sayso.code.languages.python.resolve import suggestions
 from sayso.code.languages.python.resolve.module_absence import tabled_advice
-from sayso.code.languages.python.resolve.search_path import SearchPath
 from sayso.code.languages.python.symbols.entities import ModuleRef
 from sayso.code.suggestions import nearest
 
 _MAX_NEARBY = 5
 
 
-def gap_page(
-    world: SearchPath, found: Found, product: str | None, fact: MissingName | None
+def missing_page(
+    search_path: SearchPath, found: NameMatch, product: str | None, fact: MissingName | None
 ) -> Documentation:
     """`fact` is the check's word that the name is missing. Without it, nobody can say."""
     change = fact.change if fact else None
@@ -38,12 +38,12 @@ def gap_page(
         product=product,
         status="absent" if fact else "unknown",
         history=history_of(change),
-        nearby=_nearby(world, found, advice or ""),
+        nearby=_nearby(search_path, found, advice or ""),
         notes=tuple(filter(None, notes)),
     )
 
 
-def _nearby(world: SearchPath, found: Found, advice: str) -> tuple[Entry, ...]:
+def _nearby(search_path: SearchPath, found: NameMatch, advice: str) -> tuple[Entry, ...]:
     """What the advice names, the same name elsewhere in the package, and names spelled alike."""
     owner, parent, name = found.owner, found.path[:-1], found.path[-1]
     if owner is None:
@@ -54,18 +54,18 @@ def _nearby(world: SearchPath, found: Found, advice: str) -> tuple[Entry, ...]:
         paths += [(*parent, *words), (*parent[:-1], *words), (parent[0], *words)]
         paths += [(parent[0], *words[1:])] if words[1:] else []
     module = owner if isinstance(owner, ModuleRef) else owner.module
-    package = world.release_of(module) or module.shelf
-    home = suggestions.public_home(world, package, name, near=".".join(parent))
+    package = search_path.release_of(module) or module.root
+    home = suggestions.public_module(search_path, package, name, near=".".join(parent))
     if home and home.partition(".")[0] == parent[0]:
         paths.append((*home.split("."), name))
-    names = set(public_names(world, owner))
+    names = set(public_names(search_path, owner))
     while len(names) and (close := nearest(name, names)) and len(paths) < 40:
         names.remove(close)
         paths.append((*parent, close))
-    real = (find(world, each) for each in dict.fromkeys(paths) if each[0] == parent[0])
-    others: dict[object, Found] = {}
+    real = (find(search_path, each) for each in dict.fromkeys(paths) if each[0] == parent[0])
+    others: dict[object, NameMatch] = {}
     for each in real:
         if not each.is_missing and each.path != parent:
             key = (each.owner, each.path[-1])
             others[key] = min(others.get(key, each), each, key=lambda found: len(found.path))
-    return tuple(entry(world, each) for each in list(others.values())[:_MAX_NEARBY])
+    return tuple(entry(search_path, each) for each in list(others.values())[:_MAX_NEARBY])

@@ -7,20 +7,20 @@ from sayso.code.documentation import Documentation, Entry, Kind, summary_of
 from sayso.code.languages.python.documentation import definitions
 from sayso.code.languages.python.documentation.definitions import Defined
 from sayso.code.languages.python.documentation.lookup import (
-    Found,
+    NameMatch,
     Owner,
-    described,
     is_property,
     member,
+    stub_of,
 )
+from sayso.code.languages.python.inference.search_path import SearchPath
 from sayso.code.languages.python.resolve import suggestions
-from sayso.code.languages.python.resolve.search_path import SearchPath
 from sayso.code.languages.python.symbols.entities import (
     ClassRef,
     Entity,
     FunctionRef,
-    Gap,
     ModuleRef,
+    Unresolved,
 )
 from sayso.code.languages.python.symbols.model import Imported
 from sayso.code.languages.python.symbols.source_root import module_name
@@ -30,40 +30,42 @@ _NEXT_SECTION = re.compile(r"(?m)^[A-Z][\w ]+(?:\n[-=]{3,}|:\n(?= ))")
 _GOOGLE_SECTION = re.compile(r"(?m)^\S")
 
 
-def page(world: SearchPath, found: Found, product: str | None, with_members: bool) -> Documentation:
+def page(
+    search_path: SearchPath, found: NameMatch, product: str | None, with_members: bool
+) -> Documentation:
     entity = found.entity
-    description, examples = _split(_text(world, found))
+    description, examples = _split(_text(search_path, found))
     is_owner = with_members and isinstance(entity, ModuleRef | ClassRef)
     return Documentation(
         name=found.name,
         product=product,
         status="found",
         kind=_kind(entity),
-        signatures=_signatures(world, found),
+        signatures=_signatures(search_path, found),
         description=description,
         examples=examples,
         deprecation=_deprecation(found),
-        members=_members(world, entity) if is_owner and isinstance(entity, Owner) else (),
+        members=_members(search_path, entity) if is_owner and isinstance(entity, Owner) else (),
     )
 
 
-def entry(world: SearchPath, found: Found) -> Entry:
+def entry(search_path: SearchPath, found: NameMatch) -> Entry:
     return Entry(
         name=found.name,
         kind=_kind(found.entity),
         signature=_short_signature(found.name, found.entity),
-        summary=summary_of(_text(world, found)),
+        summary=summary_of(_text(search_path, found)),
     )
 
 
-def public_names(world: SearchPath, owner: Owner) -> list[str]:
+def public_names(search_path: SearchPath, owner: Owner) -> list[str]:
     if isinstance(owner, ClassRef):
         names = {n for c in owner.ancestors() if c.name != "object" for n in c.definition.members}
     else:
-        twin = described(world, owner)
+        twin = stub_of(search_path, owner)
         exports = owner.summary.exports or (isinstance(twin, ModuleRef) and twin.summary.exports)
         names = set(exports or (each for each in owner.names() if not _is_borrowed(owner, each)))
-        modules = map(module_name, owner.shelf.files.paths if owner.path else ())
+        modules = map(module_name, owner.root.files.paths if owner.path else ())
         parts = (each.rpartition(".") for each in modules)
         names |= {name for parent, _, name in parts if parent == owner.name} - {"tests", "conftest"}
     return sorted((each for each in names if each[:1] != "_"), key=str.lower)
@@ -76,21 +78,21 @@ def _is_borrowed(module: ModuleRef, name: str) -> bool:
     return isinstance(first, Imported) and first.module.partition(".")[0].strip("_") != top
 
 
-def _members(world: SearchPath, owner: Owner) -> tuple[Entry, ...]:
+def _members(search_path: SearchPath, owner: Owner) -> tuple[Entry, ...]:
     """A class's come with summaries. A package's lie in too many files to read them all."""
-    found = ((name, member(world, owner, name)) for name in public_names(world, owner))
+    found = ((name, member(search_path, owner, name)) for name in public_names(search_path, owner))
     return tuple(
         Entry(
             name=name,
             kind=_kind(entity),
             signature=_short_signature(name, entity),
-            summary=summary_of(definitions.docstring(world, entity))
+            summary=summary_of(definitions.docstring(search_path, entity))
             if isinstance(entity, ClassRef | FunctionRef)
             and (isinstance(owner, ClassRef) or entity.module is owner)
             else None,
         )
         for name, entity in found
-        if entity is not Gap.ABSENT
+        if entity is not Unresolved.ABSENT
     )
 
 
@@ -107,31 +109,31 @@ def _short_signature(name: str, entity: Entity) -> str | None:
     return None if shown == name else shown
 
 
-def _signatures(world: SearchPath, found: Found) -> tuple[str, ...]:
+def _signatures(search_path: SearchPath, found: NameMatch) -> tuple[str, ...]:
     entity, name = found.entity, found.path[-1]
     if isinstance(entity, FunctionRef):
         return () if is_property(entity) else definitions.signatures(name, entity)
     if not isinstance(entity, ClassRef):
         return ()
-    for maker in (member(world, entity, "__init__"), member(world, entity, "__new__")):
+    for maker in (member(search_path, entity, "__init__"), member(search_path, entity, "__new__")):
         if isinstance(maker, FunctionRef) and maker.owner and maker.owner.name != "object":
             return definitions.signatures(name, maker, is_constructor=True)
     return ()
 
 
-def _text(world: SearchPath, found: Found) -> str | None:
+def _text(search_path: SearchPath, found: NameMatch) -> str | None:
     entity, owner = found.entity, found.owner
-    if isinstance(entity, Defined) and (text := definitions.docstring(world, entity)):
+    if isinstance(entity, Defined) and (text := definitions.docstring(search_path, entity)):
         return text
     if isinstance(entity, ModuleRef):
-        return definitions.docstring_of_compiled(world, entity, ())
+        return definitions.docstring_of_compiled(search_path, entity, ())
     if isinstance(owner, ClassRef):
         path = (*owner.name.split("."), found.path[-1])
-        return definitions.docstring_of_compiled(world, owner.module, path)
-    return definitions.docstring_of_compiled(world, owner, found.path[-1:]) if owner else None
+        return definitions.docstring_of_compiled(search_path, owner.module, path)
+    return definitions.docstring_of_compiled(search_path, owner, found.path[-1:]) if owner else None
 
 
-def _deprecation(found: Found) -> str | None:
+def _deprecation(found: NameMatch) -> str | None:
     entity, owner = found.entity, found.owner
     warning = None
     if isinstance(entity, ClassRef):
@@ -142,8 +144,8 @@ def _deprecation(found: Found) -> str | None:
         warning = entity.variants[0].deprecation
     elif isinstance(entity, FunctionRef) and not entity.module.is_stub:
         warning = entity.variants[0].advice.get("")
-    elif isinstance(owner, ModuleRef) and owner.catch_all:
-        warning = owner.catch_all.served.get(found.path[-1])
+    elif isinstance(owner, ModuleRef) and owner.getattr_hook:
+        warning = owner.getattr_hook.served.get(found.path[-1])
     return "It is marked as deprecated." if warning == "" else warning
 
 

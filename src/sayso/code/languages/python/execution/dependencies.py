@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from packaging.requirements import InvalidRequirement
 from packaging.requirements import Requirement as Parsed
 
-from sayso.code.execution.task import Vetting
+from sayso.code.execution.task import PackageChecks
 from sayso.code.languages.python.manifests.requirement import Requirement
 from sayso.code.languages.python.project.unit import Unit
 from sayso.code.languages.python.stdlib import show_version
@@ -26,7 +26,7 @@ class Dependencies:
         self._refused: dict[object, NotInstallableError] = {}
 
     def environment(
-        self, unit: Unit, vetting: Vetting, imports_any: bool, tools: Sequence[str] = ()
+        self, unit: Unit, vetting: PackageChecks, imports_any: bool, tools: Sequence[str] = ()
     ) -> Environment:
         """All that is declared, at the releases that were checked; failing that, less."""
         python = find_python(show_version(unit.python), or_nearest=not unit.python_stated)
@@ -57,7 +57,7 @@ class Dependencies:
         raise NotInstallableError(str(self._refused[python, wanted]))
 
 
-def checked_versions(vetting: Vetting) -> dict[str, str]:
+def checked_versions(vetting: PackageChecks) -> dict[str, str]:
     """The release of each imported package. It is empty where the units of a case disagree."""
     packages = {(each.name, each.version) for each in vetting.packages if each.registry == "pypi"}
     count = Counter(name for name, _ in packages)

@@ -12,10 +12,10 @@ from typing import Any
 
 from sayso.code.execution import examples
 from sayso.code.execution.task import (
-    Plan,
-    Script,
-    Task,
-    Vetting,
+    PackageChecks,
+    RunPlan,
+    RunScript,
+    RunTask,
     first_programs,
     free_path,
     name_of,
@@ -52,8 +52,8 @@ class PythonPlanner:
         self._settings = settings
         self._dependencies = Dependencies(cache, settings.offline)
 
-    def plan(self, case: Case, vetting: Vetting) -> Plan:
-        plan = Plan()
+    def plan(self, case: Case, vetting: PackageChecks) -> RunPlan:
+        plan = RunPlan()
         units = [u for u in read_python(case, self._settings.python_version).units if u.programs]
         planners = [
             _UnitPlanner(case, u, vetting, self._dependencies, self._settings) for u in units
@@ -69,7 +69,12 @@ class PythonPlanner:
 
 class _UnitPlanner:
     def __init__(
-        self, case: Case, unit: Unit, vetting: Vetting, installer: Dependencies, settings: Settings
+        self,
+        case: Case,
+        unit: Unit,
+        vetting: PackageChecks,
+        installer: Dependencies,
+        settings: Settings,
     ) -> None:
         self._case, self._unit, self._vetting, self._installer = case, unit, vetting, installer
         self._allowed = settings.sandbox.modules
@@ -89,7 +94,7 @@ class _UnitPlanner:
         self.rank = (first.file is not None, first.kind != "file")
 
     @cached_property
-    def entries(self) -> list[Script]:
+    def entries(self) -> list[RunScript]:
         """The scripts that nothing else imports, or that are written to be run."""
         used = {
             part
@@ -107,11 +112,11 @@ class _UnitPlanner:
         return chosen or ([] if self._tests else scripts)
 
     @cached_property
-    def functions(self) -> list[examples.Function]:
+    def functions(self) -> list[examples.EntryFunction]:
         scripts = (each for each in self._scripts.values() if not each.is_test)
         return [f for each in scripts for f in functions_of(self._programs[each.path], each)]
 
-    def add_to(self, plan: Plan, with_examples: bool) -> None:
+    def add_to(self, plan: RunPlan, with_examples: bool) -> None:
         if self._unit.programs[0].is_build_backend:
             plan.tasks += self._build(self._unit.programs[0])
             return
@@ -168,14 +173,14 @@ class _UnitPlanner:
         tools = ["pytest"] if self._tests else []
         return self._installer.environment(self._unit, self._vetting, imports_any, tools)
 
-    def _examples(self, plan: Plan) -> Iterator[Task]:
+    def _examples(self, plan: RunPlan) -> Iterator[RunTask]:
         tests, prompt = self._case.tests, self._case.prompt or ""
         for number, example in enumerate(tests, 1):
             name = examples.label(example, number)
             match examples.bind(example, tests, self.entries, self.functions, prompt):
-                case examples.Feed(script, stdin):
+                case examples.StdinRun(script, stdin):
                     yield self._program("example", name, script, stdin=stdin, example=example)
-                case examples.Call(function, arguments, keywords, written):
+                case examples.FunctionCall(function, arguments, keywords, written):
                     call = written or f"{function.callee}(*{list(arguments)!r}, **{keywords!r})"
                     if call.startswith(f"{function.name}("):
                         call = function.callee + call.removeprefix(function.name)
@@ -187,7 +192,7 @@ class _UnitPlanner:
                 case str(reason):
                     plan.unchecked.append(NOT_RUN.entry(name, reason=reason))
 
-    def _program(self, kind: RunKind, name: str, script: Script, **fields: Any) -> Task:
+    def _program(self, kind: RunKind, name: str, script: RunScript, **fields: Any) -> RunTask:
         orders = self._loading(script)
         is_program = basename(script.path) == "__main__.py" or _MAIN_GUARD.search(script.text)
         orders["action"] = "run" if is_program or not orders["module"] else "import"
@@ -195,7 +200,7 @@ class _UnitPlanner:
         line = prints[-1] if prints and kind == "example" else script.statements[0][0]
         return self._task(kind, name, script.locate(line), orders, **fields)
 
-    def _loading(self, script: Script) -> dict[str, Any]:
+    def _loading(self, script: RunScript) -> dict[str, Any]:
         """A file inside a package is loaded by its dotted name, so that relative imports work."""
         folder, parts = dirname(script.path), [basename(script.path).removesuffix(".py")]
         while folder and join(folder, "__init__.py") in self._texts and not script.is_excerpt:
@@ -204,12 +209,12 @@ class _UnitPlanner:
         roots = [folder, *self._unit.roots, *([dirname(script.path)] if module else [])]
         return {"path": script.path, "module": module, "roots": roots, "awaits": script.is_excerpt}
 
-    def _build(self, backend: Program) -> list[Task]:
+    def _build(self, backend: Program) -> list[RunTask]:
         path = backend.file or ""
         if basename(path) != "pyproject.toml" or path not in self._case.files:
             return []
         name = tomllib.loads(self._texts[path])["build-system"]["build-backend"]
-        only_declared = Vetting((), self._vetting.withheld)
+        only_declared = PackageChecks((), self._vetting.withheld)
         self._environment = self._installer.environment(self._unit, only_declared, True)
         orders = {"action": "build", "module": name, "path": path, "roots": [], "allowed": None}
         return [self._task("build", f"the build of {path}", backend.span(1, 0, 1, 0), orders)]
@@ -222,7 +227,7 @@ class _UnitPlanner:
         orders: Mapping[str, Any],
         stdin: str = "",
         **fields: Any,
-    ) -> Task:
+    ) -> RunTask:
         environment = self._environment
         # pytest must load its plugins itself, and a suite's limits leave room for libraries.
         preload = [
@@ -247,7 +252,7 @@ class _UnitPlanner:
             outlives_output=True,
             last_signal=signal.SIGVTALRM,
         )
-        return Task(
+        return RunTask(
             kind=kind,
             name=name,
             runtime=f"Python {environment.version}",

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from posixpath import basename
 
-from sayso.code.execution.examples import Function
-from sayso.code.execution.task import Row, Script
+from sayso.code.execution.examples import EntryFunction
+from sayso.code.execution.task import RunScript, SourceLine
 from sayso.code.languages.python.parse.program import Program
 
 _TEST_FILE = re.compile(r"test_.*\.py|.*_test\.py|tests\.py")
@@ -15,17 +15,19 @@ _TEST_SUPPORT = re.compile(r"(?:^|/)(?:tests?/|conftest\.py$)")
 Definition = ast.FunctionDef | ast.AsyncFunctionDef
 
 
-def script_of(program: Program, path: str) -> Script:
+def script_of(program: Program, path: str) -> RunScript:
     lines = list(program.lines)
     for statement in program.tree.body:
         if program.origins[statement.lineno - 1].quoted:  # The answer's wrong way is left out.
             first, last = _first_line(statement), statement.end_lineno or statement.lineno
             lines[first - 1 : last] = [""] * (last - first + 1)
-    return Script(
+    return RunScript(
         path=path,
         file=program.file,
         lines=lines,
-        rows=[Row(each.line, each.snippet, each.cell, each.quoted) for each in program.origins],
+        rows=[
+            SourceLine(each.line, each.snippet, each.cell, each.quoted) for each in program.origins
+        ],
         is_excerpt=program.kind != "file",
         is_test=is_test_file(path) or bool(_TEST_SUPPORT.search(path)),
         statements=list(_statements(program.tree)),
@@ -48,7 +50,7 @@ def defines_tests(program: Program) -> bool:
     return False
 
 
-def functions_of(program: Program, script: Script) -> Iterator[Function]:
+def functions_of(program: Program, script: RunScript) -> Iterator[EntryFunction]:
     found: list[tuple[Definition, str]] = []
     for node in program.tree.body:
         if isinstance(node, Definition):
@@ -65,7 +67,7 @@ def functions_of(program: Program, script: Script) -> Iterator[Function]:
     for node, owner in {node.name: (node, owner) for node, owner in found}.values():
         parameters = [*node.args.posonlyargs, *node.args.args][bool(owner) :]
         annotation = parameters[0].annotation if parameters else None
-        yield Function(
+        yield EntryFunction(
             name=node.name,
             callee=owner + node.name,
             script=script,

@@ -3,11 +3,11 @@
 import ast
 
 from sayso.code.facts.apis import ReleaseChange
-from sayso.code.languages.python.fixes.editing import Editor, Edits, together
-from sayso.code.languages.python.resolve.binding import arity_problem, is_bound, keywords_of
+from sayso.code.languages.python.fixes.editing import Editor, Edits, all_or_none
 from sayso.code.languages.python.resolve.call_site import CallSite, keyword_query
 from sayso.code.languages.python.symbols.entities import ClassRef, FunctionRef
-from sayso.code.languages.python.symbols.model import Kind
+from sayso.code.languages.python.symbols.model import ParamKind
+from sayso.code.languages.python.symbols.signatures import arity_problem, is_bound, keywords_of
 
 
 def keyword_edits(
@@ -23,28 +23,28 @@ def keyword_edits(
         and not arity_problem(each, is_bound(function, each), len(call.node.args), keywords)
         for each in function.variants
     )
-    editor = Editor(call.inquiry.usage)
-    return together([editor.rename(call.keywords[keyword], new)]) if is_taken else ()
+    editor = Editor(call.context.usage)
+    return all_or_none([editor.rename(call.keywords[keyword], new)]) if is_taken else ()
 
 
 def naming_edits(call: CallSite, function: FunctionRef) -> Edits:
     """For arguments that must now be named, and that an older release took in these places."""
     node, variant = call.node, function.variants[0]
     parameters = variant.parameters[is_bound(function, variant) :]
-    slots = sum(each.kind <= Kind.EITHER for each in parameters)
+    slots = sum(each.kind <= ParamKind.EITHER for each in parameters)
     named = {name for each in function.variants for name in keywords_of(each)}
-    has_only_named = any(each.kind == Kind.KEYWORD_ONLY for each in parameters)
-    if len(node.args) <= slots or not has_only_named or function.module.shelf.role == "project":
+    has_only_named = any(each.kind == ParamKind.KEYWORD_ONLY for each in parameters)
+    if len(node.args) <= slots or not has_only_named or function.module.root.role == "project":
         return ()
     owner, query = keyword_query(_as_written(call, function), "")
-    change = call.inquiry.change(owner, query._replace(positional=len(node.args)))
+    change = call.context.change(owner, query._replace(positional=len(node.args)))
     if not change or change.kind != "removed" or not change.positional:
         return ()
     kept, names = change.positional[:slots], change.positional[slots : len(node.args)]
     is_in_order = kept == tuple(each.name for each in parameters[:slots])
     if not is_in_order or not set(names) <= named - set(call.keywords):
         return ()
-    usage, editor = call.inquiry.usage, Editor(call.inquiry.usage)
+    usage, editor = call.context.usage, Editor(call.context.usage)
     edits = []
     for argument, name in zip(node.args[slots:], names, strict=False):
         line, column = usage.start_of(argument)
@@ -56,23 +56,23 @@ def naming_edits(call: CallSite, function: FunctionRef) -> Edits:
         edits.append(
             editor.insert((line, column), f"{name}=") if is_plain and not is_named else None
         )
-    return together(edits)
+    return all_or_none(edits)
 
 
 def _is_alone(call: CallSite, line: int) -> bool:
     """Whether an argument that starts its line follows a comma or the call's own bracket."""
-    above = call.inquiry.usage.program.lines[line - 2].rstrip()
-    opens = (line - 1, len(above) - 1) == call.inquiry.usage.end_of(call.node.func)
+    above = call.context.usage.program.lines[line - 2].rstrip()
+    opens = (line - 1, len(above) - 1) == call.context.usage.end_of(call.node.func)
     return above.endswith(",") or opens
 
 
 def _as_written(call: CallSite, function: FunctionRef) -> FunctionRef:
     """Only a stub package has the subclass that describes an accessor; releases have its base."""
-    if function.module.shelf.role != "stubs" or not function.owner:
+    if function.module.root.role != "stubs" or not function.owner:
         return function
     for base in function.owner.ancestors():
-        cls = call.inquiry.world.find_class(base.module.name, base.name)
+        cls = call.context.search_path.find_class(base.module.name, base.name)
         written = cls.member(function.name) if isinstance(cls, ClassRef) else None
-        if isinstance(written, FunctionRef) and written.module.shelf.role == "release":
+        if isinstance(written, FunctionRef) and written.module.root.role == "release":
             return written
     return function

@@ -14,7 +14,7 @@ Span = tuple[tuple[int, int], tuple[int, int]]
 _MARGIN = re.compile(r"[ \t>]*")
 
 
-def together(edits: Iterable[Edit | None]) -> Edits:
+def all_or_none(edits: Iterable[Edit | None]) -> Edits:
     """All of them, or none if one could not be made."""
     listed = list(edits)
     return () if None in listed else tuple(dict.fromkeys(filter(None, listed)))

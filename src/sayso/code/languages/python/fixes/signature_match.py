@@ -2,14 +2,14 @@
 
 import ast
 
-from sayso.code.languages.python.resolve.binding import (
+from sayso.code.languages.python.symbols.entities import Entity, Instance, ModuleRef
+from sayso.code.languages.python.symbols.last_definition import positional_names
+from sayso.code.languages.python.symbols.signatures import (
     arity_problem,
     functions_called,
     is_bound,
-    refusal_of,
+    rejection_of,
 )
-from sayso.code.languages.python.resolve.last_definition import positional_names
-from sayso.code.languages.python.symbols.entities import Entity, Instance, ModuleRef
 
 
 def fits(call: ast.AST | None, callee: Entity, former: tuple[str, ...] | None = None) -> bool:
@@ -20,11 +20,11 @@ def fits(call: ast.AST | None, callee: Entity, former: tuple[str, ...] | None = 
         return False
     functions = functions_called(callee)
     keywords = [each.arg for each in call.keywords if each.arg]
-    if any(refusal_of(each, keyword, keywords) for each in functions for keyword in keywords):
+    if any(rejection_of(each, keyword, keywords) for each in functions for keyword in keywords):
         return False
     given = len(call.args)
-    is_spread = any(isinstance(each, ast.Starred) for each in call.args)
-    if not is_spread and len(keywords) == len(call.keywords):
+    is_starred = any(isinstance(each, ast.Starred) for each in call.args)
+    if not is_starred and len(keywords) == len(call.keywords):
         for function in functions:
             problems = (
                 arity_problem(each, is_bound(function, each), given, keywords)
@@ -35,7 +35,7 @@ def fits(call: ast.AST | None, callee: Entity, former: tuple[str, ...] | None = 
     current = None if isinstance(callee, Instance) else positional_names(callee)
     if former is None or current is None or "*" in former[: given or 1] or "*" in current[:1]:
         return True
-    if given == 1 and not is_spread:
+    if given == 1 and not is_starred:
         return former[:1] == current[:1] or not set(former[:1]) & set(current)
-    reach = len(former) if is_spread else given
+    reach = len(former) if is_starred else given
     return former[:reach] == current[:reach]

@@ -4,17 +4,17 @@ import builtins
 from typing import NamedTuple
 
 from sayso.code.facts.apis import ReleaseChange
-from sayso.code.languages.python.conventional_imports import customary_import
-from sayso.code.languages.python.fixes.import_paths import only_home
-from sayso.code.languages.python.resolve.search_path import SearchPath
+from sayso.code.languages.python.conventional_imports import conventional_import
+from sayso.code.languages.python.fixes.import_paths import only_import_path
+from sayso.code.languages.python.inference.search_path import SearchPath
 from sayso.code.languages.python.symbols.deprecation import sole_successor
 from sayso.code.languages.python.symbols.entities import (
     ClassRef,
     Entity,
     FunctionRef,
-    Gap,
     Instance,
     ModuleRef,
+    Unresolved,
     member_of,
 )
 
@@ -27,7 +27,7 @@ class Successor(NamedTuple):
 
 
 def declared_successor(
-    world: SearchPath,
+    search_path: SearchPath,
     receiver: ModuleRef | ClassRef | Instance,
     advice: str | None,
     change: ReleaseChange | None,
@@ -38,7 +38,7 @@ def declared_successor(
         return None
     *prefix, name = named.split(".")
     if isinstance(receiver, ModuleRef):
-        found = _in_a_module(world, receiver, prefix, name)
+        found = _in_a_module(search_path, receiver, prefix, name)
     else:
         cls = receiver.of if isinstance(receiver, Instance) else receiver
         is_of_class = not prefix or prefix[-1] in {each.name for each in cls.ancestors()}
@@ -55,47 +55,53 @@ def former_builtin(module: ModuleRef, name: str) -> Successor | None:
     """For a name that the module says was only its alias of the built-in one."""
     is_declared = "alias for the builtin" in module.text and f'"{name}"' in module.text
     return (
-        Successor("builtins", name, Gap.OPAQUE) if is_declared and hasattr(builtins, name) else None
+        Successor("builtins", name, Unresolved.UNKNOWN)
+        if is_declared and hasattr(builtins, name)
+        else None
     )
 
 
-def new_home(world: SearchPath, module: ModuleRef, name: str, below: bool) -> Successor | None:
+def moved_successor(
+    search_path: SearchPath, module: ModuleRef, name: str, below: bool
+) -> Successor | None:
     """The package's only function or class of this name. `below` keeps to the module's own."""
-    if (module.name, world.source.find("collections.abc", name) is Gap.ABSENT) == (
+    if (module.name, search_path.source.find("collections.abc", name) is Unresolved.ABSENT) == (
         "collections",
         False,
     ):
-        return Successor("collections.abc", name, Gap.OPAQUE)  # typeshed has these in `typing`.
-    home = only_home(world, world.release_of(module) or module.shelf, name)
+        return Successor(
+            "collections.abc", name, Unresolved.UNKNOWN
+        )  # typeshed has these in `typing`.
+    home = only_import_path(search_path, search_path.release_of(module) or module.root, name)
     if home is None or not _is_alive(home.entity):
         return None
     # What the package does not advertise counts only just below where a subpackage was asked.
     is_just_below = "." in module.name and home.module.rpartition(".")[0] == module.name
-    if not home.is_advertised and not is_just_below:
+    if not home.is_exported and not is_just_below:
         return None
-    within = (
-        module.name if below or module.shelf.role == "stdlib" else module.name.partition(".")[0]
-    )
+    within = module.name if below or module.root.role == "stdlib" else module.name.partition(".")[0]
     is_within = f"{home.module}.".startswith(f"{within}.") and home.module != module.name
     return Successor(home.module, name, home.entity) if is_within else None
 
 
 def _in_a_module(
-    world: SearchPath, module: ModuleRef, prefix: list[str], name: str
+    search_path: SearchPath, module: ModuleRef, prefix: list[str], name: str
 ) -> Successor | None:
     top = module.name.partition(".")[0]
-    match (customary_import(prefix[0]) or "").split() if prefix else []:
+    match (conventional_import(prefix[0]) or "").split() if prefix else []:
         case ["import", aliased, "as", _]:
             prefix = [aliased, *prefix[1:]]
     path = ".".join(prefix)
     for home in [path, f"{top}.{path}"] if prefix else [module.name]:
-        found = world.source.module(home)
+        found = search_path.source.module(home)
         is_near = home.partition(".")[0] == top or home == "builtins"
         if not isinstance(found, ModuleRef) or not is_near:
             continue
         entity = found.member(name)
-        if entity is Gap.HIDDEN or (entity is Gap.ABSENT and found.summary.open_ended):
-            entity = world.stubs.find(home, name)
+        if entity is Unresolved.HIDDEN or (
+            entity is Unresolved.ABSENT and found.summary.is_dynamic
+        ):
+            entity = search_path.stubs.find(home, name)
         return Successor(None if home == module.name else home, name, entity)
     return None
 
@@ -103,4 +109,4 @@ def _in_a_module(
 def _is_alive(entity: Entity) -> bool:
     if isinstance(entity, FunctionRef):
         return not all(each.tombstone for each in entity.variants)
-    return entity not in (Gap.ABSENT, Gap.HIDDEN)
+    return entity not in (Unresolved.ABSENT, Unresolved.HIDDEN)

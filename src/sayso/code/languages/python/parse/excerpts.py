@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from sayso.code.languages.python.conventional_imports import customary_import
+from sayso.code.languages.python.conventional_imports import conventional_import
 from sayso.code.languages.python.parse.literals import masked
 from sayso.input.lines import Line, text_of
 from sayso.input.markdown import Block
@@ -50,7 +50,7 @@ def _is_excerpt(block: Block) -> bool:
 
 def _imports_for(row: str) -> Iterator[tuple[str, str]]:
     for name, member in _USE.findall(row):
-        statement = customary_import(name) or ""
+        statement = conventional_import(name) or ""
         if statement.startswith("from ") or (statement and member):
             yield name, statement
         elif member and name in _PLAINLY_MODULES:

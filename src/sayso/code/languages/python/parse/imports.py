@@ -6,8 +6,8 @@ import re
 from msgspec import Struct
 
 from sayso.code.languages.python.parse.ast_index import AstIndex
+from sayso.code.languages.python.parse.expressions import FunctionNode, chain_of, strings_in
 from sayso.code.languages.python.parse.program import Program
-from sayso.code.languages.python.symbols.expressions import FunctionNode, chain_of, strings_in
 from sayso.core.report import Location
 
 _CHANGES_PATH = re.compile(r"sys\.?path|addsitedir")

@@ -7,14 +7,14 @@ from functools import cached_property
 
 from sayso.code.languages.python import exemptions
 from sayso.code.languages.python.parse.ast_index import AstIndex
-from sayso.code.languages.python.parse.program import Program
-from sayso.code.languages.python.parse.scopes import Flow
-from sayso.code.languages.python.symbols.expressions import (
+from sayso.code.languages.python.parse.expressions import (
     FunctionNode,
     chain_of,
     last_name,
     string_of,
 )
+from sayso.code.languages.python.parse.program import Program
+from sayso.code.languages.python.parse.scopes import Flow
 from sayso.core.claims import Unknown
 from sayso.core.report import Location
 
@@ -57,7 +57,7 @@ class Usage:
             elif kind is not ast.Constant and (name := _name_bound_by(node)):
                 self.bindings[name].append(node)
 
-    def questions(self) -> list[ast.expr]:
+    def receivers_to_infer(self) -> list[ast.expr]:
         """The receivers whose types only ty can tell, outermost first."""
         # To ask of any other receiver rewrites the target, and ty would not narrow it any more.
         named = (each for each in self.written if isinstance(each.value, ast.Name | ast.Attribute))
@@ -113,7 +113,7 @@ class Usage:
         return bool({chain_of(receiver), ("self",), ("cls",)} & self._open_receivers)
 
     @cached_property
-    def words(self) -> set[str]:
+    def mentioned_names(self) -> set[str]:
         """Strings, keywords and definitions, any of which may become an attribute by magic."""
         words = {text for node in self.index.nodes if (text := string_of(node))}
         words.update(each.arg for call in self.calls for each in call.keywords if each.arg)

@@ -8,7 +8,7 @@ from sayso.core.claims import Unknown
 class Absence(NamedTuple):
     proof: str
     confidence: float
-    doubt: Unknown | None = None
+    exemption: Unknown | None = None
     """It is too weak on its own, for this reason. It stands if an older release had the member."""
     fix: str | None = None
     """What the package itself says to do."""

@@ -3,50 +3,50 @@
 import ast
 
 from sayso.code.language import ApiCall
+from sayso.code.languages.python.inference.semantic_model import SemanticModel
 from sayso.code.languages.python.resolve import suggestions
-from sayso.code.languages.python.resolve.semantic_model import SemanticModel
 from sayso.code.languages.python.symbols.entities import ClassRef, Entity, FunctionRef, ModuleRef
 from sayso.code.languages.python.symbols.model import Imported
 
 
-def apis_called(scene: SemanticModel) -> list[ApiCall]:
+def apis_called(model: SemanticModel) -> list[ApiCall]:
     uses = []
-    for call in scene.usage.calls:
-        callee = scene.entities(call.func)[0]
-        if name := api_name(scene, call.func, callee):
+    for call in model.usage.calls:
+        callee = model.entities(call.func)[0]
+        if name := api_name(model, call.func, callee):
             uses.append(
                 ApiCall(
-                    name, suggestions.describe(name, callee), scene.usage.locate_name(call.func)
+                    name, suggestions.describe(name, callee), model.usage.locate_name(call.func)
                 )
             )
     return uses
 
 
-def api_name(scene: SemanticModel, written: ast.expr, callee: Entity) -> str | None:
+def api_name(model: SemanticModel, written: ast.expr, callee: Entity) -> str | None:
     """None for what is the program's own, or built in."""
     if isinstance(callee, ClassRef | FunctionRef) and _is_library(callee):
-        return _public_name(scene, written, callee)
+        return _public_name(model, written, callee)
     return None
 
 
 def _is_library(callee: ClassRef | FunctionRef) -> bool:
-    return callee.module.shelf.role != "project" and callee.module.name not in {
+    return callee.module.root.role != "project" and callee.module.name not in {
         "builtins",
         "typing",
     }
 
 
-def _public_name(scene: SemanticModel, written: ast.expr, callee: ClassRef | FunctionRef) -> str:
+def _public_name(model: SemanticModel, written: ast.expr, callee: ClassRef | FunctionRef) -> str:
     """By the module that the program takes it from, since that is how documentation names it."""
     if isinstance(written, ast.Attribute):
-        owner = scene.entities(written.value)[0]
+        owner = model.entities(written.value)[0]
         if isinstance(owner, ModuleRef):
             return f"{owner.name}.{written.attr}"
     elif isinstance(written, ast.Name):
-        match scene.module.summary.members.get(written.id):
+        match model.module.summary.members.get(written.id):
             case [Imported(module, str(name))]:
                 return f"{module}.{name}"
     cls = callee.receiving_class if isinstance(callee, FunctionRef) else None
-    cls = cls if cls and cls.module.shelf.role != "project" else getattr(callee, "owner", None)
+    cls = cls if cls and cls.module.root.role != "project" else getattr(callee, "owner", None)
     top = (cls or callee).module.name.partition(".")[0]
     return f"{top}.{cls.name}.{callee.name}" if cls else f"{top}.{callee.name}"

@@ -7,35 +7,35 @@ from sayso.code.facts.apis import BadCall
 from sayso.code.languages.python import exemptions
 from sayso.code.languages.python.fixes.arguments import naming_edits
 from sayso.code.languages.python.resolve import suggestions
-from sayso.code.languages.python.resolve.binding import arity_problem, is_bound, wrappers
 from sayso.code.languages.python.resolve.call_site import CallSite
 from sayso.code.languages.python.resolve.context import Result
 from sayso.code.languages.python.symbols.entities import ClassRef, FunctionRef
-from sayso.code.languages.python.symbols.model import Kind
+from sayso.code.languages.python.symbols.model import ParamKind
+from sayso.code.languages.python.symbols.signatures import arity_problem, is_bound, wrappers
 from sayso.code.unknowns import UNPACKED_ARGUMENTS
 from sayso.core.claims import Confirmed, Unknown
 
 _LOOSENS_POSITIONS = re.compile("(?i)positional|nonkeyword|keyword_only|deprecat|renam|legacy")
-UNCONFIRMED_MISFIT = exemptions.UNCONFIRMED_ABSENCE.because(
+UNCONFIRMED_MISMATCH = exemptions.UNCONFIRMED_ABSENCE.because(
     "the arguments do not fit the signature, but the type checker accepts them"
 )
 
 
-def judge_arguments(call: CallSite) -> Result:
+def check_arity(call: CallSite) -> Result:
     if unpacks(call.node):
         return UNPACKED_ARGUMENTS
-    result: Result = fitting(call)
+    result: Result = confirm_arity(call)
     for function in call.functions:
         if not (problems := problems_of(call, function)):
             continue
         if exemption := _exemption(call, function):
             result = exemption
             continue
-        product = call.inquiry.world.product(function.module)
+        product = call.context.search_path.product(function.module)
         return BadCall(
             callee=call.name,
             problem=problems[0],
-            location=call.inquiry.usage.locate_name(call.node.func),
+            location=call.context.usage.locate_name(call.node.func),
             proof=(
                 f"in {product} the signature is `{suggestions.signature(call.name, function)}`",
             ),
@@ -51,10 +51,10 @@ def unpacks(node: ast.Call) -> bool:
     return is_starred or any(each.arg is None for each in node.keywords)
 
 
-def fitting(call: CallSite) -> Confirmed:
+def confirm_arity(call: CallSite) -> Confirmed:
     function = call.functions[0]
     evidence = f"the number of arguments fits the signature of {function.path}"
-    return Confirmed(evidence, call.inquiry.world.product(function.module))
+    return Confirmed(evidence, call.context.search_path.product(function.module))
 
 
 def problems_of(call: CallSite, function: FunctionRef) -> list[str]:
@@ -68,26 +68,26 @@ def problems_of(call: CallSite, function: FunctionRef) -> list[str]:
 
 def _exemption(call: CallSite, function: FunctionRef) -> Unknown | None:
     """Why the call may work, although it fits no signature of the function."""
-    node, scene = call.node, call.inquiry.scene
+    node, model = call.node, call.context.model
     decorators = wrappers(function)
     if any(_LOOSENS_POSITIONS.search(each.name) for each in decorators):
         return exemptions.DECORATED_FUNCTION
     if function.owner and not _takes_self(function) and _has_library_part(function.owner):
         return exemptions.DECLARED_WITHOUT_SELF
     arguments: list[ast.expr | ast.keyword] = [*node.args, *node.keywords]
-    flagged = scene.complaint_to(node, "missing-argument", "no-matching-overload") or any(
-        scene.complaint_from(each, "too-many-positional-arguments", "parameter-already-assigned")
+    flagged = model.diagnostic_to(node, "missing-argument", "no-matching-overload") or any(
+        model.diagnostic_from(each, "too-many-positional-arguments", "parameter-already-assigned")
         for each in arguments
     )
-    unopposed = isinstance(node.func, ast.Attribute) and scene.ty_is_blind(node.func.value)
+    unopposed = isinstance(node.func, ast.Attribute) and model.is_unknown_to_ty(node.func.value)
     if not flagged and not (unopposed and not decorators and not function.module.is_stub):
-        return exemptions.DECORATED_FUNCTION if decorators else UNCONFIRMED_MISFIT
+        return exemptions.DECORATED_FUNCTION if decorators else UNCONFIRMED_MISMATCH
     is_refused = all(problems_of(call, each) for each in call.overrides(function))
     return None if is_refused else exemptions.SUBCLASS
 
 
 def _has_library_part(cls: ClassRef) -> bool:
-    roles = {each.module.shelf.role if each else "unknown" for each in cls.lineage()}
+    roles = {each.module.root.role if each else "unknown" for each in cls.mro()}
     return roles != {"project", "stdlib"}
 
 
@@ -101,5 +101,5 @@ def _takes_self(method: FunctionRef) -> bool:
 def _hint(function: FunctionRef, given: int) -> str | None:
     variant = function.variants[0]
     parameters = variant.parameters[is_bound(function, variant) :]
-    names = [f"`{each.name}`" for each in parameters[:given] if each.kind == Kind.KEYWORD_ONLY]
+    names = [f"`{each.name}`" for each in parameters[:given] if each.kind == ParamKind.KEYWORD_ONLY]
     return f"Pass {', '.join(names)} by keyword." if names else None

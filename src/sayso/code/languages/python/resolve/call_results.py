@@ -20,7 +20,7 @@ class CallResults(NamedTuple):
     def has_fault(self) -> bool:
         return any(isinstance(each, Fault) for each in (self.call, *self.keywords.values()))
 
-    def excused(self, exemption: Unknown) -> "CallResults":
+    def exempted(self, exemption: Unknown) -> "CallResults":
         """The same, with the exemption in place of each fault."""
         return CallResults(
             exemption if self.call is None or isinstance(self.call, Fault) else self.call,

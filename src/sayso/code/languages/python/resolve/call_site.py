@@ -4,7 +4,7 @@ import ast
 from functools import cached_property
 
 from sayso.code.languages.python.resolve.api_calls import api_name
-from sayso.code.languages.python.resolve.context import Context
+from sayso.code.languages.python.resolve.context import LookupContext
 from sayso.code.languages.python.resolve.members import library_ancestor
 from sayso.code.languages.python.resolve.other_releases import Query
 from sayso.code.languages.python.symbols.entities import ClassRef, FunctionRef, Instance, ModuleRef
@@ -16,12 +16,12 @@ _LONGEST_NAME = 50
 class CallSite:
     def __init__(
         self,
-        inquiry: Context,
+        context: LookupContext,
         node: ast.Call,
         callee: ClassRef | FunctionRef,
         functions: list[FunctionRef],
     ) -> None:
-        self.inquiry = inquiry
+        self.context = context
         self.node = node
         self.callee = callee
         self.functions = functions
@@ -35,7 +35,7 @@ class CallSite:
             return callee.name
         cls = callee.receiving_class or callee.owner
         if cls and isinstance(written, ast.Attribute):
-            [receiver, *_] = self.inquiry.scene.entities(written.value)
+            [receiver, *_] = self.context.model.entities(written.value)
             if not isinstance(receiver, ModuleRef):
                 return f"{cls.name}.{callee.name}"
         text = ast.unparse(written)
@@ -43,7 +43,7 @@ class CallSite:
 
     @property
     def api(self) -> str | None:
-        return api_name(self.inquiry.scene, self.node.func, self.callee)
+        return api_name(self.context.model, self.node.func, self.callee)
 
     def overrides(self, function: FunctionRef) -> list[FunctionRef]:
         """The same method in subclasses, any of which the receiver may really be."""
@@ -54,12 +54,12 @@ class CallSite:
             or receiver.exact
         ):
             return []
-        methods = methods_below(self.inquiry, receiver, function.name)
+        methods = subclass_methods(self.context, receiver, function.name)
         return [each for each in methods if not any(map(_only_passes_on, each.variants))]
 
 
-def methods_below(inquiry: Context, receiver: Instance, name: str) -> list[FunctionRef]:
-    heirs = inquiry.world.subclasses_defining(receiver.of, name)
+def subclass_methods(context: LookupContext, receiver: Instance, name: str) -> list[FunctionRef]:
+    heirs = context.search_path.subclasses_defining(receiver.of, name)
     methods = ((heir, heir.member(name)) for heir in heirs)
     return [each.on(Instance(heir)) for heir, each in methods if isinstance(each, FunctionRef)]
 
@@ -74,5 +74,5 @@ def keyword_query(function: FunctionRef, keyword: str) -> tuple[ModuleRef, Query
 
 
 def _only_passes_on(function: Function) -> bool:
-    spread = function.spread
-    return spread is not None and len(function.parameters) <= 3 and not spread.read
+    flow = function.kwargs_flow
+    return flow is not None and len(function.parameters) <= 3 and not flow.read

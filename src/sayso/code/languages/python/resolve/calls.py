@@ -4,167 +4,170 @@ import ast
 
 from sayso.code.facts.apis import CalledModule
 from sayso.code.languages.python import exemptions
-from sayso.code.languages.python.fixes.editing import Editor, Edits, together
+from sayso.code.languages.python.fixes.editing import Editor, Edits, all_or_none
 from sayso.code.languages.python.fixes.signature_match import fits
+from sayso.code.languages.python.inference.dynamic_classes import is_protocol
 from sayso.code.languages.python.parse.usage import label_of
 from sayso.code.languages.python.resolve.arity import (
-    UNCONFIRMED_MISFIT,
-    fitting,
-    judge_arguments,
+    UNCONFIRMED_MISMATCH,
+    check_arity,
+    confirm_arity,
     problems_of,
     unpacks,
 )
-from sayso.code.languages.python.resolve.binding import functions_called, refusal_of
 from sayso.code.languages.python.resolve.call_results import CallResults
-from sayso.code.languages.python.resolve.call_site import CallSite, methods_below
-from sayso.code.languages.python.resolve.context import Context
-from sayso.code.languages.python.resolve.dynamic_classes import is_protocol
-from sayso.code.languages.python.resolve.keywords import judge_keyword, taken_keyword
+from sayso.code.languages.python.resolve.call_site import CallSite, subclass_methods
+from sayso.code.languages.python.resolve.context import LookupContext
+from sayso.code.languages.python.resolve.keywords import accepted_keyword, check_keyword
 from sayso.code.languages.python.resolve.members import unknown_value
-from sayso.code.languages.python.resolve.own_calls import judge_own_call
+from sayso.code.languages.python.resolve.own_calls import check_own_call
 from sayso.code.languages.python.symbols.entities import (
     ClassRef,
     Entity,
     FunctionRef,
-    Gap,
     Instance,
     ModuleRef,
+    Unresolved,
 )
 from sayso.code.languages.python.symbols.model import Imported
+from sayso.code.languages.python.symbols.signatures import functions_called, rejection_of
 from sayso.code.unknowns import UNKNOWN_CALLEE, UNPACKED_ARGUMENTS
 from sayso.core.claims import Confirmed, Refuted, Unknown
 
 
-def look_up_calls(inquiry: Context) -> None:
-    usage = inquiry.usage
+def look_up_calls(context: LookupContext) -> None:
+    usage = context.usage
     for node in usage.calls:
-        results = _results(inquiry, node)
-        member = inquiry.claims.get((node.func, "member"))
+        results = _results(context, node)
+        member = context.claims.get((node.func, "member"))
         if member and isinstance(member.result, Refuted) and not results.has_fault:
             continue  # What does not exist is never called.
         if member and isinstance(member.result, Unknown) and not results.has_fault:
             results = CallResults.all(node, member.result)  # No signature is surer than its name.
         if results.call:
-            inquiry.record(node, "call", label_of(node), usage.locate_call(node), results.call)
+            context.record(node, "call", label_of(node), usage.locate_call(node), results.call)
         for each in node.keywords:
             if each.arg:
                 place = usage.locate_keyword(each)
-                inquiry.record(each, "keyword", each.arg, place, results.keywords[each.arg])
+                context.record(each, "keyword", each.arg, place, results.keywords[each.arg])
 
 
-def _results(inquiry: Context, node: ast.Call) -> CallResults:
-    callees, is_described = _callees(inquiry, node)
+def _results(context: LookupContext, node: ast.Call) -> CallResults:
+    callees, is_described = _callees(context, node)
     # A stub alone is no ground for a fault, unless ty finds one too.
-    may_fault = not is_described or bool(inquiry.scene.complaints)
+    may_fault = not is_described or bool(context.model.diagnostics)
     faulty = []
     for callee in callees:
-        results = _judge(inquiry, node, callee, may_fault)
+        results = _judge(context, node, callee, may_fault)
         if not results.has_fault:
             # In a union, one member that takes the arguments rules out a fault.
             others = [each for each in callees if each is not callee]
-            return _unless_refused(inquiry, node, others, results) if others else results
+            return _unless_refused(context, node, others, results) if others else results
         faulty.append(results)
     if isinstance(node.func, ast.Attribute) and (
-        provided := inquiry.usage.exemption_for(node.func.attr)
+        provided := context.usage.exemption_for(node.func.attr)
     ):
-        return faulty[0].excused(provided)
-    if inquiry.usage.index.expects_failure(node, "TypeError"):
-        return faulty[0].excused(exemptions.GUARDED_USE)
+        return faulty[0].exempted(provided)
+    if context.usage.index.expects_failure(node, "TypeError"):
+        return faulty[0].exempted(exemptions.GUARDED_USE)
     return faulty[0]
 
 
 def _unless_refused(
-    inquiry: Context, node: ast.Call, others: list[Entity], results: CallResults
+    context: LookupContext, node: ast.Call, others: list[Entity], results: CallResults
 ) -> CallResults:
     """Withdraw the confirmation of whatever another member of the union refuses."""
     whole, keywords = results.call, dict(results.keywords)
     for callee in (each for each in others if isinstance(each, ClassRef | FunctionRef)):
-        call = CallSite(inquiry, node, callee, functions_called(callee))
+        call = CallSite(context, node, callee, functions_called(callee))
         for function in call.functions:
             if isinstance(whole, Confirmed) and problems_of(call, function):
                 whole = exemptions.PART_OF_UNION
             for name, result in keywords.items():
-                if isinstance(result, Confirmed) and refusal_of(function, name, keywords):
+                if isinstance(result, Confirmed) and rejection_of(function, name, keywords):
                     keywords[name] = exemptions.PART_OF_UNION
     return CallResults(whole, keywords)
 
 
-def _callees(inquiry: Context, node: ast.Call) -> tuple[list[Entity], bool]:
+def _callees(context: LookupContext, node: ast.Call) -> tuple[list[Entity], bool]:
     """What may be called, and whether only a stub led there."""
-    scene, written = inquiry.scene, node.func
-    callees = scene.entities(written)
-    if len(callees) > 1 or not isinstance(callees[0], Gap):
+    model, written = context.model, node.func
+    callees = model.entities(written)
+    if len(callees) > 1 or not isinstance(callees[0], Unresolved):
         return callees, False
     if isinstance(written, ast.Attribute):
-        [receiver, *others] = scene.entities(written.value)
+        [receiver, *others] = model.entities(written.value)
         if isinstance(receiver, ModuleRef) and not others:
-            return [_as_described(inquiry, receiver.name, written.attr)], True
+            return [_as_described(context, receiver.name, written.attr)], True
         is_open = isinstance(receiver, Instance) and not receiver.exact and not others
-        if is_open and callees[0] is Gap.ABSENT and node.keywords:
+        if is_open and callees[0] is Unresolved.ABSENT and node.keywords:
             assert isinstance(receiver, Instance)
-            return [*methods_below(inquiry, receiver, written.attr)] or callees, False
+            return [*subclass_methods(context, receiver, written.attr)] or callees, False
     elif isinstance(written, ast.Name):
-        match scene.module.summary.members.get(written.id):
+        match model.module.summary.members.get(written.id):
             case [Imported(module, str(name))]:
-                return [_as_described(inquiry, module, name)], True
+                return [_as_described(context, module, name)], True
     return callees, False
 
 
-def _as_described(inquiry: Context, module: str, name: str) -> Entity:
+def _as_described(context: LookupContext, module: str, name: str) -> Entity:
     """A stub describes a compiled function, and says where one that is loaded lazily lives."""
-    found, package = inquiry.world.stubs.find(module, name), inquiry.world.provider(module)
+    found, package = (
+        context.search_path.stubs.find(module, name),
+        context.search_path.provider(module),
+    )
     is_compiled = package and package.release and package.release.compiled
     if not isinstance(found, FunctionRef | ClassRef):
-        return Gap.OPAQUE
+        return Unresolved.UNKNOWN
     if found.module.is_stub:
-        return found if is_compiled else Gap.OPAQUE
-    running = inquiry.world.source.module(module)
-    if not (isinstance(running, ModuleRef) and running.catch_all) or name in running.names():
-        return Gap.OPAQUE
+        return found if is_compiled else Unresolved.UNKNOWN
+    running = context.search_path.source.module(module)
+    if not (isinstance(running, ModuleRef) and running.getattr_hook) or name in running.names():
+        return Unresolved.UNKNOWN
     path = found.path if isinstance(found, FunctionRef) else found.name
-    return inquiry.world.source.find(found.module.name, path)
+    return context.search_path.source.find(found.module.name, path)
 
 
-def _judge(inquiry: Context, node: ast.Call, callee: Entity, may_fault: bool) -> CallResults:
+def _judge(context: LookupContext, node: ast.Call, callee: Entity, may_fault: bool) -> CallResults:
     if isinstance(callee, ModuleRef):
-        return _called_module(inquiry, node, callee)
+        return _called_module(context, node, callee)
     functions = functions_called(callee)
     if not functions or not isinstance(callee, ClassRef | FunctionRef):
-        return judge_own_call(inquiry, node, callee) or CallResults.all(
-            node, unknown_value(inquiry, node.func, UNKNOWN_CALLEE)
+        return check_own_call(context, node, callee) or CallResults.all(
+            node, unknown_value(context, node.func, UNKNOWN_CALLEE)
         )
-    call = CallSite(inquiry, node, callee, functions)
+    call = CallSite(context, node, callee, functions)
     receiver = callee.receiving_class if isinstance(callee, FunctionRef) else None
     if receiver and is_protocol(receiver):
         return _confirmed_or(call, exemptions.INTERFACE)
     if not may_fault:
-        return _confirmed_or(call, UNCONFIRMED_MISFIT)
-    results = CallResults(None, {name: judge_keyword(call, name) for name in call.keywords})
-    return results if results.has_fault else CallResults(judge_arguments(call), results.keywords)
+        return _confirmed_or(call, UNCONFIRMED_MISMATCH)
+    results = CallResults(None, {name: check_keyword(call, name) for name in call.keywords})
+    return results if results.has_fault else CallResults(check_arity(call), results.keywords)
 
 
 def _confirmed_or(call: CallSite, exemption: Unknown) -> CallResults:
     """For a signature that can confirm a call, but not refute one."""
-    keywords = CallResults(None, {name: taken_keyword(call, name) for name in call.keywords})
+    keywords = CallResults(None, {name: accepted_keyword(call, name) for name in call.keywords})
     if unpacks(call.node):
         return keywords._replace(call=UNPACKED_ARGUMENTS)
     is_unfit = any(problems_of(call, each) for each in call.functions)
-    return keywords._replace(call=exemption if is_unfit else fitting(call))
+    return keywords._replace(call=exemption if is_unfit else confirm_arity(call))
 
 
-def _called_module(inquiry: Context, node: ast.Call, module: ModuleRef) -> CallResults:
+def _called_module(context: LookupContext, node: ast.Call, module: ModuleRef) -> CallResults:
     results = CallResults.all(node, exemptions.CALLABLE_MODULE)
     # A module can make itself callable by changing its class or its entry in `sys.modules`.
-    is_plain = not (module.summary.open_ended or module.summary.rewires_imports)
-    if not is_plain or not inquiry.scene.complaint_to(node, "not-callable"):
+    is_plain = not (module.summary.is_dynamic or module.summary.rewires_imports)
+    if not is_plain or not context.model.diagnostic_to(node, "not-callable"):
         return results
     own_name = module.name.rpartition(".")[2].lower()
     meant = min((each for each in module.names() if each.lower() == own_name), default=None)
-    place, product = inquiry.usage.locate_name(node.func), inquiry.world.product(module)
+    place, product = context.usage.locate_name(node.func), context.search_path.product(module)
     edits: Edits = ()
     if meant and fits(node, module.member(meant)):
-        edits = together(
-            [Editor(inquiry.usage).insert(inquiry.usage.end_of(node.func), f".{meant}")]
+        edits = all_or_none(
+            [Editor(context.usage).insert(context.usage.end_of(node.func), f".{meant}")]
         )
     return results._replace(
         call=CalledModule(

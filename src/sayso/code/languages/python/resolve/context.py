@@ -1,4 +1,4 @@
-"""What the look-ups of one program share: the scene, other releases, and the results so far."""
+"""What the look-ups of one program share: the model, other releases, and the results so far."""
 
 import ast
 from collections.abc import Mapping
@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from sayso.code.facts import Fact
 from sayso.code.facts.apis import BadCall, CalledModule, MissingName, ReleaseChange
 from sayso.code.languages.python import exemptions, stdlib
-from sayso.code.languages.python.resolve.other_releases import History, Query
-from sayso.code.languages.python.resolve.semantic_model import SemanticModel
+from sayso.code.languages.python.inference.semantic_model import SemanticModel
+from sayso.code.languages.python.resolve.other_releases import Query, ReleaseHistory
 from sayso.code.languages.python.symbols.entities import ModuleRef
 from sayso.core.claims import Claim, Confirmed, Kind, Refuted, Unknown
 from sayso.core.errors import UnavailableError
@@ -18,13 +18,16 @@ Fault = MissingName | BadCall | CalledModule
 Result = Confirmed | Unknown | Fault
 
 
-class Context:
+class LookupContext:
     def __init__(
-        self, scene: SemanticModel, history: History, unread_imports: Mapping[Location, Unknown]
+        self,
+        model: SemanticModel,
+        history: ReleaseHistory,
+        unread_imports: Mapping[Location, Unknown],
     ) -> None:
-        self.scene = scene
-        self.usage = scene.usage
-        self.world = scene.world
+        self.model = model
+        self.usage = model.usage
+        self.search_path = model.search_path
         self.unread_imports = unread_imports
         """Why the package of an import was not read, by the place of its module's name."""
         self.unread_names: dict[str, Unknown] = {}
@@ -33,7 +36,7 @@ class Context:
         self.claims: dict[tuple[ast.AST, Kind], Claim] = {}
         self.unchecked: list[Unchecked] = []
         self._history = history
-        python = self.world.python
+        python = self.search_path.python
         is_old = python < stdlib.OLDEST_DESCRIBED
         self._undescribed = f"Python {stdlib.show_version(python)}" if is_old else None
         """A source that confirms only modules: typeshed does not date what else came before."""
@@ -58,7 +61,7 @@ class Context:
     ) -> ReleaseChange | None:
         """What other releases say. An outage counts only if the verdict on something needs them."""
         try:
-            return self._history.search(self.world, owner, query)
+            return self._history.search(self.search_path, owner, query)
         except UnavailableError as error:
             if needed_for:
                 self.unchecked.append(unchecked_after(error, f"whether {needed_for} was removed"))
@@ -66,4 +69,4 @@ class Context:
 
     def predates_stubs(self, owner: ModuleRef) -> bool:
         """Whether the target Python may have had what is missing, unknown to typeshed."""
-        return owner.shelf.role == "stdlib" and self.world.python < stdlib.OLDEST_DESCRIBED
+        return owner.root.role == "stdlib" and self.search_path.python < stdlib.OLDEST_DESCRIBED

@@ -4,24 +4,24 @@ import ast
 import re
 
 from sayso.code.languages.python import exemptions
+from sayso.code.languages.python.inference.search_path import classes_in
+from sayso.code.languages.python.inference.semantic_model import SemanticModel
+from sayso.code.languages.python.parse.expressions import chain_of
 from sayso.code.languages.python.parse.usage import Usage
 from sayso.code.languages.python.resolve.presence import confirm_member
-from sayso.code.languages.python.resolve.search_path import classes_in
-from sayso.code.languages.python.resolve.semantic_model import SemanticModel
 from sayso.code.languages.python.symbols.entities import ClassRef, Instance
-from sayso.code.languages.python.symbols.expressions import chain_of
 from sayso.code.languages.python.symbols.source_root import SourceRoot
 from sayso.core.claims import Confirmed, Unknown
 
 
-def provided_elsewhere(
-    scene: SemanticModel, node: ast.Attribute, receiver: ClassRef | Instance
+def dynamic_member(
+    model: SemanticModel, node: ast.Attribute, receiver: ClassRef | Instance
 ) -> Confirmed | Unknown | None:
     cls = receiver.of if isinstance(receiver, Instance) else receiver
-    name, world, usage = node.attr, scene.world, scene.usage
+    name, search_path, usage = node.attr, model.search_path, model.usage
     is_builtin = cls.module.name == "builtins"
-    for real in scene.in_source(node.value):
-        if confirmed := confirm_member(world, real, name):
+    for real in model.in_source(node.value):
+        if confirmed := confirm_member(search_path, real, name):
             return confirmed
     if not is_builtin and usage.sets_computed_names(node.value):
         return exemptions.COMPUTED_ATTRIBUTES
@@ -31,34 +31,37 @@ def provided_elsewhere(
     if _is_registered(usage, node):
         return exemptions.REGISTERED_NAME
     is_open = isinstance(receiver, Instance) and not receiver.exact
-    if is_open and _is_in_a_subclass(scene, cls, name):
+    if is_open and _is_in_a_subclass(model, cls, name):
         return exemptions.SUBCLASS
     # Nothing can be set on the built-in types, and a patch on the standard library is rare.
-    owners = [each.module for each in cls.ancestors() if each.module.shelf.role != "stdlib"]
-    shelves = {shelf for module in owners for shelf in world.circle(module)} | set(world.own)
+    owners = [each.module for each in cls.ancestors() if each.module.root.role != "stdlib"]
+    roots = {root for module in owners for root in search_path.roots_extending(module)} | set(
+        search_path.own
+    )
     is_called = usage.call_of(node) is not None
-    if not is_builtin and any(shelf.words.patches(name, is_called) for shelf in shelves):
+    if not is_builtin and any(root.names.patches(name, is_called) for root in roots):
         return exemptions.PATCHED
     # A package that sets computed names on the class may take them from any of its functions.
-    opened = (each for each in cls.ancestors() if each.module.shelf.role == "release")
+    opened = (each for each in cls.ancestors() if each.module.root.role == "release")
     if any(
-        each.module.shelf.words.opens(each.name) and each.module.shelf.words.knows(name)
+        each.module.root.names.is_setattr_target(each.name)
+        and each.module.root.names.mentions(name)
         for each in opened
     ):
         return exemptions.GENERATED_MEMBERS
     setters = [setter for each in cls.ancestors() for setter in each.definition.setters]
-    if setters and any(_passes_keyword(shelf, setters, name) for shelf in shelves):
+    if setters and any(_passes_keyword(root, setters, name) for root in roots):
         return exemptions.KEYWORD_SETTER
     return None
 
 
-def _is_in_a_subclass(scene: SemanticModel, cls: ClassRef, name: str) -> bool:
+def _is_in_a_subclass(model: SemanticModel, cls: ClassRef, name: str) -> bool:
     # These may have the member from a second base, which a search by definition would miss.
     is_builtin = cls.module.name == "builtins"
-    nearby = [*classes_in(scene.module), *(() if is_builtin else classes_in(cls.module))]
+    nearby = [*classes_in(model.module), *(() if is_builtin else classes_in(cls.module))]
     own = (each for each in nearby if each.definition.bases and name in each.names())
     is_near = any(cls.key in {base.key for base in each.ancestors()} for each in own)
-    return is_near or bool(scene.world.subclasses_defining(cls, name))
+    return is_near or bool(model.search_path.subclasses_defining(cls, name))
 
 
 def _is_registered(usage: Usage, node: ast.Attribute) -> bool:
@@ -72,7 +75,7 @@ def _is_registered(usage: Usage, node: ast.Attribute) -> bool:
     return bool(receiver) and any(chain_of(each)[: len(receiver)] == receiver for each in given)
 
 
-def _passes_keyword(shelf: SourceRoot, setters: list[str], name: str) -> bool:
-    """Whether the shelf hands the name to a method that makes attributes of its keywords."""
+def _passes_keyword(root: SourceRoot, setters: list[str], name: str) -> bool:
+    """Whether the root hands the name to a method that makes attributes of its keywords."""
     call = re.compile(rf"\.(?:{'|'.join(setters)})\((?:[^()]|\([^()]*\))*?\b{name}=")
-    return any(call.search(shelf.text(path)) for path in shelf.words.files_defining(name))
+    return any(call.search(root.text(path)) for path in root.names.files_defining(name))

@@ -4,16 +4,16 @@ import threading
 
 from sayso.code.languages.python.analysis import Analysis
 from sayso.code.languages.python.dependencies.environment import Environment
+from sayso.code.languages.python.inference.search_path import SearchPath
+from sayso.code.languages.python.inference.semantic_model import SemanticModel
 from sayso.code.languages.python.parse.usage import Usage
 from sayso.code.languages.python.project.unit import Unit
 from sayso.code.languages.python.resolve.api_calls import apis_called
-from sayso.code.languages.python.resolve.context import Context
+from sayso.code.languages.python.resolve.context import LookupContext
 from sayso.code.languages.python.resolve.lookup import look_up
-from sayso.code.languages.python.resolve.other_releases import History
-from sayso.code.languages.python.resolve.search_path import SearchPath
-from sayso.code.languages.python.resolve.semantic_model import SemanticModel
+from sayso.code.languages.python.resolve.other_releases import ReleaseHistory
 from sayso.code.languages.python.resolve.type_errors import look_up_types
-from sayso.code.languages.python.ty.server import Inference
+from sayso.code.languages.python.ty.server import TyResult
 from sayso.core.cache import Cache
 from sayso.core.errors import UnavailableError
 from sayso.core.settings import Settings
@@ -26,7 +26,7 @@ class Examiner:
     def __init__(self, index: Index, store: Cache, settings: Settings) -> None:
         self._settings = settings
         self._store = store
-        self._history = History(index, store)
+        self._history = ReleaseHistory(index, store)
         self._worlds: dict[tuple[object, ...], SearchPath] = {}
         self._lock = threading.Lock()
 
@@ -37,15 +37,15 @@ class Examiner:
         return list(map(self._shared_world, environments))
 
     def examine(
-        self, analysis: Analysis, usage: Usage, world: SearchPath, inference: Inference
+        self, analysis: Analysis, usage: Usage, world: SearchPath, inference: TyResult
     ) -> None:
-        inquiry = Context(
+        inquiry = LookupContext(
             SemanticModel(usage, world, inference), self._history, analysis.unread_imports
         )
         try:
             look_up(inquiry, analysis.unit, analysis.prompt)
             look_up_types(inquiry, self._settings)
-            analysis.apis += apis_called(inquiry.scene)
+            analysis.apis += apis_called(inquiry.model)
             analysis.claims += inquiry.claims.values()
         except UnavailableError as error:
             analysis.give_up(usage, error)

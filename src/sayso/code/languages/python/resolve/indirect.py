@@ -7,9 +7,10 @@ import ast
 from collections.abc import Iterator
 
 from sayso.code.languages.python import exemptions
+from sayso.code.languages.python.parse.expressions import chain_of, last_name, string_of
 from sayso.code.languages.python.parse.syntax import parse_natively
 from sayso.code.languages.python.parse.usage import label_of
-from sayso.code.languages.python.resolve.context import Context
+from sayso.code.languages.python.resolve.context import LookupContext
 from sayso.code.languages.python.resolve.members import unknown_value
 from sayso.code.languages.python.resolve.presence import (
     confirm_keyword,
@@ -19,11 +20,10 @@ from sayso.code.languages.python.resolve.presence import (
 from sayso.code.languages.python.symbols.entities import (
     ClassRef,
     FunctionRef,
-    Gap,
     Instance,
+    Unresolved,
     member_of,
 )
-from sayso.code.languages.python.symbols.expressions import chain_of, last_name, string_of
 from sayso.code.languages.python.symbols.model import Imported
 from sayso.code.unknowns import MODULE_NOT_FOUND, OPEN_KEYWORDS, UNKNOWN_RECEIVER
 from sayso.core.claims import Confirmed
@@ -39,19 +39,19 @@ _UNLISTED = OPEN_KEYWORDS.because("no base class or metaclass is seen to take th
 _COMPUTED = MODULE_NOT_FOUND.because("the module's name is computed")
 
 
-def look_up_indirect_uses(inquiry: Context) -> None:
-    for node in inquiry.usage.index.nodes:
+def look_up_indirect_uses(context: LookupContext) -> None:
+    for node in context.usage.index.nodes:
         kind = type(node)
         if kind in _ANNOTATION_FIELDS:
             for string in _quoted_types(getattr(node, _ANNOTATION_FIELDS[kind])):
-                _string_annotation(inquiry, string)
+                _string_annotation(context, string)
         elif type(node) is ast.ClassDef:
-            _class_keywords(inquiry, node)
+            _class_keywords(context, node)
         elif type(node) is ast.MatchClass:
-            _class_pattern(inquiry, node)
-    for call in inquiry.usage.calls:
+            _class_pattern(context, node)
+    for call in context.usage.calls:
         if last_name(call.func) in ("import_module", "__import__"):
-            _import_by_name(inquiry, call)
+            _import_by_name(context, call)
 
 
 def _quoted_types(annotation: ast.expr | None) -> Iterator[ast.Constant]:
@@ -71,72 +71,74 @@ def _quoted_types(annotation: ast.expr | None) -> Iterator[ast.Constant]:
             yield from _quoted_types(right)
 
 
-def _string_annotation(inquiry: Context, string: ast.Constant) -> None:
+def _string_annotation(context: LookupContext, string: ast.Constant) -> None:
     try:
         tree = parse_natively(f"({string_of(string)})")
     except (SyntaxError, MemoryError):
         return  # Prose, which names nothing.
-    place = inquiry.scene.program.locate(string)
+    place = context.model.program.locate(string)
     for node in ast.walk(tree):
         if isinstance(node, ast.Attribute):
             chain = chain_of(node.value)
-            owner = inquiry.scene.module.evaluate(chain) if chain else Gap.OPAQUE
-            result = confirm_member(inquiry.world, owner, node.attr) or _NOT_DEFINED
-            if isinstance(owner, Gap):
-                unread = inquiry.unread_names.get(chain[0]) if chain else None
+            owner = context.model.module.evaluate(chain) if chain else Unresolved.UNKNOWN
+            result = confirm_member(context.search_path, owner, node.attr) or _NOT_DEFINED
+            if isinstance(owner, Unresolved):
+                unread = context.unread_names.get(chain[0]) if chain else None
                 result = unread or UNKNOWN_RECEIVER
-            inquiry.record(node, "member", label_of(node), place, result)
+            context.record(node, "member", label_of(node), place, result)
 
 
-def _class_keywords(inquiry: Context, node: ast.ClassDef) -> None:
+def _class_keywords(context: LookupContext, node: ast.ClassDef) -> None:
     for each in node.keywords:
         if each.arg and each.arg != "metaclass":
-            result = _taken_by_class(inquiry, node, each.arg) or _UNLISTED
-            inquiry.record(each, "keyword", each.arg, inquiry.usage.locate_keyword(each), result)
+            result = _taken_by_class(context, node, each.arg) or _UNLISTED
+            context.record(each, "keyword", each.arg, context.usage.locate_keyword(each), result)
 
 
-def _taken_by_class(inquiry: Context, node: ast.ClassDef, keyword: str) -> Confirmed | None:
-    scene = inquiry.scene
-    if keyword == "total" and any(_is_typed_dict(inquiry, each) for each in node.bases):
+def _taken_by_class(context: LookupContext, node: ast.ClassDef, keyword: str) -> Confirmed | None:
+    model = context.model
+    if keyword == "total" and any(_is_typed_dict(context, each) for each in node.bases):
         return Confirmed("every TypedDict takes it", "Python")
-    bases = [scene.entities(each)[0] for each in node.bases]
-    metaclasses = [scene.entities(x.value)[0] for x in node.keywords if x.arg == "metaclass"]
+    bases = [model.entities(each)[0] for each in node.bases]
+    metaclasses = [model.entities(x.value)[0] for x in node.keywords if x.arg == "metaclass"]
     metaclasses += [each.metaclass for each in bases if isinstance(each, ClassRef)]
     hooks = [member_of(each, "__init_subclass__") for each in bases]
     hooks += [member_of(each, "__new__") for each in metaclasses]
     functions = (each for each in hooks if isinstance(each, FunctionRef))
-    return next(filter(None, (confirm_keyword(inquiry.world, x, keyword) for x in functions)), None)
+    return next(
+        filter(None, (confirm_keyword(context.search_path, x, keyword) for x in functions)), None
+    )
 
 
-def _is_typed_dict(inquiry: Context, base: ast.expr) -> bool:
+def _is_typed_dict(context: LookupContext, base: ast.expr) -> bool:
     """`TypedDict` is a special form, whose keywords no signature lists."""
     first, *rest = chain_of(base) or ("",)
-    match inquiry.scene.module.summary.members.get(first):
+    match context.model.module.summary.members.get(first):
         case [Imported("typing" | "typing_extensions", name)]:
             return [*filter(None, [name]), *rest] == ["TypedDict"]
     return False
 
 
-def _class_pattern(inquiry: Context, node: ast.MatchClass) -> None:
-    [cls, *others] = inquiry.scene.entities(node.cls)
-    place = inquiry.usage.locate_name(node.cls)
+def _class_pattern(context: LookupContext, node: ast.MatchClass) -> None:
+    [cls, *others] = context.model.entities(node.cls)
+    place = context.usage.locate_name(node.cls)
     for name, pattern in zip(node.kwd_attrs, node.kwd_patterns, strict=True):
         if isinstance(cls, ClassRef) and not others:
-            result = confirm_member(inquiry.world, Instance(cls), name) or _NOT_DEFINED
+            result = confirm_member(context.search_path, Instance(cls), name) or _NOT_DEFINED
         else:
-            result = unknown_value(inquiry, node.cls, UNKNOWN_RECEIVER)
-        inquiry.record(pattern, "member", f"{label_of(node.cls)}.{name}", place, result)
+            result = unknown_value(context, node.cls, UNKNOWN_RECEIVER)
+        context.record(pattern, "member", f"{label_of(node.cls)}.{name}", place, result)
 
 
-def _import_by_name(inquiry: Context, call: ast.Call) -> None:
-    callee = inquiry.scene.entities(call.func)[0]
-    is_importer = isinstance(callee, FunctionRef) and callee.module.shelf.role == "stdlib"
+def _import_by_name(context: LookupContext, call: ast.Call) -> None:
+    callee = context.model.entities(call.func)[0]
+    is_importer = isinstance(callee, FunctionRef) and callee.module.root.role == "stdlib"
     arguments = call.args or [each.value for each in call.keywords if each.arg == "name"]
     if not arguments or not (is_importer or chain_of(call.func) == ("__import__",)):
         return
-    name, place = string_of(arguments[0]), inquiry.scene.program.locate(arguments[0])
+    name, place = string_of(arguments[0]), context.model.program.locate(arguments[0])
     if name and all(part.isidentifier() for part in name.split(".")):
-        result = confirm_module(inquiry.world, name) or MODULE_NOT_FOUND
-        inquiry.record(call, "import", name, place, result)
+        result = confirm_module(context.search_path, name) or MODULE_NOT_FOUND
+        context.record(call, "import", name, place, result)
     else:
-        inquiry.record(call, "import", label_of(call), place, _COMPUTED)
+        context.record(call, "import", label_of(call), place, _COMPUTED)

@@ -8,11 +8,11 @@ from textwrap import dedent
 from weakref import WeakKeyDictionary
 
 from sayso.code.languages.python import exemptions
-from sayso.code.languages.python.resolve.semantic_model import SemanticModel
+from sayso.code.languages.python.inference.semantic_model import SemanticModel
+from sayso.code.languages.python.parse.expressions import last_name
 from sayso.code.languages.python.symbols.entities import ModuleRef
-from sayso.code.languages.python.symbols.expressions import last_name
 from sayso.code.languages.python.symbols.model import Imported
-from sayso.code.languages.python.symbols.summary import ScopeReader
+from sayso.code.languages.python.symbols.summary import DefinitionReader
 from sayso.core.claims import Unknown
 
 _FOR_TYPE_CHECKERS = re.compile(r"\nif (?:\w+\.)?TYPE_CHECKING:.*\n((?:(?:[ \t#].*)?\r?\n)+)")
@@ -22,29 +22,32 @@ _MAX_MODULES_FOLLOWED = 40
 _typing_only: WeakKeyDictionary[ModuleRef, set[str]] = WeakKeyDictionary()
 
 
-def typing_only(scene: SemanticModel, use: ast.AST, module: ModuleRef, name: str) -> Unknown | None:
+def typing_only(model: SemanticModel, use: ast.AST, module: ModuleRef, name: str) -> Unknown | None:
     """The exemption for a name bound only under `if TYPE_CHECKING`, and used outside one."""
     summary = module.summary
-    is_lazy = module.catch_all or summary.open_ended or summary.rewires_imports
+    is_lazy = module.getattr_hook or summary.is_dynamic or summary.rewires_imports
     if is_lazy or summary.stars or name not in _typing_only_names(module):
         return None
     is_never_run = any(
         isinstance(outer, ast.If)
         and last_name(outer.test) == "TYPE_CHECKING"
         and inner in outer.body
-        for outer, inner in scene.usage.index.ancestry(use)
+        for outer, inner in model.usage.index.ancestry(use)
     )
     return None if is_never_run else exemptions.TYPING_ONLY
 
 
-def unloaded_submodule(scene: SemanticModel, package: ModuleRef, name: str) -> Unknown | None:
+def unloaded_submodule(model: SemanticModel, package: ModuleRef, name: str) -> Unknown | None:
     """The exemption for a submodule that is used as an attribute, and not seen to be imported."""
     found, wanted = package.member(name), f"{package.name}.{name}"
     if not isinstance(found, ModuleRef) or found.name != wanted or name in package.names():
         return None
-    if package.catch_all and name in (*package.catch_all.served, *(package.summary.exports or ())):
+    if package.getattr_hook and name in (
+        *package.getattr_hook.served,
+        *(package.summary.exports or ()),
+    ):
         return None
-    if any(f"{each}.".startswith(f"{wanted}.") for each in _loaded(scene, package)):
+    if any(f"{each}.".startswith(f"{wanted}.") for each in _loaded(model, package)):
         return None
     return exemptions.UNLOADED_SUBMODULE
 
@@ -64,19 +67,19 @@ def _names_bound_in(module: ModuleRef, block: str) -> list[str]:
         body = ast.parse(dedent(block)).body
     except (SyntaxError, ValueError):
         return []
-    reader = ScopeReader("", module.library.python, False, {})
+    reader = DefinitionReader("", module.finder.python, False, {})
     return [name for each in reader.statements(body) for name in reader.names_in(each)]
 
 
-def _loaded(scene: SemanticModel, package: ModuleRef) -> Iterator[str]:
+def _loaded(model: SemanticModel, package: ModuleRef) -> Iterator[str]:
     """What the program imports from the package's tree, then what those import, and so on."""
     top = package.name.partition(".")[0]
-    names = [*_imported_by_program(scene), package.name]
+    names = [*_imported_by_program(model), package.name]
     queue = list(dict.fromkeys(each for each in names if each.partition(".")[0] == top))
     yield from queue
     followed = 0
     for name in queue:
-        module = scene.world.source.module(name)
+        module = model.search_path.source.module(name)
         if not isinstance(module, ModuleRef) or module.is_stub:
             continue
         if (followed := followed + 1) > _MAX_MODULES_FOLLOWED:
@@ -87,10 +90,10 @@ def _loaded(scene: SemanticModel, package: ModuleRef) -> Iterator[str]:
                 yield each
 
 
-def _imported_by_program(scene: SemanticModel) -> Iterator[str]:
-    for statement in scene.usage.index.import_statements:
+def _imported_by_program(model: SemanticModel) -> Iterator[str]:
+    for statement in model.usage.index.import_statements:
         if isinstance(statement, ast.ImportFrom):
-            yield (origin := scene.reader.absolute(statement))
+            yield (origin := model.reader.absolute(statement))
             yield from (f"{origin}.{each.name}" for each in statement.names)
         else:
             yield from (each.name for each in statement.names)

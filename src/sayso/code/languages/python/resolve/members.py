@@ -6,72 +6,80 @@ from sayso.code.facts.apis import MissingName
 from sayso.code.languages.python import exemptions
 from sayso.code.languages.python.fixes.renames import member_edits
 from sayso.code.languages.python.fixes.successors import former_builtin
+from sayso.code.languages.python.inference.semantic_model import is_none
 from sayso.code.languages.python.parse.usage import label_of
 from sayso.code.languages.python.resolve import suggestions
 from sayso.code.languages.python.resolve.absence import Absence
 from sayso.code.languages.python.resolve.class_absence import absent_from_class
-from sayso.code.languages.python.resolve.context import Context, Result
+from sayso.code.languages.python.resolve.context import LookupContext, Result
 from sayso.code.languages.python.resolve.lazy_submodules import typing_only, unloaded_submodule
 from sayso.code.languages.python.resolve.lookalikes import lookalike_member
 from sayso.code.languages.python.resolve.module_absence import absent_from_module, tabled_advice
 from sayso.code.languages.python.resolve.other_releases import Query
 from sayso.code.languages.python.resolve.presence import confirm_member, is_only_on_instances
-from sayso.code.languages.python.resolve.semantic_model import is_none
-from sayso.code.languages.python.symbols.entities import ClassRef, Entity, Gap, Instance, ModuleRef
+from sayso.code.languages.python.symbols.entities import (
+    ClassRef,
+    Entity,
+    Instance,
+    ModuleRef,
+    Unresolved,
+)
 from sayso.code.suggestions import nearest
 from sayso.code.unknowns import INSTANCE_ATTRIBUTE, MODULE_NOT_FOUND, UNKNOWN_RECEIVER
 from sayso.core.claims import Confirmed, Unknown
 from sayso.core.report import Location
 
 
-def look_up_attributes(inquiry: Context) -> None:
-    for node in inquiry.usage.attributes:
-        place = inquiry.usage.locate_name(node)
-        inquiry.record(node, "member", label_of(node), place, _attribute(inquiry, node, place))
+def look_up_attributes(context: LookupContext) -> None:
+    for node in context.usage.attributes:
+        place = context.usage.locate_name(node)
+        context.record(node, "member", label_of(node), place, _attribute(context, node, place))
 
 
-def look_up_imported_names(inquiry: Context) -> None:
-    scene = inquiry.scene
-    for statement in inquiry.usage.index.import_statements:
+def look_up_imported_names(context: LookupContext) -> None:
+    model = context.model
+    for statement in context.usage.index.import_statements:
         if not isinstance(statement, ast.ImportFrom):
             continue
-        module = inquiry.world.source.module(scene.reader.absolute(statement))
+        module = context.search_path.source.module(model.reader.absolute(statement))
         for alias in (each for each in statement.names if each.name != "*"):
-            line, start = inquiry.usage.start_of(alias)
-            place = scene.program.span(line, start, line, start + len(alias.name))
-            result: Result = inquiry.unread_names.get(alias.asname or alias.name) or (
-                exemptions.COMPILED_MODULE if module is Gap.OPAQUE else MODULE_NOT_FOUND
+            line, start = context.usage.start_of(alias)
+            place = model.program.span(line, start, line, start + len(alias.name))
+            result: Result = context.unread_names.get(alias.asname or alias.name) or (
+                exemptions.COMPILED_MODULE if module is Unresolved.UNKNOWN else MODULE_NOT_FOUND
             )
             if isinstance(module, ModuleRef):
-                result = _imported_name(inquiry, module, statement, alias, place)
-            inquiry.record(alias, "member", alias.name, place, result)
+                result = _imported_name(context, module, statement, alias, place)
+            context.record(alias, "member", alias.name, place, result)
 
 
-def unknown_value(inquiry: Context, node: ast.expr, kind: Unknown) -> Unknown:
+def unknown_value(context: LookupContext, node: ast.expr, kind: Unknown) -> Unknown:
     """Why nothing is known of an expression: the first step of it that could not be followed."""
     inner = node
     while isinstance(inner, ast.Attribute | ast.Subscript | ast.Call):
         outer, inner = inner, inner.func if isinstance(inner, ast.Call) else inner.value
-        if isinstance(outer, ast.Attribute) and isinstance(inquiry.scene.entities(inner)[0], Gap):
+        if isinstance(outer, ast.Attribute) and isinstance(
+            context.model.entities(inner)[0], Unresolved
+        ):
             node, kind = inner, UNKNOWN_RECEIVER
-    if isinstance(inner, ast.Name) and inner.id in inquiry.unread_names:
-        return inquiry.unread_names[inner.id]
+    if isinstance(inner, ast.Name) and inner.id in context.unread_names:
+        return context.unread_names[inner.id]
     label = label_of(node)
     noun = "type" if kind is UNKNOWN_RECEIVER else "signature"
     return kind if label == "(…)" else kind.because(f"the {noun} of `{label}` is not known")
 
 
-def _attribute(inquiry: Context, node: ast.Attribute, place: Location) -> Result:
-    usage, receivers = inquiry.usage, inquiry.scene.entities(node.value)
-    if present := present_member(inquiry, node, receivers):
+def _attribute(context: LookupContext, node: ast.Attribute, place: Location) -> Result:
+    usage, receivers = context.usage, context.model.entities(node.value)
+    if present := present_member(context, node, receivers):
         return present
-    known: list[Entity] = [each for each in receivers if each is not Gap.OPAQUE]
+    known: list[Entity] = [each for each in receivers if each is not Unresolved.UNKNOWN]
     # A parameter is known by its default alone, and callers may pass something else.
     by_default = 0 < len(known) < len(receivers) and usage.is_parameter(node.value)
     receivers = known if by_default else receivers
     absences = []
     for each in receivers:
-        if not isinstance(found := _absence(inquiry, node, each), Absence):
+        if not isinstance(found := _absence(context, node, each), Absence):
             return found
         absences.append(found)
     if provided := usage.exemption_for(node.attr):
@@ -82,97 +90,103 @@ def _attribute(inquiry: Context, node: ast.Attribute, place: Location) -> Result
     owner = receivers[0].of if isinstance(receivers[0], Instance) else receivers[0]
     assert isinstance(owner, ModuleRef | ClassRef)
     if by_default:
-        absence = absence._replace(doubt=exemptions.KNOWN_BY_DEFAULT)
-    elif isinstance(owner, ClassRef) and _may_be_unfinished(inquiry, node, owner):
-        absence = absence._replace(doubt=exemptions.PARTIAL_CLASS)
-    label = _label(inquiry, node.value, owner)
-    return _missing(inquiry, owner, label, node, place, absence, receivers)
+        absence = absence._replace(exemption=exemptions.KNOWN_BY_DEFAULT)
+    elif isinstance(owner, ClassRef) and _may_be_unfinished(context, node, owner):
+        absence = absence._replace(exemption=exemptions.PARTIAL_CLASS)
+    label = _label(context, node.value, owner)
+    return _missing(context, owner, label, node, place, absence, receivers)
 
 
 def present_member(
-    inquiry: Context, node: ast.Attribute, receivers: list[Entity]
+    context: LookupContext, node: ast.Attribute, receivers: list[Entity]
 ) -> Confirmed | Unknown | None:
     """None unless a receiver has the member. One of a union rules out a fault, and no more."""
-    scene, name = inquiry.scene, node.attr
-    found = [(each, confirm_member(inquiry.world, each, name)) for each in receivers]
+    model, name = context.model, node.attr
+    found = [(each, confirm_member(context.search_path, each, name)) for each in receivers]
     owner, confirmed = next((pair for pair in found if pair[1]), (None, None))
-    if confirmed and not all(has or isinstance(each, Gap) or is_none(each) for each, has in found):
+    if confirmed and not all(
+        has or isinstance(each, Unresolved) or is_none(each) for each, has in found
+    ):
         return exemptions.PART_OF_UNION
-    if isinstance(owner, ClassRef) and is_only_on_instances(inquiry.world, owner, name):
+    if isinstance(owner, ClassRef) and is_only_on_instances(context.search_path, owner, name):
         return INSTANCE_ATTRIBUTE
     if not isinstance(owner, ModuleRef):
         return confirmed
-    doubt = typing_only(scene, node, owner, name) or unloaded_submodule(scene, owner, name)
+    doubt = typing_only(model, node, owner, name) or unloaded_submodule(model, owner, name)
     return doubt or confirmed
 
 
 def _imported_name(
-    inquiry: Context,
+    context: LookupContext,
     module: ModuleRef,
     statement: ast.ImportFrom,
     alias: ast.alias,
     place: Location,
 ) -> Result:
-    if confirmed := confirm_member(inquiry.world, module, alias.name):
-        doubt = typing_only(inquiry.scene, statement, module, alias.name)
+    if confirmed := confirm_member(context.search_path, module, alias.name):
+        doubt = typing_only(context.model, statement, module, alias.name)
         # `from` loads a submodule by itself.
-        if doubt and inquiry.world.source.module(f"{module.name}.{alias.name}") is Gap.ABSENT:
+        if (
+            doubt
+            and context.search_path.source.module(f"{module.name}.{alias.name}")
+            is Unresolved.ABSENT
+        ):
             return doubt
         return confirmed
-    flagged = inquiry.scene.complaint_from(alias, "missing-module-member") is not None
-    absence = absent_from_module(inquiry.world, module, alias.name, flagged)
+    flagged = context.model.diagnostic_from(alias, "missing-module-member") is not None
+    absence = absent_from_module(context.search_path, module, alias.name, flagged)
     if not isinstance(absence, Absence):
         return absence
-    if inquiry.usage.index.expects_failure(statement, "ImportError"):
+    if context.usage.index.expects_failure(statement, "ImportError"):
         return exemptions.GUARDED_USE
-    if provided := inquiry.usage.exemption_for(alias.name):
+    if provided := context.usage.exemption_for(alias.name):
         return provided
-    return _missing(inquiry, module, module.name, alias, place, absence, [module])
+    return _missing(context, module, module.name, alias, place, absence, [module])
 
 
 def _absence(
-    inquiry: Context, node: ast.Attribute, receiver: Entity
+    context: LookupContext, node: ast.Attribute, receiver: Entity
 ) -> Absence | Confirmed | Unknown:
     if isinstance(receiver, ModuleRef):
-        flagged = inquiry.scene.complaint_to(node, "missing-attribute") is not None
-        return absent_from_module(inquiry.world, receiver, node.attr, flagged)
+        flagged = context.model.diagnostic_to(node, "missing-attribute") is not None
+        return absent_from_module(context.search_path, receiver, node.attr, flagged)
     if isinstance(receiver, ClassRef | Instance) and not is_none(receiver):
-        return absent_from_class(inquiry.scene, node, receiver)
-    return unknown_value(inquiry, node.value, UNKNOWN_RECEIVER)
+        return absent_from_class(context.model, node, receiver)
+    return unknown_value(context, node.value, UNKNOWN_RECEIVER)
 
 
-def _may_be_unfinished(inquiry: Context, node: ast.Attribute, cls: ClassRef) -> bool:
+def _may_be_unfinished(context: LookupContext, node: ast.Attribute, cls: ClassRef) -> bool:
     """A mixin leans on classes that we may not see, and an answer shows only part of a class."""
-    if cls.module.shelf.role != "project":
+    if cls.module.root.role != "project":
         return False
     inherited = {
         name
         for base in cls.ancestors()
-        if base.module.shelf.role != "project"
+        if base.module.root.role != "project"
         for name in base.definition.members
     }
-    is_inside = inquiry.usage.own_class(node.value) is not None
-    if not is_inside and inquiry.scene.program.kind != "answer":
+    is_inside = context.usage.own_class(node.value) is not None
+    if not is_inside and context.model.program.kind != "answer":
         return False
-    is_defined = node.attr in inquiry.usage.bindings or any(
-        shelf.words.knows(node.attr) for shelf in inquiry.world.own
+    is_defined = node.attr in context.usage.bindings or any(
+        root.names.mentions(node.attr) for root in context.search_path.own
     )
-    is_called = inquiry.usage.call_of(node) is not None
+    is_called = context.usage.call_of(node) is not None
     return is_defined or not is_called or nearest(node.attr, inherited) is None
 
 
-def _label(inquiry: Context, receiver: ast.expr, owner: ModuleRef | ClassRef) -> str:
+def _label(context: LookupContext, receiver: ast.expr, owner: ModuleRef | ClassRef) -> str:
     """A class that only a stub package has is known to users by the attribute that gives it."""
-    is_made_up = isinstance(owner, ClassRef) and owner.module.shelf.role == "stubs"
+    is_made_up = isinstance(owner, ClassRef) and owner.module.root.role == "stubs"
     if is_made_up and isinstance(receiver, ast.Attribute):
-        outer = inquiry.scene.entities(receiver.value)[0]
+        outer = context.model.entities(receiver.value)[0]
         if isinstance(outer, Instance):
             return f"{outer.of.name}.{receiver.attr}"
     return owner.name
 
 
 def _missing(
-    inquiry: Context,
+    context: LookupContext,
     owner: ModuleRef | ClassRef,
     label: str,
     node: ast.Attribute | ast.alias,
@@ -181,15 +195,15 @@ def _missing(
     receivers: list[Entity],
 ) -> MissingName | Unknown:
     name = node.attr if isinstance(node, ast.Attribute) else node.name
-    world, shown = inquiry.world, f"{label}.{name}"
+    search_path, shown = context.search_path, f"{label}.{name}"
     origin = library_ancestor(owner) if isinstance(owner, ClassRef) else owner
     module = origin if isinstance(origin, ModuleRef) else origin.module
     path = (name,) if isinstance(origin, ModuleRef) else (*origin.name.split("."), name)
-    change = inquiry.change(module, Query(module.name, path), shown if absence.doubt else None)
-    if absence.doubt and change is None:
-        return absence.doubt
+    change = context.change(module, Query(module.name, path), shown if absence.exemption else None)
+    if absence.exemption and change is None:
+        return absence.exemption
     lookalike = None if change else lookalike_member(owner, name)
-    if not change and not lookalike and inquiry.predates_stubs(module):
+    if not change and not lookalike and context.predates_stubs(module):
         return exemptions.OLD_PYTHON
     advice = absence.fix or (tabled_advice(owner, name) if isinstance(owner, ModuleRef) else None)
     known = [each for each in receivers if isinstance(each, ModuleRef | ClassRef | Instance)]
@@ -197,23 +211,23 @@ def _missing(
     if isinstance(owner, ModuleRef) and former_builtin(owner, name):
         hint = hint or f"Use the built-in `{name}`."
     elif isinstance(owner, ModuleRef):
-        hint = hint or suggestions.moved_hint(world, owner, name)
+        hint = hint or suggestions.moved_hint(search_path, owner, name)
     own = owner if isinstance(owner, ModuleRef) else owner.module
     return MissingName(
         name=f"{origin.name}.{name}" if change else shown,
-        product=world.product(module if change else own),
+        product=search_path.product(module if change else own),
         location=place,
         proof=(absence.proof,),
-        confidence=0.99 if change and not absence.doubt else absence.confidence,
+        confidence=0.99 if change and not absence.exemption else absence.confidence,
         change=change,
         lookalike=lookalike,
         hint=hint or suggestions.nearest_member(owner, label, name),
-        api=".".join((module.name, *path)) if module.shelf.role != "project" else None,
-        edits=member_edits(inquiry, node, known, change, advice, lookalike),
+        api=".".join((module.name, *path)) if module.root.role != "project" else None,
+        edits=member_edits(context, node, known, change, advice, lookalike),
     )
 
 
 def library_ancestor(cls: ClassRef) -> ClassRef:
     """The nearest class that is not the project's own; failing that, the class itself."""
-    inherited = (each for each in cls.ancestors() if each.module.shelf.role != "project")
+    inherited = (each for each in cls.ancestors() if each.module.root.role != "project")
     return next((each for each in inherited if each.name != "object"), cls)

@@ -3,12 +3,12 @@
 import re
 
 from sayso.code.languages.python import exemptions
+from sayso.code.languages.python.inference.search_path import SearchPath
 from sayso.code.languages.python.resolve.absence import Absence
 from sayso.code.languages.python.resolve.presence import confirm_member
-from sayso.code.languages.python.resolve.search_path import SearchPath
 from sayso.code.languages.python.stdlib import in_stdlib
-from sayso.code.languages.python.symbols.deprecation import tidy, way_forward
-from sayso.code.languages.python.symbols.entities import ClassRef, Gap, ModuleRef
+from sayso.code.languages.python.symbols.deprecation import clean_message, migration_advice
+from sayso.code.languages.python.symbols.entities import ClassRef, ModuleRef, Unresolved
 from sayso.code.languages.python.symbols.model import Imported
 from sayso.code.languages.python.symbols.source_root import module_name
 from sayso.core.claims import Confirmed, Unknown
@@ -19,106 +19,113 @@ _COPIES_NAMES = re.compile(r"\b(?:globals|vars|locals|setattr|exec)\(|__dict__|\
 
 
 def absent_from_module(
-    world: SearchPath, module: ModuleRef, name: str, flagged: bool
+    search_path: SearchPath, module: ModuleRef, name: str, flagged: bool
 ) -> Absence | Confirmed | Unknown:
     """Judge a name that the module's source does not show.
 
     `flagged` says that ty, which reads the stubs, misses the name too.
     """
     found = module.member(name)
-    if found not in (Gap.ABSENT, Gap.HIDDEN):
+    if found not in (Unresolved.ABSENT, Unresolved.HIDDEN):
         return exemptions.COMPILED_MODULE
     if name.startswith("__"):
         return exemptions.SPECIAL_NAME
-    if module.shelf.role == "stdlib":
+    if module.root.role == "stdlib":
         if not flagged:
             return exemptions.UNCONFIRMED_ABSENCE
-        return _absent_from_stdlib(world, module, name)
+        return _absent_from_stdlib(search_path, module, name)
     if module.path is None:
         return exemptions.NAMESPACE_PACKAGE
     if _is_filled_by_a_hook(module):
         return exemptions.IMPORT_HOOK
-    catch_all = module.catch_all
-    if catch_all and (refusal := catch_all.refused.get(name) or _obituary(module, name)):
-        return Absence(f"the module refuses it by name: {refusal}", 0.99, fix=way_forward(refusal))
-    if any(shelf.words.patches(name) for shelf in world.circle(module)):
+    getattr_hook = module.getattr_hook
+    if getattr_hook and (refusal := getattr_hook.refused.get(name) or _obituary(module, name)):
+        return Absence(
+            f"the module refuses it by name: {refusal}", 0.99, fix=migration_advice(refusal)
+        )
+    if any(root.names.patches(name) for root in search_path.roots_extending(module)):
         return exemptions.PATCHED
-    has_hidden_names = found is Gap.HIDDEN or module.summary.open_ended or module.is_stub
-    has_hidden_names |= module.shelf.words.opens(module.name.rpartition(".")[2])
-    if has_hidden_names or (catch_all and catch_all.fallback != "nothing"):
-        return _absent_from_open_module(world, module, name, flagged)
-    if not (flagged or catch_all or world.has_stub_package(module)):
+    has_hidden_names = found is Unresolved.HIDDEN or module.summary.is_dynamic or module.is_stub
+    has_hidden_names |= module.root.names.is_setattr_target(module.name.rpartition(".")[2])
+    if has_hidden_names or (getattr_hook and getattr_hook.fallback != "nothing"):
+        return _absent_from_open_module(search_path, module, name, flagged)
+    if not (flagged or getattr_hook or search_path.has_stub_package(module)):
         return exemptions.UNCONFIRMED_ABSENCE
     # Where the stubs have it and the source does not, compiled code may put it there.
-    is_compiled = bool(module.shelf.release and module.shelf.release.compiled)
-    doubt = exemptions.COMPILED_MODULE if is_compiled and not flagged and not catch_all else None
+    is_compiled = bool(module.root.release and module.root.release.compiled)
+    doubt = exemptions.COMPILED_MODULE if is_compiled and not flagged and not getattr_hook else None
     return Absence(f"{module.path} does not define or import `{name}`", 0.99, doubt)
 
 
-def _absent_from_stdlib(world: SearchPath, module: ModuleRef, name: str) -> Absence | Unknown:
+def _absent_from_stdlib(search_path: SearchPath, module: ModuleRef, name: str) -> Absence | Unknown:
     if name.startswith("_"):
         return exemptions.PRIVATE_NAME
     # typeshed leaves out what is real but undocumented, such as one module's import of another.
-    undocumented = world.running_stdlib.find(module.name, name) not in (Gap.ABSENT, Gap.HIDDEN)
+    undocumented = search_path.running_stdlib.find(module.name, name) not in (
+        Unresolved.ABSENT,
+        Unresolved.HIDDEN,
+    )
     proof = f"the standard library's `{module.name}` has no `{name}`"
     return Absence(proof, 0.99, exemptions.OMITTED_FROM_STUB if undocumented else None)
 
 
 def _absent_from_open_module(
-    world: SearchPath, module: ModuleRef, name: str, flagged: bool
+    search_path: SearchPath, module: ModuleRef, name: str, flagged: bool
 ) -> Absence | Confirmed | Unknown:
-    if module.summary.open_ended and _may_copy_from_stdlib(module, name):
+    if module.summary.is_dynamic and _may_copy_from_stdlib(module, name):
         return _doubt_about(module)
-    described = world.stubs.module(module.name)
+    described = search_path.stubs.module(module.name)
     if isinstance(described, ModuleRef) and described.is_stub:
         # A lazy loader may serve even what the stub imports only for itself.
         in_stub = described.member(name, inside=not module.is_stub)
-        if not isinstance(in_stub, Gap) or in_stub is Gap.OPAQUE:
-            return _declared(world, module, described, name)
+        if not isinstance(in_stub, Unresolved) or in_stub is Unresolved.UNKNOWN:
+            return _declared(search_path, module, described, name)
         if flagged:
-            return _absent_from_stub(world, module, described, name)
-        if in_stub is Gap.HIDDEN:
+            return _absent_from_stub(search_path, module, described, name)
+        if in_stub is Unresolved.HIDDEN:
             return _doubt_about(module)
-    return _absent_from_dynamic_module(world, module, name, flagged)
+    return _absent_from_dynamic_module(search_path, module, name, flagged)
 
 
 def _declared(
-    world: SearchPath, module: ModuleRef, stub: ModuleRef, name: str
+    search_path: SearchPath, module: ModuleRef, stub: ModuleRef, name: str
 ) -> Confirmed | Unknown:
     """The result of a name that the module's stub has, and its source does not show."""
-    package = world.release_of(module) if stub.shelf.role == "stubs" else None
-    if package and not package.words.knows(name):
+    package = search_path.release_of(module) if stub.root.role == "stubs" else None
+    if package and not package.names.mentions(name):
         reason = "only a stub package declares it, and that may describe another release"
         return _doubt_about(module).because(reason)
-    return confirm_member(world, stub, name) or _doubt_about(module)
+    return confirm_member(search_path, stub, name) or _doubt_about(module)
 
 
 def _doubt_about(module: ModuleRef) -> Unknown:
     """How a module whose source does not list all its names may come by one."""
-    if module.catch_all and not module.is_stub:
+    if module.getattr_hook and not module.is_stub:
         return exemptions.GETATTR_HOOK.because(f"the `__getattr__` of {module.name} may supply it")
     if _is_or_stars_compiled_code(module, set()):
         return exemptions.COMPILED_MODULE
     return exemptions.DYNAMIC_MODULE.because(f"{module.name} makes or copies names at run time")
 
 
-def _is_or_stars_compiled_code(module: ModuleRef | Gap, seen: set[str]) -> bool:
+def _is_or_stars_compiled_code(module: ModuleRef | Unresolved, seen: set[str]) -> bool:
     if not isinstance(module, ModuleRef):
-        return module is Gap.OPAQUE
+        return module is Unresolved.UNKNOWN
     stars = set(module.summary.stars) - seen
     seen |= stars
-    return (module.is_stub and module.shelf.role != "stdlib") or any(
-        _is_or_stars_compiled_code(module.library.module(star), seen) for star in stars
+    return (module.is_stub and module.root.role != "stdlib") or any(
+        _is_or_stars_compiled_code(module.finder.module(star), seen) for star in stars
     )
 
 
 def tabled_advice(module: ModuleRef, name: str) -> str | None:
     """What a table of removed names, kept beside the module's `__getattr__`, says to do."""
     row = re.compile(rf"""(?m)^ +["']{name}["']: *\(?((?:\s*(?:"[^"\n]*"|'[^'\n]*'))+)""")
-    homes = [module, *neighbours_of(module)] if module.catch_all else []
+    homes = [module, *imported_modules(module)] if module.getattr_hook else []
     for found in (row.search(each.text) for each in homes if isinstance(each, ModuleRef)):
         parts = re.findall(r""""([^"]*)"|'([^']*)'""", found[1]) if found else []
-        if advice := way_forward(tidy("".join(left or right for left, right in parts))):
+        if advice := migration_advice(
+            clean_message("".join(left or right for left, right in parts))
+        ):
             return advice
     return None
 
@@ -129,24 +136,24 @@ def _obituary(module: ModuleRef, name: str) -> str | None:
         rf"raise \w+\(\s*[\"'](`?{name}`? (?:has been|was) (?:moved|removed)[^\"'\n]*?)\.?[ ]*[\"']"
     )
     found = (
-        raised.search(each.text) for each in neighbours_of(module) if isinstance(each, ModuleRef)
+        raised.search(each.text) for each in imported_modules(module) if isinstance(each, ModuleRef)
     )
     return next((match[1].partition(". ")[0] for match in found if match), None)
 
 
 def _absent_from_stub(
-    world: SearchPath, module: ModuleRef, described: ModuleRef, name: str
+    search_path: SearchPath, module: ModuleRef, described: ModuleRef, name: str
 ) -> Absence | Unknown:
     # Bindings often export `Outer.inner` as `Outer_inner` too, unknown to stubs.
     owner, _, method = name.partition("_")
     if not owner or (method and isinstance(described.member(owner), ClassRef | ModuleRef)):
         return exemptions.OMITTED_FROM_STUB
-    package = world.release_of(module) or module.shelf
-    near = (each for each in neighbours_of(module) if isinstance(each, ModuleRef))
+    package = search_path.release_of(module) or module.root
+    near = (each for each in imported_modules(module) if isinstance(each, ModuleRef))
     may_copy = not module.is_stub and (
         _IMPORTS_BY_NAME.search(module.text) or any(name in each.names() for each in near)
     )
-    listed = package.words.quotes(name) or bool(may_copy and _is_global(world, module, name))
+    listed = package.names.quotes(name) or bool(may_copy and _is_global(search_path, module, name))
     if _holds_packed(module, name):
         return _doubt_about(module)
     proof = f"{described.path}, which lists the module's names, has no `{name}`"
@@ -154,10 +161,10 @@ def _absent_from_stub(
 
 
 def _absent_from_dynamic_module(
-    world: SearchPath, module: ModuleRef, name: str, flagged: bool
+    search_path: SearchPath, module: ModuleRef, name: str, flagged: bool
 ) -> Absence | Unknown:
-    package, doubt = world.release_of(module) or module.shelf, _doubt_about(module)
-    sees_everything = module.member(name) is Gap.ABSENT and not module.is_stub
+    package, doubt = search_path.release_of(module) or module.root, _doubt_about(module)
+    sees_everything = module.member(name) is Unresolved.ABSENT and not module.is_stub
     is_compiled = bool(package.release and package.release.compiled)
     if (
         _REPLACES_ITSELF.search(module.text)
@@ -168,29 +175,29 @@ def _absent_from_dynamic_module(
         return exemptions.GETATTR_HOOK.because(reason)
     if package.role == "project" or _spells(module, name) or _holds_packed(module, name):
         return doubt
-    neighbours = neighbours_of(module)
+    neighbours = imported_modules(module)
     if flagged and (stand_in := next((x for x in neighbours if _stands_in(x, name)), None)):
         assert isinstance(stand_in, ModuleRef)
         proof = f"{stand_in.path} keeps only a stand-in, which raises an error"
         return Absence(proof, 0.95, doubt, "Port the code to this release's own interface.")
-    if is_compiled and (not sees_everything or Gap.OPAQUE in neighbours):
-        if not flagged or module.catch_all or _takes_from_compiled_code(module, set()):
+    if is_compiled and (not sees_everything or Unresolved.UNKNOWN in neighbours):
+        if not flagged or module.getattr_hook or _takes_from_compiled_code(module, set()):
             return doubt
         return Absence(f"{module.path} does not define `{name}`", 0.9, doubt)
-    catch_all = module.catch_all
-    serves_all = catch_all and catch_all.fallback == "anything" and not _can_refuse(module)
+    getattr_hook = module.getattr_hook
+    serves_all = getattr_hook and getattr_hook.fallback == "anything" and not _can_refuse(module)
     if (serves_all and not flagged) or _is_composed(module, name):
         return doubt
-    shelves = [package] if sees_everything and not catch_all else [package, *world.packages]
-    if not any(shelf.words.knows(name) for shelf in shelves):
-        return Absence(f"`{name}` is defined nowhere in {world.product(module)}", 0.9)
-    if module.is_stub or (not sees_everything and Gap.OPAQUE in neighbours):
+    roots = [package] if sees_everything and not getattr_hook else [package, *search_path.packages]
+    if not any(root.names.mentions(name) for root in roots):
+        return Absence(f"`{name}` is defined nowhere in {search_path.product(module)}", 0.9)
+    if module.is_stub or (not sees_everything and Unresolved.UNKNOWN in neighbours):
         return doubt
     if any(_offers(each, name) for each in neighbours):
         return doubt
     texts = (each.text for each in (module, *neighbours) if isinstance(each, ModuleRef))
-    reaches_far = catch_all or any(map(_IMPORTS_BY_NAME.search, texts))
-    is_far = package.words.quotes(name) or _is_global(world, module, name)
+    reaches_far = getattr_hook or any(map(_IMPORTS_BY_NAME.search, texts))
+    is_far = package.names.quotes(name) or _is_global(search_path, module, name)
     if sees_everything and (not is_far or (flagged and not reaches_far)):
         return Absence(f"neither {module.path} nor what it imports defines `{name}`", 0.85)
     proof = f"{module.path} does not define `{name}`"
@@ -204,51 +211,52 @@ def _imported_by(module: ModuleRef) -> list[str]:
     return sorted(names | {f"{each.module}.{each.name}" for each in imports if each.name})
 
 
-def neighbours_of(module: ModuleRef) -> list[ModuleRef | Gap]:
+def imported_modules(module: ModuleRef) -> list[ModuleRef | Unresolved]:
     """The modules outside the standard library that it imports; OPAQUE for one we cannot read."""
-    library = module.library
+    library = module.finder
     names = (each for each in _imported_by(module) if not in_stdlib(each, library.python))
-    return [each for each in map(library.module, names) if each is not Gap.ABSENT]
+    return [each for each in map(library.module, names) if each is not Unresolved.ABSENT]
 
 
-def _takes_from_compiled_code(module: ModuleRef | Gap, seen: set[str]) -> bool:
+def _takes_from_compiled_code(module: ModuleRef | Unresolved, seen: set[str]) -> bool:
     """By a star import, however deep, or by copying from a module that it imports."""
     if not isinstance(module, ModuleRef) or module.is_stub:
         return True
     is_compiled = (
-        each is Gap.OPAQUE or getattr(each, "is_stub", False) for each in neighbours_of(module)
+        each is Unresolved.UNKNOWN or getattr(each, "is_stub", False)
+        for each in imported_modules(module)
     )
     if _COPIES_NAMES.search(module.text) and any(is_compiled):
         return True
     stars = set(module.summary.stars) - seen
     seen |= stars
-    return any(_takes_from_compiled_code(module.library.module(star), seen) for star in stars)
+    return any(_takes_from_compiled_code(module.finder.module(star), seen) for star in stars)
 
 
 def _may_copy_from_stdlib(module: ModuleRef, name: str) -> bool:
     """A replacement for a standard module has its name, imports it and copies from it."""
     original = module.name.rpartition(".")[2]
-    is_twin = "." in module.name and in_stdlib(original, module.library.python)
+    is_twin = "." in module.name and in_stdlib(original, module.finder.python)
     if not is_twin or original not in _imported_by(module):
         return False
-    return module.library.find(original, name) is not Gap.ABSENT
+    return module.finder.find(original, name) is not Unresolved.ABSENT
 
 
-def _stands_in(module: ModuleRef | Gap, name: str) -> bool:
+def _stands_in(module: ModuleRef | Unresolved, name: str) -> bool:
     """Whether the module makes the name up, only to raise an error about its removal."""
     return (
         isinstance(module, ModuleRef)
-        and module.summary.open_ended
+        and module.summary.is_dynamic
         and _spells(module, name)
         and bool(re.search(r"raise \w*Removed\w*\(", module.text))
     )
 
 
-def _offers(module: ModuleRef | Gap, name: str) -> bool:
+def _offers(module: ModuleRef | Unresolved, name: str) -> bool:
     """Whether code that copies names could take this one from the module."""
     if not isinstance(module, ModuleRef):
         return False
-    return module.member(name) is not Gap.ABSENT or _spells(module, name)
+    return module.member(name) is not Unresolved.ABSENT or _spells(module, name)
 
 
 def _spells(module: ModuleRef, name: str) -> bool:
@@ -258,19 +266,21 @@ def _spells(module: ModuleRef, name: str) -> bool:
 
 def _holds_packed(module: ModuleRef, name: str) -> bool:
     """A generated module may unpack its names from bytes."""
-    return module.summary.open_ended and bool(re.search(rf"\bb[\"'].*{name}", module.text))
+    return module.summary.is_dynamic and bool(re.search(rf"\bb[\"'].*{name}", module.text))
 
 
 def _is_filled_by_a_hook(module: ModuleRef) -> bool:
     """Whether it only imports a module that puts an import hook in its place."""
-    neighbours = neighbours_of(module) if len(module.summary.members) == 1 else []
+    neighbours = imported_modules(module) if len(module.summary.members) == 1 else []
     return any(isinstance(each, ModuleRef) and "meta_path" in each.text for each in neighbours)
 
 
-def _is_global(world: SearchPath, module: ModuleRef, name: str) -> bool:
+def _is_global(search_path: SearchPath, module: ModuleRef, name: str) -> bool:
     """Whether some module of the package has the name at its top, from where it could be copied."""
-    package = world.release_of(module) or module.shelf
-    homes = (world.source.module(module_name(path)) for path in package.words.files_defining(name))
+    package = search_path.release_of(module) or module.root
+    homes = (
+        search_path.source.module(module_name(path)) for path in package.names.files_defining(name)
+    )
     return any(isinstance(home, ModuleRef) and name in home.summary.members for home in homes)
 
 

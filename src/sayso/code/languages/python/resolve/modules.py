@@ -7,15 +7,15 @@ from collections.abc import Sequence
 from sayso.code.facts.apis import MissingName, ReleaseChange
 from sayso.code.languages.python import exemptions, stdlib
 from sayso.code.languages.python.fixes.renames import module_edits
+from sayso.code.languages.python.inference.search_path import SearchPath
 from sayso.code.languages.python.parse.imports import locate_module
 from sayso.code.languages.python.project.unit import Unit
 from sayso.code.languages.python.resolve import suggestions
-from sayso.code.languages.python.resolve.context import Context, Result
+from sayso.code.languages.python.resolve.context import LookupContext, Result
 from sayso.code.languages.python.resolve.other_releases import Query
 from sayso.code.languages.python.resolve.own_modules import missing_own_module
 from sayso.code.languages.python.resolve.presence import confirm_module
-from sayso.code.languages.python.resolve.search_path import SearchPath
-from sayso.code.languages.python.symbols.entities import Gap, ModuleRef
+from sayso.code.languages.python.symbols.entities import ModuleRef, Unresolved
 from sayso.code.unknowns import MODULE_NOT_FOUND, OPTIONAL_IMPORT, OWN_MODULE
 from sayso.core.claims import Confirmed, Unknown
 from sayso.core.report import Location
@@ -23,20 +23,20 @@ from sayso.core.report import Location
 Node = ast.alias | ast.ImportFrom
 
 
-def look_up_modules(inquiry: Context, unit: Unit) -> None:
-    program = inquiry.scene.program
-    for statement in inquiry.usage.index.import_statements:
+def look_up_modules(context: LookupContext, unit: Unit) -> None:
+    program = context.model.program
+    for statement in context.usage.index.import_statements:
         nodes: Sequence[Node] = (
             statement.names if isinstance(statement, ast.Import) else [statement]
         )
         for node in nodes:
             if written := node.name if isinstance(node, ast.alias) else node.module:
                 place = locate_module(program, node)
-                result = _module(inquiry, unit, statement, node, place)
-                inquiry.record(node, "import", written, place, result)
+                result = _module(context, unit, statement, node, place)
+                context.record(node, "import", written, place, result)
                 if not isinstance(result, Confirmed):
                     reason = result if isinstance(result, Unknown) else MODULE_NOT_FOUND
-                    inquiry.unread_names |= dict.fromkeys(_names_bound_by(node), reason)
+                    context.unread_names |= dict.fromkeys(_names_bound_by(node), reason)
 
 
 def _names_bound_by(node: Node) -> list[str]:
@@ -45,77 +45,77 @@ def _names_bound_by(node: Node) -> list[str]:
 
 
 def _module(
-    inquiry: Context, unit: Unit, statement: ast.stmt, node: Node, place: Location
+    context: LookupContext, unit: Unit, statement: ast.stmt, node: Node, place: Location
 ) -> Result:
-    world, scene = inquiry.world, inquiry.scene
-    name = node.name if isinstance(node, ast.alias) else scene.reader.absolute(node)
+    search_path, model = context.search_path, context.model
+    name = node.name if isinstance(node, ast.alias) else model.reader.absolute(node)
     is_relative = isinstance(node, ast.ImportFrom) and node.level > 0
     top = name.partition(".")[0]
-    is_own = is_relative or top in unit.local_names or top in scene.program.own_modules
-    own_fault = missing_own_module(inquiry, unit, node)
-    if not own_fault and (confirmed := confirm_module(world, name)):
+    is_own = is_relative or top in unit.local_names or top in model.program.own_modules
+    own_fault = missing_own_module(context, unit, node)
+    if not own_fault and (confirmed := confirm_module(search_path, name)):
         return confirmed
-    if not own_fault and world.source.module(name) is Gap.OPAQUE:
+    if not own_fault and search_path.source.module(name) is Unresolved.UNKNOWN:
         return exemptions.COMPILED_MODULE
-    unread = inquiry.unread_imports.get(place)
-    if inquiry.usage.index.expects_failure(statement, "ImportError"):
+    unread = context.unread_imports.get(place)
+    if context.usage.index.expects_failure(statement, "ImportError"):
         return unread or OPTIONAL_IMPORT
-    fault = own_fault or (None if is_own else _missing_module(inquiry, name, node, place))
+    fault = own_fault or (None if is_own else _missing_module(context, name, node, place))
     return fault or unread or (OWN_MODULE if is_own else MODULE_NOT_FOUND)
 
 
 def _missing_module(
-    inquiry: Context, name: str, node: Node, place: Location
+    context: LookupContext, name: str, node: Node, place: Location
 ) -> MissingName | Unknown | None:
     """None where no package at hand has a part of the name."""
-    world, parts = inquiry.world, name.split(".")
-    modules = [world.source.module(".".join(parts[:end])) for end in range(1, len(parts))]
+    search_path, parts = context.search_path, name.split(".")
+    modules = [search_path.source.module(".".join(parts[:end])) for end in range(1, len(parts))]
     parents = [each for each in modules if isinstance(each, ModuleRef)]
-    if Gap.OPAQUE in modules:
+    if Unresolved.UNKNOWN in modules:
         return exemptions.COMPILED_MODULE
     missing = ".".join(parts[: len(parents) + 1])
-    if fact := _of_another_python(world, missing, place):
+    if fact := _of_another_python(search_path, missing, place):
         return fact
     if not parents:
         return None
-    if exemption := _may_have_submodule(world, parents, missing):
-        return inquiry.unread_imports.get(place) or exemption
+    if exemption := _may_have_submodule(search_path, parents, missing):
+        return context.unread_imports.get(place) or exemption
     parent = parents[-1]
-    change = inquiry.change(parent, Query(missing))
-    if not change and inquiry.predates_stubs(parent):
+    change = context.change(parent, Query(missing))
+    if not change and context.predates_stubs(parent):
         return exemptions.OLD_PYTHON
-    is_backend = inquiry.scene.program.is_build_backend
-    backend = is_backend and suggestions.public_home(
-        world, parent.shelf, "build_wheel", parent.name
+    is_backend = context.model.program.is_build_backend
+    backend = is_backend and suggestions.public_module(
+        search_path, parent.root, "build_wheel", parent.name
     )
     is_too_new = change and change.kind == "added"
-    edits = module_edits(inquiry, node, parent) if isinstance(node, ast.ImportFrom) else ()
+    edits = module_edits(context, node, parent) if isinstance(node, ast.ImportFrom) else ()
     taken = [each.name for each in node.names] if isinstance(node, ast.ImportFrom) else []
     return MissingName(
         name=missing,
-        product=world.product(parent),
+        product=search_path.product(parent),
         location=place,
         proof=(f"there is no module `{parts[len(parents)]}` in `{parent.name}`",),
         confidence=0.99,
         change=change,
-        api=missing if parent.shelf.role != "project" else None,
+        api=missing if parent.root.role != "project" else None,
         edits=() if is_too_new else edits,
         hint=f"Its build backend is `{backend}`."
         if backend
-        else _hint(world, parent, parts[len(parents) :], taken),
+        else _hint(search_path, parent, parts[len(parents) :], taken),
     )
 
 
-def _of_another_python(world: SearchPath, name: str, place: Location) -> MissingName | None:
+def _of_another_python(search_path: SearchPath, name: str, place: Location) -> MissingName | None:
     span = stdlib.lifetime(name)
-    if span is None or stdlib.in_stdlib(name, world.python):
+    if span is None or stdlib.in_stdlib(name, search_path.python):
         return None
     # A package may carry its own copy of a removed module, and stand it in on import.
     carried = f"/_{name.partition('.')[0]}/__init__.py"
-    if any(path.endswith(carried) for shelf in world.packages for path in shelf.files.paths):
+    if any(path.endswith(carried) for root in search_path.packages for path in root.files.paths):
         return None
     first, last = span
-    if last and world.python > last:
+    if last and search_path.python > last:
         change = ReleaseChange("removed", "Python", stdlib.show_version(last), f"3.{last[1] + 1}")
     else:
         change = ReleaseChange(
@@ -123,7 +123,7 @@ def _of_another_python(world: SearchPath, name: str, place: Location) -> Missing
         )
     return MissingName(
         name=name,
-        product=f"Python {stdlib.show_version(world.python)}",
+        product=f"Python {stdlib.show_version(search_path.python)}",
         location=place,
         proof=(
             f"the standard library has no module `{name}`, and no declared package provides it",
@@ -134,15 +134,15 @@ def _of_another_python(world: SearchPath, name: str, place: Location) -> Missing
 
 
 def _may_have_submodule(
-    world: SearchPath, parents: list[ModuleRef], missing: str
+    search_path: SearchPath, parents: list[ModuleRef], missing: str
 ) -> Unknown | None:
     parent, part = parents[-1], missing.rpartition(".")[2]
-    if parent.shelf.role == "stdlib":
-        is_absent = world.running_stdlib.module(missing) is Gap.ABSENT
+    if parent.root.role == "stdlib":
+        is_absent = search_path.running_stdlib.module(missing) is Unresolved.ABSENT
         return None if is_absent else exemptions.OMITTED_FROM_STUB
-    if parent.shelf.role == "project":
+    if parent.root.role == "project":
         return OWN_MODULE
-    if world.provider(missing) is None:
+    if search_path.provider(missing) is None:
         return exemptions.NAMESPACE_PACKAGE
     if parent.is_stub and not (parent.path or "").endswith("/__init__.pyi"):
         return exemptions.COMPILED_MODULE
@@ -152,20 +152,26 @@ def _may_have_submodule(
             or part in each.summary.members
         ):
             return exemptions.IMPORT_HOOK
-    return exemptions.COMPILED_MODULE if _registered_by_compiled_code(world, parent, part) else None
+    return (
+        exemptions.COMPILED_MODULE
+        if _registered_by_compiled_code(search_path, parent, part)
+        else None
+    )
 
 
-def _registered_by_compiled_code(world: SearchPath, parent: ModuleRef, part: str) -> bool:
-    release = parent.shelf.release
-    described = world.stubs.module(f"{parent.name}.{part}")
-    unseen = parent.member(part) is Gap.HIDDEN or isinstance(described, ModuleRef)
+def _registered_by_compiled_code(search_path: SearchPath, parent: ModuleRef, part: str) -> bool:
+    release = parent.root.release
+    described = search_path.stubs.module(f"{parent.name}.{part}")
+    unseen = parent.member(part) is Unresolved.HIDDEN or isinstance(described, ModuleRef)
     return bool(release and release.compiled) and unseen
 
 
-def _hint(world: SearchPath, parent: ModuleRef, missing: list[str], taken: list[str]) -> str | None:
+def _hint(
+    search_path: SearchPath, parent: ModuleRef, missing: list[str], taken: list[str]
+) -> str | None:
     for name in taken[:1]:
-        if home := suggestions.public_home(world, parent.shelf, name, near=parent.name):
+        if home := suggestions.public_module(search_path, parent.root, name, near=parent.name):
             return f"`{name}` is in `{home}`: use `from {home} import {name}`."
-    if parent.member(missing[0]) not in (Gap.ABSENT, Gap.HIDDEN):
+    if parent.member(missing[0]) not in (Unresolved.ABSENT, Unresolved.HIDDEN):
         return f"It is no module: use `from {parent.name} import {missing[0]}`."
     return suggestions.nearest_module(parent, missing[0])

@@ -6,18 +6,18 @@ import re
 
 from sayso.code.facts.apis import UndefinedName
 from sayso.code.languages.python import exemptions, stdlib
-from sayso.code.languages.python.conventional_imports import customary_import
-from sayso.code.languages.python.fixes.import_paths import only_home
+from sayso.code.languages.python.conventional_imports import conventional_import
+from sayso.code.languages.python.fixes.import_paths import only_import_path
 from sayso.code.languages.python.fixes.undefined import (
     import_edits,
     respelling_edits,
     used_packages,
 )
 from sayso.code.languages.python.resolve import suggestions
-from sayso.code.languages.python.resolve.context import Context
+from sayso.code.languages.python.resolve.context import LookupContext
 from sayso.code.languages.python.resolve.lookalikes import lookalike_global
 from sayso.code.languages.python.resolve.presence import confirm_member
-from sayso.code.languages.python.symbols.entities import Gap, ModuleRef
+from sayso.code.languages.python.symbols.entities import ModuleRef, Unresolved
 from sayso.code.suggestions import nearest
 from sayso.code.unknowns import ASKERS_NAME, UNSEEN_GLOBALS
 from sayso.core.claims import Confirmed, Unknown
@@ -29,52 +29,54 @@ _SEVERAL_WORDS = re.compile(r"[A-Z]\w*[a-z][A-Z]|[A-Z]{2,}[a-z]")
 _PLACEHOLDER = re.compile(r"(?i)(your|my|some|insert|replace|enter)_|.*_here$")
 
 
-def look_up_names(inquiry: Context, prompt: str) -> None:
-    scene, usage = inquiry.scene, inquiry.usage
-    if not any(complaint.rule == "unresolved-reference" for complaint in scene.complaints):
+def look_up_names(context: LookupContext, prompt: str) -> None:
+    model, usage = context.model, context.usage
+    if not any(diagnostic.rule == "unresolved-reference" for diagnostic in model.diagnostics):
         return
-    exports_members = any("global_enum" in line for line in scene.program.lines)
+    exports_members = any("global_enum" in line for line in model.program.lines)
     binds_names = (
-        scene.program.hidden_names
+        model.program.hidden_names
         or exports_members
-        or any(_may_bind(inquiry, call) for call in usage.calls)
+        or any(_may_bind(context, call) for call in usage.calls)
     )
     unseen = UNSEEN_GLOBALS.because("the program binds names at run time") if binds_names else None
     reported = set()
     uses = (node for node in usage.index.nodes if isinstance(node, ast.Name))
     for node in sorted(uses, key=lambda node: (node.lineno, node.col_offset)):
-        if node.id in reported or not scene.complaint_from(node, "unresolved-reference"):
+        if node.id in reported or not model.diagnostic_from(node, "unresolved-reference"):
             continue
-        if found := unseen or _may_be_defined(inquiry, node, prompt):
-            inquiry.record(node, "name", node.id, usage.locate_name(node), found)
+        if found := unseen or _may_be_defined(context, node, prompt):
+            context.record(node, "name", node.id, usage.locate_name(node), found)
         else:
             reported.add(node.id)
-            inquiry.facts.append(_describe(inquiry, node))
+            context.facts.append(_describe(context, node))
 
 
-def _may_bind(inquiry: Context, call: ast.Call) -> bool:
+def _may_bind(context: LookupContext, call: ast.Call) -> bool:
     if not isinstance(call.func, ast.Name) or call.func.id not in _BINDS_NAMES:
         return False
     if call.func.id.startswith("exec"):
         return len(call.args) == 1
-    user = inquiry.usage.index.parent(call)
+    user = context.usage.index.parent(call)
     is_read = isinstance(user, ast.Compare | ast.keyword) or (
         isinstance(user, ast.Subscript) and isinstance(user.ctx, ast.Load)
     )
     return not call.args and not is_read
 
 
-def _may_be_defined(inquiry: Context, node: ast.Name, prompt: str) -> Confirmed | Unknown | None:
+def _may_be_defined(
+    context: LookupContext, node: ast.Name, prompt: str
+) -> Confirmed | Unknown | None:
     """None for a name that is undefined."""
-    scene, usage, name = inquiry.scene, inquiry.usage, node.id
-    if scene.program.kind != "file" and name in usage.bindings:
+    model, usage, name = context.model, context.usage, node.id
+    if model.program.kind != "file" and name in usage.bindings:
         return UNSEEN_GLOBALS.because("cells and blocks need not run from top to bottom")
-    if scene.program.kind == "answer" and (
+    if model.program.kind == "answer" and (
         _PLACEHOLDER.match(name) or re.search(rf"\b{name}\b", prompt)
     ):
         return ASKERS_NAME
     is_interactive = name == "get_ipython" or (
-        scene.program.kind != "file" and name in _INTERACTIVE
+        model.program.kind != "file" and name in _INTERACTIVE
     )
     if is_interactive or (name in _INSTALLED_BY_GETTEXT and usage.call_of(node)):
         return exemptions.INJECTED_NAME
@@ -87,16 +89,16 @@ def _may_be_defined(inquiry: Context, node: ast.Name, prompt: str) -> Confirmed 
         return exemptions.GUARDED_USE
     if name in usage.bindings:
         return exemptions.SET_BY_PROGRAM if name in usage.index.shared_names else None
-    if scene.module.member(name) is Gap.ABSENT:
+    if model.module.member(name) is Unresolved.ABSENT:
         return None
     starred = UNSEEN_GLOBALS.because("a `from ... import *` brings in names that cannot be listed")
-    return confirm_member(inquiry.world, scene.module, name) or starred
+    return confirm_member(context.search_path, model.module, name) or starred
 
 
-def _describe(inquiry: Context, node: ast.Name) -> UndefinedName:
-    name, usage = node.id, inquiry.usage
+def _describe(context: LookupContext, node: ast.Name) -> UndefinedName:
+    name, usage = node.id, context.usage
     is_bound_elsewhere = name in usage.bindings
-    missing_import = None if is_bound_elsewhere else _missing_import(inquiry, node)
+    missing_import = None if is_bound_elsewhere else _missing_import(context, node)
     lookalike = None if is_bound_elsewhere or missing_import else lookalike_global(name)
     hint: str | None
     if is_bound_elsewhere:
@@ -105,40 +107,44 @@ def _describe(inquiry: Context, node: ast.Name) -> UndefinedName:
         known = [*usage.bindings, *dir(builtins)]
         close = None if missing_import or lookalike else nearest(name, known)
         hint = f"The nearest defined name is `{close}`." if close else None
-    edits = import_edits(inquiry, node, missing_import) if missing_import else ()
+    edits = import_edits(context, node, missing_import) if missing_import else ()
     return UndefinedName(
         name=name,
         location=usage.locate_name(node),
-        in_answer=inquiry.scene.program.kind == "answer",
+        in_answer=context.model.program.kind == "answer",
         missing_import=missing_import,
         lookalike=lookalike,
         hint=hint,
-        edits=respelling_edits(inquiry, node, lookalike) if lookalike else edits,
+        edits=respelling_edits(context, node, lookalike) if lookalike else edits,
     )
 
 
-def _missing_import(inquiry: Context, node: ast.Name) -> str | None:
-    world, name = inquiry.world, node.id
-    user = inquiry.usage.index.parent(node)
+def _missing_import(context: LookupContext, node: ast.Name) -> str | None:
+    search_path, name = context.search_path, node.id
+    user = context.usage.index.parent(node)
     attribute = user.attr if isinstance(user, ast.Attribute) else None
-    is_called = inquiry.usage.call_of(node) is not None
-    statement = customary_import(name)
+    is_called = context.usage.call_of(node) is not None
+    statement = conventional_import(name)
     if statement and (
         attribute or (statement.startswith("from") and (is_called or name[0].isupper()))
     ):
         return statement
-    module = world.source.module(name) if stdlib.in_stdlib(name, world.python) else None
+    module = search_path.source.module(name) if stdlib.in_stdlib(name, search_path.python) else None
     if isinstance(module, ModuleRef):
         # `queue` or `string` may be the asker's variable, unless it is used as the module is.
-        if attribute and module.member(attribute) not in (Gap.ABSENT, Gap.HIDDEN):
+        if attribute and module.member(attribute) not in (Unresolved.ABSENT, Unresolved.HIDDEN):
             return f"import {name}"
         if name == "datetime":
             return "from datetime import datetime"
-    is_in_file = inquiry.scene.program.kind != "answer"
+    is_in_file = context.model.program.kind != "answer"
     is_distinctive = not name.islower() or "_" in name or is_in_file
-    for shelf in used_packages(inquiry) if is_called and is_distinctive else ():
-        if home := suggestions.public_home(world, shelf, name):
+    for root in used_packages(context) if is_called and is_distinctive else ():
+        if home := suggestions.public_module(search_path, root, name):
             return f"from {home} import {name}"
     # The standard library has too many plain words, such as `merge`, that anyone might define.
-    standard = is_in_file and _SEVERAL_WORDS.match(name) and only_home(world, world.typeshed, name)
+    standard = (
+        is_in_file
+        and _SEVERAL_WORDS.match(name)
+        and only_import_path(search_path, search_path.typeshed, name)
+    )
     return f"from {standard.module} import {name}" if standard else None

@@ -8,21 +8,21 @@ from msgspec import Struct
 
 from sayso.code.facts.apis import ReleaseChange
 from sayso.code.languages.python import stdlib
+from sayso.code.languages.python.inference.search_path import SearchPath
 from sayso.code.languages.python.project.unit import PythonVersion
-from sayso.code.languages.python.resolve.last_definition import (
-    alias_of,
-    positional_names,
-    renamed_keyword,
-)
-from sayso.code.languages.python.resolve.search_path import SearchPath
-from sayso.code.languages.python.symbols.deprecation import way_forward
+from sayso.code.languages.python.symbols.deprecation import migration_advice
 from sayso.code.languages.python.symbols.entities import (
     ClassRef,
     Entity,
     FunctionRef,
-    Gap,
     ModuleRef,
+    Unresolved,
     follow,
+)
+from sayso.code.languages.python.symbols.last_definition import (
+    alias_of,
+    positional_names,
+    renamed_keyword,
 )
 from sayso.code.languages.python.symbols.model import FORMAT
 from sayso.code.languages.python.symbols.module_resolver import ModuleResolver
@@ -45,7 +45,7 @@ class Query(NamedTuple):
     """Asks whether the function took this many arguments by position."""
 
 
-class Sighting(NamedTuple):
+class Presence(NamedTuple):
     present: bool | None
     """None when the release's files do not settle it."""
     advice: str | None = None
@@ -62,45 +62,47 @@ Series = tuple[str, str]
 """A minor series such as `1.5`, and its last release."""
 
 
-class History:
+class ReleaseHistory:
     def __init__(self, index: Index, store: Cache) -> None:
         self._index = index
         self._store = store
         # An answer may use one invented name on every line.
         self._in_stdlib = lru_cache(maxsize=256)(_search_stdlib)
 
-    def search(self, world: SearchPath, owner: ModuleRef, query: Query) -> ReleaseChange | None:
+    def search(
+        self, search_path: SearchPath, owner: ModuleRef, query: Query
+    ) -> ReleaseChange | None:
         """Raises UnavailableError when the other releases cannot be fetched."""
-        if owner.shelf.role == "stdlib":
-            return self._in_stdlib(world.typeshed, world.python, query)
-        shelf = world.release_of(owner)
-        if shelf is None or shelf.release is None:
+        if owner.root.role == "stdlib":
+            return self._in_stdlib(search_path.typeshed, search_path.python, query)
+        root = search_path.release_of(owner)
+        if root is None or root.release is None:
             return None
-        key = f"{shelf.release.root.name} {query} {FORMAT}"
+        key = f"{root.release.root.name} {query} {FORMAT}"
         stored = self._store.get("history", key, _Stored)
         # That a release had it stays true. That none does may not.
         if not stored or not stored.change:
             stored = self._store.get("history", key, _Stored, _NEWER_RELEASES_APPEAR)
         if not stored:
-            stored = _Stored(self._search_releases(world, shelf.release, query))
+            stored = _Stored(self._search_releases(search_path, root.release, query))
             self._store.put("history", key, stored)
         return stored.change
 
     def _search_releases(
-        self, world: SearchPath, release: Release, query: Query
+        self, search_path: SearchPath, release: Release, query: Query
     ) -> ReleaseChange | None:
         from packaging.version import Version
 
-        def look(version: str) -> Sighting:
+        def look(version: str) -> Presence:
             files = self._index.browse(release.name, version)
-            shelves = [
+            roots = [
                 SourceRoot(files, "release", self._store, f"{release.name} {version}"),
-                world.typeshed,
+                search_path.typeshed,
             ]
-            described = _sight(ModuleResolver(shelves, world.python, prefer_stubs=True), query)
+            described = _sight(ModuleResolver(roots, search_path.python, prefer_stubs=True), query)
             if described.present and described.advice:
                 return described
-            written = _sight(ModuleResolver(shelves, world.python, prefer_stubs=False), query)
+            written = _sight(ModuleResolver(roots, search_path.python, prefer_stubs=False), query)
             return written if written.present or not described.present else described
 
         if look(release.version).present:
@@ -121,7 +123,7 @@ class History:
 def _search_stdlib(
     typeshed: SourceRoot, python: PythonVersion, query: Query
 ) -> ReleaseChange | None:
-    def look(version: str) -> Sighting:
+    def look(version: str) -> Presence:
         return _sight(ModuleResolver([typeshed], stdlib.parse_version(version), True), query)
 
     minors = range(stdlib.OLDEST_DESCRIBED[1], stdlib.NEWEST_DESCRIBED[1] + 1)
@@ -136,11 +138,11 @@ def _locate_change(
     older: Sequence[Series],
     here: Series,
     newer: Sequence[Series],
-    look: Callable[[str], Sighting],
+    look: Callable[[str], Presence],
     parallel: bool,
 ) -> ReleaseChange | None:
     """Both lists lead away from `here`. A few releases are sampled, then the gap is halved."""
-    seen = {here[1]: Sighting(False)}
+    seen = {here[1]: Presence(False)}
 
     def visit(series: Sequence[Series]) -> None:
         from concurrent.futures import ThreadPoolExecutor
@@ -178,20 +180,22 @@ def _samples(line: Sequence[Series]) -> list[int]:
     return sorted({*steps, *turns[:_MAJORS_BACK]} - {0})
 
 
-def _sight(library: ModuleResolver, query: Query) -> Sighting:
+def _sight(library: ModuleResolver, query: Query) -> Presence:
     if not query.path:
-        return Sighting(library.module(query.module) is not Gap.ABSENT)
+        return Presence(library.module(query.module) is not Unresolved.ABSENT)
     owner = _owner(library, query)
     if not isinstance(owner, ModuleRef | ClassRef):
-        return Sighting(None)
+        return Presence(None)
     name = query.path[-1]
     found = owner.member(name)
     is_builtin = isinstance(found, ClassRef) and found.module.name == "builtins"
     if is_builtin and isinstance(owner, ModuleRef) and name not in owner.summary.members:
-        found = Gap.HIDDEN  # Some module behind a star imports it, and may well not pass it on.
-    if found is Gap.ABSENT or found is Gap.HIDDEN:
+        found = (
+            Unresolved.HIDDEN
+        )  # Some module behind a star imports it, and may well not pass it on.
+    if found is Unresolved.ABSENT or found is Unresolved.HIDDEN:
         is_about_arguments = query.keyword or query.positional
-        return Sighting(None) if is_about_arguments else _sight_undefined(owner, name, found)
+        return Presence(None) if is_about_arguments else _sight_undefined(owner, name, found)
     if isinstance(found, ClassRef) and query.keyword:
         found = found.member("__init__")
     if query.keyword:
@@ -199,27 +203,27 @@ def _sight(library: ModuleResolver, query: Query) -> Sighting:
     positional = positional_names(found)
     if query.positional:
         takes_them = positional and "*" not in positional and len(positional) >= query.positional
-        return Sighting(None if positional is None else bool(takes_them), positional=positional)
+        return Presence(None if positional is None else bool(takes_them), positional=positional)
     alias = alias_of(owner, name)
     if isinstance(found, ClassRef):
-        return Sighting(True, way_forward(found.definition.deprecation), alias, positional)
+        return Presence(True, migration_advice(found.definition.deprecation), alias, positional)
     if not isinstance(found, FunctionRef):
-        return Sighting(True, alias_of=alias)
+        return Presence(True, alias_of=alias)
     function = found.variants[0]
-    advice = way_forward(function.deprecation) or way_forward(function.advice.get(""))
+    advice = migration_advice(function.deprecation) or migration_advice(function.advice.get(""))
     is_property = any("property" in each.name for each in function.decorators)
-    return Sighting(not function.tombstone, advice, alias, positional, is_property)
+    return Presence(not function.tombstone, advice, alias, positional, is_property)
 
 
-def _sight_keyword(found: Entity, keyword: str) -> Sighting:
+def _sight_keyword(found: Entity, keyword: str) -> Presence:
     if not isinstance(found, FunctionRef):
-        return Sighting(None)
+        return Presence(None)
     function = found.variants[0]
     names = {each.name for variant in found.variants for each in variant.parameters}
     warning = function.deprecated_parameters.get(keyword)
-    advice = way_forward(function.advice.get(keyword)) or way_forward(warning)
+    advice = migration_advice(function.advice.get(keyword)) or migration_advice(warning)
     present = keyword in names or warning is not None
-    return Sighting(present, advice, renamed_keyword(found, keyword, advice))
+    return Presence(present, advice, renamed_keyword(found, keyword, advice))
 
 
 def _owner(library: ModuleResolver, query: Query) -> object:
@@ -232,11 +236,11 @@ def _owner(library: ModuleResolver, query: Query) -> object:
     return found
 
 
-def _sight_undefined(owner: ModuleRef | ClassRef, name: str, gap: Gap) -> Sighting:
-    catch_all = owner.catch_all
-    if catch_all and name in catch_all.served:
-        return Sighting(True, way_forward(catch_all.served[name]))
+def _sight_undefined(owner: ModuleRef | ClassRef, name: str, gap: Unresolved) -> Presence:
+    getattr_hook = owner.getattr_hook
+    if getattr_hook and name in getattr_hook.served:
+        return Presence(True, migration_advice(getattr_hook.served[name]))
     module = owner if isinstance(owner, ModuleRef) else owner.module
-    may_serve = catch_all and catch_all.fallback != "nothing" and isinstance(owner, ModuleRef)
+    may_serve = getattr_hook and getattr_hook.fallback != "nothing" and isinstance(owner, ModuleRef)
     in_text = may_serve and (f'"{name}"' in module.text or f"'{name}'" in module.text)
-    return Sighting(None if in_text or (gap is Gap.HIDDEN and owner is module) else False)
+    return Presence(None if in_text or (gap is Unresolved.HIDDEN and owner is module) else False)

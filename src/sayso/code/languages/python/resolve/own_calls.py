@@ -3,38 +3,42 @@
 import ast
 
 from sayso.code.facts.apis import BadCall, MissingName
+from sayso.code.languages.python.parse.expressions import FunctionNode
 from sayso.code.languages.python.resolve.arity import unpacks
-from sayso.code.languages.python.resolve.binding import arity_problem, has_plain_fields, keywords_of
 from sayso.code.languages.python.resolve.call_results import CallResults
-from sayso.code.languages.python.resolve.context import Context, Result
+from sayso.code.languages.python.resolve.context import LookupContext, Result
 from sayso.code.languages.python.resolve.members import unknown_value
 from sayso.code.languages.python.resolve.presence import confirm_member
 from sayso.code.languages.python.symbols.entities import ClassRef, Entity
-from sayso.code.languages.python.symbols.expressions import FunctionNode
 from sayso.code.languages.python.symbols.functions import parameters_of
 from sayso.code.languages.python.symbols.model import Function
+from sayso.code.languages.python.symbols.signatures import (
+    arity_problem,
+    has_plain_fields,
+    keywords_of,
+)
 from sayso.code.unknowns import OPEN_KEYWORDS, UNKNOWN_CALLEE, UNPACKED_ARGUMENTS
 from sayso.core.claims import Confirmed
 
 
-def judge_own_call(inquiry: Context, node: ast.Call, callee: Entity) -> CallResults | None:
+def check_own_call(context: LookupContext, node: ast.Call, callee: Entity) -> CallResults | None:
     """None where the callee is neither. Faults are ty's, and confirmations the definition's."""
     bindings = (
-        inquiry.usage.bindings.get(node.func.id, []) if isinstance(node.func, ast.Name) else []
+        context.usage.bindings.get(node.func.id, []) if isinstance(node.func, ast.Name) else []
     )
     match bindings:
         case [ast.FunctionDef(decorator_list=[]) | ast.AsyncFunctionDef(decorator_list=[]) as own]:
-            results = _of_function(inquiry, node, own)
+            results = _of_function(context, node, own)
         case _ if isinstance(callee, ClassRef) and has_plain_fields(callee):
-            results = _of_dataclass(inquiry, node, callee)
+            results = _of_dataclass(context, node, callee)
         case _:
             return None
-    return _with_faults(inquiry, node, callee, results) if inquiry.scene.complaints else results
+    return _with_faults(context, node, callee, results) if context.model.diagnostics else results
 
 
-def _of_function(inquiry: Context, node: ast.Call, definition: FunctionNode) -> CallResults:
-    results = CallResults.all(node, unknown_value(inquiry, node.func, UNKNOWN_CALLEE))
-    if isinstance(inquiry.usage.index.parent(definition), ast.ClassDef):
+def _of_function(context: LookupContext, node: ast.Call, definition: FunctionNode) -> CallResults:
+    results = CallResults.all(node, unknown_value(context, node.func, UNKNOWN_CALLEE))
+    if isinstance(context.usage.index.parent(definition), ast.ClassDef):
         return results  # A method that only shares the name.
     function, name = Function(parameters_of(definition.args)), definition.name
     taken = Confirmed(f"it is a parameter of {name}", "this program")
@@ -49,19 +53,20 @@ def _of_function(inquiry: Context, node: ast.Call, definition: FunctionNode) -> 
     return CallResults(Confirmed(evidence, "this program"), keywords)
 
 
-def _of_dataclass(inquiry: Context, node: ast.Call, cls: ClassRef) -> CallResults:
+def _of_dataclass(context: LookupContext, node: ast.Call, cls: ClassRef) -> CallResults:
     generated = UNKNOWN_CALLEE.because(f"the constructor of {cls.name} is generated")
     names = (each.arg for each in node.keywords if each.arg)
     return CallResults(
-        generated, {name: confirm_member(inquiry.world, cls, name) or generated for name in names}
+        generated,
+        {name: confirm_member(context.search_path, cls, name) or generated for name in names},
     )
 
 
 def _with_faults(
-    inquiry: Context, node: ast.Call, callee: Entity, results: CallResults
+    context: LookupContext, node: ast.Call, callee: Entity, results: CallResults
 ) -> CallResults:
-    scene, usage, name = inquiry.scene, inquiry.usage, ast.unparse(node.func)
-    product = inquiry.world.product(callee.module) if isinstance(callee, ClassRef) else None
+    model, usage, name = context.model, context.usage, ast.unparse(node.func)
+    product = context.search_path.product(callee.module) if isinstance(callee, ClassRef) else None
     misnamed: dict[str, Result] = {
         each.arg: MissingName(
             name=each.arg,
@@ -73,20 +78,20 @@ def _with_faults(
         )
         for each in node.keywords
         if each.arg
-        and scene.complaint_from(each, "unknown-argument")
+        and model.diagnostic_from(each, "unknown-argument")
         and not (isinstance(callee, ClassRef) and f"_{each.arg}" in callee.names())
     }
     if misnamed:
         return CallResults(None, results.keywords | misnamed)
-    too_many = (scene.complaint_from(each, "too-many-positional-arguments") for each in node.args)
-    complaint = scene.complaint_to(node, "missing-argument") or next(filter(None, too_many), None)
-    if not complaint:
+    too_many = (model.diagnostic_from(each, "too-many-positional-arguments") for each in node.args)
+    diagnostic = model.diagnostic_to(node, "missing-argument") or next(filter(None, too_many), None)
+    if not diagnostic:
         return results
-    is_short = complaint.rule == "missing-argument"
+    is_short = diagnostic.rule == "missing-argument"
     fault = BadCall(
         callee=name,
         problem="is missing a required argument" if is_short else "is given too many arguments",
         location=usage.locate_name(node.func),
-        proof=(complaint.message,),
+        proof=(diagnostic.message,),
     )
     return CallResults(fault, results.keywords)

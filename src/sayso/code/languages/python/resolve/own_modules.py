@@ -8,9 +8,9 @@ from sayso.code.facts.apis import MissingName
 from sayso.code.languages.python import exemptions
 from sayso.code.languages.python.parse.imports import locate_module
 from sayso.code.languages.python.project.unit import Unit
-from sayso.code.languages.python.resolve.context import Context
+from sayso.code.languages.python.resolve.context import LookupContext
 from sayso.code.languages.python.resolve.suggestions import nearest_module
-from sayso.code.languages.python.symbols.entities import Gap, ModuleRef
+from sayso.code.languages.python.symbols.entities import ModuleRef, Unresolved
 from sayso.core.claims import Unknown
 
 _MADE_LATER = re.compile(r"^_|version$|_pb2|_rc$|^ui_|generated|local|secret|tab$")
@@ -18,20 +18,20 @@ _MADE_LATER = re.compile(r"^_|version$|_pb2|_rc$|^ui_|generated|local|secret|tab
 
 
 def missing_own_module(
-    inquiry: Context, unit: Unit, node: ast.alias | ast.ImportFrom
+    context: LookupContext, unit: Unit, node: ast.alias | ast.ImportFrom
 ) -> MissingName | Unknown | None:
     """None unless the import leads into a package of the project that lacks the module."""
-    program = inquiry.scene.program
+    program = context.model.program
     if program.kind != "file" or not unit.modules:
         return None  # An answer may bring modules of its own.
-    if not (found := _first_missing(inquiry, _absolute_name(node, program.file or "", unit))):
+    if not (found := _first_missing(context, _absolute_name(node, program.file or "", unit))):
         return None
     parent, part = found
     if unit.builds_modules or _MADE_LATER.search(part):
         return exemptions.BUILT_MODULE
     return MissingName(
         name=f"{parent.name}.{part}",
-        product=inquiry.world.product(parent),
+        product=context.search_path.product(parent),
         location=locate_module(program, node),
         proof=(f"there is no module `{part}` in `{parent.name}`",),
         confidence=0.9,
@@ -54,14 +54,14 @@ def _absolute_name(node: ast.alias | ast.ImportFrom, file: str, unit: Unit) -> s
     return ".".join([*packages[: len(packages) + 1 - node.level], node.module])
 
 
-def _first_missing(inquiry: Context, name: str) -> tuple[ModuleRef, str] | None:
+def _first_missing(context: LookupContext, name: str) -> tuple[ModuleRef, str] | None:
     """The innermost package that exists, and the part of the name that it lacks."""
     parts, parent = name.split("."), None
     for end, part in enumerate(parts, 1):
-        found = inquiry.world.source.module(".".join(parts[:end]))
-        if found is Gap.ABSENT and parent and (parent.path or "").endswith("/__init__.py"):
+        found = context.search_path.source.module(".".join(parts[:end]))
+        if found is Unresolved.ABSENT and parent and (parent.path or "").endswith("/__init__.py"):
             return parent, part
-        if not isinstance(found, ModuleRef) or found.shelf.role != "project":
+        if not isinstance(found, ModuleRef) or found.root.role != "project":
             return None
         if found.summary.rewires_imports:
             return None

@@ -1,15 +1,15 @@
 """The nearest real thing to a name that does not exist."""
 
-from sayso.code.languages.python.resolve.search_path import SearchPath
+from sayso.code.languages.python.inference.search_path import SearchPath
 from sayso.code.languages.python.symbols.entities import (
     ClassRef,
     Entity,
     FunctionRef,
-    Gap,
     ModuleRef,
+    Unresolved,
     member_of,
 )
-from sayso.code.languages.python.symbols.model import Function, Kind
+from sayso.code.languages.python.symbols.model import Function, ParamKind
 from sayso.code.languages.python.symbols.source_root import SourceRoot, module_name
 from sayso.code.suggestions import nearest
 
@@ -25,36 +25,38 @@ def nearest_member(owner: ModuleRef | ClassRef, label: str, name: str) -> str | 
 
 
 def nearest_module(package: ModuleRef, name: str) -> str | None:
-    modules = (module_name(path).rpartition(".") for path in package.shelf.files.paths)
+    modules = (module_name(path).rpartition(".") for path in package.root.files.paths)
     close = nearest(name, {last for parent, _, last in modules if parent == package.name})
     return f"The nearest real module is `{package.name}.{close}`." if close else None
 
 
-def moved_hint(world: SearchPath, module: ModuleRef, name: str) -> str | None:
+def moved_hint(search_path: SearchPath, module: ModuleRef, name: str) -> str | None:
     """Where the package, or one that it depends on, does offer the name."""
     namesake = module.member(module.name.rpartition(".")[2])
-    if isinstance(namesake, ClassRef) and not isinstance(namesake.member(name), Gap):
+    if isinstance(namesake, ClassRef) and not isinstance(namesake.member(name), Unresolved):
         return f"It belongs to the class: use `{module.name}.{namesake.name}.{name}`."
-    home = world.release_of(module) or module.shelf
+    home = search_path.release_of(module) or module.root
     needs = home.release.imports if home.release else frozenset()
     dependencies = [
-        shelf
-        for shelf in world.packages
-        if shelf.role == "release" and shelf.release and shelf.release.provides & needs
+        root
+        for root in search_path.packages
+        if root.role == "release" and root.release and root.release.provides & needs
     ]
-    for shelf in (home, *dependencies):
-        place = public_home(world, shelf, name, near=module.name)
-        is_related = shelf.role != "stdlib" or (place or "").startswith(module.name)
-        if place and place != module.name and is_related and (shelf is home or "." not in place):
+    for root in (home, *dependencies):
+        place = public_module(search_path, root, name, near=module.name)
+        is_related = root.role != "stdlib" or (place or "").startswith(module.name)
+        if place and place != module.name and is_related and (root is home or "." not in place):
             return f"`{name}` is in `{place}`: use `from {place} import {name}`."
     return None
 
 
-def public_home(world: SearchPath, shelf: SourceRoot, name: str, near: str = "") -> str | None:
+def public_module(
+    search_path: SearchPath, root: SourceRoot, name: str, near: str = ""
+) -> str | None:
     """The shortest public module from which a function or class of this name can be imported."""
     homes = set()
-    for path in shelf.words.files_defining(name)[:_MAX_HOMES]:
-        defining = world.source.module(module_name(path))
+    for path in root.names.files_defining(name)[:_MAX_HOMES]:
+        defining = search_path.source.module(module_name(path))
         if not isinstance(defining, ModuleRef) or name not in defining.summary.members:
             continue
         if not isinstance(defining.member(name), ClassRef | FunctionRef):
@@ -64,7 +66,7 @@ def public_home(world: SearchPath, shelf: SourceRoot, name: str, near: str = "")
         candidates += ["collections.abc"] * (defining.name == "typing" and near == "collections")
         for candidate in candidates:
             is_public = not any(part.startswith("_") for part in candidate.split("."))
-            found = world.source.find(candidate, name) if is_public else Gap.ABSENT
+            found = search_path.source.find(candidate, name) if is_public else Unresolved.ABSENT
             if isinstance(found, ClassRef | FunctionRef):
                 homes.add(candidate)
     return min(
@@ -97,15 +99,18 @@ def signature(name: str, function: FunctionRef) -> str:
 def _parameter_texts(function: Function, is_method: bool) -> list[str]:
     parameters = function.parameters
     if is_method and not function.has_decorator("staticmethod") and parameters:
-        parameters = parameters[parameters[0].kind <= Kind.EITHER :]
+        parameters = parameters[parameters[0].kind <= ParamKind.EITHER :]
     texts: list[str] = []
     previous = None
     for each in parameters:
-        if previous == Kind.POSITIONAL_ONLY and each.kind != previous:
+        if previous == ParamKind.POSITIONAL_ONLY and each.kind != previous:
             texts.append("/")
-        if each.kind == Kind.KEYWORD_ONLY and previous not in {each.kind, Kind.VAR_POSITIONAL}:
+        if each.kind == ParamKind.KEYWORD_ONLY and previous not in {
+            each.kind,
+            ParamKind.VAR_POSITIONAL,
+        }:
             texts.append("*")
-        stars = {Kind.VAR_POSITIONAL: "*", Kind.VAR_KEYWORD: "**"}.get(each.kind, "")
+        stars = {ParamKind.VAR_POSITIONAL: "*", ParamKind.VAR_KEYWORD: "**"}.get(each.kind, "")
         texts.append(stars + each.name + (f"={each.default}" if each.default else ""))
         previous = each.kind
-    return texts + ["/"] * (previous == Kind.POSITIONAL_ONLY)
+    return texts + ["/"] * (previous == ParamKind.POSITIONAL_ONLY)

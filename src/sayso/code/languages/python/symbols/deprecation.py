@@ -3,7 +3,7 @@
 import ast
 import re
 
-from sayso.code.languages.python.symbols.expressions import (
+from sayso.code.languages.python.parse.expressions import (
     FunctionNode,
     last_name,
     message_of,
@@ -60,7 +60,7 @@ def warning_in(statement: ast.stmt, earlier: list[ast.stmt]) -> str | None:
     arguments = [*call.args, *(keyword.value for keyword in call.keywords)]
     message = max((_resolved_message(each, earlier) for each in arguments), key=len, default="")
     names = " ".join(last_name(each) for each in (call, *arguments))
-    return tidy(message) if _DEPRECATED.search(f"{names} {message}") else None
+    return clean_message(message) if _DEPRECATED.search(f"{names} {message}") else None
 
 
 def deprecated_parameters(node: FunctionNode, names: set[str]) -> dict[str, str]:
@@ -89,7 +89,7 @@ def documented_advice(node: FunctionNode | ast.ClassDef) -> dict[str, str]:
             for heading in _PARAMETER_HEADING.finditer(docstring, 0, note.start())
             if len(heading[0]) - len(heading[0].lstrip()) < len(note[1])
         ]
-        advice.setdefault(outer[-1] if outer else "", tidy(note[2]))
+        advice.setdefault(outer[-1] if outer else "", clean_message(note[2]))
     return advice
 
 
@@ -101,10 +101,14 @@ def tombstone_of(node: FunctionNode) -> str | None:
 
 def raised_message(statement: ast.stmt) -> str:
     error = statement.exc if isinstance(statement, ast.Raise) else None
-    return tidy(message_of(error.args[0])) if isinstance(error, ast.Call) and error.args else ""
+    return (
+        clean_message(message_of(error.args[0]))
+        if isinstance(error, ast.Call) and error.args
+        else ""
+    )
 
 
-def way_forward(message: str | None) -> str | None:
+def migration_advice(message: str | None) -> str | None:
     """The sentences of a deprecation message that say what to do."""
     sentences = re.split(r"(?<=[.;!])\s+(?=\S)", message or "")
     onward = [each for each in sentences if _POINTS_ONWARD.search(each) and "…" not in each]
@@ -125,7 +129,7 @@ def sole_successor(advice: str | None) -> str | None:
     return names.pop() if len(names) == 1 else None
 
 
-def tidy(message: str) -> str:
+def clean_message(message: str) -> str:
     text = _MARKUP.sub("", " ".join(message.split())).replace("``", "`")
     return text if len(text) <= _LONGEST else text[:_LONGEST].rpartition(" ")[0] + " …"
 
@@ -143,10 +147,10 @@ def _decorator_message(decorator: ast.expr) -> str:
     for keyword in decorator.keywords:
         names_successor = re.search("alternative|new_name|replacement", keyword.arg or "")
         if names_successor and (replacement := message_of(keyword.value)):
-            return tidy(f"Use {replacement} instead.")
+            return clean_message(f"Use {replacement} instead.")
     arguments = [*decorator.args, *(keyword.value for keyword in decorator.keywords)]
     message = max(map(message_of, arguments), key=len, default="")
-    return tidy(message) if " " in message else ""
+    return clean_message(message) if " " in message else ""
 
 
 def _keyword_retired_by(decorator: ast.Call, name: str) -> dict[str, str]:

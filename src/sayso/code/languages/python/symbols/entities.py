@@ -9,11 +9,11 @@ from msgspec import Struct
 
 from sayso.code.languages.python.symbols.model import (
     CALL,
-    CatchAll,
     Chain,
     Class,
     Definition,
     Function,
+    GetattrHook,
     Imported,
     ModuleSummary,
     Value,
@@ -23,7 +23,7 @@ from sayso.code.languages.python.symbols.source_root import SourceRoot
 if TYPE_CHECKING:
     from sayso.code.languages.python.symbols.module_resolver import ModuleResolver
 
-_DEEPEST = 25
+_MAX_DEPTH = 25
 _MARKER_BASES = {"Generic", "Protocol"}
 _TYPING_ALIASES = {
     **{name: name.lower() for name in ("Dict", "FrozenSet", "List", "Set", "Tuple")},
@@ -33,10 +33,10 @@ _PLAIN_MAKERS = {("object", "__new__", CALL), ("super", CALL, "__new__", CALL)}
 _PROPERTIES = ("property", "cached_property", "setter", "getter", "deleter")
 
 
-class Gap(Enum):
+class Unresolved(Enum):
     """The outcomes of a look-up that give nothing to go on with."""
 
-    OPAQUE = "it exists, but we cannot say what it is"
+    UNKNOWN = "it exists, but we cannot say what it is"
     ABSENT = "it is not defined"
     HIDDEN = "it may be defined where we cannot see"
 
@@ -48,13 +48,13 @@ class ModuleRef:
         self,
         library: "ModuleResolver",
         name: str,
-        shelf: SourceRoot,
+        root: SourceRoot,
         path: str | None,
         summary: ModuleSummary | None = None,
     ) -> None:
-        self.library = library
+        self.finder = library
         self.name = name
-        self.shelf = shelf
+        self.root = root
         self.path = path
         self._found: dict[str, Entity] = {}
         if summary:
@@ -62,9 +62,7 @@ class ModuleRef:
 
     @cached_property
     def summary(self) -> ModuleSummary:
-        return (
-            self.shelf.summary(self.path, self.library.python) if self.path else ModuleSummary({})
-        )
+        return self.root.summary(self.path, self.finder.python) if self.path else ModuleSummary({})
 
     @property
     def is_stub(self) -> bool:
@@ -72,11 +70,11 @@ class ModuleRef:
 
     @property
     def text(self) -> str:
-        return self.shelf.text(self.path) if self.path else ""
+        return self.root.text(self.path) if self.path else ""
 
     @property
-    def catch_all(self) -> CatchAll | None:
-        return _catch_all(self.summary.members.get("__getattr__"))
+    def getattr_hook(self) -> GetattrHook | None:
+        return _getattr_hook(self.summary.members.get("__getattr__"))
 
     def member(self, name: str, depth: int = 0, inside: bool = False) -> "Entity":
         """`inside` also sees what a stub imports only for itself."""
@@ -84,27 +82,27 @@ class ModuleRef:
         if any(inside or not getattr(each, "private", False) for each in definitions):
             if name not in self._found:
                 found = interpret(list(definitions), self, name, None, depth)
-                if depth and found is Gap.OPAQUE:
+                if depth and found is Unresolved.UNKNOWN:
                     return found  # It may only have run out of depth.
                 self._found[name] = found
             return self._found[name]
         if name in self._found and not definitions:
             return self._found[name]
         starred = self._through_stars(name, depth, {self.name})
-        if not isinstance(starred, Gap) and not definitions:
+        if not isinstance(starred, Unresolved) and not definitions:
             self._found[name] = starred
-        if starred in (Gap.ABSENT, Gap.HIDDEN):
-            submodule = self.library.module(f"{self.name}.{name}")
-            return starred if submodule is Gap.ABSENT else submodule
+        if starred in (Unresolved.ABSENT, Unresolved.HIDDEN):
+            submodule = self.finder.module(f"{self.name}.{name}")
+            return starred if submodule is Unresolved.ABSENT else submodule
         return starred
 
     def evaluate(self, chain: Chain, depth: int = 0) -> "Entity":
         """What an expression at the top of this module gives."""
         if not chain:
-            return Gap.OPAQUE
+            return Unresolved.UNKNOWN
         found = self.member(chain[0], depth, inside=True)
-        if found is Gap.ABSENT:
-            found = self.library.find("builtins", chain[0])
+        if found is Unresolved.ABSENT:
+            found = self.finder.find("builtins", chain[0])
         return follow(found, chain[1:], depth)
 
     def names(self, seen: frozenset[str] = frozenset()) -> set[str]:
@@ -112,39 +110,41 @@ class ModuleRef:
         members = self.summary.members
         names = {name for name, found in members.items() if not getattr(found[0], "private", False)}
         for star in self.summary.stars:
-            source = self.library.module(star)
-            if isinstance(source, ModuleRef) and star not in seen and len(seen) < _DEEPEST:
+            source = self.finder.module(star)
+            if isinstance(source, ModuleRef) and star not in seen and len(seen) < _MAX_DEPTH:
                 names.update(source.summary.exports or source.names(seen | {self.name}))
         return names
 
     def _through_stars(self, name: str, depth: int, seen: set[str]) -> "Entity":
-        result: Entity = Gap.ABSENT
+        result: Entity = Unresolved.ABSENT
         for star in reversed(self.summary.stars):
             if star in seen:
                 continue
             seen.add(star)
-            source = self.library.module(star)
+            source = self.finder.module(star)
             if not isinstance(source, ModuleRef):
-                result = Gap.HIDDEN
+                result = Unresolved.HIDDEN
                 continue
             summary = source.summary
             if summary.exports is not None:
                 if name in summary.exports:
                     return (
-                        _known(source.member(name, depth + 1)) if depth < _DEEPEST else Gap.OPAQUE
+                        _known(source.member(name, depth + 1))
+                        if depth < _MAX_DEPTH
+                        else Unresolved.UNKNOWN
                     )
                 continue
-            found = source.member(name, depth + 1) if name in summary.members else Gap.ABSENT
-            if found is Gap.ABSENT:
+            found = source.member(name, depth + 1) if name in summary.members else Unresolved.ABSENT
+            if found is Unresolved.ABSENT:
                 found = source._through_stars(name, depth, seen)
-            if found is Gap.ABSENT and (source.path or "").endswith("/__init__.py"):
+            if found is Unresolved.ABSENT and (source.path or "").endswith("/__init__.py"):
                 # A package's star also gives the submodules that it has loaded.
-                found = self.library.module(f"{star}.{name}")
-            if found not in (Gap.ABSENT, Gap.HIDDEN):
+                found = self.finder.module(f"{star}.{name}")
+            if found not in (Unresolved.ABSENT, Unresolved.HIDDEN):
                 return found
             is_lazy = "__getattr__" in summary.members and "__all__" in summary.members
-            if found is Gap.HIDDEN or summary.open_ended or is_lazy:
-                result = Gap.HIDDEN
+            if found is Unresolved.HIDDEN or summary.is_dynamic or is_lazy:
+                result = Unresolved.HIDDEN
         return result
 
 
@@ -153,66 +153,66 @@ class ClassRef:
         self.module = module
         self.name = name
         self.definition = definition
-        self._lineage: list[ClassRef | None] | None = None
+        self._mro: list[ClassRef | None] | None = None
         self._found: dict[str, Entity] = {}
 
     @property
     def key(self) -> tuple[str, str]:
         return self.module.name, self.name
 
-    def lineage(self, depth: int = 0) -> "list[ClassRef | None]":
+    def mro(self, depth: int = 0) -> "list[ClassRef | None]":
         """The method resolution order, with None for a base that cannot be read."""
-        if self._lineage is None:
+        if self._mro is None:
             lines: list[list[ClassRef | None]] = []
             for chain in self.definition.bases:
                 if chain and chain[-1] in _MARKER_BASES:
                     continue
-                base = self.module.evaluate(chain, depth + 1) if depth < _DEEPEST else None
+                base = self.module.evaluate(chain, depth + 1) if depth < _MAX_DEPTH else None
                 aliased = chain and _TYPING_ALIASES.get(chain[-1].lstrip("_"))
                 if aliased and not isinstance(base, ClassRef):
-                    base = self.module.library.find("builtins", aliased)
+                    base = self.module.finder.find("builtins", aliased)
                 if isinstance(base, ClassRef) and base is not self and base.name != "Any":
-                    lines.append(base.lineage(depth + 1))
+                    lines.append(base.mro(depth + 1))
                 else:
                     lines.append([None])
-            root = self.module.library.find("builtins", "object")
+            root = self.module.finder.find("builtins", "object")
             if isinstance(root, ClassRef) and root.key != self.key:
                 lines.append([root])
             # Keeping each class at its last place matches C3 for all but contrived diamonds.
             merged = [each for line in lines for each in line]
             last = {each: index for index, each in enumerate(merged)}
-            self._lineage = [
+            self._mro = [
                 self,
                 *(each for i, each in enumerate(merged) if each is None or last[each] == i),
             ]
-        return self._lineage
+        return self._mro
 
     def ancestors(self) -> Iterator["ClassRef"]:
-        return filter(None, self.lineage())
+        return filter(None, self.mro())
 
     def member(self, name: str, depth: int = 0, after: "ClassRef | None" = None) -> "Entity":
         """`after` starts the search past that class, as `super()` does."""
         if name in self.definition.members and not after:
             return self._own(name, depth)  # Without reading the modules of its bases.
-        lineage, hidden = self.lineage(), False
-        for owner in lineage[lineage.index(after) + 1 :] if after in lineage and after else lineage:
+        mro, hidden = self.mro(), False
+        for owner in mro[mro.index(after) + 1 :] if after in mro and after else mro:
             if owner is None:
                 hidden = True
             elif name in owner.definition.members:
                 # A base that we cannot read may override it.
-                return Gap.OPAQUE if hidden else owner._own(name, depth)
-        return Gap.HIDDEN if hidden else Gap.ABSENT
+                return Unresolved.UNKNOWN if hidden else owner._own(name, depth)
+        return Unresolved.HIDDEN if hidden else Unresolved.ABSENT
 
     def names(self) -> set[str]:
         return {name for owner in self.ancestors() for name in owner.definition.members}
 
     @property
-    def catch_all(self) -> CatchAll | None:
+    def getattr_hook(self) -> GetattrHook | None:
         for owner in self.ancestors():
             members = owner.definition.members
             if "__getattribute__" in members and owner.module.name != "builtins":
-                return CatchAll({}, {}, "anything")
-            if found := _catch_all(members.get("__getattr__")):
+                return GetattrHook({}, {}, "anything")
+            if found := _getattr_hook(members.get("__getattr__")):
                 return found
         return None
 
@@ -221,7 +221,7 @@ class ClassRef:
         for owner in self.ancestors():
             if owner.definition.metaclass:
                 return owner.module.evaluate(owner.definition.metaclass)
-        return Gap.ABSENT
+        return Unresolved.ABSENT
 
     def _own(self, name: str, depth: int) -> "Entity":
         if name not in self._found:
@@ -263,23 +263,27 @@ class FunctionRef(Struct, frozen=True):
         if chain[:1] not in {("self",), ("cls",), ("super",)}:
             return self.module.evaluate(chain, depth)
         if not receiving or not self.receiver:
-            return Gap.OPAQUE
+            return Unresolved.UNKNOWN
         if chain[0] == "super":
-            found = receiving.member(chain[2], depth, self.owner) if len(chain) > 2 else Gap.OPAQUE
+            found = (
+                receiving.member(chain[2], depth, self.owner)
+                if len(chain) > 2
+                else Unresolved.UNKNOWN
+            )
             found = found.on(self.receiver) if isinstance(found, FunctionRef) else found
             return follow(found, chain[3:], depth)
         this = self.receiver if isinstance(self.receiver, Instance) else Instance(receiving)
         return follow(this if chain[0] == "self" else receiving, chain[1:], depth)
 
 
-Entity = ModuleRef | ClassRef | Instance | FunctionRef | Gap
+Entity = ModuleRef | ClassRef | Instance | FunctionRef | Unresolved
 
 
 def member_of(entity: Entity, name: str, depth: int = 0) -> Entity:
     if isinstance(entity, ModuleRef):
         return entity.member(name, depth)
     if not isinstance(entity, ClassRef | Instance):
-        return Gap.HIDDEN
+        return Unresolved.HIDDEN
     found = (entity.of if isinstance(entity, Instance) else entity).member(name, depth)
     if not isinstance(found, FunctionRef) or not found.owner:
         return found
@@ -287,7 +291,7 @@ def member_of(entity: Entity, name: str, depth: int = 0) -> Entity:
         variant.has_decorator(*_PROPERTIES) or any("propert" in d.name for d in variant.decorators)
         for variant in found.variants
     )
-    return Gap.OPAQUE if is_property else found.on(entity)
+    return Unresolved.UNKNOWN if is_property else found.on(entity)
 
 
 def result_of(callee: Entity, depth: int = 0) -> Entity:
@@ -295,23 +299,23 @@ def result_of(callee: Entity, depth: int = 0) -> Entity:
     if isinstance(callee, ClassRef):
         maker = callee.member("__new__")
         is_plain = isinstance(maker, FunctionRef) and (
-            maker.module.shelf.role == "stdlib" or maker.variants[-1].returns in _PLAIN_MAKERS
+            maker.module.root.role == "stdlib" or maker.variants[-1].returns in _PLAIN_MAKERS
         )
         metaclass = callee.metaclass
         intercepted = isinstance(metaclass, ClassRef) and any(
-            "__call__" in each.definition.members and each.module.shelf.role != "stdlib"
+            "__call__" in each.definition.members and each.module.root.role != "stdlib"
             for each in metaclass.ancestors()
         )
         plain = is_plain and not intercepted and callee.name not in {"type", "super"}
-        return Instance(callee, exact=True) if plain else Gap.OPAQUE
-    if isinstance(callee, FunctionRef) and len(callee.variants) == 1 and depth < _DEEPEST:
+        return Instance(callee, exact=True) if plain else Unresolved.UNKNOWN
+    if isinstance(callee, FunctionRef) and len(callee.variants) == 1 and depth < _MAX_DEPTH:
         [function] = callee.variants
         is_wrapped = any(
             each.name not in {"classmethod", "staticmethod"} for each in function.decorators
         )
         if function.returns == ("self",) or (function.returns and not is_wrapped):
             return _known(callee.evaluate(function.returns, depth + 5))
-    return Gap.OPAQUE
+    return Unresolved.UNKNOWN
 
 
 def follow(entity: Entity, steps: Chain, depth: int = 0) -> Entity:
@@ -328,27 +332,27 @@ def interpret(
     if len(functions) == len(definitions):
         real = [each for each in functions if not each.has_decorator("overload")]
         return FunctionRef(module, name, tuple(real or functions), owner)
-    if depth > _DEEPEST or any(each != definitions[0] for each in definitions[1:]):
-        return Gap.OPAQUE
+    if depth > _MAX_DEPTH or any(each != definitions[0] for each in definitions[1:]):
+        return Unresolved.UNKNOWN
     match definitions[0]:
         case Class() as definition:
             return ClassRef(module, f"{owner.name}.{name}" if owner else name, definition)
         case Imported(source, None):
-            return _known(module.library.module(source))
+            return _known(module.finder.module(source))
         case Imported(source, str(imported)):
-            origin = module.library.module(source)
+            origin = module.finder.module(source)
             if origin is module or not isinstance(origin, ModuleRef):
-                return _known(module.library.module(f"{source}.{imported}"))
+                return _known(module.finder.module(f"{source}.{imported}"))
             return _known(origin.member(imported, depth + 1, inside=True))
         case Value(chain) if chain and chain[0] != name:
             if owner and chain[0] in owner.definition.members:
                 return _known(follow(owner.member(chain[0], depth + 1), chain[1:], depth + 1))
             found = _known(module.evaluate(chain, depth + 1))
-            if found is Gap.OPAQUE and not owner:
+            if found is Unresolved.UNKNOWN and not owner:
                 found = _declared_method(module, chain, depth + 1)
             # A class attribute that holds an object or a function may be a descriptor.
-            return Gap.OPAQUE if owner and not isinstance(found, ClassRef) else found
-    return Gap.OPAQUE
+            return Unresolved.UNKNOWN if owner and not isinstance(found, ClassRef) else found
+    return Unresolved.UNKNOWN
 
 
 def _declared_method(module: ModuleRef, chain: Chain, depth: int) -> Entity:
@@ -357,17 +361,19 @@ def _declared_method(module: ModuleRef, chain: Chain, depth: int) -> Entity:
         case [_, method], [Value(declared=declared)] if declared:
             cls = module.evaluate(declared, depth)
             found = member_of(Instance(cls), method, depth) if isinstance(cls, ClassRef) else None
-            return found if isinstance(found, FunctionRef) else Gap.OPAQUE
-    return Gap.OPAQUE
+            return found if isinstance(found, FunctionRef) else Unresolved.UNKNOWN
+    return Unresolved.UNKNOWN
 
 
 def _known(entity: Entity) -> Entity:
     """The name is bound, whatever becomes of the thing that it is bound to."""
-    return Gap.OPAQUE if isinstance(entity, Gap) else entity
+    return Unresolved.UNKNOWN if isinstance(entity, Unresolved) else entity
 
 
-def _catch_all(definitions: list[Definition] | None) -> CatchAll | None:
+def _getattr_hook(definitions: list[Definition] | None) -> GetattrHook | None:
     if not definitions:
         return None
     last = definitions[-1]
-    return (last.catch_all if isinstance(last, Function) else None) or CatchAll({}, {}, "some")
+    return (last.getattr_hook if isinstance(last, Function) else None) or GetattrHook(
+        {}, {}, "some"
+    )

@@ -2,17 +2,17 @@
 
 import ast
 
-from sayso.code.languages.python.symbols import deprecation
-from sayso.code.languages.python.symbols.expressions import (
+from sayso.code.languages.python.parse.expressions import (
     FunctionNode,
     chain_of,
     decorators_of,
     last_name,
     own_statements,
 )
-from sayso.code.languages.python.symbols.getattr_hook import Tables, read_catch_all
-from sayso.code.languages.python.symbols.kwargs_flow import local_values, read_spread
-from sayso.code.languages.python.symbols.model import CALL, Chain, Function, Kind, Parameter
+from sayso.code.languages.python.symbols import deprecation
+from sayso.code.languages.python.symbols.getattr_hook import Tables, read_getattr_hook
+from sayso.code.languages.python.symbols.kwargs_flow import local_values, read_kwargs_flow
+from sayso.code.languages.python.symbols.model import CALL, Chain, Function, Parameter, ParamKind
 
 _LONGEST_DEFAULT = 20
 
@@ -23,15 +23,15 @@ def summarise_function(node: FunctionNode, nodes: list[ast.AST], tables: Tables)
     return Function(
         parameters=parameters,
         decorators=decorators_of(node),
-        spread=read_spread(node, nodes),
+        kwargs_flow=read_kwargs_flow(node, nodes),
         returns=_returned(node, nodes, parameters),
         results=_union_members(node.returns) if node.returns else (),
-        hands_over_to=_handed_over(nodes) if node.returns else (),
+        delegates_to=_handed_over(nodes) if node.returns else (),
         deprecation=deprecation.deprecation_of(node),
         deprecated_parameters=deprecation.deprecated_parameters(node, {p.name for p in parameters}),
         advice=deprecation.documented_advice(node),
         tombstone=deprecation.tombstone_of(node),
-        catch_all=read_catch_all(node, tables) if node.name == "__getattr__" else None,
+        getattr_hook=read_getattr_hook(node, tables) if node.name == "__getattr__" else None,
         is_abstract=_is_abstract(node),
     )
 
@@ -44,21 +44,21 @@ def _is_abstract(node: FunctionNode) -> bool:
 
 
 def parameters_of(arguments: ast.arguments) -> tuple[Parameter, ...]:
-    positional = [(each, Kind.POSITIONAL_ONLY) for each in arguments.posonlyargs]
-    positional += [(each, Kind.EITHER) for each in arguments.args]
+    positional = [(each, ParamKind.POSITIONAL_ONLY) for each in arguments.posonlyargs]
+    positional += [(each, ParamKind.EITHER) for each in arguments.args]
     defaults = [None] * (len(positional) - len(arguments.defaults)) + arguments.defaults
     parameters = [
         Parameter(each.arg, kind, _default(default))
         for (each, kind), default in zip(positional, defaults, strict=True)
     ]
     if arguments.vararg:
-        parameters.append(Parameter(arguments.vararg.arg, Kind.VAR_POSITIONAL))
+        parameters.append(Parameter(arguments.vararg.arg, ParamKind.VAR_POSITIONAL))
     parameters += [
-        Parameter(each.arg, Kind.KEYWORD_ONLY, _default(default))
+        Parameter(each.arg, ParamKind.KEYWORD_ONLY, _default(default))
         for each, default in zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True)
     ]
     if arguments.kwarg:
-        parameters.append(Parameter(arguments.kwarg.arg, Kind.VAR_KEYWORD))
+        parameters.append(Parameter(arguments.kwarg.arg, ParamKind.VAR_KEYWORD))
     return tuple(parameters)
 
 

@@ -6,8 +6,7 @@ from typing import get_args
 
 from msgspec.structs import replace
 
-from sayso.code.languages.python.symbols.deprecation import raised_message, tidy, warning_in
-from sayso.code.languages.python.symbols.expressions import (
+from sayso.code.languages.python.parse.expressions import (
     FunctionNode,
     blocks_of,
     last_name,
@@ -15,7 +14,12 @@ from sayso.code.languages.python.symbols.expressions import (
     own_statements,
     string_of,
 )
-from sayso.code.languages.python.symbols.model import CatchAll, Definition, Fallback, Function
+from sayso.code.languages.python.symbols.deprecation import (
+    clean_message,
+    raised_message,
+    warning_in,
+)
+from sayso.code.languages.python.symbols.model import Definition, Fallback, Function, GetattrHook
 
 Tables = Mapping[str, ast.expr]
 """The module's variables that are assigned once and never changed."""
@@ -23,23 +27,23 @@ Tables = Mapping[str, ast.expr]
 _ORDER: tuple[Fallback, ...] = get_args(Fallback)
 
 
-def read_catch_all(node: FunctionNode, tables: Tables) -> CatchAll:
+def read_getattr_hook(node: FunctionNode, tables: Tables) -> GetattrHook:
     parameters = [*node.args.posonlyargs, *node.args.args]
     if not parameters or not any(
         isinstance(each, ast.Return | ast.Raise) for each in own_statements(node.body)
     ):
-        return CatchAll({}, {}, "anything")
+        return GetattrHook({}, {}, "anything")
     reader = _Reader(parameters[-1].arg, tables)
     reader.read(node.body, conditional=False)
-    return CatchAll(reader.served, reader.refused, max(reader.fallbacks, key=_ORDER.index))
+    return GetattrHook(reader.served, reader.refused, max(reader.fallbacks, key=_ORDER.index))
 
 
 def narrowed(definition: Definition) -> Definition:
     """Authors who hide a `__getattr__` from type checkers do not mean it to serve every name."""
-    if not isinstance(definition, Function) or not definition.catch_all:
+    if not isinstance(definition, Function) or not definition.getattr_hook:
         return definition
-    fallback = min(definition.catch_all.fallback, "some", key=_ORDER.index)
-    return replace(definition, catch_all=replace(definition.catch_all, fallback=fallback))
+    fallback = min(definition.getattr_hook.fallback, "some", key=_ORDER.index)
+    return replace(definition, getattr_hook=replace(definition.getattr_hook, fallback=fallback))
 
 
 class _Reader:
@@ -96,7 +100,7 @@ class _Reader:
             pairs = list(zip(table.keys, map(message_of, table.values), strict=True))
         else:
             pairs = [(key, "") for key in getattr(table, "elts", ())]
-        entries = {string_of(key) or "": tidy(note) for key, note in pairs}
+        entries = {string_of(key) or "": clean_message(note) for key, note in pairs}
         return {} if "" in entries else entries
 
     def _classify(self, value: ast.expr | None, conditional: bool) -> Fallback:

@@ -3,18 +3,18 @@
 import ast
 from collections import defaultdict
 
-from sayso.code.languages.python.symbols.expressions import (
+from sayso.code.languages.python.parse.expressions import (
     FunctionNode,
     chain_of,
     last_name,
     string_of,
 )
-from sayso.code.languages.python.symbols.model import Forward, Spread
+from sayso.code.languages.python.symbols.model import Forward, KwargsFlow
 
 _KEYED_METHODS = {"get", "pop", "setdefault"}
 
 
-def read_spread(function: FunctionNode, nodes: list[ast.AST]) -> Spread | None:
+def read_kwargs_flow(function: FunctionNode, nodes: list[ast.AST]) -> KwargsFlow | None:
     """`nodes` is everything in the function's body."""
     if function.args.kwarg is None:
         return None
@@ -35,8 +35,8 @@ def read_spread(function: FunctionNode, nodes: list[ast.AST]) -> Spread | None:
             ) if use in unexplained:
                 read.append(word)
             case ast.Call():
-                spread = [each.value for each in node.keywords if each.arg is None]
-                use = next((each for each in spread if each in unexplained), None)
+                flow = [each.value for each in node.keywords if each.arg is None]
+                use = next((each for each in flow if each in unexplained), None)
                 calls += [node] if use else []
             case ast.UnaryOp(ast.Not(), use):
                 pass
@@ -54,7 +54,9 @@ def read_spread(function: FunctionNode, nodes: list[ast.AST]) -> Spread | None:
         unexplained -= _harmless_uses(nodes)
     forwards = [_forward(call.func, function, nodes) for call in calls]
     escapes = bool(unexplained) or not all(forward.callee for forward in forwards)
-    return Spread(tuple(dict.fromkeys(read)), tuple(dict.fromkeys(forwards)), refuses_rest, escapes)
+    return KwargsFlow(
+        tuple(dict.fromkeys(read)), tuple(dict.fromkeys(forwards)), refuses_rest, escapes
+    )
 
 
 def _always_runs(calls: list[ast.Call], function: FunctionNode) -> bool:

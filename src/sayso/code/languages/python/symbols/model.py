@@ -28,7 +28,7 @@ _INERT_DECORATORS = {
 }
 
 
-class Kind(IntEnum):
+class ParamKind(IntEnum):
     POSITIONAL_ONLY = 0
     EITHER = 1
     VAR_POSITIONAL = 2
@@ -38,14 +38,14 @@ class Kind(IntEnum):
 
 class Parameter(Struct, frozen=True, array_like=True, gc=False):
     name: str
-    kind: Kind
+    kind: ParamKind
     default: str | None = None
 
 
 class Decorator(Struct, frozen=True, array_like=True, gc=False):
     chain: Chain
     """Empty when it is no plain name."""
-    words: tuple[str, ...] = ()
+    arguments: tuple[str, ...] = ()
     """The strings and keywords among its arguments."""
 
     @property
@@ -55,7 +55,7 @@ class Decorator(Struct, frozen=True, array_like=True, gc=False):
     @property
     def is_inert(self) -> bool:
         """Whether a class that has it gains no members beyond those that its body shows."""
-        return self.name in _INERT_DECORATORS and not any("transform" in w for w in self.words)
+        return self.name in _INERT_DECORATORS and not any("transform" in w for w in self.arguments)
 
 
 class Forward(Struct, frozen=True, array_like=True, gc=False):
@@ -66,12 +66,12 @@ class Forward(Struct, frozen=True, array_like=True, gc=False):
     """A parameter through which the caller can choose another callee."""
 
 
-class Spread(Struct, frozen=True, array_like=True, gc=False):
+class KwargsFlow(Struct, frozen=True, array_like=True, gc=False):
     """What a function does with its `**kwargs`."""
 
     read: tuple[str, ...]
     forwards: tuple[Forward, ...]
-    refuses_rest: bool
+    rejects_rest: bool
     escapes: bool
     """The dictionary is used in some way that we cannot follow."""
 
@@ -80,7 +80,7 @@ Fallback = Literal["nothing", "own items", "items", "delegate", "some", "anythin
 """What a `__getattr__` gives for names that it does not list, from least to most."""
 
 
-class CatchAll(Struct, frozen=True, array_like=True, gc=False):
+class GetattrHook(Struct, frozen=True, array_like=True, gc=False):
     """What a `__getattr__` does."""
 
     served: dict[str, str | None]
@@ -93,12 +93,12 @@ class CatchAll(Struct, frozen=True, array_like=True, gc=False):
 class Function(Struct, frozen=True, tag=0, array_like=True, gc=False):
     parameters: tuple[Parameter, ...]
     decorators: tuple[Decorator, ...] = ()
-    spread: Spread | None = None
+    kwargs_flow: KwargsFlow | None = None
     returns: Chain = ()
     """What every `return` gives, where that is `self` or a call and there is no annotation."""
     results: tuple[Chain, ...] = ()
     """The members of the union that it is annotated to return."""
-    hands_over_to: tuple[str, ...] = ()
+    delegates_to: tuple[str, ...] = ()
     """The methods of `self` whose results it returns as its own."""
     deprecation: str | None = None
     deprecated_parameters: dict[str, str] = {}
@@ -107,7 +107,7 @@ class Function(Struct, frozen=True, tag=0, array_like=True, gc=False):
     """What its documentation says to use instead: of a parameter, or under "" of itself."""
     tombstone: str | None = None
     """The message, if all that it does is raise an error to say that it was removed."""
-    catch_all: CatchAll | None = None
+    getattr_hook: GetattrHook | None = None
     is_abstract: bool = False
     """It is left to subclasses."""
 
@@ -130,10 +130,10 @@ class Value(Struct, frozen=True, tag=2, array_like=True, gc=False):
     """A method assigns it through `self`."""
 
 
-class Openness(IntEnum):
+class Dynamism(IntEnum):
     """Whether a class has attributes that its body does not spell out."""
 
-    CLOSED = 0
+    STATIC = 0
     GENERATED = 1
     """Its package makes some when the class is made, so their names come from code."""
     FROM_DATA = 2
@@ -145,7 +145,7 @@ class Class(Struct, frozen=True, tag=3, array_like=True, gc=False):
     metaclass: Chain
     decorators: tuple[Decorator, ...]
     members: "dict[str, list[Definition]]"
-    openness: Openness
+    dynamism: Dynamism
     setters: tuple[str, ...] = ()
     """The public methods that turn their keywords into attributes."""
     deprecation: str | None = None
@@ -160,7 +160,7 @@ class ModuleSummary(Struct, frozen=True, array_like=True, gc=False):
     """The modules of its `from ... import *`."""
     exports: tuple[str, ...] | None = None
     """`__all__`, where that is a plain list."""
-    open_ended: bool = False
+    is_dynamic: bool = False
     """It binds names that its text does not spell out, or could not be parsed."""
     rewires_imports: bool = False
     """It edits `sys.modules`, `sys.meta_path` or `__path__`."""

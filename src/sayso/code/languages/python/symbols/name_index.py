@@ -22,8 +22,8 @@ class NameIndex(Struct, frozen=True):
     paths: list[str]
     defined: str
     patched: str
-    grafted: str
-    opened: str
+    patched_callables: str
+    setattr_targets: str
     quoted: str
 
     @classmethod
@@ -55,11 +55,11 @@ class NameIndex(Struct, frozen=True):
 
     def patches(self, name: str, callable_only: bool = False) -> bool:
         """Whether it sets this attribute on an object from outside the object's class."""
-        return f" {name} " in (self.grafted if callable_only else self.patched)
+        return f" {name} " in (self.patched_callables if callable_only else self.patched)
 
-    def opens(self, name: str) -> bool:
+    def is_setattr_target(self, name: str) -> bool:
         """Whether it sets computed attributes on a class or module of this name."""
-        return f" {name} " in self.opened
+        return f" {name} " in self.setattr_targets
 
     def quotes(self, name: str) -> bool:
         """Whether the name stands in a string, as it would in a table of lazy names."""
@@ -71,7 +71,7 @@ class NameIndex(Struct, frozen=True):
         after_prefix = [name[cut + 1 :] for cut in cuts if self.quotes(name[: cut + 1])]
         return after_prefix + [name[:cut] for cut in cuts if self.quotes(name[cut:])]
 
-    def knows(self, name: str) -> bool:
+    def mentions(self, name: str) -> bool:
         return f"\n{name} " in self.defined or self.quotes(name) or self.patches(name)
 
 

@@ -19,7 +19,7 @@ from sayso.packages.pypi.release import FileTree, Release
 
 Role = Literal["release", "stubs", "stdlib", "project"]
 
-_UNREADABLE = ModuleSummary({}, open_ended=True, rewires_imports=True)
+_UNREADABLE = ModuleSummary({}, is_dynamic=True, rewires_imports=True)
 
 
 class SourceRoot:
@@ -43,7 +43,7 @@ class SourceRoot:
         self._identity = identity
 
     def has_file(self, path: str) -> bool:
-        if isinstance(self.files, Folder):
+        if isinstance(self.files, StdlibFiles):
             return self.files.has(path)
         return path in self.files.paths
 
@@ -74,14 +74,14 @@ class SourceRoot:
         return summary
 
     @cached_property
-    def words(self) -> NameIndex:
+    def names(self) -> NameIndex:
         key = f"{self._identity} {FORMAT}"
-        words = self._identity and self._store.get("words", key, NameIndex)
+        words = self._identity and self._store.get("names", key, NameIndex)
         if not words:
             paths = sorted(path for path in self.files.paths if path.endswith((".py", ".pyi")))
             words = NameIndex.of(paths, self.text)
             if self._identity:
-                self._store.put("words", key, words)
+                self._store.put("names", key, words)
         return words
 
     @cached_property
@@ -106,7 +106,7 @@ def module_name(path: str) -> str:
     return (top.removesuffix("-stubs") + slash + rest).removesuffix("/__init__").replace("/", ".")
 
 
-class Folder:
+class StdlibFiles:
     """A standard library on disk. It is listed only when it has to be searched."""
 
     _SKIPPED = frozenset({"site-packages", "dist-packages", "test", "idlelib", "__pycache__"})
@@ -138,7 +138,7 @@ def _listing(root: Path, folder: str) -> frozenset[str]:
     return frozenset(os.listdir(root / folder)) if (root / folder).is_dir() else frozenset()  # noqa: PTH208
 
 
-class Texts:
+class ProjectFiles:
     """The project's modules below one root."""
 
     def __init__(self, modules: Mapping[str, str], root: str) -> None:
@@ -152,20 +152,22 @@ class Texts:
         return self._modules[self.prefix + path].encode(errors="replace")
 
 
-def release_shelf(release: Release, store: Cache) -> SourceRoot:
+def release_root(release: Release, store: Cache) -> SourceRoot:
     role: Role = "stubs" if release.stubs_for else "release"
     return SourceRoot(release, role, store, release.root.name, release)
 
 
-def typeshed_shelf(store: Cache) -> SourceRoot:
-    return _folder_shelf(stdlib.typeshed_folder(), "builtins.pyi", store)
+def typeshed_root(store: Cache) -> SourceRoot:
+    return _stdlib_root(stdlib.typeshed_folder(), "builtins.pyi", store)
 
 
-def running_stdlib_shelf(store: Cache) -> SourceRoot:
+def running_stdlib_root(store: Cache) -> SourceRoot:
     """The source of the Python that runs sayso: a witness for what typeshed leaves out."""
-    return _folder_shelf(Path(sysconfig.get_path("stdlib")), "", store)
+    return _stdlib_root(Path(sysconfig.get_path("stdlib")), "", store)
 
 
-def _folder_shelf(root: Path, witness: str, store: Cache) -> SourceRoot:
+def _stdlib_root(root: Path, witness: str, store: Cache) -> SourceRoot:
     stat = (root / witness).stat()
-    return SourceRoot(Folder(root), "stdlib", store, f"{stat.st_size} {stat.st_mtime_ns} {root}")
+    return SourceRoot(
+        StdlibFiles(root), "stdlib", store, f"{stat.st_size} {stat.st_mtime_ns} {root}"
+    )

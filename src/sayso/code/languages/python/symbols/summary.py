@@ -7,9 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from sayso.code.languages.python.project.unit import PythonVersion
-from sayso.code.languages.python.symbols.deprecation import deprecation_of, documented_advice
-from sayso.code.languages.python.symbols.expressions import (
+from sayso.code.languages.python.parse.expressions import (
     FunctionNode,
     blocks_of,
     chain_of,
@@ -19,14 +17,16 @@ from sayso.code.languages.python.symbols.expressions import (
     string_of,
     strings_in,
 )
+from sayso.code.languages.python.project.unit import PythonVersion
+from sayso.code.languages.python.symbols.deprecation import deprecation_of, documented_advice
 from sayso.code.languages.python.symbols.functions import summarise_function
 from sayso.code.languages.python.symbols.getattr_hook import narrowed
 from sayso.code.languages.python.symbols.model import (
     Class,
     Definition,
+    Dynamism,
     Imported,
     ModuleSummary,
-    Openness,
     Value,
 )
 from sayso.code.languages.python.symbols.platforms import limited_names
@@ -59,7 +59,7 @@ def summarise(
     tree: ast.Module, text: str, package: str, python: PythonVersion, stub: bool
 ) -> ModuleSummary:
     """`package` is what a relative import starts from."""
-    reader = ScopeReader(
+    reader = DefinitionReader(
         package, python, stub, _tables(tree, text) if "__getattr__" in text else {}
     )
     members = reader.read(tree.body)
@@ -74,7 +74,7 @@ def summarise(
         stars=tuple(reader.stars),
         exports=exports,
         platforms=limited_names(tree.body, reader.names_in) if stub and "platform" in text else {},
-        open_ended=not stub and _occurs(_BINDS_GLOBALS, text),
+        is_dynamic=not stub and _occurs(_BINDS_GLOBALS, text),
         rewires_imports=not stub and _occurs(_REWIRES_IMPORTS, text),
     )
 
@@ -90,7 +90,7 @@ def _occurs(pattern: re.Pattern[str], text: str) -> bool:
     return False
 
 
-class ScopeReader:
+class DefinitionReader:
     """Collects the definitions of a module or class body."""
 
     def __init__(
@@ -188,21 +188,21 @@ class ScopeReader:
     def _class(self, node: ast.ClassDef) -> Class:
         bodies: list[tuple[FunctionNode, list[ast.AST]]] = []
         members = self.read(node.body, bodies)
-        if "__getattr__" in members and any(map(_hides_catch_all, node.body)):
+        if "__getattr__" in members and any(map(_hides_getattr, node.body)):
             members["__getattr__"] = [narrowed(each) for each in members["__getattr__"]]
         fills_itself = any(
             isinstance(each, ast.For)
             or last_name(getattr(each, "value", None)) in {"exec", "update"}
             for each in node.body
         )
-        openness = Openness.GENERATED if fills_itself else Openness.CLOSED
+        dynamism = Dynamism.GENERATED if fills_itself else Dynamism.STATIC
         setters = []
         for method, nodes in bodies:
             assigned, computed = _instance_attributes(method, nodes)
             for name, value in assigned:
                 members.setdefault(name, []).append(value)
             if computed:
-                openness = max(openness, _openness_from(method, computed))
+                dynamism = max(dynamism, _dynamism_from(method, computed))
                 setters += [method.name] if method.args.kwarg else []
         for statement in node.body:
             if isinstance(statement, ast.Assign) and last_name(statement.targets[0]) == "__slots__":
@@ -218,7 +218,7 @@ class ScopeReader:
             metaclass=chain_of(metaclass),
             decorators=decorators_of(node),
             members=members,
-            openness=openness,
+            dynamism=dynamism,
             setters=tuple(name for name in setters if not name.startswith("_")),
             deprecation=deprecation_of(node),
         )
@@ -240,7 +240,7 @@ class ScopeReader:
         return None
 
 
-def _hides_catch_all(statement: ast.stmt) -> bool:
+def _hides_getattr(statement: ast.stmt) -> bool:
     match statement:
         case ast.If(ast.UnaryOp(ast.Not(), flag), body) if last_name(flag) == "TYPE_CHECKING":
             return any(getattr(each, "name", "") == "__getattr__" for each in body)
@@ -285,15 +285,15 @@ def _is_a_setter(value: ast.expr) -> bool:
     return isinstance(value, ast.Attribute) and value.attr == "__setattr__"
 
 
-def _openness_from(method: FunctionNode, targets: set[str]) -> Openness:
+def _dynamism_from(method: FunctionNode, targets: set[str]) -> Dynamism:
     """What follows from its setting computed names on these. A public method need never run."""
     if targets == {"cls"}:
-        return Openness.GENERATED
+        return Dynamism.GENERATED
     is_private = method.name.startswith("_") and not method.name.endswith("__")
     is_maker = method.name in _CONSTRUCTORS or "classmethod" in map(
         last_name, method.decorator_list
     )
-    return Openness.FROM_DATA if is_maker or is_private else Openness.CLOSED
+    return Dynamism.FROM_DATA if is_maker or is_private else Dynamism.STATIC
 
 
 def _exports(statements: list[ast.stmt], text: str) -> tuple[str, ...] | None:

@@ -29,7 +29,7 @@ class Probe:
         anchors = {node: self._anchor(node) for node in asked}
         for insertions in self._insertions.values():
             insertions.sort(key=lambda insertion: insertion[0])
-        self.questions = {node: self._moved(*anchor) for node, anchor in anchors.items()}
+        self.positions = {node: self._moved(*anchor) for node, anchor in anchors.items()}
         """Where to ask for the type of each expression."""
         text = "\n".join(self._line(number) for number in range(1, len(program.lines) + 1))
         self.text = _SWITCHES.sub(_disarm, text)

@@ -59,7 +59,7 @@ class Diagnostic(Struct, frozen=True):
     end: Position
 
 
-class Place(Struct, frozen=True):
+class TypeDefinition(Struct, frozen=True):
     """Where a type is defined. `file` is None for the program itself; a module is at (0, 0)."""
 
     file: str | None
@@ -67,9 +67,9 @@ class Place(Struct, frozen=True):
     column: int
 
 
-class Inference(Struct, frozen=True):
-    complaints: list[Diagnostic]
-    types: dict[ast.expr, tuple[Place, ...]]
+class TyResult(Struct, frozen=True):
+    diagnostics: list[Diagnostic]
+    types: dict[ast.expr, tuple[TypeDefinition, ...]]
     """One place for each member of a union."""
 
 
@@ -133,7 +133,7 @@ class Ty:
 
     def infer(
         self, probes: Sequence[Probe], meanwhile: Callable[[], None]
-    ) -> list[Inference | None]:
+    ) -> list[TyResult | None]:
         """What ty makes of each program; None where it failed on that one alone."""
         if not self._ready:
             self._initialise()
@@ -165,26 +165,26 @@ class Ty:
 
     def _round(
         self, probes: Sequence[Probe], meanwhile: Callable[[], None]
-    ) -> list[Inference | None]:
+    ) -> list[TyResult | None]:
         uris = [self._show(probe, slot) for slot, probe in enumerate(probes)]
         # Diagnostics go first: they infer each whole file, which makes the questions cheap.
         requests: list[Request] = [
             ("textDocument/diagnostic", {"textDocument": {"uri": uri}}) for uri in uris
         ]
         for probe, uri in zip(probes, uris, strict=True):
-            requests += [_type_request(uri, position) for position in probe.questions.values()]
+            requests += [_type_request(uri, position) for position in probe.positions.values()]
         results = self._ask(requests, meanwhile)
         if self._has_copied_stubs():
             results[len(probes) :] = self._ask(requests[len(probes) :])
         answers = iter(results[len(probes) :])
-        inferences: list[Inference | None] = []
+        inferences: list[TyResult | None] = []
         for probe, uri, report in zip(probes, uris, results, strict=False):
-            replies = {node: next(answers) for node in probe.questions}
+            replies = {node: next(answers) for node in probe.positions}
             types = {node: _places(reply, uri) for node, reply in replies.items()}
             # A question that failed would otherwise read as "no type", and pass unchecked.
             failed = any(reply is None for reply in replies.values())
-            complaints = None if failed or report is None else _complaints(report, probe)
-            inferences.append(None if complaints is None else Inference(complaints, types))
+            diagnostics = None if failed or report is None else _diagnostics(report, probe)
+            inferences.append(None if diagnostics is None else TyResult(diagnostics, types))
         return inferences
 
     def _ask(
@@ -289,10 +289,10 @@ def _type_request(uri: str, position: Position) -> Request:
     return "textDocument/typeDefinition", {"textDocument": {"uri": uri}, "position": where}
 
 
-def _places(result: msgspec.Raw | None, own_uri: str) -> tuple[Place, ...]:
+def _places(result: msgspec.Raw | None, own_uri: str) -> tuple[TypeDefinition, ...]:
     own = path_of_uri(own_uri)
     return tuple(
-        Place(
+        TypeDefinition(
             None if (path := path_of_uri(found.uri)) == own else path,
             found.range.start.line,
             found.range.start.character,
@@ -301,8 +301,8 @@ def _places(result: msgspec.Raw | None, own_uri: str) -> tuple[Place, ...]:
     )
 
 
-def _complaints(result: msgspec.Raw, probe: Probe) -> list[Diagnostic] | None:
-    complaints = []
+def _diagnostics(result: msgspec.Raw, probe: Probe) -> list[Diagnostic] | None:
+    diagnostics = []
     for item in msgspec.json.decode(result, type=_Diagnostics).items:
         if item.code in {"panic", "io"}:
             return None
@@ -310,5 +310,5 @@ def _complaints(result: msgspec.Raw, probe: Probe) -> list[Diagnostic] | None:
         start, inserted = probe.original(first.line + 1, first.character)
         end, _ = probe.original(last.line + 1, last.character)
         if item.code and not (inserted and item.code in {"invalid-syntax", "import-not-found"}):
-            complaints.append(Diagnostic(item.code, item.message.partition("\n")[0], start, end))
-    return complaints
+            diagnostics.append(Diagnostic(item.code, item.message.partition("\n")[0], start, end))
+    return diagnostics

@@ -13,7 +13,7 @@ _ARRAYS = frozenset({"zeros", "ones", "empty", "full"})
 _HUGE = 10**30
 
 
-def absurd_allocation(node: ast.expr, scope: Scope) -> CertainFailure | None:
+def huge_allocation(node: ast.expr, scope: Scope) -> CertainFailure | None:
     size = _bytes(node, scope)
     if size < _ABSURD:
         return None

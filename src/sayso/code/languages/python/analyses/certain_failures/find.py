@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from sayso.code.facts.certain_failures import CertainFailure
-from sayso.code.languages.python.analyses.certain_failures.allocations import absurd_allocation
+from sayso.code.languages.python.analyses.certain_failures.allocations import huge_allocation
 from sayso.code.languages.python.analyses.certain_failures.endless import (
     endless_loop,
     endless_recursion,
@@ -19,13 +19,13 @@ _FORMS: dict[type, Callable[[Any, Scope], CertainFailure | None]] = {
     ast.Subscript: absent_item,
     ast.While: endless_loop,
     ast.FunctionDef: endless_recursion,
-    ast.BinOp: absurd_allocation,
-    ast.Call: absurd_allocation,
-    ast.ListComp: absurd_allocation,
+    ast.BinOp: huge_allocation,
+    ast.Call: huge_allocation,
+    ast.ListComp: huge_allocation,
 }
 
 
-def foregone_failures(program: Program, guards: AstIndex) -> Iterator[CertainFailure]:
+def certain_failures(program: Program, guards: AstIndex) -> Iterator[CertainFailure]:
     scope = Scope(program, guards)
     for node in guards.nodes:
         form = _FORMS.get(type(node))

@@ -19,14 +19,14 @@ from sayso.code.analyses.taint.engine import (
     with_arguments,
 )
 from sayso.code.languages.python.analyses.module import Module, keyword
-from sayso.code.languages.python.analyses.taint.sanitizers import Checks
+from sayso.code.languages.python.analyses.taint.sanitizers import Sanitizers
 from sayso.code.languages.python.analyses.taint.sources import (
-    inflow,
     is_typed_field,
-    parameter_channel,
+    parameter_source,
+    taint_source,
 )
 from sayso.code.languages.python.analyses.taint.variables import Variables
-from sayso.code.languages.python.symbols.expressions import FunctionNode, last_name, own_statements
+from sayso.code.languages.python.parse.expressions import FunctionNode, last_name, own_statements
 
 _KEEPS_RECEIVER = frozenset(
     "strip lstrip rstrip lower upper title capitalize casefold decode encode split rsplit "
@@ -53,14 +53,14 @@ class PythonTaintAnalysis(TaintAnalysis[ast.AST]):
         super().__init__()
         self._module = module
         self._variables = Variables(module)
-        self._checks = Checks(module)
+        self._checks = Sanitizers(module)
 
     def _evaluate(self, node: ast.AST) -> AbstractValue:
         if isinstance(getattr(node, "ctx", None), ast.Store) and not self._is_added_to(node):
             return self._assigned(node)
         value = self._unchecked(node)
         is_plain = isinstance(node, ast.Name | ast.Attribute | ast.Subscript | ast.Call)
-        if value.taints and is_plain and self._checks.cover(cast(ast.expr, node)):
+        if value.taints and is_plain and self._checks.is_sanitized(cast(ast.expr, node)):
             return AbstractValue(value.text)
         return value
 
@@ -82,7 +82,9 @@ class PythonTaintAnalysis(TaintAnalysis[ast.AST]):
         return UNKNOWN
 
     def _unchecked(self, node: ast.AST) -> AbstractValue:
-        if isinstance(node, ast.Name | ast.Attribute) and (channel := inflow(self._module, node)):
+        if isinstance(node, ast.Name | ast.Attribute) and (
+            channel := taint_source(self._module, node)
+        ):
             return from_source(channel, ast.unparse(node), self._module.user_line(node))
         match node:
             case ast.Constant(value):
@@ -92,7 +94,7 @@ class PythonTaintAnalysis(TaintAnalysis[ast.AST]):
                     return union(map(self.value, values))
                 return UNTAINTED if name.isupper() or name.startswith("__") else UNKNOWN
             case ast.arg(name):
-                if not (channel := parameter_channel(self._module, node)):
+                if not (channel := parameter_source(self._module, node)):
                     return UNTAINTED
                 declared = node if channel == "parameter" else None
                 return from_source(channel, name, self._module.user_line(node), declared)
@@ -153,7 +155,7 @@ class PythonTaintAnalysis(TaintAnalysis[ast.AST]):
             return UNTAINTED
         if function := self._module.function_called(call):
             return self._returned(function, call)
-        if inflow(self._module, call.func):
+        if taint_source(self._module, call.func):
             return self.value(call.func)
         match call:
             case ast.Call(ast.Attribute(template, "format")):

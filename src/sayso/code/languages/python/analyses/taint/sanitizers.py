@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from sayso.code.languages.python.analyses.module import Module
-from sayso.code.languages.python.symbols.expressions import last_name, own_statements
+from sayso.code.languages.python.parse.expressions import last_name, own_statements
 
 _LAST_LINE = 1 << 30
 _VALIDATES = re.compile(
@@ -15,12 +15,12 @@ _VALIDATES = re.compile(
 _ASKS = re.compile(r"(?i)^_?is(?!instance|file|dir)|match|search|contains|has_|subset|superset")
 
 
-class Checks:
+class Sanitizers:
     def __init__(self, module: Module) -> None:
         self._module = module
         self._lines: dict[ast.AST, dict[str, list[range]]] = {}
 
-    def cover(self, use: ast.expr) -> bool:
+    def is_sanitized(self, use: ast.expr) -> bool:
         scope = next(self._module.scopes_of(use))
         if scope not in self._lines:
             self._lines[scope] = defaultdict(list)

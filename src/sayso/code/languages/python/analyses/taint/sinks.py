@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from sayso.code.analyses.intent import offers_a_choice
+from sayso.code.analyses.intent import is_tls_option
 from sayso.code.analyses.taint.engine import AbstractValue
 from sayso.code.analyses.taint.injections import injection, is_sql, page_taints, request_taints
 from sayso.code.facts.quality import DisabledTls, Injection, Interpreter
 from sayso.code.languages.python.analyses.module import Module, argument, keyword, route_of
-from sayso.code.languages.python.analyses.ruff import Diagnostic
-from sayso.code.languages.python.symbols.expressions import last_name, own_statements, string_of
+from sayso.code.languages.python.analyses.ruff import RuffDiagnostic
+from sayso.code.languages.python.parse.expressions import last_name, own_statements, string_of
 
 SINK_CODES: dict[str, Interpreter] = {
     **dict.fromkeys(("S102", "S307"), "code"),
@@ -47,7 +47,7 @@ _VALUE_KEYWORDS = ("args", "cmd", "command", "stream", "source", "sql", "query",
 _TLS_HINT = re.compile(r"verif[yi]|CERT_NONE|ssl=")
 
 
-def injections(module: Module, diagnostics: Sequence[Diagnostic]) -> Iterator[Injection]:
+def injections(module: Module, diagnostics: Sequence[RuffDiagnostic]) -> Iterator[Injection]:
     sinks, pages = list(_sinks(module, diagnostics)), list(_pages_returned(module))
     handed_on = list(_sql_handed_on(module, diagnostics))
     if not (sinks or pages or handed_on):
@@ -82,7 +82,7 @@ def injections(module: Module, diagnostics: Sequence[Diagnostic]) -> Iterator[In
 
 
 def _sinks(
-    module: Module, diagnostics: Sequence[Diagnostic]
+    module: Module, diagnostics: Sequence[RuffDiagnostic]
 ) -> Iterator[tuple[Interpreter, ast.Call, ast.expr]]:
     found: dict[ast.Call, Interpreter] = {}
     for diagnostic in diagnostics:
@@ -119,7 +119,7 @@ def _names_unsafe_loader(call: ast.Call) -> bool:
 
 
 def _sql_handed_on(
-    module: Module, diagnostics: Sequence[Diagnostic]
+    module: Module, diagnostics: Sequence[RuffDiagnostic]
 ) -> Iterator[tuple[ast.Call, ast.expr]]:
     """A statement that is built in a call to a helper from another of the project's files."""
     for diagnostic in diagnostics:
@@ -154,7 +154,7 @@ def _pages_returned(module: Module) -> Iterator[ast.expr]:
                             yield page
 
 
-def disabled_tls(module: Module, diagnostics: Sequence[Diagnostic]) -> Iterator[DisabledTls]:
+def disabled_tls(module: Module, diagnostics: Sequence[RuffDiagnostic]) -> Iterator[DisabledTls]:
     marked = (module.call_at(each) for each in diagnostics if each.code in TLS_CODES)
     nodes: list[ast.Call | ast.Assign] = [call for call in marked if call]
     if _TLS_HINT.search(module.text):
@@ -184,4 +184,4 @@ def _other_switches(module: Module) -> Iterator[ast.Call | ast.Assign]:
 def _is_optional(module: Module, node: ast.AST) -> bool:
     """A library offers the switch; its caller decides."""
     tests = (outer.test for outer, _ in module.ancestry(node) if isinstance(outer, ast.If))
-    return any(offers_a_choice(ast.unparse(test)) for test in tests)
+    return any(is_tls_option(ast.unparse(test)) for test in tests)

@@ -5,7 +5,7 @@ import re
 
 from sayso.code.facts.quality import Channel
 from sayso.code.languages.python.analyses.module import Module, keyword, route_of
-from sayso.code.languages.python.symbols.expressions import FunctionNode, last_name, string_of
+from sayso.code.languages.python.parse.expressions import FunctionNode, last_name, string_of
 
 # As Flask, Django, Django REST framework, Starlette, aiohttp, Bottle and Tornado spell them.
 _OF_REQUEST = frozenset(
@@ -35,7 +35,7 @@ _WRAPPERS = {"Optional", "Union", "Annotated", "None", "typing"}
 _CONSTRAINED = re.compile(r"\b(?:Depends|Security|Literal|pattern|regex|Choice)\b")
 
 
-def inflow(module: Module, node: ast.expr) -> Channel | None:
+def taint_source(module: Module, node: ast.expr) -> Channel | None:
     if isinstance(node, ast.Attribute):
         if node.attr in _OF_REQUEST and _is_request(module, node.value):
             return "request"
@@ -64,7 +64,7 @@ def _is_request(module: Module, node: ast.expr) -> bool:
     return node.id in ("request", "req") and module.usage.is_parameter(node)
 
 
-def parameter_channel(module: Module, parameter: ast.arg) -> Channel | None:
+def parameter_source(module: Module, parameter: ast.arg) -> Channel | None:
     """None for one that cannot hold text."""
     function = module.scope_of(parameter)
     if parameter.arg in ("self", "cls") or not isinstance(function, FunctionNode):

@@ -13,7 +13,7 @@ import sys
 
 from . import channel
 from .channel import WORK, described, emit
-from .tracer import Tracer
+from .tracer import LineTracer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def main() -> None:
         except BaseException:  # The program's own import will fail again, at its own line.
             continue
     _prepare(plan)
-    tracer = Tracer()
+    tracer = LineTracer()
     atexit.register(_finish, tracer)
     channel.begin()
     tracer.start()
@@ -99,7 +99,7 @@ def _report(error: BaseException) -> None:
     sys.__excepthook__(type(error), error.with_traceback(own), own)
 
 
-def _finish(tracer: Tracer) -> None:
+def _finish(tracer: LineTracer) -> None:
     reached = tracer.take()
     tracer.stop()
     emit("lines", reached=reached, partial=tracer.partial)
@@ -126,22 +126,22 @@ def _load(plan: dict[str, Any], name: str) -> dict[str, Any]:
     return vars(module)
 
 
-def _run(plan: dict[str, Any], _: Tracer) -> None:
+def _run(plan: dict[str, Any], _: LineTracer) -> None:
     _load(plan, "__main__")
 
 
-def _import(plan: dict[str, Any], _: Tracer) -> None:
+def _import(plan: dict[str, Any], _: LineTracer) -> None:
     _load(plan, "program")
 
 
-def _call(plan: dict[str, Any], _: Tracer) -> None:
-    from .values import settled
+def _call(plan: dict[str, Any], _: LineTracer) -> None:
+    from .values import serialised
 
     defined = dict(_load(plan, "program"))
     printed = _Recorded(sys.stdout)
     sys.stdout = printed
     value = eval(plan["call"], defined)
-    emit("result", **settled(value), printed="".join(printed.parts))
+    emit("result", **serialised(value), printed="".join(printed.parts))
 
 
 class _Recorded:
@@ -157,13 +157,13 @@ class _Recorded:
         return getattr(self._stream, name)
 
 
-def _test(plan: dict[str, Any], tracer: Tracer) -> None:
+def _test(plan: dict[str, Any], tracer: LineTracer) -> None:
     from .suite import run_pytest
 
     sys.exit(run_pytest(plan["tests"], plan["aliases"], tracer))
 
 
-def _build(plan: dict[str, Any], _: Tracer) -> None:
+def _build(plan: dict[str, Any], _: LineTracer) -> None:
     os.chdir(os.path.dirname(WORK + plan["path"]))
     os.mkdir(WORK + "../dist")
     module, _colon, attributes = plan["module"].partition(":")

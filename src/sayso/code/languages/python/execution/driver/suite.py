@@ -8,7 +8,7 @@ import time
 from typing import Any
 
 from .channel import WORK, described, emit
-from .tracer import Tracer
+from .tracer import LineTracer
 
 _OPTIONS = ["-q", "--tb=short", "--continue-on-collection-errors", "--rootdir", WORK]
 # These would move the tests to other processes, or take over the tracing.
@@ -16,7 +16,7 @@ _WITHOUT = ["-p", "no:cacheprovider", "-p", "no:xdist", "-p", "no:cov", "-p", "n
 _USAGE_ERROR = 4
 
 
-def run_pytest(paths: list[str], aliases: list[str], tracer: Tracer) -> int:
+def run_pytest(paths: list[str], aliases: list[str], tracer: LineTracer) -> int:
     pytest = importlib.import_module("pytest")
     if aliases:
         name = paths[0].rpartition("/")[2][: -len(".py")]
@@ -40,7 +40,7 @@ class _Alias:
 
 
 class _Recorder:
-    def __init__(self, tracer: Tracer) -> None:
+    def __init__(self, tracer: LineTracer) -> None:
         self._tracer = tracer
         self._test: dict[str, Any] = {}
         self._started = time.monotonic()

@@ -18,7 +18,7 @@ _MAX_RAISES = 500
 _CONTROL_FLOW = (StopIteration, StopAsyncIteration, GeneratorExit, SystemExit)
 
 
-class Tracer:
+class LineTracer:
     def __init__(self) -> None:
         self.partial = False
         self._reached: set[tuple[str, int]] = set()

@@ -12,7 +12,7 @@ from typing import Any
 _DEEPEST = 50
 
 
-def settled(value: Any) -> dict[str, Any]:
+def serialised(value: Any) -> dict[str, Any]:
     if isinstance(value, Coroutine):
         value = asyncio.run(value)
     if isinstance(value, Iterator):

@@ -9,9 +9,9 @@ from sayso.code.facts import packages, python_packages
 from sayso.code.facts.python_packages import PythonPackageFact
 from sayso.code.languages.python import stdlib
 from sayso.code.languages.python.dependencies import markers, versions
-from sayso.code.languages.python.dependencies.graph import Graph, may_come_from_elsewhere
-from sayso.code.languages.python.dependencies.question import Wanted
-from sayso.code.languages.python.dependencies.typosquatting import squat_signs
+from sayso.code.languages.python.dependencies.graph import DependencyGraph, may_come_from_elsewhere
+from sayso.code.languages.python.dependencies.query import RequirementKey
+from sayso.code.languages.python.dependencies.typosquatting import find_typosquat
 from sayso.code.unknowns import PRIVATE_PACKAGE, UNREAD_REQUIREMENT
 from sayso.core.errors import UnavailableError
 from sayso.core.report import Unchecked
@@ -32,17 +32,17 @@ _ORIGINS = {
 }
 
 
-class Checked(NamedTuple):
-    answered: list[Wanted]
-    python_packages: list[tuple[Wanted, PythonPackageFact]]
-    unread: list[tuple[Wanted, Unchecked]]
+class RequirementResults(NamedTuple):
+    answered: list[RequirementKey]
+    python_packages: list[tuple[RequirementKey, PythonPackageFact]]
+    unread: list[tuple[RequirementKey, Unchecked]]
 
 
-def check_claims(graph: Graph) -> Checked:
-    found: list[tuple[Wanted, PythonPackageFact]] = []
-    unchecked: list[tuple[Wanted, Unchecked]] = []
-    public: list[Wanted] = []
-    for wanted in graph.question.claimed:
+def check_requirements(graph: DependencyGraph) -> RequirementResults:
+    found: list[tuple[RequirementKey, PythonPackageFact]] = []
+    unchecked: list[tuple[RequirementKey, Unchecked]] = []
+    public: list[RequirementKey] = []
+    for wanted in graph.query.claimed:
         if not wanted.name:
             if wanted.provenance == "url":
                 entry = PRIVATE_PACKAGE.entry("a package with no name", reason=_ORIGINS["url"])
@@ -50,45 +50,45 @@ def check_claims(graph: Graph) -> Checked:
         elif wanted.name in graph.private:
             unchecked.append((wanted, private_package(wanted.name, graph)))
         elif wanted.role in ("install", "tool") and is_standard(wanted.name, graph):
-            if markers.applies_somewhere(wanted.marker, graph.question.python):
-                python = stdlib.show_version(graph.question.python)
+            if markers.applies_somewhere(wanted.marker, graph.query.python):
+                python = stdlib.show_version(graph.query.python)
                 found.append((wanted, python_packages.StandardName(wanted.name, python)))
         else:
             public.append(wanted)
 
     projects = graph.projects(wanted.name for wanted in public)
 
-    def check(wanted: Wanted) -> Iterator[PythonPackageFact | Unchecked]:
+    def check(wanted: RequirementKey) -> Iterator[PythonPackageFact | Unchecked]:
         try:
             if wanted.name not in projects:
                 raise graph.failures[wanted.name]
             yield from _check(wanted, projects[wanted.name], graph)
         except UnavailableError as error:
-            yield graph.gave_up(wanted.name, error)
+            yield graph.record_outage(wanted.name, error)
 
     checked = map_all(lambda wanted: list(check(wanted)), public)
     for wanted, results in checked.items():
         unchecked += [(wanted, each) for each in results if isinstance(each, Unchecked)]
         found += [(wanted, result) for result in results if not isinstance(result, Unchecked)]
     unread = {wanted for wanted, _ in unchecked}
-    return Checked([each for each in checked if each not in unread], found, unchecked)
+    return RequirementResults([each for each in checked if each not in unread], found, unchecked)
 
 
-def private_package(name: str, graph: Graph) -> Unchecked:
-    every = (*graph.question.requirements, *graph.question.claimed)
+def private_package(name: str, graph: DependencyGraph) -> Unchecked:
+    every = (*graph.query.requirements, *graph.query.claimed)
     origins = (_ORIGINS.get(each.provenance) for each in every if each.name == name)
     reason = next(filter(None, origins), "it was installed from a path or an address")
     return PRIVATE_PACKAGE.entry(f"package {name}", reason=reason)
 
 
-def is_standard(name: str, graph: Graph) -> bool:
+def is_standard(name: str, graph: DependencyGraph) -> bool:
     """Well-known projects with such a name are backports, which do no harm."""
     module = name.replace("-", "_")
-    return stdlib.in_stdlib(module, graph.question.python) and not names.is_well_known(name)
+    return stdlib.in_stdlib(module, graph.query.python) and not names.is_well_known(name)
 
 
-def unusable(
-    name: str, project: Project | None, graph: Graph, module: str | None
+def uninstallable(
+    name: str, project: Project | None, graph: DependencyGraph, module: str | None
 ) -> PythonPackageFact | None:
     """The fact that nothing can be installed under this name, if that is so."""
     if project and project.quarantined:
@@ -101,7 +101,7 @@ def unusable(
 
 
 def _check(
-    wanted: Wanted, project: Project | None, graph: Graph
+    wanted: RequirementKey, project: Project | None, graph: DependencyGraph
 ) -> Iterator[PythonPackageFact | Unchecked]:
     specifier = versions.parse_specifier(wanted.specifier)
     if project and project.releases and _version_fact(wanted, specifier, project, graph):
@@ -109,7 +109,7 @@ def _check(
     if project is None and wanted.name in graph.installed:
         yield INSTALLED_ELSEWHERE.entry(f"package {wanted.name}")
         return
-    if fact := unusable(wanted.name, project, graph, None):
+    if fact := uninstallable(wanted.name, project, graph, None):
         yield fact
         return
     assert project
@@ -120,30 +120,32 @@ def _check(
         elsewhere = may_come_from_elsewhere(wanted)
         yield PRIVATE_PACKAGE.entry(what, reason=_ORIGINS["extra index"]) if elsewhere else fact
 
-    version = versions.pick(project, [specifier] if specifier else [], graph.question)
-    if fact := _namesake(wanted, project, version, graph) or squat_signs(project, version, graph):
+    version = versions.pick(project, [specifier] if specifier else [], graph.query)
+    if fact := _namesake(wanted, project, version, graph) or find_typosquat(
+        project, version, graph
+    ):
         yield fact
     if wanted.extras and wanted.role != "lock":
         yield from _check_extras(wanted, project, version, graph)
 
 
 def _version_fact(
-    wanted: Wanted, specifier: SpecifierSet | None, project: Project, graph: Graph
+    wanted: RequirementKey, specifier: SpecifierSet | None, project: Project, graph: DependencyGraph
 ) -> PythonPackageFact | None:
     if specifier is None:
         return None
-    question, name = graph.question, wanted.name
+    query, name = graph.query, wanted.name
 
     def nearest() -> tuple[str, ...]:
-        every = versions.live(project, choice.matching(project, SpecifierSet()))
-        suitable = [version for version in every if versions.suits(project, version, question)]
+        every = versions.not_yanked(project, choice.matching(project, SpecifierSet()))
+        suitable = [version for version in every if versions.suits(project, version, query)]
         return tuple(choice.nearest(project, specifier, suitable))
 
     fitting = choice.matching(project, specifier)
     if not fitting:
         newest = choice.matching(project, SpecifierSet())[0]
         return packages.AbsentVersion(name, wanted.specifier, nearest(), newest)
-    live = versions.live(project, fitting)
+    live = versions.not_yanked(project, fitting)
     if not live:
         reason = next(filter(None, (file.yanked for file in project.releases[fitting[0]])), "")
         # The release after a yanked one is usually its repair, unless it starts a new major.
@@ -153,15 +155,15 @@ def _version_fact(
         return packages.Yanked(name, fitting[0], reason, versions.is_pin(specifier), instead)
     # A tool runs on a Python of its own, and a lock may hold versions for several.
     if (
-        question.python_stated
+        query.python_stated
         and wanted.role == "install"
         and versions.is_pin(specifier)
-        and markers.applies_somewhere(wanted.marker, question.python)
-        and not any(versions.suits(project, version, question) for version in live)
+        and markers.applies_somewhere(wanted.marker, query.python)
+        and not any(versions.suits(project, version, query) for version in live)
     ):
         bound = project.releases[live[-1]][0].requires_python
-        obstacle = None if choice.admits(bound, question.python) else bound
-        python = stdlib.show_version(question.python)
+        obstacle = None if choice.admits(bound, query.python) else bound
+        python = stdlib.show_version(query.python)
         return python_packages.WrongPython(
             name, wanted.specifier, python, live[-1], obstacle, nearest()
         )
@@ -169,23 +171,23 @@ def _version_fact(
 
 
 def _namesake(
-    wanted: Wanted, project: Project, version: str, graph: Graph
+    wanted: RequirementKey, project: Project, version: str, graph: DependencyGraph
 ) -> PythonPackageFact | None:
     meant = names.meant_by_import_name(wanted.name) if wanted.role == "install" else ()
     if not meant or any(name in graph.declared for name in meant):
         return None
     listing = graph.listing(project, version)
-    requires = markers.dependencies(listing.metadata.requires, graph.question.python, frozenset())
+    requires = markers.dependencies(listing.metadata.requires, graph.query.python, frozenset())
     if any(names.canonical(requirement.name) in meant for requirement in requires):
         return None  # An alias, which installs the right one.
-    imported = any(names.canonical(need.top) == wanted.name for need in graph.question.imports)
+    imported = any(names.canonical(need.top) == wanted.name for need in graph.query.imports)
     if imported or not (listing.layout.provides or requires):
         return python_packages.Namesake(wanted.name, meant[0], listing.metadata.summary)
     return None
 
 
 def _check_extras(
-    wanted: Wanted, project: Project, version: str, graph: Graph
+    wanted: RequirementKey, project: Project, version: str, graph: DependencyGraph
 ) -> Iterator[PythonPackageFact | Unchecked]:
     listing = graph.listing(project, version)
     offered = tuple(sorted(listing.metadata.extras))

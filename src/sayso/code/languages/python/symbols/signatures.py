@@ -8,11 +8,17 @@ from sayso.code.languages.python.symbols.entities import (
     ClassRef,
     Entity,
     FunctionRef,
-    Gap,
     Instance,
     ModuleRef,
+    Unresolved,
 )
-from sayso.code.languages.python.symbols.model import CALL, Decorator, Function, Kind, Parameter
+from sayso.code.languages.python.symbols.model import (
+    CALL,
+    Decorator,
+    Function,
+    Parameter,
+    ParamKind,
+)
 
 _TRANSPARENT = {
     "abstractmethod",
@@ -32,7 +38,7 @@ _LONGEST_TRAIL = 8
 _USED = re.compile(r"\b\w+(?=[(\[.])|(?<= in )\w+|(?<=return )\w+")
 _TOP_LEVEL = re.compile(r"^(?:(?:async )?def|class) (\w+)|^(\w+) *[:=]", re.MULTILINE)
 
-Trail = tuple[FunctionRef, ...]
+KwargsPath = tuple[FunctionRef, ...]
 """The functions that a keyword passes through; the last does not take it."""
 
 
@@ -40,7 +46,7 @@ def functions_called(callee: Entity) -> list[FunctionRef]:
     """The functions that get a call's arguments. Empty when we cannot tell."""
     if isinstance(callee, FunctionRef):
         return [callee]
-    if not isinstance(callee, ClassRef) or None in callee.lineage() or _is_intercepted(callee):
+    if not isinstance(callee, ClassRef) or None in callee.mro() or _is_intercepted(callee):
         return []
     found = [callee.member(name) for name in ("__init__", "__new__")]
     functions = [each for each in found if isinstance(each, FunctionRef) and each.owner]
@@ -50,8 +56,8 @@ def functions_called(callee: Entity) -> list[FunctionRef]:
     if any(_builds_another(each) for each in own if each.name == "__new__"):
         return []
     # Stubs of compiled classes often leave the constructor out.
-    is_described = callee.module.is_stub and callee.module.shelf.role != "stdlib"
-    if is_described and all(each.module.shelf.role == "stdlib" for each in own):
+    is_described = callee.module.is_stub and callee.module.root.role != "stdlib"
+    if is_described and all(each.module.root.role == "stdlib" for each in own):
         return []
     # A class decorator may write the constructor, as `dataclass` does.
     for ancestor in callee.ancestors():
@@ -68,8 +74,8 @@ def functions_called(callee: Entity) -> list[FunctionRef]:
 
 def _builds_another(new: FunctionRef) -> bool:
     """Whether `__new__` may hand the arguments to something else, so that `__init__` never runs."""
-    spreads = (variant.spread for variant in new.variants if variant.spread)
-    return any(each.callee[-1:] != ("__new__",) for spread in spreads for each in spread.forwards)
+    flows = (variant.kwargs_flow for variant in new.variants if variant.kwargs_flow)
+    return any(each.callee[-1:] != ("__new__",) for flow in flows for each in flow.forwards)
 
 
 def has_plain_fields(cls: ClassRef) -> bool:
@@ -82,16 +88,16 @@ def has_plain_fields(cls: ClassRef) -> bool:
     )
     return (
         has_fields
-        and None not in cls.lineage()
-        and (not isinstance(metaclass, ClassRef) or metaclass.module.shelf.role == "stdlib")
-        and all(each.is_inert or "auto_attribs" in each.words for each in decorators)
+        and None not in cls.mro()
+        and (not isinstance(metaclass, ClassRef) or metaclass.module.root.role == "stdlib")
+        and all(each.is_inert or "auto_attribs" in each.arguments for each in decorators)
     )
 
 
 def _lists_fields(cls: ClassRef, decorator: Decorator) -> bool:
     is_known = isinstance(cls.module.evaluate(decorator.chain[:1]), ModuleRef | FunctionRef)
     # The option turns annotations on for the older decorators, and off for the newer.
-    is_switched = "auto_attribs" in decorator.words
+    is_switched = "auto_attribs" in decorator.arguments
     # Beyond the standard library's, a field that is made by a call may replace the annotations.
     members = (each for found in cls.definition.members.values() for each in found)
     if decorator.name != "dataclass" and any(
@@ -104,14 +110,14 @@ def _lists_fields(cls: ClassRef, decorator: Decorator) -> bool:
 def _is_intercepted(cls: ClassRef) -> bool:
     metaclass = cls.metaclass
     if not isinstance(metaclass, ClassRef):
-        return metaclass is not Gap.ABSENT
+        return metaclass is not Unresolved.ABSENT
     calls = metaclass.member("__call__")
     return not (isinstance(calls, FunctionRef) and calls.owner and calls.owner.name == "type")
 
 
-def refusal_of(
+def rejection_of(
     function: FunctionRef, keyword: str, given: Collection[str], depth: int = 0
-) -> Trail:
+) -> KwargsPath:
     """Where the keyword raises an error; empty if it is taken, or may be."""
     trails = [
         _refusal_by(function, variant, keyword, given, depth) for variant in function.variants
@@ -123,22 +129,22 @@ def refusal_of(
 
 def _refusal_by(
     function: FunctionRef, variant: Function, keyword: str, given: Collection[str], depth: int
-) -> Trail:
+) -> KwargsPath:
     if keyword in keywords_of(variant):
         return ()
-    spread = variant.spread
-    if spread is None:
+    flow = variant.kwargs_flow
+    if flow is None:
         return (function,)
-    if spread.escapes or keyword in spread.read or depth > _LONGEST_TRAIL:
+    if flow.escapes or keyword in flow.read or depth > _LONGEST_TRAIL:
         return ()
-    if not spread.forwards:
-        return (function,) if spread.refuses_rest else ()
+    if not flow.forwards:
+        return (function,) if flow.rejects_rest else ()
     refusals = []
-    for forward in spread.forwards:
+    for forward in flow.forwards:
         if forward.replaced_by in given:
             return ()
         targets = functions_called(function.evaluate(forward.callee))
-        found = (refusal_of(target, keyword, given, depth + 1) for target in targets)
+        found = (rejection_of(target, keyword, given, depth + 1) for target in targets)
         refusal = next(filter(None, found), ())
         if not refusal or _ends_in_mixin(function, refusal):
             return ()
@@ -146,7 +152,7 @@ def _refusal_by(
     return (function, *refusals[0])
 
 
-def _ends_in_mixin(function: FunctionRef, refusal: Trail) -> bool:
+def _ends_in_mixin(function: FunctionRef, refusal: KwargsPath) -> bool:
     """`super()` reaches `object` only if no subclass puts another base in between."""
     owner = refusal[-1].owner
     return bool(owner and owner.name == "object") and function.name != "__init__"
@@ -154,7 +160,9 @@ def _ends_in_mixin(function: FunctionRef, refusal: Trail) -> bool:
 
 def keywords_of(function: Function) -> list[str]:
     return [
-        each.name for each in function.parameters if each.kind in (Kind.EITHER, Kind.KEYWORD_ONLY)
+        each.name
+        for each in function.parameters
+        if each.kind in (ParamKind.EITHER, ParamKind.KEYWORD_ONLY)
     ]
 
 
@@ -168,13 +176,13 @@ def wrappers(function: FunctionRef) -> list[Decorator]:
 
 def may_take(function: FunctionRef, decorator: Decorator, keyword: str) -> bool:
     """Whether a decorator could handle the keyword itself: it is told it, or its code spells it."""
-    if keyword in decorator.words:
+    if keyword in decorator.arguments:
         return True
     found = function.module.evaluate(decorator.chain)
     found = found.of if isinstance(found, Instance) else found
     if not isinstance(found, FunctionRef | ClassRef):
         return True
-    if found.module.shelf.role == "stdlib":
+    if found.module.root.role == "stdlib":
         return False
     start = found.name if isinstance(found, ClassRef) else found.path
     code = _code_reached_from(found.module.text, start.partition(".")[0])
@@ -201,17 +209,19 @@ def arity_problem(
 ) -> str | None:
     """What is wrong with the number of arguments, if anything."""
     parameters = _after_binding(function, bound)
-    slots = [each for each in parameters if each.kind <= Kind.EITHER]
-    if positional > len(slots) and not any(each.kind == Kind.VAR_POSITIONAL for each in parameters):
+    slots = [each for each in parameters if each.kind <= ParamKind.EITHER]
+    if positional > len(slots) and not any(
+        each.kind == ParamKind.VAR_POSITIONAL for each in parameters
+    ):
         noun = "argument" if len(slots) == 1 else "arguments"
         limit = f"at most {len(slots)} positional {noun}" if slots else "no positional arguments"
         return f"takes {limit}, but is given {positional}"
     for each in slots[:positional]:
-        if each.kind == Kind.EITHER and each.name in keywords:
+        if each.kind == ParamKind.EITHER and each.name in keywords:
             return f"is given `{each.name}` twice, by position and by keyword"
     unfilled = [
         *slots[positional:],
-        *(each for each in parameters if each.kind == Kind.KEYWORD_ONLY),
+        *(each for each in parameters if each.kind == ParamKind.KEYWORD_ONLY),
     ]
     missing = [
         f"`{each.name}`" for each in unfilled if not each.default and each.name not in keywords
@@ -230,5 +240,7 @@ def is_bound(function: FunctionRef, variant: Function) -> bool:
 def _after_binding(function: Function, bound: bool) -> tuple[Parameter, ...]:
     parameters = function.parameters
     return (
-        parameters[1:] if bound and parameters and parameters[0].kind <= Kind.EITHER else parameters
+        parameters[1:]
+        if bound and parameters and parameters[0].kind <= ParamKind.EITHER
+        else parameters
     )

@@ -7,14 +7,19 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from sayso.code.facts.apis import BadCall, MissingName
-from sayso.code.languages.python.frameworks.botocore_models import (
-    Service,
+from sayso.code.languages.python.frameworks.botocore import (
+    ServiceModel,
     load_service,
     service_names,
 )
-from sayso.code.languages.python.resolve.context import Context
-from sayso.code.languages.python.symbols.entities import ClassRef, FunctionRef, Gap, ModuleRef
-from sayso.code.languages.python.symbols.expressions import chain_of, string_of
+from sayso.code.languages.python.parse.expressions import chain_of, string_of
+from sayso.code.languages.python.resolve.context import LookupContext
+from sayso.code.languages.python.symbols.entities import (
+    ClassRef,
+    FunctionRef,
+    ModuleRef,
+    Unresolved,
+)
 from sayso.code.languages.python.symbols.model import Chain
 from sayso.code.suggestions import nearest
 from sayso.core.claims import Confirmed, Kind
@@ -25,28 +30,28 @@ _MAKERS = {"client": "botocore", "create_client": "botocore", "resource": "boto3
 """The functions that take a service's name, and the package that holds their models."""
 
 
-def look_up_aws_calls(inquiry: Context, botocore: Release) -> None:
-    clients = _Clients(inquiry, botocore)
-    for call in inquiry.usage.calls:
+def look_up_aws_calls(context: LookupContext, botocore: Release) -> None:
+    clients = _Clients(context, botocore)
+    for call in context.usage.calls:
         clients.check_service_name(call)
-    for call in inquiry.usage.calls:
+    for call in context.usage.calls:
         if isinstance(call.func, ast.Attribute) and (name := clients.service_of(call.func.value)):
             clients.check_operation(call, call.func, name)
 
 
 class _Clients:
-    def __init__(self, inquiry: Context, botocore: Release) -> None:
-        self._inquiry = inquiry
-        self._usage = inquiry.usage
+    def __init__(self, context: LookupContext, botocore: Release) -> None:
+        self._context = context
+        self._usage = context.usage
         self._botocore = botocore
         self._product = f"botocore {botocore.version}"
         self._made: dict[ast.expr, str] = {}
 
     def check_service_name(self, call: ast.Call) -> None:
-        callee = self._inquiry.scene.entities(call.func)[0]
+        callee = self._context.model.entities(call.func)[0]
         if not isinstance(callee, FunctionRef) or callee.name not in _MAKERS:
             return
-        provider = self._inquiry.world.provider(_MAKERS[callee.name])
+        provider = self._context.search_path.provider(_MAKERS[callee.name])
         named = [
             *call.args[:1],
             *(each.value for each in call.keywords if each.arg == "service_name"),
@@ -76,7 +81,7 @@ class _Clients:
         return services.pop() if len(services) == 1 else None
 
     def check_operation(self, call: ast.Call, callee: ast.Attribute, service_name: str) -> None:
-        service = load_service(self._botocore, service_name, self._inquiry.world.store)
+        service = load_service(self._botocore, service_name, self._context.search_path.store)
         method, client = callee.attr, f"{service_name} client"
         operations = {_squeezed(name): name for name in service.operations}
         listed = {"get_paginator": service.paginated, "get_waiter": service.waiters}.get(method)
@@ -113,11 +118,11 @@ class _Clients:
             )
 
     def _check_parameters(
-        self, call: ast.Call, shown: str, service: Service, operation: str
+        self, call: ast.Call, shown: str, service: ServiceModel, operation: str
     ) -> None:
         shape = service.shapes.get(service.operations[operation] or "")
         members = shape.members if shape else {}
-        before = len(self._inquiry.facts)
+        before = len(self._context.facts)
         for keyword in call.keywords:
             if keyword.arg in members:
                 self._confirm(keyword, "keyword", f"it is a parameter of {operation}")
@@ -139,7 +144,7 @@ class _Clients:
         absent = [name for name in absent if not self._is_filled_in(name)]
         if call.args:
             problem = "takes no positional arguments"
-        elif absent and None not in given and len(self._inquiry.facts) == before:
+        elif absent and None not in given and len(self._context.facts) == before:
             problem = (
                 f"is missing the required parameter{'s' * (len(absent) > 1)} {_listed(absent)}"
             )
@@ -151,11 +156,13 @@ class _Clients:
             f"in {self._product}, {operation} requires {_listed(shape.required if shape else ())}"
         )
         place = self._usage.locate_name(call.func)
-        self._inquiry.facts.append(
+        self._context.facts.append(
             BadCall(callee=shown, problem=problem, location=place, proof=(proof,))
         )
 
-    def _check_value(self, value: ast.expr, shape_name: str, service: Service, shown: str) -> None:
+    def _check_value(
+        self, value: ast.expr, shape_name: str, service: ServiceModel, shown: str
+    ) -> None:
         shape = service.shapes.get(shape_name)
         if shape and "" in shape.members:
             for element in getattr(value, "elts", ()):
@@ -172,9 +179,9 @@ class _Clients:
                     )
 
     def _confirm(self, node: ast.AST, kind: Kind, evidence: str) -> None:
-        if claim := self._inquiry.claims.get((node, kind)):
+        if claim := self._context.claims.get((node, kind)):
             confirmed = Confirmed(evidence, self._product)
-            self._inquiry.record(node, kind, claim.name, claim.location, confirmed)
+            self._context.record(node, kind, claim.name, claim.location, confirmed)
 
     def _missing(
         self,
@@ -186,7 +193,7 @@ class _Clients:
         known: Iterable[str],
     ) -> None:
         close = nearest(word.replace("-", "_"), known)
-        self._inquiry.facts.append(
+        self._context.facts.append(
             MissingName(
                 name=name,
                 of_call=of_call,
@@ -199,10 +206,10 @@ class _Clients:
         )
 
     def _is_added_by_hand(self, method: str, service_name: str) -> bool:
-        base = self._inquiry.world.source.find("botocore.client", "BaseClient")
+        base = self._context.search_path.source.find("botocore.client", "BaseClient")
         if (
             not isinstance(base, ClassRef)
-            or base.member(method) is not Gap.ABSENT
+            or base.member(method) is not Unresolved.ABSENT
             or self._usage.provides(method)
         ):
             return True
@@ -230,7 +237,7 @@ class _Clients:
         return self._source("botocore.handlers")
 
     def _source(self, module: str) -> str:
-        found = self._inquiry.world.source.module(module)
+        found = self._context.search_path.source.module(module)
         return found.text.replace('"', "'") if isinstance(found, ModuleRef) else ""
 
     @cached_property

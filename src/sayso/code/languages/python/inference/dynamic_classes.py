@@ -2,9 +2,9 @@
 
 import re
 
-from sayso.code.languages.python.resolve.search_path import SearchPath
+from sayso.code.languages.python.inference.search_path import SearchPath
 from sayso.code.languages.python.symbols.entities import ClassRef, ModuleRef
-from sayso.code.languages.python.symbols.model import Function, Openness
+from sayso.code.languages.python.symbols.model import Dynamism, Function
 
 _WRITES_INTO_OBJECTS = re.compile(
     r"\b(?!self|cls)\w+\.__dict__(?:\[.*\] *= |\.update\()|\bsetattr\(self\._\w+, \w+,"
@@ -12,20 +12,20 @@ _WRITES_INTO_OBJECTS = re.compile(
 _ABSTRACT_SHARE = 0.4
 
 
-def openness_of(world: SearchPath, cls: ClassRef) -> Openness:
-    if any(_is_filled_from_outside(world, each) for each in cls.ancestors()):
-        return Openness.FROM_DATA
-    return max(map(own_openness, cls.ancestors()))
+def dynamism_of(search_path: SearchPath, cls: ClassRef) -> Dynamism:
+    if any(_is_filled_from_outside(search_path, each) for each in cls.ancestors()):
+        return Dynamism.FROM_DATA
+    return max(map(own_dynamism, cls.ancestors()))
 
 
-def own_openness(cls: ClassRef) -> Openness:
+def own_dynamism(cls: ClassRef) -> Dynamism:
     """Leaving its bases aside."""
     if cls.module.is_stub:
-        return Openness.CLOSED
-    if _has_own_metaclass(cls) or cls.module.shelf.words.opens(cls.name):
-        return Openness.FROM_DATA
+        return Dynamism.STATIC
+    if _has_own_metaclass(cls) or cls.module.root.names.is_setattr_target(cls.name):
+        return Dynamism.FROM_DATA
     is_decorated = not all(each.is_inert for each in cls.definition.decorators)
-    return max(cls.definition.openness, Openness.GENERATED if is_decorated else Openness.CLOSED)
+    return max(cls.definition.dynamism, Dynamism.GENERATED if is_decorated else Dynamism.STATIC)
 
 
 def rewrites_its_body(cls: ClassRef) -> bool:
@@ -33,7 +33,7 @@ def rewrites_its_body(cls: ClassRef) -> bool:
     return any(map(_has_own_metaclass, cls.ancestors()))
 
 
-def is_bag(cls: ClassRef) -> bool:
+def is_attribute_bag(cls: ClassRef) -> bool:
     """A class with no members of its own exists to be given some."""
     return all(name.startswith("__") for name in cls.names())
 
@@ -70,13 +70,13 @@ def _has_own_metaclass(cls: ClassRef) -> bool:
     if not cls.definition.metaclass:
         return False
     metaclass = cls.module.evaluate(cls.definition.metaclass)
-    return not (isinstance(metaclass, ClassRef) and metaclass.module.shelf.role == "stdlib")
+    return not (isinstance(metaclass, ClassRef) and metaclass.module.root.role == "stdlib")
 
 
-def _is_filled_from_outside(world: SearchPath, cls: ClassRef) -> bool:
+def _is_filled_from_outside(search_path: SearchPath, cls: ClassRef) -> bool:
     """For a standard class: whether its module writes computed attributes into objects."""
-    if cls.module.shelf.role != "stdlib":
+    if cls.module.root.role != "stdlib":
         return False
-    running = world.running_stdlib.module(cls.module.name)
+    running = search_path.running_stdlib.module(cls.module.name)
     has_source = isinstance(running, ModuleRef) and not running.is_stub
     return has_source and bool(_WRITES_INTO_OBJECTS.search(getattr(running, "text", "")))

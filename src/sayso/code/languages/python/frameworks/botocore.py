@@ -12,17 +12,17 @@ from sayso.core.errors import UnavailableError
 from sayso.packages.pypi.release import Release
 
 
-class Shape(Struct, frozen=True, array_like=True, gc=False):
+class InputShape(Struct, frozen=True, array_like=True, gc=False):
     """A structure's members, or under "" the elements of a list, by the names of their shapes."""
 
     members: dict[str, str]
     required: tuple[str, ...] = ()
 
 
-class Service(Struct, frozen=True):
+class ServiceModel(Struct, frozen=True):
     operations: dict[str, str | None]
     """The shape of each one's input."""
-    shapes: dict[str, Shape]
+    shapes: dict[str, InputShape]
     paginated: tuple[str, ...]
     waiters: tuple[str, ...]
 
@@ -32,9 +32,9 @@ def service_names(release: Release, package: str) -> list[str]:
     return sorted(each.name for each in data.iterdir() if each.is_dir()) if data.is_dir() else []
 
 
-def load_service(botocore: Release, name: str, store: Cache) -> Service:
+def load_service(botocore: Release, name: str, store: Cache) -> ServiceModel:
     key = f"{name} {botocore.root.name} {FORMAT}"
-    service = store.get("services", key, Service)
+    service = store.get("services", key, ServiceModel)
     if service is None:
         try:
             service = _read(max((botocore.root / "botocore" / "data" / name).iterdir()))
@@ -44,20 +44,20 @@ def load_service(botocore: Release, name: str, store: Cache) -> Service:
     return service
 
 
-def _read(folder: Path) -> Service:
+def _read(folder: Path) -> ServiceModel:
     model = _json(folder, "service-2")
     shapes = {}
     for name, shape in model["shapes"].items():
         if shape["type"] == "list":
-            shapes[name] = Shape({"": shape["member"]["shape"]})
+            shapes[name] = InputShape({"": shape["member"]["shape"]})
         elif shape["type"] == "structure" and not shape.get("document"):
             members = shape["members"]
             filled_in = {key for key, member in members.items() if member.get("idempotencyToken")}
             required = tuple(key for key in shape.get("required", ()) if key not in filled_in)
-            shapes[name] = Shape(
+            shapes[name] = InputShape(
                 {key: member["shape"] for key, member in members.items()}, required
             )
-    return Service(
+    return ServiceModel(
         operations={
             name: each.get("input", {}).get("shape") for name, each in model["operations"].items()
         },

@@ -17,7 +17,7 @@ from sayso.packages.pypi import names
 ChosenBy = Literal["pin", "environment", "newest"]
 
 
-class Wanted(Struct, frozen=True, array_like=True):
+class RequirementKey(Struct, frozen=True, array_like=True):
     """A requirement, by its canonical name."""
 
     name: str
@@ -28,7 +28,7 @@ class Wanted(Struct, frozen=True, array_like=True):
     provenance: Provenance
 
 
-class Needed(Struct, frozen=True, array_like=True, order=True):
+class ImportKey(Struct, frozen=True, array_like=True, order=True):
     """An import, cut down to what decides its distribution."""
 
     module: str
@@ -39,37 +39,37 @@ class Needed(Struct, frozen=True, array_like=True, order=True):
         return self.module.partition(".")[0]
 
 
-class Question(Struct, frozen=True, kw_only=True, array_like=True):
+class DependencyQuery(Struct, frozen=True, kw_only=True, array_like=True):
     python: PythonVersion
     python_stated: bool
     declares: bool
     in_project: bool
-    requirements: list[Wanted]
-    claimed: list[Wanted]
+    requirements: list[RequirementKey]
+    claimed: list[RequirementKey]
     installed: list[Installed]
-    imports: list[Needed]
+    imports: list[ImportKey]
 
 
-class Plan(Struct, frozen=True, kw_only=True):
+class DependencyPlan(Struct, frozen=True, kw_only=True):
     releases: list[str] = []
     """Keys in the store."""
     packages: list[CheckedPackage] = []
     unchecked: list[Unchecked] = []
     """Remarks that bear on no one requirement or import."""
-    answered: list[Wanted] = []
+    answered: list[RequirementKey] = []
     """The requirements for which the index gave a whole answer."""
-    unread_requirements: list[tuple[Wanted, Unchecked]] = []
-    unread_imports: list[tuple[Needed, Unchecked]] = []
-    requirement_facts: list[tuple[Wanted, PythonPackageFact]] = []
-    import_facts: list[tuple[Needed, PythonPackageFact]] = []
+    unread_requirements: list[tuple[RequirementKey, Unchecked]] = []
+    unread_imports: list[tuple[ImportKey, Unchecked]] = []
+    requirement_facts: list[tuple[RequirementKey, PythonPackageFact]] = []
+    import_facts: list[tuple[ImportKey, PythonPackageFact]] = []
     namespaces: frozenset[str] = frozenset()
     """Imports that were cut down to a name which proves to be shared between distributions."""
     expires: float = 0
     """Zero for a plan that met an outage, which must not be kept."""
 
 
-def wanted(requirement: Requirement) -> Wanted:
-    return Wanted(
+def requirement_key(requirement: Requirement) -> RequirementKey:
+    return RequirementKey(
         names.canonical(requirement.name),
         requirement.specifier,
         tuple(sorted(map(names.canonical, requirement.extras))),
@@ -79,30 +79,34 @@ def wanted(requirement: Requirement) -> Wanted:
     )
 
 
-def needs(
+def import_keys(
     statement: Import, unit: Unit, own_modules: frozenset[str], namespaces: frozenset[str]
-) -> list[Needed]:
+) -> list[ImportKey]:
     """Nothing for an import that needs no distribution."""
     top = statement.top
     if top in unit.local_names or top in own_modules or stdlib.in_stdlib(top, unit.python):
         return []
     if stdlib.lifetime(top):
-        return [Needed(top, optional=True)]  # Only a declared backport can supply it.
+        return [ImportKey(top, optional=True)]  # Only a declared backport can supply it.
     # Programs that differ only in what they take from a familiar package share one plan.
     familiar = names.listed_distributions(top) or names.is_well_known(top)
     if familiar and not names.is_shared(top) and top not in namespaces:
-        return [Needed(top, statement.optional)]
+        return [ImportKey(top, statement.optional)]
     modules = [f"{statement.module}.{name}" for name in statement.names if name != "*"]
-    return [Needed(module, statement.optional) for module in modules or [statement.module]]
+    return [ImportKey(module, statement.optional) for module in modules or [statement.module]]
 
 
-def question_for(unit: Unit, imports: Sequence[Needed]) -> Question:
+def query_for(unit: Unit, imports: Sequence[ImportKey]) -> DependencyQuery:
     own = {names.canonical(name) for name in unit.local_names}
 
-    def foreign(requirements: list[Requirement]) -> list[Wanted]:
-        return [each for each in dict.fromkeys(map(wanted, requirements)) if each.name not in own]
+    def foreign(requirements: list[Requirement]) -> list[RequirementKey]:
+        return [
+            each
+            for each in dict.fromkeys(map(requirement_key, requirements))
+            if each.name not in own
+        ]
 
-    return Question(
+    return DependencyQuery(
         python=unit.python,
         python_stated=unit.python_stated,
         declares=unit.declares,

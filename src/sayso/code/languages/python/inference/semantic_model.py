@@ -4,56 +4,56 @@ import ast
 from collections import defaultdict
 from functools import cached_property
 
+from sayso.code.languages.python.inference import return_types
+from sayso.code.languages.python.inference.dynamic_classes import rewrites_its_body
+from sayso.code.languages.python.inference.search_path import SearchPath
+from sayso.code.languages.python.parse.expressions import chain_of
 from sayso.code.languages.python.parse.usage import Usage
-from sayso.code.languages.python.resolve import return_types
-from sayso.code.languages.python.resolve.dynamic_classes import rewrites_its_body
-from sayso.code.languages.python.resolve.search_path import SearchPath
 from sayso.code.languages.python.symbols.entities import (
     ClassRef,
     Entity,
     FunctionRef,
-    Gap,
     Instance,
     ModuleRef,
+    Unresolved,
     member_of,
     result_of,
 )
-from sayso.code.languages.python.symbols.expressions import chain_of
 from sayso.code.languages.python.symbols.model import CALL, Definition, ModuleSummary, Value
-from sayso.code.languages.python.symbols.source_root import SourceRoot, Texts, module_name
-from sayso.code.languages.python.symbols.summary import ScopeReader
+from sayso.code.languages.python.symbols.source_root import ProjectFiles, SourceRoot, module_name
+from sayso.code.languages.python.symbols.summary import DefinitionReader
 from sayso.code.languages.python.ty.probe import Position
-from sayso.code.languages.python.ty.server import Diagnostic, Inference, Place
+from sayso.code.languages.python.ty.server import Diagnostic, TypeDefinition, TyResult
 
 
 class SemanticModel:
-    def __init__(self, usage: Usage, world: SearchPath, inference: Inference) -> None:
+    def __init__(self, usage: Usage, search_path: SearchPath, inference: TyResult) -> None:
         self.usage = usage
         self.program = usage.program
-        self.world = world
-        self.complaints = inference.complaints
+        self.search_path = search_path
+        self.diagnostics = inference.diagnostics
         self._types = inference.types
         self._entities: dict[ast.expr, list[Entity]] = {}
         self._starting: dict[Position, list[Diagnostic]] = defaultdict(list)
         self._ending: dict[Position, list[Diagnostic]] = defaultdict(list)
-        for complaint in inference.complaints:
-            self._starting[complaint.start].append(complaint)
-            self._ending[complaint.end].append(complaint)
+        for diagnostic in inference.diagnostics:
+            self._starting[diagnostic.start].append(diagnostic)
+            self._ending[diagnostic.end].append(diagnostic)
 
-    def complaint_from(
+    def diagnostic_from(
         self, node: ast.expr | ast.keyword | ast.alias, *rules: str
     ) -> Diagnostic | None:
-        found = self._starting.get(self.usage.start_of(node), ()) if self.complaints else ()
+        found = self._starting.get(self.usage.start_of(node), ()) if self.diagnostics else ()
         return next((each for each in found if each.rule in rules), None)
 
-    def complaint_to(self, node: ast.expr, *rules: str) -> Diagnostic | None:
-        found = self._ending.get(self.usage.end_of(node), ()) if self.complaints else ()
+    def diagnostic_to(self, node: ast.expr, *rules: str) -> Diagnostic | None:
+        found = self._ending.get(self.usage.end_of(node), ()) if self.diagnostics else ()
         return next((each for each in found if each.rule in rules), None)
 
     def entities(self, node: ast.expr) -> list[Entity]:
         """What the expression may be: several things for a union, and never nothing."""
         if node not in self._entities:
-            self._entities[node] = [Gap.OPAQUE]  # Ends `x = x.y`.
+            self._entities[node] = [Unresolved.UNKNOWN]  # Ends `x = x.y`.
             self._entities[node] = self._evaluate(node)
         return self._entities[node]
 
@@ -61,22 +61,24 @@ class SemanticModel:
         """What the source makes the expression, though it may be annotated as something else."""
         return self._read(node)
 
-    def ty_is_blind(self, node: ast.expr) -> bool:
+    def is_unknown_to_ty(self, node: ast.expr) -> bool:
         """ty could not infer all of the expression, so its silence about it means nothing."""
         places = self._types.get(node, ())
         return any("ty_extensions" in (place.file or "") for place in places)
 
     @cached_property
-    def reader(self) -> ScopeReader:
+    def reader(self) -> DefinitionReader:
         file = self.program.file or ""
         packages = [
-            module_name(file.removeprefix(shelf.files.prefix).rpartition("/")[0])
-            for shelf in self.world.own
-            if isinstance(shelf.files, Texts) and file.startswith(shelf.files.prefix)
+            module_name(file.removeprefix(root.files.prefix).rpartition("/")[0])
+            for root in self.search_path.own
+            if isinstance(root.files, ProjectFiles) and file.startswith(root.files.prefix)
         ]
         # `src` holds packages, and is none itself.
         packages = [each for each in packages if not each.startswith("src.")] or packages
-        return ScopeReader(max(packages, key=len, default=""), self.world.python, False, {})
+        return DefinitionReader(
+            max(packages, key=len, default=""), self.search_path.python, False, {}
+        )
 
     @cached_property
     def module(self) -> ModuleRef:
@@ -91,29 +93,29 @@ class SemanticModel:
             if len(bindings) > len(members[name]):
                 members[name].append(Value())
         summary = ModuleSummary(dict(members), tuple(self.reader.stars))
-        shelf = SourceRoot(Texts({}, "."), "project", self.world.store, None)
-        return ModuleRef(self.world.source, "__main__", shelf, None, summary)
+        root = SourceRoot(ProjectFiles({}, "."), "project", self.search_path.store, None)
+        return ModuleRef(self.search_path.source, "__main__", root, None, summary)
 
     def _evaluate(self, node: ast.expr) -> list[Entity]:
         read = self._read(node)
-        is_settled = [not isinstance(each, Gap | Instance) for each in read]
+        is_settled = [not isinstance(each, Unresolved | Instance) for each in read]
         if all(is_settled) or node not in self._types:
             return read
         if self._is_declaration(node):
-            return [Gap.OPAQUE]
-        if self.ty_is_blind(node) and (guessed := self._guess(node, frozenset())):
+            return [Unresolved.UNKNOWN]
+        if self.is_unknown_to_ty(node) and (guessed := self._guess(node, frozenset())):
             return guessed
         inferred = [self._instance_at(place) for place in self._types[node]]
         inferred = [each for each in inferred if not is_none(each)] or inferred
-        if all(isinstance(each, Gap) for each in inferred) and self.ty_is_blind(node):
+        if all(isinstance(each, Unresolved) for each in inferred) and self.is_unknown_to_ty(node):
             return read
         if not inferred:
-            return read if self.usage.own_class(node) else [Gap.OPAQUE]
+            return read if self.usage.own_class(node) else [Unresolved.UNKNOWN]
         # Reading adds that the class is exact, which a type does not tell.
         same = len(read) == len(inferred) == 1 and _class_key(read[0]) == _class_key(inferred[0])
         if same and _class_key(read[0]):
             return read
-        others = (return_types.left_out(self.world, each) for each in self._makers(node))
+        others = (return_types.left_out(self.search_path, each) for each in self._makers(node))
         return list(dict.fromkeys([*inferred, *(each for found in others for each in found)]))
 
     def _is_declaration(self, node: ast.expr) -> bool:
@@ -125,7 +127,7 @@ class SemanticModel:
             case ast.AnnAssign(annotation=ast.Name(declared), value=ast.Call(maker)):
                 # A package may give a look-alike of the program's class, as a proxy or a mock.
                 made_by = self.entities(maker)[0]
-                is_foreign = isinstance(made_by, FunctionRef) and bool(made_by.module.shelf.release)
+                is_foreign = isinstance(made_by, FunctionRef) and bool(made_by.module.root.release)
                 return is_foreign and declared in self.usage.defined
         return False
 
@@ -139,16 +141,16 @@ class SemanticModel:
     def _guess(self, node: ast.expr, visiting: frozenset[str]) -> list[Entity]:
         """All that the expression can be by assignments and annotations; empty if that is open."""
         read = self._read(node)
-        if not any(isinstance(each, Gap) for each in read):
+        if not any(isinstance(each, Unresolved) for each in read):
             return read
         match node:
             case ast.Name(name) if name not in visiting:
                 return self._guess_variable(node, visiting | {name})
             case ast.Call(callee):
-                return return_types.declared(self.world, self.entities(callee))
+                return return_types.declared(self.search_path, self.entities(callee))
             case ast.Subscript(value):
                 getters = [member_of(each, "__getitem__") for each in self._guess(value, visiting)]
-                return return_types.declared(self.world, getters)
+                return return_types.declared(self.search_path, getters)
         return []
 
     def _guess_variable(self, node: ast.Name, visiting: frozenset[str]) -> list[Entity]:
@@ -157,7 +159,9 @@ class SemanticModel:
         fresh = [self._guess(v, visiting) for v, chain in values.items() if chain[:1] != (node.id,)]
         found = list(dict.fromkeys(each for guessed in fresh for each in guessed))
         # `x = x.gone()` raises, so it gives `x` no new value. ty loses track of `x` there.
-        fails = all(member_of(each, name) is Gap.ABSENT for each in found for name in updates)
+        fails = all(
+            member_of(each, name) is Unresolved.ABSENT for each in found for name in updates
+        )
         return found if all(fresh) and fails else []
 
     def _read(self, node: ast.expr) -> list[Entity]:
@@ -165,7 +169,7 @@ class SemanticModel:
             case ast.Name(name):
                 if owner := self.usage.own_class(node):
                     found = self.module.member(owner.name)
-                    return [Instance(found) if isinstance(found, ClassRef) else Gap.OPAQUE]
+                    return [Instance(found) if isinstance(found, ClassRef) else Unresolved.UNKNOWN]
                 if len(values := self.usage.flow.values(node)) == 1:
                     return self.entities(values[0])
                 return [self.module.evaluate((name,))]
@@ -175,14 +179,14 @@ class SemanticModel:
                 return [result_of(each) for each in self.entities(callee)]
         literal = _LITERALS.get(type(node))
         literal = type(node.value).__name__ if isinstance(node, ast.Constant) else literal
-        found = self.world.source.find("builtins", literal) if literal else Gap.OPAQUE
-        return [Instance(found, exact=True) if isinstance(found, ClassRef) else Gap.OPAQUE]
+        found = self.search_path.source.find("builtins", literal) if literal else Unresolved.UNKNOWN
+        return [Instance(found, exact=True) if isinstance(found, ClassRef) else Unresolved.UNKNOWN]
 
-    def _instance_at(self, place: Place) -> Entity:
+    def _instance_at(self, place: TypeDefinition) -> Entity:
         if place.file is None:
             found = self._own_class_at(place.line + 1)
         else:
-            found = self.world.entity_at(place)
+            found = self.search_path.entity_at(place)
         return Instance(found) if isinstance(found, ClassRef) else found
 
     def _own_class_at(self, line: int) -> Entity:
@@ -190,7 +194,7 @@ class SemanticModel:
             [binding, *others] = self.usage.bindings[name]
             if isinstance(binding, ast.ClassDef) and binding.lineno == line and not others:
                 return self.module.member(name)
-        return Gap.OPAQUE
+        return Unresolved.UNKNOWN
 
 
 _LITERALS: dict[type, str] = {
@@ -210,7 +214,7 @@ def _is_rewritten_field(owner: Entity, name: str) -> bool:
     cls = owner.of if isinstance(owner, Instance) else owner
     if not isinstance(cls, ClassRef):
         return False
-    own = (each for each in cls.ancestors() if each.module.shelf.role == "project")
+    own = (each for each in cls.ancestors() if each.module.root.role == "project")
     found = (value for each in own for value in each.definition.members.get(name, ()))
     values = [each for each in found if isinstance(each, Value)]
     is_field = any(cls is owner or value.chain[-1:] == (CALL,) for value in values)

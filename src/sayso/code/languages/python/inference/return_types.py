@@ -1,38 +1,42 @@
 """What calls give according to annotations, for where ty cannot tell or tells too little."""
 
-from sayso.code.languages.python.resolve.search_path import SearchPath
+from sayso.code.languages.python.inference.search_path import SearchPath
 from sayso.code.languages.python.symbols.entities import (
     ClassRef,
     Entity,
     FunctionRef,
-    Gap,
     Instance,
+    Unresolved,
 )
 from sayso.code.languages.python.symbols.model import Chain
 
 
-def declared(world: SearchPath, callees: list[Entity]) -> list[Entity]:
+def declared(search_path: SearchPath, callees: list[Entity]) -> list[Entity]:
     """Whatever any overload of any callee gives; empty unless all of it is known."""
     found: list[Entity] = []
     for callee in callees:
-        function = _described(world, callee) if isinstance(callee, FunctionRef) else None
+        function = _described(search_path, callee) if isinstance(callee, FunctionRef) else None
         if function is None or not all(variant.results for variant in function.variants):
             return []
         chains = (chain for variant in function.variants for chain in variant.results)
-        found += [_instance(world, function, chain) for chain in chains]
-    return [] if Gap.OPAQUE in found else list(dict.fromkeys(found))
+        found += [_instance(search_path, function, chain) for chain in chains]
+    return [] if Unresolved.UNKNOWN in found else list(dict.fromkeys(found))
 
 
-def left_out(world: SearchPath, function: FunctionRef) -> list[Entity]:
+def left_out(search_path: SearchPath, function: FunctionRef) -> list[Entity]:
     """What else a call may give, beyond the type that ty was told."""
     if _hands_over_to_override(function):
-        return [Gap.OPAQUE]
+        return [Unresolved.UNKNOWN]
     chains = function.variants[-1].results
-    if len(chains) < 2 or function.module.is_stub or not world.has_stub_package(function.module):
+    if (
+        len(chains) < 2
+        or function.module.is_stub
+        or not search_path.has_stub_package(function.module)
+    ):
         return []
     # Stubs written by others pick the likely member of the package's own union.
-    members = (_instance(world, function, chain) for chain in chains)
-    return [each for each in members if each is not Gap.OPAQUE]
+    members = (_instance(search_path, function, chain) for chain in chains)
+    return [each for each in members if each is not Unresolved.UNKNOWN]
 
 
 def _hands_over_to_override(function: FunctionRef) -> bool:
@@ -40,26 +44,26 @@ def _hands_over_to_override(function: FunctionRef) -> bool:
     cls, owner = function.receiving_class, function.owner
     if cls is None or owner is None or cls is owner:
         return False
-    heirs = [each for each in cls.ancestors() if owner in each.lineage()]
+    heirs = [each for each in cls.ancestors() if owner in each.mro()]
     return any(
         sum(name in each.definition.members for each in heirs) > 1
-        for name in function.variants[-1].hands_over_to
+        for name in function.variants[-1].delegates_to
     )
 
 
-def _described(world: SearchPath, function: FunctionRef) -> FunctionRef | None:
+def _described(search_path: SearchPath, function: FunctionRef) -> FunctionRef | None:
     cls = function.receiving_class
     module, path = cls.key if cls else (function.module.name, "")
-    found = world.stubs.find(module, f"{path}.{function.name}".lstrip("."))
+    found = search_path.stubs.find(module, f"{path}.{function.name}".lstrip("."))
     if not isinstance(found, FunctionRef) or not found.module.is_stub:
         return None
     return found.on(function.receiver) if function.receiver else found
 
 
-def _instance(world: SearchPath, function: FunctionRef, chain: Chain) -> Entity:
+def _instance(search_path: SearchPath, function: FunctionRef, chain: Chain) -> Entity:
     if chain[-1:] == ("Self",):
-        found: Entity = function.receiving_class or Gap.OPAQUE
+        found: Entity = function.receiving_class or Unresolved.UNKNOWN
     else:
         found = function.module.evaluate(chain)
-        found = world.find_class(*found.key) if isinstance(found, ClassRef) else found
-    return Instance(found) if isinstance(found, ClassRef) else Gap.OPAQUE
+        found = search_path.find_class(*found.key) if isinstance(found, ClassRef) else found
+    return Instance(found) if isinstance(found, ClassRef) else Unresolved.UNKNOWN

@@ -4,7 +4,7 @@ import re
 
 from sayso.code.languages.python.symbols.deprecation import sole_successor
 from sayso.code.languages.python.symbols.entities import ClassRef, Entity, FunctionRef, ModuleRef
-from sayso.code.languages.python.symbols.model import Imported, Kind, Value
+from sayso.code.languages.python.symbols.model import Imported, ParamKind, Value
 
 
 def positional_names(entity: Entity) -> tuple[str, ...] | None:
@@ -14,8 +14,8 @@ def positional_names(entity: Entity) -> tuple[str, ...] | None:
         return None
     lists = set()
     for variant in function.variants:
-        taken = (each for each in variant.parameters if each.kind <= Kind.VAR_POSITIONAL)
-        names = tuple("*" if each.kind == Kind.VAR_POSITIONAL else each.name for each in taken)
+        taken = (each for each in variant.parameters if each.kind <= ParamKind.VAR_POSITIONAL)
+        names = tuple("*" if each.kind == ParamKind.VAR_POSITIONAL else each.name for each in taken)
         has_self = function.owner and not variant.has_decorator("staticmethod")
         lists.add(names[1:] if has_self and names[:1] != ("*",) else names)
     longest = max(lists, key=len)
@@ -45,8 +45,8 @@ def renamed_keyword(function: FunctionRef, keyword: str, advice: str | None) -> 
     if not new or "." in new:
         return None
     for decorator in function.variants[0].decorators:
-        if {keyword, new} <= set(decorator.words):
-            return None if "mapping" in decorator.words else new
+        if {keyword, new} <= set(decorator.arguments):
+            return None if "mapping" in decorator.arguments else new
     text = re.sub(r"[\"']\s*\n\s*f?[\"']|\s+", " ", function.module.text)
     says_so = rf"\b{keyword}\b[^.]{{0,40}}(?:\d\.\d[^.]{{0,40}})?renamed (?:to|as)\W+{new}\b"
     hands_on = (

@@ -1,0 +1,1 @@
+"""Infers what each expression of a program is, from ty's answers and the packages' symbols."""
