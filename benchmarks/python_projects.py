@@ -71,7 +71,7 @@ def main():
             print(
                 f"{project}: {report['code']['lines']:,} lines in {seconds:.1f} s,"
                 f" {len(absent)} 'does not exist', {len(critical)} critical,"
-                f" {len(severe)} high or worse in all{'' if report['complete'] else ', incomplete'}",
+                f" {len(severe)} high or worse{'' if report['complete'] else ', incomplete'}",
                 flush=True,
             )
             for each in severe if arguments.show else ():
