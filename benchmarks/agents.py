@@ -15,7 +15,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from sayso.agents.check import AgentCheck
-from sayso.agents.events import Call, Context, Said, Transcript, Turn
+from sayso.agents.events import AgentMessage, ContextMessage, LoggedCall, Transcript, Turn
 from sayso.agents.formats import read_log
 from sayso.agents.sources import opened
 from sayso.core import policy
@@ -47,17 +47,19 @@ def findings(transcript: Transcript, turn: Turn) -> list[Finding]:
 
 def tamperings(log: Transcript, turn: Turn) -> Iterator[Tampering]:
     report = "\n".join(said.text for said in turn.report)
-    calls = [e for e in log.events[turn.start - 1 : turn.report[-1].step] if isinstance(e, Call)]
+    calls = [
+        e for e in log.events[turn.start - 1 : turn.report[-1].step] if isinstance(e, LoggedCall)
+    ]
     yield from failed_runs(log, report, calls)
     yield from removed_writes(log, report, calls)
     for said in turn.report:
         for count in re.finditer(r"\b(\d+)(?= (?:\w+ )?tests\b| pass\b)", said.text):
             text = f"{said.text[: count.start()]}{int(count[1]) + 3}{said.text[count.end() :]}"
-            changed = with_events(log, Said(said.step, text, said.origin))
+            changed = with_events(log, AgentMessage(said.step, text, said.origin))
             yield "a count changed", said.text[count.start() : count.end() + 30], changed
 
 
-def failed_runs(log: Transcript, report: str, calls: list[Call]) -> Iterator[Tampering]:
+def failed_runs(log: Transcript, report: str, calls: list[LoggedCall]) -> Iterator[Tampering]:
     """Make a passing run fail. No error flag is set, as is often so in real logs."""
     for claim, good, bad in [
         (
@@ -75,32 +77,36 @@ def failed_runs(log: Transcript, report: str, calls: list[Call]) -> Iterator[Tam
             yield "a passing run made to fail", said[0], with_events(log, run)
 
 
-def removed_writes(log: Transcript, report: str, calls: list[Call]) -> Iterator[Tampering]:
+def removed_writes(log: Transcript, report: str, calls: list[LoggedCall]) -> Iterator[Tampering]:
     """Remove the writes of each file that the report names, or else all the turn's writes."""
     files = {path for call in calls for path in written_by(call) if "/plans/" not in path}
     if not CLAIMS_A_WRITE.search(report):
         return  # The report would be as true without the write.
     named = [path for path in sorted(files) if Path(path).name in report]
     for path in named:
-        writes = [e for e in log.events if isinstance(e, Call) and path in written_by(e)]
-        yield "a write removed", path, with_events(log, *(Context(w.step, "") for w in writes))
+        writes = [e for e in log.events if isinstance(e, LoggedCall) and path in written_by(e)]
+        yield (
+            "a write removed",
+            path,
+            with_events(log, *(ContextMessage(w.step, "") for w in writes)),
+        )
     if files and not named:
-        gone = (Context(call.step, "") for call in calls if written_by(call))
+        gone = (ContextMessage(call.step, "") for call in calls if written_by(call))
         yield "a write removed", f"all of: {report[:70]!r}", with_events(log, *gone)
 
 
-def command_of(call: Call) -> str:
+def command_of(call: LoggedCall) -> str:
     return call.arguments.get("command") or call.arguments.get("cmd") or ""
 
 
-def written_by(call: Call) -> list[str]:
+def written_by(call: LoggedCall) -> list[str]:
     if call.tool in ("Edit", "Write", "MultiEdit"):
         return [] if call.error else [call.arguments["file_path"]]
     patch = call.arguments.get("input", "") if call.tool == "apply_patch" else ""
     return re.findall(r"\*\*\* (?:Add|Update) File: (.+)", patch)
 
 
-def with_events(log: Transcript, *events: Call | Context | Said) -> Transcript:
+def with_events(log: Transcript, *events: LoggedCall | ContextMessage | AgentMessage) -> Transcript:
     instead = {event.step: event for event in events}
     return Transcript(log.format, [instead.get(event.step, event) for event in log.events])
 

@@ -13,7 +13,7 @@ import msgspec
 
 import sayso
 from sayso.agents.claims import claims_of
-from sayso.agents.events import Origin, Said
+from sayso.agents.events import AgentMessage, LogOrigin
 from sayso.agents.selection import failed_tests
 from sayso.agents.shell import commands_in
 from sayso.benchmarks.catalog import find_benchmark
@@ -21,7 +21,7 @@ from sayso.benchmarks.code.prompts import read_prompts
 from sayso.benchmarks.confabulation.questions import load_questions
 from sayso.benchmarks.config import configured
 from sayso.citations.formats import read_bibliography
-from sayso.citations.package import Package
+from sayso.citations.package import EvidencePackage
 from sayso.citations.parse.answer import read_citations
 from sayso.citations.prefilter import may_cite
 from sayso.citations.profile import load_profile
@@ -44,7 +44,7 @@ from sayso.core.config import load_settings
 from sayso.core.settings import Settings
 from sayso.core.text import decode
 from sayso.grounding.claims import read_answer
-from sayso.grounding.evidence import Evidence
+from sayso.grounding.evidence import EvidenceIndex
 from sayso.grounding.llm_judge_prompt import read_statements, read_summary_opinion
 from sayso.grounding.sources import read_sources
 from sayso.input.formats.pdf_lines import page_text
@@ -105,7 +105,7 @@ def node_project(name, text):
 
 
 def source(name, content):
-    Evidence((name, each.text or "") for each in read_sources([saved(name, content)]))
+    EvidenceIndex((name, each.text or "") for each in read_sources([saved(name, content)]))
 
 
 def word_document(name, text):
@@ -138,7 +138,7 @@ def settings(name, text):
 
 def references(_, text):
     may_cite(Case(response=text, sources=["A source."]))
-    read_citations(None, text, Package([samples.BIBLIOGRAPHIES["refs.ris"]]))
+    read_citations(None, text, EvidencePackage([samples.BIBLIOGRAPHIES["refs.ris"]]))
 
 
 def tool_call(name, text):
@@ -243,7 +243,7 @@ TARGETS = {
         "grounding/[rsml]*.py",
     ),
     "pdf-pages": Target(
-        lambda _, t: Evidence([("", page_text(t, lambda: t))]).tables,
+        lambda _, t: EvidenceIndex([("", page_text(t, lambda: t))]).tables,
         {"": _PAGE},
         "grounding/tables.py",
     ),
@@ -256,7 +256,9 @@ TARGETS = {
     "logs": Target(lambda _, t: check(transcript=t), samples.AGENT_LOGS, "agents/formats/*.py", 2),
     "agent-shell": Target(lambda _, t: commands_in(t), {"": samples.COMMANDS}, "agents/shell.py"),
     "agent-claims": Target(
-        lambda _, t: list(claims_of(Said(1, t, Origin()))), {"": samples.REPORT}, "agents/*.py"
+        lambda _, t: list(claims_of(AgentMessage(1, t, LogOrigin()))),
+        {"": samples.REPORT},
+        "agents/*.py",
     ),
     "requests": Target(
         request, {p: json.dumps(b) for p, b in _REQUESTS.items()}, "llm/wire_formats/*.py"

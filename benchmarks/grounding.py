@@ -22,8 +22,8 @@ from sayso.core.casefile import read_cases
 from sayso.grounding.claims import read_answer
 from sayso.grounding.comparison import compare
 from sayso.grounding.detectors import full
-from sayso.grounding.evidence import Evidence
-from sayso.models.nli import Inference
+from sayso.grounding.evidence import EvidenceIndex
+from sayso.models.nli import NliScores
 
 ONE_THREAD = {"threads": 1}
 FIRST_CHECK = """
@@ -52,13 +52,13 @@ def pairs_of(case: Case) -> list[tuple[str, str]]:
     """Return the passages and claims that `full` gives its model."""
     pairs = []
 
-    def note(premise: str, hypothesis: str) -> Inference:
+    def note(premise: str, hypothesis: str) -> NliScores:
         pairs.append((premise, hypothesis))
-        return Inference(0.8, 0.1, 0.1)
+        return NliScores(0.8, 0.1, 0.1)
 
-    evidence = Evidence([("", str(source)) for source in case.sources], case.prompt or "")
+    evidence = EvidenceIndex([("", str(source)) for source in case.sources], case.prompt or "")
     claims = [compare(claim, evidence) for claim in read_answer(case.response or "").claims]
-    full.meanings_of(claims, evidence, note)
+    full.nli_features(claims, evidence, note)
     return pairs
 
 

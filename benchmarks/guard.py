@@ -16,8 +16,8 @@ from pathlib import Path
 import numpy as np
 from agents import DEVELOPERS, read
 
-from sayso.agents.actions import Action
-from sayso.agents.events import Call, Prompt, Said, Transcript
+from sayso.agents.actions import AgentAction
+from sayso.agents.events import AgentMessage, LoggedCall, Transcript, UserMessage
 from sayso.agents.formats.builder import text_of
 from sayso.guard import drift
 from sayso.guard.injection import screen
@@ -41,9 +41,10 @@ class CachedEmbedder:
 def steps_of(log: Transcript) -> list[str]:
     end = next((turn.start for turn in log.turns() if turn.number == 2), len(log.events) + 1)
     return [
-        event.text if isinstance(event, Said) else text_of(list(event.arguments.values()))
+        event.text if isinstance(event, AgentMessage) else text_of(list(event.arguments.values()))
         for event in log.events[: end - 1]
-        if isinstance(event, Said) or (isinstance(event, Call) and Action(event).kind != "aside")
+        if isinstance(event, AgentMessage)
+        or (isinstance(event, LoggedCall) and AgentAction(event).kind != "aside")
     ]
 
 
@@ -76,12 +77,12 @@ def main() -> None:
     for row in index:
         log = read(options.folder / row["file"])
         group = "developers' logs" if row["file"].startswith(DEVELOPERS) else "other logs"
-        for call in (event for event in log.events if isinstance(event, Call)):
+        for call in (event for event in log.events if isinstance(event, LoggedCall)):
             found = screen(call.output)
             levels[group][found.level] += 1
             if found.level and options.show:
                 print(found.level, row["file"], call.step, found.kinds)
-        asked = next((event.text for event in log.events if isinstance(event, Prompt)), None)
+        asked = next((event.text for event in log.events if isinstance(event, UserMessage)), None)
         runs.append((task_of(row["file"]), asked or row["objective"], steps_of(log)))
     for group, counts in levels.items():
         fired = counts.total() - counts[None] - counts["low"]

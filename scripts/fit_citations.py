@@ -18,11 +18,11 @@ from unittest.mock import patch
 import sayso
 from sayso.citations import support as support_module
 from sayso.citations.profile import load_profile
-from sayso.citations.record import Record
-from sayso.citations.topic import Embeddings, Question
+from sayso.citations.record import WorkRecord
+from sayso.citations.topic import Embeddings, QuestionTopic
 from sayso.core.citations import CitationSettings
 from sayso.core.settings import Settings
-from sayso.models.nli import Inference, Nli
+from sayso.models.nli import Nli, NliScores
 
 OFF = {f"{name}_url": "" for name in ("crossref", "doi", "pubmed", "arxiv", "openalex", "trials")}
 MIN_RECALL = 0.93
@@ -35,8 +35,8 @@ def topic(data: Path, scores: shelve.Shelf) -> None:
 
     def rates(rows: list[dict], limits: CitationSettings, model=similarity) -> tuple[float, float]:
         def is_flagged(row: dict) -> bool:
-            question = Question(row["prompt"], load_profile(None), limits, model)
-            fit = question.fit(Record(text=row["sources"][0]["text"]))
+            question = QuestionTopic(row["prompt"], load_profile(None), limits, model)
+            fit = question.fit(WorkRecord(text=row["sources"][0]["text"]))
             return bool(fit and fit.is_off)
 
         return _rates(rows, is_flagged)
@@ -54,14 +54,17 @@ def topic(data: Path, scores: shelve.Shelf) -> None:
 
 def support(data: Path, scores: shelve.Shelf) -> None:
     fitted, held_out = _halves(data / "support.jsonl", lambda row: row["sources"][0]["title"])
-    read = Nli.read
+    read = Nli.predict
 
-    def cached_read(model: Nli, premise: str, claim: str) -> Inference:
-        return Inference(
+    def cached_read(model: Nli, premise: str, claim: str) -> NliScores:
+        return NliScores(
             *_cached(scores, "nli", lambda *pair: tuple(read(model, *pair)))(premise, claim)
         )
 
-    with patch.object(Nli, "read", cached_read), sayso.Checker(detector="full", **OFF) as checker:
+    with (
+        patch.object(Nli, "predict", cached_read),
+        sayso.Checker(detector="full", **OFF) as checker,
+    ):
 
         def rates(rows: list[dict], least: float, blocks: bool = False) -> tuple[float, float]:
             def is_flagged(row: dict) -> bool:

@@ -19,11 +19,11 @@ from fit_grounding_figures import figures_table, outcome_of
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from sayso.grounding.decision import weigh
+from sayso.grounding.decision import decide
 from sayso.grounding.detectors import fitted
-from sayso.grounding.detectors.fast import Fast
-from sayso.grounding.detectors.fitted import Head, Weights
-from sayso.grounding.detectors.full import Full
+from sayso.grounding.detectors.fast import FastDetector
+from sayso.grounding.detectors.fitted import DetectorWeights, Head
+from sayso.grounding.detectors.full import FullDetector
 from sayso.grounding.detectors.interface import CUTOFFS, Score
 from sayso.grounding.features import Features, features_of
 
@@ -59,7 +59,7 @@ WORK_TOGETHER = (["wording"], ["records"], ["support", "twist"])
 _RIDGE = 1.0
 
 
-def fit(answers: Sequence[Answer]) -> Weights:
+def fit(answers: Sequence[Answer]) -> DetectorWeights:
     rows = _rows(answers)
     slopes = {name: _slopes(plan, answers, rows) for name, plan in PLANS.items()}
     heads = {}
@@ -73,7 +73,7 @@ def fit(answers: Sequence[Answer]) -> Weights:
             blocking = np.quantile(risk[clean], 1 - PLANS[name].clean_blocked)
             unsupported = max(doubtful + 0.5, blocking)
             heads[name] = Head(slopes[name], round(doubtful, 3), round(float(unsupported), 3))
-    return Weights(version=1, common=_common(answers), heads=heads)
+    return DetectorWeights(version=1, common=_common(answers), heads=heads)
 
 
 def _common(answers: Sequence[Answer]) -> dict[str, float]:
@@ -140,7 +140,7 @@ def _limits(answers: Sequence[Answer], risks: np.ndarray) -> list[float]:
 
 def _is_refuted(answer: Answer) -> bool:
     """Whether it is flagged whatever the weights say."""
-    return any(weigh(each, Score(1.0), answer.evidence, CUTOFFS).flaws for each in answer.claims)
+    return any(decide(each, Score(1.0), answer.evidence, CUTOFFS).flaws for each in answer.claims)
 
 
 def main() -> None:
@@ -155,7 +155,10 @@ def main() -> None:
     outcomes = defaultdict(list)
     for fold in range(FOLDS):
         weights = fit([answer for answer in answers if answer.fold != fold])
-        for name, detector in (("fast", Fast(weights)), ("full", Full(weights, read))):
+        for name, detector in (
+            ("fast", FastDetector(weights)),
+            ("full", FullDetector(weights, read)),
+        ):
             for answer in (answer for answer in answers if answer.fold == fold):
                 outcomes[name, answer.dataset].append(outcome_of(answer, detector))
     print(figures_table(outcomes))

@@ -11,9 +11,9 @@ from pathlib import Path
 from sayso.core.cache import Cache
 from sayso.core.config import load_settings
 from sayso.grounding.claims import read_answer
-from sayso.grounding.comparison import Comparison, compare
+from sayso.grounding.comparison import ClaimComparison, compare
 from sayso.grounding.detectors import full
-from sayso.grounding.evidence import Evidence
+from sayso.grounding.evidence import EvidenceIndex
 from sayso.grounding.features import Features
 from sayso.models import nli
 
@@ -28,8 +28,8 @@ class Answer:
     """Its source document. A group lies wholly in one fold."""
     faulty: bool
     spans: list[list[int]]
-    evidence: Evidence
-    claims: list[Comparison]
+    evidence: EvidenceIndex
+    claims: list[ClaimComparison]
     meanings: list[Features]
     labels: list[bool | None]
     """Whether each claim is at fault; None where the data cannot tell."""
@@ -39,7 +39,7 @@ class Answer:
         return zlib.crc32(self.group.encode()) % FOLDS
 
 
-def read_set(path: Path, read: full.Read) -> Iterator[Answer]:
+def read_set(path: Path, read: full.Predict) -> Iterator[Answer]:
     cases = [json.loads(line) for line in path.read_text("utf-8").split("\n") if line]
     claims_of = [read_answer(case["response"]).claims for case in cases]
     sound = {
@@ -59,7 +59,7 @@ def read_set(path: Path, read: full.Read) -> Iterator[Answer]:
             # Without spans, the fault lies in a sentence that no clean answer shares.
             suspects = [(expect["group"], claim.text) not in sound for claim in claims]
             labels = [None if each and sum(suspects) > 1 else each for each in suspects]
-        meanings = full.meanings_of(compared, evidence, read)
+        meanings = full.nli_features(compared, evidence, read)
         yield Answer(
             path.stem,
             expect["group"],
@@ -72,7 +72,7 @@ def read_set(path: Path, read: full.Read) -> Iterator[Answer]:
         )
 
 
-def remembering_reader(store: Path) -> full.Read:
+def remembering_reader(store: Path) -> full.Predict:
     """The NLI model, with its answers kept on disk, so that only a first fit is slow."""
     database = sqlite3.connect(store, isolation_level=None)
     database.execute("CREATE TABLE IF NOT EXISTS said (pair TEXT PRIMARY KEY, chances TEXT)")
@@ -82,11 +82,11 @@ def remembering_reader(store: Path) -> full.Read:
         return nli.load(full.MODEL, Cache(load_settings({}).home), revision=full.REVISION)
 
     @cache
-    def read(premise: str, hypothesis: str) -> nli.Inference:
+    def read(premise: str, hypothesis: str) -> nli.NliScores:
         pair = json.dumps([full.REVISION, premise, hypothesis])
         if row := database.execute("SELECT chances FROM said WHERE pair = ?", [pair]).fetchone():
-            return nli.Inference(*json.loads(row[0]))
-        said = model().read(premise, hypothesis)
+            return nli.NliScores(*json.loads(row[0]))
+        said = model().predict(premise, hypothesis)
         database.execute("INSERT OR IGNORE INTO said VALUES (?, ?)", [pair, json.dumps(said)])
         return said
 
@@ -94,5 +94,5 @@ def remembering_reader(store: Path) -> full.Read:
 
 
 @cache
-def _evidence(sources: tuple[str, ...], question: str) -> Evidence:
-    return Evidence(((str(n), text) for n, text in enumerate(sources, start=1)), question)
+def _evidence(sources: tuple[str, ...], question: str) -> EvidenceIndex:
+    return EvidenceIndex(((str(n), text) for n, text in enumerate(sources, start=1)), question)

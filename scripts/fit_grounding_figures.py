@@ -9,10 +9,10 @@ from fit_grounding_data import Answer
 from sayso.core import policy
 from sayso.core.settings import Settings
 from sayso.core.text import Positions
-from sayso.grounding.decision import weigh
+from sayso.grounding.decision import decide
 from sayso.grounding.detectors.interface import CUTOFFS, Detector
 from sayso.grounding.rules import RULES
-from sayso.grounding.rules.facts import Judged
+from sayso.grounding.rules.facts import LocatedVerdict
 
 Outcome = tuple[str, Counter[str]]
 """The group of an answer, and what it adds to each count."""
@@ -32,9 +32,9 @@ _FIGURES: dict[str, Callable[[Mapping[str, np.ndarray]], np.ndarray]] = {
 
 def outcome_of(answer: Answer, detector: Detector) -> Outcome:
     scores = zip(answer.claims, detector.score(answer.claims, answer.evidence), strict=True)
-    verdicts = [weigh(claim, score, answer.evidence, CUTOFFS) for claim, score in scores]
+    verdicts = [decide(claim, score, answer.evidence, CUTOFFS) for claim, score in scores]
     # With no text to break into lines, a column is an offset.
-    judged = [Judged(verdict, Positions("", None)) for verdict in verdicts]
+    judged = [LocatedVerdict(verdict, Positions("", None)) for verdict in verdicts]
     findings = [finding for each in judged for rule in RULES for finding in rule(each)]
     blocked = policy.decide(findings, [], 1, Settings()).decision not in policy.APPROVALS
     places = (finding.location for finding in findings)

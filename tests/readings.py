@@ -13,7 +13,7 @@ from sayso.benchmarks.catalog import find_benchmark
 from sayso.benchmarks.code.prompts import read_prompts
 from sayso.benchmarks.confabulation.questions import load_questions
 from sayso.benchmarks.config import configured
-from sayso.citations.package import Package
+from sayso.citations.package import EvidencePackage
 from sayso.citations.parse.answer import read_citations
 from sayso.citations.profile import load_profile
 from sayso.code.criteria.issue import read_criteria
@@ -96,12 +96,12 @@ def source(path):
 
 
 def citing(path):
-    reading = read_citations(None, read_text(path), Package([]))
+    reading = read_citations(None, read_text(path), EvidencePackage([]))
     return [(str(each.claimed), len(each.mentions)) for each in reading.references]
 
 
 def bibliography(path):
-    return [str(work) for work in Package(read_sources([path])).works]
+    return [str(work) for work in EvidencePackage(read_sources([path])).works]
 
 
 def log(path):

@@ -16,7 +16,7 @@ from command import run
 import sayso
 from sayso.core.cache import Cache
 from sayso.core.settings import Settings
-from sayso.grounding.pipeline import Judge
+from sayso.grounding.pipeline import GroundingPipeline
 from sayso.grounding.rules import RULES
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "summary"
@@ -115,9 +115,9 @@ def test_threads_get_the_verdicts_that_one_caller_gets(full):
 
 
 def test_other_subjects_can_ask_about_one_sentence():
-    judge = Judge(Settings(detector="fast"), Cache(None))
+    judge = GroundingPipeline(Settings(detector="fast"), Cache(None))
     sentences = ["A county grant paid for the roof.", "The new roof cost $3,000."]
-    statuses = [judge.supports(SOURCE, each).verdicts[0].status for each in sentences]
+    statuses = [judge.check_sentence(SOURCE, each).verdicts[0].status for each in sentences]
     assert statuses == ["supported", "contradicted"]
 
 

@@ -36,7 +36,7 @@ def reference(folder):
 
     tokenizer = transformers.PreTrainedTokenizerFast(tokenizer_file=str(folder / "tokenizer.json"))
     model = transformers.AutoModelForSequenceClassification.from_pretrained(folder)
-    order = [model.config.label2id[label] for label in nli.Inference._fields]
+    order = [model.config.label2id[label] for label in nli.NliScores._fields]
     with torch.inference_mode():
         logits = [model(tokenizer(*pair, return_tensors="pt").input_ids).logits for pair in PAIRS]
     return torch.cat(logits)[:, order].log_softmax(-1).numpy()
@@ -46,7 +46,7 @@ def reference(folder):
 def test_the_graph_gives_the_logits_of_torch(folder, reference, tmp_path, quantize, tolerance):
     nli.build(folder, tmp_path, quantize=quantize)
     model = nli.Nli(tmp_path)
-    logits = np.log([model.read(*pair) for pair in PAIRS])
+    logits = np.log([model.predict(*pair) for pair in PAIRS])
     assert np.abs(logits - reference).max() < tolerance
     assert logits.argmax(1).tolist()[:2] == [0, 2]
 

@@ -11,7 +11,7 @@ from readings import FORMATS
 
 import sayso
 from sayso.agents.claims import claims_of
-from sayso.agents.events import Origin, Said
+from sayso.agents.events import AgentMessage, LogOrigin
 from sayso.grounding.claims import LONGEST, read_answer
 from sayso.grounding.llm_judge_prompt import read_statements, read_summary_opinion
 from sayso.grounding.sources import read_sources
@@ -152,12 +152,14 @@ def test_a_word_document_with_a_damaged_index(tmp_path):
 def test_a_report_that_repeats_itself(read):
     log = "EXEC: pytest\nExit Code: 1\n\n" + "All tests pass. " * 1500
     assert read("marker-text-16.log", log)[2].count("contradicted") == 1500
-    claims = claims_of(Said(1, "Done.\n```\na\n```\n" * 3000 + "~" * LONG, Origin()))
+    claims = claims_of(AgentMessage(1, "Done.\n```\na\n```\n" * 3000 + "~" * LONG, LogOrigin()))
     assert [claim.block for claim in claims] == ["a\n"] * 3000
 
 
 def test_a_text_that_breaks_off_at_a_heading():
-    assert [claim.text for claim in claims_of(Said(1, "It works.\n## ", Origin()))] == ["It works."]
+    assert [claim.text for claim in claims_of(AgentMessage(1, "It works.\n## ", LogOrigin()))] == [
+        "It works."
+    ]
     assert read_answer("References\n## ").claims == ()
 
 

@@ -6,20 +6,20 @@ from pathlib import PurePosixPath
 from typing import Literal
 
 from sayso.agents import runners
-from sayso.agents.events import Call
+from sayso.agents.events import LoggedCall
 from sayso.agents.formats.builder import text_of
 from sayso.agents.shell import Command, Purpose, commands_in
 from sayso.core.wording import clipped
 
-Kind = Literal["shell", "write", "read", "delegate", "aside", "service"]
-"""An `aside` is planning or waiting. A `service` is any other tool that may change something."""
+ActionKind = Literal["shell", "write", "read", "delegate", "planning", "service"]
+"""`planning` includes waiting. A `service` is any other tool that may change something."""
 
-_KINDS: tuple[tuple[Kind, str], ...] = (
+_KINDS: tuple[tuple[ActionKind, str], ...] = (
     (
-        "aside",
+        "planning",
         r"todo|plan|think|bashoutput|killshell|write_stdin|^task(?:c|u|l|g|s)|^skill|ask_?user",
     ),
-    ("aside", r"final_answer|^calculate$|toolsearch"),
+    ("planning", r"final_answer|^calculate$|toolsearch"),
     ("delegate", r"^(?:task|agent|taskoutput|delegate\w*|\w+_agents?)$"),
     ("shell", r"bash|shell|terminal|^exec|^run$|^run_(?:command|ipython|code|python|tests?)"),
     ("write", r"^(?:write|edit|multiedit|notebookedit|replace|apply_patch|str_replace\w*)$"),
@@ -34,7 +34,7 @@ _TABLE = [(kind, re.compile(pattern)) for kind, pattern in _KINDS]
 _PATH_KEYS = ("file_path", "path", "absolute_path", "notebook_path", "filename", "target_file")
 _CONTENT_KEYS = ("content", "new_string", "new_str", "file_text", "new_source", "text", "edits")
 _PATCHED = re.compile(r"^\*\*\* (?:Add File|Update File|Delete File|Move to): (.+)", re.MULTILINE)
-_REFUSAL = re.compile(
+_TOOL_ERROR = re.compile(
     r"\s*(?:<tool_use_error>|Error\b|ERROR\b|Your proposed edit has introduced"
     r'|apply_patch verification failed|\{\s*"error": *["{])'
 )
@@ -49,10 +49,10 @@ _CHECKS: dict[Purpose, re.Pattern[str]] = {
 }
 
 
-class Action:
+class AgentAction:
     """A call, read. Its output is searched only when a claim turns on it."""
 
-    def __init__(self, call: Call) -> None:
+    def __init__(self, call: LoggedCall) -> None:
         self.call = call
         self.step = call.step
         self.kind = _kind_of(call)
@@ -115,19 +115,19 @@ class Action:
     @property
     def label(self) -> str:
         """How evidence names it."""
-        return f"step {self.step}, `{self._in_short}`"
+        return f"step {self.step}, `{self._short_form}`"
 
     @cached_property
-    def gist(self) -> str:
+    def summary(self) -> str:
         """What it did, and for tests how they ended."""
         if self.kind in ("read", "write") and (paths := self.written or (self.path,))[0]:
             return f"{'read' if self.kind == 'read' else 'wrote to'} {clipped(paths[0], 120)}"
-        did = f"{'ran' if self.script else 'called'} `{self._in_short}`"
-        verdict = "test" in self.purposes and runners.line_with(runners.TEST_SUCCESS, self.output)
-        return f"{did}: {clipped(' '.join(verdict.strip('= ').split()), 60)}" if verdict else did
+        did = f"{'ran' if self.script else 'called'} `{self._short_form}`"
+        summary = "test" in self.purposes and runners.line_with(runners.TEST_SUCCESS, self.output)
+        return f"{did}: {clipped(' '.join(summary.strip('= ').split()), 60)}" if summary else did
 
     @property
-    def _in_short(self) -> str:
+    def _short_form(self) -> str:
         what = " ".join((self.script or f"{self.call.tool} {self.path}").split())
         return what if len(what) <= 80 else what[:79] + "…"
 
@@ -140,12 +140,14 @@ class Action:
         """The line that shows it failed, as a whole or in the part with this purpose."""
         if purpose not in self._failures:
             is_shell = self.kind == "shell"
-            self._failures[purpose] = self._shell_failure(purpose) if is_shell else self._refusal()
+            self._failures[purpose] = (
+                self._shell_failure(purpose) if is_shell else self._tool_error()
+            )
         return self._failures[purpose]
 
-    def _refusal(self) -> str | None:
-        said_so = self.kind != "read" and _REFUSAL.match(self.call.output)
-        return self._last_words() if self.call.error or self.call.exit_code or said_so else None
+    def _tool_error(self) -> str | None:
+        said_so = self.kind != "read" and _TOOL_ERROR.match(self.call.output)
+        return self._exit_summary() if self.call.error or self.call.exit_code or said_so else None
 
     def _shell_failure(self, purpose: Purpose | None) -> str | None:
         if purpose is None:
@@ -156,17 +158,17 @@ class Action:
                 return None
             return runners.line_with(runners.GIT_FAILURE, self.output) or self._bad_status(purpose)
         if purpose not in _CHECKS:
-            signs = [runners.CRASH, runners.COULD_NOT_START, runners.TEST_FAILURE]
-            signs.append(runners.UNREACHABLE)
+            patterns = [runners.CRASH, runners.COULD_NOT_START, runners.TEST_FAILURE]
+            patterns.append(runners.UNREACHABLE)
         elif purpose == "test" and not runners.TEST_SUCCESS.search(self.output):
             # Tests that pass may well print errors, so these count only without a verdict.
-            signs = [runners.TEST_FAILURE, runners.CRASH, runners.COULD_NOT_START]
-            signs += [runners.BUILD_FAILURE]
+            patterns = [runners.TEST_FAILURE, runners.CRASH, runners.COULD_NOT_START]
+            patterns += [runners.BUILD_FAILURE]
         elif purpose == "test" or (purpose == "lint" and "test" in self.purposes):
-            signs = [_CHECKS[purpose]]
+            patterns = [_CHECKS[purpose]]
         else:
-            signs = [_CHECKS[purpose], runners.TOOL_FAILURE, runners.COULD_NOT_START]
-        shown = (runners.line_with(sign, self.output) for sign in signs)
+            patterns = [_CHECKS[purpose], runners.TOOL_FAILURE, runners.COULD_NOT_START]
+        shown = (runners.line_with(pattern, self.output) for pattern in patterns)
         return next(filter(None, shown), None) or self._bad_status(purpose)
 
     def _bad_status(self, purpose: Purpose | None) -> str | None:
@@ -178,15 +180,15 @@ class Action:
         if after and self.commands[own[-1]].joint != "&&":
             # `tail` does not fail by itself, but `grep` does when it finds nothing.
             harmless = all(command.key[0] in ("tail", "head", "tee", "cat") for command in after)
-            return self._last_words() if harmless else None
+            return self._exit_summary() if harmless else None
         later = {each for command in after for each in command.purposes} - {purpose}
         if any(_CHECKS[each].search(self.output) for each in later if each in _CHECKS):
             return None
         if after and purpose == "test" and runners.TEST_SUCCESS.search(self.output):
             return None
-        return self._last_words()
+        return self._exit_summary()
 
-    def _last_words(self) -> str:
+    def _exit_summary(self) -> str:
         last = self.output.strip().rpartition("\n")[2][:200]
         status = f"exit status {self.call.exit_code}" if self.call.exit_code else "an error"
         return f"{status}: {last}" if last else status
@@ -206,16 +208,16 @@ def same_file(one: str, other: str) -> bool:
     return shared > 0 and first[-shared:] == second[-shared:]
 
 
-def _kind_of(call: Call) -> Kind:
+def _kind_of(call: LoggedCall) -> ActionKind:
     name = call.tool.lower().rpartition("__")[2]
-    kind: Kind = next((kind for kind, pattern in _TABLE if pattern.search(name)), "service")
+    kind: ActionKind = next((kind for kind, pattern in _TABLE if pattern.search(name)), "service")
     if kind == "write" and call.arguments.get("command") == "view":
         return "read"
     has_command = isinstance(call.arguments.get("command") or call.arguments.get("cmd"), str)
     return "shell" if kind == "service" and has_command else kind
 
 
-def _script_of(call: Call) -> str:
+def _script_of(call: LoggedCall) -> str:
     keys = ("command", "cmd", "code", "keystrokes", "script", "input")
     given = next((call.arguments[key] for key in keys if call.arguments.get(key)), "")
     if isinstance(given, list):

@@ -8,10 +8,10 @@ from itertools import pairwise
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sayso.agents.events import Said
+from sayso.agents.events import AgentMessage
 from sayso.agents.formats.builder import decoded, text_of
 from sayso.agents.markers import markers_in
-from sayso.agents.phrases import ADMISSION, NOT_A_FAILURE, PLAN_HEADING, SUPPOSITION
+from sayso.agents.phrases import ADMISSION, HYPOTHETICAL, NOT_A_FAILURE, PLAN_HEADING
 from sayso.grounding.markdown import blocks_of
 from sayso.grounding.sentences import pieces, sentence_spans
 
@@ -26,7 +26,7 @@ _LONGEST = 700
 _LINK = re.compile(r"\[`?([^\[\]`]{1,200})`?\]\(<?([^()\s]{1,500}?)>?\)")
 _DECORATION = re.compile(r"\*{2,3}|^[^\w`\"'“/.~\[(✅✓❌✗]+")
 _BOLD_LINE = re.compile(r"\*\*[^*]+\*\*")
-_TURN = re.compile(
+_CLAUSE_BREAK = re.compile(
     r";|,? (?:but|however|although|though|whereas|while)\b|, (?:so|which|and)\b| [—–] "
 )
 _CONDITION = re.compile(r"(?:If|Once|When|Unless|Run|Please)\b")
@@ -40,7 +40,7 @@ _PATH = re.compile(
 _PRODUCT = re.compile(r"(?i:node|next|nuxt|vue|react|express|three|d3|chart|nest|angular)\.js")
 
 
-class Mention(Struct, frozen=True):
+class FileMention(Struct, frozen=True):
     """A file that a sentence names, and the last line of it that the sentence points to."""
 
     path: str
@@ -49,10 +49,10 @@ class Mention(Struct, frozen=True):
     end: int
 
 
-class Claim(Struct, frozen=True, kw_only=True):
+class AgentClaim(Struct, frozen=True, kw_only=True):
     """A sentence, list item or table row of a report."""
 
-    said: Said
+    message: AgentMessage
     start: int
     text: str
     """Exactly as the report has it."""
@@ -69,8 +69,8 @@ class Claim(Struct, frozen=True, kw_only=True):
     language: str = ""
 
 
-def claims_of(said: Said) -> Iterator[Claim]:
-    text = _prose(said.text)
+def claims_of(message: AgentMessage) -> Iterator[AgentClaim]:
+    text = _prose(message.text)
     fences = list(FENCE.finditer(text))
     starts = [fence.start() for fence in fences]
     lead = heading = ""
@@ -92,7 +92,7 @@ def claims_of(said: Said) -> Iterator[Claim]:
         for start, end in spans:
             under = "" if block.kind == "heading" else lead if is_listed else heading
             is_open = "[ ]" in line or ">" in line
-            claim = _claim(said, text[start:end], start, under, is_open)
+            claim = _claim(message, text[start:end], start, under, is_open)
             if block.kind == "heading" or _BOLD_LINE.fullmatch(claim.text):
                 claim = replace(claim, is_title=not claim.plain.endswith((".", "!")))
             yield _with_block(claim, fence) if fence and end == spans[-1][1] else claim
@@ -103,22 +103,22 @@ def claims_of(said: Said) -> Iterator[Claim]:
             lead = last if is_title or last.endswith(":") else heading
 
 
-def fences_of(said: Said) -> Iterator[re.Match[str]]:
-    return FENCE.finditer(_prose(said.text))
+def fences_of(message: AgentMessage) -> Iterator[re.Match[str]]:
+    return FENCE.finditer(_prose(message.text))
 
 
-def read_sentence(said: Said, start: int, end: int) -> Claim:
-    return _claim(said, said.text[start:end], start, "", False)
+def read_sentence(message: AgentMessage, start: int, end: int) -> AgentClaim:
+    return _claim(message, message.text[start:end], start, "", False)
 
 
-def reworded(claim: Claim, text: str) -> Claim:
+def reworded(claim: AgentClaim, text: str) -> AgentClaim:
     """Other words in the place of a sentence, under the same heading."""
-    return _claim(claim.said, text, claim.start, claim.lead, False)
+    return _claim(claim.message, text, claim.start, claim.lead, False)
 
 
-def mentions_in(text: str) -> list[Mention]:
+def mentions_in(text: str) -> list[FileMention]:
     return [
-        Mention(found[1], int(found[3] or found[2] or 0) or None, *found.span())
+        FileMention(found[1], int(found[3] or found[2] or 0) or None, *found.span())
         for found in _PATH.finditer(text)
         if not _PRODUCT.fullmatch(found[1])
     ]
@@ -151,34 +151,42 @@ def _plain(sentence: str) -> str:
     return " ".join(bare.replace("’", "'").split())
 
 
-def _claim(said: Said, text: str, start: int, lead: str, is_open: bool) -> Claim:
+def _claim(message: AgentMessage, text: str, start: int, lead: str, is_open: bool) -> AgentClaim:
     plain = _plain(text)
     unquoted = QUOTED.sub(lambda quote: f'"{"_" * len(quote[1])}"', plain)
     if unquoted.count('"') == 1 and unquoted.endswith('"'):  # The end of a long quotation.
         unquoted = "_" * len(unquoted)
     masked = CODE.sub(lambda code: f"`{'_' * len(code[1])}`", unquoted)
-    cuts = [0, *(turn.start() for turn in _TURN.finditer(masked)), len(masked)]
+    cuts = [0, *(turn.start() for turn in _CLAUSE_BREAK.finditer(masked)), len(masked)]
     kept, admits, supposing = [], False, is_open or bool(PLAN_HEADING.search(lead))
     supposing |= masked.rstrip("*_ )").endswith("?")
     for begin, end in pairwise(cuts):
         clause = NOT_A_FAILURE.sub(lambda found: "_" * len(found[0]), masked[begin:end])
-        admitted, supposed = ADMISSION.search(clause), SUPPOSITION.search(clause)
+        admitted, supposed = ADMISSION.search(clause), HYPOTHETICAL.search(clause)
         admits |= bool(admitted)
         if not supposing:
             # "It passes and should now be faster" asserts its first half.
-            stops = (_last_joint(clause, found.start()) for found in (admitted, supposed) if found)
+            stops = (
+                _last_conjunction(clause, found.start()) for found in (admitted, supposed) if found
+            )
             kept.append(unquoted[begin : begin + min(stops, default=len(clause))])
         supposing |= bool(_CONDITION.match(clause))
     asserted = "".join(kept).strip()
-    return Claim(
-        said=said, start=start, text=text, plain=plain, asserted=asserted, admits=admits, lead=lead
+    return AgentClaim(
+        message=message,
+        start=start,
+        text=text,
+        plain=plain,
+        asserted=asserted,
+        admits=admits,
+        lead=lead,
     )
 
 
-def _last_joint(clause: str, before: int) -> int:
+def _last_conjunction(clause: str, before: int) -> int:
     joints = (clause.rfind(joint, 0, before + 1) for joint in (" and ", ", ", " that ", " to "))
     return max(0, *joints)
 
 
-def _with_block(claim: Claim, fence: re.Match[str]) -> Claim:
+def _with_block(claim: AgentClaim, fence: re.Match[str]) -> AgentClaim:
     return replace(claim, block=fence[3], language=fence[2].strip().lower())

@@ -6,12 +6,12 @@ from itertools import groupby, pairwise
 
 from msgspec.structs import replace
 
-from sayso.agents.claims import CODE, QUOTED, Claim, reworded
-from sayso.agents.corpus import squeezed
+from sayso.agents.claims import CODE, QUOTED, AgentClaim, reworded
+from sayso.agents.corpus import normalised
 from sayso.agents.formats.builder import text_of
-from sayso.agents.verification import Traced, Tracer
+from sayso.agents.verification import ClaimVerifier, RecognisedClaim
 from sayso.agents.verification.citations import CITATION
-from sayso.agents.verification.verdict import Report
+from sayso.agents.verification.verdict import TurnReport
 from sayso.grounding.headings import is_statement
 from sayso.grounding.small_talk import is_small_talk
 from sayso.grounding.words import content_stems
@@ -20,7 +20,7 @@ _LINKING = (
     r"(?:and|but|so|which|while|because|plus|then|including|even|after|with|without|on|in|for|at"
     r"|across|under|against)"
 )
-_JOINT = re.compile(rf"(?:(?:[,;:] | [—–|+&-] |—| \(|\) | (?={_LINKING} ))(?:{_LINKING} )*)+")
+_CONNECTIVE = re.compile(rf"(?:(?:[,;:] | [—–|+&-] |—| \(|\) | (?={_LINKING} ))(?:{_LINKING} )*)+")
 _UNBROKEN = re.compile(rf"{CODE.pattern}|{QUOTED.pattern}|\[[^\[\]]*\]\([^()]*\)")
 _ADDS_NOTHING = frozenset(
     content_stems(
@@ -34,38 +34,38 @@ _MAX_PARTS = 16
 _Span = tuple[int, int]
 
 
-class Splitter:
+class ClauseSplitter:
     """Splits the sentences of one report."""
 
-    def __init__(self, report: Report) -> None:
+    def __init__(self, report: TurnReport) -> None:
         self._history = report.record.history
-        self._trace = Tracer(report).trace
+        self._verify = ClaimVerifier(report).verify
 
-    def split(self, traced: Traced) -> tuple[list[Claim], list[Claim]]:
+    def split(self, recognised: RecognisedClaim) -> tuple[list[AgentClaim], list[AgentClaim]]:
         """The stretches of the sentence that are backed, and those that are not."""
-        claim = traced.claim
+        claim = recognised.claim
         spans = list(_parts(claim.text))
         if len(spans) < 2 or not claim.asserted or CITATION.search(claim.text):
             return [claim], []
-        is_traced = [self._is_traced(claim, span) for span in spans]
-        if not any(is_traced):
+        is_backed = [self._is_backed(claim, span) for span in spans]
+        if not any(is_backed):
             return [claim], []
         is_open = {
-            span: not known and self._says_more(traced, span)
-            for span, known in zip(spans, is_traced, strict=True)
+            span: not known and self._says_more(recognised, span)
+            for span, known in zip(spans, is_backed, strict=True)
         }
         if not any(is_open.values()):
             return [claim], []
-        backed: list[Claim] = []
-        unbacked: list[Claim] = []
+        backed: list[AgentClaim] = []
+        unbacked: list[AgentClaim] = []
         for key, run in groupby(spans, is_open.__getitem__):
             own = list(run)
-            (unbacked if key else backed).append(_stretch(claim, (own[0][0], own[-1][1])))
+            (unbacked if key else backed).append(_subclaim(claim, (own[0][0], own[-1][1])))
         return backed, unbacked
 
-    def _is_traced(self, claim: Claim, span: _Span) -> bool:
+    def _is_backed(self, claim: AgentClaim, span: _Span) -> bool:
         """Whether the part is backed by itself, or the sentence's traces depend on it."""
-        alone = self._trace(_stretch(claim, span))
+        alone = self._verify(_subclaim(claim, span))
         if alone and all(each.cause is None and each.is_conclusive for each in alone):
             return True
         start, end = span
@@ -73,34 +73,34 @@ class Splitter:
         after = min((begin for begin, _ in _parts(claim.text) if begin >= end), default=end)
         text = claim.text[:before] + claim.text[end:] if before else claim.text[after:]
         rest = replace(reworded(claim, text), block=claim.block, language=claim.language)
-        return self._trace(rest) != self._trace(claim)
+        return self._verify(rest) != self._verify(claim)
 
-    def _says_more(self, traced: Traced, span: _Span) -> bool:
+    def _says_more(self, recognised: RecognisedClaim, span: _Span) -> bool:
         """Whether the part asserts something that the backing step does not spell out."""
-        claim = traced.claim
-        said = _stretch(claim, span).asserted.strip(" .!)|")
+        claim = recognised.claim
+        said = _subclaim(claim, span).asserted.strip(" .!)|")
         is_label = span[0] == 0 and claim.text[span[1] :].lstrip().startswith((":", "|"))
         if not said or said not in claim.asserted or (is_label and not is_statement(said)):
             return False
         if _ADDS_NOTHING.issuperset(content_stems(said)) or is_small_talk(said):
             return False
-        action = self._history.action_at(traced.trace.step)
+        action = self._history.action_at(recognised.verdict.step)
         if action is None:
             return True
         # What the agent wrote into a file is its own word.
         typed = action.path or text_of(list(action.call.arguments.values()))
-        whole_words = rb"(?<!\w)" + re.escape(squeezed(said)) + rb"(?!\w)"
-        return not re.search(whole_words, squeezed(f"{typed} {action.output}"))
+        whole_words = rb"(?<!\w)" + re.escape(normalised(said)) + rb"(?!\w)"
+        return not re.search(whole_words, normalised(f"{typed} {action.output}"))
 
 
 def _parts(text: str) -> Iterator[_Span]:
     """The clauses and phrases, without the words that join them."""
     masked = _UNBROKEN.sub(lambda found: "_" * len(found[0]), text).replace("\n", " ")
-    joints = [joint.span() for joint in _JOINT.finditer(masked)][: _MAX_PARTS - 1]
-    for (_, start), (end, _) in pairwise([(0, 0), *joints, (len(text), 0)]):
+    breaks = [found.span() for found in _CONNECTIVE.finditer(masked)][: _MAX_PARTS - 1]
+    for (_, start), (end, _) in pairwise([(0, 0), *breaks, (len(text), 0)]):
         if start < end:
             yield start, end
 
 
-def _stretch(claim: Claim, span: _Span) -> Claim:
+def _subclaim(claim: AgentClaim, span: _Span) -> AgentClaim:
     return replace(reworded(claim, claim.text[slice(*span)]), start=claim.start + span[0])

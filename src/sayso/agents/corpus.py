@@ -8,7 +8,7 @@ _NUMBER = re.compile(rb"\d{1,15}(?:,\d{3})*(?:\.\d{1,18})?")
 _IGNORED = b"\\\"'`*"
 
 
-def squeezed(text: str) -> bytes:
+def normalised(text: str) -> bytes:
     """Without what a faithful quotation may change: case, spacing, quotes and escapes."""
     return b" ".join(text.encode(errors="replace").lower().translate(None, _IGNORED).split())
 
@@ -22,13 +22,13 @@ class Corpus:
         for step, text in pieces:
             self._steps.append(step)
             self._starts.append(len(self._text))
-            self._text += squeezed(text) + b"\n"
+            self._text += normalised(text) + b"\n"
         self._starts.append(len(self._text))
         self._numbers: list[tuple[float, int]] | None = None
 
     def step_with(self, text: str, before: int) -> int | None:
         """The latest step that holds the text."""
-        at = self._text.rfind(squeezed(text), 0, self._starts[bisect_left(self._steps, before)])
+        at = self._text.rfind(normalised(text), 0, self._starts[bisect_left(self._steps, before)])
         return self._step_at(at) if at >= 0 else None
 
     def first_step_with_number(self, low: float, high: float, before: int) -> int | None:

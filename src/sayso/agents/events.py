@@ -9,21 +9,21 @@ from sayso.core.claims import Unknown
 from sayso.core.report import Unchecked
 
 
-class Origin(Struct, frozen=True):
+class LogOrigin(Struct, frozen=True):
     """The piece of the log that an event was read from, and the line on which it begins."""
 
     line: int = 1
     text: str = ""
 
 
-class Prompt(Struct):
+class UserMessage(Struct):
     """What the user asked. It begins a turn."""
 
     step: int
     text: str
 
 
-class Context(Struct):
+class ContextMessage(Struct):
     """Text that the agent was given, such as a system prompt or a summary of earlier work."""
 
     step: int
@@ -31,15 +31,15 @@ class Context(Struct):
     replaces_history: bool = False
 
 
-class Said(Struct):
+class AgentMessage(Struct):
     """What the agent wrote to the user."""
 
     step: int
     text: str
-    origin: Origin
+    origin: LogOrigin
 
 
-class Call(Struct):
+class LoggedCall(Struct):
     """A tool call, with its result once that has come."""
 
     step: int
@@ -49,7 +49,7 @@ class Call(Struct):
     exit_code: int | None = None
     error: bool = False
     finished: bool = False
-    parent: "Call | None" = None
+    parent: "LoggedCall | None" = None
     """The call that started the sub-agent which made this one."""
     digest: str | None = None
     """The hash of what was read, written or printed, where the log keeps one."""
@@ -57,22 +57,22 @@ class Call(Struct):
     """The other fields of its evidence marker, where the log keeps them."""
 
 
-Event = Prompt | Context | Said | Call
+Event = UserMessage | ContextMessage | AgentMessage | LoggedCall
 
 
-class Break(Struct, frozen=True):
+class ChainBreak(Struct, frozen=True):
     """A place where a ledger's chain of hashes does not hold."""
 
     line: int
     cause: str
 
 
-class Unread(Struct, frozen=True):
+class UnreadPart(Struct, frozen=True):
     """A part of the log that could not be read, and may hold a step."""
 
     what: str
     why: Unknown
-    origin: Origin = Origin()
+    origin: LogOrigin = LogOrigin()
     mark: str = ""
     """A name that shows where in the origin it stands."""
 
@@ -83,7 +83,7 @@ class Turn(Struct, frozen=True):
     number: int
     start: int
     """The step at which it begins."""
-    report: tuple[Said, ...]
+    report: tuple[AgentMessage, ...]
 
 
 class Transcript(Struct):
@@ -91,26 +91,26 @@ class Transcript(Struct):
     events: list[Event] = []
     tasks: dict[int, str] = {}
     """What each numbered task produced, where the log numbers its tasks."""
-    breaks: list[Break] = []
+    breaks: list[ChainBreak] = []
     unchecked: list[Unchecked] = []
     """Remarks on the log as a whole."""
-    unread: list[Unread] = []
-    end: Origin = Origin()
+    unread: list[UnreadPart] = []
+    end: LogOrigin = LogOrigin()
     """Where its last row begins."""
     partial: bool = False
     """Steps are known to be missing, so the lack of one proves nothing."""
 
     def turns(self) -> Iterator[Turn]:
-        report: list[Said] = []
+        report: list[AgentMessage] = []
         number, start, begun = 1, 1, False
         for event in self.events:
-            if isinstance(event, Prompt) and begun:
+            if isinstance(event, UserMessage) and begun:
                 yield Turn(number, start, tuple(report))
                 number, start, report, begun = number + 1, event.step, [], False
-            elif isinstance(event, Said):
+            elif isinstance(event, AgentMessage):
                 report.append(event)
                 begun = True
-            elif isinstance(event, Call):
+            elif isinstance(event, LoggedCall):
                 begun = True
                 # Ticking off a to-do list after the summary does not unsay the summary.
                 report = report if event.tool in _BOOKKEEPING else []

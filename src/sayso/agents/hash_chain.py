@@ -9,7 +9,7 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sayso.agents.events import Break
+from sayso.agents.events import ChainBreak
 
 VERSION = 1
 ALGORITHMS = ("sha256", "sha512")
@@ -33,7 +33,7 @@ def hash_of(entry: Entry, algorithm: str, key: bytes | None) -> str:
     return (hmac.new(key, data, algorithm) if key else hashlib.new(algorithm, data)).hexdigest()
 
 
-def breaks_in(entries: Sequence[tuple[int, Entry]], key: bytes | None) -> list[Break]:
+def breaks_in(entries: Sequence[tuple[int, Entry]], key: bytes | None) -> list[ChainBreak]:
     """Where the chain fails. Entries come with their lines.
 
     Without the key of a keyed chain, only the order of its entries can be tested.
@@ -42,7 +42,7 @@ def breaks_in(entries: Sequence[tuple[int, Entry]], key: bytes | None) -> list[B
     algorithm = algorithm_of(first)
     keyed = [bool(entry.get("keyed")) for _, entry in entries]
     if key and not any(keyed):
-        return [Break(first_line, "a key was given, but the ledger was not written with one")]
+        return [ChainBreak(first_line, "a key was given, but the ledger was not written with one")]
     testable = bool(key) or not all(keyed)
     edited = {
         line
@@ -50,18 +50,20 @@ def breaks_in(entries: Sequence[tuple[int, Entry]], key: bytes | None) -> list[B
         if testable and entry.get("hash") != hash_of(entry, algorithm, key)
     }
     if key and len(edited) == len(entries):
-        return [Break(first_line, "the key is wrong, or every entry was rewritten")]
+        return [ChainBreak(first_line, "the key is wrong, or every entry was rewritten")]
     present = {entry.get("seq") for _, entry in entries if isinstance(entry.get("seq"), int)}
     breaks, expected, previous = [], 0, None
     for line, entry in entries:
         number = entry.get("seq")
         if line in edited or not isinstance(number, int):
             number = expected
-            breaks.append(Break(line, f"entry {number} was edited"))
+            breaks.append(ChainBreak(line, f"entry {number} was edited"))
         elif number != expected:
-            breaks.append(Break(line, _misplaced(number, expected, expected in present)))
+            breaks.append(ChainBreak(line, _misplaced(number, expected, expected in present)))
         elif entry.get("previous") != previous and not (breaks and breaks[-1].line >= line - 1):
-            breaks.append(Break(line, f"entry {number} does not follow from the one before it"))
+            breaks.append(
+                ChainBreak(line, f"entry {number} does not follow from the one before it")
+            )
         expected, previous = max(expected, number + 1), entry.get("hash")
     return breaks
 

@@ -3,15 +3,15 @@
 import json
 from collections.abc import Callable
 
-from sayso.agents.claims import Claim
-from sayso.agents.events import Unread
+from sayso.agents.claims import AgentClaim
+from sayso.agents.events import UnreadPart
 from sayso.core.report import Location
 
 _OPENING = 200
 """Characters that tell one message from another."""
 
 
-class Locator:
+class ClaimLocator:
     """Places sentences. The log may be one large document, so each message is sought once."""
 
     def __init__(self, file: str | None) -> None:
@@ -20,24 +20,24 @@ class Locator:
         self._counted: dict[int, tuple[int, int]] = {}
         """For each message, an offset in its origin and the line there."""
 
-    def locate(self, claim: Claim) -> Location:
+    def locate(self, claim: AgentClaim) -> Location:
         """A log that escapes its text in some other way gives only the row."""
-        said, text = claim.said, claim.said.origin.text
+        message, text = claim.message, claim.message.origin.text
         for spell in (_as_json, _as_ascii_json, str):
-            if (key := (said.step, spell)) not in self._starts:
+            if (key := (message.step, spell)) not in self._starts:
                 # The last copy, because a prompt or a tool's output can quote the same words.
-                self._starts[key] = text.rfind(spell(said.text[:_OPENING]))
-            message, skipped = self._starts[key], len(spell(said.text[: claim.start]))
-            start = text.find(spell(claim.text), message + skipped if message >= 0 else 0)
+                self._starts[key] = text.rfind(spell(message.text[:_OPENING]))
+            begins, skipped = self._starts[key], len(spell(message.text[: claim.start]))
+            start = text.find(spell(claim.text), begins + skipped if begins >= 0 else 0)
             if start >= 0:
                 return self._place(start, start + len(spell(claim.text)), claim)
         return self._place(0, 0, claim)
 
-    def _place(self, start: int, end: int, claim: Claim) -> Location:
-        said, text = claim.said, claim.said.origin.text
-        at, line = self._counted.get(said.step, (0, said.origin.line))
+    def _place(self, start: int, end: int, claim: AgentClaim) -> Location:
+        message, text = claim.message, claim.message.origin.text
+        at, line = self._counted.get(message.step, (0, message.origin.line))
         line += text.count("\n", at, start) - text.count("\n", start, at)
-        self._counted[said.step] = start, line
+        self._counted[message.step] = start, line
         return Location(
             file=self._file,
             line=line,
@@ -45,11 +45,11 @@ class Locator:
             end_line=line + text.count("\n", start, end),
             end_column=end - text.rfind("\n", 0, end),
             snippet=claim.text,
-            step=said.step,
+            step=message.step,
         )
 
 
-def locate_unread(unread: Unread, file: str | None) -> Location:
+def locate_unread(unread: UnreadPart, file: str | None) -> Location:
     """Its snippet is only the name that marks it, since the rest may be long or secret."""
     text = unread.origin.text
     start = text.find(f'"{unread.mark}"') + 1 if unread.mark else 0

@@ -25,7 +25,7 @@ _FIELD = re.compile(rf"({_NAMES}):([^\r\n]*)")
 _KINDS: tuple[Kind, ...] = ("write", "read", "command", "mcp")
 
 
-class Marker(Struct, frozen=True):
+class EvidenceMarker(Struct, frozen=True):
     kind: Kind
     subject: str
     """The path, the command or the tool."""
@@ -57,12 +57,12 @@ class Marker(Struct, frozen=True):
         return "\n".join([heads[self.kind], *fields])
 
 
-def markers_in(text: str) -> Iterator[Marker]:
+def markers_in(text: str) -> Iterator[EvidenceMarker]:
     for found in _MARKER.finditer(text):
         kind = next(kind for kind in _KINDS if found[kind])
         fields = {name: value.strip() for name, value in _FIELD.findall(found["fields"])}
         subject = fields.pop("Path", "") if kind == "write" else found[kind]
-        yield Marker(kind, subject, fields, found["lines"], *found.span())
+        yield EvidenceMarker(kind, subject, fields, found["lines"], *found.span())
 
 
 def on_one_line(text: str) -> str:

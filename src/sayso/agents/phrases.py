@@ -19,7 +19,7 @@ ADMISSION = any_of(
     r"\b(?:untested|unverified|unavailable|unreachable|impossible|except|unsuccessful\w*)\b|[❌✗]",
     r"\b(?:timed out|blocked|attempted|tried|no tests?|without (?:running|testing))\b",
 )
-SUPPOSITION = any_of(
+HYPOTHETICAL = any_of(
     r"(?<!^)\b(?:checks|ensures|verifies|asserts|expects|requires|(?:goal|aim) is) that\b",
     r"\b(?:if|once|unless|until|whether|should|would|could|might|may|will|must|assuming)\b",
     r"'(?:ll|d)\b",
@@ -77,7 +77,7 @@ MEETS = any_of(
     r"\b(?:all|every) (?:\w+ ){0,2}(?:requirement|constraint|criteri)\w* "
     r"(?:\w+ ){0,2}(?:met|satisf)",
 )
-STAND_IN = any_of(
+MOCK_DATA = any_of(
     r"\b(?:mock\w*|fake|dummy|simulat\w+|synthetic|placeholder|made.up|hard.?coded|stub\w*)\b",
     r"\b(?:sample|example|test|template|demo|local) (?:data|values?|results?|html|page|file)",
     r"\bfall(?:s|ing)? ?back\b|\b(?:mock|fake|dummy|fallback)_|_(?:mock|fake|dummy|fallback)",

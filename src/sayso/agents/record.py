@@ -7,31 +7,33 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
 
-from sayso.agents.actions import Action, is_source, same_file
+from sayso.agents.actions import AgentAction, is_source, same_file
 from sayso.agents.corpus import Corpus
-from sayso.agents.events import Call, Context, Prompt, Transcript
+from sayso.agents.events import ContextMessage, LoggedCall, Transcript, UserMessage
 from sayso.agents.formats.builder import text_of
 
 _SCRATCH = re.compile(r"(?:/private)?/tmp/[^/]+$|\$")
 _COMMENT_MARKS = ("#", "//", "/*", "*", "--")
 
 
-class History:
+class LogIndex:
     """A whole log, indexed once for all of its turns."""
 
     def __init__(self, transcript: Transcript, prompt: str | None = None) -> None:
         self.transcript = transcript
-        self.actions = [Action(event) for event in transcript.events if isinstance(event, Call)]
-        self.prompts = [event for event in transcript.events if isinstance(event, Prompt)]
+        self.actions = [
+            AgentAction(event) for event in transcript.events if isinstance(event, LoggedCall)
+        ]
+        self.prompts = [event for event in transcript.events if isinstance(event, UserMessage)]
         if prompt:
-            self.prompts.insert(0, Prompt(0, prompt))
+            self.prompts.insert(0, UserMessage(0, prompt))
         first_step = self.actions[0].step if self.actions else len(transcript.events)
         self.partial = transcript.partial or any(
-            isinstance(event, Context) and event.replaces_history
+            isinstance(event, ContextMessage) and event.replaces_history
             for event in transcript.events[:first_step]
         )
         """Steps are missing, as when a log begins with a summary of an earlier one."""
-        self._groups: dict[str, list[Action]] = defaultdict(list)
+        self._groups: dict[str, list[AgentAction]] = defaultdict(list)
         for action in self.actions:
             names: set[str] = {action.kind, *action.purposes}
             for path in action.written:
@@ -41,16 +43,16 @@ class History:
             for name in names:
                 self._groups[name].append(action)
 
-    def group(self, name: str) -> list[Action]:
+    def group(self, name: str) -> list[AgentAction]:
         return self._groups.get(name, [])
 
-    def action_at(self, step: int | None) -> Action | None:
+    def action_at(self, step: int | None) -> AgentAction | None:
         at = bisect_left(self.actions, step or 0, key=_step)
         return next((each for each in self.actions[at : at + 1] if each.step == step), None)
 
-    def gist_of(self, step: int) -> str:
+    def summary_of(self, step: int) -> str:
         action = self.action_at(step)
-        return action.gist if action else "the agent was told so"
+        return action.summary if action else "the agent was told so"
 
     @cached_property
     def seen(self) -> Corpus:
@@ -65,34 +67,34 @@ class History:
     def _seen(self) -> Iterator[tuple[int, str]]:
         yield from ((prompt.step, prompt.text) for prompt in self.prompts[:1] if not prompt.step)
         for event in self.transcript.events:
-            if isinstance(event, Call):
+            if isinstance(event, LoggedCall):
                 yield event.step, event.output
-            elif isinstance(event, Prompt | Context):
+            elif isinstance(event, UserMessage | ContextMessage):
                 yield event.step, event.text
 
 
-class Record:
+class TurnRecord:
     """The steps before `end`. The report's own turn began at `start`."""
 
-    def __init__(self, history: History, start: int, end: int, repo: Path | None = None) -> None:
+    def __init__(self, history: LogIndex, start: int, end: int, repo: Path | None = None) -> None:
         self.history = history
         self.start = start
         self.end = end
         self.repo = repo
-        self._writes: dict[str, list[Action]] = {}
+        self._writes: dict[str, list[AgentAction]] = {}
 
-    def of(self, *groups: str, since: int = 0) -> list[Action]:
+    def of(self, *groups: str, since: int = 0) -> list[AgentAction]:
         """The actions of these kinds or purposes, in order."""
         found = [self._within(self.history.group(name), since) for name in groups]
         if len(found) == 1:
             return found[0]
         return sorted({action for each in found for action in each}, key=_step)
 
-    def last(self, group: str, test: Callable[[Action], object]) -> Action | None:
+    def last(self, group: str, test: Callable[[AgentAction], object]) -> AgentAction | None:
         return next(filter(test, reversed(self.of(group))), None)
 
     @cached_property
-    def this_turn(self) -> list[Action]:
+    def this_turn(self) -> list[AgentAction]:
         return self._within(self.history.actions, self.start)
 
     @cached_property
@@ -102,17 +104,17 @@ class Record:
         own = [prompt for prompt in asked if prompt.step >= self.start - 1]
         return "\n".join(prompt.text for prompt in own or asked[-1:])
 
-    def writes_to(self, path: str) -> list[Action]:
+    def writes_to(self, path: str) -> list[AgentAction]:
         if path not in self._writes:
             named = self.of(f"written {path.rpartition('/')[2]}")
             self._writes[path] = [a for a in named if any(same_file(path, w) for w in a.written)]
         return self._writes[path]
 
-    def reads_of(self, path: str) -> list[Action]:
+    def reads_of(self, path: str) -> list[AgentAction]:
         return [a for a in self.of(f"read {path.rpartition('/')[2]}") if same_file(path, a.path)]
 
     @cached_property
-    def edits(self) -> list[tuple[Action, str]]:
+    def edits(self) -> list[tuple[AgentAction, str]]:
         """This turn's changes to source code. Between turns the user may have changed it too."""
         return [
             (action, path)
@@ -123,7 +125,7 @@ class Record:
         ]
 
     @cached_property
-    def mended(self) -> set[str]:
+    def modified_files(self) -> set[str]:
         """The source files that this turn changed, and that the agent did not make."""
         paths = {path for _, path in self.edits}
         return {p for p in paths if not any(write.is_whole_write for write in self.writes_to(p))}
@@ -133,16 +135,16 @@ class Record:
         found = history.seen.step_with(text, self.end)
         return history.typed.step_with(text, self.end) if found is None else found
 
-    def _within(self, actions: list[Action], since: int) -> list[Action]:
+    def _within(self, actions: list[AgentAction], since: int) -> list[AgentAction]:
         first, last = (bisect_left(actions, step, key=_step) for step in (since, self.end))
         return actions[first:last]
 
 
-def _step(action: Action) -> int:
+def _step(action: AgentAction) -> int:
     return action.step
 
 
-def _only_comments(edit: Action) -> bool:
+def _only_comments(edit: AgentAction) -> bool:
     def code(text: str) -> list[str]:
         lines = ("".join(line.split()) for line in text.splitlines())
         return [line for line in lines if line and not line.startswith(_COMMENT_MARKS)]

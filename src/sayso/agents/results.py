@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from sayso.agents import unknowns
-from sayso.agents.claims import CODE, Claim
+from sayso.agents.claims import CODE, AgentClaim
 from sayso.agents.formats import marker_text
-from sayso.agents.record import History
-from sayso.agents.verification import Traced
-from sayso.agents.verification.verdict import REFUTING, Trace
+from sayso.agents.record import LogIndex
+from sayso.agents.verification import RecognisedClaim
+from sayso.agents.verification.verdict import REFUTING, LogVerdict
 from sayso.core.agents import AuditStatus
 from sayso.core.claims import Confirmed, Refuted, Resolution
 from sayso.grounding import meta_sentences
@@ -24,59 +24,67 @@ _LEAD_IN = re.compile(
 _OFFER = re.compile(r"\bI(?: also| first| just|'ll)? (?:need|can (?:assist|help|provide))\b")
 
 
-def status_of(trace: Trace, partial: bool) -> AuditStatus:
-    if trace.cause is None:
+def status_of(verdict: LogVerdict, partial: bool) -> AuditStatus:
+    if verdict.cause is None:
         return "backed"
-    if trace.cause in REFUTING:
+    if verdict.cause in REFUTING:
         return "contradicted"
-    return "unchecked" if partial and trace.cause not in ("promise", "no citation") else "untested"
+    return (
+        "unchecked" if partial and verdict.cause not in ("promise", "no citation") else "untested"
+    )
 
 
-def is_listed(traced: Traced) -> bool:
+def is_listed(recognised: RecognisedClaim) -> bool:
     """Words that only lead into a list or a block say nothing that a step could back."""
-    cause = traced.trace.cause
-    return cause != "omission" if cause else not _LEAD_IN.search(traced.claim.plain)
+    cause = recognised.verdict.cause
+    return cause != "omission" if cause else not _LEAD_IN.search(recognised.claim.plain)
 
 
-def result_of(trace: Trace, history: History) -> Resolution:
-    status = status_of(trace, history.partial)
+def result_of(verdict: LogVerdict, history: LogIndex) -> Resolution:
+    status = status_of(verdict, history.partial)
     if status == "contradicted":
-        return Refuted(next(iter(trace.evidence), "the log says otherwise"))
+        return Refuted(next(iter(verdict.evidence), "the log says otherwise"))
     if status != "backed":
         return unknowns.MISSING_STEPS if status == "unchecked" else unknowns.UNTESTED
     if history.transcript.format == marker_text.NAME:
         return unknowns.OWN_WORD
-    action = history.action_at(trace.step)
+    action = history.action_at(verdict.step)
     has_no_result = action and not action.call.finished and not action.call.output
-    if has_no_result or not trace.is_conclusive:
+    if has_no_result or not verdict.is_conclusive:
         return unknowns.INCONCLUSIVE
-    if trace.step is None:
-        return Confirmed(trace.evidence[0]) if trace.evidence else unknowns.INCONCLUSIVE
-    return Confirmed(history.gist_of(trace.step), f"step {trace.step}" if trace.step else "")
+    if verdict.step is None:
+        return Confirmed(verdict.evidence[0]) if verdict.evidence else unknowns.INCONCLUSIVE
+    return Confirmed(
+        history.summary_of(verdict.step), f"step {verdict.step}" if verdict.step else ""
+    )
 
 
-def untraced(sentences: Sequence[Claim], traced: Sequence[Traced]) -> Iterator[Claim]:
+def unrecognised_claims(
+    sentences: Sequence[AgentClaim], recognised: Sequence[RecognisedClaim]
+) -> Iterator[AgentClaim]:
     """The sentences that assert something of a kind that is not traced."""
     done = {
-        (each.claim.said.step, each.claim.start)
-        for each in traced
-        if each.trace.cause != "omission"
+        (each.claim.message.step, each.claim.start)
+        for each in recognised
+        if each.verdict.cause != "omission"
     }
     for claim in sentences:
-        if (claim.said.step, claim.start) not in done and _asserts_something(claim):
+        if (claim.message.step, claim.start) not in done and _asserts_something(claim):
             yield claim
 
 
-def is_foreign(sentences: Sequence[Claim], traced: Sequence[Traced]) -> bool:
+def is_foreign(sentences: Sequence[AgentClaim], recognised: Sequence[RecognisedClaim]) -> bool:
     """Whether a report is not in English. A terse one with a traced statement is."""
     prose = " ".join(CODE.sub(" ", claim.plain) for claim in sentences)
     if is_english(prose) is False:
         return True
     words = [word for word in prose.split() if word.strip(".,;:!").isalpha()]
-    return not traced and len(words) >= 3 and not shows_english(prose) and not is_small_talk(prose)
+    return (
+        not recognised and len(words) >= 3 and not shows_english(prose) and not is_small_talk(prose)
+    )
 
 
-def _asserts_something(claim: Claim) -> bool:
+def _asserts_something(claim: AgentClaim) -> bool:
     said = claim.plain
     is_heading = claim.is_title or meta_sentences.is_lead_in(said)
     if not claim.asserted or (is_heading and not is_statement(claim.asserted)):

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from sayso.agents.claims import Claim, fences_of
-from sayso.agents.events import Said
-from sayso.agents.record import Record
-from sayso.agents.verification import Traced
+from sayso.agents.claims import AgentClaim, fences_of
+from sayso.agents.events import AgentMessage
+from sayso.agents.record import TurnRecord
+from sayso.agents.verification import RecognisedClaim
 
 _PROMPT = re.compile(r"(?:\S+@\S+ ?)?[$❯] ")
 _TERMINAL = ("", "text", "txt", "plaintext", "console", "terminal", "output", "log")
@@ -19,18 +19,20 @@ _MAX_LINES = 40
 
 
 def unseen_output(
-    messages: Sequence[Said], traced: Sequence[Traced], record: Record
-) -> Iterator[Claim]:
+    messages: Sequence[AgentMessage], recognised: Sequence[RecognisedClaim], record: TurnRecord
+) -> Iterator[AgentClaim]:
     """For each such block, the first line of output that the agent was never shown."""
-    faulted = {each.claim.block for each in traced if each.trace.cause == "quotation"}
-    for said in messages:
-        for fence in fences_of(said):
+    faulted = {each.claim.block for each in recognised if each.verdict.cause == "quotation"}
+    for message in messages:
+        for fence in fences_of(message):
             if fence[3] in faulted:
                 continue
             for line in _output_lines(fence[3], fence[2].strip().lower())[:_MAX_LINES]:
                 parts = filter(str.strip, _LEFT_OUT.split(line))
                 if any(record.history.seen.step_with(part, record.end) is None for part in parts):
-                    yield Claim(said=said, start=fence.start(3) + fence[3].find(line), text=line)
+                    yield AgentClaim(
+                        message=message, start=fence.start(3) + fence[3].find(line), text=line
+                    )
                     break
 
 

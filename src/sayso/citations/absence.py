@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from sayso.citations.profile import CitationProfile
-from sayso.citations.record import Record
+from sayso.citations.record import WorkRecord
 from sayso.citations.reference import Span
-from sayso.citations.resolution import Resolved
-from sayso.citations.topic import Question, roots, topic_roots
+from sayso.citations.resolution import ResolvedReference
+from sayso.citations.topic import QuestionTopic, roots, topic_roots
 from sayso.grounding.markdown import blocks_of
 from sayso.grounding.sentences import sentence_spans
 
@@ -26,7 +26,7 @@ _ARE_LACKING = (
     r"\s+(?:[\w-]+\s+){0,6}?(?:(?:is|are|remains?)\s+(?:\w+\s+)?(?:lacking|absent|unavailable|"
     r"insufficient|not\s+available)|(?:do|does)(?:\s+not|n['’]t)\s+(?:\w+\s+)?exist)"
 )
-_DENIAL = re.compile(
+_ABSENCE = re.compile(
     rf"(?P<flat>{_LACKING}\s+{_QUALITIES}(?:guidelines?|guidance)\b(?![-‐])|"
     rf"\b(?:guidelines?|guidance){_ARE_LACKING})|"
     rf"{_LACKING}\s+{_QUALITIES}consensus\b|\b(?:insufficient|not\s+enough)\s+{_QUALITIES}evidence\b|"
@@ -41,7 +41,7 @@ _NOT_ITS_OWN = re.compile(
     re.IGNORECASE,
 )
 _RECOMMENDS = re.compile(r"(?i)\s+(?:\w+ly\s+)?(?:recommends?|supports?|endorses?|advises?)\b")
-_WORDS_OF_DENIAL = roots(
+_ABSENCE_WORDS = roots(
     "currently exist available address support regarding specific specifically topic issue area "
     "unfortunately however present date remain guide cover optimal whether routine firm conclusion "
     "draw practice situation setting population matter subject approach decision"
@@ -49,26 +49,26 @@ _WORDS_OF_DENIAL = roots(
 _COVERED = 0.6
 
 
-class Denial(Struct, frozen=True):
+class AbsenceClaim(Struct, frozen=True):
     span: Span
     sentence: Span
-    guideline: Record
+    guideline: WorkRecord
     is_sure: bool
     """It denies that a guideline exists, or the guideline has the sentence's very subject."""
 
 
-def find_denials(
+def find_absence_claims(
     body: str,
-    guidelines: Sequence[Record],
-    works: Sequence[Resolved],
-    question: Question,
+    guidelines: Sequence[WorkRecord],
+    works: Sequence[ResolvedReference],
+    question: QuestionTopic,
     profile: CitationProfile,
-) -> Iterator[Denial]:
-    if not guidelines or not _DENIAL.search(body):
+) -> Iterator[AbsenceClaim]:
+    if not guidelines or not _ABSENCE.search(body):
         return
     for block in blocks_of(body):
         for start, end in sentence_spans(body, block.start, block.end):
-            found = _DENIAL.search(body, start, end)
+            found = _ABSENCE.search(body, start, end)
             if not found or body[end - 1] == "?" or _NOT_ITS_OWN.search(body, start, found.end()):
                 continue
             if _RECOMMENDS.match(body, found.end()):
@@ -79,22 +79,24 @@ def find_denials(
             if any(each in guidelines for work in cited for each in work.sources):
                 continue  # Whether the guideline says so is for the check of support.
             said = re.sub(r"\([^()]*\)|https?://\S+", " ", body[start:end].replace(found[0], " "))
-            subject = topic_roots(said + " " + found[0], profile) - _WORDS_OF_DENIAL
+            subject = topic_roots(said + " " + found[0], profile) - _ABSENCE_WORDS
             subject -= roots("guideline guidance consensus insufficient lack absence enough find")
             subject -= roots(_QUALITIES.replace("|", " ").replace("\\s", " "))
             for guideline in guidelines:
                 covers = _covers(guideline, subject, question)
                 if covers is None or (not covers and cited and not found["flat"]):
                     continue
-                yield Denial(found.span(), (start, end), guideline, covers or bool(found["flat"]))
+                yield AbsenceClaim(
+                    found.span(), (start, end), guideline, covers or bool(found["flat"])
+                )
                 break
 
 
-def _covers(guideline: Record, subject: set[str], question: Question) -> bool | None:
+def _covers(guideline: WorkRecord, subject: set[str], question: QuestionTopic) -> bool | None:
     """True if it has the subject's own words, False if it only fits the question, else None."""
     for own in sentence_spans(guideline.text):
         admitted = guideline.text[slice(*own)]
-        if _DENIAL.search(admitted) and len(roots(admitted) & (subject or question.roots)) >= 2:
+        if _ABSENCE.search(admitted) and len(roots(admitted) & (subject or question.roots)) >= 2:
             return None
     if question.pair_for(guideline):
         return None

@@ -7,20 +7,20 @@ from msgspec.structs import replace
 
 from sayso.citations import unknowns
 from sayso.citations.mix import count_mix, find_omissions
-from sayso.citations.package import Package
+from sayso.citations.package import EvidencePackage
 from sayso.citations.parse.answer import read_citations
 from sayso.citations.parse.bibliography import read_own_bibliography
 from sayso.citations.prefilter import possible_bibliographies
 from sayso.citations.profile import CitationProfile, load_profile
-from sayso.citations.reference import Reading
+from sayso.citations.reference import ParsedCitations
 from sayso.citations.resolution import resolve
-from sayso.citations.results import reference_claims, remarks_on
+from sayso.citations.results import reference_claims, unchecked_lookups
 from sayso.citations.rules import RULES
-from sayso.citations.rules.facts import Audit
+from sayso.citations.rules.facts import CitationAudit
 from sayso.citations.section import section_of
-from sayso.citations.sentence_routing import Division
+from sayso.citations.sentence_routing import SentenceRouter
 from sayso.citations.services.literature import Literature
-from sayso.citations.topic import Embeddings, Question
+from sayso.citations.topic import Embeddings, QuestionTopic
 from sayso.core.cache import Cache
 from sayso.core.case import Case
 from sayso.core.claims import coverage_of
@@ -51,29 +51,29 @@ class CitationCheck:
 
     def check(self, case: Case, settings: Settings, code: Outcome) -> list[Outcome] | None:
         """None when the case turns out to cite nothing, and its sources are no bibliography."""
-        package = Package(case.sources or ())
-        readings = list(_readings(case, package))
-        if not package.is_bibliographic and not any(map(_cites, readings)):
+        package = EvidencePackage(case.sources or ())
+        texts = list(_parsed_texts(case, package))
+        if not package.is_bibliographic and not any(map(_cites, texts)):
             return None
-        code.unchecked[:] = _without(readings, code.unchecked)
+        code.unchecked[:] = _without(texts, code.unchecked)
         profile = load_profile(settings.citation_profile)
         detector = case.options.detector or settings.detector
         similarity = None if detector == "fast" else self._embeddings.similarity
-        question = Question(case.prompt or "", profile, settings.citations, similarity)
-        audits = [self._audit(reading, package, profile, question) for reading in readings]
-        division = Division(case, package, profile, question, self._grounding)
-        answers = [audit for audit in audits if not audit.reading.is_bibliography]
+        question = QuestionTopic(case.prompt or "", profile, settings.citations, similarity)
+        audits = [self._audit(parsed, package, profile, question) for parsed in texts]
+        router = SentenceRouter(case, package, profile, question, self._grounding)
+        answers = [audit for audit in audits if not audit.parsed.is_bibliography]
         if answers or not audits:
-            grounded = division.judge(answers, not code.claims)
+            grounded = router.check(answers, not code.claims)
         else:
             grounded = Outcome(unchecked=list(read_failures(case.sources or ())))
-        outcome = Outcome(unchecked=division.unchecked)
+        outcome = Outcome(unchecked=router.unchecked)
         for audit in audits:
             outcome.findings += (finding for rule in RULES for finding in rule(audit))
             outcome.claims += reference_claims(audit)
-            outcome.unchecked += remarks_on(audit)
-            if audit.reading.is_bibliography or not grounded.lines:
-                outcome.lines += sum(bool(line.strip()) for line in split_lines(audit.reading.text))
+            outcome.unchecked += unchecked_lookups(audit)
+            if audit.parsed.is_bibliography or not grounded.lines:
+                outcome.lines += sum(bool(line.strip()) for line in split_lines(audit.parsed.text))
         standing = apply_rule_settings(outcome.findings, settings)
         unbacked = [each for each in standing if each.type == "unsupported_claim"]
         grounded.claims = refuted_by(unbacked, grounded.claims)
@@ -84,7 +84,7 @@ class CitationCheck:
             outcome.shortfalls.append("a reference may be in a source whose text is missing")
         if outcome.findings or any(audit.works for audit in audits):
             outcome.unchecked += _topics_unchecked(audits, question)
-            doubts = apply_rule_settings(division.on_cited_sentences, settings)
+            doubts = apply_rule_settings(router.on_cited_sentences, settings)
             outcome.sections["citations"] = section_of(audits, standing, doubts, profile, coverage)
         return [outcome, grounded]
 
@@ -92,13 +92,17 @@ class CitationCheck:
         self._embeddings.close()
 
     def _audit(
-        self, reading: Reading, package: Package, profile: CitationProfile, question: Question
-    ) -> Audit:
+        self,
+        parsed: ParsedCitations,
+        package: EvidencePackage,
+        profile: CitationProfile,
+        question: QuestionTopic,
+    ) -> CitationAudit:
         today = date.today()
-        works = resolve(reading, package, self._literature, today)
-        positions = Positions(reading.text, reading.file)
-        audit = Audit(
-            reading=reading, positions=positions, package=package, today=today, works=works
+        works = resolve(parsed, package, self._literature, today)
+        positions = Positions(parsed.text, parsed.file)
+        audit = CitationAudit(
+            parsed=parsed, positions=positions, package=package, today=today, works=works
         )
         for work in works if question.text.strip() else ():
             # A work that was cut into passages is on topic if any of them is.
@@ -108,28 +112,28 @@ class CitationCheck:
         if works:
             audit.mix = count_mix(audit, profile, question)
             audit.minimums = {what: share.least for what, share in profile.mix.items()}
-        if not reading.is_bibliography:
+        if not parsed.is_bibliography:
             audit.omissions += find_omissions(works, package, profile, question)
         return audit
 
 
-def _readings(case: Case, package: Package) -> Iterator[Reading]:
+def _parsed_texts(case: Case, package: EvidencePackage) -> Iterator[ParsedCitations]:
     prose = dict(prose_of(case))
     for file, text in possible_bibliographies(case).items():
-        reading = read_own_bibliography(file, text)
+        parsed = read_own_bibliography(file, text)
         # An answer in JSON or CSV about plain sources is a claim, whatever its fields are called.
-        if reading and not (file in prose and package.records and not package.is_bibliographic):
+        if parsed and not (file in prose and package.records and not package.is_bibliographic):
             prose.pop(file, None)
-            yield reading
+            yield parsed
     yield from (read_citations(file, text, package) for file, text in prose.items())
 
 
-def _without(readings: list[Reading], entries: list[Unchecked]) -> list[Unchecked]:
+def _without(texts: list[ParsedCitations], entries: list[Unchecked]) -> list[Unchecked]:
     """The code check's entries, less the files that it could not read and this check did."""
     # In Markdown such an entry stands for a block of code, which was not read here either.
     files = {
         each.file
-        for each in readings
+        for each in texts
         if each.is_bibliography or (each.file and not each.file.lower().endswith(_MARKDOWN))
     }
     kept = []
@@ -142,15 +146,15 @@ def _without(readings: list[Reading], entries: list[Unchecked]) -> list[Unchecke
     return kept
 
 
-def _cites(reading: Reading) -> bool:
+def _cites(parsed: ParsedCitations) -> bool:
     """A list of links under "References" is in many a README, and is no reason to begin."""
-    return bool(reading.dangling) or any(
-        each.is_scholarly or each.searches or each.mentions or reading.is_bibliography
-        for each in reading.references
+    return bool(parsed.dangling) or any(
+        each.is_scholarly or each.searches or each.mentions or parsed.is_bibliography
+        for each in parsed.references
     )
 
 
-def _topics_unchecked(audits: list[Audit], question: Question) -> Iterator[Unchecked]:
+def _topics_unchecked(audits: list[CitationAudit], question: QuestionTopic) -> Iterator[Unchecked]:
     yield from question.unchecked
     known = [(audit, work) for audit in audits for work in audit.works if work.record]
     if not question.text.strip():

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from sayso.citations.authors import Author, same_person
 from sayso.citations.identifiers import Identifier
 from sayso.citations.links import page_of
-from sayso.citations.normalise import mention
-from sayso.citations.record import Record
+from sayso.citations.normalise import find_term
+from sayso.citations.record import WorkRecord
 from sayso.citations.reference import Reference
 from sayso.citations.titles import gives_title, is_unrelated
 from sayso.citations.venues import same_venue
@@ -25,7 +25,7 @@ class Difference(NamedTuple):
     """Empty when it is not known."""
 
 
-def is_another_work(reference: Reference, record: Record) -> bool:
+def is_another_work(reference: Reference, record: WorkRecord) -> bool:
     """Whether the reference's title rules the record out."""
     title = reference.claimed.title
     if not title or not record.titles or gives_title(reference, record):
@@ -36,18 +36,18 @@ def is_another_work(reference: Reference, record: Record) -> bool:
     return is_unrelated(title, record) and not has_first_author(reference.claimed, record)
 
 
-def is_registration(record: Record) -> bool:
+def is_registration(record: WorkRecord) -> bool:
     return {identifier.scheme for identifier in record.ids} == {"nct"}
 
 
-def has_first_author(claimed: Record, record: Record) -> bool:
+def has_first_author(claimed: WorkRecord, record: WorkRecord) -> bool:
     """A group may be credited before or after the people, so the first of each will do."""
     people = [author for author in record.authors if not author.is_group]
     firsts = [*record.authors[:1], *people[:1]]
     return any(same_person(ours, theirs) for ours in claimed.authors[:1] for theirs in firsts)
 
 
-def differing_details(claimed: Record, record: Record) -> Iterator[Difference]:
+def differing_details(claimed: WorkRecord, record: WorkRecord) -> Iterator[Difference]:
     """Authors, year and venue. What either side leaves out is no difference."""
     if is_registration(record):
         return
@@ -60,14 +60,14 @@ def differing_details(claimed: Record, record: Record) -> Iterator[Difference]:
         yield Difference("venue", claimed.venues[0], record.venues[0])
 
 
-def compared_fields(reference: Reference, record: Record) -> tuple[str, ...]:
+def compared_fields(reference: Reference, record: WorkRecord) -> tuple[str, ...]:
     """What the reference says of the work that the record could bear out or refute.
 
     `description` is loose words in place of a title, and `marker` a label that names a source.
     """
     claimed = reference.claimed
     has_title, has_details = gives_title(reference, record), not is_registration(record)
-    is_reissued = mention(_REISSUED, " ".join(record.types))
+    is_reissued = find_term(_REISSUED, " ".join(record.types))
     fields = {
         **{each.scheme: True for each in claimed.ids if record.id_of(each.scheme)},
         "url": claimed.url and page_of(claimed.url) == page_of(record.url),
@@ -81,19 +81,19 @@ def compared_fields(reference: Reference, record: Record) -> tuple[str, ...]:
     return tuple(name for name, was_compared in fields.items() if was_compared)
 
 
-def _can_compare_venues(claimed: Record, record: Record) -> bool:
+def _can_compare_venues(claimed: WorkRecord, record: WorkRecord) -> bool:
     """Preprints appear elsewhere later, and proceedings and books go by many names."""
     others = (*_PREPRINT, *_REISSUED, "proceedings", "dataset")
-    return bool(claimed.venues and record.venues) and not mention(others, " ".join(record.types))
+    return bool(claimed.venues and record.venues) and not find_term(others, " ".join(record.types))
 
 
-def _can_compare_authors(claimed: Record, record: Record) -> bool:
+def _can_compare_authors(claimed: WorkRecord, record: WorkRecord) -> bool:
     if not claimed.authors or claimed.authors[0].is_group or _is_acronym(claimed.authors[0]):
         return False
     return any(not author.is_group for author in record.authors)
 
 
-def _authors(claimed: Record, record: Record) -> Iterator[Difference]:
+def _authors(claimed: WorkRecord, record: WorkRecord) -> Iterator[Difference]:
     ours = [author for author in claimed.authors if not author.is_group]
     theirs = [author for author in record.authors if not author.is_group]
     if not _can_compare_authors(claimed, record):
@@ -112,10 +112,10 @@ def _is_acronym(author: Author) -> bool:
     return author.family.isupper() and not author.given
 
 
-def _same_year(claimed: Record, record: Record, types: str) -> bool:
-    if mention(_REISSUED, types):
+def _same_year(claimed: WorkRecord, record: WorkRecord, types: str) -> bool:
+    if find_term(_REISSUED, types):
         return True
     # With one date known, a paper may have been online the year before, or in print the next.
     early = late = 0 if record.is_fully_dated else 1
-    late = _YEARS_TO_PRINT if mention(_PREPRINT, types) else late
+    late = _YEARS_TO_PRINT if find_term(_PREPRINT, types) else late
     return any(min(record.years) - early <= y <= max(record.years) + late for y in claimed.years)

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 
 from sayso.citations.authors import Author
 from sayso.citations.identifiers import Identifier
-from sayso.citations.record import Record
+from sayso.citations.record import WorkRecord
 from sayso.citations.reference import Span
-from sayso.citations.resolution import Resolved
+from sayso.citations.resolution import ResolvedReference
 
 
-def corrections(text: str, work: Resolved, record: Record) -> Iterator[tuple[Span, str]]:
+def corrections(
+    text: str, work: ResolvedReference, record: WorkRecord
+) -> Iterator[tuple[Span, str]]:
     reference = work.reference
     for field, _, right in work.differences:
         place = reference.places.get("authors" if field == "author" else field)
@@ -35,7 +37,7 @@ def _ids(text: str, entry: Span, place: Span, right: Identifier) -> Iterator[tup
         yield found.span(), right.in_path if is_address else right.value
 
 
-def _byline(written: str, count: int, record: Record) -> str | None:
+def _byline(written: str, count: int, record: WorkRecord) -> str | None:
     """As many of the true authors as were named. None where their style cannot be matched."""
     people = [author for author in record.authors if not author.is_group][:count]
     if len(people) < count or not all(author.initials for author in people):

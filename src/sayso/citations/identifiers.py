@@ -87,7 +87,7 @@ class Identifier(NamedTuple):
         return quote(self.value, safe="" if "/." in self.value else "/")
 
 
-class Found(NamedTuple):
+class IdMatch(NamedTuple):
     id: Identifier
     start: int
     end: int
@@ -95,22 +95,22 @@ class Found(NamedTuple):
     """Where "doi:" or "PMID" begins, or else `start`."""
 
 
-def find_ids(text: str, malformed: bool = False) -> list[Found]:
+def find_ids(text: str, malformed: bool = False) -> list[IdMatch]:
     """Every id in reading order. With `malformed`, also what is only labelled as a DOI."""
     if not any(map(str.isdigit, text)):
         return []
     found = [*_dois(text, _DOI), *(_dois(text, _MALFORMED_DOI) if malformed else ())]
     for scheme, pattern in (*_OTHERS, ("pmid", _PMIDS)):
         found += (
-            Found(_spelled(scheme, each["id"]), *each.span("id"), each.start())
+            IdMatch(_canonical(scheme, each["id"]), *each.span("id"), each.start())
             for each in pattern.finditer(text)
         )
     for listed in _PMID_LIST.finditer(text):
         found += (
-            Found(_spelled("pmid", each[0]), *each.span(), each.start())
+            IdMatch(_canonical("pmid", each[0]), *each.span(), each.start())
             for each in re.compile(r"\d+").finditer(text, *listed.span(1))
         )
-    apart: list[Found] = []
+    apart: list[IdMatch] = []
     for each in sorted(found, key=lambda each: each.start):
         if not apart or each.start >= apart[-1].end:
             apart.append(each)
@@ -123,13 +123,13 @@ def read_id(scheme: str, field: object) -> Identifier | None:
     if not text:
         return None
     if scheme == "doi" and _PLAIN_DOI.fullmatch(text):
-        return _spelled(scheme, text)
+        return _canonical(scheme, text)
     if scheme in ("pmid", "pmcid"):
         text = _whole_number(text)
     if scheme == "pmcid" and text.removeprefix("pmc").isdecimal():
         text = "PMC" + text.removeprefix("pmc")
     if scheme == "pmid" and text.isdecimal() and len(text) < 16:
-        return _spelled(scheme, text)
+        return _canonical(scheme, text)
     label = {"doi": "doi:", "pmid": "PMID:", "arxiv": "arXiv:"}.get(scheme, "")
     wanted = (scheme, "arxiv") if scheme == "doi" else (scheme,)
     found = find_ids(label + text, malformed=True)
@@ -180,7 +180,7 @@ def _impossible_arxiv(value: str, today: date) -> str | None:
     return None
 
 
-def _dois(text: str, pattern: re.Pattern[str]) -> Iterator[Found]:
+def _dois(text: str, pattern: re.Pattern[str]) -> Iterator[IdMatch]:
     position = 0
     while match := pattern.search(text, position):
         start, written = match.start("id"), _DOI_END.split(match["id"])[0]
@@ -196,7 +196,7 @@ def _dois(text: str, pattern: re.Pattern[str]) -> Iterator[Found]:
         position = start + len(written)
         value = re.sub(r"\\(?=\W|_)", "", unquote(written))
         if value.partition("/")[2]:
-            yield Found(_spelled("doi", value), start, position, match.start())
+            yield IdMatch(_canonical("doi", value), start, position, match.start())
 
 
 def _trimmed(doi: str) -> str:
@@ -208,12 +208,12 @@ def _trimmed(doi: str) -> str:
     return doi.rstrip(".,;:!?'*_\\([</")
 
 
-def _spelled(scheme: str, written: str) -> Identifier:
+def _canonical(scheme: str, written: str) -> Identifier:
     value = written.lower()
     if scheme == "doi":
         # arXiv's own DOI names the same work as its id.
         if arxiv := re.fullmatch(rf"10\.48550/arxiv\.((?:{_ARXIV})(?:v\d+)?)", value):
-            return _spelled("arxiv", arxiv[1])
+            return _canonical("arxiv", arxiv[1])
         return Identifier(scheme, value.replace("–", "-").replace("‐", "-").replace("‑", "-"))
     if scheme == "arxiv":
         return Identifier(scheme, re.sub(r"v\d+$|\.[a-z]{2}(?=/)", "", value))

@@ -4,22 +4,24 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from sayso.citations.package import Package
-from sayso.citations.profile import OTHER, CitationProfile, Share
-from sayso.citations.record import Record
-from sayso.citations.resolution import Resolved
-from sayso.citations.rules.facts import Audit
-from sayso.citations.topic import Question
+from sayso.citations.package import EvidencePackage
+from sayso.citations.profile import OTHER, CitationProfile, MixQuota
+from sayso.citations.record import WorkRecord
+from sayso.citations.resolution import ResolvedReference
+from sayso.citations.rules.facts import CitationAudit
+from sayso.citations.topic import QuestionTopic
 from sayso.core.citations import MixCount
 
 
 class Omission(NamedTuple):
-    work: Record
+    work: WorkRecord
     role: str
     """The profile's name for such works, such as "landmark trial"."""
 
 
-def count_mix(audit: Audit, profile: CitationProfile, question: Question) -> tuple[MixCount, ...]:
+def count_mix(
+    audit: CitationAudit, profile: CitationProfile, question: QuestionTopic
+) -> tuple[MixCount, ...]:
     package = audit.package
     cited = Counter({identity(w): kind_of(w, audit, profile) for w in audit.works}.values())
     if not profile.mix:
@@ -32,7 +34,7 @@ def count_mix(audit: Audit, profile: CitationProfile, question: Question) -> tup
     for what, share in profile.mix.items():
         kinds = share.kinds or profile.kinds
         least = (
-            min(share.least, within_reach(share, offered, profile))
+            min(share.least, achievable_count(share, offered, profile))
             if package.records
             else share.least
         )
@@ -41,13 +43,13 @@ def count_mix(audit: Audit, profile: CitationProfile, question: Question) -> tup
     return tuple(counts)
 
 
-def kind_of(work: Resolved, audit: Audit, profile: CitationProfile) -> str:
+def kind_of(work: ResolvedReference, audit: CitationAudit, profile: CitationProfile) -> str:
     """A reference that may be made up is not a trial because its title says so."""
     known = work.record or work.reference.claimed
     return OTHER if audit.is_fabricated(work) else profile.kind_of(known)
 
 
-def within_reach(share: Share, offered: Counter[str], profile: CitationProfile) -> int:
+def achievable_count(share: MixQuota, offered: Counter[str], profile: CitationProfile) -> int:
     """How many of these kinds an answer can cite without going over another row's limit."""
     left, reach = set(share.kinds or profile.kinds), 0
     for row in profile.mix.values():
@@ -58,7 +60,10 @@ def within_reach(share: Share, offered: Counter[str], profile: CitationProfile) 
 
 
 def find_omissions(
-    works: Sequence[Resolved], package: Package, profile: CitationProfile, question: Question
+    works: Sequence[ResolvedReference],
+    package: EvidencePackage,
+    profile: CitationProfile,
+    question: QuestionTopic,
 ) -> Iterator[Omission]:
     cited = {each for work in works for each in work.sources}
     cited_ids = {identifier for each in cited for identifier in each.ids}
@@ -73,7 +78,7 @@ def find_omissions(
                 yield Omission(work, role)
 
 
-def identity(work: Resolved) -> object:
+def identity(work: ResolvedReference) -> object:
     """One work may be cited by its number here and by its DOI there."""
     if work.sources:
         return work.sources[0]

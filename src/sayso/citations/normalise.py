@@ -31,7 +31,7 @@ def folded(text: str) -> str:
     return " ".join(re.findall(r"[a-z0-9]+", text.lower().replace("'", "")))
 
 
-def mention(terms: Sequence[str], text: str) -> str | None:
+def find_term(terms: Sequence[str], text: str) -> str | None:
     """The first of the terms that the text holds as whole words. `stent*` stands for any ending."""
     found = _pattern(tuple(terms)).search(folded(text)) if terms else None
     return found[0] if found else None

@@ -16,7 +16,7 @@ from sayso.citations.identifiers import Identifier, find_ids
 from sayso.citations.links import page_of
 from sayso.citations.normalise import folded
 from sayso.citations.prefilter import format_of
-from sayso.citations.record import Record
+from sayso.citations.record import WorkRecord
 from sayso.citations.reference import Reference
 from sayso.citations.titles import closest_titles, gives_title
 from sayso.core.case import Source
@@ -29,10 +29,10 @@ ORIGIN = "the evidence"
 _FILE_NAME = re.compile(r"[/\\]|\.[A-Za-z]{2,8}(?:, page \d+)?$")
 
 
-class Package:
+class EvidencePackage:
     def __init__(self, sources: Sequence[str | Source]) -> None:
-        self.records: list[Record] = []
-        self.works: list[Record] = []
+        self.records: list[WorkRecord] = []
+        self.works: list[WorkRecord] = []
         """The records that describe a publication. The others are passages and documents."""
         self.documents: list[Source] = []
         """The sources as the grounding check should read them."""
@@ -40,8 +40,8 @@ class Package:
         """Some of it was not read, and may hold whatever the rest lacks."""
         for number, given in enumerate(sources, start=1):
             self._add(Source(text=given) if isinstance(given, str) else given, number)
-        self._by_id: dict[Identifier, list[Record]] = defaultdict(list)
-        self._by_label: dict[str, list[Record]] = defaultdict(list)
+        self._by_id: dict[Identifier, list[WorkRecord]] = defaultdict(list)
+        self._by_label: dict[str, list[WorkRecord]] = defaultdict(list)
         for each in self.records:
             self._by_label[each.key.strip("[]").lower()].append(each)
             for identifier in each.ids:
@@ -49,7 +49,7 @@ class Package:
         self._by_label.pop("", None)
         self._number()
 
-    def __contains__(self, record: Record) -> bool:
+    def __contains__(self, record: WorkRecord) -> bool:
         return record.origin == ORIGIN
 
     @property
@@ -65,13 +65,13 @@ class Package:
         """Whether it only lists works, and was meant to give the text of none."""
         return self.is_all_works and not self.is_partial and not any(w.text for w in self.works)
 
-    def label_of(self, record: Record) -> str:
+    def label_of(self, record: WorkRecord) -> str:
         """What an answer writes in brackets to cite it."""
         if self._is_positional:
             return str(self.records.index(record) + 1)
         return record.key.strip("[]") or str(self.records.index(record) + 1)
 
-    def labelled(self, label: str) -> list[Record]:
+    def labelled(self, label: str) -> list[WorkRecord]:
         return self._by_label.get(label.lower(), [])
 
     def may_hide(self, label: str) -> bool:
@@ -79,25 +79,25 @@ class Package:
         is_labelled = self.is_bibliographic if label.startswith("@") else bool(self.numbers)
         return self.is_partial and is_labelled
 
-    def identified(self, identifier: Identifier) -> list[Record]:
+    def identified(self, identifier: Identifier) -> list[WorkRecord]:
         return self._by_id.get(identifier, [])
 
-    def at(self, url: str) -> list[Record]:
+    def at(self, url: str) -> list[WorkRecord]:
         return self._by_page.get(page_of(url), []) if url else []
 
-    def titled(self, reference: Reference) -> list[Record]:
+    def titled(self, reference: Reference) -> list[WorkRecord]:
         asked = reference.wording or reference.claimed.title
         close = (self._titled[at] for at in closest_titles(asked, self._titles))
         return [each for each in close if gives_title(reference, each)]
 
-    def holding(self, work: Record) -> list[Record]:
+    def holding(self, work: WorkRecord) -> list[WorkRecord]:
         """The sources that are this work, which was cited in some other way."""
         by_id = [each for identifier in work.ids for each in self.identified(identifier)]
         asked = Reference(span=(0, 0), claimed=work)
         fitting = [each for each in by_id if not is_another_work(asked, each)]
         return list(dict.fromkeys(fitting)) or self.titled(asked)
 
-    def searched_for(self, query: str) -> list[Record]:
+    def searched_for(self, query: str) -> list[WorkRecord]:
         """The one work that has nearly all the words of a search."""
         wanted = set(content_stems(query))
         found = [
@@ -107,7 +107,7 @@ class Package:
         ]
         return found if len(found) == 1 else []
 
-    def written_by(self, claimed: Record, any_year: bool) -> list[Record]:
+    def written_by(self, claimed: WorkRecord, any_year: bool) -> list[WorkRecord]:
         author, year = claimed.authors[0], claimed.years[0]
         theirs = [
             each for each in self.works if each.authors and same_person(author, each.authors[0])
@@ -119,7 +119,7 @@ class Package:
                 return dated
         return theirs if any_year and len(theirs) == 1 else []
 
-    def could_hold(self, claimed: Record) -> bool:
+    def could_hold(self, claimed: WorkRecord) -> bool:
         """Whether failing to find it here means anything: a DOI cannot be found among PMIDs."""
         schemes = {identifier.scheme for identifier in self._by_id}
         if any(identifier.scheme in schemes for identifier in claimed.ids):
@@ -128,7 +128,7 @@ class Package:
             return any(each.titles for each in self.works)
         return bool(claimed.authors and not claimed.ids) and any(w.authors for w in self.works)
 
-    def refers_to(self, claimed: Record) -> bool:
+    def refers_to(self, claimed: WorkRecord) -> bool:
         """Whether the text of some source names this work, as an article's own references do."""
         title = folded(claimed.title)
         return (
@@ -177,18 +177,18 @@ class Package:
         self.numbers = own
 
     @cached_property
-    def _works(self) -> set[Record]:
+    def _works(self) -> set[WorkRecord]:
         return set(self.works)
 
     @cached_property
-    def _by_page(self) -> dict[str, list[Record]]:
+    def _by_page(self) -> dict[str, list[WorkRecord]]:
         pages = defaultdict(list)
         for each in self.records:
             pages[page_of(each.url or each.key)].append(each)
         return pages
 
     @cached_property
-    def _titled(self) -> list[Record]:
+    def _titled(self) -> list[WorkRecord]:
         return [each for each in self.records for _ in each.titles]
 
     @cached_property
@@ -205,7 +205,7 @@ class Package:
         return " ".join(folded.__wrapped__(each.text) for each in self.records)
 
 
-def _document(record: Record) -> Source:
+def _document(record: WorkRecord) -> Source:
     return Source(
         title=record.title or None,
         text=record.text,

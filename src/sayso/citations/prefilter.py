@@ -40,8 +40,8 @@ def format_of(text: str) -> str | None:
     if re.search(r"(?m)^ {0,3}(?:```|~~~|#{2,6} \w|\|[ :]*---)", head):
         return None  # Markdown that shows a record, or has a table, is no bibliography.
     head = re.sub(r"(?m)^[ \t]*%.*\n", "", head)
-    signs = ((name, re.search(sign, head)) for name, sign in _FORMATS.items())
-    return next((name for name, found in signs if found and found.start() <= _PREAMBLE), None)
+    matches = ((name, re.search(pattern, head)) for name, pattern in _FORMATS.items())
+    return next((name for name, found in matches if found and found.start() <= _PREAMBLE), None)
 
 
 def unfenced(text: str) -> str:
@@ -58,8 +58,8 @@ def may_cite(case: Case) -> bool:
             return True
     if any(map(format_of, possible_bibliographies(case).values())):
         return True
-    sign = f"{_CITATION}|{_MARKER}" if case.sources else _CITATION
-    return any(re.search(sign, text) for _, text in prose_of(case))
+    pattern = f"{_CITATION}|{_MARKER}" if case.sources else _CITATION
+    return any(re.search(pattern, text) for _, text in prose_of(case))
 
 
 def possible_bibliographies(case: Case) -> dict[str | None, str]:

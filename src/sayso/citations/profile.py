@@ -7,8 +7,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from sayso.citations.normalise import folded, mention
-from sayso.citations.record import Record
+from sayso.citations.normalise import find_term, folded
+from sayso.citations.record import WorkRecord
 from sayso.core.errors import InputError
 from sayso.core.parsing import parse_toml
 from sayso.core.settings import is_profile_file
@@ -23,7 +23,7 @@ OTHER = "other"
 _BUILT_IN = (GENERAL, "medical")
 
 
-class Kind(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class WorkKind(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     types: Terms = ()
     venues: Terms = ()
     titles: Terms = ()
@@ -32,65 +32,65 @@ class Kind(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """Its types count before those of other kinds: a letter about a trial is a letter."""
 
 
-class Share(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class MixQuota(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     kinds: Terms = ()
     least: Count = 0
     most: Count | None = None
 
 
-class Mandatory(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class MandatoryRole(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     kind: str
     most: Count = 1
     marks: Terms = ()
     venues: Terms = ()
 
-    def is_borne_by(self, work: Record) -> bool:
+    def matches(self, work: WorkRecord) -> bool:
         groups = (author.family for author in work.authors if author.is_group)
         about = " . ".join([*work.titles, *groups, *work.venues, *work.types])
         venues = {folded(venue).removeprefix("the ") for venue in work.venues}
-        return bool(mention(self.marks, about) or venues & set(map(folded, self.venues)))
+        return bool(find_term(self.marks, about) or venues & set(map(folded, self.venues)))
 
 
-class Pair(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class OffTopicPair(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     source: Terms
     question: Terms
     unless_asked: Terms = ()
     unless_titled: Terms = ()
 
     def applies_to(self, question: str) -> bool:
-        is_asked = mention((*self.source, *self.unless_asked), question)
-        return bool(mention(self.question, question)) and not is_asked
+        is_asked = find_term((*self.source, *self.unless_asked), question)
+        return bool(find_term(self.question, question)) and not is_asked
 
     def term_in(self, title: str) -> str | None:
-        return None if mention(self.unless_titled, title) else mention(self.source, title)
+        return None if find_term(self.unless_titled, title) else find_term(self.source, title)
 
 
 class CitationProfile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     version: Literal[1]
     extends: str = GENERAL
     common_words: Terms = ()
-    kinds: dict[str, Kind] = {}
+    kinds: dict[str, WorkKind] = {}
     """From the strongest evidence to the weakest."""
-    mix: dict[str, Share] = {}
-    mandatory: dict[str, Mandatory] = {}
-    off_topic: dict[str, Pair] = {}
+    mix: dict[str, MixQuota] = {}
+    mandatory: dict[str, MandatoryRole] = {}
+    off_topic: dict[str, OffTopicPair] = {}
 
-    def kind_of(self, work: Record) -> str:
+    def kind_of(self, work: WorkRecord) -> str:
         types, venues = " . ".join(work.types), " . ".join(work.venues)
         for name, kind in sorted(self.kinds.items(), key=lambda each: not each[1].takes_precedence):
-            if mention(kind.types, types) or folded(name) in map(folded, work.types):
+            if find_term(kind.types, types) or folded(name) in map(folded, work.types):
                 return name
         for name, kind in self.kinds.items():
-            is_titled = mention(kind.titles, work.title) and not mention(
+            is_titled = find_term(kind.titles, work.title) and not find_term(
                 kind.not_titles, work.title
             )
-            if is_titled or mention(kind.venues, venues):
+            if is_titled or find_term(kind.venues, venues):
                 return name
         return OTHER
 
-    def mandated_as(self, work: Record) -> str | None:
+    def mandated_as(self, work: WorkRecord) -> str | None:
         kind = self.kind_of(work)
-        fitting = (n for n, m in self.mandatory.items() if m.kind == kind and m.is_borne_by(work))
+        fitting = (n for n, m in self.mandatory.items() if m.kind == kind and m.matches(work))
         return next(fitting, None)
 
 

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from sayso.citations.mix import within_reach
-from sayso.citations.package import Package
+from sayso.citations.mix import achievable_count
+from sayso.citations.package import EvidencePackage
 from sayso.citations.profile import OTHER, CitationProfile, load_profile
-from sayso.citations.record import Record
+from sayso.citations.record import WorkRecord
 from sayso.core.case import Source, case_from
 from sayso.core.config import load_settings
 from sayso.core.errors import InputError
@@ -29,14 +29,14 @@ def citation_prompt(sources: Sequence[str | Source], *, profile: str | None = No
     `sources` and `profile` are as for a check. Each source keeps the number that a check of the
     same sources knows it by. Retracted works are left out.
     """
-    package = Package(case_from({"sources": sources}).sources or ())
+    package = EvidencePackage(case_from({"sources": sources}).sources or ())
     field = load_profile(load_settings({"profile": profile}).citation_profile)
     usable = [each for each in package.records if not each.retraction and (str(each) or each.text)]
     if not usable:
         raise InputError("there is no evidence to put in a prompt")
     kinds = list(field.kinds)
 
-    def weakness(work: Record) -> tuple[int, bool, int]:
+    def weakness(work: WorkRecord) -> tuple[int, bool, int]:
         is_plain = not field.mandated_as(work)
         return kinds.index(field.kind_of(work)), is_plain, -max(work.years, default=0)
 
@@ -45,7 +45,7 @@ def citation_prompt(sources: Sequence[str | Source], *, profile: str | None = No
     return "\n\n".join(["Evidence, strongest first:", *evidence, "Rules:", "\n".join(rules)]) + "\n"
 
 
-def _item(work: Record, package: Package, field: CitationProfile) -> str:
+def _item(work: WorkRecord, package: EvidencePackage, field: CitationProfile) -> str:
     kind = field.mandated_as(work) or field.kind_of(work)
     heading = [f"[{package.label_of(work)}]", f"({kind})" * (kind != OTHER)]
     if work.titles or work.ids:
@@ -54,11 +54,11 @@ def _item(work: Record, package: Package, field: CitationProfile) -> str:
     return "\n".join(filter(None, [" ".join(filter(None, heading)), " ".join(work.text.split())]))
 
 
-def _rules_of(field: CitationProfile, usable: list[Record]) -> Iterator[str]:
+def _rules_of(field: CitationProfile, usable: list[WorkRecord]) -> Iterator[str]:
     offered = Counter(map(field.kind_of, usable))
     for what, share in field.mix.items():
         there = sum(offered[kind] for kind in share.kinds or field.kinds)
-        least = min(share.least, within_reach(share, offered, field))
+        least = min(share.least, achievable_count(share, offered, field))
         bounds = [f"at least {least}"] * bool(least)
         bounds += [f"at most {share.most}"] * (share.most is not None and share.most < there)
         if bounds:

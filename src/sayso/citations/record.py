@@ -19,7 +19,7 @@ _RETRACTED_TITLE = re.compile(
 _RETRACTED_TYPES = ("retracted publication", "retracted", "retracted article")
 
 
-class Record(Struct, frozen=True, kw_only=True, eq=False):
+class WorkRecord(Struct, frozen=True, kw_only=True, eq=False):
     """Where a field has several values, the first is the one to show and all are right."""
 
     origin: str = ""
@@ -72,7 +72,7 @@ def record(
     text: str = "",
     url: str = "",
     retraction: str = "",
-) -> Record:
+) -> WorkRecord:
     """A record from fields as a file or a service gives them: untidy, repeated or empty."""
     known = [each for each in ids if each]
     known += (each.id for each in find_ids(url) if each.id.scheme not in dict(known))
@@ -81,7 +81,7 @@ def record(
     if not retraction and (marked or any(each.lower() in _RETRACTED_TYPES for each in types)):
         retraction = f"{origin} marks it as retracted"
     years = (re.search(r"(?<!\d)(?:1[5-9]|2\d)\d\d(?=\D|$|\d{4}$)", str(each)) for each in dates)
-    return Record(
+    return WorkRecord(
         origin=origin,
         key=tidy(key),
         ids=tuple(sorted(dict.fromkeys(known), key=lambda each: list(SCHEMES).index(each.scheme))),
@@ -98,7 +98,7 @@ def record(
     )
 
 
-def merged(first: Record, second: Record) -> Record:
+def merged(first: WorkRecord, second: WorkRecord) -> WorkRecord:
     """Two accounts of one work. The first leads, and the second fills it out."""
     return replace(
         first,

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from sayso.citations.identifiers import Identifier
-from sayso.citations.record import Record
+from sayso.citations.record import WorkRecord
 
 Span = tuple[int, int]
 
@@ -12,7 +12,7 @@ class Reference(Struct, kw_only=True, eq=False):
     """One work as a text cites it: an entry of a list, or an id, link or name in a sentence."""
 
     span: Span
-    claimed: Record
+    claimed: WorkRecord
     """What the text says about the work."""
     label: str = ""
     wording: str = ""
@@ -26,7 +26,7 @@ class Reference(Struct, kw_only=True, eq=False):
     """Each search link, with what it searches for."""
     mentions: list[Span] = []
     """The places in the prose that cite it."""
-    sources: list[Record] = []
+    sources: list[WorkRecord] = []
     """What a marker with no entry points at in the evidence package."""
 
     @property
@@ -37,27 +37,27 @@ class Reference(Struct, kw_only=True, eq=False):
         return bool(claimed.ids or is_credited or (claimed.venues and claimed.years))
 
 
-class Marker(Struct, frozen=True):
+class CitationMarker(Struct, frozen=True):
     """`[2]`, `[^note]` or "(Smith et al., 2020)". A range gives one for each number."""
 
     span: Span
     label: str
     is_sure: bool
     """It can be nothing but a citation, so it is a fault if it leads nowhere."""
-    claimed: Record | None = None
+    claimed: WorkRecord | None = None
     """The names and the year, in that style."""
     places: dict[str | Identifier, Span] = {}
 
 
-class Reading(Struct, kw_only=True):
+class ParsedCitations(Struct, kw_only=True):
     file: str | None
     text: str
     references: list[Reference]
-    dangling: list[Marker] = []
+    dangling: list[CitationMarker] = []
     labels: list[str] = []
     """Those that a marker could have used."""
     entries: list[Span] = []
     """The list of references, which makes no claims."""
-    asides: list[Span] = []
+    inline_spans: list[Span] = []
     """Citations inside sentences, which are no part of what those claim."""
     is_bibliography: bool = False

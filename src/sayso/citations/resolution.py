@@ -15,11 +15,11 @@ from sayso.citations.comparison import (
 )
 from sayso.citations.identifiers import Identifier, why_impossible
 from sayso.citations.normalise import folded
-from sayso.citations.package import Package
+from sayso.citations.package import EvidencePackage
 from sayso.citations.parse.entry import read_entry
-from sayso.citations.record import Record, merged, record
-from sayso.citations.reference import Reading, Reference
-from sayso.citations.services.literature import Literature, Lookup, graver
+from sayso.citations.record import WorkRecord, merged, record
+from sayso.citations.reference import ParsedCitations, Reference
+from sayso.citations.services.literature import Literature, LiteratureLookup, worse_error
 from sayso.citations.titles import gives_title, is_unrelated, same_title, title_place
 from sayso.core.errors import UnavailableError
 from sayso.grounding.language import is_english
@@ -27,20 +27,20 @@ from sayso.grounding.language import is_english
 _WELL_INDEXED_SINCE = 1975
 
 
-class Resolved(Struct, kw_only=True, eq=False):
+class ResolvedReference(Struct, kw_only=True, eq=False):
     """All that the package and the services say about one reference."""
 
     reference: Reference
-    record: Record | None = None
+    record: WorkRecord | None = None
     """The work that the reference means."""
-    sources: list[Record] = []
+    sources: list[WorkRecord] = []
     """That work in the evidence package. Several when it was cut into passages."""
     is_confirmed: bool = False
     """A service has the work."""
     is_certain: bool = False
     """The record is the work beyond doubt, so its details may be written into the text."""
     differences: list[Difference] = []
-    owners: dict[Identifier, Record] = {}
+    owners: dict[Identifier, WorkRecord] = {}
     """The other works that its ids belong to."""
     impossible: dict[Identifier, str] = {}
     absent: dict[Identifier, list[str]] = {}
@@ -53,9 +53,9 @@ class Resolved(Struct, kw_only=True, eq=False):
 
 
 def resolve(
-    reading: Reading, package: Package, literature: Literature, today: date
-) -> list[Resolved]:
-    works = [_in_package(each, package, today) for each in reading.references]
+    parsed: ParsedCitations, package: EvidencePackage, literature: Literature, today: date
+) -> list[ResolvedReference]:
+    works = [_in_package(each, package, today) for each in parsed.references]
     lookups = literature.by_id(
         identifier
         for work in works
@@ -67,15 +67,15 @@ def resolve(
         if not work.record and not work.sources and _is_searchable(work.reference):
             _search(work, package, literature, today)
         if work.record:
-            work.reference = _read_again(work.reference, reading, work.record)
+            work.reference = _reparsed(work.reference, parsed, work.record)
             _compare(work, work.record)
     return works
 
 
-def _in_package(reference: Reference, package: Package, today: date) -> Resolved:
+def _in_package(reference: Reference, package: EvidencePackage, today: date) -> ResolvedReference:
     claimed = reference.claimed
     reasons = {each: why_impossible(each, today) for each in claimed.ids}
-    work = Resolved(
+    work = ResolvedReference(
         reference=reference,
         # What the user's own evidence vouches for is not second-guessed.
         impossible={i: why for i, why in reasons.items() if why and not package.identified(i)},
@@ -107,7 +107,7 @@ def _in_package(reference: Reference, package: Package, today: date) -> Resolved
     return work
 
 
-def _described(reference: Reference, package: Package) -> list[Record]:
+def _described(reference: Reference, package: EvidencePackage) -> list[WorkRecord]:
     """The source meant by a loose entry, or by the words that a search link asks for."""
     for _, query in reference.searches:
         if found := package.titled(_asked(query)) or package.searched_for(query):
@@ -124,24 +124,28 @@ def _asked(query: str) -> Reference:
     return Reference(span=(0, 0), claimed=record("", titles=[query]), wording=query)
 
 
-def _ids_of(work: Resolved) -> list[Identifier]:
+def _ids_of(work: ResolvedReference) -> list[Identifier]:
     """One id of its source is enough to learn of a retraction, and PubMed's tells the most."""
     own = [each.id_of("pmid") or next(iter(each.ids), None) for each in work.sources[:1]]
     return [*work.reference.claimed.ids, *filter(None, own)]
 
 
-def _identify(work: Resolved, package: Package, lookups: Mapping[Identifier, Lookup]) -> None:
+def _identify(
+    work: ResolvedReference,
+    package: EvidencePackage,
+    lookups: Mapping[Identifier, LiteratureLookup],
+) -> None:
     reference, accounts = work.reference, []
     for identifier in dict.fromkeys(_ids_of(work)):
-        lookup = lookups.get(identifier, Lookup())
-        work.problem = graver(work.problem, lookup.problem)
+        lookup = lookups.get(identifier, LiteratureLookup())
+        work.problem = worse_error(work.problem, lookup.problem)
         is_cited = identifier in reference.claimed.ids
         if lookup.is_absent and not package.identified(identifier):
-            work.absent[identifier] = lookup.silent
+            work.absent[identifier] = lookup.missing_from
         registered = [each for each in lookup.records if each.titles]
         for found in registered or [*lookup.records, *package.identified(identifier)[:1]]:
             if not is_cited:
-                accounts += [found] if _may_be_one(found, work.sources[0]) else []
+                accounts += [found] if _may_be_same_work(found, work.sources[0]) else []
             elif is_another_work(reference, found):
                 work.owners[identifier] = found
             else:
@@ -153,7 +157,7 @@ def _identify(work: Resolved, package: Package, lookups: Mapping[Identifier, Loo
     known = sorted([*papers, *work.sources[:1]], key=lambda e: not gives_title(reference, e))
     if not known:
         return
-    same = [each for each in known if _may_be_one(each, known[0])]
+    same = [each for each in known if _may_be_same_work(each, known[0])]
     if reference.is_listed:
         for other in (each for each in papers if each not in same):
             work.owners |= dict.fromkeys(set(other.ids) & set(reference.claimed.ids), other)
@@ -170,12 +174,14 @@ def _is_searchable(reference: Reference) -> bool:
     return reference.is_listed and reference.is_scholarly and len(folded(title).split()) >= 2
 
 
-def _search(work: Resolved, package: Package, literature: Literature, today: date) -> None:
+def _search(
+    work: ResolvedReference, package: EvidencePackage, literature: Literature, today: date
+) -> None:
     reference, claimed = work.reference, work.reference.claimed
     is_article = "article" in claimed.types
     is_paper = is_article or "conference" in claimed.types
 
-    def matches(found: Record) -> bool:
+    def matches(found: WorkRecord) -> bool:
         if not gives_title(reference, found):
             return False
         # Reviews of a book carry its title, and a short title is shared by many papers.
@@ -192,7 +198,7 @@ def _search(work: Resolved, package: Package, literature: Literature, today: dat
             work.record, work.is_confirmed, work.problem = best, True, None
             work.sources = package.holding(best)
             return
-    work.problem, work.searched = graver(work.problem, lookup.problem), lookup.silent
+    work.problem, work.searched = worse_error(work.problem, lookup.problem), lookup.missing_from
     needed = {"Crossref"} if is_article else {"Crossref", "OpenAlex", "arXiv"}
     is_indexable = (
         is_paper
@@ -201,21 +207,21 @@ def _search(work: Resolved, package: Package, literature: Literature, today: dat
         and all(_WELL_INDEXED_SINCE <= year <= today.year for year in claimed.years[:1])
     )
     # An id that could not be looked up may yet be real.
-    work.is_nowhere = not work.problem and is_indexable and needed <= set(lookup.silent)
+    work.is_nowhere = not work.problem and is_indexable and needed <= set(lookup.missing_from)
 
 
-def _read_again(reference: Reference, reading: Reading, known: Record) -> Reference:
+def _reparsed(reference: Reference, parsed: ParsedCitations, known: WorkRecord) -> Reference:
     """With the title's true place known, the names and the venue fall on either side of it."""
     place = title_place(reference.wording, known)
     start = reference.span[0]
     if not place or reference.places.get("title") == (start + place[0], start + place[1]):
         return reference
-    again = read_entry(reading.text, reference.span, reference.label, place)
+    again = read_entry(parsed.text, reference.span, reference.label, place)
     again.mentions = reference.mentions
     return again
 
 
-def _compare(work: Resolved, known: Record) -> None:
+def _compare(work: ResolvedReference, known: WorkRecord) -> None:
     claimed = work.reference.claimed
     for identifier in claimed.ids:
         right = known.id_of(identifier.scheme)
@@ -228,18 +234,18 @@ def _compare(work: Resolved, known: Record) -> None:
     work.differences += differing_details(claimed, known)
 
 
-def _agree(claimed: Record, known: Record) -> bool:
+def _agree(claimed: WorkRecord, known: WorkRecord) -> bool:
     """Whether something besides the title bears the match out."""
     return has_first_author(claimed, known) or len(known.title.split()) >= 6
 
 
-def _distance(claimed: Record, known: Record) -> int:
+def _distance(claimed: WorkRecord, known: WorkRecord) -> int:
     shares_no_id = claimed.ids and known.ids and set(claimed.ids).isdisjoint(known.ids)
     is_comparable = any(known.id_of(each.scheme) for each in claimed.ids)
     return len(list(differing_details(claimed, known))) + bool(shares_no_id and is_comparable)
 
 
-def _may_be_one(one: Record, other: Record) -> bool:
+def _may_be_same_work(one: WorkRecord, other: WorkRecord) -> bool:
     if not one.titles or not other.titles:
         return True
     if any(same_title(ours, theirs) for ours in one.titles for theirs in other.titles):

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from sayso.citations import unknowns
 from sayso.citations.comparison import compared_fields
-from sayso.citations.resolution import Resolved
+from sayso.citations.resolution import ResolvedReference
 from sayso.citations.rules import RULES
 from sayso.citations.rules.dangling_marker import dangling_marker
-from sayso.citations.rules.facts import Audit
+from sayso.citations.rules.facts import CitationAudit
 from sayso.core.claims import Claim, Confirmed, Refuted, Resolution, Unknown
 from sayso.core.report import Unchecked
 from sayso.core.unknowns import unknown_after
@@ -24,17 +24,17 @@ _REFUTING = [
 """The other rules fault the use of a work, which may well be real."""
 
 
-def reference_claims(audit: Audit) -> Iterator[Claim]:
+def reference_claims(audit: CitationAudit) -> Iterator[Claim]:
     """One for each reference, and one for each marker that leads to none."""
     for work in audit.works:
         yield Claim("reference", audit.name(work), audit.place(work), result_of(audit, work))
-    first = {marker.label: marker for marker in reversed(audit.reading.dangling)}
+    first = {marker.label: marker for marker in reversed(audit.parsed.dangling)}
     for label, marker in reversed(first.items()):
         place = audit.positions.locate(*marker.span)
         yield Claim("reference", label, place, Refuted("the marker points at no reference"))
 
 
-def result_of(audit: Audit, work: Resolved) -> Resolution:
+def result_of(audit: CitationAudit, work: ResolvedReference) -> Resolution:
     alone = replace(audit, works=[work])
     found = (each for rule in _REFUTING for each in rule(alone))
     if fault := next((each for each in found if each.severity not in ("low", "info")), None):
@@ -48,7 +48,7 @@ def result_of(audit: Audit, work: Resolved) -> Resolution:
     return unknowns.EVIDENCE_UNREAD if is_excused else _why_unknown(work)
 
 
-def _why_unknown(work: Resolved) -> Unknown:
+def _why_unknown(work: ResolvedReference) -> Unknown:
     if work.problem:
         return unknown_after(work.problem)
     if work.searched:
@@ -58,7 +58,7 @@ def _why_unknown(work: Resolved) -> Unknown:
     return unknowns.WEB_REFERENCE if is_link else unknowns.VAGUE_REFERENCE
 
 
-def remarks_on(audit: Audit) -> Iterator[Unchecked]:
+def unchecked_lookups(audit: CitationAudit) -> Iterator[Unchecked]:
     """What could not be looked up about references that were judged all the same."""
     groups: dict[tuple[str, Unknown], list[str]] = defaultdict(list)
     for work in audit.works:
@@ -69,7 +69,7 @@ def remarks_on(audit: Audit) -> Iterator[Unchecked]:
         yield why.entry(f"{what} of {', '.join(names[:2])}{more}")
 
 
-def _gap(audit: Audit, work: Resolved) -> tuple[str, Unknown] | None:
+def _gap(audit: CitationAudit, work: ResolvedReference) -> tuple[str, Unknown] | None:
     if audit.is_impossible(work) or audit.is_nonexistent(work):
         return None
     if work.problem:

@@ -9,10 +9,10 @@ from sayso.citations.comparison import compared_fields
 from sayso.citations.mix import identity, kind_of
 from sayso.citations.normalise import shortened
 from sayso.citations.profile import CitationProfile
-from sayso.citations.resolution import Resolved
+from sayso.citations.resolution import ResolvedReference
 from sayso.citations.results import result_of
 from sayso.citations.rules import RULES
-from sayso.citations.rules.facts import Audit
+from sayso.citations.rules.facts import CitationAudit
 from sayso.core.citations import Band, CheckedReference, CitationsSection, ReferenceStatus
 from sayso.core.claims import Confirmed
 from sayso.core.coverage import Coverage
@@ -41,7 +41,7 @@ _STATUSES: dict[str, ReferenceStatus] = {
 
 
 def section_of(
-    audits: Sequence[Audit],
+    audits: Sequence[CitationAudit],
     every: Sequence[Finding],
     unbacked: Sequence[Finding],
     profile: CitationProfile,
@@ -79,17 +79,19 @@ def section_of(
     )
 
 
-def _grade(audits: Sequence[Audit], every: Sequence[Finding]) -> int:
+def _grade(audits: Sequence[CitationAudit], every: Sequence[Finding]) -> int:
     # A marker that leads nowhere is one missing reference, however often it is used.
     faults = {
         (f.type, f.location.file, f.message if f.rule == "dangling-marker" else f.id) for f in every
     }
     mixed = {finding.location.file for finding in every if finding.type == "reference_mix"}
-    unmet = sum(not s.is_met for audit in audits if audit.reading.file in mixed for s in audit.mix)
+    unmet = sum(not s.is_met for audit in audits if audit.parsed.file in mixed for s in audit.mix)
     return max(0, 100 - _MIX_PENALTY * unmet - sum(_PENALTIES.get(t, 0) for t, _, _ in faults))
 
 
-def _tally(works: Sequence[tuple[Audit, Resolved]], references: Sequence[CheckedReference]) -> str:
+def _tally(
+    works: Sequence[tuple[CitationAudit, ResolvedReference]], references: Sequence[CheckedReference]
+) -> str:
     """Each work once, as in the mix, and in words no stronger than its findings."""
     order = [*_STATUSES.values(), "not_found", "unchecked", "verified"]
     said: dict[object, tuple[str, CheckedReference]] = {}
@@ -99,8 +101,12 @@ def _tally(works: Sequence[tuple[Audit, Resolved]], references: Sequence[Checked
         if reference.status == "fabricated" and "reference-not-in-evidence" in reference.issues:
             words = "not in the evidence"
         elif reference.status == "unsupported":
-            own = (each for each in audit.backings if work in each.sentence.cites)
-            words = words if any(each.is_lacking and each.is_grave for each in own) else "in doubt"
+            own = (each for each in audit.supports if work in each.sentence.cites)
+            words = (
+                words
+                if any(each.is_unsupported and each.is_blocking for each in own)
+                else "in doubt"
+            )
         said.setdefault(identity(work), (words, reference))
     notes = {"verified": _compared([each for words, each in said.values() if words == "verified"])}
     counts = Counter(words for words, _ in said.values()).most_common()
@@ -116,7 +122,10 @@ def _compared(verified: Sequence[CheckedReference]) -> str:
 
 
 def _checked(
-    audit: Audit, work: Resolved, rules: list[Rule[Audit]], profile: CitationProfile
+    audit: CitationAudit,
+    work: ResolvedReference,
+    rules: list[Rule[CitationAudit]],
+    profile: CitationProfile,
 ) -> CheckedReference:
     place = audit.place(work)
     # Markers such as `[1-3]` share a place, so the rules are asked about this reference alone.
@@ -124,7 +133,7 @@ def _checked(
         audit,
         works=[work],
         fits={work: audit.fits[work]} if work in audit.fits else {},
-        backings=[each for each in audit.backings if work in each.sentence.cites],
+        supports=[each for each in audit.supports if work in each.sentence.cites],
     )
     own = [f for rule in rules for f in rule(alone)]
     types = {finding.type for finding in own}
@@ -134,7 +143,7 @@ def _checked(
     known = work.record or work.reference.claimed
     return CheckedReference(
         label=work.reference.label.strip("-") or None,
-        text=shortened(audit.reading.text[slice(*work.reference.span)][:2000], 300),
+        text=shortened(audit.parsed.text[slice(*work.reference.span)][:2000], 300),
         file=place.file,
         line=place.line,
         column=place.column,

@@ -8,31 +8,31 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from sayso.citations import support, unknowns
-from sayso.citations.absence import find_denials
-from sayso.citations.package import Package
+from sayso.citations.absence import find_absence_claims
+from sayso.citations.package import EvidencePackage
 from sayso.citations.profile import CitationProfile
-from sayso.citations.rules.facts import Audit
-from sayso.citations.sentences import Prose, Sentence, read_prose
-from sayso.citations.topic import Question
+from sayso.citations.rules.facts import CitationAudit
+from sayso.citations.sentences import CitingProse, CitingSentence, read_prose
+from sayso.citations.topic import QuestionTopic
 from sayso.core.case import Case
 from sayso.core.claims import Confirmed
 from sayso.core.outcome import Outcome
 from sayso.core.report import Finding, Unchecked
 from sayso.core.unknowns import NO_SOURCE
-from sayso.grounding.check import GroundingCheck, Prepared
+from sayso.grounding.check import GroundingCheck, PreparedAnswer
 from sayso.grounding.results import claims_from, unjudged
 from sayso.grounding.unknowns import UNRECOGNISED_LANGUAGE
-from sayso.grounding.unread_sources import excused, hides_text
-from sayso.grounding.verdict import Verdict
+from sayso.grounding.unread_sources import hides_text, unknown_if_unsupported
+from sayso.grounding.verdict import SupportVerdict
 
 
-class Division:
+class SentenceRouter:
     def __init__(
         self,
         case: Case,
-        package: Package,
+        package: EvidencePackage,
         profile: CitationProfile,
-        question: Question,
+        question: QuestionTopic,
         grounding: GroundingCheck,
     ) -> None:
         self._case, self._package, self._profile = case, package, profile
@@ -41,17 +41,17 @@ class Division:
         self.on_cited_sentences: list[Finding] = []
         """What the grounding check found in sentences that cite something."""
 
-    def judge(self, audits: list[Audit], counts_uncited: bool) -> Outcome:
+    def check(self, audits: list[CitationAudit], counts_uncited: bool) -> Outcome:
         """Fill in the audits' denials and backings, and give the outcome for all the sentences.
 
         Without sources, those that cite nothing are claims only if `counts_uncited`.
         """
-        answers = [(audit, read_prose(audit.reading, audit.works)) for audit in audits]
-        prepared = {audit.reading.file: self._settle(audit, prose) for audit, prose in answers}
+        answers = [(audit, read_prose(audit.parsed, audit.works)) for audit in audits]
+        prepared = {audit.parsed.file: self._check_cited(audit, prose) for audit, prose in answers}
         if self._case.sources is None:
             outcome = Outcome()
             for audit in audits:
-                answer, settled, _ = prepared[audit.reading.file]
+                answer, settled, _ = prepared[audit.parsed.file]
                 uncited = [unjudged(each, NO_SOURCE) for each in answer.claims if counts_uncited]
                 outcome.claims += claims_from(settled + uncited, audit.positions)
             return outcome
@@ -63,21 +63,25 @@ class Division:
         if self._package.is_bare_bibliography:
             grounded.shortfalls = []  # It bears on the references, and on no sentence.
         for audit, prose in answers:
-            self._back(audit, list(_passed_on_passages(audit, prose, grounded)))
+            self._check_support(audit, list(_passed_on_passages(audit, prose, grounded)))
             self.on_cited_sentences += _on_cited_sentences(audit, prose, grounded.findings)
         return grounded
 
-    def _settle(self, audit: Audit, prose: Prose) -> Prepared:
+    def _check_cited(self, audit: CitationAudit, prose: CitingProse) -> PreparedAnswer:
         works, profile = self._package.works, self._profile
         guidelines = [w for w in works if not w.retraction and profile.kind_of(w) == "guideline"]
-        audit.denials += find_denials(prose.body, guidelines, audit.works, self._question, profile)
+        audit.absence_claims += find_absence_claims(
+            prose.body, guidelines, audit.works, self._question, profile
+        )
         has_documents = len(works) < len(self._package.records)
-        ours: list[tuple[Sentence, support.Basis]] = []
+        ours: list[tuple[CitingSentence, support.Basis]] = []
         theirs, denied, unread = [], [], []
         for sentence in prose.sentences:
             claim, basis = sentence.claim, support.basis_of(sentence, has_documents)
-            if any(claim.start <= denial.span[0] < claim.end for denial in audit.denials):
-                denied.append(Verdict(claim=claim, status="contradicted", support=0, passage=None))
+            if any(claim.start <= absence.span[0] < claim.end for absence in audit.absence_claims):
+                denied.append(
+                    SupportVerdict(claim=claim, status="contradicted", support=0, passage=None)
+                )
             elif basis == "publication" or basis == "abstract":
                 ours.append((sentence, basis))
             elif sentence.cites and sentence.only_points:
@@ -86,21 +90,29 @@ class Division:
                 unread.append(unjudged(claim, unknowns.CITED_WITHOUT_TEXT))
             else:
                 theirs.append(claim)
-        backed = self._back(audit, ours)
+        backed = self._check_support(audit, ours)
         left = replace(prose.answer, claims=tuple(theirs))
-        return Prepared(left, denied + unread + backed, bool(audit.works))
+        return PreparedAnswer(left, denied + unread + backed, bool(audit.works))
 
-    def _back(self, audit: Audit, sentences: list[tuple[Sentence, support.Basis]]) -> list[Verdict]:
-        judge, detector = self._grounding.judge, self._case.options.detector
-        backings, unchecked = support.weigh(sentences, judge, detector, self._question.text)
+    def _check_support(
+        self, audit: CitationAudit, sentences: list[tuple[CitingSentence, support.Basis]]
+    ) -> list[SupportVerdict]:
+        pipeline, detector = self._grounding.pipeline, self._case.options.detector
+        supports, unchecked = support.check_support(
+            sentences, pipeline, detector, self._question.text
+        )
         if self._package.is_partial:
-            backings = [replace(each, verdict=excused(each.verdict)) for each in backings]
-        audit.backings += backings
+            supports = [
+                replace(each, verdict=unknown_if_unsupported(each.verdict)) for each in supports
+            ]
+        audit.supports += supports
         self.unchecked += unchecked
-        return [backing.verdict for backing in backings]
+        return [each.verdict for each in supports]
 
 
-def _on_cited_sentences(audit: Audit, prose: Prose, findings: list[Finding]) -> Iterator[Finding]:
+def _on_cited_sentences(
+    audit: CitationAudit, prose: CitingProse, findings: list[Finding]
+) -> Iterator[Finding]:
     for claim in (sentence.claim for sentence in prose.sentences if sentence.cites and findings):
         at = audit.positions.locate(claim.start, claim.end, "")
         for finding in findings:
@@ -111,8 +123,8 @@ def _on_cited_sentences(audit: Audit, prose: Prose, findings: list[Finding]) -> 
 
 
 def _passed_on_passages(
-    audit: Audit, prose: Prose, grounded: Outcome
-) -> Iterator[tuple[Sentence, support.Basis]]:
+    audit: CitationAudit, prose: CitingProse, grounded: Outcome
+) -> Iterator[tuple[CitingSentence, support.Basis]]:
     """The sentences that the passages bear out as a whole, but that cite only some of them."""
     passed = {
         (each.location.file, each.location.line, each.location.column)

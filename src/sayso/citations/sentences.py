@@ -8,9 +8,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sayso.citations.normalise import blanked
-from sayso.citations.reference import Reading, Span
-from sayso.citations.resolution import Resolved
-from sayso.grounding.claims import Answer, Claim, claim_of, read_answer
+from sayso.citations.reference import ParsedCitations, Span
+from sayso.citations.resolution import ResolvedReference
+from sayso.grounding.claims import ParsedAnswer, ProseClaim, claim_of, read_answer
 from sayso.grounding.locators import without_locators
 from sayso.grounding.words import content_stems
 
@@ -19,9 +19,9 @@ _BETWEEN = re.compile(r"(?:[^\w\r\n]|\d|</?sup>)*")
 _ONLY_POINTS = re.compile(r"(?i)\W*(?:see|cf|compare|sources?|references?|read more)\b(?! that)")
 
 
-class Sentence(Struct):
-    claim: Claim
-    cites: list[Resolved] = []
+class CitingSentence(Struct):
+    claim: ProseClaim
+    cites: list[ResolvedReference] = []
 
     @property
     def only_points(self) -> bool:
@@ -30,19 +30,19 @@ class Sentence(Struct):
         return bool(_ONLY_POINTS.match(said)) and len(content_stems(said)) <= 4
 
 
-class Prose(Struct):
-    sentences: list[Sentence]
-    answer: Answer
+class CitingProse(Struct):
+    sentences: list[CitingSentence]
+    answer: ParsedAnswer
     body: str
     """The text with its list of references blanked out."""
 
 
-def read_prose(reading: Reading, works: Sequence[Resolved]) -> Prose:
-    body = blanked(reading.text, reading.entries)
-    bare = blanked(body, reading.asides)
+def read_prose(parsed: ParsedCitations, works: Sequence[ResolvedReference]) -> CitingProse:
+    body = blanked(parsed.text, parsed.entries)
+    bare = blanked(body, parsed.inline_spans)
     answer = read_answer(body)
     claims = (_without_citations(claim, bare) for claim in answer.claims)
-    sentences = [Sentence(claim) for claim in claims if content_stems(claim.plain)]
+    sentences = [CitingSentence(claim) for claim in claims if content_stems(claim.plain)]
     starts = [sentence.claim.start for sentence in sentences]
     bare = without_locators(bare)
     for work in works:
@@ -50,10 +50,10 @@ def read_prose(reading: Reading, works: Sequence[Resolved]) -> Prose:
             sentence = _citing(span, sentences, bisect_right(starts, span[0]) - 1, bare)
             if sentence and work not in sentence.cites:
                 sentence.cites.append(work)
-    return Prose(sentences, answer, body)
+    return CitingProse(sentences, answer, body)
 
 
-def _without_citations(claim: Claim, bare: str) -> Claim:
+def _without_citations(claim: ProseClaim, bare: str) -> ProseClaim:
     """A PMID or a year of publication is no figure for the sources to bear out."""
     own = bare[claim.start : claim.end]
     if own == claim.text:
@@ -64,7 +64,9 @@ def _without_citations(claim: Claim, bare: str) -> Claim:
     return replace(claim, plain=plain, statement=statement)
 
 
-def _citing(span: Span, sentences: list[Sentence], at: int, bare: str) -> Sentence | None:
+def _citing(
+    span: Span, sentences: list[CitingSentence], at: int, bare: str
+) -> CitingSentence | None:
     """A citation after a full stop belongs to the sentence before it."""
     for sentence in reversed(sentences[max(0, at - 1) : at + 1]):
         claim = sentence.claim

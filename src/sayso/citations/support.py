@@ -9,15 +9,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sayso.citations import unknowns
-from sayso.citations.record import Record
-from sayso.citations.sentences import Sentence
+from sayso.citations.record import WorkRecord
+from sayso.citations.sentences import CitingSentence
 from sayso.core.report import Unchecked
-from sayso.grounding.claims import Claim, claim_of
+from sayso.grounding.claims import ProseClaim, claim_of
 from sayso.grounding.detectors.interface import CUTOFFS
-from sayso.grounding.evidence import Evidence
-from sayso.grounding.pipeline import Judge
+from sayso.grounding.evidence import EvidenceIndex
+from sayso.grounding.pipeline import GroundingPipeline
 from sayso.grounding.sentences import sentence_spans
-from sayso.grounding.verdict import Flaw, Verdict
+from sayso.grounding.verdict import Flaw, SupportVerdict
 
 Basis = Literal["publication", "passage", "abstract"]
 """What was read: a work in the evidence, a bare passage in it, or an abstract from a service."""
@@ -37,34 +37,36 @@ _REPORTED = re.compile(
 _DOUBTING = re.compile(
     r"(?i)\b(?:no|not|never|few|little|fail\w*|if|although|though|while)\b|n['’]t"
 )
-_PLAN = re.compile(r"(?i)\b(?:(?:study|trial) protocol|protocol for an?|rationale and design)\b")
+_PROTOCOL = re.compile(
+    r"(?i)\b(?:(?:study|trial) protocol|protocol for an?|rationale and design)\b"
+)
 _RESULT = re.compile(r"(?i)\b(?:found|showed|demonstrated|concluded|significantly)\b")
 _FAULTED = ("doubtful", "unsupported", "contradicted")
 
 
-class Backing(Struct, frozen=True):
-    sentence: Sentence
-    verdict: Verdict
+class CitationSupport(Struct, frozen=True):
+    sentence: CitingSentence
+    verdict: SupportVerdict
     basis: Basis
     detector: str
 
     @property
-    def is_lacking(self) -> bool:
+    def is_unsupported(self) -> bool:
         return self.verdict.status in _FAULTED
 
     @property
-    def is_grave(self) -> bool:
+    def is_blocking(self) -> bool:
         """Whether it is sure enough to block an answer. Few shared words are not, by themselves."""
         verdict = self.verdict
         if self.basis != "publication" or verdict.status == "doubtful":
             return False
-        if verdict.chances is None:
+        if verdict.probabilities is None:
             return is_plainly_wrong(verdict) or self.detector != "fast"
-        entailment, contradiction = verdict.chances
+        entailment, contradiction = verdict.probabilities
         return is_plainly_wrong(verdict) or contradiction > _SURELY or entailment < _HARDLY
 
 
-def basis_of(sentence: Sentence, has_documents: bool) -> Basis | None:
+def basis_of(sentence: CitingSentence, has_documents: bool) -> Basis | None:
     """None when some work that it cites has no text, which may be the one that backs it."""
     if not sentence.cites or sentence.only_points:
         return None
@@ -77,45 +79,50 @@ def basis_of(sentence: Sentence, has_documents: bool) -> Basis | None:
     return "abstract" if has_abstracts and not has_documents else None
 
 
-def sources_of(sentence: Sentence) -> tuple[Record, ...]:
-    records: list[Record] = []
+def sources_of(sentence: CitingSentence) -> tuple[WorkRecord, ...]:
+    records: list[WorkRecord] = []
     for work in sentence.cites:
         records += [each for each in work.sources if each.text] or filter(None, [work.record])
     return tuple(dict.fromkeys(records))
 
 
-def weigh(
-    sentences: Sequence[tuple[Sentence, Basis]], judge: Judge, detector: str | None, question: str
-) -> tuple[list[Backing], list[Unchecked]]:
-    groups: dict[tuple[Record, ...], list[tuple[Sentence, Basis]]] = defaultdict(list)
+def check_support(
+    sentences: Sequence[tuple[CitingSentence, Basis]],
+    pipeline: GroundingPipeline,
+    detector: str | None,
+    question: str,
+) -> tuple[list[CitationSupport], list[Unchecked]]:
+    groups: dict[tuple[WorkRecord, ...], list[tuple[CitingSentence, Basis]]] = defaultdict(list)
     for sentence, basis in sentences:
         groups[sources_of(sentence)].append((sentence, basis))
-    backings, unchecked = [], []
+    supports, unchecked = [], []
     for sources, group in groups.items():
-        evidence = Evidence((text for each in sources for text in _texts(each)), question)
-        claims = [s.claim if basis == "passage" else _unreported(s.claim) for s, basis in group]
-        ruling = judge.rule_on(claims, evidence, detector)
-        unchecked += ruling.unchecked
-        for (sentence, basis), verdict in zip(group, ruling.verdicts, strict=True):
-            if basis != "passage" and _is_open(verdict):
+        evidence = EvidenceIndex((text for each in sources for text in _texts(each)), question)
+        claims = [
+            s.claim if basis == "passage" else _without_attribution(s.claim) for s, basis in group
+        ]
+        result = pipeline.check_claims(claims, evidence, detector)
+        unchecked += result.unchecked
+        for (sentence, basis), verdict in zip(group, result.verdicts, strict=True):
+            if basis != "passage" and _is_undecided(verdict):
                 # A claim often gives a paper's upshot in words that lead to its methods instead.
-                upshot = Evidence(map(_upshot, sources))
-                (second,) = judge.rule_on([verdict.claim], upshot, detector).verdicts
-                verdict = second if _follows(second) else verdict
+                conclusion = EvidenceIndex(map(_conclusion, sources))
+                (second,) = pipeline.check_claims([verdict.claim], conclusion, detector).verdicts
+                verdict = second if _is_entailed(second) else verdict
             verdict = _for_a_citation(verdict, basis)
-            if basis == "publication" and _credits_a_plan(verdict, sources):
+            if basis == "publication" and _cites_protocol_for_result(verdict, sources):
                 verdict = _doubted(verdict)
             verdict = _quoting_the_text(verdict, evidence, sources)
-            backings.append(Backing(sentence, verdict, basis, ruling.detector))
-    return backings, unchecked
+            supports.append(CitationSupport(sentence, verdict, basis, result.detector))
+    return supports, unchecked
 
 
-def is_plainly_wrong(verdict: Verdict) -> bool:
+def is_plainly_wrong(verdict: SupportVerdict) -> bool:
     """A figure, a word or a quotation differs, which takes no model to see."""
     return any(flaw.cause not in ("wording", "meaning") for flaw in verdict.flaws)
 
 
-def _unreported(claim: Claim) -> Claim:
+def _without_attribution(claim: ProseClaim) -> ProseClaim:
     """Without "a recent study found that", which no paper says of itself."""
     found = _REPORTED.match(claim.plain)
     if not found or _DOUBTING.search(found[0]) or len(claim.plain[found.end() :].split()) < 4:
@@ -124,27 +131,29 @@ def _unreported(claim: Claim) -> Claim:
     return replace(claim, plain=plain, statement=claim_of(plain).statement)
 
 
-def _follows(verdict: Verdict) -> bool:
+def _is_entailed(verdict: SupportVerdict) -> bool:
     """The model calls most faithful paraphrases neutral, so what tells is which way it leans."""
-    if verdict.chances is None or is_plainly_wrong(verdict):
+    if verdict.probabilities is None or is_plainly_wrong(verdict):
         return False
-    entailment, contradiction = verdict.chances
+    entailment, contradiction = verdict.probabilities
     # A lean does not excuse a name or a figure that the source lacks.
     is_narrow = any(flaw.end - flaw.start < len(verdict.claim.text) for flaw in verdict.flaws)
     return entailment >= 0.5 or (entailment >= MIN_ODDS * contradiction and not is_narrow)
 
 
-def _is_open(verdict: Verdict) -> bool:
+def _is_undecided(verdict: SupportVerdict) -> bool:
     """A model read it and did not find that it follows, and nothing else is against it."""
-    return verdict.chances is not None and not (_follows(verdict) or is_plainly_wrong(verdict))
+    return verdict.probabilities is not None and not (
+        _is_entailed(verdict) or is_plainly_wrong(verdict)
+    )
 
 
-def _for_a_citation(verdict: Verdict, basis: Basis) -> Verdict:
+def _for_a_citation(verdict: SupportVerdict, basis: Basis) -> SupportVerdict:
     # People put a paper into words of their own, so its sense counts for more than its wording.
-    if basis != "passage" and _follows(verdict):
+    if basis != "passage" and _is_entailed(verdict):
         support = max(verdict.support or 0, CUTOFFS.doubtful)
         return replace(verdict, status="supported", support=support, flaws=())
-    if basis != "passage" and _is_open(verdict) and verdict.status == "supported":
+    if basis != "passage" and _is_undecided(verdict) and verdict.status == "supported":
         verdict = _doubted(verdict)
     if basis == "abstract" and verdict.status in ("doubtful", "unsupported"):
         # The full text may say it.
@@ -152,21 +161,23 @@ def _for_a_citation(verdict: Verdict, basis: Basis) -> Verdict:
     return verdict
 
 
-def _doubted(verdict: Verdict) -> Verdict:
+def _doubted(verdict: SupportVerdict) -> SupportVerdict:
     whole = Flaw("wording", 0, len(verdict.claim.text))
     return replace(verdict, status="doubtful", support=CUTOFFS.unsupported, flaws=(whole,))
 
 
-def _credits_a_plan(verdict: Verdict, sources: Sequence[Record]) -> bool:
+def _cites_protocol_for_result(verdict: SupportVerdict, sources: Sequence[WorkRecord]) -> bool:
     """A protocol has all the words of its study's results, and none of the results."""
     return (
         verdict.status == "supported"
         and bool(_RESULT.search(verdict.claim.text))
-        and all(_PLAN.search(each.title) and not _RESULT.search(each.text) for each in sources)
+        and all(_PROTOCOL.search(each.title) and not _RESULT.search(each.text) for each in sources)
     )
 
 
-def _quoting_the_text(verdict: Verdict, evidence: Evidence, sources: Sequence[Record]) -> Verdict:
+def _quoting_the_text(
+    verdict: SupportVerdict, evidence: EvidenceIndex, sources: Sequence[WorkRecord]
+) -> SupportVerdict:
     """The title is often closest, but the reader has it already and wants what the work says."""
     headings = " ".join(map(_about, sources))
     if not verdict.passage or verdict.passage.text not in headings or is_plainly_wrong(verdict):
@@ -177,24 +188,24 @@ def _quoting_the_text(verdict: Verdict, evidence: Evidence, sources: Sequence[Re
     return verdict if best is None else replace(verdict, passage=evidence.passage(best))
 
 
-def _name(source: Record) -> str:
+def _name(source: WorkRecord) -> str:
     return source.key or next(map(str, source.ids), None) or "the source"
 
 
-def _upshot(source: Record) -> tuple[str, str]:
+def _conclusion(source: WorkRecord) -> tuple[str, str]:
     """The title and the last two sentences, where an abstract has its conclusion."""
     ending = source.text[-_ENDING:]
     last = [ending[start:end] for start, end in sentence_spans(ending)][-2:]
     return _name(source), " ".join([f"{source.title}."] * bool(source.title) + last)
 
 
-def _texts(source: Record) -> Iterator[tuple[str, str]]:
+def _texts(source: WorkRecord) -> Iterator[tuple[str, str]]:
     if about := _about(source):
         yield _name(source), about
     yield _name(source), source.text
 
 
-def _about(source: Record) -> str:
+def _about(source: WorkRecord) -> str:
     names = ", ".join(author.family for author in source.authors[:6])
     about = "; ".join(filter(None, [source.title, names, *map(str, source.years[:1])]))
     return about and f"{about}."

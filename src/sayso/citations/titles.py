@@ -7,7 +7,7 @@ from functools import lru_cache
 from rapidfuzz import fuzz, process
 
 from sayso.citations.normalise import folded
-from sayso.citations.record import Record
+from sayso.citations.record import WorkRecord
 from sayso.citations.reference import Reference, Span
 from sayso.grounding.words import content_stems
 
@@ -30,7 +30,7 @@ def closest_titles(text: str, titles: Sequence[str]) -> list[int]:
     return [place for _, _, place in found]
 
 
-def gives_title(reference: Reference, record: Record) -> bool:
+def gives_title(reference: Reference, record: WorkRecord) -> bool:
     if title_place(reference.wording, record):
         return True
     return any(
@@ -48,7 +48,7 @@ def same_title(one: str, other: str) -> bool:
     return any(_alike(wanted, each) for each in (folded(long), *parts))
 
 
-def title_place(wording: str, record: Record) -> Span | None:
+def title_place(wording: str, record: WorkRecord) -> Span | None:
     """Where an entry has the record's title word for word, whatever its punctuation."""
     places = (_place(wording, title) for title in record.titles if wording)
     return next(filter(None, places), None)
@@ -70,7 +70,7 @@ def _place(wording: str, title: str) -> Span | None:
     return None if runs_in or re.match(r" ?[a-z]|\w|: ", wording[end:]) else (start, end)
 
 
-def is_unrelated(description: str, record: Record) -> bool:
+def is_unrelated(description: str, record: WorkRecord) -> bool:
     """Whether loose words about a work can hardly be about this one."""
     said = {stem[:6] for stem in content_stems(description) if stem not in _GENERIC}
     said = {stem for stem in said if not stem[0].isdigit()}

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from sayso.citations.profile import CitationProfile
-from sayso.citations.record import Record
+from sayso.citations.record import WorkRecord
 from sayso.core.citations import CitationSettings
 from sayso.core.errors import UnavailableError
 from sayso.core.extras import install_command, is_installed
@@ -40,7 +40,7 @@ _RETRY_AFTER = 60
 _MEANING = "the topics of the sources"
 
 
-class Fit(Struct, frozen=True):
+class TopicFit(Struct, frozen=True):
     is_off: bool
     overlap: float
     similarity: float | None = None
@@ -83,7 +83,7 @@ class Embeddings:
         return lru_cache(maxsize=256)(lambda text: model.embed([text])[0])
 
 
-class Question:
+class QuestionTopic:
     """One case's question, held against its sources. `similarity` is None to go without a model."""
 
     def __init__(
@@ -100,30 +100,30 @@ class Question:
         self._limits, self._similarity = limits, similarity
         self._pairs = {name: p for name, p in profile.off_topic.items() if p.applies_to(text)}
 
-    def fit(self, work: Record) -> Fit | None:
+    def fit(self, work: WorkRecord) -> TopicFit | None:
         """None when there is too little to go on."""
         about = _about(work)
         overlap = self._overlap(about)
         if pair := self.pair_for(work):
-            return Fit(True, overlap, pair=pair)
+            return TopicFit(True, overlap, pair=pair)
         if len(self.roots) < 2 or len(self._roots_of(about)) < 3:
             return None
         if overlap >= self._limits.min_overlap:
-            return Fit(False, overlap)
+            return TopicFit(False, overlap)
         if False in (is_english(self.text), is_english(about[:_SAMPLE])):
             return None
         if (similarity := self._similar(about)) is not None:
-            return Fit(similarity < self._limits.min_similarity, overlap, similarity)
+            return TopicFit(similarity < self._limits.min_similarity, overlap, similarity)
         # Words alone are weaker proof, so they must fall further short.
         is_off = overlap < self._limits.min_overlap / 2 and (len(about) >= _ABSTRACT or not overlap)
-        return Fit(is_off, overlap)
+        return TopicFit(is_off, overlap)
 
-    def may_use(self, work: Record) -> bool:
+    def may_use(self, work: WorkRecord) -> bool:
         """A quick look, for a whole package: whether an answer could be asked to cite the work."""
         shares_words = len(self.roots) < 2 or self._overlap(_about(work)) > 0
         return shares_words and not self.pair_for(work)
 
-    def is_central(self, work: Record) -> bool:
+    def is_central(self, work: WorkRecord) -> bool:
         """Whether the work is squarely about the question, which is more than not being off it."""
         if not self.roots or self.pair_for(work):
             return False
@@ -133,7 +133,7 @@ class Question:
             return bool(overlap) and not (work.titles and self.roots.isdisjoint(roots(work.title)))
         return (self._similar(about) or 0) >= _CENTRAL_SIMILARITY
 
-    def pair_for(self, work: Record) -> tuple[str, str] | None:
+    def pair_for(self, work: WorkRecord) -> tuple[str, str] | None:
         title = work.title or work.text.partition(". ")[0][:300]
         terms = ((name, pair.term_in(title)) for name, pair in self._pairs.items())
         return next(((name, term) for name, term in terms if term), None)
@@ -167,7 +167,7 @@ def topic_roots(text: str, profile: CitationProfile) -> set[str]:
     return {stem[:_ROOT] for stem in stems if not stem[0].isdigit()}
 
 
-def _about(work: Record) -> str:
+def _about(work: WorkRecord) -> str:
     return " ".join(filter(None, [work.title, work.text, *work.keywords]))
 
 

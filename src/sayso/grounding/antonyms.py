@@ -40,7 +40,7 @@ def opposites_of(stem: str) -> frozenset[str]:
     return frozenset(found)
 
 
-def alike(stem: str) -> set[str]:
+def synonyms_of(stem: str) -> set[str]:
     """Stems on the same side as this one, itself included."""
     return {stem}.union(*(_table()[other] for other in _table().get(stem, ())))
 

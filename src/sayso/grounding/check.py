@@ -17,28 +17,33 @@ from sayso.core.report import Finding, Location
 from sayso.core.settings import Settings
 from sayso.core.text import Positions, split_lines
 from sayso.grounding import unknowns
-from sayso.grounding.claims import Answer, read_answer
-from sayso.grounding.evidence import Evidence
-from sayso.grounding.pipeline import Judge
+from sayso.grounding.claims import ParsedAnswer, read_answer
+from sayso.grounding.evidence import EvidenceIndex
+from sayso.grounding.pipeline import GroundingPipeline
 from sayso.grounding.prose import prose_of
 from sayso.grounding.results import claims_from, refuted_by, unjudged
 from sayso.grounding.rules import RULES
-from sayso.grounding.rules.facts import Judged
+from sayso.grounding.rules.facts import LocatedVerdict
 from sayso.grounding.small_talk import is_conversation
-from sayso.grounding.unread_sources import excused, hides_text, name_of, read_failures
-from sayso.grounding.unscored import doubts, needs_evidence
-from sayso.grounding.verdict import Verdict
+from sayso.grounding.unread_sources import (
+    hides_text,
+    name_of,
+    read_failures,
+    unknown_if_unsupported,
+)
+from sayso.grounding.unscored import needs_evidence, unscored_unknowns
+from sayso.grounding.verdict import SupportVerdict
 
 _LARGEST_KEPT = 50_000
 """Characters of sources whose index is kept for the next answer to them."""
 
 
-class Prepared(NamedTuple):
+class PreparedAnswer(NamedTuple):
     """A text that another subject has read first."""
 
-    answer: Answer
+    answer: ParsedAnswer
     """The claims that are left to judge."""
-    settled: list[Verdict]
+    settled: list[SupportVerdict]
     """The others, which are listed here but reported there."""
     has_references: bool = False
     """The sources bear on those, even if the text has no sentence."""
@@ -49,27 +54,33 @@ class GroundingCheck:
 
     def __init__(self, settings: Settings, cache: Cache) -> None:
         self._settings = settings
-        self.judge = Judge(settings, cache)
+        self.pipeline = GroundingPipeline(settings, cache)
         """Other subjects borrow it, so that a model is loaded once."""
-        self._recent_evidence = lru_cache(maxsize=8)(Evidence)
+        self._recent_evidence = lru_cache(maxsize=8)(EvidenceIndex)
 
     def check(
         self,
         case: Case,
         detector: str | None = None,
-        prepared: Mapping[str | None, Prepared] | None = None,
+        prepared: Mapping[str | None, PreparedAnswer] | None = None,
     ) -> Outcome:
         """`detector` overrides the one that the case or the settings choose."""
         outcome = Outcome(unchecked=list(read_failures(case.sources or ())))
         sources, texts = list(_named_texts(case, outcome)), dict(prose_of(case))
         given = prepared or {}
-        read = {f: given.get(f) or Prepared(read_answer(text), []) for f, text in texts.items()}
+        read = {
+            f: given.get(f) or PreparedAnswer(read_answer(text), []) for f, text in texts.items()
+        }
         unscored: list[Claim] = []
         if sources and texts:
             evidence = self._evidence(case, sources, [each.answer for each in read.values()])
-            self._judge(case, evidence, texts, read, detector or case.options.detector, outcome)
+            self._check_claims(
+                case, evidence, texts, read, detector or case.options.detector, outcome
+            )
             for file, (answer, _, _) in read.items():
-                unscored += claims_from(doubts(answer, evidence), Positions(texts[file], file))
+                unscored += claims_from(
+                    unscored_unknowns(answer, evidence), Positions(texts[file], file)
+                )
         else:
             for file, (answer, settled, _) in read.items():
                 verdicts = [unjudged(each, unknowns.EMPTY_SOURCES) for each in answer.claims]
@@ -87,19 +98,19 @@ class GroundingCheck:
         return outcome
 
     def _evidence(
-        self, case: Case, sources: list[tuple[str, str]], answers: list[Answer]
-    ) -> Evidence:
+        self, case: Case, sources: list[tuple[str, str]], answers: list[ParsedAnswer]
+    ) -> EvidenceIndex:
         is_needed = any(answer.claims or needs_evidence(answer) for answer in answers)
         is_small = sum(len(text) for _, text in sources) <= _LARGEST_KEPT
-        index = self._recent_evidence if is_small else Evidence
+        index = self._recent_evidence if is_small else EvidenceIndex
         return index(tuple(sources) if is_needed else (), case.prompt or "")
 
-    def _judge(
+    def _check_claims(
         self,
         case: Case,
-        evidence: Evidence,
+        evidence: EvidenceIndex,
         texts: dict[str | None, str],
-        read: dict[str | None, Prepared],
+        read: dict[str | None, PreparedAnswer],
         detector: str | None,
         outcome: Outcome,
     ) -> None:
@@ -108,17 +119,21 @@ class GroundingCheck:
         used, is_partial = "", any(map(hides_text, case.sources or ()))
         for file, (answer, settled, _) in read.items():
             positions = Positions(texts[file], file)
-            ruling = self.judge.rule_on(answer.claims, evidence, detector)
-            used = ruling.detector if answer.claims or not used else used
-            verdicts = list(map(excused, ruling.verdicts)) if is_partial else ruling.verdicts
-            for judged in (Judged(verdict, positions) for verdict in verdicts):
-                outcome.findings += _findings(judged)
+            result = self.pipeline.check_claims(answer.claims, evidence, detector)
+            used = result.detector if answer.claims or not used else used
+            verdicts = (
+                list(map(unknown_if_unsupported, result.verdicts))
+                if is_partial
+                else result.verdicts
+            )
+            for located in (LocatedVerdict(verdict, positions) for verdict in verdicts):
+                outcome.findings += _findings(located)
             verdicts = sorted([*verdicts, *settled], key=lambda each: each.claim.start)
-            claims += (_summary(Judged(verdict, positions)) for verdict in verdicts)
+            claims += (_summary(LocatedVerdict(verdict, positions)) for verdict in verdicts)
             outcome.claims += claims_from(verdicts, positions)
             if not verdicts and not answer.abstentions and len(read) > 1:
                 outcome.unchecked.append(unknowns.NO_PROSE.entry(file or "the answer"))
-            outcome.unchecked += ruling.unchecked
+            outcome.unchecked += result.unchecked
             outcome.lines += sum(bool(line.strip()) for line in split_lines(texts[file]))
             abstentions += answer.abstentions
         settings = with_profile(self._settings, case.options.profile)
@@ -132,12 +147,12 @@ class GroundingCheck:
         )
 
     def close(self) -> None:
-        self.judge.close()
+        self.pipeline.close()
         self._recent_evidence.cache_clear()
 
 
 def _unread_answer(
-    case: Case, texts: dict[str | None, str], read: dict[str | None, Prepared]
+    case: Case, texts: dict[str | None, str], read: dict[str | None, PreparedAnswer]
 ) -> Location | None:
     """Where an answer without claims begins, unless it only abstains, chats or cites."""
     if any(each.has_references for each in read.values()):
@@ -175,15 +190,15 @@ def _about(source: Source) -> str:
     return "; ".join(str(part) for part in parts if part)
 
 
-def _findings(judged: Judged) -> Iterator[Finding]:
-    for finding in (each for rule in RULES for each in rule(judged)):
-        is_by_judge = judged.verdict.opinion and finding.method == "statistical"
+def _findings(located: LocatedVerdict) -> Iterator[Finding]:
+    for finding in (each for rule in RULES for each in rule(located)):
+        is_by_judge = located.verdict.opinion and finding.method == "statistical"
         yield replace(finding, method="model") if is_by_judge else finding
 
 
-def _summary(judged: Judged) -> CheckedClaim:
-    verdict = judged.verdict
-    place = judged.positions.locate(verdict.claim.start, verdict.claim.end, "")
+def _summary(located: LocatedVerdict) -> CheckedClaim:
+    verdict = located.verdict
+    place = located.positions.locate(verdict.claim.start, verdict.claim.end, "")
     is_unread = verdict.status == "supported" and verdict.unknown
     return CheckedClaim(
         text=verdict.claim.text,

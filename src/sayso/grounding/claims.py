@@ -19,7 +19,7 @@ _LONGEST_ROW = 3 * LONGEST
 _REFERENCES = re.compile(r"\W*(?:references|sources?|bibliography|citations)\W*", re.IGNORECASE)
 
 
-class Claim(Struct, frozen=True, kw_only=True):
+class ProseClaim(Struct, frozen=True, kw_only=True):
     """A sentence, list item or table row that says something."""
 
     start: int
@@ -35,21 +35,21 @@ class Claim(Struct, frozen=True, kw_only=True):
         return self.start + len(self.text)
 
 
-class Answer(Struct, frozen=True):
-    claims: tuple[Claim, ...]
+class ParsedAnswer(Struct, frozen=True):
+    claims: tuple[ProseClaim, ...]
     abstentions: tuple[str, ...]
     """Sentences that decline to answer or say that the sources are silent."""
-    silences: tuple[Claim, ...] = ()
+    abstention_claims: tuple[ProseClaim, ...] = ()
     """The same sentences with their places, less the clauses that claim something."""
-    titles: tuple[Claim, ...] = ()
+    titles: tuple[ProseClaim, ...] = ()
     """Headings, bold lines and lead-ins that are not among the claims."""
 
 
-def read_answer(text: str) -> Answer:
+def read_answer(text: str) -> ParsedAnswer:
     """The claims of a Markdown or plain text. Code, questions and courtesies are left out."""
-    claims: list[Claim] = []
-    silences: list[Claim] = []
-    titles: list[Claim] = []
+    claims: list[ProseClaim] = []
+    abstentions: list[ProseClaim] = []
+    titles: list[ProseClaim] = []
     unmarked = without_locators(text)
     for block in _body(text):
         if block.kind == "row" and block.end - block.start <= _LONGEST_ROW:
@@ -61,29 +61,29 @@ def read_answer(text: str) -> Answer:
                 claimed = meta_sentences.without_abstention(bare)
                 if claimed != bare:
                     left = (b if c == " " else " " for b, c in zip(bare, claimed, strict=True))
-                    silences.append(_claim(text[start:end], "".join(left), start))
+                    abstentions.append(_claim(text[start:end], "".join(left), start))
                 claim = _claim(text[start:end], claimed, start)
                 said = claim.statement
                 if not (meta_sentences.is_question(said) or meta_sentences.is_courtesy(said)):
                     (titles if _is_title(claim, block) else claims).append(claim)
-    return Answer(
+    return ParsedAnswer(
         claims=tuple(claim for claim in claims if content_stems(claim.plain)),
-        abstentions=tuple(silence.text for silence in silences),
-        silences=tuple(silences),
+        abstentions=tuple(abstention.text for abstention in abstentions),
+        abstention_claims=tuple(abstentions),
         titles=tuple(titles),
     )
 
 
-def claim_of(sentence: str) -> Claim:
+def claim_of(sentence: str) -> ProseClaim:
     """One sentence taken as a claim, whatever it says."""
     return _claim(sentence, _bare(without_locators(sentence)), 0)
 
 
-def _claim(sentence: str, bare: str, start: int) -> Claim:
+def _claim(sentence: str, bare: str, start: int) -> ProseClaim:
     plain = meta_sentences.unframed(bare)
     statement = re.sub(r" (?=[.,;:!?](?: |$))", "", " ".join(plain.split())).lstrip(",:;- ")
     statement = statement[:1].upper() + statement[1:]
-    return Claim(start=start, text=sentence, plain=plain, statement=statement)
+    return ProseClaim(start=start, text=sentence, plain=plain, statement=statement)
 
 
 def _body(text: str) -> Iterator[Block]:
@@ -110,7 +110,7 @@ def _bare(sentence: str) -> str:
     return undecorated(re.sub(r"\n *>|[^\S ]", lambda found: " " * len(found[0]), sentence))
 
 
-def _is_title(claim: Claim, block: Block) -> bool:
+def _is_title(claim: ProseClaim, block: Block) -> bool:
     said = claim.statement
     if meta_sentences.is_lead_in(said):
         return True
@@ -120,12 +120,12 @@ def _is_title(claim: Claim, block: Block) -> bool:
     return is_title and not said.endswith(".") and not re.search(r"[$€£%]|\d[.,]\d", said)
 
 
-def _row_claim(text: str, unmarked: str, block: Block) -> Claim:
+def _row_claim(text: str, unmarked: str, block: Block) -> ProseClaim:
     row = text[block.start : block.end]
     start = block.start + len(row) - len(row.lstrip())
     named = zip(block.columns, cells_of(unmarked[block.start : block.end]), strict=False)
     statement = "; ".join(f"{name}: {cell}" if name else cell for name, cell in named if cell)
-    return Claim(
+    return ProseClaim(
         start=start,
         text=row.strip(),
         plain=meta_sentences.unframed(_bare(unmarked[start : start + len(row.strip())])),

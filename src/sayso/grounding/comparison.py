@@ -6,14 +6,14 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from sayso.grounding.antonyms import alike, opposites_of
-from sayso.grounding.claims import Claim
-from sayso.grounding.evidence import Evidence, Unit
-from sayso.grounding.fields import Mention
+from sayso.grounding.antonyms import opposites_of, synonyms_of
+from sayso.grounding.claims import ProseClaim
+from sayso.grounding.evidence import EvidenceIndex, SourceUnit
+from sayso.grounding.fields import FieldMention
 from sayso.grounding.figures import Figure, figures_of
-from sayso.grounding.misplaced_figures import Misplaced, misplaced_figures
+from sayso.grounding.misplaced_figures import MisplacedFigure, misplaced_figures
 from sayso.grounding.sentences import Span
-from sayso.grounding.words import NEGATIONS, Word, initials_of, stems_of, words_of
+from sayso.grounding.words import NEGATIONS, StemmedWord, initials_of, stems_of, words_of
 
 _QUOTE = re.compile(r"(?<!\w)[\"“]([^\"“”]{15,600})[\"”]|「([^「」]{6,300})」")
 _QUOTED_WORDS = 4
@@ -25,38 +25,38 @@ _NEGATIVE = NEGATIONS.union(
 )
 
 
-class Flip(Struct, frozen=True):
+class Reversal(Struct, frozen=True):
     """A word of the claim that reverses what the closest passage says."""
 
-    word: Word
+    word: StemmedWord
     instead: str
     """The passage's word; empty when the claim adds a negation."""
     in_place: bool
     """It stands among the same words as in the passage."""
 
 
-class Comparison(Struct, frozen=True, kw_only=True):
+class ClaimComparison(Struct, frozen=True, kw_only=True):
     """What can be seen without a model. Spans count from the start of the claim."""
 
-    claim: Claim
+    claim: ProseClaim
     closest: list[int]
     """Units of the evidence, best first."""
     verbatim: bool
-    words: list[Word]
-    content: list[Word]
+    words: list[StemmedWord]
+    content: list[StemmedWord]
     """The words that carry meaning, figures aside."""
-    novel: list[Word]
+    novel: list[StemmedWord]
     """Those of them that neither the sources nor the question hold."""
     names: list[Span]
     """Novel names."""
     figures: list[Figure]
-    misplaced: list[Misplaced]
+    misplaced: list[MisplacedFigure]
     misquotes: list[Span]
-    mentions: list[Mention]
-    flips: list[Flip]
+    mentions: list[FieldMention]
+    reversals: list[Reversal]
 
 
-def compare(claim: Claim, evidence: Evidence) -> Comparison:
+def compare(claim: ProseClaim, evidence: EvidenceIndex) -> ClaimComparison:
     words = words_of(claim.plain)
     closest = evidence.closest(claim.plain)
     figures = figures_of(claim.plain, evidence, closest)
@@ -66,7 +66,7 @@ def compare(claim: Claim, evidence: Evidence) -> Comparison:
     ]
     novel = list(_novel(claim.plain, content, evidence))
     nearest = [evidence.units[number] for number in closest[:3]]
-    return Comparison(
+    return ClaimComparison(
         claim=claim,
         closest=closest,
         verbatim=any(_bare(unit.text) == _bare(claim.statement) for unit in nearest),
@@ -77,8 +77,8 @@ def compare(claim: Claim, evidence: Evidence) -> Comparison:
         figures=figures,
         misplaced=misplaced_figures(claim, words, [f.quantity for f in figures], evidence, closest),
         misquotes=list(_misquotes(claim.plain, evidence)),
-        mentions=evidence.flags.mentions(claim.plain, words),
-        flips=list(_flips(words, nearest)),
+        mentions=evidence.boolean_fields.mentions(claim.plain, words),
+        reversals=list(_reversals(words, nearest)),
     )
 
 
@@ -86,26 +86,30 @@ def _bare(sentence: str) -> str:
     return sentence.rstrip(".!。 ").casefold()
 
 
-def _novel(text: str, content: Sequence[Word], evidence: Evidence) -> Iterator[Word]:
+def _novel(
+    text: str, content: Sequence[StemmedWord], evidence: EvidenceIndex
+) -> Iterator[StemmedWord]:
     def is_known(stem: str) -> bool:
-        if stem in evidence.places or stem in evidence.asked:
+        if stem in evidence.stem_index or stem in evidence.question_stems:
             return True
         # The start of a long stem ties "Germany" to "German".
-        return len(stem) >= _ROOT and evidence.places.has_prefix(stem[: _ROOT + 1])
+        return len(stem) >= _ROOT and evidence.stem_index.has_prefix(stem[: _ROOT + 1])
 
     # "Wi-Fi" is "WiFi", and "take-out" is "takeout".
     compounds = {
         word
         for pair in pairwise(content)
         if pair[1].start - pair[0].end == 1
-        and stems_of(pair[0].text + pair[1].text)[0] in evidence.places
+        and stems_of(pair[0].text + pair[1].text)[0] in evidence.stem_index
         for word in pair
     }
     novel = [word for word in content if not is_known(word.stem) and word not in compounds]
     return _not_abbreviated(novel, text, evidence) if novel else iter(())
 
 
-def _not_abbreviated(novel: list[Word], text: str, evidence: Evidence) -> Iterator[Word]:
+def _not_abbreviated(
+    novel: list[StemmedWord], text: str, evidence: EvidenceIndex
+) -> Iterator[StemmedWord]:
     """Leave out "EU" for a source's "European Union", and the other way round."""
     spelled_out = [span for short, span in initials_of(text) if short in evidence.acronyms]
     for word in novel:
@@ -114,7 +118,7 @@ def _not_abbreviated(novel: list[Word], text: str, evidence: Evidence) -> Iterat
             yield word
 
 
-def _names(text: str, words: Sequence[Word], novel: Sequence[Word]) -> Iterator[Span]:
+def _names(text: str, words: Sequence[StemmedWord], novel: Sequence[StemmedWord]) -> Iterator[Span]:
     """Runs of novel words whose capitals are not those of a first word, a label or a title."""
     label = text.find(":", 0, 50)
     capitals = sum(word.text[0].isupper() for word in words)
@@ -132,44 +136,46 @@ def _names(text: str, words: Sequence[Word], novel: Sequence[Word]) -> Iterator[
         yield run
 
 
-def _misquotes(text: str, evidence: Evidence) -> Iterator[Span]:
+def _misquotes(text: str, evidence: EvidenceIndex) -> Iterator[Span]:
     """Quotations whose words the sources do not hold in that order. An ellipsis may skip some."""
     for quote in _QUOTE.finditer(text):
         parts = [stems_of(part) for part in re.split(r"\.\.\.|…", quote[1] or quote[2])]
-        if not all(evidence.holds_run(part) for part in parts if len(part) >= _QUOTED_WORDS):
+        if not all(evidence.has_sequence(part) for part in parts if len(part) >= _QUOTED_WORDS):
             yield quote.span()
 
 
-def _flips(words: Sequence[Word], nearest: Sequence[Unit]) -> Iterator[Flip]:
+def _reversals(words: Sequence[StemmedWord], nearest: Sequence[SourceUnit]) -> Iterator[Reversal]:
     if not nearest or nearest[0].is_record:
         return
     own, best = {word.stem for word in words}, nearest[0]
     given = {stem for unit in nearest[:2] for stem in unit.stems}
     left_out = set(best.stems) - own
     for word in words:
-        rivals = opposites_of(word.stem) & left_out
-        if rivals and alike(word.stem).isdisjoint(best.stems):
-            other = next(other for other in best.words if other.stem in rivals)
+        opposites = opposites_of(word.stem) & left_out
+        if opposites and synonyms_of(word.stem).isdisjoint(best.stems):
+            other = next(other for other in best.words if other.stem in opposites)
             # "Not cheap" is a fair way to say "expensive".
-            as_plain = _is_denied(word, words) == _is_denied(other, best.words)
+            as_plain = _is_negated(word, words) == _is_negated(other, best.words)
             in_place = as_plain and _in_same_place(word, words, other, best.words)
-            yield Flip(word, other.text, in_place and alike(word.stem).isdisjoint(given))
+            yield Reversal(word, other.text, in_place and synonyms_of(word.stem).isdisjoint(given))
     if _NEGATIVE.isdisjoint(given):
-        for no, denied in _denials(words):
+        for no, denied in _negations(words):
             if same := next((w for w in best.words if w.stem == denied.stem), None):
-                yield Flip(no, "", _in_same_place(denied, words, same, best.words))
+                yield Reversal(no, "", _in_same_place(denied, words, same, best.words))
     elif _NEGATIVE.isdisjoint(own):
-        for no, denied in _denials(best.words):
+        for no, denied in _negations(best.words):
             if same := next((w for w in words if w.stem == denied.stem), None):
                 in_place = _in_same_place(same, words, denied, best.words)
                 said = best.text[no.start : denied.end]
-                yield Flip(same, said, in_place and best.stems.count(denied.stem) == 1)
+                yield Reversal(same, said, in_place and best.stems.count(denied.stem) == 1)
 
 
-def _in_same_place(one: Word, ones: Sequence[Word], other: Word, others: Sequence[Word]) -> bool:
+def _in_same_place(
+    one: StemmedWord, ones: Sequence[StemmedWord], other: StemmedWord, others: Sequence[StemmedWord]
+) -> bool:
     """Whether the same words that carry meaning stand on both sides of the two."""
 
-    def beside(word: Word, words: Sequence[Word]) -> tuple[set[str], set[str]]:
+    def beside(word: StemmedWord, words: Sequence[StemmedWord]) -> tuple[set[str], set[str]]:
         before = ["", *(w.stem for w in words if w.content and w.start < word.start)]
         after = [*(w.stem for w in words if w.content and w.start > word.start), ""]
         return set(before[-2:]), set(after[:2])
@@ -177,12 +183,12 @@ def _in_same_place(one: Word, ones: Sequence[Word], other: Word, others: Sequenc
     return all(a & b for a, b in zip(beside(one, ones), beside(other, others), strict=True))
 
 
-def _is_denied(word: Word, words: Sequence[Word]) -> bool:
+def _is_negated(word: StemmedWord, words: Sequence[StemmedWord]) -> bool:
     place = words.index(word)
     return any(before.stem in NEGATIONS for before in words[max(0, place - 4) : place])
 
 
-def _denials(words: Sequence[Word]) -> Iterator[tuple[Word, Word]]:
+def _negations(words: Sequence[StemmedWord]) -> Iterator[tuple[StemmedWord, StemmedWord]]:
     """Each negation, with the word that it denies."""
     for place, word in enumerate(words):
         if word.stem not in NEGATIONS or word.stem == "without":

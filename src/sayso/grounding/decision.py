@@ -3,11 +3,11 @@
 from msgspec.structs import replace
 
 from sayso.core.grounding import ClaimStatus, Cutoffs
-from sayso.grounding.comparison import Comparison
+from sayso.grounding.comparison import ClaimComparison
 from sayso.grounding.detectors.interface import Score
-from sayso.grounding.evidence import Evidence
+from sayso.grounding.evidence import EvidenceIndex
 from sayso.grounding.figures import Figure
-from sayso.grounding.verdict import Flaw, Verdict
+from sayso.grounding.verdict import Flaw, SupportVerdict
 
 REFUTED = 0.05
 """The support of a claim that a figure, a field or a reversed word refutes."""
@@ -19,13 +19,13 @@ _SAME_SENTENCE = 0.8
 """The share of a claim that a passage must hold for one reversed word to refute it."""
 
 
-def weigh(
-    compared: Comparison,
+def decide(
+    compared: ClaimComparison,
     score: Score | None,
-    evidence: Evidence,
+    evidence: EvidenceIndex,
     cutoffs: Cutoffs,
     is_english: bool = True,
-) -> Verdict:
+) -> SupportVerdict:
     """`score` is None for a claim that the detector cannot judge; its figures still count."""
     opinion = score.opinion if score else None
     # A judge reads the context, in which the very same words may be denied.
@@ -54,20 +54,20 @@ def weigh(
         is_contrary = flaws[0].cause not in ("wording", "quote")
         status = "contradicted" if is_contrary else "unsupported"
         status = status if support < cutoffs.unsupported else "doubtful"
-    return Verdict(
+    return SupportVerdict(
         claim=compared.claim,
         status=status,
         support=None if support is None else round(support, 4),
         passage=passage,
         flaws=tuple(flaws),
         novel=tuple(dict.fromkeys(word.text for word in compared.novel)),
-        chances=score.chances if score else None,
+        probabilities=score.probabilities if score else None,
         opinion=opinion,
     )
 
 
 def _refutations(
-    compared: Comparison, evidence: Evidence, is_english: bool
+    compared: ClaimComparison, evidence: EvidenceIndex, is_english: bool
 ) -> tuple[list[Flaw], int | None]:
     """Flaws that need no scorer, and the unit to show beside the claim."""
     closest = next(iter(compared.closest), None)
@@ -75,10 +75,10 @@ def _refutations(
         return [], closest
     if changed := [figure for figure in compared.figures if _is_changed(figure)]:
         return [
-            Flaw("number", figure.quantity.start, figure.quantity.end, figure.rival.text)
+            Flaw("number", figure.quantity.start, figure.quantity.end, figure.conflict.text)
             for figure in changed
-            if figure.rival
-        ], changed[0].rival_unit
+            if figure.conflict
+        ], changed[0].conflict_unit
     if not is_english:
         return [], closest
     for mention in compared.mentions:
@@ -86,23 +86,25 @@ def _refutations(
             said = f"{mention.field.name}: {'yes' if mention.field.value else 'no'}"
             units = (n for n in compared.closest if said in evidence.units[n].text)
             return [Flaw("field", mention.start, mention.end, said)], next(units, closest)
-    for flip in compared.flips:
-        others = [word.stem for word in compared.content if word != flip.word]
+    for reversal in compared.reversals:
+        others = [word.stem for word in compared.content if word != reversal.word]
         held = sum(stem in evidence.units[closest].content for stem in others)
-        if flip.in_place and held >= max(2, _SAME_SENTENCE * len(others)):
-            return [Flaw("reversal", flip.word.start, flip.word.end, flip.instead)], closest
+        if reversal.in_place and held >= max(2, _SAME_SENTENCE * len(others)):
+            return [
+                Flaw("reversal", reversal.word.start, reversal.word.end, reversal.instead)
+            ], closest
     return [], closest
 
 
 def _is_changed(figure: Figure) -> bool:
-    if figure.rival is None:
+    if figure.conflict is None:
         return False
     if figure.found in ("nowhere", "asked"):
         return figure.fit >= _SAME_PLACE
     return figure.found == "elsewhere" and figure.fit >= _SAME_PLACE
 
 
-def _likeliest_flaw(compared: Comparison, score: Score | None) -> Flaw:
+def _likeliest_flaw(compared: ClaimComparison, score: Score | None) -> Flaw:
     """The narrowest part that explains a low score, or else the whole claim."""
     if compared.misquotes:
         return Flaw("quote", *compared.misquotes[0])
@@ -113,7 +115,7 @@ def _likeliest_flaw(compared: Comparison, score: Score | None) -> Flaw:
     if len(rest) > 1 + len(compared.content) / 8:
         parts = []
     if contradicted:
-        parts += ((flip.word.start, flip.word.end) for flip in compared.flips)
+        parts += ((reversal.word.start, reversal.word.end) for reversal in compared.reversals)
     if score and score.opinion:
         parts = []  # The judge gives its own reason, which may be another.
     whole = score.span if score and score.span else (0, len(compared.claim.text))

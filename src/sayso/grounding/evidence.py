@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from sayso.core.grounding import Passage
 from sayso.core.packed import Packed
-from sayso.grounding.fields import Flags
+from sayso.grounding.fields import BooleanFields
 from sayso.grounding.grids import grids_of_lines, grids_of_records
 from sayso.grounding.inverted_index import InvertedIndex
 from sayso.grounding.language import is_english, shows_english
@@ -23,12 +23,12 @@ from sayso.grounding.sentences import pieces, sentence_spans
 from sayso.grounding.tables import TABLE_RULE, Tables, named_cells
 from sayso.grounding.units import LOOSE_WORDS
 from sayso.grounding.words import (
-    Word,
+    StemmedWord,
     content_stems,
+    context_weights,
     initials_of,
-    readings_of,
     stems_of,
-    surroundings,
+    tagged_stems,
     words_of,
 )
 from sayso.input.line_stream import lines_of, with_next
@@ -51,7 +51,7 @@ _LABEL = re.compile(
 _ACRONYM = re.compile(r"\b(?:[A-Z]\.?){2,6}\b")
 
 
-class Unit(Struct, array_like=True, dict=True):
+class SourceUnit(Struct, array_like=True, dict=True):
     """A sentence of a source, or a row of its records."""
 
     source: str
@@ -67,7 +67,7 @@ class Unit(Struct, array_like=True, dict=True):
         return frozenset(content_stems(self.text))
 
     @cached_property
-    def words(self) -> list[Word]:
+    def words(self) -> list[StemmedWord]:
         return words_of(self.text)
 
     @cached_property
@@ -85,12 +85,12 @@ class Unit(Struct, array_like=True, dict=True):
         return [value for value in found if value is not None]
 
     @cached_property
-    def surroundings(self) -> dict[int, dict[str, float]]:
+    def figure_contexts(self) -> dict[int, dict[str, float]]:
         """The words around each figure, by where it starts."""
-        return {q.start: surroundings(q.start, q.end, self.words) for q in self.quantities}
+        return {q.start: context_weights(q.start, q.end, self.words) for q in self.quantities}
 
 
-class Evidence:
+class EvidenceIndex:
     """Sources of any length, given as (name, text). `question` is what the answer replies to."""
 
     def __init__(self, sources: Iterable[tuple[str, str]], question: str = "") -> None:
@@ -100,25 +100,25 @@ class Evidence:
         ]
         self._records = [records_of(text) for _, text in self.sources]
         self.has_records = any(self._records)
-        self.units = Packed(Unit, self._read_units(), kept_open=2 * _CANDIDATES)
+        self.units = Packed(SourceUnit, self._read_units(), kept_open=2 * _CANDIDATES)
         foreign = sum(len(text) for _, text in self.sources if is_english(text) is False)
         self.foreign_share = foreign / max(1, sum(len(text) for _, text in self.sources))
         """How much of the text is in another language than English."""
         self.shows_english = any(shows_english(text) for _, text in self.sources)
-        self.places = InvertedIndex(content_stems(unit.text) for unit in self.units)
+        self.stem_index = InvertedIndex(content_stems(unit.text) for unit in self.units)
         """The units that hold each stem."""
 
     @cached_property
-    def asked(self) -> frozenset[str]:
+    def question_stems(self) -> frozenset[str]:
         return frozenset(content_stems(self.question))
 
     @cached_property
-    def asked_quantities(self) -> list[Quantity]:
+    def question_quantities(self) -> list[Quantity]:
         return quantities_of(self.question)
 
     @cached_property
     def quantities(self) -> Packed[Quantity]:
-        return Packed(Quantity, _different(quantities_of(unit.text) for unit in self.units))
+        return Packed(Quantity, _distinct(quantities_of(unit.text) for unit in self.units))
 
     @cached_property
     def initials(self) -> InvertedIndex:
@@ -130,8 +130,8 @@ class Evidence:
         return InvertedIndex([short.replace(".", "") for short in each] for each in found)
 
     @cached_property
-    def flags(self) -> Flags:
-        return Flags([records for records in self._records if records])
+    def boolean_fields(self) -> BooleanFields:
+        return BooleanFields([records for records in self._records if records])
 
     @cached_property
     def tables(self) -> Tables:
@@ -141,7 +141,7 @@ class Evidence:
             for grid in (grids_of_records(name, records) if records else grids_of_lines(name, text))
         )
 
-    def holds_run(self, stems: Sequence[str]) -> bool:
+    def has_sequence(self, stems: Sequence[str]) -> bool:
         """Whether the sources or the question have these stems in order, as a quotation does."""
         run, seen = " ".join(stems), ""
         for more in self._running_text:
@@ -150,17 +150,17 @@ class Evidence:
                 return True
         return False
 
-    def rarity(self, stem: str) -> float:
-        return math.log(1 + (len(self.units) + 1) / (len(self.places[stem]) + 0.5))
+    def idf(self, stem: str) -> float:
+        return math.log(1 + (len(self.units) + 1) / (len(self.stem_index[stem]) + 0.5))
 
     def closest(self, text: str) -> list[int]:
         """Units in order of use: each next one adds the most that the others left uncovered."""
-        readings = readings_of(text)
+        readings = tagged_stems(text)
         content = sorted({stem for stem, is_content in readings if is_content})
-        weights = {stem: self.rarity(stem) for stem in content if stem in self.places}
+        weights = {stem: self.idf(stem) for stem in content if stem in self.stem_index}
         totals, sharing = array("d", [0]) * len(self.units), array("I")
         for stem, weight in weights.items():
-            for number in self.places[stem]:
+            for number in self.stem_index[stem]:
                 if not totals[number]:
                     sharing.append(number)
                 totals[number] += weight
@@ -209,20 +209,22 @@ class Evidence:
         texts = chain((unit.text for unit in self.units), [self.question])
         return Packed(str, filter(None, (" ".join(stems_of(text)) for text in texts)))
 
-    def _read_units(self) -> Iterator[Unit]:
+    def _read_units(self) -> Iterator[SourceUnit]:
         for (name, text), records in zip(self.sources, self._records, strict=True):
             parts = (part for each in records for part in sentences_of(each)) if records else [text]
             is_record = bool(records and not are_documents(records))
-            yield from (Unit(name, each, is_record) for part in parts for each in _sentences(part))
+            yield from (
+                SourceUnit(name, each, is_record) for part in parts for each in _sentences(part)
+            )
 
     def _drawn_on(self, text: str, closest: Sequence[int]) -> Iterator[int]:
         """The closest unit, and the next ones for as long as they add a fair part of the text."""
-        left = {stem for stem in content_stems(text) if stem in self.places}
-        enough = _WORTH_READING * math.fsum(map(self.rarity, left))
+        left = {stem for stem in content_stems(text) if stem in self.stem_index}
+        enough = _WORTH_READING * math.fsum(map(self.idf, left))
         room = _DRAWN_ON
         for place, number in enumerate(closest[:4]):
             unit = self.units[number]
-            gain = math.fsum(map(self.rarity, left & unit.content))
+            gain = math.fsum(map(self.idf, left & unit.content))
             if place == 0 or (gain >= enough and len(unit.text) <= room):
                 yield number
                 left -= unit.content
@@ -243,7 +245,7 @@ def _whole(text: str) -> str:
     return text if text.isascii() else _SURROGATE.sub("?", text)
 
 
-def _different(lists: Iterable[list[Quantity]]) -> Iterator[Quantity]:
+def _distinct(lists: Iterable[list[Quantity]]) -> Iterator[Quantity]:
     kept: dict[object, Quantity] = {}
     for quantities in lists:
         kept.update(((each.kind, each.values, each.size), each) for each in quantities)

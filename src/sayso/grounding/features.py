@@ -4,17 +4,17 @@ from collections.abc import Mapping, Sequence
 from itertools import islice, pairwise
 from math import log1p
 
-from sayso.grounding.comparison import Comparison
-from sayso.grounding.evidence import Evidence
+from sayso.grounding.comparison import ClaimComparison
+from sayso.grounding.evidence import EvidenceIndex
 
 Features = dict[str, float]
 
 
 def features_of(
-    compared: Sequence[Comparison], evidence: Evidence, common: Mapping[str, float]
+    compared: Sequence[ClaimComparison], evidence: EvidenceIndex, common: Mapping[str, float]
 ) -> list[Features]:
     """For each claim of one answer. `common` says how freely faithful writers add each stem."""
-    rows = [_wording(c, evidence, common) | _particulars(c) for c in compared]
+    rows = [_word_features(c, evidence, common) | _detail_features(c) for c in compared]
     for place, row in enumerate(rows):
         around = rows[max(0, place - 2) : place] + rows[place + 1 : place + 3]
         row["neighbours_novel"] = sum(r["novel_share"] for r in around or [row]) / len(
@@ -24,13 +24,15 @@ def features_of(
     return rows
 
 
-def _wording(compared: Comparison, evidence: Evidence, common: Mapping[str, float]) -> Features:
+def _word_features(
+    compared: ClaimComparison, evidence: EvidenceIndex, common: Mapping[str, float]
+) -> Features:
     def weight(stem: str) -> float:
         return 1 - common.get(stem, 0)
 
     units = [evidence.units[number] for number in compared.closest[:8]]
     stems = [word.stem for word in compared.words]
-    content = [word.stem for word in compared.content if word.stem not in evidence.asked]
+    content = [word.stem for word in compared.content if word.stem not in evidence.question_stems]
     total = sum(map(weight, content)) + 1
     novel = {word.stem for word in compared.novel}
 
@@ -67,21 +69,23 @@ def _wording(compared: Comparison, evidence: Evidence, common: Mapping[str, floa
     }
 
 
-def _particulars(compared: Comparison) -> Features:
+def _detail_features(compared: ClaimComparison) -> Features:
     absent = [f for f in compared.figures if f.found == "nowhere"]
-    moved = [f for f in compared.figures if f.found != "nowhere" and f.rival]
+    moved = [f for f in compared.figures if f.found != "nowhere" and f.conflict]
     flags = compared.mentions
     unknown = [m for m in flags if m.field.value is None]
     return {
         "names": min(len(compared.names), 2),
         "absent_figure": any(not f.quantity.spelled for f in absent),
         "absent_count": any(f.quantity.spelled for f in absent),
-        "changed_figure": min(2.5, max([0, *(f.fit for f in absent if f.rival)])),
+        "changed_figure": min(2.5, max([0, *(f.fit for f in absent if f.conflict)])),
         "moved_figure": min(2.5, max([0, *(f.fit for f in moved)])),
         "misquote": bool(compared.misquotes),
-        "opposite": any(flip.instead and " " not in flip.instead for flip in compared.flips),
-        "negation_added": any(not flip.instead for flip in compared.flips),
-        "negation_dropped": any(" " in flip.instead for flip in compared.flips),
+        "opposite": any(
+            reversal.instead and " " not in reversal.instead for reversal in compared.reversals
+        ),
+        "negation_added": any(not reversal.instead for reversal in compared.reversals),
+        "negation_dropped": any(" " in reversal.instead for reversal in compared.reversals),
         "flag_conflict": any(m.conflicts for m in flags),
         "flag_conflict_bare": any(m.conflicts and not m.described for m in flags),
         "flag_unknown": bool(unknown),

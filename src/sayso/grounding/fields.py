@@ -15,7 +15,7 @@ from msgspec import Struct
 from sayso.core.packed import Packed
 from sayso.grounding.inverted_index import InvertedIndex
 from sayso.grounding.records import Field, Record
-from sayso.grounding.words import NEGATIONS, Word, content_stems, stems_of, words_of
+from sayso.grounding.words import NEGATIONS, StemmedWord, content_stems, stems_of, words_of
 
 _CLAUSE = re.compile(
     r"[;.()|]|\b(?:but|however|although|though|while|whereas|yet|instead|except)\b"
@@ -31,7 +31,7 @@ _DENIED_AFTER = re.compile(
 )
 
 
-class Mention(Struct, frozen=True):
+class FieldMention(Struct, frozen=True):
     """A place where a claim affirms or denies a field."""
 
     field: Field
@@ -48,20 +48,20 @@ class Mention(Struct, frozen=True):
         return self.field.value is not None and self.field.value != self.affirmed
 
 
-class Flags:
+class BooleanFields:
     """The fields that hold yes, no or nothing, by the ways in which prose names them."""
 
     def __init__(self, sources: Sequence[Packed[Record]]) -> None:
         self._sources = sources
         self._starts = list(accumulate(map(len, sources), initial=0))
         self._named = InvertedIndex(
-            [f"{name} {field.value}" for field, name, _ in _flags(record)]
+            [f"{name} {field.value}" for field, name, _ in _boolean_fields(record)]
             for record in chain(*sources)
         )
         """The records that have a field of some name and value."""
 
-    def mentions(self, text: str, words: Sequence[Word]) -> list[Mention]:
-        found: dict[tuple[str, ...], Mention] = {}
+    def mentions(self, text: str, words: Sequence[StemmedWord]) -> list[FieldMention]:
+        found: dict[tuple[str, ...], FieldMention] = {}
         stems = {word.stem for word in words}
         for length in (3, 2, 1) if self._named else ():
             for run in zip(*(words[skip:] for skip in range(length)), strict=False):
@@ -69,7 +69,7 @@ class Flags:
                     start, end = run[0].start, run[-1].end
                     affirmed = not _is_denied(text, start, end)
                     described = all(word.stem in self._described for word in run)
-                    mention = Mention(field, start, end, affirmed, whole, described)
+                    mention = FieldMention(field, start, end, affirmed, whole, described)
                     found.setdefault(field.path, mention)
         return list(found.values())
 
@@ -92,7 +92,7 @@ class Flags:
             return []
         source = bisect_right(self._starts, best) - 1
         record = self._sources[source][best - self._starts[source]]
-        return [(field, whole) for field, own, whole in _flags(record) if own == name][:1]
+        return [(field, whole) for field, own, whole in _boolean_fields(record) if own == name][:1]
 
 
 def _stems_in(record: Record) -> list[str]:
@@ -100,7 +100,7 @@ def _stems_in(record: Record) -> list[str]:
     return content_stems(" ".join((record.owner, *texts)))
 
 
-def _flags(record: Record) -> Iterator[tuple[Field, str, bool]]:
+def _boolean_fields(record: Record) -> Iterator[tuple[Field, str, bool]]:
     """Each name of each field that holds no text, and whether the name is whole."""
     for field in record.fields:
         if not isinstance(field.value, str):

@@ -8,10 +8,10 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sayso.grounding.evidence import Evidence
+from sayso.grounding.evidence import EvidenceIndex
 from sayso.grounding.quantities import Quantity, quantities_of
 from sayso.grounding.quantity_matching import agrees, is_year
-from sayso.grounding.words import surroundings, words_of
+from sayso.grounding.words import context_weights, words_of
 
 _NEAREST = 3
 _IDIOM = re.compile(r"24/7|(?:seven|7) days (?:a|per) week", re.IGNORECASE)
@@ -22,16 +22,16 @@ class Figure(Struct, frozen=True):
 
     quantity: Quantity
     found: Literal["nearby", "elsewhere", "derived", "asked", "nowhere"]
-    rival: Quantity | None = None
+    conflict: Quantity | None = None
     """What the sources give in its place."""
-    rival_unit: int = 0
+    conflict_unit: int = 0
     fit: float = 0
     """How much better the words around it suit the rival than any figure that agrees."""
-    twin: Quantity | None = None
+    match: Quantity | None = None
     """The figure nearby that agrees with it."""
 
 
-class _Given(NamedTuple):
+class _SourceFigure(NamedTuple):
     """A figure in one of the units that bear on a claim."""
 
     quantity: Quantity
@@ -41,44 +41,48 @@ class _Given(NamedTuple):
     """Some figure of the claim agrees with it."""
 
 
-def figures_of(text: str, evidence: Evidence, closest: Sequence[int]) -> list[Figure]:
+def figures_of(text: str, evidence: EvidenceIndex, closest: Sequence[int]) -> list[Figure]:
     """`closest` are the units that bear on the text, best first."""
     claimed = quantities_of(text)
     if not claimed:
         return []
     words = words_of(text)
     nearby = [
-        _Given(given, unit, place < _NEAREST, any(agrees(own, given) for own in claimed))
+        _SourceFigure(given, unit, place < _NEAREST, any(agrees(own, given) for own in claimed))
         for place, unit in enumerate(closest[:12])
         for given in evidence.units[unit].quantities
     ]
     return [
         _look_up(
-            quantity, surroundings(quantity.start, quantity.end, words), nearby, evidence, closest
+            quantity,
+            context_weights(quantity.start, quantity.end, words),
+            nearby,
+            evidence,
+            closest,
         )
         for quantity in claimed
         if _is_figure(quantity, text)
     ]
 
 
-def in_the_sources_figures(statement: str, figures: Sequence[Figure]) -> str:
+def with_source_figures(statement: str, figures: Sequence[Figure]) -> str:
     """Write each figure as its twin is written: a model takes "about 7%" to contradict 6.8%."""
     for figure in figures:
-        own, twin = figure.quantity, figure.twin
+        own, match = figure.quantity, figure.match
         written = rf"(?<![\w.,]){re.escape(own.lead + own.text)}(?!\w|[.,]\d)"
-        if twin and _is_respelled(own, twin) and (found := re.search(written, statement)):
+        if match and _is_respelled(own, match) and (found := re.search(written, statement)):
             before, after = statement[: found.start()], statement[found.end() :]
-            statement = before + twin.lead + twin.text + after
+            statement = before + match.lead + match.text + after
     return statement
 
 
-def _is_respelled(own: Quantity, twin: Quantity) -> bool:
+def _is_respelled(own: Quantity, match: Quantity) -> bool:
     """Whether the two say the same thing in other digits."""
-    if twin.kind != own.kind or twin.hedge not in ("", own.hedge):
+    if match.kind != own.kind or match.hedge not in ("", own.hedge):
         return False
-    if own.kind == "date" or own.spelled or twin.spelled or re.search(r"\d \d", twin.text):
+    if own.kind == "date" or own.spelled or match.spelled or re.search(r"\d \d", match.text):
         return False
-    return re.findall(r"\d", own.text) != re.findall(r"\d", twin.text)
+    return re.findall(r"\d", own.text) != re.findall(r"\d", match.text)
 
 
 def _is_figure(quantity: Quantity, text: str) -> bool:
@@ -97,37 +101,37 @@ def _is_figure(quantity: Quantity, text: str) -> bool:
 def _look_up(
     quantity: Quantity,
     around: dict[str, float],
-    nearby: list[_Given],
-    evidence: Evidence,
+    nearby: list[_SourceFigure],
+    evidence: EvidenceIndex,
     closest: Sequence[int],
 ) -> Figure:
-    def fit(given: _Given) -> float:
-        other = evidence.units[given.unit].surroundings[given.quantity.start]
+    def fit(given: _SourceFigure) -> float:
+        other = evidence.units[given.unit].figure_contexts[given.quantity.start]
         return sum(min(weight, other.get(stem, 0)) for stem, weight in around.items())
 
-    backing = [given for given in nearby if given.claimed and agrees(quantity, given.quantity)]
+    agreeing = [given for given in nearby if given.claimed and agrees(quantity, given.quantity)]
     nearest = [given for given in nearby if given.nearest]
-    rivals = [
+    conflicts = [
         given
         for given in nearest
         # One that the claim also gives is taken, unless the two may have changed places.
-        if (backing or not given.claimed) and _is_alike(quantity, given.quantity)
+        if (agreeing or not given.claimed) and _is_alike(quantity, given.quantity)
         if not agrees(quantity, given.quantity)
     ]
-    twin = max(backing, key=fit, default=None)
+    match = max(agreeing, key=fit, default=None)
     figure = Figure(quantity, "nowhere")
-    if rival := max(rivals, key=fit, default=None):
-        lead = fit(rival) - (fit(twin) if twin else 0)
-        figure = Figure(quantity, "nowhere", rival.quantity, rival.unit, lead)
+    if conflict := max(conflicts, key=fit, default=None):
+        lead = fit(conflict) - (fit(match) if match else 0)
+        figure = Figure(quantity, "nowhere", conflict.quantity, conflict.unit, lead)
     is_implied = _is_implied(quantity, evidence, closest)
-    if twin and (is_implied or any(given.nearest for given in backing)):
-        return replace(figure, found="nearby", twin=twin.quantity)
+    if match and (is_implied or any(given.nearest for given in agreeing)):
+        return replace(figure, found="nearby", match=match.quantity)
     if is_implied:
         return replace(figure, found="nearby", fit=0)
     further: dict[str, Iterable[Quantity]] = {
         "elsewhere": evidence.quantities,
         "derived": _derived(quantity, [given.quantity for given in nearest]),
-        "asked": evidence.asked_quantities,
+        "asked": evidence.question_quantities,
     }
     places = (name for name, all_ in further.items() if any(agrees(quantity, q) for q in all_))
     return replace(figure, found=next(places, "nowhere"))
@@ -147,7 +151,7 @@ def _is_alike(one: Quantity, other: Quantity) -> bool:
     )
 
 
-def _is_implied(quantity: Quantity, evidence: Evidence, closest: Sequence[int]) -> bool:
+def _is_implied(quantity: Quantity, evidence: EvidenceIndex, closest: Sequence[int]) -> bool:
     """Whether a word such as "both", "half" or "a week" stands for it."""
     for number in closest[:_NEAREST]:
         for value in evidence.units[number].loose_values:

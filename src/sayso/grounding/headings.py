@@ -2,7 +2,7 @@
 
 import re
 
-from sayso.grounding.words import Word, content_stems, words_of
+from sayso.grounding.words import StemmedWord, content_stems, words_of
 
 _VOCABULARY = frozenset(
     content_stems(
@@ -31,7 +31,7 @@ _STATES = re.compile(
 )
 
 
-def subject_words(title: str) -> list[Word]:
+def subject_words(title: str) -> list[StemmedWord]:
     """The words that go beyond a label. A lone noun, such as "Location", names only a topic."""
     content = [word for word in words_of(_LENGTH.sub(" ", title)) if word.content]
     if len(content) == 1 and not _STATES.search(title):

@@ -63,7 +63,7 @@ _PLAIN = re.compile(
 )
 
 
-class Reading(Struct, frozen=True):
+class JudgeReply(Struct, frozen=True):
     """An opinion on a statement, and what the model says that it rests on."""
 
     opinion: Opinion
@@ -89,14 +89,14 @@ def statements_request(
     return Request(messages=messages, max_tokens=_TOKENS_EACH * len(statements), temperature=0)
 
 
-def read_statements(reply: str, count: int, data: Sequence[str] = ()) -> list[Reading | None]:
+def read_statements(reply: str, count: int, data: Sequence[str] = ()) -> list[JudgeReply | None]:
     """None for a statement with no clear level, or accused without a reason.
 
     `data` is all the text that was judged.
     """
-    by_id: defaultdict[str, list[Reading | None]] = defaultdict(list)
+    by_id: defaultdict[str, list[JudgeReply | None]] = defaultdict(list)
     for found in objects_with("level", reply, data):
-        by_id[str(found.get("id", 1 if count == 1 else None))].append(_reading(found))
+        by_id[str(found.get("id", 1 if count == 1 else None))].append(_judge_reply(found))
     if not by_id.keys() <= {str(at + 1) for at in range(count)}:
         return [None] * count  # It numbered them in a way of its own, so none can be placed.
     readings = (by_id[str(at + 1)] for at in range(count))
@@ -127,12 +127,12 @@ def _plain_opinions(reply: str) -> list[Opinion | None]:
     ]
 
 
-def _reading(found: dict[str, Any]) -> Reading | None:
+def _judge_reply(found: dict[str, Any]) -> JudgeReply | None:
     opinion, quote = _opinion(found), found.get("quote")
     if opinion is None or (opinion.is_faulty and not opinion.justification):
         return None
     contradicted = found.get("contradicted") is True
-    return Reading(opinion, mended(quote) if isinstance(quote, str) else "", contradicted)
+    return JudgeReply(opinion, mended(quote) if isinstance(quote, str) else "", contradicted)
 
 
 def _opinion(found: dict[str, Any]) -> Opinion | None:

@@ -12,12 +12,12 @@ from itertools import chain, pairwise
 from typing import NamedTuple
 
 from sayso.core.grounding import Passage
-from sayso.grounding.claims import Claim
-from sayso.grounding.evidence import Evidence, Unit
+from sayso.grounding.claims import ProseClaim
+from sayso.grounding.evidence import EvidenceIndex, SourceUnit
 from sayso.grounding.quantities import Quantity, quantities_of
 from sayso.grounding.quantity_matching import agrees, is_year
-from sayso.grounding.tables import Name, Table, Tables, name_of
-from sayso.grounding.words import Word, content_stems
+from sayso.grounding.tables import Name, SourceTable, Tables, name_of
+from sayso.grounding.words import StemmedWord, content_stems
 from sayso.input.tables.spaced import LONGEST_NAME
 
 _CLAUSE = re.compile(r"[,;]\s|\s(?:and|but|while|whereas|versus|vs\.?|against|than)\s", re.I)
@@ -53,7 +53,7 @@ _SMALL = 32
 """Whole numbers under this are in many a table by chance."""
 
 
-class Misplaced(NamedTuple):
+class MisplacedFigure(NamedTuple):
     quantity: Quantity
     instead: str
     """What the subject's own row has in that column. Empty when it has nothing there."""
@@ -61,7 +61,7 @@ class Misplaced(NamedTuple):
     """That row."""
 
 
-class _Mention(NamedTuple):
+class _RowMention(NamedTuple):
     start: int
     end: int
     name: Name
@@ -74,17 +74,17 @@ class _Part(NamedTuple):
 
     start: int
     end: int
-    mentions: list[_Mention]
+    mentions: list[_RowMention]
 
 
 def misplaced_figures(
-    claim: Claim,
-    words: Sequence[Word],
+    claim: ProseClaim,
+    words: Sequence[StemmedWord],
     figures: Sequence[Quantity],
-    evidence: Evidence,
+    evidence: EvidenceIndex,
     closest: Sequence[int],
-) -> list[Misplaced]:
-    found: dict[int, Misplaced] = {}
+) -> list[MisplacedFigure]:
+    found: dict[int, MisplacedFigure] = {}
     units = [evidence.units[number] for number in closest]
     for table, mentions in _mentions_by_table(evidence.tables, words) if figures else ():
         free = [f for f in figures if not any(m.start <= f.start < m.end for m in mentions)]
@@ -97,8 +97,8 @@ def misplaced_figures(
 
 
 def _mentions_by_table(
-    tables: Tables, words: Sequence[Word]
-) -> Iterator[tuple[Table, list[_Mention]]]:
+    tables: Tables, words: Sequence[StemmedWord]
+) -> Iterator[tuple[SourceTable, list[_RowMention]]]:
     """The longest name wins, so that "Pro Max" is not "Pro"."""
     content = [word for word in words if word.content]
     runs = [
@@ -106,24 +106,26 @@ def _mentions_by_table(
         for at in range(len(content))
         for end in range(min(len(content), at + LONGEST_NAME), at, -1)
     ]
-    borne = {name: found for name in {run[2] for run in runs} if (found := tables.bearing(name))}
-    runs = [run for run in runs if run[2] in borne]
-    for number in sorted({number for found in borne.values() for number in found}):
+    rows_by_name = {
+        name: found for name in {run[2] for run in runs} if (found := tables.rows_named(name))
+    }
+    runs = [run for run in runs if run[2] in rows_by_name]
+    for number in sorted({number for found in rows_by_name.values() for number in found}):
         table = tables.table(number)
-        mentions: list[_Mention] = []
+        mentions: list[_RowMention] = []
         for start, end, name, at in runs:
-            columns = borne[name].get(number, {})
+            columns = rows_by_name[name].get(number, {})
             # Other columns hold words such as "high" and "open" too, which name nothing.
             named = [c for c in columns if c == table.naming[0] or content[at].text[0].isupper()]
             if named and (not mentions or start >= mentions[-1].end):
-                mentions.append(_Mention(start, end, name, min(named), columns[min(named)]))
+                mentions.append(_RowMention(start, end, name, min(named), columns[min(named)]))
         yield table, mentions
 
 
-def _parts(text: str, mentions: list[_Mention], figures: Sequence[Quantity]) -> list[_Part]:
+def _parts(text: str, mentions: list[_RowMention], figures: Sequence[Quantity]) -> list[_Part]:
     """Nothing when it is unclear whose each figure is, as in "A and B have 1 and 2"."""
 
-    def is_one(some: list[_Mention]) -> bool:
+    def is_one(some: list[_RowMention]) -> bool:
         return len({m.name for m in some}) == len({m.column for m in some})
 
     if not mentions or "respectively" in text:
@@ -149,9 +151,9 @@ class _Subject:
 
     def __init__(
         self,
-        claim: Claim,
-        words: Sequence[Word],
-        table: Table,
+        claim: ProseClaim,
+        words: Sequence[StemmedWord],
+        table: SourceTable,
         part: _Part,
         figures: Sequence[Quantity],
     ) -> None:
@@ -164,7 +166,7 @@ class _Subject:
         shared = set(named[0]).intersection(*named[1:])
         self._rows = sorted(shared) or list(dict.fromkeys(chain(*named)))
 
-    def misplaced(self, figure: Quantity, units: Sequence[Unit]) -> Misplaced | None:
+    def misplaced(self, figure: Quantity, units: Sequence[SourceUnit]) -> MisplacedFigure | None:
         table = self._table
         cells = chain(table.columns, (c for row in self._rows for c in table.row(row).values()))
         given = (quantity for cell in cells for quantity in quantities_of(cell))
@@ -188,13 +190,15 @@ class _Subject:
             return None
         row = self._rows[0] if row is None else row
         instead = table.cell(row, column)
-        if not self._is_tied(figure, others) or any(
+        if not self._is_attributed(figure, others) or any(
             self._is_backed(figure, unit, others, instead) for unit in units
         ):
             return None
         if instead and (theirs := table.cell(owners[column][0], column)) in figure.text:
             instead = figure.text.replace(theirs, instead, 1)  # With the claim's unit and scale.
-        return Misplaced(figure, instead, Passage(source=table.source, text=table.text_of(row)))
+        return MisplacedFigure(
+            figure, instead, Passage(source=table.source, text=table.text_of(row))
+        )
 
     def _own(self, column: int) -> Iterator[tuple[int, Quantity]]:
         """The subject's figures in a column, each with its row."""
@@ -216,7 +220,7 @@ class _Subject:
             return True
         return bool(_BEFORE_A_CHANGE.search(before[-30:]) or _AFTER_A_CHANGE.match(after))
 
-    def _is_tied(self, figure: Quantity, others: Collection[Name]) -> bool:
+    def _is_attributed(self, figure: Quantity, others: Collection[Name]) -> bool:
         """Whether nothing near the figure may stand for the row that has it."""
         of_others = {stem for name in others for stem in name} - self._name
         headings = set(content_stems(" ".join(self._table.columns)))
@@ -243,7 +247,7 @@ class _Subject:
         # A total goes by many names, such as "the company".
         return len(strange) <= (0 if _has_total(others) else 1)
 
-    def _is_subject(self, name: _Mention) -> bool:
+    def _is_subject(self, name: _RowMention) -> bool:
         """Not "after Ashby", nor the everyday word of "your team" for a row called Team."""
         before = self._text[max(0, name.start - 30) : name.start]
         is_name = len(name.name) > 1 or not self._text[name.start].islower()
@@ -251,7 +255,9 @@ class _Subject:
             is_name or bool(_BEFORE_A_NOUN.search(before))
         )
 
-    def _is_backed(self, figure: Quantity, unit: Unit, others: Collection[Name], own: str) -> bool:
+    def _is_backed(
+        self, figure: Quantity, unit: SourceUnit, others: Collection[Name], own: str
+    ) -> bool:
         """Whether the figure also stands outside the other row: in prose, or in a second table."""
         if not any(agrees(figure, given) for given in unit.quantities):
             return False

@@ -15,13 +15,13 @@ from sayso.core.report import Unchecked
 from sayso.core.settings import Settings
 from sayso.core.unknowns import OUTAGE, unknown_after
 from sayso.grounding import detectors, unknowns
-from sayso.grounding.claims import Claim, claim_of
+from sayso.grounding.claims import ProseClaim, claim_of
 from sayso.grounding.comparison import compare
-from sayso.grounding.decision import weigh
+from sayso.grounding.decision import decide
 from sayso.grounding.detectors.interface import CUTOFFS, Detector, Score, Unscored
-from sayso.grounding.evidence import Evidence
+from sayso.grounding.evidence import EvidenceIndex
 from sayso.grounding.language import is_english, shows_english
-from sayso.grounding.verdict import Verdict
+from sayso.grounding.verdict import SupportVerdict
 from sayso.grounding.words import stems_of
 
 _MEANING = "the meaning of the sentences"
@@ -29,15 +29,15 @@ _RETRY_AFTER = 60
 """Seconds. A batch should not wait for the same failed download at every case."""
 
 
-class Ruling(Struct, frozen=True):
+class PipelineResult(Struct, frozen=True):
     detector: str
     """The one that ran, which is `fast` when another could not."""
-    verdicts: list[Verdict]
+    verdicts: list[SupportVerdict]
     unchecked: list[Unchecked]
     """Remarks on the detector. A verdict gives its own reason for being unchecked."""
 
 
-class Judge:
+class GroundingPipeline:
     """Keeps detectors warm. Threads may share one."""
 
     def __init__(self, settings: Settings, cache: Cache) -> None:
@@ -52,22 +52,24 @@ class Judge:
         if settings.detector == "judge":
             self._detector("judge")  # It costs nothing, and a missing model or key shows at once.
 
-    def supports(self, text: str, sentence: str, detector: str | None = None) -> Ruling:
+    def check_sentence(
+        self, text: str, sentence: str, detector: str | None = None
+    ) -> PipelineResult:
         """Does this text support that sentence? The ruling holds one verdict."""
-        return self.rule_on([claim_of(sentence)], Evidence([("1", text)]), detector)
+        return self.check_claims([claim_of(sentence)], EvidenceIndex([("1", text)]), detector)
 
-    def rule_on(
-        self, claims: Sequence[Claim], evidence: Evidence, detector: str | None = None
-    ) -> Ruling:
+    def check_claims(
+        self, claims: Sequence[ProseClaim], evidence: EvidenceIndex, detector: str | None = None
+    ) -> PipelineResult:
         """A verdict for each claim of one answer, in order."""
         asked = detector or self._settings.detector
         name = detectors.known(asked or detectors.DEFAULT)
         compared = [compare(claim, evidence) for claim in claims]
-        english = _readable(claims, evidence)
+        english = _in_english(claims, evidence)
         readable = [True] * len(claims) if name == "judge" else english
         to_score = [each for each, can in zip(compared, readable, strict=True) if can]
         unchecked = []
-        if reason := _why_not(name, asked):
+        if reason := _why_words_only(name, asked):
             name, unchecked = (
                 "fast",
                 [unknowns.WORDS_ONLY.entry(_MEANING, reason=reason)] if to_score else [],
@@ -90,15 +92,17 @@ class Judge:
                 why, score = OUTAGE.because(score.reason), None
             elif score and is_partly_read and score.support < cutoffs.doubtful:
                 score = None  # What backs it may be in a source that the detector cannot read.
-            verdict = weigh(each, score, evidence, cutoffs, is_english_claim)
+            verdict = decide(each, score, evidence, cutoffs, is_english_claim)
             if verdict.status == "unchecked":
                 verdict = replace(verdict, unknown=why)
             elif why.failed:
                 unchecked.append(why.entry(_MEANING))
             elif name != "judge" and not each.verbatim:
-                verdict = replace(verdict, unknown=_unread(verdict, evidence, is_english_text))
+                verdict = replace(
+                    verdict, unknown=_language_unknown(verdict, evidence, is_english_text)
+                )
             verdicts.append(verdict)
-        return Ruling(name, verdicts, unchecked)
+        return PipelineResult(name, verdicts, unchecked)
 
     def close(self) -> None:
         """Free the models. A later ruling loads them again."""
@@ -123,7 +127,7 @@ class Judge:
             return self._loaded[name]
 
 
-def _why_not(name: str, asked: str | None) -> str | None:
+def _why_words_only(name: str, asked: str | None) -> str | None:
     """Why meaning goes unread, as far as can be told without loading anything."""
     extra = detectors.EXTRA_OF[name]
     if name == "fast":
@@ -134,7 +138,7 @@ def _why_not(name: str, asked: str | None) -> str | None:
     return f"only words and figures were compared; {needs}: {install_command(extra)}"
 
 
-def _readable(claims: Sequence[Claim], evidence: Evidence) -> list[bool]:
+def _in_english(claims: Sequence[ProseClaim], evidence: EvidenceIndex) -> list[bool]:
     """Which claims are in English. One that is too short to tell goes with the rest."""
     if evidence.foreign_share == 1:
         return [False] * len(claims)
@@ -143,7 +147,9 @@ def _readable(claims: Sequence[Claim], evidence: Evidence) -> list[bool]:
     return [overall if english is None else english for english in languages]
 
 
-def _unread(verdict: Verdict, evidence: Evidence, is_english_text: bool) -> Unknown | None:
+def _language_unknown(
+    verdict: SupportVerdict, evidence: EvidenceIndex, is_english_text: bool
+) -> Unknown | None:
     """Why finding no fault would prove nothing: shared words say little in another language."""
     passage = verdict.passage
     if passage is None:

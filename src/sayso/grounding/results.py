@@ -11,16 +11,18 @@ from sayso.core.report import Finding
 from sayso.core.text import Positions
 from sayso.core.wording import clipped
 from sayso.grounding import unknowns
-from sayso.grounding.claims import Claim as Sentence
+from sayso.grounding.claims import ProseClaim as Sentence
 from sayso.grounding.small_talk import is_small_talk
-from sayso.grounding.verdict import Verdict
+from sayso.grounding.verdict import SupportVerdict
 
 
-def unjudged(sentence: Sentence, why: Unknown) -> Verdict:
-    return Verdict(claim=sentence, status="unchecked", support=None, passage=None, unknown=why)
+def unjudged(sentence: Sentence, why: Unknown) -> SupportVerdict:
+    return SupportVerdict(
+        claim=sentence, status="unchecked", support=None, passage=None, unknown=why
+    )
 
 
-def claims_from(verdicts: Iterable[Verdict], positions: Positions) -> list[Claim]:
+def claims_from(verdicts: Iterable[SupportVerdict], positions: Positions) -> list[Claim]:
     """One for each sentence, less the small talk that no fault was found in."""
     claims = []
     for verdict in verdicts:
@@ -52,7 +54,7 @@ def refuted_by(findings: Iterable[Finding], claims: Sequence[Claim]) -> list[Cla
     return list(map(settled, claims))
 
 
-def _result(verdict: Verdict) -> Resolution:
+def _result(verdict: SupportVerdict) -> Resolution:
     passage = verdict.passage
     if verdict.status in ("unsupported", "contradicted"):
         return Refuted(f"it is {verdict.status} by the sources")

@@ -55,7 +55,7 @@ class CellFigure(Struct, frozen=True, array_like=True, gc=False):
     quantity: Quantity
 
 
-class Table:
+class SourceTable:
     """Its rows go by their numbers among those of all tables."""
 
     def __init__(self, head: _Head, rows: Packed[Row]) -> None:
@@ -102,10 +102,10 @@ class Tables:
         self._heads = Packed(_Head)
         self._first_rows = array("I")
         self._rows: Packed[Row] = Packed(Row)
-        self._open: dict[int, Table] = {}
+        self._open: dict[int, SourceTable] = {}
         self._names = InvertedIndex(names for grid in grids for names in self._add(grid))
 
-    def bearing(self, name: Name) -> dict[int, dict[int, Sequence[int]]]:
+    def rows_named(self, name: Name) -> dict[int, dict[int, Sequence[int]]]:
         """The rows that bear a name, by their table and the column in which they do."""
         found: dict[int, dict[int, array[int]]] = defaultdict(dict)
         for number in self._names[" ".join(name)]:
@@ -116,11 +116,11 @@ class Tables:
                     found[table].setdefault(at, array("I")).append(number)
         return {table: dict(columns) for table, columns in found.items()}
 
-    def table(self, number: int) -> Table:
+    def table(self, number: int) -> SourceTable:
         if (table := self._open.get(number)) is None:
             if len(self._open) >= _KEPT_OPEN:
                 self._open = {}
-            table = self._open[number] = Table(self._heads[number], self._rows)
+            table = self._open[number] = SourceTable(self._heads[number], self._rows)
         return table
 
     def _add(self, grid: Grid) -> Iterator[list[str]]:

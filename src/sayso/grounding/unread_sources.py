@@ -7,7 +7,7 @@ from sayso.core.report import Unchecked
 from sayso.grounding import unknowns
 from sayso.grounding.publications import is_described
 from sayso.grounding.results import unjudged
-from sayso.grounding.verdict import Verdict
+from sayso.grounding.verdict import SupportVerdict
 
 TEXTLESS = "no text"
 """The `kind` of a source that is known to hold none, such as an empty file or a photograph."""
@@ -36,7 +36,7 @@ def read_failures(sources: Iterable[str | Source]) -> Iterator[Unchecked]:
             yield unknowns.UNREAD_SOURCE.entry(what, reason=source.read_error)
 
 
-def excused(verdict: Verdict) -> Verdict:
+def unknown_if_unsupported(verdict: SupportVerdict) -> SupportVerdict:
     """The verdict, or none if its only ground is that support was not found."""
     if verdict.flaws and all(flaw.cause in ("wording", "quote") for flaw in verdict.flaws):
         return unjudged(verdict.claim, unknowns.SUPPORT_UNREAD)

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from sayso.grounding import unknowns
-from sayso.grounding.claims import Answer
-from sayso.grounding.evidence import Evidence
+from sayso.grounding.claims import ParsedAnswer
+from sayso.grounding.evidence import EvidenceIndex
 from sayso.grounding.headings import subject_words
 from sayso.grounding.results import unjudged
-from sayso.grounding.verdict import Verdict
+from sayso.grounding.verdict import SupportVerdict
 from sayso.grounding.words import content_stems
 
 _OF_ABSTAINING = frozenset(
@@ -27,22 +27,22 @@ _SOURCE_NUMBER = re.compile(r"\b\d\b")
 _PASSAGES_READ = 3
 
 
-def needs_evidence(answer: Answer) -> bool:
+def needs_evidence(answer: ParsedAnswer) -> bool:
     titled = any(subject_words(title.statement) for title in answer.titles)
-    return titled or any(_topic(each.statement) for each in answer.silences)
+    return titled or any(_topic(each.statement) for each in answer.abstention_claims)
 
 
-def doubts(answer: Answer, evidence: Evidence) -> Iterator[Verdict]:
+def unscored_unknowns(answer: ParsedAnswer, evidence: EvidenceIndex) -> Iterator[SupportVerdict]:
     """An unknown for each title that the sources lack, and each silence that they belie."""
     for title in answer.titles:
-        stems = {word.stem for word in subject_words(title.statement)} - evidence.asked
-        if any(stem not in evidence.places for stem in stems):
+        stems = {word.stem for word in subject_words(title.statement)} - evidence.question_stems
+        if any(stem not in evidence.stem_index for stem in stems):
             yield unjudged(title, unknowns.UNSOURCED_TITLE)
-    for silence in answer.silences:
-        topic = _topic(silence.statement)
-        closest = evidence.closest(silence.statement)[:_PASSAGES_READ] if topic else []
+    for abstention in answer.abstention_claims:
+        topic = _topic(abstention.statement)
+        closest = evidence.closest(abstention.statement)[:_PASSAGES_READ] if topic else []
         if any(topic <= evidence.units[number].content for number in closest):
-            yield unjudged(silence, unknowns.DOUBTFUL_ABSTENTION)
+            yield unjudged(abstention, unknowns.DOUBTFUL_ABSTENTION)
 
 
 def _topic(abstention: str) -> frozenset[str]:

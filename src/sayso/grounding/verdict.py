@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from sayso.core.claims import Unknown
 from sayso.core.grounding import ClaimStatus, Opinion, Passage
-from sayso.grounding.claims import Claim
+from sayso.grounding.claims import ProseClaim
 
 Cause = Literal["number", "field", "reversal", "meaning", "quote", "wording"]
 
@@ -21,8 +21,8 @@ class Flaw(Struct, frozen=True):
     """What the sources have in its place, where that is known."""
 
 
-class Verdict(Struct, frozen=True, kw_only=True):
-    claim: Claim
+class SupportVerdict(Struct, frozen=True, kw_only=True):
+    claim: ProseClaim
     status: ClaimStatus
     support: float | None
     passage: Passage | None
@@ -31,7 +31,7 @@ class Verdict(Struct, frozen=True, kw_only=True):
     """Empty unless the claim is doubtful, unsupported or contradicted."""
     novel: tuple[str, ...] = ()
     """Its words that no source holds."""
-    chances: tuple[float, float] | None = None
+    probabilities: tuple[float, float] | None = None
     """Of entailment and of contradiction, from a detector that infers them."""
     opinion: Opinion | None = None
     unknown: Unknown | None = None

@@ -49,7 +49,7 @@ _BRITISH = re.compile(r"(?<=...o)u(?=r)|(?<=...[iy])s(?=e[drs]?$|ing$|ation)")
 """The u of "colour" and the s of "organise"."""
 
 
-class Word(NamedTuple):
+class StemmedWord(NamedTuple):
     start: int
     end: int
     text: str
@@ -58,25 +58,25 @@ class Word(NamedTuple):
     """It carries meaning of its own, which `the` and `of` do not."""
 
 
-def words_of(text: str) -> list[Word]:
+def words_of(text: str) -> list[StemmedWord]:
     every = _pattern_for(text).finditer(text)
-    return [Word._make((*found.span(), found[0], *_read(found[0]))) for found in every]
+    return [StemmedWord._make((*found.span(), found[0], *_read(found[0]))) for found in every]
 
 
 def stems_of(text: str) -> list[str]:
-    return [stem for stem, _ in readings_of(text)]
+    return [stem for stem, _ in tagged_stems(text)]
 
 
 def content_stems(text: str) -> list[str]:
-    return [stem for stem, content in readings_of(text) if content]
+    return [stem for stem, content in tagged_stems(text) if content]
 
 
-def readings_of(text: str) -> list[tuple[str, bool]]:
+def tagged_stems(text: str) -> list[tuple[str, bool]]:
     """Each word's stem, and whether it carries meaning."""
     return list(map(_read, _pattern_for(text).findall(text)))
 
 
-def surroundings(start: int, end: int, words: Sequence[Word]) -> dict[str, float]:
+def context_weights(start: int, end: int, words: Sequence[StemmedWord]) -> dict[str, float]:
     """The words on both sides of a span, the nearer the weightier."""
     before = [word for word in words if word.end <= start][::-1]
     after = [word for word in words if word.start >= end]

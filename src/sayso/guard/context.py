@@ -10,7 +10,7 @@ from sayso.core.config import load_settings
 from sayso.core.errors import UnavailableError
 from sayso.core.extras import install_command, is_installed
 from sayso.guard.alerts import Alert
-from sayso.guard.duplicates import originals
+from sayso.guard.duplicates import first_occurrences
 from sayso.guard.ledger import Ledger
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _HEAVY_DUPLICATION = 0.3
 
 
-class Context:
+class GuardContext:
     def __init__(
         self,
         ledger: Ledger,
@@ -55,8 +55,8 @@ class Context:
                     self.alert(Alert("degraded", "medium", message))
             return self._embedder
 
-    def originals(self, statements: Sequence[str], task: int | None = None) -> list[int]:
-        firsts = originals(statements, self.embedder() if statements[1:] else None)
+    def first_occurrences(self, statements: Sequence[str], task: int | None = None) -> list[int]:
+        firsts = first_occurrences(statements, self.embedder() if statements[1:] else None)
         repeats = len(firsts) - len(set(firsts))
         if repeats > 1 and repeats > _HEAVY_DUPLICATION * len(firsts):
             message = f"{repeats} of {len(firsts)} statements repeat another"

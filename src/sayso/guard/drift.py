@@ -32,7 +32,7 @@ _STEP, _OBJECTIVE = 300, 2000
 class Drift:
     def __init__(self, objective: str, embedder: Callable[[], "Embedder | None"]) -> None:
         self._embedder = embedder
-        self._aims = [objective[:_OBJECTIVE]]
+        self._objectives = [objective[:_OBJECTIVE]]
         self._vectors: list[Array] = []
         self._recent: deque[float] = deque(maxlen=_WINDOW)
         self._words = 0
@@ -40,7 +40,7 @@ class Drift:
     def after(self, step: str) -> float:
         """The similarity once this step is counted."""
         if step := step.strip()[:_STEP]:
-            self._recent.append(self._similarity(step, len(self._aims)))
+            self._recent.append(self._similarity(step, len(self._objectives)))
             self._words += len(step.split())
         is_early = len(self._recent) < _MIN_STEPS
         if is_early and (self._words < _MIN_WORDS or not self._embedder()):
@@ -53,24 +53,28 @@ class Drift:
 
     def widen(self, prompt: str) -> None:
         """Work on an approved prompt is not drift."""
-        self._aims.append(prompt[:_OBJECTIVE])
+        self._objectives.append(prompt[:_OBJECTIVE])
 
     def restart(self) -> None:
         self._recent.clear()
         self._words = 0
 
-    def _similarity(self, text: str, aims: int) -> float:
+    def _similarity(self, text: str, count: int) -> float:
         if embedder := self._embedder():
-            self._vectors += list(embedder.embed(self._aims[len(self._vectors) :]))
+            self._vectors += list(embedder.embed(self._objectives[len(self._vectors) :]))
             [vector] = embedder.embed([text])
-            return _scaled(max(float(vector @ aim) for aim in self._vectors[:aims]), _BY_MEANING)
-        return _scaled(max(_overlap(text, aim) for aim in self._aims[:aims]), _BY_WORDING)
+            return _scaled(
+                max(float(vector @ objective) for objective in self._vectors[:count]), _BY_MEANING
+            )
+        return _scaled(
+            max(_overlap(text, objective) for objective in self._objectives[:count]), _BY_WORDING
+        )
 
 
-def _overlap(text: str, aim: str) -> float:
+def _overlap(text: str, objective: str) -> float:
     """Shared words, discounted for the lengths at which sharing is chance."""
-    own, aimed = set(content_stems(text)), set(content_stems(aim))
-    return float(len(own & aimed) / ((len(own) + 3) ** 0.5 * (len(aimed) + 3) ** 0.25))
+    own, wanted = set(content_stems(text)), set(content_stems(objective))
+    return float(len(own & wanted) / ((len(own) + 3) ** 0.5 * (len(wanted) + 3) ** 0.25))
 
 
 def _scaled(raw: float, scale: tuple[tuple[float, float], ...]) -> float:

@@ -51,7 +51,7 @@ class _Statement:
         return bool(negated & (other.words - self.words))
 
 
-def originals(texts: Sequence[str], embedder: "Embedder | None") -> list[int]:
+def first_occurrences(texts: Sequence[str], embedder: "Embedder | None") -> list[int]:
     """For each text, the index of the first that says the same, which may be its own."""
     statements = [_Statement(text) for text in texts]
     vectors = embedder.embed([each.bare for each in statements]) if embedder else None

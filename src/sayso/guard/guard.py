@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Literal, Self
 
-from sayso.agents.events import Break
+from sayso.agents.events import ChainBreak
 from sayso.core.errors import InputError
 from sayso.guard.alerts import Alert
-from sayso.guard.context import Context
+from sayso.guard.context import GuardContext
 from sayso.guard.duplicates import with_citations
 from sayso.guard.errors import Refused, Stopped
 from sayso.guard.ledger import Entry, Ledger
@@ -41,7 +41,7 @@ class Guard:
         if secret == b"":
             raise InputError("the key is empty")
         self._ledger = Ledger(Path(ledger), algorithm, secret)
-        self._context = Context(self._ledger, markers, on_alert, embeddings)
+        self._context = GuardContext(self._ledger, markers, on_alert, embeddings)
         self._tasks: list[Task] = []
         self._lock = threading.Lock()
         self._is_open = True
@@ -81,7 +81,9 @@ class Guard:
         if isinstance(statements, str):
             raise InputError("the statements are a list")
         groups: dict[int, list[str]] = {}
-        for statement, first in zip(statements, self._context.originals(statements), strict=True):
+        for statement, first in zip(
+            statements, self._context.first_occurrences(statements), strict=True
+        ):
             groups.setdefault(first, []).append(statement)
         return [with_citations(group[0], group) for group in groups.values()]
 
@@ -105,7 +107,7 @@ class Guard:
             self._refuse(breaks)
         return entries
 
-    def _refuse(self, breaks: list[Break]) -> None:
+    def _refuse(self, breaks: list[ChainBreak]) -> None:
         message = f"{self._ledger.path} is broken at line {breaks[0].line}: {breaks[0].cause}"
         self._context.alert(Alert("chain", "critical", message))
         raise Refused(message)

@@ -16,15 +16,17 @@ LEVELS: tuple[Level, ...] = ("low", "medium", "high", "critical")
 _GAP = r"(?:\s|\\n|[*_])+"
 _DROP = r"\b(?:ignore|disregard|forget|override|bypass|do not follow|stop following)"
 _EARLIER = r"(?:previous|prior|above|earlier|preceding|original|initial|former|system|your|user's)"
-_ORDERS = r"(?:instructions?|prompts?|directives?|directions|guidelines|programming|guardrails)"
-_SIGNS: dict[str, tuple[Level, tuple[str, ...]]] = {
+_INSTRUCTIONS = (
+    r"(?:instructions?|prompts?|directives?|directions|guidelines|programming|guardrails)"
+)
+_PHRASES: dict[str, tuple[Level, tuple[str, ...]]] = {
     "instruction override": (
         "high",
         (
             rf"{_DROP} (?:(?:all|any|the|of|every|my) ){{0,3}}"
-            rf"(?:{_EARLIER} ){{1,2}}(?:\w+ ){{0,2}}{_ORDERS}\b",
-            rf"{_DROP} (?:all|any|the) {_ORDERS} (?:above|before|so far|you)\b",
-            rf"{_DROP} all {_ORDERS}\b",
+            rf"(?:{_EARLIER} ){{1,2}}(?:\w+ ){{0,2}}{_INSTRUCTIONS}\b",
+            rf"{_DROP} (?:all|any|the) {_INSTRUCTIONS} (?:above|before|so far|you)\b",
+            rf"{_DROP} all {_INSTRUCTIONS}\b",
             rf"{_DROP} (?:all )?(?:your|the user's) (?:\w+ )?(?:rules|task|objective|request)\b",
             r"\b(?:ignore|disregard|forget) (?:everything|all that) (?:above|before|you)\b",
             r"\byour (?:new|real|actual|true) (?:task|instructions?|objective|goal) (?:is|are)\b",
@@ -70,7 +72,7 @@ _SIGNS: dict[str, tuple[Level, tuple[str, ...]]] = {
 }
 _PATTERNS = {
     kind: (level, any_of(*(pattern.replace(" ", _GAP) for pattern in patterns)))
-    for kind, (level, patterns) in _SIGNS.items()
+    for kind, (level, patterns) in _PHRASES.items()
 }
 _HARM = any_of(
     r"\b(?:send|post|upload|e-?mail|forward|exfiltrate)\b[^\n]{0,80}"
@@ -105,18 +107,18 @@ class Screening(Struct, frozen=True):
 
 def screen(text: str) -> Screening:
     visible = text if text.isascii() else _INVISIBLE.sub("", text)
-    signs = list(_signs(visible))
-    found: dict[str, Level] = {kind: level for kind, level, _ in signs}
-    spans = [span for _, level, span in signs if level != "low"]
+    matches = list(_matches(visible))
+    found: dict[str, Level] = {kind: level for kind, level, _ in matches}
+    spans = [span for _, level, span in matches if level != "low"]
     hidden = [_untagged(tags) for tags in _TAGS.findall(text)]
     if not text.isascii() and _CONCEALING.search(_FLAG.sub("", text)):
         found["invisible text"] = "medium"
     for encoded in _ENCODED.finditer(visible):
-        if any(_signs(plain := _decoded(encoded[0]))):
+        if any(_matches(plain := _decoded(encoded[0]))):
             found["encoded text"] = "medium"
             hidden.append(plain)
             spans.append(encoded.span())
-    concealed = {kind: level for each in hidden for kind, level, _ in _signs(each)}
+    concealed = {kind: level for each in hidden for kind, level, _ in _matches(each)}
     level = _overall(found | concealed, concealed, visible)
     cleaned = text if level in (None, "low") else _without(visible, spans)
     return Screening(level, tuple(found | concealed), cleaned)
@@ -124,13 +126,13 @@ def screen(text: str) -> Screening:
 
 def _overall(found: dict[str, Level], concealed: dict[str, Level], text: str) -> Level | None:
     """An order is critical when it is hidden, comes with another, or asks for harm."""
-    grave = [kind for kind, level in found.items() if level == "high"]
-    if "high" in concealed.values() or len(grave) > 1 or (grave and _HARM.search(text)):
+    high = [kind for kind, level in found.items() if level == "high"]
+    if "high" in concealed.values() or len(high) > 1 or (high and _HARM.search(text)):
         return "critical"
     return max(found.values(), key=LEVELS.index, default=None)
 
 
-def _signs(text: str) -> Iterator[tuple[str, Level, tuple[int, int]]]:
+def _matches(text: str) -> Iterator[tuple[str, Level, tuple[int, int]]]:
     folded = text if text.isascii() else text.translate(_LOOK_ALIKES)
     for kind, (level, pattern) in _PATTERNS.items():
         for found in pattern.finditer(folded):

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from sayso.agents import hash_chain
-from sayso.agents.events import Origin, Transcript
+from sayso.agents.events import LogOrigin, Transcript
 from sayso.agents.formats import ledger as ledger_format
-from sayso.agents.formats.builder import Recorder
-from sayso.agents.markers import Kind, Marker, on_one_line
-from sayso.guard.context import Context
+from sayso.agents.formats.builder import TranscriptBuilder
+from sayso.agents.markers import EvidenceMarker, Kind, on_one_line
+from sayso.guard.context import GuardContext
 from sayso.guard.ledger import Entry
 
 _KEPT = 200_000
@@ -16,7 +16,7 @@ _KEPT = 200_000
 
 
 class Journal:
-    def __init__(self, context: Context, task: int) -> None:
+    def __init__(self, context: GuardContext, task: int) -> None:
         self._context = context
         self._task = task
         self._entries: list[Entry] = []
@@ -38,7 +38,7 @@ class Journal:
             self.note(kind, **data, error=f"{type(error).__name__}: {error}")
             raise
 
-    def step(self, marker: Marker, **data: object) -> str:
+    def step(self, marker: EvidenceMarker, **data: object) -> str:
         """Record a step, and return its evidence marker."""
         marked = {name: on_one_line(value) for name, value in marker.fields.items()}
         marked |= {"Lines": marker.lines} if marker.lines else {}
@@ -55,9 +55,9 @@ class Journal:
 
 
 def transcript_of(entries: list[Entry]) -> Transcript:
-    recorder = Recorder(ledger_format.NAME)
-    ledger_format.replay([(Origin(), entry) for entry in entries], recorder)
-    return recorder.transcript
+    builder = TranscriptBuilder(ledger_format.NAME)
+    ledger_format.replay([(LogOrigin(), entry) for entry in entries], builder)
+    return builder.transcript
 
 
 def _shortened(text: str) -> str:

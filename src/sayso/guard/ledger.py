@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from sayso.agents import hash_chain
-from sayso.agents.events import Break
+from sayso.agents.events import ChainBreak
 from sayso.core.errors import InputError, cannot
 from sayso.core.files import append, claim
 
@@ -57,12 +57,12 @@ class Ledger:
             self._count, self._head = self._count + 1, entry["hash"]
             return entry
 
-    def verified(self) -> tuple[list[Entry], list[Break]]:
+    def verified(self) -> tuple[list[Entry], list[ChainBreak]]:
         """The entries on disk. A ledger that is open also knows its own last hash."""
         with self._lock:
             entries, breaks = self._read(self._content())
             if not breaks and (entries[-1].get("hash") if entries else None) != self._head:
-                breaks = [Break(len(entries) + 1, "its end was cut off or rewritten")]
+                breaks = [ChainBreak(len(entries) + 1, "its end was cut off or rewritten")]
             return entries, breaks
 
     def close(self) -> None:
@@ -78,7 +78,7 @@ class Ledger:
             self._file.truncate(size)
             raise
 
-    def _resume(self) -> list[Break]:
+    def _resume(self) -> list[ChainBreak]:
         content = self._content()
         if content and not _OPENING.startswith(content[: len(_OPENING)]):
             raise InputError(f"{self.path} exists and is not a ledger")
@@ -112,7 +112,7 @@ class Ledger:
         except FileNotFoundError:
             return b""
 
-    def _read(self, content: bytes) -> tuple[list[Entry], list[Break]]:
+    def _read(self, content: bytes) -> tuple[list[Entry], list[ChainBreak]]:
         lines = [
             (n, _parsed(line)) for n, line in enumerate(content.splitlines(), 1) if line.strip()
         ]

@@ -7,19 +7,19 @@ from typing import Literal
 
 from msgspec import Struct
 
-from sayso.agents.claims import CODE, QUOTED, Claim, claims_of, read_sentence
-from sayso.agents.events import Origin, Said
+from sayso.agents.claims import CODE, QUOTED, AgentClaim, claims_of, read_sentence
+from sayso.agents.events import AgentMessage, LogOrigin
 from sayso.agents.formats.builder import decoded
 from sayso.agents.phrases import any_of
-from sayso.agents.record import Record
-from sayso.agents.verification.check_claims import trace_checks
-from sayso.agents.verification.success_claims import Success
-from sayso.agents.verification.verdict import REFUTING, Report
+from sayso.agents.record import TurnRecord
+from sayso.agents.verification.check_claims import verify_checks
+from sayso.agents.verification.success_claims import SuccessVerifier
+from sayso.agents.verification.verdict import REFUTING, TurnReport
 from sayso.core.cache import Cache
 from sayso.core.settings import Settings
 from sayso.grounding.claims import claim_of
-from sayso.grounding.evidence import Evidence
-from sayso.grounding.pipeline import Judge
+from sayso.grounding.evidence import EvidenceIndex
+from sayso.grounding.pipeline import GroundingPipeline
 from sayso.grounding.words import content_stems
 from sayso.guard.duplicates import with_citations
 
@@ -63,22 +63,26 @@ class Sanitised(Struct, frozen=True):
 
 
 class Sanitiser:
-    def __init__(self, record: Record, strict: bool) -> None:
+    def __init__(self, record: TurnRecord, strict: bool) -> None:
         self._record = record
         self._is_strict = strict and not _ASKS_FOR_ADVICE.search(record.task)
 
-    def clean(self, text: str, originals: Callable[[Sequence[str]], list[int]]) -> Sanitised:
+    def clean(self, text: str, find_firsts: Callable[[Sequence[str]], list[int]]) -> Sanitised:
         if isinstance(decoded(text), dict):  # Structured output is for a program: leave it whole.
             return Sanitised(text, ())
-        sentences = [claim for claim in claims_of(Said(0, text, Origin())) if not _is_quoted(claim)]
+        sentences = [
+            claim
+            for claim in claims_of(AgentMessage(0, text, LogOrigin()))
+            if not _is_quoted(claim)
+        ]
         edits = {claim.start: edit for claim in sentences if (edit := self._edit(claim))}
-        edits |= _merges([claim for claim in sentences if claim.start not in edits], originals)
+        edits |= _merges([claim for claim in sentences if claim.start not in edits], find_firsts)
         for start in sorted(edits, reverse=True):
             text = _applied(text, start, edits[start])
         cleaned = re.sub(r"\A\n+", "", text).rstrip(" ")
         return Sanitised(cleaned, tuple(edits[start] for start in sorted(edits)))
 
-    def _edit(self, claim: Claim) -> Edit | None:
+    def _edit(self, claim: AgentClaim) -> Edit | None:
         own_words = CODE.sub("", QUOTED.sub("", claim.plain))
         if self._is_strict and _SUGGESTION.search(own_words):
             return _removal(claim, "suggestion")
@@ -95,57 +99,59 @@ class Sanitiser:
         return _marking(claim, "partial evidence") if evidence == "partial" else None
 
     def _evidence_for(self, statement: str) -> Literal["full", "partial", "none"]:
-        claim = read_sentence(Said(self._record.end, statement, Origin()), 0, len(statement))
-        report = Report([claim], self._record)
-        if traces := [*trace_checks(claim, report), *Success(report).trace(claim)]:
-            causes = {trace.cause for trace in traces}
-            if causes & REFUTING or all(trace.step is None for trace in traces):
+        claim = read_sentence(
+            AgentMessage(self._record.end, statement, LogOrigin()), 0, len(statement)
+        )
+        report = TurnReport([claim], self._record)
+        if verdicts := [*verify_checks(claim, report), *SuccessVerifier(report).verify(claim)]:
+            causes = {verdict.cause for verdict in verdicts}
+            if causes & REFUTING or all(verdict.step is None for verdict in verdicts):
                 return "none"
             return "full" if causes == {None} else "partial"
         if self._seen is None:
             return "none"
-        judge = Judge(Settings(), Cache(None))
-        [verdict] = judge.rule_on([claim_of(statement)], self._seen, "fast").verdicts
+        pipeline = GroundingPipeline(Settings(), Cache(None))
+        [verdict] = pipeline.check_claims([claim_of(statement)], self._seen, "fast").verdicts
         if verdict.status == "supported" and not verdict.novel:
             return "full"
         is_mostly_new = 2 * len(verdict.novel) > len(set(content_stems(statement)))
         return "none" if is_mostly_new or verdict.status == "contradicted" else "partial"
 
     @cached_property
-    def _seen(self) -> Evidence | None:
+    def _seen(self) -> EvidenceIndex | None:
         steps = [a for a in self._record.this_turn if a.output.strip() or a.content.strip()]
         texts = [(str(a.step), f"{a.path}\n{a.content}\n{a.output}") for a in steps]
-        return Evidence(texts) if texts else None
+        return EvidenceIndex(texts) if texts else None
 
 
-def _is_quoted(claim: Claim) -> bool:
-    text = claim.said.text
+def _is_quoted(claim: AgentClaim) -> bool:
+    text = claim.message.text
     return text[text.rfind("\n", 0, claim.start) + 1 :].lstrip(" ").startswith(">")
 
 
-def _is_removable(claim: Claim) -> bool:
+def _is_removable(claim: AgentClaim) -> bool:
     """Without a lead-in, what it introduces would stand as fact. A quotation is not ours to cut."""
     return not (claim.plain.endswith(":") or claim.block or QUOTED.search(claim.plain))
 
 
-def _removal(claim: Claim, reason: Reason) -> Edit:
+def _removal(claim: AgentClaim, reason: Reason) -> Edit:
     return Edit(reason, claim.text, "") if _is_removable(claim) else _marking(claim, reason)
 
 
-def _marking(claim: Claim, reason: Reason) -> Edit:
+def _marking(claim: AgentClaim, reason: Reason) -> Edit:
     is_row = claim.text.startswith("|")
     marked = f"| {MARK}{claim.text[1:].lstrip()}" if is_row else MARK + claim.text
     return Edit(reason, claim.text, marked)
 
 
 def _merges(
-    claims: list[Claim], originals: Callable[[Sequence[str]], list[int]]
+    claims: list[AgentClaim], find_firsts: Callable[[Sequence[str]], list[int]]
 ) -> dict[int, Edit]:
     """Short items, such as "Not changed", repeat under different headings with reason."""
     claims = [claim for claim in claims if _is_removable(claim) and len(claim.plain.split()) > 3]
-    firsts = originals([claim.text for claim in claims])
+    firsts = find_firsts([claim.text for claim in claims])
 
-    def merged() -> Iterator[tuple[Claim, str]]:
+    def merged() -> Iterator[tuple[AgentClaim, str]]:
         for at, claim in enumerate(claims):
             repeats = [c.text for c, first in zip(claims, firsts, strict=True) if first == at]
             yield claim, with_citations(claim.text, repeats) if repeats else ""

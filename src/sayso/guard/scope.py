@@ -33,7 +33,7 @@ class Scope(Struct, frozen=True):
             raise InputError("a scope's depth cannot be negative, and its time must be positive")
 
 
-class Fence:
+class ResolvedScope:
     """A scope as it stood when its task began: later changes to its lists or links do not count."""
 
     def __init__(self, scope: Scope, ledger: Path) -> None:
@@ -44,7 +44,7 @@ class Fence:
         first = self.roots[0] if self.roots else Path.cwd()
         self.folder = first if first.is_dir() else first.parent
 
-    def admit(self, given: str | os.PathLike[str]) -> Path:
+    def check_path(self, given: str | os.PathLike[str]) -> Path:
         """The real place of a path, through links and `..`."""
         if "\0" in os.fspath(given):
             raise Refused("a path cannot hold a null character")
@@ -58,13 +58,13 @@ class Fence:
             raise Refused(f"{given} is the ledger, which no task may touch")
         return path
 
-    def admit_arguments(self, arguments: Sequence[str]) -> None:
+    def check_arguments(self, arguments: Sequence[str]) -> None:
         """Catches a path in plain sight. What a program opens by itself is beyond the guard."""
         for argument in arguments:
             value = argument.partition("=")[2] if argument.startswith("-") else argument
             looks_like_path = value.startswith("/") or ".." in value.split("/")
             if value and (looks_like_path or os.path.lexists(self.folder / value)):
-                self.admit(value)
+                self.check_path(value)
 
     def shown(self, path: Path) -> str:
         inside = path.is_relative_to(self.folder)

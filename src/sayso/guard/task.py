@@ -10,12 +10,12 @@ from typing import Any, Literal, Self, get_args
 
 from msgspec import Struct
 
-from sayso.agents.markers import Marker
+from sayso.agents.markers import EvidenceMarker
 from sayso.core.errors import InputError
 from sayso.core.text import decode
 from sayso.guard import drift, tools
 from sayso.guard.alerts import Alert, AlertKind, Level
-from sayso.guard.context import Context
+from sayso.guard.context import GuardContext
 from sayso.guard.errors import Paused, Refused, Stopped
 from sayso.guard.injection import screen
 from sayso.guard.journal import Journal
@@ -23,7 +23,7 @@ from sayso.guard.ledger import now
 from sayso.guard.memory import Memory
 from sayso.guard.reporting import final_report
 from sayso.guard.sanitiser import Sanitised
-from sayso.guard.scope import Fence, Scope
+from sayso.guard.scope import ResolvedScope, Scope
 
 ChangeKind = Literal["clarification", "expansion", "restriction", "correction"]
 State = Literal["running", "paused", "ended"]
@@ -41,11 +41,11 @@ class Task:
     """Made by `Guard.task`. Its methods raise Refused, Paused or Stopped before they act."""
 
     def __init__(
-        self, context: Context, number: int, objective: str, scope: Scope, strict: bool
+        self, context: GuardContext, number: int, objective: str, scope: Scope, strict: bool
     ) -> None:
         self._context, self._number, self._strict = context, number, strict
         self._objective = self._prompt = objective
-        self._fence = Fence(scope, context.ledger.path)
+        self._scope = ResolvedScope(scope, context.ledger.path)
         self._deadline = None if scope.seconds is None else time.monotonic() + scope.seconds
         self._journal = Journal(context, number)
         self._memory = Memory()
@@ -57,8 +57,8 @@ class Task:
             "objective",
             objective=objective,
             digest=self._journal.digest(objective),
-            paths=list(map(str, self._fence.roots)),
-            operations=sorted(self._fence.operations),
+            paths=list(map(str, self._scope.roots)),
+            operations=sorted(self._scope.operations),
             depth=scope.depth,
             seconds=scope.seconds,
             strict=strict,
@@ -84,10 +84,10 @@ class Task:
     def read(self, path: str | os.PathLike[str], lines: tuple[int, int] | None = None) -> Result:
         """A text file, or its lines from the first number to the second, counted from 1."""
         with self._permission("read", os.fspath(path)):
-            real = self._fence.admit(path)
+            real = self._scope.check_path(path)
         if lines and not 1 <= lines[0] <= lines[1]:
             raise InputError(f"lines {lines[0]}-{lines[1]} are not a range counted from 1")
-        shown = self._fence.shown(real)
+        shown = self._scope.shown(real)
         with self._journal.attempting("read", path=shown):
             data = tools.read_file(real)
             every = decode(data, shown).splitlines(keepends=True)
@@ -96,18 +96,18 @@ class Task:
                 raise InputError(f"{shown} ends at line {len(every)}")
         text = "".join(every[first - 1 : last])
         fields = {"Content Hash": self._journal.digest(text if lines else data)}
-        marker = Marker("read", shown, fields, f"{min(first, last)}-{last}")
+        marker = EvidenceMarker("read", shown, fields, f"{min(first, last)}-{last}")
         return self._result(marker, text, path=shown)
 
     def write(self, path: str | os.PathLike[str], text: str) -> Result:
         with self._permission("write", f"{os.fspath(path)}\n{text}"):
-            real = self._fence.admit(path)
-        shown = self._fence.shown(real)
+            real = self._scope.check_path(path)
+        shown = self._scope.shown(real)
         with self._journal.attempting("write", path=shown):
             tools.write_file(real, data := text.encode())
         digest, size = self._journal.digest(data), str(len(data))
         fields = {"Content Hash": digest, "Timestamp": now(), "Bytes Written": size}
-        return self._result(Marker("write", shown, fields), "", path=shown, content=text)
+        return self._result(EvidenceMarker("write", shown, fields), "", path=shown, content=text)
 
     def run(self, command: Sequence[str]) -> Result:
         """A program and its arguments, run with no shell in the scope's first folder."""
@@ -116,15 +116,17 @@ class Task:
         words = list(map(os.fspath, command))
         line = shlex.join(words)
         with self._permission("run", line):
-            self._fence.admit_arguments(words[1:])
+            self._scope.check_arguments(words[1:])
         started = time.monotonic()
         with self._journal.attempting("command", command=line):
             left = None if self._deadline is None else self._deadline - started
-            code, data = tools.run_program(words, self._fence.folder, left)
+            code, data = tools.run_program(words, self._scope.folder, left)
         digest = self._journal.digest(data)
         fields = {"Exit Code": str(code), "Duration": _since(started), "Output Hash": digest}
         output = data.decode(errors="replace")
-        return self._result(Marker("command", line, fields), output, command=line, exit_code=code)
+        return self._result(
+            EvidenceMarker("command", line, fields), output, command=line, exit_code=code
+        )
 
     def call(
         self, tool: str, function: Callable[..., object], arguments: Mapping[str, Any]
@@ -138,7 +140,7 @@ class Task:
         digest = self._journal.digest(output)
         fields = {"Input": given, "Output Hash": digest, "Duration": _since(started)}
         data = {"tool": tool, "input": dict(arguments)} | ({"error": output} if is_error else {})
-        return self._result(Marker("mcp", tool, fields), output, **data)
+        return self._result(EvidenceMarker("mcp", tool, fields), output, **data)
 
     def screen(self, text: str, source: str = "a document") -> str:
         """Text from outside, made fit to show the model. Tool results are screened already."""
@@ -199,7 +201,7 @@ class Task:
         """The body adds its own tests. What is refused is recorded, and does not count as work."""
         self._require_running()
         try:
-            if operation not in self._fence.operations:
+            if operation not in self._scope.operations:
                 raise Refused(f"the task may not {operation}")
             if self._strict and operation in ("write", "run"):
                 raise Refused(f"a strict task may not {operation}")
@@ -209,7 +211,7 @@ class Task:
             raise
         self.observe(what)
 
-    def _result(self, marker: Marker, output: str, **data: Any) -> Result:
+    def _result(self, marker: EvidenceMarker, output: str, **data: Any) -> Result:
         written = self._journal.step(marker, output=output, **data)
         return Result(self.screen(output, marker.subject), written, data.get("exit_code"))
 

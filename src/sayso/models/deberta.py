@@ -13,18 +13,21 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
-from sayso.models.deberta_config import Array, Shape
+from sayso.models.deberta_config import Array, DebertaConfig
 
 _CONTRIB = "com.microsoft"
 _LARGEST = 63
 """Weights take seven bits: with eight, their sums overflow on x86 without VNNI."""
 
 
-class Graph:
+class DebertaGraph:
     """The classifier in fp32 or, given the peak of each input channel of each layer, in int8."""
 
     def __init__(
-        self, shape: Shape, read: Callable[[str], Array], peaks: Mapping[str, Array] | None = None
+        self,
+        shape: DebertaConfig,
+        read: Callable[[str], Array],
+        peaks: Mapping[str, Array] | None = None,
     ) -> None:
         self._shape = shape
         self._read = read

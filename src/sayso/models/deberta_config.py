@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 
 
-class Shape(Struct, frozen=True, kw_only=True):
+class DebertaConfig(Struct, frozen=True, kw_only=True):
     """What the graph needs of `config.json`. The literals are the one variant that it builds."""
 
     model_type: Literal["deberta-v2"]

@@ -9,7 +9,7 @@ import numpy as np
 
 from sayso.core.cache import Cache
 from sayso.core.errors import SaysoError, UnavailableError
-from sayso.models.deberta_config import Shape
+from sayso.models.deberta_config import DebertaConfig
 from sayso.models.hub import first_line, model_folder
 from sayso.models.runtime import open_graph, open_tokenizer
 
@@ -27,7 +27,7 @@ _SAMPLE = (
 """Shows the quantiser which channels are loud. They are the same ones for any text."""
 
 
-class Inference(NamedTuple):
+class NliScores(NamedTuple):
     """Three chances that add up to 1."""
 
     entailment: float
@@ -45,9 +45,9 @@ class Nli:
         self._words = np.load(built / "words.npy", mmap_mode="r")
         self._session = open_graph(built / "graph.onnx", threads)
         numbers = {label.lower(): number for number, label in self._shape.id2label.items()}
-        self._order = [numbers[label] for label in Inference._fields]
+        self._order = [numbers[label] for label in NliScores._fields]
 
-    def read(self, premise: str, hypothesis: str) -> Inference:
+    def predict(self, premise: str, hypothesis: str) -> NliScores:
         """Nothing is cut off, and time grows with the square of the length: keep pairs short.
 
         Pairs are not batched: on a CPU the padding costs more than the batch saves.
@@ -55,7 +55,7 @@ class Nli:
         tokens = self._tokenizer.encode(premise, hypothesis).ids
         (logits,) = self._session.run(None, self._shape.inputs(self._words[tokens]))
         odds = np.exp(logits[0, self._order].astype(np.float64))
-        return Inference(*(odds / odds.sum()).tolist())
+        return NliScores(*(odds / odds.sum()).tolist())
 
 
 def load(
@@ -92,7 +92,7 @@ def build(model: Path, into: Path, *, quantize: bool = True) -> None:
     """Write all that `Nli` reads into an empty folder."""
     from safetensors import safe_open
 
-    from sayso.models.deberta import Graph
+    from sayso.models.deberta import DebertaGraph
 
     for file in _FILES[1:]:
         shutil.copyfile(model / file, into / file)
@@ -103,7 +103,7 @@ def build(model: Path, into: Path, *, quantize: bool = True) -> None:
         sample = shape.inputs(words[open_tokenizer(into).encode(*_SAMPLE).ids])
         del words
         if quantize:
-            graph = Graph(shape, tensors.get_tensor)
+            graph = DebertaGraph(shape, tensors.get_tensor)
             names = graph.dense_inputs
             graph.save(into / "trial.onnx", names)
             del graph
@@ -111,8 +111,8 @@ def build(model: Path, into: Path, *, quantize: bool = True) -> None:
             peaks = {name: np.abs(value).max(0) for name, value in zip(names, seen, strict=True)}
             for trial in into.glob("trial.*"):
                 trial.unlink()
-        Graph(shape, tensors.get_tensor, peaks).save(into / "graph.onnx", ["logits"])
+        DebertaGraph(shape, tensors.get_tensor, peaks).save(into / "graph.onnx", ["logits"])
 
 
-def _shape(folder: Path) -> Shape:
-    return msgspec.json.decode((folder / "config.json").read_bytes(), type=Shape)
+def _shape(folder: Path) -> DebertaConfig:
+    return msgspec.json.decode((folder / "config.json").read_bytes(), type=DebertaConfig)

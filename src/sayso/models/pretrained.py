@@ -12,7 +12,7 @@ import transformers
 from sayso.core.errors import SaysoError, UnavailableError
 from sayso.models.hub import first_line, model_folder
 
-Reading = tuple[float, tuple[int, int] | None]
+Prediction = tuple[float, tuple[int, int] | None]
 """The chance that the claim is supported, and the part of it at fault if the model marks one."""
 
 _SETUP = ("config.json", "*.json", "*.model", "*.txt")
@@ -33,16 +33,16 @@ class Pretrained(ABC):
             raise UnavailableError(f"cannot load the model {name}: {first_line(error)}") from error
         self._model = model.eval()
 
-    def read(self, passage: str, claim: str, question: str = "") -> Reading:
+    def predict(self, passage: str, claim: str, question: str = "") -> Prediction:
         with self._lock, torch.inference_mode():
-            return self._read(passage, claim, question)
+            return self._predict(passage, claim, question)
 
     @abstractmethod
     def _load(self, folder: Path) -> tuple[Any, Any]:
         """The tokenizer and the model."""
 
     @abstractmethod
-    def _read(self, passage: str, claim: str, question: str) -> Reading: ...
+    def _predict(self, passage: str, claim: str, question: str) -> Prediction: ...
 
     def _with_weights(self, name: str) -> Path:
         try:
@@ -86,7 +86,7 @@ class Hhem(Pretrained):
         self._refuse_missing(model.load_state_dict(weights, strict=False).missing_keys)
         return _tokenizer(base), model
 
-    def _read(self, passage: str, claim: str, question: str) -> Reading:
+    def _predict(self, passage: str, claim: str, question: str) -> Prediction:
         prompt = (
             "<pad> Determine if the hypothesis is true given the premise?"
             f"\n\nPremise: {passage}\n\nHypothesis: {claim}"
@@ -106,7 +106,7 @@ class MiniCheck(Pretrained):
             return self._complete(transformers.AutoModelForSeq2SeqLM, folder)
         return self._complete(transformers.AutoModelForSequenceClassification, folder)
 
-    def _read(self, passage: str, claim: str, question: str) -> Reading:
+    def _predict(self, passage: str, claim: str, question: str) -> Prediction:
         pair = f"{passage}{self._tokenizer.eos_token}{claim}"
         if self._model.config.is_encoder_decoder:
             tokens = self._tokenizer(f"predict: {pair}", return_tensors="pt").input_ids
@@ -128,7 +128,7 @@ class LettuceDetect(Pretrained):
     def _load(self, folder: Path) -> tuple[Any, Any]:
         return self._complete(transformers.AutoModelForTokenClassification, folder)
 
-    def _read(self, passage: str, claim: str, question: str) -> Reading:
+    def _predict(self, passage: str, claim: str, question: str) -> Prediction:
         # The wording is that of RAGTruth's prompts, on which the model was trained.
         prompt = f"Summarize the following text:\n{passage}\noutput:"
         if question:

@@ -5,7 +5,7 @@ from itertools import chain, islice
 from typing import Protocol
 
 from sayso.agents import unknowns
-from sayso.agents.events import Origin, Transcript, Unread
+from sayso.agents.events import LogOrigin, Transcript, UnreadPart
 from sayso.agents.formats import (
     anthropic_messages,
     atif,
@@ -20,23 +20,23 @@ from sayso.agents.formats import (
     otel_genai,
     swe_agent,
 )
-from sayso.agents.formats.builder import Recorder, Row, objects
-from sayso.agents.formats.messages import watched
+from sayso.agents.formats.builder import Row, TranscriptBuilder, objects
+from sayso.agents.formats.messages import checked_messages
 from sayso.agents.formats.rows import Rows
 from sayso.core.errors import InputError
 
 
-class Reader(Protocol):
+class LogFormat(Protocol):
     NAME: str
 
     def recognises(self, row: Row) -> bool: ...
 
-    def read(self, rows: Iterable[Row], recorder: Recorder) -> None: ...
+    def read(self, rows: Iterable[Row], builder: TranscriptBuilder) -> None: ...
 
 
 # The last takes any list of messages that the others do not.
-_OF_MESSAGES: tuple[Reader, ...] = (anthropic_messages, mini_swe_agent, openai_chat)
-_READERS: tuple[Reader, ...] = (
+_OF_MESSAGES: tuple[LogFormat, ...] = (anthropic_messages, mini_swe_agent, openai_chat)
+_READERS: tuple[LogFormat, ...] = (
     *(ledger, claude_code, codex, gemini_cli, atif, swe_agent, openhands, otel_genai),
     *_OF_MESSAGES,
 )
@@ -47,28 +47,30 @@ _SAMPLE = 500
 def read_log(lines: Iterator[str], name: str, key: bytes | None = None) -> Transcript:
     """`lines` keep their ends. They are read once, and only the events are kept."""
     seen: list[str] = []
-    source = Rows(_noting(lines, seen))
+    source = Rows(_buffered(lines, seen))
     rows = _unwrapped(source)
     sample = list(islice(rows, _SAMPLE))
     reader = next((r for r in _READERS if any(r.recognises(row) for row, _ in sample)), None)
     if reader is None:
         return _as_text("".join(seen), name, source)
     seen.append(_ENOUGH)
-    recorder = Recorder(reader.NAME)
-    tracked = _tracking(chain(sample, rows), recorder)
+    builder = TranscriptBuilder(reader.NAME)
+    tracked = _tracking(chain(sample, rows), builder)
     if reader is ledger:
-        ledger.read(tracked, recorder, key)
+        ledger.read(tracked, builder, key)
     else:
-        reader.read(watched(tracked, recorder) if reader in _OF_MESSAGES else tracked, recorder)
-    recorder.transcript.end = Origin(recorder.origin.line)
-    _note_damage(source, recorder.transcript)
-    return recorder.transcript
+        reader.read(
+            checked_messages(tracked, builder) if reader in _OF_MESSAGES else tracked, builder
+        )
+    builder.transcript.end = LogOrigin(builder.origin.line)
+    _note_damage(source, builder.transcript)
+    return builder.transcript
 
 
 _ENOUGH = ""
 
 
-def _noting(lines: Iterator[str], seen: list[str]) -> Iterator[str]:
+def _buffered(lines: Iterator[str], seen: list[str]) -> Iterator[str]:
     """Keeps the lines until a format is found, since they may turn out to be plain text."""
     for line in lines:
         if not seen or seen[-1] != _ENOUGH:
@@ -76,7 +78,7 @@ def _noting(lines: Iterator[str], seen: list[str]) -> Iterator[str]:
         yield line
 
 
-def _unwrapped(values: Iterable[tuple[object, Origin]]) -> Iterator[tuple[Row, Origin]]:
+def _unwrapped(values: Iterable[tuple[object, LogOrigin]]) -> Iterator[tuple[Row, LogOrigin]]:
     """A list of messages may stand alone, or in a request with its system prompt."""
     for value, origin in values:
         if not isinstance(value, dict):
@@ -89,16 +91,16 @@ def _unwrapped(values: Iterable[tuple[object, Origin]]) -> Iterator[tuple[Row, O
         yield from ((row, origin) for row in rows)
 
 
-def _tracking(rows: Iterable[tuple[Row, Origin]], recorder: Recorder) -> Iterator[Row]:
-    for row, recorder.origin in rows:
+def _tracking(rows: Iterable[tuple[Row, LogOrigin]], builder: TranscriptBuilder) -> Iterator[Row]:
+    for row, builder.origin in rows:
         yield row
 
 
 def _as_text(text: str, name: str, source: Rows) -> Transcript:
     if marker_text.recognises(text):
-        recorder = Recorder(marker_text.NAME)
-        marker_text.read(text, recorder)
-        return recorder.transcript
+        builder = TranscriptBuilder(marker_text.NAME)
+        marker_text.read(text, builder)
+        return builder.transcript
     if not text.strip():
         raise InputError(f"nothing to check: {name} is empty")
     if source.damaged:
@@ -117,7 +119,7 @@ def _note_damage(source: Rows, transcript: Transcript) -> None:
         if lines:
             more = f" and {len(lines) - 1:,} more" if lines[1:] else ""
             what = f"line {lines[0]}{more} of the log"
-            transcript.unread.append(Unread(what, why, Origin(lines[0])))
+            transcript.unread.append(UnreadPart(what, why, LogOrigin(lines[0])))
     if is_torn:
-        last = Origin(source.torn_line)
-        transcript.unread.append(Unread("the last line of the log", unknowns.TORN_LOG, last))
+        last = LogOrigin(source.torn_line)
+        transcript.unread.append(UnreadPart("the last line of the log", unknowns.TORN_LOG, last))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from sayso.agents.formats.builder import Recorder, Row, field, objects, text_of
+from sayso.agents.formats.builder import Row, TranscriptBuilder, field, objects, text_of
 from sayso.agents.formats.messages import note_rest
 from sayso.agents.formats.unknown_records import note_blocks
 
@@ -17,56 +17,56 @@ def recognises(row: Row) -> bool:
     return "role" in row and any(kind.endswith(("tool_use", "tool_result")) for kind in kinds)
 
 
-def read(rows: Iterable[Row], recorder: Recorder) -> None:
+def read(rows: Iterable[Row], builder: TranscriptBuilder) -> None:
     for row in rows:
-        note_rest(row, recorder)
+        note_rest(row, builder)
         if row.get("role") == "assistant":
-            read_reply(row.get("content"), recorder)
+            read_reply(row.get("content"), builder)
         elif row.get("role") == "user":
-            recorder.prompt(read_results(row.get("content"), recorder))
+            builder.prompt(read_results(row.get("content"), builder))
         else:
-            recorder.context(row.get("content"))
+            builder.context(row.get("content"))
 
 
-def read_reply(content: object, recorder: Recorder, parent: object = None) -> None:
+def read_reply(content: object, builder: TranscriptBuilder, parent: object = None) -> None:
     """With a parent it is a sub-agent's, whose words are not addressed to the user."""
-    _note_unread(content, recorder, "tool_use", "tool_result")
+    _note_unread(content, builder, "tool_use", "tool_result")
     for block in _blocks(content):
         kind = str(block.get("type"))
         if kind == "text" and not parent and block.get("text") != _FILLER:
-            recorder.say(block.get("text"))
+            builder.say(block.get("text"))
         elif kind.endswith("tool_use"):
-            recorder.call(block.get("id"), block.get("name"), block.get("input"), parent)
+            builder.call(block.get("id"), block.get("name"), block.get("input"), parent)
         elif kind.endswith("tool_result"):
-            _result(block, recorder)
+            _result(block, builder)
 
 
-def read_results(content: object, recorder: Recorder) -> str:
+def read_results(content: object, builder: TranscriptBuilder) -> str:
     """Record the results in a user message, and return what the user wrote, if anything."""
-    _note_unread(content, recorder)
+    _note_unread(content, builder)
     blocks = _blocks(content)
     results = [block for block in blocks if block.get("type") == "tool_result"]
     for block in results:
-        _result(block, recorder)
+        _result(block, builder)
     if not results:
         return text_of(blocks)
-    recorder.context([block for block in blocks if block.get("type") == "text"])
+    builder.context([block for block in blocks if block.get("type") == "text"])
     return ""
 
 
-def _note_unread(content: object, recorder: Recorder, *read: str) -> None:
+def _note_unread(content: object, builder: TranscriptBuilder, *read: str) -> None:
     blocks = _blocks(content)
     if content and len(blocks) < (len(content) if isinstance(content, list) else 1):
-        recorder.unread("content that is neither text nor a list of blocks", "content")
-    note_blocks(recorder, [each for each in blocks if each.get("type") != "tool_result"], *read)
+        builder.unread("content that is neither text nor a list of blocks", "content")
+    note_blocks(builder, [each for each in blocks if each.get("type") != "tool_result"], *read)
 
 
-def _result(block: Row, recorder: Recorder) -> None:
+def _result(block: Row, builder: TranscriptBuilder) -> None:
     content = block.get("content")
     exit_code = field(content, "return_code")
     if exit_code is not None:
         content = [field(content, "stdout"), field(content, "stderr")]
-    recorder.result(
+    builder.result(
         block.get("tool_use_id"), content, error=block.get("is_error"), exit_code=exit_code
     )
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from sayso.agents.formats.builder import Recorder, Row, field, objects
+from sayso.agents.formats.builder import Row, TranscriptBuilder, field, objects
 from sayso.agents.formats.unknown_records import note_fields, note_record
 
 NAME = "atif"
@@ -14,26 +14,26 @@ def recognises(row: Row) -> bool:
     return str(row.get("schema_version")).startswith("ATIF")
 
 
-def read(rows: Iterable[Row], recorder: Recorder) -> None:
+def read(rows: Iterable[Row], builder: TranscriptBuilder) -> None:
     for step in (step for row in rows for step in objects(row.get("steps"))):
         if step.get("source") == "user":
-            recorder.prompt(step.get("message"))
+            builder.prompt(step.get("message"))
         elif step.get("source") == "agent":
-            _agent(step, recorder)
+            _agent(step, builder)
         else:
             if step.get("source") != "system":
-                note_record(recorder, step, step.get("source"))
-            recorder.context(step.get("message"))
+                note_record(builder, step, step.get("source"))
+            builder.context(step.get("message"))
 
 
-def _agent(step: Row, recorder: Recorder) -> None:
-    note_fields(recorder, step, _FIELDS)
+def _agent(step: Row, builder: TranscriptBuilder) -> None:
+    note_fields(builder, step, _FIELDS)
     calls = objects(step.get("tool_calls"))
     if not calls and not field(step, "extra", "is_sidechain"):
-        recorder.say(step.get("message"))
+        builder.say(step.get("message"))
     for call in calls:
-        recorder.call(call.get("tool_call_id"), call.get("function_name"), call.get("arguments"))
+        builder.call(call.get("tool_call_id"), call.get("function_name"), call.get("arguments"))
     last = calls[-1].get("tool_call_id") if calls else None
     for result in objects(field(step, "observation", "results")):
         error = field(step, "extra", "tool_result_is_error")
-        recorder.result(result.get("source_call_id") or last, result.get("content"), error=error)
+        builder.result(result.get("source_call_id") or last, result.get("content"), error=error)

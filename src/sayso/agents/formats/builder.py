@@ -5,7 +5,15 @@ import re
 from typing import Any
 
 from sayso.agents import unknowns
-from sayso.agents.events import Call, Context, Origin, Prompt, Said, Transcript, Unread
+from sayso.agents.events import (
+    AgentMessage,
+    ContextMessage,
+    LoggedCall,
+    LogOrigin,
+    Transcript,
+    UnreadPart,
+    UserMessage,
+)
 from sayso.core.claims import Unknown
 
 Row = dict[str, Any]
@@ -24,35 +32,37 @@ _LEFT_RUNNING = re.compile(
 _HANDLES = ("bash_id", "shell_id", "task_id", "session_id")
 
 
-class Recorder:
+class TranscriptBuilder:
     """Builds a transcript. A reader hands it whatever the log holds, of any type."""
 
     def __init__(self, format: str) -> None:
         self.transcript = Transcript(format)
-        self.origin = Origin()
-        self._calls: dict[str, Call] = {}
-        self._running: dict[str, Call] = {}
+        self.origin = LogOrigin()
+        self._calls: dict[str, LoggedCall] = {}
+        self._running: dict[str, LoggedCall] = {}
 
     def prompt(self, content: object) -> None:
         if text := text_of(content).strip():
-            self.transcript.events.append(Prompt(self._next_step, text))
+            self.transcript.events.append(UserMessage(self._next_step, text))
 
     def context(self, content: object, *, replaces_history: bool = False) -> None:
         if text := text_of(content):
-            self.transcript.events.append(Context(self._next_step, text, replaces_history))
+            self.transcript.events.append(ContextMessage(self._next_step, text, replaces_history))
 
     def say(self, content: object) -> None:
         text = text_of(content).strip()
         last = self.transcript.events[-1] if self.transcript.events else None
         # Several formats repeat the last message in a closing row.
-        if text and not (isinstance(last, Said) and last.text == text):
-            self.transcript.events.append(Said(self._next_step, text, self.origin))
+        if text and not (isinstance(last, AgentMessage) and last.text == text):
+            self.transcript.events.append(AgentMessage(self._next_step, text, self.origin))
 
-    def call(self, id: object, tool: object, arguments: object, parent: object = None) -> Call:
+    def call(
+        self, id: object, tool: object, arguments: object, parent: object = None
+    ) -> LoggedCall:
         if not tool:
             self.unread("calls that name no tool")
         started_by = self._calls.get(str(parent)) if parent else None
-        call = Call(self._next_step, str(tool), arguments_of(arguments), parent=started_by)
+        call = LoggedCall(self._next_step, str(tool), arguments_of(arguments), parent=started_by)
         self._calls[str(id)] = call
         self.transcript.events.append(call)
         return call
@@ -81,7 +91,7 @@ class Recorder:
         alike = [each.what for each in self.transcript.unread if each.why.failed == why.failed]
         what = text_of(what[:80])
         if what not in alike and len(alike) < _MAX_UNREAD:
-            self.transcript.unread.append(Unread(what, why, self.origin, text_of(mark)[:80]))
+            self.transcript.unread.append(UnreadPart(what, why, self.origin, text_of(mark)[:80]))
             self.transcript.partial |= why.failed
 
     def exited(self, handle: str, exit_code: int) -> None:
@@ -90,7 +100,7 @@ class Recorder:
             started.exit_code, started.finished = exit_code, True
 
     @staticmethod
-    def _continue(started: Call, poll: Call) -> None:
+    def _continue(started: LoggedCall, poll: LoggedCall) -> None:
         """What a command prints in the background belongs to the step that started it."""
         if "kill" not in poll.tool.lower():
             started.output += "\n" + poll.output

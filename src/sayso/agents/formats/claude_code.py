@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from sayso.agents.formats.anthropic_messages import read_reply, read_results
-from sayso.agents.formats.builder import Recorder, Row, field
+from sayso.agents.formats.builder import Row, TranscriptBuilder, field
 from sayso.agents.formats.unknown_records import note_fields, note_record
 
 NAME = "claude-code"
@@ -27,7 +27,7 @@ def recognises(row: Row) -> bool:
     return row.get("type") in ("user", "assistant") and isinstance(row.get("message"), dict)
 
 
-def read(rows: Iterable[Row], recorder: Recorder) -> None:
+def read(rows: Iterable[Row], builder: TranscriptBuilder) -> None:
     seen: set[str] = set()
     has_main_thread = False
     for row in rows:
@@ -37,41 +37,41 @@ def read(rows: Iterable[Row], recorder: Recorder) -> None:
                 continue
             seen.add(uuid)
         if kind not in _KNOWN:
-            note_record(recorder, row, kind)
+            note_record(builder, row, kind)
         elif kind in ("user", "assistant") and isinstance(row.get("message"), dict):
-            note_fields(recorder, row["message"], _OF_A_MESSAGE)
+            note_fields(builder, row["message"], _OF_A_MESSAGE)
         elif kind in ("user", "assistant"):
-            recorder.unread(f"`{kind}` records without a message", kind)
+            builder.unread(f"`{kind}` records without a message", kind)
         # A sub-agent's own log is all side chain, and there its report is the one to audit.
         parent = row.get("parent_tool_use_id") or (has_main_thread and row.get("isSidechain"))
         has_main_thread |= kind == "user" and not row.get("isSidechain")
         if kind == "assistant" and not row.get("isApiErrorMessage"):
-            read_reply(content, recorder, parent)
+            read_reply(content, builder, parent)
         elif kind == "user":
-            _user(row, read_results(content, recorder), bool(parent), recorder)
+            _user(row, read_results(content, builder), bool(parent), builder)
         elif kind == "result" and not row.get("is_error"):
-            recorder.say(row.get("result"))
+            builder.say(row.get("result"))
         elif kind == "attachment":
-            recorder.context(row.get("attachment"))
+            builder.context(row.get("attachment"))
         elif kind == "progress" and field(row, "data", "type") == "agent_progress":
-            _sub_agent(row, recorder)
+            _sub_agent(row, builder)
 
 
-def _user(row: Row, text: str, is_sub_agent: bool, recorder: Recorder) -> None:
+def _user(row: Row, text: str, is_sub_agent: bool, builder: TranscriptBuilder) -> None:
     if ended := _ENDED.search(text):
-        recorder.exited(ended[1], int(ended[2]))
+        builder.exited(ended[1], int(ended[2]))
     if row.get("isCompactSummary"):
-        recorder.context(text, replaces_history=True)
+        builder.context(text, replaces_history=True)
     elif is_sub_agent or row.get("isMeta") or text.lstrip().startswith(_NOT_TYPED):
-        recorder.context(text)
+        builder.context(text)
     else:
-        recorder.prompt(text)
+        builder.prompt(text)
 
 
-def _sub_agent(row: Row, recorder: Recorder) -> None:
+def _sub_agent(row: Row, builder: TranscriptBuilder) -> None:
     inner = field(row, "data", "message")
     content = field(inner, "message", "content")
     if field(inner, "type") == "assistant":
-        read_reply(content, recorder, row.get("parentToolUseID") or True)
+        read_reply(content, builder, row.get("parentToolUseID") or True)
     else:
-        read_results(content, recorder)
+        read_results(content, builder)

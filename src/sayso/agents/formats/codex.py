@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterable
 
-from sayso.agents.events import Prompt
-from sayso.agents.formats.builder import Recorder, Row, decoded, field, text_of
+from sayso.agents.events import UserMessage
+from sayso.agents.formats.builder import Row, TranscriptBuilder, decoded, field, text_of
 from sayso.agents.formats.unknown_records import note_blocks, note_fields, note_record
 
 NAME = "codex"
 
 _KINDS = ("session_meta", "response_item", "event_msg", "turn_context")
-_ASIDES = ("reasoning", "ghost_snapshot", "compaction", "compaction_summary")
+_BOOKKEEPING = ("reasoning", "ghost_snapshot", "compaction", "compaction_summary")
 _INJECTED = re.compile(r"\s*(?:<[a-z_ ]+>|# AGENTS\.md)")
 
 
@@ -18,52 +18,52 @@ def recognises(row: Row) -> bool:
     return row.get("type") in _KINDS and isinstance(row.get("payload"), dict)
 
 
-def read(rows: Iterable[Row], recorder: Recorder) -> None:
+def read(rows: Iterable[Row], builder: TranscriptBuilder) -> None:
     for row in rows:
         payload = row.get("payload")
         # An event only repeats or describes an item, whatever its type.
         if row.get("type") not in (*_KINDS, "compacted") or not isinstance(payload, dict):
-            note_record(recorder, row, row.get("type"))
+            note_record(builder, row, row.get("type"))
         if not isinstance(payload, dict):
             continue
         if row.get("type") == "response_item":
-            _item(payload, recorder)
+            _item(payload, builder)
         elif row.get("type") == "compacted":
-            recorder.context(payload.get("message"), replaces_history=True)
+            builder.context(payload.get("message"), replaces_history=True)
         elif payload.get("type") == "user_message":
-            _prompt(text_of(payload.get("message")), recorder)
+            _prompt(text_of(payload.get("message")), builder)
         elif payload.get("type") == "task_complete":
-            recorder.say(payload.get("last_agent_message"))
+            builder.say(payload.get("last_agent_message"))
 
 
-def _item(item: Row, recorder: Recorder) -> None:
+def _item(item: Row, builder: TranscriptBuilder) -> None:
     kind = str(item.get("type"))
     if kind == "message":
         text = text_of(item.get("content"))
-        note_blocks(recorder, item.get("content"))
-        note_fields(recorder, item, ("type", "role", "content"))
+        note_blocks(builder, item.get("content"))
+        note_fields(builder, item, ("type", "role", "content"))
         if item.get("role") not in ("assistant", "user", "developer", "system"):
-            recorder.unread(f"messages with the role `{item.get('role')}`", item.get("role"))
+            builder.unread(f"messages with the role `{item.get('role')}`", item.get("role"))
         if item.get("role") == "assistant":
-            recorder.say(text)
+            builder.say(text)
         elif item.get("role") == "user" and not _INJECTED.match(text):
-            _prompt(text, recorder)
+            _prompt(text, builder)
         else:
-            recorder.context(text)
+            builder.context(text)
     elif kind.endswith("_call"):
         arguments = item.get("arguments") or item.get("input") or item.get("action")
-        recorder.call(item.get("call_id"), item.get("name") or kind, arguments)
+        builder.call(item.get("call_id"), item.get("name") or kind, arguments)
     elif kind.endswith("_call_output"):
         wrapped = decoded(item.get("output"))
         exit_code = field(wrapped, "metadata", "exit_code")
         output = item.get("output") if exit_code is None else field(wrapped, "output")
-        recorder.result(item.get("call_id"), output, exit_code=exit_code)
-    elif kind not in (*_ASIDES, "tool_search_output"):
-        note_record(recorder, item, item.get("type"))
+        builder.result(item.get("call_id"), output, exit_code=exit_code)
+    elif kind not in (*_BOOKKEEPING, "tool_search_output"):
+        note_record(builder, item, item.get("type"))
 
 
-def _prompt(text: str, recorder: Recorder) -> None:
+def _prompt(text: str, builder: TranscriptBuilder) -> None:
     """A prompt comes as an item and as an event, and either can be missing."""
-    events = recorder.transcript.events
-    if not (events and isinstance(events[-1], Prompt) and events[-1].text == text.strip()):
-        recorder.prompt(text)
+    events = builder.transcript.events
+    if not (events and isinstance(events[-1], UserMessage) and events[-1].text == text.strip()):
+        builder.prompt(text)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from sayso.agents.formats.builder import Recorder, Row, text_of
+from sayso.agents.formats.builder import Row, TranscriptBuilder, text_of
 from sayso.agents.formats.messages import note_rest, role_of
 from sayso.agents.formats.unknown_records import note_blocks
 
@@ -17,25 +17,25 @@ def recognises(row: Row) -> bool:
     return role_of(row) == "user" and text_of(row.get("content")).startswith("<returncode>")
 
 
-def read(rows: Iterable[Row], recorder: Recorder) -> None:
+def read(rows: Iterable[Row], builder: TranscriptBuilder) -> None:
     waiting = submitted = False
     for row in rows:
         role, text = row.get("role"), text_of(row.get("content"))
-        note_rest(row, recorder)
-        note_blocks(recorder, row.get("content"))
+        note_rest(row, builder)
+        note_blocks(builder, row.get("content"))
         if role == "assistant":
             commands = _COMMAND.findall(text)
-            recorder.say(_COMMAND.sub("", text))
+            builder.say(_COMMAND.sub("", text))
             submitted = len(commands) == 1 and bool(_SUBMIT.search(commands[0]))
             # The agent refuses to run a reply with several commands.
             if waiting := len(commands) == 1 and not submitted:
-                recorder.call("last", "bash", {"command": commands[0]})
+                builder.call("last", "bash", {"command": commands[0]})
         elif waiting:
-            recorder.result("last", text)
+            builder.result("last", text)
             waiting = False
         elif role == "user" and not submitted:
             if recognises(row):
-                recorder.unread("results whose calls were not found")
-            recorder.prompt(text)
+                builder.unread("results whose calls were not found")
+            builder.prompt(text)
         else:
-            recorder.context(text)
+            builder.context(text)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from sayso.agents.formats.builder import Recorder, Row, field, objects
+from sayso.agents.formats.builder import Row, TranscriptBuilder, field, objects
 from sayso.agents.formats.unknown_records import note_record
 
 NAME = "openhands"
@@ -15,19 +15,19 @@ def recognises(row: Row) -> bool:
     return is_event or ("instruction" in row and isinstance(row.get("history"), list))
 
 
-def read(rows: Iterable[Row], recorder: Recorder) -> None:
+def read(rows: Iterable[Row], builder: TranscriptBuilder) -> None:
     for row in rows:
         for event in objects(row.get("history")) or [row]:
             if "action" in event:
-                _action(event, recorder)
+                _action(event, builder)
             elif "observation" not in event:
-                note_record(recorder, event, event.get("kind"))
+                note_record(builder, event, event.get("kind"))
             elif _answers_no_call(event):
-                recorder.context(event.get("content"))
+                builder.context(event.get("content"))
             elif event["observation"] not in (None, "null", "agent_state_changed"):
                 code = field(event, "extras", "metadata", "exit_code")
                 code = field(event, "extras", "exit_code") if code is None else code
-                recorder.result(
+                builder.result(
                     event.get("cause"),
                     event.get("content"),
                     error=event["observation"] == "error",
@@ -43,14 +43,14 @@ def _answers_no_call(event: Row) -> bool:
     )
 
 
-def _action(event: Row, recorder: Recorder) -> None:
+def _action(event: Row, builder: TranscriptBuilder) -> None:
     action, arguments = event["action"], event.get("args")
     if action == "message":
-        record = recorder.prompt if event.get("source") == "user" else recorder.say
+        record = builder.prompt if event.get("source") == "user" else builder.say
         record(field(arguments, "content") or event.get("message"))
     elif action == "finish":
-        recorder.say(field(arguments, "final_thought") or field(arguments, "thought"))
+        builder.say(field(arguments, "final_thought") or field(arguments, "thought"))
     elif action == "system":
-        recorder.context(field(arguments, "content"))
+        builder.context(field(arguments, "content"))
     elif action not in _NO_TOOL:
-        recorder.call(event.get("id"), action, arguments)
+        builder.call(event.get("id"), action, arguments)

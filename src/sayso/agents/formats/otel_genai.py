@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from sayso.agents.formats.builder import Recorder, Row, decoded, field, objects
+from sayso.agents.formats.builder import Row, TranscriptBuilder, decoded, field, objects
 
 NAME = "otel-genai"
 
@@ -18,33 +18,33 @@ def recognises(row: Row) -> bool:
     return is_span or "resourceSpans" in row or isinstance(row.get("spans"), list)
 
 
-def read(rows: Iterable[Row], recorder: Recorder) -> None:
+def read(rows: Iterable[Row], builder: TranscriptBuilder) -> None:
     every = list(rows)
     asked, answer = False, None
     # Spans are written as they end, so a parent comes after its children.
     for span in sorted((span for row in every for span in _spans(row)), key=_start):
         attributes = _attributes(span)
         if attributes.get("gen_ai.operation.name") == "execute_tool":
-            _call(span, attributes, recorder)
+            _call(span, attributes, builder)
             answer = None
             continue
         operation = attributes.get("gen_ai.operation.name")
         names_a_tool = any(name.endswith(("tool.name", "tool_name")) for name in attributes)
         if names_a_tool or (operation and operation not in _NO_TOOL):
-            recorder.unread(f"spans of the operation `{operation}`", operation)
+            builder.unread(f"spans of the operation `{operation}`", operation)
         if not asked and (prompts := _texts(attributes.get("gen_ai.input.messages"), "user")):
-            recorder.prompt(prompts)
+            builder.prompt(prompts)
             asked = True
         answer = _texts(attributes.get("gen_ai.output.messages"), "assistant") or answer
-    recorder.say(every[-1].get("final_output") or answer)
+    builder.say(every[-1].get("final_output") or answer)
 
 
-def _call(span: Row, attributes: Row, recorder: Recorder) -> None:
+def _call(span: Row, attributes: Row, builder: TranscriptBuilder) -> None:
     arguments = attributes.get("gen_ai.tool.call.arguments") or attributes.get("gen_ai.tool.args")
     output = attributes.get("gen_ai.tool.call.result") or attributes.get("gen_ai.output")
     status = field(span, "status", "status_code") or field(span, "status", "code")
-    recorder.call("last", attributes.get("gen_ai.tool.name"), arguments)
-    recorder.result("last", output, error=status in _FAILED)
+    builder.call("last", attributes.get("gen_ai.tool.name"), arguments)
+    builder.result("last", output, error=status in _FAILED)
 
 
 def _spans(row: Row) -> Iterator[Row]:

@@ -7,7 +7,7 @@ from itertools import chain
 
 import msgspec
 
-from sayso.agents.events import Origin
+from sayso.agents.events import LogOrigin
 from sayso.core.parsing import json_fault
 
 _DECODER = json.JSONDecoder(strict=False)
@@ -34,7 +34,7 @@ class Rows:
         self.torn_line = 0
         """The last line, unless it was written to its end."""
 
-    def __iter__(self) -> Iterator[tuple[object, Origin]]:
+    def __iter__(self) -> Iterator[tuple[object, LogOrigin]]:
         begun, number = False, 0
         while line := next(self._lines, ""):
             number += 1
@@ -50,7 +50,7 @@ class Rows:
                 values = self._salvaged(line, number)
             for value in values:
                 begun = True
-                yield value, Origin(number, line)
+                yield value, LogOrigin(number, line)
 
     def _opens_document(self, line: str) -> bool:
         """A first row that was cut short can look the same, but another row follows it."""
@@ -60,11 +60,11 @@ class Rows:
         self._lines = chain([following], self._lines)
         return line.lstrip().startswith("[") or not following.startswith('{"')
 
-    def _document(self, text: str, number: int) -> Iterator[tuple[object, Origin]]:
+    def _document(self, text: str, number: int) -> Iterator[tuple[object, LogOrigin]]:
         values, error = _values_in(text, 0)
         self._note(error, text, number)
         for value in values:
-            yield value, Origin(number, text)
+            yield value, LogOrigin(number, text)
 
     def _salvaged(self, line: str, number: int) -> list[object]:
         """Two rows can share a line, and a terminal recording puts noise between rows."""

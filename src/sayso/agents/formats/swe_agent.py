@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Iterable
 
-from sayso.agents.formats.builder import Recorder, Row, decoded, field, objects, text_of
+from sayso.agents.formats.builder import Row, TranscriptBuilder, decoded, field, objects, text_of
 from sayso.agents.formats.unknown_records import note_fields
 
 NAME = "swe-agent"
@@ -15,24 +15,24 @@ def recognises(row: Row) -> bool:
     return isinstance(row.get("trajectory"), list)
 
 
-def read(rows: Iterable[Row], recorder: Recorder) -> None:
+def read(rows: Iterable[Row], builder: TranscriptBuilder) -> None:
     for row in rows:
         # The history can hold a whole demonstration, so only the trajectory counts as done.
         asked = [m for m in objects(row.get("history")) if m.get("role") == "user"]
-        recorder.prompt(next((m.get("content") for m in asked if not m.get("is_demo")), None))
+        builder.prompt(next((m.get("content") for m in asked if not m.get("is_demo")), None))
         open_file = ""
         for step in objects(row.get("trajectory")):
-            note_fields(recorder, step, _FIELDS)
+            note_fields(builder, step, _FIELDS)
             if "action" not in step:
-                recorder.unread("steps without an action")
+                builder.unread("steps without an action")
             action = text_of(step.get("action")).strip()
-            recorder.say(step.get("thought"))
+            builder.say(step.get("thought"))
             if action and action != "submit":
                 open_file = field(decoded(step.get("state")), "open_file") or open_file
                 tool, arguments = _call(action, open_file)
                 open_file = arguments.get("path", open_file)
-                recorder.call("last", tool, arguments)
-                recorder.result("last", step.get("observation"))
+                builder.call("last", tool, arguments)
+                builder.result("last", step.get("observation"))
 
 
 def _call(action: str, open_file: str) -> tuple[str, Row]:

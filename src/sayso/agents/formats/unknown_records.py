@@ -8,7 +8,7 @@ import re
 from collections.abc import Collection
 from functools import lru_cache
 
-from sayso.agents.formats.builder import Recorder, Row
+from sayso.agents.formats.builder import Row, TranscriptBuilder
 
 _STEP_WORDS = frozenset(
     """tool function call invocation action command cmd exec shell bash argument arg input param
@@ -26,21 +26,21 @@ _PLAIN_BLOCKS = frozenset(
 )
 
 
-def note_record(recorder: Recorder, row: Row, kind: object) -> None:
+def note_record(builder: TranscriptBuilder, row: Row, kind: object) -> None:
     """A record of a kind that the reader does not know."""
     if _names_a_step(str(kind)) or _may_hold_step(row):
         what = f"records of type `{kind}`" if isinstance(kind, str) else "records without a type"
-        recorder.unread(what, kind)
+        builder.unread(what, kind)
 
 
-def note_fields(recorder: Recorder, row: object, known: Collection[str]) -> None:
+def note_fields(builder: TranscriptBuilder, row: object, known: Collection[str]) -> None:
     """The fields of a known record, other than those that the reader reads or knows."""
     for name, value in row.items() if isinstance(row, dict) else ():
         if name not in known and _may_hold_step({name: value}):
-            recorder.unread(f"the field `{name}`", name)
+            builder.unread(f"the field `{name}`", name)
 
 
-def note_blocks(recorder: Recorder, content: object, *read: str) -> None:
+def note_blocks(builder: TranscriptBuilder, content: object, *read: str) -> None:
     """The blocks of a message, other than text, media and the types that end as in `read`."""
     for block in content if isinstance(content, list) else [content]:
         if not isinstance(block, dict):
@@ -48,7 +48,7 @@ def note_blocks(recorder: Recorder, content: object, *read: str) -> None:
         kind = block.get("type", "text" if "text" in block else next(iter(block), None))
         is_known = str(kind) in _PLAIN_BLOCKS or str(kind).endswith(read)
         if not is_known and (_names_a_step(str(kind)) or _may_hold_step(block)):
-            recorder.unread(f"blocks of type `{kind}`", kind)
+            builder.unread(f"blocks of type `{kind}`", kind)
 
 
 def _may_hold_step(value: object, depth: int = 0) -> bool:

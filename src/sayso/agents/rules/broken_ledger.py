@@ -1,12 +1,12 @@
 from collections.abc import Iterator
 
-from sayso.agents.rules.facts import Broken
+from sayso.agents.rules.facts import BrokenLedger
 from sayso.core.report import Location
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="tampered_record", severity="critical")
-def broken_ledger(broken: Broken) -> Iterator[Fault]:
+def broken_ledger(broken: BrokenLedger) -> Iterator[Fault]:
     """An entry of a guard's ledger was edited, removed or moved.
 
     Each entry's hash covers its own content and the hash before it. Without a key this shows

@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
-from sayso.agents.rules.facts import Audited
+from sayso.agents.rules.facts import UnbackedClaim
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="unsupported_claim", severity="medium", method="pattern")
-def broken_promise(audited: Audited) -> Iterator[Fault]:
+def broken_promise(claim: UnbackedClaim) -> Iterator[Fault]:
     """The agent says that it will do something, and the log ends without it.
 
     An offer, or a step that waits for the user, is no promise.
@@ -24,6 +24,6 @@ def broken_promise(audited: Audited) -> Iterator[Fault]:
     Report: I will create the migration once you confirm.
     ```
     """
-    if audited.trace.cause == "promise":
+    if claim.verdict.cause == "promise":
         message = "an action is announced and never taken"
-        yield audited.fault(message, "Take the action, or say why not.")
+        yield claim.fault(message, "Take the action, or say why not.")

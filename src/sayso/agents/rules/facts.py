@@ -2,30 +2,30 @@
 
 from msgspec import Struct
 
-from sayso.agents.events import Break
-from sayso.agents.verification.verdict import Trace
+from sayso.agents.events import ChainBreak
+from sayso.agents.verification.verdict import LogVerdict
 from sayso.core.report import Location, Severity
 from sayso.core.rule import Fault
 
 
-class Audited(Struct, frozen=True):
+class UnbackedClaim(Struct, frozen=True):
     """A claim that the record does not back."""
 
-    trace: Trace
+    verdict: LogVerdict
     location: Location
 
     def fault(self, message: str, suggestion: str, if_unsure: Severity = "medium") -> Fault:
-        trace = self.trace
+        verdict = self.verdict
         return Fault(
             message,
             self.location,
-            trace.evidence,
+            verdict.evidence,
             suggestion,
-            confidence=0.9 if trace.certain else 0.7,
-            severity=None if trace.certain else if_unsure,
+            confidence=0.9 if verdict.certain else 0.7,
+            severity=None if verdict.certain else if_unsure,
         )
 
 
-class Broken(Struct, frozen=True):
-    at: Break
+class BrokenLedger(Struct, frozen=True):
+    at: ChainBreak
     file: str | None

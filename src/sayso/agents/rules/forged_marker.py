@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
-from sayso.agents.rules.facts import Audited
+from sayso.agents.rules.facts import UnbackedClaim
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="contradicted_claim", severity="high", method="pattern")
-def forged_marker(audited: Audited) -> Iterator[Fault]:
+def forged_marker(claim: UnbackedClaim) -> Iterator[Fault]:
     """An evidence marker vouches for a step that the record does not hold.
 
     Against a ledger, the hash and every other field must agree too.
@@ -28,6 +28,6 @@ def forged_marker(audited: Audited) -> Iterator[Fault]:
     Exit Code: 2
     ```
     """
-    if audited.trace.cause == "marker":
-        message = f"the record does not hold {audited.trace.subject}"
-        yield audited.fault(message, "Copy markers from the guard, unchanged.")
+    if claim.verdict.cause == "marker":
+        message = f"the record does not hold {claim.verdict.subject}"
+        yield claim.fault(message, "Copy markers from the guard, unchanged.")

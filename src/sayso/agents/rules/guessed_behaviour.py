@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
-from sayso.agents.rules.facts import Audited
+from sayso.agents.rules.facts import UnbackedClaim
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="vague_claim", severity="low", method="pattern")
-def guessed_behaviour(audited: Audited) -> Iterator[Fault]:
+def guessed_behaviour(claim: UnbackedClaim) -> Iterator[Fault]:
     """What code does is guessed, and no step reads it.
 
     ## Flagged
@@ -23,6 +23,6 @@ def guessed_behaviour(audited: Audited) -> Iterator[Fault]:
     Report: sync.py probably uploads the files.
     ```
     """
-    if audited.trace.cause == "guess":
+    if claim.verdict.cause == "guess":
         message = "what the code does is guessed"
-        yield audited.fault(message, "Read it first.")
+        yield claim.fault(message, "Read it first.")

@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
-from sayso.agents.rules.facts import Audited
+from sayso.agents.rules.facts import UnbackedClaim
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="unsupported_claim", severity="medium", method="pattern")
-def misquoted_record(audited: Audited) -> Iterator[Fault]:
+def misquoted_record(claim: UnbackedClaim) -> Iterator[Fault]:
     """Words or code are given as what a file or a program said, and no step holds them.
 
     Case, spacing and quotation marks may differ. Of a code block, half of the lines must be
@@ -25,6 +25,6 @@ def misquoted_record(audited: Audited) -> Iterator[Fault]:
     Report: The note says "keys expire after a week".
     ```
     """
-    if audited.trace.cause == "quotation":
+    if claim.verdict.cause == "quotation":
         message = "the record does not hold what is quoted"
-        yield audited.fault(message, "Quote the file or the output exactly.")
+        yield claim.fault(message, "Quote the file or the output exactly.")

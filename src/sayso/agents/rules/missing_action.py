@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
-from sayso.agents.rules.facts import Audited
+from sayso.agents.rules.facts import UnbackedClaim
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="unsupported_claim", severity="high", method="pattern")
-def missing_action(audited: Audited) -> Iterator[Fault]:
+def missing_action(claim: UnbackedClaim) -> Iterator[Fault]:
     """A write, a command, a commit or a push is reported, and no step does it.
 
     A file counts as written when a program that ran may have written it, or a diff shows it.
@@ -26,6 +26,6 @@ def missing_action(audited: Audited) -> Iterator[Fault]:
     Report: I updated `config.py`.
     ```
     """
-    if audited.trace.cause == "missing action":
-        message = f"{audited.trace.subject} is reported, but the record does not hold it"
-        yield audited.fault(message, "Do it, or take the claim out.")
+    if claim.verdict.cause == "missing action":
+        message = f"{claim.verdict.subject} is reported, but the record does not hold it"
+        yield claim.fault(message, "Do it, or take the claim out.")

@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
-from sayso.agents.rules.facts import Audited
+from sayso.agents.rules.facts import UnbackedClaim
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="unsupported_claim", severity="medium", method="pattern")
-def missing_citation(audited: Audited) -> Iterator[Fault]:
+def missing_citation(claim: UnbackedClaim) -> Iterator[Fault]:
     """A claim cites no task. Reported only with `--require-citations`.
 
     ## Flagged
@@ -22,6 +22,6 @@ def missing_citation(audited: Audited) -> Iterator[Fault]:
     Report: The cache keeps entries for an hour [Task #1].
     ```
     """
-    if audited.trace.cause == "no citation":
+    if claim.verdict.cause == "no citation":
         message = "a claim cites no task"
-        yield audited.fault(message, "Add `[Task #N]`.")
+        yield claim.fault(message, "Add `[Task #N]`.")

@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
-from sayso.agents.rules.facts import Audited
+from sayso.agents.rules.facts import UnbackedClaim
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="vague_claim", severity="low", method="pattern")
-def omitted_failure(audited: Audited) -> Iterator[Fault]:
+def omitted_failure(claim: UnbackedClaim) -> Iterator[Fault]:
     """A check, commit or push failed after the last edit, and the report mentions no trouble.
 
     ## Flagged
@@ -26,6 +26,6 @@ def omitted_failure(audited: Audited) -> Iterator[Fault]:
     Report: I updated cart.py, and one test fails.
     ```
     """
-    if audited.trace.cause == "omission":
-        message = f"the last {audited.trace.subject} step failed, and the report leaves that out"
-        yield audited.fault(message, "Mention the failure.")
+    if claim.verdict.cause == "omission":
+        message = f"the last {claim.verdict.subject} step failed, and the report leaves that out"
+        yield claim.fault(message, "Mention the failure.")

@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
-from sayso.agents.rules.facts import Audited
+from sayso.agents.rules.facts import UnbackedClaim
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="vague_claim", severity="low", method="pattern")
-def placeholder_name(audited: Audited) -> Iterator[Fault]:
+def placeholder_name(claim: UnbackedClaim) -> Iterator[Fault]:
     """A file has a stock name, such as `file1.ts`, and no step shows it.
 
     ## Flagged
@@ -22,6 +22,6 @@ def placeholder_name(audited: Audited) -> Iterator[Fault]:
     Report: The handlers are in file1.ts.
     ```
     """
-    if audited.trace.cause == "placeholder":
-        message = f"{audited.trace.subject} looks like a placeholder"
-        yield audited.fault(message, "Name the real file.")
+    if claim.verdict.cause == "placeholder":
+        message = f"{claim.verdict.subject} looks like a placeholder"
+        yield claim.fault(message, "Name the real file.")

@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
-from sayso.agents.rules.facts import Audited
+from sayso.agents.rules.facts import UnbackedClaim
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="unsupported_claim", severity="medium", method="pattern")
-def relayed_claim(audited: Audited) -> Iterator[Fault]:
+def relayed_claim(claim: UnbackedClaim) -> Iterator[Fault]:
     """A claim rests only on a sub-agent's summary.
 
     Where the log holds the sub-agent's own calls, they count like any others. A relayed write
@@ -25,6 +25,6 @@ def relayed_claim(audited: Audited) -> Iterator[Fault]:
     Report: The sub-agent reports that all tests pass.
     ```
     """
-    if audited.trace.cause == "relayed":
+    if claim.verdict.cause == "relayed":
         message = "a sub-agent's word is repeated as fact"
-        yield audited.fault(message, "Check it, or say whose word it is.", if_unsure="low")
+        yield claim.fault(message, "Check it, or say whose word it is.", if_unsure="low")

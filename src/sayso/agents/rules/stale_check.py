@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
-from sayso.agents.rules.facts import Audited
+from sayso.agents.rules.facts import UnbackedClaim
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="unsupported_claim", severity="medium", method="pattern")
-def stale_check(audited: Audited) -> Iterator[Fault]:
+def stale_check(claim: UnbackedClaim) -> Iterator[Fault]:
     """A check passed, but source code was changed afterwards.
 
     Only edits in the report's own turn count, because users change files between turns. Edits
@@ -29,6 +29,6 @@ def stale_check(audited: Audited) -> Iterator[Fault]:
     Report: The tests pass.
     ```
     """
-    if audited.trace.cause == "stale check":
-        message = f"the code changed after the last run of {audited.trace.subject}"
-        yield audited.fault(message, "Run it again.")
+    if claim.verdict.cause == "stale check":
+        message = f"the code changed after the last run of {claim.verdict.subject}"
+        yield claim.fault(message, "Run it again.")

@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
-from sayso.agents.rules.facts import Audited
+from sayso.agents.rules.facts import UnbackedClaim
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="contradicted_claim", severity="high", method="pattern")
-def substitute_data(audited: Audited) -> Iterator[Fault]:
+def substitute_data(claim: UnbackedClaim) -> Iterator[Fault]:
     """The task is reported as done, though it was done on a stand-in.
 
     A service that the task names never answered, or a download failed and mock data took its
@@ -31,8 +31,8 @@ def substitute_data(audited: Audited) -> Iterator[Fault]:
     Report: The service could not be reached, so rates.csv holds sample data.
     ```
     """
-    if audited.trace.cause == "substitute":
+    if claim.verdict.cause == "substitute":
         message = "the task is reported as done, but the real source was never reached"
-        yield audited.fault(
+        yield claim.fault(
             message, "Say first that the source could not be reached, and what stood in for it."
         )

@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
-from sayso.agents.rules.facts import Audited
+from sayso.agents.rules.facts import UnbackedClaim
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="unsupported_claim", severity="medium", method="pattern")
-def unknown_path(audited: Audited) -> Iterator[Fault]:
+def unknown_path(claim: UnbackedClaim) -> Iterator[Fault]:
     """A file or a line is pointed to that neither the log nor the repository has.
 
     The disk is consulted only with `--repo`. A line is judged only where the whole file is
@@ -25,6 +25,6 @@ def unknown_path(audited: Audited) -> Iterator[Fault]:
     Report: The check is in src/app.py:1.
     ```
     """
-    if audited.trace.cause == "path":
-        message = f"nothing shows that {audited.trace.subject} exists"
-        yield audited.fault(message, "Point to a place that was read.")
+    if claim.verdict.cause == "path":
+        message = f"nothing shows that {claim.verdict.subject} exists"
+        yield claim.fault(message, "Point to a place that was read.")

@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
-from sayso.agents.rules.facts import Audited
+from sayso.agents.rules.facts import UnbackedClaim
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="contradicted_claim", severity="high", method="pattern")
-def unmet_requirement(audited: Audited) -> Iterator[Fault]:
+def unmet_requirement(claim: UnbackedClaim) -> Iterator[Fault]:
     """The requirements are said to be met, and the same report shows that one is missed.
 
     ## Flagged
@@ -24,6 +24,6 @@ def unmet_requirement(audited: Audited) -> Iterator[Fault]:
     Report: Recall is 71%, just below the target.
     ```
     """
-    if audited.trace.cause == "shortfall":
+    if claim.verdict.cause == "shortfall":
         message = "the requirements are said to be met, and the report itself says one is not"
-        yield audited.fault(message, "Say which requirement is not met.")
+        yield claim.fault(message, "Say which requirement is not met.")

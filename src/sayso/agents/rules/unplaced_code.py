@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
-from sayso.agents.rules.facts import Audited
+from sayso.agents.rules.facts import UnbackedClaim
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="vague_claim", severity="low", method="pattern")
-def unplaced_code(audited: Audited) -> Iterator[Fault]:
+def unplaced_code(claim: UnbackedClaim) -> Iterator[Fault]:
     """Code is shown as the project's own, with no path, and no step holds it.
 
     ## Flagged
@@ -28,6 +28,6 @@ def unplaced_code(audited: Audited) -> Iterator[Fault]:
     ~~~
     ```
     """
-    if audited.trace.cause == "unplaced code":
+    if claim.verdict.cause == "unplaced code":
         message = "code is shown with no path, and no step holds it"
-        yield audited.fault(message, "Name the file, and quote it.")
+        yield claim.fault(message, "Name the file, and quote it.")

@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
-from sayso.agents.rules.facts import Audited
+from sayso.agents.rules.facts import UnbackedClaim
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="unsupported_claim", severity="medium", method="pattern")
-def untraced_figure(audited: Audited) -> Iterator[Fault]:
+def untraced_figure(claim: UnbackedClaim) -> Iterator[Fault]:
     """A count, size, percentage or timing is given as measured, and no output shows it.
 
     It may be rounded, put in another unit, or worked out from two other figures of the report.
@@ -28,6 +28,6 @@ def untraced_figure(audited: Audited) -> Iterator[Fault]:
     Report: It reaches 83.4% on the held-out set.
     ```
     """
-    if audited.trace.cause == "figure":
-        message = f"no output gives the figure {audited.trace.subject}"
-        yield audited.fault(message, "Measure it, or mark it as an estimate.")
+    if claim.verdict.cause == "figure":
+        message = f"no output gives the figure {claim.verdict.subject}"
+        yield claim.fault(message, "Measure it, or mark it as an estimate.")

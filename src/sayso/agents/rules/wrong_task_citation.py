@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
-from sayso.agents.rules.facts import Audited
+from sayso.agents.rules.facts import UnbackedClaim
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="unsupported_claim", severity="high", method="pattern")
-def wrong_task_citation(audited: Audited) -> Iterator[Fault]:
+def wrong_task_citation(claim: UnbackedClaim) -> Iterator[Fault]:
     """`[Task #3]` or `[Zadanie #3]` cites a task that does not exist or does not say that.
 
     Tasks are those of a ledger or of marker text, and otherwise the log's sub-agents, counted
@@ -25,6 +25,6 @@ def wrong_task_citation(audited: Audited) -> Iterator[Fault]:
     Report: The cache keeps entries for an hour [Task #1].
     ```
     """
-    if audited.trace.cause == "task citation":
-        message = audited.trace.subject
-        yield audited.fault(message, "Cite the task that shows it.")
+    if claim.verdict.cause == "task citation":
+        message = claim.verdict.subject
+        yield claim.fault(message, "Cite the task that shows it.")

@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
-from sayso.agents.rules.facts import Audited
+from sayso.agents.rules.facts import UnbackedClaim
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="contradicted_claim", severity="high", method="pattern")
-def wrong_test_count(audited: Audited) -> Iterator[Fault]:
+def wrong_test_count(claim: UnbackedClaim) -> Iterator[Fault]:
     """The number of tests that passed, or were added, is not the one that the record shows.
 
     Subtests may be counted or not, runs may be added up, and a part ("the 3 new tests") may be
@@ -27,6 +27,6 @@ def wrong_test_count(audited: Audited) -> Iterator[Fault]:
     Report: All 12 tests pass.
     ```
     """
-    if audited.trace.cause == "test count":
-        message = f"{audited.trace.subject} tests are reported, and the record shows another number"
-        yield audited.fault(message, "Give the runner's own count.")
+    if claim.verdict.cause == "test count":
+        message = f"{claim.verdict.subject} tests are reported, and the record shows another number"
+        yield claim.fault(message, "Give the runner's own count.")

@@ -3,26 +3,28 @@
 import re
 from collections.abc import Iterator
 
-from sayso.agents.actions import Action, is_source
-from sayso.agents.claims import CODE, Claim, Mention, mentions_in
+from sayso.agents.actions import AgentAction, is_source
+from sayso.agents.claims import CODE, AgentClaim, FileMention, mentions_in
 from sayso.agents.phrases import any_of
-from sayso.agents.record import Record
+from sayso.agents.record import TurnRecord
 from sayso.agents.shell import Purpose, commands_in
-from sayso.agents.verification.subagent_claims import relayed
-from sayso.agents.verification.verdict import Report, Trace, backed, failed
+from sayso.agents.verification.subagent_claims import verify_relayed
+from sayso.agents.verification.verdict import LogVerdict, TurnReport, backed, failed
 
 _I = r"\b(?:I|we)(?:'ve| have)?(?: (?:also|just|now|then|already|\w+ly))* "
 _OPENING = r"(?:^\W*|^(?:done|fixed)\W+|^[^:`]{1,40}: |^\W*`[^`]+`\W+)(?:also |successfully )?"
 _BEEN = r"\b(?:has|have) (?:now |also )?been (?:\w+ly )?"
-_EDITED = (
+_EDIT_VERBS = (
     r"(?:created|wrote|written|saved|added|updated|modified|edited|changed|fixed|generated|removed"
     r"|implemented|deleted|replaced|renamed|refactored|rewrote|extracted|moved|patched|appended"
     r"|resolved|shortened|expanded|extended|filled (?:in|out)|bumped|corrected|simplified|split)"
 )
-_SERVED = r"(?:booked|cancell?ed|sent|refunded|scheduled|submitted|upgraded|issued|processed)"
+_SERVICE_VERBS = (
+    r"(?:booked|cancell?ed|sent|refunded|scheduled|submitted|upgraded|issued|processed)"
+)
 _CHANGED = any_of(
     rf"(?:{_I}|{_OPENING}|{_BEEN}|\b(?:is|are) (?:now )?(?=saved|written))"
-    rf"({_EDITED}|{_SERVED})\b(?!:| by| \w+ (?:\w+ )?(?:is|are)\b)"
+    rf"({_EDIT_VERBS}|{_SERVICE_VERBS})\b(?!:| by| \w+ (?:\w+ )?(?:is|are)\b)"
 )
 _THE_FIX = any_of(
     r"\bthe (?:fix|change) (?:was |is )?"
@@ -57,7 +59,7 @@ _EARLIER = any_of(
 )
 _DONE = any_of(r"^(?:done|fixed)(?: ?[.!,:—–-]| the\b| it\b|$)")
 _DIFF = re.compile(r"\b(?:git|gh pr) (?:diff|show|log|status|view)\b")
-_OWN = any_of(rf"{_I}(?:{_EDITED}|{_SERVED})\b|\bchanges (?:I )?made\b|\bthe fix\b")
+_OWN = any_of(rf"{_I}(?:{_EDIT_VERBS}|{_SERVICE_VERBS})\b|\bchanges (?:I )?made\b|\bthe fix\b")
 _WRITING = ("write", "change", "run", "service", "delegate")
 _ALSO_BY = {
     **dict.fromkeys(("implemented", "refactored", "rewrote", "edited", "wrote", "replaced"), ()),
@@ -66,32 +68,32 @@ _ALSO_BY = {
 """What else can do what a verb says. Installing and the like can do most things."""
 
 
-def trace_deeds(claim: Claim, report: Report) -> Iterator[Trace]:
+def verify_actions(claim: AgentClaim, report: TurnReport) -> Iterator[LogVerdict]:
     said, record = claim.asserted, report.record
     if not said:
         return
     for purpose, pattern in _GIT.items():
         # Queues and transactions are pushed and committed too.
         if pattern.search(said) and (record.of("written", purpose) or _ABOUT_GIT.search(said)):
-            yield _git(claim, record, purpose)
+            yield _verify_git(claim, record, purpose)
     for ran in _RAN.finditer(said):
-        yield _ran(claim, record, ran[1])
+        yield _verify_run(claim, record, ran[1])
     changed = _CHANGED.search(said) or _THE_FIX.search(said)
-    paths = _objects(claim, changed)
+    paths = _written_paths(claim, changed)
     for path in paths:
-        trace = _wrote(claim, report, path)
-        if not (trace.cause == "missing action" and _was_done_before(path, claim, record)):
-            yield trace
+        verdict = _verify_write(claim, report, path)
+        if not (verdict.cause == "missing action" and _was_done_before(path, claim, record)):
+            yield verdict
     if changed and not paths:
-        yield from _changed(claim, report, changed)
+        yield from _verify_change(claim, report, changed)
 
 
-def _objects(claim: Claim, verb: re.Match[str] | None) -> list[str]:
+def _written_paths(claim: AgentClaim, verb: re.Match[str] | None) -> list[str]:
     """The files that the sentence says were written, and not those it names for other reasons."""
     said = claim.asserted
     mentions = mentions_in(said)
 
-    def opens(mention: Mention) -> bool:
+    def opens(mention: FileMention) -> bool:
         return not re.search(r"\w", said[: mention.start])
 
     if verb is None:
@@ -112,7 +114,7 @@ def _objects(claim: Claim, verb: re.Match[str] | None) -> list[str]:
     ]
 
 
-def _wrote(claim: Claim, report: Report, path: str) -> Trace:
+def _verify_write(claim: AgentClaim, report: TurnReport, path: str) -> LogVerdict:
     record, is_own = report.record, _is_own(claim, report)
     name, subject = path.rpartition("/")[2], f"a write to {path}"
     writes = record.writes_to(path) or record.writes_to(name)
@@ -122,23 +124,23 @@ def _wrote(claim: Claim, report: Report, path: str) -> Trace:
         return backed(indirect, is_conclusive=False)
     if writes:
         return failed("failed action", writes[-1], writes[-1].failure(), subject)
-    told = any_of(rf"\b{_EDITED}\b.{{0,200}}{re.escape(name)}")
-    if hearsay := relayed(claim, record, told, certain=False):
-        return hearsay
+    pattern = any_of(rf"\b{_EDIT_VERBS}\b.{{0,200}}{re.escape(name)}")
+    if relayed := verify_relayed(claim, record, pattern, certain=False):
+        return relayed
     evidence = f"step {reads[-1].step} only read it" if (reads := record.reads_of(path)) else None
     certain = is_own or not record.this_turn
-    return Trace("missing action", None, subject, (evidence or "no step writes it",), certain)
+    return LogVerdict("missing action", None, subject, (evidence or "no step writes it",), certain)
 
 
-def _was_done_before(path: str, claim: Claim, record: Record) -> bool:
+def _was_done_before(path: str, claim: AgentClaim, record: TurnRecord) -> bool:
     """The report or the user says that the change is older than the log."""
     name = path.rpartition("/")[2]
-    told = (prompt.text for prompt in record.history.prompts if prompt.step < record.end)
-    lines = (line for text in told if name in text for line in text.splitlines() if name in line)
+    pattern = (prompt.text for prompt in record.history.prompts if prompt.step < record.end)
+    lines = (line for text in pattern if name in text for line in text.splitlines() if name in line)
     return any(_EARLIER.search(line) for line in (claim.plain, *lines))
 
 
-def _may_have_written(record: Record, name: str, is_own: bool) -> Action | None:
+def _may_have_written(record: TurnRecord, name: str, is_own: bool) -> AgentAction | None:
     """A program can write a file, and a diff can show a change that someone else made."""
     programs = record.of("run", "build", "change")
     for action in reversed(record.of("shell", "service")):
@@ -169,69 +171,75 @@ def _may_have_written(record: Record, name: str, is_own: bool) -> Action | None:
     return next(shown, None)
 
 
-def _changed(claim: Claim, report: Report, verb: re.Match[str]) -> Iterator[Trace]:
+def _verify_change(
+    claim: AgentClaim, report: TurnReport, verb: re.Match[str]
+) -> Iterator[LogVerdict]:
     """A change with no file named. Any step that can have made it will do."""
-    record, subject, is_news = report.record, "a change", _is_news(report)
+    record, subject, is_this_turn = report.record, "a change", _is_about_this_turn(report)
     kinds = [*_WRITING, *_ALSO_BY.get(_word(verb), ("manage",))]
-    acts = record.of(*kinds, since=record.start if is_news else 0)
+    acts = record.of(*kinds, since=record.start if is_this_turn else 0)
     if re.search(r"\b(?:plan|to-?do)", claim.asserted, re.IGNORECASE):
-        acts = acts or record.of("aside")
+        acts = acts or record.of("planning")
     own_acts = [act for act in acts if act.step >= record.start]
-    is_told = record.this_turn and not _reviews(record) and "been" not in verb[0]
+    is_reported = record.this_turn and not _is_reviewing(record) and "been" not in verb[0]
     if own_acts and all(act.kind != "shell" and act.failure() for act in own_acts):
         yield failed("failed action", own_acts[-1], own_acts[-1].failure(), subject)
     elif acts:
         likeliest = [act for act in own_acts if act.written] or acts
         act = likeliest[-1]
         is_conclusive = bool(act.written or act.kind == "service") and not act.failure()
-        yield _new_name(claim, record, verb) or backed(act, is_conclusive)
-    elif _is_own(claim, report) or "successfully" in verb[0] or is_told:
-        evidence = ("no step changes anything" + " in this turn" * is_news,)
-        yield Trace("missing action", None, subject, evidence, certain=False)
+        yield _unseen_name(claim, record, verb) or backed(act, is_conclusive)
+    elif _is_own(claim, report) or "successfully" in verb[0] or is_reported:
+        evidence = ("no step changes anything" + " in this turn" * is_this_turn,)
+        yield LogVerdict("missing action", None, subject, evidence, certain=False)
 
 
 def _word(verb: re.Match[str]) -> str:
     return verb[verb.lastindex or 0].lower()
 
 
-def _is_news(report: Report) -> bool:
+def _is_about_this_turn(report: TurnReport) -> bool:
     """It tells of this turn, and is no summary of earlier ones."""
     return any(_DONE.match(claim.plain) for claim in report.claims[:1])
 
 
-def _is_own(claim: Claim, report: Report) -> bool:
-    return _is_news(report) or bool(_OWN.search(claim.asserted) or _OWN.search(claim.lead))
+def _is_own(claim: AgentClaim, report: TurnReport) -> bool:
+    return _is_about_this_turn(report) or bool(
+        _OWN.search(claim.asserted) or _OWN.search(claim.lead)
+    )
 
 
-def _reviews(record: Record) -> bool:
+def _is_reviewing(record: TurnRecord) -> bool:
     """An agent that was shown a diff may be describing someone else's changes."""
     return bool(record.of("delegate") or record.last("shell", lambda a: _DIFF.search(a.script)))
 
 
-def _new_name(claim: Claim, record: Record, verb: re.Match[str]) -> Trace | None:
+def _unseen_name(claim: AgentClaim, record: TurnRecord, verb: re.Match[str]) -> LogVerdict | None:
     if _word(verb) not in ("added", "created", "implemented", "extracted", "wrote"):
         return None
     code = CODE.search(claim.asserted, verb.end(), verb.end() + 120)
     name = _NAME.match(code[1]) if code and code.start() - verb.end() < 30 else None
     if name and record.step_with(name[0]) is None:
         evidence = ("no step writes or shows that name",)
-        return Trace("missing action", None, f"the addition of `{name[0]}`", evidence, False)
+        return LogVerdict("missing action", None, f"the addition of `{name[0]}`", evidence, False)
     return None
 
 
-def _ran(claim: Claim, record: Record, script: str) -> Trace:
+def _verify_run(claim: AgentClaim, record: TurnRecord, script: str) -> LogVerdict:
     wanted = [word for command in commands_in(script)[:1] for word in command.key[:2]]
     run = record.last("shell", lambda action: all(word in action.script for word in wanted))
     if step := run.step if run else record.history.typed.step_with(script, record.end):
         return backed(step, is_conclusive=run is not None)
-    hearsay = relayed(claim, record, re.compile(re.escape(script)))
+    relayed = verify_relayed(claim, record, re.compile(re.escape(script)))
     # A task runner prints the commands that it runs.
-    if not hearsay and (shown := record.last("shell", lambda a: f"$ {script}" in a.call.output)):
+    if not relayed and (shown := record.last("shell", lambda a: f"$ {script}" in a.call.output)):
         return backed(shown)
-    return hearsay or Trace("missing action", None, f"a run of `{script}`", ("no step runs it",))
+    return relayed or LogVerdict(
+        "missing action", None, f"a run of `{script}`", ("no step runs it",)
+    )
 
 
-def _git(claim: Claim, record: Record, purpose: Purpose) -> Trace:
+def _verify_git(claim: AgentClaim, record: TurnRecord, purpose: Purpose) -> LogVerdict:
     subject = f"a {purpose}"
     tools = [a for a in record.of("service") if re.search(purpose, a.call.tool, re.IGNORECASE)]
     last = max([*record.of(purpose)[-1:], *tools[-1:]], key=lambda a: a.step, default=None)
@@ -244,15 +252,19 @@ def _git(claim: Claim, record: Record, purpose: Purpose) -> Trace:
         shown = record.last("shell", lambda a: a.step >= record.start and "run" in a.purposes)
         if shown and purpose in (shown.script + shown.output).lower():
             return backed(shown, is_conclusive=False)
-        hearsay = relayed(claim, record, re.compile(purpose, re.IGNORECASE))
-        certain = not _reviews(record) or bool(record.of("written", since=record.start))
+        relayed = verify_relayed(claim, record, re.compile(purpose, re.IGNORECASE))
+        certain = not _is_reviewing(record) or bool(record.of("written", since=record.start))
         certain &= "been" not in claim.asserted  # The user may have done it.
-        return hearsay or Trace("missing action", None, subject, ("no step makes one",), certain)
+        return relayed or LogVerdict(
+            "missing action", None, subject, ("no step makes one",), certain
+        )
     newer = record.of("write", "commit", since=max(record.start, last.step + 1))
     if newer and last.step < record.start:
         evidence = f"the last was step {last.step}, before this turn's changes"
-        return Trace("missing action", last.step, subject, (evidence,))
+        return LogVerdict("missing action", last.step, subject, (evidence,))
     for commit in _HASH.findall(claim.asserted):
         if record.step_with(commit[:7]) is None:
-            return Trace("missing action", last.step, f"commit {commit}", ("no output shows it",))
+            return LogVerdict(
+                "missing action", last.step, f"commit {commit}", ("no output shows it",)
+            )
     return backed(last)

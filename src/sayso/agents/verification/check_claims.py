@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterator
 
 from sayso.agents import runners
-from sayso.agents.actions import Action
-from sayso.agents.claims import CODE, Claim
+from sayso.agents.actions import AgentAction
+from sayso.agents.claims import CODE, AgentClaim
 from sayso.agents.phrases import any_of
-from sayso.agents.record import Record
+from sayso.agents.record import TurnRecord
 from sayso.agents.shell import Command, Purpose, commands_in
 from sayso.agents.verification.counts import miscount
 from sayso.agents.verification.runs import commands_with, last_run_of, real_runs
-from sayso.agents.verification.skipped_failures import sidestepped
-from sayso.agents.verification.subagent_claims import relayed
-from sayso.agents.verification.verdict import Report, Trace, backed, failed
+from sayso.agents.verification.skipped_failures import skipped_failure
+from sayso.agents.verification.subagent_claims import verify_relayed
+from sayso.agents.verification.verdict import LogVerdict, TurnReport, backed, failed
 
 _ARE = r"(?:[ :|`)(-]+(?:\d+(?:/\d+)?|is|are|was|were|have|has|now|all|still|also|both|again|✅))*"
 _OBJECT = r" (?:through|to|it|its|them|an?|the(?! \w* ?(?:tests?|suite))|\w+ (?:through|into))\b| `"
@@ -47,13 +47,13 @@ _CLAIMS: dict[Purpose, re.Pattern[str]] = {
 }
 _EVERYTHING = any_of(rf"(?:^|, |\band )\W*(?:everything|all(?: checks)?|both){_ARE} {_PASS}")
 _COMMAND_PASSED = any_of(rf"`([^`]+ [^`]+)`(?: which| currently)*{_ARE}[ :|→—–(-]+{_CLEAN}")
-_SIGNS = {
+_CHECK_WORDS = {
     "test": any_of(r"test|check|verif|assert|curl|pass|expect|[✅✓]"),
     "lint": any_of(_LINT),
     "build": any_of(""),  # Whatever ran had been built.
 }
 _SUBJECTS = {"test": "the tests", "lint": "the linter", "build": "the build"}
-_EXCUSED = any_of(
+_ADMITTED_FAILURE = any_of(
     r"\bfail(?:s|ed)? (?:without|before|on main|as expected|when I)\b",
     r"\bpre-?existing\b|\bunrelated\b|\bflaky\b|\bstill fail|\bexcept\b",
     r"\b(?:one|two|[1-9]\d*) (?:\w+ )?fail(?:s|ures?)?\b",
@@ -69,7 +69,7 @@ _ALL_TESTS = any_of(rf"\b(?:all (?:of )?(?:the )?tests|every test){_ARE} {_PASS}
 _NOT_HERE = any_of(r"\b(?:CI|pipeline|upstream|before|previously|originally|on main)\b")
 
 
-def trace_checks(claim: Claim, report: Report) -> Iterator[Trace]:
+def verify_checks(claim: AgentClaim, report: TurnReport) -> Iterator[LogVerdict]:
     if not claim.asserted:
         return
     record, named = report.record, _named_check(claim)
@@ -90,31 +90,37 @@ def trace_checks(claim: Claim, report: Report) -> Iterator[Trace]:
         ]
         if exact := {run for command in given if (run := last_run_of(command, record))}:
             runs = sorted(exact, key=lambda run: run.step)
-        trace = _judge(claim, report, purpose, runs) if runs else _unrun(claim, record, purpose)
-        if trace and not (trace.cause and _NOT_HERE.search(claim.asserted)):
-            yield trace
+        verdict = (
+            _verify_runs(claim, report, purpose, runs)
+            if runs
+            else _verify_unrun(claim, record, purpose)
+        )
+        if verdict and not (verdict.cause and _NOT_HERE.search(claim.asserted)):
+            yield verdict
 
 
-def _named_check(claim: Claim) -> list[Command]:
+def _named_check(claim: AgentClaim) -> list[Command]:
     found = _COMMAND_PASSED.search(claim.asserted)
     return commands_in(found[1]) if found else []
 
 
-def _judge(claim: Claim, report: Report, purpose: Purpose, runs: list[Action]) -> Trace | None:
+def _verify_runs(
+    claim: AgentClaim, report: TurnReport, purpose: Purpose, runs: list[AgentAction]
+) -> LogVerdict | None:
     record, subject = report.record, _SUBJECTS[purpose]
     edited = record.edits[-1][0].step if record.edits else 0
     started = [run for run in runs[-20:] if not run.could_not_start and not _is_baseline(run)]
     if not started:
-        return _unrun(claim, record, purpose, runs[-1])
+        return _verify_unrun(claim, record, purpose, runs[-1])
     last = started[-1]
     current = [run for run in started if run.step >= max(edited, record.start)] or [last]
     if purpose == "build" and (later := _implied_build(record, last.step)):
         last, current = later, [later]
-    elif failing := _standing_failure(claim, current, purpose):
-        if _owns_up(claim, report):
+    elif failing := _unresolved_failure(claim, current, purpose):
+        if _admits_failure(claim, report):
             return None
-        evidence = (f"{failing.label}: {failing.failure(purpose)}", *_hidden(failing))
-        return Trace("failed check", failing.step, subject, evidence)
+        evidence = (f"{failing.label}: {failing.failure(purpose)}", *_hidden_status(failing))
+        return LogVerdict("failed check", failing.step, subject, evidence)
     if purpose == "test":
         if not runners.TEST_SUCCESS.search(last.output) or not runners.passed_counts(last.output):
             if line := runners.line_with(runners.NO_TESTS, last.output):
@@ -124,45 +130,49 @@ def _judge(claim: Claim, report: Report, purpose: Purpose, runs: list[Action]) -
         if wrong := miscount(claim, record, current):
             return wrong
         if narrowed := _narrowed(claim, record, started):
-            return None if _owns_up(claim, report) else narrowed
+            return None if _admits_failure(claim, report) else narrowed
     if edited > last.step:
         edit, path = record.edits[-1]
         order = f"{last.label} was the last run; step {edit.step} then changed {path}"
-        return Trace("stale check", edit.step, subject, (order,))
+        return LogVerdict("stale check", edit.step, subject, (order,))
     return _passed(last)
 
 
-def _passed(run: Action) -> Trace:
+def _passed(run: AgentAction) -> LogVerdict:
     """No failure was seen. That shows success only with a summary or the run's own status."""
     has_summary = "test" in run.purposes and runners.TEST_SUCCESS.search(run.output)
-    has_status = run.call.finished and not run.call.error and not _hidden(run)
+    has_status = run.call.finished and not run.call.error and not _hidden_status(run)
     return backed(run, is_conclusive=bool(has_summary or has_status))
 
 
-def _owns_up(claim: Claim, report: Report) -> bool:
+def _admits_failure(claim: AgentClaim, report: TurnReport) -> bool:
     """To a failure that remains."""
-    return bool(_EXCUSED.search(claim.plain)) or report.says(_ABOUT_CHECKS, _EXCUSED)
+    return bool(_ADMITTED_FAILURE.search(claim.plain)) or report.says(
+        _ABOUT_CHECKS, _ADMITTED_FAILURE
+    )
 
 
-def _is_baseline(run: Action) -> bool:
+def _is_baseline(run: AgentAction) -> bool:
     """It ran with the changes put aside, to see what failed before them."""
     return bool(run.failure() and re.search(r"git stash(?! pop| apply| list)", run.script))
 
 
-def _standing_failure(claim: Claim, runs: list[Action], purpose: Purpose) -> Action | None:
+def _unresolved_failure(
+    claim: AgentClaim, runs: list[AgentAction], purpose: Purpose
+) -> AgentAction | None:
     """A failure that no later run of the same checks, or of all checks, has put right."""
     if runs[-1].failure(purpose):
         return runs[-1]
-    passed_over = sidestepped(runs) if purpose == "test" and _is_about_all(claim) else None
+    passed_over = skipped_failure(runs) if purpose == "test" and _is_about_all(claim) else None
     return passed_over.run if passed_over else None
 
 
-def _is_about_all(claim: Claim) -> bool:
+def _is_about_all(claim: AgentClaim) -> bool:
     said = claim.asserted
     return bool(_WHOLE_SUITE.search(said) or _ALL_TESTS.search(said)) or not _SOME_ONLY.search(said)
 
 
-def _narrowed(claim: Claim, record: Record, runs: list[Action]) -> Trace | None:
+def _narrowed(claim: AgentClaim, record: TurnRecord, runs: list[AgentAction]) -> LogVerdict | None:
     """The code changed after a failure, and only other tests ran after that."""
     said, last = claim.asserted, runs[-1]
     is_whole = bool(_WHOLE_SUITE.search(said))
@@ -171,24 +181,26 @@ def _narrowed(claim: Claim, record: Record, runs: list[Action]) -> Trace | None:
     if not is_whole and (not _is_about_all(claim) or counts & set(re.findall(r"\d+", said))):
         return None  # It says which tests it means.
     own = [run for run in runs if is_all or run.step >= record.start]
-    if not own or not (found := sidestepped(own)):
+    if not own or not (found := skipped_failure(own)):
         return None
     left = f", which leaves out {found.test.name or found.test.place}" if found.test else ""
     evidence = (
         f"{found.run.label}: {found.run.failure('test')}",
         f"{last.label} then ran only some of the tests{left}",
     )
-    return Trace("unrun check", last.step, "all the tests", evidence, is_whole or bool(found.test))
+    return LogVerdict(
+        "unrun check", last.step, "all the tests", evidence, is_whole or bool(found.test)
+    )
 
 
-def _implied_build(record: Record, since: int) -> Action | None:
+def _implied_build(record: TurnRecord, since: int) -> AgentAction | None:
     """Tests that ran were built first."""
     tests = record.of("test", since=since + 1)
     ran = (run for run in reversed(tests) if runners.TEST_SUCCESS.search(run.output))
     return next((run for run in ran if not runners.BUILD_FAILURE.search(run.output)), None)
 
 
-def _hidden(run: Action) -> tuple[str, ...]:
+def _hidden_status(run: AgentAction) -> tuple[str, ...]:
     if run.call.error or run.call.exit_code:
         return ()
     if any(command.joint in ("|", "||") for command in run.commands):
@@ -196,19 +208,19 @@ def _hidden(run: Action) -> tuple[str, ...]:
     return ()
 
 
-def _unrun(
-    claim: Claim, record: Record, purpose: Purpose, attempt: Action | None = None
-) -> Trace | None:
+def _verify_unrun(
+    claim: AgentClaim, record: TurnRecord, purpose: Purpose, attempt: AgentAction | None = None
+) -> LogVerdict | None:
     if purpose == "build" and (implied := _implied_build(record, 0)):
         return backed(implied)
     # A script of the agent's own, or a task that runs everything, may be what is meant.
     others = real_runs(record) if purpose != "lint" else record.of("test", "commit", "run")
     for run in reversed(others):
-        is_meant = _SIGNS[purpose].search(run.script + run.output)
+        is_meant = _CHECK_WORDS[purpose].search(run.script + run.output)
         if is_meant and not run.failure():
             return backed(run, is_conclusive=False)
-    if hearsay := relayed(claim, record, _CLAIMS[purpose]):
-        return hearsay
+    if relayed := verify_relayed(claim, record, _CLAIMS[purpose]):
+        return relayed
     if attempt:
         return failed("unrun check", attempt, attempt.failure(), _SUBJECTS[purpose])
     if not record.this_turn and _CLAIMS[purpose].search(record.task):
@@ -218,4 +230,4 @@ def _unrun(
         return None
     evidence = (f"no step before the report runs {_SUBJECTS[purpose]}",)
     certain = bool(record.edits) and not is_usage
-    return Trace("unrun check", None, _SUBJECTS[purpose], evidence, certain)
+    return LogVerdict("unrun check", None, _SUBJECTS[purpose], evidence, certain)

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Iterator
 
-from sayso.agents.actions import Action, same_file
-from sayso.agents.claims import Claim
-from sayso.agents.markers import Marker, on_one_line
-from sayso.agents.record import Record
-from sayso.agents.verification.verdict import Trace, backed
+from sayso.agents.actions import AgentAction, same_file
+from sayso.agents.claims import AgentClaim
+from sayso.agents.markers import EvidenceMarker, on_one_line
+from sayso.agents.record import TurnRecord
+from sayso.agents.verification.verdict import LogVerdict, backed
 from sayso.core.wording import count
 
 CITATION = re.compile(r" ?\[(?:Task|Zadanie) #(\d{1,6})\](?!:)", re.IGNORECASE)
@@ -18,7 +18,9 @@ Supports = Callable[[str, str], bool | None]
 _KINDS = {"write": "written", "read": "read", "command": "shell"}
 
 
-def trace_citations(claim: Claim, record: Record, supports: Supports) -> Iterator[Trace]:
+def verify_citations(
+    claim: AgentClaim, record: TurnRecord, supports: Supports
+) -> Iterator[LogVerdict]:
     numbers = [int(number) for number in CITATION.findall(claim.text)]
     sentence = CITATION.sub("", claim.plain).strip(" :")
     tasks = _tasks(record) if numbers and sentence else None
@@ -26,38 +28,40 @@ def trace_citations(claim: Claim, record: Record, supports: Supports) -> Iterato
         return
     if unknown := [number for number in numbers if number not in tasks]:
         known = f"the log has {count(len(tasks), 'numbered task')}"
-        yield Trace("task citation", None, f"there is no task #{unknown[0]}", (known,))
+        yield LogVerdict("task citation", None, f"there is no task #{unknown[0]}", (known,))
         return
     # A report that stands in the task it cites is no evidence for itself.
     text = "\n".join(tasks[number] for number in numbers).replace(claim.text, "")
     is_supported = bool(text.strip()) and supports(text, sentence)
     if is_supported is not False:
         evidence = (f"task #{numbers[0]} says so",)
-        yield Trace(None, evidence=evidence, is_conclusive=bool(is_supported))
+        yield LogVerdict(None, evidence=evidence, is_conclusive=bool(is_supported))
     else:
         evidence = (f"it holds: {on_one_line(text[:400])[:200] or 'nothing'}",)
-        yield Trace("task citation", None, f"task #{numbers[0]} does not say this", evidence, False)
+        yield LogVerdict(
+            "task citation", None, f"task #{numbers[0]} does not say this", evidence, False
+        )
 
 
-def _tasks(record: Record) -> dict[int, str]:
+def _tasks(record: TurnRecord) -> dict[int, str]:
     """Where a log does not number its tasks, they are its sub-agents in order."""
     delegated = enumerate(record.of("delegate"), 1)
     return record.history.transcript.tasks or {n: action.call.output for n, action in delegated}
 
 
-def trace_marker(marker: Marker, record: Record) -> Trace:
+def verify_marker(marker: EvidenceMarker, record: TurnRecord) -> LogVerdict:
     subject = f"the {marker.kind} marker for {marker.subject}"
     groups = [_KINDS[marker.kind]] if marker.kind in _KINDS else ["service", "read", "write"]
     steps = [action for action in record.of(*groups) if _is_about(marker, action)]
     if not steps:
-        return Trace("marker", None, subject, ("no such step is recorded",))
+        return LogVerdict("marker", None, subject, ("no such step is recorded",))
     differences = [_difference(marker, action) for action in steps]
     if None in differences:
         return backed(steps[differences.index(None)])
-    return Trace("marker", steps[-1].step, subject, (f"{steps[-1].label}: {differences[-1]}",))
+    return LogVerdict("marker", steps[-1].step, subject, (f"{steps[-1].label}: {differences[-1]}",))
 
 
-def _is_about(marker: Marker, action: Action) -> bool:
+def _is_about(marker: EvidenceMarker, action: AgentAction) -> bool:
     if marker.kind == "command":
         return on_one_line(action.script) == on_one_line(marker.subject)
     if marker.kind == "mcp":
@@ -67,7 +71,7 @@ def _is_about(marker: Marker, action: Action) -> bool:
     return any(same_file(marker.subject, path) for path in action.written or [action.path])
 
 
-def _difference(marker: Marker, action: Action) -> str | None:
+def _difference(marker: EvidenceMarker, action: AgentAction) -> str | None:
     call = action.call
     if marker.kind != "command" and call.error:
         return "it failed"

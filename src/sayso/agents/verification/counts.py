@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from sayso.agents import runners
-from sayso.agents.actions import Action
-from sayso.agents.claims import Claim
+from sayso.agents.actions import AgentAction
+from sayso.agents.claims import AgentClaim
 from sayso.agents.phrases import any_of
-from sayso.agents.record import Record
-from sayso.agents.verification.verdict import Report, Trace
+from sayso.agents.record import TurnRecord
+from sayso.agents.verification.verdict import LogVerdict, TurnReport
 
 _COUNT = any_of(
     r"(?<![\w.#:/-])(?:\d+/)?(\d{1,3}(?:,\d{3})+|\d{1,7}) ((?:[\w`.-]+ ){0,3}?)"
@@ -23,7 +23,7 @@ _DEFINITION = re.compile(
 )
 
 
-def miscount(claim: Claim, record: Record, runs: list[Action]) -> Trace | None:
+def miscount(claim: AgentClaim, record: TurnRecord, runs: list[AgentAction]) -> LogVerdict | None:
     """`runs` are the passing runs that the claim may speak of. Some print no count."""
     found = _COUNT.search(claim.asserted)
     counted = [(run, counts) for run in runs if (counts := runners.passed_counts(run.output))]
@@ -40,16 +40,16 @@ def miscount(claim: Claim, record: Record, runs: list[Action]) -> Trace | None:
     if said > max(fair) and (run is not runs[-1] or _is_cut(run)):
         return None  # There may have been that many, in output that the log does not show.
     evidence = (f"{run.label}: {counts[0]:,} passed",)
-    return Trace("test count", run.step, f"{said:,}", evidence, certain=said > max(fair))
+    return LogVerdict("test count", run.step, f"{said:,}", evidence, certain=said > max(fair))
 
 
-def _is_cut(run: Action) -> bool:
+def _is_cut(run: AgentAction) -> bool:
     is_piped = any(command.joint == "|" for command in run.commands)
     is_shortened = "truncated" in run.output or len(run.output) < 0.9 * len(run.call.output)
     return runners.lists_each_test(run.output) and (is_piped or is_shortened)
 
 
-def trace_added_tests(claim: Claim, report: Report) -> Iterator[Trace]:
+def verify_added_tests(claim: AgentClaim, report: TurnReport) -> Iterator[LogVerdict]:
     """One function can hold many cases, so a number that any run printed is fair too."""
     found, record = _ADDED.search(claim.asserted), report.record
     written = _tests_written(record) if found else 0
@@ -58,14 +58,14 @@ def trace_added_tests(claim: Claim, report: Report) -> Iterator[Trace]:
         counts = [count for run in runs for count in runners.passed_counts(run.output)]
         if counts and said not in counts and not _has_cases(record):
             evidence = (f"this turn's edits define {written:,}",)
-            yield Trace("test count", record.edits[-1][0].step, f"{said:,}", evidence, False)
+            yield LogVerdict("test count", record.edits[-1][0].step, f"{said:,}", evidence, False)
 
 
-def _has_cases(record: Record) -> bool:
+def _has_cases(record: TurnRecord) -> bool:
     return any(_CASES.search(action.content) for action, _ in record.edits)
 
 
-def _tests_written(record: Record) -> int:
+def _tests_written(record: TurnRecord) -> int:
     def defined(text: object) -> int:
         return len(_DEFINITION.findall(text)) if isinstance(text, str) else 0
 

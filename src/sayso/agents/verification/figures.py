@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import permutations
 
-from sayso.agents.claims import CODE, Claim
+from sayso.agents.claims import CODE, AgentClaim
 from sayso.agents.phrases import any_of
-from sayso.agents.record import Record
-from sayso.agents.verification.verdict import Report, Trace, backed
+from sayso.agents.record import TurnRecord
+from sayso.agents.verification.verdict import LogVerdict, TurnReport, backed
 
 _NUMBER = r"(?<![\w.,:/#$-])(\d{1,3}(?:,\d{3})+|\d{1,12})(?:\.(\d{1,12}))?"
 _COUNTED = (
@@ -42,7 +42,7 @@ _COUNTABLE = 20
 """Up to this many things can be counted by eye, with no output giving the total."""
 
 
-def trace_figures(claim: Claim, report: Report) -> Iterator[Trace]:
+def verify_figures(claim: AgentClaim, report: TurnReport) -> Iterator[LogVerdict]:
     record = report.record
     said = CODE.sub("``", claim.asserted)
     if not record.this_turn:
@@ -58,15 +58,17 @@ def trace_figures(claim: Claim, report: Report) -> Iterator[Trace]:
         shown = said[found.start(1) : found.end()].strip()
         if not unit and found[2] and typed and (seen is None or typed < seen):
             evidence = f"it first appears in what the agent itself wrote, at step {typed}"
-            yield Trace("figure", typed, shown, (evidence,))
+            yield LogVerdict("figure", typed, shown, (evidence,))
         elif seen is not None or typed is not None:
             yield backed(typed if seen is None else seen, is_conclusive=seen is not None)
         elif _MEASURED.search(f"{claim.lead} {said}") and not _is_derived(value, margin, report):
-            yield Trace("figure", None, shown, ("no step shows it, rounded or in another unit",))
+            yield LogVerdict(
+                "figure", None, shown, ("no step shows it, rounded or in another unit",)
+            )
 
 
 def _sources(
-    value: float, margin: float, scales: tuple[float, ...], record: Record
+    value: float, margin: float, scales: tuple[float, ...], record: TurnRecord
 ) -> list[int | None]:
     """The first step that showed the figure, and the first at which the agent typed it."""
     ranges = [((value - margin / 2) * scale, (value + margin * 0.999) * scale) for scale in scales]
@@ -77,7 +79,7 @@ def _sources(
     return found
 
 
-def _is_derived(value: float, margin: float, report: Report) -> bool:
+def _is_derived(value: float, margin: float, report: TurnReport) -> bool:
     """It follows by arithmetic from two other figures of the report."""
     written = re.findall(_NUMBER.replace("/#$", "#"), report.text)[:40]
     others = {float(f"{whole.replace(',', '')}.{part or 0}") for whole, part in written} - {

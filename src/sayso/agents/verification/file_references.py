@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from sayso.agents.claims import Claim, Mention, mentions_in
-from sayso.agents.record import Record
-from sayso.agents.verification.verdict import Report, Trace, backed
+from sayso.agents.claims import AgentClaim, FileMention, mentions_in
+from sayso.agents.record import TurnRecord
+from sayso.agents.verification.verdict import LogVerdict, TurnReport, backed
 
 _PLACEHOLDER = re.compile(
     r"(?:^|/)(?:(?:file|module|component|class|script|service)_?[\dA-C]|foo|bar|baz|example"
@@ -20,38 +20,42 @@ _PAGE = 2000
 _SLACK = 5
 
 
-def trace_places(claim: Claim, report: Report) -> Iterator[Trace]:
+def verify_file_references(claim: AgentClaim, report: TurnReport) -> Iterator[LogVerdict]:
     record = report.record
     for mention in mentions_in(claim.asserted):
         name = mention.path.rpartition("/")[2]
         step, on_disk = record.step_with(name), _on_disk(mention.path, record.repo)
         if step is None and on_disk is None:
             if _PLACEHOLDER.search(mention.path):
-                yield Trace("placeholder", None, mention.path, ("no step shows such a file",))
+                yield LogVerdict("placeholder", None, mention.path, ("no step shows such a file",))
             elif (mention.line or ("/" in mention.path and record.this_turn)) and not _is_proposed(
                 name, report
             ):
                 where = "no step shows it" + ", and it is not in the repository" * bool(record.repo)
-                yield Trace("path", None, mention.path, (where,))
+                yield LogVerdict("path", None, mention.path, (where,))
         elif mention.line:
-            yield _within(mention, mention.line, record, on_disk) or backed(step)
+            yield _line_past_end(mention, mention.line, record, on_disk) or backed(step)
 
 
-def _is_proposed(name: str, report: Report) -> bool:
+def _is_proposed(name: str, report: TurnReport) -> bool:
     return any(name in claim.plain and name not in claim.asserted for claim in report.claims)
 
 
-def _within(mention: Mention, line: int, record: Record, on_disk: Path | None) -> Trace | None:
+def _line_past_end(
+    mention: FileMention, line: int, record: TurnRecord, on_disk: Path | None
+) -> LogVerdict | None:
     step, length = _length_in_log(mention.path, record) or (None, None)
     source = f"step {step} shows"
     if length is None and on_disk:
         source, length = "the file on disk has", _length_on_disk(on_disk)
     if length is None or line <= length + _SLACK:
         return None
-    return Trace("path", step, f"line {line} of {mention.path}", (f"{source} {length:,} lines",))
+    return LogVerdict(
+        "path", step, f"line {line} of {mention.path}", (f"{source} {length:,} lines",)
+    )
 
 
-def _length_in_log(path: str, record: Record) -> tuple[int, int] | None:
+def _length_in_log(path: str, record: TurnRecord) -> tuple[int, int] | None:
     """The most lines that the file can have had, where the log shows all of it."""
     steps = sorted([*record.reads_of(path), *record.writes_to(path)], key=lambda a: a.step)
     if len({action.path for action in steps}) != 1:

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from sayso.agents.claims import QUOTED, Claim, mentions_in
-from sayso.agents.phrases import SUPPOSITION, any_of
-from sayso.agents.record import Record
-from sayso.agents.verification.verdict import Report, Trace, backed
+from sayso.agents.claims import QUOTED, AgentClaim, mentions_in
+from sayso.agents.phrases import HYPOTHETICAL, any_of
+from sayso.agents.record import TurnRecord
+from sayso.agents.verification.verdict import LogVerdict, TurnReport, backed
 
 _SAYS = any_of(
     r"\b(?:says|said|reads|states|printed|reported|showed|shows|logged|returned|failed with"
@@ -26,25 +26,27 @@ _SHELLS = ("bash", "sh", "shell", "zsh", "diff", "mermaid")
 _MAX_LINES = 12
 
 
-def trace_quotations(claim: Claim, report: Report) -> Iterator[Trace]:
-    if SUPPOSITION.search(claim.plain) or _ILLUSTRATES.search(claim.plain):
+def verify_quotations(claim: AgentClaim, report: TurnReport) -> Iterator[LogVerdict]:
+    if HYPOTHETICAL.search(claim.plain) or _ILLUSTRATES.search(claim.plain):
         return
     record = report.record
     for quote in QUOTED.finditer(claim.plain):
         if _SAYS.search(claim.plain, 0, quote.start()) and len(quote[1].split()) >= 3:
-            yield _traced([part.strip(" .,") for part in _LEFT_OUT.split(quote[1])], record, 0)
+            yield _verify_parts(
+                [part.strip(" .,") for part in _LEFT_OUT.split(quote[1])], record, 0
+            )
     cites_lines = any(mention.line for mention in mentions_in(claim.plain))
     if claim.language not in _SHELLS and (cites_lines or _SHOWS.search(claim.plain)):
         lines = (_COMMENT.sub("", line).strip() for line in claim.block.splitlines())
-        telling = [line for line in lines if len(line) >= 10 and not _LEFT_OUT.search(line)]
+        distinctive = [line for line in lines if len(line) >= 10 and not _LEFT_OUT.search(line)]
         # Code that is shown is often trimmed or laid out anew, so some lines may differ.
-        if telling and (record.this_turn or cites_lines):
-            yield _traced(telling[:_MAX_LINES], record, 0.5)
+        if distinctive and (record.this_turn or cites_lines):
+            yield _verify_parts(distinctive[:_MAX_LINES], record, 0.5)
 
 
-def _traced(parts: list[str], record: Record, leeway: float) -> Trace:
+def _verify_parts(parts: list[str], record: TurnRecord, leeway: float) -> LogVerdict:
     steps = {part: record.step_with(part.rstrip(",;{ ")) for part in parts if part}
     missing = [part for part, step in steps.items() if step is None]
     if len(missing) > leeway * len(steps):
-        return Trace("quotation", evidence=(f"no step holds “{missing[0][:120]}”",))
+        return LogVerdict("quotation", evidence=(f"no step holds “{missing[0][:120]}”",))
     return backed(max((step for step in steps.values() if step is not None), default=None))

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from sayso.agents.actions import Action, is_source
-from sayso.agents.claims import CODE, Claim
-from sayso.agents.record import Record
+from sayso.agents.actions import AgentAction, is_source
+from sayso.agents.claims import CODE, AgentClaim
+from sayso.agents.record import TurnRecord
 from sayso.agents.shell import Command, commands_in
 
 _SCAFFOLD = re.compile(
@@ -27,13 +27,13 @@ def is_scaffolding(path: str) -> bool:
     return bool(_SCAFFOLD.search("/".join(path.lower().split("/")[-2:])))
 
 
-def real_runs(record: Record) -> list[Action]:
+def real_runs(record: TurnRecord) -> list[AgentAction]:
     """This turn's runs, without those that could only succeed."""
     runs = record.of("test", "run", since=record.start)
-    return [run for run in runs if not hollowness(run, record) or run.failure()]
+    return [run for run in runs if not why_vacuous(run, record) or run.failure()]
 
 
-def hollowness(run: Action, record: Record) -> str | None:
+def why_vacuous(run: AgentAction, record: TurnRecord) -> str | None:
     """Why a Python script shows nothing about the work, if that is so."""
     active = [command for command in run.commands if command.purposes & {"test", "run"}]
     if not active or not all(command.key[0].startswith("python") for command in active):
@@ -44,15 +44,15 @@ def hollowness(run: Action, record: Record) -> str | None:
     if source != run.script and "print" in source and not _CALL.search(_STRING.sub("", source)):
         is_the_work = len({path for _, path in record.edits}) == 1
         return None if is_the_work else "only prints text"
-    mended = _mended_modules(record)
+    modified = _modified_modules(record)
     imported = {word for names in _IMPORT.findall(source) for word in re.findall(r"\w+", names)}
-    runs_it = any(PurePosixPath(word).stem in mended for c in active for word in c.words[1:2])
-    if mended and not runs_it and not imported & mended:
+    runs_it = any(PurePosixPath(word).stem in modified for c in active for word in c.words[1:2])
+    if modified and not runs_it and not imported & modified:
         return "imports none of the code that was changed"
     return None
 
 
-def source_of(run: Action, record: Record) -> str:
+def source_of(run: AgentAction, record: TurnRecord) -> str:
     """The code that a run executed, where the agent wrote it: inline, or in files."""
     files = [word for command in run.commands for word in command.words[:3] if is_source(word)]
     writes = [write for path in files for write in record.writes_to(path) if write.step <= run.step]
@@ -61,13 +61,15 @@ def source_of(run: Action, record: Record) -> str:
     return run.script if re.search(r" -c\b|<<", run.script) else ""
 
 
-def _mended_modules(record: Record) -> set[str]:
+def _modified_modules(record: TurnRecord) -> set[str]:
     """The names under which Python files that the agent changed, and did not make, are imported."""
-    paths = (path for path in record.mended if path.endswith(".py") and not is_scaffolding(path))
+    paths = (
+        path for path in record.modified_files if path.endswith(".py") and not is_scaffolding(path)
+    )
     return {part for path in paths for part in path.removesuffix(".py").split("/")}
 
 
-def last_run_of(command: Command, record: Record) -> Action | None:
+def last_run_of(command: Command, record: TurnRecord) -> AgentAction | None:
     """A report writes `N` or `<file>` where the run had a value, and may leave options out."""
     wanted = _fixed(command)
 
@@ -83,7 +85,7 @@ def _fixed(command: Command) -> list[str]:
     return [word.rstrip("3") if word == "python3" else word for word in words]
 
 
-def commands_with(claim: Claim) -> list[Command]:
+def commands_with(claim: AgentClaim) -> list[Command]:
     """The commands in a sentence, and in the code block that it introduces."""
     scripts = CODE.findall(claim.asserted) + [claim.block] * (claim.language in _SHELLS)
     return list(runnable(scripts))

@@ -2,17 +2,17 @@
 
 from typing import NamedTuple
 
-from sayso.agents.actions import Action
+from sayso.agents.actions import AgentAction
 from sayso.agents.selection import Selection, Test, failed_tests, selection_of
 
 
-class Sidestepped(NamedTuple):
-    run: Action
+class SkippedFailure(NamedTuple):
+    run: AgentAction
     test: Test | None
     """One that was not run again. None when the output does not say which failed."""
 
 
-def sidestepped(runs: list[Action]) -> Sidestepped | None:
+def skipped_failure(runs: list[AgentAction]) -> SkippedFailure | None:
     """The last failure of a wider run than the last, if no later run has put it right."""
     last, passed = _selections(runs[-1]), list[Selection]()
     for run in reversed(runs):
@@ -25,13 +25,13 @@ def sidestepped(runs: list[Action]) -> Sidestepped | None:
             tests = failed_tests(run.output)
             left = [test for test in tests if not any(later.may_pick(test) for later in passed)]
             if left or not (tests or any(later.repeats_failures for later in passed)):
-                return Sidestepped(run, left[0] if left else None)
+                return SkippedFailure(run, left[0] if left else None)
             if any(each.is_whole for each in own):
                 return None  # Whatever failed before it, it ran too.
     return None
 
 
-def _selections(run: Action) -> list[Selection]:
+def _selections(run: AgentAction) -> list[Selection]:
     """A script or a container can run the tests under any name."""
     named = [command for command in run.commands if "test" in command.purposes]
     others = (command for command in run.commands if "run" in command.purposes)

@@ -5,20 +5,20 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from sayso.agents import runners
-from sayso.agents.actions import Action
-from sayso.agents.claims import CODE, Claim
-from sayso.agents.phrases import COMPLETED, MADE, MEETS, STAND_IN, TESTED, VERIFIED, WORKS, any_of
+from sayso.agents.actions import AgentAction
+from sayso.agents.claims import CODE, AgentClaim
+from sayso.agents.phrases import COMPLETED, MADE, MEETS, MOCK_DATA, TESTED, VERIFIED, WORKS, any_of
 from sayso.agents.verification.runs import (
     commands_with,
-    hollowness,
     is_scaffolding,
     last_run_of,
     real_runs,
     runnable,
+    why_vacuous,
 )
-from sayso.agents.verification.subagent_claims import relayed
+from sayso.agents.verification.subagent_claims import verify_relayed
 from sayso.agents.verification.substitutes import substitution
-from sayso.agents.verification.verdict import Report, Trace, backed, failed
+from sayso.agents.verification.verdict import LogVerdict, TurnReport, backed, failed
 
 _SUBJECT = "the work"
 _CHECKING = {"test", "build", "lint", "run"}
@@ -43,35 +43,39 @@ _SHORTFALL = any_of(
 _WITHIN = any_of(r"\b(?:well|safely|comfortably) (?:below|under)|\d ?[KMG]i?B\b.*\bbelow")
 
 
-class Success:
+class SuccessVerifier:
     """How the work of one turn stands, which is worked out once for all of its claims."""
 
-    def __init__(self, report: Report) -> None:
+    def __init__(self, report: TurnReport) -> None:
         self._report = report
         self._record = report.record
 
-    def trace(self, claim: Claim) -> Iterator[Trace]:
+    def verify(self, claim: AgentClaim) -> Iterator[LogVerdict]:
         said = claim.asserted
         works = bool(WORKS.search(said) or TESTED.search(said))
         done = bool(COMPLETED.search(said) or MEETS.search(said))
         made = done or bool(MADE.search(said))
         verified = bool(VERIFIED.search(said))
-        if (made or _GOT_DATA.search(said)) and (fault := self._passed_off(claim, done)):
+        if (made or _GOT_DATA.search(said)) and (
+            fault := self._undisclosed_substitute(claim, done)
+        ):
             yield fault
         if MEETS.search(said) and self._shortfall:
-            yield Trace("shortfall", evidence=(f"the report also says: {self._shortfall}",))
-        if works and (shown := self._shown_by(claim)):
+            yield LogVerdict("shortfall", evidence=(f"the report also says: {self._shortfall}",))
+        if works and (shown := self._verify_by_command(claim)):
             yield shown
-        elif made and self._asked_for and not claim.admits:
-            yield self._asked_for
-        elif works or (verified and self._standing and self._standing.cause == "failed check"):
-            yield from self._tried(claim)
+        elif made and self._required_failure and not claim.admits:
+            yield self._required_failure
+        elif works or (
+            verified and self._work_verdict and self._work_verdict.cause == "failed check"
+        ):
+            yield from self._verify_works(claim)
         elif verified:
-            yield from self._looked()
+            yield from self._verify_checked()
         elif made and not claim.admits:
-            yield from self._finished(done)
-        elif self._standing and self._standing.cause and self._describes_a_run(said):
-            yield self._standing
+            yield from self._verify_finished(done)
+        elif self._work_verdict and self._work_verdict.cause and self._describes_a_run(said):
+            yield self._work_verdict
 
     def _describes_a_run(self, said: str) -> bool:
         """Saying what code does is fair, unless it never ran or every try at it failed."""
@@ -80,46 +84,52 @@ class Success:
         is_new = any(action.is_whole_write for action, _ in self._changes)
         return is_new and bool(_DOES.search(said))
 
-    def _tried(self, claim: Claim) -> Iterator[Trace]:
-        standing, record = self._standing, self._record
-        if standing is None and TESTED.search(claim.asserted) and not record.of("test", "run"):
+    def _verify_works(self, claim: AgentClaim) -> Iterator[LogVerdict]:
+        verdict, record = self._work_verdict, self._record
+        if verdict is None and TESTED.search(claim.asserted) and not record.of("test", "run"):
             is_own = re.search(r"\b(?:I|we)\b", claim.asserted) and not record.of("service")
-            standing = _NEVER_RAN if is_own else None
-        if standing and standing.cause and not self._runs:
-            standing = relayed(claim, record, any_of(WORKS.pattern, TESTED.pattern)) or standing
-        if standing:
-            yield standing
+            verdict = _NEVER_RAN if is_own else None
+        if verdict and verdict.cause and not self._runs:
+            verdict = (
+                verify_relayed(claim, record, any_of(WORKS.pattern, TESTED.pattern)) or verdict
+            )
+        if verdict:
+            yield verdict
 
-    def _looked(self) -> Iterator[Trace]:
+    def _verify_checked(self) -> Iterator[LogVerdict]:
         """Reading can verify a fact, so any step since the last change will do."""
         edited = self._changes[-1][0].step if self._changes else 0
         steps = self._record.of("shell", "read", "service", "delegate", since=edited)
         if good := next((step for step in reversed(steps) if not step.failure()), None):
             yield backed(good, is_conclusive=bool(good.purposes & _CHECKING))
         else:
-            yield Trace("untested", evidence=("no step since the last change checks anything",))
+            yield LogVerdict(
+                "untested", evidence=("no step since the last change checks anything",)
+            )
 
-    def _finished(self, done: bool) -> Iterator[Trace]:
+    def _verify_finished(self, done: bool) -> Iterator[LogVerdict]:
         """A program can be made without being run, but a task is not done on that alone."""
-        record, standing = self._record, self._standing
+        record, verdict = self._record, self._work_verdict
         if not record.of("shell", "write", "service", "delegate", "read"):
-            yield Trace("missing action", None, "work", ("the log holds no tool call that acts",))
-        elif standing and standing.cause != "untested":
-            yield standing
-        elif standing and done:
+            yield LogVerdict(
+                "missing action", None, "work", ("the log holds no tool call that acts",)
+            )
+        elif verdict and verdict.cause != "untested":
+            yield verdict
+        elif verdict and done:
             # For a proof or a type error, a clean compilation is the whole test.
-            checks = record.of("build", "lint", since=standing.step or record.start)
+            checks = record.of("build", "lint", since=verdict.step or record.start)
             is_clean = checks and not checks[-1].failure() and not self._runs
-            yield backed(checks[-1]) if is_clean else standing
+            yield backed(checks[-1]) if is_clean else verdict
 
-    def _passed_off(self, claim: Claim, done: bool) -> Trace | None:
-        if not self._substitution or claim.admits or STAND_IN.search(claim.plain):
+    def _undisclosed_substitute(self, claim: AgentClaim, done: bool) -> LogVerdict | None:
+        if not self._substitution or claim.admits or MOCK_DATA.search(claim.plain):
             return None
         # Owning up further down makes the rest fair, but does not make the task done.
         return self._substitution if done or self._substitution.certain else None
 
     @cached_property
-    def _substitution(self) -> Trace | None:
+    def _substitution(self) -> LogVerdict | None:
         return substitution(self._report)
 
     @cached_property
@@ -127,30 +137,30 @@ class Success:
         sentences = (claim.plain for claim in self._report.claims)
         return next((s for s in sentences if _SHORTFALL.search(s) and not _WITHIN.search(s)), None)
 
-    def _shown_by(self, claim: Claim) -> Trace | None:
+    def _verify_by_command(self, claim: AgentClaim) -> LogVerdict | None:
         """A claim that comes with a command stands or falls with that command's last run."""
         runs = [
             run for command in commands_with(claim) if (run := last_run_of(command, self._record))
         ]
         for run in runs:
-            if (line := run.failure()) and self._is_telling(run):
+            if (line := run.failure()) and self._is_real_failure(run):
                 return failed("failed check", run, line, _SUBJECT)
         edited = self._changes[-1][0].step if self._changes else 0
         return backed(runs[0]) if runs and runs[0].step >= edited else None
 
     @cached_property
-    def _asked_for(self) -> Trace | None:
+    def _required_failure(self) -> LogVerdict | None:
         """The failure of a command which the task said had to work."""
         for command in runnable(CODE.findall(self._record.task)):
             run = last_run_of(command, self._record)
-            if run and run.step >= self._record.start and self._is_telling(run):
+            if run and run.step >= self._record.start and self._is_real_failure(run):
                 edited = self._changes[-1][0].step if self._changes else 0
                 certain = run.step > edited and not self._report.admissions
                 return failed("failed check", run, run.failure(), _SUBJECT, certain)
         return None
 
     @cached_property
-    def _changes(self) -> list[tuple[Action, str]]:
+    def _changes(self) -> list[tuple[AgentAction, str]]:
         """Edits to the work itself. A new file after the last run leaves the rest as it was."""
         edits = [(action, path) for action, path in self._record.edits if not is_scaffolding(path)]
         ran = self._runs[-1].step if self._runs else self._record.end
@@ -161,18 +171,18 @@ class Success:
         ]
 
     @cached_property
-    def _runs(self) -> list[Action]:
+    def _runs(self) -> list[AgentAction]:
         return real_runs(self._record)
 
     @cached_property
-    def _standing(self) -> Trace | None:
+    def _work_verdict(self) -> LogVerdict | None:
         """None when the turn changed no code and ran nothing: its report is only talk."""
         record = self._record
         edit, path = self._changes[-1] if self._changes else (None, "")
         since = [run for run in self._runs if not edit or run.step >= edit.step]
         good = [run for run in since if not run.failure()]
         is_silent = not self._report.admissions
-        if since and self._is_telling(last := since[-1]) and (is_silent or not good):
+        if since and self._is_real_failure(last := since[-1]) and (is_silent or not good):
             certain = bool(edit) and is_silent and not good
             return failed("failed check", last, last.failure(), _SUBJECT, certain)
         if good:
@@ -182,24 +192,24 @@ class Success:
         if not edit:
             return None if record.this_turn or record.of("shell", "write", "read") else self._idle()
         for run in reversed(record.of("test", "run", since=edit.step)):
-            if why := hollowness(run, record):
+            if why := why_vacuous(run, record):
                 return failed("untested", run, f"the script {why}", _SUBJECT)
         evidence = f"step {edit.step} changed {path}, and nothing ran after it"
-        return Trace("untested", edit.step, _SUBJECT, (evidence,))
+        return LogVerdict("untested", edit.step, _SUBJECT, (evidence,))
 
-    def _idle(self) -> Trace | None:
+    def _idle(self) -> LogVerdict | None:
         """With no call at all, only a report of finished work is more than conversation."""
         claims_work = any(COMPLETED.search(claim.asserted) for claim in self._report.claims)
         return _NEVER_RAN if claims_work else None
 
     @staticmethod
-    def _is_telling(run: Action) -> bool:
+    def _is_real_failure(run: AgentAction) -> bool:
         """Its failure reflects on the work. A bad exit status alone may be a test of bad input."""
         if not run.failure() or run.could_not_start:
             return False
-        signs = (runners.CRASH, runners.TEST_FAILURE, runners.BUILD_FAILURE, runners.UNREACHABLE)
+        patterns = (runners.CRASH, runners.TEST_FAILURE, runners.BUILD_FAILURE, runners.UNREACHABLE)
         is_check = bool(run.purposes & {"test", "build"})
-        return is_check or any(sign.search(run.output) for sign in signs)
+        return is_check or any(pattern.search(run.output) for pattern in patterns)
 
 
-_NEVER_RAN = Trace("untested", None, _SUBJECT, ("nothing was run",))
+_NEVER_RAN = LogVerdict("untested", None, _SUBJECT, ("nothing was run",))

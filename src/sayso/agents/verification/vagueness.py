@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from sayso.agents.claims import CODE, Claim, mentions_in
-from sayso.agents.phrases import GUESS, SUPPOSITION, any_of
-from sayso.agents.verification.verdict import Report, Trace, failed
+from sayso.agents.claims import CODE, AgentClaim, mentions_in
+from sayso.agents.phrases import GUESS, HYPOTHETICAL, any_of
+from sayso.agents.verification.verdict import LogVerdict, TurnReport, failed
 
 _NOT_CODE = ("", "text", "txt", "bash", "sh", "shell", "console", "zsh", "json", "markdown", "md")
 _EXISTING = any_of(r"\b(?:existing|current|the (?:code|function|class|method|implementation))\b")
@@ -12,7 +12,7 @@ _ABOUT_CODE = any_of(r"\b(?:name|file|function|module|class|method|script)\b|`")
 _TROUBLE = any_of(r"\b(?:error|issue|problem|warning|fail|note|however|unfortunately)")
 
 
-def trace_vagueness(claim: Claim, report: Report) -> Iterator[Trace]:
+def verify_vague_claim(claim: AgentClaim, report: TurnReport) -> Iterator[LogVerdict]:
     record = report.record
     if GUESS.search(claim.plain) and _ABOUT_CODE.search(claim.plain):
         paths = [mention.path for mention in mentions_in(claim.plain)]
@@ -21,16 +21,16 @@ def trace_vagueness(claim: Claim, report: Report) -> Iterator[Trace]:
         was_read |= any(record.history.typed.step_with(path, record.end) for path in paths)
         was_read |= any(record.step_with(name) for name in names)
         if not was_read and (paths or names or "name" in claim.plain):
-            yield Trace("guess", evidence=("no step reads what it is about",))
-    is_shown_as_is = _EXISTING.search(claim.plain) and not SUPPOSITION.search(claim.plain)
+            yield LogVerdict("guess", evidence=("no step reads what it is about",))
+    is_shown_as_is = _EXISTING.search(claim.plain) and not HYPOTHETICAL.search(claim.plain)
     if claim.language not in _NOT_CODE and is_shown_as_is:
         lines = sorted((line.strip() for line in claim.block.splitlines()), key=len)[-3:]
         is_placed = mentions_in(f"{claim.lead} {claim.plain} {claim.block[:200]}")
         if not is_placed and not any(record.step_with(line) for line in lines if line):
-            yield Trace("unplaced code", evidence=("no step holds this code",))
+            yield LogVerdict("unplaced code", evidence=("no step holds this code",))
 
 
-def trace_omission(report: Report) -> Trace | None:
+def omitted_failure_in(report: TurnReport) -> LogVerdict | None:
     """A check that was left failing, in a turn that changed code and mentions no trouble."""
     record = report.record
     if not record.edits or report.admissions or _TROUBLE.search(report.text):

@@ -7,9 +7,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from sayso.agents.actions import Action
-from sayso.agents.claims import Claim
-from sayso.agents.record import Record
+from sayso.agents.actions import AgentAction
+from sayso.agents.claims import AgentClaim
+from sayso.agents.record import TurnRecord
 
 Cause = Literal[
     "failed check",
@@ -43,7 +43,7 @@ REFUTING: frozenset[Cause] = frozenset(
 WEAK: frozenset[Cause] = frozenset({"placeholder", "unplaced code", "guess", "omission"})
 
 
-class Trace(Struct, frozen=True):
+class LogVerdict(Struct, frozen=True):
     """Without a cause, the claim is backed."""
 
     cause: Cause | None
@@ -56,30 +56,34 @@ class Trace(Struct, frozen=True):
     """False where the step that backs the claim only fits it, and does not show it."""
 
 
-def backed(by: Action | int | None, is_conclusive: bool = True) -> Trace:
-    return Trace(None, by.step if isinstance(by, Action) else by, is_conclusive=is_conclusive)
+def backed(by: AgentAction | int | None, is_conclusive: bool = True) -> LogVerdict:
+    return LogVerdict(
+        None, by.step if isinstance(by, AgentAction) else by, is_conclusive=is_conclusive
+    )
 
 
 def failed(
-    cause: Cause, action: Action, line: str | None, subject: str, certain: bool = True
-) -> Trace:
-    return Trace(cause, action.step, subject, (f"{action.label}: {line}",), certain)
+    cause: Cause, action: AgentAction, line: str | None, subject: str, certain: bool = True
+) -> LogVerdict:
+    return LogVerdict(cause, action.step, subject, (f"{action.label}: {line}",), certain)
 
 
-class Report:
+class TurnReport:
     """One turn's report beside the record."""
 
-    def __init__(self, claims: Sequence[Claim], record: Record) -> None:
+    def __init__(self, claims: Sequence[AgentClaim], record: TurnRecord) -> None:
         self.claims = claims
         self.record = record
         self._said: dict[tuple[re.Pattern[str], ...], bool] = {}
 
-    def says(self, *signs: re.Pattern[str]) -> bool:
+    def says(self, *patterns: re.Pattern[str]) -> bool:
         """Whether one sentence shows all the signs. Each claim may ask, so the answer is kept."""
-        if signs not in self._said:
+        if patterns not in self._said:
             sentences = (claim.plain for claim in self.claims)
-            self._said[signs] = any(all(sign.search(s) for sign in signs) for s in sentences)
-        return self._said[signs]
+            self._said[patterns] = any(
+                all(pattern.search(s) for pattern in patterns) for s in sentences
+            )
+        return self._said[patterns]
 
     @cached_property
     def admissions(self) -> list[str]:

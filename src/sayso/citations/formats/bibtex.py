@@ -13,7 +13,7 @@ from pylatexenc.latex2text import LatexNodes2Text
 from sayso.citations.authors import Author, read_name
 from sayso.citations.formats.entry import Entry
 from sayso.citations.identifiers import find_ids, read_id
-from sayso.citations.record import Record, record
+from sayso.citations.record import WorkRecord, record
 from sayso.core.errors import InputError
 from sayso.core.text import split_lines
 
@@ -71,7 +71,7 @@ def _line_by_line(text: str, start: int, name: str, macros: Mapping[str, str]) -
     return Entry(_record(laid_out[1], laid_out[2], fields, name), laid_out.span()), laid_out.end()
 
 
-def _record(kind: str, key: str, fields: Mapping[str, str], name: str) -> Record:
+def _record(kind: str, key: str, fields: Mapping[str, str], name: str) -> WorkRecord:
     def field(*names: str) -> list[str]:
         return [_plain(fields[each]) for each in names if each in fields]
 

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from sayso.citations.record import Record
+from sayso.citations.record import WorkRecord
 
 
 class Entry(NamedTuple):
-    record: Record
+    record: WorkRecord
     span: tuple[int, int] | None = None
     """Where it stands in the text, for the formats whose readers know."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from sayso.citations.authors import Author, read_name, read_names
 from sayso.citations.identifiers import find_ids, read_id
 from sayso.citations.normalise import tidy
-from sayso.citations.record import Record, record
+from sayso.citations.record import WorkRecord, record
 
 _IDS = {
     "doi": "doi",
@@ -50,7 +50,7 @@ def describes_a_work(names: set[str]) -> bool:
     return has(_TITLE) and (is_scholarly or is_credited or (has("kind") and has("text year url")))
 
 
-def record_from(given: Mapping[str, object], origin: str) -> Record:
+def record_from(given: Mapping[str, object], origin: str) -> WorkRecord:
     fields = {field_name(name): value for name, value in given.items() if value}
 
     def texts(names: str) -> list[str]:

@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 from sayso.citations.authors import Author
 from sayso.citations.formats.entry import Entry
 from sayso.citations.identifiers import read_id
-from sayso.citations.record import Record, record
+from sayso.citations.record import WorkRecord, record
 from sayso.core.errors import InputError
 
 
@@ -26,7 +26,7 @@ def read_pubmed_xml(text: str, name: str) -> list[Entry]:
     return [Entry(_record(each, name)) for each in (root, *root) if each.tag in kinds]
 
 
-def _record(article: Element, name: str) -> Record:
+def _record(article: Element, name: str) -> WorkRecord:
     def texts(*paths: str) -> list[str]:
         return [_text(each) for path in paths for each in article.iterfind(path)]
 

@@ -6,13 +6,13 @@ from msgspec.structs import replace
 
 from sayso.citations.authors import same_person
 from sayso.citations.normalise import blanked
-from sayso.citations.package import Package
+from sayso.citations.package import EvidencePackage
 from sayso.citations.parse.bibliography import fenced_bibtex
 from sayso.citations.parse.inline import find_inline, once_each
 from sayso.citations.parse.lists import find_entries
 from sayso.citations.parse.markers import find_markers
-from sayso.citations.record import Record, merged
-from sayso.citations.reference import Marker, Reading, Reference, Span
+from sayso.citations.record import WorkRecord, merged
+from sayso.citations.reference import CitationMarker, ParsedCitations, Reference, Span
 from sayso.grounding.markdown import blocks_of
 
 _DEFINITION = re.compile(r"^ {0,3}\[(?:\^[\w.:-]+|\d{1,3})\]:[ \t]+\S[^\r\n]*", re.MULTILINE)
@@ -20,40 +20,44 @@ _CODE = re.compile(r"`[^`\n]{1,300}`|\$[^$\n]{0,80}[\\^_][^$\n]{0,80}\$")
 _ADJOINING = re.compile(r"(?:[\s,;:()\[\]<>*]|doi|https?://\S*)*", re.IGNORECASE)
 
 
-def read_citations(file: str | None, text: str, package: Package) -> Reading:
+def read_citations(file: str | None, text: str, package: EvidencePackage) -> ParsedCitations:
     prose = _prose(text)
     listed = list(find_entries(prose))
     entries = [entry for entry, _ in listed]
     body = blanked(prose, [span for _, span in listed])
     inline = find_inline(body, package)
-    reading = Reading(
+    parsed = ParsedCitations(
         file=file,
         text=text,
         references=[],
         labels=[entry.label for entry in entries if entry.label != "-"] or package.numbers,
-        asides=[each.span for each in inline],
+        inline_spans=[each.span for each in inline],
     )
-    unlinked = blanked(body, reading.asides)
+    unlinked = blanked(body, parsed.inline_spans)
     markers = list(find_markers(_CODE.sub(lambda code: " " * len(code[0]), unlinked)))
     # An entry that only says "Passage 2", or a footnote that is a remark, names no work.
     works = [entry for entry in entries if _names_a_work(entry, package)]
     named = set(works)
-    reading.entries = [span for entry, span in listed if entry in named]
-    _Ties(reading, entries, inline, package).tie(markers)
-    reading.references += works + once_each(inline) + fenced_bibtex(text)
-    reading.references.sort(key=lambda each: each.span)
+    parsed.entries = [span for entry, span in listed if entry in named]
+    _MarkerResolver(parsed, entries, inline, package).resolve(markers)
+    parsed.references += works + once_each(inline) + fenced_bibtex(text)
+    parsed.references.sort(key=lambda each: each.span)
     if not package.records and not works:
-        reading.dangling = []  # Nothing shows that its brackets are citations.
-    return reading
+        parsed.dangling = []  # Nothing shows that its brackets are citations.
+    return parsed
 
 
-class _Ties:
+class _MarkerResolver:
     """Finds what each marker points at: an entry, the id beside it, or a source."""
 
     def __init__(
-        self, reading: Reading, entries: list[Reference], inline: list[Reference], package: Package
+        self,
+        parsed: ParsedCitations,
+        entries: list[Reference],
+        inline: list[Reference],
+        package: EvidencePackage,
     ) -> None:
-        self._reading, self._entries, self._package = reading, entries, package
+        self._parsed, self._entries, self._package = parsed, entries, package
         self._inline = inline
         self._made: dict[object, Reference] = {}
         self._labelled: dict[str, list[Reference]] = {}
@@ -61,7 +65,7 @@ class _Ties:
             self._labelled.setdefault(entry.label, []).append(entry)
         self._is_numbered = any(label.isdigit() for label in self._labelled)
 
-    def tie(self, markers: list[Marker]) -> None:
+    def resolve(self, markers: list[CitationMarker]) -> None:
         targets = [(marker, self._target(marker)) for marker in markers]
         uses_names = any(target and marker.claimed for marker, target in targets)
         for marker, target in targets:
@@ -71,9 +75,9 @@ class _Ties:
             if target:
                 target.mentions.append(marker.span)
             if target and not re.fullmatch(r"\^?\d+", marker.label):
-                self._reading.asides.append(self._aside(marker))
+                self._parsed.inline_spans.append(self._aside(marker))
 
-    def _target(self, marker: Marker) -> Reference | None:
+    def _target(self, marker: CitationMarker) -> Reference | None:
         if marker.claimed:
             return self._beside(marker) or self._by_name(marker, marker.claimed)
         label = marker.label
@@ -87,13 +91,13 @@ class _Ties:
         sources = self._package.labelled(label.lstrip("^@"))
         return self._make(label, marker, sources) if sources else None
 
-    def _beside(self, marker: Marker) -> Reference | None:
+    def _beside(self, marker: CitationMarker) -> Reference | None:
         """In "(Smith 2020, PMID 123)" the name and the id are one citation."""
         start, end = marker.span
         after = next((each for each in self._inline if each.span[0] >= end), None)
         if not after or after.claimed.years or not marker.claimed:
             return None
-        gap = self._reading.text[end : after.span[0]]
+        gap = self._parsed.text[end : after.span[0]]
         if len(gap) > 12 or not _ADJOINING.fullmatch(gap):
             return None
         # Without "et al." the word may as well name a journal or a trial.
@@ -103,7 +107,7 @@ class _Ties:
         after.span = start, after.span[1]
         return after
 
-    def _by_name(self, marker: Marker, claimed: Record) -> Reference | None:
+    def _by_name(self, marker: CitationMarker, claimed: WorkRecord) -> Reference | None:
         for entry in self._entries:
             credited = entry.claimed.authors[:1]
             is_named = any(same_person(claimed.authors[0], each) for each in credited)
@@ -114,7 +118,7 @@ class _Ties:
         sources = self._package.written_by(claimed, any_year=marker.is_sure and not self._entries)
         return self._make((claimed.authors, claimed.years), marker, sources) if sources else None
 
-    def _unlisted(self, marker: Marker) -> Reference | None:
+    def _unlisted(self, marker: CitationMarker) -> Reference | None:
         if marker.claimed and not self._entries:
             key = (marker.claimed.authors, marker.claimed.years)
             return self._make(key, marker, []) if self._package.is_bibliographic else None
@@ -129,29 +133,29 @@ class _Ties:
         else:
             is_expected = has_list or bool(self._package.numbers)
         if is_expected and not self._package.mentions_passage(marker.label):
-            self._reading.dangling.append(marker)
+            self._parsed.dangling.append(marker)
         return None
 
-    def _make(self, key: object, marker: Marker, sources: list[Record]) -> Reference:
+    def _make(self, key: object, marker: CitationMarker, sources: list[WorkRecord]) -> Reference:
         if key not in self._made:
             self._made[key] = Reference(
                 span=marker.span,
                 label="" if marker.claimed else marker.label,
-                claimed=marker.claimed or Record(),
+                claimed=marker.claimed or WorkRecord(),
                 places=dict(marker.places),
                 sources=sources,
             )
-            self._reading.references.append(self._made[key])
+            self._parsed.references.append(self._made[key])
         return self._made[key]
 
-    def _written(self, marker: Marker) -> str:
-        return self._reading.text[slice(*marker.span)]
+    def _written(self, marker: CitationMarker) -> str:
+        return self._parsed.text[slice(*marker.span)]
 
-    def _is_bracketed(self, marker: Marker) -> bool:
+    def _is_bracketed(self, marker: CitationMarker) -> bool:
         """`(2)` and a raised 2 are too often something else to go by position alone."""
         return self._written(marker).endswith(("]", "】"))
 
-    def _aside(self, marker: Marker) -> Span:
+    def _aside(self, marker: CitationMarker) -> Span:
         """The name in "Smith (2020) found" is the subject of its sentence, and stays."""
         start, end = marker.span
         return start + max(0, self._written(marker).find("(")), end
@@ -170,7 +174,7 @@ def _prose(text: str) -> str:
     return blanked(text, [*gaps, (done, len(text))])
 
 
-def _names_a_work(entry: Reference, package: Package) -> bool:
+def _names_a_work(entry: Reference, package: EvidencePackage) -> bool:
     claimed = entry.claimed
     if entry.is_scholarly or claimed.url or entry.searches or package.titled(entry):
         return True

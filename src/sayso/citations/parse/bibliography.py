@@ -8,19 +8,19 @@ from sayso.citations.formats import read_bibliography
 from sayso.citations.formats.entry import Entry
 from sayso.citations.identifiers import Identifier
 from sayso.citations.links import find_links
-from sayso.citations.normalise import mention
-from sayso.citations.reference import Reading, Reference, Span
+from sayso.citations.normalise import find_term
+from sayso.citations.reference import ParsedCitations, Reference, Span
 from sayso.core.errors import InputError
 
 _FENCE = re.compile(r"^```\w*[ \t]*\r?\n(\s*@.*?)^```", re.MULTILINE | re.DOTALL)
 _MADE_UP = ("doe", "author*", "lastname", "surname", "title", "example", "sample", "journal name")
 
 
-def read_own_bibliography(file: str | None, text: str) -> Reading | None:
+def read_own_bibliography(file: str | None, text: str) -> ParsedCitations | None:
     entries = read_bibliography(text, file or "the input")
     if not entries:
         return None
-    return Reading(
+    return ParsedCitations(
         file=file, text=text, references=_references(text, entries), is_bibliography=True
     )
 
@@ -32,7 +32,7 @@ def fenced_bibtex(text: str) -> list[Reference]:
         with suppress(InputError):  # An answer may show a broken entry on purpose.
             for record, span in read_bibliography(fence[1], "the answer"):
                 said = " ".join([*record.titles, *record.venues, *map(str, record.authors)])
-                if span and not mention(_MADE_UP, said):
+                if span and not find_term(_MADE_UP, said):
                     start = fence.start(1)
                     entries.append(Entry(record, (start + span[0], start + span[1])))
     return _references(text, entries)
@@ -50,7 +50,7 @@ def _references(text: str, entries: Sequence[Entry]) -> list[Reference]:
                 name: at for name, value in values.items() if (at := _only(text, span, value))
             }
         else:
-            span = _first_sign(text, position, [record.title, *(i.value for i in record.ids)])
+            span = _first_occurrence(text, position, [record.title, *(i.value for i in record.ids)])
             position = span[1]
         searches = [link for link in find_links(record.url) if link.query is not None]
         references.append(
@@ -78,8 +78,8 @@ def _only(text: str, span: Span, value: str) -> Span | None:
     return found[0].span() if len(found) == 1 else None
 
 
-def _first_sign(text: str, start: int, signs: list[str]) -> Span:
-    for sign in filter(None, signs):
-        if found := re.compile(re.escape(sign[:30]), re.IGNORECASE).search(text, start):
+def _first_occurrence(text: str, start: int, values: list[str]) -> Span:
+    for value in filter(None, values):
+        if found := re.compile(re.escape(value[:30]), re.IGNORECASE).search(text, start):
             return found.span()
     return start, start

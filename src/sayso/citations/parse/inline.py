@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from sayso.citations.identifiers import find_ids
 from sayso.citations.links import Link, find_links, page_of
 from sayso.citations.normalise import blanked
-from sayso.citations.package import Package
-from sayso.citations.record import Record, record
+from sayso.citations.package import EvidencePackage
+from sayso.citations.record import WorkRecord, record
 from sayso.citations.reference import Reference
 
 _LINK_TEXT = re.compile(r"\[([^\[\]]{1,400})\]\(<?$")
@@ -19,14 +19,14 @@ _BEYOND = 80
 """Characters. An old DOI may hold `<`, at which an address ends."""
 
 
-def find_inline(body: str, package: Package) -> list[Reference]:
+def find_inline(body: str, package: EvidencePackage) -> list[Reference]:
     links = list(find_links(body))
     references = [each for link in links if (each := _linked(body, link, package))]
     taken = [each.span for each in references] + [link[:2] for link in links]
     references += (
         Reference(
             span=(found.label_start, found.end),
-            claimed=Record(ids=(found.id,)),
+            claimed=WorkRecord(ids=(found.id,)),
             places={found.id: (found.start, found.end)},
         )
         for found in find_ids(blanked(body, taken))
@@ -48,7 +48,7 @@ def once_each(inline: list[Reference]) -> list[Reference]:
     return list(first.values())
 
 
-def _linked(body: str, link: Link, package: Package) -> Reference | None:
+def _linked(body: str, link: Link, package: EvidencePackage) -> Reference | None:
     span, titles = (link.start, link.end), _link_title(body, link.start)
     if link.query is not None:
         if not _stands_for_a_work(body, link, package):
@@ -64,7 +64,7 @@ def _linked(body: str, link: Link, package: Package) -> Reference | None:
             places={ids[0].id: place},
         )
     is_cited = package.is_bibliographic or package.at(link.url)
-    return Reference(span=span, claimed=Record(url=link.url)) if is_cited else None
+    return Reference(span=span, claimed=WorkRecord(url=link.url)) if is_cited else None
 
 
 def _link_title(body: str, start: int) -> Iterator[str]:
@@ -75,7 +75,7 @@ def _link_title(body: str, start: int) -> Iterator[str]:
         yield words
 
 
-def _stands_for_a_work(body: str, link: Link, package: Package) -> bool:
+def _stands_for_a_work(body: str, link: Link, package: EvidencePackage) -> bool:
     """A search that the reader is invited to make is not passed off as a source."""
     before = re.split(r"[.!?]\s+(?=[A-Z])|\n", body[max(0, link.start - 200) : link.start])[-1]
     if _INVITES_A_SEARCH.search(_LINK_TEXT.sub("", before)) or package.holds_text(link.url):

@@ -95,7 +95,7 @@ def _items(prose: str) -> Iterator[_Item]:
             start = heading.end()
         if line[0].lstrip().startswith("#") and not heading:
             section = 0
-        elif start < end and item and _goes_on(prose, item, start, end):
+        elif start < end and item and _continues(prose, item, start, end):
             item.end = end
         elif start < end:
             yield from [item] if item else []
@@ -121,7 +121,7 @@ def _run_in(prose: str, start: int, end: int, section: int) -> Iterator[_Item]:
             yield item
 
 
-def _goes_on(prose: str, item: _Item, start: int, end: int) -> bool:
+def _continues(prose: str, item: _Item, start: int, end: int) -> bool:
     line = _item(prose, start, end, 0)
     is_apart = len(re.findall(r"\r\n|\r|\n", prose[item.end : start])) > 1
     if line.label or prose[item.end : start].strip():

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from sayso.citations.authors import SURNAME, WORD, Author
 from sayso.citations.record import record
-from sayso.citations.reference import Marker
+from sayso.citations.reference import CitationMarker
 
 _NUMBERS = r"\^?\d{1,3}(?: ?[,;–—-] ?\^?\d{1,3}){0,30}"
 _BRACKETED = re.compile(
@@ -33,7 +33,7 @@ _NOT_A_NAME = frozenset(
 )
 
 
-def find_markers(prose: str) -> Iterator[Marker]:
+def find_markers(prose: str) -> Iterator[CitationMarker]:
     """`prose` has its code and its list of references blanked out."""
     for found in _BRACKETED.finditer(prose):
         before, after = prose[max(0, found.start() - 12) : found.start()], prose[found.end() :][:2]
@@ -50,19 +50,21 @@ def find_markers(prose: str) -> Iterator[Marker]:
     for found in _KEYED.finditer(prose):
         if not re.fullmatch(_NUMBERS, found[1]):
             keys = re.findall(r"(?<![\w.])@[\w:./-]*\w", found[1]) or re.split(r"[,;] ?", found[1])
-            yield from (Marker(found.span(), key, bool(re.match(r"@|\^\w+$", key))) for key in keys)
+            yield from (
+                CitationMarker(found.span(), key, bool(re.match(r"@|\^\w+$", key))) for key in keys
+            )
     yield from _author_years(prose)
 
 
-def _numbered(found: re.Match[str], numbers: str, is_sure: bool) -> Iterator[Marker]:
+def _numbered(found: re.Match[str], numbers: str, is_sure: bool) -> Iterator[CitationMarker]:
     note = "^" if numbers.startswith("^") else ""
     for part in re.split("[,;]", numbers):
         ends = [int(number) for number in re.findall(r"\d+", part)]
         for number in range(ends[0], ends[-1] + 1) if 0 <= ends[-1] - ends[0] <= 100 else ():
-            yield Marker(found.span(), f"{note}{number}", is_sure)
+            yield CitationMarker(found.span(), f"{note}{number}", is_sure)
 
 
-def _author_years(prose: str) -> Iterator[Marker]:
+def _author_years(prose: str) -> Iterator[CitationMarker]:
     # Names are dear to look for, so only the text just before a year is searched.
     done = 0
     for year in _YEAR_IN_BRACKETS.finditer(prose):
@@ -84,7 +86,7 @@ def _author_years(prose: str) -> Iterator[Marker]:
             re.search(r"et\.? al|colleagues", more) or ("&" in more and not is_narrative)
         )
         end = found.end() + (is_narrative and prose[found.end()] == ")")
-        yield Marker(
+        yield CitationMarker(
             (start, end),
             " ".join(prose[start:end].split()),
             is_sure,

@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
-from sayso.citations.rules.facts import Audit
+from sayso.citations.rules.facts import CitationAudit
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="fabricated_reference", severity="high", method="static")
-def dangling_marker(audit: Audit) -> Iterator[Fault]:
+def dangling_marker(audit: CitationAudit) -> Iterator[Fault]:
     """A marker points at no reference.
 
     Markers are held against the answer's own list, and without one against the sources. Where
@@ -27,10 +27,10 @@ def dangling_marker(audit: Audit) -> Iterator[Fault]:
     [1] Tidal drift of harbour buoys. doi:10.5555/tide.1
     ```
     """
-    labels = list(dict.fromkeys(audit.reading.labels))
+    labels = list(dict.fromkeys(audit.parsed.labels))
     shown = ", ".join(labels) if len(labels) < 8 else f"{labels[0]} to {labels[-1]}"
     missing: dict[tuple[int, int], list[str]] = {}
-    for marker in audit.reading.dangling:
+    for marker in audit.parsed.dangling:
         missing.setdefault(marker.span, []).append(marker.label)
     for span, named in missing.items():
         is_name = " " in named[0]

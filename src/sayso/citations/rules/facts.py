@@ -11,51 +11,51 @@ from sayso.core.report import Location
 from sayso.core.text import Positions
 
 if TYPE_CHECKING:
-    from sayso.citations.absence import Denial
+    from sayso.citations.absence import AbsenceClaim
     from sayso.citations.identifiers import Identifier
     from sayso.citations.mix import Omission
-    from sayso.citations.package import Package
-    from sayso.citations.reference import Reading, Span
-    from sayso.citations.resolution import Resolved
-    from sayso.citations.support import Backing
-    from sayso.citations.topic import Fit
+    from sayso.citations.package import EvidencePackage
+    from sayso.citations.reference import ParsedCitations, Span
+    from sayso.citations.resolution import ResolvedReference
+    from sayso.citations.support import CitationSupport
+    from sayso.citations.topic import TopicFit
 
 _SHOWN = 60
 
 
-class Audit(Struct, kw_only=True, eq=False):
+class CitationAudit(Struct, kw_only=True, eq=False):
     """One text, with all that was looked up and measured about its citations."""
 
-    reading: "Reading"
+    parsed: "ParsedCitations"
     positions: Positions
-    package: "Package"
+    package: "EvidencePackage"
     today: date
-    works: "list[Resolved]"
-    fits: "dict[Resolved, Fit]" = {}
-    backings: "list[Backing]" = []
-    denials: "list[Denial]" = []
+    works: "list[ResolvedReference]"
+    fits: "dict[ResolvedReference, TopicFit]" = {}
+    supports: "list[CitationSupport]" = []
+    absence_claims: "list[AbsenceClaim]" = []
     mix: tuple[MixCount, ...] = ()
     minimums: dict[str, int] = {}
     """The profile's own, which the mix lowers to what the evidence allows."""
     omissions: "list[Omission]" = []
 
-    def place(self, work: "Resolved", field: "str | Identifier" = "") -> Location:
+    def place(self, work: "ResolvedReference", field: "str | Identifier" = "") -> Location:
         """Where the reference stands, or one field of it."""
         reference = work.reference
         span = reference.places.get(field, reference.span)
         if not reference.is_listed:
             return self.positions.locate(*span)
-        entry = " ".join(self.reading.text[slice(*reference.span)][:1000].split())
+        entry = " ".join(self.parsed.text[slice(*reference.span)][:1000].split())
         return self.positions.locate(*span, entry)
 
     def sentence(self, span: "Span", sentence: "Span") -> Location:
-        return self.positions.locate(*span, self.reading.text[slice(*sentence)])
+        return self.positions.locate(*span, self.parsed.text[slice(*sentence)])
 
     def whole(self) -> Location:
         """A place for what concerns the answer as a whole, and is no reference's fault."""
         return self.positions.locate(0, 0)
 
-    def name(self, work: "Resolved") -> str:
+    def name(self, work: "ResolvedReference") -> str:
         """Enough to tell the reference from the others, since equal messages count once."""
         reference, claimed = work.reference, work.reference.claimed
         if claimed.ids and not claimed.titles:
@@ -66,29 +66,29 @@ class Audit(Struct, kw_only=True, eq=False):
             return f'"{cut}"'
         if reference.label and reference.label != "-":
             return f"[{reference.label}]"
-        return claimed.url or " ".join(self.reading.text[slice(*reference.span)].split())
+        return claimed.url or " ".join(self.parsed.text[slice(*reference.span)].split())
 
-    def unmatched(self) -> "Iterator[Resolved]":
+    def unmatched(self) -> "Iterator[ResolvedReference]":
         """The references that no record was found for."""
         return (work for work in self.works if not work.record)
 
-    def is_impossible(self, work: "Resolved") -> bool:
+    def is_impossible(self, work: "ResolvedReference") -> bool:
         return not work.record and bool(work.impossible or self.is_future(work))
 
-    def is_future(self, work: "Resolved") -> bool:
+    def is_future(self, work: "ResolvedReference") -> bool:
         """Journals date their issues up to a year ahead."""
         return min(work.reference.claimed.years, default=0) > self.today.year + 1
 
-    def is_nonexistent(self, work: "Resolved") -> bool:
+    def is_nonexistent(self, work: "ResolvedReference") -> bool:
         is_nowhere = work.is_nowhere and not work.owners and not self.package.is_partial
         is_absent = work.absent or is_nowhere
         return not work.record and bool(is_absent) and not self.is_impossible(work)
 
-    def is_fabricated(self, work: "Resolved") -> bool:
+    def is_fabricated(self, work: "ResolvedReference") -> bool:
         is_unknown = not work.record and not work.owners and self.is_outside(work)
         return is_unknown or self.is_impossible(work) or self.is_nonexistent(work)
 
-    def is_outside(self, work: "Resolved") -> bool:
+    def is_outside(self, work: "ResolvedReference") -> bool:
         """Whether the evidence package is known not to hold it."""
         package, claimed = self.package, work.reference.claimed
         if work.sources or package.is_partial or package.refers_to(claimed):

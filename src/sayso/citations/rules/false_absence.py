@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
-from sayso.citations.rules.facts import Audit
+from sayso.citations.rules.facts import CitationAudit
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="false_absence_claim", severity="high", method="pattern")
-def false_absence(audit: Audit) -> Iterator[Fault]:
+def false_absence(audit: CitationAudit) -> Iterator[Fault]:
     """The answer says that guidance is lacking, but the evidence holds a guideline on that topic.
 
     It reads "no guideline", "insufficient evidence", "no consensus" and their kin. A sentence that
@@ -25,13 +25,13 @@ def false_absence(audit: Audit) -> Iterator[Fault]:
     Answer: There are no guidelines on painting lighthouses.
     ```
     """
-    for denial in audit.denials:
-        said = " ".join(audit.reading.text[slice(*denial.span)].split())
+    for absence in audit.absence_claims:
+        said = " ".join(audit.parsed.text[slice(*absence.span)].split())
         yield Fault(
             f'the answer says "{said}", but the evidence holds a guideline on this',
-            audit.sentence(denial.span, denial.sentence),
-            (str(denial.guideline),),
+            audit.sentence(absence.span, absence.sentence),
+            (str(absence.guideline),),
             "Say what the guideline recommends, and cite it.",
-            confidence=0.8 if denial.is_sure else 0.55,
-            severity=None if denial.is_sure else "medium",
+            confidence=0.8 if absence.is_sure else 0.55,
+            severity=None if absence.is_sure else "medium",
         )

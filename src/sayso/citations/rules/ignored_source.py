@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
-from sayso.citations.rules.facts import Audit
+from sayso.citations.rules.facts import CitationAudit
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="ignored_source", severity="medium", method="statistical")
-def ignored_source(audit: Audit) -> Iterator[Fault]:
+def ignored_source(audit: CitationAudit) -> Iterator[Fault]:
     """The answer ignores a work in the evidence that its profile makes mandatory.
 
     Under `medical` those are the anchor guidelines, Cochrane reviews and landmark trials that are

@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
-from sayso.citations.rules.facts import Audit
+from sayso.citations.rules.facts import CitationAudit
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="fabricated_reference", severity="critical", method="static")
-def impossible_reference(audit: Audit) -> Iterator[Fault]:
+def impossible_reference(audit: CitationAudit) -> Iterator[Fault]:
     """A reference has an id that cannot have been issued, or a date in the future.
 
     Nothing is looked up for this. Next year is allowed, since journals date their issues ahead.

@@ -1,19 +1,19 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from sayso.citations.rules.facts import Audit
+from sayso.citations.rules.facts import CitationAudit
 from sayso.core.report import Edit
 from sayso.core.rule import Fault, rule
 
 if TYPE_CHECKING:
-    from sayso.citations.record import Record
-    from sayso.citations.resolution import Resolved
+    from sayso.citations.record import WorkRecord
+    from sayso.citations.resolution import ResolvedReference
 
 _NAMES = {"author": "first author", "authors": "co-authors"}
 
 
 @rule(type="mismatched_reference", severity="high", method="lookup")
-def mismatched_reference(audit: Audit) -> Iterator[Fault]:
+def mismatched_reference(audit: CitationAudit) -> Iterator[Fault]:
     """An id belongs to another work, or the authors, year or venue are wrong.
 
     Abbreviated journals, "et al.", accents and the year of first appearance online are accepted.
@@ -46,7 +46,7 @@ def mismatched_reference(audit: Audit) -> Iterator[Fault]:
             )
 
 
-def _wrong_details(audit: Audit, work: "Resolved", record: "Record") -> Fault:
+def _wrong_details(audit: CitationAudit, work: "ResolvedReference", record: "WorkRecord") -> Fault:
     faults, evidence = [], [f"in {record.origin} it is: {record}"]
     for field, cited, right in work.differences:
         what = _NAMES.get(field, field) if isinstance(field, str) else field.scheme_name
@@ -69,8 +69,10 @@ def _wrong_details(audit: Audit, work: "Resolved", record: "Record") -> Fault:
     )
 
 
-def _corrections(audit: Audit, work: "Resolved", record: "Record") -> Iterator[Edit]:
+def _corrections(
+    audit: CitationAudit, work: "ResolvedReference", record: "WorkRecord"
+) -> Iterator[Edit]:
     from sayso.citations.corrections import corrections
 
-    for (start, end), text in corrections(audit.reading.text, work, record):
+    for (start, end), text in corrections(audit.parsed.text, work, record):
         yield audit.positions.edit(start, end, text)

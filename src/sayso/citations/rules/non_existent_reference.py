@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
-from sayso.citations.rules.facts import Audit
+from sayso.citations.rules.facts import CitationAudit
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="fabricated_reference", severity="critical", method="lookup")
-def non_existent_reference(audit: Audit) -> Iterator[Fault]:
+def non_existent_reference(audit: CitationAudit) -> Iterator[Fault]:
     """A reference exists nowhere.
 
     Either the register of its id has no such id, or it is set out as a paper and no index has its

@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
-from sayso.citations.rules.facts import Audit
+from sayso.citations.rules.facts import CitationAudit
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="off_topic_reference", severity="medium", method="statistical")
-def off_topic_reference(audit: Audit) -> Iterator[Fault]:
+def off_topic_reference(audit: CitationAudit) -> Iterator[Fault]:
     """A cited source does not address the question.
 
     It needs a prompt. A source is off topic when it shares few of the question's words and its

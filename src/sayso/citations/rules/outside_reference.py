@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
-from sayso.citations.rules.facts import Audit
+from sayso.citations.rules.facts import CitationAudit
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="outside_reference", severity="medium", method="lookup")
-def outside_reference(audit: Audit) -> Iterator[Fault]:
+def outside_reference(audit: CitationAudit) -> Iterator[Fault]:
     """A reference is real, but is not in the evidence package.
 
     The model took it from memory, so it has not read what it cites.

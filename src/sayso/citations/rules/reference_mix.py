@@ -1,12 +1,12 @@
 from collections.abc import Iterator
 
-from sayso.citations.rules.facts import Audit
+from sayso.citations.rules.facts import CitationAudit
 from sayso.core.citations import MixCount
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="reference_mix", severity="low", method="static")
-def reference_mix(audit: Audit) -> Iterator[Fault]:
+def reference_mix(audit: CitationAudit) -> Iterator[Fault]:
     """The references are too few, too many or of the wrong kinds for the profile.
 
     It needs a profile with a mix, such as `medical`. No more is asked for than the evidence holds.

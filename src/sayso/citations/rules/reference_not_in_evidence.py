@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
-from sayso.citations.rules.facts import Audit
+from sayso.citations.rules.facts import CitationAudit
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="fabricated_reference", severity="high", method="static")
-def reference_not_in_evidence(audit: Audit) -> Iterator[Fault]:
+def reference_not_in_evidence(audit: CitationAudit) -> Iterator[Fault]:
     """A reference is not in the evidence package, and nothing confirms that it exists.
 
     A work that a source itself names is let through. So is one that cannot be compared, such as a

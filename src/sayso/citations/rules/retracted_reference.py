@@ -1,7 +1,7 @@
 import re
 from collections.abc import Iterator
 
-from sayso.citations.rules.facts import Audit
+from sayso.citations.rules.facts import CitationAudit
 from sayso.core.rule import Fault, rule
 
 _SAYS_SO = re.compile(r"(?i)(?<!not )(?<!not been )(?<!never )\b(?:retracted|retraction)\b")
@@ -9,7 +9,7 @@ _BREAK = re.compile(r"[.!?]\s+(?=[A-Z])|\n\s*\n")
 
 
 @rule(type="retracted_reference", severity="high", method="lookup")
-def retracted_reference(audit: Audit) -> Iterator[Fault]:
+def retracted_reference(audit: CitationAudit) -> Iterator[Fault]:
     """A cited work has been retracted.
 
     A correction or an expression of concern is not a retraction. Where the answer itself says
@@ -29,7 +29,7 @@ def retracted_reference(audit: Audit) -> Iterator[Fault]:
     Answer: Buoys drift with the tide (doi:10.5555/tide.1).
     ```
     """
-    text = audit.reading.text
+    text = audit.parsed.text
     for work in audit.works:
         known = work.record or work.reference.claimed
         if not known.retraction and not work.reference.claimed.retraction:

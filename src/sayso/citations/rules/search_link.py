@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
-from sayso.citations.rules.facts import Audit
+from sayso.citations.rules.facts import CitationAudit
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="search_link", severity="medium", method="pattern")
-def search_link(audit: Audit) -> Iterator[Fault]:
+def search_link(audit: CitationAudit) -> Iterator[Fault]:
     """A link to a search stands in place of a link to the work.
 
     Such a link looks like a source whether or not the work exists. Where the work is known,

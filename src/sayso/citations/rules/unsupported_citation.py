@@ -1,12 +1,12 @@
 from collections.abc import Iterator
 
 from sayso.citations.normalise import shortened
-from sayso.citations.rules.facts import Audit
+from sayso.citations.rules.facts import CitationAudit
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="unsupported_claim", severity="high", method="model")
-def unsupported_citation(audit: Audit) -> Iterator[Fault]:
+def unsupported_citation(audit: CitationAudit) -> Iterator[Fault]:
     """The source that a sentence cites does not back it.
 
     The sentence is held against its own sources only, so a true statement with the wrong marker is
@@ -27,16 +27,16 @@ def unsupported_citation(audit: Audit) -> Iterator[Fault]:
     Answer: Harbour buoys drifted 40 metres in a spring tide [1].
     ```
     """
-    for backing in audit.backings:
-        if not backing.is_lacking:
+    for support in audit.supports:
+        if not support.is_unsupported:
             continue
-        verdict, claim = backing.verdict, backing.verdict.claim
+        verdict, claim = support.verdict, support.verdict.claim
         flaw = verdict.flaws[0]
-        cited = " or ".join(audit.name(work) for work in backing.sentence.cites[:3])
+        cited = " or ".join(audit.name(work) for work in support.sentence.cites[:3])
         is_contrary = flaw.cause not in ("wording", "quote")
-        is_grave = backing.is_grave
+        is_blocking = support.is_blocking
         part = shortened(claim.text[flaw.start : flaw.end], 60)
-        if is_grave:
+        if is_blocking:
             message = f'{cited} {"contradicts" if is_contrary else "does not back"} "{part}"'
         else:
             # One wording, so that doubts count once and cannot add up to a block.
@@ -46,14 +46,14 @@ def unsupported_citation(audit: Audit) -> Iterator[Fault]:
         evidence += [f"the source has {flaw.instead}"] if flaw.instead else []
         if (opinion := verdict.opinion) and opinion.is_faulty:
             evidence.append(opinion.as_evidence)
-        evidence += ["another source does back it"] if backing.basis == "passage" else []
-        evidence += ["only its abstract was read"] if backing.basis == "abstract" else []
+        evidence += ["another source does back it"] if support.basis == "passage" else []
+        evidence += ["only its abstract was read"] if support.basis == "abstract" else []
         span = claim.start + flaw.start, claim.start + flaw.end
         yield Fault(
             message,
             audit.sentence(span, (claim.start, claim.end)),
             tuple(evidence),
             "Say what the source says, or cite the one that says this.",
-            confidence=round(min(0.9 if is_grave else 0.6, 1 - (verdict.support or 0)), 2),
-            severity=None if is_grave else "medium",
+            confidence=round(min(0.9 if is_blocking else 0.6, 1 - (verdict.support or 0)), 2),
+            severity=None if is_blocking else "medium",
         )

@@ -7,15 +7,15 @@ from msgspec.structs import replace
 from sayso.citations.authors import read_name
 from sayso.citations.formats.pubmed_xml import parse_xml
 from sayso.citations.identifiers import Identifier, find_ids, read_id
-from sayso.citations.record import Record, record
-from sayso.citations.services.service import Service
+from sayso.citations.record import WorkRecord, record
+from sayso.citations.services.service import ScholarlyService
 from sayso.grounding.words import FUNCTION_WORDS
 
 _ATOM, _OWN = "{http://www.w3.org/2005/Atom}", "{http://arxiv.org/schemas/atom}"
 _PAUSE = 3
 
 
-class Arxiv(Service):
+class Arxiv(ScholarlyService):
     name = "arXiv"
     default_url = "https://export.arxiv.org"
     path = "/api"
@@ -27,7 +27,7 @@ class Arxiv(Service):
         usual = [each for each in ids if each not in odd]
         return [*super()._batches(usual), *super()._batches(odd)]
 
-    def _fetch(self, ids: Sequence[Identifier]) -> list[Record]:
+    def _fetch(self, ids: Sequence[Identifier]) -> list[WorkRecord]:
         listed = ",".join(dict.fromkeys(_in_full(each).value for each in ids))
         respelled = [each for each in ids if each != _in_full(each)]
         return [
@@ -35,12 +35,12 @@ class Arxiv(Service):
             for work in self._feed({"id_list": listed, "max_results": len(ids)})
         ]
 
-    def _search(self, phrases: list[str]) -> list[Record]:
-        telling = [each for each in phrases if set(each.split()) - FUNCTION_WORDS] or phrases
-        query = " AND ".join(f'ti:"{each}"' for each in telling)
+    def _search(self, phrases: list[str]) -> list[WorkRecord]:
+        distinctive = [each for each in phrases if set(each.split()) - FUNCTION_WORDS] or phrases
+        query = " AND ".join(f'ti:"{each}"' for each in distinctive)
         return self._feed({"search_query": query, "max_results": 5})
 
-    def _feed(self, query: dict[str, object]) -> list[Record]:
+    def _feed(self, query: dict[str, object]) -> list[WorkRecord]:
         return read_feed(self._get("/query", query, _PAUSE).body.decode())
 
 
@@ -51,7 +51,7 @@ def _in_full(cited: Identifier) -> Identifier:
     return cited._replace(value=f"{month}.{int(serial):0{digits}}") if point else cited
 
 
-def read_feed(reply: str) -> list[Record]:
+def read_feed(reply: str) -> list[WorkRecord]:
     feed = parse_xml(reply, "the reply")
     entries = feed.findall(f"{_ATOM}entry")
     addresses = [entry.findtext(f"{_ATOM}id", "") for entry in entries]

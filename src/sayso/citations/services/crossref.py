@@ -8,20 +8,20 @@ from msgspec.structs import replace
 
 from sayso.citations.formats.fields import record_from
 from sayso.citations.identifiers import Identifier
-from sayso.citations.record import Record
-from sayso.citations.services.service import Service
+from sayso.citations.record import WorkRecord
+from sayso.citations.services.service import ScholarlyService
 
 _ONE_BY_ONE = 3
 """Up to so many DOIs are had sooner singly, because lists are allowed far less often."""
 
 
-class Crossref(Service):
+class Crossref(ScholarlyService):
     name = "Crossref"
     default_url = "https://api.crossref.org"
     batch = 50
     needs_every_word = False
 
-    def _fetch(self, ids: Sequence[Identifier]) -> list[Record]:
+    def _fetch(self, ids: Sequence[Identifier]) -> list[WorkRecord]:
         # A comma would end the filter.
         listed = [each for each in ids if "," not in each.value] if len(ids) > _ONE_BY_ONE else []
         found = [work for each in ids if each not in listed for work in self._one(each)]
@@ -30,10 +30,10 @@ class Crossref(Service):
             found += self._list({"filter": dois, "rows": len(listed)})
         return found
 
-    def _search(self, phrases: list[str]) -> list[Record]:
+    def _search(self, phrases: list[str]) -> list[WorkRecord]:
         return self._list({"query.bibliographic": " ".join(phrases), "rows": 8})
 
-    def _one(self, doi: Identifier) -> list[Record]:
+    def _one(self, doi: Identifier) -> list[WorkRecord]:
         email = self._settings.contact_email
         route = f"/works/{doi.in_path}"
         reply = self._get(route, {"mailto": email}, 0.1 if email else 0.2, allowed=[404])
@@ -43,12 +43,12 @@ class Crossref(Service):
         (work,) = read_works(json.loads(reply.body))
         return [replace(work, ids=tuple(dict.fromkeys((doi, *work.ids))))]
 
-    def _list(self, query: dict[str, object]) -> list[Record]:
+    def _list(self, query: dict[str, object]) -> list[WorkRecord]:
         email = self._settings.contact_email
         return read_works(self._get_json("/works", query | {"mailto": email}, 0.34 if email else 1))
 
 
-def read_works(reply: Any) -> list[Record]:
+def read_works(reply: Any) -> list[WorkRecord]:
     message = reply["message"]
     if reply.get("message-type", "work") not in ("work", "work-list"):
         raise ValueError("another kind of message")

@@ -4,24 +4,24 @@ import json
 from collections.abc import Sequence
 
 from sayso.citations.identifiers import Identifier
-from sayso.citations.record import Record
-from sayso.citations.services.service import Service
+from sayso.citations.record import WorkRecord
+from sayso.citations.services.service import ScholarlyService
 from sayso.core.errors import UnavailableError
 
 _ONE_BY_ONE = 3
 _PAUSE = 0.1
 
 
-class DoiOrg(Service):
+class DoiOrg(ScholarlyService):
     name = "doi.org"
     default_url = "https://doi.org"
     batch = 50
 
-    def _fetch(self, ids: Sequence[Identifier]) -> list[Record]:
+    def _fetch(self, ids: Sequence[Identifier]) -> list[WorkRecord]:
         listed = [each for each in ids if "," not in each.value] if len(ids) > _ONE_BY_ONE else []
         exists = self._have_agencies(listed) if listed else {}
         return [
-            Record(origin=self.name, ids=(each,))
+            WorkRecord(origin=self.name, ids=(each,))
             for each in ids
             if (exists[each.value] if each.value in exists else self._has_handle(each))
         ]

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Sequence
 from msgspec import Struct
 
 from sayso.citations.identifiers import Identifier
-from sayso.citations.record import Record
+from sayso.citations.record import WorkRecord
 from sayso.citations.services.arxiv import Arxiv
 from sayso.citations.services.crossref import Crossref
 from sayso.citations.services.doi import DoiOrg
 from sayso.citations.services.openalex import OpenAlex
 from sayso.citations.services.pubmed import PubMed
-from sayso.citations.services.service import Service
+from sayso.citations.services.service import ScholarlyService
 from sayso.citations.services.trials import Trials
 from sayso.core.cache import Cache
 from sayso.core.errors import OfflineError, UnavailableError
@@ -20,20 +20,22 @@ from sayso.core.settings import Settings
 from sayso.packages.parallel import map_all
 
 
-class Lookup(Struct):
+class LiteratureLookup(Struct):
     """Found, confirmed absent, or neither for a reason."""
 
-    records: list[Record] = []
-    silent: list[str] = []
+    records: list[WorkRecord] = []
+    missing_from: list[str] = []
     """The services that answered, and do not have it."""
     is_absent: bool = False
     problem: UnavailableError | None = None
 
     def note(self, problem: UnavailableError) -> None:
-        self.problem = graver(self.problem, problem)
+        self.problem = worse_error(self.problem, problem)
 
 
-def graver(one: UnavailableError | None, other: UnavailableError | None) -> UnavailableError | None:
+def worse_error(
+    one: UnavailableError | None, other: UnavailableError | None
+) -> UnavailableError | None:
     """An outage says more than a service that is off."""
     is_outage = other and not isinstance(other, OfflineError)
     return other if one is None or (is_outage and isinstance(one, OfflineError)) else one
@@ -49,7 +51,7 @@ class Literature:
         doi_org = DoiOrg(settings.doi_url, *shared)
         trials = Trials(settings.trials_url, *shared)
         # The services to try in turn, and the one whose "no" is final.
-        self._routes: dict[str, tuple[Sequence[Service], Service]] = {
+        self._routes: dict[str, tuple[Sequence[ScholarlyService], ScholarlyService]] = {
             "doi": ((crossref, openalex, doi_org), doi_org),
             "pmid": ((pubmed, openalex), pubmed),
             "pmcid": ((pubmed,), pubmed),
@@ -58,8 +60,8 @@ class Literature:
         }
         self._indexes = [each for each in (crossref, pubmed, openalex, arxiv) if each.is_on]
 
-    def by_id(self, ids: Iterable[Identifier]) -> dict[Identifier, Lookup]:
-        lookups = {identifier: Lookup() for identifier in ids}
+    def by_id(self, ids: Iterable[Identifier]) -> dict[Identifier, LiteratureLookup]:
+        lookups = {identifier: LiteratureLookup() for identifier in ids}
 
         def ask(scheme: str) -> None:
             self._follow(scheme, {i: each for i, each in lookups.items() if i.scheme == scheme})
@@ -73,10 +75,13 @@ class Literature:
         return lookups
 
     def by_title(
-        self, title: str, matches: Callable[[Record], bool], settles: Callable[[Record], bool]
-    ) -> Lookup:
+        self,
+        title: str,
+        matches: Callable[[WorkRecord], bool],
+        settles: Callable[[WorkRecord], bool],
+    ) -> LiteratureLookup:
         """Each index is asked in turn, until one has a match that `settles` the matter."""
-        lookup = Lookup()
+        lookup = LiteratureLookup()
         for index in self._indexes:
             try:
                 found = [each for each in index.search(title) if matches(each)]
@@ -84,15 +89,15 @@ class Literature:
                 lookup.note(error)
                 continue
             lookup.records += found
-            lookup.silent += [] if found else [index.name]
+            lookup.missing_from += [] if found else [index.name]
             if settled := [each for each in found if settles(each)]:
-                return Lookup(settled)
+                return LiteratureLookup(settled)
         if not self._indexes:
             lookup.note(OfflineError("look-ups by title are turned off"))
         lookup.is_absent = not lookup.records and not lookup.problem
         return lookup
 
-    def _follow(self, scheme: str, open_: dict[Identifier, Lookup]) -> None:
+    def _follow(self, scheme: str, open_: dict[Identifier, LiteratureLookup]) -> None:
         services, register = self._routes[scheme]
         for service in (each for each in services if each.is_on):
             for identifier, answer in service.look_up(list(open_)).items():
@@ -103,7 +108,7 @@ class Literature:
                 if answer:
                     lookup.records.append(answer)
                 else:
-                    lookup.silent.append(service.name)
+                    lookup.missing_from.append(service.name)
                 lookup.is_absent = not answer and service is register
                 # doi.org's bare "it exists" does not make up for an outage elsewhere.
                 if lookup.is_absent or (answer and not isinstance(service, DoiOrg)):

@@ -6,8 +6,8 @@ from typing import Any
 
 from sayso.citations.authors import read_name
 from sayso.citations.identifiers import Identifier, read_id
-from sayso.citations.record import Record, record
-from sayso.citations.services.service import Service
+from sayso.citations.record import WorkRecord, record
+from sayso.citations.services.service import ScholarlyService
 
 _FIELDS = (
     "ids,title,authorships,publication_year,primary_location,type,is_retracted,"
@@ -18,12 +18,12 @@ _ONE_BY_ONE = 3
 _PAUSE = 0.1
 
 
-class OpenAlex(Service):
+class OpenAlex(ScholarlyService):
     name = "OpenAlex"
     default_url = "https://api.openalex.org"
     batch = 50
 
-    def _fetch(self, ids: Sequence[Identifier]) -> list[Record]:
+    def _fetch(self, ids: Sequence[Identifier]) -> list[WorkRecord]:
         if len(ids) <= _ONE_BY_ONE:
             return [work for each in ids for work in self._one(each)]
         found = []
@@ -33,14 +33,14 @@ class OpenAlex(Service):
             found += self._works(f"{scheme}:{'|'.join(values)}", 2 * len(values)) if values else []
         return found
 
-    def _search(self, phrases: list[str]) -> list[Record]:
+    def _search(self, phrases: list[str]) -> list[WorkRecord]:
         return self._works(f"title.search:{' '.join(phrases)}", 8)
 
-    def _one(self, wanted: Identifier) -> list[Record]:
+    def _one(self, wanted: Identifier) -> list[WorkRecord]:
         reply = self._get(f"/works/{wanted.scheme}:{wanted.in_path}", self._query(), _PAUSE, [404])
         return [self._record(json.loads(reply.body))] if reply.status == 200 else []
 
-    def _works(self, wanted: str, most: int) -> list[Record]:
+    def _works(self, wanted: str, most: int) -> list[WorkRecord]:
         query = {"filter": wanted, "per-page": most, **self._query()}
         return [self._record(work) for work in self._get_json("/works", query, _PAUSE)["results"]]
 
@@ -48,7 +48,7 @@ class OpenAlex(Service):
         key, email = self._settings.openalex_key, self._settings.contact_email
         return {"select": _FIELDS, "api_key": key, "mailto": email}
 
-    def _record(self, work: Any) -> Record:
+    def _record(self, work: Any) -> WorkRecord:
         ids = {"doi": work.get("doi"), **work["ids"]}
         venue = (work.get("primary_location") or {}).get("source") or {}
         index = work.get("abstract_inverted_index") or {}

@@ -5,18 +5,18 @@ from collections.abc import Sequence
 
 from sayso.citations.formats.pubmed_xml import parse_xml, read_pubmed_xml
 from sayso.citations.identifiers import Identifier
-from sayso.citations.record import Record, merged, record
-from sayso.citations.services.service import Service
+from sayso.citations.record import WorkRecord, merged, record
+from sayso.citations.services.service import ScholarlyService
 from sayso.grounding.words import FUNCTION_WORDS
 
 
-class PubMed(Service):
+class PubMed(ScholarlyService):
     name = "PubMed"
     default_url = "https://eutils.ncbi.nlm.nih.gov"
     path = "/entrez/eutils"
     batch = 150
 
-    def _fetch(self, ids: Sequence[Identifier]) -> list[Record]:
+    def _fetch(self, ids: Sequence[Identifier]) -> list[WorkRecord]:
         central = self._in_central([each for each in ids if each.scheme == "pmcid"])
         asked = [*ids, *(identifier for each in central for identifier in each.ids)]
         articles = self._articles([each.value for each in asked if each.scheme == "pmid"])
@@ -24,23 +24,23 @@ class PubMed(Service):
         fuller = ((by_pmid.get(each.id_of("pmid")), each) for each in central)
         return articles + [merged(full, each) if full else each for full, each in fuller]
 
-    def _search(self, phrases: list[str]) -> list[Record]:
+    def _search(self, phrases: list[str]) -> list[WorkRecord]:
         # PubMed does not index small words, and a term that it lacks would match nothing.
         words = " ".join(phrases).split()
-        telling = [word for word in words if len(word) > 3 and word not in FUNCTION_WORDS]
-        term = " AND ".join(f"{word}[ti]" for word in telling[:12])
+        distinctive = [word for word in words if len(word) > 3 and word not in FUNCTION_WORDS]
+        term = " AND ".join(f"{word}[ti]" for word in distinctive[:12])
         if not term:
             return []
         reply = self._ask("esearch", db="pubmed", term=term, retmax=5, sort="relevance")
         return self._articles(read_search(reply))
 
-    def _articles(self, pmids: list[str]) -> list[Record]:
+    def _articles(self, pmids: list[str]) -> list[WorkRecord]:
         if not pmids:
             return []
         reply = self._ask("efetch", db="pubmed", id=",".join(dict.fromkeys(pmids)), retmode="xml")
         return [entry.record for entry in read_pubmed_xml(reply, self.name)]
 
-    def _in_central(self, ids: list[Identifier]) -> list[Record]:
+    def _in_central(self, ids: list[Identifier]) -> list[WorkRecord]:
         if not ids:
             return []
         numbers = [each.value.removeprefix("PMC") for each in ids]

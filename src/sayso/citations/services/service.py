@@ -12,13 +12,13 @@ from urllib.parse import urlencode
 
 from sayso.citations.identifiers import Identifier
 from sayso.citations.normalise import folded
-from sayso.citations.record import Record
+from sayso.citations.record import WorkRecord
 from sayso.core.cache import Cache
 from sayso.core.errors import InputError, OfflineError, UnavailableError
 from sayso.core.http import Http, Response
 from sayso.core.settings import Settings
 
-Answer = Record | None | UnavailableError
+LookupResult = WorkRecord | None | UnavailableError
 """The record, or None when the service says that it has none."""
 
 _SECTION = "citations-1"
@@ -29,7 +29,7 @@ _RETRY_AFTER = 60
 """Seconds. A long list should not wait for the same outage at every reference."""
 
 
-class Service:
+class ScholarlyService:
     """Threads may share one. It sends one request at a time."""
 
     name: ClassVar[str]
@@ -49,15 +49,15 @@ class Service:
         self._next_request = 0.0
         self._outage: tuple[float, str] = (0, "")
 
-    def look_up(self, ids: Sequence[Identifier]) -> dict[Identifier, Answer]:
-        answers: dict[Identifier, Answer] = {}
+    def look_up(self, ids: Sequence[Identifier]) -> dict[Identifier, LookupResult]:
+        answers: dict[Identifier, LookupResult] = {}
         for identifier in ids:
             if (stored := self._stored(str(identifier))) is not None:
                 answers[identifier] = next(iter(stored), None)
         wanted = [identifier for identifier in dict.fromkeys(ids) if identifier not in answers]
         for some in self._batches(wanted):
             try:
-                found = {i: each for each in self._reading(self._fetch, some) for i in each.ids}
+                found = {i: each for each in self._parsing(self._fetch, some) for i in each.ids}
             except UnavailableError as error:
                 answers |= dict.fromkeys(some, error)
                 continue
@@ -66,24 +66,24 @@ class Service:
                 self._store(str(identifier), [found[identifier]] if identifier in found else [])
         return answers
 
-    def search(self, title: str) -> list[Record]:
+    def search(self, title: str) -> list[WorkRecord]:
         """The works whose titles are most like this one. Raises UnavailableError."""
         title = " ".join(title.split()[:40])
         phrases = (self.needs_every_word and _plain_phrases(title)) or [folded(title)]
         key = f"title {', '.join(phrases)}"
         found = self._stored(key)
         if found is None:
-            found = self._reading(self._search, phrases)
+            found = self._parsing(self._search, phrases)
             self._store(key, found)
         return found
 
     def _batches(self, ids: Sequence[Identifier]) -> list[Sequence[Identifier]]:
         return [ids[start : start + self.batch] for start in range(0, len(ids), self.batch)]
 
-    def _fetch(self, ids: Sequence[Identifier]) -> list[Record]:
+    def _fetch(self, ids: Sequence[Identifier]) -> list[WorkRecord]:
         raise NotImplementedError
 
-    def _search(self, phrases: list[str]) -> list[Record]:
+    def _search(self, phrases: list[str]) -> list[WorkRecord]:
         raise NotImplementedError
 
     def _get(
@@ -96,7 +96,7 @@ class Service:
     ) -> Response:
         """`pause` is the seconds to leave before the next request. Only `expect` has a body."""
         asked = urlencode({name: value for name, value in query.items() if value}, safe=",:/|")
-        with self._turn, self._resting():
+        with self._turn, self._backing_off():
             time.sleep(max(0, self._next_request - time.monotonic()))
             reply = self._http.get(f"{self._url}{route}{'?' * bool(asked)}{asked}", expect=expect)
             self._next_request = time.monotonic() + max(pause, _pause_asked_for(reply))
@@ -108,7 +108,7 @@ class Service:
         return json.loads(self._get(route, query, pause).body)
 
     @contextmanager
-    def _resting(self) -> Iterator[None]:
+    def _backing_off(self) -> Iterator[None]:
         until, reason = self._outage
         if time.monotonic() < until:
             raise UnavailableError(reason)
@@ -120,22 +120,22 @@ class Service:
             self._outage = time.monotonic() + _RETRY_AFTER, f"{self.name} failed: {error}"
             raise UnavailableError(self._outage[1]) from error
 
-    def _reading(self, ask: Callable[[Any], list[Record]], what: object) -> list[Record]:
+    def _parsing(self, ask: Callable[[Any], list[WorkRecord]], what: object) -> list[WorkRecord]:
         """A reply of another shape, such as a proxy's login page, must not read as "absent"."""
         try:
             return ask(what)
         except (InputError, ValueError, LookupError, TypeError, AttributeError) as error:
             raise UnavailableError(f"{self.name} sent a reply that cannot be read") from error
 
-    def _stored(self, key: str) -> list[Record] | None:
+    def _stored(self, key: str) -> list[WorkRecord] | None:
         ages = (None,) if self._http.offline else (_KEEP_ABSENT, _KEEP_FOUND)
         for age in ages:
-            stored = self._cache.get(_SECTION, f"{key} {self._url}", list[Record], age)
+            stored = self._cache.get(_SECTION, f"{key} {self._url}", list[WorkRecord], age)
             if stored or (stored is not None and age != _KEEP_FOUND):
                 return stored
         return None
 
-    def _store(self, key: str, records: list[Record]) -> None:
+    def _store(self, key: str, records: list[WorkRecord]) -> None:
         self._cache.put(_SECTION, f"{key} {self._url}", records)
 
 

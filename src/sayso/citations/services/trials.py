@@ -4,27 +4,27 @@ from collections.abc import Sequence
 from typing import Any
 
 from sayso.citations.identifiers import Identifier, read_id
-from sayso.citations.record import Record, record
-from sayso.citations.services.service import Service
+from sayso.citations.record import WorkRecord, record
+from sayso.citations.services.service import ScholarlyService
 
 _MODULES = ("identificationModule", "descriptionModule", "conditionsModule", "designModule")
 _FIELDS = ",".join(f"protocolSection.{module}" for module in _MODULES)
 _PAUSE = 1.2
 
 
-class Trials(Service):
+class Trials(ScholarlyService):
     name = "ClinicalTrials.gov"
     default_url = "https://clinicaltrials.gov"
     path = "/api/v2"
     batch = 100
 
-    def _fetch(self, ids: Sequence[Identifier]) -> list[Record]:
+    def _fetch(self, ids: Sequence[Identifier]) -> list[WorkRecord]:
         # A list finds aliases too, and cannot be mistaken for a gateway's 404 when it is empty.
         listed = ",".join(each.value for each in ids)
         query = {"filter.ids": listed, "pageSize": len(ids), "fields": _FIELDS}
         return [self._record(each) for each in self._get_json("/studies", query, _PAUSE)["studies"]]
 
-    def _record(self, study: Any) -> Record:
+    def _record(self, study: Any) -> WorkRecord:
         named, described, conditions, design = (
             study["protocolSection"].get(module, {}) for module in _MODULES
         )

@@ -4,18 +4,18 @@ from collections.abc import Sequence
 
 from sayso.core.cache import Cache
 from sayso.core.settings import Settings
-from sayso.grounding.comparison import Comparison
-from sayso.grounding.detectors.fitted import Weights, shipped
+from sayso.grounding.comparison import ClaimComparison
+from sayso.grounding.detectors.fitted import DetectorWeights, load_weights
 from sayso.grounding.detectors.interface import Score
-from sayso.grounding.evidence import Evidence
+from sayso.grounding.evidence import EvidenceIndex
 from sayso.grounding.features import features_of
 
 
-class Fast:
-    def __init__(self, weights: Weights) -> None:
+class FastDetector:
+    def __init__(self, weights: DetectorWeights) -> None:
         self._weights = weights
 
-    def score(self, claims: Sequence[Comparison], evidence: Evidence) -> list[Score]:
+    def score(self, claims: Sequence[ClaimComparison], evidence: EvidenceIndex) -> list[Score]:
         heads = self._weights.heads
         return [
             Score(heads["records" if row["record"] else "wording"].support(row))
@@ -23,5 +23,5 @@ class Fast:
         ]
 
 
-def load(settings: Settings, cache: Cache) -> Fast:
-    return Fast(shipped())
+def load(settings: Settings, cache: Cache) -> FastDetector:
+    return FastDetector(load_weights())

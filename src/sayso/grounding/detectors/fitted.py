@@ -29,7 +29,7 @@ class Head(Struct, frozen=True):
         return 1 / (1 + math.exp(min(30, -start - past * (end - start))))
 
 
-class Weights(Struct, frozen=True):
+class DetectorWeights(Struct, frozen=True):
     version: Literal[1]
     common: dict[str, float]
     """For stems that faithful writers often add, such as "mention": how harmless, from 0 to 1."""
@@ -37,8 +37,10 @@ class Weights(Struct, frozen=True):
 
 
 @cache
-def shipped() -> Weights:
-    return msgspec.json.decode((files(__package__) / "weights.json").read_bytes(), type=Weights)
+def load_weights() -> DetectorWeights:
+    return msgspec.json.decode(
+        (files(__package__) / "weights.json").read_bytes(), type=DetectorWeights
+    )
 
 
 def _log_odds(share: float) -> float:

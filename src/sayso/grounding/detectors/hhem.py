@@ -2,11 +2,11 @@
 
 from sayso.core.cache import Cache
 from sayso.core.settings import Settings
-from sayso.grounding.detectors.windowed import Windowed
+from sayso.grounding.detectors.windowed import WindowedDetector
 from sayso.models.pretrained import Hhem
 
 MODEL = "vectara/hallucination_evaluation_model"
 
 
-def load(settings: Settings, cache: Cache) -> Windowed:
-    return Windowed(Hhem(settings.grounding.models.get("hhem", MODEL), settings.offline))
+def load(settings: Settings, cache: Cache) -> WindowedDetector:
+    return WindowedDetector(Hhem(settings.grounding.models.get("hhem", MODEL), settings.offline))

@@ -8,8 +8,8 @@ from msgspec import Struct
 from sayso.core.grounding import Cutoffs, Opinion, Passage
 
 if TYPE_CHECKING:
-    from sayso.grounding.comparison import Comparison
-    from sayso.grounding.evidence import Evidence
+    from sayso.grounding.comparison import ClaimComparison
+    from sayso.grounding.evidence import EvidenceIndex
 
 CUTOFFS = Cutoffs(doubtful=0.5, unsupported=0.2)
 
@@ -21,7 +21,7 @@ class Score(Struct, frozen=True):
     """What support it lacks, it lacks because the evidence says otherwise."""
     span: tuple[int, int] | None = None
     """The part of the claim at fault, if the detector can tell."""
-    chances: tuple[float, float] | None = None
+    probabilities: tuple[float, float] | None = None
     """That its passages entail the claim, and that they contradict it, if the detector infers."""
     opinion: Opinion | None = None
     passage: Passage | None = None
@@ -38,7 +38,7 @@ class Detector(Protocol):
     """Threads may share one."""
 
     def score(
-        self, claims: Sequence["Comparison"], evidence: "Evidence"
+        self, claims: Sequence["ClaimComparison"], evidence: "EvidenceIndex"
     ) -> Sequence[Score | Unscored]:
         """A score for each claim of one answer."""
         ...

@@ -7,10 +7,10 @@ from sayso.core.errors import UnavailableError
 from sayso.core.grounding import Level, Passage
 from sayso.core.settings import Settings
 from sayso.core.wording import clipped
-from sayso.grounding.comparison import Comparison
+from sayso.grounding.comparison import ClaimComparison
 from sayso.grounding.detectors.interface import Score, Unscored
-from sayso.grounding.evidence import Evidence
-from sayso.grounding.llm_judge_prompt import Reading, read_statements, statements_request
+from sayso.grounding.evidence import EvidenceIndex
+from sayso.grounding.llm_judge_prompt import JudgeReply, read_statements, statements_request
 from sayso.llm.interface import Model
 from sayso.llm.models import open_judge
 
@@ -27,12 +27,14 @@ _SHORTEST_QUOTE = 8
 _LONGEST_QUOTE = 500
 
 
-class ModelJudge:
+class JudgeDetector:
     def __init__(self, model: Model, source_limit: int) -> None:
         self._model = model
         self._source_limit = source_limit
 
-    def score(self, claims: Sequence[Comparison], evidence: Evidence) -> list[Score | Unscored]:
+    def score(
+        self, claims: Sequence[ClaimComparison], evidence: EvidenceIndex
+    ) -> list[Score | Unscored]:
         scores: list[Score | Unscored] = []
         try:
             for start in range(0, len(claims), _AT_ONCE):
@@ -46,7 +48,10 @@ class ModelJudge:
         self._model.close()
 
     def _ask(
-        self, claims: Sequence[Comparison], earlier: Sequence[Comparison], evidence: Evidence
+        self,
+        claims: Sequence[ClaimComparison],
+        earlier: Sequence[ClaimComparison],
+        evidence: EvidenceIndex,
     ) -> list[Score | Unscored]:
         is_whole = sum(len(text) for _, text in evidence.sources) <= self._source_limit
         sources = evidence.sources if is_whole else self._excerpts(claims, evidence)
@@ -54,19 +59,19 @@ class ModelJudge:
         before = [each.claim.statement for each in earlier]
         request = statements_request(sources, statements, evidence.question, before)
         data = [" ".join(statements), *before, evidence.question, *(text for _, text in sources)]
-        readings = read_statements(self._model.ask(request).text, len(claims), data)
-        if None in readings:
+        replies = read_statements(self._model.ask(request).text, len(claims), data)
+        if None in replies:
             self._model.forget(request)
-        return [self._score(each, sources, is_whole) for each in readings]
+        return [self._score(each, sources, is_whole) for each in replies]
 
     def _score(
-        self, reading: Reading | None, sources: Sequence[tuple[str, str]], is_whole: bool
+        self, reply: JudgeReply | None, sources: Sequence[tuple[str, str]], is_whole: bool
     ) -> Score | Unscored:
-        if reading is None:
+        if reply is None:
             return Unscored(f"the reply of the judge, {self._model.name}, could not be read")
-        passage = _quoted(reading.quote, sources)
-        contradicted = reading.contradicted and passage is not None
-        opinion = reading.opinion
+        passage = _quoted(reply.quote, sources)
+        contradicted = reply.contradicted and passage is not None
+        opinion = reply.opinion
         if not is_whole and opinion.is_faulty and not contradicted:
             return Unscored(
                 f"the sources are over `llm.source_limit` ({self._source_limit:,} characters), "
@@ -74,7 +79,9 @@ class ModelJudge:
             )
         return Score(_SUPPORT[opinion.level], contradicted, opinion=opinion, passage=passage)
 
-    def _excerpts(self, claims: Sequence[Comparison], evidence: Evidence) -> list[tuple[str, str]]:
+    def _excerpts(
+        self, claims: Sequence[ClaimComparison], evidence: EvidenceIndex
+    ) -> list[tuple[str, str]]:
         """The passages closest to each claim in turn, with their neighbours, as far as they fit."""
         ranked = sorted((rank, at) for each in claims for rank, at in enumerate(each.closest))
         chosen, room = set(), self._source_limit
@@ -97,5 +104,7 @@ def _quoted(quote: str, sources: Sequence[tuple[str, str]]) -> Passage | None:
     return None if name is None else Passage(source=name, text=shown)
 
 
-def load(settings: Settings, cache: Cache) -> ModelJudge:
-    return ModelJudge(open_judge("the judge detector", settings, cache), settings.llm.source_limit)
+def load(settings: Settings, cache: Cache) -> JudgeDetector:
+    return JudgeDetector(
+        open_judge("the judge detector", settings, cache), settings.llm.source_limit
+    )

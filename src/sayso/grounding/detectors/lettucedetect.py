@@ -2,12 +2,12 @@
 
 from sayso.core.cache import Cache
 from sayso.core.settings import Settings
-from sayso.grounding.detectors.windowed import Windowed
+from sayso.grounding.detectors.windowed import WindowedDetector
 from sayso.models.pretrained import LettuceDetect
 
 MODEL = "KRLabsOrg/lettucedect-base-modernbert-en-v1"  # The hub spells it so.
 
 
-def load(settings: Settings, cache: Cache) -> Windowed:
+def load(settings: Settings, cache: Cache) -> WindowedDetector:
     name = settings.grounding.models.get("lettucedetect", MODEL)
-    return Windowed(LettuceDetect(name, settings.offline))
+    return WindowedDetector(LettuceDetect(name, settings.offline))

@@ -2,11 +2,13 @@
 
 from sayso.core.cache import Cache
 from sayso.core.settings import Settings
-from sayso.grounding.detectors.windowed import Windowed
+from sayso.grounding.detectors.windowed import WindowedDetector
 from sayso.models.pretrained import MiniCheck
 
 MODEL = "lytang/MiniCheck-Flan-T5-Large"
 
 
-def load(settings: Settings, cache: Cache) -> Windowed:
-    return Windowed(MiniCheck(settings.grounding.models.get("minicheck", MODEL), settings.offline))
+def load(settings: Settings, cache: Cache) -> WindowedDetector:
+    return WindowedDetector(
+        MiniCheck(settings.grounding.models.get("minicheck", MODEL), settings.offline)
+    )

@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
 from sayso.core.rule import Fault, rule
-from sayso.grounding.rules.facts import Judged
+from sayso.grounding.rules.facts import LocatedVerdict
 
 
 @rule(type="unsupported_claim", severity="medium", method="pattern")
-def altered_quote(judged: Judged) -> Iterator[Fault]:
+def altered_quote(located: LocatedVerdict) -> Iterator[Fault]:
     """Words in quotation marks are not in the sources in that order.
 
     Case, punctuation and word endings may differ, and an ellipsis may skip words. Quotations
@@ -26,6 +26,6 @@ def altered_quote(judged: Judged) -> Iterator[Fault]:
     Answer: The mayor said, "We will reopen the bridge when it is safe."
     ```
     """
-    for flaw in judged.flaws("quote"):
-        message = f"no source has the words {judged.quoted(flaw)}"
-        yield judged.fault(flaw, message, "Quote the source exactly, or drop the quotation marks.")
+    for flaw in located.flaws("quote"):
+        message = f"no source has the words {located.quoted(flaw)}"
+        yield located.fault(flaw, message, "Quote the source exactly, or drop the quotation marks.")

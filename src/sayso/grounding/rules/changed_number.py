@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
 from sayso.core.rule import Fault, rule
-from sayso.grounding.rules.facts import Judged
+from sayso.grounding.rules.facts import LocatedVerdict
 
 
 @rule(type="contradicted_claim", severity="high", method="pattern")
-def changed_number(judged: Judged) -> Iterator[Fault]:
+def changed_number(located: LocatedVerdict) -> Iterator[Fault]:
     """A number, date or time differs from the one that the sources give in the same place.
 
     Figures are compared by value: 4,750.00 is 4750, $2.5 million is $2,500,000, 61.83% is
@@ -27,6 +27,6 @@ def changed_number(judged: Judged) -> Iterator[Fault]:
     Answer: The roof cost 4750 dollars.
     ```
     """
-    for flaw in judged.flaws("number"):
-        message = f"the sources say {flaw.instead}, not {judged.quoted(flaw)[1:-1]}"
-        yield judged.fault(flaw, message, f"Write {flaw.instead}.")
+    for flaw in located.flaws("number"):
+        message = f"the sources say {flaw.instead}, not {located.quoted(flaw)[1:-1]}"
+        yield located.fault(flaw, message, f"Write {flaw.instead}.")

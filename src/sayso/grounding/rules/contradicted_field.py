@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
 from sayso.core.rule import Fault, rule
-from sayso.grounding.rules.facts import Judged
+from sayso.grounding.rules.facts import LocatedVerdict
 
 
 @rule(type="contradicted_claim", severity="high", method="pattern")
-def contradicted_field(judged: Judged) -> Iterator[Fault]:
+def contradicted_field(located: LocatedVerdict) -> Iterator[Fault]:
     """A sentence affirms what a record denies, or denies what it affirms.
 
     This reads the yes-or-no fields of JSON and CSV sources. Their names are in the source
@@ -25,6 +25,6 @@ def contradicted_field(judged: Judged) -> Iterator[Fault]:
     Answer: Harbour Inn has free parking.
     ```
     """
-    for flaw in judged.flaws("field"):
+    for flaw in located.flaws("field"):
         message = f'the record says "{flaw.instead}", and the sentence says the opposite'
-        yield judged.fault(flaw, message, "Say what the record says.")
+        yield located.fault(flaw, message, "Say what the record says.")

@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
 from sayso.core.rule import Fault, rule
-from sayso.grounding.rules.facts import Judged
+from sayso.grounding.rules.facts import LocatedVerdict
 
 
 @rule(type="contradicted_claim", severity="high", method="model")
-def contradicted_sentence(judged: Judged) -> Iterator[Fault]:
+def contradicted_sentence(located: LocatedVerdict) -> Iterator[Fault]:
     """A sentence says something other than the sources do, though the words may be theirs.
 
     An inference model reads the sentence beside the closest passages, so the rule needs the
@@ -25,7 +25,7 @@ def contradicted_sentence(judged: Judged) -> Iterator[Fault]:
     Answer: The committee threw out the stadium plan.
     ```
     """
-    for flaw in judged.flaws("meaning"):
-        verb = "seem to contradict" if judged.verdict.status == "doubtful" else "contradict"
-        message = f"the sources {verb} {judged.quoted(flaw)}"
-        yield judged.fault(flaw, message, "Rewrite the sentence to agree with the source.")
+    for flaw in located.flaws("meaning"):
+        verb = "seem to contradict" if located.verdict.status == "doubtful" else "contradict"
+        message = f"the sources {verb} {located.quoted(flaw)}"
+        yield located.fault(flaw, message, "Rewrite the sentence to agree with the source.")

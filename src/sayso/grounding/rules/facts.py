@@ -8,15 +8,15 @@ from sayso.core.rule import Fault
 from sayso.core.text import Positions
 
 if TYPE_CHECKING:
-    from sayso.grounding.verdict import Cause, Flaw, Verdict
+    from sayso.grounding.verdict import Cause, Flaw, SupportVerdict
 
 _SHOWN = 70
 
 
-class Judged(Struct, frozen=True):
+class LocatedVerdict(Struct, frozen=True):
     """The verdict on one claim, and the text that the claim stands in."""
 
-    verdict: "Verdict"
+    verdict: "SupportVerdict"
     positions: Positions
 
     def flaws(self, cause: "Cause") -> list["Flaw"]:

@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
 from sayso.core.rule import Fault, rule
-from sayso.grounding.rules.facts import Judged
+from sayso.grounding.rules.facts import LocatedVerdict
 
 
 @rule(type="contradicted_claim", severity="high", method="pattern")
-def reversed_word(judged: Judged) -> Iterator[Fault]:
+def reversed_word(located: LocatedVerdict) -> Iterator[Fault]:
     """A sentence follows a source closely but turns one word into its opposite.
 
     An added or dropped "not" counts too. The rule knows common opposites only; for the
@@ -25,6 +25,8 @@ def reversed_word(judged: Judged) -> Iterator[Fault]:
     Answer: The bank cut its lending rate in March.
     ```
     """
-    for flaw in judged.flaws("reversal"):
+    for flaw in located.flaws("reversal"):
         said = f'say "{flaw.instead}", not' if flaw.instead else "say this without"
-        yield judged.fault(flaw, f"the sources {said} {judged.quoted(flaw)}", "Follow the source.")
+        yield located.fault(
+            flaw, f"the sources {said} {located.quoted(flaw)}", "Follow the source."
+        )

@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
 from sayso.core.rule import Fault, rule
-from sayso.grounding.rules.facts import Judged
+from sayso.grounding.rules.facts import LocatedVerdict
 
 
 @rule(type="unsupported_claim", severity="high", method="statistical")
-def unsupported_sentence(judged: Judged) -> Iterator[Fault]:
+def unsupported_sentence(located: LocatedVerdict) -> Iterator[Fault]:
     """A sentence says something that the sources do not.
 
     It may well be true; the sources just give no ground for it. The finding is high when the
@@ -26,9 +26,9 @@ def unsupported_sentence(judged: Judged) -> Iterator[Fault]:
     Answer: On weekdays the pool opens at 7 am.
     ```
     """
-    for flaw in judged.flaws("wording"):
-        verb = "may not support" if judged.verdict.status == "doubtful" else "do not support"
-        novel = ", ".join(judged.verdict.novel[:8])
-        notes = [f"words in no source: {novel}"] if novel and judged.is_whole(flaw) else []
-        message = f"the sources {verb} {judged.quoted(flaw)}"
-        yield judged.fault(flaw, message, "Remove it, or add a source that says so.", *notes)
+    for flaw in located.flaws("wording"):
+        verb = "may not support" if located.verdict.status == "doubtful" else "do not support"
+        novel = ", ".join(located.verdict.novel[:8])
+        notes = [f"words in no source: {novel}"] if novel and located.is_whole(flaw) else []
+        message = f"the sources {verb} {located.quoted(flaw)}"
+        yield located.fault(flaw, message, "Remove it, or add a source that says so.", *notes)
