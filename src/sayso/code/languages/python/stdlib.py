@@ -5,7 +5,7 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-from sayso.code.languages.python.project.unit import PythonVersion
+PythonVersion = tuple[int, int]
 
 OLDEST_DESCRIBED: PythonVersion = (3, 10)
 """typeshed forgets what was removed before the oldest Python that it supports."""

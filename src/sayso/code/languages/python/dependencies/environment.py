@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from sayso.code.languages.python.project.unit import PythonVersion
+from sayso.code.languages.python.stdlib import PythonVersion
 from sayso.packages.pypi.release import Release
 
 

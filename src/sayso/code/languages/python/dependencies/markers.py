@@ -5,8 +5,7 @@ from functools import lru_cache
 from packaging.markers import Marker
 from packaging.requirements import InvalidRequirement, Requirement
 
-from sayso.code.languages.python.project.unit import PythonVersion
-from sayso.code.languages.python.stdlib import show_version
+from sayso.code.languages.python.stdlib import PythonVersion, show_version
 
 _PLATFORMS = (
     ("linux", "Linux", "posix", "x86_64"),

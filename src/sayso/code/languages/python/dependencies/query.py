@@ -9,7 +9,8 @@ from sayso.code.facts.python_packages import PythonPackageFact
 from sayso.code.languages.python import stdlib
 from sayso.code.languages.python.manifests.requirement import Provenance, Requirement, Role
 from sayso.code.languages.python.parse.imports import Import
-from sayso.code.languages.python.project.unit import PythonVersion, Unit
+from sayso.code.languages.python.project.unit import Unit
+from sayso.code.languages.python.stdlib import PythonVersion
 from sayso.core.case import Installed
 from sayso.core.report import CheckedPackage, Unchecked
 from sayso.packages.pypi import names

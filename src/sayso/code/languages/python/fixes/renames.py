@@ -13,8 +13,8 @@ from sayso.code.languages.python.fixes.successors import (
     moved_successor,
 )
 from sayso.code.languages.python.fixes.undefined import supports_python_2, uses_of
-from sayso.code.languages.python.parse.expressions import chain_of
-from sayso.code.languages.python.resolve.context import LookupContext
+from sayso.code.languages.python.inference.semantic_model import SemanticModel
+from sayso.code.languages.python.parse.expressions import CALL, chain_of
 from sayso.code.languages.python.symbols.entities import (
     ClassRef,
     FunctionRef,
@@ -22,12 +22,11 @@ from sayso.code.languages.python.symbols.entities import (
     ModuleRef,
     Unresolved,
 )
-from sayso.code.languages.python.symbols.model import CALL
 from sayso.core.report import Edit
 
 
 def member_edits(
-    context: LookupContext,
+    model: SemanticModel,
     node: ast.Attribute | ast.alias,
     receivers: list[ModuleRef | ClassRef | Instance],
     change: ReleaseChange | None,
@@ -39,52 +38,52 @@ def member_edits(
         return ()
     advice = advice or (change.advice if change else None)
     if lookalike:
-        if lookalike.home != "Python 2" or supports_python_2(context):
+        if lookalike.home != "Python 2" or supports_python_2(model):
             return ()
         advice = (lookalike.equivalent or "").replace("the built-in `", "`builtins.")
-    found = [_successor(context, node, each, change, advice) for each in receivers]
+    found = [_successor(model, node, each, change, advice) for each in receivers]
     successor = found[0]
     if successor is None or not all(each and each[:2] == successor[:2] for each in found):
         return ()
-    uses = [node] if isinstance(node, ast.Attribute) else uses_of(context, node.asname or node.name)
+    uses = [node] if isinstance(node, ast.Attribute) else uses_of(model, node.asname or node.name)
     former = change.positional if change else None
     for use in uses:
-        call = context.usage.call_of(use)
+        call = model.usage.call_of(use)
         if not all(each and fits(call, each.entity, former) for each in found):
             return ()
         if not isinstance(receivers[0], ModuleRef) and not _is_used_alike(call, change, successor):
             return ()
     if isinstance(node, ast.alias):
-        return all_or_none(_in_import(context, node, successor))
+        return all_or_none(_in_import(model, node, successor))
     if successor.module is None:
-        return all_or_none([Editor(context.usage).rename(node, successor.name)])
-    return all_or_none(_through_another_module(context, node, successor.module, successor.name))
+        return all_or_none([Editor(model.usage).rename(node, successor.name)])
+    return all_or_none(_through_another_module(model, node, successor.module, successor.name))
 
 
-def module_edits(context: LookupContext, statement: ast.ImportFrom, parent: ModuleRef) -> Edits:
+def module_edits(model: SemanticModel, statement: ast.ImportFrom, parent: ModuleRef) -> Edits:
     """For a module that is gone, if all that is taken from it has the same one home."""
-    package = context.search_path.release_of(parent)
+    package = model.search_path.release_of(parent)
     if package is None:
         return ()
-    homes = [only_import_path(context.search_path, package, each.name) for each in statement.names]
+    homes = [only_import_path(model.search_path, package, each.name) for each in statement.names]
     first = homes[0]
     for alias, home in zip(statement.names, homes, strict=True):
         if not first or not home or not home.is_exported or home.module != first.module:
             return ()
-        calls = map(context.usage.call_of, uses_of(context, alias.asname or alias.name))
+        calls = map(model.usage.call_of, uses_of(model, alias.asname or alias.name))
         if not all(fits(call, home.entity) for call in calls):
             return ()
-    return all_or_none([_from_module(context, statement, first.module)]) if first else ()
+    return all_or_none([_from_module(model, statement, first.module)]) if first else ()
 
 
 def _successor(
-    context: LookupContext,
+    model: SemanticModel,
     node: ast.Attribute | ast.alias,
     receiver: ModuleRef | ClassRef | Instance,
     change: ReleaseChange | None,
     advice: str | None,
 ) -> Successor | None:
-    found = declared_successor(context.search_path, receiver, advice, change)
+    found = declared_successor(model.search_path, receiver, advice, change)
     if found or not isinstance(receiver, ModuleRef) or receiver.root.role == "project":
         return found
     name = node.attr if isinstance(node, ast.Attribute) else node.name
@@ -92,7 +91,7 @@ def _successor(
     if (builtin := change and former_builtin(receiver, name)) or advice:
         return builtin or None
     return moved_successor(
-        context.search_path, receiver, name, below=isinstance(node, ast.Attribute) and not change
+        model.search_path, receiver, name, below=isinstance(node, ast.Attribute) and not change
     )
 
 
@@ -107,35 +106,33 @@ def _is_used_alike(
 
 
 def _through_another_module(
-    context: LookupContext, node: ast.Attribute, module: str, name: str
+    model: SemanticModel, node: ast.Attribute, module: str, name: str
 ) -> list[Edit | None]:
-    usage, editor = context.usage, Editor(context.usage)
+    usage, editor = model.usage, Editor(model.usage)
     if not (chain := chain_of(node)) or CALL in chain:
         return [None]
     if module == "builtins":
         return [None if name in usage.bindings else editor.rewrite(node, name)]
     top, *below = module.split(".")
-    root = context.model.module.member(chain[0])
+    root = model.module.member(chain[0])
     is_by_top = isinstance(root, ModuleRef) and root.name == top
     spelled = ".".join([chain[0] if is_by_top else top, *below, name])
     edits = [editor.rewrite(node, spelled)]
-    if is_by_top and (not below or _is_loaded(context, module)):
+    if is_by_top and (not below or _is_loaded(model, module)):
         return edits
-    is_free = top not in usage.bindings or context.model.module.member(
+    is_free = top not in usage.bindings or model.module.member(
         top
-    ) is context.search_path.source.module(top)
+    ) is model.search_path.source.module(top)
     return edits + editor.add_import(f"import {module}", node) if is_free else [None]
 
 
-def _is_loaded(context: LookupContext, module: str) -> bool:
+def _is_loaded(model: SemanticModel, module: str) -> bool:
     """Whether the program, or the package above it, imports the module."""
-    imports = (
-        each for each in context.usage.index.import_statements if isinstance(each, ast.Import)
-    )
+    imports = (each for each in model.usage.index.import_statements if isinstance(each, ast.Import))
     if any(alias.name == module for each in imports for alias in each.names):
         return True
     parent, _, name = module.rpartition(".")
-    above = context.search_path.source.module(parent)
+    above = model.search_path.source.module(parent)
     if not isinstance(above, ModuleRef) or "." in parent or above.is_stub:
         return False
     return name in above.summary.members or bool(
@@ -143,44 +140,40 @@ def _is_loaded(context: LookupContext, module: str) -> bool:
     )
 
 
-def _in_import(context: LookupContext, alias: ast.alias, successor: Successor) -> list[Edit | None]:
-    usage, editor = context.usage, Editor(context.usage)
+def _in_import(model: SemanticModel, alias: ast.alias, successor: Successor) -> list[Edit | None]:
+    usage, editor = model.usage, Editor(model.usage)
     statement = usage.index.parent(alias)
     assert isinstance(statement, ast.ImportFrom)
     old, new, edits = alias.name, successor.name, []
     spelled = new
     if new != old and not alias.asname:
-        is_free = new not in usage.bindings and not uses_of(context, new)
+        is_free = new not in usage.bindings and not uses_of(model, new)
         if is_free and len(usage.bindings[old]) == 1 and old not in usage.mentioned_names:
-            edits = [editor.rename(each, new) for each in uses_of(context, old)]
+            edits = [editor.rename(each, new) for each in uses_of(model, old)]
         else:
             spelled = f"{new} as {old}"
     if successor.module is None:
         return [*edits, editor.rename(alias, spelled)]
     if len(statement.names) == 1:
         renamed = [editor.rename(alias, spelled)] if spelled != old else []
-        return [*edits, *renamed, _from_module(context, statement, successor.module)]
+        return [*edits, *renamed, _from_module(model, statement, successor.module)]
     spelled += f" as {alias.asname}" if alias.asname else ""
-    if context.model.program.lines[statement.lineno - 1][: statement.col_offset].strip():
+    if model.program.lines[statement.lineno - 1][: statement.col_offset].strip():
         return [None]
     moved = editor.line_before(statement.lineno, f"from {successor.module} import {spelled}")
-    return [*edits, moved, _without(context, statement, alias)]
+    return [*edits, moved, _without(model, statement, alias)]
 
 
-def _from_module(context: LookupContext, statement: ast.ImportFrom, module: str) -> Edit | None:
-    program, line, old = context.model.program, statement.lineno, statement.module or ""
+def _from_module(model: SemanticModel, statement: ast.ImportFrom, module: str) -> Edit | None:
+    program, line, old = model.program, statement.lineno, statement.module or ""
     start = program.lines[line - 1].find(old, program.column(line, statement.col_offset) + 4)
-    if (
-        start < 0
-        or statement.level
-        or context.search_path.source.module(module) is Unresolved.ABSENT
-    ):
+    if start < 0 or statement.level or model.search_path.source.module(module) is Unresolved.ABSENT:
         return None
-    return Editor(context.usage).replace(((line, start), (line, start + len(old))), module, old)
+    return Editor(model.usage).replace(((line, start), (line, start + len(old))), module, old)
 
 
-def _without(context: LookupContext, statement: ast.ImportFrom, alias: ast.alias) -> Edit | None:
-    program, at = context.model.program, statement.names.index(alias)
+def _without(model: SemanticModel, statement: ast.ImportFrom, alias: ast.alias) -> Edit | None:
+    program, at = model.program, statement.names.index(alias)
 
     def end_of(name: ast.alias) -> tuple[int, int]:
         line = name.end_lineno or name.lineno
@@ -189,6 +182,6 @@ def _without(context: LookupContext, statement: ast.ImportFrom, alias: ast.alias
     if alias is statement.names[-1]:
         start, end = end_of(statement.names[at - 1]), end_of(alias)
     else:
-        start, end = context.usage.start_of(alias), context.usage.start_of(statement.names[at + 1])
+        start, end = model.usage.start_of(alias), model.usage.start_of(statement.names[at + 1])
     has_comment = any("#" in line for line in program.lines[start[0] - 1 : end[0] - 1])
-    return None if has_comment else Editor(context.usage).replace((start, end), "")
+    return None if has_comment else Editor(model.usage).replace((start, end), "")

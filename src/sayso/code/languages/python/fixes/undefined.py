@@ -8,7 +8,7 @@ from sayso.code.languages.python.conventional_imports import conventional_import
 from sayso.code.languages.python.fixes.editing import Editor, Edits, all_or_none
 from sayso.code.languages.python.fixes.import_paths import import_paths, only_import_path
 from sayso.code.languages.python.fixes.signature_match import fits
-from sayso.code.languages.python.resolve.context import LookupContext
+from sayso.code.languages.python.inference.semantic_model import SemanticModel
 from sayso.code.languages.python.symbols.entities import (
     ClassRef,
     Entity,
@@ -21,34 +21,34 @@ from sayso.code.languages.python.symbols.source_root import SourceRoot
 _SERVES_PYTHON_2 = re.compile(r"version_info|\bPY[23]\b|\bsix\b")
 
 
-def used_packages(context: LookupContext) -> list[SourceRoot]:
+def used_packages(model: SemanticModel) -> list[SourceRoot]:
     imported = {
         (getattr(each, "module", None) or alias.name).partition(".")[0]
-        for each in context.usage.index.import_statements
+        for each in model.usage.index.import_statements
         for alias in each.names
     }
     return [
         root
-        for root in context.search_path.packages
+        for root in model.search_path.packages
         if root.role == "release" and root.release and imported & root.release.provides
     ]
 
 
-def import_edits(context: LookupContext, node: ast.Name, statement: str) -> Edits:
+def import_edits(model: SemanticModel, node: ast.Name, statement: str) -> Edits:
     """If nothing else can be meant, and every use of the name suits what it would import."""
-    search_path, name = context.search_path, node.id
+    search_path, name = model.search_path, node.id
     if any(root.names.files_defining(name) for root in search_path.own):
         return ()
     module = statement.split()[1]
     imported: Entity = search_path.source.module(module)
     if statement.startswith("from"):
-        if not _is_the_only_source(context, name, module, statement):
+        if not _is_the_only_source(model, name, module, statement):
             return ()
         imported = (
             member_of(imported, name) if isinstance(imported, ModuleRef) else Unresolved.UNKNOWN
         )
-    for use in uses_of(context, name):
-        user, call = context.usage.index.parent(use), context.usage.call_of(use)
+    for use in uses_of(model, name):
+        user, call = model.usage.index.parent(use), model.usage.call_of(use)
         if not fits(call, imported) or (call and not statement.startswith("from")):
             return ()
         is_known = isinstance(imported, ModuleRef | ClassRef) and not imported.getattr_hook
@@ -57,15 +57,15 @@ def import_edits(context: LookupContext, node: ast.Name, statement: str) -> Edit
         )
         if is_known and is_absent and _is_standard(imported):
             return ()
-    return all_or_none(Editor(context.usage).add_import(statement, node))
+    return all_or_none(Editor(model.usage).add_import(statement, node))
 
 
-def respelling_edits(context: LookupContext, node: ast.Name, lookalike: Lookalike) -> Edits:
+def respelling_edits(model: SemanticModel, node: ast.Name, lookalike: Lookalike) -> Edits:
     """`xrange` for `range`, or `null` for `None`: one word that stands for another."""
     word = re.fullmatch(r"In Python, use `(\w+)`\.", lookalike.equivalent or "")
-    if not word or word[1] in context.usage.bindings or supports_python_2(context):
+    if not word or word[1] in model.usage.bindings or supports_python_2(model):
         return ()
-    usage, uses = context.usage, uses_of(context, node.id)
+    usage, uses = model.usage, uses_of(model, node.id)
     is_constant = word[1] in ("True", "False", "None")
     users = [usage.index.parent(each) for each in uses]
     if is_constant and any(
@@ -76,17 +76,17 @@ def respelling_edits(context: LookupContext, node: ast.Name, lookalike: Lookalik
     return all_or_none(Editor(usage).rename(each, word[1]) for each in uses)
 
 
-def supports_python_2(context: LookupContext) -> bool:
-    return any(map(_SERVES_PYTHON_2.search, context.model.program.lines))
+def supports_python_2(model: SemanticModel) -> bool:
+    return any(map(_SERVES_PYTHON_2.search, model.program.lines))
 
 
-def uses_of(context: LookupContext, name: str) -> list[ast.Name]:
-    nodes = context.usage.index.nodes
+def uses_of(model: SemanticModel, name: str) -> list[ast.Name]:
+    nodes = model.usage.index.nodes
     return [each for each in nodes if isinstance(each, ast.Name) and each.id == name]
 
 
-def _is_the_only_source(context: LookupContext, name: str, module: str, statement: str) -> bool:
-    search_path, packages = context.search_path, used_packages(context)
+def _is_the_only_source(model: SemanticModel, name: str, module: str, statement: str) -> bool:
+    search_path, packages = model.search_path, used_packages(model)
     if statement == conventional_import(name) or name == "datetime":
         # matplotlib has a `Path` of its own.
         others = (home for root in packages for home in import_paths(search_path, root, name) or ())

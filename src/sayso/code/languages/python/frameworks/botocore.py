@@ -6,10 +6,12 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from sayso.code.languages.python.symbols.model import FORMAT
 from sayso.core.cache import Cache
 from sayso.core.errors import UnavailableError
 from sayso.packages.pypi.release import Release
+
+_FORMAT = 11
+"""Raise this when `ServiceModel` changes, so that cached ones are made again."""
 
 
 class InputShape(Struct, frozen=True, array_like=True, gc=False):
@@ -33,7 +35,7 @@ def service_names(release: Release, package: str) -> list[str]:
 
 
 def load_service(botocore: Release, name: str, store: Cache) -> ServiceModel:
-    key = f"{name} {botocore.root.name} {FORMAT}"
+    key = f"{name} {botocore.root.name} {_FORMAT}"
     service = store.get("services", key, ServiceModel)
     if service is None:
         try:

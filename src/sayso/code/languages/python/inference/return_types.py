@@ -1,6 +1,7 @@
 """What calls give according to annotations, for where ty cannot tell or tells too little."""
 
 from sayso.code.languages.python.inference.search_path import SearchPath
+from sayso.code.languages.python.parse.expressions import Chain
 from sayso.code.languages.python.symbols.entities import (
     ClassRef,
     Entity,
@@ -8,7 +9,6 @@ from sayso.code.languages.python.symbols.entities import (
     Instance,
     Unresolved,
 )
-from sayso.code.languages.python.symbols.model import Chain
 
 
 def declared(search_path: SearchPath, callees: list[Entity]) -> list[Entity]:

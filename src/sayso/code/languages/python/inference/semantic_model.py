@@ -7,7 +7,7 @@ from functools import cached_property
 from sayso.code.languages.python.inference import return_types
 from sayso.code.languages.python.inference.dynamic_classes import rewrites_its_body
 from sayso.code.languages.python.inference.search_path import SearchPath
-from sayso.code.languages.python.parse.expressions import chain_of
+from sayso.code.languages.python.parse.expressions import CALL, chain_of
 from sayso.code.languages.python.parse.usage import Usage
 from sayso.code.languages.python.symbols.entities import (
     ClassRef,
@@ -19,7 +19,7 @@ from sayso.code.languages.python.symbols.entities import (
     member_of,
     result_of,
 )
-from sayso.code.languages.python.symbols.model import CALL, Definition, ModuleSummary, Value
+from sayso.code.languages.python.symbols.model import Definition, ModuleSummary, Value
 from sayso.code.languages.python.symbols.source_root import ProjectFiles, SourceRoot, module_name
 from sayso.code.languages.python.symbols.summary import DefinitionReader
 from sayso.code.languages.python.ty.probe import Position

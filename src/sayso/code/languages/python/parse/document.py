@@ -5,7 +5,7 @@ from msgspec import Struct
 from sayso.code.facts.apis import BadSyntax
 from sayso.code.languages.python.manifests.requirement import Provenance, Requirement
 from sayso.code.languages.python.parse.program import Program
-from sayso.code.languages.python.project.unit import PythonVersion
+from sayso.code.languages.python.stdlib import PythonVersion
 from sayso.core.report import Unchecked
 
 

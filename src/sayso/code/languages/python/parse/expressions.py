@@ -3,7 +3,9 @@
 import ast
 from collections.abc import Iterator
 
-from sayso.code.languages.python.symbols.model import CALL, Chain, Decorator
+Chain = tuple[str, ...]
+"""An expression of names, attributes and calls: `a.b().c` is ("a", "b", CALL, "c")."""
+CALL = "()"
 
 FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
 
@@ -44,19 +46,6 @@ def message_of(node: ast.AST | None) -> str:
         case ast.BinOp(op=ast.Mod(), left=template) | ast.Call(ast.Attribute(template, "format")):
             return message_of(template)
     return ""
-
-
-def decorators_of(node: FunctionNode | ast.ClassDef) -> tuple[Decorator, ...]:
-    return tuple(map(_decorator, node.decorator_list))
-
-
-def _decorator(node: ast.expr) -> Decorator:
-    if not isinstance(node, ast.Call):
-        return Decorator(chain_of(node))
-    words = [text for text in strings_in(node) if text.isidentifier()]
-    return Decorator(
-        chain_of(node.func), (*words, *(each.arg for each in node.keywords if each.arg))
-    )
 
 
 def own_statements(body: list[ast.stmt]) -> Iterator[ast.stmt]:

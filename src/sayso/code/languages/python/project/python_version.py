@@ -3,8 +3,12 @@
 import re
 
 from sayso.code.languages.python.manifests.specifiers import has_endless_number
-from sayso.code.languages.python.project.unit import PythonVersion
-from sayso.code.languages.python.stdlib import NEWEST_DESCRIBED, OLDEST_DESCRIBED, show_version
+from sayso.code.languages.python.stdlib import (
+    NEWEST_DESCRIBED,
+    OLDEST_DESCRIBED,
+    PythonVersion,
+    show_version,
+)
 from sayso.code.unknowns import UNKNOWN_PYTHON
 from sayso.core.report import Unchecked
 

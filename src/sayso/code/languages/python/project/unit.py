@@ -7,10 +7,9 @@ from msgspec import Struct
 from sayso.code.facts.apis import BadSyntax
 from sayso.code.languages.python.manifests.requirement import Requirement
 from sayso.code.languages.python.parse.program import Program
+from sayso.code.languages.python.stdlib import PythonVersion
 from sayso.core.case import Installed
 from sayso.core.report import Unchecked
-
-PythonVersion = tuple[int, int]
 
 DEFAULT_PYTHON: PythonVersion = (3, 14)
 """Assumed when nothing names a version. It is fixed, so that every machine agrees."""

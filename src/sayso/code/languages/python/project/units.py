@@ -18,8 +18,8 @@ from sayso.code.languages.python.project.python_version import (
     lowest_allowed,
     named_version,
 )
-from sayso.code.languages.python.project.unit import DEFAULT_PYTHON, PythonVersion, Unit
-from sayso.code.languages.python.stdlib import lifetime
+from sayso.code.languages.python.project.unit import DEFAULT_PYTHON, Unit
+from sayso.code.languages.python.stdlib import PythonVersion, lifetime
 from sayso.core.case import Case
 from sayso.core.errors import InputError
 from sayso.core.report import Unchecked

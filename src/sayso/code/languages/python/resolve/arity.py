@@ -2,12 +2,13 @@
 
 import ast
 import re
+from functools import partial
 
-from sayso.code.facts.apis import BadCall
+from sayso.code.facts.apis import BadCall, ReleaseChange
 from sayso.code.languages.python import exemptions
 from sayso.code.languages.python.fixes.arguments import naming_edits
 from sayso.code.languages.python.resolve import suggestions
-from sayso.code.languages.python.resolve.call_site import CallSite
+from sayso.code.languages.python.resolve.call_site import CallSite, keyword_query
 from sayso.code.languages.python.resolve.context import Result
 from sayso.code.languages.python.symbols.entities import ClassRef, FunctionRef
 from sayso.code.languages.python.symbols.model import ParamKind
@@ -31,17 +32,17 @@ def check_arity(call: CallSite) -> Result:
         if exemption := _exemption(call, function):
             result = exemption
             continue
-        product = call.context.search_path.product(function.module)
+        usage, product = call.context.usage, call.context.search_path.product(function.module)
         return BadCall(
             callee=call.name,
             problem=problems[0],
-            location=call.context.usage.locate_name(call.node.func),
+            location=usage.locate_name(call.node.func),
             proof=(
                 f"in {product} the signature is `{suggestions.signature(call.name, function)}`",
             ),
             hint=_hint(function, len(call.node.args)) if "positional" in problems[0] else None,
             api=call.api,
-            edits=naming_edits(call, function),
+            edits=naming_edits(usage, call.node, function, partial(_change, call, function)),
         )
     return result
 
@@ -84,6 +85,20 @@ def _exemption(call: CallSite, function: FunctionRef) -> Unknown | None:
         return exemptions.DECORATED_FUNCTION if decorators else UNCONFIRMED_MISMATCH
     is_refused = all(problems_of(call, each) for each in call.overrides(function))
     return None if is_refused else exemptions.SUBCLASS
+
+
+def _change(call: CallSite, function: FunctionRef) -> ReleaseChange | None:
+    """Find the release in which the function stopped taking this many arguments by position."""
+    # Only a stub package has the subclass that describes an accessor; releases have its base.
+    is_stub_only = function.module.root.role == "stubs"
+    for base in function.owner.ancestors() if function.owner and is_stub_only else ():
+        cls = call.context.search_path.find_class(base.module.name, base.name)
+        written = cls.member(function.name) if isinstance(cls, ClassRef) else None
+        if isinstance(written, FunctionRef) and written.module.root.role == "release":
+            function = written
+            break
+    owner, query = keyword_query(function, "")
+    return call.context.change(owner, query._replace(positional=len(call.node.args)))
 
 
 def _has_library_part(cls: ClassRef) -> bool:

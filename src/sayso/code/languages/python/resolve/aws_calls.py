@@ -12,7 +12,7 @@ from sayso.code.languages.python.frameworks.botocore import (
     load_service,
     service_names,
 )
-from sayso.code.languages.python.parse.expressions import chain_of, string_of
+from sayso.code.languages.python.parse.expressions import Chain, chain_of, string_of
 from sayso.code.languages.python.resolve.context import LookupContext
 from sayso.code.languages.python.symbols.entities import (
     ClassRef,
@@ -20,7 +20,6 @@ from sayso.code.languages.python.symbols.entities import (
     ModuleRef,
     Unresolved,
 )
-from sayso.code.languages.python.symbols.model import Chain
 from sayso.code.suggestions import nearest
 from sayso.core.claims import Confirmed, Kind
 from sayso.core.report import Location

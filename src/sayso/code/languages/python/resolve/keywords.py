@@ -41,17 +41,18 @@ def check_keyword(call: CallSite, keyword: str) -> Result:
     proof = [f"the signature is `{suggestions.signature(call.name, function)}`"]
     if len(trail) > 1:
         proof.append(f"`**kwargs` ends up in `{suggestions.signature(trail[-1].path, trail[-1])}`")
+    node, new_name = call.keywords[keyword], change.alias_of if change else None
     return MissingName(
         name=keyword,
         of_call=call.name,
         product=context.search_path.product(function.module),
-        location=context.usage.locate_keyword(call.keywords[keyword]),
+        location=context.usage.locate_keyword(node),
         proof=tuple(proof),
         confidence=0.99 if flagged else 0.9,
         change=change,
         hint=_hint(call, keyword, trail or (function,)),
         api=call.api,
-        edits=keyword_edits(call, function, keyword, change),
+        edits=keyword_edits(context.usage, call.node, function, node, new_name),
     )
 
 

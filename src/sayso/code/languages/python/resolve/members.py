@@ -223,7 +223,7 @@ def _missing(
         lookalike=lookalike,
         hint=hint or suggestions.nearest_member(owner, label, name),
         api=".".join((module.name, *path)) if module.root.role != "project" else None,
-        edits=member_edits(context, node, known, change, advice, lookalike),
+        edits=member_edits(context.model, node, known, change, advice, lookalike),
     )
 
 

@@ -89,7 +89,7 @@ def _missing_module(
         search_path, parent.root, "build_wheel", parent.name
     )
     is_too_new = change and change.kind == "added"
-    edits = module_edits(context, node, parent) if isinstance(node, ast.ImportFrom) else ()
+    edits = module_edits(context.model, node, parent) if isinstance(node, ast.ImportFrom) else ()
     taken = [each.name for each in node.names] if isinstance(node, ast.ImportFrom) else []
     return MissingName(
         name=missing,

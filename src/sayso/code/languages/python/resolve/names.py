@@ -107,7 +107,7 @@ def _describe(context: LookupContext, node: ast.Name) -> UndefinedName:
         known = [*usage.bindings, *dir(builtins)]
         close = None if missing_import or lookalike else nearest(name, known)
         hint = f"The nearest defined name is `{close}`." if close else None
-    edits = import_edits(context, node, missing_import) if missing_import else ()
+    edits = import_edits(context.model, node, missing_import) if missing_import else ()
     return UndefinedName(
         name=name,
         location=usage.locate_name(node),
@@ -115,7 +115,7 @@ def _describe(context: LookupContext, node: ast.Name) -> UndefinedName:
         missing_import=missing_import,
         lookalike=lookalike,
         hint=hint,
-        edits=respelling_edits(context, node, lookalike) if lookalike else edits,
+        edits=respelling_edits(context.model, node, lookalike) if lookalike else edits,
     )
 
 
@@ -138,7 +138,7 @@ def _missing_import(context: LookupContext, node: ast.Name) -> str | None:
             return "from datetime import datetime"
     is_in_file = context.model.program.kind != "answer"
     is_distinctive = not name.islower() or "_" in name or is_in_file
-    for root in used_packages(context) if is_called and is_distinctive else ():
+    for root in used_packages(context.model) if is_called and is_distinctive else ():
         if home := suggestions.public_module(search_path, root, name):
             return f"from {home} import {name}"
     # The standard library has too many plain words, such as `merge`, that anyone might define.

@@ -9,7 +9,7 @@ from msgspec import Struct
 from sayso.code.facts.apis import ReleaseChange
 from sayso.code.languages.python import stdlib
 from sayso.code.languages.python.inference.search_path import SearchPath
-from sayso.code.languages.python.project.unit import PythonVersion
+from sayso.code.languages.python.stdlib import PythonVersion
 from sayso.code.languages.python.symbols.deprecation import migration_advice
 from sayso.code.languages.python.symbols.entities import (
     ClassRef,

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from enum import Enum
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from msgspec import Struct
 
+from sayso.code.languages.python.parse.expressions import CALL, Chain
+from sayso.code.languages.python.stdlib import PythonVersion
 from sayso.code.languages.python.symbols.model import (
-    CALL,
-    Chain,
     Class,
     Definition,
     Function,
@@ -19,9 +19,6 @@ from sayso.code.languages.python.symbols.model import (
     Value,
 )
 from sayso.code.languages.python.symbols.source_root import SourceRoot
-
-if TYPE_CHECKING:
-    from sayso.code.languages.python.symbols.module_resolver import ModuleResolver
 
 _MAX_DEPTH = 25
 _MARKER_BASES = {"Generic", "Protocol"}
@@ -41,18 +38,28 @@ class Unresolved(Enum):
     HIDDEN = "it may be defined where we cannot see"
 
 
+class ModuleFinder(Protocol):
+    """Finds the modules that a module imports. `ModuleResolver` implements it."""
+
+    python: PythonVersion
+
+    def module(self, name: str) -> "ModuleRef | Unresolved": ...
+
+    def find(self, module: str, dotted: str) -> "Entity": ...
+
+
 class ModuleRef:
     """`path` is None for a namespace package, which is only a folder."""
 
     def __init__(
         self,
-        library: "ModuleResolver",
+        finder: ModuleFinder,
         name: str,
         root: SourceRoot,
         path: str | None,
         summary: ModuleSummary | None = None,
     ) -> None:
-        self.finder = library
+        self.finder = finder
         self.name = name
         self.root = root
         self.path = path

@@ -3,16 +3,18 @@
 import ast
 
 from sayso.code.languages.python.parse.expressions import (
+    CALL,
+    Chain,
     FunctionNode,
     chain_of,
-    decorators_of,
     last_name,
     own_statements,
+    strings_in,
 )
 from sayso.code.languages.python.symbols import deprecation
 from sayso.code.languages.python.symbols.getattr_hook import Tables, read_getattr_hook
 from sayso.code.languages.python.symbols.kwargs_flow import local_values, read_kwargs_flow
-from sayso.code.languages.python.symbols.model import CALL, Chain, Function, Parameter, ParamKind
+from sayso.code.languages.python.symbols.model import Decorator, Function, Parameter, ParamKind
 
 _LONGEST_DEFAULT = 20
 
@@ -34,6 +36,17 @@ def summarise_function(node: FunctionNode, nodes: list[ast.AST], tables: Tables)
         getattr_hook=read_getattr_hook(node, tables) if node.name == "__getattr__" else None,
         is_abstract=_is_abstract(node),
     )
+
+
+def decorators_of(node: FunctionNode | ast.ClassDef) -> tuple[Decorator, ...]:
+    return tuple(map(_decorator, node.decorator_list))
+
+
+def _decorator(node: ast.expr) -> Decorator:
+    if not isinstance(node, ast.Call):
+        return Decorator(chain_of(node))
+    strings = [text for text in strings_in(node) if text.isidentifier()]
+    return Decorator(chain_of(node.func), (*strings, *(x.arg for x in node.keywords if x.arg)))
 
 
 def _is_abstract(node: FunctionNode) -> bool:

@@ -5,13 +5,11 @@ from typing import Literal
 
 from msgspec import Struct
 
+from sayso.code.languages.python.parse.expressions import Chain
+
 FORMAT = 11
 """Raise this when summaries change, so that cached ones are made again."""
 
-Chain = tuple[str, ...]
-"""An expression of names, attributes and calls: `a.b().c` is ("a", "b", CALL, "c")."""
-
-CALL = "()"
 
 _INERT_DECORATORS = {
     "dataclass",

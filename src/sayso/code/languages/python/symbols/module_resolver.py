@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sayso.code.languages.python import stdlib
-from sayso.code.languages.python.project.unit import PythonVersion
+from sayso.code.languages.python.stdlib import PythonVersion
 from sayso.code.languages.python.symbols.entities import Entity, ModuleRef, Unresolved, follow
 from sayso.code.languages.python.symbols.source_root import SourceRoot
 

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection
 
+from sayso.code.languages.python.parse.expressions import CALL
 from sayso.code.languages.python.symbols.entities import (
     ClassRef,
     Entity,
@@ -12,13 +13,7 @@ from sayso.code.languages.python.symbols.entities import (
     ModuleRef,
     Unresolved,
 )
-from sayso.code.languages.python.symbols.model import (
-    CALL,
-    Decorator,
-    Function,
-    Parameter,
-    ParamKind,
-)
+from sayso.code.languages.python.symbols.model import Decorator, Function, Parameter, ParamKind
 
 _TRANSPARENT = {
     "abstractmethod",

@@ -9,7 +9,7 @@ from typing import Literal
 
 from sayso.code.languages.python import stdlib
 from sayso.code.languages.python.parse import syntax
-from sayso.code.languages.python.project.unit import PythonVersion
+from sayso.code.languages.python.stdlib import PythonVersion
 from sayso.code.languages.python.symbols.model import FORMAT, ModuleSummary
 from sayso.code.languages.python.symbols.name_index import NameIndex
 from sayso.code.languages.python.symbols.summary import summarise

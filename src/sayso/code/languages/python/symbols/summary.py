@@ -11,15 +11,14 @@ from sayso.code.languages.python.parse.expressions import (
     FunctionNode,
     blocks_of,
     chain_of,
-    decorators_of,
     last_name,
     nodes_in,
     string_of,
     strings_in,
 )
-from sayso.code.languages.python.project.unit import PythonVersion
+from sayso.code.languages.python.stdlib import PythonVersion
 from sayso.code.languages.python.symbols.deprecation import deprecation_of, documented_advice
-from sayso.code.languages.python.symbols.functions import summarise_function
+from sayso.code.languages.python.symbols.functions import decorators_of, summarise_function
 from sayso.code.languages.python.symbols.getattr_hook import narrowed
 from sayso.code.languages.python.symbols.model import (
     Class,
