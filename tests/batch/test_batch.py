@@ -29,7 +29,7 @@ def test_a_bad_line_is_reported_and_the_rest_go_on(write):
         (b'{"id": 3}', "3", "nothing to check"),
         (b'{"id": 4, "files": {"../a.py": "x"}}', "4", "inside the project"),
         (b'[{"response": "a"}]', None, "one case a line"),
-        (b'{"response": "\x81"}', None, "not valid UTF-8"),
+        (b'{"response": "\x81', None, "line 6: "),
         (b'{"response": "\0"}', None, "binary"),
         (b'{"expect": ' + b"[" * 100_000, None, "line 8: "),
     ]

@@ -136,7 +136,7 @@ def test_encodings_and_windows_line_ends(write, encoding):
         ("a.py", b"\xef\xbb\xbf \r\n", "a.py is empty"),
         ("a.py", bytes(range(256)) * 4, "a.py is a binary file"),
         ("a.md", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "a.md is a binary file"),
-        ("a.py", b"x = '\x81\x8d\x90'", "a.py is not valid UTF-8, UTF-16 or Windows-1252"),
+        ("a.py", "x = 1".encode("utf-16")[:-1], "a.py is not valid utf-16"),
         ("a.py", b"x = 1\n" * 2_000_000, "a.py is larger than the limit of 10 MB"),
         ("a.py", b"x = " + b"[" * 500 + b"]" * 500, "nested more deeply than the limit of 400"),
         ("a.py", b"x = a" + b".b" * 100_000, "nested more deeply than the limit of 400"),

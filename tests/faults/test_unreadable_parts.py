@@ -24,7 +24,7 @@ BAD_FILES = {
     "package.json": (bytes(range(256)), "it is a binary file"),
     "go.mod": (bytes(range(256)), "it is a binary file"),
     "requirements.txt": (bytes(range(256)), "it is a binary file"),
-    "undecodable.md": (b"x = '\x81\x8d\x90'", "it is not valid UTF-8"),
+    "undecodable.md": ("x = 1".encode("utf-16")[:-1], "it is not valid utf-16"),
     "large.py": (b"x = 1\n" * 2_000_000, "it is larger than the limit of 10 MB"),
     "deep.py": (DEEP[1], "it is nested more deeply than the limit of 400"),
     "setup.py": (DEEP[1], "it is nested more deeply than the limit of 400"),

@@ -47,7 +47,7 @@ def test_a_folder_gives_its_scripts_without_a_suffix(write):
 
 
 def test_a_bad_file_is_named(write):
-    write({"p/bad.py": b"\0\1\2\xff" * 9})
+    write({"p/bad.py": bytes(range(256))})
     assert case_of("p").unreadable == {"p/bad.py": "it is a binary file, not text"}
     with pytest.raises(InputError, match=r"bad\.py is a binary file"):
         case_of("p/bad.py")

@@ -1,4 +1,4 @@
-"""A log's lines, from a stream or from text, without holding a second copy of it."""
+"""Reads a log line by line, from a stream or from text, without a second copy in memory."""
 
 import io
 from collections.abc import Iterator
@@ -7,9 +7,7 @@ from pathlib import Path
 
 from sayso.core import limits
 from sayso.core.errors import InputError, cannot
-from sayso.core.text import decode, marked_encoding, too_large
-
-_SAMPLE = 4096
+from sayso.core.text import decode, too_large, wide_encoding
 
 
 def lines_of_text(text: str) -> Iterator[str]:
@@ -21,10 +19,8 @@ def lines_of_text(text: str) -> Iterator[str]:
 
 
 def lines_of_stream(stream: io.BufferedReader, name: str) -> Iterator[str]:
-    sample = stream.peek(_SAMPLE)[:_SAMPLE]
-    encoding = marked_encoding(sample)
-    if not encoding and b"\0" in sample:
-        raise InputError(f"{name} is a binary file, not text")
+    """Yield the decoded lines of a log, with their line ends."""
+    encoding = wide_encoding(stream, name)
     # Latin-1 keeps each byte, so that a line can be decoded by itself.
     lines = io.TextIOWrapper(stream, encoding or "latin-1", "replace")
     size = 0

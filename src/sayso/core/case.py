@@ -10,6 +10,7 @@ from msgspec import Struct
 from sayso.core import limits
 from sayso.core.errors import InputError
 from sayso.core.spelling import slip_of
+from sayso.core.text import detect_encoding
 from sayso.core.validation import convert, respelled
 
 
@@ -160,12 +161,15 @@ def is_one_part(case: Case) -> bool:
 def _why_unusable(text: str) -> str | None:
     if len(text) > limits.TEXT_BYTES:
         return f"is larger than the limit of {limits.TEXT_BYTES // limits.MEGABYTE} MB"
-    if "\0" in text:
-        return "is binary, not text"
     try:
-        text.encode()
+        data = text.encode()
+        # Source code may hold a few NUL characters.
+        if "\0" in text and detect_encoding(data, "it").startswith(("utf-16", "utf-32")):
+            return "is binary, not text"
     except UnicodeEncodeError:
         return "holds half of a surrogate pair, which is not text"
+    except InputError:
+        return "is binary, not text"
     return None
 
 

@@ -13,7 +13,7 @@ from sayso.core import limits
 from sayso.core.case import Case, case_from
 from sayso.core.errors import InputError, cannot
 from sayso.core.parsing import json_fault
-from sayso.core.text import decode, marked_encoding, mostly_binary, too_large
+from sayso.core.text import decode, too_large, wide_encoding
 
 _ARRAY = "this is a JSON array; write one case a line, without the brackets"
 _BARE_RETURN = re.compile(rb"\r(?=\{)(?<=\}\r)")
@@ -64,13 +64,9 @@ def _lines(path: Path) -> Iterator[bytes]:
     """Lines as bytes, so that one undecodable line spoils no other."""
     try:
         with path.open("rb") as file:
-            encoding = marked_encoding(file.peek(4096))
-            if encoding not in {None, "utf-8-sig"}:
+            if encoding := wide_encoding(file, str(path)):
                 yield from (line.encode() for line in io.TextIOWrapper(file, encoding))
                 return
-            # One line with a stray zero byte is that line's fault, not the file's.
-            if mostly_binary(file.peek(4096).decode("latin-1")):
-                raise InputError(f"{path} is a binary file, not text")
             while line := file.readline(limits.CASE_BYTES + 1):
                 yield from _BARE_RETURN.split(line.removeprefix(codecs.BOM_UTF8))
                 while not line.endswith(b"\n") and line:

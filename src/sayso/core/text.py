@@ -1,6 +1,6 @@
-"""The one text decoder, and positions in decoded text."""
+"""Reads and decodes text files, and maps offsets to lines and columns."""
 
-import codecs
+import io
 import re
 import stat
 from bisect import bisect_right
@@ -12,17 +12,12 @@ from sayso.core.report import Edit, Location
 
 LINE_END = re.compile(r"\r\n|\r|\n")
 
-# UTF-32 comes first: its little-endian mark begins with that of UTF-16.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_CODING_COMMENT = re.compile(rb"(?:#[^\r\n]*\r?\n)?[ \t]*#[^\r\n]*?coding[:=][ \t]*([-\w.]+)")
-_CONTROL = re.compile("[\x00-\x06\x0e-\x19\x1c-\x1f]")
-_SAMPLE = 4096
+_ENCODINGS = """
+    ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be
+    cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 iso8859-1 iso8859-2 koi8-r koi8-u
+    big5hkscs cp932 cp949 euc_jis_2004 gb18030
+""".split()
+"""Those in common use. Given all that it knows, chardet misreads short Windows-1252 texts."""
 
 
 def read_bytes(path: Path, limit: int = limits.TEXT_BYTES) -> bytes:
@@ -47,43 +42,38 @@ def too_large(name: str, limit: int) -> InputError:
     return InputError(f"{name} is larger than the limit of {limit // limits.MEGABYTE} MB")
 
 
-def decode(data: bytes, name: str) -> str:
-    """Decode text as people save it: UTF-8, UTF-16, UTF-32 or Windows-1252."""
-    for encoding in _likely_encodings(data):
-        try:
-            text = data.decode(encoding)
-        except (UnicodeError, LookupError):
-            continue
-        if "\0" in text or mostly_binary(text):
-            raise InputError(f"{name} is a binary file, not text")
-        return text
-    if b"\0" in data and not data.startswith(tuple(mark for mark, _ in _MARKS)):
+def detect_encoding(data: bytes, name: str) -> str:
+    """Return the name of the codec for `data`. Raises InputError if it is binary."""
+    # Plain UTF-8 needs no guess, and chardet takes a tenth of a second to start.
+    if b"\0" not in data and "\ufffd" not in data.decode(errors="replace"):
+        return "utf-8-sig"
+    import chardet
+
+    encoding = chardet.detect(
+        data,
+        max_bytes=len(data),
+        include_encodings=_ENCODINGS,
+        prefer_superset=True,
+        compat_names=False,
+    )["encoding"]
+    if encoding is None:
         raise InputError(f"{name} is a binary file, not text")
-    raise InputError(f"{name} is not valid UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
+    return encoding
 
 
-def marked_encoding(data: bytes) -> str | None:
-    """The encoding that a byte-order mark, or the pattern of zero bytes, gives away."""
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    sample = data[:_SAMPLE]
-    even, odd = sample[0::2].count(0), sample[1::2].count(0)
-    if max(even, odd) > len(sample) / 4 and min(even, odd) <= len(sample) / 50:
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return None
+def decode(data: bytes, name: str) -> str:
+    """Decode a user's text, without its byte-order mark. `name` is for error messages."""
+    try:
+        return data.decode(detect_encoding(data, name))
+    except UnicodeDecodeError as error:
+        raise InputError(f"{name} is not valid {error.encoding}; save it as UTF-8") from error
 
 
-def _likely_encodings(data: bytes) -> list[str]:
-    if marked := marked_encoding(data):
-        return [marked]
-    declared = _CODING_COMMENT.match(data)
-    return ["utf-8", *([declared[1].decode()] if declared else []), "cp1252"]
-
-
-def mostly_binary(text: str) -> bool:
-    sample = text[:_SAMPLE]
-    return len(_CONTROL.findall(sample)) > max(2, len(sample) / 50)
+def wide_encoding(stream: io.BufferedReader, name: str) -> str | None:
+    """Return the codec of a UTF-16 or UTF-32 stream. Any other can be decoded line by line."""
+    sample = stream.peek()
+    encoding = detect_encoding(sample, name) if b"\0" in sample else ""
+    return encoding if encoding.startswith(("utf-16", "utf-32")) else None
 
 
 def split_lines(text: str) -> list[str]:

@@ -1,19 +1,17 @@
-"""Writes a repaired text back, as the file was saved, and whole or not at all."""
+"""Writes a repaired text back atomically, in the encoding that the file had."""
 
 import os
 from pathlib import Path
 
 from sayso.core.errors import InputError, cannot
 from sayso.core.files import write_whole
-from sayso.core.text import read_bytes
-
-_ENCODINGS = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be", "cp1252")
+from sayso.core.text import detect_encoding, read_bytes
 
 
 def save(path: Path, before: str, after: str) -> None:
-    """`before` is the text that the repair began with."""
+    """Replace the text `before` with `after`, keeping the bytes of all that is unchanged."""
     path = path.resolve()
-    data = _encoded_alike(path, before, after)
+    data = _encode_like_original(path, before, after)
     try:
         if not os.access(path, os.W_OK):
             raise PermissionError(13, "Permission denied")
@@ -22,15 +20,19 @@ def save(path: Path, before: str, after: str) -> None:
         raise cannot("write", path, error) from error
 
 
-def _encoded_alike(path: Path, before: str, after: str) -> bytes:
-    saved = read_bytes(path)
-    for encoding in _ENCODINGS:
-        for mark in ("", "\ufeff"):
-            if (mark + before).encode(encoding, errors="replace") != saved:
-                continue
-            try:
-                return (mark + after).encode(encoding)
-            except UnicodeEncodeError as error:
-                problem = f"the repair needs letters that {encoding} lacks"
-                raise InputError(f"{path}: {problem}; save it as UTF-8 first") from error
-    raise InputError(f"{path} changed meanwhile or is in a rare encoding, so it was left as it is")
+def _encode_like_original(path: Path, before: str, after: str) -> bytes:
+    original = read_bytes(path)
+    # Python's codecs would add a byte-order mark of their own, in this machine's byte order.
+    encoding = detect_encoding(original, str(path)).removesuffix("-sig")
+    if encoding in ("utf-16", "utf-32"):
+        encoding += "-le" if original[0] == 0xFF else "-be"
+    mark = "\ufeff" if original.decode(encoding, "replace").startswith("\ufeff") else ""
+    if (mark + before).encode(encoding, "replace") != original:
+        raise InputError(
+            f"{path} changed meanwhile or cannot be saved exactly, so it was left as is"
+        )
+    try:
+        return (mark + after).encode(encoding)
+    except UnicodeEncodeError as error:
+        problem = f"the repair needs letters that {encoding} lacks"
+        raise InputError(f"{path}: {problem}; save it as UTF-8 first") from error
