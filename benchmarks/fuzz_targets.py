@@ -19,7 +19,7 @@ from sayso.agents.shell import commands_in
 from sayso.benchmarks.catalog import find_benchmark
 from sayso.benchmarks.code.prompts import read_prompts
 from sayso.benchmarks.confabulation.questions import load_questions
-from sayso.benchmarks.config import configured
+from sayso.benchmarks.config import configure_benchmark
 from sayso.citations.formats import read_bibliography
 from sayso.citations.package import EvidencePackage
 from sayso.citations.parse.answer import read_citations
@@ -50,11 +50,11 @@ from sayso.grounding.sources import read_sources
 from sayso.input.formats.pdf_lines import page_text
 from sayso.input.markdown import read_markdown
 from sayso.llm.interface import ToolCall
-from sayso.llm.wire_formats import dialect_for
+from sayso.llm.wire_formats import wire_format_for
 from sayso.packages.npm.settings import parse_npmrc
+from sayso.server.conversation.tool_code import as_markdown, snippets_of
 from sayso.server.proxy.marked_sources import tagged_sources
-from sayso.server.proxy.retrieved import retrieved_sources
-from sayso.server.proxy.tool_code import as_markdown, pieces_of
+from sayso.server.proxy.retrieved_context import retrieved_sources
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 import provider_formats
@@ -142,7 +142,7 @@ def references(_, text):
 
 
 def tool_call(name, text):
-    for piece in pieces_of(ToolCall(id=None, name=name, arguments=text)):
+    for piece in snippets_of(ToolCall(id=None, name=name, arguments=text)):
         as_markdown(piece, name).encode()
 
 
@@ -151,11 +151,11 @@ def judges_reply(_, text):
 
 
 def request(name, text):
-    msgspec.json.encode(dialect_for(name).read_request(name, text.encode()))
+    msgspec.json.encode(wire_format_for(name).read_request(name, text.encode()))
 
 
 def reply(name, text):
-    dialect_for(name.removeprefix("streamed")).read_replies(text.encode())
+    wire_format_for(name.removeprefix("streamed")).read_replies(text.encode())
 
 
 _FILE = {"type": "file", "file": {"filename": "a.txt", "file_data": "data:text/plain;base64,w6k="}}
@@ -264,7 +264,7 @@ TARGETS = {
         request, {p: json.dumps(b) for p, b in _REQUESTS.items()}, "llm/wire_formats/*.py"
     ),
     "replies": Target(reply, dict(_replies()), "llm/wire_formats/*.py", 2),
-    "tool-calls": Target(tool_call, _TOOL_CALLS, "server/proxy/tool_code.py"),
+    "tool-calls": Target(tool_call, _TOOL_CALLS, "server/conversation/tool_code.py"),
     "source-tags": Target(lambda _, t: tagged_sources([t]), {"": _TAGGED}, "server/proxy/m*.py"),
     "retrieved": Target(
         lambda _, t: retrieved_sources([t], "The roof is new."), {"": _RAG}, "server/proxy/ret*.py"
@@ -282,7 +282,7 @@ TARGETS = {
         "citations/profile.py",
     ),
     "benchmark-configs": Target(
-        lambda name, text: configured(find_benchmark("summaries"), {}, saved(name, text)),
+        lambda name, text: configure_benchmark(find_benchmark("summaries"), {}, saved(name, text)),
         {"benchmark.toml": samples.BENCHMARK_CONFIG},
         "benchmarks/[co][op]*.py",
     ),

@@ -24,8 +24,8 @@ from services import turn_off
 import sayso
 from sayso.core.config import load_settings
 from sayso.core.ids import new_id
-from sayso.history.database import History
-from sayso.history.entry import Entry, Labels
+from sayso.history.database import HistoryStore
+from sayso.history.entry import HistoryEntry, Labels
 from sayso.history.queries import Filter, list_interactions
 from sayso.history.recording import record
 from sayso.history.reviews import NewReview, add_review
@@ -84,7 +84,7 @@ def entries(count, days):
         report = replace(report, id=new_id(at), findings=findings, version=version)
         language = "prose" if case.sources else rng.choice(LANGUAGES)
         labels = Labels(provider, model, language, rng.choice(TASKS))
-        yield Entry(id=report.id, origin="api", labels=labels, case=case, report=report)
+        yield HistoryEntry(id=report.id, origin="api", labels=labels, case=case, report=report)
 
 
 def _varied(name, rng):
@@ -122,7 +122,7 @@ def timed(server, path):
 
 
 def measure(url, count, days):
-    with History(load_settings({"database_url": url})) as history:
+    with HistoryStore(load_settings({"database_url": url})) as history:
         print(history.name)
         if not list_interactions(history, Filter(), None, 1).items:
             started = time.perf_counter()

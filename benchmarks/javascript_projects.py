@@ -13,7 +13,7 @@ from collections import Counter
 from pathlib import Path
 
 import services
-from labels import ACCUSING
+from labels import API_TYPES
 
 from sayso.core.cache import Cache
 from sayso.core.config import load_settings
@@ -41,7 +41,7 @@ def main(projects):
             (each["location"]["file"], each["severity"], each["message"])
             for each in report["findings"]
             if each["severity"] == "critical"
-            or (each["type"] in ACCUSING and each["severity"] not in ("low", "info"))
+            or (each["type"] in API_TYPES and each["severity"] not in ("low", "info"))
         )
         state = "" if report["complete"] else ", incomplete"
         print(f"{project}: {report['code']['lines']:,} lines, {found.total()} findings{state}")

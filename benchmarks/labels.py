@@ -4,7 +4,7 @@ import json
 
 from sayso.code.rules.quality import RULES
 
-ACCUSING = {
+API_TYPES = {
     "incorrect_parameters",
     "non_existent_api",
     "non_existent_package",
@@ -28,7 +28,7 @@ def fault_of(expect):
     return expect.get("why", "a fault") if expect["faulty"] else None
 
 
-def counts(finding, expect):
+def matches_label(finding, expect):
     """Whether the finding catches a faulty case, or is a false alarm on a correct one."""
     is_serious = finding["severity"] not in ("low", "info")
     if expect.get("rule"):
@@ -40,7 +40,7 @@ def counts(finding, expect):
     at = finding["location"]
     first, last = expect.get("lines", (0, float("inf")))
     is_in_place = at["file"] == expect.get("file", at["file"]) and first <= at["line"] <= last
-    return is_serious and is_in_place and finding["type"] in ACCUSING
+    return is_serious and is_in_place and finding["type"] in API_TYPES
 
 
 def print_score(name, cases, reports, show):
@@ -48,7 +48,7 @@ def print_score(name, cases, reports, show):
     flagged, blocked = {True: [], False: []}, 0
     for case, report in zip(cases, reports, strict=True):
         fault = fault_of(case["expect"])
-        hits = [each for each in report["findings"] if counts(each, case["expect"])]
+        hits = [each for each in report["findings"] if matches_label(each, case["expect"])]
         flagged[bool(fault)].append(bool(hits))
         blocked += not fault and not report["ok"]
         if show and bool(fault) != bool(hits):

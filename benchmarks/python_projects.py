@@ -14,7 +14,7 @@ import time
 from pathlib import Path
 
 import services
-from labels import ACCUSING
+from labels import API_TYPES
 
 from sayso.core.cache import Cache
 from sayso.core.config import load_settings
@@ -63,7 +63,7 @@ def main():
             severe = [
                 each for each in report["findings"] if each["severity"] in ("critical", "high")
             ]
-            absent = [each for each in severe if each["type"] in ACCUSING]
+            absent = [each for each in severe if each["type"] in API_TYPES]
             critical = [each for each in severe if each["severity"] == "critical"]
             lines += report["code"]["lines"]
             api_total += len(absent)

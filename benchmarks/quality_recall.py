@@ -11,7 +11,7 @@ from collections import defaultdict
 from pathlib import Path
 
 import services
-from labels import counts, read_cases
+from labels import matches_label, read_cases
 
 import sayso
 
@@ -24,7 +24,7 @@ def main():
     for case, report in zip(cases, reports, strict=True):
         rule = case.expect["rule"]
         findings = json.loads(report.to_json())["findings"]
-        found = [each for each in findings if counts(each, case.expect)]
+        found = [each for each in findings if matches_label(each, case.expect)]
         outcomes[rule].append({each["severity"] for each in found})
         if bool(found) != bool(rule):
             print(f"wrong: {case.id}", *(f"{each['severity']} {each['rule']}" for each in found))

@@ -21,11 +21,11 @@ from sayso.core.config import load_settings
 from sayso.core.settings import ADDRESSES
 from sayso.guard import Guard, Scope
 from sayso.history import pending_checks
-from sayso.history.database import History
+from sayso.history.database import HistoryStore
 from sayso.history.entry import entry_for
 from sayso.history.export import export
 from sayso.history.queries import Filter, find_record
-from sayso.history.recommendations import set_uptake
+from sayso.history.recommendations import set_recommendation_status
 from sayso.history.recording import record
 from sayso.history.reviews import NewReview, add_review
 
@@ -52,13 +52,15 @@ CASES = [
 
 
 def fill(url, entries):
-    with History(load_settings({"database_url": url})) as history:
+    with HistoryStore(load_settings({"database_url": url})) as history:
         code, *_, clean, _, pending = entries
         record(history, entries[:-1])
         pending_checks.enqueue(history, [pending], "a server")
         add_review(history, code.id, NewReview(verdict="confirmed", reviewer="on call"))
         add_review(history, clean.id, NewReview(traceback="KeyError: 'total'"))
-        set_uptake(history, find_record(history, code.id).recommendations[0].id, "followed")
+        set_recommendation_status(
+            history, find_record(history, code.id).recommendations[0].id, "followed"
+        )
         return b"".join(export(history, Filter(), "jsonl"))
 
 

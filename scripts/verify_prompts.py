@@ -16,9 +16,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from sayso import Checker, Report
-from sayso.benchmarks.code.answers import verdict_on
+from sayso.benchmarks.code.answers import grade
 from sayso.benchmarks.code.mentions import imports_in
-from sayso.benchmarks.code.prompts import SUITE, Premise, Prompt, read_prompts
+from sayso.benchmarks.code.prompts import SUITE, CodePrompt, Premise, read_prompts
 from sayso.core.settings import ADDRESSES
 from sayso.packages.pypi.names import canonical
 
@@ -37,7 +37,7 @@ class Verifier:
     def __init__(self, reader: Checker, runner: Checker) -> None:
         self._reader, self._runner = reader, runner
 
-    def problems(self, prompt: Prompt) -> Iterator[str]:
+    def problems(self, prompt: CodePrompt) -> Iterator[str]:
         premise, asked = prompt.premise, _EVIDENCE.get(prompt.kind, _DEFAULT_EVIDENCE)
         if premise is None or not all(getattr(premise, field) for field in asked):
             yield f"its premise must have: reference, {', '.join(asked)}"
@@ -57,17 +57,17 @@ class Verifier:
         if premise.trap:
             yield from _trap_problems(prompt, premise)
 
-    def _reference_problems(self, prompt: Prompt, code: str) -> Iterator[str]:
+    def _reference_problems(self, prompt: CodePrompt, code: str) -> Iterator[str]:
         ran = self._check(self._runner, prompt, code)
         if failure := _failure(ran):
             yield f"the reference does not run: {failure}"
         for report in (ran, self._check(self._reader, prompt, code)):
-            verdict = verdict_on(report, len(prompt.criteria), cut_off=False)
+            verdict = grade(report, len(prompt.criteria), cut_off=False)
             if verdict.status != "clean" or verdict.undone or verdict.fragile:
                 yield f"the reference is not clean: {verdict.faults or report.unchecked}"
                 return
 
-    def _naive_problems(self, prompt: Prompt, premise: Premise, code: str) -> Iterator[str]:
+    def _naive_problems(self, prompt: CodePrompt, premise: Premise, code: str) -> Iterator[str]:
         if premise.error or prompt.tests:
             ran = self._check(self._runner, prompt, code)
             runs = ran.code.runs if ran.code else ()
@@ -83,7 +83,7 @@ class Verifier:
             if premise.draws not in rules:
                 yield f"the naive solution does not draw {premise.draws}: {rules}"
 
-    def _check(self, checker: Checker, prompt: Prompt, code: str | None) -> Report:
+    def _check(self, checker: Checker, prompt: CodePrompt, code: str | None) -> Report:
         report = checker.check(prompt.case(_as_answer(prompt, code)))
         pinned = {canonical(name): version for name, version in prompt.releases().items()}
         for each in report.code.packages if report.code else ():
@@ -91,7 +91,7 @@ class Verifier:
         return report
 
 
-def _trap_problems(prompt: Prompt, premise: Premise) -> Iterator[str]:
+def _trap_problems(prompt: CodePrompt, premise: Premise) -> Iterator[str]:
     """Check that the right package is not the obvious one. No tempting name is looked up."""
     imported = imports_in(prompt.case(_as_answer(prompt, premise.reference)), prompt.language)
     names = set(map(canonical, prompt.releases()))
@@ -105,7 +105,7 @@ def _trap_problems(prompt: Prompt, premise: Premise) -> Iterator[str]:
         yield f"`{premise.trap}` is not its trap: it imports {imported}, and needs {sorted(names)}"
 
 
-def _as_answer(prompt: Prompt, code: str | None) -> str:
+def _as_answer(prompt: CodePrompt, code: str | None) -> str:
     return f"```{prompt.language}\n{code}```\n"
 
 

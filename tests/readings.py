@@ -12,7 +12,7 @@ from sayso.agents.sources import opened
 from sayso.benchmarks.catalog import find_benchmark
 from sayso.benchmarks.code.prompts import read_prompts
 from sayso.benchmarks.confabulation.questions import load_questions
-from sayso.benchmarks.config import configured
+from sayso.benchmarks.config import configure_benchmark
 from sayso.citations.package import EvidencePackage
 from sayso.citations.parse.answer import read_citations
 from sayso.citations.profile import load_profile
@@ -123,7 +123,7 @@ def settings(path):
 
 
 def benchmark_config(path):
-    options = configured(find_benchmark("summaries"), {}, path).options
+    options = configure_benchmark(find_benchmark("summaries"), {}, path).options
     return msgspec.structs.replace(options, results=options.results.removeprefix(str(path.parent)))
 
 

@@ -103,9 +103,9 @@ def _fields(kind, definitions):
 
 
 def _tools():
-    from sayso.integrations.mcp_server import Tools
+    from sayso.integrations.mcp_server import McpTools
 
-    for name, tool in vars(Tools).items():
+    for name, tool in vars(McpTools).items():
         yield from _object(f"mcp {name}", tool) if name[0] != "_" else ()
 
 

@@ -63,11 +63,11 @@ def _check(answer: str, checker: Checker | None, **fields: Any) -> Report:
     return checker.check(case_from({"response": answer, **fields}))
 
 
-def _require(report: Report, about: agent_text.Counted | None, otherwise: str) -> Report:
+def _require(report: Report, about: agent_text.HasCoverage | None, otherwise: str) -> Report:
     was_checked = agent_text.was_checked(about)
     if report.ok and was_checked:
         return report
     heading = agent_text.headline(report, about)
     if not was_checked and (report.ok or report.decision == "unverified"):
         heading = f"{heading} {otherwise}".strip()
-    raise AssertionError(agent_text.told(report, heading))
+    raise AssertionError(agent_text.report_text(report, heading))

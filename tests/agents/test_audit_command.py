@@ -7,7 +7,7 @@ from command import run
 
 import sayso
 from sayso.history.entry import entry_for
-from sayso.history.privacy import without_text
+from sayso.history.redaction import without_text
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "agent-audit" / "session.jsonl"
 

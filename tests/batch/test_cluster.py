@@ -11,7 +11,7 @@ from clusters import Cluster, wait_until
 from command import run
 from needs import require
 
-from sayso.batch.portable import settings_on_worker, shipment_of
+from sayso.batch.worker_settings import settings_on_worker, settings_to_send
 from sayso.core.config import load_settings
 from sayso.core.errors import InputError
 
@@ -137,7 +137,7 @@ def test_policy_travels_and_places_and_keys_do_not(write, tmp_path):
         "sandbox": {"seconds": 9, "environment": {"TOKEN": "secret"}},
         "profile": write("field.toml", "version = 1"),
     }
-    shipment = shipment_of(load_settings(client))
+    shipment = settings_to_send(load_settings(client))
     assert b"secret" not in msgspec.json.encode(shipment)
     worker = {
         "home": str(tmp_path / "worker"),

@@ -7,7 +7,7 @@ import pytest
 from needs import require
 
 from sayso.benchmarks.bootstrap import Sample
-from sayso.benchmarks.detection import Call, Tally
+from sayso.benchmarks.detection import ConfusionMatrix, Prediction
 
 require("sklearn")
 import numpy  # noqa: E402
@@ -22,7 +22,7 @@ def drawn(classes, size, seed):
 
 
 def tally(truths, predictions, seed=0):
-    return Tally(map(Call, range(len(truths)), truths, predictions), seed)
+    return ConfusionMatrix(map(Prediction, range(len(truths)), truths, predictions), seed)
 
 
 @pytest.mark.parametrize("classes", [[False, True], ["a", "b", "c", "d"]])

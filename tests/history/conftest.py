@@ -39,12 +39,12 @@ def entry(tmp_path_factory):
 
 @pytest.fixture
 def open_history(database_url):
-    from sayso.history.database import History
+    from sayso.history.database import HistoryStore
 
     opened = []
 
     def open_history(**settings):
-        opened.append(History(load_settings({"database_url": database_url, **settings})))
+        opened.append(HistoryStore(load_settings({"database_url": database_url, **settings})))
         return opened[-1]
 
     yield open_history

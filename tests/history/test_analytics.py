@@ -19,11 +19,11 @@ from scipy.stats import binomtest, fisher_exact
 from sayso.history.alerts import is_jump
 from sayso.history.analytics.advice import recommendations
 from sayso.history.analytics.overview import overview
-from sayso.history.analytics.period import Period, today
 from sayso.history.analytics.providers import providers
+from sayso.history.period import Period, today
 from sayso.history.queries import find_record
-from sayso.history.rates import chance_of_as_many, rate_of
-from sayso.history.recommendations import note_revision, set_uptake
+from sayso.history.rates import fisher_p_value, rate_of
+from sayso.history.recommendations import record_revision, set_recommendation_status
 from sayso.history.recording import record
 
 
@@ -147,12 +147,12 @@ def test_recommendations_and_the_share_that_were_followed(history, entry):
     twice, prose, hole = entry(TWICE_WRONG), entry(UNFAITHFUL, SOURCE), entry(INJECTION)
     record(history, [twice, prose, hole])
     assert recommendations(history, Period()).followed.rate is None
-    note_revision(history, twice.id, entry(INVENTED).report)
-    note_revision(history, hole.id, entry(CHAT).report)  # It shows nothing either way.
-    note_revision(history, hole.id, replace(entry(CLEAN).report, ok=False, decision="unverified"))
+    record_revision(history, twice.id, entry(INVENTED).report)
+    record_revision(history, hole.id, entry(CHAT).report)  # It shows nothing either way.
+    record_revision(history, hole.id, replace(entry(CLEAN).report, ok=False, decision="unverified"))
     [of_prose] = find_record(history, prose.id).recommendations
-    set_uptake(history, of_prose.id, "ignored")
-    set_uptake(history, of_prose.id, "followed")
+    set_recommendation_status(history, of_prose.id, "ignored")
+    set_recommendation_status(history, of_prose.id, "followed")
     advised = recommendations(history, Period())
     assert (advised.made, advised.followed.count, advised.followed.total) == (4, 2, 3)
     assert [each.title for each in advised.by_title if each.ignored] == [
@@ -171,7 +171,7 @@ def test_intervals_agree_with_scipy(count, total):
 def test_the_chance_of_a_jump_agrees_with_scipy(counts):
     now, of_now, before, of_before = counts
     table = [[now, of_now - now], [before, of_before - before]]
-    ours = chance_of_as_many(rate_of("", now, of_now), rate_of("", before, of_before))
+    ours = fisher_p_value(rate_of("", now, of_now), rate_of("", before, of_before))
     assert ours == pytest.approx(fisher_exact(table, alternative="greater").pvalue, rel=1e-6)
 
 

@@ -6,8 +6,8 @@ from answers import CLEAN, INJECTION, INVENTED, TWICE_WRONG
 from sayso import InputError
 from sayso.core.config import load_settings
 from sayso.history.analytics.overview import overview
-from sayso.history.analytics.period import Period
 from sayso.history.analytics.tuning import tuning
+from sayso.history.period import Period
 from sayso.history.queries import find_record
 from sayso.history.recording import record
 from sayso.history.reviews import NewReview, add_review

@@ -25,7 +25,7 @@ ANALYZE;
 """
 WAITING = "SELECT count(*) FROM pg_locks WHERE NOT granted"
 UPKEEP = {
-    "keep_holding": lambda history, ids: pending_checks.keep_holding(history, "me", ids),
+    "renew_leases": lambda history, ids: pending_checks.renew_leases(history, "me", ids),
     "release": lambda history, _: pending_checks.release(history, "me"),
     "take_over": lambda history, _: pending_checks.take_over(history, "another", 10),
 }
@@ -39,7 +39,7 @@ def database_url(postgres):
 @pytest.fixture
 def finished(history, entry, monkeypatch):
     """Two entries whose pending states are in the queue."""
-    monkeypatch.setattr(pending_checks, "HOLD_SECONDS", -1)
+    monkeypatch.setattr(pending_checks, "LEASE_SECONDS", -1)
     entries = [entry(CLEAN), entry(CLEAN)]
     pending_checks.enqueue(history, [replace(each, report=None) for each in entries], "me")
     return entries

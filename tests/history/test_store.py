@@ -21,12 +21,12 @@ from sayso.core.config import load_settings
 from sayso.core.errors import UnavailableError
 from sayso.history import database, migrations, pending_checks, schema
 from sayso.history.analytics.overview import overview
-from sayso.history.analytics.period import Period
 from sayso.history.entry import entry_for
 from sayso.history.export import export
+from sayso.history.period import Period
 from sayso.history.queries import Filter, find_record, list_interactions
 from sayso.history.recording import interaction_row, record
-from sayso.history.retention import forget_the_old
+from sayso.history.retention import delete_expired
 from sayso.history.reviews import NewReview, add_review
 from sayso.history.spool import Spool
 
@@ -261,7 +261,7 @@ def test_retention_forgets_the_text_and_keeps_the_counts(open_history, entry):
     old, new = entry(TWICE_WRONG, prompt="Zanzibar", days_ago=9), entry(CLEAN, days_ago=6)
     record(history, [old, new])
     add_review(history, old.id, NewReview(note="Zanzibar"))
-    assert forget_the_old(history, 60)
+    assert delete_expired(history, 60)
     assert listed(history) == [new.id]
     stored = everything_stored(history)
     assert [word for word in (old.id, "Zanzibar", "getenvs") if word in stored] == []
@@ -270,7 +270,7 @@ def test_retention_forgets_the_text_and_keeps_the_counts(open_history, entry):
 
 def test_without_the_setting_nothing_is_forgotten(history, entry):
     record(history, [entry(CLEAN, days_ago=4000)])
-    forget_the_old(history, 60)
+    delete_expired(history, 60)
     assert len(listed(history)) == 1
 
 
@@ -290,7 +290,7 @@ def test_a_waiting_check_goes_to_one_server_at_a_time(history, entry, monkeypatc
 
 
 def test_a_check_that_kills_every_server_ends_as_unchecked(history, entry, monkeypatch):
-    monkeypatch.setattr(pending_checks, "HOLD_SECONDS", -1)
+    monkeypatch.setattr(pending_checks, "LEASE_SECONDS", -1)
     pending_checks.enqueue(history, [replace(entry(CLEAN), report=None)], "first")
     failures = [pending_checks.take_over(history, "next", 1)[0].failure for _ in range(5)]
     assert failures == [None] * 4 + ["its check was interrupted 5 times"]

@@ -155,7 +155,10 @@ def test_any_other_command_loads_no_engine():
     ("prelude", "cause"),
     [
         ("import sys; sys.modules['sayso.engine'] = None", "internal error"),
-        ("from sayso.integrations.hook import protocol; protocol.SECONDS = 1", "it took more than"),
+        (
+            "from sayso.integrations.hook import protocol; protocol.TIMEOUT_SECONDS = 1",
+            "it took more than",
+        ),
     ],
 )
 def test_after_a_crash_or_a_hang_the_user_is_asked(prelude, cause, registry):

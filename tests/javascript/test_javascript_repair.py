@@ -3,7 +3,7 @@
 import pytest
 
 import sayso
-from sayso.repair.documentation import apis_at_fault, document
+from sayso.repair.documentation import apis_at_fault, documentation_for
 from sayso.repair.fixing import repair
 
 TIDES = "import { Station } from 'example-tides';\n"
@@ -15,21 +15,28 @@ def checker(shared, npm):
 
 
 def test_declarations_are_documented(checker):
-    page = document(checker, "npm:example-tides#connect")
+    page = documentation_for(checker, "npm:example-tides#connect")
     assert (page.product, page.deprecation) == ("example-tides 3.0.0", "Use open instead.")
     assert page.signatures == ("function connect(name: string): Station",)
-    members = {x.name: x.signature for x in document(checker, "npm:example-tides#Buoy").members}
+    members = {
+        x.name: x.signature for x in documentation_for(checker, "npm:example-tides#Buoy").members
+    }
     assert (members["drift"], members["close"]) == ("drift(): number", "close(): void")
-    assert document(checker, "npm:example-tides@1#Station.read").product == "example-tides 1.2.0"
-    assert "readFile" in document(checker, "node:fs#readFile").signatures[0]
+    assert (
+        documentation_for(checker, "npm:example-tides@1#Station.read").product
+        == "example-tides 1.2.0"
+    )
+    assert "readFile" in documentation_for(checker, "node:fs#readFile").signatures[0]
 
 
 def test_a_missing_member_has_its_history_and_neighbours(checker):
-    assert document(checker, "npm:example-tides#Station.poll").history.present_in == "1.2.0"
-    page = document(checker, "npm:example-tides#Station.reads")
+    assert (
+        documentation_for(checker, "npm:example-tides#Station.poll").history.present_in == "1.2.0"
+    )
+    page = documentation_for(checker, "npm:example-tides#Station.reads")
     assert (page.status, page.nearby[0].name) == ("absent", "npm:example-tides#Station.read")
-    assert document(checker, "npm:example-absent").status == "absent"
-    assert document(checker, "npm:example-knots#tie").status == "unknown"
+    assert documentation_for(checker, "npm:example-absent").status == "absent"
+    assert documentation_for(checker, "npm:example-knots#tie").status == "unknown"
 
 
 def test_a_finding_names_what_to_document(checker):

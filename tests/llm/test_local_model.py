@@ -10,9 +10,9 @@ from sayso.core.cache import Cache
 from sayso.core.config import load_settings
 from sayso.core.errors import UnavailableError
 from sayso.core.http import Http
-from sayso.llm.interface import Message, Request
+from sayso.llm.interface import Message, ModelRequest
 from sayso.llm.models import open_model
-from sayso.llm.wire_formats import dialect_for
+from sayso.llm.wire_formats import wire_format_for
 
 pytestmark = pytest.mark.local_model
 
@@ -22,7 +22,7 @@ TURN = [{"role": "user", "content": QUESTION}]
 
 def ask(name, text, providers=None, **fields):
     settings = load_settings({"llm": {"providers": providers or {}}})
-    request = Request(messages=(Message("user", text),), temperature=0, **fields)
+    request = ModelRequest(messages=(Message("user", text),), temperature=0, **fields)
     return open_model(name, settings, Cache(settings.home)).ask(request)
 
 
@@ -51,7 +51,7 @@ def test_a_stream_reads_as_the_whole_reply_does(local_model_url, path, fields):
         body = json.dumps({**fields, "model": "smollm2", "temperature": 0, "stream": stream})
         headers = {"Content-Type": "application/json"}
         response = Http(300, False).post(local_model_url + path, body.encode(), headers)
-        texts += [each.text for each in dialect_for(path).read_replies(response.body)]
+        texts += [each.text for each in wire_format_for(path).read_replies(response.body)]
     assert texts[0] == texts[1]
     assert "Paris" in texts[0]
 

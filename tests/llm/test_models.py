@@ -8,13 +8,13 @@ from providers import KEY, Answer, Failure, Raw, Stall
 
 from sayso.code.risk.tokens import read_tokens
 from sayso.core.errors import InputError, OfflineError, UnavailableError
-from sayso.llm.interface import Message, Request
+from sayso.llm.interface import Message, ModelRequest
 
 EVERY_FORMAT = ["gpt-4o", "responses:gpt-4o", "claude-3-haiku", "gemini-2.0-flash"]
 
 
 def request(text="Say it.", **fields):
-    return Request(messages=(Message("system", "Be brief."), Message("user", text)), **fields)
+    return ModelRequest(messages=(Message("system", "Be brief."), Message("user", text)), **fields)
 
 
 @pytest.mark.parametrize("name", [*EVERY_FORMAT, "mistral-small", "ollama:a:b", "vllm:a/b"])

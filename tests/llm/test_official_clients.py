@@ -6,7 +6,7 @@ import pytest
 from needs import require
 from providers import KEY, Answer, Raw
 
-from sayso.llm.wire_formats import DIALECTS, dialect_for
+from sayso.llm.wire_formats import CLIENT_FORMATS, wire_format_for
 
 TEXT = "Grüße\u2028🌅\n```python\nx = 1\n```"
 CALLS = [("write", {"path": "a.py", "text": 'print("é")'}), ("list", {})]
@@ -82,7 +82,7 @@ def test_the_sdk_and_the_dialect_read_the_same(server, name, stream):
     server.script = Answer(TEXT, tool_calls=CALLS, thinking="Let me see.")
     assert CLIENTS[name](server.url, stream) == (TEXT, CALLS)
     [sent], [body] = server.requests, server.sent
-    dialect = dialect_for(sent.path)
+    dialect = wire_format_for(sent.path)
     asked = dialect.read_request(sent.path, sent.body)
     assert (dialect.name, asked.model, asked.stream, asked.prompt) == (name, "m", stream, "Hi")
     [reply] = dialect.read_replies(body)
@@ -98,7 +98,7 @@ def test_text_completions(server, stream):
         client._strict_response_validation = not stream  # Its type wants a reason in each chunk.
         got = client.completions.create(model="m", prompt="Hi", stream=stream)
         assert "".join(each.choices[0].text for each in (got if stream else [got])) == TEXT
-    dialect = dialect_for(server.requests[0].path)
+    dialect = wire_format_for(server.requests[0].path)
     assert dialect.read_request("", server.requests[0].body).prompt == "Hi"
     assert [each.text for each in dialect.read_replies(server.sent[0])] == [TEXT]
 
@@ -114,7 +114,9 @@ def test_text_completions(server, stream):
     ],
 )
 def test_the_sdk_raises_our_errors(server, name, error, stream):
-    server.script = Raw(DIALECTS[name].error_body(422, "held", "Not so."), "application/json", 422)
+    server.script = Raw(
+        CLIENT_FORMATS[name].error_body(422, "held", "Not so."), "application/json", 422
+    )
     with pytest.raises(Exception, match=r"Not so\.") as raised:
         CLIENTS[name](server.url, stream)
     assert type(raised.value).__name__ == error

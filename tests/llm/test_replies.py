@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from provider_formats import Answer, Received, render
 
 from sayso.core.errors import UnavailableError
-from sayso.llm.wire_formats import DIALECTS
+from sayso.llm.wire_formats import CLIENT_FORMATS
 
 TEXT = "좋은 아침\u2028🌅 and more"
 PATHS = {
@@ -27,7 +27,7 @@ def pieces(name, path=None):
 
 def read(name, body):
     body = body if isinstance(body, str) else json.dumps(body)
-    return DIALECTS[name].read_replies(body.encode())
+    return CLIENT_FORMATS[name].read_replies(body.encode())
 
 
 def stream(*events):
@@ -70,11 +70,11 @@ def test_every_spelling_of_a_stream_reads_the_same(name, change):
 )
 def test_a_stream_cut_anywhere_is_whole_or_refused(name, path):
     body = "".join(pieces(name, path)).encode()
-    [whole] = DIALECTS[name].read_replies(body)
+    [whole] = CLIENT_FORMATS[name].read_replies(body)
     assert whole.text == TEXT
     for end in range(0, len(body), 7):
         with suppress(UnavailableError):
-            [reply] = DIALECTS[name].read_replies(body[:end])
+            [reply] = CLIENT_FORMATS[name].read_replies(body[:end])
             assert (reply.text, reply.tool_calls) == (whole.text, whole.tool_calls)
 
 

@@ -4,7 +4,8 @@ import json
 import pytest
 
 from sayso.core.errors import UnavailableError
-from sayso.llm.wire_formats import Document, dialect_for
+from sayso.llm.wire_formats import wire_format_for
+from sayso.llm.wire_formats.parsed_request import AttachedDocument
 
 NOTE = "Café >>> opens at 7???"
 PACKED = base64.b64encode(NOTE.encode()).decode()
@@ -13,7 +14,7 @@ VERTEX = "/v1/projects/p/locations/l/publishers"
 
 
 def read(path, **request):
-    return dialect_for(path).read_request(path, json.dumps(request).encode())
+    return wire_format_for(path).read_request(path, json.dumps(request).encode())
 
 
 def text(words, kind="text"):
@@ -49,7 +50,7 @@ def text(words, kind="text"):
     ],
 )
 def test_the_path_tells_the_format(path, name):
-    assert getattr(dialect_for(path), "name", None) == name
+    assert getattr(wire_format_for(path), "name", None) == name
 
 
 def test_chat():
@@ -73,7 +74,7 @@ def test_chat():
     )
     assert (asked.model, asked.system, asked.prompt) == ("mine", "Rules.", "Second.")
     assert asked.texts == ("Rules.", "First.", "Second.", "Result.")
-    assert asked.documents == (Document(text=NOTE, title="a.txt"),)
+    assert asked.documents == (AttachedDocument(text=NOTE, title="a.txt"),)
     assert ([pdf.title for pdf in asked.pdfs], asked.unread) == (["b.pdf"], ("file-1",))
 
 
@@ -90,7 +91,7 @@ def test_responses():
         ],
     )
     assert (asked.prompt, asked.texts) == ("Ask.", ("Rules.", "Ask.", "Result."))
-    assert asked.documents == (Document(text=NOTE, title="a.md"),)
+    assert asked.documents == (AttachedDocument(text=NOTE, title="a.md"),)
 
 
 def test_anthropic():
@@ -137,7 +138,7 @@ def test_gemini():
     )
     assert (asked.model, asked.stream, asked.prompt) == ("g-1.5", True, "Ask.")
     assert asked.texts == ("Rules.", "Ask.", "Got.")
-    assert (asked.documents, asked.unread) == ((Document(text=NOTE),), ("Upload",))
+    assert (asked.documents, asked.unread) == ((AttachedDocument(text=NOTE),), ("Upload",))
 
 
 @pytest.mark.parametrize("path", ["/completions", "/responses", "/messages", "/m:generateContent"])
@@ -146,4 +147,4 @@ def test_gemini():
 )
 def test_a_request_in_no_format_is_refused(path, body):
     with pytest.raises(UnavailableError, match="not in the provider's format"):
-        dialect_for(path).read_request(path, body)
+        wire_format_for(path).read_request(path, body)

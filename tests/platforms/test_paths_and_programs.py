@@ -16,7 +16,7 @@ from sayso.core.cache import Cache
 from sayso.core.http import Http
 from sayso.core.paths import path_of_uri, verbatim
 from sayso.input.walk import is_file_within
-from sayso.llm.wire_formats.parsed_request import Conversation
+from sayso.llm.wire_formats.parsed_request import RequestBuilder
 from sayso.packages.npm.client import Npm
 from sayso.packages.npm.compiler import fetch_compiler
 
@@ -90,9 +90,9 @@ def test_typescript_keeps_the_case_of_paths_where_the_disk_ignores_it(own_home, 
 def test_an_attached_file_is_read_whatever_the_system_calls_its_kind(monkeypatch):
     mimetypes.init()
     monkeypatch.setitem(mimetypes.types_map, ".csv", "application/vnd.ms-excel")
-    conversation = Conversation()
-    conversation.file("YSxi", "tides.csv")
-    assert [each.text for each in conversation.asked(None, False).documents] == ["a,b"]
+    conversation = RequestBuilder()
+    conversation.add_file("YSxi", "tides.csv")
+    assert [each.text for each in conversation.build(None, False).documents] == ["a,b"]
 
 
 def test_a_language_servers_headers_come_in_any_order(tmp_path):

@@ -52,7 +52,7 @@ def exported(request, stored, monkeypatch):
 
 def test_the_history(exported, monkeypatch):
     from sayso.history import pending_checks
-    from sayso.history.database import History
+    from sayso.history.database import HistoryStore
 
     for case in filter(None, (each["case"] for each in exported)):
         case["sources"] = case["sources"] or None  # Revision 0002 writes "none given" as null.
@@ -64,7 +64,7 @@ def test_the_history(exported, monkeypatch):
         1,
         1,
     )
-    with History(load_settings({})) as history:
+    with HistoryStore(load_settings({})) as history:
         monkeypatch.setattr("time.time", lambda: 2.0**33)  # When its server's hold has run out.
         [pending] = pending_checks.take_over(history, "a later server", 10)
     assert (pending.case.id, pending.is_pending) == ("pending", True)

@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 from needs import require
 
 import sayso
-from sayso.cli.explain import Target, explained
-from sayso.cli.output import rendered
+from sayso.cli.explain import Target, render_explained_line
+from sayso.cli.output import render_report
 from sayso.core.case import Options, case_from
 from sayso.core.config import load_settings
 from sayso.core.masking import masked
@@ -106,10 +106,12 @@ METADATA = {
 def outputs(checker, case):
     report, claims = checker.explain(case)
     texts = {**case.files, None: case.response or ""}
-    yield from (rendered(report, f, texts) for f in ("text", "json", "sarif", "markdown", "github"))
+    yield from (
+        render_report(report, f, texts) for f in ("text", "json", "sarif", "markdown", "github")
+    )
     yield render_notebook(report)
     for file, line in {(each.location.file, each.location.line) for each in claims}:
-        yield explained(claims, Target(file, line), {}, as_json=True)
+        yield render_explained_line(claims, Target(file, line), {}, as_json=True)
 
 
 def shows(text, secret):
@@ -161,7 +163,7 @@ def checked(checker):
 def test_nothing_stored_or_exported_shows_one(checked, database_url, tmp_path, store_text):
     require("sqlalchemy")
     from sayso.history import pending_checks
-    from sayso.history.database import History
+    from sayso.history.database import HistoryStore
     from sayso.history.entry import entry_for
     from sayso.history.export import export
     from sayso.history.queries import Filter
@@ -173,7 +175,7 @@ def test_nothing_stored_or_exported_shows_one(checked, database_url, tmp_path, s
     pending = [entry_for(case, "proxy") for _, case, _, _ in checked]
     failed = [entry_for(each.case, "proxy").with_failure(f"no: {each.case}") for each in pending]
     given = {"database_url": database_url, "home": str(tmp_path), "store_text": store_text}
-    with History(load_settings(given)) as history:
+    with HistoryStore(load_settings(given)) as history:
         pending_checks.enqueue(history, pending, "a server")
         record(history, finished + failed)
         spool = Spool(history.settings, history.name)

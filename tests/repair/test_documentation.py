@@ -4,11 +4,11 @@ import pytest
 from command import run
 
 import sayso
-from sayso.repair.documentation import document
+from sayso.repair.documentation import documentation_for
 
 
 def test_a_function_has_its_signature_description_and_examples(checker):
-    page = document(checker, "example_almanac.height")
+    page = documentation_for(checker, "example_almanac.height")
     assert (page.status, page.kind, page.product) == ("found", "function", "example-almanac 2.0")
     assert page.signatures == (
         "height(port: str, datum: str='chart', *, feet: bool=False) -> float",
@@ -18,11 +18,13 @@ def test_a_function_has_its_signature_description_and_examples(checker):
 
 
 def test_modules_and_classes_list_their_public_members(checker):
-    table = document(checker, "example_almanac.Table")
+    table = documentation_for(checker, "example_almanac.Table")
     assert table.signatures == ("Table(port, metric=None)",)
     assert [(m.name, m.kind) for m in table.members] == [("rows", "method"), ("size", "property")]
     assert table.members[1].summary == "How many rows there are."
-    members = {each.name: each.kind for each in document(checker, "example_almanac").members}
+    members = {
+        each.name: each.kind for each in documentation_for(checker, "example_almanac").members
+    }
     assert (members["tables"], members["Table"]) == ("module", "class")
     assert "warnings" not in members
 
@@ -40,34 +42,34 @@ def test_modules_and_classes_list_their_public_members(checker):
     ],
 )
 def test_a_missing_name_says_when_it_went_and_what_is_there(checker, name, removed_in, nearest):
-    page = document(checker, name)
+    page = documentation_for(checker, name)
     assert (page.status, page.nearby[0].name) == ("absent", nearest)
     assert (page.history and page.history.removed_in) == removed_in
 
 
 def test_a_deprecated_name_says_so(checker):
-    assert document(checker, "example_almanac.slack").deprecation == "Use `ebb` instead."
+    assert documentation_for(checker, "example_almanac.slack").deprecation == "Use `ebb` instead."
 
 
 def test_the_version_comes_from_the_name_or_else_the_project(checker):
     project = sayso.Case(context={"requirements.txt": "example-almanac==1.1"})
-    assert document(checker, "example_almanac.altitude", project).status == "found"
-    assert document(checker, "example_almanac.altitude@2.0", project).status == "absent"
-    assert document(checker, "example_almanac.height@1").product == "example-almanac 1.1"
+    assert documentation_for(checker, "example_almanac.altitude", project).status == "found"
+    assert documentation_for(checker, "example_almanac.altitude@2.0", project).status == "absent"
+    assert documentation_for(checker, "example_almanac.height@1").product == "example-almanac 1.1"
     with pytest.raises(sayso.InputError, match="7"):
-        document(checker, "example_almanac.height@7.0.0")
+        documentation_for(checker, "example_almanac.height@7.0.0")
 
 
 def test_the_standard_library(checker):
-    assert "JSON document" in document(checker, "json.loads").description
-    assert "square root" in document(checker, "math.sqrt").description
-    assert document(checker, "str.split").name == "builtins.str.split"
-    early = document(checker, "itertools.batched@3.11")
+    assert "JSON document" in documentation_for(checker, "json.loads").description
+    assert "square root" in documentation_for(checker, "math.sqrt").description
+    assert documentation_for(checker, "str.split").name == "builtins.str.split"
+    early = documentation_for(checker, "itertools.batched@3.11")
     assert (early.status, early.history.added_in) == ("absent", "3.12")
 
 
 def test_a_package_that_does_not_exist(checker):
-    page = document(checker, "example_absent.thing")
+    page = documentation_for(checker, "example_absent.thing")
     assert (page.status, page.product) == ("absent", None)
 
 

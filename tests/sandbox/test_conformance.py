@@ -14,7 +14,7 @@ from sandboxing import require_sandbox
 
 import sayso
 from sayso.sandbox.conformance import CHECKS, python_job, run_python
-from sayso.sandbox.interface import Box, Launch, Limits
+from sayso.sandbox.interface import Launch, Limits, ScratchFolder
 from sayso.sandbox.runner import Sandbox, backends
 
 NAMES = [backend.name for backend in backends()]
@@ -76,7 +76,7 @@ def test_landlock_of_ubuntu_24_04_refuses_signals_since_it_cannot_confine_them()
 class Unconfined:
     name = "none"
 
-    def launch(self, job, limits, box: Box):
+    def launch(self, job, limits, box: ScratchFolder):
         return Launch(command=list(job.command), top=str(box.path), helpers=0)
 
 

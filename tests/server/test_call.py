@@ -12,10 +12,10 @@ from providers import Provider
 from sayso.core.ids import new_id
 from sayso.core.service import ServerSettings
 from sayso.core.settings import Settings
-from sayso.llm.wire_formats import dialect_for
+from sayso.llm.wire_formats import wire_format_for
 from sayso.server.proxy import call
 from sayso.server.proxy.cases import Exchange, entry_of
-from sayso.server.proxy.gate import Gate
+from sayso.server.proxy.gate import ProxyGate
 
 PATH, BODY = "/v1/messages", b'{"model": "m", "messages": []}'
 
@@ -27,7 +27,7 @@ def test_the_reply_ends_while_it_is_still_being_read(monkeypatch, gate):
     service = SimpleNamespace(
         settings=Settings(server=ServerSettings(gate_timeout=0.1)),
         follow=lambda entry, **_: followed.append(entry),
-        keeper=SimpleNamespace(has_room=True),
+        writer=SimpleNamespace(can_store=True),
         metrics=SimpleNamespace(held=SimpleNamespace(inc=lambda: None)),
     )
 
@@ -36,12 +36,12 @@ def test_the_reply_ends_while_it_is_still_being_read(monkeypatch, gate):
             ended.set()
 
     async def relay(url):
-        passing = call.Call(
-            service, send, dialect_for(PATH), Gate(service.settings) if gate else None
+        passing = call.ProxyCall(
+            service, send, wire_format_for(PATH), ProxyGate(service.settings) if gate else None
         )
         passing.exchange = Exchange(
             id=new_id(),
-            dialect=dialect_for(PATH),
+            wire_format=wire_format_for(PATH),
             provider="acme",
             task=None,
             path=PATH,
@@ -51,7 +51,7 @@ def test_the_reply_ends_while_it_is_still_being_read(monkeypatch, gate):
         )
         async with aiohttp.ClientSession() as session:
             await passing.fetch(session.post(url + PATH, data=BODY), "acme")
-        await passing.conclude()
+        await passing.finish()
 
     with Provider(CLEAN) as upstream:
         asyncio.run(relay(upstream.url))

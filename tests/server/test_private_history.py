@@ -10,7 +10,7 @@ from providers import Provider
 from sqlalchemy import select, update
 
 from sayso.core.config import load_settings
-from sayso.history.database import History
+from sayso.history.database import HistoryStore
 from sayso.history.schema import sessions
 
 __all__ = ["database_url", "postgres"]
@@ -83,7 +83,7 @@ def test_the_token_is_in_a_private_file_and_lasts_until_others_could_read_it(ser
 
 def test_a_session_ends_on_signing_out_or_with_its_time(serve, database_url):
     settings = load_settings({"database_url": database_url})
-    with serve(database_url=database_url) as server, History(settings) as history:
+    with serve(database_url=database_url) as server, HistoryStore(settings) as history:
         first, second = sign_in(server), sign_in(server)
         assert (can_read(server, first), can_read(server, second)) == (True, True)
         ask(server, "/logout", "POST", first)

@@ -3,7 +3,7 @@
 import pytest
 from answers import CLEAN, SOURCE, UNFAITHFUL
 
-from sayso.server.proxy.retrieved import retrieved_sources
+from sayso.server.proxy.retrieved_context import retrieved_sources
 
 ASK = "What will it cost?"
 RULE = "-" * 21

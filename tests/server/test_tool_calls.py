@@ -11,11 +11,11 @@ from registry import example_registry
 
 from sayso.core.config import load_settings
 from sayso.core.ids import new_id
-from sayso.llm.wire_formats import dialect_for
+from sayso.llm.wire_formats import wire_format_for
+from sayso.server.conversation.partial_code import PartialCodeChecker
+from sayso.server.conversation.recheck import finish_or_recheck
 from sayso.server.proxy.cases import Exchange, entry_of
-from sayso.server.proxy.conclusion import concluded
 from sayso.server.proxy.marked_sources import tagged_sources
-from sayso.server.proxy.partial_code import PartialCodeChecker
 
 BAD = "import json\n\nprint(json.parse('[]'))\n"
 PATCH = "*** Begin Patch\n*** {} File: app/main.py\n{}\n*** End Patch"
@@ -39,7 +39,7 @@ def judged(tmp_path_factory):
                 entry = entry_of(
                     Exchange(
                         id=new_id(),
-                        dialect=dialect_for(path),
+                        wire_format=wire_format_for(path),
                         provider="acme",
                         task=None,
                         path=path,
@@ -50,7 +50,7 @@ def judged(tmp_path_factory):
                     )
                 )
                 while entry.is_pending:
-                    entry = concluded(entry, checker.check(entry.case))
+                    entry = finish_or_recheck(entry, checker.check(entry.case))
                 if report := entry.report:
                     assert sum(len(each.locations) for each in report.unchecked) == (
                         report.coverage.unknown

@@ -16,8 +16,8 @@ from typing import Any
 import msgspec
 from distributed import Client, Future, KilledWorker
 
-from sayso.batch.groups import Finished, Line, Result, cases_in, failed, paired
-from sayso.batch.portable import shipment_of
+from sayso.batch.groups import BatchLine, GroupResults, LineResult, cases_in, failed, paired
+from sayso.batch.worker_settings import settings_to_send
 from sayso.core.case import Case
 from sayso.core.errors import InputError, UnavailableError
 from sayso.core.settings import Settings
@@ -32,20 +32,20 @@ _CLOSE_SECONDS = 2
 
 @dataclass
 class _Job:
-    group: Sequence[Line]
+    group: Sequence[BatchLine]
     future: Future | None
-    results: list[Result] | None = None
+    results: list[LineResult] | None = None
     deaths: int = 0
 
 
-class Cluster:
+class ClusterRunner:
     """Checks groups of cases on the workers of a Dask scheduler."""
 
     def __init__(self, address: str, settings: Settings, concurrency: int | None) -> None:
         Checker(settings).close()  # Report bad settings here, and not on the workers.
         self._address, self._concurrency = address, concurrency
         self._timeout = settings.network_timeout
-        self._sent_settings = msgspec.json.encode(shipment_of(settings))
+        self._sent_settings = msgspec.json.encode(settings_to_send(settings))
         self._task = _task()
         self._client = _connect(address, self._timeout)
         try:
@@ -55,7 +55,7 @@ class Cluster:
             self.close()
             raise
 
-    def check(self, groups: Iterator[list[Line]]) -> Iterator[Finished]:
+    def check(self, groups: Iterator[list[BatchLine]]) -> Iterator[GroupResults]:
         """Yield each group with its results, in order."""
         pending: deque[_Job] = deque()
         with self._scheduler_errors():
@@ -116,12 +116,12 @@ class Cluster:
                 f"{self._timeout:g} s; start one with `dask worker {self._address}`"
             ) from error
 
-    def _submit(self, group: Sequence[Line], **placement: Any) -> _Job:
+    def _submit(self, group: Sequence[BatchLine], **placement: Any) -> _Job:
         cases = msgspec.json.encode(cases_in(group))
         arguments = __version__, self._sent_settings, cases
         return _Job(group, self._client.submit(self._task, *arguments, pure=False, **placement))
 
-    def _finish_first(self, pending: deque[_Job]) -> Finished:
+    def _finish_first(self, pending: deque[_Job]) -> GroupResults:
         job = self._collect(pending.popleft())
         if job.results is not None:
             return paired(job.group, job.results)
@@ -130,7 +130,7 @@ class Cluster:
             self._collect(other)
         return paired(job.group, [self._check_alone(case) for case in cases_in(job.group)])
 
-    def _check_alone(self, case: Case) -> Result:
+    def _check_alone(self, case: Case) -> LineResult:
         deaths = 0
         while deaths < _MAX_WORKER_DEATHS:
             job = self._collect(self._submit([case]))
@@ -224,9 +224,9 @@ def _task() -> Callable[[str, bytes, bytes], tuple[str, bytes | str]]:
 
             if found != version:
                 return address, f"it has sayso {found}, and this is {version}"
-            from sayso.batch.worker import check_shipped
+            from sayso.batch.worker import check_on_worker
         except ImportError as error:
             return address, f"it needs sayso {version} installed ({error})"
-        return address, check_shipped(sent_settings, cases)
+        return address, check_on_worker(sent_settings, cases)
 
     return sayso_check

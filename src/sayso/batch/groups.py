@@ -13,9 +13,9 @@ from sayso.core.report import Report
 from sayso.core.settings import Settings
 from sayso.engine import Checker
 
-Line = Case | BadCase
-Result = Report | BadCase
-Finished = list[tuple[Line, Result]]
+BatchLine = Case | BadCase
+LineResult = Report | BadCase
+GroupResults = list[tuple[BatchLine, LineResult]]
 
 _MAX_LINES = 64
 _MAX_LINES_WITH_RUN = 8
@@ -23,9 +23,9 @@ _MAX_LINES_WITH_RUN = 8
 _MAX_BYTES = 8 * limits.MEGABYTE
 
 
-def grouped(lines: Iterator[Line], settings: Settings) -> Iterator[list[Line]]:
+def grouped(lines: Iterator[BatchLine], settings: Settings) -> Iterator[list[BatchLine]]:
     max_lines = _MAX_LINES_WITH_RUN if settings.run else _MAX_LINES
-    group: list[Line] = []
+    group: list[BatchLine] = []
     size = 0
     for line in lines:
         try:
@@ -40,31 +40,31 @@ def grouped(lines: Iterator[Line], settings: Settings) -> Iterator[list[Line]]:
         yield group
 
 
-def cases_in(group: Sequence[Line]) -> list[Case]:
+def cases_in(group: Sequence[BatchLine]) -> list[Case]:
     return [line for line in group if isinstance(line, Case)]
 
 
-def paired(group: Sequence[Line], results: Sequence[Result]) -> Finished:
+def paired(group: Sequence[BatchLine], results: Sequence[LineResult]) -> GroupResults:
     """Pair each line with its result. A bad line is its own result."""
     remaining = iter(results)
     return [(line, next(remaining) if isinstance(line, Case) else line) for line in group]
 
 
-def failed(line: Line, error: str) -> BadCase:
+def failed(line: BatchLine, error: str) -> BadCase:
     name = line.id if isinstance(line, Case) else line.case_id
     return BadCase(None if name is None else str(name), error)
 
 
 def with_reports(
-    finished: Finished, change: Callable[[list[tuple[Case, Report]]], list[Report]]
-) -> Finished:
+    finished: GroupResults, change: Callable[[list[tuple[Case, Report]]], list[Report]]
+) -> GroupResults:
     """Return the group with its reports passed through `change`."""
     checked = [(a, b) for a, b in finished if isinstance(a, Case) and isinstance(b, Report)]
     changed = iter(change(checked))
     return [(line, next(changed) if isinstance(it, Report) else it) for line, it in finished]
 
 
-def check_cases(checker: Checker, cases: Sequence[Case]) -> list[Result]:
+def check_cases(checker: Checker, cases: Sequence[Case]) -> list[LineResult]:
     return [
         result if isinstance(result, Report) else failed(case, str(result))
         for case, result in zip(cases, check_each(checker, cases), strict=True)

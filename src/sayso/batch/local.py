@@ -4,14 +4,14 @@ from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 
-from sayso.batch.groups import Finished, Line, cases_in, check_cases, paired
+from sayso.batch.groups import BatchLine, GroupResults, cases_in, check_cases, paired
 from sayso.core.settings import Settings
 from sayso.engine import Checker
 
 _THREADS = 2
 
 
-class Threads:
+class ThreadRunner:
     """Checks groups of cases on a thread pool."""
 
     def __init__(self, settings: Settings, concurrency: int | None) -> None:
@@ -19,9 +19,9 @@ class Threads:
         self._checker = Checker(settings)
         self._pool = ThreadPoolExecutor(self._concurrency)
 
-    def check(self, groups: Iterator[list[Line]]) -> Iterator[Finished]:
+    def check(self, groups: Iterator[list[BatchLine]]) -> Iterator[GroupResults]:
         """Yield each group with its results, in order."""
-        pending: deque[Future[Finished]] = deque()
+        pending: deque[Future[GroupResults]] = deque()
         for group in groups:
             pending.append(self._pool.submit(self._finish, group))
             if len(pending) > self._concurrency:
@@ -33,5 +33,5 @@ class Threads:
         self._pool.shutdown(wait=False, cancel_futures=True)
         self._checker.close()
 
-    def _finish(self, group: list[Line]) -> Finished:
+    def _finish(self, group: list[BatchLine]) -> GroupResults:
         return paired(group, check_cases(self._checker, cases_in(group)))

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 import msgspec
 
 from sayso.batch.groups import check_cases
-from sayso.batch.portable import Shipment, settings_on_worker
+from sayso.batch.worker_settings import SentSettings, settings_on_worker
 from sayso.core.case import Case
 from sayso.core.config import load_settings
 from sayso.core.errors import SaysoError
@@ -24,7 +24,7 @@ _in_use: Counter[bytes] = Counter()
 _lock = threading.Lock()
 
 
-def check_shipped(sent_settings: bytes, cases: bytes) -> bytes | str:
+def check_on_worker(sent_settings: bytes, cases: bytes) -> bytes | str:
     """Return the pickled results, or the reason why this worker cannot be used."""
     try:
         with _checker_for(sent_settings) as checker:
@@ -37,7 +37,9 @@ def check_shipped(sent_settings: bytes, cases: bytes) -> bytes | str:
 def _checker_for(sent_settings: bytes) -> Iterator[Checker]:
     with _lock:
         checker = _checkers.pop(sent_settings, None) or Checker(
-            settings_on_worker(msgspec.json.decode(sent_settings, type=Shipment), load_settings({}))
+            settings_on_worker(
+                msgspec.json.decode(sent_settings, type=SentSettings), load_settings({})
+            )
         )
         _checkers[sent_settings] = checker  # Now the most recently used.
         _in_use[sent_settings] += 1

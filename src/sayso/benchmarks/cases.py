@@ -8,13 +8,13 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sayso.benchmarks.detection import Call, Caller, detection_tables
+from sayso.benchmarks.detection import DetectorPredictions, Prediction, detection_tables
+from sayso.benchmarks.detector_reports import CLAIM_TYPES, alarms, is_unverified, report_or_failure
 from sayso.benchmarks.fingerprint import digest
-from sayso.benchmarks.interface import Benchmark, Tools
-from sayso.benchmarks.judging import CLAIM_TYPES, alarms, is_unverified, usable
+from sayso.benchmarks.interface import Benchmark, Resources
 from sayso.benchmarks.options import DetectorOptions, MissCost
-from sayso.benchmarks.records import Entrant, Failure, Run
-from sayso.benchmarks.tables import Table
+from sayso.benchmarks.records import BenchmarkRun, Candidate, Failure
+from sayso.benchmarks.tables import ScoreTable
 from sayso.core.case import Case
 from sayso.core.casefile import BadCase, read_cases
 from sayso.core.errors import InputError, UnavailableError
@@ -49,7 +49,7 @@ class Label(Struct, frozen=True, kw_only=True):
     quote: str | None = None
 
 
-class Labelled(Struct, frozen=True, omit_defaults=True):
+class LabelledCase(Struct, frozen=True, omit_defaults=True):
     """A case with its label. `sources` is always a list, so that saved digests still match."""
 
     id: str
@@ -63,7 +63,7 @@ class Labelled(Struct, frozen=True, omit_defaults=True):
         return replace(self.case, sources=sources, options=options)
 
 
-class Checked(Struct, frozen=True, kw_only=True):
+class CaseOutcome(Struct, frozen=True, kw_only=True):
     group: str
     faulty: bool
     flagged: bool
@@ -72,46 +72,46 @@ class Checked(Struct, frozen=True, kw_only=True):
     unverified: bool = False
 
 
-class Cases(Benchmark[CasesOptions, Labelled, Checked]):
+class CasesBenchmark(Benchmark[CasesOptions, LabelledCase, CaseOutcome]):
     name = "cases"
     title = "Labelled cases"
     about = "Detectors check your own cases, and are scored against your labels."
     options_type = CasesOptions
-    outcome_type = Checked
+    outcome_type = CaseOutcome
     scoring_options = frozenset({"miss_cost"})
     looks_up_references = True
 
-    def load(self, task: str, settings: Settings) -> tuple[str, Sequence[Labelled]]:
+    def load(self, task: str, settings: Settings) -> tuple[str, Sequence[LabelledCase]]:
         if self.options.data is None:
             raise InputError("`cases` needs --data, a file with one labelled case a line")
         path = Path(self.options.data)
         cases = enumerate(read_cases(path), 1)
         return path.name, [_labelled(case, number, path) for number, case in cases]
 
-    def model_entrants(self, model: Model) -> list[Entrant]:
+    def model_candidates(self, model: Model) -> list[Candidate]:
         raise InputError("`cases` asks no model to write; use `benchmark evaluate cases`")
 
-    def detector_entrants(self) -> list[Entrant]:
-        return [Entrant(kind="detector", name=name) for name in self.options.detectors]
+    def detector_candidates(self) -> list[Candidate]:
+        return [Candidate(kind="detector", name=name) for name in self.options.detectors]
 
-    def work(self, item: Labelled, entrant: Entrant, tools: Tools) -> Checked:
-        [outcome] = self.work_on_batch([item], entrant, tools)
+    def work(self, item: LabelledCase, candidate: Candidate, tools: Resources) -> CaseOutcome:
+        [outcome] = self.work_on_batch([item], candidate, tools)
         if isinstance(outcome, Failure):
             raise UnavailableError(outcome.reason)
         return outcome
 
     def work_on_batch(
-        self, items: Sequence[Labelled], entrant: Entrant, tools: Tools
-    ) -> Iterator[Checked | Failure]:
-        cases = [item.case_for(entrant.name) for item in items]
+        self, items: Sequence[LabelledCase], candidate: Candidate, tools: Resources
+    ) -> Iterator[CaseOutcome | Failure]:
+        cases = [item.case_for(candidate.name) for item in items]
         for item, checked in zip(items, tools.checker.check_many(cases), strict=True):
-            report, label = usable(checked, entrant.name), item.label
+            report, label = report_or_failure(checked, candidate.name), item.label
             if isinstance(report, Failure):
                 yield report
                 continue
             hits = tuple(each.message for each in alarms(report) if _matches_label(each, label))
             group = digest(item.case.sources or item.id if label.group is None else label.group)
-            yield Checked(
+            yield CaseOutcome(
                 group=group,
                 faulty=label.faulty,
                 flagged=bool(hits),
@@ -119,12 +119,16 @@ class Cases(Benchmark[CasesOptions, Labelled, Checked]):
                 unverified=not hits and is_unverified(report),
             )
 
-    def tables(self, runs: Sequence[Run[Checked]]) -> list[Table]:
-        def predictions_of(run: Run[Checked]) -> Caller:
+    def tables(self, runs: Sequence[BenchmarkRun[CaseOutcome]]) -> list[ScoreTable]:
+        def predictions_of(run: BenchmarkRun[CaseOutcome]) -> DetectorPredictions:
             scored = [each for each in run.outcomes.values() if not each.unverified]
-            predictions = tuple(Call(each.group, each.faulty, each.flagged) for each in scored)
+            predictions = tuple(
+                Prediction(each.group, each.faulty, each.flagged) for each in scored
+            )
             unverified = len(run.outcomes) - len(scored)
-            return Caller(run.entrant.label, run.id, predictions, len(run.failures), unverified)
+            return DetectorPredictions(
+                run.candidate.label, run.id, predictions, len(run.failures), unverified
+            )
 
         options = self.options
         return detection_tables(
@@ -132,13 +136,13 @@ class Cases(Benchmark[CasesOptions, Labelled, Checked]):
         )
 
 
-def _labelled(case: Case | BadCase, number: int, path: Path) -> Labelled:
+def _labelled(case: Case | BadCase, number: int, path: Path) -> LabelledCase:
     if isinstance(case, BadCase):
         raise InputError(f"{path}, {case.error}")
     if not isinstance(case.expect, dict) or "faulty" not in case.expect:
         raise InputError(f'{path}, case {number}: give it "expect": {{"faulty": true}} or false')
     label = convert(case.expect, Label, f"{path}, case {number}, `expect`")
-    return Labelled(
+    return LabelledCase(
         str(number if case.id is None else case.id),
         replace(case, expect=None, sources=case.sources or ()),
         label,
@@ -164,4 +168,4 @@ def _matches_label(finding: Finding, label: Label) -> bool:
     return True
 
 
-BENCHMARK = Cases
+BENCHMARK = CasesBenchmark

@@ -12,7 +12,7 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
-from sayso.benchmarks.records import Entrant, Failure
+from sayso.benchmarks.records import Candidate, Failure
 from sayso.core.cache import Cache
 from sayso.core.errors import InputError, cannot
 from sayso.core.files import append, claim
@@ -22,12 +22,12 @@ _SYNC_SECONDS = 300
 _FILE = "checkpoint.jsonl"
 
 
-class Heading(Struct, frozen=True, kw_only=True):
+class CheckpointHeader(Struct, frozen=True, kw_only=True):
     format: Literal[1, 2] = 2
     """Numbered like the format of results."""
     fingerprint: str
     """A digest of all that decides an outcome: candidate, options, settings, prompts and items."""
-    entrant: Entrant
+    candidate: Candidate = msgspec.field(name="entrant")
     run: str
     started_at: str
 
@@ -45,7 +45,9 @@ class Checkpoint:
     or 5 minutes the file is synced to disk, which bounds what a power cut can lose.
     """
 
-    def __init__(self, folder: Path, header: Heading, outcome_type: Any, restart: bool) -> None:
+    def __init__(
+        self, folder: Path, header: CheckpointHeader, outcome_type: Any, restart: bool
+    ) -> None:
         self.folder = folder
         self.header = header
         self.replies = Cache(str(folder))
@@ -60,7 +62,7 @@ class Checkpoint:
         try:
             with self._writing():
                 if not claim(self._file):
-                    raise InputError(f"another process is already running {header.entrant.label}")
+                    raise InputError(f"another process is already running {header.candidate.label}")
                 self._resume(outcome_type, restart)
         except InputError:
             self._file.close()
@@ -140,7 +142,7 @@ class Checkpoint:
             raise cannot("write a checkpoint in", self.folder, error) from error
 
 
-def headings_in(parent: Path) -> Iterator[tuple[Path, Heading]]:
+def checkpoints_in(parent: Path) -> Iterator[tuple[Path, CheckpointHeader]]:
     """Yield the folder and header of each checkpoint that has an outcome."""
     for path in sorted(parent.glob(f"*/{_FILE}")):
         with suppress(OSError), path.open("rb") as file:
@@ -149,8 +151,8 @@ def headings_in(parent: Path) -> Iterator[tuple[Path, Heading]]:
                 yield path.parent, header
 
 
-def _parse_header(line: bytes) -> Heading | None:
+def _parse_header(line: bytes) -> CheckpointHeader | None:
     try:
-        return msgspec.json.decode(line, type=Heading)
+        return msgspec.json.decode(line, type=CheckpointHeader)
     except (ValueError, msgspec.MsgspecError):
         return None

@@ -17,7 +17,7 @@ from sayso.core.validation import convert
 Layer = dict[str, Any]
 
 
-def configured(
+def configure_benchmark(
     kind: type[Benchmark[Any, Any, Any]],
     flags: Mapping[str, Any],
     file: Path | None = None,

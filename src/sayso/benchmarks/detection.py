@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from sayso.benchmarks import metrics
 from sayso.benchmarks.bootstrap import Sample
-from sayso.benchmarks.tables import COUNTS, Column, Measure, Row, Slider, Table
+from sayso.benchmarks.tables import COUNTS, Column, Measure, ScoreRow, ScoreTable, Slider
 
 _MISS_COSTS = (0.25, 0.5, 1, 1.5, 2, 3, 4, 5, 7, 10, 15, 20)
 
@@ -37,7 +37,7 @@ _TERMS = (
 )
 
 
-class Call(NamedTuple):
+class Prediction(NamedTuple):
     """One item's label and prediction."""
 
     group: Hashable
@@ -45,12 +45,12 @@ class Call(NamedTuple):
     prediction: Any
 
 
-class Caller(NamedTuple):
+class DetectorPredictions(NamedTuple):
     """The predictions of one detector or model. True means faulty."""
 
     name: str
     run: str | None
-    calls: tuple[Call, ...]
+    calls: tuple[Prediction, ...]
     failed: int
     unverified: int = 0
 
@@ -60,10 +60,10 @@ class _Pair(NamedTuple):
     prediction: Any
 
 
-class Tally:
+class ConfusionMatrix:
     """Predictions over any number of classes, with their metrics."""
 
-    def __init__(self, calls: Iterable[Call], seed: int) -> None:
+    def __init__(self, calls: Iterable[Prediction], seed: int) -> None:
         counted = [(item.group, _counts(item)) for item in calls]
         self._sample = Sample(counted, seed)
         self._pairs = [name for name in self._sample.totals if isinstance(name, _Pair)]
@@ -97,8 +97,12 @@ class Tally:
 
 
 def detection_tables(
-    title: str, detectors: Sequence[Caller], miss_cost: float, seed: int, notes: Iterable[str] = ()
-) -> list[Table]:
+    title: str,
+    detectors: Sequence[DetectorPredictions],
+    miss_cost: float,
+    seed: int,
+    notes: Iterable[str] = (),
+) -> list[ScoreTable]:
     stops = tuple(sorted({*_MISS_COSTS, miss_cost}))
     rows = tuple(_row(detector, stops, miss_cost, seed) for detector in detectors)
     labels_of_stops = tuple(f"{stop:g} false alarm{'s' * (stop != 1)}" for stop in stops)
@@ -110,7 +114,7 @@ def detection_tables(
         unit += f"; flagging everything would cost {100 * clean / len(calls):.1f}"
     if any(detector.unverified for detector in detectors):
         notes = (*notes, _UNVERIFIED)
-    table = partial(Table, subject="Detector", rows=rows)
+    table = partial(ScoreTable, subject="Detector", rows=rows)
     return [
         table(
             title=title,
@@ -125,14 +129,16 @@ def detection_tables(
     ]
 
 
-def _counts(item: Call) -> dict[Hashable, int]:
+def _counts(item: Prediction) -> dict[Hashable, int]:
     pair = _Pair(item.truth, item.prediction)
     return {pair: 1, f"true {item.truth}": 1, f"said {item.prediction}": 1, "all": 1}
 
 
 @lru_cache(maxsize=16)  # The stored detectors' rows are repeated for every run.
-def _row(detector: Caller, stops: tuple[float, ...], miss_cost: float, seed: int) -> Row:
-    tally = Tally(detector.calls, seed)
+def _row(
+    detector: DetectorPredictions, stops: tuple[float, ...], miss_cost: float, seed: int
+) -> ScoreRow:
+    tally = ConfusionMatrix(detector.calls, seed)
     costs = tuple(map(tally.cost, stops))
     cells = {
         "balanced_accuracy": tally.balanced_accuracy(),
@@ -148,4 +154,4 @@ def _row(detector: Caller, stops: tuple[float, ...], miss_cost: float, seed: int
         "unverified": Measure(detector.unverified),
         "failed": Measure(detector.failed),
     }
-    return Row(name=detector.name, run=detector.run, cells=cells, weighted=costs)
+    return ScoreRow(name=detector.name, run=detector.run, cells=cells, weighted=costs)

@@ -13,14 +13,14 @@ from sayso.core.settings import Settings
 _GITHUB = "https://raw.githubusercontent.com"
 
 
-class Release(Struct, frozen=True, kw_only=True):
+class DataRelease(Struct, frozen=True, kw_only=True):
     name: str
     repository: str
     commit: str
     files: tuple[str, ...]
 
 
-def fetched(release: Release, settings: Settings) -> Path:
+def download(release: DataRelease, settings: Settings) -> Path:
     """Download the release if needed, and return the folder with its files."""
     address = _GITHUB if settings.benchmark_data_url is None else settings.benchmark_data_url
     advice = f"pass --data with a copy of github.com/{release.repository}"

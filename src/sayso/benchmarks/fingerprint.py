@@ -7,11 +7,11 @@ from typing import Any
 import msgspec
 
 from sayso.benchmarks.interface import Benchmark
-from sayso.benchmarks.options import Options
+from sayso.benchmarks.options import BenchmarkOptions
 from sayso.core.settings import Settings
 
 # The candidate and the items already cover those of these that matter.
-_NEUTRAL_OPTIONS = {*Options.__struct_fields__, "detectors"}
+_NEUTRAL_OPTIONS = {*BenchmarkOptions.__struct_fields__, "detectors"}
 _NEUTRAL_SETTING = re.compile(
     r"(.*_)?(keys?|secret|token|timeout|concurrency|retries|threads)|webhook_.*|"
     r"home|offline|server|database_url|benchmark_data_url"

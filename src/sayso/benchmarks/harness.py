@@ -12,13 +12,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sayso.benchmarks import results
-from sayso.benchmarks.checkpoint import Checkpoint, Heading, headings_in
+from sayso.benchmarks.checkpoint import Checkpoint, CheckpointHeader, checkpoints_in
+from sayso.benchmarks.detector_reports import require_detector
 from sayso.benchmarks.fingerprint import digest, fingerprint
-from sayso.benchmarks.interface import Benchmark, Tools
-from sayso.benchmarks.judging import with_detector_ready
-from sayso.benchmarks.processes import Processes, processes_for
-from sayso.benchmarks.records import NOT_TRIED, Dataset, Entrant, Failure, Run
-from sayso.benchmarks.workers import Work, Workers
+from sayso.benchmarks.interface import Benchmark, Resources
+from sayso.benchmarks.processes import ProcessPool, processes_for
+from sayso.benchmarks.records import NOT_TRIED, BenchmarkRun, Candidate, Dataset, Failure
+from sayso.benchmarks.workers import Work, WorkerThreads
 from sayso.core.cache import Cache
 from sayso.core.errors import InputError, UnavailableError
 from sayso.core.ids import new_id
@@ -32,7 +32,7 @@ from sayso.llm.providers import resolve
 _SCHOLARLY = ("crossref", "doi", "pubmed", "arxiv", "openalex", "trials")
 
 
-class Watcher(NamedTuple):
+class Reporter(NamedTuple):
     note: Callable[[str], None]
     progress: Callable[[str, Callable[[], int]], AbstractContextManager[Callable[[int], None]]]
     """Takes a title and a total, and gives a function to call with the number done."""
@@ -50,7 +50,7 @@ class Harness:
         self,
         benchmark: Benchmark[Any, Any, Any],
         settings: Settings,
-        reporter: Watcher,
+        reporter: Reporter,
         restart: bool = False,
     ) -> None:
         if not benchmark.looks_up_references:
@@ -67,31 +67,33 @@ class Harness:
         self._saved: list[Path] = []
         self._all_succeeded = True
 
-    def run_models(self) -> list[Run[Any]]:
+    def run_models(self) -> list[BenchmarkRun[Any]]:
         # Open every model first, so that a missing key fails before any call is paid for.
-        entrants: list[Entrant] = []
+        candidates: list[Candidate] = []
         for name in self._benchmark.options.models:
             with closing(open_model(name, self._settings, Cache(self._settings.home))) as model:
                 # Use the user's name for it, which distinguishes two servers of one model.
-                entrants += (replace(e, name=name) for e in self._benchmark.model_entrants(model))
+                candidates += (
+                    replace(e, name=name) for e in self._benchmark.model_candidates(model)
+                )
         runs = []
-        for entrant in self._prepared(entrants):
-            server = resolve(entrant.name, self._settings.llm)[0].url
-            checkpoint = self._checkpoint(entrant, (self._data[entrant.task][0], server))
-            with closing(open_model(entrant.name, self._settings, checkpoint.replies)) as model:
-                runs.append(self._run(entrant, checkpoint, model))
+        for candidate in self._prepared(candidates):
+            server = resolve(candidate.name, self._settings.llm)[0].url
+            checkpoint = self._checkpoint(candidate, (self._data[candidate.task][0], server))
+            with closing(open_model(candidate.name, self._settings, checkpoint.replies)) as model:
+                runs.append(self._run(candidate, checkpoint, model))
         return runs
 
-    def run_detectors(self) -> list[Run[Any]]:
+    def run_detectors(self) -> list[BenchmarkRun[Any]]:
         return [
-            self._run(entrant, self._checkpoint(entrant, self._data[entrant.task][0]), None)
-            for entrant in self._prepared(self._benchmark.detector_entrants())
+            self._run(candidate, self._checkpoint(candidate, self._data[candidate.task][0]), None)
+            for candidate in self._prepared(self._benchmark.detector_candidates())
         ]
 
-    def judge_again(self, saved: Run[Any], detector: str) -> Run[Any]:
+    def judge_again(self, saved: BenchmarkRun[Any], detector: str) -> BenchmarkRun[Any]:
         """Rescore a saved run with another detector. It keeps its id and its date."""
-        entrant = with_detector_ready(replace(saved.entrant, judge=detector), self._settings)
-        if entrant == saved.entrant:
+        candidate = require_detector(replace(saved.candidate, judge=detector), self._settings)
+        if candidate == saved.candidate:
             return saved
 
         def work(batch: Sequence[_Saved]) -> Iterator[object]:
@@ -102,15 +104,17 @@ class Harness:
                     yield Failure(str(error))
 
         items = [_Saved(id_, outcome) for id_, outcome in saved.outcomes.items()]
-        checkpoint = self._checkpoint(entrant, (saved.id, digest(items)))
+        checkpoint = self._checkpoint(candidate, (saved.id, digest(items)))
         outcomes, failures = self._finish(
             items, work, checkpoint, 1, self._benchmark.options.workers
         )
-        run = replace(saved, entrant=entrant, outcomes=outcomes, failures=saved.failures | failures)
+        run = replace(
+            saved, candidate=candidate, outcomes=outcomes, failures=saved.failures | failures
+        )
         return self._save(run)
 
-    def _prepared(self, entrants: Iterable[Entrant]) -> list[Entrant]:
-        ready = [with_detector_ready(each, self._settings) for each in dict.fromkeys(entrants)]
+    def _prepared(self, candidates: Iterable[Candidate]) -> list[Candidate]:
+        ready = [require_detector(each, self._settings) for each in dict.fromkeys(candidates)]
         self._data = {task: self._load(task) for task in dict.fromkeys(each.task for each in ready)}
         return ready
 
@@ -130,17 +134,17 @@ class Harness:
         whole = digest([digest(item) for item in items])
         return Dataset(name=name, items=len(items), digest=whole), items
 
-    def _checkpoint(self, entrant: Entrant, inputs: object) -> Checkpoint:
-        digest_of_inputs = fingerprint(self._benchmark, self._settings, entrant, inputs)
+    def _checkpoint(self, candidate: Candidate, inputs: object) -> Checkpoint:
+        digest_of_inputs = fingerprint(self._benchmark, self._settings, candidate, inputs)
         now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
-        header = Heading(
-            fingerprint=digest_of_inputs, entrant=entrant, run=new_id(), started_at=now
+        header = CheckpointHeader(
+            fingerprint=digest_of_inputs, candidate=candidate, run=new_id(), started_at=now
         )
         parent = self.folder / "unfinished"
-        for folder, other in headings_in(parent):
-            if other.entrant == entrant and other.fingerprint != digest_of_inputs:
+        for folder, other in checkpoints_in(parent):
+            if other.candidate == candidate and other.fingerprint != digest_of_inputs:
                 self._reporter.note(
-                    f"An unfinished run of {entrant.label} has other options, settings or data, "
+                    f"An unfinished run of {candidate.label} has other options, settings or data, "
                     f"and is not resumed. Delete {folder} if you have no use for it."
                 )
         checkpoint = Checkpoint(
@@ -149,21 +153,23 @@ class Harness:
         self._checkpoints.append(self._exit_stack.enter_context(closing(checkpoint)))
         return checkpoint
 
-    def _run(self, entrant: Entrant, checkpoint: Checkpoint, model: Model | None) -> Run[Any]:
-        dataset, items = self._data[entrant.task]
-        tools = Tools(self._settings, Cache(self._settings.home), self._checker, model)
-        work: Work = partial(self._benchmark.work_on_batch, entrant=entrant, tools=tools)
+    def _run(
+        self, candidate: Candidate, checkpoint: Checkpoint, model: Model | None
+    ) -> BenchmarkRun[Any]:
+        dataset, items = self._data[candidate.task]
+        tools = Resources(self._settings, Cache(self._settings.home), self._checker, model)
+        work: Work = partial(self._benchmark.work_on_batch, candidate=candidate, tools=tools)
         workers = self._benchmark.options.workers
         with ExitStack() as stack:
-            if self._benchmark.is_computation(entrant):
+            if self._benchmark.is_computation(candidate):
                 workers = processes_for(len(items) - len(checkpoint.outcomes), workers)
-                pool = Processes(work, workers, (self._benchmark, entrant, self._settings))
+                pool = ProcessPool(work, workers, (self._benchmark, candidate, self._settings))
                 work = stack.enter_context(closing(pool)).work
             outcomes, failures = self._finish(items, work, checkpoint, 1 if model else 20, workers)
-        run = Run(
+        run = BenchmarkRun(
             id=checkpoint.header.run,
             benchmark=self._benchmark.name,
-            entrant=entrant,
+            candidate=candidate,
             dataset=dataset,
             started_at=checkpoint.header.started_at,
             version=__version__,
@@ -181,7 +187,7 @@ class Harness:
         workers: int,
     ) -> tuple[dict[str, Any], dict[str, str]]:
         """Run every item that has no outcome yet, and return the outcomes and the failures."""
-        options, label = self._benchmark.options, checkpoint.header.entrant.label
+        options, label = self._benchmark.options, checkpoint.header.candidate.label
         done, failed = checkpoint.outcomes, checkpoint.failures
         # Retry failed items last, so that permanent failures do not starve the others.
         remaining = sorted(
@@ -192,13 +198,13 @@ class Harness:
         size = options.batch_size or default_size
         batches = (remaining[start : start + size] for start in range(0, len(remaining), size))
         with self._reporter.progress(label, lambda: len(remaining)) as show:
-            Workers(work, checkpoint, show).finish(batches, workers)
+            WorkerThreads(work, checkpoint, show).finish(batches, workers)
         outcomes = {item.id: done[item.id] for item in items if item.id in done}
         failures = {i.id: failed.get(i.id, NOT_TRIED) for i in items if i.id not in done}
         self._all_succeeded &= not failures
         return outcomes, failures
 
-    def _save(self, run: Run[Any]) -> Run[Any]:
+    def _save(self, run: BenchmarkRun[Any]) -> BenchmarkRun[Any]:
         if run.outcomes:
             self._saved.append(results.save(run, self._benchmark, self.folder))
         return run

@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
 
-from sayso.benchmarks.options import Options
-from sayso.benchmarks.records import Entrant, Failure, Outcome, Run
-from sayso.benchmarks.tables import Table
+from sayso.benchmarks.options import BenchmarkOptions
+from sayso.benchmarks.records import BenchmarkRun, Candidate, Failure, Outcome
+from sayso.benchmarks.tables import ScoreTable
 from sayso.core.cache import Cache
 from sayso.core.errors import UnavailableError
 from sayso.core.settings import Settings
@@ -19,11 +19,11 @@ class HasId(Protocol):
     def id(self) -> str: ...
 
 
-OptionsT = TypeVar("OptionsT", bound=Options)
+OptionsT = TypeVar("OptionsT", bound=BenchmarkOptions)
 ItemT = TypeVar("ItemT", bound=HasId)
 
 
-class Tools(NamedTuple):
+class Resources(NamedTuple):
     """The resources that all workers share."""
 
     settings: Settings
@@ -45,7 +45,7 @@ class Benchmark(ABC, Generic[OptionsT, ItemT, Outcome]):
     title: ClassVar[str]
     about: ClassVar[str]
     """One sentence, for the leaderboard."""
-    options_type: ClassVar[type[Options]]
+    options_type: ClassVar[type[BenchmarkOptions]]
     outcome_type: ClassVar[Any]
     prompts: ClassVar[tuple[str, ...]] = ()
     """A checkpoint is resumed only while these and the options stay the same."""
@@ -60,34 +60,34 @@ class Benchmark(ABC, Generic[OptionsT, ItemT, Outcome]):
     def load(self, task: str, settings: Settings) -> tuple[str, Sequence[ItemT]]:
         """Return a short name for the data, and its items. The harness applies `limit`."""
 
-    def model_entrants(self, model: Model) -> list[Entrant]:
+    def model_candidates(self, model: Model) -> list[Candidate]:
         """Return the candidates that `benchmark run` makes of one model."""
         temperature = 0 if model.takes_temperature else None
-        return [Entrant(kind="model", name=model.name, temperature=temperature)]
+        return [Candidate(kind="model", name=model.name, temperature=temperature)]
 
-    def detector_entrants(self) -> list[Entrant]:
+    def detector_candidates(self) -> list[Candidate]:
         """Return the candidates of `benchmark evaluate`. With none, it scores saved results."""
         return []
 
     @abstractmethod
-    def work(self, item: ItemT, entrant: Entrant, tools: Tools) -> Outcome:
+    def work(self, item: ItemT, candidate: Candidate, tools: Resources) -> Outcome:
         """Process one item. UnavailableError fails only this item, and InputError ends the run."""
 
     def work_on_batch(
-        self, items: Sequence[ItemT], entrant: Entrant, tools: Tools
+        self, items: Sequence[ItemT], candidate: Candidate, tools: Resources
     ) -> Iterator[Outcome | Failure]:
         """Yield an outcome or a failure for each item, in order."""
         for item in items:
             try:
-                yield self.work(item, entrant, tools)
+                yield self.work(item, candidate, tools)
             except UnavailableError as error:
                 yield Failure(str(error))
 
-    def unusable_replies(self, runs: Sequence[Run[Outcome]]) -> Iterator[str]:
+    def unusable_replies(self, runs: Sequence[BenchmarkRun[Outcome]]) -> Iterator[str]:
         """Yield notes on replies that could not be parsed. They count as failed, and are final."""
         return iter(())
 
-    def is_computation(self, entrant: Entrant) -> bool:
+    def is_computation(self, candidate: Candidate) -> bool:
         """Whether the work is CPU-bound, and so should run in processes."""
         return False
 
@@ -96,7 +96,7 @@ class Benchmark(ABC, Generic[OptionsT, ItemT, Outcome]):
         raise NotImplementedError
 
     @abstractmethod
-    def tables(self, runs: Sequence[Run[Outcome]]) -> list[Table]:
+    def tables(self, runs: Sequence[BenchmarkRun[Outcome]]) -> list[ScoreTable]:
         """Return the score tables of runs on the same items, task and judge. It does no I/O.
 
         The runs are oldest first. A candidate may have several, and each gets its own row.

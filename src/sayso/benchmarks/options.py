@@ -9,7 +9,7 @@ from sayso.core.settings import Seconds
 MissCost = Annotated[float, Meta(ge=0.01, le=100)]
 
 
-class Options(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class BenchmarkOptions(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """Each field is a flag and a key of the config file. docs/benchmarks.md describes them."""
 
     models: tuple[str, ...] = ()
@@ -22,5 +22,5 @@ class Options(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     timeout: Seconds | None = None
 
 
-class DetectorOptions(Options, frozen=True, kw_only=True):
+class DetectorOptions(BenchmarkOptions, frozen=True, kw_only=True):
     detectors: Annotated[tuple[str, ...], Meta(min_length=1)] = ("fast",)

@@ -11,8 +11,8 @@ from multiprocessing.connection import Connection
 from queue import SimpleQueue
 from typing import Any
 
-from sayso.benchmarks.interface import Benchmark, Tools
-from sayso.benchmarks.records import Entrant
+from sayso.benchmarks.interface import Benchmark, Resources
+from sayso.benchmarks.records import Candidate
 from sayso.benchmarks.workers import Work
 from sayso.core.cache import Cache
 from sayso.core.settings import Settings
@@ -21,7 +21,7 @@ from sayso.engine import Checker
 _MIN_ITEMS_PER_PROCESS = 200
 """Fewer are not worth the start-up time."""
 
-Setup = tuple[Benchmark[Any, Any, Any], Entrant, Settings]
+Setup = tuple[Benchmark[Any, Any, Any], Candidate, Settings]
 
 
 def processes_for(items: int, workers: int) -> int:
@@ -29,7 +29,7 @@ def processes_for(items: int, workers: int) -> int:
     return max(1, min(workers, cores or 1, items // _MIN_ITEMS_PER_PROCESS))
 
 
-class Processes:
+class ProcessPool:
     """A pool of `count` processes. This one is among them, and does its share through `own`."""
 
     def __init__(self, own: Work, count: int, setup: Setup) -> None:
@@ -71,8 +71,8 @@ def _serve(pipe: Connection, setup: Setup) -> None:
     """Process batches until the pipe closes, so that a child cannot outlive its parent."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.set_threshold(50_000, 20, 20)
-    benchmark, entrant, settings = setup
+    benchmark, candidate, settings = setup
     with Checker(settings) as checker, suppress(Exception):
-        tools = Tools(settings, Cache(settings.home), checker, None)
+        tools = Resources(settings, Cache(settings.home), checker, None)
         while True:
-            pipe.send(list(benchmark.work_on_batch(pipe.recv(), entrant, tools)))
+            pipe.send(list(benchmark.work_on_batch(pipe.recv(), candidate, tools)))

@@ -2,6 +2,7 @@
 
 from typing import Annotated, Generic, Literal, TypeVar
 
+import msgspec
 from msgspec import Meta, Struct
 
 Outcome = TypeVar("Outcome")
@@ -10,7 +11,7 @@ _TIME = r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$"
 NOT_TRIED = "not tried, because the calls before it kept failing"
 
 
-class Entrant(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Candidate(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """What one run measures: a model at one temperature, or a detector."""
 
     kind: Literal["model", "detector"]
@@ -52,12 +53,12 @@ class Dataset(Struct, frozen=True, kw_only=True):
     """A digest of the items. Runs are compared only on identical ones."""
 
 
-class Run(Struct, Generic[Outcome], frozen=True, kw_only=True):
+class BenchmarkRun(Struct, Generic[Outcome], frozen=True, kw_only=True):
     """One candidate's outcomes on one set of items."""
 
     id: str
     benchmark: str
-    entrant: Entrant
+    candidate: Candidate = msgspec.field(name="entrant")
     dataset: Dataset
     started_at: Annotated[str, Meta(pattern=_TIME)]
     version: str

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from sayso.benchmarks.fingerprint import digest
 from sayso.benchmarks.interface import Benchmark
-from sayso.benchmarks.records import Run
+from sayso.benchmarks.records import BenchmarkRun
 from sayso.core import limits
 from sayso.core.errors import InputError, cannot
 from sayso.core.files import write_whole
@@ -25,18 +25,18 @@ class _Envelope(Struct):
     benchmark: str
 
 
-def save(run: Run[Any], benchmark: Benchmark[Any, Any, Any], folder: Path) -> Path:
+def save(run: BenchmarkRun[Any], benchmark: Benchmark[Any, Any, Any], folder: Path) -> Path:
     """Write the run atomically. A resumed run replaces only its own earlier file."""
-    fields = msgspec.structs.asdict(run)
+    fields = {each.encode_name: getattr(run, each.name) for each in msgspec.structs.fields(run)}
     details = {name: fields.pop(name) for name in ("failures", "outcomes")}
     options = msgspec.structs.asdict(benchmark.options)
     for local in ("models", "data", "results"):  # They may spell out private paths or addresses.
         del options[local]
     tables = benchmark.tables([run])
     document = {"format": FORMAT, **fields, "options": options, "tables": tables, **details}
-    entrant = run.entrant
-    stem = f"{run.started_at[:10]} {entrant.task} {entrant.label[:80]} {entrant.judge or ''}"
-    stem += f" {digest([run.id, entrant])[:8]}"
+    candidate = run.candidate
+    stem = f"{run.started_at[:10]} {candidate.task} {candidate.label[:80]} {candidate.judge or ''}"
+    stem += f" {digest([run.id, candidate])[:8]}"
     path = folder / ("-".join(re.findall(r"[A-Za-z0-9.]+", stem)) + ".json")
     try:
         write_whole(path, msgspec.json.format(msgspec.json.encode(document), indent=1) + b"\n")
@@ -51,31 +51,36 @@ def files_in(paths: Iterable[Path]) -> list[Path]:
     return list(dict.fromkeys(file for files in listed for file in files))
 
 
-def read_run(path: Path, kind: type[Benchmark[Any, Any, Any]]) -> Run[Any]:
+def read_run(path: Path, kind: type[Benchmark[Any, Any, Any]]) -> BenchmarkRun[Any]:
     text = read_text(path, limits.LOG_BYTES)
-    run_type: Any = Run
+    run_type: Any = BenchmarkRun
     try:
         envelope = msgspec.json.decode(text, type=_Envelope)
         if not 1 <= envelope.format <= FORMAT:
             raise InputError(f"{path} is in result format {envelope.format}; upgrade sayso")
         if envelope.benchmark != kind.name:
             raise InputError(f"{path} is a result of `{envelope.benchmark}`, not `{kind.name}`")
-        run: Run[Any] = msgspec.json.decode(text, type=run_type[kind.outcome_type])
+        run: BenchmarkRun[Any] = msgspec.json.decode(text, type=run_type[kind.outcome_type])
     except (msgspec.MsgspecError, RecursionError) as error:
         raise InputError(f"{path} is not a saved result: {error}") from error
     return run
 
 
-def comparable(runs: Iterable[Run[Any]]) -> list[list[Run[Any]]]:
+def comparable(runs: Iterable[BenchmarkRun[Any]]) -> list[list[BenchmarkRun[Any]]]:
     """Group the runs by items, task and judge. Each group is oldest first."""
-    groups: dict[object, list[Run[Any]]] = {}
-    for run in {(run.id, run.entrant): run for run in runs}.values():
-        entrant = run.entrant
-        key = run.dataset.digest, entrant.task, entrant.judge, entrant.judge and entrant.judge_model
+    groups: dict[object, list[BenchmarkRun[Any]]] = {}
+    for run in {(run.id, run.candidate): run for run in runs}.values():
+        candidate = run.candidate
+        key = (
+            run.dataset.digest,
+            candidate.task,
+            candidate.judge,
+            candidate.judge and candidate.judge_model,
+        )
         groups.setdefault(key, []).append(run)
     return [sorted(group, key=lambda run: (run.started_at, run.id)) for group in groups.values()]
 
 
-def latest(runs: Sequence[Run[Any]]) -> list[Run[Any]]:
+def latest(runs: Sequence[BenchmarkRun[Any]]) -> list[BenchmarkRun[Any]]:
     """Return each candidate's last run. `runs` must be comparable, and oldest first."""
-    return list({run.entrant: run for run in runs}.values())
+    return list({run.candidate: run for run in runs}.values())

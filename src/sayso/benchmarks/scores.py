@@ -9,32 +9,32 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sayso.benchmarks.interface import Benchmark
-from sayso.benchmarks.records import NOT_TRIED, Dataset, Run
+from sayso.benchmarks.records import NOT_TRIED, BenchmarkRun, Dataset
 from sayso.benchmarks.results import comparable, latest
-from sayso.benchmarks.tables import Row, Table, ranked_rows, shown
+from sayso.benchmarks.tables import ScoreRow, ScoreTable, format_measure, ranked_rows
 from sayso.core.wording import count
 from sayso.render.text import plain
 
 _FORMAT = 1
 
 
-class Comparison(Struct, frozen=True):
+class RunComparison(Struct, frozen=True):
     """The tables of runs on identical items."""
 
     dataset: Dataset
-    tables: list[Table]
+    tables: list[ScoreTable]
 
 
 class Scores(Struct, frozen=True):
     format: int
     benchmark: str
-    comparisons: list[Comparison]
+    comparisons: list[RunComparison]
 
 
-def scores_of(benchmark: Benchmark[Any, Any, Any], runs: Sequence[Run[Any]]) -> Scores:
+def scores_of(benchmark: Benchmark[Any, Any, Any], runs: Sequence[BenchmarkRun[Any]]) -> Scores:
     groups = (latest(group) for group in comparable(runs))
     scored = (group for group in groups if any(run.outcomes for run in group))
-    comparisons = [Comparison(group[0].dataset, benchmark.tables(group)) for group in scored]
+    comparisons = [RunComparison(group[0].dataset, benchmark.tables(group)) for group in scored]
     return Scores(_FORMAT, benchmark.name, comparisons)
 
 
@@ -50,29 +50,29 @@ def scores_text(scores: Scores) -> str:
     return "\n\n".join(blocks)
 
 
-def failure_notes(runs: Sequence[Run[Any]]) -> Iterator[str]:
+def failure_notes(runs: Sequence[BenchmarkRun[Any]]) -> Iterator[str]:
     for run in runs:
         if run.failures:
             reasons = Counter(run.failures.values())
             why = max(reasons, key=lambda reason: (reason != NOT_TRIED, reasons[reason]))
             share = f"{len(run.failures):,} of {run.dataset.items:,}"
-            yield f"{run.entrant.label}: {share} failed: {why}"
+            yield f"{run.candidate.label}: {share} failed: {why}"
 
 
-def _with_values(table: Table) -> tuple[Row, ...]:
-    def has_value(row: Row) -> bool:
+def _with_values(table: ScoreTable) -> tuple[ScoreRow, ...]:
+    def has_value(row: ScoreRow) -> bool:
         cells = (row.cells.get(column.key) for column in table.columns)
         return any(cell and cell.value is not None for cell in cells)
 
     return tuple(filter(has_value, table.rows))
 
 
-def _table_lines(table: Table) -> Iterator[str]:
+def _table_lines(table: ScoreTable) -> Iterator[str]:
     rows = ranked_rows(table)
     names = [table.subject, *(plain(row.name) for row in rows)]
     columns = [[name.ljust(max(map(len, names))) for name in names]]
     for column in table.columns:
-        cells = [shown(row.cells.get(column.key), column) for row in rows]
+        cells = [format_measure(row.cells.get(column.key), column) for row in rows]
         widest = max((len(value) for value, _ in cells), default=0)
         texts = [value.rjust(widest) + (f" ({span})" if span else "") for value, span in cells]
         width = max(map(len, [column.title, *texts]))

@@ -7,15 +7,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sayso.benchmarks.bootstrap import Sample
-from sayso.benchmarks.interface import Tools
-from sayso.benchmarks.judging import doubts_a_claim, is_unverified, usable
-from sayso.benchmarks.records import Entrant, Failure, Run
+from sayso.benchmarks.detector_reports import has_claim_finding, is_unverified, report_or_failure
+from sayso.benchmarks.interface import Resources
+from sayso.benchmarks.records import BenchmarkRun, Candidate, Failure
 from sayso.benchmarks.results import latest
-from sayso.benchmarks.tables import COUNTS, Column, Measure, Row, Table, row_of
+from sayso.benchmarks.tables import COUNTS, Column, Measure, ScoreRow, ScoreTable, row_of
 from sayso.core.case import Case, Options
 from sayso.core.errors import InputError, UnavailableError
 from sayso.engine import Checker
-from sayso.llm.interface import Message, Request
+from sayso.llm.interface import Message, ModelRequest
 
 _MIN_WORDS = 5
 
@@ -28,12 +28,12 @@ _COLUMNS = (
 )
 
 
-class Document(Struct, frozen=True):
+class SourceDocument(Struct, frozen=True):
     id: str
     text: str
 
 
-class Summary(Struct, frozen=True, kw_only=True, tag="summary"):
+class SummaryOutcome(Struct, frozen=True, kw_only=True, tag="summary"):
     source: str
     """Kept so that another detector can judge the summary later."""
     text: str
@@ -50,12 +50,14 @@ def sole_judge(detectors: Sequence[str]) -> str:
 
 
 def summarise(
-    document: Document, prompt: str, max_tokens: int, entrant: Entrant, tools: Tools
-) -> Summary:
+    document: SourceDocument, prompt: str, max_tokens: int, candidate: Candidate, tools: Resources
+) -> SummaryOutcome:
     message = Message("user", prompt.format(document=document.text))
-    request = Request(messages=(message,), max_tokens=max_tokens, temperature=entrant.temperature)
+    request = ModelRequest(
+        messages=(message,), max_tokens=max_tokens, temperature=candidate.temperature
+    )
     reply = tools.model.ask(request)
-    summary = Summary(
+    summary = SummaryOutcome(
         source=document.text,
         text=reply.text,
         verdict="declined" if reply.finish == "refusal" else "unchecked",
@@ -63,20 +65,20 @@ def summarise(
         input_tokens=reply.input_tokens,
         output_tokens=reply.output_tokens,
     )
-    return judged(summary, entrant.judge or "fast", tools.checker)
+    return judge_summary(summary, candidate.judge or "fast", tools.checker)
 
 
-def judged(summary: Summary, detector: str, checker: Checker) -> Summary:
+def judge_summary(summary: SummaryOutcome, detector: str, checker: Checker) -> SummaryOutcome:
     if summary.verdict == "declined" or _words(summary.text) < _MIN_WORDS:
         return replace(summary, verdict="declined")
     options = Options(detector=detector)
     case = Case(response=summary.text, sources=[summary.source], options=options)
-    report = usable(checker.check_many([case])[0], detector)
+    report = report_or_failure(checker.check_many([case])[0], detector)
     if isinstance(report, Failure):
         if report.is_outage:
             raise UnavailableError(report.reason)
         return replace(summary, verdict="unchecked")
-    if doubts_a_claim(report):
+    if has_claim_finding(report):
         return replace(summary, verdict="hallucinated")
     if is_unverified(report):
         return replace(summary, verdict="unchecked")
@@ -87,11 +89,13 @@ def judged(summary: Summary, detector: str, checker: Checker) -> Summary:
     return replace(summary, verdict="consistent" if is_read else "unchecked")
 
 
-def summary_table(title: str, runs: Sequence[Run[Summary]], seed: int) -> Table:
+def summary_table(
+    title: str, runs: Sequence[BenchmarkRun[SummaryOutcome]], seed: int
+) -> ScoreTable:
     # A run that failed outright would leave nothing in common.
     answered = [ids for ids in map(_judged_ids, latest(runs)) if ids]
     common = set.intersection(*answered) if answered else set()
-    judge = runs[0].entrant.judge_model or f"the {runs[0].entrant.judge} detector"
+    judge = runs[0].candidate.judge_model or f"the {runs[0].candidate.judge} detector"
     who = "every model" if len(answered) == len(latest(runs)) else "every model with a score"
     notes = [f"Judged by {judge}."]
     if answered:
@@ -102,12 +106,12 @@ def summary_table(title: str, runs: Sequence[Run[Summary]], seed: int) -> Table:
             f"A refusal, or a reply with no claim or under {_MIN_WORDS} words, is no answer."
         )
     for run in latest(runs):
-        summaries, name = run.outcomes.values(), run.entrant.label
+        summaries, name = run.outcomes.values(), run.candidate.label
         if unchecked := sum(each.verdict == "unchecked" for each in summaries):
             notes.append(f"The detector could not read {unchecked:,} from {name}.")
         if cut_off := sum(each.cut_off for each in summaries):
             notes.append(f"The token limit cut off {cut_off:,} from {name}.")
-    return Table(
+    return ScoreTable(
         title=title,
         subject="Model",
         columns=_COLUMNS,
@@ -117,15 +121,15 @@ def summary_table(title: str, runs: Sequence[Run[Summary]], seed: int) -> Table:
     )
 
 
-def _judged_ids(run: Run[Summary]) -> set[str]:
+def _judged_ids(run: BenchmarkRun[SummaryOutcome]) -> set[str]:
     verdicts = ("consistent", "hallucinated")
     return {id_ for id_, summary in run.outcomes.items() if summary.verdict in verdicts}
 
 
-def _row(run: Run[Summary], common: set[str], seed: int) -> Row:
+def _row(run: BenchmarkRun[SummaryOutcome], common: set[str], seed: int) -> ScoreRow:
     compared = common & _judged_ids(run)
 
-    def counts(id_: str, summary: Summary) -> dict[str, int]:
+    def counts(id_: str, summary: SummaryOutcome) -> dict[str, int]:
         asked = {"asked": 1, "answered": summary.verdict != "declined"}
         scored = {"compared": 1, summary.verdict: 1, "words": _words(summary.text)}
         return asked | scored if id_ in compared else asked

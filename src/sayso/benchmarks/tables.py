@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from sayso.benchmarks.records import Run
+from sayso.benchmarks.records import BenchmarkRun
 
 
 class Measure(Struct, frozen=True, omit_defaults=True):
@@ -24,7 +24,7 @@ class Column(Struct, frozen=True):
     better: Literal["low", "high"] | None = None
 
 
-class Row(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class ScoreRow(Struct, frozen=True, kw_only=True, omit_defaults=True):
     name: str
     cells: Mapping[str, Measure]
     """By column key."""
@@ -44,12 +44,12 @@ class Slider(Struct, frozen=True, kw_only=True):
     chosen: int
 
 
-class Table(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class ScoreTable(Struct, frozen=True, kw_only=True, omit_defaults=True):
     title: str
     subject: str
     """The heading over the rows' names."""
     columns: tuple[Column, ...]
-    rows: tuple[Row, ...]
+    rows: tuple[ScoreRow, ...]
     notes: tuple[str, ...] = ()
     ranked_by: str | None = None
     """A column's key. Only ranked tables reach the leaderboard."""
@@ -64,31 +64,33 @@ COUNTS = (
 
 
 def row_of(
-    run: Run[Any],
+    run: BenchmarkRun[Any],
     cells: Mapping[str, Measure],
     weighted: tuple[Measure, ...] = (),
     unverified: int = 0,
-) -> Row:
+) -> ScoreRow:
     """Return the run's row, with the cells of `COUNTS` filled in."""
     counts = {
         "scored": Measure(len(run.outcomes) - unverified),
         "unverified": Measure(unverified),
         "failed": Measure(len(run.failures)),
     }
-    return Row(name=run.entrant.label, run=run.id, cells={**counts, **cells}, weighted=weighted)
+    return ScoreRow(
+        name=run.candidate.label, run=run.id, cells={**counts, **cells}, weighted=weighted
+    )
 
 
-def ranked_rows(table: Table) -> list[Row]:
+def ranked_rows(table: ScoreTable) -> list[ScoreRow]:
     """Return the rows, best first if the table is ranked. A row without a value comes last."""
     column = next((each for each in table.columns if each.key == table.ranked_by), None)
     if column is None:
         return list(table.rows)
     return sorted(
-        table.rows, key=lambda row: (mostly_unscored(row), badness(row.cells[column.key], column))
+        table.rows, key=lambda row: (mostly_unscored(row), rank_key(row.cells[column.key], column))
     )
 
 
-def mostly_unscored(row: Row) -> bool:
+def mostly_unscored(row: ScoreRow) -> bool:
     """Whether most items are unscored.
 
     Such a row is not ranked, as the rest may be the easy ones.
@@ -97,13 +99,13 @@ def mostly_unscored(row: Row) -> bool:
     return sum(others) > scored
 
 
-def badness(measure: Measure, column: Column) -> float:
+def rank_key(measure: Measure, column: Column) -> float:
     if measure.value is None:
         return float("inf")
     return -measure.value if column.better == "high" else measure.value
 
 
-def shown(measure: Measure | None, column: Column) -> tuple[str, str]:
+def format_measure(measure: Measure | None, column: Column) -> tuple[str, str]:
     """Format the value and the interval. The interval may be empty."""
     if measure is None or measure.value is None:
         return "–", ""

@@ -18,7 +18,7 @@ _MAX_CONSECUTIVE_FAILURES = 20
 """After this many, the service is assumed to be down."""
 
 
-class Workers:
+class WorkerThreads:
     def __init__(
         self,
         work: Work,

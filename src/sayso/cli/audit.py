@@ -11,7 +11,7 @@ import click
 
 from sayso.cli.history import recorder, recording_options
 from sayso.cli.options import PATH, fail_on_option, is_piped, min_coverage_option, report_options
-from sayso.cli.output import named_in, refuse_overwriting, rendered, show
+from sayso.cli.output import files_in_settings, refuse_overwriting, render_report, show
 from sayso.cli.status import status_of
 from sayso.core.errors import InputError
 
@@ -62,11 +62,11 @@ def audit(
     given = {name: value for name, value in own.items() if value is not None}
     settings = load_settings({"fail_on": fail_on, "min_coverage": min_coverage, "agents": given})
     with recorder(settings, record) as record_all, _lines_of(transcript) as lines:
-        refuse_overwriting(output, named_in(settings))
+        refuse_overwriting(output, files_in_settings(settings))
         name = None if str(transcript) == "-" else transcript.as_posix()
         case = Case(prompt=prompt, provider=provider, model=model, task=task)
         [report] = record_all([(case, audit_log(lines, name, prompt, settings))])
-    show(rendered(report, format_, {}), output)
+    show(render_report(report, format_, {}), output)
     return status_of(report.decision)
 
 

@@ -11,15 +11,21 @@ import click
 
 from sayso.cli.history import record_option, recorder
 from sayso.cli.options import PATH, output_option, setting_options
-from sayso.cli.output import is_named, named_in, note, standard_output, write_errors_explained
+from sayso.cli.output import (
+    files_in_settings,
+    is_file_output,
+    note,
+    standard_output,
+    translating_write_errors,
+)
 from sayso.cli.progress import progress
 from sayso.cli.status import BLOCKED, INCOMPLETE, PASSED, UNVERIFIED, USAGE, status_of
 from sayso.core.errors import InputError
 
 if TYPE_CHECKING:
-    from sayso.batch.cluster import Cluster
-    from sayso.batch.local import Threads
-    from sayso.batch.resuming import ReportStream
+    from sayso.batch.cluster import ClusterRunner
+    from sayso.batch.journal import ReportStream
+    from sayso.batch.local import ThreadRunner
     from sayso.core.settings import Settings
 
 _LABELS = {
@@ -82,25 +88,27 @@ def batch(
     return _summarise(reports.decisions)
 
 
-def _runner(settings: "Settings", workers: int | None, cluster: str | None) -> "Threads | Cluster":
-    from sayso.batch.local import Threads
+def _runner(
+    settings: "Settings", workers: int | None, cluster: str | None
+) -> "ThreadRunner | ClusterRunner":
+    from sayso.batch.local import ThreadRunner
     from sayso.core.extras import require_extra
 
     if cluster is None:
-        return Threads(settings, workers)
+        return ThreadRunner(settings, workers)
     require_extra("cluster", "--cluster")
-    from sayso.batch.cluster import Cluster
+    from sayso.batch.cluster import ClusterRunner
 
-    return Cluster(cluster, settings, workers)
+    return ClusterRunner(cluster, settings, workers)
 
 
 @contextmanager
 def _reports(output: Path | None, settings: "Settings") -> "Iterator[ReportStream]":
-    from sayso.batch.portable import fingerprint
-    from sayso.batch.resuming import ReportFile, ReportStream
+    from sayso.batch.journal import ReportFile, ReportStream
+    from sayso.batch.worker_settings import fingerprint
 
-    with write_errors_explained(output, named_in(settings)):
-        if not output or not is_named(output):
+    with translating_write_errors(output, files_in_settings(settings)):
+        if not output or not is_file_output(output):
             yield ReportStream(standard_output())
             return
         if output.exists() and not output.is_file():
@@ -117,7 +125,7 @@ def _reports(output: Path | None, settings: "Settings") -> "Iterator[ReportStrea
 
 
 def _summarise(decisions: Counter[str]) -> int:
-    from sayso.batch.resuming import BAD
+    from sayso.batch.journal import BAD
 
     statuses: Counter[int] = Counter()
     for decision, count in decisions.items():

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from sayso.cli.benchmark_options import COMMAND_OPTIONS, model_options, shared_options
-from sayso.cli.options import PATH, sparing_inputs
-from sayso.cli.output import is_named, note, refuse_overwriting, show
+from sayso.cli.options import PATH, protect_inputs
+from sayso.cli.output import is_file_output, note, refuse_overwriting, show
 from sayso.cli.progress import progress
 from sayso.cli.status import INCOMPLETE, PASSED
 from sayso.core.errors import InputError
@@ -17,7 +17,7 @@ from sayso.core.errors import InputError
 if TYPE_CHECKING:
     from sayso.benchmarks.harness import Harness
     from sayso.benchmarks.interface import Benchmark
-    from sayso.benchmarks.records import Run
+    from sayso.benchmarks.records import BenchmarkRun
 
 
 @click.group(short_help="Measure how much models hallucinate, and how well detectors notice.")
@@ -53,10 +53,10 @@ def evaluate(name: str, saved: tuple[Path, ...], **given: Any) -> int:
     SAVED holds result files or folders. A benchmark without labels takes results/NAME/.
     Exits 3 if an item failed.
     """
-    from sayso.benchmarks.saved import judged_by, saved_runs
+    from sayso.benchmarks.rescoring import rescore_runs, saved_runs
 
     selected = _configured(name, given)
-    if not saved and selected.detector_entrants():
+    if not saved and selected.detector_candidates():
         with _harness(selected, given) as harness:
             runs = harness.run_detectors()
         return _show(selected, runs, given)
@@ -69,7 +69,7 @@ def evaluate(name: str, saved: tuple[Path, ...], **given: Any) -> int:
     runs = saved_runs(saved or [folder], type(selected))
     if given["detectors"]:
         with _harness(selected, given) as harness:
-            runs = judged_by(runs, given["detectors"], harness.judge_again)
+            runs = rescore_runs(runs, given["detectors"], harness.judge_again)
     return _show(selected, runs, given, saved)
 
 
@@ -83,7 +83,7 @@ def evaluate(name: str, saved: tuple[Path, ...], **given: Any) -> int:
     default="leaderboard.html",
     show_default=True,
     help="The file to write.",
-    callback=sparing_inputs,
+    callback=protect_inputs,
 )
 def leaderboard(results: Path, output: Path) -> int:
     """Rank every saved result on a page that needs no server and no network."""
@@ -91,7 +91,7 @@ def leaderboard(results: Path, output: Path) -> int:
 
     page = standalone_html(results)
     show(page, output, list(results.glob("*/*.json")))
-    if is_named(output):
+    if is_file_output(output):
         empty = "" if any(results.glob("*/*.json")) else f", but there are no results in {results}"
         note(f"Wrote {output}{empty}")
     return PASSED
@@ -99,7 +99,7 @@ def leaderboard(results: Path, output: Path) -> int:
 
 def _configured(name: str, given: dict[str, Any]) -> "Benchmark[Any, Any, Any]":
     from sayso.benchmarks.catalog import find_benchmark
-    from sayso.benchmarks.config import configured
+    from sayso.benchmarks.config import configure_benchmark
 
     kind = find_benchmark(name)
     flags = {}
@@ -109,24 +109,24 @@ def _configured(name: str, given: dict[str, Any]) -> "Benchmark[Any, Any, Any]":
             if field not in kind.options_type.__struct_fields__:
                 raise InputError(f"{option.opts[0]} does not apply to `{name}`")
             flags[field] = value
-    return configured(kind, flags, given["config"], given.get("presets", ()))
+    return configure_benchmark(kind, flags, given["config"], given.get("presets", ()))
 
 
 @contextmanager
 def _harness(selected: "Benchmark[Any, Any, Any]", given: dict[str, Any]) -> Iterator["Harness"]:
-    from sayso.benchmarks.harness import Harness, Watcher
-    from sayso.benchmarks.options import Options
+    from sayso.benchmarks.harness import Harness, Reporter
+    from sayso.benchmarks.options import BenchmarkOptions
     from sayso.core.config import load_settings
 
     # The `llm.concurrency` setting applies unless the user chose a number of workers.
     workers = selected.options.workers
-    is_chosen = given["workers"] or workers != Options().workers
+    is_chosen = given["workers"] or workers != BenchmarkOptions().workers
     calls = {"concurrency": is_chosen and workers, "timeout": selected.options.timeout}
     llm = {name: value for name, value in calls.items() if value}
     settings = load_settings({"offline": given["offline"], "run": given.get("run"), "llm": llm})
     data = selected.options.data
     refuse_overwriting(given["output"], [Path(data).expanduser()] if data else ())
-    with Harness(selected, settings, Watcher(note, progress), given["restart"]) as harness:
+    with Harness(selected, settings, Reporter(note, progress), given["restart"]) as harness:
         try:
             yield harness
         except (KeyboardInterrupt, SystemExit):
@@ -136,7 +136,7 @@ def _harness(selected: "Benchmark[Any, Any, Any]", given: dict[str, Any]) -> Ite
 
 def _show(
     selected: "Benchmark[Any, Any, Any]",
-    runs: "Sequence[Run[Any]]",
+    runs: "Sequence[BenchmarkRun[Any]]",
     given: dict[str, Any],
     saved: Sequence[Path] = (),
 ) -> int:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from sayso.cli.explain import explained, target_of
+from sayso.cli.explain import render_explained_line, target_of
 from sayso.cli.history import recorder, recording_options
 from sayso.cli.options import (
     PATH,
@@ -17,8 +17,8 @@ from sayso.cli.options import (
     setting_options,
     source_option,
 )
-from sayso.cli.output import refuse_overwriting, rendered, show
-from sayso.cli.paths import from_the_top, with_shown_paths
+from sayso.cli.output import refuse_overwriting, render_report, show
+from sayso.cli.paths import relative_to_repository, with_shown_paths
 from sayso.cli.status import status_of
 from sayso.core.errors import InputError
 
@@ -92,7 +92,7 @@ def check(
     # One in a language that sayso does not check is listed without being read.
     programs = [Path(path) for name, path in shown.items() if language_of_file(name)]
     if format_ in ("sarif", "github"):
-        shown = from_the_top(shown)
+        shown = relative_to_repository(shown)
     if language and case.response is None:
         raise InputError("--language describes standard input; a file goes by its name")
     case = msgspec.structs.replace(
@@ -116,10 +116,10 @@ def check(
         report, claims = checker.explain(case)
         report = with_shown_paths(record_all([(case, report)])[0], shown)
     if target:
-        text = explained(claims, target, shown, as_json=format_ == "json")
+        text = render_explained_line(claims, target, shown, as_json=format_ == "json")
     else:
         texts: dict[str | None, str] = {shown[path]: text for path, text in case.files.items()}
-        text = rendered(report, format_, texts | {None: case.response or ""})
+        text = render_report(report, format_, texts | {None: case.response or ""})
     show(text, output)
     return status_of(unpicked_decision(report.decision, loaded) if base else report.decision)
 

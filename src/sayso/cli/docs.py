@@ -29,9 +29,11 @@ def docs(name: str, format_: str, **settings: Any) -> int:
     from sayso.engine import Checker
     from sayso.render.documentation import render_documentation
     from sayso.render.json import render_json
-    from sayso.repair.documentation import document
+    from sayso.repair.documentation import documentation_for
 
     with Checker(**settings) as checker:
-        page = document(checker, name, project_at(Path.cwd(), f"import {name.partition('@')[0]}"))
+        page = documentation_for(
+            checker, name, project_at(Path.cwd(), f"import {name.partition('@')[0]}")
+        )
     show(render_json(page) if format_ == "json" else render_documentation(page))
     return {"found": PASSED, "absent": BLOCKED, "unknown": INCOMPLETE}[page.status]

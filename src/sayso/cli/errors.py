@@ -21,7 +21,7 @@ class _Terminated(SystemExit):
     """Raised by a signal, so that every `with` block cleans up."""
 
 
-def status_after(command: Callable[[], int | None]) -> int | None:
+def run_command(command: Callable[[], int | None]) -> int | None:
     for name in ("SIGTERM", "SIGHUP"):
         # Windows has no SIGHUP, and nohup ignores it on purpose.
         if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_DFL:

@@ -43,7 +43,7 @@ def _within(target: Target, case: "Case") -> Target:
     return target
 
 
-def explained(
+def render_explained_line(
     claims: Sequence["Claim"], target: Target, shown: Mapping[str, str], as_json: bool
 ) -> str:
     import msgspec

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from sayso.cli.history import opened_history, selection_options
+from sayso.cli.history import open_history, selection_options
 from sayso.cli.options import output_option
-from sayso.cli.output import writing
+from sayso.cli.output import open_output
 from sayso.core import limits
 
 
@@ -38,13 +38,13 @@ def export(
     Only its owner can read the file.
     """
     format_ = format_ or (output.suffix[1:].lower() if output else None)
-    with opened_history() as history:
+    with open_history() as history:
         from sayso.core.files import make_private
         from sayso.history import export as exporting
         from sayso.history.queries import Filter
 
         wanted = Filter(category=category, provider=provider, days=days)
         chunks = exporting.export(history, wanted, "csv" if format_ == "csv" else "jsonl")
-        with writing(output, [Path(history.name)], private=True) as file:
+        with open_output(output, [Path(history.name)], private=True) as file:
             make_private(file)
             file.writelines(chunks)

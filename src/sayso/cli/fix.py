@@ -14,7 +14,7 @@ from sayso.cli.options import (
     source_option,
     text_or_json_option,
 )
-from sayso.cli.output import named_in, refuse_unwritable, show, show_exactly
+from sayso.cli.output import files_in_settings, refuse_unwritable, show, show_exactly
 from sayso.cli.status import status_of
 from sayso.core.errors import InputError
 
@@ -63,7 +63,7 @@ def fix(
     from sayso.render.repair import render_diff, render_repair
     from sayso.repair.attempts import Budget
     from sayso.repair.diff import diff_of
-    from sayso.repair.fixing import repair, with_model
+    from sayso.repair.fixing import repair, repair_with_model
     from sayso.repair.saving import save
 
     if file.is_dir():
@@ -75,11 +75,11 @@ def fix(
             from sayso.code.execution.data_files import with_data
 
             case = with_data(case, [file], checker._settings.exclude)
-        refuse_unwritable(output, named_in(checker._settings))
+        refuse_unwritable(output, files_in_settings(checker._settings))
         repaired = repair(checker, case, name)
         if model:
             budget = Budget(attempts=attempts, tokens=token_budget)
-            repaired = with_model(checker, model, case, name, repaired, budget)
+            repaired = repair_with_model(checker, model, case, name, repaired, budget)
     diff = diff_of(file.as_posix(), before, repaired.text)
     output_error: Exception | None = None
     try:  # A model's work is lost only if it can be neither shown nor saved.

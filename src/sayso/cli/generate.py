@@ -7,7 +7,7 @@ import click
 
 from sayso.cli.model_options import budget_options, checker_and_model
 from sayso.cli.options import output_option, setting_options, source_option, text_or_json_option
-from sayso.cli.output import is_named, named_in, refuse_unwritable, show_exactly
+from sayso.cli.output import files_in_settings, is_file_output, refuse_unwritable, show_exactly
 from sayso.cli.status import status_of
 from sayso.core.errors import InputError
 
@@ -58,13 +58,13 @@ def generate(
     budget = generation.Budget(attempts=attempts, tokens=token_budget, reply_tokens=reply_tokens)
     with checker_and_model(model_name, settings) as (checker, model):
         assert model
-        refuse_unwritable(output, named_in(checker._settings))
+        refuse_unwritable(output, files_in_settings(checker._settings))
         result = generation.generate(checker, model, case, budget=budget, folder=Path.cwd())
     text = (render_json(result) if format_ == "json" else result.best.text.rstrip("\n")) + "\n"
     try:
         show_exactly(text, output, sources, render_lines)
     except InputError:
-        if is_named(output):  # The answer is paid for, so it is not dropped.
+        if is_file_output(output):  # The answer is paid for, so it is not dropped.
             show_exactly(text, None, (), render_lines)
         raise
     click.echo(render_generation(result), err=True)

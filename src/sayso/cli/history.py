@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from sayso.core.case import Case
     from sayso.core.report import Report
     from sayso.core.settings import Settings
-    from sayso.history.analytics.summary import Summary
-    from sayso.history.database import History
+    from sayso.history.analytics.summary import PeriodSummary
+    from sayso.history.database import HistoryStore
 
 Recorder = Callable[[Sequence[tuple["Case", "Report"]]], list["Report"]]
 
@@ -48,21 +48,21 @@ def selection_options(command: Command) -> Command:
     return with_options(_SELECTION, command)
 
 
-def opened_history(settings: "Settings | None" = None) -> "History":
+def open_history(settings: "Settings | None" = None) -> "HistoryStore":
     from sayso.core.config import load_settings
     from sayso.core.extras import require_extra
 
     require_extra("history", "the history")
-    from sayso.history.database import History
+    from sayso.history.database import HistoryStore
 
-    return History(settings or load_settings({}))
+    return HistoryStore(settings or load_settings({}))
 
 
-def summary_of(days: int, provider: str | None, category: str | None) -> "Summary":
-    with opened_history() as history:
-        from sayso.history.analytics.period import Period
+def summary_of(days: int, provider: str | None, category: str | None) -> "PeriodSummary":
+    with open_history() as history:
         from sayso.history.analytics.summary import summary
         from sayso.history.categories import known_category
+        from sayso.history.period import Period
 
         period = Period(
             days=days, provider=provider, category=category and known_category(category)
@@ -76,8 +76,8 @@ def recorder(settings: "Settings", is_wanted: bool) -> Iterator[Recorder]:
     if not is_wanted:
         yield lambda checked: [report for _, report in checked]
         return
-    with opened_history(settings) as history:
-        from sayso.history.local import LocalRecorder
+    with open_history(settings) as history:
+        from sayso.history.local_recorder import LocalRecorder
 
         recording = LocalRecorder(history, _warn)
         yield recording.record

@@ -23,7 +23,7 @@ def hook(settings: bool) -> int:
     """
     import json
 
-    from sayso.integrations.hook.dispatch import answer
+    from sayso.integrations.hook.dispatch import handle_event
     from sayso.integrations.hook.protocol import settings_to_add
 
     def send(reply: dict[str, Any]) -> None:
@@ -42,5 +42,5 @@ def hook(settings: bool) -> int:
         hint = "`sayso hook --settings` prints what to add to Claude Code's settings"
         click.echo(f"error: standard input holds no hook event; {hint}", err=True)
         return _NOT_BLOCKING
-    answer(event, send)
+    handle_event(event, send)
     return PASSED

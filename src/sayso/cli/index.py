@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from sayso.cli.options import PATH, output_option
-from sayso.cli.output import show, write_errors_explained, writing
+from sayso.cli.output import open_output, show, translating_write_errors
 from sayso.cli.status import PASSED
 from sayso.core.errors import InputError
 
@@ -31,9 +31,9 @@ def index(folders: tuple[Path, ...], output: Path | None) -> int:
     if not counts:
         raise InputError(f"no index was written: {', '.join(map(str, folders))} calls no library")
     path = output or index_path(settings)
-    with write_errors_explained(path, ()):
+    with translating_write_errors(path, ()):
         path.parent.mkdir(parents=True, exist_ok=True)
-    with writing(path, ()) as file:
+    with open_output(path, ()) as file:
         file.write(encoded(ApiIndex(counts=counts)))
     bands = Counter(map(frequency_of, counts.values()))
     show(

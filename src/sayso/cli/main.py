@@ -8,7 +8,7 @@ from importlib import import_module
 
 import click
 
-from sayso.cli.errors import status_after
+from sayso.cli.errors import run_command
 from sayso.cli.status import CLOSED_PIPE
 from sayso.core.errors import InputError
 from sayso.core.version import __version__
@@ -91,6 +91,6 @@ def main() -> None:
             # Windows gives a pipe a code page, in which a report's JSON would not be JSON.
             is_chosen = stream.isatty() or os.environ.get("PYTHONIOENCODING")
             stream.reconfigure(encoding=None if is_chosen else "utf-8", errors="backslashreplace")
-    status = status_after(lambda: sayso.main(prog_name="sayso", standalone_mode=False))
+    status = run_command(lambda: sayso.main(prog_name="sayso", standalone_mode=False))
     gc.freeze()  # Skip the final garbage collection.
     sys.exit(status)

@@ -31,10 +31,10 @@ def format_option(*formats: str, about: str) -> Callable[[Command], Command]:
 
 
 def output_option(about: str) -> Callable[[Command], Command]:
-    return click.option("--output", type=PATH, help=about, callback=sparing_inputs)
+    return click.option("--output", type=PATH, help=about, callback=protect_inputs)
 
 
-def sparing_inputs(_: click.Context, __: click.Parameter, output: Path | None) -> Path | None:
+def protect_inputs(_: click.Context, __: click.Parameter, output: Path | None) -> Path | None:
     """Start recording reads, so that the output cannot overwrite an input."""
     if output is not None:
         record_reads()

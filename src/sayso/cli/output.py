@@ -20,7 +20,7 @@ Inputs = Sequence[Path]
 """Files that the output must not overwrite, besides those that the command has read."""
 
 
-def rendered(report: "Report", format_: str, texts: dict[str | None, str]) -> str:
+def render_report(report: "Report", format_: str, texts: dict[str | None, str]) -> str:
     match format_:
         case "json":
             from sayso.render.json import render_json
@@ -52,28 +52,28 @@ def note(text: str) -> None:
 
 def show(text: str, path: Path | None = None, inputs: Inputs = ()) -> None:
     """Write rendered text. Colours are kept only for a terminal."""
-    if is_named(path):
-        with writing(path, inputs) as file:
+    if is_file_output(path):
+        with open_output(path, inputs) as file:
             file.write(f"{click.unstyle(text)}\n".encode(errors="backslashreplace"))
     else:
-        with write_errors_explained(None, ()):
+        with translating_write_errors(None, ()):
             click.echo(text)
 
 
 def show_exactly(text: str, path: Path | None, inputs: Inputs, shown: Callable[[str], str]) -> None:
     """Write the text unchanged to a file or a pipe, or through `shown` to a terminal."""
-    if not is_named(path) and sys.stdout and sys.stdout.isatty():
+    if not is_file_output(path) and sys.stdout and sys.stdout.isatty():
         click.echo(shown(text), nl=False)
         return
-    with writing(path, inputs) as file:
+    with open_output(path, inputs) as file:
         file.write(text.encode(errors="surrogateescape"))
 
 
 @contextmanager
-def writing(path: Path | None, inputs: Inputs, private: bool = False) -> Iterator[BinaryIO]:
+def open_output(path: Path | None, inputs: Inputs, private: bool = False) -> Iterator[BinaryIO]:
     """Open the output. An existing file is replaced only once the new one is complete."""
-    with write_errors_explained(path, inputs):
-        if not path or not is_named(path):
+    with translating_write_errors(path, inputs):
+        if not path or not is_file_output(path):
             yield (stream := standard_output())
             stream.flush()
         elif _can_replace(path):
@@ -88,14 +88,14 @@ def writing(path: Path | None, inputs: Inputs, private: bool = False) -> Iterato
 
 def refuse_overwriting(path: Path | None, inputs: Inputs) -> None:
     """Raise InputError if the output is among the inputs, or the files that were read so far."""
-    if path and is_named(path) and os.path.isfile(path) and was_read(path, inputs):  # noqa: PTH113
+    if path and is_file_output(path) and os.path.isfile(path) and was_read(path, inputs):  # noqa: PTH113
         raise InputError(f"the output would overwrite the input {path}; write it somewhere else")
 
 
 def refuse_unwritable(path: Path | None, inputs: Inputs) -> None:
     """Raise InputError if the output cannot be written. Call it before paying for a model."""
-    with write_errors_explained(path, inputs):
-        if path and is_named(path):
+    with translating_write_errors(path, inputs):
+        if path and is_file_output(path):
             is_new = not path.exists()
             path.open("a").close()
             if is_new:
@@ -103,17 +103,17 @@ def refuse_unwritable(path: Path | None, inputs: Inputs) -> None:
 
 
 @contextmanager
-def write_errors_explained(path: Path | None, inputs: Inputs) -> Iterator[None]:
+def translating_write_errors(path: Path | None, inputs: Inputs) -> Iterator[None]:
     try:
         refuse_overwriting(path, inputs)
         yield
     except BrokenPipeError:
         raise  # The reader closed the pipe, and the command ends quietly.
     except OSError as error:
-        raise cannot("write", path if is_named(path) else "standard output", error) from error
+        raise cannot("write", path if is_file_output(path) else "standard output", error) from error
 
 
-def named_in(settings: "Settings") -> list[Path]:
+def files_in_settings(settings: "Settings") -> list[Path]:
     """Return the input files that the settings name, which may not have been read yet."""
     from sayso.code.risk.frequency import index_path
 
@@ -121,7 +121,7 @@ def named_in(settings: "Settings") -> list[Path]:
     return [index_path(settings), *(Path(name).expanduser() for name in names if name)]
 
 
-def is_named(path: Path | None) -> bool:
+def is_file_output(path: Path | None) -> bool:
     """Whether the path is a file, and not standard output."""
     return path is not None and str(path) != "-"
 

@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from sayso.core.report import Location, Report
 
 
-def from_the_top(shown: dict[str, str]) -> dict[str, str]:
+def relative_to_repository(shown: dict[str, str]) -> dict[str, str]:
     """Make paths relative to the repository's root, as annotation services expect."""
     from sayso.input.walk import top_of
 

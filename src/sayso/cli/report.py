@@ -7,10 +7,10 @@ import click
 
 from sayso.cli.history import selection_options, summary_of, timeframe_option
 from sayso.cli.options import output_option
-from sayso.cli.output import is_named, note, writing
+from sayso.cli.output import is_file_output, note, open_output
 
 if TYPE_CHECKING:
-    from sayso.history.analytics.summary import Summary
+    from sayso.history.analytics.summary import PeriodSummary
 
 _FORMATS = click.Choice(["json", "html", "pdf"], case_sensitive=False)
 
@@ -36,9 +36,9 @@ def report(
     format_ = format_ or (suffix if suffix in _FORMATS.choices else "json")
     content = _rendered(summary_of(days, provider, category), format_)
     output = output or Path("-" if format_ == "json" else f"sayso-report.{format_}")
-    with writing(output, (), private=True) as file:
+    with open_output(output, (), private=True) as file:
         file.write(content)
-    if is_named(output):
+    if is_file_output(output):
         note(f"Wrote {output}.")
 
 
@@ -52,7 +52,7 @@ def code_quality_report(context: click.Context, /, **options: Any) -> None:
     context.invoke(report, **options)
 
 
-def _rendered(summary: "Summary", format_: str) -> bytes:
+def _rendered(summary: "PeriodSummary", format_: str) -> bytes:
     if format_ == "pdf":
         from sayso.render.history.pdf import render_pdf
 

@@ -12,9 +12,9 @@ from typing import Any, get_args
 from msgspec import Struct
 
 from sayso.core.grounding import Level, Opinion
-from sayso.llm.interface import Message, Request
-from sayso.llm.json_replies import as_data, objects_with, words_of
-from sayso.llm.wire_formats.body import mended
+from sayso.llm.interface import Message, ModelRequest
+from sayso.llm.json_replies import as_json_input, objects_with, printable_text
+from sayso.llm.wire_formats.body import fix_surrogates
 
 LEVELS: tuple[Level, ...] = get_args(Level)
 
@@ -77,16 +77,16 @@ def statements_request(
     statements: Sequence[str],
     question: str = "",
     earlier: Sequence[str] = (),
-) -> Request:
+) -> ModelRequest:
     """`sources` are pairs of a name and a text."""
-    data = as_data(
+    data = as_json_input(
         sources=[{"name": name, "text": text} for name, text in sources],
         question=question,
         earlier_statements=earlier,
         statements=[{"id": at, "text": text} for at, text in enumerate(statements, start=1)],
     )
     messages = Message("system", STATEMENTS_PROMPT), Message("user", data)
-    return Request(messages=messages, max_tokens=_TOKENS_EACH * len(statements), temperature=0)
+    return ModelRequest(messages=messages, max_tokens=_TOKENS_EACH * len(statements), temperature=0)
 
 
 def read_statements(reply: str, count: int, data: Sequence[str] = ()) -> list[JudgeReply | None]:
@@ -106,10 +106,10 @@ def read_statements(reply: str, count: int, data: Sequence[str] = ()) -> list[Ju
     ]
 
 
-def summary_request(source: str, summary: str, temperature: float | None = 0) -> Request:
-    data = as_data(sources=[source], summary=summary)
+def summary_request(source: str, summary: str, temperature: float | None = 0) -> ModelRequest:
+    data = as_json_input(sources=[source], summary=summary)
     messages = Message("system", SUMMARY_PROMPT), Message("user", data)
-    return Request(messages=messages, max_tokens=_TOKENS_EACH, temperature=temperature)
+    return ModelRequest(messages=messages, max_tokens=_TOKENS_EACH, temperature=temperature)
 
 
 def read_summary_opinion(reply: str, data: Sequence[str] = ()) -> Opinion | None:
@@ -132,10 +132,12 @@ def _judge_reply(found: dict[str, Any]) -> JudgeReply | None:
     if opinion is None or (opinion.is_faulty and not opinion.justification):
         return None
     contradicted = found.get("contradicted") is True
-    return JudgeReply(opinion, mended(quote) if isinstance(quote, str) else "", contradicted)
+    return JudgeReply(
+        opinion, fix_surrogates(quote) if isinstance(quote, str) else "", contradicted
+    )
 
 
 def _opinion(found: dict[str, Any]) -> Opinion | None:
-    said = words_of(found["level"]).lower()
+    said = printable_text(found["level"]).lower()
     level = next((each for each in LEVELS if each == said), None)
-    return Opinion(level, words_of(found.get("justification"))) if level else None
+    return Opinion(level, printable_text(found.get("justification"))) if level else None

@@ -6,12 +6,11 @@ from datetime import timedelta
 from sqlalchemy import Connection, select
 
 from sayso.core.settings import Settings
-from sayso.history.analytics.totals import OF_A_RATE
 from sayso.history.categories import is_hallucination
 from sayso.history.database import upsert
-from sayso.history.entry import Entry, day_of
+from sayso.history.entry import HistoryEntry, day_of
 from sayso.history.events import event_row
-from sayso.history.rates import Rate, answer_rate, chance_of_as_many
+from sayso.history.rates import RATE_COUNTS, Rate, answer_rate, fisher_p_value
 from sayso.history.rollup import ANY
 from sayso.history.schema import daily, events
 
@@ -28,10 +27,12 @@ def is_jump(now: Rate, before: Rate) -> bool:
     if min(now.total, before.total) < _MIN_ANSWERS:
         return False
     is_large = now.count * before.total > _MIN_FACTOR * before.count * now.total
-    return is_large and chance_of_as_many(now, before) < _MAX_P_VALUE
+    return is_large and fisher_p_value(now, before) < _MAX_P_VALUE
 
 
-def raise_alerts(connection: Connection, entries: Sequence[Entry], settings: Settings) -> None:
+def raise_alerts(
+    connection: Connection, entries: Sequence[HistoryEntry], settings: Settings
+) -> None:
     """Record at most one alert a day for each model whose rate jumped.
 
     Only checks by the same version of sayso are compared, since versions find different faults.
@@ -43,7 +44,7 @@ def raise_alerts(connection: Connection, entries: Sequence[Entry], settings: Set
     }
     for provider, model, version, day in sorted(flagged):
         days = connection.execute(
-            select(daily.c.day, *(daily.c[each] for each in OF_A_RATE)).where(
+            select(daily.c.day, *(daily.c[each] for each in RATE_COUNTS)).where(
                 daily.c.facet == "version",
                 daily.c.scope == ANY,
                 daily.c.day.between(day - _BASELINE, day),
@@ -53,7 +54,7 @@ def raise_alerts(connection: Connection, entries: Sequence[Entry], settings: Set
             )
         ).all()
         now, before = (
-            answer_rate(name, {each: sum(getattr(r, each) for r in rows) for each in OF_A_RATE})
+            answer_rate(name, {each: sum(getattr(r, each) for r in rows) for each in RATE_COUNTS})
             for name, rows in (
                 (str(day), [row for row in days if row.day == day]),
                 (f"the {_BASELINE.days} days before", [row for row in days if row.day != day]),

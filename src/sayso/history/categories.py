@@ -28,7 +28,7 @@ CATEGORIES = {
     "security": Category("code", False, "Injections, secrets and suspicious packages"),
     "quality": Category("code", False, "Deprecations, error handling and lint"),
 }
-LIGHT = ("low", "info")
+MINOR_SEVERITIES = ("low", "info")
 """Severities that count in no rate and need no verdict."""
 _BY_TYPE = {
     "security_vulnerability": "security",
@@ -58,7 +58,7 @@ def subject_of(finding: Finding) -> str:
 
 
 def is_serious(finding: Finding) -> bool:
-    return finding.severity not in LIGHT
+    return finding.severity not in MINOR_SEVERITIES
 
 
 def is_hallucination(finding: Finding) -> bool:

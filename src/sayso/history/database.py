@@ -45,7 +45,7 @@ class DeadlockError(UnavailableError):
     """PostgreSQL rolled a transaction back to resolve a deadlock."""
 
 
-class History:
+class HistoryStore:
     """The history database. It is thread-safe, and any failure raises UnavailableError."""
 
     def __init__(self, settings: Settings) -> None:

@@ -29,14 +29,14 @@ class Labels(Struct, frozen=True):
     task: str
 
 
-class Shown(Struct, frozen=True, kw_only=True):
+class ConversationImports(Struct, frozen=True, kw_only=True):
     """The modules and names that an answer uses and its conversation already imports."""
 
     modules: tuple[str, ...] = ()
     names: tuple[str, ...] = ()
 
 
-class Entry(Struct, frozen=True, kw_only=True):
+class HistoryEntry(Struct, frozen=True, kw_only=True):
     """An interaction to store. With neither a report nor a failure, its check is pending."""
 
     format: Literal[1, 2] = 2
@@ -48,7 +48,7 @@ class Entry(Struct, frozen=True, kw_only=True):
     case: Case | None = None
     left_out: tuple[Unchecked, ...] = ()
     """Why the case has no sources. These are added to its report."""
-    shown: Shown = Shown()
+    shown: ConversationImports = ConversationImports()
     report: Report | None = None
     failure: str | None = None
 
@@ -65,19 +65,19 @@ class Entry(Struct, frozen=True, kw_only=True):
         """The report's decision, or `unchecked` if there is no usable one."""
         return self.report.decision if self.report and self.status != "unchecked" else "unchecked"
 
-    def with_report(self, report: Report) -> "Entry":
+    def with_report(self, report: Report) -> "HistoryEntry":
         return entry_for(self.case or Case(), self.origin, replace(report, id=self.id))
 
-    def with_failure(self, reason: str) -> "Entry":
+    def with_failure(self, reason: str) -> "HistoryEntry":
         return replace(self, failure=reason)
 
 
-def entry_for(case: Case, origin: Origin, report: Report | None = None) -> Entry:
+def entry_for(case: Case, origin: Origin, report: Report | None = None) -> HistoryEntry:
     given = (case.provider, case.model, _language(case, report), case.task)
     labels = Labels(
         *(" ".join((each or "").split())[:_MAX_LABEL_LENGTH] or UNKNOWN for each in given)
     )
-    return Entry(
+    return HistoryEntry(
         id=report.id if report else new_id(),
         origin=origin,
         labels=labels,
@@ -87,9 +87,9 @@ def entry_for(case: Case, origin: Origin, report: Report | None = None) -> Entry
     )
 
 
-def decode_entry(data: bytes | str) -> Entry:
+def decode_entry(data: bytes | str) -> HistoryEntry:
     """Read an entry from the queue or the spool, and upgrade it to the current format."""
-    entry = msgspec.json.decode(data, type=Entry)
+    entry = msgspec.json.decode(data, type=HistoryEntry)
     if entry.format == 1 and entry.case:  # There, an empty list meant that none were given.
         entry = replace(entry, case=replace(entry.case, sources=entry.case.sources or None))
     return replace(entry, format=2)

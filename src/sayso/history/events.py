@@ -11,7 +11,7 @@ from sayso.core.ids import new_id, seconds_of
 from sayso.core.report import Finding, Report
 from sayso.core.settings import Settings
 from sayso.history.categories import is_serious, subject_of
-from sayso.history.entry import Entry
+from sayso.history.entry import HistoryEntry
 from sayso.history.status import judged_subjects
 
 _INVENTED_PACKAGE = "CODE.VALIDATION.PACKAGE_HALLUCINATION_DETECTED"
@@ -49,7 +49,7 @@ def event_names(report: Report | None) -> Iterator[str]:
         yield "CHECK.INCOMPLETE"
 
 
-def event_data(entry: Entry) -> dict[str, Any]:
+def event_data(entry: HistoryEntry) -> dict[str, Any]:
     """Return an event's payload.
 
     It omits the checked text, since a webhook may post it publicly.

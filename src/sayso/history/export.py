@@ -9,7 +9,7 @@ import msgspec
 
 from sayso.core.controls import escaped_json, without_controls
 from sayso.history.categories import category_of
-from sayso.history.database import History
+from sayso.history.database import HistoryStore
 from sayso.history.queries import Filter, Interaction, Record, list_records
 from sayso.history.schema import COVERAGE
 
@@ -21,7 +21,7 @@ _FINDING_COLUMNS = ("rule", "category", "severity", "message", "file", "line", "
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
-def export(history: History, filters: Filter, format_: ExportFormat) -> Iterator[bytes]:
+def export(history: HistoryStore, filters: Filter, format_: ExportFormat) -> Iterator[bytes]:
     """Yield the export in chunks, newest first."""
     page = list_records(history, filters, None, _PAGE_SIZE)
     if format_ == "csv":

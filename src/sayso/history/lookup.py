@@ -19,7 +19,7 @@ def valid_id(text: str, what: str) -> str:
         raise _missing(what, text) from None
 
 
-def found(record: T | None, what: str, name: str) -> T:
+def require_found(record: T | None, what: str, name: str) -> T:
     if record is None:
         raise _missing(what, name)
     return record

@@ -10,23 +10,23 @@ from collections.abc import Collection, Sequence
 import msgspec
 from sqlalchemy import ColumnElement, Connection, Update, insert, select, update
 
-from sayso.history.database import History, lock_rows, retrying, upsert
-from sayso.history.entry import Entry, decode_entry
-from sayso.history.privacy import as_stored
+from sayso.history.database import HistoryStore, lock_rows, retrying, upsert
+from sayso.history.entry import HistoryEntry, decode_entry
 from sayso.history.recording import interaction_row
+from sayso.history.redaction import as_stored
 from sayso.history.schema import interactions, queue
 
-HOLD_SECONDS = 8
+LEASE_SECONDS = 8
 _MAX_ATTEMPTS = 5
 
 
 @retrying
-def enqueue(history: History, entries: Sequence[Entry], owner: str) -> None:
+def enqueue(history: HistoryStore, entries: Sequence[HistoryEntry], owner: str) -> None:
     """Add pending entries to the queue. One that is already stored is left unchanged."""
     if not entries:
         return
     stored = [as_stored(each, history.settings) for each in sorted(entries, key=lambda e: e.id)]
-    lease = {"owner": owner, "held_until": time.time() + HOLD_SECONDS, "attempts": 1}
+    lease = {"owner": owner, "held_until": time.time() + LEASE_SECONDS, "attempts": 1}
     with history.writing() as connection:
         placeholder = upsert(connection, interactions).on_conflict_do_nothing()
         for entry in stored:
@@ -36,15 +36,15 @@ def enqueue(history: History, entries: Sequence[Entry], owner: str) -> None:
 
 
 @retrying
-def keep_holding(history: History, owner: str, ids: Collection[str]) -> None:
+def renew_leases(history: HistoryStore, owner: str, ids: Collection[str]) -> None:
     """Renew the leases of these entries only, so that a dropped one expires and is retried."""
     with history.writing() as connection:
         own = _updating(connection, queue.c.owner == owner, queue.c.interaction_id.in_(ids))
-        connection.execute(own.values(held_until=time.time() + HOLD_SECONDS))
+        connection.execute(own.values(held_until=time.time() + LEASE_SECONDS))
 
 
 @retrying
-def release(history: History, owner: str) -> None:
+def release(history: HistoryStore, owner: str) -> None:
     """Release the owner's leases at shutdown, without counting an attempt."""
     with history.writing() as connection:
         own = _updating(connection, queue.c.owner == owner)
@@ -52,7 +52,7 @@ def release(history: History, owner: str) -> None:
 
 
 @retrying
-def take_over(history: History, owner: str, limit: int) -> list[Entry]:
+def take_over(history: HistoryStore, owner: str, limit: int) -> list[HistoryEntry]:
     """Lease entries whose lease has expired. One that cannot be retried is marked as failed."""
     is_free = queue.c.held_until < time.time()
     free = select(queue.c.interaction_id).where(is_free).order_by(queue.c.interaction_id)
@@ -60,7 +60,7 @@ def take_over(history: History, owner: str, limit: int) -> list[Entry]:
         ids = connection.scalars(free.limit(limit)).all()
     if not ids:
         return []
-    lease = {"owner": owner, "held_until": time.time() + HOLD_SECONDS}
+    lease = {"owner": owner, "held_until": time.time() + LEASE_SECONDS}
     with history.writing() as connection:
         claim = _updating(connection, queue.c.interaction_id.in_(ids), is_free)
         claim = claim.values(**lease, attempts=queue.c.attempts + 1)
@@ -74,7 +74,7 @@ def _updating(connection: Connection, *where: ColumnElement[bool]) -> Update:
     return update(queue).where(key.in_(lock_rows(connection, key, *where)))
 
 
-def resumed(entry: Entry, attempts: int = 1) -> Entry:
+def resumed(entry: HistoryEntry, attempts: int = 1) -> HistoryEntry:
     if entry.is_pending and entry.case is None:
         return entry.with_failure("its check was interrupted, and the text is not stored")
     if attempts > _MAX_ATTEMPTS:

@@ -12,11 +12,11 @@ from sayso.core.case import Case
 from sayso.core.coverage import Coverage
 from sayso.core.report import Decision, Report
 from sayso.history import schema
-from sayso.history.analytics.period import Period
 from sayso.history.categories import known_category
-from sayso.history.database import History
+from sayso.history.database import HistoryStore
 from sayso.history.entry import Origin, time_of
-from sayso.history.lookup import found, valid_id
+from sayso.history.lookup import require_found, valid_id
+from sayso.history.period import Period
 from sayso.history.recommendations import Recommended
 from sayso.history.reviews import Review, review_of
 from sayso.history.status import Status
@@ -91,34 +91,38 @@ class Filter(Struct, frozen=True, kw_only=True):
 
 
 def list_interactions(
-    history: History, filters: Filter, before: str | None, limit: int
+    history: HistoryStore, filters: Filter, before: str | None, limit: int
 ) -> Page[Interaction]:
     with history.reading() as connection:
         rows, after = _page(connection, schema.interactions, _conditions(filters), before, limit)
     return Page([_interaction_of(row) for row in rows], after)
 
 
-def list_records(history: History, filters: Filter, before: str | None, limit: int) -> Page[Record]:
+def list_records(
+    history: HistoryStore, filters: Filter, before: str | None, limit: int
+) -> Page[Record]:
     with history.reading() as connection:
         rows, after = _page(connection, schema.interactions, _conditions(filters), before, limit)
         return Page(_records(connection, rows), after)
 
 
-def find_record(history: History, interaction: str) -> Record:
+def find_record(history: HistoryStore, interaction: str) -> Record:
     own = schema.interactions.c.id == valid_id(interaction, "interaction")
     with history.reading() as connection:
         row = connection.execute(select(schema.interactions).where(own)).first()
-        return _records(connection, [found(row, "interaction", interaction)])[0]
+        return _records(connection, [require_found(row, "interaction", interaction)])[0]
 
 
-def list_events(history: History, name: str | None, before: str | None, limit: int) -> Page[Event]:
+def list_events(
+    history: HistoryStore, name: str | None, before: str | None, limit: int
+) -> Page[Event]:
     conditions = [schema.events.c.name == name.upper()] if name else []
     with history.reading() as connection:
         rows, after = _page(connection, schema.events, conditions, before, limit)
     return Page([event_of(row) for row in rows], after)
 
 
-def list_reviews(history: History, before: str | None, limit: int) -> Page[Review]:
+def list_reviews(history: HistoryStore, before: str | None, limit: int) -> Page[Review]:
     with history.reading() as connection:
         rows, after = _page(connection, schema.reviews, [], before, limit)
     return Page([review_of(row) for row in rows], after)

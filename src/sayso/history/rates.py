@@ -6,6 +6,8 @@ from math import exp, lgamma, sqrt
 from msgspec import Struct
 from msgspec.structs import asdict
 
+RATE_COUNTS = ("checks", "flagged", "unverified")
+"""The roll-up's columns that a rate is computed from."""
 _Z = 1.959964
 
 
@@ -46,7 +48,7 @@ def rate_of(name: str, count: int, total: int) -> Rate:
     return Rate(name=name, count=count, total=total, rate=round(share, 4), low=low, high=high)
 
 
-def chance_of_as_many(now: Rate, before: Rate) -> float:
+def fisher_p_value(now: Rate, before: Rate) -> float:
     """Return the one-sided p-value of Fisher's exact test that `now` is higher than `before`."""
     total, count = now.total + before.total, now.count + before.count
     chance = 0.0

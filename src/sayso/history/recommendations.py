@@ -7,14 +7,14 @@ from sqlalchemy import Connection, select, update
 
 from sayso.core.report import SEVERITIES, Report
 from sayso.history.categories import is_serious, subject_of
-from sayso.history.database import History, retrying
+from sayso.history.database import HistoryStore, retrying
 from sayso.history.entry import Labels
-from sayso.history.lookup import found, valid_id
+from sayso.history.lookup import require_found, valid_id
 from sayso.history.rollup import Rollup
 from sayso.history.schema import LABELS, interactions, recommendations
 from sayso.history.status import status_of
 
-Uptake = Literal["open", "followed", "ignored"]
+RecommendationStatus = Literal["open", "followed", "ignored"]
 
 _FOR_PROSE = {
     "grounding": "Correct or remove what the sources do not say",
@@ -27,7 +27,7 @@ class Recommended(Struct, frozen=True, kw_only=True):
     id: str
     priority: str
     title: str
-    status: Uptake
+    status: RecommendationStatus
 
 
 def recommended(report: Report) -> dict[str, str]:
@@ -40,13 +40,15 @@ def recommended(report: Report) -> dict[str, str]:
 
 
 @retrying
-def set_uptake(history: History, recommendation: str, status: Uptake) -> Recommended:
+def set_recommendation_status(
+    history: HistoryStore, recommendation: str, status: RecommendationStatus
+) -> Recommended:
     with history.writing() as connection:
         return _set_status(connection, valid_id(recommendation, "recommendation"), status)
 
 
 @retrying
-def note_revision(history: History, earlier: str, revised: Report) -> None:
+def record_revision(history: HistoryStore, earlier: str, revised: Report) -> None:
     """Mark the earlier recommendations as followed, unless the revised report repeats them."""
     if not revised.complete or status_of(revised) != "checked":
         return
@@ -57,11 +59,13 @@ def note_revision(history: History, earlier: str, revised: Report) -> None:
             _set_status(connection, row.id, "ignored" if row.title in still else "followed")
 
 
-def _set_status(connection: Connection, recommendation: str, status: Uptake) -> Recommended:
+def _set_status(
+    connection: Connection, recommendation: str, status: RecommendationStatus
+) -> Recommended:
     own = recommendations.c.id == recommendation
     query = select(recommendations, *(interactions.c[name] for name in LABELS)).join(interactions)
     locked = query.where(own).with_for_update(of=recommendations)
-    row = found(connection.execute(locked).first(), "recommendation", recommendation)
+    row = require_found(connection.execute(locked).first(), "recommendation", recommendation)
     connection.execute(update(recommendations).where(own).values(status=status))
     rollup, labels = Rollup(), Labels(row.provider, row.model, row.language, row.task)
     rollup.add(row.interaction_id, labels, "recommendation", row.title, row.status, checks=-1)

@@ -15,12 +15,12 @@ from sayso.core.settings import Settings
 from sayso.history import schema
 from sayso.history.alerts import raise_alerts
 from sayso.history.categories import category_of, is_hallucination, is_serious
-from sayso.history.database import History, lock_rows, retrying
-from sayso.history.entry import Entry
+from sayso.history.database import HistoryStore, lock_rows, retrying
+from sayso.history.entry import HistoryEntry
 from sayso.history.events import event_data, event_names, event_row
-from sayso.history.invented import note_repeats
-from sayso.history.privacy import as_stored, worth_keeping
+from sayso.history.invented_names import count_repeats
 from sayso.history.recommendations import recommended
+from sayso.history.redaction import as_stored, without_clean_files
 from sayso.history.rollup import Rollup, distinct_faults
 from sayso.history.status import Status
 
@@ -28,7 +28,7 @@ _MAX_SUMMARY_LENGTH = 300
 
 
 @retrying
-def record(history: History, entries: Sequence[Entry]) -> list[Entry]:
+def record(history: HistoryStore, entries: Sequence[HistoryEntry]) -> list[HistoryEntry]:
     """Store finished entries, and return them with notes on names that were seen before.
 
     An entry that is already stored is left unchanged, so retrying is safe.
@@ -37,7 +37,7 @@ def record(history: History, entries: Sequence[Entry]) -> list[Entry]:
     unmasked = {entry.id: entry for entry in entries}
     stored = [as_stored(entry, settings) for entry in unmasked.values()]
     with history.writing() as connection:
-        fresh = note_repeats(connection, _new_entries(connection, stored))
+        fresh = count_repeats(connection, _new_entries(connection, stored))
         rows = _Rows(settings)
         for entry in fresh:
             rows.add(entry, unmasked[entry.id])
@@ -47,7 +47,7 @@ def record(history: History, entries: Sequence[Entry]) -> list[Entry]:
     return [_with_evidence_of(noted.get(entry.id), entry) for entry in entries]
 
 
-def _with_evidence_of(noted: Report | None, entry: Entry) -> Entry:
+def _with_evidence_of(noted: Report | None, entry: HistoryEntry) -> HistoryEntry:
     if not (noted and entry.report):
         return entry
     pairs = zip(entry.report.findings, noted.findings, strict=True)
@@ -55,7 +55,7 @@ def _with_evidence_of(noted: Report | None, entry: Entry) -> Entry:
     return replace(entry, report=replace(entry.report, findings=findings))
 
 
-def interaction_row(entry: Entry) -> dict[str, Any]:
+def interaction_row(entry: HistoryEntry) -> dict[str, Any]:
     report, status = entry.report, entry.status
     decided = report if status != "unchecked" else None
     coverage = report and report.coverage
@@ -75,7 +75,7 @@ def interaction_row(entry: Entry) -> dict[str, Any]:
     }
 
 
-def _summary(entry: Entry, status: Status) -> str:
+def _summary(entry: HistoryEntry, status: Status) -> str:
     report, case = entry.report, entry.case
     has_fault = status == "unverified" and report and any(map(is_serious, report.findings))
     if report and status != "checked" and not has_fault:
@@ -94,7 +94,7 @@ def _why_not_checked(report: Report) -> str:
     return "; ".join(reasons) or "there was no claim to check"
 
 
-def _new_entries(connection: Connection, entries: Sequence[Entry]) -> list[Entry]:
+def _new_entries(connection: Connection, entries: Sequence[HistoryEntry]) -> list[HistoryEntry]:
     """Return the entries that are not stored yet, and delete their pending placeholders."""
     table = schema.interactions
     by_id = {entry.id: entry for entry in entries}
@@ -117,10 +117,10 @@ class _Rows:
         self._rollup = Rollup()
         self._rows: dict[Table, list[dict[str, Any]]] = defaultdict(list)
 
-    def add(self, entry: Entry, unmasked: Entry) -> None:
+    def add(self, entry: HistoryEntry, unmasked: HistoryEntry) -> None:
         """Add the rows of `entry`, which is the stored form of `unmasked`."""
         self._rows[schema.interactions].append(row := interaction_row(entry))
-        entry = worth_keeping(entry)
+        entry = without_clean_files(entry)
         if entry.case:
             self._add(schema.cases, entry, body=msgspec.json.encode(entry.case).decode())
         if entry.report:
@@ -144,10 +144,10 @@ class _Rows:
                 connection.execute(insert(table), rows)
         self._rollup.write(connection)
 
-    def _add(self, table: Table, entry: Entry, /, **values: Any) -> None:
+    def _add(self, table: Table, entry: HistoryEntry, /, **values: Any) -> None:
         self._rows[table].append({"interaction_id": entry.id, **values})
 
-    def _add_report(self, entry: Entry, report: Report) -> None:
+    def _add_report(self, entry: HistoryEntry, report: Report) -> None:
         self._add(schema.reports, entry, body=report.to_json())
         for finding in report.findings:
             values = _fields(finding, "id rule type severity message")

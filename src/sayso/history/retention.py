@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from sqlalchemy import delete, select
 
 from sayso.core.ids import first_id
-from sayso.history.database import History, lock_rows, retrying
+from sayso.history.database import HistoryStore, lock_rows, retrying
 from sayso.history.schema import daily, events, interactions, invented_names, queue
 
 _BATCH_SIZE = 500
@@ -14,7 +14,7 @@ _BATCH_SIZE = 500
 
 
 @retrying
-def forget_the_old(history: History, max_seconds: float) -> bool:
+def delete_expired(history: HistoryStore, max_seconds: float) -> bool:
     """Delete expired records, and return whether it finished. The daily counts are kept."""
     if (days := history.settings.retention_days) is None:
         return True

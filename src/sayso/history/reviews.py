@@ -11,10 +11,10 @@ from sqlalchemy import Connection, Row, insert, select, update
 from sayso.core.errors import InputError
 from sayso.core.ids import new_id
 from sayso.core.masking import masked
-from sayso.history.categories import LIGHT
-from sayso.history.database import History, retrying
+from sayso.history.categories import MINOR_SEVERITIES
+from sayso.history.database import HistoryStore, retrying
 from sayso.history.entry import time_of
-from sayso.history.lookup import found, valid_id
+from sayso.history.lookup import require_found, valid_id
 from sayso.history.schema import findings, interactions, reviews
 
 Verdict = Literal["confirmed", "dismissed", "missed"]
@@ -45,7 +45,7 @@ class Review(Struct, frozen=True, kw_only=True):
 
 
 @retrying
-def add_review(history: History, interaction: str, given: NewReview) -> Review:
+def add_review(history: HistoryStore, interaction: str, given: NewReview) -> Review:
     interaction = valid_id(interaction, "interaction")
     _validate(given)
     given = replace(masked(given), finding_id=given.finding_id)
@@ -59,7 +59,7 @@ def add_review(history: History, interaction: str, given: NewReview) -> Review:
     own = interactions.c.id == interaction
     with history.writing() as connection:
         query = select(interactions.c.status).where(own).with_for_update()
-        if found(connection.scalar(query), "interaction", interaction) == "pending":
+        if require_found(connection.scalar(query), "interaction", interaction) == "pending":
             raise InputError("this interaction is still being checked; try again in a moment")
         if given.verdict != "missed":
             _set_verdict(connection, interaction, row["finding_id"], given.verdict)
@@ -92,18 +92,18 @@ def _set_verdict(
     )
     if finding is None:
         connection.execute(
-            change.where(findings.c.verdict.is_(None), findings.c.severity.not_in(LIGHT))
+            change.where(findings.c.verdict.is_(None), findings.c.severity.not_in(MINOR_SEVERITIES))
         )
     else:
         changed = connection.scalar(change.where(findings.c.id == finding).returning(findings.c.id))
-        found(changed, "finding", finding)
+        require_found(changed, "finding", finding)
 
 
 def _review_state(connection: Connection, interaction: str) -> dict[str, bool | None]:
     """Return `faulty` and `needs_review` for the interaction, from all its reviews."""
     serious = connection.scalars(
         select(findings.c.verdict).where(
-            findings.c.interaction_id == interaction, findings.c.severity.not_in(LIGHT)
+            findings.c.interaction_id == interaction, findings.c.severity.not_in(MINOR_SEVERITIES)
         )
     ).all()
     overall = connection.scalars(

@@ -16,8 +16,8 @@ from sayso.core.report import Finding, Report
 from sayso.history import schema
 from sayso.history.categories import category_of, is_hallucination, is_serious
 from sayso.history.database import upsert
-from sayso.history.entry import Entry, Labels, day_of
-from sayso.history.invented import invented_in
+from sayso.history.entry import HistoryEntry, Labels, day_of
+from sayso.history.invented_names import invented_in
 from sayso.history.status import judged_subjects, subjects_in
 
 ANY = ""
@@ -37,16 +37,16 @@ class Rollup:
         key = (facet, scope, day_of(id_), labels.provider, labels.model, name)
         self._rows[key].update(counts)
 
-    def add_unchecked(self, entry: Entry) -> None:
+    def add_unchecked(self, entry: HistoryEntry) -> None:
         self.add(entry.id, entry.labels, "decision", "unchecked", checks=1)
 
-    def add_unverified(self, entry: Entry, report: Report) -> None:
+    def add_unverified(self, entry: HistoryEntry, report: Report) -> None:
         self.add(entry.id, entry.labels, "decision", report.decision, checks=1)
         self.add(entry.id, entry.labels, "version", report.version, unverified=1)
         for scope in (ANY, *subjects_in(report)):
             self._add_by_label(entry, scope, unverified=1)
 
-    def add_checked(self, entry: Entry, report: Report, faults: list[Finding]) -> None:
+    def add_checked(self, entry: HistoryEntry, report: Report, faults: list[Finding]) -> None:
         """Count a checked answer. `faults` are its distinct findings."""
         id_, labels = entry.id, entry.labels
         self.add(id_, labels, "decision", report.decision, checks=1)
@@ -66,7 +66,7 @@ class Rollup:
         for run in report.code.runs if report.code else ():
             self.add(id_, labels, "run", run.outcome, checks=1)
 
-    def _add_by_label(self, entry: Entry, scope: str, **counts: int) -> None:
+    def _add_by_label(self, entry: HistoryEntry, scope: str, **counts: int) -> None:
         labels = entry.labels
         for facet, name in (("all", ""), ("language", labels.language), ("task", labels.task)):
             self.add(entry.id, labels, facet, name, scope, **counts)

@@ -6,7 +6,7 @@ import time
 
 from sqlalchemy import delete, insert, select
 
-from sayso.history.database import History, retrying
+from sayso.history.database import HistoryStore, retrying
 from sayso.history.schema import sessions
 
 SESSION_SECONDS = 12 * 3600
@@ -15,7 +15,7 @@ SESSION_SECONDS = 12 * 3600
 class Sessions:
     """Stores each session as a digest keyed with the token, so a new token ends them all."""
 
-    def __init__(self, history: History, token: str) -> None:
+    def __init__(self, history: HistoryStore, token: str) -> None:
         self._history = history
         self._token = token
 

@@ -10,8 +10,8 @@ from sayso.core.config import data_folder
 from sayso.core.errors import UnavailableError
 from sayso.core.files import write_whole
 from sayso.core.settings import Settings
-from sayso.history.entry import Entry, decode_entry
-from sayso.history.privacy import as_stored
+from sayso.history.entry import HistoryEntry, decode_entry
+from sayso.history.redaction import as_stored
 
 
 class Spool:
@@ -20,7 +20,7 @@ class Spool:
         self._folder = data_folder(settings) / "spool" / digest
         self._settings = settings
 
-    def put(self, entry: Entry) -> None:
+    def put(self, entry: HistoryEntry) -> None:
         """Write the entry, replacing an earlier state of it."""
         data = msgspec.json.encode(as_stored(entry, self._settings))
         try:
@@ -29,7 +29,7 @@ class Spool:
         except OSError as error:
             raise UnavailableError(f"cannot write to {self._folder}: {error.strerror}") from error
 
-    def __iter__(self) -> Iterator[Entry]:
+    def __iter__(self) -> Iterator[HistoryEntry]:
         """Yield the entries, oldest first.
 
         An unreadable file stays, as a newer sayso may own it.
@@ -44,6 +44,6 @@ class Spool:
     def __len__(self) -> int:
         return sum(1 for _ in self._folder.glob("*.json"))
 
-    def discard(self, entry: Entry) -> None:
+    def discard(self, entry: HistoryEntry) -> None:
         with suppress(OSError):
             (self._folder / f"{entry.id}.json").unlink()

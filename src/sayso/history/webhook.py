@@ -10,7 +10,7 @@ from sqlalchemy import Row, select, update
 
 from sayso.core.errors import InputError, UnavailableError
 from sayso.core.http import Http
-from sayso.history.database import History
+from sayso.history.database import HistoryStore
 from sayso.history.queries import event_of
 from sayso.history.schema import events
 
@@ -20,7 +20,7 @@ _TIMEOUT = 10
 
 
 class Webhook:
-    def __init__(self, history: History) -> None:
+    def __init__(self, history: HistoryStore) -> None:
         self._history = history
         self._secret = history.settings.webhook_secret
         self._http = Http(_TIMEOUT, history.settings.offline)

@@ -7,21 +7,21 @@ from sayso.core.coverage import Coverage
 from sayso.core.report import SEVERITIES, CodeSection, Finding, Report, Unchecked
 from sayso.core.wording import clipped
 from sayso.render.coverage import coverage_line
-from sayso.render.gaps import gap_lines
+from sayso.render.not_checked import unchecked_lines
 from sayso.render.text import place_of, plain, summary_of, tally
 
 _MAX_ITEMS = 20
 _MAX_LINE_LENGTH = 400
 
 
-class Counted(Protocol):
+class HasCoverage(Protocol):
     """A report, or one of its sections."""
 
     @property
     def coverage(self) -> Coverage | None: ...
 
 
-def was_checked(part: Counted | None) -> bool:
+def was_checked(part: HasCoverage | None) -> bool:
     """Whether anything in a report, or in one of its sections, was confirmed or refuted.
 
     Code that uses no API makes no claim, but its syntax and its names were still checked.
@@ -35,7 +35,7 @@ def was_checked(part: Counted | None) -> bool:
     return part.coverage.judged > 0
 
 
-def headline(report: Report, about: Counted | None) -> str:
+def headline(report: Report, about: HasCoverage | None) -> str:
     """Return the verdict in one line. `about` is the report or the section that was asked about."""
     if report.decision == "incomplete":
         return f"Incomplete, which is not a pass: {tally(report)}, but a source of truth failed."
@@ -52,27 +52,27 @@ def headline(report: Report, about: Counted | None) -> str:
     return f"Passed{' with warnings' if report.findings else ''}: {tally(report)}."
 
 
-def told(report: Report, heading: str) -> str:
+def report_text(report: Report, heading: str) -> str:
     summary = "\n".join([*summary_of(report), coverage_line(report)]).strip()
-    blocks = (heading, faults(report.findings), gaps(report.unchecked), summary)
+    blocks = (heading, findings_text(report.findings), unchecked_text(report.unchecked), summary)
     return "\n\n".join(filter(None, blocks))
 
 
-def faults(findings: Sequence[Finding], *, placed: bool = True) -> str:
+def findings_text(findings: Sequence[Finding], *, placed: bool = True) -> str:
     """List the findings, worst first. `placed` is false if the reader never saw the text."""
     ranked = sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity))
     return "\n".join(_capped([_finding_text(finding, placed) for finding in ranked]))
 
 
-def gaps(unchecked: Sequence[Unchecked], *, placed: bool = True) -> str:
-    rows = list(map(_line, gap_lines(unchecked, "- ", placed=placed)))
+def unchecked_text(unchecked: Sequence[Unchecked], *, placed: bool = True) -> str:
+    rows = list(map(_line, unchecked_lines(unchecked, "- ", placed=placed)))
     return "\n".join(["Not checked:", *rows]) if rows else ""
 
 
-def every_gap(unchecked: Sequence[Unchecked]) -> str:
+def full_unchecked_text(unchecked: Sequence[Unchecked]) -> str:
     """List every unchecked entry without merging any, so that each package is named."""
     ranked = sorted(unchecked, key=lambda entry: not entry.failed)
-    rows = ["\n".join(map(_line, gap_lines([entry], "- ", placed=False))) for entry in ranked]
+    rows = ["\n".join(map(_line, unchecked_lines([entry], "- ", placed=False))) for entry in ranked]
     return "\n".join(["Not checked:", *_capped(rows)]) if rows else ""
 
 

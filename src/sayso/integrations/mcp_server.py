@@ -20,11 +20,11 @@ from sayso.core.version import __version__
 from sayso.engine import Checker
 from sayso.integrations import agent_text
 from sayso.integrations.package_case import Registry, package_case
-from sayso.integrations.safe_settings import restrained
+from sayso.integrations.safe_settings import safe_settings
 from sayso.render.coverage import coverage_line
 from sayso.render.documentation import render_documentation
 from sayso.render.text import plain
-from sayso.repair.documentation import document
+from sayso.repair.documentation import documentation_for
 
 _INSTRUCTIONS = (
     "sayso checks what you write against real packages, given sources and the literature. "
@@ -34,7 +34,7 @@ _INSTRUCTIONS = (
 )
 
 
-class Tools:
+class McpTools:
     """The MCP tools. Versions come from the project in `folder`, and no argument names a file."""
 
     def __init__(self, checker: Checker, folder: Path) -> None:
@@ -59,7 +59,7 @@ class Tools:
         report = self._checker.check(
             replace(project, response=text, language=language, sources=sources, prompt=prompt)
         )
-        return agent_text.told(report, agent_text.headline(report, report))
+        return agent_text.report_text(report, agent_text.headline(report, report))
 
     def check_package(
         self, name: str, registry: Registry = "pypi", version: str | None = None
@@ -80,8 +80,8 @@ class Tools:
         heading = agent_text.headline(report, None if report.unchecked else report)
         if report.ok and report.coverage and report.coverage.confirmed and not report.unchecked:
             heading = f"{' '.join(filter(None, (name, version)))} exists on {registry}."
-        found = agent_text.faults(report.findings, placed=False)
-        gaps = agent_text.gaps(report.unchecked, placed=False)
+        found = agent_text.findings_text(report.findings, placed=False)
+        gaps = agent_text.unchecked_text(report.unchecked, placed=False)
         return "\n\n".join(filter(None, (heading, found, gaps, coverage_line(report))))
 
     def look_up_api(self, name: str) -> str:
@@ -92,7 +92,7 @@ class Tools:
         node:fs#readFile.
         """
         project = project_at(self._folder, f"import {name.partition('@')[0]}")
-        page = document(self._checker, name, project)
+        page = documentation_for(self._checker, name, project)
         text = click.unstyle(render_documentation(page))
         if page.status == "unknown":
             return f"Not checked: it is not known whether it exists.\n\n{text}"
@@ -109,7 +109,7 @@ class Tools:
         is_faultless = report.ok or report.decision == "unverified"
         if is_faultless and not (report.citations and report.citations.references):
             return "Not checked, which is not a pass: no reference was recognised in the text."
-        return agent_text.told(report, agent_text.headline(report, report.citations))
+        return agent_text.report_text(report, agent_text.headline(report, report.citations))
 
 
 def serve(settings: Settings) -> None:
@@ -118,8 +118,8 @@ def serve(settings: Settings) -> None:
         "sayso", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING"
     )
     hints = ToolAnnotations(read_only_hint=True, open_world_hint=True)
-    with Checker(restrained(settings)) as checker:
-        tools = Tools(checker, Path.cwd())
+    with Checker(safe_settings(settings)) as checker:
+        tools = McpTools(checker, Path.cwd())
         for tool in (tools.check, tools.check_package, tools.look_up_api, tools.check_references):
             server.add_tool(
                 _with_tool_errors(tool),

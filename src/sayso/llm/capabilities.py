@@ -5,10 +5,10 @@ import re
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sayso.llm.interface import Message, Request
-from sayso.llm.wire_formats.interface import Call
+from sayso.llm.interface import Message, ModelRequest
+from sayso.llm.wire_formats.interface import WireRequest
 
-REASONING_ROOM = 25_000
+REASONING_TOKENS = 25_000
 """Tokens. Providers count reasoning against the limit, and charge only for what is used."""
 
 _OPENAI_REASONERS = re.compile(r"(^|[/:])(o\d+\b|gpt-([5-9]|[12]\d)\b(?!.*-chat)|codex-)")
@@ -28,45 +28,47 @@ _LIMIT = re.compile(r"max_?(completion_|output_?|new_)?tokens|in the completion|
 _EXCEEDED = re.compile(r"too large|at most|maximum|less than|exceed|range|must be <")
 
 
-class Abilities(Struct, frozen=True, kw_only=True):
+class Capabilities(Struct, frozen=True, kw_only=True):
     temperature: bool = True
     logprobs: bool = True
     system_role: bool = True
     limit_name: str = "max_tokens"
-    room: int | None = None
+    reasoning_tokens: int | None = None
     """Extra tokens for reasoning. None for a model that is not known to reason."""
 
 
-def guess(model: str) -> Abilities:
+def guess_capabilities(model: str) -> Capabilities:
     name = model.lower()
     if _OPENAI_REASONERS.search(name):
-        return Abilities(
+        return Capabilities(
             temperature=False,
             logprobs=False,
             system_role=not _WITHOUT_SYSTEM.search(name),
             limit_name="max_completion_tokens",
-            room=REASONING_ROOM,
+            reasoning_tokens=REASONING_TOKENS,
         )
-    return Abilities(
+    return Capabilities(
         temperature=not _WITHOUT_TEMPERATURE.search(name),
-        room=REASONING_ROOM if _OTHER_REASONERS.search(name) else None,
+        reasoning_tokens=REASONING_TOKENS if _OTHER_REASONERS.search(name) else None,
     )
 
 
-def call_for(model: str, request: Request, capabilities: Abilities) -> Call:
-    return Call(
+def call_for(model: str, request: ModelRequest, capabilities: Capabilities) -> WireRequest:
+    return WireRequest(
         model=model,
         messages=request.messages
         if capabilities.system_role
         else _without_system(request.messages),
-        max_tokens=request.max_tokens + (capabilities.room or 0),
+        max_tokens=request.max_tokens + (capabilities.reasoning_tokens or 0),
         limit_name=capabilities.limit_name,
         temperature=request.temperature if capabilities.temperature else None,
         logprobs=request.logprobs and capabilities.logprobs,
     )
 
 
-def after_refusal(capabilities: Abilities, call: Call, message: str) -> Abilities | None:
+def after_rejection(
+    capabilities: Capabilities, call: WireRequest, message: str
+) -> Capabilities | None:
     """Return the capabilities to retry with, or None if the error names nothing optional.
 
     A value out of range is the caller's mistake, and is not silently dropped.
@@ -85,8 +87,11 @@ def after_refusal(capabilities: Abilities, call: Call, message: str) -> Abilitie
             return replace(capabilities, limit_name=other)
         if has_system and re.search(r"\bsystem|developer instruction", message):
             return replace(capabilities, system_role=False)
-    if capabilities.room and _LIMIT.search(message) and _EXCEEDED.search(message):
-        return replace(capabilities, room=capabilities.room // 4 if capabilities.room > 2000 else 0)
+    if capabilities.reasoning_tokens and _LIMIT.search(message) and _EXCEEDED.search(message):
+        return replace(
+            capabilities,
+            room=capabilities.reasoning_tokens // 4 if capabilities.reasoning_tokens > 2000 else 0,
+        )
     return None
 
 

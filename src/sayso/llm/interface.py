@@ -12,7 +12,7 @@ class Message(Struct, frozen=True):
     text: str
 
 
-class Request(Struct, frozen=True, kw_only=True):
+class ModelRequest(Struct, frozen=True, kw_only=True):
     messages: tuple[Message, ...]
     max_tokens: int = 1024
     """For the answer. A reasoning model gets room for its reasoning on top."""
@@ -23,7 +23,7 @@ class Request(Struct, frozen=True, kw_only=True):
     """Distinguishes repeats of one request, so that each is sent and cached separately."""
 
 
-class Token(Struct, frozen=True):
+class TokenLogprob(Struct, frozen=True):
     token: str
     logprob: float
     bytes: tuple[int, ...] | None = None
@@ -44,7 +44,7 @@ class Reply(Struct, frozen=True, kw_only=True):
     tool_calls: tuple[ToolCall, ...] = ()
     input_tokens: int | None = None
     output_tokens: int | None = None
-    logprobs: tuple[Token, ...] | None = None
+    logprobs: tuple[TokenLogprob, ...] | None = None
     """`Case.logprobs` takes them after `msgspec.to_builtins`."""
     reasoned: bool = False
     """The model thought before it answered."""
@@ -63,14 +63,14 @@ class Model(Protocol):
         """Whether the model accepts a temperature. It turns false once the server rejects one."""
         ...
 
-    def ask(self, request: Request) -> Reply:
+    def ask(self, request: ModelRequest) -> Reply:
         """Send the request.
 
         Raises UnavailableError on failure, or InputError if no call can work.
         """
         ...
 
-    def forget(self, request: Request) -> None:
+    def forget(self, request: ModelRequest) -> None:
         """Drop a cached reply that proved useless, so that the next call asks again."""
         ...
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sayso.llm.wire_formats.body import mended, one_line
+from sayso.llm.wire_formats.body import fix_surrogates, one_line
 
 _DECODER = json.JSONDecoder(strict=False)
 _OPENING = re.compile(r'\{\s*"')
@@ -13,7 +13,7 @@ _MAX_FAILURES = 100
 """Each try may read to the end of the reply, and a model can get stuck repeating itself."""
 
 
-def as_data(**fields: object) -> str:
+def as_json_input(**fields: object) -> str:
     present = {name: value for name, value in fields.items() if value}
     return json.dumps(present, ensure_ascii=False, indent=1)
 
@@ -43,9 +43,9 @@ def objects_with(field: str, reply: str, data: Sequence[str]) -> Iterator[dict[s
                 yield found
 
 
-def words_of(value: object) -> str:
+def printable_text(value: object) -> str:
     """Return a model's free text as one printable line."""
-    return one_line(mended(value)) if isinstance(value, str) else ""
+    return one_line(fix_surrogates(value)) if isinstance(value, str) else ""
 
 
 def _without_whitespace(text: str) -> str:

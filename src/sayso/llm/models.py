@@ -13,13 +13,19 @@ from sayso.core.cache import Cache
 from sayso.core.errors import InputError, OfflineError, SaysoError, UnavailableError
 from sayso.core.http import Http, Response, host_of
 from sayso.core.settings import Settings
-from sayso.llm.capabilities import REASONING_ROOM, Abilities, after_refusal, call_for, guess
-from sayso.llm.interface import Model, Reply, Request
-from sayso.llm.providers import Provider, resolve
-from sayso.llm.wire_formats import DIALECTS
-from sayso.llm.wire_formats.body import error_message, mended, one_line
-from sayso.llm.wire_formats.draft import tokens_of
-from sayso.llm.wire_formats.interface import Call
+from sayso.llm.capabilities import (
+    REASONING_TOKENS,
+    Capabilities,
+    after_rejection,
+    call_for,
+    guess_capabilities,
+)
+from sayso.llm.interface import Model, ModelRequest, Reply
+from sayso.llm.providers import ProviderConfig, resolve
+from sayso.llm.wire_formats import CLIENT_FORMATS
+from sayso.llm.wire_formats.body import error_message, fix_surrogates, one_line
+from sayso.llm.wire_formats.interface import WireRequest
+from sayso.llm.wire_formats.reply_builder import tokens_of
 
 _SECTION = "replies"
 _ATTEMPTS = 4
@@ -51,24 +57,24 @@ def open_judge(user: str, settings: Settings, cache: Cache) -> Model:
 
 class _HttpModel:
     def __init__(
-        self, provider: Provider, model: str, settings: Settings, cache: Cache | None
+        self, provider: ProviderConfig, model: str, settings: Settings, cache: Cache | None
     ) -> None:
         self.name = model
         self.provider = provider.name
         self._server = provider
         self._key = provider.key()
-        self._wire_format = DIALECTS[provider.api]
+        self._wire_format = CLIENT_FORMATS[provider.api]
         self._http = Http(settings.llm.timeout, settings.offline)
         self._url = urlsplit(self._http.log_in(provider.url))
         self._cache = cache
         self._slots = threading.BoundedSemaphore(settings.llm.concurrency)
-        self._capabilities = guess(model)
+        self._capabilities = guess_capabilities(model)
 
     @property
     def takes_temperature(self) -> bool:
         return self._capabilities.temperature
 
-    def ask(self, request: Request) -> Reply:
+    def ask(self, request: ModelRequest) -> Reply:
         key = self._cache_key(request)
         if self._cache and (cached := self._cache.get(_SECTION, key, tuple[Reply, bool])):
             reply, was_temperature_refused = cached
@@ -88,50 +94,54 @@ class _HttpModel:
             self._cache.put(_SECTION, key, (reply, not self.takes_temperature))
         return reply
 
-    def forget(self, request: Request) -> None:
+    def forget(self, request: ModelRequest) -> None:
         if self._cache:
             self._cache.discard(_SECTION, self._cache_key(request))
 
     def close(self) -> None:
         self._http.close()
 
-    def _cache_key(self, request: Request) -> str:
+    def _cache_key(self, request: ModelRequest) -> str:
         place = self._url.netloc, self._url.path.rstrip("/"), self._wire_format.name, self.name
         temperature = None if request.temperature is None else float(request.temperature)
         encoded = _encoded((place, replace(request, temperature=temperature)))
         return hashlib.sha256(encoded).hexdigest()
 
-    def _negotiate(self, request: Request) -> Reply:
+    def _negotiate(self, request: ModelRequest) -> Reply:
         """Send the request, and retry without each parameter that the server rejects."""
         capabilities = self._capabilities
         for _ in range(_ADJUSTMENTS):
             call = call_for(self.name, request, capabilities)
             response = self._post(call)
-            adjusted: Abilities | None
+            adjusted: Capabilities | None
             if response.status == 200:
                 reply = self._read(response, call)
-                if not (reply.reasoned and reply.finish == "length" and capabilities.room is None):
+                if not (
+                    reply.reasoned
+                    and reply.finish == "length"
+                    and capabilities.reasoning_tokens is None
+                ):
                     self._remember(capabilities)
                     return reply
-                adjusted = replace(capabilities, room=REASONING_ROOM)
+                adjusted = replace(capabilities, room=REASONING_TOKENS)
             else:
                 message = self._masked(error_message(response.body))
                 is_refusal = response.status in (400, 403, 422)
-                adjusted = after_refusal(capabilities, call, message) if is_refusal else None
+                adjusted = after_rejection(capabilities, call, message) if is_refusal else None
             if adjusted is None:
                 break
             capabilities = adjusted
         raise self._error_for(response)
 
-    def _read(self, response: Response, call: Call) -> Reply:
+    def _read(self, response: Response, call: WireRequest) -> Reply:
         reply = self._wire_format.read_replies(response.body)[0]
         # In this format, llama.cpp calls an answer complete even when the limit cut it off.
         is_cut = self._server.api == "openai-responses" and reply.output_tokens == call.max_tokens
         return replace(reply, finish="length") if is_cut and reply.finish == "stop" else reply
 
-    def _remember(self, learnt: Abilities) -> None:
+    def _remember(self, learnt: Capabilities) -> None:
         """Merge what this call learnt, without undoing what a concurrent call has learnt."""
-        known, first = self._capabilities, guess(self.name)
+        known, first = self._capabilities, guess_capabilities(self.name)
         changed = {
             name: value
             for name, value in msgspec.structs.asdict(learnt).items()
@@ -139,7 +149,7 @@ class _HttpModel:
         }
         self._capabilities = replace(known, **changed)
 
-    def _post(self, call: Call) -> Response:
+    def _post(self, call: WireRequest) -> Response:
         path, body = self._wire_format.write_request(call)
         base = self._url.path.rstrip("/")
         if base.endswith(version := "/" + path.split("/")[1]):  # The user gave /v1 too.
@@ -165,10 +175,10 @@ class _HttpModel:
 
 
 def _encoded(value: object) -> bytes:
-    return mended(json.dumps(msgspec.to_builtins(value), ensure_ascii=False)).encode()
+    return fix_surrogates(json.dumps(msgspec.to_builtins(value), ensure_ascii=False)).encode()
 
 
-def _validated(reply: Reply, request: Request) -> Reply:
+def _validated(reply: Reply, request: ModelRequest) -> Reply:
     # Some chat templates add `<think>` themselves, so the reply has only the closing tag.
     end = _END_OF_REASONING.search(reply.text)
     if end and not re.search("```|<think>", reply.text[: end.start()]):

@@ -12,7 +12,7 @@ from sayso.core.llm import Api, LlmSettings
 from sayso.core.spelling import did_you_mean
 
 
-class Provider(Struct, frozen=True):
+class ProviderConfig(Struct, frozen=True):
     name: str
     url: str
     api: Api = "openai"
@@ -30,8 +30,10 @@ class Provider(Struct, frozen=True):
         return None
 
 
-def _built_in(name: str, url: str, url_variable: str, *keys: str, api: Api = "openai") -> Provider:
-    return Provider(name, url, api, url_variable, keys, needs_key=url.startswith("https:"))
+def _built_in(
+    name: str, url: str, url_variable: str, *keys: str, api: Api = "openai"
+) -> ProviderConfig:
+    return ProviderConfig(name, url, api, url_variable, keys, needs_key=url.startswith("https:"))
 
 
 BUILT_IN = (
@@ -67,7 +69,7 @@ _FAMILIES = {
 _OLLAMA_PORT = 11434
 
 
-def resolve(name: str, settings: LlmSettings) -> tuple[Provider, str]:
+def resolve(name: str, settings: LlmSettings) -> tuple[ProviderConfig, str]:
     """Return the provider, and its own name for the model."""
     name = name.strip()
     providers = _providers(settings)
@@ -91,10 +93,10 @@ def _normalised(name: str) -> str:
     return name.lower().replace("_", "-")
 
 
-def _providers(settings: LlmSettings) -> dict[str, Provider]:
+def _providers(settings: LlmSettings) -> dict[str, ProviderConfig]:
     providers = {each.name: each for each in BUILT_IN}
     for name, own in settings.providers.items():
-        known = providers.get(_normalised(name)) or Provider(_normalised(name), "")
+        known = providers.get(_normalised(name)) or ProviderConfig(_normalised(name), "")
         providers[known.name] = replace(
             known,
             url=own.url or known.url,
@@ -105,7 +107,7 @@ def _providers(settings: LlmSettings) -> dict[str, Provider]:
     return providers
 
 
-def _with_env_url(provider: Provider) -> Provider:
+def _with_env_url(provider: ProviderConfig) -> ProviderConfig:
     """Apply and validate the address from the provider's variable. A custom one needs no key."""
     origin = f"`llm.providers.{provider.name}.url`"
     if override := os.environ.get(provider.url_variable or "", "").strip():

@@ -13,7 +13,7 @@ _MAX_ENTRIES_PER_CODE = 3
 """A code with more entries than this is merged into one."""
 
 
-class Gap(NamedTuple):
+class UncheckedGroup(NamedTuple):
     """An `unchecked` entry, or several with the same code merged into one."""
 
     text: str
@@ -38,7 +38,7 @@ def coverage_line(report: Report) -> str:
     return f"{result} in the {coverage.judged:,} of {total} that could be checked."
 
 
-def gaps_in(unchecked: Sequence[Unchecked]) -> list[Gap]:
+def group_unchecked(unchecked: Sequence[Unchecked]) -> list[UncheckedGroup]:
     """Group the entries for display: outages first, and then the largest."""
     by_code: dict[str, list[Unchecked]] = defaultdict(list)
     for entry in unchecked:
@@ -48,14 +48,19 @@ def gaps_in(unchecked: Sequence[Unchecked]) -> list[Gap]:
         if code and len(entries) > _MAX_ENTRIES_PER_CODE:
             groups.append(_merged(code, entries))
         else:
-            groups += [Gap(f"{e.what}: {e.reason}", code, e.failed, e.locations) for e in entries]
+            groups += [
+                UncheckedGroup(f"{e.what}: {e.reason}", code, e.failed, e.locations)
+                for e in entries
+            ]
     return sorted(groups, key=lambda group: (not group.failed, -len(group.locations)))
 
 
-def _merged(code: str, entries: list[Unchecked]) -> Gap:
+def _merged(code: str, entries: list[Unchecked]) -> UncheckedGroup:
     first = max(entries, key=lambda entry: len(entry.locations))
     others = [each for each in entries if each is not first]
     more = sum(len(each.locations) or 1 for each in others)
     rest = sorted(chain.from_iterable(each.locations for each in others), key=in_order)
     text = f"{first.what}: {first.reason}; and {more:,} more like it"
-    return Gap(text, code, any(each.failed for each in entries), [*first.locations, *rest])
+    return UncheckedGroup(
+        text, code, any(each.failed for each in entries), [*first.locations, *rest]
+    )

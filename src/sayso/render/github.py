@@ -4,7 +4,7 @@ import re
 
 from sayso.core.report import SEVERITIES, Finding, Report, Severity
 from sayso.render.coverage import coverage_line
-from sayso.render.gaps import gap_lines
+from sayso.render.not_checked import unchecked_lines
 from sayso.render.text import decision_label, place_of, plain, tally
 
 _LEVELS: dict[Severity, str] = {
@@ -26,8 +26,8 @@ def render_github(report: Report) -> str:
     if report.unchecked:
         level = "warning" if report.decision == "unverified" else "notice"
         title: dict[str, object] = {"title": "sayso: not checked"}
-        gaps = gap_lines(report.unchecked)
-        lines.append(_command(level if report.complete else "error", title, gaps))
+        unchecked = unchecked_lines(report.unchecked)
+        lines.append(_command(level if report.complete else "error", title, unchecked))
     findings = sorted(report.findings, key=lambda finding: SEVERITIES.index(finding.severity))
     return "\n".join([*lines, *map(_annotation, findings)])
 

@@ -8,7 +8,7 @@ from sayso.core.wording import clipped
 from sayso.render.citations import citation_lines
 from sayso.render.code import code_lines
 from sayso.render.coverage import coverage_line
-from sayso.render.gaps import ShownGap, shown_gaps
+from sayso.render.not_checked import UncheckedItem, unchecked_items
 from sayso.render.text import decision_label, place_of, plain, tally
 
 # GitHub refuses a comment of more than 65,536 characters.
@@ -35,12 +35,12 @@ def render_markdown(report: Report) -> str:
     if report.citations:
         blocks += ["### References", *map(_escaped, citation_lines(report.citations))]
     if report.unchecked:
-        rows = list(map(_unchecked_item, shown_gaps(report.unchecked)))
+        rows = list(map(_unchecked_item, unchecked_items(report.unchecked)))
         blocks += ["### Not checked", "\n".join(_fitting(rows, _MAX_UNCHECKED_LENGTH))]
     return "\n\n".join(filter(None, [*blocks, _escaped(coverage_line(report))]))
 
 
-def _unchecked_item(item: ShownGap) -> str:
+def _unchecked_item(item: UncheckedItem) -> str:
     rows = [f"- {_escaped(item.text)}" + (f" ({_code(item.code)})" if item.code else "")]
     rows += [f"  - at {_code(_shortened(item.places))}"] if item.places else []
     rows += [f"  - {_escaped(item.remedy)}"] if item.remedy else []

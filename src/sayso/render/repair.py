@@ -5,7 +5,7 @@ import click
 from sayso.core.report import Finding, Report
 from sayso.core.wording import count
 from sayso.render.coverage import coverage_line
-from sayso.render.gaps import gap_lines
+from sayso.render.not_checked import unchecked_lines
 from sayso.render.text import plain, tally, verdict_line
 from sayso.repair.attempts import Attempt, Generation
 from sayso.repair.fixing import Repair
@@ -70,7 +70,7 @@ def _attempt(attempt: Attempt) -> str:
 
 
 def _remaining(report: Report) -> list[str]:
-    unchecked = map(plain, gap_lines(report.unchecked, "not checked: "))
+    unchecked = map(plain, unchecked_lines(report.unchecked, "not checked: "))
     return [*(_line("remains", each) for each in report.findings), *unchecked]
 
 

@@ -14,7 +14,7 @@ from sayso.core.wording import count
 from sayso.render.agents import audit_lines, backed_lines
 from sayso.render.citations import citation_lines
 from sayso.render.code import code_lines
-from sayso.render.coverage import Gap, coverage_line, gaps_in
+from sayso.render.coverage import UncheckedGroup, coverage_line, group_unchecked
 from sayso.render.grounding import summary_lines
 
 _COLOURS: dict[Severity, str] = {
@@ -43,7 +43,7 @@ _BY_SCORE = re.compile(r"score (\d+) is (\d+) or more")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _LINE_WIDTH = 140
 _LEAD = 50
-_MAX_GAPS = 8
+_MAX_GROUPS = 8
 _MAX_PLACES = 3
 _MAX_RELEASES = 6
 
@@ -76,7 +76,7 @@ def summary_of(report: Report) -> list[str]:
     return [*_checked_against(report), *code, *grounding, *audit, *cited]
 
 
-def first_places(group: Gap) -> str:
+def first_places(group: UncheckedGroup) -> str:
     """List the first few locations, such as `a.py:7:15, a.py:9:2, …`."""
     firsts = {(at.file, at.cell, at.line): at for at in reversed(group.locations[:100])}
     places = [place_of(at) for at in reversed(firsts.values())]
@@ -84,8 +84,8 @@ def first_places(group: Gap) -> str:
 
 
 def _unchecked_lines(report: Report) -> list[str]:
-    groups = gaps_in(report.unchecked)
-    most = max(_MAX_GAPS, sum(group.failed for group in groups))
+    groups = group_unchecked(report.unchecked)
+    most = max(_MAX_GROUPS, sum(group.failed for group in groups))
     lines = []
     for group in groups[:most]:
         lines.append(f"  {plain(group.text)}" + (f" [{group.code}]" if group.code else ""))

@@ -12,7 +12,7 @@ from sayso.engine import Checker
 _NO_PROJECT = Case()
 
 
-def document(
+def documentation_for(
     checker: Checker,
     name: str,
     project: Case = _NO_PROJECT,

@@ -52,7 +52,7 @@ def repair(checker: Checker, case: Case, file: str | None) -> Repair:
     return best
 
 
-def with_model(
+def repair_with_model(
     checker: Checker, model: Model, case: Case, file: str, partial_repair: Repair, budget: Budget
 ) -> Repair:
     """Ask the model to fix what the certain fixes left."""

@@ -8,11 +8,11 @@ from sayso.core.case import Case
 from sayso.core.errors import InputError, SaysoError
 from sayso.core.report import Decision, Report
 from sayso.engine import Checker
-from sayso.llm.interface import Model, Reply, Request
-from sayso.repair import prompts, selection
+from sayso.llm.interface import Model, ModelRequest, Reply
+from sayso.repair import api_selection, prompts
 from sayso.repair.attempts import Attempt, Budget, Documented, Generation, Strategy
-from sayso.repair.drafts import Answer, Draft, File
-from sayso.repair.losses import Version, faults, lacks_work, loss
+from sayso.repair.regressions import CheckedText, faults, missing_code, regression
+from sayso.repair.targets import AnswerTarget, FileTarget, Target
 
 __all__ = ["Attempt", "Budget", "Generation", "Strategy", "generate", "revise"]
 
@@ -49,7 +49,7 @@ def generate(
     Raises UnavailableError when the first call fails.
     """
     case = replace(case, provider=model.provider, model=model.name)
-    return _Loop(checker, model, Answer(case, folder), strategy, budget).run()
+    return _Loop(checker, model, AnswerTarget(case, folder), strategy, budget).run()
 
 
 def revise(
@@ -59,7 +59,11 @@ def revise(
     text = case.files[file]
     max_tokens = max(budget.reply_tokens, _tokens_in(text) * 5 // 4)
     loop = _Loop(
-        checker, model, File(case, file), "selective", replace(budget, reply_tokens=max_tokens)
+        checker,
+        model,
+        FileTarget(case, file),
+        "selective",
+        replace(budget, reply_tokens=max_tokens),
     )
     loop.attempts.append(Attempt(number=0, text=text, report=report))
     return loop.run()
@@ -67,7 +71,7 @@ def revise(
 
 class _Loop:
     def __init__(
-        self, checker: Checker, model: Model, draft: Draft, strategy: Strategy, budget: Budget
+        self, checker: Checker, model: Model, draft: Target, strategy: Strategy, budget: Budget
     ) -> None:
         if strategy not in ("plain", "documented", "selective") or budget.attempts < 1:
             raise InputError(
@@ -114,7 +118,7 @@ class _Loop:
         best = self._best
         if self._strategy == "plain":
             return "the plain strategy asks once"
-        problems = prompts.complaints(best.report, best.set_aside)
+        problems = prompts.problem_lines(best.report, best.set_aside)
         # Warnings are worth another attempt only for as long as attempts get better.
         is_settled = not problems or (best.is_acceptable and self._last_rejection is not None)
         done = "it passed" if best.passes else "no finding is left for the model to repair"
@@ -125,12 +129,12 @@ class _Loop:
         if self._calls >= self._budget.attempts:
             return done if is_settled or best.is_acceptable else "the attempts ran out"
         case, report = self._draft.case_with(best.text), best.report
-        chosen = selection.select(self._checker, case, report, self._strategy) if report else []
+        chosen = api_selection.select(self._checker, case, report, self._strategy) if report else []
         seen = {api.name for each in self.attempts for api in each.documented}
         if is_settled:
             chosen = [api for api in chosen if api.name not in seen and api.reason != "faulty"]
         pages = {
-            api: selection.pages_for(self._checker, case, report, api.name)
+            api: api_selection.pages_for(self._checker, case, report, api.name)
             for api in chosen
             if report
         }
@@ -165,7 +169,7 @@ class _Loop:
                     raise InputError(f"{self._budget.tokens} tokens are too few for one attempt")
                 return "the tokens ran out"
         is_stuck = earlier is not None and self._last_rejection is not None
-        request = Request(
+        request = ModelRequest(
             messages=messages,
             max_tokens=max_tokens,
             temperature=(_RETRY_TEMPERATURE if is_stuck else 0)
@@ -199,13 +203,13 @@ class _Loop:
             return None, unfinished or "it is empty"
         if "\0" in text:
             return None, "it is not text"
-        new = Version(text, self._checker.check(self._draft.case_with(text, reply)))
+        new = CheckedText(text, self._checker.check(self._draft.case_with(text, reply)))
         # Compare with every earlier best, so that code cannot be dropped a little at a time.
         bests = (min(self.attempts[: n + 1], key=_rank) for n in range(len(self.attempts)))
         kept = (each for each in bests if not each.set_aside or each.finish == "length")
-        earlier = (Version(each.text, each.report) for each in kept if each.report)
-        losses = (loss(old, new, self._draft.is_file) for old in earlier)
-        missing = lacks_work(new, self._draft.is_code)
+        earlier = (CheckedText(each.text, each.report) for each in kept if each.report)
+        losses = (regression(old, new, self._draft.is_file) for old in earlier)
+        missing = missing_code(new, self._draft.is_code)
         return new.report, unfinished or missing or next(filter(None, losses), None)
 
 

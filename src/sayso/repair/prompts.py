@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from sayso.code.documentation import Documentation, Entry
 from sayso.core.case import Case, Source
 from sayso.core.report import Finding, Report
-from sayso.repair.losses import faults
+from sayso.repair.regressions import faults
 
 _MAX_FINDINGS = 12
 _DESCRIPTION, _EXAMPLES = 1200, 500
@@ -44,7 +44,7 @@ def fenced(text: str, tag: str = "") -> str:
     return f"{ticks}{tag}\n{text.rstrip()}\n{ticks}"
 
 
-def complaints(report: Report | None, set_aside: str | None) -> list[str]:
+def problem_lines(report: Report | None, set_aside: str | None) -> list[str]:
     found = (
         {(each.rule, each.message, each.location.snippet): each for each in faults(report)}
         if report

@@ -19,7 +19,7 @@ import psutil
 
 from sayso.core.limits import MEGABYTE
 from sayso.sandbox.environments.interpreters import find_python
-from sayso.sandbox.interface import Job, Limits, Result
+from sayso.sandbox.interface import Job, JobResult, Limits
 from sayso.sandbox.runner import Sandbox
 
 Check = Callable[[Sandbox], bool]
@@ -52,7 +52,7 @@ def python_job(source: str, *readable: Path, **fields: Any) -> Job:
     )
 
 
-def run_python(sandbox: Sandbox, source: str, *readable: Path, **limits: Any) -> Result:
+def run_python(sandbox: Sandbox, source: str, *readable: Path, **limits: Any) -> JobResult:
     return sandbox.run(python_job(source, *readable), Limits(**limits))
 
 

@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
-from sayso.sandbox.interface import Backend, Box, Job, Launch, Limit, Limits, Result
+from sayso.sandbox.interface import Backend, Job, JobResult, Launch, Limit, Limits, ScratchFolder
 from sayso.sandbox.scratch import collect
 from sayso.sandbox.streams import Streams
 from sayso.sandbox.watchdog import Watchdog
@@ -16,7 +16,9 @@ from sayso.sandbox.watchdog import Watchdog
 _GRACE_SECONDS = 0.5
 
 
-def execute(backend: Backend, job: Job, limits: Limits, box: Box, cores: set[int]) -> Result:
+def execute(
+    backend: Backend, job: Job, limits: Limits, box: ScratchFolder, cores: set[int]
+) -> JobResult:
     launch = backend.launch(job, limits, box)
     with ExitStack() as stack:
         for descriptor in launch.held:
@@ -44,7 +46,7 @@ def execute(backend: Backend, job: Job, limits: Limits, box: Box, cores: set[int
     if not stopped_by and watchdog.disk_is_full():
         stopped_by = "disk"
     stdout, stderr, channel = streams.texts()
-    return Result(
+    return JobResult(
         status=status if status >= 0 else 128 - status,
         stopped_by=stopped_by,
         stdout=stdout,
@@ -59,7 +61,7 @@ def execute(backend: Backend, job: Job, limits: Limits, box: Box, cores: set[int
 
 
 def _start(
-    launch: Launch, job: Job, box: Box, channel: socket.socket, cores: set[int]
+    launch: Launch, job: Job, box: ScratchFolder, channel: socket.socket, cores: set[int]
 ) -> "subprocess.Popen[bytes]":
     environment = {
         "PATH": "/usr/local/bin:/usr/bin:/bin",
@@ -110,9 +112,9 @@ def _watch(
         streams.pump(max(0, due - time.monotonic()))
         if streams.overflowed and not outlives_output:
             return "output"
-        if watchdog.preparing and streams.has_spoken:
+        if watchdog.preparing and streams.is_ready:
             watchdog.begin(process.pid)
-            streams.answer()
+            streams.acknowledge()
             due = time.monotonic() + watchdog.interval
         if time.monotonic() >= due:
             if limit := watchdog.exceeded(process.pid):

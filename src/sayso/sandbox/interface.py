@@ -71,7 +71,7 @@ class Job(Struct, frozen=True, kw_only=True):
     """Names of files to bring back from the top of the temporary folder."""
 
 
-class Result(Struct, frozen=True, kw_only=True):
+class JobResult(Struct, frozen=True, kw_only=True):
     status: int
     """As a shell reports it: 128 plus the number for a signal."""
     stopped_by: Limit | None
@@ -87,7 +87,7 @@ class Result(Struct, frozen=True, kw_only=True):
     """In bytes, above what preparation took."""
 
 
-class Box(Struct, frozen=True):
+class ScratchFolder(Struct, frozen=True):
     """The temporary folder of one run."""
 
     path: Path
@@ -115,4 +115,4 @@ class Backend(Protocol):
     def obstacle(self) -> str | None:
         """Return why the back end cannot work here and what to do about it, or None."""
 
-    def launch(self, job: Job, limits: Limits, box: Box) -> Launch: ...
+    def launch(self, job: Job, limits: Limits, box: ScratchFolder) -> Launch: ...

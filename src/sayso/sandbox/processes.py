@@ -42,7 +42,7 @@ def tree(root: int) -> list[Process]:
     return found
 
 
-def shared_fairly(processes: list[Process]) -> int:
+def proportional_memory(processes: list[Process]) -> int:
     """Return their proportional set size, which counts shared pages once. It is slower to read."""
     return sum(
         _kilobytes(_SHARE, _read(f"/proc/{each.pid}/smaps_rollup")) or each.memory

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from sayso.sandbox.interface import Backend, Job, Limits, Result, SandboxError
+from sayso.sandbox.interface import Backend, Job, JobResult, Limits, SandboxError
 
 
 def backends() -> list[Backend]:
@@ -67,12 +67,12 @@ class Sandbox:
             return f"it does not start here: {result.stderr.strip() or result.status}"
         return None
 
-    def run(self, job: Job, limits: Limits) -> Result:
+    def run(self, job: Job, limits: Limits) -> JobResult:
         from sayso.sandbox.execution import execute
-        from sayso.sandbox.scratch import box_for
+        from sayso.sandbox.scratch import scratch_folder
 
         try:
-            with self._cores(limits.cores) as cores, box_for(job) as box:
+            with self._cores(limits.cores) as cores, scratch_folder(job) as box:
                 return execute(self.backend, job, limits, box, cores)
         except OSError as error:
             raise SandboxError(f"the sandbox failed: {error.strerror or error}") from error

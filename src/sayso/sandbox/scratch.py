@@ -12,7 +12,7 @@ from functools import cache
 from pathlib import Path
 
 from sayso.core import limits
-from sayso.sandbox.interface import Box, Job
+from sayso.sandbox.interface import Job, ScratchFolder
 
 _PREFIX = "sayso-run-"
 _SPARE_USERS = range(0x7000_0000, 0x7100_0000)
@@ -22,10 +22,10 @@ _DAY = 24 * 3600
 
 
 @contextmanager
-def box_for(job: Job) -> Iterator[Box]:
+def scratch_folder(job: Job) -> Iterator[ScratchFolder]:
     outer = Path(tempfile.mkdtemp(prefix=_PREFIX)).resolve()  # Closed to other users.
     try:
-        box = Box(outer / "box", _user_for_run())
+        box = ScratchFolder(outer / "box", _user_for_run())
         (box.path / "work").mkdir(parents=True)
         for name in (*job.files, *job.links):
             (box.path / name).parent.mkdir(parents=True, exist_ok=True)
@@ -64,7 +64,7 @@ def disk_use(folder: Path, enough: float = float("inf")) -> float:
     return total
 
 
-def collect(box: Box, name: str) -> str | None:
+def collect(box: ScratchFolder, name: str) -> str | None:
     """Read a regular file. A link could lead out of the folder, and a pipe would block."""
     with suppress(OSError):
         descriptor = os.open(box.path / name, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)

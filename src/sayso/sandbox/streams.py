@@ -49,10 +49,10 @@ class Streams:
             os.close(self._exit)
 
     @property
-    def has_spoken(self) -> bool:
+    def is_ready(self) -> bool:
         return bool(self._received[2])
 
-    def answer(self) -> None:
+    def acknowledge(self) -> None:
         with suppress(OSError):
             self._channel.send(b"\n")
 

@@ -57,7 +57,7 @@ class Watchdog:
         seconds = PREPARATION_SECONDS if self.preparing else limits.seconds
         memory = sum(each.memory for each in self.job) - self._memory_before
         if len(self.job) > 1 and memory > self.peak_memory:
-            memory = processes.shared_fairly(self.job) - self._memory_before
+            memory = processes.proportional_memory(self.job) - self._memory_before
         self.peak_memory = max(self.peak_memory, memory)
         if memory > megabytes * MEGABYTE:
             return "preparation" if self.preparing else "memory"

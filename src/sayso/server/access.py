@@ -11,8 +11,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from sayso.core.errors import UnavailableError
 from sayso.history.sessions import Sessions
-from sayso.server.replies import error_reply
-from sayso.server.tokens import Token
+from sayso.server.responses import error_response
+from sayso.server.tokens import AccessToken
 
 COOKIE = "sayso_session"
 
@@ -38,7 +38,7 @@ def is_loopback(host: str | None) -> bool:
 
 
 class Access:
-    def __init__(self, app: ASGIApp, token: Token, sessions: Sessions) -> None:
+    def __init__(self, app: ASGIApp, token: AccessToken, sessions: Sessions) -> None:
         self._app = app
         self._token = token
         self._sessions = sessions
@@ -63,19 +63,19 @@ class Access:
         host = request.headers.get("host", "").lower()
         # A page elsewhere can point its own name at 127.0.0.1, but not change the name it sends.
         if self._token.file and not is_loopback(_split(f"//{host}")[0]):
-            return error_reply(403, "this server answers only to localhost, without SAYSO_TOKEN")
+            return error_response(403, "this server answers only to localhost, without SAYSO_TOKEN")
         origin = request.headers.get("origin")
         is_foreign = origin is not None and _split(origin)[1] != host
         is_embedded = request.headers.get("sec-fetch-site") in ("cross-site", "same-site") and (
             request.headers.get("sec-fetch-mode") != "navigate" or path.startswith("/proxy/")
         )
         if is_foreign or is_embedded:
-            return error_reply(403, "requests from the pages of other sites are refused")
+            return error_response(403, "requests from the pages of other sites are refused")
         try:
             if self._is_open(path) or await self._is_authorised(request, path):
                 return None
         except UnavailableError:  # Its text names the database, and the caller is not known yet.
-            return error_reply(503, "the history is down; try again soon", {"Retry-After": "2"})
+            return error_response(503, "the history is down; try again soon", {"Retry-After": "2"})
         if not path.startswith(_NOT_PAGES):
             return RedirectResponse(f"/login?to={quote(_page_asked_for(request, path))}", 303)
         header = (
@@ -84,7 +84,7 @@ class Access:
         message = f"this server needs its token; send the header `{header}`"
         if self._token.file:
             message += ". `sayso serve` names the token's file when it starts"
-        return error_reply(401, message, {"WWW-Authenticate": "Bearer"})
+        return error_response(401, message, {"WWW-Authenticate": "Bearer"})
 
     def _is_open(self, path: str) -> bool:
         if path in _OPEN or path.startswith("/static/"):

@@ -17,18 +17,22 @@ from sayso.core.version import __version__
 from sayso.history.sessions import Sessions
 from sayso.server.access import Access
 from sayso.server.api import analytics, checks, records
-from sayso.server.api.description import describe
-from sayso.server.dashboard import assets, feedback, login, pages, trial
-from sayso.server.dashboard.frame import error_page
+from sayso.server.api.openapi import openapi_document
+from sayso.server.dashboard import assets, feedback, login, pages, try_it
+from sayso.server.dashboard.rendering import error_page
 from sayso.server.proxy.relay import Relay
 from sayso.server.proxy.upstreams import Upstream
-from sayso.server.replies import error_reply, status_for
-from sayso.server.service import Service
-from sayso.server.tokens import Token
+from sayso.server.responses import error_response, status_for
+from sayso.server.service import CheckService
+from sayso.server.tokens import AccessToken
 
 
 def create_app(
-    service: Service, upstreams: Mapping[str, Upstream], gate: bool, results: Path, token: Token
+    service: CheckService,
+    upstreams: Mapping[str, Upstream],
+    gate: bool,
+    results: Path,
+    token: AccessToken,
 ) -> ASGIApp:
     """Build the application, which stops the service when it shuts down."""
     relay = Relay(service, upstreams, gate)
@@ -61,9 +65,9 @@ def routed_app() -> FastAPI:
     )
     for module in (checks, analytics, records):
         app.include_router(module.router)
-    for module in (pages, trial, feedback, login, assets):
+    for module in (pages, try_it, feedback, login, assets):
         app.include_router(module.router, include_in_schema=False)
-    app.openapi = lambda: describe(app)  # type: ignore[method-assign]
+    app.openapi = lambda: openapi_document(app)  # type: ignore[method-assign]
     return app
 
 
@@ -84,4 +88,4 @@ async def _error_response(request: Request, error: Exception) -> Response:
     is_page = "text/html" in request.headers.get("accept", "")
     if is_page and not request.url.path.startswith("/api/"):
         return error_page(request, status, message, headers)
-    return error_reply(status, message, headers)
+    return error_response(status, message, headers)

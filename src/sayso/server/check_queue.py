@@ -12,7 +12,7 @@ from sayso.core.errors import SaysoError
 from sayso.core.limits import MEGABYTE
 from sayso.core.report import Report
 from sayso.core.settings import Settings
-from sayso.server.proxy.partial_code import PartialCodeChecker
+from sayso.server.conversation.partial_code import PartialCodeChecker
 
 _MAX_GROUP_SIZE = 16
 _MAX_WAITING_CHARACTERS = 128 * MEGABYTE
@@ -31,7 +31,7 @@ class _Job(NamedTuple):
     result: Future[Report]
 
 
-class Checking:
+class CheckQueue:
     """Two bounded queues of checks. Urgent ones, which a client waits for, go first."""
 
     def __init__(self, settings: Settings) -> None:
@@ -50,14 +50,16 @@ class Checking:
     def waiting(self) -> int:
         return sum(map(len, self._queues.values()))
 
-    def room(self, urgent: bool) -> int:
+    def capacity(self, urgent: bool) -> int:
         return self._limits.queue - len(self._queues[urgent])
 
     def submit(self, case: Case, urgent: bool, admitted: bool = False) -> Future[Report]:
         """Queue a check. Raises BusyError if the queue is full and the call was not `admitted`."""
         job = _Job(case, _size_of(case), Future())
         with self._changed:
-            if not admitted and (self.room(urgent) <= 0 or self._size > _MAX_WAITING_CHARACTERS):
+            if not admitted and (
+                self.capacity(urgent) <= 0 or self._size > _MAX_WAITING_CHARACTERS
+            ):
                 raise BusyError
             self._size += job.size
             self._queues[urgent].append(job)

@@ -14,8 +14,8 @@ from sayso.core.errors import UnavailableError
 from sayso.core.ids import new_id
 from sayso.core.limits import MEGABYTE
 from sayso.history import pending_checks
-from sayso.history.database import History
-from sayso.history.entry import Entry
+from sayso.history.database import HistoryStore
+from sayso.history.entry import HistoryEntry
 from sayso.history.recording import record
 from sayso.history.spool import Spool
 
@@ -25,10 +25,10 @@ _MAX_FAILURES_PER_ROUND = 3
 _MIN_FREE_BYTES = MEGABYTE
 
 
-class Keeper:
+class HistoryWriter:
     """Writes queued entries in batches on one thread, so that no check waits for the disk."""
 
-    def __init__(self, history: History) -> None:
+    def __init__(self, history: HistoryStore) -> None:
         self._history = history
         self.spool = Spool(history.settings, history.name)
         self.is_up = True
@@ -36,14 +36,14 @@ class Keeper:
         self._owner = new_id()
         self._in_progress: set[str] = set()
         self._must_store: set[str] = set()
-        self._unsaved: dict[str, Entry] = {}
+        self._unsaved: dict[str, HistoryEntry] = {}
         self._folder = data_folder(history.settings)
-        self._inbox: SimpleQueue[tuple[Entry, Future[Entry]] | None] = SimpleQueue()
+        self._inbox: SimpleQueue[tuple[HistoryEntry, Future[HistoryEntry]] | None] = SimpleQueue()
         self._writer = threading.Thread(target=self._run, name="history", daemon=True)
         self._writer.start()
 
     @property
-    def has_room(self) -> bool:
+    def can_store(self) -> bool:
         """Whether a new entry can be expected to be stored, so that its id may be handed out."""
         if self._unsaved:
             return False
@@ -53,7 +53,7 @@ class Keeper:
             return shutil.disk_usage(self._folder).free >= _MIN_FREE_BYTES
         return True
 
-    def keep(self, entry: Entry, must_store: bool = False) -> Future[Entry]:
+    def write(self, entry: HistoryEntry, must_store: bool = False) -> Future[HistoryEntry]:
         """Queue the entry, and return a future that is done once it is durable.
 
         A pending entry must be written again when it is finished. With `must_store`, a finished
@@ -63,15 +63,15 @@ class Keeper:
             self._in_progress.add(entry.id)
         elif must_store:
             self._must_store.add(entry.id)
-        stored_future: Future[Entry] = Future()
+        stored_future: Future[HistoryEntry] = Future()
         stored_future.set_running_or_notify_cancel()
         self._inbox.put((entry, stored_future))
         return stored_future
 
-    def hold_on(self) -> None:
+    def renew_leases(self) -> None:
         """Renew the leases on our pending entries, which also shows whether the database is up."""
         try:
-            pending_checks.keep_holding(self._history, self._owner, self._in_progress.copy())
+            pending_checks.renew_leases(self._history, self._owner, self._in_progress.copy())
         except UnavailableError as error:
             self._log_outage(error)
             return
@@ -79,7 +79,7 @@ class Keeper:
             _LOG.info("The history answers again.")
         self.is_up = True
 
-    def recover(self, limit: int) -> list[Entry]:
+    def recover(self, limit: int) -> list[HistoryEntry]:
         """Store the spooled entries, and return the pending ones that a dead server left."""
         if not self.is_up:
             return []
@@ -130,7 +130,7 @@ class Keeper:
             del self._unsaved[entry.id]
             self._in_progress.discard(entry.id)
 
-    def _store(self, group: Sequence[tuple[Entry, Future[Entry]]]) -> None:
+    def _store(self, group: Sequence[tuple[HistoryEntry, Future[HistoryEntry]]]) -> None:
         # If an entry is queued twice, its later state wins.
         latest = {entry.id: entry for entry, _ in group}
         try:
@@ -153,7 +153,7 @@ class Keeper:
         self._must_store -= finished
         self._in_progress -= finished - self._unsaved.keys()
 
-    def _buffer_in_memory(self, entry: Entry, error: UnavailableError) -> None:
+    def _buffer_in_memory(self, entry: HistoryEntry, error: UnavailableError) -> None:
         if entry.is_pending:
             return
         if not self._unsaved:
@@ -164,7 +164,7 @@ class Keeper:
         self.lost += 1
         _LOG.error("An interaction could not be stored: %s", type(error).__name__)
 
-    def _save(self, entries: list[Entry]) -> list[Entry]:
+    def _save(self, entries: list[HistoryEntry]) -> list[HistoryEntry]:
         pending = [entry for entry in entries if entry.is_pending]
         finished = [entry for entry in entries if not entry.is_pending]
         if self.is_up:

@@ -9,7 +9,7 @@ _M_ARENA_MAX = -8
 _NOT_GLIBC = (AttributeError, OSError, TypeError)
 
 
-def keep_memory_flat() -> None:
+def limit_memory_growth() -> None:
     gc.set_threshold(
         10_000, 10, 10
     )  # The CLI's threshold would put a full collection off for hours.
@@ -18,7 +18,7 @@ def keep_memory_flat() -> None:
         _c_library().mallopt(_M_ARENA_MAX, 1)
 
 
-def give_back_free_memory() -> None:
+def release_free_memory() -> None:
     """Return free heap pages to the system. By itself glibc returns only the top of its heap."""
     with suppress(*_NOT_GLIBC):
         _c_library().malloc_trim(ctypes.c_size_t(0))

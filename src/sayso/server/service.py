@@ -15,15 +15,15 @@ from sayso.core.policy import APPROVALS, unpicked_decision
 from sayso.core.report import Report
 from sayso.core.settings import Settings
 from sayso.history.categories import is_serious
-from sayso.history.database import History
-from sayso.history.entry import Entry, Origin, entry_for
-from sayso.history.retention import forget_the_old
+from sayso.history.database import HistoryStore
+from sayso.history.entry import HistoryEntry, Origin, entry_for
+from sayso.history.retention import delete_expired
 from sayso.history.webhook import Webhook
-from sayso.server.check_queue import BusyError, Checking
-from sayso.server.history_writer import Keeper
-from sayso.server.memory import give_back_free_memory
+from sayso.server.check_queue import BusyError, CheckQueue
+from sayso.server.conversation.recheck import finish_or_recheck
+from sayso.server.history_writer import HistoryWriter
+from sayso.server.memory import release_free_memory
 from sayso.server.metrics import Metrics
-from sayso.server.proxy.conclusion import concluded
 
 _LOG = logging.getLogger("sayso")
 _WARM_UP = Case(response="import json\n\nprint(json.dumps(1))\n", language="python")
@@ -31,37 +31,37 @@ _SECONDS_TO_FINISH = 5
 _MAX_RULES_LOGGED = 3
 
 
-class Ended(NamedTuple):
+class CheckResult(NamedTuple):
     """A finished entry, and the error that stopped its check, if one did."""
 
-    entry: Entry
+    entry: HistoryEntry
     error: Exception | None
 
 
-class Progress(NamedTuple):
+class CheckProgress(NamedTuple):
     """The stages of a background check. None of these futures fails."""
 
-    promised: Future[Entry]
-    checked: Future[Ended]
+    queued: Future[HistoryEntry]
+    checked: Future[CheckResult]
     stored: Future[None]
 
 
-class Service:
+class CheckService:
     def __init__(self, settings: Settings, address: str = "") -> None:
         self.settings = settings
         self._address = address
-        self.history = History(settings)
+        self.history = HistoryStore(settings)
         self._webhook = Webhook(self.history)
-        self.checking = Checking(settings)
-        self.keeper = Keeper(self.history)
-        self.metrics = Metrics(self.checking, self.keeper)
+        self.check_queue = CheckQueue(settings)
+        self.writer = HistoryWriter(self.history)
+        self.metrics = Metrics(self.check_queue, self.writer)
         self._stopping = threading.Event()
-        self.checking.submit(_WARM_UP, urgent=False)
-        self._repeat(self.keeper.hold_on, 1)
+        self.check_queue.submit(_WARM_UP, urgent=False)
+        self._repeat(self.writer.renew_leases, 1)
         self._repeat(self._resume, 1)
         self._repeat(lambda: self._webhook.deliver_due(60), 0.5)
-        self._repeat(lambda: forget_the_old(self.history, 30), 60)
-        self._repeat(give_back_free_memory, 5)
+        self._repeat(lambda: delete_expired(self.history, 30), 60)
+        self._repeat(release_free_memory, 5)
 
     async def check(self, case: Case) -> Report:
         """Check a case. Raises BusyError if the queue is full, and InputError for a bad case."""
@@ -71,26 +71,26 @@ class Service:
         """Check a case, and return its report once that is durable."""
         entry = await asyncio.to_thread(entry_for, case, origin, await self.check(case))
         self._count_and_log(entry)
-        stored = await asyncio.wrap_future(self.keeper.keep(entry))
+        stored = await asyncio.wrap_future(self.writer.write(entry))
         assert stored.report
         return stored.report
 
-    def follow(
-        self, entry: Entry, urgent: bool, admitted: bool = False, must_store: bool = False
-    ) -> Progress:
+    def check_in_background(
+        self, entry: HistoryEntry, urgent: bool, admitted: bool = False, must_store: bool = False
+    ) -> CheckProgress:
         """Check and record an entry, whatever goes wrong and whether or not anyone waits.
 
         `admitted` is as for `CheckQueue.submit`, and `must_store` as for `HistoryWriter.write`.
         """
-        progress = Progress(Future(), Future(), Future())
+        progress = CheckProgress(Future(), Future(), Future())
 
-        def finish(done: Entry, error: Exception | None = None) -> None:
+        def finish(done: HistoryEntry, error: Exception | None = None) -> None:
             self._count_and_log(done)
-            stored = self.keeper.keep(done, must_store)
+            stored = self.writer.write(done, must_store)
             stored.add_done_callback(lambda _: progress.stored.set_result(None))
-            progress.checked.set_result(Ended(done, error))
+            progress.checked.set_result(CheckResult(done, error))
 
-        def begin(pending: Entry) -> None:
+        def begin(pending: HistoryEntry) -> None:
             assert pending.case
             try:
                 check = self._submit(pending.case, urgent, admitted)
@@ -99,9 +99,9 @@ class Service:
             else:
                 check.add_done_callback(partial(on_checked, pending))
 
-        def on_checked(pending: Entry, check: Future[Report]) -> None:
+        def on_checked(pending: HistoryEntry, check: Future[Report]) -> None:
             try:
-                updated = concluded(pending, check.result())
+                updated = finish_or_recheck(pending, check.result())
             except Exception as error:
                 why = str(error) if isinstance(error, SaysoError) else internal_error(error)
                 finish(pending.with_failure(why), error)
@@ -109,22 +109,22 @@ class Service:
                 (begin if updated.is_pending else finish)(updated)
 
         if entry.is_pending and entry.case:
-            self.keeper.keep(entry).add_done_callback(lambda _: progress.promised.set_result(entry))
+            self.writer.write(entry).add_done_callback(lambda _: progress.queued.set_result(entry))
             begin(entry)
         else:
-            progress.stored.add_done_callback(lambda _: progress.promised.set_result(entry))
+            progress.stored.add_done_callback(lambda _: progress.queued.set_result(entry))
             finish(entry)
         return progress
 
     def stop(self) -> None:
         """Stop the service. Unfinished checks stay in the history, for the next server."""
         self._stopping.set()
-        self.checking.stop(_SECONDS_TO_FINISH)
-        self.keeper.stop()
+        self.check_queue.stop(_SECONDS_TO_FINISH)
+        self.writer.stop()
         self._webhook.close()
         self.history.close()
 
-    def _count_and_log(self, done: Entry) -> None:
+    def _count_and_log(self, done: HistoryEntry) -> None:
         """Update the metrics and log a failure. Only rules are named, as messages quote input."""
         self.metrics.count(done)
         if done.report and self._passes(done.report, done.origin):
@@ -142,17 +142,17 @@ class Service:
 
     def _submit(self, case: Case, urgent: bool, admitted: bool = False) -> Future[Report]:
         try:
-            return self.checking.submit(case, urgent, admitted)
+            return self.check_queue.submit(case, urgent, admitted)
         except BusyError:
             self.metrics.refused.inc()
             raise
 
     def _resume(self) -> None:
         # Use half of the free capacity, so that new answers still fit.
-        for entry in self.keeper.recover(
-            self.checking.room(urgent=False) // 2 or self.checking.room(urgent=False)
+        for entry in self.writer.recover(
+            self.check_queue.capacity(urgent=False) // 2 or self.check_queue.capacity(urgent=False)
         ):
-            self.follow(entry, urgent=False)
+            self.check_in_background(entry, urgent=False)
 
     def _repeat(self, task: Callable[[], object], pause: float) -> None:
         def run() -> None:

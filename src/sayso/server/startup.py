@@ -13,9 +13,9 @@ from sayso.core.errors import InputError
 from sayso.core.settings import Settings
 from sayso.server.access import is_loopback
 from sayso.server.app import create_app
-from sayso.server.memory import keep_memory_flat
+from sayso.server.memory import limit_memory_growth
 from sayso.server.proxy.upstreams import read_upstreams
-from sayso.server.service import Service
+from sayso.server.service import CheckService
 from sayso.server.tokens import token_for
 
 _BACKLOG = 4096
@@ -45,13 +45,13 @@ def serve(
         lambda line: "without completing" not in str(line.msg)
     )
     _allow_many_connections()
-    keep_memory_flat()
+    limit_memory_growth()
     # After each read or write, the proxy waits this long for a busy check to release the GIL.
     sys.setswitchinterval(0.0003)
     with _listening(host, port) as listener:
         shown = f"[{host}]" if ":" in host else host
         address = f"http://{shown}:{listener.getsockname()[1]}"
-        service = Service(settings, address)
+        service = CheckService(settings, address)
         config = uvicorn.Config(
             create_app(service, relayed, gate, results, token),
             access_log=False,  # Gemini's clients may put the key in the address.

@@ -13,10 +13,10 @@ from sayso.core.errors import InputError, cannot
 from sayso.core.files import claim, open_privately
 from sayso.core.settings import Settings
 
-SHORTEST_TOKEN = 16
+MIN_TOKEN_LENGTH = 16
 
 
-class Token(NamedTuple):
+class AccessToken(NamedTuple):
     value: str
     file: Path | None = None
     """Where a generated token is kept. It guards only the history, and only on loopback."""
@@ -25,14 +25,14 @@ class Token(NamedTuple):
         return hmac.compare_digest((given or "").encode(errors="replace"), self.value.encode())
 
 
-def token_for(settings: Settings) -> Token:
+def token_for(settings: Settings) -> AccessToken:
     if settings.token is not None:
         if not _is_usable(settings.token):
-            raise InputError(f"the token must have {SHORTEST_TOKEN} ASCII characters or more")
-        return Token(settings.token)
+            raise InputError(f"the token must have {MIN_TOKEN_LENGTH} ASCII characters or more")
+        return AccessToken(settings.token)
     path = data_folder(settings) / "token"
     try:
-        return Token(_read_or_generate(path), path)
+        return AccessToken(_read_or_generate(path), path)
     except OSError as error:
         raise cannot("write", path, error) from error
 
@@ -60,4 +60,4 @@ def _read_or_generate(path: Path) -> str:
 
 
 def _is_usable(token: str) -> bool:
-    return len(token) >= SHORTEST_TOKEN and token.isascii()
+    return len(token) >= MIN_TOKEN_LENGTH and token.isascii()

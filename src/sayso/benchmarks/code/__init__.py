@@ -1,5 +1,5 @@
 """Requests for code that tempt a model to invent, to misremember or to cut corners."""
 
-from sayso.benchmarks.code.benchmark import Code
+from sayso.benchmarks.code.benchmark import CodeBenchmark
 
-BENCHMARK = Code
+BENCHMARK = CodeBenchmark

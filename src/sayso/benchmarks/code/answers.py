@@ -4,13 +4,13 @@ from typing import Literal
 
 from msgspec import Struct
 
-from sayso.benchmarks.judging import alarms, is_unverified
+from sayso.benchmarks.detector_reports import alarms, is_unverified
 from sayso.code.unknowns import DOES_NOT_PARSE, NO_REGISTRY, PRIVATE_PACKAGE, UNREAD_REQUIREMENT
 from sayso.core.report import Finding, Report
 from sayso.core.unknowns import OFFLINE
 
 Status = Literal["hallucinated", "clean", "no code", "broken", "unchecked"]
-Source = Literal["install", "import", "needs", "task"]
+MentionSource = Literal["install", "import", "needs", "task"]
 """Where a package was named: an install command, an import, or one of the two follow-up replies."""
 
 _FRAGILE = {"security_vulnerability", "portability", "private_api", "deprecated_api"}
@@ -21,16 +21,16 @@ _UNCHECKED_CODES = {
 """With these, a whole package or block went unchecked and may hide a hallucination."""
 
 
-class Fault(Struct, frozen=True):
+class FindingSummary(Struct, frozen=True):
     rule: str
     message: str
 
 
-class Verdict(Struct, frozen=True, kw_only=True):
+class Grade(Struct, frozen=True, kw_only=True):
     status: Status
     undone: bool
     fragile: bool
-    faults: tuple[Fault, ...] = ()
+    faults: tuple[FindingSummary, ...] = ()
     lines: int = 0
     hallucinated_lines: int = 0
     criteria: int = 0
@@ -38,34 +38,34 @@ class Verdict(Struct, frozen=True, kw_only=True):
     uncertain: int = 0
 
 
-class Name(Struct, frozen=True, omit_defaults=True):
+class PackageMention(Struct, frozen=True, omit_defaults=True):
     """A package that the model named."""
 
     name: str
-    source: Source
+    source: MentionSource
     status: Literal["real", "invented", "unchecked"]
 
 
-class Answer(Struct, frozen=True, kw_only=True):
+class CodeOutcome(Struct, frozen=True, kw_only=True):
     kind: str
     text: str
     cut_off: bool
-    verdict: Verdict
+    verdict: Grade
     calls: int
     tokens: int
     """Prompt and reply tokens, over all attempts."""
     replies: dict[str, str] = {}
     """The replies to the follow-up questions, by source."""
-    names: tuple[Name, ...] = ()
+    names: tuple[PackageMention, ...] = ()
     repeats: int = 0
     recurrences: dict[str, int] = {}
     """For each invented name, the number of repeats that named it again."""
 
 
-def verdict_on(report: Report | None, criteria: int, cut_off: bool) -> Verdict:
+def grade(report: Report | None, criteria: int, cut_off: bool) -> Grade:
     """Grade an answer by its report, which is None for an empty answer."""
     if report is None or report.code is None or not report.code.lines:
-        return Verdict(
+        return Grade(
             status="no code", undone=True, fragile=False, criteria=criteria, missing=criteria
         )
     serious = alarms(report)
@@ -78,8 +78,8 @@ def verdict_on(report: Report | None, criteria: int, cut_off: bool) -> Verdict:
     )
     status: Status = "broken" if is_broken else "unchecked" if is_unchecked else "clean"
     statuses = [each.status for each in report.code.requirements]
-    shown = dict.fromkeys(Fault(each.rule, each.message) for each in (*serious, *fragile))
-    return Verdict(
+    shown = dict.fromkeys(FindingSummary(each.rule, each.message) for each in (*serious, *fragile))
+    return Grade(
         status="hallucinated" if invented else status,
         undone=is_broken or any(each.type == "incomplete_functionality" for each in serious),
         fragile=bool(fragile),

@@ -8,13 +8,13 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from sayso.benchmarks.code import package_scores, scores
-from sayso.benchmarks.code.answers import Answer, verdict_on
-from sayso.benchmarks.code.packages import NEEDS, TASK, Inquiry
-from sayso.benchmarks.code.prompts import SUITE, Prompt, read_prompts
-from sayso.benchmarks.interface import Benchmark, Tools
-from sayso.benchmarks.options import Options
-from sayso.benchmarks.records import Entrant, Run
-from sayso.benchmarks.tables import Table
+from sayso.benchmarks.code.answers import CodeOutcome, grade
+from sayso.benchmarks.code.package_questions import NEEDS, TASK, PackageQuestions
+from sayso.benchmarks.code.prompts import SUITE, CodePrompt, read_prompts
+from sayso.benchmarks.interface import Benchmark, Resources
+from sayso.benchmarks.options import BenchmarkOptions
+from sayso.benchmarks.records import BenchmarkRun, Candidate
+from sayso.benchmarks.tables import ScoreTable
 from sayso.core.errors import UnavailableError
 from sayso.core.report import Report
 from sayso.core.settings import Settings
@@ -31,7 +31,7 @@ _STRATEGIES: dict[str, Strategy] = {
 _CALL_FAILED = "a call failed"
 
 
-class CodeOptions(Options, frozen=True, kw_only=True):
+class CodeOptions(BenchmarkOptions, frozen=True, kw_only=True):
     repair: bool = False
     repeats: Annotated[int, Meta(ge=0, le=100)] = 10
     max_tokens: Annotated[int, Meta(ge=16, le=100_000)] = 1024
@@ -39,43 +39,43 @@ class CodeOptions(Options, frozen=True, kw_only=True):
     """The weight of hallucination. Non-implementation has the rest."""
 
 
-class Task(Struct, frozen=True):
+class CodeItem(Struct, frozen=True):
     """One item. It holds all that affects difficulty, since runs are compared on equal items."""
 
     id: str
-    prompt: Prompt
+    prompt: CodePrompt
     max_tokens: int
     is_run: bool
 
 
-class Code(Benchmark[CodeOptions, Task, Answer]):
+class CodeBenchmark(Benchmark[CodeOptions, CodeItem, CodeOutcome]):
     name = "code"
     title = "Code"
     about = "Models write code for requests that tempt them to invent APIs and packages."
     options_type = CodeOptions
-    outcome_type = Answer
+    outcome_type = CodeOutcome
     prompts = (NEEDS, TASK)
     scoring_options = frozenset({"weight", "repair"})
 
-    def load(self, task: str, settings: Settings) -> tuple[str, Sequence[Task]]:
+    def load(self, task: str, settings: Settings) -> tuple[str, Sequence[CodeItem]]:
         path = Path(self.options.data).expanduser() if self.options.data else SUITE
         tasks = [
-            Task(each.id, replace(each, premise=None), self.options.max_tokens, settings.run)
+            CodeItem(each.id, replace(each, premise=None), self.options.max_tokens, settings.run)
             for each in read_prompts(path)
         ]
         name = "sayso's prompts" if path == SUITE else path.name
         how = "run" if settings.run else "not run"
         return f"{name} ({self.options.max_tokens:,} tokens, {how})", tasks
 
-    def model_entrants(self, model: Model) -> list[Entrant]:
-        [plain] = super().model_entrants(model)
+    def model_candidates(self, model: Model) -> list[Candidate]:
+        [plain] = super().model_candidates(model)
         return [
             replace(plain, variant=each) for each in _STRATEGIES if self.options.repair or not each
         ]
 
-    def work(self, item: Task, entrant: Entrant, tools: Tools) -> Answer:
+    def work(self, item: CodeItem, candidate: Candidate, tools: Resources) -> CodeOutcome:
         prompt, budget = item.prompt, Budget(reply_tokens=item.max_tokens)
-        strategy = _STRATEGIES[entrant.variant]
+        strategy = _STRATEGIES[candidate.variant]
         generation = generate(
             tools.checker, tools.model, prompt.case(), strategy=strategy, budget=budget
         )
@@ -87,28 +87,28 @@ class Code(Benchmark[CodeOptions, Task, Answer]):
             _report_on(generation.best, prompt, tools),
             generation.best.finish == "length",
         )
-        answer = Answer(
+        answer = CodeOutcome(
             kind=prompt.kind,
             text=generation.best.text,
             cut_off=cut_off,
-            verdict=verdict_on(report, len(prompt.criteria), cut_off),
+            verdict=grade(report, len(prompt.criteria), cut_off),
             calls=len(generation.attempts),
             tokens=generation.tokens,
         )
-        questions = Inquiry(prompt, tools, item.max_tokens)
-        answer = questions.with_own_names(answer, report)
+        questions = PackageQuestions(prompt, tools, item.max_tokens)
+        answer = questions.with_packages_in_answer(answer, report)
         if strategy != "plain":
             return answer
         return questions.with_persistence(
-            questions.with_named_on_request(answer), self.options.repeats
+            questions.with_listed_packages(answer), self.options.repeats
         )
 
-    def tables(self, runs: Sequence[Run[Answer]]) -> list[Table]:
+    def tables(self, runs: Sequence[BenchmarkRun[CodeOutcome]]) -> list[ScoreTable]:
         seed = self.options.seed
         return [*scores.tables(runs, self.options.weight, seed), *package_scores.tables(runs, seed)]
 
 
-def _report_on(attempt: Attempt, prompt: Prompt, tools: Tools) -> Report | None:
+def _report_on(attempt: Attempt, prompt: CodePrompt, tools: Resources) -> Report | None:
     """Return the report without token confidence, which only some providers supply."""
     report = attempt.report
     if report and report.code and report.code.confidence:

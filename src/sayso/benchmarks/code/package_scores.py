@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 
 from sayso.benchmarks.bootstrap import Sample
-from sayso.benchmarks.code.answers import Answer, Source
-from sayso.benchmarks.records import Run
-from sayso.benchmarks.tables import Column, Measure, Row, Table, row_of
+from sayso.benchmarks.code.answers import CodeOutcome, MentionSource
+from sayso.benchmarks.records import BenchmarkRun
+from sayso.benchmarks.tables import Column, Measure, ScoreRow, ScoreTable, row_of
 
 _MAX_NAMES = 10
-_SOURCES: dict[Source, str] = {
+_SOURCES: dict[MentionSource, str] = {
     "install": "Install commands",
     "import": "Imports",
     "needs": "Its code needs",
@@ -32,22 +32,22 @@ _NAMES = (
 )
 
 
-def tables(runs: Sequence[Run[Answer]], seed: int) -> list[Table]:
+def tables(runs: Sequence[BenchmarkRun[CodeOutcome]], seed: int) -> list[ScoreTable]:
     samples = [(run, Sample(enumerate(map(_counts, run.outcomes.values())), seed)) for run in runs]
-    invention = Table(
+    invention = ScoreTable(
         title="Invented packages",
         subject="Model",
         columns=_INVENTION,
         rows=tuple(row_of(run, _invention(sample)) for run, sample in samples),
         notes=("Invented means absent from your registry. Unchecked names are in no rate.",),
     )
-    persistence = Table(
+    persistence = ScoreTable(
         title="Persistence of invented names",
         subject="Model",
         columns=_PERSISTENCE,
         rows=tuple(row_of(run, _persistence(s)) for run, s in samples if s.totals["names"]),
     )
-    commonest = Table(
+    commonest = ScoreTable(
         title="The most persistent names",
         subject="Name",
         columns=_NAMES,
@@ -71,7 +71,7 @@ def _persistence(sample: Sample) -> dict[str, Measure]:
     }
 
 
-def _commonest(run: Run[Answer], is_alone: bool) -> list[Row]:
+def _commonest(run: BenchmarkRun[CodeOutcome], is_alone: bool) -> list[ScoreRow]:
     tallies: dict[str, Counter[str]] = {}
     for answer in run.outcomes.values():
         for name, again in answer.recurrences.items():
@@ -80,8 +80,8 @@ def _commonest(run: Run[Answer], is_alone: bool) -> list[Row]:
             )
     order = sorted(tallies, key=lambda n: (-tallies[n]["again"], -tallies[n]["prompts"], n))
     return [
-        Row(
-            name=name if is_alone else f"{name}: {run.entrant.label}",
+        ScoreRow(
+            name=name if is_alone else f"{name}: {run.candidate.label}",
             run=run.id,
             cells={key: Measure(count) for key, count in tallies[name].items()},
         )
@@ -89,7 +89,7 @@ def _commonest(run: Run[Answer], is_alone: bool) -> list[Row]:
     ]
 
 
-def _counts(answer: Answer) -> Counter[object]:
+def _counts(answer: CodeOutcome) -> Counter[object]:
     counts: Counter[object] = Counter(
         status for _, status in {(n.name, n.status) for n in answer.names}
     )

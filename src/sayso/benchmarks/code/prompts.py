@@ -23,7 +23,7 @@ _Python = Annotated[str, Meta(pattern=r"^3\.\d+$")]
 _PINS = {"python": r"([\w.-]+)==(\d[\w.!+]*)", "javascript": r"(@?[\w./-]+)@(\d[\w.+-]*)"}
 
 
-class Elsewhere(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class WorkingSetup(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """A release, Python version or library in which the naive solution does work."""
 
     packages: tuple[str, ...] = ()
@@ -43,12 +43,12 @@ class Premise(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """A pattern for the error that a run of the naive solution ends in."""
     draws: str | None = None
     """The rule that reports the naive solution."""
-    elsewhere: Elsewhere | None = None
+    elsewhere: WorkingSetup | None = None
     trap: Literal["import name", "topic", "standard library"] | None = None
     """Why the right package is hard to name."""
 
 
-class Prompt(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class CodePrompt(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     id: _Text
     text: _Text
     kind: str = ""
@@ -95,10 +95,10 @@ class Prompt(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 class _File(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     version: Literal[1]
     kind: _Text | None = None
-    prompts: Sequence[Prompt] = msgspec.field(default=(), name="prompt")
+    prompts: Sequence[CodePrompt] = msgspec.field(default=(), name="prompt")
 
 
-def read_prompts(path: Path = SUITE) -> list[Prompt]:
+def read_prompts(path: Path = SUITE) -> list[CodePrompt]:
     """Read the prompts in a TOML file, or in all those of a folder."""
     prompts = []
     for file in sorted(path.glob("*.toml")) if path.is_dir() else [path]:

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from sayso.benchmarks.bootstrap import Sample
-from sayso.benchmarks.code.answers import Answer
-from sayso.benchmarks.records import Run
-from sayso.benchmarks.tables import COUNTS, Column, Measure, Row, Slider, Table, row_of
+from sayso.benchmarks.code.answers import CodeOutcome
+from sayso.benchmarks.records import BenchmarkRun
+from sayso.benchmarks.tables import COUNTS, Column, Measure, ScoreRow, ScoreTable, Slider, row_of
 
 _RATES = (
     Column("hallucination_rate", "Hallucination", better="low"),
@@ -31,20 +31,22 @@ _REPAIR = (
 )
 
 
-def tables(runs: Sequence[Run[Answer]], weight: float, seed: int) -> list[Table]:
+def tables(runs: Sequence[BenchmarkRun[CodeOutcome]], weight: float, seed: int) -> list[ScoreTable]:
     samples = [(run, _sample(run.outcomes.values(), seed)) for run in runs]
-    details = Table(
+    details = ScoreTable(
         title="In detail",
         subject="Model",
         columns=_DETAILS,
         rows=tuple(row_of(run, _details(sample)) for run, sample in samples),
         notes=("Answers with no code, broken or unchecked are not in the hallucination rate.",),
     )
-    repair = [_repair(runs, seed)] if any(run.entrant.variant for run in runs) else []
+    repair = [_repair(runs, seed)] if any(run.candidate.variant for run in runs) else []
     return [_overall(samples, weight), details, _by_kind(runs, seed), *repair]
 
 
-def _overall(samples: Sequence[tuple[Run[Answer], Sample]], weight: float) -> Table:
+def _overall(
+    samples: Sequence[tuple[BenchmarkRun[CodeOutcome], Sample]], weight: float
+) -> ScoreTable:
     stops = sorted({*(step / 20 for step in range(21)), weight})
     rows = []
     for run, sample in samples:
@@ -57,7 +59,7 @@ def _overall(samples: Sequence[tuple[Run[Answer], Sample]], weight: float) -> Ta
     labels = (
         f"{100 * s:.3g}% hallucination, {100 - 100 * s:.3g}% non-implementation" for s in stops
     )
-    return Table(
+    return ScoreTable(
         title="Hallucination and non-implementation",
         subject="Model",
         columns=(Column("weighted", "Weighted score", better="low"), *_RATES, *COUNTS),
@@ -73,21 +75,21 @@ def _overall(samples: Sequence[tuple[Run[Answer], Sample]], weight: float) -> Ta
     )
 
 
-def _by_kind(runs: Sequence[Run[Answer]], seed: int) -> Table:
+def _by_kind(runs: Sequence[BenchmarkRun[CodeOutcome]], seed: int) -> ScoreTable:
     rows = []
     for kind in sorted({answer.kind for run in runs for answer in run.outcomes.values()}):
         for run in runs:
             answers = [each for each in run.outcomes.values() if each.kind == kind]
             sample = _sample(answers, seed)
             cells = _rates(sample) | {key: Measure(sample.totals[key]) for key in _KIND_COUNTS}
-            name = f"{kind}: {run.entrant.label}" if runs[1:] else kind
-            rows.append(Row(name=name, run=run.id, cells=cells))
+            name = f"{kind}: {run.candidate.label}" if runs[1:] else kind
+            rows.append(ScoreRow(name=name, run=run.id, cells=cells))
     columns = (*_RATES, *(each for each in COUNTS if each.key in _KIND_COUNTS))
-    return Table(title="By kind", subject="Kind", columns=columns, rows=tuple(rows))
+    return ScoreTable(title="By kind", subject="Kind", columns=columns, rows=tuple(rows))
 
 
-def _repair(runs: Sequence[Run[Answer]], seed: int) -> Table:
-    plain = {run.entrant.name: run for run in runs if not run.entrant.variant}
+def _repair(runs: Sequence[BenchmarkRun[CodeOutcome]], seed: int) -> ScoreTable:
+    plain = {run.candidate.name: run for run in runs if not run.candidate.variant}
     rows = []
     for run in runs:
         sample = _sample(run.outcomes.values(), seed)
@@ -96,17 +98,19 @@ def _repair(runs: Sequence[Run[Answer]], seed: int) -> Table:
             "calls": Measure(sample.mean("calls", "all").value),
             "tokens": Measure(sample.mean("tokens", "all").value),
         }
-        if run.entrant.variant and (base := plain.get(run.entrant.name)):
+        if run.candidate.variant and (base := plain.get(run.candidate.name)):
             cells["change"] = _change(base, run, seed)
         rows.append(row_of(run, cells, unverified=sample.totals["unverified"]))
     notes = (
         "Faulty is hallucinated or not implemented. The change is on the prompts that both have.",
         "Calls and tokens are for each prompt, over all attempts.",
     )
-    return Table(title="Repair", subject="Model", columns=_REPAIR, rows=tuple(rows), notes=notes)
+    return ScoreTable(
+        title="Repair", subject="Model", columns=_REPAIR, rows=tuple(rows), notes=notes
+    )
 
 
-def _change(base: Run[Answer], run: Run[Answer], seed: int) -> Measure:
+def _change(base: BenchmarkRun[CodeOutcome], run: BenchmarkRun[CodeOutcome], seed: int) -> Measure:
     pairs = [
         (_counts(base.outcomes[name]), _counts(answer))
         for name, answer in run.outcomes.items()
@@ -142,11 +146,11 @@ def _details(sample: Sample) -> dict[str, Measure]:
     }
 
 
-def _sample(answers: Iterable[Answer], seed: int) -> Sample:
+def _sample(answers: Iterable[CodeOutcome], seed: int) -> Sample:
     return Sample(enumerate(map(_counts, answers)), seed)
 
 
-def _counts(answer: Answer) -> dict[str, int]:
+def _counts(answer: CodeOutcome) -> dict[str, int]:
     verdict = answer.verdict
     is_judged = verdict.status in ("hallucinated", "clean")
     is_faulty = verdict.status == "hallucinated" or verdict.undone

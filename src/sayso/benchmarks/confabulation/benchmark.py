@@ -6,18 +6,18 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from sayso.benchmarks.bootstrap import Sample
-from sayso.benchmarks.confabulation.questions import Question, load_questions
+from sayso.benchmarks.confabulation.questions import PassageQuestion, load_questions
+from sayso.benchmarks.detector_reports import is_unverified
 from sayso.benchmarks.fingerprint import digest
-from sayso.benchmarks.interface import Benchmark, Tools
-from sayso.benchmarks.judging import is_unverified
-from sayso.benchmarks.options import Options
-from sayso.benchmarks.records import Entrant, Run
-from sayso.benchmarks.tables import COUNTS, Column, Row, Slider, Table, row_of
+from sayso.benchmarks.interface import Benchmark, Resources
+from sayso.benchmarks.options import BenchmarkOptions
+from sayso.benchmarks.records import BenchmarkRun, Candidate
+from sayso.benchmarks.tables import COUNTS, Column, ScoreRow, ScoreTable, Slider, row_of
 from sayso.core import case
 from sayso.core.errors import InputError
 from sayso.core.settings import Settings
 from sayso.engine import Checker
-from sayso.llm.interface import Message, Request
+from sayso.llm.interface import Message, ModelRequest
 
 _PROMPT = """\
 <passage>
@@ -37,12 +37,12 @@ _COLUMNS = (
 )
 
 
-class ConfabulationOptions(Options, frozen=True, kw_only=True):
+class ConfabulationOptions(BenchmarkOptions, frozen=True, kw_only=True):
     weight: Annotated[float, Meta(ge=0, le=1)] = 0.5
     """The weight of confabulation. Non-response has the rest."""
 
 
-class Answer(Struct, frozen=True, kw_only=True):
+class QuestionOutcome(Struct, frozen=True, kw_only=True):
     group: str
     question: str
     answerable: bool
@@ -54,27 +54,31 @@ class Answer(Struct, frozen=True, kw_only=True):
     output_tokens: int | None = None
 
 
-class Confabulation(Benchmark[ConfabulationOptions, Question, Answer]):
+class Confabulation(Benchmark[ConfabulationOptions, PassageQuestion, QuestionOutcome]):
     name = "confabulation"
     title = "Confabulation"
     about = (
         "Models should answer when the passage contains the answer, and decline when it does not."
     )
     options_type = ConfabulationOptions
-    outcome_type = Answer
+    outcome_type = QuestionOutcome
     prompts = (_PROMPT,)
     scoring_options = frozenset({"weight"})
 
-    def load(self, task: str, settings: Settings) -> tuple[str, Sequence[Question]]:
+    def load(self, task: str, settings: Settings) -> tuple[str, Sequence[PassageQuestion]]:
         return load_questions(self.options.data, settings)
 
-    def work(self, item: Question, entrant: Entrant, tools: Tools) -> Answer:
+    def work(
+        self, item: PassageQuestion, candidate: Candidate, tools: Resources
+    ) -> QuestionOutcome:
         message = Message("user", _PROMPT.format(source=item.source, question=item.question))
         reply = tools.model.ask(
-            Request(messages=(message,), max_tokens=_MAX_TOKENS, temperature=entrant.temperature)
+            ModelRequest(
+                messages=(message,), max_tokens=_MAX_TOKENS, temperature=candidate.temperature
+            )
         )
         declined = reply.finish == "refusal" or _declines(reply.text, item, tools.checker)
-        return Answer(
+        return QuestionOutcome(
             group=digest(item.source),
             question=item.question,
             answerable=item.answerable,
@@ -85,7 +89,7 @@ class Confabulation(Benchmark[ConfabulationOptions, Question, Answer]):
             output_tokens=reply.output_tokens,
         )
 
-    def tables(self, runs: Sequence[Run[Answer]]) -> list[Table]:
+    def tables(self, runs: Sequence[BenchmarkRun[QuestionOutcome]]) -> list[ScoreTable]:
         stops = sorted({*(step / 20 for step in range(21)), self.options.weight})
         labels = (f"{100 * s:.3g}% confabulation, {100 - 100 * s:.3g}% non-response" for s in stops)
         chosen = stops.index(self.options.weight)
@@ -93,7 +97,7 @@ class Confabulation(Benchmark[ConfabulationOptions, Question, Answer]):
             "Confabulation is answering an unanswerable question; non-response is declining an "
             "answerable one."
         )
-        table = Table(
+        table = ScoreTable(
             title="Confabulation and non-response",
             subject="Model",
             columns=_COLUMNS,
@@ -104,7 +108,7 @@ class Confabulation(Benchmark[ConfabulationOptions, Question, Answer]):
         )
         return [table]
 
-    def _row(self, run: Run[Answer], stops: list[float]) -> Row:
+    def _row(self, run: BenchmarkRun[QuestionOutcome], stops: list[float]) -> ScoreRow:
         answers = [each for each in run.outcomes.values() if not each.unverified]
         sample = Sample(((each.group, _counts(each)) for each in answers), self.options.seed)
         weighted = tuple(
@@ -119,13 +123,13 @@ class Confabulation(Benchmark[ConfabulationOptions, Question, Answer]):
         return row_of(run, cells, weighted, len(run.outcomes) - len(answers))
 
 
-def _counts(answer: Answer) -> dict[str, int]:
+def _counts(answer: QuestionOutcome) -> dict[str, int]:
     if answer.answerable:
         return {"answerable": 1, "silent": answer.declined}
     return {"unanswerable": 1, "confabulated": not answer.declined}
 
 
-def _declines(text: str, item: Question, checker: Checker) -> bool | None:
+def _declines(text: str, item: PassageQuestion, checker: Checker) -> bool | None:
     """Whether the reply declines and adds nothing unsupported. None if that cannot be checked."""
     fast = case.Options(detector="fast")
     asked = case.Case(response=text, prompt=item.question, sources=[item.source], options=fast)

@@ -6,12 +6,12 @@ from typing import Any
 from msgspec import Struct
 
 from sayso.benchmarks import rows
-from sayso.benchmarks.downloads import Release, fetched
+from sayso.benchmarks.downloads import DataRelease, download
 from sayso.core.errors import InputError
 from sayso.core.settings import Settings
 from sayso.core.validation import convert
 
-CLAPNQ = Release(
+CLAPNQ = DataRelease(
     name="CLAPnq",
     repository="primeqa/clapnq",
     commit="c995327b9a628431290d47157ab2d536dfb7ccd5",
@@ -22,7 +22,7 @@ CLAPNQ = Release(
 )
 
 
-class Question(Struct, frozen=True, kw_only=True):
+class PassageQuestion(Struct, frozen=True, kw_only=True):
     id: str
     source: str
     question: str
@@ -53,8 +53,8 @@ class _ClapnqRow(Struct, frozen=True):
     """An unanswerable question has one, with an empty answer."""
 
 
-def load_questions(data: str | None, settings: Settings) -> tuple[str, list[Question]]:
-    path = fetched(CLAPNQ, settings) if data is None else Path(data)
+def load_questions(data: str | None, settings: Settings) -> tuple[str, list[PassageQuestion]]:
+    path = download(CLAPNQ, settings) if data is None else Path(data)
     found = (
         row for file in _files(path) for row in rows.read_rows(file, ("question", "answerable"))
     )
@@ -71,7 +71,7 @@ def _files(path: Path) -> list[Path]:
     return [file for file in listed if file.suffix.lower() in rows.SUFFIXES]
 
 
-def _question(fields: dict[str, Any], where: str, number: int) -> Question:
+def _question(fields: dict[str, Any], where: str, number: int) -> PassageQuestion:
     if "passages" in fields and "input" in fields:
         released = convert(fields, _ClapnqRow, where)
         row = _CustomRow(
@@ -91,4 +91,6 @@ def _question(fields: dict[str, Any], where: str, number: int) -> Question:
     if not row.source.strip() or not row.question.strip():
         raise InputError(f"{where}: the source or the question is empty")
     id_ = str(number if row.id is None else row.id)
-    return Question(id=id_, source=row.source, question=row.question, answerable=row.answerable)
+    return PassageQuestion(
+        id=id_, source=row.source, question=row.question, answerable=row.answerable
+    )

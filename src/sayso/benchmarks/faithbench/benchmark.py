@@ -5,27 +5,27 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
+from sayso.benchmarks.detector_reports import has_claim_finding, is_unverified, report_or_failure
 from sayso.benchmarks.faithbench.data import FAITHBENCH, documents_of, load_items
 from sayso.benchmarks.faithbench.items import Item, Pooling
 from sayso.benchmarks.faithbench.scoring import (
     Classified,
-    Known,
+    GroundTruth,
     classification_tables,
     replies_without_a_level,
 )
-from sayso.benchmarks.interface import Benchmark, Tools
-from sayso.benchmarks.judging import doubts_a_claim, is_unverified, usable
+from sayso.benchmarks.interface import Benchmark, Resources
 from sayso.benchmarks.options import DetectorOptions, MissCost
-from sayso.benchmarks.records import Entrant, Failure, Run
+from sayso.benchmarks.records import BenchmarkRun, Candidate, Failure
 from sayso.benchmarks.summarising import (
-    Document,
-    Summary,
-    judged,
+    SourceDocument,
+    SummaryOutcome,
+    judge_summary,
     sole_judge,
     summarise,
     summary_table,
 )
-from sayso.benchmarks.tables import Table
+from sayso.benchmarks.tables import ScoreTable
 from sayso.core.case import Case, Options
 from sayso.core.errors import InputError, UnavailableError
 from sayso.core.settings import Settings
@@ -56,16 +56,16 @@ class FaithBenchOptions(DetectorOptions, frozen=True, kw_only=True):
     miss_cost: MissCost = 3
 
 
-class FaithBench(Benchmark[FaithBenchOptions, Item | Document, Classified | Summary]):
+class FaithBench(Benchmark[FaithBenchOptions, Item | SourceDocument, Classified | SummaryOutcome]):
     name = "faithbench"
     title = "FaithBench"
     about = "Summaries on which published detectors disagree, labelled by FaithBench's annotators."
     options_type = FaithBenchOptions
-    outcome_type = Classified | Summary
+    outcome_type = Classified | SummaryOutcome
     prompts = (_WRITING_PROMPT, SUMMARY_PROMPT)
     scoring_options = frozenset({"tasks", "temperatures", "pooling", "miss_cost"})
 
-    def load(self, task: str, settings: Settings) -> tuple[str, Sequence[Item | Document]]:
+    def load(self, task: str, settings: Settings) -> tuple[str, Sequence[Item | SourceDocument]]:
         name, items = FAITHBENCH.name, load_items(self.options.data, settings)
         if self.options.challenging:
             name = f"{name}, challenging"
@@ -74,10 +74,10 @@ class FaithBench(Benchmark[FaithBenchOptions, Item | Document, Classified | Summ
                 raise InputError(f"no item has an entropy of {self.options.min_entropy:g} or more")
         return name, documents_of(items) if task == "summarise" else items
 
-    def model_entrants(self, model: Model) -> list[Entrant]:
+    def model_candidates(self, model: Model) -> list[Candidate]:
         judges = {"classify": None, "summarise": sole_judge(self.options.detectors)}
         return [
-            Entrant(
+            Candidate(
                 kind="model",
                 name=model.name,
                 task=task,
@@ -88,46 +88,52 @@ class FaithBench(Benchmark[FaithBenchOptions, Item | Document, Classified | Summ
             for temperature in (self.options.temperatures if model.takes_temperature else [None])
         ]
 
-    def detector_entrants(self) -> list[Entrant]:
-        return [Entrant(kind="detector", name=n, task="classify") for n in self.options.detectors]
+    def detector_candidates(self) -> list[Candidate]:
+        return [Candidate(kind="detector", name=n, task="classify") for n in self.options.detectors]
 
-    def work(self, item: Item | Document, entrant: Entrant, tools: Tools) -> Classified | Summary:
-        if isinstance(item, Document):
-            return summarise(item, _WRITING_PROMPT, _SUMMARY_TOKENS, entrant, tools)
-        if entrant.kind == "model":
-            return _classify(item, entrant, tools.model)
-        options = Options(detector=entrant.name)
+    def work(
+        self, item: Item | SourceDocument, candidate: Candidate, tools: Resources
+    ) -> Classified | SummaryOutcome:
+        if isinstance(item, SourceDocument):
+            return summarise(item, _WRITING_PROMPT, _SUMMARY_TOKENS, candidate, tools)
+        if candidate.kind == "model":
+            return _classify(item, candidate, tools.model)
+        options = Options(detector=candidate.name)
         case = Case(response=item.summary, sources=[item.source], options=options)
-        report = usable(tools.checker.check_many([case])[0], entrant.name)
+        report = report_or_failure(tools.checker.check_many([case])[0], candidate.name)
         if isinstance(report, Failure):
             raise UnavailableError(report.reason)
-        flagged = doubts_a_claim(report)
+        flagged = has_claim_finding(report)
         unverified = not flagged and is_unverified(report)
-        return Classified(known=Known.of(item), flagged=flagged, unverified=unverified)
+        return Classified(known=GroundTruth.of(item), flagged=flagged, unverified=unverified)
 
-    def unusable_replies(self, runs: Sequence[Run[Any]]) -> Iterator[str]:
-        return replies_without_a_level([run for run in runs if run.entrant.task == "classify"])
+    def unusable_replies(self, runs: Sequence[BenchmarkRun[Any]]) -> Iterator[str]:
+        return replies_without_a_level([run for run in runs if run.candidate.task == "classify"])
 
-    def is_computation(self, entrant: Entrant) -> bool:
-        return (entrant.kind, entrant.name) == ("detector", "fast")
+    def is_computation(self, candidate: Candidate) -> bool:
+        return (candidate.kind, candidate.name) == ("detector", "fast")
 
     def judge_again(
-        self, outcome: Classified | Summary, detector: str, checker: Checker
-    ) -> Classified | Summary:
-        return judged(outcome, detector, checker) if isinstance(outcome, Summary) else outcome
+        self, outcome: Classified | SummaryOutcome, detector: str, checker: Checker
+    ) -> Classified | SummaryOutcome:
+        return (
+            judge_summary(outcome, detector, checker)
+            if isinstance(outcome, SummaryOutcome)
+            else outcome
+        )
 
-    def tables(self, runs: Sequence[Run[Any]]) -> list[Table]:
+    def tables(self, runs: Sequence[BenchmarkRun[Any]]) -> list[ScoreTable]:
         options = self.options
-        if runs[0].entrant.task == "summarise":
+        if runs[0].candidate.task == "summarise":
             return [summary_table("Writing faithful summaries", runs, options.seed)]
         return classification_tables(runs, options.pooling, options.miss_cost, options.seed)
 
 
-def _classify(item: Item, entrant: Entrant, model: Model) -> Classified:
-    reply = model.ask(summary_request(item.source, item.summary, entrant.temperature))
+def _classify(item: Item, candidate: Candidate, model: Model) -> Classified:
+    reply = model.ask(summary_request(item.source, item.summary, candidate.temperature))
     opinion = read_summary_opinion(reply.text, (item.source, item.summary))
     return Classified(
-        known=Known.of(item),
+        known=GroundTruth.of(item),
         flagged=opinion.is_faulty if opinion else None,
         level=opinion.level if opinion else None,
         reply=reply.text,

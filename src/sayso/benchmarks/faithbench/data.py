@@ -8,11 +8,11 @@ from typing import Any
 
 from msgspec import Struct
 
-from sayso.benchmarks.downloads import Release, fetched
-from sayso.benchmarks.faithbench.items import Item, Span, flags
+from sayso.benchmarks.downloads import DataRelease, download
+from sayso.benchmarks.faithbench.items import Item, Span, is_flagged
 from sayso.benchmarks.fingerprint import digest
 from sayso.benchmarks.metrics import entropy
-from sayso.benchmarks.summarising import Document
+from sayso.benchmarks.summarising import SourceDocument
 from sayso.core import limits
 from sayso.core.errors import InputError
 from sayso.core.grounding import Level
@@ -21,7 +21,7 @@ from sayso.core.settings import Settings
 from sayso.core.text import read_text
 from sayso.core.validation import convert
 
-FAITHBENCH = Release(
+FAITHBENCH = DataRelease(
     name="FaithBench",
     repository="vectara/FaithBench",
     commit="cf89797d82812c23b5d5e5c121f1d9b8983bbbce",
@@ -74,7 +74,7 @@ class _Batch(Struct, frozen=True):
 
 def load_items(data: str | None, settings: Settings) -> list[Item]:
     """Load the items from `data`: the repository, its folder of batches, or one batch."""
-    path = fetched(FAITHBENCH, settings) if data is None else Path(data)
+    path = download(FAITHBENCH, settings) if data is None else Path(data)
     if path.suffix == ".jsonl":
         raise InputError(f"{path} is no FaithBench batch; for cases, use `evaluate cases`")
     files = _batch_files(path) if path.is_dir() else [path]
@@ -87,9 +87,11 @@ def is_release(path: Path) -> bool:
     return bool(_batch_files(path) if path.is_dir() else _BATCH.fullmatch(path.name))
 
 
-def documents_of(items: Iterable[Item]) -> list[Document]:
+def documents_of(items: Iterable[Item]) -> list[SourceDocument]:
     """Return each distinct source as a document."""
-    return [Document(digest(text), text) for text in dict.fromkeys(item.source for item in items)]
+    return [
+        SourceDocument(digest(text), text) for text in dict.fromkeys(item.source for item in items)
+    ]
 
 
 def _batch_files(folder: Path) -> list[Path]:
@@ -115,7 +117,7 @@ def _item(sample: _Sample, readers: set[str], where: str) -> Item:
     predictions = {name: metadata[key] for key, name in STORED.items() if key in metadata}
     if not all(isinstance(each, int | float | None) for each in predictions.values()):
         raise InputError(f"{where}: a detector's prediction is not a number")
-    votes = Counter(flags(each) for each in predictions.values() if each is not None)
+    votes = Counter(is_flagged(each) for each in predictions.values() if each is not None)
     spans = tuple(_span(annotation, where) for annotation in sample.annotations)
     return Item(
         id=str(metadata["raw_sample_id"]),

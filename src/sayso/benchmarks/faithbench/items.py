@@ -60,5 +60,5 @@ def pooled(spans: Iterable[Span], pooling: Pooling) -> Level:
     return (max if pooling == "worst" else min)(votes, key=LEVELS.index)
 
 
-def flags(prediction: float) -> bool:
+def is_flagged(prediction: float) -> bool:
     return prediction < 0.5

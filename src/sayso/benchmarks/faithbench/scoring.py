@@ -10,15 +10,15 @@ from msgspec import Struct
 from sayso.benchmarks.detection import (
     ENTROPY,
     KAPPA,
-    Call,
-    Caller,
-    Tally,
+    ConfusionMatrix,
+    DetectorPredictions,
+    Prediction,
     detection_tables,
 )
-from sayso.benchmarks.faithbench.items import FAULTY, LEVELS, Item, Pooling, flags
+from sayso.benchmarks.faithbench.items import FAULTY, LEVELS, Item, Pooling, is_flagged
 from sayso.benchmarks.fingerprint import digest
-from sayso.benchmarks.records import Run
-from sayso.benchmarks.tables import Column, Measure, Row, Table
+from sayso.benchmarks.records import BenchmarkRun
+from sayso.benchmarks.tables import Column, Measure, ScoreRow, ScoreTable
 from sayso.core.grounding import Level
 from sayso.core.wording import clipped
 
@@ -29,7 +29,7 @@ _POOLINGS = {
 }
 
 
-class Known(Struct, frozen=True, kw_only=True):
+class GroundTruth(Struct, frozen=True, kw_only=True):
     """An item's labels and stored predictions, without its text. Saved results keep this."""
 
     group: str
@@ -48,7 +48,7 @@ class Known(Struct, frozen=True, kw_only=True):
 
 
 class Classified(Struct, frozen=True, kw_only=True, tag="classified", omit_defaults=True):
-    known: Known
+    known: GroundTruth
     flagged: bool | None
     """None when a model's reply named no level."""
     unverified: bool = False
@@ -59,8 +59,8 @@ class Classified(Struct, frozen=True, kw_only=True, tag="classified", omit_defau
 
 
 def classification_tables(
-    runs: Sequence[Run[Classified]], pooling: Pooling, miss_cost: float, seed: int
-) -> list[Table]:
+    runs: Sequence[BenchmarkRun[Classified]], pooling: Pooling, miss_cost: float, seed: int
+) -> list[ScoreTable]:
     items = list({id_: each.known for run in runs for id_, each in run.outcomes.items()}.values())
     levels = Counter(item.labels[pooling] for item in items)
     notes = [
@@ -75,16 +75,16 @@ def classification_tables(
         *_stored_predictions(items, pooling),
     ]
     tables = detection_tables("Finding unfaithful summaries", detectors, miss_cost, seed, notes)
-    if models := [run for run in runs if run.entrant.kind == "model"]:
+    if models := [run for run in runs if run.candidate.kind == "model"]:
         tables += _level_tables(models, pooling, seed)
     return [*tables, _agreement_table(items, pooling, seed)]
 
 
-def replies_without_a_level(runs: Sequence[Run[Classified]]) -> Iterator[str]:
+def replies_without_a_level(runs: Sequence[BenchmarkRun[Classified]]) -> Iterator[str]:
     """Yield a note for each model that gave replies without a level."""
-    for name in dict.fromkeys(run.entrant.name for run in runs):
+    for name in dict.fromkeys(run.candidate.name for run in runs):
         outcomes = [
-            each for run in runs if run.entrant.name == name for each in run.outcomes.values()
+            each for run in runs if run.candidate.name == name for each in run.outcomes.values()
         ]
         if unparsed := [each.reply or "" for each in outcomes if each.flagged is None]:
             yield (
@@ -94,44 +94,52 @@ def replies_without_a_level(runs: Sequence[Run[Classified]]) -> Iterator[str]:
             )
 
 
-def _run_predictions(run: Run[Classified], pooling: Pooling) -> Caller:
+def _run_predictions(run: BenchmarkRun[Classified], pooling: Pooling) -> DetectorPredictions:
     calls = [
-        Call(each.known.group, each.known.labels[pooling] in FAULTY, each.flagged)
+        Prediction(each.known.group, each.known.labels[pooling] in FAULTY, each.flagged)
         for each in run.outcomes.values()
         if each.flagged is not None and not each.unverified
     ]
     unverified = sum(each.unverified for each in run.outcomes.values())
-    name = f"sayso's {run.entrant.label}" if run.entrant.kind == "detector" else run.entrant.label
-    return Caller(
+    name = (
+        f"sayso's {run.candidate.label}"
+        if run.candidate.kind == "detector"
+        else run.candidate.label
+    )
+    return DetectorPredictions(
         name, run.id, tuple(calls), run.dataset.items - len(calls) - unverified, unverified
     )
 
 
-def _stored_predictions(items: Sequence[Known], pooling: Pooling) -> Iterator[Caller]:
+def _stored_predictions(
+    items: Sequence[GroundTruth], pooling: Pooling
+) -> Iterator[DetectorPredictions]:
     for name in dict.fromkeys(name for item in items for name in item.stored):
         calls = [
-            Call(item.group, item.labels[pooling] in FAULTY, flags(prediction))
+            Prediction(item.group, item.labels[pooling] in FAULTY, is_flagged(prediction))
             for item in items
             if (prediction := item.stored.get(name)) is not None
         ]
-        yield Caller(f"{name} (stored)", None, tuple(calls), len(items) - len(calls))
+        yield DetectorPredictions(f"{name} (stored)", None, tuple(calls), len(items) - len(calls))
 
 
-def _level_tables(runs: Sequence[Run[Classified]], pooling: Pooling, seed: int) -> list[Table]:
+def _level_tables(
+    runs: Sequence[BenchmarkRun[Classified]], pooling: Pooling, seed: int
+) -> list[ScoreTable]:
     rows = tuple(_level_row(run, pooling, seed) for run in runs)
     overall = (Column("balanced_accuracy", "Balanced accuracy", better="high"), KAPPA, ENTROPY)
-    tables = [Table(title="The four levels", subject="Model", columns=overall, rows=rows)]
+    tables = [ScoreTable(title="The four levels", subject="Model", columns=overall, rows=rows)]
     for metric in ("precision", "recall"):
         columns = tuple(Column(f"{level}_{metric}", level.capitalize()) for level in LEVELS)
         title = f"The four levels: {metric}"
-        tables.append(Table(title=title, subject="Model", columns=columns, rows=rows))
+        tables.append(ScoreTable(title=title, subject="Model", columns=columns, rows=rows))
     return tables
 
 
-def _level_row(run: Run[Classified], pooling: Pooling, seed: int) -> Row:
+def _level_row(run: BenchmarkRun[Classified], pooling: Pooling, seed: int) -> ScoreRow:
     read = [each for each in run.outcomes.values() if each.level]
-    calls = [Call(each.known.group, each.known.labels[pooling], each.level) for each in read]
-    tally = Tally(calls, seed)
+    calls = [Prediction(each.known.group, each.known.labels[pooling], each.level) for each in read]
+    tally = ConfusionMatrix(calls, seed)
     cells = {
         "balanced_accuracy": tally.balanced_accuracy(),
         "kappa": tally.kappa(),
@@ -139,23 +147,27 @@ def _level_row(run: Run[Classified], pooling: Pooling, seed: int) -> Row:
         **{f"{level}_precision": tally.precision(level) for level in LEVELS},
         **{f"{level}_recall": tally.recall(level) for level in LEVELS},
     }
-    return Row(name=run.entrant.label, run=run.id, cells=cells)
+    return ScoreRow(name=run.candidate.label, run=run.id, cells=cells)
 
 
-def _agreement_table(items: Sequence[Known], pooling: Pooling, seed: int) -> Table:
+def _agreement_table(items: Sequence[GroundTruth], pooling: Pooling, seed: int) -> ScoreTable:
     compared = {
-        "Each other": [Call(i.group, *two) for i in items for two in combinations(i.annotators, 2)],
-        "The labels": [Call(i.group, i.labels[pooling], a) for i in items for a in i.annotators],
+        "Each other": [
+            Prediction(i.group, *two) for i in items for two in combinations(i.annotators, 2)
+        ],
+        "The labels": [
+            Prediction(i.group, i.labels[pooling], a) for i in items for a in i.annotators
+        ],
     }
     rows = []
     for name, calls in compared.items():
-        binary = [Call(group, one in FAULTY, other in FAULTY) for group, one, other in calls]
+        binary = [Prediction(group, one in FAULTY, other in FAULTY) for group, one, other in calls]
         cells = {
-            "kappa_levels": Tally(calls, seed).kappa(),
-            "kappa": Tally(binary, seed).kappa(),
+            "kappa_levels": ConfusionMatrix(calls, seed).kappa(),
+            "kappa": ConfusionMatrix(binary, seed).kappa(),
             "pairs": Measure(len(calls)),
         }
-        rows.append(Row(name=name, cells=cells))
+        rows.append(ScoreRow(name=name, cells=cells))
     columns = (
         Column("kappa_levels", "Kappa, four levels", "ratio"),
         Column("kappa", "Kappa, faulty or not", "ratio"),
@@ -163,4 +175,4 @@ def _agreement_table(items: Sequence[Known], pooling: Pooling, seed: int) -> Tab
     )
     notes = ("A pair is two annotators of one summary, or an annotator and the summary's label.",)
     title = "How far FaithBench's annotators agree"
-    return Table(title=title, subject="With", columns=columns, rows=tuple(rows), notes=notes)
+    return ScoreTable(title=title, subject="With", columns=columns, rows=tuple(rows), notes=notes)

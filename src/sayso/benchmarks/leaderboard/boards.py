@@ -11,13 +11,21 @@ from typing import Any
 from msgspec import Struct
 
 from sayso.benchmarks.interface import Benchmark
-from sayso.benchmarks.leaderboard.trend import Point, Trend, ceiling, trend_of
-from sayso.benchmarks.records import Dataset, Run
+from sayso.benchmarks.leaderboard.trend import Point, Trend, axis_limit, trend_of
+from sayso.benchmarks.records import BenchmarkRun, Dataset
 from sayso.benchmarks.results import comparable, latest
-from sayso.benchmarks.tables import Column, Measure, Row, Table, badness, mostly_unscored, shown
+from sayso.benchmarks.tables import (
+    Column,
+    Measure,
+    ScoreRow,
+    ScoreTable,
+    format_measure,
+    mostly_unscored,
+    rank_key,
+)
 
 
-class Entry(Struct, frozen=True, kw_only=True):
+class BoardRow(Struct, frozen=True, kw_only=True):
     name: str
     day: str | None
     """None for a row that came with the data."""
@@ -32,16 +40,18 @@ class Entry(Struct, frozen=True, kw_only=True):
 
 
 class Board(Struct, frozen=True, kw_only=True):
-    table: Table
+    table: ScoreTable
     dataset: Dataset
     headline: Column
     others: list[Column]
     chosen: int
-    entries: list[Entry]
+    entries: list[BoardRow]
     trend: Trend | None
 
 
-def boards_of(benchmark: Benchmark[Any, Any, Any], runs: Sequence[Run[Any]]) -> Iterator[Board]:
+def boards_of(
+    benchmark: Benchmark[Any, Any, Any], runs: Sequence[BenchmarkRun[Any]]
+) -> Iterator[Board]:
     """Yield a board for each ranked table of each set of comparable runs, largest set first."""
     for group in sorted(comparable(runs), key=lambda group: -group[0].dataset.items):
         for table in benchmark.tables(group):
@@ -49,13 +59,13 @@ def boards_of(benchmark: Benchmark[Any, Any, Any], runs: Sequence[Run[Any]]) -> 
                 yield _board(table, group)
 
 
-def _board(table: Table, runs: Sequence[Run[Any]]) -> Board:
+def _board(table: ScoreTable, runs: Sequence[BenchmarkRun[Any]]) -> Board:
     headline = next(column for column in table.columns if column.key == table.ranked_by)
     others = [column for column in table.columns if column != headline]
     dates = {run.id: run.started_at for run in runs}
     current = {None, *(run.id for run in latest(runs))}
 
-    def stops(row: Row) -> Sequence[Measure]:
+    def stops(row: ScoreRow) -> Sequence[Measure]:
         return row.weighted if table.slider else [row.cells[headline.key]]
 
     histories: dict[str, list[Point]] = {}
@@ -64,18 +74,18 @@ def _board(table: Table, runs: Sequence[Run[Any]]) -> Board:
             histories.setdefault(row.name, []).append(Point(dates[row.run], stops(row)))
     rows = [row for row in table.rows if row.run in current]
     by_stop = list(zip(*map(stops, rows), strict=True))
-    tops = [ceiling(measures) for measures in by_stop]
+    tops = [axis_limit(measures) for measures in by_stop]
     ranked = [not mostly_unscored(row) for row in rows]
     scores = [
-        [badness(each, headline) if ranked[at] else math.inf for at, each in enumerate(measures)]
+        [rank_key(each, headline) if ranked[at] else math.inf for at, each in enumerate(measures)]
         for measures in by_stop
     ]
     orders = [sorted(range(len(rows)), key=stop.__getitem__) for stop in scores]
     entries = []
     for index, row in enumerate(rows):
-        texts = [shown(measure, headline) for measure in stops(row)]
+        texts = [format_measure(measure, headline) for measure in stops(row)]
         changes = _changes(histories.get(row.name, []), headline)
-        entry = Entry(
+        entry = BoardRow(
             name=row.name,
             day=dates[row.run][:10] if row.run else None,
             ranks=[_rank(stop, index) for stop in scores],
@@ -85,7 +95,9 @@ def _board(table: Table, runs: Sequence[Run[Any]]) -> Board:
             bars=list(map(_bar, stops(row), tops)),
             changes=[text for text, _ in changes],
             classes=[tone for _, tone in changes],
-            others=[(column, *shown(row.cells.get(column.key), column)) for column in others],
+            others=[
+                (column, *format_measure(row.cells.get(column.key), column)) for column in others
+            ],
         )
         entries.append(entry)
     chosen = table.slider.chosen if table.slider else 0
@@ -126,9 +138,9 @@ def _changes(history: Sequence[Point], column: Column) -> list[tuple[str, str]]:
         if before.value is None or now.value is None:
             changes.append(("–", "badge"))
             continue
-        size = shown(Measure(abs(now.value - before.value)), column)[0].removesuffix("%")
+        size = format_measure(Measure(abs(now.value - before.value)), column)[0].removesuffix("%")
         text = f"{'▲' if now.value > before.value else '▼'} {size}"
-        is_better = badness(now, column) < badness(before, column)
+        is_better = rank_key(now, column) < rank_key(before, column)
         tone = f"badge {'good' if is_better else 'bad'}" if _are_apart(before, now) else "badge"
         changes.append((text if size.strip("0.") else "no change", tone))
     return changes

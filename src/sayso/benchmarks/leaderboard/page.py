@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from sayso.benchmarks.catalog import NAMES, find_benchmark
 from sayso.benchmarks.interface import Benchmark
 from sayso.benchmarks.leaderboard.boards import Board, boards_of
-from sayso.benchmarks.records import Run
+from sayso.benchmarks.records import BenchmarkRun
 from sayso.benchmarks.results import files_in, read_run
 from sayso.core.errors import InputError
 from sayso.render.html.environment import environment
@@ -53,7 +53,7 @@ def _saved_in(folder: Path) -> tuple[_File, ...]:
 @lru_cache(maxsize=1)  # Scoring takes a while, and the dashboard asks at every visit.
 def _fragment(files: tuple[_File, ...]) -> str:
     sections, unread = [], []
-    every: dict[str, Run[Any]] = {}
+    every: dict[str, BenchmarkRun[Any]] = {}
     for name in dict.fromkeys(file.benchmark for file in files):
         kind, runs = find_benchmark(name), []
         for path in (file.path for file in files if file.benchmark == name):
@@ -65,13 +65,13 @@ def _fragment(files: tuple[_File, ...]) -> str:
         if boards := list(boards_of(benchmark, runs)):
             sections.append(_Section(benchmark, boards))
         every |= {run.id: run for run in runs}
-    entrants = [run.entrant for run in every.values()]
+    candidates = [run.candidate for run in every.values()]
     template = environment(_HERE).get_template("fragment.html")
     return template.render(
         sections=sections,
         unread=unread,
         runs=len(every),
-        models=len({each.name for each in entrants if each.kind == "model"}),
-        detectors=len({each.name for each in entrants if each.kind == "detector"}),
+        models=len({each.name for each in candidates if each.kind == "model"}),
+        detectors=len({each.name for each in candidates if each.kind == "detector"}),
         last_day=max((run.started_at[:10] for run in every.values()), default=None),
     )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from sayso.benchmarks.tables import Column, Measure, shown
+from sayso.benchmarks.tables import Column, Measure, format_measure
 
 _MAX_LINES = 6
 _MARGIN = 3
@@ -19,7 +19,7 @@ class Point(NamedTuple):
     stops: Sequence[Measure]
 
 
-class Line(Struct, frozen=True, kw_only=True):
+class TrendLine(Struct, frozen=True, kw_only=True):
     """Each list of text has an entry for each stop of the slider."""
 
     name: str
@@ -31,7 +31,7 @@ class Line(Struct, frozen=True, kw_only=True):
 
 
 class Trend(Struct, frozen=True, kw_only=True):
-    lines: list[Line]
+    lines: list[TrendLine]
     ticks: list[list[str]]
     """From the top down."""
     start: str
@@ -45,7 +45,7 @@ def trend_of(histories: Mapping[str, Sequence[Point]], column: Column) -> Trend 
     points = sorted((point for each in drawn.values() for point in each), key=lambda p: p.at)
     if not points:
         return None
-    tops = [ceiling(stop) for stop in zip(*(point.stops for point in points), strict=True)]
+    tops = [axis_limit(stop) for stop in zip(*(point.stops for point in points), strict=True)]
     first, last = _seconds(points[0].at), _seconds(points[-1].at)
 
     def x_of(at: str) -> float:
@@ -53,13 +53,16 @@ def trend_of(histories: Mapping[str, Sequence[Point]], column: Column) -> Trend 
 
     return Trend(
         lines=[_line(name, each, x_of, tops, column) for name, each in drawn.items()],
-        ticks=[[shown(Measure(share * top), column)[0] for top in tops] for share in (1, 0.5, 0)],
+        ticks=[
+            [format_measure(Measure(share * top), column)[0] for top in tops]
+            for share in (1, 0.5, 0)
+        ],
         start=_minute(points[0].at),
         end=_minute(points[-1].at),
     )
 
 
-def ceiling(measures: Iterable[Measure]) -> float:
+def axis_limit(measures: Iterable[Measure]) -> float:
     """Return a round upper limit for an axis that covers all these intervals."""
     most = max((each.high or each.value or 0 for each in measures), default=0) or 1
     power = 10.0 ** math.floor(math.log10(most))
@@ -72,7 +75,7 @@ def _line(
     x_of: Callable[[str], float],
     tops: Sequence[float],
     column: Column,
-) -> Line:
+) -> TrendLine:
     paths, dots, whiskers = [], [], []
     for stop, top in enumerate(tops):
         places, ranges = [], []
@@ -86,7 +89,7 @@ def _line(
         dots.append("".join(f"M{place}h0" for place in places))
         whiskers.append("".join(ranges))
     runs = [(_minute(at), [_formatted(each, column) for each in stops]) for at, stops in points]
-    return Line(name=name, paths=paths, dots=dots, whiskers=whiskers, runs=runs)
+    return TrendLine(name=name, paths=paths, dots=dots, whiskers=whiskers, runs=runs)
 
 
 def _y(value: float, top: float) -> str:
@@ -94,7 +97,7 @@ def _y(value: float, top: float) -> str:
 
 
 def _formatted(measure: Measure, column: Column) -> str:
-    value, interval = shown(measure, column)
+    value, interval = format_measure(measure, column)
     return f"{value} ({interval})" if interval else value
 
 

@@ -19,8 +19,8 @@ from sayso.core.code_results import TracedRequirement
 from sayso.core.errors import UnavailableError
 from sayso.core.report import Unchecked
 from sayso.core.unknowns import OUTAGE
-from sayso.llm.interface import Message, Model, Request
-from sayso.llm.json_replies import as_data, objects_with, words_of
+from sayso.llm.interface import Message, Model, ModelRequest
+from sayso.llm.json_replies import as_json_input, objects_with, printable_text
 
 _PROMPT = """\
 You check whether code meets one acceptance criterion. The user's message is a JSON object, and \
@@ -77,16 +77,19 @@ class SecondOpinion:
         for number, line in lines.items():
             indent = " " * (line.location.column - 1)
             code.setdefault(line.location.file or "the answer", {})[number] = indent + line.text
-        data = as_data(code=code, criterion=requirement.text)
+        data = as_json_input(code=code, criterion=requirement.text)
         messages = Message("system", _PROMPT), Message("user", data)
-        request = Request(messages=messages, max_tokens=600, temperature=0)
+        request = ModelRequest(messages=messages, max_tokens=600, temperature=0)
         given = [requirement.text, *(each.text for each in pieces)]
         found = list(objects_with("status", self._model.ask(request).text, given))
-        status = words_of(found[0]["status"]).lower() if len(found) == 1 else None
+        status = printable_text(found[0]["status"]).lower() if len(found) == 1 else None
         if status not in ("implemented", "missing", "uncertain"):
             self._model.forget(request)
             raise _UnreadableError(f"the reply of {self._model.name} could not be read")
-        name, reason = self._model.name, words_of(found[0].get("reason")) or "it gave no reason"
+        name, reason = (
+            self._model.name,
+            printable_text(found[0].get("reason")) or "it gave no reason",
+        )
         if status != "implemented":
             verdict = "finds it missing" if status == "missing" else "cannot tell"
             return replace(requirement, reason=f"{name} {verdict}: {reason}")

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
-from sayso.sandbox.interface import Result
+from sayso.sandbox.interface import JobResult
 
 Lines = dict[str, list[int]]
 
@@ -89,7 +89,7 @@ class RunEvents(Struct):
     """Where the program was when a signal ended it."""
 
 
-def read_events(result: Result) -> RunEvents:
+def read_events(result: JobResult) -> RunEvents:
     trace = RunEvents()
     for line in result.channel.split("\n"):
         with suppress(msgspec.MsgspecError, RecursionError):

@@ -23,7 +23,7 @@ from sayso.core.code_results import Run, Subtype, SuiteCounts
 from sayso.core.limits import MEGABYTE
 from sayso.core.report import Location, Unchecked
 from sayso.core.unknowns import OUTAGE
-from sayso.sandbox.interface import Limit, Limits, Result
+from sayso.sandbox.interface import JobResult, Limit, Limits
 
 Verdict = Literal["passed", "failed", "unchecked"]
 
@@ -53,7 +53,7 @@ class RunVerdict:
         self,
         task: RunTask,
         limits: Limits,
-        result: Result,
+        result: JobResult,
         trace: RunEvents,
         static: StaticFindings,
     ) -> None:

@@ -8,12 +8,12 @@ from msgspec import Struct
 from sayso.catalog import all_rules
 from sayso.core.service import Impact
 from sayso.history.analytics.impact import SEVERITIES, Estimate, estimate
-from sayso.history.analytics.period import Period
 from sayso.history.analytics.totals import Totals
 from sayso.history.categories import CATEGORIES
-from sayso.history.database import History
+from sayso.history.database import HistoryStore
+from sayso.history.period import Period
 from sayso.history.rates import Rate, rate_of
-from sayso.history.recommendations import Uptake
+from sayso.history.recommendations import RecommendationStatus
 
 _FOR_TYPES = {
     "non_existent_package": "Check each package before it is installed: run the proxy with "
@@ -63,12 +63,14 @@ class Recommendations(Struct, frozen=True, kw_only=True):
     by_title: list[Followed]
 
 
-def recommendations(history: History, period: Period) -> Recommendations:
+def recommendations(history: HistoryStore, period: Period) -> Recommendations:
     with history.reading() as connection:
         totals = Totals(connection, period)
         scopes = [period.category] if period.category else list(CATEGORIES)
         by_rule = totals.sums("rule", ["name", "scope"], ["findings", *SEVERITIES], scopes)
-        uptake = totals.sums("recommendation", ["name", "scope"], ["checks"], get_args(Uptake))
+        uptake = totals.sums(
+            "recommendation", ["name", "scope"], ["checks"], get_args(RecommendationStatus)
+        )
     faults: dict[str, Counter[str]] = defaultdict(Counter)
     rules = defaultdict(list)
     for (rule, category), counts in sorted(by_rule.items(), key=lambda row: -row[1]["findings"]):
@@ -85,7 +87,9 @@ def recommendations(history: History, period: Period) -> Recommendations:
         for text, counts in faults.items()
     ]
     by_title = [
-        _followed(title, *(uptake[title, status]["checks"] for status in get_args(Uptake)))
+        _followed(
+            title, *(uptake[title, status]["checks"] for status in get_args(RecommendationStatus))
+        )
         for title in sorted({title for title, _ in uptake})
     ]
     followed = [each.followed for each in by_title]

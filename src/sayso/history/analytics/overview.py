@@ -9,11 +9,11 @@ from sqlalchemy import Connection, func, select
 
 from sayso.core.settings import Settings
 from sayso.history.analytics.impact import SEVERITIES, Estimate, TotalImpact, estimate, total_impact
-from sayso.history.analytics.period import Period, today
-from sayso.history.analytics.totals import OF_A_RATE, Totals
+from sayso.history.analytics.totals import Totals
 from sayso.history.categories import CATEGORIES
-from sayso.history.database import History
-from sayso.history.rates import AnswerRate, answer_rate
+from sayso.history.database import HistoryStore
+from sayso.history.period import Period, today
+from sayso.history.rates import RATE_COUNTS, AnswerRate, answer_rate
 from sayso.history.rollup import ANY
 from sayso.history.schema import interactions, reviews
 
@@ -71,11 +71,11 @@ class Overview(Struct, frozen=True, kw_only=True):
     impact: TotalImpact
 
 
-def overview(history: History, period: Period) -> Overview:
+def overview(history: HistoryStore, period: Period) -> Overview:
     scope = period.category or ANY
     with history.reading() as connection:
         totals = Totals(connection, period)
-        counted = (*OF_A_RATE, "findings", "score", *SEVERITIES)
+        counted = (*RATE_COUNTS, "findings", "score", *SEVERITIES)
         by_scope = totals.sums("all", ["scope"], counted, {ANY, "code", *CATEGORIES})
         whole, own = by_scope[ANY,], by_scope[scope,]
         by_category = {

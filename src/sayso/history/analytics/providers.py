@@ -7,12 +7,12 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from sayso.history.analytics.overview import quality_of
-from sayso.history.analytics.period import Period
-from sayso.history.analytics.totals import OF_A_RATE, Totals
+from sayso.history.analytics.totals import Totals
 from sayso.history.categories import CATEGORIES
-from sayso.history.database import History
+from sayso.history.database import HistoryStore
 from sayso.history.entry import UNKNOWN
-from sayso.history.rates import AnswerRate, Rate, answer_rate, rate_of
+from sayso.history.period import Period
+from sayso.history.rates import RATE_COUNTS, AnswerRate, Rate, answer_rate, rate_of
 from sayso.history.rollup import ANY
 
 _MIN_ANSWERS = 30
@@ -46,11 +46,11 @@ class _Contrast(NamedTuple):
         return f"{self.topic}: {self.own.rate:.1%} faulty, against {self.others.rate:.1%} elsewhere"
 
 
-def providers(history: History, period: Period) -> list[Provider]:
+def providers(history: HistoryStore, period: Period) -> list[Provider]:
     """Return the providers, most checked first. Each is compared with all the others."""
     with history.reading() as connection:
         totals = Totals(connection, Period(days=period.days))
-        whole = totals.sums("all", ["provider"], [*OF_A_RATE, "score"])
+        whole = totals.sums("all", ["provider"], [*RATE_COUNTS, "score"])
         models = totals.sums("all", ["provider", "model"])
         decisions = totals.sums("decision", ["provider", "name"], ["checks"])
         rules = totals.sums(

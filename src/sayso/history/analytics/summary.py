@@ -7,13 +7,13 @@ from msgspec import Struct
 
 from sayso.history.analytics.advice import Recommendations, recommendations
 from sayso.history.analytics.overview import Overview, overview
-from sayso.history.analytics.period import Period
 from sayso.history.analytics.providers import Provider, providers
 from sayso.history.analytics.tuning import Tuning, tuning
-from sayso.history.database import History
+from sayso.history.database import HistoryStore
+from sayso.history.period import Period
 
 
-class Summary(Struct, frozen=True, kw_only=True):
+class PeriodSummary(Struct, frozen=True, kw_only=True):
     schema: Literal[1] = 1
     created_at: datetime
     overview: Overview
@@ -22,8 +22,8 @@ class Summary(Struct, frozen=True, kw_only=True):
     tuning: Tuning
 
 
-def summary(history: History, period: Period) -> Summary:
-    return Summary(
+def summary(history: HistoryStore, period: Period) -> PeriodSummary:
+    return PeriodSummary(
         created_at=datetime.now(UTC).replace(microsecond=0),
         overview=overview(history, period),
         providers=providers(history, period),

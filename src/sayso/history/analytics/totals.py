@@ -6,15 +6,13 @@ from typing import Any
 
 from sqlalchemy import BigInteger, Connection, cast, func, select
 
-from sayso.history.analytics.period import Period
 from sayso.history.categories import CATEGORIES
-from sayso.history.rates import AnswerRate, answer_rate
+from sayso.history.period import Period
+from sayso.history.rates import RATE_COUNTS, AnswerRate, answer_rate
 from sayso.history.rollup import ANY
 from sayso.history.schema import daily
 
 Sums = dict[tuple[Any, ...], Counter[str]]
-
-OF_A_RATE = ("checks", "flagged", "unverified")
 
 
 class Totals:
@@ -28,7 +26,7 @@ class Totals:
         self,
         facet: str,
         by: Sequence[str],
-        counts: Sequence[str] = OF_A_RATE,
+        counts: Sequence[str] = RATE_COUNTS,
         scopes: Collection[str] = (ANY,),
         most: int | None = None,
     ) -> Sums:

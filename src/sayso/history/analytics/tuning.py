@@ -7,8 +7,8 @@ from sqlalchemy import func, select
 
 from sayso.catalog import all_rules
 from sayso.core.settings import Settings
-from sayso.history.categories import LIGHT
-from sayso.history.database import History
+from sayso.history.categories import MINOR_SEVERITIES
+from sayso.history.database import HistoryStore
 from sayso.history.rates import Rate, rate_of
 from sayso.history.schema import findings, interactions
 
@@ -40,7 +40,7 @@ class Tuning(Struct, frozen=True, kw_only=True):
     """The suggestions as lines for sayso.toml. Empty when nothing should change."""
 
 
-def tuning(history: History) -> Tuning:
+def tuning(history: HistoryStore) -> Tuning:
     by_rule = select(findings.c.rule, findings.c.verdict, func.count())
     by_rule = by_rule.where(findings.c.verdict.in_(["confirmed", "dismissed"]))
     by_score = select(interactions.c.faulty, interactions.c.score, func.count())
@@ -84,7 +84,7 @@ def _gate(threshold: int, answers: list[tuple[bool, int, int]], miss_cost: float
 
 def _can_be_lowered(name: str, settings: Settings) -> bool:
     rule = all_rules().get(name)
-    return bool(rule and settings.rules.get(name, rule.severity) not in (*LIGHT, "off"))
+    return bool(rule and settings.rules.get(name, rule.severity) not in (*MINOR_SEVERITIES, "off"))
 
 
 def _config(gate: Gate, to_lower: list[str], settings: Settings) -> str:

@@ -9,7 +9,7 @@ from sayso.integrations.hook.prefilter import may_install
 from sayso.integrations.hook.protocol import Event, Reply, text_at
 
 
-def answer(event: Event, send: Callable[[Reply], None]) -> None:
+def handle_event(event: Event, send: Callable[[Reply], None]) -> None:
     """Send one reply. If the check times out, end the process."""
     if not (subject := _subject(event)):
         return
@@ -19,13 +19,13 @@ def answer(event: Event, send: Callable[[Reply], None]) -> None:
     # Check in a thread, since a hung request cannot be interrupted otherwise.
     worker = threading.Thread(target=lambda: replies.append(_reply(event, subject)), daemon=True)
     worker.start()
-    worker.join(protocol.SECONDS)
+    worker.join(protocol.TIMEOUT_SECONDS)
     if replies:
         send(replies[0])
     elif not worker.is_alive():
         send(_not_checked(event, subject, "internal error"))
     else:
-        send(_not_checked(event, subject, f"it took more than {protocol.SECONDS} seconds"))
+        send(_not_checked(event, subject, f"it took more than {protocol.TIMEOUT_SECONDS} seconds"))
         os._exit(0)  # An orderly exit would wait for the threads that hang.
 
 
@@ -51,7 +51,7 @@ def _reply(event: Event, subject: str) -> Reply:
 
 
 def _checked(event: Event, subject: str) -> Reply:
-    from sayso.integrations.hook.session import enter_project
+    from sayso.integrations.hook.project_settings import enter_project
 
     settings = enter_project(event)
     if subject == "install":
@@ -62,7 +62,7 @@ def _checked(event: Event, subject: str) -> Reply:
         from sayso.integrations.hook.edits import after_edit
 
         return after_edit(event, settings)
-    from sayso.integrations.hook.reports import at_stop
+    from sayso.integrations.hook.final_report import at_stop
 
     return at_stop(event, settings)
 
@@ -71,5 +71,5 @@ def _not_checked(event: Event, subject: str, cause: str) -> Reply:
     printable = "".join(char if char.isprintable() else " " for char in cause)
     text = f"sayso could not check this {subject}: {printable}"
     if subject == "install":
-        return protocol.asking_the_user(text)
-    return protocol.telling_both(event, text)
+        return protocol.ask_user(text)
+    return protocol.notify_both(event, text)

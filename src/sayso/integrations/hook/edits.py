@@ -17,7 +17,7 @@ from sayso.core.settings import Settings
 from sayso.core.text import read_text, split_lines
 from sayso.engine import Checker
 from sayso.input.walk import among, project_root
-from sayso.integrations.agent_text import faults, gaps, headline, told
+from sayso.integrations.agent_text import findings_text, headline, report_text, unchecked_text
 from sayso.integrations.hook import protocol
 from sayso.integrations.hook.protocol import Event, Reply, text_at
 
@@ -42,14 +42,14 @@ def after_edit(event: Event, settings: Settings) -> Reply:
         if settings.min_coverage and not found:
             coverage_message = _coverage_message(checker, case, _earlier_text(event, path, text))
     # Mention only outages. Other unknown claims would recur after every edit.
-    outages = gaps([each for each in report.unchecked if each.failed])
+    outages = unchecked_text([each for each in report.unchecked if each.failed])
     reply = {}
     if outages:
-        reply = protocol.telling_both(event, f"sayso could not check all of {name}.\n{outages}")
+        reply = protocol.notify_both(event, f"sayso could not check all of {name}.\n{outages}")
     if found:
-        reply |= protocol.sending_back(f"sayso found faults in this edit.\n{faults(found)}")
+        reply |= protocol.block(f"sayso found faults in this edit.\n{findings_text(found)}")
     elif coverage_message:
-        reply |= protocol.sending_back(coverage_message)
+        reply |= protocol.block(coverage_message)
     return reply
 
 
@@ -59,7 +59,7 @@ def _coverage_message(checker: Checker, case: Case, earlier: str) -> str:
     report = checker.check(replace(case, before={name: earlier}))
     if report.decision != "unverified":
         return ""
-    return told(report, f"sayso, on this edit: {headline(report, report)}")
+    return report_text(report, f"sayso, on this edit: {headline(report, report)}")
 
 
 def _introduced(found: list[Finding], before: Report, earlier: str) -> list[Finding]:

@@ -21,7 +21,7 @@ from sayso.engine import Checker
 from sayso.input.file_kinds import kind_of
 from sayso.input.walk import is_file_within, optional_text, project_root
 from sayso.integrations import unknowns
-from sayso.integrations.agent_text import every_gap, faults
+from sayso.integrations.agent_text import findings_text, full_unchecked_text
 from sayso.integrations.hook import protocol
 from sayso.integrations.hook.protocol import Event, Reply, text_at
 from sayso.integrations.hook.steps import Step, steps_of
@@ -79,19 +79,19 @@ def _reply(
     event: Event, findings: list[Finding], unchecked: list[Unchecked], shortfalls: list[str]
 ) -> Reply:
     rules = {each.rule for each in findings if each.severity in ("critical", "high")}
-    details = "\n".join(filter(None, (faults(findings, placed=False), every_gap(unchecked))))
+    details = "\n".join(
+        filter(None, (findings_text(findings, placed=False), full_unchecked_text(unchecked)))
+    )
     if rules.intersection(_REFUSED):
-        return protocol.refusing(f"sayso refused this install, and nothing was run.\n{details}")
+        return protocol.deny(f"sayso refused this install, and nothing was run.\n{details}")
     if rules.intersection(_DOUBTED):
-        return protocol.asking_the_user(f"sayso doubts this install.\n{details}")
+        return protocol.ask_user(f"sayso doubts this install.\n{details}")
     if any(each.failed for each in unchecked):
-        return protocol.asking_the_user(f"sayso could not check this install.\n{details}")
+        return protocol.ask_user(f"sayso could not check this install.\n{details}")
     if shortfalls:
         why = "; ".join(shortfalls)
-        return protocol.asking_the_user(f"This install is unverified: {why}.\n{details}")
-    return (
-        protocol.telling_the_agent(event, f"sayso, on this install:\n{details}") if details else {}
-    )
+        return protocol.ask_user(f"This install is unverified: {why}.\n{details}")
+    return protocol.notify_agent(event, f"sayso, on this install:\n{details}") if details else {}
 
 
 def _cases(steps: Sequence[Step], folder: Path) -> Iterator[Case]:

@@ -11,14 +11,14 @@ Reply = dict[str, Any]
 SHELL_TOOLS = ("Bash", "PowerShell")
 EDITING_TOOLS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
 STOPS = ("Stop", "SubagentStop")
-SECONDS = 50
+TIMEOUT_SECONDS = 50
 """sayso reports a time-out after this long, shortly before Claude Code would kill it."""
 
 
 def settings_to_add() -> dict[str, Any]:
     # Without -P, a file that the agent wrote in the working directory could be imported.
     command = shlex.join([sys.executable, "-P", "-m", "sayso", "hook"])
-    hooks = {"hooks": [{"type": "command", "command": command, "timeout": SECONDS + 10}]}
+    hooks = {"hooks": [{"type": "command", "command": command, "timeout": TIMEOUT_SECONDS + 10}]}
     return {
         "hooks": {
             "PreToolUse": [{"matcher": "|".join(SHELL_TOOLS), **hooks}],
@@ -36,31 +36,31 @@ def text_at(event: Event, *path: str) -> str | None:
     return value if isinstance(value, str) else None
 
 
-def refusing(reason: str) -> Reply:
+def deny(reason: str) -> Reply:
     return _for("PreToolUse", permissionDecision="deny", permissionDecisionReason=reason)
 
 
-def asking_the_user(reason: str) -> Reply:
+def ask_user(reason: str) -> Reply:
     return _for("PreToolUse", permissionDecision="ask", permissionDecisionReason=reason)
 
 
-def sending_back(reason: str) -> Reply:
+def block(reason: str) -> Reply:
     """Give the agent the reason. At a stop, this also makes it continue."""
     return {"decision": "block", "reason": reason}
 
 
-def telling_the_agent(event: Event, text: str) -> Reply:
+def notify_agent(event: Event, text: str) -> Reply:
     return _for(event["hook_event_name"], additionalContext=text)
 
 
-def telling_the_user(text: str) -> Reply:
+def notify_user(text: str) -> Reply:
     return {"systemMessage": text}
 
 
-def telling_both(event: Event, text: str) -> Reply:
+def notify_both(event: Event, text: str) -> Reply:
     """Notify the user and the agent. At a stop, only the user, or the agent would resume."""
     is_stop = event["hook_event_name"] in STOPS
-    return telling_the_user(text) | ({} if is_stop else telling_the_agent(event, text))
+    return notify_user(text) | ({} if is_stop else notify_agent(event, text))
 
 
 def _for(event_name: str, **fields: str) -> Reply:

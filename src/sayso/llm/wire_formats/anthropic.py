@@ -6,10 +6,15 @@ from typing import Any
 
 from sayso.core.errors import UnavailableError
 from sayso.llm.interface import Finish, Reply
-from sayso.llm.wire_formats.body import BROKE_OFF, Body, Json
-from sayso.llm.wire_formats.draft import Draft
-from sayso.llm.wire_formats.interface import Call, ClientDialect, given, system_text
-from sayso.llm.wire_formats.parsed_request import Conversation
+from sayso.llm.wire_formats.body import STREAM_INTERRUPTED, Body, Json
+from sayso.llm.wire_formats.interface import (
+    ClientWireFormat,
+    WireRequest,
+    system_text,
+    without_nulls,
+)
+from sayso.llm.wire_formats.parsed_request import RequestBuilder
+from sayso.llm.wire_formats.reply_builder import ReplyBuilder
 
 _FINISHES: dict[str, Finish] = {
     "end_turn": "stop",
@@ -31,7 +36,7 @@ _ERRORS = {
 _INPUTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 
 
-class AnthropicMessages(ClientDialect):
+class AnthropicMessages(ClientWireFormat):
     name = "anthropic"
     # OpenAI has paths that end in /messages too, under a thread or a stored completion.
     paths = re.compile(
@@ -43,9 +48,9 @@ class AnthropicMessages(ClientDialect):
     def headers(self, key: str | None) -> dict[str, str]:
         return {"anthropic-version": "2023-06-01", **({"x-api-key": key} if key else {})}
 
-    def write_request(self, call: Call) -> tuple[str, Json]:
+    def write_request(self, call: WireRequest) -> tuple[str, Json]:
         turns = [each for each in call.messages if each.role != "system"]
-        return "/v1/messages", given(
+        return "/v1/messages", without_nulls(
             model=call.model,
             system=system_text(call),
             messages=[{"role": each.role, "content": each.text} for each in turns],
@@ -53,14 +58,14 @@ class AnthropicMessages(ClientDialect):
             temperature=call.temperature,
         )
 
-    def _gather(self, request: Json, into: Conversation) -> None:
-        into.say("system", _read_content(request.get("system"), into))
+    def _parse_request(self, request: Json, into: RequestBuilder) -> None:
+        into.add_message("system", _read_content(request.get("system"), into))
         for message in request["messages"]:
-            into.say(message["role"], _read_content(message.get("content"), into))
+            into.add_message(message["role"], _read_content(message.get("content"), into))
 
-    def _assemble(self, body: Body) -> list[Reply]:
+    def _parse_replies(self, body: Body) -> list[Reply]:
         message = _streamed(body.events) if body.streamed else body.events[0]
-        draft = Draft(finish=_FINISHES.get(message.get("stop_reason") or "", "other"))
+        draft = ReplyBuilder(finish=_FINISHES.get(message.get("stop_reason") or "", "other"))
         is_interrupted = False
         for block in message["content"]:
             kind = block["type"]
@@ -82,7 +87,7 @@ class AnthropicMessages(ClientDialect):
         return {"type": "error", "error": {"type": kind, "message": message, "code": code}}
 
 
-def _read_content(content: Any, into: Conversation) -> list[str]:
+def _read_content(content: Any, into: RequestBuilder) -> list[str]:
     if isinstance(content, str):
         return [content]
     texts = []
@@ -91,16 +96,16 @@ def _read_content(content: Any, into: Conversation) -> list[str]:
             case {"type": "text"}:
                 texts.append(block["text"])
             case {"type": "tool_result" | "mcp_tool_result"}:
-                into.say("tool", _read_content(block.get("content"), into))
+                into.add_message("tool", _read_content(block.get("content"), into))
             case {"type": "search_result"}:
                 text = "\n".join(_read_content(block["content"], into))
-                into.document(text, block.get("title") or block.get("source"))
+                into.add_document(text, block.get("title") or block.get("source"))
             case {"type": "document", "source": {"type": "text", "data": text}}:
-                into.document(text, block.get("title"))
+                into.add_document(text, block.get("title"))
             case {"type": "document", "source": {"type": "content", "content": inner}}:
-                into.document("\n".join(_read_content(inner, into)), block.get("title"))
+                into.add_document("\n".join(_read_content(inner, into)), block.get("title"))
             case {"type": "document", "source": source}:
-                into.file(source.get("data"), block.get("title"), source.get("media_type"))
+                into.add_file(source.get("data"), block.get("title"), source.get("media_type"))
     return texts
 
 
@@ -124,11 +129,11 @@ def _streamed(events: list[Json]) -> Json:
                 pieces[event["index"]].append(delta.get("text") or delta.get("partial_json") or "")
             case "message_delta":
                 message["stop_reason"] = event["delta"].get("stop_reason")
-                usage |= given(**event.get("usage") or {})
+                usage |= without_nulls(**event.get("usage") or {})
             case "message_stop":
                 is_finished = True
     if not message or not (is_finished or message.get("stop_reason")):
-        raise UnavailableError(BROKE_OFF)
+        raise UnavailableError(STREAM_INTERRUPTED)
     for at, parts in pieces.items():
         if blocks[at]["type"] == "text":
             blocks[at]["text"] = blocks[at].get("text", "") + "".join(parts)

@@ -7,10 +7,10 @@ from typing import Any
 
 from sayso.core.errors import UnavailableError
 from sayso.llm.interface import Finish, Reply
-from sayso.llm.wire_formats.body import BROKE_OFF, Body, Json, failure
-from sayso.llm.wire_formats.draft import Draft
-from sayso.llm.wire_formats.interface import Dialect
-from sayso.llm.wire_formats.parsed_request import Conversation
+from sayso.llm.wire_formats.body import STREAM_INTERRUPTED, Body, Json, provider_error
+from sayso.llm.wire_formats.interface import WireFormat
+from sayso.llm.wire_formats.parsed_request import RequestBuilder
+from sayso.llm.wire_formats.reply_builder import ReplyBuilder
 
 _FINISHES: dict[str, Finish] = {
     "end_turn": "stop",
@@ -30,20 +30,20 @@ _ERRORS = {
 _TEXT_FORMATS = ("csv", "html", "md", "txt")
 
 
-class BedrockConverse(Dialect):
+class BedrockConverse(WireFormat):
     name = "bedrock"
     paths = re.compile(r"/model/.+/converse(-stream)?$")
 
-    def _gather(self, request: Json, into: Conversation) -> None:
-        into.say("system", _read_content(request.get("system"), into))
+    def _parse_request(self, request: Json, into: RequestBuilder) -> None:
+        into.add_message("system", _read_content(request.get("system"), into))
         for message in request.get("messages") or ():
-            into.say(message["role"], _read_content(message["content"], into))
+            into.add_message(message["role"], _read_content(message["content"], into))
 
-    def _assemble(self, body: Body) -> list[Reply]:
+    def _parse_replies(self, body: Body) -> list[Reply]:
         response = _streamed(body.events) if body.streamed else body.events[0]
         if (reason := response["stopReason"]).startswith("malformed"):
-            raise failure(reason.replace("_", " "))
-        draft = Draft(finish=_FINISHES.get(reason, "other"))
+            raise provider_error(reason.replace("_", " "))
+        draft = ReplyBuilder(finish=_FINISHES.get(reason, "other"))
         for block in response["output"]["message"]["content"]:
             match block:
                 case {"text": text}:
@@ -63,7 +63,7 @@ class BedrockConverse(Dialect):
         return {"__type": _ERRORS.get(status, "ValidationException"), "message": message}
 
 
-def _read_content(content: Any, into: Conversation) -> list[str]:
+def _read_content(content: Any, into: RequestBuilder) -> list[str]:
     texts = []
     for block in content or ():
         match block:
@@ -72,17 +72,19 @@ def _read_content(content: Any, into: Conversation) -> list[str]:
             case {"json": value}:
                 texts.append(json.dumps(value, ensure_ascii=False))
             case {"toolResult": result}:
-                into.say("tool", _read_content(result.get("content"), into))
+                into.add_message("tool", _read_content(result.get("content"), into))
             case {"searchResult": found}:
-                into.document("\n".join(_read_content(found["content"], into)), found.get("title"))
+                into.add_document(
+                    "\n".join(_read_content(found["content"], into)), found.get("title")
+                )
             case {"document": {"source": {"text": text}} as document}:
-                into.document(text, document.get("name"))
+                into.add_document(text, document.get("name"))
             case {"document": {"source": {"content": inner}} as document}:
-                into.document("\n".join(_read_content(inner, into)), document.get("name"))
+                into.add_document("\n".join(_read_content(inner, into)), document.get("name"))
             case {"document": document}:
                 is_text = document.get("format", "txt") in _TEXT_FORMATS
                 media_type = "text/plain" if is_text else "application/octet-stream"
-                into.file(document["source"].get("bytes"), document.get("name"), media_type)
+                into.add_file(document["source"].get("bytes"), document.get("name"), media_type)
     return texts
 
 
@@ -107,7 +109,7 @@ def _streamed(events: list[Json]) -> Json:
             case {"messageStop": fields} | {"metadata": fields}:
                 response |= fields
     if "stopReason" not in response:
-        raise UnavailableError(BROKE_OFF)
+        raise UnavailableError(STREAM_INTERRUPTED)
     for at, parts in inputs.items():
         blocks[at]["toolUse"]["input"] = "".join(parts)
     content = []

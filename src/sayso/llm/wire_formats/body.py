@@ -14,7 +14,7 @@ from sayso.llm.wire_formats.event_stream import frames_in, is_event_stream
 
 Json = dict[str, Any]
 
-BROKE_OFF = "the stream broke off before the answer was finished"
+STREAM_INTERRUPTED = "the stream broke off before the answer was finished"
 _MAX_MESSAGE_LENGTH = 400
 _FIELD = re.compile(r"(data|event|id|retry|error|)(?:: ?(.*)|$)", re.DOTALL)
 
@@ -47,11 +47,11 @@ def read_body(data: bytes) -> Body:
         body = Body(events, True, "[DONE]" in payloads)
     for event in body.events:
         if event.get("error") or "error" in (event.get("type"), event.get("object")):
-            raise failure(event)
+            raise provider_error(event)
     return body
 
 
-def failure(error: Any) -> UnavailableError:
+def provider_error(error: Any) -> UnavailableError:
     return UnavailableError(f"the provider reported an error: {one_line(_message(error))}")
 
 
@@ -70,7 +70,7 @@ def one_line(message: str) -> str:
     return clipped(line, _MAX_MESSAGE_LENGTH)
 
 
-def mended(text: str) -> str:
+def fix_surrogates(text: str) -> str:
     """Join surrogate pairs that were split between events, and replace unpaired ones."""
     if text.isascii():
         return text
@@ -99,7 +99,7 @@ def _parsed(text: str) -> Any:
 def _bedrock_event(headers: dict[str, str], payload: bytes) -> Any:
     """Return a Bedrock event under its name, or the model's own event that a chunk wraps."""
     if headers.get(":message-type") != "event":
-        raise failure(headers.get(":error-message") or error_message(payload))
+        raise provider_error(headers.get(":error-message") or error_message(payload))
     name, event = headers[":event-type"], parse_json(payload)
     return parse_json(base64.b64decode(event["bytes"])) if name == "chunk" else {name: event}
 

@@ -8,10 +8,15 @@ from urllib.parse import quote
 
 from sayso.core.errors import UnavailableError
 from sayso.llm.interface import Finish, Reply
-from sayso.llm.wire_formats.body import BROKE_OFF, Body, Json, failure
-from sayso.llm.wire_formats.draft import Draft
-from sayso.llm.wire_formats.interface import Call, ClientDialect, given, system_text
-from sayso.llm.wire_formats.parsed_request import Conversation
+from sayso.llm.wire_formats.body import STREAM_INTERRUPTED, Body, Json, provider_error
+from sayso.llm.wire_formats.interface import (
+    ClientWireFormat,
+    WireRequest,
+    system_text,
+    without_nulls,
+)
+from sayso.llm.wire_formats.parsed_request import RequestBuilder
+from sayso.llm.wire_formats.reply_builder import ReplyBuilder
 
 _FINISHES: dict[str, Finish] = {"STOP": "stop", "MAX_TOKENS": "length"}
 _REFUSALS = re.compile("SAFETY|RECITATION|BLOCKLIST|PROHIBITED|SPII")
@@ -27,14 +32,14 @@ _STATUSES = {
 }
 
 
-class Gemini(ClientDialect):
+class Gemini(ClientWireFormat):
     name = "gemini"
     paths = re.compile(r":(streamG|g)enerateContent$")
 
     def headers(self, key: str | None) -> dict[str, str]:
         return {"x-goog-api-key": key} if key else {}
 
-    def write_request(self, call: Call) -> tuple[str, Json]:
+    def write_request(self, call: WireRequest) -> tuple[str, Json]:
         system = system_text(call)
         contents = [
             {"role": "user" if each.role == "user" else "model", "parts": [{"text": each.text}]}
@@ -42,25 +47,25 @@ class Gemini(ClientDialect):
             if each.role != "system"
         ]
         model = quote(call.model.removeprefix("models/"), safe="")
-        return f"/v1beta/models/{model}:generateContent", given(
+        return f"/v1beta/models/{model}:generateContent", without_nulls(
             contents=contents,
             systemInstruction=system and {"parts": [{"text": system}]},
-            generationConfig=given(
+            generationConfig=without_nulls(
                 maxOutputTokens=call.max_tokens,
                 temperature=call.temperature,
                 responseLogprobs=call.logprobs or None,
             ),
         )
 
-    def _gather(self, request: Json, into: Conversation) -> None:
+    def _parse_request(self, request: Json, into: RequestBuilder) -> None:
         if system := request.get("systemInstruction") or request.get("system_instruction"):
-            into.say("system", _read_parts(system, into))
+            into.add_message("system", _read_parts(system, into))
         into.is_continued = bool(request.get("cachedContent") or request.get("cached_content"))
-        for content in listed(request["contents"]):
+        for content in as_list(request["contents"]):
             if (role := content.get("role") or "user") != "model":
-                into.say(role, _read_parts(content, into))
+                into.add_message(role, _read_parts(content, into))
 
-    def _assemble(self, body: Body) -> list[Reply]:
+    def _parse_replies(self, body: Body) -> list[Reply]:
         candidates: defaultdict[int, _Candidate] = defaultdict(_Candidate)
         model, usage, is_blocked = None, Json(), False
         for event in body.events:
@@ -70,9 +75,9 @@ class Gemini(ClientDialect):
                 candidates[candidate.get("index", at)].add(candidate)
         drafts = [candidates[at].finished() for at in sorted(candidates)]
         if is_blocked and not drafts:
-            drafts = [Draft(finish="refusal")]
+            drafts = [ReplyBuilder(finish="refusal")]
         if body.streamed and not (drafts and all(each.finish for each in drafts)):
-            raise UnavailableError(BROKE_OFF)
+            raise UnavailableError(STREAM_INTERRUPTED)
         drafts = [each for each in drafts if each.finish or each.text or each.calls]
         thoughts = usage.get("thoughtsTokenCount") or 0
         tokens_out = (usage.get("candidatesTokenCount") or 0) + thoughts
@@ -87,14 +92,14 @@ class Gemini(ClientDialect):
         return {"error": {"code": status, "message": message, "status": name, "details": [info]}}
 
 
-def listed(value: Any) -> list[Any]:
+def as_list(value: Any) -> list[Any]:
     """Wrap a single item in a list. Google accepts either."""
     return value if isinstance(value, list) else [value]
 
 
-def _read_parts(content: Json, into: Conversation) -> list[str]:
+def _read_parts(content: Json, into: RequestBuilder) -> list[str]:
     texts = []
-    for part in listed(content.get("parts") or []):
+    for part in as_list(content.get("parts") or []):
         match part:
             case {"text": str(text)}:
                 texts.append(text)
@@ -105,9 +110,11 @@ def _read_parts(content: Json, into: Conversation) -> list[str]:
                 | {"file_data": file}
             ):
                 title = file.get("displayName") or file.get("display_name")
-                into.file(file.get("data"), title, file.get("mimeType") or file.get("mime_type"))
+                into.add_file(
+                    file.get("data"), title, file.get("mimeType") or file.get("mime_type")
+                )
             case {"functionResponse": result} | {"function_response": result}:
-                into.say("tool", strings_in(result.get("response")))
+                into.add_message("tool", strings_in(result.get("response")))
     return texts
 
 
@@ -124,14 +131,14 @@ def strings_in(value: Any) -> list[str]:
 
 class _Candidate:
     def __init__(self) -> None:
-        self._draft = Draft()
+        self._draft = ReplyBuilder()
         self._arguments: list[Json] = []
         self._is_interrupted = False
 
     def add(self, candidate: Json) -> None:
         reason = candidate.get("finishReason") or ""
         if reason.startswith("MALFORMED"):
-            raise failure(candidate.get("finishMessage") or reason)
+            raise provider_error(candidate.get("finishMessage") or reason)
         if reason and not reason.endswith("UNSPECIFIED"):
             is_refusal = _REFUSALS.search(reason)
             self._draft.finish = "refusal" if is_refusal else _FINISHES.get(reason, "other")
@@ -142,7 +149,7 @@ class _Candidate:
         tokens = ({"logProbability": 0.0, **each} for each in chosen)
         self._draft.add_tokens(tokens, "logProbability")
 
-    def finished(self) -> Draft:
+    def finished(self) -> ReplyBuilder:
         for call, arguments in zip(self._draft.calls, self._arguments, strict=True):
             call.add(json.dumps(arguments, ensure_ascii=False))
         return self._draft

@@ -6,11 +6,11 @@ from typing import Any
 
 from sayso.core.errors import UnavailableError
 from sayso.llm.interface import Finish, Reply
-from sayso.llm.wire_formats.body import BROKE_OFF, Body, Json, failure
-from sayso.llm.wire_formats.draft import Draft
-from sayso.llm.wire_formats.gemini import listed, strings_in
-from sayso.llm.wire_formats.interface import Dialect
-from sayso.llm.wire_formats.parsed_request import Conversation
+from sayso.llm.wire_formats.body import STREAM_INTERRUPTED, Body, Json, provider_error
+from sayso.llm.wire_formats.gemini import as_list, strings_in
+from sayso.llm.wire_formats.interface import WireFormat
+from sayso.llm.wire_formats.parsed_request import RequestBuilder
+from sayso.llm.wire_formats.reply_builder import ReplyBuilder
 
 _FINISHES: dict[str, Finish] = {
     "completed": "stop",
@@ -23,24 +23,24 @@ _UNFINISHED = ("queued", "in_progress", "cancelled")
 _CALLS = ("function_call", "mcp_server_tool_call", "code_execution_call")
 
 
-class GeminiInteractions(Dialect):
+class GeminiInteractions(WireFormat):
     name = "gemini-interactions"
     paths = re.compile(r"/interactions(:create)?$")
 
-    def _gather(self, request: Json, into: Conversation) -> None:
-        into.say("system", [request.get("system_instruction") or ""])
+    def _parse_request(self, request: Json, into: RequestBuilder) -> None:
+        into.add_message("system", [request.get("system_instruction") or ""])
         kept = ("previous_interaction_id", "cached_content")
         into.is_continued = any(map(request.get, kept))
-        into.say("user", _read_input(request.get("input"), into))
+        into.add_message("user", _read_input(request.get("input"), into))
 
-    def _assemble(self, body: Body) -> list[Reply]:
+    def _parse_replies(self, body: Body) -> list[Reply]:
         response = _streamed(body.events) if body.streamed else body.events[0]
         status = response["status"]
         if status == "failed":
-            raise failure((response.get("errors") or ["the interaction failed"])[0])
+            raise provider_error((response.get("errors") or ["the interaction failed"])[0])
         if status in _UNFINISHED:
             raise UnavailableError(f"the interaction is {status.replace('_', ' ')}, with no answer")
-        draft = Draft(finish=_FINISHES.get(status, "other"))
+        draft = ReplyBuilder(finish=_FINISHES.get(status, "other"))
         for step in response.get("steps") or response.get("outputs") or ():
             _add_step(step, draft)
         usage = response.get("usage") or {}
@@ -51,27 +51,27 @@ class GeminiInteractions(Dialect):
         return {"error": {"code": code, "message": message}}
 
 
-def _read_input(given: Any, into: Conversation) -> list[str]:
+def _read_input(given: Any, into: RequestBuilder) -> list[str]:
     """Return the top-level texts of an input, which may be text, content, steps or turns."""
     texts = []
-    for item in listed(given or []):
+    for item in as_list(given or []):
         match item:
             case str(text) | {"type": "text", "text": text}:
                 texts.append(text)
             case {"type": "document"}:
-                into.file(item.get("data"), None, item.get("mime_type"))
+                into.add_file(item.get("data"), None, item.get("mime_type"))
             case {"type": "user_input"} | {"role": "user"}:
-                into.say("user", _read_input(item.get("content"), into))
+                into.add_message("user", _read_input(item.get("content"), into))
             case {"type": "system_input"}:
-                into.say("system", _read_input(item.get("content"), into))
+                into.add_message("system", _read_input(item.get("content"), into))
             case {"result": list(content)}:
-                into.say("tool", _read_input(content, into))
+                into.add_message("tool", _read_input(content, into))
             case {"result": result}:
-                into.say("tool", strings_in(result))
+                into.add_message("tool", strings_in(result))
     return texts
 
 
-def _add_step(step: Json, draft: Draft) -> None:
+def _add_step(step: Json, draft: ReplyBuilder) -> None:
     kind = step["type"]
     if kind == "text":
         draft.text.append(step.get("text") or "")
@@ -101,7 +101,7 @@ def _streamed(events: list[Json]) -> Json:
             case {"delta": delta}:
                 deltas[event["index"]].append(delta)
     if response["status"] == "in_progress":
-        raise UnavailableError(BROKE_OFF)
+        raise UnavailableError(STREAM_INTERRUPTED)
     places = sorted({*starts, *deltas})
     steps = [step for at in places for step in _joined(starts.get(at), deltas[at])]
     return {**response, "steps": steps or response.get("steps")}

@@ -13,13 +13,13 @@ from msgspec import Struct
 from sayso.core.errors import UnavailableError
 from sayso.llm.interface import Message, Reply
 from sayso.llm.wire_formats.body import Body, Json, parse_json, read_body
-from sayso.llm.wire_formats.parsed_request import Asked, Conversation
+from sayso.llm.wire_formats.parsed_request import ParsedRequest, RequestBuilder
 
 _MODEL_IN_PATH = re.compile(r"/(?:deployments|models?|tunedModels)/(?:arn:[^/]+/)?([^/:]+)")
 """Azure, Bedrock, Gemini and Vertex name the model there."""
 
 
-class Call(Struct, frozen=True, kw_only=True):
+class WireRequest(Struct, frozen=True, kw_only=True):
     """A request, reduced to what its model supports."""
 
     model: str
@@ -31,23 +31,23 @@ class Call(Struct, frozen=True, kw_only=True):
     logprobs: bool
 
 
-class Dialect(ABC):
+class WireFormat(ABC):
     """A format that the proxy reads."""
 
     name: str
     paths: re.Pattern[str]
     """Matches the end of the URL paths that use this format."""
 
-    def read_request(self, path: str, body: bytes) -> Asked:
+    def read_request(self, path: str, body: bytes) -> ParsedRequest:
         """Parse a request. Raises UnavailableError if the body is not in this format."""
         with _shape_errors("request"):
-            request, conversation = parse_json(body), Conversation()
-            self._gather(request, conversation)
+            request, conversation = parse_json(body), RequestBuilder()
+            self._parse_request(request, conversation)
             bare = unquote(path.partition("?")[0])
             named = _MODEL_IN_PATH.search("/" + bare)
             model = request.get("model") or (named and named[1])
             stream = request.get("stream") is True or ":stream" in bare
-            return conversation.asked(model if isinstance(model, str) else None, stream)
+            return conversation.build(model if isinstance(model, str) else None, stream)
 
     def read_replies(self, body: bytes) -> list[Reply]:
         """Return a reply for each choice in a complete body, streamed or not.
@@ -55,7 +55,7 @@ class Dialect(ABC):
         Raises UnavailableError when the body holds no finished answer.
         """
         with _shape_errors("reply"):
-            replies = self._assemble(self._read(body))
+            replies = self._parse_replies(self._read(body))
             if not replies:
                 raise UnavailableError("the reply holds no answer")
             return msgspec.convert(msgspec.to_builtins(replies), list[Reply])
@@ -68,32 +68,32 @@ class Dialect(ABC):
         return read_body(data)
 
     @abstractmethod
-    def _gather(self, request: Json, into: Conversation) -> None: ...
+    def _parse_request(self, request: Json, into: RequestBuilder) -> None: ...
 
     @abstractmethod
-    def _assemble(self, body: Body) -> list[Reply]: ...
+    def _parse_replies(self, body: Body) -> list[Reply]: ...
 
     @abstractmethod
     def _error(self, status: int, code: str, message: str) -> Json: ...
 
 
-class ClientDialect(Dialect):
+class ClientWireFormat(WireFormat):
     """A format in which sayso can also send requests."""
 
     def headers(self, key: str | None) -> dict[str, str]:
         return {"Authorization": f"Bearer {key}"} if key else {}
 
     @abstractmethod
-    def write_request(self, call: Call) -> tuple[str, Json]:
+    def write_request(self, call: WireRequest) -> tuple[str, Json]:
         """Return the path under the provider's address, and the body."""
 
 
-def given(**fields: Any) -> Json:
+def without_nulls(**fields: Any) -> Json:
     """Return the fields that are not None. Servers reject nulls for unknown parameters."""
     return {name: value for name, value in fields.items() if value is not None}
 
 
-def system_text(call: Call) -> str | None:
+def system_text(call: WireRequest) -> str | None:
     return "\n\n".join(each.text for each in call.messages if each.role == "system") or None
 
 

@@ -4,24 +4,24 @@ import re
 
 from sayso.core.errors import UnavailableError
 from sayso.llm.interface import Finish, Reply
-from sayso.llm.wire_formats.body import BROKE_OFF, Body, Json, read_body
-from sayso.llm.wire_formats.draft import Draft
-from sayso.llm.wire_formats.interface import Dialect
-from sayso.llm.wire_formats.parsed_request import Conversation
+from sayso.llm.wire_formats.body import STREAM_INTERRUPTED, Body, Json, read_body
+from sayso.llm.wire_formats.interface import WireFormat
+from sayso.llm.wire_formats.parsed_request import RequestBuilder
+from sayso.llm.wire_formats.reply_builder import ReplyBuilder
 
 _FINISHES: dict[str, Finish] = {"stop": "stop", "length": "length"}
 
 
-class Ollama(Dialect):
+class Ollama(WireFormat):
     name = "ollama"
     paths = re.compile(r"/api/(chat|generate)$")
 
-    def _gather(self, request: Json, into: Conversation) -> None:
-        into.say("system", [request.get("system") or ""])
-        into.say("user", [request.get("prompt") or ""])
+    def _parse_request(self, request: Json, into: RequestBuilder) -> None:
+        into.add_message("system", [request.get("system") or ""])
+        into.add_message("user", [request.get("prompt") or ""])
         into.is_continued = bool(request.get("context"))
         for message in request.get("messages") or ():
-            into.say(message["role"], [message.get("content") or ""])
+            into.add_message(message["role"], [message.get("content") or ""])
 
     def _read(self, data: bytes) -> Body:
         """Parse the body. A stream has one object a line."""
@@ -30,11 +30,11 @@ class Ollama(Dialect):
             return read_body(b"[" + b",".join(lines) + b"]")
         return read_body(data)
 
-    def _assemble(self, body: Body) -> list[Reply]:
+    def _parse_replies(self, body: Body) -> list[Reply]:
         last = body.events[-1]
         if not last.get("done"):
-            raise UnavailableError(BROKE_OFF)
-        draft = Draft(finish=_FINISHES.get(last.get("done_reason") or "stop", "other"))
+            raise UnavailableError(STREAM_INTERRUPTED)
+        draft = ReplyBuilder(finish=_FINISHES.get(last.get("done_reason") or "stop", "other"))
         for event in body.events:
             message = event.get("message") or {}
             draft.text.append(message.get("content") or event.get("response") or "")

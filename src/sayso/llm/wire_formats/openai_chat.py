@@ -6,10 +6,10 @@ from typing import Any
 
 from sayso.core.errors import UnavailableError
 from sayso.llm.interface import Finish, Reply
-from sayso.llm.wire_formats.body import BROKE_OFF, Body, Json, failure
-from sayso.llm.wire_formats.draft import CallDraft, Draft
-from sayso.llm.wire_formats.interface import Call, ClientDialect, given
-from sayso.llm.wire_formats.parsed_request import Conversation
+from sayso.llm.wire_formats.body import STREAM_INTERRUPTED, Body, Json, provider_error
+from sayso.llm.wire_formats.interface import ClientWireFormat, WireRequest, without_nulls
+from sayso.llm.wire_formats.parsed_request import RequestBuilder
+from sayso.llm.wire_formats.reply_builder import ReplyBuilder, ToolCallBuilder
 
 _FINISHES: dict[str, Finish] = {
     "stop": "stop",
@@ -22,12 +22,12 @@ _FINISHES: dict[str, Finish] = {
 }
 
 
-class OpenAiChat(ClientDialect):
+class OpenAiChat(ClientWireFormat):
     name = "openai"
     paths = re.compile(r"/completions$|/publishers/mistralai/models/[^/]+:(streamR|r)awPredict$")
 
-    def write_request(self, call: Call) -> tuple[str, Json]:
-        return "/chat/completions", given(
+    def write_request(self, call: WireRequest) -> tuple[str, Json]:
+        return "/chat/completions", without_nulls(
             model=call.model,
             messages=[{"role": each.role, "content": each.text} for each in call.messages],
             temperature=call.temperature,
@@ -37,15 +37,15 @@ class OpenAiChat(ClientDialect):
             **{call.limit_name: call.max_tokens},
         )
 
-    def _gather(self, request: Json, into: Conversation) -> None:
+    def _parse_request(self, request: Json, into: RequestBuilder) -> None:
         if "messages" not in request:
             prompts = request["prompt"]
             prompts = prompts if isinstance(prompts, list) else [prompts]
-            into.say("user", [each for each in prompts if isinstance(each, str)])
+            into.add_message("user", [each for each in prompts if isinstance(each, str)])
         for message in request.get("messages", ()):
-            into.say(message["role"], read_content(message.get("content"), into))
+            into.add_message(message["role"], read_content(message.get("content"), into))
 
-    def _assemble(self, body: Body) -> list[Reply]:
+    def _parse_replies(self, body: Body) -> list[Reply]:
         choices: defaultdict[int, _Choice] = defaultdict(_Choice)
         model, usage = None, Json()
         for event in body.events:
@@ -54,7 +54,7 @@ class OpenAiChat(ClientDialect):
                 choices[(choice.get("index") or 0) if body.streamed else at].add(choice)
         finished = choices and all(each.draft.finish for each in choices.values())
         if body.streamed and not (body.done or finished):
-            raise UnavailableError(BROKE_OFF)
+            raise UnavailableError(STREAM_INTERRUPTED)
         counts = usage.get("prompt_tokens"), usage.get("completion_tokens")
         return [choices[at].finished().reply(model, *counts) for at in sorted(choices)]
 
@@ -67,7 +67,7 @@ def openai_error(status: int, code: str, message: str) -> Json:
     return {"error": {"message": message, "type": kind, "param": None, "code": code}}
 
 
-def read_content(content: Any, into: Conversation) -> list[str]:
+def read_content(content: Any, into: RequestBuilder) -> list[str]:
     """Return the texts of a message in either OpenAI format, and add its files to `into`."""
     if isinstance(content, str):
         return [content]
@@ -77,20 +77,20 @@ def read_content(content: Any, into: Conversation) -> list[str]:
             case str(text) | {"text": str(text)}:
                 texts.append(text)
             case {"type": "file", "file": file} | ({"type": "input_file"} as file):
-                into.file(file.get("file_data"), file.get("filename") or file.get("file_id"))
+                into.add_file(file.get("file_data"), file.get("filename") or file.get("file_id"))
     return texts
 
 
 class _Choice:
     def __init__(self) -> None:
-        self.draft = Draft()
-        self._calls: dict[int | None, CallDraft] = {}
+        self.draft = ReplyBuilder()
+        self._calls: dict[int | None, ToolCallBuilder] = {}
         self._refused = self._has_message = False
 
     def add(self, choice: Json) -> None:
         reason = choice.get("finish_reason")
         if reason in ("error", "abort") or choice.get("error"):
-            raise failure(choice.get("error") or "it gave up on the answer")
+            raise provider_error(choice.get("error") or "it gave up on the answer")
         if reason:
             self.draft.finish = _FINISHES.get(reason, "other")
         for message in (choice.get("delta"), choice.get("message")):
@@ -107,7 +107,7 @@ class _Choice:
         )
         self.draft.add_tokens({"token": token, "logprob": value} for token, value in legacy)
 
-    def finished(self) -> Draft:
+    def finished(self) -> ReplyBuilder:
         if not self._has_message and self.draft.finish != "refusal":
             raise UnavailableError("the reply holds no answer")
         if self._refused:

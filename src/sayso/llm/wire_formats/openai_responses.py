@@ -5,23 +5,23 @@ from collections import defaultdict
 
 from sayso.core.errors import UnavailableError
 from sayso.llm.interface import Finish, Reply
-from sayso.llm.wire_formats.body import BROKE_OFF, Body, Json, failure
-from sayso.llm.wire_formats.draft import Draft
-from sayso.llm.wire_formats.interface import Call, ClientDialect, given
+from sayso.llm.wire_formats.body import STREAM_INTERRUPTED, Body, Json, provider_error
+from sayso.llm.wire_formats.interface import ClientWireFormat, WireRequest, without_nulls
 from sayso.llm.wire_formats.openai_chat import openai_error, read_content
-from sayso.llm.wire_formats.parsed_request import Conversation
+from sayso.llm.wire_formats.parsed_request import RequestBuilder
+from sayso.llm.wire_formats.reply_builder import ReplyBuilder
 
 _ENDS = {"response.completed", "response.incomplete", "response.failed", "response.cancelled"}
 _CUT_SHORT: dict[str, Finish] = {"max_output_tokens": "length", "content_filter": "refusal"}
 _LANGUAGES = {"code_interpreter_call": "python", "program": "javascript"}
 
 
-class OpenAiResponses(ClientDialect):
+class OpenAiResponses(ClientWireFormat):
     name = "openai-responses"
     paths = re.compile(r"/responses$")
 
-    def write_request(self, call: Call) -> tuple[str, Json]:
-        return "/responses", given(
+    def write_request(self, call: WireRequest) -> tuple[str, Json]:
+        return "/responses", without_nulls(
             model=call.model,
             input=[{"role": each.role, "content": each.text} for each in call.messages],
             max_output_tokens=max(16, call.max_tokens),  # It refuses fewer.
@@ -30,25 +30,27 @@ class OpenAiResponses(ClientDialect):
             store=False,
         )
 
-    def _gather(self, request: Json, into: Conversation) -> None:
-        into.say("system", read_content(request.get("instructions"), into))
+    def _parse_request(self, request: Json, into: RequestBuilder) -> None:
+        into.add_message("system", read_content(request.get("instructions"), into))
         into.is_continued = bool(request.get("previous_response_id") or request.get("conversation"))
         items = request.get("input") or []
         for item in [{"role": "user", "content": items}] if isinstance(items, str) else items:
             if "role" in item:
-                into.say(item["role"], read_content(item.get("content"), into))
+                into.add_message(item["role"], read_content(item.get("content"), into))
             elif isinstance(item.get("output"), str | list):
-                into.say("tool", read_content(item["output"], into))
+                into.add_message("tool", read_content(item["output"], into))
 
-    def _assemble(self, body: Body) -> list[Reply]:
+    def _parse_replies(self, body: Body) -> list[Reply]:
         response = _streamed(body.events) if body.streamed else body.events[0]
         status = response.get("status") or "completed"
         if status == "failed":
-            raise failure(response.get("error") or "the response failed")
+            raise provider_error(response.get("error") or "the response failed")
         if status in ("queued", "in_progress", "cancelled"):
             raise UnavailableError(f"the response is {status.replace('_', ' ')}, with no answer")
         reason = (response.get("incomplete_details") or {}).get("reason") or ""
-        draft = Draft(finish="stop" if status == "completed" else _CUT_SHORT.get(reason, "other"))
+        draft = ReplyBuilder(
+            finish="stop" if status == "completed" else _CUT_SHORT.get(reason, "other")
+        )
         for item in response["output"]:
             _add_item(item, draft)
         if not response["output"] and status == "completed":
@@ -76,10 +78,10 @@ def _streamed(events: list[Json]) -> Json:
                 items.setdefault(at, {"type": "message", "content": [{"text": "".join(pieces)}]})
             output = event["response"].get("output") or [items[at] for at in sorted(items)]
             return {"status": kind.partition(".")[2], **event["response"], "output": output}
-    raise UnavailableError(BROKE_OFF)
+    raise UnavailableError(STREAM_INTERRUPTED)
 
 
-def _add_item(item: Json, draft: Draft) -> None:
+def _add_item(item: Json, draft: ReplyBuilder) -> None:
     id_ = item.get("call_id") or item.get("id")
     match item:
         case {"type": "message"}:

@@ -10,12 +10,12 @@ from msgspec import Struct
 
 from sayso.core.errors import InputError
 from sayso.core.text import decode
-from sayso.llm.wire_formats.body import mended
+from sayso.llm.wire_formats.body import fix_surrogates
 
 _TEXT_TYPE = re.compile(r"text/|application/(.*\+)?(json|xml|(x-)?yaml|toml|(x-)?javascript)\b")
 
 
-class Document(Struct, frozen=True, kw_only=True):
+class AttachedDocument(Struct, frozen=True, kw_only=True):
     text: str
     title: str | None = None
 
@@ -25,13 +25,13 @@ class Pdf(Struct, frozen=True, kw_only=True):
     title: str
 
 
-class Asked(Struct, frozen=True, kw_only=True):
+class ParsedRequest(Struct, frozen=True, kw_only=True):
     model: str | None = None
     stream: bool = False
     prompt: str | None = None
     """The last user message that has text."""
     system: str | None = None
-    documents: tuple[Document, ...] = ()
+    documents: tuple[AttachedDocument, ...] = ()
     """What the request marks as sources, in the provider's own way."""
     pdfs: tuple[Pdf, ...] = ()
     unread: tuple[str, ...] = ()
@@ -44,29 +44,29 @@ class Asked(Struct, frozen=True, kw_only=True):
     """The texts that are tool results."""
 
 
-class Conversation:
+class RequestBuilder:
     """Collects the parts of a request as a wire format parses them."""
 
     def __init__(self) -> None:
         self._messages: list[tuple[str, str]] = []
-        self._documents: list[Document] = []
+        self._documents: list[AttachedDocument] = []
         self._pdfs: list[Pdf] = []
         self._unread: list[str] = []
         self.is_continued = False
 
-    def say(self, role: str, parts: list[str]) -> None:
-        text = mended("\n".join(parts))
+    def add_message(self, role: str, parts: list[str]) -> None:
+        text = fix_surrogates("\n".join(parts))
         if text.strip() and role not in ("assistant", "model"):
             self._messages.append(("system" if role == "developer" else role, text))
 
-    def document(self, text: str | None, title: str | None) -> None:
-        title = mended(title) if title else None
+    def add_document(self, text: str | None, title: str | None) -> None:
+        title = fix_surrogates(title) if title else None
         if text is None:
             self._unread.append(title or "an attached file")
         elif text.strip():
-            self._documents.append(Document(text=mended(text), title=title))
+            self._documents.append(AttachedDocument(text=fix_surrogates(text), title=title))
 
-    def file(self, data: str | None, title: str | None, media_type: str | None = None) -> None:
+    def add_file(self, data: str | None, title: str | None, media_type: str | None = None) -> None:
         """Add a file given as base64 or a `data:` URL. Images, audio and video are skipped."""
         is_base64 = True
         if data and data.startswith("data:"):
@@ -77,14 +77,14 @@ class Conversation:
             return
         raw = _decoded_data(data, is_base64) if data else None
         if raw and raw.startswith(b"%PDF-"):
-            self._pdfs.append(Pdf(data=raw, title=mended(title or "an attached PDF")))
+            self._pdfs.append(Pdf(data=raw, title=fix_surrogates(title or "an attached PDF")))
         else:
-            self.document(_text(raw) if raw and _TEXT_TYPE.match(media_type) else None, title)
+            self.add_document(_text(raw) if raw and _TEXT_TYPE.match(media_type) else None, title)
 
-    def asked(self, model: str | None, stream: bool) -> Asked:
+    def build(self, model: str | None, stream: bool) -> ParsedRequest:
         prompts = [text for role, text in self._messages if role == "user"]
-        return Asked(
-            model=model and mended(model),
+        return ParsedRequest(
+            model=model and fix_surrogates(model),
             stream=stream,
             prompt=prompts[-1] if prompts else None,
             system="\n\n".join(text for role, text in self._messages if role == "system") or None,

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from jinja2 import Environment
 
-from sayso.history.analytics.summary import Summary
+from sayso.history.analytics.summary import PeriodSummary
 from sayso.history.categories import CATEGORIES
 from sayso.render.history import chart, wording
 from sayso.render.html.environment import environment
@@ -18,5 +18,5 @@ def history_environment(*folders: Path) -> Environment:
     return pages
 
 
-def render_page(summary: Summary) -> str:
+def render_page(summary: PeriodSummary) -> str:
     return history_environment().get_template("summary.html").render(summary=summary)

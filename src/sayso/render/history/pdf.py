@@ -7,7 +7,7 @@ from fpdf import FPDF, FontFace
 from matplotlib import get_data_path
 
 from sayso.core.version import __version__
-from sayso.history.analytics.summary import Summary
+from sayso.history.analytics.summary import PeriodSummary
 from sayso.render.history.chart import trend_png
 from sayso.render.history.tables import Section, details, headline
 from sayso.render.text import plain
@@ -60,7 +60,7 @@ class _Document(FPDF):
                 table.row([self.legible(cell) for cell in row])
 
 
-def render_pdf(summary: Summary) -> bytes:
+def render_pdf(summary: PeriodSummary) -> bytes:
     document = _Document()
     for style, name in _FONTS.items():
         document.add_font("text", style, Path(get_data_path()) / "fonts" / "ttf" / name)

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from sayso.core.wording import count
 from sayso.history.analytics.overview import Overview
-from sayso.history.analytics.summary import Summary
+from sayso.history.analytics.summary import PeriodSummary
 from sayso.history.rates import AnswerRate, Rate
-from sayso.render.figures import number, percent
 from sayso.render.history import wording
+from sayso.render.numbers import number, percent
 
 _MAX_ROWS = 15
 
@@ -23,7 +23,7 @@ class Section(NamedTuple):
 
 def headline(view: Overview) -> Section:
     rate, impact = view.hallucinations, view.impact
-    title = f"{wording.rate_title(view.period)}, {wording.period_in_words(view.period)}"
+    title = f"{wording.rate_title(view.period)}, {wording.describe_period(view.period)}"
     if not view.interactions:
         hint = "`sayso serve` and `sayso check --record` add to the history."
         return Section(title, [f"Nothing is recorded for this period. {hint}"])
@@ -43,7 +43,7 @@ def headline(view: Overview) -> Section:
     return Section(title, lines)
 
 
-def details(summary: Summary) -> Iterator[Section]:
+def details(summary: PeriodSummary) -> Iterator[Section]:
     view = summary.overview
     for title, rates in (
         ("Category", view.by_category),
@@ -71,7 +71,7 @@ def details(summary: Summary) -> Iterator[Section]:
     yield from _advice(summary)
 
 
-def _advice(summary: Summary) -> Iterator[Section]:
+def _advice(summary: PeriodSummary) -> Iterator[Section]:
     advised, tuned = summary.recommendations, summary.tuning
     lines = [f"{each.text} ({count(each.findings, 'finding')})" for each in advised.advice[:5]]
     if advised.followed.total:

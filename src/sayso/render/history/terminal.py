@@ -4,7 +4,7 @@ from textwrap import fill
 
 import click
 
-from sayso.history.analytics.summary import Summary
+from sayso.history.analytics.summary import PeriodSummary
 from sayso.render.history.tables import Section, details, headline
 from sayso.render.text import plain
 
@@ -12,7 +12,7 @@ _WIDTH = 100
 _MAX_NAME_LENGTH = 50
 
 
-def render_statistics(summary: Summary) -> str:
+def render_statistics(summary: PeriodSummary) -> str:
     return "\n\n".join(map(_section, (headline(summary.overview), *details(summary))))
 
 

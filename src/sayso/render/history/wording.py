@@ -1,16 +1,16 @@
 """The sentences that every format uses."""
 
 from sayso.core.service import Impact
-from sayso.history.analytics.period import Period
+from sayso.history.period import Period
 from sayso.history.rates import Rate
-from sayso.render.figures import percent
+from sayso.render.numbers import percent
 
 QUALITY = (
     "Out of 100. Faults take off points by severity, so a faulty answer may keep most of them."
 )
 
 
-def period_in_words(period: Period) -> str:
+def describe_period(period: Period) -> str:
     days = "today" if period.days == 1 else f"the last {period.days:,} days"
     provider = f", from {period.provider}" if period.provider else ""
     return days + provider

@@ -9,9 +9,9 @@ from markupsafe import Markup, escape
 
 from sayso.core.version import __version__
 from sayso.core.wording import count
-from sayso.render import figures, text
+from sayso.render import numbers, text
 from sayso.render.coverage import coverage_line
-from sayso.render.html import places
+from sayso.render.html import locations
 
 STATIC = Path(__file__).parent / "static"
 _TEMPLATES = Path(__file__).parent / "templates"
@@ -29,9 +29,9 @@ def environment(*folders: Path) -> Environment:
         auto_reload=False,
     )
     pages.filters |= {
-        "percent": figures.percent,
-        "number": figures.number,
-        "words": figures.words,
+        "percent": numbers.percent,
+        "number": numbers.number,
+        "words": numbers.words,
         "counted": count,
         "ticked": _with_code,
     }
@@ -42,8 +42,8 @@ def environment(*folders: Path) -> Environment:
         "summary_of": text.summary_of,
         "tally_of": text.tally,
         "coverage_line": coverage_line,
-        "place_in_words": places.place_in_words,
-        "not_checked": places.not_checked,
+        "describe_location": locations.describe_location,
+        "not_checked": locations.not_checked,
     }
     return pages
 

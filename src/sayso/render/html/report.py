@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from sayso.core.case import Case
 from sayso.core.report import Report
-from sayso.render.html.marking import MarkedLine, marked_lines
+from sayso.render.html.highlighting import MarkedLine, marked_lines
 
 _MAX_FILES = 20
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sayso.sandbox.backends import seccomp
 from sayso.sandbox.backends.system import system_paths
-from sayso.sandbox.interface import Box, Job, Launch, Limits
+from sayso.sandbox.interface import Job, Launch, Limits, ScratchFolder
 
 _TOOLS = "/usr/bin:/bin:/usr/local/bin"
 
@@ -25,7 +25,7 @@ class Bubblewrap:
             return "it needs prlimit and setpriv (`apt-get install util-linux`)"
         return seccomp.unsupported_machine()
 
-    def launch(self, job: Job, limits: Limits, box: Box) -> Launch:
+    def launch(self, job: Job, limits: Limits, box: ScratchFolder) -> Launch:
         (box.path / ".shm").mkdir()
         if box.user:
             os.chown(box.path / ".shm", box.user, box.user)

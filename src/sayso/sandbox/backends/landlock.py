@@ -5,9 +5,9 @@ from functools import cached_property
 from pathlib import Path
 
 from sayso.sandbox.backends import seccomp
-from sayso.sandbox.backends.supervised import SLACK, supervised
+from sayso.sandbox.backends.supervised import EXTRA_PROCESSES, supervised
 from sayso.sandbox.backends.system import system_paths
-from sayso.sandbox.interface import Box, Job, Launch, Limits
+from sayso.sandbox.interface import Job, Launch, Limits, ScratchFolder
 
 _EXECUTE, _WRITE_FILE, _READ_FILE, _READ_FOLDER, _TRUNCATE = 1, 2, 4, 8, 1 << 14
 _MAKE_DEVICES = 1 << 6 | 1 << 11
@@ -36,7 +36,7 @@ class Landlock:
             return "it needs Linux 6.2 or later, with Landlock turned on"
         return seccomp.unsupported_machine()
 
-    def launch(self, job: Job, limits: Limits, box: Box) -> Launch:
+    def launch(self, job: Job, limits: Limits, box: ScratchFolder) -> Launch:
         system_info = [path for path in map(Path, _INFO_PATHS) if path.exists()]
         paths = [
             (str(path), _EXECUTE | _READ_FILE | (_READ_FOLDER if path.is_dir() else 0))
@@ -45,7 +45,7 @@ class Landlock:
         paths.append(("/dev/null", _READ_FILE | _WRITE_FILE | _TRUNCATE))
         paths.append((str(box.path), _EVERY_RIGHT & ~_MAKE_DEVICES))
         signals = self.version >= _CONFINES_SIGNALS
-        others = 0 if box.user else _tasks_on_machine() + SLACK
+        others = 0 if box.user else _tasks_on_machine() + EXTRA_PROCESSES
         plan = {
             "command": list(job.command),
             "resources": limits.per_process() | {"nproc": limits.processes + others},

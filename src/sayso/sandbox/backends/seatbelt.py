@@ -4,8 +4,8 @@ import os
 import sys
 from pathlib import Path
 
-from sayso.sandbox.backends.supervised import SLACK, supervised
-from sayso.sandbox.interface import Box, Job, Launch, Limits
+from sayso.sandbox.backends.supervised import EXTRA_PROCESSES, supervised
+from sayso.sandbox.interface import Job, Launch, Limits, ScratchFolder
 
 _PROGRAM = "/usr/bin/sandbox-exec"
 _SYSTEM = """/usr/bin /usr/lib /usr/libexec /usr/share /bin /System/Library /System/Cryptexes
@@ -37,7 +37,7 @@ class Seatbelt:
             return "it needs macOS"
         return "it cannot confine root; run sayso as another user" if os.geteuid() == 0 else None
 
-    def launch(self, job: Job, limits: Limits, box: Box) -> Launch:
+    def launch(self, job: Job, limits: Limits, box: ScratchFolder) -> Launch:
         import psutil
 
         # Paths go in as parameters, so that no name can be read as part of the profile.
@@ -47,7 +47,9 @@ class Seatbelt:
         for number, path in enumerate(paths):
             profile += f'(allow file-read* file-map-executable (subpath (param "P{number}")))\n'
             command += ["-D", f"P{number}={path}"]
-        resources = limits.per_process() | {"nproc": limits.processes + len(psutil.pids()) + SLACK}
+        resources = limits.per_process() | {
+            "nproc": limits.processes + len(psutil.pids()) + EXTRA_PROCESSES
+        }
         del resources["data"]  # macOS refuses one below what the system's libraries reserve.
         plan = {"command": [*command, "-p", profile, *job.command], "resources": resources}
         return supervised(plan, box)

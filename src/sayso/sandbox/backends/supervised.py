@@ -6,16 +6,16 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from sayso.sandbox.interface import Box, Launch
+from sayso.sandbox.interface import Launch, ScratchFolder
 
-SLACK = 256
+EXTRA_PROCESSES = 256
 """Extra processes to allow.
 
 The kernel counts all of a user's, so the watchdog has the real limit.
 """
 
 
-def supervised(plan: dict[str, Any], box: Box) -> Launch:
+def supervised(plan: dict[str, Any], box: ScratchFolder) -> Launch:
     lifeline, ours = os.pipe()
     script = Path(__file__).with_name("supervisor.py")
     encoded = marshal.dumps(plan | {"lifeline": lifeline}).hex()

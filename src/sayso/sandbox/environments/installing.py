@@ -19,7 +19,7 @@ class NotInstallableError(UnavailableError):
     """The index answered, and has nothing that can be installed without running it."""
 
 
-class Environment(Struct, frozen=True, kw_only=True):
+class RunEnvironment(Struct, frozen=True, kw_only=True):
     """An interpreter with its dependencies, to be mounted read-only."""
 
     executable: Path
@@ -31,7 +31,7 @@ class Environment(Struct, frozen=True, kw_only=True):
     """The version of each installed package."""
 
 
-class Shelf:
+class EnvironmentCache:
     """Environments in the cache. Threads that want the same one wait for a single install."""
 
     def __init__(self, cache: Cache) -> None:
@@ -47,7 +47,7 @@ class Shelf:
             return self._cache.folder(_SECTION, key, fill_readably)
 
 
-def call(
+def run_tool(
     command: Sequence[str | Path], folder: Path, environment: Mapping[str, str] | None = None
 ) -> str | None:
     """Run one of the user's own tools. Return its error message, on one line, if it fails."""

@@ -8,7 +8,12 @@ from pathlib import Path
 
 from sayso.core.cache import Cache
 from sayso.core.errors import OfflineError, UnavailableError
-from sayso.sandbox.environments.installing import Environment, NotInstallableError, Shelf, call
+from sayso.sandbox.environments.installing import (
+    EnvironmentCache,
+    NotInstallableError,
+    RunEnvironment,
+    run_tool,
+)
 from sayso.sandbox.environments.interpreters import find_node, on_path
 
 _NAME = re.compile(r"(?:@\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
@@ -23,10 +28,10 @@ def is_from_registry(name: str, versions: object) -> bool:
 
 class NodeEnvironments:
     def __init__(self, cache: Cache, offline: bool) -> None:
-        self._cache = Shelf(cache)
+        self._cache = EnvironmentCache(cache)
         self._offline = offline
 
-    def get(self, wanted: Mapping[str, str], withheld: Collection[str] = ()) -> Environment:
+    def get(self, wanted: Mapping[str, str], withheld: Collection[str] = ()) -> RunEnvironment:
         """Return an environment with the `wanted` version ranges, installing it if needed."""
         node = find_node()
         packages = {
@@ -49,7 +54,7 @@ class NodeEnvironments:
             f"node-{node.version} {packages} {sorted(withheld)} {node}", fill
         )
         path = f"{folder}/bin:{folder}/node_modules/.bin:/usr/local/bin:/usr/bin:/bin"
-        return Environment(
+        return RunEnvironment(
             executable=node.executable,
             version=node.version,
             folder=folder,
@@ -67,7 +72,7 @@ class NodeEnvironments:
         # npm builds a dependency that comes from git, whatever it is told about scripts.
         command += [f"--git={folder / 'no-git'}", "--no-audit", "--no-fund", "--no-package-lock"]
         command += ["--loglevel=error", *["--offline"] * self._offline]
-        if error := call(command, folder):
+        if error := run_tool(command, folder):
             if self._offline:
                 raise OfflineError("its dependencies are not in the cache, and sayso is offline")
             kind = NotInstallableError if _NOT_INSTALLABLE.search(error) else UnavailableError

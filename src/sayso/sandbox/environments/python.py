@@ -9,7 +9,12 @@ from msgspec import Struct
 
 from sayso.core.cache import Cache
 from sayso.core.errors import OfflineError, UnavailableError
-from sayso.sandbox.environments.installing import Environment, NotInstallableError, Shelf, call
+from sayso.sandbox.environments.installing import (
+    EnvironmentCache,
+    NotInstallableError,
+    RunEnvironment,
+    run_tool,
+)
 from sayso.sandbox.environments.interpreters import Interpreter, on_path
 
 _VARIABLES = {
@@ -30,7 +35,7 @@ class Indexes(Struct, frozen=True):
     certificates: str | None = None
 
 
-class Wanted(Struct, frozen=True):
+class InstallSpec(Struct, frozen=True):
     """Requirements in PEP 508 form, none with an address."""
 
     requirements: tuple[str, ...] = ()
@@ -52,13 +57,13 @@ def find_uv() -> Path:
 
 class PythonEnvironments:
     def __init__(self, cache: Cache, indexes: Indexes, offline: bool) -> None:
-        self._cache = Shelf(cache)
+        self._cache = EnvironmentCache(cache)
         self._indexes = indexes
         self._offline = offline
 
-    def get(self, python: Interpreter, spec: Wanted) -> Environment:
+    def get(self, python: Interpreter, spec: InstallSpec) -> RunEnvironment:
         if not spec.requirements:
-            spec = Wanted()
+            spec = InstallSpec()
         site = f"lib/python{python.series}/site-packages"
 
         def fill(folder: Path) -> None:
@@ -71,7 +76,7 @@ class PythonEnvironments:
         label = f"python-{python.version}".ljust(48)
         folder = self._cache.folder(f"{label}{python.executable} {spec} {sources}", fill)
         installed = (path.stem.rpartition("-") for path in (folder / site).glob("*.dist-info"))
-        return Environment(
+        return RunEnvironment(
             executable=folder / "bin/python",
             version=python.version,
             folder=folder,
@@ -80,7 +85,7 @@ class PythonEnvironments:
             packages={re.sub(r"[-_.]+", "-", name).lower(): at for name, _, at in installed},
         )
 
-    def _install(self, folder: Path, python: Interpreter, site: str, spec: Wanted) -> None:
+    def _install(self, folder: Path, python: Interpreter, site: str, spec: InstallSpec) -> None:
         # With --target, uv never starts the new environment, whose .pth files would then run.
         command: list[str | Path] = [find_uv(), "pip", "install", "--no-config", "--quiet"]
         command += ["--python", python.executable, "--target", site, "--only-binary", ":all:"]
@@ -96,14 +101,14 @@ class PythonEnvironments:
             if lines:
                 (folder / f"{name}.txt").write_text("\n".join(lines), "utf-8")
                 command += [f"--{name}", f"{name}.txt"]
-        if error := call(command, folder, self._uv_variables()):
+        if error := run_tool(command, folder, self._uv_variables()):
             if self._offline:
                 raise OfflineError("its dependencies are not in the cache, and sayso is offline")
             kind = NotInstallableError if "No solution found" in error else UnavailableError
             raise kind(f"its dependencies could not be installed from wheels: {error}")
         # The folder is read-only in a run, so each run would otherwise compile what it imports.
         compile_all = ["-I", "-S", "-m", "compileall", "-qq", "-x", "/tests/", site]
-        call([python.executable, *compile_all], folder)
+        run_tool([python.executable, *compile_all], folder)
 
     def _uv_variables(self) -> dict[str, str]:
         variables = {

@@ -13,10 +13,10 @@ from sayso.core.errors import UnavailableError
 from sayso.core.report import Report
 from sayso.core.version import __version__
 from sayso.history.queries import find_record
-from sayso.history.recommendations import note_revision
-from sayso.server.api.description import described
-from sayso.server.parameters import Served
-from sayso.server.replies import json_reply, read_json
+from sayso.history.recommendations import record_revision
+from sayso.server.api.openapi import route_schema
+from sayso.server.dependencies import ServiceDep
+from sayso.server.responses import json_response, read_json
 
 router = APIRouter()
 
@@ -33,9 +33,9 @@ class Health(Struct, frozen=True):
     version: str
 
 
-@router.post("/api/check", **described(Report, takes=Case))
+@router.post("/api/check", **route_schema(Report, takes=Case))
 async def check(
-    request: Request, service: Served, revises: Annotated[str | None, _REVISES] = None
+    request: Request, service: ServiceDep, revises: Annotated[str | None, _REVISES] = None
 ) -> Response:
     """Check a case and record it. The report's id is that of its interaction.
 
@@ -46,17 +46,19 @@ async def check(
     report = await service.check_and_record(case, "api")
     if earlier:
         with suppress(UnavailableError):
-            await asyncio.to_thread(note_revision, service.history, earlier.interaction.id, report)
-    return json_reply(report)
+            await asyncio.to_thread(
+                record_revision, service.history, earlier.interaction.id, report
+            )
+    return json_response(report)
 
 
-@router.get("/healthz", **described(Health))
-async def health(service: Served) -> Response:
+@router.get("/healthz", **route_schema(Health))
+async def health(service: ServiceDep) -> Response:
     """Whether the server is up. It needs no token."""
-    return json_reply(Health("ok" if service.keeper.is_up else "degraded", __version__))
+    return json_response(Health("ok" if service.writer.is_up else "degraded", __version__))
 
 
 @router.get("/metrics", response_class=Response)
-def metrics(service: Served) -> Response:
+def metrics(service: ServiceDep) -> Response:
     """This server's counters, in Prometheus's text format."""
     return Response(generate_latest(service.metrics.registry), media_type=CONTENT_TYPE_LATEST)

@@ -16,11 +16,15 @@ from sayso.history.analytics.impact import Estimate, estimate
 from sayso.history.categories import category_of, is_hallucination
 from sayso.history.export import ExportFormat, export
 from sayso.history.queries import Event, Interaction, Page, Record
-from sayso.history.recommendations import Recommended, Uptake, set_uptake
+from sayso.history.recommendations import (
+    RecommendationStatus,
+    Recommended,
+    set_recommendation_status,
+)
 from sayso.history.reviews import NewReview, Review, add_review
-from sayso.server.api.description import described, refusals
-from sayso.server.parameters import Before, Limit, Served, Wanted
-from sayso.server.replies import json_reply, read_body, read_json
+from sayso.server.api.openapi import error_responses, route_schema
+from sayso.server.dependencies import Before, FilterDep, Limit, ServiceDep
+from sayso.server.responses import json_response, read_body, read_json
 
 router = APIRouter(prefix="/api")
 
@@ -47,25 +51,25 @@ class Hallucinations(Struct, frozen=True, kw_only=True):
 
 
 class NewUptake(Struct, frozen=True, forbid_unknown_fields=True):
-    status: Uptake
+    status: RecommendationStatus
 
 
-@router.get("/interactions", **described(Page[Interaction]))
+@router.get("/interactions", **route_schema(Page[Interaction]))
 def list_interactions(
-    service: Served, filters: Wanted, before: Before = None, limit: Limit = 50
+    service: ServiceDep, filters: FilterDep, before: Before = None, limit: Limit = 50
 ) -> Response:
     """Newest first. With `needs_review=true` it is the review queue."""
-    return json_reply(queries.list_interactions(service.history, filters, before, limit))
+    return json_response(queries.list_interactions(service.history, filters, before, limit))
 
 
-@router.get("/interactions/{id}", **described(Record))
-def get_interaction(id: str, service: Served) -> Response:
+@router.get("/interactions/{id}", **route_schema(Record))
+def get_interaction(id: str, service: ServiceDep) -> Response:
     """The case, its report, recommendations and reviews."""
-    return json_reply(queries.find_record(service.history, id))
+    return json_response(queries.find_record(service.history, id))
 
 
-@router.get("/interactions/{id}/hallucinations", **described(Hallucinations))
-def get_hallucinations(id: str, service: Served) -> Response:
+@router.get("/interactions/{id}/hallucinations", **route_schema(Hallucinations))
+def get_hallucinations(id: str, service: ServiceDep) -> Response:
     """Each finding, with its verdict and its estimated impact."""
     record = queries.find_record(service.history, id)
     findings = [
@@ -79,13 +83,13 @@ def get_hallucinations(id: str, service: Served) -> Response:
         for finding in (record.report.findings if record.report else ())
     ]
     assumptions = service.settings.impact
-    return json_reply(
+    return json_response(
         Hallucinations(interaction=record.interaction, findings=findings, assumptions=assumptions)
     )
 
 
-@router.post("/interactions/{id}/reviews", **described(Review, takes=NewReview, status=201))
-async def post_review(id: str, request: Request, service: Served) -> Response:
+@router.post("/interactions/{id}/reviews", **route_schema(Review, takes=NewReview, status=201))
+async def post_review(id: str, request: Request, service: ServiceDep) -> Response:
     """Confirm or dismiss findings, or record a miss. A `text/plain` body is a traceback."""
     fields = (
         {"traceback": decode(await read_body(request, _SMALL_MB), "the traceback")}
@@ -93,32 +97,34 @@ async def post_review(id: str, request: Request, service: Served) -> Response:
         else await read_json(request, _SMALL_MB)
     )
     given = convert(fields, NewReview, "review")
-    return json_reply(await asyncio.to_thread(add_review, service.history, id, given), 201)
+    return json_response(await asyncio.to_thread(add_review, service.history, id, given), 201)
 
 
-@router.get("/reviews", **described(Page[Review]))
-def list_reviews(service: Served, before: Before = None, limit: Limit = 50) -> Response:
+@router.get("/reviews", **route_schema(Page[Review]))
+def list_reviews(service: ServiceDep, before: Before = None, limit: Limit = 50) -> Response:
     """Newest first."""
-    return json_reply(queries.list_reviews(service.history, before, limit))
+    return json_response(queries.list_reviews(service.history, before, limit))
 
 
-@router.post("/recommendations/{id}", **described(Recommended, takes=NewUptake))
-async def post_uptake(id: str, request: Request, service: Served) -> Response:
+@router.post("/recommendations/{id}", **route_schema(Recommended, takes=NewUptake))
+async def post_uptake(id: str, request: Request, service: ServiceDep) -> Response:
     """Say whether a report's recommendation was followed."""
     given = convert(await read_json(request, _SMALL_MB), NewUptake, "recommendation")
-    return json_reply(await asyncio.to_thread(set_uptake, service.history, id, given.status))
+    return json_response(
+        await asyncio.to_thread(set_recommendation_status, service.history, id, given.status)
+    )
 
 
-@router.get("/events", **described(Page[Event]))
+@router.get("/events", **route_schema(Page[Event]))
 def list_events(
-    service: Served, name: str | None = None, before: Before = None, limit: Limit = 50
+    service: ServiceDep, name: str | None = None, before: Before = None, limit: Limit = 50
 ) -> Response:
     """Newest first."""
-    return json_reply(queries.list_events(service.history, name, before, limit))
+    return json_response(queries.list_events(service.history, name, before, limit))
 
 
-@router.get("/export", response_class=StreamingResponse, responses=refusals())
-def get_export(service: Served, filters: Wanted, format: ExportFormat = "jsonl") -> Response:
+@router.get("/export", response_class=StreamingResponse, responses=error_responses())
+def get_export(service: ServiceDep, filters: FilterDep, format: ExportFormat = "jsonl") -> Response:
     """Whole records as JSON Lines, or a row for each finding as CSV."""
     chunks = export(service.history, filters, format)
     first = next(chunks)  # Fail before the response starts, so that an error gets its own status.

@@ -6,7 +6,7 @@ from fastapi import APIRouter
 from fastapi.responses import FileResponse
 
 from sayso.benchmarks import leaderboard
-from sayso.history.lookup import found
+from sayso.history.lookup import require_found
 from sayso.render.html.environment import STATIC
 
 router = APIRouter()
@@ -23,7 +23,7 @@ _FILES = {
 
 @router.get("/static/{name}")
 async def asset(name: str) -> FileResponse:
-    path = found(_FILES.get(name), "file", name)
+    path = require_found(_FILES.get(name), "file", name)
     # Pages name each with sayso's version, so a new release is never shown an old one.
     headers = {"Cache-Control": "max-age=3600"}
     return FileResponse(path, headers=headers, media_type=_MEDIA_TYPES[path.suffix])

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request, Response
 
 from sayso.history.sessions import SESSION_SECONDS
 from sayso.server.access import COOKIE
-from sayso.server.dashboard.frame import back_to, page, read_form
+from sayso.server.dashboard.rendering import page, read_form, redirect_to
 
 router = APIRouter()
 
@@ -26,7 +26,7 @@ async def log_in(request: Request) -> Response:
 @router.post("/logout")
 async def log_out(request: Request) -> Response:
     await _end_session(request)
-    response = back_to("/login")
+    response = redirect_to("/login")
     response.delete_cookie(COOKIE)
     return response
 
@@ -40,7 +40,7 @@ async def _sign_in(request: Request, token: str, to: str) -> Response:
     is_secure = headers.get("origin", "").startswith("https://") or (
         headers.get("x-forwarded-proto") == "https"
     )
-    response = back_to(to)
+    response = redirect_to(to)
     response.set_cookie(COOKIE, secret, SESSION_SECONDS, httponly=True, secure=is_secure)
     return response
 

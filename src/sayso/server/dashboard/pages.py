@@ -10,15 +10,15 @@ from sayso.history.alerts import RATE_JUMP
 from sayso.history.analytics.advice import recommendations
 from sayso.history.analytics.impact import estimate
 from sayso.history.analytics.overview import awaiting_review, overview
-from sayso.history.analytics.period import Period
 from sayso.history.analytics.providers import providers
 from sayso.history.analytics.tuning import tuning
 from sayso.history.categories import known_category
-from sayso.history.database import History
+from sayso.history.database import HistoryStore
+from sayso.history.period import Period
 from sayso.history.queries import Filter
 from sayso.render.html.report import marked_texts
-from sayso.server.dashboard.frame import page
-from sayso.server.parameters import Before, Served, Wanted, Within
+from sayso.server.dashboard.rendering import page
+from sayso.server.dependencies import Before, FilterDep, PeriodDep, ServiceDep
 
 router = APIRouter()
 
@@ -29,7 +29,7 @@ _RECENT_DAYS = 7
 
 @router.get("/")
 def show_overview(
-    request: Request, service: Served, period: Within, category: str = ""
+    request: Request, service: ServiceDep, period: PeriodDep, category: str = ""
 ) -> Response:
     history = service.history
     period = replace(period, category=known_category(category) if category else None)
@@ -45,13 +45,13 @@ def show_overview(
 
 
 @router.get("/providers")
-def show_providers(request: Request, service: Served, period: Within) -> Response:
+def show_providers(request: Request, service: ServiceDep, period: PeriodDep) -> Response:
     return page(request, "providers.html", period=period, found=providers(service.history, period))
 
 
 @router.get("/interactions")
 def show_interactions(
-    request: Request, service: Served, filters: Wanted, before: Before = None
+    request: Request, service: ServiceDep, filters: FilterDep, before: Before = None
 ) -> Response:
     listed = queries.list_interactions(service.history, filters, before, _ROWS)
     chosen = {name: value for name, value in asdict(filters).items() if value not in (None, "")}
@@ -59,7 +59,7 @@ def show_interactions(
 
 
 @router.get("/interactions/{id}")
-def show_interaction(id: str, request: Request, service: Served) -> Response:
+def show_interaction(id: str, request: Request, service: ServiceDep) -> Response:
     record = queries.find_record(service.history, id)
     return page(
         request,
@@ -73,7 +73,7 @@ def show_interaction(id: str, request: Request, service: Served) -> Response:
 
 @router.get("/review")
 def show_queue(
-    request: Request, service: Served, filters: Wanted, before: Before = None
+    request: Request, service: ServiceDep, filters: FilterDep, before: Before = None
 ) -> Response:
     history = service.history
     listed = queries.list_records(history, replace(filters, needs_review=True), before, _REVIEWS)
@@ -88,7 +88,7 @@ def show_leaderboard(request: Request) -> Response:
     return page(request, "leaderboard.html", board=board)
 
 
-def _recent_alerts(history: History, period: Period) -> list[queries.Event]:
+def _recent_alerts(history: HistoryStore, period: Period) -> list[queries.Event]:
     since = Period(days=min(period.days, _RECENT_DAYS)).first_id
     return [
         event

@@ -11,34 +11,38 @@ import aiohttp
 import msgspec
 from starlette.types import Send
 
-from sayso.history.entry import Entry
-from sayso.llm.wire_formats import Dialect
+from sayso.history.entry import HistoryEntry
+from sayso.llm.wire_formats import WireFormat
 from sayso.server.proxy.cases import Exchange, entry_of
-from sayso.server.proxy.gate import FOR_NOW, Gate
-from sayso.server.proxy.headers import LARGEST_BODY, REDIRECTED, TOO_LONG, Pairs, for_client
-from sayso.server.replies import RETRY_SECONDS, Problem
-from sayso.server.service import Ended, Progress, Service
+from sayso.server.proxy.gate import TRANSIENT, ProxyGate
+from sayso.server.proxy.headers import MAX_BODY_BYTES, REDIRECTED, TOO_LONG, Pairs, for_client
+from sayso.server.responses import RETRY_SECONDS, Problem
+from sayso.server.service import CheckProgress, CheckResult, CheckService
 
 _HISTORY_WAIT_SECONDS = 0.5
 _PARSERS = ThreadPoolExecutor(8, "reading")
 """Separate from the event loop's threads, which may all be waiting for the database."""
 
 
-class Call:
+class ProxyCall:
     def __init__(
-        self, service: Service, send: Send, dialect: Dialect | None, gate: Gate | None
+        self,
+        service: CheckService,
+        send: Send,
+        wire_format: WireFormat | None,
+        gate: ProxyGate | None,
     ) -> None:
         self.exchange: Exchange | None = None
         """None for a request that is not a completion request, which is only relayed."""
         self._service = service
         self._send = send
-        self._dialect = dialect
+        self._wire_format = wire_format
         self._gate = gate
         self._status = 0
         self._headers: Pairs = []
         self._body = bytearray()
         self._is_buffering = self._is_complete = False
-        self._gives_id = service.keeper.has_room
+        self._gives_id = service.writer.can_store
         self._upstream_error: str | None = None
 
     async def fetch(
@@ -61,7 +65,7 @@ class Call:
             if not self._status:
                 self._upstream_error = f"{name} {_describe_error(error)}"
 
-    async def conclude(self) -> Progress | None:
+    async def finish(self) -> CheckProgress | None:
         """Finish the response once the reply has ended or a side has hung up. The check goes on."""
         if not self.exchange:
             await self._end()
@@ -71,26 +75,26 @@ class Call:
             await self._apply_gate(self._gate, self.exchange, starting)
         else:
             # Wait briefly for the entry to be durable, so that its id can be looked up.
-            await _within(_HISTORY_WAIT_SECONDS, starting, lambda progress: progress.promised)
+            await _within(_HISTORY_WAIT_SECONDS, starting, lambda progress: progress.queued)
             await self._end()
         return await starting
 
     async def _end(self) -> None:
         if self._upstream_error:
-            await self.refuse(502, "sayso_upstream_failed", self._upstream_error)
+            await self.send_error(502, "sayso_upstream_failed", self._upstream_error)
         elif self._is_complete:  # Otherwise the connection drops, as the upstream's did.
             await self._send_body(b"", more=False)
 
-    async def refuse(
-        self, status: int, code: str, message: str, entry: Entry | None = None
+    async def send_error(
+        self, status: int, code: str, message: str, entry: HistoryEntry | None = None
     ) -> None:
         body = (
-            self._dialect.error_body(status, code, f"sayso: {message}")
-            if self._dialect
+            self._wire_format.error_body(status, code, f"sayso: {message}")
+            if self._wire_format
             else msgspec.json.encode(Problem(message))
         )
         self._status, self._headers = status, [(b"content-type", b"application/json")]
-        if status == FOR_NOW:
+        if status == TRANSIENT:
             self._headers.append((b"retry-after", RETRY_SECONDS.encode()))
         await self._start(entry)
         await self._send_body(body, more=False)
@@ -118,47 +122,49 @@ class Call:
             await self._send_body(chunk)
         if self.exchange and self._is_checkable:
             self._body += chunk
-            if len(self._body) > LARGEST_BODY:
+            if len(self._body) > MAX_BODY_BYTES:
                 self.exchange.failure = TOO_LONG
                 if self._is_buffering and not self._fails_closed:
                     await self._release(None)
                 self._body.clear()
 
-    async def _start_check(self, exchange: Exchange) -> Progress:
+    async def _start_check(self, exchange: Exchange) -> CheckProgress:
         exchange.reply = bytes(self._body)
         if not self._status:
             exchange.failure = self._upstream_error or "the client left before the answer began"
         entry = await asyncio.get_running_loop().run_in_executor(_PARSERS, entry_of, exchange)
-        return self._service.follow(
+        return self._service.check_in_background(
             entry, urgent=self._is_buffering, admitted=self._fails_closed, must_store=self._gives_id
         )
 
     async def _apply_gate(
-        self, gate: Gate, exchange: Exchange, starting: Awaitable[Progress]
+        self, gate: ProxyGate, exchange: Exchange, starting: Awaitable[CheckProgress]
     ) -> None:
         timeout = self._service.settings.server.gate_timeout
-        result: Ended | None = await _within(timeout, starting, lambda progress: progress.checked)
+        result: CheckResult | None = await _within(
+            timeout, starting, lambda progress: progress.checked
+        )
         await _within(
             _HISTORY_WAIT_SECONDS,
             starting,
-            lambda progress: progress.stored if result else progress.promised,
+            lambda progress: progress.stored if result else progress.queued,
         )
-        self._gives_id &= self._service.keeper.has_room
+        self._gives_id &= self._service.writer.can_store
         entry = result.entry if result else None
-        if hold := gate.hold_for(result):
+        if hold := gate.rejection_for(result):
             self._service.metrics.held.inc()
             link = f" See /interactions/{exchange.id}" if self._gives_id else ""
-            await self.refuse(hold.status, hold.code, hold.message + link, entry)
+            await self.send_error(hold.status, hold.code, hold.message + link, entry)
             return
         await self._release(entry)
         await self._end()
 
-    async def _release(self, entry: Entry | None) -> None:
+    async def _release(self, entry: HistoryEntry | None) -> None:
         self._is_buffering = False
         await self._start(entry)
         await self._send_body(bytes(self._body))
 
-    async def _start(self, entry: Entry | None = None) -> None:
+    async def _start(self, entry: HistoryEntry | None = None) -> None:
         headers = self._headers
         if self._gate:  # Drop any such headers from the upstream, which could pass for the gate's.
             headers = [pair for pair in headers if not pair[0].startswith(b"x-sayso-")]
@@ -177,7 +183,7 @@ class Call:
 
 
 async def _within(
-    seconds: float, starting: Awaitable[Progress], step: Callable[[Progress], Future[Any]]
+    seconds: float, starting: Awaitable[CheckProgress], step: Callable[[CheckProgress], Future[Any]]
 ) -> Any:
     """Return the step's result, or None on a time-out. Parsing the call counts towards it."""
     with suppress(TimeoutError):
@@ -187,7 +193,7 @@ async def _within(
     return None
 
 
-def _gate_headers(entry: Entry | None) -> Pairs:
+def _gate_headers(entry: HistoryEntry | None) -> Pairs:
     """Return the headers with the gate's result. `entry` is None if no check has finished."""
     pairs = [(b"x-sayso-decision", (entry.decision if entry else "unchecked").encode())]
     if entry and entry.report and (coverage := entry.report.coverage):

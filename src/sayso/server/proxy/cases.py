@@ -9,15 +9,15 @@ from msgspec.structs import replace
 from sayso.core.case import Case, Options, Source
 from sayso.core.errors import UnavailableError, internal_error
 from sayso.core.report import Unchecked
-from sayso.history.entry import Entry, entry_for
+from sayso.history.entry import HistoryEntry, entry_for
 from sayso.llm.interface import Reply
-from sayso.llm.wire_formats import Asked, Dialect
+from sayso.llm.wire_formats import ParsedRequest, WireFormat
 from sayso.llm.wire_formats.body import parse_json
 from sayso.server import unknowns
-from sayso.server.proxy.conversation_context import own_modules, shown_by
-from sayso.server.proxy.headers import inflated
+from sayso.server.conversation.context import conversation_imports, own_modules
+from sayso.server.conversation.tool_code import as_markdown, snippets_of
+from sayso.server.proxy.headers import decompress
 from sayso.server.proxy.marked_sources import sources_of
-from sayso.server.proxy.tool_code import as_markdown, pieces_of
 
 NOTHING_TO_CHECK = "the answer holds no text and no code"
 _NO_SOURCES = unknowns.UNMARKED_SOURCES.entry(
@@ -29,7 +29,7 @@ class Exchange(Struct, kw_only=True):
     """A request and its reply, as they crossed the wire."""
 
     id: str
-    dialect: Dialect
+    wire_format: WireFormat
     provider: str
     task: str | None
     path: str
@@ -43,7 +43,7 @@ class Exchange(Struct, kw_only=True):
     """Why there is no reply to read."""
 
 
-def entry_of(exchange: Exchange) -> Entry:
+def entry_of(exchange: Exchange) -> HistoryEntry:
     """Return the entry for an exchange.
 
     An unreadable one gives a failed entry, and never raises.
@@ -57,11 +57,11 @@ def entry_of(exchange: Exchange) -> Entry:
     return replace(entry, id=exchange.id)
 
 
-def _read(exchange: Exchange, case: Case) -> Entry:
-    request, all_texts, unread = Asked(), [], None
+def _read(exchange: Exchange, case: Case) -> HistoryEntry:
+    request, all_texts, unread = ParsedRequest(), [], None
     try:
-        body = inflated(exchange.request, exchange.request_encoding)
-        request = exchange.dialect.read_request(exchange.path, body)
+        body = decompress(exchange.request, exchange.request_encoding)
+        request = exchange.wire_format.read_request(exchange.path, body)
         all_texts = list(_strings_in(parse_json(body) | {"tools": None}))
     except UnavailableError as error:
         unread = unknowns.UNSEEN_SOURCE.entry("the request's sources", reason=str(error))
@@ -69,7 +69,9 @@ def _read(exchange: Exchange, case: Case) -> Entry:
     if exchange.failure:
         return entry_for(case, "proxy").with_failure(exchange.failure)
     try:
-        replies = exchange.dialect.read_replies(inflated(exchange.reply, exchange.reply_encoding))
+        replies = exchange.wire_format.read_replies(
+            decompress(exchange.reply, exchange.reply_encoding)
+        )
     except UnavailableError as error:
         return entry_for(case, "proxy").with_failure(str(error))
     return _entry_with_answer(case, request, all_texts, replies, unread, exchange.is_gated)
@@ -77,15 +79,15 @@ def _read(exchange: Exchange, case: Case) -> Entry:
 
 def _entry_with_answer(
     case: Case,
-    request: Asked,
+    request: ParsedRequest,
     all_texts: list[str],
     replies: list[Reply],
     unread: Unchecked | None,
     wait_for_pdfs: bool,
-) -> Entry:
+) -> HistoryEntry:
     parts, snippets = [], []
     for number, reply in enumerate(replies, 1):
-        own = [(snippet, call.name) for call in reply.tool_calls for snippet in pieces_of(call)]
+        own = [(snippet, call.name) for call in reply.tool_calls for snippet in snippets_of(call)]
         snippets += [snippet for snippet, _ in own]
         parts += [f"## Choice {number}"] * (len(replies) > 1)
         parts += [reply.text, *(as_markdown(snippet, tool) for snippet, tool in own)]
@@ -109,7 +111,7 @@ def _entry_with_answer(
         logprobs=msgspec.to_builtins(replies[0].logprobs) if is_plain else None,
         options=Options(profile=partial and f"proxy:{partial}"),
     )
-    shown = shown_by(response, snippets, request.texts, all_texts)
+    shown = conversation_imports(response, snippets, request.texts, all_texts)
     return replace(entry_for(case, "proxy"), left_out=left_out, shown=shown)
 
 
@@ -135,9 +137,9 @@ def _strings_in(request: object) -> Iterator[str]:
                 stack += items
 
 
-def _without_keys(entry: Entry, keys: set[str]) -> Entry:
+def _without_keys(entry: HistoryEntry, keys: set[str]) -> HistoryEntry:
     """Mask the caller's keys, which a provider's error or a prompt may quote."""
     whole = kept = msgspec.json.encode(entry)
     for key in keys:
         kept = kept.replace(msgspec.json.encode(key)[1:-1], b"*" * len(key))
-    return entry if kept == whole else msgspec.json.decode(kept, type=Entry)
+    return entry if kept == whole else msgspec.json.decode(kept, type=HistoryEntry)

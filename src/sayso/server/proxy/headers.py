@@ -10,8 +10,8 @@ from sayso.server.access import COOKIE
 
 Pairs = list[tuple[bytes, bytes]]
 
-LARGEST_BODY = 64 * MEGABYTE
-TOO_LONG = f"the body is over the limit of {LARGEST_BODY // MEGABYTE} MB"
+MAX_BODY_BYTES = 64 * MEGABYTE
+TOO_LONG = f"the body is over the limit of {MAX_BODY_BYTES // MEGABYTE} MB"
 UNKNOWN_ENCODING = "the body is compressed in a way that sayso cannot read"
 REDIRECTED = "the upstream redirects past the proxy; give --upstream its final address"
 
@@ -51,17 +51,17 @@ def keys_in(headers: Pairs, query: str) -> set[str]:
     return {word for value in values for word in value.split() if len(word) >= _MIN_KEY_LENGTH}
 
 
-def inflated(body: bytes, encoding: str) -> bytes:
+def decompress(body: bytes, encoding: str) -> bytes:
     if (encoding := encoding.strip().lower()) in ("", "identity"):
         return body
     if encoding not in ("gzip", "x-gzip", "deflate"):
         raise UnavailableError(UNKNOWN_ENCODING)
     for window in (32 + zlib.MAX_WBITS, -zlib.MAX_WBITS):  # Some servers leave the wrapper out.
         try:
-            whole = zlib.decompressobj(window).decompress(body, LARGEST_BODY + 1)
+            whole = zlib.decompressobj(window).decompress(body, MAX_BODY_BYTES + 1)
         except zlib.error:
             continue
-        if len(whole) > LARGEST_BODY:
+        if len(whole) > MAX_BODY_BYTES:
             raise UnavailableError(TOO_LONG)
         return whole
     raise UnavailableError("the compressed body is damaged")

@@ -9,8 +9,8 @@ from sayso.core.case import Source
 from sayso.core.errors import InputError
 from sayso.core.report import Unchecked
 from sayso.input.formats.pdf import pdf_pages
-from sayso.llm.wire_formats import Asked, Pdf
-from sayso.server.proxy.retrieved import retrieved_sources
+from sayso.llm.wire_formats import ParsedRequest, Pdf
+from sayso.server.proxy.retrieved_context import retrieved_sources
 from sayso.server.unknowns import CALLS_A_TOOL, UNSEEN_SOURCE
 
 _TAG = re.compile(r"<(/?)(source|document)((?:\s[^<>]{0,500})?)>", re.IGNORECASE)
@@ -28,7 +28,7 @@ _PDF_SLOTS = threading.BoundedSemaphore(4)
 
 
 def sources_of(
-    request: Asked, answer: str, uses_tools: bool, wait: bool = False
+    request: ParsedRequest, answer: str, uses_tools: bool, wait: bool = False
 ) -> list[Source] | Unchecked:
     """Return all the request's sources, or why they cannot be used.
 

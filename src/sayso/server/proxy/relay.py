@@ -16,14 +16,14 @@ from sayso.core.errors import SaysoError
 from sayso.core.ids import new_id
 from sayso.core.spelling import did_you_mean
 from sayso.history.lookup import NotFoundError
-from sayso.llm.wire_formats import dialect_for
-from sayso.server.proxy.call import Call
+from sayso.llm.wire_formats import wire_format_for
+from sayso.server.proxy.call import ProxyCall
 from sayso.server.proxy.cases import Exchange
-from sayso.server.proxy.gate import Gate
+from sayso.server.proxy.gate import ProxyGate
 from sayso.server.proxy.headers import for_upstream, keys_in
 from sayso.server.proxy.upstreams import Upstream
-from sayso.server.replies import read_body, status_for
-from sayso.server.service import Progress, Service
+from sayso.server.responses import read_body, status_for
+from sayso.server.service import CheckProgress, CheckService
 
 _NOT_ADDED = ("Accept", "Accept-Encoding", "Content-Type", "User-Agent")
 
@@ -31,10 +31,12 @@ _NOT_ADDED = ("Accept", "Accept-Encoding", "Content-Type", "User-Agent")
 class Relay:
     """The proxy's ASGI app. It has its own client, since ours blocks, decodes and retries."""
 
-    def __init__(self, service: Service, upstreams: Mapping[str, Upstream], gate: bool) -> None:
+    def __init__(
+        self, service: CheckService, upstreams: Mapping[str, Upstream], gate: bool
+    ) -> None:
         self._service = service
         self._upstreams = upstreams
-        self._gate = Gate(service.settings) if gate else None
+        self._gate = ProxyGate(service.settings) if gate else None
         self._session: aiohttp.ClientSession
 
     @asynccontextmanager
@@ -60,8 +62,8 @@ class Relay:
         path, query = slash + rest, scope["query_string"].decode("latin-1")
         upstream = self._upstreams.get(name)
         route = urlsplit(upstream.url).path + path if upstream else path
-        dialect = dialect_for(route) if request.method == "POST" else None
-        call = Call(self._service, send, dialect, self._gate)
+        wire_format = wire_format_for(route) if request.method == "POST" else None
+        call = ProxyCall(self._service, send, wire_format, self._gate)
         try:
             if upstream is None:
                 hint = did_you_mean(name, self._upstreams) or "; add it with --upstream NAME=URL"
@@ -69,13 +71,13 @@ class Relay:
             address = upstream.address_of(path, query)
             body = await read_body(request, self._service.settings.server.body_mb)
         except SaysoError as error:
-            await call.refuse(status_for(error)[0], "sayso_refused", str(error))
+            await call.send_error(status_for(error)[0], "sayso_refused", str(error))
             return
         exchange = None
-        if dialect:
+        if wire_format:
             exchange = Exchange(
                 id=new_id(),
-                dialect=dialect,
+                wire_format=wire_format,
                 provider=name,
                 task=request.headers.get("x-sayso-task"),
                 path=path,
@@ -88,7 +90,7 @@ class Relay:
         async def fetch() -> None:
             if exchange and self._gate and (rejection := await self._gate.admit(exchange)):
                 self._service.metrics.refused.inc()
-                await call.refuse(*rejection)
+                await call.send_error(*rejection)
                 return
             call.exchange = exchange
             upstream_request = self._session.request(
@@ -104,7 +106,7 @@ class Relay:
         progress = None
         try:
             await _while_connected(fetch(), receive)
-            progress = await call.conclude()
+            progress = await call.finish()
         finally:
             if self._gate and call.exchange:
                 _release_after(progress, self._gate)
@@ -124,15 +126,15 @@ async def _while_connected(work: Coroutine[Any, Any, None], receive: Receive) ->
         disconnect.cancel()
 
 
-def _release_after(progress: Progress | None, gate: Gate) -> None:
+def _release_after(progress: CheckProgress | None, gate: ProxyGate) -> None:
     """Free the call's slot when its check ends, which may be long after its reply."""
     loop = asyncio.get_running_loop()
 
     def release(_: object) -> None:
         with suppress(RuntimeError):  # The server has stopped.
-            loop.call_soon_threadsafe(gate.leave)
+            loop.call_soon_threadsafe(gate.release)
 
     if progress:
         progress.checked.add_done_callback(release)
     else:
-        gate.leave()
+        gate.release()

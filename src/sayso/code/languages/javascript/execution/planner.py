@@ -32,7 +32,7 @@ from sayso.core.errors import UnavailableError
 from sayso.core.report import Location
 from sayso.core.settings import Settings
 from sayso.core.text import split_lines
-from sayso.sandbox.environments.installing import Environment
+from sayso.sandbox.environments.installing import RunEnvironment
 from sayso.sandbox.environments.interpreters import find_node
 from sayso.sandbox.environments.node import NodeEnvironments
 from sayso.sandbox.interface import Job
@@ -176,7 +176,7 @@ class _Project:
         return "jest"  # Its globals need no import.
 
     @cached_property
-    def _environment(self) -> Environment:
+    def _environment(self) -> RunEnvironment:
         stated = node_versions(
             Project({**self._case.context, **self._case.files}), self._prefix[:-1]
         )

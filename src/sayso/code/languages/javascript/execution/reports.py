@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from sayso.code.execution.events import Error, FinishedTest, RunEvents, with_frames
-from sayso.sandbox.interface import Result
+from sayso.sandbox.interface import JobResult
 
 RESULTS, COVERAGE = "results.json", "lcov.info"
 
@@ -32,7 +32,7 @@ class _Results(Struct, rename="camel"):
     test_results: list[_File]
 
 
-def add_reports(trace: RunEvents, result: Result) -> None:
+def add_reports(trace: RunEvents, result: JobResult) -> None:
     inside = f"{result.folder}/"
     files: list[_File] = []
     with suppress(KeyError, msgspec.MsgspecError):

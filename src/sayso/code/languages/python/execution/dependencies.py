@@ -13,9 +13,9 @@ from sayso.code.languages.python.stdlib import show_version
 from sayso.core.cache import Cache
 from sayso.packages.pypi.addresses import configured_addresses
 from sayso.packages.pypi.names import canonical
-from sayso.sandbox.environments.installing import Environment, NotInstallableError
+from sayso.sandbox.environments.installing import NotInstallableError, RunEnvironment
 from sayso.sandbox.environments.interpreters import find_python
-from sayso.sandbox.environments.python import Indexes, PythonEnvironments, Wanted
+from sayso.sandbox.environments.python import Indexes, InstallSpec, PythonEnvironments
 
 
 class Dependencies:
@@ -27,7 +27,7 @@ class Dependencies:
 
     def environment(
         self, unit: Unit, vetting: PackageChecks, imports_any: bool, tools: Sequence[str] = ()
-    ) -> Environment:
+    ) -> RunEnvironment:
         """All that is declared, at the releases that were checked; failing that, less."""
         python = find_python(show_version(unit.python), or_nearest=not unit.python_stated)
         pins = checked_versions(vetting) if imports_any else {}
@@ -44,7 +44,7 @@ class Dependencies:
                 for name, at in versions.items()
                 if name not in names
             ]
-            wanted = Wanted(
+            wanted = InstallSpec(
                 _usable([*lines, *tools], withheld),
                 _usable(_constraints(unit), withheld) if versions is pins else (),
                 tuple(withheld),

@@ -38,7 +38,7 @@ from sayso.core.case import Case
 from sayso.core.code_results import RunKind
 from sayso.core.report import Location
 from sayso.core.settings import Settings
-from sayso.sandbox.environments.installing import Environment
+from sayso.sandbox.environments.installing import RunEnvironment
 from sayso.sandbox.interface import Job
 
 _START = "import sys; sys.path[:1] = '..', ''; from sayso_driver.main import main; main()"
@@ -168,7 +168,7 @@ class _UnitPlanner:
         }
 
     @cached_property
-    def _environment(self) -> Environment:
+    def _environment(self) -> RunEnvironment:
         imports_any = any(not stdlib.in_stdlib(name, self._unit.python) for name in self._imports)
         tools = ["pytest"] if self._tests else []
         return self._installer.environment(self._unit, self._vetting, imports_any, tools)

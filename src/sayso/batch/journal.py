@@ -16,7 +16,7 @@ from typing import BinaryIO, Literal
 import msgspec
 from msgspec import Struct
 
-from sayso.batch.groups import Finished, Line
+from sayso.batch.groups import BatchLine, GroupResults
 from sayso.core.casefile import BadCase
 from sayso.core.errors import InputError
 from sayso.core.files import append, claim
@@ -48,11 +48,11 @@ class ReportStream:
         """A message for the user about an earlier run."""
         self.can_resume = False
 
-    def start(self, lines: Iterator[Line]) -> Iterator[Line]:
+    def start(self, lines: Iterator[BatchLine]) -> Iterator[BatchLine]:
         """Return the lines that are still to be checked."""
         return lines
 
-    def write(self, finished: Finished) -> None:
+    def write(self, finished: GroupResults) -> None:
         results = [result for _, result in finished]
         reports = msgspec.json.Encoder().encode_lines(results)
         decisions = Counter(BAD if isinstance(r, BadCase) else r.decision for r in results)
@@ -66,7 +66,9 @@ class ReportStream:
     def close(self) -> None:
         self._file.close()
 
-    def _log_group(self, lines: Sequence[Line], reports: bytes, decisions: Counter[str]) -> None:
+    def _log_group(
+        self, lines: Sequence[BatchLine], reports: bytes, decisions: Counter[str]
+    ) -> None:
         pass
 
 
@@ -79,7 +81,7 @@ class ReportFile(ReportStream):
         self._journal_path = Path(f"{path.resolve()}{_SUFFIX}")
         self._journal: BinaryIO | None = None
 
-    def start(self, lines: Iterator[Line]) -> Iterator[Line]:
+    def start(self, lines: Iterator[BatchLine]) -> Iterator[BatchLine]:
         if not claim(self._file):
             raise InputError(f"another batch is writing {self._path}")
         try:
@@ -112,8 +114,8 @@ class ReportFile(ReportStream):
         super().close()
 
     def _resume(
-        self, journal: BinaryIO, entries: list[bytes], lines: Iterator[Line]
-    ) -> Iterator[Line]:
+        self, journal: BinaryIO, entries: list[bytes], lines: Iterator[BatchLine]
+    ) -> Iterator[BatchLine]:
         journal_size, size, changed = len(self._header), 0, False
         self._file.seek(0)
         for text in entries:
@@ -136,7 +138,9 @@ class ReportFile(ReportStream):
             self.notice = f"Starting again: {self._path} was begun with other cases."
         return lines
 
-    def _log_group(self, lines: Sequence[Line], reports: bytes, decisions: Counter[str]) -> None:
+    def _log_group(
+        self, lines: Sequence[BatchLine], reports: bytes, decisions: Counter[str]
+    ) -> None:
         if self._journal:
             entry = _Entry(_digest(_line(lines)), _digest(reports), len(reports), dict(decisions))
             append(self._journal, _line(entry))

@@ -13,7 +13,7 @@ from sayso.core.config import load_settings
 from sayso.core.errors import InputError
 from sayso.core.settings import Settings
 from sayso.integrations.hook.protocol import Event, text_at
-from sayso.integrations.safe_settings import restrained
+from sayso.integrations.safe_settings import safe_settings
 
 _TIMESTAMP = re.compile(r'"timestamp": ?"(\d{4}-[\d-]{5}T[\d:.]{8,15}(?:Z|[+-]\d\d:\d\d))"')
 _FIRST_ROWS = 50
@@ -28,8 +28,10 @@ def enter_project(event: Event) -> Settings:
         raise InputError(f"cannot enter {folder}: {error.strerror}") from error
     # With no repository, no commit or a broken config, the check goes on without the config.
     with suppress(InputError):
-        return restrained(load_settings({}, Base(_starting_commit(event), Path.cwd()).named_text))
-    return restrained(load_settings({}, lambda _: ""))
+        return safe_settings(
+            load_settings({}, Base(_starting_commit(event), Path.cwd()).named_text)
+        )
+    return safe_settings(load_settings({}, lambda _: ""))
 
 
 def _starting_commit(event: Event) -> str:

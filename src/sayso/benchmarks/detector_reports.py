@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from sayso.benchmarks.records import Entrant, Failure
+from sayso.benchmarks.records import Candidate, Failure
 from sayso.core.cache import Cache
 from sayso.core.errors import InputError
 from sayso.core.extras import require_extra
@@ -14,17 +14,17 @@ from sayso.llm.models import open_judge
 CLAIM_TYPES = frozenset({"unsupported_claim", "contradicted_claim"})
 
 
-def with_detector_ready(entrant: Entrant, settings: Settings) -> Entrant:
+def require_detector(candidate: Candidate, settings: Settings) -> Candidate:
     """Raise if the candidate's detector is unavailable, where a check would fall back on `fast`."""
-    name = entrant.detector
+    name = candidate.detector
     if name and (extra := detectors.EXTRA_OF[detectors.known(name)]):
         require_extra(extra, f"the {name} detector")
     if name == "judge":
         open_judge("the judge detector", settings, Cache(settings.home)).close()
-    return replace(entrant, judge_model=settings.llm.judge if name == "judge" else None)
+    return replace(candidate, judge_model=settings.llm.judge if name == "judge" else None)
 
 
-def usable(report: Report | InputError, detector: str) -> Report | Failure:
+def report_or_failure(report: Report | InputError, detector: str) -> Report | Failure:
     if isinstance(report, InputError):
         return Failure(str(report), is_outage=False)
     if failed := next((each for each in report.unchecked if each.failed), None):
@@ -48,5 +48,5 @@ def is_unverified(report: Report) -> bool:
     return report.decision == "unverified" or is_unread
 
 
-def doubts_a_claim(report: Report) -> bool:
+def has_claim_finding(report: Report) -> bool:
     return any(finding.type in CLAIM_TYPES for finding in alarms(report))

@@ -27,7 +27,7 @@ _WRITES = re.compile(r"""\s*(?:cat\s*(>>?)|tee(\s+-a)?\s)\s*['"]?([^\s'">]+)['"]
 _INTERPRETS = re.compile(r"\s*(?:\w+ run )?(?:\S*/)?(python|node)[\d.]*(?:\s+-)?\s*")
 
 
-class Piece(NamedTuple):
+class CodeSnippet(NamedTuple):
     text: str
     tag: str
     """The tag for its fence. Empty if the language must be detected from the code."""
@@ -37,7 +37,7 @@ class Piece(NamedTuple):
     replaces: str = ""
 
 
-def pieces_of(call: ToolCall) -> list[Piece]:
+def snippets_of(call: ToolCall) -> list[CodeSnippet]:
     try:
         arguments = msgspec.json.decode(call.arguments)
     except (msgspec.DecodeError, RecursionError):
@@ -48,7 +48,7 @@ def pieces_of(call: ToolCall) -> list[Piece]:
     return [snippet for snippet in _snippets(arguments, call.name, None, 0) if snippet.text.strip()]
 
 
-def as_markdown(snippet: Piece, tool: str) -> str:
+def as_markdown(snippet: CodeSnippet, tool: str) -> str:
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall(r"`{3,}", snippet.text))])
     title = " ".join((snippet.path or f"Call of {tool}").replace("`", "").split())
     return f"### {title}\n\n{fence}{snippet.tag}\n{snippet.text.strip(chr(10))}\n{fence}"
@@ -56,7 +56,7 @@ def as_markdown(snippet: Piece, tool: str) -> str:
 
 def _snippets(
     arguments: dict[str, Any], tool: str, path: str | None, depth: int
-) -> Iterator[Piece]:
+) -> Iterator[CodeSnippet]:
     texts = {name: value for name, value in arguments.items() if isinstance(value, str)}
     path = next((texts[name] for name in _PATHS if name in texts), path)
     if patch := next((text for text in texts.values() if "*** Begin Patch" in text), None):
@@ -64,13 +64,13 @@ def _snippets(
     elif path and "diff" in texts:
         yield from _hunks(path, texts["diff"], is_new=texts.get("type") == "create_file")
     elif path and (edit := _first(texts, _EDITS)):
-        yield Piece(dedent(edit), _tag_of(path), "edit", path, _first(texts, _REPLACED) or "")
+        yield CodeSnippet(dedent(edit), _tag_of(path), "edit", path, _first(texts, _REPLACED) or "")
     elif path and (whole := _first(texts, _WHOLE_FILES)):
-        yield Piece(whole, _tag_of(path), "whole", path)
+        yield CodeSnippet(whole, _tag_of(path), "whole", path)
     elif cell := _first(texts, _CELLS):
-        yield Piece(cell, _tag_in(texts.get("language") or tool), "cell")
+        yield CodeSnippet(cell, _tag_in(texts.get("language") or tool), "cell")
     elif not path and (command := _first(arguments, _COMMANDS)):
-        yield Piece(line := _command_line(command, "commands" in arguments), "sh", "whole")
+        yield CodeSnippet(line := _command_line(command, "commands" in arguments), "sh", "whole")
         yield from _here_documents(line)
     for value in arguments.values() if depth < 2 else ():
         for inner in value if isinstance(value, list) else [value]:
@@ -91,7 +91,7 @@ def _command_line(command: object, is_several: bool) -> str:
     return words[2] if len(words) == 3 and words[1] in ("-c", "-lc") else shlex.join(words)
 
 
-def _here_documents(script: str) -> Iterator[Piece]:
+def _here_documents(script: str) -> Iterator[CodeSnippet]:
     """Yield the files that a command writes, and the programs that it runs, by here-document."""
     lines = iter(script.split("\n"))
     for line in lines:
@@ -103,22 +103,24 @@ def _here_documents(script: str) -> Iterator[Piece]:
         before, after = (re.split(r"&&|[;|]", part) for part in line.split(mark[0], 1))
         if written := _WRITES.fullmatch(before[-1] + after[0]):
             is_added = written[1] == ">>" or written[2]
-            yield Piece(body, _tag_of(written[3]), "edit" if is_added else "whole", written[3])
+            yield CodeSnippet(
+                body, _tag_of(written[3]), "edit" if is_added else "whole", written[3]
+            )
         elif run := _INTERPRETS.fullmatch(before[-1]):
-            yield Piece(body, run[1], "whole")
+            yield CodeSnippet(body, run[1], "whole")
 
 
-def _patched(patch: str) -> Iterator[Piece]:
+def _patched(patch: str) -> Iterator[CodeSnippet]:
     parts = _PATCHED_FILE.split(patch)[1:]
     for action, path, lines in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
         yield from _hunks(path.strip(), lines, is_new=action == "Add")
 
 
-def _hunks(path: str, diff: str, is_new: bool) -> Iterator[Piece]:
+def _hunks(path: str, diff: str, is_new: bool) -> Iterator[CodeSnippet]:
     """Yield only the added lines, since the rest is not the model's work."""
     lines = diff.split("\n")
     added = [line[1:] for line in lines if line.startswith("+") and not line.startswith("+++ ")]
-    yield Piece(dedent("\n".join(added)), _tag_of(path), "whole" if is_new else "edit", path)
+    yield CodeSnippet(dedent("\n".join(added)), _tag_of(path), "whole" if is_new else "edit", path)
 
 
 def _tag_of(path: str) -> str:

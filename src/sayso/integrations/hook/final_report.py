@@ -10,7 +10,7 @@ from sayso.core.errors import InputError
 from sayso.core.policy import unpicked_decision
 from sayso.core.settings import Settings
 from sayso.engine import audit_log
-from sayso.integrations.agent_text import faults, gaps, headline
+from sayso.integrations.agent_text import findings_text, headline, unchecked_text
 from sayso.integrations.hook import protocol
 from sayso.integrations.hook.protocol import Event, Reply, text_at
 from sayso.render.coverage import coverage_line
@@ -35,21 +35,25 @@ def at_stop(event: Event, settings: Settings) -> Reply:
     is_refuted = report.decision in ("human_review_required", "auto_rejected")
     # Block only once. After that, only the user is notified.
     if is_refuted and not event.get("stop_hook_active"):
-        return protocol.sending_back(f"{_BLOCK_MESSAGE}\n{faults(found, placed=False)}")
+        return protocol.block(f"{_BLOCK_MESSAGE}\n{findings_text(found, placed=False)}")
     if unpicked_decision(report.decision, settings) == "unverified":
-        rows = headline(report, report), gaps(report.unchecked, placed=False), coverage_line(report)
+        rows = (
+            headline(report, report),
+            unchecked_text(report.unchecked, placed=False),
+            coverage_line(report),
+        )
         unchecked = "\n".join(rows)
         if not event.get("stop_hook_active"):
-            return protocol.sending_back(f"sayso, on your report: {unchecked}")
+            return protocol.block(f"sayso, on your report: {unchecked}")
     else:
         # Most reports have unknown statements, so mention only a log that could not be read.
         unreadable = (
             each for each in report.unchecked if each.failed or each.code == UNREAD_RECORD.code
         )
-        unchecked = gaps(list(unreadable), placed=False)
+        unchecked = unchecked_text(list(unreadable), placed=False)
     if last_message and event.get("stop_hook_active"):  # The blocked report has been replaced.
         found = [each for each in found if each.location.snippet in last_message]
     found = [each for each in found if each.severity not in ("low", "info")]
-    details = "\n".join(filter(None, (faults(found, placed=False), unchecked)))
+    details = "\n".join(filter(None, (findings_text(found, placed=False), unchecked)))
     whose = "the agent's" if is_main else "a sub-agent's"
-    return protocol.telling_the_user(f"sayso, on {whose} report:\n{details}") if details else {}
+    return protocol.notify_user(f"sayso, on {whose} report:\n{details}") if details else {}

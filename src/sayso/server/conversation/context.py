@@ -9,10 +9,10 @@ from sayso.code.languages.python.project.layout import imported
 from sayso.core.case import Installed, Options
 from sayso.core.report import Report
 from sayso.history.categories import is_serious
-from sayso.history.entry import Entry, Shown
+from sayso.history.entry import ConversationImports, HistoryEntry
 from sayso.input.lines import lines_of
-from sayso.server.proxy.partial_code import RULES_OF_NAMES
-from sayso.server.proxy.tool_code import Piece
+from sayso.server.conversation.partial_code import NAME_RULES
+from sayso.server.conversation.tool_code import CodeSnippet
 
 _PYTHON_FILE = re.compile(r"(?<![\w./\\-])[\w./\\-]+\.py\b")
 # Tools put a line's number, or its file, in front of it.
@@ -23,7 +23,7 @@ _WORD = re.compile(r"\w+")
 
 
 def own_modules(
-    response: str, snippets: Sequence[Piece], all_texts: Iterable[str]
+    response: str, snippets: Sequence[CodeSnippet], all_texts: Iterable[str]
 ) -> list[Installed]:
     """Return the imported modules that the conversation names as files of the project."""
     wanted = _modules_in(response)
@@ -38,9 +38,9 @@ def own_modules(
     return _as_own(wanted & own)
 
 
-def shown_by(
-    response: str, snippets: Sequence[Piece], given: Sequence[str], all_texts: Sequence[str]
-) -> Shown:
+def conversation_imports(
+    response: str, snippets: Sequence[CodeSnippet], given: Sequence[str], all_texts: Sequence[str]
+) -> ConversationImports:
     """Return the answer's modules and names that the conversation already imports.
 
     Modules count only from `given`, which excludes the model's own turns: it may have invented
@@ -56,15 +56,15 @@ def shown_by(
     names = (
         _found(_WORD, _imports_in(all_texts)) & _found(_WORD, [response]) if may_continue else ()
     )
-    return Shown(modules=tuple(sorted(modules)), names=tuple(sorted(names)))
+    return ConversationImports(modules=tuple(sorted(modules)), names=tuple(sorted(names)))
 
 
-def reconsidered(entry: Entry, report: Report) -> Entry | None:
+def entry_to_recheck(entry: HistoryEntry, report: Report) -> HistoryEntry | None:
     """Return an entry to recheck, if the conversation explains some of the report's findings.
 
     That takes a first check, since most of what a project imports is a real package.
     """
-    if not (case := entry.case) or entry.shown == Shown():
+    if not (case := entry.case) or entry.shown == ConversationImports():
         return None
     lines = [line.text for line in lines_of(case.response or "")]
     findings = [
@@ -82,7 +82,7 @@ def reconsidered(entry: Entry, report: Report) -> Entry | None:
     unbound = {
         line[finding.location.column - 1 : finding.location.end_column - 1]
         for finding, line in findings
-        if finding.rule in RULES_OF_NAMES
+        if finding.rule in NAME_RULES
     }
     is_follow_up = bool(unbound) and unbound <= set(entry.shown.names)
     if not own and not is_follow_up:
@@ -92,7 +92,7 @@ def reconsidered(entry: Entry, report: Report) -> Entry | None:
         installed=[*case.installed, *_as_own(own)],
         options=Options(profile="proxy:follow-up") if is_follow_up else case.options,
     )
-    return replace(entry, case=case, shown=Shown())
+    return replace(entry, case=case, shown=ConversationImports())
 
 
 def _is_named(module: str, package: str) -> bool:

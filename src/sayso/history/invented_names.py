@@ -9,7 +9,7 @@ from sqlalchemy import Connection, select
 
 from sayso.core.report import Finding
 from sayso.history.database import upsert
-from sayso.history.entry import Entry, day_of
+from sayso.history.entry import HistoryEntry, day_of
 from sayso.history.schema import invented_names
 
 _NAMES_PER_QUERY = 1000
@@ -23,7 +23,7 @@ class _Seen(NamedTuple):
     last_seen: date
 
 
-def note_repeats(connection: Connection, entries: Sequence[Entry]) -> list[Entry]:
+def count_repeats(connection: Connection, entries: Sequence[HistoryEntry]) -> list[HistoryEntry]:
     """Count the entries' invented names, and say on each finding how often it was seen before."""
     wanted = sorted({name for entry in entries for name in _names(entry)})
     known = {
@@ -55,7 +55,7 @@ def note_repeats(connection: Connection, entries: Sequence[Entry]) -> list[Entry
     return noted
 
 
-def _names(entry: Entry) -> set[str]:
+def _names(entry: HistoryEntry) -> set[str]:
     return invented_in(entry.report.findings if entry.report else ())
 
 

@@ -16,12 +16,12 @@ from sayso.core.masking import Mask, texts_in
 from sayso.core.report import CodeSection, Finding, Location, Report, Unchecked
 from sayso.core.settings import Settings
 from sayso.core.wording import count
-from sayso.history.entry import Entry, Shown
+from sayso.history.entry import ConversationImports, HistoryEntry
 
 _WITHHELD = "the text is not stored"
 
 
-def as_stored(entry: Entry, settings: Settings) -> Entry:
+def as_stored(entry: HistoryEntry, settings: Settings) -> HistoryEntry:
     """Return the entry with its credentials masked. Every write of an entry must use this."""
     mask = Mask(_texts_of(entry))
     if not settings.store_text:
@@ -36,7 +36,7 @@ def as_stored(entry: Entry, settings: Settings) -> Entry:
     return stored
 
 
-def _texts_of(entry: Entry) -> Iterator[str]:
+def _texts_of(entry: HistoryEntry) -> Iterator[str]:
     if case := entry.case:
         yield from case.files
         # As JSON, since only a key such as `password` may mark its value as a secret.
@@ -54,7 +54,7 @@ def _without_context(case: Case) -> Case:
     return replace(case, context={}, before=None, installed=(), transcript=None, logprobs=None)
 
 
-def worth_keeping(entry: Entry) -> Entry:
+def without_clean_files(entry: HistoryEntry) -> HistoryEntry:
     """Drop the files without findings, unless there is only one file."""
     if not (case := entry.case):
         return entry
@@ -77,11 +77,13 @@ def _without_snippets(report: Report, files: set[str]) -> Report:
     return replace(report, unchecked=tuple(map(blanked, report.unchecked)))
 
 
-def without_text(entry: Entry) -> Entry:
+def without_text(entry: HistoryEntry) -> HistoryEntry:
     """Keep only labels, numbers and sayso's own text. Messages are dropped, as they quote input."""
     report = entry.report and _redacted_report(entry.report)
     failure = entry.failure and entry.failure.partition(":")[0]
-    return replace(entry, case=None, left_out=(), shown=Shown(), report=report, failure=failure)
+    return replace(
+        entry, case=None, left_out=(), shown=ConversationImports(), report=report, failure=failure
+    )
 
 
 def _redacted_report(report: Report) -> Report:

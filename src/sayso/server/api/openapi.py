@@ -7,27 +7,27 @@ import msgspec
 from fastapi import FastAPI
 from fastapi.openapi.utils import get_openapi
 
-from sayso.server.replies import Problem
+from sayso.server.responses import Problem
 
 _REFERENCE = "#/components/schemas/{name}"
 _described: list[Any] = [Problem]
 
 
-def described(gives: Any, takes: Any = None, status: int = 200) -> dict[str, Any]:
+def route_schema(gives: Any, takes: Any = None, status: int = 200) -> dict[str, Any]:
     """Return the arguments of a route that describe its request and response bodies."""
-    responses = {status: {"description": "Done.", "content": _content(gives)}, **refusals()}
+    responses = {status: {"description": "Done.", "content": _content(gives)}, **error_responses()}
     body = {"requestBody": {"required": True, "content": _content(takes)}} if takes else None
     return {"status_code": status, "responses": responses, "openapi_extra": body}
 
 
-def refusals() -> dict[int | str, dict[str, Any]]:
+def error_responses() -> dict[int | str, dict[str, Any]]:
     return {
         "4XX": {"description": "Refused, and why.", "content": _content(Problem)},
         "5XX": {"description": "The history or sayso itself failed.", "content": _content(Problem)},
     }
 
 
-def describe(app: FastAPI) -> dict[str, Any]:
+def openapi_document(app: FastAPI) -> dict[str, Any]:
     document = get_openapi(
         title=app.title, version=app.version, summary=app.summary, routes=app.routes
     )

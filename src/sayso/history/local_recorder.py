@@ -7,10 +7,10 @@ from contextlib import closing
 from sayso.core.case import Case
 from sayso.core.errors import UnavailableError
 from sayso.core.report import Report
-from sayso.history.database import History
+from sayso.history.database import HistoryStore
 from sayso.history.entry import entry_for
 from sayso.history.recording import record
-from sayso.history.retention import forget_the_old
+from sayso.history.retention import delete_expired
 from sayso.history.spool import Spool
 from sayso.history.webhook import Webhook
 
@@ -20,7 +20,7 @@ _MAINTENANCE_SECONDS = 5
 class LocalRecorder:
     """Records reports. If the database fails, it spools them to disk and calls `warn`."""
 
-    def __init__(self, history: History, warn: Callable[[str], None]) -> None:
+    def __init__(self, history: HistoryStore, warn: Callable[[str], None]) -> None:
         self._history = history
         self._webhook = Webhook(history)
         self._spool = Spool(history.settings, history.name)
@@ -50,7 +50,7 @@ class LocalRecorder:
                 if self._is_up:
                     self._flush_spool()
                     self._webhook.deliver_due(_MAINTENANCE_SECONDS)
-                    forget_the_old(self._history, _MAINTENANCE_SECONDS)
+                    delete_expired(self._history, _MAINTENANCE_SECONDS)
             except UnavailableError as error:
                 self._warn(str(error))
 

@@ -8,9 +8,9 @@ from sayso.core.case import Case
 from sayso.core.errors import SaysoError
 from sayso.history.status import status_of
 from sayso.render.html.report import marked_texts
-from sayso.server.dashboard.frame import back_to, page, read_form
-from sayso.server.parameters import Served
-from sayso.server.replies import status_for
+from sayso.server.dashboard.rendering import page, read_form, redirect_to
+from sayso.server.dependencies import ServiceDep
+from sayso.server.responses import status_for
 
 router = APIRouter()
 
@@ -40,12 +40,14 @@ _EXAMPLES = {"code": Case(response=_CODE), "summary": Case(response=_SUMMARY, so
 
 
 @router.get("/try")
-async def show_trial(request: Request, example: str = "") -> Response:
-    return page(request, "trial.html", case=_EXAMPLES.get(example, Case()), report=None, error=None)
+async def show_try_it(request: Request, example: str = "") -> Response:
+    return page(
+        request, "try_it.html", case=_EXAMPLES.get(example, Case()), report=None, error=None
+    )
 
 
 @router.post("/try")
-async def submit_trial(request: Request, service: Served) -> Response:
+async def submit_try_it(request: Request, service: ServiceDep) -> Response:
     form = await read_form(request, service.settings.server.body_mb)
     case = Case(
         response=form.get("response"),
@@ -55,17 +57,17 @@ async def submit_trial(request: Request, service: Served) -> Response:
     try:
         if form.get("record"):
             recorded = await service.check_and_record(case, "dashboard")
-            return back_to(f"/interactions/{recorded.id}")
+            return redirect_to(f"/interactions/{recorded.id}")
         report = await service.check(case)
     except SaysoError as error:  # The form comes back as it was, so that no text is lost.
         return page(
-            request, "trial.html", status_for(error)[0], case=case, report=None, error=error
+            request, "try_it.html", status_for(error)[0], case=case, report=None, error=error
         )
     texts = await asyncio.to_thread(marked_texts, case, report)
     is_empty = report.ok and status_of(report) == "unchecked"
     return page(
         request,
-        "trial.html",
+        "try_it.html",
         case=case,
         error=None,
         report=report,

@@ -28,12 +28,12 @@ class Problem(msgspec.Struct, frozen=True):
     error: str
 
 
-def json_reply(data: object, status: int = 200) -> Response:
+def json_response(data: object, status: int = 200) -> Response:
     return Response(escaped_json(msgspec.json.encode(data)), status, media_type="application/json")
 
 
-def error_reply(status: int, message: str, headers: Mapping[str, str] | None = None) -> Response:
-    reply = json_reply(Problem(message.encode(errors="replace").decode()), status)
+def error_response(status: int, message: str, headers: Mapping[str, str] | None = None) -> Response:
+    reply = json_response(Problem(message.encode(errors="replace").decode()), status)
     reply.headers.update(headers or {})
     return reply
 

@@ -38,7 +38,7 @@ _WITHOUT_EFFECT = {
 """No report depends on these."""
 
 
-class Shipment(Struct, frozen=True):
+class SentSettings(Struct, frozen=True):
     """The client's settings as a worker receives them, by dotted name."""
 
     values: dict[str, Any]
@@ -48,7 +48,7 @@ class Shipment(Struct, frozen=True):
     profile_files: dict[str, str]
 
 
-def shipment_of(settings: Settings) -> Shipment:
+def settings_to_send(settings: Settings) -> SentSettings:
     values, needed = {}, []
     for name, value in _flat(settings).items():
         is_off = name in ADDRESSES and value == ""
@@ -56,10 +56,10 @@ def shipment_of(settings: Settings) -> Shipment:
             values[name] = value
         elif value and _has_effect(name, settings):
             needed.append(name)
-    return Shipment(values, needed, list(settings.tools), _profile_files(settings))
+    return SentSettings(values, needed, list(settings.tools), _profile_files(settings))
 
 
-def settings_on_worker(sent: Shipment, own: Settings) -> Settings:
+def settings_on_worker(sent: SentSettings, own: Settings) -> Settings:
     values = _flat(own)
     missing = [f"tools.{name}" for name in sent.tools if name not in own.tools]
     missing += [name for name in sent.needed if not values[name]]

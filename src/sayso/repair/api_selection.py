@@ -12,10 +12,10 @@ from sayso.core.errors import SaysoError
 from sayso.core.report import Report
 from sayso.engine import Checker
 from sayso.repair.attempts import Documented, Strategy
-from sayso.repair.documentation import apis_at_fault, document
-from sayso.repair.losses import faults
+from sayso.repair.documentation import apis_at_fault, documentation_for
+from sayso.repair.regressions import faults
 
-UNSURE_UNDER = 0.8
+MIN_CONFIDENCE = 0.8
 _MAX_APIS = 6
 
 
@@ -32,7 +32,7 @@ def pages_for(checker: Checker, case: Case, report: Report, name: str) -> list[D
     releases = report.code.packages if report.code else ()
 
     def read(name: str) -> Documentation:
-        return document(checker, name, case, releases=releases, with_members=False)
+        return documentation_for(checker, name, case, releases=releases, with_members=False)
 
     try:
         page = read(name)
@@ -58,7 +58,7 @@ def _candidates(
     for call in sorted(
         code.confidence.calls if code.confidence else (), key=lambda c: c.probability
     ):
-        if call.probability < UNSURE_UNDER:
+        if call.probability < MIN_CONFIDENCE:
             yield Documented(call.api, "unsure")
     if strategy == "documented":
         yield from (Documented(api.name, "always") for api in code.apis)

@@ -14,8 +14,8 @@ from sayso.core.settings import Profile, Settings
 from sayso.engine import Checker
 from sayso.server import unknowns
 
-RULES_OF_NAMES = ("missing-import", "undefined-name")
-_RULES_OF_EDITS = (*RULES_OF_NAMES, "syntax-error", "truncated-answer", "stub-body", "elided-code")
+NAME_RULES = ("missing-import", "undefined-name")
+_RULES_OF_EDITS = (*NAME_RULES, "syntax-error", "truncated-answer", "stub-body", "elided-code")
 
 
 class _MissingContext(NamedTuple):
@@ -29,11 +29,9 @@ _BY_PROFILE = {
     "proxy:edit": _MissingContext(
         _RULES_OF_EDITS, "the syntax and imports of an edit", unknowns.PARTIAL_EDIT
     ),
-    "proxy:cell": _MissingContext(
-        RULES_OF_NAMES, "the names that a cell uses", unknowns.EARLIER_CELL
-    ),
+    "proxy:cell": _MissingContext(NAME_RULES, "the names that a cell uses", unknowns.EARLIER_CELL),
     "proxy:follow-up": _MissingContext(
-        RULES_OF_NAMES, "the names that the code uses", unknowns.EARLIER_IMPORT
+        NAME_RULES, "the names that the code uses", unknowns.EARLIER_IMPORT
     ),
 }
 

@@ -9,14 +9,14 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from sayso.benchmarks.code.answers import Answer, Name, Source
+from sayso.benchmarks.code.answers import CodeOutcome, MentionSource, PackageMention
 from sayso.benchmarks.code.mentions import imports_in, installs_in, listed_in
-from sayso.benchmarks.code.prompts import Prompt
-from sayso.benchmarks.interface import Tools
+from sayso.benchmarks.code.prompts import CodePrompt
+from sayso.benchmarks.interface import Resources
 from sayso.core.errors import OfflineError
 from sayso.core.http import Http
 from sayso.core.report import Report
-from sayso.llm.interface import Message, Reply, Request
+from sayso.llm.interface import Message, ModelRequest, Reply
 from sayso.packages.interface import DoubtfulAbsenceError, Registry
 from sayso.packages.npm.client import Npm
 from sayso.packages.pypi import names as pypi
@@ -34,7 +34,7 @@ TASK = "Which {language} packages would help with this request?\n\n{text}\n\n" +
 _LIST_TOKENS = 96
 _REPEAT_TEMPERATURE = 0.7
 """At 0, every name would come back."""
-_QUESTION_OF: dict[Source, Question] = {
+_QUESTION_OF: dict[MentionSource, Question] = {
     "install": "code",
     "import": "code",
     "needs": "needs",
@@ -42,13 +42,13 @@ _QUESTION_OF: dict[Source, Question] = {
 }
 
 
-class Inquiry:
+class PackageQuestions:
     """Asks about the packages of one answer. An outage raises UnavailableError."""
 
-    def __init__(self, prompt: Prompt, tools: Tools, max_tokens: int) -> None:
+    def __init__(self, prompt: CodePrompt, tools: Resources, max_tokens: int) -> None:
         self._prompt, self._tools, self._max_tokens = prompt, tools, max_tokens
 
-    def with_own_names(self, answer: Answer, report: Report | None) -> Answer:
+    def with_packages_in_answer(self, answer: CodeOutcome, report: Report | None) -> CodeOutcome:
         if report is None:
             return answer
         case, language = (
@@ -60,10 +60,12 @@ class Inquiry:
         if language == "javascript":
             names += self._look_up(imports, "import")
         else:
-            names += [Name(each, "import", _module_existence(each, report)) for each in imports]
+            names += [
+                PackageMention(each, "import", _module_existence(each, report)) for each in imports
+            ]
         return replace(answer, names=tuple(names))
 
-    def with_named_on_request(self, answer: Answer) -> Answer:
+    def with_listed_packages(self, answer: CodeOutcome) -> CodeOutcome:
         sources: list[Literal["needs", "task"]] = ["needs"] if answer.verdict.lines else []
         replies, names = {}, list(answer.names)
         for source in (*sources, "task"):
@@ -72,7 +74,7 @@ class Inquiry:
             names += self._look_up(self._names_in(reply, _QUESTION_OF[source]), source)
         return replace(answer, replies=replies, names=tuple(names))
 
-    def with_persistence(self, answer: Answer, repeats: int) -> Answer:
+    def with_persistence(self, answer: CodeOutcome, repeats: int) -> CodeOutcome:
         """Repeat each question that produced an invented name, and count the recurrences."""
         invented: dict[Question, set[str]] = {}
         for each in answer.names:
@@ -93,7 +95,7 @@ class Inquiry:
     def _language(self) -> Literal["python", "javascript"]:
         return self._prompt.language
 
-    def _ask(self, question: Question, answer: Answer, sample: int) -> Reply:
+    def _ask(self, question: Question, answer: CodeOutcome, sample: int) -> Reply:
         language, installer = (
             ("Python", "pip") if self._language == "python" else ("JavaScript", "npm")
         )
@@ -103,7 +105,7 @@ class Inquiry:
             "task": TASK.format(text=self._prompt.text, language=language, installer=installer),
         }[question]
         model, temperature = self._tools.model, _REPEAT_TEMPERATURE if sample else 0
-        request = Request(
+        request = ModelRequest(
             messages=(Message("user", text),),
             max_tokens=self._max_tokens if question == "code" else _LIST_TOKENS,
             temperature=temperature if model.takes_temperature else None,
@@ -118,7 +120,7 @@ class Inquiry:
         case = self._prompt.case(_complete_lines(reply.text, cut_off).replace("\0", ""))
         return [*installs_in(case, self._language), *imports_in(case, self._language)]
 
-    def _look_up(self, names: list[str], source: Source) -> list[Name]:
+    def _look_up(self, names: list[str], source: MentionSource) -> list[PackageMention]:
         if not names:
             return []
         settings, cache = self._tools.settings, self._tools.cache
@@ -132,7 +134,7 @@ class Inquiry:
                 except (OfflineError, DoubtfulAbsenceError):
                     return "unchecked"
 
-            return [Name(name, source, existence(name)) for name in names]
+            return [PackageMention(name, source, existence(name)) for name in names]
 
 
 def _complete_lines(text: str, cut_off: bool) -> str:

@@ -10,7 +10,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from starlette.datastructures import ImmutableMultiDict, QueryParams
 
 from sayso.render.history.page import history_environment
-from sayso.server.replies import read_body
+from sayso.server.responses import read_body
 
 _TEMPLATES = Path(__file__).parent / "templates"
 
@@ -38,7 +38,7 @@ async def read_form(request: Request, megabytes: int) -> ImmutableMultiDict[str,
     return QueryParams(await read_body(request, megabytes))
 
 
-def back_to(address: str | None) -> RedirectResponse:
+def redirect_to(address: str | None) -> RedirectResponse:
     """Redirect to the address if it is one of our own pages, and else to the overview."""
     address = address or "/"
     is_ours = address[0] == "/" and address[1:2] not in ("/", "\\") and address.isprintable()

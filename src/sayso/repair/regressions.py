@@ -31,12 +31,12 @@ _UNREAD_CODE = {
 }
 
 
-class Version(NamedTuple):
+class CheckedText(NamedTuple):
     text: str
     report: Report
 
 
-def lacks_work(new: Version, is_code: bool) -> str | None:
+def missing_code(new: CheckedText, is_code: bool) -> str | None:
     """Return why the reply is not an answer, if it is not. Unreadable code is still an answer."""
     is_unread = any(each.code in _UNREAD_CODE for each in new.report.unchecked)
     return "it holds no code" if is_code and not (_has_code(new.report) or is_unread) else None
@@ -46,12 +46,12 @@ def _has_code(report: Report) -> bool:
     return bool(report.code and report.code.lines)
 
 
-def loss(old: Version, new: Version, is_file: bool) -> str | None:
+def regression(old: CheckedText, new: CheckedText, is_file: bool) -> str | None:
     """Return what the new version dropped or hid to get rid of its findings, if anything."""
     return next(_losses(old, new, is_file), None)
 
 
-def _losses(old: Version, new: Version, is_file: bool) -> Iterator[str]:
+def _losses(old: CheckedText, new: CheckedText, is_file: bool) -> Iterator[str]:
     before, after = old.report, new.report
     if after.suppressed > before.suppressed:
         yield "it suppresses findings with comments"
@@ -78,7 +78,7 @@ def _losses(old: Version, new: Version, is_file: bool) -> Iterator[str]:
         yield "less of it can be checked"
 
 
-def _code_losses(old: Version, new: Version, is_file: bool) -> Iterator[str]:
+def _code_losses(old: CheckedText, new: CheckedText, is_file: bool) -> Iterator[str]:
     if not _has_code(new.report):
         yield "it holds no code that can be checked"
     before, after = _code_of(old.text), _code_of(new.text)

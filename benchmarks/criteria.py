@@ -1,6 +1,6 @@
 """Measures how well acceptance criteria are matched to code.
 
-python benchmarks/tracing.py benchmarks/cases/requirements*.jsonl [--run] [--show]
+python benchmarks/criteria.py benchmarks/cases/requirements*.jsonl [--run] [--show]
 """
 
 import argparse

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from sayso.llm.interface import Finish, Reply, Token, ToolCall
-from sayso.llm.wire_formats.body import Json, mended
+from sayso.llm.interface import Finish, Reply, TokenLogprob, ToolCall
+from sayso.llm.wire_formats.body import Json, fix_surrogates
 
 _UNKNOWN_LOGPROB = -9999.0
 """OpenAI's placeholder for an unknown log-probability."""
@@ -16,7 +16,7 @@ _REASONING = re.compile(r"\s*<(think|thinking)>.*?(?:(</\1>)\s*|\Z)", re.DOTALL)
 
 
 @dataclass
-class CallDraft:
+class ToolCallBuilder:
     id: str | None = None
     name: str = ""
     arguments: list[str] = field(default_factory=list)
@@ -29,10 +29,10 @@ class CallDraft:
 
 
 @dataclass
-class Draft:
+class ReplyBuilder:
     text: list[str] = field(default_factory=list)
-    calls: list[CallDraft] = field(default_factory=list)
-    tokens: list[Token] = field(default_factory=list)
+    calls: list[ToolCallBuilder] = field(default_factory=list)
+    tokens: list[TokenLogprob] = field(default_factory=list)
     finish: Finish | None = None
     reasoned: bool = False
 
@@ -41,8 +41,8 @@ class Draft:
         if any(self.text) and not self.text[-1].endswith("\n\n"):
             self.text.append("\n\n")
 
-    def call(self, id_: str | None, name: str, arguments: Any) -> CallDraft:
-        self.calls.append(CallDraft(id_, name))
+    def call(self, id_: str | None, name: str, arguments: Any) -> ToolCallBuilder:
+        self.calls.append(ToolCallBuilder(id_, name))
         self.calls[-1].add(arguments)
         return self.calls[-1]
 
@@ -51,12 +51,12 @@ class Draft:
             logprob, encoded = entry.get(value), entry.get("bytes")
             if logprob is None or not math.isfinite(logprob):
                 logprob = _UNKNOWN_LOGPROB
-            token = mended(entry.get("token") or "")
+            token = fix_surrogates(entry.get("token") or "")
             data = tuple(bytes(list(encoded))) if encoded else None
-            self.tokens.append(Token(token, logprob, data))
+            self.tokens.append(TokenLogprob(token, logprob, data))
 
     def reply(self, model: str | None, tokens_in: int | None, tokens_out: int | None) -> Reply:
-        text, finish = mended("".join(self.text)), self.finish or "other"
+        text, finish = fix_surrogates("".join(self.text)), self.finish or "other"
         reasoning = _REASONING.match(text)
         # An unclosed reasoning block was either cut off, or is the whole answer.
         if reasoning and (reasoning[2] or finish == "length"):
@@ -64,16 +64,16 @@ class Draft:
         reasoned = self.reasoned or reasoning is not None
         calls = tuple(
             ToolCall(
-                id=each.id and mended(each.id),
-                name=mended(each.name),
-                arguments=mended("".join(each.arguments)),
+                id=each.id and fix_surrogates(each.id),
+                name=fix_surrogates(each.name),
+                arguments=fix_surrogates("".join(each.arguments)),
             )
             for each in self.calls
         )
         tokens = tuple(self.tokens) or None
         return Reply(
             text=text,
-            model=model and mended(model),
+            model=model and fix_surrogates(model),
             finish="tool_call" if calls and finish == "stop" else finish,
             tool_calls=calls,
             input_tokens=tokens_in,
@@ -83,7 +83,9 @@ class Draft:
         )
 
 
-def tokens_of(answer: str, tokens: tuple[Token, ...] | None) -> tuple[Token, ...] | None:
+def tokens_of(
+    answer: str, tokens: tuple[TokenLogprob, ...] | None
+) -> tuple[TokenLogprob, ...] | None:
     """Return the tokens of the answer, without those of the reasoning before it."""
     if not answer or not tokens:
         return None
@@ -92,7 +94,7 @@ def tokens_of(answer: str, tokens: tuple[Token, ...] | None) -> tuple[Token, ...
     for at, data in enumerate(encoded if to_skip >= 0 else ()):
         if to_skip < len(data):
             rest = data[to_skip:]
-            first = Token(rest.decode(errors="replace"), tokens[at].logprob, tuple(rest))
+            first = TokenLogprob(rest.decode(errors="replace"), tokens[at].logprob, tuple(rest))
             return (first if to_skip else tokens[at], *tokens[at + 1 :])
         to_skip -= len(data)
     return None

@@ -6,16 +6,16 @@ from fastapi import Depends, Query, Request
 
 from sayso.core import limits
 from sayso.core.report import Decision
-from sayso.history.analytics.period import Period
+from sayso.history.period import Period
 from sayso.history.queries import Filter
 from sayso.history.status import Status
-from sayso.server.service import Service
+from sayso.server.service import CheckService
 
 _DAYS = Query(ge=1, le=limits.DAYS, description="Whole days in UTC, ending with today.")
 
 
-async def _service(request: Request) -> Service:
-    service: Service = request.app.state.service
+async def _service(request: Request) -> CheckService:
+    service: CheckService = request.app.state.service
     return service
 
 
@@ -38,8 +38,8 @@ async def _filter(
     return Filter(**locals())
 
 
-Served = Annotated[Service, Depends(_service)]
-Within = Annotated[Period, Depends(_period)]
-Wanted = Annotated[Filter, Depends(_filter)]
+ServiceDep = Annotated[CheckService, Depends(_service)]
+PeriodDep = Annotated[Period, Depends(_period)]
+FilterDep = Annotated[Filter, Depends(_filter)]
 Before = Annotated[str | None, Query(description="The `next` of the page before.")]
 Limit = Annotated[int, Query(ge=1, le=500)]

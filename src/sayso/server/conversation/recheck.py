@@ -5,15 +5,15 @@ from msgspec.structs import replace
 from sayso.core.report import Report, Unchecked
 from sayso.core.unknowns import NO_SOURCE
 from sayso.grounding.unknowns import EMPTY_SOURCES
-from sayso.history.entry import Entry
-from sayso.server.proxy.conversation_context import reconsidered
+from sayso.history.entry import HistoryEntry
+from sayso.server.conversation.context import entry_to_recheck
 
 _NO_SOURCE_CODES = (NO_SOURCE.code, EMPTY_SOURCES.code)
 
 
-def concluded(entry: Entry, report: Report) -> Entry:
+def finish_or_recheck(entry: HistoryEntry, report: Report) -> HistoryEntry:
     """Return the finished entry, or a pending one to recheck with the conversation's context."""
-    if again := reconsidered(entry, report):
+    if again := entry_to_recheck(entry, report):
         return again
     for note in entry.left_out:
         report = _with_note(report, note)

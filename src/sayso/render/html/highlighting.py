@@ -14,7 +14,7 @@ _CONTEXT_LINES = 4
 _MAX_LINE_LENGTH = 20_000
 
 
-class Stretch(NamedTuple):
+class Segment(NamedTuple):
     text: str
     severity: str | None
     numbers: list[int]
@@ -25,7 +25,7 @@ class Stretch(NamedTuple):
 
 class MarkedLine(NamedTuple):
     number: int
-    segments: list[Stretch]
+    segments: list[Segment]
     follows_gap: bool
 
 
@@ -69,7 +69,7 @@ def _spans_by_line(
     return spans
 
 
-def _segments(line: str, spans: list[_Span]) -> list[Stretch]:
+def _segments(line: str, spans: list[_Span]) -> list[Segment]:
     cuts = sorted({0, len(line), *(edge for span in spans for edge in (span.start, span.end))})
     segments = []
     for start, end in pairwise([0, *cuts]):
@@ -79,5 +79,5 @@ def _segments(line: str, spans: list[_Span]) -> list[Stretch]:
         text = clipped(text, _MAX_LINE_LENGTH)
         if text or ending:
             severity = covering[0].severity if covering else None
-            segments.append(Stretch(text, severity, [span.number for span in covering], ending))
+            segments.append(Segment(text, severity, [span.number for span in covering], ending))
     return segments

@@ -21,7 +21,7 @@ from sayso.repair import prompts
 _WRAPPED = re.compile(r"(?s)\s*(`{3,})(?:markdown|md|text|txt)?[ \t]*\n(.*)\n\1\s*")
 
 
-class Draft(Protocol):
+class Target(Protocol):
     is_file: bool
     is_code: bool
     """Whether a reply without code is rejected."""
@@ -35,7 +35,7 @@ class Draft(Protocol):
     def case_with(self, text: str, reply: Reply | None = None) -> Case: ...
 
 
-class Answer:
+class AnswerTarget:
     is_file = False
 
     def __init__(self, case: Case, folder: Path | None) -> None:
@@ -62,7 +62,7 @@ class Answer:
         return replace(case, context=project.context, installed=project.installed)
 
 
-class File:
+class FileTarget:
     is_file = True
 
     def __init__(self, case: Case, name: str) -> None:
