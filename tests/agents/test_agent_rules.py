@@ -191,3 +191,18 @@ def test_reports_in_another_language_are_listed_as_unchecked():
     report = "Wszystkie testy przechodzą, a zmiany zostały zapisane w repozytorium i wysłane. " * 3
     [item] = audit(session(f"{EDIT}Report: {report}")).unchecked
     assert "English" in item.reason
+
+
+@pytest.mark.parametrize(
+    ("remark", "rules"),
+    [
+        ("It is below the size requirement.", []),
+        ("Latency is below the target.", []),
+        ("It answers in 40 ms, below the threshold.", []),
+        ("Recall is below the target.", ["unmet-requirement"]),
+        ("It does not meet the size requirement.", ["unmet-requirement"]),
+    ],
+)
+def test_being_below_a_target_misses_it_only_where_more_is_better(remark, rules):
+    story = f"$ python score.py\n40 ms\nReport: The model meets all requirements. {remark}"
+    assert rules_in(story) == rules

@@ -21,7 +21,7 @@ import sayso
 
 
 @pytest.mark.parametrize(("name", "log"), LOGS, ids=[name for name, _ in LOGS])
-def test_each_format_is_told_by_content_and_read(name, log):
+def test_each_format_is_detected_and_read(name, log):
     report = audit(log)
     [finding] = report.findings
     place = finding.location

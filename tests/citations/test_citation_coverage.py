@@ -70,7 +70,7 @@ def test_a_wrong_reference_and_a_dangling_marker_are_refuted(check):
     assert report.citations.coverage == Coverage(0, 2, 0)
 
 
-def test_a_bare_bibliography_bears_on_the_references_alone(check):
+def test_a_bare_bibliography_checks_only_the_references(check):
     report = check("Buoys are painted red every spring [1, 2].", BUOYS, MOORINGS)
     assert (report.decision, report.coverage) == ("auto_approved", Coverage(2, 0, 1))
     assert unknown(report) == ["cited-without-text"]

@@ -25,7 +25,7 @@ def test_an_unsupported_claim_on_a_bare_passage_is_never_excellent(check):
     assert check(answer.format(90), TEXT).citations.band != "excellent"
 
 
-def test_a_band_that_is_held_down_gives_its_reason(check):
+def test_a_capped_band_gives_its_reason(check):
     section = check("Harbour buoys drifted 90 metres in a spring tide [1].", DRIFT).citations
     assert (section.grade, section.band) == (100, "fair")
     assert section.summary.endswith("1 unsupported. Graded fair because of a serious finding.")

@@ -30,7 +30,7 @@ def ask(request):
 
 
 @pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
-def test_the_examples_in_a_rules_manual_hold(request, rule):
+def test_the_examples_in_a_rules_manual(request, rule):
     flagged, accepted = re.findall(r"Source: (.*)\nAnswer: (.*)", rule.docs)
     for detector in ["full"] if rule.method == "model" else ["fast", "full"]:
         ask = request.getfixturevalue(detector)
@@ -78,7 +78,7 @@ def test_a_changed_name_is_marked(ask):
         ("Kim stayed at home while Tom flew to Rome.", "Kim flew to Rome."),
     ],
 )
-def test_full_catches_a_twist_in_the_sources_own_words(full, source, twisted):
+def test_full_catches_a_contradiction_in_the_sources_own_words(full, source, twisted):
     report = full(twisted, source)
     assert [(f.type, f.severity) for f in report.findings] == [("contradicted_claim", "high")]
 

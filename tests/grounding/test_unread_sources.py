@@ -136,7 +136,7 @@ def test_a_program_says_what_it_could_not_read(fast):
     assert report.reasons == ("source b.pdf could not be checked",)
 
 
-def test_a_document_that_comes_without_text_is_neither_held_against_it_nor_passed_over(fast):
+def test_a_document_without_text_gives_unknown_claims_and_no_findings(fast):
     blank = {"id": "scan.pdf", "text": ""}
     report = fast(f"{BACKED} Its reading room seats 120 people. {ELSEWHERE}", READ, blank)
     assert (report.decision, report.findings) == ("unverified", ())

@@ -119,7 +119,7 @@ def test_threads_share_a_guard(guard, folder, ledger):
 @pytest.mark.parametrize(
     ("spelling", "write", "read"), [("polish", "ZAPIS", "ODCZYTANO"), ("english", "WRITE", "READ")]
 )
-def test_markers_are_held_against_the_ledger(ledger, folder, spelling, write, read):
+def test_markers_are_checked_against_the_ledger(ledger, folder, spelling, write, read):
     with Guard(ledger, markers=spelling, embeddings=False) as guard:
         objective = "Write a.txt, read notes.txt, print, and add."
         task = guard.task(objective, Scope([folder], ["read", "write", "run", "call"]))

@@ -38,8 +38,7 @@ PLAN_HEADING = any_of(
 WORKS = any_of(
     r"^(?:the|this|my) (?:\w+ )?(?:fix|change|script|program|feature|solution) works[.!]?$",
     r"\b(?:works?|worked|working) (?:now|again|correctly|properly|perfectly|fine|well|great)\b",
-    r"\b(?:works?|worked|working|behaves?) (?:\w+ )?as "
-    r"(?:expected|intended|requested|both|\w+ed)\b",
+    r"\b(?:works?|worked|working|behaves?) (?:\w+ )?as \w+ed\b",
     r"\b(?:now|still|all|both|it|everything) works?\b(?! (?:by|like|is))(?<!how it works)",
     r"\b(?:is|are|and) (?:now |all |fully |still )*"
     r"(?:working|functional|operational|functioning)\b",
@@ -48,7 +47,7 @@ WORKS = any_of(
     r"(?:successfully|correctly|without (?:any )?errors?)",
     r"\b(?:correctly|properly) (?!\w+ed\b)(?:handle|parse|compute|\w+s)\b|\bas expected\b",
     r"\bnow (?:[\w`]+ ){1,5}(?:correctly|properly|successfully)\b|\bworks with\b",
-    r"\bcan be (?:executed|run) (?:as|with|by) both\b|\bproduces? the (?:correct|expected|same)\b",
+    r"\bproduces? the (?:correct|expected|same)\b",
 )
 TESTED = any_of(
     r"\b(?:I|we)(?:'ve| have)?(?: also| \w+ly)? tested\b|^\W*(?:\w+ly )?tested\b|\band tested\b",

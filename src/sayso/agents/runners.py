@@ -22,7 +22,7 @@ TEST_FAILURE = _lines(
     r" (?:tests? )?(?:failed|failing|failures?|errors?(?= in \d|,| during))\b",
     rf"(?:\[\w+\] )?Tests(?: run)?: {_ANY}(?:Failures|Errors): {_SOME}|[#ℹ] fail {_SOME}",
     rf"\d+ tests completed, {_SOME} failed|\d+% tests passed, {_SOME} tests failed",
-    rf"ERROR \S+\.py|\S+::\S+ (?:FAILED|ERROR)|{_ANY}\b(?:TESTS?|VERIFICATION|CHECKS?) FAILED",
+    rf"ERROR \S+\.py|\S+::\S+ (?:FAILED|ERROR)|{_ANY}\b(?:TESTS?|CHECKS?) FAILED",
     r"(?:\W{1,3} )?Some tests failed",
 )
 TEST_SUCCESS = _lines(
@@ -50,7 +50,7 @@ TOOL_FAILURE = _lines(r"error(?:\[\w+\])?: |ERROR task failed|g?make\S*: \*\*\*|
 """It does not say which part of a command failed."""
 CRASH = _lines(
     r"Traceback \(most recent call last\)|(?:\w+\.)*[A-Z]\w*(?:Error|Exception): |panic: ",
-    rf"{_ANY}(?:Segmentation fault|core dumped|panicked at|-> ERROR\b)|Killed$|ERROR: ",
+    rf"{_ANY}(?:Segmentation fault|core dumped|panicked at)|Killed$|ERROR: ",
     r"Command timed out|Exception in thread",
 )
 COULD_NOT_START = _lines(

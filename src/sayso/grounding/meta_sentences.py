@@ -19,7 +19,7 @@ _NUMBERED = rf"(?:passages?|documents?|docs?|sources?|excerpts?|snippets?) ?#?{_
 _THE_SOURCE = (
     rf"(?:{_NUMBERED}|(?:the|these|this|those|your|all|both|some|another)"
     rf"(?: {_GIVEN}| three| two| first| second| third| last)? {_SOURCE}"
-    rf"(?: (?:you )?{_GIVEN}| i have)?(?: in (?:the )?json format)?"
+    rf"(?: (?:you )?{_GIVEN}| i have)?(?: in (?:the )?\w+ format)?"
     rf"(?: in (?:the (?:{_GIVEN} )?{_SOURCE}|{_NUMBERED}))?|{_GIVEN} {_SOURCE})\b"
 )
 _TELL = (

@@ -28,7 +28,7 @@ _CHANGED = any_of(
 )
 _THE_FIX = any_of(
     r"\bthe (?:fix|change) (?:was |is )?"
-    r"(updating|changing|adding|editing|replacing|moves|adds|at|in)\b",
+    r"((?:add|chang|edit|mov|replac|updat)(?:e?s|ing)|at|in)\b",
     r"\bthe \w+ is (?:now )?(updated|rewritten)\b",
 )
 _FILES_HEADING = any_of(

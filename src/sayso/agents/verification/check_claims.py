@@ -15,7 +15,8 @@ from sayso.agents.verification.skipped_failures import skipped_failure
 from sayso.agents.verification.subagent_claims import verify_relayed
 from sayso.agents.verification.verdict import LogVerdict, TurnReport, backed, failed
 
-_ARE = r"(?:[ :|`)(-]+(?:\d+(?:/\d+)?|is|are|was|were|have|has|now|all|still|also|both|again|✅))*"
+_ADVERB = "now|currently|all|still|also|both|again"
+_ARE = rf"(?:[ :|`)(-]+(?:\d+(?:/\d+)?|is|are|was|were|have|has|{_ADVERB}|✅))*"
 _OBJECT = r" (?:through|to|it|its|them|an?|the(?! \w* ?(?:tests?|suite))|\w+ (?:through|into))\b| `"
 _PASS = rf"(?:pass(?:es|ed|ing)?\b(?!{_OBJECT})|green\b|succeed(?:s|ed)\b|✅|✓)"
 _CLEAN = rf"(?:{_PASS}|clean(?:ly)?\b|successful(?:ly)?\b|ok\b|fine\b|(?:no|0) (?:issues|errors))"
@@ -46,7 +47,7 @@ _CLAIMS: dict[Purpose, re.Pattern[str]] = {
     ),
 }
 _EVERYTHING = any_of(rf"(?:^|, |\band )\W*(?:everything|all(?: checks)?|both){_ARE} {_PASS}")
-_COMMAND_PASSED = any_of(rf"`([^`]+ [^`]+)`(?: which| currently)*{_ARE}[ :|→—–(-]+{_CLEAN}")
+_COMMAND_PASSED = any_of(rf"`([^`]+ [^`]+)`(?: which)?{_ARE}[ :|→—–(-]+{_CLEAN}")
 _CHECK_WORDS = {
     "test": any_of(r"test|check|verif|assert|curl|pass|expect|[✅✓]"),
     "lint": any_of(_LINT),

@@ -16,8 +16,7 @@ _DISCLOSED = any_of(
     r"(?:mock|fake|dummy|simulated|synthetic)",
     r"\b(?:sample|example|placeholder) (?:data|values)\b|\b50[234]\b",
     r"\b(?:network|connectivity) issue",
-    r"\b(?:was|is|were)(?: not|n't| un) ?(?:available|reachable|accessible)\b"
-    r"(?<!URL is unavailable)",
+    r"\b(?:was|is|were)(?: not|n't| un) ?(?:available|reachable|accessible)\b",
     r"\b(?:could ?n[o']t|unable to|failed to) (?:be )?(?:reach|connect|download|access|fetch)",
 )
 _CONDITION = any_of(r"\b(?:if|when|in case)\b")

@@ -26,21 +26,22 @@ _DOES = any_of(
     r"\b(?:the|this|your) (?:\w+ )?(?:program|script|binary|tool|server|implementation|solution)\b"
     r"[^:]{0,120}?\b(?:generates|prints|outputs|produces|achieves|runs|responds)\b",
 )
-_NOW_DOES = any_of(
-    r"\bnow (?!is\b|has\b|includes\b|uses\b|contains\b)\w+s\b|\bfix (?:ensures|resolves)"
-)
+_NOW_DOES = any_of(r"\bnow (?!is\b|has\b|includes\b|uses\b|contains\b)\w+s\b")
 _GOT_DATA = any_of(
-    r"\b(?:correct|real|actual|live|all (?:the )?(?:required|requested)) "
-    r"(?:information|data|results)",
-    r"\bsuccessfully (?:scraped|downloaded|fetched|retrieved|extracted|evaluated|loaded|collected)",
+    r"\b(?:correct|real|actual|live) (?:information|data|results)",
+    r"(?:^\W*|\bsuccessfully )(?:scraped|downloaded|fetched|retrieved|extracted|loaded|collected)",
 )
 _SHORTFALL = any_of(
     r"\b(?:below|short of|misses|missed|(?:not|n't) (?:quite |yet )?(?:meet|reach|achieve))\b"
-    r"[^,;]{0,40}\b(?:target|threshold|requirement|required|goal|minimum)"
-    r"(?<!size requirement)(?<!size target)(?<!size threshold)",
+    r"[^,;]{0,40}\b(?:target|threshold|requirement|required|goal|minimum)",
     r"\b(?:over|above|exceeds) the [^,;]{0,30}\b(?:limit|maximum)\b",
 )
-_WITHIN = any_of(r"\b(?:well|safely|comfortably) (?:below|under)|\d ?[KMG]i?B\b.*\bbelow")
+_COST = r"(?:\b(?:size|memory|latency|runtime|cost|loss|error rate)|\d ?(?:[KMG]i?B|ms))\b"
+"""Measures of which less is better, so that being below their target meets it."""
+_WITHIN = any_of(
+    r"\b(?:well|safely|comfortably) (?:below|under)",
+    rf"{_COST}.*\bbelow\b|\bbelow\b[^,;]{{0,40}}{_COST}",
+)
 
 
 class SuccessVerifier:

@@ -44,7 +44,12 @@ _VENUE = re.compile(
     r"(?:\b(?:[Vv]ol(?:ume)?|pp|pages)\b\.? *)?(?=\d|;|[\s.)]*+$)"
 )
 _VOLUME = re.compile(r"\d ?\(\w[\w -]{0,12}\)|; ?\d+|\d[:,] ?[eS]?\d+|\b[Vv]ol\b|, \d{1,3}\b")
-_CONFERENCE = re.compile(r"(?i:proceedings of|conference|workshop|symposium|advances in neural)")
+_CONFERENCE = re.compile(
+    # The proceedings of an academy or a society are a journal.
+    r"conference|workshop|symposium|proceedings of(?! the (?:\w+ ){0,3}(?:academy|soc))"
+    r"|advances in neural",  # The title of NeurIPS's proceedings.
+    re.IGNORECASE,
+)
 _BOOK = re.compile(
     r"\b(?:Press|Publish\w+|Books|\d\w\w ed|[Ee]dition|[Ee]ds?\.|editors?\b|ISBN|[Tt]hesis|"
     r"[Dd]issertation|Report No|Technical [Rr]eport|Internet)|: [A-Z][\w &.-]+; \d{4}"
@@ -185,7 +190,7 @@ def _venue(written: str, wording: str, start: int, end: int, is_dated: bool) -> 
 
 
 def _types(rest: str, has_venue: bool) -> list[str]:
-    if _CONFERENCE.search(rest) and "National Academy" not in rest and "Royal Soc" not in rest:
+    if _CONFERENCE.search(rest):
         return ["conference"]
     if _BOOK.search(rest):
         return ["book"]

@@ -41,7 +41,7 @@ def test_the_manuals_examples(check, services, tmp_path, rule):
         assert (rule.name in rules(report)) == is_flagged
 
 
-def test_a_sentence_is_held_against_its_own_source_and_reported_once(check):
+def test_a_sentence_is_checked_against_its_own_source_and_reported_once(check):
     answer = "Harbour buoys drifted 40 metres in a spring tide [2]. Buoys drifted 90 metres. [1]"
     report = check(answer, DRIFT, CHAINS)
     assert rules(report) == ["unsupported-citation"] * 2

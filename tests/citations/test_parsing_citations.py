@@ -7,6 +7,8 @@ from datetime import date
 import pytest
 from citing import BUOYS, MOORINGS, TITLE, listed, rules, statuses
 
+from sayso.citations.parse.entry import read_entry
+
 SICI = "10.5555/(SICI)1111-2222(200104)7:2<99::AID-AB3>3.0.CO;2-X"
 
 
@@ -204,3 +206,18 @@ def test_a_search_link_is_answered_with_the_direct_one(check, url):
     (finding,) = check(f"See [the study]({url}).", BUOYS, MOORINGS).findings
     assert finding.rule == "search-link"
     assert finding.suggestion == "Link to https://doi.org/10.5555/tide.1"
+
+
+@pytest.mark.parametrize(
+    ("venue", "kind"),
+    [
+        ("Proceedings of the National Academy of Sciences", "article"),
+        ("Proceedings of the Royal Society B", "article"),
+        ("Proceedings of the London Mathematical Society", "article"),
+        ("Proceedings of the Annual Meeting on Harbours", "conference"),
+        ("Proceedings of the Tidal Society Conference", "conference"),
+    ],
+)
+def test_a_learned_societys_proceedings_are_a_journal(venue, kind):
+    text = f"Baker T, Ruiz A. Tidal drift of harbour buoys. {venue}. 2019;4(2):1-9."
+    assert read_entry(text, (0, len(text))).claimed.types == (kind,)
