@@ -1,6 +1,7 @@
-"""All that sayso offers to programs, a line each.
+"""Lists what sayso exposes to programs, a line each.
 
-`python tests/surface.py` adds what is new to `promises/surface.txt`. It never takes a line away.
+`promises/surface.txt` has the lines that the user docs show, and only those are promised. Add a
+line there when a page shows something new: `python tests/surface.py` prints the candidates.
 """
 
 import json
@@ -10,15 +11,15 @@ from pathlib import Path
 import click
 import msgspec
 
-KEPT = Path(__file__).parent / "promises" / "surface.txt"
+PROMISED = Path(__file__).parent / "promises" / "surface.txt"
 
 
-def offered():
+def exposed():
     return {*_python(), *_commands(), *_settings(), *_routes(), *_reports(), *_tools()}
 
 
-def kept():
-    return set(KEPT.read_text("utf-8").splitlines())
+def promised():
+    return set(PROMISED.read_text("utf-8").splitlines())
 
 
 def _python():
@@ -34,19 +35,16 @@ def _object(line, thing):
     yield line
     if isclass(thing) and issubclass(thing, msgspec.Struct):
         yield from (f"{line}.{field}" for field in thing.__struct_fields__)
-    elif callable(thing) and not (isclass(thing) and _is_made_by_sayso(thing)):
+    elif callable(thing) and not (isclass(thing) and issubclass(thing, Exception)):
         parameters = [each for each in signature(thing).parameters.values() if each.name != "self"]
         for at, each in enumerate(parameters):
-            place = "" if each.kind is each.KEYWORD_ONLY else f" at {at}"
-            yield from [f"{line}({each.name}{place})"] if each.name[0] != "_" else []
+            if each.kind in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY):
+                yield f"{line}({each.name}=)"
+            if each.kind in (each.POSITIONAL_OR_KEYWORD, each.POSITIONAL_ONLY):
+                yield from (f"{line}({each.name} at {at})", f"{line}(at {at})")
     for name, member in vars(thing).items() if isclass(thing) else ():
         if name[0] != "_":
             yield from _object(f"{line}.{name}", member)
-
-
-def _is_made_by_sayso(cls):
-    """Programs get these from sayso, so their constructors are not offered."""
-    return issubclass(cls, Exception) or cls.__name__ == "Task"
 
 
 def _commands():
@@ -110,4 +108,4 @@ def _tools():
 
 
 if __name__ == "__main__":
-    KEPT.write_text("".join(f"{line}\n" for line in sorted(kept() | offered())), "utf-8")
+    print(*sorted(exposed() - promised()), sep="\n")
