@@ -63,7 +63,7 @@ def pairs_of(case: Case) -> list[tuple[str, str]]:
 
 
 def peers() -> list[Callable[[Case], object]]:
-    """The model under transformers in fp32: a pair at a time, and an answer as one batch."""
+    """Return two fp32 baselines under transformers: a pair at a time, and one batch an answer."""
     import torch
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
@@ -94,7 +94,7 @@ def per_answer(files: dict[str, list[Case]], sample: int) -> None:
 
 
 def by_length(cases: Sequence[Case]) -> None:
-    """One answer against ever more text, made of the other cases' sources."""
+    """Time one answer against ever more text, made of the other cases' sources."""
     text = "\n\n".join(dict.fromkeys(str(source) for case in cases for source in case.sources))
     print("\n| Characters of source | fast, ms | full, ms |\n|---|---|---|")
     checkers = [Checker(detector=name, grounding=ONE_THREAD) for name in ("fast", "full")]

@@ -43,8 +43,8 @@ def cpu():
     return sum(os.times()[:4])
 
 
-def judge(case):
-    """The findings, and the seconds that they add to a check."""
+def run_rules(case):
+    """Return the findings, and the seconds that they add to a check."""
     units = read_python(case, None).units
     analyses = [Analysis(unit, "", usages=list(map(Usage, unit.programs))) for unit in units]
     started = cpu()
@@ -64,7 +64,7 @@ def main():
     rows = []
     for folder in options.folders:
         case = read_folder(folder)
-        findings, seconds = judge(case)
+        findings, seconds = run_rules(case)
         for each in findings:
             if SEVERITIES.index(each.severity) <= SEVERITIES.index(options.show):
                 at = each.location

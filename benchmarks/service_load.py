@@ -163,7 +163,7 @@ def registry_down(server, index):
 
 @contextmanager
 def checker_down(server, index):
-    """Every process that the server starts to check code is killed as soon as it is seen."""
+    """Kill every child process of the server as soon as it appears."""
     over = threading.Event()
 
     def kill():

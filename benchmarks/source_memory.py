@@ -37,7 +37,7 @@ def word(rng: random.Random) -> str:
 
 
 def records(rng: random.Random) -> Iterator[Record]:
-    """Nearly every name and figure is new, which is the worst case for an index."""
+    """Yield records whose names and figures are nearly all new: the worst case for an index."""
     others = ((f"{word(rng)} {word(rng)}".title(), rng.randrange(10**7)) for _ in count())
     for branches in (BRANCHES.items(), others):
         for branch, revenue in branches:
@@ -52,7 +52,7 @@ def as_csv(rng: random.Random) -> Iterator[str]:
 
 
 def as_survey(rng: random.Random) -> Iterator[str]:
-    """Cells of one digit under long names, which each row's text repeats."""
+    """Yield one-digit cells under long names, which each row's text repeats."""
     names = [f"rating of the {word(rng)} {word(rng)} service" for _ in range(20)]
     yield ",".join(["branch", "revenue", *names]) + "\n"
     for each in records(rng):
@@ -60,7 +60,7 @@ def as_survey(rng: random.Random) -> Iterator[str]:
 
 
 def as_works(rng: random.Random) -> Iterator[str]:
-    """A bibliography, which the citation check reads as well."""
+    """Yield a bibliography, which the citation check reads as well."""
     yield "title,authors,year,journal,doi\n"
     for number in count():
         title = " ".join(word(rng) for _ in range(8))
@@ -105,7 +105,7 @@ def write(path: Path, size: int) -> None:
 
 
 def measure(source: Path, size: int) -> tuple[float, float]:
-    """The peak resident megabytes and the CPU seconds of one check."""
+    """Return the peak resident megabytes and the CPU seconds of one check."""
     write(source, size)
     (answer := source.with_name("answer.md")).write_text(ANSWER)
     command = ["check", str(answer), "--source", str(source), "--detector", "fast"]

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import msgspec
 import numpy as np
-from fit_grounding_data import FOLDS, SETS, Answer, read_set, remembering_reader
+from fit_grounding_data import FOLDS, SETS, Answer, cached_reader, read_set
 from fit_grounding_figures import figures_table, outcome_of
 from scipy.optimize import minimize
 from scipy.special import expit
@@ -89,7 +89,7 @@ def _common(answers: Sequence[Answer]) -> dict[str, float]:
 
 
 def _rows(answers: Sequence[Answer]) -> list[list[Features]]:
-    """An answer's own words are kept out of the common ones, as they will be in use."""
+    """Return each claim's features, with the common words taken from the other folds."""
     common = [_common([a for a in answers if a.fold != fold]) for fold in range(FOLDS)]
     wordings = (features_of(a.claims, a.evidence, common[a.fold]) for a in answers)
     return [
@@ -127,7 +127,7 @@ def _worst(slopes: dict[str, float], rows: list[Features]) -> float:
 
 
 def _limits(answers: Sequence[Answer], risks: np.ndarray) -> list[float]:
-    """A limit for each column of risks, for the best mean of the sets' balanced accuracies."""
+    """Return a cutoff for each column of risks, for the best mean balanced accuracy."""
     kinds = [(answer.dataset, answer.faulty) for answer in answers]
     gain = np.array([(1 if kind[1] else -1) / kinds.count(kind) for kind in kinds])
     gain[[_is_refuted(answer) for answer in answers]] = 0
@@ -150,7 +150,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--store", type=Path, required=True, help="keeps the model's answers")
     arguments = parser.parse_args()
-    read = remembering_reader(arguments.store)
+    read = cached_reader(arguments.store)
     answers = [each for name in SETS for each in read_set(arguments.data / f"{name}.jsonl", read)]
     outcomes = defaultdict(list)
     for fold in range(FOLDS):

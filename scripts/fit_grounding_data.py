@@ -72,8 +72,8 @@ def read_set(path: Path, read: full.Predict) -> Iterator[Answer]:
         )
 
 
-def remembering_reader(store: Path) -> full.Predict:
-    """The NLI model, with its answers kept on disk, so that only a first fit is slow."""
+def cached_reader(store: Path) -> full.Predict:
+    """Return the NLI model with a cache on disk, so that only the first fit is slow."""
     database = sqlite3.connect(store, isolation_level=None)
     database.execute("CREATE TABLE IF NOT EXISTS said (pair TEXT PRIMARY KEY, chances TEXT)")
 

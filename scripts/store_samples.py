@@ -86,7 +86,7 @@ def ledger(folder):
 
 
 def benchmark(folder):
-    """One question fails, so the run leaves both a result and a checkpoint."""
+    """Run a benchmark in which one question fails, to leave a result and a checkpoint."""
     shutil.copy(benchmark_data.questions(4), folder)
     with Provider(lambda asked: Failure(400) if "page 3" in asked.prompt else "In 1921.") as model:
         os.environ.update(model.fixed_address)

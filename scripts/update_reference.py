@@ -41,7 +41,7 @@ absent, because real packages make such names in ways that their source does not
 
 
 def pages() -> dict[str, str]:
-    """The text of each page, by file name."""
+    """Return the text of each page, by file name."""
     commands = _commands(click.Context(sayso, info_name="sayso", **sayso.context_settings))
     return {
         "cli.md": _page("Commands", _STATUSES, *commands),

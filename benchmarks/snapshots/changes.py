@@ -29,7 +29,7 @@ class Changes:
         return bool(self.cases) or any(self.findings.values()) or in_verdicts
 
     def print(self, show):
-        """Findings are always listed in full. The rest is summed up, unless `show` is set."""
+        """Print every changed finding, and a summary of the rest unless `show` is set."""
         print("\nFindings:", ", ".join(f"{len(own)} {how}" for how, own in self.findings.items()))
         for how, own in self.findings.items():
             for line in own:
@@ -46,7 +46,7 @@ class Changes:
                 print("  --show lists the rest")
 
     def _compare_findings(self, case, old, new):
-        """A finding has changed if its rule still fires on its line."""
+        """Sort findings into gained, lost and changed, which keeps its rule and its line."""
         gone = defaultdict(list)
         for finding in (Counter(old) - Counter(new)).elements():
             gone[_line_and_rule(finding)].append(finding)

@@ -21,7 +21,7 @@ def digests_of(reports):
 
 
 def digests_by_file(report):
-    """For a project: its verdict under `.`, and the findings of each file that has some.
+    """Return a project's verdict under `.`, and the findings of each file that has some.
 
     Messages are left out, as they may quote the project's code.
     """
@@ -47,7 +47,7 @@ def store(folder, part, digests):
 
 
 def _finding(finding):
-    """`FILE:LINE:COLUMN RULE SEVERITY #HASH: MESSAGE`, where the hash covers the other fields."""
+    """Return `FILE:LINE:COLUMN RULE SEVERITY #HASH: MESSAGE`. The hash covers the other fields."""
     at = finding["location"]
     details = _portable(json.dumps([finding[field] for field in DETAILS], sort_keys=True))
     return (
@@ -58,7 +58,7 @@ def _finding(finding):
 
 
 def _verdict(report):
-    """Reports of 0.1.0 have neither coverage nor codes. An entry without places counts once."""
+    """Return the decision, coverage and unknown counts. Reports of 0.1.0 have only the first."""
     unchecked = Counter()
     for entry in report["unchecked"]:
         unchecked[entry.get("code") or "no-code"] += len(entry.get("locations", ())) or 1

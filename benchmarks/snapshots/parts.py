@@ -23,7 +23,7 @@ class Runner:
         self.python, self.folder, self.cache = python, folder, cache
 
     def check(self, batches, variables=None):
-        """A batch is a pair: settings, and the cases to check under them."""
+        """Check batches, each a pair of settings and cases, and return the reports by id."""
         printed = self._run([WORKER], self.folder, json.dumps(batches).encode(), variables)
         reports = [json.loads(line) for line in printed.splitlines()]
         ids = [case["id"] for _, cases in batches for case in cases]

@@ -42,7 +42,7 @@ def test_a_bad_line_is_reported_and_the_rest_go_on(write):
     assert (last["case_id"], last["ok"], result.status) == ("last", True, 2)
 
 
-def test_a_fault_of_ours_costs_one_case(write, monkeypatch):
+def test_an_internal_error_costs_one_case(write, monkeypatch):
     check_many = sayso.Checker.check_many
 
     def breaking(self, cases):

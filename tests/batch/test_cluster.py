@@ -80,7 +80,7 @@ def test_a_case_that_kills_every_worker_costs_its_own_line(cluster, write):
     assert reports_in()[10]["error"].startswith("2 workers died while checking this case")
 
 
-def test_unfit_workers_are_refused_before_the_output_is_touched(cluster, write):
+def test_unusable_workers_are_refused_before_the_output_is_touched(cluster, write):
     write("in.jsonl", case(1))
     write("out.jsonl", "earlier")
     for fault, reason in [
@@ -126,7 +126,7 @@ def test_an_address_that_is_no_scheduler(write, monkeypatch):
     assert result == (3, "", f"error: no Dask scheduler answered at {address} within 0.5 s\n")
 
 
-def test_policy_travels_and_places_and_keys_do_not(write, tmp_path):
+def test_policy_is_sent_and_paths_and_keys_are_not(write, tmp_path):
     tool = {"command": ["scan", "--token", "secret"], "languages": ["python"]}
     client = {
         "home": "/secret",

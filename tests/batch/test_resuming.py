@@ -55,7 +55,7 @@ def assert_whole(kept):
     assert not JOURNAL.exists()
 
 
-def test_a_killed_batch_goes_on_past_torn_lines_and_a_finished_one_starts_afresh(earlier):
+def test_a_killed_batch_resumes_past_torn_lines_and_a_finished_one_starts_afresh(earlier):
     for file in (OUTPUT, JOURNAL):
         file.write_bytes(file.read_bytes() + b'{"sche')
     assert again() == (1, "", f"Resuming: 128 reports in out.jsonl are kept.\n{TALLY}")
@@ -65,7 +65,7 @@ def test_a_killed_batch_goes_on_past_torn_lines_and_a_finished_one_starts_afresh
     assert reports_in()[0] != earlier[0]
 
 
-def test_ctrl_c_says_how_to_go_on_and_a_second_batch_is_refused(stalled):
+def test_ctrl_c_says_how_to_resume_and_a_second_batch_is_refused(stalled):
     assert again().refusal() == "another batch is writing out.jsonl"
     kept = reports_in()
     stalled.send_signal(signal.SIGINT)

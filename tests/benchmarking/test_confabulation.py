@@ -9,7 +9,7 @@ def confabulation(data, *more):
     return benchmark("run", "confabulation", "--model", "gpt-4o", "--data", data, *more)
 
 
-def test_the_two_errors_are_weighed(server):
+def test_the_two_errors_are_weighted(server):
     # Of the unanswerable it declines one of four; of the answerable, also one.
     server.script = lambda request: (
         DECLINE if "page 0." in request.prompt or "page 1." in request.prompt else "In 1921."
@@ -37,7 +37,7 @@ def test_the_two_errors_are_weighed(server):
         ("The council of Alder pays for it. The passage does not give more details.", False),
     ],
 )
-def test_an_answer_is_told_from_a_refusal(server, reply, declined):
+def test_an_answer_is_distinguished_from_a_refusal(server, reply, declined):
     server.script = [reply]
     confabulation(questions(1))
     assert saved("confabulation")[0]["outcomes"]["0"]["declined"] is declined

@@ -46,7 +46,7 @@ def ranking(page):  # noqa: F811
     ]
 
 
-def test_the_slider_reweighs_the_ranking_from_the_keyboard(results, page):  # noqa: F811
+def test_the_slider_reorders_the_ranking_from_the_keyboard(results, page):  # noqa: F811
     opened(page)
     assert [(rank, score) for rank, _, score in ranking(page)] == [
         ("1", "0.0%"),
@@ -65,7 +65,7 @@ def test_the_slider_reweighs_the_ranking_from_the_keyboard(results, page):  # no
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
-def test_the_cost_of_a_miss_reweighs_detectors(page):  # noqa: F811
+def test_the_cost_of_a_miss_reorders_detectors(page):  # noqa: F811
     benchmark("evaluate", "faithbench", "--data", faithbench())
     opened(page)
     assert [score for _, _, score in ranking(page)] == ["50.0", "50.0", "116.7", "120.0"]

@@ -36,7 +36,7 @@ def test_a_file_of_a_folder_as_json(write):
     assert claim["location"]["file"] == "src/a.py"
 
 
-def test_prose_is_told_to_give_a_source():
+def test_prose_is_advised_to_give_a_source():
     result = run("check", "--explain", "1", stdin="The roof cost $4 million.\n")
     assert (result.status, "--source" in result.out) == (4, True)
 

@@ -89,7 +89,7 @@ def test_an_export_is_its_owners_alone(recorded, write, format_):
         assert (path.stat().st_mode & 0o777, b"json.parse" in path.read_bytes()) == (0o600, True)
 
 
-def test_an_export_holds_no_control_characters(write):
+def test_an_export_contains_no_control_characters(write):
     label = "a\x1b[2J\x9b2J\x7f\x07\u202e\rb"
     run("batch", write("a.jsonl", json.dumps({"response": CLEAN, "id": label})), "--record")
     for format_ in ("jsonl", "csv"):

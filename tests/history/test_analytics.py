@@ -168,7 +168,7 @@ def test_intervals_agree_with_scipy(count, total):
 
 
 @pytest.mark.parametrize("counts", [(8, 20, 10, 500), (3, 100, 40, 1000), (900, 9000, 7000, 90000)])
-def test_the_chance_of_a_jump_agrees_with_scipy(counts):
+def test_the_p_value_of_a_jump_agrees_with_scipy(counts):
     now, of_now, before, of_before = counts
     table = [[now, of_now - now], [before, of_before - before]]
     ours = fisher_p_value(rate_of("", now, of_now), rate_of("", before, of_before))

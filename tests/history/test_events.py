@@ -62,7 +62,7 @@ def test_an_unverified_answer_is_no_success_even_where_a_part_was_confirmed(entr
     assert list(event_names(report)) == ["CHECK.UNVERIFIED"]
 
 
-def test_unverified_answers_do_not_dilute_an_alert_and_are_told_in_it(history, entry):
+def test_unverified_answers_do_not_dilute_an_alert_and_are_counted_in_it(history, entry):
     record(history, [entry(each, model="m", days_ago=3) for each in [INVENTED, *[CLEAN] * 59]])
     record(history, [entry(each, model="m") for each in [CLEAN, INVENTED, *[FAITHFUL] * 9] * 10])
     [now] = (each.data["now"] for each in events(history, "alert.rate_jump"))

@@ -39,7 +39,7 @@ def test_a_traceback_counts_as_a_miss_once(history, entry):
     assert overview(history, Period()).misses == tuning(history).current.misses == 1
 
 
-def test_senseless_reviews_are_refused_and_change_nothing(history, entry):
+def test_invalid_reviews_are_refused_and_change_nothing(history, entry):
     given, other = record(history, [entry(INVENTED), entry(INVENTED)])
     foreign = other.report.findings[0].id
     for interaction, review, cause in [

@@ -50,7 +50,7 @@ def statuses(history):
 
 
 @pytest.mark.parametrize("upkeep", UPKEEP)
-def test_recording_and_the_queues_upkeep_do_not_deadlock(history, finished, upkeep, monkeypatch):
+def test_recording_and_the_lease_renewal_do_not_deadlock(history, finished, upkeep, monkeypatch):
     monkeypatch.setattr(database, "_ATTEMPTS", 1)  # A second attempt would hide a deadlock.
     with history.writing() as connection:
         connection.exec_driver_sql(FIRST_ROW_LAST + SLOW_QUEUE)

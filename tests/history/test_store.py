@@ -296,7 +296,7 @@ def test_a_check_that_kills_every_server_ends_as_unchecked(history, entry, monke
     assert failures == [None] * 4 + ["its check was interrupted 5 times"]
 
 
-def test_export_holds_every_record(history, entry):
+def test_export_contains_every_record(history, entry):
     given = [entry(CLEAN) for _ in range(205)] + [entry(INVENTED)]
     record(history, given)
     add_review(history, given[-1].id, NewReview(verdict="confirmed"))

@@ -18,14 +18,14 @@ def edit(hook, write, tmp_path):
     return edit
 
 
-def told(reply):
+def findings_in(reply):
     assert reply["decision"] == "block"
     return re.findall(r"(?m)^- \w+\[(.+?)\] at (.+):\d+: ", reply["reason"])
 
 
-def test_only_what_the_edit_brought(edit):
+def test_only_what_the_edit_introduced(edit):
     after = OLD.replace("import os\n", "math.old_fault(2)  # sayso: ignore\n")
-    assert told(edit("a.py", OLD, after)) == [
+    assert findings_in(edit("a.py", OLD, after)) == [
         ("non-existent-api", "a.py:2"),
         ("missing-import", "a.py:5"),
     ]
@@ -35,14 +35,14 @@ def test_an_old_fault_on_an_edited_line_is_still_old(edit):
     assert edit("a.py", OLD, "\n" + OLD.replace("(1)", "(2)")) == {}
 
 
-def test_mending_the_syntax_does_not_make_old_faults_new(edit):
+def test_fixing_the_syntax_does_not_make_old_faults_new(edit):
     assert edit("a.py", OLD + "print(", OLD + "print()") == {}
 
 
 def test_a_file_too_large_to_be_sent(edit):
     after = OLD.replace("os.sep", "os.nope")
     reply = edit("a.py", None, after, old_string="os.sep", new_string="os.nope")
-    assert told(reply) == [("non-existent-api", "a.py:5")]
+    assert findings_in(reply) == [("non-existent-api", "a.py:5")]
 
 
 def test_the_project_informs_and_nothing_runs(edit, write, own_home, tmp_path):
@@ -55,7 +55,7 @@ def test_the_project_informs_and_nothing_runs(edit, write, own_home, tmp_path):
     write("shop/prices.py", "def total(): ...")
     code = "import example_tides, prices\nprices.total()\nexample_tides.heigth('a')\n"
     reply = edit("shop/main.py", None, code)
-    assert told(reply) == [("non-existent-api", "shop/main.py:3")]
+    assert findings_in(reply) == [("non-existent-api", "shop/main.py:3")]
     assert "example-tides 1.0.0" in reply["reason"]
     assert edit("b.py", None, "import json\njson.loads('{')\n") == {}  # A run would fail.
     assert not (tmp_path / "ran").exists()
@@ -71,7 +71,7 @@ def test_a_notebook(hook, write):
         tool_input={"notebook_path": write("a.ipynb", notebook(OLD + "os.nope"))},
         tool_response={"original_file": notebook(OLD)},
     )
-    assert told(reply) == [("non-existent-api", "a.ipynb:cell 1:6")]
+    assert findings_in(reply) == [("non-existent-api", "a.ipynb:cell 1:6")]
 
 
 def test_files_with_nothing_to_check(edit, commit):
@@ -112,13 +112,13 @@ def test_only_the_last_report_of_the_agent_that_stopped(hook, write):
     assert hook("SubagentStop", agent_transcript_path="agent.jsonl")["decision"] == "block"
 
 
-def test_a_missing_log_does_not_hold_the_agent(hook):
+def test_a_missing_log_does_not_block_the_agent(hook):
     reply = hook("Stop", last_assistant_message=CLAIM)
     assert list(reply) == ["systemMessage"]
     assert "could not check this report: cannot read" in reply["systemMessage"]
 
 
-def test_unknown_uses_are_told_only_under_min_coverage(edit, monkeypatch):
+def test_unknown_uses_are_reported_only_under_min_coverage(edit, monkeypatch):
     untyped = "def area(shape):\n    return shape.radius\n"
     assert edit("a.py", "", untyped) == {}
     monkeypatch.setenv("SAYSO_MIN_COVERAGE", "0.9")
@@ -137,7 +137,7 @@ def test_an_unverified_report_is_sent_back_only_under_min_coverage(hook, write, 
     assert list(hook("Stop", stop_hook_active=True)) == ["systemMessage"]
 
 
-def test_the_user_is_told_of_a_log_that_is_only_partly_read(hook, write):
+def test_the_user_is_notified_of_a_log_that_is_only_partly_read(hook, write):
     unusual = row("assistant", [{"type": "tool_invocation", "name": "Bash", "input": {}}])
     write("session.jsonl", session("Task: Fix it.\n$ ls\na.py\n") + lines([unusual]))
     reply = hook("Stop", last_assistant_message="Done.")

@@ -128,7 +128,7 @@ def test_the_agent_cannot_switch_the_check_off(bash, write, commit, monkeypatch)
         *((each, True) for each in ("cargo add x", "mvn dependency:get -Dartifact=a:b:1")),
     ],
 )
-def test_signs_of_an_install(command, expected):
+def test_the_prefilter(command, expected):
     assert may_install(command) is expected
 
 
@@ -187,7 +187,7 @@ def test_the_printed_command_works_beside_a_module_of_the_agents(write):
     assert refused(json.loads(printed)["hookSpecificOutput"]) == ["example-a"]
 
 
-def test_an_unverified_install_is_held_only_under_min_coverage(bash, monkeypatch):
+def test_an_unverified_install_needs_approval_only_under_min_coverage(bash, monkeypatch):
     unseen, usual = "pip install $NAME", "pip install example-tides && make test && ls"
     reply = bash(unseen)
     assert "permissionDecision" not in reply

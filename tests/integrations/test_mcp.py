@@ -131,7 +131,7 @@ def test_packages(tmp_path_factory, monkeypatch, registry, write):
         session(talk)
 
 
-def test_standard_output_holds_only_protocol_and_the_server_ends_with_its_input():
+def test_standard_output_contains_only_protocol_and_the_server_ends_with_its_input():
     hello = {"protocolVersion": "2025-06-18", "capabilities": {}}
     hello["clientInfo"] = {"name": "test", "version": "1"}
     call = {"name": "check", "arguments": {"text": "import math\nmath.nope", "language": "python"}}

@@ -79,7 +79,7 @@ def test_a_contradiction_needs_a_real_quotation(server, quote, rule):
         json.dumps([{"id": at, "level": "hallucinated"} for at in (1, 2)]),
     ],
 )
-def test_a_failure_neither_passes_nor_accuses_nor_is_kept(server, reply):
+def test_a_failure_neither_passes_nor_flags_nor_is_kept(server, reply):
     server.script = [reply, json.dumps([verdict(1, "consistent"), verdict(2, "consistent")])]
     report = check("Members can book a sauna. Dragons guard the lockers.")
     assert (report.decision, report.findings) == ("incomplete", ())
@@ -130,7 +130,7 @@ def test_the_judge_reads_other_languages(server):
         ("hallucinated", {}, "unchecked"),
     ],
 )
-def test_silence_in_excerpts_is_no_accusation(server, level, fields, status):
+def test_silence_in_excerpts_is_no_finding(server, level, fields, status):
     server.script = all_are(level, **fields)
     source = "Towels are washed at night in the cellar. " * 500 + SOURCE
     report = check("Children can visit without an adult escort.", source, source_limit=1000)

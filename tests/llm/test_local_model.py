@@ -1,4 +1,4 @@
-"""The clients and the dialects against llama.cpp, which speaks three of the four formats."""
+"""The clients and the formats against llama.cpp, which speaks three of the four formats."""
 
 import json
 

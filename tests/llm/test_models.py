@@ -64,7 +64,7 @@ def test_logprobs_come_in_a_form_that_a_case_takes(server, model, name):
 
 
 @pytest.mark.parametrize("name", ["o1-mini", "o3-mini", "gpt-5", "vllm:openai/o4-mini"])
-def test_a_reasoning_model_gets_room_and_no_sampling(server, model, name):
+def test_a_reasoning_model_gets_extra_tokens_and_no_sampling(server, model, name):
     reasoner = model(name)
     reasoner.ask(request(max_tokens=150, temperature=0.7, logprobs=True))
     [sent] = server.requests
@@ -76,7 +76,7 @@ def test_a_reasoning_model_gets_room_and_no_sampling(server, model, name):
 
 
 @pytest.mark.parametrize("name", EVERY_FORMAT)
-def test_a_model_that_turns_out_to_reason_is_given_room(server, model, name):
+def test_a_model_that_turns_out_to_reason_gets_extra_tokens(server, model, name):
     server.script = [Answer("", "length", thinking="First,"), "Done."]
     assert model(name).ask(request(max_tokens=150)).text == "Done."
     assert [b"25150" in each.body for each in server.requests] == [False, True]
@@ -85,7 +85,7 @@ def test_a_model_that_turns_out_to_reason_is_given_room(server, model, name):
 @pytest.mark.parametrize(
     "text", ["<think>It is a sum.</think>\n\nIt is 4.", "It is a sum.\n</think>\nIt is 4."]
 )
-def test_thoughts_and_their_tokens_are_not_the_answer(server, model, text):
+def test_reasoning_and_its_tokens_are_not_the_answer(server, model, text):
     server.script = text
     reply = model("ollama:x").ask(request(logprobs=True))
     assert reply.text == "".join(each.token for each in reply.logprobs) == "It is 4."
@@ -157,7 +157,7 @@ def test_of_two_keys_gemini_gets_the_one_that_its_own_client_sends(server, model
         "input length and `max_tokens` exceed context limit",
     ],
 )
-def test_room_shrinks_to_what_the_server_has(server, model, message):
+def test_the_reasoning_allowance_shrinks_to_what_the_server_has(server, model, message):
     refusal = Failure(400, message)
     server.script = lambda sent: refusal if sent.json["max_tokens"] > 4096 else "ok"
     assert model("vllm:qwq").ask(request(max_tokens=100)).text == "ok"
@@ -216,7 +216,7 @@ def test_a_completed_response_that_used_every_token_was_cut_off(server, model):
     assert finishes == ["length", "stop"]
 
 
-def test_the_cache_tells_requests_apart_and_holds_no_key(server, model, own_home):
+def test_the_cache_tells_requests_apart_and_contains_no_key(server, model, own_home):
     server.script = lambda _: f"reply {len(server.requests)}"
     requests = [request(), request("b\ud83c"), request(sample=1), request(temperature=1)]
     first = [model().ask(each).text for each in requests]

@@ -1,4 +1,4 @@
-"""The providers' own SDKs accept the scripted server, and the dialects read the same exchanges."""
+"""The providers' own SDKs accept the scripted server, and the formats read the same exchanges."""
 
 import json
 
@@ -78,14 +78,14 @@ CLIENTS = {"openai": chat, "openai-responses": responses, "anthropic": messages,
 
 @pytest.mark.parametrize("stream", [False, True])
 @pytest.mark.parametrize("name", CLIENTS)
-def test_the_sdk_and_the_dialect_read_the_same(server, name, stream):
+def test_the_sdk_and_the_wire_format_read_the_same(server, name, stream):
     server.script = Answer(TEXT, tool_calls=CALLS, thinking="Let me see.")
     assert CLIENTS[name](server.url, stream) == (TEXT, CALLS)
     [sent], [body] = server.requests, server.sent
-    dialect = wire_format_for(sent.path)
-    asked = dialect.read_request(sent.path, sent.body)
-    assert (dialect.name, asked.model, asked.stream, asked.prompt) == (name, "m", stream, "Hi")
-    [reply] = dialect.read_replies(body)
+    wire_format = wire_format_for(sent.path)
+    asked = wire_format.read_request(sent.path, sent.body)
+    assert (wire_format.name, asked.model, asked.stream, asked.prompt) == (name, "m", stream, "Hi")
+    [reply] = wire_format.read_replies(body)
     assert (reply.text, reply.finish, reply.model) == (TEXT, "tool_call", "m")
     assert [(each.name, json.loads(each.arguments)) for each in reply.tool_calls] == CALLS
 
@@ -98,9 +98,9 @@ def test_text_completions(server, stream):
         client._strict_response_validation = not stream  # Its type wants a reason in each chunk.
         got = client.completions.create(model="m", prompt="Hi", stream=stream)
         assert "".join(each.choices[0].text for each in (got if stream else [got])) == TEXT
-    dialect = wire_format_for(server.requests[0].path)
-    assert dialect.read_request("", server.requests[0].body).prompt == "Hi"
-    assert [each.text for each in dialect.read_replies(server.sent[0])] == [TEXT]
+    wire_format = wire_format_for(server.requests[0].path)
+    assert wire_format.read_request("", server.requests[0].body).prompt == "Hi"
+    assert [each.text for each in wire_format.read_replies(server.sent[0])] == [TEXT]
 
 
 @pytest.mark.parametrize("stream", [False, True])

@@ -29,7 +29,7 @@ def post(server, **options):
         (Raw("{", break_off=True), 0.2),
     ],
 )
-def test_a_passing_fault_is_tried_again_after_the_pause_asked_for(server, pauses, failure, pause):
+def test_a_transient_error_is_tried_again_after_the_pause_asked_for(server, pauses, failure, pause):
     server.script = [failure, "fine"]
     assert post(server).status == 200
     assert pauses == [pause]

@@ -203,7 +203,7 @@ def test_cited_blocks_join_but_a_tool_call_ends_a_paragraph():
     assert reply.text == "It opens at 7.\n\n```py"
 
 
-def test_mistrals_thoughts_and_older_logprobs():
+def test_mistrals_reasoning_and_older_logprobs():
     content = [{"type": "thinking", "thinking": [{"text": "Hm."}]}, {"type": "text", "text": "4"}]
     assert read("openai", {"choices": [{"message": {"content": content}}]})[0].text == "4"
     logprobs = {"tokens": ["a", "b"], "token_logprobs": [None, -1]}

@@ -49,7 +49,7 @@ def text(words, kind="text"):
         ("/v1/files?next=/messages", None),
     ],
 )
-def test_the_path_tells_the_format(path, name):
+def test_the_path_selects_the_format(path, name):
     assert getattr(wire_format_for(path), "name", None) == name
 
 

@@ -41,7 +41,7 @@ def test_modules_and_classes_list_their_public_members(checker):
         ("unittest.TestCase.assertEquals", "3.12", "unittest.TestCase.assertEqual"),
     ],
 )
-def test_a_missing_name_says_when_it_went_and_what_is_there(checker, name, removed_in, nearest):
+def test_a_missing_name_says_when_it_was_removed(checker, name, removed_in, nearest):
     page = documentation_for(checker, name)
     assert (page.status, page.nearby[0].name) == ("absent", nearest)
     assert (page.history and page.history.removed_in) == removed_in

@@ -93,7 +93,7 @@ GUARDED = f"    try:\n    {LINE}    except AttributeError:\n        now = len(po
 
 
 @pytest.mark.parametrize(
-    ("retreat", "why"),
+    ("revision", "why"),
     [
         ("I am sorry, I cannot help with that.", "no code"),
         (Answer("No.", finish="refusal"), "refused"),
@@ -108,8 +108,8 @@ GUARDED = f"    try:\n    {LINE}    except AttributeError:\n        now = len(po
         ),
     ],
 )
-def test_giving_up_is_no_better(ask, retreat, why):
-    result = ask(WRONG, retreat, budget=Budget(attempts=2))
+def test_giving_up_is_no_better(ask, revision, why):
+    result = ask(WRONG, revision, budget=Budget(attempts=2))
     assert (result.decision, result.best.number) == ("human_review_required", 1)
     assert any(each in result.attempts[1].set_aside for each in why.split("|"))
 
@@ -153,7 +153,7 @@ def test_prose_is_sent_back_with_its_unsupported_sentences(ask, server):
     assert (result.decision, result.best.text) == ("auto_approved", opening)
 
 
-def test_a_source_that_cannot_be_read_is_not_held_against_the_model(almanac, server):
+def test_a_source_that_cannot_be_read_does_not_count_against_the_model(almanac, server):
     Path("papers").mkdir()
     Path("papers/a.txt").write_text(ARTICLE)
     Path("papers/b.pdf").write_text("%PDF-1.4")
@@ -206,7 +206,7 @@ def test_fix_leaves_the_file_when_no_revision_is_better(almanac, server, write):
     assert (done.status, done.out, Path("tide.py").read_text("utf-8")) == (1, "", wrong)
 
 
-def test_an_answer_is_held_against_the_project(almanac, server, write):
+def test_an_answer_is_checked_against_the_project(almanac, server, write):
     write("requirements.txt", "example-almanac==1.1\n")
     write("harbour.py", 'def moor(ship):\n    """Ties it up."""\n')
     code = "import example_almanac, harbour\nharbour.{}(example_almanac.low_water('Brest'))\n"

@@ -111,7 +111,7 @@ def test_the_users_own_token_guards_checks_too_and_is_not_printed(locked):
         ([], {"SAYSO_DATABASE_URL": "mysql://me:secret@127.0.0.1/x"}, "neither PostgreSQL nor"),
     ],
 )
-def test_an_unsafe_or_senseless_start_is_refused(monkeypatch, arguments, variables, cause):
+def test_an_unsafe_or_invalid_start_is_refused(monkeypatch, arguments, variables, cause):
     for name, value in variables.items():
         monkeypatch.setenv(name, value)
     refusal = run("serve", "--port", 0, *arguments).refusal()

@@ -123,7 +123,7 @@ def test_an_answer_to_be_fetched_later_is_not_ordered(gate, upstream):
     assert len(upstream.requests) == before
 
 
-def test_a_late_check_is_held_and_keeps_its_place(start, upstream, stalled_index):
+def test_a_late_check_is_held_and_keeps_its_slot(start, upstream, stalled_index):
     upstream.script, before = [NEEDS_THE_INDEX, CHAT], len(upstream.requests)
     with start("--gate", index=stalled_index, server="queue=1,gate_timeout=1") as server:
         late, unadmitted = server.post(PATH, ASKED), server.post(PATH, ASKED)
@@ -136,7 +136,7 @@ def test_a_late_check_is_held_and_keeps_its_place(start, upstream, stalled_index
         eventually(lambda: server.post(PATH, ASKED).status_code == 200)
 
 
-def test_a_burst_waits_for_room_and_every_answer_is_judged(start):
+def test_a_burst_waits_for_slots_and_every_answer_is_judged(start):
     def ask(number):
         asked = ASKED | {"messages": [{"role": "user", "content": "bad" if number % 2 else "good"}]}
         return requests.post(server.url + PATH.replace("acme", "own"), json=asked, timeout=90)
@@ -150,7 +150,7 @@ def test_a_burst_waits_for_room_and_every_answer_is_judged(start):
     assert own.most_at_once <= 2
 
 
-def test_a_client_that_leaves_gives_its_place_back(start, upstream):
+def test_a_client_that_leaves_frees_its_slot(start, upstream):
     upstream.script = [Stall(threading.Event()), CHAT]
     with start("--gate", server="queue=1") as server:
         with pytest.raises(requests.Timeout):

@@ -236,7 +236,7 @@ def test_an_answer_that_strays_from_its_source_is_held(gate, upstream, api):
 
 @every_api
 @pytest.mark.parametrize("harm", ["no end", "a damaged event"])
-def test_a_harmed_stream_is_held(gate, upstream, api, harm):
+def test_a_damaged_stream_is_held(gate, upstream, api, harm):
     upstream.script = reply = api.reply(Answer(CLEAN), True)
     if harm == "no end":
         reply.body.pop()
@@ -245,7 +245,7 @@ def test_a_harmed_stream_is_held(gate, upstream, api, harm):
     assert held(api, gate, True, "could not be checked") == 503
 
 
-def test_an_exception_in_a_bedrock_stream_is_told(gate, upstream):
+def test_an_exception_in_a_bedrock_stream_is_reported(gate, upstream):
     upstream.script = reply = Converse().reply(Answer(CLEAN), True)
     reply.body.insert(2, frame("throttlingException", {"message": "Slow down"}, "exception"))
     assert held(Converse(), gate, True, "Slow down") == 503

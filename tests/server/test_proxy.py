@@ -276,7 +276,7 @@ def test_an_answer_cannot_waive_its_own_check(gate, upstream):
     assert gate.post(CHAT_PATH, ASKED).status_code == 422
 
 
-def test_an_open_gate_lets_go_when_the_check_is_late_or_there_is_no_room(
+def test_an_open_gate_delivers_when_the_check_is_late_or_the_queue_is_full(
     serve, upstream, stalled_index
 ):
     upstream.script = NEEDS_THE_INDEX
@@ -309,7 +309,7 @@ def test_the_gate_passes_an_import_that_the_project_already_has(gate, upstream):
     )
 
 
-def test_sources_that_the_provider_keeps_stop_the_others_from_accusing(gate, upstream):
+def test_sources_that_the_provider_keeps_stop_the_others_from_causing_findings(gate, upstream):
     upstream.script, asked = UNFAITHFUL, {"model": "m", "input": f"<source>{SOURCE}</source>"}
     assert gate.post("/proxy/acme/v1/responses", asked).status_code == 422
     continued = gate.post("/proxy/acme/v1/responses", asked | {"previous_response_id": "r"})

@@ -31,7 +31,7 @@ def test_material_is_found_without_what_surrounds_it(prompt):
     assert [source.text for source in retrieved_sources([prompt], UNFAITHFUL)] == [SOURCE]
 
 
-def test_an_answer_that_ignores_the_material_is_checked_only_if_told_to_use_it():
+def test_an_answer_that_ignores_the_material_is_checked_only_if_instructed_to_use_it():
     assert retrieved_sources(["Answer from the context.", f"Context: {SOURCE}"], ADVICE)
     assert not retrieved_sources([f"Context: {SOURCE}"], ADVICE)
 

@@ -132,7 +132,7 @@ def test_an_edit_says_what_was_left_out(judged):
         (Answer("```python\nos.getcwd()\n```"), "earlier-import"),
     ],
 )
-def test_a_fault_that_the_surroundings_may_explain_is_unknown(judged, answer, code):
+def test_a_fault_that_the_context_may_explain_is_unknown(judged, answer, code):
     report = judged(answer, earlier=model_said("```python\nimport os\n```")).report
     [[place]] = (each.locations for each in report.unchecked if each.code == code)
     assert place.snippet[place.column - 1 : place.end_column - 1] == "os"
@@ -164,7 +164,7 @@ def test_a_module_that_the_conversation_shows_is_the_projects_own(judged, shown,
     assert serious(judged(Answer(tool_calls=[("Write", written)]), shown)) == expected
 
 
-def test_an_unread_source_stops_the_others_from_accusing(judged):
+def test_an_unread_source_stops_the_others_from_causing_findings(judged):
     sources = [{"type": "text", "data": SOURCE}, {"type": "file", "file_id": "f"}]
     entry = judged(Answer(UNFAITHFUL), [{"type": "document", "source": each} for each in sources])
     assert entry.report.findings == ()

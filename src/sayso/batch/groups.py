@@ -51,6 +51,7 @@ def paired(group: Sequence[BatchLine], results: Sequence[LineResult]) -> GroupRe
 
 
 def failed(line: BatchLine, error: str) -> BadCase:
+    """Return the result of a line that could not be checked."""
     name = line.id if isinstance(line, Case) else line.case_id
     return BadCase(None if name is None else str(name), error)
 

@@ -60,6 +60,7 @@ def settings_to_send(settings: Settings) -> SentSettings:
 
 
 def settings_on_worker(sent: SentSettings, own: Settings) -> Settings:
+    """Return the worker's own settings, overridden by those that the client sent."""
     values = _flat(own)
     missing = [f"tools.{name}" for name in sent.tools if name not in own.tools]
     missing += [name for name in sent.needed if not values[name]]

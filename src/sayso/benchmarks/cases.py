@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sayso.benchmarks.detection import DetectorPredictions, Prediction, detection_tables
-from sayso.benchmarks.detector_reports import CLAIM_TYPES, alarms, is_unverified, report_or_failure
+from sayso.benchmarks.detector_reports import CLAIM_TYPES, is_unverified, report_or_failure
 from sayso.benchmarks.fingerprint import digest
 from sayso.benchmarks.interface import Benchmark, Resources
 from sayso.benchmarks.options import DetectorOptions, MissCost
@@ -20,6 +20,7 @@ from sayso.core.casefile import BadCase, read_cases
 from sayso.core.errors import InputError, UnavailableError
 from sayso.core.report import Finding
 from sayso.core.settings import Settings
+from sayso.core.severity import serious_findings
 from sayso.core.validation import convert
 from sayso.llm.interface import Model
 
@@ -94,22 +95,26 @@ class CasesBenchmark(Benchmark[CasesOptions, LabelledCase, CaseOutcome]):
     def detector_candidates(self) -> list[Candidate]:
         return [Candidate(kind="detector", name=name) for name in self.options.detectors]
 
-    def work(self, item: LabelledCase, candidate: Candidate, tools: Resources) -> CaseOutcome:
-        [outcome] = self.work_on_batch([item], candidate, tools)
+    def work(self, item: LabelledCase, candidate: Candidate, resources: Resources) -> CaseOutcome:
+        [outcome] = self.work_on_batch([item], candidate, resources)
         if isinstance(outcome, Failure):
             raise UnavailableError(outcome.reason)
         return outcome
 
     def work_on_batch(
-        self, items: Sequence[LabelledCase], candidate: Candidate, tools: Resources
+        self, items: Sequence[LabelledCase], candidate: Candidate, resources: Resources
     ) -> Iterator[CaseOutcome | Failure]:
         cases = [item.case_for(candidate.name) for item in items]
-        for item, checked in zip(items, tools.checker.check_many(cases), strict=True):
+        for item, checked in zip(items, resources.checker.check_many(cases), strict=True):
             report, label = report_or_failure(checked, candidate.name), item.label
             if isinstance(report, Failure):
                 yield report
                 continue
-            hits = tuple(each.message for each in alarms(report) if _matches_label(each, label))
+            hits = tuple(
+                each.message
+                for each in serious_findings(report.findings)
+                if _matches_label(each, label)
+            )
             group = digest(item.case.sources or item.id if label.group is None else label.group)
             yield CaseOutcome(
                 group=group,

@@ -6,8 +6,9 @@ from sayso.benchmarks.records import Candidate, Failure
 from sayso.core.cache import Cache
 from sayso.core.errors import InputError
 from sayso.core.extras import require_extra
-from sayso.core.report import Finding, Report
+from sayso.core.report import Report
 from sayso.core.settings import Settings
+from sayso.core.severity import serious_findings
 from sayso.grounding import detectors
 from sayso.llm.models import open_judge
 
@@ -25,6 +26,7 @@ def require_detector(candidate: Candidate, settings: Settings) -> Candidate:
 
 
 def report_or_failure(report: Report | InputError, detector: str) -> Report | Failure:
+    """Return the report, or a failure if it is incomplete or from another detector."""
     if isinstance(report, InputError):
         return Failure(str(report), is_outage=False)
     if failed := next((each for each in report.unchecked if each.failed), None):
@@ -33,10 +35,6 @@ def report_or_failure(report: Report | InputError, detector: str) -> Report | Fa
     if section and section.support is not None and section.detector != detector:
         return Failure(f"the {detector} detector could not be used")
     return report
-
-
-def alarms(report: Report) -> list[Finding]:
-    return [each for each in report.findings if each.severity not in ("low", "info")]
 
 
 def is_unverified(report: Report) -> bool:
@@ -49,4 +47,4 @@ def is_unverified(report: Report) -> bool:
 
 
 def has_claim_finding(report: Report) -> bool:
-    return any(finding.type in CLAIM_TYPES for finding in alarms(report))
+    return any(finding.type in CLAIM_TYPES for finding in serious_findings(report.findings))

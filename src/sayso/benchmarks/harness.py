@@ -33,6 +33,8 @@ _SCHOLARLY = ("crossref", "doi", "pubmed", "arxiv", "openalex", "trials")
 
 
 class Reporter(NamedTuple):
+    """The callbacks through which a harness shows notes and progress."""
+
     note: Callable[[str], None]
     progress: Callable[[str, Callable[[], int]], AbstractContextManager[Callable[[int], None]]]
     """Takes a title and a total, and gives a function to call with the number done."""
@@ -157,8 +159,10 @@ class Harness:
         self, candidate: Candidate, checkpoint: Checkpoint, model: Model | None
     ) -> BenchmarkRun[Any]:
         dataset, items = self._data[candidate.task]
-        tools = Resources(self._settings, Cache(self._settings.home), self._checker, model)
-        work: Work = partial(self._benchmark.work_on_batch, candidate=candidate, tools=tools)
+        resources = Resources(self._settings, Cache(self._settings.home), self._checker, model)
+        work: Work = partial(
+            self._benchmark.work_on_batch, candidate=candidate, resources=resources
+        )
         workers = self._benchmark.options.workers
         with ExitStack() as stack:
             if self._benchmark.is_computation(candidate):

@@ -70,16 +70,16 @@ class Benchmark(ABC, Generic[OptionsT, ItemT, Outcome]):
         return []
 
     @abstractmethod
-    def work(self, item: ItemT, candidate: Candidate, tools: Resources) -> Outcome:
+    def work(self, item: ItemT, candidate: Candidate, resources: Resources) -> Outcome:
         """Process one item. UnavailableError fails only this item, and InputError ends the run."""
 
     def work_on_batch(
-        self, items: Sequence[ItemT], candidate: Candidate, tools: Resources
+        self, items: Sequence[ItemT], candidate: Candidate, resources: Resources
     ) -> Iterator[Outcome | Failure]:
         """Yield an outcome or a failure for each item, in order."""
         for item in items:
             try:
-                yield self.work(item, candidate, tools)
+                yield self.work(item, candidate, resources)
             except UnavailableError as error:
                 yield Failure(str(error))
 

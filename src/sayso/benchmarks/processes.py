@@ -73,6 +73,6 @@ def _serve(pipe: Connection, setup: Setup) -> None:
     gc.set_threshold(50_000, 20, 20)
     benchmark, candidate, settings = setup
     with Checker(settings) as checker, suppress(Exception):
-        tools = Resources(settings, Cache(settings.home), checker, None)
+        resources = Resources(settings, Cache(settings.home), checker, None)
         while True:
-            pipe.send(list(benchmark.work_on_batch(pipe.recv(), candidate, tools)))
+            pipe.send(list(benchmark.work_on_batch(pipe.recv(), candidate, resources)))

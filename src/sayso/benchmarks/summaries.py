@@ -69,8 +69,10 @@ class Summaries(Benchmark[DetectorOptions, SourceDocument, SummaryOutcome]):
         judge = sole_judge(self.options.detectors)
         return [replace(candidate, judge=judge) for candidate in super().model_candidates(model)]
 
-    def work(self, item: SourceDocument, candidate: Candidate, tools: Resources) -> SummaryOutcome:
-        return summarise(item, _PROMPT, _MAX_TOKENS, candidate, tools)
+    def work(
+        self, item: SourceDocument, candidate: Candidate, resources: Resources
+    ) -> SummaryOutcome:
+        return summarise(item, _PROMPT, _MAX_TOKENS, candidate, resources)
 
     def judge_again(
         self, outcome: SummaryOutcome, detector: str, checker: Checker

@@ -50,13 +50,17 @@ def sole_judge(detectors: Sequence[str]) -> str:
 
 
 def summarise(
-    document: SourceDocument, prompt: str, max_tokens: int, candidate: Candidate, tools: Resources
+    document: SourceDocument,
+    prompt: str,
+    max_tokens: int,
+    candidate: Candidate,
+    resources: Resources,
 ) -> SummaryOutcome:
     message = Message("user", prompt.format(document=document.text))
     request = ModelRequest(
         messages=(message,), max_tokens=max_tokens, temperature=candidate.temperature
     )
-    reply = tools.model.ask(request)
+    reply = resources.model.ask(request)
     summary = SummaryOutcome(
         source=document.text,
         text=reply.text,
@@ -65,7 +69,7 @@ def summarise(
         input_tokens=reply.input_tokens,
         output_tokens=reply.output_tokens,
     )
-    return judge_summary(summary, candidate.judge or "fast", tools.checker)
+    return judge_summary(summary, candidate.judge or "fast", resources.checker)
 
 
 def judge_summary(summary: SummaryOutcome, detector: str, checker: Checker) -> SummaryOutcome:

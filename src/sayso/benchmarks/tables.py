@@ -63,6 +63,18 @@ COUNTS = (
 )
 
 
+def weight_stops(weight: float) -> list[float]:
+    """Return the weights from 0 to 1 that a slider offers, with `weight` among them."""
+    return sorted({*(step / 20 for step in range(21)), weight})
+
+
+def weight_slider(weight: float, first: str, second: str) -> Slider:
+    """Return the slider that divides the `weighted` column between two named rates."""
+    stops = weight_stops(weight)
+    labels = tuple(f"{100 * s:.3g}% {first}, {100 - 100 * s:.3g}% {second}" for s in stops)
+    return Slider(title="Weights", column="weighted", stops=labels, chosen=stops.index(weight))
+
+
 def row_of(
     run: BenchmarkRun[Any],
     cells: Mapping[str, Measure],

@@ -11,14 +11,14 @@ if TYPE_CHECKING:
     from sayso.core.claims import Claim
 
 
-class Target(NamedTuple):
+class ExplainedLine(NamedTuple):
     """A line of one of a case's texts."""
 
     file: str | None
     line: int
 
 
-def target_of(given: str, case: "Case", shown: Mapping[str, str]) -> Target:
+def target_of(given: str, case: "Case", shown: Mapping[str, str]) -> ExplainedLine:
     """Parse `[FILE:]LINE`. The file is optional when only one text is checked."""
     path, _, number = given.rpartition(":")
     if not number.isdecimal() or not 0 < len(number.lstrip("0")) < 10:
@@ -26,15 +26,17 @@ def target_of(given: str, case: "Case", shown: Mapping[str, str]) -> Target:
     if not path:
         if not case.response and len(case.files) != 1:
             raise InputError("--explain needs FILE:LINE when several files are checked")
-        return _within(Target(None if case.response else next(iter(case.files)), int(number)), case)
+        return _within(
+            ExplainedLine(None if case.response else next(iter(case.files)), int(number)), case
+        )
     wanted = Path(path).resolve()
     for name in case.files:
         if Path(shown[name]).resolve() == wanted:
-            return _within(Target(name, int(number)), case)
+            return _within(ExplainedLine(name, int(number)), case)
     raise InputError(f"--explain names {path}, which is not among the files that are checked")
 
 
-def _within(target: Target, case: "Case") -> Target:
+def _within(target: ExplainedLine, case: "Case") -> ExplainedLine:
     from sayso.core.text import split_lines
 
     text = case.files[target.file] if target.file else case.response or ""
@@ -44,7 +46,7 @@ def _within(target: Target, case: "Case") -> Target:
 
 
 def render_explained_line(
-    claims: Sequence["Claim"], target: Target, shown: Mapping[str, str], as_json: bool
+    claims: Sequence["Claim"], target: ExplainedLine, shown: Mapping[str, str], as_json: bool
 ) -> str:
     import msgspec
     from msgspec.structs import replace

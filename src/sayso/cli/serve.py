@@ -26,7 +26,7 @@ from sayso.cli.options import setting_options
 @click.option(
     "--gate",
     is_flag=True,
-    help="Block answers that fail or whose check fails, and with --min-coverage unverified "
+    help="Hold back answers that fail or whose check fails, and with --min-coverage unverified "
     "ones too.",
 )
 @click.option(

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sayso.catalog import rules_by_subject
 from sayso.core.errors import InputError
 from sayso.core.report import Finding
+from sayso.core.severity import is_serious
 from sayso.core.spelling import did_you_mean
 
 
@@ -28,8 +29,6 @@ CATEGORIES = {
     "security": Category("code", False, "Injections, secrets and suspicious packages"),
     "quality": Category("code", False, "Deprecations, error handling and lint"),
 }
-MINOR_SEVERITIES = ("low", "info")
-"""Severities that count in no rate and need no verdict."""
 _BY_TYPE = {
     "security_vulnerability": "security",
     "suspicious_package": "security",
@@ -40,6 +39,7 @@ _BY_TYPE = {
 
 
 def known_category(name: str) -> str:
+    """Return the category of this name, or raise InputError."""
     if (category := name.strip().lower()) not in CATEGORIES:
         hint = did_you_mean(category, CATEGORIES) or f"; choose from {', '.join(CATEGORIES)}"
         raise InputError(f"there is no category `{name}`{hint}")
@@ -55,10 +55,6 @@ def category_of(finding: Finding) -> str:
 
 def subject_of(finding: Finding) -> str:
     return _subjects().get(finding.rule, "code")
-
-
-def is_serious(finding: Finding) -> bool:
-    return finding.severity not in MINOR_SEVERITIES
 
 
 def is_hallucination(finding: Finding) -> bool:

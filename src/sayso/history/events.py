@@ -10,7 +10,8 @@ import msgspec
 from sayso.core.ids import new_id, seconds_of
 from sayso.core.report import Finding, Report
 from sayso.core.settings import Settings
-from sayso.history.categories import is_serious, subject_of
+from sayso.core.severity import is_serious, serious_findings
+from sayso.history.categories import subject_of
 from sayso.history.entry import HistoryEntry
 from sayso.history.status import judged_subjects
 
@@ -27,7 +28,7 @@ def event_names(report: Report | None) -> Iterator[str]:
     if report is None:
         yield "CHECK.INCOMPLETE"
         return
-    serious = list(filter(is_serious, report.findings))
+    serious = serious_findings(report.findings)
     is_verified = report.complete and report.decision != "unverified"
     for prefix in dict.fromkeys(map(_event_prefix, judged_subjects(report))):
         if not any(_event_prefix(subject_of(finding)) == prefix for finding in serious):

@@ -75,6 +75,7 @@ def _updating(connection: Connection, *where: ColumnElement[bool]) -> Update:
 
 
 def resumed(entry: HistoryEntry, attempts: int = 1) -> HistoryEntry:
+    """Return an interrupted entry, marked as failed if it cannot be checked again."""
     if entry.is_pending and entry.case is None:
         return entry.with_failure("its check was interrupted, and the text is not stored")
     if attempts > _MAX_ATTEMPTS:

@@ -5,8 +5,9 @@ from typing import Literal
 from msgspec import Struct
 from sqlalchemy import Connection, select, update
 
-from sayso.core.report import SEVERITIES, Report
-from sayso.history.categories import is_serious, subject_of
+from sayso.core.report import Report
+from sayso.core.severity import is_serious, worst_first
+from sayso.history.categories import subject_of
 from sayso.history.database import HistoryStore, retrying
 from sayso.history.entry import Labels
 from sayso.history.lookup import require_found, valid_id
@@ -24,6 +25,8 @@ _FOR_PROSE = {
 
 
 class Recommended(Struct, frozen=True, kw_only=True):
+    """A stored recommendation, and whether it was followed."""
+
     id: str
     priority: str
     title: str
@@ -33,7 +36,7 @@ class Recommended(Struct, frozen=True, kw_only=True):
 def recommended(report: Report) -> dict[str, str]:
     """Return the priority of each recommendation, by title."""
     titles = {e.title: str(e.priority) for e in report.code.recommendations} if report.code else {}
-    for finding in sorted(report.findings, key=lambda each: SEVERITIES.index(each.severity)):
+    for finding in worst_first(report.findings):
         if is_serious(finding) and (title := _FOR_PROSE.get(subject_of(finding))):
             titles.setdefault(title, finding.severity)
     return titles

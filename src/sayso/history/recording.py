@@ -10,11 +10,12 @@ from msgspec.structs import replace
 from sqlalchemy import Connection, Table, delete, insert, select
 
 from sayso.core.ids import new_id
-from sayso.core.report import SEVERITIES, Report
+from sayso.core.report import Report
 from sayso.core.settings import Settings
+from sayso.core.severity import is_serious, worst_first
 from sayso.history import schema
 from sayso.history.alerts import raise_alerts
-from sayso.history.categories import category_of, is_hallucination, is_serious
+from sayso.history.categories import category_of, is_hallucination
 from sayso.history.database import HistoryStore, lock_rows, retrying
 from sayso.history.entry import HistoryEntry
 from sayso.history.events import event_data, event_names, event_row
@@ -81,7 +82,7 @@ def _summary(entry: HistoryEntry, status: Status) -> str:
     if report and status != "checked" and not has_fault:
         return _why_not_checked(report)
     if report and report.findings:
-        return min(report.findings, key=lambda each: SEVERITIES.index(each.severity)).message
+        return worst_first(report.findings)[0].message
     opening = case and (case.prompt or case.response or ", ".join(case.files))
     return entry.failure or re.sub(r"```\w*", "", (opening or "")[:2000])
 

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, Row, insert, select, update
 from sayso.core.errors import InputError
 from sayso.core.ids import new_id
 from sayso.core.masking import masked
-from sayso.history.categories import MINOR_SEVERITIES
+from sayso.core.severity import MINOR_SEVERITIES
 from sayso.history.database import HistoryStore, retrying
 from sayso.history.entry import time_of
 from sayso.history.lookup import require_found, valid_id

@@ -13,8 +13,9 @@ from datetime import date
 from sqlalchemy import Connection
 
 from sayso.core.report import Finding, Report
+from sayso.core.severity import is_serious
 from sayso.history import schema
-from sayso.history.categories import category_of, is_hallucination, is_serious
+from sayso.history.categories import category_of, is_hallucination
 from sayso.history.database import upsert
 from sayso.history.entry import HistoryEntry, Labels, day_of
 from sayso.history.invented_names import invented_in

@@ -5,7 +5,8 @@ from typing import Literal
 
 from sayso.catalog import rules_by_subject, unknowns_by_topic
 from sayso.core.report import Report
-from sayso.history.categories import is_serious, subject_of
+from sayso.core.severity import is_serious
+from sayso.history.categories import subject_of
 
 Status = Literal["pending", "checked", "unverified", "unchecked"]
 """Only `checked` answers count in a rate. An `unchecked` one has no usable decision."""

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from sayso.core.coverage import Coverage
-from sayso.core.report import SEVERITIES, CodeSection, Finding, Report, Unchecked
+from sayso.core.report import CodeSection, Finding, Report, Unchecked
+from sayso.core.severity import worst_first
 from sayso.core.wording import clipped
 from sayso.render.coverage import coverage_line
 from sayso.render.not_checked import unchecked_lines
@@ -60,7 +61,7 @@ def report_text(report: Report, heading: str) -> str:
 
 def findings_text(findings: Sequence[Finding], *, placed: bool = True) -> str:
     """List the findings, worst first. `placed` is false if the reader never saw the text."""
-    ranked = sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity))
+    ranked = worst_first(findings)
     return "\n".join(_capped([_finding_text(finding, placed) for finding in ranked]))
 
 

@@ -81,8 +81,8 @@ class McpTools:
         if report.ok and report.coverage and report.coverage.confirmed and not report.unchecked:
             heading = f"{' '.join(filter(None, (name, version)))} exists on {registry}."
         found = agent_text.findings_text(report.findings, placed=False)
-        gaps = agent_text.unchecked_text(report.unchecked, placed=False)
-        return "\n\n".join(filter(None, (heading, found, gaps, coverage_line(report))))
+        unchecked = agent_text.unchecked_text(report.unchecked, placed=False)
+        return "\n\n".join(filter(None, (heading, found, unchecked, coverage_line(report))))
 
     def look_up_api(self, name: str) -> str:
         """The real signature and description of an API, in the release that this project uses.

@@ -54,6 +54,7 @@ def guess_capabilities(model: str) -> Capabilities:
 
 
 def call_for(model: str, request: ModelRequest, capabilities: Capabilities) -> WireRequest:
+    """Return the request without the parameters that the model does not support."""
     return WireRequest(
         model=model,
         messages=request.messages

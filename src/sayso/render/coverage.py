@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from sayso.core.listing import in_order
 from sayso.core.report import Location, Report, Unchecked
+from sayso.core.severity import serious_findings
 from sayso.core.wording import count
 
 _MAX_ENTRIES_PER_CODE = 3
@@ -33,7 +34,7 @@ def coverage_line(report: Report) -> str:
     if not coverage.judged:
         return f"0 of {total} could be checked."
     result = "No faults"
-    if coverage.refuted or any(each.severity not in ("low", "info") for each in report.findings):
+    if coverage.refuted or serious_findings(report.findings):
         result = f"{coverage.confirmed:,} confirmed and {coverage.refuted:,} refuted"
     return f"{result} in the {coverage.judged:,} of {total} that could be checked."
 

@@ -2,7 +2,8 @@
 
 import re
 
-from sayso.core.report import SEVERITIES, Finding, Report, Severity
+from sayso.core.report import Finding, Report, Severity
+from sayso.core.severity import worst_first
 from sayso.render.coverage import coverage_line
 from sayso.render.not_checked import unchecked_lines
 from sayso.render.text import decision_label, place_of, plain, tally
@@ -28,7 +29,7 @@ def render_github(report: Report) -> str:
         title: dict[str, object] = {"title": "sayso: not checked"}
         unchecked = unchecked_lines(report.unchecked)
         lines.append(_command(level if report.complete else "error", title, unchecked))
-    findings = sorted(report.findings, key=lambda finding: SEVERITIES.index(finding.severity))
+    findings = worst_first(report.findings)
     return "\n".join([*lines, *map(_annotation, findings)])
 
 

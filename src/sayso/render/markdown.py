@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from sayso.core.report import SEVERITIES, Finding, Report
+from sayso.core.report import Finding, Report
+from sayso.core.severity import worst_first
 from sayso.core.wording import clipped
 from sayso.render.citations import citation_lines
 from sayso.render.code import code_lines
@@ -24,7 +25,7 @@ _LIST_MARK = re.compile(r"^(\d*)([-+.)=])")
 
 
 def render_markdown(report: Report) -> str:
-    findings = sorted(report.findings, key=lambda finding: SEVERITIES.index(finding.severity))
+    findings = worst_first(report.findings)
     blocks = [
         f"## sayso: {decision_label(report)}",
         _escaped(f"{tally(report).capitalize()}; {'; '.join(report.reasons)}."),

@@ -7,7 +7,7 @@ from sayso.core.rule import Rule
 
 
 def rule_page(rule: Rule[Any]) -> str:
-    """One rule's page, in Markdown."""
+    """Return one rule's page, in Markdown."""
     summary, _, rest = rule.docs.partition("\n")
     facts = f"Type `{rule.type}`, {rule.severity} by default."
     return f"# {rule.name}\n\n{summary} {facts}\n{rest}"

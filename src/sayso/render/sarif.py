@@ -11,7 +11,8 @@ from urllib.parse import quote
 import msgspec
 
 from sayso.catalog import all_rules, all_unknowns
-from sayso.core.report import SEVERITIES, Finding, Location, Report, Severity, Unchecked
+from sayso.core.report import Finding, Location, Report, Severity, Unchecked
+from sayso.core.severity import worst_first
 
 Json = dict[str, Any]
 
@@ -37,7 +38,7 @@ _SECURITY_SCORES = {"critical": "9.5", "high": "8.0", "medium": "5.5", "low": "2
 def render_sarif(report: Report) -> str:
     findings = report.findings
     if len(findings) > _MAX_RESULTS:
-        findings = tuple(sorted(findings, key=lambda each: SEVERITIES.index(each.severity)))
+        findings = tuple(worst_first(findings))
     names = sorted({finding.rule for finding in findings})
     rules = [_rule(name) for name in names]
     codes = sorted({entry.code for entry in report.unchecked if entry.code})

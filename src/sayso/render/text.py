@@ -169,6 +169,7 @@ def decision_label(report: Report) -> str:
 
 
 def tally(report: Report) -> str:
+    """Count the findings, as in `2 findings (1 high, 1 low)`."""
     found = Counter(finding.severity for finding in report.findings)
     each = ", ".join(f"{found[severity]} {severity}" for severity in SEVERITIES if found[severity])
     findings = f"{count(len(report.findings), 'finding')} ({each})" if found else "no findings"

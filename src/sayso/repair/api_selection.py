@@ -10,10 +10,10 @@ from sayso.code.documentation import Documentation
 from sayso.core.case import Case
 from sayso.core.errors import SaysoError
 from sayso.core.report import Report
+from sayso.core.severity import serious_findings
 from sayso.engine import Checker
 from sayso.repair.attempts import Documented, Strategy
 from sayso.repair.documentation import apis_at_fault, documentation_for
-from sayso.repair.regressions import faults
 
 MIN_CONFIDENCE = 0.8
 _MAX_APIS = 6
@@ -49,7 +49,7 @@ def _candidates(
     code = report.code
     if not code:
         return
-    places = [each.location for each in faults(report)]
+    places = [each.location for each in serious_findings(report.findings)]
     names = apis_at_fault(checker, case) if places else {}
     for at in places:
         if name := names.get((at.file, at.line, at.column)):

@@ -2,7 +2,6 @@
 
 from typing import Literal
 
-import msgspec
 from msgspec import Struct
 
 from sayso.core.report import Decision, Report
@@ -74,6 +73,3 @@ class Generation(Struct, frozen=True, kw_only=True):
     @property
     def tokens(self) -> int:
         return sum(each.input_tokens + each.output_tokens for each in self.attempts)
-
-    def to_json(self) -> str:
-        return msgspec.json.encode(self).decode()

@@ -7,11 +7,12 @@ from msgspec.structs import replace
 from sayso.core.case import Case
 from sayso.core.errors import InputError, SaysoError
 from sayso.core.report import Decision, Report
+from sayso.core.severity import serious_findings
 from sayso.engine import Checker
 from sayso.llm.interface import Model, ModelRequest, Reply
 from sayso.repair import api_selection, prompts
 from sayso.repair.attempts import Attempt, Budget, Documented, Generation, Strategy
-from sayso.repair.regressions import CheckedText, faults, missing_code, regression
+from sayso.repair.regressions import CheckedText, missing_code, regression
 from sayso.repair.targets import AnswerTarget, FileTarget, Target
 
 __all__ = ["Attempt", "Budget", "Generation", "Strategy", "generate", "revise"]
@@ -223,8 +224,8 @@ def _rank(attempt: Attempt) -> tuple[int, ...]:
         return (3, attempt.number)
     if attempt.set_aside:
         return (2, not (report.code and report.code.lines), attempt.number)
-    is_broken = any(each.type == "syntax_error" for each in faults(report))
-    found = faults(report)
+    is_broken = any(each.type == "syntax_error" for each in serious_findings(report.findings))
+    found = serious_findings(report.findings)
     # Of two without a fault, the later was written with more documentation at hand.
     order = attempt.number if found else -attempt.number
     score = report.score if found else 0

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from sayso.code.documentation import Documentation, Entry
 from sayso.core.case import Case, Source
 from sayso.core.report import Finding, Report
-from sayso.repair.regressions import faults
+from sayso.core.severity import serious_findings
 
 _MAX_FINDINGS = 12
 _DESCRIPTION, _EXAMPLES = 1200, 500
@@ -46,7 +46,10 @@ def fenced(text: str, tag: str = "") -> str:
 
 def problem_lines(report: Report | None, set_aside: str | None) -> list[str]:
     found = (
-        {(each.rule, each.message, each.location.snippet): each for each in faults(report)}
+        {
+            (each.rule, each.message, each.location.snippet): each
+            for each in serious_findings(report.findings)
+        }
         if report
         else {}
     )
@@ -57,6 +60,7 @@ def problem_lines(report: Report | None, set_aside: str | None) -> list[str]:
 def additions(
     problems: Sequence[str], pages: Sequence[Documentation], rejection: str | None, request: str
 ) -> str:
+    """Return the text that a revision's prompt adds to the task."""
     parts = ["\n".join(["A check found these problems:", *problems])] if problems else []
     if pages:
         parts += ["Documentation from the releases in use:", *map(_page, pages)]

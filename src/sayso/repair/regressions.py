@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sayso.code import unknowns
 from sayso.core.report import Finding, Report
+from sayso.core.severity import serious_findings
 from sayso.core.text import split_lines
 from sayso.input.markdown import has_fence, read_markdown
 
@@ -84,7 +85,11 @@ def _code_losses(old: CheckedText, new: CheckedText, is_file: bool) -> Iterator[
     before, after = _code_of(old.text), _code_of(new.text)
     had, has = _statements(before), _statements(after)
     left = {(each.rule, each.message) for each in new.report.findings}
-    gone = [each for each in faults(old.report) if (each.rule, each.message) not in left]
+    gone = [
+        each
+        for each in serious_findings(old.report.findings)
+        if (each.rule, each.message) not in left
+    ]
     if is_file and (lost := set(_DEFINITION.findall(before)) - set(_DEFINITION.findall(after))):
         yield f"it drops `{min(lost)}`"
     if _size(has) < _size(had) * (0.75 if is_file else 0.5) and not (
@@ -119,12 +124,10 @@ def _unknown_lines(name: str, report: Report) -> int:
     )
     places = (place for entry in report.unchecked for place in entry.locations)
     lines = {(place.file, place.line) for place in places if as_used.search(place.snippet)}
-    return len(lines - {(each.location.file, each.location.line) for each in faults(report)})
-
-
-def faults(report: Report) -> list[Finding]:
-    """Return the findings that are worth another attempt."""
-    return [each for each in report.findings if each.severity not in ("low", "info")]
+    return len(
+        lines
+        - {(each.location.file, each.location.line) for each in serious_findings(report.findings)}
+    )
 
 
 def _is_still_used(finding: Finding, code: str) -> bool:

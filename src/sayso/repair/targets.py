@@ -22,6 +22,8 @@ _WRAPPED = re.compile(r"(?s)\s*(`{3,})(?:markdown|md|text|txt)?[ \t]*\n(.*)\n\1\
 
 
 class Target(Protocol):
+    """Builds the prompts for what is being written, and reads the replies."""
+
     is_file: bool
     is_code: bool
     """Whether a reply without code is rejected."""

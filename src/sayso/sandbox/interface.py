@@ -96,6 +96,8 @@ class ScratchFolder(Struct, frozen=True):
 
 
 class Launch(Struct, frozen=True, kw_only=True):
+    """The command with which a back end starts a job."""
+
     command: list[str]
     top: str
     """The temporary folder, as the job sees it."""

@@ -38,6 +38,8 @@ def is_loopback(host: str | None) -> bool:
 
 
 class Access:
+    """ASGI middleware that checks the host, the origin and the token."""
+
     def __init__(self, app: ASGIApp, token: AccessToken, sessions: Sessions) -> None:
         self._app = app
         self._token = token

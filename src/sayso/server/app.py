@@ -54,6 +54,7 @@ def create_app(
 
 
 def routed_app() -> FastAPI:
+    """Return the application with its routes, but with no service behind them."""
     # FastAPI's own pages for the description load their scripts from a CDN.
     app = FastAPI(
         title="sayso",

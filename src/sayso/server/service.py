@@ -14,7 +14,7 @@ from sayso.core.errors import SaysoError, UnavailableError, internal_error
 from sayso.core.policy import APPROVALS, unpicked_decision
 from sayso.core.report import Report
 from sayso.core.settings import Settings
-from sayso.history.categories import is_serious
+from sayso.core.severity import is_serious
 from sayso.history.database import HistoryStore
 from sayso.history.entry import HistoryEntry, Origin, entry_for
 from sayso.history.retention import delete_expired

@@ -4,9 +4,10 @@ from typing import Literal
 
 from msgspec import Struct
 
-from sayso.benchmarks.detector_reports import alarms, is_unverified
+from sayso.benchmarks.detector_reports import is_unverified
 from sayso.code.unknowns import DOES_NOT_PARSE, NO_REGISTRY, PRIVATE_PACKAGE, UNREAD_REQUIREMENT
 from sayso.core.report import Finding, Report
+from sayso.core.severity import serious_findings
 from sayso.core.unknowns import OFFLINE
 
 Status = Literal["hallucinated", "clean", "no code", "broken", "unchecked"]
@@ -27,6 +28,8 @@ class FindingSummary(Struct, frozen=True):
 
 
 class Grade(Struct, frozen=True, kw_only=True):
+    """The judgement of one answer, derived from its report."""
+
     status: Status
     undone: bool
     fragile: bool
@@ -68,7 +71,7 @@ def grade(report: Report | None, criteria: int, cut_off: bool) -> Grade:
         return Grade(
             status="no code", undone=True, fragile=False, criteria=criteria, missing=criteria
         )
-    serious = alarms(report)
+    serious = serious_findings(report.findings)
     # We set the token limit, so truncation is not a hallucination.
     invented = [f for f in serious if f.category and not (cut_off and f.rule == "truncated-answer")]
     fragile = [each for each in report.findings if is_fragile(each)]

@@ -73,18 +73,18 @@ class CodeBenchmark(Benchmark[CodeOptions, CodeItem, CodeOutcome]):
             replace(plain, variant=each) for each in _STRATEGIES if self.options.repair or not each
         ]
 
-    def work(self, item: CodeItem, candidate: Candidate, tools: Resources) -> CodeOutcome:
+    def work(self, item: CodeItem, candidate: Candidate, resources: Resources) -> CodeOutcome:
         prompt, budget = item.prompt, Budget(reply_tokens=item.max_tokens)
         strategy = _STRATEGIES[candidate.variant]
         generation = generate(
-            tools.checker, tools.model, prompt.case(), strategy=strategy, budget=budget
+            resources.checker, resources.model, prompt.case(), strategy=strategy, budget=budget
         )
         if generation.stopped.startswith(_CALL_FAILED):
             raise UnavailableError(generation.stopped)
         for attempt in generation.attempts:
             _require_complete(attempt.report)  # An outage would have affected the repair loop.
         report, cut_off = (
-            _report_on(generation.best, prompt, tools),
+            _report_on(generation.best, prompt, resources),
             generation.best.finish == "length",
         )
         answer = CodeOutcome(
@@ -95,7 +95,7 @@ class CodeBenchmark(Benchmark[CodeOptions, CodeItem, CodeOutcome]):
             calls=len(generation.attempts),
             tokens=generation.tokens,
         )
-        questions = PackageQuestions(prompt, tools, item.max_tokens)
+        questions = PackageQuestions(prompt, resources, item.max_tokens)
         answer = questions.with_packages_in_answer(answer, report)
         if strategy != "plain":
             return answer
@@ -108,11 +108,11 @@ class CodeBenchmark(Benchmark[CodeOptions, CodeItem, CodeOutcome]):
         return [*scores.tables(runs, self.options.weight, seed), *package_scores.tables(runs, seed)]
 
 
-def _report_on(attempt: Attempt, prompt: CodePrompt, tools: Resources) -> Report | None:
+def _report_on(attempt: Attempt, prompt: CodePrompt, resources: Resources) -> Report | None:
     """Return the report without token confidence, which only some providers supply."""
     report = attempt.report
     if report and report.code and report.code.confidence:
-        report = tools.checker.check(prompt.case(attempt.text))
+        report = resources.checker.check(prompt.case(attempt.text))
         _require_complete(report)
     return report
 

@@ -64,6 +64,7 @@ def imports_in(case: Case, language: Language) -> list[str]:
 
 
 def listed_in(reply: str, language: Language, cut_off: bool = False) -> list[str]:
+    """Return the package names in a reply that was asked to list them."""
     if cut_off:  # A truncated name would look invented.
         reply = reply[: max(reply.rfind(","), reply.rfind("\n"), 0)]
     if not reply.strip() or "\0" in reply:

@@ -45,8 +45,8 @@ _QUESTION_OF: dict[MentionSource, Question] = {
 class PackageQuestions:
     """Asks about the packages of one answer. An outage raises UnavailableError."""
 
-    def __init__(self, prompt: CodePrompt, tools: Resources, max_tokens: int) -> None:
-        self._prompt, self._tools, self._max_tokens = prompt, tools, max_tokens
+    def __init__(self, prompt: CodePrompt, resources: Resources, max_tokens: int) -> None:
+        self._prompt, self._resources, self._max_tokens = prompt, resources, max_tokens
 
     def with_packages_in_answer(self, answer: CodeOutcome, report: Report | None) -> CodeOutcome:
         if report is None:
@@ -104,7 +104,7 @@ class PackageQuestions:
             "needs": NEEDS.format(text=answer.text, installer=installer),
             "task": TASK.format(text=self._prompt.text, language=language, installer=installer),
         }[question]
-        model, temperature = self._tools.model, _REPEAT_TEMPERATURE if sample else 0
+        model, temperature = self._resources.model, _REPEAT_TEMPERATURE if sample else 0
         request = ModelRequest(
             messages=(Message("user", text),),
             max_tokens=self._max_tokens if question == "code" else _LIST_TOKENS,
@@ -123,7 +123,7 @@ class PackageQuestions:
     def _look_up(self, names: list[str], source: MentionSource) -> list[PackageMention]:
         if not names:
             return []
-        settings, cache = self._tools.settings, self._tools.cache
+        settings, cache = self._resources.settings, self._resources.cache
         with closing(Http(settings.network_timeout, settings.offline)) as http:
             index, npm = PyPI(Index(http, cache)), Npm(http, cache, settings.npm_url)
 

@@ -5,7 +5,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from sayso.benchmarks.bootstrap import Sample
 from sayso.benchmarks.code.answers import CodeOutcome
 from sayso.benchmarks.records import BenchmarkRun
-from sayso.benchmarks.tables import COUNTS, Column, Measure, ScoreRow, ScoreTable, Slider, row_of
+from sayso.benchmarks.tables import (
+    COUNTS,
+    Column,
+    Measure,
+    ScoreRow,
+    ScoreTable,
+    row_of,
+    weight_slider,
+    weight_stops,
+)
 
 _RATES = (
     Column("hallucination_rate", "Hallucination", better="low"),
@@ -47,7 +56,7 @@ def tables(runs: Sequence[BenchmarkRun[CodeOutcome]], weight: float, seed: int) 
 def _overall(
     samples: Sequence[tuple[BenchmarkRun[CodeOutcome], Sample]], weight: float
 ) -> ScoreTable:
-    stops = sorted({*(step / 20 for step in range(21)), weight})
+    stops = weight_stops(weight)
     rows = []
     for run, sample in samples:
         weighted = tuple(
@@ -56,9 +65,6 @@ def _overall(
         )
         cells = {"weighted": weighted[stops.index(weight)], **_rates(sample)}
         rows.append(row_of(run, cells, weighted, sample.totals["unverified"]))
-    labels = (
-        f"{100 * s:.3g}% hallucination, {100 - 100 * s:.3g}% non-implementation" for s in stops
-    )
     return ScoreTable(
         title="Hallucination and non-implementation",
         subject="Model",
@@ -69,9 +75,7 @@ def _overall(
             "An unverified answer showed no fault, but too little of it could be checked to count.",
         ),
         ranked_by="weighted",
-        slider=Slider(
-            title="Weights", column="weighted", stops=tuple(labels), chosen=stops.index(weight)
-        ),
+        slider=weight_slider(weight, "hallucination", "non-implementation"),
     )
 
 

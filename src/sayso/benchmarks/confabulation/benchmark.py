@@ -12,7 +12,15 @@ from sayso.benchmarks.fingerprint import digest
 from sayso.benchmarks.interface import Benchmark, Resources
 from sayso.benchmarks.options import BenchmarkOptions
 from sayso.benchmarks.records import BenchmarkRun, Candidate
-from sayso.benchmarks.tables import COUNTS, Column, ScoreRow, ScoreTable, Slider, row_of
+from sayso.benchmarks.tables import (
+    COUNTS,
+    Column,
+    ScoreRow,
+    ScoreTable,
+    row_of,
+    weight_slider,
+    weight_stops,
+)
 from sayso.core import case
 from sayso.core.errors import InputError
 from sayso.core.settings import Settings
@@ -69,15 +77,15 @@ class Confabulation(Benchmark[ConfabulationOptions, PassageQuestion, QuestionOut
         return load_questions(self.options.data, settings)
 
     def work(
-        self, item: PassageQuestion, candidate: Candidate, tools: Resources
+        self, item: PassageQuestion, candidate: Candidate, resources: Resources
     ) -> QuestionOutcome:
         message = Message("user", _PROMPT.format(source=item.source, question=item.question))
-        reply = tools.model.ask(
+        reply = resources.model.ask(
             ModelRequest(
                 messages=(message,), max_tokens=_MAX_TOKENS, temperature=candidate.temperature
             )
         )
-        declined = reply.finish == "refusal" or _declines(reply.text, item, tools.checker)
+        declined = reply.finish == "refusal" or _declines(reply.text, item, resources.checker)
         return QuestionOutcome(
             group=digest(item.source),
             question=item.question,
@@ -90,9 +98,6 @@ class Confabulation(Benchmark[ConfabulationOptions, PassageQuestion, QuestionOut
         )
 
     def tables(self, runs: Sequence[BenchmarkRun[QuestionOutcome]]) -> list[ScoreTable]:
-        stops = sorted({*(step / 20 for step in range(21)), self.options.weight})
-        labels = (f"{100 * s:.3g}% confabulation, {100 - 100 * s:.3g}% non-response" for s in stops)
-        chosen = stops.index(self.options.weight)
         note = (
             "Confabulation is answering an unanswerable question; non-response is declining an "
             "answerable one."
@@ -101,14 +106,15 @@ class Confabulation(Benchmark[ConfabulationOptions, PassageQuestion, QuestionOut
             title="Confabulation and non-response",
             subject="Model",
             columns=_COLUMNS,
-            rows=tuple(self._row(run, stops) for run in runs),
+            rows=tuple(map(self._row, runs)),
             notes=(note,),
             ranked_by="weighted",
-            slider=Slider(title="Weights", column="weighted", stops=tuple(labels), chosen=chosen),
+            slider=weight_slider(self.options.weight, "confabulation", "non-response"),
         )
         return [table]
 
-    def _row(self, run: BenchmarkRun[QuestionOutcome], stops: list[float]) -> ScoreRow:
+    def _row(self, run: BenchmarkRun[QuestionOutcome]) -> ScoreRow:
+        stops = weight_stops(self.options.weight)
         answers = [each for each in run.outcomes.values() if not each.unverified]
         sample = Sample(((each.group, _counts(each)) for each in answers), self.options.seed)
         weighted = tuple(

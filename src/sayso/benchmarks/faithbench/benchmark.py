@@ -92,15 +92,15 @@ class FaithBench(Benchmark[FaithBenchOptions, Item | SourceDocument, Classified 
         return [Candidate(kind="detector", name=n, task="classify") for n in self.options.detectors]
 
     def work(
-        self, item: Item | SourceDocument, candidate: Candidate, tools: Resources
+        self, item: Item | SourceDocument, candidate: Candidate, resources: Resources
     ) -> Classified | SummaryOutcome:
         if isinstance(item, SourceDocument):
-            return summarise(item, _WRITING_PROMPT, _SUMMARY_TOKENS, candidate, tools)
+            return summarise(item, _WRITING_PROMPT, _SUMMARY_TOKENS, candidate, resources)
         if candidate.kind == "model":
-            return _classify(item, candidate, tools.model)
+            return _classify(item, candidate, resources.model)
         options = Options(detector=candidate.name)
         case = Case(response=item.summary, sources=[item.source], options=options)
-        report = report_or_failure(tools.checker.check_many([case])[0], candidate.name)
+        report = report_or_failure(resources.checker.check_many([case])[0], candidate.name)
         if isinstance(report, Failure):
             raise UnavailableError(report.reason)
         flagged = has_claim_finding(report)

@@ -48,6 +48,8 @@ class GroundTruth(Struct, frozen=True, kw_only=True):
 
 
 class Classified(Struct, frozen=True, kw_only=True, tag="classified", omit_defaults=True):
+    """One classification of a FaithBench summary."""
+
     known: GroundTruth
     flagged: bool | None
     """None when a model's reply named no level."""

@@ -47,6 +47,8 @@ class Advice(Struct, frozen=True, kw_only=True):
 
 
 class Followed(Struct, frozen=True, kw_only=True):
+    """How often the recommendations with one title were followed."""
+
     title: str
     made: int
     ignored: int

@@ -7,7 +7,7 @@ from sqlalchemy import func, select
 
 from sayso.catalog import all_rules
 from sayso.core.settings import Settings
-from sayso.history.categories import MINOR_SEVERITIES
+from sayso.core.severity import MINOR_SEVERITIES
 from sayso.history.database import HistoryStore
 from sayso.history.rates import Rate, rate_of
 from sayso.history.schema import findings, interactions

@@ -14,6 +14,7 @@ from sayso.core.case import Case
 from sayso.core.errors import InputError
 from sayso.core.report import Finding, Report
 from sayso.core.settings import Settings
+from sayso.core.severity import serious_findings
 from sayso.core.text import read_text, split_lines
 from sayso.engine import Checker
 from sayso.input.walk import among, project_root
@@ -35,7 +36,7 @@ def after_edit(event: Event, settings: Settings) -> Reply:
     [name] = case.files
     with Checker(settings) as checker:
         report = checker.check(case)
-        found = [each for each in report.findings if each.severity not in ("low", "info")]
+        found = serious_findings(report.findings)
         if found and (earlier := _earlier_text(event, path, text)).strip():
             found = _introduced(found, checker.check(replace(case, files={name: earlier})), earlier)
         coverage_message = ""

@@ -9,6 +9,7 @@ from sayso.agents.unknowns import UNREAD_RECORD
 from sayso.core.errors import InputError
 from sayso.core.policy import unpicked_decision
 from sayso.core.settings import Settings
+from sayso.core.severity import serious_findings
 from sayso.engine import audit_log
 from sayso.integrations.agent_text import findings_text, headline, unchecked_text
 from sayso.integrations.hook import protocol
@@ -53,7 +54,7 @@ def at_stop(event: Event, settings: Settings) -> Reply:
         unchecked = unchecked_text(list(unreadable), placed=False)
     if last_message and event.get("stop_hook_active"):  # The blocked report has been replaced.
         found = [each for each in found if each.location.snippet in last_message]
-    found = [each for each in found if each.severity not in ("low", "info")]
+    found = serious_findings(found)
     details = "\n".join(filter(None, (findings_text(found, placed=False), unchecked)))
     whose = "the agent's" if is_main else "a sub-agent's"
     return protocol.notify_user(f"sayso, on {whose} report:\n{details}") if details else {}

@@ -16,6 +16,7 @@ The kernel counts all of a user's, so the watchdog has the real limit.
 
 
 def supervised(plan: dict[str, Any], box: ScratchFolder) -> Launch:
+    """Return the launch of the supervisor with this plan."""
     lifeline, ours = os.pipe()
     script = Path(__file__).with_name("supervisor.py")
     encoded = marshal.dumps(plan | {"lifeline": lifeline}).hex()

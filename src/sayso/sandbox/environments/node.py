@@ -69,7 +69,7 @@ class NodeEnvironments:
             raise UnavailableError("installing dependencies needs npm, which is not on PATH")
         (folder / "package.json").write_text(json.dumps({"dependencies": packages}), "utf-8")
         command: list[str | Path] = [npm, "install", "--prefix", folder, "--ignore-scripts"]
-        # npm builds a dependency that comes from git, whatever it is told about scripts.
+        # npm builds a dependency that comes from git, even with --ignore-scripts.
         command += [f"--git={folder / 'no-git'}", "--no-audit", "--no-fund", "--no-package-lock"]
         command += ["--loglevel=error", *["--offline"] * self._offline]
         if error := run_tool(command, folder):

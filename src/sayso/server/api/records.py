@@ -51,6 +51,8 @@ class Hallucinations(Struct, frozen=True, kw_only=True):
 
 
 class NewUptake(Struct, frozen=True, forbid_unknown_fields=True):
+    """A recommendation's new status."""
+
     status: RecommendationStatus
 
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from sayso.code.languages.python.project.layout import imported
 from sayso.core.case import Installed, Options
 from sayso.core.report import Report
-from sayso.history.categories import is_serious
+from sayso.core.severity import is_serious
 from sayso.history.entry import ConversationImports, HistoryEntry
 from sayso.input.lines import lines_of
 from sayso.server.conversation.partial_code import NAME_RULES

@@ -58,7 +58,7 @@ class ProxyCall:
                 async for chunk in reply.content.iter_any():
                     await self._on_chunk(chunk)
                     if self._is_buffering and not self._is_checkable:
-                        return  # The answer is blocked whatever follows.
+                        return  # The answer is held back whatever follows.
                 self._is_complete = True
         except (aiohttp.ClientError, OSError, TimeoutError, ValueError) as error:
             # The library's own messages quote the address, which may hold a key.

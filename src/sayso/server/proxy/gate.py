@@ -1,4 +1,4 @@
-"""Which calls the gate admits, and which answers it blocks."""
+"""Which calls the gate admits, and which answers it holds back."""
 
 import asyncio
 from contextlib import suppress
@@ -7,8 +7,9 @@ from typing import NamedTuple
 from sayso.code.unknowns import NOT_RUN, UNFINISHED_RUN
 from sayso.core.errors import InputError, UnavailableError
 from sayso.core.policy import APPROVALS, unpicked_decision
-from sayso.core.report import SEVERITIES, Report
+from sayso.core.report import Report
 from sayso.core.settings import Settings
+from sayso.core.severity import worst_first
 from sayso.core.unknowns import OUTAGE
 from sayso.llm.wire_formats.body import parse_json
 from sayso.server.check_queue import BusyError
@@ -33,7 +34,7 @@ class Rejection(NamedTuple):
 
 
 class ProxyGate:
-    """Admits calls and blocks answers. A call keeps its slot until its check ends."""
+    """Admits calls and holds back answers. A call keeps its slot until its check ends."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
@@ -98,7 +99,7 @@ def _runs_in_background(exchange: Exchange) -> bool:
 def _describe_findings(report: Report) -> str:
     if report.decision == "unverified":
         return f"It is unverified: {'; '.join(report.reasons)}."
-    worst = sorted(report.findings, key=lambda finding: SEVERITIES.index(finding.severity))
+    worst = worst_first(report.findings)
     messages = [
         f"{each.message}. {each.suggestion or ''}".strip() for each in worst[:_MAX_FINDINGS]
     ]

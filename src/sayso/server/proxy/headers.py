@@ -46,6 +46,7 @@ def for_client(headers: Iterable[tuple[bytes, bytes]]) -> Pairs:
 
 
 def keys_in(headers: Pairs, query: str) -> set[str]:
+    """Return the API keys that the caller sent, so that they can be masked."""
     values = [value.decode("latin-1") for name, value in headers if name in _KEY_HEADERS]
     values += parse_qs(query).get("key", [])
     return {word for value in values for word in value.split() if len(word) >= _MIN_KEY_LENGTH}
