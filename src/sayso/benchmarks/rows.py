@@ -1,9 +1,7 @@
 """Reads users' tables of documents or questions: JSON Lines, a JSON array, CSV or TSV."""
 
 import csv
-import io
-import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -11,14 +9,13 @@ from sayso.core import limits
 from sayso.core.errors import InputError
 from sayso.core.parsing import parse_json
 from sayso.core.text import read_text, split_lines
+from sayso.input.tables.delimited import HeaderFinder, read_table
 
 SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv")
 
-_HEADER_WITHIN = 20
-
 
 def read_rows(path: Path, columns: Collection[str]) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Each row with its place, for an error to name. Empty fields are left out.
+    """Yield each row after its location, for error messages. Empty fields are left out.
 
     The header of a table is the first line that names any of `columns`.
     """
@@ -50,21 +47,25 @@ def _json_rows(text: str, path: Path) -> Iterator[tuple[str, object]]:
 
 
 def _csv_rows(text: str, path: Path, columns: Collection[str]) -> Iterator[tuple[str, object]]:
-    csv.field_size_limit(limits.TEXT_BYTES)
-    lines = io.StringIO(text, newline="").readlines()
-    # People put a title above the header, and Excel may name the separator there.
-    filled = [at for at, line in enumerate(lines[:_HEADER_WITHIN]) if line.strip()]
-    above = next((at for at in filled if _names_any(lines[at], columns)), min(filled, default=0))
-    delimiter = max(",;\t", key="".join(lines[above : above + 1]).count)
-    reader = csv.DictReader(lines[above:], delimiter=delimiter, strict=True, skipinitialspace=True)
+    def names_a_column(row: list[str]) -> bool:
+        return any(cell.lower() in columns for cell in row)
+
+    # Without the expected names, the first row is the header, and the caller says what it lacks.
+    table = read_table(text, _first_row(names_a_column)) or read_table(text, _first_row(any), 1)
+    if not table:
+        return
     try:
-        for row in reader:
-            if any(row.pop(None, ())):
-                raise csv.Error("it has more fields than the heading")
-            yield f"line {above + reader.line_num}", row
+        for line, row in table.rows(strict=True):
+            if any(row[len(table.header) :]):
+                raise csv.Error(f"line {line}: it has more fields than the heading")
+            yield f"line {line}", dict(zip(table.header, row, strict=False))
     except csv.Error as error:
-        raise InputError(f"{path}, line {above + reader.line_num}: {error}") from error
+        raise InputError(f"{path}, {error}") from error
 
 
-def _names_any(line: str, columns: Collection[str]) -> bool:
-    return any(cell.strip().strip('"').lower() in columns for cell in re.split("[,;\t]", line))
+def _first_row(is_header: Callable[[list[str]], bool]) -> HeaderFinder:
+    """A table of one column counts as separated by commas, whatever its cells hold."""
+    return lambda rows, delimiter: next(
+        (at for at, row in enumerate(rows) if is_header(row) and (row[1:] or delimiter == ",")),
+        None,
+    )

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain, islice, repeat
 from typing import TypeVar
 
@@ -11,7 +12,8 @@ from msgspec import Struct
 from sayso.core.packed import Packed
 from sayso.grounding.json_values import Documents, LargeArray, LargeObject
 from sayso.grounding.spreadsheets import in_plain_terms
-from sayso.input.tables.delimited import ROWS_SEEN, header_row, rows_of
+from sayso.input.tables.delimited import Table, read_table
+from sayso.input.tables.header import MAX_TITLE_ROWS, guess_header
 
 T = TypeVar("T")
 Value = str | bool | None
@@ -143,27 +145,20 @@ def _batches(items: Iterator[T]) -> Iterator[tuple[T, ...]]:
 
 
 def _table_records(text: str) -> Packed[Record] | None:
-    for delimiter in "\t;,|":
-        if text.count(delimiter, 0, 20_000) >= 2:
-            try:
-                if records := Packed(Record, _delimited_records(text, delimiter)):
-                    return records
-            except csv.Error:
-                continue
-    return None
+    table = read_table(text, partial(guess_header, text), within=MAX_TITLE_ROWS + 1)
+    try:
+        return Packed(Record, _records_in(table)) if table else None
+    except csv.Error:
+        return None
 
 
-def _delimited_records(text: str, delimiter: str) -> Iterator[Record]:
-    rows = rows_of(text, delimiter)
-    first = list(islice(rows, ROWS_SEEN))
-    if (header := header_row(first, text, delimiter)) is None:
-        return
-    for row in first[:header]:
-        if not row[0].startswith("sep="):
+def _records_in(table: Table) -> Iterator[Record]:
+    for row in table.titles:
+        if not row[0].startswith("sep="):  # Excel's note of the delimiter.
             yield Record((Field((), " ".join(row).strip()),))
-    names = [_spaced(name) for name in first[header]]
+    names = [_spaced(name) for name in table.header]
     paths = [(name,) for name in names]
-    for row in in_plain_terms(names, chain(first[header + 1 :], rows)):
+    for row in in_plain_terms(names, (row for _, row in table.rows())):
         yield from map(Record, _batches(map(_field, chain(paths, repeat(("",))), row)))
 
 

@@ -3,17 +3,15 @@
 import csv
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from sayso.citations.formats.entry import Entry
 from sayso.citations.formats.fields import describes_a_work, field_name, record_from
 from sayso.core.errors import InputError
 from sayso.core.parsing import json_fault
-from sayso.input.line_stream import lines_of
+from sayso.input.tables.delimited import read_table
 
-_HEADER_WITHIN = 20
-"""Rows. People put a title or a note above the header."""
 _KEY = re.compile(r'"([^"\n]{1,100})"\s*+:')
 _NAMES_AN_ID = re.compile(r'"(?:doi|pmid|pmcid|arxiv|container-title)"\s*:', re.IGNORECASE)
 
@@ -35,31 +33,23 @@ def read_json(text: str, name: str) -> list[Entry]:
 
 
 def read_csv(text: str, name: str) -> list[Entry]:
-    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
-    for delimiter in ",;\t|":
-        lines = (line + "\n" for line in lines_of(text.lstrip("\ufeff")))
-        rows = csv.reader(lines, delimiter=delimiter)
-        try:
-            header = next(
-                (
-                    row
-                    for _, row in zip(range(_HEADER_WITHIN), rows, strict=False)
-                    if _is_header(row)
-                ),
-                None,
-            )
-            if header:
-                filled = (row for row in rows if "".join(row).strip() and row != header)
-                records = (record_from(dict(zip(header, r, strict=False)), name) for r in filled)
-                return [Entry(each) for each in records if each.ids or each.titles]
-        except csv.Error as error:
-            raise InputError(f"{name} is not valid CSV: {error}") from error
-    return []
+    if not (table := read_table(text, _find_header)):
+        return []
+    # Files that were joined repeat their header.
+    rows = (row for _, row in table.rows() if row != table.header)
+    records = (record_from(dict(zip(table.header, row, strict=False)), name) for row in rows)
+    try:
+        return [Entry(each) for each in records if each.ids or each.titles]
+    except csv.Error as error:
+        raise InputError(f"{name} is not valid CSV: {error}") from error
 
 
-def _is_header(row: list[str]) -> bool:
-    is_named = len(row) > 1 and all(len(cell) < 60 for cell in row)
-    return is_named and describes_a_work(set(map(field_name, row)))
+def _find_header(rows: Sequence[list[str]], _delimiter: str) -> int | None:
+    for at, row in enumerate(rows):
+        are_names = len(row) > 1 and all(len(cell) < 60 for cell in row)
+        if are_names and describes_a_work(set(map(field_name, row))):
+            return at
+    return None
 
 
 def _works(value: Any, depth: int = 0) -> Iterator[dict[str, Any]]:

@@ -1,72 +1,76 @@
-"""Reads CSV, TSV and the like a row at a time, and finds the row that names the columns."""
+"""The one reader of CSV, TSV and the like. Each caller says which row is its header."""
 
 import csv
-import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
 
+from sayso.core import limits
 from sayso.input.line_stream import lines_of
 
-ROWS_SEEN = 40
-"""How many rows tell whether a text is a table."""
+HeaderFinder = Callable[[Sequence[list[str]], str], int | None]
+"""Given the first rows and their delimiter, returns the index of the header, or None."""
 
-_NOT_CSV = re.compile(r"\|.*\||[ $€£]\d{1,3},\d{3}\b")
-_VALUE = re.compile(r"\W{0,3}\d[\d.,/:-]*+ ?\S{0,3}|yes|no|true|false", re.IGNORECASE)
-_RULE = re.compile(r"[:+=]*+-[:+=-]*+")
-_MOST = 0.7
+MAX_HEADER_ROW = 20
+"""People put a title or notes above the header."""
+
+_DELIMITERS = "\t;,|"
+"""In the order in which they are tried."""
+_SAMPLE_ROWS = 40
+_SAMPLE_CHARACTERS = 200_000
+_MAX_SNIFFED = 500
+"""Characters of a line. The sniffer takes quadratic time."""
 
 
-def rows_of(text: str, delimiter: str) -> Iterator[list[str]]:
-    """The rows that hold something. Raises csv.Error."""
-    reader = csv.reader((line + "\n" for line in lines_of(text)), delimiter=delimiter)
-    return ([cell.strip() for cell in row] for row in reader if "".join(row).strip())
+class Table(NamedTuple):
+    """A delimited text whose header has been found. Cells are stripped, and blank rows left out."""
+
+    text: str
+    delimiter: str
+    titles: list[list[str]]
+    """The rows above the header."""
+    header: list[str]
+
+    def rows(self, strict: bool = False) -> Iterator[tuple[int, list[str]]]:
+        """Yield each row below the header, after the number of its last line.
+
+        Raises csv.Error, with the line. `strict` makes bad quoting an error too.
+        """
+        return islice(_rows(self.text, self.delimiter, strict), len(self.titles) + 1, None)
 
 
-def header_row(rows: Sequence[list[str]], text: str, delimiter: str) -> int | None:
-    """Which of the first rows names the columns, below any title; None when this is no table."""
-    widths = [len(row) for row in rows]
-    width = max(widths, key=lambda seen: (widths.count(seen), seen), default=0)
-    for number, row in enumerate(rows[: min(5, len(rows) - 1)]):
-        below = rows[number + 1 :]
-        if delimiter == "|" and _RULE.fullmatch("".join(below[0])):
-            return None  # It is a Markdown table.
-        is_usual = len(row) == width > 1 and sum(map(bool, row)) >= max(2, width / 2)
-        is_even = is_usual and widths[number:].count(width) >= max(2, _MOST * (len(below) + 1))
-        is_header = is_even or _heads_uneven_rows(row, below)
-        if is_header and not _is_other_text(row, below, text, delimiter):
-            return number
-        if is_usual:
-            return None
+def read_table(text: str, find_header: HeaderFinder, within: int = MAX_HEADER_ROW) -> Table | None:
+    """Return the table whose header is among the first `within` rows, or None."""
+    csv.field_size_limit(max(csv.field_size_limit(), limits.TEXT_BYTES))
+    text = text.lstrip("\ufeff")
+    sample = text[:_SAMPLE_CHARACTERS]
+    # Line by line: given a title or rows of uneven length, the sniffer finds no delimiter at all.
+    lines = islice(filter(str.strip, lines_of(sample)), within)
+    for delimiter in sorted(set(map(_sniff, lines)), key=_DELIMITERS.index):
+        rows = [row for _, row in islice(_rows(sample, delimiter), _SAMPLE_ROWS)]
+        if rows and (at := find_header(rows, delimiter)) is not None and at < within:
+            return Table(text, delimiter, rows[:at], rows[at])
     return None
 
 
-def _heads_uneven_rows(row: list[str], below: Sequence[list[str]]) -> bool:
-    """Whether it names the cells of rows that leave off, or add, empty cells at their end."""
-    names = row[: _filled_width(row)]
-    if len(names) < 2 or len(below) < 2 or not all(names[1:]):
-        return False
-    widths = [_filled_width(each) for each in below]
-    if sum(width <= len(names) for width in widths) < _MOST * len(below):
-        return False
-    # Prose has uneven rows too, but no column of figures or of yes and no.
-    values = [[at for at, cell in enumerate(each) if _VALUE.fullmatch(cell)] for each in below]
-    if max(Counter(chain(*values)).values(), default=0) < max(2, len(below) / 2):
-        return False
-    # Above such a column, a full row of words is the header, and what stands over it is a title.
-    return bool(values[0]) or widths[0] < max(widths[1:])
+def _sniff(line: str) -> str:
+    """Return the delimiter of a line. A comma is the default, so most prose needs no sniffing."""
+    line = line[:_MAX_SNIFFED]
+    if any(each in line for each in _DELIMITERS if each != ","):
+        sniffer = csv.Sniffer()
+        sniffer.preferred = list("\t;|,")  # Cells hold commas most often.
+        with suppress(csv.Error):
+            return sniffer.sniff(line, _DELIMITERS).delimiter
+    return ","
 
 
-def _filled_width(row: list[str]) -> int:
-    return max((at for at, cell in enumerate(row, start=1) if cell), default=0)
-
-
-def _is_other_text(row: list[str], below: Sequence[list[str]], text: str, delimiter: str) -> bool:
-    are_names = all(len(name) <= 60 and not name.endswith(("!", "。")) for name in row)
-    # In prose, a space follows the comma and a full stop ends the line.
-    is_prose = f"{row[0]}{delimiter} {row[1]}" in text[:20_000] and (
-        row[-1].endswith(".") or len(below) < 2 or max(len(name.split()) for name in row) > 3
-    )
-    # The commas of "North 52,000 4.1", or of a Markdown row, part no columns.
-    is_cut = delimiter == "," and bool(_NOT_CSV.search(",".join(row)))
-    return not are_names or is_prose or is_cut
+def _rows(text: str, delimiter: str, strict: bool = False) -> Iterator[tuple[int, list[str]]]:
+    lines = (line + "\n" for line in lines_of(text))
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+    try:
+        for row in reader:
+            if "".join(row).strip():
+                yield reader.line_num, [cell.strip() for cell in row]
+    except csv.Error as error:
+        raise csv.Error(f"line {reader.line_num}: {error}") from error
