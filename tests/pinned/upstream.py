@@ -9,7 +9,7 @@ from packaging.version import Version
 from sayso.core.errors import UnavailableError
 from sayso.core.http import Http
 from sayso.core.limits import MEGABYTE
-from sayso.packages.npm import versions
+from sayso.packages import semver
 from sayso.packages.npm.client import Npm
 from sayso.packages.pypi.index import Index
 from sayso.packages.pypi.names import canonical
@@ -87,7 +87,7 @@ class NpmUpstream:
         document = self._document(name)
         if not (listed := document.get("versions")):
             return Pin("npm", name)
-        highest = max(listed, key=versions.order)
+        highest = max(listed, key=semver.order)
         uploaded = max(_published(document, version) for version in listed) or "-"
         latest = document.get("dist-tags", {}).get("latest", highest)
         return Pin("npm", name, highest, uploaded, "" if latest == highest else latest)
@@ -98,7 +98,7 @@ class NpmUpstream:
             raise UnavailableError(f"your registry lacks the pinned {pin.name} {latest}")
         listed, files = {}, {}
         for version, release in document["versions"].items():
-            is_newer = versions.order(version) > versions.order(pin.version)
+            is_newer = semver.order(version) > semver.order(pin.version)
             if is_newer or not _in_time(_published(document, version), pin):
                 continue
             dist, filename = release["dist"], f"{version}.tgz"

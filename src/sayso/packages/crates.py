@@ -35,8 +35,8 @@ class Crates(RemoteRegistry):
         if clauses is None or key is None:
             return None
         # A pre-release is taken only when a clause names one with the same numbers.
-        invited = key[1] or any(low[0] == key[0] and not low[1] for _, _, low in clauses)
-        return invited and all(_holds(key, *clause) for clause in clauses)
+        is_allowed = key[3] or any(low[:4] == key[:4] for _, _, low in clauses)
+        return bool(is_allowed) and all(_matches(key, *clause) for clause in clauses)
 
     def _fetch(self, name: str) -> Package | None:
         if not _NAME.fullmatch(name.lower()):
@@ -84,14 +84,14 @@ def _clauses(requirement: str) -> list[_Clause] | None:
     return clauses
 
 
-def _holds(key: semver.Key, operator: str, numbers: tuple[int, ...], low: semver.Key) -> bool:
+def _matches(key: semver.Key, operator: str, numbers: tuple[int, ...], low: semver.Key) -> bool:
     if operator in ("^", "~"):
         first_nonzero = next((at for at, number in enumerate(numbers) if number), 2)
         fixed = numbers[: 2 if operator == "~" else first_nonzero + 1]
-        return key[0][: len(fixed)] == fixed and key >= low
+        return key[: len(fixed)] == fixed and key >= low
     if len(numbers) == 3:
         sign = "<" if key < low else ">" if key > low else "="
     else:
-        start = key[0][: len(numbers)]
+        start = key[: len(numbers)]
         sign = "<" if start < numbers else ">" if start > numbers else "="
     return sign in operator

@@ -52,7 +52,7 @@ class GoProxy(RemoteRegistry):
                 raise DoubtfulAbsenceError(f"{self.label} knows the path, but no version of it")
         versions.sort(key=semver.order)
         # The newest go.mod speaks for every version.
-        newest = max(versions, key=lambda each: ("+" not in each, semver.order(each)[1::-1]))
+        newest = max(reversed(versions), key=lambda each: ("+" not in each, semver.is_final(each)))
         notes = (self._get(f"{module}/@v/{_escaped(newest)}.mod") or b"").decode(errors="replace")
         releases = _releases(versions, notes.replace("\r", ""))
         doubt = self._doubt_about(listed) if listed else None

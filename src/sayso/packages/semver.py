@@ -1,25 +1,28 @@
-"""The order of semantic versions, which crates and Go modules share."""
+"""The order of semantic versions, for npm packages, crates and Go modules."""
 
-import re
+from contextlib import suppress
+from typing import Any
 
-_VERSION = re.compile(r"v?(\d{1,20})\.(\d{1,20})\.(\d{1,20})(?:-([\w.-]{1,200}))?(?:\+[\w.-]+)?")
+Key = tuple[Any, ...]
+"""Major, minor, patch, 1 for a final release or else 0, and the parts of a pre-release label."""
 
-Key = tuple[tuple[int, ...], bool, tuple[tuple[bool, int, str], ...]]
-"""The three numbers, whether it is final, and the parts of its pre-release label."""
+_MAX_LENGTH = 256
 
 
 def parse(version: str) -> Key | None:
-    if not (found := _VERSION.fullmatch(version)):
-        return None
-    parts = found[4].split(".") if found[4] else []
-    label = ((False, int(part), "") if part.isdecimal() else (True, 0, part) for part in parts)
-    return tuple(map(int, found.groups()[:3])), not parts, tuple(label)
+    """Return the sort key of a version, or None if it is not a semantic version."""
+    import nodesemver
+
+    with suppress(ValueError):
+        if len(version) <= _MAX_LENGTH:
+            return tuple(nodesemver.full_key_function(version))
+    return None
 
 
 def order(version: str) -> Key:
-    """What cannot be read comes first."""
-    return parse(version) or ((), False, ())
+    """Return a sort key for any string. Invalid versions come first."""
+    return parse(version) or (-1, 0, 0, 0)
 
 
 def is_final(version: str) -> bool:
-    return order(version)[1]
+    return bool(order(version)[3])

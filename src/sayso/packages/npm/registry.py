@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from sayso.core.errors import UnavailableError
 from sayso.core.http import host_of
+from sayso.packages import semver
 from sayso.packages.interface import Package, Release
 from sayso.packages.npm import names, versions
 from sayso.packages.npm.settings import public_address
@@ -116,7 +117,7 @@ class NpmRegistry(RemoteRegistry):
         self._keep_tarballs(name, document)
         releases = tuple(
             Release(version, deprecated=_deprecation(listed[version].deprecated))
-            for version in sorted(listed, key=versions.order)
+            for version in sorted(listed, key=semver.order)
         )
         tags = {tag: to for tag, to in (document.tags or {}).items() if isinstance(to, str)}
         latest = tags.get("latest") or (releases[-1].version if releases else "")

@@ -1,4 +1,4 @@
-"""Semantic versions and npm's ranges."""
+"""npm's version ranges and tags."""
 
 import re
 from collections.abc import Iterable
@@ -16,17 +16,6 @@ def exact(requirement: str) -> str | None:
     """The one version that a requirement names, if it does."""
     text = requirement.strip()
     return text.lstrip("=v").partition("+")[0] if _VERSION.fullmatch(text) else None
-
-
-def order(version: str) -> tuple[object, ...]:
-    """A key to sort by. What is no version comes first."""
-    if not (found := _VERSION.fullmatch(version)):
-        return (-1,)
-    early = [
-        (0, int(part), "") if part.isdecimal() and len(part) < 20 else (1, 0, part)
-        for part in (found[4] or "").split(".")
-    ]
-    return int(found[1]), int(found[2]), int(found[3]), not found[4], early
 
 
 def series(version: str) -> str:

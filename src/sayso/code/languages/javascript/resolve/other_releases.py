@@ -7,6 +7,7 @@ from msgspec import Struct
 from sayso.code.facts.apis import ReleaseChange
 from sayso.code.languages.javascript.package_files.library import Library
 from sayso.core.errors import UnavailableError
+from sayso.packages import semver
 from sayso.packages.npm import versions
 from sayso.packages.npm.release import Unpacked
 
@@ -44,7 +45,7 @@ def find_change(
 
 
 def _newer(release: Unpacked, latest: str, present: Callable[[str], bool]) -> ReleaseChange | None:
-    if versions.order(latest) <= versions.order(release.version) or not present(latest):
+    if semver.order(latest) <= semver.order(release.version) or not present(latest):
         return None
     return ReleaseChange("added", _product(release), _shown(release, latest))
 
@@ -56,7 +57,7 @@ def _older(
     earlier = [
         each
         for each in reversed(versions.last_of_each_series(known))
-        if versions.order(each) < versions.order(release.version) and versions.series(each) != now
+        if semver.order(each) < semver.order(release.version) and versions.series(each) != now
     ]
     # The many minors before 1.0 are one series, to anyone who has left them behind.
     stable = [each for each in earlier if not each.startswith("0.")]
