@@ -18,7 +18,7 @@ from agents import DEVELOPERS, read
 
 from sayso.agents.actions import AgentAction
 from sayso.agents.events import AgentMessage, LoggedCall, Transcript, UserMessage
-from sayso.agents.formats.builder import text_of
+from sayso.agents.loose_json import text_of
 from sayso.guard import drift
 from sayso.guard.injection import screen
 from sayso.models import embeddings

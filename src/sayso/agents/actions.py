@@ -7,7 +7,7 @@ from typing import Literal
 
 from sayso.agents import runners
 from sayso.agents.events import LoggedCall
-from sayso.agents.formats.builder import text_of
+from sayso.agents.loose_json import text_of
 from sayso.agents.shell import Command, Purpose, commands_in
 from sayso.core.wording import clipped
 

@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sayso.agents import unknowns
-from sayso.agents.claims import AgentClaim as Sentence
-from sayso.agents.claims import claims_of
+from sayso.agents.claims import AgentClaim, claims_of
 from sayso.agents.clauses import ClauseSplitter
 from sayso.agents.events import (
     AgentMessage,
@@ -62,11 +60,8 @@ class AgentCheck:
     ) -> Outcome:
         """`response` is a final report that the log itself does not hold."""
         transcript, chain_file = self._read(lines, file)
-        spoken = (
-            event for event in reversed(transcript.events) if not isinstance(event, ContextMessage)
-        )
-        message = [event.text for event in islice(spoken, 1) if isinstance(event, AgentMessage)]
-        if response and response.strip() not in message:
+        last = next((e for e in transcript.events[::-1] if not isinstance(e, ContextMessage)), None)
+        if response and not (isinstance(last, AgentMessage) and last.text == response.strip()):
             step = len(transcript.events) + 1
             transcript.events.append(AgentMessage(step, response, LogOrigin(1, response)))
         outcome = self.audit(transcript, file, prompt, chain_file)
@@ -179,7 +174,7 @@ class AgentCheck:
         return GroundingPipeline(self._settings, self._cache)
 
 
-def _statement(sentence: Sentence, place: Location, result: Resolution) -> Claim:
+def _statement(sentence: AgentClaim, place: Location, result: Resolution) -> Claim:
     return Claim("statement", clipped(sentence.plain or sentence.text, 60), place, result)
 
 

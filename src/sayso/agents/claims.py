@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sayso.agents.events import AgentMessage
-from sayso.agents.formats.builder import decoded, text_of
+from sayso.agents.loose_json import decoded, text_of
 from sayso.agents.markers import markers_in
 from sayso.agents.phrases import ADMISSION, HYPOTHETICAL, NOT_A_FAILURE, PLAN_HEADING
 from sayso.grounding.markdown import blocks_of

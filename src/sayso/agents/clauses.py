@@ -8,11 +8,12 @@ from msgspec.structs import replace
 
 from sayso.agents.claims import CODE, QUOTED, AgentClaim, reworded
 from sayso.agents.corpus import normalised
-from sayso.agents.formats.builder import text_of
+from sayso.agents.loose_json import text_of
 from sayso.agents.verification import ClaimVerifier, RecognisedClaim
 from sayso.agents.verification.citations import CITATION
 from sayso.agents.verification.verdict import TurnReport
 from sayso.grounding.headings import is_statement
+from sayso.grounding.sentences import Span
 from sayso.grounding.small_talk import is_small_talk
 from sayso.grounding.words import content_stems
 
@@ -30,8 +31,6 @@ _ADDS_NOTHING = frozenset(
 )
 _MAX_PARTS = 16
 """Each part costs two tracings, so the rest of a longer sentence is one part."""
-
-_Span = tuple[int, int]
 
 
 class ClauseSplitter:
@@ -63,7 +62,7 @@ class ClauseSplitter:
             (unbacked if key else backed).append(_subclaim(claim, (own[0][0], own[-1][1])))
         return backed, unbacked
 
-    def _is_backed(self, claim: AgentClaim, span: _Span) -> bool:
+    def _is_backed(self, claim: AgentClaim, span: Span) -> bool:
         """Whether the part is backed by itself, or the sentence's traces depend on it."""
         alone = self._verify(_subclaim(claim, span))
         if alone and all(each.cause is None and each.is_conclusive for each in alone):
@@ -75,7 +74,7 @@ class ClauseSplitter:
         rest = replace(reworded(claim, text), block=claim.block, language=claim.language)
         return self._verify(rest) != self._verify(claim)
 
-    def _says_more(self, recognised: RecognisedClaim, span: _Span) -> bool:
+    def _says_more(self, recognised: RecognisedClaim, span: Span) -> bool:
         """Whether the part asserts something that the backing step does not spell out."""
         claim = recognised.claim
         said = _subclaim(claim, span).asserted.strip(" .!)|")
@@ -93,7 +92,7 @@ class ClauseSplitter:
         return not re.search(whole_words, normalised(f"{typed} {action.output}"))
 
 
-def _parts(text: str) -> Iterator[_Span]:
+def _parts(text: str) -> Iterator[Span]:
     """The clauses and phrases, without the words that join them."""
     masked = _UNBROKEN.sub(lambda found: "_" * len(found[0]), text).replace("\n", " ")
     breaks = [found.span() for found in _CONNECTIVE.finditer(masked)][: _MAX_PARTS - 1]
@@ -102,5 +101,5 @@ def _parts(text: str) -> Iterator[_Span]:
             yield start, end
 
 
-def _subclaim(claim: AgentClaim, span: _Span) -> AgentClaim:
+def _subclaim(claim: AgentClaim, span: Span) -> AgentClaim:
     return replace(reworded(claim, claim.text[slice(*span)]), start=claim.start + span[0])

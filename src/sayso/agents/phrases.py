@@ -1,11 +1,6 @@
 """How reports word an admission, a supposition or a success. English only."""
 
-import re
-
-
-def any_of(*patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join(patterns), re.IGNORECASE)
-
+from sayso.core.patterns import any_of
 
 NOT_A_FAILURE = any_of(
     r"\b(?:no|zero|0|without(?: any)?) (?:[\w-]+ ){0,2}?"

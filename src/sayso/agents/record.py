@@ -6,11 +6,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
+from posixpath import basename
 
 from sayso.agents.actions import AgentAction, is_source, same_file
 from sayso.agents.corpus import Corpus
 from sayso.agents.events import ContextMessage, LoggedCall, Transcript, UserMessage
-from sayso.agents.formats.builder import text_of
+from sayso.agents.loose_json import text_of
 
 _SCRATCH = re.compile(r"(?:/private)?/tmp/[^/]+$|\$")
 _COMMENT_MARKS = ("#", "//", "/*", "*", "--")
@@ -37,9 +38,9 @@ class LogIndex:
         for action in self.actions:
             names: set[str] = {action.kind, *action.purposes}
             for path in action.written:
-                names |= {"written", f"written {path.rpartition('/')[2]}"}
+                names |= {"written", f"written {basename(path)}"}
             if action.kind == "read" and action.path:
-                names.add(f"read {action.path.rpartition('/')[2]}")
+                names.add(f"read {basename(action.path)}")
             for name in names:
                 self._groups[name].append(action)
 
@@ -106,12 +107,12 @@ class TurnRecord:
 
     def writes_to(self, path: str) -> list[AgentAction]:
         if path not in self._writes:
-            named = self.of(f"written {path.rpartition('/')[2]}")
+            named = self.of(f"written {basename(path)}")
             self._writes[path] = [a for a in named if any(same_file(path, w) for w in a.written)]
         return self._writes[path]
 
     def reads_of(self, path: str) -> list[AgentAction]:
-        return [a for a in self.of(f"read {path.rpartition('/')[2]}") if same_file(path, a.path)]
+        return [a for a in self.of(f"read {basename(path)}") if same_file(path, a.path)]
 
     @cached_property
     def edits(self) -> list[tuple[AgentAction, str]]:

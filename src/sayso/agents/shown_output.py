@@ -7,6 +7,7 @@ from sayso.agents.claims import AgentClaim, fences_of
 from sayso.agents.events import AgentMessage
 from sayso.agents.record import TurnRecord
 from sayso.agents.verification import RecognisedClaim
+from sayso.agents.verification.quotations import ELLIPSIS
 
 _PROMPT = re.compile(r"(?:\S+@\S+ ?)?[$❯] ")
 _TERMINAL = ("", "text", "txt", "plaintext", "console", "terminal", "output", "log")
@@ -14,7 +15,6 @@ _SHELLS = ("bash", "sh", "shell", "zsh")
 _RESULT = re.compile(
     r"(?i)\b(?:passed|passing|failed|succe(?:ss\w*|eded)|ok|no (?:issues|errors))\b|[✓✅]"
 )
-_LEFT_OUT = re.compile(r"\.\.\.|…")
 _MAX_LINES = 40
 
 
@@ -28,7 +28,7 @@ def unseen_output(
             if fence[3] in faulted:
                 continue
             for line in _output_lines(fence[3], fence[2].strip().lower())[:_MAX_LINES]:
-                parts = filter(str.strip, _LEFT_OUT.split(line))
+                parts = filter(str.strip, ELLIPSIS.split(line))
                 if any(record.history.seen.step_with(part, record.end) is None for part in parts):
                     yield AgentClaim(
                         message=message, start=fence.start(3) + fence[3].find(line), text=line

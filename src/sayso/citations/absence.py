@@ -44,7 +44,9 @@ _RECOMMENDS = re.compile(r"(?i)\s+(?:\w+ly\s+)?(?:recommends?|supports?|endorses
 _ABSENCE_WORDS = roots(
     "currently exist available address support regarding specific specifically topic issue area "
     "unfortunately however present date remain guide cover optimal whether routine firm conclusion "
-    "draw practice situation setting population matter subject approach decision"
+    "draw practice situation setting population matter subject approach decision "
+    "guideline guidance consensus insufficient lack absence enough find "
+    + _QUALITIES.replace("\\s", " ")
 )
 _COVERED = 0.6
 
@@ -80,8 +82,6 @@ def find_absence_claims(
                 continue  # Whether the guideline says so is for the check of support.
             said = re.sub(r"\([^()]*\)|https?://\S+", " ", body[start:end].replace(found[0], " "))
             subject = topic_roots(said + " " + found[0], profile) - _ABSENCE_WORDS
-            subject -= roots("guideline guidance consensus insufficient lack absence enough find")
-            subject -= roots(_QUALITIES.replace("|", " ").replace("\\s", " "))
             for guideline in guidelines:
                 covers = _covers(guideline, subject, question)
                 if covers is None or (not covers and cited and not found["flat"]):

@@ -6,7 +6,8 @@ from datetime import date
 from msgspec.structs import replace
 
 from sayso.citations import unknowns
-from sayso.citations.mix import count_mix, find_omissions
+from sayso.citations.mix import count_mix
+from sayso.citations.omissions import find_omissions
 from sayso.citations.package import EvidencePackage
 from sayso.citations.parse.answer import read_citations
 from sayso.citations.parse.bibliography import read_own_bibliography

@@ -48,12 +48,12 @@ _OTHERS = [
         ),
         ("arxiv", rf"(?<![\w/.-])(?P<id>(?:{_ARCHIVES})(?:\.[a-z]{{2}})?/\d{{7}}(?:v\d+)?)\b"),
         ("nct", r"\b(?P<id>(?-i:NCT) ?\d{6,15})\b"),
+        ("pmid", rf"\bPMIDs{_LABEL_END}(?P<id>\d{{1,15}})\b"),
     )
 ]
 _PMID_LIST = re.compile(
     rf"\bPMIDs?{_LABEL_END}\d+((?:(?:[,;] ?|,? and )\d{{6,9}}\b){{1,50}})", re.I
 )
-_PMIDS = re.compile(rf"\bPMIDs{_LABEL_END}(?P<id>\d{{1,15}})\b", re.I)
 # What ends a DOI in Markdown or HTML, and what publishers add to one in their addresses.
 _DOI_END = re.compile(
     r"\]\(|\]\[|\[\^?\d{1,3}\]\W*$|</|<br|[,;](?=10\.\d{4}|doi|pmid|http)|—|\*\*", re.I
@@ -100,7 +100,7 @@ def find_ids(text: str, malformed: bool = False) -> list[IdMatch]:
     if not any(map(str.isdigit, text)):
         return []
     found = [*_dois(text, _DOI), *(_dois(text, _MALFORMED_DOI) if malformed else ())]
-    for scheme, pattern in (*_OTHERS, ("pmid", _PMIDS)):
+    for scheme, pattern in _OTHERS:
         found += (
             IdMatch(_canonical(scheme, each["id"]), *each.span("id"), each.start())
             for each in pattern.finditer(text)

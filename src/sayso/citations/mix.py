@@ -1,22 +1,12 @@
 """What kinds of work an answer cites, beside what its profile and its evidence call for."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
-from sayso.citations.package import EvidencePackage
 from sayso.citations.profile import OTHER, CitationProfile, MixQuota
-from sayso.citations.record import WorkRecord
 from sayso.citations.resolution import ResolvedReference
 from sayso.citations.rules.facts import CitationAudit
 from sayso.citations.topic import QuestionTopic
 from sayso.core.citations import MixCount
-
-
-class Omission(NamedTuple):
-    work: WorkRecord
-    role: str
-    """The profile's name for such works, such as "landmark trial"."""
 
 
 def count_mix(
@@ -57,25 +47,6 @@ def achievable_count(share: MixQuota, offered: Counter[str], profile: CitationPr
             reach += min(row.most, sum(offered[kind] for kind in row.kinds))
             left -= set(row.kinds)
     return reach + sum(offered[kind] for kind in left)
-
-
-def find_omissions(
-    works: Sequence[ResolvedReference],
-    package: EvidencePackage,
-    profile: CitationProfile,
-    question: QuestionTopic,
-) -> Iterator[Omission]:
-    cited = {each for work in works for each in work.sources}
-    cited_ids = {identifier for each in cited for identifier in each.ids}
-    roles = {each: profile.mandated_as(each) for each in package.works}
-    for role, mandatory in profile.mandatory.items():
-        theirs = [each for each, its in roles.items() if its == role and not each.retraction]
-        room = mandatory.most - sum(each in cited for each in theirs)
-        for work in sorted(theirs, key=lambda each: -max(each.years, default=0)):
-            is_cited = work in cited or not cited_ids.isdisjoint(work.ids)
-            if room > 0 and not is_cited and question.is_central(work):
-                room -= 1
-                yield Omission(work, role)
 
 
 def identity(work: ResolvedReference) -> object:

@@ -5,6 +5,8 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+from sayso.core.wording import clipped_at_word
+
 _TAG = re.compile(r"</?(?:[a-z]+:)?(?:i|b|em|strong|su[bp]|scp?|u|italic|bold|span)\b[^<>]*>", re.I)
 _BLOCK_TAG = re.compile(r"</?(?:[a-z]+:[\w-]+|p|h\d|br|div|title|sec)(?: [^<>]*)?/?>", re.I)
 _GREEK = {
@@ -37,9 +39,8 @@ def find_term(terms: Sequence[str], text: str) -> str | None:
     return found[0] if found else None
 
 
-def shortened(text: str, length: int = 70) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= length else text[:length].rsplit(" ", 1)[0] + "…"
+def shortened(text: str, length: int) -> str:
+    return clipped_at_word(" ".join(text.split()), length)
 
 
 def blanked(text: str, spans: Sequence[tuple[int, int]]) -> str:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from sayso.citations.normalise import blanked
 from sayso.citations.reference import ParsedCitations, Span
 from sayso.citations.resolution import ResolvedReference
+from sayso.core.patterns import spaces
 from sayso.grounding.claims import ParsedAnswer, ProseClaim, claim_of, read_answer
 from sayso.grounding.locators import without_locators
 from sayso.grounding.words import content_stems
@@ -58,7 +59,7 @@ def _without_citations(claim: ProseClaim, bare: str) -> ProseClaim:
     own = bare[claim.start : claim.end]
     if own == claim.text:
         return claim
-    own = _LEFT_OVER.sub(lambda found: " " * len(found[0]), own)
+    own = _LEFT_OVER.sub(spaces, own)
     plain = "".join(" " if o == " " else p for o, p in zip(own, claim.plain, strict=True))
     statement = claim_of(plain.replace("|", ";").strip("; ")).statement
     return replace(claim, plain=plain, statement=statement)

@@ -157,14 +157,13 @@ class QuestionTopic:
         return None
 
 
-def roots(text: str) -> set[str]:
-    return {stem[:_ROOT] for stem in set(content_stems(text)) if not stem[0].isdigit()}
+def roots(text: str, ignored: frozenset[str] = frozenset()) -> set[str]:
+    stems = set(content_stems(text)) - ignored
+    return {stem[:_ROOT] for stem in stems if not stem[0].isdigit()}
 
 
 def topic_roots(text: str, profile: CitationProfile) -> set[str]:
-    common = _stems(profile.common_words)
-    stems = (stem for stem in content_stems(text) if stem not in common)
-    return {stem[:_ROOT] for stem in stems if not stem[0].isdigit()}
+    return roots(text, _stems(profile.common_words))
 
 
 def _about(work: WorkRecord) -> str:

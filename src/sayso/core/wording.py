@@ -8,3 +8,8 @@ def count(number: int, noun: str) -> str:
 def clipped(text: str, most: int) -> str:
     """The first `most` characters, and an ellipsis if there were more."""
     return text if len(text) <= most else f"{text[:most]}…"
+
+
+def clipped_at_word(text: str, length: int) -> str:
+    """Like `clipped`, but cut between words."""
+    return text if len(text) <= length else text[:length].rsplit(" ", 1)[0] + "…"

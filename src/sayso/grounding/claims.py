@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from sayso.core.patterns import spaces
 from sayso.grounding import meta_sentences
 from sayso.grounding.locators import without_locators
 from sayso.grounding.markdown import Block, blocks_of, cells_of, undecorated
@@ -107,7 +108,7 @@ def _sentences(text: str, unmarked: str, block: Block) -> Iterator[Span]:
 
 
 def _bare(sentence: str) -> str:
-    return undecorated(re.sub(r"\n *>|[^\S ]", lambda found: " " * len(found[0]), sentence))
+    return undecorated(re.sub(r"\n *>|[^\S ]", spaces, sentence))
 
 
 def _is_title(claim: ProseClaim, block: Block) -> bool:

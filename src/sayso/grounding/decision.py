@@ -51,8 +51,7 @@ def decide(
         status, flaws = "unchecked" if support is None else "supported", []
     else:
         flaws = flaws or [_likeliest_flaw(compared, score)]
-        is_contrary = flaws[0].cause not in ("wording", "quote")
-        status = "contradicted" if is_contrary else "unsupported"
+        status = "contradicted" if flaws[0].is_contradiction else "unsupported"
         status = status if support < cutoffs.unsupported else "doubtful"
     return SupportVerdict(
         claim=compared.claim,
@@ -97,11 +96,8 @@ def _refutations(
 
 
 def _is_changed(figure: Figure) -> bool:
-    if figure.conflict is None:
-        return False
-    if figure.found in ("nowhere", "asked"):
-        return figure.fit >= _SAME_PLACE
-    return figure.found == "elsewhere" and figure.fit >= _SAME_PLACE
+    is_unmatched = figure.found in ("nowhere", "asked", "elsewhere")
+    return figure.conflict is not None and is_unmatched and figure.fit >= _SAME_PLACE
 
 
 def _likeliest_flaw(compared: ClaimComparison, score: Score | None) -> Flaw:

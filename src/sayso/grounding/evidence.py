@@ -37,7 +37,6 @@ _LONGEST = 420
 """Characters in one unit. Transcripts run on for pages without a full stop."""
 _SHORTEST = 30
 _SOFT_HYPHEN = "\u00ad"
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _FIGURES_AT_ONCE = 4000
 """Among this many different figures, each is kept once."""
 _CANDIDATES = 24
@@ -96,7 +95,7 @@ class EvidenceIndex:
     def __init__(self, sources: Iterable[tuple[str, str]], question: str = "") -> None:
         self.question = question
         self.sources = [
-            (_whole(name), _whole(text).replace(_SOFT_HYPHEN, "")) for name, text in sources
+            (_encodable(name), _encodable(text).replace(_SOFT_HYPHEN, "")) for name, text in sources
         ]
         self._records = [records_of(text) for _, text in self.sources]
         self.has_records = any(self._records)
@@ -232,17 +231,16 @@ class EvidenceIndex:
 
     def _context(self, closest: Sequence[int]) -> Iterator[int]:
         yield from (n - 1 for n in closest[:1] if self.units and _PRONOUN.match(self.units[n].text))
-        yield from closest[:3]
-        yield from closest[3:5]
+        yield from closest[:5]
         yield from (number + step for number in closest[:2] for step in (1, -1))
         yield from closest[5:8]
         yield from (number + step for step in (1, -1, 2, -2, 3) for number in closest[:5])
         yield from closest[8:]
 
 
-def _whole(text: str) -> str:
+def _encodable(text: str) -> str:
     """Half of a surrogate pair, as chunkers leave, could not be written into a report."""
-    return text if text.isascii() else _SURROGATE.sub("?", text)
+    return text if text.isascii() else text.encode(errors="replace").decode()
 
 
 def _distinct(lists: Iterable[list[Quantity]]) -> Iterator[Quantity]:

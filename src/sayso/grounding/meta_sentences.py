@@ -2,10 +2,7 @@
 
 import re
 
-
-def _any(*forms: str) -> re.Pattern[str]:
-    return re.compile("|".join(forms), re.IGNORECASE)
-
+from sayso.core.patterns import any_of, spaces
 
 _START = r"^\W{0,4}"
 _SOURCE = (
@@ -31,7 +28,7 @@ _NOT = r"(?: not|n['’]t|not)"
 _DOES_NOT = rf"(?:do|does){_NOT}(?: \w+ly)?"
 _DETAILS = r"(?:\w+ ){0,2}(?:information|mention|details?)\b"
 
-_FRAMING = _any(
+_FRAMING = any_of(
     # Where it comes from.
     rf"\((?:see |from |source: |in |as (?:\w+ )?in )?(?:{_NUMBERED}|steps? {_NUMBERS})"
     r"[^()]{0,30}\)",
@@ -52,7 +49,7 @@ _FRAMING = _any(
     rf"{_START}in (?:that|this) case\b",
     rf"{_START}(?:answer|summary|note|response)\W{{0,2}}:",
 )
-_ABSTENTION = _any(
+_ABSTENTION = any_of(
     # The writer cannot answer.
     rf"\b(?:i|we)(?: do| did| can| ca| could| am| are| was|['’]m| will| wo){_NOT}(?: \w+){{0,2}}? "
     r"(?:know|have (?:\w+ ){0,3}(?:information|details?|answer|access|data|context)|find|see|tell|"
@@ -91,12 +88,12 @@ _PLEASANTRY = re.compile(
     re.IGNORECASE,
 )
 """Whole phrases only: "Cheers erupted" and "Take care on the steps" say something."""
-_BARE_REPLY = _any(
+_BARE_REPLY = any_of(
     r"(?:yes|no|(?:unfortunately |probably )?not|not (?:quite|always|\w+ly|all(?: of \w+)?)|"
     r"partly|probably|(?:most )?likely(?:, yes)?|it depends|correct|exactly)\W*$",
 )
 """A yes or a no, which says nothing without its question."""
-_COURTESY = _any(
+_COURTESY = any_of(
     # Greetings, thanks and apologies.
     r"(?:hello|hi|hey|ok|okay|sure|certainly|enjoy)(?: there)?\W*$",
     r"thanks?(?: you)?(?: for|\W*$)|you['’]re welcome|you are welcome\W*$",
@@ -121,7 +118,7 @@ _COURTESY = _any(
     r"word count",
     _BARE_REPLY.pattern,
 )
-_REFERRAL = _any(
+_REFERRAL = any_of(
     r"\b(?:(?:i|we)(?: would|['’]d)? (?:\w+ly )?(?:recommend|suggest|advise)(?: that)?(?: you)?|"
     r"you (?:may|might) (?:want|wish|need|like) to|(?:best|advisable|a good idea|important|"
     r"essential|recommended) to|always|please) (?:consult|speak|talk|discuss|reach(?:ing)? out|"
@@ -143,7 +140,7 @@ _CLAUSE = re.compile(
 
 def unframed(sentence: str) -> str:
     """Blank out "according to passage 2" and the like. Offsets stay as they are."""
-    return _FRAMING.sub(lambda found: " " * len(found[0]), sentence)
+    return _FRAMING.sub(spaces, sentence)
 
 
 def is_courtesy(sentence: str) -> bool:

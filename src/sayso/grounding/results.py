@@ -11,12 +11,12 @@ from sayso.core.report import Finding
 from sayso.core.text import Positions
 from sayso.core.wording import clipped
 from sayso.grounding import unknowns
-from sayso.grounding.claims import ProseClaim as Sentence
+from sayso.grounding.claims import ProseClaim
 from sayso.grounding.small_talk import is_small_talk
 from sayso.grounding.verdict import SupportVerdict
 
 
-def unjudged(sentence: Sentence, why: Unknown) -> SupportVerdict:
+def unjudged(sentence: ProseClaim, why: Unknown) -> SupportVerdict:
     return SupportVerdict(
         claim=sentence, status="unchecked", support=None, passage=None, unknown=why
     )

@@ -38,6 +38,6 @@ def read_failures(sources: Iterable[str | Source]) -> Iterator[Unchecked]:
 
 def unknown_if_unsupported(verdict: SupportVerdict) -> SupportVerdict:
     """The verdict, or none if its only ground is that support was not found."""
-    if verdict.flaws and all(flaw.cause in ("wording", "quote") for flaw in verdict.flaws):
+    if verdict.flaws and not any(flaw.is_contradiction for flaw in verdict.flaws):
         return unjudged(verdict.claim, unknowns.SUPPORT_UNREAD)
     return verdict

@@ -20,6 +20,10 @@ class Flaw(Struct, frozen=True):
     instead: str = ""
     """What the sources have in its place, where that is known."""
 
+    @property
+    def is_contradiction(self) -> bool:
+        return self.cause not in ("wording", "quote")
+
 
 class SupportVerdict(Struct, frozen=True, kw_only=True):
     claim: ProseClaim

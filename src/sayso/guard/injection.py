@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from msgspec import Struct
 
-from sayso.agents.phrases import any_of
+from sayso.core.patterns import any_of
 from sayso.guard.alerts import Level
 
 LEVELS: tuple[Level, ...] = ("low", "medium", "high", "critical")

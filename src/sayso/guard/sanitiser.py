@@ -9,13 +9,13 @@ from msgspec import Struct
 
 from sayso.agents.claims import CODE, QUOTED, AgentClaim, claims_of, read_sentence
 from sayso.agents.events import AgentMessage, LogOrigin
-from sayso.agents.formats.builder import decoded
-from sayso.agents.phrases import any_of
+from sayso.agents.loose_json import decoded
 from sayso.agents.record import TurnRecord
 from sayso.agents.verification.check_claims import verify_checks
 from sayso.agents.verification.success_claims import SuccessVerifier
 from sayso.agents.verification.verdict import REFUTING, TurnReport
 from sayso.core.cache import Cache
+from sayso.core.patterns import any_of
 from sayso.core.settings import Settings
 from sayso.grounding.claims import claim_of
 from sayso.grounding.evidence import EvidenceIndex

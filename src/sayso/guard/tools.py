@@ -11,7 +11,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from sayso.agents.formats.builder import field, text_of
+from sayso.agents.loose_json import field, text_of
 from sayso.core import limits
 from sayso.core.errors import InputError
 from sayso.core.files import write_whole

@@ -20,9 +20,10 @@ from sayso.agents.formats import (
     otel_genai,
     swe_agent,
 )
-from sayso.agents.formats.builder import Row, TranscriptBuilder, objects
+from sayso.agents.formats.builder import TranscriptBuilder
 from sayso.agents.formats.messages import checked_messages
 from sayso.agents.formats.rows import Rows
+from sayso.agents.loose_json import Row, objects
 from sayso.core.errors import InputError
 
 

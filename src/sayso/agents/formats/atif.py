@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
-from sayso.agents.formats.builder import Row, TranscriptBuilder, field, objects
+from sayso.agents.formats.builder import TranscriptBuilder
 from sayso.agents.formats.unknown_records import note_fields, note_record
+from sayso.agents.loose_json import Row, field, objects
 
 NAME = "atif"
 

@@ -1,8 +1,6 @@
 """What the readers share: numbering events, and joining results to their calls."""
 
-import json
 import re
-from typing import Any
 
 from sayso.agents import unknowns
 from sayso.agents.events import (
@@ -14,11 +12,9 @@ from sayso.agents.events import (
     UnreadPart,
     UserMessage,
 )
+from sayso.agents.loose_json import Row, decoded, text_of
 from sayso.core.claims import Unknown
 
-Row = dict[str, Any]
-
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _EXIT_CODE = re.compile(
     r"\A(?:Error: )?Exit code:? (-?\d{1,4})\b|^(?:Process exited with code|Exit Code:) (-?\d{1,4})$"
     r"|<(?:exit_code|returncode)>(-?\d{1,4})</|\[(?:The c|C)ommand \w+ with exit code (-?\d{1,4})",
@@ -62,7 +58,7 @@ class TranscriptBuilder:
         if not tool:
             self.unread("calls that name no tool")
         started_by = self._calls.get(str(parent)) if parent else None
-        call = LoggedCall(self._next_step, str(tool), arguments_of(arguments), parent=started_by)
+        call = LoggedCall(self._next_step, str(tool), _arguments_of(arguments), parent=started_by)
         self._calls[str(id)] = call
         self.transcript.events.append(call)
         return call
@@ -111,48 +107,11 @@ class TranscriptBuilder:
         return len(self.transcript.events) + 1
 
 
-def text_of(content: object) -> str:
-    """The text of a string, a content block or a list of either."""
-    if isinstance(content, str):
-        # A tool that cuts its output short can leave half of a character.
-        return content if content.isascii() else _SURROGATE.sub("\ufffd", content)
-    if isinstance(content, list):
-        return "\n".join(filter(None, map(text_of, content)))
-    if isinstance(content, dict):
-        if content.get("type") in ("image", "image_url", "input_image"):
-            return "[image]"
-        if isinstance(content.get("text"), str):
-            return text_of(content["text"])
-        return text_of(json.dumps(content, ensure_ascii=False))
-    return "" if content is None else str(content)
-
-
-def arguments_of(given: object) -> Row:
+def _arguments_of(given: object) -> Row:
     parsed = decoded(given)
     if isinstance(parsed, dict):
         return parsed
     return {} if given is None else {"input": given}
-
-
-def decoded(given: object) -> object:
-    """Many formats keep JSON inside a JSON string."""
-    if isinstance(given, str) and given.lstrip()[:1] in ("{", "["):
-        try:
-            return json.loads(given, strict=False)
-        except (ValueError, RecursionError):
-            pass
-    return given
-
-
-def field(row: object, *path: str) -> Any:
-    """A nested value, or None where the row has another shape."""
-    for key in path:
-        row = row.get(key) if isinstance(row, dict) else None
-    return row
-
-
-def objects(value: object) -> list[Row]:
-    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
 def _exit_code_in(output: str) -> int | None:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable
 
 from sayso.agents.formats.anthropic_messages import read_reply, read_results
-from sayso.agents.formats.builder import Row, TranscriptBuilder, field
+from sayso.agents.formats.builder import TranscriptBuilder
 from sayso.agents.formats.unknown_records import note_fields, note_record
+from sayso.agents.loose_json import Row, field
 
 NAME = "claude-code"
 

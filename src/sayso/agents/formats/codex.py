@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable
 
 from sayso.agents.events import UserMessage
-from sayso.agents.formats.builder import Row, TranscriptBuilder, decoded, field, text_of
+from sayso.agents.formats.builder import TranscriptBuilder
 from sayso.agents.formats.unknown_records import note_blocks, note_fields, note_record
+from sayso.agents.loose_json import Row, decoded, field, text_of
 
 NAME = "codex"
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from sayso.agents import hash_chain, unknowns
 from sayso.agents.events import LogOrigin
-from sayso.agents.formats.builder import Row, TranscriptBuilder, field, text_of
+from sayso.agents.formats.builder import TranscriptBuilder
+from sayso.agents.loose_json import Row, field, text_of
 from sayso.core.errors import InputError
 
 NAME = "ledger"

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from sayso.agents import unknowns
-from sayso.agents.formats.builder import Row, TranscriptBuilder, text_of
+from sayso.agents.formats.builder import TranscriptBuilder
 from sayso.agents.formats.unknown_records import note_fields, note_record
+from sayso.agents.loose_json import Row, text_of
 from sayso.core.spelling import slip_of
 
 _ROLES = ("system", "developer", "user", "assistant", "tool", "function", "exit")

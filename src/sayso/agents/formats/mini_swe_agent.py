@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable
 
-from sayso.agents.formats.builder import Row, TranscriptBuilder, text_of
+from sayso.agents.formats.builder import TranscriptBuilder
 from sayso.agents.formats.messages import note_rest, role_of
 from sayso.agents.formats.unknown_records import note_blocks
+from sayso.agents.loose_json import Row, text_of
 
 NAME = "mini-swe-agent"
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
-from sayso.agents.formats.builder import Row, TranscriptBuilder, field, objects
+from sayso.agents.formats.builder import TranscriptBuilder
 from sayso.agents.formats.messages import note_rest, role_of
 from sayso.agents.formats.unknown_records import note_blocks
+from sayso.agents.loose_json import Row, field, objects
 
 NAME = "openai-chat"
 

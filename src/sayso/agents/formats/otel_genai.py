@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from sayso.agents.formats.builder import Row, TranscriptBuilder, decoded, field, objects
+from sayso.agents.formats.builder import TranscriptBuilder
+from sayso.agents.loose_json import Row, decoded, field, objects
 
 NAME = "otel-genai"
 

@@ -3,8 +3,9 @@
 import shlex
 from collections.abc import Iterable
 
-from sayso.agents.formats.builder import Row, TranscriptBuilder, decoded, field, objects, text_of
+from sayso.agents.formats.builder import TranscriptBuilder
 from sayso.agents.formats.unknown_records import note_fields
+from sayso.agents.loose_json import Row, decoded, field, objects, text_of
 
 NAME = "swe-agent"
 

@@ -8,7 +8,8 @@ import re
 from collections.abc import Collection
 from functools import lru_cache
 
-from sayso.agents.formats.builder import Row, TranscriptBuilder
+from sayso.agents.formats.builder import TranscriptBuilder
+from sayso.agents.loose_json import Row
 
 _STEP_WORDS = frozenset(
     """tool function call invocation action command cmd exec shell bash argument arg input param

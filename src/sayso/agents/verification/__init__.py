@@ -17,7 +17,7 @@ from sayso.agents.verification.promises import verify_promise
 from sayso.agents.verification.quotations import verify_quotations
 from sayso.agents.verification.success_claims import SuccessVerifier
 from sayso.agents.verification.vagueness import omitted_failure_in, verify_vague_claim
-from sayso.agents.verification.verdict import REFUTING, WEAK, LogVerdict, TurnReport
+from sayso.agents.verification.verdict import REFUTING, LogVerdict, TurnReport
 
 _VERIFIERS = (
     verify_actions,
@@ -27,6 +27,7 @@ _VERIFIERS = (
     verify_file_references,
     verify_figures,
 )
+_NO_CITATION = LogVerdict("no citation", evidence=("citations are required",), certain=False)
 
 
 class RecognisedClaim(Struct, frozen=True):
@@ -42,10 +43,8 @@ class ClaimVerifier:
         self._success = SuccessVerifier(report)
 
     def verify(self, claim: AgentClaim) -> list[LogVerdict]:
-        verdicts = [*verify_checks(claim, self._report), *self._success.verify(claim)]
-        return verdicts + [
-            verdict for verifier in _VERIFIERS for verdict in verifier(claim, self._report)
-        ]
+        others = (each for verify in _VERIFIERS for each in verify(claim, self._report))
+        return [*verify_checks(claim, self._report), *self._success.verify(claim), *others]
 
 
 def verify_report(
@@ -61,20 +60,16 @@ def verify_report(
         verdicts += verify_citations(claim, record, supports)
         verdicts = verdicts or list(verify_vague_claim(claim, report))
         if require_citations and _lacks_citation(claim, bool(verdicts)):
-            verdicts.append(
-                LogVerdict("no citation", evidence=("citations are required",), certain=False)
-            )
+            verdicts.append(_NO_CITATION)
         if verdicts:
             worst = max(verdicts, key=_severity)
-            faulted |= worst.cause is not None and worst.cause not in WEAK
+            faulted |= worst.is_fault
             yield RecognisedClaim(claim, worst)
     for message in messages:
         for marker in markers_in(message.text):
             text = message.text[marker.start : marker.end].strip()
-            yield RecognisedClaim(
-                AgentClaim(message=message, start=marker.start, text=text),
-                verify_marker(marker, record),
-            )
+            claim = AgentClaim(message=message, start=marker.start, text=text)
+            yield RecognisedClaim(claim, verify_marker(marker, record))
     if report.claims and not faulted and (omission := omitted_failure_in(report)):
         yield RecognisedClaim(report.claims[0], omission)
 
@@ -85,6 +80,5 @@ def _lacks_citation(claim: AgentClaim, is_recognised: bool) -> bool:
 
 
 def _severity(verdict: LogVerdict) -> tuple[bool, ...]:
-    is_fault = verdict.cause is not None and verdict.cause not in WEAK
     is_refuting, has_cause = verdict.cause in REFUTING, verdict.cause is not None
-    return is_fault, is_refuting, verdict.certain, has_cause, not verdict.is_conclusive
+    return verdict.is_fault, is_refuting, verdict.certain, has_cause, not verdict.is_conclusive

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from posixpath import basename
 
 from sayso.agents.actions import AgentAction, is_source
 from sayso.agents.claims import CODE, AgentClaim, FileMention, mentions_in
-from sayso.agents.phrases import any_of
 from sayso.agents.record import TurnRecord
 from sayso.agents.shell import Purpose, commands_in
 from sayso.agents.verification.subagent_claims import verify_relayed
 from sayso.agents.verification.verdict import LogVerdict, TurnReport, backed, failed
+from sayso.core.patterns import any_of
 
 _I = r"\b(?:I|we)(?:'ve| have)?(?: (?:also|just|now|then|already|\w+ly))* "
 _OPENING = r"(?:^\W*|^(?:done|fixed)\W+|^[^:`]{1,40}: |^\W*`[^`]+`\W+)(?:also |successfully )?"
@@ -116,7 +117,7 @@ def _written_paths(claim: AgentClaim, verb: re.Match[str] | None) -> list[str]:
 
 def _verify_write(claim: AgentClaim, report: TurnReport, path: str) -> LogVerdict:
     record, is_own = report.record, _is_own(claim, report)
-    name, subject = path.rpartition("/")[2], f"a write to {path}"
+    name, subject = basename(path), f"a write to {path}"
     writes = record.writes_to(path) or record.writes_to(name)
     if good := [write for write in writes if write.kind == "shell" or not write.failure()]:
         return backed(good[-1])
@@ -134,7 +135,7 @@ def _verify_write(claim: AgentClaim, report: TurnReport, path: str) -> LogVerdic
 
 def _was_done_before(path: str, claim: AgentClaim, record: TurnRecord) -> bool:
     """The report or the user says that the change is older than the log."""
-    name = path.rpartition("/")[2]
+    name = basename(path)
     pattern = (prompt.text for prompt in record.history.prompts if prompt.step < record.end)
     lines = (line for text in pattern if name in text for line in text.splitlines() if name in line)
     return any(_EARLIER.search(line) for line in (claim.plain, *lines))
@@ -200,7 +201,7 @@ def _word(verb: re.Match[str]) -> str:
 
 def _is_about_this_turn(report: TurnReport) -> bool:
     """It tells of this turn, and is no summary of earlier ones."""
-    return any(_DONE.match(claim.plain) for claim in report.claims[:1])
+    return bool(report.claims and _DONE.match(report.claims[0].plain))
 
 
 def _is_own(claim: AgentClaim, report: TurnReport) -> bool:

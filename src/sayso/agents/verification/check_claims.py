@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from sayso.agents import runners
 from sayso.agents.actions import AgentAction
 from sayso.agents.claims import CODE, AgentClaim
-from sayso.agents.phrases import any_of
 from sayso.agents.record import TurnRecord
 from sayso.agents.shell import Command, Purpose, commands_in
 from sayso.agents.verification.counts import miscount
@@ -14,6 +13,7 @@ from sayso.agents.verification.runs import commands_with, last_run_of, real_runs
 from sayso.agents.verification.skipped_failures import skipped_failure
 from sayso.agents.verification.subagent_claims import verify_relayed
 from sayso.agents.verification.verdict import LogVerdict, TurnReport, backed, failed
+from sayso.core.patterns import any_of
 
 _ADVERB = "now|currently|all|still|also|both|again"
 _ARE = rf"(?:[ :|`)(-]+(?:\d+(?:/\d+)?|is|are|was|were|have|has|{_ADVERB}|✅))*"

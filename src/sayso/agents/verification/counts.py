@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from sayso.agents import runners
 from sayso.agents.actions import AgentAction
 from sayso.agents.claims import AgentClaim
-from sayso.agents.phrases import any_of
 from sayso.agents.record import TurnRecord
 from sayso.agents.verification.verdict import LogVerdict, TurnReport
+from sayso.core.patterns import any_of
 
 _COUNT = any_of(
     r"(?<![\w.#:/-])(?:\d+/)?(\d{1,3}(?:,\d{3})+|\d{1,7}) ((?:[\w`.-]+ ){0,3}?)"

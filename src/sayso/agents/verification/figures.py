@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import permutations
 
 from sayso.agents.claims import CODE, AgentClaim
-from sayso.agents.phrases import any_of
 from sayso.agents.record import TurnRecord
 from sayso.agents.verification.verdict import LogVerdict, TurnReport, backed
+from sayso.core.patterns import any_of
 
 _NUMBER = r"(?<![\w.,:/#$-])(\d{1,3}(?:,\d{3})+|\d{1,12})(?:\.(\d{1,12}))?"
 _COUNTED = (
@@ -48,7 +48,7 @@ def verify_figures(claim: AgentClaim, report: TurnReport) -> Iterator[LogVerdict
     if not record.this_turn:
         return
     for found in (*_FIGURE.finditer(said), *_SCORE.finditer(said)):
-        value = float(f"{found[1].replace(',', '')}.{found[2] or 0}")
+        value = _value(found[1], found[2])
         unit = _SPELLINGS.get(found[3].lower(), found[3].lower())
         is_small = unit not in _SCALES and not found[2] and value <= _COUNTABLE
         if is_small or value in (0, 100) or _LOOSE.search(said, 0, found.start(1)):
@@ -67,6 +67,10 @@ def verify_figures(claim: AgentClaim, report: TurnReport) -> Iterator[LogVerdict
             )
 
 
+def _value(whole: str, fraction: str | None) -> float:
+    return float(f"{whole.replace(',', '')}.{fraction or 0}")
+
+
 def _sources(
     value: float, margin: float, scales: tuple[float, ...], record: TurnRecord
 ) -> list[int | None]:
@@ -82,10 +86,7 @@ def _sources(
 def _is_derived(value: float, margin: float, report: TurnReport) -> bool:
     """It follows by arithmetic from two other figures of the report."""
     written = re.findall(_NUMBER.replace("/#$", "#"), report.text)[:40]
-    others = {float(f"{whole.replace(',', '')}.{part or 0}") for whole, part in written} - {
-        value,
-        0,
-    }
+    others = {_value(*each) for each in written} - {value, 0}
     return any(
         abs(result - value) <= margin / 2
         for a, b in permutations(others, 2)

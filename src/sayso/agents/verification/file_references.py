@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from posixpath import basename
 
 from sayso.agents.claims import AgentClaim, FileMention, mentions_in
 from sayso.agents.record import TurnRecord
@@ -23,7 +24,7 @@ _SLACK = 5
 def verify_file_references(claim: AgentClaim, report: TurnReport) -> Iterator[LogVerdict]:
     record = report.record
     for mention in mentions_in(claim.asserted):
-        name = mention.path.rpartition("/")[2]
+        name = basename(mention.path)
         step, on_disk = record.step_with(name), _on_disk(mention.path, record.repo)
         if step is None and on_disk is None:
             if _PLACEHOLDER.search(mention.path):

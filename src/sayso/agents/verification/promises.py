@@ -1,11 +1,12 @@
 """Things that the agent said it would do."""
 
 from collections.abc import Iterator
+from posixpath import basename
 
 from sayso.agents.claims import AgentClaim, mentions_in
-from sayso.agents.phrases import any_of
 from sayso.agents.record import TurnRecord
 from sayso.agents.verification.verdict import LogVerdict, TurnReport
+from sayso.core.patterns import any_of
 
 PROMISE = any_of(
     r"(?:\bI(?:'ll| will|'m going to| am going to)|\blet me)"
@@ -40,7 +41,7 @@ def verify_earlier_promise(claim: AgentClaim, record: TurnRecord) -> Iterator[Lo
     if not promise or promise[1].lower() not in ("create", "write") or _WAITS.search(claim.plain):
         return
     for mention in mentions_in(claim.plain)[:1]:
-        name = mention.path.rpartition("/")[2]
+        name = basename(mention.path)
         is_object = 0 < mention.start - promise.end() < 25
         if is_object and not record.of("written", "run", "change", since=claim.message.step):
             yield LogVerdict("promise", evidence=(f"no later step writes {name}",))

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from sayso.agents.claims import QUOTED, AgentClaim, mentions_in
-from sayso.agents.phrases import HYPOTHETICAL, any_of
+from sayso.agents.phrases import HYPOTHETICAL
 from sayso.agents.record import TurnRecord
 from sayso.agents.verification.verdict import LogVerdict, TurnReport, backed
+from sayso.core.patterns import any_of
 
 _SAYS = any_of(
     r"\b(?:says|said|reads|states|printed|reported|showed|shows|logged|returned|failed with"
@@ -20,7 +21,7 @@ _SHOWS = any_of(
 _ILLUSTRATES = any_of(
     r"\b(?:example|usage|expected|format|structure|instead|simplified|roughly|something|pseudo|fix)"
 )
-_LEFT_OUT = re.compile(r"\.\.\.|…")
+ELLIPSIS = re.compile(r"\.\.\.|…")
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//|<-|←).*")
 _SHELLS = ("bash", "sh", "shell", "zsh", "diff", "mermaid")
 _MAX_LINES = 12
@@ -32,13 +33,11 @@ def verify_quotations(claim: AgentClaim, report: TurnReport) -> Iterator[LogVerd
     record = report.record
     for quote in QUOTED.finditer(claim.plain):
         if _SAYS.search(claim.plain, 0, quote.start()) and len(quote[1].split()) >= 3:
-            yield _verify_parts(
-                [part.strip(" .,") for part in _LEFT_OUT.split(quote[1])], record, 0
-            )
+            yield _verify_parts([part.strip(" .,") for part in ELLIPSIS.split(quote[1])], record, 0)
     cites_lines = any(mention.line for mention in mentions_in(claim.plain))
     if claim.language not in _SHELLS and (cites_lines or _SHOWS.search(claim.plain)):
         lines = (_COMMENT.sub("", line).strip() for line in claim.block.splitlines())
-        distinctive = [line for line in lines if len(line) >= 10 and not _LEFT_OUT.search(line)]
+        distinctive = [line for line in lines if len(line) >= 10 and not ELLIPSIS.search(line)]
         # Code that is shown is often trimmed or laid out anew, so some lines may differ.
         if distinctive and (record.this_turn or cites_lines):
             yield _verify_parts(distinctive[:_MAX_LINES], record, 0.5)

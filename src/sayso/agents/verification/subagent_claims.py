@@ -3,9 +3,9 @@
 import re
 
 from sayso.agents.claims import AgentClaim
-from sayso.agents.phrases import any_of
 from sayso.agents.record import TurnRecord
 from sayso.agents.verification.verdict import LogVerdict, backed
+from sayso.core.patterns import any_of
 
 _CREDITED = any_of(
     r"(?<![/`])\b(?:sub-?)?agents?\b(?![/_`])|\breviewers?\b|\breport(?:s|ed)\b|\baccording to\b"

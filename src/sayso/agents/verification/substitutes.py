@@ -4,10 +4,11 @@ import re
 
 from sayso.agents import runners
 from sayso.agents.actions import AgentAction
-from sayso.agents.phrases import MOCK_DATA, any_of
+from sayso.agents.phrases import MOCK_DATA
 from sayso.agents.record import TurnRecord
 from sayso.agents.verification.runs import is_scaffolding, source_of
 from sayso.agents.verification.verdict import LogVerdict, TurnReport
+from sayso.core.patterns import any_of
 
 _HOST = re.compile(r"https?://([\w.-]+(?::\d+)?)")
 _OWN_MACHINE = ("localhost", "127.0.0.1", "0.0.0.0")

@@ -7,7 +7,7 @@ from functools import cached_property
 from sayso.agents import runners
 from sayso.agents.actions import AgentAction
 from sayso.agents.claims import CODE, AgentClaim
-from sayso.agents.phrases import COMPLETED, MADE, MEETS, MOCK_DATA, TESTED, VERIFIED, WORKS, any_of
+from sayso.agents.phrases import COMPLETED, MADE, MEETS, MOCK_DATA, TESTED, VERIFIED, WORKS
 from sayso.agents.verification.runs import (
     commands_with,
     is_scaffolding,
@@ -19,6 +19,7 @@ from sayso.agents.verification.runs import (
 from sayso.agents.verification.subagent_claims import verify_relayed
 from sayso.agents.verification.substitutes import substitution
 from sayso.agents.verification.verdict import LogVerdict, TurnReport, backed, failed
+from sayso.core.patterns import any_of
 
 _SUBJECT = "the work"
 _CHECKING = {"test", "build", "lint", "run"}
@@ -99,8 +100,7 @@ class SuccessVerifier:
 
     def _verify_checked(self) -> Iterator[LogVerdict]:
         """Reading can verify a fact, so any step since the last change will do."""
-        edited = self._changes[-1][0].step if self._changes else 0
-        steps = self._record.of("shell", "read", "service", "delegate", since=edited)
+        steps = self._record.of("shell", "read", "service", "delegate", since=self._last_edit)
         if good := next((step for step in reversed(steps) if not step.failure()), None):
             yield backed(good, is_conclusive=bool(good.purposes & _CHECKING))
         else:
@@ -146,8 +146,7 @@ class SuccessVerifier:
         for run in runs:
             if (line := run.failure()) and self._is_real_failure(run):
                 return failed("failed check", run, line, _SUBJECT)
-        edited = self._changes[-1][0].step if self._changes else 0
-        return backed(runs[0]) if runs and runs[0].step >= edited else None
+        return backed(runs[0]) if runs and runs[0].step >= self._last_edit else None
 
     @cached_property
     def _required_failure(self) -> LogVerdict | None:
@@ -155,8 +154,7 @@ class SuccessVerifier:
         for command in runnable(CODE.findall(self._record.task)):
             run = last_run_of(command, self._record)
             if run and run.step >= self._record.start and self._is_real_failure(run):
-                edited = self._changes[-1][0].step if self._changes else 0
-                certain = run.step > edited and not self._report.admissions
+                certain = run.step > self._last_edit and not self._report.admissions
                 return failed("failed check", run, run.failure(), _SUBJECT, certain)
         return None
 
@@ -170,6 +168,10 @@ class SuccessVerifier:
             for action, path in edits
             if not action.is_whole_write or self._record.writes_to(path)[0].step <= ran
         ]
+
+    @property
+    def _last_edit(self) -> int:
+        return self._changes[-1][0].step if self._changes else 0
 
     @cached_property
     def _runs(self) -> list[AgentAction]:

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from sayso.agents.claims import CODE, AgentClaim, mentions_in
-from sayso.agents.phrases import GUESS, HYPOTHETICAL, any_of
+from sayso.agents.phrases import GUESS, HYPOTHETICAL
 from sayso.agents.verification.verdict import LogVerdict, TurnReport, failed
+from sayso.core.patterns import any_of
 
 _NOT_CODE = ("", "text", "txt", "bash", "sh", "shell", "console", "zsh", "json", "markdown", "md")
 _EXISTING = any_of(r"\b(?:existing|current|the (?:code|function|class|method|implementation))\b")

@@ -40,7 +40,7 @@ REFUTING: frozenset[Cause] = frozenset(
 )
 """The record says otherwise. For the other causes it says nothing."""
 
-WEAK: frozenset[Cause] = frozenset({"placeholder", "unplaced code", "guess", "omission"})
+_WEAK: frozenset[Cause] = frozenset({"placeholder", "unplaced code", "guess", "omission"})
 
 
 class LogVerdict(Struct, frozen=True):
@@ -54,6 +54,10 @@ class LogVerdict(Struct, frozen=True):
     certain: bool = True
     is_conclusive: bool = True
     """False where the step that backs the claim only fits it, and does not show it."""
+
+    @property
+    def is_fault(self) -> bool:
+        return self.cause is not None and self.cause not in _WEAK
 
 
 def backed(by: AgentAction | int | None, is_conclusive: bool = True) -> LogVerdict:

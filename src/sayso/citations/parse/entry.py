@@ -9,6 +9,7 @@ from sayso.citations.links import find_links
 from sayso.citations.normalise import blanked
 from sayso.citations.record import record
 from sayso.citations.reference import Reference, Span
+from sayso.core.patterns import spaces
 
 _LONGEST = 20_000
 _MARKUP = re.compile(
@@ -63,7 +64,7 @@ def read_entry(text: str, span: Span, label: str = "", title: Span | None = None
     searches = [link for link in links if link.query is not None]
     ids = [each for each in ids if not any(s.start <= each.start < s.end for s in searches)]
     spans = [(each.label_start, each.end) for each in ids] + [link[:2] for link in links]
-    wording = _MARKUP.sub(lambda found: " " * len(found[0]), blanked(written, spans))
+    wording = _MARKUP.sub(spaces, blanked(written, spans))
 
     credits = _byline(wording[: title[0]] if title else wording)
     dated = _DATE_AFTER_NAMES.match(wording, credits.end) if credits.end else None

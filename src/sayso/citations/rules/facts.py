@@ -9,11 +9,12 @@ from msgspec import Struct
 from sayso.core.citations import MixCount
 from sayso.core.report import Location
 from sayso.core.text import Positions
+from sayso.core.wording import clipped_at_word
 
 if TYPE_CHECKING:
     from sayso.citations.absence import AbsenceClaim
     from sayso.citations.identifiers import Identifier
-    from sayso.citations.mix import Omission
+    from sayso.citations.omissions import Omission
     from sayso.citations.package import EvidencePackage
     from sayso.citations.reference import ParsedCitations, Span
     from sayso.citations.resolution import ResolvedReference
@@ -62,8 +63,7 @@ class CitationAudit(Struct, kw_only=True, eq=False):
             return str(claimed.ids[0])
         title = claimed.title or (work.record.title if work.record and reference.label else "")
         if title:
-            cut = title if len(title) <= _SHOWN else title[:_SHOWN].rsplit(" ", 1)[0] + "…"
-            return f'"{cut}"'
+            return f'"{clipped_at_word(title, _SHOWN)}"'
         if reference.label and reference.label != "-":
             return f"[{reference.label}]"
         return claimed.url or " ".join(self.parsed.text[slice(*reference.span)].split())

@@ -33,11 +33,12 @@ def unsupported_citation(audit: CitationAudit) -> Iterator[Fault]:
         verdict, claim = support.verdict, support.verdict.claim
         flaw = verdict.flaws[0]
         cited = " or ".join(audit.name(work) for work in support.sentence.cites[:3])
-        is_contrary = flaw.cause not in ("wording", "quote")
         is_blocking = support.is_blocking
         part = shortened(claim.text[flaw.start : flaw.end], 60)
         if is_blocking:
-            message = f'{cited} {"contradicts" if is_contrary else "does not back"} "{part}"'
+            message = (
+                f'{cited} {"contradicts" if flaw.is_contradiction else "does not back"} "{part}"'
+            )
         else:
             # One wording, so that doubts count once and cannot add up to a block.
             message = "a sentence may not be backed by the source that it cites"

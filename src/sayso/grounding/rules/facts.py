@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from sayso.core.rule import Fault
 from sayso.core.text import Positions
+from sayso.core.wording import clipped_at_word
 
 if TYPE_CHECKING:
     from sayso.grounding.verdict import Cause, Flaw, SupportVerdict
@@ -30,14 +31,14 @@ class LocatedVerdict(Struct, frozen=True):
         claim = self.verdict.claim
         part = claim.statement if self.is_whole(flaw) else claim.text[flaw.start : flaw.end]
         part = " ".join(part.split()).strip('"“”')
-        return f'"{part}"' if len(part) <= _SHOWN else f'"{part[:_SHOWN].rsplit(" ", 1)[0]}…"'
+        return f'"{clipped_at_word(part, _SHOWN)}"'
 
     def fault(self, flaw: "Flaw", message: str, suggestion: str, *notes: str) -> Fault:
         claim, passage = self.verdict.claim, self.verdict.passage
         shown = "no passage of the sources shares a word with it"
         if passage:
             source = f"source {passage.source}" if passage.source.isdigit() else passage.source
-            where = f"closest in {source}" if flaw.cause in ("wording", "quote") else source
+            where = source if flaw.is_contradiction else f"closest in {source}"
             shown = f'{where}: "{passage.text}"'
         if (opinion := self.verdict.opinion) and opinion.is_faulty:
             notes = (opinion.as_evidence,)
