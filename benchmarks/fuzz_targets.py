@@ -13,9 +13,9 @@ import msgspec
 
 import sayso
 from sayso.agents.claims import claims_of
+from sayso.agents.commands import commands_in
 from sayso.agents.events import AgentMessage, LogOrigin
 from sayso.agents.selection import failed_tests
-from sayso.agents.shell import commands_in
 from sayso.benchmarks.catalog import find_benchmark
 from sayso.benchmarks.code.prompts import read_prompts
 from sayso.benchmarks.confabulation.questions import load_questions
@@ -254,7 +254,7 @@ TARGETS = {
         lambda name, t: read_bibliography(t, name), samples.BIBLIOGRAPHIES, "citations/fo*/*.py", 2
     ),
     "logs": Target(lambda _, t: check(transcript=t), samples.AGENT_LOGS, "agents/formats/*.py", 2),
-    "agent-shell": Target(lambda _, t: commands_in(t), {"": samples.COMMANDS}, "agents/shell.py"),
+    "agent-shell": Target(lambda _, t: commands_in(t), {"": samples.COMMANDS}, "agents/commands.py"),
     "agent-claims": Target(
         lambda _, t: list(claims_of(AgentMessage(1, t, LogOrigin()))),
         {"": samples.REPORT},

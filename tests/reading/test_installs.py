@@ -23,6 +23,7 @@ def shell(command):
         ("pip install \\\n  aa \\\n  # why\n  b", "aa b"),
         ("pip install -qr reqs.txt -t lib --only-binary=:all: -c pins aa", "aa"),
         ("pip install aa == 2", "aa==2"),
+        ("timeout 600 pip install aa==9", "aa==9"),
         ("uv pip install --python 3.12 aa", "aa"),
         ("uv add --group lint aa --dev b", "aa b"),
         ("uv run --with aa,b==1 script.py --with c", "aa b==1"),

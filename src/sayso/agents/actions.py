@@ -6,9 +6,9 @@ from pathlib import PurePosixPath
 from typing import Literal
 
 from sayso.agents import runners
+from sayso.agents.commands import Command, Purpose, commands_in
 from sayso.agents.events import LoggedCall
 from sayso.agents.loose_json import text_of
-from sayso.agents.shell import Command, Purpose, commands_in
 from sayso.core.wording import clipped
 
 ActionKind = Literal["shell", "write", "read", "delegate", "planning", "service"]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sayso.agents.shell import Command
+from sayso.agents.commands import Command
 
 _BY_NAME = frozenset(
     """-k -m -run -t -g -R -e -Dtest --grep --filter --tests --example --name --testNamePattern

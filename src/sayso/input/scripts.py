@@ -4,14 +4,13 @@ Whatever sets a variable, such as `ENV` or a workflow's `env`, is given as a com
 """
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from posixpath import split
 
+from sayso.input.heredocs import heredoc_rows
 from sayso.input.languages import ScriptKind, language_of_tag, script_kind
 from sayso.input.lines import Line, lines_of
 from sayso.input.markdown import Block, inline_code
-from sayso.input.shell import Command, Word, commands
+from sayso.input.shell import Command, commands
 
 _BY_TAG: dict[str, ScriptKind] = {
     **dict.fromkeys(("dockerfile", "docker", "containerfile"), "dockerfile"),
@@ -22,9 +21,7 @@ _INSTRUCTION = re.compile(
     r"(?i)\s*+(?:ONBUILD\s++)?(RUN|CMD|ENTRYPOINT|ENV|ARG)\s++(?:--\S++\s*+)*+"
 )
 _EXEC_FORM = re.compile(r'\[\s*+"')
-_STRING = re.compile(r'(?<!\\)"((?:[^"\\]|\\.)*+)"')
-_HEREDOC = re.compile(r"""(?<!<)<<-?\s*+["']?([A-Za-z_]\w*+)""")
-_FEEDS_A_SHELL = re.compile(r"^\s*+<<\S++\s*+$|(?<![\w.])(?:ba|da|z)?sh\b(?![\w.])")
+_STRING_OR_PUNCTUATION = re.compile(r'("(?:[^"\\]|\\.)*+")|[\[\],]')
 _RECIPE = re.compile(r"\s++[@+-]*+")
 _END_OF_COMMAND = re.compile(r"(?<=\S)[.,:!?](?:\s|$)|\*\*|`|\s[-–—]\s")
 _WARNED_OFF = re.compile(
@@ -51,7 +48,7 @@ def commands_of(lines: Sequence[Line], kind: ScriptKind) -> Iterator[Command]:
         for_shell = (
             line.cut(m.end()) if (m := _RECIPE.match(line.text)) else line for line in lines
         )
-        yield from _shell(list(for_shell))
+        yield from commands(list(for_shell))
     elif kind == "workflow":
         from sayso.input.workflows import read_workflow
 
@@ -59,9 +56,9 @@ def commands_of(lines: Sequence[Line], kind: ScriptKind) -> Iterator[Command]:
         variables, scripts = read_workflow(lines) or ({}, [list(lines)])
         yield Command([], variables)
         for script in scripts:
-            yield from _shell(script)
+            yield from commands(script)
     else:
-        yield from _shell(lines)
+        yield from commands(lines)
 
 
 def opening_in_prose(programs: str) -> re.Pattern[str]:
@@ -95,66 +92,27 @@ def commands_in_prose(line: Line, opening: re.Pattern[str]) -> Iterator[Command]
             yield from commands([rest.cut(0, end.start()) if end else rest])
 
 
-def _shell(lines: Sequence[Line]) -> Iterator[Command]:
-    """A here-document is data, unless a shell reads it. The text after `sh -c` is commands."""
-    kept, at, ends = [], 0, _possible_ends(lines)
-    while at < len(lines):
-        kept.append(line := lines[at])
-        at += 1
-        if not _FEEDS_A_SHELL.search(line.text):
-            at = _after_heredoc(line, ends, at)
-    for command in commands(kept):
-        yield from _unwrapped(command)
-
-
-def _possible_ends(lines: Sequence[Line]) -> dict[str, list[int]]:
-    """The rows of each word that stands alone on a line."""
-    rows: dict[str, list[int]] = {}
-    for row, line in enumerate(lines):
-        if (word := line.text.strip()).isidentifier():
-            rows.setdefault(word, []).append(row)
-    return rows
-
-
-def _after_heredoc(line: Line, ends: dict[str, list[int]], at: int) -> int:
-    """The row after the here-document that the line opens; `at` if it opens none."""
-    if "<<" not in line.text or not (opening := _HEREDOC.search(line.text)):
-        return at
-    rows = ends.get(opening[1], [])
-    following = bisect_left(rows, at)
-    return rows[following] + 1 if following < len(rows) else at
-
-
-def _unwrapped(command: Command) -> Iterator[Command]:
-    match command.words:
-        case [shell, option, script, *_] if split(shell.text)[1] in (
-            "sh",
-            "bash",
-            "zsh",
-        ) and option.text in ("-c", "-lc", "-ec"):
-            for inner in commands([script.place]):
-                yield Command(inner.words, command.variables | inner.variables)
-        case _:
-            yield command
-
-
 def _dockerfile(lines: Sequence[Line]) -> Iterator[Command]:
-    at, ends = 0, _possible_ends(lines)
+    at, heredocs = 0, heredoc_rows(lines)
     while at < len(lines):
         start, at = at, at + 1
         while at < len(lines) and _goes_on(lines[at - 1], is_first=at - 1 == start):
             at += 1
-        at = _after_heredoc(lines[at - 1], ends, at)
+        at = heredocs.get(at - 1, at - 1) + 1
         if not (instruction := _INSTRUCTION.match(lines[start].text)):
             continue
         body = [lines[start].cut(instruction.end()), *lines[start + 1 : at]]
         if instruction[1].upper() in ("ENV", "ARG"):
             yield _variables(body)
         elif _EXEC_FORM.match(body[0].text):
-            places = [line.cut(*s.span(1)) for line in body for s in _STRING.finditer(line.text)]
-            yield from _unwrapped(Command([Word(place.text, place) for place in places], {}))
+            yield from commands([_as_words(line) for line in body])
         else:
-            yield from _shell([line for line in body if line.text.strip()])
+            yield from commands([line for line in body if line.text.strip()])
+
+
+def _as_words(line: Line) -> Line:
+    """Blank out the brackets and commas of `["pip", "install"]`."""
+    return line.saying(_STRING_OR_PUNCTUATION.sub(lambda found: found[1] or " ", line.text))
 
 
 def _goes_on(line: Line, is_first: bool) -> bool:
@@ -163,7 +121,7 @@ def _goes_on(line: Line, is_first: bool) -> bool:
 
 
 def _variables(body: Sequence[Line]) -> Command:
-    command = next(commands(body), Command([], {}))
+    command = next(iter(commands(body)), Command([], {}))
     if len(command.words) == 2:  # The older form, `ENV NAME value`.
         return Command([], {command.words[0].text: command.words[1].text})
     return Command([], command.variables)

@@ -6,8 +6,8 @@ from posixpath import basename
 
 from sayso.agents.actions import AgentAction, is_source
 from sayso.agents.claims import CODE, AgentClaim, FileMention, mentions_in
+from sayso.agents.commands import Purpose, commands_in
 from sayso.agents.record import TurnRecord
-from sayso.agents.shell import Purpose, commands_in
 from sayso.agents.verification.subagent_claims import verify_relayed
 from sayso.agents.verification.verdict import LogVerdict, TurnReport, backed, failed
 from sayso.core.patterns import any_of

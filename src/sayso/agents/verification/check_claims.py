@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from sayso.agents import runners
 from sayso.agents.actions import AgentAction
 from sayso.agents.claims import CODE, AgentClaim
+from sayso.agents.commands import Command, Purpose, commands_in
 from sayso.agents.record import TurnRecord
-from sayso.agents.shell import Command, Purpose, commands_in
 from sayso.agents.verification.counts import miscount
 from sayso.agents.verification.runs import commands_with, last_run_of, real_runs
 from sayso.agents.verification.skipped_failures import skipped_failure

@@ -1,7 +1,6 @@
 """Where each part of an agent's command line runs, and which manifests it installs from."""
 
 import os
-import re
 import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -9,8 +8,7 @@ from typing import NamedTuple
 
 from sayso.code.languages.python.manifests.installers import find_installer, program_name
 from sayso.input.lines import lines_of
-from sayso.input.scripts import commands_of
-from sayso.input.shell import Word
+from sayso.input.shell import Word, commands
 from sayso.integrations.hook.prefilter import may_install
 
 _FOLDER_OPTIONS = {
@@ -25,14 +23,6 @@ _MANIFESTS = {
 }
 _FROM_THE_MANIFEST = {"install", "i", "ci", "add", "sync"}
 _NOT_OF_THE_PROJECT = {"pip", "tool", "python", "self", "global", "-g", "--global"}
-_QUOTING = re.compile(
-    r"""\\. | (?<!\S)\#[^\n]*+
-    | <<-?\s*+["']?(?P<end>\w++)["']?.*?\n\s*+(?P=end)$
-    | (?P<script>sh\ -\w*c\ )?(?P<quoted>"(?:[^"\\]|\\.)*+"|'[^']*+')
-    | (?<!=)\$\([^()]*+\) | (?P<opening>\$?\() | (?P<closing>\))
-    | (?P<wrapper>\b(?:timeout(?:\ -\S++(?:\ \w++(?=\ \d))?)*+\ \d\S*+|nice(?:\ -n\ ?\d++)?)\ )""",
-    re.VERBOSE | re.DOTALL | re.MULTILINE,
-)
 
 
 class Step(NamedTuple):
@@ -47,41 +37,33 @@ class Step(NamedTuple):
     """Of projects, of which it may install only a part."""
 
 
-def steps_of(command_line: str, folder: Path) -> Iterator[Step]:
-    pushed = []
-    for command in commands_of(lines_of(_as_script(command_line)), "shell"):
+def steps_of(command_line: str, start: Path) -> Iterator[Step]:
+    # The directory stack of each shell. A subshell's `cd` ends with it.
+    stacks: dict[tuple[int, ...], list[Path]] = {(): [start]}
+    for command in commands(lines_of(command_line)):
+        around = command.subshells
+        for depth in range(len(around)):
+            stacks.setdefault(around[: depth + 1], list(stacks[around[:depth]]))
+        stack = stacks[around]
         texts = [word.text for word in command.words]
-        variables = (f"{name}={shlex.quote(value)}" for name, value in command.variables.items())
-        text = " ".join([*variables, *map(shlex.quote, texts)])
+        variables = (f"{name}={_quoted(value)}" for name, value in command.variables.items())
+        text = " ".join([*variables, *map(_quoted, texts)])
         if texts[:1] in (["cd"], ["pushd"]):
-            pushed += [folder] if texts[0] == "pushd" else []
-            folder = _from(folder, texts[-1] if texts[1:] else "~")
+            folder = _from(stack[-1], texts[-1] if texts[1:] else "~")
+            stack[-1:] = [stack[-1], folder] if texts[0] == "pushd" else [folder]
         elif texts[:1] == ["popd"]:
-            folder = pushed.pop() if pushed else folder
-        elif _runs_an_installed_tool(texts, folder):
+            stack[:] = stack[:-1] or stack
+        elif _runs_an_installed_tool(texts, stack[-1]):
             continue
-        elif may_install(" ".join(each for each in texts if " " not in each)):
-            yield _installing(text, command.words, folder)
+        elif may_install(" ".join(each for each in texts if len(each.split()) == 1)):
+            yield _installing(text, command.words, stack[-1])
         else:
             yield Step(text)
 
 
-def _as_script(command: str) -> str:
-    """The command as the reader of scripts needs it, which takes a line at a time.
-
-    A quoted text of several lines, such as a commit message, must not read as commands.
-    """
-
-    def rewritten(found: re.Match[str]) -> str:
-        if found["opening"] or found["closing"]:  # A subshell's `cd` ends with it.
-            return "; pushd . ; " if found["opening"] else " ; popd ; "
-        if found["wrapper"]:
-            return ""
-        if found["quoted"] and "\n" in found["quoted"]:
-            return f"\n{found['quoted'][1:-1]}\n" if found["script"] else "''"
-        return found[0]
-
-    return _QUOTING.sub(rewritten, command)
+def _quoted(word: str) -> str:
+    """Quote a word. One of several lines, such as a commit message, is left out."""
+    return shlex.quote("" if "\n" in word else word)
 
 
 def _runs_an_installed_tool(texts: Sequence[str], folder: Path) -> bool:

@@ -1,30 +1,22 @@
-"""A shell script as its simple commands, and what each is for. Nothing is expanded or run."""
+"""Classifies the shell commands that an agent ran by their purpose."""
 
 import re
-from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
+
+from sayso.input import shell
+from sayso.input.lines import lines_of
 
 Purpose = Literal[
     "test", "build", "lint", "commit", "push", "look", "change", "format", "manage", "run"
 ]
 """`change` alters files, `format` their layout, `manage` other things. `run` is all the rest."""
 
-_HEREDOC = re.compile(
-    r"<<-?[ ]?['\"]?(\w+)['\"]?([^\n]{0,500})\n(.*?)(?:^[ \t]*\1\b|\Z)", re.DOTALL | re.MULTILINE
-)
-_TOKEN = re.compile(
-    r"""(?P<comment>\#[^\n]*) | (?P<joint>&&|\|\||\|&?|[;\n()]|&(?!>)) | \d?>&[\d-]
-    | [\d&]?>>?[ ]*(?P<target>[^\s;&|()]*) | <+
-    | (?P<word>(?:"(?:[^"\\]|\\.)*+"|'[^']*+'|\$\([^()]*+\)|\\.|[^\s;&|()<>])++)""",
-    re.VERBOSE | re.DOTALL,
-)
-_WRAPPER = re.compile(
-    r"(?:\w+=\S*|sudo|env|time|nohup|exec|command|xargs(?: -\S+)*|npx(?: -y| --yes)?|bunx|uvx"
-    r"|g?timeout(?: -\S+)* \S+"
-    r"|(?:uv|poetry|pipenv|pdm|hatch|conda) run(?: (?:-n|--with) \S+| -\S+)*"
-    r"|(?:bundle|pnpm|npm|mise) exec(?: --)?|\S*python[\d.]* -m|if|then|else|do|while|!|\{) "
+# These only start the program that follows them.
+_LAUNCHER = re.compile(
+    r"(?:npx(?: -y| --yes)?|bunx|uvx|\S*python[\d.]* -m|(?:bundle|pnpm|npm|mise) exec(?: --)?"
+    r"|(?:uv|poetry|pipenv|pdm|hatch|conda) run(?: (?:-n|--with) \S+| -\S+)*) "
 )
 _TASK_RUNNER = re.compile(
     r"(?:make|g?make|just|task|mise|npm|pnpm|yarn|bun|deno|rake|nox|tox|turbo|nx|composer)\b"
@@ -62,7 +54,7 @@ _PURPOSES: tuple[tuple[Purpose, str], ...] = (
         r"\S+ (?:--version|-V|--help)$|pip3? (?:list|show|freeze)|go (?:list|env|doc|version)",
     ),
     ("manage", r"(?:git|gh|pip3?|uv|apt(?:-get)?|brew|conda|apk|yum|dnf|dpkg|venv)(?: |$)"),
-    ("manage", r"(?:mkdir|rmdir|chmod|chown|kill|pkill|killall|export|source|set|\.)(?: |$)"),
+    ("manage", r"(?:mkdir|rmdir|chmod|chown|kill|pkill|killall|source|\.)(?: |$)"),
 )
 _TABLE = [(purpose, re.compile(pattern)) for purpose, pattern in _PURPOSES]
 _TASKS: tuple[tuple[Purpose, re.Pattern[str]], ...] = (
@@ -77,7 +69,7 @@ _LOOKING = frozenset(
     """ls cat head tail less more grep egrep rg ag find fd wc echo printf pwd cd which type file
     stat du df tree sort uniq cut tr awk sed nl jq diff cmp od xxd hexdump strings ps pgrep lsof
     netstat ss date sleep true false test [ [[ whoami id uname basename dirname realpath readlink
-    md5sum sha256sum for done fi } wait exit read pushd popd comm column""".split()
+    md5sum sha256sum for done fi } wait exit read command pushd popd comm column""".split()
 )
 
 
@@ -96,39 +88,21 @@ class Command(Struct):
         return tuple(word.rstrip("/").rpartition("/")[2] for word in self.words)
 
 
-def commands_in(script: str, depth: int = 0) -> list[Command]:
-    if "<<" in script:
-        script = _HEREDOC.sub(r"\2\n", script)
-    found: list[Command] = []
-    for words, targets, joint in _split(script.strip()):
-        inner = len(words) > 2 and re.fullmatch(r"\S*(?:ba|z)?sh -l?c", " ".join(words[:2]))
-        if inner and depth < 3:
-            found += commands_in(words[2], depth + 1)
-        else:
-            found.append(Command(words, _purposes(words), targets, joint))
+def commands_in(script: str) -> list[Command]:
+    found = []
+    for command in shell.commands(lines_of(script), literal=True):
+        if not command.is_captured and (words := _launched(command.words)):
+            targets = tuple(path for path in command.targets if not path.startswith("/dev/"))
+            found.append(Command(words, _purposes(words), targets, command.operator))
     return found
 
 
-def _split(script: str) -> Iterator[tuple[tuple[str, ...], tuple[str, ...], str]]:
-    words: list[str] = []
-    targets: list[str] = []
-    for token in _TOKEN.finditer(script.replace("\\\n", " ") + "\n"):
-        if word := token["word"]:
-            words.append(word[1:-1] if word[0] == word[-1] and word[0] in "\"'" else word)
-        elif token["target"] and not token["target"].startswith("/dev/"):
-            targets.append(token["target"].strip("\"'"))
-        elif joint := token["joint"]:
-            if words := _unwrapped(words):
-                yield tuple(words), tuple(targets), joint.replace("\n", ";").replace("|&", "|")
-            words, targets = [], []
-
-
-def _unwrapped(words: list[str]) -> list[str]:
-    while found := _WRAPPER.match(" ".join(w.replace(" ", "_") for w in words[:10]) + " "):
-        words = words[found[0].count(" ") :]
-    if words[:2] == ["git", "-C"]:
-        return ["git", *words[3:]]
-    return words
+def _launched(words: list[shell.Word]) -> tuple[str, ...]:
+    """The words from the program that does the work on."""
+    while found := _LAUNCHER.match("".join(w.text.replace(" ", "_") + " " for w in words[:10])):
+        words = shell.unwrapped(words[found[0].count(" ") :]).words
+    texts = tuple(word.text for word in words)
+    return ("git", *texts[3:]) if texts[:2] == ("git", "-C") else texts
 
 
 def _purposes(words: tuple[str, ...]) -> frozenset[Purpose]:
