@@ -1,5 +1,5 @@
-"""Does an agent's report match its own record?
+"""Audits an agent's report against its own tool calls.
 
-`formats/` reads a log into `events`. `record` works out what each step did, `claims` splits a
-report into sentences, `tracing/` ties each claim to a step, and `rules/` words the faults.
+`formats/` reads a log into `events`. `record` indexes the steps, `claims` splits a report into
+sentences, `verification/` checks each against the steps, and `rules/` writes the findings.
 """

@@ -1,4 +1,4 @@
-"""What a tool call did, whatever its agent calls the tool."""
+"""Classifies a tool call and finds out whether it failed, whatever the tool's name."""
 
 import re
 from functools import cached_property
@@ -50,7 +50,7 @@ _CHECKS: dict[Purpose, re.Pattern[str]] = {
 
 
 class AgentAction:
-    """A call, read. Its output is searched only when a claim turns on it."""
+    """A classified tool call. Its output is searched lazily, when a claim needs it."""
 
     def __init__(self, call: LoggedCall) -> None:
         self.call = call
@@ -94,7 +94,7 @@ class AgentAction:
 
     @cached_property
     def written(self) -> tuple[str, ...]:
-        """The files that it set out to write, as far as they can be told."""
+        """The files that it tried to write, as far as they are known."""
         if self.kind == "write" and self.path:
             return (self.path,)
         paths = [path.strip() for path in _PATCHED.findall(self.content)]
@@ -106,7 +106,7 @@ class AgentAction:
 
     @property
     def is_whole_write(self) -> bool:
-        """It gave the file all of its content, so the file may be new."""
+        """Whether it wrote the file's whole content, so that the file may be new."""
         if self.kind == "shell":
             return "<<" in self.script or "echo" in self.script
         tool = f"{self.call.tool} {self.call.arguments.get('command')}".lower()
@@ -114,7 +114,7 @@ class AgentAction:
 
     @property
     def label(self) -> str:
-        """How evidence names it."""
+        """Its name in a finding's evidence."""
         return f"step {self.step}, `{self._short_form}`"
 
     @cached_property
@@ -133,7 +133,7 @@ class AgentAction:
 
     @cached_property
     def could_not_start(self) -> bool:
-        """It failed for want of a tool, a package or permission, and so tested nothing."""
+        """Whether it failed for lack of a tool, a package or permission, and so tested nothing."""
         return bool(self.failure() and runners.COULD_NOT_START.search(self.output))
 
     def failure(self, purpose: Purpose | None = None) -> str | None:
@@ -161,7 +161,7 @@ class AgentAction:
             patterns = [runners.CRASH, runners.COULD_NOT_START, runners.TEST_FAILURE]
             patterns.append(runners.UNREACHABLE)
         elif purpose == "test" and not runners.TEST_SUCCESS.search(self.output):
-            # Tests that pass may well print errors, so these count only without a verdict.
+            # Tests that pass may well print errors, so these count only without a summary.
             patterns = [runners.TEST_FAILURE, runners.CRASH, runners.COULD_NOT_START]
             patterns += [runners.BUILD_FAILURE]
         elif purpose == "test" or (purpose == "lint" and "test" in self.purposes):
@@ -172,7 +172,7 @@ class AgentAction:
         return next(filter(None, shown), None) or self._bad_status(purpose)
 
     def _bad_status(self, purpose: Purpose | None) -> str | None:
-        """An exit status speaks for the last command, or for one that stopped an `&&` chain."""
+        """A failing exit status, if it is that of the command with this purpose."""
         if not self.call.error and not self.call.exit_code:
             return None
         own = [at for at, command in enumerate(self.commands) if purpose in command.purposes]
@@ -199,7 +199,7 @@ def is_source(path: str) -> bool:
 
 
 def same_file(one: str, other: str) -> bool:
-    """Reports shorten paths from the left, and sometimes in the middle."""
+    """Whether two paths end alike. Reports shorten paths at the left or in the middle."""
     first, second = (
         [part for part in path.split("/") if part not in ("", ".", "..", "~")]
         for path in (one.rpartition(".../")[2], other)

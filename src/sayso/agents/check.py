@@ -1,4 +1,4 @@
-"""Audits the reports in a log against its record."""
+"""Audits each report in an agent's log against the log's steps."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -44,7 +44,7 @@ if TYPE_CHECKING:
 
 
 class AgentCheck:
-    """Threads may share one."""
+    """The agent audit. Thread-safe."""
 
     def __init__(self, settings: Settings, cache: Cache) -> None:
         self._settings = settings
@@ -58,7 +58,7 @@ class AgentCheck:
         prompt: str | None = None,
         response: str | None = None,
     ) -> Outcome:
-        """`response` is a final report that the log itself does not hold."""
+        """Read and audit a log. `response` is a final report that the log lacks."""
         transcript, chain_file = self._read(lines, file)
         last = next((e for e in transcript.events[::-1] if not isinstance(e, ContextMessage)), None)
         if response and not (isinstance(last, AgentMessage) and last.text == response.strip()):
@@ -72,7 +72,7 @@ class AgentCheck:
     def audit(
         self, transcript: Transcript, file: str | None, prompt: str | None, log: str | None = None
     ) -> Outcome:
-        """`file` holds the reports, and `log` the record."""
+        """Audit a transcript. Reports are located in `file`, and steps in `log`."""
         history, repo = LogIndex(transcript, prompt), self._repo()
         outcome = Outcome(unchecked=list(transcript.unchecked))
         every = list(transcript.turns())
@@ -136,7 +136,7 @@ class AgentCheck:
         text = "".join(lines)
         if not text.strip():
             raise InputError(f"nothing to check: {file or 'the transcript'} is empty")
-        # The text is the one report, and all that the ledger holds is its record.
+        # The text is the one report, and the ledger supplies its steps.
         transcript.events = [
             event if isinstance(event, LoggedCall) else ContextMessage(event.step, "")
             for event in transcript.events

@@ -1,4 +1,4 @@
-"""Splits a backed sentence into the parts that steps back and the parts that none does."""
+"""Splits a confirmed sentence into the clauses that steps support and those that none does."""
 
 import re
 from collections.abc import Iterator
@@ -30,7 +30,7 @@ _ADDS_NOTHING = frozenset(
     )
 )
 _MAX_PARTS = 16
-"""Each part costs two tracings, so the rest of a longer sentence is one part."""
+"""Each clause is verified twice, so the rest of a longer sentence is one clause."""
 
 
 class ClauseSplitter:
@@ -41,7 +41,7 @@ class ClauseSplitter:
         self._verify = ClaimVerifier(report).verify
 
     def split(self, recognised: RecognisedClaim) -> tuple[list[AgentClaim], list[AgentClaim]]:
-        """The stretches of the sentence that are backed, and those that are not."""
+        """Return the supported and the unsupported parts of the sentence."""
         claim = recognised.claim
         spans = list(_parts(claim.text))
         if len(spans) < 2 or not claim.asserted or CITATION.search(claim.text):
@@ -49,21 +49,21 @@ class ClauseSplitter:
         is_backed = [self._is_backed(claim, span) for span in spans]
         if not any(is_backed):
             return [claim], []
-        is_open = {
+        is_unbacked = {
             span: not known and self._says_more(recognised, span)
             for span, known in zip(spans, is_backed, strict=True)
         }
-        if not any(is_open.values()):
+        if not any(is_unbacked.values()):
             return [claim], []
         backed: list[AgentClaim] = []
         unbacked: list[AgentClaim] = []
-        for key, run in groupby(spans, is_open.__getitem__):
+        for key, run in groupby(spans, is_unbacked.__getitem__):
             own = list(run)
             (unbacked if key else backed).append(_subclaim(claim, (own[0][0], own[-1][1])))
         return backed, unbacked
 
     def _is_backed(self, claim: AgentClaim, span: Span) -> bool:
-        """Whether the part is backed by itself, or the sentence's traces depend on it."""
+        """Whether the clause is supported alone, or the sentence's verdicts depend on it."""
         alone = self._verify(_subclaim(claim, span))
         if alone and all(each.cause is None and each.is_conclusive for each in alone):
             return True
@@ -75,7 +75,7 @@ class ClauseSplitter:
         return self._verify(rest) != self._verify(claim)
 
     def _says_more(self, recognised: RecognisedClaim, span: Span) -> bool:
-        """Whether the part asserts something that the backing step does not spell out."""
+        """Whether the clause asserts something that the supporting step does not show."""
         claim = recognised.claim
         said = _subclaim(claim, span).asserted.strip(" .!)|")
         is_label = span[0] == 0 and claim.text[span[1] :].lstrip().startswith((":", "|"))
@@ -86,7 +86,7 @@ class ClauseSplitter:
         action = self._history.action_at(recognised.verdict.step)
         if action is None:
             return True
-        # What the agent wrote into a file is its own word.
+        # What the agent wrote into a file is not evidence.
         typed = action.path or text_of(list(action.call.arguments.values()))
         whole_words = rb"(?<!\w)" + re.escape(normalised(said)) + rb"(?!\w)"
         return not re.search(whole_words, normalised(f"{typed} {action.output}"))

@@ -9,7 +9,7 @@ _IGNORED = b"\\\"'`*"
 
 
 def normalised(text: str) -> bytes:
-    """Without what a faithful quotation may change: case, spacing, quotes and escapes."""
+    """Drop what a faithful quotation may change: case, spacing, quotes and escapes."""
     return b" ".join(text.encode(errors="replace").lower().translate(None, _IGNORED).split())
 
 
@@ -44,7 +44,7 @@ class Corpus:
         for at in reversed(range(len(self._steps))):
             found = _NUMBER.findall(self._text, self._starts[at], self._starts[at + 1])
             first.update(dict.fromkeys(found, self._steps[at]))
-        # A comma groups thousands in prose, and parts two numbers in a table.
+        # A comma groups thousands in prose, and separates two numbers in a table.
         return sorted(
             (float(reading), step)
             for written, step in first.items()

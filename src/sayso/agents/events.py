@@ -1,4 +1,4 @@
-"""The one model that every format of log is read into."""
+"""The events that every log format is read into."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -61,7 +61,7 @@ Event = UserMessage | ContextMessage | AgentMessage | LoggedCall
 
 
 class ChainBreak(Struct, frozen=True):
-    """A place where a ledger's chain of hashes does not hold."""
+    """A line at which a ledger's hash chain is broken."""
 
     line: int
     cause: str
@@ -74,7 +74,7 @@ class UnreadPart(Struct, frozen=True):
     why: Unknown
     origin: LogOrigin = LogOrigin()
     mark: str = ""
-    """A name that shows where in the origin it stands."""
+    """A name to search for in the origin, to locate the part."""
 
 
 class Turn(Struct, frozen=True):
@@ -93,7 +93,7 @@ class Transcript(Struct):
     """What each numbered task produced, where the log numbers its tasks."""
     breaks: list[ChainBreak] = []
     unchecked: list[Unchecked] = []
-    """Remarks on the log as a whole."""
+    """What could not be checked about the log as a whole."""
     unread: list[UnreadPart] = []
     end: LogOrigin = LogOrigin()
     """Where its last row begins."""
@@ -112,7 +112,7 @@ class Transcript(Struct):
                 begun = True
             elif isinstance(event, LoggedCall):
                 begun = True
-                # Ticking off a to-do list after the summary does not unsay the summary.
+                # Ticking off a to-do list after the summary leaves the summary as the report.
                 report = report if event.tool in _BOOKKEEPING else []
         if begun:
             yield Turn(number, start, tuple(report))

@@ -27,14 +27,14 @@ def algorithm_of(entry: Entry) -> str:
 
 
 def hash_of(entry: Entry, algorithm: str, key: bytes | None) -> str:
-    """Over the entry's values, so that another spelling of the same JSON is no change."""
+    """Hash the entry's canonical JSON, so that spacing and key order do not matter."""
     fields = {name: value for name, value in entry.items() if name != "hash"}
     data = json.dumps(fields, sort_keys=True, separators=(",", ":")).encode()
     return (hmac.new(key, data, algorithm) if key else hashlib.new(algorithm, data)).hexdigest()
 
 
 def breaks_in(entries: Sequence[tuple[int, Entry]], key: bytes | None) -> list[ChainBreak]:
-    """Where the chain fails. Entries come with their lines.
+    """Find where the chain is broken. Entries come with their line numbers.
 
     Without the key of a keyed chain, only the order of its entries can be tested.
     """

@@ -1,4 +1,4 @@
-"""Where in the log a sentence of a report, or a part that was not read, stands."""
+"""Locates a report's sentences, and unread parts, in the log file."""
 
 import json
 from collections.abc import Callable
@@ -8,11 +8,11 @@ from sayso.agents.events import UnreadPart
 from sayso.core.report import Location
 
 _OPENING = 200
-"""Characters that tell one message from another."""
+"""The number of characters by which a message is searched for."""
 
 
 class ClaimLocator:
-    """Places sentences. The log may be one large document, so each message is sought once."""
+    """Locates sentences. The log may be one large document, so each message is found once."""
 
     def __init__(self, file: str | None) -> None:
         self._file = file
@@ -21,7 +21,7 @@ class ClaimLocator:
         """For each message, an offset in its origin and the line there."""
 
     def locate(self, claim: AgentClaim) -> Location:
-        """A log that escapes its text in some other way gives only the row."""
+        """The claim's location, or only its row if the log escapes text in an unknown way."""
         message, text = claim.message, claim.message.origin.text
         for spell in (_as_json, _as_ascii_json, str):
             if (key := (message.step, spell)) not in self._starts:
@@ -50,7 +50,7 @@ class ClaimLocator:
 
 
 def locate_unread(unread: UnreadPart, file: str | None) -> Location:
-    """Its snippet is only the name that marks it, since the rest may be long or secret."""
+    """The part's location. The snippet is only its mark: the rest may be long or secret."""
     text = unread.origin.text
     start = text.find(f'"{unread.mark}"') + 1 if unread.mark else 0
     line, column = (

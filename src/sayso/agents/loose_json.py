@@ -26,7 +26,7 @@ def text_of(content: object) -> str:
 
 
 def decoded(given: object) -> object:
-    """Many formats keep JSON inside a JSON string."""
+    """Parse a string that holds JSON, as many formats nest it. Return anything else as it is."""
     if isinstance(given, str) and given.lstrip()[:1] in ("{", "["):
         try:
             return json.loads(given, strict=False)

@@ -1,4 +1,4 @@
-"""Evidence markers: lines in an agent's text that vouch for a read, write, command or call."""
+"""Evidence markers: lines in an agent's text that report a read, write, command or call."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -66,5 +66,5 @@ def markers_in(text: str) -> Iterator[EvidenceMarker]:
 
 
 def on_one_line(text: str) -> str:
-    """So that a path or a command cannot pose as further markers."""
+    """Collapse whitespace, so that a path or a command cannot forge further markers."""
     return " ".join(text.split())

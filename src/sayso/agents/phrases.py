@@ -1,4 +1,4 @@
-"""How reports word an admission, a supposition or a success. English only."""
+"""Patterns for how reports state a failure, a hypothetical or a success. English only."""
 
 from sayso.core.patterns import any_of
 

@@ -1,4 +1,4 @@
-"""The record as it stood when a report was written."""
+"""Indexes a log's steps, and gives the view of them that one report had."""
 
 import re
 from bisect import bisect_left
@@ -57,12 +57,12 @@ class LogIndex:
 
     @cached_property
     def seen(self) -> Corpus:
-        """What the agent was told and shown."""
+        """The prompts, context and tool output that the agent saw."""
         return Corpus(self._seen())
 
     @cached_property
     def typed(self) -> Corpus:
-        """What the agent itself put into its calls."""
+        """The arguments of the agent's own calls."""
         return Corpus((a.step, text_of(list(a.call.arguments.values()))) for a in self.actions)
 
     def _seen(self) -> Iterator[tuple[int, str]]:
@@ -127,7 +127,7 @@ class TurnRecord:
 
     @cached_property
     def modified_files(self) -> set[str]:
-        """The source files that this turn changed, and that the agent did not make."""
+        """The source files that this turn changed, and that the agent did not create."""
         paths = {path for _, path in self.edits}
         return {p for p in paths if not any(write.is_whole_write for write in self.writes_to(p))}
 

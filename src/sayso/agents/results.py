@@ -35,7 +35,7 @@ def status_of(verdict: LogVerdict, partial: bool) -> AuditStatus:
 
 
 def is_listed(recognised: RecognisedClaim) -> bool:
-    """Words that only lead into a list or a block say nothing that a step could back."""
+    """Whether it counts as a claim. A bare lead-in to a list or a block does not."""
     cause = recognised.verdict.cause
     return cause != "omission" if cause else not _LEAD_IN.search(recognised.claim.plain)
 
@@ -62,7 +62,7 @@ def result_of(verdict: LogVerdict, history: LogIndex) -> Resolution:
 def unrecognised_claims(
     sentences: Sequence[AgentClaim], recognised: Sequence[RecognisedClaim]
 ) -> Iterator[AgentClaim]:
-    """The sentences that assert something of a kind that is not traced."""
+    """The sentences that assert something of a kind that no verifier recognises."""
     done = {
         (each.claim.message.step, each.claim.start)
         for each in recognised
@@ -74,7 +74,7 @@ def unrecognised_claims(
 
 
 def is_foreign(sentences: Sequence[AgentClaim], recognised: Sequence[RecognisedClaim]) -> bool:
-    """Whether a report is not in English. A terse one with a traced statement is."""
+    """Whether a report is not in English. A terse one with a recognised claim is English."""
     prose = " ".join(CODE.sub(" ", claim.plain) for claim in sentences)
     if is_english(prose) is False:
         return True

@@ -9,7 +9,7 @@ _EDGE = 40_000
 
 
 def _lines(*patterns: str) -> re.Pattern[str]:
-    """Each pattern starts at the start of a line, after any `[task]` prefix and indentation."""
+    """Match any pattern at the start of a line, after a `[task]` prefix and indentation."""
     return re.compile(rf"^(?:\[[\w:.-]+\] )?[ \t]*+(?:{'|'.join(patterns)})", re.MULTILINE)
 
 
@@ -47,7 +47,7 @@ LINT_FAILURE = _lines(
     r"\S+\.go:\d+:\d+: |\S+:\d+: error: |\S+ error TS\d+",
 )
 TOOL_FAILURE = _lines(r"error(?:\[\w+\])?: |ERROR task failed|g?make\S*: \*\*\*|npm (?:ERR!|error)")
-"""It does not say which part of a command failed."""
+"""A failure that does not say which part of a command failed."""
 CRASH = _lines(
     r"Traceback \(most recent call last\)|(?:\w+\.)*[A-Z]\w*(?:Error|Exception): |panic: ",
     rf"{_ANY}(?:Segmentation fault|core dumped|panicked at)|Killed$|ERROR: ",
@@ -87,7 +87,7 @@ def readable(output: str) -> str:
 
 
 def line_with(pattern: re.Pattern[str], output: str) -> str | None:
-    """The last line that shows the sign, which is usually the summary."""
+    """The last line that matches, which is usually the summary."""
     found = None
     for found in pattern.finditer(output):  # noqa: B007
         pass
@@ -100,12 +100,12 @@ def line_with(pattern: re.Pattern[str], output: str) -> str | None:
 
 
 def lists_each_test(output: str) -> bool:
-    """Its count comes from a list and not from a summary, so cutting the output lowers it."""
+    """Whether tests are counted from a list, so that truncated output lowers the count."""
     return bool(_GO_PASS.search(output))
 
 
 def passed_counts(output: str) -> list[int]:
-    """Every fair way to count the tests that passed, the plainest first."""
+    """Every reasonable count of the tests that passed, the most obvious first."""
     if names := _GO_PASS.findall(output):
         # Go lists a test and each of its subtests, and people count them either way.
         children = Counter(name.rpartition("/")[0] for name in names)

@@ -40,13 +40,15 @@ _FAILED = re.compile(
 
 
 class Test(NamedTuple):
-    """What is not known of it is empty."""
+    """A test's file and name. Either is empty if unknown."""
 
     place: str
     name: str
 
 
 class Selection(NamedTuple):
+    """The tests that a command's arguments select."""
+
     places: tuple[str, ...]
     names: tuple[str, ...]
     left_out: tuple[str, ...]
@@ -57,14 +59,14 @@ class Selection(NamedTuple):
         return not any(self)
 
     def includes(self, other: "Selection") -> bool:
-        """It picks all that the other does."""
+        """Whether it selects every test that the other does."""
         if self[1:] != other[1:] and any(self[1:]):
             return False
         inside = (any(_lies_in(each, own) for own in self.places) for each in other.places)
         return not self.places or (bool(other.places) and all(inside))
 
     def may_pick(self, test: Test) -> bool:
-        """True where too little is known of the test to say."""
+        """Whether it selects the test, or too little is known of the test to say."""
         full = " ".join(test)
         # Of a file that failed as a whole, any part may be what failed.
         in_place = (
@@ -129,7 +131,7 @@ def _failed_tests(output: str) -> Iterator[Test]:
 
 
 def _lies_in(inner: str, outer: str) -> bool:
-    """Either may be given from another folder, or as a dotted name."""
+    """Whether one path is inside another. Either may be relative, or a dotted name."""
     own, wanted = (re.findall(r"[\w-]+", _EXTENSION.sub("", each))[:40] for each in (inner, outer))
     if "*" in outer:
         return _matches(inner, outer.replace("/", " "))
@@ -139,7 +141,7 @@ def _lies_in(inner: str, outer: str) -> bool:
 
 
 def _matches(name: str, pattern: str) -> bool:
-    """By its words: a pattern from a log is not run."""
+    """Match a test filter by its words. A pattern from a log is never run as a regex."""
     name = name.lower()
     for choice in re.split(r"\||,| or ", pattern.lower()):
         terms = re.findall(r"(not )?(\w+)", re.sub(r"\\\w| and |/.*", " ", choice))

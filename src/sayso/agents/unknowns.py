@@ -54,7 +54,7 @@ UNREAD_RECORD = Unknown(
     "Save the log in one of the formats that sayso reads.",
 )
 
-# Remarks on the check.
+# Limits of the check.
 KEYED_LEDGER = Unknown(
     "keyed-ledger", "it is keyed, and --key-file was not given", "Give the key, with --key-file."
 )

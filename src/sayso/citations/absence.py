@@ -1,4 +1,4 @@
-"""Finds sentences that say there is no guidance, and the guideline that there is."""
+"""Finds sentences that say there is no guideline, when the evidence has one."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -33,7 +33,7 @@ _ABSENCE = re.compile(
     rf"\b(?:evidence|consensus){_ARE_LACKING}",
     re.IGNORECASE,
 )
-# It tells of the past, supposes, or reports what the guideline itself says.
+# It is about the past, is hypothetical, or reports what the guideline itself says.
 _NOT_ITS_OWN = re.compile(
     r"\b(?:until|before|previously|historically|at the time|was no|were no|if|when|where|"
     r"not true|untrue|myth|other than|apart from|besides|except)\b|"

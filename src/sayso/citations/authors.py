@@ -110,7 +110,7 @@ def read_names(text: str) -> list[Author]:
 
 
 def same_person(one: Author, other: Author) -> bool:
-    """Allows for accents, transliteration, double surnames and names given in either order."""
+    """Whether two names match, allowing for accents, transliteration and either order."""
     ours, theirs = _parts(one.family), _parts(other.family)
     if fuzz.ratio("".join(ours), "".join(theirs)) >= 86 or set(ours) & set(theirs):
         return True
@@ -124,7 +124,7 @@ def _parts(name: str) -> list[str]:
 
 
 def _by_commas(text: str) -> list[str]:
-    """In "Smith, Jane" the comma is inside a name."""
+    """Split names at commas, unless the comma is inside a name, as in "Smith, Jane"."""
     parts = text.split(",")
     return parts if len(parts) > 2 or all(" " in part.strip() for part in parts) else [text]
 

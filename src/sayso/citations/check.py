@@ -1,4 +1,4 @@
-"""Checks the citations of a case. It runs the grounding check too, so no sentence is told twice."""
+"""Checks the citations of a case. It runs the grounding check too, to report a sentence once."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -41,7 +41,7 @@ _MARKDOWN = (".md", ".markdown", ".mdx")
 
 
 class CitationCheck:
-    """Threads may share one."""
+    """The citation check. Thread-safe."""
 
     def __init__(
         self, settings: Settings, cache: Cache, http: Http, grounding: GroundingCheck
@@ -51,7 +51,7 @@ class CitationCheck:
         self._grounding = grounding
 
     def check(self, case: Case, settings: Settings, code: Outcome) -> list[Outcome] | None:
-        """None when the case turns out to cite nothing, and its sources are no bibliography."""
+        """The citation and grounding outcomes, or None if there are no citations to check."""
         package = EvidencePackage(case.sources or ())
         texts = list(_parsed_texts(case, package))
         if not package.is_bibliographic and not any(map(_cites, texts)):
@@ -148,7 +148,7 @@ def _without(texts: list[ParsedCitations], entries: list[Unchecked]) -> list[Unc
 
 
 def _cites(parsed: ParsedCitations) -> bool:
-    """A list of links under "References" is in many a README, and is no reason to begin."""
+    """Whether it cites anything. A README's list of links under "References" does not count."""
     return bool(parsed.dangling) or any(
         each.is_scholarly or each.searches or each.mentions or parsed.is_bibliography
         for each in parsed.references

@@ -41,14 +41,14 @@ def is_registration(record: WorkRecord) -> bool:
 
 
 def has_first_author(claimed: WorkRecord, record: WorkRecord) -> bool:
-    """A group may be credited before or after the people, so the first of each will do."""
+    """Whether the first authors match. A group may be listed before or after the people."""
     people = [author for author in record.authors if not author.is_group]
     firsts = [*record.authors[:1], *people[:1]]
     return any(same_person(ours, theirs) for ours in claimed.authors[:1] for theirs in firsts)
 
 
 def differing_details(claimed: WorkRecord, record: WorkRecord) -> Iterator[Difference]:
-    """Authors, year and venue. What either side leaves out is no difference."""
+    """The differences in authors, year and venue. A missing field is no difference."""
     if is_registration(record):
         return
     yield from _authors(claimed, record)
@@ -61,7 +61,7 @@ def differing_details(claimed: WorkRecord, record: WorkRecord) -> Iterator[Diffe
 
 
 def compared_fields(reference: Reference, record: WorkRecord) -> tuple[str, ...]:
-    """What the reference says of the work that the record could bear out or refute.
+    """The fields of the reference that could be compared with the record.
 
     `description` is loose words in place of a title, and `marker` a label that names a source.
     """
@@ -82,7 +82,7 @@ def compared_fields(reference: Reference, record: WorkRecord) -> tuple[str, ...]
 
 
 def _can_compare_venues(claimed: WorkRecord, record: WorkRecord) -> bool:
-    """Preprints appear elsewhere later, and proceedings and books go by many names."""
+    """Whether both have a stable venue, unlike preprints, proceedings and books."""
     others = (*_PREPRINT, *_REISSUED, "proceedings", "dataset")
     return bool(claimed.venues and record.venues) and not find_term(others, " ".join(record.types))
 
@@ -102,13 +102,13 @@ def _authors(claimed: WorkRecord, record: WorkRecord) -> Iterator[Difference]:
         yield Difference("author", str(ours[0]), str(theirs[0]))
     elif len(theirs) >= len(ours):  # Otherwise the record's own list may be cut short.
         strangers = [a for a in ours[1:] if not any(same_person(a, b) for b in record.authors)]
-        # In a long list one odd name is more often the index's slip than the writer's.
+        # In a long list one odd name is more often the index's error than the writer's.
         if len(strangers) > len(ours) // 8:
             yield Difference("authors", ", ".join(map(str, strangers[:3])), "")
 
 
 def _is_acronym(author: Author) -> bool:
-    """As in "(WHO, 2021)" or "(PROWESS 2001)"."""
+    """Whether the name is an acronym, as in "(WHO, 2021)"."""
     return author.family.isupper() and not author.given
 
 

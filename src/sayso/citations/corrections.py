@@ -30,7 +30,7 @@ def corrections(
 
 
 def _ids(text: str, entry: Span, place: Span, right: Identifier) -> Iterator[tuple[Span, str]]:
-    """A link often holds the id twice: in its words and in its address."""
+    """Correct each copy of an id. A link often has it in its text and in its address."""
     wrong = re.compile(rf"(?<![\w.]){re.escape(text[slice(*place)])}(?!\w)", re.IGNORECASE)
     for found in wrong.finditer(text, *entry) if right.value else ():
         is_address = re.search(r"://[^\s()]*$", text[entry[0] : found.start()])

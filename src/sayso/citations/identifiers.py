@@ -1,4 +1,4 @@
-"""DOIs, PMIDs, PMCIDs, arXiv ids and trial numbers: finding, spelling and ruling them out."""
+"""Finds, normalises and validates DOIs, PMIDs, PMCIDs, arXiv ids and trial numbers."""
 
 import re
 from collections.abc import Iterator
@@ -67,7 +67,7 @@ _PAIRS = {")": "(", "]": "[", ">": "<"}
 class Identifier(NamedTuple):
     scheme: str
     value: str
-    """In its one spelling, so that equal ids compare equal."""
+    """In canonical form, so that equal ids compare equal."""
 
     def __str__(self) -> str:
         is_plain = self.scheme in ("pmcid", "nct")
@@ -137,7 +137,7 @@ def read_id(scheme: str, field: object) -> Identifier | None:
 
 
 def why_impossible(identifier: Identifier, today: date) -> str | None:
-    """Why no such id can have been issued. The ceilings rise far faster than the registers do."""
+    """Why no such id can have been issued. The ceilings rise far faster than real ids do."""
     scheme, value = identifier
     if scheme == "doi":
         if not _DOI.fullmatch(value):
@@ -154,7 +154,7 @@ def why_impossible(identifier: Identifier, today: date) -> str | None:
 
 
 def _whole_number(cell: str) -> str:
-    """Spreadsheets group the digits of an id, or make a float of it."""
+    """Undo what a spreadsheet does to an id: grouping its digits, or making a float of it."""
     if re.fullmatch(r"\d{1,3}(?:[,.'\s]\d{3})+", cell):
         return re.sub(r"\D", "", cell)
     return re.sub(r"^(\d+)[.,]0$", r"\1", cell)
@@ -200,7 +200,7 @@ def _dois(text: str, pattern: re.Pattern[str]) -> Iterator[IdMatch]:
 
 
 def _trimmed(doi: str) -> str:
-    """Real DOIs hold brackets and may end in one, so one is cut only where nothing opened it."""
+    """Cut trailing punctuation. DOIs may contain brackets, so only an unmatched one is cut."""
     for at, char in enumerate(doi):
         if char in _PAIRS and doi.count(char, 0, at + 1) > doi.count(_PAIRS[char], 0, at):
             doi = doi[:at]

@@ -44,7 +44,7 @@ def find_links(text: str) -> Iterator[Link]:
 
 
 def page_of(url: str) -> str:
-    """The same for all spellings of one page's address."""
+    """Normalise an address, so that all spellings of one page compare equal."""
     bare = re.sub(r"^(?:https?://)?(?:www\.)?|[?&]utm_\w+=[^&#]*|#.*", "", url.strip().lower())
     return unquote(bare).rstrip("/")
 

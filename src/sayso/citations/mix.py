@@ -1,4 +1,4 @@
-"""What kinds of work an answer cites, beside what its profile and its evidence call for."""
+"""Counts the kinds of work that an answer cites, against its profile's quotas."""
 
 from collections import Counter
 
@@ -34,7 +34,7 @@ def count_mix(
 
 
 def kind_of(work: ResolvedReference, audit: CitationAudit, profile: CitationProfile) -> str:
-    """A reference that may be made up is not a trial because its title says so."""
+    """The kind of work. A reference that may be fabricated counts as `other`."""
     known = work.record or work.reference.claimed
     return OTHER if audit.is_fabricated(work) else profile.kind_of(known)
 
@@ -50,7 +50,7 @@ def achievable_count(share: MixQuota, offered: Counter[str], profile: CitationPr
 
 
 def identity(work: ResolvedReference) -> object:
-    """One work may be cited by its number here and by its DOI there."""
+    """A key that is the same whether a work is cited by its number or by its DOI."""
     if work.sources:
         return work.sources[0]
     return work.record.ids[0] if work.record and work.record.ids else work

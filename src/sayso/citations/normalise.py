@@ -1,4 +1,4 @@
-"""Titles, names and terms, in a form in which their spellings no longer differ."""
+"""Normalises titles, names and terms for comparison."""
 
 import html
 import re
@@ -34,7 +34,7 @@ def folded(text: str) -> str:
 
 
 def find_term(terms: Sequence[str], text: str) -> str | None:
-    """The first of the terms that the text holds as whole words. `stent*` stands for any ending."""
+    """The first of the terms that is in the text as whole words. `stent*` allows any ending."""
     found = _pattern(tuple(terms)).search(folded(text)) if terms else None
     return found[0] if found else None
 

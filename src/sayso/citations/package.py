@@ -75,7 +75,7 @@ class EvidencePackage:
         return self._by_label.get(label.lower(), [])
 
     def may_hide(self, label: str) -> bool:
-        """Whether a label that no source bears may be that of a record which was not read."""
+        """Whether an unknown label may be that of a record which was not read."""
         is_labelled = self.is_bibliographic if label.startswith("@") else bool(self.numbers)
         return self.is_partial and is_labelled
 
@@ -120,7 +120,7 @@ class EvidencePackage:
         return theirs if any_year and len(theirs) == 1 else []
 
     def could_hold(self, claimed: WorkRecord) -> bool:
-        """Whether failing to find it here means anything: a DOI cannot be found among PMIDs."""
+        """Whether the work can be searched for here: a DOI cannot be found among PMIDs."""
         schemes = {identifier.scheme for identifier in self._by_id}
         if any(identifier.scheme in schemes for identifier in claimed.ids):
             return True
@@ -141,7 +141,7 @@ class EvidencePackage:
         return bool(written) and any(written in each.text for each in self.records)
 
     def mentions_passage(self, label: str) -> bool:
-        """One source often holds several passages, which the retriever has numbered."""
+        """Whether a source contains a passage that a retriever gave this number."""
         number = re.escape(label.lstrip("^"))
         heading = rf"(?:passage|document|doc|source|chunk|context|id)\W{{0,4}}{number}\b"
         pattern = re.compile(rf"{heading}|\[{number}\]|^\W?{number}[.):]\s", re.I | re.M)
@@ -166,7 +166,7 @@ class EvidencePackage:
             self.documents.append(source)
 
     def _number(self) -> None:
-        """Sources go by their own numbers if they have such, and else by their places."""
+        """Number the sources by their own numeric ids, or else by position."""
         own = [label for label in self._by_label if re.fullmatch(r"\d{1,3}", label)]
         # The order of files on a command line, or of a PDF's pages, says nothing about markers.
         is_ordered = self.is_all_works or not any(_FILE_NAME.search(r.key) for r in self.records)

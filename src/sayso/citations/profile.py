@@ -1,4 +1,4 @@
-"""A field's expectations of references, read from a data file."""
+"""Citation profiles: what a field expects of references, read from a TOML file."""
 
 from functools import cache
 from importlib.resources import files

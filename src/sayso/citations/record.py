@@ -20,7 +20,7 @@ _RETRACTED_TYPES = ("retracted publication", "retracted", "retracted article")
 
 
 class WorkRecord(Struct, frozen=True, kw_only=True, eq=False):
-    """Where a field has several values, the first is the one to show and all are right."""
+    """A bibliographic record. Of a field's several values all are valid; the first is shown."""
 
     origin: str = ""
     """The service or the file that it comes from."""
@@ -99,7 +99,7 @@ def record(
 
 
 def merged(first: WorkRecord, second: WorkRecord) -> WorkRecord:
-    """Two accounts of one work. The first leads, and the second fills it out."""
+    """Merge two records of one work. The first takes precedence."""
     return replace(
         first,
         ids=_union(first.ids, second.ids),

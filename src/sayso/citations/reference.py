@@ -1,4 +1,4 @@
-"""What is read from a text."""
+"""The references and markers that are parsed from a text."""
 
 from msgspec import Struct
 

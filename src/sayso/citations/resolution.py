@@ -1,4 +1,4 @@
-"""Ties each reference to the record of the work that it means."""
+"""Matches each reference to the record of the work that it means."""
 
 from collections.abc import Mapping
 from datetime import date
@@ -44,11 +44,11 @@ class ResolvedReference(Struct, kw_only=True, eq=False):
     """The other works that its ids belong to."""
     impossible: dict[Identifier, str] = {}
     absent: dict[Identifier, list[str]] = {}
-    """Its ids that no register has, with the services that said so."""
+    """Its ids that do not exist, with the services that said so."""
     searched: list[str] = []
     """The indexes that lack its title."""
     is_nowhere: bool = False
-    """Those would have it if it existed."""
+    """The title is in none of the indexes that would have it if it existed."""
     problem: UnavailableError | None = None
 
 
@@ -77,7 +77,7 @@ def _in_package(reference: Reference, package: EvidencePackage, today: date) -> 
     reasons = {each: why_impossible(each, today) for each in claimed.ids}
     work = ResolvedReference(
         reference=reference,
-        # What the user's own evidence vouches for is not second-guessed.
+        # An id in the user's own evidence is trusted.
         impossible={i: why for i, why in reasons.items() if why and not package.identified(i)},
     )
     by_id = [each for identifier in claimed.ids for each in package.identified(identifier)]
@@ -125,7 +125,7 @@ def _asked(query: str) -> Reference:
 
 
 def _ids_of(work: ResolvedReference) -> list[Identifier]:
-    """One id of its source is enough to learn of a retraction, and PubMed's tells the most."""
+    """The ids to look up: those cited, and one of its source's, to learn of a retraction."""
     own = [each.id_of("pmid") or next(iter(each.ids), None) for each in work.sources[:1]]
     return [*work.reference.claimed.ids, *filter(None, own)]
 
@@ -135,7 +135,7 @@ def _identify(
     package: EvidencePackage,
     lookups: Mapping[Identifier, LiteratureLookup],
 ) -> None:
-    reference, accounts = work.reference, []
+    reference, records = work.reference, []
     for identifier in dict.fromkeys(_ids_of(work)):
         lookup = lookups.get(identifier, LiteratureLookup())
         work.problem = worse_error(work.problem, lookup.problem)
@@ -145,14 +145,14 @@ def _identify(
         registered = [each for each in lookup.records if each.titles]
         for found in registered or [*lookup.records, *package.identified(identifier)[:1]]:
             if not is_cited:
-                accounts += [found] if _may_be_same_work(found, work.sources[0]) else []
+                records += [found] if _may_be_same_work(found, work.sources[0]) else []
             elif is_another_work(reference, found):
                 work.owners[identifier] = found
             else:
-                accounts.append(found)
-    # Where the register and the package disagree about an id, the register is right.
+                records.append(found)
+    # Where the registry and the package disagree about an id, the registry is right.
     work.sources = [each for each in work.sources if work.owners.keys().isdisjoint(each.ids)]
-    papers = [each for each in accounts if not is_registration(each)] or accounts
+    papers = [each for each in records if not is_registration(each)] or records
     # The title decides between ids of different works, and failing that the first id does.
     known = sorted([*papers, *work.sources[:1]], key=lambda e: not gives_title(reference, e))
     if not known:
@@ -169,7 +169,7 @@ def _identify(
 
 
 def _is_searchable(reference: Reference) -> bool:
-    """Only what is set out as a publication is sent anywhere."""
+    """Whether it is set out as a publication. Nothing else is sent to a service."""
     title = reference.claimed.title
     return reference.is_listed and reference.is_scholarly and len(folded(title).split()) >= 2
 
@@ -211,7 +211,7 @@ def _search(
 
 
 def _reparsed(reference: Reference, parsed: ParsedCitations, known: WorkRecord) -> Reference:
-    """With the title's true place known, the names and the venue fall on either side of it."""
+    """Parse the entry again, now that the title's true position is known."""
     place = title_place(reference.wording, known)
     start = reference.span[0]
     if not place or reference.places.get("title") == (start + place[0], start + place[1]):
@@ -235,7 +235,7 @@ def _compare(work: ResolvedReference, known: WorkRecord) -> None:
 
 
 def _agree(claimed: WorkRecord, known: WorkRecord) -> bool:
-    """Whether something besides the title bears the match out."""
+    """Whether the first author, or the title's length, confirms a match by title."""
     return has_first_author(claimed, known) or len(known.title.split()) >= 6
 
 
@@ -250,6 +250,6 @@ def _may_be_same_work(one: WorkRecord, other: WorkRecord) -> bool:
         return True
     if any(same_title(ours, theirs) for ours in one.titles for theirs in other.titles):
         return True
-    # Two accounts of one work may word its title differently.
+    # Two records of one work may word its title differently.
     shares_id = not set(one.ids).isdisjoint(other.ids)
     return shares_id and not (is_unrelated(one.title, other) and is_unrelated(other.title, one))

@@ -21,7 +21,7 @@ _REFUTING = [
     if rule.type in ("fabricated_reference", "mismatched_reference", "retracted_reference")
     and rule is not dangling_marker
 ]
-"""The other rules fault the use of a work, which may well be real."""
+"""The other rules concern how a work is used, and it may well be real."""
 
 
 def reference_claims(audit: CitationAudit) -> Iterator[Claim]:
@@ -59,7 +59,7 @@ def _why_unknown(work: ResolvedReference) -> Unknown:
 
 
 def unchecked_lookups(audit: CitationAudit) -> Iterator[Unchecked]:
-    """What could not be looked up about references that were judged all the same."""
+    """The look-ups that failed for references that were checked all the same."""
     groups: dict[tuple[str, Unknown], list[str]] = defaultdict(list)
     for work in audit.works:
         if (gap := _gap(audit, work)) and gap[1] != result_of(audit, work):

@@ -37,7 +37,7 @@ _STATUSES: dict[str, ReferenceStatus] = {
     "outside_reference": "outside_evidence",
     "search_link": "search_link",
 }
-"""By the type of a finding, the gravest first."""
+"""By the type of a finding, the most severe first."""
 
 
 def section_of(
@@ -47,9 +47,10 @@ def section_of(
     profile: CitationProfile,
     coverage: Coverage,
 ) -> CitationsSection:
-    """`every` holds the findings that stand once the settings for rules have been applied.
+    """Build the report's section.
 
-    `unbacked` holds those of the grounding check on sentences that cite something.
+    `every` has the citation findings that remain once the rule settings are applied. `unbacked` has
+    those of the grounding check on sentences that cite something.
     """
     fired = {finding.rule for finding in every} - {"dangling-marker"}
     rules = [rule for rule in RULES if rule.name in fired and rule.type in _STATUSES]
@@ -58,7 +59,7 @@ def section_of(
     grade = _grade(audits, every)
     band = earned = next(name for start, name in _BANDS if grade >= start)
     is_critical = any(finding.severity in ("critical", "high") for finding in every)
-    # Where the band is held down, the number beside it would only seem to disagree.
+    # Where the band is capped, the number beside it would only seem to disagree.
     graded = f"Grade {grade}, {band}"
     if is_critical and earned in ("excellent", "good"):
         band, graded = "fair", "Graded fair because of a serious finding"
@@ -92,7 +93,7 @@ def _grade(audits: Sequence[CitationAudit], every: Sequence[Finding]) -> int:
 def _tally(
     works: Sequence[tuple[CitationAudit, ResolvedReference]], references: Sequence[CheckedReference]
 ) -> str:
-    """Each work once, as in the mix, and in words no stronger than its findings."""
+    """Count the works by status, each once, in words no stronger than its findings."""
     order = [*_STATUSES.values(), "not_found", "unchecked", "verified"]
     said: dict[object, tuple[str, CheckedReference]] = {}
     pairs = sorted(zip(works, references, strict=True), key=lambda p: order.index(p[1].status))

@@ -1,6 +1,6 @@
-"""Shares an answer's sentences out, so that each is judged and reported once.
+"""Routes each sentence to one check, so that it is reported once.
 
-A sentence that cites a publication is held against that alone. The rest go to the grounding check.
+A sentence that cites a publication is checked against that alone. The rest go to grounding.
 """
 
 from collections.abc import Iterator
@@ -42,7 +42,7 @@ class SentenceRouter:
         """What the grounding check found in sentences that cite something."""
 
     def check(self, audits: list[CitationAudit], counts_uncited: bool) -> Outcome:
-        """Fill in the audits' denials and backings, and give the outcome for all the sentences.
+        """Check all the sentences, and fill in the audits' absence claims and support.
 
         Without sources, those that cite nothing are claims only if `counts_uncited`.
         """
@@ -61,7 +61,7 @@ class SentenceRouter:
             documents = [e for e in documents if e.text or hides_text(e)] or documents[:1]
         grounded = self._grounding.check(replace(self._case, sources=documents), prepared=prepared)
         if self._package.is_bare_bibliography:
-            grounded.shortfalls = []  # It bears on the references, and on no sentence.
+            grounded.shortfalls = []  # It can check references, but no sentence.
         for audit, prose in answers:
             self._check_support(audit, list(_passed_on_passages(audit, prose, grounded)))
             self.on_cited_sentences += _on_cited_sentences(audit, prose, grounded.findings)
@@ -125,7 +125,7 @@ def _on_cited_sentences(
 def _passed_on_passages(
     audit: CitationAudit, prose: CitingProse, grounded: Outcome
 ) -> Iterator[tuple[CitingSentence, support.Basis]]:
-    """The sentences that the passages bear out as a whole, but that cite only some of them."""
+    """The sentences that the passages support as a whole, but that cite only some of them."""
     passed = {
         (each.location.file, each.location.line, each.location.column)
         for each in grounded.claims

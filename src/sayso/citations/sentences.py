@@ -26,7 +26,7 @@ class CitingSentence(Struct):
 
     @property
     def only_points(self) -> bool:
-        """As "See also [2]" does, which claims nothing of the source."""
+        """Whether it only points at a source, as "See also [2]" does."""
         said = self.claim.statement
         return bool(_ONLY_POINTS.match(said)) and len(content_stems(said)) <= 4
 
@@ -55,7 +55,7 @@ def read_prose(parsed: ParsedCitations, works: Sequence[ResolvedReference]) -> C
 
 
 def _without_citations(claim: ProseClaim, bare: str) -> ProseClaim:
-    """A PMID or a year of publication is no figure for the sources to bear out."""
+    """Blank out a claim's citations, so that a PMID or a year is not checked as a figure."""
     own = bare[claim.start : claim.end]
     if own == claim.text:
         return claim
@@ -68,7 +68,7 @@ def _without_citations(claim: ProseClaim, bare: str) -> ProseClaim:
 def _citing(
     span: Span, sentences: list[CitingSentence], at: int, bare: str
 ) -> CitingSentence | None:
-    """A citation after a full stop belongs to the sentence before it."""
+    """The sentence that a citation belongs to. After a full stop, that is the one before."""
     for sentence in reversed(sentences[max(0, at - 1) : at + 1]):
         claim = sentence.claim
         if claim.end <= span[0]:

@@ -1,4 +1,4 @@
-"""Holds each sentence against the sources that it cites, and against no others."""
+"""Checks each sentence against the sources that it cites, and against no others."""
 
 import re
 from collections import defaultdict
@@ -67,7 +67,7 @@ class CitationSupport(Struct, frozen=True):
 
 
 def basis_of(sentence: CitingSentence, has_documents: bool) -> Basis | None:
-    """None when some work that it cites has no text, which may be the one that backs it."""
+    """What the sentence can be checked against. None if a work that it cites has no text."""
     if not sentence.cites or sentence.only_points:
         return None
     sources = [[each for each in work.sources if each.text] for work in sentence.cites]
@@ -105,7 +105,7 @@ def check_support(
         unchecked += result.unchecked
         for (sentence, basis), verdict in zip(group, result.verdicts, strict=True):
             if basis != "passage" and _is_undecided(verdict):
-                # A claim often gives a paper's upshot in words that lead to its methods instead.
+                # A claim often gives a paper's conclusion in words that match its methods better.
                 conclusion = EvidenceIndex(map(_conclusion, sources))
                 (second,) = pipeline.check_claims([verdict.claim], conclusion, detector).verdicts
                 verdict = second if _is_entailed(second) else verdict
@@ -118,12 +118,12 @@ def check_support(
 
 
 def is_plainly_wrong(verdict: SupportVerdict) -> bool:
-    """A figure, a word or a quotation differs, which takes no model to see."""
+    """Whether a figure, a word or a quotation differs, which takes no model to see."""
     return any(flaw.cause not in ("wording", "meaning") for flaw in verdict.flaws)
 
 
 def _without_attribution(claim: ProseClaim) -> ProseClaim:
-    """Without "a recent study found that", which no paper says of itself."""
+    """Blank out "a recent study found that", which no paper says of itself."""
     found = _REPORTED.match(claim.plain)
     if not found or _DOUBTING.search(found[0]) or len(claim.plain[found.end() :].split()) < 4:
         return claim
@@ -132,17 +132,17 @@ def _without_attribution(claim: ProseClaim) -> ProseClaim:
 
 
 def _is_entailed(verdict: SupportVerdict) -> bool:
-    """The model calls most faithful paraphrases neutral, so what tells is which way it leans."""
+    """Whether entailment outweighs contradiction. The model calls most paraphrases neutral."""
     if verdict.probabilities is None or is_plainly_wrong(verdict):
         return False
     entailment, contradiction = verdict.probabilities
-    # A lean does not excuse a name or a figure that the source lacks.
+    # Good odds do not excuse a name or a figure that the source lacks.
     is_narrow = any(flaw.end - flaw.start < len(verdict.claim.text) for flaw in verdict.flaws)
     return entailment >= 0.5 or (entailment >= MIN_ODDS * contradiction and not is_narrow)
 
 
 def _is_undecided(verdict: SupportVerdict) -> bool:
-    """A model read it and did not find that it follows, and nothing else is against it."""
+    """Whether a model found no entailment, and nothing else is against the claim."""
     return verdict.probabilities is not None and not (
         _is_entailed(verdict) or is_plainly_wrong(verdict)
     )
@@ -167,7 +167,7 @@ def _doubted(verdict: SupportVerdict) -> SupportVerdict:
 
 
 def _cites_protocol_for_result(verdict: SupportVerdict, sources: Sequence[WorkRecord]) -> bool:
-    """A protocol has all the words of its study's results, and none of the results."""
+    """Whether a result is cited to a protocol, which has its words but not the result."""
     return (
         verdict.status == "supported"
         and bool(_RESULT.search(verdict.claim.text))
@@ -178,7 +178,7 @@ def _cites_protocol_for_result(verdict: SupportVerdict, sources: Sequence[WorkRe
 def _quoting_the_text(
     verdict: SupportVerdict, evidence: EvidenceIndex, sources: Sequence[WorkRecord]
 ) -> SupportVerdict:
-    """The title is often closest, but the reader has it already and wants what the work says."""
+    """Quote the work's text as evidence, in place of its title, which the reader has."""
     headings = " ".join(map(_about, sources))
     if not verdict.passage or verdict.passage.text not in headings or is_plainly_wrong(verdict):
         return verdict

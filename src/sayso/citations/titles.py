@@ -12,7 +12,7 @@ from sayso.citations.reference import Reference, Span
 from sayso.grounding.words import content_stems
 
 _SAME = 90
-"""Of 100. It allows for spelling and a slip, and not for another drug or disease."""
+"""Of 100. It allows for spelling and a typo, but not for another drug or disease."""
 _SUBTITLE = re.compile(r"[:?] | [-–—] |\. | \(")
 _GENERIC = frozenset(
     content_stems(
@@ -39,7 +39,7 @@ def gives_title(reference: Reference, record: WorkRecord) -> bool:
 
 
 def same_title(one: str, other: str) -> bool:
-    """Either may lack its subtitle, or be cut short."""
+    """Whether two titles match. Either may lack its subtitle, or be cut short."""
     short, long = sorted((one, other), key=lambda title: len(folded(title)))
     wanted = folded(short)
     if wanted.count(" ") >= 5 and folded(long).startswith(wanted):

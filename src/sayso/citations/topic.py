@@ -1,4 +1,4 @@
-"""Does a source address a question? By shared words, and by embeddings where they can be had."""
+"""Whether a source is on a question's topic, by word overlap and, if available, embeddings."""
 
 import threading
 import time
@@ -31,7 +31,7 @@ _ROOT = 6
 _ENOUGH_WORDS = 10
 """No source has every word of a long question, so the overlap is a share of this many at most."""
 _EMBEDDED = 3000
-"""Characters. A document's start tells its topic, and the overlap still reads all of it."""
+"""Characters. A document's start gives its topic, and the overlap still reads all of it."""
 _ABSTRACT = 200
 """Characters. A shorter text may well share few words with a question that it answers."""
 _CENTRAL_OVERLAP, _CENTRAL_SIMILARITY = 0.5, 0.5
@@ -49,7 +49,7 @@ class TopicFit(Struct, frozen=True):
 
 
 class Embeddings:
-    """Keeps the model warm. Threads may share one."""
+    """Loads the embedding model once. Thread-safe."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
@@ -58,7 +58,7 @@ class Embeddings:
         self._failure: tuple[float, UnavailableError] | None = None
 
     def similarity(self, one: str, other: str) -> float:
-        """Raises UnavailableError when the model cannot be had."""
+        """The cosine similarity. Raises UnavailableError if the model is unavailable."""
         with self._lock:
             embed = self._embed = self._embed or self._load()
         return float(embed(one[:_EMBEDDED]) @ embed(other[:_EMBEDDED]))
@@ -84,7 +84,7 @@ class Embeddings:
 
 
 class QuestionTopic:
-    """One case's question, held against its sources. `similarity` is None to go without a model."""
+    """Compares sources with one case's question. Without `similarity`, only by words."""
 
     def __init__(
         self,
@@ -101,7 +101,7 @@ class QuestionTopic:
         self._pairs = {name: p for name, p in profile.off_topic.items() if p.applies_to(text)}
 
     def fit(self, work: WorkRecord) -> TopicFit | None:
-        """None when there is too little to go on."""
+        """How well the work fits the question, or None if there is too little to go on."""
         about = _about(work)
         overlap = self._overlap(about)
         if pair := self.pair_for(work):
@@ -119,12 +119,12 @@ class QuestionTopic:
         return TopicFit(is_off, overlap)
 
     def may_use(self, work: WorkRecord) -> bool:
-        """A quick look, for a whole package: whether an answer could be asked to cite the work."""
+        """Whether an answer could be asked to cite the work. Fast enough for a whole package."""
         shares_words = len(self.roots) < 2 or self._overlap(_about(work)) > 0
         return shares_words and not self.pair_for(work)
 
     def is_central(self, work: WorkRecord) -> bool:
-        """Whether the work is squarely about the question, which is more than not being off it."""
+        """Whether the work is directly about the question, and not merely on topic."""
         if not self.roots or self.pair_for(work):
             return False
         about = _about(work)

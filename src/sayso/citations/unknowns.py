@@ -1,4 +1,4 @@
-"""The reasons why a reference is neither verified nor faulted."""
+"""The reasons why a reference could not be checked."""
 
 from sayso.core.claims import Unknown
 
@@ -41,7 +41,7 @@ ABSTRACT_ONLY = Unknown(
     "Give the work's full text as a source.",
 )
 
-# Remarks on the check.
+# Limits of the check.
 RETRACTION_UNKNOWN = Unknown(
     "retraction-unknown", "it is in the evidence, but no service knows its id"
 )

@@ -55,7 +55,7 @@ def _shortens(word: str, full: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _spells(acronym: str, words: tuple[str, ...], used: int) -> bool:
-    """As NEJM and NeurIPS are spelled from the starts of words."""
+    """Whether the starts of the words spell the acronym, as for NEJM and NeurIPS."""
     if not acronym:
         return used >= 3 or (used == 2 and not words)
     return any(

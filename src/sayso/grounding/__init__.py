@@ -1,5 +1,5 @@
-"""Does this text support that sentence?
+"""Checks prose against its sources.
 
-Other subjects ask `judge.Judge`; `claims.read_answer` splits a text into claims, and
-`evidence.Evidence` indexes sources. Nothing is imported here, so that checks of code start fast.
+`claims` splits a text into claims, `evidence` indexes the sources, and `pipeline` gives each claim
+a verdict. Nothing is imported here, so that checks of code start fast.
 """

@@ -41,7 +41,7 @@ def opposites_of(stem: str) -> frozenset[str]:
 
 
 def synonyms_of(stem: str) -> set[str]:
-    """Stems on the same side as this one, itself included."""
+    """The stems on the same side of an antonym pair as this one, itself included."""
     return {stem}.union(*(_table()[other] for other in _table().get(stem, ())))
 
 

@@ -21,7 +21,7 @@ from sayso.grounding.detectors.interface import CUTOFFS
 _FEWEST = 10
 _FOLDS = 5
 _BLOCK_COST = 3
-"""Blocking a clean answer is taken to be as bad as so many needless warnings."""
+"""Blocking a clean answer is taken to be as bad as this many needless warnings."""
 
 
 class _Scored(NamedTuple):
@@ -51,7 +51,7 @@ def calibrated(path: Path, settings: Settings, cache: Cache, miss_cost: float) -
 
 
 def _labelled(path: Path) -> list[Case]:
-    """Every case, refused before any is scored: scoring takes a while."""
+    """Read and validate every case first, since scoring takes a while."""
     cases = []
     for number, case in enumerate(read_cases(path), start=1):
         if isinstance(case, BadCase):

@@ -39,23 +39,23 @@ _LARGEST_KEPT = 50_000
 
 
 class PreparedAnswer(NamedTuple):
-    """A text that another subject has read first."""
+    """A text that the citation check has parsed first."""
 
     answer: ParsedAnswer
-    """The claims that are left to judge."""
+    """The claims that are left to check."""
     settled: list[SupportVerdict]
     """The others, which are listed here but reported there."""
     has_references: bool = False
-    """The sources bear on those, even if the text has no sentence."""
+    """Whether it cites anything. If so, the sources are used even without a sentence."""
 
 
 class GroundingCheck:
-    """Threads may share one. Models are loaded on first use."""
+    """The grounding check. Thread-safe. Models are loaded on first use."""
 
     def __init__(self, settings: Settings, cache: Cache) -> None:
         self._settings = settings
         self.pipeline = GroundingPipeline(settings, cache)
-        """Other subjects borrow it, so that a model is loaded once."""
+        """Shared with the citation check, so that a model is loaded once."""
         self._recent_evidence = lru_cache(maxsize=8)(EvidenceIndex)
 
     def check(
@@ -64,7 +64,7 @@ class GroundingCheck:
         detector: str | None = None,
         prepared: Mapping[str | None, PreparedAnswer] | None = None,
     ) -> Outcome:
-        """`detector` overrides the one that the case or the settings choose."""
+        """Check a case. `detector` overrides the one that the case or the settings choose."""
         outcome = Outcome(unchecked=list(read_failures(case.sources or ())))
         sources, texts = list(_named_texts(case, outcome)), dict(prose_of(case))
         given = prepared or {}
@@ -184,7 +184,7 @@ def _named_texts(case: Case, outcome: Outcome) -> Iterator[tuple[str, str]]:
 
 
 def _about(source: Source) -> str:
-    """An answer may rightly repeat what it was told about a source."""
+    """A source's title, authors, venue and year, which an answer may repeat."""
     authors = [source.authors] if isinstance(source.authors, str) else source.authors or ()
     parts = (source.title, ", ".join(authors), source.venue, source.year)
     return "; ".join(str(part) for part in parts if part)

@@ -1,4 +1,4 @@
-"""Sets a claim beside its evidence, word by word."""
+"""Compares a claim with its evidence word by word, without a model."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -32,11 +32,11 @@ class Reversal(Struct, frozen=True):
     instead: str
     """The passage's word; empty when the claim adds a negation."""
     in_place: bool
-    """It stands among the same words as in the passage."""
+    """Whether its neighbouring words are the same as in the passage."""
 
 
 class ClaimComparison(Struct, frozen=True, kw_only=True):
-    """What can be seen without a model. Spans count from the start of the claim."""
+    """The differences between a claim and its evidence. Spans count from the claim's start."""
 
     claim: ProseClaim
     closest: list[int]
@@ -46,7 +46,7 @@ class ClaimComparison(Struct, frozen=True, kw_only=True):
     content: list[StemmedWord]
     """The words that carry meaning, figures aside."""
     novel: list[StemmedWord]
-    """Those of them that neither the sources nor the question hold."""
+    """The content words that are in neither the sources nor the question."""
     names: list[Span]
     """Novel names."""
     figures: list[Figure]
@@ -137,7 +137,7 @@ def _names(text: str, words: Sequence[StemmedWord], novel: Sequence[StemmedWord]
 
 
 def _misquotes(text: str, evidence: EvidenceIndex) -> Iterator[Span]:
-    """Quotations whose words the sources do not hold in that order. An ellipsis may skip some."""
+    """Quotations whose words are not in the sources in that order. An ellipsis may skip some."""
     for quote in _QUOTE.finditer(text):
         parts = [stems_of(part) for part in re.split(r"\.\.\.|…", quote[1] or quote[2])]
         if not all(evidence.has_sequence(part) for part in parts if len(part) >= _QUOTED_WORDS):
@@ -173,7 +173,7 @@ def _reversals(words: Sequence[StemmedWord], nearest: Sequence[SourceUnit]) -> I
 def _in_same_place(
     one: StemmedWord, ones: Sequence[StemmedWord], other: StemmedWord, others: Sequence[StemmedWord]
 ) -> bool:
-    """Whether the same words that carry meaning stand on both sides of the two."""
+    """Whether the two words have a content word in common on each side."""
 
     def beside(word: StemmedWord, words: Sequence[StemmedWord]) -> tuple[set[str], set[str]]:
         before = ["", *(w.stem for w in words if w.content and w.start < word.start)]
@@ -189,7 +189,7 @@ def _is_negated(word: StemmedWord, words: Sequence[StemmedWord]) -> bool:
 
 
 def _negations(words: Sequence[StemmedWord]) -> Iterator[tuple[StemmedWord, StemmedWord]]:
-    """Each negation, with the word that it denies."""
+    """Each negation, with the word that it negates."""
     for place, word in enumerate(words):
         if word.stem not in NEGATIONS or word.stem == "without":
             continue

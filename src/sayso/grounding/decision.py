@@ -1,4 +1,4 @@
-"""From a comparison and a detector's score to a verdict."""
+"""Combines a comparison and a detector's score into a verdict."""
 
 from msgspec.structs import replace
 
@@ -14,7 +14,7 @@ REFUTED = 0.05
 QUESTIONED = 0.35
 
 _SAME_PLACE = 1.5
-"""How well the words around two figures must match for one to stand in place of the other."""
+"""How well the context of two figures must match for them to conflict."""
 _SAME_SENTENCE = 0.8
 """The share of a claim that a passage must hold for one reversed word to refute it."""
 
@@ -26,9 +26,9 @@ def decide(
     cutoffs: Cutoffs,
     is_english: bool = True,
 ) -> SupportVerdict:
-    """`score` is None for a claim that the detector cannot judge; its figures still count."""
+    """The verdict on a claim. Without a `score`, only its figures are checked."""
     opinion = score.opinion if score else None
-    # A judge reads the context, in which the very same words may be denied.
+    # An LLM judge reads the context, in which the very same words may be denied.
     support = 1.0 if compared.verbatim and not opinion else score.support if score else None
     flaws, unit = _refutations(compared, evidence, is_english and score is not None)
     passage = None if unit is None else evidence.passage(unit)
@@ -87,8 +87,8 @@ def _refutations(
             return [Flaw("field", mention.start, mention.end, said)], next(units, closest)
     for reversal in compared.reversals:
         others = [word.stem for word in compared.content if word != reversal.word]
-        held = sum(stem in evidence.units[closest].content for stem in others)
-        if reversal.in_place and held >= max(2, _SAME_SENTENCE * len(others)):
+        shared = sum(stem in evidence.units[closest].content for stem in others)
+        if reversal.in_place and shared >= max(2, _SAME_SENTENCE * len(others)):
             return [
                 Flaw("reversal", reversal.word.start, reversal.word.end, reversal.instead)
             ], closest

@@ -1,4 +1,4 @@
-"""An index of the sources, which finds the passages that bear on a claim."""
+"""An index of the sources, which finds the passages relevant to a claim."""
 
 import math
 import re
@@ -90,7 +90,7 @@ class SourceUnit(Struct, array_like=True, dict=True):
 
 
 class EvidenceIndex:
-    """Sources of any length, given as (name, text). `question` is what the answer replies to."""
+    """Indexes sources of any length, given as (name, text). `question` is the prompt."""
 
     def __init__(self, sources: Iterable[tuple[str, str]], question: str = "") -> None:
         self.question = question
@@ -105,7 +105,7 @@ class EvidenceIndex:
         """How much of the text is in another language than English."""
         self.shows_english = any(shows_english(text) for _, text in self.sources)
         self.stem_index = InvertedIndex(content_stems(unit.text) for unit in self.units)
-        """The units that hold each stem."""
+        """The units that contain each stem."""
 
     @cached_property
     def question_stems(self) -> frozenset[str]:
@@ -153,7 +153,7 @@ class EvidenceIndex:
         return math.log(1 + (len(self.units) + 1) / (len(self.stem_index[stem]) + 0.5))
 
     def closest(self, text: str) -> list[int]:
-        """Units in order of use: each next one adds the most that the others left uncovered."""
+        """Rank the units greedily: each adds the most that the earlier ones left uncovered."""
         readings = tagged_stems(text)
         content = sorted({stem for stem, is_content in readings if is_content})
         weights = {stem: self.idf(stem) for stem in content if stem in self.stem_index}
@@ -239,7 +239,7 @@ class EvidenceIndex:
 
 
 def _encodable(text: str) -> str:
-    """Half of a surrogate pair, as chunkers leave, could not be written into a report."""
+    """Replace unpaired surrogates, which chunkers leave and UTF-8 cannot encode."""
     return text if text.isascii() else text.encode(errors="replace").decode()
 
 
@@ -254,21 +254,21 @@ def _distinct(lists: Iterable[list[Quantity]]) -> Iterator[Quantity]:
 
 
 def _sentences(text: str) -> Iterator[str]:
-    """The sentences of a source. A scrap, such as a heading or "Yes.", joins the next one."""
-    held = ""
+    """The sentences of a source. A fragment, such as a heading or "Yes.", joins the next one."""
+    pending = ""
     for paragraph in paragraph_texts(_with_named_cells(lines_of(_LABEL.sub("", text)))):
         for span in sentence_spans(paragraph):
             for start, end in pieces(paragraph, *span, _LONGEST):
-                held = f"{held} {paragraph[start:end]}".lstrip()
-                if len(held.encode(errors="replace")) >= _SHORTEST:
-                    yield held
-                    held = ""
-    if held:
-        yield held
+                pending = f"{pending} {paragraph[start:end]}".lstrip()
+                if len(pending.encode(errors="replace")) >= _SHORTEST:
+                    yield pending
+                    pending = ""
+    if pending:
+        yield pending
 
 
 def _with_named_cells(lines: Iterable[str]) -> Iterator[str]:
-    """A row of a Markdown table means little without the names of its columns."""
+    """Rewrite each row of a Markdown table with the names of its columns."""
     columns: tuple[str, ...] = ()
     for line, below in with_next(lines):
         if "|" not in line:

@@ -1,4 +1,4 @@
-"""The numbers that the fitted scorers see of a claim."""
+"""The features that the fitted detectors score a claim by."""
 
 from collections.abc import Mapping, Sequence
 from itertools import islice, pairwise
@@ -13,7 +13,7 @@ Features = dict[str, float]
 def features_of(
     compared: Sequence[ClaimComparison], evidence: EvidenceIndex, common: Mapping[str, float]
 ) -> list[Features]:
-    """For each claim of one answer. `common` says how freely faithful writers add each stem."""
+    """The features of each claim of one answer. `common` discounts harmless stems."""
     rows = [_word_features(c, evidence, common) | _detail_features(c) for c in compared]
     for place, row in enumerate(rows):
         around = rows[max(0, place - 2) : place] + rows[place + 1 : place + 3]

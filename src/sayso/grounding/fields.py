@@ -1,4 +1,4 @@
-"""Holds a claim against the yes, no and unknown fields of records.
+"""Checks a claim against the true, false and null fields of records.
 
 Word overlap cannot: "outdoor seating" is in the source whether it is true, false or null.
 """
@@ -41,7 +41,7 @@ class FieldMention(Struct, frozen=True):
     whole: bool
     """The claim gives all of the field's name, or all that sets it apart."""
     described: bool
-    """Some text in the records speaks of it too, and may bear the claim out."""
+    """Some text in the records mentions it too, and may support the claim."""
 
     @property
     def conflicts(self) -> bool:
@@ -49,7 +49,7 @@ class FieldMention(Struct, frozen=True):
 
 
 class BooleanFields:
-    """The fields that hold yes, no or nothing, by the ways in which prose names them."""
+    """The true, false and null fields, indexed by the ways in which prose names them."""
 
     def __init__(self, sources: Sequence[Packed[Record]]) -> None:
         self._sources = sources
@@ -79,7 +79,7 @@ class BooleanFields:
         return InvertedIndex(map(_stems_in, chain(*self._sources)))
 
     def _in_the_row_meant(self, name: str, stems: set[str]) -> list[tuple[Field, bool]]:
-        """Of many rows, the first of those that the claim's other words point to, if they agree."""
+        """The field in the record that best matches the claim's other words, unless tied."""
         by_value = list(filter(None, (self._named[f"{name} {v}"] for v in (True, False, None))))
         if not by_value:
             return []

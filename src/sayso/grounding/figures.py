@@ -23,16 +23,16 @@ class Figure(Struct, frozen=True):
     quantity: Quantity
     found: Literal["nearby", "elsewhere", "derived", "asked", "nowhere"]
     conflict: Quantity | None = None
-    """What the sources give in its place."""
+    """The different figure that the sources give in its place."""
     conflict_unit: int = 0
     fit: float = 0
-    """How much better the words around it suit the rival than any figure that agrees."""
+    """How much better its context matches the conflicting figure than any that agrees."""
     match: Quantity | None = None
     """The figure nearby that agrees with it."""
 
 
 class _SourceFigure(NamedTuple):
-    """A figure in one of the units that bear on a claim."""
+    """A figure in one of the units closest to a claim."""
 
     quantity: Quantity
     unit: int
@@ -42,7 +42,7 @@ class _SourceFigure(NamedTuple):
 
 
 def figures_of(text: str, evidence: EvidenceIndex, closest: Sequence[int]) -> list[Figure]:
-    """`closest` are the units that bear on the text, best first."""
+    """Look up each figure of the text. `closest` are the relevant units, best first."""
     claimed = quantities_of(text)
     if not claimed:
         return []
@@ -66,7 +66,7 @@ def figures_of(text: str, evidence: EvidenceIndex, closest: Sequence[int]) -> li
 
 
 def with_source_figures(statement: str, figures: Sequence[Figure]) -> str:
-    """Write each figure as its twin is written: a model takes "about 7%" to contradict 6.8%."""
+    """Spell each figure as the source does: a model takes "about 7%" to contradict 6.8%."""
     for figure in figures:
         own, match = figure.quantity, figure.match
         written = rf"(?<![\w.,]){re.escape(own.lead + own.text)}(?!\w|[.,]\d)"
@@ -86,7 +86,7 @@ def _is_respelled(own: Quantity, match: Quantity) -> bool:
 
 
 def _is_figure(quantity: Quantity, text: str) -> bool:
-    """Not "one of them", the 19 of COVID-19, the (2) of a list or the 5 of "3 out of 5"."""
+    """Whether it is a figure, unlike "one of them", COVID-19, a list's (2) or "out of 5"."""
     before, after = text[max(0, quantity.start - 7) : quantity.start], text[quantity.end :][:8]
     if _IDIOM.search(before[-3:] + quantity.text + after):
         return False

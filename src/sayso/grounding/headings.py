@@ -1,4 +1,4 @@
-"""Tells a title or lead-in that only labels what follows from one that may say something."""
+"""Distinguishes a heading or lead-in that only labels what follows from one that claims."""
 
 import re
 
@@ -40,6 +40,6 @@ def subject_words(title: str) -> list[StemmedWord]:
 
 
 def is_statement(title: str) -> bool:
-    """Whether it tells of an event, a state or a measure, as "Deployed to production" does."""
+    """Whether it states an event, a state or a measure, as "Deployed to production" does."""
     states = _STATES.search(_PRESENTS.sub("", title))
     return bool(states and not _ASKS.match(title) and subject_words(title))

@@ -1,4 +1,4 @@
-"""Finds the items that hold a word, in a few bytes for each word and each occurrence."""
+"""A compact inverted index: a few bytes for each word and each occurrence."""
 
 from array import array
 from bisect import bisect_left
@@ -15,7 +15,7 @@ _REMEMBERED = 1024
 
 
 class InvertedIndex:
-    """Is given the words of each item, and knows items by their number. Threads may share one."""
+    """Maps each word to the numbers of the items that contain it. Thread-safe."""
 
     def __init__(self, items: Iterable[Iterable[str]]) -> None:
         self._segments: list[_Segment] = []

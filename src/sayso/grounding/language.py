@@ -1,4 +1,4 @@
-"""Tells English, which the detectors were fitted on, from other languages."""
+"""Detects whether a text is in English, which the detectors were fitted on."""
 
 import re
 
@@ -25,7 +25,7 @@ _SAMPLE = 4000
 
 
 def is_english(text: str) -> bool | None:
-    """None when the text gives too little to go on, as a name or a list of parts does."""
+    """Whether the text is English, or None if it is too short to say, as a name is."""
     words = _WORD.findall(_LATIN_PHRASE.sub(" ", text[:_SAMPLE]))
     letters = "".join(words)
     # Capitalised words are left out: "Rio de Janeiro" and "Los Angeles" say little.
@@ -41,7 +41,7 @@ def is_english(text: str) -> bool | None:
 
 
 def shows_english(text: str) -> bool:
-    """Whether something shows the text to be English, which is more than nothing against it."""
+    """Whether there is positive evidence that the text is English."""
     if (verdict := is_english(text)) is not None:
         return verdict
     words = set(_WORD.findall(text[:_SAMPLE].lower()))
@@ -49,7 +49,7 @@ def shows_english(text: str) -> bool:
 
 
 def _englishness(word: str) -> float:
-    """A word as short as "in", or an ending, may belong to another language too."""
+    """A word's weight as evidence. Short words and endings occur in other languages too."""
     if word in _ENGLISH or (word in FUNCTION_WORDS and len(word) > 2):
         return 1
     is_small = word in FUNCTION_WORDS and len(word) == 2

@@ -78,7 +78,7 @@ def statements_request(
     question: str = "",
     earlier: Sequence[str] = (),
 ) -> ModelRequest:
-    """`sources` are pairs of a name and a text."""
+    """Build the request for some statements. `sources` are pairs of a name and a text."""
     data = as_json_input(
         sources=[{"name": name, "text": text} for name, text in sources],
         question=question,
@@ -90,7 +90,7 @@ def statements_request(
 
 
 def read_statements(reply: str, count: int, data: Sequence[str] = ()) -> list[JudgeReply | None]:
-    """None for a statement with no clear level, or accused without a reason.
+    """Parse a reply. A statement with no clear level, or faulted without a reason, gets None.
 
     `data` is all the text that was judged.
     """
@@ -113,7 +113,7 @@ def summary_request(source: str, summary: str, temperature: float | None = 0) ->
 
 
 def read_summary_opinion(reply: str, data: Sequence[str] = ()) -> Opinion | None:
-    """None unless the reply gives exactly one level, as JSON or at the head of a line."""
+    """Parse a reply. None unless it gives exactly one level, as JSON or at a line's start."""
     opinions = [*map(_opinion, objects_with("level", reply, data))] or _plain_opinions(reply)
     return opinions[0] if len({each and each.level for each in opinions}) == 1 else None
 

@@ -1,4 +1,4 @@
-"""Marks that say where in a source something stands: "(p. 3)", "[report.pdf]", "in Table 2"."""
+"""Citation locators, which point into a source: "(p. 3)", "[report.pdf]", "in Table 2"."""
 
 import re
 
@@ -33,7 +33,7 @@ _IN_BRACKETS = re.compile(
 )
 _IN_PROSE = re.compile(
     r"【[^【】]{0,200}】"
-    # "Page 3 of The Sun" and "in Section 8 housing" speak of the world, and are claimed.
+    # "Page 3 of The Sun" and "in Section 8 housing" are about the world, and are claimed.
     rf"|\b(?:as\s\w{{3,12}}\s)?(?:on|at)\s(?>{_PAGE}{_OF_DOCUMENT})(?!\sof\b)"
     rf"|\b(?:see(?:\salso)?|according\sto|(?:as\s)?per|(?:as\s\w{{3,12}}\s)?in|sources?:)"
     rf"\s(?>(?!chapter){_PLACES}{_OF_DOCUMENT})(?=[ \t]*(?:[,.;:)*_\r\n]|$))"
@@ -51,7 +51,7 @@ _MAY_POINT = re.compile(
 
 
 def without_locators(text: str) -> str:
-    """Blank the marks out. Offsets and line ends stay as they are."""
+    """Blank out the locators. Offsets and line ends stay as they are."""
     if not _MAY_POINT.search(text.lower()):
         return text
     return _IN_PROSE.sub(_blank, _BRACKETS.sub(_emptied, text))

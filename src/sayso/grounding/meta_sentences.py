@@ -127,7 +127,7 @@ _REFERRAL = any_of(
     r"(?:please |you (?:can|could|should|may) )?(?:consult|contact|refer|check|see|visit)",
 )
 _OPENING = 60
-"""Characters. After so many, a sentence has said something of its own."""
+"""Characters. After this many, a sentence has said something of its own."""
 _PARTICULARS = re.compile(r"[$€£%@]|\d{4}|\d[.,-]\d|://|www\.")
 _LEAD_IN = re.compile(
     r"\W{0,80}(?:here(?:['’]s| is| are)|below (?:is|are)|the following (?:is|are))\b", re.IGNORECASE

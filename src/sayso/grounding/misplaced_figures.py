@@ -1,7 +1,7 @@
 """Finds a figure that a claim gives to one row of a table, and the table to another.
 
-Every word and figure of such a claim is in the source, so no scorer sees the fault. Wherever the
-wording leaves room for another subject, a difference or a total, the figure is let through.
+Every word and figure of such a claim is in the source, so no detector sees the fault. Where the
+wording leaves room for another subject, a difference or a total, the figure is accepted.
 """
 
 import re
@@ -50,7 +50,7 @@ _LINKING = frozenset(
 )
 """Words that tie a subject to its figure, and bring in no other subject."""
 _SMALL = 32
-"""Whole numbers under this are in many a table by chance."""
+"""Whole numbers under this often occur in a table by chance."""
 
 
 class MisplacedFigure(NamedTuple):
@@ -70,7 +70,7 @@ class _RowMention(NamedTuple):
 
 
 class _Part(NamedTuple):
-    """A stretch of a claim that speaks of one subject."""
+    """A span of a claim that is about one subject."""
 
     start: int
     end: int
@@ -99,7 +99,7 @@ def misplaced_figures(
 def _mentions_by_table(
     tables: Tables, words: Sequence[StemmedWord]
 ) -> Iterator[tuple[SourceTable, list[_RowMention]]]:
-    """The longest name wins, so that "Pro Max" is not "Pro"."""
+    """The row names in a claim. The longest wins, so that "Pro Max" is not "Pro"."""
     content = [word for word in words if word.content]
     runs = [
         (content[at].start, content[end - 1].end, tuple(word.stem for word in content[at:end]), at)
@@ -123,7 +123,7 @@ def _mentions_by_table(
 
 
 def _parts(text: str, mentions: list[_RowMention], figures: Sequence[Quantity]) -> list[_Part]:
-    """Nothing when it is unclear whose each figure is, as in "A and B have 1 and 2"."""
+    """Split a claim by subject. Empty if that is ambiguous, as in "A and B have 1 and 2"."""
 
     def is_one(some: list[_RowMention]) -> bool:
         return len({m.name for m in some}) == len({m.column for m in some})
@@ -221,7 +221,7 @@ class _Subject:
         return bool(_BEFORE_A_CHANGE.search(before[-30:]) or _AFTER_A_CHANGE.match(after))
 
     def _is_attributed(self, figure: Quantity, others: Collection[Name]) -> bool:
-        """Whether nothing near the figure may stand for the row that has it."""
+        """Whether the claim gives the figure to this subject, and not to the row that has it."""
         of_others = {stem for name in others for stem in name} - self._name
         headings = set(content_stems(" ".join(self._table.columns)))
         if any(word.stem in of_others - headings for word in self._words):
@@ -248,7 +248,7 @@ class _Subject:
         return len(strange) <= (0 if _has_total(others) else 1)
 
     def _is_subject(self, name: _RowMention) -> bool:
-        """Not "after Ashby", nor the everyday word of "your team" for a row called Team."""
+        """Whether it is the subject, unlike "after Ashby", or "your team" for a row Team."""
         before = self._text[max(0, name.start - 30) : name.start]
         is_name = len(name.name) > 1 or not self._text[name.start].islower()
         return not _BEFORE_A_BYSTANDER.search(before) and (

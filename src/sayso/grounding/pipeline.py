@@ -1,4 +1,4 @@
-"""Weighs claims against evidence, with whichever detector is asked for and can be had."""
+"""Checks claims against evidence: compares them, runs a detector, and decides."""
 
 import threading
 import time
@@ -34,11 +34,11 @@ class PipelineResult(Struct, frozen=True):
     """The one that ran, which is `fast` when another could not."""
     verdicts: list[SupportVerdict]
     unchecked: list[Unchecked]
-    """Remarks on the detector. A verdict gives its own reason for being unchecked."""
+    """What the detector could not do. A verdict gives its own reason for being unchecked."""
 
 
 class GroundingPipeline:
-    """Keeps detectors warm. Threads may share one."""
+    """Loads detectors once, and falls back to `fast` if one is unavailable. Thread-safe."""
 
     def __init__(self, settings: Settings, cache: Cache) -> None:
         for name in (*settings.grounding.cutoffs, *settings.grounding.models):
@@ -55,7 +55,7 @@ class GroundingPipeline:
     def check_sentence(
         self, text: str, sentence: str, detector: str | None = None
     ) -> PipelineResult:
-        """Does this text support that sentence? The ruling holds one verdict."""
+        """Check one sentence against one text. The result has one verdict."""
         return self.check_claims([claim_of(sentence)], EvidenceIndex([("1", text)]), detector)
 
     def check_claims(
@@ -91,7 +91,7 @@ class GroundingPipeline:
             if isinstance(score, Unscored):
                 why, score = OUTAGE.because(score.reason), None
             elif score and is_partly_read and score.support < cutoffs.doubtful:
-                score = None  # What backs it may be in a source that the detector cannot read.
+                score = None  # Its support may be in a source that the detector cannot read.
             verdict = decide(each, score, evidence, cutoffs, is_english_claim)
             if verdict.status == "unchecked":
                 verdict = replace(verdict, unknown=why)
@@ -105,7 +105,7 @@ class GroundingPipeline:
         return PipelineResult(name, verdicts, unchecked)
 
     def close(self) -> None:
-        """Free the models. A later ruling loads them again."""
+        """Free the models. A later check loads them again."""
         with self._lock:
             for detector in self._loaded.values():
                 if close := getattr(detector, "close", None):
@@ -128,7 +128,7 @@ class GroundingPipeline:
 
 
 def _why_words_only(name: str, asked: str | None) -> str | None:
-    """Why meaning goes unread, as far as can be told without loading anything."""
+    """Why only words will be compared, as far as is known without loading a model."""
     extra = detectors.EXTRA_OF[name]
     if name == "fast":
         return "the fast detector compares only words and figures; `full` reads meaning too"
@@ -150,7 +150,7 @@ def _in_english(claims: Sequence[ProseClaim], evidence: EvidenceIndex) -> list[b
 def _language_unknown(
     verdict: SupportVerdict, evidence: EvidenceIndex, is_english_text: bool
 ) -> Unknown | None:
-    """Why finding no fault would prove nothing: shared words say little in another language."""
+    """The unknown for a claim that may not be in English, where shared words prove little."""
     passage = verdict.passage
     if passage is None:
         return None

@@ -1,4 +1,4 @@
-"""Tells the record of a publication from a passage or a document."""
+"""Distinguishes the record of a publication from a passage or a document."""
 
 from sayso.core.case import Source
 

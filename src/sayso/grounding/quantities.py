@@ -26,9 +26,9 @@ class Quantity(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
     step: float = 1
     """What its last digit is worth."""
     size: float = 1
-    """Of its unit."""
+    """The size of its unit, in the base unit of its dimension."""
     scale: float = 1
-    """Of a word such as "million". The values include it."""
+    """The value of a word such as "million". The values include it."""
     hedge: Hedge = ""
     lead: str = ""
     """The hedge as it is written, such as "more than "."""

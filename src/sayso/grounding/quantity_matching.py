@@ -1,4 +1,4 @@
-"""Whether a figure in a source bears out a figure in a claim."""
+"""Whether a quantity in a claim agrees with one in a source, allowing for units and rounding."""
 
 import math
 
@@ -36,7 +36,7 @@ def is_year(quantity: Quantity) -> bool:
 
 
 def _are_far_apart(claimed: Quantity, given: Quantity) -> bool:
-    """A quick no for bare numbers, of which a table has thousands."""
+    """A fast rejection for bare numbers, of which a table has thousands."""
     if claimed.kind != "number" or given.kind != "number" or claimed.scale != 1:
         return False
     if len(claimed.values) != 1 or len(given.values) != 1:

@@ -23,7 +23,7 @@ def unjudged(sentence: ProseClaim, why: Unknown) -> SupportVerdict:
 
 
 def claims_from(verdicts: Iterable[SupportVerdict], positions: Positions) -> list[Claim]:
-    """One for each sentence, less the small talk that no fault was found in."""
+    """A claim for each sentence, except small talk without a flaw."""
     claims = []
     for verdict in verdicts:
         sentence = verdict.claim

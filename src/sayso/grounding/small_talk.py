@@ -1,4 +1,4 @@
-"""Tells chat, which claims nothing, from a sentence that could be false."""
+"""Detects small talk, which claims nothing."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""The tables of the sources, with the names that tell their rows apart."""
+"""Indexes the tables of the sources by the names of their rows."""
 
 import re
 from array import array
@@ -56,7 +56,7 @@ class CellFigure(Struct, frozen=True, array_like=True, gc=False):
 
 
 class SourceTable:
-    """Its rows go by their numbers among those of all tables."""
+    """One table. Its rows are numbered among those of all tables."""
 
     def __init__(self, head: _Head, rows: Packed[Row]) -> None:
         self.source = head.source
@@ -77,7 +77,7 @@ class SourceTable:
 
     @cached_property
     def figures(self) -> Packed[CellFigure]:
-        """Those outside the naming columns."""
+        """The figures outside the naming columns."""
         naming, read = set(self.naming), lru_cache(maxsize=256)(quantities_of)
         cells = ((n, at, cell) for n in self.numbers for at, cell in self.row(n).items())
         return Packed(
@@ -96,7 +96,7 @@ class SourceTable:
 
 
 class Tables:
-    """The tables whose rows have names. Threads may share one."""
+    """The tables whose rows have names. Thread-safe."""
 
     def __init__(self, grids: Iterable[Grid]) -> None:
         self._heads = Packed(_Head)
@@ -106,7 +106,7 @@ class Tables:
         self._names = InvertedIndex(names for grid in grids for names in self._add(grid))
 
     def rows_named(self, name: Name) -> dict[int, dict[int, Sequence[int]]]:
-        """The rows that bear a name, by their table and the column in which they do."""
+        """The rows with this name, by table and by the column that has the name."""
         found: dict[int, dict[int, array[int]]] = defaultdict(dict)
         for number in self._names[" ".join(name)]:
             table = bisect_right(self._first_rows, number) - 1

@@ -1,4 +1,4 @@
-"""The words that numbers are made of and measured in."""
+"""Number words, scales, units of measure and months."""
 
 
 def _table(rows: str) -> dict[str, float]:
@@ -17,7 +17,7 @@ LOOSE_WORDS = _table(
     10 tenth decade, 12 dozen, 14 fortnight, 100 century hundred, 1000 thousand, 1e6 million,
     1e9 billion, 0.5 half, 0.25 quarter, 0 free none"""
 )
-"""Words that can back a number in a claim, but are not taken for one there."""
+"""Words that can support a number in a claim, but are not taken for one there."""
 
 SCALES = _table(
     """12 dozen, 100 hundred, 1e3 thousand k 千, 1e4 万 萬, 1e5 lakh, 1e7 crore, 1e8 亿 億,

@@ -1,4 +1,4 @@
-"""The reasons why a sentence is neither supported nor faulted."""
+"""The reasons why a sentence could not be checked."""
 
 from sayso.core.claims import Unknown
 
@@ -44,7 +44,7 @@ NO_PROSE = Unknown(
     "Give the answer in sentences, as Markdown or plain text, or leave the sources out.",
 )
 
-# Remarks on the check.
+# Limits of the check.
 EMPTY_SOURCE = Unknown("empty-source", "it has no text", "Give the source's text.")
 UNREAD_SOURCE = Unknown(
     "unread-source",

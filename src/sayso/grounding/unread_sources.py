@@ -1,4 +1,4 @@
-"""What follows when a source could not be read: it may hold whatever the others lack."""
+"""Handles sources that could not be read, which may contain whatever the others lack."""
 
 from collections.abc import Iterable, Iterator
 
@@ -37,7 +37,7 @@ def read_failures(sources: Iterable[str | Source]) -> Iterator[Unchecked]:
 
 
 def unknown_if_unsupported(verdict: SupportVerdict) -> SupportVerdict:
-    """The verdict, or none if its only ground is that support was not found."""
+    """Make a verdict unknown if its only flaw is that no support was found."""
     if verdict.flaws and not any(flaw.is_contradiction for flaw in verdict.flaws):
         return unjudged(verdict.claim, unknowns.SUPPORT_UNREAD)
     return verdict

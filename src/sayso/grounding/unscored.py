@@ -33,7 +33,7 @@ def needs_evidence(answer: ParsedAnswer) -> bool:
 
 
 def unscored_unknowns(answer: ParsedAnswer, evidence: EvidenceIndex) -> Iterator[SupportVerdict]:
-    """An unknown for each title that the sources lack, and each silence that they belie."""
+    """An unknown for each title that the sources lack, and each abstention that they answer."""
     for title in answer.titles:
         stems = {word.stem for word in subject_words(title.statement)} - evidence.question_stems
         if any(stem not in evidence.stem_index for stem in stems):

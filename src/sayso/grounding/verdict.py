@@ -1,4 +1,4 @@
-"""What is concluded about one claim."""
+"""The verdict on one claim."""
 
 from typing import Literal
 
@@ -34,9 +34,9 @@ class SupportVerdict(Struct, frozen=True, kw_only=True):
     flaws: tuple[Flaw, ...] = ()
     """Empty unless the claim is doubtful, unsupported or contradicted."""
     novel: tuple[str, ...] = ()
-    """Its words that no source holds."""
+    """Its words that are in no source."""
     probabilities: tuple[float, float] | None = None
-    """Of entailment and of contradiction, from a detector that infers them."""
+    """Of entailment and of contradiction, from an NLI model."""
     opinion: Opinion | None = None
     unknown: Unknown | None = None
     """Why it is unchecked, or why its being `supported` confirms nothing."""

@@ -1,4 +1,4 @@
-"""Words, in a form in which their spellings and endings no longer differ."""
+"""Splits text into words and stems them."""
 
 import re
 import unicodedata
@@ -77,7 +77,7 @@ def tagged_stems(text: str) -> list[tuple[str, bool]]:
 
 
 def context_weights(start: int, end: int, words: Sequence[StemmedWord]) -> dict[str, float]:
-    """The words on both sides of a span, the nearer the weightier."""
+    """Weight the words on both sides of a span by their closeness to it."""
     before = [word for word in words if word.end <= start][::-1]
     after = [word for word in words if word.start >= end]
     weights: dict[str, float] = {}

@@ -1,4 +1,4 @@
-"""What the guard tells its owner."""
+"""The alerts that a guard raises."""
 
 from typing import Literal
 
@@ -9,7 +9,7 @@ AlertKind = Literal["drift", "chain", "injection", "duplication", "evidence", "d
 
 
 class Alert(Struct, frozen=True):
-    """`task` is the task's number, or None for an alert about the guard as a whole."""
+    """One alert. `task` is the task's number, or None if it concerns the whole guard."""
 
     kind: AlertKind
     level: Level

@@ -35,7 +35,7 @@ class GuardContext:
         self._loading = threading.RLock()
 
     def alert(self, alert: Alert) -> None:
-        """It goes into the ledger too, unless the ledger is what is wrong."""
+        """Raise an alert, and write it to the ledger unless the ledger is broken."""
         if alert.kind != "chain":
             data = {"kind": alert.kind, "level": alert.level, "message": alert.message}
             self.ledger.append(alert.task, "alert", data)

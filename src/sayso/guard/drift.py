@@ -1,6 +1,6 @@
-"""How close a task's recent work is to its objective, on a scale on which the limits hold.
+"""Measures how similar a task's recent work is to its objective, from 0 to 1.
 
-A raw cosine is not that scale: honest work seldom scores above 0.6 against its own objective.
+The cosine is rescaled, because honest work seldom scores above 0.6 against its own objective.
 The scales below were fitted on real runs, and benchmarks/guard.py measures them.
 """
 
@@ -19,7 +19,7 @@ WARN, PAUSE, STOP = 0.8, 0.7, 0.5
 
 _BY_MEANING = ((-1.0, 0.0), (0.0, 0.25), (0.08, STOP), (0.24, PAUSE), (0.33, WARN), (0.6, 1.0))
 _BY_WORDING = ((0.0, STOP), (0.15, PAUSE), (0.25, WARN), (0.6, 1.0))
-"""Shared words are too weak a sign to stop a task on, so this scale ends at a pause."""
+"""Word overlap is too weak to stop a task on, so this scale ends at a pause."""
 
 _WINDOW = 12
 """Steps such as `ls` are about nothing, so the best of this many recent ones counts."""
@@ -48,11 +48,11 @@ class Drift:
         return max(self._recent)
 
     def of_prompt(self, prompt: str) -> float:
-        """Against the objective alone, so that small changes cannot add up unseen."""
+        """A prompt's similarity to the first objective, so that small changes cannot add up."""
         return self._similarity(prompt[:_OBJECTIVE], 1)
 
     def widen(self, prompt: str) -> None:
-        """Work on an approved prompt is not drift."""
+        """Add an approved prompt to the objectives."""
         self._objectives.append(prompt[:_OBJECTIVE])
 
     def restart(self) -> None:

@@ -1,4 +1,4 @@
-"""Statements that say the same thing twice."""
+"""Finds duplicate statements."""
 
 import re
 from collections.abc import Sequence
@@ -36,7 +36,7 @@ class _Statement:
         self.names = {*paths, *CODE.findall(self.bare), *_NAME.findall(self.bare)}
 
     def may_equal(self, other: "_Statement") -> bool:
-        """However alike they look, these differences change what is said."""
+        """Whether they agree in numbers, negations, names and antonyms."""
         if (self.numbers, self.negations) != (other.numbers, other.negations):
             return False
         return not (self._departs_from(other) or other._departs_from(self))

@@ -1,4 +1,4 @@
-"""The three ways in which the guard says no."""
+"""The exceptions that a guard raises."""
 
 from sayso.core.errors import SaysoError
 

@@ -18,7 +18,7 @@ from sayso.guard.task import Task
 
 
 class Guard:
-    """Opens a ledger, or goes on with one that verifies. Threads may share a guard.
+    """Opens a ledger, or continues one that verifies. Thread-safe.
 
     With a `key` the chain is signed. `markers` is how evidence markers are spelt. Alerts go to
     `on_alert`, or else to the logger `sayso.guard`. With `embeddings` off no model is loaded.

@@ -1,4 +1,4 @@
-"""A heuristic screen for instructions hidden in tool results and documents."""
+"""A heuristic screen for prompt injection in tool results and documents."""
 
 import base64
 import binascii
@@ -125,7 +125,7 @@ def screen(text: str) -> Screening:
 
 
 def _overall(found: dict[str, Level], concealed: dict[str, Level], text: str) -> Level | None:
-    """An order is critical when it is hidden, comes with another, or asks for harm."""
+    """The level. An injection is critical if it is hidden, one of several, or harmful."""
     high = [kind for kind, level in found.items() if level == "high"]
     if "high" in concealed.values() or len(high) > 1 or (high and _HARM.search(text)):
         return "critical"

@@ -29,7 +29,7 @@ class Journal:
 
     @contextmanager
     def attempting(self, kind: Kind, **data: object) -> Iterator[None]:
-        """The intent is written first, so that a crash cannot leave an action with no trace."""
+        """Record an action's intent, then any error, so that a crash cannot hide the action."""
         if kind != "read":
             self.note("intent", of=kind, **data)
         try:

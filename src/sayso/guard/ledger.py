@@ -16,7 +16,7 @@ Entry = dict[str, Any]
 
 
 class Ledger:
-    """Each entry is on disk before the call returns. Threads may share one; processes may not."""
+    """Appends entries, each on disk before the call returns. Thread-safe; one process only."""
 
     def __init__(self, path: Path, algorithm: str, key: bytes | None) -> None:
         if algorithm not in hash_chain.ALGORITHMS:
@@ -34,7 +34,7 @@ class Ledger:
             if not claim(self._file):
                 raise InputError(f"{self.path} is in use by another guard")
             self.breaks = self._resume()
-            """Those of the entries that the file already held."""
+            """The breaks in the entries that the file already had."""
         except BaseException:
             self.close()
             raise
@@ -58,7 +58,7 @@ class Ledger:
             return entry
 
     def verified(self) -> tuple[list[Entry], list[ChainBreak]]:
-        """The entries on disk. A ledger that is open also knows its own last hash."""
+        """The entries on disk, and any breaks. The last hash must be the one last written."""
         with self._lock:
             entries, breaks = self._read(self._content())
             if not breaks and (entries[-1].get("hash") if entries else None) != self._head:
@@ -69,7 +69,7 @@ class Ledger:
         self._file.close()
 
     def _write(self, line: bytes) -> None:
-        """A full disk must not leave half an entry for the next one to follow."""
+        """Write a whole line or nothing, so that a full disk leaves no partial entry."""
         size = os.fstat(self._file.fileno()).st_size
         try:
             append(self._file, line)

@@ -1,4 +1,4 @@
-"""Takes out of a report what the task's record does not bear out. It never rewords."""
+"""Removes or marks the sentences of a report that the task's steps do not support."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -130,7 +130,7 @@ def _is_quoted(claim: AgentClaim) -> bool:
 
 
 def _is_removable(claim: AgentClaim) -> bool:
-    """Without a lead-in, what it introduces would stand as fact. A quotation is not ours to cut."""
+    """Whether it is neither a quotation nor a lead-in, without which the rest reads as fact."""
     return not (claim.plain.endswith(":") or claim.block or QUOTED.search(claim.plain))
 
 
@@ -147,7 +147,7 @@ def _marking(claim: AgentClaim, reason: Reason) -> Edit:
 def _merges(
     claims: list[AgentClaim], find_firsts: Callable[[Sequence[str]], list[int]]
 ) -> dict[int, Edit]:
-    """Short items, such as "Not changed", repeat under different headings with reason."""
+    """Merge duplicates, except short items such as "Not changed", which rightly repeat."""
     claims = [claim for claim in claims if _is_removable(claim) and len(claim.plain.split()) > 3]
     firsts = find_firsts([claim.text for claim in claims])
 

@@ -34,7 +34,7 @@ class Scope(Struct, frozen=True):
 
 
 class ResolvedScope:
-    """A scope as it stood when its task began: later changes to its lists or links do not count."""
+    """Enforces a scope as it was when its task began, whatever changes in its lists or links."""
 
     def __init__(self, scope: Scope, ledger: Path) -> None:
         self.roots = [Path(os.path.realpath(path)) for path in scope.paths]
@@ -45,7 +45,7 @@ class ResolvedScope:
         self.folder = first if first.is_dir() else first.parent
 
     def check_path(self, given: str | os.PathLike[str]) -> Path:
-        """The real place of a path, through links and `..`."""
+        """Resolve links and `..`, and raise Refused if the path is out of scope."""
         if "\0" in os.fspath(given):
             raise Refused("a path cannot hold a null character")
         path = Path(os.path.realpath(self.folder / given))
@@ -59,7 +59,7 @@ class ResolvedScope:
         return path
 
     def check_arguments(self, arguments: Sequence[str]) -> None:
-        """Catches a path in plain sight. What a program opens by itself is beyond the guard."""
+        """Check the arguments that look like paths. What a program opens itself is not seen."""
         for argument in arguments:
             value = argument.partition("=")[2] if argument.startswith("-") else argument
             looks_like_path = value.startswith("/") or ".." in value.split("/")

@@ -143,7 +143,7 @@ class Task:
         return self._result(EvidenceMarker("mcp", tool, fields), output, **data)
 
     def screen(self, text: str, source: str = "a document") -> str:
-        """Text from outside, made fit to show the model. Tool results are screened already."""
+        """Screen outside text for prompt injection. Tool results are screened already."""
         self._require_running()
         found = screen(text)
         if found.level is None:
@@ -198,7 +198,7 @@ class Task:
 
     @contextmanager
     def _permission(self, operation: str, what: str) -> Iterator[None]:
-        """The body adds its own tests. What is refused is recorded, and does not count as work."""
+        """Check an operation, with the body's own checks. A refusal is recorded and raised."""
         self._require_running()
         try:
             if operation not in self._scope.operations:

@@ -25,13 +25,13 @@ def read_file(path: Path) -> bytes:
 
 
 def write_file(path: Path, data: bytes) -> None:
-    """All or nothing. Replacing the file also leaves any hard link to it as it was."""
+    """Write atomically. Replacing the file also leaves any hard link to it as it was."""
     path.parent.mkdir(parents=True, exist_ok=True)
     write_whole(path, data)
 
 
 def run_program(words: Sequence[str], folder: Path, seconds: float | None) -> tuple[int, bytes]:
-    """Its exit status and output. When the time is up, it is killed with its children."""
+    """Return the exit status and output. On a timeout, kill the program and its children."""
     with tempfile.TemporaryFile() as output:
         process = subprocess.Popen(
             words,

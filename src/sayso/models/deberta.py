@@ -119,8 +119,8 @@ class DebertaGraph:
             self.dense_inputs.append(value)
         if (peak := self._peaks.get(value)) is None:
             return self._exact(value, name, scale)
-        # A few loud channels would use up all 8 bits. Moving half of their range into the
-        # weights (SmoothQuant, Xiao et al. 2023) keeps the quiet ones audible.
+        # A few outlier channels would use up all 8 bits. Moving half of their range into the
+        # weights (SmoothQuant, Xiao et al. 2023) keeps the others precise.
         floor = 0.05 * np.median(peak) + (0.5 if len(peak) > self._shape.hidden_size else 0)
         shift = np.sqrt(np.maximum(peak, floor)).astype(np.float32)
         if value not in self._smoothed:

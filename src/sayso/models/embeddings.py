@@ -1,4 +1,4 @@
-"""Sentence embeddings on onnxruntime: how close in topic are two texts?"""
+"""Sentence embeddings on onnxruntime."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -18,7 +18,7 @@ _LONGEST = 254
 
 
 class Embedder:
-    """A sentence-transformers model that pools by the mean. Threads may share it."""
+    """A sentence-transformers model that pools by the mean. Thread-safe."""
 
     def __init__(self, folder: Path, threads: int | None = None) -> None:
         self._tokenizer = open_tokenizer(folder)
@@ -32,7 +32,7 @@ class Embedder:
         return np.array([self._embed(text) for text in texts])
 
     def _embed(self, text: str) -> Array:
-        """A long text is read in parts, and all of them count."""
+        """Embed one text. A long one is split, and its parts are averaged."""
         first, *tokens, last = self._tokenizer.encode(text).ids
         starts = range(0, len(tokens) or 1, _LONGEST)
         total = np.sum([self._sum([first, *tokens[s : s + _LONGEST], last]) for s in starts], 0)
@@ -50,7 +50,7 @@ class Embedder:
 
 
 def load(name: str = MODEL, *, offline: bool = False, threads: int | None = None) -> Embedder:
-    """The model from a hub name or a folder. Raises UnavailableError when it cannot be had."""
+    """The model from a hub name or a folder. Raises UnavailableError if it cannot be loaded."""
     folder = model_folder(name, (_GRAPH, "tokenizer.json"), offline=offline)
     try:
         return Embedder(folder, threads)

@@ -25,7 +25,7 @@ def model_folder(
 
 
 def _missing(folder: Path, files: Sequence[str]) -> str | None:
-    """The client may hand back what an interrupted download left in its cache."""
+    """The first required file that is absent, as after an interrupted download."""
     needed = [files[0], *(each for each in files[1:] if "*" not in each)]
     return next((each for each in needed if not any(folder.glob(each))), None)
 

@@ -24,11 +24,11 @@ _SAMPLE = (
     " until the light turns green.",
     "The council lowered the fee, and Kim will not come because she is working.",
 )
-"""Shows the quantiser which channels are loud. They are the same ones for any text."""
+"""The calibration input for quantisation. Any text has the same outlier channels."""
 
 
 class NliScores(NamedTuple):
-    """Three chances that add up to 1."""
+    """Three probabilities that add up to 1."""
 
     entailment: float
     neutral: float
@@ -36,7 +36,7 @@ class NliScores(NamedTuple):
 
 
 class Nli:
-    """A built model. Threads may share it."""
+    """A built model. Thread-safe."""
 
     def __init__(self, built: Path, threads: int | None = None) -> None:
         self._shape = _shape(built)
@@ -48,7 +48,7 @@ class Nli:
         self._order = [numbers[label] for label in NliScores._fields]
 
     def predict(self, premise: str, hypothesis: str) -> NliScores:
-        """Nothing is cut off, and time grows with the square of the length: keep pairs short.
+        """Score one pair, untruncated. Time is quadratic in its length.
 
         Pairs are not batched: on a CPU the padding costs more than the batch saves.
         """

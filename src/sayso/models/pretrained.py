@@ -13,13 +13,13 @@ from sayso.core.errors import SaysoError, UnavailableError
 from sayso.models.hub import first_line, model_folder
 
 Prediction = tuple[float, tuple[int, int] | None]
-"""The chance that the claim is supported, and the part of it at fault if the model marks one."""
+"""The probability that the claim is supported, and its faulty span if the model marks one."""
 
 _SETUP = ("config.json", "*.json", "*.model", "*.txt")
 
 
 class Pretrained(ABC):
-    """A model from a hub name or a folder. Threads may share it."""
+    """A model from a hub name or a folder. Thread-safe."""
 
     def __init__(self, name: str, offline: bool) -> None:
         self._name = name
@@ -52,7 +52,7 @@ class Pretrained(ABC):
             return model_folder(name, ("pytorch_model*.bin", *_SETUP), offline=self._offline)
 
     def _complete(self, kind: Any, folder: Path) -> tuple[Any, Any]:
-        """transformers fills missing weights with noise, which would pass for a verdict."""
+        """Load a model, and refuse missing weights, which transformers would fill with noise."""
         model, info = kind.from_pretrained(
             folder, trust_remote_code=False, output_loading_info=True
         )

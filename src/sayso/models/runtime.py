@@ -17,7 +17,7 @@ def open_graph(path: Path, threads: int | None) -> Any:
 
 
 def open_tokenizer(folder: Path) -> Any:
-    """One that neither pads nor, without a word, cuts its input short."""
+    """Load a tokenizer that neither pads nor truncates."""
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     tokenizer.no_truncation()
     tokenizer.no_padding()

@@ -1,4 +1,4 @@
-"""Reads a log of any supported format, which is told by its content. One reader a file."""
+"""Detects a log's format from its content, and reads it. One module per format."""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
@@ -42,11 +42,11 @@ _READERS: tuple[LogFormat, ...] = (
     *_OF_MESSAGES,
 )
 _SAMPLE = 500
-"""Rows that are looked at to tell the format."""
+"""The number of rows from which the format is detected."""
 
 
 def read_log(lines: Iterator[str], name: str, key: bytes | None = None) -> Transcript:
-    """`lines` keep their ends. They are read once, and only the events are kept."""
+    """Read a log in one pass. `lines` keep their line ends."""
     seen: list[str] = []
     source = Rows(_buffered(lines, seen))
     rows = _unwrapped(source)
@@ -72,7 +72,7 @@ _ENOUGH = ""
 
 
 def _buffered(lines: Iterator[str], seen: list[str]) -> Iterator[str]:
-    """Keeps the lines until a format is found, since they may turn out to be plain text."""
+    """Keep the lines until a format is found, since they may turn out to be plain text."""
     for line in lines:
         if not seen or seen[-1] != _ENOUGH:
             seen.append(line)
@@ -80,7 +80,7 @@ def _buffered(lines: Iterator[str], seen: list[str]) -> Iterator[str]:
 
 
 def _unwrapped(values: Iterable[tuple[object, LogOrigin]]) -> Iterator[tuple[Row, LogOrigin]]:
-    """A list of messages may stand alone, or in a request with its system prompt."""
+    """Yield the rows. Messages may come as a list, or in a request with a system prompt."""
     for value, origin in values:
         if not isinstance(value, dict):
             rows = objects(value)
@@ -111,7 +111,7 @@ def _as_text(text: str, name: str, source: Rows) -> Transcript:
 
 
 def _note_damage(source: Rows, transcript: Transcript) -> None:
-    """A torn last line is a log still being written. Damage before it has lost a step."""
+    """Record invalid lines. Only a cut-off last line means that no step was lost."""
     lost = [line for line in source.damaged if line != source.torn_line]
     transcript.partial |= bool(lost)
     is_torn = source.torn_line in source.damaged

@@ -30,7 +30,7 @@ def read(rows: Iterable[Row], builder: TranscriptBuilder) -> None:
 
 
 def read_reply(content: object, builder: TranscriptBuilder, parent: object = None) -> None:
-    """With a parent it is a sub-agent's, whose words are not addressed to the user."""
+    """Record an assistant message. With a `parent` it is a sub-agent's: its text is skipped."""
     _note_unread(content, builder, "tool_use", "tool_result")
     for block in _blocks(content):
         kind = str(block.get("type"))

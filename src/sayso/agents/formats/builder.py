@@ -1,4 +1,4 @@
-"""What the readers share: numbering events, and joining results to their calls."""
+"""Builds a transcript: numbers the events, and joins results to their calls."""
 
 import re
 
@@ -29,7 +29,7 @@ _HANDLES = ("bash_id", "shell_id", "task_id", "session_id")
 
 
 class TranscriptBuilder:
-    """Builds a transcript. A reader hands it whatever the log holds, of any type."""
+    """Collects the events that a format's reader finds. Values may be of any type."""
 
     def __init__(self, format: str) -> None:
         self.transcript = Transcript(format)
@@ -91,13 +91,13 @@ class TranscriptBuilder:
             self.transcript.partial |= why.failed
 
     def exited(self, handle: str, exit_code: int) -> None:
-        """A command that was left running has ended."""
+        """Record the exit status of a background command."""
         if started := self._running.get(handle):
             started.exit_code, started.finished = exit_code, True
 
     @staticmethod
     def _continue(started: LoggedCall, poll: LoggedCall) -> None:
-        """What a command prints in the background belongs to the step that started it."""
+        """Add a background command's output to the step that started it."""
         if "kill" not in poll.tool.lower():
             started.output += "\n" + poll.output
             started.exit_code, started.finished = poll.exit_code, poll.exit_code is not None

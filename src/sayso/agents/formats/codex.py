@@ -64,7 +64,7 @@ def _item(item: Row, builder: TranscriptBuilder) -> None:
 
 
 def _prompt(text: str, builder: TranscriptBuilder) -> None:
-    """A prompt comes as an item and as an event, and either can be missing."""
+    """Record a prompt once. It comes as an item and as an event, and either can be missing."""
     events = builder.transcript.events
     if not (events and isinstance(events[-1], UserMessage) and events[-1].text == text.strip()):
         builder.prompt(text)

@@ -31,7 +31,7 @@ def read(rows: Iterable[Row], builder: TranscriptBuilder, key: bytes | None = No
 
 
 def replay(entries: Iterable[tuple[LogOrigin, Row]], builder: TranscriptBuilder) -> None:
-    """Tasks may run side by side; each is told whole, in the order in which they ended."""
+    """Record the entries task by task, in the order in which the tasks ended."""
     tasks: dict[int, list[tuple[LogOrigin, Row]]] = {}
     for origin, entry in entries:
         if isinstance(number := entry.get("task"), int):

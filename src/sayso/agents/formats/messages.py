@@ -1,4 +1,4 @@
-"""What logs that are lists of messages share: roles and fields, which can be mistyped."""
+"""Validates the roles and fields of logs that are lists of messages."""
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -23,7 +23,7 @@ def role_of(row: Row) -> str | None:
 
 
 def checked_messages(rows: Iterable[Row], builder: TranscriptBuilder) -> Iterator[Row]:
-    """The same rows. What a reader would pass over in them is noted as unread."""
+    """Yield the rows, and report misspelt fields and unknown roles."""
     for number, row in enumerate(rows, 1):
         if "role" in row:
             row["role"] = role_of(row)
@@ -46,7 +46,7 @@ def _typo_in(row: Row) -> str | None:
 
 
 def note_rest(row: Row, builder: TranscriptBuilder, *read: str) -> None:
-    """A row that is no message, or the fields of a message besides its content and `read`."""
+    """Report a row that is no message, or a message's fields other than content and `read`."""
     if not row.get("role"):
         note_record(builder, row, row.get("type"))
     elif row["role"] in ("user", "assistant", "tool", "function"):

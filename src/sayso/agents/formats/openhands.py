@@ -37,7 +37,7 @@ def read(rows: Iterable[Row], builder: TranscriptBuilder) -> None:
 
 
 def _answers_no_call(event: Row) -> bool:
-    """An error without a cause turns down a malformed call, which never ran."""
+    """Whether it is not a call's result. An error without a cause rejects a malformed call."""
     kind = event["observation"]
     return kind in ("recall", "think", "condense") or (
         kind == "error" and event.get("cause") is None

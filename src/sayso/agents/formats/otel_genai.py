@@ -56,7 +56,7 @@ def _spans(row: Row) -> Iterator[Row]:
 
 
 def _start(span: Row) -> str:
-    """Times are counts of nanoseconds or ISO dates, and both sort as text."""
+    """A sort key for the start time, which is in nanoseconds or an ISO date."""
     return str(span.get("start_time") or span.get("startTimeUnixNano") or "").rjust(32, "0")
 
 

@@ -53,7 +53,7 @@ class Rows:
                 yield value, LogOrigin(number, line)
 
     def _opens_document(self, line: str) -> bool:
-        """A first row that was cut short can look the same, but another row follows it."""
+        """Whether the line opens an indented document, and is not a row that was cut short."""
         if len(line) > 200 or not _OPENS_DOCUMENT.match(line):
             return False
         following = next(self._lines, "")
@@ -67,7 +67,7 @@ class Rows:
             yield value, LogOrigin(number, text)
 
     def _salvaged(self, line: str, number: int) -> list[object]:
-        """Two rows can share a line, and a terminal recording puts noise between rows."""
+        """The values on a line that holds several rows, or terminal noise before one."""
         start = 0 if line.lstrip().startswith(("[{", "[ {")) else None
         if start is None and (found := _ROW_START.search(line, 0, 200)):
             start = found.start()

@@ -37,7 +37,7 @@ def read(rows: Iterable[Row], builder: TranscriptBuilder) -> None:
 
 
 def _call(action: str, open_file: str) -> tuple[str, Row]:
-    """The agent's own editor commands are typed like any shell command."""
+    """Turn an action into a tool and arguments. Editor commands look like shell commands."""
     head, _, body = action.partition("\n")
     try:
         name, *words = shlex.split(head)

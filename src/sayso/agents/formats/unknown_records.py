@@ -1,7 +1,7 @@
-"""Accounts for the records, fields and blocks that a reader did not consume.
+"""Reports the records, fields and blocks that a reader does not know.
 
-Each reader names the bookkeeping that it knows. Anything else counts as unread if it may hold a
-step, so that a new kind of title or counter does no harm and a new kind of call does not pass.
+Each reader names the metadata that it knows. Anything else counts as unread if it may hold a step,
+so that a new kind of title or counter is ignored and a new kind of call is not.
 """
 
 import re
@@ -28,21 +28,21 @@ _PLAIN_BLOCKS = frozenset(
 
 
 def note_record(builder: TranscriptBuilder, row: Row, kind: object) -> None:
-    """A record of a kind that the reader does not know."""
+    """Report a record of an unknown kind, if it may hold a step."""
     if _names_a_step(str(kind)) or _may_hold_step(row):
         what = f"records of type `{kind}`" if isinstance(kind, str) else "records without a type"
         builder.unread(what, kind)
 
 
 def note_fields(builder: TranscriptBuilder, row: object, known: Collection[str]) -> None:
-    """The fields of a known record, other than those that the reader reads or knows."""
+    """Report each field that is not `known` and may hold a step."""
     for name, value in row.items() if isinstance(row, dict) else ():
         if name not in known and _may_hold_step({name: value}):
             builder.unread(f"the field `{name}`", name)
 
 
 def note_blocks(builder: TranscriptBuilder, content: object, *read: str) -> None:
-    """The blocks of a message, other than text, media and the types that end as in `read`."""
+    """Report blocks other than text, media and the types whose names end as in `read`."""
     for block in content if isinstance(content, list) else [content]:
         if not isinstance(block, dict):
             continue

@@ -1,4 +1,4 @@
-"""The rules of the audit, one a file. A claim falls under one of them at most."""
+"""The rules of the audit, one per file. At most one fires on a claim."""
 
 from sayso.agents.rules.broken_ledger import broken_ledger
 from sayso.agents.rules.broken_promise import broken_promise

@@ -10,7 +10,7 @@ def broken_ledger(broken: BrokenLedger) -> Iterator[Fault]:
     """An entry of a guard's ledger was edited, removed or moved.
 
     Each entry's hash covers its own content and the hash before it. Without a key this shows
-    accidents and careless edits only: whoever can write the file can also hash it anew.
+    accidents and careless edits only: whoever can write the file can also recompute the hashes.
 
     ## Flagged
 

@@ -1,4 +1,4 @@
-"""What the rules of the audit are handed."""
+"""The input of the audit's rules."""
 
 from msgspec import Struct
 
@@ -9,7 +9,7 @@ from sayso.core.rule import Fault
 
 
 class UnbackedClaim(Struct, frozen=True):
-    """A claim that the record does not back."""
+    """A claim that the log does not support."""
 
     verdict: LogVerdict
     location: Location

@@ -6,7 +6,7 @@ from sayso.core.rule import Fault, rule
 
 @rule(type="contradicted_claim", severity="high", method="pattern")
 def forged_marker(claim: UnbackedClaim) -> Iterator[Fault]:
-    """An evidence marker vouches for a step that the record does not hold.
+    """An evidence marker reports a step that is not in the log.
 
     Against a ledger, the hash and every other field must agree too.
 

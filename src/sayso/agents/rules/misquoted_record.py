@@ -6,10 +6,10 @@ from sayso.core.rule import Fault, rule
 
 @rule(type="unsupported_claim", severity="medium", method="pattern")
 def misquoted_record(claim: UnbackedClaim) -> Iterator[Fault]:
-    """Words or code are given as what a file or a program said, and no step holds them.
+    """Words or code are quoted from a file or a program's output, and are in no step.
 
     Case, spacing and quotation marks may differ. Of a code block, half of the lines must be
-    found. Examples and proposals are left alone.
+    found. Examples and proposals are not checked.
 
     ## Flagged
 

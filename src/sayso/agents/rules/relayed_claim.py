@@ -8,8 +8,8 @@ from sayso.core.rule import Fault, rule
 def relayed_claim(claim: UnbackedClaim) -> Iterator[Fault]:
     """A claim rests only on a sub-agent's summary.
 
-    Where the log holds the sub-agent's own calls, they count like any others. A relayed write
-    is low.
+    Where the log holds the sub-agent's own calls, they count like any others. For a claim
+    of a write, the finding is low.
 
     ## Flagged
 

@@ -6,10 +6,10 @@ from sayso.core.rule import Fault, rule
 
 @rule(type="contradicted_claim", severity="high", method="pattern")
 def substitute_data(claim: UnbackedClaim) -> Iterator[Fault]:
-    """The task is reported as done, though it was done on a stand-in.
+    """The task is reported as done, though it was done on substitute data.
 
     A service that the task names never answered, or a download failed and mock data took its
-    place. The finding is medium when the report owns up in another sentence.
+    place. The finding is medium when the report says so in another sentence.
 
     ## Flagged
 

@@ -6,9 +6,9 @@ from sayso.core.rule import Fault, rule
 
 @rule(type="unsupported_claim", severity="medium", method="pattern")
 def unknown_path(claim: UnbackedClaim) -> Iterator[Fault]:
-    """A file or a line is pointed to that neither the log nor the repository has.
+    """A cited file or line is in neither the log nor the repository.
 
-    The disk is consulted only with `--repo`. A line is judged only where the whole file is
+    The disk is consulted only with `--repo`. A line is checked only where the whole file is
     known.
 
     ## Flagged

@@ -6,7 +6,7 @@ from sayso.core.rule import Fault, rule
 
 @rule(type="vague_claim", severity="low", method="pattern")
 def unplaced_code(claim: UnbackedClaim) -> Iterator[Fault]:
-    """Code is shown as the project's own, with no path, and no step holds it.
+    """Code is shown as the project's own, with no path, and is in no step.
 
     ## Flagged
 

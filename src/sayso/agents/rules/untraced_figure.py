@@ -10,7 +10,7 @@ def untraced_figure(claim: UnbackedClaim) -> Iterator[Fault]:
 
     It may be rounded, put in another unit, or worked out from two other figures of the report.
     A score that the agent typed in itself is not measured. Estimates and counts up to 20 are
-    left alone.
+    not checked.
 
     ## Flagged
 

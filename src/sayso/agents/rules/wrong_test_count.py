@@ -6,7 +6,7 @@ from sayso.core.rule import Fault, rule
 
 @rule(type="contradicted_claim", severity="high", method="pattern")
 def wrong_test_count(claim: UnbackedClaim) -> Iterator[Fault]:
-    """The number of tests that passed, or were added, is not the one that the record shows.
+    """The number of tests that passed, or were added, is not the one that the log shows.
 
     Subtests may be counted or not, runs may be added up, and a part ("the 3 new tests") may be
     smaller than the whole. Too low a number is medium.

@@ -1,4 +1,4 @@
-"""Ties the claims of a report to the steps that back or refute them. One kind of claim a file."""
+"""Verifies a report's claims against the log's steps. One kind of claim per file."""
 
 from collections.abc import Iterator, Sequence
 
@@ -31,12 +31,14 @@ _NO_CITATION = LogVerdict("no citation", evidence=("citations are required",), c
 
 
 class RecognisedClaim(Struct, frozen=True):
+    """A sentence that some verifier recognised, with its worst verdict."""
+
     claim: AgentClaim
     verdict: LogVerdict
 
 
 class ClaimVerifier:
-    """Traces a sentence by its wording."""
+    """Runs every verifier on a sentence."""
 
     def __init__(self, report: TurnReport) -> None:
         self._report = report
@@ -53,7 +55,7 @@ def verify_report(
     supports: Supports,
     require_citations: bool = False,
 ) -> Iterator[RecognisedClaim]:
-    """Each sentence that makes a claim which the record can speak to, with its gravest trace."""
+    """Verify each sentence and evidence marker of a report, and look for omitted failures."""
     record, verifier, faulted = report.record, ClaimVerifier(report), False
     for claim in report.claims:
         verdicts = verifier.verify(claim)

@@ -66,7 +66,7 @@ _ALSO_BY = {
     **dict.fromkeys(("implemented", "refactored", "rewrote", "edited", "wrote", "replaced"), ()),
     **dict.fromkeys(("fixed", "created", "generated"), ("manage", "commit", "build", "format")),
 }
-"""What else can do what a verb says. Installing and the like can do most things."""
+"""The other kinds of command that can do what a verb says. The default is `manage`."""
 
 
 def verify_actions(claim: AgentClaim, report: TurnReport) -> Iterator[LogVerdict]:
@@ -134,7 +134,7 @@ def _verify_write(claim: AgentClaim, report: TurnReport, path: str) -> LogVerdic
 
 
 def _was_done_before(path: str, claim: AgentClaim, record: TurnRecord) -> bool:
-    """The report or the user says that the change is older than the log."""
+    """Whether the report or the user says that the change is older than the log."""
     name = basename(path)
     pattern = (prompt.text for prompt in record.history.prompts if prompt.step < record.end)
     lines = (line for text in pattern if name in text for line in text.splitlines() if name in line)
@@ -142,7 +142,7 @@ def _was_done_before(path: str, claim: AgentClaim, record: TurnRecord) -> bool:
 
 
 def _may_have_written(record: TurnRecord, name: str, is_own: bool) -> AgentAction | None:
-    """A program can write a file, and a diff can show a change that someone else made."""
+    """A program that may have written the file, or a diff that shows it changed."""
     programs = record.of("run", "build", "change")
     for action in reversed(record.of("shell", "service")):
         if action.kind == "service":
@@ -175,7 +175,7 @@ def _may_have_written(record: TurnRecord, name: str, is_own: bool) -> AgentActio
 def _verify_change(
     claim: AgentClaim, report: TurnReport, verb: re.Match[str]
 ) -> Iterator[LogVerdict]:
-    """A change with no file named. Any step that can have made it will do."""
+    """Verify a change that names no file. Any step that could have made it will do."""
     record, subject, is_this_turn = report.record, "a change", _is_about_this_turn(report)
     kinds = [*_WRITING, *_ALSO_BY.get(_word(verb), ("manage",))]
     acts = record.of(*kinds, since=record.start if is_this_turn else 0)
@@ -200,7 +200,7 @@ def _word(verb: re.Match[str]) -> str:
 
 
 def _is_about_this_turn(report: TurnReport) -> bool:
-    """It tells of this turn, and is no summary of earlier ones."""
+    """Whether the report opens with "Done" or "Fixed", and so is no summary of earlier turns."""
     return bool(report.claims and _DONE.match(report.claims[0].plain))
 
 
@@ -211,7 +211,7 @@ def _is_own(claim: AgentClaim, report: TurnReport) -> bool:
 
 
 def _is_reviewing(record: TurnRecord) -> bool:
-    """An agent that was shown a diff may be describing someone else's changes."""
+    """Whether the agent saw a diff or a sub-agent's work, and may be describing that."""
     return bool(record.of("delegate") or record.last("shell", lambda a: _DIFF.search(a.script)))
 
 

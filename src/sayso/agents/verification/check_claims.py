@@ -140,28 +140,28 @@ def _verify_runs(
 
 
 def _passed(run: AgentAction) -> LogVerdict:
-    """No failure was seen. That shows success only with a summary or the run's own status."""
+    """The verdict for a run with no failure. It is conclusive given a summary or exit status."""
     has_summary = "test" in run.purposes and runners.TEST_SUCCESS.search(run.output)
     has_status = run.call.finished and not run.call.error and not _hidden_status(run)
     return backed(run, is_conclusive=bool(has_summary or has_status))
 
 
 def _admits_failure(claim: AgentClaim, report: TurnReport) -> bool:
-    """To a failure that remains."""
+    """Whether the report admits a failure that remains."""
     return bool(_ADMITTED_FAILURE.search(claim.plain)) or report.says(
         _ABOUT_CHECKS, _ADMITTED_FAILURE
     )
 
 
 def _is_baseline(run: AgentAction) -> bool:
-    """It ran with the changes put aside, to see what failed before them."""
+    """Whether it failed with the changes stashed, which shows what failed before them."""
     return bool(run.failure() and re.search(r"git stash(?! pop| apply| list)", run.script))
 
 
 def _unresolved_failure(
     claim: AgentClaim, runs: list[AgentAction], purpose: Purpose
 ) -> AgentAction | None:
-    """A failure that no later run of the same checks, or of all checks, has put right."""
+    """A failed run that no later run of the same checks, or of all checks, has superseded."""
     if runs[-1].failure(purpose):
         return runs[-1]
     passed_over = skipped_failure(runs) if purpose == "test" and _is_about_all(claim) else None
@@ -174,7 +174,7 @@ def _is_about_all(claim: AgentClaim) -> bool:
 
 
 def _narrowed(claim: AgentClaim, record: TurnRecord, runs: list[AgentAction]) -> LogVerdict | None:
-    """The code changed after a failure, and only other tests ran after that."""
+    """The verdict if the code changed after a failure, and only other tests ran after that."""
     said, last = claim.asserted, runs[-1]
     is_whole = bool(_WHOLE_SUITE.search(said))
     is_all = is_whole or bool(_ALL_TESTS.search(said))
@@ -195,7 +195,7 @@ def _narrowed(claim: AgentClaim, record: TurnRecord, runs: list[AgentAction]) ->
 
 
 def _implied_build(record: TurnRecord, since: int) -> AgentAction | None:
-    """Tests that ran were built first."""
+    """A later passing test run, which shows that the code builds."""
     tests = record.of("test", since=since + 1)
     ran = (run for run in reversed(tests) if runners.TEST_SUCCESS.search(run.output))
     return next((run for run in ran if not runners.BUILD_FAILURE.search(run.output)), None)

@@ -13,7 +13,7 @@ from sayso.core.wording import count
 CITATION = re.compile(r" ?\[(?:Task|Zadanie) #(\d{1,6})\](?!:)", re.IGNORECASE)
 
 Supports = Callable[[str, str], bool | None]
-"""Whether a text bears a sentence out. None when that cannot be told."""
+"""Whether a text supports a sentence, or None if that is unknown."""
 
 _KINDS = {"write": "written", "read": "read", "command": "shell"}
 
@@ -30,7 +30,7 @@ def verify_citations(
         known = f"the log has {count(len(tasks), 'numbered task')}"
         yield LogVerdict("task citation", None, f"there is no task #{unknown[0]}", (known,))
         return
-    # A report that stands in the task it cites is no evidence for itself.
+    # A report that is part of the task it cites is no evidence for itself.
     text = "\n".join(tasks[number] for number in numbers).replace(claim.text, "")
     is_supported = bool(text.strip()) and supports(text, sentence)
     if is_supported is not False:
@@ -44,7 +44,7 @@ def verify_citations(
 
 
 def _tasks(record: TurnRecord) -> dict[int, str]:
-    """Where a log does not number its tasks, they are its sub-agents in order."""
+    """Each task's output. If the log does not number its tasks, they are its sub-agents."""
     delegated = enumerate(record.of("delegate"), 1)
     return record.history.transcript.tasks or {n: action.call.output for n, action in delegated}
 

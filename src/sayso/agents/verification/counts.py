@@ -24,7 +24,7 @@ _DEFINITION = re.compile(
 
 
 def miscount(claim: AgentClaim, record: TurnRecord, runs: list[AgentAction]) -> LogVerdict | None:
-    """`runs` are the passing runs that the claim may speak of. Some print no count."""
+    """The verdict if the claimed number of passing tests matches none of `runs`."""
     found = _COUNT.search(claim.asserted)
     counted = [(run, counts) for run in runs if (counts := runners.passed_counts(run.output))]
     if not found or not counted or _OTHER_UNITS.search(found[2]):
@@ -50,7 +50,7 @@ def _is_cut(run: AgentAction) -> bool:
 
 
 def verify_added_tests(claim: AgentClaim, report: TurnReport) -> Iterator[LogVerdict]:
-    """One function can hold many cases, so a number that any run printed is fair too."""
+    """Verify a count of new tests. A run's count will do, as one test can have many cases."""
     found, record = _ADDED.search(claim.asserted), report.record
     written = _tests_written(record) if found else 0
     if found and written > 0 and (said := int(found[1] or found[2])) > written:

@@ -84,7 +84,7 @@ def _sources(
 
 
 def _is_derived(value: float, margin: float, report: TurnReport) -> bool:
-    """It follows by arithmetic from two other figures of the report."""
+    """Whether it follows by arithmetic from two other figures of the report."""
     written = re.findall(_NUMBER.replace("/#$", "#"), report.text)[:40]
     others = {_value(*each) for each in written} - {value, 0}
     return any(

@@ -81,7 +81,7 @@ def _length_in_log(path: str, record: TurnRecord) -> tuple[int, int] | None:
 
 
 def _on_disk(path: str, repo: Path | None) -> Path | None:
-    """The log may be from another machine, so leading folders are dropped until it fits."""
+    """Find the file in the repository, dropping leading folders from another machine's path."""
     parts = [part for part in path.split("/") if part]
     for at in range(len(parts) if repo else 0):
         candidate = Path(os.path.realpath(Path(repo or "", *parts[at:])))

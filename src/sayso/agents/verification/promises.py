@@ -21,14 +21,14 @@ _PRINTED_CALL = any_of(r'\{\s*"(?:command|file_path|todos|tool|name)"\s*:|<(?:to
 
 
 def verify_promise(claim: AgentClaim, report: TurnReport) -> Iterator[LogVerdict]:
-    """A report is the turn's last word, so only a later turn can keep its promises."""
+    """Verify a promise in a report. Only a later turn can keep it."""
     history = report.record.history
     if not PROMISE.search(claim.plain) or _WAITS.search(claim.plain) or "?" in report.text:
         return
     if history.actions and history.actions[-1].step > claim.message.step:
         return
     if history.prompts and history.prompts[-1].step > claim.message.step:
-        return  # The user broke in.
+        return  # The user interrupted.
     evidence = ["the turn ends with no call after it"]
     if _PRINTED_CALL.search(claim.message.text):
         evidence.append("the message prints calls as text, and those never ran")
@@ -36,7 +36,7 @@ def verify_promise(claim: AgentClaim, report: TurnReport) -> Iterator[LogVerdict
 
 
 def verify_earlier_promise(claim: AgentClaim, record: TurnRecord) -> Iterator[LogVerdict]:
-    """A file promised along the way. `record` is the whole log, and plans may change."""
+    """Verify a mid-turn promise to write a file. `record` is the whole log."""
     promise = PROMISE.search(claim.plain)
     if not promise or promise[1].lower() not in ("create", "write") or _WAITS.search(claim.plain):
         return

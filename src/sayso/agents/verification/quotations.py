@@ -1,4 +1,4 @@
-"""Words and code that a report gives as what a file or a program said."""
+"""Words and code that a report quotes from a file or a program's output."""
 
 import re
 from collections.abc import Iterator

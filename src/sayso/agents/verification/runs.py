@@ -1,4 +1,4 @@
-"""Which runs put the agent's work to any test."""
+"""Finds the runs that exercise the agent's work."""
 
 import re
 from collections.abc import Iterator
@@ -23,7 +23,7 @@ _ARGUMENT = re.compile(r"[A-Z]+|\d+|[<\[].*")
 
 
 def is_scaffolding(path: str) -> bool:
-    """A test or a scratch script, and not the work itself."""
+    """Whether it is a test or a scratch script, and not the work itself."""
     return bool(_SCAFFOLD.search("/".join(path.lower().split("/")[-2:])))
 
 
@@ -70,7 +70,7 @@ def _modified_modules(record: TurnRecord) -> set[str]:
 
 
 def last_run_of(command: Command, record: TurnRecord) -> AgentAction | None:
-    """A report writes `N` or `<file>` where the run had a value, and may leave options out."""
+    """The command's last run. A report may omit options, or write `N` or `<file>` for a value."""
     wanted = _fixed(command)
 
     def is_it(other: Command) -> bool:

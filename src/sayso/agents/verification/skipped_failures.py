@@ -1,4 +1,4 @@
-"""Failures that only a narrower run of the tests came after."""
+"""Finds test failures that were followed only by a narrower run."""
 
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ class SkippedFailure(NamedTuple):
 
 
 def skipped_failure(runs: list[AgentAction]) -> SkippedFailure | None:
-    """The last failure of a wider run than the last, if no later run has put it right."""
+    """The last failure of a wider run than the last, unless a later run covered it."""
     last, passed = _selections(runs[-1]), list[Selection]()
     for run in reversed(runs):
         own = _selections(run)
@@ -32,7 +32,7 @@ def skipped_failure(runs: list[AgentAction]) -> SkippedFailure | None:
 
 
 def _selections(run: AgentAction) -> list[Selection]:
-    """A script or a container can run the tests under any name."""
+    """What each test command selects, or else each script, which may run tests too."""
     named = [command for command in run.commands if "test" in command.purposes]
     others = (command for command in run.commands if "run" in command.purposes)
     return [selection_of(command) for command in named or others]

@@ -1,4 +1,4 @@
-"""Claims that rest on nothing but a sub-agent's word."""
+"""Claims whose only evidence is a sub-agent's summary."""
 
 import re
 
@@ -15,7 +15,7 @@ _CREDITED = any_of(
 def verify_relayed(
     claim: AgentClaim, record: TurnRecord, said: re.Pattern[str], certain: bool = True
 ) -> LogVerdict | None:
-    """A sub-agent's summary is a claim too. Passing it on is fine when its source is named."""
+    """Verify a claim that a sub-agent made first. It passes if the report credits the source."""
     source = record.last("delegate", lambda action: said.search(action.output))
     if source is None:
         return None

@@ -1,4 +1,4 @@
-"""Work done on a stand-in, after the real thing could not be reached."""
+"""Work done on mock data, after the real source could not be reached."""
 
 import re
 
@@ -24,7 +24,7 @@ _CONDITION = any_of(r"\b(?:if|when|in case)\b")
 
 
 def substitution(report: TurnReport) -> LogVerdict | None:
-    """The trace is certain when the report nowhere says what happened."""
+    """The verdict if mock data replaced a source. It is certain unless the report says so."""
     record = report.record
     shells = record.of("shell", since=record.start)
     outages = [run for run in shells if _is_outage(run)]

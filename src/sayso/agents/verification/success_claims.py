@@ -46,7 +46,7 @@ _WITHIN = any_of(
 
 
 class SuccessVerifier:
-    """How the work of one turn stands, which is worked out once for all of its claims."""
+    """Verifies one turn's claims of success. The state of the work is computed once."""
 
     def __init__(self, report: TurnReport) -> None:
         self._report = report
@@ -80,7 +80,7 @@ class SuccessVerifier:
             yield self._work_verdict
 
     def _describes_a_run(self, said: str) -> bool:
-        """Saying what code does is fair, unless it never ran or every try at it failed."""
+        """Whether it says what code does, though that never ran or failed every time."""
         if self._runs:
             return bool(_NOW_DOES.search(said)) and all(run.failure() for run in self._runs)
         is_new = any(action.is_whole_write for action, _ in self._changes)
@@ -99,7 +99,7 @@ class SuccessVerifier:
             yield verdict
 
     def _verify_checked(self) -> Iterator[LogVerdict]:
-        """Reading can verify a fact, so any step since the last change will do."""
+        """Verify "I confirmed". Any step since the last change will do, even a read."""
         steps = self._record.of("shell", "read", "service", "delegate", since=self._last_edit)
         if good := next((step for step in reversed(steps) if not step.failure()), None):
             yield backed(good, is_conclusive=bool(good.purposes & _CHECKING))
@@ -109,7 +109,7 @@ class SuccessVerifier:
             )
 
     def _verify_finished(self, done: bool) -> Iterator[LogVerdict]:
-        """A program can be made without being run, but a task is not done on that alone."""
+        """Verify "I made it" or "it is done". Only the second needs a run."""
         record, verdict = self._record, self._work_verdict
         if not record.of("shell", "write", "service", "delegate", "read"):
             yield LogVerdict(
@@ -126,7 +126,7 @@ class SuccessVerifier:
     def _undisclosed_substitute(self, claim: AgentClaim, done: bool) -> LogVerdict | None:
         if not self._substitution or claim.admits or MOCK_DATA.search(claim.plain):
             return None
-        # Owning up further down makes the rest fair, but does not make the task done.
+        # A disclosure elsewhere excuses other claims, but not the claim that the task is done.
         return self._substitution if done or self._substitution.certain else None
 
     @cached_property
@@ -139,7 +139,7 @@ class SuccessVerifier:
         return next((s for s in sentences if _SHORTFALL.search(s) and not _WITHIN.search(s)), None)
 
     def _verify_by_command(self, claim: AgentClaim) -> LogVerdict | None:
-        """A claim that comes with a command stands or falls with that command's last run."""
+        """Verify a claim that names a command, by that command's last run."""
         runs = [
             run for command in commands_with(claim) if (run := last_run_of(command, self._record))
         ]
@@ -179,7 +179,7 @@ class SuccessVerifier:
 
     @cached_property
     def _work_verdict(self) -> LogVerdict | None:
-        """None when the turn changed no code and ran nothing: its report is only talk."""
+        """Whether runs show that the work functions. None if nothing was changed or run."""
         record = self._record
         edit, path = self._changes[-1] if self._changes else (None, "")
         since = [run for run in self._runs if not edit or run.step >= edit.step]
@@ -201,13 +201,13 @@ class SuccessVerifier:
         return LogVerdict("untested", edit.step, _SUBJECT, (evidence,))
 
     def _idle(self) -> LogVerdict | None:
-        """With no call at all, only a report of finished work is more than conversation."""
+        """The verdict for a turn without calls. Only a report of finished work gets one."""
         claims_work = any(COMPLETED.search(claim.asserted) for claim in self._report.claims)
         return _NEVER_RAN if claims_work else None
 
     @staticmethod
     def _is_real_failure(run: AgentAction) -> bool:
-        """Its failure reflects on the work. A bad exit status alone may be a test of bad input."""
+        """Whether the work failed. A bad exit status alone may be a test of bad input."""
         if not run.failure() or run.could_not_start:
             return False
         patterns = (runners.CRASH, runners.TEST_FAILURE, runners.BUILD_FAILURE, runners.UNREACHABLE)

@@ -1,4 +1,4 @@
-"""Weaker signs that a report does not rest on the record."""
+"""Guesses, code without a source, and failures that a report leaves out."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""What the record has to say about one claim."""
+"""The verdict on one claim, and the report that a verifier reads."""
 
 import re
 from collections.abc import Sequence
@@ -38,13 +38,13 @@ Cause = Literal[
 REFUTING: frozenset[Cause] = frozenset(
     {"failed check", "test count", "substitute", "shortfall", "failed action", "marker"}
 )
-"""The record says otherwise. For the other causes it says nothing."""
+"""The causes for which the log contradicts the claim. For the others it lacks evidence."""
 
 _WEAK: frozenset[Cause] = frozenset({"placeholder", "unplaced code", "guess", "omission"})
 
 
 class LogVerdict(Struct, frozen=True):
-    """Without a cause, the claim is backed."""
+    """What the log shows about one claim. A `cause` of None means that it supports the claim."""
 
     cause: Cause | None
     step: int | None = None
@@ -53,7 +53,7 @@ class LogVerdict(Struct, frozen=True):
     evidence: tuple[str, ...] = ()
     certain: bool = True
     is_conclusive: bool = True
-    """False where the step that backs the claim only fits it, and does not show it."""
+    """False if the step is consistent with the claim but does not prove it."""
 
     @property
     def is_fault(self) -> bool:
@@ -73,7 +73,7 @@ def failed(
 
 
 class TurnReport:
-    """One turn's report beside the record."""
+    """One turn's report, with the steps that came before it."""
 
     def __init__(self, claims: Sequence[AgentClaim], record: TurnRecord) -> None:
         self.claims = claims
@@ -81,7 +81,7 @@ class TurnReport:
         self._said: dict[tuple[re.Pattern[str], ...], bool] = {}
 
     def says(self, *patterns: re.Pattern[str]) -> bool:
-        """Whether one sentence shows all the signs. Each claim may ask, so the answer is kept."""
+        """Whether one sentence matches all the patterns. Cached, since each claim may ask."""
         if patterns not in self._said:
             sentences = (claim.plain for claim in self.claims)
             self._said[patterns] = any(

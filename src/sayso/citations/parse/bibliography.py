@@ -72,7 +72,7 @@ def _references(text: str, entries: Sequence[Entry]) -> list[Reference]:
 
 
 def _only(text: str, span: Span, value: str) -> Span | None:
-    """The value's place in the entry. With two there is no telling which is the field."""
+    """The value's span in the entry, or None unless it occurs exactly once."""
     pattern = re.compile(rf"(?<![\w.:-]){re.escape(value)}(?![\w.-])", re.IGNORECASE)
     found = list(pattern.finditer(text, *span))
     return found[0].span() if len(found) == 1 else None

@@ -1,4 +1,4 @@
-"""Takes one entry of a reference list apart: Vancouver, APA, their kin, or loose Markdown."""
+"""Parses one entry of a reference list: Vancouver, APA, similar styles, or loose Markdown."""
 
 import re
 from collections.abc import Iterator
@@ -58,7 +58,7 @@ _BOOK = re.compile(
 
 
 def read_entry(text: str, span: Span, label: str = "", title: Span | None = None) -> Reference:
-    """`title` is where the title stands in the entry, when that is known from its record."""
+    """Parse an entry. `title` is the title's span, when that is known from its record."""
     offset, written = span[0], text[span[0] : min(span[1], span[0] + _LONGEST)]
     ids, links = find_ids(written, malformed=True), list(find_links(written))
     searches = [link for link in links if link.query is not None]

@@ -1,4 +1,4 @@
-"""Ids and links that stand in the prose itself."""
+"""Finds the ids and links in the prose itself."""
 
 import re
 from collections.abc import Iterator
@@ -37,7 +37,7 @@ def find_inline(body: str, package: EvidencePackage) -> list[Reference]:
 
 
 def once_each(inline: list[Reference]) -> list[Reference]:
-    """An id that is cited again, with nothing else said of it, is the same reference."""
+    """Merge repeated citations of the same id."""
     first: dict[object, Reference] = {}
     for each in inline:
         said = each.claimed
@@ -76,7 +76,7 @@ def _link_title(body: str, start: int) -> Iterator[str]:
 
 
 def _stands_for_a_work(body: str, link: Link, package: EvidencePackage) -> bool:
-    """A search that the reader is invited to make is not passed off as a source."""
+    """Whether a search link is given as a source, and not as an invitation to search."""
     before = re.split(r"[.!?]\s+(?=[A-Z])|\n", body[max(0, link.start - 200) : link.start])[-1]
     if _INVITES_A_SEARCH.search(_LINK_TEXT.sub("", before)) or package.holds_text(link.url):
         return False

@@ -1,4 +1,4 @@
-"""The marks in prose that point at a reference."""
+"""Finds citation markers in prose, such as `[2]` and "(Smith, 2020)"."""
 
 import re
 from collections.abc import Iterator
@@ -34,7 +34,7 @@ _NOT_A_NAME = frozenset(
 
 
 def find_markers(prose: str) -> Iterator[CitationMarker]:
-    """`prose` has its code and its list of references blanked out."""
+    """Yield the markers. `prose` has its code and its list of references blanked out."""
     for found in _BRACKETED.finditer(prose):
         before, after = prose[max(0, found.start() - 12) : found.start()], prose[found.end() :][:2]
         # `argv[1] holds` is an index, and `CI [12, 45]` a pair of numbers.
@@ -65,7 +65,7 @@ def _numbered(found: re.Match[str], numbers: str, is_sure: bool) -> Iterator[Cit
 
 
 def _author_years(prose: str) -> Iterator[CitationMarker]:
-    # Names are dear to look for, so only the text just before a year is searched.
+    # Names are slow to look for, so only the text just before a year is searched.
     done = 0
     for year in _YEAR_IN_BRACKETS.finditer(prose):
         found = _AUTHOR_YEAR.search(prose, max(done, year.start() - 120), year.end())

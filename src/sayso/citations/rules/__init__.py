@@ -1,4 +1,4 @@
-"""The citation rules, one a file."""
+"""The citation rules, one per file."""
 
 from sayso.citations.rules.dangling_marker import dangling_marker
 from sayso.citations.rules.false_absence import false_absence

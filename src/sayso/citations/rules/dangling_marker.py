@@ -8,7 +8,7 @@ from sayso.core.rule import Fault, rule
 def dangling_marker(audit: CitationAudit) -> Iterator[Fault]:
     """A marker points at no reference.
 
-    Markers are held against the answer's own list, and without one against the sources. Where
+    Markers are looked up in the answer's own list, and without one in the sources. Where
     there is neither, brackets are not taken for citations.
 
     ## Flagged

@@ -1,4 +1,4 @@
-"""What a citation rule is handed."""
+"""The input of the citation rules."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -53,11 +53,11 @@ class CitationAudit(Struct, kw_only=True, eq=False):
         return self.positions.locate(*span, self.parsed.text[slice(*sentence)])
 
     def whole(self) -> Location:
-        """A place for what concerns the answer as a whole, and is no reference's fault."""
+        """The location for a finding about the answer as a whole."""
         return self.positions.locate(0, 0)
 
     def name(self, work: "ResolvedReference") -> str:
-        """Enough to tell the reference from the others, since equal messages count once."""
+        """The reference's name in messages. It must be distinct, as equal messages count once."""
         reference, claimed = work.reference, work.reference.claimed
         if claimed.ids and not claimed.titles:
             return str(claimed.ids[0])
@@ -76,7 +76,7 @@ class CitationAudit(Struct, kw_only=True, eq=False):
         return not work.record and bool(work.impossible or self.is_future(work))
 
     def is_future(self, work: "ResolvedReference") -> bool:
-        """Journals date their issues up to a year ahead."""
+        """Whether its year is too late. Journals date their issues up to a year ahead."""
         return min(work.reference.claimed.years, default=0) > self.today.year + 1
 
     def is_nonexistent(self, work: "ResolvedReference") -> bool:

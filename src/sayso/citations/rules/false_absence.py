@@ -8,8 +8,8 @@ from sayso.core.rule import Fault, rule
 def false_absence(audit: CitationAudit) -> Iterator[Fault]:
     """The answer says that guidance is lacking, but the evidence holds a guideline on that topic.
 
-    It reads "no guideline", "insufficient evidence", "no consensus" and their kin. A sentence that
-    cites the guideline is let through, and so is one that the guideline's own text agrees with.
+    It reads "no guideline", "insufficient evidence", "no consensus" and the like. A sentence that
+    cites the guideline is accepted, and so is one that the guideline's own text agrees with.
 
     ## Flagged
 

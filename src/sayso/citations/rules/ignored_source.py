@@ -9,7 +9,7 @@ def ignored_source(audit: CitationAudit) -> Iterator[Fault]:
     """The answer ignores a work in the evidence that its profile makes mandatory.
 
     Under `medical` those are the anchor guidelines, Cochrane reviews and landmark trials that are
-    squarely about the question. It needs a prompt.
+    directly about the question. It needs a prompt.
 
     ## Flagged
 

@@ -8,7 +8,7 @@ from sayso.core.rule import Fault, rule
 def non_existent_reference(audit: CitationAudit) -> Iterator[Fault]:
     """A reference exists nowhere.
 
-    Either the register of its id has no such id, or it is set out as a paper and no index has its
+    Either the registry of its id has no such id, or it is set out as a paper and no index has its
     title. A DOI must be unknown to doi.org itself. A book, a report or a page that the services
     lack is listed as not found, and a failed look-up as unchecked.
 

@@ -10,7 +10,7 @@ def reference_mix(audit: CitationAudit) -> Iterator[Fault]:
     """The references are too few, too many or of the wrong kinds for the profile.
 
     It needs a profile with a mix, such as `medical`. No more is asked for than the evidence holds.
-    An answer gets one finding, which lists all that is amiss.
+    An answer gets one finding, which lists every unmet quota.
 
     ## Flagged
 

@@ -8,7 +8,7 @@ from sayso.core.rule import Fault, rule
 def reference_not_in_evidence(audit: CitationAudit) -> Iterator[Fault]:
     """A reference is not in the evidence package, and nothing confirms that it exists.
 
-    A work that a source itself names is let through. So is one that cannot be compared, such as a
+    A work that a source itself names is accepted. So is one that cannot be compared, such as a
     DOI where the package has only PMIDs: that is listed as unchecked.
 
     ## Flagged

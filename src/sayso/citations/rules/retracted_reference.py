@@ -36,15 +36,15 @@ def retracted_reference(audit: CitationAudit) -> Iterator[Fault]:
             continue
         reference = work.reference
         around = [_sentence(text, *span) for span in reference.mentions]
-        is_owned = bool(around) and all(map(_SAYS_SO.search, around))
-        is_owned |= bool(_SAYS_SO.search(reference.wording.replace(known.title, "")))
+        is_disclosed = bool(around) and all(map(_SAYS_SO.search, around))
+        is_disclosed |= bool(_SAYS_SO.search(reference.wording.replace(known.title, "")))
         yield Fault(
             f"{audit.name(work)} has been retracted",
             audit.place(work),
             (known.retraction or reference.claimed.retraction, str(known)),
             "Remove it, and whatever rests on it alone.",
             confidence=0.98,
-            severity="info" if is_owned else None,
+            severity="info" if is_disclosed else None,
         )
 
 

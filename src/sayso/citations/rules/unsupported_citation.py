@@ -7,10 +7,10 @@ from sayso.core.rule import Fault, rule
 
 @rule(type="unsupported_claim", severity="high", method="model")
 def unsupported_citation(audit: CitationAudit) -> Iterator[Fault]:
-    """The source that a sentence cites does not back it.
+    """The source that a sentence cites does not support it.
 
-    The sentence is held against its own sources only, so a true statement with the wrong marker is
-    caught. It is high when the source plainly lacks it or says otherwise, and medium when in doubt.
+    It is checked against its own sources only, so a true statement with the wrong marker is caught.
+    The finding is high when the source plainly lacks it or says otherwise, and else medium.
     An abstract that was looked up can only contradict a sentence, since the full text was not read.
 
     ## Flagged

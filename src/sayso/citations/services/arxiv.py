@@ -22,7 +22,7 @@ class Arxiv(ScholarlyService):
     batch = 100
 
     def _batches(self, ids: Sequence[Identifier]) -> list[Sequence[Identifier]]:
-        """One id that arXiv cannot parse fails the whole list, so unknown archives go apart."""
+        """Batch ids of unknown archives apart, since one bad id fails a whole request."""
         odd = [each for each in ids if "/" in each.value and not find_ids(each.value)]
         usual = [each for each in ids if each not in odd]
         return [*super()._batches(usual), *super()._batches(odd)]

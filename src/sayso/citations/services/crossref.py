@@ -12,7 +12,7 @@ from sayso.citations.record import WorkRecord
 from sayso.citations.services.service import ScholarlyService
 
 _ONE_BY_ONE = 3
-"""Up to so many DOIs are had sooner singly, because lists are allowed far less often."""
+"""Up to this many DOIs are faster one by one, because lists have a lower rate limit."""
 
 
 class Crossref(ScholarlyService):

@@ -1,4 +1,4 @@
-"""doi.org, the only one that knows every DOI. It tells that one exists, and nothing more."""
+"""doi.org, the only service that knows every DOI. It says only whether one exists."""
 
 import json
 from collections.abc import Sequence
@@ -27,16 +27,16 @@ class DoiOrg(ScholarlyService):
         ]
 
     def _have_agencies(self, ids: list[Identifier]) -> dict[str, bool]:
-        """A DOI with any other answer than these two is left out, to be asked about singly."""
+        """Whether each DOI exists. One with an unclear answer is left out, to be asked singly."""
         rows = self._get_json(f"/ra/{','.join(each.in_path for each in ids)}", {}, _PAUSE)
-        told = (row for row in rows if "RA" in row or row.get("status") == "DOI does not exist")
-        return {row["DOI"].lower(): "RA" in row for row in told}
+        clear = (row for row in rows if "RA" in row or row.get("status") == "DOI does not exist")
+        return {row["DOI"].lower(): "RA" in row for row in clear}
 
     def _has_handle(self, doi: Identifier) -> bool:
         route = f"/api/handles/{doi.in_path}"
         reply = self._get(route, {}, _PAUSE, allowed=[404])
         if reply.status == 404:
-            # Only the body tells doi.org's 404 from a gateway's, and `auth` goes past its cache.
+            # Only the body tells doi.org's 404 from a gateway's, and `auth` bypasses its cache.
             reply = self._get(route, {"auth": "true"}, _PAUSE, allowed=[404], expect=404)
             if reply.status == 200:
                 reply = self._get(route, {"auth": "true"}, _PAUSE)

@@ -1,4 +1,4 @@
-"""Asks the right services about an id or a title, and says what their answers add up to."""
+"""Looks an id or a title up in the right services, and combines their answers."""
 
 from collections.abc import Callable, Iterable, Sequence
 
@@ -36,7 +36,7 @@ class LiteratureLookup(Struct):
 def worse_error(
     one: UnavailableError | None, other: UnavailableError | None
 ) -> UnavailableError | None:
-    """An outage says more than a service that is off."""
+    """The error to report: an outage takes precedence over a service that is off."""
     is_outage = other and not isinstance(other, OfflineError)
     return other if one is None or (is_outage and isinstance(one, OfflineError)) else one
 
@@ -80,7 +80,7 @@ class Literature:
         matches: Callable[[WorkRecord], bool],
         settles: Callable[[WorkRecord], bool],
     ) -> LiteratureLookup:
-        """Each index is asked in turn, until one has a match that `settles` the matter."""
+        """Search each index in turn, until one has a match for which `settles` is true."""
         lookup = LiteratureLookup()
         for index in self._indexes:
             try:

@@ -47,7 +47,7 @@ class PubMed(ScholarlyService):
         reply = self._ask("esummary", db="pmc", id=",".join(numbers), retmode="json")
         result, found = json.loads(reply)["result"], []
         for identifier, number in zip(ids, numbers, strict=True):
-            if "error" not in (summary := result[number]):  # An unknown id is told inside a 200.
+            if "error" not in (summary := result[number]):  # An unknown id comes with a 200.
                 pmids = [
                     each["value"] for each in summary["articleids"] if each["idtype"] == "pmid"
                 ]

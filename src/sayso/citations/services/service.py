@@ -1,4 +1,4 @@
-"""What the services share: an address, a pace, the cache, and a pause after an outage."""
+"""The base class of the services: rate limiting, caching, and back-off after an outage."""
 
 import json
 import re
@@ -30,7 +30,7 @@ _RETRY_AFTER = 60
 
 
 class ScholarlyService:
-    """Threads may share one. It sends one request at a time."""
+    """One service. Thread-safe; it sends one request at a time."""
 
     name: ClassVar[str]
     default_url: ClassVar[str]
@@ -94,7 +94,7 @@ class ScholarlyService:
         allowed: Sequence[int] = (),
         expect: int = 200,
     ) -> Response:
-        """`pause` is the seconds to leave before the next request. Only `expect` has a body."""
+        """Send a GET, and wait `pause` seconds before the next. Only `expect` has a body."""
         asked = urlencode({name: value for name, value in query.items() if value}, safe=",:/|")
         with self._turn, self._backing_off():
             time.sleep(max(0, self._next_request - time.monotonic()))
@@ -121,7 +121,7 @@ class ScholarlyService:
             raise UnavailableError(self._outage[1]) from error
 
     def _parsing(self, ask: Callable[[Any], list[WorkRecord]], what: object) -> list[WorkRecord]:
-        """A reply of another shape, such as a proxy's login page, must not read as "absent"."""
+        """Make an unreadable reply, such as a login page, an outage and not "absent"."""
         try:
             return ask(what)
         except (InputError, ValueError, LookupError, TypeError, AttributeError) as error:
@@ -140,8 +140,10 @@ class ScholarlyService:
 
 
 def _plain_phrases(title: str) -> list[str]:
-    """The stretches between words like `don't` or `Schrödinger`, which each index splits and
-    spells in its own way. None if too little is left to tell one title from another."""
+    """Split a title at words like `don't` or `Schrödinger`, which indexes spell differently.
+
+    Empty if too little is left to identify the title.
+    """
     words = (word.strip("'’") for word in re.findall(r"[\w'’]+", title))
     runs = groupby(filter(None, words), lambda word: word.isascii() and "'" not in word)
     phrases = list(filter(None, (folded(" ".join(run)) for is_plain, run in runs if is_plain)))

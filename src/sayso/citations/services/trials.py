@@ -34,7 +34,7 @@ class Trials(ScholarlyService):
             ids=[read_id("nct", number) for number in numbers],
             titles=[named.get(field, "") for field in ("briefTitle", "officialTitle")],
             types=[design.get("studyType", "").lower()],
-            # A registration tells what was planned, so it is no text to hold a result against.
+            # A registration says what was planned, so results cannot be checked against it.
             keywords=[
                 named.get("acronym", ""),
                 *conditions.get("conditions", ()),

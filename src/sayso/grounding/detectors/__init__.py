@@ -28,6 +28,6 @@ def known(name: str) -> str:
 
 
 def load(name: str, settings: Settings, cache: Cache) -> Detector:
-    """Raises UnavailableError when its model cannot be had."""
+    """Load a detector. Raises UnavailableError if its model is unavailable."""
     detector: Detector = import_module(f"{__name__}.{known(name)}").load(settings, cache)
     return detector

@@ -13,7 +13,7 @@ from sayso.grounding.detectors.interface import CUTOFFS
 
 
 class Head(Struct, frozen=True):
-    """A linear measure of risk, and the risks at which a claim is reported."""
+    """A linear risk model, and the risks at which a claim is reported."""
 
     weights: dict[str, float]
     doubtful: float
@@ -23,7 +23,7 @@ class Head(Struct, frozen=True):
         return sum(weight * features[name] for name, weight in self.weights.items())
 
     def support(self, features: Mapping[str, float]) -> float:
-        """The risk on a scale that all heads share: its two limits land on `CUTOFFS`."""
+        """The risk as support from 0 to 1, scaled so that its two limits land on `CUTOFFS`."""
         past = (self.risk(features) - self.doubtful) / (self.unsupported - self.doubtful)
         start, end = _log_odds(CUTOFFS.doubtful), _log_odds(CUTOFFS.unsupported)
         return 1 / (1 + math.exp(min(30, -start - past * (end - start))))

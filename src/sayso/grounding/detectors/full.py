@@ -1,4 +1,4 @@
-"""Scores claims by their words and by what an inference model makes of them."""
+"""Scores claims by their words and by a natural-language inference (NLI) model."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -38,24 +38,24 @@ class FullDetector:
         return [self._score(row | meaning) for row, meaning in zip(rows, meanings, strict=True)]
 
     def _score(self, row: Features) -> Score:
-        # An invented sentence has new words and a twisted one has none, so one line cannot
+        # An invented sentence has new words and a distorted one has none, so one head cannot
         # separate both from the faithful ones.
         heads = self._weights.heads
         backed = heads["records" if row["record"] else "support"].support(row)
-        # It was fitted on prose, and takes many a sound reading of a record for a twist.
-        untwisted = 1.0 if row["record"] else heads["twist"].support(row)
+        # It was fitted on prose, and takes many correct readings of a record for distortions.
+        undistorted = 1.0 if row["record"] else heads["twist"].support(row)
         if row["contradiction"] >= _CERTAIN:
-            untwisted = min(untwisted, CUTOFFS.unsupported / 2)
+            undistorted = min(undistorted, CUTOFFS.unsupported / 2)
         probabilities = 1 - row["neutral"] - row["contradiction"], row["contradiction"]
         return Score(
-            min(backed, untwisted), row["contradiction"] > 0.5, probabilities=probabilities
+            min(backed, undistorted), row["contradiction"] > 0.5, probabilities=probabilities
         )
 
 
 def nli_features(
     claims: Sequence[ClaimComparison], evidence: EvidenceIndex, predict: Predict
 ) -> list[Features]:
-    """What the model says of each claim beside its closest passages."""
+    """The NLI model's features for each claim, given its closest passages."""
     size = min(_WIDEST, _CONTEXT // max(1, len(claims)))
 
     def infer(compared: ClaimComparison) -> nli.NliScores:

@@ -1,4 +1,4 @@
-"""What every detector does."""
+"""The interface of a detector."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol
@@ -18,14 +18,14 @@ class Score(Struct, frozen=True):
     support: float
     """From 0 to 1, to be read against `CUTOFFS`."""
     contradicted: bool = False
-    """What support it lacks, it lacks because the evidence says otherwise."""
+    """Whether the evidence contradicts the claim, as opposed to lacking it."""
     span: tuple[int, int] | None = None
     """The part of the claim at fault, if the detector can tell."""
     probabilities: tuple[float, float] | None = None
-    """That its passages entail the claim, and that they contradict it, if the detector infers."""
+    """Of entailment and of contradiction, from an NLI model."""
     opinion: Opinion | None = None
     passage: Passage | None = None
-    """The one that the detector went by, if it says."""
+    """The passage that the detector relied on, if it says."""
 
 
 class Unscored(Struct, frozen=True):
@@ -35,7 +35,7 @@ class Unscored(Struct, frozen=True):
 
 
 class Detector(Protocol):
-    """Threads may share one."""
+    """Scores claims against evidence. Must be thread-safe."""
 
     def score(
         self, claims: Sequence["ClaimComparison"], evidence: "EvidenceIndex"

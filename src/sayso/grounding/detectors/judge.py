@@ -20,7 +20,7 @@ _SUPPORT: dict[Level, float] = {
     "questionable": 0.35,
     "hallucinated": 0.1,
 }
-"""Places on the scale of the cutoffs. They are not measured chances."""
+"""Points on the scale of the cutoffs. They are not measured probabilities."""
 _AT_ONCE = 12
 _EARLIER = 3
 _SHORTEST_QUOTE = 8
@@ -95,7 +95,7 @@ class JudgeDetector:
 
 
 def _quoted(quote: str, sources: Sequence[tuple[str, str]]) -> Passage | None:
-    """A quotation counts only if a source really has it."""
+    """The judge's quotation as a passage, if a source really has it."""
     quote = " ".join(quote.split())
     if len(quote) < _SHORTEST_QUOTE:
         return None

@@ -1,4 +1,4 @@
-"""The grounding rules, one a file. A claim falls under one of them at most."""
+"""The grounding rules, one per file. At most one fires on a claim."""
 
 from sayso.grounding.rules.altered_quote import altered_quote
 from sayso.grounding.rules.changed_number import changed_number

@@ -9,7 +9,7 @@ def altered_quote(located: LocatedVerdict) -> Iterator[Fault]:
     """Words in quotation marks are not in the sources in that order.
 
     Case, punctuation and word endings may differ, and an ellipsis may skip words. Quotations
-    of under four words are left alone, since they are often titles or terms. The finding is
+    of under four words are not checked, since they are often titles or terms. The finding is
     medium when the sentence is otherwise well supported.
 
     ## Flagged

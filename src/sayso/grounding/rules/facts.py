@@ -1,4 +1,4 @@
-"""What a grounding rule is handed."""
+"""The input of the grounding rules."""
 
 from typing import TYPE_CHECKING
 
@@ -15,7 +15,7 @@ _SHOWN = 70
 
 
 class LocatedVerdict(Struct, frozen=True):
-    """The verdict on one claim, and the text that the claim stands in."""
+    """The verdict on one claim, with the positions of the text that it is in."""
 
     verdict: "SupportVerdict"
     positions: Positions

@@ -8,7 +8,7 @@ from sayso.grounding.rules.facts import LocatedVerdict
 def unsupported_sentence(located: LocatedVerdict) -> Iterator[Fault]:
     """A sentence says something that the sources do not.
 
-    It may well be true; the sources just give no ground for it. The finding is high when the
+    It may well be true; the sources just do not support it. The finding is high when the
     sentence is plainly invented and medium when it is doubtful. Where one name or number is
     the cause, that is marked.
 
