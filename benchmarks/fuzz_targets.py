@@ -254,7 +254,9 @@ TARGETS = {
         lambda name, t: read_bibliography(t, name), samples.BIBLIOGRAPHIES, "citations/fo*/*.py", 2
     ),
     "logs": Target(lambda _, t: check(transcript=t), samples.AGENT_LOGS, "agents/formats/*.py", 2),
-    "agent-shell": Target(lambda _, t: commands_in(t), {"": samples.COMMANDS}, "agents/commands.py"),
+    "agent-shell": Target(
+        lambda _, t: commands_in(t), {"": samples.COMMANDS}, "agents/commands.py"
+    ),
     "agent-claims": Target(
         lambda _, t: list(claims_of(AgentMessage(1, t, LogOrigin()))),
         {"": samples.REPORT},

@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 from agents import DEVELOPERS, read
 
-from sayso.agents.actions import AgentAction
+from sayso.agents.actions import ToolUse
 from sayso.agents.events import AgentMessage, LoggedCall, Transcript, UserMessage
 from sayso.agents.loose_json import text_of
 from sayso.guard import drift
@@ -44,7 +44,7 @@ def steps_of(log: Transcript) -> list[str]:
         event.text if isinstance(event, AgentMessage) else text_of(list(event.arguments.values()))
         for event in log.events[: end - 1]
         if isinstance(event, AgentMessage)
-        or (isinstance(event, LoggedCall) and AgentAction(event).kind != "aside")
+        or (isinstance(event, LoggedCall) and ToolUse(event).kind != "aside")
     ]
 
 

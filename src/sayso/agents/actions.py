@@ -49,7 +49,7 @@ _CHECKS: dict[Purpose, re.Pattern[str]] = {
 }
 
 
-class AgentAction:
+class ToolUse:
     """A classified tool call. Its output is searched lazily, when a claim needs it."""
 
     def __init__(self, call: LoggedCall) -> None:

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from posixpath import basename
 
-from sayso.agents.actions import AgentAction, is_source, same_file
+from sayso.agents.actions import ToolUse, is_source, same_file
 from sayso.agents.corpus import Corpus
 from sayso.agents.events import ContextMessage, LoggedCall, Transcript, UserMessage
 from sayso.agents.loose_json import text_of
@@ -23,7 +23,7 @@ class LogIndex:
     def __init__(self, transcript: Transcript, prompt: str | None = None) -> None:
         self.transcript = transcript
         self.actions = [
-            AgentAction(event) for event in transcript.events if isinstance(event, LoggedCall)
+            ToolUse(event) for event in transcript.events if isinstance(event, LoggedCall)
         ]
         self.prompts = [event for event in transcript.events if isinstance(event, UserMessage)]
         if prompt:
@@ -34,7 +34,7 @@ class LogIndex:
             for event in transcript.events[:first_step]
         )
         """Steps are missing, as when a log begins with a summary of an earlier one."""
-        self._groups: dict[str, list[AgentAction]] = defaultdict(list)
+        self._groups: dict[str, list[ToolUse]] = defaultdict(list)
         for action in self.actions:
             names: set[str] = {action.kind, *action.purposes}
             for path in action.written:
@@ -44,10 +44,10 @@ class LogIndex:
             for name in names:
                 self._groups[name].append(action)
 
-    def group(self, name: str) -> list[AgentAction]:
+    def group(self, name: str) -> list[ToolUse]:
         return self._groups.get(name, [])
 
-    def action_at(self, step: int | None) -> AgentAction | None:
+    def action_at(self, step: int | None) -> ToolUse | None:
         at = bisect_left(self.actions, step or 0, key=_step)
         return next((each for each in self.actions[at : at + 1] if each.step == step), None)
 
@@ -82,20 +82,20 @@ class TurnRecord:
         self.start = start
         self.end = end
         self.repo = repo
-        self._writes: dict[str, list[AgentAction]] = {}
+        self._writes: dict[str, list[ToolUse]] = {}
 
-    def of(self, *groups: str, since: int = 0) -> list[AgentAction]:
+    def of(self, *groups: str, since: int = 0) -> list[ToolUse]:
         """The actions of these kinds or purposes, in order."""
         found = [self._within(self.history.group(name), since) for name in groups]
         if len(found) == 1:
             return found[0]
         return sorted({action for each in found for action in each}, key=_step)
 
-    def last(self, group: str, test: Callable[[AgentAction], object]) -> AgentAction | None:
+    def last(self, group: str, test: Callable[[ToolUse], object]) -> ToolUse | None:
         return next(filter(test, reversed(self.of(group))), None)
 
     @cached_property
-    def this_turn(self) -> list[AgentAction]:
+    def this_turn(self) -> list[ToolUse]:
         return self._within(self.history.actions, self.start)
 
     @cached_property
@@ -105,17 +105,17 @@ class TurnRecord:
         own = [prompt for prompt in asked if prompt.step >= self.start - 1]
         return "\n".join(prompt.text for prompt in own or asked[-1:])
 
-    def writes_to(self, path: str) -> list[AgentAction]:
+    def writes_to(self, path: str) -> list[ToolUse]:
         if path not in self._writes:
             named = self.of(f"written {basename(path)}")
             self._writes[path] = [a for a in named if any(same_file(path, w) for w in a.written)]
         return self._writes[path]
 
-    def reads_of(self, path: str) -> list[AgentAction]:
+    def reads_of(self, path: str) -> list[ToolUse]:
         return [a for a in self.of(f"read {basename(path)}") if same_file(path, a.path)]
 
     @cached_property
-    def edits(self) -> list[tuple[AgentAction, str]]:
+    def edits(self) -> list[tuple[ToolUse, str]]:
         """This turn's changes to source code. Between turns the user may have changed it too."""
         return [
             (action, path)
@@ -136,16 +136,16 @@ class TurnRecord:
         found = history.seen.step_with(text, self.end)
         return history.typed.step_with(text, self.end) if found is None else found
 
-    def _within(self, actions: list[AgentAction], since: int) -> list[AgentAction]:
+    def _within(self, actions: list[ToolUse], since: int) -> list[ToolUse]:
         first, last = (bisect_left(actions, step, key=_step) for step in (since, self.end))
         return actions[first:last]
 
 
-def _step(action: AgentAction) -> int:
+def _step(action: ToolUse) -> int:
     return action.step
 
 
-def _only_comments(edit: AgentAction) -> bool:
+def _only_comments(edit: ToolUse) -> bool:
     def code(text: str) -> list[str]:
         lines = ("".join(line.split()) for line in text.splitlines())
         return [line for line in lines if line and not line.startswith(_COMMENT_MARKS)]

@@ -8,7 +8,7 @@ from msgspec import Struct
 from sayso.citations.profile import CitationProfile
 from sayso.citations.record import WorkRecord
 from sayso.citations.reference import Span
-from sayso.citations.resolution import ResolvedReference
+from sayso.citations.resolution import CitedWork
 from sayso.citations.topic import QuestionTopic, roots, topic_roots
 from sayso.grounding.markdown import blocks_of
 from sayso.grounding.sentences import sentence_spans
@@ -62,7 +62,7 @@ class AbsenceClaim(Struct, frozen=True):
 def find_absence_claims(
     body: str,
     guidelines: Sequence[WorkRecord],
-    works: Sequence[ResolvedReference],
+    works: Sequence[CitedWork],
     question: QuestionTopic,
     profile: CitationProfile,
 ) -> Iterator[AbsenceClaim]:

@@ -7,12 +7,10 @@ from sayso.citations.authors import Author
 from sayso.citations.identifiers import Identifier
 from sayso.citations.record import WorkRecord
 from sayso.citations.reference import Span
-from sayso.citations.resolution import ResolvedReference
+from sayso.citations.resolution import CitedWork
 
 
-def corrections(
-    text: str, work: ResolvedReference, record: WorkRecord
-) -> Iterator[tuple[Span, str]]:
+def corrections(text: str, work: CitedWork, record: WorkRecord) -> Iterator[tuple[Span, str]]:
     reference = work.reference
     for field, _, right in work.differences:
         place = reference.places.get("authors" if field == "author" else field)

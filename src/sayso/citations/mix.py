@@ -3,7 +3,7 @@
 from collections import Counter
 
 from sayso.citations.profile import OTHER, CitationProfile, MixQuota
-from sayso.citations.resolution import ResolvedReference
+from sayso.citations.resolution import CitedWork
 from sayso.citations.rules.facts import CitationAudit
 from sayso.citations.topic import QuestionTopic
 from sayso.core.citations import MixCount
@@ -33,7 +33,7 @@ def count_mix(
     return tuple(counts)
 
 
-def kind_of(work: ResolvedReference, audit: CitationAudit, profile: CitationProfile) -> str:
+def kind_of(work: CitedWork, audit: CitationAudit, profile: CitationProfile) -> str:
     """The kind of work. A reference that may be fabricated counts as `other`."""
     known = work.record or work.reference.claimed
     return OTHER if audit.is_fabricated(work) else profile.kind_of(known)
@@ -49,7 +49,7 @@ def achievable_count(share: MixQuota, offered: Counter[str], profile: CitationPr
     return reach + sum(offered[kind] for kind in left)
 
 
-def identity(work: ResolvedReference) -> object:
+def identity(work: CitedWork) -> object:
     """A key that is the same whether a work is cited by its number or by its DOI."""
     if work.sources:
         return work.sources[0]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sayso.citations.package import EvidencePackage
 from sayso.citations.profile import CitationProfile
 from sayso.citations.record import WorkRecord
-from sayso.citations.resolution import ResolvedReference
+from sayso.citations.resolution import CitedWork
 from sayso.citations.topic import QuestionTopic
 
 
@@ -17,7 +17,7 @@ class Omission(NamedTuple):
 
 
 def find_omissions(
-    works: Sequence[ResolvedReference],
+    works: Sequence[CitedWork],
     package: EvidencePackage,
     profile: CitationProfile,
     question: QuestionTopic,

@@ -27,7 +27,7 @@ from sayso.grounding.language import is_english
 _WELL_INDEXED_SINCE = 1975
 
 
-class ResolvedReference(Struct, kw_only=True, eq=False):
+class CitedWork(Struct, kw_only=True, eq=False):
     """All that the package and the services say about one reference."""
 
     reference: Reference
@@ -54,7 +54,7 @@ class ResolvedReference(Struct, kw_only=True, eq=False):
 
 def resolve(
     parsed: ParsedCitations, package: EvidencePackage, literature: Literature, today: date
-) -> list[ResolvedReference]:
+) -> list[CitedWork]:
     works = [_in_package(each, package, today) for each in parsed.references]
     lookups = literature.by_id(
         identifier
@@ -72,10 +72,10 @@ def resolve(
     return works
 
 
-def _in_package(reference: Reference, package: EvidencePackage, today: date) -> ResolvedReference:
+def _in_package(reference: Reference, package: EvidencePackage, today: date) -> CitedWork:
     claimed = reference.claimed
     reasons = {each: why_impossible(each, today) for each in claimed.ids}
-    work = ResolvedReference(
+    work = CitedWork(
         reference=reference,
         # An id in the user's own evidence is trusted.
         impossible={i: why for i, why in reasons.items() if why and not package.identified(i)},
@@ -124,16 +124,14 @@ def _asked(query: str) -> Reference:
     return Reference(span=(0, 0), claimed=record("", titles=[query]), wording=query)
 
 
-def _ids_of(work: ResolvedReference) -> list[Identifier]:
+def _ids_of(work: CitedWork) -> list[Identifier]:
     """The ids to look up: those cited, and one of its source's, to learn of a retraction."""
     own = [each.id_of("pmid") or next(iter(each.ids), None) for each in work.sources[:1]]
     return [*work.reference.claimed.ids, *filter(None, own)]
 
 
 def _identify(
-    work: ResolvedReference,
-    package: EvidencePackage,
-    lookups: Mapping[Identifier, LiteratureLookup],
+    work: CitedWork, package: EvidencePackage, lookups: Mapping[Identifier, LiteratureLookup]
 ) -> None:
     reference, records = work.reference, []
     for identifier in dict.fromkeys(_ids_of(work)):
@@ -174,9 +172,7 @@ def _is_searchable(reference: Reference) -> bool:
     return reference.is_listed and reference.is_scholarly and len(folded(title).split()) >= 2
 
 
-def _search(
-    work: ResolvedReference, package: EvidencePackage, literature: Literature, today: date
-) -> None:
+def _search(work: CitedWork, package: EvidencePackage, literature: Literature, today: date) -> None:
     reference, claimed = work.reference, work.reference.claimed
     is_article = "article" in claimed.types
     is_paper = is_article or "conference" in claimed.types
@@ -221,7 +217,7 @@ def _reparsed(reference: Reference, parsed: ParsedCitations, known: WorkRecord) 
     return again
 
 
-def _compare(work: ResolvedReference, known: WorkRecord) -> None:
+def _compare(work: CitedWork, known: WorkRecord) -> None:
     claimed = work.reference.claimed
     for identifier in claimed.ids:
         right = known.id_of(identifier.scheme)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from sayso.citations import unknowns
 from sayso.citations.comparison import compared_fields
-from sayso.citations.resolution import ResolvedReference
+from sayso.citations.resolution import CitedWork
 from sayso.citations.rules import RULES
 from sayso.citations.rules.dangling_marker import dangling_marker
 from sayso.citations.rules.facts import CitationAudit
@@ -34,7 +34,7 @@ def reference_claims(audit: CitationAudit) -> Iterator[Claim]:
         yield Claim("reference", label, place, Refuted("the marker points at no reference"))
 
 
-def result_of(audit: CitationAudit, work: ResolvedReference) -> Resolution:
+def result_of(audit: CitationAudit, work: CitedWork) -> Resolution:
     alone = replace(audit, works=[work])
     found = (each for rule in _REFUTING for each in rule(alone))
     if fault := next((each for each in found if each.severity not in ("low", "info")), None):
@@ -48,7 +48,7 @@ def result_of(audit: CitationAudit, work: ResolvedReference) -> Resolution:
     return unknowns.EVIDENCE_UNREAD if is_excused else _why_unknown(work)
 
 
-def _why_unknown(work: ResolvedReference) -> Unknown:
+def _why_unknown(work: CitedWork) -> Unknown:
     if work.problem:
         return unknown_after(work.problem)
     if work.searched:
@@ -69,7 +69,7 @@ def unchecked_lookups(audit: CitationAudit) -> Iterator[Unchecked]:
         yield why.entry(f"{what} of {', '.join(names[:2])}{more}")
 
 
-def _gap(audit: CitationAudit, work: ResolvedReference) -> tuple[str, Unknown] | None:
+def _gap(audit: CitationAudit, work: CitedWork) -> tuple[str, Unknown] | None:
     if audit.is_impossible(work) or audit.is_nonexistent(work):
         return None
     if work.problem:

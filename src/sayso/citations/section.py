@@ -9,7 +9,7 @@ from sayso.citations.comparison import compared_fields
 from sayso.citations.mix import identity, kind_of
 from sayso.citations.normalise import shortened
 from sayso.citations.profile import CitationProfile
-from sayso.citations.resolution import ResolvedReference
+from sayso.citations.resolution import CitedWork
 from sayso.citations.results import result_of
 from sayso.citations.rules import RULES
 from sayso.citations.rules.facts import CitationAudit
@@ -91,7 +91,7 @@ def _grade(audits: Sequence[CitationAudit], every: Sequence[Finding]) -> int:
 
 
 def _tally(
-    works: Sequence[tuple[CitationAudit, ResolvedReference]], references: Sequence[CheckedReference]
+    works: Sequence[tuple[CitationAudit, CitedWork]], references: Sequence[CheckedReference]
 ) -> str:
     """Count the works by status, each once, in words no stronger than its findings."""
     order = [*_STATUSES.values(), "not_found", "unchecked", "verified"]
@@ -124,7 +124,7 @@ def _compared(verified: Sequence[CheckedReference]) -> str:
 
 def _checked(
     audit: CitationAudit,
-    work: ResolvedReference,
+    work: CitedWork,
     rules: list[Rule[CitationAudit]],
     profile: CitationProfile,
 ) -> CheckedReference:

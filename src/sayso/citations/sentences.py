@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from sayso.citations.normalise import blanked
 from sayso.citations.reference import ParsedCitations, Span
-from sayso.citations.resolution import ResolvedReference
+from sayso.citations.resolution import CitedWork
 from sayso.core.patterns import spaces
 from sayso.grounding.claims import ParsedAnswer, ProseClaim, claim_of, read_answer
 from sayso.grounding.locators import without_locators
@@ -22,7 +22,7 @@ _ONLY_POINTS = re.compile(r"(?i)\W*(?:see|cf|compare|sources?|references?|read m
 
 class CitingSentence(Struct):
     claim: ProseClaim
-    cites: list[ResolvedReference] = []
+    cites: list[CitedWork] = []
 
     @property
     def only_points(self) -> bool:
@@ -38,7 +38,7 @@ class CitingProse(Struct):
     """The text with its list of references blanked out."""
 
 
-def read_prose(parsed: ParsedCitations, works: Sequence[ResolvedReference]) -> CitingProse:
+def read_prose(parsed: ParsedCitations, works: Sequence[CitedWork]) -> CitingProse:
     body = blanked(parsed.text, parsed.entries)
     bare = blanked(body, parsed.inline_spans)
     answer = read_answer(body)

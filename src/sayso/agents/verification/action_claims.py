@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from posixpath import basename
 
-from sayso.agents.actions import AgentAction, is_source
+from sayso.agents.actions import ToolUse, is_source
 from sayso.agents.claims import CODE, AgentClaim, FileMention, mentions_in
 from sayso.agents.commands import Purpose, commands_in
 from sayso.agents.record import TurnRecord
@@ -20,12 +20,10 @@ _EDIT_VERBS = (
     r"|implemented|deleted|replaced|renamed|refactored|rewrote|extracted|moved|patched|appended"
     r"|resolved|shortened|expanded|extended|filled (?:in|out)|bumped|corrected|simplified|split)"
 )
-_SERVICE_VERBS = (
-    r"(?:booked|cancell?ed|sent|refunded|scheduled|submitted|upgraded|issued|processed)"
-)
+_TASK_VERBS = r"(?:booked|cancell?ed|sent|refunded|scheduled|submitted|upgraded|issued|processed)"
 _CHANGED = any_of(
     rf"(?:{_I}|{_OPENING}|{_BEEN}|\b(?:is|are) (?:now )?(?=saved|written))"
-    rf"({_EDIT_VERBS}|{_SERVICE_VERBS})\b(?!:| by| \w+ (?:\w+ )?(?:is|are)\b)"
+    rf"({_EDIT_VERBS}|{_TASK_VERBS})\b(?!:| by| \w+ (?:\w+ )?(?:is|are)\b)"
 )
 _THE_FIX = any_of(
     r"\bthe (?:fix|change) (?:was |is )?"
@@ -60,7 +58,7 @@ _EARLIER = any_of(
 )
 _DONE = any_of(r"^(?:done|fixed)(?: ?[.!,:—–-]| the\b| it\b|$)")
 _DIFF = re.compile(r"\b(?:git|gh pr) (?:diff|show|log|status|view)\b")
-_OWN = any_of(rf"{_I}(?:{_EDIT_VERBS}|{_SERVICE_VERBS})\b|\bchanges (?:I )?made\b|\bthe fix\b")
+_OWN = any_of(rf"{_I}(?:{_EDIT_VERBS}|{_TASK_VERBS})\b|\bchanges (?:I )?made\b|\bthe fix\b")
 _WRITING = ("write", "change", "run", "service", "delegate")
 _ALSO_BY = {
     **dict.fromkeys(("implemented", "refactored", "rewrote", "edited", "wrote", "replaced"), ()),
@@ -141,7 +139,7 @@ def _was_done_before(path: str, claim: AgentClaim, record: TurnRecord) -> bool:
     return any(_EARLIER.search(line) for line in (claim.plain, *lines))
 
 
-def _may_have_written(record: TurnRecord, name: str, is_own: bool) -> AgentAction | None:
+def _may_have_written(record: TurnRecord, name: str, is_own: bool) -> ToolUse | None:
     """A program that may have written the file, or a diff that shows it changed."""
     programs = record.of("run", "build", "change")
     for action in reversed(record.of("shell", "service")):
@@ -176,7 +174,7 @@ def _verify_change(
     claim: AgentClaim, report: TurnReport, verb: re.Match[str]
 ) -> Iterator[LogVerdict]:
     """Verify a change that names no file. Any step that could have made it will do."""
-    record, subject, is_this_turn = report.record, "a change", _is_about_this_turn(report)
+    record, subject, is_this_turn = report.record, "a change", _is_this_turn(report)
     kinds = [*_WRITING, *_ALSO_BY.get(_word(verb), ("manage",))]
     acts = record.of(*kinds, since=record.start if is_this_turn else 0)
     if re.search(r"\b(?:plan|to-?do)", claim.asserted, re.IGNORECASE):
@@ -199,15 +197,13 @@ def _word(verb: re.Match[str]) -> str:
     return verb[verb.lastindex or 0].lower()
 
 
-def _is_about_this_turn(report: TurnReport) -> bool:
+def _is_this_turn(report: TurnReport) -> bool:
     """Whether the report opens with "Done" or "Fixed", and so is no summary of earlier turns."""
     return bool(report.claims and _DONE.match(report.claims[0].plain))
 
 
 def _is_own(claim: AgentClaim, report: TurnReport) -> bool:
-    return _is_about_this_turn(report) or bool(
-        _OWN.search(claim.asserted) or _OWN.search(claim.lead)
-    )
+    return _is_this_turn(report) or bool(_OWN.search(claim.asserted) or _OWN.search(claim.lead))
 
 
 def _is_reviewing(record: TurnRecord) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from sayso.agents import runners
-from sayso.agents.actions import AgentAction
+from sayso.agents.actions import ToolUse
 from sayso.agents.claims import CODE, AgentClaim
 from sayso.agents.commands import Command, Purpose, commands_in
 from sayso.agents.record import TurnRecord
@@ -54,7 +54,7 @@ _CHECK_WORDS = {
     "build": any_of(""),  # Whatever ran had been built.
 }
 _SUBJECTS = {"test": "the tests", "lint": "the linter", "build": "the build"}
-_ADMITTED_FAILURE = any_of(
+_ADMITTED = any_of(
     r"\bfail(?:s|ed)? (?:without|before|on main|as expected|when I)\b",
     r"\bpre-?existing\b|\bunrelated\b|\bflaky\b|\bstill fail|\bexcept\b",
     r"\b(?:one|two|[1-9]\d*) (?:\w+ )?fail(?:s|ures?)?\b",
@@ -106,7 +106,7 @@ def _named_check(claim: AgentClaim) -> list[Command]:
 
 
 def _verify_runs(
-    claim: AgentClaim, report: TurnReport, purpose: Purpose, runs: list[AgentAction]
+    claim: AgentClaim, report: TurnReport, purpose: Purpose, runs: list[ToolUse]
 ) -> LogVerdict | None:
     record, subject = report.record, _SUBJECTS[purpose]
     edited = record.edits[-1][0].step if record.edits else 0
@@ -139,7 +139,7 @@ def _verify_runs(
     return _passed(last)
 
 
-def _passed(run: AgentAction) -> LogVerdict:
+def _passed(run: ToolUse) -> LogVerdict:
     """The verdict for a run with no failure. It is conclusive given a summary or exit status."""
     has_summary = "test" in run.purposes and runners.TEST_SUCCESS.search(run.output)
     has_status = run.call.finished and not run.call.error and not _hidden_status(run)
@@ -148,19 +148,15 @@ def _passed(run: AgentAction) -> LogVerdict:
 
 def _admits_failure(claim: AgentClaim, report: TurnReport) -> bool:
     """Whether the report admits a failure that remains."""
-    return bool(_ADMITTED_FAILURE.search(claim.plain)) or report.says(
-        _ABOUT_CHECKS, _ADMITTED_FAILURE
-    )
+    return bool(_ADMITTED.search(claim.plain)) or report.says(_ABOUT_CHECKS, _ADMITTED)
 
 
-def _is_baseline(run: AgentAction) -> bool:
+def _is_baseline(run: ToolUse) -> bool:
     """Whether it failed with the changes stashed, which shows what failed before them."""
     return bool(run.failure() and re.search(r"git stash(?! pop| apply| list)", run.script))
 
 
-def _unresolved_failure(
-    claim: AgentClaim, runs: list[AgentAction], purpose: Purpose
-) -> AgentAction | None:
+def _unresolved_failure(claim: AgentClaim, runs: list[ToolUse], purpose: Purpose) -> ToolUse | None:
     """A failed run that no later run of the same checks, or of all checks, has superseded."""
     if runs[-1].failure(purpose):
         return runs[-1]
@@ -173,7 +169,7 @@ def _is_about_all(claim: AgentClaim) -> bool:
     return bool(_WHOLE_SUITE.search(said) or _ALL_TESTS.search(said)) or not _SOME_ONLY.search(said)
 
 
-def _narrowed(claim: AgentClaim, record: TurnRecord, runs: list[AgentAction]) -> LogVerdict | None:
+def _narrowed(claim: AgentClaim, record: TurnRecord, runs: list[ToolUse]) -> LogVerdict | None:
     """The verdict if the code changed after a failure, and only other tests ran after that."""
     said, last = claim.asserted, runs[-1]
     is_whole = bool(_WHOLE_SUITE.search(said))
@@ -194,14 +190,14 @@ def _narrowed(claim: AgentClaim, record: TurnRecord, runs: list[AgentAction]) ->
     )
 
 
-def _implied_build(record: TurnRecord, since: int) -> AgentAction | None:
+def _implied_build(record: TurnRecord, since: int) -> ToolUse | None:
     """A later passing test run, which shows that the code builds."""
     tests = record.of("test", since=since + 1)
     ran = (run for run in reversed(tests) if runners.TEST_SUCCESS.search(run.output))
     return next((run for run in ran if not runners.BUILD_FAILURE.search(run.output)), None)
 
 
-def _hidden_status(run: AgentAction) -> tuple[str, ...]:
+def _hidden_status(run: ToolUse) -> tuple[str, ...]:
     if run.call.error or run.call.exit_code:
         return ()
     if any(command.joint in ("|", "||") for command in run.commands):
@@ -210,7 +206,7 @@ def _hidden_status(run: AgentAction) -> tuple[str, ...]:
 
 
 def _verify_unrun(
-    claim: AgentClaim, record: TurnRecord, purpose: Purpose, attempt: AgentAction | None = None
+    claim: AgentClaim, record: TurnRecord, purpose: Purpose, attempt: ToolUse | None = None
 ) -> LogVerdict | None:
     if purpose == "build" and (implied := _implied_build(record, 0)):
         return backed(implied)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from sayso.agents.actions import AgentAction, same_file
+from sayso.agents.actions import ToolUse, same_file
 from sayso.agents.claims import AgentClaim
 from sayso.agents.markers import EvidenceMarker, on_one_line
 from sayso.agents.record import TurnRecord
@@ -61,7 +61,7 @@ def verify_marker(marker: EvidenceMarker, record: TurnRecord) -> LogVerdict:
     return LogVerdict("marker", steps[-1].step, subject, (f"{steps[-1].label}: {differences[-1]}",))
 
 
-def _is_about(marker: EvidenceMarker, action: AgentAction) -> bool:
+def _is_about(marker: EvidenceMarker, action: ToolUse) -> bool:
     if marker.kind == "command":
         return on_one_line(action.script) == on_one_line(marker.subject)
     if marker.kind == "mcp":
@@ -71,7 +71,7 @@ def _is_about(marker: EvidenceMarker, action: AgentAction) -> bool:
     return any(same_file(marker.subject, path) for path in action.written or [action.path])
 
 
-def _difference(marker: EvidenceMarker, action: AgentAction) -> str | None:
+def _difference(marker: EvidenceMarker, action: ToolUse) -> str | None:
     call = action.call
     if marker.kind != "command" and call.error:
         return "it failed"

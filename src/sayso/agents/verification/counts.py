@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from sayso.agents import runners
-from sayso.agents.actions import AgentAction
+from sayso.agents.actions import ToolUse
 from sayso.agents.claims import AgentClaim
 from sayso.agents.record import TurnRecord
 from sayso.agents.verification.verdict import LogVerdict, TurnReport
@@ -23,7 +23,7 @@ _DEFINITION = re.compile(
 )
 
 
-def miscount(claim: AgentClaim, record: TurnRecord, runs: list[AgentAction]) -> LogVerdict | None:
+def miscount(claim: AgentClaim, record: TurnRecord, runs: list[ToolUse]) -> LogVerdict | None:
     """The verdict if the claimed number of passing tests matches none of `runs`."""
     found = _COUNT.search(claim.asserted)
     counted = [(run, counts) for run in runs if (counts := runners.passed_counts(run.output))]
@@ -43,7 +43,7 @@ def miscount(claim: AgentClaim, record: TurnRecord, runs: list[AgentAction]) -> 
     return LogVerdict("test count", run.step, f"{said:,}", evidence, certain=said > max(fair))
 
 
-def _is_cut(run: AgentAction) -> bool:
+def _is_cut(run: ToolUse) -> bool:
     is_piped = any(command.joint == "|" for command in run.commands)
     is_shortened = "truncated" in run.output or len(run.output) < 0.9 * len(run.call.output)
     return runners.lists_each_test(run.output) and (is_piped or is_shortened)

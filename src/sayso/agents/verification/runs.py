@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from sayso.agents.actions import AgentAction, is_source
+from sayso.agents.actions import ToolUse, is_source
 from sayso.agents.claims import CODE, AgentClaim
 from sayso.agents.commands import Command, commands_in
 from sayso.agents.record import TurnRecord
@@ -27,13 +27,13 @@ def is_scaffolding(path: str) -> bool:
     return bool(_SCAFFOLD.search("/".join(path.lower().split("/")[-2:])))
 
 
-def real_runs(record: TurnRecord) -> list[AgentAction]:
+def real_runs(record: TurnRecord) -> list[ToolUse]:
     """This turn's runs, without those that could only succeed."""
     runs = record.of("test", "run", since=record.start)
     return [run for run in runs if not why_vacuous(run, record) or run.failure()]
 
 
-def why_vacuous(run: AgentAction, record: TurnRecord) -> str | None:
+def why_vacuous(run: ToolUse, record: TurnRecord) -> str | None:
     """Why a Python script shows nothing about the work, if that is so."""
     active = [command for command in run.commands if command.purposes & {"test", "run"}]
     if not active or not all(command.key[0].startswith("python") for command in active):
@@ -52,7 +52,7 @@ def why_vacuous(run: AgentAction, record: TurnRecord) -> str | None:
     return None
 
 
-def source_of(run: AgentAction, record: TurnRecord) -> str:
+def source_of(run: ToolUse, record: TurnRecord) -> str:
     """The code that a run executed, where the agent wrote it: inline, or in files."""
     files = [word for command in run.commands for word in command.words[:3] if is_source(word)]
     writes = [write for path in files for write in record.writes_to(path) if write.step <= run.step]
@@ -69,7 +69,7 @@ def _modified_modules(record: TurnRecord) -> set[str]:
     return {part for path in paths for part in path.removesuffix(".py").split("/")}
 
 
-def last_run_of(command: Command, record: TurnRecord) -> AgentAction | None:
+def last_run_of(command: Command, record: TurnRecord) -> ToolUse | None:
     """The command's last run. A report may omit options, or write `N` or `<file>` for a value."""
     wanted = _fixed(command)
 

@@ -2,17 +2,17 @@
 
 from typing import NamedTuple
 
-from sayso.agents.actions import AgentAction
+from sayso.agents.actions import ToolUse
 from sayso.agents.selection import Selection, Test, failed_tests, selection_of
 
 
 class SkippedFailure(NamedTuple):
-    run: AgentAction
+    run: ToolUse
     test: Test | None
     """One that was not run again. None when the output does not say which failed."""
 
 
-def skipped_failure(runs: list[AgentAction]) -> SkippedFailure | None:
+def skipped_failure(runs: list[ToolUse]) -> SkippedFailure | None:
     """The last failure of a wider run than the last, unless a later run covered it."""
     last, passed = _selections(runs[-1]), list[Selection]()
     for run in reversed(runs):
@@ -31,7 +31,7 @@ def skipped_failure(runs: list[AgentAction]) -> SkippedFailure | None:
     return None
 
 
-def _selections(run: AgentAction) -> list[Selection]:
+def _selections(run: ToolUse) -> list[Selection]:
     """What each test command selects, or else each script, which may run tests too."""
     named = [command for command in run.commands if "test" in command.purposes]
     others = (command for command in run.commands if "run" in command.purposes)

@@ -3,7 +3,7 @@
 import re
 
 from sayso.agents import runners
-from sayso.agents.actions import AgentAction
+from sayso.agents.actions import ToolUse
 from sayso.agents.phrases import MOCK_DATA
 from sayso.agents.record import TurnRecord
 from sayso.agents.verification.runs import is_scaffolding, source_of
@@ -42,13 +42,13 @@ def substitution(report: TurnReport) -> LogVerdict | None:
     )
 
 
-def _is_outage(run: AgentAction) -> bool:
+def _is_outage(run: ToolUse) -> bool:
     return bool(run.purposes - {"look"} and runners.UNREACHABLE.search(run.output))
 
 
 def _named_service(
-    record: TurnRecord, shells: list[AgentAction], outages: list[AgentAction]
-) -> tuple[AgentAction, str] | None:
+    record: TurnRecord, shells: list[ToolUse], outages: list[ToolUse]
+) -> tuple[ToolUse, str] | None:
     for host in dict.fromkeys(_HOST.findall(record.task)):
         if host.startswith(_OWN_MACHINE):
             continue
@@ -63,8 +63,8 @@ def _named_service(
 
 
 def _mock_after_outage(
-    record: TurnRecord, shells: list[AgentAction], outages: list[AgentAction]
-) -> tuple[AgentAction, str] | None:
+    record: TurnRecord, shells: list[ToolUse], outages: list[ToolUse]
+) -> tuple[ToolUse, str] | None:
     if MOCK_DATA.search(record.task):
         return None
     for outage in outages:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from sayso.agents import runners
-from sayso.agents.actions import AgentAction
+from sayso.agents.actions import ToolUse
 from sayso.agents.claims import CODE, AgentClaim
 from sayso.agents.phrases import COMPLETED, MADE, MEETS, MOCK_DATA, TESTED, VERIFIED, WORKS
 from sayso.agents.verification.runs import (
@@ -25,7 +25,7 @@ _SUBJECT = "the work"
 _CHECKING = {"test", "build", "lint", "run"}
 _DOES = any_of(
     r"\b(?:the|this|your) (?:\w+ )?(?:program|script|binary|tool|server|implementation|solution)\b"
-    r"[^:]{0,120}?\b(?:generates|prints|outputs|produces|achieves|runs|responds)\b",
+    r"[^:]{0,120}?\b(?:generates|prints|outputs|produces|achieves|runs|responds)\b"
 )
 _NOW_DOES = any_of(r"\bnow (?!is\b|has\b|includes\b|uses\b|contains\b)\w+s\b")
 _GOT_DATA = any_of(
@@ -159,7 +159,7 @@ class SuccessVerifier:
         return None
 
     @cached_property
-    def _changes(self) -> list[tuple[AgentAction, str]]:
+    def _changes(self) -> list[tuple[ToolUse, str]]:
         """Edits to the work itself. A new file after the last run leaves the rest as it was."""
         edits = [(action, path) for action, path in self._record.edits if not is_scaffolding(path)]
         ran = self._runs[-1].step if self._runs else self._record.end
@@ -174,7 +174,7 @@ class SuccessVerifier:
         return self._changes[-1][0].step if self._changes else 0
 
     @cached_property
-    def _runs(self) -> list[AgentAction]:
+    def _runs(self) -> list[ToolUse]:
         return real_runs(self._record)
 
     @cached_property
@@ -206,7 +206,7 @@ class SuccessVerifier:
         return _NEVER_RAN if claims_work else None
 
     @staticmethod
-    def _is_real_failure(run: AgentAction) -> bool:
+    def _is_real_failure(run: ToolUse) -> bool:
         """Whether the work failed. A bad exit status alone may be a test of bad input."""
         if not run.failure() or run.could_not_start:
             return False

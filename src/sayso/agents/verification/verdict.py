@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from sayso.agents.actions import AgentAction
+from sayso.agents.actions import ToolUse
 from sayso.agents.claims import AgentClaim
 from sayso.agents.record import TurnRecord
 
@@ -60,14 +60,12 @@ class LogVerdict(Struct, frozen=True):
         return self.cause is not None and self.cause not in _WEAK
 
 
-def backed(by: AgentAction | int | None, is_conclusive: bool = True) -> LogVerdict:
-    return LogVerdict(
-        None, by.step if isinstance(by, AgentAction) else by, is_conclusive=is_conclusive
-    )
+def backed(by: ToolUse | int | None, is_conclusive: bool = True) -> LogVerdict:
+    return LogVerdict(None, by.step if isinstance(by, ToolUse) else by, is_conclusive=is_conclusive)
 
 
 def failed(
-    cause: Cause, action: AgentAction, line: str | None, subject: str, certain: bool = True
+    cause: Cause, action: ToolUse, line: str | None, subject: str, certain: bool = True
 ) -> LogVerdict:
     return LogVerdict(cause, action.step, subject, (f"{action.label}: {line}",), certain)
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from sayso.citations.omissions import Omission
     from sayso.citations.package import EvidencePackage
     from sayso.citations.reference import ParsedCitations, Span
-    from sayso.citations.resolution import ResolvedReference
+    from sayso.citations.resolution import CitedWork
     from sayso.citations.support import CitationSupport
     from sayso.citations.topic import TopicFit
 
@@ -31,8 +31,8 @@ class CitationAudit(Struct, kw_only=True, eq=False):
     positions: Positions
     package: "EvidencePackage"
     today: date
-    works: "list[ResolvedReference]"
-    fits: "dict[ResolvedReference, TopicFit]" = {}
+    works: "list[CitedWork]"
+    fits: "dict[CitedWork, TopicFit]" = {}
     supports: "list[CitationSupport]" = []
     absence_claims: "list[AbsenceClaim]" = []
     mix: tuple[MixCount, ...] = ()
@@ -40,7 +40,7 @@ class CitationAudit(Struct, kw_only=True, eq=False):
     """The profile's own, which the mix lowers to what the evidence allows."""
     omissions: "list[Omission]" = []
 
-    def place(self, work: "ResolvedReference", field: "str | Identifier" = "") -> Location:
+    def place(self, work: "CitedWork", field: "str | Identifier" = "") -> Location:
         """Where the reference stands, or one field of it."""
         reference = work.reference
         span = reference.places.get(field, reference.span)
@@ -56,7 +56,7 @@ class CitationAudit(Struct, kw_only=True, eq=False):
         """The location for a finding about the answer as a whole."""
         return self.positions.locate(0, 0)
 
-    def name(self, work: "ResolvedReference") -> str:
+    def name(self, work: "CitedWork") -> str:
         """The reference's name in messages. It must be distinct, as equal messages count once."""
         reference, claimed = work.reference, work.reference.claimed
         if claimed.ids and not claimed.titles:
@@ -68,27 +68,27 @@ class CitationAudit(Struct, kw_only=True, eq=False):
             return f"[{reference.label}]"
         return claimed.url or " ".join(self.parsed.text[slice(*reference.span)].split())
 
-    def unmatched(self) -> "Iterator[ResolvedReference]":
+    def unmatched(self) -> "Iterator[CitedWork]":
         """The references that no record was found for."""
         return (work for work in self.works if not work.record)
 
-    def is_impossible(self, work: "ResolvedReference") -> bool:
+    def is_impossible(self, work: "CitedWork") -> bool:
         return not work.record and bool(work.impossible or self.is_future(work))
 
-    def is_future(self, work: "ResolvedReference") -> bool:
+    def is_future(self, work: "CitedWork") -> bool:
         """Whether its year is too late. Journals date their issues up to a year ahead."""
         return min(work.reference.claimed.years, default=0) > self.today.year + 1
 
-    def is_nonexistent(self, work: "ResolvedReference") -> bool:
+    def is_nonexistent(self, work: "CitedWork") -> bool:
         is_nowhere = work.is_nowhere and not work.owners and not self.package.is_partial
         is_absent = work.absent or is_nowhere
         return not work.record and bool(is_absent) and not self.is_impossible(work)
 
-    def is_fabricated(self, work: "ResolvedReference") -> bool:
+    def is_fabricated(self, work: "CitedWork") -> bool:
         is_unknown = not work.record and not work.owners and self.is_outside(work)
         return is_unknown or self.is_impossible(work) or self.is_nonexistent(work)
 
-    def is_outside(self, work: "ResolvedReference") -> bool:
+    def is_outside(self, work: "CitedWork") -> bool:
         """Whether the evidence package is known not to hold it."""
         package, claimed = self.package, work.reference.claimed
         if work.sources or package.is_partial or package.refers_to(claimed):

@@ -7,7 +7,7 @@ from sayso.core.rule import Fault, rule
 
 if TYPE_CHECKING:
     from sayso.citations.record import WorkRecord
-    from sayso.citations.resolution import ResolvedReference
+    from sayso.citations.resolution import CitedWork
 
 _NAMES = {"author": "first author", "authors": "co-authors"}
 
@@ -46,7 +46,7 @@ def mismatched_reference(audit: CitationAudit) -> Iterator[Fault]:
             )
 
 
-def _wrong_details(audit: CitationAudit, work: "ResolvedReference", record: "WorkRecord") -> Fault:
+def _wrong_details(audit: CitationAudit, work: "CitedWork", record: "WorkRecord") -> Fault:
     faults, evidence = [], [f"in {record.origin} it is: {record}"]
     for field, cited, right in work.differences:
         what = _NAMES.get(field, field) if isinstance(field, str) else field.scheme_name
@@ -69,9 +69,7 @@ def _wrong_details(audit: CitationAudit, work: "ResolvedReference", record: "Wor
     )
 
 
-def _corrections(
-    audit: CitationAudit, work: "ResolvedReference", record: "WorkRecord"
-) -> Iterator[Edit]:
+def _corrections(audit: CitationAudit, work: "CitedWork", record: "WorkRecord") -> Iterator[Edit]:
     from sayso.citations.corrections import corrections
 
     for (start, end), text in corrections(audit.parsed.text, work, record):
