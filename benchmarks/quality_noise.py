@@ -13,7 +13,9 @@ from pathlib import Path
 import services
 
 from sayso.code.analyses.truncation import GenerationInspector
-from sayso.code.languages.javascript.analyses.inspector import JavaScriptQualityInspector
+from sayso.code.languages.javascript.analyses.run_all import analyse
+from sayso.code.languages.javascript.parse.modules import read_modules
+from sayso.code.languages.javascript.parse.sources import sources_of
 from sayso.code.languages.python.analyses.run_all import Review
 from sayso.code.languages.python.analysis import Analysis
 from sayso.code.languages.python.parse.reader import read_python
@@ -47,12 +49,13 @@ def run_rules(case):
     """Return the findings, and the seconds that they add to a check."""
     units = read_python(case, None).units
     analyses = [Analysis(unit, "", usages=list(map(Usage, unit.programs))) for unit in units]
+    modules = read_modules(sources_of(case), None).separate
     started = cpu()
     Review(analyses, Settings()).finish()
-    others = (GenerationInspector(), JavaScriptQualityInspector(Settings().analysis_timeout))
-    results = [*analyses, *(each.inspect([case])[0] for each in others)]
+    results = [*analyses, GenerationInspector().inspect([case])[0]]
     assert not any(each.unchecked for each in results)
     facts = [fact for each in results for fact in each.facts]
+    facts += [fact for module in modules for fact in analyse(module, "")]
     return [finding for rule in RULES for finding in rule(facts)], cpu() - started
 
 

@@ -13,8 +13,6 @@ import sayso
 from sayso.cli.main import sayso as command_line
 from sayso.core.errors import UnavailableError
 
-LARGE_SCRIPT = "".join(f"console.log({n});\n" for n in range(7000)) + "eval(process.argv[2]);\n"
-
 
 @pytest.fixture
 def dying(write):
@@ -47,18 +45,6 @@ def test_an_index_is_not_replaced_by_a_partial_one(arguments, dying, monkeypatch
     done = CliRunner().invoke(command_line, words, standalone_mode=False)
     assert isinstance(done.exception, UnavailableError)
     assert Path("index.json").read_text() == "earlier"
-
-
-def test_a_large_script_is_reviewed_apart_and_within_the_time_out(monkeypatch):
-    monkeypatch.setattr("sayso.code.languages.javascript.language._concerns", lambda _: False)
-    case = sayso.Case(files={"a.js": LARGE_SCRIPT})
-    with sayso.Checker() as checker:
-        found = [(each.rule, each.location.line) for each in checker.check(case).findings]
-    assert found == [("code-injection", 7001)]
-    with sayso.Checker(analysis_timeout=0.001) as checker:
-        report = checker.check(case)
-    assert report.decision == "incomplete"
-    assert report.unchecked[0].reason == "ast-grep did not finish in 0.001 s"
 
 
 def test_a_run_that_is_killed_from_outside(tmp_path, monkeypatch):

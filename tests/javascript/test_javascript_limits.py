@@ -45,3 +45,34 @@ def test_a_parse_that_runs_out_of_time_hides_no_other_file(npm):
     assert "code-injection" in [each.rule for each in report.findings]
     [entry] = (each for each in report.unchecked if "parser did not finish" in each.reason)
     assert (entry.what, entry.failed) == ("long.js", True)
+
+
+SINK = "eval(process.argv[2]);\n"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.js": "".join(f"console.log({n});\n" for n in range(7000)) + SINK},
+        {"a.js": "f(\n" * 500 + ")\n" * 500 + ";" + SINK},
+        {"a.js": "// @flow\n" + SINK},
+        {"fixtures/a.js": SINK, "b.js": "console.log(1);\n"},
+    ],
+    ids=["large", "too deep", "flow", "fixture"],
+)
+def test_security_is_checked_where_the_apis_are_not(tmp_path, files):
+    with sayso.Checker(home=str(tmp_path), offline=True) as checker:
+        report = checker.check(sayso.Case(files=files))
+    assert [each.rule for each in report.findings] == ["code-injection"]
+
+
+def test_an_analysis_that_runs_out_of_time_hides_no_other_file(tmp_path):
+    deep = "eval(\n" * 5000 + "a" + ")\n" * 5000  # Its analysis is cubic in the depth.
+    files = {"deep.js": f"let a = 'b';\n{deep.replace('eval(', 'eval(a + ')}", "short.js": SINK}
+    with sayso.Checker(home=str(tmp_path), offline=True, analysis_timeout=1) as checker:
+        report = checker.check(sayso.Case(files=files))
+    assert [(each.rule, each.location.file) for each in report.findings] == [
+        ("code-injection", "short.js")
+    ]
+    [entry] = (each for each in report.unchecked if "analysis did not finish" in each.reason)
+    assert (entry.what, entry.failed) == ("the security of deep.js", True)

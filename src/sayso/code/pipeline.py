@@ -12,7 +12,6 @@ from sayso.code.coverage.reconcile import reconciled
 from sayso.code.coverage.unread import unread_parts
 from sayso.code.dependencies.language import EcosystemInspector
 from sayso.code.language import Inspector, LanguageResult
-from sayso.code.languages.javascript.analyses.inspector import JavaScriptQualityInspector
 from sayso.code.languages.javascript.language import JavaScriptInspector
 from sayso.code.languages.python.language import PythonInspector
 from sayso.code.project.unreadable import with_stand_ins
@@ -42,7 +41,6 @@ class CodeCheck:
             self.javascript,
             EcosystemInspector(settings, cache, http),
             GenerationInspector(),
-            JavaScriptQualityInspector(settings.analysis_timeout),
         ]
         if settings.tools:
             from sayso.code.analyses.user_tools.analysis import ToolInspector

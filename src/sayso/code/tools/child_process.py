@@ -13,7 +13,6 @@ def output_of(
     variables: Mapping[str, str],
     *,
     folder: str | None = None,
-    given: bytes = b"",
 ) -> bytes:
     """Raises UnavailableError if it does not start, hangs or dies."""
     try:
@@ -21,7 +20,7 @@ def output_of(
             command,
             cwd=folder,
             env=variables,
-            input=given,
+            stdin=subprocess.DEVNULL,
             capture_output=True,
             timeout=timeout,
             check=True,

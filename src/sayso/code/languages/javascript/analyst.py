@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from sayso.code.language import LanguageResult
+from sayso.code.languages.javascript.analyses.run_all import analyse
 from sayso.code.languages.javascript.compiler.server import Compiler
 from sayso.code.languages.javascript.dependencies.declarations import read_documents
 from sayso.code.languages.javascript.dependencies.layout import lay_out
@@ -14,8 +15,8 @@ from sayso.code.languages.javascript.dependencies.specifiers import Wants
 from sayso.code.languages.javascript.dependencies.tree import Tree, build_tree
 from sayso.code.languages.javascript.package_files.library import Library
 from sayso.code.languages.javascript.parse.coverage import list_parts
-from sayso.code.languages.javascript.parse.modules import read_modules
-from sayso.code.languages.javascript.parse.sources import sources_of
+from sayso.code.languages.javascript.parse.modules import Reading, read_modules
+from sayso.code.languages.javascript.parse.sources import Source, sources_of
 from sayso.code.languages.javascript.project.project import Project
 from sayso.code.languages.javascript.project.runtime import node_versions
 from sayso.code.languages.javascript.resolve.run_all import check_modules
@@ -50,12 +51,36 @@ class Analyst:
         self._compiler = Compiler(settings.analysis_timeout)
         self._trees: Memo[Tree] = Memo(64, 600)
 
+    def check(self, case: Case) -> LanguageResult:
+        """Resolve the case's packages and APIs, and run the analyses whether or not that works."""
+        sources = sources_of(case)
+        reading = read_modules(sources, case.prompt)
+        try:
+            found = self._resolve(case, sources, reading, None)
+        except UnavailableError as error:  # A parse of a file that informs the check ran too long.
+            found = LanguageResult(unchecked=[unchecked_after(error, "JavaScript and TypeScript")])
+        for module in reading.separate:
+            try:
+                found.facts += analyse(module, case.prompt or "")
+            except UnavailableError as error:
+                what = f"the security of {module.source.file or 'the code'}"
+                found.unchecked.append(unchecked_after(error, what))
+        return found
+
     def analyse(
         self, case: Case, visit: Callable[[SemanticModel], None] | None = None
     ) -> LanguageResult:
         """Given `visit`, that is shown the compiled case, and the code is not judged."""
         sources = sources_of(case)
-        reading = read_modules(sources, case.prompt)
+        return self._resolve(case, sources, read_modules(sources, case.prompt), visit)
+
+    def _resolve(
+        self,
+        case: Case,
+        sources: list[Source],
+        reading: Reading,
+        visit: Callable[[SemanticModel], None] | None,
+    ) -> LanguageResult:
         found = LanguageResult(
             unchecked=reading.unchecked, lines=reading.lines, quoted=reading.quoted
         )

@@ -9,10 +9,9 @@ from sayso.code.language import LanguageResult
 from sayso.code.languages.javascript import kinds
 from sayso.core.cache import Cache
 from sayso.core.case import Case
-from sayso.core.errors import InputError, UnavailableError
+from sayso.core.errors import InputError
 from sayso.core.http import Http
 from sayso.core.settings import Settings
-from sayso.core.unknowns import unchecked_after
 from sayso.input.languages import language_of_tag
 
 if TYPE_CHECKING:
@@ -46,9 +45,7 @@ class JavaScriptInspector:
 
     def _inspect(self, case: Case) -> LanguageResult | InputError:
         try:
-            return self._started().analyse(case)
-        except UnavailableError as error:  # A parse of a file that informs the check ran too long.
-            return LanguageResult(unchecked=[unchecked_after(error, "JavaScript and TypeScript")])
+            return self._started().check(case)
         except InputError as error:
             return error
 

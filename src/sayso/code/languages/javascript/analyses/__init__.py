@@ -1,1 +1,1 @@
-"""JavaScript and TypeScript, parsed and searched by ast-grep."""
+"""Security, error handling, stubs and other checks that need only the syntax tree."""

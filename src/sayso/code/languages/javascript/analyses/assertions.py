@@ -3,12 +3,23 @@
 import re
 from collections.abc import Iterator
 
-from ast_grep_py import SgNode
+from tree_sitter import Node
 
 from sayso.code.analyses.smoke_tests import is_smoke_test, worth_reporting
 from sayso.code.facts.quality import AssertionlessTest
-from sayso.code.languages.javascript.analyses import nodes
+from sayso.code.languages.javascript.analyses.qualified_names import qualified_name
 from sayso.code.languages.javascript.analyses.script import Script
+from sayso.code.languages.javascript.parse.functions import (
+    parameters_of,
+)
+from sayso.code.languages.javascript.parse.syntax import (
+    FUNCTIONS,
+    arguments_of,
+    callee_of,
+    field,
+    parts,
+    text,
+)
 
 # Testing Library's queries and Cypress's commands throw when they find nothing.
 _ASSERTS = re.compile(
@@ -24,63 +35,63 @@ _TEST_HELPERS = re.compile(r"test|helper|util|common|support|assert")
 
 def idle_tests(script: Script) -> list[AssertionlessTest]:
     named = script.calls_named(("it", "test"))
-    tests = [call for call in named if nodes.callee(call).kind() == "identifier"]
+    tests = [call for call in named if callee_of(call).type == "identifier"]
     return worth_reporting(list(_idle(script, tests)), len(tests))
 
 
-def _idle(script: Script, tests: list[SgNode]) -> Iterator[AssertionlessTest]:
+def _idle(script: Script, tests: list[Node]) -> Iterator[AssertionlessTest]:
     for call in tests:
-        if len(given := nodes.arguments(call)) < 2:
+        if len(given := arguments_of(call)) < 2:
             continue
         title, function = given[0], given[-1]
-        if "string" not in title.kind() or function.kind() not in nodes.FUNCTIONS:
+        if "string" not in title.type or function.type not in FUNCTIONS:
             continue
         if _asserts(script, function, set()):
             continue
-        name, place = " ".join(title.text()[1:-1].split())[:80], script.locate(title)
-        body = function.field("body")
-        work = nodes.parts(body) if body and body.kind() == "statement_block" else [function]
-        comments = (each.text() for each in nodes.all_of(function, "comment"))
+        name, place = " ".join(text(title)[1:-1].split())[:80], script.locate(title)
+        body = field(function, "body")
+        work = parts(body) if body and body.type == "statement_block" else [function]
+        comments = (text(each) for each in script.find("comment", within=function))
         if not work:
             yield AssertionlessTest(name, place, "nothing")
         elif any(map(is_smoke_test, (name, *comments))):
             continue
-        elif _TAUTOLOGY.search(function.text()):
+        elif _TAUTOLOGY.search(text(function)):
             yield AssertionlessTest(name, place, "tautology")
         else:
             yield AssertionlessTest(name, place, "discards" if _discards(work[-1]) else "calls")
 
 
-def _asserts(script: Script, function: SgNode, seen: set[SgNode]) -> bool:
+def _asserts(script: Script, function: Node, seen: set[Node]) -> bool:
     """Also true where it may: a helper that we cannot see gets the benefit of the doubt."""
-    code = nodes.text_of(function, "body")
-    for comment in nodes.all_of(function, "comment") if "/" in code else ():
-        code = code if "@ts-" in comment.text() else code.replace(comment.text(), "", 1)
+    code = text(field(function, "body"))
+    for comment in script.find("comment", within=function):
+        code = code if "@ts-" in text(comment) else code.replace(text(comment), "", 1)
     code = _TAUTOLOGY.sub("", code)
     if _ASSERTS.search(code):
         return True
     # A runner's `t` asserts, and a `done` that is never called fails the test.
-    first = nodes.text_of(next(iter(nodes.parameters(function)), None)).partition(":")[0]
+    first = text(next(iter(parameters_of(function)), None)).partition(":")[0]
     if first.isidentifier() and not seen and re.search(rf"\b{first}\b", code):
         return True
     seen.add(function)
-    for call in nodes.all_of(function, "call_expression"):
+    for call in script.find("call_expression", within=function):
         if helper := script.function_called(call):
             if helper not in seen and len(seen) < 20 and _asserts(script, helper, seen):
                 return True
-        elif (origin := script.variables.origin(nodes.callee(call))) and _TEST_HELPERS.search(
+        elif (origin := qualified_name(script.module, callee_of(call))) and _TEST_HELPERS.search(
             origin.module
         ):
             return True
     return False
 
 
-def _discards(last: SgNode) -> bool:
+def _discards(last: Node) -> bool:
     """Whether it ends with a result in hand, and only keeps, prints or compares it."""
-    if last.kind() == "lexical_declaration":
+    if last.type == "lexical_declaration":
         # The compiler checks a declaration that has a type.
-        return not re.match(r"\w+ (?:_|\w+\s*:)", last.text())
-    inner = nodes.parts(last) if last.kind() == "expression_statement" else []
-    return last.text().startswith("console.log") or any(
-        nodes.text_of(each, "operator") in ("==", "===") for each in inner
+        return not re.match(r"\w+ (?:_|\w+\s*:)", text(last))
+    inner = parts(last) if last.type == "expression_statement" else []
+    return text(last).startswith("console.log") or any(
+        text(field(each, "operator")) in ("==", "===") for each in inner
     )

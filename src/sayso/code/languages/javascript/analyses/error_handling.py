@@ -3,12 +3,24 @@
 import re
 from collections.abc import Iterator
 
-from ast_grep_py import SgNode
+from tree_sitter import Node
 
 from sayso.code.analyses.intent import gives_reason
 from sayso.code.facts.quality import Operation, Swallowed, Unhandled
-from sayso.code.languages.javascript.analyses import nodes
 from sayso.code.languages.javascript.analyses.script import Script
+from sayso.code.languages.javascript.parse.functions import (
+    call_taking,
+    enclosing_function,
+)
+from sayso.code.languages.javascript.parse.syntax import (
+    ancestors,
+    arguments_of,
+    callee_name,
+    callee_of,
+    field,
+    parts,
+    text,
+)
 
 _CAN_FAIL: dict[Operation, tuple[tuple[str, ...], re.Pattern[str]]] = {
     "parsing": (("parse",), re.compile(r"JSON\.parse\((?!\s*(?:JSON\.stringify|['\"`]))")),
@@ -31,56 +43,54 @@ _BEST_EFFORT = re.compile(r"require\(|import\(|\.(?:close|destroy|kill|end|abort
 def unhandled(script: Script) -> Iterator[Unhandled]:
     """The first of each kind."""
     for operation, (names, shape) in _CAN_FAIL.items():
-        for call in sorted(script.calls_named(names), key=nodes.start):
-            if shape.match(call.text()) and _is_exposed(script, call):
-                yield Unhandled(operation, nodes.callee(call).text(), script.locate(call))
+        for call in sorted(script.calls_named(names), key=lambda call: call.start_byte):
+            if shape.match(text(call)) and _is_exposed(script, call):
+                yield Unhandled(operation, text(callee_of(call)), script.locate(call))
                 break
 
 
-def _is_exposed(script: Script, call: SgNode) -> bool:
-    function = nodes.function_around(call)
+def _is_exposed(script: Script, call: Node) -> bool:
+    function = enclosing_function(call)
     if not function and script.in_answer:
         return False  # Loose statements in an answer show a call, and are not the program.
-    if _FORESEEN.search(function.text() if function else script.text) or _is_caught(call):
+    if _FORESEEN.search(text(function) if function else script.text) or _is_caught(call):
         return False
     # A library leaves errors to its callers. That is a choice only if it minds them elsewhere.
     return not _MINDS_ERRORS.search(script.text) or _escapes(script, call, set())
 
 
-def _is_caught(node: SgNode) -> bool:
+def _is_caught(node: Node) -> bool:
     """A callback's errors count as caught with those of the call that takes it."""
-    for outer in node.ancestors():
+    for outer in ancestors(node):
         if (
-            outer.kind() == "try_statement"
-            and outer.field("handler")
-            and node == outer.field("body")
+            outer.type == "try_statement"
+            and field(outer, "handler")
+            and node == field(outer, "body")
         ):
             return True
-        if outer.kind() == "call_expression" and nodes.last_name(nodes.callee(outer)) == "catch":
+        if outer.type == "call_expression" and callee_name(outer) == "catch":
             return True
         node = outer
     return False
 
 
-def _escapes(script: Script, node: SgNode, seen: set[SgNode]) -> bool:
+def _escapes(script: Script, node: Node, seen: set[Node]) -> bool:
     """Whether an error here gets to the top of the program, or of a route's handler."""
-    function = nodes.function_around(node)
+    function = enclosing_function(node)
     if _is_caught(node) or function in seen or len(seen) > 20:
         return False
     if not function:
         return True
     seen.add(function)
-    if taker := nodes.call_taking(function):
-        return nodes.arguments(taker)[0].text()[1:2] == "/"
+    if taker := call_taking(function):
+        return text(arguments_of(taker)[0])[1:2] == "/"
     return any(_escapes(script, call, seen) for call in script.calls_to(function))
 
 
 def swallowed(script: Script) -> Iterator[Swallowed]:
-    for handler in nodes.all_of(script.root, "catch_clause") if "catch" in script.text else ():
-        body = handler.field("body")
-        if body and not nodes.parts(body):
-            is_explained = any(gives_reason(each.text()) for each in body.named_children())
-            if not is_explained and not _BEST_EFFORT.search(
-                nodes.text_of(handler.parent(), "body")
-            ):
+    for handler in script.find("catch_clause"):
+        body = field(handler, "body")
+        if body and not parts(body):
+            is_explained = any(gives_reason(text(each)) for each in body.named_children)
+            if not is_explained and not _BEST_EFFORT.search(text(field(handler.parent, "body"))):
                 yield Swallowed(script.locate(handler))

@@ -4,8 +4,15 @@ import re
 from collections.abc import Iterator
 
 from sayso.code.facts.apis import PlatformOnly, PrivateUse
-from sayso.code.languages.javascript.analyses import nodes
+from sayso.code.languages.javascript.analyses.qualified_names import qualified_name
 from sayso.code.languages.javascript.analyses.script import Script
+from sayso.code.languages.javascript.parse.syntax import (
+    ancestors,
+    callee_of,
+    field,
+    matches,
+    text,
+)
 
 # From Node's documentation of `process` and `fs`.
 _POSIX = ("Linux", "macOS")
@@ -25,45 +32,44 @@ _ALIASES = ("src", "app", "lib", "components", "utils")
 # A member of the module, of what its default export makes, or of an instance of its class.
 _PRIVATE = re.compile(r"(?:(?:\(\)|[\w$.]*\{\}|[\w$.]+)\.)?_[a-zA-Z]\w*")
 _PRIVATE_MODULE = re.compile(r"/(?:internals?/|_[a-z])")
+_UNDERSCORE = re.compile(rb"_[a-zA-Z]")
+_IMPORTING = ("import_statement", "export_statement", "call_expression")
 # Documents have an `_id`; a stream's author is meant to set the rest.
 _CONVENTIONS = ("_id", "_read", "_write", "_writev", "_transform", "_flush", "_final", "_destroy")
 
 
 def platform_calls(script: Script) -> Iterator[PlatformOnly]:
     for call in script.calls_named(name.partition(".")[2] for name in _PLATFORMS):
-        callee = nodes.callee(call)
-        origin = script.variables.origin(callee)
-        name = ".".join(filter(None, (origin.module, origin.path))) if origin else ""
+        callee = callee_of(call)
+        name = str(qualified_name(script.module, callee) or "")
         if name not in _PLATFORMS or _ASKS_PLATFORM.search(script.text):
             continue
-        is_tested = re.search(rf"{re.escape(callee.text())}(?:\?\.|\s*(?:[&)?=!]))", script.text)
-        if not is_tested and not any(each.kind() == "try_statement" for each in call.ancestors()):
+        is_tested = re.search(rf"{re.escape(text(callee))}(?:\?\.|\s*(?:[&)?=!]))", script.text)
+        if not is_tested and not any(each.type == "try_statement" for each in ancestors(call)):
             yield PlatformOnly(
                 name=name, platforms=_PLATFORMS[name], location=script.locate(callee)
             )
 
 
 def private_members(script: Script) -> Iterator[PrivateUse]:
-    if not re.search(r"[./{, ]_[a-zA-Z]|/internal", script.text):
-        return
-    for member in script.root.find_all(kind="property_identifier", regex="^_[a-zA-Z]"):
-        use = member.parent()
-        if use and use.kind() == "member_expression" and member.text() not in _CONVENTIONS:
-            origin = script.variables.origin(use)
+    module = script.module
+    for member in matches(module.root, module.data, _UNDERSCORE):
+        use = member.parent if member.type == "property_identifier" else None
+        if use and use.type == "member_expression" and text(member) not in _CONVENTIONS:
+            origin = qualified_name(module, use)
             if origin and (package := _package(origin.module)) and _PRIVATE.fullmatch(origin.path):
                 name = re.sub(r"\(\)\.|\{\}", "", origin.path).lstrip(".")
                 yield PrivateUse(name=name, product=package, location=script.locate(member))
-    for statement in (
-        *nodes.all_of(script.root, "import_statement"),
-        *script.calls_named(["require"]),
-    ):
-        origin = script.variables.origin(statement)
-        if not origin or not (package := _package(origin.module)):
+    for imported in module.imports:
+        specifier = imported.specifier.removeprefix("node:")
+        statement = next(each for each in ancestors(imported.node) if each.type in _IMPORTING)
+        is_reexport = statement.type == "export_statement"
+        if is_reexport or imported.style == "dynamic" or not (package := _package(specifier)):
             continue
-        if _PRIVATE_MODULE.search(origin.module):
-            yield PrivateUse(name=origin.module, product=package, location=script.locate(statement))
-        for item in nodes.all_of(statement, "import_specifier"):
-            if re.match("_[a-zA-Z]", name := nodes.text_of(item, "name")):
+        if _PRIVATE_MODULE.search(specifier):
+            yield PrivateUse(name=specifier, product=package, location=script.locate(statement))
+        for item in script.find("import_specifier", within=statement):
+            if re.match("_[a-zA-Z]", name := text(field(item, "name"))):
                 yield PrivateUse(name=name, product=package, location=script.locate(item))
 
 

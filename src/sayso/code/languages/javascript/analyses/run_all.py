@@ -1,20 +1,29 @@
-"""All the quality checks of one piece of JavaScript or TypeScript."""
+"""Runs every analysis on one module."""
 
 from collections.abc import Iterator
+from contextlib import nullcontext
 
 from sayso.code.analyses.secrets import secrets_in
 from sayso.code.facts import Fact
-from sayso.code.languages.javascript.analyses import error_handling, patterns, portability, stubs
+from sayso.code.languages.javascript.analyses import error_handling, lint, portability, stubs
 from sayso.code.languages.javascript.analyses.assertions import idle_tests
 from sayso.code.languages.javascript.analyses.script import Script
 from sayso.code.languages.javascript.analyses.taint.sinks import injections
-from sayso.code.languages.javascript.parse.sources import Source
+from sayso.code.languages.javascript.parse.deadline import time_limit
+from sayso.code.languages.javascript.parse.module import Module
+from sayso.code.languages.javascript.parse.parsing import UNTIMED_BYTES
 
 
-def review(source: Source, prompt: str) -> Iterator[Fact]:
-    if (source.file or "").endswith((".d.ts", ".d.mts", ".d.cts")):
-        return
-    script = Script(source, prompt)
+def analyse(module: Module, prompt: str) -> Iterator[Fact]:
+    """Return the facts of one of `Reading.separate`. Raises UnavailableError if time runs out."""
+    if module.is_declaration:
+        return iter(())
+    script = Script(module, prompt)
+    with time_limit() if len(module.data) > UNTIMED_BYTES else nullcontext():
+        return iter(list(_facts(script)))
+
+
+def _facts(script: Script) -> Iterator[Fact]:
     yield from injections(script)
     yield from stubs.elisions(script)
     yield from idle_tests(script)
@@ -22,8 +31,8 @@ def review(source: Source, prompt: str) -> Iterator[Fact]:
         return  # Tests do unsafe and odd things on purpose.
     yield from stubs.stubs(script)
     yield from secrets_in(script, script.text)
-    yield from patterns.disabled_tls(script)
-    yield from patterns.remarks(script)
+    yield from lint.disabled_tls(script)
+    yield from lint.lint(script)
     yield from error_handling.unhandled(script)
     yield from error_handling.swallowed(script)
     yield from portability.platform_calls(script)

@@ -1,73 +1,104 @@
-"""One parsed source, with the look-ups that its checks share. Each is built when first needed."""
+"""One module with the indexes that its analyses share. Each is built when first needed."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from operator import attrgetter
 
-from ast_grep_py import SgNode, SgRoot
+from tree_sitter import Node
 
 from sayso.code.analyses.source import is_test_code
-from sayso.code.languages.javascript.analyses import nodes
-from sayso.code.languages.javascript.analyses.taint.variables import Variables
-from sayso.code.languages.javascript.parse.parsing import with_comments_closed
-from sayso.code.languages.javascript.parse.sources import Source
+from sayso.code.languages.javascript.analyses.variables import Variables
+from sayso.code.languages.javascript.parse.deadline import check_deadline
+from sayso.code.languages.javascript.parse.functions import function_name
+from sayso.code.languages.javascript.parse.module import Module
+from sayso.code.languages.javascript.parse.syntax import (
+    FUNCTIONS,
+    ancestors,
+    callee_name,
+    callee_of,
+    field,
+    last_name,
+    parts,
+    text,
+)
 from sayso.core.report import Location
+
+_START = attrgetter("start_byte")
 
 
 class Script:
-    def __init__(self, source: Source, prompt: str) -> None:
-        self._source = source
+    """Its searches check the deadline at each result, which bounds every loop over one."""
+
+    def __init__(self, module: Module, prompt: str) -> None:
+        self.module = module
         self.prompt = prompt
-        self.file = source.file
-        self.in_answer = source.kind == "answer"
-        self.lines = [line.text for line in source.lines]
-        self.text = "\n".join(self.lines)
-        self.is_test = is_test_code(source.file, self.text)
-        # The plain grammar has no JSX, and the one with JSX has no `<T>value`.
-        has_tags = source.suffix == "tsx" or (self.in_answer and "</" in self.text)
-        grammar = ("tsx" if has_tags else "typescript") if source.is_typescript else "javascript"
-        closed = with_comments_closed(self.text.encode(errors="replace"))
-        self.root = SgRoot(closed.decode(), grammar).root()
+        self.file = module.source.file
+        self.in_answer = module.in_answer
+        self.text = module.text
+        self.lines = [line.text for line in module.source.lines]
+        self.is_test = is_test_code(self.file, self.text)
+        self.locate = module.locate
+        self.variables = Variables(module.scopes)
+
+    def find(self, *kinds: str, within: Node | None = None) -> Iterator[Node]:
+        """Yield the nodes of these types in source order, an outer one before those inside it."""
+        found: list[Node] = []
+        for nodes in (self._nodes_by_kind.get(each, []) for each in kinds):
+            if within:
+                first = bisect_left(nodes, within.start_byte, key=_START)
+                inside = nodes[first : bisect_left(nodes, within.end_byte, key=_START)]
+                found += (each for each in inside if each.end_byte <= within.end_byte)
+            else:
+                found += nodes
+        if len(kinds) > 1:
+            found.sort(key=lambda node: (node.start_byte, -node.end_byte))
+        return _before_deadline(found)
 
     @cached_property
-    def variables(self) -> Variables:
-        return Variables(self.root)
-
-    @cached_property
-    def calls_by_name(self) -> dict[str, list[SgNode]]:
+    def calls_by_name(self) -> dict[str, list[Node]]:
         calls = defaultdict(list)
-        for call in nodes.all_of(self.root, "call_expression", "new_expression"):
-            calls[nodes.last_name(nodes.callee(call))].append(call)
+        for call in self.find("call_expression", "new_expression"):
+            calls[callee_name(call)].append(call)
         return calls
 
-    def calls_named(self, names: Iterable[str]) -> Iterator[SgNode]:
-        for name in names:
-            yield from self.calls_by_name.get(name, ())
+    def calls_named(self, names: Iterable[str]) -> Iterator[Node]:
+        return _before_deadline(call for name in names for call in self.calls_by_name.get(name, ()))
 
-    def function_called(self, call: SgNode) -> SgNode | None:
-        """The script's own function, if the name can stand for no other."""
-        callee = nodes.callee(call)
-        if callee.kind() == "identifier":
-            declared = self.variables.only_declaration(callee)
-            given = declared.source if declared and not declared.path else None
-            is_parameter = declared and declared.position is not None
-            return given if given and given.kind() in nodes.FUNCTIONS and not is_parameter else None
-        if nodes.text_of(callee, "object") != "this":
+    def function_called(self, call: Node) -> Node | None:
+        """Return the module's own function that a call runs, if it can be no other."""
+        callee = callee_of(call)
+        if callee.type == "identifier":
+            return self.variables.function_named(callee)
+        if text(field(callee, "object")) != "this":
             return None
-        body = next((each for each in call.ancestors() if each.kind() == "class_body"), None)
-        methods = (each for each in nodes.parts(body) if each.kind() == "method_definition")
-        name = nodes.last_name(callee)
-        return next((each for each in methods if nodes.text_of(each, "name") == name), None)
+        body = next((each for each in ancestors(call) if each.type == "class_body"), None)
+        methods = (each for each in parts(body) if each.type in FUNCTIONS)
+        name = last_name(callee)
+        return next((each for each in methods if text(field(each, "name")) == name), None)
 
-    def calls_to(self, function: SgNode) -> list[SgNode]:
-        name = nodes.text_of(nodes.name_of(function))
-        named = self.calls_by_name.get(name, ()) if name else ()
+    def calls_to(self, function: Node) -> list[Node]:
+        named = self.calls_named(filter(None, [text(function_name(function))]))
         return [call for call in named if self.function_called(call) == function]
 
     def span(self, line: int, column: int, end_line: int, end_column: int) -> Location:
-        """Cut at the end of its first line. Lines count from 1, columns from 0."""
-        return self._source.locate(line - 1, column, end_column if end_line == line else None)
+        """Locate a span, cut at the end of its first line. Lines count from 1, columns from 0."""
+        return self.module.source.locate(line - 1, column, end_column if end_line == line else None)
 
-    def locate(self, node: SgNode) -> Location:
-        (row, column), (end_row, end_column) = nodes.start(node), nodes.end(node)
-        return self.span(row + 1, column, end_row + 1, end_column)
+    @cached_property
+    def _nodes_by_kind(self) -> dict[str, list[Node]]:
+        found = defaultdict(list)
+        pending = [self.module.root]
+        while pending:
+            node = pending.pop()
+            found[node.type].append(node)
+            if node.child_count:
+                pending += node.named_children[::-1]
+        return found
+
+
+def _before_deadline(nodes: Iterable[Node]) -> Iterator[Node]:
+    for node in nodes:
+        check_deadline()
+        yield node

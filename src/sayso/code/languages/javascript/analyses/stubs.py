@@ -3,12 +3,24 @@
 import re
 from collections.abc import Iterator
 
-from ast_grep_py import SgNode
+from tree_sitter import Node
 
 from sayso.code.analyses import intent
 from sayso.code.facts.quality import Elision, Stub
-from sayso.code.languages.javascript.analyses import nodes
 from sayso.code.languages.javascript.analyses.script import Script
+from sayso.code.languages.javascript.parse.functions import (
+    call_taking,
+    enclosing_function,
+    function_name,
+    parameters_of,
+)
+from sayso.code.languages.javascript.parse.syntax import (
+    FUNCTIONS,
+    arguments_of,
+    field,
+    parts,
+    text,
+)
 
 _FILLER = re.compile(
     r"""return\b\s*(?:[\w$]*|\[\]|\{\}|''|"")\s*;?|console\.log\(.*|throw new Error\(.*"""
@@ -20,66 +32,66 @@ _INTERFACE = re.compile(r"Abstract|Base|Interface")
 
 
 def stubs(script: Script) -> Iterator[Stub]:
-    for function in nodes.all_of(script.root, *nodes.FUNCTIONS):
-        body = function.field("body")
-        if not body or body.kind() != "statement_block" or len(work := nodes.parts(body)) > 2:
+    for function in script.find(*FUNCTIONS):
+        body = field(function, "body")
+        if not body or body.type != "statement_block" or len(work := parts(body)) > 2:
             continue
-        if not all(_FILLER.fullmatch(each.text()) for each in work) or _is_inherited(
+        if not all(_FILLER.fullmatch(text(each)) for each in work) or _is_inherited(
             script, function
         ):
             continue
-        said = [each.text().strip("/* \n") for each in body.named_children() if each not in work]
+        said = [text(each).strip("/* \n") for each in body.named_children if each not in work]
         thrown = [
-            each.text()[17:].strip("'\"`);") for each in work if each.kind() == "throw_statement"
+            text(each)[17:].strip("'\"`);") for each in work if each.type == "throw_statement"
         ]
         admission = next(filter(intent.marks_unfinished, said + thrown), None)
-        name = nodes.name_of(function) or _route_of(function)
-        is_empty = not said and all(_THROWS_UNWRITTEN.match(each.text()) for each in work)
+        name = function_name(function) or _route_of(function)
+        is_empty = not said and all(_THROWS_UNWRITTEN.match(text(each)) for each in work)
         if name and (
-            admission or (is_empty and _should_do_something(script, function, name.text()))
+            admission or (is_empty and _should_do_something(script, function, text(name)))
         ):
             is_example = script.in_answer and intent.is_example_placeholder(
-                admission, name.text(), script.prompt
+                admission, text(name), script.prompt
             )
-            yield Stub(name.text().strip("'\"`"), script.locate(name), admission, is_example)
+            yield Stub(text(name).strip("'\"`"), script.locate(name), admission, is_example)
 
 
-def _route_of(function: SgNode) -> SgNode | None:
-    call = nodes.call_taking(function)
-    first = nodes.arguments(call)[0] if call else None
-    return first if first and first.kind() == "string" and first.text()[1:2] == "/" else None
+def _route_of(function: Node) -> Node | None:
+    call = call_taking(function)
+    first = arguments_of(call)[0] if call else None
+    return first if first and first.type == "string" and text(first)[1:2] == "/" else None
 
 
-def _is_inherited(script: Script, function: SgNode) -> bool:
-    body = function.parent() if function.kind() == "method_definition" else None
-    owner = body.parent() if body and body.kind() == "class_body" else None
+def _is_inherited(script: Script, function: Node) -> bool:
+    body = function.parent if function.type == "method_definition" else None
+    owner = body.parent if body and body.type == "class_body" else None
     if not owner:
         return False
-    name = nodes.text_of(owner, "name")
-    is_abstract = owner.kind().startswith("abstract") or _INTERFACE.search(name)
+    name = text(field(owner, "name"))
+    is_abstract = owner.type.startswith("abstract") or _INTERFACE.search(name)
     return bool(is_abstract or re.search(rf"extends {re.escape(name)}\b", script.text))
 
 
-def _should_do_something(script: Script, function: SgNode, name: str) -> bool:
+def _should_do_something(script: Script, function: Node, name: str) -> bool:
     """With no word from its author, an empty function may be a hook, a default or a type."""
-    if function.kind() == "method_definition" or nodes.function_around(function):
+    if function.type == "method_definition" or enclosing_function(function):
         return False
     if not re.fullmatch(r"[a-z]\w*", name) or intent.is_named_as_no_op(name):
         return False
     if intent.mentions(script.prompt, name):
         return True
-    throws = bool(nodes.parts(function.field("body")))
+    throws = bool(parts(field(function, "body")))
     is_passed_around = re.search(rf"[(,:=]\s*{name}\b(?!\s*\()", script.text)
-    is_declared = function.kind() == "function_declaration" and nodes.parameters(function)
-    holder = function.parent()
-    if holder and holder.kind() == "pair":
+    is_declared = function.type == "function_declaration" and parameters_of(function)
+    holder = function.parent
+    if holder and holder.type == "pair":
         return False
     return throws or bool(is_declared and not is_passed_around and not script.in_answer)
 
 
 def elisions(script: Script) -> Iterator[Elision]:
-    for comment in nodes.all_of(script.root, "comment"):
-        if intent.marks_omitted_code(comment.text()):
+    for comment in script.find("comment"):
+        if intent.marks_omitted_code(text(comment)):
             yield Elision(
                 location=script.locate(comment),
                 in_answer=script.in_answer,

@@ -65,7 +65,7 @@ def _functions(module: Module, script: RunScript) -> Iterator[EntryFunction]:
     named = [
         (name, node)
         for name, node in outer_functions(module.root)
-        if name in module.scopes.names_in(module.root)
+        if name in module.scopes.top_level
     ]
     for name, node in named:
         lone = field(node, "parameter")

@@ -58,7 +58,7 @@ def read_exports(path: str, data: bytes) -> Exports:
 def _of_module(root: Node, data: bytes, statements: list[Node]) -> Exports:
     broken = any(each.type == "ERROR" for each in root.children) or root.type == "ERROR"
     exports = Exports(is_esm=True, is_whole=not broken)
-    declared = Scopes(root, data).names_in(root)
+    declared = Scopes(root, data).top_level
     exported = [each for each in statements if each.type == "export_statement"]
     spans = set()
     for statement in exported:

@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec import Struct
 from tree_sitter import Node
 
+from sayso.code.languages.javascript.parse.functions import parameters_of
 from sayso.code.languages.javascript.parse.syntax import (
     CLASSES,
     FUNCTIONS,
@@ -168,10 +169,8 @@ class _Reader:
 def _span_of_parameter(name: str, place: Node) -> tuple[int, int] | None:
     """A parameter of the same name in another function is another thing."""
     for above in ancestors(place):
-        if above.type in FUNCTIONS:
-            parameters = [*parts(field(above, "parameters")), field(above, "parameter")]
-            if name in map(text, parameters):
-                return above.start_byte, above.end_byte
+        if above.type in FUNCTIONS and name in map(text, parameters_of(above)):
+            return above.start_byte, above.end_byte
     return None
 
 

@@ -15,14 +15,14 @@ _TOKEN = re.compile(r"\w+|\S")
 
 def limit_passed(module: Module) -> str | None:
     """Why it cannot be checked. Raises UnavailableError if parsing it takes too long."""
-    if is_too_deep(module.root):
+    if _is_too_deep(module.root):
         return f"it is nested more deeply than the limit of {limits.SYNTAX_DEPTH} levels"
     if _has_crowded_line(module):
         return "one of its lines holds too much code for the compiler"
     return None
 
 
-def is_too_deep(root: Node) -> bool:
+def _is_too_deep(root: Node) -> bool:
     """Each step to a node's parent starts again from the root, so depth costs cubic time."""
     level = [root]
     for left in range(limits.SYNTAX_DEPTH, 0, -1):

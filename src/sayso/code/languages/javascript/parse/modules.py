@@ -34,6 +34,9 @@ _MAX_JOINS = 50
 
 class Reading(Struct):
     modules: list[Module] = []
+    """Those whose APIs are checked."""
+    separate: list[Module] = []
+    """One for each source that a person wrote, skipped or not, before any are joined."""
     unchecked: list[Unchecked] = []
     quoted: set[tuple[str | None, int]] = set()
     lines: int = 0
@@ -46,14 +49,20 @@ def read_modules(sources: Sequence[Source], prompt: str | None) -> Reading:
     for number, source in enumerate(sources):
         if skipped := _reason_to_skip(source, has_others):
             reading.unchecked.append(skipped)
-            continue
-        reading.lines += len(source.lines) - (not source.lines[-1].text)
-        if source.block:
+        else:
+            reading.lines += len(source.lines) - (not source.lines[-1].text)
+        if source.block and not skipped:
             blocks.setdefault(source.file, []).append(_with_hash_comments(source.block))
             source = replace(source, lines=_after_diff(source.lines))
+        if source.is_generated:
+            continue
         try:
             module = module_of(source, number)
-            if reason := limit_passed(module):
+            reason = None if skipped else limit_passed(module)
+            reading.separate.append(module)
+            if skipped:
+                continue
+            if reason:
                 entry = UNREADABLE.entry(_name_of(source), source.extent, reason=reason)
                 reading.unchecked.append(entry)
             elif not source.block or is_manual(source.file) or not _join(module, reading.modules):
@@ -110,12 +119,12 @@ def _join(module: Module, earlier: list[Module]) -> bool:
     heading = _PRODUCT.sub("", f"{block.lead} {block.info} {block.lines[0].text[:100]}")
     if module.root.has_error or (_NAMES_A_FILE.search(heading) and module.imports):
         return False
-    own = module.scopes.names_in(module.root).keys()
+    own = module.scopes.top_level.keys()
     for at in reversed(range(max(0, len(earlier) - 8), len(earlier))):
         other = earlier[at]
         if other.source.file != module.source.file or not other.source.block:
             return False
-        theirs = other.scopes.names_in(other.root).keys()
+        theirs = other.scopes.top_level.keys()
         if other.root.has_error or not any(mentions(module.data, name) for name in theirs - own):
             continue
         joins = sum(line.text == ";" for line in other.source.lines)

@@ -8,6 +8,8 @@ from tree_sitter import Language, Node, Parser
 from sayso.code.tools.parse_timeout import SECONDS
 from sayso.core.errors import UnavailableError
 
+UNTIMED_BYTES = 1024
+"""Work on a source of up to this size is always quick, so it has no time limit."""
 _CHUNK = 1024
 """The bytes that the parser reads between two looks at the clock."""
 _MAX_OPEN_COMMENTS = 20
@@ -16,8 +18,8 @@ _MAX_OPEN_COMMENTS = 20
 def parse(data: bytes, suffix: str) -> Node:
     """Raises UnavailableError if the time runs out."""
     grammar = "tsx" if suffix == "tsx" else "typescript" if "ts" in suffix else "javascript"
-    parser, data = Parser(_language(grammar)), with_comments_closed(data)
-    if len(data) <= _CHUNK:
+    parser, data = Parser(_language(grammar)), _with_comments_closed(data)
+    if len(data) <= UNTIMED_BYTES:
         return parser.parse(data).root_node
     deadline = time.monotonic() + SECONDS.get()
 
@@ -31,7 +33,7 @@ def parse(data: bytes, suffix: str) -> Node:
     return parser.parse(data, tree).root_node
 
 
-def with_comments_closed(data: bytes) -> bytes:
+def _with_comments_closed(data: bytes) -> bytes:
     """At each `/*` that never ends, the parser would search the rest of the text again.
 
     What is added ends an open comment, and is a whole one if none is open.

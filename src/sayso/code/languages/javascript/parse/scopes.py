@@ -1,9 +1,11 @@
 """Which declaration an identifier refers to."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from tree_sitter import Node
 
+from sayso.code.languages.javascript.parse.deadline import check_deadline
 from sayso.code.languages.javascript.parse.syntax import (
     FUNCTIONS,
     field,
@@ -13,8 +15,9 @@ from sayso.code.languages.javascript.parse.syntax import (
     text,
 )
 
-_BLOCKS = frozenset({"program", "statement_block", "switch_case", "switch_default"})
+_BLOCKS = frozenset({"program", "statement_block", "switch_body"})
 _SCOPES = _BLOCKS | FUNCTIONS | {"for_statement", "for_in_statement", "catch_clause"}
+_NAMESPACES = ("internal_module", "module", "ambient_declaration", "class_static_block")
 _NAMES = ("identifier", "type_identifier", "shorthand_property_identifier_pattern")
 _USES = ("identifier", "shorthand_property_identifier", "shorthand_property_identifier_pattern")
 _LISTS = frozenset(
@@ -58,22 +61,21 @@ class Scopes:
         self._data = data
         self._names: dict[int, dict[str, Node]] = {}
         self._references: dict[str, dict[int, list[Node]]] = {}
+        self._reassigned: dict[int, bool] = {}
+
+    @cached_property
+    def top_level(self) -> dict[str, Node]:
+        """The names that the module's own statements declare, without those of inner blocks."""
+        return _by_name(_bound_by(each for each in parts(self._root) if _is_statement(each)))
 
     def declaration(self, identifier: Node) -> Node | None:
-        """The identifier that binds this one. None for a global, or a `var` in an inner block."""
+        """Return the identifier that first binds this one's variable, or None for a global."""
         name = text(identifier)
         for scope in reversed(self._path_to(identifier)):
-            if scope.type in _SCOPES and (found := self.names_in(scope).get(name)):
+            is_scope = scope.type in _SCOPES or scope is self._root  # The root may be an error.
+            if is_scope and (found := self._names_in(scope).get(name)):
                 return found
         return None
-
-    def _path_to(self, node: Node) -> list[Node]:
-        """From the root down: going up is quadratic, as each parent takes a new descent."""
-        path, step = [], self._root
-        while step != node and (child := step.child_with_descendant(node)):
-            path.append(step)
-            step = child
-        return path
 
     def references(self, binding: Node) -> list[Node]:
         name = text(binding)
@@ -90,24 +92,81 @@ class Scopes:
             keyword = declarator.parent.child(0)
             if kind(keyword) == "const":
                 return False
-        return any(map(_is_target, self.references(binding)))
+        if binding.id not in self._reassigned:
+            self._reassigned[binding.id] = any(map(_is_target, self.references(binding)))
+        return self._reassigned[binding.id]
 
-    def names_in(self, scope: Node) -> dict[str, Node]:
+    def _path_to(self, node: Node) -> list[Node]:
+        """Return its ancestors from the root down. Going up takes a new descent for each parent."""
+        check_deadline()
+        path, step = [], self._root
+        while step != node and (child := step.child_with_descendant(node)):
+            path.append(step)
+            step = child
+        return path
+
+    def _names_in(self, scope: Node) -> dict[str, Node]:
         if scope.id not in self._names:
-            self._names[scope.id] = {text(node): node for node in reversed(list(_declared(scope)))}
+            holders = [*_lexical_declarations(scope), *self._hoisted.get(scope.id, ())]
+            self._names[scope.id] = _by_name(_bound_by(holders))
         return self._names[scope.id]
 
+    @cached_property
+    def _hoisted(self) -> dict[int, list[Node | None]]:
+        """The `var` declarations, by the id of the function or other scope that they belong to."""
+        found: dict[int, list[Node | None]] = {}
+        for keyword in occurrences(self._root, self._data, "var"):
+            if keyword.type == "var" and (path := self._path_to(keyword)):
+                # In `for (var a of b)` and in broken code, the names just follow the keyword.
+                is_whole = path[-1].type == "variable_declaration"
+                names = path[-1] if is_whole else keyword.next_named_sibling
+                found.setdefault(_var_scope(path).id, []).append(names)
+        return found
 
-def _declared(scope: Node) -> Iterator[Node]:
-    if scope.type in _BLOCKS:
-        holders: list[Node | None] = [each for each in parts(scope) if each.type not in _NAMES]
-    elif scope.type == "for_in_statement":
-        holders = [field(scope, "left")] if field(scope, "kind") else []
+
+def _var_scope(path: list[Node]) -> Node:
+    for at in range(len(path) - 1, 0, -1):
+        is_namespace = path[at].type == "statement_block" and path[at - 1].type in _NAMESPACES
+        if is_namespace or path[at].type in FUNCTIONS:
+            return path[at]
+    return path[0]
+
+
+def _lexical_declarations(scope: Node) -> list[Node | None]:
+    """Return the nodes that declare names in a scope, apart from those that use `var`."""
+    found: list[Node | None]
+    if scope.type == "for_in_statement":
+        return [field(scope, "left")] if text(field(scope, "kind")) not in ("", "var") else []
+    if scope.type in _BLOCKS or scope.type == "ERROR":
+        found = list(_statements(scope))
     else:
         own_name = "name" if scope.type in ("function_expression", "generator_function") else ""
         names = ("parameters", "parameter", "initializer", own_name)
-        holders = [field(scope, name) for name in names if name]
-    pending = list(reversed(holders))
+        found = [field(scope, name) for name in names if name]
+    return [each for each in found if kind(each) != "variable_declaration"]
+
+
+def _statements(block: Node) -> Iterator[Node]:
+    """Yield a block's statements, with those of its cases and of its parts that do not parse."""
+    pending = parts(block)[::-1]
+    while pending:
+        node = pending.pop()
+        if node.type in ("switch_case", "switch_default", "ERROR"):
+            pending += parts(node)[::-1]
+        elif _is_statement(node):
+            yield node
+
+
+def _is_statement(node: Node) -> bool:
+    return node.type.endswith(("statement", "declaration", "declarator"))
+
+
+def _by_name(names: Iterable[Node]) -> dict[str, Node]:
+    return {text(node): node for node in reversed(list(names))}
+
+
+def _bound_by(holders: Iterable[Node | None]) -> Iterator[Node]:
+    pending = list(holders)[::-1]
     while pending:
         if not (node := pending.pop()):
             continue

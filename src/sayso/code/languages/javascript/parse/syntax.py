@@ -6,6 +6,8 @@ from functools import lru_cache
 
 from tree_sitter import Node
 
+from sayso.code.languages.javascript.parse.deadline import check_deadline
+
 FUNCTIONS = frozenset(
     {
         "function_declaration",
@@ -16,9 +18,12 @@ FUNCTIONS = frozenset(
         "method_definition",
     }
 )
+CALLS = frozenset({"call_expression", "new_expression"})
 CLASSES = frozenset({"class", "class_declaration", "abstract_class_declaration"})
 LITERALS = frozenset({"string", "template_string", "number", "true", "false", "null", "regex"})
 WRAPPERS = frozenset({"parenthesized_expression", "non_null_expression"})
+TRANSPARENT = WRAPPERS | {"await_expression", "as_expression", "satisfies_expression"}
+"""These pass on the data of what they wrap, though not always its type."""
 
 _WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$")
 
@@ -41,12 +46,13 @@ def parts(node: Node | None) -> list[Node]:
 
 
 def ancestors(node: Node) -> Iterator[Node]:
-    while node.parent:
-        yield (node := node.parent)
+    while parent := node.parent:
+        check_deadline()
+        yield (node := parent)
 
 
-def unwrapped(node: Node) -> Node:
-    while node.type in WRAPPERS and (inner := parts(node)):
+def unwrapped(node: Node, wrappers: frozenset[str] = WRAPPERS) -> Node:
+    while node.type in wrappers and (inner := parts(node)):
         node = inner[0]
     return node
 
@@ -70,10 +76,27 @@ def key_of(node: Node | None) -> str:
     return string_value(node) or text(node)
 
 
+def last_name(node: Node | None) -> str:
+    """Return `c` for `a.b.c` or `c`."""
+    if kind(node) == "member_expression":
+        return text(field(node, "property"))
+    return text(node) if kind(node) in ("identifier", "this") else ""
+
+
+def callee_of(call: Node) -> Node:
+    """Return what a call or a `new` calls. Any other node is returned unwrapped."""
+    return unwrapped(field(call, "function") or field(call, "constructor") or call, TRANSPARENT)
+
+
 def callee_name(call: Node | None) -> str:
-    """`c` of `a.b.c(...)`."""
-    callee = field(call, "function") or field(call, "constructor")
-    return text(field(callee, "property") or (callee if kind(callee) == "identifier" else None))
+    """Return `c` for `a.b.c(...)`."""
+    return last_name(callee_of(call)) if call and call.type in CALLS else ""
+
+
+def arguments_of(call: Node) -> list[Node]:
+    """Return a call's arguments. A tagged template has none: its tag gets the values apart."""
+    listed = field(call, "arguments")
+    return parts(listed) if kind(listed) == "arguments" else []
 
 
 def occurrences(root: Node, data: bytes, word: str) -> Iterator[Node]:

@@ -5,9 +5,10 @@ from typing import Literal
 
 from tree_sitter import Node
 
+from sayso.code.languages.javascript.parse.functions import enclosing_function
 from sayso.code.languages.javascript.parse.module import Module
 from sayso.code.languages.javascript.parse.syntax import (
-    FUNCTIONS,
+    CALLS,
     ancestors,
     callee_name,
     field,
@@ -22,7 +23,6 @@ Use = Literal["write", "test", "read", "step", "call"]
 
 _TESTING = frozenset({"&&", "||", "??", "==", "!=", "===", "!==", "in", "!", "typeof", "void"})
 _CONDITIONS = ("if_statement", "while_statement", "do_statement", "ternary_expression")
-_CALLERS = ("call_expression", "new_expression")
 _ELEMENTS = ("jsx_opening_element", "jsx_self_closing_element")
 _ASKS = re.compile(
     r"Boolean|expect\w*|assert\w*|ok|notOk|is[A-Z]?\w*|(?:not|strict|deep)?\w*[eE]qual|same"
@@ -41,7 +41,7 @@ def use_of(expression: Node) -> Use:
     if parent.type == "update_expression" or operator == "delete":
         return "write"
     is_optional = any(child.type in ("optional_chain", "?.") for child in parent.children[:2])
-    if parent.type in _CALLERS or parent.type in _ELEMENTS:
+    if parent.type in CALLS or parent.type in _ELEMENTS:
         return "test" if is_optional else "call"
     if parent.type in ("class_heritage", "extends_clause", "decorator"):
         return "call"
@@ -109,7 +109,7 @@ def is_provided_for(node: Node, receiver: str = "") -> bool:
 
 def tests_a_sibling(module: Module, binding: Node, at: Node) -> bool:
     """Whether the same function asks after another member of a module: it knows two versions."""
-    home = next((above for above in ancestors(at) if above.type in FUNCTIONS), module.root)
+    home = enclosing_function(at) or module.root
     return any(
         home.start_byte <= each.start_byte < home.end_byte
         and each.parent

@@ -112,7 +112,7 @@ def _is_provided(scene: SemanticModel, module: Module, node: Node) -> bool:
         if _STANDS_IN.fullmatch(name) or word.search(scene.prompt):
             return True
         blocks = (each for each in scene.mentioning(name) if each.in_answer)
-        return any(name in each.scopes.names_in(each.root) for each in blocks)
+        return any(name in each.scopes.top_level for each in blocks)
     if any(name in re.findall(r"[\w$]+", each) for each in _LINT_GLOBALS.findall(module.text)):
         return True
     if "no-undef" in module.text or module.source.kind == "component":
@@ -127,7 +127,7 @@ def _is_provided(scene: SemanticModel, module: Module, node: Node) -> bool:
 def _is_in_another_script(scene: SemanticModel, module: Module, name: str) -> bool:
     others = (each for each in scene.mentioning(name) if each.source.file == module.source.file)
     is_reactive = f"$: {name}" in module.text
-    return is_reactive or any(name in each.scopes.names_in(each.root) for each in others)
+    return is_reactive or any(name in each.scopes.top_level for each in others)
 
 
 def _missing_import(scene: SemanticModel, module: Module, node: Node) -> str | None:

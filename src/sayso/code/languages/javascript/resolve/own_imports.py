@@ -87,7 +87,7 @@ def _judge(
     hint = suggestions.nearest_hint(name, exports.names)
     if is_default and name in exports.names:
         hint = f"Use `import {{ {name} }}`."
-    elif not is_default and name in other.scopes.names_in(other.root):
+    elif not is_default and name in other.scopes.top_level:
         hint = f"{other.path} declares `{name}`, but does not export it by that name."
     return MissingName(
         name=f"{label} of {imported.specifier}",

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Hashable, Iterator
 
-from ast_grep_py import SgNode
+from tree_sitter import Node
 
 from sayso.code.analyses.taint.engine import (
     UNKNOWN,
@@ -19,11 +19,26 @@ from sayso.code.analyses.taint.engine import (
     with_arguments,
 )
 from sayso.code.facts.quality import Channel
-from sayso.code.languages.javascript.analyses import nodes
+from sayso.code.languages.javascript.analyses.qualified_names import qualified_name
 from sayso.code.languages.javascript.analyses.script import Script
 from sayso.code.languages.javascript.analyses.taint import sources
-from sayso.code.languages.javascript.analyses.taint.sanitizers import Checks
-from sayso.code.languages.javascript.analyses.taint.variables import Declared
+from sayso.code.languages.javascript.analyses.taint.sanitizers import Sanitizers
+from sayso.code.languages.javascript.analyses.variables import Assigned
+from sayso.code.languages.javascript.parse.deadline import check_deadline
+from sayso.code.languages.javascript.parse.functions import (
+    call_taking,
+    enclosing_function,
+)
+from sayso.code.languages.javascript.parse.syntax import (
+    FUNCTIONS,
+    TRANSPARENT,
+    arguments_of,
+    callee_of,
+    field,
+    last_name,
+    parts,
+    text,
+)
 
 _KEEPS_RECEIVER = frozenset(
     "trim trimStart trimEnd toLowerCase toUpperCase toString slice substring substr split join "
@@ -43,145 +58,138 @@ _LITERALS = ("number", "true", "false", "null", "undefined", "regex", "update_ex
 _LONGEST_PATH = 80
 
 
-class ScriptTracer(TaintAnalysis[SgNode]):
+class ScriptTaintAnalysis(TaintAnalysis[Node]):
     def __init__(self, script: Script) -> None:
         super().__init__()
         self._script = script
         self._variables = script.variables
-        self._checks = Checks(script.root)
-        for call in script.calls_named(["push"]):
-            array, items = nodes.callee(call).field("object"), call.field("arguments")
-            if array and items and array.kind() == "identifier":
-                self._variables.add_to(array, items)
+        self._sanitizers = Sanitizers(script)
 
-    def _evaluate(self, node: SgNode) -> AbstractValue:
-        if declared := self._variables.declared.get(node):
-            return self._declared(node, declared)
-        value = self._unchecked(node)
-        return AbstractValue(value.text) if value.taints and self._is_checked(node) else value
+    def _evaluate(self, node: Node) -> AbstractValue:
+        check_deadline()
+        if assigned := self._variables.assigned.get(node):
+            return self._assigned(node, assigned)
+        value = self._propagate(node)
+        return AbstractValue(value.text) if value.taints and self._is_sanitized(node) else value
 
-    def _unchecked(self, node: SgNode) -> AbstractValue:
-        inner = nodes.parts(node)
-        match node.kind():
+    def _propagate(self, node: Node) -> AbstractValue:
+        inner = parts(node)
+        match node.type:
             case "string":
-                return AbstractValue(node.text()[1:-1])
+                return AbstractValue(text(node)[1:-1])
             case "string_fragment" | "escape_sequence":
-                return AbstractValue(node.text())
+                return AbstractValue(text(node))
             case "template_string":
                 return concatenated(map(self.value, inner))
             case "identifier" | "shorthand_property_identifier":
-                if (values := self._variables.values(node)) is not None:
+                if (values := self._variables.reaching(node)) is not None:
                     return union(map(self.value, values))
-                return UNTAINTED if node.text().isupper() or node.text()[:2] == "__" else UNKNOWN
+                return UNTAINTED if text(node).isupper() or text(node)[:2] == "__" else UNKNOWN
             case "member_expression":
                 return self._member(node)
             case "binary_expression" | "augmented_assignment_expression" if len(inner) == 2:
-                operator = nodes.text_of(node, "operator").removesuffix("=")
+                operator = text(field(node, "operator")).removesuffix("=")
                 if operator in ("||", "??", "&&"):
                     return union(map(self.value, inner[operator == "&&" :]))
                 return concatenated(map(self.value, inner)) if operator == "+" else UNTAINTED
             case "ternary_expression":
                 return union(map(self.value, inner[1:]))
-            case "array" | "arguments" as kind:
-                return sequence(map(self.value, inner), in_order=kind == "array")
-            case "subscript_expression" if len(inner) > 1 and inner[-1].text().isdecimal():
-                return item_of(self.value(inner[0]), int(inner[-1].text()[:9]))
+            case "array" | "arguments":
+                return sequence(map(self.value, inner), in_order=node.type == "array")
+            case "subscript_expression" if len(inner) > 1 and text(inner[-1]).isdecimal():
+                return item_of(self.value(inner[0]), int(text(inner[-1])[:9]))
             case "object":
                 # Which entry is taken is not followed, so only a table of constants is known.
-                entries = (each.field("value") or each for each in inner)
+                entries = (field(each, "value") or each for each in inner)
                 return UNKNOWN if any(self.value(each).taints for each in entries) else UNTAINTED
             case "call_expression" | "new_expression":
                 return self._result(node)
-            case kind if kind in _LITERALS or kind == "unary_expression":
+            case other if other in _LITERALS or other == "unary_expression":
                 return UNTAINTED
             case "template_substitution" | "subscript_expression" | "spread_element" if inner:
                 return self.value(inner[0])
-            case kind if kind in nodes.WRAPPERS and inner:
+            case other if other in TRANSPARENT and inner:
                 return self.value(inner[0])
         return UNKNOWN
 
-    def _member(self, node: SgNode) -> AbstractValue:
-        name, owner = nodes.last_name(node), node.field("object")
+    def _member(self, node: Node) -> AbstractValue:
+        name, owner = last_name(node), field(node, "object")
         if channel := self._channel(node):
             return self._from(channel, node)
         if name.isupper() or name in ("length", "size", "execPath", "pid"):
             return UNTAINTED
         return self.value(owner) if owner else UNKNOWN
 
-    def _channel(self, node: SgNode) -> Channel | None:
-        if len(text := node.text()) <= _LONGEST_PATH and (channel := sources.member_channel(text)):
+    def _channel(self, node: Node) -> Channel | None:
+        if len(path := text(node)) <= _LONGEST_PATH and (channel := sources.member_channel(path)):
             return channel if channel != "request" or self._is_handed_in(node) else None
-        origin = self._variables.origin(node)
+        origin = qualified_name(self._script.module, node)
         return sources.global_channel(origin.path) if origin else None
 
-    def _is_handed_in(self, node: SgNode) -> bool:
+    def _is_handed_in(self, node: Node) -> bool:
         """A `request` that the script makes itself is one that it sends."""
-        while owner := node.field("object"):
+        while owner := field(node, "object"):
             node = owner
-        declarations = map(self._variables.declared.get, self._variables.values(node) or ())
+        declarations = map(self._variables.assigned.get, self._variables.reaching(node) or ())
         return all(each and each.position is not None for each in declarations)
 
-    def _from(self, channel: Channel, node: SgNode, parameter: Hashable = None) -> AbstractValue:
-        source = " ".join(node.text().split())[:_LONGEST_PATH]
+    def _from(self, channel: Channel, node: Node, parameter: Hashable = None) -> AbstractValue:
+        source = " ".join(text(node).split())[:_LONGEST_PATH]
         return from_source(channel, source, self._script.locate(node).line, parameter)
 
-    def _declared(self, name: SgNode, declared: Declared) -> AbstractValue:
-        source = declared.source
+    def _assigned(self, name: Node, assigned: Assigned) -> AbstractValue:
+        source = assigned.value
         if source is None:
             return UNTAINTED
-        if declared.position is not None:
-            return self._parameter(name, source, declared)
-        if declared.path and (
-            channel := sources.member_channel(f"{source.text()[:40]}.{declared.path[0]}")
+        if assigned.position is not None:
+            return self._parameter(name, source, assigned)
+        if assigned.path and (
+            channel := sources.member_channel(f"{text(source)[:40]}.{assigned.path[0]}")
         ):
             return self._from(channel, name) if self._is_handed_in(source) else UNKNOWN
         value = self.value(source)
-        for step in declared.path:
+        for step in assigned.path:
             value = item_of(value, int(step) if step.isdecimal() else None)
         return value
 
-    def _parameter(self, name: SgNode, function: SgNode, declared: Declared) -> AbstractValue:
-        if re.fullmatch(r": ?(?:number|boolean|bigint)", nodes.text_of(name.parent(), "type")):
+    def _parameter(self, name: Node, function: Node, assigned: Assigned) -> AbstractValue:
+        if re.fullmatch(r": ?(?:number|boolean|bigint)", text(field(name.parent, "type"))):
             return UNTAINTED
-        if re.match(r"@(?:Query|Param|Body)\([^,]*\)", nodes.text_of(name.parent())):  # NestJS.
+        if re.match(r"@(?:Query|Param|Body)\([^,]*\)", text(name.parent)):  # NestJS.
             return self._from("request", name)
-        if not (call := nodes.call_taking(function)):
+        if not (call := call_taking(function)):
             return self._from("parameter", name, name)
-        if declared.position:
+        if assigned.position:
             return UNKNOWN
-        callee = nodes.callee(call)
-        if nodes.last_name(callee) in _GIVES_ITS_ITEMS and (items := callee.field("object")):
+        callee = callee_of(call)
+        if last_name(callee) in _GIVES_ITS_ITEMS and (items := field(callee, "object")):
             return item_of(self.value(items))
-        is_route = nodes.arguments(call)[0].text()[1:2] == "/" and declared.path
-        channel = sources.member_channel(f"req.{declared.path[0]}") if is_route else None
+        is_route = text(arguments_of(call)[0])[1:2] == "/" and assigned.path
+        channel = sources.member_channel(f"req.{assigned.path[0]}") if is_route else None
         channel = channel or sources.callback_channel(call)
         return self._from(channel, name) if channel else UNKNOWN
 
-    def _result(self, call: SgNode) -> AbstractValue:
-        callee, given = nodes.callee(call), nodes.arguments(call)
-        name, receiver = nodes.last_name(callee), callee.field("object")
+    def _result(self, call: Node) -> AbstractValue:
+        callee, given = callee_of(call), arguments_of(call)
+        name, receiver = last_name(callee), field(callee, "object")
         if _HARMLESS_RESULT.search(name):
             return UNTAINTED
         if function := self._script.function_called(call):
             return with_arguments(self._returned(function), lambda part: self._given(part, call))
         if channel := self._channel(callee):
             return self._from(channel, callee)
-        if name in _GIVES_ITS_ITEMS and given and given[0].kind() in nodes.FUNCTIONS:
+        if name in _GIVES_ITS_ITEMS and given and given[0].type in FUNCTIONS:
             return self._returned(given[0])
         if receiver and name in ("replace", "replaceAll") and len(given) == 2:
-            if re.search(r"['\"<;&|]|\[\^|\\[DW]", given[0].text()[1:-1]):  # Escaping by hand.
+            if re.search(r"['\"<;&|]|\[\^|\\[DW]", text(given[0])[1:-1]):  # Escaping by hand.
                 return AbstractValue(self.value(receiver).text)
             return union([self.value(receiver), self.value(given[1])])
-        if (
-            name in ("join", "concat")
-            and receiver
-            and (receiver.text() == "path" or name != "join")
-        ):
+        if name in ("join", "concat") and receiver and (text(receiver) == "path" or name != "join"):
             return union(map(self.value, given))
         if receiver and name in _KEEPS_RECEIVER:
             return self.value(receiver)
         # Only the language's own `parse` hands text on; a schema's checks it.
-        is_foreign = name == "parse" and nodes.text_of(receiver) not in (
+        is_foreign = name == "parse" and text(receiver) not in (
             "JSON",
             "url",
             "qs",
@@ -193,29 +201,29 @@ class ScriptTracer(TaintAnalysis[SgNode]):
             else UNKNOWN
         )
 
-    def _returned(self, function: SgNode) -> AbstractValue:
-        body = function.field("body")
-        if body and body.kind() != "statement_block":
+    def _returned(self, function: Node) -> AbstractValue:
+        body = field(function, "body")
+        if body and body.type != "statement_block":
             return self.value(body)
-        returns = nodes.all_of(function, "return_statement")
-        own = (each for each in returns if nodes.function_around(each) == function)
-        return union(self.value(value) for each in own for value in nodes.parts(each))
+        returns = self._script.find("return_statement", within=function)
+        own = (each for each in returns if enclosing_function(each) == function)
+        return union(self.value(value) for each in own for value in parts(each))
 
-    def _given(self, part: Taint, call: SgNode) -> AbstractValue | None:
-        assert isinstance(part.parameter, SgNode)
-        declared = self._variables.declared[part.parameter]
-        if declared.source != self._script.function_called(call):
+    def _given(self, part: Taint, call: Node) -> AbstractValue | None:
+        assert isinstance(part.parameter, Node)
+        assigned = self._variables.assigned[part.parameter]
+        if assigned.value != self._script.function_called(call):
             return None
-        return union(map(self.value, self._argument(call, declared)))
+        return union(map(self.value, self._argument(call, assigned)))
 
-    def _arguments_for(self, parameter: Hashable) -> Iterator[SgNode]:
-        assert isinstance(parameter, SgNode)
-        declared = self._variables.declared[parameter]
-        for call in self._script.calls_to(declared.source) if declared.source else ():
-            yield from self._argument(call, declared)
+    def _arguments_for(self, parameter: Hashable) -> Iterator[Node]:
+        assert isinstance(parameter, Node)
+        assigned = self._variables.assigned[parameter]
+        for call in self._script.calls_to(assigned.value) if assigned.value else ():
+            yield from self._argument(call, assigned)
 
-    def _argument(self, call: SgNode, declared: Declared) -> list[SgNode]:
-        return nodes.arguments(call)[declared.position :][:1]
+    def _argument(self, call: Node, assigned: Assigned) -> list[Node]:
+        return arguments_of(call)[assigned.position :][:1]
 
-    def _is_checked(self, use: SgNode) -> bool:
-        return use.kind() in _CAN_BE_TESTED and self._checks.cover(use)
+    def _is_sanitized(self, use: Node) -> bool:
+        return use.type in _CAN_BE_TESTED and self._sanitizers.cover(use)

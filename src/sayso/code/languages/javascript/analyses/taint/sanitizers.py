@@ -4,10 +4,23 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ast_grep_py import SgNode
+from tree_sitter import Node
 
 from sayso.code.analyses.taint.engine import Position
-from sayso.code.languages.javascript.analyses import nodes
+from sayso.code.languages.javascript.analyses.script import Script
+from sayso.code.languages.javascript.parse.syntax import (
+    FUNCTIONS,
+    TRANSPARENT,
+    ancestors,
+    arguments_of,
+    callee_name,
+    callee_of,
+    field,
+    last_name,
+    parts,
+    text,
+    unwrapped,
+)
 
 _VALIDATES = re.compile(
     r"(?i)valid|check|verify|assert|ensure|allow|safe|^(?:match|test|number|parseInt)$"
@@ -22,77 +35,81 @@ _TESTS = (
 )
 
 
-class Checks:
-    def __init__(self, root: SgNode) -> None:
-        self._root = root
-        self._spans: dict[SgNode, dict[str, list[tuple[Position, Position]]]] = {}
+class Sanitizers:
+    def __init__(self, script: Script) -> None:
+        self._script = script
+        self._spans: dict[Node, dict[str, list[tuple[Position, Position]]]] = {}
 
-    def cover(self, use: SgNode) -> bool:
-        functions = [each for each in use.ancestors() if each.kind() in nodes.FUNCTIONS]
-        spans = (span for scope in functions or [self._root] for span in self._of(scope, use))
-        return any(start < nodes.start(use) < end for start, end in spans)
+    def cover(self, use: Node) -> bool:
+        functions = [each for each in ancestors(use) if each.type in FUNCTIONS]
+        spans = (
+            span
+            for scope in functions or [self._script.module.root]
+            for span in self._of(scope, use)
+        )
+        return any(start < use.start_point < end for start, end in spans)
 
-    def _of(self, scope: SgNode, use: SgNode) -> list[tuple[Position, Position]]:
+    def _of(self, scope: Node, use: Node) -> list[tuple[Position, Position]]:
         if scope not in self._spans:
             self._spans[scope] = defaultdict(list)
-            for subject, within in _tested_in(scope):
-                span = nodes.start(subject), nodes.end(within)
-                self._spans[scope][subject.text()].append(span)
-        return self._spans[scope].get(use.text(), [])
+            for subject, within in _tested_in(self._script, scope):
+                span = subject.start_point, within.end_point
+                self._spans[scope][text(subject)].append(span)
+        return self._spans[scope].get(text(use), [])
 
 
-def _tested_in(scope: SgNode) -> Iterator[tuple[SgNode, SgNode]]:
+def _tested_in(script: Script, scope: Node) -> Iterator[tuple[Node, Node]]:
     """Each expression that is tested, and the node to whose end the test holds."""
-    for node in nodes.all_of(scope, *_TESTS):
-        if condition := node.field("condition"):
-            for inner in nodes.all_of(condition, "call_expression", "subscript_expression"):
+    for node in script.find(*_TESTS, within=scope):
+        if condition := field(node, "condition"):
+            for inner in script.find("call_expression", "subscript_expression", within=condition):
                 yield from ((subject, scope) for subject in _subjects(inner))
-            for inner in nodes.all_of(condition, "binary_expression"):
+            for inner in script.find("binary_expression", within=condition):
                 yield from _compared(inner, node, scope)
-        elif items := node.field("right"):
-            each = nodes.text_of(node, "left")
-            body = node.field("body")
-            if body and any(subject.text() == each for subject in _in_conditions(body)):
-                yield from ((subject, scope) for subject in nodes.arguments(items) or [items])
-        elif value := node.field("value"):
-            yield nodes.unwrapped(value), scope
-        elif _VALIDATES.search(nodes.last_name(nodes.callee(node))):
+        elif items := field(node, "right"):
+            each = text(field(node, "left"))
+            body = field(node, "body")
+            if body and any(text(subject) == each for subject in _in_conditions(script, body)):
+                yield from ((subject, scope) for subject in arguments_of(items) or [items])
+        elif value := field(node, "value"):
+            yield unwrapped(value, TRANSPARENT), scope
+        elif _VALIDATES.search(callee_name(node)):
             yield from ((subject, scope) for subject in _subjects(node))
 
 
-def _in_conditions(body: SgNode) -> Iterator[SgNode]:
-    for statement in nodes.parts(body):
-        if condition := statement.field("condition"):
-            for call in nodes.all_of(condition, "call_expression"):
+def _in_conditions(script: Script, body: Node) -> Iterator[Node]:
+    for statement in parts(body):
+        if condition := field(statement, "condition"):
+            for call in script.find("call_expression", within=condition):
                 yield from _subjects(call)
 
 
-def _compared(test: SgNode, choice: SgNode, scope: SgNode) -> Iterator[tuple[SgNode, SgNode]]:
-    left, right = test.field("left"), test.field("right")
-    operator = nodes.text_of(test, "operator")
+def _compared(test: Node, choice: Node, scope: Node) -> Iterator[tuple[Node, Node]]:
+    left, right = field(test, "left"), field(test, "right")
+    operator = text(field(test, "operator"))
     if left and operator == "in":
         yield left, scope
-    if not left or not right or right.kind() != "string" or len(right.text()) == 2:
+    if not left or not right or right.type != "string" or len(text(right)) == 2:
         return
-    branch, otherwise = choice.field("consequence"), choice.field("alternative")
+    branch, otherwise = field(choice, "consequence"), field(choice, "alternative")
     if operator in ("==", "===") and branch:
         yield left, scope if _turns_away(otherwise, left) else branch
     elif operator in ("!=", "!==") and _turns_away(branch, left):
         yield left, scope
 
 
-def _turns_away(branch: SgNode | None, subject: SgNode) -> bool:
+def _turns_away(branch: Node | None, subject: Node) -> bool:
     """Whether the branch for all other values leaves, or replaces the value."""
-    pattern = rf"\b(?:return|throw|continue)\b|\b{re.escape(subject.text())} = "
-    return bool(re.search(pattern, nodes.text_of(branch)))
+    pattern = rf"\b(?:return|throw|continue)\b|\b{re.escape(text(subject))} = "
+    return bool(re.search(pattern, text(branch)))
 
 
-def _subjects(node: SgNode) -> list[SgNode]:
-    if node.kind() == "subscript_expression":
-        return nodes.parts(node)[1:]
-    callee = nodes.callee(node)
-    name, receiver = nodes.last_name(callee), callee.field("object")
+def _subjects(node: Node) -> list[Node]:
+    if node.type == "subscript_expression":
+        return parts(node)[1:]
+    callee = callee_of(node)
+    name, receiver = last_name(callee), field(callee, "object")
     if not _VALIDATES.search(name) and not _ASKS.match(name):
         return []
     is_about_receiver = name in ("match", "includes", "indexOf", "every", "some")
-    return [*nodes.arguments(node), *([receiver] if receiver and is_about_receiver else [])]
+    return [*arguments_of(node), *([receiver] if receiver and is_about_receiver else [])]

@@ -3,14 +3,26 @@
 import re
 from collections.abc import Iterator
 
-from ast_grep_py import SgNode
+from tree_sitter import Node
 
 from sayso.code.analyses.taint.engine import AbstractValue
 from sayso.code.analyses.taint.injections import injection, is_sql, page_taints
 from sayso.code.facts.quality import Injection, Interpreter
-from sayso.code.languages.javascript.analyses import nodes, patterns
+from sayso.code.languages.javascript.analyses.qualified_names import qualified_name
 from sayso.code.languages.javascript.analyses.script import Script
-from sayso.code.languages.javascript.analyses.taint.propagation import ScriptTracer
+from sayso.code.languages.javascript.analyses.taint.propagation import ScriptTaintAnalysis
+from sayso.code.languages.javascript.parse.functions import (
+    enclosing_function,
+)
+from sayso.code.languages.javascript.parse.syntax import (
+    arguments_of,
+    callee_name,
+    callee_of,
+    field,
+    last_name,
+    parts,
+    text,
+)
 
 # By module and member. A global has no module; an excerpt may leave its import out.
 _SINKS: dict[str, dict[str, Interpreter]] = {
@@ -33,17 +45,23 @@ _RUNS_SQL = (
     *("query", "execute", "exec", "run", "all", "get", "each", "prepare", "raw", "unsafe"),
     *_ALWAYS_SQL,
 )
+# By method: the sink's name, and the number of arguments, of which the last is markup.
+_MARKUP_METHODS = {
+    "insertAdjacentHTML": ("insertAdjacentHTML", 2),
+    "html": ("html()", 1),
+    "append": ("jQuery", 1),
+    "prepend": ("jQuery", 1),
+}
 _RESPONSE = re.compile(r"(?:res|response|reply)\b")
 _NOT_HTML = re.compile(r"""text/plain|application/\w|\.type\(['"](?!html|text/html)""")
 
 
 def injections(script: Script) -> Iterator[Injection]:
-    tracer = None
+    analysis = ScriptTaintAnalysis(script)
     for interpreter, sink, place, given in _sinks(script):
-        if given.kind() == "string":
+        if given.type == "string":
             continue
-        tracer = tracer or ScriptTracer(script)
-        value = tracer.value_with_callers(given)
+        value = analysis.value_with_callers(given)
         if sink == "the response":
             value = _page(value, place)
         elif interpreter == "sql" and not _is_query(value, place):
@@ -51,56 +69,75 @@ def injections(script: Script) -> Iterator[Injection]:
         yield from injection(interpreter, sink, value, script.locate(place), in_test=script.is_test)
 
 
-def _sinks(script: Script) -> Iterator[tuple[Interpreter, str, SgNode, SgNode]]:
+def _sinks(script: Script) -> Iterator[tuple[Interpreter, str, Node, Node]]:
     """What each interprets, its name, its place and the expression that it is given."""
     yield from _known_calls(script)
     for call in script.calls_named(_RUNS_SQL):
-        for given in nodes.arguments(call)[:1]:
-            yield "sql", nodes.last_name(nodes.callee(call)), call, given
+        for given in arguments_of(call)[:1]:
+            yield "sql", callee_name(call), call, given
     for call in script.calls_named(("send", "end", "write")):
-        if _RESPONSE.match(call.text()):
-            yield from (("html", "the response", call, each) for each in nodes.arguments(call)[:1])
-    for pattern, found in patterns.matches(script, "html"):
-        yield "html", pattern.message, found, found["VALUE"]
+        if _RESPONSE.match(text(call)):
+            yield from (("html", "the response", call, each) for each in arguments_of(call)[:1])
+    yield from (("html", *each) for each in _markup_sinks(script))
 
 
-def _known_calls(script: Script) -> Iterator[tuple[Interpreter, str, SgNode, SgNode]]:
+def _markup_sinks(script: Script) -> Iterator[tuple[str, Node, Node]]:
+    """Yield the name, the place and the markup of each sink of the DOM, jQuery and React."""
+    assignments = ("assignment_expression", "augmented_assignment_expression")
+    for node in script.find(*assignments) if "erHTML" in script.text else ():
+        is_markup = text(field(field(node, "left"), "property")) in ("innerHTML", "outerHTML")
+        if is_markup and text(field(node, "operator")) in ("", "+="):
+            yield "innerHTML", node, parts(node)[-1]
+    for method, (name, count) in _MARKUP_METHODS.items():
+        for call in script.calls_named([method]):
+            receiver, given = field(callee_of(call), "object"), arguments_of(call)
+            if not receiver or len(given) != count:
+                continue
+            is_jquery_markup = (
+                text(receiver).startswith(("$", "jQuery")) and text(given[0])[1:2] == "<"
+            )
+            if name != "jQuery" or is_jquery_markup:
+                yield name, call, given[-1]
+    for pair in script.find("pair") if "__html" in script.text else ():
+        if text(field(pair, "key")) == "__html":
+            yield "dangerouslySetInnerHTML", pair, parts(pair)[-1]
+
+
+def _known_calls(script: Script) -> Iterator[tuple[Interpreter, str, Node, Node]]:
     # An import may be renamed, so a module's presence widens the search to every call.
     is_imported = any(re.search(f"['\":]{name}['\"]", script.text) for name in _SINKS if name)
     names = script.calls_by_name if is_imported else [n.rpartition(".")[2] for n in _SINKS[""]]
     for call in script.calls_named(dict.fromkeys(names)):
-        given = nodes.arguments(call)
-        if not given or not (origin := script.variables.origin(nodes.callee(call))):
+        given = arguments_of(call)
+        if not given or not (origin := qualified_name(script.module, callee_of(call))):
             continue
-        name = ".".join(filter(None, (origin.module, origin.path)))
+        name = str(origin)
         if interpreter := _SINKS.get(origin.module, {}).get(origin.path):
             yield interpreter, name, call, given[-1 if name == "Function" else 0]
         elif origin.module == "child_process" and origin.path in _STARTS_PROCESS:
             yield from (("shell", name, call, each) for each in _read_by_shell(given))
 
 
-def _read_by_shell(given: list[SgNode]) -> list[SgNode]:
-    if re.search(r"\bshell\s*:\s*true", given[-1].text()):
+def _read_by_shell(given: list[Node]) -> list[Node]:
+    if re.search(r"\bshell\s*:\s*true", text(given[-1])):
         return given[:-1]
-    items = nodes.parts(given[1]) if given[1:] and given[1].kind() == "array" else []
-    is_script = items[1:] and items[0].text()[1:-1] == "-c"
-    return items[1:2] if is_script and re.search(r"\b(?:ba|z)?sh.$", given[0].text()) else []
+    items = parts(given[1]) if given[1:] and given[1].type == "array" else []
+    is_script = items[1:] and text(items[0])[1:-1] == "-c"
+    return items[1:2] if is_script and re.search(r"\b(?:ba|z)?sh.$", text(given[0])) else []
 
 
-def _is_query(value: AbstractValue, call: SgNode) -> bool:
+def _is_query(value: AbstractValue, call: Node) -> bool:
     """A key-value store has a `get` too, and is often called `db`."""
-    callee = nodes.callee(call)
-    if nodes.last_name(callee) in _ALWAYS_SQL:
+    callee = callee_of(call)
+    if last_name(callee) in _ALWAYS_SQL:
         return True
-    is_plainly_sql = nodes.last_name(callee) not in ("get", "all", "each", "run", "exec")
-    return is_sql(value, nodes.last_name(callee.field("object")) if is_plainly_sql else "")
+    is_plainly_sql = last_name(callee) not in ("get", "all", "each", "run", "exec")
+    return is_sql(value, last_name(field(callee, "object")) if is_plainly_sql else "")
 
 
-def _page(value: AbstractValue, call: SgNode) -> AbstractValue:
+def _page(value: AbstractValue, call: Node) -> AbstractValue:
     """Express sends a string as HTML unless told otherwise. The others need markup to show it."""
-    is_html_by_default = (
-        call.text().startswith("res") and nodes.last_name(nodes.callee(call)) == "send"
-    )
-    if _NOT_HTML.search(nodes.text_of(nodes.function_around(call))):
+    is_html_by_default = text(call).startswith("res") and callee_name(call) == "send"
+    if _NOT_HTML.search(text(enclosing_function(call))):
         return AbstractValue()
     return page_taints(value) if is_html_by_default or "<" in value.text else AbstractValue()

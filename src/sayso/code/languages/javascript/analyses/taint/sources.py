@@ -2,10 +2,16 @@
 
 import re
 
-from ast_grep_py import SgNode
+from tree_sitter import Node
 
 from sayso.code.facts.quality import Channel
-from sayso.code.languages.javascript.analyses import nodes
+from sayso.code.languages.javascript.parse.syntax import (
+    arguments_of,
+    callee_of,
+    field,
+    last_name,
+    text,
+)
 
 # As Express, Fastify, Koa, Hono, Next.js, Lambda and the browser spell them.
 _MEMBERS: dict[Channel, re.Pattern[str]] = {
@@ -37,12 +43,12 @@ def global_channel(path: str) -> Channel | None:
     return "stdin" if _FORM_FIELD.fullmatch(path) else _GLOBALS.get(path)
 
 
-def callback_channel(call: SgNode) -> Channel | None:
+def callback_channel(call: Node) -> Channel | None:
     """Where the first parameter of a callback to this call comes from."""
-    callee, given = nodes.callee(call), nodes.arguments(call)
-    receiver = nodes.last_name(callee.field("object"))
-    event = given[0].text().strip("'\"`") if given else ""
-    match nodes.last_name(callee):
+    callee, given = callee_of(call), arguments_of(call)
+    receiver = last_name(field(callee, "object"))
+    event = text(given[0]).strip("'\"`") if given else ""
+    match last_name(callee):
         case "question":
             return "stdin"
         case "on" if (receiver, event) in (("rl", "line"), ("stdin", "data")):
