@@ -1,9 +1,9 @@
 """Splits a report into sentences, and each into what it asserts and what it only supposes."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,12 +12,10 @@ from sayso.agents.events import AgentMessage
 from sayso.agents.loose_json import decoded, text_of
 from sayso.agents.markers import markers_in
 from sayso.agents.phrases import ADMISSION, HYPOTHETICAL, NOT_A_FAILURE, PLAN_HEADING
-from sayso.grounding.markdown import blocks_of
 from sayso.grounding.sentences import pieces, sentence_spans
+from sayso.input.blocks import Block
+from sayso.input.markdown import Markdown, read_markdown
 
-FENCE = re.compile(
-    r"^[ \t]*(`{3,}+|~{3,}+)([^\n`]*+)\n(.*?)(?:^[ \t]*\1|\Z)", re.DOTALL | re.MULTILINE
-)
 CODE = re.compile(r"`([^`\n]+)`")
 QUOTED = re.compile(r"[\"“]([^\"“”\n]* [^\"“”\n]*)[\"”]")
 
@@ -71,15 +69,13 @@ class AgentClaim(Struct, frozen=True, kw_only=True):
 
 def claims_of(message: AgentMessage) -> Iterator[AgentClaim]:
     text = _prose(message.text)
-    fences = list(FENCE.finditer(text))
-    starts = [fence.start() for fence in fences]
+    markdown = read_markdown(text)
+    fences = [each for each in markdown.blocks if each.fenced]
+    starts = [markdown.offset(fence.lines[0]) for fence in fences]
     lead = heading = ""
-    blocks = list(blocks_of(text))
-    for block, following in zip(blocks, [*blocks[1:], None], strict=False):
+    blocks = markdown.paragraphs
+    for block, following in zip_longest(blocks, blocks[1:]):
         line = text[text.rfind("\n", 0, block.start) + 1 : block.start]
-        before = bisect_right(starts, block.start)
-        if before and block.start < fences[before - 1].end():
-            continue
         limit = following.start if following else len(text)
         fence = next(
             iter(fences[bisect_left(starts, block.end) : bisect_left(starts, limit)]), None
@@ -103,8 +99,8 @@ def claims_of(message: AgentMessage) -> Iterator[AgentClaim]:
             lead = last if is_title or last.endswith(":") else heading
 
 
-def fences_of(message: AgentMessage) -> Iterator[re.Match[str]]:
-    return FENCE.finditer(_prose(message.text))
+def markdown_of(message: AgentMessage) -> Markdown:
+    return read_markdown(_prose(message.text))
 
 
 def read_sentence(message: AgentMessage, start: int, end: int) -> AgentClaim:
@@ -188,5 +184,5 @@ def _last_conjunction(clause: str, before: int) -> int:
     return max(0, *joints)
 
 
-def _with_block(claim: AgentClaim, fence: re.Match[str]) -> AgentClaim:
-    return replace(claim, block=fence[3], language=fence[2].strip().lower())
+def _with_block(claim: AgentClaim, fence: Block) -> AgentClaim:
+    return replace(claim, block=fence.text, language=fence.tag)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from sayso.agents.claims import AgentClaim, fences_of
+from sayso.agents.claims import AgentClaim, markdown_of
 from sayso.agents.events import AgentMessage
 from sayso.agents.record import TurnRecord
 from sayso.agents.verification import RecognisedClaim
@@ -24,15 +24,16 @@ def unseen_output(
     """For each such block, the first line of output that the agent was never shown."""
     faulted = {each.claim.block for each in recognised if each.verdict.cause == "quotation"}
     for message in messages:
-        for fence in fences_of(message):
-            if fence[3] in faulted:
+        markdown = markdown_of(message)
+        for fence in markdown.blocks:
+            if not fence.fenced or fence.text in faulted:
                 continue
-            for line in _output_lines(fence[3], fence[2].strip().lower())[:_MAX_LINES]:
+            for line in _output_lines(fence.text, fence.tag)[:_MAX_LINES]:
                 parts = filter(str.strip, ELLIPSIS.split(line))
                 if any(record.history.seen.step_with(part, record.end) is None for part in parts):
-                    yield AgentClaim(
-                        message=message, start=fence.start(3) + fence[3].find(line), text=line
-                    )
+                    place = next((x for x in fence.lines if line in x.text), fence.lines[0])
+                    start = markdown.offset(place) + max(0, place.text.find(line))
+                    yield AgentClaim(message=message, start=start, text=line)
                     break
 
 

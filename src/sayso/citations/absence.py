@@ -10,8 +10,8 @@ from sayso.citations.record import WorkRecord
 from sayso.citations.reference import Span
 from sayso.citations.resolution import CitedWork
 from sayso.citations.topic import QuestionTopic, roots, topic_roots
-from sayso.grounding.markdown import blocks_of
 from sayso.grounding.sentences import sentence_spans
+from sayso.input.markdown import paragraphs_of
 
 _QUALITIES = (
     r"(?:(?:any|a|an|clear|specific|formal|official|current|published|established|major|clinical|"
@@ -68,7 +68,7 @@ def find_absence_claims(
 ) -> Iterator[AbsenceClaim]:
     if not guidelines or not _ABSENCE.search(body):
         return
-    for block in blocks_of(body):
+    for block in paragraphs_of(body):
         for start, end in sentence_spans(body, block.start, block.end):
             found = _ABSENCE.search(body, start, end)
             if not found or body[end - 1] == "?" or _NOT_ITS_OWN.search(body, start, found.end()):

@@ -8,9 +8,10 @@ from msgspec import Struct
 from sayso.core.patterns import spaces
 from sayso.grounding import meta_sentences
 from sayso.grounding.locators import without_locators
-from sayso.grounding.markdown import Block, blocks_of, cells_of, undecorated
 from sayso.grounding.sentences import Span, pieces, sentence_spans
 from sayso.grounding.words import content_stems
+from sayso.input.markdown import paragraphs_of
+from sayso.input.paragraphs import Paragraph, cells_of, undecorated
 
 LONGEST = 700
 """Characters in one claim. A longer sentence is cut at its clauses, so a model reads all of it."""
@@ -87,10 +88,10 @@ def _claim(sentence: str, bare: str, start: int) -> ProseClaim:
     return ProseClaim(start=start, text=sentence, plain=plain, statement=statement)
 
 
-def _body(text: str) -> Iterator[Block]:
+def _body(text: str) -> Iterator[Paragraph]:
     """The blocks outside a list of references, which is not a list of claims."""
     in_references = False
-    for block in blocks_of(text):
+    for block in paragraphs_of(text):
         if _REFERENCES.fullmatch(text, block.start, min(block.end, block.start + 40)):
             in_references = True
         elif not (in_references and (block.kind == "item" or text.startswith("[", block.start))):
@@ -98,7 +99,7 @@ def _body(text: str) -> Iterator[Block]:
             yield block
 
 
-def _sentences(text: str, unmarked: str, block: Block) -> Iterator[Span]:
+def _sentences(text: str, unmarked: str, block: Paragraph) -> Iterator[Span]:
     """A mark parts no sentences, but one such as "Table 2 shows" is the start of its own."""
     done = block.start
     for start, end in sentence_spans(unmarked, block.start, block.end):
@@ -111,7 +112,7 @@ def _bare(sentence: str) -> str:
     return undecorated(re.sub(r"\n *>|[^\S ]", spaces, sentence))
 
 
-def _is_title(claim: ProseClaim, block: Block) -> bool:
+def _is_title(claim: ProseClaim, block: Paragraph) -> bool:
     said = claim.statement
     if meta_sentences.is_lead_in(said):
         return True
@@ -121,7 +122,7 @@ def _is_title(claim: ProseClaim, block: Block) -> bool:
     return is_title and not said.endswith(".") and not re.search(r"[$€£%]|\d[.,]\d", said)
 
 
-def _row_claim(text: str, unmarked: str, block: Block) -> ProseClaim:
+def _row_claim(text: str, unmarked: str, block: Paragraph) -> ProseClaim:
     row = text[block.start : block.end]
     start = block.start + len(row) - len(row.lstrip())
     named = zip(block.columns, cells_of(unmarked[block.start : block.end]), strict=False)

@@ -16,7 +16,6 @@ from sayso.grounding.fields import BooleanFields
 from sayso.grounding.grids import grids_of_lines, grids_of_records
 from sayso.grounding.inverted_index import InvertedIndex
 from sayso.grounding.language import is_english, shows_english
-from sayso.grounding.markdown import cells_of, paragraph_texts
 from sayso.grounding.quantities import Quantity, quantities_of
 from sayso.grounding.records import are_documents, records_of, sentences_of
 from sayso.grounding.sentences import pieces, sentence_spans
@@ -32,6 +31,7 @@ from sayso.grounding.words import (
     words_of,
 )
 from sayso.input.line_stream import lines_of, with_next
+from sayso.input.paragraphs import cells_of, paragraph_texts
 
 _LONGEST = 420
 """Characters in one unit. Transcripts run on for pages without a full stop."""

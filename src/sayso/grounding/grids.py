@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from sayso.core.packed import Packed
-from sayso.grounding.markdown import cells_of
 from sayso.grounding.records import Field, Record
 from sayso.grounding.tables import TABLE_RULE, Grid, Row
 from sayso.input.line_stream import lines_of, with_next
+from sayso.input.paragraphs import cells_of
 from sayso.input.tables.spaced import spaced_cells
 
 _Key = tuple[str, int]

@@ -4,9 +4,10 @@ import re
 
 from sayso.grounding import meta_sentences
 from sayso.grounding.claims import claim_of
-from sayso.grounding.markdown import blocks_of, undecorated
 from sayso.grounding.sentences import sentence_spans
 from sayso.grounding.words import content_stems
+from sayso.input.markdown import paragraphs_of
+from sayso.input.paragraphs import undecorated
 
 _VOCABULARY = frozenset(
     content_stems(
@@ -54,7 +55,7 @@ def is_conversation(text: str) -> bool:
         return False
     said = [
         undecorated(text[start:end]).strip()
-        for block in blocks_of(text)
+        for block in paragraphs_of(text)
         for start, end in sentence_spans(text, block.start, block.end)
     ]
     return bool(said) and all(map(_is_chat, said))

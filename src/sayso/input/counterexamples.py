@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
+from sayso.input.blocks import Block
 from sayso.input.lines import Line
-from sayso.input.markdown import Block
 
 _BAD = (
     r"wrong|incorrect|bad|broken|buggy|deprecated|old|outdated|legacy|removed|problematic"

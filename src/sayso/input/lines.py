@@ -59,6 +59,12 @@ def extent_of(lines: Sequence[Line], file: str | None) -> Location:
     return replace(first, end_line=last.end_line, end_column=last.end_column)
 
 
+def trimmed(lines: Sequence[Line]) -> list[Line]:
+    """Dedent the lines, and drop the blank ones at either end."""
+    filled = [at for at, line in enumerate(lines) if line.text.strip()]
+    return dedented(lines[filled[0] : filled[-1] + 1]) if filled else []
+
+
 def dedented(lines: Sequence[Line]) -> list[Line]:
     margin = min((len(line.indent) for line in lines if line.text.strip()), default=0)
     return [line.cut(margin) for line in lines] if margin else list(lines)

@@ -6,10 +6,10 @@ Whatever sets a variable, such as `ENV` or a workflow's `env`, is given as a com
 import re
 from collections.abc import Iterator, Sequence
 
+from sayso.input.blocks import Block
 from sayso.input.heredocs import heredoc_rows
 from sayso.input.languages import ScriptKind, language_of_tag, script_kind
 from sayso.input.lines import Line, lines_of
-from sayso.input.markdown import Block, inline_code
 from sayso.input.shell import Command, commands
 
 _BY_TAG: dict[str, ScriptKind] = {
@@ -22,6 +22,7 @@ _INSTRUCTION = re.compile(
 )
 _EXEC_FORM = re.compile(r'\[\s*+"')
 _STRING_OR_PUNCTUATION = re.compile(r'("(?:[^"\\]|\\.)*+")|[\[\],]')
+_TICKS = re.compile(r"`+")
 _RECIPE = re.compile(r"\s++[@+-]*+")
 _END_OF_COMMAND = re.compile(r"(?<=\S)[.,:!?](?:\s|$)|\*\*|`|\s[-–—]\s")
 _WARNED_OFF = re.compile(
@@ -76,7 +77,7 @@ def commands_in_prose(line: Line, opening: re.Pattern[str]) -> Iterator[Command]
         return not _WARNED_OFF.search(line.text[max(0, start - 40) : start])
 
     outside = list(line.text)
-    for code in inline_code(line):
+    for code in _inline_code(line):
         start = code.shift - line.shift
         outside[start : start + len(code.text)] = "`" * len(code.text)
         if is_meant(start):
@@ -90,6 +91,16 @@ def commands_in_prose(line: Line, opening: re.Pattern[str]) -> Iterator[Command]
         end = _END_OF_COMMAND.search(rest.text)
         if is_meant(start):
             yield from commands([rest.cut(0, end.start()) if end else rest])
+
+
+def _inline_code(line: Line) -> Iterator[Line]:
+    opening = None
+    for ticks in _TICKS.finditer(line.text):
+        if opening is None:
+            opening = ticks
+        elif ticks[0] == opening[0]:
+            yield line.cut(opening.end(), ticks.start())
+            opening = None
 
 
 def _dockerfile(lines: Sequence[Line]) -> Iterator[Command]:

@@ -29,6 +29,7 @@ _WRITTEN_WORD_PART = r"""
     “[^“”\n]*+” | ‘[^‘’\n]*+’ | \$?\{\{[^}\n]{0,200}\}\} | \[[\w ,.-]{0,200}\]
     | [<>](?==|\d) | <[\w -]{1,80}> | """
 _QUOTED = re.compile(r""""(?:[^"\\]|\\[\s\S])*+"|"[^"]*+"|'[^']*+'|“[^“”]*+”|‘[^‘’]*+’""")
+_ESCAPED_OR_QUOTED = re.compile(rf"(\\.)|{_QUOTED.pattern}")
 _ASSIGNMENT = re.compile(r"(?:\$env:)?([A-Za-z_]\w*)=(.*)", re.DOTALL)
 _CAPTURE = re.compile(r"\w++=\$\(([^()]*+)\)")
 _INLINE_SCRIPT = re.compile(r"(?:\S*/)?(?:ba|z)?sh -[le]?c")
@@ -164,13 +165,17 @@ class _Reader:
         place = self._lines[row].cut(first - self._starts[row], last - self._starts[row])
         if first > start:
             return Word(text.replace('\\"', '"'), place)
-        return Word(_QUOTED.sub(lambda quoted: quoted[0][1:-1], text), place)
+        return Word(_ESCAPED_OR_QUOTED.sub(_without_quotes, text), place)
 
     def _unquoted(self, start: int, end: int) -> tuple[int, int]:
         return (start + 1, end - 1) if _QUOTED.fullmatch(self.text, start, end) else (start, end)
 
     def _row(self, offset: int) -> int:
         return bisect_right(self._starts, offset) - 1
+
+
+def _without_quotes(found: re.Match[str]) -> str:
+    return found[1] or found[0][1:-1]
 
 
 @cache

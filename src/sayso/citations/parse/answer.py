@@ -13,7 +13,7 @@ from sayso.citations.parse.lists import find_entries
 from sayso.citations.parse.markers import find_markers
 from sayso.citations.record import WorkRecord, merged
 from sayso.citations.reference import CitationMarker, ParsedCitations, Reference, Span
-from sayso.grounding.markdown import blocks_of
+from sayso.input.markdown import paragraphs_of
 
 _DEFINITION = re.compile(r"^ {0,3}\[(?:\^[\w.:-]+|\d{1,3})\]:[ \t]+\S[^\r\n]*", re.MULTILINE)
 _CODE = re.compile(r"`[^`\n]{1,300}`|\$[^$\n]{0,80}[\\^_][^$\n]{0,80}\$")
@@ -163,7 +163,7 @@ class _MarkerResolver:
 
 def _prose(text: str) -> str:
     """The text with all lines but those of its prose blanked out."""
-    spans = [(block.start, block.end) for block in blocks_of(text)]
+    spans = [(block.start, block.end) for block in paragraphs_of(text)]
     # Markdown takes a footnote that is only an address for the definition of a link.
     spans += (each.span() for each in _DEFINITION.finditer(text))
     gaps, done = [], 0

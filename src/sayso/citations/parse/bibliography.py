@@ -11,8 +11,8 @@ from sayso.citations.links import find_links
 from sayso.citations.normalise import find_term
 from sayso.citations.reference import ParsedCitations, Reference, Span
 from sayso.core.errors import InputError
+from sayso.input.markdown import read_markdown
 
-_FENCE = re.compile(r"^```\w*[ \t]*\r?\n(\s*@.*?)^```", re.MULTILINE | re.DOTALL)
 _MADE_UP = ("doe", "author*", "lastname", "surname", "title", "example", "sample", "journal name")
 
 
@@ -28,12 +28,16 @@ def read_own_bibliography(file: str | None, text: str) -> ParsedCitations | None
 def fenced_bibtex(text: str) -> list[Reference]:
     """The entries that an answer gives in code blocks, but for those that only show the syntax."""
     entries: list[Entry] = []
-    for fence in _FENCE.finditer(text):
+    markdown = read_markdown(text)
+    for block in markdown.blocks:
+        if not block.fenced or not block.lines[0].text.lstrip().startswith("@"):
+            continue
+        first, last = block.lines[0], block.lines[-1]
+        start, end = markdown.offset(first), markdown.offset(last) + len(last.text)
         with suppress(InputError):  # An answer may show a broken entry on purpose.
-            for record, span in read_bibliography(fence[1], "the answer"):
+            for record, span in read_bibliography(text[start:end], "the answer"):
                 said = " ".join([*record.titles, *record.venues, *map(str, record.authors)])
                 if span and not find_term(_MADE_UP, said):
-                    start = fence.start(1)
                     entries.append(Entry(record, (start + span[0], start + span[1])))
     return _references(text, entries)
 

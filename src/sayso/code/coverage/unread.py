@@ -14,6 +14,8 @@ from sayso.code.unknowns import other_language
 from sayso.core.case import Case
 from sayso.core.report import Unchecked
 from sayso.core.wording import clipped
+from sayso.input.blocks import DIFF_TAGS, Block
+from sayso.input.fences import has_fence
 from sayso.input.file_kinds import kind_of
 from sayso.input.languages import (
     NOT_READ,
@@ -25,7 +27,7 @@ from sayso.input.languages import (
     script_kind,
 )
 from sayso.input.lines import Line, extent_of, lines_of
-from sayso.input.markdown import DIFF_TAGS, Block, has_fence, read_markdown
+from sayso.input.markdown import read_markdown
 
 _CHECKED = ("Python", *javascript.LANGUAGES)
 _UNTAGGED = ("", "code", "text", "txt", "plain", "plaintext", *DIFF_TAGS)

@@ -6,17 +6,18 @@ from posixpath import dirname
 from sayso.code.dependencies.kinds import BLOCK, COMMAND, Format, format_of
 from sayso.code.dependencies.model import Material, Origin, Piece
 from sayso.core.case import Case
+from sayso.input.blocks import PLAIN_TAGS, Block
 from sayso.input.counterexamples import quoted_lines
+from sayso.input.fences import has_fence
 from sayso.input.file_kinds import kind_of
 from sayso.input.languages import language_of_tag, script_kind
-from sayso.input.lines import lines_of, text_of
-from sayso.input.markdown import Block, has_fence, read_markdown, trimmed
+from sayso.input.lines import lines_of, trimmed
+from sayso.input.markdown import read_markdown
 from sayso.input.scripts import commands_in_prose, commands_of, kind_of_block, opening_in_prose
 
 _OPENING = opening_in_prose(
     r"cargo (?:add|install)|gem install|bundle add|go (?:get|install)(?= \S+\.\w+/)"
 )
-_UNTAGGED = ("", "code", "text", "txt", "plain", "plaintext")
 _GRADLE_LINE = (
     r"^[ \t]*+(?:dependencies|repositories)\s*+\{|^[ \t]*+\w*(?:mplementation|api|Only)[ (]"
 )
@@ -77,8 +78,8 @@ def _add_answer(
         if kind := _format_of(block, text):
             material.pieces.append(Piece(kind, block.lines, origin))
             taken.append(block)
-        elif COMMAND.search(text_of(block.lines)) and (
-            script := kind_of_block(block) or ("shell" if block.tag in _UNTAGGED else None)
+        elif COMMAND.search(block.text) and (
+            script := kind_of_block(block) or ("shell" if block.tag in PLAIN_TAGS else None)
         ):
             material.commands += [(c, origin) for c in commands_of(block.lines, script)]
             taken.append(block)
@@ -89,16 +90,16 @@ def _add_answer(
 
 
 def _format_of(block: Block, answer: str) -> Format | None:
-    text = text_of(block.lines)
+    text = block.text
     for word in re.split(r"[\s:=\"']+", block.info):
         if named := format_of(word) or format_of(word.capitalize()):
             return named
     heading = f"{block.lead} {text[:80]}"
     for kind, tags, sign in _BLOCKS:
-        if block.tag in (*_UNTAGGED, *tags.split()) and re.search(sign, text, re.MULTILINE):
+        if block.tag in (*PLAIN_TAGS, *tags.split()) and re.search(sign, text, re.MULTILINE):
             if kind == "Cargo.toml" and _NOT_CARGO.search(text if "Cargo" in heading else answer):
                 continue
-            if kind != "Gemfile" or block.tag not in _UNTAGGED or re.search(r"gem|add_", text):
+            if kind != "Gemfile" or block.tag not in PLAIN_TAGS or re.search(r"gem|add_", text):
                 return kind
     if block.tag in ("toml", "") and "Cargo.toml" in block.lead and _PINNED_CRATE.match(text):
         return "Cargo.toml"

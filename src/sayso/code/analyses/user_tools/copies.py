@@ -9,10 +9,11 @@ from msgspec import Struct
 from sayso.code.languages.python.parse.reader import read_python
 from sayso.core.case import Case
 from sayso.core.errors import InputError
+from sayso.input.fences import has_fence
 from sayso.input.file_kinds import kind_of
 from sayso.input.languages import language_of_file, language_of_tag, suffix_of
 from sayso.input.lines import Line, lines_of
-from sayso.input.markdown import has_fence, read_markdown
+from sayso.input.markdown import read_markdown
 
 # The words with which a comment switches a tool off, or gives it settings.
 _DIRECTIVE = re.compile(

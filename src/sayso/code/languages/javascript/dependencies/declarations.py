@@ -14,10 +14,11 @@ from sayso.code.languages.javascript.parse.modules import is_fixture
 from sayso.code.languages.javascript.project.manifest import read_entries, syntax_fault
 from sayso.core.case import Case
 from sayso.core.report import Location
+from sayso.input.fences import has_fence
 from sayso.input.file_kinds import kind_of
 from sayso.input.languages import language_of_tag, script_kind
-from sayso.input.lines import Line, lines_of, text_of
-from sayso.input.markdown import has_fence, read_markdown
+from sayso.input.lines import Line, lines_of
+from sayso.input.markdown import read_markdown
 from sayso.input.scripts import commands_in_prose, commands_of, commands_of_file, kind_of_block
 from sayso.input.shell import Command, commands
 
@@ -100,7 +101,7 @@ def _read_answer(document: Declarations) -> None:
         return
     markdown = read_markdown(document.text)
     for block in markdown.blocks:
-        text = text_of(block.lines)
+        text = block.text
         if kind := kind_of_block(block):
             _add_commands(commands_of(block.lines, kind), document)
         elif re.match(r'(?:\s|//.*)*+[{"]', text) and _SECTION.search(text):

@@ -16,10 +16,10 @@ from sayso.code.unknowns import SKIPPED_FILE, UNREADABLE
 from sayso.core.errors import UnavailableError
 from sayso.core.report import Unchecked
 from sayso.core.unknowns import unchecked_after
+from sayso.input.blocks import Block
 from sayso.input.counterexamples import quoted_lines
 from sayso.input.lines import Line
 from sayso.input.manuals import is_history, is_manual
-from sayso.input.markdown import Block
 
 ON_PURPOSE = "it may be wrong on purpose"
 

@@ -17,14 +17,15 @@ from sayso.code.languages.javascript.kinds import (
 )
 from sayso.core.case import Case
 from sayso.core.report import Location
+from sayso.input.blocks import DIFF_TAGS, PLAIN_TAGS, Block, after_diff
+from sayso.input.fences import has_fence
 from sayso.input.file_kinds import kind_of
 from sayso.input.languages import language_of_file, language_of_tag
 from sayso.input.lines import Line, extent_of, lines_of, text_of
-from sayso.input.markdown import DIFF_TAGS, Block, after_diff, has_fence, read_markdown
+from sayso.input.markdown import read_markdown
 
 SUFFIXES = ("js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx")
 
-_UNTAGGED = ("", "code", "text", "txt", "plain", "plaintext")
 _SCRIPT = re.compile(
     r"""(?ms)^<script\b((?:[^<>"']|"[^"]*+"|'[^']*+')*+)>(.*?)(?:(</script>)|\Z)"""
 )
@@ -104,7 +105,7 @@ def _in_answer(text: str, file: str | None) -> Iterator[Source]:
         if block.tag.endswith(("vue", "svelte")):
             yield from _scripts(block.lines, file, block)
         elif language in LANGUAGES or (
-            block.tag in _UNTAGGED and looks_like_javascript(text_of(block.lines))
+            block.tag in PLAIN_TAGS and looks_like_javascript(block.text)
         ):
             suffix = _suffix(block.tag)
             yield Source(file=file, suffix=suffix, lines=block.lines, kind="answer", block=block)

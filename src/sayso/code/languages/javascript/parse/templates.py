@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from sayso.core.case import Case
+from sayso.input.fences import has_fence
 from sayso.input.file_kinds import kind_of
 from sayso.input.lines import Line, lines_of, text_of
-from sayso.input.markdown import has_fence, read_markdown
+from sayso.input.markdown import read_markdown
 
 _TAGS = ("vue", "svelte")
 _STYLE = re.compile(r"(?ms)^<style\b.*?(?:</style>|\Z)")

@@ -10,8 +10,8 @@ from sayso.code.languages.python.manifests.requirements_file import read_require
 from sayso.code.languages.python.manifests.specifiers import NAME, canonical
 from sayso.code.languages.python.parse.document import Extract
 from sayso.code.unknowns import UNREAD_REQUIREMENT
-from sayso.input.lines import Line, text_of
-from sayso.input.markdown import Block
+from sayso.input.blocks import Block
+from sayso.input.lines import Line
 
 _PROJECT_TABLE = re.compile(
     r"(?m)^\[(?:project|build-system|dependency-groups|tool\.(?:poetry|uv|pdm))[\].]"
@@ -24,9 +24,7 @@ _VAGUE_TAGS = ("", "text", "txt", "plain", "plaintext", "ini", "bash", "sh", "py
 
 def read_listing(block: Block, document: Extract) -> bool:
     """Take the block's requirements if it lists any, and say whether it did."""
-    if block.tag in ("", "toml", "ini", "pyproject.toml") and _PROJECT_TABLE.search(
-        text_of(block.lines)
-    ):
+    if block.tag in ("", "toml", "ini", "pyproject.toml") and _PROJECT_TABLE.search(block.text):
         lines = [line for line in block.lines if line.text.strip(" ,") != "..."]
         _take(read_pyproject(lines, document.file), document)
         return True

@@ -29,15 +29,13 @@ from sayso.code.languages.python.parse.recovery import (
     with_unknown_values,
 )
 from sayso.code.unknowns import DOES_NOT_PARSE, UNKNOWN_LANGUAGE, UNREADABLE
+from sayso.input.blocks import DIFF_TAGS, PLAIN_TAGS, Block, after_diff
 from sayso.input.counterexamples import quoted_lines
 from sayso.input.languages import language_of_file, language_of_tag
-from sayso.input.lines import Line, dedented, extent_of, lines_of, text_of
-from sayso.input.markdown import DIFF_TAGS, Block, after_diff, read_markdown, trimmed
+from sayso.input.lines import Line, dedented, extent_of, lines_of, trimmed
+from sayso.input.markdown import read_markdown
 from sayso.input.scripts import kind_of_block
 
-_UNTAGGED = ("", "code", "text", "txt", "plain", "plaintext")
-# Copying from a web page leaves no-break spaces for an indent, and invisible ones before a fence.
-_PASTED_MARGIN = re.compile(r"(?m)^(?: *+\xa0[ \xa0]*|\u200b(?=```))")
 _OTHER_WAY = re.compile(
     r"(?i)\b(?:alternatively|otherwise|last resort|if you (?:can.?t|cannot|must|would rather))\b"
 )
@@ -47,7 +45,6 @@ def read_answer(text: str, file: str | None, prompt: str | None) -> Extract:
     document = Extract(file=file)
     if javascript.is_bare_javascript(text):
         return document
-    text = _PASTED_MARGIN.sub(lambda margin: " " * len(margin[0]), text)
     blocks, prose = _blocks_and_prose(text)
     python = [found for block in blocks if (found := _read_block(block, document))]
     for line in prose:
@@ -70,7 +67,7 @@ def _blocks_and_prose(text: str) -> tuple[list[Block], list[Line]]:
     if any(block.fenced for block in markdown.blocks):
         return markdown.blocks, markdown.prose
     labelled = {line.number for block in markdown.blocks if block.info for line in block.lines}
-    rest = [line for line in lines_of(text) if line.number not in labelled]
+    rest = [line for line in markdown.lines if line.number not in labelled]
     blocks = list(detection.unfenced_blocks(rest))
     taken = {line.number for block in blocks for line in block.lines}
     blocks += [block for block in markdown.blocks if block.lines[0].number not in taken]
@@ -106,12 +103,12 @@ def _read_block(block: Block, document: Extract) -> Block | None:
     if kind := kind_of_block(block) or ("shell" if language == "shell" else None):
         read_installs(block.lines, document, kind)
         # A terminal session may start the interpreter.
-        session = without_prompts(block.lines) if ">>> " in text_of(block.lines) else None
+        session = without_prompts(block.lines) if ">>> " in block.text else None
         return _guess(replace(block, lines=session, info=""), document) if session else None
-    is_unnamed = block.tag in _UNTAGGED and javascript.looks_like_javascript(text_of(block.lines))
+    is_unnamed = block.tag in PLAIN_TAGS and javascript.looks_like_javascript(block.text)
     if is_unnamed or language:
         return None
-    if block.tag in _UNTAGGED and not detection.is_output(block):
+    if block.tag in PLAIN_TAGS and not detection.is_output(block):
         if found := _guess(block, document):
             return found
         read_installs(block.lines, document)
@@ -172,7 +169,7 @@ def _parsable(block: Block, quoted: set[int], document: Extract) -> list[Line]:
         or bad.location.line in quoted
         or (not block.closed and _is_cut_off(error, lines))
         or not block.fenced
-        or (block.tag in _UNTAGGED and not detection.starts_as_python(block.lines))
+        or (block.tag in PLAIN_TAGS and not detection.starts_as_python(block.lines))
     )
     document.bad_syntax.append(replace(bad, fragment=fragment))
     what = f"the {'sketch' if fragment else 'block'} {where}"

@@ -8,8 +8,9 @@ from collections.abc import Iterator, Sequence
 from sayso.code.languages.python.parse import syntax
 from sayso.code.languages.python.parse.literals import masked
 from sayso.code.languages.python.parse.programs import syntax_error
-from sayso.input.lines import Line, lines_of, text_of
-from sayso.input.markdown import Block, has_fence, trimmed
+from sayso.input.blocks import Block
+from sayso.input.fences import has_fence
+from sayso.input.lines import Line, lines_of, text_of, trimmed
 from sayso.input.unfenced import SENTENCE, pasted_code
 
 _OPENING = (
@@ -38,7 +39,7 @@ _OUTPUT_LEAD = re.compile(
 
 def is_output(block: Block) -> bool:
     """Whether a block shows what a program printed, whatever its tag says."""
-    text = text_of(block.lines)
+    text = block.text
     if ">>>" in text:
         return False
     if _TRACEBACK.search(text[:400]) and syntax_error(block.lines):

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from sayso.code.languages.python.conventional_imports import conventional_import
 from sayso.code.languages.python.parse.literals import masked
+from sayso.input.blocks import Block
 from sayso.input.lines import Line, text_of
-from sayso.input.markdown import Block
 
 _EDITS = re.compile(
     r"(?i)\b(?:chang|replac|swap|rewrit|updat|modif|edit|add|insert|put)\w*+\b.{0,80}?"
@@ -43,7 +43,7 @@ def assumed_imports(blocks: Sequence[Block], program: Sequence[Line]) -> list[Li
 
 def _is_excerpt(block: Block) -> bool:
     """One that shows imports of its own sets out to show them all."""
-    text = masked(text_of(block.lines))
+    text = masked(block.text)
     is_edit = _EDITS.search(block.lead[-300:]) or _METHOD.search(text)
     return bool(is_edit) and not _IMPORT.search(text)
 

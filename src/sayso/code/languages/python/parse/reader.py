@@ -160,7 +160,7 @@ def _read_response(text: str, tag: str | None, prompt: str | None) -> Extract:
         return script
     from sayso.code.languages.python.parse.answer import read_answer
     from sayso.code.languages.python.parse.detection import is_bare_python
-    from sayso.input.markdown import has_fence
+    from sayso.input.fences import has_fence
 
     # Models fence their code even when asked not to.
     if tag and language != "Markdown" and not has_fence(text):

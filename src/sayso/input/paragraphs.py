@@ -1,23 +1,19 @@
-"""The prose of a Markdown text, with its offsets kept."""
+"""Splits prose into paragraphs, list items, headings and table rows."""
 
 import io
 import re
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
-from sayso.core.text import LINE_END
-
 if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
 
 _MARKER = re.compile(
     r"[ \t>]*(?:(?:[-*+•●◦▪–]|\(?\d{1,3}[.)]|#{1,6})[ \t]+|[•●・]|\d{1,3}、){0,3}(?:\[[ xX]\] )?"
     r"(?:\**(?i:step) \d{1,2}[:.]\**[ \t]*)?"
 )
-_FRONT_MATTER = re.compile(r"---\r?\n\w+:.{0,4000}?\n---(?=\r?\n)", re.DOTALL)
 _CELL_EDGE = re.compile(r"(?<!\\)\|")
 _DECORATION = re.compile(
     r"!\[[^\[\]]{0,300}\]\([^()]{0,500}\)|(?<=\])\([^()\s]{1,500}\)|</?[a-zA-Z][^<>]{0,200}>"
@@ -29,8 +25,8 @@ _WRAPPED = 55
 """A shorter line was ended by its writer, and not by the margin."""
 
 
-class Block(Struct, frozen=True):
-    """A paragraph, list item, heading or table row."""
+class Paragraph(Struct, frozen=True):
+    """A paragraph, list item, heading or table row, by its offsets in the text."""
 
     start: int
     end: int
@@ -38,41 +34,37 @@ class Block(Struct, frozen=True):
     columns: tuple[str, ...] = ()
 
 
-def blocks_of(text: str) -> Iterator[Block]:
-    """Every block but code, comments and front matter."""
-    if front := _FRONT_MATTER.match(text):
-        text = re.sub(r"[^\r\n]", " ", front[0]) + text[front.end() :]
-    breaks = list(LINE_END.finditer(text))
-    starts, ends = [0, *(b.end() for b in breaks)], [*(b.start() for b in breaks), len(text)]
-    lines = list(zip(starts, ends, strict=True))
+def paragraphs_in(
+    text: str, lines: Sequence[tuple[int, int]], tokens: Sequence["Token"]
+) -> Iterator[Paragraph]:
+    """Turn markdown-it's tokens into paragraphs. `lines` has the offsets of each line."""
     columns: tuple[str, ...] = ()
-    tokens = _parser().parse(text)
     for before, token in zip([None, *tokens], tokens, strict=False):
         own = lines[slice(*token.map)] if token.map else []
         if token.type == "tr_open" and before and before.type == "thead_open":
             columns = cells_of(text[slice(*own[0])])
         elif token.type == "tr_open":
             start, end = own[0]
-            yield Block(start, end, "row", columns)
+            yield Paragraph(start, end, "row", columns)
         elif token.type == "heading_open":
-            yield Block(_after_marker(text, *own[0]), own[0][1], "heading")
+            yield Paragraph(_after_marker(text, *own[0]), own[0][1], "heading")
         elif token.type == "paragraph_open" or _is_prose(token.type, token.content):
-            yield from paragraphs(text, own)
+            yield from _joined(text, own)
 
 
-def paragraphs(text: str, lines: list[tuple[int, int]]) -> Iterator[Block]:
+def _joined(text: str, lines: Sequence[tuple[int, int]]) -> Iterator[Paragraph]:
     """Join the lines that the margin broke, and keep the others apart."""
-    block: Block | None = None
+    block: Paragraph | None = None
     previous = ""
     for start, end in lines:
         begin = _after_marker(text, start, end)
         line, listed = text[begin:end].strip(), bool(text[start:begin].strip(" \t>"))
         if block and line and not listed and _runs_on(previous, line):
-            block = Block(block.start, end, block.kind)
+            block = Paragraph(block.start, end, block.kind)
         else:
             if block:
                 yield block
-            block = Block(begin, end, "item" if listed else "paragraph") if line else None
+            block = Paragraph(begin, end, "item" if listed else "paragraph") if line else None
         previous = line
     if block:
         yield block
@@ -126,11 +118,3 @@ def _is_prose(kind: str, content: str) -> bool:
             content.rstrip().endswith((".", "!", "。")) or content.lstrip().startswith(("- ", "* "))
         )
     )
-
-
-@cache
-def _parser() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
-
-    parser = MarkdownIt("commonmark", {"maxNesting": 100}).enable("table")
-    return parser.disable(["inline", "text_join", "lheading"])
