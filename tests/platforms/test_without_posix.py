@@ -13,6 +13,8 @@ from command import run
 from needs import require
 from npm_registry import NpmServer, publish_examples
 
+from sayso.core.files import try_lock
+
 CODE = "import example_tides\n\nexample_tides.hieght('Åland 🌊')\n"
 COMMAND = (sys.executable, find_spec("without_posix").origin)
 
@@ -70,3 +72,11 @@ def test_serve_and_the_history():
 
 def test_a_run_is_refused_in_one_line(write):
     assert "WSL 2" in run("check", write("a.py", "print(1)"), "--run").refusal()
+
+
+def test_a_second_writer_is_refused(write):
+    write("cases.jsonl", json.dumps({"response": "Hello."}))
+    with Path("reports.jsonl").open("ab") as first:
+        assert try_lock(first)
+        second = run("batch", "cases.jsonl", "--output", "reports.jsonl")
+    assert second.refusal() == "another batch is writing reports.jsonl"

@@ -19,7 +19,7 @@ from msgspec import Struct
 from sayso.batch.groups import BatchLine, GroupResults
 from sayso.core.casefile import BadCase
 from sayso.core.errors import InputError
-from sayso.core.files import append, claim
+from sayso.core.files import append, try_lock
 
 BAD = "bad"
 """The key that counts bad lines among the decisions."""
@@ -82,7 +82,7 @@ class ReportFile(ReportStream):
         self._journal: BinaryIO | None = None
 
     def start(self, lines: Iterator[BatchLine]) -> Iterator[BatchLine]:
-        if not claim(self._file):
+        if not try_lock(self._file):
             raise InputError(f"another batch is writing {self._path}")
         try:
             journal = self._journal = self._journal_path.open("a+b", buffering=0)

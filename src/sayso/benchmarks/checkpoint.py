@@ -15,7 +15,7 @@ from msgspec import Struct
 from sayso.benchmarks.records import Candidate, Failure
 from sayso.core.cache import Cache
 from sayso.core.errors import InputError, cannot
-from sayso.core.files import append, claim
+from sayso.core.files import append, try_lock
 
 _SYNC_ITEMS = 100
 _SYNC_SECONDS = 300
@@ -61,7 +61,7 @@ class Checkpoint:
             self._file = (folder / _FILE).open("a+b", buffering=0)
         try:
             with self._writing():
-                if not claim(self._file):
+                if not try_lock(self._file):
                     raise InputError(f"another process is already running {header.candidate.label}")
                 self._resume(outcome_type, restart)
         except InputError:

@@ -60,16 +60,14 @@ def append(file: BinaryIO, data: bytes) -> None:
     file.flush()
 
 
-def claim(file: BinaryIO) -> bool:
-    """Lock a file until it is closed. False if another process has it."""
-    if sys.platform != "win32":
-        import fcntl
+def try_lock(file: BinaryIO) -> bool:
+    """Lock a file until it is closed. Return False if another process holds the lock."""
+    from filelock import lock_descriptor
 
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except OSError as error:  # Some network file systems have no locks.
-            return not isinstance(error, BlockingIOError)
-    return True
+    try:
+        return lock_descriptor(file.fileno(), blocking=False)
+    except OSError:  # Some network file systems have no locks.
+        return True
 
 
 def _take_after(path: Path, draft: Path) -> None:

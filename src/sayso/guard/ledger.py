@@ -2,15 +2,16 @@
 
 import json
 import os
+import sys
 import threading
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from sayso.agents import hash_chain
 from sayso.agents.events import ChainBreak
 from sayso.core.errors import InputError, cannot
-from sayso.core.files import append, claim
+from sayso.core.files import append, try_lock
 
 Entry = dict[str, Any]
 
@@ -29,9 +30,12 @@ class Ledger:
         except OSError as error:
             raise cannot("write", path, error) from error
         self._file = os.fdopen(descriptor, "ab", buffering=0)
+        self._locked: BinaryIO = self._file
         self._count, self._head, self.last_task = 0, None, 0
         try:
-            if not claim(self._file):
+            if sys.platform == "win32":  # There a lock on the ledger would keep its readers out.
+                self._locked = Path(f"{path}.lock").open("ab")  # noqa: SIM115
+            if not try_lock(self._locked):
                 raise InputError(f"{self.path} is in use by another guard")
             self.breaks = self._resume()
             """The breaks in the entries that the file already had."""
@@ -67,6 +71,7 @@ class Ledger:
 
     def close(self) -> None:
         self._file.close()
+        self._locked.close()
 
     def _write(self, line: bytes) -> None:
         """Write a whole line or nothing, so that a full disk leaves no partial entry."""

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from sayso.core.config import data_folder
 from sayso.core.errors import InputError, cannot
-from sayso.core.files import claim, open_privately
+from sayso.core.files import open_privately, try_lock
 from sayso.core.settings import Settings
 
 MIN_TOKEN_LENGTH = 16
@@ -41,7 +41,7 @@ def _read_or_generate(path: Path) -> str:
     """Return the token in the file, generating one if it is missing or readable by others."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with open(path, "a+b", opener=open_privately) as file:
-        while not claim(file):  # Several servers may start at once.
+        while not try_lock(file):  # Several servers may start at once.
             time.sleep(0.01)
         file.seek(0)
         token = file.read(1000).decode(errors="replace").strip()
