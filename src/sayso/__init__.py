@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from sayso.core import display as _display
 from sayso.core.version import __version__
 
 if TYPE_CHECKING:
@@ -29,6 +30,15 @@ __all__ = [
 ]
 
 _HOMES = ("core.errors", "core.report", "core.case", "engine", "citations.prompt")
+
+
+def _notebook_html(report: "Report") -> str:
+    from sayso.integrations.notebook import render_notebook
+
+    return render_notebook(report)
+
+
+_display.render_html = _notebook_html
 
 if not TYPE_CHECKING:
 

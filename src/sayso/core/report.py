@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from sayso.core import code_results as results
+from sayso.core import display
 from sayso.core.agents import AgentSection
 from sayso.core.citations import CitationsSection
 from sayso.core.coverage import Coverage
@@ -143,10 +144,8 @@ class Report(Struct, frozen=True, kw_only=True):
         return msgspec.json.encode(self).decode()
 
     def _repr_html_(self) -> str:
-        """How a notebook shows it."""
-        from sayso.integrations.notebook import render_notebook
-
-        return render_notebook(self)
+        """Return the HTML that a notebook shows."""
+        return display.render_html(self)
 
 
 def writable(report: Report) -> Report:

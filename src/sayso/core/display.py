@@ -1,0 +1,7 @@
+"""Lets a notebook display a report, though this layer may not import the renderers."""
+
+from collections.abc import Callable
+from typing import Any
+
+render_html: Callable[[Any], str]
+"""Takes a `Report`. It is set when the `sayso` package is imported."""
