@@ -190,7 +190,7 @@ def test_a_filled_cache_needs_no_request_and_no_heavy_import(write, registry):
     assert (again.returncode, registry.requests) == (1, [])
     loaded = {line.rpartition("|")[2].strip() for line in again.stderr.splitlines()}
     assert "sayso.engine" in loaded
-    assert not loaded & {"requests", "rich", "markdown_it", "pypi_simple", "numpy", "pathspec"}
+    assert not loaded & {"requests", "rich", "markdown_it", "chardet", "numpy", "pathspec"}
 
 
 def test_a_log_is_not_approved_unread(write):

@@ -194,7 +194,7 @@ def test_a_repeat_needs_no_request_and_no_parser(registry, session):
         cache = Cache(os.environ["SAYSO_HOME"])
         resolver = Resolver(Index(Http(5, False), cache), cache)
         found = resolver.resolve(Unit(), [Import("example_tides", (), False, None)], frozenset())
-        heavy = {"requests", "pypi_simple", "rapidfuzz", "packaging"} & set(sys.modules)
+        heavy = {"requests", "packageurl", "rapidfuzz", "packaging"} & set(sys.modules)
         print(found.packages[0].name, *heavy)
     """
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)

@@ -2,6 +2,7 @@ import pytest
 
 from sayso.code.languages.python.parse.reader import read_python
 from sayso.core.case import Case
+from sayso.packages.pypi.addresses import public_address
 
 
 def claimed(text):
@@ -62,9 +63,10 @@ def test_provenance(command, name, provenance):
 
 
 def test_the_public_index_by_name_is_still_public():
-    from pypi_simple import PYPI_SIMPLE_ENDPOINT
+    from pip._internal.models.index import PyPI
 
-    (item,) = shell(f"pip install -i {PYPI_SIMPLE_ENDPOINT} aa")
+    assert public_address() == f"{PyPI.simple_url}/"
+    (item,) = shell(f"pip install -i {PyPI.simple_url} aa")
     assert item.provenance == "index"
 
 

@@ -6,11 +6,9 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
-from importlib.machinery import SourceFileLoader
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, urljoin
 
 from msgspec import Struct
 
@@ -58,15 +56,11 @@ def configured_addresses() -> Addresses:
 
 @cache
 def public_address() -> str:
-    """The client library's default, read from its source: importing it takes half a second."""
-    spec = find_spec("pypi_simple")
-    if spec and isinstance(spec.loader, SourceFileLoader):
-        source = spec.loader.get_source(spec.name) or ""
-        if found := re.search(r'^PYPI_SIMPLE_ENDPOINT\b.*= "(.+)"', source, re.MULTILINE):
-            return found[1]
-    from pypi_simple import PYPI_SIMPLE_ENDPOINT
+    """Return PyPI's index, on the host that the Package URL library knows."""
+    from packageurl.contrib.purl2url import get_repo_url
 
-    return PYPI_SIMPLE_ENDPOINT
+    page: str = get_repo_url("pkg:pypi/pip")  # type: ignore[no-untyped-call]
+    return urljoin(page, "/simple/")
 
 
 def _is_on(setting: str) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from functools import lru_cache
+from html.parser import HTMLParser
 from typing import Any
 from urllib.parse import unquote, urljoin
 
@@ -132,31 +133,50 @@ def _from_json(name: str, body: bytes, url: str) -> Project:
     return Project(name, _by_version(name, files), status == "quarantined", _text(reason))
 
 
-def _from_html(name: str, body: bytes, url: str) -> Project:
-    from pypi_simple import RepositoryPage, UnsupportedRepoVersionError
+class _HtmlPage(HTMLParser):
+    """Collects the links, the base address and the `pypi:` metadata of a project page."""
 
-    try:
-        page = RepositoryPage.from_html(body, base_url=url)
-    except UnsupportedRepoVersionError as error:
-        raise ValueError("it uses a newer form of the index API") from error
+    def __init__(self) -> None:
+        super().__init__()
+        self.links: list[dict[str, str]] = []
+        self.base = ""
+        self.meta: dict[str, str] = {}
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        given = {name: value or "" for name, value in attrs}
+        if tag == "a" and "href" in given:
+            self.links.append(given)
+        elif tag == "base":
+            self.base = self.base or given.get("href", "")
+        elif tag == "meta" and given.get("name", "").startswith("pypi:"):
+            self.meta[given["name"].removeprefix("pypi:")] = given.get("content", "")
+
+
+def _from_html(name: str, body: bytes, url: str) -> Project:
+    page = _HtmlPage()
+    # To a browser `<![` opens a comment, where the parser raises.
+    page.feed(body.decode(errors="replace").replace("<![", "<!-["))
+    if Version(page.meta.get("repository-version", "1")).major > 1:
+        raise ValueError("it uses a newer form of the index API")
+    base = urljoin(url, page.base)
 
     def files() -> Iterator[File]:
         for link in page.links:
-            address, _, fragment = link.url.partition("#")
+            address, fragment = _absolute(base, link["href"]), link["href"].partition("#")[2]
             yield File(
                 unquote(address.partition("?")[0].rpartition("/")[2]),
                 address,
                 fragment.removeprefix("sha256=") if fragment.startswith("sha256=") else None,
-                link.get_str_attrib("data-requires-python") or None,
-                link.get_str_attrib("data-yanked"),
-                _timestamp(link.get_str_attrib("data-upload-time")),
+                link.get("data-requires-python") or None,
+                link.get("data-yanked"),
+                _timestamp(link.get("data-upload-time")),
             )
 
     releases = _by_version(name, files())
-    if not releases and not page.pypi_meta:
+    if not releases and not page.meta:
         raise ValueError("it is not a project page")
-    quarantined = "quarantined" in page.pypi_meta.get("project-status", [])
-    return Project(name, releases, quarantined, page.status_reason)
+    quarantined = page.meta.get("project-status") == "quarantined"
+    return Project(name, releases, quarantined, page.meta.get("project-status-reason"))
 
 
 def _by_version(name: str, files: Iterable[File]) -> dict[str, list[File]]:
