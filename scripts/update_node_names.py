@@ -8,14 +8,14 @@ import subprocess
 import sys
 from pathlib import Path
 
-from sayso.code.languages.javascript.package_files.declarations import lineage
-from sayso.code.languages.javascript.package_files.library import Library
+from sayso.code.languages.javascript.package_files.declarations import with_supertypes
+from sayso.code.languages.javascript.package_files.reader import PackageFiles
 from sayso.core.cache import Cache
 from sayso.core.config import load_settings
 from sayso.core.http import Http
 from sayso.packages.npm.client import Npm
 
-TARGET = Path(__file__).parent.parent / "src/sayso/code/languages/javascript/resolve/data/node.json"
+TARGET = Path(__file__).parent.parent / "src/sayso/code/languages/javascript/data/node.json"
 SURVEY = """
 const modules = require('module').builtinModules, members = {};
 const note = (owner, object, upTo) => {
@@ -46,10 +46,10 @@ def main(node: str) -> None:
     npm = Npm(Http(60, offline=False), Cache(load_settings({}).home))
     types = npm.find("@types/node", found["node"].partition(".")[0])
     assert types, "@types/node has no release for this Node"
-    declared = Library(npm).declared(types)
+    declared = PackageFiles(npm).declared(types)
     undeclared = {}
     for owner, members in sorted(found["members"].items()):
-        family = lineage([owner], [declared])
+        family = with_supertypes([owner], [declared])
         left = {
             name
             for name in set(members) - OF_EVERY_FUNCTION

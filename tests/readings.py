@@ -64,7 +64,7 @@ def beside_javascript(path):
     (path.parent / "package.json").write_text(samples.PACKAGE_JSON, "utf-8")
     case = gather([path.parent / "package.json", path], ()).case
     project = Project({**case.context, **case.files})
-    lock, around = project.lock(""), project.around("")
+    lock, around = project.lock(""), project.context_of("")
     return [
         lock and lock.chosen("", "example-pad", "^1"),
         node_versions(project, "").oldest,

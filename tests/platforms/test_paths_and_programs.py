@@ -80,7 +80,9 @@ def test_typescript_keeps_the_case_of_paths_where_the_disk_ignores_it(own_home, 
     executable = fetch_compiler(Npm(Http(60, False), Cache(str(own_home / "Users"))))
     compiler, path = server.Compiler(60), "/project/Main.ts"
     try:
-        with compiler.open(executable, server.Layout(files={path: "Math"}, roots=[path])) as code:
+        with compiler.open(
+            executable, server.VirtualProject(files={path: "Math"}, roots=[path])
+        ) as code:
             declared_in = {Path(each).parent for each in code.symbol_at(path, 0).paths}
     finally:
         compiler.close()

@@ -135,7 +135,7 @@ def surroundings_of(root: Path, texts: dict[str, str]) -> dict[str, str]:
     if any(javascript.concerns(name, text) for name, text in texts.items()):
         from sayso.code.languages.javascript.project import on_disk
 
-        found = on_disk.surroundings(root, texts) | found
+        found = on_disk.read_context(root, texts) | found
     return found
 
 

@@ -6,15 +6,15 @@ from contextlib import contextmanager
 from sayso.code.language import LanguageResult
 from sayso.code.languages.javascript.analyses.run_all import analyse
 from sayso.code.languages.javascript.compiler.server import Compiler
+from sayso.code.languages.javascript.coverage import list_parts
 from sayso.code.languages.javascript.dependencies.declarations import read_documents
-from sayso.code.languages.javascript.dependencies.layout import lay_out
-from sayso.code.languages.javascript.dependencies.linker import Linker, Package
-from sayso.code.languages.javascript.dependencies.lookups import Lookups
-from sayso.code.languages.javascript.dependencies.registry_check import Survey
-from sayso.code.languages.javascript.dependencies.specifiers import Wants
-from sayso.code.languages.javascript.dependencies.tree import Tree, build_tree
-from sayso.code.languages.javascript.package_files.library import Library
-from sayso.code.languages.javascript.parse.coverage import list_parts
+from sayso.code.languages.javascript.dependencies.linker import Linker, PackageTarget
+from sayso.code.languages.javascript.dependencies.lookups import LookupPlanner
+from sayso.code.languages.javascript.dependencies.registry_check import RegistryChecker
+from sayso.code.languages.javascript.dependencies.specifiers import SpecResolver
+from sayso.code.languages.javascript.dependencies.tree import DependencyTree, build_tree
+from sayso.code.languages.javascript.dependencies.virtual_project import build_virtual_project
+from sayso.code.languages.javascript.package_files.reader import PackageFiles
 from sayso.code.languages.javascript.parse.modules import Reading, read_modules
 from sayso.code.languages.javascript.parse.sources import Source, sources_of
 from sayso.code.languages.javascript.project.project import Project
@@ -46,10 +46,10 @@ class Analyst:
     def __init__(self, settings: Settings, cache: Cache, http: Http) -> None:
         self._strict = settings.strict
         self._npm = Npm(http, cache, settings.npm_url)
-        self._survey = Survey(self._npm)
-        self._library = Library(self._npm)
+        self._registry = RegistryChecker(self._npm)
+        self._package_files = PackageFiles(self._npm)
         self._compiler = Compiler(settings.analysis_timeout)
-        self._trees: Memo[Tree] = Memo(64, 600)
+        self._trees: Memo[DependencyTree] = Memo(64, 600)
 
     def check(self, case: Case) -> LanguageResult:
         """Resolve the case's packages and APIs, and run the analyses whether or not that works."""
@@ -89,23 +89,23 @@ class Analyst:
         found.unchecked += (_UNREAD_LOCK.entry(path) for path in sorted(unread))
         documents = read_documents(case)
         list_parts(case, sources, documents.values(), found)
-        wants = Wants(project, documents, self._npm)
-        lookups = Lookups(project, wants, self._survey)
-        linker = Linker(project, documents, wants, lookups, self._npm)
+        specs = SpecResolver(project, documents, self._npm)
+        lookups = LookupPlanner(project, specs, self._registry)
+        linker = Linker(project, documents, specs, lookups, self._npm)
         linker.follow(reading.modules)
         stated = [each for one in documents.values() for each in lookups.of_document(one, found)]
-        self._survey.settle([*stated, *linker.lookups(reading.modules)], found)
+        self._registry.check([*stated, *linker.lookups(reading.modules)], found)
         found.facts += [each.bad_syntax for each in documents.values() if each.bad_syntax]
         found.lines += sum(each.lines for each in documents.values())
         if reading.modules:
             linker.fetch(reading.modules, found)
             waiting = dict.fromkeys(reading.modules)
             try:
-                with self._compiled(case, project, linker, found) as scene:
+                with self._compiled(case, project, linker, found) as model:
                     if visit:
-                        visit(scene)
+                        visit(model)
                         return found
-                    for module in check_modules(scene, reading.modules, self._strict, found):
+                    for module in check_modules(model, reading.modules, self._strict, found):
                         del waiting[module]
             except UnavailableError as error:
                 places = (each.source.extent for each in waiting)
@@ -126,7 +126,7 @@ class Analyst:
         tree = self._tree(linker, node)
         for name, error in tree.failures.items():
             found.unchecked.append(unchecked_after(error, f"package {name}"))
-        layout = lay_out(project, linker, tree, node, self._strict)
+        layout = build_virtual_project(project, linker, tree, node, self._strict)
         with self._compiler.open(executable, layout) as program:
             yield SemanticModel(
                 project=project,
@@ -134,7 +134,7 @@ class Analyst:
                 tree=tree,
                 node=node,
                 program=program,
-                library=self._library,
+                package_files=self._package_files,
                 globals_folder=executable.parent,
                 prompt=case.prompt or "",
             )
@@ -149,12 +149,14 @@ class Analyst:
             )
         return release
 
-    def _tree(self, linker: Linker, node: Unpacked) -> Tree:
-        packages = [each for each in linker.targets.values() if isinstance(each, Package)]
+    def _tree(self, linker: Linker, node: Unpacked) -> DependencyTree:
+        packages = [each for each in linker.targets.values() if isinstance(each, PackageTarget)]
         roots = dict.fromkeys(r for each in packages for r in (each.release, each.types) if r)
         shared = {release.name: release for release in roots}
         return self._trees.get(
             frozenset(release.key for release in (node, *roots)),
             lambda: build_tree(self._npm, [node, *roots], shared),
-            lambda tree: not tree.failures and all(each in tree.beside for each in (node, *roots)),
+            lambda tree: (
+                not tree.failures and all(each in tree.dependencies for each in (node, *roots))
+            ),
         )

@@ -30,5 +30,5 @@ def is_undeclared_member(owner: str, name: str) -> bool:
 
 @cache
 def _names() -> _Names:
-    data = (Path(__file__).parent / "resolve" / "data" / "node.json").read_bytes()
+    data = (Path(__file__).parent / "data" / "node.json").read_bytes()
     return msgspec.json.decode(data, type=_Names)

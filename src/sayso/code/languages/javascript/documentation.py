@@ -15,7 +15,7 @@ from sayso.code.facts.apis import MissingName
 from sayso.code.language import LanguageResult
 from sayso.code.languages.javascript.analyst import Analyst
 from sayso.code.languages.javascript.compiler.program import Symbol
-from sayso.code.languages.javascript.dependencies.layout import ROOT
+from sayso.code.languages.javascript.dependencies.virtual_project import ROOT
 from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
 from sayso.code.rules import RULES
 from sayso.code.suggestions import nearest
@@ -23,14 +23,14 @@ from sayso.core.case import Case
 from sayso.core.errors import InputError, UnavailableError
 from sayso.core.wording import clipped
 
-_PROBE = "sayso-docs.ts"
+_PROBE_FILE = "sayso-docs.ts"
 _COMMENT = re.compile(r"(?s)/\*.*?\*/|(?<![:\w])//[^\n]*")
 _LINK = re.compile(r"\{@link(?:code|plain)?\s+([^}\s|]+)[^}]*\}")
 _FENCED = re.compile(r"(?ms)^```[^\n]*\n(.*?)^```\n?")
-_MAX_SIGNATURES, _LONGEST_SIGNATURE, _MAX_NEARBY = 6, 600, 5
+_MAX_SIGNATURES, _MAX_SIGNATURE_LENGTH, _MAX_NEARBY = 6, 600, 5
 
 
-class _Reading(NamedTuple):
+class _Probe(NamedTuple):
     """One way to read the first `depth` names of the path, as a line of TypeScript."""
 
     depth: int
@@ -54,18 +54,18 @@ class Documenter:
         if subject.version:
             pinned = json.dumps({"dependencies": {subject.package: subject.version}})
             self._context = {"package.json": pinned}
-        self._readings = list(_readings(subject.path))
+        self._probes = list(_probes(subject.path))
         self._page: Documentation | None = None
-        self._owner: _Reading | None = None
+        self._owner: _Probe | None = None
 
     def document(self) -> Documentation:
-        found = self._analyst.analyse(self._case(self._readings), self._read)
+        found = self._analyst.analyse(self._case(self._probes), self._read)
         if self._page is None:
             return self._without_declarations(found)
         if self._page.status == "found" or self._owner is None:
             return self._page
         # The check's own verdict on a use of the name, so that the two never disagree.
-        use = _Reading(0, f"{self._owner.line}.{self._subject.path[self._owner.depth]}()")
+        use = _Probe(0, f"{self._owner.line}.{self._subject.path[self._owner.depth]}()")
         facts = self._analyst.analyse(self._case([use])).facts
         if missing := next((each for each in facts if isinstance(each, MissingName)), None):
             notes = (
@@ -77,12 +77,12 @@ class Documenter:
             )
         return self._page
 
-    def _case(self, readings: list[_Reading]) -> Case:
+    def _case(self, probes: list[_Probe]) -> Case:
         lines = [
             f'import * as m from "{self._specifier}";',
-            *(f"{{ {r.line}; }}" for r in readings),
+            *(f"{{ {r.line}; }}" for r in probes),
         ]
-        given = {_PROBE: "\n".join(lines)}
+        given = {_PROBE_FILE: "\n".join(lines)}
         if self._subject.version:
             return Case(files=given | self._context)
         return Case(files=given, context=self._context)
@@ -94,9 +94,9 @@ class Documenter:
     def _without_declarations(self, found: LanguageResult) -> Documentation:
         if failed := next((each for each in found.unchecked if each.failed), None):
             raise UnavailableError(f"{failed.what}: {failed.reason}")
-        refusals = [finding for rule in RULES for finding in rule(found.facts)]
+        findings = [finding for rule in RULES for finding in rule(found.facts)]
         name = self._name(self._subject.path)
-        for each in refusals:
+        for each in findings:
             notes = tuple(filter(None, (each.message, *each.evidence, each.suggestion)))
             if each.rule == "non-existent-version":
                 raise InputError(" ".join(filter(None, [f"{each.message}.", each.suggestion])))
@@ -106,47 +106,49 @@ class Documenter:
         notes = tuple(each.reason for each in found.unchecked) or ("it has no type declarations",)
         return Documentation(name=name, product=product, status="unknown", notes=notes)
 
-    def _read(self, scene: SemanticModel) -> None:
-        path, module = self._subject.path, scene.modules[_PROBE]
+    def _read(self, model: SemanticModel) -> None:
+        path, module = self._subject.path, model.modules[_PROBE_FILE]
         symbols: dict[int, Symbol] = {}
-        members: dict[int, tuple[_Reading, dict[str, Symbol]]] = {}
+        members: dict[int, tuple[_Probe, dict[str, Symbol]]] = {}
         starts = [each.end() for each in re.finditer("\n", module.text)]
-        for reading, start in zip(self._readings, starts, strict=True):
-            end = start + len("{ ") + len(reading.line)
+        for probe, start in zip(self._probes, starts, strict=True):
+            end = start + len("{ ") + len(probe.line)
             # For an instance, the name that was asked about ends the declaration of `it`.
-            name_end = end - len("; it") if reading.is_instance else end
-            symbol = scene.program.symbol_at(ROOT + _PROBE, name_end - 1)
-            of = scene.program.type_at(ROOT + _PROBE, end - 1, end)
+            name_end = end - len("; it") if probe.is_instance else end
+            symbol = model.program.symbol_at(ROOT + _PROBE_FILE, name_end - 1)
+            of = model.program.type_at(ROOT + _PROBE_FILE, end - 1, end)
             if not symbol or not symbol.declarations or not of:
                 continue
-            symbols.setdefault(reading.depth, symbol)
-            listed = [] if of.is_any else scene.program.properties(scene.program.apparent(of))
+            symbols.setdefault(probe.depth, symbol)
+            listed = [] if of.is_any else model.program.properties(model.program.apparent(of))
             own = {
                 x.name: x
                 for x in listed
                 if re.match(r"[A-Za-z$]", x.name) and x.name != "prototype"
             }
-            known = members.setdefault(reading.depth, (reading, {}))
-            members[reading.depth] = (
-                reading if len(own) > len(known[1]) else known[0],
+            known = members.setdefault(probe.depth, (probe, {}))
+            members[probe.depth] = (
+                probe if len(own) > len(known[1]) else known[0],
                 own | known[1],
             )
-        if not symbols or all(scene.home_of(x) == "project" for x in symbols[min(symbols)].paths):
+        if not symbols or all(
+            model.provider_of(x) == "project" for x in symbols[min(symbols)].paths
+        ):
             return
         depth = max(symbols)
-        packages = (str(package.release) for _, _, package in scene.packages)
-        product = next(packages, None) or scene.product("node")
+        packages = (str(package.release) for _, _, package in model.packages)
+        product = next(packages, None) or model.product("node")
         owner, listed_here = members[depth]
         if depth == len(path):
             shown = sorted(listed_here.items()) if self._with_members else []
             is_owner = not path or not symbols[depth].is_function
-            entries = tuple(_entry(scene, name, each) for name, each in shown if is_owner)
-            page = _page(scene, self._name(path), product, symbols[depth], is_module=not path)
+            entries = tuple(_entry(model, name, each) for name, each in shown if is_owner)
+            page = _page(model, self._name(path), product, symbols[depth], is_module=not path)
             self._page = replace(page, members=entries)
             return
         nearby: list[Entry] = []
         while len(nearby) < _MAX_NEARBY and (close := nearest(path[depth], listed_here)):
-            nearby.append(_entry(scene, self._name((*path[:depth], close)), listed_here.pop(close)))
+            nearby.append(_entry(model, self._name((*path[:depth], close)), listed_here.pop(close)))
         self._owner = owner
         self._page = Documentation(
             name=self._name(path[: depth + 1]),
@@ -157,24 +159,24 @@ class Documenter:
         )
 
 
-def _readings(path: tuple[str, ...]) -> Iterator[_Reading]:
+def _probes(path: tuple[str, ...]) -> Iterator[_Probe]:
     """A name may be on the default export, and `Class.member` may mean an instance's."""
     for depth in range(len(path) + 1):
         for root in ("m", "m.default"):
-            yield _Reading(depth, ".".join([root, *path[:depth]]))
+            yield _Probe(depth, ".".join([root, *path[:depth]]))
         for cut in range(1, depth + 1):
             cls, rest = ".".join(path[:cut]), "".join(f".{name}" for name in path[cut:depth])
-            yield _Reading(depth, f"let it!: m.{cls}; it{rest}", is_instance=not rest)
+            yield _Probe(depth, f"let it!: m.{cls}; it{rest}", is_instance=not rest)
             if rest:
-                yield _Reading(depth, f"m.{cls}.prototype{rest}")
+                yield _Probe(depth, f"m.{cls}.prototype{rest}")
 
 
 def _page(
-    scene: SemanticModel, name: str, product: str, symbol: Symbol, is_module: bool
+    model: SemanticModel, name: str, product: str, symbol: Symbol, is_module: bool
 ) -> Documentation:
-    symbol = scene.program.resolved(symbol)
-    tags = [(tag.name, _LINK.sub(r"`\1`", tag.text).strip()) for tag in scene.program.tags(symbol)]
-    text = _LINK.sub(r"`\1`", scene.program.comment(symbol))
+    symbol = model.program.resolved(symbol)
+    tags = [(tag.name, _LINK.sub(r"`\1`", tag.text).strip()) for tag in model.program.tags(symbol)]
+    text = _LINK.sub(r"`\1`", model.program.comment(symbol))
     details = dict.fromkeys(
         f"@{kind} {said}" for kind, said in tags if kind in ("param", "returns")
     )
@@ -190,7 +192,7 @@ def _page(
         product=product,
         status="found",
         kind="module" if is_module else _kind(symbol),
-        signatures=() if is_module else _signatures(scene, symbol),
+        signatures=() if is_module else _signatures(model, symbol),
         description=re.sub(
             r"\n{3,}", "\n\n", "\n".join([_FENCED.sub("", text), "", *details])
         ).strip()
@@ -200,15 +202,15 @@ def _page(
     )
 
 
-def _entry(scene: SemanticModel, name: str, symbol: Symbol) -> Entry:
-    symbol = scene.program.resolved(symbol)
-    declared = " ".join(next(iter(_signatures(scene, symbol)), "").split())
+def _entry(model: SemanticModel, name: str, symbol: Symbol) -> Entry:
+    symbol = model.program.resolved(symbol)
+    declared = " ".join(next(iter(_signatures(model, symbol)), "").split())
     start = re.search(r"[(<]", declared) if symbol.is_function else None
     return Entry(
         name=name,
         kind=_kind(symbol),
         signature=name + declared[start.start() :][:160] if start else None,
-        summary=summary_of(_LINK.sub(r"`\1`", scene.program.comment(symbol))),
+        summary=summary_of(_LINK.sub(r"`\1`", model.program.comment(symbol))),
     )
 
 
@@ -220,21 +222,21 @@ def _kind(symbol: Symbol) -> Kind:
     return "property" if symbol.is_member else "value"
 
 
-def _signatures(scene: SemanticModel, symbol: Symbol) -> tuple[str, ...]:
+def _signatures(model: SemanticModel, symbol: Symbol) -> tuple[str, ...]:
     """The declarations as written, less comments and the bodies of classes and namespaces."""
     shown = []
     for declaration in symbol.declarations[:_MAX_SIGNATURES]:
-        path, start, end = scene.program.span_of(declaration)
+        path, start, end = model.program.span_of(declaration)
         if path.startswith(ROOT) or start >= end:
             continue
-        units = scene.once(path, partial(_utf16, path))
+        units = model.cached(path, partial(_utf16, path))
         text = _COMMENT.sub("", units[2 * start : 2 * end].decode("utf-16-le", "replace"))
         text = re.sub(r"^(?:(?:export|declare|default)\s+)+", "", " ".join(text.split())).rstrip(
             ";"
         )
         if re.match(r"(?:abstract )?(?:class|interface|namespace|module|enum)\b", text):
             text = text.partition(" {")[0]
-        shown.append(clipped(text, _LONGEST_SIGNATURE))
+        shown.append(clipped(text, _MAX_SIGNATURE_LENGTH))
     return tuple(dict.fromkeys(shown))
 
 

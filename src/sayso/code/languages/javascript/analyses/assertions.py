@@ -33,13 +33,13 @@ _TAUTOLOGY = re.compile(
 _TEST_HELPERS = re.compile(r"test|helper|util|common|support|assert")
 
 
-def idle_tests(script: Script) -> list[AssertionlessTest]:
+def assertionless_tests(script: Script) -> list[AssertionlessTest]:
     named = script.calls_named(("it", "test"))
     tests = [call for call in named if callee_of(call).type == "identifier"]
-    return worth_reporting(list(_idle(script, tests)), len(tests))
+    return worth_reporting(list(_assertionless(script, tests)), len(tests))
 
 
-def _idle(script: Script, tests: list[Node]) -> Iterator[AssertionlessTest]:
+def _assertionless(script: Script, tests: list[Node]) -> Iterator[AssertionlessTest]:
     for call in tests:
         if len(given := arguments_of(call)) < 2:
             continue

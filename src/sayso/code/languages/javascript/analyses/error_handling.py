@@ -35,8 +35,8 @@ _CAN_FAIL: dict[Operation, tuple[tuple[str, ...], re.Pattern[str]]] = {
         re.compile(r"(?:fetch|axios(?:\.\w+)?)\("),
     ),
 }
-_FORESEEN = re.compile(r"\bthrow\b|existsSync|\.ok\b")
-_MINDS_ERRORS = re.compile(r"\btry\s*\{|\bthrow\b|\.catch\(")
+_CHECKS_FIRST = re.compile(r"\bthrow\b|existsSync|\.ok\b")
+_HANDLES_ERRORS = re.compile(r"\btry\s*\{|\bthrow\b|\.catch\(")
 _BEST_EFFORT = re.compile(r"require\(|import\(|\.(?:close|destroy|kill|end|abort|unlink|rm)\w*\(")
 
 
@@ -44,19 +44,19 @@ def unhandled(script: Script) -> Iterator[Unhandled]:
     """The first of each kind."""
     for operation, (names, shape) in _CAN_FAIL.items():
         for call in sorted(script.calls_named(names), key=lambda call: call.start_byte):
-            if shape.match(text(call)) and _is_exposed(script, call):
+            if shape.match(text(call)) and _is_unhandled(script, call):
                 yield Unhandled(operation, text(callee_of(call)), script.locate(call))
                 break
 
 
-def _is_exposed(script: Script, call: Node) -> bool:
+def _is_unhandled(script: Script, call: Node) -> bool:
     function = enclosing_function(call)
     if not function and script.in_answer:
         return False  # Loose statements in an answer show a call, and are not the program.
-    if _FORESEEN.search(text(function) if function else script.text) or _is_caught(call):
+    if _CHECKS_FIRST.search(text(function) if function else script.text) or _is_caught(call):
         return False
     # A library leaves errors to its callers. That is a choice only if it minds them elsewhere.
-    return not _MINDS_ERRORS.search(script.text) or _escapes(script, call, set())
+    return not _HANDLES_ERRORS.search(script.text) or _escapes(script, call, set())
 
 
 def _is_caught(node: Node) -> bool:

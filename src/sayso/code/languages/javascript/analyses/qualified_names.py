@@ -4,7 +4,7 @@ from msgspec import Struct
 from tree_sitter import Node
 
 from sayso.code.languages.javascript.parse.module import Module
-from sayso.code.languages.javascript.parse.origins import AWAIT, CALL, ITEM, NEW, trace
+from sayso.code.languages.javascript.parse.origins import AWAIT, CALL, ITEM, NEW, origin_of
 from sayso.code.languages.javascript.parse.syntax import (
     TRANSPARENT,
     arguments_of,
@@ -31,7 +31,7 @@ def qualified_name(module: Module, expression: Node) -> QualifiedName | None:
     """Return None for the module's own values. It sees through type casts and `promisify`."""
     steps: tuple[str, ...] = ()
     for _ in range(_MAX_DETOURS):
-        origin = trace(module, expression)
+        origin = origin_of(module, expression)
         call = origin.last_call
         if call and callee_name(call) == "promisify" and (arguments := arguments_of(call)):
             expression = arguments[0]

@@ -6,7 +6,7 @@ from contextlib import nullcontext
 from sayso.code.analyses.secrets import secrets_in
 from sayso.code.facts import Fact
 from sayso.code.languages.javascript.analyses import error_handling, lint, portability, stubs
-from sayso.code.languages.javascript.analyses.assertions import idle_tests
+from sayso.code.languages.javascript.analyses.assertions import assertionless_tests
 from sayso.code.languages.javascript.analyses.script import Script
 from sayso.code.languages.javascript.analyses.taint.sinks import injections
 from sayso.code.languages.javascript.parse.deadline import time_limit
@@ -26,7 +26,7 @@ def analyse(module: Module, prompt: str) -> Iterator[Fact]:
 def _facts(script: Script) -> Iterator[Fact]:
     yield from injections(script)
     yield from stubs.elisions(script)
-    yield from idle_tests(script)
+    yield from assertionless_tests(script)
     if script.is_test:
         return  # Tests do unsafe and odd things on purpose.
     yield from stubs.stubs(script)

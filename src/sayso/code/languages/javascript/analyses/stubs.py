@@ -27,7 +27,9 @@ _FILLER = re.compile(
     r"|\w+\.preventDefault\(\);?",
     re.S,
 )
-_THROWS_UNWRITTEN = re.compile(r"(?i)throw new Error\(.(?:function )?(?:not |un)implemented\W*$")
+_THROWS_NOT_IMPLEMENTED = re.compile(
+    r"(?i)throw new Error\(.(?:function )?(?:not |un)implemented\W*$"
+)
 _INTERFACE = re.compile(r"Abstract|Base|Interface")
 
 
@@ -40,20 +42,18 @@ def stubs(script: Script) -> Iterator[Stub]:
             script, function
         ):
             continue
-        said = [text(each).strip("/* \n") for each in body.named_children if each not in work]
+        comments = [text(each).strip("/* \n") for each in body.named_children if each not in work]
         thrown = [
             text(each)[17:].strip("'\"`);") for each in work if each.type == "throw_statement"
         ]
-        admission = next(filter(intent.marks_unfinished, said + thrown), None)
+        marker = next(filter(intent.marks_unfinished, comments + thrown), None)
         name = function_name(function) or _route_of(function)
-        is_empty = not said and all(_THROWS_UNWRITTEN.match(text(each)) for each in work)
-        if name and (
-            admission or (is_empty and _should_do_something(script, function, text(name)))
-        ):
+        is_empty = not comments and all(_THROWS_NOT_IMPLEMENTED.match(text(each)) for each in work)
+        if name and (marker or (is_empty and _should_do_something(script, function, text(name)))):
             is_example = script.in_answer and intent.is_example_placeholder(
-                admission, text(name), script.prompt
+                marker, text(name), script.prompt
             )
-            yield Stub(text(name).strip("'\"`"), script.locate(name), admission, is_example)
+            yield Stub(text(name).strip("'\"`"), script.locate(name), marker, is_example)
 
 
 def _route_of(function: Node) -> Node | None:

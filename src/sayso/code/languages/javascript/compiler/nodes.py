@@ -26,7 +26,7 @@ class NodeTable:
         """The innermost node over a span. A node's own start takes in the space before it."""
         return self._handle(index) if (index := self._innermost(start, end)) else None
 
-    def holder_of(self, start: int, end: int) -> str | None:
+    def container_of(self, start: int, end: int) -> str | None:
         """The literal, the pattern or the list of props that has a key at this span."""
         index = self._innermost(start, end)
         while index and self._row(index)[0] != _LIST:

@@ -15,7 +15,7 @@ K = TypeVar("K")
 T = TypeVar("T")
 
 _FIRST_PHASES = ("Syntactic", "Semantic")
-_QUESTIONS_AT_ONCE = 5000
+_BATCH_SIZE = 5000
 
 
 class Diagnostic(Struct, frozen=True, rename="camel"):
@@ -125,7 +125,7 @@ class Tag(Struct, frozen=True):
     text: str = ""
 
 
-class Analysis(Struct):
+class CheckedFile(Struct):
     """What the compiler made of one file."""
 
     syntax: list[Diagnostic]
@@ -151,14 +151,14 @@ class _File(Struct):
     data: str
 
 
-class Program:
+class CompilerProgram:
     def __init__(self, server: LanguageServer, snapshot: int, project: int, timeout: float) -> None:
         self._server = server
         self._place = {"snapshot": snapshot, "project": project}
         self._timeout = timeout
         self._tables: dict[str, NodeTable | None] = {}
 
-    def analyse(self, positions: Mapping[str, Sequence[int]]) -> dict[str, Analysis]:
+    def analyse(self, positions: Mapping[str, Sequence[int]]) -> dict[str, CheckedFile]:
         """Each file's diagnostics, and the symbols at some positions in it.
 
         The compiler has one checker for diagnostics and another for all other questions, and they
@@ -180,7 +180,7 @@ class Program:
             self._keep_table(path, _decoded(file, _File))
             unanswered: list[Symbol | None] = [None] * len(positions[path])
             known = _decoded(symbols, list[Symbol | None]) or unanswered
-            found[path] = Analysis(phases[0][path], phases[1][path], phases[2][path], known)
+            found[path] = CheckedFile(phases[0][path], phases[1][path], phases[2][path], known)
         return found
 
     def type_at(self, path: str, start: int, end: int) -> Type | None:
@@ -232,7 +232,7 @@ class Program:
     def alias_of(self, of: Type) -> Symbol | None:
         return self._ask("getAliasSymbolOfType", Symbol, objectId=of.id)
 
-    def results_of(self, function: Type) -> list[Type | None]:
+    def return_types(self, function: Type) -> list[Type | None]:
         """What each of its signatures returns."""
         signatures = self._ask("getSignaturesOfType", list[_Signature], type=function.id, kind=0)
         ids = (each.id for each in signatures or ())
@@ -250,9 +250,9 @@ class Program:
     def handle_at(self, path: str, start: int, end: int) -> str | None:
         return table.handle_of(start, end) if (table := self._table(path)) else None
 
-    def holder_at(self, path: str, start: int, end: int) -> str | None:
+    def container_at(self, path: str, start: int, end: int) -> str | None:
         """The handle of the literal, the pattern or the list of props that has a key there."""
-        return table.holder_of(start, end) if (table := self._table(path)) else None
+        return table.container_of(start, end) if (table := self._table(path)) else None
 
     def types_at(self, handles: Sequence[str]) -> dict[str, Type]:
         kind = list[Type | None]
@@ -293,7 +293,7 @@ class Program:
         }
         return {key: place for key, place in places.items() if place}
 
-    def meaning_of_each(self, symbols: Sequence[Symbol | None]) -> list[Symbol | None]:
+    def alias_targets(self, symbols: Sequence[Symbol | None]) -> list[Symbol | None]:
         """What each import stands for. Any other symbol stands for itself."""
         asked = [{"symbol": each.reference} for each in symbols if each and each.is_alias]
         meant = iter(self._ask_each("getAliasedSymbol", Symbol, asked))
@@ -317,8 +317,8 @@ class Program:
     ) -> list[T | None]:
         kind: type[_Replies[T]] = _Replies[result]  # type: ignore[valid-type]
         found: list[T | None] = []
-        for start in range(0, len(asked), _QUESTIONS_AT_ONCE):
-            part = asked[start : start + _QUESTIONS_AT_ONCE]
+        for start in range(0, len(asked), _BATCH_SIZE):
+            part = asked[start : start + _BATCH_SIZE]
             requests = [{"method": method, "params": {**self._place, **each}} for each in part]
             replies = self._ask("batchRequests", kind, requests=requests)
             found += [each.result for each in replies.responses] if replies else []

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import Struct
 
-from sayso.code.languages.javascript.compiler.program import Program
+from sayso.code.languages.javascript.compiler.program import CompilerProgram
 from sayso.code.tools.lsp import LanguageServer
 from sayso.core.errors import UnavailableError
 from sayso.core.limits import MEGABYTE
@@ -23,8 +23,8 @@ T = TypeVar("T")
 _MEMORY_BUDGET = 700 * MEGABYTE
 # Files stay parsed while some snapshot holds them, and changing one is quicker than making one.
 _KEPT_SNAPSHOTS = 4
-_USES_BETWEEN_WEIGHINGS = 20
-_COLLECTOR = {"GOGC": "200"}
+_MEMORY_CHECK_INTERVAL = 20
+_GC_SETTINGS = {"GOGC": "200"}
 _COMMONJS = 1
 _OPTIONS = {
     "allowJs": True,
@@ -47,7 +47,7 @@ _OPTIONS = {
 }
 
 
-class Layout(Struct, kw_only=True):
+class VirtualProject(Struct, kw_only=True):
     """All paths are absolute, with forward slashes."""
 
     files: dict[str, str] = {}
@@ -88,20 +88,20 @@ class Compiler:
         self._uses = 0
 
     @contextmanager
-    def open(self, executable: Path, layout: Layout) -> Iterator[Program]:
+    def open(self, executable: Path, project: VirtualProject) -> Iterator[CompilerProgram]:
         with self._lock:
             server = self._started(executable)
             shape = msgspec.json.encode(
-                [list(layout.files), msgspec.structs.replace(layout, files={})]
+                [list(project.files), msgspec.structs.replace(project, files={})]
             )
-            base = self._bases.pop(shape, None) or self._created(executable, layout)
+            base = self._bases.pop(shape, None) or self._created(executable, project)
             self._bases[shape] = base
-            made = self._changed(base, layout)
+            made = self._changed(base, project)
             try:
-                yield Program(server, made.snapshot, made.projects[0].handle, self._timeout)
+                yield CompilerProgram(server, made.snapshot, made.projects[0].handle, self._timeout)
             finally:
                 if server.alive:
-                    self._tidy(server, [made.snapshot] if made is not base.made else [])
+                    self._release(server, [made.snapshot] if made is not base.made else [])
 
     def close(self) -> None:
         server, self._server = self._server, None
@@ -115,30 +115,30 @@ class Compiler:
             command = [str(executable), "--api", "--async", "--cwd", executable.anchor]
             # On macOS and Windows it would give every path back in lower case.
             command.append("--useCaseSensitiveFileNames=true")
-            self._server = LanguageServer(command, executable.parent, _COLLECTOR)
+            self._server = LanguageServer(command, executable.parent, _GC_SETTINGS)
             self._server.ask([("initialize", None)], self._timeout)
         return self._server
 
-    def _created(self, executable: Path, layout: Layout) -> _Base:
+    def _created(self, executable: Path, project: VirtualProject) -> _Base:
         entries = [
             {"moduleName": name, "containingDirectory": at, "result": {"resolvedFileName": to}}
             | ({"resolutionMode": _COMMONJS} if is_required else {})
-            for at, name, to, is_required in layout.resolutions
+            for at, name, to, is_required in project.resolutions
         ]
-        options = {"compilerOptions": _OPTIONS | layout.options}
+        options = {"compilerOptions": _OPTIONS | project.options}
         table = {"moduleResolutions": {"fallback": "resolve", "entries": entries}}
         resolver = self._ask("createModuleResolver", options | table, int)
-        links = {**layout.links, executable.parent.as_posix(): executable.parent.as_posix()}
+        links = {**project.links, executable.parent.as_posix(): executable.parent.as_posix()}
         symlinks = {at: {"target": to, "host": True} for at, to in links.items()}
-        program = {"rootFiles": layout.roots, "options": {"moduleResolver": resolver}, **options}
+        program = {"rootFiles": project.roots, "options": {"moduleResolver": resolver}, **options}
         request = {
-            "fileSystem": {"kind": "full", "files": layout.files, "symlinks": symlinks},
+            "fileSystem": {"kind": "full", "files": project.files, "symlinks": symlinks},
             "createPrograms": [program],
         }
-        return _Base(self._ask("createSnapshot", request, _Snapshot), resolver, layout.files)
+        return _Base(self._ask("createSnapshot", request, _Snapshot), resolver, project.files)
 
-    def _changed(self, base: _Base, layout: Layout) -> _Snapshot:
-        files = {path: text for path, text in layout.files.items() if text != base.files[path]}
+    def _changed(self, base: _Base, project: VirtualProject) -> _Snapshot:
+        files = {path: text for path, text in project.files.items() if text != base.files[path]}
         if not files:
             return base.made
         layer = {"kind": "layer", "files": files}
@@ -152,13 +152,13 @@ class Compiler:
             raise UnavailableError("the TypeScript compiler could not load the code")
         return msgspec.json.decode(reply, type=kind)
 
-    def _tidy(self, server: LanguageServer, spent: list[int]) -> None:
-        requests: list[tuple[str, object]] = [("release", {"snapshot": each}) for each in spent]
+    def _release(self, server: LanguageServer, finished: list[int]) -> None:
+        requests: list[tuple[str, object]] = [("release", {"snapshot": each}) for each in finished]
         if len(self._bases) > _KEPT_SNAPSHOTS:
             oldest = self._bases.pop(next(iter(self._bases)))
             requests.append(("release", {"snapshot": oldest.made.snapshot}))
             requests.append(("releaseModuleResolver", {"resolver": oldest.resolver}))
         server.ask(requests, self._timeout)
         self._uses += 1
-        if self._uses % _USES_BETWEEN_WEIGHINGS == 0 and server.resident_bytes > _MEMORY_BUDGET:
+        if self._uses % _MEMORY_CHECK_INTERVAL == 0 and server.resident_bytes > _MEMORY_BUDGET:
             self.close()

@@ -11,7 +11,7 @@ from sayso.code.facts.apis import BadSyntax
 from sayso.code.languages.javascript import kinds
 from sayso.code.languages.javascript.dependencies.install_commands import IN_PROSE, requests_in
 from sayso.code.languages.javascript.parse.modules import is_fixture
-from sayso.code.languages.javascript.project.manifest import read_entries, syntax_fault
+from sayso.code.languages.javascript.project.manifest import read_entries, syntax_error
 from sayso.core.case import Case
 from sayso.core.report import Location
 from sayso.input.fences import has_fence
@@ -82,7 +82,7 @@ def fixtures_of(case: Case) -> set[str]:
 def _read_file(path: str, text: str) -> Declarations | None:
     document = Declarations(file=path, text=text, is_manifest=basename(path) == kinds.MANIFEST)
     if document.is_manifest and "node_modules" not in path.split("/"):
-        document.bad_syntax = syntax_fault(lines := lines_of(text), path)
+        document.bad_syntax = syntax_error(lines := lines_of(text), path)
         _add_manifest(lines, document)
     elif script_kind(path, text):
         _add_commands(commands_of_file(path, text) if _COMMAND.search(text) else (), document)

@@ -14,14 +14,22 @@ from sayso.code.language import LanguageResult
 from sayso.code.languages.javascript.builtins import builtin_name
 from sayso.code.languages.javascript.dependencies.declarations import Declarations
 from sayso.code.languages.javascript.dependencies.install_commands import is_stand_in
-from sayso.code.languages.javascript.dependencies.lookups import Lookups
+from sayso.code.languages.javascript.dependencies.lookups import LookupPlanner
 from sayso.code.languages.javascript.dependencies.registry_check import Lookup
-from sayso.code.languages.javascript.dependencies.specifiers import PRIVATE_SCOPE, Want, Wants
+from sayso.code.languages.javascript.dependencies.specifiers import (
+    PRIVATE_SCOPE,
+    PackageSpec,
+    SpecResolver,
+)
 from sayso.code.languages.javascript.parse.imports import Import
 from sayso.code.languages.javascript.parse.module import Module
 from sayso.code.languages.javascript.parse.modules import module_of
 from sayso.code.languages.javascript.parse.sources import SUFFIXES, sources_in
-from sayso.code.languages.javascript.project.own_modules import Own, OwnModules, folders_of
+from sayso.code.languages.javascript.project.own_modules import (
+    OwnModule,
+    OwnModuleResolver,
+    folders_of,
+)
 from sayso.code.languages.javascript.project.project import Project
 from sayso.core.claims import Unknown
 from sayso.core.errors import UnavailableError
@@ -44,7 +52,7 @@ _USUAL_FOLDERS = re.compile(
     r"|views|routes|controllers|middlewares?|path)(?:/|$)|.*(?:^|[/@])(?:my|your|some)[-_A-Z]"
 )
 _SETS_UP = re.compile(r"""\.(?:extend|register|use|plugin)\(|import ["']\w|\nrequire\(""")
-_MAX_SET_UP_MODULES = 12
+_MAX_SETUP_MODULES = 12
 _AMBIENT = re.compile(r"""declare\s+module\s+["']([^"'\n]+)["']""")
 _MAY_DECLARE = re.compile(r"declare\s+(?:global|module)\b")
 _BY_ADDRESS = unknowns.HOST_MODULE.because("the module is named by an address or a scheme")
@@ -52,11 +60,11 @@ _AMBIENT_MODULE = unknowns.HOST_MODULE.because("the project only declares the mo
 _ONLY_TYPES = unknowns.HOST_MODULE.because("the project declares only the module's types")
 
 
-class Builtin(Struct, frozen=True):
+class BuiltinTarget(Struct, frozen=True):
     name: str
 
 
-class Package(Struct, frozen=True):
+class PackageTarget(Struct, frozen=True):
     name: str
     """As the import spells it."""
     subpath: str
@@ -64,7 +72,7 @@ class Package(Struct, frozen=True):
     types: Unpacked | None
 
 
-Target = Builtin | Package | Own
+Target = BuiltinTarget | PackageTarget | OwnModule
 
 
 class Linker:
@@ -72,18 +80,20 @@ class Linker:
         self,
         project: Project,
         documents: dict[str | None, Declarations],
-        wants: Wants,
-        lookups: Lookups,
+        specs: SpecResolver,
+        lookups: LookupPlanner,
         npm: Npm,
     ) -> None:
         self._project = project
         self._documents = documents
-        self._wants = wants
+        self._specs = specs
         self._lookups = lookups
         self._npm = npm
-        self._own = OwnModules(project, project.texts.__contains__, folders_of(project.texts))
-        self._resolved: dict[tuple[str, str], Own | None] = {}
-        self._wanted: list[tuple[Module, Import, Want]] = []
+        self._own = OwnModuleResolver(
+            project, project.texts.__contains__, folders_of(project.texts)
+        )
+        self._resolved: dict[tuple[str, str], OwnModule | None] = {}
+        self._package_imports: list[tuple[Module, Import, PackageSpec]] = []
         self._ambient = [
             pattern
             for path, text in project.texts.items()
@@ -107,25 +117,31 @@ class Linker:
         for module in pending:
             for each in module.imports:
                 target = self._target(module, each)
-                if isinstance(target, Want):
-                    self._wanted.append((module, each, target))
+                if isinstance(target, PackageSpec):
+                    self._package_imports.append((module, each, target))
                 elif isinstance(target, Unknown):
                     self.unlinked[each] = target
                 else:
                     self.targets[each] = target
-                if isinstance(target, Own) and target.path and (loaded := self._load(target.path)):
+                if (
+                    isinstance(target, OwnModule)
+                    and target.path
+                    and (loaded := self._load(target.path))
+                ):
                     pending.append(loaded)
-        for module in self._setting_up():
+        for module in self._setup_modules():
             found = ((each, self._target(module, each)) for each in module.imports)
-            self._wanted += [(module, each, want) for each, want in found if isinstance(want, Want)]
+            self._package_imports += [
+                (module, each, spec) for each, spec in found if isinstance(spec, PackageSpec)
+            ]
 
-    def declared(self, module: Module) -> dict[str, Want]:
+    def declared(self, module: Module) -> dict[str, PackageSpec]:
         """All that its project or its answer installs, imported or not."""
         file = module.source.file if module.in_answer else ""
         document = self._documents.get(file)
         listed = self._project.declared(module.folder) - self._project.members.keys()
         listed |= {each.name for each in document.mentions} if document else set()
-        return {name: self._wants.imported(name, module.folder, file) for name in sorted(listed)}
+        return {name: self._specs.from_import(name, module.folder, file) for name in sorted(listed)}
 
     def lookups(self, checked: list[Module]) -> Iterator[Lookup]:
         """One for each package that no checked document already answers for."""
@@ -135,52 +151,57 @@ class Linker:
             for mention in each.mentions
             if mention.purpose != "run"
         }
-        for module, each, want in self._of(checked):
+        for module, each, spec in self._of(checked):
             name = names.split_specifier(each.specifier)[0]
             key = name, module.source.file if module.in_answer else None
-            if want.is_declared and (key in seen or (name, None) in seen):
+            if spec.is_declared and (key in seen or (name, None) in seen):
                 continue
             seen.add(key)
-            if not want.is_declared and not self._project.around(module.folder).knows_all_aliases:
-                want = replace(want, doubt="it may be an alias that the project's settings compute")
+            if (
+                not spec.is_declared
+                and not self._project.context_of(module.folder).knows_all_aliases
+            ):
+                spec = replace(spec, doubt="it may be an alias that the project's settings compute")
             yield Lookup(
-                want=want,
+                spec=spec,
                 location=module.locate(each.node),
                 is_import=True,
-                module=None if want.is_declared else each.specifier,
-                only_existence=want.is_declared,
+                module=None if spec.is_declared else each.specifier,
+                only_existence=spec.is_declared,
             )
 
     def fetch(self, checked: list[Module], into: LanguageResult) -> None:
-        wanted = {want: module.folder for module, _, want in self._wanted if not want.private}
-        found = attempt_all(lambda want: self._releases(want, wanted[want]), wanted)
-        for _, each, want in self._wanted:
+        wanted = {
+            spec: module.folder for module, _, spec in self._package_imports if not spec.private
+        }
+        found = attempt_all(lambda spec: self._releases(spec, wanted[spec]), wanted)
+        for _, each, spec in self._package_imports:
             name, subpath = names.split_specifier(each.specifier)
-            if isinstance(result := found.get(want), UnavailableError):
-                into.unchecked.append(unchecked_after(result, f"package {want.name}"))
-                self.unlinked[each] = _not_read(unknown_after(result), want)
+            if isinstance(result := found.get(spec), UnavailableError):
+                into.unchecked.append(unchecked_after(result, f"package {spec.name}"))
+                self.unlinked[each] = _not_read(unknown_after(result), spec)
             elif result:
-                self.targets[each] = Package(name, subpath, *result)
+                self.targets[each] = PackageTarget(name, subpath, *result)
             else:
-                is_private = want.private or want.doubt
+                is_private = spec.private or spec.doubt
                 reason = unknowns.PRIVATE_PACKAGE if is_private else unknowns.MODULE_NOT_FOUND
-                self.unlinked[each] = _not_read(reason, want)
+                self.unlinked[each] = _not_read(reason, spec)
         reported = set()
-        for module, each, want in self._of(checked):
-            if not isinstance(target := self.targets.get(each), Package):
+        for module, each, spec in self._of(checked):
+            if not isinstance(target := self.targets.get(each), PackageTarget):
                 continue
             release = target.release
             into.packages.append(
-                CheckedPackage(release.name, release.version, "npm", want.chosen_by)
+                CheckedPackage(release.name, release.version, "npm", spec.chosen_by)
             )
-            if want not in reported and self._is_undeclared(module, want):
-                reported.add(want)
-                fact = Undeclared(want.name, each.specifier, release.version)
+            if spec not in reported and self._is_undeclared(module, spec):
+                reported.add(spec)
+                fact = Undeclared(spec.name, each.specifier, release.version)
                 into.facts.append(LocatedPackageFact(fact, module.locate(each.node)))
 
-    def _setting_up(self) -> list[Module]:
+    def _setup_modules(self) -> list[Module]:
         """Modules that nothing checked imports, but that may give plugins to the same packages."""
-        used = {names.split_specifier(each.specifier)[0] for _, each, _ in self._wanted}
+        used = {names.split_specifier(each.specifier)[0] for _, each, _ in self._package_imports}
         found = (
             self._load(path)
             for path, text in self._project.texts.items()
@@ -188,22 +209,22 @@ class Linker:
             and _SETS_UP.search(text)
             and any(f"'{name}" in text or f'"{name}' in text for name in used)
         )
-        return list(islice(filter(None, found), _MAX_SET_UP_MODULES))
+        return list(islice(filter(None, found), _MAX_SETUP_MODULES))
 
-    def _of(self, checked: list[Module]) -> list[tuple[Module, Import, Want]]:
+    def _of(self, checked: list[Module]) -> list[tuple[Module, Import, PackageSpec]]:
         modules = set(checked)
-        return [wanted for wanted in self._wanted if wanted[0] in modules]
+        return [wanted for wanted in self._package_imports if wanted[0] in modules]
 
-    def _target(self, module: Module, each: Import) -> Target | Want | Unknown:
+    def _target(self, module: Module, each: Import) -> Target | PackageSpec | Unknown:
         """Unknown for what is left alone: it is optional, or neither the project's nor npm's."""
         specifier, folder = each.specifier, module.folder
         name = names.split_specifier(specifier)[0]
         if builtin := builtin_name(specifier):
-            return Builtin(builtin)
+            return BuiltinTarget(builtin)
         if specifier.startswith("node:") or (
             builtin_name(name) and specifier.endswith("/promises")
         ):
-            return Builtin(specifier.removeprefix("node:"))
+            return BuiltinTarget(specifier.removeprefix("node:"))
         if ":" in specifier:
             return _BY_ADDRESS
         if module.in_answer and specifier.startswith("."):
@@ -212,9 +233,9 @@ class Linker:
             self._resolved[folder, specifier] = self._own.resolve(folder, specifier)
         if own := self._resolved[folder, specifier]:
             return own
-        want = self._wants.imported(name, folder, module.source.file if module.in_answer else "")
-        if want.is_declared:
-            return want
+        spec = self._specs.from_import(name, folder, module.source.file if module.in_answer else "")
+        if spec.is_declared:
+            return spec
         declared = self._project.declared(folder)
         if names.types_package(name) in declared and (each.type_only or name not in declared):
             return _ONLY_TYPES
@@ -225,20 +246,28 @@ class Linker:
         if builtin_name(name):
             return unknowns.MODULE_NOT_FOUND
         is_example = module.in_answer and is_manual(module.source.file)
-        if is_example and self._project.around(folder).manifests and not names.is_well_known(name):
-            return replace(want, private="the project's manual may name it only as an example")
-        return want if module.in_answer else self._kept_at_home(module, want)
+        if (
+            is_example
+            and self._project.context_of(folder).manifests
+            and not names.is_well_known(name)
+        ):
+            return replace(spec, private="the project's manual may name it only as an example")
+        return spec if module.in_answer else self._withheld_if_private(module, spec)
 
-    def _kept_at_home(self, module: Module, want: Want) -> Want:
+    def _withheld_if_private(self, module: Module, spec: PackageSpec) -> PackageSpec:
         """A name that a project imports without declaring it may be private, so it is not sent."""
-        around = self._project.around(module.folder)
-        is_public = not (module.source.file and around.manifests) or names.is_well_known(want.name)
-        if want.private or is_public or self._lookups.is_brought_along(want.name, module.folder):
-            return want
+        around = self._project.context_of(module.folder)
+        is_public = not (module.source.file and around.manifests) or names.is_well_known(spec.name)
+        if (
+            spec.private
+            or is_public
+            or self._lookups.is_transitive_dependency(spec.name, module.folder)
+        ):
+            return spec
         lists = any(each.lists_dependencies for each in around.manifests)
-        is_provided = want.doubt not in (None, PRIVATE_SCOPE)  # It is installed, or locked.
+        is_provided = spec.doubt not in (None, PRIVATE_SCOPE)  # It is installed, or locked.
         return replace(
-            want,
+            spec,
             private="nothing declares it, and its name may be private, so no registry was asked",
             is_unresolved=lists and around.knows_all_aliases and not is_provided,
         )
@@ -251,7 +280,7 @@ class Linker:
                 return _AMBIENT_MODULE
         if _FROM_THE_HOST.match(specifier):
             return unknowns.HOST_MODULE
-        if not module.in_answer and self._project.around(module.folder).manifests:
+        if not module.in_answer and self._project.context_of(module.folder).manifests:
             return None
         document = self._documents.get(module.source.file)
         is_usual = _USUAL_FOLDERS.match(specifier) or is_stand_in(name)
@@ -259,17 +288,17 @@ class Linker:
         is_own = is_made_up or bool(document and name in document.own_names)
         return unknowns.OWN_MODULE if is_own else None
 
-    def _is_undeclared(self, module: Module, want: Want) -> bool:
-        manifests = self._project.around(module.folder).manifests
-        if want.is_declared or module.in_answer or not module.source.file:
+    def _is_undeclared(self, module: Module, spec: PackageSpec) -> bool:
+        manifests = self._project.context_of(module.folder).manifests
+        if spec.is_declared or module.in_answer or not module.source.file:
             return False
         lists = any(each.lists_dependencies for each in manifests)
-        return lists and not self._lookups.is_brought_along(want.name, module.folder)
+        return lists and not self._lookups.is_transitive_dependency(spec.name, module.folder)
 
-    def _releases(self, want: Want, folder: str) -> tuple[Unpacked, Unpacked | None] | None:
-        if not (release := self._npm.find(want.name, want.requirement)):
+    def _releases(self, spec: PackageSpec, folder: str) -> tuple[Unpacked, Unpacked | None] | None:
+        if not (release := self._npm.find(spec.name, spec.requirement)):
             return None
-        types = self._wants.imported(names.types_package(want.name), folder, "")
+        types = self._specs.from_import(names.types_package(spec.name), folder, "")
         if types.is_declared and not types.private and not release.declares_types:
             found = self._npm.find(types.name, types.requirement)
             if found and found.has_declarations:
@@ -287,6 +316,6 @@ class Linker:
         return self.modules[path]
 
 
-def _not_read(reason: Unknown, want: Want) -> Unknown:
+def _not_read(reason: Unknown, spec: PackageSpec) -> Unknown:
     """An outage has an entry of its own, so this is no second failure."""
-    return replace(reason, reason=f"package {want.name} was not read", failed=False)
+    return replace(reason, reason=f"package {spec.name} was not read", failed=False)

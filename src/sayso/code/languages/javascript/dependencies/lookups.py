@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from sayso.code.language import LanguageResult
 from sayso.code.languages.javascript.dependencies.declarations import Declarations, Mention
-from sayso.code.languages.javascript.dependencies.registry_check import Lookup, Survey
-from sayso.code.languages.javascript.dependencies.specifiers import Want, Wants
+from sayso.code.languages.javascript.dependencies.registry_check import Lookup, RegistryChecker
+from sayso.code.languages.javascript.dependencies.specifiers import PackageSpec, SpecResolver
 from sayso.code.languages.javascript.exemptions import OTHER_PACKAGES_COMMAND
 from sayso.code.languages.javascript.project.jsonc import table_in
 from sayso.code.languages.javascript.project.project import Project
@@ -31,12 +31,12 @@ _VERSION_NOT_ASKED = UNREAD_REQUIREMENT.because(
 )
 
 
-class Lookups:
-    def __init__(self, project: Project, wants: Wants, survey: Survey) -> None:
+class LookupPlanner:
+    def __init__(self, project: Project, specs: SpecResolver, registry: RegistryChecker) -> None:
         self._project = project
-        self._wants = wants
-        self._survey = survey
-        self._brought = cache(self._find_brought)
+        self._specs = specs
+        self._registry = registry
+        self._provided = cache(self._find_provided)
 
     def of_document(self, document: Declarations, into: LanguageResult) -> list[Lookup]:
         """Adds a claim for each mention that takes no look-up."""
@@ -51,12 +51,12 @@ class Lookups:
                 found += self._of_mention(mention, document)
         return found
 
-    def is_brought_along(self, name: str, folder: str) -> bool:
+    def is_transitive_dependency(self, name: str, folder: str) -> bool:
         """Whether installing what is declared installs this too, or may."""
         lock = self._project.lock(folder)
         if (lock and name in lock.names) or self._project.installed(folder, name):
             return True
-        return name in self._brought(self._declared(folder))[1]
+        return name in self._provided(self._declared(folder))[1]
 
     def _without_registry(
         self, mention: Mention, document: Declarations
@@ -73,33 +73,36 @@ class Lookups:
         if names.is_well_known(name):
             is_any_release = mention.requirement in ("", "latest")
             return _WIDELY_USED if is_any_release else _VERSION_NOT_ASKED
-        if name in self._beside(document)[0] | self._own_commands():
+        if name in self._provided_in(document)[0] | self._own_commands():
             return Confirmed("it is a command of the project, or of a package that is declared")
         return None
 
-    def _beside(self, document: Declarations) -> tuple[set[str], set[str], bool]:
+    def _provided_in(self, document: Declarations) -> tuple[set[str], set[str], bool]:
         """What comes with the packages that the project and the document install."""
         folder = document.folder
         added = (m for m in document.mentions if m.purpose in ("add", "tool"))
-        stated = (self._wants.stated(m.name, m.requirement, folder, document.file) for m in added)
-        return self._brought((*self._declared(folder), *stated))
+        stated = (
+            self._specs.from_requirement(m.name, m.requirement, folder, document.file)
+            for m in added
+        )
+        return self._provided((*self._declared(folder), *stated))
 
     def _of_mention(self, mention: Mention, document: Declarations) -> Iterator[Lookup]:
         folder, name = document.folder, mention.name
         # A peer's range may reach ahead to versions that are yet to come.
         is_open = mention.purpose == "peer" and ":" not in mention.requirement
-        want = self._wants.stated(
+        spec = self._specs.from_requirement(
             name, "" if is_open else mention.requirement, folder, document.file
         )
-        if mention.purpose == "run" and not self._beside(document)[2]:
-            want = replace(want, private="it may be a command of a private package")
+        if mention.purpose == "run" and not self._provided_in(document)[2]:
+            spec = replace(spec, private="it may be a command of a private package")
         only_existence = mention.purpose == "peer"
-        yield Lookup(want=want, location=mention.location, only_existence=only_existence)
-        if document.is_manifest and mention.purpose == "add" and not (want.private or want.doubt):
-            locked = self._wants.locked(name, want, folder)
-            if locked and locked != want.requirement:
-                pinned = replace(want, requirement=locked)
-                yield Lookup(want=pinned, location=mention.location, only_existence=True)
+        yield Lookup(spec=spec, location=mention.location, only_existence=only_existence)
+        if document.is_manifest and mention.purpose == "add" and not (spec.private or spec.doubt):
+            locked = self._specs.locked_version(name, spec, folder)
+            if locked and locked != spec.requirement:
+                pinned = replace(spec, requirement=locked)
+                yield Lookup(spec=pinned, location=mention.location, only_existence=True)
 
     def _is_own(self, mention: Mention, document: Declarations) -> bool:
         member = self._project.members.get(mention.name)
@@ -111,13 +114,13 @@ class Lookups:
         manifests = self._project.manifests.values()
         return {command for each in manifests for command in table_in(each.data, "bin")}
 
-    def _declared(self, folder: str) -> tuple[Want, ...]:
+    def _declared(self, folder: str) -> tuple[PackageSpec, ...]:
         declared = sorted(self._project.declared(folder) - self._project.members.keys())
-        return tuple(self._wants.imported(name, folder, "") for name in declared)
+        return tuple(self._specs.from_import(name, folder, "") for name in declared)
 
-    def _find_brought(self, wants: tuple[Want, ...]) -> tuple[set[str], set[str], bool]:
+    def _find_provided(self, specs: tuple[PackageSpec, ...]) -> tuple[set[str], set[str], bool]:
         """Their commands, the packages that they depend on, and whether all could be seen."""
-        offers = list(self._survey.offers(list(wants)))
+        offers = list(self._registry.offers(list(specs)))
         return (
             {command for offer in offers if offer for command in offer.commands},
             {name for offer in offers if offer for name in offer.packages},

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from sayso.code.dependencies.lookup import look_up
 from sayso.code.facts import packages as facts
 from sayso.code.language import LanguageResult
-from sayso.code.languages.javascript.dependencies.specifiers import Want
+from sayso.code.languages.javascript.dependencies.specifiers import PackageSpec
 from sayso.code.unknowns import MODULE_NOT_FOUND, PRIVATE_PACKAGE, UNREAD_REQUIREMENT
 from sayso.core.claims import Claim, Confirmed, Resolution, Unknown
 from sayso.core.errors import UnavailableError
@@ -26,7 +26,7 @@ from sayso.packages.parallel import attempt_all
 _NEW_DAYS = 30
 _EMPTY_BYTES = 1000
 _FEW_RELEASES = 10
-_CONFESSION = re.compile(
+_SQUAT_DESCRIPTION = re.compile(
     r"(?i)squat|dependency.confusion|placeholder package|(name|package) (is )?reserved|\bpoc\b"
     r"|reserved (name|by)|security research|did you mean"
 )
@@ -34,7 +34,7 @@ _MISSING = (facts.AbsentPackage, facts.Unpublished, facts.AbsentVersion)
 
 
 class Lookup(Struct, frozen=True, kw_only=True):
-    want: Want
+    spec: PackageSpec
     location: Location
     module: str | None = None
     """The specifier, where it is an import of a package that nothing declares."""
@@ -43,88 +43,88 @@ class Lookup(Struct, frozen=True, kw_only=True):
     """What else is wrong with the package is not this place's fault."""
 
 
-class _Verdict(Struct, frozen=True):
+class _RegistryAnswer(Struct, frozen=True):
     version: str | None
     """Of the release that npm would install."""
     fact: facts.PackageFact | None
 
 
-class Survey:
+class RegistryChecker:
     """Thread-safe."""
 
     def __init__(self, npm: Npm) -> None:
         self._npm = npm
-        self._verdicts: Memo[_Verdict] = Memo(4096, 600)
+        self._answers: Memo[_RegistryAnswer] = Memo(4096, 600)
 
-    def settle(self, lookups: list[Lookup], into: LanguageResult) -> None:
+    def check(self, lookups: list[Lookup], into: LanguageResult) -> None:
         """Adds the facts, and for each place a claim or an entry that says why it has none."""
         since = time.time()
         asked = [
-            (each.want.name, each.want.requirement) for each in lookups if not each.want.private
+            (each.spec.name, each.spec.requirement) for each in lookups if not each.spec.private
         ]
-        verdicts = attempt_all(lambda key: self._verdict(*key, since), asked)
+        answers = attempt_all(lambda key: self._answer(*key, since), asked)
         results: dict[Location, tuple[Lookup, Resolution]] = {}
         for lookup in lookups:
-            want = lookup.want
-            if want.is_unresolved:
-                fact = facts.UnresolvedImport(want.name, names.near_miss(want.name, 2))
+            spec = lookup.spec
+            if spec.is_unresolved:
+                fact = facts.UnresolvedImport(spec.name, names.near_miss(spec.name, 2))
                 into.facts.append(facts.LocatedPackageFact(fact, lookup.location))
                 result: Resolution = facts.package_result(fact, "")
-            elif want.private:
-                result = PRIVATE_PACKAGE.because(want.private)
-            elif isinstance(verdict := verdicts[want.name, want.requirement], UnavailableError):
-                result = unknown_after(verdict)
+            elif spec.private:
+                result = PRIVATE_PACKAGE.because(spec.private)
+            elif isinstance(answer := answers[spec.name, spec.requirement], UnavailableError):
+                result = unknown_after(answer)
             else:
-                result = self._result(lookup, verdict, into)
+                result = self._result(lookup, answer, into)
             # A manifest's entry is looked up twice where a lock file has chosen its version.
             if lookup.location not in results or not isinstance(result, Confirmed):
                 results[lookup.location] = lookup, result
         for place, (lookup, result) in results.items():
             if isinstance(result, Unknown):
-                into.unchecked.append(result.entry(f"package {lookup.want.name}", place))
+                into.unchecked.append(result.entry(f"package {lookup.spec.name}", place))
             elif not lookup.is_import:
-                into.claims.append(Claim("package", lookup.want.name, place, result))
+                into.claims.append(Claim("package", lookup.spec.name, place, result))
 
-    def offers(self, wants: list[Want]) -> Iterator[Offer | None]:
+    def offers(self, specs: list[PackageSpec]) -> Iterator[Offer | None]:
         """What each of the packages brings along; None where that cannot be learnt."""
-        public = [each.name for each in wants if not each.private]
+        public = [each.name for each in specs if not each.private]
         found = attempt_all(lambda name: self._npm.registry_for(name).offer(name), public)
-        for want in wants:
-            offer = None if want.private else found[want.name]
+        for spec in specs:
+            offer = None if spec.private else found[spec.name]
             yield offer if isinstance(offer, Offer) else None
 
-    def _result(self, lookup: Lookup, verdict: _Verdict, into: LanguageResult) -> Resolution:
+    def _result(self, lookup: Lookup, answer: _RegistryAnswer, into: LanguageResult) -> Resolution:
         """Adds the fact, if there is one to report at this place."""
-        want, fact = lookup.want, verdict.fact
-        if want.doubt and isinstance(fact, _MISSING[:2]):
-            return PRIVATE_PACKAGE.because(want.doubt)
-        if isinstance(fact, facts.AbsentVersion) and want.chosen_by == "environment":
+        spec, fact = lookup.spec, answer.fact
+        if spec.doubt and isinstance(fact, _MISSING[:2]):
+            return PRIVATE_PACKAGE.because(spec.doubt)
+        if isinstance(fact, facts.AbsentVersion) and spec.chosen_by == "environment":
             return PRIVATE_PACKAGE.because("the installed version was never published")
         if fact and (isinstance(fact, _MISSING) or not lookup.only_existence):
             if isinstance(fact, facts.AbsentPackage):
                 fact = replace(fact, module=lookup.module, meant=names.near_miss(fact.name, 2))
             into.facts.append(facts.LocatedPackageFact(fact, lookup.location))
-            if not verdict.version:
-                return facts.package_result(fact, self._npm.registry_for(want.name).label)
-        if verdict.version:
+            if not answer.version:
+                return facts.package_result(fact, self._npm.registry_for(spec.name).label)
+        if answer.version:
             return Confirmed(
-                "the registry has a release that fits", f"{want.name} {verdict.version}"
+                "the registry has a release that fits", f"{spec.name} {answer.version}"
             )
         return (
             MODULE_NOT_FOUND.because("it has no release to install") if fact else UNREAD_REQUIREMENT
         )
 
-    def _verdict(self, name: str, requirement: str, since: float) -> _Verdict:
-        def ask() -> _Verdict:
+    def _answer(self, name: str, requirement: str, since: float) -> _RegistryAnswer:
+        def ask() -> _RegistryAnswer:
             registry = self._npm.registry_for(name)
             release, fact = look_up(registry, name, requirement, since=since)
             version = release.version if release else None
-            return _Verdict(version, (release and self._squat(name)) or fact)
+            return _RegistryAnswer(version, (release and self._typosquat(name)) or fact)
 
         key = name, requirement
-        return self._verdicts.get(key, ask, lambda each: not isinstance(each.fact, _MISSING))
+        return self._answers.get(key, ask, lambda each: not isinstance(each.fact, _MISSING))
 
-    def _squat(self, name: str) -> facts.Typosquat | None:
+    def _typosquat(self, name: str) -> facts.Typosquat | None:
         """Any one sign is common among honest packages, so it takes two."""
         registry = self._npm.registry_for(name)
         package = None if names.is_well_known(name) else registry.package(name)
@@ -133,14 +133,16 @@ class Survey:
         if not (profile := registry.profile(name)):
             return None
         size = profile.unpacked_bytes
-        signs = (
+        indicators = (
             names.near_miss(name),
             days if (days := _age(profile.created)) is not None and days < _NEW_DAYS else None,
             size if size is not None and size < _EMPTY_BYTES else None,
-            profile.description if _CONFESSION.search(profile.description) else None,
+            profile.description if _SQUAT_DESCRIPTION.search(profile.description) else None,
         )
         return (
-            facts.Typosquat(name, *signs) if sum(each is not None for each in signs) > 1 else None
+            facts.Typosquat(name, *indicators)
+            if sum(each is not None for each in indicators) > 1
+            else None
         )
 
 

@@ -15,7 +15,7 @@ from sayso.packages.npm import names, versions
 from sayso.packages.npm.client import Npm, unaliased
 from sayso.packages.npm.settings import public_address
 
-_ELSEWHERE = (
+_NON_REGISTRY_SOURCES = (
     (re.compile(r"(?:workspace|link|file|portal|patch):|[.~]?[./\\]|~/"), "a path"),
     (re.compile(r"git[+:@]|(?:github|gitlab|bitbucket|gist):|[\w.-]+/[\w.-]+(?:#|$)"), "git"),
     (re.compile(r"[a-z]+:"), "an address of its own"),
@@ -30,14 +30,14 @@ _MAIN_SETTING = re.compile(
     re.VERBOSE,
 )
 _TOKEN = re.compile(r"(?i)_authToken|npmAuthToken|NODE_AUTH_TOKEN")
-_STAND_IN_SCOPE = re.compile(
+_PLACEHOLDER_SCOPE = re.compile(
     r"(?i)@(?:(?:my|your|our|some)[-_]?\w*|acme\w*|company|corp|org\w*|scope|user(?:name)?|repo"
     r"|app|internal|private|workspace|project|monorepo|team|example|foo|namespace)"
 )
 PRIVATE_SCOPE = "its scope may be private"
 
 
-class Want(Struct, frozen=True, kw_only=True):
+class PackageSpec(Struct, frozen=True, kw_only=True):
     name: str
     """As the registry knows it, which for an alias is another name."""
     requirement: str
@@ -51,7 +51,7 @@ class Want(Struct, frozen=True, kw_only=True):
     """A project imports it, and neither has nor declares it."""
 
 
-class _Registries(Struct):
+class _RegistrySettings(Struct):
     """What a project or a document says of where packages come from. None is ever contacted."""
 
     scopes: set[str] = set()
@@ -59,7 +59,7 @@ class _Registries(Struct):
     has_token: bool = False
 
 
-class Wants:
+class SpecResolver:
     def __init__(
         self, project: Project, documents: dict[str | None, Declarations], npm: Npm
     ) -> None:
@@ -67,9 +67,11 @@ class Wants:
         self._documents = documents
         self._npm = npm
         self._registries = cache(self._read_registries)
-        self.imported = cache(self._imported)
+        self.from_import = cache(self._from_import)
 
-    def stated(self, name: str, requirement: str, folder: str, file: str | None) -> Want:
+    def from_requirement(
+        self, name: str, requirement: str, folder: str, file: str | None
+    ) -> PackageSpec:
         """For a name and a range, as a manifest or a command gives them."""
         installed = self._project.installed(folder, name)
         lock = self._project.lock(folder)
@@ -82,7 +84,9 @@ class Wants:
         is_known = names.is_well_known(real)
         is_foreign = bool(locked and self._is_foreign(locked.address))
         private = doubt = None
-        if origin := next((why for sign, why in _ELSEWHERE if sign.match(requirement)), None):
+        if origin := next(
+            (why for pattern, why in _NON_REGISTRY_SOURCES if pattern.match(requirement)), None
+        ):
             private = f"it comes from {origin}"
         elif installed and installed.data.get("private"):
             private = "it is linked into node_modules from a folder"
@@ -95,10 +99,10 @@ class Wants:
         elif is_foreign or (locked and scope):
             doubt = "it is in the lock file, and may be private"
         elif scope and (
-            said.has_token or scope in self._own_scopes() or _STAND_IN_SCOPE.fullmatch(scope)
+            said.has_token or scope in self._own_scopes() or _PLACEHOLDER_SCOPE.fullmatch(scope)
         ):
             doubt = PRIVATE_SCOPE
-        return Want(
+        return PackageSpec(
             name=real,
             requirement=requirement,
             chosen_by="pin" if versions.exact(requirement) else "newest",
@@ -107,42 +111,44 @@ class Wants:
             doubt=doubt,
         )
 
-    def locked(self, name: str, want: Want, folder: str) -> str | None:
+    def locked_version(self, name: str, spec: PackageSpec, folder: str) -> str | None:
         """The version in the lock file, unless the manifest has since moved on."""
         lock, manifest = self._project.lock(folder), self._project.declaring(folder, name)
         asked = manifest.requirements[name] if manifest else ""
         found = lock.chosen(manifest.folder if manifest else folder, name, asked) if lock else None
-        return found.version if found and _fits(found.version, want) else None
+        return found.version if found and _fits(found.version, spec) else None
 
-    def _imported(self, name: str, folder: str, file: str | None) -> Want:
+    def _from_import(self, name: str, folder: str, file: str | None) -> PackageSpec:
         """`file` is the answer that the import stands in, or else the empty string."""
         document = self._documents.get(file)
         said = [m for m in (document.mentions if document else ()) if m.name == name]
         manifest = self._project.declaring(folder, name)
         if said and (said[-1].requirement or not manifest):
-            return self.stated(name, said[-1].requirement, folder, file)
-        want = self.stated(name, manifest.requirements[name] if manifest else "", folder, file)
-        want = replace(want, is_declared=bool(manifest))
+            return self.from_requirement(name, said[-1].requirement, folder, file)
+        spec = self.from_requirement(
+            name, manifest.requirements[name] if manifest else "", folder, file
+        )
+        spec = replace(spec, is_declared=bool(manifest))
         installed = self._project.installed(folder, name)
         version = installed.data.get("version") if installed else None
-        if want.chosen_by == "pin" or want.private:
-            return want
-        if isinstance(version, str) and _fits(version, want):
-            return replace(want, requirement=version, chosen_by="environment")
-        locked = self.locked(name, want, folder)
-        return replace(want, requirement=locked, chosen_by="pin") if locked else want
+        if spec.chosen_by == "pin" or spec.private:
+            return spec
+        if isinstance(version, str) and _fits(version, spec):
+            return replace(spec, requirement=version, chosen_by="environment")
+        locked = self.locked_version(name, spec, folder)
+        return replace(spec, requirement=locked, chosen_by="pin") if locked else spec
 
     def _own_scopes(self) -> set[str | None]:
         made = (name for each in self._documents.values() for name in each.own_names)
         return {names.scope_of(name) for name in (*self._project.members, *made)}
 
-    def _read_registries(self, folder: str, file: str | None) -> _Registries:
+    def _read_registries(self, folder: str, file: str | None) -> _RegistrySettings:
         texts = [
             self._project.texts[p] for p in self._project.settings(folder, *kinds.REGISTRY_FILES)
         ]
         if (document := self._documents.get(file)) and not document.is_manifest:
             texts.append(document.text)
-        said = _Registries()
+        said = _RegistrySettings()
         for text in (re.sub(r"(?m)^\s*[#;].*", "", each) for each in texts):
             for scope, address, yarn_scope, yarn_address in _SCOPE_SETTING.findall(text):
                 if self._is_foreign(address or yarn_address):
@@ -162,7 +168,7 @@ class Wants:
         return host != host_of(public_address()) and "yarnpkg" not in host
 
 
-def _fits(version: str, want: Want) -> bool:
+def _fits(version: str, spec: PackageSpec) -> bool:
     if not versions.exact(version):
         return False
-    return want.requirement in ("", "latest") or bool(versions.satisfies(version, want.requirement))
+    return spec.requirement in ("", "latest") or bool(versions.satisfies(version, spec.requirement))

@@ -14,8 +14,8 @@ from sayso.packages.parallel import attempt_all
 _MAX_RELEASES = 400
 
 
-class Tree(Struct, dict=True):
-    beside: dict[Unpacked, dict[str, Unpacked]] = {}
+class DependencyTree(Struct, dict=True):
+    dependencies: dict[Unpacked, dict[str, Unpacked]] = {}
     """For each release, those that its declarations import, by the name that they use."""
     failures: dict[str, UnavailableError] = {}
 
@@ -23,12 +23,14 @@ class Tree(Struct, dict=True):
     def links(self) -> dict[str, str]:
         return {
             (release.home / "node_modules" / name).as_posix(): other.folder.as_posix()
-            for release, others in self.beside.items()
+            for release, others in self.dependencies.items()
             for name, other in {**others, release.name: release}.items()
         }
 
 
-def build_tree(npm: Npm, roots: Iterable[Unpacked], shared: Mapping[str, Unpacked]) -> Tree:
+def build_tree(
+    npm: Npm, roots: Iterable[Unpacked], shared: Mapping[str, Unpacked]
+) -> DependencyTree:
     """`shared` holds what the project itself has, which serves as everyone's peer."""
 
     def fetch(need: tuple[str, str, bool]) -> dict[str, Unpacked]:
@@ -40,23 +42,23 @@ def build_tree(npm: Npm, roots: Iterable[Unpacked], shared: Mapping[str, Unpacke
         types = wants_types and (shared.get(names.types_package(name)) or npm.types_for(release))
         return {name: release, **({types.name: types} if types else {})}
 
-    tree = Tree()
+    tree = DependencyTree()
     level = list(dict.fromkeys(roots))
     while level:
         needs = {release: _needs(release, shared) for release in level}
-        is_full = len(tree.beside) > _MAX_RELEASES
+        is_full = len(tree.dependencies) > _MAX_RELEASES
         found = attempt_all(
             fetch, (need for each in needs.values() for need in each if not is_full)
         )
         for release, of_release in needs.items():
-            tree.beside[release] = {}
+            tree.dependencies[release] = {}
             for need in of_release:
                 if isinstance(result := found.get(need, {}), UnavailableError):
                     tree.failures[need[0]] = result
                 else:
-                    tree.beside[release] |= result
-        below = (other for release in level for other in tree.beside[release].values())
-        level = [other for other in dict.fromkeys(below) if other not in tree.beside]
+                    tree.dependencies[release] |= result
+        below = (other for release in level for other in tree.dependencies[release].values())
+        level = [other for other in dict.fromkeys(below) if other not in tree.dependencies]
     return tree
 
 

@@ -20,7 +20,7 @@ from sayso.code.execution.task import (
     whole_line,
 )
 from sayso.code.languages.javascript.execution.reports import COVERAGE, RESULTS
-from sayso.code.languages.javascript.execution.scripts import Part, package_of, parts_of
+from sayso.code.languages.javascript.execution.scripts import ScriptInfo, package_of, scripts_of
 from sayso.code.languages.javascript.parse.sources import sources_of
 from sayso.code.languages.javascript.project.project import Project
 from sayso.code.languages.javascript.project.runtime import node_versions
@@ -56,15 +56,15 @@ class NodePlanner:
         self._allowed = settings.sandbox.modules
         self._environments = NodeEnvironments(cache, settings.offline)
 
-    def plan(self, case: Case, vetting: PackageChecks) -> RunPlan:
+    def plan(self, case: Case, checks: PackageChecks) -> RunPlan:
         plan, texts = RunPlan(), {**case.context, **case.files}
         homes = [dirname(path) for path in texts if basename(path) == "package.json"]
-        projects: dict[str, dict[str, Part]] = {}
-        for path, part in parts_of(case, sources_of(case)).items():
+        projects: dict[str, dict[str, ScriptInfo]] = {}
+        for path, part in scripts_of(case, sources_of(case)).items():
             home = max((each for each in homes if path.startswith(f"{each}/")), key=len, default="")
             projects.setdefault(home, {})[path] = part
         for number, (home, parts) in enumerate(projects.items()):
-            project = _Project(case, home, parts, vetting, self._environments, self._allowed)
+            project = _Project(case, home, parts, checks, self._environments, self._allowed)
             with plan.attempt(project.name):
                 project.add_to(plan, with_examples=bool(case.tests) and number == 0)
         return plan
@@ -77,14 +77,14 @@ class _Project:
         self,
         case: Case,
         home: str,
-        parts: Mapping[str, Part],
-        vetting: PackageChecks,
+        parts: Mapping[str, ScriptInfo],
+        checks: PackageChecks,
         environments: NodeEnvironments,
         allowed: Sequence[str] | None,
     ) -> None:
-        self._case, self._vetting, self._environments, self._allowed = (
+        self._case, self._checks, self._environments, self._allowed = (
             case,
-            vetting,
+            checks,
             environments,
             allowed,
         )
@@ -185,7 +185,7 @@ class _Project:
                 f"{stated.stated_in} asks for Node {stated.oldest}, and the one on PATH is {here}"
             )
         wanted = self._table("dependencies") | self._table("devDependencies")
-        checked = {p.name: p.version for p in self._vetting.packages if p.registry == "npm"}
+        checked = {p.name: p.version for p in self._checks.packages if p.registry == "npm"}
         wanted |= {name: checked[name] for name in self._packages if name in checked}
         if self._tests and self._runner != "node":
             wanted.setdefault(self._runner, "latest")
@@ -199,7 +199,7 @@ class _Project:
             map(_TYPESCRIPT.search, runs_directly or (self._scripts if self._case.tests else ()))
         ):
             wanted.setdefault("tsx", "^4")
-        return self._environments.get(wanted, self._vetting.withheld)
+        return self._environments.get(wanted, self._checks.withheld)
 
     def _examples(self, plan: RunPlan) -> Iterator[RunTask]:
         parts = [each for each in self._parts.values() if not each.script.is_test]
@@ -235,14 +235,14 @@ class _Project:
         **fields: Any,
     ) -> RunTask:
         path, installed = script.path.removeprefix(self._prefix), self._environment.packages
-        orders = {
+        instructions = {
             "action": "call" if call else "run",
             "path": path,
             "esm": self._parts[script.path].is_esm,
             "preload": [each for each in self._specifiers if package_of(each) in installed],
             "allowed": self._allowed,
         }
-        files = {"plan.json": json.dumps(orders)}
+        files = {"plan.json": json.dumps(instructions)}
         if self._is_undeclared_esm(path):
             files["work/package.json"] = json.dumps({"type": "module", **self._manifest})
         if call:

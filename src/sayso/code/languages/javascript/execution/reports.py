@@ -32,7 +32,7 @@ class _Results(Struct, rename="camel"):
     test_results: list[_File]
 
 
-def add_reports(trace: RunEvents, result: JobResult) -> None:
+def add_reports(events: RunEvents, result: JobResult) -> None:
     inside = f"{result.folder}/"
     files: list[_File] = []
     with suppress(KeyError, msgspec.MsgspecError):
@@ -41,24 +41,24 @@ def add_reports(trace: RunEvents, result: JobResult) -> None:
         path = file.name.removeprefix(inside)
         if file.status == "failed" and not file.assertion_results:
             error = _error(file.message, result.folder)
-            trace.tests.append(FinishedTest(name=path, path=path, outcome="failed", error=error))
+            events.tests.append(FinishedTest(name=path, path=path, outcome="failed", error=error))
         for test in file.assertion_results:
             name, failures = f"{path}::{test.full_name.strip()}", test.failure_messages or [""]
             if test.status == "failed":
                 error = _error(failures[0], result.folder)
-                trace.tests.append(
+                events.tests.append(
                     FinishedTest(name=name, path=path, outcome="failed", error=error)
                 )
             else:
                 passed = test.status == "passed"
-                trace.tests.append(
+                events.tests.append(
                     FinishedTest(name=name, path=path, outcome="passed" if passed else "skipped")
                 )
     for record in result.collected.get(COVERAGE, "").split("SF:")[1:]:
         path = record.partition("\n")[0].removeprefix(inside)
         counts = re.findall(r"(?m)^DA:(\d{1,9}),(\d+)", record)
-        trace.measured[path] = [int(line) for line, _ in counts]
-        trace.reached[path] = {int(line) for line, count in counts if count != "0"}
+        events.measured[path] = [int(line) for line, _ in counts]
+        events.reached[path] = {int(line) for line, count in counts if count != "0"}
 
 
 def _error(text: str, folder: str) -> Error:

@@ -20,16 +20,16 @@ _AWAITS_AT_TOP = re.compile(r"(?m)^(?:(?:const|let) .*= *)?await ")
 _TYPE = re.compile(r":(?:[^=]|=>)*")
 
 
-class Part(Struct, frozen=True):
+class ScriptInfo(Struct, frozen=True):
     script: RunScript
     specifiers: list[str]
     is_esm: bool
     functions: list[EntryFunction]
 
 
-def parts_of(case: Case, sources: list[Source]) -> dict[str, Part]:
+def scripts_of(case: Case, sources: list[Source]) -> dict[str, ScriptInfo]:
     reading = read_modules(sources, case.prompt)
-    found: dict[str, Part] = {}
+    found: dict[str, ScriptInfo] = {}
     for module in reading.modules:
         source, path = module.source, module.source.file
         is_esm = module.is_esm or bool(_AWAITS_AT_TOP.search(module.text))
@@ -52,7 +52,7 @@ def parts_of(case: Case, sources: list[Source]) -> dict[str, Part]:
             is_test=bool(_TEST_FILE.search(path)),
         )
         specifiers = [each.specifier for each in module.imports]
-        found[path] = Part(script, specifiers, is_esm, list(_functions(module, script)))
+        found[path] = ScriptInfo(script, specifiers, is_esm, list(_functions(module, script)))
     return found
 
 

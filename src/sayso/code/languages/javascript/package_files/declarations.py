@@ -19,7 +19,7 @@ from sayso.code.languages.javascript.parse.syntax import (
 _KEYWORDS = re.compile(rb"(?:interface|class|namespace|module|type)(?= ++[\w$\"'])")
 _OWNERS = CLASSES | {"interface_declaration", "type_alias_declaration", "internal_module", "module"}
 _HERITAGE = ("class_heritage", "extends_clause", "extends_type_clause", "implements_clause")
-_HOLDERS = (
+_CONTAINERS = (
     "export_statement",
     "export_clause",
     "ambient_declaration",
@@ -31,7 +31,7 @@ _HOLDERS = (
 )
 
 
-class Declared(Struct):
+class DeclarationIndex(Struct):
     owners: dict[str, set[str]] = {}
     """By member."""
     bases: dict[str, set[str]] = {}
@@ -47,7 +47,7 @@ class Declared(Struct):
             self.bases.setdefault(label, set()).update(_bases(owner))
 
 
-def lineage(names: Iterable[str], indexes: Collection[Declared]) -> set[str]:
+def with_supertypes(names: Iterable[str], indexes: Collection[DeclarationIndex]) -> set[str]:
     """The types and all that they extend."""
     found, pending = set(), list(names)
     while pending:
@@ -57,21 +57,24 @@ def lineage(names: Iterable[str], indexes: Collection[Declared]) -> set[str]:
     return found
 
 
-def subtype_has(member: str, types: Collection[str], indexes: Collection[Declared]) -> bool:
+def subtype_has(member: str, types: Collection[str], indexes: Collection[DeclarationIndex]) -> bool:
     """Whether a value of one of the types may be of a subtype that has the member."""
     owners = {owner for index in indexes for owner in index.owners.get(member, ())}
     if not owners:
         return False
     # A subtype may have it from another of its bases, as DOM elements do.
-    heirs = {name for index in indexes for name, bases in index.bases.items() if bases & owners}
-    return any((lineage([name], indexes) - {name}).intersection(types) for name in owners | heirs)
+    subtypes = {name for index in indexes for name, bases in index.bases.items() if bases & owners}
+    return any(
+        (with_supertypes([name], indexes) - {name}).intersection(types)
+        for name in owners | subtypes
+    )
 
 
 def _members(body: Node | None) -> Iterator[str]:
     pending = parts(body)
     while pending:
         node = pending.pop()
-        if node.type in _HOLDERS:
+        if node.type in _CONTAINERS:
             pending += parts(node)
         elif name := field(node, "alias") or field(node, "name") or field(node, "property"):
             yield key_of(name)

@@ -19,7 +19,7 @@ _ASSIGNED = re.compile(
     % _NAME
 )
 _WHOLE = re.compile(rb"""(?:\.exports|\[["']exports["']\])\s*+=(?!=)\s*+""")
-_PASSED_ON = re.compile(
+_REEXPORT = re.compile(
     rb"(?:exports\s*+=\s*+|__export(?:Star)?\)?\(\s*+|__reExport\(\w++,\s*+|\.\.\.\s*+)" + _REQUIRE
 )
 _COPIED = re.compile(
@@ -38,10 +38,10 @@ class Exports(Struct, kw_only=True):
     is_esm: bool
     names: set[str] = set()
     """Of a CommonJS file, at least those that Node finds when an ES module imports it."""
-    passed_on: list[str] = []
+    reexports: list[str] = []
     """The specifiers whose exports are its own as well."""
     may_be_called: bool = False
-    is_whole: bool = True
+    is_complete: bool = True
     """False when some of what it passes on could not be read."""
 
 
@@ -57,7 +57,7 @@ def read_exports(path: str, data: bytes) -> Exports:
 
 def _of_module(root: Node, data: bytes, statements: list[Node]) -> Exports:
     broken = any(each.type == "ERROR" for each in root.children) or root.type == "ERROR"
-    exports = Exports(is_esm=True, is_whole=not broken)
+    exports = Exports(is_esm=True, is_complete=not broken)
     declared = Scopes(root, data).top_level
     exported = [each for each in statements if each.type == "export_statement"]
     spans = set()
@@ -66,9 +66,9 @@ def _of_module(root: Node, data: bytes, statements: list[Node]) -> Exports:
         if "default" in words:
             exports.names.add("default")
         elif "=" in words:
-            exports.is_whole = False
+            exports.is_complete = False
         elif "*" in words:
-            exports.passed_on.append(string_value(field(statement, "source")) or "")
+            exports.reexports.append(string_value(field(statement, "source")) or "")
         elif declaration := field(statement, "declaration"):
             spans.add(statement.id)
             exports.names |= {key_of(name) for name in [field(declaration, "name")] if name}
@@ -96,10 +96,10 @@ def _listed(statement: Node) -> Iterator[str]:
 def _of_commonjs(data: bytes) -> Exports:
     """By the patterns that Node's own lexer knows, erring towards more names."""
     names = {b"".join(groups) for groups in _ASSIGNED.findall(data)}
-    passed_on = _PASSED_ON.findall(data)
+    reexports = _REEXPORT.findall(data)
     for variable in {b"".join(groups) for groups in _COPIED.findall(data)}:
         source = re.escape(variable) + rb"\s*+=\s*+(?:[\w$]++\()?" + _REQUIRE
-        passed_on += re.findall(source, data)
+        reexports += re.findall(source, data)
     may_be_called = False
     for whole in _WHOLE.finditer(data):
         may_be_called |= not _NOT_A_FUNCTION.match(data, whole.end())
@@ -111,6 +111,6 @@ def _of_commonjs(data: bytes) -> Exports:
     return Exports(
         is_esm=False,
         names={name.decode(errors="replace") for name in names if name},
-        passed_on=list(dict.fromkeys(each.decode(errors="replace") for each in passed_on)),
+        reexports=list(dict.fromkeys(each.decode(errors="replace") for each in reexports)),
         may_be_called=may_be_called,
     )

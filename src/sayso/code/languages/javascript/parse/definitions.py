@@ -30,7 +30,7 @@ _CLASS_MEMBERS = ("method_definition", "field_definition", "public_field_definit
 _DATA = LITERALS | {"object", "array", "undefined"}
 _WORD = re.compile(r"[A-Za-z_$][\w$]*")
 _LIST_OF_WORDS = re.compile(r"[\w$\s,|\\]+")
-_MOST = 400
+_MAX_DEFINITIONS = 400
 
 
 class Definition(Struct, frozen=True, array_like=True):
@@ -51,7 +51,7 @@ def definitions(root: Node, data: bytes, name: str) -> list[Definition]:
     reader = _Reader(data)
     found: dict[Definition, None] = {}
     for node in occurrences(root, data, name):
-        if len(found) < _MOST and (definition := reader.read(node, name)):
+        if len(found) < _MAX_DEFINITIONS and (definition := reader.read(node, name)):
             found[definition] = None
     return list(found)
 

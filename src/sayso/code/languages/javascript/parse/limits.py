@@ -13,7 +13,7 @@ _NAME = re.compile(r"\b(?!(?:true|false|null)\b)[^\W\d]\w*+(?!\s*+:)")
 _TOKEN = re.compile(r"\w+|\S")
 
 
-def limit_passed(module: Module) -> str | None:
+def exceeded_limit(module: Module) -> str | None:
     """Why it cannot be checked. Raises UnavailableError if parsing it takes too long."""
     if _is_too_deep(module.root):
         return f"it is nested more deeply than the limit of {limits.SYNTAX_DEPTH} levels"

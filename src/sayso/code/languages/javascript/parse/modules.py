@@ -7,7 +7,7 @@ from posixpath import dirname, join
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sayso.code.languages.javascript.parse.limits import limit_passed
+from sayso.code.languages.javascript.parse.limits import exceeded_limit
 from sayso.code.languages.javascript.parse.module import Module
 from sayso.code.languages.javascript.parse.parsing import parse
 from sayso.code.languages.javascript.parse.sources import Source
@@ -58,7 +58,7 @@ def read_modules(sources: Sequence[Source], prompt: str | None) -> Reading:
             continue
         try:
             module = module_of(source, number)
-            reason = None if skipped else limit_passed(module)
+            reason = None if skipped else exceeded_limit(module)
             reading.separate.append(module)
             if skipped:
                 continue

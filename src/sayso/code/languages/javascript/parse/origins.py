@@ -19,10 +19,10 @@ _STEPS = {
     "new_expression": ("constructor", NEW),
     "subscript_expression": ("object", ITEM),
 }
-_LONGEST = 60
+_MAX_STEPS = 60
 
 
-class Origin(Struct, frozen=True):
+class ValueOrigin(Struct, frozen=True):
     root: Root
     """`variable` is one that may hold different things at different times."""
     start: Node
@@ -32,7 +32,7 @@ class Origin(Struct, frozen=True):
     imported: Import | None = None
     last_call: Node | None = None
     """The call whose result it is, if it is one."""
-    holders: tuple[Node, ...] = ()
+    variables: tuple[Node, ...] = ()
     """The variables on the way, or `this`."""
 
     @property
@@ -46,16 +46,18 @@ class Origin(Struct, frozen=True):
         return self.steps[-1:] == (NEW,) or (self.root in ("import", "global") and self.is_path)
 
 
-def trace(module: Module, expression: Node) -> Origin:
+def origin_of(module: Module, expression: Node) -> ValueOrigin:
     """Follows variables that are set once back to the value that they were given."""
     steps: list[str] = []
-    holders: list[Node] = []
+    variables: list[Node] = []
     node, last_call = expression, None
 
-    def origin(root: Root, imported: Import | None = None) -> Origin:
-        return Origin(root, node, tuple(reversed(steps)), imported, last_call, tuple(holders))
+    def origin(root: Root, imported: Import | None = None) -> ValueOrigin:
+        return ValueOrigin(
+            root, node, tuple(reversed(steps)), imported, last_call, tuple(variables)
+        )
 
-    for _ in range(_LONGEST):
+    for _ in range(_MAX_STEPS):
         if node.id in module.imported:
             imported, name = module.imported[node.id]
             steps += [name] if name else []
@@ -74,7 +76,7 @@ def trace(module: Module, expression: Node) -> Origin:
         elif node.type in ("identifier", "shorthand_property_identifier"):
             if not (binding := module.scopes.declaration(node)):
                 return origin("global")
-            holders.append(node := binding)
+            variables.append(node := binding)
             if module.scopes.is_reassigned(binding):
                 return origin("variable")
             if binding.id in module.imported:
@@ -87,7 +89,7 @@ def trace(module: Module, expression: Node) -> Origin:
             if not inner:
                 return origin(_root_of(holder))
         else:
-            holders += [node] if node.type == "this" else []
+            variables += [node] if node.type == "this" else []
             return origin("this" if node.type in ("this", "super") else "value")
         if not inner:
             break

@@ -87,7 +87,7 @@ def is_tested(module: Module, name: str) -> bool:
     return False
 
 
-def is_provided_for(node: Node, receiver: str = "") -> bool:
+def tolerates_failure(node: Node, receiver: str = "") -> bool:
     """Whether it stands where a failure is expected, or where versions are told apart."""
     below = node
     for above in ancestors(node):

@@ -12,7 +12,7 @@ Access = Literal["read", "write", "update", "subscript"]
 """An update, such as `+=` or `delete`, expects the member to be there. A subscript is `a["b"]`."""
 
 
-class Member(Struct, frozen=True, gc=False):
+class MemberAccess(Struct, frozen=True, gc=False):
     name: Node
     receiver: Node
     access: Access = "read"
@@ -36,7 +36,7 @@ class Keys(Struct, frozen=True, gc=False):
 
 
 class Uses(Struct):
-    members: list[Member] = []
+    members: list[MemberAccess] = []
     calls: list[Call] = []
     options: list[Keys] = []
     patterns: list[Keys] = []
@@ -116,7 +116,7 @@ def _add_member(
     uses: Uses, name: Node | None, receiver: Node | None, access: Access = "read"
 ) -> None:
     if name and receiver and not name.is_missing:
-        uses.members.append(Member(name, receiver, access))
+        uses.members.append(MemberAccess(name, receiver, access))
 
 
 def _add_call(uses: Uses, node: Node) -> None:

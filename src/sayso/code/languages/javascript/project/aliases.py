@@ -26,7 +26,7 @@ _TABLES = re.compile(
     rb"|extraNodeModules|addWebpackAlias|addAlias(?:es)?)(?![\w$])"
 )
 _STRING = re.compile(r"""["'`]([^"'`\n]*)["'`]""")
-_LONGEST_CHAIN = 20
+_MAX_EXTENDS = 20
 
 
 class Alias(Struct, frozen=True):
@@ -50,7 +50,7 @@ class TsConfig(Struct, kw_only=True):
     aliases: list[Alias] = []
     base: str | None = None
     paths_from: str = ""
-    is_whole: bool = True
+    is_complete: bool = True
     """False when it extends a file that is not at hand."""
 
 
@@ -79,8 +79,8 @@ def _merge(path: str, read: Callable[[str], str | None], config: TsConfig, seen:
         found = next((each for each in choices if read(each) is not None), None)
         if found is None:
             # Shared settings from the registry hold no paths into this project.
-            config.is_whole &= not parent.startswith(".")
-        elif found not in seen and len(seen) < _LONGEST_CHAIN:
+            config.is_complete &= not parent.startswith(".")
+        elif found not in seen and len(seen) < _MAX_EXTENDS:
             _merge(found, read, config, seen)
     options = table_in(data, "compilerOptions")
     config.options |= options
@@ -96,12 +96,12 @@ def read_aliases(path: str, source: str) -> tuple[list[Alias], bool]:
     if not _TABLES.search(data):
         return [], True
     root = parse(data, "ts" if path.endswith("ts") else "js")
-    scopes, found, is_whole = Scopes(root, data), [], True
+    scopes, found, is_complete = Scopes(root, data), [], True
     for word in matches(root, data, _TABLES):
         for name, target in _entries(_value_of(word), scopes, 0):
-            is_whole &= name is not None or not text(word).lower().startswith("alias")
+            is_complete &= name is not None or not text(word).lower().startswith("alias")
             found += _aliases(name, target, dirname(path)) if name else []
-    return found, is_whole
+    return found, is_complete
 
 
 def _value_of(word: Node) -> Node | None:

@@ -10,7 +10,7 @@ from tree_sitter import Node
 from sayso.code.languages.javascript.parse.parsing import parse
 from sayso.code.languages.javascript.parse.syntax import field, key_of, parts, text
 
-_DEEPEST = 40
+_MAX_DEPTH = 40
 _STRING_OR_COMMENT = re.compile(
     rb""""(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?|(//[^\r\n]*+|/\*(?s:.*?)(?:\*/|\Z))"""
 )
@@ -62,7 +62,7 @@ def _without_comment(found: re.Match[bytes]) -> bytes:
 
 
 def _value(node: Node, depth: int) -> object:
-    if depth > _DEEPEST:
+    if depth > _MAX_DEPTH:
         return None
     if node.type == "object":
         return {name: _value(value, depth + 1) for name, _, value in pairs(node)}

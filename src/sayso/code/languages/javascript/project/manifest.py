@@ -19,7 +19,7 @@ from sayso.input.lines import Line, text_of
 SECTIONS = ("peerDependencies", "devDependencies", "dependencies", "optionalDependencies")
 
 
-class Entry(Struct, frozen=True):
+class ManifestEntry(Struct, frozen=True):
     name: str
     requirement: str
     section: str
@@ -42,7 +42,7 @@ class Manifest:
         self.lists_dependencies = any(section in self.data for section in SECTIONS)
 
 
-def read_entries(lines: Sequence[Line], file: str | None) -> tuple[list[Entry], list[Line]]:
+def read_entries(lines: Sequence[Line], file: str | None) -> tuple[list[ManifestEntry], list[Line]]:
     """The dependencies and the scripts, with their places."""
     if next((line.text.lstrip()[0] for line in lines if _is_filled(line)), "") == '"':
         lines = [lines[0].saying("{"), *lines, lines[-1].saying("}")]
@@ -51,13 +51,13 @@ def read_entries(lines: Sequence[Line], file: str | None) -> tuple[list[Entry], 
         for name, key, value in _strings(table):
             if section in SECTIONS:
                 place = _place(lines, key).locate(file)
-                entries.append(Entry(name, string_value(value) or "", section, place))
+                entries.append(ManifestEntry(name, string_value(value) or "", section, place))
             elif section == "scripts":
                 scripts.append(_place(lines, value))
     return entries, scripts
 
 
-def syntax_fault(lines: Sequence[Line], file: str) -> BadSyntax | None:
+def syntax_error(lines: Sequence[Line], file: str) -> BadSyntax | None:
     try:
         json.loads(text_of(lines))
     except json.JSONDecodeError as error:

@@ -13,7 +13,7 @@ from posixpath import basename, dirname, join, normpath
 
 from sayso.code.languages.javascript import kinds
 from sayso.code.languages.javascript.project.jsonc import read_jsonc, strings_in, table_in
-from sayso.code.languages.javascript.project.own_modules import OwnModules, folders_of
+from sayso.code.languages.javascript.project.own_modules import OwnModuleResolver, folders_of
 from sayso.code.languages.javascript.project.project import Project, read_yaml
 from sayso.core.errors import InputError
 from sayso.core.limits import MEGABYTE
@@ -30,7 +30,7 @@ _SPECIFIER = re.compile(r"""(?:from|import|require)\s*+\(?\s*+["'`]([^"'`\n]{1,3
 _SECRET = re.compile(r"(?im)^(.*(?:auth\w*|token|password)\s*[=:]).*$|(?<=//)[^/@\s]+@")
 
 
-def surroundings(root: Path, checked: Mapping[str, str]) -> dict[str, str]:
+def read_context(root: Path, checked: Mapping[str, str]) -> dict[str, str]:
     disk = _Disk(root, dict(checked))
     folders = sorted(folders_of(checked))
     for folder in folders:
@@ -47,12 +47,12 @@ class _Disk:
         self._root = root
         self.texts = texts
         self._listing = cache(self._list)
-        self._settled: set[str] = set()
+        self._visited: set[str] = set()
 
     def add_settings(self, folder: str) -> None:
-        if folder in self._settled:
+        if folder in self._visited:
             return
-        self._settled.add(folder)
+        self._visited.add(folder)
         pending = [join(folder, name) for name in self._listing(folder) if kinds.is_setting(name)]
         for path in pending:
             is_lock = basename(path) in kinds.LOCKS
@@ -92,7 +92,7 @@ class _Disk:
 
     def add_imported(self, pending: list[str]) -> None:
         project = Project(dict(self.texts))
-        own = OwnModules(project, self._is_file, folders_of(self.texts))
+        own = OwnModuleResolver(project, self._is_file, folders_of(self.texts))
         seen, asked = set(pending), set()
         for path in pending:
             folder = dirname(path)
@@ -115,8 +115,8 @@ class _Disk:
                         self.add_settings(above)
 
     def _is_built_or_kept_private(self, place: str) -> bool:
-        endings = ("", ".js", ".ts", ".json", "/index.js")
-        return any(is_ignored(self._root / (place + ending)) for ending in endings)
+        extensions = ("", ".js", ".ts", ".json", "/index.js")
+        return any(is_ignored(self._root / (place + extension)) for extension in extensions)
 
     def _add_installed(self, folder: str, name: str) -> None:
         for above in upwards(folder):

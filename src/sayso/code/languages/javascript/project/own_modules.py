@@ -12,12 +12,12 @@ from sayso.code.languages.javascript.project.project import Project
 from sayso.input.file_kinds import upwards
 from sayso.packages.npm import names, resolution
 
-_ENDINGS = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts", ".json")
-_OTHER_ENDINGS = (".vue", ".svelte", ".node", ".coffee", ".astro", ".mdx", ".css", ".scss")
+_EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts", ".json")
+_OTHER_EXTENSIONS = (".vue", ".svelte", ".node", ".coffee", ".astro", ".mdx", ".css", ".scss")
 _PLATFORMS = tuple(
-    f".{platform}{ending}"
+    f".{platform}{extension}"
     for platform in ("native", "ios", "android", "web")
-    for ending in _ENDINGS[:4]
+    for extension in _EXTENSIONS[:4]
 )
 _WRITTEN_AS = {
     ".js": (".ts", ".tsx", ".d.ts", ".jsx"),
@@ -31,27 +31,27 @@ _MADE_BY_A_BUILD = re.compile(
 )
 
 
-class Own(Struct, frozen=True):
+class OwnModule(Struct, frozen=True):
     path: str | None = None
     """None when it is the project's own, but which file is not known."""
     missing: str | None = None
     """Where it would have to be."""
 
 
-class OwnModules:
+class OwnModuleResolver:
     def __init__(self, project: Project, is_file: Callable[[str], bool], folders: set[str]) -> None:
         """`folders` are those in which the project is known to have files."""
         self._project = project
         self._is_file = is_file
         self._folders = folders
 
-    def resolve(self, folder: str, specifier: str) -> Own | None:
+    def resolve(self, folder: str, specifier: str) -> OwnModule | None:
         """None for a specifier that can only mean a package."""
         if re.search(r"[?!]|^/", specifier):
-            return Own()
+            return OwnModule()
         if re.match(r"\.\.?(?:/|$)", specifier):
             return self._at([normpath(join(folder, specifier))])
-        around = self._project.around(folder)
+        around = self._project.context_of(folder)
         name, subpath = names.split_specifier(specifier)
         declaring = self._project.declaring(folder, name)
         for config in around.configs:
@@ -61,19 +61,21 @@ class OwnModules:
                     if found.path or not (declaring or alias.pattern == "*"):
                         return found
             if config.base is not None and (path := self.file(join(config.base, specifier))):
-                return Own(path)
+                return OwnModule(path)
         for alias in around.aliases:
             targets = alias.expand(specifier)
             if targets is not None and (targets or not declaring):
-                return Own(self._at(targets).path)
+                return OwnModule(self._at(targets).path)
         if specifier.startswith("#") and around.manifests:
             table = table_in(around.manifests[0].data, "imports")
             return self._in_package(around.manifests[0], resolution.mapped(table, specifier, None))
         if member := self._member(folder, name, declaring):
             return self._entry(member, subpath)
         if not names.is_valid(name):
-            return Own()
-        return None if declaring or not self._names_a_folder(folder, name, specifier) else Own()
+            return OwnModule()
+        return (
+            None if declaring or not self._names_a_folder(folder, name, specifier) else OwnModule()
+        )
 
     def file(self, path: str) -> str | None:
         path = normpath(path)
@@ -81,30 +83,30 @@ class OwnModules:
         choices = [
             path,
             *(stem + each for each in _WRITTEN_AS.get(suffix, ())),
-            *(path + each for each in (*_ENDINGS, *_OTHER_ENDINGS)),
-            *(normpath(f"{path}/index{each}") for each in (*_ENDINGS, *_OTHER_ENDINGS)),
+            *(path + each for each in (*_EXTENSIONS, *_OTHER_EXTENSIONS)),
+            *(normpath(f"{path}/index{each}") for each in (*_EXTENSIONS, *_OTHER_EXTENSIONS)),
         ]
         return None if path.startswith(("..", "/")) else next(filter(self._is_file, choices), None)
 
-    def _at(self, places: list[str]) -> Own:
+    def _at(self, places: list[str]) -> OwnModule:
         for place in places:
             manifest = self._project.manifests.get("" if place == "." else place)
             if manifest and not self._is_file(f"{place}.js"):
                 return self._entry(manifest, ".", by_path=True)
             if found := self.file(place):
-                return Own(found)
+                return OwnModule(found)
         if len(places) != 1 or places[0].startswith(("..", "/")):
-            return Own()
+            return OwnModule()
         [place] = places
         variants = [f"{place}{index}{each}" for index in ("", "/index") for each in _PLATFORMS]
-        is_code = splitext(place)[1] in ("", *_ENDINGS[:-1]) or bool(
+        is_code = splitext(place)[1] in ("", *_EXTENSIONS[:-1]) or bool(
             re.search(r"\.(?:service|controller|module|model|component|routes?|utils?)$", place)
         )
         if not is_code or _MADE_BY_A_BUILD.search(place) or self._is_file(f"{place}/package.json"):
-            return Own()
+            return OwnModule()
         # A whole folder that is not there is more often built, or left out, than invented.
         is_plain = dirname(place) in self._folders and not any(map(self._is_file, variants))
-        return Own(missing=place) if is_plain else Own()
+        return OwnModule(missing=place) if is_plain else OwnModule()
 
     def _member(self, folder: str, name: str, declaring: Manifest | None) -> Manifest | None:
         wanted = declaring.requirements[name] if declaring else ""
@@ -114,7 +116,7 @@ class OwnModules:
         member = self._project.members.get(name)
         return None if member is declaring or wanted.startswith("npm:") else member
 
-    def _entry(self, manifest: Manifest, subpath: str, by_path: bool = False) -> Own:
+    def _entry(self, manifest: Manifest, subpath: str, by_path: bool = False) -> OwnModule:
         exports = None if by_path else manifest.data.get("exports")
         if exports is not None:
             targets = list(resolution.mapped(resolution.as_map(exports), subpath, None))
@@ -126,9 +128,9 @@ class OwnModules:
             targets = [subpath, join("src", subpath)]
         return self._in_package(manifest, targets)
 
-    def _in_package(self, manifest: Manifest, targets: Iterable[str]) -> Own:
+    def _in_package(self, manifest: Manifest, targets: Iterable[str]) -> OwnModule:
         places = (join(manifest.folder, each) for each in _with_sources(list(targets)))
-        return Own(next(filter(None, map(self.file, places)), None))
+        return OwnModule(next(filter(None, map(self.file, places)), None))
 
     def _names_a_folder(self, folder: str, name: str, specifier: str) -> bool:
         """As with `components/Button`, through some setting that could not be read."""

@@ -31,7 +31,7 @@ _TOOLING = re.compile(
 _GIVES_GLOBALS = re.compile(r"nuxt|nitro|auto-import|^wxt$|-types$|^@types/(?!node$)|^@tarojs")
 
 
-class Surroundings(Struct, frozen=True):
+class FolderContext(Struct, frozen=True):
     """What holds for every file in a folder."""
 
     manifests: list[Manifest]
@@ -61,7 +61,7 @@ class Project:
             if each.name and "node_modules" not in each.folder.split("/")
         }
         """The project's own packages."""
-        self.around = cache(self._around)
+        self.context_of = cache(self._context_of)
         self._lock = cache(lambda path: Lock(path, texts[path]))
         self._tsconfig = cache(lambda path: read_tsconfig(path, self._read_config))
         self._aliases = cache(lambda path: read_aliases(path, texts[path]))
@@ -72,11 +72,11 @@ class Project:
             yield from (path for name in wanted if (path := join(above, name)) in self.texts)
 
     def declaring(self, folder: str, name: str) -> Manifest | None:
-        manifests = self.around(folder).manifests
+        manifests = self.context_of(folder).manifests
         return next((each for each in manifests if name in each.requirements), None)
 
     def declared(self, folder: str) -> set[str]:
-        return {name for each in self.around(folder).manifests for name in each.requirements}
+        return {name for each in self.context_of(folder).manifests for name in each.requirements}
 
     def installed(self, folder: str, name: str) -> Manifest | None:
         places = (join(above, "node_modules", name) for above in upwards(folder))
@@ -93,7 +93,7 @@ class Project:
     def catalogued(self, folder: str, name: str, catalog: str) -> str:
         """What `catalog:` stands for in a pnpm or Bun workspace; empty if nothing says."""
         holders = [self._workspace] if self._workspace else []
-        for manifest in self.around(folder).manifests:
+        for manifest in self.context_of(folder).manifests:
             holders += [manifest.data, table_in(manifest.data, "workspaces")]
         for holder in holders:
             table = table_in(holder, "catalogs", catalog or "default")
@@ -107,7 +107,7 @@ class Project:
         paths = [path for path in self.texts if basename(path) == kinds.WORKSPACE_FILE]
         return read_yaml(self.texts[min(paths, key=len)]) if paths else {}
 
-    def _around(self, folder: str) -> Surroundings:
+    def _context_of(self, folder: str) -> FolderContext:
         manifests = [self.manifests[up] for up in upwards(folder) if up in self.manifests]
         paths = [path for above in upwards(folder) for path in self._settings.get(above, ())]
         configs = [self._tsconfig(p) for p in paths if kinds.TSCONFIG.fullmatch(basename(p))]
@@ -115,11 +115,12 @@ class Project:
         read = [self._aliases(path) for path in (*tools, *(each.path for each in manifests))]
         declared = {name for each in manifests for name in each.requirements}
         types = {name for each in configs for name in strings_in(each.options.get("types"))}
-        return Surroundings(
+        return FolderContext(
             manifests,
             configs,
             aliases=[alias for aliases, _ in read for alias in aliases if alias.pattern[0] != "#"],
-            knows_all_aliases=all(whole for _, whole in read) and all(c.is_whole for c in configs),
+            knows_all_aliases=all(whole for _, whole in read)
+            and all(c.is_complete for c in configs),
             is_built=bool(configs) or any(map(_TOOLING.search, [*declared, *map(basename, tools)])),
             has_unseen_globals=bool(types - {"node"})
             or any(

@@ -13,7 +13,7 @@ from sayso.packages.npm import versions
 
 _MAJORS = range(60)
 _STRIPS_TYPES = 23
-_LONGEST = 256
+_MAX_RANGE_LENGTH = 256
 """Characters in a range of versions."""
 
 
@@ -32,14 +32,18 @@ def node_versions(project: Project, folder: str) -> NodeVersions:
             stated = table_in(data, "volta").get("node") or table_in(data, "engines").get("node")
         else:
             stated = next(iter(re.findall(r"^\s*+v?(\d[\d.]*)", project.texts[path])), None)
-        if isinstance(stated, str) and len(stated) <= _LONGEST and (bounds := _bounds(stated)):
+        if (
+            isinstance(stated, str)
+            and len(stated) <= _MAX_RANGE_LENGTH
+            and (bounds := _bounds(stated))
+        ):
             return NodeVersions(*bounds, path)
     return NodeVersions()
 
 
 def runs_as_written(project: Project, module: Module) -> bool:
     """Whether it is a file that Node loads as an ES module, with no tool in between."""
-    around = project.around(module.folder)
+    around = project.context_of(module.folder)
     if module.source.kind != "file" or around.is_built or not module.is_esm:
         return False
     if module.suffix == "mjs":

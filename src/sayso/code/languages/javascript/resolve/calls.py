@@ -7,13 +7,13 @@ from tree_sitter import Node
 
 from sayso.code.facts import Fact
 from sayso.code.facts.apis import BadCall, MissingName
-from sayso.code.languages.javascript.dependencies.linker import Builtin, Package
+from sayso.code.languages.javascript.dependencies.linker import BuiltinTarget, PackageTarget
 from sayso.code.languages.javascript.parse import usage
 from sayso.code.languages.javascript.parse.module import Module
-from sayso.code.languages.javascript.parse.origins import Origin, trace
+from sayso.code.languages.javascript.parse.origins import ValueOrigin, origin_of
 from sayso.code.languages.javascript.parse.syntax import ancestors, field, kind, mentions, text
 from sayso.code.languages.javascript.parse.uses import call_at
-from sayso.code.languages.javascript.resolve import confirmation, inference
+from sayso.code.languages.javascript.resolve import inference, runtime_members
 from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
 from sayso.packages.npm.release import SCRIPTS
 
@@ -25,8 +25,8 @@ _COUNTS = re.compile(r"Expected (?:at least )?(\d+)(?:-\d+)? arguments, but got 
 _OPTION = re.compile(r"but '([\w$]+)' does not exist in type .* Did you mean to write '([\w$]+)'")
 
 
-def check_calls(scene: SemanticModel, module: Module) -> Iterator[Fact]:
-    for complaint, node in scene.complained_of(
+def check_calls(model: SemanticModel, module: Module) -> Iterator[Fact]:
+    for diagnostic, node in model.unhandled_diagnostics(
         module, *_NOT_CALLABLE, _NEEDS_NEW, *_ARGUMENT_COUNT, *_MISSPELT_OPTION
     ):
         calls = (
@@ -36,65 +36,65 @@ def check_calls(scene: SemanticModel, module: Module) -> Iterator[Fact]:
         )
         call = next(calls, None)
         callee = field(call, "function") or field(call, "constructor")
-        if not call or not callee or usage.is_provided_for(call):
+        if not call or not callee or usage.tolerates_failure(call):
             continue
-        origin = trace(module, callee)
-        if inference.is_unsteady(scene, module, origin):
+        origin = origin_of(module, callee)
+        if inference.has_unstable_type(model, module, origin):
             continue
-        if complaint.code in _NOT_CALLABLE:
-            found: BadCall | MissingName | None = _not_a_function(scene, module, callee, origin)
-        elif complaint.code == _NEEDS_NEW:
-            found = _without_new(scene, module, callee, origin)
-        elif complaint.code in _ARGUMENT_COUNT:
-            found = _wrong_count(scene, module, callee, origin, complaint.text)
+        if diagnostic.code in _NOT_CALLABLE:
+            found: BadCall | MissingName | None = _not_a_function(model, module, callee, origin)
+        elif diagnostic.code == _NEEDS_NEW:
+            found = _without_new(model, module, callee, origin)
+        elif diagnostic.code in _ARGUMENT_COUNT:
+            found = _wrong_count(model, module, callee, origin, diagnostic.text)
         else:
-            found = _misspelt_option(scene, module, node, callee, complaint.text)
+            found = _misspelt_option(model, module, node, callee, diagnostic.text)
         if found:
-            scene.settled.add((module, complaint.start))
+            model.handled.add((module, diagnostic.start))
             if isinstance(found, MissingName):
-                scene.rulings(module).refute("keyword", node, found)
+                model.results(module).refute("keyword", node, found)
             elif parts := call_at(call):
                 proof = f"{found.callee} {found.problem}"
-                scene.rulings(module).refute_call(
+                model.results(module).refute_call(
                     parts.opening, found.callee, found.location, proof
                 )
             yield found
 
 
 def _not_a_function(
-    scene: SemanticModel, module: Module, callee: Node, origin: Origin
+    model: SemanticModel, module: Module, callee: Node, origin: ValueOrigin
 ) -> BadCall | None:
     name = field(callee, "property")
     if not name or (origin.root == "parameter" and module.in_answer):
         return None
-    value, symbol = scene.type_of(module, callee), scene.symbol_at(module, name)
+    value, symbol = model.type_of(module, callee), model.symbol_at(module, name)
     if not value or not value.is_primitive or not symbol or usage.is_tested(module, text(name)):
         return None
-    homes = {scene.home_of(path) for path in symbol.paths}
-    if ("project" in homes and not module.is_typescript) or not homes:
+    providers = {model.provider_of(path) for path in symbol.paths}
+    if ("project" in providers and not module.is_typescript) or not providers:
         return None
-    if any(each.may_be_called for _, each in scene.definitions(text(name))):
+    if any(each.may_be_called for _, each in model.definitions(text(name))):
         return None
     return BadCall(
         callee=_label(callee),
         problem="is a value, and cannot be called",
         location=module.locate(name),
-        proof=(f"{scene.product(next(iter(homes)))} declares it as a plain property",),
+        proof=(f"{model.product(next(iter(providers)))} declares it as a plain property",),
         hint="Leave out the parentheses.",
     )
 
 
 def _without_new(
-    scene: SemanticModel, module: Module, callee: Node, origin: Origin
+    model: SemanticModel, module: Module, callee: Node, origin: ValueOrigin
 ) -> BadCall | None:
-    symbol = scene.symbol_at(module, field(callee, "property") or callee)
-    homes = {scene.home_of(path) for path in symbol.paths} if symbol else set()
-    target = scene.target(origin.imported)
-    if not symbol or not homes or ("node" in homes and "browser" not in homes):
+    symbol = model.symbol_at(module, field(callee, "property") or callee)
+    providers = {model.provider_of(path) for path in symbol.paths} if symbol else set()
+    target = model.target(origin.imported)
+    if not symbol or not providers or ("node" in providers and "browser" not in providers):
         return None  # Many of Node's classes are old functions, which make do without.
-    if isinstance(target, Package):
-        entries = confirmation.entries_of(target.release, target.subpath, "require")
-        paths = scene.library.reach(target.release, entries).paths
+    if isinstance(target, PackageTarget):
+        entries = runtime_members.entries_of(target.release, target.subpath, "require")
+        paths = model.package_files.reachable_files(target.release, entries).paths
         written = re.compile(
             rb"(?m)^(?:export )?(?:default )?class %b\b" % re.escape(symbol.name.encode())
         )
@@ -105,8 +105,9 @@ def _without_new(
             or not any(map(written.search, texts))
         ):
             return None
-    elif not homes <= {"language", "browser", "node", "project"} or (
-        "project" in homes and not any(each.split(".")[1] == "264" for each in symbol.declarations)
+    elif not providers <= {"language", "browser", "node", "project"} or (
+        "project" in providers
+        and not any(each.split(".")[1] == "264" for each in symbol.declarations)
     ):
         return None
     return BadCall(
@@ -119,53 +120,55 @@ def _without_new(
 
 
 def _wrong_count(
-    scene: SemanticModel, module: Module, callee: Node, origin: Origin, message: str
+    model: SemanticModel, module: Module, callee: Node, origin: ValueOrigin, message: str
 ) -> BadCall | None:
     counts = _COUNTS.match(message)
     name = field(callee, "property") or callee
-    symbol = scene.symbol_at(module, name) if counts else None
+    symbol = model.symbol_at(module, name) if counts else None
     if not counts or not symbol or not (symbol.is_function or symbol.is_class):
         return None
-    homes = {scene.home_of(path) for path in symbol.paths}
+    providers = {model.provider_of(path) for path in symbol.paths}
     is_checked = module.is_typescript and all(path.endswith(("ts", "tsx")) for path in symbol.paths)
     # JavaScript drops what is too much, and Node's own functions refuse what is too little.
-    is_refused = int(counts[2]) < int(counts[1]) and homes == {"node"} and symbol.is_function
-    is_refused &= isinstance(scene.target(origin.imported), Builtin) and origin.is_path
-    if not is_refused and not (is_checked and homes == {"project"} and not module.in_answer):
+    is_refused = int(counts[2]) < int(counts[1]) and providers == {"node"} and symbol.is_function
+    is_refused &= isinstance(model.target(origin.imported), BuiltinTarget) and origin.is_path
+    if not is_refused and not (is_checked and providers == {"project"} and not module.in_answer):
         return None
     expected = message.removeprefix("Expected ").partition(" arguments")[0].replace("-", " to ")
     return BadCall(
         callee=_label(callee),
         problem=f"takes {expected} argument{'' if expected == '1' else 's'}, not {counts[2]}",
         location=module.locate(name),
-        proof=(f"no signature in {scene.product(homes.pop())} fits the call",),
+        proof=(f"no signature in {model.product(providers.pop())} fits the call",),
     )
 
 
 def _misspelt_option(
-    scene: SemanticModel, module: Module, node: Node, callee: Node, message: str
+    model: SemanticModel, module: Module, node: Node, callee: Node, message: str
 ) -> MissingName | None:
     option = _OPTION.search(message)
     if not option or text(node) != option[1] or kind(node.parent) not in ("pair", "object"):
         return None
     name = option[1]
     # The program may read its own additions back.
-    if any(f".{name}" in each.text for each in scene.mentioning(name)):
+    if any(f".{name}" in each.text for each in model.mentioning(name)):
         return None
-    target = scene.target(trace(module, callee).imported)
-    if isinstance(target, Package):
-        family = [target.release, *scene.tree.beside.get(target.release, {}).values()]
+    target = model.target(origin_of(module, callee).imported)
+    if isinstance(target, PackageTarget):
+        family = [target.release, *model.tree.dependencies.get(target.release, {}).values()]
         for release in family:
             subpath = target.subpath if release is target.release else "."
-            paths = scene.library.reach(release, confirmation.entries_of(release, subpath)).paths
+            paths = model.package_files.reachable_files(
+                release, runtime_members.entries_of(release, subpath)
+            ).paths
             if any(mentions(release.read(path), name) for path in paths):
                 return None
-    elif not isinstance(target, Builtin):
+    elif not isinstance(target, BuiltinTarget):
         return None
     return MissingName(
         name=name,
         of_call=_label(callee),
-        product=scene.product(target.release if isinstance(target, Package) else "node"),
+        product=model.product(target.release if isinstance(target, PackageTarget) else "node"),
         location=module.locate(node),
         proof=("the options declare no such name, and nothing reads it",),
         confidence=0.9,

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from sayso.code.languages.javascript.dependencies.linker import Package
+from sayso.code.languages.javascript.dependencies.linker import PackageTarget
 from sayso.code.languages.javascript.parse.imports import Import
 from sayso.code.languages.javascript.parse.module import Module
-from sayso.code.languages.javascript.parse.origins import Origin, trace
+from sayso.code.languages.javascript.parse.origins import ValueOrigin, origin_of
 from sayso.code.languages.javascript.parse.syntax import (
     callee_name,
     field,
@@ -19,9 +19,9 @@ from sayso.code.languages.javascript.parse.syntax import (
 )
 from sayso.code.languages.javascript.parse.usage import Use
 from sayso.code.languages.javascript.project.jsonc import strings_in
-from sayso.code.languages.javascript.project.own_modules import Own
-from sayso.code.languages.javascript.resolve.confirmation import entries_of
+from sayso.code.languages.javascript.project.own_modules import OwnModule
 from sayso.code.languages.javascript.resolve.receivers import Receiver
+from sayso.code.languages.javascript.resolve.runtime_members import entries_of
 from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
 from sayso.packages.npm.release import Unpacked
 
@@ -36,10 +36,15 @@ _MAX_PLUGINS = 25
 
 
 def is_added_by_program(
-    scene: SemanticModel, module: Module, name: str, use: Use, receiver: Receiver, origin: Origin
+    model: SemanticModel,
+    module: Module,
+    name: str,
+    use: Use,
+    receiver: Receiver,
+    origin: ValueOrigin,
 ) -> bool:
-    is_own = receiver.homes[0] == "project"
-    for place, each in scene.definitions(name):
+    is_own = receiver.providers[0] == "project"
+    for place, each in model.definitions(name):
         is_near = place is module and receiver.names != ["Promise"]
         if each.how in ("assigned", "prototype"):
             found = each.owner != "exports" or is_own
@@ -58,20 +63,20 @@ def is_added_by_program(
 
 
 def is_added_by_plugin(
-    scene: SemanticModel, module: Module, name: str, hosts: list[Unpacked], receiver: Receiver
+    model: SemanticModel, module: Module, name: str, hosts: list[Unpacked], receiver: Receiver
 ) -> bool:
     """With no hosts, the receiver is built in."""
     key = "plugins", module.source.file if module.in_answer else module.folder, *hosts
-    for plugin, entries, is_sure in scene.once(key, lambda: list(_plugins(scene, module, hosts))):
-        for each in scene.library.definitions(plugin, entries, name):
+    for plugin, entries, is_sure in model.cached(key, lambda: list(_plugins(model, module, hosts))):
+        for each in model.package_files.definitions(plugin, entries, name):
             extends_it = each.how == "prototype" and each.owner in receiver.names
             if extends_it or (is_sure and (each.how != "member" or each.inherits)):
                 return True
-    return bool(hosts) and _installs_something_unseen(scene, module, hosts)
+    return bool(hosts) and _installs_something_unseen(model, module, hosts)
 
 
-def is_filled_blindly(
-    scene: SemanticModel, module: Module, receiver: Receiver, origin: Origin
+def has_copied_members(
+    model: SemanticModel, module: Module, receiver: Receiver, origin: ValueOrigin
 ) -> bool:
     """Members are copied onto it, or set by names that are computed."""
     for owner in {*receiver.names, *receiver.ancestors}:
@@ -80,19 +85,21 @@ def is_filled_blindly(
             rf"{target}\[|(?:{_COPIES}\w*|defineProperty)\(\s*{target}\s*,\s*[^\s'\"{{]"
             rf"|[mM]ixins?\(\s*{re.escape(owner)}\b"
         )
-        if scene.count(owner, pattern):
+        if model.count(owner, pattern):
             return True
     if "promisifyAll" in module.text or "new Proxy" in module.text:
         return "promisifyAll" in module.text or not receiver.releases
-    if receiver.homes[0] == "language":
+    if receiver.providers[0] == "language":
         return False
-    holders = "|".join(map(re.escape, {text(each) for each in origin.holders} or {"\0"}))
-    filling = re.compile(rf"{_COPIES}\w*\(\s*(?:{holders})\s*,|\b(?:{holders})\[[^\]\n]+\]\s*=[^=]")
+    variables = "|".join(map(re.escape, {text(each) for each in origin.variables} or {"\0"}))
+    filling = re.compile(
+        rf"{_COPIES}\w*\(\s*(?:{variables})\s*,|\b(?:{variables})\[[^\]\n]+\]\s*=[^=]"
+    )
     return bool(filling.search(module.text))
 
 
 def _plugins(
-    scene: SemanticModel, module: Module, hosts: list[Unpacked]
+    model: SemanticModel, module: Module, hosts: list[Unpacked]
 ) -> Iterator[tuple[Unpacked, tuple[str, ...], bool]]:
     """Each package that may add to the hosts, and whether it is plainly meant to."""
     words = {word for host in hosts for word in re.split(r"[@/_.-]", host.name)} - _TOO_COMMON
@@ -102,7 +109,7 @@ def _plugins(
     def is_named_for(name: str) -> bool:
         return not words.isdisjoint(re.split(r"[@/_.-]", name))
 
-    for importer, each, package in scene.packages:
+    for importer, each, package in model.packages:
         release = package.release
         related = [release.name, *release.table("peerDependencies")]
         related += strings_in(release.manifest.get("keywords"))
@@ -117,21 +124,21 @@ def _plugins(
             seen.add(key)
             if is_sure or _may_patch_prototypes(release):
                 yield release, entries_of(release, package.subpath, each.style), is_sure
-    declared = scene.declared(module)
+    declared = model.declared(module)
     others = filter(is_named_for, declared.keys() - {name for name, _ in seen})
-    for want in (declared[name] for name in sorted(others)[:_MAX_PLUGINS]):
-        is_code = not want.private and not want.name.startswith("@types/")
-        if is_code and (found := scene.library.npm.find(want.name, want.requirement)):
+    for spec in (declared[name] for name in sorted(others)[:_MAX_PLUGINS]):
+        is_code = not spec.private and not spec.name.startswith("@types/")
+        if is_code and (found := model.package_files.npm.find(spec.name, spec.requirement)):
             yield found, entries_of(found, "."), True
 
 
-def may_come_from_set_up(scene: SemanticModel, module: Module, origin: Origin) -> bool:
+def may_come_from_setup(model: SemanticModel, module: Module, origin: ValueOrigin) -> bool:
     """Middleware adds to requests, and a test runner's set-up to `expect`, out of sight."""
     is_request = origin.root == "parameter" and text(origin.start) in ("req", "request", "ctx")
     if not is_request and "expect" not in origin.steps[:1]:
         return False
-    seen = {package.name for _, _, package in scene.packages}
-    unseen = (name for name in scene.declared(module) if not name.startswith("@types/"))
+    seen = {package.name for _, _, package in model.packages}
+    unseen = (name for name in model.declared(module) if not name.startswith("@types/"))
     return module.in_answer or (is_request and not seen.issuperset(unseen))
 
 
@@ -152,7 +159,7 @@ def _is_installed(module: Module, imported: Import) -> bool:
     return False
 
 
-def _installs_something_unseen(scene: SemanticModel, module: Module, hosts: list[Unpacked]) -> bool:
+def _installs_something_unseen(model: SemanticModel, module: Module, hosts: list[Unpacked]) -> bool:
     for word in matches(module.root, module.data, _INSTALLS):
         call = word.parent.parent if word.parent else None
         arguments = parts(field(call, "arguments"))
@@ -162,19 +169,19 @@ def _installs_something_unseen(scene: SemanticModel, module: Module, hosts: list
             or not (on := field(word.parent, "object"))
         ):
             continue
-        host = scene.target(trace(module, on).imported)
+        host = model.target(origin_of(module, on).imported)
         if (
-            isinstance(host, Package)
+            isinstance(host, PackageTarget)
             and host.release in hosts
-            and _is_unseen(scene, module, arguments[0])
+            and _is_unseen(model, module, arguments[0])
         ):
             return True
     return False
 
 
-def _is_unseen(scene: SemanticModel, module: Module, plugin: Node) -> bool:
-    origin = trace(module, plugin)
+def _is_unseen(model: SemanticModel, module: Module, plugin: Node) -> bool:
+    origin = origin_of(module, plugin)
     if origin.root != "import":
         return origin.root in ("global", "parameter", "variable")
-    target = scene.target(origin.imported)
-    return target is None or (isinstance(target, Own) and target.path not in scene.modules)
+    target = model.target(origin.imported)
+    return target is None or (isinstance(target, OwnModule) and target.path not in model.modules)

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from msgspec import Struct
 from tree_sitter import Node
 
-from sayso.code.languages.javascript.compiler.program import Analysis, Symbol, Type, path_of
-from sayso.code.languages.javascript.dependencies.layout import ROOT
+from sayso.code.languages.javascript.compiler.program import CheckedFile, Symbol, Type, path_of
+from sayso.code.languages.javascript.dependencies.virtual_project import ROOT
 from sayso.code.languages.javascript.parse.module import Module
 from sayso.code.languages.javascript.parse.syntax import key_of
-from sayso.code.languages.javascript.parse.uses import Call, Keys, Member
+from sayso.code.languages.javascript.parse.uses import Call, Keys, MemberAccess
 from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
 from sayso.core.claims import Confirmed
 
@@ -29,7 +29,7 @@ class Evidence(Struct):
     """For members and keys that are not declared, the type that lacks them."""
 
 
-class _Question(Struct, frozen=True, gc=False):
+class _TypeQuery(Struct, frozen=True, gc=False):
     """A use, and the node whose type settles it."""
 
     module: Module
@@ -44,19 +44,19 @@ def positions_of(module: Module) -> list[int]:
     return [module.to_units(each.start_byte) for each in nodes]
 
 
-class Gatherer:
-    def __init__(self, scene: SemanticModel) -> None:
-        self._scene = scene
-        self._program = scene.program
+class EvidenceCollector:
+    def __init__(self, model: SemanticModel) -> None:
+        self._model = model
+        self._program = model.program
         self._by_path: dict[str, Confirmed] = {}
         self._found: dict[Module, Evidence] = {}
         self._writes: dict[Module, dict[bytes | None, list[int]]] = {}
 
-    def gather(self, analyses: Mapping[Module, Analysis]) -> dict[Module, Evidence]:
+    def collect(self, analyses: Mapping[Module, CheckedFile]) -> dict[Module, Evidence]:
         self._found = {module: Evidence() for module in analyses}
         self._writes = {module: _writes_by_name(module) for module in analyses}
-        receivers: list[_Question] = []
-        callees: list[_Question] = []
+        receivers: list[_TypeQuery] = []
+        callees: list[_TypeQuery] = []
         for module, analysis in analyses.items():
             functions = self._add_members(module, analysis.symbols, receivers)
             callees += self._other_callees(module, functions)
@@ -83,18 +83,18 @@ class Gatherer:
 
     def _declared_in(self, path: str) -> Confirmed:
         if path not in self._by_path:
-            home = self._scene.home_of(path)
-            if module := self._scene.modules.get(path.removeprefix(ROOT)):
+            provider = self._model.provider_of(path)
+            if module := self._model.modules.get(path.removeprefix(ROOT)):
                 file = module.source.file or "the answer"
             elif "/node_modules/" in path:
                 file = path.rpartition("/node_modules/")[2]
             else:
                 file = path.rpartition("/")[2]
-            self._by_path[path] = Confirmed(f"declared in {file}", self._scene.product(home))
+            self._by_path[path] = Confirmed(f"declared in {file}", self._model.product(provider))
         return self._by_path[path]
 
     def _add_members(
-        self, module: Module, symbols: list[Symbol | None], receivers: list[_Question]
+        self, module: Module, symbols: list[Symbol | None], receivers: list[_TypeQuery]
     ) -> set[int]:
         """Gives those that are declared as functions. Adds a question for each undeclared one."""
         declared, functions = self._found[module].declared, set()
@@ -109,10 +109,10 @@ class Gatherer:
             elif symbol and (symbol.is_mapped or symbol.is_prototype):
                 declared[at] = _MAPPED if symbol.is_mapped else _PROTOTYPE
             elif handle := self._handle(module, member.receiver):
-                receivers.append(_Question(module, at, handle))
+                receivers.append(_TypeQuery(module, at, handle))
         return functions
 
-    def _is_assigned(self, module: Module, member: Member, symbol: Symbol) -> bool:
+    def _is_assigned(self, module: Module, member: MemberAccess, symbol: Symbol) -> bool:
         """Whether only writes like this one declare the member, as they may in JavaScript."""
         if symbol.paths != {ROOT + module.path}:
             return False
@@ -120,7 +120,7 @@ class Gatherer:
         spans = map(self._program.span_of, symbol.declarations)
         return all(any(start <= at < end for at in writes) for _, start, end in spans)
 
-    def _add_imports(self, analyses: Mapping[Module, Analysis]) -> None:
+    def _add_imports(self, analyses: Mapping[Module, CheckedFile]) -> None:
         asked = [
             (module, node, symbol)
             for module, analysis in analyses.items()
@@ -128,27 +128,29 @@ class Gatherer:
                 _imported(module), analysis.symbols[len(module.uses.members) :], strict=True
             )
         ]
-        meant = self._program.meaning_of_each([symbol for _, _, symbol in asked])
+        meant = self._program.alias_targets([symbol for _, _, symbol in asked])
         for (module, node, _), symbol in zip(asked, meant, strict=True):
             # After `declare module "name";` every name stands for that declaration.
             if (found := self._confirmation(symbol)) and symbol and not _is_bare_module(symbol):
                 self._found[module].declared[node.start_byte] = found
 
-    def _other_callees(self, module: Module, functions: set[int]) -> Iterator[_Question]:
+    def _other_callees(self, module: Module, functions: set[int]) -> Iterator[_TypeQuery]:
         """A method's declaration is its signature. Any other callee takes a question."""
         found = self._found[module]
         for call in module.uses.calls:
-            at, how = call.name.start_byte, _how(call)
+            at, how = call.name.start_byte, _call_kind(call)
             if how == "call" and at in functions:
                 found.signatures[call.opening] = found.declared[at]
             elif handle := self._handle(module, call.callee):
-                yield _Question(module, call.opening, handle, how)
+                yield _TypeQuery(module, call.opening, handle, how)
 
-    def _keys(self, module: Module, groups: list[Keys]) -> Iterator[_Question]:
+    def _keys(self, module: Module, groups: list[Keys]) -> Iterator[_TypeQuery]:
         for keys in groups:
-            if holder := self._program.holder_at(ROOT + module.path, *module.span(keys.names[0])):
+            if container := self._program.container_at(
+                ROOT + module.path, *module.span(keys.names[0])
+            ):
                 for name in keys.names:
-                    yield _Question(module, name.start_byte, holder, key_of(name))
+                    yield _TypeQuery(module, name.start_byte, container, key_of(name))
 
     def _handle(self, module: Module, node: Node) -> str | None:
         return self._program.handle_at(ROOT + module.path, *module.span(node))
@@ -167,7 +169,7 @@ class Gatherer:
         }
 
     def _add_keys(
-        self, keyed: list[tuple[_Question, Type]], branches: dict[Type, list[Type]], is_read: bool
+        self, keyed: list[tuple[_TypeQuery, Type]], branches: dict[Type, list[Type]], is_read: bool
     ) -> None:
         """A key that is given takes one branch that declares it, and one that is read takes all."""
         properties = self._program.property_of_each(
@@ -181,12 +183,12 @@ class Gatherer:
             elif not (is_read and symbols and all(symbols)):  # Else the pattern implies its type.
                 self._found[key.module].receivers[key.at] = of
 
-    def _of_key(self, key: _Question, symbol: Symbol | None, is_read: bool) -> Confirmed | None:
+    def _of_key(self, key: _TypeQuery, symbol: Symbol | None, is_read: bool) -> Confirmed | None:
         if symbol and not symbol.declarations:
             return _MAPPED if is_read and symbol.is_mapped else None
         return None if not symbol or self._is_inferred(key, symbol) else self._confirmation(symbol)
 
-    def _is_inferred(self, key: _Question, symbol: Symbol) -> bool:
+    def _is_inferred(self, key: _TypeQuery, symbol: Symbol) -> bool:
         """A type that is inferred from the keys themselves would bear out any name."""
         path = ROOT + key.module.path
         own = (each for each in symbol.declarations if path_of(each) == path)
@@ -197,7 +199,7 @@ class Gatherer:
         )
 
     def _add_signatures(
-        self, called: list[tuple[_Question, Type]], branches: dict[Type, list[Type]]
+        self, called: list[tuple[_TypeQuery, Type]], branches: dict[Type, list[Type]]
     ) -> None:
         places = self._program.signature_of_each(
             (branch, call.name == "new") for call, of in called for branch in branches[of]
@@ -228,13 +230,13 @@ def _is_bare_module(symbol: Symbol) -> bool:
     return symbol.name.startswith('"') and path.startswith(ROOT) and path.endswith(".d.ts")
 
 
-def _how(call: Call) -> str:
+def _call_kind(call: Call) -> str:
     return "new" if call.node.type == "new_expression" or call.callee.type == "super" else "call"
 
 
-def _handles(*questions: _Question) -> list[str]:
-    return list(dict.fromkeys(each.handle for each in questions))
+def _handles(*queries: _TypeQuery) -> list[str]:
+    return list(dict.fromkeys(each.handle for each in queries))
 
 
-def _typed(questions: list[_Question], types: Mapping[str, Type]) -> list[tuple[_Question, Type]]:
-    return [(each, types[each.handle]) for each in questions if each.handle in types]
+def _typed(queries: list[_TypeQuery], types: Mapping[str, Type]) -> list[tuple[_TypeQuery, Type]]:
+    return [(each, types[each.handle]) for each in queries if each.handle in types]

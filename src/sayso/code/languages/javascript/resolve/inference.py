@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from sayso.code.languages.javascript.compiler.program import Type
 from sayso.code.languages.javascript.parse.module import Module
-from sayso.code.languages.javascript.parse.origins import AWAIT, CALL, ITEM, NEW, Origin
+from sayso.code.languages.javascript.parse.origins import AWAIT, CALL, ITEM, NEW, ValueOrigin
 from sayso.code.languages.javascript.parse.syntax import ancestors, field, kind, parts, text
 from sayso.code.languages.javascript.parse.usage import use_of
 from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
@@ -16,7 +16,7 @@ _UNTYPED_PARAMETER = 7006
 _MAX_CALLS = 6
 
 
-def is_unsteady(scene: SemanticModel, module: Module, origin: Origin) -> bool:
+def has_unstable_type(model: SemanticModel, module: Module, origin: ValueOrigin) -> bool:
     """Its type is only that of the first thing that some variable or field was given."""
     if module.is_typescript:
         return False
@@ -25,38 +25,38 @@ def is_unsteady(scene: SemanticModel, module: Module, origin: Origin) -> bool:
     fields = [step for step in origin.steps if step not in (CALL, NEW, AWAIT, ITEM)]
     if origin.root not in ("value", "this") or not fields or origin.steps[-1] != fields[-1]:
         return False
-    count = scene.count(fields[-1], rf"\.{re.escape(fields[-1])}\s*(?:\|\||\?\?)?=[^=]")
+    count = model.count(fields[-1], rf"\.{re.escape(fields[-1])}\s*(?:\|\||\?\?)?=[^=]")
     return count > (origin.root == "this")
 
 
 def may_be_another_overload(
-    scene: SemanticModel, module: Module, origin: Origin, member: str
+    model: SemanticModel, module: Module, origin: ValueOrigin, member: str
 ) -> bool:
     """Given options of unknown type, the compiler takes the first signature, right or not."""
     callee = field(origin.last_call, "function")
     arguments = parts(field(origin.last_call, "arguments"))
-    if not callee or not arguments or not (function := scene.type_of(module, callee)):
+    if not callee or not arguments or not (function := model.type_of(module, callee)):
         return False
-    results = scene.program.results_of(function)
-    last = scene.type_of(module, arguments[-1]) if len(results) > 1 else None
+    results = model.program.return_types(function)
+    last = model.type_of(module, arguments[-1]) if len(results) > 1 else None
     if len(results) < 2 or (last and last.is_primitive):
         return False
     if arguments[-1].type in ("arrow_function", "function_expression"):
         return False
     for result in filter(None, results):
-        result = scene.program.awaited(result) if origin.steps[-1] == AWAIT else result
-        for branch in scene.program.branches(result) if result.is_union else [result]:
-            if branch.is_any or scene.program.has_property(branch, member):
+        result = model.program.awaited(result) if origin.steps[-1] == AWAIT else result
+        for branch in model.program.branches(result) if result.is_union else [result]:
+            if branch.is_any or model.program.has_property(branch, member):
                 return True
     return False
 
 
-def parameters_given(scene: SemanticModel, module: Module) -> Iterator[tuple[Node, Type]]:
+def calls_on_parameters(model: SemanticModel, module: Module) -> Iterator[tuple[Node, Type]]:
     """Methods called on a parameter whose every caller is in sight and passes the same kind.
 
     Gives the node of each method's name, and the type of what is passed.
     """
-    for _, parameter in scene.complained_of(module, _UNTYPED_PARAMETER):
+    for _, parameter in model.unhandled_diagnostics(module, _UNTYPED_PARAMETER):
         parameter = field(parameter, "pattern") or parameter
         uses = module.scopes.references(parameter) if parameter.type == "identifier" else []
         accesses = [each.parent for each in uses if kind(each.parent) == "member_expression"]
@@ -65,13 +65,13 @@ def parameters_given(scene: SemanticModel, module: Module) -> Iterator[tuple[Nod
             continue
         if any(use_of(each) in ("test", "step") and each.parent not in accesses for each in uses):
             continue
-        if given := _passed(scene, module, parameter):
+        if given := _passed(model, module, parameter):
             for access in called:
                 if not _is_conditional(access, parameter) and (name := field(access, "property")):
                     yield name, given
 
 
-def _passed(scene: SemanticModel, module: Module, parameter: Node) -> Type | None:
+def _passed(model: SemanticModel, module: Module, parameter: Node) -> Type | None:
     listed = parameter.parent if kind(parameter.parent) == "required_parameter" else parameter
     holder = listed.parent if listed else None
     function = holder.parent if holder and holder.type == "formal_parameters" else holder
@@ -90,12 +90,12 @@ def _passed(scene: SemanticModel, module: Module, parameter: Node) -> Type | Non
         arguments = parts(field(call, "arguments"))[: position + 1]
         if len(arguments) <= position or any(each.type == "spread_element" for each in arguments):
             return None
-        given = scene.type_of(module, arguments[-1])
+        given = model.type_of(module, arguments[-1])
         if not given or not (
             given.is_primitive or arguments[-1].type in ("array", "new_expression")
         ):
             return None
-        found.append(scene.program.apparent(given))
+        found.append(model.program.apparent(given))
     return found[0] if len({each.id for each in found}) == 1 else None
 
 

@@ -9,23 +9,26 @@ from sayso.code.facts.apis import MissingName
 from sayso.code.languages.javascript import exemptions
 from sayso.code.languages.javascript.builtins import is_undeclared_member
 from sayso.code.languages.javascript.compiler.program import Type
-from sayso.code.languages.javascript.dependencies.linker import Builtin, Package, Target
-from sayso.code.languages.javascript.package_files.declarations import lineage, subtype_has
+from sayso.code.languages.javascript.dependencies.linker import BuiltinTarget, PackageTarget, Target
+from sayso.code.languages.javascript.package_files.declarations import subtype_has, with_supertypes
 from sayso.code.languages.javascript.parse import usage
 from sayso.code.languages.javascript.parse.imports import destructured
 from sayso.code.languages.javascript.parse.module import Module
-from sayso.code.languages.javascript.parse.origins import Origin, trace
+from sayso.code.languages.javascript.parse.origins import ValueOrigin, origin_of
 from sayso.code.languages.javascript.parse.syntax import field, kind, text
 from sayso.code.languages.javascript.resolve import (
-    confirmation,
     dynamic_members,
     inference,
+    runtime_members,
     suggestions,
 )
-from sayso.code.languages.javascript.resolve.confirmation import Holder
-from sayso.code.languages.javascript.resolve.node_modules import UNDECLARED_IN_NODE, change_in_node
+from sayso.code.languages.javascript.resolve.builtin_imports import (
+    UNDECLARED_IN_NODE,
+    change_in_node,
+)
 from sayso.code.languages.javascript.resolve.other_releases import find_change
-from sayso.code.languages.javascript.resolve.receivers import Receiver, describe
+from sayso.code.languages.javascript.resolve.receivers import Receiver, describe_receiver
+from sayso.code.languages.javascript.resolve.runtime_members import PackageEntry
 from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
 from sayso.core.claims import Confirmed, Unknown
 from sayso.packages.npm.release import Unpacked
@@ -37,7 +40,7 @@ _VENDORS = ("webkit", "Webkit", "moz", "Moz", "ms", "attachEvent", "detachEvent"
 _CLOSED = frozenset({"Map", "Set", "Promise", "Date", "Math", "Response"})
 
 
-class Site(Struct, frozen=True):
+class MemberUse(Struct, frozen=True):
     name: str
     receiver: Node
     use: usage.Use
@@ -45,117 +48,133 @@ class Site(Struct, frozen=True):
     is_misspelt: bool = False
 
 
-def check_members(scene: SemanticModel, module: Module) -> Iterator[MissingName]:
-    rulings = scene.rulings(module)
-    for complaint, node in scene.complained_of(module, *NO_SUCH_MEMBER):
-        if site := _site(module, node, complaint.code == _MISSPELT):
-            result = _judge(scene, module, site, trace(module, site.receiver))
+def check_members(model: SemanticModel, module: Module) -> Iterator[MissingName]:
+    results = model.results(module)
+    for diagnostic, node in model.unhandled_diagnostics(module, *NO_SUCH_MEMBER):
+        if member := _member_use(module, node, diagnostic.code == _MISSPELT):
+            result = _resolve(model, module, member, origin_of(module, member.receiver))
             if isinstance(result, MissingName):
-                yield rulings.refute("member", node, result, site.place)
+                yield results.refute("member", node, result, member.place)
             else:
-                rulings.note(node, result)
-    for access, given in inference.parameters_given(scene, module):
-        if site := _site(module, access, False):
-            result = _judge(scene, module, site, Origin("value", site.receiver, ()), given)
+                results.note(node, result)
+    for access, given in inference.calls_on_parameters(model, module):
+        if member := _member_use(module, access, False):
+            result = _resolve(
+                model, module, member, ValueOrigin("value", member.receiver, ()), given
+            )
             if isinstance(result, MissingName):
-                yield rulings.refute("member", access, result, site.place)
+                yield results.refute("member", access, result, member.place)
 
 
-def _judge(
-    scene: SemanticModel, module: Module, site: Site, origin: Origin, known: Type | None = None
+def _resolve(
+    model: SemanticModel,
+    module: Module,
+    member: MemberUse,
+    origin: ValueOrigin,
+    known: Type | None = None,
 ) -> MissingName | Confirmed | Unknown:
-    if reason := _excuse_in_module(scene, module, site, origin):
+    if reason := _exemption_in_module(model, module, member, origin):
         return reason
-    receiver = describe(scene, known or scene.type_of(module, site.receiver), site.name)
+    receiver = describe_receiver(
+        model, known or model.type_of(module, member.receiver), member.name
+    )
     if isinstance(receiver, Unknown):
         return receiver
-    if reason := _excuse_in_project(scene, module, site, origin, receiver):
+    if reason := _exemption_in_project(model, module, member, origin, receiver):
         return reason
-    target = scene.target(origin.imported)
-    source = target if isinstance(target, Package) else None
+    target = model.target(origin.imported)
+    source = target if isinstance(target, PackageTarget) else None
     key = "holders", source, *receiver.releases
-    holders = scene.once(key, lambda: confirmation.holders(scene, receiver, source))
-    if site.name[0] in "_$" and (holders or receiver.homes[0] != "project"):
+    packages = model.cached(
+        key, lambda: runtime_members.implementing_packages(model, receiver, source)
+    )
+    if member.name[0] in "_$" and (packages or receiver.providers[0] != "project"):
         return exemptions.PRIVATE_MEMBER
-    if _is_in_node(site, receiver, target.name if isinstance(target, Builtin) else ""):
+    if _is_in_node(member, receiver, target.name if isinstance(target, BuiltinTarget) else ""):
         return UNDECLARED_IN_NODE
-    reason = _excuse_in_libraries(scene, module, site, origin, receiver, holders)
-    return reason or _missing(scene, module, site, origin, receiver, holders)
+    reason = _exemption_in_packages(model, module, member, origin, receiver, packages)
+    return reason or _missing(model, module, member, origin, receiver, packages)
 
 
-def _excuse_in_module(
-    scene: SemanticModel, module: Module, site: Site, origin: Origin
+def _exemption_in_module(
+    model: SemanticModel, module: Module, member: MemberUse, origin: ValueOrigin
 ) -> Unknown | None:
     """One that takes no knowledge of the receiver's type."""
-    if site.use in ("write", "test"):
+    if member.use in ("write", "test"):
         return exemptions.GUARDED_USE
-    if not site.name.replace("$", "_").isidentifier():
-        return exemptions.PRIVATE_MEMBER if site.name[:1] == "#" else exemptions.UNDECLARED_READ
-    is_handed_in = origin.root == "parameter" and not module.is_typescript and origin.steps
-    if is_handed_in and site.use != "call" and not site.is_misspelt:
+    if not member.name.replace("$", "_").isidentifier():
+        return exemptions.PRIVATE_MEMBER if member.name[:1] == "#" else exemptions.UNDECLARED_READ
+    is_of_parameter = origin.root == "parameter" and not module.is_typescript and origin.steps
+    if is_of_parameter and member.use != "call" and not member.is_misspelt:
         return exemptions.HANDED_IN
-    if inference.is_unsteady(scene, module, origin):
+    if inference.has_unstable_type(model, module, origin):
         return exemptions.UNSTEADY_TYPE
-    if usage.is_tested(module, site.name) or usage.is_provided_for(site.place, text(site.receiver)):
+    if usage.is_tested(module, member.name) or usage.tolerates_failure(
+        member.place, text(member.receiver)
+    ):
         return exemptions.GUARDED_USE
     return None
 
 
-def _excuse_in_project(
-    scene: SemanticModel, module: Module, site: Site, origin: Origin, receiver: Receiver
+def _exemption_in_project(
+    model: SemanticModel, module: Module, member: MemberUse, origin: ValueOrigin, receiver: Receiver
 ) -> Unknown | None:
-    if not _would_fail(module, site, origin, receiver):
-        if origin.root == "this" or (receiver.homes[0] == "project" and not receiver.releases):
+    if not _would_fail(module, member, origin, receiver):
+        if origin.root == "this" or (receiver.providers[0] == "project" and not receiver.releases):
             return exemptions.OPEN_OBJECT
         return exemptions.HANDED_IN if origin.root == "parameter" else exemptions.UNDECLARED_READ
-    if dynamic_members.is_added_by_program(scene, module, site.name, site.use, receiver, origin):
+    if dynamic_members.is_added_by_program(
+        model, module, member.name, member.use, receiver, origin
+    ):
         return exemptions.ADDED_BY_PROGRAM
-    if dynamic_members.is_filled_blindly(scene, module, receiver, origin):
+    if dynamic_members.has_copied_members(model, module, receiver, origin):
         return exemptions.COPIED_MEMBERS
-    if not site.is_misspelt and dynamic_members.may_come_from_set_up(scene, module, origin):
+    if not member.is_misspelt and dynamic_members.may_come_from_setup(model, module, origin):
         return exemptions.UNSEEN_SET_UP
     return None
 
 
-def _excuse_in_libraries(
-    scene: SemanticModel,
+def _exemption_in_packages(
+    model: SemanticModel,
     module: Module,
-    site: Site,
-    origin: Origin,
+    member: MemberUse,
+    origin: ValueOrigin,
     receiver: Receiver,
-    holders: list[Holder],
+    packages: list[PackageEntry],
 ) -> Unknown | None:
-    name = site.name
-    if "browser" in receiver.homes and name.startswith(_VENDORS):
+    name = member.name
+    if "browser" in receiver.providers and name.startswith(_VENDORS):
         return exemptions.UNDECLARED_MEMBER.because("it has the prefix of a browser's own member")
-    if not origin.is_exact and _may_be_subtype(scene, name, receiver):
+    if not origin.is_exact and _may_be_subtype(model, name, receiver):
         return exemptions.SUBTYPE_MEMBER
-    if receiver.releases and not holders and not module.is_typescript:
+    if receiver.releases and not packages and not module.is_typescript:
         return exemptions.UNDECLARED_MEMBER.because(
             "only the declarations of its package are known"
         )
-    for holder in holders:
-        if confirmation.is_put_together(scene.library, holder, name, receiver.members):
+    for package in packages:
+        if runtime_members.is_computed_name(model.package_files, package, name, receiver.members):
             return exemptions.COMPUTED_MEMBER
-        if _is_shipped(scene, holder, site, receiver, origin):
+        if _is_defined_at_run_time(model, package, member, receiver, origin):
             return exemptions.UNDECLARED_MEMBER
-    if inference.may_be_another_overload(scene, module, origin, name):
+    if inference.may_be_another_overload(model, module, origin, name):
         return exemptions.OTHER_OVERLOAD
-    hosts = [*(release for release, _ in holders), *receiver.releases]
-    if dynamic_members.is_added_by_plugin(scene, module, name, hosts, receiver):
+    hosts = [*(release for release, _ in packages), *receiver.releases]
+    if dynamic_members.is_added_by_plugin(model, module, name, hosts, receiver):
         return exemptions.PLUGIN_MEMBER
     return None
 
 
-def _site(module: Module, node: Node, is_misspelt: bool) -> Site | None:
+def _member_use(module: Module, node: Node, is_misspelt: bool) -> MemberUse | None:
     parent = node.parent
     if parent and parent.type == "member_expression" and (receiver := field(parent, "object")):
         use = usage.use_of(parent)
         variable = field(parent.parent, "name") if field(parent.parent, "value") == parent else None
         if use == "read" and variable and variable.type == "identifier":
             later, at = usage.strongest_use(module, variable)
-            return Site(text(node), receiver, later, at if later == "call" else node, is_misspelt)
-        return Site(text(node), receiver, use, node, is_misspelt)
+            return MemberUse(
+                text(node), receiver, later, at if later == "call" else node, is_misspelt
+            )
+        return MemberUse(text(node), receiver, use, node, is_misspelt)
     pattern = parent.parent if kind(parent) == "pair_pattern" and parent else parent
     if not pattern or kind(pattern.parent) != "variable_declarator":
         return None
@@ -163,111 +182,126 @@ def _site(module: Module, node: Node, is_misspelt: bool) -> Site | None:
     if not named or not (receiver := field(pattern.parent, "value")):
         return None
     use, at = usage.strongest_use(module, named.local) if named.local else ("step", node)
-    return Site(named.name, receiver, use, at if use != "read" else node, is_misspelt)
+    return MemberUse(named.name, receiver, use, at if use != "read" else node, is_misspelt)
 
 
-def _would_fail(module: Module, site: Site, origin: Origin, receiver: Receiver) -> bool:
+def _would_fail(module: Module, member: MemberUse, origin: ValueOrigin, receiver: Receiver) -> bool:
     """A read gives undefined and goes on, so it takes more to call one a mistake."""
-    home, is_call = receiver.homes[0], site.use == "call"
-    if home == "project" and not receiver.releases:
+    provider, is_call = receiver.providers[0], member.use == "call"
+    if provider == "project" and not receiver.releases:
         if module.is_typescript and receiver.is_written_in_typescript:
             return not module.in_answer or (is_call and origin.root != "this")
-        is_part_shown = module.in_answer or not (site.is_misspelt or origin.is_exact)
+        is_part_shown = module.in_answer or not (member.is_misspelt or origin.is_exact)
         is_api = receiver.is_class or (receiver.has_methods and not origin.steps)
         return is_call and is_api and not (is_part_shown and origin.root == "this")
-    if home == "browser" and module.in_answer and origin.root == "parameter":
+    if provider == "browser" and module.in_answer and origin.root == "parameter":
         return "Element" in "".join(receiver.names) and is_call  # Else it may be Express's Request.
     if origin.root == "this" and (module.in_answer or not module.is_typescript):
         return (
             is_call
-            and (home != "project" or site.is_misspelt)
-            and bool(origin.steps or site.is_misspelt)
+            and (provider != "project" or member.is_misspelt)
+            and bool(origin.steps or member.is_misspelt)
         )
-    if is_call or site.is_misspelt or suggestions.from_another_language(receiver.names, site.name):
+    if (
+        is_call
+        or member.is_misspelt
+        or suggestions.from_another_language(receiver.names, member.name)
+    ):
         return True
     if origin.root == "parameter":
-        return home == "language" and module.is_typescript
-    if home in ("language", "browser", "node"):
+        return provider == "language" and module.is_typescript
+    if provider in ("language", "browser", "node"):
         is_closed = bool(receiver.names) and _CLOSED.issuperset(receiver.names)
         is_fresh = origin.root == "import" and origin.is_path and not origin.steps[1:]
         is_fresh |= origin.is_exact and bool(origin.steps) and origin.root == "global"
         return (
             is_closed
-            or (is_fresh and site.use == "step")
-            or (module.is_typescript and home == "language")
+            or (is_fresh and member.use == "step")
+            or (module.is_typescript and provider == "language")
         )
     return (
-        site.use == "step" or module.is_typescript or (origin.is_path and origin.root == "import")
+        member.use == "step" or module.is_typescript or (origin.is_path and origin.root == "import")
     )
 
 
-def _is_in_node(site: Site, receiver: Receiver, builtin: str) -> bool:
+def _is_in_node(member: MemberUse, receiver: Receiver, builtin: str) -> bool:
     owners = (builtin, *receiver.names, *receiver.ancestors)
-    return "node" in receiver.homes and any(
-        is_undeclared_member(each, site.name) for each in owners
+    return "node" in receiver.providers and any(
+        is_undeclared_member(each, member.name) for each in owners
     )
 
 
-def _may_be_subtype(scene: SemanticModel, name: str, receiver: Receiver) -> bool:
-    indexes = [scene.own_types, *map(scene.library.declared, receiver.releases)]
-    if {"browser", "node", "language"} & {receiver.homes[0]}:
-        indexes += scene.built_in
-        if receiver.homes[0] == "language":  # Its own subtypes are all known to the compiler.
-            indexes = [scene.own_types]
+def _may_be_subtype(model: SemanticModel, name: str, receiver: Receiver) -> bool:
+    indexes = [model.own_types, *map(model.package_files.declared, receiver.releases)]
+    if {"browser", "node", "language"} & {receiver.providers[0]}:
+        indexes += model.built_in
+        if receiver.providers[0] == "language":  # Its own subtypes are all known to the compiler.
+            indexes = [model.own_types]
     return subtype_has(name, receiver.names, indexes)
 
 
-def _is_shipped(
-    scene: SemanticModel, holder: Holder, site: Site, receiver: Receiver, origin: Origin
+def _is_defined_at_run_time(
+    model: SemanticModel,
+    package: PackageEntry,
+    member: MemberUse,
+    receiver: Receiver,
+    origin: ValueOrigin,
 ) -> bool:
     # What `require` gives is often the very class that the declarations call the default.
     is_module = origin.root == "import" and origin.steps in ((), ("default",))
     return any(
-        confirmation.belongs_to(each, receiver, site.name)
-        or (is_module and "default" in receiver.members and confirmation.is_on_an_export(each))
-        or (confirmation.may_belong_anywhere(each) and (each.may_be_called or site.use != "call"))
-        for each in confirmation.definitions_in(scene.library, holder, site.name)
+        runtime_members.belongs_to(each, receiver, member.name)
+        or (is_module and "default" in receiver.members and runtime_members.is_on_an_export(each))
+        or (
+            runtime_members.may_belong_anywhere(each)
+            and (each.may_be_called or member.use != "call")
+        )
+        for each in runtime_members.definitions_in(model.package_files, package, member.name)
     )
 
 
 def _missing(
-    scene: SemanticModel,
+    model: SemanticModel,
     module: Module,
-    site: Site,
-    origin: Origin,
+    member: MemberUse,
+    origin: ValueOrigin,
     receiver: Receiver,
-    holders: list[Holder],
+    packages: list[PackageEntry],
 ) -> MissingName:
-    name, home = site.name, receiver.homes[0]
-    target = scene.target(origin.imported)
+    name, provider = member.name, receiver.providers[0]
+    target = model.target(origin.imported)
     is_named = receiver.names and not (origin.is_path and origin.root in ("import", "global"))
-    label = receiver.names[0] if is_named else " ".join(text(site.receiver).split())[-40:]
+    label = receiver.names[0] if is_named else " ".join(text(member.receiver).split())[-40:]
     proof = [f"{' or '.join(dict.fromkeys(receiver.names)) or label} declares no such member"]
     change = None
-    if holders and isinstance(home, Unpacked):
-        home = holders[0][0]
-        proof.append(f"the JavaScript of {home} does not define it there either")
-        subpath = target.subpath if isinstance(target, Package) else "."
+    if packages and isinstance(provider, Unpacked):
+        provider = packages[0][0]
+        proof.append(f"the JavaScript of {provider} does not define it there either")
+        subpath = target.subpath if isinstance(target, PackageTarget) else "."
 
         def has(other: Unpacked) -> bool:
-            holder = other, confirmation.entries_of(other, subpath, "require")
-            found = confirmation.definitions_in(scene.library, holder, name)
-            return any(confirmation.belongs_to(each, receiver, name) for each in found)
+            package = other, runtime_members.entries_of(other, subpath, "require")
+            found = runtime_members.definitions_in(model.package_files, package, name)
+            return any(runtime_members.belongs_to(each, receiver, name) for each in found)
 
-        change = find_change(scene.library, home, f"{subpath} {receiver.names} {label} {name}", has)
-    elif home == "node":
-        builtin = [target.name] if isinstance(target, Builtin) and origin.is_path else []
-        change = change_in_node(scene, lineage([*builtin, *receiver.names], scene.built_in), name)
-    is_built_in = home in ("language", "browser", "node")
+        change = find_change(
+            model.package_files, provider, f"{subpath} {receiver.names} {label} {name}", has
+        )
+    elif provider == "node":
+        builtin = [target.name] if isinstance(target, BuiltinTarget) and origin.is_path else []
+        change = change_in_node(
+            model, with_supertypes([*builtin, *receiver.names], model.built_in), name
+        )
+    is_built_in = provider in ("language", "browser", "node")
     hint = suggestions.nearest_hint(name, receiver.members)
     if "Promise" in receiver.names:
         hint = "This is a promise: `await` it first."
     return MissingName(
         name=f"{label}.{name}",
-        product=scene.product(home),
-        location=module.locate(site.place),
+        product=model.product(provider),
+        location=module.locate(member.place),
         proof=(*proof, "the program neither sets it nor tests for it"),
-        confidence=0.95 if site.use == "call" else 0.85,
+        confidence=0.95 if member.use == "call" else 0.85,
         change=change,
         lookalike=suggestions.from_another_language(receiver.names, name) if is_built_in else None,
         hint=hint,
@@ -275,9 +309,9 @@ def _missing(
     )
 
 
-def _api(target: Target | None, origin: Origin, receiver: Receiver, name: str) -> str | None:
+def _api(target: Target | None, origin: ValueOrigin, receiver: Receiver, name: str) -> str | None:
     steps = [x for x in origin.steps if x != "default"] if origin.is_path else receiver.names[:1]
     path = ".".join([*steps, name])
-    if isinstance(target, Package):
+    if isinstance(target, PackageTarget):
         return f"npm:{target.name}{target.subpath[1:]}#{path}"
-    return f"node:{target.name}#{path}" if isinstance(target, Builtin) else None
+    return f"node:{target.name}#{path}" if isinstance(target, BuiltinTarget) else None

@@ -12,8 +12,8 @@ from sayso.code.languages.javascript.parse.module import Module
 from sayso.code.languages.javascript.parse.syntax import ancestors, field, kind, occurrences, text
 from sayso.code.languages.javascript.project.runtime import runs_as_written
 from sayso.code.languages.javascript.resolve import suggestions
-from sayso.code.languages.javascript.resolve.confirmation import entries_of
 from sayso.code.languages.javascript.resolve.import_edits import import_edits
+from sayso.code.languages.javascript.resolve.runtime_members import entries_of
 from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
 from sayso.code.unknowns import ASKERS_NAME, UNSEEN_GLOBALS
 from sayso.core.claims import Unknown
@@ -36,7 +36,9 @@ _PROVIDED = frozenset(
     """.split()
 )
 _LINT_GLOBALS = re.compile(r"(?s)/[/*]\s*(?:globals?|exported)\b(.*?)(?:\*/|\n\s*\n)")
-_STANDS_IN = re.compile(r"(?i)(?:your|my|some)[_A-Z].*|foo|bar|baz|do[A-Z]?Something\w*|x{3,}")
+_PLACEHOLDER_NAME = re.compile(
+    r"(?i)(?:your|my|some)[_A-Z].*|foo|bar|baz|do[A-Z]?Something\w*|x{3,}"
+)
 _ONLY_IN_COMMONJS = {
     "require": "Use `import`, or make one with `createRequire(import.meta.url)`.",
     "__dirname": "Use `import.meta.dirname`.",
@@ -46,28 +48,28 @@ _ONLY_IN_COMMONJS = {
 }
 
 
-def check_names(scene: SemanticModel, module: Module) -> Iterator[UndefinedName]:
-    around = scene.project.around(module.folder)
+def check_names(model: SemanticModel, module: Module) -> Iterator[UndefinedName]:
+    around = model.project.context_of(module.folder)
     # A script in a page shares its globals with the others there.
     is_closed = module.is_esm or module.suffix == "cjs" or bool(module.imports)
     is_closed &= not module.in_answer or bool(module.imports)
-    rulings, judged = scene.rulings(module), set()
-    for complaint, node in scene.complained_of(module, *_UNDEFINED):
+    results, seen = model.results(module), set()
+    for diagnostic, node in model.unhandled_diagnostics(module, *_UNDEFINED):
         name = text(node)
-        if name in judged or node.type not in ("identifier", "shorthand_property_identifier"):
+        if name in seen or node.type not in ("identifier", "shorthand_property_identifier"):
             continue
-        judged.add(name)
-        if reason := _excuse(scene, module, node):
-            rulings.doubt("name", node, reason)
+        seen.add(name)
+        if reason := _exemption(model, module, node):
+            results.mark_unknown("name", node, reason)
             continue
-        close = re.search(r"Did you mean (?:the \w+ member )?'(.+)'", complaint.text)
+        close = re.search(r"Did you mean (?:the \w+ member )?'(.+)'", diagnostic.text)
         lookalike = suggestions.from_another_language(["globals"], name)
         lookalike = lookalike if usage.use_of(node) == "call" or name[0].isupper() else None
-        missing = _missing_import(scene, module, node) if is_closed else None
-        is_sure = bool(close) and complaint.code != 2552
+        missing = _missing_import(model, module, node) if is_closed else None
+        is_sure = bool(close) and diagnostic.code != 2552
         if not module.in_answer and not is_sure and (around.has_unseen_globals or not is_closed):
             if not (close and is_closed) and not (missing and "node:" in missing):
-                rulings.doubt("name", node, UNSEEN_GLOBALS)
+                results.mark_unknown("name", node, UNSEEN_GLOBALS)
                 continue
             missing = missing if missing and "node:" in missing else None
         # In an excerpt, `error` is the asker's variable, and no slip for `Error`.
@@ -79,83 +81,88 @@ def check_names(scene: SemanticModel, module: Module) -> Iterator[UndefinedName]
             missing_import=missing,
             lookalike=None if missing or (module.in_answer and name.islower()) else lookalike,
             edits=import_edits(module, missing, node)
-            if missing and _is_sole(scene, module, node)
+            if missing and _is_sole(model, module, node)
             else (),
             hint=None if is_other_word else close and f"Did you mean `{close[1]}`?",
         )
-    for _, node in scene.complained_of(module, *_UNDEFINED, *_UNDECLARED):
-        if (name := text(node)) not in judged:
-            judged.add(name)
-            rulings.doubt("name", node, ASKERS_NAME if module.in_answer else UNSEEN_GLOBALS)
-    if runs_as_written(scene.project, module):
+    for _, node in model.unhandled_diagnostics(module, *_UNDEFINED, *_UNDECLARED):
+        if (name := text(node)) not in seen:
+            seen.add(name)
+            results.mark_unknown("name", node, ASKERS_NAME if module.in_answer else UNSEEN_GLOBALS)
+    if runs_as_written(model.project, module):
         yield from _of_commonjs(module)
 
 
-def _excuse(scene: SemanticModel, module: Module, node: Node) -> Unknown | None:
-    if usage.is_tested(module, text(node)) or usage.is_provided_for(node):
+def _exemption(model: SemanticModel, module: Module, node: Node) -> Unknown | None:
+    if usage.is_tested(module, text(node)) or usage.tolerates_failure(node):
         return exemptions.GUARDED_USE
-    if not _is_provided(scene, module, node):
+    if not _is_provided(model, module, node):
         return None
     return ASKERS_NAME if module.in_answer and text(node) not in _PROVIDED else UNSEEN_GLOBALS
 
 
-def _is_provided(scene: SemanticModel, module: Module, node: Node) -> bool:
+def _is_provided(model: SemanticModel, module: Module, node: Node) -> bool:
     name = text(node)
     if name in _PROVIDED or name[0] in "$_":
         return True
     if name.isupper() and len(name) > 1:
-        return not module.in_answer and scene.project.around(module.folder).is_built
+        return not module.in_answer and model.project.context_of(module.folder).is_built
     if any(above.type.startswith(("type_", "with_", "nested_type")) for above in ancestors(node)):
         return True
     if module.in_answer:
         word = re.compile(rf"(?<![\w$]){re.escape(name)}(?![\w$])")
-        if _STANDS_IN.fullmatch(name) or word.search(scene.prompt):
+        if _PLACEHOLDER_NAME.fullmatch(name) or word.search(model.prompt):
             return True
-        blocks = (each for each in scene.mentioning(name) if each.in_answer)
+        blocks = (each for each in model.mentioning(name) if each.in_answer)
         return any(name in each.scopes.top_level for each in blocks)
     if any(name in re.findall(r"[\w$]+", each) for each in _LINT_GLOBALS.findall(module.text)):
         return True
     if "no-undef" in module.text or module.source.kind == "component":
-        return "no-undef" in module.text or _is_in_another_script(scene, module, name)
+        return "no-undef" in module.text or _is_in_another_script(model, module, name)
     is_set = re.compile(rf"(?m)^\s*{re.escape(name)}\s*=[^=>]")
     return any(
         each.owner in ("global", "globalThis", "window", "self", "globals", "root")
-        for _, each in scene.definitions(name)
+        for _, each in model.definitions(name)
     ) or (not module.is_esm and bool(is_set.search(module.text)))
 
 
-def _is_in_another_script(scene: SemanticModel, module: Module, name: str) -> bool:
-    others = (each for each in scene.mentioning(name) if each.source.file == module.source.file)
+def _is_in_another_script(model: SemanticModel, module: Module, name: str) -> bool:
+    others = (each for each in model.mentioning(name) if each.source.file == module.source.file)
     is_reactive = f"$: {name}" in module.text
     return is_reactive or any(name in each.scopes.top_level for each in others)
 
 
-def _missing_import(scene: SemanticModel, module: Module, node: Node) -> str | None:
-    return next(_imports_that_fit(scene, module, node), None)
+def _missing_import(model: SemanticModel, module: Module, node: Node) -> str | None:
+    return next(_imports_that_fit(model, module, node), None)
 
 
-def _is_sole(scene: SemanticModel, module: Module, node: Node) -> bool:
+def _is_sole(model: SemanticModel, module: Module, node: Node) -> bool:
     """Whether one import fits, and the project has nothing of its own by that name."""
-    others = (each for each in scene.mentioning(text(node)) if each is not module)
+    others = (each for each in model.mentioning(text(node)) if each is not module)
     is_exported = re.compile(rf"export (?:async )?\w+ {re.escape(text(node))}\b")
     is_own = any(is_exported.search(each.text) for each in others)
-    return len(set(_imports_that_fit(scene, module, node))) == 1 and not is_own
+    return len(set(_imports_that_fit(model, module, node))) == 1 and not is_own
 
 
-def _imports_that_fit(scene: SemanticModel, module: Module, node: Node) -> Iterator[str]:
+def _imports_that_fit(model: SemanticModel, module: Module, node: Node) -> Iterator[str]:
     name, parent = text(node), node.parent
-    if scene.node and kind(parent) == "member_expression" and builtins.builtin_name(name):
-        owners = scene.library.declared(scene.node).owners.get(text(field(parent, "property")), ())
+    if model.node and kind(parent) == "member_expression" and builtins.builtin_name(name):
+        owners = model.package_files.declared(model.node).owners.get(
+            text(field(parent, "property")), ()
+        )
         if name in owners or (name == "path" and "PlatformPath" in owners):
             as_statement = f"import {name} from 'node:{name}'"
             yield as_statement if module.is_esm else f"const {name} = require('node:{name}')"
     if usage.use_of(node) != "call" or (module.in_answer and not re.match(r"use[A-Z]", name)):
         return
-    for importer, each, package in scene.packages:
+    for importer, each, package in model.packages:
         for entry in (
             entries_of(package.release, package.subpath, each.style) if importer is module else ()
         ):
-            if name in scene.library.exports(package.release, entry, resolution.NODE_IMPORT).names:
+            if (
+                name
+                in model.package_files.exports(package.release, entry, resolution.NODE_IMPORT).names
+            ):
                 as_statement = f"import {{ {name} }} from '{each.specifier}'"
                 yield (
                     as_statement

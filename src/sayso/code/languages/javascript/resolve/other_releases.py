@@ -5,27 +5,27 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from sayso.code.facts.apis import ReleaseChange
-from sayso.code.languages.javascript.package_files.library import Library
+from sayso.code.languages.javascript.package_files.reader import PackageFiles
 from sayso.core.errors import UnavailableError
 from sayso.packages import semver
 from sayso.packages.npm import versions
 from sayso.packages.npm.release import Unpacked
 
 _NODE_TYPES = "@types/node"
-_LARGE = 5000
+_MAX_FILES_FOR_FULL_SEARCH = 5000
 """Of a release with more files, only the series before it is fetched."""
 _STRIDES = (1, 2, 3, 6, 12)
 
 
-class _Finding(Struct):
+class _SearchResult(Struct):
     change: ReleaseChange | None
 
 
 def find_change(
-    library: Library, release: Unpacked, question: str, has: Callable[[Unpacked], bool]
+    package_files: PackageFiles, release: Unpacked, question: str, has: Callable[[Unpacked], bool]
 ) -> ReleaseChange | None:
     """`question` names what `has` asks, for the cache. An outage only costs the detail."""
-    npm = library.npm
+    npm = package_files.npm
 
     def present(version: str) -> bool:
         return has(npm.release(release.name, version))
@@ -35,11 +35,15 @@ def find_change(
         if not package or not (latest := package.tags.get("latest")):
             return None
 
-        def search() -> _Finding:
+        def search() -> _SearchResult:
             known = [each.version for each in package.releases]
-            return _Finding(_newer(release, latest, present) or _older(release, known, present))
+            return _SearchResult(
+                _newer(release, latest, present) or _older(release, known, present)
+            )
 
-        return library.kept(f"{release.key} {question} {latest}", _Finding, search).change
+        return package_files.cached(
+            f"{release.key} {question} {latest}", _SearchResult, search
+        ).change
     except UnavailableError:
         return None
 
@@ -63,7 +67,7 @@ def _older(
     stable = [each for each in earlier if not each.startswith("0.")]
     earlier = earlier if now.startswith("0.") else earlier[: len(stable) + 1]
     steps = [release.version, *earlier]
-    strides = _STRIDES[:1] if len(release.paths) > _LARGE else _STRIDES
+    strides = _STRIDES[:1] if len(release.paths) > _MAX_FILES_FOR_FULL_SEARCH else _STRIDES
     lacking = 0
     for having in sorted({min(stride, len(earlier)) for stride in strides} - {0}):
         if not present(steps[having]):

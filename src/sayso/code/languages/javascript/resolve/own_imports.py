@@ -6,23 +6,23 @@ from posixpath import basename, dirname, normpath
 
 from sayso.code.facts.apis import MissingName
 from sayso.code.languages.javascript import exemptions
-from sayso.code.languages.javascript.dependencies.linker import Package
+from sayso.code.languages.javascript.dependencies.linker import PackageTarget
 from sayso.code.languages.javascript.package_files.exports import read_exports
 from sayso.code.languages.javascript.parse.definitions import definitions
 from sayso.code.languages.javascript.parse.imports import Import
 from sayso.code.languages.javascript.parse.module import Module
 from sayso.code.languages.javascript.parse.syntax import kind, text
-from sayso.code.languages.javascript.project.own_modules import Own
+from sayso.code.languages.javascript.project.own_modules import OwnModule
 from sayso.code.languages.javascript.project.runtime import runs_as_written
 from sayso.code.languages.javascript.resolve import suggestions
-from sayso.code.languages.javascript.resolve.exported import (
+from sayso.code.languages.javascript.resolve.requested_exports import (
     NO_SUCH_EXPORT,
     OWN_DEFAULT,
     UNTYPED,
-    Asked,
-    asked_of,
+    RequestedExport,
     is_guarded,
-    refuted,
+    refute_export,
+    requested_exports,
 )
 from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
 from sayso.code.suggestions import nearest
@@ -37,53 +37,57 @@ _COMPUTES_EXPORTS = re.compile(
 
 
 def check_own(
-    scene: SemanticModel, module: Module, imported: Import, own: Own
+    model: SemanticModel, module: Module, imported: Import, own: OwnModule
 ) -> Iterator[MissingName]:
-    rulings = scene.rulings(module)
-    rulings.note(
+    results = model.results(module)
+    results.note(
         imported.node, Confirmed(f"it is {own.path}", _PRODUCT) if own.path else OWN_MODULE
     )
     if own.missing:
-        faults = _no_such_file(scene, module, imported, own.missing)
+        missing = _no_such_file(model, module, imported, own.missing)
     else:
-        faults = _not_in_full(scene, module, imported, own.path) if own.path else iter(())
-    yield from (rulings.refute("import", imported.node, each) for each in faults)
-    if not (other := scene.modules.get(own.path or "")):
+        missing = _missing_extension(model, module, imported, own.path) if own.path else iter(())
+    yield from (results.refute("import", imported.node, each) for each in missing)
+    if not (other := model.modules.get(own.path or "")):
         for each in imported.named:
-            rulings.doubt("import", each.node, _UNREAD if own.path else OWN_MODULE)
+            results.mark_unknown("import", each.node, _UNREAD if own.path else OWN_MODULE)
         return
-    for asked in asked_of(scene, module, imported):
-        if scene.codes_at(module, asked.node) & NO_SUCH_EXPORT:
-            result = _judge(scene, module, imported, asked, other)
+    for requested in requested_exports(model, module, imported):
+        if model.codes_at(module, requested.node) & NO_SUCH_EXPORT:
+            result = _resolve(model, module, imported, requested, other)
             if isinstance(result, MissingName):
-                yield refuted(scene, module, asked, result)
+                yield refute_export(model, module, requested, result)
             elif result:
-                rulings.note(asked.node, result)
+                results.note(requested.node, result)
 
 
-def _judge(
-    scene: SemanticModel, module: Module, imported: Import, asked: Asked, other: Module
+def _resolve(
+    model: SemanticModel,
+    module: Module,
+    imported: Import,
+    requested: RequestedExport,
+    other: Module,
 ) -> MissingName | Confirmed | Unknown | None:
     """None for a member of a function or a class, which is judged as any other member is."""
     exports = read_exports(other.path, other.data)
-    if asked.is_member and exports.may_be_called:
+    if requested.is_member and exports.may_be_called:
         return None
-    scene.settled.add((module, asked.node.start_byte))
-    if asked.name in exports.names:
+    model.handled.add((module, requested.node.start_byte))
+    if requested.name in exports.names:
         return Confirmed(f"{other.path} exports it", _PRODUCT)
-    if not _is_whole(scene, other, set()):
+    if not _has_known_exports(model, other, set()):
         return exemptions.UNREAD_EXPORTS
-    if is_guarded(scene, module, imported, asked):
+    if is_guarded(model, module, imported, requested):
         return exemptions.GUARDED_USE
-    is_default = asked.name == "default"
+    is_default = requested.name == "default"
     if not exports.is_esm and is_default:
         return Confirmed(OWN_DEFAULT, _PRODUCT)
     if not exports.is_esm and (
-        exports.may_be_called or definitions(other.root, other.data, asked.name)
+        exports.may_be_called or definitions(other.root, other.data, requested.name)
     ):
         return exemptions.UNREAD_EXPORTS
-    label = "the default export" if is_default else f"the export `{asked.name}`"
-    name = text(asked.node)
+    label = "the default export" if is_default else f"the export `{requested.name}`"
+    name = text(requested.node)
     hint = suggestions.nearest_hint(name, exports.names)
     if is_default and name in exports.names:
         hint = f"Use `import {{ {name} }}`."
@@ -92,14 +96,14 @@ def _judge(
     return MissingName(
         name=f"{label} of {imported.specifier}",
         product=_PRODUCT,
-        location=module.locate(asked.place),
+        location=module.locate(requested.place),
         proof=(f"{other.path} exports no such name",),
         confidence=0.95,
         hint=hint,
     )
 
 
-def _is_whole(scene: SemanticModel, module: Module, seen: set[Module]) -> bool:
+def _has_known_exports(model: SemanticModel, module: Module, seen: set[Module]) -> bool:
     """Whether the compiler could see all that it exports."""
     if module in seen:
         return True
@@ -109,33 +113,33 @@ def _is_whole(scene: SemanticModel, module: Module, seen: set[Module]) -> bool:
         return (
             is_commonjs
             and not _COMPUTES_EXPORTS.search(module.text)
-            and not read_exports(module.path, module.data).passed_on
+            and not read_exports(module.path, module.data).reexports
         )
     for each in module.imports:
         statement = each.node.parent
         if statement and any(kind(child) == "*" for child in statement.children):
-            target = scene.target(each)
-            inner = scene.modules.get(target.path or "") if isinstance(target, Own) else None
-            is_typed = isinstance(target, Package) and (
+            target = model.target(each)
+            inner = model.modules.get(target.path or "") if isinstance(target, OwnModule) else None
+            is_typed = isinstance(target, PackageTarget) and (
                 target.types or target.release.declares_types
             )
-            if not (_is_whole(scene, inner, seen) if inner else is_typed):
+            if not (_has_known_exports(model, inner, seen) if inner else is_typed):
                 return False
     return True
 
 
 def _no_such_file(
-    scene: SemanticModel, module: Module, imported: Import, place: str
+    model: SemanticModel, module: Module, imported: Import, place: str
 ) -> Iterator[MissingName]:
-    in_project = module.source.file and scene.project.around(module.folder).manifests
+    in_project = module.source.file and model.project.context_of(module.folder).manifests
     is_declared = (
         module.is_typescript
         and imported.style != "require"
-        and not (scene.codes_at(module, imported.node) & UNTYPED)
+        and not (model.codes_at(module, imported.node) & UNTYPED)
     )
     if not in_project or module.in_answer or imported.optional or is_declared:
         return
-    beside = (basename(path) for path in scene.project.texts if dirname(path) == dirname(place))
+    beside = (basename(path) for path in model.project.texts if dirname(path) == dirname(place))
     stems = {name.partition(".")[0].replace("-", "_"): name for name in beside}
     close = nearest(basename(place).partition(".")[0].replace("-", "_"), stems)
     yield MissingName(
@@ -148,14 +152,14 @@ def _no_such_file(
     )
 
 
-def _not_in_full(
-    scene: SemanticModel, module: Module, imported: Import, path: str
+def _missing_extension(
+    model: SemanticModel, module: Module, imported: Import, path: str
 ) -> Iterator[MissingName]:
     is_relative = imported.specifier.startswith(".") and imported.style != "require"
     if not is_relative or module.is_typescript or not path.endswith((".js", ".mjs", ".cjs")):
         return
     written = normpath(f"{module.folder or '.'}/{imported.specifier}")
-    if written != path and path.startswith(written) and runs_as_written(scene.project, module):
+    if written != path and path.startswith(written) and runs_as_written(model.project, module):
         yield MissingName(
             name=f"the module {imported.specifier}",
             product=_PRODUCT,

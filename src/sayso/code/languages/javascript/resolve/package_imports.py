@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from sayso.code.facts import Fact
 from sayso.code.facts.apis import CalledModule, MissingName
 from sayso.code.languages.javascript import exemptions
-from sayso.code.languages.javascript.dependencies.linker import Package
+from sayso.code.languages.javascript.dependencies.linker import PackageTarget
 from sayso.code.languages.javascript.package_files.exports import Exports
 from sayso.code.languages.javascript.parse import usage
 from sayso.code.languages.javascript.parse.definitions import Definition
@@ -19,24 +19,24 @@ from sayso.code.languages.javascript.parse.uses import call_at
 from sayso.code.languages.javascript.project.jsonc import table_in
 from sayso.code.languages.javascript.project.runtime import runs_as_written
 from sayso.code.languages.javascript.resolve import suggestions
-from sayso.code.languages.javascript.resolve.confirmation import (
-    definitions_in,
-    entries_of,
-    is_put_together,
-)
-from sayso.code.languages.javascript.resolve.exported import (
+from sayso.code.languages.javascript.resolve.other_releases import find_change
+from sayso.code.languages.javascript.resolve.requested_exports import (
     NO_SUCH_EXPORT,
     OWN_DEFAULT,
     UNTYPED,
-    Asked,
-    asked_of,
-    holders_of,
+    RequestedExport,
     is_guarded,
-    refuted,
+    module_references,
+    refute_export,
+    requested_exports,
 )
-from sayso.code.languages.javascript.resolve.other_releases import find_change
+from sayso.code.languages.javascript.resolve.runtime_members import (
+    definitions_in,
+    entries_of,
+    is_computed_name,
+)
 from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
-from sayso.code.languages.javascript.resolve.untyped import check_untyped, is_nowhere
+from sayso.code.languages.javascript.resolve.untyped import check_untyped, is_defined_nowhere
 from sayso.code.suggestions import nearest
 from sayso.core.claims import Confirmed, Unknown
 from sayso.packages.npm import resolution
@@ -48,54 +48,58 @@ _OF_EVERY_MODULE = frozenset({"then", "__esModule", "hasOwnProperty", "toString"
 
 class PackageImport:
     def __init__(
-        self, scene: SemanticModel, module: Module, imported: Import, package: Package
+        self, model: SemanticModel, module: Module, imported: Import, package: PackageTarget
     ) -> None:
-        self._scene = scene
+        self._model = model
         self._module = module
         self._import = imported
         self._package = package
         self._release = package.release
-        self._library = scene.library
-        self._rulings = scene.rulings(module)
+        self._package_files = model.package_files
+        self._results = model.results(module)
         self._is_require = imported.style == "require"
-        self._is_native = not self._is_require and runs_as_written(scene.project, module)
+        self._is_native = not self._is_require and runs_as_written(model.project, module)
         # To TypeScript, `require` is a function that gives anything.
         is_lost = module.is_typescript and self._is_require and bool(imported.value)
-        self._is_typed = not is_lost and not scene.codes_at(module, imported.node) & UNTYPED
+        self._is_typed = not is_lost and not model.codes_at(module, imported.node) & UNTYPED
 
     def check(self) -> Iterator[Fact]:
-        node, rulings, subpath = self._import.node, self._rulings, self._package.subpath
+        node, results, subpath = self._import.node, self._results, self._package.subpath
         if not (path := resolution.resolve(self._release, subpath, None)):
             result = self._no_such_file()
             if isinstance(result, MissingName):
-                yield rulings.refute("import", node, result)
+                yield results.refute("import", node, result)
             else:
-                rulings.note(node, result)
+                results.note(node, result)
             return
-        if self._is_native and self._needs_an_ending():
-            fact = self._missing_file("an ES module must name the file in full", self._in_full())
-            yield rulings.refute("import", node, fact)
+        if self._is_native and self._needs_extension():
+            fact = self._missing_file(
+                "an ES module must name the file in full", self._with_extension()
+            )
+            yield results.refute("import", node, fact)
             return
         [path] = entries_of(self._release, subpath, self._import.style) or [path]
-        rulings.note(node, Confirmed(f"it ships {path}", str(self._release)))
+        results.note(node, Confirmed(f"it ships {path}", str(self._release)))
         if views := self._views(self._release):
             for each in (self, *self._defaults(views)):
                 yield from each._check_names(views)
             yield from self._called(views)
             if not self._is_typed:
-                yield from check_untyped(self._scene, self._module, self._import, self._package)
+                yield from check_untyped(self._model, self._module, self._import, self._package)
 
     def _views(self, release: Unpacked) -> list[Exports]:
         """What it exports to Node, and to a bundler if one may be at work."""
         kinds = [resolution.NODE_REQUIRE if self._is_require else resolution.NODE_IMPORT]
-        is_bundled = self._scene.project.around(self._module.folder).is_built
+        is_bundled = self._model.project.context_of(self._module.folder).is_built
         if not self._is_native and (is_bundled or not self._is_require):
             kinds.append(resolution.BUNDLER)
         found = {
             resolution.resolve(release, self._package.subpath, each): each
             for each in reversed(kinds)
         }
-        return [self._library.exports(release, path, each) for path, each in found.items() if path]
+        return [
+            self._package_files.exports(release, path, each) for path, each in found.items() if path
+        ]
 
     def _defaults(self, views: list[Exports]) -> Iterator["PackageImport"]:
         """The default of a CommonJS module is the module itself."""
@@ -104,100 +108,112 @@ class PackageImport:
         for each in self._import.named:
             if each.name == "default" and each.local and not each.type_only:
                 whole = replace(self._import, named=[], whole=each.local)
-                yield PackageImport(self._scene, self._module, whole, self._package)
+                yield PackageImport(self._model, self._module, whole, self._package)
 
     def _check_names(self, views: list[Exports]) -> Iterator[MissingName]:
-        shipped = Confirmed("its JavaScript exports it", str(self._release))
+        exported_at_run_time = Confirmed("its JavaScript exports it", str(self._release))
         for each in self._import.named:
             if any(each.name in view.names for view in views):
-                self._rulings.note(each.node, shipped)
-        for asked in asked_of(self._scene, self._module, self._import):
-            is_shipped = any(asked.name in view.names for view in views)
-            if not (result := shipped if is_shipped else self._judge(asked, views)):
+                self._results.note(each.node, exported_at_run_time)
+        for requested in requested_exports(self._model, self._module, self._import):
+            is_exported = any(requested.name in view.names for view in views)
+            if not (
+                result := exported_at_run_time if is_exported else self._resolve(requested, views)
+            ):
                 continue
-            self._scene.settled.add((self._module, asked.node.start_byte))
+            self._model.handled.add((self._module, requested.node.start_byte))
             if isinstance(result, MissingName):
-                yield refuted(self._scene, self._module, asked, result)
+                yield refute_export(self._model, self._module, requested, result)
             elif result is exemptions.OTHER_BUILD:
-                self._rulings.doubt("member" if asked.is_member else "import", asked.node, result)
+                self._results.mark_unknown(
+                    "member" if requested.is_member else "import", requested.node, result
+                )
             else:
-                self._rulings.note(asked.node, result)
+                self._results.note(requested.node, result)
 
-    def _judge(
-        self, asked: Asked, views: list[Exports]
+    def _resolve(
+        self, requested: RequestedExport, views: list[Exports]
     ) -> MissingName | Confirmed | Unknown | None:
         """For a name that no view lists. None leaves it to be judged as any other member is."""
-        scene, name = self._scene, asked.name
-        if not all(view.is_whole for view in views):
+        model, name = self._model, requested.name
+        if not all(view.is_complete for view in views):
             return exemptions.UNREAD_EXPORTS
         if name in _OF_EVERY_MODULE:
             return exemptions.OPEN_TYPE
         is_esm = all(view.is_esm and not view.may_be_called for view in views)
         is_declared = (
-            self._is_typed and not scene.codes_at(self._module, asked.node) & NO_SUCH_EXPORT
+            self._is_typed and not model.codes_at(self._module, requested.node) & NO_SUCH_EXPORT
         )
-        is_guessed = asked.is_member and not is_esm
+        is_guessed = requested.is_member and not is_esm
         if is_guessed and is_declared:
             return None
-        if is_guarded(scene, self._module, self._import, asked):
+        if is_guarded(model, self._module, self._import, requested):
             return exemptions.GUARDED_USE
         if is_guessed and self._is_typed and any(view.may_be_called for view in views):
             return None  # Of a function or a class, which the compiler knows more about.
         if name == "default":
             if not is_esm:
                 return Confirmed(OWN_DEFAULT, str(self._release))
-            if asked.is_linked and not asked.type_only and not self._is_only_a_type(asked):
-                return self._missing_export(asked, views)
+            if (
+                requested.is_linked
+                and not requested.type_only
+                and not self._is_only_a_type(requested)
+            ):
+                return self._missing_export(requested, views)
             return exemptions.UNDECLARED_READ
-        return self._judge_name(asked, views, is_esm, is_declared)
+        return self._resolve_name(requested, views, is_esm, is_declared)
 
-    def _judge_name(
-        self, asked: Asked, views: list[Exports], is_esm: bool, is_declared: bool
+    def _resolve_name(
+        self, requested: RequestedExport, views: list[Exports], is_esm: bool, is_declared: bool
     ) -> MissingName | Unknown:
-        may_be_type = asked.type_only or (asked.is_linked and self._module.is_typescript)
-        if may_be_type and (is_declared or not self._is_typed) and self._is_only_a_type(asked):
-            if self._is_native and is_declared and is_esm and not asked.type_only:
+        may_be_type = requested.type_only or (requested.is_linked and self._module.is_typescript)
+        if may_be_type and (is_declared or not self._is_typed) and self._is_only_a_type(requested):
+            if self._is_native and is_declared and is_esm and not requested.type_only:
                 hint = "Node only strips types from a file: write `import type`."
-                return replace(self._missing_export(asked, views), hint=hint, change=None)
+                return replace(self._missing_export(requested, views), hint=hint, change=None)
             return exemptions.UNREAD_EXPORTS if is_declared else exemptions.UNTYPED_PACKAGE
-        if self._is_native and asked.is_linked and not is_esm and not asked.type_only:
-            is_hidden = is_declared or (not self._is_typed and self._is_defined(asked.name, views))
-            return self._missing_export(asked, views, is_hidden)
+        if self._is_native and requested.is_linked and not is_esm and not requested.type_only:
+            is_hidden = is_declared or (
+                not self._is_typed and self._is_defined(requested.name, views)
+            )
+            return self._missing_export(requested, views, is_hidden)
         if is_declared and (may_be_type or not is_esm):
             return exemptions.UNREAD_EXPORTS
         if is_declared and self._has_other_builds():
             return exemptions.OTHER_BUILD
-        if not is_esm and self._is_defined(asked.name, views):
+        if not is_esm and self._is_defined(requested.name, views):
             return exemptions.UNDECLARED_MEMBER if self._is_typed else exemptions.UNTYPED_PACKAGE
-        return self._missing_export(asked, views)
+        return self._missing_export(requested, views)
 
-    def _is_only_a_type(self, asked: Asked) -> bool:
+    def _is_only_a_type(self, requested: RequestedExport) -> bool:
         if not self._module.is_typescript:
             return False
-        local = next((each.local for each in self._import.named if each.node == asked.node), None)
+        local = next(
+            (each.local for each in self._import.named if each.node == requested.node), None
+        )
         uses = self._module.scopes.references(local) if local else []
         return not any(usage.use_of(each) == "call" for each in uses)
 
     def _has_other_builds(self) -> bool:
         """It declares the name, and a build for some other platform may have it."""
-        return not self._is_native and self._scene.project.around(self._module.folder).is_built
+        return not self._is_native and self._model.project.context_of(self._module.folder).is_built
 
     def _is_defined(self, name: str, views: list[Exports]) -> bool:
         """Whether CommonJS code may put it on its exports in a way that no lexer follows."""
         holder = self._release, entries_of(self._release, self._package.subpath, "require")
         if not self._is_typed:
-            return not is_nowhere(self._scene, holder, name, is_direct=True)
+            return not is_defined_nowhere(self._model, holder, name, is_direct=True)
         exported = {each for view in views for each in view.names}
         is_callable = any(view.may_be_called for view in views)
-        return is_put_together(self._library, holder, name, exported) or any(
+        return is_computed_name(self._package_files, holder, name, exported) or any(
             is_callable or _may_be_exported(each, exported)
-            for each in definitions_in(self._library, holder, name)
+            for each in definitions_in(self._package_files, holder, name)
         )
 
     def _missing_export(
-        self, asked: Asked, views: list[Exports], is_hidden: bool = False
+        self, requested: RequestedExport, views: list[Exports], is_hidden: bool = False
     ) -> MissingName:
-        name, specifier = asked.name, self._import.specifier
+        name, specifier = requested.name, self._import.specifier
         exported = {each for view in views for each in view.names}
         proof = f"the JavaScript that {specifier} loads exports no such name"
         hint, change = None, None
@@ -205,7 +221,7 @@ class PackageImport:
             proof = f"{specifier} is CommonJS, and Node finds only the exports that it spells out"
             hint = f"Import the default, and take `{name}` from that."
         elif name == "default":
-            local = text(asked.node)
+            local = text(requested.node)
             named = f"{{ {local} }}" if local in exported else f"* as {local}"
             hint = f"Use `import {named} from '{specifier}'`."
         elif self._is_require and views[0].is_esm and "default" in exported:
@@ -221,16 +237,16 @@ class PackageImport:
                 holder = release, entries_of(release, self._package.subpath, "require")
                 return name == "default" or any(
                     each.how in ("key", "assigned") and len(each.siblings & exported) > 1
-                    for each in definitions_in(self._library, holder, name)
+                    for each in definitions_in(self._package_files, holder, name)
                 )
 
-            change = find_change(self._library, self._release, f"{specifier} {name}", has)
+            change = find_change(self._package_files, self._release, f"{specifier} {name}", has)
         label = "the default export" if name == "default" else f"the export `{name}`"
         label = f"the named export `{name}`" if is_hidden else label
         return MissingName(
             name=label if self._package.subpath == "." else f"{label} of {specifier}",
             product=str(self._release),
-            location=self._module.locate(asked.place),
+            location=self._module.locate(requested.place),
             proof=(proof,),
             confidence=0.99 if self._is_typed or views[0].is_esm else 0.9,
             change=change,
@@ -244,7 +260,9 @@ class PackageImport:
             for entry in entries_of(self._release, subpath, self._import.style):
                 if (
                     name
-                    in self._library.exports(self._release, entry, resolution.NODE_IMPORT).names
+                    in self._package_files.exports(
+                        self._release, entry, resolution.NODE_IMPORT
+                    ).names
                 ):
                     return self._package.name + subpath[1:]
         return None
@@ -254,10 +272,10 @@ class PackageImport:
         return sorted((each for each in exports if "*" not in each), key=len)
 
     def _called(self, views: list[Exports]) -> Iterator[CalledModule]:
-        if any(view.may_be_called or not view.is_whole for view in views):
+        if any(view.may_be_called or not view.is_complete for view in views):
             return
-        for holder in holders_of(self._module, self._import):
-            if usage.use_of(holder) == "call" and not usage.is_provided_for(holder):
+        for holder in module_references(self._module, self._import):
+            if usage.use_of(holder) == "call" and not usage.tolerates_failure(holder):
                 exported = {each for view in views for each in view.names}
                 meant = (
                     text(holder) if text(holder) in exported else nearest(text(holder), exported)
@@ -266,7 +284,7 @@ class PackageImport:
                 place = self._module.locate(holder)
                 if call := call_at(wrapped(holder).parent or holder):
                     proof = f"{self._import.specifier} is a module, not a function"
-                    self._rulings.refute_call(call.opening, self._import.specifier, place, proof)
+                    self._results.refute_call(call.opening, self._import.specifier, place, proof)
                 yield CalledModule(
                     module=self._import.specifier,
                     product=str(self._release),
@@ -296,13 +314,13 @@ class PackageImport:
         proof = "it ships no such file" if exports is None else "its `exports` map leads nowhere"
         return self._missing_file(proof, close and self._package.name + known[close][1:])
 
-    def _needs_an_ending(self) -> bool:
+    def _needs_extension(self) -> bool:
         subpath = self._package.subpath
         has_map = self._release.manifest.get("exports") is not None
         is_exact = subpath == "." or has_map or subpath[2:] in self._release.paths
         return not is_exact and not self._import.type_only and not self._module.is_typescript
 
-    def _in_full(self) -> str:
+    def _with_extension(self) -> str:
         found = resolution.resolve(self._release, self._package.subpath, None)
         return f"{self._package.name}/{found}"
 
@@ -319,7 +337,9 @@ class PackageImport:
             location=self._module.locate(self._import.node),
             proof=(proof,),
             confidence=0.99,
-            change=None if is_there else find_change(self._library, self._release, subpath, has),
+            change=None
+            if is_there
+            else find_change(self._package_files, self._release, subpath, has),
             hint=meant and f"Use `{meant}`.",
         )
 

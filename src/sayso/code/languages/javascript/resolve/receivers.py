@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from sayso.code.languages.javascript import exemptions
 from sayso.code.languages.javascript.compiler.program import Symbol, Type
-from sayso.code.languages.javascript.resolve.semantic_model import Home, SemanticModel
+from sayso.code.languages.javascript.resolve.semantic_model import Provider, SemanticModel
 from sayso.code.unknowns import UNKNOWN_RECEIVER
 from sayso.core.claims import Unknown
 from sayso.packages.npm.release import Unpacked
@@ -18,7 +18,7 @@ _OPEN = frozenset(
     """.split()
 )
 _MAX_BRANCHES = 60
-_DEEPEST = 12
+_MAX_DEPTH = 12
 
 
 class Receiver(Struct, kw_only=True):
@@ -26,7 +26,7 @@ class Receiver(Struct, kw_only=True):
     """Of its types, where they have names."""
     ancestors: set[str] = set()
     members: set[str] = set()
-    homes: list[Home] = []
+    providers: list[Provider] = []
     """Where its types are declared, and then where its members are."""
     is_class_itself: bool = False
     is_class: bool = False
@@ -35,20 +35,20 @@ class Receiver(Struct, kw_only=True):
 
     @property
     def releases(self) -> list[Unpacked]:
-        return [home for home in self.homes if isinstance(home, Unpacked)]
+        return [provider for provider in self.providers if isinstance(provider, Unpacked)]
 
 
-def describe(scene: SemanticModel, of: Type | None, member: str) -> Receiver | Unknown:
+def describe_receiver(model: SemanticModel, of: Type | None, member: str) -> Receiver | Unknown:
     """Unknown if it has the member in any branch, or if not all that it has can be known."""
     if not of:
         return UNKNOWN_RECEIVER
-    program = scene.program
+    program = model.program
     branches = program.branches(of) if of.is_union else [of]
     branches = [each for each in branches if not each.is_nullish]
     if not branches or len(branches) > _MAX_BRANCHES:
         return UNKNOWN_RECEIVER
     receiver = Receiver()
-    member_homes: list[Home] = []
+    member_providers: list[Provider] = []
     for branch in branches:
         # A type parameter's constraint says only the least that the value has.
         if not (
@@ -62,57 +62,59 @@ def describe(scene: SemanticModel, of: Type | None, member: str) -> Receiver | U
         if any(each.name == member for each in properties):
             return exemptions.UNION_BRANCH
         for part in program.branches(apparent) if apparent.is_intersection else [apparent]:
-            if reason := _add_part(scene, part, receiver, part is apparent):
+            if reason := _add_part(model, part, receiver, part is apparent):
                 return reason
         receiver.members.update(each.name for each in properties)
         receiver.has_methods |= any(each.is_function for each in properties)
         paths = {path for each in properties for path in each.paths}
-        member_homes += map(scene.home_of, sorted(paths))
-    receiver.homes = list(dict.fromkeys([*receiver.homes, *member_homes]))
-    return receiver if receiver.homes else exemptions.OPEN_TYPE
+        member_providers += map(model.provider_of, sorted(paths))
+    receiver.providers = list(dict.fromkeys([*receiver.providers, *member_providers]))
+    return receiver if receiver.providers else exemptions.OPEN_TYPE
 
 
 def _add_part(
-    scene: SemanticModel, part: Type, receiver: Receiver, is_alone: bool
+    model: SemanticModel, part: Type, receiver: Receiver, is_alone: bool
 ) -> Unknown | None:
     """Gives the reason, if the part may have members that it does not list."""
     if not (part.is_object or part.is_primitive):
         return exemptions.OPEN_TYPE
-    symbol = scene.program.symbol_of(part)
+    symbol = model.program.symbol_of(part)
     if not symbol:
         return None
-    homes = [scene.home_of(path) for path in sorted(symbol.paths)]
-    is_built_in = not {"language", "browser", "node"}.isdisjoint(homes)
-    if symbol.name in ("globalThis", "Window", "Error") and (is_built_in or not homes):
+    providers = [model.provider_of(path) for path in sorted(symbol.paths)]
+    is_built_in = not {"language", "browser", "node"}.isdisjoint(providers)
+    if symbol.name in ("globalThis", "Window", "Error") and (is_built_in or not providers):
         return exemptions.OPEN_TYPE
     if symbol.name in _OPEN and is_built_in and not part.is_anonymous:
         return exemptions.OPEN_TYPE if is_alone else None
     if symbol.name.isidentifier() and not symbol.name.startswith(("__", "default")):
         receiver.names.append(symbol.name)
-        receiver.homes += sorted(homes, key=lambda home: home not in ("language", "browser"))
+        receiver.providers += sorted(
+            providers, key=lambda provider: provider not in ("language", "browser")
+        )
     elif not is_built_in or symbol.name.startswith('"'):
-        alias = scene.program.alias_of(part)
+        alias = model.program.alias_of(part)
         receiver.names += [alias.name] if alias else []
-        receiver.homes += homes
+        receiver.providers += providers
     receiver.is_class |= symbol.is_class
     receiver.is_class_itself |= symbol.is_class and part.is_anonymous
     receiver.is_written_in_typescript &= all(path.endswith(("ts", "tsx")) for path in symbol.paths)
-    return None if _add_ancestors(scene, symbol, receiver, 0) else exemptions.UNFOUND_BASE
+    return None if _add_ancestors(model, symbol, receiver, 0) else exemptions.UNFOUND_BASE
 
 
-def _add_ancestors(scene: SemanticModel, symbol: Symbol, receiver: Receiver, depth: int) -> bool:
+def _add_ancestors(model: SemanticModel, symbol: Symbol, receiver: Receiver, depth: int) -> bool:
     """False when a base could not be found: the compiler then acts as if it had no members."""
-    if depth > _DEEPEST or not (symbol.is_class or symbol.is_interface):
-        return depth <= _DEEPEST
+    if depth > _MAX_DEPTH or not (symbol.is_class or symbol.is_interface):
+        return depth <= _MAX_DEPTH
     for declaration in symbol.declarations:
-        if scene.home_of(declaration.split(".", 3)[3]) in ("language", "browser", "node"):
+        if model.provider_of(declaration.split(".", 3)[3]) in ("language", "browser", "node"):
             continue
-        for base in scene.program.bases_of(declaration):
+        for base in model.program.bases_of(declaration):
             if not base or base.is_any:
                 return False
-            above = scene.program.symbol_of(base)
+            above = model.program.symbol_of(base)
             if above and above.name not in receiver.ancestors:
                 receiver.ancestors.add(above.name)
-                if not _add_ancestors(scene, above, receiver, depth + 1):
+                if not _add_ancestors(model, above, receiver, depth + 1):
                     return False
     return True

@@ -9,7 +9,7 @@ from sayso.core.claims import Claim, Confirmed, Kind, Refuted, Unknown
 from sayso.core.report import Location
 
 
-class Rulings:
+class UseResults:
     """Those of one module. A use goes by its first byte: of a name, or of a call's parenthesis."""
 
     def __init__(self, module: Module) -> None:
@@ -26,7 +26,7 @@ class Rulings:
         if isinstance(result, Confirmed) or node.start_byte not in self.notes:
             self.notes[node.start_byte] = result
 
-    def doubt(self, kind: Kind, node: Node, reason: Unknown) -> None:
+    def mark_unknown(self, kind: Kind, node: Node, reason: Unknown) -> None:
         self.claims[node.start_byte] = Claim(kind, text(node), self._module.locate(node), reason)
 
     def refute(

@@ -11,23 +11,28 @@ from typing import Literal, TypeVar, cast
 from msgspec import Struct
 from tree_sitter import Node
 
-from sayso.code.languages.javascript.compiler.program import Diagnostic, Program, Symbol, Type
-from sayso.code.languages.javascript.dependencies.layout import ROOT
-from sayso.code.languages.javascript.dependencies.linker import Linker, Package, Target
-from sayso.code.languages.javascript.dependencies.tree import Tree
-from sayso.code.languages.javascript.package_files.declarations import Declared
-from sayso.code.languages.javascript.package_files.library import Library
+from sayso.code.languages.javascript.compiler.program import (
+    CompilerProgram,
+    Diagnostic,
+    Symbol,
+    Type,
+)
+from sayso.code.languages.javascript.dependencies.linker import Linker, PackageTarget, Target
+from sayso.code.languages.javascript.dependencies.tree import DependencyTree
+from sayso.code.languages.javascript.dependencies.virtual_project import ROOT
+from sayso.code.languages.javascript.package_files.declarations import DeclarationIndex
+from sayso.code.languages.javascript.package_files.reader import PackageFiles
 from sayso.code.languages.javascript.parse.definitions import Definition, definitions
 from sayso.code.languages.javascript.parse.imports import Import
 from sayso.code.languages.javascript.parse.module import Module
 from sayso.code.languages.javascript.parse.modules import module_of
 from sayso.code.languages.javascript.parse.sources import sources_in
 from sayso.code.languages.javascript.project.project import Project
-from sayso.code.languages.javascript.resolve.results import Rulings
+from sayso.code.languages.javascript.resolve.results import UseResults
 from sayso.packages.npm.release import Unpacked
 
 T = TypeVar("T")
-Home = Unpacked | Literal["project", "language", "browser", "node"]
+Provider = Unpacked | Literal["project", "language", "browser", "node"]
 """Where something is declared."""
 
 _WORD = re.compile(r"[A-Za-z_$][\w$]*")
@@ -48,10 +53,10 @@ class SemanticModel:
         *,
         project: Project,
         linker: Linker,
-        tree: Tree,
+        tree: DependencyTree,
         node: Unpacked | None,
-        program: Program,
-        library: Library,
+        program: CompilerProgram,
+        package_files: PackageFiles,
         globals_folder: Path,
         prompt: str,
     ) -> None:
@@ -62,58 +67,60 @@ class SemanticModel:
         self.node = node
         """The declarations of Node's own modules."""
         self.program = program
-        self.library = library
+        self.package_files = package_files
         self.prompt = prompt
-        self.complaints: dict[Module, list[PlacedDiagnostic]] = {}
-        self.settled: set[tuple[Module, int]] = set()
+        self.diagnostics: dict[Module, list[PlacedDiagnostic]] = {}
+        self.handled: set[tuple[Module, int]] = set()
         """The places, by their first byte, that some check has judged."""
-        self.rulings = cache(Rulings)
+        self.results = cache(UseResults)
         """For a module, what the checks made of its uses."""
         self.unlinked = linker.unlinked
         self._targets = linker.targets
         self._globals_folder = globals_folder
-        self._by_home = {release.home.as_posix(): release for release in tree.beside}
-        self._searched: dict[Hashable, object] = {}
+        self._by_folder = {release.home.as_posix(): release for release in tree.dependencies}
+        self._cache: dict[Hashable, object] = {}
         self._codes: dict[Module, dict[int, set[int]]] = {}
         self._definitions: dict[tuple[Module, str], list[Definition]] = {}
 
-    def hear(self, module: Module, diagnostics: list[Diagnostic]) -> None:
-        self.complaints[module] = [complaint_of(module, each) for each in diagnostics]
+    def set_diagnostics(self, module: Module, diagnostics: list[Diagnostic]) -> None:
+        self.diagnostics[module] = [placed_diagnostic(module, each) for each in diagnostics]
         codes = self._codes[module] = defaultdict(set)
-        for each in self.complaints[module]:
+        for each in self.diagnostics[module]:
             codes[each.start].add(each.code)
 
     def codes_at(self, module: Module, node: Node) -> set[int]:
         return self._codes[module].get(node.start_byte, set())
 
-    def complained_of(self, module: Module, *codes: int) -> Iterator[tuple[PlacedDiagnostic, Node]]:
+    def unhandled_diagnostics(
+        self, module: Module, *codes: int
+    ) -> Iterator[tuple[PlacedDiagnostic, Node]]:
         """Those that no check has yet judged."""
-        for each in self.complaints[module]:
-            is_open = each.code in codes and (module, each.start) not in self.settled
+        for each in self.diagnostics[module]:
+            is_open = each.code in codes and (module, each.start) not in self.handled
             if is_open and (node := module.node_at(each.start, each.end)):
                 yield each, node
 
-    def once(self, key: Hashable, work: Callable[[], T]) -> T:
+    def cached(self, key: Hashable, work: Callable[[], T]) -> T:
         """For a search of the whole project, which would else be made for every finding."""
-        if key not in self._searched:
-            self._searched[key] = work()
-        return cast(T, self._searched[key])
+        if key not in self._cache:
+            self._cache[key] = work()
+        return cast(T, self._cache[key])
 
     def count(self, word: str, pattern: str) -> int:
         """How often the project matches a pattern that holds the word."""
         texts = (module.text for module in self.mentioning(word))
-        return self.once(pattern, lambda: sum(len(re.findall(pattern, each)) for each in texts))
+        return self.cached(pattern, lambda: sum(len(re.findall(pattern, each)) for each in texts))
 
     def target(self, imported: Import | None) -> Target | None:
         return self._targets.get(imported) if imported else None
 
     @cached_property
-    def packages(self) -> list[tuple[Module, Import, Package]]:
+    def packages(self) -> list[tuple[Module, Import, PackageTarget]]:
         return [
             (module, each, target)
             for module in self.modules.values()
             for each in module.imports
-            if isinstance(target := self.target(each), Package)
+            if isinstance(target := self.target(each), PackageTarget)
         ]
 
     def type_of(self, module: Module, node: Node) -> Type | None:
@@ -122,38 +129,44 @@ class SemanticModel:
     def symbol_at(self, module: Module, node: Node) -> Symbol | None:
         return self.program.symbol_at(ROOT + module.path, module.to_units(node.start_byte))
 
-    def home_of(self, path: str) -> Home:
+    def provider_of(self, path: str) -> Provider:
         if path.startswith(self._globals_folder.as_posix()):
             return "browser" if "lib.dom" in path else "language"
-        cut = path.find("/node_modules/", len(self.library.npm.cache.root.as_posix()))
-        release = None if path.startswith(ROOT) else self._by_home.get(path[:cut])
-        if release and self.node and release in (self.node, *self.tree.beside[self.node].values()):
+        cut = path.find("/node_modules/", len(self.package_files.npm.cache.root.as_posix()))
+        release = None if path.startswith(ROOT) else self._by_folder.get(path[:cut])
+        if (
+            release
+            and self.node
+            and release in (self.node, *self.tree.dependencies[self.node].values())
+        ):
             return "node"
         return release or "project"
 
-    def product(self, home: Home) -> str:
-        if isinstance(home, Unpacked):
-            return str(home)
-        if home == "node" and self.node:
+    def product(self, provider: Provider) -> str:
+        if isinstance(provider, Unpacked):
+            return str(provider)
+        if provider == "node" and self.node:
             return f"Node.js {self.node.version.partition('.')[0]}"
-        return {"language": "JavaScript", "browser": "the web platform"}.get(home, "this project")
+        return {"language": "JavaScript", "browser": "the web platform"}.get(
+            provider, "this project"
+        )
 
     @cached_property
-    def built_in(self) -> list[Declared]:
+    def built_in(self) -> list[DeclarationIndex]:
         """The declarations of the language, of browsers and of Node."""
-        of_node = [self.library.declared(self.node)] if self.node else []
-        return [self.library.declared_globals(self._globals_folder), *of_node]
+        of_node = [self.package_files.declared(self.node)] if self.node else []
+        return [self.package_files.declared_globals(self._globals_folder), *of_node]
 
     @cached_property
-    def own_types(self) -> Declared:
-        declared = Declared()
-        for module in self.everything:
+    def own_types(self) -> DeclarationIndex:
+        declared = DeclarationIndex()
+        for module in self.all_modules:
             if "extends" in module.text or "implements" in module.text:
                 declared.add(module.root, module.data)
         return declared
 
     @cached_property
-    def everything(self) -> list[Module]:
+    def all_modules(self) -> list[Module]:
         """Every module of the project that is at hand, imported or not."""
         others = (
             module_of(source)
@@ -177,12 +190,12 @@ class SemanticModel:
     @cached_property
     def _by_word(self) -> dict[str, list[Module]]:
         index = defaultdict(list)
-        for module in self.everything:
+        for module in self.all_modules:
             for word in set(_WORD.findall(module.text)):
                 index[word].append(module)
         return index
 
 
-def complaint_of(module: Module, diagnostic: Diagnostic) -> PlacedDiagnostic:
+def placed_diagnostic(module: Module, diagnostic: Diagnostic) -> PlacedDiagnostic:
     start, end = module.to_bytes(max(0, diagnostic.pos)), module.to_bytes(max(0, diagnostic.end))
     return PlacedDiagnostic(diagnostic.code, diagnostic.full_text, start, end)

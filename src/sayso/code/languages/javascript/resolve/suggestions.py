@@ -24,4 +24,4 @@ def from_another_language(owners: Iterable[str], name: str) -> Lookalike | None:
 
 @cache
 def _languages() -> dict[str, dict[str, dict[str, str]]]:
-    return tomllib.loads((Path(__file__).parent / "data" / "languages.toml").read_text("utf-8"))
+    return tomllib.loads((Path(__file__).parents[1] / "data" / "languages.toml").read_text("utf-8"))

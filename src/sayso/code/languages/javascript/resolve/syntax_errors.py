@@ -12,7 +12,7 @@ from sayso.code.languages.javascript.resolve.semantic_model import PlacedDiagnos
 # Old octal numbers and the like, which only strict mode forbids.
 _SLOPPY = frozenset({1100, 1101, 1102, 1121, 1206, 1212, 1487, 1488, 1489, 8038})
 _AWAIT_OUTSIDE_ASYNC, _DECLARED_TWICE = 1308, 2451
-_SKETCH = re.compile(
+_PLACEHOLDER = re.compile(
     r"(?m)\.\.\.\s*(?:[,;)\]}>]|$|//|/\*)|…|<[A-Za-z][\w-]*[ _][\w -]*>(?![^\n]*</)|^\s*> "
 )
 _TEMPLATE = re.compile(r"<%|\{%|\{\{[#/]|\{\{\s*[\w.]+\s*\}\}")
@@ -37,47 +37,54 @@ _NEWER_SYNTAX = (
 )
 
 
-def syntax_fault(module: Module, complaints: list[PlacedDiagnostic]) -> BadSyntax | None:
+def first_syntax_error(module: Module, diagnostics: list[PlacedDiagnostic]) -> BadSyntax | None:
     """The first one: what follows it is mostly its echo."""
-    real = (each for each in complaints if module.is_typescript or each.code not in _SLOPPY)
+    real = (each for each in diagnostics if module.is_typescript or each.code not in _SLOPPY)
     if not (first := min(real, key=lambda each: each.start, default=None)):
         return None
     block = module.source.block
-    is_sketch = bool(_TEMPLATE.search(module.text)) and module.root.has_error
+    is_fragment = bool(_TEMPLATE.search(module.text)) and module.root.has_error
     if module.in_answer:
         is_cut = not module.data[first.start :].strip()
         is_cut |= module.data[: first.start].rstrip().endswith(b"*/")  # In place of a value.
         is_whole = bool(_WHOLE.match(module.text)) and (
             not block or (block.fenced and block.closed)
         )
-        is_sketch |= (
-            is_cut or not is_whole or bool(_SKETCH.search(module.text)) or not module.root.has_error
+        is_fragment |= (
+            is_cut
+            or not is_whole
+            or bool(_PLACEHOLDER.search(module.text))
+            or not module.root.has_error
         )
         # A method or a property may be shown beside whole statements.
-        is_sketch |= bool(re.search(r"(?m)^(?:async )?[\w$]+(?:\(.*\)\s*\{|: )|^<\w", module.text))
+        is_fragment |= bool(
+            re.search(r"(?m)^(?:async )?[\w$]+(?:\(.*\)\s*\{|: )|^<\w", module.text)
+        )
     message = first.text.removesuffix(".")
-    return BadSyntax(message, module.locate_bytes(first.start, first.end), is_sketch)
+    return BadSyntax(message, module.locate_bytes(first.start, first.end), is_fragment)
 
 
-def early_errors(scene: SemanticModel, module: Module) -> Iterator[BadSyntax]:
+def early_errors(model: SemanticModel, module: Module) -> Iterator[BadSyntax]:
     """Those that an engine finds before it runs anything, but the compiler only on checking."""
-    for complaint, node in scene.complained_of(module, _AWAIT_OUTSIDE_ASYNC, _DECLARED_TWICE):
-        if complaint.code == _DECLARED_TWICE:
+    for diagnostic, node in model.unhandled_diagnostics(
+        module, _AWAIT_OUTSIDE_ASYNC, _DECLARED_TWICE
+    ):
+        if diagnostic.code == _DECLARED_TWICE:
             is_second = module.scopes.declaration(node) not in (None, node)
             if module.in_answer or not is_second or kind(node.parent) != "variable_declarator":
                 continue
-        yield BadSyntax(complaint.text.removesuffix("."), module.locate(node))
+        yield BadSyntax(diagnostic.text.removesuffix("."), module.locate(node))
 
 
-def too_new(scene: SemanticModel, module: Module) -> Iterator[BadSyntax]:
-    target = node_versions(scene.project, module.folder)
+def too_new(model: SemanticModel, module: Module) -> Iterator[BadSyntax]:
+    target = node_versions(model.project, module.folder)
     is_plain = module.source.kind == "file" and module.suffix in ("js", "cjs", "mjs")
-    if not target.oldest or not is_plain or scene.project.around(module.folder).is_built:
+    if not target.oldest or not is_plain or model.project.context_of(module.folder).is_built:
         return
-    for since, sign, node_kind, feature in _NEWER_SYNTAX:
+    for since, pattern, node_kind, feature in _NEWER_SYNTAX:
         if since <= target.oldest:
             continue
-        for found in matches(module.root, module.data, re.compile(sign)):
+        for found in matches(module.root, module.data, re.compile(pattern)):
             node = found if found.type == node_kind else found.parent
             is_inner = node_kind == "await" and any(a.type in FUNCTIONS for a in ancestors(found))
             if node and node.type == node_kind and not is_inner and text(node):

@@ -8,14 +8,14 @@ from tree_sitter import Node
 from sayso.code.facts.apis import MissingName
 from sayso.code.languages.javascript import exemptions
 from sayso.code.languages.javascript.builtins import builtin_name
-from sayso.code.languages.javascript.dependencies.linker import Package
+from sayso.code.languages.javascript.dependencies.linker import PackageTarget
 from sayso.code.languages.javascript.parse import usage
 from sayso.code.languages.javascript.parse.imports import Import
 from sayso.code.languages.javascript.parse.module import Module
 from sayso.code.languages.javascript.parse.syntax import field, kind, text, wrapped
 from sayso.code.languages.javascript.resolve import suggestions
-from sayso.code.languages.javascript.resolve.confirmation import Holder, entries_of
-from sayso.code.languages.javascript.resolve.exported import holders_of
+from sayso.code.languages.javascript.resolve.requested_exports import module_references
+from sayso.code.languages.javascript.resolve.runtime_members import PackageEntry, entries_of
 from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
 from sayso.packages.npm import names
 
@@ -27,26 +27,28 @@ _OF_ANY_EXPORT = frozenset(
 
 
 def check_untyped(
-    scene: SemanticModel, module: Module, imported: Import, package: Package
+    model: SemanticModel, module: Module, imported: Import, package: PackageTarget
 ) -> Iterator[MissingName]:
-    starts = holders_of(module, imported)
+    starts = module_references(module, imported)
     for each in imported.named:
         if each.local and not module.scopes.is_reassigned(each.local):
             starts = [*starts, *module.scopes.references(each.local)]
-    holder = package.release, entries_of(package.release, package.subpath, imported.style)
-    rulings = scene.rulings(module)
+    entry = package.release, entries_of(package.release, package.subpath, imported.style)
+    results = model.results(module)
     for access, calls in _accesses(module, starts):
         node = field(access, "property")
         name, use = text(node), usage.use_of(access)
-        if not node or (module, node.start_byte) in scene.settled:
+        if not node or (module, node.start_byte) in model.handled:
             continue
-        rulings.note(node, exemptions.UNTYPED_PACKAGE)
+        results.note(node, exemptions.UNTYPED_PACKAGE)
         if use != "call" and (calls or use != "step"):
             continue
-        if usage.is_tested(module, name) or any(scene.definitions(name)):
+        if usage.is_tested(module, name) or any(model.definitions(name)):
             continue
-        if not usage.is_provided_for(node) and is_nowhere(scene, holder, name, is_direct=not calls):
-            scene.settled.add((module, node.start_byte))
+        if not usage.tolerates_failure(node) and is_defined_nowhere(
+            model, entry, name, is_direct=not calls
+        ):
+            model.handled.add((module, node.start_byte))
             fact = MissingName(
                 name=" ".join(text(access).split())[-60:],
                 product=str(package.release),
@@ -55,21 +57,23 @@ def check_untyped(
                     "neither its JavaScript nor that of its dependencies defines such a member",
                 ),
                 confidence=0.8 if calls else 0.9,
-                hint=suggestions.nearest_hint(name, _exported(scene, holder)),
+                hint=suggestions.nearest_hint(name, _exported(model, entry)),
             )
-            yield rulings.refute("member", node, fact)
+            yield results.refute("member", node, fact)
 
 
-def is_nowhere(scene: SemanticModel, holder: Holder, name: str, is_direct: bool) -> bool:
+def is_defined_nowhere(
+    model: SemanticModel, entry: PackageEntry, name: str, is_direct: bool
+) -> bool:
     """`is_direct` when it is asked of an export, and not of what some call returns."""
-    library = scene.library
-    if not (family := _family(scene, holder)):
+    package_files = model.package_files
+    if not (loaded := _loaded_packages(model, entry)):
         return False
-    reaches = [library.reach(*each) for each in family]
+    reaches = [package_files.reachable_files(*each) for each in loaded]
     if reaches[0].is_opaque or (is_direct and any(each.is_opaque for each in reaches[1:3])):
         return False
     uses_node = any(builtin_name(each) for reach in reaches for each in reach.packages)
-    owners = {owner for index in scene.built_in for owner in index.owners.get(name, ())}
+    owners = {owner for index in model.built_in for owner in index.owners.get(name, ())}
     if owners & _OF_ANY_EXPORT or (owners and (uses_node or not is_direct)):
         return False
     affixes = tuple(each for reach in reaches for each in reach.affixes if len(each) > 1)
@@ -86,7 +90,9 @@ def is_nowhere(scene: SemanticModel, holder: Holder, name: str, is_direct: bool)
     }
     stems = {path.rpartition("/")[2].partition(".")[0] for path in reaches[0].paths}
     return stems.isdisjoint(spellings) and not any(
-        library.definitions(*each, spelling) for spelling in sorted(spellings) for each in family
+        package_files.definitions(*each, spelling)
+        for spelling in sorted(spellings)
+        for each in loaded
     )
 
 
@@ -103,29 +109,35 @@ def _accesses(module: Module, starts: list[Node]) -> Iterator[tuple[Node, int]]:
         elif parent and parent.type in ("call_expression", "new_expression") and calls < _MAX_CALLS:
             following = [(parent, calls + 1)]
         elif kind(parent) == "variable_declarator" and (variable := field(parent, "name")):
-            is_steady = variable.type == "identifier" and not module.scopes.is_reassigned(variable)
-            following = [(each, calls) for each in module.scopes.references(variable) if is_steady]
+            is_constant = variable.type == "identifier" and not module.scopes.is_reassigned(
+                variable
+            )
+            following = [
+                (each, calls) for each in module.scopes.references(variable) if is_constant
+            ]
         pending += [each for each in following if each[0].id not in seen]
         seen.update(each.id for each, _ in following)
 
 
-def _family(scene: SemanticModel, holder: Holder) -> list[Holder] | None:
+def _loaded_packages(model: SemanticModel, entry: PackageEntry) -> list[PackageEntry] | None:
     """It and all that it loads. None where that is too much, or cannot all be had."""
-    family, seen = [holder], set()
-    for release, entries in family:
-        for specifier in scene.library.reach(release, entries).packages:
+    loaded, seen = [entry], set()
+    for release, entries in loaded:
+        for specifier in model.package_files.reachable_files(release, entries).packages:
             name, subpath = names.split_specifier(specifier)
             if name not in release.requires or specifier in seen:
                 continue
             seen.add(specifier)
-            if len(family) > _MAX_RELEASES or not (
-                other := scene.library.npm.dependency(release, name)
+            if len(loaded) > _MAX_RELEASES or not (
+                other := model.package_files.npm.dependency(release, name)
             ):
                 return None
-            family.append((other, entries_of(other, subpath, "require")))
-    return family if holder[1] else None
+            loaded.append((other, entries_of(other, subpath, "require")))
+    return loaded if entry[1] else None
 
 
-def _exported(scene: SemanticModel, holder: Holder) -> set[str]:
-    release, entries = holder
-    return {name for each in entries for name in scene.library.exports(release, each, None).names}
+def _exported(model: SemanticModel, entry: PackageEntry) -> set[str]:
+    release, entries = entry
+    return {
+        name for each in entries for name in model.package_files.exports(release, each, None).names
+    }

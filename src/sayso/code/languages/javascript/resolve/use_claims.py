@@ -8,9 +8,9 @@ from tree_sitter import Node
 
 from sayso.code import unknowns
 from sayso.code.languages.javascript import exemptions
-from sayso.code.languages.javascript.dependencies.layout import honours_waivers
+from sayso.code.languages.javascript.dependencies.virtual_project import honours_ts_ignore
 from sayso.code.languages.javascript.parse.module import Module
-from sayso.code.languages.javascript.parse.origins import NEW, trace
+from sayso.code.languages.javascript.parse.origins import NEW, origin_of
 from sayso.code.languages.javascript.parse.syntax import (
     CLASSES,
     FUNCTIONS,
@@ -20,11 +20,11 @@ from sayso.code.languages.javascript.parse.syntax import (
     parts,
     text,
 )
-from sayso.code.languages.javascript.parse.uses import Call, Member, call_at
-from sayso.code.languages.javascript.project.own_modules import Own
+from sayso.code.languages.javascript.parse.uses import Call, MemberAccess, call_at
+from sayso.code.languages.javascript.project.own_modules import OwnModule
 from sayso.code.languages.javascript.resolve.evidence import Evidence
-from sayso.code.languages.javascript.resolve.exported import NO_SUCH_EXPORT
 from sayso.code.languages.javascript.resolve.members import NO_SUCH_MEMBER
+from sayso.code.languages.javascript.resolve.requested_exports import NO_SUCH_EXPORT
 from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
 from sayso.core.claims import Claim, Confirmed, Kind, Resolution, Unknown
 
@@ -36,12 +36,12 @@ _OF_A_CALL = (
 )
 _BAD_SPREAD = 2556
 _ENDS_AN_ARGUMENT = ("statement_block", "class_body", "jsx_attribute", "jsx_element")
-_WAIVER = re.compile(
+_TS_IGNORE = re.compile(
     rb"@ts-(?:ignore|expect-error)[^\n]*+(?:\n[ \t]*+(?://[^\n]*+)?(?=\n))*+\n(.*)"
 )
 _DOTTED = re.compile(rb"(?![\d.])[\w$#.?!]++")
 _OWN = {"object", *FUNCTIONS, *CLASSES}
-_LONGEST_NAME = 40
+_MAX_NAME_LENGTH = 40
 _COMPUTED = unknowns.MODULE_NOT_FOUND.because("the module's name is computed")
 _OF_NO_MODULE = unknowns.MODULE_NOT_FOUND.because("the module that it is from cannot be loaded")
 _UNLISTED_KEY = unknowns.OPEN_KEYWORDS.because("the parameter's type does not list the key")
@@ -51,36 +51,38 @@ _UNTYPED_KEY = unknowns.UNKNOWN_CALLEE.because("the type of what takes the key i
 class UseClaims:
     """The claims of one module, once its checks have run."""
 
-    def __init__(self, scene: SemanticModel, module: Module, evidence: Evidence) -> None:
-        self._scene = scene
+    def __init__(self, model: SemanticModel, module: Module, evidence: Evidence) -> None:
+        self._model = model
         self._module = module
         self._evidence = evidence
-        self._rulings = scene.rulings(module)
-        self._done = set(self._rulings.claims)
+        self._results = model.results(module)
+        self._done = set(self._results.claims)
 
     def of_imports(self) -> list[Claim]:
         """With all that the checks decided."""
-        return [*self._rulings.claims.values(), *self._imports()]
+        return [*self._results.claims.values(), *self._imports()]
 
     def of_all(self) -> list[Claim]:
         return [*self.of_imports(), *self._members(), *self._calls(), *self._keywords()]
 
     def _imports(self) -> Iterator[Claim]:
         for each in self._module.imports:
-            target, at = self._scene.target(each), each.node.start_byte
-            unlinked = None if target else self._scene.unlinked[each]
-            is_absent = at in self._rulings.refuted
+            target, at = self._model.target(each), each.node.start_byte
+            unlinked = None if target else self._model.unlinked[each]
+            is_absent = at in self._results.refuted
             if at not in self._done:
-                noted = self._rulings.notes.get(at)
+                noted = self._results.notes.get(at)
                 # The compiler also finds declarations that fit any file of a kind.
-                declared = None if isinstance(target, Own) else self._evidence.declared.get(at)
+                declared = (
+                    None if isinstance(target, OwnModule) else self._evidence.declared.get(at)
+                )
                 found = noted if isinstance(noted, Confirmed) else declared or noted
                 result = unlinked or found or unknowns.MODULE_NOT_FOUND
                 yield self._claim("import", each.specifier, each.node, result)
             for named in each.named:
                 if (at := named.node.start_byte) not in self._done:
                     self._done.add(at)
-                    lacking = _OF_NO_MODULE if is_absent else self._lacking(named.node, None)
+                    lacking = _OF_NO_MODULE if is_absent else self._why_undeclared(named.node, None)
                     result = unlinked or self._known(at) or lacking
                     yield self._claim("import", named.name, named.node, result)
         spelt = {each.node.start_byte for each in self._module.imports}
@@ -96,21 +98,21 @@ class UseClaims:
                 if member.access in ("write", "update"):
                     result = self._of_write(at, receiver)
                 else:
-                    result = self._known(at) or self._lacking(member.name, receiver)
+                    result = self._known(at) or self._why_undeclared(member.name, receiver)
                 label = f"{receiver}.{name}" if receiver else name
                 yield self._claim("member", label, member.name, result)
         for keys in uses.patterns:
             receiver = self._dotted(keys.owner) if keys.owner else ""
             for key in keys.names:
                 if (at := key.start_byte) not in self._done:
-                    result = self._known(at) or self._lacking(key, receiver)
+                    result = self._known(at) or self._why_undeclared(key, receiver)
                     yield self._claim("member", key_of(key), key, result)
 
-    def _is_claim(self, member: Member) -> bool:
+    def _is_claim(self, member: MemberAccess) -> bool:
         """A write to the program's own object defines a member, and most subscripts index data."""
         if member.access in ("read", "update"):
             return True
-        origin = trace(self._module, member.receiver)
+        origin = origin_of(self._module, member.receiver)
         if member.access == "subscript":
             return origin.root == "import" and origin.is_path
         is_own = origin.root == "value" and origin.steps in ((), (NEW,))
@@ -126,11 +128,13 @@ class UseClaims:
 
     def _calls(self) -> Iterator[Claim]:
         for call in self._module.uses.calls:
-            if call.opening in self._done or call.name.start_byte in self._rulings.refuted:
+            if call.opening in self._done or call.name.start_byte in self._results.refuted:
                 continue
             signature = self._evidence.signatures.get(call.opening)
-            fit = (self._waiver_of(call) or signature) if signature else unknowns.UNKNOWN_CALLEE
-            result = self._misfits.get(call.opening) or fit
+            fit = (
+                (self._suppression_of(call) or signature) if signature else unknowns.UNKNOWN_CALLEE
+            )
+            result = self._mismatches.get(call.opening) or fit
             name = self._dotted(call.callee) or self._dotted(call.name) or "a call"
             place = self._module.locate_bytes(call.opening, call.opening + 1)
             yield Claim("call", name, place, result)
@@ -146,56 +150,56 @@ class UseClaims:
 
     def _known(self, at: int) -> Confirmed | Unknown | None:
         """The compiler's declaration, else what a check noted."""
-        return self._evidence.declared.get(at) or self._rulings.notes.get(at)
+        return self._evidence.declared.get(at) or self._results.notes.get(at)
 
-    def _lacking(self, name: Node, receiver: str | None) -> Unknown:
+    def _why_undeclared(self, name: Node, receiver: str | None) -> Unknown:
         """Why a name that no check spoke for has no declaration. An import has no receiver."""
         of = self._evidence.receivers.get(name.start_byte)
-        codes = self._scene.codes_at(self._module, name)
+        codes = self._model.codes_at(self._module, name)
         if not _ABSENT.isdisjoint(codes):
             return exemptions.UNDECLARED_READ
         if receiver is not None and (not of or not of.has_members):
             return _unknown_receiver(receiver)
-        if self._is_waived(name):
+        if self._is_suppressed(name):
             return exemptions.TS_IGNORE
         if receiver is None:
             return exemptions.UNREAD_EXPORTS
         return exemptions.OPEN_TYPE if codes else exemptions.INDEX_SIGNATURE
 
-    def _waiver_of(self, call: Call) -> Unknown | None:
-        if not self._waived:
+    def _suppression_of(self, call: Call) -> Unknown | None:
+        if not self._suppressed:
             return None
         arguments = field(call.node, "arguments")
         inner = [each for argument in parts(arguments) for each in (argument, *parts(argument))]
-        is_waived = any(map(self._is_waived, [call.node, call.name, *inner]))
-        return exemptions.TS_IGNORE if is_waived else None
+        is_suppressed = any(map(self._is_suppressed, [call.node, call.name, *inner]))
+        return exemptions.TS_IGNORE if is_suppressed else None
 
-    def _is_waived(self, node: Node) -> bool:
-        return any(start <= node.start_byte < end for start, end in self._waived)
+    def _is_suppressed(self, node: Node) -> bool:
+        return any(start <= node.start_byte < end for start, end in self._suppressed)
 
     @cached_property
-    def _waived(self) -> list[tuple[int, int]]:
+    def _suppressed(self) -> list[tuple[int, int]]:
         """The lines of which the compiler was told not to complain."""
-        found = _WAIVER.finditer(self._module.data) if honours_waivers(self._module) else ()
+        found = _TS_IGNORE.finditer(self._module.data) if honours_ts_ignore(self._module) else ()
         return [each.span(1) for each in found]
 
     @cached_property
-    def _misfits(self) -> dict[int, Unknown]:
+    def _mismatches(self) -> dict[int, Unknown]:
         """The calls that the compiler finds to fit no signature."""
         found = {}
-        for complaint in self._scene.complaints[self._module]:
-            if complaint.code in _OF_A_CALL or complaint.code in _OF_AN_ARGUMENT:
-                is_spread = complaint.code == _BAD_SPREAD
+        for diagnostic in self._model.diagnostics[self._module]:
+            if diagnostic.code in _OF_A_CALL or diagnostic.code in _OF_AN_ARGUMENT:
+                is_spread = diagnostic.code == _BAD_SPREAD
                 reason = unknowns.UNPACKED_ARGUMENTS if is_spread else exemptions.LOOSE_CALL
-                node = self._module.node_at(complaint.start, complaint.end)
-                for call in _calls_meant(node, complaint.code in _OF_A_CALL):
+                node = self._module.node_at(diagnostic.start, diagnostic.end)
+                for call in _calls_meant(node, diagnostic.code in _OF_A_CALL):
                     found[call.opening] = reason
         return found
 
     def _dotted(self, node: Node) -> str:
         """Its text if that is a short dotted name, which holds no literal; else nothing."""
         start, end = node.start_byte, node.end_byte
-        found = end - start <= _LONGEST_NAME and _DOTTED.fullmatch(self._module.data, start, end)
+        found = end - start <= _MAX_NAME_LENGTH and _DOTTED.fullmatch(self._module.data, start, end)
         return found[0].decode() if found else ""
 
     def _claim(self, of: Kind, name: str, node: Node, result: Resolution) -> Claim:

@@ -40,22 +40,22 @@ from sayso.code.languages.javascript.parse.syntax import (
     text,
 )
 
-_KEEPS_RECEIVER = frozenset(
+_PROPAGATES_RECEIVER = frozenset(
     "trim trimStart trimEnd toLowerCase toUpperCase toString slice substring substr split join "
     "at get getAll json text pop shift".split()
 )
-_KEEPS_ARGUMENT = frozenset(
+_PROPAGATES_ARGUMENT = frozenset(
     "String decodeURI decodeURIComponent unescape atob from parse URL URLSearchParams basename "
     "resolve normalize keys values entries".split()
 )
-_GIVES_ITS_ITEMS = ("map", "forEach", "flatMap", "then")
-_HARMLESS_RESULT = re.compile(
+_PASSES_ITEMS_TO_CALLBACK = ("map", "forEach", "flatMap", "then")
+_SANITIZER = re.compile(
     r"(?i)^(?:number|boolean|parseInt|parseFloat|toFixed|floor|round|now|encode\w*|esc)$"
     r"|(?<!un)(?:quote|escape)|saniti[sz]e|purify"
 )
 _CAN_BE_TESTED = ("identifier", "member_expression", "subscript_expression")
 _LITERALS = ("number", "true", "false", "null", "undefined", "regex", "update_expression")
-_LONGEST_PATH = 80
+_MAX_PATH_LENGTH = 80
 
 
 class ScriptTaintAnalysis(TaintAnalysis[Node]):
@@ -115,26 +115,30 @@ class ScriptTaintAnalysis(TaintAnalysis[Node]):
     def _member(self, node: Node) -> AbstractValue:
         name, owner = last_name(node), field(node, "object")
         if channel := self._channel(node):
-            return self._from(channel, node)
+            return self._taint_source(channel, node)
         if name.isupper() or name in ("length", "size", "execPath", "pid"):
             return UNTAINTED
         return self.value(owner) if owner else UNKNOWN
 
     def _channel(self, node: Node) -> Channel | None:
-        if len(path := text(node)) <= _LONGEST_PATH and (channel := sources.member_channel(path)):
-            return channel if channel != "request" or self._is_handed_in(node) else None
+        if len(path := text(node)) <= _MAX_PATH_LENGTH and (
+            channel := sources.member_channel(path)
+        ):
+            return channel if channel != "request" or self._is_parameter(node) else None
         origin = qualified_name(self._script.module, node)
         return sources.global_channel(origin.path) if origin else None
 
-    def _is_handed_in(self, node: Node) -> bool:
+    def _is_parameter(self, node: Node) -> bool:
         """A `request` that the script makes itself is one that it sends."""
         while owner := field(node, "object"):
             node = owner
         declarations = map(self._variables.assigned.get, self._variables.reaching(node) or ())
         return all(each and each.position is not None for each in declarations)
 
-    def _from(self, channel: Channel, node: Node, parameter: Hashable = None) -> AbstractValue:
-        source = " ".join(text(node).split())[:_LONGEST_PATH]
+    def _taint_source(
+        self, channel: Channel, node: Node, parameter: Hashable = None
+    ) -> AbstractValue:
+        source = " ".join(text(node).split())[:_MAX_PATH_LENGTH]
         return from_source(channel, source, self._script.locate(node).line, parameter)
 
     def _assigned(self, name: Node, assigned: Assigned) -> AbstractValue:
@@ -146,7 +150,7 @@ class ScriptTaintAnalysis(TaintAnalysis[Node]):
         if assigned.path and (
             channel := sources.member_channel(f"{text(source)[:40]}.{assigned.path[0]}")
         ):
-            return self._from(channel, name) if self._is_handed_in(source) else UNKNOWN
+            return self._taint_source(channel, name) if self._is_parameter(source) else UNKNOWN
         value = self.value(source)
         for step in assigned.path:
             value = item_of(value, int(step) if step.isdecimal() else None)
@@ -156,29 +160,29 @@ class ScriptTaintAnalysis(TaintAnalysis[Node]):
         if re.fullmatch(r": ?(?:number|boolean|bigint)", text(field(name.parent, "type"))):
             return UNTAINTED
         if re.match(r"@(?:Query|Param|Body)\([^,]*\)", text(name.parent)):  # NestJS.
-            return self._from("request", name)
+            return self._taint_source("request", name)
         if not (call := call_taking(function)):
-            return self._from("parameter", name, name)
+            return self._taint_source("parameter", name, name)
         if assigned.position:
             return UNKNOWN
         callee = callee_of(call)
-        if last_name(callee) in _GIVES_ITS_ITEMS and (items := field(callee, "object")):
+        if last_name(callee) in _PASSES_ITEMS_TO_CALLBACK and (items := field(callee, "object")):
             return item_of(self.value(items))
         is_route = text(arguments_of(call)[0])[1:2] == "/" and assigned.path
         channel = sources.member_channel(f"req.{assigned.path[0]}") if is_route else None
         channel = channel or sources.callback_channel(call)
-        return self._from(channel, name) if channel else UNKNOWN
+        return self._taint_source(channel, name) if channel else UNKNOWN
 
     def _result(self, call: Node) -> AbstractValue:
         callee, given = callee_of(call), arguments_of(call)
         name, receiver = last_name(callee), field(callee, "object")
-        if _HARMLESS_RESULT.search(name):
+        if _SANITIZER.search(name):
             return UNTAINTED
         if function := self._script.function_called(call):
-            return with_arguments(self._returned(function), lambda part: self._given(part, call))
+            return with_arguments(self._returned(function), lambda taint: self._given(taint, call))
         if channel := self._channel(callee):
-            return self._from(channel, callee)
-        if name in _GIVES_ITS_ITEMS and given and given[0].type in FUNCTIONS:
+            return self._taint_source(channel, callee)
+        if name in _PASSES_ITEMS_TO_CALLBACK and given and given[0].type in FUNCTIONS:
             return self._returned(given[0])
         if receiver and name in ("replace", "replaceAll") and len(given) == 2:
             if re.search(r"['\"<;&|]|\[\^|\\[DW]", text(given[0])[1:-1]):  # Escaping by hand.
@@ -186,7 +190,7 @@ class ScriptTaintAnalysis(TaintAnalysis[Node]):
             return union([self.value(receiver), self.value(given[1])])
         if name in ("join", "concat") and receiver and (text(receiver) == "path" or name != "join"):
             return union(map(self.value, given))
-        if receiver and name in _KEEPS_RECEIVER:
+        if receiver and name in _PROPAGATES_RECEIVER:
             return self.value(receiver)
         # Only the language's own `parse` hands text on; a schema's checks it.
         is_foreign = name == "parse" and text(receiver) not in (
@@ -197,7 +201,7 @@ class ScriptTaintAnalysis(TaintAnalysis[Node]):
         )
         return (
             self.value(given[0])
-            if given and name in _KEEPS_ARGUMENT and not is_foreign
+            if given and name in _PROPAGATES_ARGUMENT and not is_foreign
             else UNKNOWN
         )
 
@@ -209,9 +213,9 @@ class ScriptTaintAnalysis(TaintAnalysis[Node]):
         own = (each for each in returns if enclosing_function(each) == function)
         return union(self.value(value) for each in own for value in parts(each))
 
-    def _given(self, part: Taint, call: Node) -> AbstractValue | None:
-        assert isinstance(part.parameter, Node)
-        assigned = self._variables.assigned[part.parameter]
+    def _given(self, taint: Taint, call: Node) -> AbstractValue | None:
+        assert isinstance(taint.parameter, Node)
+        assigned = self._variables.assigned[taint.parameter]
         if assigned.value != self._script.function_called(call):
             return None
         return union(map(self.value, self._argument(call, assigned)))
@@ -226,4 +230,4 @@ class ScriptTaintAnalysis(TaintAnalysis[Node]):
         return arguments_of(call)[assigned.position :][:1]
 
     def _is_sanitized(self, use: Node) -> bool:
-        return use.type in _CAN_BE_TESTED and self._sanitizers.cover(use)
+        return use.type in _CAN_BE_TESTED and self._sanitizers.applies_to(use)

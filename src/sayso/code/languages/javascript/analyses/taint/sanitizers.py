@@ -40,7 +40,7 @@ class Sanitizers:
         self._script = script
         self._spans: dict[Node, dict[str, list[tuple[Position, Position]]]] = {}
 
-    def cover(self, use: Node) -> bool:
+    def applies_to(self, use: Node) -> bool:
         functions = [each for each in ancestors(use) if each.type in FUNCTIONS]
         spans = (
             span
@@ -93,12 +93,12 @@ def _compared(test: Node, choice: Node, scope: Node) -> Iterator[tuple[Node, Nod
         return
     branch, otherwise = field(choice, "consequence"), field(choice, "alternative")
     if operator in ("==", "===") and branch:
-        yield left, scope if _turns_away(otherwise, left) else branch
-    elif operator in ("!=", "!==") and _turns_away(branch, left):
+        yield left, scope if _rejects(otherwise, left) else branch
+    elif operator in ("!=", "!==") and _rejects(branch, left):
         yield left, scope
 
 
-def _turns_away(branch: Node | None, subject: Node) -> bool:
+def _rejects(branch: Node | None, subject: Node) -> bool:
     """Whether the branch for all other values leaves, or replaces the value."""
     pattern = rf"\b(?:return|throw|continue)\b|\b{re.escape(text(subject))} = "
     return bool(re.search(pattern, text(branch)))

@@ -4,21 +4,21 @@ import re
 from collections.abc import Mapping
 from posixpath import dirname, join
 
-from sayso.code.languages.javascript.compiler.server import Layout
-from sayso.code.languages.javascript.dependencies.linker import Linker, Package
-from sayso.code.languages.javascript.dependencies.tree import Tree
+from sayso.code.languages.javascript.compiler.server import VirtualProject
+from sayso.code.languages.javascript.dependencies.linker import Linker, PackageTarget
+from sayso.code.languages.javascript.dependencies.tree import DependencyTree
 from sayso.code.languages.javascript.parse.imports import Import
 from sayso.code.languages.javascript.parse.module import Module
 from sayso.code.languages.javascript.parse.usage import use_of
-from sayso.code.languages.javascript.project.own_modules import Own
+from sayso.code.languages.javascript.project.own_modules import OwnModule
 from sayso.code.languages.javascript.project.project import Project
 from sayso.packages.npm import names
 from sayso.packages.npm.release import Unpacked
 
 ROOT = "/project/"
 
-_PASSED_ON = ("experimentalDecorators", "jsxImportSource", "useDefineForClassFields")
-_DOCUMENTATION = re.compile(r"(?m)(?<![^\s(,])/\*\*(?=\s)")
+_FORWARDED_OPTIONS = ("experimentalDecorators", "jsxImportSource", "useDefineForClassFields")
+_JSDOC = re.compile(r"(?m)(?<![^\s(,])/\*\*(?=\s)")
 # Many packages declare a default export, and at run time make it the module itself.
 # Inside a branch, `Module` would be a substitution type, whose members cannot be judged.
 _CALLABLE = """type Module = typeof import("SPECIFIER");
@@ -28,36 +28,36 @@ export = whole;
 """
 
 
-def lay_out(
-    project: Project, linker: Linker, tree: Tree, node: Unpacked | None, strict: bool
-) -> Layout:
-    layout = Layout(links=dict(tree.links))
+def build_virtual_project(
+    project: Project, linker: Linker, tree: DependencyTree, node: Unpacked | None, strict: bool
+) -> VirtualProject:
+    virtual = VirtualProject(links=dict(tree.links))
     resolutions = set()
     for module in linker.modules.values():
-        layout.files[ROOT + module.path] = _shown(module, strict)
-        layout.roots.append(ROOT + module.path)
+        virtual.files[ROOT + module.path] = _text_for_compiler(module, strict)
+        virtual.roots.append(ROOT + module.path)
         folder = dirname(ROOT + module.path)
         for each in module.imports:
             match linker.targets.get(each):
-                case Package() as package:
-                    layout.links |= _links(package, module)
+                case PackageTarget() as package:
+                    virtual.links |= _links(package, module)
                     is_typed = package.types or package.release.declares_types
                     is_main = is_typed and package.subpath == "."
                     if is_main and not strict and _calls_what_it_requires(module, each):
-                        stand_in = join(folder, "~required", f"{each.specifier}.d.cts")
-                        layout.files[stand_in] = _CALLABLE.replace("SPECIFIER", each.specifier)
-                        resolutions.add((folder, each.specifier, stand_in, True))
-                case Own(str(path)) if path in linker.modules:
+                        shim = join(folder, "~required", f"{each.specifier}.d.cts")
+                        virtual.files[shim] = _CALLABLE.replace("SPECIFIER", each.specifier)
+                        resolutions.add((folder, each.specifier, shim, True))
+                case OwnModule(str(path)) if path in linker.modules:
                     resolutions.add((folder, each.specifier, ROOT + path, False))
-    layout.resolutions = sorted(resolutions)
+    virtual.resolutions = sorted(resolutions)
     if node:
-        layout.roots.append(f"{node.folder.as_posix()}/index.d.ts")
-    for config in project.around(next(iter(linker.modules.values())).folder).configs:
-        layout.options = _plain_options(config.options) | layout.options
-    return layout
+        virtual.roots.append(f"{node.folder.as_posix()}/index.d.ts")
+    for config in project.context_of(next(iter(linker.modules.values())).folder).configs:
+        virtual.options = _plain_options(config.options) | virtual.options
+    return virtual
 
 
-def honours_waivers(module: Module) -> bool:
+def honours_ts_ignore(module: Module) -> bool:
     """Whether `@ts-ignore` counts in it. An answer cannot waive its own check."""
     return bool(module.source.file) and not module.in_answer
 
@@ -69,7 +69,7 @@ def _calls_what_it_requires(module: Module, imported: Import) -> bool:
     return any(each and use_of(each) == "call" for each in uses)
 
 
-def _links(package: Package, module: Module) -> dict[str, str]:
+def _links(package: PackageTarget, module: Module) -> dict[str, str]:
     """Beside the importer itself, since each folder may have its own version."""
     folder = join(dirname(ROOT + module.path), "node_modules")
     links = {join(folder, package.name): package.release.folder.as_posix()}
@@ -82,14 +82,15 @@ def _plain_options(options: Mapping[str, object]) -> dict[str, object]:
     return {
         name: value
         for name, value in options.items()
-        if name in _PASSED_ON and isinstance(value, str if name.endswith("Source") else bool)
+        if name in _FORWARDED_OPTIONS
+        and isinstance(value, str if name.endswith("Source") else bool)
     }
 
 
-def _shown(module: Module, strict: bool) -> str:
+def _text_for_compiler(module: Module, strict: bool) -> str:
     """The text, with every character in its place, less the comments that would mislead."""
     text = module.text.replace("@ts-nocheck", "@ts_nocheck")
-    if not honours_waivers(module):
+    if not honours_ts_ignore(module):
         text = text.replace("@ts-ignore", "@ts_ignore").replace("@ts-expect-", "@ts_expect_")
     # Nothing holds JSDoc's types true, and a `Node` there is rarely the browser's.
-    return text if module.is_typescript or strict else _DOCUMENTATION.sub("/* ", text)
+    return text if module.is_typescript or strict else _JSDOC.sub("/* ", text)

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from msgspec import Struct
 
-from sayso.code.languages.javascript.package_files.declarations import Declared
+from sayso.code.languages.javascript.package_files.declarations import DeclarationIndex
 from sayso.code.languages.javascript.package_files.exports import Exports, read_exports
 from sayso.code.languages.javascript.parse.definitions import Definition, definitions
 from sayso.code.languages.javascript.parse.parsing import parse
@@ -22,7 +22,7 @@ from sayso.packages.npm.resolution import Conditions
 
 T = TypeVar("T")
 
-_FORMAT = 1
+_FORMAT = 2
 _SPECIFIER = re.compile(rb"""(?:require\(|from|import\(?)\s*+["']([^"'\s]++)["']""")
 _FINDS_FILES = re.compile(
     rb"""require\(\s*+(?:["'`]\.[^)\n]*?(?:\+|\$\{)|[\w.]*(?:join|resolve)\()"""
@@ -33,10 +33,10 @@ _AFFIXES = re.compile(
     rb"""|[^\[\]\n]{1,80}?(?:\+\s*+["']|\})([\w$]++)["'`]\s*+)\]\s*+=(?!=)"""
 )
 _OLD_TYPESCRIPT = re.compile(r"(?:^|/)ts\d\.\d/")
-_DEEPEST = 30
+_MAX_DEPTH = 30
 
 
-class Reach(Struct):
+class ReachableFiles(Struct):
     """The files that loading some entries of a release may run."""
 
     paths: list[str]
@@ -48,7 +48,7 @@ class Reach(Struct):
     """Pieces from which it puts members' names together."""
 
 
-class Library:
+class PackageFiles:
     """Thread-safe."""
 
     def __init__(self, npm: Npm) -> None:
@@ -62,30 +62,34 @@ class Library:
         def gather() -> Exports:
             return self._gather_exports(release, path, conditions, set(), 0)
 
-        if not (own := self._file_exports(release, path)).passed_on:
+        if not (own := self._file_exports(release, path)).reexports:
             return own
         exports: Exports = self._answers.get((release.key, path, conditions), gather)
         return exports
 
-    def passed_on(self, release: Unpacked, path: str) -> list[str]:
+    def reexported_packages(self, release: Unpacked, path: str) -> list[str]:
         """The other packages whose exports a file gives as its own."""
-        specifiers = self._file_exports(release, path).passed_on
+        specifiers = self._file_exports(release, path).reexports
         return [each for each in specifiers if not each.startswith((".", "#"))]
 
-    def reach(self, release: Unpacked, entries: Sequence[str]) -> Reach:
-        return self.kept(f"{release.key} reach {entries}", Reach, lambda: _reach(release, entries))
+    def reachable_files(self, release: Unpacked, entries: Sequence[str]) -> ReachableFiles:
+        return self.cached(
+            f"{release.key} reach {entries}",
+            ReachableFiles,
+            lambda: _reachable_files(release, entries),
+        )
 
     def definitions(self, release: Unpacked, entries: Sequence[str], name: str) -> list[Definition]:
         def search() -> list[Definition]:
             found = []
-            for path in self.reach(release, entries).paths:
+            for path in self.reachable_files(release, entries).paths:
                 if mentions(data := release.read(path), name):
                     found += _in_file(path, data, name)
             return list(dict.fromkeys(found))
 
-        return self.kept(f"{release.key} {name} {entries}", list[Definition], search)
+        return self.cached(f"{release.key} {name} {entries}", list[Definition], search)
 
-    def declared(self, release: Unpacked) -> Declared:
+    def declared(self, release: Unpacked) -> DeclarationIndex:
         paths = (
             path
             for path in release.paths
@@ -93,12 +97,12 @@ class Library:
         )
         return self._index(release.key, map(release.read, paths))
 
-    def declared_globals(self, folder: Path) -> Declared:
+    def declared_globals(self, folder: Path) -> DeclarationIndex:
         """Those of the language and of browsers, which lie beside the compiler."""
         files = (file for file in folder.glob("lib.*.d.ts") if "webworker" not in file.name)
         return self._index(folder.parent.name, (file.read_bytes() for file in files))
 
-    def kept(
+    def cached(
         self, key: str, kind: type[T], work: Callable[[], T], memo: Memo[Any] | None = None
     ) -> T:
         def load() -> T:
@@ -111,20 +115,20 @@ class Library:
         value: T = (memo or self._answers).get(key, load)
         return value
 
-    def _index(self, key: str, texts: Iterable[bytes]) -> Declared:
-        def read() -> Declared:
-            declared = Declared()
+    def _index(self, key: str, texts: Iterable[bytes]) -> DeclarationIndex:
+        def read() -> DeclarationIndex:
+            declared = DeclarationIndex()
             for data in dict.fromkeys(texts):  # Many ship the same text for each module system.
                 declared.add(parse(data, "ts"), data)
             return declared
 
-        return self.kept(f"{key} declared", Declared, read, self._indexes)
+        return self.cached(f"{key} declared", DeclarationIndex, read, self._indexes)
 
     def _file_exports(self, release: Unpacked, path: str) -> Exports:
         if not path.endswith(SCRIPTS):
-            return Exports(is_esm=False, is_whole=False)
+            return Exports(is_esm=False, is_complete=False)
         key = f"{release.key} exports {path}"
-        return self.kept(key, Exports, lambda: read_exports(path, release.read(path)))
+        return self.cached(key, Exports, lambda: read_exports(path, release.read(path)))
 
     def _gather_exports(
         self,
@@ -139,20 +143,20 @@ class Library:
             is_esm=own.is_esm,
             names=set(own.names),
             may_be_called=own.may_be_called,
-            is_whole=own.is_whole and depth < _DEEPEST,
+            is_complete=own.is_complete and depth < _MAX_DEPTH,
         )
         seen.add((release.key, path))
-        for specifier in own.passed_on if depth < _DEEPEST else ():
+        for specifier in own.reexports if depth < _MAX_DEPTH else ():
             inner = conditions if own.is_esm else resolution.NODE_REQUIRE
             if not (target := self._follow(release, path, specifier, inner)):
-                exports.is_whole = False
+                exports.is_complete = False
             elif (target[0].key, target[1]) not in seen:
                 other = self._gather_exports(*target, conditions, seen, depth + 1)
                 exports.names |= other.names - ({"default"} if own.is_esm else set())
                 exports.may_be_called |= other.may_be_called and not own.is_esm
                 # A bundler sees more of a CommonJS file than Node's lexer does.
                 is_exact = other.is_esm or not own.is_esm or bool(other.names)
-                exports.is_whole &= other.is_whole and is_exact
+                exports.is_complete &= other.is_complete and is_exact
         return exports
 
     def _follow(
@@ -184,7 +188,7 @@ def _inside(release: Unpacked, path: str, specifier: str, conditions: Conditions
     return [each for each in found if each]
 
 
-def _reach(release: Unpacked, entries: Sequence[str]) -> Reach:
+def _reachable_files(release: Unpacked, entries: Sequence[str]) -> ReachableFiles:
     pending, seen = list(entries), set(entries)
     packages: set[str] = set()
     affixes: set[str] = set()
@@ -206,4 +210,4 @@ def _reach(release: Unpacked, entries: Sequence[str]) -> Reach:
             found += (p for p in release.paths if p.startswith(below) and p.endswith(SCRIPTS))
         pending += (fresh := set(found) - seen)
         seen |= fresh
-    return Reach(sorted(seen), sorted(packages), is_opaque, sorted(affixes))
+    return ReachableFiles(sorted(seen), sorted(packages), is_opaque, sorted(affixes))

@@ -3,19 +3,19 @@
 import re
 from collections.abc import Iterator
 
-from sayso.code.languages.javascript.dependencies.linker import Package
-from sayso.code.languages.javascript.package_files.library import Library
+from sayso.code.languages.javascript.dependencies.linker import PackageTarget
+from sayso.code.languages.javascript.package_files.reader import PackageFiles
 from sayso.code.languages.javascript.parse.definitions import Definition
 from sayso.code.languages.javascript.resolve.receivers import Receiver
 from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
 from sayso.packages.npm import names, resolution
 from sayso.packages.npm.release import Unpacked
 
-Holder = tuple[Unpacked, tuple[str, ...]]
+PackageEntry = tuple[Unpacked, tuple[str, ...]]
 """A release, and the files by which it is entered."""
 
-_EVERYWHERE = frozenset({"constructor", "prototype", "name", "length", "toString", "type", ""})
-_FEW = 3
+_COMMON_MEMBERS = frozenset({"constructor", "prototype", "name", "length", "toString", "type", ""})
+_MAX_LOOSE_SIBLINGS = 3
 
 
 def entries_of(release: Unpacked, subpath: str, style: str = "import") -> tuple[str, ...]:
@@ -28,36 +28,42 @@ def entries_of(release: Unpacked, subpath: str, style: str = "import") -> tuple[
     return (found,) if found else ()
 
 
-def holders(scene: SemanticModel, receiver: Receiver, source: Package | None) -> list[Holder]:
+def implementing_packages(
+    model: SemanticModel, receiver: Receiver, source: PackageTarget | None
+) -> list[PackageEntry]:
     """The releases whose code makes such an object. The first is the one that the user knows."""
-    homes = set(receiver.releases)
+    providers = set(receiver.releases)
     found: dict[Unpacked, set[str]] = {source.release: set()} if source else {}
-    for _, each, package in scene.packages:
+    for _, each, package in model.packages:
         near = {package.release, package.types}
         if package.types:
-            near.update(scene.tree.beside.get(package.types, {}).values())
-        if package.release in found or near & homes:
+            near.update(model.tree.dependencies.get(package.types, {}).values())
+        if package.release in found or near & providers:
             entries = entries_of(package.release, package.subpath, each.style)
             found.setdefault(package.release, set()).update(entries)
-    for home in receiver.releases:
-        real: Unpacked | None = home
-        if (name := names.described_by(home.name)) != home.name:
+    for provider in receiver.releases:
+        real: Unpacked | None = provider
+        if (name := names.described_by(provider.name)) != provider.name:
             users = (user for user in found if name in user.requires)
-            real = next((scene.library.npm.dependency(user, name) for user in users), None)
+            real = next((model.package_files.npm.dependency(user, name) for user in users), None)
         if real and real not in found:
             found[real] = set(entries_of(real, "."))
     return [(release, tuple(sorted(entries))) for release, entries in found.items() if entries]
 
 
-def definitions_in(library: Library, holder: Holder, name: str) -> Iterator[Definition]:
+def definitions_in(
+    package_files: PackageFiles, entry_point: PackageEntry, name: str
+) -> Iterator[Definition]:
     """Its own, and those of the packages that it is only a front for."""
-    release, entries = holder
-    yield from library.definitions(release, entries, name)
+    release, entries = entry_point
+    yield from package_files.definitions(release, entries, name)
     for entry in entries:
-        for specifier in library.passed_on(release, entry):
+        for specifier in package_files.reexported_packages(release, entry):
             package, subpath = names.split_specifier(specifier)
-            if other := library.npm.dependency(release, package):
-                yield from library.definitions(other, entries_of(other, subpath, "require"), name)
+            if other := package_files.npm.dependency(release, package):
+                yield from package_files.definitions(
+                    other, entries_of(other, subpath, "require"), name
+                )
 
 
 def belongs_to(definition: Definition, receiver: Receiver, name: str) -> bool:
@@ -67,7 +73,7 @@ def belongs_to(definition: Definition, receiver: Receiver, name: str) -> bool:
         if not is_of_class or definition.static == receiver.is_class_itself:
             return True
     siblings = (
-        {each for each in definition.siblings if each[:1] not in "_#[$"} - _EVERYWHERE - {name}
+        {each for each in definition.siblings if each[:1] not in "_#[$"} - _COMMON_MEMBERS - {name}
     )
     shared = len(siblings & receiver.members)
     # A class of another name takes more to be the same thing.
@@ -84,7 +90,7 @@ def may_belong_anywhere(definition: Definition) -> bool:
     is_loose |= definition.registered and (
         how in ("string", "listed") or (how == "key" and owner.isidentifier())
     )
-    return is_loose and len(definition.siblings) <= _FEW
+    return is_loose and len(definition.siblings) <= _MAX_LOOSE_SIBLINGS
 
 
 def is_on_an_export(definition: Definition) -> bool:
@@ -92,11 +98,13 @@ def is_on_an_export(definition: Definition) -> bool:
     return definition.static or is_own
 
 
-def is_put_together(library: Library, holder: Holder, name: str, known: set[str]) -> bool:
+def is_computed_name(
+    package_files: PackageFiles, entry_point: PackageEntry, name: str, known: set[str]
+) -> bool:
     """As `readSync` is by `api[name + "Sync"] = ...`."""
     stems = (
         stem
-        for affix in library.reach(*holder).affixes
+        for affix in package_files.reachable_files(*entry_point).affixes
         for stem in (name.removeprefix(affix), name.removesuffix(affix))
         if stem and stem != name
     )

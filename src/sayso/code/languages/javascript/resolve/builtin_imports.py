@@ -1,0 +1,88 @@
+"""Imports of Node's own modules."""
+
+from collections.abc import Collection, Iterator
+
+from sayso.code.facts import Fact
+from sayso.code.facts.apis import MissingName, ReleaseChange
+from sayso.code.languages.javascript import builtins, exemptions
+from sayso.code.languages.javascript.parse.imports import Import
+from sayso.code.languages.javascript.parse.module import Module
+from sayso.code.languages.javascript.resolve import suggestions
+from sayso.code.languages.javascript.resolve.other_releases import find_change
+from sayso.code.languages.javascript.resolve.requested_exports import (
+    NO_SUCH_EXPORT,
+    refute_export,
+    requested_exports,
+)
+from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
+from sayso.code.suggestions import nearest
+from sayso.core.claims import Confirmed
+from sayso.packages.npm.release import Unpacked
+
+UNDECLARED_IN_NODE = Confirmed("a real Node has it, though its declarations do not", "Node.js")
+
+
+def check_builtin(
+    model: SemanticModel, module: Module, imported: Import, name: str
+) -> Iterator[Fact]:
+    if not model.node:
+        return
+    product, results = model.product("node"), model.results(module)
+    if not builtins.builtin_name(f"node:{name}"):
+        is_declared = name in model.package_files.declared(model.node).bases
+        if imported.optional:
+            results.note(imported.node, exemptions.GUARDED_USE)
+        elif not is_declared:
+            close = nearest(name.partition("/")[0], builtins.all_modules())
+            fact = MissingName(
+                name=f"the module {imported.specifier}",
+                product=product,
+                location=module.locate(imported.node),
+                proof=("it is not among Node's built-in modules",),
+                confidence=0.99,
+                hint=close and f"The nearest real one is `node:{close}`.",
+            )
+            yield results.refute("import", imported.node, fact)
+        return
+    results.note(imported.node, Confirmed("it is a built-in module", product))
+    for requested in requested_exports(model, module, imported, members=False):
+        model.handled.add((module, requested.node.start_byte))
+        if requested.name == "default":
+            results.note(requested.node, Confirmed("a built-in module is its own default", product))
+            continue
+        if builtins.is_undeclared_member(name, requested.name):
+            results.note(requested.node, UNDECLARED_IN_NODE)
+            continue
+        if not model.codes_at(module, requested.node) & NO_SUCH_EXPORT:
+            continue
+        declared = model.package_files.declared(model.node)
+        others = sorted(
+            declared.owners.get(requested.name, set()) & builtins.all_modules() - {name}
+        )
+        members = (member for member, owners in declared.owners.items() if name in owners)
+        fact = MissingName(
+            name=f"{name}.{requested.name}",
+            product=product,
+            location=module.locate(requested.place),
+            proof=(f"node:{name} exports no such name",),
+            confidence=0.99,
+            change=change_in_node(model, [name], requested.name),
+            hint=f"`{requested.name}` is in `node:{others[0]}`."
+            if others
+            else suggestions.nearest_hint(requested.name, members),
+            api=f"node:{name}#{requested.name}",
+        )
+        yield refute_export(model, module, requested, fact)
+
+
+def change_in_node(
+    model: SemanticModel, owners: Collection[str], member: str
+) -> ReleaseChange | None:
+    def has(release: Unpacked) -> bool:
+        return (
+            not model.package_files.declared(release).owners.get(member, set()).isdisjoint(owners)
+        )
+
+    if not model.node or has(model.node):
+        return None
+    return find_change(model.package_files, model.node, f"{sorted(owners)} {member}", has)

@@ -1,0 +1,96 @@
+"""The names that code asks of a module, however it asks."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+from tree_sitter import Node
+
+from sayso.code.facts.apis import MissingName
+from sayso.code.languages.javascript import exemptions
+from sayso.code.languages.javascript.parse import usage
+from sayso.code.languages.javascript.parse.imports import Import, Named, destructured
+from sayso.code.languages.javascript.parse.module import Module
+from sayso.code.languages.javascript.parse.syntax import field, kind, text, wrapped
+from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
+
+NO_SUCH_EXPORT = frozenset({1192, 2305, 2339, 2459, 2460, 2551, 2613, 2614, 2694, 2724})
+UNTYPED = frozenset({2306, 2307, 2882, 6263, 7016})
+OWN_DEFAULT = "a CommonJS module is its own default"
+
+
+class RequestedExport(Struct, frozen=True):
+    name: str
+    node: Node
+    place: Node
+    """Where it fails: a `require` gives undefined, and fails only when that is used."""
+    is_linked: bool = False
+    """An import statement names it, so the module fails as it loads."""
+    type_only: bool = False
+    is_member: bool = False
+
+
+def requested_exports(
+    model: SemanticModel, module: Module, imported: Import, members: bool = True
+) -> Iterator[RequestedExport]:
+    """Less what the code tests for. With `members`, also those of the module as a whole."""
+    if imported.style == "import":
+        for each in imported.named:
+            yield RequestedExport(each.name, each.node, each.node, True, each.type_only)
+    else:
+        yield from _unpacked(model, module, imported.named, False)
+    for reference in module_references(module, imported) if members else ():
+        parent = wrapped(reference).parent
+        pattern = field(parent, "name") if field(parent, "value") == wrapped(reference) else None
+        if pattern and pattern.type == "object_pattern" and reference != imported.value:
+            yield from _unpacked(model, module, list(destructured(pattern)), True)
+        elif parent and kind(parent) == "member_expression":
+            node = field(parent, "property")
+            if node and usage.use_of(parent) not in ("write", "test"):
+                yield RequestedExport(text(node), node, node, is_member=True)
+
+
+def refute_export(
+    model: SemanticModel, module: Module, requested: RequestedExport, fact: MissingName
+) -> MissingName:
+    """Record that a module lacks the name, and give the fact back."""
+    results = model.results(module)
+    return results.refute(
+        "member" if requested.is_member else "import", requested.node, fact, requested.place
+    )
+
+
+def module_references(module: Module, imported: Import) -> list[Node]:
+    """The expressions that stand for the module itself."""
+    if imported.whole:
+        is_constant = not module.scopes.is_reassigned(imported.whole)
+        return module.scopes.references(imported.whole) if is_constant else []
+    return [imported.value] if imported.value else []
+
+
+def _unpacked(
+    model: SemanticModel, module: Module, named: list[Named], is_member: bool
+) -> Iterator[RequestedExport]:
+    for each in named:
+        use, at = usage.strongest_use(module, each.local) if each.local else ("step", each.node)
+        if use in ("write", "test") or at == each.local or usage.tolerates_failure(at):
+            model.handled.add((module, each.node.start_byte))
+            reason = exemptions.UNDECLARED_READ if at == each.local else exemptions.GUARDED_USE
+            model.results(module).note(each.node, reason)
+        else:
+            yield RequestedExport(each.name, each.node, at, is_member=is_member)
+
+
+def is_guarded(
+    model: SemanticModel, module: Module, imported: Import, requested: RequestedExport
+) -> bool:
+    """For a member of the module. It takes searches, so ask only of a name that is missing."""
+    reference = text(imported.whole)
+    return requested.is_member and (
+        usage.is_tested(module, requested.name)
+        or usage.tolerates_failure(requested.node, reference)
+        or bool(imported.whole and usage.tests_a_sibling(module, imported.whole, requested.node))
+        or any(
+            each.how == "assigned" and each.owner == reference
+            for _, each in model.definitions(requested.name)
+        )
+    )
