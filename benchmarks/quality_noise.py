@@ -18,8 +18,8 @@ from sayso.code.languages.javascript.parse.modules import read_modules
 from sayso.code.languages.javascript.parse.sources import sources_of
 from sayso.code.languages.python.analyses.run_all import Review
 from sayso.code.languages.python.analysis import Analysis
-from sayso.code.languages.python.parse.reader import read_python
 from sayso.code.languages.python.parse.usage import Usage
+from sayso.code.languages.python.reader import read_python
 from sayso.code.rules.quality import RULES
 from sayso.core.case import Case
 from sayso.core.errors import InputError

@@ -9,8 +9,8 @@ from pathlib import Path
 from sayso.code.languages.python.dependencies.resolver import Resolver
 from sayso.code.languages.python.inference.search_path import SearchPath
 from sayso.code.languages.python.parse.imports import imports_of
-from sayso.code.languages.python.parse.reader import read_python
 from sayso.code.languages.python.parse.usage import Usage
+from sayso.code.languages.python.reader import read_python
 from sayso.code.languages.python.resolve import lookalikes
 from sayso.code.languages.python.symbols.entities import ClassRef, ModuleRef
 from sayso.core.cache import Cache

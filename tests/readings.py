@@ -25,7 +25,7 @@ from sayso.code.languages.javascript.parse.sources import sources_of
 from sayso.code.languages.javascript.project.project import Project
 from sayso.code.languages.javascript.project.runtime import node_versions
 from sayso.code.languages.jvm.coordinates import read_jvm
-from sayso.code.languages.python.parse.reader import read_python
+from sayso.code.languages.python.reader import read_python
 from sayso.code.languages.ruby.gems import read_gems
 from sayso.code.languages.rust.cargo import read_cargo
 from sayso.code.project.gather import gather

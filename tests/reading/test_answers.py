@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sayso import Checker
-from sayso.code.languages.python.parse.reader import read_python
+from sayso.code.languages.python.reader import read_python
 from sayso.core.case import Case
 from sayso.core.errors import InputError
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from sayso.code.languages.python.parse.reader import read_python
+from sayso.code.languages.python.reader import read_python
 from sayso.code.project.gather import gather
 from sayso.core.errors import InputError
 

@@ -1,6 +1,6 @@
 import pytest
 
-from sayso.code.languages.python.parse.reader import read_python
+from sayso.code.languages.python.reader import read_python
 from sayso.core.case import Case
 from sayso.packages.pypi.addresses import public_address
 

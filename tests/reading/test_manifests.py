@@ -2,7 +2,7 @@ import ast
 
 import pytest
 
-from sayso.code.languages.python.parse.reader import read_python
+from sayso.code.languages.python.reader import read_python
 from sayso.core.case import Case
 
 

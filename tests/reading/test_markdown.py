@@ -29,7 +29,9 @@ def test_code_and_prose_agree_on_where_a_block_ends(text):
 
 
 def test_prose_after_a_fence_that_opens_in_mid_line_is_checked():
-    answer = "The roof cost $5 million. See: ```python\nradius = 17\n```\n\nThe roof cost $9 million."
+    answer = (
+        "The roof cost $5 million. See: ```python\nradius = 17\n```\n\nThe roof cost $9 million."
+    )
     with sayso.Checker(offline=True, detector="fast") as checker:
         report = checker.check(sayso.Case(response=answer, sources=["The roof cost $5 million."]))
     assert [(each.rule, each.location.line) for each in report.findings] == [("changed-number", 5)]

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from sayso.code.languages.python.parse.reader import read_python
+from sayso.code.languages.python.reader import read_python
 from sayso.core.case import Case
 from sayso.core.errors import InputError
 

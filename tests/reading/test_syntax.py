@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from sayso.code.languages.python.parse.reader import read_python
 from sayso.code.languages.python.parse.syntax import parse
+from sayso.code.languages.python.reader import read_python
 from sayso.core.case import Case
 from sayso.core.errors import InputError
 

@@ -21,8 +21,8 @@ def index(folders: tuple[Path, ...], output: Path | None) -> int:
     """
     from collections import Counter
 
+    from sayso.code.call_counts import count_calls
     from sayso.code.project.gather import gather
-    from sayso.code.risk.counting import count_calls
     from sayso.code.risk.frequency import ApiIndex, encoded, frequency_of, index_path
     from sayso.core.config import load_settings
 

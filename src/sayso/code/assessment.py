@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from sayso.code.coverage.reconcile import with_withdrawals
 from sayso.code.facts.runs import TestRun
 from sayso.code.language import LanguageResult
-from sayso.code.reporting.taxonomy import classified
 from sayso.code.risk.frequency import ApiIndex, listed, load_index
 from sayso.code.risk.risk import risk_of
+from sayso.code.taxonomy import classified
 from sayso.code.unknowns import NOT_RUN, UNCERTAIN_CRITERION, UNUSED_INPUT
 from sayso.core.cache import Cache
 from sayso.core.case import Case

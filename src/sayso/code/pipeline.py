@@ -43,7 +43,7 @@ class CodeCheck:
             GenerationInspector(),
         ]
         if settings.tools:
-            from sayso.code.analyses.user_tools.analysis import ToolInspector
+            from sayso.code.user_tools.analysis import ToolInspector
 
             self._inspectors.append(ToolInspector(settings))
 

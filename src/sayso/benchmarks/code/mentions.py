@@ -16,7 +16,7 @@ from sayso.code.languages.python import stdlib
 from sayso.code.languages.python.dependencies.unlisted import PYTHON_2, host_of_module, looks_local
 from sayso.code.languages.python.parse.ast_index import AstIndex
 from sayso.code.languages.python.parse.imports import imports_of
-from sayso.code.languages.python.parse.reader import read_python
+from sayso.code.languages.python.reader import read_python
 from sayso.core.case import Case
 from sayso.input.markdown import read_markdown
 from sayso.packages.npm import names as npm

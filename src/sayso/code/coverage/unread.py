@@ -127,7 +127,7 @@ def _of_answer(file: str | None, text: str, visited: _Visited) -> Iterator[Unche
 
 
 def _of_block(file: str | None, block: Block, visited: _Visited) -> Iterator[Unchecked]:
-    from sayso.code.languages.python.parse.detection import is_output
+    from sayso.code.languages.python.extract.detection import is_output
     from sayso.input.scripts import kind_of_block
 
     place, tag = extent_of(block.lines, file), block.tag
@@ -151,7 +151,7 @@ def _of_block(file: str | None, block: Block, visited: _Visited) -> Iterator[Unc
 def _of_script(
     file: str | None, lines: list[Line], kind: ScriptKind, visited: _Visited
 ) -> Iterator[Unchecked]:
-    from sayso.code.languages.python.manifests.install_commands import program_run_by
+    from sayso.code.languages.python.extract.install_commands import program_run_by
     from sayso.input.scripts import commands_of
 
     if kind != "shell":

@@ -14,7 +14,7 @@ from sayso.code.languages.javascript.parse.modules import read_modules
 from sayso.code.languages.javascript.parse.sources import sources_of
 from sayso.code.languages.python.parse.literals import literals
 from sayso.code.languages.python.parse.program import Program
-from sayso.code.languages.python.parse.reader import read_python
+from sayso.code.languages.python.reader import read_python
 from sayso.core.case import Case
 from sayso.core.report import Location
 

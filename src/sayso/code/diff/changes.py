@@ -7,7 +7,7 @@ from rapidfuzz.distance import Indel, Levenshtein
 
 from sayso.code.diff.removed_names import lost_names
 from sayso.code.facts.apis import AddedSuppression
-from sayso.code.languages.python.parse.notebook import cell_lines
+from sayso.code.languages.python.extract.notebook import cell_lines
 from sayso.code.reporting.suppression import suppressions_in
 from sayso.core.claims import Claim
 from sayso.core.errors import InputError

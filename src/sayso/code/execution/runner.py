@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from sayso.code.analyses.source import is_test_code
 from sayso.code.execution.events import read_events
+from sayso.code.execution.jest_reports import add_reports
 from sayso.code.execution.security_flags import security_flags
 from sayso.code.execution.static_findings import StaticFindings
 from sayso.code.execution.task import PackageChecks, Planner, RunTask
@@ -15,7 +16,6 @@ from sayso.code.execution.verdict import RunVerdict
 from sayso.code.facts import Fact
 from sayso.code.facts.runs import RunFailure, TestRun
 from sayso.code.languages.javascript.execution.planner import NodePlanner
-from sayso.code.languages.javascript.execution.reports import add_reports
 from sayso.code.languages.python.execution.planner import PythonPlanner
 from sayso.code.project.unreadable import stand_ins
 from sayso.code.rules import RULES

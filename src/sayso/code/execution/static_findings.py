@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from sayso.code.execution.events import Error, RunEvents
 from sayso.code.execution.task import RunScript, RunTask
 from sayso.code.languages.python.parse import syntax
-from sayso.code.reporting.taxonomy import classified, subtype_of_error
+from sayso.code.taxonomy import classified, subtype_of_error
 from sayso.core.code_results import Place, Subtype, Withdrawn
 from sayso.core.report import Finding
 

@@ -16,7 +16,7 @@ from sayso.code.execution.events import Error, FinishedTest, RunEvents
 from sayso.code.execution.static_findings import StaticFindings
 from sayso.code.execution.task import RunTask
 from sayso.code.facts.runs import RunFailure, TestRun
-from sayso.code.reporting.taxonomy import subtype_of_error
+from sayso.code.taxonomy import subtype_of_error
 from sayso.code.unknowns import UNFINISHED_RUN
 from sayso.core.claims import Claim, Confirmed, Refuted
 from sayso.core.code_results import Run, Subtype, SuiteCounts

@@ -8,8 +8,8 @@ from sayso.code.languages.python.analyses.certain_failures.find import certain_f
 from sayso.code.languages.python.analyses.run_all import Review
 from sayso.code.languages.python.analysis import Analysis
 from sayso.code.languages.python.analyst import Analyst
-from sayso.code.languages.python.parse.reader import read_python
 from sayso.code.languages.python.project.unit import Reading
+from sayso.code.languages.python.reader import read_python
 from sayso.code.languages.python.stdlib import show_version
 from sayso.core.cache import Cache
 from sayso.core.case import Case

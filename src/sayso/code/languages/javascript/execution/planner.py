@@ -10,6 +10,7 @@ from posixpath import basename, dirname, splitext
 from typing import Any
 
 from sayso.code.execution import examples
+from sayso.code.execution.jest_reports import COVERAGE, RESULTS
 from sayso.code.execution.task import (
     PackageChecks,
     RunPlan,
@@ -19,7 +20,6 @@ from sayso.code.execution.task import (
     name_of,
     whole_line,
 )
-from sayso.code.languages.javascript.execution.reports import COVERAGE, RESULTS
 from sayso.code.languages.javascript.execution.scripts import ScriptInfo, package_of, scripts_of
 from sayso.code.languages.javascript.parse.sources import sources_of
 from sayso.code.languages.javascript.project.project import Project

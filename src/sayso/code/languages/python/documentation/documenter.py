@@ -16,7 +16,7 @@ from sayso.code.languages.python.documentation.lookup import NameMatch, find
 from sayso.code.languages.python.documentation.missing_names import missing_page
 from sayso.code.languages.python.documentation.pages import page
 from sayso.code.languages.python.inference.search_path import SearchPath
-from sayso.code.languages.python.parse.reader import read_python
+from sayso.code.languages.python.reader import read_python
 from sayso.code.languages.python.symbols.entities import (
     ClassRef,
     FunctionRef,

@@ -29,9 +29,9 @@ from sayso.code.languages.python.execution.scripts import (
     script_of,
 )
 from sayso.code.languages.python.parse.program import Program
-from sayso.code.languages.python.parse.reader import read_python
 from sayso.code.languages.python.project.layout import imported
 from sayso.code.languages.python.project.unit import Unit
+from sayso.code.languages.python.reader import read_python
 from sayso.code.unknowns import NOT_RUN
 from sayso.core.cache import Cache
 from sayso.core.case import Case

@@ -13,7 +13,6 @@ from sayso.code.languages.python.manifests.manifest import Include, Manifest
 from sayso.code.languages.python.manifests.poetry import read_poetry, source_of
 from sayso.code.languages.python.manifests.requirement import Provenance, Role
 from sayso.code.languages.python.manifests.specifiers import canonical, parse_requirement
-from sayso.code.languages.python.parse.document import Extract
 from sayso.code.languages.python.parse.programs import assemble
 from sayso.input.lines import Line
 
@@ -180,7 +179,7 @@ def _read_backend(toml: Toml, manifest: Manifest) -> None:
     try:
         if not re.fullmatch(r"[\w.]{1,200}(:[\w.]{1,200})?", backend):
             raise SyntaxError(backend)
-        program = assemble(lines, Extract(file=toml.file), "file")
+        program = assemble(lines, toml.file, "file")
         manifest.backend = replace(program, is_build_backend=True)
     except SyntaxError:
         problem = f"`{backend}` is not a module, or a module and an object"

@@ -5,7 +5,6 @@ from collections.abc import Container, Sequence
 
 from sayso.code.facts.apis import BadSyntax
 from sayso.code.languages.python.parse import syntax
-from sayso.code.languages.python.parse.document import Extract
 from sayso.code.languages.python.parse.program import Kind, Origin, Program
 from sayso.core import limits
 from sayso.core.text import split_lines
@@ -40,7 +39,7 @@ def read_source(text: str, file: str | None) -> Program | BadSyntax:
 
 def assemble(
     lines: Sequence[Line],
-    document: Extract,
+    file: str | None,
     kind: Kind,
     quoted: Container[int] = (),
 ) -> Program:
@@ -49,7 +48,7 @@ def assemble(
     lines = sorted(lines, key=lambda line: not _is_future_import(line.text))
     texts = [line.text for line in lines]
     return Program(
-        file=document.file,
+        file=file,
         kind=kind,
         lines=texts,
         origins=[
@@ -57,8 +56,6 @@ def assemble(
             for line in lines
         ],
         tree=parse_within_limit(texts),
-        own_modules=frozenset(document.own_modules),
-        hidden_names=document.hidden_names,
     )
 
 

@@ -6,19 +6,19 @@ from posixpath import dirname, join
 
 from msgspec.structs import replace
 
+from sayso.code.languages.python.extract.model import Extract
 from sayso.code.languages.python.manifests.manifest import Manifest
 from sayso.code.languages.python.manifests.requirement import Requirement
 from sayso.code.languages.python.manifests.specifiers import canonical
-from sayso.code.languages.python.parse.document import Extract
 from sayso.code.languages.python.parse.program import Program
 from sayso.code.languages.python.project.layout import Layout, added_roots, imported
 from sayso.code.languages.python.project.project import Project
-from sayso.code.languages.python.project.python_version import (
+from sayso.code.languages.python.project.unit import DEFAULT_PYTHON, Unit
+from sayso.code.languages.python.python_version import (
     clamped,
     lowest_allowed,
     named_version,
 )
-from sayso.code.languages.python.project.unit import DEFAULT_PYTHON, Unit
 from sayso.code.languages.python.stdlib import PythonVersion, lifetime
 from sayso.core.case import Case
 from sayso.core.errors import InputError
@@ -72,27 +72,27 @@ class Units:
         if manifest.backend:
             self._add_backend(folder, manifest.backend, listed)
 
-    def add_document(self, document: Extract) -> None:
-        folder = dirname(document.file or "")
-        for backend, requirements in document.backends:
+    def add_extract(self, extract: Extract) -> None:
+        folder = dirname(extract.file or "")
+        for backend, requirements in extract.backends:
             self._add_backend(folder, backend, requirements)
-        program = document.program
-        if not program and not document.requirements:
+        program = extract.program
+        if not program and not extract.requirements:
             return
         scope = self._project.scope(folder)
-        own = self._project.added(document.requirements, scope)
+        own = self._project.added(extract.requirements, scope)
         # What a document installs for itself replaces the project's choice of version.
         pinned = {canonical(item.name) for item in own if item.specifier}
         inherited = [
             item
             for item in scope.requirements
-            if not document.stands_alone and canonical(item.name) not in pinned
+            if not extract.stands_alone and canonical(item.name) not in pinned
         ]
         # A project's pages show code that its manifests never meant to provide for.
         is_page = program is not None and program.kind == "answer" and program.file is not None
-        declares = document.stands_alone or (scope.declares and not is_page)
-        unit = self._unit(folder, [program] if program else [], own + inherited, declares, document)
-        installed = [] if document.stands_alone else unit.installed
+        declares = extract.stands_alone or (scope.declares and not is_page)
+        unit = self._unit(folder, [program] if program else [], own + inherited, declares, extract)
+        installed = [] if extract.stands_alone else unit.installed
         self._others.append(replace(unit, claimed=own, installed=installed))
 
     def finished(self) -> list[Unit]:
@@ -118,9 +118,9 @@ class Units:
         programs: list[Program],
         requirements: list[Requirement],
         declares: bool,
-        document: Extract | None = None,
+        extract: Extract | None = None,
     ) -> Unit:
-        python, stated = self._python(folder, document)
+        python, stated = self._python(folder, extract)
         names, roots, used = self._local(programs, requirements)
         own_names = {name.replace("-", "_") for name in self._project.names}
         return Unit(
@@ -173,14 +173,14 @@ class Units:
                     used = True
         return names, roots or [""], used
 
-    def _python(self, folder: str, document: Extract | None) -> tuple[PythonVersion, bool]:
+    def _python(self, folder: str, extract: Extract | None) -> tuple[PythonVersion, bool]:
         files = (self._texts.get(join(above, ".python-version"), "") for above in upwards(folder))
         version = (
             self._setting
             or next(filter(None, map(named_version, files)), None)
-            or (document and lowest_allowed(document.requires_python))
+            or (extract and lowest_allowed(extract.requires_python))
             or lowest_allowed(self._project.scope(folder).python)
-            or (document and document.ran_on)
+            or (extract and extract.ran_on)
             or named_version(self._texts.get(ENVIRONMENT_VERSION, ""))
         )
         if not version:

@@ -6,27 +6,26 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from sayso.code.languages.javascript import kinds as javascript
-from sayso.code.languages.python.manifests.in_answers import read_header_block, read_listing
-from sayso.code.languages.python.manifests.install_commands import (
+from sayso.code.languages.python.extract import detection
+from sayso.code.languages.python.extract.excerpts import assumed_imports
+from sayso.code.languages.python.extract.install_commands import (
     read_installs,
     read_installs_in_prose,
 )
-from sayso.code.languages.python.parse import detection
-from sayso.code.languages.python.parse.document import Extract
-from sayso.code.languages.python.parse.excerpts import assumed_imports
-from sayso.code.languages.python.parse.magics import without_magics, without_prompts
-from sayso.code.languages.python.parse.own_modules import own_modules
-from sayso.code.languages.python.parse.programs import (
-    TooDeepError,
-    assemble,
-    bad_syntax,
-    syntax_error,
-)
-from sayso.code.languages.python.parse.recovery import (
+from sayso.code.languages.python.extract.magics import without_magics, without_prompts
+from sayso.code.languages.python.extract.manifest_blocks import read_header_block, read_listing
+from sayso.code.languages.python.extract.model import Extract
+from sayso.code.languages.python.extract.own_modules import own_modules
+from sayso.code.languages.python.extract.recovery import (
     is_sketch,
     repaired,
     salvaged,
     with_unknown_values,
+)
+from sayso.code.languages.python.parse.programs import (
+    TooDeepError,
+    bad_syntax,
+    syntax_error,
 )
 from sayso.code.unknowns import DOES_NOT_PARSE, UNKNOWN_LANGUAGE, UNREADABLE
 from sayso.input.blocks import DIFF_TAGS, PLAIN_TAGS, Block, after_diff
@@ -42,24 +41,24 @@ _OTHER_WAY = re.compile(
 
 
 def read_answer(text: str, file: str | None, prompt: str | None) -> Extract:
-    document = Extract(file=file)
+    extract = Extract(file=file)
     if javascript.is_bare_javascript(text):
-        return document
+        return extract
     blocks, prose = _blocks_and_prose(text)
-    python = [found for block in blocks if (found := _read_block(block, document))]
+    python = [found for block in blocks if (found := _read_block(block, extract))]
     for line in prose:
-        _read_prose(line, document)
-    document.requirements.sort(key=lambda item: item.location.line)
-    document.own_modules |= own_modules(text, prompt, document.requirements)
+        _read_prose(line, extract)
+    extract.requirements.sort(key=lambda item: item.location.line)
+    extract.own_modules |= own_modules(text, prompt, extract.requirements)
     if not any(block.fenced or block.info for block in blocks) and detection.is_bare_foreign(text):
-        _note_foreign(lines_of(text), document)
-        return document
+        _note_foreign(lines_of(text), extract)
+        return extract
     quoted = quoted_lines(python, prompt)
-    program = [line for block in python for line in _parsable(block, quoted, document)]
+    program = [line for block in python for line in _parsable(block, quoted, extract)]
     if program:
         program = assumed_imports(python, program) + program
-        document.program = assemble(program, document, "answer", quoted)
-    return document
+        extract.set_program(program, "answer", quoted)
+    return extract
 
 
 def _blocks_and_prose(text: str) -> tuple[list[Block], list[Line]]:
@@ -75,18 +74,18 @@ def _blocks_and_prose(text: str) -> tuple[list[Block], list[Line]]:
     return blocks, [line for line in markdown.prose if line.number not in taken]
 
 
-def _read_prose(line: Line, document: Extract) -> None:
-    known = len(document.requirements)
-    read_installs_in_prose(line, document)
+def _read_prose(line: Line, extract: Extract) -> None:
+    known = len(extract.requirements)
+    read_installs_in_prose(line, extract)
     if _OTHER_WAY.search(line.text):
         # Its pin is for those who do not take the answer's code, which is not held to it.
-        aside = document.requirements[known:]
-        document.requirements[known:] = [
+        aside = extract.requirements[known:]
+        extract.requirements[known:] = [
             replace(each, role="tool") if each.specifier else each for each in aside
         ]
 
 
-def _read_block(block: Block, document: Extract) -> Block | None:
+def _read_block(block: Block, extract: Extract) -> Block | None:
     """Note what the block installs. If it is Python, return it without prompts and magics."""
     if not block.tag and block.lines[1:] and language_of_tag(block.lines[0].text) == "Python":
         # The tag has slipped to the next line.
@@ -96,74 +95,74 @@ def _read_block(block: Block, document: Extract) -> Block | None:
         # What a diff leaves is an excerpt, like code that has no fence.
         info = block.info if language else ""
         block = replace(block, lines=after_diff(block.lines), info=info, fenced=False)
-    if not block.lines or read_listing(block, document):
+    if not block.lines or read_listing(block, extract):
         return None
     if language == "Python":
-        return None if detection.is_output(block) else _as_python(block, document)
+        return None if detection.is_output(block) else _as_python(block, extract)
     if kind := kind_of_block(block) or ("shell" if language == "shell" else None):
-        read_installs(block.lines, document, kind)
+        read_installs(block.lines, extract, kind)
         # A terminal session may start the interpreter.
         session = without_prompts(block.lines) if ">>> " in block.text else None
-        return _guess(replace(block, lines=session, info=""), document) if session else None
+        return _guess(replace(block, lines=session, info=""), extract) if session else None
     is_unnamed = block.tag in PLAIN_TAGS and javascript.looks_like_javascript(block.text)
     if is_unnamed or language:
         return None
     if block.tag in PLAIN_TAGS and not detection.is_output(block):
-        if found := _guess(block, document):
+        if found := _guess(block, extract):
             return found
-        read_installs(block.lines, document)
+        read_installs(block.lines, extract)
     return None
 
 
-def _as_python(block: Block, document: Extract) -> Block | None:
+def _as_python(block: Block, extract: Extract) -> Block | None:
     lines = block.lines
     if syntax_error(lines):
-        lines = dedented(without_magics(without_prompts(lines) or lines, document))
+        lines = dedented(without_magics(without_prompts(lines) or lines, extract))
         # Models tag output and commands as Python too.
         error = syntax_error(lines)
         if error and not isinstance(error, TooDeepError) and not detection.has_statements(lines):
             return None
-    read_header_block(lines, document)
+    read_header_block(lines, extract)
     return replace(block, lines=lines) if lines else None
 
 
-def _guess(block: Block, document: Extract) -> Block | None:
+def _guess(block: Block, extract: Extract) -> Block | None:
     if detection.is_foreign(block.lines) and (
         not detection.has_python_keywords(block.lines) or syntax_error(block.lines)
     ):
         if detection.has_statements(block.lines) or block.fenced:
-            _note_foreign(block.lines, document)
+            _note_foreign(block.lines, extract)
         return None
     is_session = block.lines[0].text.startswith((">>> ", "In ["))
     if not is_session and not detection.has_statements(block.lines):
         return None
-    found = _as_python(block, Extract(file=document.file))
+    found = _as_python(block, Extract(file=extract.file))
     if found is None:
         return None
     lines, error = repaired(found.lines)
     is_python = detection.has_python_keywords(lines) if error else detection.does_something(lines)
     is_python |= isinstance(error, TooDeepError)
-    return _as_python(block, document) if is_python or is_session else None
+    return _as_python(block, extract) if is_python or is_session else None
 
 
-def _note_foreign(lines: list[Line], document: Extract) -> None:
-    place = extent_of(lines, document.file)
-    document.unchecked.append(UNKNOWN_LANGUAGE.entry("code that names no language", place))
+def _note_foreign(lines: list[Line], extract: Extract) -> None:
+    place = extent_of(lines, extract.file)
+    extract.unchecked.append(UNKNOWN_LANGUAGE.entry("code that names no language", place))
 
 
-def _parsable(block: Block, quoted: set[int], document: Extract) -> list[Line]:
+def _parsable(block: Block, quoted: set[int], extract: Extract) -> list[Line]:
     error = syntax_error(block.lines)
     if error is None:
         return with_unknown_values(block.lines)
     lines, error = repaired(block.lines)
     if error is None:
         return with_unknown_values(lines)
-    where = f"at line {block.lines[0].number} of {document.file or 'the answer'}"
-    place = extent_of(block.lines, document.file)
+    where = f"at line {block.lines[0].number} of {extract.file or 'the answer'}"
+    place = extent_of(block.lines, extract.file)
     if isinstance(error, TooDeepError):
-        document.unchecked.append(UNREADABLE.entry(f"the block {where}", place, reason=error.msg))
+        extract.unchecked.append(UNREADABLE.entry(f"the block {where}", place, reason=error.msg))
         return with_unknown_values(salvaged(lines, error))
-    bad = bad_syntax(error, lines, document.file)
+    bad = bad_syntax(error, lines, extract.file)
     fragment = (
         is_sketch(lines, error)
         or bad.location.line in quoted
@@ -171,9 +170,9 @@ def _parsable(block: Block, quoted: set[int], document: Extract) -> list[Line]:
         or not block.fenced
         or (block.tag in PLAIN_TAGS and not detection.starts_as_python(block.lines))
     )
-    document.bad_syntax.append(replace(bad, fragment=fragment))
+    extract.bad_syntax.append(replace(bad, fragment=fragment))
     what = f"the {'sketch' if fragment else 'block'} {where}"
-    document.unchecked.append(DOES_NOT_PARSE.entry(what, place))
+    extract.unchecked.append(DOES_NOT_PARSE.entry(what, place))
     return with_unknown_values(salvaged(lines, error))
 
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from posixpath import splitext
 
-from sayso.code.languages.python.manifests.install_commands import program_run_by, read_installs
+from sayso.code.languages.python.extract.install_commands import program_run_by, read_installs
+from sayso.code.languages.python.extract.model import Extract
 from sayso.code.languages.python.manifests.requirements_file import read_requirements
-from sayso.code.languages.python.parse.document import Extract
 from sayso.code.languages.python.parse.literals import masked
 from sayso.code.languages.python.parse.programs import syntax_error
 from sayso.code.unknowns import OTHER_LANGUAGE, SHELL_COMMAND, other_language
@@ -53,11 +53,11 @@ def without_prompts(lines: Sequence[Line]) -> list[Line] | None:
     return code
 
 
-def without_magics(lines: Sequence[Line], document: Extract) -> list[Line]:
+def without_magics(lines: Sequence[Line], extract: Extract) -> list[Line]:
     """The lines as plain Python. What the magics install or write goes into the document."""
     start = next((at for at, line in enumerate(lines) if line.text.strip()[:1] not in "#"), 0)
     if lines and lines[start].text.startswith("%%"):
-        lines = _cell_body(lines[start].text[2:].split() or [""], lines[start + 1 :], document)
+        lines = _cell_body(lines[start].text[2:].split() or [""], lines[start + 1 :], extract)
     plain: list[Line] = []
     depth, joined = 0, False
     rows = zip(lines, masked(text_of(lines)).split("\n"), strict=False)
@@ -71,7 +71,7 @@ def without_magics(lines: Sequence[Line], document: Extract) -> list[Line]:
         whole = [line]
         while whole[-1].text.endswith("\\") and (row := next(rows, None)):
             whole.append(row[0])
-        plain += _line_magic(whole, document)
+        plain += _line_magic(whole, extract)
     return plain
 
 
@@ -79,59 +79,59 @@ def _is_python(line: Line) -> bool:
     return syntax_error([line.cut(len(line.indent))]) is None
 
 
-def _line_magic(whole: list[Line], document: Extract) -> Iterator[Line]:
+def _line_magic(whole: list[Line], extract: Extract) -> Iterator[Line]:
     line = whole[0]
     magic = _MAGIC.match(line.text)
     targets, name = magic.groups() if magic else (None, None)
-    document.hidden_names |= name in _DEFINING
+    extract.hidden_names |= name in _DEFINING
     if magic and name in _WRAPPING and (options := _OPTIONS.match(line.text, magic.end())):
         statement = line.cut(options.end())
         if statement.text.strip() and _is_python(statement):
             yield statement.saying(line.indent + statement.text, -len(line.indent))
     elif name in (None, *_SHELL_MAGICS) and not _HELP.fullmatch(line.text):
-        _read_shell(whole, document)
+        _read_shell(whole, extract)
     else:
-        read_installs(whole, document)
+        read_installs(whole, extract)
     names = targets.replace(",", " ").split() if targets else []
     yield line.saying(line.indent + (binding(names, line).text if names else "pass"))
 
 
-def _cell_body(words: list[str], body: Sequence[Line], document: Extract) -> Sequence[Line]:
+def _cell_body(words: list[str], body: Sequence[Line], extract: Extract) -> Sequence[Line]:
     name = words[-1] if words[0] == "script" else words[0]
     if name in _WRAPPING:
         # These may name a variable for the output, or run set-up code.
-        document.hidden_names |= len(words) > 1 and name in ("capture", "timeit")
+        extract.hidden_names |= len(words) > 1 and name in ("capture", "timeit")
         return dedented(body)
     if name in ("writefile", "file"):
         path = words[-1]
         if kind_of(path) == "source":
-            document.own_modules.update(splitext(path)[0].split("/"))
+            extract.own_modules.update(splitext(path)[0].split("/"))
             return body
         if kind_of(path) == "requirements":
-            document.requirements += read_requirements(body, document.file).requirements
+            extract.requirements += read_requirements(body, extract.file).requirements
     elif (language := language_of_tag(name)) == "shell" or name in _SHELL_MAGICS:
-        _read_shell(body, document)
+        _read_shell(body, extract)
     elif name not in _DISPLAYED:
-        document.hidden_names = True
-        for place in [extent_of(body, document.file)] if body else ():
+        extract.hidden_names = True
+        for place in [extent_of(body, extract.file)] if body else ():
             reason = "sayso does not know that magic"
             unknown = OTHER_LANGUAGE.entry(f"%%{name} cells", place, reason=reason)
-            document.unchecked.append(other_language(language, place) if language else unknown)
+            extract.unchecked.append(other_language(language, place) if language else unknown)
     return []
 
 
-def _read_shell(lines: Sequence[Line], document: Extract) -> None:
+def _read_shell(lines: Sequence[Line], extract: Extract) -> None:
     """Take what the lines install. Lines that install nothing are unknown."""
-    known = len(document.requirements), len(document.unchecked)
-    read_installs(lines, document)
-    answered = {each.location.line for each in document.requirements[known[0] :]}
-    answered |= {at.line for each in document.unchecked[known[1] :] for at in each.locations}
+    known = len(extract.requirements), len(extract.unchecked)
+    read_installs(lines, extract)
+    answered = {each.location.line for each in extract.requirements[known[0] :]}
+    answered |= {at.line for each in extract.unchecked[known[1] :] for at in each.locations}
     for command in commands_of(lines, "shell"):
         if command.words and answered.isdisjoint(each.place.number for each in command.words):
-            place = command.words[0].place.locate(document.file)
-            document.unchecked.append(SHELL_COMMAND.entry("shell commands", place))
+            place = command.words[0].place.locate(extract.file)
+            extract.unchecked.append(SHELL_COMMAND.entry("shell commands", place))
         elif program := program_run_by(command):
-            place = program.place.locate(document.file)
-            packages = (each.location for each in document.requirements[known[0] :])
+            place = program.place.locate(extract.file)
+            packages = (each.location for each in extract.requirements[known[0] :])
             if not any(x.line == place.line and x.end_column > place.column for x in packages):
-                document.unchecked.append(SHELL_COMMAND.entry("shell commands", place))
+                extract.unchecked.append(SHELL_COMMAND.entry("shell commands", place))

@@ -6,7 +6,7 @@ from posixpath import splitext
 
 from msgspec import Struct
 
-from sayso.code.languages.python.parse.reader import read_python
+from sayso.code.languages.python.reader import read_python
 from sayso.core.case import Case
 from sayso.core.errors import InputError
 from sayso.input.fences import has_fence

@@ -3,16 +3,15 @@
 import json
 
 from sayso.code.dependencies.toml import Table, string, strings, table, tables
-from sayso.code.languages.python.parse.document import Extract
-from sayso.code.languages.python.parse.magics import without_magics, without_prompts
+from sayso.code.languages.python.extract.magics import without_magics, without_prompts
+from sayso.code.languages.python.extract.model import Extract
+from sayso.code.languages.python.extract.recovery import salvaged
 from sayso.code.languages.python.parse.programs import (
     TooDeepError,
-    assemble,
     bad_syntax,
     syntax_error,
 )
-from sayso.code.languages.python.parse.recovery import salvaged
-from sayso.code.languages.python.project.python_version import named_version
+from sayso.code.languages.python.python_version import named_version
 from sayso.code.unknowns import DOES_NOT_PARSE, SKIPPED_FILE, UNREADABLE, other_language
 from sayso.core.errors import InputError
 from sayso.core.parsing import json_fault
@@ -21,9 +20,9 @@ from sayso.input.lines import Line, dedented, extent_of, lines_of
 
 
 def read_notebook(text: str, file: str) -> Extract:
-    document = Extract(file=file)
+    extract = Extract(file=file)
     if not text.strip():
-        return document
+        return extract
     notebook = _decode(text)
     kernel = table(notebook, "metadata", "kernelspec")
     about = table(notebook, "metadata", "language_info")
@@ -34,26 +33,26 @@ def read_notebook(text: str, file: str) -> Extract:
             for number, cell in enumerate(_cells(notebook), 1)
             if cell.get("cell_type") == "code"
         )
-        document.unchecked += [
+        extract.unchecked += [
             other_language(language_of_tag(language) or language, extent_of(lines, file))
             for lines in cells
         ]
-        return document
-    document.ran_on = named_version(string(about.get("version")))
+        return extract
+    extract.ran_on = named_version(string(about.get("version")))
     program: list[Line] = []
     for number, cell in enumerate(_cells(notebook), 1):
         kind = cell.get("cell_type")
         if kind == "code":
-            program += _read_cell(dedented(_lines(cell, number)), document)
+            program += _read_cell(dedented(_lines(cell, number)), extract)
         elif kind not in ("markdown", "raw", "heading"):
             reason = "its `cell_type` is not code, markdown or raw"
             place = extent_of(_lines(cell, number), file)
-            document.unchecked.append(
+            extract.unchecked.append(
                 SKIPPED_FILE.entry(f"cell {number} of {file}", place, reason=reason)
             )
     if program:
-        document.program = assemble(program, document, "notebook")
-    return document
+        extract.set_program(program, "notebook")
+    return extract
 
 
 def cell_lines(text: str) -> list[Line]:
@@ -85,16 +84,16 @@ def _cells(notebook: Table) -> list[Table]:
     return [cell for sheet in sheets for cell in tables(sheet.get("cells"))]
 
 
-def _read_cell(lines: list[Line], document: Extract) -> list[Line]:
+def _read_cell(lines: list[Line], extract: Extract) -> list[Line]:
     if not syntax_error(lines):
         return lines
-    lines = without_magics(without_prompts(lines) or lines, document)
+    lines = without_magics(without_prompts(lines) or lines, extract)
     if error := syntax_error(lines):
-        what, place = f"cell {lines[0].cell} of {document.file}", extent_of(lines, document.file)
+        what, place = f"cell {lines[0].cell} of {extract.file}", extent_of(lines, extract.file)
         if isinstance(error, TooDeepError):
-            document.unchecked.append(UNREADABLE.entry(what, place, reason=error.msg))
+            extract.unchecked.append(UNREADABLE.entry(what, place, reason=error.msg))
         else:
-            document.bad_syntax.append(bad_syntax(error, lines, document.file))
-            document.unchecked.append(DOES_NOT_PARSE.entry(what, place))
+            extract.bad_syntax.append(bad_syntax(error, lines, extract.file))
+            extract.unchecked.append(DOES_NOT_PARSE.entry(what, place))
         return salvaged(lines, error)
     return lines

@@ -12,9 +12,9 @@ from posixpath import basename, splitext
 
 import psutil
 
-from sayso.code.analyses.user_tools.copies import Copy
-from sayso.code.analyses.user_tools.sarif import results_in
 from sayso.code.facts.quality import ToolResult
+from sayso.code.user_tools.copies import Copy
+from sayso.code.user_tools.sarif import results_in
 from sayso.core.errors import UnavailableError
 from sayso.core.settings import Tool
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from sayso.code.dependencies.placeholders import ends_command, is_placeholder, without_vague_version
+from sayso.code.languages.python.extract.model import Extract
 from sayso.code.languages.python.manifests.indexes import INDEX_OPTIONS, stricter, unless_public
 from sayso.code.languages.python.manifests.installers import Installer, find_installer, program_name
 from sayso.code.languages.python.manifests.requirement import Provenance, Requirement, Role
 from sayso.code.languages.python.manifests.specifiers import NAME, from_poetry, parse_requirement
-from sayso.code.languages.python.parse.document import Extract
 from sayso.code.unknowns import NO_REGISTRY
 from sayso.input.languages import ScriptKind
 from sayso.input.lines import Line
@@ -32,15 +32,15 @@ _VARIABLES = {
 _OPERATOR = re.compile(r"[=<>!~]=|[<>]\d|@$")
 
 
-def read_installs(lines: Sequence[Line], document: Extract, kind: ScriptKind = "shell") -> None:
+def read_installs(lines: Sequence[Line], extract: Extract, kind: ScriptKind = "shell") -> None:
     """Add to the document what the commands in these lines install."""
     if any(_MENTION.search(line.text) for line in lines):
-        _read_commands(commands_of(lines, kind), document)
+        _read_commands(commands_of(lines, kind), extract)
 
 
-def read_installs_in_prose(line: Line, document: Extract) -> None:
+def read_installs_in_prose(line: Line, extract: Extract) -> None:
     if _MENTION.search(line.text):
-        _read_commands(commands_in_prose(line, _OPENING), document)
+        _read_commands(commands_in_prose(line, _OPENING), extract)
 
 
 def program_run_by(command: Command) -> Word | None:
@@ -49,26 +49,26 @@ def program_run_by(command: Command) -> Word | None:
     return next(iter(_split(*found)[0]), None) if found and found[0].runs else None
 
 
-def _read_commands(commands: Iterable[Command], document: Extract) -> None:
+def _read_commands(commands: Iterable[Command], extract: Extract) -> None:
     for command in commands:
-        index = document.index
+        index = extract.index
         for name, address in command.variables.items():
             if name in _VARIABLES:
                 index = stricter(index, unless_public(address, INDEX_OPTIONS[_VARIABLES[name]]))
         texts = [word.text for word in command.words]
         if not texts:
-            document.index = index
+            extract.index = index
         elif texts[1:4] == ["config", "set", "global.index-url"]:
-            document.index = unless_public(texts[-1], "private index")
+            extract.index = unless_public(texts[-1], "private index")
         elif found := find_installer(command.words):
-            document.requirements += _requirements(*found, index, document.file)
+            extract.requirements += _requirements(*found, index, extract.file)
         elif program_name(command.words[0]) in ("conda", "mamba", "micromamba") and (
             texts[1:2] == ["install"]
         ):
             reason = "conda's channels have names of their own"
-            place = command.words[0].place.locate(document.file)
+            place = command.words[0].place.locate(extract.file)
             entry = NO_REGISTRY.entry("packages installed with conda", place, reason=reason)
-            document.unchecked.append(entry)
+            extract.unchecked.append(entry)
 
 
 def _requirements(

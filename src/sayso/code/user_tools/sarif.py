@@ -8,8 +8,8 @@ from urllib.parse import unquote
 import msgspec
 from msgspec import Struct
 
-from sayso.code.analyses.user_tools.copies import Copy
 from sayso.code.facts.quality import ToolResult
+from sayso.code.user_tools.copies import Copy
 from sayso.core.errors import InputError, UnavailableError
 from sayso.core.report import Location
 from sayso.core.settings import Tool

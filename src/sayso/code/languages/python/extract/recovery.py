@@ -4,8 +4,8 @@ import keyword
 import re
 from collections.abc import Iterator, Sequence
 
+from sayso.code.languages.python.extract.magics import binding
 from sayso.code.languages.python.parse.literals import bracket_pairs, masked
-from sayso.code.languages.python.parse.magics import binding
 from sayso.code.languages.python.parse.programs import error_row, syntax_error
 from sayso.input.lines import Line, text_of
 

@@ -9,7 +9,7 @@ from posixpath import dirname
 
 from sayso.code.facts.apis import BadSyntax
 from sayso.code.languages.javascript import kinds as javascript
-from sayso.code.languages.python.parse.document import Extract
+from sayso.code.languages.python.extract.model import Extract
 from sayso.code.languages.python.parse.program import Program
 from sayso.code.languages.python.parse.programs import TooDeepError, read_source
 from sayso.code.languages.python.project.project import Project
@@ -49,7 +49,7 @@ def read_python(case: Case, python_version: str | None) -> Reading:
         if program and program.kind == "file" and not declares:
             modules[units.group(dirname(program.file or ""))].append(program)
         else:
-            units.add_document(document)
+            units.add_extract(document)
     for folder, programs in modules.items():
         units.add_modules(folder, programs)
     for path, manifest in project.manifests.items():
@@ -82,7 +82,7 @@ def _read_notes(program: Program, document: Extract) -> None:
     lines = enumerate(zip(program.lines, program.origins, strict=True), 1)
     for number, (text, origin) in lines:
         if ("install " in text or " add " in text) and not origin.quoted:
-            from sayso.code.languages.python.manifests.install_commands import (
+            from sayso.code.languages.python.extract.install_commands import (
                 read_installs_in_prose,
             )
 
@@ -138,11 +138,11 @@ def _read_file(path: str, text: str, prompt: str | None) -> Extract:
         case "source":
             return _read_script(text, path)
         case "notebook":
-            from sayso.code.languages.python.parse.notebook import read_notebook
+            from sayso.code.languages.python.extract.notebook import read_notebook
 
             return read_notebook(text, path)
         case "answer":
-            from sayso.code.languages.python.parse.answer import read_answer
+            from sayso.code.languages.python.extract.answer import read_answer
 
             return read_answer(text, path, prompt)
         case "shell":
@@ -158,8 +158,8 @@ def _read_response(text: str, tag: str | None, prompt: str | None) -> Extract:
             script = _read_script(text, None)
     if script and script.program:
         return script
-    from sayso.code.languages.python.parse.answer import read_answer
-    from sayso.code.languages.python.parse.detection import is_bare_python
+    from sayso.code.languages.python.extract.answer import read_answer
+    from sayso.code.languages.python.extract.detection import is_bare_python
     from sayso.input.fences import has_fence
 
     # Models fence their code even when asked not to.
@@ -199,7 +199,7 @@ def _read_script(text: str, file: str | None) -> Extract:
 
 
 def _read_shell(text: str, file: str | None) -> Extract:
-    from sayso.code.languages.python.manifests.install_commands import read_installs
+    from sayso.code.languages.python.extract.install_commands import read_installs
 
     document = Extract(file=file)
     read_installs(lines_of(text), document, script_kind(file or "") or "shell")

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 
 from sayso.code.dependencies.placeholders import is_placeholder
+from sayso.code.languages.python.extract.model import Extract
 from sayso.code.languages.python.manifests.manifest import Manifest
 from sayso.code.languages.python.manifests.pyproject import read_header, read_pyproject
 from sayso.code.languages.python.manifests.requirements_file import read_requirements
 from sayso.code.languages.python.manifests.specifiers import NAME, canonical
-from sayso.code.languages.python.parse.document import Extract
 from sayso.code.unknowns import UNREAD_REQUIREMENT
 from sayso.input.blocks import Block
 from sayso.input.lines import Line
@@ -22,11 +22,11 @@ _LIST_TAGS = ("requirements", "pip-requirements", "pip")
 _VAGUE_TAGS = ("", "text", "txt", "plain", "plaintext", "ini", "bash", "sh", "python", "toml")
 
 
-def read_listing(block: Block, document: Extract) -> bool:
+def read_listing(block: Block, extract: Extract) -> bool:
     """Take the block's requirements if it lists any, and say whether it did."""
     if block.tag in ("", "toml", "ini", "pyproject.toml") and _PROJECT_TABLE.search(block.text):
         lines = [line for line in block.lines if line.text.strip(" ,") != "..."]
-        _take(read_pyproject(lines, document.file), document)
+        _take(read_pyproject(lines, extract.file), extract)
         return True
     named = block.tag in _LIST_TAGS or _NAMES_THE_FILE.search(block.info)
     if not named and block.tag not in _VAGUE_TAGS:
@@ -36,9 +36,7 @@ def read_listing(block: Block, document: Extract) -> bool:
     pinned = sum(bool(_PINNED.match(text[:200])) for text in code)
     if not (named or hinted or (pinned and 2 * pinned >= len(code) and block.tag != "python")):
         return False
-    manifest = read_requirements(
-        [line for line in block.lines if line.text != "..."], document.file
-    )
+    manifest = read_requirements([line for line in block.lines if line.text != "..."], extract.file)
     # A project tree or a command may mention the file too.
     is_files = any(
         not item.name or item.name.endswith((".py", ".txt", ".md"))
@@ -48,27 +46,27 @@ def read_listing(block: Block, document: Extract) -> bool:
         return False
     if (is_files and not pinned) or not manifest.requirements:
         return False
-    _take(manifest, document)
+    _take(manifest, extract)
     return True
 
 
-def read_header_block(lines: Sequence[Line], document: Extract) -> None:
-    if header := read_header(lines, document.file):
-        _take(header, document)
+def read_header_block(lines: Sequence[Line], extract: Extract) -> None:
+    if header := read_header(lines, extract.file):
+        _take(header, extract)
 
 
-def _take(manifest: Manifest, document: Extract) -> None:
+def _take(manifest: Manifest, extract: Extract) -> None:
     own = canonical(manifest.name)
-    document.requirements += [
+    extract.requirements += [
         item
         for item in manifest.requirements
         if not is_placeholder(item.name) and not (own and canonical(item.name) == own)
     ]
-    document.requires_python = document.requires_python or manifest.python
+    extract.requires_python = extract.requires_python or manifest.python
     if own:
-        document.own_modules.add(own.replace("-", "_"))
+        extract.own_modules.add(own.replace("-", "_"))
     if manifest.backend:
-        document.backends.append((manifest.backend, manifest.requirements))
+        extract.backends.append((manifest.backend, manifest.requirements))
     for bad in manifest.bad_syntax:
         what = f"the requirements at line {bad.location.line}"
-        document.unchecked.append(UNREAD_REQUIREMENT.entry(what, bad.location, reason=bad.message))
+        extract.unchecked.append(UNREAD_REQUIREMENT.entry(what, bad.location, reason=bad.message))

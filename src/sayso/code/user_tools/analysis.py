@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from sayso.code.analyses.user_tools.copies import Copy, copies_of
-from sayso.code.analyses.user_tools.running import run_tool
 from sayso.code.language import LanguageResult
+from sayso.code.user_tools.copies import Copy, copies_of
+from sayso.code.user_tools.running import run_tool
 from sayso.core.case import Case
 from sayso.core.errors import InputError, UnavailableError
 from sayso.core.settings import Settings, Tool

@@ -1,12 +1,17 @@
-"""What one answer, notebook or script holds."""
+"""The Python and the requirements that one document holds."""
+
+from collections.abc import Container, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from sayso.code.facts.apis import BadSyntax
 from sayso.code.languages.python.manifests.requirement import Provenance, Requirement
-from sayso.code.languages.python.parse.program import Program
+from sayso.code.languages.python.parse.program import Kind, Program
+from sayso.code.languages.python.parse.programs import assemble
 from sayso.code.languages.python.stdlib import PythonVersion
 from sayso.core.report import Unchecked
+from sayso.input.lines import Line
 
 
 class Extract(Struct, kw_only=True):
@@ -25,3 +30,11 @@ class Extract(Struct, kw_only=True):
     """A header lists its dependencies, so the project's do not apply."""
     bad_syntax: list[BadSyntax] = []
     unchecked: list[Unchecked] = []
+
+    def set_program(self, lines: Sequence[Line], kind: Kind, quoted: Container[int] = ()) -> None:
+        """Join the lines into its program. Raises SyntaxError."""
+        self.program = replace(
+            assemble(lines, self.file, kind, quoted),
+            own_modules=frozenset(self.own_modules),
+            hidden_names=self.hidden_names,
+        )

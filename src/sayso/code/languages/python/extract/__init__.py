@@ -1,0 +1,1 @@
+"""Takes the Python and the requirements out of answers, notebooks and scripts."""
