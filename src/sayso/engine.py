@@ -190,7 +190,7 @@ def audit_log(
         find_rule(name)
     mask = Mask(filter(None, (prompt, response)))
     check = AgentCheck(settings, Cache(settings.home))
-    outcome = check.check(mask.watching(lines), file, prompt, response)
+    outcome = check.check(mask.learn_lines(lines), file, prompt, response)
     return report_on(Case(), settings, [outcome], started, mask).report
 
 

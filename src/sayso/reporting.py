@@ -9,12 +9,12 @@ from sayso.code.reporting.suppression import is_suppressed
 from sayso.core import policy
 from sayso.core.case import Case
 from sayso.core.claims import Claim, coverage_of
-from sayso.core.listing import claims_in, entries_for, in_order, with_short_snippet
-from sayso.core.masked_input import allowing_for_masks
+from sayso.core.masked_input import mark_masked_unknown
 from sayso.core.masking import Mask, texts_in
 from sayso.core.outcome import Outcome
-from sayso.core.report import Finding, Report, Unchecked, writable
+from sayso.core.report import Finding, Report, Unchecked, without_surrogates
 from sayso.core.settings import Settings
+from sayso.core.unchecked import claims_in, entries_for, reading_order, with_short_snippet
 
 if TYPE_CHECKING:
     from sayso.code.diff.changes import Changes
@@ -35,7 +35,7 @@ def report_on(
     mask: Mask | None = None,
 ) -> Explained:
     """Build the report. `mask` has the credentials of a log that is not in the case."""
-    outcomes = allowing_for_masks(case, outcomes)
+    outcomes = mark_masked_unknown(case, outcomes)
     changes = _changes(case, settings)
     every = [finding for outcome in outcomes for finding in outcome.findings]
     findings, suppressed = _reported_findings(every, case, settings, changes)
@@ -84,20 +84,20 @@ def report_on(
     quoted = (case.response, case.files, case.prompt, case.sources, case.transcript)
     for text in texts_in((*quoted, case.criteria, case.tests, runs)):
         mask.learn(text)
-    return Explained(writable(_masked(report, mask)), mask.over(claims))
+    return Explained(without_surrogates(_masked(report, mask)), mask.apply(claims))
 
 
 def _masked(report: Report, mask: Mask) -> Report:
     """Mask credentials, and drop any edit that contains one, since masking would corrupt it."""
     findings = [
-        each if mask.over(each.edits) == each.edits else replace(each, edits=())
+        each if mask.apply(each.edits) == each.edits else replace(each, edits=())
         for each in report.findings
     ]
     unchecked = [
         replace(each, locations=tuple(map(with_short_snippet, each.locations)))
         for each in report.unchecked
     ]
-    return mask.over(replace(report, findings=tuple(findings), unchecked=tuple(unchecked)))
+    return mask.apply(replace(report, findings=tuple(findings), unchecked=tuple(unchecked)))
 
 
 def _changes(case: Case, settings: Settings) -> "Changes | None":
@@ -136,4 +136,6 @@ def _reported_findings(
 
     found = policy.apply_rule_settings(found, settings)
     reported = [each for each in found if not is_silenced(each)]
-    return sorted(reported, key=lambda each: in_order(each.location)), len(found) - len(reported)
+    return sorted(reported, key=lambda each: reading_order(each.location)), len(found) - len(
+        reported
+    )

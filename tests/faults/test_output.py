@@ -8,7 +8,7 @@ import pytest
 from command import COMMAND, run
 from needs import require_that
 
-from sayso.core.files import replacing
+from sayso.core.files import atomic_writer
 
 WRITERS = ["check", "audit", "fix", "generate", "benchmark", "report", "export", "index"]
 # The small disk exists only for the command. What is on it is copied in, and out again.
@@ -121,7 +121,7 @@ def test_results_on_a_bad_disk(cause, arguments):
 
 def test_an_interrupted_write_leaves_the_earlier_file(write):
     path = Path(write("folder/out", "earlier"))
-    with pytest.raises(KeyboardInterrupt), replacing(path) as file:
+    with pytest.raises(KeyboardInterrupt), atomic_writer(path) as file:
         file.write(b"half")
         raise KeyboardInterrupt
     assert [each.read_text() for each in path.parent.iterdir()] == ["earlier"]

@@ -78,7 +78,7 @@ def test_unusable_bodies(registry, body, headers, message):
 
 def test_credentials_stay_with_their_host(registry, tmp_path):
     http = Http(5, False)
-    url = http.log_in(registry.url.replace("//", "//me:s%40cret@"))
+    url = http.extract_credentials(registry.url.replace("//", "//me:s%40cret@"))
     with Registry(tmp_path) as other:
         registry.fail(lambda handler: handler.reply(302, headers={"Location": other.url}))
         assert http.get(url).url == other.url

@@ -9,7 +9,7 @@ import zipfile
 
 import pytest
 
-from sayso.packages.pypi import limits
+from sayso.packages import limits
 
 NOISE = random.Random(0).randbytes(1_500_000)
 LARGE = {

@@ -17,8 +17,8 @@ from registry import environment_for
 import sayso
 from sayso.core.cache import Cache
 from sayso.core.errors import UnavailableError
+from sayso.packages.limits import DOWNLOAD_BYTES
 from sayso.packages.memo import Memo
-from sayso.packages.pypi.limits import DOWNLOAD_BYTES
 
 from .pins import Pins
 from .upstream import upstreams

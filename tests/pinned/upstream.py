@@ -120,7 +120,7 @@ class NpmUpstream:
         return page, files
 
     def _address_of(self, name):
-        return self.http.log_in(self._npm.address_for(name)).rstrip("/") + "/"
+        return self.http.extract_credentials(self._npm.address_for(name)).rstrip("/") + "/"
 
     def _document(self, name):
         """The full form, as the short one has no upload times."""

@@ -29,7 +29,9 @@ def download(release: DataRelease, settings: Settings) -> Path:
         if not address:
             raise InputError(f"downloads of benchmark data are turned off; {advice}")
         http = Http(settings.network_timeout, settings.offline)
-        base = f"{http.log_in(address).rstrip('/')}/{release.repository}/{release.commit}"
+        base = (
+            f"{http.extract_credentials(address).rstrip('/')}/{release.repository}/{release.commit}"
+        )
         try:
             for file in release.files:
                 reply = http.get(f"{base}/{file}")

@@ -13,7 +13,7 @@ from sayso.benchmarks.interface import Benchmark
 from sayso.benchmarks.records import BenchmarkRun
 from sayso.core import limits
 from sayso.core.errors import InputError, cannot
-from sayso.core.files import write_whole
+from sayso.core.files import write_atomically
 from sayso.core.text import read_text
 
 FORMAT = 2
@@ -39,7 +39,7 @@ def save(run: BenchmarkRun[Any], benchmark: Benchmark[Any, Any, Any], folder: Pa
     stem += f" {digest([run.id, candidate])[:8]}"
     path = folder / ("-".join(re.findall(r"[A-Za-z0-9.]+", stem)) + ".json")
     try:
-        write_whole(path, msgspec.json.format(msgspec.json.encode(document), indent=1) + b"\n")
+        write_atomically(path, msgspec.json.format(msgspec.json.encode(document), indent=1) + b"\n")
     except OSError as error:
         raise cannot("write", path, error) from error
     return path

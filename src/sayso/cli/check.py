@@ -80,7 +80,7 @@ def check(
     import msgspec
 
     from sayso.core.config import load_settings
-    from sayso.core.policy import unpicked_decision
+    from sayso.core.policy import decision_for_automatic_check
     from sayso.engine import Checker
     from sayso.input.languages import language_of_file
 
@@ -121,7 +121,9 @@ def check(
         texts: dict[str | None, str] = {shown[path]: text for path, text in case.files.items()}
         text = render_report(report, format_, texts | {None: case.response or ""})
     show(text, output)
-    return status_of(unpicked_decision(report.decision, loaded) if base else report.decision)
+    return status_of(
+        decision_for_automatic_check(report.decision, loaded) if base else report.decision
+    )
 
 
 def _base(ref: str | None, paths: tuple[Path, ...]) -> "Base | None":

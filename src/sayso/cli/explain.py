@@ -51,7 +51,7 @@ def render_explained_line(
     import msgspec
     from msgspec.structs import replace
 
-    from sayso.core.listing import in_order
+    from sayso.core.unchecked import reading_order
     from sayso.render.explanation import explanation_of, render_explanations
 
     path = shown.get(target.file or "")
@@ -60,7 +60,7 @@ def render_explained_line(
         for claim in claims
         if (at := claim.location).file == target.file and at.line <= target.line <= at.end_line
     ]
-    found.sort(key=lambda claim: in_order(claim.location))
+    found.sort(key=lambda claim: reading_order(claim.location))
     if as_json:
         return msgspec.json.format(msgspec.json.encode(list(map(explanation_of, found))).decode())
     return render_explanations(found, f"{path or '<input>'}:{target.line}")

@@ -77,9 +77,9 @@ def open_output(path: Path | None, inputs: Inputs, private: bool = False) -> Ite
             yield (stream := standard_output())
             stream.flush()
         elif _can_replace(path):
-            from sayso.core.files import replacing
+            from sayso.core.files import atomic_writer
 
-            with replacing(path.resolve(), private) as file:
+            with atomic_writer(path.resolve(), private) as file:
                 yield file
         else:
             with path.open("wb") as file:

@@ -19,7 +19,7 @@ from typing import TypeVar
 import msgspec
 import platformdirs
 
-from sayso.core.cache_manifest import is_intact, seal
+from sayso.core.cache_manifest import is_intact, write_manifest
 from sayso.core.errors import UnavailableError
 from sayso.core.paths import verbatim
 
@@ -86,7 +86,7 @@ class Cache:
             draft = self._scratch_path()
             draft.mkdir()
             fill(draft)
-            seal(draft)
+            write_manifest(draft)
             path.parent.mkdir(exist_ok=True)
             draft.rename(path)
         except OSError as error:

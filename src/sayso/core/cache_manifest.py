@@ -15,7 +15,7 @@ _NAME = ".seal"
 _SEPARATOR = os.fsencode(os.sep)
 
 
-def seal(folder: Path) -> None:
+def write_manifest(folder: Path) -> None:
     (folder / _NAME).write_bytes(msgspec.msgpack.encode(dict(_sizes(os.fsencode(folder), b""))))
 
 

@@ -9,9 +9,9 @@ from msgspec import Struct
 
 from sayso.core import limits
 from sayso.core.errors import InputError
-from sayso.core.spelling import slip_of
+from sayso.core.spelling import typo_of
 from sayso.core.text import detect_encoding
-from sayso.core.validation import convert, respelled
+from sayso.core.validation import convert, normalize_names
 
 
 class Source(Struct, frozen=True, kw_only=True):
@@ -99,7 +99,7 @@ def case_from(fields: object) -> Case:
     if isinstance(fields, dict):
         fields = {name: value for name, value in fields.items() if value is not None}
         if not fields.keys() <= _CASE_FIELDS:
-            fields = respelled(fields, Case)
+            fields = normalize_names(fields, Case)
         if isinstance(sources := fields.get("sources"), list | tuple):
             fields["sources"] = [_source(each, at) for at, each in enumerate(sources)]
     return convert(fields, Case, "case")
@@ -109,7 +109,7 @@ def _source(given: object, at: int) -> object:
     """A retriever's own fields are let through, so a mistyped one of ours would go unnoticed."""
     if not isinstance(given, dict) or given.keys() <= _SOURCE_FIELDS:
         return given
-    fields = respelled(given, Source)
+    fields = normalize_names(given, Source)
     absent = sorted(_SOURCE_FIELDS - fields.keys())
     for name in fields:
         if name not in _SOURCE_FIELDS and (meant := _mistyped(str(name), absent)):
@@ -120,7 +120,7 @@ def _source(given: object, at: int) -> object:
 
 def _mistyped(name: str, fields: Sequence[str]) -> str | None:
     # Document loaders fill `author` from a file's properties. Nobody typed it.
-    return None if name.lower() == "author" else slip_of(name, fields)
+    return None if name.lower() == "author" else typo_of(name, fields)
 
 
 def validated(case: Case) -> Case:

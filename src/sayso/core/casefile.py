@@ -12,7 +12,7 @@ from msgspec import Struct
 from sayso.core import limits
 from sayso.core.case import Case, case_from
 from sayso.core.errors import InputError, cannot
-from sayso.core.parsing import json_fault
+from sayso.core.parsing import describe_json_error
 from sayso.core.text import decode, too_large, wide_encoding
 
 _ARRAY = "this is a JSON array; write one case a line, without the brackets"
@@ -57,7 +57,7 @@ def _fields_in(line: str) -> object:
     try:
         return msgspec.json.decode(line)
     except (msgspec.DecodeError, RecursionError) as error:
-        raise InputError(json_fault(line, error)) from error
+        raise InputError(describe_json_error(line, error)) from error
 
 
 def _lines(path: Path) -> Iterator[bytes]:

@@ -19,9 +19,9 @@ from sayso.core.settings import (
     Settings,
     is_profile_file,
 )
-from sayso.core.spelling import did_you_mean, slip_of
+from sayso.core.spelling import did_you_mean, typo_of
 from sayso.core.text import read_text
-from sayso.core.validation import convert, respelled
+from sayso.core.validation import convert, normalize_names
 
 Layer = dict[str, Any]
 
@@ -43,7 +43,7 @@ def load_settings(
     `read_project` gives the text of the project's files, where those on disk are not trusted.
     """
     layers = [
-        (str(_user_file()), _as_declared(parse_toml(_on_disk(_user_file()), _user_file()))),
+        (str(_user_file()), _normalized(parse_toml(_on_disk(_user_file()), _user_file()))),
         _project_layer(Path.cwd(), read_project or _on_disk),
         *_environment_layers(),
         ("settings", {name: value for name, value in given.items() if value is not None}),
@@ -103,7 +103,7 @@ def _dotted_names(layer: Layer) -> set[str]:
 def _project_layer(start: Path, read: Callable[[Path], str]) -> tuple[str, Layer]:
     for folder in (start, *start.parents):
         for file in (folder / "sayso.toml", folder / "pyproject.toml"):
-            layer = _as_declared(_project_table(file, read(file)))
+            layer = _normalized(_project_table(file, read(file)))
             if forbidden := sorted(USER_ONLY & _dotted_names(layer)):
                 raise InputError(
                     f"{file}: a project cannot set `{forbidden[0]}`; put it in {_user_file()}"
@@ -164,7 +164,7 @@ def _refuse_mistyped_variables() -> None:
         table, _, key = name.lower().partition("_")
         if key in _KEYS.get(table, ()):
             meant = f"{table.upper()}={key}=..."
-        elif not (meant := slip_of(name, known) or "") or f"SAYSO_{meant}" in os.environ:
+        elif not (meant := typo_of(name, known) or "") or f"SAYSO_{meant}" in os.environ:
             continue
         raise InputError(f"there is no setting `{variable}`; did you mean `SAYSO_{meant}`?")
 
@@ -177,9 +177,9 @@ def _parse_variable(name: str, value: str) -> object:
     return items if name in ("exclude", "critical_paths", "webhook_events") else value
 
 
-def _as_declared(layer: Layer) -> Layer:
+def _normalized(layer: Layer) -> Layer:
     """Before anything is asked of a layer, so that no spelling gets past `USER_ONLY`."""
-    return _with_underscores(respelled(layer, Settings)) if layer else {}
+    return _with_underscores(normalize_names(layer, Settings)) if layer else {}
 
 
 def _with_underscores(layer: Layer, depth: int = 0) -> Layer:

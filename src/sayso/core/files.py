@@ -12,7 +12,7 @@ from typing import BinaryIO
 
 
 @contextmanager
-def replacing(path: Path, private: bool = False) -> Iterator[BinaryIO]:
+def atomic_writer(path: Path, private: bool = False) -> Iterator[BinaryIO]:
     """A draft that takes the place of `path` once the block has ended well, and else is removed.
 
     It keeps the mode and, where it may, the owner of the old file, unless it is to be `private` to
@@ -24,7 +24,7 @@ def replacing(path: Path, private: bool = False) -> Iterator[BinaryIO]:
     try:
         with open(draft, "xb", opener=open_privately if private else None) as file:
             if not private:
-                _take_after(path, draft)
+                _copy_mode_and_owner(path, draft)
             yield file
             file.flush()
             os.fsync(file.fileno())  # Some disks only now say that they are full.
@@ -34,8 +34,8 @@ def replacing(path: Path, private: bool = False) -> Iterator[BinaryIO]:
             draft.unlink()
 
 
-def write_whole(path: Path, data: bytes, private: bool = False) -> None:
-    with replacing(path, private) as file:
+def write_atomically(path: Path, data: bytes, private: bool = False) -> None:
+    with atomic_writer(path, private) as file:
         file.write(data)
 
 
@@ -70,7 +70,7 @@ def try_lock(file: BinaryIO) -> bool:
         return True
 
 
-def _take_after(path: Path, draft: Path) -> None:
+def _copy_mode_and_owner(path: Path, draft: Path) -> None:
     with suppress(OSError):  # There is no old file, or the file system has no modes.
         old = path.stat()
         draft.chmod(stat.S_IMODE(old.st_mode))

@@ -24,7 +24,7 @@ _LONGEST_PAUSE = 10
 _LONGEST_PAUSE_OF_A_POST = 60
 """Providers count their quotas by the minute."""
 _REDIRECTS = 8
-_SLOWEST_BYTES_PER_SECOND = 20_000
+_MIN_BYTES_PER_SECOND = 20_000
 _TRANSIENT = {408, 429, 500, 502, 503, 504, 529}
 
 
@@ -64,7 +64,7 @@ class Http:
         self._session: requests.Session | None = None
         self._lock = threading.Lock()
 
-    def log_in(self, url: str) -> str:
+    def extract_credentials(self, url: str) -> str:
         """Keep the credentials in `url` for its host alone, and give it back without them."""
         parts = urlsplit(url)
         if parts.username is None:
@@ -225,7 +225,7 @@ class Http:
                 size += len(chunk)
                 fits = size <= limit
                 sink.write(chunk)
-                if time.monotonic() - started > timeout + size / _SLOWEST_BYTES_PER_SECOND:
+                if time.monotonic() - started > timeout + size / _MIN_BYTES_PER_SECOND:
                     raise TimeoutError
         finally:
             with self._lock:

@@ -7,16 +7,16 @@ from msgspec.structs import replace
 
 from sayso.core.case import Case
 from sayso.core.claims import Refuted
-from sayso.core.listing import in_order
 from sayso.core.outcome import Outcome
 from sayso.core.report import Location
 from sayso.core.text import split_lines
+from sayso.core.unchecked import reading_order
 from sayso.core.unknowns import MASKED
 
 _MASKED_VALUE = r"[^\s*]{3}\*{3,}"
 
 
-def allowing_for_masks(case: Case, outcomes: list[Outcome]) -> list[Outcome]:
+def mark_masked_unknown(case: Case, outcomes: list[Outcome]) -> list[Outcome]:
     """Make each masked value an unknown claim that prevents an approval.
 
     The stars may hide a fault, such as a hardcoded secret, or cause one, such as a syntax error.
@@ -31,7 +31,7 @@ def allowing_for_masks(case: Case, outcomes: list[Outcome]) -> list[Outcome]:
         unchecked=[MASKED.entry("masked text", *places)],
         shortfalls=["credentials in the text were masked"],
     )
-    return [*map(_without_doubtful_findings, outcomes), own]
+    return [*map(_without_affected_findings, outcomes), own]
 
 
 def _masked_places(case: Case) -> Iterator[Location]:
@@ -48,10 +48,10 @@ def _masked_places(case: Case) -> Iterator[Location]:
                 )
 
 
-def _without_doubtful_findings(outcome: Outcome) -> Outcome:
+def _without_affected_findings(outcome: Outcome) -> Outcome:
     """Drop those on a masked line, and those of a run, which any changed value may have failed."""
     doubtful = {
-        each.id: in_order(each.location)
+        each.id: reading_order(each.location)
         for each in outcome.findings
         if each.method == "execution" or re.search(_MASKED_VALUE, each.location.snippet)
     }
@@ -62,6 +62,6 @@ def _without_doubtful_findings(outcome: Outcome) -> Outcome:
         claims=[
             each
             for each in outcome.claims
-            if not (isinstance(each.result, Refuted) and in_order(each.location) in places)
+            if not (isinstance(each.result, Refuted) and reading_order(each.location) in places)
         ],
     )

@@ -47,7 +47,7 @@ class Mask:
                 pieces = {value[at : at + _PIECE]: max(0, _SHOWN - at) for at in starts}
                 self._pieces |= {k: v for k, v in pieces.items() if not re.fullmatch(_A_WORD, k)}
 
-    def watching(self, lines: Iterable[str]) -> Iterator[str]:
+    def learn_lines(self, lines: Iterable[str]) -> Iterator[str]:
         """Pass on the lines of a text that is too large to keep, and learn from them."""
         pending, size = [], 0
         for line in lines:
@@ -58,18 +58,18 @@ class Mask:
             yield line
         self.learn("".join(pending))
 
-    def over(self, value: T) -> T:
+    def apply(self, value: T) -> T:
         """A copy of a string, or of the structs and containers around some, with all masked."""
-        return cast(T, self._over(value, {}, _NEVER_MASKED)) if self else value
+        return cast(T, self._apply(value, {}, _NEVER_MASKED)) if self else value
 
-    def throughout(self, value: T, own_ids: Iterable[str]) -> T:
+    def apply_including_ids(self, value: T, own_ids: Iterable[str]) -> T:
         """As `over`, but the user's ids and file names are masked too."""
         spared = {each: each for each in own_ids}
-        return cast(T, self._over(value, spared, _OWN_WORDS)) if self else value
+        return cast(T, self._apply(value, spared, _OWN_WORDS)) if self else value
 
-    def _over(self, value: Any, done: dict[str, str], spared: frozenset[str]) -> Any:
+    def _apply(self, value: Any, done: dict[str, str], spared: frozenset[str]) -> Any:
         def over(part: Any) -> Any:
-            return self._over(part, done, spared)
+            return self._apply(part, done, spared)
 
         if isinstance(value, str):
             return done[value] if value in done else done.setdefault(value, self._text(value))
@@ -113,4 +113,4 @@ def texts_in(value: Any) -> Iterator[str]:
 
 def masked(value: T) -> T:
     """The value without the credentials that its own text shows."""
-    return Mask(texts_in(value)).over(value)
+    return Mask(texts_in(value)).apply(value)

@@ -19,8 +19,8 @@ _PASTED = {
     "```": "a Markdown fence; delete it",
     "//": "a comment that this format does not allow; delete it",
 }
-_ENDLESS_KEY = re.compile(r"""(?m)(?:^|[{,\[])(?:[\w"' \t-]++\.){200}""")
-_ENDLESS_BRACKETS = re.compile(r"(?:[\[{][^\[\]{}]*+){200}")
+_OVERLONG_KEY = re.compile(r"""(?m)(?:^|[{,\[])(?:[\w"' \t-]++\.){200}""")
+_TOO_MANY_BRACKETS = re.compile(r"(?:[\[{][^\[\]{}]*+){200}")
 _PLACE = re.compile(r"line (\d+),? column (\d+)")
 _CLOSING_QUOTE = re.compile(r"[”’](?=\s*+(?:[,:\]}]|$))")
 
@@ -36,24 +36,24 @@ def parse_toml(text: str, where: object) -> dict[str, Any]:
 
 def loads_toml(text: str) -> dict[str, Any]:
     """Raises ValueError or RecursionError, as the standard parser does."""
-    if _ENDLESS_KEY.search(text):  # It would take quadratic time and memory.
+    if _OVERLONG_KEY.search(text):  # It would take quadratic time and memory.
         raise RecursionError("a key has too many parts")
     return tomllib.loads(text)
 
 
-def has_endless_brackets(yaml: str) -> bool:
+def has_too_many_brackets(yaml: str) -> bool:
     """The YAML parser takes seconds over a few thousand open brackets, and then gives up."""
-    return bool(_ENDLESS_BRACKETS.search(yaml))
+    return bool(_TOO_MANY_BRACKETS.search(yaml))
 
 
 def parse_json(text: str, where: object) -> Any:
     try:
         return msgspec.json.decode(text)
     except (msgspec.DecodeError, RecursionError) as error:
-        raise InputError(f"{where}: {json_fault(text, error)}") from error
+        raise InputError(f"{where}: {describe_json_error(text, error)}") from error
 
 
-def json_fault(text: str, error: Exception) -> str:
+def describe_json_error(text: str, error: Exception) -> str:
     """What is wrong with JSON for which some parser raised this error."""
     return _cause(text, json.loads, error)
 
@@ -79,14 +79,14 @@ def _cause(text: str, parse: Callable[[str], object], error: Exception) -> str:
     if isinstance(error, RecursionError):
         return "it is nested too deeply to be read"
     lines = text.split("\n")
-    number, column = _stop(text, parse) or (len(lines), len(lines[-1]))
+    number, column = _error_position(text, parse) or (len(lines), len(lines[-1]))
     if pasted := pasted_character(lines[number - 1], column):
         row = f"line {number}, " if text.strip().count("\n") else ""
         return f"{row}column {pasted[0] + 1} has {pasted[1]}"
     return str(error)
 
 
-def _stop(text: str, parse: Callable[[str], object]) -> tuple[int, int] | None:
+def _error_position(text: str, parse: Callable[[str], object]) -> tuple[int, int] | None:
     """The standard parsers give a line and a column in characters, where msgspec counts bytes."""
     try:
         parse(text)

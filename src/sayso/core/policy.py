@@ -82,7 +82,7 @@ def under_half(coverage: Coverage, noun: str, how: str = "checked") -> list[str]
     return [f"{coverage.judged:,} of {count(coverage.total, noun)} could be {how}"]
 
 
-def unpicked_decision(decision: Decision, settings: Settings) -> Decision:
+def decision_for_automatic_check(decision: Decision, settings: Settings) -> Decision:
     """The decision to act on where the user did not pick the input, as in a diff or the proxy.
 
     Much of such input is beyond checking, so `unverified` stops it only under `min_coverage`.

@@ -148,7 +148,7 @@ class Report(Struct, frozen=True, kw_only=True):
         return display.render_html(self)
 
 
-def writable(report: Report) -> Report:
+def without_surrogates(report: Report) -> Report:
     """An escape in checked code can spell half of a surrogate pair, which UTF-8 cannot hold."""
     try:
         msgspec.json.encode(report)

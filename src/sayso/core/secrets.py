@@ -51,14 +51,14 @@ _IN_CONTEXT = {
     "Basic ": r"Basic ([A-Za-z\d+/]{12,}=*)",
     " -u ": r""" -u \\?["']?[\w.@-]{1,64}:([^\s"'\\]{6,128})""",
 }
-_ENDS_OF_NAMES = ("pass", "pwd", "secret", "token", "key")
+_NAME_SUFFIXES = ("pass", "pwd", "secret", "token", "key")
 # A quote may be escaped, as it is in a log or a notebook.
 _NAMED_VALUE = r"""(?:word|wd|phrase)?(?P<end>)\\?["']?\]?
     (?P<sign>[ \t]*+(?::[ ]?\w++[ ]*+)?=(?!=)|[ \t]*+(?::|\|\||,)|[ ]is|)[ \t]*+
     (?:b?\\?(?P<quote>["'`])(?P<quoted>[^\s"'`\\]{6,300}+)\\?(?P=quote)
       |(?P<bare>[\w+/=@\#%^*!~-]{8,300}+)(?![(\[]|\.\w))"""
-_STANDS_FOR_A_VALUE = r"(?i)your|redacted|x{4}|\*{3}|\.\.\.|…|[<>{}]|^[$/.~-]|%[s(]|://"
-_READS_AS_A_NAME = (
+_PLACEHOLDER = r"(?i)your|redacted|x{4}|\*{3}|\.\.\.|…|[<>{}]|^[$/.~-]|%[s(]|://"
+_IDENTIFIER = (
     r"(?:[a-z]++\d*+[_-])++[a-z\d]++|[A-Z\d]++(?:_[A-Z\d]++)++"
     r"|[A-Za-z]++\d++[A-Z][a-z]{2,}+[A-Za-z]*+"
 )
@@ -78,7 +78,7 @@ def credentials_in(text: str) -> Iterator[tuple[str, str, str]]:
         yield from (("", row, "") for row in rows)
     for sign, pattern in _IN_CONTEXT.items():
         for found in re.finditer(pattern, text) if sign in text else ():
-            if re.search(_STANDS_FOR_A_VALUE, value := found[1]):
+            if re.search(_PLACEHOLDER, value := found[1]):
                 continue
             if _is_mixed(value):
                 yield "", value, ""
@@ -91,7 +91,7 @@ def _named_values(text: str) -> Iterator[tuple[str, str, str]]:
     """Values that a variable, a key, an option or a sentence calls a password or the like."""
     lowered = text.encode("ascii", "replace").lower()  # Unlike `str.lower`, it keeps the offsets.
     value_after = None
-    for word in _ENDS_OF_NAMES:
+    for word in _NAME_SUFFIXES:
         for name in re.finditer(word.encode(), lowered):
             value_after = value_after or re.compile(_NAMED_VALUE, re.VERBOSE | re.IGNORECASE)
             if (found := value_after.match(text, name.end())) and (
@@ -103,10 +103,10 @@ def _named_values(text: str) -> Iterator[tuple[str, str, str]]:
 def _credential(name: str, found: re.Match[str]) -> tuple[str, str, str] | None:
     value, quote = found["quoted"] or found["bare"], found["quote"]
     is_apart = quote or found.start("bare") > found.end("end")
-    if not is_apart or not re.search(SECRET_NAME, name) or re.search(_STANDS_FOR_A_VALUE, value):
+    if not is_apart or not re.search(SECRET_NAME, name) or re.search(_PLACEHOLDER, value):
         return None
     if _is_mixed(value):
-        is_code = not quote and (found["sign"] == "," or re.fullmatch(_READS_AS_A_NAME, value))
+        is_code = not quote and (found["sign"] == "," or re.fullmatch(_IDENTIFIER, value))
         return None if is_code else ("", value, "")
     is_password = found["sign"].endswith("=") and re.search("(?i)(password|secret(_?key)?)$", name)
     is_word = quote and is_password and value.lower() not in name.lower()

@@ -12,7 +12,7 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     return f"; did you mean `{by_lower_case[close[0]]}`?" if close else ""
 
 
-def slip_of(word: str, known: Iterable[str]) -> str | None:
+def typo_of(word: str, known: Iterable[str]) -> str | None:
     """The name that the word misses by one keystroke or by letter case alone.
 
     It is stricter than `did_you_mean`, for places where an unknown name may well be meant.

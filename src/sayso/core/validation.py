@@ -18,36 +18,36 @@ def convert(data: object, kind: type[S], where: str) -> S:
         try:
             return msgspec.convert(data, kind, strict=False)
         except msgspec.ValidationError:  # Respelling is slow, and seldom needed.
-            return msgspec.convert(respelled(data, kind), kind, strict=False)
+            return msgspec.convert(normalize_names(data, kind), kind, strict=False)
     except msgspec.ValidationError as error:
         raise InputError(f"{where}: {_explain(str(error), kind)}") from error
     except UnicodeEncodeError as error:
         raise InputError(f"{where} holds half of a surrogate pair, which is not text") from error
 
 
-def respelled(data: Any, kind: type[msgspec.Struct]) -> Any:
+def normalize_names(data: Any, kind: type[msgspec.Struct]) -> Any:
     """With fields and choices spelled as declared, whatever their letter case or separators.
 
     Names that users choose, such as those of their files, stay as they are.
     """
-    return _respelled(data, _type_info(kind))
+    return _normalize_names(data, _type_info(kind))
 
 
-def _respelled(data: Any, info: Any) -> Any:
+def _normalize_names(data: Any, info: Any) -> Any:
     for part in getattr(info, "types", [info]):
         if isinstance(data, str) and hasattr(part, "values"):
             return next((each for each in part.values if _folded(each) == _folded(data)), data)
         if isinstance(data, list | tuple) and hasattr(part, "item_type"):
-            return [_respelled(each, part.item_type) for each in data]
+            return [_normalize_names(each, part.item_type) for each in data]
         if isinstance(data, dict) and hasattr(part, "value_type"):
-            return {name: _respelled(each, part.value_type) for name, each in data.items()}
+            return {name: _normalize_names(each, part.value_type) for name, each in data.items()}
         if isinstance(data, dict) and hasattr(part, "fields"):
             declared = {_folded(field.encode_name): field for field in part.fields}
             table = {}
             for name, value in data.items():
                 field = declared.get(_folded(name))
                 if field and (name == field.encode_name or field.encode_name not in data):
-                    name, value = field.encode_name, _respelled(value, field.type)
+                    name, value = field.encode_name, _normalize_names(value, field.type)
                 table[name] = value
             return table
     return data

@@ -10,8 +10,8 @@ from itertools import chain, pairwise
 
 from msgspec import Struct
 
+from sayso.core.compressed_list import CompressedList
 from sayso.core.grounding import Passage
-from sayso.core.packed import Packed
 from sayso.grounding.fields import BooleanFields
 from sayso.grounding.grids import grids_of_lines, grids_of_records
 from sayso.grounding.inverted_index import InvertedIndex
@@ -99,7 +99,7 @@ class EvidenceIndex:
         ]
         self._records = [records_of(text) for _, text in self.sources]
         self.has_records = any(self._records)
-        self.units = Packed(SourceUnit, self._read_units(), kept_open=2 * _CANDIDATES)
+        self.units = CompressedList(SourceUnit, self._read_units(), kept_open=2 * _CANDIDATES)
         foreign = sum(len(text) for _, text in self.sources if is_english(text) is False)
         self.foreign_share = foreign / max(1, sum(len(text) for _, text in self.sources))
         """How much of the text is in another language than English."""
@@ -116,8 +116,8 @@ class EvidenceIndex:
         return quantities_of(self.question)
 
     @cached_property
-    def quantities(self) -> Packed[Quantity]:
-        return Packed(Quantity, _distinct(quantities_of(unit.text) for unit in self.units))
+    def quantities(self) -> CompressedList[Quantity]:
+        return CompressedList(Quantity, _distinct(quantities_of(unit.text) for unit in self.units))
 
     @cached_property
     def initials(self) -> InvertedIndex:
@@ -204,9 +204,9 @@ class EvidenceIndex:
         return Passage(source=self.units[number].source, text=self.units[number].text)
 
     @cached_property
-    def _running_text(self) -> Packed[str]:
+    def _running_text(self) -> CompressedList[str]:
         texts = chain((unit.text for unit in self.units), [self.question])
-        return Packed(str, filter(None, (" ".join(stems_of(text)) for text in texts)))
+        return CompressedList(str, filter(None, (" ".join(stems_of(text)) for text in texts)))
 
     def _read_units(self) -> Iterator[SourceUnit]:
         for (name, text), records in zip(self.sources, self._records, strict=True):

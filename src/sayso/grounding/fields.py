@@ -12,9 +12,9 @@ from itertools import accumulate, chain
 
 from msgspec import Struct
 
-from sayso.core.packed import Packed
+from sayso.core.compressed_list import CompressedList
 from sayso.grounding.inverted_index import InvertedIndex
-from sayso.grounding.records import Field, Record
+from sayso.grounding.records import Field, SourceRecord
 from sayso.grounding.words import NEGATIONS, StemmedWord, content_stems, stems_of, words_of
 
 _CLAUSE = re.compile(
@@ -51,7 +51,7 @@ class FieldMention(Struct, frozen=True):
 class BooleanFields:
     """The true, false and null fields, indexed by the ways in which prose names them."""
 
-    def __init__(self, sources: Sequence[Packed[Record]]) -> None:
+    def __init__(self, sources: Sequence[CompressedList[SourceRecord]]) -> None:
         self._sources = sources
         self._starts = list(accumulate(map(len, sources), initial=0))
         self._named = InvertedIndex(
@@ -95,12 +95,12 @@ class BooleanFields:
         return [(field, whole) for field, own, whole in _boolean_fields(record) if own == name][:1]
 
 
-def _stems_in(record: Record) -> list[str]:
+def _stems_in(record: SourceRecord) -> list[str]:
     texts = (field.value for field in record.fields if isinstance(field.value, str))
     return content_stems(" ".join((record.owner, *texts)))
 
 
-def _boolean_fields(record: Record) -> Iterator[tuple[Field, str, bool]]:
+def _boolean_fields(record: SourceRecord) -> Iterator[tuple[Field, str, bool]]:
     """Each name of each field that holds no text, and whether the name is whole."""
     for field in record.fields:
         if not isinstance(field.value, str):

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from sayso.core.packed import Packed
-from sayso.grounding.records import Field, Record
+from sayso.core.compressed_list import CompressedList
+from sayso.grounding.records import Field, SourceRecord
 from sayso.grounding.tables import TABLE_RULE, Grid, Row
 from sayso.input.line_stream import lines_of, with_next
 from sayso.input.paragraphs import cells_of
@@ -23,18 +23,18 @@ _MAX_PLACES = 64
 """Lists whose tables are gathered at once. One that is met again later starts a new table."""
 
 
-def grids_of_records(source: str, records: Iterable[Record]) -> Iterator[Grid]:
+def grids_of_records(source: str, records: Iterable[SourceRecord]) -> Iterator[Grid]:
     """Records in the same place that share half of their keys are the rows of one table."""
-    places: dict[tuple[str, ...], list[_Gathered]] = {}
+    places: dict[tuple[str, ...], list[_TableBuilder]] = {}
     for record in records:
         if not (path := record.fields[0].path):
             continue
         place = (*path[:-2], _ANY_KEY) if record.is_keyed else path[:-1]
         kinds = places[place] = places.pop(place, [])
         keys, fields = _keys_of(record), record.fields
-        table = max(kinds, key=lambda each: each.likeness(keys), default=None)
-        if table is None or table.likeness(keys) < 0.5:
-            kinds.append(table := _Gathered())
+        table = max(kinds, key=lambda each: each.similarity(keys), default=None)
+        if table is None or table.similarity(keys) < 0.5:
+            kinds.append(table := _TableBuilder())
         if record.is_keyed:
             keys, fields = [(_ANY_KEY, 0), *keys], (Field((), path[-2]), *fields)
         table.add(keys, fields)
@@ -56,7 +56,7 @@ def grids_of_lines(source: str, text: str) -> Iterator[Grid]:
                     yield Grid(source, (), map(_row, group))
 
 
-class _Gathered:
+class _TableBuilder:
     """Records as the rows of a table, with a column for every key that any of them has."""
 
     def __init__(self) -> None:
@@ -64,9 +64,9 @@ class _Gathered:
         self._headings: list[str] = []
         self._leads: list[int] = []
         """For each column, the sum of how near its key stood to the start of a record."""
-        self._rows: Packed[Row] = Packed(Row)
+        self._rows: CompressedList[Row] = CompressedList(Row)
 
-    def likeness(self, keys: Sequence[_Key]) -> float:
+    def similarity(self, keys: Sequence[_Key]) -> float:
         return sum(key in self._columns for key in keys) / min(len(keys), len(self._columns))
 
     def add(self, keys: Sequence[_Key], fields: Sequence[Field]) -> None:
@@ -90,7 +90,7 @@ class _Gathered:
         return Grid(source, [self._headings[column] for column in order], rows)
 
 
-def _keys_of(record: Record) -> list[_Key]:
+def _keys_of(record: SourceRecord) -> list[_Key]:
     keys, seen = [], Counter[str]()
     for name in (field.name.casefold() for field in record.fields):
         keys.append((name, seen[name]))

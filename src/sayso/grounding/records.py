@@ -9,21 +9,21 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from sayso.core.packed import Packed
+from sayso.core.compressed_list import CompressedList
 from sayso.grounding.json_values import Documents, LargeArray, LargeObject
-from sayso.grounding.spreadsheets import in_plain_terms
+from sayso.grounding.spreadsheets import normalize_rows
 from sayso.input.tables.delimited import Table, read_table
 from sayso.input.tables.header import MAX_TITLE_ROWS, guess_header
 
 T = TypeVar("T")
 Value = str | bool | None
 
-_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z]{2})|[_\s]+")
+_WORD_BREAK = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z]{2})|[_\s]+")
 _JSON_START = re.compile(r"\s*+(?:```(?:json\w?)?\s*+|//[^\n]*\n\s*+){0,20}[\[{]")
 _HOURS = re.compile(r"(\d{1,2}):(\d{1,2}) ?[-–] ?(\d{1,2}):(\d{1,2})")
 _WORDS: dict[str, Value] = {"true": True, "yes": True, "false": False, "no": False}
 _WORDS |= dict.fromkeys(("", "null", "none", "n/a"))
-_NAMING = ("name", "title", "id")
+_NAME_KEYS = ("name", "title", "id")
 _LONG_TEXT = 120
 _MAX_VALUES = 2000
 """In one record. An object or a list with more is read as several."""
@@ -47,7 +47,7 @@ class Field(Struct, frozen=True, array_like=True, gc=False):
         return self.path[-1] if self.path else ""
 
 
-class Record(Struct, frozen=True, array_like=True, gc=False):
+class SourceRecord(Struct, frozen=True, array_like=True, gc=False):
     """A row of a table, or the plain values of one JSON object."""
 
     fields: tuple[Field, ...]
@@ -57,13 +57,13 @@ class Record(Struct, frozen=True, array_like=True, gc=False):
     """It is the value of a key, which may name it as a cell names a row."""
 
 
-def records_of(text: str) -> Packed[Record] | None:
+def records_of(text: str) -> CompressedList[SourceRecord] | None:
     """The records of a JSON, JSON Lines or CSV text; None when it is prose."""
     text = text.lstrip("\ufeff")
     return _json_records(text) or _table_records(text)
 
 
-def are_documents(records: Iterable[Record]) -> bool:
+def are_documents(records: Iterable[SourceRecord]) -> bool:
     """Whether they only wrap prose, as a retriever's results do."""
     prose = total = 0
     for value in (field.value for record in records for field in record.fields):
@@ -75,7 +75,7 @@ def are_documents(records: Iterable[Record]) -> bool:
     return prose > total / 2
 
 
-def sentences_of(record: Record) -> Iterator[str]:
+def sentences_of(record: SourceRecord) -> Iterator[str]:
     """The record as prose. Short fields stay together, so that a value keeps its row."""
     parents = record.fields[0].path[:-1]
     heading = " ".join(filter(None, (record.owner, *parents[-2:])))
@@ -104,22 +104,22 @@ def _clock(hour: str, minute: str) -> str:
     return f"{int(hour) % 12 or 12}:{int(minute):02} {'am' if int(hour) % 24 < 12 else 'pm'}"
 
 
-def _json_records(text: str) -> Packed[Record] | None:
+def _json_records(text: str) -> CompressedList[SourceRecord] | None:
     if not _JSON_START.match(text):
         return None
     try:
-        return Packed(Record, _walk(Documents(text), (), ""))
+        return CompressedList(SourceRecord, _walk(Documents(text), (), ""))
     except (ValueError, RecursionError):
         return None
 
 
 def _walk(
     data: object, path: tuple[str, ...], owner: str, is_keyed: bool = False
-) -> Iterator[Record]:
+) -> Iterator[SourceRecord]:
     if isinstance(data, _LISTS):
         plain = (str(item) for item in data if item is not None and not isinstance(item, _NESTED))
         for some in _batches(plain):
-            yield Record((Field(path, _whole(", ".join(some))),), owner)
+            yield SourceRecord((Field(path, _without_surrogates(", ".join(some))),), owner)
         for item in data:
             yield from _walk(item, path, owner)
     elif isinstance(data, _OBJECTS):
@@ -130,8 +130,8 @@ def _walk(
         )
         name = None
         for fields in _batches(own):
-            yield Record(fields, owner, is_keyed)
-            names = (str(f.value) for key in _NAMING for f in fields if f.name.lower() == key)
+            yield SourceRecord(fields, owner, is_keyed)
+            names = (str(f.value) for key in _NAME_KEYS for f in fields if f.name.lower() == key)
             name = name or next(names, None)
         for key, item in data.items():
             if isinstance(item, _NESTED):
@@ -144,35 +144,35 @@ def _batches(items: Iterator[T]) -> Iterator[tuple[T, ...]]:
         yield batch
 
 
-def _table_records(text: str) -> Packed[Record] | None:
+def _table_records(text: str) -> CompressedList[SourceRecord] | None:
     table = read_table(text, partial(guess_header, text), within=MAX_TITLE_ROWS + 1)
     try:
-        return Packed(Record, _records_in(table)) if table else None
+        return CompressedList(SourceRecord, _records_in(table)) if table else None
     except csv.Error:
         return None
 
 
-def _records_in(table: Table) -> Iterator[Record]:
+def _records_in(table: Table) -> Iterator[SourceRecord]:
     for row in table.titles:
         if not row[0].startswith("sep="):  # Excel's note of the delimiter.
-            yield Record((Field((), " ".join(row).strip()),))
+            yield SourceRecord((Field((), " ".join(row).strip()),))
     names = [_spaced(name) for name in table.header]
     paths = [(name,) for name in names]
-    for row in in_plain_terms(names, (row for _, row in table.rows())):
-        yield from map(Record, _batches(map(_field, chain(paths, repeat(("",))), row)))
+    for row in normalize_rows(names, (row for _, row in table.rows())):
+        yield from map(SourceRecord, _batches(map(_field, chain(paths, repeat(("",))), row)))
 
 
 def _field(path: tuple[str, ...], value: object) -> Field:
     if value is None or isinstance(value, bool):
         return Field(path, value)
-    text = _whole(str(value)).strip()
+    text = _without_surrogates(str(value)).strip()
     return Field(path, _WORDS.get(text.lower(), text))
 
 
 def _spaced(name: str) -> str:
-    return _HUMP.sub(" ", _whole(name)).strip()
+    return _WORD_BREAK.sub(" ", _without_surrogates(name)).strip()
 
 
-def _whole(text: str) -> str:
+def _without_surrogates(text: str) -> str:
     """JSON can spell half of a character, which could not be written into a report."""
     return text if text.isascii() else text.encode(errors="replace").decode()

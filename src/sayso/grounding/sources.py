@@ -71,11 +71,11 @@ def _files_in(folder: Path) -> Iterator[tuple[Path, str | None]]:
             if not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder)):
                 yield path, "a link to a folder is not followed; name it by itself"
         for name in sorted(name for name in files if not name.startswith((".", "~$"))):
-            yield Path(parent, name), _why_closed(Path(parent, name))
+            yield Path(parent, name), _open_error(Path(parent, name))
     yield from ((Path(e.filename), f"it cannot be listed: {e.strerror}") for e in unlisted)
 
 
-def _why_closed(path: Path) -> str | None:
+def _open_error(path: Path) -> str | None:
     try:
         return None if stat.S_ISREG(path.stat().st_mode) else "it is not an ordinary file"
     except OSError as error:

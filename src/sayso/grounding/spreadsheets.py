@@ -12,17 +12,17 @@ _SERIAL = re.compile(r"([1-6]\d{4})(?:[.,]\d+)?")
 """Days from 1927 to 2091, and perhaps a time of day."""
 _LONGEST_UNIT = 60
 _EPOCH = date(1899, 12, 30)
-_OF_DATES = re.compile(
+_DATE_HEADING = re.compile(
     r"(?i)\b(?:date|dated|datum|fecha|day|month|when|due|deadline|start|end|born|dob|timestamp"
     r"|created|updated|on|at)\b"
 )
 
 
-def in_plain_terms(names: list[str], rows: Iterator[list[str]]) -> Iterator[list[str]]:
+def normalize_rows(names: list[str], rows: Iterator[list[str]]) -> Iterator[list[str]]:
     """The rows below a header, with each value whole in its own cell."""
     first = list(islice(rows, 2))
     units = _units_in(*first) if len(first) == 2 else {}
-    dated = {at for at, name in enumerate(names) if _OF_DATES.search(name)}
+    dated = {at for at, name in enumerate(names) if _DATE_HEADING.search(name)}
     for row in chain(first[1:] if units else first, rows):
         cells = (_measure(cell, units.get(at)) for at, cell in enumerate(row))
         yield [_day(cell) if at in dated else cell for at, cell in enumerate(cells)]

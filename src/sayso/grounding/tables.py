@@ -10,7 +10,7 @@ from itertools import chain, islice, repeat
 
 from msgspec import Struct
 
-from sayso.core.packed import Packed
+from sayso.core.compressed_list import CompressedList
 from sayso.grounding.inverted_index import InvertedIndex
 from sayso.grounding.quantities import Quantity, quantities_of
 from sayso.grounding.words import content_stems
@@ -58,7 +58,7 @@ class CellFigure(Struct, frozen=True, array_like=True, gc=False):
 class SourceTable:
     """One table. Its rows are numbered among those of all tables."""
 
-    def __init__(self, head: _Head, rows: Packed[Row]) -> None:
+    def __init__(self, head: _Head, rows: CompressedList[Row]) -> None:
         self.source = head.source
         self.columns = head.columns
         self.naming = head.naming
@@ -76,11 +76,11 @@ class SourceTable:
         return self.columns[column] if column < len(self.columns) else ""
 
     @cached_property
-    def figures(self) -> Packed[CellFigure]:
+    def figures(self) -> CompressedList[CellFigure]:
         """The figures outside the naming columns."""
         naming, read = set(self.naming), lru_cache(maxsize=256)(quantities_of)
         cells = ((n, at, cell) for n in self.numbers for at, cell in self.row(n).items())
-        return Packed(
+        return CompressedList(
             CellFigure,
             (
                 CellFigure(number, at, quantity)
@@ -99,9 +99,9 @@ class Tables:
     """The tables whose rows have names. Thread-safe."""
 
     def __init__(self, grids: Iterable[Grid]) -> None:
-        self._heads = Packed(_Head)
+        self._heads = CompressedList(_Head)
         self._first_rows = array("I")
-        self._rows: Packed[Row] = Packed(Row)
+        self._rows: CompressedList[Row] = CompressedList(Row)
         self._open: dict[int, SourceTable] = {}
         self._names = InvertedIndex(names for grid in grids for names in self._add(grid))
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from sayso.agents.loose_json import field, text_of
 from sayso.core import limits
 from sayso.core.errors import InputError
-from sayso.core.files import write_whole
+from sayso.core.files import write_atomically
 from sayso.core.text import read_bytes
 
 
@@ -27,7 +27,7 @@ def read_file(path: Path) -> bytes:
 def write_file(path: Path, data: bytes) -> None:
     """Write atomically. Replacing the file also leaves any hard link to it as it was."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    write_whole(path, data)
+    write_atomically(path, data)
 
 
 def run_program(words: Sequence[str], folder: Path, seconds: float | None) -> tuple[int, bytes]:

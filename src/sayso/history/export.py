@@ -7,7 +7,7 @@ from typing import Literal
 
 import msgspec
 
-from sayso.core.controls import escaped_json, without_controls
+from sayso.core.control_characters import escaped_json, without_controls
 from sayso.history.categories import category_of
 from sayso.history.database import HistoryStore
 from sayso.history.queries import Filter, Interaction, Record, list_records

@@ -29,7 +29,7 @@ def as_stored(entry: HistoryEntry, settings: Settings) -> HistoryEntry:
     elif entry.case and not entry.is_pending:
         entry = replace(entry, case=_without_context(entry.case))
     findings = entry.report.findings if entry.report else ()
-    stored = mask.throughout(entry, [entry.id, *(each.id for each in findings)])
+    stored = mask.apply_including_ids(entry, [entry.id, *(each.id for each in findings)])
     if stored.case and entry.case and _checked_parts(stored.case) != _checked_parts(entry.case):
         # The tokens in `logprobs` spell a credential out in pieces too short to recognise.
         stored = replace(stored, case=replace(stored.case, masked=True, logprobs=None))

@@ -8,7 +8,7 @@ import msgspec
 
 from sayso.core.config import data_folder
 from sayso.core.errors import UnavailableError
-from sayso.core.files import write_whole
+from sayso.core.files import write_atomically
 from sayso.core.settings import Settings
 from sayso.history.entry import HistoryEntry, decode_entry
 from sayso.history.redaction import as_stored
@@ -25,7 +25,7 @@ class Spool:
         data = msgspec.json.encode(as_stored(entry, self._settings))
         try:
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            write_whole(self._folder / f"{entry.id}.json", data, private=True)
+            write_atomically(self._folder / f"{entry.id}.json", data, private=True)
         except OSError as error:
             raise UnavailableError(f"cannot write to {self._folder}: {error.strerror}") from error
 

@@ -27,7 +27,7 @@ class Webhook:
         address = history.settings.webhook_url or ""
         if address and not _is_web_address(address):
             raise InputError("webhook_url must be an address that starts with http:// or https://")
-        self._url = address and self._http.log_in(address)
+        self._url = address and self._http.extract_credentials(address)
 
     def deliver_due(self, max_seconds: float) -> None:
         """Send the events that are due. Stop at the first failure, as the next would fail too."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import yaml
 
-from sayso.core.parsing import has_endless_brackets
+from sayso.core.parsing import has_too_many_brackets
 from sayso.input.lines import Line, text_of
 
 _SCRIPTS = {"run", "command", "commands", "cmds", "bash", "pwsh", "powershell", "install"}
@@ -14,7 +14,7 @@ _VARIABLES = {"env", "environment", "variables"}
 
 def read_workflow(lines: Sequence[Line]) -> tuple[dict[str, str], list[list[Line]]] | None:
     """The variables that it sets anywhere, and each script. None if it is not YAML."""
-    if has_endless_brackets(text := text_of(lines)):
+    if has_too_many_brackets(text := text_of(lines)):
         return None
     try:
         pending = [(node, "") for node in yaml.compose_all(text, yaml.SafeLoader)]

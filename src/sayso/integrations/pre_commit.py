@@ -12,7 +12,7 @@ from pathlib import Path
 from sayso.code.project.gather import is_read, may_be_data
 from sayso.core.config import load_settings
 from sayso.core.errors import InputError
-from sayso.core.policy import unpicked_decision
+from sayso.core.policy import decision_for_automatic_check
 from sayso.core.text import read_text
 from sayso.input.walk import among
 
@@ -45,7 +45,7 @@ def _fails_unverified(flags: list[str]) -> bool:
     if given.diff:  # The check already applied this, with the settings of that commit.
         return True
     settings = load_settings({"min_coverage": given.min_coverage})
-    return unpicked_decision("unverified", settings) == "unverified"
+    return decision_for_automatic_check("unverified", settings) == "unverified"
 
 
 def _is_wanted(name: str) -> bool:

@@ -65,7 +65,7 @@ class _HttpModel:
         self._key = provider.key()
         self._wire_format = CLIENT_FORMATS[provider.api]
         self._http = Http(settings.llm.timeout, settings.offline)
-        self._url = urlsplit(self._http.log_in(provider.url))
+        self._url = urlsplit(self._http.extract_credentials(provider.url))
         self._cache = cache
         self._slots = threading.BoundedSemaphore(settings.llm.concurrency)
         self._capabilities = guess_capabilities(model)

@@ -27,7 +27,7 @@ class _Row(msgspec.Struct):
 
 
 class Crates(RemoteRegistry):
-    witnesses = ("serde", "libc")
+    canaries = ("serde", "libc")
     absent = (404, 410, 451)
 
     def satisfies(self, version: str, requirement: str) -> bool | None:

@@ -7,7 +7,7 @@ import msgspec
 from sayso.core.errors import UnavailableError
 from sayso.core.http import Response
 from sayso.packages import semver
-from sayso.packages.interface import DoubtfulAbsenceError, Package, Release
+from sayso.packages.interface import Package, Release, UnconfirmedAbsenceError
 from sayso.packages.remote import RemoteRegistry, with_latest
 
 _PATH = re.compile(r"[a-z0-9][a-z0-9.-]*(?:/[\w~-][\w.~-]*)*", re.ASCII)
@@ -25,7 +25,7 @@ class _Info(msgspec.Struct, rename="pascal"):
 
 
 class GoProxy(RemoteRegistry):
-    witnesses = ("golang.org/x/text", "github.com/google/uuid")
+    canaries = ("golang.org/x/text", "github.com/google/uuid")
 
     def satisfies(self, version: str, requirement: str) -> bool | None:
         if _SERIES.fullmatch(requirement):
@@ -49,7 +49,7 @@ class GoProxy(RemoteRegistry):
             elif listed is None:
                 return None
             else:
-                raise DoubtfulAbsenceError(f"{self.label} knows the path, but no version of it")
+                raise UnconfirmedAbsenceError(f"{self.label} knows the path, but no version of it")
         versions.sort(key=semver.order)
         # The newest go.mod speaks for every version.
         newest = max(reversed(versions), key=lambda each: ("+" not in each, semver.is_final(each)))

@@ -8,11 +8,11 @@ from sayso.core.errors import UnavailableError
 
 State = Literal["active", "quarantined", "security holder", "unpublished"]
 
-DOUBTFUL_SECONDS = 10
+TRUNCATED_SECONDS = 10
 """How long a listing that may be cut short is used, in memory: for one check."""
 
 
-class DoubtfulAbsenceError(UnavailableError):
+class UnconfirmedAbsenceError(UnavailableError):
     """The registry says that a package is absent, and there is reason not to believe it."""
 
 

@@ -22,7 +22,7 @@ _NUMBER = len(_QUALIFIERS) + 1
 
 
 class Maven(RemoteRegistry):
-    witnesses = ("junit:junit", "org.slf4j:slf4j-api")
+    canaries = ("junit:junit", "org.slf4j:slf4j-api")
 
     def satisfies(self, version: str, requirement: str) -> bool | None:
         if requirement in _NEWEST:

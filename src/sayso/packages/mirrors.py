@@ -53,12 +53,12 @@ def rubygems_addresses() -> list[str]:
     folder = os.environ.get("BUNDLE_USER_HOME") or "~/.bundle"
     bundler = _yaml(os.environ.get("BUNDLE_USER_CONFIG") or f"{folder}/config") | dict(os.environ)
     if mirror := next(filter(None, map(bundler.get, _BUNDLER_MIRRORS)), None):
-        return _on_the_web([_with_bundler_login(str(mirror), bundler)])
+        return _if_all_http([_with_bundler_login(str(mirror), bundler)])
     gemrc = {key: value for file in _gemrc_files() for key, value in _yaml(file).items()}
     sources = gemrc.get(":sources") or gemrc.get("sources")
     if not isinstance(sources, list):
         return [_RUBYGEMS]
-    return _on_the_web([_with_bundler_login(str(each), bundler) for each in sources])
+    return _if_all_http([_with_bundler_login(str(each), bundler) for each in sources])
 
 
 def maven_addresses() -> list[str]:
@@ -80,14 +80,16 @@ def maven_addresses() -> list[str]:
         for repository in profile.iterfind("{*}repositories/{*}repository")
     }
     repositories.setdefault("central", _MAVEN)
-    addresses = (_logged_in(*_mirrored(*each, settings), settings) for each in repositories.items())
-    return _on_the_web(list(dict.fromkeys(addresses)))
+    addresses = (
+        _with_maven_login(*_mirrored(*each, settings), settings) for each in repositories.items()
+    )
+    return _if_all_http(list(dict.fromkeys(addresses)))
 
 
 def go_addresses() -> list[str]:
     proxies = [each.strip() for each in re.split("[,|]", _go_setting("GOPROXY") or _GO)]
     last = next((at for at, each in enumerate(proxies) if each in ("direct", "off")), None)
-    return _on_the_web([p if "://" in p else f"https://{p}" for p in proxies[:last] if p])
+    return _if_all_http([p if "://" in p else f"https://{p}" for p in proxies[:last] if p])
 
 
 def go_private_patterns() -> list[str]:
@@ -130,7 +132,7 @@ def _mirrored(name: str, url: str, settings: ElementTree.Element) -> tuple[str, 
     return name, url
 
 
-def _logged_in(name: str, url: str, settings: ElementTree.Element) -> str:
+def _with_maven_login(name: str, url: str, settings: ElementTree.Element) -> str:
     for server in settings.iterfind("{*}servers/{*}server"):
         user, password = (quote(_value(server, key), safe="") for key in ("username", "password"))
         if _value(server, "id") == name and user:
@@ -143,7 +145,7 @@ def _value(element: ElementTree.Element, name: str) -> str:
     return re.sub(r"\$\{env\.(\w+)\}", lambda variable: os.environ.get(variable[1], ""), text)
 
 
-def _on_the_web(addresses: list[str]) -> list[str]:
+def _if_all_http(addresses: list[str]) -> list[str]:
     """If one cannot be asked, no absence could be confirmed, and a private name might leak."""
     return addresses if all(each.startswith(("http://", "https://")) for each in addresses) else []
 

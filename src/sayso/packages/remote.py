@@ -11,7 +11,7 @@ from msgspec import MsgspecError, Struct
 from sayso.core.cache import Cache
 from sayso.core.errors import InputError, UnavailableError
 from sayso.core.http import Http, Response, host_of
-from sayso.packages.interface import DOUBTFUL_SECONDS, DoubtfulAbsenceError, Package, Release
+from sayso.packages.interface import TRUNCATED_SECONDS, Package, Release, UnconfirmedAbsenceError
 from sayso.packages.memo import Memo
 
 FOUND_SECONDS = 24 * 3600
@@ -26,20 +26,20 @@ class _Answer(Struct, frozen=True):
 class RemoteRegistry(ABC):
     """A `Registry` at one address. A subclass fetches one name and compares versions."""
 
-    witnesses: ClassVar[tuple[str, ...]]
+    canaries: ClassVar[tuple[str, ...]]
     """Packages that every working copy of the registry has."""
     absent: ClassVar[tuple[int, ...]] = (404, 410)
 
     def __init__(self, url: str, http: Http, cache: Cache) -> None:
         try:
-            self._url = http.log_in(url).rstrip("/") + "/"
+            self._url = http.extract_credentials(url).rstrip("/") + "/"
             self.label = f"the registry at {host_of(self._url)}"
         except ValueError:
             raise InputError("a registry's address in your settings is not valid") from None
         self._http = http
         self._cache = cache
         self._answers: Memo[_Answer] = Memo(1024)
-        self._witness: str | None = None
+        self._canary: str | None = None
 
     @abstractmethod
     def satisfies(self, version: str, requirement: str) -> bool | None: ...
@@ -53,7 +53,7 @@ class RemoteRegistry(ABC):
             if since is not None:
                 return answer.asked_at >= since
             if answer.package and answer.package.doubt:
-                return time.time() - answer.asked_at < DOUBTFUL_SECONDS
+                return time.time() - answer.asked_at < TRUNCATED_SECONDS
             if answer.package is None or not answer.package.releases:
                 return time.time() - answer.asked_at < ABSENT_SECONDS
             return self._http.offline or time.time() - answer.asked_at < FOUND_SECONDS
@@ -108,17 +108,17 @@ class RemoteRegistry(ABC):
 
     def _confirmed(self, name: str) -> Package | None:
         if package := self._read(name):
-            if package.releases and not self._witness:
-                self._witness = name
-                self._cache.put("witnesses", self._url, name)
+            if package.releases and not self._canary:
+                self._canary = name
+                self._cache.put("canaries", self._url, name)
             return package
         # Registries under repair answer 404 to everything.
-        seen = self._witness or self._cache.get("witnesses", self._url, str)
-        others = dict.fromkeys(each for each in (seen, *self.witnesses) if each and each != name)
+        seen = self._canary or self._cache.get("canaries", self._url, str)
+        others = dict.fromkeys(each for each in (seen, *self.canaries) if each and each != name)
         if not any(map(self._read, others)):
-            raise DoubtfulAbsenceError(f"{self.label} answers 404 for every package")
-        if name in self.witnesses:
-            raise DoubtfulAbsenceError(f"{self.label} lacks this widely used package")
+            raise UnconfirmedAbsenceError(f"{self.label} answers 404 for every package")
+        if name in self.canaries:
+            raise UnconfirmedAbsenceError(f"{self.label} lacks this widely used package")
         return None
 
     def _read(self, name: str) -> Package | None:

@@ -16,13 +16,13 @@ _ZERO: _Segment = (True, 0, "")
 
 
 class RubyGems(RemoteRegistry):
-    witnesses = ("rake", "rack")
+    canaries = ("rake", "rack")
 
     def satisfies(self, version: str, requirement: str) -> bool | None:
         clauses = [_CLAUSE.fullmatch(text.strip()) for text in requirement.split(",")]
         if not all(clauses):
             return None
-        return all(_holds(version, clause[1] or "=", clause[2]) for clause in clauses if clause)
+        return all(_matches(version, clause[1] or "=", clause[2]) for clause in clauses if clause)
 
     def _fetch(self, name: str) -> Package | None:
         page = self._response(f"info/{name}") if _NAME.fullmatch(name) else None
@@ -62,7 +62,7 @@ def _compare(first: str, second: str) -> int:
     return next((-1 if one < other else 1 for one, other in pairs if one != other), 0)
 
 
-def _holds(version: str, operator: str, wanted: str) -> bool:
+def _matches(version: str, operator: str, wanted: str) -> bool:
     sign = "=><"[_compare(version, wanted)]
     if operator == "~>":
         numbers = _segments(wanted)[0]

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from sayso.core.listing import in_order
 from sayso.core.report import Location, Report, Unchecked
 from sayso.core.severity import serious_findings
+from sayso.core.unchecked import reading_order
 from sayso.core.wording import count
 
 _MAX_ENTRIES_PER_CODE = 3
@@ -60,7 +60,7 @@ def _merged(code: str, entries: list[Unchecked]) -> UncheckedGroup:
     first = max(entries, key=lambda entry: len(entry.locations))
     others = [each for each in entries if each is not first]
     more = sum(len(each.locations) or 1 for each in others)
-    rest = sorted(chain.from_iterable(each.locations for each in others), key=in_order)
+    rest = sorted(chain.from_iterable(each.locations for each in others), key=reading_order)
     text = f"{first.what}: {first.reason}; and {more:,} more like it"
     return UncheckedGroup(
         text, code, any(each.failed for each in entries), [*first.locations, *rest]

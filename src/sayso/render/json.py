@@ -2,7 +2,7 @@
 
 import msgspec
 
-from sayso.core.controls import escaped_json
+from sayso.core.control_characters import escaped_json
 
 
 def render_json(value: object) -> str:

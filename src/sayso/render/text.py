@@ -57,7 +57,9 @@ def render_text(report: Report, texts: Mapping[str | None, str]) -> str:
     }
     # A sentence's finding is shown in its whole line, which the report does not hold.
     mask = Mask(texts.values() if lines else ())
-    blocks = [_finding(each, mask.over(_line_of(each.location, lines))) for each in report.findings]
+    blocks = [
+        _finding(each, mask.apply(_line_of(each.location, lines))) for each in report.findings
+    ]
     if report.agent and (backed := backed_lines(report.agent)):
         blocks.append("\n".join([click.style("Backed", bold=True), *map(plain, backed)]))
     if report.unchecked:

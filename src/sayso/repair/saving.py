@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from sayso.core.errors import InputError, cannot
-from sayso.core.files import write_whole
+from sayso.core.files import write_atomically
 from sayso.core.text import detect_encoding, read_bytes
 
 
@@ -15,7 +15,7 @@ def save(path: Path, before: str, after: str) -> None:
     try:
         if not os.access(path, os.W_OK):
             raise PermissionError(13, "Permission denied")
-        write_whole(path, data)
+        write_atomically(path, data)
     except OSError as error:
         raise cannot("write", path, error) from error
 

@@ -7,10 +7,10 @@ import msgspec
 from starlette.requests import Request
 from starlette.responses import Response
 
-from sayso.core.controls import escaped_json
+from sayso.core.control_characters import escaped_json
 from sayso.core.errors import InputError, SaysoError, UnavailableError
 from sayso.core.limits import MEGABYTE
-from sayso.core.parsing import json_fault
+from sayso.core.parsing import describe_json_error
 from sayso.core.text import decode
 from sayso.history.lookup import NotFoundError
 from sayso.server.check_queue import BusyError
@@ -71,4 +71,4 @@ async def read_json(request: Request, megabytes: int) -> Any:
     try:
         return msgspec.json.decode(text)
     except (msgspec.DecodeError, RecursionError) as error:
-        raise InputError(f"the body is not JSON: {json_fault(text, error)}") from error
+        raise InputError(f"the body is not JSON: {describe_json_error(text, error)}") from error

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from sayso.core.case import Case
 from sayso.core.errors import SaysoError, UnavailableError, internal_error
-from sayso.core.policy import APPROVALS, unpicked_decision
+from sayso.core.policy import APPROVALS, decision_for_automatic_check
 from sayso.core.report import Report
 from sayso.core.settings import Settings
 from sayso.core.severity import is_serious
@@ -137,7 +137,7 @@ class CheckService:
 
     def _passes(self, report: Report, origin: Origin) -> bool:
         if origin == "proxy":
-            return unpicked_decision(report.decision, self.settings) in APPROVALS
+            return decision_for_automatic_check(report.decision, self.settings) in APPROVALS
         return report.ok
 
     def _submit(self, case: Case, urgent: bool, admitted: bool = False) -> Future[Report]:

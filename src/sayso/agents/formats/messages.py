@@ -7,7 +7,7 @@ from sayso.agents import unknowns
 from sayso.agents.formats.builder import TranscriptBuilder
 from sayso.agents.formats.unknown_records import note_fields, note_record
 from sayso.agents.loose_json import Row, text_of
-from sayso.core.spelling import slip_of
+from sayso.core.spelling import typo_of
 
 _ROLES = ("system", "developer", "user", "assistant", "tool", "function", "exit")
 _FIELDS = ("role", "content", "tool_calls")
@@ -57,4 +57,4 @@ def _shown(name: str) -> str:
     return text_of(name[:40])
 
 
-_slip = lru_cache(maxsize=256)(slip_of)
+_slip = lru_cache(maxsize=256)(typo_of)

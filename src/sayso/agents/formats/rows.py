@@ -8,7 +8,7 @@ from itertools import chain
 import msgspec
 
 from sayso.agents.events import LogOrigin
-from sayso.core.parsing import json_fault
+from sayso.core.parsing import describe_json_error
 
 _DECODER = json.JSONDecoder(strict=False)
 _ROW_START = re.compile(r'\{\s*["“]')
@@ -80,7 +80,7 @@ class Rows:
 
     def _note(self, error: Exception | None, text: str, number: int) -> None:
         if error:
-            self.cause = self.cause or json_fault(text, error)
+            self.cause = self.cause or describe_json_error(text, error)
             self.damaged.append(number)
 
 

@@ -17,7 +17,7 @@ from sayso.core.errors import OfflineError
 from sayso.core.http import Http
 from sayso.core.report import Report
 from sayso.llm.interface import Message, ModelRequest, Reply
-from sayso.packages.interface import DoubtfulAbsenceError, Registry
+from sayso.packages.interface import Registry, UnconfirmedAbsenceError
 from sayso.packages.npm.client import Npm
 from sayso.packages.pypi import names as pypi
 from sayso.packages.pypi.index import Index
@@ -131,7 +131,7 @@ class PackageQuestions:
                 try:
                     is_python = self._language == "python"
                     return _package_existence(name, index if is_python else npm.registry_for(name))
-                except (OfflineError, DoubtfulAbsenceError):
+                except (OfflineError, UnconfirmedAbsenceError):
                     return "unchecked"
 
             return [PackageMention(name, source, existence(name)) for name in names]

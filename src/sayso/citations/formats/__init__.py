@@ -2,7 +2,7 @@
 
 import re
 
-from sayso.citations.formats.entry import Entry
+from sayso.citations.formats.entry import BibliographyEntry
 from sayso.citations.prefilter import format_of, unfenced
 
 _NOT_PROSE = re.compile(
@@ -10,7 +10,7 @@ _NOT_PROSE = re.compile(
 )
 
 
-def read_bibliography(text: str, name: str) -> list[Entry]:
+def read_bibliography(text: str, name: str) -> list[BibliographyEntry]:
     """The entries, or none when the text is something else. Raises InputError if it is broken."""
     match format_of(text):
         case "ris":

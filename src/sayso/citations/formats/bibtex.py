@@ -11,7 +11,7 @@ from bibtexparser.middlewares.names import split_multiple_persons_names
 from pylatexenc.latex2text import LatexNodes2Text
 
 from sayso.citations.authors import Author, read_name
-from sayso.citations.formats.entry import Entry
+from sayso.citations.formats.entry import BibliographyEntry
 from sayso.citations.identifiers import find_ids, read_id
 from sayso.citations.record import WorkRecord, record
 from sayso.core.errors import InputError
@@ -33,8 +33,8 @@ _LONGEST_MACRO = 1000
 """Macros that each name the one before twice would otherwise fill the memory."""
 
 
-def read_bibtex(text: str, name: str) -> list[Entry]:
-    entries: list[Entry] = []
+def read_bibtex(text: str, name: str) -> list[BibliographyEntry]:
+    entries: list[BibliographyEntry] = []
     macros: dict[str, str] = {}
     position = mended = 0
     for block in parse_string(text, parse_stack=[]).blocks:
@@ -49,14 +49,16 @@ def read_bibtex(text: str, name: str) -> list[Entry]:
         elif isinstance(whole, model.Entry):
             fields = {each.key.lower(): _value(each.value, macros) for each in whole.fields}
             known = _record(whole.entry_type, whole.key, fields, name)
-            entries.append(Entry(known, (start, position)))
+            entries.append(BibliographyEntry(known, (start, position)))
         elif isinstance(whole, model.ParsingFailedBlock):
             entry, mended = _line_by_line(text, start, name, macros)
             entries.append(entry)
     return entries
 
 
-def _line_by_line(text: str, start: int, name: str, macros: Mapping[str, str]) -> tuple[Entry, int]:
+def _line_by_line(
+    text: str, start: int, name: str, macros: Mapping[str, str]
+) -> tuple[BibliographyEntry, int]:
     """Databases export fields with stray braces. With one field a line, they can still be read."""
     laid_out = _LAID_OUT.match(text, start)
     fields = {
@@ -68,7 +70,9 @@ def _line_by_line(text: str, start: int, name: str, macros: Mapping[str, str]) -
         raise InputError(
             f"{name}: the BibTeX entry at line {line} is not valid; check its braces and commas"
         )
-    return Entry(_record(laid_out[1], laid_out[2], fields, name), laid_out.span()), laid_out.end()
+    return BibliographyEntry(
+        _record(laid_out[1], laid_out[2], fields, name), laid_out.span()
+    ), laid_out.end()
 
 
 def _record(kind: str, key: str, fields: Mapping[str, str], name: str) -> WorkRecord:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from sayso.citations.record import WorkRecord
 
 
-class Entry(NamedTuple):
+class BibliographyEntry(NamedTuple):
     record: WorkRecord
     span: tuple[int, int] | None = None
     """Where it stands in the text, for the formats whose readers know."""

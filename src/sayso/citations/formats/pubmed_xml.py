@@ -3,7 +3,7 @@
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from sayso.citations.authors import Author
-from sayso.citations.formats.entry import Entry
+from sayso.citations.formats.entry import BibliographyEntry
 from sayso.citations.identifiers import read_id
 from sayso.citations.record import WorkRecord, record
 from sayso.core.errors import InputError
@@ -18,12 +18,12 @@ def parse_xml(text: str, name: str) -> Element:
         raise InputError(f"{name} is not valid XML: {error}") from error
 
 
-def read_pubmed_xml(text: str, name: str) -> list[Entry]:
+def read_pubmed_xml(text: str, name: str) -> list[BibliographyEntry]:
     root = parse_xml(text, name)
     kinds = ("PubmedArticle", "PubmedBookArticle")
     if root.tag not in (*kinds, "PubmedArticleSet") or root.find("ERROR") is not None:
         raise InputError(f"{name} is not a set of PubMed articles")
-    return [Entry(_record(each, name)) for each in (root, *root) if each.tag in kinds]
+    return [BibliographyEntry(_record(each, name)) for each in (root, *root) if each.tag in kinds]
 
 
 def _record(article: Element, name: str) -> WorkRecord:

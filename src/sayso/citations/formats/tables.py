@@ -6,17 +6,17 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sayso.citations.formats.entry import Entry
+from sayso.citations.formats.entry import BibliographyEntry
 from sayso.citations.formats.fields import describes_a_work, field_name, record_from
 from sayso.core.errors import InputError
-from sayso.core.parsing import json_fault
+from sayso.core.parsing import describe_json_error
 from sayso.input.tables.delimited import read_table
 
 _KEY = re.compile(r'"([^"\n]{1,100})"\s*+:')
 _NAMES_AN_ID = re.compile(r'"(?:doi|pmid|pmcid|arxiv|container-title)"\s*:', re.IGNORECASE)
 
 
-def read_json(text: str, name: str) -> list[Entry]:
+def read_json(text: str, name: str) -> list[BibliographyEntry]:
     if not describes_a_work({field_name(key[1]) for key in _KEY.finditer(text)}):
         return []  # Parsed, a large table of other things would take 25 times its size.
     text = re.sub(r"\A\ufeff?(?:\s*(?://|#).*)*", "", text)
@@ -27,19 +27,21 @@ def read_json(text: str, name: str) -> list[Entry]:
             parsed = [json.loads(line) for line in text.split("\n") if line.strip()]
         except (ValueError, RecursionError):
             if _NAMES_AN_ID.search(text):
-                raise InputError(f"{name} is not valid JSON: {json_fault(text, error)}") from error
+                raise InputError(
+                    f"{name} is not valid JSON: {describe_json_error(text, error)}"
+                ) from error
             return []
-    return [Entry(record_from(each, name)) for each in _works(parsed)]
+    return [BibliographyEntry(record_from(each, name)) for each in _works(parsed)]
 
 
-def read_csv(text: str, name: str) -> list[Entry]:
+def read_csv(text: str, name: str) -> list[BibliographyEntry]:
     if not (table := read_table(text, _find_header)):
         return []
     # Files that were joined repeat their header.
     rows = (row for _, row in table.rows() if row != table.header)
     records = (record_from(dict(zip(table.header, row, strict=False)), name) for row in rows)
     try:
-        return [Entry(each) for each in records if each.ids or each.titles]
+        return [BibliographyEntry(each) for each in records if each.ids or each.titles]
     except csv.Error as error:
         raise InputError(f"{name} is not valid CSV: {error}") from error
 

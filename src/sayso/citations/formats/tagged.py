@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from sayso.citations.authors import Author, read_name
-from sayso.citations.formats.entry import Entry
+from sayso.citations.formats.entry import BibliographyEntry
 from sayso.citations.identifiers import Identifier, find_ids, read_id
 from sayso.citations.normalise import tidy
 from sayso.citations.record import record
@@ -28,12 +28,12 @@ class _Fields(defaultdict[str, list[str]]):
         return next(iter(self.all(tags)), "")
 
 
-def read_ris(text: str, name: str) -> list[Entry]:
+def read_ris(text: str, name: str) -> list[BibliographyEntry]:
     records = list(_records(text, _RIS_LINE, "TY"))
     if any("ER" in each for each in records) and "ER" not in records[-1]:
         raise InputError(f"{name} is cut short: its last record has no `ER` line")
     return [
-        Entry(
+        BibliographyEntry(
             record(
                 name,
                 # A reference manager's record numbers start anywhere, and nobody cites by them.
@@ -57,10 +57,10 @@ def read_ris(text: str, name: str) -> list[Entry]:
     ]
 
 
-def read_medline(text: str, name: str) -> list[Entry]:
+def read_medline(text: str, name: str) -> list[BibliographyEntry]:
     opener = "PMID" if re.search(r"(?:^|[\r\n])\ufeff?PMID ?[-–—]", text) else "OWN"
     return [
-        Entry(
+        BibliographyEntry(
             record(
                 name,
                 ids=[

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from sayso.citations.formats import read_bibliography
-from sayso.citations.formats.entry import Entry
+from sayso.citations.formats.entry import BibliographyEntry
 from sayso.citations.identifiers import Identifier
 from sayso.citations.links import find_links
 from sayso.citations.normalise import find_term
@@ -27,7 +27,7 @@ def read_own_bibliography(file: str | None, text: str) -> ParsedCitations | None
 
 def fenced_bibtex(text: str) -> list[Reference]:
     """The entries that an answer gives in code blocks, but for those that only show the syntax."""
-    entries: list[Entry] = []
+    entries: list[BibliographyEntry] = []
     markdown = read_markdown(text)
     for block in markdown.blocks:
         if not block.fenced or not block.lines[0].text.lstrip().startswith("@"):
@@ -38,11 +38,11 @@ def fenced_bibtex(text: str) -> list[Reference]:
             for record, span in read_bibliography(text[start:end], "the answer"):
                 said = " ".join([*record.titles, *record.venues, *map(str, record.authors)])
                 if span and not find_term(_MADE_UP, said):
-                    entries.append(Entry(record, (start + span[0], start + span[1])))
+                    entries.append(BibliographyEntry(record, (start + span[0], start + span[1])))
     return _references(text, entries)
 
 
-def _references(text: str, entries: Sequence[Entry]) -> list[Reference]:
+def _references(text: str, entries: Sequence[BibliographyEntry]) -> list[Reference]:
     references, position = [], 0
     for number, (record, span) in enumerate(entries, start=1):
         places: dict[str | Identifier, Span] = {}

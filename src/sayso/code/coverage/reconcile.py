@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from sayso.code.unknowns import ASKERS_NAME
 from sayso.core.claims import Claim, Confirmed, Kind, Refuted, Resolution
 from sayso.core.code_results import Withdrawn
-from sayso.core.listing import in_order
 from sayso.core.report import Finding, Unchecked
+from sayso.core.unchecked import reading_order
 
 _REFUTING: dict[str, Kind] = {
     "incorrect_parameters": "call",
@@ -31,12 +31,14 @@ def reconciled(
     """
     listed = {place for entry in unchecked for place in entry.locations}
     kept = [each for each in claims if not listed or each.location not in listed]
-    refuting = {in_order(each.location): each for each in filter(_refutes, findings)}
+    refuting = {reading_order(each.location): each for each in filter(_refutes, findings)}
     if not refuting:
         return kept
     rows: dict[tuple[str, int, int, int], int] = {}
     for row, claim in enumerate(kept):
-        if (start := in_order(claim.location)) not in rows or isinstance(claim.result, Refuted):
+        if (start := reading_order(claim.location)) not in rows or isinstance(
+            claim.result, Refuted
+        ):
             rows[start] = row
     for start, finding in refuting.items():
         if start in rows:

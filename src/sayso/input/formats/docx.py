@@ -12,7 +12,7 @@ from sayso.input.formats import merged_cell, table_text
 
 _PART = re.compile(r"word/(?:document|footnotes|endnotes|header|footer)\d*\.xml")
 _SPACES = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-", "p": " "}
-_UNSEEN = ("del", "moveFrom", "Fallback", "pPr")
+_HIDDEN = ("del", "moveFrom", "Fallback", "pPr")
 
 
 def docx_text(data: bytes, name: str, limit: int) -> str:
@@ -39,7 +39,7 @@ def _blocks(element: ElementTree.Element) -> Iterator[str]:
         elif _tag(child) == "tbl":
             rows = child.findall("{*}tr") + child.findall("{*}sdt/*/{*}tr")
             yield table_text([[c for cell in row for c in _cells(cell)] for row in rows])
-        elif _tag(child) not in _UNSEEN:
+        elif _tag(child) not in _HIDDEN:
             yield from _blocks(child)
 
 
@@ -55,7 +55,7 @@ def _cells(cell: ElementTree.Element) -> list[str]:
 def _text(element: ElementTree.Element) -> str:
     if _tag(element) == "t":
         return element.text or ""
-    inner = "".join(_text(child) for child in element if _tag(child) not in _UNSEEN)
+    inner = "".join(_text(child) for child in element if _tag(child) not in _HIDDEN)
     return inner + _SPACES.get(_tag(element), "")
 
 

@@ -4,14 +4,14 @@ import io
 import re
 from html.parser import HTMLParser
 
-from sayso.core.packed import Packed
+from sayso.core.compressed_list import CompressedList
 from sayso.input.formats import merged_cell, table_text
 
 _START = re.compile(
     r"\s*(?:<\?xml[^<>]*>\s*)?<(?:!doctype html|html|head|body|div|p|h1|table|article)\b", re.I
 )
 _ODD_SPACE = re.compile(r"\s{2,}|[^\S ]")
-_UNSEEN = frozenset({"script", "style", "template", "svg", "noscript"})
+_HIDDEN = frozenset({"script", "style", "template", "svg", "noscript"})
 _INLINE = frozenset(
     "a abbr b bdi cite code em font i kbd mark q s small span strong sub time u var wbr".split()
 )
@@ -36,13 +36,13 @@ class _Page(HTMLParser):
         self.text = io.StringIO()
         self._is_after_break = False
         self._unseen = 0
-        self._rows: Packed[list[str]] = Packed(list[str])
+        self._rows: CompressedList[list[str]] = CompressedList(list[str])
         self._row: list[str] | None = None
         self._cell: io.StringIO | None = None
         self._span = 1
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        if tag in _UNSEEN:
+        if tag in _HIDDEN:
             self._unseen += 1
         elif tag == "table":
             self.end_table()
@@ -58,7 +58,7 @@ class _Page(HTMLParser):
             self._separate(tag)
 
     def handle_endtag(self, tag: str) -> None:
-        if tag in _UNSEEN:
+        if tag in _HIDDEN:
             self._unseen = max(0, self._unseen - 1)
         elif tag == "table":
             self.end_table()
@@ -73,7 +73,7 @@ class _Page(HTMLParser):
         self._write_outside("\n")
         self._write_outside(table_text(self._rows))
         self._write_outside("\n")
-        self._rows = Packed(list[str])
+        self._rows = CompressedList(list[str])
 
     def _end_row(self) -> None:
         self._end_cell()

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _BROKEN_WORD = re.compile(r"(?<=[a-z])[-\u00ad\u2010]\n(?=[a-z])")
-_UNSEEN = [f"\ufeff{mark}".encode("utf-16-be") for mark in "\u00ad\u200b\u2060"]
+_INVISIBLE = [f"\ufeff{mark}".encode("utf-16-be") for mark in "\u00ad\u200b\u2060"]
 """A soft hyphen, a zero-width space and a word joiner, as a page spells them."""
 _LONGEST_BLANK = 2000
 """Bytes of drawing. A page with more may have its letters drawn as shapes."""
@@ -91,7 +91,7 @@ def _text_of(page: "PageObject") -> str:
         """Browsers draw a soft hyphen as a space of no width, and say what it is in a mark."""
         if operator in (b"BDC", b"BMC"):
             marks = operands[-1] if operands and isinstance(operands[-1], dict) else {}
-            hidden.append(any(hidden[-1:]) or marks.get("/ActualText") in _UNSEEN)
+            hidden.append(any(hidden[-1:]) or marks.get("/ActualText") in _INVISIBLE)
         elif operator == b"EMC":
             del hidden[-1:]
         elif operator in (b"Tj", b"TJ") and any(hidden[-1:]):

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from sayso.agents.sources import opened
 from sayso.agents.unknowns import UNREAD_RECORD
 from sayso.core.errors import InputError
-from sayso.core.policy import unpicked_decision
+from sayso.core.policy import decision_for_automatic_check
 from sayso.core.settings import Settings
 from sayso.core.severity import serious_findings
 from sayso.engine import audit_log
@@ -37,7 +37,7 @@ def at_stop(event: Event, settings: Settings) -> Reply:
     # Block only once. After that, only the user is notified.
     if is_refuted and not event.get("stop_hook_active"):
         return protocol.block(f"{_BLOCK_MESSAGE}\n{findings_text(found, placed=False)}")
-    if unpicked_decision(report.decision, settings) == "unverified":
+    if decision_for_automatic_check(report.decision, settings) == "unverified":
         rows = (
             headline(report, report),
             unchecked_text(report.unchecked, placed=False),

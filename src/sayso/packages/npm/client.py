@@ -10,7 +10,7 @@ from sayso.core.http import Http, host_of
 from sayso.packages.memo import Memo
 from sayso.packages.npm import names, versions
 from sayso.packages.npm.registry import NpmRegistry, Tarball
-from sayso.packages.npm.release import Unpacked, fetch_release
+from sayso.packages.npm.release import NpmRelease, fetch_release
 from sayso.packages.npm.settings import configured, public_address
 
 _ALIAS = re.compile(r"npm:(@?[^@]+)(?:@(.*))?")
@@ -25,8 +25,8 @@ class Npm:
         self.cache = cache
         self.settings = configured(address)
         self._registries: Memo[NpmRegistry] = Memo(64)
-        self._choices: Memo[Unpacked | None] = Memo(2048, _TEN_MINUTES)
-        self._releases: Memo[Unpacked] = Memo(512, _TEN_MINUTES)
+        self._choices: Memo[NpmRelease | None] = Memo(2048, _TEN_MINUTES)
+        self._releases: Memo[NpmRelease] = Memo(512, _TEN_MINUTES)
         for address, value in self.settings.authorizations.items():
             # A token goes out unencrypted only to a registry that the user has set so.
             is_plain = any(
@@ -46,11 +46,11 @@ class Npm:
         url = self.address_for(name)
         return self._registries.get(url, lambda: NpmRegistry(url, self.http, self.cache))
 
-    def find(self, name: str, requirement: str) -> Unpacked | None:
+    def find(self, name: str, requirement: str) -> NpmRelease | None:
         """The release that npm would install; None if there is none."""
         name, requirement = unaliased(name, requirement)
 
-        def choose() -> Unpacked | None:
+        def choose() -> NpmRelease | None:
             if not names.is_valid(name) or versions.satisfies("0.0.0", requirement or "*") is None:
                 return None
             registry, started = self.registry_for(name), time.time()
@@ -64,8 +64,8 @@ class Npm:
 
         return self._choices.get((name, requirement), choose, _is_still_there)
 
-    def release(self, name: str, version: str) -> Unpacked:
-        def fetch() -> Unpacked:
+    def release(self, name: str, version: str) -> NpmRelease:
+        def fetch() -> NpmRelease:
             return fetch_release(name, version, self.tarball(name, version), self.http, self.cache)
 
         return self._releases.get((name, version), fetch, _is_still_there)
@@ -79,18 +79,18 @@ class Npm:
             self.http.authorize(tarball.url.partition("?")[0].rpartition("/")[0], token)
         return tarball
 
-    def dependency(self, of: Unpacked, name: str) -> Unpacked | None:
+    def dependency(self, of: NpmRelease, name: str) -> NpmRelease | None:
         return self.find(name, of.requires[name]) if name in of.requires else None
 
-    def types_for(self, release: Unpacked) -> Unpacked | None:
+    def types_for(self, release: NpmRelease) -> NpmRelease | None:
         """Its declarations under @types: those of its series, or else of the last before."""
-        if release.declares_types or not names.is_typed_elsewhere(release.name):
+        if release.declares_types or not names.has_types_package(release.name):
             return None
         types = names.types_package(release.name)
         major = release.version.partition(".")[0]
         minor = ".".join(release.version.split(".")[:2])
 
-        def choose() -> Unpacked | None:
+        def choose() -> NpmRelease | None:
             package = self.registry_for(types).package(types)
             for requirement in (f"~{minor}.0", f"{major}.x", f"<{major}.0.0", ""):
                 if package and (version := versions.choose(package, requirement)):
@@ -112,6 +112,6 @@ def unaliased(name: str, requirement: str) -> tuple[str, str]:
     return (alias[1], alias[2] or "") if alias else (name, requirement)
 
 
-def _is_still_there(release: Unpacked | None) -> bool:
+def _is_still_there(release: NpmRelease | None) -> bool:
     """The cache may be pruned under a running server."""
     return release is None or release.home.is_dir()

@@ -37,14 +37,14 @@ def described_by(types: str) -> str:
     return "@" + name.replace("__", "/") if "__" in name else name
 
 
-def is_typed_elsewhere(name: str) -> bool:
+def has_types_package(name: str) -> bool:
     """Whether @types is known to describe it. A list, so that no name is sent out on a guess."""
     return types_package(name).removeprefix("@types/") in _listed("typed-elsewhere")
 
 
 def is_well_known(name: str) -> bool:
     if name.startswith("@types/"):
-        return is_typed_elsewhere(described_by(name))
+        return has_types_package(described_by(name))
     return name in _listed("most-downloaded")
 
 

@@ -17,7 +17,7 @@ from sayso.packages.remote import FOUND_SECONDS, RemoteRegistry
 
 _ABBREVIATED = {"Accept": "application/vnd.npm.install-v1+json; q=1.0, application/json; q=0.8"}
 _FULL = {"Accept": "application/json"}
-_HOLDER = re.compile(r"-security(?:\.\d+)?$")
+_SECURITY_PLACEHOLDER = re.compile(r"-security(?:\.\d+)?$")
 
 
 class Tarball(Struct, frozen=True, array_like=True, gc=False):
@@ -26,7 +26,7 @@ class Tarball(Struct, frozen=True, array_like=True, gc=False):
     """Subresource-integrity hashes; of an old release, SHA-1 in hexadecimal."""
 
 
-class Profile(Struct, frozen=True):
+class PackageDetails(Struct, frozen=True):
     """What only the full document says."""
 
     description: str
@@ -35,7 +35,7 @@ class Profile(Struct, frozen=True):
     """Of the latest release, if that depends on nothing."""
 
 
-class Offer(Struct, frozen=True):
+class InstallContents(Struct, frozen=True):
     """What installing the latest release brings along."""
 
     commands: list[str] = []
@@ -66,7 +66,7 @@ class _Document(Struct):
 
 
 class NpmRegistry(RemoteRegistry):
-    witnesses: ClassVar[tuple[str, ...]] = ("ms", "semver", "react")
+    canaries: ClassVar[tuple[str, ...]] = ("ms", "semver", "react")
 
     def satisfies(self, version: str, requirement: str) -> bool | None:
         return versions.satisfies(version, requirement)
@@ -84,21 +84,24 @@ class NpmRegistry(RemoteRegistry):
             url = self._url + urlsplit(url).path.lstrip("/")
         return Tarball(url, known[version].integrity)
 
-    def offer(self, name: str) -> Offer:
+    def install_contents(self, name: str) -> InstallContents:
         if not self.package(name):
-            return Offer()
-        return self._cache.get("npm-offers", f"{name} {self._url}", Offer) or Offer()
+            return InstallContents()
+        return (
+            self._cache.get("npm-offers", f"{name} {self._url}", InstallContents)
+            or InstallContents()
+        )
 
-    def profile(self, name: str) -> Profile | None:
+    def details(self, name: str) -> PackageDetails | None:
         key = f"{name} {self._url}"
-        if kept := self._cache.get("npm-profiles", key, Profile, FOUND_SECONDS):
+        if kept := self._cache.get("npm-profiles", key, PackageDetails, FOUND_SECONDS):
             return kept
         if not (document := self._document(name, full=True)):
             return None
         latest = (document.versions or {}).get(str((document.tags or {}).get("latest")))
         size = latest.dist.size if latest and len(latest.dependencies) <= len(b"null") else None
         created = document.time.get("created") if isinstance(document.time, dict) else None
-        profile = Profile(
+        profile = PackageDetails(
             str(document.description or ""),
             created if isinstance(created, str) else None,
             size if isinstance(size, int) else None,
@@ -123,9 +126,12 @@ class NpmRegistry(RemoteRegistry):
         latest = tags.get("latest") or (releases[-1].version if releases else "")
         if newest := listed.get(latest):
             commands = _keys(newest.bin) or [name.rpartition("/")[2]]
-            offer = Offer(commands, _keys(newest.dependencies) + _keys(newest.peers))
+            offer = InstallContents(commands, _keys(newest.dependencies) + _keys(newest.peers))
             self._cache.put("npm-offers", f"{name} {self._url}", offer)
-        is_held = _HOLDER.search(latest) or document.description == "security holding package"
+        is_held = (
+            _SECURITY_PLACEHOLDER.search(latest)
+            or document.description == "security holding package"
+        )
         return Package(name, releases, "security holder" if is_held else "active", tags=tags)
 
     def _document(self, name: str, full: bool = False) -> _Document | None:

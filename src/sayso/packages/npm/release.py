@@ -30,7 +30,7 @@ class _Contents(Struct):
     typed_by: list[str]
 
 
-class Unpacked:
+class NpmRelease:
     """Its files lie in `home/node_modules/name`, so that its dependencies can stand beside it."""
 
     def __init__(self, name: str, version: str, home: Path, contents: _Contents) -> None:
@@ -96,7 +96,9 @@ class Unpacked:
         return {name: wanted for field in fields for name, wanted in self.table(field).items()}
 
 
-def fetch_release(name: str, version: str, tarball: Tarball, http: Http, cache: Cache) -> Unpacked:
+def fetch_release(
+    name: str, version: str, tarball: Tarball, http: Http, cache: Cache
+) -> NpmRelease:
     def fill(home: Path) -> None:
         folder = home / "node_modules" / name
         folder.mkdir(parents=True)
@@ -115,7 +117,7 @@ def fetch_release(name: str, version: str, tarball: Tarball, http: Http, cache: 
         home = cache.folder(_SECTION, key, fill)
         try:
             contents = msgspec.msgpack.decode((home / "contents").read_bytes(), type=_Contents)
-            return Unpacked(name, version, home, contents)
+            return NpmRelease(name, version, home, contents)
         except (OSError, msgspec.MsgspecError):
             cache.discard(_SECTION, key)
     raise UnavailableError(f"the cache at {cache.root} does not keep what is written to it")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from posixpath import join, normpath
 from typing import Any
 
-from sayso.packages.npm.release import Unpacked
+from sayso.packages.npm.release import NpmRelease
 
 Conditions = tuple[str, ...] | None
 """The conditions of an `exports` map that hold. None takes the first file under any of them."""
@@ -18,7 +18,7 @@ _ALL_ENDINGS = (*_ENDINGS, ".d.ts", ".ts", ".tsx", ".css", ".scss", ".vue", ".sv
 _DEEPEST = 20
 
 
-def resolve(release: Unpacked, subpath: str, conditions: Conditions) -> str | None:
+def resolve(release: NpmRelease, subpath: str, conditions: Conditions) -> str | None:
     """The file of a release that `.` or `./deep` stands for."""
     exports = release.manifest.get("exports")
     if exports is None:
@@ -27,7 +27,7 @@ def resolve(release: Unpacked, subpath: str, conditions: Conditions) -> str | No
     return next((path for path in found if path in release.paths), None)
 
 
-def resolve_file(release: Unpacked, path: str, conditions: Conditions) -> str | None:
+def resolve_file(release: NpmRelease, path: str, conditions: Conditions) -> str | None:
     """As `require` does with a relative path: it tries endings, and looks into a folder."""
     path = normpath(path)
     endings = _ALL_ENDINGS if conditions is None else _ENDINGS

@@ -12,8 +12,8 @@ from typing import IO
 
 from sayso.core.errors import UnavailableError
 from sayso.core.http import Http, host_of
+from sayso.packages import limits
 from sayso.packages.npm.registry import Tarball
-from sayso.packages.pypi import limits
 
 _STRONGEST_FIRST = ("sha512", "sha384", "sha256", "sha1")
 _NOT_ON_WINDOWS = re.compile(r'[\x00-\x1f\\:<>"|?*]')
@@ -58,16 +58,16 @@ def _extract(
     size = 0
     for count, member in enumerate(archive):
         size += member.size
-        limits.refuse_excess(label, count, limits.MEMBERS, "its number of files")
-        limits.refuse_excess(label, size, limits.UNPACKED_BYTES, "its unpacked size")
-        limits.refuse_escape(label, member.name)
+        limits.check_limit(label, count, limits.MEMBERS, "its number of files")
+        limits.check_limit(label, size, limits.UNPACKED_BYTES, "its unpacked size")
+        limits.check_path(label, member.name)
         # The top folder is usually `package`, but may have any name. npm drops links too.
         parts = [part for part in member.name.split("/") if part not in ("", ".")][1:]
         if not member.isfile() or not parts or _NOT_ON_WINDOWS.search(member.name):
             continue
         paths.append(path := "/".join(parts))
         if keep(path) and (content := archive.extractfile(member)):
-            limits.refuse_excess(label, member.size, limits.FILE_BYTES, "a file's size")
+            limits.check_limit(label, member.size, limits.FILE_BYTES, "a file's size")
             if (target := folder / path).parent not in made:
                 target.parent.mkdir(parents=True, exist_ok=True)
                 made.add(target.parent)

@@ -27,7 +27,7 @@ class Addresses(Struct, frozen=True):
     """The user allows no index, so only those folders and pages may be asked."""
 
 
-class _Places(Struct):
+class _UvSettings(Struct):
     main: list[str] = []
     extra: list[str] = []
     flat: list[str] = []
@@ -129,7 +129,7 @@ def _pip_files() -> Iterator[Path]:
         yield Path(named)
 
 
-def _uv_settings() -> _Places:
+def _uv_settings() -> _UvSettings:
     if named := os.environ.get("UV_CONFIG_FILE"):
         files = [Path(named)]
     elif _is_on(os.environ.get("UV_NO_CONFIG", "")):
@@ -137,14 +137,14 @@ def _uv_settings() -> _Places:
     else:
         folders = (_user_folder(), *_system_folders(), Path("/etc"))
         files = [folder / "uv" / "uv.toml" for folder in folders]
-    places = _Places()
+    places = _UvSettings()
     for file in files:
         with suppress(AttributeError, KeyError, TypeError):  # uv itself would refuse the file.
             _add_uv_file(file, places)
     return places
 
 
-def _add_uv_file(file: Path, places: _Places) -> None:
+def _add_uv_file(file: Path, places: _UvSettings) -> None:
     table = _read_toml(file)
     for index in table.get("index", []):
         url = _with_login(str(index.get("name", "")), _as_url(index["url"], file.parent))

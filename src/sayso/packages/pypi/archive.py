@@ -8,7 +8,7 @@ from pathlib import Path
 from sayso.core.cache import Cache
 from sayso.core.errors import UnavailableError
 from sayso.core.http import Http, host_of
-from sayso.packages.pypi import limits
+from sayso.packages import limits
 from sayso.packages.pypi.project import File
 from sayso.packages.pypi.sdist import repack
 from sayso.packages.pypi.server import local_path
@@ -46,7 +46,7 @@ class Archive:
         return self._whole().stat().st_size
 
     def read(self, start: int, end: int) -> bytes:
-        limits.refuse_excess(self.filename, end - start, limits.FILE_BYTES, "a part's size")
+        limits.check_limit(self.filename, end - start, limits.FILE_BYTES, "a part's size")
         if self._by_range and not self._local and (part := self._part(start, end)):
             return part[0]
         with self._whole().open("rb") as stream:
@@ -88,7 +88,7 @@ class Archive:
 
     def _download(self, path: Path) -> None:
         file = self._file
-        limits.refuse_excess(file.filename, file.size or 0, limits.DOWNLOAD_BYTES, "its size")
+        limits.check_limit(file.filename, file.size or 0, limits.DOWNLOAD_BYTES, "its size")
         with path.open("w+b") as stream:
             reply = self._http.get(file.url, _AS_STORED, limit=limits.DOWNLOAD_BYTES, into=stream)
             if reply.status != 200:

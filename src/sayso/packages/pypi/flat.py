@@ -6,10 +6,10 @@ from urllib.parse import quote
 
 from sayso.core.errors import UnavailableError
 from sayso.core.http import Http, host_of
-from sayso.packages.interface import DoubtfulAbsenceError
+from sayso.packages.interface import UnconfirmedAbsenceError
 from sayso.packages.memo import Memo
 from sayso.packages.pypi import pages
-from sayso.packages.pypi.project import Project
+from sayso.packages.pypi.project import IndexProject
 from sayso.packages.pypi.server import local_path
 
 _KEPT_SECONDS = 60
@@ -26,10 +26,10 @@ class FlatIndex:
         self._is_local = url.startswith("file:")
         self.label = f"the list of files at {local_path(url) if self._is_local else host_of(url)}"
 
-    def project(self, name: str) -> Project | None:
+    def project(self, name: str) -> IndexProject | None:
         page = self._pages.get(self._url, self._read if self._is_local else self._fetch)
         if isinstance(page, str):
-            raise DoubtfulAbsenceError(f"{self.label} cannot be read: {page}")
+            raise UnconfirmedAbsenceError(f"{self.label} cannot be read: {page}")
         return pages.pick_from(name, *page)
 
     def is_healthy(self) -> bool:

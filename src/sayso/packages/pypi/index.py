@@ -14,17 +14,17 @@ from msgspec import Struct
 from sayso.core.cache import Cache
 from sayso.core.errors import InputError, UnavailableError
 from sayso.core.http import Http
-from sayso.packages.interface import DOUBTFUL_SECONDS, DoubtfulAbsenceError
+from sayso.packages.interface import TRUNCATED_SECONDS, UnconfirmedAbsenceError
 from sayso.packages.memo import Memo
 from sayso.packages.pypi import names
 from sayso.packages.pypi.addresses import configured_addresses, public_address
-from sayso.packages.pypi.project import NotCarriedError, Project
+from sayso.packages.pypi.project import IndexProject, NotCarriedError
 from sayso.packages.pypi.release import FileTree
 from sayso.packages.pypi.store import Store
 
 if TYPE_CHECKING:
     from sayso.packages.pypi.flat import FlatIndex
-    from sayso.packages.pypi.server import Server
+    from sayso.packages.pypi.server import IndexServer
 
 FOUND_SECONDS = 24 * 3600
 ABSENT_SECONDS = 3600
@@ -34,7 +34,7 @@ _VALID_NAME = re.compile(r"[a-z0-9][a-z0-9-]{0,199}")
 
 
 class _Answer(Struct, frozen=True):
-    project: Project | None
+    project: IndexProject | None
     asked_at: float
     doubt: str | None = None
     """Why an index might hold releases that `project` lacks."""
@@ -48,9 +48,9 @@ class Index:
         if addresses.certificates:
             http.trust(addresses.certificates)
         try:
-            self._main = addresses.main and http.log_in(addresses.main)
-            self._extra = [http.log_in(url) for url in addresses.extra]
-            self._flat = [http.log_in(url) for url in addresses.flat]
+            self._main = addresses.main and http.extract_credentials(addresses.main)
+            self._extra = [http.extract_credentials(url) for url in addresses.extra]
+            self._flat = [http.extract_credentials(url) for url in addresses.flat]
         except ValueError:
             raise InputError("an index address in your pip or uv settings is not valid") from None
         self._no_index = addresses.no_index
@@ -70,7 +70,7 @@ class Index:
         main = self._servers[0].label if self._main else "the public package index"
         return f"{main} (with your extra indexes)" if self._extra else main
 
-    def project(self, name: str, since: float | None = None) -> Project | None:
+    def project(self, name: str, since: float | None = None) -> IndexProject | None:
         """The project, or None if it is confirmed absent.
 
         Before saying that a release is missing, pass `since`: the answer is then no older
@@ -84,7 +84,7 @@ class Index:
             if since is not None:
                 return answer.asked_at >= since
             if answer.project and answer.project.doubt:
-                return time.time() - answer.asked_at < DOUBTFUL_SECONDS
+                return time.time() - answer.asked_at < TRUNCATED_SECONDS
             if answer.project is None or not answer.project.releases:
                 return time.time() - answer.asked_at < ABSENT_SECONDS
             return self.offline or time.time() - answer.asked_at < FOUND_SECONDS
@@ -112,7 +112,7 @@ class Index:
 
     def browse(self, name: str, version: str) -> FileTree:
         """A release's files, each fetched when it is first read."""
-        from sayso.packages.pypi.choice import best_file
+        from sayso.packages.pypi.selection import best_file
 
         project = self.project(name)
         if project is None or version not in project.releases:
@@ -121,27 +121,27 @@ class Index:
         return self.store.browse(self.store.listing(project.name, version, file))
 
     @cached_property
-    def _servers(self) -> "list[Server | FlatIndex]":
+    def _servers(self) -> "list[IndexServer | FlatIndex]":
         from sayso.packages.pypi.flat import FlatIndex
-        from sayso.packages.pypi.server import Server
+        from sayso.packages.pypi.server import IndexServer
 
         urls = [] if self._no_index else [self._main or public_address(), *self._extra]
-        servers = [Server(url, self._http, self._cache) for url in urls]
+        servers = [IndexServer(url, self._http, self._cache) for url in urls]
         return [*servers, *(FlatIndex(url, self._http) for url in self._flat)]
 
     def _ask(self, name: str) -> _Answer:
         from sayso.packages.pypi.pages import merged
-        from sayso.packages.pypi.server import RefusedError
+        from sayso.packages.pypi.server import AccessDeniedError
 
-        found: list[Project] = []
+        found: list[IndexProject] = []
         doubt: UnavailableError | None = None
         for server in self._servers:
             try:
                 if project := server.project(name):
                     found.append(project)
                 elif not server.is_healthy():
-                    raise DoubtfulAbsenceError(f"{server.label} answers 404 for every project")
-            except (RefusedError, DoubtfulAbsenceError) as error:
+                    raise UnconfirmedAbsenceError(f"{server.label} answers 404 for every project")
+            except (AccessDeniedError, UnconfirmedAbsenceError) as error:
                 # An extra index may be empty, or refuse what it does not hold. That matters
                 # only to an accusation.
                 if server is self._servers[0]:

@@ -5,30 +5,30 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from sayso.packages.pypi import names
-from sayso.packages.pypi.listing import Layout, Member
+from sayso.packages.pypi.listing import WheelLayout, ZipMember
 
 _INSTALLED_DATA = re.compile(r"^[^/]+\.data/(purelib|platlib)/")
 _BINARY = re.compile(r"(\w+)(\.[\w-]+)?\.(so|pyd|pyc)")
-_SERVICE_MODEL = re.compile(r"\w+/data/[\w./-]+\.json(\.gz)?")
-_SERVICE_MODEL_MARK = re.compile(r"\w+/data/[^/]+/[^/]+/(service-2|resources-1)\.json(\.gz)?")
+_BOTO_MODEL = re.compile(r"\w+/data/[\w./-]+\.json(\.gz)?")
+_BOTO_SERVICE_MODEL = re.compile(r"\w+/data/[^/]+/[^/]+/(service-2|resources-1)\.json(\.gz)?")
 # An `__init__.py` that only declares a namespace is no larger than this, licence included.
 _DECLARATION_BYTES = 1200
 
-STRAYS = frozenset(
+NON_PACKAGE_FOLDERS = frozenset(
     {"benchmarks", "build", "doc", "docs", "example", "examples", "scripts", "test", "tests"}
 )
 """Folders that releases ship at the top by mistake."""
 
 
-def lay_out(distribution: str, archive: Mapping[str, Member]) -> Layout:
+def lay_out(distribution: str, archive: Mapping[str, ZipMember]) -> WheelLayout:
     files = {_INSTALLED_DATA.sub("", path): member for path, member in archive.items()}
-    has_models = any(map(_SERVICE_MODEL_MARK.fullmatch, files))
-    members: dict[str, Member] = {}
+    has_models = any(map(_BOTO_SERVICE_MODEL.fullmatch, files))
+    members: dict[str, ZipMember] = {}
     binaries: set[str] = set()
     suites: set[str] = set()
     for path, member in files.items():
         *folders, filename = path.split("/")
-        if has_models and _SERVICE_MODEL.fullmatch(path):
+        if has_models and _BOTO_MODEL.fullmatch(path):
             members[path] = member
         elif not _importable(folders, distribution):
             continue
@@ -41,7 +41,7 @@ def lay_out(distribution: str, archive: Mapping[str, Member]) -> Layout:
             binaries.add("/".join([*folders, binary[1]]))
 
     # One would overwrite the other on a disk that ignores case, as on macOS and Windows.
-    twins = _twins({path.rpartition(".")[0] for path in members if _is_source_path(path)})
+    twins = _case_collisions({path.rpartition(".")[0] for path in members if _is_source_path(path)})
     members = {path: m for path, m in members.items() if path.rpartition(".")[0] not in twins}
     # Source beside a binary is what the binary was compiled from, and describes it well.
     unknown = (suites | twins) | {
@@ -53,7 +53,7 @@ def lay_out(distribution: str, archive: Mapping[str, Member]) -> Layout:
     }
     stems = unknown | {path.rpartition(".")[0] for path in members if _is_source_path(path)}
     roots = set(_roots([stem.split("/") for stem in stems], (), distribution))
-    return Layout(
+    return WheelLayout(
         members=members,
         placeholders=frozenset(f"{stem}.pyi" for stem in unknown),
         opaque=frozenset(map(_dotted, unknown)),
@@ -64,7 +64,7 @@ def lay_out(distribution: str, archive: Mapping[str, Member]) -> Layout:
     )
 
 
-def _twins(stems: set[str]) -> set[str]:
+def _case_collisions(stems: set[str]) -> set[str]:
     spellings = Counter(map(str.casefold, stems))
     return {stem for stem in stems if spellings[stem.casefold()] > 1}
 
@@ -73,7 +73,7 @@ def _importable(folders: list[str], distribution: str) -> bool:
     if not folders:
         return True
     top = folders[0].removesuffix("-stubs")
-    if (top in STRAYS and top != distribution) or "__pycache__" in folders:
+    if (top in NON_PACKAGE_FOLDERS and top != distribution) or "__pycache__" in folders:
         return False
     # Generated folders such as `2to3` or `v1.2` are reached by importlib alone.
     return top.isidentifier() and all(map(str.isidentifier, folders[1:]))
@@ -88,7 +88,7 @@ def _is_source_path(path: str) -> bool:
     return path.endswith((".py", ".pyi"))
 
 
-def _declares_namespace(folders: list[str], filename: str, member: Member) -> bool:
+def _declares_namespace(folders: list[str], filename: str, member: ZipMember) -> bool:
     """Kept, such a file would hide the other distributions that share the namespace."""
     return (
         filename.startswith("__init__.")

@@ -7,7 +7,7 @@ from sayso.packages.pypi.project import File
 PLACEHOLDER = b"from typing import Any\n\ndef __getattr__(name: str) -> Any: ...\n"
 
 
-class Member(Struct, frozen=True, array_like=True, gc=False):
+class ZipMember(Struct, frozen=True, array_like=True, gc=False):
     """Where a file lies in a zip archive."""
 
     start: int
@@ -25,10 +25,10 @@ class Metadata(Struct, frozen=True, kw_only=True):
     docs_url: str | None = None
 
 
-class Layout(Struct, frozen=True, kw_only=True):
+class WheelLayout(Struct, frozen=True, kw_only=True):
     """The release as it would lie in site-packages. `Release` explains the shared fields."""
 
-    members: dict[str, Member]
+    members: dict[str, ZipMember]
     """The files worth fetching, by their installed paths."""
     placeholders: frozenset[str]
     opaque: frozenset[str]
@@ -55,6 +55,6 @@ class Listing(Struct, frozen=True, kw_only=True, eq=False):
     version: str
     file: File
     metadata: Metadata
-    layout: Layout
+    layout: WheelLayout
     unpacked_bytes: int
     """The size of all that it would install, code or not."""

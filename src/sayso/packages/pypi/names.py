@@ -51,7 +51,7 @@ def candidates(module: str) -> list[tuple[str, str]]:
     for prefix in prefixes:
         found += [(name, prefix) for name in listed_distributions(prefix)]
         if not found and "." in prefix:
-            found += [(name, prefix) for name in _spelled(prefix) if is_well_known(name)]
+            found += [(name, prefix) for name in _namespace_names(prefix) if is_well_known(name)]
     top = parts[0]
     if found:
         return found
@@ -61,7 +61,7 @@ def candidates(module: str) -> list[tuple[str, str]]:
         ordered = [same, *variants] if is_well_known(same) else [*variants, same]
         found = [(name, top) for name in ordered]
     dotted = [prefix for prefix in prefixes[-3:-1] if not is_namespace(prefix)]
-    return found + [(name, prefix) for prefix in dotted[::-1] for name in _spelled(prefix)]
+    return found + [(name, prefix) for prefix in dotted[::-1] for name in _namespace_names(prefix)]
 
 
 def stub_package(distribution: str) -> tuple[str, str] | None:
@@ -109,7 +109,7 @@ def _nearest(name: str, among: int, slips: int) -> str | None:
     return known if distance <= slips else None
 
 
-def _spelled(module: str) -> list[str]:
+def _namespace_names(module: str) -> list[str]:
     """The names that a namespace's distributions take by convention."""
     if not module.islower():
         return []  # A class taken from a module.

@@ -13,7 +13,7 @@ from msgspec import Struct
 from packaging.version import InvalidVersion, Version
 
 from sayso.core.http import Response
-from sayso.packages.pypi.project import File, Project
+from sayso.packages.pypi.project import File, IndexProject
 
 _SDIST = re.compile(r"\.(tar\.gz|tgz|tar\.bz2|tar\.xz|tar|zip)$")
 _OPENING = re.compile(rb"(?i)<(?:html|body)[\s>]")
@@ -37,7 +37,7 @@ class _JsonPage(Struct, rename="kebab"):
     project_status: dict[str, Any] | str | None = None
 
 
-def read_page(name: str, body: bytes, url: str) -> Project:
+def read_page(name: str, body: bytes, url: str) -> IndexProject:
     """Raises ValueError for anything but a project page, such as a proxy's sign-in form."""
     # Mirrors mislabel the content type, so the body decides.
     project = _from_json(name, body, url) if _is_json(body) else _from_html(name, body, url)
@@ -62,7 +62,7 @@ def doubt_about(page: Response) -> str | None:
     return None if page.is_framed else "it has no length and no end tag, so it may be cut short"
 
 
-def pick_from(name: str, links: list[bytes], url: str) -> Project | None:
+def pick_from(name: str, links: list[bytes], url: str) -> IndexProject | None:
     """The project's files among the links of a page that lists many projects."""
     wanted = _letters(name.encode())
     own = b"</a>".join(link for link in links if wanted in _letters(link))
@@ -83,7 +83,7 @@ def lists_projects(body: bytes) -> bool:
     )
 
 
-def merged(projects: list[Project]) -> Project:
+def merged(projects: list[IndexProject]) -> IndexProject:
     """One project from what several indexes hold, as pip sees it. The first listing wins."""
     if len(projects) == 1:
         return projects[0]
@@ -106,7 +106,7 @@ def _is_json(body: bytes) -> bool:
     return body[:100].lstrip().startswith(b"{")
 
 
-def _from_json(name: str, body: bytes, url: str) -> Project:
+def _from_json(name: str, body: bytes, url: str) -> IndexProject:
     try:
         page = msgspec.json.decode(body, type=_JsonPage)
     except (msgspec.MsgspecError, RecursionError) as error:
@@ -130,7 +130,7 @@ def _from_json(name: str, body: bytes, url: str) -> Project:
         )
         for file in page.files
     )
-    return Project(name, _by_version(name, files), status == "quarantined", _text(reason))
+    return IndexProject(name, _by_version(name, files), status == "quarantined", _text(reason))
 
 
 class _HtmlPage(HTMLParser):
@@ -152,7 +152,7 @@ class _HtmlPage(HTMLParser):
             self.meta[given["name"].removeprefix("pypi:")] = given.get("content", "")
 
 
-def _from_html(name: str, body: bytes, url: str) -> Project:
+def _from_html(name: str, body: bytes, url: str) -> IndexProject:
     page = _HtmlPage()
     # To a browser `<![` opens a comment, where the parser raises.
     page.feed(body.decode(errors="replace").replace("<![", "<!-["))
@@ -176,7 +176,7 @@ def _from_html(name: str, body: bytes, url: str) -> Project:
     if not releases and not page.meta:
         raise ValueError("it is not a project page")
     quarantined = page.meta.get("project-status") == "quarantined"
-    return Project(name, releases, quarantined, page.meta.get("project-status-reason"))
+    return IndexProject(name, releases, quarantined, page.meta.get("project-status-reason"))
 
 
 def _by_version(name: str, files: Iterable[File]) -> dict[str, list[File]]:

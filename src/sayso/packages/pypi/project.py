@@ -2,10 +2,10 @@
 
 from msgspec import Struct
 
-from sayso.packages.interface import DoubtfulAbsenceError
+from sayso.packages.interface import UnconfirmedAbsenceError
 
 
-class NotCarriedError(DoubtfulAbsenceError):
+class NotCarriedError(UnconfirmedAbsenceError):
     """A healthy index lacks a well-known project, as a curated mirror may."""
 
 
@@ -26,7 +26,7 @@ class File(Struct, frozen=True, array_like=True, gc=False):
         return self.filename.endswith(".whl")
 
 
-class Project(Struct, frozen=True, eq=False):
+class IndexProject(Struct, frozen=True, eq=False):
     name: str
     releases: dict[str, list[File]]
     """By normalised version, oldest first."""

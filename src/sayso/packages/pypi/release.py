@@ -17,7 +17,7 @@ class FileTree(Protocol):
     def read(self, path: str) -> bytes: ...
 
 
-class Release(Struct, frozen=True, kw_only=True):
+class UnpackedRelease(Struct, frozen=True, kw_only=True):
     """A release whose Python files, and the JSON data beside them, are unpacked in the cache."""
 
     name: str

@@ -11,8 +11,9 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from sayso.packages.pypi import limits, names
-from sayso.packages.pypi.layout import STRAYS
+from sayso.packages import limits
+from sayso.packages.pypi import names
+from sayso.packages.pypi.layout import NON_PACKAGE_FOLDERS
 from sayso.packages.pypi.listing import PLACEHOLDER
 
 _BUILD_FILES = ("setup.py", "setup.cfg", "pyproject.toml")
@@ -63,14 +64,14 @@ def _copy_sources(filename: str, sdist: Path, kept: zipfile.ZipFile) -> None:
     scanned = copied = 0
     for count, (path, size, read) in enumerate(_entries(sdist), 1):
         scanned += size
-        limits.refuse_escape(filename, path)
-        limits.refuse_excess(filename, count, limits.MEMBERS, "its number of files")
-        limits.refuse_excess(filename, scanned, limits.SCANNED_BYTES, "its unpacked size")
+        limits.check_path(filename, path)
+        limits.check_limit(filename, count, limits.MEMBERS, "its number of files")
+        limits.check_limit(filename, scanned, limits.SCANNED_BYTES, "its unpacked size")
         inner = "/".join(PurePosixPath(path).parts[1:])
         if (inner.endswith(_KEPT) or inner in _BUILD_FILES) and inner not in kept.NameToInfo:
             copied += size
-            limits.refuse_excess(filename, size, limits.FILE_BYTES, "a file's size")
-            limits.refuse_excess(filename, copied, limits.UNPACKED_BYTES, "its unpacked size")
+            limits.check_limit(filename, size, limits.FILE_BYTES, "a file's size")
+            limits.check_limit(filename, copied, limits.UNPACKED_BYTES, "its unpacked size")
             kept.writestr(inner.encode(errors="replace").decode(), read() if read else PLACEHOLDER)
 
 
@@ -124,7 +125,7 @@ def _places(
             sure = top in listed if listed else names.canonical(top) in own
             if sure and top not in places.values():
                 places[prefix + top] = top
-        tops = {top for top in tops - STRAYS - _TOOLING if not top.startswith("test_")}
+        tops = {top for top in tops - NON_PACKAGE_FOLDERS - _TOOLING if not top.startswith("test_")}
         packages = {top for top in tops if f"{top}/__init__.py" in inside} - {"src", "lib"}
         modules = {top for top in tops if f"{top}.py" in inside} - {"__init__"}
         guesses.append({prefix + top: top for top in sorted(packages or modules)})

@@ -11,30 +11,30 @@ from sayso.core.errors import UnavailableError
 from sayso.core.http import Http, Response, host_of
 from sayso.core.paths import path_of_uri
 from sayso.packages.pypi import pages
-from sayso.packages.pypi.project import Project
+from sayso.packages.pypi.project import IndexProject
 
 _ACCEPT = {
     "Accept": "application/vnd.pypi.simple.v1+json, "
     "application/vnd.pypi.simple.v1+html;q=0.2, text/html;q=0.1"
 }
 _ABSENT = (404, 410)
-_EVERYWHERE = ("six", "pip", "requests")
+_CANARIES = ("six", "pip", "requests")
 
 
-class RefusedError(UnavailableError):
+class AccessDeniedError(UnavailableError):
     """The index wants credentials. Some say that of every project they do not hold."""
 
 
-class Server:
+class IndexServer:
     def __init__(self, url: str, http: Http, cache: Cache) -> None:
         self._url = url
         self._http = http
         self._cache = cache
-        self._witness: str | None = None
+        self._canary: str | None = None
         self.is_local = url.startswith("file:")
         self.label = f"the index at {local_path(url) if self.is_local else host_of(url)}"
 
-    def project(self, name: str) -> Project | None:
+    def project(self, name: str) -> IndexProject | None:
         """None when the index says that it has no such project."""
         page = self._read_folder(name) if self.is_local else self._fetch(name)
         if page is None:
@@ -46,21 +46,21 @@ class Server:
                 raise ValueError(doubt)
         except ValueError as error:
             raise UnavailableError(f"{self.label} sent an unusable page: {error}") from None
-        if project.releases and not self._witness and not self.is_local:
-            self._witness = name
-            self._cache.put("witnesses", self._url, name)
+        if project.releases and not self._canary and not self.is_local:
+            self._canary = name
+            self._cache.put("canaries", self._url, name)
         return replace(project, doubt=doubt and f"{self.label} sent a doubtful page: {doubt}")
 
     def is_healthy(self) -> bool:
         """Whether it serves anything just now. Indexes under repair answer 404 to everything."""
         if self.is_local:
             return True  # pip passes over a folder that is not there.
-        witness = self._witness or self._cache.get("witnesses", self._url, str)
-        for name in dict.fromkeys(filter(None, (witness, *_EVERYWHERE))):
+        canary = self._canary or self._cache.get("canaries", self._url, str)
+        for name in dict.fromkeys(filter(None, (canary, *_CANARIES))):
             try:
                 if self.project(name):
                     return True
-            except RefusedError:
+            except AccessDeniedError:
                 continue
         root = self._http.get(self._url, _ACCEPT)
         return root.status == 200 and pages.lists_projects(root.body)
@@ -72,7 +72,7 @@ class Server:
         if response.status in _ABSENT:
             return None
         if response.status in (401, 403):
-            raise RefusedError(f"{self.label} refused access ({response.status})")
+            raise AccessDeniedError(f"{self.label} refused access ({response.status})")
         raise UnavailableError(f"{self.label} answered {response.status}")
 
     def _read_folder(self, name: str) -> Response | None:

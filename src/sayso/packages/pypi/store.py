@@ -14,7 +14,7 @@ from sayso.core.http import Http
 from sayso.packages.memo import Memo
 from sayso.packages.pypi.listing import PLACEHOLDER, Listing
 from sayso.packages.pypi.project import File
-from sayso.packages.pypi.release import FileTree, Release
+from sayso.packages.pypi.release import FileTree, UnpackedRelease
 
 if TYPE_CHECKING:
     from sayso.packages.pypi.archive import Archive
@@ -27,7 +27,7 @@ _IMPORT = rb"\n[ \t]*(?:from[ \t]+(\w+)[\w.]*[ \t]+import\b|import[ \t]+([\w., \
 
 
 class _Manifest(Struct, frozen=True):
-    release: Release
+    release: UnpackedRelease
 
 
 class Store:
@@ -39,7 +39,7 @@ class Store:
         self._index_key = index_key
         self._listings: Memo[Listing] = Memo(256)
         self._manifests: Memo[_Manifest | None] = Memo(256)
-        self._verified: Memo[Release] = Memo(256)
+        self._verified: Memo[UnpackedRelease] = Memo(256)
         self._views: Memo[FileTree] = Memo(64)
 
     def listing(self, name: str, version: str, file: File) -> Listing:
@@ -50,7 +50,7 @@ class Store:
             if listing is None:
                 from sayso.packages.pypi.wheel import read_listing
 
-                listing = self._using(
+                listing = self._with_archive(
                     name, file, key, lambda archive: read_listing(archive, key, name, version, file)
                 )
                 self._cache.put("listings", key, listing)
@@ -59,19 +59,19 @@ class Store:
 
         return self._listings.get(key, load, lambda listing: listing.file.url == file.url)
 
-    def unpacked(self, key: str) -> Release | None:
+    def unpacked(self, key: str) -> UnpackedRelease | None:
         """The release if it is in the cache."""
         manifest = self._manifest(key)
         return manifest.release if manifest else None
 
-    def unpack(self, listing: Listing, stubs_for: str | None = None) -> Release:
+    def unpack(self, listing: Listing, stubs_for: str | None = None) -> UnpackedRelease:
         """The release with all its files in place. `release_key` finds it again."""
         key = release_key(listing, stubs_for)
 
         def fill(folder: Path) -> None:
             self._fill(folder, listing, stubs_for)
 
-        def load() -> Release:
+        def load() -> UnpackedRelease:
             for _ in range(2):
                 self._cache.folder(_RELEASES, key, fill)
                 if manifest := self._manifest(key):
@@ -130,7 +130,7 @@ class Store:
         self._extract(listing, layout.members, write)
         for path in layout.placeholders:
             (site / path).write_bytes(PLACEHOLDER)
-        release = Release(
+        release = UnpackedRelease(
             name=listing.name,
             version=listing.version,
             root=site,
@@ -151,21 +151,21 @@ class Store:
         from sayso.packages.pypi.wheel import extract
 
         members = {path: listing.layout.members[path] for path in paths}
-        self._using(
+        self._with_archive(
             listing.name, listing.file, listing.key, lambda archive: extract(archive, members, take)
         )
 
-    def _using(self, name: str, file: File, key: str, read: "Callable[[Archive], T]") -> T:
+    def _with_archive(self, name: str, file: File, key: str, read: "Callable[[Archive], T]") -> T:
         """Read an archive, fetching it afresh if the cached copy proves corrupt."""
         from sayso.packages.pypi.archive import Archive
-        from sayso.packages.pypi.wheel import DAMAGE
+        from sayso.packages.pypi.wheel import CORRUPTION_ERRORS
 
         retried = False
         while True:
             archive = Archive(name, file, key, self._http, self._cache)
             try:
                 return read(archive)
-            except DAMAGE as error:
+            except CORRUPTION_ERRORS as error:
                 if not archive.discard() or retried:
                     why = getattr(error, "strerror", None) or "it is damaged"
                     raise UnavailableError(f"{file.filename} cannot be unpacked: {why}") from error

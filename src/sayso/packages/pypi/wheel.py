@@ -10,11 +10,11 @@ from collections.abc import Callable, Iterator, Mapping
 
 from sayso.core.errors import UnavailableError
 from sayso.core.limits import MEGABYTE
+from sayso.packages import limits
 from sayso.packages.parallel import attempt_all
-from sayso.packages.pypi import limits
 from sayso.packages.pypi.archive import Archive
 from sayso.packages.pypi.layout import lay_out
-from sayso.packages.pypi.listing import Listing, Member, Metadata
+from sayso.packages.pypi.listing import Listing, Metadata, ZipMember
 from sayso.packages.pypi.metadata import read_metadata
 from sayso.packages.pypi.project import File
 
@@ -25,7 +25,14 @@ _REQUEST = 4 * MEGABYTE
 _LOCAL_HEADER = struct.Struct("<4s22xHH")
 _LONGEST_HEADER = _LOCAL_HEADER.size + 2 * 0xFFFF
 
-DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, NotImplementedError, ValueError, OSError)
+CORRUPTION_ERRORS = (
+    zipfile.BadZipFile,
+    zlib.error,
+    struct.error,
+    NotImplementedError,
+    ValueError,
+    OSError,
+)
 """What reading a damaged or vanished archive raises."""
 
 
@@ -63,13 +70,13 @@ def read_listing(archive: Archive, key: str, name: str, version: str, file: File
     metadata = Metadata()
     for path, member in members.items():
         if re.fullmatch(r"[^/]+\.dist-info/METADATA", path):
-            limits.refuse_excess(file.filename, member.size, limits.FILE_BYTES, "a file's size")
+            limits.check_limit(file.filename, member.size, limits.FILE_BYTES, "a file's size")
             metadata = read_metadata(_inflate(member, view.between(member.start, member.end)))
             break
     layout = lay_out(name, members)
     sizes = [member.size for member in layout.members.values()]
-    limits.refuse_excess(file.filename, max(sizes, default=0), limits.FILE_BYTES, "a file's size")
-    limits.refuse_excess(file.filename, sum(sizes), limits.UNPACKED_BYTES, "its unpacked size")
+    limits.check_limit(file.filename, max(sizes, default=0), limits.FILE_BYTES, "a file's size")
+    limits.check_limit(file.filename, sum(sizes), limits.UNPACKED_BYTES, "its unpacked size")
     return Listing(
         key=key,
         name=name,
@@ -82,7 +89,7 @@ def read_listing(archive: Archive, key: str, name: str, version: str, file: File
 
 
 def extract(
-    archive: Archive, members: Mapping[str, Member], take: Callable[[str, bytes], None]
+    archive: Archive, members: Mapping[str, ZipMember], take: Callable[[str, bytes], None]
 ) -> None:
     """Hand each file to `take`, from several threads."""
     failures: list[UnavailableError] = []
@@ -100,23 +107,23 @@ def extract(
             member = members[path]
             take(path, _inflate(member, data[member.start - start : member.end - start]))
 
-    attempt_all(fetch, _neighbours(members), workers=4)
+    attempt_all(fetch, _adjacent_groups(members), workers=4)
     if failures:
         raise failures[0]
 
 
-def _table_of_contents(view: _View, filename: str) -> dict[str, Member]:
+def _table_of_contents(view: _View, filename: str) -> dict[str, ZipMember]:
     with zipfile.ZipFile(view) as wheel:
         entries = sorted(wheel.infolist(), key=lambda entry: entry.header_offset)
         ends = [*(entry.header_offset for entry in entries[1:]), wheel.start_dir]
-    limits.refuse_excess(filename, len(entries), limits.MEMBERS, "its number of files")
+    limits.check_limit(filename, len(entries), limits.MEMBERS, "its number of files")
     members = {}
     for entry, end in zip(entries, ends, strict=False):
-        limits.refuse_escape(filename, entry.filename)
+        limits.check_path(filename, entry.filename)
         if stat.S_ISLNK(entry.external_attr >> 16) and entry.filename.endswith((".py", ".pyi")):
             raise limits.refused(filename, "it holds a link in place of a module")
         if not entry.is_dir():
-            members[entry.filename.replace("\\", "/")] = Member(
+            members[entry.filename.replace("\\", "/")] = ZipMember(
                 start=entry.header_offset,
                 end=min(end, entry.header_offset + _LONGEST_HEADER + entry.compress_size),
                 packed=entry.compress_size,
@@ -127,7 +134,7 @@ def _table_of_contents(view: _View, filename: str) -> dict[str, Member]:
     return members
 
 
-def _neighbours(members: Mapping[str, Member]) -> Iterator[tuple[str, ...]]:
+def _adjacent_groups(members: Mapping[str, ZipMember]) -> Iterator[tuple[str, ...]]:
     run: list[str] = []
     for path in sorted(members, key=lambda path: members[path].start):
         member = members[path]
@@ -142,7 +149,7 @@ def _neighbours(members: Mapping[str, Member]) -> Iterator[tuple[str, ...]]:
         yield tuple(run)
 
 
-def _inflate(member: Member, record: bytes | memoryview) -> bytes:
+def _inflate(member: ZipMember, record: bytes | memoryview) -> bytes:
     signature, name_length, extra_length = _LOCAL_HEADER.unpack_from(record)
     start = _LOCAL_HEADER.size + name_length + extra_length
     packed = record[start : start + member.packed]

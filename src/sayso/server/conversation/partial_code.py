@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from sayso.code.unknowns import DOES_NOT_PARSE
 from sayso.core.case import Case
 from sayso.core.claims import Confirmed, Unknown
-from sayso.core.listing import in_order
 from sayso.core.outcome import Outcome
 from sayso.core.report import Finding
 from sayso.core.settings import Profile, Settings
+from sayso.core.unchecked import reading_order
 from sayso.engine import Checker
 from sayso.server import unknowns
 
@@ -47,14 +47,14 @@ class PartialCodeChecker(Checker):
         if not (missing := _BY_PROFILE.get(case.options.profile or "")):
             return code
         dropped = [each for each in code.findings if each.rule in missing.rules]
-        places = {in_order(e.location): e.location for e in dropped if not _is_listed(e, code)}
+        places = {reading_order(e.location): e.location for e in dropped if not _is_listed(e, code)}
         return replace(
             code,
             findings=[each for each in code.findings if each.rule not in missing.rules],
             claims=[
                 each
                 for each in code.claims
-                if isinstance(each.result, Confirmed) or in_order(each.location) not in places
+                if isinstance(each.result, Confirmed) or reading_order(each.location) not in places
             ],
             unchecked=[*code.unchecked, missing.why.entry(missing.what, *places.values())],
         )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sayso.code.unknowns import NOT_RUN, UNFINISHED_RUN
 from sayso.core.errors import InputError, UnavailableError
-from sayso.core.policy import APPROVALS, unpicked_decision
+from sayso.core.policy import APPROVALS, decision_for_automatic_check
 from sayso.core.report import Report
 from sayso.core.settings import Settings
 from sayso.core.severity import worst_first
@@ -63,7 +63,7 @@ class ProxyGate:
         """Return the rejection for an answer, or None. `result` is None if its check is late."""
         report = result.entry.report if result else None
         if report and report.decision != "incomplete":
-            if unpicked_decision(report.decision, self._settings) in APPROVALS:
+            if decision_for_automatic_check(report.decision, self._settings) in APPROVALS:
                 return None
             return Rejection(
                 PERMANENT, "sayso_held", f"this answer was held. {_describe_findings(report)}"

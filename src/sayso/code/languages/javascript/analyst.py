@@ -31,7 +31,7 @@ from sayso.core.unknowns import unchecked_after
 from sayso.packages.memo import Memo
 from sayso.packages.npm.client import Npm
 from sayso.packages.npm.compiler import fetch_compiler
-from sayso.packages.npm.release import Unpacked
+from sayso.packages.npm.release import NpmRelease
 
 _NODE_TYPES = "@types/node"
 _OLDEST_DECLARED_NODE = 12
@@ -139,7 +139,7 @@ class Analyst:
                 prompt=case.prompt or "",
             )
 
-    def _node_types(self, project: Project, folder: str) -> Unpacked:
+    def _node_types(self, project: Project, folder: str) -> NpmRelease:
         """Those of the newest Node that the project allows."""
         newest = node_versions(project, folder).newest
         wanted = f"<{max(newest, _OLDEST_DECLARED_NODE) + 1}.0.0" if newest else ""
@@ -149,7 +149,7 @@ class Analyst:
             )
         return release
 
-    def _tree(self, linker: Linker, node: Unpacked) -> DependencyTree:
+    def _tree(self, linker: Linker, node: NpmRelease) -> DependencyTree:
         packages = [each for each in linker.targets.values() if isinstance(each, PackageTarget)]
         roots = dict.fromkeys(r for each in packages for r in (each.release, each.types) if r)
         shared = {release.name: release for release in roots}

@@ -38,7 +38,7 @@ from sayso.core.unknowns import unchecked_after, unknown_after
 from sayso.input.manuals import is_manual
 from sayso.packages.npm import names
 from sayso.packages.npm.client import Npm
-from sayso.packages.npm.release import Unpacked
+from sayso.packages.npm.release import NpmRelease
 from sayso.packages.parallel import attempt_all
 
 _FROM_THE_HOST = re.compile(
@@ -68,8 +68,8 @@ class PackageTarget(Struct, frozen=True):
     name: str
     """As the import spells it."""
     subpath: str
-    release: Unpacked
-    types: Unpacked | None
+    release: NpmRelease
+    types: NpmRelease | None
 
 
 Target = BuiltinTarget | PackageTarget | OwnModule
@@ -295,7 +295,9 @@ class Linker:
         lists = any(each.lists_dependencies for each in manifests)
         return lists and not self._lookups.is_transitive_dependency(spec.name, module.folder)
 
-    def _releases(self, spec: PackageSpec, folder: str) -> tuple[Unpacked, Unpacked | None] | None:
+    def _releases(
+        self, spec: PackageSpec, folder: str
+    ) -> tuple[NpmRelease, NpmRelease | None] | None:
         if not (release := self._npm.find(spec.name, spec.requirement)):
             return None
         types = self._specs.from_import(names.types_package(spec.name), folder, "")

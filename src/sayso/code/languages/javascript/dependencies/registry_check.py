@@ -20,7 +20,7 @@ from sayso.core.unknowns import unknown_after
 from sayso.packages.memo import Memo
 from sayso.packages.npm import names
 from sayso.packages.npm.client import Npm
-from sayso.packages.npm.registry import Offer
+from sayso.packages.npm.registry import InstallContents
 from sayso.packages.parallel import attempt_all
 
 _NEW_DAYS = 30
@@ -85,13 +85,15 @@ class RegistryChecker:
             elif not lookup.is_import:
                 into.claims.append(Claim("package", lookup.spec.name, place, result))
 
-    def offers(self, specs: list[PackageSpec]) -> Iterator[Offer | None]:
+    def offers(self, specs: list[PackageSpec]) -> Iterator[InstallContents | None]:
         """What each of the packages brings along; None where that cannot be learnt."""
         public = [each.name for each in specs if not each.private]
-        found = attempt_all(lambda name: self._npm.registry_for(name).offer(name), public)
+        found = attempt_all(
+            lambda name: self._npm.registry_for(name).install_contents(name), public
+        )
         for spec in specs:
             offer = None if spec.private else found[spec.name]
-            yield offer if isinstance(offer, Offer) else None
+            yield offer if isinstance(offer, InstallContents) else None
 
     def _result(self, lookup: Lookup, answer: _RegistryAnswer, into: LanguageResult) -> Resolution:
         """Adds the fact, if there is one to report at this place."""
@@ -130,7 +132,7 @@ class RegistryChecker:
         package = None if names.is_well_known(name) else registry.package(name)
         if not package or len(package.releases) > _FEW_RELEASES:
             return None
-        if not (profile := registry.profile(name)):
+        if not (profile := registry.details(name)):
             return None
         size = profile.unpacked_bytes
         indicators = (

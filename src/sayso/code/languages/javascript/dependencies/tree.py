@@ -8,14 +8,14 @@ from msgspec import Struct
 from sayso.core.errors import UnavailableError
 from sayso.packages.npm import names
 from sayso.packages.npm.client import Npm
-from sayso.packages.npm.release import Unpacked
+from sayso.packages.npm.release import NpmRelease
 from sayso.packages.parallel import attempt_all
 
 _MAX_RELEASES = 400
 
 
 class DependencyTree(Struct, dict=True):
-    dependencies: dict[Unpacked, dict[str, Unpacked]] = {}
+    dependencies: dict[NpmRelease, dict[str, NpmRelease]] = {}
     """For each release, those that its declarations import, by the name that they use."""
     failures: dict[str, UnavailableError] = {}
 
@@ -29,11 +29,11 @@ class DependencyTree(Struct, dict=True):
 
 
 def build_tree(
-    npm: Npm, roots: Iterable[Unpacked], shared: Mapping[str, Unpacked]
+    npm: Npm, roots: Iterable[NpmRelease], shared: Mapping[str, NpmRelease]
 ) -> DependencyTree:
     """`shared` holds what the project itself has, which serves as everyone's peer."""
 
-    def fetch(need: tuple[str, str, bool]) -> dict[str, Unpacked]:
+    def fetch(need: tuple[str, str, bool]) -> dict[str, NpmRelease]:
         name, requirement, is_peer = need
         release = (is_peer and shared.get(name)) or npm.find(name, requirement)
         if not release:
@@ -62,7 +62,7 @@ def build_tree(
     return tree
 
 
-def _needs(release: Unpacked, shared: Mapping[str, Unpacked]) -> list[tuple[str, str, bool]]:
+def _needs(release: NpmRelease, shared: Mapping[str, NpmRelease]) -> list[tuple[str, str, bool]]:
     peers = release.table("peerDependencies").keys() - release.table("dependencies").keys()
     meta = release.manifest.get("peerDependenciesMeta")
     optional = meta.keys() if isinstance(meta, dict) else ()

@@ -13,7 +13,7 @@ from sayso.code.languages.javascript.parse.usage import use_of
 from sayso.code.languages.javascript.project.own_modules import OwnModule
 from sayso.code.languages.javascript.project.project import Project
 from sayso.packages.npm import names
-from sayso.packages.npm.release import Unpacked
+from sayso.packages.npm.release import NpmRelease
 
 ROOT = "/project/"
 
@@ -29,7 +29,7 @@ export = whole;
 
 
 def build_virtual_project(
-    project: Project, linker: Linker, tree: DependencyTree, node: Unpacked | None, strict: bool
+    project: Project, linker: Linker, tree: DependencyTree, node: NpmRelease | None, strict: bool
 ) -> VirtualProject:
     virtual = VirtualProject(links=dict(tree.links))
     resolutions = set()

@@ -17,7 +17,7 @@ from sayso.core.version import __version__
 from sayso.packages.memo import Memo
 from sayso.packages.npm import names, resolution
 from sayso.packages.npm.client import Npm
-from sayso.packages.npm.release import DECLARATIONS, SCRIPTS, Unpacked
+from sayso.packages.npm.release import DECLARATIONS, SCRIPTS, NpmRelease
 from sayso.packages.npm.resolution import Conditions
 
 T = TypeVar("T")
@@ -56,7 +56,7 @@ class PackageFiles:
         self._answers: Memo[Any] = Memo(4096)
         self._indexes: Memo[Any] = Memo(48)
 
-    def exports(self, release: Unpacked, path: str, conditions: Conditions) -> Exports:
+    def exports(self, release: NpmRelease, path: str, conditions: Conditions) -> Exports:
         """With what it passes on from other files and packages."""
 
         def gather() -> Exports:
@@ -67,19 +67,21 @@ class PackageFiles:
         exports: Exports = self._answers.get((release.key, path, conditions), gather)
         return exports
 
-    def reexported_packages(self, release: Unpacked, path: str) -> list[str]:
+    def reexported_packages(self, release: NpmRelease, path: str) -> list[str]:
         """The other packages whose exports a file gives as its own."""
         specifiers = self._file_exports(release, path).reexports
         return [each for each in specifiers if not each.startswith((".", "#"))]
 
-    def reachable_files(self, release: Unpacked, entries: Sequence[str]) -> ReachableFiles:
+    def reachable_files(self, release: NpmRelease, entries: Sequence[str]) -> ReachableFiles:
         return self.cached(
             f"{release.key} reach {entries}",
             ReachableFiles,
             lambda: _reachable_files(release, entries),
         )
 
-    def definitions(self, release: Unpacked, entries: Sequence[str], name: str) -> list[Definition]:
+    def definitions(
+        self, release: NpmRelease, entries: Sequence[str], name: str
+    ) -> list[Definition]:
         def search() -> list[Definition]:
             found = []
             for path in self.reachable_files(release, entries).paths:
@@ -89,7 +91,7 @@ class PackageFiles:
 
         return self.cached(f"{release.key} {name} {entries}", list[Definition], search)
 
-    def declared(self, release: Unpacked) -> DeclarationIndex:
+    def declared(self, release: NpmRelease) -> DeclarationIndex:
         paths = (
             path
             for path in release.paths
@@ -124,7 +126,7 @@ class PackageFiles:
 
         return self.cached(f"{key} declared", DeclarationIndex, read, self._indexes)
 
-    def _file_exports(self, release: Unpacked, path: str) -> Exports:
+    def _file_exports(self, release: NpmRelease, path: str) -> Exports:
         if not path.endswith(SCRIPTS):
             return Exports(is_esm=False, is_complete=False)
         key = f"{release.key} exports {path}"
@@ -132,7 +134,7 @@ class PackageFiles:
 
     def _gather_exports(
         self,
-        release: Unpacked,
+        release: NpmRelease,
         path: str,
         conditions: Conditions,
         seen: set[tuple[str, str]],
@@ -160,8 +162,8 @@ class PackageFiles:
         return exports
 
     def _follow(
-        self, release: Unpacked, path: str, specifier: str, conditions: Conditions
-    ) -> tuple[Unpacked, str] | None:
+        self, release: NpmRelease, path: str, specifier: str, conditions: Conditions
+    ) -> tuple[NpmRelease, str] | None:
         if inside := _inside(release, path, specifier, conditions):
             return release, inside[0]
         name, subpath = names.split_specifier(specifier)
@@ -176,7 +178,7 @@ def _in_file(path: str, data: bytes, name: str) -> list[Definition]:
     return definitions(parse(data, "js"), data, name)
 
 
-def _inside(release: Unpacked, path: str, specifier: str, conditions: Conditions) -> list[str]:
+def _inside(release: NpmRelease, path: str, specifier: str, conditions: Conditions) -> list[str]:
     """The release's own files that a specifier in one of them may lead to."""
     name, subpath = names.split_specifier(specifier)
     targets = [join(dirname(path), specifier)] if specifier.startswith(".") else []
@@ -188,7 +190,7 @@ def _inside(release: Unpacked, path: str, specifier: str, conditions: Conditions
     return [each for each in found if each]
 
 
-def _reachable_files(release: Unpacked, entries: Sequence[str]) -> ReachableFiles:
+def _reachable_files(release: NpmRelease, entries: Sequence[str]) -> ReachableFiles:
     pending, seen = list(entries), set(entries)
     packages: set[str] = set()
     affixes: set[str] = set()

@@ -18,7 +18,7 @@ from sayso.code.languages.javascript.project.aliases import (
 from sayso.code.languages.javascript.project.jsonc import strings_in, table_in
 from sayso.code.languages.javascript.project.locks import Lock
 from sayso.code.languages.javascript.project.manifest import Manifest
-from sayso.core.parsing import has_endless_brackets
+from sayso.core.parsing import has_too_many_brackets
 from sayso.input.file_kinds import upwards
 from sayso.packages.npm import names
 
@@ -139,7 +139,7 @@ class Project:
 def read_yaml(text: str) -> dict[str, Any]:
     import yaml
 
-    if has_endless_brackets(text):
+    if has_too_many_brackets(text):
         return {}
     try:
         return table_in(yaml.load(text, yaml.BaseLoader))

@@ -17,7 +17,7 @@ from sayso.code.languages.javascript.resolve.requested_exports import (
 from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
 from sayso.code.suggestions import nearest
 from sayso.core.claims import Confirmed
-from sayso.packages.npm.release import Unpacked
+from sayso.packages.npm.release import NpmRelease
 
 UNDECLARED_IN_NODE = Confirmed("a real Node has it, though its declarations do not", "Node.js")
 
@@ -78,7 +78,7 @@ def check_builtin(
 def change_in_node(
     model: SemanticModel, owners: Collection[str], member: str
 ) -> ReleaseChange | None:
-    def has(release: Unpacked) -> bool:
+    def has(release: NpmRelease) -> bool:
         return (
             not model.package_files.declared(release).owners.get(member, set()).isdisjoint(owners)
         )

@@ -10,7 +10,7 @@ from sayso.code.languages.javascript.parse.module import Module
 from sayso.code.languages.javascript.parse.origins import origin_of
 from sayso.code.languages.javascript.parse.syntax import kind, text
 from sayso.code.languages.javascript.resolve.semantic_model import PlacedDiagnostic, SemanticModel
-from sayso.packages.npm.release import Unpacked
+from sayso.packages.npm.release import NpmRelease
 
 _DEPRECATED = (6385, 6387)
 _LINK = re.compile(r"\{@link(?:code|plain)?\s+([^}\s|]+)[^}]*\}")
@@ -33,7 +33,7 @@ def check_deprecations(
         if (
             not symbol
             or not providers
-            or not all(isinstance(each, Unpacked) or each == "node" for each in providers)
+            or not all(isinstance(each, NpmRelease) or each == "node" for each in providers)
         ):
             continue
         # With arguments of unknown type, the compiler's choice among signatures is a guess.

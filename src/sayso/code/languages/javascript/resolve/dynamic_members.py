@@ -23,7 +23,7 @@ from sayso.code.languages.javascript.project.own_modules import OwnModule
 from sayso.code.languages.javascript.resolve.receivers import Receiver
 from sayso.code.languages.javascript.resolve.runtime_members import entries_of
 from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
-from sayso.packages.npm.release import Unpacked
+from sayso.packages.npm.release import NpmRelease
 
 _INSTALLERS = ("use", "register", "extend", "plugin", "mixin", "install", "init")
 _INSTALLS = re.compile(rb"(?:register|extend|plugin|mixin|use)(?=\()")
@@ -63,7 +63,7 @@ def is_added_by_program(
 
 
 def is_added_by_plugin(
-    model: SemanticModel, module: Module, name: str, hosts: list[Unpacked], receiver: Receiver
+    model: SemanticModel, module: Module, name: str, hosts: list[NpmRelease], receiver: Receiver
 ) -> bool:
     """With no hosts, the receiver is built in."""
     key = "plugins", module.source.file if module.in_answer else module.folder, *hosts
@@ -99,8 +99,8 @@ def has_copied_members(
 
 
 def _plugins(
-    model: SemanticModel, module: Module, hosts: list[Unpacked]
-) -> Iterator[tuple[Unpacked, tuple[str, ...], bool]]:
+    model: SemanticModel, module: Module, hosts: list[NpmRelease]
+) -> Iterator[tuple[NpmRelease, tuple[str, ...], bool]]:
     """Each package that may add to the hosts, and whether it is plainly meant to."""
     words = {word for host in hosts for word in re.split(r"[@/_.-]", host.name)} - _TOO_COMMON
     words |= {_FITS_TOO[word] for word in words & _FITS_TOO.keys()}
@@ -142,7 +142,7 @@ def may_come_from_setup(model: SemanticModel, module: Module, origin: ValueOrigi
     return module.in_answer or (is_request and not seen.issuperset(unseen))
 
 
-def _may_patch_prototypes(release: Unpacked) -> bool:
+def _may_patch_prototypes(release: NpmRelease) -> bool:
     """Libraries with declarations of their own declare what they add."""
     return not release.has_declarations and len(release.paths) < 200
 
@@ -159,7 +159,9 @@ def _is_installed(module: Module, imported: Import) -> bool:
     return False
 
 
-def _installs_something_unseen(model: SemanticModel, module: Module, hosts: list[Unpacked]) -> bool:
+def _installs_something_unseen(
+    model: SemanticModel, module: Module, hosts: list[NpmRelease]
+) -> bool:
     for word in matches(module.root, module.data, _INSTALLS):
         call = word.parent.parent if word.parent else None
         arguments = parts(field(call, "arguments"))

@@ -31,7 +31,7 @@ from sayso.code.languages.javascript.resolve.receivers import Receiver, describe
 from sayso.code.languages.javascript.resolve.runtime_members import PackageEntry
 from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
 from sayso.core.claims import Confirmed, Unknown
-from sayso.packages.npm.release import Unpacked
+from sayso.packages.npm.release import NpmRelease
 
 NO_SUCH_MEMBER = (2339, 2550, 2551, 2576, 2812)
 
@@ -274,12 +274,12 @@ def _missing(
     label = receiver.names[0] if is_named else " ".join(text(member.receiver).split())[-40:]
     proof = [f"{' or '.join(dict.fromkeys(receiver.names)) or label} declares no such member"]
     change = None
-    if packages and isinstance(provider, Unpacked):
+    if packages and isinstance(provider, NpmRelease):
         provider = packages[0][0]
         proof.append(f"the JavaScript of {provider} does not define it there either")
         subpath = target.subpath if isinstance(target, PackageTarget) else "."
 
-        def has(other: Unpacked) -> bool:
+        def has(other: NpmRelease) -> bool:
             package = other, runtime_members.entries_of(other, subpath, "require")
             found = runtime_members.definitions_in(model.package_files, package, name)
             return any(runtime_members.belongs_to(each, receiver, name) for each in found)

@@ -9,7 +9,7 @@ from sayso.code.languages.javascript.package_files.reader import PackageFiles
 from sayso.core.errors import UnavailableError
 from sayso.packages import semver
 from sayso.packages.npm import versions
-from sayso.packages.npm.release import Unpacked
+from sayso.packages.npm.release import NpmRelease
 
 _NODE_TYPES = "@types/node"
 _MAX_FILES_FOR_FULL_SEARCH = 5000
@@ -22,7 +22,10 @@ class _SearchResult(Struct):
 
 
 def find_change(
-    package_files: PackageFiles, release: Unpacked, question: str, has: Callable[[Unpacked], bool]
+    package_files: PackageFiles,
+    release: NpmRelease,
+    question: str,
+    has: Callable[[NpmRelease], bool],
 ) -> ReleaseChange | None:
     """`question` names what `has` asks, for the cache. An outage only costs the detail."""
     npm = package_files.npm
@@ -48,14 +51,16 @@ def find_change(
         return None
 
 
-def _newer(release: Unpacked, latest: str, present: Callable[[str], bool]) -> ReleaseChange | None:
+def _newer(
+    release: NpmRelease, latest: str, present: Callable[[str], bool]
+) -> ReleaseChange | None:
     if semver.order(latest) <= semver.order(release.version) or not present(latest):
         return None
     return ReleaseChange("added", _product(release), _shown(release, latest))
 
 
 def _older(
-    release: Unpacked, known: list[str], present: Callable[[str], bool]
+    release: NpmRelease, known: list[str], present: Callable[[str], bool]
 ) -> ReleaseChange | None:
     now = versions.series(release.version)
     earlier = [
@@ -81,9 +86,9 @@ def _older(
     return None
 
 
-def _product(release: Unpacked) -> str:
+def _product(release: NpmRelease) -> str:
     return "Node.js" if release.name == _NODE_TYPES else release.name
 
 
-def _shown(release: Unpacked, version: str) -> str:
+def _shown(release: NpmRelease, version: str) -> str:
     return versions.series(version) if release.name == _NODE_TYPES else version

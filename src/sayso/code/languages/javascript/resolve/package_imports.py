@@ -40,7 +40,7 @@ from sayso.code.languages.javascript.resolve.untyped import check_untyped, is_de
 from sayso.code.suggestions import nearest
 from sayso.core.claims import Confirmed, Unknown
 from sayso.packages.npm import resolution
-from sayso.packages.npm.release import SCRIPTS, Unpacked
+from sayso.packages.npm.release import SCRIPTS, NpmRelease
 
 _MAX_SUBPATHS = 25
 _OF_EVERY_MODULE = frozenset({"then", "__esModule", "hasOwnProperty", "toString", "constructor"})
@@ -87,7 +87,7 @@ class PackageImport:
             if not self._is_typed:
                 yield from check_untyped(self._model, self._module, self._import, self._package)
 
-    def _views(self, release: Unpacked) -> list[Exports]:
+    def _views(self, release: NpmRelease) -> list[Exports]:
         """What it exports to Node, and to a bundler if one may be at work."""
         kinds = [resolution.NODE_REQUIRE if self._is_require else resolution.NODE_IMPORT]
         is_bundled = self._model.project.context_of(self._module.folder).is_built
@@ -230,7 +230,7 @@ class PackageImport:
             hint = f"`{name}` is in `{other}`."
         if not is_hidden and (name == "default" or not hint):
 
-            def has(release: Unpacked) -> bool:
+            def has(release: NpmRelease) -> bool:
                 found = self._views(release)
                 if not found or any(name in each.names for each in found) or found[0].is_esm:
                     return any(name in each.names for each in found)
@@ -327,7 +327,7 @@ class PackageImport:
     def _missing_file(self, proof: str, meant: str | None) -> MissingName:
         subpath = self._package.subpath
 
-        def has(release: Unpacked) -> bool:
+        def has(release: NpmRelease) -> bool:
             return bool(resolution.resolve(release, subpath, None))
 
         is_there = has(self._release)

@@ -7,7 +7,7 @@ from sayso.code.languages.javascript.compiler.program import Symbol, Type
 from sayso.code.languages.javascript.resolve.semantic_model import Provider, SemanticModel
 from sayso.code.unknowns import UNKNOWN_RECEIVER
 from sayso.core.claims import Unknown
-from sayso.packages.npm.release import Unpacked
+from sayso.packages.npm.release import NpmRelease
 
 # Programs, bundlers and hosts add what they like to these.
 _OPEN = frozenset(
@@ -34,8 +34,8 @@ class Receiver(Struct, kw_only=True):
     is_written_in_typescript: bool = True
 
     @property
-    def releases(self) -> list[Unpacked]:
-        return [provider for provider in self.providers if isinstance(provider, Unpacked)]
+    def releases(self) -> list[NpmRelease]:
+        return [provider for provider in self.providers if isinstance(provider, NpmRelease)]
 
 
 def describe_receiver(model: SemanticModel, of: Type | None, member: str) -> Receiver | Unknown:

@@ -9,16 +9,16 @@ from sayso.code.languages.javascript.parse.definitions import Definition
 from sayso.code.languages.javascript.resolve.receivers import Receiver
 from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
 from sayso.packages.npm import names, resolution
-from sayso.packages.npm.release import Unpacked
+from sayso.packages.npm.release import NpmRelease
 
-PackageEntry = tuple[Unpacked, tuple[str, ...]]
+PackageEntry = tuple[NpmRelease, tuple[str, ...]]
 """A release, and the files by which it is entered."""
 
 _COMMON_MEMBERS = frozenset({"constructor", "prototype", "name", "length", "toString", "type", ""})
 _MAX_LOOSE_SIBLINGS = 3
 
 
-def entries_of(release: Unpacked, subpath: str, style: str = "import") -> tuple[str, ...]:
+def entries_of(release: NpmRelease, subpath: str, style: str = "import") -> tuple[str, ...]:
     """The file that Node would load; failing that, the one that a bundler would."""
     native = resolution.NODE_REQUIRE if style == "require" else resolution.NODE_IMPORT
     choices = (native, resolution.BUNDLER, resolution.NODE_REQUIRE)
@@ -33,7 +33,7 @@ def implementing_packages(
 ) -> list[PackageEntry]:
     """The releases whose code makes such an object. The first is the one that the user knows."""
     providers = set(receiver.releases)
-    found: dict[Unpacked, set[str]] = {source.release: set()} if source else {}
+    found: dict[NpmRelease, set[str]] = {source.release: set()} if source else {}
     for _, each, package in model.packages:
         near = {package.release, package.types}
         if package.types:
@@ -42,7 +42,7 @@ def implementing_packages(
             entries = entries_of(package.release, package.subpath, each.style)
             found.setdefault(package.release, set()).update(entries)
     for provider in receiver.releases:
-        real: Unpacked | None = provider
+        real: NpmRelease | None = provider
         if (name := names.described_by(provider.name)) != provider.name:
             users = (user for user in found if name in user.requires)
             real = next((model.package_files.npm.dependency(user, name) for user in users), None)

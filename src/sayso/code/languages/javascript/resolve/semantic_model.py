@@ -29,10 +29,10 @@ from sayso.code.languages.javascript.parse.modules import module_of
 from sayso.code.languages.javascript.parse.sources import sources_in
 from sayso.code.languages.javascript.project.project import Project
 from sayso.code.languages.javascript.resolve.results import UseResults
-from sayso.packages.npm.release import Unpacked
+from sayso.packages.npm.release import NpmRelease
 
 T = TypeVar("T")
-Provider = Unpacked | Literal["project", "language", "browser", "node"]
+Provider = NpmRelease | Literal["project", "language", "browser", "node"]
 """Where something is declared."""
 
 _WORD = re.compile(r"[A-Za-z_$][\w$]*")
@@ -54,7 +54,7 @@ class SemanticModel:
         project: Project,
         linker: Linker,
         tree: DependencyTree,
-        node: Unpacked | None,
+        node: NpmRelease | None,
         program: CompilerProgram,
         package_files: PackageFiles,
         globals_folder: Path,
@@ -143,7 +143,7 @@ class SemanticModel:
         return release or "project"
 
     def product(self, provider: Provider) -> str:
-        if isinstance(provider, Unpacked):
+        if isinstance(provider, NpmRelease):
             return str(provider)
         if provider == "node" and self.node:
             return f"Node.js {self.node.version.partition('.')[0]}"

@@ -3,14 +3,14 @@
 from msgspec import Struct
 
 from sayso.code.languages.python.stdlib import PythonVersion
-from sayso.packages.pypi.release import Release
+from sayso.packages.pypi.release import UnpackedRelease
 
 
 class Environment(Struct, frozen=True):
     """A site-packages that was never installed: a Python version and unpacked releases."""
 
     python: PythonVersion
-    releases: tuple[Release, ...] = ()
+    releases: tuple[UnpackedRelease, ...] = ()
 
     @property
     def key(self) -> tuple[object, ...]:

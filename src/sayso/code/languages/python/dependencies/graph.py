@@ -16,12 +16,12 @@ from sayso.core.errors import UnavailableError
 from sayso.core.limits import MEGABYTE
 from sayso.core.report import Unchecked
 from sayso.core.unknowns import unchecked_after
-from sayso.packages.interface import DoubtfulAbsenceError
+from sayso.packages.interface import UnconfirmedAbsenceError
 from sayso.packages.parallel import attempt_all
-from sayso.packages.pypi import choice, names, vendors
+from sayso.packages.pypi import names, selection, vendors
 from sayso.packages.pypi.index import Index
 from sayso.packages.pypi.listing import Listing
-from sayso.packages.pypi.project import Project
+from sayso.packages.pypi.project import IndexProject
 
 # Some distributions depend on hundreds of others.
 _MAX_DISTRIBUTIONS = 600
@@ -29,7 +29,7 @@ _LARGE_SDIST = 20 * MEGABYTE
 
 
 class Node(Struct, frozen=True, eq=False):
-    project: Project
+    project: IndexProject
     listing: Listing
     chosen_by: ChosenBy
 
@@ -52,7 +52,7 @@ class DependencyGraph:
         """A private distribution may provide any import."""
         self.failures: dict[str, UnavailableError] = {}
         self.met_outage = False
-        self._projects: dict[str, Project | None] = {}
+        self._projects: dict[str, IndexProject | None] = {}
         self._nodes: dict[str, Node | None] = {}
         self._asked: dict[str, list[RequirementKey]] = {}
         self._inherited: dict[str, list[SpecifierSet]] = {}
@@ -66,14 +66,14 @@ class DependencyGraph:
         self.declared = list(dict.fromkeys(e.name for e in usable if e.role == "install"))
         self.locked = list(dict.fromkeys(e.name for e in usable if e.role == "lock"))
 
-    def projects(self, wanted: Iterable[str]) -> dict[str, Project | None]:
+    def projects(self, wanted: Iterable[str]) -> dict[str, IndexProject | None]:
         """None for an absent project. Private names and failed look-ups are left out."""
         wanted = [name for name in wanted if name not in self.private]
         new = [name for name in wanted if name not in self._projects and name not in self.failures]
         results = attempt_all(self.index.project, new)
-        if any(isinstance(result, Project) for result in results.values()):
+        if any(isinstance(result, IndexProject) for result in results.values()):
             # Serving one project may be the only way in which an index shows its health.
-            doubted = [n for n, r in results.items() if isinstance(r, DoubtfulAbsenceError)]
+            doubted = [n for n, r in results.items() if isinstance(r, UnconfirmedAbsenceError)]
             results |= attempt_all(self.index.project, doubted)
         for name, result in results.items():
             if isinstance(result, UnavailableError):
@@ -151,11 +151,11 @@ class DependencyGraph:
     def is_pinned(self, name: str) -> bool:
         return any(map(versions.is_pin, self._specifiers(name)))
 
-    def listing(self, project: Project, version: str) -> Listing:
-        file = choice.best_file(project.releases[version], self.query.python)
+    def listing(self, project: IndexProject, version: str) -> Listing:
+        file = selection.best_file(project.releases[version], self.query.python)
         return self.index.store.listing(project.name, version, file)
 
-    def _choose(self, project: Project) -> Node:
+    def _choose(self, project: IndexProject) -> Node:
         name = project.name
         specifiers = self._specifiers(name)
         chosen_by: ChosenBy = "pin" if self.is_pinned(name) else "newest"
@@ -163,7 +163,7 @@ class DependencyGraph:
             present = versions.parse_specifier(f"=={self.installed[name].version.split('+')[0]}")
             if present:
                 specifiers, chosen_by = [present], "environment"
-        if specifiers and not choice.matching(project, specifiers[0]):
+        if specifiers and not selection.matching(project, specifiers[0]):
             project = self.index.project(name, since=self.started) or project
             if not project.releases:
                 raise UnavailableError("its releases were withdrawn")

@@ -9,7 +9,7 @@ from sayso.code.languages.python.dependencies.requirements import uninstallable
 from sayso.code.unknowns import MODULE_NOT_FOUND
 from sayso.core.report import Unchecked
 from sayso.packages.pypi import names
-from sayso.packages.pypi.choice import parsed
+from sayso.packages.pypi.selection import parsed
 
 
 def explain(

@@ -16,8 +16,8 @@ from sayso.code.unknowns import PRIVATE_PACKAGE, UNREAD_REQUIREMENT
 from sayso.core.errors import UnavailableError
 from sayso.core.report import Unchecked
 from sayso.packages.parallel import map_all
-from sayso.packages.pypi import choice, names
-from sayso.packages.pypi.project import Project
+from sayso.packages.pypi import names, selection
+from sayso.packages.pypi.project import IndexProject
 
 INSTALLED_ELSEWHERE = PRIVATE_PACKAGE.because(
     "it is installed, but not from a release that the index has"
@@ -88,7 +88,7 @@ def is_standard(name: str, graph: DependencyGraph) -> bool:
 
 
 def uninstallable(
-    name: str, project: Project | None, graph: DependencyGraph, module: str | None
+    name: str, project: IndexProject | None, graph: DependencyGraph, module: str | None
 ) -> PythonPackageFact | None:
     """The fact that nothing can be installed under this name, if that is so."""
     if project and project.quarantined:
@@ -101,7 +101,7 @@ def uninstallable(
 
 
 def _check(
-    wanted: RequirementKey, project: Project | None, graph: DependencyGraph
+    wanted: RequirementKey, project: IndexProject | None, graph: DependencyGraph
 ) -> Iterator[PythonPackageFact | Unchecked]:
     specifier = versions.parse_specifier(wanted.specifier)
     if project and project.releases and _version_fact(wanted, specifier, project, graph):
@@ -130,28 +130,31 @@ def _check(
 
 
 def _version_fact(
-    wanted: RequirementKey, specifier: SpecifierSet | None, project: Project, graph: DependencyGraph
+    wanted: RequirementKey,
+    specifier: SpecifierSet | None,
+    project: IndexProject,
+    graph: DependencyGraph,
 ) -> PythonPackageFact | None:
     if specifier is None:
         return None
     query, name = graph.query, wanted.name
 
     def nearest() -> tuple[str, ...]:
-        every = versions.not_yanked(project, choice.matching(project, SpecifierSet()))
+        every = versions.not_yanked(project, selection.matching(project, SpecifierSet()))
         suitable = [version for version in every if versions.suits(project, version, query)]
-        return tuple(choice.nearest(project, specifier, suitable))
+        return tuple(selection.nearest(project, specifier, suitable))
 
-    fitting = choice.matching(project, specifier)
+    fitting = selection.matching(project, specifier)
     if not fitting:
-        newest = choice.matching(project, SpecifierSet())[0]
+        newest = selection.matching(project, SpecifierSet())[0]
         return packages.AbsentVersion(name, wanted.specifier, nearest(), newest)
     live = versions.not_yanked(project, fitting)
     if not live:
         reason = next(filter(None, (file.yanked for file in project.releases[fitting[0]])), "")
         # The release after a yanked one is usually its repair, unless it starts a new major.
-        major = choice.parsed(fitting[0]).major
-        later_first = sorted(nearest(), key=choice.parsed, reverse=True)
-        instead = tuple(sorted(later_first, key=lambda each: choice.parsed(each).major != major))
+        major = selection.parsed(fitting[0]).major
+        later_first = sorted(nearest(), key=selection.parsed, reverse=True)
+        instead = tuple(sorted(later_first, key=lambda each: selection.parsed(each).major != major))
         return packages.Yanked(name, fitting[0], reason, versions.is_pin(specifier), instead)
     # A tool runs on a Python of its own, and a lock may hold versions for several.
     if (
@@ -162,7 +165,7 @@ def _version_fact(
         and not any(versions.suits(project, version, query) for version in live)
     ):
         bound = project.releases[live[-1]][0].requires_python
-        obstacle = None if choice.admits(bound, query.python) else bound
+        obstacle = None if selection.supports_python(bound, query.python) else bound
         python = stdlib.show_version(query.python)
         return python_packages.WrongPython(
             name, wanted.specifier, python, live[-1], obstacle, nearest()
@@ -171,7 +174,7 @@ def _version_fact(
 
 
 def _namesake(
-    wanted: RequirementKey, project: Project, version: str, graph: DependencyGraph
+    wanted: RequirementKey, project: IndexProject, version: str, graph: DependencyGraph
 ) -> PythonPackageFact | None:
     meant = names.meant_by_import_name(wanted.name) if wanted.role == "install" else ()
     if not meant or any(name in graph.declared for name in meant):
@@ -187,7 +190,7 @@ def _namesake(
 
 
 def _check_extras(
-    wanted: RequirementKey, project: Project, version: str, graph: DependencyGraph
+    wanted: RequirementKey, project: IndexProject, version: str, graph: DependencyGraph
 ) -> Iterator[PythonPackageFact | Unchecked]:
     listing = graph.listing(project, version)
     offered = tuple(sorted(listing.metadata.extras))

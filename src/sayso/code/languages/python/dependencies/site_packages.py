@@ -9,7 +9,7 @@ from sayso.core.errors import UnavailableError
 from sayso.core.report import Unchecked
 from sayso.packages.parallel import attempt_all
 from sayso.packages.pypi import names
-from sayso.packages.pypi.release import Release
+from sayso.packages.pypi.release import UnpackedRelease
 from sayso.packages.pypi.store import release_key
 
 # More would hold more parts of archives in memory than they gain in speed.
@@ -51,10 +51,10 @@ class SitePackages:
                         self._included[needed.name] = needed
                         level.append(needed)
 
-    def _unpack(self, node: Node) -> Release:
+    def _unpack(self, node: Node) -> UnpackedRelease:
         return self._graph.index.store.unpack(node.listing, self._described.get(node.name))
 
-    def _needed_by(self, node: Node, release: Release) -> Iterator[Node]:
+    def _needed_by(self, node: Node, release: UnpackedRelease) -> Iterator[Node]:
         graph = self._graph
         imports = {
             name for name in release.imports if not stdlib.in_stdlib(name, graph.query.python)

@@ -5,8 +5,8 @@ from packaging.version import Version
 from sayso.code.languages.python.dependencies import versions
 from sayso.code.languages.python.dependencies.graph import DependencyGraph, Node
 from sayso.packages.pypi import names
-from sayso.packages.pypi.choice import parsed
-from sayso.packages.pypi.project import NotCarriedError, Project
+from sayso.packages.pypi.project import IndexProject, NotCarriedError
+from sayso.packages.pypi.selection import parsed
 
 # Their own annotations are partial, whatever marker they ship.
 _ALWAYS_STUBBED = ("pandas", "scipy")
@@ -31,7 +31,7 @@ def stubs_for(node: Node, graph: DependencyGraph) -> Node | None:
     return Node(project, graph.listing(project, version), "newest") if version else None
 
 
-def _describing(node: Node, stubs: Project, offered: list[str]) -> str | None:
+def _describing(node: Node, stubs: IndexProject, offered: list[str]) -> str | None:
     """Stubs for another version would invent some names and hide others."""
     release = parsed(node.listing.version)
     series = [v for v in offered if _series(parsed(v)) == _series(release)]

@@ -8,7 +8,7 @@ from sayso.code.languages.python.dependencies.graph import DependencyGraph
 from sayso.core.errors import UnavailableError
 from sayso.packages.pypi import names
 from sayso.packages.pypi.listing import Listing
-from sayso.packages.pypi.project import Project
+from sayso.packages.pypi.project import IndexProject
 
 _NEW_DAYS = 30
 _EMPTY_BYTES = 1000
@@ -20,7 +20,7 @@ _CONFESSION = re.compile(
 )
 
 
-def find_typosquat(project: Project, version: str, graph: DependencyGraph) -> Typosquat | None:
+def find_typosquat(project: IndexProject, version: str, graph: DependencyGraph) -> Typosquat | None:
     """Any one sign is common among honest projects, so it takes two."""
     if names.is_well_known(project.name):
         return None
@@ -42,7 +42,7 @@ def find_typosquat(project: Project, version: str, graph: DependencyGraph) -> Ty
     return Typosquat(project.name, *signs) if sum(sign is not None for sign in signs) > 1 else None
 
 
-def _if_near_empty(project: Project, version: str, graph: DependencyGraph) -> Listing | None:
+def _if_near_empty(project: IndexProject, version: str, graph: DependencyGraph) -> Listing | None:
     if any((file.size or 0) > _SMALL_ARCHIVE for file in project.releases[version]):
         return None
     listing = graph.listing(project, version)

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 
 from sayso.code.languages.python.dependencies.query import DependencyQuery
-from sayso.packages.pypi import choice
-from sayso.packages.pypi.project import Project
+from sayso.packages.pypi import selection
+from sayso.packages.pypi.project import IndexProject
 
 
 def parse_specifier(text: str) -> SpecifierSet | None:
@@ -23,31 +23,31 @@ def is_pin(specifier: SpecifierSet) -> bool:
     )
 
 
-def suits(project: Project, version: str, query: DependencyQuery) -> bool:
+def suits(project: IndexProject, version: str, query: DependencyQuery) -> bool:
     """Whether the target Python can use this release."""
     files = project.releases[version]
     if query.python_stated:
-        return choice.installable(files, query.python)
+        return selection.installable(files, query.python)
     # The assumed Python may be too new for a project's wheels or its upper bound. Going back
     # to some ancient release that had neither would check the code against the wrong API.
     pythons = [(3, minor) for minor in range(query.python[1], 5, -1)]
-    return any(choice.admits(files[0].requires_python, python) for python in pythons)
+    return any(selection.supports_python(files[0].requires_python, python) for python in pythons)
 
 
-def not_yanked(project: Project, versions: Iterable[str]) -> list[str]:
+def not_yanked(project: IndexProject, versions: Iterable[str]) -> list[str]:
     return [version for version in versions if not project.is_yanked(version)]
 
 
-def pick(project: Project, specifiers: Iterable[SpecifierSet], query: DependencyQuery) -> str:
+def pick(project: IndexProject, specifiers: Iterable[SpecifierSet], query: DependencyQuery) -> str:
     """The best version under the specifiers. Where they conflict, the earlier ones win."""
     specifiers = list(specifiers)
-    fitting = choice.matching(project, specifiers[0] if specifiers else SpecifierSet())
+    fitting = selection.matching(project, specifiers[0] if specifiers else SpecifierSet())
     if not fitting:
-        every = choice.matching(project, SpecifierSet())
-        return choice.nearest(project, specifiers[0], not_yanked(project, every) or every)[0]
+        every = selection.matching(project, SpecifierSet())
+        return selection.nearest(project, specifiers[0], not_yanked(project, every) or every)[0]
     fitting = not_yanked(project, fitting) or fitting
     for specifier in specifiers[1:]:
-        narrower = [v for v in fitting if specifier.contains(choice.parsed(v), prereleases=True)]
+        narrower = [v for v in fitting if specifier.contains(selection.parsed(v), prereleases=True)]
         if any(suits(project, version, query) for version in narrower):
             fitting = narrower
     return next((v for v in fitting if suits(project, v, query)), fitting[0])

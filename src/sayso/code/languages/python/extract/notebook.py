@@ -14,7 +14,7 @@ from sayso.code.languages.python.parse.programs import (
 from sayso.code.languages.python.python_version import named_version
 from sayso.code.unknowns import DOES_NOT_PARSE, SKIPPED_FILE, UNREADABLE, other_language
 from sayso.core.errors import InputError
-from sayso.core.parsing import json_fault
+from sayso.core.parsing import describe_json_error
 from sayso.input.languages import language_of_tag
 from sayso.input.lines import Line, dedented, extent_of, lines_of
 
@@ -73,7 +73,9 @@ def _decode(text: str) -> Table:
     try:
         notebook = table(json.loads(text))  # Unlike msgspec, it takes the NaN of a cell's output.
     except (ValueError, RecursionError) as error:
-        raise InputError(f"it is not a valid notebook: {json_fault(text, error)}") from error
+        raise InputError(
+            f"it is not a valid notebook: {describe_json_error(text, error)}"
+        ) from error
     if not isinstance(notebook.get("cells", notebook.get("worksheets")), list):
         raise InputError("it is not a valid notebook: it has no list of cells")
     return notebook

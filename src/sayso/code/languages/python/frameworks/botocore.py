@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from sayso.core.cache import Cache
 from sayso.core.errors import UnavailableError
-from sayso.packages.pypi.release import Release
+from sayso.packages.pypi.release import UnpackedRelease
 
 _FORMAT = 11
 """Raise this when `ServiceModel` changes, so that cached ones are made again."""
@@ -29,12 +29,12 @@ class ServiceModel(Struct, frozen=True):
     waiters: tuple[str, ...]
 
 
-def service_names(release: Release, package: str) -> list[str]:
+def service_names(release: UnpackedRelease, package: str) -> list[str]:
     data = release.root / package / "data"
     return sorted(each.name for each in data.iterdir() if each.is_dir()) if data.is_dir() else []
 
 
-def load_service(botocore: Release, name: str, store: Cache) -> ServiceModel:
+def load_service(botocore: UnpackedRelease, name: str, store: Cache) -> ServiceModel:
     key = f"{name} {botocore.root.name} {_FORMAT}"
     service = store.get("services", key, ServiceModel)
     if service is None:

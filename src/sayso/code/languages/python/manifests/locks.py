@@ -11,7 +11,7 @@ from sayso.code.languages.python.manifests.manifest import Manifest
 from sayso.code.languages.python.manifests.poetry import source_of
 from sayso.code.languages.python.manifests.requirement import Provenance, Requirement
 from sayso.code.languages.python.manifests.specifiers import canonical, has_endless_number
-from sayso.core.parsing import json_fault, loads_toml
+from sayso.core.parsing import describe_json_error, loads_toml
 from sayso.input.lines import Line, lines_of, text_of
 
 # Lists of files and hashes are nine tenths of a lock file, and the TOML parser is slow.
@@ -30,7 +30,7 @@ def read_lock(text: str, file: str) -> Manifest:
     except (ValueError, RecursionError) as error:
         line = lines[min(getattr(error, "lineno", 1), len(lines)) - 1]
         bad = None if is_json else Toml(lines, file).error
-        problem = f"invalid lock file: {json_fault(text, error) if is_json else error}"
+        problem = f"invalid lock file: {describe_json_error(text, error) if is_json else error}"
         return Manifest(bad_syntax=[bad or BadSyntax(problem, line.locate(file))])
     places: dict[str, Line] = {}
     for line in lines:

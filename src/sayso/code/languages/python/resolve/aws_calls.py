@@ -23,13 +23,13 @@ from sayso.code.languages.python.symbols.entities import (
 from sayso.code.suggestions import nearest
 from sayso.core.claims import Confirmed, Kind
 from sayso.core.report import Location
-from sayso.packages.pypi.release import Release
+from sayso.packages.pypi.release import UnpackedRelease
 
 _MAKERS = {"client": "botocore", "create_client": "botocore", "resource": "boto3"}
 """The functions that take a service's name, and the package that holds their models."""
 
 
-def look_up_aws_calls(context: LookupContext, botocore: Release) -> None:
+def look_up_aws_calls(context: LookupContext, botocore: UnpackedRelease) -> None:
     clients = _Clients(context, botocore)
     for call in context.usage.calls:
         clients.check_service_name(call)
@@ -39,7 +39,7 @@ def look_up_aws_calls(context: LookupContext, botocore: Release) -> None:
 
 
 class _Clients:
-    def __init__(self, context: LookupContext, botocore: Release) -> None:
+    def __init__(self, context: LookupContext, botocore: UnpackedRelease) -> None:
         self._context = context
         self._usage = context.usage
         self._botocore = botocore

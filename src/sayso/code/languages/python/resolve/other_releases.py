@@ -29,7 +29,7 @@ from sayso.code.languages.python.symbols.module_resolver import ModuleResolver
 from sayso.code.languages.python.symbols.source_root import SourceRoot
 from sayso.core.cache import Cache
 from sayso.packages.pypi.index import Index
-from sayso.packages.pypi.release import Release
+from sayso.packages.pypi.release import UnpackedRelease
 
 _STEPS_BACK = (1, 3, 7, 15, 31)
 _MAJORS_BACK = 3
@@ -89,7 +89,7 @@ class ReleaseHistory:
         return stored.change
 
     def _search_releases(
-        self, search_path: SearchPath, release: Release, query: Query
+        self, search_path: SearchPath, release: UnpackedRelease, query: Query
     ) -> ReleaseChange | None:
         from packaging.version import Version
 

@@ -15,7 +15,7 @@ from sayso.code.languages.python.symbols.name_index import NameIndex
 from sayso.code.languages.python.symbols.summary import summarise
 from sayso.core.cache import Cache
 from sayso.core.errors import InputError, UnavailableError
-from sayso.packages.pypi.release import FileTree, Release
+from sayso.packages.pypi.release import FileTree, UnpackedRelease
 
 Role = Literal["release", "stubs", "stdlib", "project"]
 
@@ -34,7 +34,7 @@ class SourceRoot:
         role: Role,
         store: Cache,
         identity: str | None,
-        release: Release | None = None,
+        release: UnpackedRelease | None = None,
     ) -> None:
         self.files = files
         self.role = role
@@ -152,7 +152,7 @@ class ProjectFiles:
         return self._modules[self.prefix + path].encode(errors="replace")
 
 
-def release_root(release: Release, store: Cache) -> SourceRoot:
+def release_root(release: UnpackedRelease, store: Cache) -> SourceRoot:
     role: Role = "stubs" if release.stubs_for else "release"
     return SourceRoot(release, role, store, release.root.name, release)
 

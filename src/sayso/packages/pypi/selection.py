@@ -7,14 +7,14 @@ from functools import lru_cache
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.version import Version
 
-from sayso.packages.pypi.project import File, Project
+from sayso.packages.pypi.project import File, IndexProject
 
 Python = tuple[int, int]
 
 parsed = lru_cache(maxsize=20_000)(Version)
 
 
-def matching(project: Project, specifier: SpecifierSet) -> list[str]:
+def matching(project: IndexProject, specifier: SpecifierSet) -> list[str]:
     """The versions that fit, best first: final releases, then pre-releases, newest first."""
     fitting = [v for v in project.releases if specifier.contains(parsed(v), prereleases=True)]
     if specifier.prereleases:
@@ -24,11 +24,13 @@ def matching(project: Project, specifier: SpecifierSet) -> list[str]:
 
 def installable(files: Iterable[File], python: Python) -> bool:
     """Whether this Python could install one of the files, on some platform."""
-    return any(admits(file.requires_python, python) and _built_for(file, python) for file in files)
+    return any(
+        supports_python(file.requires_python, python) and _built_for(file, python) for file in files
+    )
 
 
 @lru_cache(maxsize=4096)
-def admits(requires_python: str | None, python: Python) -> bool:
+def supports_python(requires_python: str | None, python: Python) -> bool:
     try:
         specifier = SpecifierSet(requires_python or "")
     except InvalidSpecifier:
@@ -36,7 +38,7 @@ def admits(requires_python: str | None, python: Python) -> bool:
     return any(f"{python[0]}.{python[1]}.{patch}" in specifier for patch in (0, 99))
 
 
-def nearest(project: Project, specifier: SpecifierSet, among: list[str]) -> list[str]:
+def nearest(project: IndexProject, specifier: SpecifierSet, among: list[str]) -> list[str]:
     """The real versions on either side of what was asked for, the more alike first."""
     try:
         wanted = max(Version(clause.version.removesuffix(".*")) for clause in specifier)

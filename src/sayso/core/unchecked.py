@@ -38,7 +38,9 @@ def entries_for(claims: Iterable[Claim], remarks: Iterable[Unchecked]) -> list[U
             noun = _NOUNS.get(claim.kind)
             groups[noun or claim.name, bool(noun), claim.result].append(claim.location)
     entries = [
-        result.entry(count(len(places), name) if is_noun else name, *sorted(places, key=in_order))
+        result.entry(
+            count(len(places), name) if is_noun else name, *sorted(places, key=reading_order)
+        )
         for (name, is_noun, result), places in groups.items()
     ]
     said = {replace(entry, locations=()) for entry in entries}
@@ -54,6 +56,6 @@ def with_short_snippet(place: Location) -> Location:
     return replace(place, snippet=marked[:_LONGEST_SNIPPET])
 
 
-def in_order(place: Location) -> tuple[str, int, int, int]:
+def reading_order(place: Location) -> tuple[str, int, int, int]:
     """A sort key for reading order."""
     return place.file or "", place.cell or 0, place.line, place.column

@@ -13,7 +13,7 @@ _BLOCK = 128
 """Items that are compressed together."""
 
 
-class Packed(Generic[T]):
+class CompressedList(Generic[T]):
     """Items of a type that msgspec can encode. Threads may read one together."""
 
     def __init__(self, kind: type[T], items: Iterable[T] = (), kept_open: int = 2) -> None:

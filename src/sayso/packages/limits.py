@@ -22,12 +22,12 @@ def refused(filename: str, why: str) -> UnavailableError:
     return UnavailableError(f"{filename} was refused: {why}")
 
 
-def refuse_escape(filename: str, path: str) -> None:
+def check_path(filename: str, path: str) -> None:
     parts = path.replace("\\", "/").split("/")
     if not parts[0] or ".." in parts or parts[0][1:2] == ":":
         raise refused(filename, "it holds a path that leads out of its folder")
 
 
-def refuse_excess(filename: str, size: int, limit: int, what: str) -> None:
+def check_limit(filename: str, size: int, limit: int, what: str) -> None:
     if size > limit:
         raise refused(filename, f"{what} is over the limit of {limit:,}")
