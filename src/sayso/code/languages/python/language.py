@@ -68,7 +68,7 @@ class PythonInspector:
 def _inspection(reading: Reading, analyses: list[Analysis]) -> LanguageResult:
     programs = [program for unit in reading.units for program in unit.programs]
     usages = [usage for each in analyses for usage in each.usages]
-    foregone = [fact for each in usages for fact in certain_failures(each.program, each.index)]
+    foregone = [fact for each in usages for fact in certain_failures(each)]
     return LanguageResult(
         facts=[*reading.bad_syntax, *(fact for each in analyses for fact in each.facts), *foregone],
         unchecked=[*reading.unchecked, *(item for each in analyses for item in each.unchecked)],

@@ -64,7 +64,7 @@ def _is_test(module: Module, function: FunctionNode) -> bool:
         is_override = owner.bases and not is_case and len(statements_of(function)) < 2
         is_nested = not isinstance(module.parent(owner), ast.Module)
         return not is_nested and (is_case or owner.name.startswith("Test")) and not is_override
-    is_collected = module.is_test or "pytest" in module.imports or not function.args.args
+    is_collected = module.is_test or "pytest" in module.scopes.imports or not function.args.args
     return isinstance(owner, ast.Module) and function.name.startswith("test_") and is_collected
 
 
@@ -89,7 +89,7 @@ def _asserts(module: Module, function: FunctionNode, seen: set[FunctionNode]) ->
             (len(chain) == 2 and chain[0] in ("self", "super"))
             or chain[0] == "super"
             or (len(chain) == 1 and chain[0] in fixtures)
-            or re.search(_TEST_HELPERS, module.imports.get(chain[0], "").rpartition(".")[0])
+            or re.search(_TEST_HELPERS, module.scopes.imports.get(chain[0], "").rpartition(".")[0])
         ):
             return True
     return False

@@ -35,7 +35,7 @@ def unhandled(module: Module) -> Iterator[Unhandled]:
         return
     reported: set[Operation] = set()
     for call in sorted(module.calls_named(_NAMES), key=lambda call: call.lineno):
-        name = "read_text" if _reads_path(call) else module.dotted(call.func)
+        name = "read_text" if _reads_path(call) else module.scopes.qualified_name(call.func)
         operation = _CAN_FAIL.get(name)
         if not operation or operation in reported:
             continue
@@ -66,7 +66,7 @@ def _is_risky(name: str, call: ast.Call) -> bool:
 def _is_exposed(module: Module, call: ast.Call, operation: Operation) -> bool:
     if _is_caught(module, call):
         return False
-    scope = next(module.scopes_of(call))
+    scope = module.frame_of(call)
     if isinstance(scope, FunctionNode):
         text = "\n".join(module.program.lines[scope.lineno - 1 : scope.end_lineno])
     elif module.program.kind == "answer":
@@ -93,7 +93,7 @@ def _is_caught(module: Module, node: ast.AST) -> bool:
 
 def _escapes(module: Module, node: ast.AST, seen: set[ast.AST]) -> bool:
     """Whether an error here gets to the top of the program, or of a request's handler."""
-    scope = next(module.scopes_of(node))
+    scope = module.frame_of(node)
     if _is_caught(module, node) or scope in seen or len(seen) > 20:
         return False
     if not isinstance(scope, FunctionNode):
@@ -105,8 +105,8 @@ def _escapes(module: Module, node: ast.AST, seen: set[ast.AST]) -> bool:
 
 def swallowed(module: Module, diagnostics: Sequence[RuffDiagnostic]) -> Iterator[Swallowed]:
     lines = {each.location.row for each in diagnostics if each.code in BLIND_CODES}
-    for node in module.usage.index.nodes if lines else ():
-        if isinstance(node, ast.ExceptHandler) and node.lineno in lines and _drops(module, node):
+    for node in module.usage.index.of_type(ast.ExceptHandler):
+        if node.lineno in lines and _drops(module, node):
             header = module.program.lines[node.lineno - 1]
             end = header.find(":", node.col_offset)
             yield Swallowed(module.program.span(node.lineno, node.col_offset, node.lineno, end + 1))
@@ -118,7 +118,7 @@ def _drops(module: Module, handler: ast.ExceptHandler) -> bool:
             attempt = module.parent(handler)
             assert isinstance(attempt, ast.Try | ast.TryStar)
             is_probe = attempt.orelse or all(map(_is_best_effort, attempt.body))
-            in_finaliser = getattr(module.scope_of(handler), "name", "") == "__del__"
+            in_finaliser = getattr(module.frame_of(handler), "name", "") == "__del__"
             comments = module.comments_in(handler.lineno, handler.end_lineno or 0)
             return not (is_probe or in_finaliser or any(map(gives_reason, comments)))
     return False

@@ -12,7 +12,6 @@ from sayso.code.languages.python.parse.literals import literals
 from sayso.code.languages.python.parse.usage import Usage
 from sayso.core.report import Location
 
-_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.Module)
 _ROUTES = {"route", "get", "post", "put", "patch", "delete", "api_route", "websocket"}
 
 
@@ -20,56 +19,26 @@ class Module:
     def __init__(self, usage: Usage, prompt: str) -> None:
         self.usage = usage
         self.program = usage.program
+        self.scopes = usage.scopes
         self.prompt = prompt
         self.parent = usage.index.parent
         self.ancestry = usage.index.ancestry
         self.text = "\n".join(self.program.lines)
         self.is_test = is_test_code(self.program.file, self.text)
 
-    @cached_property
-    def imports(self) -> dict[str, str]:
-        names = {}
-        for statement in self.usage.index.import_statements:
-            for alias in statement.names:
-                if isinstance(statement, ast.ImportFrom):
-                    home = "." * statement.level + (statement.module or "")
-                    names[alias.asname or alias.name] = f"{home}.{alias.name}"
-                else:
-                    top = alias.name.partition(".")[0]
-                    names[alias.asname or top] = alias.name if alias.asname else top
-        return names
-
-    def dotted(self, node: ast.AST) -> str:
-        """`os.system`, however it was imported. Empty for what the program defines itself."""
-        if isinstance(node, ast.Attribute):
-            return (owner := self.dotted(node.value)) and f"{owner}.{node.attr}"
-        if not isinstance(node, ast.Name):
-            return ""
-        if node.id not in self.usage.bindings:
-            return node.id
-        is_own = (
-            not isinstance(each, ast.alias) and self.scope_of(each) in self.scopes_of(node)
-            for each in self.usage.bindings[node.id]
-        )
-        return "" if any(is_own) else self.imports.get(node.id, node.id)
-
-    def scopes_of(self, node: ast.AST) -> Iterator[ast.AST]:
-        return (outer for outer, _ in self.ancestry(node) if isinstance(outer, _SCOPES))
-
-    def scope_of(self, node: ast.AST) -> ast.AST:
-        """The function or module whose variable a binding makes, or else its class."""
-        outer = (each for each, _ in self.ancestry(node))
-        return next(each for each in outer if isinstance(each, (*_SCOPES, ast.ClassDef)))
+    def frame_of(self, node: ast.AST) -> ast.AST:
+        """Return the function, lambda or module that runs a node."""
+        return self.scopes.scope_of(node).frame.node
 
     @cached_property
     def functions(self) -> list[FunctionNode]:
-        bound = (each for nodes in self.usage.bindings.values() for each in nodes)
+        bound = (each.node for found in self.scopes.bindings.values() for each in found)
         return [each for each in bound if isinstance(each, FunctionNode)]
 
     def function_called(self, call: ast.Call) -> FunctionNode | None:
         """The program's own function or method, if only one has that name."""
-        defined = self.usage.bindings.get(last_name(call.func), ())
-        if len(defined) != 1 or not isinstance(function := defined[0], FunctionNode):
+        defined = self.scopes.bindings.get(last_name(call.func), ())
+        if len(defined) != 1 or not isinstance(function := defined[0].node, FunctionNode):
             return None
         owner = self.parent(function)
         if not isinstance(owner, ast.ClassDef):
@@ -77,7 +46,7 @@ class Module:
         if not isinstance(call.func, ast.Attribute):
             return None
         receiver = call.func.value
-        made = self.usage.flow.values(receiver) if isinstance(receiver, ast.Name) else []
+        made = self.scopes.values(receiver) if isinstance(receiver, ast.Name) else []
         is_instance = {"self", "cls", owner.name} & {last_name(each) for each in (receiver, *made)}
         return function if is_instance else None
 
@@ -135,17 +104,10 @@ class Module:
     def _docstring_lines(self) -> set[tuple[int | None, int]]:
         return {
             (origin.cell, origin.line)
-            for node in self.usage.index.nodes
-            if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+            for node in self.usage.index.of_type(ast.Expr)
+            if isinstance(node.value, ast.Constant)
             for origin in self.program.origins[node.lineno - 1 : node.end_lineno]
         }
-
-    @cached_property
-    def names_passed_around(self) -> set[str]:
-        """Those that are used other than by calling them."""
-        called = {call.func for call in self.usage.calls}
-        uses = (node for node in self.usage.index.nodes if isinstance(node, ast.Name))
-        return {node.id for node in uses if node not in called}
 
     def user_line(self, node: ast.expr | ast.arg) -> int:
         return self.program.origins[node.lineno - 1].line

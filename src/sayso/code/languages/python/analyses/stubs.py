@@ -102,7 +102,7 @@ def _should_do_something(module: Module, function: FunctionNode) -> bool:
     """With no word from its author, an empty function may be a hook, a default or an example."""
     name, owner = function.name, module.parent(function)
     is_asked_for = intent.mentions(module.prompt, name)
-    if intent.is_named_as_no_op(name) or len(module.usage.bindings[name]) > 1:
+    if intent.is_named_as_no_op(name) or len(module.scopes.bindings[name]) > 1:
         return False
     if module.program.kind == "answer" and not is_asked_for and not ast.get_docstring(function):
         return False
@@ -110,7 +110,9 @@ def _should_do_something(module: Module, function: FunctionNode) -> bool:
         return is_asked_for or _is_skeleton(module, owner)
     if function.decorator_list:
         return route_of(function) is not None
-    is_passed_around = name in module.names_passed_around
+    is_passed_around = not all(
+        isinstance(module.usage.call_of(x), ast.Call) for x in module.usage.uses_of(name)
+    )
     return isinstance(owner, ast.Module) and (is_asked_for or not is_passed_around)
 
 

@@ -12,7 +12,7 @@ from sayso.code.languages.python.fixes.successors import (
     former_builtin,
     moved_successor,
 )
-from sayso.code.languages.python.fixes.undefined import supports_python_2, uses_of
+from sayso.code.languages.python.fixes.undefined import supports_python_2
 from sayso.code.languages.python.inference.semantic_model import SemanticModel
 from sayso.code.languages.python.parse.expressions import CALL, chain_of
 from sayso.code.languages.python.symbols.entities import (
@@ -45,7 +45,9 @@ def member_edits(
     successor = found[0]
     if successor is None or not all(each and each[:2] == successor[:2] for each in found):
         return ()
-    uses = [node] if isinstance(node, ast.Attribute) else uses_of(model, node.asname or node.name)
+    uses = (
+        [node] if isinstance(node, ast.Attribute) else model.usage.uses_of(node.asname or node.name)
+    )
     former = change.positional if change else None
     for use in uses:
         call = model.usage.call_of(use)
@@ -70,7 +72,7 @@ def module_edits(model: SemanticModel, statement: ast.ImportFrom, parent: Module
     for alias, home in zip(statement.names, homes, strict=True):
         if not first or not home or not home.is_exported or home.module != first.module:
             return ()
-        calls = map(model.usage.call_of, uses_of(model, alias.asname or alias.name))
+        calls = map(model.usage.call_of, model.usage.uses_of(alias.asname or alias.name))
         if not all(fits(call, home.entity) for call in calls):
             return ()
     return all_or_none([_from_module(model, statement, first.module)]) if first else ()
@@ -112,7 +114,7 @@ def _through_another_module(
     if not (chain := chain_of(node)) or CALL in chain:
         return [None]
     if module == "builtins":
-        return [None if name in usage.bindings else editor.rewrite(node, name)]
+        return [None if name in usage.scopes.bindings else editor.rewrite(node, name)]
     top, *below = module.split(".")
     root = model.module.member(chain[0])
     is_by_top = isinstance(root, ModuleRef) and root.name == top
@@ -120,7 +122,7 @@ def _through_another_module(
     edits = [editor.rewrite(node, spelled)]
     if is_by_top and (not below or _is_loaded(model, module)):
         return edits
-    is_free = top not in usage.bindings or model.module.member(
+    is_free = top not in usage.scopes.bindings or model.module.member(
         top
     ) is model.search_path.source.module(top)
     return edits + editor.add_import(f"import {module}", node) if is_free else [None]
@@ -147,9 +149,9 @@ def _in_import(model: SemanticModel, alias: ast.alias, successor: Successor) -> 
     old, new, edits = alias.name, successor.name, []
     spelled = new
     if new != old and not alias.asname:
-        is_free = new not in usage.bindings and not uses_of(model, new)
-        if is_free and len(usage.bindings[old]) == 1 and old not in usage.mentioned_names:
-            edits = [editor.rename(each, new) for each in uses_of(model, old)]
+        is_free = new not in usage.scopes.bindings and not model.usage.uses_of(new)
+        if is_free and len(usage.scopes.bindings[old]) == 1 and old not in usage.mentioned_names:
+            edits = [editor.rename(each, new) for each in model.usage.uses_of(old)]
         else:
             spelled = f"{new} as {old}"
     if successor.module is None:

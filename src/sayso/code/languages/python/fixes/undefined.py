@@ -47,7 +47,7 @@ def import_edits(model: SemanticModel, node: ast.Name, statement: str) -> Edits:
         imported = (
             member_of(imported, name) if isinstance(imported, ModuleRef) else Unresolved.UNKNOWN
         )
-    for use in uses_of(model, name):
+    for use in model.usage.uses_of(name):
         user, call = model.usage.index.parent(use), model.usage.call_of(use)
         if not fits(call, imported) or (call and not statement.startswith("from")):
             return ()
@@ -63,9 +63,9 @@ def import_edits(model: SemanticModel, node: ast.Name, statement: str) -> Edits:
 def respelling_edits(model: SemanticModel, node: ast.Name, lookalike: Lookalike) -> Edits:
     """`xrange` for `range`, or `null` for `None`: one word that stands for another."""
     word = re.fullmatch(r"In Python, use `(\w+)`\.", lookalike.equivalent or "")
-    if not word or word[1] in model.usage.bindings or supports_python_2(model):
+    if not word or word[1] in model.usage.scopes.bindings or supports_python_2(model):
         return ()
-    usage, uses = model.usage, uses_of(model, node.id)
+    usage, uses = model.usage, model.usage.uses_of(node.id)
     is_constant = word[1] in ("True", "False", "None")
     users = [usage.index.parent(each) for each in uses]
     if is_constant and any(
@@ -78,11 +78,6 @@ def respelling_edits(model: SemanticModel, node: ast.Name, lookalike: Lookalike)
 
 def supports_python_2(model: SemanticModel) -> bool:
     return any(map(_SERVES_PYTHON_2.search, model.program.lines))
-
-
-def uses_of(model: SemanticModel, name: str) -> list[ast.Name]:
-    nodes = model.usage.index.nodes
-    return [each for each in nodes if isinstance(each, ast.Name) and each.id == name]
 
 
 def _is_the_only_source(model: SemanticModel, name: str, module: str, statement: str) -> bool:

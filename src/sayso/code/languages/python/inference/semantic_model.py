@@ -83,13 +83,12 @@ class SemanticModel:
     @cached_property
     def module(self) -> ModuleRef:
         """The program's imports and classes, wherever they stand, as if all were at its top."""
-        guards = self.usage.index
-        classes = [node for node in guards.nodes if type(node) is ast.ClassDef]
+        index = self.usage.index
         members: dict[str, list[Definition]] = defaultdict(list)
-        for statement in (*guards.import_statements, *classes):
+        for statement in (*index.import_statements, *index.of_type(ast.ClassDef)):
             for name, definition in self.reader.definitions(statement):
                 members[name].append(definition)
-        for name, bindings in self.usage.bindings.items():
+        for name, bindings in self.usage.scopes.bindings.items():
             if len(bindings) > len(members[name]):
                 members[name].append(Value())
         summary = ModuleSummary(dict(members), tuple(self.reader.stars))
@@ -122,8 +121,8 @@ class SemanticModel:
         """Whether ty has only a declaration to go by, which the real value need not match."""
         if isinstance(node, ast.Attribute):
             return any(_is_rewritten_field(each, node.attr) for each in self.entities(node.value))
-        bindings = self.usage.bindings.get(node.id, ()) if isinstance(node, ast.Name) else ()
-        match self.usage.index.parent(bindings[0]) if len(bindings) == 1 else None:
+        bindings = self.usage.scopes.bindings.get(node.id, ()) if isinstance(node, ast.Name) else ()
+        match bindings[0].site if len(bindings) == 1 else None:
             case ast.AnnAssign(annotation=ast.Name(declared), value=ast.Call(maker)):
                 # A package may give a look-alike of the program's class, as a proxy or a mock.
                 made_by = self.entities(maker)[0]
@@ -133,7 +132,7 @@ class SemanticModel:
 
     def _makers(self, node: ast.expr) -> list[FunctionRef]:
         """The functions whose result the expression is, directly or through one variable."""
-        values = self.usage.flow.values(node) if isinstance(node, ast.Name) else [node]
+        values = self.usage.scopes.values(node) if isinstance(node, ast.Name) else [node]
         calls = [each for each in values if isinstance(each, ast.Call) and len(values) == 1]
         callees = (each for call in calls for each in self.entities(call.func))
         return [each for each in callees if isinstance(each, FunctionRef)]
@@ -154,7 +153,7 @@ class SemanticModel:
         return []
 
     def _guess_variable(self, node: ast.Name, visiting: frozenset[str]) -> list[Entity]:
-        values = {value: chain_of(value) for value in self.usage.flow.values(node)}
+        values = {value: chain_of(value) for value in self.usage.scopes.values(node)}
         updates = [chain[1] for chain in values.values() if chain[:1] == (node.id,) and chain[1:]]
         fresh = [self._guess(v, visiting) for v, chain in values.items() if chain[:1] != (node.id,)]
         found = list(dict.fromkeys(each for guessed in fresh for each in guessed))
@@ -170,7 +169,7 @@ class SemanticModel:
                 if owner := self.usage.own_class(node):
                     found = self.module.member(owner.name)
                     return [Instance(found) if isinstance(found, ClassRef) else Unresolved.UNKNOWN]
-                if len(values := self.usage.flow.values(node)) == 1:
+                if len(values := self.usage.scopes.values(node)) == 1:
                     return self.entities(values[0])
                 return [self.module.evaluate((name,))]
             case ast.Attribute(value, attribute):
@@ -191,8 +190,8 @@ class SemanticModel:
 
     def _own_class_at(self, line: int) -> Entity:
         for name in self.usage.defined:
-            [binding, *others] = self.usage.bindings[name]
-            if isinstance(binding, ast.ClassDef) and binding.lineno == line and not others:
+            [(node, *_), *others] = self.usage.scopes.bindings[name]
+            if isinstance(node, ast.ClassDef) and node.lineno == line and not others:
                 return self.module.member(name)
         return Unresolved.UNKNOWN
 

@@ -2,8 +2,11 @@
 
 import ast
 import re
+from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
+from typing import Any, TypeVar
+
+_Node = TypeVar("_Node", bound=ast.AST)
 
 _CAUGHT_BY = {
     "ImportError": {"ImportError", "ModuleNotFoundError"},
@@ -30,21 +33,22 @@ class AstIndex:
     def __init__(self, tree: ast.Module) -> None:
         self.nodes: list[ast.AST] = [tree]
         self._parents: dict[ast.AST, ast.AST] = {}
+        self._by_type: dict[type, list[Any]] = defaultdict(list)
         for node in self.nodes:
+            self._by_type[type(node)].append(node)
             for child in ast.iter_child_nodes(node):
                 if not isinstance(child, ast.expr_context | ast.operator | ast.cmpop):
                     self._parents[child] = node
                     self.nodes.append(child)
-        self.import_statements = sorted(
-            (node for node in self.nodes if isinstance(node, ast.Import | ast.ImportFrom)),
-            key=lambda node: node.lineno,
-        )
+        imports: list[ast.Import | ast.ImportFrom] = [
+            *self.of_type(ast.Import),
+            *self.of_type(ast.ImportFrom),
+        ]
+        self.import_statements = sorted(imports, key=lambda node: (node.lineno, node.col_offset))
 
-    @cached_property
-    def shared_names(self) -> set[str]:
-        """Those that some function declares `global` or `nonlocal`."""
-        declarations = (node for node in self.nodes if isinstance(node, ast.Global | ast.Nonlocal))
-        return {name for node in declarations for name in node.names}
+    def of_type(self, kind: type[_Node]) -> list[_Node]:
+        """Return the nodes of one class, outermost first."""
+        return self._by_type[kind]
 
     def parent(self, node: ast.AST) -> ast.AST | None:
         return self._parents.get(node)

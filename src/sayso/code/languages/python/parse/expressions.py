@@ -57,7 +57,7 @@ def own_statements(body: list[ast.stmt]) -> Iterator[ast.stmt]:
                 yield from own_statements(block)
 
 
-def blocks_of(statement: ast.stmt) -> list[list[ast.stmt]]:
+def blocks_of(statement: ast.AST) -> list[list[ast.stmt]]:
     if not hasattr(statement, "body") and not isinstance(statement, ast.Match):
         return []
     parts = (*getattr(statement, "handlers", ()), *getattr(statement, "cases", ()))

@@ -28,10 +28,10 @@ class Import(Struct, frozen=True):
         return self.module.partition(".")[0]
 
 
-def imports_of(program: Program, guards: AstIndex) -> list[Import]:
+def imports_of(program: Program, index: AstIndex) -> list[Import]:
     found = []
-    for node in guards.import_statements:
-        optional = guards.expects_failure(node, "ImportError") or _is_made_here(node, guards)
+    for node in index.import_statements:
+        optional = index.expects_failure(node, "ImportError") or _is_made_here(node, index)
         if isinstance(node, ast.Import):
             found += [
                 Import(alias.name, (), optional, locate_module(program, alias))
@@ -43,9 +43,9 @@ def imports_of(program: Program, guards: AstIndex) -> list[Import]:
     return found
 
 
-def _is_made_here(node: ast.Import | ast.ImportFrom, guards: AstIndex) -> bool:
+def _is_made_here(node: ast.Import | ast.ImportFrom, index: AstIndex) -> bool:
     """Whether its function first writes the module or changes the search path, as tests do."""
-    outer = (each for each, _ in guards.ancestry(node))
+    outer = (each for each, _ in index.ancestry(node))
     function = next((each for each in outer if isinstance(each, FunctionNode)), None)
     top = (getattr(node, "module", None) or node.names[0].name).partition(".")[0]
     for each in ast.walk(function) if function else ():

@@ -2,7 +2,6 @@
 
 import ast
 import re
-from collections import defaultdict
 from functools import cached_property
 
 from sayso.code.languages.python import exemptions
@@ -14,7 +13,7 @@ from sayso.code.languages.python.parse.expressions import (
     string_of,
 )
 from sayso.code.languages.python.parse.program import Program
-from sayso.code.languages.python.parse.scopes import Flow
+from sayso.code.languages.python.parse.scopes import Scopes
 from sayso.core.claims import Unknown
 from sayso.core.report import Location
 
@@ -27,35 +26,25 @@ class Usage:
     def __init__(self, program: Program) -> None:
         self.program = program
         self.index = AstIndex(program.tree)
-        self.bindings: dict[str, list[ast.AST]] = defaultdict(list)
-        self.flow = Flow(self.bindings, self.index)
+        self.scopes = Scopes(self.index)
+        self.calls = self.index.of_type(ast.Call)
         self.attributes: list[ast.Attribute] = []
+        """Attributes that are read."""
         self.written: list[ast.Attribute] = []
         """Attributes that are assigned or deleted, less those that a method defines on `self`."""
-        self.calls: list[ast.Call] = []
         self.stored: set[str] = set()
         """Attributes that the program sets on anything."""
         self.assigned: set[str] = set()
         """Those of them that it does more than update or delete."""
-        for node in self.index.nodes:
-            kind = type(node)
-            if kind is ast.Name:
-                assert isinstance(node, ast.Name)
-                if not isinstance(node.ctx, ast.Load):
-                    self.bindings[node.id].append(node)
-            elif isinstance(node, ast.Attribute):
-                if isinstance(node.ctx, ast.Load):
-                    self.attributes.append(node)
-                else:
-                    self.stored.add(node.attr)
-                    if not (is_update := self.is_update(node)):
-                        self.assigned.add(node.attr)
-                    if is_update or not self.own_class(node.value):
-                        self.written.append(node)
-            elif isinstance(node, ast.Call):
-                self.calls.append(node)
-            elif kind is not ast.Constant and (name := _name_bound_by(node)):
-                self.bindings[name].append(node)
+        for node in self.index.of_type(ast.Attribute):
+            if isinstance(node.ctx, ast.Load):
+                self.attributes.append(node)
+                continue
+            self.stored.add(node.attr)
+            if not (is_update := self.is_update(node)):
+                self.assigned.add(node.attr)
+            if is_update or not self.own_class(node.value):
+                self.written.append(node)
 
     def receivers_to_infer(self) -> list[ast.expr]:
         """The receivers whose types only ty can tell, outermost first."""
@@ -68,16 +57,19 @@ class Usage:
         ]
 
     def is_imported(self, node: ast.expr) -> bool:
-        bindings = self.bindings.get(node.id) if isinstance(node, ast.Name) else None
-        return bool(bindings) and all(isinstance(each, ast.alias) for each in bindings or ())
+        bindings = self.scopes.bindings.get(node.id, ()) if isinstance(node, ast.Name) else ()
+        return bool(bindings) and all(isinstance(each.node, ast.alias) for each in bindings)
+
+    def uses_of(self, name: str) -> list[ast.Name]:
+        return self.scopes.occurrences.get(name, [])
 
     def is_update(self, node: ast.Attribute) -> bool:
         """Whether a write needs the attribute to be there already, as `+=` and `del` do."""
         return isinstance(node.ctx, ast.Del) or isinstance(self.index.parent(node), ast.AugAssign)
 
     def is_parameter(self, node: ast.expr) -> bool:
-        bindings = self.flow.bindings_seen_by(node) if isinstance(node, ast.Name) else ()
-        return any(isinstance(each, ast.arg) for each in bindings)
+        bindings = self.scopes.lookup(node) if isinstance(node, ast.Name) else ()
+        return any(isinstance(each.node, ast.arg) for each in bindings)
 
     def call_of(self, node: ast.expr) -> ast.AST | None:
         """The call or definition in which the node is the function or the decorator."""
@@ -89,13 +81,11 @@ class Usage:
         """The class, if the node is the first parameter of one of its methods."""
         if not isinstance(node, ast.Name) or node.id not in {"self", "cls"}:
             return None
-        for scope, _ in self.index.ancestry(node):
-            if isinstance(scope, FunctionNode | ast.Lambda):
-                parameters = [each.arg for each in (*scope.args.posonlyargs, *scope.args.args)]
-                if node.id in parameters:
-                    owner = self.index.parent(scope)
-                    is_first = parameters[0] == node.id
-                    return owner if is_first and isinstance(owner, ast.ClassDef) else None
+        for binding in self.scopes.lookup(node):
+            if isinstance(method := binding.scope.node, FunctionNode | ast.Lambda):
+                is_first = binding.node in [*method.args.posonlyargs, *method.args.args][:1]
+                if is_first and isinstance(owner := self.index.parent(method), ast.ClassDef):
+                    return owner
         return None
 
     def provides(self, attribute: str) -> bool:
@@ -115,7 +105,7 @@ class Usage:
     @cached_property
     def mentioned_names(self) -> set[str]:
         """Strings, keywords and definitions, any of which may become an attribute by magic."""
-        words = {text for node in self.index.nodes if (text := string_of(node))}
+        words = {text for node in self.index.of_type(ast.Constant) if (text := string_of(node))}
         words.update(each.arg for call in self.calls for each in call.keywords if each.arg)
         return words | self.defined
 
@@ -123,8 +113,8 @@ class Usage:
     def defined(self) -> set[str]:
         return {
             name
-            for name, bindings in self.bindings.items()
-            if any(isinstance(each, FunctionNode | ast.ClassDef) for each in bindings)
+            for name, bindings in self.scopes.bindings.items()
+            if any(isinstance(each.node, FunctionNode | ast.ClassDef) for each in bindings)
         }
 
     def locate_name(self, node: ast.expr) -> Location:
@@ -193,8 +183,6 @@ def label_of(node: ast.expr) -> str:
             break
     return (node.id if isinstance(node, ast.Name) else "(…)") + "".join(reversed(steps))
 
-
-def _name_bound_by(node: ast.AST) -> str | None:
     if isinstance(node, ast.alias):
         return node.asname or node.name.partition(".")[0]
     if isinstance(node, ast.arg):

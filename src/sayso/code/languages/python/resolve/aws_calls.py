@@ -44,7 +44,7 @@ class _Clients:
         self._usage = context.usage
         self._botocore = botocore
         self._product = f"botocore {botocore.version}"
-        self._made: dict[ast.expr, str] = {}
+        self._made: dict[ast.expr | None, str] = {}
 
     def check_service_name(self, call: ast.Call) -> None:
         callee = self._context.model.entities(call.func)[0]
@@ -73,10 +73,14 @@ class _Clients:
         """The service, if the expression is a client or a name that is only ever given one."""
         if receiver in self._made:
             return self._made[receiver]
-        chain = chain_of(receiver)
-        scope = self._scope(receiver) if len(chain) == 1 else None
-        values = self._assigned.get((scope, chain)) or self._assigned.get((None, chain), [])
-        services = {self._made.get(value) if value else None for value in values}
+        usage, targets = self._usage, self._attribute_targets.get(chain_of(receiver), [])
+        if isinstance(receiver, ast.Name):
+            bindings, frame = usage.scopes.lookup(receiver), usage.scopes.scope_of(receiver).frame
+            targets = [x.node for x in bindings if x.frame is frame] or [x.node for x in bindings]
+        services = {
+            self._made.get(each.value) if isinstance(each, ast.Assign | ast.AnnAssign) else None
+            for each in map(usage.index.parent, targets)
+        }
         return services.pop() if len(services) == 1 else None
 
     def check_operation(self, call: ast.Call, callee: ast.Attribute, service_name: str) -> None:
@@ -240,30 +244,12 @@ class _Clients:
         return found.text.replace('"', "'") if isinstance(found, ModuleRef) else ""
 
     @cached_property
-    def _assigned(self) -> dict[tuple[ast.AST | None, Chain], list[ast.expr | None]]:
-        values: dict[tuple[ast.AST | None, Chain], list[ast.expr | None]] = defaultdict(list)
-        for node in self._usage.index.nodes:
-            if isinstance(node, ast.arg):
-                values[self._scope(node), (node.arg,)].append(None)
-            elif isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Store):
-                statement = self._usage.index.parent(node)
-                value = (
-                    statement.value if isinstance(statement, ast.Assign | ast.AnnAssign) else None
-                )
-                scope = self._scope(node) if isinstance(node, ast.Name) else None
-                values[scope, chain_of(node)].append(value)
-        return values
-
-    def _scope(self, node: ast.AST) -> ast.AST | None:
-        scopes = (outer for outer, _ in self._usage.index.ancestry(node))
-        return next(
-            (
-                each
-                for each in scopes
-                if isinstance(each, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda)
-            ),
-            None,
-        )
+    def _attribute_targets(self) -> dict[Chain, list[ast.AST]]:
+        targets: dict[Chain, list[ast.AST]] = defaultdict(list)
+        for node in self._usage.index.of_type(ast.Attribute):
+            if isinstance(node.ctx, ast.Store):
+                targets[chain_of(node)].append(node)
+        return targets
 
 
 def _squeezed(name: str) -> str:

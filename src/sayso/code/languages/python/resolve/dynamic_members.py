@@ -67,10 +67,10 @@ def _is_in_a_subclass(model: SemanticModel, cls: ClassRef, name: str) -> bool:
 def _is_registered(usage: Usage, node: ast.Attribute) -> bool:
     """Whether the program defines the name under a decorator or a base from the receiver."""
     receiver = chain_of(node.value)
-    definitions = usage.bindings.get(node.attr, ())
+    definitions = usage.scopes.bindings.get(node.attr, ())
     fields = ("decorator_list", "bases")
     given = (
-        each for found in definitions for field in fields for each in getattr(found, field, ())
+        each for found in definitions for field in fields for each in getattr(found.node, field, ())
     )
     return bool(receiver) and any(chain_of(each)[: len(receiver)] == receiver for each in given)
 

@@ -168,7 +168,7 @@ def _may_be_unfinished(context: LookupContext, node: ast.Attribute, cls: ClassRe
     is_inside = context.usage.own_class(node.value) is not None
     if not is_inside and context.model.program.kind != "answer":
         return False
-    is_defined = node.attr in context.usage.bindings or any(
+    is_defined = node.attr in context.usage.scopes.bindings or any(
         root.names.mentions(node.attr) for root in context.search_path.own
     )
     is_called = context.usage.call_of(node) is not None

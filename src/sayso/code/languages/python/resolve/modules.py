@@ -9,6 +9,7 @@ from sayso.code.languages.python import exemptions, stdlib
 from sayso.code.languages.python.fixes.renames import module_edits
 from sayso.code.languages.python.inference.search_path import SearchPath
 from sayso.code.languages.python.parse.imports import locate_module
+from sayso.code.languages.python.parse.scopes import name_bound_by
 from sayso.code.languages.python.project.unit import Unit
 from sayso.code.languages.python.resolve import suggestions
 from sayso.code.languages.python.resolve.context import LookupContext, Result
@@ -41,7 +42,7 @@ def look_up_modules(context: LookupContext, unit: Unit) -> None:
 
 def _names_bound_by(node: Node) -> list[str]:
     aliases = [node] if isinstance(node, ast.alias) else node.names
-    return [each.asname or each.name.partition(".")[0] for each in aliases]
+    return [name_bound_by(each) for each in aliases]
 
 
 def _module(

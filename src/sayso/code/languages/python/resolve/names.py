@@ -41,7 +41,7 @@ def look_up_names(context: LookupContext, prompt: str) -> None:
     )
     unseen = UNSEEN_GLOBALS.because("the program binds names at run time") if binds_names else None
     reported = set()
-    uses = (node for node in usage.index.nodes if isinstance(node, ast.Name))
+    uses = usage.index.of_type(ast.Name)
     for node in sorted(uses, key=lambda node: (node.lineno, node.col_offset)):
         if node.id in reported or not model.diagnostic_from(node, "unresolved-reference"):
             continue
@@ -69,7 +69,7 @@ def _may_be_defined(
 ) -> Confirmed | Unknown | None:
     """None for a name that is undefined."""
     model, usage, name = context.model, context.usage, node.id
-    if model.program.kind != "file" and name in usage.bindings:
+    if model.program.kind != "file" and name in usage.scopes.bindings:
         return UNSEEN_GLOBALS.because("cells and blocks need not run from top to bottom")
     if model.program.kind == "answer" and (
         _PLACEHOLDER.match(name) or re.search(rf"\b{name}\b", prompt)
@@ -84,11 +84,10 @@ def _may_be_defined(
         return exemptions.SPECIAL_NAME
     if provided := usage.exemption_for(name):
         return provided
-    uses = (each for each in usage.index.nodes if isinstance(each, ast.Name) and each.id == name)
-    if any(usage.index.expects_failure(each, "NameError") for each in uses):
+    if any(usage.index.expects_failure(each, "NameError") for each in usage.uses_of(name)):
         return exemptions.GUARDED_USE
-    if name in usage.bindings:
-        return exemptions.SET_BY_PROGRAM if name in usage.index.shared_names else None
+    if name in usage.scopes.bindings:
+        return exemptions.SET_BY_PROGRAM if name in usage.scopes.shared_names else None
     if model.module.member(name) is Unresolved.ABSENT:
         return None
     starred = UNSEEN_GLOBALS.because("a `from ... import *` brings in names that cannot be listed")
@@ -97,14 +96,14 @@ def _may_be_defined(
 
 def _describe(context: LookupContext, node: ast.Name) -> UndefinedName:
     name, usage = node.id, context.usage
-    is_bound_elsewhere = name in usage.bindings
+    is_bound_elsewhere = name in usage.scopes.bindings
     missing_import = None if is_bound_elsewhere else _missing_import(context, node)
     lookalike = None if is_bound_elsewhere or missing_import else lookalike_global(name)
     hint: str | None
     if is_bound_elsewhere:
         hint = f"Assign `{name}` before this line, in a scope that this line can see."
     else:
-        known = [*usage.bindings, *dir(builtins)]
+        known = [*usage.scopes.bindings, *dir(builtins)]
         close = None if missing_import or lookalike else nearest(name, known)
         hint = f"The nearest defined name is `{close}`." if close else None
     edits = import_edits(context.model, node, missing_import) if missing_import else ()

@@ -24,9 +24,11 @@ from sayso.core.claims import Confirmed
 def check_own_call(context: LookupContext, node: ast.Call, callee: Entity) -> CallResults | None:
     """None where the callee is neither. Faults are ty's, and confirmations the definition's."""
     bindings = (
-        context.usage.bindings.get(node.func.id, []) if isinstance(node.func, ast.Name) else []
+        context.usage.scopes.bindings.get(node.func.id, [])
+        if isinstance(node.func, ast.Name)
+        else []
     )
-    match bindings:
+    match [each.node for each in bindings]:
         case [ast.FunctionDef(decorator_list=[]) | ast.AsyncFunctionDef(decorator_list=[]) as own]:
             results = _of_function(context, node, own)
         case _ if isinstance(callee, ClassRef) and has_plain_fields(callee):

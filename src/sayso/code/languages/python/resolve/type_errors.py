@@ -43,12 +43,12 @@ def look_up_types(context: LookupContext, settings: Settings) -> None:
 
 
 def _is_certain(model: SemanticModel, diagnostic: Diagnostic, node: ast.expr) -> bool:
-    guards = model.usage.index
+    index = model.usage.index
     if diagnostic.rule in NAME_RULES and diagnostic.rule != "not-callable":
         return False
-    if guards.expects_failure(node, "TypeError") or guards.expects_failure(node, "ValueError"):
+    if index.expects_failure(node, "TypeError") or index.expects_failure(node, "ValueError"):
         return False
-    parent = guards.parent(node)
+    parent = index.parent(node)
     match diagnostic.rule, node:
         case "unsupported-operator", ast.BinOp(left, _, right):
             return bool(_built_in(model, left) and _built_in(model, right))
@@ -61,7 +61,7 @@ def _is_certain(model: SemanticModel, diagnostic: Diagnostic, node: ast.expr) ->
         case "invalid-assignment", _ if isinstance(parent, ast.AnnAssign):
             return _is_other_class(model, diagnostic, node)
         case "invalid-argument-type", _:
-            call = guards.parent(parent) if isinstance(parent, ast.keyword) else parent
+            call = index.parent(parent) if isinstance(parent, ast.keyword) else parent
             is_trusted = isinstance(call, ast.Call) and _has_trusted_types(model, call.func)
             return is_trusted and _is_other_class(model, diagnostic, node)
     return False
@@ -69,7 +69,7 @@ def _is_certain(model: SemanticModel, diagnostic: Diagnostic, node: ast.expr) ->
 
 def _built_in(model: SemanticModel, node: ast.expr) -> str | None:
     """The built-in class, if the value comes from a literal or a built-in and so surely has it."""
-    values = model.usage.flow.values(node) if isinstance(node, ast.Name) else [node]
+    values = model.usage.scopes.values(node) if isinstance(node, ast.Name) else [node]
     if len(values) != 1:
         return None
     match model.entities(values[0].func if isinstance(values[0], ast.Call) else values[0]):

@@ -4,7 +4,7 @@ import ast
 import math
 
 from sayso.code.facts.certain_failures import CertainFailure
-from sayso.code.languages.python.analyses.certain_failures.scope import Scope
+from sayso.code.languages.python.parse.usage import Usage
 
 _GIGABYTE = 10**9
 _ABSURD = 64 * _GIGABYTE
@@ -13,23 +13,23 @@ _ARRAYS = frozenset({"zeros", "ones", "empty", "full"})
 _HUGE = 10**30
 
 
-def huge_allocation(node: ast.expr, scope: Scope) -> CertainFailure | None:
-    size = _bytes(node, scope)
+def huge_allocation(node: ast.expr, usage: Usage) -> CertainFailure | None:
+    size = _bytes(node, usage)
     if size < _ABSURD:
         return None
     # The outermost of nested allocations speaks for them all.
-    if isinstance(parent := scope.guards.parent(node), ast.expr) and _bytes(parent, scope) >= size:
+    if isinstance(parent := usage.index.parent(node), ast.expr) and _bytes(parent, usage) >= size:
         return None
     return CertainFailure(
         "allocation",
         f"this needs at least {min(size, _HUGE) // _GIGABYTE:,} GB of memory",
-        scope.program.locate(node),
+        usage.program.locate(node),
         "its size is fixed in the program's text",
         "Use a generator, a sparse structure or a smaller size.",
     )
 
 
-def _bytes(node: ast.expr, scope: Scope) -> int:
+def _bytes(node: ast.expr, usage: Usage) -> int:
     match node:
         case ast.BinOp(
             ast.List() | ast.Tuple() | ast.Constant(str() | bytes()) as unit, ast.Mult(), times
@@ -37,31 +37,31 @@ def _bytes(node: ast.expr, scope: Scope) -> int:
             times, ast.Mult(), ast.List() | ast.Tuple() | ast.Constant(str() | bytes()) as unit
         ):
             each = len(unit.value) if isinstance(unit, ast.Constant) else _POINTER * len(unit.elts)  # type: ignore[arg-type]
-            return each * _number(times, scope)
+            return each * _number(times, usage)
         case ast.Call(ast.Name("bytes" | "bytearray"), [count]):
-            return _number(count, scope)
+            return _number(count, usage)
         case ast.Call(ast.Name("list" | "tuple" | "set"), [items]):
-            return _POINTER * _length(items, scope)
+            return _POINTER * _length(items, usage)
         case ast.ListComp(item, loops) if not any(loop.ifs for loop in loops):
-            count_of_items = math.prod(_length(loop.iter, scope) for loop in loops)
-            return count_of_items and count_of_items * (_POINTER + _bytes(item, scope))
+            count_of_items = math.prod(_length(loop.iter, usage) for loop in loops)
+            return count_of_items and count_of_items * (_POINTER + _bytes(item, usage))
         case ast.Call(ast.Attribute(ast.Name("np" | "numpy"), name), [shape, *rest], keywords):
             sides = shape.elts if isinstance(shape, ast.Tuple | ast.List) else [shape]
             width = 1 if rest or keywords else 8
-            return width * math.prod(_number(n, scope) for n in sides) if name in _ARRAYS else 0
+            return width * math.prod(_number(n, usage) for n in sides) if name in _ARRAYS else 0
     return 0
 
 
-def _length(node: ast.expr, scope: Scope) -> int:
+def _length(node: ast.expr, usage: Usage) -> int:
     match node:
         case ast.Call(ast.Name("range"), [stop]):
-            return _number(stop, scope)
+            return _number(stop, usage)
         case ast.Call(ast.Name("range"), [ast.Constant(int(start)), stop]):
-            return max(0, _number(stop, scope) - start)
+            return max(0, _number(stop, usage) - start)
     return 0
 
 
-def _number(node: ast.expr | None, scope: Scope, depth: int = 0) -> int:
+def _number(node: ast.expr | None, usage: Usage, depth: int = 0) -> int:
     """The value of arithmetic on literals, or 0 if it is not certain."""
     match node:
         case _ if depth > 8:
@@ -71,9 +71,9 @@ def _number(node: ast.expr | None, scope: Scope, depth: int = 0) -> int:
         case ast.Call(ast.Name("int"), [ast.Constant(float(real))]):
             return int(min(real, _HUGE))
         case ast.Name():
-            return _number(scope.only_value(node), scope, depth + 1)
+            return _number(usage.scopes.only_value(node), usage, depth + 1)
         case ast.BinOp(left, operator, right):
-            a, b = _number(left, scope, depth + 1), _number(right, scope, depth + 1)
+            a, b = _number(left, usage, depth + 1), _number(right, usage, depth + 1)
             results = {
                 ast.Mult: a * b,
                 ast.Add: a + b,

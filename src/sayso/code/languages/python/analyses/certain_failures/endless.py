@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from sayso.code.facts.certain_failures import CertainFailure
-from sayso.code.languages.python.analyses.certain_failures.scope import Scope
+from sayso.code.languages.python.parse.usage import Usage
 
 _HARMLESS = frozenset("abs divmod len max min pow print range round sorted str sum".split())
 _GROWS = frozenset({"append", "add"})
@@ -14,8 +14,8 @@ _CONDITIONAL = (ast.IfExp, ast.BoolOp, ast.Lambda, ast.comprehension, ast.Compar
 _PLAIN_TEST = (ast.Name, ast.Constant, ast.Compare, ast.BoolOp, ast.BinOp, ast.UnaryOp)
 
 
-def endless_recursion(function: ast.FunctionDef, scope: Scope) -> CertainFailure | None:
-    source = scope.program.lines[function.lineno : function.end_lineno]
+def endless_recursion(function: ast.FunctionDef, usage: Usage) -> CertainFailure | None:
+    source = usage.program.lines[function.lineno : function.end_lineno]
     if function.lineno != function.end_lineno and f"{function.name}(" not in "".join(source):
         return None
     if any("cache" not in ast.dump(each) for each in function.decorator_list):
@@ -25,9 +25,9 @@ def endless_recursion(function: ast.FunctionDef, scope: Scope) -> CertainFailure
     for statement in function.body:
         nodes = list(ast.walk(statement))
         calls = [node for node in nodes if isinstance(node, ast.Call)]
-        own = [call for call in calls if _calls_itself(call, function, scope)]
+        own = [call for call in calls if _calls_itself(call, function, usage)]
         # Any other call may end the recursion by raising, or by leaving the program.
-        if not all(call in own or _is_harmless(call, scope) for call in calls):
+        if not all(call in own or _is_harmless(call, usage) for call in calls):
             return None
         if own and isinstance(statement, _STRAIGHT):
             if any(isinstance(node, _CONDITIONAL) for node in nodes):
@@ -35,7 +35,7 @@ def endless_recursion(function: ast.FunctionDef, scope: Scope) -> CertainFailure
             return CertainFailure(
                 "recursion",
                 f"`{function.name}` calls itself with no base case",
-                scope.program.locate(own[0]),
+                usage.program.locate(own[0]),
                 "nothing before this call can leave the function",
                 "Return before the call once the input is small enough.",
             )
@@ -44,25 +44,25 @@ def endless_recursion(function: ast.FunctionDef, scope: Scope) -> CertainFailure
     return None
 
 
-def endless_loop(loop: ast.While, scope: Scope) -> CertainFailure | None:
+def endless_loop(loop: ast.While, usage: Usage) -> CertainFailure | None:
     test = [node for node in ast.walk(loop.test) if isinstance(node, ast.expr)]
     if not all(isinstance(node, _PLAIN_TEST) for node in test):
         return None
     watched = {node.id for node in test if isinstance(node, ast.Name)}
     always = isinstance(loop.test, ast.Constant) and bool(loop.test.value)
-    if not (watched or always) or watched & scope.guards.shared_names:
+    if not (watched or always) or watched & usage.scopes.shared_names:
         return None
     body = list(_within(loop))
     # A loop that only waits is ended from outside: by a signal, a thread or a reset.
     if all(isinstance(each, ast.Pass | ast.Continue) for each in loop.body):
         return None
-    if any(_may_end(node, watched, scope) for node in body):
+    if any(_may_end(node, watched, usage) for node in body):
         return None
     names = " or ".join(f"`{name}`" for name in sorted(watched))
     return CertainFailure(
         "loop",
         f"the loop never changes {names}, so it cannot end" if watched else "the loop has no exit",
-        scope.program.locate(loop),
+        usage.program.locate(loop),
         "its body has no break, return or raise, and calls nothing that could end it",
         f"Update {names} in the body." if watched else "Add a condition or a `break`.",
     )
@@ -72,14 +72,14 @@ def _within(loop: ast.While) -> Iterator[ast.AST]:
     return (node for statement in loop.body for node in ast.walk(statement))
 
 
-def _may_end(node: ast.AST, watched: set[str], scope: Scope) -> bool:
+def _may_end(node: ast.AST, watched: set[str], usage: Usage) -> bool:
     match node:
         case ast.Name(name, ast.Store() | ast.Del()):
             return name in watched
         case ast.Call(ast.Attribute(ast.Name(name), method)) if method in _GROWS:
             return name in watched
         case ast.Call():
-            return not _is_harmless(node, scope)
+            return not _is_harmless(node, usage)
         case ast.Subscript(ctx=ast.Load()):
             return not watched  # Running off the end is one way out of `while True`.
         case ast.Attribute(attr=name):
@@ -88,22 +88,19 @@ def _may_end(node: ast.AST, watched: set[str], scope: Scope) -> bool:
     return isinstance(node, _LEAVES + others)
 
 
-def _is_harmless(call: ast.Call, scope: Scope) -> bool:
+def _is_harmless(call: ast.Call, usage: Usage) -> bool:
     name = call.func.id if isinstance(call.func, ast.Name) else ""
-    return name in _HARMLESS and not scope.bindings(name)
+    return name in _HARMLESS and name not in usage.scopes.bindings
 
 
-def _calls_itself(call: ast.Call, function: ast.FunctionDef, scope: Scope) -> bool:
-    is_method = isinstance(scope.owner(function), ast.ClassDef)
+def _calls_itself(call: ast.Call, function: ast.FunctionDef, usage: Usage) -> bool:
+    is_method = isinstance(usage.scopes.scope_of(function).node, ast.ClassDef)
     match call.func:
         case ast.Name(name) if not is_method:
             pass
         case ast.Attribute(ast.Name("self"), name) if is_method:
-            stores = (
-                n for n in scope.guards.nodes if isinstance(n, ast.Attribute) and n.attr == name
-            )
-            if name == function.name and any(isinstance(n.ctx, ast.Store) for n in stores):
+            if name in usage.stored:
                 return False
         case _:
             return False
-    return name == function.name and scope.bindings(name) == [function]
+    return name == function.name and len(usage.scopes.bindings[name]) == 1

@@ -1,6 +1,7 @@
 """Looks for every form in a program."""
 
 import ast
+import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -11,11 +12,10 @@ from sayso.code.languages.python.analyses.certain_failures.endless import (
     endless_recursion,
 )
 from sayso.code.languages.python.analyses.certain_failures.indexes import absent_item
-from sayso.code.languages.python.analyses.certain_failures.scope import Scope
-from sayso.code.languages.python.parse.ast_index import AstIndex
-from sayso.code.languages.python.parse.program import Program
+from sayso.code.languages.python.parse.usage import Usage
+from sayso.core.report import Location
 
-_FORMS: dict[type, Callable[[Any, Scope], CertainFailure | None]] = {
+_CHECKS: dict[type, Callable[[Any, Usage], CertainFailure | None]] = {
     ast.Subscript: absent_item,
     ast.While: endless_loop,
     ast.FunctionDef: endless_recursion,
@@ -23,15 +23,23 @@ _FORMS: dict[type, Callable[[Any, Scope], CertainFailure | None]] = {
     ast.Call: huge_allocation,
     ast.ListComp: huge_allocation,
 }
+_SAYS_IT_FAILS = re.compile(r"#.*(?:Error\b|(?i:raise|infinite|forever|endless))")
+_TEST_FILE = re.compile(r"(?:^|/)(?:tests?/|test_[^/]*$)|_test\.py$")
+_EXPECTS = re.compile("raises|suppress|warns", re.IGNORECASE)
 
 
-def certain_failures(program: Program, guards: AstIndex) -> Iterator[CertainFailure]:
-    scope = Scope(program, guards)
-    for node in guards.nodes:
-        form = _FORMS.get(type(node))
-        if (
-            form
-            and (found := form(node, scope))
-            and not scope.is_meant_to_fail(node, found.location)
-        ):
+def certain_failures(usage: Usage) -> Iterator[CertainFailure]:
+    for node in usage.index.nodes:
+        found = check(node, usage) if (check := _CHECKS.get(type(node))) else None
+        if found and not _is_meant_to_fail(node, usage, found.location):
             yield found
+
+
+def _is_meant_to_fail(node: ast.AST, usage: Usage, location: Location) -> bool:
+    if _SAYS_IT_FAILS.search(location.snippet) or _TEST_FILE.search(location.file or ""):
+        return True
+    return any(
+        (isinstance(parent, ast.Try) and parent.handlers and child in parent.body)
+        or (isinstance(parent, ast.With) and _EXPECTS.search(ast.dump(parent.items[0])))
+        for parent, child in usage.index.ancestry(node)
+    )

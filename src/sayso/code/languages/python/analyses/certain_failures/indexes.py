@@ -3,13 +3,13 @@
 import ast
 
 from sayso.code.facts.certain_failures import CertainFailure
-from sayso.code.languages.python.analyses.certain_failures.scope import Scope
+from sayso.code.languages.python.parse.usage import Usage
 from sayso.core.spelling import did_you_mean
 
 _COLLECTIONS = (ast.List, ast.Tuple, ast.Dict, ast.Constant)
 
 
-def absent_item(node: ast.Subscript, scope: Scope) -> CertainFailure | None:
+def absent_item(node: ast.Subscript, usage: Usage) -> CertainFailure | None:
     match node.slice:
         case ast.Constant(int() | str() as wanted):
             key: int | str = wanted
@@ -22,10 +22,10 @@ def absent_item(node: ast.Subscript, scope: Scope) -> CertainFailure | None:
     value: ast.expr | None = node.value
     name = "the literal"
     if isinstance(node.value, ast.Name):
-        value, name = scope.only_value(node.value), f"`{node.value.id}`"
-        if not isinstance(value, _COLLECTIONS) or not _is_only_read(node.value.id, scope):
+        value, name = usage.scopes.only_value(node.value), f"`{node.value.id}`"
+        if not isinstance(value, _COLLECTIONS) or not _is_only_read(node.value.id, usage):
             return None
-    place = scope.program.locate(node)
+    place = usage.program.locate(node)
     match value:
         case ast.Dict(keys) if all(isinstance(each, ast.Constant) for each in keys):
             held = [getattr(each, "value", None) for each in keys]
@@ -49,10 +49,10 @@ def absent_item(node: ast.Subscript, scope: Scope) -> CertainFailure | None:
     return CertainFailure("index", f"index {key} is out of range for {name}", place, proof, hint)
 
 
-def _is_only_read(name: str, scope: Scope) -> bool:
+def _is_only_read(name: str, usage: Usage) -> bool:
     """Any other use might change the collection, or be a test that guards the look-up."""
-    for read in scope.reads(name):
-        match scope.guards.parent(read):
+    for read in _reads(name, usage):
+        match usage.index.parent(read):
             case ast.Subscript(value, ctx=ast.Load()) if value is read:
                 continue
             case ast.Call(ast.Name("print")) | ast.For() | ast.FormattedValue():
@@ -60,4 +60,8 @@ def _is_only_read(name: str, scope: Scope) -> bool:
             case _:
                 return False
     # An import may fill a module's registry, and these reach a name without spelling it.
-    return not any(map(scope.reads, ("globals", "locals", "vars", "exec", "eval")))
+    return not any(_reads(each, usage) for each in ("globals", "locals", "vars", "exec", "eval"))
+
+
+def _reads(name: str, usage: Usage) -> list[ast.Name]:
+    return [each for each in usage.uses_of(name) if isinstance(each.ctx, ast.Load)]

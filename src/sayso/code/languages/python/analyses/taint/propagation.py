@@ -25,9 +25,9 @@ from sayso.code.languages.python.analyses.taint.sources import (
     parameter_source,
     taint_source,
 )
-from sayso.code.languages.python.analyses.taint.variables import Variables
 from sayso.code.languages.python.parse.expressions import FunctionNode, last_name, own_statements
 
+_GROWS = frozenset({"append", "extend", "add"})
 _KEEPS_RECEIVER = frozenset(
     "strip lstrip rstrip lower upper title capitalize casefold decode encode split rsplit "
     "splitlines partition removeprefix removesuffix get getlist pop items keys values copy "
@@ -52,7 +52,6 @@ class PythonTaintAnalysis(TaintAnalysis[ast.AST]):
     def __init__(self, module: Module) -> None:
         super().__init__()
         self._module = module
-        self._variables = Variables(module)
         self._checks = Sanitizers(module)
 
     def _evaluate(self, node: ast.AST) -> AbstractValue:
@@ -63,6 +62,29 @@ class PythonTaintAnalysis(TaintAnalysis[ast.AST]):
         if value.taints and is_plain and self._checks.is_sanitized(cast(ast.expr, node)):
             return AbstractValue(value.text)
         return value
+
+    def _definitions(self, use: ast.Name) -> list[ast.AST]:
+        """Return the parameters, targets, and `+=` or `append` statements that reach a use."""
+        module, scopes = self._module, self._module.scopes
+        reaching = scopes.reaching(use, straight_line=True)
+        found: list[ast.AST] = [
+            site if isinstance(site, ast.AugAssign) else node
+            for node, site, *_ in reaching
+            if isinstance(node, ast.Name | ast.arg) and getattr(site, "value", True)
+        ]
+        for call in module.calls_named(_GROWS):
+            match call:
+                case ast.Call(ast.Attribute(ast.Name(use.id) as grown), [_]):
+                    frame = scopes.scope_of(grown).frame
+                    is_here = frame is scopes.scope_of(use).frame
+                    if is_here and module.usage.end_of(call) > module.usage.start_of(use):
+                        continue
+                    shared = (
+                        x for x in scopes.reaching(grown, straight_line=True) if x in reaching
+                    )
+                    if any(each.frame is frame for each in shared):
+                        found.append(module.parent(call) or call)
+        return found
 
     def _is_added_to(self, target: ast.AST) -> bool:
         return isinstance(self._module.parent(target), ast.AugAssign)
@@ -90,7 +112,7 @@ class PythonTaintAnalysis(TaintAnalysis[ast.AST]):
             case ast.Constant(value):
                 return AbstractValue(value) if isinstance(value, str) else UNTAINTED
             case ast.Name(name):
-                if values := self._variables.values(node):
+                if values := self._definitions(node):
                     return union(map(self.value, values))
                 return UNTAINTED if name.isupper() or name.startswith("__") else UNKNOWN
             case ast.arg(name):
@@ -168,7 +190,7 @@ class PythonTaintAnalysis(TaintAnalysis[ast.AST]):
                     each for item in items for each in (self.value(item), AbstractValue(" "))
                 )
             case ast.Call(ast.Attribute(_, "join"), items):
-                is_escaped = self._module.dotted(call.func) == "shlex.join"
+                is_escaped = self._module.scopes.qualified_name(call.func) == "shlex.join"
                 return UNTAINTED if is_escaped else union(map(self.value, items))
             case ast.Call(ast.Attribute(receiver, "replace"), [ast.Constant(str(old)), new]):
                 if re.search(r"['\"<;&|]", old):  # Escaping by hand.
@@ -215,7 +237,7 @@ class PythonTaintAnalysis(TaintAnalysis[ast.AST]):
 
     def _arguments_for(self, parameter: Hashable) -> Iterator[ast.AST]:
         assert isinstance(parameter, ast.arg)
-        function = self._module.scope_of(parameter)
+        function = self._module.frame_of(parameter)
         assert isinstance(function, FunctionNode)
         for call in self._module.calls_to(function):
             if given := self._given(function, call).get(parameter):

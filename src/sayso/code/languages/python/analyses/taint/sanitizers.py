@@ -21,7 +21,7 @@ class Sanitizers:
         self._lines: dict[ast.AST, dict[str, list[range]]] = {}
 
     def is_sanitized(self, use: ast.expr) -> bool:
-        scope = next(self._module.scopes_of(use))
+        scope = self._module.frame_of(use)
         if scope not in self._lines:
             self._lines[scope] = defaultdict(list)
             for node in _own_nodes(scope):

@@ -68,11 +68,13 @@ def injections(module: Module, diagnostics: Sequence[RuffDiagnostic]) -> Iterato
         name = last_name(call.func)
         if name in _SENDS_PAGE:
             value = page_taints(value)
-        elif module.dotted(call.func) in _EVERYDAY_SINKS:
+        elif module.scopes.qualified_name(call.func) in _EVERYDAY_SINKS:
             value = request_taints(value)
         if interpreter != "sql" or is_sql(value, last_name(getattr(call.func, "value", None))):
             has_namespace = name in ("eval", "exec") and len(call.args) > 1
-            for fact in report(interpreter, module.dotted(call.func) or name, value, call):
+            for fact in report(
+                interpreter, module.scopes.qualified_name(call.func) or name, value, call
+            ):
                 yield replace(fact, has_namespace=has_namespace)
     for call, statement in handed_on:
         for fact in report("sql", last_name(call), request_taints(tracer.value(statement)), call):
@@ -95,7 +97,7 @@ def _sinks(
         name = last_name(call.func)
         if name in _OTHER_SINKS:
             found[call] = _OTHER_SINKS[name]
-        elif everyday := _EVERYDAY_SINKS.get(module.dotted(call.func)):
+        elif everyday := _EVERYDAY_SINKS.get(module.scopes.qualified_name(call.func)):
             found[call] = everyday
         elif name in _RUNS_SQL:
             found[call] = "sql"
@@ -125,7 +127,7 @@ def _sql_handed_on(
     for diagnostic in diagnostics:
         call = module.call_at(diagnostic) if diagnostic.code == BUILT_SQL_CODE else None
         if call and call.args and last_name(call) not in _RUNS_SQL:
-            name = module.dotted(call.func)
+            name = module.scopes.qualified_name(call.func)
             if re.search(r"(?i)sql|query|exec|statement|fetch|db", name):
                 yield call, call.args[0]
 
@@ -141,7 +143,7 @@ def _pages_returned(module: Module) -> Iterator[ast.expr]:
     """Flask and its kin send a returned string as HTML; FastAPI only when told to."""
     if "@" not in module.text:
         return
-    frameworks = {name.partition(".")[0] for name in module.imports.values()}
+    frameworks = {name.partition(".")[0] for name in module.scopes.imports.values()}
     for function in module.functions:
         if route_of(function) is None:
             continue

@@ -42,7 +42,7 @@ def taint_source(module: Module, node: ast.expr) -> Channel | None:
         is_known = node.attr in _BY_METHOD and node.attr not in module.usage.defined
         if is_known and not _is_own_channel(module, node):
             return _BY_METHOD[node.attr]
-    return _BY_NAME.get(module.dotted(node))
+    return _BY_NAME.get(module.scopes.qualified_name(node))
 
 
 def _is_own_channel(module: Module, method: ast.Attribute) -> bool:
@@ -59,14 +59,19 @@ def _is_request(module: Module, node: ast.expr) -> bool:
         return node.attr == "request" and last_name(node.value) in ("self", "flask")
     if not isinstance(node, ast.Name):
         return False
-    if module.dotted(node) in ("request", "flask.request", "quart.request", "bottle.request"):
+    if module.scopes.qualified_name(node) in (
+        "request",
+        "flask.request",
+        "quart.request",
+        "bottle.request",
+    ):
         return True
     return node.id in ("request", "req") and module.usage.is_parameter(node)
 
 
 def parameter_source(module: Module, parameter: ast.arg) -> Channel | None:
     """None for one that cannot hold text."""
-    function = module.scope_of(parameter)
+    function = module.frame_of(parameter)
     if parameter.arg in ("self", "cls") or not isinstance(function, FunctionNode):
         return "unknown"
     types = _names_in(parameter.annotation)
@@ -95,8 +100,8 @@ def is_typed_field(module: Module, node: ast.Attribute) -> bool:
             return bool(keyword(call, "choices", "action") or (kind and last_name(kind) != "str"))
     if not isinstance(node.value, ast.Name):
         return False
-    for binding in module.usage.flow.bindings_seen_by(node.value):
-        for name in _names_in(binding.annotation) if isinstance(binding, ast.arg) else ():
+    for binding in module.scopes.lookup(node.value):
+        for name in _names_in(binding.node.annotation) if isinstance(binding.node, ast.arg) else ():
             if field := _model_field(module, name, node.attr):
                 is_text = _names_in(field.annotation) & _TEXT_TYPES
                 return not is_text or bool(_CONSTRAINED.search(ast.unparse(field)))
@@ -104,7 +109,7 @@ def is_typed_field(module: Module, node: ast.Attribute) -> bool:
 
 
 def _model_field(module: Module, model: str, name: str | None) -> ast.AnnAssign | None:
-    for each in module.usage.bindings.get(model, ()):
+    for each, *_ in module.scopes.bindings.get(model, ()):
         if isinstance(each, ast.ClassDef) and "BaseModel" in map(last_name, each.bases):
             fields = (field for field in each.body if isinstance(field, ast.AnnAssign))
             return next(
