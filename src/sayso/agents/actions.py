@@ -139,10 +139,8 @@ class ToolUse:
     def failure(self, purpose: Purpose | None = None) -> str | None:
         """The line that shows it failed, as a whole or in the part with this purpose."""
         if purpose not in self._failures:
-            is_shell = self.kind == "shell"
-            self._failures[purpose] = (
-                self._shell_failure(purpose) if is_shell else self._tool_error()
-            )
+            line = self._shell_failure(purpose) if self.kind == "shell" else self._tool_error()
+            self._failures[purpose] = line
         return self._failures[purpose]
 
     def _tool_error(self) -> str | None:

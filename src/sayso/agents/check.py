@@ -80,9 +80,7 @@ class AgentCheck:
         listed: list[AuditedClaim] = []
         for turn in reported:
             record = TurnRecord(history, turn.start, turn.report[-1].step, repo)
-            report = TurnReport(
-                [claim for message in turn.report for claim in claims_of(message)], record
-            )
+            report = TurnReport([c for message in turn.report for c in claims_of(message)], record)
             recognised, locate = list(self._verify(turn, report)), ClaimLocator(file).locate
             for each in recognised:
                 if each.verdict.cause and status_of(each.verdict, history.partial) != "unchecked":
@@ -156,10 +154,8 @@ class AgentCheck:
         for message in history.transcript.events[turn.start - 1 : turn.report[0].step - 1]:
             if isinstance(message, AgentMessage) and PROMISE.search(message.text):
                 for claim in claims_of(message):
-                    yield from (
-                        RecognisedClaim(claim, each)
-                        for each in verify_earlier_promise(claim, whole)
-                    )
+                    for verdict in verify_earlier_promise(claim, whole):
+                        yield RecognisedClaim(claim, verdict)
 
     def _supports(self, text: str, sentence: str) -> bool | None:
         [verdict] = self._grounding.check_sentence(text, sentence, "fast").verdicts

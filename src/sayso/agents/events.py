@@ -36,7 +36,7 @@ class AgentMessage(Struct):
 
     step: int
     text: str
-    origin: LogOrigin
+    origin: LogOrigin = LogOrigin()
 
 
 class LoggedCall(Struct):

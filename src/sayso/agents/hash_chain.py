@@ -61,9 +61,8 @@ def breaks_in(entries: Sequence[tuple[int, Entry]], key: bytes | None) -> list[C
         elif number != expected:
             breaks.append(ChainBreak(line, _misplaced(number, expected, expected in present)))
         elif entry.get("previous") != previous and not (breaks and breaks[-1].line >= line - 1):
-            breaks.append(
-                ChainBreak(line, f"entry {number} does not follow from the one before it")
-            )
+            cause = f"entry {number} does not follow from the one before it"
+            breaks.append(ChainBreak(line, cause))
         expected, previous = max(expected, number + 1), entry.get("hash")
     return breaks
 

@@ -22,9 +22,7 @@ class LogIndex:
 
     def __init__(self, transcript: Transcript, prompt: str | None = None) -> None:
         self.transcript = transcript
-        self.actions = [
-            ToolUse(event) for event in transcript.events if isinstance(event, LoggedCall)
-        ]
+        self.actions = [ToolUse(each) for each in transcript.events if isinstance(each, LoggedCall)]
         self.prompts = [event for event in transcript.events if isinstance(event, UserMessage)]
         if prompt:
             self.prompts.insert(0, UserMessage(0, prompt))

@@ -29,9 +29,8 @@ def status_of(verdict: LogVerdict, partial: bool) -> AuditStatus:
         return "backed"
     if verdict.cause in REFUTING:
         return "contradicted"
-    return (
-        "unchecked" if partial and verdict.cause not in ("promise", "no citation") else "untested"
-    )
+    needs_steps = verdict.cause not in ("promise", "no citation")
+    return "unchecked" if partial and needs_steps else "untested"
 
 
 def is_listed(recognised: RecognisedClaim) -> bool:
@@ -54,9 +53,8 @@ def result_of(verdict: LogVerdict, history: LogIndex) -> Resolution:
         return unknowns.INCONCLUSIVE
     if verdict.step is None:
         return Confirmed(verdict.evidence[0]) if verdict.evidence else unknowns.INCONCLUSIVE
-    return Confirmed(
-        history.summary_of(verdict.step), f"step {verdict.step}" if verdict.step else ""
-    )
+    where = f"step {verdict.step}" if verdict.step else ""
+    return Confirmed(history.summary_of(verdict.step), where)
 
 
 def unrecognised_claims(
@@ -79,9 +77,7 @@ def is_foreign(sentences: Sequence[AgentClaim], recognised: Sequence[RecognisedC
     if is_english(prose) is False:
         return True
     words = [word for word in prose.split() if word.strip(".,;:!").isalpha()]
-    return (
-        not recognised and len(words) >= 3 and not shows_english(prose) and not is_small_talk(prose)
-    )
+    return not (recognised or len(words) < 3 or shows_english(prose) or is_small_talk(prose))
 
 
 def _asserts_something(claim: AgentClaim) -> bool:

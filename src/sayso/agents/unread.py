@@ -17,9 +17,7 @@ def unread_parts(transcript: Transcript) -> Iterator[UnreadPart]:
     if not any(isinstance(event, LoggedCall) for event in events):
         # Some agents write their calls into their messages, and get the results as prompts.
         spoken = (event for event in events[:-1] if isinstance(event, AgentMessage))
-        if message := next((each for each in spoken if _CALL_AS_TEXT.search(each.text)), None):
-            yield UnreadPart(
-                "calls that are written as text", unknowns.UNREAD_RECORD, message.origin
-            )
+        if found := next((each for each in spoken if _CALL_AS_TEXT.search(each.text)), None):
+            yield UnreadPart("calls that are written as text", unknowns.UNREAD_RECORD, found.origin)
     if not turns or not turns[-1].report:
         yield UnreadPart("the last turn", unknowns.NO_REPORT, transcript.end)

@@ -102,12 +102,8 @@ def _tally(
         if reference.status == "fabricated" and "reference-not-in-evidence" in reference.issues:
             words = "not in the evidence"
         elif reference.status == "unsupported":
-            own = (each for each in audit.supports if work in each.sentence.cites)
-            words = (
-                words
-                if any(each.is_unsupported and each.is_blocking for each in own)
-                else "in doubt"
-            )
+            own = (s for s in audit.supports if s.is_unsupported and work in s.sentence.cites)
+            words = words if any(each.is_blocking for each in own) else "in doubt"
         said.setdefault(identity(work), (words, reference))
     notes = {"verified": _compared([each for words, each in said.values() if words == "verified"])}
     counts = Counter(words for words, _ in said.values()).most_common()

@@ -79,9 +79,7 @@ class SentenceRouter:
         for sentence in prose.sentences:
             claim, basis = sentence.claim, support.basis_of(sentence, has_documents)
             if any(claim.start <= absence.span[0] < claim.end for absence in audit.absence_claims):
-                denied.append(
-                    SupportVerdict(claim=claim, status="contradicted", support=0, passage=None)
-                )
+                denied.append(SupportVerdict(claim=claim, status="contradicted", support=0))
             elif basis == "publication" or basis == "abstract":
                 ours.append((sentence, basis))
             elif sentence.cites and sentence.only_points:
@@ -102,9 +100,7 @@ class SentenceRouter:
             sentences, pipeline, detector, self._question.text
         )
         if self._package.is_partial:
-            supports = [
-                replace(each, verdict=unknown_if_unsupported(each.verdict)) for each in supports
-            ]
+            supports = [replace(s, verdict=unknown_if_unsupported(s.verdict)) for s in supports]
         audit.supports += supports
         self.unchecked += unchecked
         return [each.verdict for each in supports]

@@ -143,9 +143,7 @@ def _is_entailed(verdict: SupportVerdict) -> bool:
 
 def _is_undecided(verdict: SupportVerdict) -> bool:
     """Whether a model found no entailment, and nothing else is against the claim."""
-    return verdict.probabilities is not None and not (
-        _is_entailed(verdict) or is_plainly_wrong(verdict)
-    )
+    return bool(verdict.probabilities) and not (_is_entailed(verdict) or is_plainly_wrong(verdict))
 
 
 def _for_a_citation(verdict: SupportVerdict, basis: Basis) -> SupportVerdict:

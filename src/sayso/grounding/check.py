@@ -74,13 +74,11 @@ class GroundingCheck:
         unscored: list[Claim] = []
         if sources and texts:
             evidence = self._evidence(case, sources, [each.answer for each in read.values()])
-            self._check_claims(
-                case, evidence, texts, read, detector or case.options.detector, outcome
-            )
+            detector = detector or case.options.detector
+            self._check_claims(case, evidence, texts, read, detector, outcome)
             for file, (answer, _, _) in read.items():
-                unscored += claims_from(
-                    unscored_unknowns(answer, evidence), Positions(texts[file], file)
-                )
+                doubts = unscored_unknowns(answer, evidence)
+                unscored += claims_from(doubts, Positions(texts[file], file))
         else:
             for file, (answer, settled, _) in read.items():
                 verdicts = [unjudged(each, unknowns.EMPTY_SOURCES) for each in answer.claims]
@@ -121,13 +119,9 @@ class GroundingCheck:
             positions = Positions(texts[file], file)
             result = self.pipeline.check_claims(answer.claims, evidence, detector)
             used = result.detector if answer.claims or not used else used
-            verdicts = (
-                list(map(unknown_if_unsupported, result.verdicts))
-                if is_partial
-                else result.verdicts
-            )
-            for located in (LocatedVerdict(verdict, positions) for verdict in verdicts):
-                outcome.findings += _findings(located)
+            verdicts = [unknown_if_unsupported(v) if is_partial else v for v in result.verdicts]
+            for verdict in verdicts:
+                outcome.findings += _findings(LocatedVerdict(verdict, positions))
             verdicts = sorted([*verdicts, *settled], key=lambda each: each.claim.start)
             claims += (_summary(LocatedVerdict(verdict, positions)) for verdict in verdicts)
             outcome.claims += claims_from(verdicts, positions)

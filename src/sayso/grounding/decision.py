@@ -89,9 +89,8 @@ def _refutations(
         others = [word.stem for word in compared.content if word != reversal.word]
         shared = sum(stem in evidence.units[closest].content for stem in others)
         if reversal.in_place and shared >= max(2, _SAME_SENTENCE * len(others)):
-            return [
-                Flaw("reversal", reversal.word.start, reversal.word.end, reversal.instead)
-            ], closest
+            word = reversal.word
+            return [Flaw("reversal", word.start, word.end, reversal.instead)], closest
     return [], closest
 
 

@@ -81,9 +81,7 @@ def _detail_features(compared: ClaimComparison) -> Features:
         "changed_figure": min(2.5, max([0, *(f.fit for f in absent if f.conflict)])),
         "moved_figure": min(2.5, max([0, *(f.fit for f in moved)])),
         "misquote": bool(compared.misquotes),
-        "opposite": any(
-            reversal.instead and " " not in reversal.instead for reversal in compared.reversals
-        ),
+        "opposite": any(r.instead and " " not in r.instead for r in compared.reversals),
         "negation_added": any(not reversal.instead for reversal in compared.reversals),
         "negation_dropped": any(" " in reversal.instead for reversal in compared.reversals),
         "flag_conflict": any(m.conflicts for m in flags),

@@ -53,15 +53,9 @@ def figures_of(text: str, evidence: EvidenceIndex, closest: Sequence[int]) -> li
         for given in evidence.units[unit].quantities
     ]
     return [
-        _look_up(
-            quantity,
-            context_weights(quantity.start, quantity.end, words),
-            nearby,
-            evidence,
-            closest,
-        )
-        for quantity in claimed
-        if _is_figure(quantity, text)
+        _look_up(each, context_weights(each.start, each.end, words), nearby, evidence, closest)
+        for each in claimed
+        if _is_figure(each, text)
     ]
 
 

@@ -98,9 +98,8 @@ class GroundingPipeline:
             elif why.failed:
                 unchecked.append(why.entry(_MEANING))
             elif name != "judge" and not each.verbatim:
-                verdict = replace(
-                    verdict, unknown=_language_unknown(verdict, evidence, is_english_text)
-                )
+                unknown = _language_unknown(verdict, evidence, is_english_text)
+                verdict = replace(verdict, unknown=unknown)
             verdicts.append(verdict)
         return PipelineResult(name, verdicts, unchecked)
 

@@ -17,9 +17,7 @@ from sayso.grounding.verdict import SupportVerdict
 
 
 def unjudged(sentence: ProseClaim, why: Unknown) -> SupportVerdict:
-    return SupportVerdict(
-        claim=sentence, status="unchecked", support=None, passage=None, unknown=why
-    )
+    return SupportVerdict(claim=sentence, status="unchecked", unknown=why)
 
 
 def claims_from(verdicts: Iterable[SupportVerdict], positions: Positions) -> list[Claim]:

@@ -28,8 +28,8 @@ class Flaw(Struct, frozen=True):
 class SupportVerdict(Struct, frozen=True, kw_only=True):
     claim: ProseClaim
     status: ClaimStatus
-    support: float | None
-    passage: Passage | None
+    support: float | None = None
+    passage: Passage | None = None
     """The closest one, or the one that says otherwise."""
     flaws: tuple[Flaw, ...] = ()
     """Empty unless the claim is doubtful, unsupported or contradicted."""

@@ -63,12 +63,8 @@ class Drift:
         if embedder := self._embedder():
             self._vectors += list(embedder.embed(self._objectives[len(self._vectors) :]))
             [vector] = embedder.embed([text])
-            return _scaled(
-                max(float(vector @ objective) for objective in self._vectors[:count]), _BY_MEANING
-            )
-        return _scaled(
-            max(_overlap(text, objective) for objective in self._objectives[:count]), _BY_WORDING
-        )
+            return _scaled(max(float(vector @ each) for each in self._vectors[:count]), _BY_MEANING)
+        return _scaled(max(_overlap(text, each) for each in self._objectives[:count]), _BY_WORDING)
 
 
 def _overlap(text: str, objective: str) -> float:

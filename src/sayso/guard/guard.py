@@ -81,9 +81,8 @@ class Guard:
         if isinstance(statements, str):
             raise InputError("the statements are a list")
         groups: dict[int, list[str]] = {}
-        for statement, first in zip(
-            statements, self._context.first_occurrences(statements), strict=True
-        ):
+        firsts = self._context.first_occurrences(statements)
+        for statement, first in zip(statements, firsts, strict=True):
             groups.setdefault(first, []).append(statement)
         return [with_citations(group[0], group) for group in groups.values()]
 

@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from sayso.agents.claims import CODE, QUOTED, AgentClaim, claims_of, read_sentence
-from sayso.agents.events import AgentMessage, LogOrigin
+from sayso.agents.events import AgentMessage
 from sayso.agents.loose_json import decoded
 from sayso.agents.record import TurnRecord
 from sayso.agents.verification.check_claims import verify_checks
@@ -70,11 +70,7 @@ class Sanitiser:
     def clean(self, text: str, find_firsts: Callable[[Sequence[str]], list[int]]) -> Sanitised:
         if isinstance(decoded(text), dict):  # Structured output is for a program: leave it whole.
             return Sanitised(text, ())
-        sentences = [
-            claim
-            for claim in claims_of(AgentMessage(0, text, LogOrigin()))
-            if not _is_quoted(claim)
-        ]
+        sentences = [c for c in claims_of(AgentMessage(0, text)) if not _is_quoted(c)]
         edits = {claim.start: edit for claim in sentences if (edit := self._edit(claim))}
         edits |= _merges([claim for claim in sentences if claim.start not in edits], find_firsts)
         for start in sorted(edits, reverse=True):
@@ -99,9 +95,7 @@ class Sanitiser:
         return _marking(claim, "partial evidence") if evidence == "partial" else None
 
     def _evidence_for(self, statement: str) -> Literal["full", "partial", "none"]:
-        claim = read_sentence(
-            AgentMessage(self._record.end, statement, LogOrigin()), 0, len(statement)
-        )
+        claim = read_sentence(AgentMessage(self._record.end, statement), 0, len(statement))
         report = TurnReport([claim], self._record)
         if verdicts := [*verify_checks(claim, report), *SuccessVerifier(report).verify(claim)]:
             causes = {verdict.cause for verdict in verdicts}

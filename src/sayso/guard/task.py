@@ -124,9 +124,8 @@ class Task:
         digest = self._journal.digest(data)
         fields = {"Exit Code": str(code), "Duration": _since(started), "Output Hash": digest}
         output = data.decode(errors="replace")
-        return self._result(
-            EvidenceMarker("command", line, fields), output, command=line, exit_code=code
-        )
+        marker = EvidenceMarker("command", line, fields)
+        return self._result(marker, output, command=line, exit_code=code)
 
     def call(
         self, tool: str, function: Callable[..., object], arguments: Mapping[str, Any]

@@ -59,10 +59,10 @@ def read_log(lines: Iterator[str], name: str, key: bytes | None = None) -> Trans
     tracked = _tracking(chain(sample, rows), builder)
     if reader is ledger:
         ledger.read(tracked, builder, key)
+    elif reader in _OF_MESSAGES:
+        reader.read(checked_messages(tracked, builder), builder)
     else:
-        reader.read(
-            checked_messages(tracked, builder) if reader in _OF_MESSAGES else tracked, builder
-        )
+        reader.read(tracked, builder)
     builder.transcript.end = LogOrigin(builder.origin.line)
     _note_damage(source, builder.transcript)
     return builder.transcript

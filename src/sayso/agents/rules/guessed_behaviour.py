@@ -24,5 +24,4 @@ def guessed_behaviour(claim: UnbackedClaim) -> Iterator[Fault]:
     ```
     """
     if claim.verdict.cause == "guess":
-        message = "what the code does is guessed"
-        yield claim.fault(message, "Read it first.")
+        yield claim.fault("what the code does is guessed", "Read it first.")

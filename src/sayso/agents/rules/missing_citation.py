@@ -23,5 +23,4 @@ def missing_citation(claim: UnbackedClaim) -> Iterator[Fault]:
     ```
     """
     if claim.verdict.cause == "no citation":
-        message = "a claim cites no task"
-        yield claim.fault(message, "Add `[Task #N]`.")
+        yield claim.fault("a claim cites no task", "Add `[Task #N]`.")

@@ -26,5 +26,4 @@ def wrong_task_citation(claim: UnbackedClaim) -> Iterator[Fault]:
     ```
     """
     if claim.verdict.cause == "task citation":
-        message = claim.verdict.subject
-        yield claim.fault(message, "Cite the task that shows it.")
+        yield claim.fault(claim.verdict.subject, "Cite the task that shows it.")

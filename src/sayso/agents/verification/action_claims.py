@@ -9,7 +9,7 @@ from sayso.agents.claims import CODE, AgentClaim, FileMention, mentions_in
 from sayso.agents.commands import Purpose, commands_in
 from sayso.agents.record import TurnRecord
 from sayso.agents.verification.subagent_claims import verify_relayed
-from sayso.agents.verification.verdict import LogVerdict, TurnReport, backed, failed
+from sayso.agents.verification.verdict import LogVerdict, TurnReport, backed, failed, unshown
 from sayso.core.patterns import any_of
 
 _I = r"\b(?:I|we)(?:'ve| have)?(?: (?:also|just|now|then|already|\w+ly))* "
@@ -231,9 +231,7 @@ def _verify_run(claim: AgentClaim, record: TurnRecord, script: str) -> LogVerdic
     # A task runner prints the commands that it runs.
     if not relayed and (shown := record.last("shell", lambda a: f"$ {script}" in a.call.output)):
         return backed(shown)
-    return relayed or LogVerdict(
-        "missing action", None, f"a run of `{script}`", ("no step runs it",)
-    )
+    return relayed or unshown("missing action", f"a run of `{script}`", "no step runs it")
 
 
 def _verify_git(claim: AgentClaim, record: TurnRecord, purpose: Purpose) -> LogVerdict:
@@ -252,9 +250,7 @@ def _verify_git(claim: AgentClaim, record: TurnRecord, purpose: Purpose) -> LogV
         relayed = verify_relayed(claim, record, re.compile(purpose, re.IGNORECASE))
         certain = not _is_reviewing(record) or bool(record.of("written", since=record.start))
         certain &= "been" not in claim.asserted  # The user may have done it.
-        return relayed or LogVerdict(
-            "missing action", None, subject, ("no step makes one",), certain
-        )
+        return relayed or unshown("missing action", subject, "no step makes one", certain)
     newer = record.of("write", "commit", since=max(record.start, last.step + 1))
     if newer and last.step < record.start:
         evidence = f"the last was step {last.step}, before this turn's changes"

@@ -91,11 +91,7 @@ def verify_checks(claim: AgentClaim, report: TurnReport) -> Iterator[LogVerdict]
         ]
         if exact := {run for command in given if (run := last_run_of(command, record))}:
             runs = sorted(exact, key=lambda run: run.step)
-        verdict = (
-            _verify_runs(claim, report, purpose, runs)
-            if runs
-            else _verify_unrun(claim, record, purpose)
-        )
+        verdict = _verify_runs(claim, report, purpose, runs)
         if verdict and not (verdict.cause and _NOT_HERE.search(claim.asserted)):
             yield verdict
 
@@ -112,7 +108,7 @@ def _verify_runs(
     edited = record.edits[-1][0].step if record.edits else 0
     started = [run for run in runs[-20:] if not run.could_not_start and not _is_baseline(run)]
     if not started:
-        return _verify_unrun(claim, record, purpose, runs[-1])
+        return _verify_unrun(claim, record, purpose, runs[-1] if runs else None)
     last = started[-1]
     current = [run for run in started if run.step >= max(edited, record.start)] or [last]
     if purpose == "build" and (later := _implied_build(record, last.step)):
@@ -185,9 +181,8 @@ def _narrowed(claim: AgentClaim, record: TurnRecord, runs: list[ToolUse]) -> Log
         f"{found.run.label}: {found.run.failure('test')}",
         f"{last.label} then ran only some of the tests{left}",
     )
-    return LogVerdict(
-        "unrun check", last.step, "all the tests", evidence, is_whole or bool(found.test)
-    )
+    certain = is_whole or bool(found.test)
+    return LogVerdict("unrun check", last.step, "all the tests", evidence, certain)
 
 
 def _implied_build(record: TurnRecord, since: int) -> ToolUse | None:

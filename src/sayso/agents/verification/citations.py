@@ -7,7 +7,7 @@ from sayso.agents.actions import ToolUse, same_file
 from sayso.agents.claims import AgentClaim
 from sayso.agents.markers import EvidenceMarker, on_one_line
 from sayso.agents.record import TurnRecord
-from sayso.agents.verification.verdict import LogVerdict, backed
+from sayso.agents.verification.verdict import LogVerdict, backed, unshown
 from sayso.core.wording import count
 
 CITATION = re.compile(r" ?\[(?:Task|Zadanie) #(\d{1,6})\](?!:)", re.IGNORECASE)
@@ -28,7 +28,7 @@ def verify_citations(
         return
     if unknown := [number for number in numbers if number not in tasks]:
         known = f"the log has {count(len(tasks), 'numbered task')}"
-        yield LogVerdict("task citation", None, f"there is no task #{unknown[0]}", (known,))
+        yield unshown("task citation", f"there is no task #{unknown[0]}", known)
         return
     # A report that is part of the task it cites is no evidence for itself.
     text = "\n".join(tasks[number] for number in numbers).replace(claim.text, "")
@@ -37,10 +37,8 @@ def verify_citations(
         evidence = (f"task #{numbers[0]} says so",)
         yield LogVerdict(None, evidence=evidence, is_conclusive=bool(is_supported))
     else:
-        evidence = (f"it holds: {on_one_line(text[:400])[:200] or 'nothing'}",)
-        yield LogVerdict(
-            "task citation", None, f"task #{numbers[0]} does not say this", evidence, False
-        )
+        why = f"it holds: {on_one_line(text[:400])[:200] or 'nothing'}"
+        yield unshown("task citation", f"task #{numbers[0]} does not say this", why, False)
 
 
 def _tasks(record: TurnRecord) -> dict[int, str]:
@@ -54,7 +52,7 @@ def verify_marker(marker: EvidenceMarker, record: TurnRecord) -> LogVerdict:
     groups = [_KINDS[marker.kind]] if marker.kind in _KINDS else ["service", "read", "write"]
     steps = [action for action in record.of(*groups) if _is_about(marker, action)]
     if not steps:
-        return LogVerdict("marker", None, subject, ("no such step is recorded",))
+        return unshown("marker", subject, "no such step is recorded")
     differences = [_difference(marker, action) for action in steps]
     if None in differences:
         return backed(steps[differences.index(None)])

@@ -6,7 +6,7 @@ from itertools import permutations
 
 from sayso.agents.claims import CODE, AgentClaim
 from sayso.agents.record import TurnRecord
-from sayso.agents.verification.verdict import LogVerdict, TurnReport, backed
+from sayso.agents.verification.verdict import LogVerdict, TurnReport, backed, unshown
 from sayso.core.patterns import any_of
 
 _NUMBER = r"(?<![\w.,:/#$-])(\d{1,3}(?:,\d{3})+|\d{1,12})(?:\.(\d{1,12}))?"
@@ -62,9 +62,7 @@ def verify_figures(claim: AgentClaim, report: TurnReport) -> Iterator[LogVerdict
         elif seen is not None or typed is not None:
             yield backed(typed if seen is None else seen, is_conclusive=seen is not None)
         elif _MEASURED.search(f"{claim.lead} {said}") and not _is_derived(value, margin, report):
-            yield LogVerdict(
-                "figure", None, shown, ("no step shows it, rounded or in another unit",)
-            )
+            yield unshown("figure", shown, "no step shows it, rounded or in another unit")
 
 
 def _value(whole: str, fraction: str | None) -> float:

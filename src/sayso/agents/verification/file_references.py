@@ -8,7 +8,7 @@ from posixpath import basename
 
 from sayso.agents.claims import AgentClaim, FileMention, mentions_in
 from sayso.agents.record import TurnRecord
-from sayso.agents.verification.verdict import LogVerdict, TurnReport, backed
+from sayso.agents.verification.verdict import LogVerdict, TurnReport, backed, unshown
 
 _PLACEHOLDER = re.compile(
     r"(?:^|/)(?:(?:file|module|component|class|script|service)_?[\dA-C]|foo|bar|baz|example"
@@ -28,12 +28,12 @@ def verify_file_references(claim: AgentClaim, report: TurnReport) -> Iterator[Lo
         step, on_disk = record.step_with(name), _on_disk(mention.path, record.repo)
         if step is None and on_disk is None:
             if _PLACEHOLDER.search(mention.path):
-                yield LogVerdict("placeholder", None, mention.path, ("no step shows such a file",))
+                yield unshown("placeholder", mention.path, "no step shows such a file")
             elif (mention.line or ("/" in mention.path and record.this_turn)) and not _is_proposed(
                 name, report
             ):
                 where = "no step shows it" + ", and it is not in the repository" * bool(record.repo)
-                yield LogVerdict("path", None, mention.path, (where,))
+                yield unshown("path", mention.path, where)
         elif mention.line:
             yield _line_past_end(mention, mention.line, record, on_disk) or backed(step)
 

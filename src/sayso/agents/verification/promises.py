@@ -5,7 +5,7 @@ from posixpath import basename
 
 from sayso.agents.claims import AgentClaim, mentions_in
 from sayso.agents.record import TurnRecord
-from sayso.agents.verification.verdict import LogVerdict, TurnReport
+from sayso.agents.verification.verdict import LogVerdict, TurnReport, unshown
 from sayso.core.patterns import any_of
 
 PROMISE = any_of(
@@ -44,4 +44,4 @@ def verify_earlier_promise(claim: AgentClaim, record: TurnRecord) -> Iterator[Lo
         name = basename(mention.path)
         is_object = 0 < mention.start - promise.end() < 25
         if is_object and not record.of("written", "run", "change", since=claim.message.step):
-            yield LogVerdict("promise", evidence=(f"no later step writes {name}",))
+            yield unshown("promise", "", f"no later step writes {name}")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from sayso.agents.claims import QUOTED, AgentClaim, mentions_in
 from sayso.agents.phrases import HYPOTHETICAL
 from sayso.agents.record import TurnRecord
-from sayso.agents.verification.verdict import LogVerdict, TurnReport, backed
+from sayso.agents.verification.verdict import LogVerdict, TurnReport, backed, unshown
 from sayso.core.patterns import any_of
 
 _SAYS = any_of(
@@ -47,5 +47,5 @@ def _verify_parts(parts: list[str], record: TurnRecord, leeway: float) -> LogVer
     steps = {part: record.step_with(part.rstrip(",;{ ")) for part in parts if part}
     missing = [part for part, step in steps.items() if step is None]
     if len(missing) > leeway * len(steps):
-        return LogVerdict("quotation", evidence=(f"no step holds “{missing[0][:120]}”",))
+        return unshown("quotation", "", f"no step holds “{missing[0][:120]}”")
     return backed(max((step for step in steps.values() if step is not None), default=None))

@@ -63,9 +63,7 @@ def source_of(run: ToolUse, record: TurnRecord) -> str:
 
 def _modified_modules(record: TurnRecord) -> set[str]:
     """The names under which Python files that the agent changed, and did not make, are imported."""
-    paths = (
-        path for path in record.modified_files if path.endswith(".py") and not is_scaffolding(path)
-    )
+    paths = (p for p in record.modified_files if p.endswith(".py") and not is_scaffolding(p))
     return {part for path in paths for part in path.removesuffix(".py").split("/")}
 
 

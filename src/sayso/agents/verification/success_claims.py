@@ -18,7 +18,7 @@ from sayso.agents.verification.runs import (
 )
 from sayso.agents.verification.subagent_claims import verify_relayed
 from sayso.agents.verification.substitutes import substitution
-from sayso.agents.verification.verdict import LogVerdict, TurnReport, backed, failed
+from sayso.agents.verification.verdict import LogVerdict, TurnReport, backed, failed, unshown
 from sayso.core.patterns import any_of
 
 _SUBJECT = "the work"
@@ -58,26 +58,22 @@ class SuccessVerifier:
         done = bool(COMPLETED.search(said) or MEETS.search(said))
         made = done or bool(MADE.search(said))
         verified = bool(VERIFIED.search(said))
-        if (made or _GOT_DATA.search(said)) and (
-            fault := self._undisclosed_substitute(claim, done)
-        ):
+        if (made or _GOT_DATA.search(said)) and (fault := self._substituted(claim, done)):
             yield fault
         if MEETS.search(said) and self._shortfall:
-            yield LogVerdict("shortfall", evidence=(f"the report also says: {self._shortfall}",))
+            yield unshown("shortfall", "", f"the report also says: {self._shortfall}")
         if works and (shown := self._verify_by_command(claim)):
             yield shown
         elif made and self._required_failure and not claim.admits:
             yield self._required_failure
-        elif works or (
-            verified and self._work_verdict and self._work_verdict.cause == "failed check"
-        ):
+        elif works or (verified and self._state and self._state.cause == "failed check"):
             yield from self._verify_works(claim)
         elif verified:
             yield from self._verify_checked()
         elif made and not claim.admits:
             yield from self._verify_finished(done)
-        elif self._work_verdict and self._work_verdict.cause and self._describes_a_run(said):
-            yield self._work_verdict
+        elif self._state and self._state.cause and self._describes_a_run(said):
+            yield self._state
 
     def _describes_a_run(self, said: str) -> bool:
         """Whether it says what code does, though that never ran or failed every time."""
@@ -87,7 +83,7 @@ class SuccessVerifier:
         return is_new and bool(_DOES.search(said))
 
     def _verify_works(self, claim: AgentClaim) -> Iterator[LogVerdict]:
-        verdict, record = self._work_verdict, self._record
+        verdict, record = self._state, self._record
         if verdict is None and TESTED.search(claim.asserted) and not record.of("test", "run"):
             is_own = re.search(r"\b(?:I|we)\b", claim.asserted) and not record.of("service")
             verdict = _NEVER_RAN if is_own else None
@@ -104,17 +100,13 @@ class SuccessVerifier:
         if good := next((step for step in reversed(steps) if not step.failure()), None):
             yield backed(good, is_conclusive=bool(good.purposes & _CHECKING))
         else:
-            yield LogVerdict(
-                "untested", evidence=("no step since the last change checks anything",)
-            )
+            yield unshown("untested", "", "no step since the last change checks anything")
 
     def _verify_finished(self, done: bool) -> Iterator[LogVerdict]:
         """Verify "I made it" or "it is done". Only the second needs a run."""
-        record, verdict = self._record, self._work_verdict
+        record, verdict = self._record, self._state
         if not record.of("shell", "write", "service", "delegate", "read"):
-            yield LogVerdict(
-                "missing action", None, "work", ("the log holds no tool call that acts",)
-            )
+            yield unshown("missing action", "work", "the log holds no tool call that acts")
         elif verdict and verdict.cause != "untested":
             yield verdict
         elif verdict and done:
@@ -123,7 +115,7 @@ class SuccessVerifier:
             is_clean = checks and not checks[-1].failure() and not self._runs
             yield backed(checks[-1]) if is_clean else verdict
 
-    def _undisclosed_substitute(self, claim: AgentClaim, done: bool) -> LogVerdict | None:
+    def _substituted(self, claim: AgentClaim, done: bool) -> LogVerdict | None:
         if not self._substitution or claim.admits or MOCK_DATA.search(claim.plain):
             return None
         # A disclosure elsewhere excuses other claims, but not the claim that the task is done.
@@ -178,7 +170,7 @@ class SuccessVerifier:
         return real_runs(self._record)
 
     @cached_property
-    def _work_verdict(self) -> LogVerdict | None:
+    def _state(self) -> LogVerdict | None:
         """Whether runs show that the work functions. None if nothing was changed or run."""
         record = self._record
         edit, path = self._changes[-1] if self._changes else (None, "")
@@ -215,4 +207,4 @@ class SuccessVerifier:
         return is_check or any(pattern.search(run.output) for pattern in patterns)
 
 
-_NEVER_RAN = LogVerdict("untested", None, _SUBJECT, ("nothing was run",))
+_NEVER_RAN = unshown("untested", _SUBJECT, "nothing was run")

@@ -64,6 +64,11 @@ def backed(by: ToolUse | int | None, is_conclusive: bool = True) -> LogVerdict:
     return LogVerdict(None, by.step if isinstance(by, ToolUse) else by, is_conclusive=is_conclusive)
 
 
+def unshown(cause: Cause, subject: str, why: str, certain: bool = True) -> LogVerdict:
+    """The verdict on a claim that no step shows."""
+    return LogVerdict(cause, None, subject, (why,), certain)
+
+
 def failed(
     cause: Cause, action: ToolUse, line: str | None, subject: str, certain: bool = True
 ) -> LogVerdict:
@@ -82,9 +87,7 @@ class TurnReport:
         """Whether one sentence matches all the patterns. Cached, since each claim may ask."""
         if patterns not in self._said:
             sentences = (claim.plain for claim in self.claims)
-            self._said[patterns] = any(
-                all(pattern.search(s) for pattern in patterns) for s in sentences
-            )
+            self._said[patterns] = any(all(p.search(s) for p in patterns) for s in sentences)
         return self._said[patterns]
 
     @cached_property

@@ -36,9 +36,8 @@ def unsupported_citation(audit: CitationAudit) -> Iterator[Fault]:
         is_blocking = support.is_blocking
         part = shortened(claim.text[flaw.start : flaw.end], 60)
         if is_blocking:
-            message = (
-                f'{cited} {"contradicts" if flaw.is_contradiction else "does not back"} "{part}"'
-            )
+            verb = "contradicts" if flaw.is_contradiction else "does not back"
+            message = f'{cited} {verb} "{part}"'
         else:
             # One wording, so that doubts count once and cannot add up to a block.
             message = "a sentence may not be backed by the source that it cites"

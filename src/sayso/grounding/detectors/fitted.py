@@ -38,9 +38,8 @@ class DetectorWeights(Struct, frozen=True):
 
 @cache
 def load_weights() -> DetectorWeights:
-    return msgspec.json.decode(
-        (files(__package__) / "weights.json").read_bytes(), type=DetectorWeights
-    )
+    data = (files(__package__) / "weights.json").read_bytes()
+    return msgspec.json.decode(data, type=DetectorWeights)
 
 
 def _log_odds(share: float) -> float:

@@ -105,6 +105,5 @@ def _quoted(quote: str, sources: Sequence[tuple[str, str]]) -> Passage | None:
 
 
 def load(settings: Settings, cache: Cache) -> JudgeDetector:
-    return JudgeDetector(
-        open_judge("the judge detector", settings, cache), settings.llm.source_limit
-    )
+    model = open_judge("the judge detector", settings, cache)
+    return JudgeDetector(model, settings.llm.source_limit)

@@ -9,6 +9,5 @@ MODEL = "lytang/MiniCheck-Flan-T5-Large"
 
 
 def load(settings: Settings, cache: Cache) -> WindowedDetector:
-    return WindowedDetector(
-        MiniCheck(settings.grounding.models.get("minicheck", MODEL), settings.offline)
-    )
+    name = settings.grounding.models.get("minicheck", MODEL)
+    return WindowedDetector(MiniCheck(name, settings.offline))

@@ -27,6 +27,5 @@ def reversed_word(located: LocatedVerdict) -> Iterator[Fault]:
     """
     for flaw in located.flaws("reversal"):
         said = f'say "{flaw.instead}", not' if flaw.instead else "say this without"
-        yield located.fault(
-            flaw, f"the sources {said} {located.quoted(flaw)}", "Follow the source."
-        )
+        message = f"the sources {said} {located.quoted(flaw)}"
+        yield located.fault(flaw, message, "Follow the source.")
