@@ -1,4 +1,4 @@
-"""Splits a report into sentences, and each into what it asserts and what it only supposes."""
+"""Splits a report into sentences, and separates what each asserts from what is hypothetical."""
 
 import re
 from bisect import bisect_left
@@ -87,8 +87,8 @@ def claims_of(message: AgentMessage) -> Iterator[AgentClaim]:
         is_listed = block.kind in ("item", "row") or text.startswith(("✅", "✓"), block.start)
         for start, end in spans:
             under = "" if block.kind == "heading" else lead if is_listed else heading
-            is_open = "[ ]" in line or ">" in line
-            claim = _claim(message, text[start:end], start, under, is_open)
+            is_unasserted = "[ ]" in line or ">" in line
+            claim = _claim(message, text[start:end], start, under, is_unasserted)
             if block.kind == "heading" or _BOLD_LINE.fullmatch(claim.text):
                 claim = replace(claim, is_title=not claim.plain.endswith((".", "!")))
             yield _with_block(claim, fence) if fence and end == spans[-1][1] else claim
@@ -108,7 +108,7 @@ def read_sentence(message: AgentMessage, start: int, end: int) -> AgentClaim:
 
 
 def reworded(claim: AgentClaim, text: str) -> AgentClaim:
-    """Other words in the place of a sentence, under the same heading."""
+    """A claim with other text, at the same place and under the same heading."""
     return _claim(claim.message, text, claim.start, claim.lead, False)
 
 
@@ -121,7 +121,7 @@ def mentions_in(text: str) -> list[FileMention]:
 
 
 def _prose(text: str) -> str:
-    """Markers are blanked out. A report in JSON is read for the sentences in its values."""
+    """The text with markers blanked out, or the sentences in the values of a JSON report."""
     if isinstance(structured := decoded(text), dict):
         return "\n\n".join(value for value in _strings(structured) if " " in value)
     parts, at = [], 0
@@ -147,26 +147,30 @@ def _plain(sentence: str) -> str:
     return " ".join(bare.replace("’", "'").split())
 
 
-def _claim(message: AgentMessage, text: str, start: int, lead: str, is_open: bool) -> AgentClaim:
+def _claim(
+    message: AgentMessage, text: str, start: int, lead: str, is_unasserted: bool
+) -> AgentClaim:
     plain = _plain(text)
     unquoted = QUOTED.sub(lambda quote: f'"{"_" * len(quote[1])}"', plain)
     if unquoted.count('"') == 1 and unquoted.endswith('"'):  # The end of a long quotation.
         unquoted = "_" * len(unquoted)
     masked = CODE.sub(lambda code: f"`{'_' * len(code[1])}`", unquoted)
-    cuts = [0, *(turn.start() for turn in _CLAUSE_BREAK.finditer(masked)), len(masked)]
-    kept, admits, supposing = [], False, is_open or bool(PLAN_HEADING.search(lead))
-    supposing |= masked.rstrip("*_ )").endswith("?")
+    cuts = [0, *(each.start() for each in _CLAUSE_BREAK.finditer(masked)), len(masked)]
+    kept, admits, is_hypothetical = [], False, is_unasserted or bool(PLAN_HEADING.search(lead))
+    is_hypothetical |= masked.rstrip("*_ )").endswith("?")
     for begin, end in pairwise(cuts):
         clause = NOT_A_FAILURE.sub(lambda found: "_" * len(found[0]), masked[begin:end])
-        admitted, supposed = ADMISSION.search(clause), HYPOTHETICAL.search(clause)
+        admitted, hypothetical = ADMISSION.search(clause), HYPOTHETICAL.search(clause)
         admits |= bool(admitted)
-        if not supposing:
+        if not is_hypothetical:
             # "It passes and should now be faster" asserts its first half.
             stops = (
-                _last_conjunction(clause, found.start()) for found in (admitted, supposed) if found
+                _last_conjunction(clause, found.start())
+                for found in (admitted, hypothetical)
+                if found
             )
             kept.append(unquoted[begin : begin + min(stops, default=len(clause))])
-        supposing |= bool(_CONDITION.match(clause))
+        is_hypothetical |= bool(_CONDITION.match(clause))
     asserted = "".join(kept).strip()
     return AgentClaim(
         message=message,
@@ -180,8 +184,8 @@ def _claim(message: AgentMessage, text: str, start: int, lead: str, is_open: boo
 
 
 def _last_conjunction(clause: str, before: int) -> int:
-    joints = (clause.rfind(joint, 0, before + 1) for joint in (" and ", ", ", " that ", " to "))
-    return max(0, *joints)
+    starts = (clause.rfind(word, 0, before + 1) for word in (" and ", ", ", " that ", " to "))
+    return max(0, *starts)
 
 
 def _with_block(claim: AgentClaim, fence: Block) -> AgentClaim:

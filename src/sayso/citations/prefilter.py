@@ -1,4 +1,4 @@
-"""Quick looks at a case, so that one which cites nothing loads none of the rest."""
+"""Fast tests for citations, so that a case without any never loads the citation check."""
 
 import re
 
@@ -51,7 +51,7 @@ def unfenced(text: str) -> str:
 
 
 def may_cite(case: Case) -> bool:
-    """False only when the citation check would have nothing to say."""
+    """Whether the case may cite something. False only if the check would report nothing."""
     for source in case.sources or ():
         given = Source(text=source) if isinstance(source, str) else source
         if is_described(given) or format_of(given.text or ""):

@@ -100,7 +100,7 @@ def _body(text: str) -> Iterator[Paragraph]:
 
 
 def _sentences(text: str, unmarked: str, block: Paragraph) -> Iterator[Span]:
-    """A mark parts no sentences, but one such as "Table 2 shows" is the start of its own."""
+    """Split a paragraph. A locator such as "Table 2 shows" belongs to the sentence it opens."""
     done = block.start
     for start, end in sentence_spans(unmarked, block.start, block.end):
         opening = text[done:start].lstrip()

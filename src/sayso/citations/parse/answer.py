@@ -1,4 +1,4 @@
-"""Reads the citations of a Markdown or plain text, and ties each marker to its reference."""
+"""Parses the citations of a Markdown or plain text, and links each marker to its reference."""
 
 import re
 
@@ -75,7 +75,7 @@ class _MarkerResolver:
             if target:
                 target.mentions.append(marker.span)
             if target and not re.fullmatch(r"\^?\d+", marker.label):
-                self._parsed.inline_spans.append(self._aside(marker))
+                self._parsed.inline_spans.append(self._inline_span(marker))
 
     def _target(self, marker: CitationMarker) -> Reference | None:
         if marker.claimed:
@@ -92,7 +92,7 @@ class _MarkerResolver:
         return self._make(label, marker, sources) if sources else None
 
     def _beside(self, marker: CitationMarker) -> Reference | None:
-        """In "(Smith 2020, PMID 123)" the name and the id are one citation."""
+        """The inline id after a name, merged with it, as in "(Smith 2020, PMID 123)"."""
         start, end = marker.span
         after = next((each for each in self._inline if each.span[0] >= end), None)
         if not after or after.claimed.years or not marker.claimed:
@@ -152,11 +152,11 @@ class _MarkerResolver:
         return self._parsed.text[slice(*marker.span)]
 
     def _is_bracketed(self, marker: CitationMarker) -> bool:
-        """`(2)` and a raised 2 are too often something else to go by position alone."""
+        """Whether it is `[2]`. `(2)` and a raised 2 are too often something else."""
         return self._written(marker).endswith(("]", "】"))
 
-    def _aside(self, marker: CitationMarker) -> Span:
-        """The name in "Smith (2020) found" is the subject of its sentence, and stays."""
+    def _inline_span(self, marker: CitationMarker) -> Span:
+        """The span to blank out. The name in "Smith (2020) found" is a subject, and stays."""
         start, end = marker.span
         return start + max(0, self._written(marker).find("(")), end
 
