@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from importlib import import_module
 
+from sayso.code.languages.python.frameworks import numpy
 from sayso.code.languages.python.inference.search_path import SearchPath
 from sayso.code.languages.python.parse import syntax
 from sayso.code.languages.python.parse.expressions import (
@@ -32,7 +33,7 @@ _MAX_SIGNATURES = 6
 def docstring(search_path: SearchPath, entity: Defined, depth: int = 0) -> str | None:
     """Its own, or that of what it overrides, describes or borrows from."""
     for each in _stand_ins(search_path, entity):
-        module = each if isinstance(each, ModuleRef) else each.module
+        module = each.module
         for node in _nodes(each):
             own = ast.get_docstring(node)
             lent = _borrowed(search_path, module, node, depth) if len(own or "") < 80 else None
@@ -50,14 +51,9 @@ def docstring_of_compiled(
     package = search_path.release_of(module)
     if not package or not path:
         return None
-    # numpy and torch attach them by calls, in files that are there for the purpose.
-    owner = rf"""{path[-2]}["']?(?:,\s*\(?\s*["']|\.)""" if path[1:] else r"""["'.]"""
-    call = re.compile(
-        rf"""(?s)add_\w*doc\w*\(\s*[\w.,'"\s]{{0,80}}?{owner}{path[-1]}["']?,\s*r?\"\"\"(.*?)\"\"\""""
-    )
     files = sorted(each for each in package.files.paths if "doc" in each.rpartition("/")[2])
-    found = (call.search(package.text(each)) for each in files)
-    return next((inspect.cleandoc(each[1]) for each in found if each), None)
+    found = (numpy.added_docstring(package.text(each), path) for each in files)
+    return next((inspect.cleandoc(each) for each in found if each is not None), None)
 
 
 def signatures(name: str, function: FunctionRef, is_constructor: bool = False) -> tuple[str, ...]:
@@ -93,7 +89,7 @@ def _stand_ins(search_path: SearchPath, entity: Defined) -> Iterator[Defined]:
         if not isinstance(each, Defined):
             continue
         yield each
-        module = each if isinstance(each, ModuleRef) else each.module
+        module = each.module
         written = search_path.running_stdlib if module.root.role == "stdlib" else search_path.source
         for library in (written, search_path.stubs):
             twin: object = library.module(module.name)
@@ -111,7 +107,7 @@ def _path_of(entity: Defined) -> list[str]:
 
 def _nodes(entity: Defined) -> list[_Node]:
     """The statements that define it, for the Python in use."""
-    module = entity if isinstance(entity, ModuleRef) else entity.module
+    module = entity.module
     reader = DefinitionReader("", module.finder.python, module.is_stub, {})
     nodes: list[_Node] = [_tree(module.text)]
     for name in _path_of(entity):

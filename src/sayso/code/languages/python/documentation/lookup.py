@@ -11,6 +11,7 @@ from sayso.code.languages.python.symbols.entities import (
     FunctionRef,
     Instance,
     Unresolved,
+    is_defined,
 )
 from sayso.code.languages.python.symbols.entities import ModuleRef as Module
 
@@ -31,7 +32,7 @@ class NameMatch(NamedTuple):
 
     @property
     def is_missing(self) -> bool:
-        return self.entity in (Unresolved.ABSENT, Unresolved.HIDDEN)
+        return not is_defined(self.entity)
 
 
 def find(search_path: SearchPath, path: tuple[str, ...]) -> NameMatch:
@@ -60,9 +61,9 @@ def member(search_path: SearchPath, owner: Owner, name: str) -> Entity:
     twin = stub_of(search_path, owner) if isinstance(entity, Unresolved) else None
     in_stub = twin.member(name) if twin else Unresolved.ABSENT
     # Stubs of their own package lag behind it, and keep names that are gone.
-    is_stale = entity is Unresolved.ABSENT and twin and _module_of(twin).root.role == "stubs"
+    is_stale = entity is Unresolved.ABSENT and twin and twin.module.root.role == "stubs"
     is_served = isinstance(owner, Module) and (owner.getattr_hook or owner.summary.is_dynamic)
-    if in_stub in (Unresolved.ABSENT, Unresolved.HIDDEN) or (is_stale and not is_served):
+    if not is_defined(in_stub) or (is_stale and not is_served):
         return entity
     return _as_written(search_path, in_stub)
 
@@ -77,11 +78,8 @@ def stub_of(search_path: SearchPath, owner: Owner) -> Owner | None:
 
 def is_property(entity: Entity) -> bool:
     variants = entity.variants if isinstance(entity, FunctionRef) else ()
+    # pandas calls its cached property `cache_readonly`.
     return any(re.search("propert|cache_readonly", d.name) for v in variants for d in v.decorators)
-
-
-def _module_of(owner: Owner) -> Module:
-    return owner if isinstance(owner, Module) else owner.module
 
 
 def _as_written(search_path: SearchPath, entity: Entity) -> Entity:
@@ -109,7 +107,7 @@ def _as_owner(search_path: SearchPath, found: NameMatch) -> Owner | None:
         return None
     # The class is named in the statement that binds it.
     owners = found.owner.ancestors() if isinstance(found.owner, ClassRef) else [found.owner]
-    for module in map(_module_of, owners):
+    for module in (each.module for each in owners):
         for bound in re.findall(rf"(?m)^ *{found.path[-1]}(?::| =) (.*)", module.text):
             named = (module.evaluate((word,)) for word in re.findall(r"\w+", bound)[::-1])
             classes = (each for each in named if isinstance(each, ClassRef))
@@ -122,6 +120,6 @@ def _in_its_home(search_path: SearchPath, found: NameMatch) -> tuple[str, ...] |
     name, owner = found.path[-1], found.owner
     if not isinstance(owner, Module) or len(found.path) != 2:
         return None
-    package = search_path.release_of(owner) or owner.root
+    package = search_path.package_of(owner)
     home = suggestions.public_module(search_path, package, name, near=owner.name)
     return (*home.split("."), name) if home and home.startswith(f"{owner.name}.") else None

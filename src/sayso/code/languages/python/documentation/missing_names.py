@@ -53,8 +53,8 @@ def _nearby(search_path: SearchPath, found: NameMatch, advice: str) -> tuple[Ent
         words = tuple("".join(marked).strip(".").split("."))
         paths += [(*parent, *words), (*parent[:-1], *words), (parent[0], *words)]
         paths += [(parent[0], *words[1:])] if words[1:] else []
-    module = owner if isinstance(owner, ModuleRef) else owner.module
-    package = search_path.release_of(module) or module.root
+    module = owner.module
+    package = search_path.package_of(module)
     home = suggestions.public_module(search_path, package, name, near=".".join(parent))
     if home and home.partition(".")[0] == parent[0]:
         paths.append((*home.split("."), name))

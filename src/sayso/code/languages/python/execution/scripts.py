@@ -7,19 +7,18 @@ from posixpath import basename
 
 from sayso.code.execution.examples import EntryFunction
 from sayso.code.execution.task import RunScript, SourceLine
+from sayso.code.languages.python.parse.expressions import FunctionNode, first_line
 from sayso.code.languages.python.parse.program import Program
 
 _TEST_FILE = re.compile(r"test_.*\.py|.*_test\.py|tests\.py")
 _TEST_SUPPORT = re.compile(r"(?:^|/)(?:tests?/|conftest\.py$)")
-
-Definition = ast.FunctionDef | ast.AsyncFunctionDef
 
 
 def script_of(program: Program, path: str) -> RunScript:
     lines = list(program.lines)
     for statement in program.tree.body:
         if program.origins[statement.lineno - 1].quoted:  # The answer's wrong way is left out.
-            first, last = _first_line(statement), statement.end_lineno or statement.lineno
+            first, last = first_line(statement), statement.end_lineno or statement.lineno
             lines[first - 1 : last] = [""] * (last - first + 1)
     return RunScript(
         path=path,
@@ -51,12 +50,12 @@ def defines_tests(program: Program) -> bool:
 
 
 def functions_of(program: Program, script: RunScript) -> Iterator[EntryFunction]:
-    found: list[tuple[Definition, str]] = []
+    found: list[tuple[FunctionNode, str]] = []
     for node in program.tree.body:
-        if isinstance(node, Definition):
+        if isinstance(node, FunctionNode):
             found.append((node, ""))
         elif isinstance(node, ast.ClassDef) and node.name == "Solution":
-            found += [(each, "Solution().") for each in node.body if isinstance(each, Definition)]
+            found += [(each, "Solution().") for each in node.body if isinstance(each, FunctionNode)]
     found = [(node, owner) for node, owner in found if not node.name.startswith(("_", "test_"))]
     used = {
         getattr(inner, "id", None) or getattr(inner, "attr", None)
@@ -80,10 +79,6 @@ def functions_of(program: Program, script: RunScript) -> Iterator[EntryFunction]
         )
 
 
-def _first_line(node: ast.stmt) -> int:
-    return min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
-
-
 def _statements(tree: ast.Module) -> Iterator[tuple[int, int]]:
     for node in ast.walk(tree):
         match node:
@@ -95,5 +90,5 @@ def _statements(tree: ast.Module) -> Iterator[tuple[int, int]]:
                 yield node.lineno, subject.end_lineno or node.lineno
             case ast.stmt():
                 body = getattr(node, "body", None)
-                last = _first_line(body[0]) - 1 if body else node.end_lineno or 0
-                yield _first_line(node), max(last, node.lineno)
+                last = first_line(body[0]) - 1 if body else node.end_lineno or 0
+                yield first_line(node), max(last, node.lineno)

@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterable
 
+from sayso.code.languages.python.parse.expressions import first_line
 from sayso.code.languages.python.parse.usage import Usage
 from sayso.core.report import Edit
 
@@ -82,7 +83,7 @@ class Editor:
         opening = 0
         while opening < len(body) - 1 and _is_opening(body[opening], opening):
             opening += 1
-        following = _first_line(body[opening])
+        following = first_line(body[opening])
         previous = body[opening - 1] if opening else None
         end = (previous.end_lineno or 0) if previous else 0
         if end >= following or body[opening].col_offset:
@@ -100,8 +101,8 @@ class Editor:
         first = line
         while first > 1 and not self._starts_block(first):
             first -= 1
-        body = [each for each in self._program.tree.body if _first_line(each) <= line]
-        inside = [each for each in body if _first_line(each) >= first]
+        body = [each for each in self._program.tree.body if first_line(each) <= line]
+        inside = [each for each in body if first_line(each) >= first]
         return inside or body
 
     def _starts_block(self, line: int) -> bool:
@@ -140,6 +141,4 @@ def _is_opening(statement: ast.stmt, index: int) -> bool:
             return index == 0
     return isinstance(statement, ast.Import | ast.ImportFrom)
 
-
-def _first_line(statement: ast.stmt) -> int:
     return min(each.lineno for each in [statement, *getattr(statement, "decorator_list", ())])

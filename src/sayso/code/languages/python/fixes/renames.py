@@ -177,13 +177,9 @@ def _from_module(model: SemanticModel, statement: ast.ImportFrom, module: str) -
 def _without(model: SemanticModel, statement: ast.ImportFrom, alias: ast.alias) -> Edit | None:
     program, at = model.program, statement.names.index(alias)
 
-    def end_of(name: ast.alias) -> tuple[int, int]:
-        line = name.end_lineno or name.lineno
-        return line, program.column(line, name.end_col_offset or 0)
-
     if alias is statement.names[-1]:
-        start, end = end_of(statement.names[at - 1]), end_of(alias)
+        start, end = program.end_of(statement.names[at - 1]), program.end_of(alias)
     else:
-        start, end = model.usage.start_of(alias), model.usage.start_of(statement.names[at + 1])
+        start, end = program.start_of(alias), program.start_of(statement.names[at + 1])
     has_comment = any("#" in line for line in program.lines[start[0] - 1 : end[0] - 1])
     return None if has_comment else Editor(model.usage).replace((start, end), "")

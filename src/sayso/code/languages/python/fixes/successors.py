@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sayso.code.facts.apis import ReleaseChange
 from sayso.code.languages.python.conventional_imports import conventional_import
 from sayso.code.languages.python.fixes.import_paths import only_import_path
+from sayso.code.languages.python.frameworks import numpy
 from sayso.code.languages.python.inference.search_path import SearchPath
 from sayso.code.languages.python.symbols.deprecation import sole_successor
 from sayso.code.languages.python.symbols.entities import (
@@ -15,6 +16,7 @@ from sayso.code.languages.python.symbols.entities import (
     Instance,
     ModuleRef,
     Unresolved,
+    is_defined,
     member_of,
 )
 
@@ -53,26 +55,21 @@ def declared_successor(
 
 def former_builtin(module: ModuleRef, name: str) -> Successor | None:
     """For a name that the module says was only its alias of the built-in one."""
-    is_declared = "alias for the builtin" in module.text and f'"{name}"' in module.text
-    return (
-        Successor("builtins", name, Unresolved.UNKNOWN)
-        if is_declared and hasattr(builtins, name)
-        else None
-    )
+    is_alias = numpy.was_builtin_alias(module.text, name) and hasattr(builtins, name)
+    return Successor("builtins", name, Unresolved.UNKNOWN) if is_alias else None
 
 
 def moved_successor(
     search_path: SearchPath, module: ModuleRef, name: str, below: bool
 ) -> Successor | None:
     """The package's only function or class of this name. `below` keeps to the module's own."""
-    if (module.name, search_path.source.find("collections.abc", name) is Unresolved.ABSENT) == (
-        "collections",
-        False,
+    if (
+        module.name == "collections"
+        and search_path.source.find("collections.abc", name) is not Unresolved.ABSENT
     ):
-        return Successor(
-            "collections.abc", name, Unresolved.UNKNOWN
-        )  # typeshed has these in `typing`.
-    home = only_import_path(search_path, search_path.release_of(module) or module.root, name)
+        # typeshed has these in `typing`.
+        return Successor("collections.abc", name, Unresolved.UNKNOWN)
+    home = only_import_path(search_path, search_path.package_of(module), name)
     if home is None or not _is_alive(home.entity):
         return None
     # What the package does not advertise counts only just below where a subpackage was asked.
@@ -109,4 +106,4 @@ def _in_a_module(
 def _is_alive(entity: Entity) -> bool:
     if isinstance(entity, FunctionRef):
         return not all(each.tombstone for each in entity.variants)
-    return entity not in (Unresolved.ABSENT, Unresolved.HIDDEN)
+    return is_defined(entity)

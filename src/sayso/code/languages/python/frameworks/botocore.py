@@ -2,6 +2,9 @@
 
 import gzip
 import json
+import re
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 from msgspec import Struct
@@ -74,3 +77,26 @@ def _json(folder: Path, stem: str) -> dict:  # type: ignore[type-arg]
     if packed.is_file():
         return dict(json.loads(gzip.decompress(packed.read_bytes())))
     return dict(json.loads(plain.read_bytes())) if plain.is_file() else {}
+
+
+class Customizations:
+    """Where botocore and boto3 depart from the models. `read` returns a module's source."""
+
+    def __init__(self, read: Callable[[str], str]) -> None:
+        self._read = cache(lambda module: read(module).replace('"', "'"))
+
+    def adds_method(self, service: str, method: str) -> bool:
+        handlers = self._read("botocore.handlers")
+        return (
+            f"class_attributes['{method}']" in self._read("botocore.signers") + handlers
+            or f"'{method}'" in self._read(f"boto3.{service}.inject")
+            or f".{method}'" in handlers
+        )
+
+    def is_alias(self, service: str, keyword: str) -> bool:
+        alias = rf"'{re.escape(service)}\.[^'\n]*(\.|': '){keyword}'"
+        return bool(re.search(alias, self._read("botocore.handlers")))
+
+    def fills_in(self, name: str) -> bool:
+        default = rf"'{name}' not in params|params\.get\('{name}'\) is None|\.{name}': '"
+        return bool(re.search(default, self._read("botocore.handlers")))

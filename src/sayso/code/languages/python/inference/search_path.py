@@ -69,6 +69,10 @@ class SearchPath:
             return module.root if module.root.role == "release" else None
         return self.provider(module.name)
 
+    def package_of(self, module: ModuleRef) -> SourceRoot:
+        """Return the module's release, or else the standard library or project that holds it."""
+        return self.release_of(module) or module.root
+
     def provider(self, module: str) -> SourceRoot | None:
         for root in self.packages:
             provided = root.release.provides if root.release and root.role == "release" else ()
@@ -83,7 +87,7 @@ class SearchPath:
     def roots_extending(self, module: ModuleRef) -> list[SourceRoot]:
         """The module's own root and those that build on it, which may extend what it defines."""
         top = module.name.partition(".")[0]
-        home = self.release_of(module) or module.root
+        home = self.package_of(module)
         others = [
             root
             for root in self.packages

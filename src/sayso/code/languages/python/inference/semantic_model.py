@@ -8,6 +8,7 @@ from sayso.code.languages.python.inference import return_types
 from sayso.code.languages.python.inference.dynamic_classes import rewrites_its_body
 from sayso.code.languages.python.inference.search_path import SearchPath
 from sayso.code.languages.python.parse.expressions import CALL, chain_of
+from sayso.code.languages.python.parse.program import Position
 from sayso.code.languages.python.parse.usage import Usage
 from sayso.code.languages.python.symbols.entities import (
     ClassRef,
@@ -22,7 +23,6 @@ from sayso.code.languages.python.symbols.entities import (
 from sayso.code.languages.python.symbols.model import Definition, ModuleSummary, Value
 from sayso.code.languages.python.symbols.source_root import ProjectFiles, SourceRoot, module_name
 from sayso.code.languages.python.symbols.summary import DefinitionReader
-from sayso.code.languages.python.ty.probe import Position
 from sayso.code.languages.python.ty.server import Diagnostic, TypeDefinition, TyResult
 
 

@@ -48,6 +48,11 @@ def message_of(node: ast.AST | None) -> str:
     return ""
 
 
+def first_line(statement: ast.stmt) -> int:
+    """Return the line on which a statement starts, counting its decorators."""
+    return min(each.lineno for each in (statement, *getattr(statement, "decorator_list", ())))
+
+
 def own_statements(body: list[ast.stmt]) -> Iterator[ast.stmt]:
     """The statements of one scope, through its branches and loops but not into definitions."""
     for statement in body:

@@ -10,6 +10,11 @@ from sayso.core.report import Location
 Kind = Literal["file", "notebook", "answer"]
 
 
+Located = ast.expr | ast.stmt | ast.keyword | ast.alias
+Position = tuple[int, int]
+"""A line from 1 and a column in characters from 0."""
+
+
 class Origin(Struct, frozen=True):
     """Where one line of a program came from."""
 
@@ -44,12 +49,15 @@ class Program(Struct, frozen=True, kw_only=True, eq=False):
             return byte_offset
         return len(text.encode()[:byte_offset].decode(errors="ignore"))
 
-    def locate(self, node: ast.expr | ast.stmt | ast.keyword | ast.alias) -> Location:
-        end_line = node.end_lineno or node.lineno
-        start = self.column(node.lineno, node.col_offset)
-        return self.span(
-            node.lineno, start, end_line, self.column(end_line, node.end_col_offset or 0)
-        )
+    def start_of(self, node: Located) -> Position:
+        return node.lineno, self.column(node.lineno, node.col_offset)
+
+    def end_of(self, node: Located) -> Position:
+        line = node.end_lineno or node.lineno
+        return line, self.column(line, node.end_col_offset or 0)
+
+    def locate(self, node: Located) -> Location:
+        return self.span(*self.start_of(node), *self.end_of(node))
 
     @property
     def extent(self) -> Location:

@@ -25,6 +25,7 @@ _MAX_STEPS_SHOWN = 5
 class Usage:
     def __init__(self, program: Program) -> None:
         self.program = program
+        self.start_of, self.end_of = program.start_of, program.end_of
         self.index = AstIndex(program.tree)
         self.scopes = Scopes(self.index)
         self.calls = self.index.of_type(ast.Call)
@@ -132,13 +133,6 @@ class Usage:
         """The place of the opening parenthesis."""
         line, end = self.end_of(node.func)
         return self.program.span(line, end, line, end + 1)
-
-    def start_of(self, node: ast.expr | ast.keyword | ast.alias) -> tuple[int, int]:
-        return node.lineno, self.program.column(node.lineno, node.col_offset)
-
-    def end_of(self, node: ast.expr) -> tuple[int, int]:
-        line = node.end_lineno or node.lineno
-        return line, self.program.column(line, node.end_col_offset or 0)
 
     @cached_property
     def _reflected(self) -> dict[str, set[str]]:

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from sayso.code.facts.apis import BadCall, MissingName
 from sayso.code.languages.python.frameworks.botocore import (
+    Customizations,
     ServiceModel,
     load_service,
     service_names,
@@ -44,6 +45,7 @@ class _Clients:
         self._usage = context.usage
         self._botocore = botocore
         self._product = f"botocore {botocore.version}"
+        self._customizations = Customizations(self._source)
         self._made: dict[ast.expr | None, str] = {}
 
     def check_service_name(self, call: ast.Call) -> None:
@@ -106,7 +108,7 @@ class _Clients:
             self._check_parameters(
                 call, f"{service_name}.{method}", service, operations[_squeezed(method)]
             )
-        elif not self._is_added_by_hand(method, service_name):
+        elif not self._is_added_method(method, service_name):
             proof = (
                 f"the model of {service_name} has {len(operations)} operations, and this is not one"
             )
@@ -132,7 +134,9 @@ class _Clients:
                 self._check_value(
                     keyword.value, members[keyword.arg], service, f"{shown}'s {keyword.arg}"
                 )
-            elif keyword.arg and not self._is_alias(shown.partition(".")[0], keyword.arg):
+            elif keyword.arg and not self._customizations.is_alias(
+                shown.partition(".")[0], keyword.arg
+            ):
                 proof = f"{operation} takes {_listed(members)}"
                 self._missing(
                     keyword.arg,
@@ -144,7 +148,7 @@ class _Clients:
                 )
         given = {keyword.arg for keyword in call.keywords}
         absent = [name for name in (shape.required if shape else ()) if name not in given]
-        absent = [name for name in absent if not self._is_filled_in(name)]
+        absent = [name for name in absent if not self._customizations.fills_in(name)]
         if call.args:
             problem = "takes no positional arguments"
         elif absent and None not in given and len(self._context.facts) == before:
@@ -208,7 +212,7 @@ class _Clients:
             )
         )
 
-    def _is_added_by_hand(self, method: str, service_name: str) -> bool:
+    def _is_added_method(self, method: str, service_name: str) -> bool:
         base = self._context.search_path.source.find("botocore.client", "BaseClient")
         if (
             not isinstance(base, ClassRef)
@@ -216,32 +220,11 @@ class _Clients:
             or self._usage.provides(method)
         ):
             return True
-        if f"class_attributes['{method}']" in self._source("botocore.signers") + self._handlers:
-            return True
-        injected = f"'{method}'" in self._source(f"boto3.{service_name}.inject")
-        return injected or f".{method}'" in self._handlers
-
-    def _is_alias(self, service_name: str, keyword: str) -> bool:
-        return bool(
-            re.search(rf"'{re.escape(service_name)}\.[^'\n]*(\.|': '){keyword}'", self._handlers)
-        )
-
-    def _is_filled_in(self, name: str) -> bool:
-        return bool(
-            re.search(
-                rf"'{name}' not in params|params\.get\('{name}'\) is None|\.{name}': '",
-                self._handlers,
-            )
-        )
-
-    @cached_property
-    def _handlers(self) -> str:
-        """The module in which botocore departs from its models."""
-        return self._source("botocore.handlers")
+        return self._customizations.adds_method(service_name, method)
 
     def _source(self, module: str) -> str:
         found = self._context.search_path.source.module(module)
-        return found.text.replace('"', "'") if isinstance(found, ModuleRef) else ""
+        return found.text if isinstance(found, ModuleRef) else ""
 
     @cached_property
     def _attribute_targets(self) -> dict[Chain, list[ast.AST]]:

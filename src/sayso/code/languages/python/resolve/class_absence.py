@@ -127,7 +127,7 @@ def _from_plain_class(
     if is_attribute_bag(cls):
         return exemptions.ATTRIBUTE_BAG
     proof = f"neither {cls.name} nor its base classes define `{name}`"
-    package = search_path.release_of(cls.module) or cls.module.root
+    package = search_path.package_of(cls.module)
     if not ty_agrees:
         doubt = exemptions.UNCONFIRMED_ABSENCE
         if not is_called:

@@ -168,11 +168,11 @@ def _may_be_unfinished(context: LookupContext, node: ast.Attribute, cls: ClassRe
     is_inside = context.usage.own_class(node.value) is not None
     if not is_inside and context.model.program.kind != "answer":
         return False
-    is_defined = node.attr in context.usage.scopes.bindings or any(
+    is_bound = node.attr in context.usage.scopes.bindings or any(
         root.names.mentions(node.attr) for root in context.search_path.own
     )
     is_called = context.usage.call_of(node) is not None
-    return is_defined or not is_called or nearest(node.attr, inherited) is None
+    return is_bound or not is_called or nearest(node.attr, inherited) is None
 
 
 def _label(context: LookupContext, receiver: ast.expr, owner: ModuleRef | ClassRef) -> str:
@@ -197,7 +197,7 @@ def _missing(
     name = node.attr if isinstance(node, ast.Attribute) else node.name
     search_path, shown = context.search_path, f"{label}.{name}"
     origin = library_ancestor(owner) if isinstance(owner, ClassRef) else owner
-    module = origin if isinstance(origin, ModuleRef) else origin.module
+    module = origin.module
     path = (name,) if isinstance(origin, ModuleRef) else (*origin.name.split("."), name)
     change = context.change(module, Query(module.name, path), shown if absence.exemption else None)
     if absence.exemption and change is None:
@@ -212,10 +212,9 @@ def _missing(
         hint = hint or f"Use the built-in `{name}`."
     elif isinstance(owner, ModuleRef):
         hint = hint or suggestions.moved_hint(search_path, owner, name)
-    own = owner if isinstance(owner, ModuleRef) else owner.module
     return MissingName(
         name=f"{origin.name}.{name}" if change else shown,
-        product=search_path.product(module if change else own),
+        product=search_path.product(module if change else owner.module),
         location=place,
         proof=(absence.proof,),
         confidence=0.99 if change and not absence.exemption else absence.confidence,

@@ -1,14 +1,16 @@
 """Decides whether a module really lacks a name."""
 
 import re
+from collections.abc import Iterator
 
 from sayso.code.languages.python import exemptions
+from sayso.code.languages.python.frameworks import numpy, openai, protobuf, pydantic
 from sayso.code.languages.python.inference.search_path import SearchPath
 from sayso.code.languages.python.resolve.absence import Absence
 from sayso.code.languages.python.resolve.presence import confirm_member
 from sayso.code.languages.python.stdlib import in_stdlib
 from sayso.code.languages.python.symbols.deprecation import clean_message, migration_advice
-from sayso.code.languages.python.symbols.entities import ClassRef, ModuleRef, Unresolved
+from sayso.code.languages.python.symbols.entities import ClassRef, ModuleRef, Unresolved, is_defined
 from sayso.code.languages.python.symbols.model import Imported
 from sayso.code.languages.python.symbols.source_root import module_name
 from sayso.core.claims import Confirmed, Unknown
@@ -26,7 +28,7 @@ def absent_from_module(
     `flagged` says that ty, which reads the stubs, misses the name too.
     """
     found = module.member(name)
-    if found not in (Unresolved.ABSENT, Unresolved.HIDDEN):
+    if is_defined(found):
         return exemptions.COMPILED_MODULE
     if name.startswith("__"):
         return exemptions.SPECIAL_NAME
@@ -39,7 +41,7 @@ def absent_from_module(
     if _is_filled_by_a_hook(module):
         return exemptions.IMPORT_HOOK
     getattr_hook = module.getattr_hook
-    if getattr_hook and (refusal := getattr_hook.refused.get(name) or _obituary(module, name)):
+    if getattr_hook and (refusal := getattr_hook.refused.get(name) or _removal_error(module, name)):
         return Absence(
             f"the module refuses it by name: {refusal}", 0.99, fix=migration_advice(refusal)
         )
@@ -119,36 +121,29 @@ def _is_or_stars_compiled_code(module: ModuleRef | Unresolved, seen: set[str]) -
 
 def tabled_advice(module: ModuleRef, name: str) -> str | None:
     """What a table of removed names, kept beside the module's `__getattr__`, says to do."""
-    row = re.compile(rf"""(?m)^ +["']{name}["']: *\(?((?:\s*(?:"[^"\n]*"|'[^'\n]*'))+)""")
-    homes = [module, *imported_modules(module)] if module.getattr_hook else []
-    for found in (row.search(each.text) for each in homes if isinstance(each, ModuleRef)):
-        parts = re.findall(r""""([^"]*)"|'([^']*)'""", found[1]) if found else []
-        if advice := migration_advice(
-            clean_message("".join(left or right for left, right in parts))
-        ):
-            return advice
-    return None
+    sources = [module.text, *_imported_sources(module)] if module.getattr_hook else []
+    notes = (clean_message(numpy.expired_note(each, name)) for each in sources)
+    return next(filter(None, map(migration_advice, notes)), None)
 
 
-def _obituary(module: ModuleRef, name: str) -> str | None:
-    """The error with which a helper of the module's `__getattr__` says that the name is gone."""
-    raised = re.compile(
-        rf"raise \w+\(\s*[\"'](`?{name}`? (?:has been|was) (?:moved|removed)[^\"'\n]*?)\.?[ ]*[\"']"
-    )
-    found = (
-        raised.search(each.text) for each in imported_modules(module) if isinstance(each, ModuleRef)
-    )
-    return next((match[1].partition(". ")[0] for match in found if match), None)
+def _removal_error(module: ModuleRef, name: str) -> str | None:
+    """Return the error with which a helper of the module's `__getattr__` rejects the name."""
+    errors = (pydantic.migration_error(each, name) for each in _imported_sources(module))
+    return next(filter(None, errors), None)
+
+
+def _imported_sources(module: ModuleRef) -> Iterator[str]:
+    return (each.text for each in imported_modules(module) if isinstance(each, ModuleRef))
 
 
 def _absent_from_stub(
     search_path: SearchPath, module: ModuleRef, described: ModuleRef, name: str
 ) -> Absence | Unknown:
-    # Bindings often export `Outer.inner` as `Outer_inner` too, unknown to stubs.
+    # Compiled bindings, such as OpenCV's, also export `Outer.inner` as `Outer_inner`.
     owner, _, method = name.partition("_")
     if not owner or (method and isinstance(described.member(owner), ClassRef | ModuleRef)):
         return exemptions.OMITTED_FROM_STUB
-    package = search_path.release_of(module) or module.root
+    package = search_path.package_of(module)
     near = (each for each in imported_modules(module) if isinstance(each, ModuleRef))
     may_copy = not module.is_stub and (
         _IMPORTS_BY_NAME.search(module.text) or any(name in each.names() for each in near)
@@ -163,7 +158,7 @@ def _absent_from_stub(
 def _absent_from_dynamic_module(
     search_path: SearchPath, module: ModuleRef, name: str, flagged: bool
 ) -> Absence | Unknown:
-    package, doubt = search_path.release_of(module) or module.root, _doubt_about(module)
+    package, doubt = search_path.package_of(module), _doubt_about(module)
     sees_everything = module.member(name) is Unresolved.ABSENT and not module.is_stub
     is_compiled = bool(package.release and package.release.compiled)
     if (
@@ -248,7 +243,7 @@ def _stands_in(module: ModuleRef | Unresolved, name: str) -> bool:
         isinstance(module, ModuleRef)
         and module.summary.is_dynamic
         and _spells(module, name)
-        and bool(re.search(r"raise \w*Removed\w*\(", module.text))
+        and openai.raises_removed(module.text)
     )
 
 
@@ -266,7 +261,7 @@ def _spells(module: ModuleRef, name: str) -> bool:
 
 def _holds_packed(module: ModuleRef, name: str) -> bool:
     """A generated module may unpack its names from bytes."""
-    return module.summary.is_dynamic and bool(re.search(rf"\bb[\"'].*{name}", module.text))
+    return module.summary.is_dynamic and protobuf.is_in_descriptor(module.text, name)
 
 
 def _is_filled_by_a_hook(module: ModuleRef) -> bool:
@@ -277,7 +272,7 @@ def _is_filled_by_a_hook(module: ModuleRef) -> bool:
 
 def _is_global(search_path: SearchPath, module: ModuleRef, name: str) -> bool:
     """Whether some module of the package has the name at its top, from where it could be copied."""
-    package = search_path.release_of(module) or module.root
+    package = search_path.package_of(module)
     homes = (
         search_path.source.module(module_name(path)) for path in package.names.files_defining(name)
     )

@@ -16,7 +16,7 @@ from sayso.code.languages.python.resolve.context import LookupContext, Result
 from sayso.code.languages.python.resolve.other_releases import Query
 from sayso.code.languages.python.resolve.own_modules import missing_own_module
 from sayso.code.languages.python.resolve.presence import confirm_module
-from sayso.code.languages.python.symbols.entities import ModuleRef, Unresolved
+from sayso.code.languages.python.symbols.entities import ModuleRef, Unresolved, is_defined
 from sayso.code.unknowns import MODULE_NOT_FOUND, OPTIONAL_IMPORT, OWN_MODULE
 from sayso.core.claims import Confirmed, Unknown
 from sayso.core.report import Location
@@ -111,7 +111,7 @@ def _of_another_python(search_path: SearchPath, name: str, place: Location) -> M
     span = stdlib.lifetime(name)
     if span is None or stdlib.in_stdlib(name, search_path.python):
         return None
-    # A package may carry its own copy of a removed module, and stand it in on import.
+    # A package may carry a copy of a removed module, as setuptools does with `_distutils`.
     carried = f"/_{name.partition('.')[0]}/__init__.py"
     if any(path.endswith(carried) for root in search_path.packages for path in root.files.paths):
         return None
@@ -173,6 +173,6 @@ def _hint(
     for name in taken[:1]:
         if home := suggestions.public_module(search_path, parent.root, name, near=parent.name):
             return f"`{name}` is in `{home}`: use `from {home} import {name}`."
-    if parent.member(missing[0]) not in (Unresolved.ABSENT, Unresolved.HIDDEN):
+    if is_defined(parent.member(missing[0])):
         return f"It is no module: use `from {parent.name} import {missing[0]}`."
     return suggestions.nearest_module(parent, missing[0])

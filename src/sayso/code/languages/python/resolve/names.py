@@ -17,7 +17,7 @@ from sayso.code.languages.python.resolve import suggestions
 from sayso.code.languages.python.resolve.context import LookupContext
 from sayso.code.languages.python.resolve.lookalikes import lookalike_global
 from sayso.code.languages.python.resolve.presence import confirm_member
-from sayso.code.languages.python.symbols.entities import ModuleRef, Unresolved
+from sayso.code.languages.python.symbols.entities import ModuleRef, Unresolved, is_defined
 from sayso.code.suggestions import nearest
 from sayso.code.unknowns import ASKERS_NAME, UNSEEN_GLOBALS
 from sayso.core.claims import Confirmed, Unknown
@@ -131,7 +131,7 @@ def _missing_import(context: LookupContext, node: ast.Name) -> str | None:
     module = search_path.source.module(name) if stdlib.in_stdlib(name, search_path.python) else None
     if isinstance(module, ModuleRef):
         # `queue` or `string` may be the asker's variable, unless it is used as the module is.
-        if attribute and module.member(attribute) not in (Unresolved.ABSENT, Unresolved.HIDDEN):
+        if attribute and is_defined(module.member(attribute)):
             return f"import {name}"
         if name == "datetime":
             return "from datetime import datetime"

@@ -240,7 +240,7 @@ def _sight_undefined(owner: ModuleRef | ClassRef, name: str, gap: Unresolved) ->
     getattr_hook = owner.getattr_hook
     if getattr_hook and name in getattr_hook.served:
         return Presence(True, migration_advice(getattr_hook.served[name]))
-    module = owner if isinstance(owner, ModuleRef) else owner.module
+    module = owner.module
     may_serve = getattr_hook and getattr_hook.fallback != "nothing" and isinstance(owner, ModuleRef)
     in_text = may_serve and (f'"{name}"' in module.text or f"'{name}'" in module.text)
     return Presence(None if in_text or (gap is Unresolved.HIDDEN and owner is module) else False)

@@ -37,7 +37,7 @@ def _check(
     owner = owner.of if isinstance(owner, Instance) else owner
     if not isinstance(owner, ModuleRef | ClassRef):
         return
-    module = owner if isinstance(owner, ModuleRef) else owner.module
+    module = owner.module
     shown = f"{owner.name}.{name}"
     if module.root.role == "stdlib":
         platforms = module.summary.platforms.get(name) if owner is module else None

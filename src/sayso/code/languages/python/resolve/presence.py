@@ -8,6 +8,7 @@ from sayso.code.languages.python.symbols.entities import (
     Instance,
     ModuleRef,
     Unresolved,
+    is_defined,
 )
 from sayso.code.languages.python.symbols.model import Value
 from sayso.code.languages.python.symbols.signatures import functions_called, keywords_of
@@ -73,7 +74,7 @@ def defined_in(search_path: SearchPath, module: ModuleRef, name: str) -> Confirm
 
 def _in_module(search_path: SearchPath, module: ModuleRef, name: str) -> Confirmed | None:
     found = module.member(name)
-    if found is Unresolved.ABSENT or found is Unresolved.HIDDEN:
+    if not is_defined(found):
         return _served(search_path, module, name)
     if isinstance(found, ClassRef | FunctionRef):
         return defined_in(search_path, found.module, found.name)
@@ -102,5 +103,5 @@ def _in_metaclass(search_path: SearchPath, cls: ClassRef, name: str) -> Confirme
 def _served(search_path: SearchPath, owner: ModuleRef | ClassRef, name: str) -> Confirmed | None:
     if not (hook := owner.getattr_hook) or name not in hook.served:
         return None
-    module = owner if isinstance(owner, ModuleRef) else owner.module
+    module = owner.module
     return Confirmed(f"the `__getattr__` of {owner.name} lists it", search_path.product(module))

@@ -35,7 +35,7 @@ def moved_hint(search_path: SearchPath, module: ModuleRef, name: str) -> str | N
     namesake = module.member(module.name.rpartition(".")[2])
     if isinstance(namesake, ClassRef) and not isinstance(namesake.member(name), Unresolved):
         return f"It belongs to the class: use `{module.name}.{namesake.name}.{name}`."
-    home = search_path.release_of(module) or module.root
+    home = search_path.package_of(module)
     needs = home.release.imports if home.release else frozenset()
     dependencies = [
         root

@@ -72,6 +72,11 @@ class ModuleRef:
         return self.root.summary(self.path, self.finder.python) if self.path else ModuleSummary({})
 
     @property
+    def module(self) -> "ModuleRef":
+        """Itself, so that a module, a class and a function can all be asked for theirs."""
+        return self
+
+    @property
     def is_stub(self) -> bool:
         return bool(self.path and self.path.endswith(".pyi"))
 
@@ -98,7 +103,7 @@ class ModuleRef:
         starred = self._through_stars(name, depth, {self.name})
         if not isinstance(starred, Unresolved) and not definitions:
             self._found[name] = starred
-        if starred in (Unresolved.ABSENT, Unresolved.HIDDEN):
+        if not is_defined(starred):
             submodule = self.finder.module(f"{self.name}.{name}")
             return starred if submodule is Unresolved.ABSENT else submodule
         return starred
@@ -147,7 +152,7 @@ class ModuleRef:
             if found is Unresolved.ABSENT and (source.path or "").endswith("/__init__.py"):
                 # A package's star also gives the submodules that it has loaded.
                 found = self.finder.module(f"{star}.{name}")
-            if found not in (Unresolved.ABSENT, Unresolved.HIDDEN):
+            if is_defined(found):
                 return found
             is_lazy = "__getattr__" in summary.members and "__all__" in summary.members
             if found is Unresolved.HIDDEN or summary.is_dynamic or is_lazy:
@@ -284,6 +289,10 @@ class FunctionRef(Struct, frozen=True):
 
 
 Entity = ModuleRef | ClassRef | Instance | FunctionRef | Unresolved
+
+
+def is_defined(entity: Entity) -> bool:
+    return entity is not Unresolved.ABSENT and entity is not Unresolved.HIDDEN
 
 
 def member_of(entity: Entity, name: str, depth: int = 0) -> Entity:

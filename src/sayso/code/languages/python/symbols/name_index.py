@@ -6,12 +6,14 @@ from collections.abc import Callable, Iterable, Sequence
 
 from msgspec import Struct
 
+from sayso.code.languages.python.frameworks import django
+
 _DEFINED = re.compile(
     r"^[ \t]*(?:(?:async[ \t]+)?(?:def|class)[ \t]+(\w+)|(?:self\.|cls\.)?(\w+)[ \t]*[:=](?!=))",
     re.MULTILINE,
 )
 _ASSIGNED = re.compile(r"\.(?<!\bself\.)(\w+)[ \t]*=(?!=)[ \t]*([\w.(]*[\"']?)")
-_SET_BY_NAME = re.compile(r"\b(?:setattr|add_to_class)\(\s*([^,\n]+),\s*(?:[\"'](\w+)[\"'],)?")
+_SET_BY_NAME = re.compile(rf"\b(?:setattr|{django.SETTER})\(\s*([^,\n]+),\s*(?:[\"'](\w+)[\"'],)?")
 _QUOTED = re.compile(r"[\"']([\w.:%{}]+)[\"']")
 _SLOT = re.compile(r"%[sd]|\{[\w.]*\}")
 

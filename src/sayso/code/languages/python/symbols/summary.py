@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from sayso.code.languages.python.frameworks import astropy
 from sayso.code.languages.python.parse.expressions import (
     FunctionNode,
     blocks_of,
@@ -34,7 +35,7 @@ Members = dict[str, list[Definition]]
 
 _BINDS_GLOBALS = re.compile(
     r"\bglobals\(\)(?!\.(?:keys|get|items|values|copy)\b)|^[ \t]{0,8}(?:exec\(|(?:locals|vars)\(\))"
-    r"|^\w+ = (?:locals|vars)\(\)$|current_module\(\)"
+    rf"|^\w+ = (?:locals|vars)\(\)$|{re.escape(astropy.OWN_MODULE_CALL)}"
     r"|\bsys\.modules\[(?:__name__|[\"'])|\bsys\.modules\.get\(__name__|\b__name__\s*[,)].*\bmodules\b"
     r"|^[\w, ]+= *[\w.]+\(\s*__name__\b(?<!getLogger\(__name__)(?<!get_logger\(__name__)"
     r"|^[\w.]+\((?:[^\n]*, *)?(?:__name__|locals\(\))|\bglobal_enum\b|\._convert_\(",
@@ -47,7 +48,7 @@ _REWIRES_IMPORTS = re.compile(
 # Every match of the two patterns above holds one of these.
 _CUES = (
     *("globals()", "exec(", "locals()", "vars()", "sys.modules", "__name__", "global_enum"),
-    "current_module()",
+    astropy.OWN_MODULE_CALL,
     *("._convert_(", "meta_path", "__path__", "declare_namespace"),
 )
 _COMPARISONS: dict[type, Callable[[Any, Any], bool]] = {ast.GtE: operator.ge, ast.Lt: operator.lt}

@@ -9,10 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from sayso.code.languages.python.parse.program import Program
-
-Position = tuple[int, int]
-"""A line from 1 and a column in characters from 0."""
+from sayso.code.languages.python.parse.program import Position, Program
 
 MARKER = "_sayso"
 _UNDECIDED = f'__import__("{MARKER}").{MARKER}'
@@ -48,19 +45,19 @@ class Probe:
         # ty is silent on code that cannot be reached, but each block or cell stands alone.
         for statement in self.program.tree.body:
             if isinstance(statement, ast.While):
-                self._insert(self._start(statement.test), f"{_UNDECIDED} and ")
+                self._insert(self.program.start_of(statement.test), f"{_UNDECIDED} and ")
             elif _may_end_program(statement) and statement.col_offset == 0:
-                self._insert(self._start(statement), f"if {_UNDECIDED}: ")
+                self._insert(self.program.start_of(statement), f"if {_UNDECIDED}: ")
 
     def _anchor(self, node: ast.expr) -> tuple[Position, int | None]:
         if isinstance(node, ast.Name | ast.Attribute):
-            line, column = self._end(node)
+            line, column = self.program.end_of(node)
             return ((line, column - 1), None)
-        start = self._start(node)
+        start = self.program.start_of(node)
         order = len(self._insertions[start[0]])
         bare = isinstance(node, ast.Yield | ast.YieldFrom | ast.NamedExpr)
         self._insert(start, f"({MARKER}:=" + "(" * bare)
-        self._insert(self._end(node), ")" * (1 + bare))
+        self._insert(self.program.end_of(node), ")" * (1 + bare))
         return start, sum(
             len(text) for at, text in self._insertions[start[0]][:order] if at == start[1]
         )
@@ -81,13 +78,6 @@ class Probe:
         for at, text in reversed(self._insertions.get(number, ())):
             line = line[:at] + text + line[at:]
         return line
-
-    def _start(self, node: ast.expr | ast.stmt) -> Position:
-        return node.lineno, self.program.column(node.lineno, node.col_offset)
-
-    def _end(self, node: ast.expr) -> Position:
-        line = node.end_lineno or node.lineno
-        return line, self.program.column(line, node.end_col_offset or 0)
 
 
 def _may_end_program(statement: ast.stmt) -> bool:

@@ -13,8 +13,9 @@ import msgspec
 from msgspec import Struct
 
 from sayso.code.languages.python.dependencies.environment import Environment
+from sayso.code.languages.python.parse.program import Position
 from sayso.code.languages.python.stdlib import show_version
-from sayso.code.languages.python.ty.probe import MARKER, Position, Probe
+from sayso.code.languages.python.ty.probe import MARKER, Probe
 from sayso.code.tools.lsp import LanguageServer, Request
 from sayso.code.tools.versions import require_supported
 from sayso.core.errors import UnavailableError

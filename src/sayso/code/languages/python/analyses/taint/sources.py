@@ -5,6 +5,7 @@ import re
 
 from sayso.code.facts.quality import Channel
 from sayso.code.languages.python.analyses.module import Module, keyword, route_of
+from sayso.code.languages.python.frameworks import pydantic
 from sayso.code.languages.python.parse.expressions import FunctionNode, last_name, string_of
 
 # As Flask, Django, Django REST framework, Starlette, aiohttp, Bottle and Tornado spell them.
@@ -82,11 +83,11 @@ def parameter_source(module: Module, parameter: ast.arg) -> Channel | None:
         if re.search(rf"<(?!string:|path:)[^<>]+:{parameter.arg}>", path):
             return None
         is_sent = re.search(rf"[<{{:]{parameter.arg}[>}}:]", path) or types
-        is_model = any(_model_field(module, name, None) for name in types)
+        is_model = any(pydantic.model_fields(module.scopes, name) for name in types)
         return "request" if (is_plain and is_sent) or is_model else "unknown"
     if parameter.arg == "event" and [each.arg for each in function.args.args][1:] == ["context"]:
         return "request"
-    if is_plain and any(_takes_text(each, parameter.arg) for each in function.decorator_list):
+    if is_plain and any(_is_click_text(each, parameter.arg) for each in function.decorator_list):
         return "options"
     return "parameter"
 
@@ -102,20 +103,11 @@ def is_typed_field(module: Module, node: ast.Attribute) -> bool:
         return False
     for binding in module.scopes.lookup(node.value):
         for name in _names_in(binding.node.annotation) if isinstance(binding.node, ast.arg) else ():
-            if field := _model_field(module, name, node.attr):
+            fields = pydantic.model_fields(module.scopes, name)
+            if field := next((x for x in fields if last_name(x.target) == node.attr), None):
                 is_text = _names_in(field.annotation) & _TEXT_TYPES
                 return not is_text or bool(_CONSTRAINED.search(ast.unparse(field)))
     return False
-
-
-def _model_field(module: Module, model: str, name: str | None) -> ast.AnnAssign | None:
-    for each, *_ in module.scopes.bindings.get(model, ()):
-        if isinstance(each, ast.ClassDef) and "BaseModel" in map(last_name, each.bases):
-            fields = (field for field in each.body if isinstance(field, ast.AnnAssign))
-            return next(
-                (field for field in fields if name in (None, last_name(field.target))), None
-            )
-    return None
 
 
 def _names_in(annotation: ast.expr | None) -> set[str]:
@@ -136,7 +128,7 @@ def _is_constrained(function: FunctionNode, parameter: ast.arg) -> bool:
     return any(_CONSTRAINED.search(ast.unparse(each)) for each in written)
 
 
-def _takes_text(decorator: ast.expr, name: str) -> bool:
+def _is_click_text(decorator: ast.expr, name: str) -> bool:
     """Whether it is click's declaration of that argument, with no type to convert it."""
     if not isinstance(decorator, ast.Call) or last_name(decorator) not in ("argument", "option"):
         return False
