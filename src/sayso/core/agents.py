@@ -24,7 +24,7 @@ USER_ONLY = frozenset({"repo", "ledger", "key_file"})
 
 
 class AuditedClaim(Struct, frozen=True, kw_only=True):
-    """One sentence of an agent's report, and how the record stands to it."""
+    """One sentence of an agent's report, and whether the log supports it."""
 
     text: str
     turn: int
@@ -37,7 +37,7 @@ class AuditedClaim(Struct, frozen=True, kw_only=True):
 
 
 class AgentSection(Struct, frozen=True, kw_only=True):
-    """How an agent's reports stand against its record."""
+    """The result of checking an agent's reports against its log."""
 
     format: str
     turns: int

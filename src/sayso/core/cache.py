@@ -1,7 +1,7 @@
 """The one cache on disk.
 
 Entries appear by an atomic rename, so processes need no lock and a killed one leaves
-nothing half-written in sight. Values carry a checksum and folders a seal, and an entry that
+nothing half-written in sight. Values carry a checksum and folders a manifest, and an entry that
 is damaged counts as absent. Anything here can be fetched again.
 """
 
@@ -52,16 +52,16 @@ class Cache:
             return None
 
     def put(self, section: str, key: str, value: object) -> None:
-        """Store a value if the disk allows. A check does not fail for want of a cache."""
+        """Store a value, ignoring disk errors: a check does not fail for lack of a cache."""
         path, data = self._path(section, key), msgspec.msgpack.encode(value)
         with suppress(OSError):
-            draft = self._scratch_path()
+            temporary = self._scratch_path()
             try:
-                draft.write_bytes(data + _checksum(data))
+                temporary.write_bytes(data + _checksum(data))
                 path.parent.mkdir(exist_ok=True)
-                draft.replace(path)
+                temporary.replace(path)
             except OSError:
-                draft.unlink()  # It would hold what little room a full disk has.
+                temporary.unlink()  # It would hold what little room a full disk has.
 
     def find_folder(self, section: str, key: str) -> Path | None:
         """The folder, unless it is absent or damaged. Its files are looked over only once."""
@@ -81,22 +81,22 @@ class Cache:
         """The stored folder. When there is none, `fill` writes it into an empty one first."""
         if found := self.find_folder(section, key):
             return found
-        path, draft = self._path(section, key), None
+        path, temporary = self._path(section, key), None
         try:
-            draft = self._scratch_path()
-            draft.mkdir()
-            fill(draft)
-            write_manifest(draft)
+            temporary = self._scratch_path()
+            temporary.mkdir()
+            fill(temporary)
+            write_manifest(temporary)
             path.parent.mkdir(exist_ok=True)
-            draft.rename(path)
+            temporary.rename(path)
         except OSError as error:
             if not self.find_folder(section, key):  # Otherwise another process got there first.
                 raise UnavailableError(
                     f"cannot write to the cache at {self.root}: {error.strerror or error}"
                 ) from error
         finally:
-            if draft:
-                shutil.rmtree(draft, ignore_errors=True)
+            if temporary:
+                shutil.rmtree(temporary, ignore_errors=True)
         return path
 
     def discard(self, section: str, key: str) -> None:
@@ -114,7 +114,7 @@ class Cache:
         """Remove what was not used for so many days; give the entries and bytes removed."""
         count = size = 0
         for entry in self._entries():
-            # A fresh draft may belong to a process that is still running.
+            # A fresh temporary file may belong to a process that is still running.
             keep = _DAY / 24 if entry.parent.name == _SCRATCH else days * _DAY
             with suppress(OSError):
                 if time.time() - _last_use(entry) >= keep:
@@ -150,7 +150,10 @@ def _checksum(data: bytes | memoryview) -> bytes:
 
 
 def _last_use(entry: Path) -> float:
-    """A value's time of change is its age, so its use shows only in the time of access."""
+    """Return when an entry was last used.
+
+    A value's modification time is its age, so its use shows only in the access time.
+    """
     status = entry.lstat()
     return status.st_mtime if entry.is_dir() else max(status.st_mtime, status.st_atime)
 

@@ -1,4 +1,4 @@
-"""A list of a cached folder's files and their sizes, which shows when one is lost or cut short.
+"""A manifest of a cached folder's files and sizes, to detect lost or truncated files.
 
 Reading every byte would show more, but would take longer than the check that needs the folder.
 """

@@ -87,7 +87,7 @@ class Case(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     options: Options = Options()
     expect: Any = None
     masked: bool = False
-    """The history put stars in place of credentials, so the text is not as it was written."""
+    """The history replaced credentials with asterisks, so the text is not as it was written."""
 
 
 _CASE_FIELDS = frozenset(Case.__struct_fields__)
@@ -95,7 +95,7 @@ _SOURCE_FIELDS = frozenset(Source.__struct_fields__)
 
 
 def case_from(fields: object) -> Case:
-    """Build a case from parsed JSON, where null stands for a field left out."""
+    """Build a case from parsed JSON. A null counts as an omitted field."""
     if isinstance(fields, dict):
         fields = {name: value for name, value in fields.items() if value is not None}
         if not fields.keys() <= _CASE_FIELDS:
@@ -106,7 +106,10 @@ def case_from(fields: object) -> Case:
 
 
 def _source(given: object, at: int) -> object:
-    """A retriever's own fields are let through, so a mistyped one of ours would go unnoticed."""
+    """Normalize a source's field names, and reject a mistyped one.
+
+    A retriever's own fields are allowed, so a typo would otherwise go unnoticed.
+    """
     if not isinstance(given, dict) or given.keys() <= _SOURCE_FIELDS:
         return given
     fields = normalize_names(given, Source)

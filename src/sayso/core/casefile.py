@@ -27,7 +27,7 @@ class BadCase(Struct, frozen=True):
 
 
 def read_cases(path: Path) -> Iterator[Case | BadCase]:
-    """Each line's case, or what is wrong with it. Blank lines are skipped."""
+    """Yield each line's case, or its error. Blank lines are skipped."""
     for number, line in enumerate(_lines(path), 1):
         if number == 1 and line.strip() == b"[":
             raise InputError(f"{path}: {_ARRAY}")
@@ -61,7 +61,7 @@ def _fields_in(line: str) -> object:
 
 
 def _lines(path: Path) -> Iterator[bytes]:
-    """Lines as bytes, so that one undecodable line spoils no other."""
+    """Yield the lines as bytes, so that one undecodable line does not affect the others."""
     try:
         with path.open("rb") as file:
             if encoding := wide_encoding(file, str(path)):

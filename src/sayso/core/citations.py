@@ -37,7 +37,7 @@ USER_ONLY = frozenset({"citations.model", "pubmed_key", "openalex_key", "contact
 
 
 class CheckedReference(Struct, frozen=True, kw_only=True):
-    """One cited work, and what became of it."""
+    """One cited work, and the result of checking it."""
 
     label: str | None
     text: str
@@ -45,7 +45,7 @@ class CheckedReference(Struct, frozen=True, kw_only=True):
     line: int
     column: int
     status: ReferenceStatus
-    """That of its gravest issue. `verified` means that it agrees with a record of the work."""
+    """That of its most severe issue. `verified` means that it agrees with a record of the work."""
     issues: tuple[str, ...]
     """The rules that it breaks."""
     in_evidence: bool
@@ -70,7 +70,7 @@ class MixCount(Struct, frozen=True, kw_only=True):
 
 
 class CitationsSection(Struct, frozen=True, kw_only=True):
-    """How an answer's references stand. The grade decides nothing: the findings do."""
+    """The result of checking an answer's references. Only findings decide, not the grade."""
 
     grade: int | None
     """None, and so is the band, unless most references were checked."""

@@ -35,7 +35,7 @@ class SuiteCounts(Struct, frozen=True, kw_only=True):
     failed: int
     skipped: int
     unchecked: int
-    """Those that failed for want of something that the sandbox withholds."""
+    """Those that failed for lack of something that the sandbox withholds."""
 
 
 class Run(Struct, frozen=True, kw_only=True):

@@ -79,7 +79,7 @@ def with_profile(settings: Settings, name: str | None) -> Settings:
 
 
 def data_folder(settings: Settings) -> Path:
-    """Where what cannot be fetched again is kept."""
+    """Return the folder for data that cannot be fetched again, such as the history."""
     home = Path(settings.home).expanduser() if settings.home else None
     return (home or platformdirs.user_data_path("sayso")).absolute()
 
@@ -155,7 +155,10 @@ def _environment_layers() -> list[tuple[str, Layer]]:
 
 
 def _refuse_mistyped_variables() -> None:
-    """Only near misses: scripts and Kubernetes set others, such as `SAYSO_SERVICE_HOST`."""
+    """Raise InputError for a variable that is one typo from a setting.
+
+    Others are allowed: scripts and Kubernetes set some, such as `SAYSO_SERVICE_HOST`.
+    """
     known = [name.upper() for name in (*Settings.__struct_fields__, "debug")]
     for variable in os.environ:
         prefix, _, name = variable.partition("_")
@@ -178,12 +181,12 @@ def _parse_variable(name: str, value: str) -> object:
 
 
 def _normalized(layer: Layer) -> Layer:
-    """Before anything is asked of a layer, so that no spelling gets past `USER_ONLY`."""
+    """Normalize a layer's names first, so that no spelling gets past `USER_ONLY`."""
     return _with_underscores(normalize_names(layer, Settings)) if layer else {}
 
 
 def _with_underscores(layer: Layer, depth: int = 0) -> Layer:
-    """TOML habit is `fail-on`; Python's is `fail_on`. Names that users chose stay as they are."""
+    """Turn `fail-on` into `fail_on`. Names that users chose stay as they are."""
     if depth > _DEEPEST:
         return layer
     converted = {}

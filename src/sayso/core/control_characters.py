@@ -1,4 +1,4 @@
-"""Keeps characters that a terminal would act on out of data that may be sent to one."""
+"""Escapes or removes control characters, which a terminal would act on."""
 
 import re
 

@@ -27,5 +27,5 @@ def internal_error(error: Exception) -> str:
 
 
 def cannot(action: str, what: object, error: OSError) -> InputError:
-    """Such as `cannot write a.py: no space left on device`."""
+    """Return an error such as `cannot write a.py: no space left on device`."""
     return InputError(f"cannot {action} {what}: {(error.strerror or 'failed').lower()}")

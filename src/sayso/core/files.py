@@ -1,4 +1,4 @@
-"""The one way to write a file that must not be left half-written, and to lock one."""
+"""Atomic writes, private files and file locks."""
 
 import errno
 import os
@@ -13,25 +13,25 @@ from typing import BinaryIO
 
 @contextmanager
 def atomic_writer(path: Path, private: bool = False) -> Iterator[BinaryIO]:
-    """A draft that takes the place of `path` once the block has ended well, and else is removed.
+    """Yield a temporary file that replaces `path` if the block succeeds, and is removed if not.
 
     It keeps the mode and, where it may, the owner of the old file, unless it is to be `private` to
-    this user. A link is replaced, and not followed.
+    this user. A symbolic link is replaced, not followed.
     """
     if path.is_char_device() or path.is_block_device():
         raise OSError(errno.EINVAL, "It is a device, not a file")
-    draft = path.with_name(f".sayso-{os.urandom(8).hex()}")
+    temporary = path.with_name(f".sayso-{os.urandom(8).hex()}")
     try:
-        with open(draft, "xb", opener=open_privately if private else None) as file:
+        with open(temporary, "xb", opener=open_privately if private else None) as file:
             if not private:
-                _copy_mode_and_owner(path, draft)
+                _copy_mode_and_owner(path, temporary)
             yield file
             file.flush()
             os.fsync(file.fileno())  # Some disks only now say that they are full.
-        _move(draft, path, private)
+        _move(temporary, path, private)
     finally:
         with suppress(OSError):
-            draft.unlink()
+            temporary.unlink()
 
 
 def write_atomically(path: Path, data: bytes, private: bool = False) -> None:
@@ -53,7 +53,7 @@ def make_private(file: BinaryIO) -> None:
 
 
 def append(file: BinaryIO, data: bytes) -> None:
-    """An unbuffered file may take only part of what it is given."""
+    """Write all of `data`, even if an unbuffered file accepts only part at a time."""
     rest = memoryview(data)
     while rest:
         rest = rest[file.write(rest) :]
@@ -70,20 +70,22 @@ def try_lock(file: BinaryIO) -> bool:
         return True
 
 
-def _copy_mode_and_owner(path: Path, draft: Path) -> None:
+def _copy_mode_and_owner(path: Path, temporary: Path) -> None:
     with suppress(OSError):  # There is no old file, or the file system has no modes.
         old = path.stat()
-        draft.chmod(stat.S_IMODE(old.st_mode))
+        temporary.chmod(stat.S_IMODE(old.st_mode))
         if sys.platform != "win32":
-            os.chown(draft, old.st_uid, old.st_gid)
+            os.chown(temporary, old.st_uid, old.st_gid)
 
 
-def _move(draft: Path, path: Path, private: bool) -> None:
+def _move(temporary: Path, path: Path, private: bool) -> None:
     try:
-        draft.replace(path)
+        temporary.replace(path)
     except OSError as error:
         if error.errno != errno.EBUSY:
             raise
         if private:
             path.chmod(0o600)
-        shutil.copyfile(draft, path)  # A file that is mounted into a container cannot be replaced.
+        shutil.copyfile(
+            temporary, path
+        )  # A file that is mounted into a container cannot be replaced.

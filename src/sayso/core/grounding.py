@@ -47,7 +47,7 @@ class Passage(Struct, frozen=True, kw_only=True):
 
 
 class Opinion(Struct, frozen=True):
-    """What a language model made of a text as its judge."""
+    """A judge model's rating of a text."""
 
     level: Level
     justification: str
@@ -62,7 +62,7 @@ class Opinion(Struct, frozen=True):
 
 
 class CheckedClaim(Struct, frozen=True, kw_only=True):
-    """One sentence of the answer, and how far the sources bear it out."""
+    """One sentence of the answer, and how well the sources support it."""
 
     text: str
     file: str | None
@@ -76,7 +76,7 @@ class CheckedClaim(Struct, frozen=True, kw_only=True):
 
 
 class GroundingSection(Struct, frozen=True, kw_only=True):
-    """How an answer stands against its sources."""
+    """The result of checking an answer against its sources."""
 
     detector: str
     coverage: Coverage | None = None

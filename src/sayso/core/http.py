@@ -1,4 +1,4 @@
-"""The one HTTP client. It gives an answer in bounded time and space, or says why it cannot."""
+"""The one HTTP client, with retries and limits on time and size."""
 
 import io
 import os
@@ -38,7 +38,7 @@ class Response(Struct, frozen=True):
 
     @property
     def is_framed(self) -> bool:
-        """Whether a body that was cut short would have shown, which a closed connection hides."""
+        """Whether the body has a length or is chunked, so that truncation would be detected."""
         is_chunked = "chunked" in self.headers.get("transfer-encoding", "").lower()
         return is_chunked or self.headers.get("content-length", "").isdecimal()
 
@@ -52,7 +52,7 @@ class _TransientError(UnavailableError):
 
 
 class Http:
-    """Thread-safe. Nothing heavy is imported before the first request."""
+    """A thread-safe HTTP client. Nothing heavy is imported before the first request."""
 
     def __init__(self, timeout: float, offline: bool) -> None:
         self.timeout = timeout
@@ -65,7 +65,7 @@ class Http:
         self._lock = threading.Lock()
 
     def extract_credentials(self, url: str) -> str:
-        """Keep the credentials in `url` for its host alone, and give it back without them."""
+        """Store the credentials in `url` for its host alone, and return `url` without them."""
         parts = urlsplit(url)
         if parts.username is None:
             return url
@@ -78,7 +78,7 @@ class Http:
         self._authorizations = {**self._authorizations, prefix.rstrip("/") + "/": value}
 
     def trust(self, certificates: str) -> None:
-        """Accept the authorities in this file or folder as well as the system's."""
+        """Trust the certificate authorities in this file or folder, besides the system's."""
         if certificates not in self._certificates:
             self._certificates.append(certificates)
             self.close()
@@ -115,10 +115,10 @@ class Http:
         attempts: int = _ATTEMPTS,
         limit: int = 64 * MEGABYTE,
     ) -> Response:
-        """Send `body`, and give the last answer with its body WHATEVER its status.
+        """Send `body`, and return the last response with its body, whatever its status.
 
-        Throttling and passing faults are tried again, so the server may get the body twice.
-        No answer at all, or a redirect to another server, raises UnavailableError.
+        Throttling and transient errors are retried, so the server may get the body twice.
+        No response at all, or a redirect to another server, raises UnavailableError.
         """
         if self.offline:
             raise OfflineError("it cannot be sent, as sayso is offline")
@@ -183,8 +183,10 @@ class Http:
     def _open(
         self, url: str, headers: Mapping[str, str], timeout: float, body: bytes | None = None
     ) -> "requests.Response":
-        """The reply up to its body. A thread waits for it, as a socket's time-out restarts
-        with every byte and does not cover looking the host up."""
+        """Send a request, and return the response with its body unread.
+
+        A thread waits for it: a socket's time-out restarts with every byte, and does not cover DNS.
+        """
         from sayso.core import transport
 
         with self._lock:
@@ -253,7 +255,10 @@ def _retried(attempt: Callable[[], Response], attempts: int, longest_pause: floa
 
 @contextmanager
 def _failures_explained(url: str) -> Iterator[None]:
-    """The library's own messages quote whole addresses, which may hold a token."""
+    """Turn the library's errors into UnavailableError.
+
+    The library's own messages quote whole addresses, which may hold a token.
+    """
     from sayso.core import transport
 
     host = "the server"
@@ -261,8 +266,8 @@ def _failures_explained(url: str) -> Iterator[None]:
         host = host_of(url)
         yield
     except transport.FAILURES as error:
-        what, passing = transport.describe(error)
-        raise (_TransientError if passing else UnavailableError)(f"{host} {what}") from None
+        what, is_transient = transport.describe(error)
+        raise (_TransientError if is_transient else UnavailableError)(f"{host} {what}") from None
 
 
 def _origin(url: str) -> tuple[str, str]:

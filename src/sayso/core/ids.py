@@ -13,11 +13,12 @@ def new_id(seconds: float | None = None) -> str:
 
 
 def first_id(seconds: float) -> str:
-    """It sorts before every id made at that time or later."""
+    """Return an id that sorts before every id made at that time or later."""
     return f"{_clock(max(0, seconds))}-0000-0000-000000000000"
 
 
 def seconds_of(made: str) -> float:
+    """Return the time at which an id was made."""
     return int(made[:8] + made[9:13], 16) / 1000
 
 

@@ -1,4 +1,4 @@
-"""Allows for the stars in a case that comes back from the history."""
+"""Handles a case from the history whose credentials were replaced with asterisks."""
 
 import re
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ _MASKED_VALUE = r"[^\s*]{3}\*{3,}"
 def mark_masked_unknown(case: Case, outcomes: list[Outcome]) -> list[Outcome]:
     """Make each masked value an unknown claim that prevents an approval.
 
-    The stars may hide a fault, such as a hardcoded secret, or cause one, such as a syntax error.
+    Masking may hide a fault, such as a hardcoded secret, or cause one, such as a syntax error.
     """
     if not case.masked:
         return outcomes
@@ -49,16 +49,16 @@ def _masked_places(case: Case) -> Iterator[Location]:
 
 
 def _without_affected_findings(outcome: Outcome) -> Outcome:
-    """Drop those on a masked line, and those of a run, which any changed value may have failed."""
-    doubtful = {
+    """Drop findings on a masked line, and those of a run, which masking may have broken."""
+    affected = {
         each.id: reading_order(each.location)
         for each in outcome.findings
         if each.method == "execution" or re.search(_MASKED_VALUE, each.location.snippet)
     }
-    places = set(doubtful.values())
+    places = set(affected.values())
     return replace(
         outcome,
-        findings=[each for each in outcome.findings if each.id not in doubtful],
+        findings=[each for each in outcome.findings if each.id not in affected],
         claims=[
             each
             for each in outcome.claims

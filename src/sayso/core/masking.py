@@ -37,6 +37,7 @@ class Mask:
         return bool(self._whole)
 
     def learn(self, text: str) -> None:
+        """Remember the credentials in a text."""
         for credential in dict.fromkeys(credentials_in(text)):
             before, value, _ = credential
             if credential not in (alike := self._whole.setdefault(value[:_SHORTEST], [])):
@@ -48,7 +49,7 @@ class Mask:
                 self._pieces |= {k: v for k, v in pieces.items() if not re.fullmatch(_A_WORD, k)}
 
     def learn_lines(self, lines: Iterable[str]) -> Iterator[str]:
-        """Pass on the lines of a text that is too large to keep, and learn from them."""
+        """Yield the lines of a text that is too large to keep, and learn their credentials."""
         pending, size = [], 0
         for line in lines:
             pending.append(line)
@@ -59,22 +60,22 @@ class Mask:
         self.learn("".join(pending))
 
     def apply(self, value: T) -> T:
-        """A copy of a string, or of the structs and containers around some, with all masked."""
+        """Return a masked copy of a string, or of structs and containers that hold strings."""
         return cast(T, self._apply(value, {}, _NEVER_MASKED)) if self else value
 
     def apply_including_ids(self, value: T, own_ids: Iterable[str]) -> T:
-        """As `over`, but the user's ids and file names are masked too."""
-        spared = {each: each for each in own_ids}
-        return cast(T, self._apply(value, spared, _OWN_WORDS)) if self else value
+        """Like `apply`, but mask the user's ids and file names too."""
+        exempt = {each: each for each in own_ids}
+        return cast(T, self._apply(value, exempt, _OWN_WORDS)) if self else value
 
-    def _apply(self, value: Any, done: dict[str, str], spared: frozenset[str]) -> Any:
+    def _apply(self, value: Any, done: dict[str, str], exempt: frozenset[str]) -> Any:
         def over(part: Any) -> Any:
-            return self._apply(part, done, spared)
+            return self._apply(part, done, exempt)
 
         if isinstance(value, str):
             return done[value] if value in done else done.setdefault(value, self._text(value))
         if isinstance(value, Struct):
-            fields = (each for each in asdict(value).items() if each[0] not in spared)
+            fields = (each for each in asdict(value).items() if each[0] not in exempt)
             return replace(value, **{name: over(each) for name, each in fields})
         if isinstance(value, dict):
             return {over(key): over(each) for key, each in value.items()}

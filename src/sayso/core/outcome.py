@@ -1,4 +1,4 @@
-"""What one subject hands to the engine."""
+"""What one subject returns to the engine."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Parses a user's TOML and JSON, and names the pasted character that spoils it."""
+"""Parses a user's TOML and JSON, and names a pasted character that breaks the syntax."""
 
 import json
 import re
@@ -35,14 +35,17 @@ def parse_toml(text: str, where: object) -> dict[str, Any]:
 
 
 def loads_toml(text: str) -> dict[str, Any]:
-    """Raises ValueError or RecursionError, as the standard parser does."""
+    """Parse TOML. Raises ValueError or RecursionError, as the standard parser does."""
     if _OVERLONG_KEY.search(text):  # It would take quadratic time and memory.
         raise RecursionError("a key has too many parts")
     return tomllib.loads(text)
 
 
 def has_too_many_brackets(yaml: str) -> bool:
-    """The YAML parser takes seconds over a few thousand open brackets, and then gives up."""
+    """Whether YAML opens too many brackets to be parsed.
+
+    The YAML parser takes seconds over a few thousand open brackets, and then gives up.
+    """
     return bool(_TOO_MANY_BRACKETS.search(yaml))
 
 
@@ -54,18 +57,18 @@ def parse_json(text: str, where: object) -> Any:
 
 
 def describe_json_error(text: str, error: Exception) -> str:
-    """What is wrong with JSON for which some parser raised this error."""
+    """Return the cause of a JSON parser's error, for a message."""
     return _cause(text, json.loads, error)
 
 
 def pasted_character(line: str, column: int) -> tuple[int, str] | None:
-    """The column and the cure, if a parser stopped at `column` over something pasted in.
+    """Return the column and a fix, if a parser stopped at `column` on a pasted character.
 
     Columns count from 0.
     """
-    for start, cure in _PASTED.items():
+    for start, fix in _PASTED.items():
         if line.startswith(start, column):
-            return column, cure
+            return column, fix
     # A string that is closed by a curly quote runs on, so the parser stops somewhere else.
     for straight, opening, closing in ('"“”', "'‘’"):
         if line.count(straight) % 2 and line.count(closing) > line.count(opening):
@@ -87,7 +90,10 @@ def _cause(text: str, parse: Callable[[str], object], error: Exception) -> str:
 
 
 def _error_position(text: str, parse: Callable[[str], object]) -> tuple[int, int] | None:
-    """The standard parsers give a line and a column in characters, where msgspec counts bytes."""
+    """Return the line and column at which `parse` fails.
+
+    The standard parsers count characters, where msgspec counts bytes.
+    """
     try:
         parse(text)
     except (ValueError, RecursionError) as error:

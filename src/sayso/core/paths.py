@@ -23,7 +23,7 @@ def path_of_uri(uri: str, windows: bool = os.name == "nt") -> str:
 
 
 def verbatim(path: P) -> P:
-    """A resolved path in the form that Windows takes as it is.
+    """Return a resolved path in Windows's extended-length form. Other paths are unchanged.
 
     In any other form it refuses more than 259 characters, and reads `aux.py` as a device.
     """

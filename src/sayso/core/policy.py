@@ -1,4 +1,4 @@
-"""From findings to a score and a decision."""
+"""Turns findings into a score and a decision."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -76,14 +76,14 @@ def coverage_shortfalls(coverage: Coverage, of_subjects: Sequence[str], least: f
 
 
 def under_half(coverage: Coverage, noun: str, how: str = "checked") -> list[str]:
-    """The shortfall, if any, among the claims that sources, criteria or a run bear on."""
+    """Return a reason for `unverified` if under half of the claims were judged."""
     if coverage.judged >= coverage.unknown:
         return []
     return [f"{coverage.judged:,} of {count(coverage.total, noun)} could be {how}"]
 
 
 def decision_for_automatic_check(decision: Decision, settings: Settings) -> Decision:
-    """The decision to act on where the user did not pick the input, as in a diff or the proxy.
+    """Return the decision to act on where the user did not pick the input, as in the proxy.
 
     Much of such input is beyond checking, so `unverified` stops it only under `min_coverage`.
     """
@@ -91,13 +91,13 @@ def decision_for_automatic_check(decision: Decision, settings: Settings) -> Deci
 
 
 def _is_type_error(finding: Finding) -> bool:
-    """A lighter one was lowered on purpose: by a setting, or as an answer's bad example."""
+    """Whether it is a type error whose severity was not lowered on purpose."""
     return finding.type == "type_error" and finding.severity not in ("low", "info")
 
 
 def _points_per_file(findings: Sequence[Finding], weights: Weights) -> list[int]:
     faults: dict[str | None, dict[tuple[str, str], Severity]] = defaultdict(dict)
-    # Lightest first, so that a repeated fault counts at its gravest.
+    # Least severe first, so that a repeated fault counts at its worst.
     for finding in sorted(findings, key=lambda found: -SEVERITIES.index(found.severity)):
         faults[finding.location.file][finding.rule, finding.message] = finding.severity
     return [_points(list(in_file.values()), weights) for in_file in faults.values()]

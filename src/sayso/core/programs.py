@@ -8,7 +8,7 @@ _SUFFIXES = (".exe", ".cmd") if os.name == "nt" else ("",)
 
 
 def find_program(name: str, folders: Iterable[str] | None = None) -> Path | None:
-    """The first in `folders`, or else on PATH.
+    """Return the program's path in `folders`, or else on PATH.
 
     `shutil.which` and `subprocess` also look in the working folder: always on Windows, and
     elsewhere when PATH has an empty or relative entry.

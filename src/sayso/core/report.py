@@ -1,4 +1,4 @@
-"""What a check gives back."""
+"""The report that a check returns, and its findings."""
 
 from typing import Literal, get_args
 
@@ -43,7 +43,7 @@ class Location(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class Edit(Struct, frozen=True, kw_only=True):
-    """Text that is certain to be right for a place in the finding's file."""
+    """A replacement for a range of the finding's file that is certain to be right."""
 
     line: int
     column: int
@@ -149,7 +149,7 @@ class Report(Struct, frozen=True, kw_only=True):
 
 
 def without_surrogates(report: Report) -> Report:
-    """An escape in checked code can spell half of a surrogate pair, which UTF-8 cannot hold."""
+    """Replace unpaired surrogates, which UTF-8 cannot encode."""
     try:
         msgspec.json.encode(report)
     except UnicodeEncodeError:

@@ -1,4 +1,4 @@
-"""The one way to declare a rule."""
+"""The `@rule` decorator, and what a rule returns."""
 
 from collections.abc import Callable, Iterable
 from inspect import cleandoc
@@ -15,7 +15,7 @@ _LONGEST_NAME = 200
 
 
 class Fault(Struct, frozen=True):
-    """What a rule has to say about one place.
+    """One problem that a rule found at one location.
 
     Faults with the same message count once in the score, so a message names no line.
     """
@@ -26,7 +26,7 @@ class Fault(Struct, frozen=True):
     suggestion: str | None = None
     confidence: float = 0.95
     severity: Severity | None = None
-    """Set when this fault is graver or lighter than is usual for the rule."""
+    """Set when this fault is more or less severe than is usual for the rule."""
     edits: tuple[Edit, ...] = ()
     """The repair, where it is certain. `sayso fix` applies it."""
     subtype: Subtype | None = None
@@ -36,24 +36,24 @@ class Fault(Struct, frozen=True):
 
 
 class Rule(Generic[Facts]):
-    """A named judgement over facts that were looked up beforehand. It does no I/O."""
+    """A named function from facts to findings. It does no I/O."""
 
     def __init__(
         self,
-        judge: Callable[[Facts], Iterable[Fault]],
+        function: Callable[[Facts], Iterable[Fault]],
         type: str,
         severity: Severity,
         method: Method,
     ) -> None:
-        self._judge = judge
-        self.name = judge.__name__.replace("_", "-")
+        self._function = function
+        self.name = function.__name__.replace("_", "-")
         self.type = type
         self.severity = severity
         self.method = method
 
     @property
     def docs(self) -> str:
-        return cleandoc(self._judge.__doc__ or "")
+        return cleandoc(self._function.__doc__ or "")
 
     @property
     def summary(self) -> str:
@@ -75,7 +75,7 @@ class Rule(Generic[Facts]):
                 subtype=fault.subtype,
                 invented=fault.invented and fault.invented[:_LONGEST_NAME],
             )
-            for fault in self._judge(facts)
+            for fault in self._function(facts)
         ]
 
 
@@ -87,4 +87,4 @@ def rule(
     The docstring is Markdown: a one-line summary, the reasoning, then `## Flagged` and
     `## Accepted`, each followed by an example that the tests run.
     """
-    return lambda judge: Rule(judge, type, severity, method)
+    return lambda function: Rule(function, type, severity, method)

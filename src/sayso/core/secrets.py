@@ -1,4 +1,4 @@
-"""What credentials look like. The `hardcoded-secret` rule and the masking of reports share this."""
+"""Patterns for credentials, shared by the `hardcoded-secret` rule and the masking of reports."""
 
 import re
 from collections.abc import Iterator
@@ -54,7 +54,7 @@ _IN_CONTEXT = {
 _NAME_SUFFIXES = ("pass", "pwd", "secret", "token", "key")
 # A quote may be escaped, as it is in a log or a notebook.
 _NAMED_VALUE = r"""(?:word|wd|phrase)?(?P<end>)\\?["']?\]?
-    (?P<sign>[ \t]*+(?::[ ]?\w++[ ]*+)?=(?!=)|[ \t]*+(?::|\|\||,)|[ ]is|)[ \t]*+
+    (?P<operator>[ \t]*+(?::[ ]?\w++[ ]*+)?=(?!=)|[ \t]*+(?::|\|\||,)|[ ]is|)[ \t]*+
     (?:b?\\?(?P<quote>["'`])(?P<quoted>[^\s"'`\\]{6,300}+)\\?(?P=quote)
       |(?P<bare>[\w+/=@\#%^*!~-]{8,300}+)(?![(\[]|\.\w))"""
 _PLACEHOLDER = r"(?i)your|redacted|x{4}|\*{3}|\.\.\.|…|[<>{}]|^[$/.~-]|%[s(]|://"
@@ -65,7 +65,7 @@ _IDENTIFIER = (
 
 
 def credentials_in(text: str) -> Iterator[tuple[str, str, str]]:
-    """Yield each likely credential, with the text that must stand before and after it.
+    """Yield each likely credential, with the text that must come before and after it.
 
     Those two are empty unless the value is also an ordinary word.
     """
@@ -76,13 +76,13 @@ def credentials_in(text: str) -> Iterator[tuple[str, str, str]]:
     for found in re.finditer(_KEY_BLOCK, text) if "PRIVATE KEY" in text else ():
         rows = re.findall(r"[A-Za-z\d+/=]{16,}", found[1].replace("\\n", "\n"))
         yield from (("", row, "") for row in rows)
-    for sign, pattern in _IN_CONTEXT.items():
-        for found in re.finditer(pattern, text) if sign in text else ():
+    for marker, pattern in _IN_CONTEXT.items():
+        for found in re.finditer(pattern, text) if marker in text else ():
             if re.search(_PLACEHOLDER, value := found[1]):
                 continue
             if _is_mixed(value):
                 yield "", value, ""
-            elif sign == "://":
+            elif marker == "://":
                 yield ":", value, "@"
     yield from _named_values(text)
 
@@ -106,19 +106,21 @@ def _credential(name: str, found: re.Match[str]) -> tuple[str, str, str] | None:
     if not is_apart or not re.search(SECRET_NAME, name) or re.search(_PLACEHOLDER, value):
         return None
     if _is_mixed(value):
-        is_code = not quote and (found["sign"] == "," or re.fullmatch(_IDENTIFIER, value))
+        is_code = not quote and (found["operator"] == "," or re.fullmatch(_IDENTIFIER, value))
         return None if is_code else ("", value, "")
-    is_password = found["sign"].endswith("=") and re.search("(?i)(password|secret(_?key)?)$", name)
+    is_password = found["operator"].endswith("=") and re.search(
+        "(?i)(password|secret(_?key)?)$", name
+    )
     is_word = quote and is_password and value.lower() not in name.lower()
     return (quote, value, "") if is_word else None
 
 
 def _is_mixed(value: str) -> bool:
-    """A label, a path or a word has no digits among its letters, nor its cases at random."""
+    """Whether a value mixes digits with letters, or cases at random, as words and paths do not."""
     has_both = re.search(r"\d", value) and re.search(r"[A-Za-z]", value)
     return bool(has_both) or len(re.findall("[a-z][A-Z]", value)) > max(3, len(value) / 6)
 
 
 def _continues_a_word(text: str, at: int) -> bool:
-    """The letter of an escape, as in a log's `\\n`, starts no word."""
+    """Whether `at` is inside a word. The letter of an escape, as in `\\n`, starts none."""
     return at > 0 and text[at - 1].isalnum() and text[max(0, at - 2)] != "\\"

@@ -98,7 +98,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     python_version: Annotated[str, Meta(pattern=r"^3\.\d+$")] | None = None
     """Such as `3.12`, in place of [what the project says](../reading.md#the-python-version)."""
     detector: str | None = None
-    """[What holds prose against sources](../grounding.md#detectors)."""
+    """[What checks prose against sources](../grounding.md#detectors)."""
     grounding: GroundingSettings = GroundingSettings()
     """Its cutoffs, models and threads."""
     citation_profile: str | None = None

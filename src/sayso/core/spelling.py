@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
-    """A clause to end an error message with; empty when nothing is close."""
+    """Return a "did you mean" clause for an error message, or "" if nothing is close."""
     from difflib import get_close_matches
 
     by_lower_case = {name.lower(): name for name in known}
@@ -13,7 +13,7 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
 
 
 def typo_of(word: str, known: Iterable[str]) -> str | None:
-    """The name that the word misses by one keystroke or by letter case alone.
+    """Return the known name that differs from `word` by one typo or only in case.
 
     It is stricter than `did_you_mean`, for places where an unknown name may well be meant.
     """

@@ -32,6 +32,7 @@ def span(name: str) -> Iterator[Any]:
 
 
 def describe(current: Any, results: Sequence[Report | InputError]) -> None:
+    """Set a span's attributes from the results of a check."""
     if current is None or not current.is_recording():
         return
     reports = [result for result in results if isinstance(result, Report)]

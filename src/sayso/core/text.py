@@ -90,7 +90,7 @@ class Positions:
         self._starts = [0, *(end.end() for end in LINE_END.finditer(text))]
 
     def locate(self, start: int, end: int, snippet: str | None = None) -> Location:
-        """The place of `text[start:end]`. The snippet defaults to its first line, whole."""
+        """Return the location of `text[start:end]`. The default snippet is its first line."""
         line, column = self._line_and_column(start)
         end_line, end_column = self._line_and_column(end)
         if snippet is None:
@@ -106,7 +106,7 @@ class Positions:
         )
 
     def edit(self, start: int, end: int, text: str) -> Edit:
-        """The edit that puts `text` in place of what stands from `start` to `end`."""
+        """Return the edit that replaces the range from `start` to `end` with `text`."""
         (line, column), (end_line, end_column) = map(self._line_and_column, (start, end))
         return Edit(line=line, column=column, end_line=end_line, end_column=end_column, text=text)
 

@@ -78,7 +78,10 @@ def send(
     timeout: float,
     body: bytes | None,
 ) -> requests.Response:
-    """Without a `login` or an Authorization header, requests looks the host up in netrc."""
+    """Send one request.
+
+    Without a `login` or an Authorization header, requests looks the host up in netrc.
+    """
     auth: requests.auth.AuthBase | None = None
     if login:
         auth = requests.auth.HTTPBasicAuth(*login)
@@ -101,7 +104,7 @@ def headers_of(reply: requests.Response) -> dict[str, str]:
 
 
 def describe(error: Exception) -> tuple[str, bool]:
-    """What the server did, and whether another attempt is worth the wait."""
+    """Return a description of a failed request, and whether to retry it."""
     match error:
         case TimeoutError() | requests.Timeout() | urllib3.exceptions.TimeoutError():
             return "did not answer in time", False
@@ -119,8 +122,8 @@ def describe(error: Exception) -> tuple[str, bool]:
 
 def retry_after(headers: Mapping[str, str], body: bytes = b"") -> float:
     """The seconds that a reply asks its client to wait, as a number or as a date."""
-    if told := re.search(rb'"retryDelay":\s*"(\d+)[.\d]*s"', body):
-        return float(told[1]) + 1  # Google sends no header, and rounds its figure down.
+    if delay := re.search(rb'"retryDelay":\s*"(\d+)[.\d]*s"', body):
+        return float(delay[1]) + 1  # Google sends no header, and rounds its figure down.
     for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
         if (value := headers.get(name, "").strip()).replace(".", "", 1).isdecimal():
             return float(value) * unit

@@ -24,7 +24,7 @@ _LONGEST_SNIPPET = 300
 
 
 def claims_in(entries: Iterable[Unchecked]) -> Iterator[Claim]:
-    """The unknown claims that some entries stand for."""
+    """Yield the unknown claims that some `unchecked` entries list."""
     for entry in entries:
         result = Unknown(entry.code, entry.reason, failed=entry.failed)
         yield from (Claim("part", entry.what, place, result) for place in entry.locations)

@@ -14,6 +14,7 @@ S = TypeVar("S", bound=msgspec.Struct)
 
 
 def convert(data: object, kind: type[S], where: str) -> S:
+    """Convert parsed data to a struct, or raise an InputError that starts with `where`."""
     try:
         try:
             return msgspec.convert(data, kind, strict=False)
@@ -26,7 +27,7 @@ def convert(data: object, kind: type[S], where: str) -> S:
 
 
 def normalize_names(data: Any, kind: type[msgspec.Struct]) -> Any:
-    """With fields and choices spelled as declared, whatever their letter case or separators.
+    """Spell fields and choices as declared, whatever their letter case or separators.
 
     Names that users choose, such as those of their files, stay as they are.
     """

@@ -1,7 +1,8 @@
-"""Small turns of phrase that messages share."""
+"""Helpers for the wording of messages."""
 
 
 def count(number: int, noun: str) -> str:
+    """Return the number with its noun, as in `1 file` and `2 files`."""
     return f"{number:,} {noun}" + ("" if number == 1 else "s")
 
 

@@ -24,7 +24,7 @@ _MAX_PLACES = 64
 
 
 def grids_of_records(source: str, records: Iterable[SourceRecord]) -> Iterator[Grid]:
-    """Records in the same place that share half of their keys are the rows of one table."""
+    """Yield tables. Records at the same path that share half of their keys are rows of one."""
     places: dict[tuple[str, ...], list[_TableBuilder]] = {}
     for record in records:
         if not (path := record.fields[0].path):
@@ -45,6 +45,7 @@ def grids_of_records(source: str, records: Iterable[SourceRecord]) -> Iterator[G
 
 
 def grids_of_lines(source: str, text: str) -> Iterator[Grid]:
+    """Yield the Markdown tables and the space-aligned tables of a text."""
     lines = (line for line in lines_of(text) if line.strip())
     for is_piped, run in groupby(lines, key=lambda line: "|" in line):
         if is_piped:
@@ -83,7 +84,7 @@ class _TableBuilder:
         self._rows.append(row)
 
     def grid(self, source: str) -> Grid:
-        """The keys that most records have come first, in the order in which most give them."""
+        """Return the table, with the most common keys first, in their usual order."""
         order = sorted(range(len(self._leads)), key=lambda column: -self._leads[column])
         moved = {column: at for at, column in enumerate(order)}
         rows = (dict(sorted((moved[at], cell) for at, cell in r.items())) for r in self._rows)

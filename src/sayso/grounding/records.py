@@ -1,4 +1,4 @@
-"""Reads JSON and CSV as fields, and says each field in words."""
+"""Reads JSON and CSV sources as records, and turns each record into sentences."""
 
 import csv
 import re
@@ -174,5 +174,5 @@ def _spaced(name: str) -> str:
 
 
 def _without_surrogates(text: str) -> str:
-    """JSON can spell half of a character, which could not be written into a report."""
+    """Replace unpaired surrogates, which JSON can spell but a report cannot hold."""
     return text if text.isascii() else text.encode(errors="replace").decode()

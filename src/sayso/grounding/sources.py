@@ -40,9 +40,9 @@ def read_sources(paths: Sequence[Path]) -> list[Source]:
 
 
 def _read_folder(folder: Path, named: Set[str]) -> list[Source]:
-    """`named` are the real paths that were given by themselves, and are read that way."""
+    """Read a folder's files. `named` are real paths that were also given by themselves."""
     sources: list[Source] = []
-    textless, passed_over = [], []
+    textless, skipped = [], []
     for path, problem in _files_in(folder):
         is_readable = path.suffix.lower() in _READABLE
         if not is_readable and os.path.realpath(path) in named:
@@ -52,12 +52,12 @@ def _read_folder(folder: Path, named: Set[str]) -> list[Source]:
         elif {path.suffix.lower(), path.name.lower()} & _WITHOUT_PROSE or _is_blank(path):
             textless.append(path)
         elif not is_readable:
-            passed_over.append(path)
+            skipped.append(path)
         else:
             sources += _read_or_note(path)
     if not any(source.text for source in sources):
         raise InputError(f"{folder} holds no readable text, Markdown, HTML, PDF, docx, JSON or CSV")
-    sources += [Source(id=_listed(passed_over), read_error=NOT_READ)] if passed_over else []
+    sources += [Source(id=_listed(skipped), read_error=NOT_READ)] if skipped else []
     sources += [Source(id=_listed(textless), kind=TEXTLESS)] if textless else []
     return sources
 

@@ -1,4 +1,4 @@
-"""Undoes what spreadsheets do to a table: units in a row of their own, and dates as numbers."""
+"""Handles spreadsheet conventions: a row of units, and dates as serial numbers."""
 
 import re
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ _DATE_HEADING = re.compile(
 
 
 def normalize_rows(names: list[str], rows: Iterator[list[str]]) -> Iterator[list[str]]:
-    """The rows below a header, with each value whole in its own cell."""
+    """Yield the rows below a header, with units joined to numbers and serial dates written out."""
     first = list(islice(rows, 2))
     units = _units_in(*first) if len(first) == 2 else {}
     dated = {at for at, name in enumerate(names) if _DATE_HEADING.search(name)}
@@ -46,6 +46,6 @@ def _measure(cell: str, unit: str | None) -> str:
 
 
 def _day(cell: str) -> str:
-    """The number stays too: only the column's name suggests that it is a date."""
+    """Add the date to a serial number. The number stays, since only the heading suggests a date."""
     serial = _SERIAL.fullmatch(cell)
     return f"{_EPOCH + timedelta(int(serial[1]))} ({cell})" if serial else cell

@@ -7,6 +7,7 @@ from sayso.core.text import LINE_END
 
 
 def lines_of(text: str) -> Iterator[str]:
+    """Yield the lines of a text without their ends, and without copying it whole."""
     start = 0
     for end in LINE_END.finditer(text):
         yield text[start : end.start()]

@@ -56,7 +56,7 @@ class Crates(RemoteRegistry):
 
 
 def _spellings(name: str) -> list[str]:
-    """`-` and `_` are the same in a crate's name, but not in the index's paths."""
+    """Return each mix of `-` and `_`, which are equal in a name but not in the index's paths."""
     template = re.sub("[-_]", "{}", name)
     gaps = template.count("{}")
     mixes = product("-_", repeat=gaps) if gaps <= 3 else ("-" * gaps, "_" * gaps)

@@ -59,14 +59,14 @@ class GoProxy(RemoteRegistry):
         return with_latest(name, releases, semver.is_final, doubt)
 
     def _fetch_unlisted(self, name: str, version: str) -> bool:
-        """Commits, branches and pseudo-versions are never listed."""
+        """Whether the proxy serves a commit, branch or pseudo-version, which it never lists."""
         if not _PATH.fullmatch(name) or not _REVISION.fullmatch(version):
             return False
         info = self._get_in_time(f"{_escaped(name)}/@v/{_escaped(version)}.info")
         return info is not None and bool(msgspec.json.decode(info.body, type=_Info).version)
 
     def _get_in_time(self, path: str) -> Response | None:
-        """The public proxy also answers 404 when its own fetch is too slow, and says so."""
+        """Fetch a path. Raises UnavailableError for a 404 that means that the proxy timed out."""
         page = self._response(path)
         if page is None and b"timed out" in self._http.get(self._url + path, expect=404).body:
             raise UnavailableError(f"{self.label} timed out fetching the module")

@@ -1,5 +1,6 @@
-"""What every registry answers: a name is found, confirmed absent, or out of reach."""
+"""The interface of all registries: a name is found, confirmed absent, or unavailable."""
 
+import time
 from typing import Literal, Protocol
 
 from msgspec import Struct
@@ -8,12 +9,22 @@ from sayso.core.errors import UnavailableError
 
 State = Literal["active", "quarantined", "security holder", "unpublished"]
 
-TRUNCATED_SECONDS = 10
-"""How long a listing that may be cut short is used, in memory: for one check."""
+FOUND_SECONDS = 24 * 3600
+ABSENT_SECONDS = 3600
+_TRUNCATED_SECONDS = 10
+"""How long a listing that may be truncated is used, in memory: for one check."""
+
+
+def is_fresh(asked_at: float, has_releases: bool, may_be_truncated: bool, offline: bool) -> bool:
+    """Whether a registry's answer can still be used without asking again."""
+    age = time.time() - asked_at
+    if may_be_truncated:
+        return age < _TRUNCATED_SECONDS
+    return (offline or age < FOUND_SECONDS) if has_releases else age < ABSENT_SECONDS
 
 
 class UnconfirmedAbsenceError(UnavailableError):
-    """The registry says that a package is absent, and there is reason not to believe it."""
+    """The registry says that a package is absent, but that cannot be confirmed."""
 
 
 class Release(Struct, frozen=True, array_like=True, gc=False):
@@ -39,7 +50,7 @@ class Package(Struct, frozen=True):
 
 
 class Registry(Protocol):
-    """Thread-safe. Every back end passes tests/registries/test_contract.py."""
+    """A thread-safe package registry. Each passes tests/registries/test_contract.py."""
 
     @property
     def label(self) -> str:

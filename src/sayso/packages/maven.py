@@ -53,7 +53,7 @@ class Maven(RemoteRegistry):
         return with_latest(name, list(map(Release, ordered)), _is_final)
 
     def _fetch_unlisted(self, name: str, version: str) -> bool:
-        """The metadata of real artifacts has been known to lose versions, or to be missing."""
+        """Whether the version has a POM. Real metadata can lack versions, or be missing."""
         folder = _folder(name)
         if not folder or not _EXACT.fullmatch(version):
             return False

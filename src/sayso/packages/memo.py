@@ -1,4 +1,4 @@
-"""Remembers look-ups in memory, within bounds that suit a server left running for days."""
+"""An in-memory cache of look-ups, bounded in size and age."""
 
 import threading
 import time

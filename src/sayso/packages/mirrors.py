@@ -1,7 +1,7 @@
-"""Where the user's own Cargo, Bundler, Maven and Go would look. A checked project has no say.
+"""Reads registry addresses from the user's Cargo, Bundler, Maven and Go settings.
 
-Each function gives addresses in the order to ask them; none when the tool is set to use
-something that sayso cannot ask, such as a folder.
+A checked project cannot change them. Each function returns addresses in the order to ask them;
+none when the tool is set to use something that sayso cannot ask, such as a folder.
 """
 
 import os
@@ -106,7 +106,7 @@ def _gemrc_files() -> list[str]:
 
 
 def _with_bundler_login(url: str, bundler: Mapping[str, object]) -> str:
-    """Bundler keeps `user:password` under a key that is made of the host's name."""
+    """Add the `user:password` that Bundler keeps under a key made of the host's name."""
     host = re.match(r"https?://([\w.-]+)(?::\d+)?(?:/|$)", url)
     key = host[1].upper().replace(".", "__").replace("-", "___") if host else ""
     login = bundler.get(f"BUNDLE_{key}")
@@ -146,7 +146,10 @@ def _value(element: ElementTree.Element, name: str) -> str:
 
 
 def _if_all_http(addresses: list[str]) -> list[str]:
-    """If one cannot be asked, no absence could be confirmed, and a private name might leak."""
+    """Return the addresses if all are HTTP, and otherwise none.
+
+    If one cannot be asked, no absence could be confirmed, and a private name might leak.
+    """
     return addresses if all(each.startswith(("http://", "https://")) for each in addresses) else []
 
 

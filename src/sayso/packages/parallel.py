@@ -1,4 +1,4 @@
-"""Waits for several slow look-ups at once."""
+"""Runs slow look-ups in parallel."""
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor

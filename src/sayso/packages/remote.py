@@ -1,4 +1,4 @@
-"""What registries on the web share: the cache, and the care taken before believing a 404."""
+"""The base class of HTTP registries: caching, and confirming that a 404 means absence."""
 
 import time
 from abc import ABC, abstractmethod
@@ -11,11 +11,8 @@ from msgspec import MsgspecError, Struct
 from sayso.core.cache import Cache
 from sayso.core.errors import InputError, UnavailableError
 from sayso.core.http import Http, Response, host_of
-from sayso.packages.interface import TRUNCATED_SECONDS, Package, Release, UnconfirmedAbsenceError
+from sayso.packages.interface import Package, Release, UnconfirmedAbsenceError, is_fresh
 from sayso.packages.memo import Memo
-
-FOUND_SECONDS = 24 * 3600
-ABSENT_SECONDS = 3600
 
 
 class _Answer(Struct, frozen=True):
@@ -46,17 +43,18 @@ class RemoteRegistry(ABC):
 
     @abstractmethod
     def _fetch(self, name: str) -> Package | None:
-        """None when the server says that it has no such name. ValueError on an unusable reply."""
+        """Fetch a package, or return None if the server has no such name.
+
+        Raises ValueError on an unusable reply.
+        """
 
     def package(self, name: str, since: float | None = None) -> Package | None:
         def usable(answer: _Answer) -> bool:
             if since is not None:
                 return answer.asked_at >= since
-            if answer.package and answer.package.doubt:
-                return time.time() - answer.asked_at < TRUNCATED_SECONDS
-            if answer.package is None or not answer.package.releases:
-                return time.time() - answer.asked_at < ABSENT_SECONDS
-            return self._http.offline or time.time() - answer.asked_at < FOUND_SECONDS
+            found = answer.package
+            has_releases, doubt = (bool(found.releases), found.doubt) if found else (False, None)
+            return is_fresh(answer.asked_at, has_releases, bool(doubt), self._http.offline)
 
         def load() -> _Answer:
             key = f"{name} {type(self).__name__} {self._url}"
@@ -92,7 +90,10 @@ class RemoteRegistry(ABC):
         return response.body if response else None
 
     def _doubt_about(self, lines: Response, has_its_end: bool = True) -> str | None:
-        """Why a list may be cut short. Unlike JSON or XML, lines do not show it by themselves."""
+        """Return why a list of lines may be truncated, or None.
+
+        Unlike JSON or XML, lines still parse when their end is missing.
+        """
         if lines.is_framed and has_its_end:
             return None
         return f"{self.label} sent a list of versions that may be cut short"

@@ -36,13 +36,13 @@ _LONGEST_MACRO = 1000
 def read_bibtex(text: str, name: str) -> list[BibliographyEntry]:
     entries: list[BibliographyEntry] = []
     macros: dict[str, str] = {}
-    position = mended = 0
+    position = recovered_to = 0
     for block in parse_string(text, parse_stack=[]).blocks:
         start = max(position, text.find(block.raw or "", position))
         position = start + len(block.raw or "")
         # A repeated key or field is untidy, but the entry is whole.
         whole = getattr(block, "ignore_error_block", None) or block
-        if start < mended:
+        if start < recovered_to:
             continue
         if isinstance(whole, model.String):
             macros[whole.key.lower()] = _value(whole.value, macros)[:_LONGEST_MACRO]
@@ -51,7 +51,7 @@ def read_bibtex(text: str, name: str) -> list[BibliographyEntry]:
             known = _record(whole.entry_type, whole.key, fields, name)
             entries.append(BibliographyEntry(known, (start, position)))
         elif isinstance(whole, model.ParsingFailedBlock):
-            entry, mended = _line_by_line(text, start, name, macros)
+            entry, recovered_to = _line_by_line(text, start, name, macros)
             entries.append(entry)
     return entries
 
@@ -59,7 +59,7 @@ def read_bibtex(text: str, name: str) -> list[BibliographyEntry]:
 def _line_by_line(
     text: str, start: int, name: str, macros: Mapping[str, str]
 ) -> tuple[BibliographyEntry, int]:
-    """Databases export fields with stray braces. With one field a line, they can still be read."""
+    """Read an entry with stray braces, as databases export them, one field a line."""
     laid_out = _LAID_OUT.match(text, start)
     fields = {
         key.lower(): _value(value.rstrip().removesuffix(","), macros)
@@ -113,7 +113,7 @@ def _author(name: str) -> Author:
 
 
 def _value(written: str, macros: Mapping[str, str]) -> str:
-    """A value is a run of quoted, braced and named pieces, joined by `#`."""
+    """Return a value's text: quoted, braced and named pieces, joined by `#`."""
     if written.startswith("{") and written.endswith("}") and not re.search(r"\}\s*#", written):
         return written[1:-1]
     if written.startswith('"') and written.endswith('"') and "#" not in written:

@@ -1,4 +1,4 @@
-"""What every format's reader gives."""
+"""The entry that every bibliography reader returns."""
 
 from typing import NamedTuple
 

@@ -112,7 +112,10 @@ def _authors(people: object) -> Iterator[Author]:
 
 
 def _retraction(fields: Mapping[str, object], origin: str) -> str:
-    """`updated-by` is on the retracted paper. `update-to` is on the notice, which is sound."""
+    """Return a description of the work's retraction, or "".
+
+    `updated-by` is on the retracted paper. `update-to` is on the notice, which is not retracted.
+    """
     updates = fields.get("updatedby")
     for update in updates if isinstance(updates, list) else ():
         if isinstance(update, dict) and update.get("type") in _WITHDRAWALS:

@@ -111,7 +111,7 @@ def _records(text: str, tagged: re.Pattern[str], opener: str) -> Iterator[_Field
 
 
 def _ris_ids(fields: _Fields) -> Iterator[Identifier | None]:
-    """RIS has a tag for the DOI alone, and each database keeps the PMID somewhere else."""
+    """Yield a record's ids. RIS has a tag only for the DOI, so each database has its own."""
     yield next(filter(None, (read_id("doi", each) for each in fields.all("DO DI L3 M3"))), None)
     database = " ".join(fields.all("DB DP")).lower()
     places = {"embase": "C5", "scopus": "C2", "pubmed": "AN", "medline": "AN ID", "nlm": "AN"}

@@ -23,7 +23,7 @@ def is_html(text: str) -> bool:
 
 def html_text(markup: str) -> str:
     page = _Page()
-    # To a browser `<![` opens a comment, where the parser raises. And the last tag stands in for
+    # To a browser `<![` opens a comment, where the parser raises. And the last tag replaces
     # `close`, which takes quadratic time over what was left open, and which a browser drops.
     page.feed(markup.replace("<![", "<!-[") + "<p>")
     page.end_table()
@@ -35,7 +35,7 @@ class _Page(HTMLParser):
         super().__init__()
         self.text = io.StringIO()
         self._is_after_break = False
-        self._unseen = 0
+        self._hidden = 0
         self._rows: CompressedList[list[str]] = CompressedList(list[str])
         self._row: list[str] | None = None
         self._cell: io.StringIO | None = None
@@ -43,7 +43,7 @@ class _Page(HTMLParser):
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         if tag in _HIDDEN:
-            self._unseen += 1
+            self._hidden += 1
         elif tag == "table":
             self.end_table()
         elif tag == "tr":
@@ -59,7 +59,7 @@ class _Page(HTMLParser):
 
     def handle_endtag(self, tag: str) -> None:
         if tag in _HIDDEN:
-            self._unseen = max(0, self._unseen - 1)
+            self._hidden = max(0, self._hidden - 1)
         elif tag == "table":
             self.end_table()
         else:
@@ -91,7 +91,7 @@ class _Page(HTMLParser):
             self._write(" " if tag == "sup" else "\n")
 
     def _write(self, text: str) -> None:
-        if not self._unseen:
+        if not self._hidden:
             (self._write_outside if self._cell is None else self._cell.write)(text)
 
     def _write_outside(self, text: str) -> None:

@@ -35,7 +35,7 @@ def pdf_pages(data: bytes, name: str) -> list[str]:
         pages = [_read_page(page) for page in reader.pages]
         tree: Any = reader.root_object["/Pages"]
         if isinstance(count := tree.get("/Count"), int) and count > len(pages):
-            pages.append("")  # The library passes over a page that it cannot find.
+            pages.append("")  # The library skips a page that it cannot find.
     except InputError:
         raise
     except pypdf.errors.DependencyError as error:
@@ -72,7 +72,10 @@ def _streams_of(page: "PageObject") -> list[Any]:
 
 
 def _is_damaged(stream: Any) -> bool:
-    """The library hands on, without a word, whatever it can save of a broken stream."""
+    """Whether a compressed stream is truncated or corrupt.
+
+    pypdf silently returns whatever it can recover of one.
+    """
     from pypdf.generic import StreamObject
 
     packed = StreamObject.get_data(stream)
@@ -87,7 +90,7 @@ def _is_damaged(stream: Any) -> bool:
 def _text_of(page: "PageObject") -> str:
     hidden: list[bool] = []
 
-    def drop_unseen(operator: bytes, operands: list[Any], *_: object) -> None:
+    def drop_invisible(operator: bytes, operands: list[Any], *_: object) -> None:
         """Browsers draw a soft hyphen as a space of no width, and say what it is in a mark."""
         if operator in (b"BDC", b"BMC"):
             marks = operands[-1] if operands and isinstance(operands[-1], dict) else {}
@@ -103,7 +106,7 @@ def _text_of(page: "PageObject") -> str:
         except Exception:  # The page was read, and only the names of its columns are lost.
             return ""
 
-    return page_text(_tidied(page.extract_text(visitor_operand_before=drop_unseen)), laid_out)
+    return page_text(_tidied(page.extract_text(visitor_operand_before=drop_invisible)), laid_out)
 
 
 def _tidied(text: str) -> str:

@@ -18,7 +18,10 @@ _FULL = 0.8
 
 
 def page_text(text: str, laid_out: Callable[[], str]) -> str:
-    """`laid_out` gives the page with the gaps between its cells, which takes a second reading."""
+    """Return a page's text, with wrapped lines joined and tables as Markdown.
+
+    `laid_out` gives the page with the gaps between its cells, which takes a second reading.
+    """
     lines = [line.strip() for line in text.split("\n")]
     cells: dict[str, list[str]] = {}
     if any(_may_be_row(one) and _may_be_row(other) for one, other in pairwise(lines)):
@@ -48,7 +51,7 @@ def _may_be_row(line: str) -> bool:
 
 
 def _headed(rows: list[list[str]]) -> list[list[str]]:
-    """A table that goes on from the page before has no header, and its first row is not one."""
+    """Add a header to a table that continues from the previous page and so has none."""
     figures = [cell for cell in rows[0] if _FIGURE.match(cell)]
     if all(re.fullmatch(r"[12]\d{3}", cell) for cell in figures) or len(rows[0]) < 3:
         return rows
@@ -56,7 +59,7 @@ def _headed(rows: list[list[str]]) -> list[list[str]]:
 
 
 def _unwrapped(lines: list[str], full: float) -> Iterator[str]:
-    """In a narrow column, a sentence also goes on before a name or a figure."""
+    """Join wrapped lines. In a narrow column, a sentence also wraps before a name or a number."""
     is_spaced = [False, *(bool(spaced_cells(line)) for line in lines), False]
     for at, (line, below) in enumerate(pairwise([*lines, ""])):
         is_row = is_spaced[at + 1] and (is_spaced[at] or is_spaced[at + 2])

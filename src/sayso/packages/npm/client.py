@@ -18,7 +18,7 @@ _TEN_MINUTES = 600
 
 
 class Npm:
-    """Thread-safe. Every method that asks a registry raises UnavailableError."""
+    """A thread-safe client for the user's registries. Look-ups raise UnavailableError."""
 
     def __init__(self, http: Http, cache: Cache, address: str | None = None) -> None:
         self.http = http
@@ -71,7 +71,7 @@ class Npm:
         return self._releases.get((name, version), fetch, _is_still_there)
 
     def tarball(self, name: str, version: str) -> Tarball:
-        """As in npm, a registry's token also serves for archives elsewhere on its host."""
+        """Return a release's archive. As in npm, the registry's token covers its whole host."""
         tarball, registry = self.registry_for(name).tarball(name, version), self.address_for(name)
         token = self.settings.authorization_for(registry)
         is_beside = tarball.url.startswith(f"{registry.partition(':')[0]}://{host_of(registry)}/")
@@ -113,5 +113,5 @@ def unaliased(name: str, requirement: str) -> tuple[str, str]:
 
 
 def _is_still_there(release: NpmRelease | None) -> bool:
-    """The cache may be pruned under a running server."""
+    """Whether a release is still in the cache, which may be pruned under a running server."""
     return release is None or release.home.is_dir()

@@ -12,7 +12,7 @@ from sayso.packages.npm.tarball import unpack
 # Exact: the compiler's interface and its numbering of syntax change between releases.
 VERSION = "7.1.2"
 
-# It is the one download that is run, so no registry's word is taken for its hash.
+# It is the one download that is run, so its hash is pinned here.
 _SHA512 = {
     "darwin-arm64": "ROVgh8dtipoZEPF/9iT0KXjmSYYqEvJkE0lZ04hCOXuJ"
     "M7aaZk/cqorkjTTxTg5flNNmgTkinIMKLso7xsqQAA==",
@@ -31,7 +31,7 @@ _PROCESSORS = {"x86_64": "x64", "amd64": "x64", "aarch64": "arm64"}
 
 
 def fetch_compiler(npm: Npm) -> Path:
-    """The program. The declarations of the language's globals lie beside it."""
+    """Return the path of `tsc`, downloaded if need be. Its `lib.d.ts` files are beside it."""
     machine = platform.machine().lower()
     target = f"{sys.platform}-{_PROCESSORS.get(machine, machine)}"
     if target not in _SHA512:

@@ -1,4 +1,4 @@
-"""What can be told from a package's name alone."""
+"""What is known about a package from its name alone."""
 
 import re
 from functools import cache
@@ -48,20 +48,20 @@ def is_well_known(name: str) -> bool:
     return name in _listed("most-downloaded")
 
 
-def near_miss(name: str, slips: int = 1) -> str | None:
-    """A very popular name that is a slip or two away, or that lacks or has a scope."""
+def near_miss(name: str, edits: int = 1) -> str | None:
+    """Return a very popular name that is a typo or two away, or differs only by a scope."""
     from rapidfuzz.distance import OSA
 
     letters = _letters(name)
     if len(letters) < 5:
         return None
     distances = (
-        (OSA.distance(letters, _letters(known), score_cutoff=slips), rank, known)
+        (OSA.distance(letters, _letters(known), score_cutoff=edits), rank, known)
         for known, rank in _listed("most-downloaded").items()
         if rank < _VERY_POPULAR and known != name
     )
     distance, _, known = min(distances)
-    return known if distance <= slips else None
+    return known if distance <= edits else None
 
 
 def _letters(name: str) -> str:

@@ -10,10 +10,10 @@ from msgspec import Struct
 from sayso.core.errors import UnavailableError
 from sayso.core.http import host_of
 from sayso.packages import semver
-from sayso.packages.interface import Package, Release
+from sayso.packages.interface import FOUND_SECONDS, Package, Release
 from sayso.packages.npm import names, versions
 from sayso.packages.npm.settings import public_address
-from sayso.packages.remote import FOUND_SECONDS, RemoteRegistry
+from sayso.packages.remote import RemoteRegistry
 
 _ABBREVIATED = {"Accept": "application/vnd.npm.install-v1+json; q=1.0, application/json; q=0.8"}
 _FULL = {"Accept": "application/json"}
@@ -27,7 +27,7 @@ class Tarball(Struct, frozen=True, array_like=True, gc=False):
 
 
 class PackageDetails(Struct, frozen=True):
-    """What only the full document says."""
+    """The facts that only a package's full registry document has."""
 
     description: str
     created: str | None
@@ -36,7 +36,7 @@ class PackageDetails(Struct, frozen=True):
 
 
 class InstallContents(Struct, frozen=True):
-    """What installing the latest release brings along."""
+    """The commands and dependencies that the latest release installs."""
 
     commands: list[str] = []
     packages: list[str] = []

@@ -31,7 +31,10 @@ class _Contents(Struct):
 
 
 class NpmRelease:
-    """Its files lie in `home/node_modules/name`, so that its dependencies can stand beside it."""
+    """An unpacked release.
+
+    Its files are in `home/node_modules/name`, so that its dependencies can be put beside it.
+    """
 
     def __init__(self, name: str, version: str, home: Path, contents: _Contents) -> None:
         self.name = name
@@ -51,7 +54,7 @@ class NpmRelease:
         return self.home.name
 
     def read(self, path: str) -> bytes:
-        """Empty for a file that it lacks, or of a kind that is not kept."""
+        """Return a file's bytes; empty if it is absent or of a kind that is not kept."""
         if path not in self.paths or not _is_kept(path):
             return b""
         try:
@@ -84,7 +87,7 @@ class NpmRelease:
         return self.has_declarations and bool(named or {f"{main}.d.ts", "index.d.ts"} & self.paths)
 
     def table(self, field: str) -> dict[str, str]:
-        """Such as `dependencies`."""
+        """Return a table of package.json, such as `dependencies`."""
         value = self.manifest.get(field)
         items = value.items() if isinstance(value, dict) else ()
         return {name: wanted for name, wanted in items if isinstance(wanted, str)}

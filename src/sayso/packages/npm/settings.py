@@ -1,4 +1,4 @@
-"""Which registries the user's own npm would ask. A checked project has no say in this."""
+"""Reads registry addresses from the user's npm settings, never from a checked project."""
 
 import base64
 import os
@@ -33,7 +33,7 @@ class NpmSettings(Struct, frozen=True):
 
 
 def configured(address: str | None = None) -> NpmSettings:
-    """`address` is sayso's own setting. Then come variables, the user's file and the global one."""
+    """Return the settings: `address`, then variables, the user's file and the global one."""
     variables = {
         _key(name[len(_PREFIX) :]): value
         for name, value in sorted(os.environ.items())
@@ -81,7 +81,10 @@ def _key(variable: str) -> str:
 
 
 def _expanded(text: str) -> str:
-    """An unset `${NAME}` stays, so that it cannot send a private scope to the public registry."""
+    """Expand `${NAME}` variables.
+
+    An unset one stays, so that it cannot send a private scope to the public registry.
+    """
     return _VARIABLE.sub(lambda name: os.environ.get(name[1], "" if name[2] else name[0]), text)
 
 
@@ -105,7 +108,7 @@ def _global_file(own: Mapping[str, str]) -> str:
 
 
 def _authorizations(values: Mapping[str, str]) -> Iterator[tuple[str, str]]:
-    """Where an address has several kinds, npm takes the first of these."""
+    """Yield each address with its Authorization header, in npm's order of preference."""
     usable = {key: value for key, value in values.items() if not _VARIABLE.search(value)}
     for address in {key.rpartition(":")[0] for key in usable if key.startswith("//")}:
         token, pair, user, password = (

@@ -25,7 +25,10 @@ def series(version: str) -> str:
 
 
 def satisfies(version: str, requirement: str) -> bool | None:
-    """None if the requirement is neither a range nor a tag. No version is a tag."""
+    """Whether a version is in a range. No version satisfies a tag.
+
+    None if the requirement is neither a range nor a tag.
+    """
     if wanted := exact(requirement):
         return version.partition("+")[0] == wanted
     if _TAG.fullmatch(requirement):
@@ -41,10 +44,10 @@ def satisfies(version: str, requirement: str) -> bool | None:
 
 
 def choose(package: Package, requirement: str) -> str | None:
-    """The version that an install would get.
+    """Return the version that an install would get.
 
-    npm alone passes over a deprecated `latest` for an older release, however old. That would
-    hold code to an interface that nobody meant, so `latest` stands.
+    npm skips a deprecated `latest` for an older release, however old. Code would then be checked
+    against an API that nobody meant, so `latest` is kept.
     """
     latest = package.tags.get("latest")
     known = {each.version for each in package.releases}

@@ -1,4 +1,4 @@
-"""Which indexes the user's own pip and uv would ask. A checked project has no say in this."""
+"""Reads index addresses from the user's pip and uv settings, never from a checked project."""
 
 import os
 import re
@@ -35,7 +35,7 @@ class _UvSettings(Struct):
 
 
 def configured_addresses() -> Addresses:
-    """Variables come before files, and pip's settings before uv's."""
+    """Return the indexes. Variables come before files, and pip's settings before uv's."""
     env = os.environ.get
     pip, uv = _pip_settings(), _uv_settings()
     mains = (env("PIP_INDEX_URL"), env("UV_DEFAULT_INDEX"), env("UV_INDEX_URL"))

@@ -20,7 +20,7 @@ _SECTION = "archives"
 
 
 class Archive:
-    """Always reads as a wheel: a source archive is repacked into one, without being built."""
+    """A release's file, read as a wheel. A source archive is repacked, never built."""
 
     def __init__(self, name: str, file: File, key: str, http: Http, cache: Cache) -> None:
         self.filename = file.filename

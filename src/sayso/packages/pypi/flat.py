@@ -17,7 +17,10 @@ _LINK = re.compile(rb"(?i)<a\s[^<>]*>")
 
 
 class FlatIndex:
-    """Installers go on without one that is down, so its failure matters only to an accusation."""
+    """A `find-links` source.
+
+    Installers skip one that is down, so its failure matters only when a package seems absent.
+    """
 
     def __init__(self, url: str, http: Http) -> None:
         self._url = url

@@ -14,7 +14,7 @@ from msgspec import Struct
 from sayso.core.cache import Cache
 from sayso.core.errors import InputError, UnavailableError
 from sayso.core.http import Http
-from sayso.packages.interface import TRUNCATED_SECONDS, UnconfirmedAbsenceError
+from sayso.packages.interface import UnconfirmedAbsenceError, is_fresh
 from sayso.packages.memo import Memo
 from sayso.packages.pypi import names
 from sayso.packages.pypi.addresses import configured_addresses, public_address
@@ -26,8 +26,6 @@ if TYPE_CHECKING:
     from sayso.packages.pypi.flat import FlatIndex
     from sayso.packages.pypi.server import IndexServer
 
-FOUND_SECONDS = 24 * 3600
-ABSENT_SECONDS = 3600
 
 _FINAL = re.compile(r"[\d!.]+(post\d+)?")
 _VALID_NAME = re.compile(r"[a-z0-9][a-z0-9-]{0,199}")
@@ -41,7 +39,7 @@ class _Answer(Struct, frozen=True):
 
 
 class Index:
-    """Thread-safe. Methods raise UnavailableError when the truth is out of reach."""
+    """A thread-safe view of all the indexes. Look-ups raise UnavailableError."""
 
     def __init__(self, http: Http, cache: Cache) -> None:
         addresses = configured_addresses()
@@ -60,7 +58,7 @@ class Index:
         self.offline = http.offline
         indexes = ["no-index"] if self._no_index else [self._main or "public", *self._extra]
         self.key = " ".join([*indexes, *self._flat])
-        """Tells these indexes from others in the cache."""
+        """Identifies these indexes in the cache."""
         self.store = Store(http, cache, self.key)
 
     @property
@@ -74,7 +72,7 @@ class Index:
         """The project, or None if it is confirmed absent.
 
         Before saying that a release is missing, pass `since`: the answer is then no older
-        than that time, and every index has had its say.
+        than that time, and every index has answered.
         """
         name = names.canonical(name)
         if not _VALID_NAME.fullmatch(name):
@@ -83,11 +81,9 @@ class Index:
         def usable(answer: _Answer) -> bool:
             if since is not None:
                 return answer.asked_at >= since
-            if answer.project and answer.project.doubt:
-                return time.time() - answer.asked_at < TRUNCATED_SECONDS
-            if answer.project is None or not answer.project.releases:
-                return time.time() - answer.asked_at < ABSENT_SECONDS
-            return self.offline or time.time() - answer.asked_at < FOUND_SECONDS
+            found = answer.project
+            has_releases, doubt = (bool(found.releases), found.doubt) if found else (False, None)
+            return is_fresh(answer.asked_at, has_releases, bool(doubt), self.offline)
 
         def load() -> _Answer:
             key = f"{name} {self.key}"
@@ -143,7 +139,7 @@ class Index:
                     raise UnconfirmedAbsenceError(f"{server.label} answers 404 for every project")
             except (AccessDeniedError, UnconfirmedAbsenceError) as error:
                 # An extra index may be empty, or refuse what it does not hold. That matters
-                # only to an accusation.
+                # only when a package seems absent.
                 if server is self._servers[0]:
                     raise
                 doubt = error

@@ -9,6 +9,7 @@ from sayso.packages.pypi.listing import WheelLayout, ZipMember
 
 _INSTALLED_DATA = re.compile(r"^[^/]+\.data/(purelib|platlib)/")
 _BINARY = re.compile(r"(\w+)(\.[\w-]+)?\.(so|pyd|pyc)")
+# botocore and boto3 build their clients from these JSON files.
 _BOTO_MODEL = re.compile(r"\w+/data/[\w./-]+\.json(\.gz)?")
 _BOTO_SERVICE_MODEL = re.compile(r"\w+/data/[^/]+/[^/]+/(service-2|resources-1)\.json(\.gz)?")
 # An `__init__.py` that only declares a namespace is no larger than this, licence included.
@@ -41,10 +42,12 @@ def lay_out(distribution: str, archive: Mapping[str, ZipMember]) -> WheelLayout:
             binaries.add("/".join([*folders, binary[1]]))
 
     # One would overwrite the other on a disk that ignores case, as on macOS and Windows.
-    twins = _case_collisions({path.rpartition(".")[0] for path in members if _is_source_path(path)})
-    members = {path: m for path, m in members.items() if path.rpartition(".")[0] not in twins}
+    collisions = _case_collisions(
+        {path.rpartition(".")[0] for path in members if _is_source_path(path)}
+    )
+    members = {path: m for path, m in members.items() if path.rpartition(".")[0] not in collisions}
     # Source beside a binary is what the binary was compiled from, and describes it well.
-    unknown = (suites | twins) | {
+    unknown = (suites | collisions) | {
         stem
         for stem in binaries
         if not any(
@@ -89,7 +92,10 @@ def _is_source_path(path: str) -> bool:
 
 
 def _declares_namespace(folders: list[str], filename: str, member: ZipMember) -> bool:
-    """Kept, such a file would hide the other distributions that share the namespace."""
+    """Whether a file is an `__init__.py` that only declares a namespace.
+
+    Kept, it would hide the other distributions that share the namespace.
+    """
     return (
         filename.startswith("__init__.")
         and member.size < _DECLARATION_BYTES

@@ -71,7 +71,7 @@ def stub_package(distribution: str) -> tuple[str, str] | None:
 
 
 def near_miss(name: str) -> str | None:
-    """The very popular name that this one is a slip of the keys away from."""
+    """Return a very popular name that is a typo or two away from this one."""
     return _nearest(name, _SQUAT_TARGETS, 0 if len(name) < 5 else 1 if len(name) < 12 else 2)
 
 
@@ -82,8 +82,8 @@ def probably_meant(name: str) -> str | None:
         return meant[0]
     core = re.sub(r"^(python3?-|py-?)|-(python|py|sdk|client|lib|api)$", "", name)
     related = (core, *(variant.format(stem) for stem in (name, core) for variant in _VARIANTS))
-    slips = 0 if len(name) < 4 else 1 if len(name) < 8 else 2
-    return _nearest(name, len(_most_downloaded()), slips) or next(
+    edits = 0 if len(name) < 4 else 1 if len(name) < 8 else 2
+    return _nearest(name, len(_most_downloaded()), edits) or next(
         (other for other in related if other != name and is_well_known(other)), None
     )
 
@@ -96,17 +96,17 @@ def meant_by_import_name(name: str) -> tuple[str, ...]:
     return ()
 
 
-def _nearest(name: str, among: int, slips: int) -> str | None:
+def _nearest(name: str, among: int, edits: int) -> str | None:
     from rapidfuzz.distance import OSA
 
     letters = name.replace("-", "")
     distances = (
-        (OSA.distance(letters, known.replace("-", ""), score_cutoff=slips), rank, known)
+        (OSA.distance(letters, known.replace("-", ""), score_cutoff=edits), rank, known)
         for known, rank in _most_downloaded().items()
         if rank < among and known != name
     )
     distance, _, known = min(distances)
-    return known if distance <= slips else None
+    return known if distance <= edits else None
 
 
 def _namespace_names(module: str) -> list[str]:

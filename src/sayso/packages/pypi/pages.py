@@ -38,7 +38,7 @@ class _JsonPage(Struct, rename="kebab"):
 
 
 def read_page(name: str, body: bytes, url: str) -> IndexProject:
-    """Raises ValueError for anything but a project page, such as a proxy's sign-in form."""
+    """Parse a project page. Raises ValueError for any other, such as a sign-in form."""
     # Mirrors mislabel the content type, so the body decides.
     project = _from_json(name, body, url) if _is_json(body) else _from_html(name, body, url)
     schemes = ("http:", "https:", "file:") if url.startswith("file:") else ("http:", "https:")
@@ -49,7 +49,7 @@ def read_page(name: str, body: bytes, url: str) -> IndexProject:
 
 
 def doubt_about(page: Response) -> str | None:
-    """Why a page may have lost its end. Raises ValueError for one that has.
+    """Return why a page may be truncated, or None. Raises ValueError if it surely is.
 
     A proxy may pass a cut page on with a length that fits, so the page's own end counts first.
     """
@@ -195,7 +195,7 @@ def _by_version(name: str, files: Iterable[File]) -> dict[str, list[File]]:
         try:
             by_version.setdefault(Version(text), []).extend(group)
         except InvalidVersion:
-            continue  # Installers pass over these too.
+            continue  # Installers skip these too.
     return {str(version): by_version[version] for version in sorted(by_version)}
 
 

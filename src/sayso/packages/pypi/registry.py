@@ -8,7 +8,7 @@ from sayso.packages.pypi.index import Index
 
 
 class PyPI:
-    """The Python check needs each release's files as well, so it asks the `Index` itself."""
+    """The indexes as a `Registry`. The Python check needs files too, so it uses `Index`."""
 
     def __init__(self, index: Index) -> None:
         self._index = index

@@ -1,4 +1,4 @@
-"""Which release fits a requirement, and which of its files to read. The same on every system."""
+"""Selects the release that fits a requirement, and its file to read, alike on every system."""
 
 import re
 from collections.abc import Iterable
@@ -55,7 +55,7 @@ def nearest(project: IndexProject, specifier: SpecifierSet, among: list[str]) ->
 
 
 def best_file(files: Iterable[File], python: Python | None) -> File:
-    """Any wheel beats a source archive, since a wheel's layout is certain."""
+    """Return the file to read. Any wheel beats a source archive, whose layout is a guess."""
 
     def rank(file: File) -> tuple[object, ...]:
         if not file.is_wheel:

@@ -1,4 +1,4 @@
-"""One index, on the web or in a folder, and whether its word for an absence can be taken."""
+"""One index, on the web or in a folder, and whether its 404s can be trusted."""
 
 from html import escape
 from pathlib import Path
@@ -54,7 +54,7 @@ class IndexServer:
     def is_healthy(self) -> bool:
         """Whether it serves anything just now. Indexes under repair answer 404 to everything."""
         if self.is_local:
-            return True  # pip passes over a folder that is not there.
+            return True  # pip skips a folder that is not there.
         canary = self._canary or self._cache.get("canaries", self._url, str)
         for name in dict.fromkeys(filter(None, (canary, *_CANARIES))):
             try:

@@ -31,7 +31,7 @@ class _Manifest(Struct, frozen=True):
 
 
 class Store:
-    """Thread-safe, and safe to share with other processes."""
+    """Lists, reads and unpacks releases. Threads and processes may share its cache."""
 
     def __init__(self, http: Http, cache: Cache, index_key: str) -> None:
         self._http = http
@@ -187,7 +187,10 @@ def release_key(listing: Listing, stubs_for: str | None) -> str:
 
 
 def _imported(source: bytes) -> set[str]:
-    """By pattern, since parsing a large release would take longer than fetching it."""
+    """Return the top-level names that a file imports.
+
+    A pattern finds them, since parsing a large release would take longer than fetching it.
+    """
     found = set()
     for after_from, after_import in re.findall(_IMPORT, b"\n" + source):
         for clause in (after_from or after_import).split(b","):

@@ -7,7 +7,8 @@ from sayso.code.languages.python.dependencies.query import DependencyPlan, Depen
 from sayso.code.languages.python.dependencies.requirements import check_requirements, is_standard
 from sayso.code.languages.python.dependencies.site_packages import SitePackages
 from sayso.core.report import CheckedPackage, Unchecked
-from sayso.packages.pypi.index import ABSENT_SECONDS, FOUND_SECONDS, Index
+from sayso.packages.interface import ABSENT_SECONDS, FOUND_SECONDS
+from sayso.packages.pypi.index import Index
 
 _MAX_PINS_READ = 40
 
