@@ -26,18 +26,17 @@ from sayso.citations.parse.answer import read_citations
 from sayso.citations.prefilter import may_cite
 from sayso.citations.profile import load_profile
 from sayso.code.criteria.issue import criteria_in
-from sayso.code.dependencies.collect import collect
 from sayso.code.diff.removed_names import lost_names
-from sayso.code.languages.go.dependencies import read_go
-from sayso.code.languages.javascript.dependencies.declarations import read_documents
+from sayso.code.languages.go.language import Go
+from sayso.code.languages.javascript.dependencies.declarations import read_declarations
 from sayso.code.languages.javascript.parse.modules import read_modules
 from sayso.code.languages.javascript.parse.sources import sources_of
 from sayso.code.languages.javascript.project.project import Project
 from sayso.code.languages.javascript.project.runtime import node_versions
-from sayso.code.languages.jvm.coordinates import read_jvm
+from sayso.code.languages.jvm.language import Jvm
 from sayso.code.languages.python.reader import read_python
-from sayso.code.languages.ruby.gems import read_gems
-from sayso.code.languages.rust.cargo import read_cargo
+from sayso.code.languages.ruby.language import Ruby
+from sayso.code.languages.rust.language import Rust
 from sayso.core.case import Case, validated
 from sayso.core.casefile import read_cases
 from sayso.core.config import load_settings
@@ -47,6 +46,7 @@ from sayso.grounding.claims import read_answer
 from sayso.grounding.evidence import EvidenceIndex
 from sayso.grounding.llm_judge_prompt import read_statements, read_summary_opinion
 from sayso.grounding.sources import read_sources
+from sayso.input.document import Input
 from sayso.input.formats.pdf_lines import page_text
 from sayso.input.markdown import read_markdown
 from sayso.llm.interface import ToolCall
@@ -88,12 +88,12 @@ def saved(name, content):
 def code(name, text):
     """Run every reader of code, since each looks at every file."""
     case = validated(Case(files={name: text}) if name else Case(response=text))
-    read_python(case, None)
-    read_documents(case)
-    for module in read_modules(sources_of(case), None).modules:
+    read_python(Input(case), None)
+    read_declarations(Input(case))
+    for module in read_modules(sources_of(Input(case)), None).modules:
         len(module.imports)
-    for read in (read_cargo, read_gems, read_go, read_jvm):
-        read(collect(case))
+    for language in (Rust, Ruby, Go, Jvm):
+        language(Settings(), None, None).read(language.collector.collect(Input(case)))
 
 
 def node_project(name, text):

@@ -12,13 +12,13 @@ from pathlib import Path
 
 import services
 
-from sayso.code.analyses.truncation import GenerationInspector
+from sayso.code.analyses.truncation import truncation_facts
 from sayso.code.languages.javascript.analyses.run_all import analyse
 from sayso.code.languages.javascript.parse.modules import read_modules
 from sayso.code.languages.javascript.parse.sources import sources_of
-from sayso.code.languages.python.analyses.run_all import Review
-from sayso.code.languages.python.analysis import Analysis
+from sayso.code.languages.python.analyses import run_all as python
 from sayso.code.languages.python.parse.usage import Usage
+from sayso.code.languages.python.project.parsed_unit import ParsedUnit
 from sayso.code.languages.python.reader import read_python
 from sayso.code.rules.quality import RULES
 from sayso.core.case import Case
@@ -26,6 +26,7 @@ from sayso.core.errors import InputError
 from sayso.core.report import SEVERITIES
 from sayso.core.settings import Settings
 from sayso.core.text import read_text
+from sayso.input.document import Input
 from sayso.input.languages import language_of_file
 
 
@@ -47,14 +48,18 @@ def cpu():
 
 def run_rules(case):
     """Return the findings, and the seconds that they add to a check."""
-    units = read_python(case, None).units
-    analyses = [Analysis(unit, "", usages=list(map(Usage, unit.programs))) for unit in units]
-    modules = read_modules(sources_of(case), None).separate
+    given = Input(case)
+    units = [
+        ParsedUnit(x, "", list(map(Usage, x.programs))) for x in read_python(given, None).units
+    ]
+    modules = read_modules(sources_of(given), None).separate
     started = cpu()
-    Review(analyses, Settings()).finish()
-    results = [*analyses, GenerationInspector().inspect([case])[0]]
-    assert not any(each.unchecked for each in results)
-    facts = [fact for each in results for fact in each.facts]
+    lint = python.start_lint([each for x in units for each in x.unit.programs], Settings())
+    for each in units:
+        python.analyse(each, lint)
+    assert not any(each.result.unchecked for each in units)
+    facts = [fact for each in units for fact in each.result.facts]
+    facts += truncation_facts(given.documents)
     facts += [fact for module in modules for fact in analyse(module, "")]
     return [finding for rule in RULES for finding in rule(facts)], cpu() - started
 

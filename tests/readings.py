@@ -17,17 +17,16 @@ from sayso.citations.package import EvidencePackage
 from sayso.citations.parse.answer import read_citations
 from sayso.citations.profile import load_profile
 from sayso.code.criteria.issue import read_criteria
-from sayso.code.dependencies.collect import collect
-from sayso.code.languages.go.dependencies import read_go
-from sayso.code.languages.javascript.dependencies.declarations import read_documents
+from sayso.code.languages.go.language import Go
+from sayso.code.languages.javascript.dependencies.declarations import read_declarations
 from sayso.code.languages.javascript.parse.modules import read_modules
 from sayso.code.languages.javascript.parse.sources import sources_of
 from sayso.code.languages.javascript.project.project import Project
 from sayso.code.languages.javascript.project.runtime import node_versions
-from sayso.code.languages.jvm.coordinates import read_jvm
+from sayso.code.languages.jvm.language import Jvm
 from sayso.code.languages.python.reader import read_python
-from sayso.code.languages.ruby.gems import read_gems
-from sayso.code.languages.rust.cargo import read_cargo
+from sayso.code.languages.ruby.language import Ruby
+from sayso.code.languages.rust.language import Rust
 from sayso.code.project.gather import gather
 from sayso.core.casefile import BadCase, read_cases
 from sayso.core.config import load_settings
@@ -35,15 +34,17 @@ from sayso.core.settings import Settings
 from sayso.core.text import read_text
 from sayso.engine import audit_log
 from sayso.grounding.sources import read_sources
+from sayso.input.document import Input
 
 
 def code(path):
     case = gather([path.parent], ()).case
-    python, documents = read_python(case, None), read_documents(case).values()
-    others = [read(collect(case)) for read in (read_cargo, read_gems, read_go, read_jvm)]
+    python, documents = read_python(Input(case), None), read_declarations(Input(case)).values()
+    languages = (each(Settings(), None, None) for each in (Rust, Ruby, Go, Jvm))
+    others = [each.read(each.collector.collect(Input(case))) for each in languages]
     faults = [bad for each in (python, *others) for bad in each.bad_syntax]
     faults += [each.bad_syntax for each in documents if each.bad_syntax]
-    units, modules = python.units, read_modules(sources_of(case), None).modules
+    units, modules = python.units, read_modules(sources_of(Input(case)), None).modules
     return [
         *(bad.message for bad in faults),
         *((r.name, r.specifier, r.provenance) for unit in units for r in unit.requirements),

@@ -18,6 +18,7 @@ from sayso.core.masking import Mask
 from sayso.core.outcome import Outcome
 from sayso.core.report import Report
 from sayso.core.settings import Settings
+from sayso.input.document import Input
 from sayso.reporting import Explained, report_on
 
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ class Checker:
 
     def __init__(self, _loaded: Settings | None = None, /, **settings: Any) -> None:
         # Imported here, so that `audit_log` does not pay for it.
-        from sayso.code.pipeline import CodeCheck
+        from sayso.code.pipeline import CodePipeline
 
         self._settings = _loaded or load_settings(settings)
         profiles = self._settings.profiles.values()
@@ -42,7 +43,7 @@ class Checker:
                 find_rule(name)
         self._cache = Cache(self._settings.home)
         self._http = Http(self._settings.network_timeout, self._settings.offline)
-        self._code = CodeCheck(self._settings, self._cache, self._http)
+        self._code = CodePipeline(self._settings, self._cache, self._http)
         self._grounding: GroundingCheck | None = None
         self._citations: CitationCheck | None = None
         self._starting = threading.Lock()
@@ -95,8 +96,10 @@ class Checker:
                 accepted[index] = case, with_profile(self._settings, case.options.profile)
             except InputError as error:
                 results[index] = error
+        # While these live, the other subjects reuse the Markdown that the code check parsed.
+        inputs = [Input(case) for case, _ in accepted.values()]
         with telemetry.span("code"):
-            code = self._code.check_many([case for case, _ in accepted.values()])
+            code = self._code.check_many(inputs)
         share = (time.perf_counter() - started) / max(1, len(accepted))
         for (index, (case, settings)), outcome in zip(accepted.items(), code, strict=True):
             try:

@@ -9,10 +9,11 @@ from sayso import Checker
 from sayso.code.languages.python.reader import read_python
 from sayso.core.case import Case
 from sayso.core.errors import InputError
+from sayso.input.document import Input
 
 
 def read(text, **fields):
-    return read_python(Case(response=text, **fields), None)
+    return read_python(Input(Case(response=text, **fields)), None)
 
 
 def program_of(text, **fields):
@@ -112,7 +113,7 @@ def test_prose_data_and_output_are_not_code(text):
 def test_other_languages_are_listed(case, what):
     with Checker() as checker:
         assert [item.what for item in checker.check(case).unchecked] == [what]
-    assert read_python(case, None).units == []
+    assert read_python(Input(case), None).units == []
 
 
 @pytest.mark.parametrize(

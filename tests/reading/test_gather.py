@@ -5,6 +5,7 @@ import pytest
 from sayso.code.languages.python.reader import read_python
 from sayso.code.project.gather import gather
 from sayso.core.errors import InputError
+from sayso.input.document import Input
 
 
 @pytest.fixture
@@ -28,7 +29,7 @@ def case_of(*paths, exclude=()):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_encodings_keep_columns(write, encoding):
     write({"m.py": "# é\r\nx = 'é'; import a\r\n".encode(encoding)})
-    (program,) = read_python(case_of("m.py"), None).units[0].programs
+    (program,) = read_python(Input(case_of("m.py")), None).units[0].programs
     place = program.locate(program.tree.body[1])
     assert (place.line, place.column, place.snippet) == (2, 10, "x = 'é'; import a")
 
@@ -91,7 +92,7 @@ def test_the_environment(write):
             f"{site}/our_lib-1.dist-info/direct_url.json": "{}",
         }
     )
-    (unit,) = read_python(case_of("m.py"), None).units
+    (unit,) = read_python(Input(case_of("m.py")), None).units
     assert unit.python == (3, 12)
     assert [(item.name, item.version, item.modules, item.private) for item in unit.installed] == [
         ("PyYAML", "6.0", ["yaml"], False),
@@ -105,6 +106,6 @@ def test_unrelated_projects_stay_apart(write):
     gathered = gather([Path("m.py"), Path("../other/m.py")], ())
     pins = {
         gathered.shown[unit.programs[0].file]: [item.specifier for item in unit.requirements]
-        for unit in read_python(gathered.case, None).units
+        for unit in read_python(Input(gathered.case), None).units
     }
     assert pins == {"m.py": ["==1"], str(Path("../other/m.py")): ["==2"]}

@@ -2,11 +2,12 @@ import pytest
 
 from sayso.code.languages.python.reader import read_python
 from sayso.core.case import Case
+from sayso.input.document import Input
 from sayso.packages.pypi.addresses import public_address
 
 
 def claimed(text):
-    units = read_python(Case(response=text), None).units
+    units = read_python(Input(Case(response=text)), None).units
     return [item for unit in units for item in unit.claimed]
 
 
@@ -92,7 +93,7 @@ def test_a_location_covers_the_requirement(text, covered):
 
 def test_conda_is_unchecked_and_commands_declare_nothing():
     text = "```sh\nconda install aa\npipx install b\n```"
-    reading = read_python(Case(response=text), None)
+    reading = read_python(Input(Case(response=text)), None)
     (unit,) = reading.units
     assert ([(item.name, item.role) for item in unit.claimed], unit.declares) == (
         [("b", "tool")],

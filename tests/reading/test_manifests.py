@@ -4,10 +4,11 @@ import pytest
 
 from sayso.code.languages.python.reader import read_python
 from sayso.core.case import Case
+from sayso.input.document import Input
 
 
 def read(files, context=None, python=None):
-    return read_python(Case(files=files, context=context or {}), python)
+    return read_python(Input(Case(files=files, context=context or {})), python)
 
 
 def unit_of(context, file="main.py", code="import a"):

@@ -6,13 +6,14 @@ import pytest
 from sayso.code.languages.python.reader import read_python
 from sayso.core.case import Case
 from sayso.core.errors import InputError
+from sayso.input.document import Input
 
 
 def read(*sources, **metadata):
     cells = [{"cell_type": "markdown", "source": "# Title"}]
     cells += [{"cell_type": "code", "source": code.splitlines(True)} for code in sources]
     text = json.dumps({"cells": cells, "metadata": metadata})
-    return read_python(Case(files={"n.ipynb": text}), None)
+    return read_python(Input(Case(files={"n.ipynb": text})), None)
 
 
 @pytest.mark.parametrize(
@@ -66,19 +67,19 @@ def test_another_kernel_is_unchecked():
 
 def test_format_three():
     text = json.dumps({"worksheets": [{"cells": [{"cell_type": "code", "input": ["import a"]}]}]})
-    (unit,) = read_python(Case(files={"n.ipynb": text}), None).units
+    (unit,) = read_python(Input(Case(files={"n.ipynb": text})), None).units
     assert unit.programs[0].lines == ["import a"]
 
 
 @pytest.mark.parametrize("text", ["{", "[]", '{"cells": 1}'])
 def test_a_broken_notebook_is_named(text):
     with pytest.raises(InputError, match=r"n\.ipynb is not a valid notebook"):
-        read_python(Case(files={"n.ipynb": text}), None)
+        read_python(Input(Case(files={"n.ipynb": text})), None)
 
 
 def test_odd_outputs_are_passed_over_and_odd_cells_listed():
     code = {"cell_type": "code", "source": "import a  # \ud83d", "outputs": [float("nan")]}
     text = json.dumps({"cells": [code, {"source": "import b"}]})
-    reading = read_python(Case(files={"n.ipynb": text}), None)
+    reading = read_python(Input(Case(files={"n.ipynb": text})), None)
     assert reading.units[0].programs[0].lines == ["import a  # ?"]
     assert [item.what for item in reading.unchecked] == ["cell 2 of n.ipynb"]

@@ -7,6 +7,7 @@ from sayso.code.languages.python.parse.syntax import parse
 from sayso.code.languages.python.reader import read_python
 from sayso.core.case import Case
 from sayso.core.errors import InputError
+from sayso.input.document import Input
 
 
 @pytest.mark.parametrize(
@@ -68,4 +69,4 @@ def test_parsing_is_silent_in_many_threads(recwarn):
 )
 def test_deep_nesting_names_the_limit(source):
     with pytest.raises(InputError, match=r"deep\.py .* limit of 400"):
-        read_python(Case(files={"deep.py": source}), None)
+        read_python(Input(Case(files={"deep.py": source})), None)

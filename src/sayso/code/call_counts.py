@@ -6,12 +6,13 @@ from contextlib import closing
 
 from msgspec.structs import replace
 
-from sayso.code.pipeline import CodeCheck
+from sayso.code.pipeline import CodePipeline
 from sayso.core.cache import Cache
 from sayso.core.case import Case, validated
 from sayso.core.errors import InputError, UnavailableError
 from sayso.core.http import Http
 from sayso.core.settings import Settings
+from sayso.input.document import Input
 
 
 def count_calls(corpus: Iterable[Case], settings: Settings) -> Counter[str]:
@@ -19,16 +20,16 @@ def count_calls(corpus: Iterable[Case], settings: Settings) -> Counter[str]:
     counts: Counter[str] = Counter()
     with (
         closing(Http(settings.network_timeout, settings.offline)) as http,
-        closing(CodeCheck(settings, Cache(settings.home), http)) as check,
+        closing(CodePipeline(settings, Cache(settings.home), http)) as check,
     ):
         for case in corpus:
             for path, reason in case.unreadable.items():
                 raise InputError(f"no index was written: {path}: {reason}")
-            for inspection in check.inspect([validated(case)])[0]:
-                if isinstance(inspection, InputError):
-                    raise inspection
-                # Calls that were missed would make common APIs look rare.
-                if failed := next((each for each in inspection.unchecked if each.failed), None):
-                    raise UnavailableError(f"no index was written: {failed.what}: {failed.reason}")
-                counts.update(use.name for use in inspection.apis)
+            [result] = check.check_statically([Input(validated(case))])
+            if isinstance(result, InputError):
+                raise result
+            # Calls that were missed would make common APIs look rare.
+            if failed := next((each for each in result.unchecked if each.failed), None):
+                raise UnavailableError(f"no index was written: {failed.what}: {failed.reason}")
+            counts.update(call.name for call in result.apis)
     return counts

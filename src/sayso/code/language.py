@@ -1,46 +1,75 @@
-"""The seam between the code check and each thing that it looks at."""
+"""The one seam between the pipeline and a language."""
 
-from collections.abc import Sequence
-from typing import Protocol
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
 
-from msgspec import Struct
+from sayso.code.result import CodeResult
+from sayso.core.cache import Cache
+from sayso.core.http import Http
+from sayso.core.settings import Settings
+from sayso.input.document import Document, Input
 
-from sayso.code.facts import Fact
-from sayso.core.case import Case
-from sayso.core.claims import Claim
-from sayso.core.errors import InputError
-from sayso.core.report import CheckedPackage, Location, Unchecked
+if TYPE_CHECKING:
+    from sayso.code.criteria.code_units import CodeUnit
+    from sayso.code.execution.task import Planner
 
-
-class ApiCall(Struct, frozen=True):
-    """One call of a library's function or class."""
-
-    name: str
-    """As documentation spells it: `pandas.read_csv`, `pandas.DataFrame.merge`."""
-    signature: str
-    location: Location
+Parsed = TypeVar("Parsed")
 
 
-class LanguageResult(Struct, kw_only=True):
-    """What one inspector read and looked up in a case. The rules judge the facts."""
+class Language(ABC, Generic[Parsed]):
+    """Checks one language in three stages, each of which adds to the case's result.
 
-    facts: list[Fact] = []
-    claims: list[Claim] = []
-    unchecked: list[Unchecked] = []
-    packages: list[CheckedPackage] = []
-    apis: list[ApiCall] = []
-    lines: int = 0
-    """The lines of code that it read, and that no other inspector counts."""
-    python_versions: list[str] = []
-    read: set[tuple[str | None, int]] = set()
-    """The file and line of each line of an answer that it read as code."""
-    quoted: set[tuple[str | None, int]] = set()
-    """The file and line of each line that an answer shows as the wrong or old way."""
+    It is thread-safe. Where a case holds nothing for it, it imports and starts nothing.
+    """
 
+    names: ClassVar[tuple[str, ...]] = ()
+    """The languages whose source files it reads, as `input/languages.py` spells them."""
+    checks_code: ClassVar[bool] = True
+    """False if it checks only packages, so that the code itself is listed as unchecked."""
 
-class Inspector(Protocol):
-    """Thread-safe. Where a case has nothing for it, it loads nothing and starts nothing."""
+    def __init__(self, settings: Settings, cache: Cache, http: Http) -> None:
+        self.settings, self.cache, self.http = settings, cache, http
 
-    def inspect(self, cases: Sequence[Case]) -> Sequence[LanguageResult | InputError]: ...
+    @abstractmethod
+    def parse(self, given: Input, result: CodeResult) -> Parsed | None:
+        """Read the code and the dependencies, or return None if there are none. It does no I/O."""
 
-    def close(self) -> None: ...
+    @abstractmethod
+    def resolve(self, batch: Sequence[Parsed]) -> None:
+        """Look each package and API use up. It takes many cases, so that they can share a tool."""
+
+    def analyse(self, parsed: Parsed) -> None:
+        """Run the analyses that need only the syntax tree, such as taint and stubs."""
+
+    def close(self) -> None:
+        """Stop its child processes. A later check starts them again."""
+
+    def planner(self) -> "Planner | None":
+        """Return what plans its runs in the sandbox."""
+        return None
+
+    def code_units(self, given: Input) -> list["CodeUnit"]:
+        """Return its functions, in which criteria are looked for."""
+        return []
+
+    @classmethod
+    def is_manifest(cls, path: str) -> bool:
+        """Whether it checks this file, though that is not source code."""
+        return False
+
+    @classmethod
+    def is_setting(cls, path: str) -> bool:
+        """Whether this file only informs its check."""
+        return False
+
+    @classmethod
+    def read_context(cls, root: Path, checked: Sequence[Document]) -> Mapping[str, str]:
+        """Read the other files of a project that inform its check, by their paths from the root."""
+        return {}
+
+    @classmethod
+    def placeholder(cls, path: str) -> str | None:
+        """Return a text for an unreadable file, with which no import of it is called missing."""
+        return None

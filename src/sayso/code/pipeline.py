@@ -1,129 +1,214 @@
-"""The code subject: inspectors read and look up, and then the rules judge."""
+"""Checks the code of a case: parse, resolve, analyse, apply the rules, then run and assess."""
 
 import threading
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, TypeVar
 
-import msgspec
+from msgspec.structs import replace
 
-from sayso.code.analyses.truncation import GenerationInspector
-from sayso.code.assessment import Assessor
+from sayso.code.analyses.truncation import truncation_facts
 from sayso.code.coverage.reconcile import reconciled
 from sayso.code.coverage.unread import unread_parts
-from sayso.code.dependencies.language import EcosystemInspector
-from sayso.code.language import Inspector, LanguageResult
-from sayso.code.languages.javascript.language import JavaScriptInspector
-from sayso.code.languages.python.language import PythonInspector
-from sayso.code.project.unreadable import with_stand_ins
+from sayso.code.diff.critical_paths import critical_changes
+from sayso.code.facts.runs import TestRun
+from sayso.code.language import Language
+from sayso.code.project.unreadable import with_placeholders
+from sayso.code.result import CodeResult, add_to_section, start_of
+from sayso.code.risk.frequency import ApiIndex, listed, load_index
+from sayso.code.risk.risk import risk_of
+from sayso.code.supported import LANGUAGES
+from sayso.code.taxonomy import classified
 from sayso.code.tools.parse_timeout import parsing_within
+from sayso.code.unknowns import NOT_RUN, UNUSED_INPUT
 from sayso.core.cache import Cache
-from sayso.core.case import Case
 from sayso.core.errors import InputError
 from sayso.core.http import Http
 from sayso.core.outcome import Outcome
 from sayso.core.report import CodeSection, Finding
 from sayso.core.settings import Settings
+from sayso.input.document import Input
+
+if TYPE_CHECKING:
+    from sayso.code.criteria.llm_judge import CriteriaJudge
+    from sayso.code.execution.runner import Runner
+    from sayso.code.user_tools.analysis import UserTools
+
+_Kind = TypeVar("_Kind", bound=Language[Any])
 
 
-class CodeCheck:
+class CodePipeline:
+    """Thread-safe. The optional stages are imported only if the settings or a case ask for them."""
+
     def __init__(self, settings: Settings, cache: Cache, http: Http) -> None:
-        self._assessor = Assessor(settings, cache, self._check_strictly)
-        self._runs_code, self._closings = settings.run, 0
-        self._timeout = settings.analysis_timeout
-        self._strict: list[CodeCheck] = []
+        self._settings = settings
+        self._languages = [language(settings, cache, http) for language in LANGUAGES]
+        self._closings = 0
+        strict = replace(settings, strict=True, run=False)
+        self._make_strict = partial(CodePipeline, strict, cache, http)
+        self._strict: CodePipeline | None = None
         self._starting = threading.Lock()
-        strict = msgspec.structs.replace(settings, strict=True, run=False)
-        self._make_strict = partial(CodeCheck, strict, cache, http)
-        self.python = PythonInspector(settings, cache, http)
-        self.javascript = JavaScriptInspector(settings, cache, http)
-        self._inspectors: list[Inspector] = [
-            self.python,
-            self.javascript,
-            EcosystemInspector(settings, cache, http),
-            GenerationInspector(),
-        ]
+        self._runner: Runner | None = None
+        self._judge: CriteriaJudge | None = None
+        self._user_tools: UserTools | None = None
+        if settings.run:
+            from sayso.code.execution import runner
+
+            planners = filter(None, (language.planner() for language in self._languages))
+            self._runner = runner.Runner(settings, planners)
+        if settings.llm.trace_criteria:
+            from sayso.code.criteria import llm_judge
+            from sayso.llm.models import open_judge
+
+            model = open_judge("`llm.trace_criteria`", settings, cache)
+            self._judge = llm_judge.CriteriaJudge(model, settings.llm.source_limit)
         if settings.tools:
-            from sayso.code.user_tools.analysis import ToolInspector
+            from sayso.code.user_tools import analysis
 
-            self._inspectors.append(ToolInspector(settings))
+            self._user_tools = analysis.UserTools(settings)
 
-    def check_many(self, cases: Sequence[Case]) -> list[Outcome | InputError]:
-        closings, cases = self._closings, list(map(with_stand_ins, cases))
-        with parsing_within(self._timeout):
-            # Runs take seconds each, so an interrupted batch must not go on to start the rest.
-            return [
-                self._conclude(case, results)
-                if self._closings == closings
-                else InputError("the checker was closed during the check")
-                for case, results in zip(cases, self.inspect(cases), strict=True)
-            ]
+    def check_many(self, inputs: Sequence[Input]) -> list[Outcome | InputError]:
+        closings = self._closings
+        outcomes: list[Outcome | InputError] = []
+        with parsing_within(self._settings.analysis_timeout):
+            for given, result in zip(inputs, self.check_statically(inputs), strict=True):
+                try:
+                    # Runs take seconds each, so an interrupted batch must not start the rest.
+                    if self._closings != closings:
+                        raise InputError("the checker was closed during the check")
+                    outcomes.append(self._conclude(given, _raising(result)))
+                except InputError as error:
+                    outcomes.append(error)
+        return outcomes
 
-    def inspect(self, cases: Sequence[Case]) -> list[Sequence[LanguageResult | InputError]]:
-        """For each case, what each inspector made of it."""
-        return list(zip(*(inspector.inspect(cases) for inspector in self._inspectors), strict=True))
+    def check_statically(self, inputs: Sequence[Input]) -> list[CodeResult | InputError]:
+        """Take every case through each language's three stages."""
+        for given in inputs:
+            given.case = with_placeholders(given.case)
+        results = [CodeResult() for _ in inputs]
+        errors: dict[int, InputError] = {}
+        for language in self._languages:
+            batch = {}
+            for at, given in enumerate(inputs):
+                try:
+                    if at not in errors and (parsed := language.parse(given, results[at])):
+                        batch[at] = parsed
+                except InputError as error:
+                    errors[at] = error
+            try:
+                if batch:
+                    language.resolve(list(batch.values()))
+            except InputError as error:  # A setting is not valid, such as a registry's address.
+                errors |= dict.fromkeys(batch, error)
+                continue
+            for parsed in batch.values():
+                language.analyse(parsed)
+        for given, result in zip(inputs, results, strict=True):
+            result.facts += truncation_facts(given.documents)
+        if self._user_tools:
+            self._user_tools.run(inputs, results)
+        return [errors.get(at, result) for at, result in enumerate(results)]
+
+    def language(self, kind: type[_Kind]) -> _Kind:
+        return next(each for each in self._languages if isinstance(each, kind))
 
     def close(self) -> None:
-        self._closings += self._runs_code
-        self._assessor.close()
-        for inspector in self._inspectors:
-            inspector.close()
-        for check in self._strict:
-            check.close()
+        self._closings += self._settings.run
+        for part in (self._judge, *self._languages, self._strict):
+            if part:
+                part.close()
 
-    def _conclude(
-        self, case: Case, results: Sequence[LanguageResult | InputError]
-    ) -> Outcome | InputError:
-        try:
-            inspections = _usable(results)
-            return self._assessor.assess(case, inspections, _judge(case, inspections))
-        except InputError as error:
-            return error
+    def _conclude(self, given: Input, result: CodeResult) -> Outcome:
+        case, outcome = given.case, _apply_rules(given, result)
+        if "code" in outcome.sections or case.criteria:
+            outcome.sections.setdefault("code", CodeSection(lines=0))
+            self._assess_risk(given, result, outcome)
+            tests = self._run(given, result, outcome)
+            if case.criteria:
+                from sayso.code.criteria.check import check_criteria
 
-    def _check_strictly(self, case: Case) -> Outcome:
-        """Strictness is fixed when a type checker starts, so this takes inspectors of its own."""
-        with self._starting:
-            self._strict = self._strict or [self._make_strict()]
-        return _judge(case, _usable(self._strict[0].inspect([case])[0]))
+                units = [unit for each in self._languages for unit in each.code_units(given)]
+                check_criteria(case, units, tests, self._judge, outcome)
+        else:
+            unused = (name for name in ("tests", "logprobs") if getattr(case, name))
+            outcome.unchecked += [
+                UNUSED_INPUT.entry(f"the {name}", reason="there is no code") for name in unused
+            ]
+            if self._runner:
+                outcome.shortfalls.append("there is no code that can be run")
+        outcome.findings = list(map(classified, outcome.findings))
+        outcome.review += critical_changes(case, self._settings.critical_paths)
+        return outcome
+
+    def _assess_risk(self, given: Input, result: CodeResult, outcome: Outcome) -> None:
+        """Record the risk, and check risky code again strictly."""
+        apis, confidence = listed(result.apis, self._api_index if result.apis else None), None
+        if given.case.logprobs:
+            from sayso.code.risk.measure import measure
+
+            confidence, unchecked = measure(given.case, result.apis)
+            outcome.unchecked += unchecked
+        risk = risk_of(confidence, apis)
+        add_to_section(outcome, apis=apis, confidence=confidence, risk=risk)
+        if risk.level in ("medium", "high") and not self._settings.strict:
+            # Strictness is fixed when a type checker starts, so this takes a second pipeline.
+            with self._starting:
+                self._strict = self._strict or self._make_strict()
+            strictly = _apply_rules(given, _raising(self._strict.check_statically([given])[0]))
+            outcome.findings, outcome.claims = strictly.findings, strictly.claims
+            outcome.unchecked = list(dict.fromkeys([*outcome.unchecked, *strictly.unchecked]))
+            outcome.strict = True
+        if risk.level == "high":
+            outcome.review.append(f"the risk is high: {'; '.join(risk.reasons)}")
+
+    @cached_property
+    def _api_index(self) -> ApiIndex | None:
+        return load_index(self._settings)
+
+    def _run(self, given: Input, result: CodeResult, outcome: Outcome) -> list[TestRun]:
+        if self._runner:
+            return self._runner.run(given.case, result.facts, outcome)
+        if given.case.tests:
+            reason = "code is run only with --run"
+            outcome.unchecked.append(
+                NOT_RUN.entry("the tests", start_of(given.case), reason=reason)
+            )
+        return []
 
 
-def _usable(results: Sequence[LanguageResult | InputError]) -> list[LanguageResult]:
-    for result in results:
-        if isinstance(result, InputError):
-            raise result
-    return [result for result in results if isinstance(result, LanguageResult)]
+def _raising(result: CodeResult | InputError) -> CodeResult:
+    if isinstance(result, InputError):
+        raise result
+    return result
 
 
-def _judge(case: Case, inspections: Sequence[LanguageResult]) -> Outcome:
+def _apply_rules(given: Input, result: CodeResult) -> Outcome:
     from sayso.code.rules import RULES  # Late, so that they load while a type checker works.
 
-    facts = [fact for each in inspections for fact in each.facts]
-    found = [finding for rule in RULES for finding in rule(facts)] if facts else []
+    found = [finding for rule in RULES for finding in rule(result.facts)] if result.facts else []
     distinct = {(each.rule, each.message, each.location): each for each in found}
-    quoted = {line for each in inspections for line in each.quoted}
     section = CodeSection(
-        lines=sum(each.lines for each in inspections),
-        python_versions=tuple(version for each in inspections for version in each.python_versions),
-        packages=tuple(dict.fromkeys(package for each in inspections for package in each.packages)),
+        lines=result.lines,
+        python_versions=tuple(result.python_versions),
+        packages=tuple(dict.fromkeys(result.packages)),
     )
-    claims = [claim for each in inspections for claim in each.claims]
-    unchecked = list(dict.fromkeys(item for each in inspections for item in each.unchecked))
+    unchecked = list(dict.fromkeys(result.unchecked))
+    has_code = result.facts or result.lines or result.python_versions
     return Outcome(
-        findings=[_softened(finding, quoted) for finding in distinct.values()],
-        claims=reconciled(claims, found, unchecked),
-        unchecked=[*unchecked, *unread_parts(case, inspections)],
+        findings=[_softened(finding, result.quoted) for finding in distinct.values()],
+        claims=reconciled(result.claims, found, unchecked),
+        unchecked=[*unchecked, *unread_parts(given, result)],
         lines=section.lines,
-        sections={"code": section} if facts or section.lines or section.python_versions else {},
+        sections={"code": section} if has_code else {},
     )
 
 
 def _softened(finding: Finding, quoted: set[tuple[str | None, int]]) -> Finding:
-    """An answer that shows the wrong way before the right one has made no mistake."""
+    """Lower a finding in code that the answer itself shows as the wrong way."""
     is_quoted = (finding.location.file, finding.location.line) in quoted
     # A reader may still install a package that is only shown; an injection harms nobody there.
     stays = finding.severity == "critical" and finding.type != "security_vulnerability"
     if not is_quoted or stays or finding.severity == "info":
         return finding
     note = "the answer shows this as the wrong or old way"
-    return msgspec.structs.replace(
-        finding, severity="low", evidence=(*finding.evidence, note), edits=()
-    )
+    return replace(finding, severity="low", evidence=(*finding.evidence, note), edits=())

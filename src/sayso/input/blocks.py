@@ -1,19 +1,29 @@
 """A block of code inside another text."""
 
 import re
+from functools import cached_property
 
 from msgspec import Struct
 
+from sayso.input.file_kinds import ScriptKind
+from sayso.input.languages import language_of_file, language_of_tag
 from sayso.input.lines import Line, dedented, text_of
+from sayso.input.scripts import commands_of
+from sayso.input.shell import Command
 
 DIFF_TAGS = ("diff", "patch")
 PLAIN_TAGS = ("", "code", "text", "txt", "plain", "plaintext")
 """The tags that name no language."""
 
+_SCRIPT_TAGS: dict[str, ScriptKind] = {
+    **dict.fromkeys(("dockerfile", "docker", "containerfile"), "dockerfile"),
+    **dict.fromkeys(("yaml", "yml"), "workflow"),
+    **dict.fromkeys(("make", "makefile"), "makefile"),
+}
 _TAG = re.compile(r"[\s{.]*(?:code-(?:block|cell)\}\s*)?([\w+#.-]*)")
 
 
-class Block(Struct, frozen=True, kw_only=True):
+class Block(Struct, frozen=True, kw_only=True, dict=True):
     lines: list[Line]
     """Dedented, and without blank lines at either end."""
     info: str = ""
@@ -31,6 +41,20 @@ class Block(Struct, frozen=True, kw_only=True):
     def tag(self) -> str:
         found = _TAG.match(self.info)
         return found[1].lower() if found else ""
+
+    @property
+    def language(self) -> str | None:
+        """The one that its tag names, be that a language or a file name."""
+        return language_of_tag(self.tag) or language_of_file(self.tag)
+
+    @property
+    def script_kind(self) -> ScriptKind | None:
+        return _SCRIPT_TAGS.get(self.tag) or ("shell" if self.language == "shell" else None)
+
+    @cached_property
+    def commands(self) -> list[Command]:
+        """Its lines read as shell, whatever its tag."""
+        return list(commands_of(self.lines, self.script_kind or "shell"))
 
 
 def after_diff(lines: list[Line]) -> list[Line]:

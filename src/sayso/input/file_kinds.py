@@ -1,76 +1,73 @@
-"""What a file is, going by its path."""
+"""Classifies a file by its path and its `#!` line."""
 
 import re
-from collections.abc import Iterator
-from posixpath import dirname, split
+from posixpath import split
 from typing import Literal
 
-from sayso.code.dependencies.kinds import format_of
-from sayso.input.languages import language_of_file, script_kind
+from sayso.input.languages import language_of_file
 
-FileKind = Literal[
-    "source", "notebook", "answer", "shell", "requirements", "project", "lock", "version", "other"
-]
+FileKind = Literal["source", "script", "notebook", "answer", "other"]
+"""A `script` holds shell commands. An `answer` is Markdown or plain text. Manifests are `other`."""
+ScriptKind = Literal["shell", "dockerfile", "makefile", "workflow"]
 
-INSTALLER_SETTINGS = ("uv.toml", "pip.conf", "pip.ini")
-_BY_NAME: dict[str, FileKind] = {
-    **dict.fromkeys(("pyproject.toml", "setup.cfg", "pipfile"), "project"),
-    **dict.fromkeys(INSTALLER_SETTINGS, "project"),
-    **dict.fromkeys(("uv.lock", "poetry.lock", "pdm.lock", "pipfile.lock"), "lock"),
-    ".python-version": "version",
-}
-_BY_LANGUAGE: dict[str | None, FileKind] = {
-    "Python": "source",
-    "Markdown": "answer",
-}
-_LISTS = re.compile(r"(?:^|[-_.])(?:requirements?|constraints?|reqs)(?:[-_.\d]|dev|test)")
+NOT_READ = "(not read)"
+"""Stands for the text of a file that a folder holds, but that is not worth or fit to read."""
 LIST_FOLDERS = ("requirements", "reqs")
+
+_LISTS = re.compile(r"(?:^|[-_.])(?:requirements?|constraints?|reqs)(?:[-_.\d]|dev|test)")
+_MANIFESTS_WITHOUT_SUFFIX = ("pipfile", "gemfile")
+_DOCKERFILE = re.compile(r"(?:.+\.)?(?:docker|container)file(?:[.-][\w.-]+)?")
+_WORKFLOW = re.compile(
+    r"(?:^|/)(?:\.(?:github|gitea|forgejo)/workflows/[^/]+|\.(?:circleci|buildkite|woodpecker)/.+"
+    r"|\.gitlab/.+|action|[\w.-]*\.gitlab-ci|\.travis|\.drone|\.woodpecker|\.?azure-pipelines[\w-]*"
+    r"|bitbucket-pipelines|buildspec|\.?appveyor|\.readthedocs)\.ya?ml$"
+)
+_INTERPRETERS = {
+    "Python": r"python|\buv run\b",
+    "shell": r"\b(?:ba|da|z)?sh\b",
+    "JavaScript": r"\bnode\b",
+}
 
 
 def kind_of(path: str, text: str | None = None) -> FileKind:
-    """With its text, a file with no extension is a script or else an answer, as a pipe's is."""
-    kind = _by_path(path)
-    if kind != "other" or text is None:
-        return kind
-    if text.startswith("#!"):
-        interpreter = text[:200].partition("\n")[0]
-        if re.search(r"python|\buv run\b", interpreter):
-            return "source"
-        return "shell" if re.search(r"\b(?:ba|da|z)?sh\b", interpreter) else "other"
-    return "other" if "." in split(path)[1] or format_of(path) else "answer"
-
-
-def _by_path(path: str) -> FileKind:
-    folder, name = split(path.lower())
-    if name in _BY_NAME:
-        return _BY_NAME[name]
-    if script_kind(path):
-        return "shell"
-    if name.endswith((".txt", ".in")):
-        listed = folder.rpartition("/")[2] in LIST_FOLDERS and not name.startswith("readme")
-        if listed or _LISTS.search(name):
-            return "requirements"
-        return "answer" if name.endswith(".txt") else "other"
+    """With its text, a file with no suffix is a program or else an answer, as a pipe's is."""
+    name = split(path.lower())[1]
+    language = language_of(path, text or "")
+    if script_kind(path, text or ""):
+        return "script"
+    if language:
+        return "answer" if language == "Markdown" else "source"
     if name.endswith(".ipynb"):
         return "notebook"
-    if name.startswith("pylock.") and name.endswith(".toml"):
-        return "lock"
-    return _BY_LANGUAGE.get(language_of_file(name), "other")
+    if name.endswith(".txt"):
+        return "other" if is_requirements_list(path) else "answer"
+    is_bare = text is not None and "." not in name and not text.startswith("#!")
+    return "answer" if is_bare and name not in _MANIFESTS_WITHOUT_SUFFIX else "other"
 
 
-def is_manifest(path: str) -> bool:
-    return kind_of(path) in ("requirements", "project", "lock") or split(path)[1] == "setup.py"
+def language_of(path: str, text: str) -> str | None:
+    """The language that its suffix names, or else its `#!` line."""
+    if (language := language_of_file(path)) or not text.startswith("#!"):
+        return language
+    line = text[:200].partition("\n")[0]
+    return next((name for name, sign in _INTERPRETERS.items() if re.search(sign, line)), None)
 
 
-def home_of(manifest: str) -> str:
-    """The folder whose code a manifest describes."""
-    folder = dirname(manifest)
-    return dirname(folder) if split(folder)[1].lower() in LIST_FOLDERS else folder
+def script_kind(path: str, text: str = "") -> ScriptKind | None:
+    path = path.lower()
+    name = split(path)[1]
+    language = language_of(name, text)
+    if language == "shell":
+        return "shell"
+    if not language and _DOCKERFILE.fullmatch(name) and not name.endswith("ignore"):
+        return "dockerfile"
+    if name in ("makefile", "gnumakefile", "justfile") or name.endswith(".mk"):
+        return "makefile"
+    return "workflow" if name.endswith((".yml", ".yaml")) and _WORKFLOW.search(path) else None
 
 
-def upwards(folder: str) -> Iterator[str]:
-    """A folder and those above it. The root is the empty string."""
-    while folder.strip("/"):
-        yield folder
-        folder = dirname(folder)
-    yield ""
+def is_requirements_list(path: str) -> bool:
+    """Whether a `.txt` or `.in` file lists packages, as pip's do."""
+    folder, name = split(path.lower())
+    is_listed = folder.rpartition("/")[2] in LIST_FOLDERS and not name.startswith("readme")
+    return name.endswith((".txt", ".in")) and (is_listed or bool(_LISTS.search(name)))

@@ -1,8 +1,6 @@
 """Which language a file name or a code block's tag stands for."""
 
-import re
-from posixpath import split, splitext
-from typing import Literal
+from posixpath import splitext
 
 # Each language with its file suffixes, which also serve as tags, and then its other tags.
 _LANGUAGES = {
@@ -44,6 +42,8 @@ _LANGUAGES = {
     "Visual Basic": ("vb", "vba vbnet"),
     "Zig": ("zig", ""),
 }
+JAVASCRIPT = ("JavaScript", "TypeScript")
+
 _BY_SUFFIX = {suffix: name for name, row in _LANGUAGES.items() for suffix in row[0].split()}
 _BY_TAG = {tag: name for name, row in _LANGUAGES.items() for tag in " ".join(row).split()}
 
@@ -61,19 +61,6 @@ _FORMATS = {
     "YAML": "yaml yml",
 }
 _FORMAT_BY_TAG = {tag: name for name, tags in _FORMATS.items() for tag in tags.split()}
-
-NOT_READ = "(not read)"
-"""Stands for the text of a file that a folder holds, but that is not worth or fit to read."""
-
-ScriptKind = Literal["shell", "dockerfile", "makefile", "workflow"]
-
-_DOCKERFILE = re.compile(r"(?:.+\.)?(?:docker|container)file(?:[.-][\w.-]+)?")
-_WORKFLOW = re.compile(
-    r"(?:^|/)(?:\.(?:github|gitea|forgejo)/workflows/[^/]+|\.(?:circleci|buildkite|woodpecker)/.+"
-    r"|\.gitlab/.+|action|[\w.-]*\.gitlab-ci|\.travis|\.drone|\.woodpecker|\.?azure-pipelines[\w-]*"
-    r"|bitbucket-pipelines|buildspec|\.?appveyor|\.readthedocs)\.ya?ml$"
-)
-_SHEBANG = re.compile(r"#![^\n]{0,200}\b(?:ba|da|z)?sh\b")
 
 
 def language_of_file(path: str) -> str | None:
@@ -99,17 +86,3 @@ def suffix_of(tag: str) -> str:
     """The file suffix for code under a tag."""
     own = _LANGUAGES.get(language_of_tag(tag) or "", ("",))[0].split() or ["txt"]
     return "." + (tag.lower() if tag.lower() in own else own[0])
-
-
-def script_kind(path: str, text: str = "") -> ScriptKind | None:
-    """With its text, a file that starts with a shell's `#!` line counts too."""
-    path = path.lower()
-    name = split(path)[1]
-    language = language_of_file(name)
-    if language == "shell" or (not language and _SHEBANG.match(text)):
-        return "shell"
-    if not language and _DOCKERFILE.fullmatch(name) and not name.endswith("ignore"):
-        return "dockerfile"
-    if name in ("makefile", "gnumakefile", "justfile") or name.endswith(".mk"):
-        return "makefile"
-    return "workflow" if name.endswith((".yml", ".yaml")) and _WORKFLOW.search(path) else None

@@ -6,17 +6,11 @@ Whatever sets a variable, such as `ENV` or a workflow's `env`, is given as a com
 import re
 from collections.abc import Iterator, Sequence
 
-from sayso.input.blocks import Block
+from sayso.input.file_kinds import ScriptKind
 from sayso.input.heredocs import heredoc_rows
-from sayso.input.languages import ScriptKind, language_of_tag, script_kind
-from sayso.input.lines import Line, lines_of
+from sayso.input.lines import Line
 from sayso.input.shell import Command, commands
 
-_BY_TAG: dict[str, ScriptKind] = {
-    **dict.fromkeys(("dockerfile", "docker", "containerfile"), "dockerfile"),
-    **dict.fromkeys(("yaml", "yml"), "workflow"),
-    **dict.fromkeys(("make", "makefile"), "makefile"),
-}
 _INSTRUCTION = re.compile(
     r"(?i)\s*+(?:ONBUILD\s++)?(RUN|CMD|ENTRYPOINT|ENV|ARG)\s++(?:--\S++\s*+)*+"
 )
@@ -29,17 +23,6 @@ _WARNED_OFF = re.compile(
     r"(?i)(?:\bnot|n['’]t|\bnever|\bavoid|instead of|rather than)\W*"
     r"(?:(?:run|use|do|try|type|running|using)\W*)?$"
 )
-
-
-def kind_of_block(block: Block) -> ScriptKind | None:
-    """None for a block that is tagged as something else, or not at all."""
-    return _BY_TAG.get(block.tag) or ("shell" if language_of_tag(block.tag) == "shell" else None)
-
-
-def commands_of_file(path: str, text: str) -> Iterator[Command]:
-    """Nothing for a file that is no kind of script."""
-    if kind := script_kind(path, text):
-        yield from commands_of(lines_of(text), kind)
 
 
 def commands_of(lines: Sequence[Line], kind: ScriptKind) -> Iterator[Command]:

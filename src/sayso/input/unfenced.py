@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from sayso.code.languages.javascript.kinds import is_bare_javascript
+from sayso.input.guess import is_bare_javascript
 from sayso.input.languages import language_of_tag
 from sayso.input.lines import Line, text_of
 

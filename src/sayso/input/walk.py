@@ -3,11 +3,12 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from posixpath import dirname
 from typing import TYPE_CHECKING
 
 from sayso.core.errors import InputError, cannot
 from sayso.core.text import read_text
-from sayso.input.languages import script_kind
+from sayso.input.file_kinds import script_kind
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -23,14 +24,14 @@ _ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
 
 def project_root(folder: Path) -> Path:
     """The top of the repository, whose projects may depend on one another; else the project's."""
-    upwards = (folder, *folder.parents)
+    ancestors = (folder, *folder.parents)
     if top := top_of(folder):
         return top
-    if project := next((above for above in upwards if _holds_any(above, _MARKERS)), None):
+    if project := next((above for above in ancestors if _holds_any(above, _MARKERS)), None):
         # A uv workspace keeps its members' lock file and sources at its own root.
-        texts = ((up, optional_text(up / "pyproject.toml", up)) for up in upwards)
+        texts = ((up, optional_text(up / "pyproject.toml", up)) for up in ancestors)
         return next((up for up, text in texts if "[tool.uv.workspace]" in text), project)
-    if packages := [above for above in upwards if _holds_any(above, ["package.json"])]:
+    if packages := [above for above in ancestors if _holds_any(above, ["package.json"])]:
         return next(filter(_is_npm_workspace, packages), packages[0])
     here = Path.cwd().resolve()
     return here if folder.is_relative_to(here) else folder
@@ -39,6 +40,14 @@ def project_root(folder: Path) -> Path:
 def _is_npm_workspace(folder: Path) -> bool:
     is_listed = '"workspaces"' in optional_text(folder / "package.json", folder)
     return is_listed or _holds_any(folder, ["pnpm-workspace.yaml"])
+
+
+def upwards(folder: str) -> Iterator[str]:
+    """Yield a folder of a case and those above it. The root is the empty string."""
+    while folder.strip("/"):
+        yield folder
+        folder = dirname(folder)
+    yield ""
 
 
 def is_ignored(file: Path) -> bool:

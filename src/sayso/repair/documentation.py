@@ -5,9 +5,14 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from sayso.code.documentation import Documentation, subject_of
+from sayso.code.facts.apis import BadCall, Deprecated, MissingName
+from sayso.code.languages.javascript.language import JavaScript
+from sayso.code.languages.python.language import Python
 from sayso.core.case import Case
+from sayso.core.errors import InputError
 from sayso.core.report import CheckedPackage
 from sayso.engine import Checker
+from sayso.input.document import Input
 
 _NO_PROJECT = Case()
 
@@ -29,14 +34,16 @@ def documentation_for(
     if subject.package:
         used = (x.version for x in releases if (x.registry, x.name) == ("npm", subject.package))
         subject = replace(subject, version=subject.version or next(used, None))
-        return checker._code.javascript.document(subject, project, with_members)
+        return checker._code.language(JavaScript).document(subject, project, with_members)
     on_pypi = [each for each in releases if each.registry == "pypi"]
-    return checker._code.python.document(subject, project, on_pypi, with_members)
+    return checker._code.language(Python).document(subject, project, on_pypi, with_members)
 
 
 def apis_at_fault(checker: Checker, case: Case) -> dict[tuple[str | None, int, int], str]:
     """Return the name of the API that each finding is about, by file, line and column."""
-    [inspections] = checker._code.inspect([case])
-    facts = (fact for each in inspections for fact in getattr(each, "facts", ()))
-    named = ((fact.location, fact.api) for fact in facts if getattr(fact, "api", None))
-    return {(at.file, at.line, at.column): name for at, name in named}
+    [result] = checker._code.check_statically([Input(case)])
+    facts = [] if isinstance(result, InputError) else result.facts
+    about_apis = (each for each in facts if isinstance(each, MissingName | BadCall | Deprecated))
+    return {
+        (x.location.file, x.location.line, x.location.column): x.api for x in about_apis if x.api
+    }

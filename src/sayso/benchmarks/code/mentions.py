@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from sayso.benchmarks.code.prompts import Language
 from sayso.code.dependencies.placeholders import ends_command, is_placeholder
 from sayso.code.languages.javascript.builtins import builtin_name
-from sayso.code.languages.javascript.dependencies.declarations import read_documents
+from sayso.code.languages.javascript.dependencies.declarations import read_declarations
 from sayso.code.languages.javascript.parse.modules import read_modules
 from sayso.code.languages.javascript.parse.sources import sources_of
 from sayso.code.languages.python import stdlib
@@ -18,6 +18,7 @@ from sayso.code.languages.python.parse.ast_index import AstIndex
 from sayso.code.languages.python.parse.imports import imports_of
 from sayso.code.languages.python.reader import read_python
 from sayso.core.case import Case
+from sayso.input.document import Input
 from sayso.input.markdown import read_markdown
 from sayso.packages.npm import names as npm
 from sayso.packages.pypi import names as pypi
@@ -39,22 +40,24 @@ _PLATFORMS = {"python", "python3", "pip", "pip3", "node", "nodejs", "node.js", "
 
 def installs_in(case: Case, language: Language) -> list[str]:
     if language == "javascript":
-        mentions = (each for found in read_documents(case).values() for each in found.mentions)
+        mentions = (
+            each for found in read_declarations(Input(case)).values() for each in found.mentions
+        )
         return _distinct([m.name for m in mentions if m.purpose in ("add", "tool")], language)
-    claimed = (each for unit in read_python(case, None).units for each in unit.claimed)
+    claimed = (each for unit in read_python(Input(case), None).units for each in unit.claimed)
     return _distinct([each.name for each in claimed if each.provenance == "index"], language)
 
 
 def imports_in(case: Case, language: Language) -> list[str]:
     """Return the third-party top-level modules, normalised like package names."""
     if language == "javascript":
-        modules = read_modules(sources_of(case), case.prompt).modules
+        modules = read_modules(sources_of(Input(case)), case.prompt).modules
         used = [each.specifier for m in modules for each in m.imports if not each.optional]
         outside = [each for each in used if re.match(_NAME, each) and ":" not in each]
         return _distinct([npm.split_specifier(each)[0] for each in outside], language)
     tops = [
         each.top
-        for unit in read_python(case, None).units
+        for unit in read_python(Input(case), None).units
         for program in unit.programs
         for each in imports_of(program, AstIndex(program.tree))
         if not (each.optional or each.top in unit.local_names or each.top in PYTHON_2)

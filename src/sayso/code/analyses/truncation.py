@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 from sayso.code.facts import Fact
 from sayso.code.facts.quality import Repetition, Truncation
-from sayso.code.language import LanguageResult
-from sayso.core.case import Case
 from sayso.core.text import split_lines
-from sayso.input.file_kinds import kind_of
+from sayso.input.document import Document
 from sayso.input.languages import language_of_file, language_of_tag
 from sayso.input.lines import Line, lines_of, text_of
+from sayso.input.markdown import read_markdown
 
 _LONGEST_UNIT = 60
 _TAIL = 4000
@@ -38,18 +37,10 @@ class _Run(NamedTuple):
     at_end: bool
 
 
-class GenerationInspector:
-    def inspect(self, cases: Sequence[Case]) -> list[LanguageResult]:
-        return [LanguageResult(facts=list(_facts(case))) for case in cases]
-
-    def close(self) -> None:
-        pass
-
-
-def _facts(case: Case) -> Iterator[Fact]:
-    texts: dict[str | None, str] = {None: case.response or ""}
-    for file, text in (texts | dict(case.files.items())).items():
-        is_answer = file is None or kind_of(file, text) == "answer"
+def truncation_facts(documents: Sequence[Document]) -> Iterator[Fact]:
+    for document in documents:
+        file, text = document.file, document.text
+        is_answer = file is None or document.kind == "answer"
         if not text or not (is_answer or language_of_file(file or "")):
             continue
         # A project's text files are mostly data, which may repeat as it likes.
@@ -65,8 +56,6 @@ def _facts(case: Case) -> Iterator[Fact]:
 def _truncation(text: str, file: str | None) -> Truncation | None:
     if text.rstrip().endswith("```") or "```" not in text:
         return None
-    from sayso.input.markdown import read_markdown
-
     markdown = read_markdown(text)
     last = markdown.blocks[-1] if markdown.blocks else None
     if last and not last.closed:

@@ -1,12 +1,11 @@
-"""Brings the claims about code into line with the findings, and with what runs showed."""
+"""Brings the claims about code into line with the findings."""
 
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from sayso.code.unknowns import ASKERS_NAME
-from sayso.core.claims import Claim, Confirmed, Kind, Refuted, Resolution
-from sayso.core.code_results import Withdrawn
+from sayso.core.claims import Claim, Kind, Refuted, Resolution
 from sayso.core.report import Finding, Unchecked
 from sayso.core.unchecked import reading_order
 
@@ -48,19 +47,6 @@ def reconciled(
             name = place.snippet[place.column - 1 : place.end_column - 1]
             kept.append(Claim(_REFUTING[finding.type], name, place, _result_of(finding)))
     return kept
-
-
-def with_withdrawals(claims: Sequence[Claim], withdrawn: Sequence[Withdrawn]) -> list[Claim]:
-    """Confirm the claims whose findings a run disproved."""
-    gone = {(each.place.file, each.place.cell, each.place.line, each.message) for each in withdrawn}
-    return [
-        replace(each, result=Confirmed("the line ran without an error"))
-        if isinstance(each.result, Refuted)
-        and (at := each.location)
-        and (at.file, at.cell, at.line, each.result.proof) in gone
-        else each
-        for each in claims
-    ]
 
 
 def _refutes(finding: Finding) -> bool:

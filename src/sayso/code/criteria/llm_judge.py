@@ -1,4 +1,4 @@
-"""Asks the user's model about the criteria that tracing left uncertain.
+"""Asks the user's model about the criteria that matches left uncertain.
 
 Its word settles one only when the lines that it cites are really in the code. That something is
 missing cannot be verified in this way, so the model never makes a finding.
@@ -10,11 +10,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from sayso.code.criteria.code_units import CodeLine, Piece, pieces_of
+from sayso.code.criteria.code_units import CodeLine, CodeUnit
 from sayso.code.criteria.expectations import demands_of
 from sayso.code.criteria.matching import places_of
 from sayso.code.unknowns import UNUSED_INPUT
-from sayso.core.case import Case
 from sayso.core.code_results import TracedRequirement
 from sayso.core.errors import UnavailableError
 from sayso.core.report import Unchecked
@@ -39,27 +38,27 @@ _ONLY_DECLARES = re.compile(
 )
 
 
-class SecondOpinion:
+class CriteriaJudge:
     def __init__(self, model: Model, source_limit: int) -> None:
         self._model = model
         self._source_limit = source_limit
 
-    def settle(
-        self, case: Case, requirements: Sequence[TracedRequirement]
+    def decide(
+        self, units: list[CodeUnit], requirements: Sequence[TracedRequirement]
     ) -> tuple[list[TracedRequirement], list[Unchecked]]:
         # No line shows that something never happens.
         open_ = [
             r for r in requirements if r.status == "uncertain" and not demands_of(r.text).forbids
         ]
-        pieces = pieces_of(case) if open_ else []
+        units = units if open_ else []
         what, settled, unchecked = "the model's view of the uncertain criteria", {}, []
-        if sum(len(each.text) for each in pieces) > self._source_limit:
+        if sum(len(each.text) for each in units) > self._source_limit:
             reason = f"the code is over `llm.source_limit` ({self._source_limit:,} characters)"
             unchecked.append(UNUSED_INPUT.entry(what, reason=reason))
-        elif pieces:
+        elif units:
             for requirement in open_:
                 try:
-                    settled[requirement] = self._ask(requirement, pieces)
+                    settled[requirement] = self._ask(requirement, units)
                 except _UnreadableError as error:
                     unchecked.append(OUTAGE.entry(what, reason=str(error)))
                 except UnavailableError as error:
@@ -70,8 +69,8 @@ class SecondOpinion:
     def close(self) -> None:
         self._model.close()
 
-    def _ask(self, requirement: TracedRequirement, pieces: Sequence[Piece]) -> TracedRequirement:
-        in_order = sorted((line for piece in pieces for line in piece.lines), key=_reading_order)
+    def _ask(self, requirement: TracedRequirement, units: Sequence[CodeUnit]) -> TracedRequirement:
+        in_order = sorted((line for unit in units for line in unit.lines), key=_reading_order)
         lines = {str(number): line for number, line in enumerate(in_order, start=1)}
         code: dict[str, dict[str, str]] = {}
         for number, line in lines.items():
@@ -80,7 +79,7 @@ class SecondOpinion:
         data = as_json_input(code=code, criterion=requirement.text)
         messages = Message("system", _PROMPT), Message("user", data)
         request = ModelRequest(messages=messages, max_tokens=600, temperature=0)
-        given = [requirement.text, *(each.text for each in pieces)]
+        given = [requirement.text, *(each.text for each in units)]
         found = list(objects_with("status", self._model.ask(request).text, given))
         status = printable_text(found[0]["status"]).lower() if len(found) == 1 else None
         if status not in ("implemented", "missing", "uncertain"):
@@ -94,7 +93,7 @@ class SecondOpinion:
             verdict = "finds it missing" if status == "missing" else "cannot tell"
             return replace(requirement, reason=f"{name} {verdict}: {reason}")
         cited = _verified(found[0].get("lines"), lines)
-        stubs = {line for piece in pieces if piece.is_stub for line in piece.lines}
+        stubs = {line for unit in units if unit.is_stub for line in unit.lines}
         if all(line in stubs or _ONLY_DECLARES.fullmatch(line.text) for line in cited):
             return replace(
                 requirement, reason=f"{name} finds it met, but cites no code that does it"

@@ -9,11 +9,10 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
-from sayso.code.criteria.code_units import CodeLine, Piece, pieces_of, with_callees
+from sayso.code.criteria.code_units import CodeLine, CodeUnit, with_callees
 from sayso.code.criteria.expectations import Demands, demands_of, stems, telling_stems
 from sayso.code.facts.criteria import UnmetCriterion
 from sayso.code.facts.runs import TestRun
-from sayso.core.case import Case
 from sayso.core.code_results import Place, TracedRequirement
 
 _GUARD_LINES = 2
@@ -21,31 +20,33 @@ _GUARD_LINES = 2
 _MAX_CITED = 5
 
 
-class Tracing(Struct):
+class Matches(Struct):
     requirements: list[TracedRequirement] = []
     unmet: list[UnmetCriterion] = []
 
 
-def trace(case: Case, exercises: Sequence[TestRun]) -> Tracing:
-    tracer, tracing = _Tracer(pieces_of(case)), Tracing()
-    criteria = list(dict.fromkeys(each.strip() for each in case.criteria if each.strip()))
-    subjects = {each: tracer.subject_of(each, criteria) for each in exercises}
+def match_criteria(
+    asked: Sequence[str], units: list[CodeUnit], test_runs: Sequence[TestRun]
+) -> Matches:
+    matcher, matches = _Matcher(units), Matches()
+    criteria = list(dict.fromkeys(each.strip() for each in asked if each.strip()))
+    subjects = {each: matcher.subject_of(each, criteria) for each in test_runs}
     for criterion in criteria:
-        tests = [each for each in exercises if subjects[each] == criterion]
-        found = tracer.judge(criterion, tests)
+        tests = [each for each in test_runs if subjects[each] == criterion]
+        found = matcher.judge(criterion, tests)
         if isinstance(found, UnmetCriterion):
-            tracing.unmet.append(found)
+            matches.unmet.append(found)
             found = TracedRequirement(text=criterion, status="missing", reason=found.reason)
-        tracing.requirements.append(found)
-    return tracing
+        matches.requirements.append(found)
+    return matches
 
 
-class _Tracer:
-    def __init__(self, pieces: list[Piece]) -> None:
-        self._pieces = pieces
-        self._lines = [line for piece in pieces for line in piece.lines]
-        self._outside = [line for piece in pieces if not piece.name for line in piece.lines]
-        self._own_words = stems(" ".join(piece.name for piece in pieces))
+class _Matcher:
+    def __init__(self, units: list[CodeUnit]) -> None:
+        self._pieces = units
+        self._lines = [line for unit in units for line in unit.lines]
+        self._outside = [line for unit in units if not unit.name for line in unit.lines]
+        self._own_words = stems(" ".join(unit.name for unit in units))
 
     def subject_of(self, test: TestRun, criteria: Sequence[str]) -> str | None:
         """The one criterion that a test's name describes, if any does."""
@@ -71,7 +72,7 @@ class _Tracer:
         if not self._lines:
             return traced("uncertain", "there is no Python, JavaScript or TypeScript to trace")
         demands = demands_of(criterion)
-        named = [piece for piece in self._pieces if piece.name in demands.names]
+        named = [unit for unit in self._pieces if unit.name in demands.names]
         at = (named[0].lines if named else self._lines)[0].location
         covered = {place for each in tests for place in each.reached}
         ran = [line for line in self._lines if (line.location.file, line.location.line) in covered]
@@ -79,7 +80,7 @@ class _Tracer:
             return UnmetCriterion(
                 criterion, f"its test fails: {failed.name}", ran[0].location if ran else at, True
             )
-        if stub := next((piece for piece in named if piece.is_stub), None):
+        if stub := next((unit for unit in named if unit.is_stub), None):
             return UnmetCriterion(criterion, f"`{stub.name}` has no body", at, True)
         absent = [name for name in demands.names if not _spelling(name, self._lines)]
         if absent and not ran:
@@ -96,18 +97,18 @@ class _Tracer:
             if is_all:
                 return traced("implemented", f"the code has no `{demands.forbidden[0]}`")
             return traced("uncertain", "only a test can show that something never happens", used)
-        for piece in named or self._pieces:
-            if proof := _proof(demands, piece, self._scope([piece]), self._scope([])):
+        for unit in named or self._pieces:
+            if proof := _proof(demands, unit, self._scope([unit]), self._scope([])):
                 labels = ", ".join(each.label for each in demands.constructs)
                 return traced("implemented", f"the code has {labels or 'the definition'}", proof)
         nearest = max(named or self._pieces, key=lambda each: len(stems(each.text) & demands.words))
         related = nearest.lines[:1] if named or stems(nearest.text) & demands.words else []
         return traced("uncertain", "no passing test or construct shows it", related)
 
-    def _scope(self, pieces: Sequence[Piece]) -> list[CodeLine]:
+    def _scope(self, units: Sequence[CodeUnit]) -> list[CodeLine]:
         """Their lines, those of what they call, and the definitions outside any function."""
-        reached = {each: None for piece in pieces for each in with_callees(piece, self._pieces)}
-        lines = [line for piece in reached for line in piece.lines]
+        reached = {each: None for unit in units for each in with_callees(unit, self._pieces)}
+        lines = [line for unit in reached for line in unit.lines]
         return list(dict.fromkeys(lines + self._outside))
 
 
@@ -124,18 +125,16 @@ def _lacking(demands: Demands, scope: Sequence[CodeLine]) -> str | None:
 
 
 def _proof(
-    demands: Demands, piece: Piece, scope: Sequence[CodeLine], outside: Sequence[CodeLine]
+    demands: Demands, unit: CodeUnit, scope: Sequence[CodeLine], outside: Sequence[CodeLine]
 ) -> list[CodeLine]:
-    if piece.is_stub or not all(
-        _spelling(each, scope) for each in demands.names + demands.literals
-    ):
+    if unit.is_stub or not all(_spelling(each, scope) for each in demands.names + demands.literals):
         return []
     if not demands.constructs:
-        defines = piece.name in demands.names or any(name[0] in "-/" for name in demands.names)
+        defines = unit.name in demands.names or any(name[0] in "-/" for name in demands.names)
         is_all = defines and not demands.words and not demands.literals
-        return _evidence(demands, piece.lines)[:1] if is_all else []
+        return _evidence(demands, unit.lines)[:1] if is_all else []
     # An import of `json` or `logging` is not a use of it.
-    shared = set(outside) - set(piece.lines)
+    shared = set(outside) - set(unit.lines)
     own = [
         each for each in scope if each not in shared and not re.match("import |from ", each.text)
     ]
@@ -149,7 +148,7 @@ def _proof(
             name.endswith(("Error", "Exception")) and name not in text for name in demands.names
         ):
             continue
-        nearby = stems(f"{piece.name}\n{text}")
+        nearby = stems(f"{unit.name}\n{text}")
         if 3 * len(demands.words - nearby) <= len(demands.words) + len(demands.constructs):
             return _evidence(demands, window)
     return []

@@ -1,107 +1,94 @@
-"""Collects the manifests, source files and commands of a case, from its files and its answers."""
+"""Collects one ecosystem's manifests, source files and commands from a case."""
 
 import re
+from collections.abc import Sequence
 from posixpath import dirname
 
-from sayso.code.dependencies.kinds import BLOCK, COMMAND, Format, format_of
-from sayso.code.dependencies.model import Material, Origin, Piece
-from sayso.core.case import Case
+from sayso.code.dependencies.model import FileFormat, Material, Origin, Piece
 from sayso.input.blocks import PLAIN_TAGS, Block
 from sayso.input.counterexamples import quoted_lines
+from sayso.input.document import Document, Input
 from sayso.input.fences import has_fence
-from sayso.input.file_kinds import kind_of
-from sayso.input.languages import language_of_tag, script_kind
-from sayso.input.lines import lines_of, trimmed
-from sayso.input.markdown import read_markdown
-from sayso.input.scripts import commands_in_prose, commands_of, kind_of_block, opening_in_prose
-
-_OPENING = opening_in_prose(
-    r"cargo (?:add|install)|gem install|bundle add|go (?:get|install)(?= \S+\.\w+/)"
-)
-_GRADLE_LINE = (
-    r"^[ \t]*+(?:dependencies|repositories)\s*+\{|^[ \t]*+\w*(?:mplementation|api|Only)[ (]"
-)
-# Each format with the tags that it goes under, and what gives it away.
-_BLOCKS: tuple[tuple[Format, str, str], ...] = (
-    ("go.mod", "go golang mod gomod go-mod", r"^module \S+\s*$|^require\s+(?:\(|\S+ v\d)"),
-    ("Cargo.toml", "toml ini cargo rust", r"^\[(?:[^\]\n]+\.|dev-|build-)?dependencies[\].]"),
-    ("version catalog", "toml", r"^\[libraries\]"),
-    ("pom.xml", "xml maven pom html", r"<artifactId>|<repository>"),
-    ("Gradle", "gradle groovy kotlin kts kt java", _GRADLE_LINE),
-    (
-        "Gemfile",
-        "ruby rb gemfile",
-        r"^[ \t]*+(?:(?:gem|source)[ (]|\w+\.add_\w*dependency[ (])[\"']",
-    ),
-    ("Go", "go golang", r"^package \w+\s*$"),
-    ("Rust", "rust rs", r"^(?:async )?fn main\(\)"),
-)
-# These tools have a `[dependencies]` table as well.
-_NOT_CARGO = re.compile(
-    r"(?i)\b(?:pixi|gleam|scarb|soldeer|foundry|fpm|wally|nargo|forc|move\.toml|conda-forge)\b"
-    r"|\[(?:tool|project)[\].]"
-)
-_PINNED_CRATE = re.compile(r'(?!version|edition|rust-|resolver)[\w-]+ = (?:"[\^~=]?\d|\{ *version)')
+from sayso.input.languages import language_of_tag
+from sayso.input.lines import trimmed
+from sayso.input.scripts import commands_in_prose, opening_in_prose
 
 
-def collect(case: Case) -> Material:
-    material = Material(prose=case.prompt or "")
-    for path, text in {**case.context, **case.files}.items():
-        origin = Origin(path, f"{dirname(path)}/".lstrip("/"))
-        if kind := format_of(path):
-            material.pieces.append(Piece(kind, lines_of(text), origin))
-        elif script := script_kind(path, text):
-            if COMMAND.search(text):
-                material.commands += [(c, origin) for c in commands_of(lines_of(text), script)]
-        elif path in case.files and kind_of(path, text) == "answer":
-            _add_answer(text, None, Origin(path, f"{path}/", True), case.prompt, material)
-    if case.response:
-        _add_answer(case.response, case.language, Origin(None, "/", True), case.prompt, material)
-    return material
+class Collector:
+    """The arguments but `formats` are patterns.
 
+    `command` finds the ecosystem's commands and variables, `in_prose` those that a sentence may
+    run into, and `block_sign` whatever may be a block in one of its formats.
+    """
 
-def _add_answer(
-    text: str, language: str | None, origin: Origin, prompt: str | None, material: Material
-) -> None:
-    if not (language or COMMAND.search(text) or BLOCK.search(text)):
-        return
-    text = text.replace("\xa0", " ")  # Copying from a web page leaves these.
-    material.prose += f"\n{text}"
-    markdown = read_markdown(text)
-    blocks, prose = markdown.blocks, markdown.prose
-    if not has_fence(text) and language_of_tag(language or "") != "Markdown":
-        whole = Block(lines=trimmed(lines_of(text)), info=language or "")
-        if _format_of(whole, text) or kind_of_block(whole):
-            blocks, prose = [whole], [] if language else prose
-    taken = []
-    for block in blocks:
-        if kind := _format_of(block, text):
-            material.pieces.append(Piece(kind, block.lines, origin))
-            taken.append(block)
-        elif COMMAND.search(block.text) and (
-            script := kind_of_block(block) or ("shell" if block.tag in PLAIN_TAGS else None)
-        ):
-            material.commands += [(c, origin) for c in commands_of(block.lines, script)]
-            taken.append(block)
-    for line in prose:
-        if COMMAND.search(line.text):
-            material.commands += [(c, origin) for c in commands_in_prose(line, _OPENING)]
-    material.quoted |= {(origin.file, number) for number in quoted_lines(taken, prompt)}
+    def __init__(
+        self, formats: Sequence[FileFormat], *, command: str, block_sign: str, in_prose: str = ""
+    ) -> None:
+        self._formats = formats
+        self._command, self._in_prose = command, in_prose or "(?!)"
+        self._sign = f"{command}|{block_sign}"
 
+    def format_of(self, path: str) -> FileFormat | None:
+        return next((each for each in self._formats if f"/{path}".endswith(each.endings)), None)
 
-def _format_of(block: Block, answer: str) -> Format | None:
-    text = block.text
-    for word in re.split(r"[\s:=\"']+", block.info):
-        if named := format_of(word) or format_of(word.capitalize()):
-            return named
-    heading = f"{block.lead} {text[:80]}"
-    for kind, tags, sign in _BLOCKS:
-        if block.tag in (*PLAIN_TAGS, *tags.split()) and re.search(sign, text, re.MULTILINE):
-            if kind == "Cargo.toml" and _NOT_CARGO.search(text if "Cargo" in heading else answer):
-                continue
-            if kind != "Gemfile" or block.tag not in PLAIN_TAGS or re.search(r"gem|add_", text):
-                return kind
-    if block.tag in ("toml", "") and "Cargo.toml" in block.lead and _PINNED_CRATE.match(text):
-        return "Cargo.toml"
-    language = language_of_tag(block.tag)
-    return "Go" if language == "Go" else "Rust" if language == "Rust" else None
+    def concerns(self, document: Document) -> bool:
+        if document.file is None:
+            language = language_of_tag(document.tag)
+            is_own = any(each.is_source and each.name == language for each in self._formats)
+            return is_own or (language != "Python" and bool(re.search(self._sign, document.text)))
+        may_name = document.kind in ("answer", "script") and re.search(self._sign, document.text)
+        return bool(may_name or self.format_of(document.file))
+
+    def collect(self, given: Input) -> Material:
+        case = given.case
+        material = Material(prose=case.prompt or "")
+        context = [Document(text, p) for p, text in case.context.items() if p not in case.files]
+        for document in (*context, *given.documents):
+            path = document.file
+            origin = Origin(path, f"{dirname(path)}/".lstrip("/")) if path else None
+            if path and origin and (kind := self.format_of(path)):
+                material.pieces.append(Piece(kind.name, document.lines, origin))
+            elif origin and document.kind == "script":
+                if re.search(self._command, document.text):
+                    material.commands += [(each, origin) for each in document.commands]
+            elif not path or (document.kind == "answer" and path in case.files):
+                self._add_answer(document, case.prompt, material)
+        return material
+
+    def format_of_block(self, block: Block, answer: str) -> str | None:
+        for word in re.split(r"[\s:=\"']+", block.info):
+            if named := self.format_of(word) or self.format_of(word.capitalize()):
+                return named.name
+        for each in self._formats:
+            is_tagged = block.tag in (*PLAIN_TAGS, *each.tags)
+            if each.sign and is_tagged and re.search(each.sign, block.text, re.MULTILINE):
+                return each.name
+        language = language_of_tag(block.tag)
+        return next((x.name for x in self._formats if x.is_source and x.name == language), None)
+
+    def _add_answer(self, document: Document, prompt: str | None, material: Material) -> None:
+        if not (document.tag or re.search(self._sign, document.text)):
+            return
+        if "\xa0" in document.text:  # Copying from a web page leaves these.
+            document = Document(document.text.replace("\xa0", " "), document.file, document.tag)
+        text, origin = document.text, Origin(document.file, f"{document.file or ''}/", True)
+        material.prose += f"\n{text}"
+        blocks, prose = document.blocks, document.markdown.prose
+        if not has_fence(text) and language_of_tag(document.tag) != "Markdown":
+            whole = Block(lines=trimmed(document.lines), info=document.tag)
+            if self.format_of_block(whole, text) or whole.script_kind:
+                blocks, prose = [whole], [] if document.tag else prose
+        taken = []
+        for block in blocks:
+            is_script = block.script_kind or block.tag in PLAIN_TAGS
+            if kind := self.format_of_block(block, text):
+                material.pieces.append(Piece(kind, block.lines, origin))
+                taken.append(block)
+            elif is_script and re.search(self._command, block.text):
+                material.commands += [(each, origin) for each in block.commands]
+                taken.append(block)
+        for line in prose:
+            if re.search(self._command, line.text):
+                found = commands_in_prose(line, opening_in_prose(self._in_prose))
+                material.commands += [(each, origin) for each in found]
+        material.quoted |= {(origin.file, number) for number in quoted_lines(taken, prompt)}

@@ -1,53 +1,78 @@
-"""The inspector for these ecosystems. It loads their readers once a case calls for them."""
+"""The base of a `Language` whose packages are checked, but not its code."""
 
-import threading
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from posixpath import dirname, join
+from typing import TYPE_CHECKING, ClassVar
 
-from sayso.code.dependencies.kinds import BLOCK, COMMAND, format_of
-from sayso.code.language import LanguageResult
-from sayso.core.cache import Cache
-from sayso.core.case import Case
-from sayso.core.errors import InputError
-from sayso.core.http import Http
-from sayso.core.settings import Settings
-from sayso.input.file_kinds import kind_of
-from sayso.input.languages import language_of_tag
+from msgspec import Struct
+
+from sayso.code.dependencies.collect import Collector
+from sayso.code.dependencies.model import Dependency, Material, Reading
+from sayso.code.language import Language
+from sayso.code.result import CodeResult
+from sayso.core.text import split_lines
+from sayso.input.document import Document, Input
+from sayso.input.walk import optional_text, upwards
 
 if TYPE_CHECKING:
-    from sayso.code.dependencies.check import Survey
+    from sayso.code.dependencies.registries import Registries
 
 
-class EcosystemInspector:
-    def __init__(self, settings: Settings, cache: Cache, http: Http) -> None:
-        self._parts = settings, cache, http
-        self._survey: Survey | None = None
-        self._starting = threading.Lock()
-
-    def inspect(self, cases: Sequence[Case]) -> list[LanguageResult | InputError]:
-        return [self._inspect(case) if _concerns(case) else LanguageResult() for case in cases]
-
-    def close(self) -> None:
-        """It holds nothing open."""
-
-    def _inspect(self, case: Case) -> LanguageResult | InputError:
-        from sayso.code.dependencies.check import Survey
-
-        with self._starting:
-            survey = self._survey = self._survey or Survey(*self._parts)
-        try:
-            return survey.inspect(case)
-        except InputError as error:
-            return error
+class ParsedDependencies(Struct, frozen=True):
+    public: list[Dependency]
+    """Those that a registry may be asked about."""
+    result: CodeResult
 
 
-def _concerns(case: Case) -> bool:
-    language = language_of_tag(case.language or "")
-    if language in ("Go", "Rust") or any(map(format_of, case.files)):
-        return True
-    texts = [
-        text for path, text in case.files.items() if kind_of(path, text) in ("answer", "shell")
-    ]
-    if case.response and language != "Python":
-        texts.append(case.response)
-    return any(COMMAND.search(text) or BLOCK.search(text) for text in texts)
+class PackagesOnly(Language[ParsedDependencies]):
+    checks_code = False
+    collector: ClassVar[Collector]
+    context_files: ClassVar[tuple[str, ...]]
+    """Manifests in the folders above, which say which names are private or the project's own."""
+
+    @abstractmethod
+    def read(self, material: Material) -> Reading:
+        """Read the dependencies out of the files, blocks and commands."""
+
+    @abstractmethod
+    def open_registries(self) -> "Registries": ...
+
+    def parse(self, given: Input, result: CodeResult) -> ParsedDependencies | None:
+        if not any(map(self.collector.concerns, given.documents)):
+            return None
+        from sayso.code.dependencies.public import public_dependencies
+
+        material, files = self.collector.collect(given), given.case.files
+        reading, checked = self.read(material), {None, *files}
+        result.quoted |= material.quoted
+        result.facts += [bad for bad in reading.bad_syntax if bad.location.file in checked]
+        result.unchecked += [entry for at, entry in reading.unchecked if at.file in checked]
+        claimed = [each for each in reading.dependencies if each.origin.file in checked]
+        manifests = (text for path, text in files.items() if self.is_manifest(path))
+        result.lines += sum(len(split_lines(text.rstrip())) for text in manifests)
+        taken = {(each.origin.file or "", each.location.line) for each in claimed}
+        result.lines += sum(not self.is_manifest(file) for file, _ in taken)
+        public = public_dependencies(claimed, reading, result)
+        return ParsedDependencies(public, result) if public else None
+
+    def resolve(self, batch: Sequence[ParsedDependencies]) -> None:
+        for parsed in batch:
+            self._registries.check(parsed.public, parsed.result)
+
+    @cached_property
+    def _registries(self) -> "Registries":
+        return self.open_registries()
+
+    @classmethod
+    def is_manifest(cls, path: str) -> bool:
+        return bool((kind := cls.collector.format_of(path)) and not kind.is_source)
+
+    @classmethod
+    def read_context(cls, root: Path, checked: Sequence[Document]) -> Mapping[str, str]:
+        own = [each.file or "" for each in checked if cls.collector.concerns(each)]
+        folders = sorted({above for path in own for above in upwards(dirname(path))})
+        paths = [join(folder, name) for folder in folders for name in cls.context_files]
+        return {path: text for path in paths if (text := optional_text(root / path, root))}

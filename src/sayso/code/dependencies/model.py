@@ -1,4 +1,4 @@
-"""What the readers are given, and what they hand to the look-ups."""
+"""What a reader of dependencies is given, and what it returns."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -6,7 +6,6 @@ from typing import Literal
 
 from msgspec import Struct
 
-from sayso.code.dependencies.kinds import Format
 from sayso.code.facts.apis import BadSyntax
 from sayso.code.unknowns import UNREAD_REQUIREMENT
 from sayso.core.report import Location, Unchecked
@@ -18,6 +17,19 @@ FROM_ADDRESS = "it comes from an address"
 FROM_PRIVATE = "it comes from a private registry"
 MAYBE_PRIVATE = "it may come from a registry that the project adds"
 SAME_OWNER = "it is named like the project itself, so it may be private"
+
+
+class FileFormat(Struct, frozen=True):
+    """A kind of file that names packages, and how to recognise it."""
+
+    name: str
+    endings: tuple[str, ...]
+    """Of its paths. One that starts with `/` is a whole name."""
+    tags: tuple[str, ...] = ()
+    """Those that a block of it goes under, apart from the plain ones."""
+    sign: str | None = None
+    """A pattern that such a block holds."""
+    is_source: bool = False
 
 
 class Origin(Struct, frozen=True):
@@ -32,7 +44,8 @@ class Origin(Struct, frozen=True):
 class Piece(Struct, frozen=True, dict=True):
     """A file, or a block of an answer."""
 
-    format: Format
+    format: str
+    """The name of a `FileFormat`."""
     lines: Sequence[Line]
     origin: Origin
 
@@ -42,7 +55,7 @@ class Piece(Struct, frozen=True, dict=True):
 
 
 class Material(Struct):
-    """All that a case holds for these ecosystems, whether it is checked or only informs."""
+    """All that a case holds for one ecosystem, whether it is checked or only informs."""
 
     pieces: list[Piece] = []
     commands: list[tuple[Command, Origin]] = []
@@ -50,7 +63,7 @@ class Material(Struct):
     """The answers and the prompt, which may name the asker's own files."""
     quoted: set[tuple[str | None, int]] = set()
 
-    def of(self, *formats: Format) -> list[Piece]:
+    def of(self, *formats: str) -> list[Piece]:
         return [piece for piece in self.pieces if piece.format in formats]
 
 

@@ -1,60 +1,96 @@
-"""The registries to ask in each ecosystem, and the asking."""
+"""Looks dependencies up in an ecosystem's chain of registries."""
 
+import time
+from collections.abc import Callable
+
+from msgspec import Struct
 from msgspec.structs import replace
 
-from sayso.code.dependencies.kinds import Ecosystem
 from sayso.code.dependencies.lookup import look_up
 from sayso.code.dependencies.model import Dependency
 from sayso.code.facts import packages as facts
-from sayso.code.languages.go.dependencies import is_matched
+from sayso.code.result import CodeResult
 from sayso.code.unknowns import NO_REGISTRY, PRIVATE_PACKAGE, UNREAD_REQUIREMENT
 from sayso.core.cache import Cache
+from sayso.core.claims import Claim
 from sayso.core.errors import UnavailableError
 from sayso.core.http import Http
 from sayso.core.report import Unchecked
 from sayso.core.settings import Settings
-from sayso.core.unknowns import unchecked_after
-from sayso.packages import mirrors
-from sayso.packages.crates import Crates
-from sayso.packages.go import GoProxy
-from sayso.packages.maven import Maven
+from sayso.core.unknowns import OUTAGE, unchecked_after
+from sayso.packages.parallel import map_all
 from sayso.packages.remote import RemoteRegistry
-from sayso.packages.rubygems import RubyGems
 
 Verdict = facts.PackageFact | Unchecked | None
 
-# What the packages are called, the client, the user's addresses, and what precedes a version.
-_ECOSYSTEMS = {
-    "crates": ("crates", Crates, mirrors.crates_addresses, "@"),
-    "rubygems": ("gems", RubyGems, mirrors.rubygems_addresses, " "),
-    "maven": ("Maven artifacts", Maven, mirrors.maven_addresses, ":"),
-    "go": ("Go modules", GoProxy, mirrors.go_addresses, "@"),
-}
 _MISSING = (facts.AbsentPackage, facts.AbsentVersion)
+_WORKERS = 4  # RubyGems allows ten requests a second.
+
+
+class Ecosystem(Struct, frozen=True, kw_only=True):
+    noun: str
+    """What its packages are called."""
+    setting: str
+    """The name of the setting that overrides `addresses`."""
+    addresses: Callable[[], list[str]]
+    """Reads the registries out of the user's own tools' settings."""
+    client: Callable[[str, Http, Cache], RemoteRegistry]
+    joiner: str
+    """What stands between a name and a version."""
+    why_private: Callable[[str], str | None] = lambda _: None
+    """Says why the user's own settings keep a name from every registry, if they do."""
 
 
 class Registries:
-    """One ecosystem's registries, for the length of a `Checker`. Thread-safe."""
+    """One ecosystem's registries, for the life of a `Checker`. Thread-safe."""
 
     def __init__(self, ecosystem: Ecosystem, settings: Settings, cache: Cache, http: Http) -> None:
-        self._noun, client, configured, self._joiner = _ECOSYSTEMS[ecosystem]
-        setting: str | None = getattr(settings, f"{ecosystem}_url")
-        addresses = configured() if setting is None else [setting] if setting else []
-        self._chain: list[RemoteRegistry] = [client(url, http, cache) for url in addresses]
+        self._ecosystem = ecosystem
+        setting: str | None = getattr(settings, ecosystem.setting)
+        addresses = ecosystem.addresses() if setting is None else [setting] if setting else []
+        self._chain = [ecosystem.client(url, http, cache) for url in addresses]
         self._why_none = (
-            f"`{ecosystem}_url` is empty, which turns their registry off"
+            f"`{ecosystem.setting}` is empty, which turns their registry off"
             if setting is not None
-            else f"your settings name no registry that sayso can ask; set `{ecosystem}_url`"
+            else f"your settings name no registry that sayso can ask; set `{ecosystem.setting}`"
         )
-        self._private = mirrors.go_private_patterns() if ecosystem == "go" else []
 
-    def verdict(self, wanted: Dependency, since: float) -> Verdict:
+    def check(self, public: list[Dependency], into: CodeResult) -> None:
+        """Look each dependency up, and add its claim and its fact to the result."""
+        since = time.time()
+        failures: list[Unchecked] = []
+
+        def ask(wanted: Dependency) -> Verdict:
+            # A registry that is down would otherwise cost a time-out for every name.
+            if len(failures) >= 2 * _WORKERS:
+                return OUTAGE.entry(f"package {wanted.name}", reason=failures[-1].reason)
+            verdict = self._verdict(wanted, since)
+            if isinstance(verdict, Unchecked) and verdict.failed:
+                failures.append(verdict)
+            else:
+                failures.clear()
+            return verdict
+
+        for wanted, verdict in map_all(ask, public, _WORKERS).items():
+            if isinstance(verdict, Unchecked):
+                into.unchecked.append(replace(verdict, locations=(wanted.location,)))
+                continue
+            at_version = (
+                isinstance(verdict, facts.AbsentVersion | facts.Yanked) and wanted.version_at
+            )
+            place, result = (
+                at_version or wanted.location,
+                facts.package_result(verdict, "its registry"),
+            )
+            into.claims.append(Claim("package", wanted.name, place, result))
+            into.facts += [facts.LocatedPackageFact(verdict, place)] if verdict else []
+
+    def _verdict(self, wanted: Dependency, since: float) -> Verdict:
         """None when the dependency is sound."""
         if not self._chain:
-            return NO_REGISTRY.entry(self._noun, reason=self._why_none)
+            return NO_REGISTRY.entry(self._ecosystem.noun, reason=self._why_none)
         names = wanted.others or (wanted.name,)
-        if is_matched(names[0], self._private):
-            reason = "your Go settings mark it as private"
+        if reason := self._ecosystem.why_private(names[0]):
             return PRIVATE_PACKAGE.entry(f"package {wanted.name}", reason=reason)
         missing: list[facts.PackageFact] = []
         outage = None
@@ -85,7 +121,9 @@ class Registries:
         is_listed = any(registry.satisfies(each.version, requirement) for each in releases)
         if requirement and not is_listed and registry.serves_unlisted(name, requirement):
             return None
-        release, fact = look_up(registry, name, requirement, since=since, joiner=self._joiner)
+        release, fact = look_up(
+            registry, name, requirement, since=since, joiner=self._ecosystem.joiner
+        )
         if release is None and fact is None:
             reason = "it is not a version or a range"
             return UNREAD_REQUIREMENT.entry(f"version {requirement} of {name}", reason=reason)

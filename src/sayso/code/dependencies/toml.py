@@ -5,14 +5,12 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import accumulate
-from typing import Any
 
 from sayso.code.facts.apis import BadSyntax
 from sayso.core.parsing import loads_toml, pasted_character
 from sayso.core.report import Location
 from sayso.input.lines import Line, text_of
-
-Table = dict[str, Any]
+from sayso.input.values import Table
 
 _TOKEN = re.compile(
     r"""\#[^\n]*
@@ -23,29 +21,6 @@ _TOKEN = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 _ERROR_PLACE = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)")
-
-
-def table(value: object, *keys: str) -> Table:
-    """The table under the keys; empty when it is missing or something else stands there."""
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value if isinstance(value, dict) else {}
-
-
-def tables(value: object) -> list[Table]:
-    return [item for item in _as_list(value) if isinstance(item, dict)]
-
-
-def strings(value: object) -> list[str]:
-    return [item for item in _as_list(value) if isinstance(item, str)]
-
-
-def string(value: object) -> str:
-    return value if isinstance(value, str) else ""
-
-
-def _as_list(value: object) -> list[object]:
-    return value if isinstance(value, list) else [value]
 
 
 class Toml:

@@ -7,13 +7,13 @@ from rapidfuzz.distance import Indel, Levenshtein
 
 from sayso.code.diff.removed_names import lost_names
 from sayso.code.facts.apis import AddedSuppression
-from sayso.code.languages.python.extract.notebook import cell_lines
 from sayso.code.reporting.suppression import suppressions_in
 from sayso.core.claims import Claim
 from sayso.core.errors import InputError
 from sayso.core.report import Finding, Location
 from sayso.input.file_kinds import kind_of
 from sayso.input.lines import Line, lines_of
+from sayso.input.notebook import read_notebook
 
 _FOR_TYPES = re.compile(
     r"#\s*(?:type|ty|pyright):\s*ignore|(?://|/\*)\s*@ts-(?:ignore|expect-error|nocheck)"
@@ -127,7 +127,9 @@ def _indentation(line: Line) -> int:
 
 
 def _lines(path: str, text: str) -> list[Line]:
+    if kind_of(path) != "notebook":
+        return lines_of(text)
     try:
-        return cell_lines(text) if kind_of(path) == "notebook" else lines_of(text)
+        return [line for cell in read_notebook(text).code_cells for line in cell.lines]
     except InputError:
         return []

@@ -11,7 +11,7 @@ from sayso.core.case import Case
 from sayso.core.errors import InputError
 from sayso.core.limits import MEGABYTE
 from sayso.core.text import read_bytes
-from sayso.input.languages import NOT_READ
+from sayso.input.file_kinds import NOT_READ
 from sayso.input.walk import project_root, walk
 
 _FILE_BYTES = 5 * MEGABYTE

@@ -1,6 +1,6 @@
 """Takes a case through its runs, once the static findings are in."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from msgspec import Struct
@@ -15,17 +15,16 @@ from sayso.code.execution.task import PackageChecks, Planner, RunTask
 from sayso.code.execution.verdict import RunVerdict
 from sayso.code.facts import Fact
 from sayso.code.facts.runs import RunFailure, TestRun
-from sayso.code.languages.javascript.execution.planner import NodePlanner
-from sayso.code.languages.python.execution.planner import PythonPlanner
-from sayso.code.project.unreadable import stand_ins
+from sayso.code.result import add_to_section, start_of
 from sayso.code.rules import RULES
 from sayso.code.rules.execution import RULES as RUN_RULES
 from sayso.code.unknowns import NOT_RUN
-from sayso.core.cache import Cache
 from sayso.core.case import Case
-from sayso.core.claims import Claim
+from sayso.core.claims import Claim, Confirmed, Refuted, Unknown, coverage_of
 from sayso.core.code_results import Run, SecurityFlag, Withdrawn
 from sayso.core.errors import InputError
+from sayso.core.outcome import Outcome
+from sayso.core.policy import under_half
 from sayso.core.report import CheckedPackage, Finding, Unchecked
 from sayso.core.settings import Settings
 from sayso.core.unknowns import OUTAGE, unchecked_after
@@ -53,7 +52,7 @@ class RunResults(Struct, kw_only=True):
 class Runner:
     """Thread-safe. Without a sandbox it cannot be made."""
 
-    def __init__(self, settings: Settings, cache: Cache) -> None:
+    def __init__(self, settings: Settings, planners: Iterable[Planner]) -> None:
         try:
             self._sandbox = open_sandbox(settings.sandbox.backend)
         except SandboxError as error:
@@ -62,12 +61,29 @@ class Runner:
         self._readable = [Path(path).expanduser().resolve() for path in settings.sandbox.readable]
         if absent := [path for path in self._readable if not path.exists()]:
             raise InputError(f"`sandbox.readable` names {absent[0]}, which does not exist")
-        self._planners: list[Planner] = [
-            PythonPlanner(settings, cache),
-            NodePlanner(settings, cache),
-        ]
+        self._planners = list(planners)
 
-    def run(
+    def run(self, case: Case, facts: Sequence[Fact], outcome: Outcome) -> list[TestRun]:
+        """Run the case, add the results to its outcome, and return the tests that ran."""
+        ran = self._run_all(case, outcome.findings, facts, outcome.sections["code"].packages)
+        outcome.findings = ran.findings
+        unknown = (
+            Claim("run", entry.what, place, Unknown(entry.code, entry.reason, failed=entry.failed))
+            for entry in ran.unchecked
+            for place in entry.locations or [start_of(case)]
+        )
+        runs = [*ran.claims, *unknown]
+        outcome.claims = [*_with_withdrawals(outcome.claims, ran.withdrawn), *runs]
+        outcome.shortfalls += under_half(coverage_of(runs), "run", "brought to a verdict")
+        add_to_section(
+            outcome,
+            runs=tuple(ran.runs),
+            security_flags=tuple(ran.flags),
+            withdrawn=tuple(ran.withdrawn),
+        )
+        return ran.exercises
+
+    def _run_all(
         self,
         case: Case,
         findings: list[Finding],
@@ -80,7 +96,7 @@ class Runner:
                 reason = f"it was skipped, because of a critical finding: {finding.message}"
                 ran.unchecked.append(NOT_RUN.entry("the run", finding.location, reason=reason))
                 return ran
-        for path, _ in stand_ins(case.unreadable):
+        for path in filter(case.context.__contains__, case.unreadable):  # It has a placeholder.
             reason = f"it was skipped, because {path} could not be read"
             ran.unchecked.append(NOT_RUN.entry("the run", reason=reason))
             return ran
@@ -168,3 +184,16 @@ def _suspicious_names(facts: Sequence[Fact]) -> frozenset[str]:
     rules = [rule for rule in RULES if rule.type == "suspicious_package"]
     flagged = (fact for fact in facts if any(rule([fact]) for rule in rules))
     return frozenset(getattr(getattr(each, "fact", each), "name", "") for each in flagged) - {""}
+
+
+def _with_withdrawals(claims: Sequence[Claim], withdrawn: Sequence[Withdrawn]) -> list[Claim]:
+    """Confirm the claims whose findings a run disproved."""
+    gone = {(each.place.file, each.place.cell, each.place.line, each.message) for each in withdrawn}
+    return [
+        replace(each, result=Confirmed("the line ran without an error"))
+        if isinstance(each.result, Refuted)
+        and (at := each.location)
+        and (at.file, at.cell, at.line, each.result.proof) in gone
+        else each
+        for each in claims
+    ]

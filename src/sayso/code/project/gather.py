@@ -10,21 +10,21 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import Struct
 
-from sayso.code.dependencies import kinds as ecosystems
-from sayso.code.languages.javascript import kinds as javascript
-from sayso.code.languages.python.project.on_disk import Surroundings
+from sayso.code import supported
+from sayso.code.languages.python.manifests.kinds import is_manifest
 from sayso.code.languages.python.project.units import ENVIRONMENT_VERSION
 from sayso.code.languages.python.project.virtualenv import (
     find_environment,
     installed_in,
     version_of,
 )
-from sayso.code.project.unreadable import stand_ins
+from sayso.code.project.unreadable import placeholders
 from sayso.core.case import Case
 from sayso.core.errors import InputError
 from sayso.core.text import decode, read_bytes, read_text
-from sayso.input.file_kinds import is_manifest, kind_of
-from sayso.input.languages import NOT_READ, format_of_file, language_of_file
+from sayso.input.document import Document
+from sayso.input.file_kinds import NOT_READ, kind_of
+from sayso.input.languages import format_of_file, language_of_file
 from sayso.input.walk import among, project_root, walk
 
 if TYPE_CHECKING:
@@ -76,7 +76,7 @@ def gather(
             key = prefix + _case_name(name)
             if file.problem:
                 unreadable[key] = file.problem
-                texts.update(stand_ins([name]))
+                texts.update(placeholders([name]))
             else:
                 texts[name] = (files if file.is_checked else context)[key] = file.text
             shown[key] = _as_text(str(file.typed))
@@ -85,7 +85,7 @@ def gather(
         for path in base.gone if base else ():
             if path.is_relative_to(root):
                 before[prefix + _case_name(path.relative_to(root).as_posix())] = ""
-        for name, text in surroundings_of(root, texts).items():
+        for name, text in context_of(root, texts).items():
             context[prefix + _case_name(name)] = text
             shown[prefix + _case_name(name)] = _as_text(_from_here(root / name))
         checked = (file.path.relative_to(root).as_posix() for file in found if file.is_checked)
@@ -112,9 +112,9 @@ def project_at(folder: Path, answer: str = "") -> Case:
     inside = [each for each in (folder, *folder.parents) if each.is_relative_to(top)]
     # An answer has no folder, so it is read as if it stood beside the nearest manifest.
     unsaved = {"(answer).md": answer, "(answer).js": ""}
-    contexts = (surroundings_of(each, unsaved) for each in inside)
+    contexts = (context_of(each, unsaved) for each in inside)
     declaring = next((each for each in contexts if any(map(_declares, each))), None)
-    context = declaring or surroundings_of(folder, unsaved)
+    context = declaring or context_of(folder, unsaved)
     environment = find_environment(top, [(folder / "(answer).md").relative_to(top).as_posix()])
     if environment and (version := version_of(environment)):
         context[ENVIRONMENT_VERSION] = version
@@ -125,24 +125,22 @@ def _declares(path: str) -> bool:
     return is_manifest(path) or path in ("package.json", ".python-version")
 
 
-def surroundings_of(root: Path, texts: dict[str, str]) -> dict[str, str]:
-    """The other files of the project that each language needs, by their paths from the root."""
-    found = Surroundings(root, texts).collect()
-    if any(ecosystems.format_of(name) or kind_of(name) in ("answer", "shell") for name in texts):
-        from sayso.code.dependencies.on_disk import surroundings
-
-        found |= surroundings(root, texts)
-    if any(javascript.concerns(name, text) for name, text in texts.items()):
-        from sayso.code.languages.javascript.project import on_disk
-
-        found = on_disk.read_context(root, texts) | found
+def context_of(root: Path, texts: dict[str, str]) -> dict[str, str]:
+    """Read the project's other files that the languages need, by their paths from the root."""
+    checked = [Document(text, path) for path, text in texts.items()]
+    found: dict[str, str] = {}
+    for language in supported.LANGUAGES:
+        for path, text in language.read_context(root, checked).items():
+            if path not in texts:
+                found.setdefault(path, text)
     return found
 
 
 def is_read(path: str) -> bool:
-    """Whether some inspector reads such a file, when it is found in a folder."""
-    is_foreign = ecosystems.format_of(path) is not None
-    return kind_of(path) != "other" or is_foreign or javascript.is_checked(path)
+    """Whether such a file is read, when it is found in a folder."""
+    if kind_of(path) in ("answer", "notebook", "script") or supported.is_manifest(path):
+        return True
+    return language_of_file(path) in supported.READ
 
 
 def _by_project(
@@ -232,13 +230,13 @@ def _text_or_problem(path: Path) -> tuple[str, str]:
 
 
 def _unread_format(path: str) -> str | None:
-    return None if javascript.is_setting(path) else format_of_file(path)
+    return None if supported.is_setting(path) else format_of_file(path)
 
 
 def may_be_data(path: str) -> bool:
     """Projects keep text of any size and encoding in such files, and generate huge ones."""
     is_text = kind_of(path) == "answer" and path.lower().endswith(".txt")
-    return is_text or ecosystems.format_of(path) in ecosystems.SOURCE_FORMATS
+    return is_text or language_of_file(path) in supported.READ - supported.CHECKED
 
 
 def _as_text(path: str) -> str:

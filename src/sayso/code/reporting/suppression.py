@@ -4,9 +4,10 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from sayso.code.languages.python.manifests.kinds import manifest_kind
 from sayso.code.languages.python.parse.literals import literals
 from sayso.core.report import Finding
-from sayso.input.file_kinds import kind_of
+from sayso.input.file_kinds import kind_of, language_of
 
 _WAIVER = re.compile(
     r"(?:#|//|/\*|<!--)[ \t]*sayso:[ \t]*ignore"
@@ -38,7 +39,8 @@ def suppressions_in(line: str, path: str, text: str | None) -> list[Suppression]
     """An answer has none: it is the model's word, so it cannot waive its own check."""
     if "sayso:" not in line or (kind := kind_of(path, text)) == "answer":
         return []
-    if kind == "other" and not _WITH_HASH_COMMENTS.search(path):
+    is_python = language_of(path, text or "") == "Python" or manifest_kind(path)
+    if kind in ("source", "other") and not (is_python or _WITH_HASH_COMMENTS.search(path)):
         starts = (each.start() for each in _STRING_OR_COMMENT.finditer(line) if each["comment"])
     else:
         starts = (each.start for each in literals(line) if not each.quote)

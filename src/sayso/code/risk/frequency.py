@@ -9,7 +9,7 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from sayso.code.language import ApiCall
+from sayso.code.result import ApiCall
 from sayso.core.code_results import Api, Frequency
 from sayso.core.config import data_folder
 from sayso.core.errors import InputError

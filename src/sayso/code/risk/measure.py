@@ -7,7 +7,7 @@ from statistics import fmean
 
 from msgspec import Struct
 
-from sayso.code.language import ApiCall
+from sayso.code.result import ApiCall
 from sayso.code.risk.tokens import Token, read_tokens
 from sayso.code.unknowns import UNUSED_INPUT
 from sayso.core.case import Case

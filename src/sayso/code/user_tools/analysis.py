@@ -2,29 +2,29 @@
 
 from collections.abc import Sequence
 
-from sayso.code.language import LanguageResult
+from sayso.code.result import CodeResult
 from sayso.code.user_tools.copies import Copy, copies_of
 from sayso.code.user_tools.running import run_tool
-from sayso.core.case import Case
 from sayso.core.errors import InputError, UnavailableError
 from sayso.core.settings import Settings, Tool
 from sayso.core.unknowns import unchecked_after
+from sayso.input.document import Input
 from sayso.input.languages import language_of_tag
 from sayso.packages.parallel import attempt_all
 
 
-class ToolInspector:
+class UserTools:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._languages = {name: _languages(name, tool) for name, tool in settings.tools.items()}
 
-    def inspect(self, cases: Sequence[Case]) -> list[LanguageResult]:
+    def run(self, inputs: Sequence[Input], results: Sequence[CodeResult]) -> None:
+        """Add what the tools report to each case's result."""
         wanted = set[str]().union(*self._languages.values())
-        inspections = [LanguageResult() for _ in cases]
-        owners: dict[Copy, LanguageResult] = {
-            copy: inspection
-            for case, inspection in zip(cases, inspections, strict=True)
-            for copy in copies_of(case, wanted, self._settings.suppressions)
+        owners: dict[Copy, CodeResult] = {
+            copy: result
+            for given, result in zip(inputs, results, strict=True)
+            for copy in copies_of(given, wanted, self._settings.suppressions)
         }
         given = {
             name: copies
@@ -42,10 +42,6 @@ class ToolInspector:
             else:
                 for copy, result in outcome:
                     owners[copy].facts.append(result)
-        return inspections
-
-    def close(self) -> None:
-        pass
 
 
 def _languages(name: str, tool: Tool) -> set[str]:

@@ -7,13 +7,10 @@ from posixpath import splitext
 from msgspec import Struct
 
 from sayso.code.languages.python.reader import read_python
-from sayso.core.case import Case
 from sayso.core.errors import InputError
-from sayso.input.fences import has_fence
-from sayso.input.file_kinds import kind_of
-from sayso.input.languages import language_of_file, language_of_tag, suffix_of
-from sayso.input.lines import Line, lines_of
-from sayso.input.markdown import read_markdown
+from sayso.input.document import Input
+from sayso.input.languages import language_of_tag, suffix_of
+from sayso.input.lines import Line
 
 # The words with which a comment switches a tool off, or gives it settings.
 _DIRECTIVE = re.compile(
@@ -37,23 +34,24 @@ class Copy(Struct, frozen=True, eq=False):
         return "\n".join([*(rows if self.may_suppress else _disarmed(rows)), ""])
 
 
-def copies_of(case: Case, languages: Set[str], suppressions: bool) -> Iterator[Copy]:
+def copies_of(given: Input, languages: Set[str], suppressions: bool) -> Iterator[Copy]:
     if "Python" in languages:
-        yield from _python(case, suppressions)
+        yield from _python(given, suppressions)
     others = languages - {"Python"}
-    for file, text in [*case.files.items(), (None, case.response or "")] if others else ():
-        language = language_of_file(file) if file else language_of_tag(case.language or "")
-        if language and language in others and (file or not has_fence(text)):
-            suffix = splitext(file)[1] if file else suffix_of(case.language or "")
-            yield Copy(file, language, suffix, lines_of(text), suppressions and file is not None)
-        elif file is None or kind_of(file, text) == "answer":
-            yield from _blocks(file, text, others)
+    for document in given.documents if others else ():
+        file, language = document.file, document.language or ""
+        if document.kind != "answer" and language in others:
+            suffix = splitext(file or "")[1] or suffix_of(document.tag or language)
+            yield Copy(file, language, suffix, document.lines, suppressions and bool(file))
+        for block in document.blocks:
+            if block.fenced and (language := language_of_tag(block.tag) or "") in others:
+                yield Copy(file, language, suffix_of(block.tag), block.lines, may_suppress=False)
 
 
-def _python(case: Case, suppressions: bool) -> Iterator[Copy]:
+def _python(given: Input, suppressions: bool) -> Iterator[Copy]:
     """The reader knows how to make one program of an answer or a notebook."""
     try:
-        units = read_python(case, None).units
+        units = read_python(given, None).units
     except InputError:
         return  # The Python check turns this case down, with the reason.
     for program in (each for unit in units for each in unit.programs if not each.is_build_backend):
@@ -63,12 +61,6 @@ def _python(case: Case, suppressions: bool) -> Iterator[Copy]:
         ]
         is_own = program.kind != "answer" and program.file is not None
         yield Copy(program.file, "Python", ".py", lines, suppressions and is_own)
-
-
-def _blocks(file: str | None, text: str, languages: Set[str]) -> Iterator[Copy]:
-    for block in read_markdown(text).blocks if has_fence(text) else ():
-        if (language := language_of_tag(block.tag)) and language in languages:
-            yield Copy(file, language, suffix_of(block.tag), block.lines, may_suppress=False)
 
 
 def _disarmed(rows: list[str]) -> Iterator[str]:

@@ -10,7 +10,7 @@ from sayso.code import unknowns as code_unknowns
 from sayso.code.diff.base import Base
 from sayso.code.languages.python.project.project import read_manifest
 from sayso.code.languages.python.project.virtualenv import find_environment, installed_in
-from sayso.code.project.gather import gather, surroundings_of
+from sayso.code.project.gather import context_of, gather
 from sayso.core.case import Case
 from sayso.core.coverage import Coverage
 from sayso.core.errors import InputError
@@ -18,7 +18,7 @@ from sayso.core.policy import coverage_shortfalls
 from sayso.core.report import Finding, Unchecked
 from sayso.core.settings import Settings
 from sayso.engine import Checker
-from sayso.input.file_kinds import kind_of
+from sayso.input.file_kinds import is_requirements_list
 from sayso.input.walk import is_file_within, optional_text, project_root
 from sayso.integrations import unknowns
 from sayso.integrations.agent_text import findings_text, full_unchecked_text
@@ -99,7 +99,7 @@ def _cases(steps: Sequence[Step], folder: Path) -> Iterator[Case]:
     root = project_root(folder)
     inside = "/".join(folder.relative_to(root).parts)
     name = join(inside, _SCRIPT)
-    context = surroundings_of(root, {name: script})
+    context = context_of(root, {name: script})
     environment = find_environment(root, [name])
     installed = installed_in(environment) if environment else []
     files = {name: script}
@@ -116,7 +116,7 @@ def _with_includes(names: list[str], root: Path) -> dict[str, str]:
     texts = {}
     for name in names:
         # The reader goes by a file's name, and pip takes any.
-        key = name if kind_of(name) == "requirements" else f"{name}-requirements.txt"
+        key = name if is_requirements_list(name) else f"{name}-requirements.txt"
         if key not in texts and is_file_within(root / name, root):
             texts[key] = optional_text(root / name, root)
             includes = read_manifest(key, texts[key]).includes

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from textwrap import dedent
@@ -12,16 +12,18 @@ from msgspec.structs import replace
 
 from sayso.code.documentation import Documentation, Entry, Kind, Subject, history_of, summary_of
 from sayso.code.facts.apis import MissingName
-from sayso.code.language import LanguageResult
-from sayso.code.languages.javascript.analyst import Analyst
 from sayso.code.languages.javascript.compiler.program import Symbol
 from sayso.code.languages.javascript.dependencies.virtual_project import ROOT
+from sayso.code.languages.javascript.reader import read_javascript
 from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
+from sayso.code.languages.javascript.resolver import ApiResolver
+from sayso.code.result import CodeResult
 from sayso.code.rules import RULES
 from sayso.code.suggestions import nearest
 from sayso.core.case import Case
 from sayso.core.errors import InputError, UnavailableError
 from sayso.core.wording import clipped
+from sayso.input.document import Input
 
 _PROBE_FILE = "sayso-docs.ts"
 _COMMENT = re.compile(r"(?s)/\*.*?\*/|(?<![:\w])//[^\n]*")
@@ -43,10 +45,10 @@ class Documenter:
     """For one question."""
 
     def __init__(
-        self, analyst: Analyst, subject: Subject, project: Case, with_members: bool
+        self, resolver: ApiResolver, subject: Subject, project: Case, with_members: bool
     ) -> None:
         assert subject.package
-        self._analyst = analyst
+        self._resolver = resolver
         self._subject = subject
         self._with_members = with_members
         self._specifier = subject.package + subject.subpath
@@ -59,14 +61,14 @@ class Documenter:
         self._owner: _Probe | None = None
 
     def document(self) -> Documentation:
-        found = self._analyst.analyse(self._case(self._probes), self._read)
+        found = self._resolve(self._probes, self._read)
         if self._page is None:
             return self._without_declarations(found)
         if self._page.status == "found" or self._owner is None:
             return self._page
         # The check's own verdict on a use of the name, so that the two never disagree.
         use = _Probe(0, f"{self._owner.line}.{self._subject.path[self._owner.depth]}()")
-        facts = self._analyst.analyse(self._case([use])).facts
+        facts = self._resolve([use]).facts
         if missing := next((each for each in facts if isinstance(each, MissingName)), None):
             notes = (
                 *missing.proof,
@@ -76,6 +78,13 @@ class Documenter:
                 self._page, status="absent", history=history_of(missing.change), notes=notes
             )
         return self._page
+
+    def _resolve(
+        self, probes: list[_Probe], visit: Callable[[SemanticModel], None] | None = None
+    ) -> CodeResult:
+        parsed = read_javascript(Input(self._case(probes)), CodeResult())
+        self._resolver.resolve(parsed, visit)
+        return parsed.result
 
     def _case(self, probes: list[_Probe]) -> Case:
         lines = [
@@ -91,7 +100,7 @@ class Documenter:
         lead = "" if self._specifier.startswith("node:") else "npm:"
         return lead + self._specifier + (f"#{'.'.join(path)}" if path else "")
 
-    def _without_declarations(self, found: LanguageResult) -> Documentation:
+    def _without_declarations(self, found: CodeResult) -> Documentation:
         if failed := next((each for each in found.unchecked if each.failed), None):
             raise UnavailableError(f"{failed.what}: {failed.reason}")
         findings = [finding for rule in RULES for finding in rule(found.facts)]

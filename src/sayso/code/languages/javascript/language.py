@@ -1,58 +1,106 @@
-"""The inspector for JavaScript, TypeScript and npm. It loads the rest once a case calls for it."""
+"""JavaScript and TypeScript as a `Language`. The rest loads once a case calls for it."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from posixpath import basename
 from typing import TYPE_CHECKING
 
 from sayso.code.documentation import Documentation, Subject
-from sayso.code.language import LanguageResult
+from sayso.code.language import Language
 from sayso.code.languages.javascript import kinds
+from sayso.code.result import CodeResult
 from sayso.core.cache import Cache
 from sayso.core.case import Case
-from sayso.core.errors import InputError
+from sayso.core.errors import UnavailableError
 from sayso.core.http import Http
 from sayso.core.settings import Settings
-from sayso.input.languages import language_of_tag
+from sayso.core.unknowns import unchecked_after
+from sayso.input.document import Document, Input
+from sayso.input.languages import JAVASCRIPT
 
 if TYPE_CHECKING:
-    from sayso.code.languages.javascript.analyst import Analyst
+    from sayso.code.criteria.code_units import CodeUnit
+    from sayso.code.execution.task import Planner
+    from sayso.code.languages.javascript.reader import ParsedJavaScript
+    from sayso.code.languages.javascript.resolver import ApiResolver
 
 
-class JavaScriptInspector:
+class JavaScript(Language["ParsedJavaScript"]):
+    names = JAVASCRIPT
+
     def __init__(self, settings: Settings, cache: Cache, http: Http) -> None:
-        self._parts = settings, cache, http
-        self._analyst: Analyst | None = None
+        super().__init__(settings, cache, http)
+        self._resolver: ApiResolver | None = None
         self._starting = threading.Lock()
 
-    def inspect(self, cases: Sequence[Case]) -> list[LanguageResult | InputError]:
-        return [self._inspect(case) if _concerns(case) else LanguageResult() for case in cases]
+    def parse(self, given: Input, result: CodeResult) -> "ParsedJavaScript | None":
+        if not any(map(kinds.concerns, given.documents)):
+            return None
+        from sayso.code.languages.javascript.reader import read_javascript
+
+        return read_javascript(given, result)
+
+    def resolve(self, batch: Sequence["ParsedJavaScript"]) -> None:
+        for parsed in batch:
+            try:
+                self._started().resolve(parsed)
+            except UnavailableError as error:  # A file that informs the check took too long.
+                parsed.result.unchecked.append(unchecked_after(error, "JavaScript and TypeScript"))
+
+    def analyse(self, parsed: "ParsedJavaScript") -> None:
+        from sayso.code.languages.javascript.analyses.run_all import analyse
+
+        for module in parsed.reading.separate:
+            try:
+                parsed.result.facts += analyse(module, parsed.case.prompt or "")
+            except UnavailableError as error:
+                what = f"the security of {module.source.file or 'the code'}"
+                parsed.result.unchecked.append(unchecked_after(error, what))
 
     def close(self) -> None:
-        if self._analyst:
-            self._analyst.close()
+        if self._resolver:
+            self._resolver.close()
+
+    def planner(self) -> "Planner":
+        from sayso.code.languages.javascript.execution.planner import NodePlanner
+
+        return NodePlanner(self.settings, self.cache)
+
+    def code_units(self, given: Input) -> list["CodeUnit"]:
+        from sayso.code.languages.javascript.code_units import units_of
+
+        parsed = self.parse(given, CodeResult())
+        return [u for each in parsed.reading.modules for u in units_of(each)] if parsed else []
 
     def document(self, subject: Subject, project: Case, with_members: bool) -> Documentation:
         from sayso.code.languages.javascript.documentation import Documenter
 
         return Documenter(self._started(), subject, project, with_members).document()
 
-    def _started(self) -> "Analyst":
-        from sayso.code.languages.javascript.analyst import Analyst
+    @classmethod
+    def is_manifest(cls, path: str) -> bool:
+        return basename(path) == kinds.MANIFEST
+
+    @classmethod
+    def is_setting(cls, path: str) -> bool:
+        return kinds.is_setting(path)
+
+    @classmethod
+    def read_context(cls, root: Path, checked: Sequence[Document]) -> Mapping[str, str]:
+        if not any(map(kinds.concerns, checked)):
+            return {}
+        from sayso.code.languages.javascript.project.on_disk import read_context
+
+        return read_context(root, {each.file or "": each.text for each in checked})
+
+    @classmethod
+    def placeholder(cls, path: str) -> str | None:
+        return "" if kinds.is_checked(path) else None
+
+    def _started(self) -> "ApiResolver":
+        from sayso.code.languages.javascript.resolver import ApiResolver
 
         with self._starting:
-            self._analyst = self._analyst or Analyst(*self._parts)
-            return self._analyst
-
-    def _inspect(self, case: Case) -> LanguageResult | InputError:
-        try:
-            return self._started().check(case)
-        except InputError as error:
-            return error
-
-
-def _concerns(case: Case) -> bool:
-    language = language_of_tag(case.language or "")
-    if language in kinds.LANGUAGES or any(kinds.concerns(*file) for file in case.files.items()):
-        return True
-    text = case.response or ""
-    return (language != "Python" or "```" in text) and bool(kinds.SIGN.search(text))
+            self._resolver = self._resolver or ApiResolver(self.settings, self.cache, self.http)
+            return self._resolver

@@ -9,9 +9,10 @@ from msgspec.structs import replace
 
 from sayso.code.dependencies.arguments import literal
 from sayso.code.dependencies.model import Dependency, Material, Origin, Piece, Reading
-from sayso.code.dependencies.toml import Toml, string, table
+from sayso.code.dependencies.toml import Toml
 from sayso.code.unknowns import NO_REGISTRY, UNREAD_REQUIREMENT
 from sayso.input.lines import Line
+from sayso.input.values import string, table
 
 _STRING = r"""(?<!\\)"(?:[^"\\\n]|\\.)*+"|(?<!\\)'(?:[^'\\\n]|\\.)*+'"""
 _STRING_OR_COMMENT = re.compile(rf"{_STRING}|(//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z))")

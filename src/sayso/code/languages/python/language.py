@@ -1,40 +1,96 @@
-"""The Python in a case: read, then looked up."""
+"""Python as a `Language`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from concurrent.futures import Future
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from sayso.code.documentation import Documentation, Subject
-from sayso.code.language import LanguageResult
-from sayso.code.languages.python.analyses.certain_failures.find import certain_failures
-from sayso.code.languages.python.analyses.run_all import Review
-from sayso.code.languages.python.analysis import Analysis
-from sayso.code.languages.python.analyst import Analyst
-from sayso.code.languages.python.project.unit import Reading
+from sayso.code.language import Language
+from sayso.code.languages.python.analyses.ruff import Diagnostics
+from sayso.code.languages.python.analyses.run_all import analyse, start_lint
+from sayso.code.languages.python.manifests import kinds
+from sayso.code.languages.python.project.layout import UNKNOWN_MODULE
+from sayso.code.languages.python.project.on_disk import ContextReader
+from sayso.code.languages.python.project.parsed_unit import ParsedUnit
 from sayso.code.languages.python.reader import read_python
+from sayso.code.languages.python.resolver import ApiResolver
 from sayso.code.languages.python.stdlib import show_version
+from sayso.code.result import CodeResult
 from sayso.core.cache import Cache
 from sayso.core.case import Case
-from sayso.core.errors import InputError
 from sayso.core.http import Http
 from sayso.core.report import CheckedPackage
 from sayso.core.settings import Settings
+from sayso.input.document import Document, Input
+from sayso.input.file_kinds import NOT_READ
+
+if TYPE_CHECKING:
+    from sayso.code.criteria.code_units import CodeUnit
+    from sayso.code.execution.task import Planner
 
 
-class PythonInspector:
+class ParsedPython(Struct):
+    units: list[ParsedUnit]
+    result: CodeResult
+    lint: "Future[Diagnostics] | None" = None
+
+
+class Python(Language[ParsedPython]):
+    names = ("Python",)
+
     def __init__(self, settings: Settings, cache: Cache, http: Http) -> None:
-        self._settings = settings
-        self._analyst = Analyst(http, cache, settings)
+        super().__init__(settings, cache, http)
+        self._resolver = ApiResolver(http, cache, settings)
 
-    def inspect(self, cases: Sequence[Case]) -> list[LanguageResult | InputError]:
-        readings = [self._read(case) for case in cases]
-        analyses = [
-            [Analysis(unit, case.prompt or "") for unit in getattr(reading, "units", ())]
-            for case, reading in zip(cases, readings, strict=True)
-        ]
-        self._analyse([analysis for of_case in analyses for analysis in of_case])
-        return [
-            reading if isinstance(reading, InputError) else _inspection(reading, of_case)
-            for reading, of_case in zip(readings, analyses, strict=True)
-        ]
+    def parse(self, given: Input, result: CodeResult) -> ParsedPython | None:
+        reading = read_python(given, self.settings.python_version)
+        result.facts += reading.bad_syntax
+        result.unchecked += reading.unchecked
+        result.lines += reading.lines
+        result.read |= reading.output
+        result.launched += reading.launched
+        result.python_versions += map(show_version, sorted({each.python for each in reading.units}))
+        for program in (program for unit in reading.units for program in unit.programs):
+            if program.kind == "answer" or not program.file:
+                result.read.update((program.file, at.line) for at in program.origins)
+            result.quoted.update((program.file, at.line) for at in program.origins if at.quoted)
+        units = [ParsedUnit(unit, given.case.prompt or "") for unit in reading.units]
+        return ParsedPython(units, result) if units else None
+
+    def resolve(self, batch: Sequence[ParsedPython]) -> None:
+        units = [unit for parsed in batch for unit in parsed.units]
+        if programs := [program for each in units for program in each.unit.programs]:
+            lint = start_lint(programs, self.settings)  # Now, so that ruff works while ty does.
+            for parsed in batch:
+                parsed.lint = lint
+        self._resolver.resolve(units)
+
+    def analyse(self, parsed: ParsedPython) -> None:
+        for each in parsed.units:
+            if parsed.lint and each.unit.programs:
+                analyse(each, parsed.lint)
+            parsed.result.facts += each.result.facts
+            parsed.result.claims += each.result.claims
+            parsed.result.unchecked += each.result.unchecked
+            parsed.result.packages += each.result.packages
+            parsed.result.apis += each.result.apis
+
+    def close(self) -> None:
+        self._resolver.close()
+
+    def planner(self) -> "Planner":
+        from sayso.code.languages.python.execution.planner import PythonPlanner
+
+        return PythonPlanner(self.settings, self.cache)
+
+    def code_units(self, given: Input) -> list["CodeUnit"]:
+        from sayso.code.languages.python.code_units import units_of
+
+        programs = (each for unit in read_python(given, None).units for each in unit.programs)
+        return [unit for each in programs if not each.is_build_backend for unit in units_of(each)]
 
     def document(
         self,
@@ -45,43 +101,19 @@ class PythonInspector:
     ) -> Documentation:
         from sayso.code.languages.python.documentation.documenter import Documenter
 
-        documenter = Documenter(self._analyst, project, releases, self._settings.python_version)
+        documenter = Documenter(self._resolver, project, releases, self.settings.python_version)
         return documenter.document(subject, with_members)
 
-    def close(self) -> None:
-        self._analyst.close()
+    @classmethod
+    def is_manifest(cls, path: str) -> bool:
+        return kinds.manifest_kind(path) is not None
 
-    def _analyse(self, analyses: list[Analysis]) -> None:
-        with_code = [each for each in analyses if each.unit.programs]
-        review = Review(with_code, self._settings) if with_code else None
-        self._analyst.analyse(analyses)
-        if review:
-            review.finish()
+    @classmethod
+    def read_context(cls, root: Path, checked: Sequence[Document]) -> Mapping[str, str]:
+        return ContextReader(root, checked).collect()
 
-    def _read(self, case: Case) -> Reading | InputError:
-        try:
-            return read_python(case, self._settings.python_version)
-        except InputError as error:
-            return error
-
-
-def _inspection(reading: Reading, analyses: list[Analysis]) -> LanguageResult:
-    programs = [program for unit in reading.units for program in unit.programs]
-    usages = [usage for each in analyses for usage in each.usages]
-    foregone = [fact for each in usages for fact in certain_failures(each)]
-    return LanguageResult(
-        facts=[*reading.bad_syntax, *(fact for each in analyses for fact in each.facts), *foregone],
-        unchecked=[*reading.unchecked, *(item for each in analyses for item in each.unchecked)],
-        claims=[claim for each in analyses for claim in each.claims],
-        read={
-            (each.file, at.line)
-            for each in programs
-            if each.kind == "answer" or not each.file
-            for at in each.origins
-        },
-        packages=[package for each in analyses for package in each.packages],
-        apis=[use for each in analyses for use in each.apis],
-        lines=reading.lines,
-        python_versions=list(map(show_version, sorted({unit.python for unit in reading.units}))),
-        quoted={(each.file, at.line) for each in programs for at in each.origins if at.quoted},
-    )
+    @classmethod
+    def placeholder(cls, path: str) -> str | None:
+        if kinds.is_manifest(path):
+            return NOT_READ
+        return UNKNOWN_MODULE if path.endswith((".py", ".pyi")) else None

@@ -1,4 +1,4 @@
-"""Hands each part of a case to its reader. Readers load on first use, to keep start-up short."""
+"""Reads the Python in a case into units. Each kind of document's reader loads on first use."""
 
 import ast
 import re
@@ -8,48 +8,47 @@ from contextlib import suppress
 from posixpath import dirname
 
 from sayso.code.facts.apis import BadSyntax
-from sayso.code.languages.javascript import kinds as javascript
 from sayso.code.languages.python.extract.model import Extract
 from sayso.code.languages.python.parse.program import Program
 from sayso.code.languages.python.parse.programs import TooDeepError, read_source
 from sayso.code.languages.python.project.project import Project
 from sayso.code.languages.python.project.unit import Reading
 from sayso.code.languages.python.project.units import Units
-from sayso.code.unknowns import DOES_NOT_PARSE, UNREAD_REQUIREMENT, UNREADABLE, other_language
+from sayso.code.unknowns import DOES_NOT_PARSE, UNREAD_REQUIREMENT, UNREADABLE
 from sayso.core.case import Case, is_one_part
 from sayso.core.errors import InputError
 from sayso.core.text import split_lines
-from sayso.input.file_kinds import kind_of
-from sayso.input.languages import language_of_tag, script_kind
+from sayso.input.document import Document, Input
+from sayso.input.languages import language_of_tag
 from sayso.input.lines import Line, extent_of, lines_of
 
 
-def read_python(case: Case, python_version: str | None) -> Reading:
-    """All the Python in a case. `python_version` is the user's setting, and overrides the case."""
-    texts = {**case.context, **case.files}
-    project = Project(texts)
+def read_python(given: Input, python_version: str | None) -> Reading:
+    """Read all the Python in a case. `python_version` is the user's setting, which overrides."""
+    case = given.case
+    project = Project({**case.context, **case.files})
     units = Units(case, project, python_version)
     reading = Reading()
     modules: dict[str, list[Program]] = defaultdict(list)
-    documents = [
-        _read_part(case, path, text)
-        for path, text in case.files.items()
-        if not _is_only_manifest(path, project)
-    ]
-    if case.response and case.response.strip():
-        documents.append(_read_part(case, None, case.response))
-    for document in documents:
-        reading.bad_syntax += document.bad_syntax
-        reading.unchecked += document.unchecked
-        program = document.program
+    for document in given.documents:
+        if document.file in project.manifests and document.language != "Python":
+            reading.lines += _line_count(document.text)
+            continue
+        extract = _extract_or_skip(document, case)
+        reading.bad_syntax += extract.bad_syntax
+        reading.unchecked += extract.unchecked
+        reading.launched += extract.launched
+        reading.output.update((extract.file, line) for line in extract.output)
+        program = extract.program
         # Where there is a manifest, a comment in a module is only an old note.
         if program and not (program.kind == "file" and program.file and project.manifests):
-            _read_notes(program, document)
-        declares = document.stands_alone or document.requirements or document.requires_python
+            _read_notes(program, extract)
+        reading.lines += _length(extract, document)
+        declares = extract.stands_alone or extract.requirements or extract.requires_python
         if program and program.kind == "file" and not declares:
             modules[units.group(dirname(program.file or ""))].append(program)
         else:
-            units.add_extract(document)
+            units.add_extract(extract)
     for folder, programs in modules.items():
         units.add_modules(folder, programs)
     for path, manifest in project.manifests.items():
@@ -68,16 +67,10 @@ def read_python(case: Case, python_version: str | None) -> Reading:
             )
     reading.units = units.finished()
     reading.unchecked = list(dict.fromkeys(reading.unchecked + project.unchecked + units.unchecked))
-    manifests = (text for path, text in case.files.items() if _is_only_manifest(path, project))
-    reading.lines = sum(map(_line_count, manifests)) + sum(_length(doc, case) for doc in documents)
     return reading
 
 
-def _is_only_manifest(path: str, project: Project) -> bool:
-    return path in project.manifests and kind_of(path) != "source"
-
-
-def _read_notes(program: Program, document: Extract) -> None:
+def _read_notes(program: Program, extract: Extract) -> None:
     """Models often say what to install in a comment or a docstring above the imports."""
     lines = enumerate(zip(program.lines, program.origins, strict=True), 1)
     for number, (text, origin) in lines:
@@ -88,9 +81,9 @@ def _read_notes(program: Program, document: Extract) -> None:
 
             line = Line(text, origin.line, origin.shift, origin.snippet, origin.cell)
             if _in_docstring(program, number):
-                read_installs_in_prose(line.saying(re.sub("\"{3}|'{3}", "   ", text)), document)
+                read_installs_in_prose(line.saying(re.sub("\"{3}|'{3}", "   ", text)), extract)
             elif "#" in text:
-                read_installs_in_prose(line.cut(text.index("#") + 1), document)
+                read_installs_in_prose(line.cut(text.index("#") + 1), extract)
 
 
 def _in_docstring(program: Program, line: int) -> bool:
@@ -102,14 +95,13 @@ def _in_docstring(program: Program, line: int) -> bool:
     return False
 
 
-def _length(document: Extract, case: Case) -> int:
+def _length(extract: Extract, document: Document) -> int:
     """A source file counts whole; of anything else, the lines that were taken from it."""
-    program = document.program
-    is_source = program.kind == "file" if program else kind_of(document.file or "") == "source"
-    if is_source:
-        return _line_count(case.files[document.file] if document.file else case.response or "")
-    places = [each.location for each in document.requirements]
-    places += [each.location for each in document.bad_syntax]
+    program = extract.program
+    if program.kind == "file" if program else document.file and document.language == "Python":
+        return _line_count(document.text)
+    places = [each.location for each in extract.requirements]
+    places += [each.location for each in extract.bad_syntax]
     taken = {(origin.cell, origin.line) for origin in program.origins} if program else set()
     return len(taken | {(place.cell, place.line) for place in places})
 
@@ -119,88 +111,66 @@ def _line_count(text: str) -> int:
     return len(lines) - (not lines[-1])
 
 
-def _read_part(case: Case, path: str | None, text: str) -> Extract:
-    """A file or the response. One that cannot be read is listed, unless the case has no other."""
+def _extract_or_skip(document: Document, case: Case) -> Extract:
+    """A document that cannot be read is listed as unchecked, unless the case has no other."""
     try:
-        if path is None:
-            return _read_response(text, case.language, case.prompt)
-        return _read_file(path, text, case.prompt)
+        return _extract(document, case.prompt)
     except (TooDeepError, InputError) as error:
-        name, reason = path or "the response", error.args[0]
+        name, reason = document.file or "the response", error.args[0]
         if is_one_part(case):
             raise InputError(f"{name} {reason.removeprefix('it ')}") from error
-        place = extent_of(lines_of(text), path)
-        return Extract(file=path, unchecked=[UNREADABLE.entry(name, place, reason=reason)])
+        entry = UNREADABLE.entry(name, document.extent, reason=reason)
+        return Extract(file=document.file, unchecked=[entry])
 
 
-def _read_file(path: str, text: str, prompt: str | None) -> Extract:
-    match kind_of(path, text):
-        case "source":
-            return _read_script(text, path)
+def _extract(document: Document, prompt: str | None) -> Extract:
+    extract = Extract(file=document.file)
+    match document.kind:
+        case "source" if document.language == "Python":
+            return _read_script(document.text, document.file)
         case "notebook":
-            from sayso.code.languages.python.extract.notebook import read_notebook
+            from sayso.code.languages.python.extract.notebook import extract_notebook
 
-            return read_notebook(text, path)
+            return extract_notebook(document.text, document.file or "")
         case "answer":
-            from sayso.code.languages.python.extract.answer import read_answer
+            from sayso.code.languages.python.extract.answer import extract_answer
 
-            return read_answer(text, path, prompt)
-        case "shell":
-            return _read_shell(text, path)
-    return Extract(file=path)
+            return _as_bare_code(document) or extract_answer(document, prompt)
+        case "script":
+            from sayso.code.languages.python.extract import install_commands
+
+            if install_commands.mentions_an_installer(document.text):
+                install_commands.read_installs(document.commands, extract)
+    return extract
 
 
-def _read_response(text: str, tag: str | None, prompt: str | None) -> Extract:
-    language = language_of_tag(tag) if tag else None
-    script = None
-    if language == "Python":
-        with suppress(TooDeepError):  # That may be so of only one of its blocks.
-            script = _read_script(text, None)
-    if script and script.program:
-        return script
-    from sayso.code.languages.python.extract.answer import read_answer
+def _as_bare_code(document: Document) -> Extract | None:
+    """Read a response that is nothing but Python. Its strings may hold fences."""
     from sayso.code.languages.python.extract.detection import is_bare_python
-    from sayso.input.fences import has_fence
 
-    # Models fence their code even when asked not to.
-    if tag and language != "Markdown" and not has_fence(text):
-        if language == "Python":
-            return script or _read_script(text, None)
-        if language == "shell":
-            return _read_shell(text, None)
-        if language in javascript.LANGUAGES:
-            return Extract(file=None)
-        if language or tag.lower() not in ("text", "txt", "plain", "plaintext"):
-            place = extent_of(lines_of(text), None)
-            return Extract(file=None, unchecked=[other_language(language or tag, place)])
-    if not tag and is_bare_python(text):
-        return _read_script(text, None)
-    return read_answer(text, None, prompt)
+    if language_of_tag(document.tag) == "Python":
+        with suppress(TooDeepError):  # That may be so of only one of its blocks.
+            script = _read_script(document.text, None)
+            return script if script.program else None
+    is_bare = not document.file and not document.tag and is_bare_python(document.text)
+    return _read_script(document.text, None) if is_bare else None
 
 
 def _read_script(text: str, file: str | None) -> Extract:
-    document = Extract(file=file)
+    extract = Extract(file=file)
     source = read_source(text, file)
     if isinstance(source, BadSyntax):
-        document.bad_syntax.append(source)
+        extract.bad_syntax.append(source)
         place = extent_of(lines_of(text), file)
-        document.unchecked.append(DOES_NOT_PARSE.entry(file or "the code", place))
+        extract.unchecked.append(DOES_NOT_PARSE.entry(file or "the code", place))
     else:
-        document.program = source
+        extract.program = source
     if "# /// script" in text:
         from sayso.code.languages.python.manifests.pyproject import read_header
 
         if header := read_header(lines_of(text), file):
-            document.requirements = header.requirements
-            document.requires_python = header.python
-            document.stands_alone = header.declares and not header.partial
-            document.bad_syntax += header.bad_syntax
-    return document
-
-
-def _read_shell(text: str, file: str | None) -> Extract:
-    from sayso.code.languages.python.extract.install_commands import read_installs
-
-    document = Extract(file=file)
-    read_installs(lines_of(text), document, script_kind(file or "") or "shell")
-    return document
+            extract.requirements = header.requirements
+            extract.requires_python = header.python
+            extract.stands_alone = header.declares and not header.partial
+            extract.bad_syntax += header.bad_syntax
+    return extract

@@ -8,10 +8,11 @@ from msgspec.structs import replace
 from sayso.code.dependencies import model
 from sayso.code.dependencies.arguments import arguments_of, literal, split
 from sayso.code.dependencies.model import Dependency, Material, Origin, Piece, Reading
-from sayso.code.dependencies.toml import Table, Toml, string, table
+from sayso.code.dependencies.toml import Toml
 from sayso.code.languages.rust.imports import imported_crates
 from sayso.input.lines import Line
 from sayso.input.shell import Command
+from sayso.input.values import Table, string, table
 
 _TABLES = ("dependencies", "dev-dependencies", "build-dependencies")
 _TABLES_AS_ONCE_SPELLED = ("dev_dependencies", "build_dependencies")

@@ -14,12 +14,11 @@ from sayso.code.languages.javascript.parse.modules import is_fixture
 from sayso.code.languages.javascript.project.manifest import read_entries, syntax_error
 from sayso.core.case import Case
 from sayso.core.report import Location
+from sayso.input.document import Document, Input
 from sayso.input.fences import has_fence
-from sayso.input.file_kinds import kind_of
-from sayso.input.languages import language_of_tag, script_kind
-from sayso.input.lines import Line, lines_of
-from sayso.input.markdown import read_markdown
-from sayso.input.scripts import commands_in_prose, commands_of, commands_of_file, kind_of_block
+from sayso.input.languages import JAVASCRIPT, language_of_tag
+from sayso.input.lines import Line
+from sayso.input.scripts import commands_in_prose
 from sayso.input.shell import Command, commands
 
 Purpose = Literal["add", "tool", "run", "peer", "import"]
@@ -59,17 +58,9 @@ class Declarations(Struct, kw_only=True):
         return len(self.text.splitlines()) if self.is_manifest else len(named)
 
 
-def read_documents(case: Case) -> dict[str | None, Declarations]:
-    skipped = fixtures_of(case)
-    found = [_read_file(path, text) for path, text in case.files.items() if path not in skipped]
-    if case.response:
-        is_script = language_of_tag(case.language or "") == "shell" and not has_fence(case.response)
-        document = Declarations(file=None, text=case.response)
-        if is_script:
-            _add_commands(commands_of(lines_of(case.response), "shell"), document)
-        elif language_of_tag(case.language or "") in (None, "Markdown") or has_fence(case.response):
-            _read_answer(document)
-        found.append(document)
+def read_declarations(given: Input) -> dict[str | None, Declarations]:
+    skipped = fixtures_of(given.case)
+    found = (_read(each) for each in given.documents if each.file not in skipped)
     return {each.file: each for each in found if each}
 
 
@@ -79,41 +70,42 @@ def fixtures_of(case: Case) -> set[str]:
     return found if len(found) < len(case.files) else set()
 
 
-def _read_file(path: str, text: str) -> Declarations | None:
-    document = Declarations(file=path, text=text, is_manifest=basename(path) == kinds.MANIFEST)
-    if document.is_manifest and "node_modules" not in path.split("/"):
-        document.bad_syntax = syntax_error(lines := lines_of(text), path)
-        _add_manifest(lines, document)
-    elif script_kind(path, text):
-        _add_commands(commands_of_file(path, text) if _COMMAND.search(text) else (), document)
-    elif kind_of(path, text) == "answer":
-        _read_answer(document)
-    else:
+def _read(document: Document) -> Declarations | None:
+    path = document.file or ""
+    is_manifest = basename(path) == kinds.MANIFEST
+    found = Declarations(file=document.file, text=document.text, is_manifest=is_manifest)
+    if is_manifest and "node_modules" not in path.split("/"):
+        found.bad_syntax = syntax_error(document.lines, path)
+        _add_manifest(document.lines, found)
+    elif document.kind == "script":
+        _add_commands(document.commands if _COMMAND.search(document.text) else (), found)
+    elif document.kind == "answer" or (not path and document.kind == "other"):
+        _read_answer(document, found)
+    elif path:
         return None
-    return document
+    return found
 
 
-def _read_answer(document: Declarations) -> None:
+def _read_answer(document: Document, found: Declarations) -> None:
     if not (_COMMAND.search(document.text) or _SECTION.search(document.text)):
         return
     if document.text.lstrip().startswith("{") and not has_fence(document.text):
-        _add_manifest(lines_of(document.text), document)
+        _add_manifest(document.lines, found)
         return
-    markdown = read_markdown(document.text)
-    for block in markdown.blocks:
+    for block in document.blocks:
         text = block.text
-        if kind := kind_of_block(block):
-            _add_commands(commands_of(block.lines, kind), document)
+        if block.script_kind:
+            _add_commands(block.commands, found)
         elif re.match(r'(?:\s|//.*)*+[{"]', text) and _SECTION.search(text):
             if not _OTHER_MANIFEST.search(text):
-                document.own_names.update(_OWN_NAME.findall(text)[:1])
-                _add_manifest(block.lines, document)
-        elif not language_of_tag(block.tag) or language_of_tag(block.tag) in kinds.LANGUAGES:
-            _add_commands(commands(list(_command_lines(block.lines))), document)
-    for line in markdown.prose:
+                found.own_names.update(_OWN_NAME.findall(text)[:1])
+                _add_manifest(block.lines, found)
+        elif language_of_tag(block.tag) in (None, *JAVASCRIPT):
+            _add_commands(commands(list(_command_lines(block.lines))), found)
+    for line in document.markdown.prose:
         if _COMMAND.search(line.text):
-            _add_commands(commands_in_prose(line, IN_PROSE), document)
-    document.mentions.sort(key=lambda each: each.location.line)
+            _add_commands(commands_in_prose(line, IN_PROSE), found)
+    found.mentions.sort(key=lambda each: each.location.line)
 
 
 def _command_lines(lines: list[Line]) -> Iterator[Line]:
@@ -128,18 +120,18 @@ def _command_lines(lines: list[Line]) -> Iterator[Line]:
         goes_on = bool(opening or goes_on) and line.text.rstrip().endswith("\\")
 
 
-def _add_manifest(lines: list[Line], document: Declarations) -> None:
-    document.read += lines
-    entries, scripts = read_entries(lines, document.file)
+def _add_manifest(lines: list[Line], found: Declarations) -> None:
+    found.read += lines
+    entries, scripts = read_entries(lines, found.file)
     for entry in entries:
         purpose: Purpose = "peer" if entry.section == "peerDependencies" else "add"
-        document.mentions.append(Mention(entry.name, entry.requirement, entry.location, purpose))
+        found.mentions.append(Mention(entry.name, entry.requirement, entry.location, purpose))
     for script in scripts:
-        _add_commands(commands([script]), document)
+        _add_commands(commands([script]), found)
 
 
-def _add_commands(found: Iterable[Command], document: Declarations) -> None:
-    for command in found:
+def _add_commands(read: Iterable[Command], found: Declarations) -> None:
+    for command in read:
         for each in requests_in(command):
-            location = each.place.locate(document.file)
-            document.mentions.append(Mention(each.name, each.requirement, location, each.purpose))
+            location = each.place.locate(found.file)
+            found.mentions.append(Mention(each.name, each.requirement, location, each.purpose))

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from sayso.code import unknowns
 from sayso.code.facts.packages import LocatedPackageFact, Undeclared
-from sayso.code.language import LanguageResult
 from sayso.code.languages.javascript.builtins import builtin_name
 from sayso.code.languages.javascript.dependencies.declarations import Declarations
 from sayso.code.languages.javascript.dependencies.install_commands import is_stand_in
@@ -31,10 +30,12 @@ from sayso.code.languages.javascript.project.own_modules import (
     folders_of,
 )
 from sayso.code.languages.javascript.project.project import Project
+from sayso.code.result import CodeResult
 from sayso.core.claims import Unknown
 from sayso.core.errors import UnavailableError
 from sayso.core.report import CheckedPackage
 from sayso.core.unknowns import unchecked_after, unknown_after
+from sayso.input.document import Document
 from sayso.input.manuals import is_manual
 from sayso.packages.npm import names
 from sayso.packages.npm.client import Npm
@@ -170,7 +171,7 @@ class Linker:
                 only_existence=spec.is_declared,
             )
 
-    def fetch(self, checked: list[Module], into: LanguageResult) -> None:
+    def fetch(self, checked: list[Module], into: CodeResult) -> None:
         wanted = {
             spec: module.folder for module, _, spec in self._package_imports if not spec.private
         }
@@ -311,7 +312,7 @@ class Linker:
         text = self._project.texts[path]
         if path in self.modules or not text.strip() or splitext(path)[1][1:] not in SUFFIXES:
             return None
-        [source] = sources_in(path, text)
+        [source] = sources_in(Document(text, path))
         if source.is_generated:
             return None
         self.modules[path] = module_of(source)

@@ -5,13 +5,13 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from sayso.code.language import LanguageResult
 from sayso.code.languages.javascript.dependencies.declarations import Declarations, Mention
 from sayso.code.languages.javascript.dependencies.registry_check import Lookup, RegistryChecker
 from sayso.code.languages.javascript.dependencies.specifiers import PackageSpec, SpecResolver
 from sayso.code.languages.javascript.exemptions import OTHER_PACKAGES_COMMAND
 from sayso.code.languages.javascript.project.jsonc import table_in
 from sayso.code.languages.javascript.project.project import Project
+from sayso.code.result import CodeResult
 from sayso.code.unknowns import UNREAD_REQUIREMENT
 from sayso.core.claims import Claim, Confirmed, Unknown
 from sayso.packages.npm import names
@@ -38,7 +38,7 @@ class LookupPlanner:
         self._registry = registry
         self._provided = cache(self._find_provided)
 
-    def of_document(self, document: Declarations, into: LanguageResult) -> list[Lookup]:
+    def of_document(self, document: Declarations, into: CodeResult) -> list[Lookup]:
         """Adds a claim for each mention that takes no look-up."""
         found: list[Lookup] = []
         for mention in document.mentions:

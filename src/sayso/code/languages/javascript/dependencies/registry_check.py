@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from sayso.code.dependencies.lookup import look_up
 from sayso.code.facts import packages as facts
-from sayso.code.language import LanguageResult
 from sayso.code.languages.javascript.dependencies.specifiers import PackageSpec
+from sayso.code.result import CodeResult
 from sayso.code.unknowns import MODULE_NOT_FOUND, PRIVATE_PACKAGE, UNREAD_REQUIREMENT
 from sayso.core.claims import Claim, Confirmed, Resolution, Unknown
 from sayso.core.errors import UnavailableError
@@ -56,7 +56,7 @@ class RegistryChecker:
         self._npm = npm
         self._answers: Memo[_RegistryAnswer] = Memo(4096, 600)
 
-    def check(self, lookups: list[Lookup], into: LanguageResult) -> None:
+    def check(self, lookups: list[Lookup], into: CodeResult) -> None:
         """Adds the facts, and for each place a claim or an entry that says why it has none."""
         since = time.time()
         asked = [
@@ -95,7 +95,7 @@ class RegistryChecker:
             offer = None if spec.private else found[spec.name]
             yield offer if isinstance(offer, InstallContents) else None
 
-    def _result(self, lookup: Lookup, answer: _RegistryAnswer, into: LanguageResult) -> Resolution:
+    def _result(self, lookup: Lookup, answer: _RegistryAnswer, into: CodeResult) -> Resolution:
         """Adds the fact, if there is one to report at this place."""
         spec, fact = lookup.spec, answer.fact
         if spec.doubt and isinstance(fact, _MISSING[:2]):

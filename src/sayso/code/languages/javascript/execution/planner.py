@@ -32,6 +32,7 @@ from sayso.core.errors import UnavailableError
 from sayso.core.report import Location
 from sayso.core.settings import Settings
 from sayso.core.text import split_lines
+from sayso.input.document import Input
 from sayso.sandbox.environments.installing import RunEnvironment
 from sayso.sandbox.environments.interpreters import find_node
 from sayso.sandbox.environments.node import NodeEnvironments
@@ -60,7 +61,7 @@ class NodePlanner:
         plan, texts = RunPlan(), {**case.context, **case.files}
         homes = [dirname(path) for path in texts if basename(path) == "package.json"]
         projects: dict[str, dict[str, ScriptInfo]] = {}
-        for path, part in scripts_of(case, sources_of(case)).items():
+        for path, part in scripts_of(case, sources_of(Input(case))).items():
             home = max((each for each in homes if path.startswith(f"{each}/")), key=len, default="")
             projects.setdefault(home, {})[path] = part
         for number, (home, parts) in enumerate(projects.items()):

@@ -2,27 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from posixpath import splitext
 from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sayso.code.languages.javascript.kinds import (
-    LANGUAGES,
-    SIGN,
-    is_bare_javascript,
-    is_node_script,
-    looks_like_javascript,
-)
-from sayso.core.case import Case
+from sayso.code.languages.javascript.kinds import concerns
 from sayso.core.report import Location
 from sayso.input.blocks import DIFF_TAGS, PLAIN_TAGS, Block, after_diff
-from sayso.input.fences import has_fence
-from sayso.input.file_kinds import kind_of
-from sayso.input.languages import language_of_file, language_of_tag
-from sayso.input.lines import Line, extent_of, lines_of, text_of
-from sayso.input.markdown import read_markdown
+from sayso.input.document import Document, Input
+from sayso.input.guess import looks_like_javascript
+from sayso.input.languages import JAVASCRIPT, language_of_tag
+from sayso.input.lines import Line, extent_of, text_of
 
 SUFFIXES = ("js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx")
 
@@ -69,42 +60,36 @@ class Source(Struct, frozen=True, kw_only=True):
         return self.lines[min(row, len(self.lines) - 1)].locate(self.file, start, end)
 
 
-def sources_of(case: Case) -> list[Source]:
-    """What is to be checked, in order. Files of `context` are not."""
-    found = [source for path, text in case.files.items() for source in sources_in(path, text)]
-    if case.response and case.response.strip():
-        found += _in_response(case.response, case.language)
-    return found
+def sources_of(given: Input) -> list[Source]:
+    """Return what is to be checked, in order. Files of `context` are not."""
+    return [source for document in given.documents for source in sources_in(document)]
 
 
-def sources_in(path: str, text: str) -> list[Source]:
-    suffix = splitext(path)[1][1:].lower()
-    if suffix in SUFFIXES or is_node_script(path, text):
-        return [Source(file=path, suffix=suffix or "js", lines=lines_of(text), kind="file")]
-    if language_of_file(path) in LANGUAGES:
-        return list(_scripts(lines_of(text), path, None))
-    return list(_in_answer(text, path)) if kind_of(path, text) == "answer" else []
+def sources_in(document: Document) -> Iterator[Source]:
+    file = document.file
+    if document.language not in JAVASCRIPT:
+        if concerns(document):
+            yield from _in_blocks(document)
+    elif is_component(file or document.tag):
+        yield from _scripts(document.lines, file, None)
+    elif document.kind == "answer":
+        yield Source(file=file, suffix="js", lines=document.lines, kind="answer")
+    else:
+        suffix = _suffix(file or document.tag)
+        yield Source(file=file, suffix=suffix, lines=document.lines, kind="file")
 
 
-def _in_response(text: str, tag: str | None) -> list[Source]:
-    if tag and language_of_tag(tag) in LANGUAGES and not has_fence(text):
-        if tag.lower() in ("vue", "svelte"):
-            return list(_scripts(lines_of(text), None, None))
-        return [Source(file=None, suffix=_suffix(tag), lines=lines_of(text), kind="file")]
-    return list(_in_answer(text, None))
+def is_component(name: str) -> bool:
+    """Whether a path or a tag stands for a Vue or Svelte component."""
+    return name.lower().rpartition(".")[2] in ("vue", "svelte")
 
 
-def _in_answer(text: str, file: str | None) -> Iterator[Source]:
-    if is_bare_javascript(text):
-        yield Source(file=file, suffix="js", lines=lines_of(text), kind="answer")
-        return
-    if not SIGN.search(text):
-        return
-    for block in map(_as_the_diff_leaves_it, read_markdown(text).blocks):
-        language = language_of_tag(block.tag) or language_of_file(block.tag)
-        if block.tag.endswith(("vue", "svelte")):
+def _in_blocks(document: Document) -> Iterator[Source]:
+    file = document.file
+    for block in map(_as_the_diff_leaves_it, document.blocks):
+        if is_component(block.tag):
             yield from _scripts(block.lines, file, block)
-        elif language in LANGUAGES or (
+        elif block.language in JAVASCRIPT or (
             block.tag in PLAIN_TAGS and looks_like_javascript(block.text)
         ):
             suffix = _suffix(block.tag)
@@ -137,7 +122,7 @@ def _scripts(lines: list[Line], file: str | None, block: Block | None) -> Iterat
             )
         ]
         language = re.search(r"""\blang=["']?(\w+)""", script[1])
-        if script[2].strip() and (not language or language_of_tag(language[1]) in LANGUAGES):
+        if script[2].strip() and (not language or language_of_tag(language[1]) in JAVASCRIPT):
             yield Source(
                 file=file,
                 suffix=_suffix(language[1]) if language else "js",

@@ -3,27 +3,19 @@
 import re
 from collections.abc import Iterator
 
-from sayso.core.case import Case
-from sayso.input.fences import has_fence
-from sayso.input.file_kinds import kind_of
-from sayso.input.lines import Line, lines_of, text_of
-from sayso.input.markdown import read_markdown
+from sayso.code.languages.javascript.parse.sources import is_component
+from sayso.input.document import Input
+from sayso.input.lines import Line, text_of
 
-_TAGS = ("vue", "svelte")
 _STYLE = re.compile(r"(?ms)^<style\b.*?(?:</style>|\Z)")
 
 
-def components_of(case: Case) -> Iterator[tuple[str | None, list[Line]]]:
-    """The file and the lines of each component, be it a whole file or a block of an answer."""
-    for path, text in case.files.items():
-        if path.lower().rpartition(".")[2] in _TAGS:
-            yield path, lines_of(text)
-        elif kind_of(path, text) == "answer":
-            yield from _in_answer(path, text)
-    if case.response:
-        text = case.response
-        is_bare = (case.language or "").lower() in _TAGS and not has_fence(text)
-        yield from [(None, lines_of(text))] if is_bare else _in_answer(None, text)
+def components_of(given: Input) -> Iterator[tuple[str | None, list[Line]]]:
+    """Yield the file and the lines of each component, be it a whole file or a block."""
+    for document in given.documents:
+        if document.kind == "source" and is_component(document.file or document.tag):
+            yield document.file, document.lines
+        yield from ((document.file, b.lines) for b in document.blocks if is_component(b.tag))
 
 
 def template_of(component: list[Line], scripts: set[int]) -> list[Line]:
@@ -34,9 +26,3 @@ def template_of(component: list[Line], scripts: set[int]) -> list[Line]:
         for line, row in zip(component, rows, strict=False)
         if row.strip() and line.number not in scripts
     ]
-
-
-def _in_answer(file: str | None, text: str) -> Iterator[tuple[str | None, list[Line]]]:
-    if any(tag in text.lower() for tag in _TAGS):
-        blocks = read_markdown(text).blocks
-        yield from ((file, each.lines) for each in blocks if each.tag.endswith(_TAGS))

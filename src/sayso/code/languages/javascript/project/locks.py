@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from sayso.code.languages.javascript.project.jsonc import read_jsonc, table_in
 from sayso.core.text import split_lines
-from sayso.input.file_kinds import upwards
+from sayso.input.walk import upwards
 
 _NAME = r"(?:@[^@/\s]+/)?[^@/\s'\"]+"
 _YARN_ENTRY = re.compile(r'(?m)^("?[^\s#].*):[ \t]*\n((?:[ \t].*\n?)+)')

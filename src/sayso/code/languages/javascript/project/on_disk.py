@@ -18,8 +18,7 @@ from sayso.code.languages.javascript.project.project import Project, read_yaml
 from sayso.core.errors import InputError
 from sayso.core.limits import MEGABYTE
 from sayso.core.text import read_text
-from sayso.input.file_kinds import upwards
-from sayso.input.walk import is_file_within, is_ignored, walk
+from sayso.input.walk import is_file_within, is_ignored, upwards, walk
 from sayso.packages.npm import names
 
 UNREAD = ""

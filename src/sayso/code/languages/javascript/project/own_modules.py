@@ -9,7 +9,7 @@ from msgspec import Struct
 from sayso.code.languages.javascript.project.jsonc import strings_in, table_in
 from sayso.code.languages.javascript.project.manifest import Manifest
 from sayso.code.languages.javascript.project.project import Project
-from sayso.input.file_kinds import upwards
+from sayso.input.walk import upwards
 from sayso.packages.npm import names, resolution
 
 _EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts", ".json")

@@ -19,7 +19,7 @@ from sayso.code.languages.javascript.project.jsonc import strings_in, table_in
 from sayso.code.languages.javascript.project.locks import Lock
 from sayso.code.languages.javascript.project.manifest import Manifest
 from sayso.core.parsing import has_too_many_brackets
-from sayso.input.file_kinds import upwards
+from sayso.input.walk import upwards
 from sayso.packages.npm import names
 
 _TOOLING = re.compile(

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from sayso.code.facts import Fact
-from sayso.code.language import LanguageResult
 from sayso.code.languages.javascript.compiler.program import CheckedFile
 from sayso.code.languages.javascript.dependencies.linker import BuiltinTarget, PackageTarget
 from sayso.code.languages.javascript.dependencies.virtual_project import ROOT
@@ -25,6 +24,7 @@ from sayso.code.languages.javascript.resolve.package_imports import PackageImpor
 from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel, placed_diagnostic
 from sayso.code.languages.javascript.resolve.type_errors import check_types, strict_errors
 from sayso.code.languages.javascript.resolve.use_claims import UseClaims
+from sayso.code.result import CodeResult
 from sayso.code.unknowns import DOES_NOT_PARSE, SKIPPED_FILE
 from sayso.core.report import Unchecked
 
@@ -34,7 +34,7 @@ _NEW_SYNTAX = DOES_NOT_PARSE.because("the compiler accepts it, but sayso's own p
 
 
 def check_modules(
-    model: SemanticModel, modules: Sequence[Module], strict: bool, into: LanguageResult
+    model: SemanticModel, modules: Sequence[Module], strict: bool, into: CodeResult
 ) -> Iterator[Module]:
     """Gives each module once it is done, so that an outage can be told of the rest."""
     collector = EvidenceCollector(model)
@@ -61,7 +61,7 @@ def _check(
     analysis: CheckedFile,
     evidence: Evidence,
     strict: bool,
-    into: LanguageResult,
+    into: CodeResult,
 ) -> None:
     model.set_diagnostics(module, analysis.semantics)
     syntax = [placed_diagnostic(module, each) for each in analysis.syntax]

@@ -29,6 +29,7 @@ from sayso.code.languages.javascript.parse.modules import module_of
 from sayso.code.languages.javascript.parse.sources import sources_in
 from sayso.code.languages.javascript.project.project import Project
 from sayso.code.languages.javascript.resolve.results import UseResults
+from sayso.input.document import Document
 from sayso.packages.npm.release import NpmRelease
 
 T = TypeVar("T")
@@ -172,7 +173,7 @@ class SemanticModel:
             module_of(source)
             for path, text in self.project.texts.items()
             if path not in self.modules and splitext(path)[1].endswith(("js", "ts", "sx"))
-            for source in sources_in(path, text)
+            for source in sources_in(Document(text, path))
             if not source.is_generated
         )
         return [*self.modules.values(), *others]

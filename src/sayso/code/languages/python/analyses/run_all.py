@@ -1,6 +1,7 @@
-"""All the quality checks of Python programs."""
+"""Runs every analysis on a unit's programs."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Future
 from typing import Literal
 
 from sayso.code.analyses.secrets import secrets_in
@@ -8,10 +9,12 @@ from sayso.code.facts import Fact
 from sayso.code.facts.quality import LintResult
 from sayso.code.languages.python.analyses import error_handling, stubs
 from sayso.code.languages.python.analyses.assertions import tests_without_assertions
+from sayso.code.languages.python.analyses.certain_failures.find import certain_failures
 from sayso.code.languages.python.analyses.module import Module
 from sayso.code.languages.python.analyses.ruff import Diagnostics, RuffDiagnostic, start_ruff
 from sayso.code.languages.python.analyses.taint import sinks
-from sayso.code.languages.python.analysis import Analysis
+from sayso.code.languages.python.parse.program import Program
+from sayso.code.languages.python.project.parsed_unit import ParsedUnit
 from sayso.core.errors import UnavailableError
 from sayso.core.settings import Settings
 from sayso.core.unknowns import OUTAGE, unchecked_after
@@ -32,35 +35,29 @@ _TOPICS: dict[str, Literal["weakness", "bug", "unused"]] = {
 _CODES = (*sinks.SINK_CODES, *sinks.TLS_CODES, sinks.BUILT_SQL_CODE, *error_handling.BLIND_CODES)
 
 
-class Review:
-    """Starts ruff at once, so that it works while ty does."""
-
-    def __init__(self, analyses: Sequence[Analysis], settings: Settings) -> None:
-        self._analyses = analyses
-        programs = [program for each in analyses for program in each.unit.programs]
-        lint = (code for code, topic in _TOPICS.items() if settings.strict or topic != "unused")
-        self._ruff = start_ruff(programs, [*_CODES, *lint], settings.analysis_timeout)
-
-    def finish(self) -> None:
-        """Add the facts to each analysis, which by now has read its programs."""
-        diagnostics: Diagnostics = {}
-        try:
-            diagnostics = self._ruff.result()
-        except UnavailableError as error:
-            for analysis in self._analyses:
-                analysis.unchecked.append(unchecked_after(error, "the security of the Python code"))
-        for analysis in self._analyses:
-            for usage in analysis.usages:
-                if not usage.program.is_build_backend:
-                    _review(analysis, Module(usage, analysis.prompt), diagnostics)
+def start_lint(programs: Sequence[Program], settings: Settings) -> "Future[Diagnostics]":
+    """Start ruff in the background."""
+    lint = (code for code, topic in _TOPICS.items() if settings.strict or topic != "unused")
+    return start_ruff(programs, [*_CODES, *lint], settings.analysis_timeout)
 
 
-def _review(analysis: Analysis, module: Module, diagnostics: Diagnostics) -> None:
+def analyse(parsed: ParsedUnit, lint: "Future[Diagnostics]") -> None:
+    """Add the facts of every analysis to the unit's result."""
+    result = parsed.result
+    diagnostics: Diagnostics = {}
     try:
-        analysis.facts += _facts(module, diagnostics.get(module.program, ()))
-    except RecursionError:
-        what = f"the security of {module.program.file or 'the code'}"
-        analysis.unchecked.append(OUTAGE.entry(what, reason="its expressions nest too deeply"))
+        diagnostics = lint.result()
+    except UnavailableError as error:
+        result.unchecked.append(unchecked_after(error, "the security of the Python code"))
+    for usage in parsed.usages:
+        program = usage.program
+        try:
+            if not program.is_build_backend:
+                result.facts += _facts(Module(usage, parsed.prompt), diagnostics.get(program, ()))
+        except RecursionError:
+            what = f"the security of {program.file or 'the code'}"
+            result.unchecked.append(OUTAGE.entry(what, reason="its expressions nest too deeply"))
+        result.facts += certain_failures(usage)
 
 
 def _facts(module: Module, diagnostics: Sequence[RuffDiagnostic]) -> Iterator[Fact]:

@@ -9,14 +9,14 @@ from msgspec.structs import replace
 from sayso.code.documentation import Documentation, Subject
 from sayso.code.facts.apis import MissingName
 from sayso.code.languages.python import stdlib
-from sayso.code.languages.python.analysis import Analysis
-from sayso.code.languages.python.analyst import Analyst
 from sayso.code.languages.python.conventional_imports import conventional_import
 from sayso.code.languages.python.documentation.lookup import NameMatch, find
 from sayso.code.languages.python.documentation.missing_names import missing_page
 from sayso.code.languages.python.documentation.pages import page
 from sayso.code.languages.python.inference.search_path import SearchPath
+from sayso.code.languages.python.project.parsed_unit import ParsedUnit
 from sayso.code.languages.python.reader import read_python
+from sayso.code.languages.python.resolver import ApiResolver
 from sayso.code.languages.python.symbols.entities import (
     ClassRef,
     FunctionRef,
@@ -27,6 +27,7 @@ from sayso.code.rules import RULES
 from sayso.core.case import Case
 from sayso.core.errors import InputError, UnavailableError
 from sayso.core.report import CheckedPackage
+from sayso.input.document import Input
 from sayso.packages.pypi import names
 
 
@@ -35,12 +36,12 @@ class Documenter:
 
     def __init__(
         self,
-        analyst: Analyst,
+        resolver: ApiResolver,
         project: Case,
         releases: Sequence[CheckedPackage],
         python: str | None,
     ) -> None:
-        self._analyst = analyst
+        self._resolver = resolver
         self._project = project
         self._pins = {names.canonical(each.name): each.version for each in releases}
         self._python = python
@@ -53,16 +54,16 @@ class Documenter:
             distribution = names.candidates(".".join(path))[0][0]
             is_series = subject.version.count(".") < 2 and subject.version[-1].isdigit()
             self._pins[names.canonical(distribution)] = subject.version + ".*" * is_series
-        analysis = self._analysis(f"import {'.'.join(path)}")
-        search_path = self._analyst.world_of(analysis)
+        parsed = self._parse(f"import {'.'.join(path)}")
+        search_path = self._resolver.search_path_of(parsed)
         found = find(search_path, path)
         top = search_path.source.module(found.module)
-        refusals = [finding for rule in RULES for finding in rule(analysis.facts)]
+        refusals = [finding for rule in RULES for finding in rule(parsed.result.facts)]
         if wrong := next((f for f in refusals if f.rule == "non-existent-version"), None):
             raise InputError(" ".join(filter(None, [f"{wrong.message}.", wrong.suggestion])))
         if top is Unresolved.ABSENT and not stdlib.lifetime(path[0]):
             if not refusals:
-                reasons = (f"{each.what}: {each.reason}" for each in analysis.unchecked)
+                reasons = (f"{each.what}: {each.reason}" for each in parsed.result.unchecked)
                 raise UnavailableError(next(reasons, f"no release provides `{path[0]}`"))
             notes = (refusals[0].message, *refusals[0].evidence, refusals[0].suggestion)
             shown = ".".join(path)
@@ -83,13 +84,13 @@ class Documenter:
             if isinstance(find(search_path, found.path[:end]).entity, ClassRef):
                 cls, rest = ".".join(found.path[:end]), ".".join(found.path[end:])
                 lines += [f"{cls}().{rest}()", f"def use(given: {cls}): given.{rest}()"]
-        analysis = self._analysis("\n".join(lines))
-        self._analyst.analyse([analysis])
-        if failed := next((each for each in analysis.unchecked if each.failed), None):
+        parsed = self._parse("\n".join(lines))
+        self._resolver.resolve([parsed])
+        if failed := next((each for each in parsed.result.unchecked if each.failed), None):
             raise UnavailableError(f"{failed.what}: {failed.reason}")
-        return next((each for each in analysis.facts if isinstance(each, MissingName)), None)
+        return next((each for each in parsed.result.facts if isinstance(each, MissingName)), None)
 
-    def _analysis(self, code: str) -> Analysis:
+    def _parse(self, code: str) -> ParsedUnit:
         pins = " ".join(f"'{name}=={version}'" for name, version in self._pins.items())
         install = f"```sh\npip install {pins}\n```\n" if pins else ""
         project = self._project
@@ -98,8 +99,8 @@ class Documenter:
             context={**project.context, **project.files},
             installed=[x for x in project.installed if names.canonical(x.name) not in self._pins],
         )
-        [unit] = [each for each in read_python(case, self._python).units if each.programs]
-        return Analysis(replace(unit, declares=False), "")
+        [unit] = [each for each in read_python(Input(case), self._python).units if each.programs]
+        return ParsedUnit(replace(unit, declares=False), "")
 
 
 def _spelled_out(path: tuple[str, ...]) -> tuple[str, ...]:

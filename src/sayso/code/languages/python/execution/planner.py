@@ -38,6 +38,7 @@ from sayso.core.case import Case
 from sayso.core.code_results import RunKind
 from sayso.core.report import Location
 from sayso.core.settings import Settings
+from sayso.input.document import Input
 from sayso.sandbox.environments.installing import RunEnvironment
 from sayso.sandbox.interface import Job
 
@@ -54,7 +55,9 @@ class PythonPlanner:
 
     def plan(self, case: Case, vetting: PackageChecks) -> RunPlan:
         plan = RunPlan()
-        units = [u for u in read_python(case, self._settings.python_version).units if u.programs]
+        units = [
+            u for u in read_python(Input(case), self._settings.python_version).units if u.programs
+        ]
         planners = [
             _UnitPlanner(case, u, vetting, self._dependencies, self._settings) for u in units
         ]

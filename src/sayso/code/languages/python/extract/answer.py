@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from sayso.code.languages.javascript import kinds as javascript
 from sayso.code.languages.python.extract import detection
 from sayso.code.languages.python.extract.excerpts import assumed_imports
 from sayso.code.languages.python.extract.install_commands import (
+    mentions_an_installer,
     read_installs,
     read_installs_in_prose,
 )
@@ -30,28 +30,31 @@ from sayso.code.languages.python.parse.programs import (
 from sayso.code.unknowns import DOES_NOT_PARSE, UNKNOWN_LANGUAGE, UNREADABLE
 from sayso.input.blocks import DIFF_TAGS, PLAIN_TAGS, Block, after_diff
 from sayso.input.counterexamples import quoted_lines
-from sayso.input.languages import language_of_file, language_of_tag
-from sayso.input.lines import Line, dedented, extent_of, lines_of, trimmed
-from sayso.input.markdown import read_markdown
-from sayso.input.scripts import kind_of_block
+from sayso.input.document import Document
+from sayso.input.guess import looks_like_javascript
+from sayso.input.languages import language_of_tag
+from sayso.input.lines import Line, dedented, extent_of, trimmed
+from sayso.input.markdown import Markdown
 
 _OTHER_WAY = re.compile(
     r"(?i)\b(?:alternatively|otherwise|last resort|if you (?:can.?t|cannot|must|would rather))\b"
 )
 
 
-def read_answer(text: str, file: str | None, prompt: str | None) -> Extract:
-    extract = Extract(file=file)
-    if javascript.is_bare_javascript(text):
+def extract_answer(document: Document, prompt: str | None) -> Extract:
+    text, extract = document.text, Extract(file=document.file)
+    if document.language:
         return extract
-    blocks, prose = _blocks_and_prose(text)
+    blocks, prose = _blocks_and_prose(document.markdown)
+    shown = (each for each in document.markdown.blocks if detection.is_output(each))
+    extract.output = {line.number for block in shown for line in block.lines}
     python = [found for block in blocks if (found := _read_block(block, extract))]
     for line in prose:
         _read_prose(line, extract)
     extract.requirements.sort(key=lambda item: item.location.line)
     extract.own_modules |= own_modules(text, prompt, extract.requirements)
     if not any(block.fenced or block.info for block in blocks) and detection.is_bare_foreign(text):
-        _note_foreign(lines_of(text), extract)
+        _note_foreign(document.lines, extract)
         return extract
     quoted = quoted_lines(python, prompt)
     program = [line for block in python for line in _parsable(block, quoted, extract)]
@@ -61,8 +64,7 @@ def read_answer(text: str, file: str | None, prompt: str | None) -> Extract:
     return extract
 
 
-def _blocks_and_prose(text: str) -> tuple[list[Block], list[Line]]:
-    markdown = read_markdown(text)
+def _blocks_and_prose(markdown: Markdown) -> tuple[list[Block], list[Line]]:
     if any(block.fenced for block in markdown.blocks):
         return markdown.blocks, markdown.prose
     labelled = {line.number for block in markdown.blocks if block.info for line in block.lines}
@@ -90,7 +92,7 @@ def _read_block(block: Block, extract: Extract) -> Block | None:
     if not block.tag and block.lines[1:] and language_of_tag(block.lines[0].text) == "Python":
         # The tag has slipped to the next line.
         block = replace(block, info="python", lines=trimmed(block.lines[1:]))
-    language = language_of_tag(block.tag) or language_of_file(block.tag)
+    language = block.language
     if block.tag in DIFF_TAGS or (language in ("Python", None) and _is_diff(block.lines)):
         # What a diff leaves is an excerpt, like code that has no fence.
         info = block.info if language else ""
@@ -99,19 +101,24 @@ def _read_block(block: Block, extract: Extract) -> Block | None:
         return None
     if language == "Python":
         return None if detection.is_output(block) else _as_python(block, extract)
-    if kind := kind_of_block(block) or ("shell" if language == "shell" else None):
-        read_installs(block.lines, extract, kind)
+    if block.script_kind:
+        _read_commands(block, extract)
         # A terminal session may start the interpreter.
         session = without_prompts(block.lines) if ">>> " in block.text else None
         return _guess(replace(block, lines=session, info=""), extract) if session else None
-    is_unnamed = block.tag in PLAIN_TAGS and javascript.looks_like_javascript(block.text)
+    is_unnamed = block.tag in PLAIN_TAGS and looks_like_javascript(block.text)
     if is_unnamed or language:
         return None
     if block.tag in PLAIN_TAGS and not detection.is_output(block):
         if found := _guess(block, extract):
             return found
-        read_installs(block.lines, extract)
+        _read_commands(block, extract)
     return None
+
+
+def _read_commands(block: Block, extract: Extract) -> None:
+    if mentions_an_installer(block.text):
+        read_installs(block.commands, extract)
 
 
 def _as_python(block: Block, extract: Extract) -> Block | None:

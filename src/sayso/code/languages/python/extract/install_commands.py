@@ -10,9 +10,8 @@ from sayso.code.languages.python.manifests.installers import Installer, find_ins
 from sayso.code.languages.python.manifests.requirement import Provenance, Requirement, Role
 from sayso.code.languages.python.manifests.specifiers import NAME, from_poetry, parse_requirement
 from sayso.code.unknowns import NO_REGISTRY
-from sayso.input.languages import ScriptKind
 from sayso.input.lines import Line
-from sayso.input.scripts import commands_in_prose, commands_of, opening_in_prose
+from sayso.input.scripts import commands_in_prose, opening_in_prose
 from sayso.input.shell import Command, Word
 
 _MENTION = re.compile(r"pip|\buvx?\b|poetry|pdm|conda|mamba|_INDEX|_FIND_LINKS")
@@ -32,24 +31,18 @@ _VARIABLES = {
 _OPERATOR = re.compile(r"[=<>!~]=|[<>]\d|@$")
 
 
-def read_installs(lines: Sequence[Line], extract: Extract, kind: ScriptKind = "shell") -> None:
-    """Add to the document what the commands in these lines install."""
-    if any(_MENTION.search(line.text) for line in lines):
-        _read_commands(commands_of(lines, kind), extract)
-
-
 def read_installs_in_prose(line: Line, extract: Extract) -> None:
-    if _MENTION.search(line.text):
-        _read_commands(commands_in_prose(line, _OPENING), extract)
+    if mentions_an_installer(line.text):
+        read_installs(commands_in_prose(line, _OPENING), extract)
 
 
-def program_run_by(command: Command) -> Word | None:
-    """The program that `uv run` and its like start, once they have installed what it needs."""
-    found = find_installer(command.words)
-    return next(iter(_split(*found)[0]), None) if found and found[0].runs else None
+def mentions_an_installer(text: str) -> bool:
+    """A quick test, which spares most texts from being read as shell."""
+    return bool(_MENTION.search(text))
 
 
-def _read_commands(commands: Iterable[Command], extract: Extract) -> None:
+def read_installs(commands: Iterable[Command], extract: Extract) -> None:
+    """Add to the extract what the commands install."""
     for command in commands:
         index = extract.index
         for name, address in command.variables.items():
@@ -62,6 +55,8 @@ def _read_commands(commands: Iterable[Command], extract: Extract) -> None:
             extract.index = unless_public(texts[-1], "private index")
         elif found := find_installer(command.words):
             extract.requirements += _requirements(*found, index, extract.file)
+            programs = _split(*found)[0][:1] if found[0].runs else []
+            extract.launched += [word.place.locate(extract.file) for word in programs]
         elif program_name(command.words[0]) in ("conda", "mamba", "micromamba") and (
             texts[1:2] == ["install"]
         ):

@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from posixpath import splitext
 
-from sayso.code.languages.python.extract.install_commands import program_run_by, read_installs
+from sayso.code.languages.python.extract.install_commands import read_installs
 from sayso.code.languages.python.extract.model import Extract
 from sayso.code.languages.python.manifests.requirements_file import read_requirements
 from sayso.code.languages.python.parse.literals import masked
 from sayso.code.languages.python.parse.programs import syntax_error
 from sayso.code.unknowns import OTHER_LANGUAGE, SHELL_COMMAND, other_language
-from sayso.input.file_kinds import kind_of
-from sayso.input.languages import language_of_tag
+from sayso.input.file_kinds import is_requirements_list
+from sayso.input.languages import language_of_file, language_of_tag
 from sayso.input.lines import Line, dedented, extent_of, text_of
-from sayso.input.scripts import commands_of
+from sayso.input.shell import commands
 
 _UNKNOWN = 'globals()[""]'
 _WRAPPING = {"time", "timeit", "prun", "capture", "debug", "memit", "python", "python3", "pypy"}
@@ -91,7 +91,7 @@ def _line_magic(whole: list[Line], extract: Extract) -> Iterator[Line]:
     elif name in (None, *_SHELL_MAGICS) and not _HELP.fullmatch(line.text):
         _read_shell(whole, extract)
     else:
-        read_installs(whole, extract)
+        read_installs(commands(whole), extract)
     names = targets.replace(",", " ").split() if targets else []
     yield line.saying(line.indent + (binding(names, line).text if names else "pass"))
 
@@ -104,10 +104,10 @@ def _cell_body(words: list[str], body: Sequence[Line], extract: Extract) -> Sequ
         return dedented(body)
     if name in ("writefile", "file"):
         path = words[-1]
-        if kind_of(path) == "source":
+        if language_of_file(path) == "Python":
             extract.own_modules.update(splitext(path)[0].split("/"))
             return body
-        if kind_of(path) == "requirements":
+        if is_requirements_list(path):
             extract.requirements += read_requirements(body, extract.file).requirements
     elif (language := language_of_tag(name)) == "shell" or name in _SHELL_MAGICS:
         _read_shell(body, extract)
@@ -121,17 +121,18 @@ def _cell_body(words: list[str], body: Sequence[Line], extract: Extract) -> Sequ
 
 
 def _read_shell(lines: Sequence[Line], extract: Extract) -> None:
-    """Take what the lines install. Lines that install nothing are unknown."""
-    known = len(extract.requirements), len(extract.unchecked)
-    read_installs(lines, extract)
-    answered = {each.location.line for each in extract.requirements[known[0] :]}
-    answered |= {at.line for each in extract.unchecked[known[1] :] for at in each.locations}
-    for command in commands_of(lines, "shell"):
-        if command.words and answered.isdisjoint(each.place.number for each in command.words):
-            place = command.words[0].place.locate(extract.file)
-            extract.unchecked.append(SHELL_COMMAND.entry("shell commands", place))
-        elif program := program_run_by(command):
-            place = program.place.locate(extract.file)
-            packages = (each.location for each in extract.requirements[known[0] :])
-            if not any(x.line == place.line and x.end_column > place.column for x in packages):
-                extract.unchecked.append(SHELL_COMMAND.entry("shell commands", place))
+    """Take what the lines install. Commands that install nothing are unknown."""
+    for command in commands(lines):
+        own = Extract(file=extract.file, index=extract.index)
+        read_installs([command], own)
+        extract.index = own.index
+        extract.requirements += own.requirements
+        extract.unchecked += own.unchecked
+        if not (own.requirements or own.unchecked):
+            unread = [word.place.locate(extract.file) for word in command.words[:1]]
+        else:
+            ends = [(each.location.line, each.location.end_column) for each in own.requirements]
+            unread = [
+                at for at in own.launched if max(ends, default=(0, 0)) <= (at.line, at.column)
+            ]
+        extract.unchecked += [SHELL_COMMAND.entry("shell commands", place) for place in unread]

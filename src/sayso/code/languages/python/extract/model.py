@@ -10,7 +10,7 @@ from sayso.code.languages.python.manifests.requirement import Provenance, Requir
 from sayso.code.languages.python.parse.program import Kind, Program
 from sayso.code.languages.python.parse.programs import assemble
 from sayso.code.languages.python.stdlib import PythonVersion
-from sayso.core.report import Unchecked
+from sayso.core.report import Location, Unchecked
 from sayso.input.lines import Line
 
 
@@ -30,6 +30,10 @@ class Extract(Struct, kw_only=True):
     """A header lists its dependencies, so the project's do not apply."""
     bad_syntax: list[BadSyntax] = []
     unchecked: list[Unchecked] = []
+    output: set[int] = set()
+    """The numbers of the lines that show what a program printed."""
+    launched: list[Location] = []
+    """The programs that `uv run` and its like start, once they have installed what they need."""
 
     def set_program(self, lines: Sequence[Line], kind: Kind, quoted: Container[int] = ()) -> None:
         """Join the lines into its program. Raises SyntaxError."""

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 
-from sayso.code.dependencies.toml import Table, Toml, string, strings, table, tables
+from sayso.code.dependencies.toml import Toml
 from sayso.code.facts.apis import BadSyntax
 from sayso.code.languages.python.manifests.indexes import unless_public
 from sayso.code.languages.python.manifests.manifest import Manifest
@@ -13,6 +13,7 @@ from sayso.code.languages.python.manifests.requirement import Provenance, Requir
 from sayso.code.languages.python.manifests.specifiers import canonical, has_endless_number
 from sayso.core.parsing import describe_json_error, loads_toml
 from sayso.input.lines import Line, lines_of, text_of
+from sayso.input.values import Table, string, strings, table, tables
 
 # Lists of files and hashes are nine tenths of a lock file, and the TOML parser is slow.
 _FILE_ROW = re.compile(r"^ +\{ ?(?:url|file) = .*\},$", re.MULTILINE)

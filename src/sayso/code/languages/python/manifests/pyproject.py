@@ -6,7 +6,7 @@ from posixpath import dirname, join, normpath
 
 from msgspec.structs import replace
 
-from sayso.code.dependencies.toml import Table, Toml, string, strings, table, tables
+from sayso.code.dependencies.toml import Toml
 from sayso.code.facts.apis import BadSyntax
 from sayso.code.languages.python.manifests.indexes import stricter, unless_public
 from sayso.code.languages.python.manifests.manifest import Include, Manifest
@@ -15,6 +15,7 @@ from sayso.code.languages.python.manifests.requirement import Provenance, Role
 from sayso.code.languages.python.manifests.specifiers import canonical, parse_requirement
 from sayso.code.languages.python.parse.programs import assemble
 from sayso.input.lines import Line
+from sayso.input.values import Table, string, strings, table, tables
 
 _LISTS: dict[str, Role] = {
     "project.dependencies": "install",

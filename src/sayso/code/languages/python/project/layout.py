@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from posixpath import dirname, join, normpath, split, splitext
 
 from sayso.code.languages.python.stdlib import lifetime
-from sayso.input.file_kinds import upwards
+from sayso.input.walk import upwards
 
 _IMPORT = re.compile(
     r"(?:^|[;:])[ \t>]*(?:lazy )?(?:from[ \t]+([\w.]+)[ \t]*\bimport\b[ \t]*"

@@ -1,12 +1,13 @@
-"""The files of a project that inform a check: its manifests, and the modules that are imported."""
+"""Reads the files that inform a check from disk: manifests, and the modules that are imported."""
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 from posixpath import dirname, join, normpath
 
+from sayso.code.languages.python.manifests.kinds import home_of, is_manifest, manifest_kind
 from sayso.code.languages.python.project.layout import (
     MODULE_SUFFIXES,
     UNKNOWN_MODULE,
@@ -16,8 +17,9 @@ from sayso.code.languages.python.project.layout import (
 from sayso.code.languages.python.project.project import Project, read_manifest
 from sayso.core.errors import InputError
 from sayso.core.text import read_text
-from sayso.input.file_kinds import LIST_FOLDERS, home_of, is_manifest, kind_of, upwards
-from sayso.input.walk import is_file_within
+from sayso.input.document import Document
+from sayso.input.file_kinds import LIST_FOLDERS, kind_of
+from sayso.input.walk import is_file_within, upwards
 
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 _MEMBERS = re.compile(r"(?m)^[ \t]*+(?:workspace\.)?members\s*+=\s*+\[([^\]]*+)")
@@ -29,13 +31,18 @@ _PATH = re.compile(
 _MAX_MODULES = 2000
 
 
-class Surroundings:
+class ContextReader:
     """Paths are relative to the root, and nothing outside the root is read."""
 
-    def __init__(self, root: Path, checked: Mapping[str, str]) -> None:
+    def __init__(self, root: Path, checked: Sequence[Document]) -> None:
         self._root = root
-        self._checked = checked
-        self._texts = dict(checked)
+        self._checked = {each.file or "": each.text for each in checked}
+        self._importers = [
+            each.file or ""
+            for each in checked
+            if each.language == "Python" or each.kind in ("answer", "notebook", "script")
+        ]
+        self._texts = dict(self._checked)
         self._listings: dict[str, dict[str, list[str]]] = {}
 
     def collect(self) -> dict[str, str]:
@@ -61,7 +68,7 @@ class Surroundings:
         for path in pending:
             if path not in self._texts and is_file_within(self._root / path, self._root):
                 self._texts[path] = read_text(self._root / path)
-            if path in self._texts and kind_of(path) not in ("version", "lock"):
+            if path in self._texts and manifest_kind(path) not in ("version", "lock"):
                 for include in read_manifest(path, self._texts[path]).includes:
                     # This leaves out hidden files such as `.env`, and whatever starts with `..`.
                     plain = all(part and part[0] != "." for part in include.path.split("/"))
@@ -91,7 +98,7 @@ class Surroundings:
                 yield from (join(folder, name) for name in names if name in _PROJECT_FILES)
 
     def _add_modules(self, declared_roots: list[str]) -> None:
-        pending = [path for path, text in self._checked.items() if kind_of(path, text) != "other"]
+        pending = list(self._importers)
         seen = set(pending)
         for path in pending:
             above = list(upwards(dirname(path)))

@@ -9,21 +9,21 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sayso.code.languages.python.manifests.indexes import stricter
+from sayso.code.languages.python.manifests.kinds import (
+    INSTALLER_SETTINGS,
+    home_of,
+    is_manifest,
+    manifest_kind,
+)
 from sayso.code.languages.python.manifests.manifest import Manifest
 from sayso.code.languages.python.manifests.requirement import Provenance, Requirement
 from sayso.code.languages.python.manifests.requirements_file import read_requirements
 from sayso.code.languages.python.manifests.specifiers import canonical
 from sayso.code.unknowns import NOT_GIVEN
 from sayso.core.report import Unchecked
-from sayso.input.file_kinds import (
-    INSTALLER_SETTINGS,
-    home_of,
-    is_manifest,
-    kind_of,
-    upwards,
-)
-from sayso.input.languages import NOT_READ
+from sayso.input.file_kinds import NOT_READ
 from sayso.input.lines import lines_of
+from sayso.input.walk import upwards
 
 
 class Scope(Struct, kw_only=True):
@@ -43,7 +43,7 @@ def read_manifest(path: str, text: str) -> Manifest:
     name = basename(path).lower()
     if text == NOT_READ:
         return Manifest(partial=True)
-    if kind_of(path) == "lock":
+    if manifest_kind(path) == "lock":
         from sayso.code.languages.python.manifests.locks import read_lock
 
         return read_lock(text, path)
@@ -160,7 +160,7 @@ class Project:
             ]
             for path, manifest in zip(given, manifests, strict=True):
                 scope.sources = manifest.sources | scope.sources
-                if kind_of(path) == "project":
+                if manifest_kind(path) == "project":
                     scope.index = stricter(scope.index, manifest.index)
                 scope.python = scope.python or manifest.python
             if inside:

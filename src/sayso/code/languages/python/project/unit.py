@@ -9,7 +9,7 @@ from sayso.code.languages.python.manifests.requirement import Requirement
 from sayso.code.languages.python.parse.program import Program
 from sayso.code.languages.python.stdlib import PythonVersion
 from sayso.core.case import Installed
-from sayso.core.report import Unchecked
+from sayso.core.report import Location, Unchecked
 
 DEFAULT_PYTHON: PythonVersion = (3, 14)
 """Assumed when nothing names a version. It is fixed, so that every machine agrees."""
@@ -51,3 +51,6 @@ class Reading(Struct, kw_only=True):
     bad_syntax: list[BadSyntax] = []
     unchecked: list[Unchecked] = []
     lines: int = 0
+    output: set[tuple[str | None, int]] = set()
+    """The file and line of each line that shows what a program printed."""
+    launched: list[Location] = []

@@ -7,6 +7,7 @@ from posixpath import dirname, join
 from msgspec.structs import replace
 
 from sayso.code.languages.python.extract.model import Extract
+from sayso.code.languages.python.manifests.kinds import home_of
 from sayso.code.languages.python.manifests.manifest import Manifest
 from sayso.code.languages.python.manifests.requirement import Requirement
 from sayso.code.languages.python.manifests.specifiers import canonical
@@ -23,8 +24,8 @@ from sayso.code.languages.python.stdlib import PythonVersion, lifetime
 from sayso.core.case import Case
 from sayso.core.errors import InputError
 from sayso.core.report import Unchecked
-from sayso.input.file_kinds import home_of, upwards
 from sayso.input.manuals import is_manual
+from sayso.input.walk import upwards
 
 ENVIRONMENT_VERSION = ".venv/.python-version"
 """Where a case's context keeps the version of the project's environment, the last resort."""

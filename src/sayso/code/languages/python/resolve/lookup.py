@@ -1,7 +1,10 @@
 """Runs every look-up on one program."""
 
 from sayso.code.facts.apis import BadSyntax
+from sayso.code.languages.python.inference.semantic_model import SemanticModel
+from sayso.code.languages.python.project.parsed_unit import ParsedUnit
 from sayso.code.languages.python.project.unit import Unit
+from sayso.code.languages.python.resolve.api_calls import apis_called
 from sayso.code.languages.python.resolve.calls import look_up_calls
 from sayso.code.languages.python.resolve.context import LookupContext
 from sayso.code.languages.python.resolve.deprecations import look_up_deprecations
@@ -9,11 +12,33 @@ from sayso.code.languages.python.resolve.indirect import look_up_indirect_uses
 from sayso.code.languages.python.resolve.members import look_up_attributes, look_up_imported_names
 from sayso.code.languages.python.resolve.modules import look_up_modules
 from sayso.code.languages.python.resolve.names import look_up_names
+from sayso.code.languages.python.resolve.other_releases import ReleaseHistory
 from sayso.code.languages.python.resolve.portability import look_up_portability
+from sayso.code.languages.python.resolve.type_errors import look_up_types
 from sayso.code.languages.python.resolve.writes import look_up_writes
+from sayso.core.errors import UnavailableError
+from sayso.core.settings import Settings
 
 
-def look_up(context: LookupContext, unit: Unit, prompt: str) -> None:
+def look_up(
+    parsed: ParsedUnit, model: SemanticModel, history: ReleaseHistory, settings: Settings
+) -> None:
+    """Add the facts and the claims of one program to its unit's result."""
+    context, result = LookupContext(model, history, parsed.unread_imports), parsed.result
+    try:
+        _look_up_uses(context, parsed.unit, parsed.prompt)
+        look_up_types(context, settings)
+        result.apis += apis_called(model)
+        result.claims += context.claims.values()
+    except UnavailableError as error:
+        parsed.give_up(model.usage, error)
+    except RecursionError:
+        parsed.give_up(model.usage, UnavailableError("its expressions or classes nest too deeply"))
+    result.facts += context.facts
+    result.unchecked += context.unchecked
+
+
+def _look_up_uses(context: LookupContext, unit: Unit, prompt: str) -> None:
     _note_syntax_errors(context)
     look_up_modules(context, unit)
     look_up_imported_names(context)

@@ -1,13 +1,9 @@
-"""The JavaScript, TypeScript and npm packages of one case: read, linked, compiled and judged."""
+"""Resolves a case's npm packages, links its imports, compiles it and checks each API use."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from sayso.code.language import LanguageResult
-from sayso.code.languages.javascript.analyses.run_all import analyse
 from sayso.code.languages.javascript.compiler.server import Compiler
-from sayso.code.languages.javascript.coverage import list_parts
-from sayso.code.languages.javascript.dependencies.declarations import read_documents
 from sayso.code.languages.javascript.dependencies.linker import Linker, PackageTarget
 from sayso.code.languages.javascript.dependencies.lookups import LookupPlanner
 from sayso.code.languages.javascript.dependencies.registry_check import RegistryChecker
@@ -15,12 +11,12 @@ from sayso.code.languages.javascript.dependencies.specifiers import SpecResolver
 from sayso.code.languages.javascript.dependencies.tree import DependencyTree, build_tree
 from sayso.code.languages.javascript.dependencies.virtual_project import build_virtual_project
 from sayso.code.languages.javascript.package_files.reader import PackageFiles
-from sayso.code.languages.javascript.parse.modules import Reading, read_modules
-from sayso.code.languages.javascript.parse.sources import Source, sources_of
 from sayso.code.languages.javascript.project.project import Project
 from sayso.code.languages.javascript.project.runtime import node_versions
+from sayso.code.languages.javascript.reader import ParsedJavaScript
 from sayso.code.languages.javascript.resolve.run_all import check_modules
 from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
+from sayso.code.result import CodeResult
 from sayso.code.unknowns import UNREAD_REQUIREMENT
 from sayso.core.cache import Cache
 from sayso.core.case import Case
@@ -40,7 +36,7 @@ _UNREAD_LOCK = UNREAD_REQUIREMENT.because(
 )
 
 
-class Analyst:
+class ApiResolver:
     """Thread-safe."""
 
     def __init__(self, settings: Settings, cache: Cache, http: Http) -> None:
@@ -51,81 +47,51 @@ class Analyst:
         self._compiler = Compiler(settings.analysis_timeout)
         self._trees: Memo[DependencyTree] = Memo(64, 600)
 
-    def check(self, case: Case) -> LanguageResult:
-        """Resolve the case's packages and APIs, and run the analyses whether or not that works."""
-        sources = sources_of(case)
-        reading = read_modules(sources, case.prompt)
-        try:
-            found = self._resolve(case, sources, reading, None)
-        except UnavailableError as error:  # A parse of a file that informs the check ran too long.
-            found = LanguageResult(unchecked=[unchecked_after(error, "JavaScript and TypeScript")])
-        for module in reading.separate:
-            try:
-                found.facts += analyse(module, case.prompt or "")
-            except UnavailableError as error:
-                what = f"the security of {module.source.file or 'the code'}"
-                found.unchecked.append(unchecked_after(error, what))
-        return found
-
-    def analyse(
-        self, case: Case, visit: Callable[[SemanticModel], None] | None = None
-    ) -> LanguageResult:
-        """Given `visit`, that is shown the compiled case, and the code is not judged."""
-        sources = sources_of(case)
-        return self._resolve(case, sources, read_modules(sources, case.prompt), visit)
-
-    def _resolve(
-        self,
-        case: Case,
-        sources: list[Source],
-        reading: Reading,
-        visit: Callable[[SemanticModel], None] | None,
-    ) -> LanguageResult:
-        found = LanguageResult(
-            unchecked=reading.unchecked, lines=reading.lines, quoted=reading.quoted
-        )
+    def resolve(
+        self, parsed: ParsedJavaScript, visit: Callable[[SemanticModel], None] | None = None
+    ) -> None:
+        """Add to the case's result. Given `visit`, call that in place of checking the API uses."""
+        case, reading, declarations = parsed.case, parsed.reading, parsed.declarations
+        result = parsed.result
         project = Project({**case.context, **case.files})
         unread = project.unread_locks({module.folder for module in reading.modules})
-        found.unchecked += (_UNREAD_LOCK.entry(path) for path in sorted(unread))
-        documents = read_documents(case)
-        list_parts(case, sources, documents.values(), found)
-        specs = SpecResolver(project, documents, self._npm)
+        result.unchecked += (_UNREAD_LOCK.entry(path) for path in sorted(unread))
+        specs = SpecResolver(project, declarations, self._npm)
         lookups = LookupPlanner(project, specs, self._registry)
-        linker = Linker(project, documents, specs, lookups, self._npm)
+        linker = Linker(project, declarations, specs, lookups, self._npm)
         linker.follow(reading.modules)
-        stated = [each for one in documents.values() for each in lookups.of_document(one, found)]
-        self._registry.check([*stated, *linker.lookups(reading.modules)], found)
-        found.facts += [each.bad_syntax for each in documents.values() if each.bad_syntax]
-        found.lines += sum(each.lines for each in documents.values())
+        stated = [
+            each for one in declarations.values() for each in lookups.of_document(one, result)
+        ]
+        self._registry.check([*stated, *linker.lookups(reading.modules)], result)
         if reading.modules:
-            linker.fetch(reading.modules, found)
+            linker.fetch(reading.modules, result)
             waiting = dict.fromkeys(reading.modules)
             try:
-                with self._compiled(case, project, linker, found) as model:
+                with self._compiled(case, project, linker, result) as model:
                     if visit:
                         visit(model)
-                        return found
-                    for module in check_modules(model, reading.modules, self._strict, found):
+                        return
+                    for module in check_modules(model, reading.modules, self._strict, result):
                         del waiting[module]
             except UnavailableError as error:
                 places = (each.source.extent for each in waiting)
-                found.unchecked.append(
+                result.unchecked.append(
                     unchecked_after(error, "JavaScript and TypeScript APIs", *places)
                 )
-        return found
 
     def close(self) -> None:
         self._compiler.close()
 
     @contextmanager
     def _compiled(
-        self, case: Case, project: Project, linker: Linker, found: LanguageResult
+        self, case: Case, project: Project, linker: Linker, result: CodeResult
     ) -> Iterator[SemanticModel]:
         executable = fetch_compiler(self._npm)
         node = self._node_types(project, next(iter(linker.modules.values())).folder)
         tree = self._tree(linker, node)
         for name, error in tree.failures.items():
-            found.unchecked.append(unchecked_after(error, f"package {name}"))
+            result.unchecked.append(unchecked_after(error, f"package {name}"))
         layout = build_virtual_project(project, linker, tree, node, self._strict)
         with self._compiler.open(executable, layout) as program:
             yield SemanticModel(

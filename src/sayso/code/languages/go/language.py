@@ -1,0 +1,69 @@
+"""Go as a `Language`."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sayso.code.dependencies.collect import Collector
+from sayso.code.dependencies.language import PackagesOnly
+from sayso.code.dependencies.model import FileFormat, Material, Reading
+from sayso.input.document import Document
+from sayso.input.walk import optional_text
+
+if TYPE_CHECKING:
+    from sayso.code.dependencies.registries import Registries
+
+_FORMATS = (
+    FileFormat(
+        "go.mod",
+        ("/go.mod",),
+        ("go", "golang", "mod", "gomod", "go-mod"),
+        r"^module \S+\s*$|^require\s+(?:\(|\S+ v\d)",
+    ),
+    FileFormat("Go", (".go",), ("go", "golang"), r"^package \w+\s*$", is_source=True),
+)
+
+
+class Go(PackagesOnly):
+    names = ("Go",)
+    collector = Collector(
+        _FORMATS,
+        command=r"\b(?:go (?:get|install|run|mod|env)|GO(?:PRIVATE|PROXY|NOPROXY|NOSUMDB))",
+        block_sign=r"(?i:```\s*+(?:go|golang)\b)|require\s++(?:\(|\S++ v\d)",
+        in_prose=r"go (?:get|install)(?= \S+\.\w+/)",
+    )
+    context_files = ("go.mod",)
+
+    def read(self, material: Material) -> Reading:
+        from sayso.code.languages.go.dependencies import read_go
+
+        return read_go(material)
+
+    def open_registries(self) -> "Registries":
+        from sayso.code.dependencies.registries import Ecosystem, Registries
+        from sayso.code.languages.go.dependencies import is_matched
+        from sayso.packages import mirrors
+        from sayso.packages.go import GoProxy
+
+        private = mirrors.go_private_patterns()
+        reason = "your Go settings mark it as private"
+        ecosystem = Ecosystem(
+            noun="Go modules",
+            setting="go_url",
+            addresses=mirrors.go_addresses,
+            client=GoProxy,
+            joiner="@",
+            why_private=lambda path: reason if is_matched(path, private) else None,
+        )
+        return Registries(ecosystem, self.settings, self.cache, self.http)
+
+    @classmethod
+    def read_context(cls, root: Path, checked: Sequence[Document]) -> Mapping[str, str]:
+        """Also read the places where a project sets GOPRIVATE."""
+        found = dict(super().read_context(root, checked))
+        if any(cls.collector.format_of(each.file or "") for each in checked):
+            paths = [root / name for name in ("Makefile", "Dockerfile", ".gitlab-ci.yml")]
+            for path in (*paths, *sorted(root.glob(".github/workflows/*.y*ml"))):
+                if text := optional_text(path, root):
+                    found[path.relative_to(root).as_posix()] = text
+        return found

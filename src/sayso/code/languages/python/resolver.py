@@ -1,0 +1,168 @@
+"""Resolves the dependencies and then the names of Python units, many at a time."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from sayso.code.languages.python.dependencies.environment import Environment
+from sayso.code.languages.python.dependencies.resolver import Resolver
+from sayso.code.languages.python.parse.imports import imports_of
+from sayso.code.languages.python.parse.usage import Usage
+from sayso.code.languages.python.project.parsed_unit import ParsedUnit
+from sayso.code.languages.python.project.unit import Unit
+from sayso.code.languages.python.ty.pool import TyPool
+from sayso.code.languages.python.ty.probe import Probe
+from sayso.code.languages.python.ty.server import TyResult
+from sayso.core.cache import Cache
+from sayso.core.errors import UnavailableError
+from sayso.core.http import Http
+from sayso.core.settings import Settings
+from sayso.packages.pypi.index import Index
+
+if TYPE_CHECKING:
+    from sayso.code.languages.python.inference.search_path import SearchPath
+    from sayso.code.languages.python.resolve.other_releases import ReleaseHistory
+
+_SEARCH_PATHS_KEPT = 12
+_MAX_RETRIES = 6
+"""Enough to single out one program in 64; a ty that always hangs must not hang us for long."""
+
+
+class _Task(Struct, frozen=True):
+    parsed: ParsedUnit
+    usage: Usage
+    environment: Environment
+
+
+class ApiResolver:
+    def __init__(self, http: Http, cache: Cache, settings: Settings) -> None:
+        index = self._index = Index(http, cache)
+        self._settings = settings
+        self._cache = cache
+        self._dependencies = Resolver(index, cache)
+        self._pool = TyPool(settings.analysis_timeout, settings.strict)
+        self._kept: dict[tuple[object, ...], SearchPath] = {}
+        self._lock = threading.Lock()
+
+    def resolve(self, units: Sequence[ParsedUnit]) -> None:
+        """Add to each unit's result. Programs that can share a ty process go to it together."""
+        alone: dict[tuple[object, ...], list[_Task]] = defaultdict(list)
+        for parsed in units:
+            tasks = self._resolve_dependencies(parsed)
+            if tasks and parsed.unit.modules:
+                self._resolve_names(tasks, tasks[0].environment, parsed.unit)
+            elif tasks:
+                alone[tasks[0].environment.key] += tasks
+        for environment, tasks in _sharing(list(alone.values())):
+            self._resolve_names(tasks, environment, None)
+
+    def search_path_of(self, parsed: ParsedUnit) -> "SearchPath":
+        """The packages that the unit's program imports, opened without inferring anything."""
+        [task] = self._resolve_dependencies(parsed)
+        return self._search_paths([task.environment], parsed.unit if parsed.unit.modules else None)[
+            0
+        ]
+
+    def close(self) -> None:
+        self._pool.close()
+
+    def _resolve_dependencies(self, parsed: ParsedUnit) -> list[_Task]:
+        usages = parsed.usages = [Usage(program) for program in parsed.unit.programs]
+        imports = [each for usage in usages for each in imports_of(usage.program, usage.index)]
+        own = frozenset[str]().union(*(usage.program.own_modules for usage in usages))
+        resolution = self._dependencies.resolve(parsed.unit, imports, own)
+        parsed.result.facts += resolution.facts
+        parsed.result.claims += resolution.claims
+        parsed.unread_imports = resolution.unread_imports
+        parsed.result.unchecked += resolution.unchecked
+        parsed.result.packages += resolution.packages
+        return [_Task(parsed, usage, resolution.environment) for usage in usages]
+
+    def _resolve_names(
+        self, tasks: list[_Task], environment: Environment, project: Unit | None
+    ) -> None:
+        """When ty fails on a group, one program may be to blame, so each half gets its own try."""
+        groups, retries = [tasks], 0 if project else _MAX_RETRIES
+        while groups:
+            group = groups.pop()
+            try:
+                search_paths, inferences = self._infer(group, environment, project)
+            except UnavailableError as error:
+                if len(group) > 1 and retries:
+                    groups += [group[: len(group) // 2], group[len(group) // 2 :]]
+                    retries -= 1
+                else:
+                    for task in group:
+                        task.parsed.give_up(task.usage, error)
+                continue
+            for task, search_path, inference in zip(group, search_paths, inferences, strict=True):
+                if inference:
+                    self._look_up(task, search_path, inference)
+                else:
+                    task.parsed.give_up(task.usage, UnavailableError("ty failed on it"))
+
+    def _infer(
+        self, tasks: list[_Task], environment: Environment, project: Unit | None
+    ) -> tuple[list["SearchPath"], list[TyResult | None]]:
+        probes = [Probe(task.usage.program, task.usage.receivers_to_infer()) for task in tasks]
+        with self._pool.lend(environment, project) as ty:
+            inferences = ty.infer(probes, meanwhile=self._import_lookups)
+            search_paths = self._search_paths([task.environment for task in tasks], project)
+            # ty's copies of the files that it points to last only as long as it does.
+            for search_path, inference in zip(search_paths, inferences, strict=True):
+                places = inference.types.values() if inference else ()
+                search_path.read_definitions(places, ty.project.as_posix())
+        return search_paths, inferences
+
+    def _look_up(self, task: _Task, search_path: "SearchPath", inference: TyResult) -> None:
+        from sayso.code.languages.python.inference.semantic_model import SemanticModel
+        from sayso.code.languages.python.resolve.lookup import look_up
+
+        model = SemanticModel(task.usage, search_path, inference)
+        look_up(task.parsed, model, self._history, self._settings)
+
+    @cached_property
+    def _history(self) -> "ReleaseHistory":
+        from sayso.code.languages.python.resolve.other_releases import ReleaseHistory
+
+        return ReleaseHistory(self._index, self._cache)
+
+    def _search_paths(
+        self, environments: list[Environment], project: Unit | None
+    ) -> list["SearchPath"]:
+        """One for each. A project's programs share one that holds its own modules too."""
+        from sayso.code.languages.python.inference.search_path import SearchPath
+
+        if project:
+            return [SearchPath(environments[0], self._cache, project)] * len(environments)
+        found = []
+        with self._lock:
+            for each in environments:
+                kept = self._kept.pop(each.key, None)
+                found.append(kept or SearchPath(each, self._cache))
+                self._kept[each.key] = found[-1]
+                if len(self._kept) > _SEARCH_PATHS_KEPT:
+                    del self._kept[next(iter(self._kept))]
+        return found
+
+    def _import_lookups(self) -> None:
+        """Import what comes next. Imports take much of a new process's time, so ty goes first."""
+        for module in ("sayso.code.languages.python.resolve.lookup", "sayso.code.rules"):
+            import_module(module)
+
+
+def _sharing(groups: list[list[_Task]]) -> list[tuple[Environment, list[_Task]]]:
+    shared: list[tuple[Environment, list[_Task]]] = []
+    for tasks in groups:
+        for index, (environment, others) in enumerate(shared):
+            if merged := environment.merged(tasks[0].environment):
+                shared[index] = merged, others + tasks
+                break
+        else:
+            shared.append((tasks[0].environment, tasks))
+    return shared

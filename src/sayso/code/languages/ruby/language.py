@@ -1,0 +1,46 @@
+"""Ruby as a `Language`."""
+
+from typing import TYPE_CHECKING
+
+from sayso.code.dependencies.collect import Collector
+from sayso.code.dependencies.language import PackagesOnly
+from sayso.code.dependencies.model import FileFormat, Material, Reading
+
+if TYPE_CHECKING:
+    from sayso.code.dependencies.registries import Registries
+
+
+class Ruby(PackagesOnly):
+    collector = Collector(
+        [
+            FileFormat(
+                "Gemfile",
+                ("/Gemfile", "/gems.rb", ".gemspec", ".gemfile"),
+                ("ruby", "rb", "gemfile"),
+                r"^[ \t]*+(?:(?:gem|source)[ (]|\w+\.add_\w*dependency[ (])[\"']",
+            )
+        ],
+        command=r"\b(?:gem (?:install|sources)|bundler? add)",
+        block_sign=r"\bgem[ (][\"']|add_\w*dependency",
+        in_prose="gem install|bundle add",
+    )
+    context_files = ("Gemfile", "gems.rb")
+
+    def read(self, material: Material) -> Reading:
+        from sayso.code.languages.ruby.gems import read_gems
+
+        return read_gems(material)
+
+    def open_registries(self) -> "Registries":
+        from sayso.code.dependencies.registries import Ecosystem, Registries
+        from sayso.packages import mirrors
+        from sayso.packages.rubygems import RubyGems
+
+        ecosystem = Ecosystem(
+            noun="gems",
+            setting="rubygems_url",
+            addresses=mirrors.rubygems_addresses,
+            client=RubyGems,
+            joiner=" ",
+        )
+        return Registries(ecosystem, self.settings, self.cache, self.http)
