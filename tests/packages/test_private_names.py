@@ -21,7 +21,7 @@ def check(registry):
     return check
 
 
-def test_an_undeclared_import_is_judged_from_the_project(check):
+def test_an_undeclared_import_is_checked_from_the_project(check):
     found = check(requirements_txt="example-tides", a_py="import acme_payroll")
     assert found == ([("unresolved-import", "high")], False)
 

@@ -8,7 +8,7 @@ from sandboxing import publish, reasons, require_sandbox, running_checker, serio
 import sayso
 
 
-def test_the_memory_of_an_import_is_not_held_against_the_program(check):
+def test_the_memory_of_an_import_does_not_count_towards_the_limit(check):
     report = check("import example_heavy\nprint(example_heavy.size() >> 20)")
     [ran] = report.code.runs
     assert (ran.outcome, ran.stdout, ran.peak_memory_mb < 20) == ("passed", "160\n", True)

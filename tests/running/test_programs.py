@@ -131,7 +131,7 @@ def test_the_network_is_withheld(check, index):
     assert [flag.operation for flag in report.code.security_flags] == ["uses the network"]
 
 
-def test_reading_a_variable_does_not_excuse_another_fault(check):
+def test_reading_a_variable_does_not_hide_another_fault(check):
     report = check("import os\nlevel = os.getenv('LEVEL', 'low')\ndict(high=1)[level]")
     assert [each.message for each in serious(report)] == ["KeyError: 'low'"]
 

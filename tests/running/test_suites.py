@@ -183,7 +183,7 @@ def test_typescript_runs_with_a_package_from_npm(check):
     assert [each.location.line for each in serious(report) if each.method == "execution"] == [4]
 
 
-def test_a_change_is_held_against_the_tests_that_it_did_not_touch(check):
+def test_a_change_is_run_with_the_tests_that_it_did_not_touch(check):
     report = check(
         files={"calc.py": "def double(n):\n    return n * n\n"},
         before={"calc.py": "def double(n):\n    return n + n\n"},

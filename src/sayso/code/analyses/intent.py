@@ -54,6 +54,7 @@ _WHOLE = r"(?i)\b(?:complete|full|entire|whole)\b"
 
 
 def marks_omitted_code(comment: str) -> bool:
+    """Whether a comment replaces code, as "... rest of the code" does."""
     if len(comment) > 160 or not any(word in comment.lower() for word in _HINTS):
         return False
     words = " ".join(re.sub(r"[^\w\s'-]", " ", comment.lower()).split()).strip("- ")
@@ -64,6 +65,7 @@ def marks_omitted_code(comment: str) -> bool:
 
 
 def marks_unfinished(text: str) -> bool:
+    """Whether a comment or a message says that the code is still to be written."""
     return bool(re.search(_TO_WRITE, text[:300]))
 
 
@@ -92,6 +94,7 @@ def asks_for_all(prompt: str) -> bool:
 
 
 def is_named_as_no_op(name: str) -> bool:
+    """Whether a name says that the function is private, a hook or meant to do nothing."""
     return bool(
         re.search(
             r"(?i)^_|^assert|^on[A-Z_]|no_?op|nop$|nothing|null|dummy|empty|ignore|hook", name

@@ -1,4 +1,4 @@
-"""Credentials written into code."""
+"""Finds credentials that are written into code."""
 
 import re
 from collections.abc import Iterator
@@ -23,7 +23,7 @@ _PLACEHOLDER = (
 
 
 def secrets_in(source: SourceText, text: str) -> Iterator[Secret]:
-    """The first of each line that has any."""
+    """Yield the first secret of each line that has any."""
     first: dict[tuple[int | None, int], Secret] = {}
     for secret in (*_by_format(source, text), *_by_name(source)):
         first.setdefault((secret.location.cell, secret.location.line), secret)
@@ -58,13 +58,13 @@ def _by_name(source: SourceText) -> Iterator[Secret]:
 
 
 def _is_credential(value: str) -> bool:
-    """A label, a path or a word has no digits among its letters."""
+    """Whether it mixes letters and digits, and is no placeholder or path."""
     is_mixed = re.search(r"\d", value) and re.search(r"[A-Za-z]", value)
     return bool(is_mixed) and not re.search(_PLACEHOLDER, value) and value[0] not in "/.~"
 
 
 def _is_weak_password(assignee: re.Match[str], value: str) -> bool:
-    """Plain letters count only in an assignment: in a table they are a label or a translation."""
+    """Whether a plain word is assigned as a password. In a table it would be a label."""
     name = re.sub(r"[\W_]", "", assignee[1]).lower()
     is_assigned = assignee[0].endswith("=") and name.endswith(("password", "secret", "secretkey"))
     is_word = re.fullmatch("[a-z]{8,}", value) and not re.search(_PLACEHOLDER, value)
@@ -72,6 +72,6 @@ def _is_weak_password(assignee: re.Match[str], value: str) -> bool:
 
 
 def _is_invented(token: str) -> bool:
-    """Documentation fills a format with the alphabet, with one letter, or with a word."""
+    """Whether it is filled with the alphabet, one letter or a word, as in documentation."""
     steps = sum(0 <= ord(later) - ord(earlier) <= 1 for earlier, later in pairwise(token))
     return steps > len(token) / 2 or bool(re.search("(?i)example|your|xxxx", token))

@@ -1,4 +1,4 @@
-"""Tells a test that is meant only to run from one whose assertions were forgotten."""
+"""Separates smoke tests, which only need to run, from tests whose assertions were forgotten."""
 
 import re
 
@@ -15,6 +15,6 @@ def is_smoke_test(text: str) -> bool:
     return bool(re.search(_EXPECTS_NO_ERROR, text))
 
 
-def worth_reporting(idle: list[AssertionlessTest], tests: int) -> list[AssertionlessTest]:
-    """In a file where nearly every test asserts, one that only calls is taken to be meant so."""
-    return [each for each in idle if each.does != "calls" or 4 * len(idle) >= tests]
+def worth_reporting(found: list[AssertionlessTest], tests: int) -> list[AssertionlessTest]:
+    """Drop the tests that only make calls, if nearly every other test in the file asserts."""
+    return [each for each in found if each.does != "calls" or 4 * len(found) >= tests]

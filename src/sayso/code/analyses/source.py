@@ -21,11 +21,11 @@ class SourceText(Protocol):
     def lines(self) -> Sequence[str]: ...
 
     def span(self, line: int, column: int, end_line: int, end_column: int) -> Location:
-        """The user's place for a span. Lines count from 1, columns from 0."""
+        """Map a span to the user's text. Lines count from 1, columns from 0."""
 
 
 def is_test_code(file: str | None, text: str) -> bool:
-    """People call a scratch file `test.py` too, so its name alone is not enough."""
+    """Whether a file holds tests. Its name is not enough, as `test.py` may be a scratch file."""
     if file is None:
         return False
     return bool(
@@ -36,7 +36,7 @@ def is_test_code(file: str | None, text: str) -> bool:
 def located_matches(
     pattern: str, source: SourceText, text: str, group: int = 0
 ) -> Iterator[tuple[re.Match[str], Location]]:
-    """`text` is the source's lines, joined. A match is placed at the first line of a group."""
+    """Yield each match in `text`, the source's joined lines, with its group's first line."""
     line, counted = 1, 0
     for found in re.finditer(pattern, text):
         line += text.count("\n", counted, found.start(group))

@@ -1,1 +1,1 @@
-"""Runs the code of a case in the sandbox, and judges what happened. Loaded only for `--run`."""
+"""Runs the code of a case in the sandbox, and reports the result. Loaded only for `--run`."""

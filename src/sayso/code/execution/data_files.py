@@ -19,7 +19,7 @@ _TOTAL_BYTES = 50 * MEGABYTE
 
 
 def with_data(case: Case, paths: Sequence[Path], exclude: Sequence[str]) -> Case:
-    """Text files only, and none that is hidden, ignored by git or outside the named folders."""
+    """Add the named folders' text files to the case, less the hidden and git-ignored ones."""
     places = [path.resolve() for path in paths if str(path) != "-"]
     roots = {project_root(place if os.path.isdir(place) else place.parent) for place in places}  # noqa: PTH112
     if len(roots) != 1:
@@ -31,7 +31,7 @@ def with_data(case: Case, paths: Sequence[Path], exclude: Sequence[str]) -> Case
             name = path.relative_to(root).as_posix()
             texts = files if name in files else context
             is_plain = name.isprintable() and not set(name) & set(":\\")
-            # A file that no check reads may be listed with a stand-in for its text.
+            # A file that no check reads may be listed with a placeholder for its text.
             if is_plain and texts.get(name, "") in ("", NOT_READ):
                 with suppress(InputError, UnicodeError):
                     if "\0" not in (text := read_bytes(path, min(_FILE_BYTES, room)).decode()):

@@ -1,4 +1,4 @@
-"""Tells a failure that the sandbox or a missing input caused from one that the code did."""
+"""Separates failures caused by the sandbox or a missing input from those caused by the code."""
 
 import re
 
@@ -29,7 +29,7 @@ _BY_KIND = {
     "FixtureLookupError": "it needs a pytest plugin that the project does not declare",
     "ModuleNotAllowedError": "it imports a module that is not in `sandbox.modules`",
 }
-_BY_WORDS = {
+_BY_MESSAGE = {
     r"connection refused|network is unreachable|name resolution|could not (?:connect|translate)"
     r"|fetch failed|ECONNREFUSED|EAI_AGAIN|ENOTFOUND|ENETUNREACH": _NETWORK,
     r"no such file|unable to open database|no such table|cannot open shared object|ENOENT"
@@ -52,7 +52,7 @@ _READS_OUTSIDE = re.compile(
     r"|\b(?:exists|isfile|is_file|existsSync)\(|\bimread\(|\bconfig\w*\.read\("
 )
 # What follows from an empty string, an empty list or a None where a value was expected.
-_SIGNS_OF_NOTHING = re.compile(
+_EMPTY_INPUT_ERRORS = re.compile(
     r"NoneType|\bNone\b|undefined|''|out of range|not enough values|\bempty\b|No objects"
     r"|Expecting value|end of JSON|by zero|at least one|No section|^$"
 )
@@ -61,9 +61,9 @@ _MISSING_NAME = re.compile(r"(?:name ')?([\w$]+)'? is not defined")
 _MISSING_PACKAGE = re.compile(r"Cannot find (?:module|package) '((?:@[^/']+/)?[^/']*)")
 
 
-def environment_cause(error: Error, task: RunTask, trace: RunEvents) -> str | None:
-    """Why the error may not be the code's fault, or None if it is."""
-    if reason := _from_surroundings(error) or _from_import(error, task):
+def environment_cause(error: Error, task: RunTask, events: RunEvents) -> str | None:
+    """Return why the error may not be the code's fault, or None if it is."""
+    if reason := _from_environment(error) or _from_import(error, task):
         return reason
     frames = [(task.scripts[path], line) for path, line in error.frames if path in task.scripts]
     if frames and (reason := _from_excerpt(error, frames)):
@@ -73,38 +73,39 @@ def environment_cause(error: Error, task: RunTask, trace: RunEvents) -> str | No
     if task.kind == "tests" or {"NameError", "ReferenceError"} & set(error.kinds):
         return None
     # The program caught the sandbox's refusal, and went on without what it wanted.
-    if "ImportError" not in error.kinds and (reason := caught_sandbox_error(trace)):
+    if "ImportError" not in error.kinds and (reason := caught_sandbox_error(events)):
         return reason
-    return _INPUT if _follows_from_no_input(error, frames, task, trace) else None
+    return _INPUT if _follows_from_no_input(error, frames, task, events) else None
 
 
-def timeout_cause(task: RunTask, trace: RunEvents) -> str | None:
-    """Why a program that ran out of time may be right: it plainly serves, or waits for input."""
-    if trace.is_serving:
+def timeout_cause(task: RunTask, events: RunEvents) -> str | None:
+    """Return why a program that timed out may be right: it serves, or waits for input."""
+    if events.is_serving:
         return "it was serving, and waiting for a client"
-    asks = any("EOFError" in each.kinds for each in trace.raised) or any(
+    asks = any("EOFError" in each.kinds for each in events.raised) or any(
         _READS_STDIN.search(each.text) for each in task.scripts.values()
     )
     if asks and task.example is None:
         return "it kept waiting for input, and none was given"
-    return caught_sandbox_error(trace)
+    return caught_sandbox_error(events)
 
 
-def caught_sandbox_error(trace: RunEvents) -> str | None:
+def caught_sandbox_error(events: RunEvents) -> str | None:
+    """Return the cause of an error of the sandbox that the program caught, if any."""
     # Reading to the end of the input is no refusal.
-    reasons = (_from_surroundings(each) for each in trace.raised if "OSError" in each.kinds)
+    reasons = (_from_environment(each) for each in events.raised if "OSError" in each.kinds)
     return next(filter(None, reasons), None)
 
 
-def _from_surroundings(error: Error) -> str | None:
+def _from_environment(error: Error) -> str | None:
     for each in (error, *error.causes):
         by_kind = (_BY_KIND[kind] for kind in each.kinds if kind in _BY_KIND)
         if reason := _BY_CODE.get(each.code) or next(by_kind, None):
             return reason
         # These quote the program's own names and values, which may be any words.
         if {"NameError", "AttributeError", "KeyError", "AssertionError"}.isdisjoint(each.kinds):
-            for words, reason in _BY_WORDS.items():
-                if re.search(words, each.message, re.IGNORECASE):
+            for pattern, reason in _BY_MESSAGE.items():
+                if re.search(pattern, each.message, re.IGNORECASE):
                     return reason
     is_variable = "KeyError" in error.kinds and error.raised_in.endswith(("/os.py", "<frozen os>"))
     return _INPUT if is_variable else None
@@ -144,13 +145,13 @@ def _from_excerpt(error: Error, frames: list[tuple[RunScript, int]]) -> str | No
 
 
 def _follows_from_no_input(
-    error: Error, frames: list[tuple[RunScript, int]], task: RunTask, trace: RunEvents
+    error: Error, frames: list[tuple[RunScript, int]], task: RunTask, events: RunEvents
 ) -> bool:
     lines = [
         text
         for path, script in task.scripts.items()
         for number, text in enumerate(script.lines, 1)
-        if not trace.reached or trace.partial or number in trace.reached.get(path, ())
+        if not events.reached or events.partial or number in events.reached.get(path, ())
     ]
     ran = "\n".join(lines)
     if task.example is None and _READS_STDIN.search(ran):
@@ -159,4 +160,4 @@ def _follows_from_no_input(
         return False
     last = frames[-1][0].row(frames[-1][1]).source if frames else ""
     is_refusal = re.search(r"\b(?:raise|throw|assert)\b", last) is not None
-    return is_refusal or _SIGNS_OF_NOTHING.search(error.message) is not None
+    return is_refusal or _EMPTY_INPUT_ERRORS.search(error.message) is not None

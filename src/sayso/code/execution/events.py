@@ -72,6 +72,8 @@ class _Event(Struct, frozen=True):
 
 
 class RunEvents(Struct):
+    """What happened in one run: errors, tests, the return value and the lines reached."""
+
     errors: list[Error] = []
     raised: list[Error] = []
     """Every error that passed through the program's code, caught or not."""
@@ -90,17 +92,17 @@ class RunEvents(Struct):
 
 
 def read_events(result: JobResult) -> RunEvents:
-    trace = RunEvents()
+    events = RunEvents()
     for line in result.channel.split("\n"):
         with suppress(msgspec.MsgspecError, RecursionError):
-            _add(trace, line, result.folder)
+            _add(events, line, result.folder)
     inside = f"{result.folder}/"
-    trace.last_frames = tuple(
+    events.last_frames = tuple(
         (path.removeprefix(inside), int(line))
         for path, line in reversed(_DUMPED_FRAME.findall(result.channel))
         if path.startswith(inside)
     )
-    return trace
+    return events
 
 
 def with_frames(error: Error, folder: str) -> Error:
@@ -114,25 +116,25 @@ def _stack(stack: str, folder: str) -> Iterator[tuple[str, int]]:
         yield path.replace("%20", " "), int(line)
 
 
-def _add(trace: RunEvents, line: str, folder: str) -> None:
+def _add(events: RunEvents, line: str, folder: str) -> None:
     event = msgspec.json.decode(line, type=_Event)
     error = event.error and with_frames(event.error, folder)
     for path, lines in event.reached.items():
-        trace.reached.setdefault(path, set()).update(lines)
-    trace.measured |= event.measured
-    trace.partial |= event.partial
+        events.reached.setdefault(path, set()).update(lines)
+    events.measured |= event.measured
+    events.partial |= event.partial
     match event.event:
         case "error" if error:
-            trace.errors.append(error)
+            events.errors.append(error)
         case "raised" if error:
-            trace.raised.append(error)
+            events.raised.append(error)
         case "test":
             test = msgspec.json.decode(line, type=FinishedTest)
-            trace.tests.append(msgspec.structs.replace(test, error=error))
-            trace.running = None
+            events.tests.append(msgspec.structs.replace(test, error=error))
+            events.running = None
         case "began":
-            trace.running = msgspec.json.decode(line, type=StartedTest)
+            events.running = msgspec.json.decode(line, type=StartedTest)
         case "serving":
-            trace.is_serving = True
+            events.is_serving = True
         case "result":
-            trace.returned = msgspec.json.decode(line, type=ReturnValue)
+            events.returned = msgspec.json.decode(line, type=ReturnValue)

@@ -73,7 +73,7 @@ def bind(
     functions: Sequence[EntryFunction],
     prompt: str,
 ) -> FunctionCall | StdinRun | str:
-    """How to run the example, or why that cannot be told."""
+    """Return how to run the example, or why that cannot be decided."""
     given = example.input
     if isinstance(given, str) and (called := re.match(r"\s*(?:\w+\(\)\.)?([\w$]+)\(", given)):
         for function in functions:
@@ -129,7 +129,7 @@ def _call(function: EntryFunction, given: Any, others: Sequence[Example]) -> Fun
 
 
 def _from_text(given: str, function: EntryFunction, others: Sequence[Example]) -> Any:
-    """Tables of tests often spell values as text: `a = 1, b = [2]`, `1, [2]` or `5`."""
+    """Parse arguments that are given as text: `a = 1, b = [2]`, `1, [2]` or `5`."""
     names = "|".join(map(re.escape, function.parameters))
     lead, *pieces = re.split(rf"(?:^|[,\n])\s*({names}) *= *", given)
     keywords = dict(zip(pieces[::2], map(_literal, pieces[1::2]), strict=True))
@@ -143,7 +143,7 @@ def _from_text(given: str, function: EntryFunction, others: Sequence[Example]) -
 
 
 def printed_matches(printed: str, expected: Any, source: str) -> bool:
-    """Line by line, apart from spaces at line ends and the program's prompts for input."""
+    """Compare output by line, ignoring trailing spaces and the program's prompts for input."""
     without_prompts = printed
     for _, prompt in _PROMPT.findall(source):
         without_prompts = without_prompts.replace(prompt, "")

@@ -1,4 +1,4 @@
-"""Holds static findings against a run, which can confirm or withdraw them."""
+"""Compares static findings with a run, which can confirm or withdraw them."""
 
 import ast
 import re
@@ -19,7 +19,7 @@ _ABOUT_A_NAME = {
     "version_incompatibility",
     "undefined_name",
 }
-_FORETELL_AN_ERROR = {*_ABOUT_A_NAME, "incorrect_parameters", "runtime_error"}
+_PREDICT_AN_ERROR = {*_ABOUT_A_NAME, "incorrect_parameters", "runtime_error"}
 _NAMING = {"identity", "external_source"}
 _MAY_SKIP_A_PART = (ast.IfExp, ast.BoolOp, ast.Lambda, ast.Compare, ast.Assert, ast.AnnAssign)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
@@ -29,41 +29,46 @@ class StaticFindings:
     def __init__(self, findings: list[Finding]) -> None:
         self._findings = list(findings)
         self._disproved: set[str] = set()
-        self._troubled: set[str] = set()
+        self._raised: set[str] = set()
 
     def confirm(self, error: Error, task: RunTask, subtype: Subtype | None = None) -> bool:
-        """Mark the findings that foretold an error which ended a run or a test. Any such?"""
+        """Confirm the findings that predicted an error, and return whether there were any."""
         subtype = subtype or subtype_of_error(error.kinds, error.message)
-        foretold = list(self._foretelling(error, task, subtype))
-        for at in foretold:
+        predicted = list(self._predicting(error, task, subtype))
+        for at in predicted:
             finding = self._confirmed(at, f"the run stopped here with {error.summary}")
             severity = "high" if finding.severity == "medium" else finding.severity
             self._findings[at] = replace(finding, severity=severity, subtype=subtype)
-        return bool(foretold)
+        return bool(predicted)
 
-    def compare(self, task: RunTask, trace: RunEvents, finished: bool) -> None:
-        """Weigh the errors that the program caught, and the lines that it ran without any."""
-        for error in trace.raised:
-            for at in self._foretelling(error, task, subtype_of_error(error.kinds, error.message)):
+    def compare(self, task: RunTask, events: RunEvents, finished: bool) -> None:
+        """Confirm findings by the errors that were caught, and disprove them by clean lines."""
+        for error in events.raised:
+            for at in self._predicting(error, task, subtype_of_error(error.kinds, error.message)):
                 self._findings[at] = self._confirmed(at, f"the run raised {error.summary} here")
-        errors = [*trace.raised, *trace.errors, *(each.error for each in trace.tests if each.error)]
-        troubled = {frame for error in errors for frame in error.frames}
-        is_witness = finished and task.as_checked and not trace.partial
+        errors = [
+            *events.raised,
+            *events.errors,
+            *(each.error for each in events.tests if each.error),
+        ]
+        raised = {frame for error in errors for frame in error.frames}
+        can_disprove = finished and task.as_checked and not events.partial
         for finding in self._findings:
-            if finding.type not in _FORETELL_AN_ERROR or finding.severity in ("low", "info"):
+            if finding.type not in _PREDICT_AN_ERROR or finding.severity in ("low", "info"):
                 continue
             for path, script in task.scripts.items():
                 for line in script.lines_at(finding.location)[:1]:
                     lines = script.statement(line)
-                    if any((path, each) in troubled for each in lines):
-                        self._troubled.add(finding.id)
-                    elif is_witness and _ran(
-                        script, lines, trace.reached.get(path, set()), finding
+                    if any((path, each) in raised for each in lines):
+                        self._raised.add(finding.id)
+                    elif can_disprove and _ran(
+                        script, lines, events.reached.get(path, set()), finding
                     ):
                         self._disproved.add(finding.id)
 
     def results(self) -> tuple[list[Finding], list[Withdrawn]]:
-        gone = self._disproved - self._troubled
+        """Return the findings that remain, and those that were withdrawn."""
+        gone = self._disproved - self._raised
         kept = [
             each for each in self._findings if each.id not in gone or each.method == "execution"
         ]
@@ -81,7 +86,7 @@ class StaticFindings:
         evidence = (*finding.evidence, proof)
         return replace(finding, method="execution", confidence=1.0, evidence=evidence)
 
-    def _foretelling(self, error: Error, task: RunTask, subtype: Subtype | None) -> Iterator[int]:
+    def _predicting(self, error: Error, task: RunTask, subtype: Subtype | None) -> Iterator[int]:
         for at, finding in enumerate(self._findings):
             if finding.severity in ("low", "info") or not _fits(finding, error, subtype):
                 continue
@@ -93,18 +98,18 @@ class StaticFindings:
 
 
 def _fits(finding: Finding, error: Error, subtype: Subtype | None) -> bool:
-    foretold = classified(finding).subtype
-    if not foretold or not subtype:
+    predicted = classified(finding).subtype
+    if not predicted or not subtype:
         return False
-    if foretold not in _NAMING:
-        return foretold == subtype
+    if predicted not in _NAMING:
+        return predicted == subtype
     place = finding.location
     flagged = re.findall(r"\w+", place.snippet[place.column - 1 : place.end_column - 1])
     return subtype in _NAMING and not set(flagged).isdisjoint(re.findall(r"\w+", error.message))
 
 
 def _ran(script: RunScript, lines: range, reached: set[int], finding: Finding) -> bool:
-    """A line can be reached while a part of it is passed over, as in `ready and flagged()`."""
+    """Whether the flagged code surely ran. `ready and flagged()` can skip part of a line."""
     if reached.isdisjoint(lines) or not script.path.endswith(".py"):
         return False
     # A run that caught the overflow, or ended a loop by a signal, disproves nothing.

@@ -19,7 +19,7 @@ MAX_PROGRAMS = 20
 
 
 class SourceLine(Struct, frozen=True):
-    """Where a line that runs stands in the user's text."""
+    """Where a line that runs is in the user's text."""
 
     line: int
     source: str
@@ -35,7 +35,7 @@ class RunScript(Struct, frozen=True, kw_only=True, eq=False):
     lines: Sequence[str]
     rows: Sequence[SourceLine]
     is_excerpt: bool
-    """An answer or a notebook, which may lean on names that it does not define."""
+    """An answer or a notebook, which may rely on names that it does not define."""
     is_test: bool = False
     statements: Sequence[tuple[int, int]] = ()
     """The first and last line of each statement, less its body."""
@@ -71,6 +71,8 @@ class RunScript(Struct, frozen=True, kw_only=True, eq=False):
 
 
 class RunTask(Struct, frozen=True, kw_only=True, eq=False):
+    """One job for the sandbox, with what is needed to interpret its result."""
+
     kind: RunKind
     name: str
     runtime: str
@@ -99,7 +101,7 @@ class RunPlan(Struct):
 
     @contextmanager
     def attempt(self, name: str) -> Iterator[None]:
-        """An interpreter or a dependency that cannot be had costs only the runs that need it."""
+        """Record a missing interpreter or dependency as unchecked, and go on with other runs."""
         try:
             yield
         except UnavailableError as error:
@@ -108,7 +110,7 @@ class RunPlan(Struct):
 
 
 class Planner(Protocol):
-    def plan(self, case: Case, vetting: PackageChecks) -> RunPlan: ...
+    def plan(self, case: Case, checks: PackageChecks) -> RunPlan: ...
 
 
 def whole_line(file: str | None, line: int, source: str, cell: int | None = None) -> Location:

@@ -1,4 +1,4 @@
-"""What one run comes to: facts for the rules, things unchecked, and its record in the report."""
+"""Turns one run into facts for the rules, unchecked entries and its record in the report."""
 
 import re
 import signal
@@ -54,21 +54,21 @@ class RunVerdict:
         task: RunTask,
         limits: Limits,
         result: JobResult,
-        trace: RunEvents,
+        events: RunEvents,
         static: StaticFindings,
     ) -> None:
         self.facts: list[RunFailure] = []
         self.unchecked: list[Unchecked] = []
         self.exercises: list[TestRun] = []
-        self._task, self._limits, self._result, self._trace = task, limits, result, trace
+        self._task, self._limits, self._result, self._events = task, limits, result, events
         self._static = static
         self._error: str | None = None
         self._counts: Counter[tuple[bool, str]] = Counter()
-        self._verdict = self._judge()
-        static.compare(task, trace, finished=result.stopped_by is None and result.status < 128)
+        self._verdict = self._decide()
+        static.compare(task, events, finished=result.stopped_by is None and result.status < 128)
         if task.example and self._verdict != "unchecked":
             about = task.example.description or ""
-            self._exercise(task.name, about, self._verdict, trace.reached)
+            self._exercise(task.name, about, self._verdict, events.reached)
 
     def record(self, sandbox: str) -> Run:
         result, counts = self._result, self._counts
@@ -98,10 +98,10 @@ class RunVerdict:
         )
 
     def claims(self) -> list[Claim]:
-        """One for each test or example with a verdict, and one for the run if its own differs."""
+        """Return a claim for each test or example, and one for the run if its verdict differs."""
         verdicts = [(each.name, each.passed) for each in self.exercises]
-        is_told = verdicts and (self._verdict == "passed" or not all(p for _, p in verdicts))
-        if not is_told and self._verdict != "unchecked":
+        is_covered = verdicts and (self._verdict == "passed" or not all(p for _, p in verdicts))
+        if not is_covered and self._verdict != "unchecked":
             verdicts += [(self._task.name, self._verdict == "passed")]
         passed, failed = (
             Confirmed("it ran without a fault", self._task.runtime),
@@ -112,15 +112,15 @@ class RunVerdict:
             for name, is_passed in verdicts
         ]
 
-    def _judge(self) -> Verdict:
-        task, result, trace = self._task, self._result, self._trace
-        verdicts = {self._test(test) for test in trace.tests}
+    def _decide(self) -> Verdict:
+        task, result, events = self._task, self._result, self._events
+        verdicts = {self._test(test) for test in events.tests}
         if result.stopped_by:
             return self._stopped(result.stopped_by)
-        if any(each.code == "EFBIG" for each in trace.errors):  # The kernel's limit on one file.
+        if any(each.code == "EFBIG" for each in events.errors):  # The kernel's limit on one file.
             return self._stopped("disk")
         if result.status == 128 + signal.SIGKILL:
-            return self._excuse("something other than sayso killed it", failed=True)
+            return self._unchecked("something other than sayso killed it", failed=True)
         if task.kind == "build":
             return self._build()
         if task.kind == "tests" and verdicts - {"skipped"}:
@@ -131,37 +131,39 @@ class RunVerdict:
                 if "passed" in verdicts
                 else "unchecked"
             )
-        if trace.errors:
-            return "passed" if self._was_expected(trace.errors[0]) else self._crash(trace.errors[0])
+        if events.errors:
+            return (
+                "passed" if self._was_expected(events.errors[0]) else self._crash(events.errors[0])
+            )
         if name := _FATAL_SIGNALS.get(result.status):
             message = "the interpreter crashed"
-            return self._crash(Error(kinds=(name,), message=message, frames=trace.last_frames))
+            return self._crash(Error(kinds=(name,), message=message, frames=events.last_frames))
         if task.kind == "tests":
             broke = result.status not in (0, _NO_TESTS_FOUND)
-            return self._excuse(f"no test ran{self._last_words()}", failed=broke)
-        if result.status or (task.calls_function and not trace.returned):
-            return self._excuse(f"it exited with status {result.status}{self._last_words()}")
+            return self._unchecked(f"no test ran{self._last_output()}", failed=broke)
+        if result.status or (task.calls_function and not events.returned):
+            return self._unchecked(f"it exited with status {result.status}{self._last_output()}")
         if task.example and task.example.expected_output is not None:
             return self._compare(task.example.input, task.example.expected_output)
-        if reason := caught_sandbox_error(trace):
-            self._excuse(reason, f"part of {task.name}")
+        if reason := caught_sandbox_error(events):
+            self._unchecked(reason, f"part of {task.name}")
         return "passed"
 
-    def _excuse(self, reason: str, what: str | None = None, failed: bool = False) -> Verdict:
-        self._note(f"the run of {what or self._task.name}", reason, failed)
+    def _unchecked(self, reason: str, what: str | None = None, failed: bool = False) -> Verdict:
+        self._add_unchecked(f"the run of {what or self._task.name}", reason, failed)
         return "unchecked"
 
-    def _note(self, what: str, reason: str, failed: bool) -> None:
+    def _add_unchecked(self, what: str, reason: str, failed: bool) -> None:
         unknown = OUTAGE if failed else UNFINISHED_RUN
         self.unchecked.append(unknown.entry(what, self._task.anchor, reason=reason))
 
-    def _last_words(self) -> str:
+    def _last_output(self) -> str:
         lines = (self._result.stderr.strip() or self._result.stdout.strip()).splitlines()
         lines = [line for line in lines if "error" in line.lower()] or lines
         return f": {lines[-1].strip()[:200]}" if lines else ""
 
     def _where(self, error: Error) -> list[Location]:
-        """The places in checked files, innermost first."""
+        """Return the error's locations in checked files, innermost first."""
         scripts = self._task.scripts
         places = (
             scripts[path].locate(line) for path, line in error.frames[::-1] if path in scripts
@@ -179,9 +181,9 @@ class RunVerdict:
         if self._static.confirm(error, task):
             return "failed"
         places = self._where(error)
-        if reason := environment_cause(error, task, self._trace):
+        if reason := environment_cause(error, task, self._events):
             line = f" at line {places[0].line}" if places else ""
-            return self._excuse(f"{reason} ({error.summary}{line})", test.name if test else None)
+            return self._unchecked(f"{reason} ({error.summary}{line})", test.name if test else None)
         fallback = (
             task.scripts[test.path].locate(test.line)
             if test and test.path in task.scripts
@@ -211,7 +213,7 @@ class RunVerdict:
         self._counts[test.marked or bool(_INTEGRATION.search(test.path)), verdict] += 1
         if verdict in ("passed", "failed"):
             # Only pytest tells the lines of each test apart.
-            reached = self._trace.reached if test.reached is None else test.reached
+            reached = self._events.reached if test.reached is None else test.reached
             self._exercise(test.name, test.name.partition("::")[2], verdict, reached)
         return verdict
 
@@ -230,16 +232,18 @@ class RunVerdict:
     def _stopped(self, limit: Limit) -> Verdict:
         task, limits, result = self._task, self._limits, self._result
         if limit == "preparation":
-            return self._excuse("its libraries took too much time or memory to load", failed=True)
+            return self._unchecked(
+                "its libraries took too much time or memory to load", failed=True
+            )
         if limit in ("output", "processes"):
-            return self._excuse(f"it reached the limit `sandbox.{limit}`")
+            return self._unchecked(f"it reached the limit `sandbox.{limit}`")
         message = {
             "time": f"it did not finish within {limits.seconds:g} s",
             "memory": f"it used more than {limits.memory} MB",
             "disk": f"it wrote more than {limits.disk} MB",
         }[limit]
         subtype: Subtype = "computational_boundary" if limit == "time" else "physical_constraint"
-        error = Error(kinds=(f"the {limit} limit",), frames=self._trace.last_frames)
+        error = Error(kinds=(f"the {limit} limit",), frames=self._events.last_frames)
         self._error = message
         if self._static.confirm(error, task, subtype):
             return "failed"
@@ -247,20 +251,20 @@ class RunVerdict:
         setting = _SETTINGS[limit][is_suite]
         was_idle = result.cpu_seconds < limits.seconds / 2
         if limit == "time" and was_idle and result.seconds > _STARVED * limits.seconds:
-            return self._excuse("the machine was too busy to run it", failed=True)
+            return self._unchecked("the machine was too busy to run it", failed=True)
         place = task.anchor
         if is_suite:
             # Many tests may just need longer, but one that took most of the time hangs.
-            test = self._trace.running
+            test = self._events.running
             if limit != "time" or not test or test.seconds > result.seconds / 2:
-                self._note(task.name, f"{message}; see {setting}", failed=True)
+                self._add_unchecked(task.name, f"{message}; see {setting}", failed=True)
                 return "unchecked"
             message = f"{test.name} did not finish within {limits.seconds:g} s"
             place = (
                 task.scripts[test.path].locate(test.line) if test.path in task.scripts else place
             )
-        elif limit == "time" and (reason := timeout_cause(task, self._trace)):
-            return self._excuse(f"after {limits.seconds:g} s {reason}")
+        elif limit == "time" and (reason := timeout_cause(task, self._events)):
+            return self._unchecked(f"after {limits.seconds:g} s {reason}")
         proof = f"stopped after {result.cpu_seconds:.1f} s of CPU under {task.runtime}"
         place = next(iter(self._where(error)), place)
         self.facts.append(RunFailure("limit", message, place, (proof,), subtype, setting))
@@ -271,21 +275,21 @@ class RunVerdict:
         if not result.status:
             return "passed"
         output = f"{result.stdout}\n{result.stderr}".strip()
-        error = next(iter(self._trace.errors), Error(message=output[-_KEPT_CHARACTERS:]))
+        error = next(iter(self._events.errors), Error(message=output[-_KEPT_CHARACTERS:]))
         lines = [line.strip()[:200] for line in output.splitlines() if line.strip()]
-        complaints = [line for line in lines if re.search("error", line, re.IGNORECASE)] or lines
-        proof = tuple(complaints[-3:]) or (f"it exited with status {result.status}",)
-        self._error = error.summary if self._trace.errors else proof[-1]
+        errors = [line for line in lines if re.search("error", line, re.IGNORECASE)] or lines
+        proof = tuple(errors[-3:]) or (f"it exited with status {result.status}",)
+        self._error = error.summary if self._events.errors else proof[-1]
         is_typing = re.search(r"error TS(?!2307)\d", output)
         if not is_typing and (
             environment_cause(error, task, RunEvents()) or _LACKS_A_TOOL.search(error.message)
         ):
-            return self._excuse(f"it needs something that is not in the sandbox ({self._error})")
+            return self._unchecked(f"it needs something that is not in the sandbox ({self._error})")
         self.facts.append(RunFailure("failed build", f"{task.name} fails", task.anchor, proof))
         return "failed"
 
     def _compare(self, given: object, expected: object) -> Verdict:
-        task, returned = self._task, self._trace.returned
+        task, returned = self._task, self._events.returned
         if task.calls_function and returned:
             if examples.returned_matches(returned, expected):
                 return "passed"
@@ -295,8 +299,8 @@ class RunVerdict:
             if examples.printed_matches(self._result.stdout, expected, source):
                 return "passed"
             got = f"printed {examples.shown(self._result.stdout)}"
-        if reason := caught_sandbox_error(self._trace):
-            return self._excuse(reason)
+        if reason := caught_sandbox_error(self._events):
+            return self._unchecked(reason)
         self._error = f"it {got}, not {examples.shown(expected)}"
         message = f"wrong output for the input {examples.shown(given)}"
         proof = (f"{task.name} expects {examples.shown(expected)}", f"the code {got}")
@@ -306,12 +310,12 @@ class RunVerdict:
         return "failed"
 
     def _coverage(self) -> float | None:
-        trace, total, covered = self._trace, 0, 0
+        events, total, covered = self._events, 0, 0
         for path, script in self._task.scripts.items():
-            measured = [(line, line) for line in trace.measured.get(path, ())]
+            measured = [(line, line) for line in events.measured.get(path, ())]
             for first, last in () if script.is_test else measured or script.statements:
                 total += 1
-                covered += not trace.reached.get(path, set()).isdisjoint(range(first, last + 1))
+                covered += not events.reached.get(path, set()).isdisjoint(range(first, last + 1))
         return round(covered / total, 4) if total else None
 
 

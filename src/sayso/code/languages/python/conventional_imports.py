@@ -1,4 +1,4 @@
-"""The imports that custom ties to a name, such as `import numpy as np`."""
+"""Maps a name to its conventional import, such as `np` to `import numpy as np`."""
 
 import tomllib
 from functools import cache

@@ -32,7 +32,7 @@ def typeshed_folder() -> Path:
 
 
 def lifetime(module: str) -> Lifetime | None:
-    """When the module was in the standard library of Python 3; None if it never was."""
+    """Return the versions of Python 3 that have the module; None if none does."""
     lifetimes = _lifetimes()
     while module:
         if module in lifetimes:

@@ -1,4 +1,4 @@
-"""Tests that cannot fail, or fail only by crashing."""
+"""Finds tests that cannot fail, or fail only by crashing."""
 
 import ast
 import re
@@ -26,19 +26,19 @@ def tests_without_assertions(module: Module) -> list[AssertionlessTest]:
     if "def test" not in module.text:
         return []
     tests = [function for function in module.functions if _is_test(module, function)]
-    return worth_reporting(list(_idle(module, tests)), len(tests))
+    return worth_reporting(list(_without_assertions(module, tests)), len(tests))
 
 
-def _idle(module: Module, tests: list[FunctionNode]) -> Iterator[AssertionlessTest]:
+def _without_assertions(module: Module, tests: list[FunctionNode]) -> Iterator[AssertionlessTest]:
     for function in tests:
         if not _asserts(module, function, set()):
             body = statements_of(function)
-            said = [function.name, ast.get_docstring(function) or ""]
-            said += module.comments_in(function.lineno, function.end_lineno or 0)
+            texts = [function.name, ast.get_docstring(function) or ""]
+            texts += module.comments_in(function.lineno, function.end_lineno or 0)
             place = locate_name(module, function)
             if all(isinstance(each, ast.Pass) or _is_constant(each) for each in body):
                 yield AssertionlessTest(function.name, place, "nothing")
-            elif any(map(is_smoke_test, said)):
+            elif any(map(is_smoke_test, texts)):
                 continue
             elif any(map(_is_tautology, nodes_in(body))):
                 yield AssertionlessTest(function.name, place, "tautology")
@@ -49,7 +49,7 @@ def _idle(module: Module, tests: list[FunctionNode]) -> Iterator[AssertionlessTe
 
 
 def _is_test(module: Module, function: FunctionNode) -> bool:
-    """As a runner would collect it. A script's `test_model(loader)` is called by the script."""
+    """Whether a runner would collect it. A script calls its own `test_model(loader)`."""
     owner = module.parent(function)
     if not function.name.startswith("test") or module.calls_to(function):
         return False
@@ -69,7 +69,7 @@ def _is_test(module: Module, function: FunctionNode) -> bool:
 
 
 def _asserts(module: Module, function: FunctionNode, seen: set[FunctionNode]) -> bool:
-    """Also true where it may: a helper that we cannot see gets the benefit of the doubt."""
+    """Whether it asserts, or may do so through a helper that cannot be seen."""
     seen.add(function)
     fixtures = {each.arg for each in function.args.args} - {"self"}
     if "benchmark" in fixtures or re.search(r">>> |In \[\d", ast.get_docstring(function) or ""):
@@ -113,7 +113,7 @@ def _is_constant(statement: ast.stmt) -> bool:
 
 
 def _discards(body: list[ast.stmt]) -> bool:
-    """Whether it ends with a result in hand, and only keeps, prints or compares it."""
+    """Whether it ends with a result that it only keeps, prints or compares."""
     match body[-1]:
         case ast.Assign([ast.Name(name)]):
             return name != "_"

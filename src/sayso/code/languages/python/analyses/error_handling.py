@@ -1,4 +1,4 @@
-"""Errors that nothing handles, and errors that are caught and dropped."""
+"""Finds errors that nothing handles, and errors that are caught and dropped."""
 
 import ast
 import re
@@ -21,16 +21,16 @@ _CAN_FAIL: dict[str, Operation] = {
     "urllib.request.urlopen": "a request",
 }
 _NAMES = frozenset(name.rpartition(".")[2] for name in _CAN_FAIL)
-_FORESEEN: dict[Operation, str] = {
+_ANTICIPATED: dict[Operation, str] = {
     "parsing": r"Raises|:raises|\.dumps?\(|\.isdigit\(|__file__",
     "reading a file": r"Raises|:raises|exists\(|is_?file\(|glob\(|listdir\(|walk\(|__file__",
     "a request": r"Raises|:raises|raise_for_status|status_code|\.ok\b",
 }
-_MINDS_ERRORS = re.compile(r"(?m)^\s*(?:try:|raise\b)")
+_HANDLES_ERRORS = re.compile(r"(?m)^\s*(?:try:|raise\b)")
 
 
 def unhandled(module: Module) -> Iterator[Unhandled]:
-    """The first of each kind. A notebook shows its errors to someone who is watching."""
+    """Yield the first unhandled failure of each kind. Notebooks show errors, so are skipped."""
     if module.program.kind == "notebook" or (module.program.file or "").endswith("setup.py"):
         return
     reported: set[Operation] = set()
@@ -45,7 +45,7 @@ def unhandled(module: Module) -> Iterator[Unhandled]:
 
 
 def _reads_path(call: ast.Call) -> bool:
-    """A path that is made on the spot from a variable; the program's own files are there."""
+    """Whether it reads a path made from a variable, and not one of the program's own files."""
     match call.func:
         case ast.Attribute(ast.Call(ast.Name("Path"), [ast.Name(name)]), "read_text"):
             return name != "__file__"
@@ -73,10 +73,10 @@ def _is_exposed(module: Module, call: ast.Call, operation: Operation) -> bool:
         return False  # Loose statements in an answer show a call, and are not the program.
     else:
         text = module.text
-    if re.search(_FORESEEN[operation], text):
+    if re.search(_ANTICIPATED[operation], text):
         return False
-    # A library leaves errors to its callers. That is a choice only if it minds them elsewhere.
-    return not _MINDS_ERRORS.search(module.text) or _escapes(module, call, set())
+    # A library leaves errors to its callers. That is a choice only if it handles others.
+    return not _HANDLES_ERRORS.search(module.text) or _escapes(module, call, set())
 
 
 def _is_caught(module: Module, node: ast.AST) -> bool:

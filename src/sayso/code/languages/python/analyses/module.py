@@ -1,4 +1,4 @@
-"""One program, with the look-ups that its checks share. Each is built when first needed."""
+"""One program, with the look-ups that the analyses share. Each is built when first needed."""
 
 import ast
 from collections import defaultdict
@@ -36,7 +36,7 @@ class Module:
         return [each for each in bound if isinstance(each, FunctionNode)]
 
     def function_called(self, call: ast.Call) -> FunctionNode | None:
-        """The program's own function or method, if only one has that name."""
+        """Return the program's own function or method, if only one has the name that is called."""
         defined = self.scopes.bindings.get(last_name(call.func), ())
         if len(defined) != 1 or not isinstance(function := defined[0].node, FunctionNode):
             return None
@@ -67,7 +67,7 @@ class Module:
             yield from self.calls_by_name[name]
 
     def call_at(self, diagnostic: RuffDiagnostic) -> ast.Call | None:
-        """The innermost call that holds what ruff points at."""
+        """Return the innermost call that holds what ruff points at."""
         line, column, end_line, end_column = diagnostic.span
         around = [
             call
@@ -86,7 +86,7 @@ class Module:
         return calls
 
     def comments_in(self, first: int, last: int) -> list[str]:
-        """Those on the lines of a statement, and the deeper ones that trail it."""
+        """Return the comments on a statement's lines, and the indented ones that follow it."""
         lines = self.program.lines
         margin = len(lines[first - 1]) - len(lines[first - 1].lstrip())
         while last < len(lines) and lines[last][margin:].lstrip().startswith("#"):
@@ -114,7 +114,7 @@ class Module:
 
 
 def route_of(function: ast.AST) -> str | None:
-    """The path, if a web framework calls the function for it."""
+    """Return the path, if the function is a web framework's route handler."""
     for decorator in getattr(function, "decorator_list", ()):
         match decorator:
             case ast.Call(ast.Attribute(attr=verb), [ast.Constant(str(path)), *_]):
@@ -124,7 +124,7 @@ def route_of(function: ast.AST) -> str | None:
 
 
 def argument(call: ast.Call, *keywords: str) -> ast.expr | None:
-    """The first positional argument, or else the one under any of these keywords."""
+    """Return the first positional argument, or else the one under any of these keywords."""
     return call.args[0] if call.args else keyword(call, *keywords)
 
 

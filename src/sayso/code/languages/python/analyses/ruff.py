@@ -35,7 +35,7 @@ class RuffDiagnostic(Struct):
 
     @property
     def span(self) -> tuple[int, int, int, int]:
-        """As `Program.span` takes it."""
+        """The position, as `Program.span` takes it."""
         start, end = self.location, self.end_location
         return start.row, start.column - 1, end.row, end.column - 1
 
@@ -46,7 +46,7 @@ Diagnostics = dict[Program, list[RuffDiagnostic]]
 def start_ruff(
     programs: Sequence[Program], codes: Sequence[str], timeout: float
 ) -> Future[Diagnostics]:
-    """The result raises UnavailableError if ruff failed."""
+    """Start ruff in a thread. The future raises UnavailableError if ruff failed."""
     future: Future[Diagnostics] = Future()
 
     def work() -> None:
@@ -97,7 +97,7 @@ def _verified(executable: str, timeout: float) -> str:
 
 @cache
 def _version(executable: str, changed_at: int, timeout: float) -> str:
-    """`changed_at` only keys the cache: ruff may be replaced under a running server."""
+    """Return ruff's version. `changed_at` keys the cache, as ruff may be replaced meanwhile."""
     return output_of("ruff", [executable, "--version"], timeout, os.environ).decode(
         errors="replace"
     )

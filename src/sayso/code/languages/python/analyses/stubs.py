@@ -1,4 +1,4 @@
-"""Functions that were never written, and comments that stand in for code."""
+"""Finds functions that were never written, and comments that replace code."""
 
 import ast
 import re
@@ -22,18 +22,18 @@ def stubs(module: Module) -> Iterator[Stub]:
         body = statements_of(function)
         if len(body) > 2 or not all(map(_is_filler, body)) or _only_declares(module, function):
             continue
-        said = module.comments_in(function.lineno, function.end_lineno or 0)
-        said += [ast.get_docstring(function) or "", *map(_error_message, body)]
-        admission = next(filter(intent.marks_unfinished, said), None)
+        texts = module.comments_in(function.lineno, function.end_lineno or 0)
+        texts += [ast.get_docstring(function) or "", *map(_error_message, body)]
+        marker = next(filter(intent.marks_unfinished, texts), None)
         is_bare = _is_empty(body) and not any(
-            map(intent.is_empty_on_purpose, filter(_is_reason, said))
+            map(intent.is_empty_on_purpose, filter(_is_reason, texts))
         )
-        if admission or (is_bare and _should_do_something(module, function)):
+        if marker or (is_bare and _should_do_something(module, function)):
             in_answer = module.program.kind == "answer"
             is_example = in_answer and intent.is_example_placeholder(
-                admission, function.name, module.prompt
+                marker, function.name, module.prompt
             )
-            yield Stub(function.name, locate_name(module, function), admission, is_example)
+            yield Stub(function.name, locate_name(module, function), marker, is_example)
 
 
 def _is_reason(text: str) -> bool:
@@ -41,7 +41,7 @@ def _is_reason(text: str) -> bool:
 
 
 def statements_of(function: FunctionNode) -> list[ast.stmt]:
-    """The body, without its docstring."""
+    """Return the body, without its docstring."""
     return function.body[ast.get_docstring(function, clean=False) is not None :]
 
 
@@ -99,7 +99,7 @@ def _is_extended(module: Module, owner: ast.ClassDef) -> bool:
 
 
 def _should_do_something(module: Module, function: FunctionNode) -> bool:
-    """With no word from its author, an empty function may be a hook, a default or an example."""
+    """Whether an empty, uncommented function is more than a hook, a default or an example."""
     name, owner = function.name, module.parent(function)
     is_asked_for = intent.mentions(module.prompt, name)
     if intent.is_named_as_no_op(name) or len(module.scopes.bindings[name]) > 1:
@@ -117,7 +117,7 @@ def _should_do_something(module: Module, function: FunctionNode) -> bool:
 
 
 def _is_skeleton(module: Module, owner: ast.ClassDef) -> bool:
-    """The program makes one, yet a third of its methods or more are empty."""
+    """Whether the program uses the class, yet a third of its methods or more are empty."""
     methods = [each for each in owner.body if isinstance(each, FunctionNode)]
     if 3 * sum(_is_empty(statements_of(each)) for each in methods) < len(methods):
         return False
@@ -128,18 +128,18 @@ def _is_skeleton(module: Module, owner: ast.ClassDef) -> bool:
 def elisions(module: Module) -> Iterator[Elision]:
     program = module.program
     # The reader blanks a bare `... rest of the code`, so that the block parses.
-    gaps = [
+    omissions = [
         (number, 0, origin.snippet)
         for number, origin in enumerate(program.origins if program.kind == "answer" else (), 1)
         if origin.snippet.lstrip().startswith(("... ", "…", "["))
         and not program.lines[number - 1].strip()
     ]
-    gaps = [gap for gap in gaps if intent.marks_omitted_code(gap[2])]
+    omissions = [omission for omission in omissions if intent.marks_omitted_code(omission[2])]
     for number, line in enumerate(program.lines, 1):
         if "#" in line and intent.marks_omitted_code(comment := line[line.index("#") :]):
-            gaps.append((number, line.index("#"), comment))
-    comments = _lines_with_comments(module.text) if gaps else set()
-    for number, column, text in gaps:
+            omissions.append((number, line.index("#"), comment))
+    comments = _lines_with_comments(module.text) if omissions else set()
+    for number, column, text in omissions:
         if number in comments or not program.lines[number - 1].strip():
             yield Elision(
                 location=program.span(number, column, number, column + len(text)),
@@ -149,7 +149,7 @@ def elisions(module: Module) -> Iterator[Elision]:
 
 
 def _lines_with_comments(text: str) -> set[int]:
-    """A `#` inside a string starts no comment."""
+    """Return the lines that have a comment, and not just a `#` inside a string."""
     lines, line, counted = set(), 1, 0
     for literal in literals(text):
         if not literal.quote:

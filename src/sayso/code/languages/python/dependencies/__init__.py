@@ -1,1 +1,1 @@
-"""From what a unit declares and imports to real releases, and to facts about the rest."""
+"""Resolves what a unit declares and imports to real releases, and reports the rest."""

@@ -17,11 +17,11 @@ class Environment(Struct, frozen=True):
         return self.python, *(release.root for release in self.releases)
 
     def is_on_disk(self) -> bool:
-        """False once the cache has been pruned from under us."""
+        """Whether the releases are still there, as the cache may have been pruned."""
         return all(release.root.is_dir() for release in self.releases)
 
     def merged(self, other: "Environment") -> "Environment | None":
-        """One environment that serves both, if sharing it can change the results of neither."""
+        """Return one environment for both, if sharing it can change the results of neither."""
         mine = {release.root for release in self.releases}
         added = tuple(release for release in other.releases if release.root not in mine)
         both = Environment(self.python, self.releases + added) if added else self

@@ -29,6 +29,8 @@ _LARGE_SDIST = 20 * MEGABYTE
 
 
 class Node(Struct, frozen=True, eq=False):
+    """A project, with the release that was chosen for it."""
+
     project: IndexProject
     listing: Listing
     chosen_by: ChosenBy
@@ -67,7 +69,7 @@ class DependencyGraph:
         self.locked = list(dict.fromkeys(e.name for e in usable if e.role == "lock"))
 
     def projects(self, wanted: Iterable[str]) -> dict[str, IndexProject | None]:
-        """None for an absent project. Private names and failed look-ups are left out."""
+        """Fetch projects; None for an absent one. Private and failed names are left out."""
         wanted = [name for name in wanted if name not in self.private]
         new = [name for name in wanted if name not in self._projects and name not in self.failures]
         results = attempt_all(self.index.project, new)
@@ -83,7 +85,7 @@ class DependencyGraph:
         return {name: self._projects[name] for name in wanted if name in self._projects}
 
     def nodes(self, wanted: Iterable[str]) -> list[Node]:
-        """The chosen releases of those that can be read. `failures` explains the outages."""
+        """Return the chosen releases that can be read. `failures` explains the outages."""
         wanted = list(dict.fromkeys(wanted))
         new = self.projects(n for n in wanted if n not in self._nodes and n not in self.failures)
         readable = [p for p in new.values() if p and p.releases and not p.quarantined]
@@ -100,7 +102,7 @@ class DependencyGraph:
         return next(iter(self.nodes([name])), None)
 
     def dependencies(self, node: Node) -> list[str]:
-        """The names that a release needs. Its bounds on them apply to later choices."""
+        """Return the names that a release needs. Its bounds apply to later choices."""
         found: dict[str, None] = {}
         extras = None
         while extras != self._extras.get(node.name, frozenset()):  # `all` often names others.
@@ -117,7 +119,7 @@ class DependencyGraph:
         return list(found)
 
     def levels(self, roots: Iterable[str]) -> Iterator[list[str]]:
-        """The roots, then what they depend on, and so on. A level is read only to get the next."""
+        """Yield the roots, then their dependencies, and so on, reading each level lazily."""
         level = list(dict.fromkeys(roots))
         seen = set(level)
         while level and len(seen) < _MAX_DISTRIBUTIONS:
@@ -128,7 +130,7 @@ class DependencyGraph:
             seen.update(level)
 
     def without_large_sdists(self, wanted: list[str]) -> list[str]:
-        """Without those that come only as a large source archive, too much to fetch on spec."""
+        """Leave out those that come only as a source archive too large to fetch on a guess."""
         large = {
             name
             for name, project in self.projects(wanted).items()

@@ -17,7 +17,7 @@ _PLATFORMS = (
 
 
 def applies(marker: str, python: PythonVersion, extra: str = "") -> bool:
-    """On Linux, which stands for every platform when one has to be picked."""
+    """Whether the marker holds on Linux, which is used when one platform has to be picked."""
     return _holds(marker, python, extra, _PLATFORMS[0])
 
 
@@ -29,7 +29,7 @@ def applies_somewhere(marker: str, python: PythonVersion) -> bool:
 def dependencies(
     requires: tuple[str, ...], python: PythonVersion, extras: frozenset[str]
 ) -> list[Requirement]:
-    """The lines of a release's metadata that apply."""
+    """Return the requirements in a release's metadata that apply."""
     found = []
     for line in requires:
         if not extras and "extra ==" in line:

@@ -15,7 +15,7 @@ from sayso.packages.pypi.selection import parsed
 def explain(
     need: ImportKey, guesses: list[str], graph: DependencyGraph
 ) -> PythonPackageFact | Unchecked:
-    """`guesses` are the distributions that were tried, likeliest first."""
+    """Explain the import. `guesses` are the distributions that were tried, likeliest first."""
     top, same = need.top, names.canonical(need.top)
     if is_in_a_namespace(need, graph):
         parts = need.module.split(".")
@@ -50,7 +50,7 @@ def is_in_a_namespace(need: ImportKey, graph: DependencyGraph) -> bool:
 
 
 def _removal(module: str, node: Node, graph: DependencyGraph) -> tuple[str, str] | None:
-    """The last release to hold the module and the first without it, from a few listings."""
+    """Return the last release with the module and the first without it, by bisection."""
     project, chosen = node.project, node.listing.version
     earlier = [
         version

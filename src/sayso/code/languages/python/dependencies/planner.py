@@ -1,4 +1,4 @@
-"""Works a query out from the index: requirements, then imports, then what to unpack."""
+"""Answers a query from the index: requirements, then imports, then what to unpack."""
 
 from sayso.code.facts import python_packages
 from sayso.code.languages.python.dependencies.graph import DependencyGraph
@@ -69,7 +69,7 @@ def _why_unread(match: Match, site: SitePackages) -> Unchecked | None:
 
 
 def _read_pins(graph: DependencyGraph) -> None:
-    """Pinned releases go first, because their bounds narrow what is not pinned."""
+    """Read the pinned releases first, because their bounds narrow what is not pinned."""
     pinned = [name for name in graph.declared if graph.is_pinned(name)]
     if graph.locked or len(pinned) > _MAX_PINS_READ:
         return  # A lock or a freeze leaves nothing open.

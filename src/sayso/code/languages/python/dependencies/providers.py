@@ -1,4 +1,4 @@
-"""Finds the distribution behind each import. A name is only a lead: the file list decides."""
+"""Finds the distribution behind each import. Names give candidates, and their file lists decide."""
 
 from collections.abc import Iterable
 
@@ -26,6 +26,8 @@ _BUILD_TOOLS = ("pip", "setuptools", "wheel")
 
 
 class Match(Struct, kw_only=True):
+    """The releases that provide an import, or why none does."""
+
     nodes: list[Node] = []
     facts: list[PythonPackageFact] = []
     unchecked: list[Unchecked] = []
@@ -42,29 +44,33 @@ class ProviderFinder:
         self._declared = [name for name in graph.declared if name not in wrong]
 
     def prefetch(self, imports: Iterable[ImportKey]) -> None:
-        """Fetch side by side what `match` would fetch one after another."""
+        """Fetch in parallel what `match` would fetch one after another."""
         graph = self._graph
         likely = []
         for need in imports:
-            leads = self._leads(need)
-            known = [name for name in leads if name in self._declared or name in graph.installed]
+            likely_names = self._candidates(need)
+            known = [
+                name for name in likely_names if name in self._declared or name in graph.installed
+            ]
             if not known and not self._declared and not need.optional and not _is_unlisted(need):
-                known = [name for name in leads[:1] if names.is_well_known(name)]
+                known = [name for name in likely_names[:1] if names.is_well_known(name)]
             likely += known
         graph.nodes(likely)
 
     def match(self, need: ImportKey) -> Match:
         graph = self._graph
-        leads = self._leads(need)
+        likely_names = self._candidates(need)
         if private := [name for name in self._likely(need) if name in graph.private]:
             return Match(unchecked=[private_package(private[0], graph)])
-        if nodes := self._among_declared(need, leads):
+        if nodes := self._among_declared(need, likely_names):
             return Match(nodes=nodes)
         undeclared = graph.query.declares and not need.optional
-        if nodes := self._confirmed(need, [name for name in leads if name in graph.installed]):
+        if nodes := self._confirmed(
+            need, [name for name in likely_names if name in graph.installed]
+        ):
             return self._found(need, nodes, undeclared)
         if need.optional:
-            failed = [n for n in leads if n in graph.failures and n in self._declared]
+            failed = [n for n in likely_names if n in graph.failures and n in self._declared]
             return Match(unchecked=[graph.record_outage(n, graph.failures[n]) for n in failed])
         if not names.is_shared(need.top) and (present := self._installed(need)):
             if present[0] in graph.failures:
@@ -82,7 +88,7 @@ class ProviderFinder:
             return _unchecked(need.top, OWN_MODULE)
         return self._on_the_index(need, undeclared)
 
-    def _leads(self, need: ImportKey) -> list[str]:
+    def _candidates(self, need: ImportKey) -> list[str]:
         guesses = [name for name, _ in names.candidates(need.module)]
         return list(dict.fromkeys([*guesses, *self._installed(need)]))
 
@@ -90,25 +96,27 @@ class ProviderFinder:
         return [name for name, each in self._graph.installed.items() if need.top in each.modules]
 
     def _likely(self, need: ImportKey) -> list[str]:
-        """The leads, with the import's own name even where the table knows better."""
+        """Return the candidates and the import's own name, even if the table has another."""
         shared = names.is_shared(need.top)
         guesses = [name for name, _ in names.candidates(need.module)]
-        return guesses if shared else [*self._leads(need), names.canonical(need.top)]
+        return guesses if shared else [*self._candidates(need), names.canonical(need.top)]
 
-    def _among_declared(self, need: ImportKey, leads: list[str]) -> list[Node]:
+    def _among_declared(self, need: ImportKey, likely_names: list[str]) -> list[Node]:
         """Search what is declared and what that brings in, nearest first."""
         graph = self._graph
-        if nodes := self._confirmed(need, [n for n in leads if n in self._declared + graph.locked]):
+        if nodes := self._confirmed(
+            need, [n for n in likely_names if n in self._declared + graph.locked]
+        ):
             return nodes
         for level in graph.levels(self._declared):
-            likely = [name for name in leads if name in level]
-            if nodes := self._confirmed(need, likely) or self._survey(need, level):
+            likely = [name for name in likely_names if name in level]
+            if nodes := self._confirmed(need, likely) or self._search(need, level):
                 return nodes
             if need.optional or _is_unlisted(need):
                 break  # Not worth reading every dependency for.
         return []
 
-    def _survey(self, need: ImportKey, candidates: list[str]) -> list[Node]:
+    def _search(self, need: ImportKey, candidates: list[str]) -> list[Node]:
         return self._confirmed(need, self._graph.without_large_sdists(candidates))
 
     def _confirmed(self, need: ImportKey, candidates: Iterable[str]) -> list[Node]:
@@ -117,9 +125,9 @@ class ProviderFinder:
         deepest = max(nodes, key=depth.__getitem__, default=None)
         if deepest is None or not depth[deepest]:
             return []
-        # `airflow` does not explain `airflow.providers.google`, which is sold separately.
-        leads = names.candidates(need.module)
-        part = next((part for name, part in leads if names.is_well_known(name)), need.top)
+        # `airflow` does not explain `airflow.providers.google`, which is a separate distribution.
+        likely_names = names.candidates(need.module)
+        part = next((part for name, part in likely_names if names.is_well_known(name)), need.top)
         if names.is_shared(need.top) and not _holds(deepest, part):
             return []
         return [deepest]
@@ -137,7 +145,7 @@ class ProviderFinder:
                 return self._found(need, nodes, undeclared)
             if failed := next((n for n in (name, *parts) if n in graph.failures), None):
                 return Match(unchecked=[graph.record_outage(failed, graph.failures[failed])])
-        if nodes := self._survey(need, graph.locked):
+        if nodes := self._search(need, graph.locked):
             return Match(nodes=nodes)
         if outage := self._outage_among_declared():
             return Match(unchecked=[outage])
@@ -165,7 +173,7 @@ class ProviderFinder:
             return Match(facts=[found])
         match = Match(unchecked=[found])
         for node in self._graph.nodes(guesses[:1]):
-            match.facts += self._suspicions(node, match)
+            match.facts += self._typosquats(node, match)
         return match
 
     def _found(self, need: ImportKey, nodes: list[Node], undeclared: bool) -> Match:
@@ -173,13 +181,13 @@ class ProviderFinder:
         match = Match(nodes=nodes)
         if outage := self._outage_among_declared():
             match.unchecked.append(outage)
-        elif undeclared and not self._excused(need, node):
+        elif undeclared and not self._may_be_present(need, node):
             root = next(r for r in sorted(node.listing.layout.provides) if _related(r, need.module))
             match.facts.append(packages.Undeclared(node.name, root, node.listing.version))
-        match.facts += self._suspicions(node, match)
+        match.facts += self._typosquats(node, match)
         return match
 
-    def _excused(self, need: ImportKey, node: Node) -> bool:
+    def _may_be_present(self, need: ImportKey, node: Node) -> bool:
         """Whether the distribution may be present although nothing is seen to declare it."""
         tools = (each.name for each in self._graph.query.requirements if each.role == "tool")
         return (
@@ -188,7 +196,7 @@ class ProviderFinder:
             or node.name in (*_BUILD_TOOLS, *tools)
         )
 
-    def _suspicions(self, node: Node, match: Match) -> list[PythonPackageFact]:
+    def _typosquats(self, node: Node, match: Match) -> list[PythonPackageFact]:
         if node.name in self._declared:
             return []  # Reported at the requirement.
         try:
@@ -199,7 +207,7 @@ class ProviderFinder:
         return [squat] if squat else []
 
     def _outage_among_declared(self) -> Unchecked | None:
-        """A distribution that could not be read may be the one that explains an import."""
+        """Return an outage of a declared distribution, which might have explained an import."""
         graph = self._graph
         for level in graph.levels(self._declared):
             graph.nodes(graph.without_large_sdists(level))
@@ -225,7 +233,7 @@ def _related(root: str, module: str) -> bool:
 
 
 def _depth(node: Node, module: str) -> int:
-    """How much of the dotted name the release accounts for; zero for none."""
+    """Return how many parts of the dotted name the release provides."""
     roots = (root for root in node.listing.layout.provides if _related(root, module))
     return max((min(root.count("."), module.count(".")) + 1 for root in roots), default=0)
 

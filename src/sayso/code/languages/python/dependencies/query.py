@@ -1,4 +1,4 @@
-"""All that a resolution depends on, and its answer. Neither holds a place in the user's text."""
+"""The input and the result of resolving dependencies. Neither has locations, so both cache well."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -56,7 +56,7 @@ class DependencyPlan(Struct, frozen=True, kw_only=True):
     """Keys in the store."""
     packages: list[CheckedPackage] = []
     unchecked: list[Unchecked] = []
-    """Remarks that bear on no one requirement or import."""
+    """Entries that belong to no one requirement or import."""
     answered: list[RequirementKey] = []
     """The requirements for which the index gave a whole answer."""
     unread_requirements: list[tuple[RequirementKey, Unchecked]] = []
@@ -83,7 +83,7 @@ def requirement_key(requirement: Requirement) -> RequirementKey:
 def import_keys(
     statement: Import, unit: Unit, own_modules: frozenset[str], namespaces: frozenset[str]
 ) -> list[ImportKey]:
-    """Nothing for an import that needs no distribution."""
+    """Return the keys of an import; none if it needs no distribution."""
     top = statement.top
     if top in unit.local_names or top in own_modules or stdlib.in_stdlib(top, unit.python):
         return []

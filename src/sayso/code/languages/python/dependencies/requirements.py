@@ -1,4 +1,4 @@
-"""Looks up what each requirement claims: that a project, a version and some extras exist."""
+"""Checks that each requirement's project, version and extras exist."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -82,7 +82,7 @@ def private_package(name: str, graph: DependencyGraph) -> Unchecked:
 
 
 def is_standard(name: str, graph: DependencyGraph) -> bool:
-    """Well-known projects with such a name are backports, which do no harm."""
+    """Whether it names a standard module. A well-known project of that name is a backport."""
     module = name.replace("-", "_")
     return stdlib.in_stdlib(module, graph.query.python) and not names.is_well_known(name)
 
@@ -90,7 +90,7 @@ def is_standard(name: str, graph: DependencyGraph) -> bool:
 def uninstallable(
     name: str, project: IndexProject | None, graph: DependencyGraph, module: str | None
 ) -> PythonPackageFact | None:
-    """The fact that nothing can be installed under this name, if that is so."""
+    """Return the fact that nothing can be installed under this name, if that is so."""
     if project and project.quarantined:
         meant = names.probably_meant(name)
         return packages.Quarantined(name, graph.index.label, project.status_reason, meant)
@@ -151,7 +151,7 @@ def _version_fact(
     live = versions.not_yanked(project, fitting)
     if not live:
         reason = next(filter(None, (file.yanked for file in project.releases[fitting[0]])), "")
-        # The release after a yanked one is usually its repair, unless it starts a new major.
+        # The release after a yanked one is usually its fix, unless it starts a new major.
         major = selection.parsed(fitting[0]).major
         later_first = sorted(nearest(), key=selection.parsed, reverse=True)
         instead = tuple(sorted(later_first, key=lambda each: selection.parsed(each).major != major))

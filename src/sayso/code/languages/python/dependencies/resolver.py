@@ -1,4 +1,4 @@
-"""Answers from memory or disk where it can, and otherwise has a plan made."""
+"""Resolves a unit's dependencies, from a cached plan where there is one."""
 
 import time
 from collections.abc import Sequence
@@ -103,7 +103,7 @@ class Resolver:
     def _requirements(
         self, unit: Unit, plan: DependencyPlan
     ) -> tuple[list[Claim], list[Unchecked]]:
-        """A claim for each that the index answered for, and an entry for each of the others."""
+        """Return a claim for each that the index answered for, and an entry for the others."""
         answered, unread = set(plan.answered), dict(reversed(plan.unread_requirements))
         facts = dict(reversed(plan.requirement_facts))
         claims, unchecked = [], []
@@ -134,7 +134,7 @@ class Resolver:
         return plan
 
     def _is_usable(self, plan: DependencyPlan) -> bool:
-        # Offline, an old plan is the best there is, but it is no ground for an accusation.
+        # Offline, an old plan is the best there is, but it is too old to report a fault from.
         harmless = plan.expires and not plan.requirement_facts and not plan.import_facts
         fresh = time.time() < plan.expires or (self._index.offline and harmless)
         return bool(fresh) and all(map(self._index.store.unpacked, plan.releases))

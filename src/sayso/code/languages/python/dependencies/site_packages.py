@@ -14,7 +14,7 @@ from sayso.packages.pypi.store import release_key
 
 # More would hold more parts of archives in memory than they gain in speed.
 _AT_ONCE = 4
-_RIVAL_OVERLAP = 0.9
+_SAME_BUILD_OVERLAP = 0.9
 
 
 class SitePackages:
@@ -84,13 +84,13 @@ class SitePackages:
             graph.met_outage = True
 
     def _adds_something(self, node: Node) -> bool:
-        """Not if it is in already, or is a rival build of something that is."""
+        """Whether it is new, and not just another build of a release that is included."""
         if node.name in self._included:
             return False
         layout = node.listing.layout
         others = (each.listing.layout for each in self._included.values())
         return not any(
             layout.provides & other.provides
-            and len(layout.paths & other.paths) > _RIVAL_OVERLAP * len(layout.paths)
+            and len(layout.paths & other.paths) > _SAME_BUILD_OVERLAP * len(layout.paths)
             for other in others
         )

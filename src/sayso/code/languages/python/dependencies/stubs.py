@@ -32,7 +32,7 @@ def stubs_for(node: Node, graph: DependencyGraph) -> Node | None:
 
 
 def _describing(node: Node, stubs: IndexProject, offered: list[str]) -> str | None:
-    """Stubs for another version would invent some names and hide others."""
+    """Pick the stubs for this release. Those for another would invent and hide names."""
     release = parsed(node.listing.version)
     series = [v for v in offered if _series(parsed(v)) == _series(release)]
     if series:

@@ -1,4 +1,4 @@
-"""Looks for the signs of a project that was registered to catch a mistake."""
+"""Detects typosquatting: a project that was registered to catch a mistyped name."""
 
 import re
 import time
@@ -14,14 +14,14 @@ _NEW_DAYS = 30
 _EMPTY_BYTES = 1000
 # An archive larger than this is not near-empty, so it is not fetched to find out.
 _SMALL_ARCHIVE = 50_000
-_CONFESSION = re.compile(
+_PLACEHOLDER_SUMMARY = re.compile(
     r"(?i)squat|dependency.confusion|place.?holder|(name|package) (is )?reserved|reserved (name|by)"
     r"|security (research|holding)|did you mean|\bpoc\b"
 )
 
 
 def find_typosquat(project: IndexProject, version: str, graph: DependencyGraph) -> Typosquat | None:
-    """Any one sign is common among honest projects, so it takes two."""
+    """Report a project that shows two signals. Any one is common among honest projects."""
     if names.is_well_known(project.name):
         return None
     uploads = [project.uploaded(each) for each in project.releases]
@@ -38,8 +38,12 @@ def find_typosquat(project: IndexProject, version: str, graph: DependencyGraph) 
         return None  # With no other sign, its contents are not worth an incomplete report.
     size = empty.unpacked_bytes if empty else None
     summary = empty.metadata.summary if empty else ""
-    signs = (resembles, age_days, size, summary if _CONFESSION.search(summary) else None)
-    return Typosquat(project.name, *signs) if sum(sign is not None for sign in signs) > 1 else None
+    signals = (resembles, age_days, size, summary if _PLACEHOLDER_SUMMARY.search(summary) else None)
+    return (
+        Typosquat(project.name, *signals)
+        if sum(signal is not None for signal in signals) > 1
+        else None
+    )
 
 
 def _if_near_empty(project: IndexProject, version: str, graph: DependencyGraph) -> Listing | None:

@@ -115,7 +115,7 @@ PYTHON_2: dict[str, str | None] = {
 
 
 def host_of_module(module: str) -> tuple[str, str] | None:
-    """The root of a module that some program supplies to its scripts, and that program."""
+    """Return the root of a module that some program supplies to its scripts, and the program."""
     parts = module.split(".")
     for root in (parts[0], ".".join(parts[:2])):
         for host, modules in _HOSTED.items():
@@ -125,7 +125,7 @@ def host_of_module(module: str) -> tuple[str, str] | None:
 
 
 def looks_local(top: str) -> bool:
-    """Strangers hold many of these names on the index, and the code does not mean them."""
+    """Whether the name looks like the user's own module, even if the index has a namesake."""
     if top.lower() in _OWN or not top.isascii():
         return True
     return bool(_OWN_PATTERN.fullmatch(top)) and not (

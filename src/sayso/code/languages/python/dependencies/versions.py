@@ -39,7 +39,7 @@ def not_yanked(project: IndexProject, versions: Iterable[str]) -> list[str]:
 
 
 def pick(project: IndexProject, specifiers: Iterable[SpecifierSet], query: DependencyQuery) -> str:
-    """The best version under the specifiers. Where they conflict, the earlier ones win."""
+    """Return the best version under the specifiers. Where they conflict, the earlier ones win."""
     specifiers = list(specifiers)
     fitting = selection.matching(project, specifiers[0] if specifiers else SpecifierSet())
     if not fitting:

@@ -31,8 +31,8 @@ _MAX_SIGNATURES = 6
 
 
 def docstring(search_path: SearchPath, entity: Defined, depth: int = 0) -> str | None:
-    """Its own, or that of what it overrides, describes or borrows from."""
-    for each in _stand_ins(search_path, entity):
+    """Return its own docstring, or that of what it overrides, describes or borrows from."""
+    for each in _docstring_sources(search_path, entity):
         module = each.module
         for node in _nodes(each):
             own = ast.get_docstring(node)
@@ -45,7 +45,7 @@ def docstring(search_path: SearchPath, entity: Defined, depth: int = 0) -> str |
 def docstring_of_compiled(
     search_path: SearchPath, module: ModuleRef, path: tuple[str, ...]
 ) -> str | None:
-    """`path` leads from the module to something that has no source."""
+    """Return the docstring of something without source. `path` leads to it from the module."""
     if module.root.role == "stdlib":
         return _from_this_interpreter(module.name, path)
     package = search_path.release_of(module)
@@ -57,7 +57,7 @@ def docstring_of_compiled(
 
 
 def signatures(name: str, function: FunctionRef, is_constructor: bool = False) -> tuple[str, ...]:
-    """With annotations and defaults as written. Overloads only where there is no body."""
+    """Return the signatures as written, with overloads only where there is no body."""
     nodes = [each for each in _nodes(function) if isinstance(each, FunctionNode)]
     real = [each for each in nodes if "overload" not in map(last_name, each.decorator_list)]
     first = function.variants[0]
@@ -80,23 +80,23 @@ def _signature(name: str, node: FunctionNode, takes_self: bool, is_constructor: 
     return f"{lead}{name}({ast.unparse(arguments)}){result}"
 
 
-def _stand_ins(search_path: SearchPath, entity: Defined) -> Iterator[Defined]:
-    heirs: list[object] = [entity]
+def _docstring_sources(search_path: SearchPath, entity: Defined) -> Iterator[Defined]:
+    inherited: list[object] = [entity]
     if isinstance(entity, FunctionRef) and entity.owner:
         bases = [each for each in entity.owner.ancestors() if each.name != "object"][1:]
-        heirs += (each.member(entity.name) for each in bases)
-    for each in heirs:
+        inherited += (each.member(entity.name) for each in bases)
+    for each in inherited:
         if not isinstance(each, Defined):
             continue
         yield each
         module = each.module
         written = search_path.running_stdlib if module.root.role == "stdlib" else search_path.source
-        for library in (written, search_path.stubs):
-            twin: object = library.module(module.name)
+        for resolver in (written, search_path.stubs):
+            other: object = resolver.module(module.name)
             for name in _path_of(each):
-                twin = twin.member(name) if isinstance(twin, ModuleRef | ClassRef) else None
-            if isinstance(twin, Defined):
-                yield twin
+                other = other.member(name) if isinstance(other, ModuleRef | ClassRef) else None
+            if isinstance(other, Defined):
+                yield other
 
 
 def _path_of(entity: Defined) -> list[str]:
@@ -106,7 +106,7 @@ def _path_of(entity: Defined) -> list[str]:
 
 
 def _nodes(entity: Defined) -> list[_Node]:
-    """The statements that define it, for the Python in use."""
+    """Return the statements that define it, for the Python in use."""
     module = entity.module
     reader = DefinitionReader("", module.finder.python, module.is_stub, {})
     nodes: list[_Node] = [_tree(module.text)]
@@ -129,7 +129,7 @@ def _tree(text: str) -> ast.Module:
 
 
 def _borrowed(search_path: SearchPath, module: ModuleRef, node: _Node, depth: int) -> str | None:
-    """A decorator may give it another function's docstring, or a string of the module."""
+    """Return the docstring that a decorator copies from a function or a string of the module."""
     for decorator in getattr(node, "decorator_list", ()) if depth < 3 else ():
         is_lender = isinstance(decorator, ast.Call) and _LENDS_DOCSTRING.search(
             last_name(decorator)
@@ -146,7 +146,7 @@ def _borrowed(search_path: SearchPath, module: ModuleRef, node: _Node, depth: in
 
 
 def _from_this_interpreter(module: str, path: tuple[str, ...]) -> str | None:
-    """Only from a module that is loaded or built in, so that no file is run for it."""
+    """Read a docstring from a module that is loaded or built in, so that no file is run."""
     if module not in sys.modules and module not in sys.builtin_module_names:
         return None
     found: object = import_module(module)

@@ -39,7 +39,7 @@ def find(search_path: SearchPath, path: tuple[str, ...]) -> NameMatch:
     found = NameMatch(path[:1], None, search_path.source.module(path[0]), path[0])
     for index, name in enumerate(path[1:], 2):
         owner = _as_owner(search_path, found)
-        if owner is None and found.is_missing and (moved := _in_its_home(search_path, found)):
+        if owner is None and found.is_missing and (moved := _full_path(search_path, found)):
             # Reports name a method by package and class alone, as in `sklearn.KMeans.fit`.
             return find(search_path, (*moved, *path[index - 1 :]))
         if owner is None:
@@ -56,12 +56,12 @@ def find(search_path: SearchPath, path: tuple[str, ...]) -> NameMatch:
 
 
 def member(search_path: SearchPath, owner: Owner, name: str) -> Entity:
-    """As it runs if the source shows that, else as the stubs describe it."""
+    """Look up a member in the source, or else in the stubs."""
     entity = owner.member(name)
-    twin = stub_of(search_path, owner) if isinstance(entity, Unresolved) else None
-    in_stub = twin.member(name) if twin else Unresolved.ABSENT
+    stub = stub_of(search_path, owner) if isinstance(entity, Unresolved) else None
+    in_stub = stub.member(name) if stub else Unresolved.ABSENT
     # Stubs of their own package lag behind it, and keep names that are gone.
-    is_stale = entity is Unresolved.ABSENT and twin and twin.module.root.role == "stubs"
+    is_stale = entity is Unresolved.ABSENT and stub and stub.module.root.role == "stubs"
     is_served = isinstance(owner, Module) and (owner.getattr_hook or owner.summary.is_dynamic)
     if not is_defined(in_stub) or (is_stale and not is_served):
         return entity
@@ -70,10 +70,10 @@ def member(search_path: SearchPath, owner: Owner, name: str) -> Entity:
 
 def stub_of(search_path: SearchPath, owner: Owner) -> Owner | None:
     if isinstance(owner, Module):
-        twin = search_path.stubs.module(owner.name)
+        stub = search_path.stubs.module(owner.name)
     else:
-        twin = search_path.stubs.find(owner.module.name, owner.name)  # type: ignore[assignment]
-    return twin if isinstance(twin, Module | ClassRef) else None
+        stub = search_path.stubs.find(owner.module.name, owner.name)  # type: ignore[assignment]
+    return stub if isinstance(stub, Module | ClassRef) else None
 
 
 def is_property(entity: Entity) -> bool:
@@ -83,7 +83,7 @@ def is_property(entity: Entity) -> bool:
 
 
 def _as_written(search_path: SearchPath, entity: Entity) -> Entity:
-    """A lazy package lists its names in a stub, and has their source further down."""
+    """Find the source of what a lazy package lists in a stub."""
     if not isinstance(entity, ClassRef | FunctionRef) or not entity.module.is_stub:
         return entity
     path = entity.path if isinstance(entity, FunctionRef) else entity.name
@@ -92,7 +92,7 @@ def _as_written(search_path: SearchPath, entity: Entity) -> Entity:
 
 
 def _as_owner(search_path: SearchPath, found: NameMatch) -> Owner | None:
-    """An accessor such as `Series.str`, or an object such as `os.environ`, stands for its class."""
+    """Return the module or class to search next; for `Series.str` or `os.environ`, its class."""
     entity = found.entity
     if isinstance(entity, Instance):
         return entity.of
@@ -116,7 +116,7 @@ def _as_owner(search_path: SearchPath, found: NameMatch) -> Owner | None:
     return None
 
 
-def _in_its_home(search_path: SearchPath, found: NameMatch) -> tuple[str, ...] | None:
+def _full_path(search_path: SearchPath, found: NameMatch) -> tuple[str, ...] | None:
     name, owner = found.path[-1], found.owner
     if not isinstance(owner, Module) or len(found.path) != 2:
         return None

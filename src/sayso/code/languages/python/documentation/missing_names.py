@@ -20,7 +20,7 @@ _MAX_NEARBY = 5
 def missing_page(
     search_path: SearchPath, found: NameMatch, product: str | None, fact: MissingName | None
 ) -> Documentation:
-    """`fact` is the check's word that the name is missing. Without it, nobody can say."""
+    """Document a missing name. Without the check's `fact`, its status is unknown."""
     change = fact.change if fact else None
     if change and not change.advice and isinstance(found.owner, ModuleRef):
         change = replace(change, advice=tabled_advice(found.owner, found.path[-1]))
@@ -44,15 +44,15 @@ def missing_page(
 
 
 def _nearby(search_path: SearchPath, found: NameMatch, advice: str) -> tuple[Entry, ...]:
-    """What the advice names, the same name elsewhere in the package, and names spelled alike."""
+    """Return what the advice names, the same name elsewhere in the package, and similar names."""
     owner, parent, name = found.owner, found.path[:-1], found.path[-1]
     if owner is None:
         return ()
     paths: list[tuple[str, ...]] = []
     for marked in re.findall(r"[`'\"]([\w.]+)|\b(\w+[._][\w.]*\w)|\b[Uu]se (\w+) ", advice):
-        words = tuple("".join(marked).strip(".").split("."))
-        paths += [(*parent, *words), (*parent[:-1], *words), (parent[0], *words)]
-        paths += [(parent[0], *words[1:])] if words[1:] else []
+        parts = tuple("".join(marked).strip(".").split("."))
+        paths += [(*parent, *parts), (*parent[:-1], *parts), (parent[0], *parts)]
+        paths += [(parent[0], *parts[1:])] if parts[1:] else []
     module = owner.module
     package = search_path.package_of(module)
     home = suggestions.public_module(search_path, package, name, near=".".join(parent))

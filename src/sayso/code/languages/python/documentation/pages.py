@@ -62,8 +62,8 @@ def public_names(search_path: SearchPath, owner: Owner) -> list[str]:
     if isinstance(owner, ClassRef):
         names = {n for c in owner.ancestors() if c.name != "object" for n in c.definition.members}
     else:
-        twin = stub_of(search_path, owner)
-        exports = owner.summary.exports or (isinstance(twin, ModuleRef) and twin.summary.exports)
+        stub = stub_of(search_path, owner)
+        exports = owner.summary.exports or (isinstance(stub, ModuleRef) and stub.summary.exports)
         names = set(exports or (each for each in owner.names() if not _is_borrowed(owner, each)))
         modules = map(module_name, owner.root.files.paths if owner.path else ())
         parts = (each.rpartition(".") for each in modules)
@@ -72,14 +72,14 @@ def public_names(search_path: SearchPath, owner: Owner) -> list[str]:
 
 
 def _is_borrowed(module: ModuleRef, name: str) -> bool:
-    """Imported from another package, for the module's own use."""
+    """Whether the module imports it from another package, for its own use."""
     first = next(iter(module.summary.members.get(name, ())), None)
     top = module.name.partition(".")[0]
     return isinstance(first, Imported) and first.module.partition(".")[0].strip("_") != top
 
 
 def _members(search_path: SearchPath, owner: Owner) -> tuple[Entry, ...]:
-    """A class's come with summaries. A package's lie in too many files to read them all."""
+    """List the members. Summaries are read for a class, as a package's lie in too many files."""
     found = ((name, member(search_path, owner, name)) for name in public_names(search_path, owner))
     return tuple(
         Entry(
@@ -115,9 +115,16 @@ def _signatures(search_path: SearchPath, found: NameMatch) -> tuple[str, ...]:
         return () if is_property(entity) else definitions.signatures(name, entity)
     if not isinstance(entity, ClassRef):
         return ()
-    for maker in (member(search_path, entity, "__init__"), member(search_path, entity, "__new__")):
-        if isinstance(maker, FunctionRef) and maker.owner and maker.owner.name != "object":
-            return definitions.signatures(name, maker, is_constructor=True)
+    for constructor in (
+        member(search_path, entity, "__init__"),
+        member(search_path, entity, "__new__"),
+    ):
+        if (
+            isinstance(constructor, FunctionRef)
+            and constructor.owner
+            and constructor.owner.name != "object"
+        ):
+            return definitions.signatures(name, constructor, is_constructor=True)
     return ()
 
 
@@ -150,7 +157,7 @@ def _deprecation(found: NameMatch) -> str | None:
 
 
 def _split(text: str | None) -> tuple[str | None, str | None]:
-    """The description, and the examples."""
+    """Split a docstring into the description and the examples."""
     if not text:
         return None, None
     if heading := _EXAMPLES.search(text):

@@ -26,14 +26,14 @@ class Dependencies:
         self._refused: dict[object, NotInstallableError] = {}
 
     def environment(
-        self, unit: Unit, vetting: PackageChecks, imports_any: bool, tools: Sequence[str] = ()
+        self, unit: Unit, checks: PackageChecks, imports_any: bool, tools: Sequence[str] = ()
     ) -> RunEnvironment:
-        """All that is declared, at the releases that were checked; failing that, less."""
+        """Install what is declared, at the checked releases; failing that, what is imported."""
         python = find_python(show_version(unit.python), or_nearest=not unit.python_stated)
-        pins = checked_versions(vetting) if imports_any else {}
+        pins = checked_versions(checks) if imports_any else {}
         declared = _declared(unit, pins) if imports_any or tools else []
         imported = [each for each in declared if canonical(each.name) in pins]
-        withheld = sorted(set(map(canonical, vetting.withheld)))
+        withheld = sorted(set(map(canonical, checks.withheld)))
         # An open version is best settled by uv, for the Python that is really here.
         attempts = [(declared, pins), (imported, pins), (imported, dict.fromkeys(pins, ""))]
         for requirements, versions in attempts:
@@ -57,15 +57,15 @@ class Dependencies:
         raise NotInstallableError(str(self._refused[python, wanted]))
 
 
-def checked_versions(vetting: PackageChecks) -> dict[str, str]:
-    """The release of each imported package. It is empty where the units of a case disagree."""
-    packages = {(each.name, each.version) for each in vetting.packages if each.registry == "pypi"}
+def checked_versions(checks: PackageChecks) -> dict[str, str]:
+    """Return the release of each imported package; empty where a case's units disagree."""
+    packages = {(each.name, each.version) for each in checks.packages if each.registry == "pypi"}
     count = Counter(name for name, _ in packages)
     return {canonical(name): at if count[name] == 1 else "" for name, at in packages}
 
 
 def _declared(unit: Unit, pins: dict[str, str]) -> list[Requirement]:
-    """A name that may be private goes to the index only if the static check found it there."""
+    """Return what to install. A possibly private name counts only if the index had it."""
     own = set(map(canonical, unit.local_names))
     return [
         each
@@ -77,7 +77,7 @@ def _declared(unit: Unit, pins: dict[str, str]) -> list[Requirement]:
 
 
 def _constraints(unit: Unit) -> list[str]:
-    """A lock may hold a package twice, for different platforms."""
+    """Return the constraints, without a package that a lock lists for several platforms."""
     bounds = [each for each in unit.requirements if each.role in ("constraint", "lock")]
     count = Counter(canonical(each.name) for each in bounds)
     return [
@@ -95,7 +95,7 @@ def _line(requirement: Requirement, version: str | None) -> str:
 
 
 def _usable(lines: Iterable[str], withheld: Sequence[str]) -> tuple[str, ...]:
-    """Checked text must not reach uv as an option, a path or an address."""
+    """Keep the plain requirements, so that checked text cannot give uv an option or an address."""
     usable = set()
     for line in lines:
         try:

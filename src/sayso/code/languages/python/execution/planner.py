@@ -1,4 +1,4 @@
-"""Which Python of a case is run, and how."""
+"""Plans which Python of a case is run, and how."""
 
 import json
 import re
@@ -53,13 +53,13 @@ class PythonPlanner:
         self._settings = settings
         self._dependencies = Dependencies(cache, settings.offline)
 
-    def plan(self, case: Case, vetting: PackageChecks) -> RunPlan:
+    def plan(self, case: Case, checks: PackageChecks) -> RunPlan:
         plan = RunPlan()
         units = [
             u for u in read_python(Input(case), self._settings.python_version).units if u.programs
         ]
         planners = [
-            _UnitPlanner(case, u, vetting, self._dependencies, self._settings) for u in units
+            _UnitPlanner(case, u, checks, self._dependencies, self._settings) for u in units
         ]
         # Examples are meant for the answer if there is one, and else for the first project.
         runnable = [each for each in planners if each.entries or each.functions]
@@ -75,11 +75,11 @@ class _UnitPlanner:
         self,
         case: Case,
         unit: Unit,
-        vetting: PackageChecks,
+        checks: PackageChecks,
         installer: Dependencies,
         settings: Settings,
     ) -> None:
-        self._case, self._unit, self._vetting, self._installer = case, unit, vetting, installer
+        self._case, self._unit, self._checks, self._installer = case, unit, checks, installer
         self._allowed = settings.sandbox.modules
         self._texts = {**case.context, **case.files}
         self._programs: dict[str, Program] = {}
@@ -134,8 +134,8 @@ class _UnitPlanner:
                 plan.tasks.append(self._program("program", name_of(script), script))
         if self._tests:
             first = self._scripts[self._tests[0]]
-            orders = {"action": "test", "tests": self._tests, "path": first.path}
-            plan.tasks.append(self._task("tests", "pytest", first.locate(1), orders))
+            plan_fields = {"action": "test", "tests": self._tests, "path": first.path}
+            plan.tasks.append(self._task("tests", "pytest", first.locate(1), plan_fields))
 
     @cached_property
     def _tests(self) -> list[str]:
@@ -174,7 +174,7 @@ class _UnitPlanner:
     def _environment(self) -> RunEnvironment:
         imports_any = any(not stdlib.in_stdlib(name, self._unit.python) for name in self._imports)
         tools = ["pytest"] if self._tests else []
-        return self._installer.environment(self._unit, self._vetting, imports_any, tools)
+        return self._installer.environment(self._unit, self._checks, imports_any, tools)
 
     def _examples(self, plan: RunPlan) -> Iterator[RunTask]:
         tests, prompt = self._case.tests, self._case.prompt or ""
@@ -187,24 +187,24 @@ class _UnitPlanner:
                     call = written or f"{function.callee}(*{list(arguments)!r}, **{keywords!r})"
                     if call.startswith(f"{function.name}("):
                         call = function.callee + call.removeprefix(function.name)
-                    orders = self._loading(function.script) | {"action": "call", "call": call}
+                    plan_fields = self._loading(function.script) | {"action": "call", "call": call}
                     anchor = function.script.locate(function.line)
                     yield self._task(
-                        "example", name, anchor, orders, example=example, calls_function=True
+                        "example", name, anchor, plan_fields, example=example, calls_function=True
                     )
                 case str(reason):
                     plan.unchecked.append(NOT_RUN.entry(name, reason=reason))
 
     def _program(self, kind: RunKind, name: str, script: RunScript, **fields: Any) -> RunTask:
-        orders = self._loading(script)
+        plan_fields = self._loading(script)
         is_program = basename(script.path) == "__main__.py" or _MAIN_GUARD.search(script.text)
-        orders["action"] = "run" if is_program or not orders["module"] else "import"
+        plan_fields["action"] = "run" if is_program or not plan_fields["module"] else "import"
         prints = [at for at, line in enumerate(script.lines, 1) if "print(" in line]
         line = prints[-1] if prints and kind == "example" else script.statements[0][0]
-        return self._task(kind, name, script.locate(line), orders, **fields)
+        return self._task(kind, name, script.locate(line), plan_fields, **fields)
 
     def _loading(self, script: RunScript) -> dict[str, Any]:
-        """A file inside a package is loaded by its dotted name, so that relative imports work."""
+        """Say how to load it: by its dotted name if in a package, so that relative imports work."""
         folder, parts = dirname(script.path), [basename(script.path).removesuffix(".py")]
         while folder and join(folder, "__init__.py") in self._texts and not script.is_excerpt:
             folder, parts = dirname(folder), [basename(folder), *parts]
@@ -217,17 +217,23 @@ class _UnitPlanner:
         if basename(path) != "pyproject.toml" or path not in self._case.files:
             return []
         name = tomllib.loads(self._texts[path])["build-system"]["build-backend"]
-        only_declared = PackageChecks((), self._vetting.withheld)
+        only_declared = PackageChecks((), self._checks.withheld)
         self._environment = self._installer.environment(self._unit, only_declared, True)
-        orders = {"action": "build", "module": name, "path": path, "roots": [], "allowed": None}
-        return [self._task("build", f"the build of {path}", backend.span(1, 0, 1, 0), orders)]
+        plan_fields = {
+            "action": "build",
+            "module": name,
+            "path": path,
+            "roots": [],
+            "allowed": None,
+        }
+        return [self._task("build", f"the build of {path}", backend.span(1, 0, 1, 0), plan_fields)]
 
     def _task(
         self,
         kind: RunKind,
         name: str,
         anchor: Location,
-        orders: Mapping[str, Any],
+        plan_fields: Mapping[str, Any],
         stdin: str = "",
         **fields: Any,
     ) -> RunTask:
@@ -247,7 +253,7 @@ class _UnitPlanner:
         files = {f"work/{path}": text for path, text in self._texts.items()}
         job = Job(
             command=[str(environment.executable), "-c", _START],
-            files={**files, **_driver(), "plan.json": json.dumps({**defaults, **orders})},
+            files={**files, **_driver(), "plan.json": json.dumps({**defaults, **plan_fields})},
             readable=environment.readable,
             environment=environment.variables,
             stdin=stdin,
@@ -270,7 +276,7 @@ class _UnitPlanner:
     @cached_property
     def _is_as_checked(self) -> bool:
         environment, series = self._environment, stdlib.show_version(self._unit.python)
-        pins = checked_versions(self._vetting)
+        pins = checked_versions(self._checks)
         return (
             environment.version.startswith(f"{series}.")
             and all(environment.packages.get(name, at) == at for name, at in pins.items())
@@ -281,7 +287,7 @@ class _UnitPlanner:
 
     @cached_property
     def _importable(self) -> frozenset[str]:
-        """Not the standard library, whose parts depend on how this Python was built."""
+        """The installed and own modules. The standard ones depend on how Python was built."""
         site = self._environment.folder.glob("lib/*/site-packages/*")
         installed = {path.name.partition(".")[0] for path in site}
         has_stubs = any(path.endswith(".pyi") for path in self._texts)  # For compiled modules.

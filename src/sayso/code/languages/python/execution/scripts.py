@@ -38,7 +38,7 @@ def is_test_file(path: str) -> bool:
 
 
 def defines_tests(program: Program) -> bool:
-    """Tests that take arguments need fixtures or marks, which `test_model(model)` lacks."""
+    """Whether it has tests that pytest could run. `test_model(model)` alone has no fixture."""
     for node in program.tree.body:
         if isinstance(node, ast.ClassDef) and "TestCase" in ast.dump(ast.Tuple(node.bases)):
             return True

@@ -1,1 +1,1 @@
-"""The repairs that are certain, as edits of the text that the user gave."""
+"""Fixes that are certain, as edits of the text that the user gave."""

@@ -16,13 +16,13 @@ _MARGIN = re.compile(r"[ \t>]*")
 
 
 def all_or_none(edits: Iterable[Edit | None]) -> Edits:
-    """All of them, or none if one could not be made."""
+    """Return all the edits, or none if one could not be made."""
     listed = list(edits)
     return () if None in listed else tuple(dict.fromkeys(filter(None, listed)))
 
 
 class Editor:
-    """Each method gives None where the user's text is not what was analysed."""
+    """Makes edits. Each method returns None where the user's text is not what was analysed."""
 
     def __init__(self, usage: Usage) -> None:
         self._usage = usage
@@ -49,7 +49,7 @@ class Editor:
     def rename(
         self, node: ast.Name | ast.Attribute | ast.keyword | ast.alias, new: str
     ) -> Edit | None:
-        """The last name of an expression, or the first of a keyword or an import."""
+        """Replace the last name of an expression, or the first of a keyword or an import."""
         if isinstance(node, ast.Attribute):
             old, (line, end) = node.attr, self._usage.end_of(node)
             start = end - len(old)
@@ -61,7 +61,7 @@ class Editor:
         return self.replace(((line, start), (line, start + len(old))), new, old)
 
     def rewrite(self, node: ast.expr, text: str) -> Edit | None:
-        """The whole of a dotted name."""
+        """Replace the whole of a dotted name."""
         span = self._usage.start_of(node), self._usage.end_of(node)
         return self.replace(span, text, ast.unparse(node))
 
@@ -69,7 +69,7 @@ class Editor:
         return self.replace((at, at), text)
 
     def line_before(self, line: int, statement: str) -> Edit | None:
-        """A new line, indented as this one is."""
+        """Insert a new line, indented as this one is."""
         origin = self._program.origins[line - 1]
         margin = self._margin(line)
         if margin is None or not self._is_verbatim(line):
@@ -78,7 +78,7 @@ class Editor:
         return Edit(line=origin.line, column=1, end_line=origin.line, end_column=1, text=text)
 
     def add_import(self, statement: str, needed_by: ast.expr) -> list[Edit | None]:
-        """Among the opening imports of the file, or of the answer's block that first needs it."""
+        """Add an import to those that open the file, or the answer's block that needs it."""
         body = self._statements_around(needed_by.lineno)
         opening = 0
         while opening < len(body) - 1 and _is_opening(body[opening], opening):
@@ -97,7 +97,7 @@ class Editor:
         return [self.line_before(line, statement), *([self.line_before(line, "")] * is_file)]
 
     def _statements_around(self, line: int) -> list[ast.stmt]:
-        """Those of the block, up to the one that holds the line."""
+        """Return the statements of the block, up to the one that holds the line."""
         first = line
         while first > 1 and not self._starts_block(first):
             first -= 1
@@ -110,7 +110,7 @@ class Editor:
         return origins[line - 1].line != origins[line - 2].line + 1
 
     def _above_its_comments(self, line: int, floor: int) -> int:
-        """A comment that opens a file is its header, and any other belongs to the code below."""
+        """Return the first line of a statement's comments, which exclude a file's header."""
         lines, top = self._program.lines, line
         while top - 1 > floor and lines[top - 2].startswith("#") and not self._starts_block(top):
             top -= 1
@@ -123,7 +123,7 @@ class Editor:
         return margin if _MARGIN.fullmatch(margin) else None
 
     def _is_shown_corrected(self, line: int, start: int, end: int, text: str) -> bool:
-        """An answer that goes on to give the very same line, put right, meant the contrast."""
+        """Whether the answer goes on to show the same line corrected, as a contrast."""
         lines = self._program.lines
         corrected = (lines[line - 1][:start] + text + lines[line - 1][end:]).partition("#")[0]
         later = (each.partition("#")[0].strip() for each in lines[line:])

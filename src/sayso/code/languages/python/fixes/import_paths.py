@@ -1,4 +1,4 @@
-"""The one place in a package from which a name can be imported, if there is only one."""
+"""Finds the public modules from which a package's function or class can be imported."""
 
 from typing import NamedTuple
 
@@ -13,35 +13,37 @@ class ImportPath(NamedTuple):
     module: str
     entity: ClassRef | FunctionRef
     is_exported: bool
-    """It is in an `__all__`, or a package passes it on. Else it may be only a helper."""
+    """It is in an `__all__`, or a package re-exports it. Otherwise it may be only a helper."""
 
 
 def import_paths(search_path: SearchPath, root: SourceRoot, name: str) -> list[ImportPath] | None:
-    """One for each distinct function or class. None when there are too many files to read."""
+    """Return one path for each distinct definition; None if there are too many files to read."""
     paths = root.names.files_defining(name)
     if len(paths) > _MAX_FILES:
         return None
-    homes: dict[tuple[str, str], ImportPath] = {}
+    found_paths: dict[tuple[str, str], ImportPath] = {}
     for path in paths:
         parts = module_name(path).split(".")
         defining = search_path.source.module(".".join(parts))
         if not isinstance(defining, ModuleRef) or name not in defining.summary.members:
             continue
         for end in range(1, len(parts) + 1):
-            if home := _home(search_path, ".".join(parts[:end]), name):
+            if home := _import_path(search_path, ".".join(parts[:end]), name):
                 key = home.entity.module.name, home.entity.name
-                if key not in homes or (home.is_exported and not homes[key].is_exported):
-                    homes[key] = home
-    return list(homes.values())
+                if key not in found_paths or (
+                    home.is_exported and not found_paths[key].is_exported
+                ):
+                    found_paths[key] = home
+    return list(found_paths.values())
 
 
 def only_import_path(search_path: SearchPath, root: SourceRoot, name: str) -> ImportPath | None:
-    homes = import_paths(search_path, root, name) or []
-    homes = [each for each in homes if each.is_exported] or homes
-    return homes[0] if len(homes) == 1 else None
+    found_paths = import_paths(search_path, root, name) or []
+    found_paths = [each for each in found_paths if each.is_exported] or found_paths
+    return found_paths[0] if len(found_paths) == 1 else None
 
 
-def _home(search_path: SearchPath, module: str, name: str) -> ImportPath | None:
+def _import_path(search_path: SearchPath, module: str, name: str) -> ImportPath | None:
     found = search_path.source.module(module)
     if not isinstance(found, ModuleRef) or any(part[0] == "_" for part in module.split(".")):
         return None

@@ -1,4 +1,4 @@
-"""Repairs for an attribute or an imported name that was renamed or moved."""
+"""Fixes for an attribute or an imported name that was renamed or moved."""
 
 import ast
 
@@ -33,7 +33,7 @@ def member_edits(
     advice: str | None,
     lookalike: Lookalike | None,
 ) -> Edits:
-    """`advice` is what the release in use says of the name."""
+    """Replace a missing member by its successor. `advice` comes from the release in use."""
     if change and change.kind == "added":
         return ()
     advice = advice or (change.advice if change else None)
@@ -63,7 +63,7 @@ def member_edits(
 
 
 def module_edits(model: SemanticModel, statement: ast.ImportFrom, parent: ModuleRef) -> Edits:
-    """For a module that is gone, if all that is taken from it has the same one home."""
+    """Replace a removed module, if one other module exports all that is imported from it."""
     package = model.search_path.release_of(parent)
     if package is None:
         return ()
@@ -100,7 +100,7 @@ def _successor(
 def _is_used_alike(
     call: ast.AST | None, change: ReleaseChange | None, successor: Successor
 ) -> bool:
-    """A property may have replaced a method, or a method a property."""
+    """Whether the successor is used in the same way, as a property may replace a method."""
     is_method = isinstance(successor.entity, FunctionRef | ClassRef)
     if change and change.is_property:
         return not is_method and not call

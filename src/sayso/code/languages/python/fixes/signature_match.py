@@ -1,4 +1,4 @@
-"""Whether a call would mean the same to another function."""
+"""Checks whether a call would mean the same to another function."""
 
 import ast
 
@@ -13,7 +13,7 @@ from sayso.code.languages.python.symbols.signatures import (
 
 
 def fits(call: ast.AST | None, callee: Entity, former: tuple[str, ...] | None = None) -> bool:
-    """`former` holds the positional parameters of the function that the call was written for."""
+    """Whether the call fits `callee`. `former` has the positional parameters it was written for."""
     if not isinstance(call, ast.Call):
         return True
     if isinstance(callee, ModuleRef):

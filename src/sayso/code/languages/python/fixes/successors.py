@@ -1,4 +1,4 @@
-"""What took the place of a name that is gone, where the package leaves no doubt."""
+"""Finds the successor of a removed name, where the package makes it certain."""
 
 import builtins
 from typing import NamedTuple
@@ -34,7 +34,7 @@ def declared_successor(
     advice: str | None,
     change: ReleaseChange | None,
 ) -> Successor | None:
-    """The one name that the advice gives, or else the one that the old name was an alias of."""
+    """Return the one name that the advice gives, or else the one that the old name aliased."""
     named = sole_successor(advice) if advice else change and change.alias_of
     if not named:
         return None
@@ -50,11 +50,11 @@ def declared_successor(
             if is_of_class or is_placeholder
             else None
         )
-    return found if found and _is_alive(found.entity) else None
+    return found if found and _exists(found.entity) else None
 
 
 def former_builtin(module: ModuleRef, name: str) -> Successor | None:
-    """For a name that the module says was only its alias of the built-in one."""
+    """Return the built-in, if the module says that the name was only an alias of it."""
     is_alias = numpy.was_builtin_alias(module.text, name) and hasattr(builtins, name)
     return Successor("builtins", name, Unresolved.UNKNOWN) if is_alias else None
 
@@ -62,7 +62,7 @@ def former_builtin(module: ModuleRef, name: str) -> Successor | None:
 def moved_successor(
     search_path: SearchPath, module: ModuleRef, name: str, below: bool
 ) -> Successor | None:
-    """The package's only function or class of this name. `below` keeps to the module's own."""
+    """Return the package's only definition of this name. `below` keeps to submodules."""
     if (
         module.name == "collections"
         and search_path.source.find("collections.abc", name) is not Unresolved.ABSENT
@@ -70,7 +70,7 @@ def moved_successor(
         # typeshed has these in `typing`.
         return Successor("collections.abc", name, Unresolved.UNKNOWN)
     home = only_import_path(search_path, search_path.package_of(module), name)
-    if home is None or not _is_alive(home.entity):
+    if home is None or not _exists(home.entity):
         return None
     # What the package does not advertise counts only just below where a subpackage was asked.
     is_just_below = "." in module.name and home.module.rpartition(".")[0] == module.name
@@ -103,7 +103,7 @@ def _in_a_module(
     return None
 
 
-def _is_alive(entity: Entity) -> bool:
+def _exists(entity: Entity) -> bool:
     if isinstance(entity, FunctionRef):
         return not all(each.tombstone for each in entity.variants)
     return is_defined(entity)

@@ -1,4 +1,4 @@
-"""Repairs for a name that the program never defines: its import, or Python's own spelling."""
+"""Fixes for a name that the program never defines: its import, or Python's own spelling."""
 
 import ast
 import re
@@ -35,7 +35,7 @@ def used_packages(model: SemanticModel) -> list[SourceRoot]:
 
 
 def import_edits(model: SemanticModel, node: ast.Name, statement: str) -> Edits:
-    """If nothing else can be meant, and every use of the name suits what it would import."""
+    """Add the import, if nothing else can be meant and every use of the name suits it."""
     search_path, name = model.search_path, node.id
     if any(root.names.files_defining(name) for root in search_path.own):
         return ()
@@ -61,7 +61,7 @@ def import_edits(model: SemanticModel, node: ast.Name, statement: str) -> Edits:
 
 
 def respelling_edits(model: SemanticModel, node: ast.Name, lookalike: Lookalike) -> Edits:
-    """`xrange` for `range`, or `null` for `None`: one word that stands for another."""
+    """Replace a name by Python's own, such as `xrange` by `range` or `null` by `None`."""
     word = re.fullmatch(r"In Python, use `(\w+)`\.", lookalike.equivalent or "")
     if not word or word[1] in model.usage.scopes.bindings or supports_python_2(model):
         return ()
@@ -98,6 +98,6 @@ def _is_the_only_source(model: SemanticModel, name: str, module: str, statement:
 
 
 def _is_standard(imported: object) -> bool:
-    """A package's module may lack a name that was removed, which is a fault of its own."""
+    """Whether it is from the standard library. A package may have removed the member instead."""
     module = getattr(imported, "module", imported)
     return isinstance(module, ModuleRef) and module.root.role == "stdlib"

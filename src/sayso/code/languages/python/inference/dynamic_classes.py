@@ -1,4 +1,4 @@
-"""How far a class's objects can have members that its text does not show."""
+"""Finds whether a class's objects can have members that its source does not show."""
 
 import re
 
@@ -6,6 +6,7 @@ from sayso.code.languages.python.inference.search_path import SearchPath
 from sayso.code.languages.python.symbols.entities import ClassRef, ModuleRef
 from sayso.code.languages.python.symbols.model import Dynamism, Function
 
+# As `logging` fills a record's `__dict__`, and `configparser` sets converters on its parser.
 _WRITES_INTO_OBJECTS = re.compile(
     r"\b(?!self|cls)\w+\.__dict__(?:\[.*\] *= |\.update\()|\bsetattr\(self\._\w+, \w+,"
 )
@@ -19,7 +20,7 @@ def dynamism_of(search_path: SearchPath, cls: ClassRef) -> Dynamism:
 
 
 def own_dynamism(cls: ClassRef) -> Dynamism:
-    """Leaving its bases aside."""
+    """Return the dynamism of the class itself, without its bases."""
     if cls.module.is_stub:
         return Dynamism.STATIC
     if _has_own_metaclass(cls) or cls.module.root.names.is_setattr_target(cls.name):
@@ -34,7 +35,7 @@ def rewrites_its_body(cls: ClassRef) -> bool:
 
 
 def is_attribute_bag(cls: ClassRef) -> bool:
-    """A class with no members of its own exists to be given some."""
+    """Whether the class declares no members, and so exists to be given some."""
     return all(name.startswith("__") for name in cls.names())
 
 
@@ -47,7 +48,7 @@ def is_protocol(cls: ClassRef) -> bool:
 
 
 def is_interface(cls: ClassRef) -> bool:
-    """Whatever stands behind a protocol or an abstract collection has members of its own."""
+    """Whether it is a protocol or an abstract collection, whose real objects have more members."""
     return is_protocol(cls) or cls.module.name in {
         "typing",
         "_typeshed",
@@ -57,7 +58,7 @@ def is_interface(cls: ClassRef) -> bool:
 
 
 def is_mostly_abstract(cls: ClassRef) -> bool:
-    """Its objects are all of subclasses, which may be made at run time or by the user."""
+    """Whether so many methods are abstract that every object must be of some subclass."""
     bodies = [each.definition.members for each in cls.ancestors() if not each.module.is_stub]
     members = {name: found[-1] for body in reversed(bodies) for name, found in body.items()}
     methods = [
@@ -74,7 +75,7 @@ def _has_own_metaclass(cls: ClassRef) -> bool:
 
 
 def _is_filled_from_outside(search_path: SearchPath, cls: ClassRef) -> bool:
-    """For a standard class: whether its module writes computed attributes into objects."""
+    """Whether a standard class's module writes computed attributes into objects."""
     if cls.module.root.role != "stdlib":
         return False
     running = search_path.running_stdlib.module(cls.module.name)

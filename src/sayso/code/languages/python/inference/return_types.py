@@ -1,4 +1,4 @@
-"""What calls give according to annotations, for where ty cannot tell or tells too little."""
+"""Reads return types from annotations, where ty infers none or too narrow a one."""
 
 from sayso.code.languages.python.inference.search_path import SearchPath
 from sayso.code.languages.python.parse.expressions import Chain
@@ -12,10 +12,10 @@ from sayso.code.languages.python.symbols.entities import (
 
 
 def declared(search_path: SearchPath, callees: list[Entity]) -> list[Entity]:
-    """Whatever any overload of any callee gives; empty unless all of it is known."""
+    """Return the types that the callees' overloads declare; empty unless all are known."""
     found: list[Entity] = []
     for callee in callees:
-        function = _described(search_path, callee) if isinstance(callee, FunctionRef) else None
+        function = _stub_of(search_path, callee) if isinstance(callee, FunctionRef) else None
         if function is None or not all(variant.results for variant in function.variants):
             return []
         chains = (chain for variant in function.variants for chain in variant.results)
@@ -24,8 +24,8 @@ def declared(search_path: SearchPath, callees: list[Entity]) -> list[Entity]:
 
 
 def left_out(search_path: SearchPath, function: FunctionRef) -> list[Entity]:
-    """What else a call may give, beyond the type that ty was told."""
-    if _hands_over_to_override(function):
+    """Return what else a call may give, beyond the type that ty read from a stub."""
+    if _delegates_to_override(function):
         return [Unresolved.UNKNOWN]
     chains = function.variants[-1].results
     if (
@@ -39,19 +39,19 @@ def left_out(search_path: SearchPath, function: FunctionRef) -> list[Entity]:
     return [each for each in members if each is not Unresolved.UNKNOWN]
 
 
-def _hands_over_to_override(function: FunctionRef) -> bool:
-    """An inherited annotation says nothing of a subclass that replaces what does the work."""
+def _delegates_to_override(function: FunctionRef) -> bool:
+    """Whether a subclass replaces the method that an inherited, annotated one returns from."""
     cls, owner = function.receiving_class, function.owner
     if cls is None or owner is None or cls is owner:
         return False
-    heirs = [each for each in cls.ancestors() if owner in each.mro()]
+    subclasses = [each for each in cls.ancestors() if owner in each.mro()]
     return any(
-        sum(name in each.definition.members for each in heirs) > 1
+        sum(name in each.definition.members for each in subclasses) > 1
         for name in function.variants[-1].delegates_to
     )
 
 
-def _described(search_path: SearchPath, function: FunctionRef) -> FunctionRef | None:
+def _stub_of(search_path: SearchPath, function: FunctionRef) -> FunctionRef | None:
     cls = function.receiving_class
     module, path = cls.key if cls else (function.module.name, "")
     found = search_path.stubs.find(module, f"{path}.{function.name}".lstrip("."))

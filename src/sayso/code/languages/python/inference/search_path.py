@@ -1,4 +1,4 @@
-"""An environment's packages, opened for looking up."""
+"""The source roots that a program imports from: its project, the standard library and packages."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -25,7 +25,7 @@ from sayso.core.cache import Cache
 
 _TYPESHED = re.compile(r"/vendored/typeshed/\w+/stdlib/(.*)")
 _MAX_FILES_SEARCHED = 60
-_SHAPELESS = {"", "Any", "object", "super", "type"}
+_OPEN_TYPES = {"", "Any", "object", "super", "type"}
 
 
 class SearchPath:
@@ -55,7 +55,7 @@ class SearchPath:
         return ModuleResolver(roots, self.python, prefer_stubs=False)
 
     def product(self, module: ModuleRef) -> str:
-        """The release that a module belongs to, as users know it."""
+        """Return the name and version of the release that a module belongs to."""
         root = self.release_of(module)
         if root and root.release:
             return f"{root.release.name} {root.release.version}"
@@ -64,7 +64,7 @@ class SearchPath:
         return "this project" if module.path else "this program"
 
     def release_of(self, module: ModuleRef) -> SourceRoot | None:
-        """The module's package; for a module of a stub package, the package that it describes."""
+        """Return the module's package; for a stub package, the package that it describes."""
         if module.root.role != "stubs":
             return module.root if module.root.role == "release" else None
         return self.provider(module.name)
@@ -74,6 +74,7 @@ class SearchPath:
         return self.release_of(module) or module.root
 
     def provider(self, module: str) -> SourceRoot | None:
+        """Return the package that provides a module."""
         for root in self.packages:
             provided = root.release.provides if root.release and root.role == "release" else ()
             if any(f"{module}.".startswith(f"{top}.") for top in provided):
@@ -81,11 +82,11 @@ class SearchPath:
         return None
 
     def has_stub_package(self, module: ModuleRef) -> bool:
-        described = self.stubs.module(module.name)
-        return isinstance(described, ModuleRef) and described.root.role == "stubs"
+        stub = self.stubs.module(module.name)
+        return isinstance(stub, ModuleRef) and stub.root.role == "stubs"
 
     def roots_extending(self, module: ModuleRef) -> list[SourceRoot]:
-        """The module's own root and those that build on it, which may extend what it defines."""
+        """Return the module's own root and those that import it, which may extend it."""
         top = module.name.partition(".")[0]
         home = self.package_of(module)
         others = [
@@ -93,45 +94,45 @@ class SearchPath:
             for root in self.packages
             if root.role == "release" and root.release and top in root.release.imports
         ]
-        everyone = [root for root in self.packages if root.role == "release"]
-        return list(dict.fromkeys([home, *self.own, *(everyone if top == "builtins" else others)]))
+        releases = [root for root in self.packages if root.role == "release"]
+        return list(dict.fromkeys([home, *self.own, *(releases if top == "builtins" else others)]))
 
     def read_definitions(
         self, unions: Iterable[Iterable[TypeDefinition]], project_folder: str
     ) -> None:
-        """Note what ty points to, while the files that it points into are there."""
+        """Record the names that ty points to, while its copies of the files exist."""
         for union in unions:
-            for place in union:
-                if place.file and place not in self._names:
-                    module = self._module_of(place.file.replace("\\", "/"), project_folder)
-                    self._names[place] = module and (module, _class_at(place))
+            for definition in union:
+                if definition.file and definition not in self._names:
+                    module = self._module_of(definition.file.replace("\\", "/"), project_folder)
+                    self._names[definition] = module and (module, _class_at(definition))
 
-    def entity_at(self, place: TypeDefinition) -> Entity:
-        """The class or module that ty points to."""
-        found = self._names.get(place)
+    def entity_at(self, definition: TypeDefinition) -> Entity:
+        """Return the class or module that ty points to."""
+        found = self._names.get(definition)
         if not found or found[0].startswith("ty_extensions"):
             return Unresolved.UNKNOWN
         module, name = found
-        if (place.line, place.column) == (0, 0):
+        if (definition.line, definition.column) == (0, 0):
             return self.source.module(module)
         return self.find_class(module, name)
 
     def find_class(self, module: str, name: str) -> ClassRef | Unresolved:
-        """The class as it runs if we have that, else as it is described."""
-        if name in _SHAPELESS:
+        """Return the class from its source if there is one, else from its stub."""
+        if name in _OPEN_TYPES:
             return Unresolved.UNKNOWN
         if isinstance(running := self.source.find(module, name), ClassRef):
             return running
-        if not isinstance(described := self.stubs.find(module, name), ClassRef):
+        if not isinstance(stub := self.stubs.find(module, name), ClassRef):
             return Unresolved.UNKNOWN
         # Stubs may keep a class in a module that it has left, while the top still has it.
         top = module.partition(".")[0]
         exported = self.stubs.find(top, name)
-        moved = self.source.find(top, name) if exported is described else None
-        return moved if isinstance(moved, ClassRef) else described
+        moved = self.source.find(top, name) if exported is stub else None
+        return moved if isinstance(moved, ClassRef) else stub
 
     def subclasses_defining(self, base: ClassRef, name: str) -> list[ClassRef]:
-        """The classes below `base` that have a member of this name, in any package at hand."""
+        """Return the subclasses of `base` that have this member, in any package at hand."""
         key = (base, name)
         found = self._subclasses.get(key)
         if found is None:
@@ -141,7 +142,7 @@ class SearchPath:
         return found
 
     def _search_subclasses(self, base: ClassRef, name: str) -> Iterator[ClassRef]:
-        # Every package is in a built-in's circle, so only files that extend it directly are read.
+        # Every package may extend a built-in, so only files that extend it directly are read.
         extends = re.compile(rf"class \w+\([^)]*\b(?i:{base.name})\b")
         for root in self.roots_extending(base.module):
             for path in root.names.files_defining(name)[:_MAX_FILES_SEARCHED]:
@@ -150,9 +151,9 @@ class SearchPath:
                 view = self.stubs if path.endswith(".pyi") else self.source
                 for candidate in classes_in(view.module(module_name(path))):
                     if name in candidate.definition.members:
-                        yield from self._heirs(candidate, base)
+                        yield from self._subclass_with(candidate, base)
 
-    def _heirs(self, owner: ClassRef, base: ClassRef) -> Iterator[ClassRef]:
+    def _subclass_with(self, owner: ClassRef, base: ClassRef) -> Iterator[ClassRef]:
         # The member may come from a mixin, which its neighbours combine with the base.
         for candidate in [owner, *classes_in(owner.module)]:
             keys = {each.key for each in candidate.ancestors()}
@@ -185,11 +186,11 @@ def classes_in(module: ModuleRef | Unresolved) -> Iterator[ClassRef]:
             yield from (ClassRef(module, name, each) for each in classes)
 
 
-def _class_at(place: TypeDefinition) -> str:
+def _class_at(definition: TypeDefinition) -> str:
     try:
-        with Path(place.file or "").open(encoding="utf-8-sig", errors="replace") as lines:
-            line = next(text for number, text in enumerate(lines) if number == place.line)
+        with Path(definition.file or "").open(encoding="utf-8-sig", errors="replace") as lines:
+            line = next(text for number, text in enumerate(lines) if number == definition.line)
     except (OSError, StopIteration):
         return ""
-    word = re.match(r"\w+", line[place.column :])
-    return word[0] if word and line[: place.column].strip() == "class" else ""
+    word = re.match(r"\w+", line[definition.column :])
+    return word[0] if word and line[: definition.column].strip() == "class" else ""

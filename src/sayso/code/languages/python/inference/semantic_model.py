@@ -1,4 +1,4 @@
-"""One program among its packages: what each expression is, and what ty says of it."""
+"""Says what each expression of a program is, from the symbols and from ty."""
 
 import ast
 from collections import defaultdict
@@ -27,6 +27,8 @@ from sayso.code.languages.python.ty.server import Diagnostic, TypeDefinition, Ty
 
 
 class SemanticModel:
+    """One program with its search path, ty's types and ty's diagnostics."""
+
     def __init__(self, usage: Usage, search_path: SearchPath, inference: TyResult) -> None:
         self.usage = usage
         self.program = usage.program
@@ -43,28 +45,30 @@ class SemanticModel:
     def diagnostic_from(
         self, node: ast.expr | ast.keyword | ast.alias, *rules: str
     ) -> Diagnostic | None:
+        """Return the diagnostic under one of these rules that starts where the node does."""
         found = self._starting.get(self.usage.start_of(node), ()) if self.diagnostics else ()
         return next((each for each in found if each.rule in rules), None)
 
     def diagnostic_to(self, node: ast.expr, *rules: str) -> Diagnostic | None:
+        """Return the diagnostic under one of these rules that ends where the node does."""
         found = self._ending.get(self.usage.end_of(node), ()) if self.diagnostics else ()
         return next((each for each in found if each.rule in rules), None)
 
     def entities(self, node: ast.expr) -> list[Entity]:
-        """What the expression may be: several things for a union, and never nothing."""
+        """Return what the expression may be: at least one entity, and several for a union."""
         if node not in self._entities:
             self._entities[node] = [Unresolved.UNKNOWN]  # Ends `x = x.y`.
             self._entities[node] = self._evaluate(node)
         return self._entities[node]
 
     def in_source(self, node: ast.expr) -> list[Entity]:
-        """What the source makes the expression, though it may be annotated as something else."""
+        """Return what the expression is by the source alone, whatever its annotation says."""
         return self._read(node)
 
     def is_unknown_to_ty(self, node: ast.expr) -> bool:
-        """ty could not infer all of the expression, so its silence about it means nothing."""
-        places = self._types.get(node, ())
-        return any("ty_extensions" in (place.file or "") for place in places)
+        """Whether ty could not infer all of the expression, so that it reports nothing on it."""
+        definitions = self._types.get(node, ())
+        return any("ty_extensions" in (definition.file or "") for definition in definitions)
 
     @cached_property
     def reader(self) -> DefinitionReader:
@@ -82,7 +86,7 @@ class SemanticModel:
 
     @cached_property
     def module(self) -> ModuleRef:
-        """The program's imports and classes, wherever they stand, as if all were at its top."""
+        """The program's imports and classes, wherever they are, as if all were at its top."""
         index = self.usage.index
         members: dict[str, list[Definition]] = defaultdict(list)
         for statement in (*index.import_statements, *index.of_type(ast.ClassDef)):
@@ -102,19 +106,19 @@ class SemanticModel:
             return read
         if self._is_declaration(node):
             return [Unresolved.UNKNOWN]
-        if self.is_unknown_to_ty(node) and (guessed := self._guess(node, frozenset())):
-            return guessed
-        inferred = [self._instance_at(place) for place in self._types[node]]
+        if self.is_unknown_to_ty(node) and (inferred_here := self._infer(node, frozenset())):
+            return inferred_here
+        inferred = [self._instance_at(definition) for definition in self._types[node]]
         inferred = [each for each in inferred if not is_none(each)] or inferred
         if all(isinstance(each, Unresolved) for each in inferred) and self.is_unknown_to_ty(node):
             return read
         if not inferred:
             return read if self.usage.own_class(node) else [Unresolved.UNKNOWN]
-        # Reading adds that the class is exact, which a type does not tell.
+        # The source also shows that the class is exact, which a type does not.
         same = len(read) == len(inferred) == 1 and _class_key(read[0]) == _class_key(inferred[0])
         if same and _class_key(read[0]):
             return read
-        others = (return_types.left_out(self.search_path, each) for each in self._makers(node))
+        others = (return_types.left_out(self.search_path, each) for each in self._producers(node))
         return list(dict.fromkeys([*inferred, *(each for found in others for each in found)]))
 
     def _is_declaration(self, node: ast.expr) -> bool:
@@ -123,40 +127,40 @@ class SemanticModel:
             return any(_is_rewritten_field(each, node.attr) for each in self.entities(node.value))
         bindings = self.usage.scopes.bindings.get(node.id, ()) if isinstance(node, ast.Name) else ()
         match bindings[0].site if len(bindings) == 1 else None:
-            case ast.AnnAssign(annotation=ast.Name(declared), value=ast.Call(maker)):
+            case ast.AnnAssign(annotation=ast.Name(declared), value=ast.Call(callee)):
                 # A package may give a look-alike of the program's class, as a proxy or a mock.
-                made_by = self.entities(maker)[0]
+                made_by = self.entities(callee)[0]
                 is_foreign = isinstance(made_by, FunctionRef) and bool(made_by.module.root.release)
                 return is_foreign and declared in self.usage.defined
         return False
 
-    def _makers(self, node: ast.expr) -> list[FunctionRef]:
-        """The functions whose result the expression is, directly or through one variable."""
+    def _producers(self, node: ast.expr) -> list[FunctionRef]:
+        """Return the functions whose result the expression is, directly or by one variable."""
         values = self.usage.scopes.values(node) if isinstance(node, ast.Name) else [node]
         calls = [each for each in values if isinstance(each, ast.Call) and len(values) == 1]
         callees = (each for call in calls for each in self.entities(call.func))
         return [each for each in callees if isinstance(each, FunctionRef)]
 
-    def _guess(self, node: ast.expr, visiting: frozenset[str]) -> list[Entity]:
-        """All that the expression can be by assignments and annotations; empty if that is open."""
+    def _infer(self, node: ast.expr, visiting: frozenset[str]) -> list[Entity]:
+        """Infer the expression from assignments and annotations; empty if any part is unknown."""
         read = self._read(node)
         if not any(isinstance(each, Unresolved) for each in read):
             return read
         match node:
             case ast.Name(name) if name not in visiting:
-                return self._guess_variable(node, visiting | {name})
+                return self._infer_variable(node, visiting | {name})
             case ast.Call(callee):
                 return return_types.declared(self.search_path, self.entities(callee))
             case ast.Subscript(value):
-                getters = [member_of(each, "__getitem__") for each in self._guess(value, visiting)]
+                getters = [member_of(each, "__getitem__") for each in self._infer(value, visiting)]
                 return return_types.declared(self.search_path, getters)
         return []
 
-    def _guess_variable(self, node: ast.Name, visiting: frozenset[str]) -> list[Entity]:
+    def _infer_variable(self, node: ast.Name, visiting: frozenset[str]) -> list[Entity]:
         values = {value: chain_of(value) for value in self.usage.scopes.values(node)}
         updates = [chain[1] for chain in values.values() if chain[:1] == (node.id,) and chain[1:]]
-        fresh = [self._guess(v, visiting) for v, chain in values.items() if chain[:1] != (node.id,)]
-        found = list(dict.fromkeys(each for guessed in fresh for each in guessed))
+        fresh = [self._infer(v, visiting) for v, chain in values.items() if chain[:1] != (node.id,)]
+        found = list(dict.fromkeys(each for inferred_here in fresh for each in inferred_here))
         # `x = x.gone()` raises, so it gives `x` no new value. ty loses track of `x` there.
         fails = all(
             member_of(each, name) is Unresolved.ABSENT for each in found for name in updates
@@ -181,11 +185,11 @@ class SemanticModel:
         found = self.search_path.source.find("builtins", literal) if literal else Unresolved.UNKNOWN
         return [Instance(found, exact=True) if isinstance(found, ClassRef) else Unresolved.UNKNOWN]
 
-    def _instance_at(self, place: TypeDefinition) -> Entity:
-        if place.file is None:
-            found = self._own_class_at(place.line + 1)
+    def _instance_at(self, definition: TypeDefinition) -> Entity:
+        if definition.file is None:
+            found = self._own_class_at(definition.line + 1)
         else:
-            found = self.search_path.entity_at(place)
+            found = self.search_path.entity_at(definition)
         return Instance(found) if isinstance(found, ClassRef) else found
 
     def _own_class_at(self, line: int) -> Entity:
@@ -209,7 +213,7 @@ _LITERALS: dict[type, str] = {
 
 
 def _is_rewritten_field(owner: Entity, name: str) -> bool:
-    """A metaclass makes a field's object into data on instances, and its data into a column."""
+    """Whether a metaclass replaces the field, as an ORM turns a column into data."""
     cls = owner.of if isinstance(owner, Instance) else owner
     if not isinstance(cls, ClassRef):
         return False

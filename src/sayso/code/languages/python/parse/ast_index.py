@@ -1,4 +1,4 @@
-"""Where a program shows that it knows something may be missing."""
+"""Indexes a syntax tree by parent and node type, and finds the guards around a node."""
 
 import ast
 import re
@@ -20,7 +20,7 @@ _EXPECTING = re.compile("(?i)suppress|raise|expect")
 _SKIPPING = {"expectedFailure", "skip", "skipIf", "skipUnless", "skipif", "xfail"}
 _EXITS = {"exit", "quit", "_exit"}
 # Words in a condition that asks about the version, the platform or what is installed.
-_PROBES = re.compile(
+_FEATURE_TEST = re.compile(
     r"(?i:version|platform|implementation|find_spec|^_?(is_?)?(py_?[23]\w*|pypy|jython|win(32|dows)?|linux"
     r"|mac(os)?|darwin|posix)$|_(ge|gt|le|lt|under)_?\d|_available$|_installed$)"
     r"|^_?HA(S|VE)_|^_?has_\w+$"
@@ -28,7 +28,7 @@ _PROBES = re.compile(
 
 
 class AstIndex:
-    """A program's tree, walked once, and the questions that need a node's surroundings."""
+    """A program's nodes, outermost first, with their parents."""
 
     def __init__(self, tree: ast.Module) -> None:
         self.nodes: list[ast.AST] = [tree]
@@ -54,7 +54,7 @@ class AstIndex:
         return self._parents.get(node)
 
     def ancestry(self, node: ast.AST) -> Iterator[tuple[ast.AST, ast.AST]]:
-        """Each enclosing node, innermost first, with the child through which it was reached."""
+        """Yield each enclosing node, innermost first, with its child on the way to `node`."""
         while (parent := self._parents.get(node)) is not None:
             yield parent, node
             node = parent
@@ -80,14 +80,18 @@ class AstIndex:
                 case ast.With() if child in parent.body:
                     if any(_expects(item.context_expr, caught) for item in parent.items):
                         return True
-                case ast.If() | ast.IfExp() if child is not parent.test and _probes(parent.test):
+                case ast.If() | ast.IfExp() if child is not parent.test and _is_feature_test(
+                    parent.test
+                ):
                     return True
-                case ast.BoolOp() if any(map(_probes, parent.values[: _index(parent, child)])):
+                case ast.BoolOp() if any(
+                    map(_is_feature_test, parent.values[: _position(parent, child)])
+                ):
                     return True
         return False
 
 
-def _index(parent: ast.BoolOp, child: ast.AST) -> int:
+def _position(parent: ast.BoolOp, child: ast.AST) -> int:
     return next(index for index, value in enumerate(parent.values) if value is child)
 
 
@@ -102,14 +106,14 @@ def _names(expression: ast.expr | None) -> set[str]:
 def _falls_back(handler: ast.ExceptHandler, attempt: ast.Try, caught: set[str]) -> bool:
     names = _names(handler.type)
     if names & caught:
-        return not _gives_up(handler.body[-1])
-    # Models wrap whole programs in `except Exception`; that excuses only a bare import attempt.
+        return not _aborts(handler.body[-1])
+    # Models wrap whole programs in `except Exception`; that guards only a bare import attempt.
     catches_all = not names or bool(names & _CATCH_ALL)
     return (
         catches_all
         and "ImportError" in caught
         and all(map(_is_import_or_flag, attempt.body))
-        and not _gives_up(handler.body[-1])
+        and not _aborts(handler.body[-1])
     )
 
 
@@ -119,7 +123,7 @@ def _is_import_or_flag(statement: ast.stmt) -> bool:
     )
 
 
-def _gives_up(last: ast.stmt) -> bool:
+def _aborts(last: ast.stmt) -> bool:
     if isinstance(last, ast.Expr) and isinstance(last.value, ast.Call):
         return bool(_names(last.value.func) & _EXITS)
     return isinstance(last, ast.Raise)
@@ -133,7 +137,7 @@ def _expects(manager: ast.expr, caught: set[str]) -> bool:
     )
 
 
-def _probes(test: ast.expr) -> bool:
+def _is_feature_test(test: ast.expr) -> bool:
     names = _names(test)
     is_asked = {"os", "name"} <= names or {"sys", "modules"} <= names
-    return is_asked or any(_PROBES.search(name) for name in names)
+    return is_asked or any(_FEATURE_TEST.search(name) for name in names)

@@ -23,7 +23,7 @@ _MARKS = re.compile(r"[][(){},:\n]|\b(?:for|as)\b")
 
 
 def backport(text: str, parse: Parser) -> str | None:
-    """The rewritten text, or None when it holds nothing new."""
+    """Return the rewritten text, or None when it has no newer syntax."""
     source = text.encode(errors="replace").decode("latin-1")
     source = source.replace("\r\n", "\n").replace("\r", "\n")
     mask = masked(source)
@@ -73,7 +73,7 @@ def _lazy_imports(mask: str) -> Iterator[Edit]:
 
 
 def _outer_marks(mask: str, position: int, pairs: dict[int, int]) -> Iterator[re.Match[str]]:
-    """Punctuation from `position` on, stepping over whatever is in brackets."""
+    """Yield the punctuation from `position` on, skipping whatever is in brackets."""
     while found := _MARKS.search(mask, position):
         position = pairs.get(found.start(), found.start()) + 1
         if found.start() not in pairs:
@@ -126,7 +126,7 @@ def _formatted_strings(source: str, parse: Parser) -> Iterator[Edit]:
 
 
 def _requoted(source: str, literal: Literal) -> str:
-    """An f-string's text, without the quotes and backslashes that 3.11 forbids in fields."""
+    """Return an f-string's text without the quotes and backslashes that 3.11 forbids in fields."""
     quote = literal.quote[0]
     table = str.maketrans({quote: "'" if quote == '"' else '"', "\\": "_", "#": "_"})
     edits = [

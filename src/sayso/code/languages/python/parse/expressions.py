@@ -1,4 +1,4 @@
-"""Small readings of syntax that the summaries share."""
+"""Helpers that read names, strings and statements from a syntax tree."""
 
 import ast
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
 
 
 def chain_of(node: ast.AST | None) -> Chain:
-    """The expression as a chain; empty when it is anything else."""
+    """Return the expression as a chain; empty when it is anything else."""
     parts: list[str] = []
     while isinstance(node, ast.Attribute | ast.Call):
         parts.append(node.attr if isinstance(node, ast.Attribute) else CALL)
@@ -20,7 +20,7 @@ def chain_of(node: ast.AST | None) -> Chain:
 
 
 def last_name(node: ast.AST | None) -> str:
-    """`c` for `a.b.c`, `a.b.c()` or `c`."""
+    """Return `c` for `a.b.c`, `a.b.c()` or `c`."""
     while isinstance(node, ast.Call):
         node = node.func
     return node.attr if isinstance(node, ast.Attribute) else getattr(node, "id", "")
@@ -35,7 +35,7 @@ def strings_in(node: ast.AST) -> list[str]:
 
 
 def message_of(node: ast.AST | None) -> str:
-    """The text of a string expression, with an ellipsis for each part that is computed."""
+    """Return the text of a string expression, with an ellipsis for each computed part."""
     match node:
         case ast.Constant(str(text)):
             return text
@@ -54,7 +54,7 @@ def first_line(statement: ast.stmt) -> int:
 
 
 def own_statements(body: list[ast.stmt]) -> Iterator[ast.stmt]:
-    """The statements of one scope, through its branches and loops but not into definitions."""
+    """Yield the statements of one scope, through branches and loops but not into definitions."""
     for statement in body:
         yield statement
         if not isinstance(statement, FunctionNode | ast.ClassDef):
@@ -71,7 +71,7 @@ def blocks_of(statement: ast.AST) -> list[list[ast.stmt]]:
 
 
 def nodes_in(body: list[ast.stmt]) -> list[ast.AST]:
-    """What `ast.walk` gives for each statement, less the contexts, in half the time."""
+    """Return what `ast.walk` gives for each statement, less the contexts, in half the time."""
     found: list[ast.AST] = []
     for statement in body:
         nodes: list[ast.AST] = [statement]

@@ -1,4 +1,4 @@
-"""The imports of a program."""
+"""Lists the imports of a program."""
 
 import ast
 import re
@@ -31,7 +31,7 @@ class Import(Struct, frozen=True):
 def imports_of(program: Program, index: AstIndex) -> list[Import]:
     found = []
     for node in index.import_statements:
-        optional = index.expects_failure(node, "ImportError") or _is_made_here(node, index)
+        optional = index.expects_failure(node, "ImportError") or _is_set_up_first(node, index)
         if isinstance(node, ast.Import):
             found += [
                 Import(alias.name, (), optional, locate_module(program, alias))
@@ -43,7 +43,7 @@ def imports_of(program: Program, index: AstIndex) -> list[Import]:
     return found
 
 
-def _is_made_here(node: ast.Import | ast.ImportFrom, index: AstIndex) -> bool:
+def _is_set_up_first(node: ast.Import | ast.ImportFrom, index: AstIndex) -> bool:
     """Whether its function first writes the module or changes the search path, as tests do."""
     outer = (each for each, _ in index.ancestry(node))
     function = next((each for each in outer if isinstance(each, FunctionNode)), None)
@@ -58,7 +58,7 @@ def _is_made_here(node: ast.Import | ast.ImportFrom, index: AstIndex) -> bool:
 
 
 def locate_module(program: Program, node: ast.alias | ast.ImportFrom) -> Location:
-    """The place of the dotted name alone."""
+    """Return the location of the module's dotted name alone."""
     name = node.name if isinstance(node, ast.alias) else node.module or ""
     start = program.column(node.lineno, node.col_offset)
     if isinstance(node, ast.ImportFrom):

@@ -12,7 +12,7 @@ _FIELD_STOP = re.compile(_OPENING.pattern + r"|!=|[][(){}:!]")
 _CONVERSION = re.compile(r"![rsa]\s*(?=[:}])")
 _BRACKET = re.compile(r"[][(){}]")
 _FORMATTED = {"f", "fr", "rf", "t", "tr", "rt"}
-_DEEPEST = 150  # Python's own limit on f-strings within f-strings.
+_MAX_DEPTH = 150  # Python's own limit on f-strings within f-strings.
 
 
 class Literal(Struct):
@@ -32,7 +32,7 @@ class _UnclosedError(Exception):
 
 
 def literals(text: str) -> Iterator[Literal]:
-    """The outermost strings and comments. A string that never closes is passed over."""
+    """Yield the outermost strings and comments. A string that never closes is skipped."""
     position = 0
     while found := _OPENING.search(text, position):
         try:
@@ -45,7 +45,7 @@ def literals(text: str) -> Iterator[Literal]:
 
 
 def masked(text: str) -> str:
-    """The text, of the same length, with comments as spaces and strings as quote marks."""
+    """Return the text, of the same length, with comments as spaces and strings as quote marks."""
     parts, position = [], 0
     for literal in literals(text):
         filler = '"' if literal.quote else " "
@@ -56,7 +56,7 @@ def masked(text: str) -> str:
 
 
 def bracket_pairs(mask: str) -> dict[int, int]:
-    """The offset of each closing bracket, by that of its opening one."""
+    """Map the offset of each opening bracket to that of its closing one."""
     pairs, opened = {}, []
     for bracket in _BRACKET.finditer(mask):
         if bracket[0] in "([{":
@@ -98,7 +98,7 @@ def _text_end(text: str, position: int, literal: Literal, depth: int, *, in_form
 
 def _field_end(text: str, start: int, literal: Literal, depth: int) -> int:
     position, brackets = start, 0
-    while depth < _DEEPEST and (stop := _FIELD_STOP.search(text, position)):
+    while depth < _MAX_DEPTH and (stop := _FIELD_STOP.search(text, position)):
         position, mark = stop.end(), stop[0]
         if stop[2]:
             position = _literal(text, stop, depth).end

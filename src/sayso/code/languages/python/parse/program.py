@@ -1,4 +1,4 @@
-"""Python source as it is analysed, and the way back to the text that the user gave."""
+"""Python source as it is analysed, with its source map to the user's text."""
 
 import ast
 from typing import Literal
@@ -40,10 +40,10 @@ class Program(Struct, frozen=True, kw_only=True, eq=False):
     hidden_names: bool = False
     """A magic such as `%run` defines names that the text does not show."""
     is_build_backend: bool = False
-    """It stands for what a build does with the `build-backend` of a pyproject."""
+    """It is the import that a build makes of the `build-backend` of a pyproject."""
 
     def column(self, line: int, byte_offset: int) -> int:
-        """A column in characters from 0, given `ast`'s offset in UTF-8 bytes."""
+        """Convert `ast`'s offset in UTF-8 bytes to a column in characters from 0."""
         text = self.lines[line - 1]
         if text.isascii():
             return byte_offset
@@ -61,12 +61,12 @@ class Program(Struct, frozen=True, kw_only=True, eq=False):
 
     @property
     def extent(self) -> Location:
-        """The place of the whole program."""
+        """The location of the whole program."""
         last = max(len(self.lines) - (not self.lines[-1]), 1)
         return self.span(1, 0, last, len(self.lines[last - 1]))
 
     def span(self, line: int, column: int, end_line: int, end_column: int) -> Location:
-        """The user's place for a span of the program. Lines count from 1, columns from 0."""
+        """Map a span to the user's text. Lines count from 1, columns from 0."""
         first = self.origins[min(line, len(self.origins)) - 1]
         last = self.origins[min(end_line, len(self.origins)) - 1]
         return Location(

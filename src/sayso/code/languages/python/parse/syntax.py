@@ -9,7 +9,7 @@ _PARSING = threading.Lock()
 
 
 def parse(text: str) -> ast.Module:
-    """The tree, with the positions of `text`. Raises SyntaxError if no Python 3 accepts it.
+    """Parse `text`, keeping its positions. Raise SyntaxError if no Python 3 accepts it.
 
     Syntax that is newer than the running Python appears as its nearest older form.
     """

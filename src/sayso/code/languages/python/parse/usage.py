@@ -1,4 +1,4 @@
-"""What a program does with names, read from its syntax alone."""
+"""Collects a program's attributes, calls and scopes from its syntax alone."""
 
 import ast
 import re
@@ -18,11 +18,13 @@ from sayso.core.claims import Unknown
 from sayso.core.report import Location
 
 _REFLECTION = re.compile(r"(?i:attr|patch|mock)|^object$|^Replace")
-_QUESTIONS = {"getattr", "hasattr"}
+_ATTRIBUTE_TESTS = {"getattr", "hasattr"}
 _MAX_STEPS_SHOWN = 5
 
 
 class Usage:
+    """One program with its index, scopes, attribute uses and calls."""
+
     def __init__(self, program: Program) -> None:
         self.program = program
         self.start_of, self.end_of = program.start_of, program.end_of
@@ -48,13 +50,13 @@ class Usage:
                 self.written.append(node)
 
     def receivers_to_infer(self) -> list[ast.expr]:
-        """The receivers whose types only ty can tell, outermost first."""
+        """Return the receivers whose types must come from ty, outermost first."""
         # To ask of any other receiver rewrites the target, and ty would not narrow it any more.
         named = (each for each in self.written if isinstance(each.value, ast.Name | ast.Attribute))
         return [
             node.value
             for node in (*self.attributes, *named)
-            if not self.is_imported(node.value) and self._can_be_asked(node)
+            if not self.is_imported(node.value) and self._can_be_inferred(node)
         ]
 
     def is_imported(self, node: ast.expr) -> bool:
@@ -73,13 +75,13 @@ class Usage:
         return any(isinstance(each.node, ast.arg) for each in bindings)
 
     def call_of(self, node: ast.expr) -> ast.AST | None:
-        """The call or definition in which the node is the function or the decorator."""
+        """Return the call or definition in which the node is the callee or the decorator."""
         parent = self.index.parent(node)
         is_callee = isinstance(parent, ast.Call) and parent.func is node
         return parent if is_callee or node in getattr(parent, "decorator_list", ()) else None
 
     def own_class(self, node: ast.expr) -> ast.ClassDef | None:
-        """The class, if the node is the first parameter of one of its methods."""
+        """Return the class, if the node is `self` or `cls` in one of its methods."""
         if not isinstance(node, ast.Name) or node.id not in {"self", "cls"}:
             return None
         for binding in self.scopes.lookup(node):
@@ -90,25 +92,25 @@ class Usage:
         return None
 
     def provides(self, attribute: str) -> bool:
-        """Whether the program sets the attribute, or asks if it is there."""
+        """Whether the program sets the attribute, or tests whether it exists."""
         return attribute in self.stored or attribute in self._reflected
 
     def exemption_for(self, attribute: str) -> Unknown | None:
-        """Which of the two it does, if either."""
+        """Return the exemption for an attribute that the program sets or tests for."""
         if not self.provides(attribute):
             return None
-        is_asked = attribute not in self.stored and self._reflected[attribute] <= _QUESTIONS
-        return exemptions.GUARDED_USE if is_asked else exemptions.SET_BY_PROGRAM
+        is_tested = attribute not in self.stored and self._reflected[attribute] <= _ATTRIBUTE_TESTS
+        return exemptions.GUARDED_USE if is_tested else exemptions.SET_BY_PROGRAM
 
     def sets_computed_names(self, receiver: ast.expr) -> bool:
-        return bool({chain_of(receiver), ("self",), ("cls",)} & self._open_receivers)
+        return bool({chain_of(receiver), ("self",), ("cls",)} & self._dynamic_receivers)
 
     @cached_property
     def mentioned_names(self) -> set[str]:
-        """Strings, keywords and definitions, any of which may become an attribute by magic."""
-        words = {text for node in self.index.of_type(ast.Constant) if (text := string_of(node))}
-        words.update(each.arg for call in self.calls for each in call.keywords if each.arg)
-        return words | self.defined
+        """The strings, keywords and definitions, which a library may turn into attributes."""
+        names = {text for node in self.index.of_type(ast.Constant) if (text := string_of(node))}
+        names.update(each.arg for call in self.calls for each in call.keywords if each.arg)
+        return names | self.defined
 
     @cached_property
     def defined(self) -> set[str]:
@@ -119,7 +121,7 @@ class Usage:
         }
 
     def locate_name(self, node: ast.expr) -> Location:
-        """The place of the last name in a dotted expression."""
+        """Return the location of the last name in a dotted expression."""
         if not isinstance(node, ast.Attribute):
             return self.program.locate(node)
         line, end = self.end_of(node)
@@ -130,7 +132,7 @@ class Usage:
         return self.program.span(line, start, line, start + len(node.arg or ""))
 
     def locate_call(self, node: ast.Call) -> Location:
-        """The place of the opening parenthesis."""
+        """Return the location of the opening parenthesis."""
         line, end = self.end_of(node.func)
         return self.program.span(line, end, line, end + 1)
 
@@ -145,7 +147,7 @@ class Usage:
         return found
 
     @cached_property
-    def _open_receivers(self) -> set[tuple[str, ...]]:
+    def _dynamic_receivers(self) -> set[tuple[str, ...]]:
         receivers = {chain_of(node.value) for node in self.attributes if node.attr == "__dict__"}
         for call in self.calls:
             is_setter = last_name(call.func) in {"setattr", "__setattr__"} and len(call.args) > 1
@@ -153,7 +155,7 @@ class Usage:
                 receivers.add(chain_of(call.args[0]))
         return receivers
 
-    def _can_be_asked(self, node: ast.Attribute) -> bool:
+    def _can_be_inferred(self, node: ast.Attribute) -> bool:
         if isinstance(node.value, ast.Name | ast.Attribute):
             return True
         # Before Python 3.12, `ast` misplaces some expressions inside f-strings.
@@ -161,7 +163,7 @@ class Usage:
 
 
 def label_of(node: ast.expr) -> str:
-    """A short spelling of an expression by its names alone, such as `df.groupby(…)[…].sum`."""
+    """Return a short label for an expression, such as `df.groupby(…)[…].sum`."""
     steps: list[str] = []
     while not isinstance(node, ast.Name) and len(steps) < _MAX_STEPS_SHOWN:
         if isinstance(node, ast.Attribute):

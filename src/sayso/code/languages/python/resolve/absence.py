@@ -1,4 +1,4 @@
-"""The grounds for saying that a member is missing, and not only out of a type checker's sight."""
+"""The evidence that a member is missing, beyond a type checker's not finding it."""
 
 from typing import NamedTuple
 
@@ -9,6 +9,6 @@ class Absence(NamedTuple):
     proof: str
     confidence: float
     exemption: Unknown | None = None
-    """It is too weak on its own, for this reason. It stands if an older release had the member."""
+    """Why the proof is too weak alone. It is enough if an older release had the member."""
     fix: str | None = None
     """What the package itself says to do."""

@@ -23,7 +23,7 @@ def apis_called(model: SemanticModel) -> list[ApiCall]:
 
 
 def api_name(model: SemanticModel, written: ast.expr, callee: Entity) -> str | None:
-    """None for what is the program's own, or built in."""
+    """Return a callee's public dotted name; None for the program's own and for built-ins."""
     if isinstance(callee, ClassRef | FunctionRef) and _is_library(callee):
         return _public_name(model, written, callee)
     return None
@@ -37,7 +37,7 @@ def _is_library(callee: ClassRef | FunctionRef) -> bool:
 
 
 def _public_name(model: SemanticModel, written: ast.expr, callee: ClassRef | FunctionRef) -> str:
-    """By the module that the program takes it from, since that is how documentation names it."""
+    """Name it by the module that the program imports it from, as documentation does."""
     if isinstance(written, ast.Attribute):
         owner = model.entities(written.value)[0]
         if isinstance(owner, ModuleRef):

@@ -1,4 +1,4 @@
-"""Judges the number of a call's arguments."""
+"""Checks the number of a call's arguments."""
 
 import ast
 import re
@@ -59,7 +59,7 @@ def confirm_arity(call: CallSite) -> Confirmed:
 
 
 def problems_of(call: CallSite, function: FunctionRef) -> list[str]:
-    """What is wrong under each signature; empty if any one fits."""
+    """Return the problem under each signature; empty if any one fits."""
     problems = [
         arity_problem(variant, is_bound(function, variant), len(call.node.args), call.keywords)
         for variant in function.variants
@@ -68,7 +68,7 @@ def problems_of(call: CallSite, function: FunctionRef) -> list[str]:
 
 
 def _exemption(call: CallSite, function: FunctionRef) -> Unknown | None:
-    """Why the call may work, although it fits no signature of the function."""
+    """Return why the call may work, although it fits no signature of the function."""
     node, model = call.node, call.context.model
     decorators = wrappers(function)
     if any(_LOOSENS_POSITIONS.search(each.name) for each in decorators):
@@ -80,11 +80,13 @@ def _exemption(call: CallSite, function: FunctionRef) -> Unknown | None:
         model.diagnostic_from(each, "too-many-positional-arguments", "parameter-already-assigned")
         for each in arguments
     )
-    unopposed = isinstance(node.func, ast.Attribute) and model.is_unknown_to_ty(node.func.value)
-    if not flagged and not (unopposed and not decorators and not function.module.is_stub):
+    ty_cannot_tell = isinstance(node.func, ast.Attribute) and model.is_unknown_to_ty(
+        node.func.value
+    )
+    if not flagged and not (ty_cannot_tell and not decorators and not function.module.is_stub):
         return exemptions.DECORATED_FUNCTION if decorators else UNCONFIRMED_MISMATCH
-    is_refused = all(problems_of(call, each) for each in call.overrides(function))
-    return None if is_refused else exemptions.SUBCLASS
+    is_rejected = all(problems_of(call, each) for each in call.overrides(function))
+    return None if is_rejected else exemptions.SUBCLASS
 
 
 def _change(call: CallSite, function: FunctionRef) -> ReleaseChange | None:
@@ -107,7 +109,7 @@ def _has_library_part(cls: ClassRef) -> bool:
 
 
 def _takes_self(method: FunctionRef) -> bool:
-    """An interface may declare its methods as callers see them."""
+    """Whether the method declares `self`, which those of a zope.interface leave out."""
     variant = method.variants[0]
     first = variant.parameters[0].name.strip("_") if variant.parameters else ""
     return first in {"self", "cls"} or not is_bound(method, variant)

@@ -1,4 +1,4 @@
-"""boto3's clients have no source to read: their methods are made from service models."""
+"""Checks the calls of boto3's clients, whose methods are made from service models."""
 
 import ast
 import re
@@ -26,7 +26,7 @@ from sayso.core.claims import Confirmed, Kind
 from sayso.core.report import Location
 from sayso.packages.pypi.release import UnpackedRelease
 
-_MAKERS = {"client": "botocore", "create_client": "botocore", "resource": "boto3"}
+_FACTORIES = {"client": "botocore", "create_client": "botocore", "resource": "boto3"}
 """The functions that take a service's name, and the package that holds their models."""
 
 
@@ -50,9 +50,9 @@ class _Clients:
 
     def check_service_name(self, call: ast.Call) -> None:
         callee = self._context.model.entities(call.func)[0]
-        if not isinstance(callee, FunctionRef) or callee.name not in _MAKERS:
+        if not isinstance(callee, FunctionRef) or callee.name not in _FACTORIES:
             return
-        provider = self._context.search_path.provider(_MAKERS[callee.name])
+        provider = self._context.search_path.provider(_FACTORIES[callee.name])
         named = [
             *call.args[:1],
             *(each.value for each in call.keywords if each.arg == "service_name"),
@@ -62,7 +62,7 @@ class _Clients:
             name and provider and provider.release
         ):
             return
-        known = service_names(provider.release, _MAKERS[callee.name])
+        known = service_names(provider.release, _FACTORIES[callee.name])
         if name in known and callee.name != "resource":
             self._made[call] = name
         elif known and name not in known:
@@ -72,7 +72,7 @@ class _Clients:
             self._missing(f"The AWS {kind} `{name}`", None, place, proof, name, known)
 
     def service_of(self, receiver: ast.expr) -> str | None:
-        """The service, if the expression is a client or a name that is only ever given one."""
+        """Return the service, if the expression is a client or a name only ever given one."""
         if receiver in self._made:
             return self._made[receiver]
         usage, targets = self._usage, self._attribute_targets.get(chain_of(receiver), [])
@@ -88,11 +88,11 @@ class _Clients:
     def check_operation(self, call: ast.Call, callee: ast.Attribute, service_name: str) -> None:
         service = load_service(self._botocore, service_name, self._context.search_path.store)
         method, client = callee.attr, f"{service_name} client"
-        operations = {_squeezed(name): name for name in service.operations}
+        operations = {_normalised(name): name for name in service.operations}
         listed = {"get_paginator": service.paginated, "get_waiter": service.waiters}.get(method)
         if listed is not None:
             wanted = string_of(call.args[0]) if call.args else None
-            if wanted and _squeezed(wanted) not in map(_squeezed, listed):
+            if wanted and _normalised(wanted) not in map(_normalised, listed):
                 what = f"The {method.removeprefix('get_')} `{wanted}` of the {client}"
                 place = self._usage.program.locate(call.args[0])
                 self._missing(
@@ -103,10 +103,10 @@ class _Clients:
                     wanted,
                     map(_snake, listed),
                 )
-        elif method.islower() and _squeezed(method) in operations:
+        elif method.islower() and _normalised(method) in operations:
             self._confirm(callee, "member", f"it is an operation of {service_name}")
             self._check_parameters(
-                call, f"{service_name}.{method}", service, operations[_squeezed(method)]
+                call, f"{service_name}.{method}", service, operations[_normalised(method)]
             )
         elif not self._is_added_method(method, service_name):
             proof = (
@@ -235,7 +235,7 @@ class _Clients:
         return targets
 
 
-def _squeezed(name: str) -> str:
+def _normalised(name: str) -> str:
     return name.replace("_", "").lower()
 
 

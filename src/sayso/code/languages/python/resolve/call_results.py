@@ -21,7 +21,7 @@ class CallResults(NamedTuple):
         return any(isinstance(each, Fault) for each in (self.call, *self.keywords.values()))
 
     def exempted(self, exemption: Unknown) -> "CallResults":
-        """The same, with the exemption in place of each fault."""
+        """Return the results with the exemption in place of each fault."""
         return CallResults(
             exemption if self.call is None or isinstance(self.call, Fault) else self.call,
             {name: exemption if isinstance(x, Fault) else x for name, x in self.keywords.items()},

@@ -46,7 +46,7 @@ class CallSite:
         return api_name(self.context.model, self.node.func, self.callee)
 
     def overrides(self, function: FunctionRef) -> list[FunctionRef]:
-        """The same method in subclasses, any of which the receiver may really be."""
+        """Return the same method in subclasses, any of which the receiver may really be."""
         receiver = function.receiver
         if (
             isinstance(self.callee, ClassRef)
@@ -59,13 +59,15 @@ class CallSite:
 
 
 def subclass_methods(context: LookupContext, receiver: Instance, name: str) -> list[FunctionRef]:
-    heirs = context.search_path.subclasses_defining(receiver.of, name)
-    methods = ((heir, heir.member(name)) for heir in heirs)
-    return [each.on(Instance(heir)) for heir, each in methods if isinstance(each, FunctionRef)]
+    subclasses = context.search_path.subclasses_defining(receiver.of, name)
+    methods = ((subclass, subclass.member(name)) for subclass in subclasses)
+    return [
+        each.on(Instance(subclass)) for subclass, each in methods if isinstance(each, FunctionRef)
+    ]
 
 
 def keyword_query(function: FunctionRef, keyword: str) -> tuple[ModuleRef, Query]:
-    """What to ask other releases, to learn whether they took the keyword."""
+    """Return the query for whether other releases took the keyword."""
     cls = function.receiving_class or function.owner
     if cls is None:
         return function.module, Query(function.module.name, (function.name,), keyword)

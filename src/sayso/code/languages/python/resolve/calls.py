@@ -53,16 +53,16 @@ def look_up_calls(context: LookupContext) -> None:
 
 
 def _results(context: LookupContext, node: ast.Call) -> CallResults:
-    callees, is_described = _callees(context, node)
-    # A stub alone is no ground for a fault, unless ty finds one too.
-    may_fault = not is_described or bool(context.model.diagnostics)
+    callees, is_from_stub = _callees(context, node)
+    # A stub alone cannot prove a fault, unless ty finds one too.
+    may_fault = not is_from_stub or bool(context.model.diagnostics)
     faulty = []
     for callee in callees:
-        results = _judge(context, node, callee, may_fault)
+        results = _check(context, node, callee, may_fault)
         if not results.has_fault:
             # In a union, one member that takes the arguments rules out a fault.
             others = [each for each in callees if each is not callee]
-            return _unless_refused(context, node, others, results) if others else results
+            return _unless_rejected(context, node, others, results) if others else results
         faulty.append(results)
     if isinstance(node.func, ast.Attribute) and (
         provided := context.usage.exemption_for(node.func.attr)
@@ -73,10 +73,10 @@ def _results(context: LookupContext, node: ast.Call) -> CallResults:
     return faulty[0]
 
 
-def _unless_refused(
+def _unless_rejected(
     context: LookupContext, node: ast.Call, others: list[Entity], results: CallResults
 ) -> CallResults:
-    """Withdraw the confirmation of whatever another member of the union refuses."""
+    """Withdraw the confirmation of whatever another member of the union rejects."""
     whole, keywords = results.call, dict(results.keywords)
     for callee in (each for each in others if isinstance(each, ClassRef | FunctionRef)):
         call = CallSite(context, node, callee, functions_called(callee))
@@ -90,7 +90,7 @@ def _unless_refused(
 
 
 def _callees(context: LookupContext, node: ast.Call) -> tuple[list[Entity], bool]:
-    """What may be called, and whether only a stub led there."""
+    """Return what may be called, and whether only a stub led there."""
     model, written = context.model, node.func
     callees = model.entities(written)
     if len(callees) > 1 or not isinstance(callees[0], Unresolved):
@@ -98,7 +98,7 @@ def _callees(context: LookupContext, node: ast.Call) -> tuple[list[Entity], bool
     if isinstance(written, ast.Attribute):
         [receiver, *others] = model.entities(written.value)
         if isinstance(receiver, ModuleRef) and not others:
-            return [_as_described(context, receiver.name, written.attr)], True
+            return [_from_stub(context, receiver.name, written.attr)], True
         is_open = isinstance(receiver, Instance) and not receiver.exact and not others
         if is_open and callees[0] is Unresolved.ABSENT and node.keywords:
             assert isinstance(receiver, Instance)
@@ -106,12 +106,12 @@ def _callees(context: LookupContext, node: ast.Call) -> tuple[list[Entity], bool
     elif isinstance(written, ast.Name):
         match model.module.summary.members.get(written.id):
             case [Imported(module, str(name))]:
-                return [_as_described(context, module, name)], True
+                return [_from_stub(context, module, name)], True
     return callees, False
 
 
-def _as_described(context: LookupContext, module: str, name: str) -> Entity:
-    """A stub describes a compiled function, and says where one that is loaded lazily lives."""
+def _from_stub(context: LookupContext, module: str, name: str) -> Entity:
+    """Find a compiled or lazily loaded function through its stub."""
     found, package = (
         context.search_path.stubs.find(module, name),
         context.search_path.provider(module),
@@ -128,7 +128,7 @@ def _as_described(context: LookupContext, module: str, name: str) -> Entity:
     return context.search_path.source.find(found.module.name, path)
 
 
-def _judge(context: LookupContext, node: ast.Call, callee: Entity, may_fault: bool) -> CallResults:
+def _check(context: LookupContext, node: ast.Call, callee: Entity, may_fault: bool) -> CallResults:
     if isinstance(callee, ModuleRef):
         return _called_module(context, node, callee)
     functions = functions_called(callee)
@@ -147,7 +147,7 @@ def _judge(context: LookupContext, node: ast.Call, callee: Entity, may_fault: bo
 
 
 def _confirmed_or(call: CallSite, exemption: Unknown) -> CallResults:
-    """For a signature that can confirm a call, but not refute one."""
+    """Check against a signature that can confirm a call, but not refute one."""
     keywords = CallResults(None, {name: accepted_keyword(call, name) for name in call.keywords})
     if unpacks(call.node):
         return keywords._replace(call=UNPACKED_ARGUMENTS)

@@ -33,7 +33,7 @@ from sayso.core.claims import Confirmed, Unknown
 def absent_from_class(
     model: SemanticModel, node: ast.Attribute, receiver: ClassRef | Instance
 ) -> Absence | Confirmed | Unknown:
-    """Judge a member that neither the class nor a base that can be read defines."""
+    """Check a member that neither the class nor a readable base defines."""
     cls = receiver.of if isinstance(receiver, Instance) else receiver
     found, name = cls.member(node.attr), node.attr
     if name.startswith("__"):
@@ -42,11 +42,11 @@ def absent_from_class(
     getattr_hook = cls.getattr_hook if isinstance(receiver, Instance) else None
     if getattr_hook is None and _metaclass_may_provide(cls.metaclass, name):
         return exemptions.METACLASS
-    unopposed = found is Unresolved.ABSENT and (
+    ty_cannot_tell = found is Unresolved.ABSENT and (
         model.is_unknown_to_ty(node.value) or bool(getattr_hook)
     )
     stubs_disagree = found is Unresolved.ABSENT and model.search_path.has_stub_package(cls.module)
-    if not (flagged or unopposed or stubs_disagree):
+    if not (flagged or ty_cannot_tell or stubs_disagree):
         return (
             exemptions.UNREAD_BASE if found is Unresolved.HIDDEN else exemptions.UNCONFIRMED_ABSENCE
         )
@@ -54,7 +54,7 @@ def absent_from_class(
     if getattr_hook:
         absence = _with_getattr_hook(model, node, cls, getattr_hook, is_called)
     else:
-        absence = _from_plain_class(model, node, cls, is_called, flagged or unopposed)
+        absence = _from_plain_class(model, node, cls, is_called, flagged or ty_cannot_tell)
     if isinstance(absence, Unknown):
         return absence
     return dynamic_member(model, node, receiver) or absence
@@ -78,9 +78,9 @@ def _with_getattr_hook(
     if name in model.usage.mentioned_names or cls.module.root.role == "project":
         return hook
     if name in getattr_hook.refused:
-        refusal = getattr_hook.refused[name]
+        message = getattr_hook.refused[name]
         return Absence(
-            f"the class refuses it by name: {refusal}", 0.99, fix=migration_advice(refusal)
+            f"the class refuses it by name: {message}", 0.99, fix=migration_advice(message)
         )
     undefined = f"{cls.name} defines no `{name}`"
     if getattr_hook.fallback == "nothing":
@@ -95,12 +95,12 @@ def _with_getattr_hook(
         return Absence(f"{undefined}; its `__getattr__` gives data, which cannot be called", 0.95)
     if getattr_hook.fallback == "anything":
         return hook
-    everyone = [*search_path.packages, *search_path.own, search_path.typeshed]
+    roots = [*search_path.packages, *search_path.own, search_path.typeshed]
     if getattr_hook.fallback == "items" and not _is_mapping(cls):
-        everyone = search_path.roots_extending(
+        roots = search_path.roots_extending(
             cls.module
         )  # It hands nothing on to another package's object.
-    is_known = any(root.names.mentions(name) for root in everyone)
+    is_known = any(root.names.mentions(name) for root in roots)
     if not is_known and not model.usage.is_parameter(node.value):
         return Absence(
             f"{undefined}, and the name occurs nowhere in {search_path.product(cls.module)}", 0.8
@@ -117,8 +117,8 @@ def _from_plain_class(
 ) -> Absence | Unknown:
     name, search_path = node.attr, model.search_path
     ancestors = list(cls.ancestors())
-    described = [each for each in ancestors if each.module.is_stub and each.name != "object"]
-    if described and name.startswith("_"):
+    stubbed = [each for each in ancestors if each.module.is_stub and each.name != "object"]
+    if stubbed and name.startswith("_"):
         return exemptions.PRIVATE_NAME
     if is_interface(cls):
         return exemptions.INTERFACE
@@ -129,11 +129,11 @@ def _from_plain_class(
     proof = f"neither {cls.name} nor its base classes define `{name}`"
     package = search_path.package_of(cls.module)
     if not ty_agrees:
-        doubt = exemptions.UNCONFIRMED_ABSENCE
+        exemption = exemptions.UNCONFIRMED_ABSENCE
         if not is_called:
-            return doubt
-        return Absence(proof, 0.9, doubt if package.names.mentions(name) else None)
-    if any(_undocumented(search_path, each, name) for each in described):
+            return exemption
+        return Absence(proof, 0.9, exemption if package.names.mentions(name) else None)
+    if any(_undocumented(search_path, each, name) for each in stubbed):
         return Absence(proof, 0.99, exemptions.OMITTED_FROM_STUB)
     has_source = cls.module.root.role != "stdlib" and not _is_compiled(search_path, cls)
     if cls.module.is_stub and has_source and package.names.mentions(name):
@@ -144,38 +144,38 @@ def _from_plain_class(
     if dynamism is Dynamism.STATIC:
         return Absence(proof, 0.99)
     may_be_data = dynamism is Dynamism.FROM_DATA and not is_called
-    return _from_open_class(model, cls, name, proof, may_be_data)
+    return _from_dynamic_class(model, cls, name, proof, may_be_data)
 
 
-def _from_open_class(
+def _from_dynamic_class(
     model: SemanticModel, cls: ClassRef, name: str, proof: str, may_be_data: bool
 ) -> Absence | Unknown:
     search_path, ancestors = model.search_path, list(cls.ancestors())
-    doubt = exemptions.GENERATED_MEMBERS.because(f"{cls.name} makes members at run time")
-    if any(_spells(each, name) for each in ancestors if each.module.root.role == "release"):
-        return doubt
+    exemption = exemptions.GENERATED_MEMBERS.because(f"{cls.name} makes members at run time")
+    if any(_quotes(each, name) for each in ancestors if each.module.root.role == "release"):
+        return exemption
     is_listed = name in model.usage.mentioned_names or _is_quoted_nearby(ancestors, name)
     if may_be_data and is_listed:
-        return doubt
-    is_weak = is_listed or may_be_data or _is_built_on_a_word(model, cls, name)
+        return exemption
+    is_weak = is_listed or may_be_data or _is_derived_name(model, cls, name)
     if cls.module.root.role == "project":
         is_weak = is_weak or any(
             root.names.mentions(name) for root in (*search_path.packages, *search_path.own)
         )
-    return Absence(proof, 0.9, doubt if is_weak else None)
+    return Absence(proof, 0.9, exemption if is_weak else None)
 
 
 def _is_quoted_nearby(ancestors: list[ClassRef], name: str) -> bool:
-    """A table of generated names lies in a class's module, or in one that it imports."""
-    homes = {each.module for each in ancestors if each.module.root.role in {"release", "stubs"}}
-    homes = {each for each in homes if each.is_stub or each.root.names.quotes(name)}
-    near = {*homes, *(each for home in homes for each in imported_modules(home))}
+    """Whether the name is in a string of a class's module or of one that it imports."""
+    modules = {each.module for each in ancestors if each.module.root.role in {"release", "stubs"}}
+    modules = {each for each in modules if each.is_stub or each.root.names.quotes(name)}
+    near = {*modules, *(each for module in modules for each in imported_modules(module))}
     quoted = re.compile(rf"[\"'.:]{name}[\"']")
     return any(isinstance(each, ModuleRef) and quoted.search(each.text) for each in near)
 
 
-def _is_built_on_a_word(model: SemanticModel, cls: ClassRef, name: str) -> bool:
-    """Whether it holds a word that the program gave: `get_size_display` for a field `size`."""
+def _is_derived_name(model: SemanticModel, cls: ClassRef, name: str) -> bool:
+    """Whether it is built on a name of the program, as Django's `get_size_display` is."""
     own = [each for each in cls.ancestors() if each.module.root.role == "project"]
     fields = {field for each in own for field in each.definition.members}
     is_around_field = any(f"_{field}_" in f"_{name}_" for field in fields)
@@ -183,7 +183,7 @@ def _is_built_on_a_word(model: SemanticModel, cls: ClassRef, name: str) -> bool:
     return is_around_field or any(name.endswith(word) for word in words)
 
 
-def _spells(cls: ClassRef, name: str) -> bool:
+def _quotes(cls: ClassRef, name: str) -> bool:
     """Whether the class's module holds the name as a string, or all of it but a known affix."""
     stems = "|".join([name, *cls.module.root.names.stems(name)])
     is_quoted = re.search(rf"[\"'](?:{stems})[\"']", cls.module.text)

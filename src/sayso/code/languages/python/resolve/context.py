@@ -1,4 +1,4 @@
-"""What the look-ups of one program share: the model, other releases, and the results so far."""
+"""What the look-ups of one program share: the semantic model, other releases and the results."""
 
 import ast
 from collections.abc import Mapping
@@ -59,7 +59,7 @@ class LookupContext:
     def change(
         self, owner: ModuleRef, query: Query, needed_for: str | None = None
     ) -> ReleaseChange | None:
-        """What other releases say. An outage counts only if the verdict on something needs them."""
+        """Search other releases. An outage is reported only if `needed_for` names a use."""
         try:
             return self._history.search(self.search_path, owner, query)
         except UnavailableError as error:

@@ -1,4 +1,4 @@
-"""Uses of things that work, but that their package says are going away."""
+"""Finds uses of deprecated functions, classes, keywords and module attributes."""
 
 import ast
 
@@ -82,7 +82,7 @@ def _warning(
 def _check_served(
     context: LookupContext, module: Entity, name: str, node: ast.Attribute | ast.alias
 ) -> None:
-    """A module's `__getattr__` is where packages keep old names alive with a warning."""
+    """Report an old name that a module's `__getattr__` serves with a warning."""
     getattr_hook = (
         module.getattr_hook
         if isinstance(module, ModuleRef) and module.root.role == "release"

@@ -1,4 +1,4 @@
-"""The ways in which an object gets a member from outside its own class."""
+"""Finds how an object may get a member from outside its own class."""
 
 import ast
 import re
@@ -25,7 +25,7 @@ def dynamic_member(
             return confirmed
     if not is_builtin and usage.sets_computed_names(node.value):
         return exemptions.COMPUTED_ATTRIBUTES
-    # A field's maker is annotated to give the field's type, but gives an object with decorators.
+    # `attr.ib` is annotated to give the field's type, but gives an object with decorators.
     if is_builtin and node in getattr(usage.index.parent(node), "decorator_list", ()):
         return exemptions.FIELD_DECORATOR
     if _is_registered(usage, node):
@@ -42,11 +42,11 @@ def dynamic_member(
     if not is_builtin and any(root.names.patches(name, is_called) for root in roots):
         return exemptions.PATCHED
     # A package that sets computed names on the class may take them from any of its functions.
-    opened = (each for each in cls.ancestors() if each.module.root.role == "release")
+    ancestors = (each for each in cls.ancestors() if each.module.root.role == "release")
     if any(
         each.module.root.names.is_setattr_target(each.name)
         and each.module.root.names.mentions(name)
-        for each in opened
+        for each in ancestors
     ):
         return exemptions.GENERATED_MEMBERS
     setters = [setter for each in cls.ancestors() for setter in each.definition.setters]
@@ -76,6 +76,6 @@ def _is_registered(usage: Usage, node: ast.Attribute) -> bool:
 
 
 def _passes_keyword(root: SourceRoot, setters: list[str], name: str) -> bool:
-    """Whether the root hands the name to a method that makes attributes of its keywords."""
+    """Whether the root passes the name to a method that turns its keywords into attributes."""
     call = re.compile(rf"\.(?:{'|'.join(setters)})\((?:[^()]|\([^()]*\))*?\b{name}=")
     return any(call.search(root.text(path)) for path in root.names.files_defining(name))

@@ -1,4 +1,4 @@
-"""Names in string annotations, class keywords, class patterns and `import_module`.
+"""Looks up names in string annotations, class keywords, class patterns and `import_module`.
 
 Each is confirmed by its definition or else unknown, and never refuted.
 """
@@ -55,7 +55,7 @@ def look_up_indirect_uses(context: LookupContext) -> None:
 
 
 def _quoted_types(annotation: ast.expr | None) -> Iterator[ast.Constant]:
-    """The strings that stand for types and have a dot, without values and metadata."""
+    """Yield the dotted strings that are types, without `Literal` values and metadata."""
     match annotation:
         case ast.Constant(str(text)) if "." in text:
             yield annotation
@@ -111,7 +111,7 @@ def _taken_by_class(context: LookupContext, node: ast.ClassDef, keyword: str) ->
 
 
 def _is_typed_dict(context: LookupContext, base: ast.expr) -> bool:
-    """`TypedDict` is a special form, whose keywords no signature lists."""
+    """Whether a base is `TypedDict`, a special form whose keywords no signature lists."""
     first, *rest = chain_of(base) or ("",)
     match context.model.module.summary.members.get(first):
         case [Imported("typing" | "typing_extensions", name)]:

@@ -1,4 +1,4 @@
-"""Gives each keyword of a call its result."""
+"""Checks each keyword of a call."""
 
 import re
 
@@ -26,21 +26,21 @@ from sayso.core.claims import Confirmed, Unknown
 def check_keyword(call: CallSite, keyword: str) -> Result:
     context = call.context
     flagged = _is_flagged(call, keyword)
-    trail = next(filter(None, (_refusal(call, each, keyword) for each in call.functions)), ())
-    if trail and (exemption := _exemption(call, trail, keyword, flagged)):
+    path = next(filter(None, (_rejection(call, each, keyword) for each in call.functions)), ())
+    if path and (exemption := _exemption(call, path, keyword, flagged)):
         return exemption
-    if not trail and not _may_be_leftover(call, keyword):
+    if not path and not _may_be_removed(call, keyword):
         return accepted_keyword(call, keyword)
-    function = trail[0] if trail else call.functions[0]
-    needed_for = None if trail else f"`{keyword}` of {call.name}"
+    function = path[0] if path else call.functions[0]
+    needed_for = None if path else f"`{keyword}` of {call.name}"
     change = context.change(*keyword_query(function, keyword), needed_for)
-    if not change and not trail:
+    if not change and not path:
         return accepted_keyword(call, keyword)
     if not change and context.predates_stubs(function.module):
         return exemptions.OLD_PYTHON
     proof = [f"the signature is `{suggestions.signature(call.name, function)}`"]
-    if len(trail) > 1:
-        proof.append(f"`**kwargs` ends up in `{suggestions.signature(trail[-1].path, trail[-1])}`")
+    if len(path) > 1:
+        proof.append(f"`**kwargs` ends up in `{suggestions.signature(path[-1].path, path[-1])}`")
     node, new_name = call.keywords[keyword], change.alias_of if change else None
     return MissingName(
         name=keyword,
@@ -50,14 +50,14 @@ def check_keyword(call: CallSite, keyword: str) -> Result:
         proof=tuple(proof),
         confidence=0.99 if flagged else 0.9,
         change=change,
-        hint=_hint(call, keyword, trail or (function,)),
+        hint=_hint(call, keyword, path or (function,)),
         api=call.api,
         edits=keyword_edits(context.usage, call.node, function, node, new_name),
     )
 
 
 def accepted_keyword(call: CallSite, keyword: str) -> Confirmed | Unknown:
-    """The result of a keyword that nothing is seen to refuse."""
+    """Return the result of a keyword that nothing is seen to reject."""
     for function in call.functions:
         if confirmed := confirm_keyword(call.context.search_path, function, keyword):
             return confirmed
@@ -75,64 +75,64 @@ def _is_flagged(call: CallSite, keyword: str) -> bool:
     )
 
 
-def _refusal(call: CallSite, function: FunctionRef, keyword: str) -> KwargsPath:
-    trail = rejection_of(function, keyword, call.keywords)
+def _rejection(call: CallSite, function: FunctionRef, keyword: str) -> KwargsPath:
+    path = rejection_of(function, keyword, call.keywords)
     is_taken = any(keyword in keywords_of(each) for each in function.variants)
-    if trail or is_taken or function.module.root.role != "stdlib":
-        return trail
+    if path or is_taken or function.module.root.role != "stdlib":
+        return path
     # typeshed cannot show where `**kwargs` goes. The running Python can, and typeshed then
-    # speaks for the target version.
+    # confirms it for the target version.
     search_path = call.context.search_path
     running = _counterpart(search_path.running_stdlib, function)
-    trail = rejection_of(running, keyword, call.keywords) if running else ()
-    last = _counterpart(search_path.source, trail[-1]) if len(trail) > 1 else None
+    path = rejection_of(running, keyword, call.keywords) if running else ()
+    last = _counterpart(search_path.source, path[-1]) if len(path) > 1 else None
     return (function, last) if last and rejection_of(last, keyword, call.keywords) else ()
 
 
-def _counterpart(library: ModuleResolver, function: FunctionRef) -> FunctionRef | None:
-    found = library.find(function.module.name, function.path)
+def _counterpart(finder: ModuleResolver, function: FunctionRef) -> FunctionRef | None:
+    found = finder.find(function.module.name, function.path)
     return found if isinstance(found, FunctionRef) else None
 
 
-def _exemption(call: CallSite, trail: KwargsPath, keyword: str, flagged: bool) -> Unknown | None:
-    """Why the keyword may work, although the trail ends in a function that refuses it."""
-    first, search_path = trail[0], call.context.search_path
-    if first.module.is_stub and len(trail) == 1 and not flagged:
+def _exemption(call: CallSite, path: KwargsPath, keyword: str, flagged: bool) -> Unknown | None:
+    """Return why the keyword may work, although its path ends in a function that rejects it."""
+    first, search_path = path[0], call.context.search_path
+    if first.module.is_stub and len(path) == 1 and not flagged:
         return exemptions.UNCONFIRMED_ABSENCE
     if first.module.is_stub and _source_takes(call, first, keyword):
         return exemptions.OMITTED_FROM_STUB
-    if not flagged and any(map(_may_be_replaced, trail)):
+    if not flagged and any(map(_may_be_replaced, path)):
         return exemptions.DECORATED_FUNCTION
     if first.owner and any(root.names.patches(first.name) for root in search_path.own):
         return exemptions.PATCHED
-    is_refused = all(rejection_of(each, keyword, call.keywords) for each in call.overrides(first))
-    return None if is_refused else exemptions.SUBCLASS
+    is_rejected = all(rejection_of(each, keyword, call.keywords) for each in call.overrides(first))
+    return None if is_rejected else exemptions.SUBCLASS
 
 
 def _may_be_replaced(function: FunctionRef) -> bool:
-    """Another package's decorator, or the project's, may turn a function into something else."""
+    """Whether a decorator of another package, or of the project, may replace the function."""
     root = function.module.root
     decorators = [function.module.evaluate(each.chain) for each in wrappers(function)]
-    homes = [each.module.root for each in decorators if hasattr(each, "module")]
-    is_foreign = any(home is not root and home.role != "stdlib" for home in homes)
+    roots = [each.module.root for each in decorators if hasattr(each, "module")]
+    is_foreign = any(other is not root and other.role != "stdlib" for other in roots)
     return is_foreign or (bool(decorators) and root.role == "project")
 
 
-def _source_takes(call: CallSite, described: FunctionRef, keyword: str) -> bool:
+def _source_takes(call: CallSite, stub: FunctionRef, keyword: str) -> bool:
     """Whether the keyword is real, and missing only from the stub."""
     search_path = call.context.search_path
-    if described.module.root.role == "stdlib":
-        running = _counterpart(search_path.running_stdlib, described)
+    if stub.module.root.role == "stdlib":
+        running = _counterpart(search_path.running_stdlib, stub)
         is_running = running is not None and keyword in keywords_of(running.variants[-1])
-        return is_running and call.context.change(*keyword_query(described, keyword)) is None
-    package = search_path.release_of(described.module)
-    paths = package.names.files_defining(described.name) if package else []
-    signature = re.compile(rf"def {described.name}\([^)]*(?:\b{keyword}\b|\*\*)")
+        return is_running and call.context.change(*keyword_query(stub, keyword)) is None
+    package = search_path.release_of(stub.module)
+    paths = package.names.files_defining(stub.name) if package else []
+    signature = re.compile(rf"def {stub.name}\([^)]*(?:\b{keyword}\b|\*\*)")
     return any(signature.search(package.text(p)) for p in paths if package and p.endswith(".py"))
 
 
-def _may_be_leftover(call: CallSite, keyword: str) -> bool:
-    """Whether `**kwargs` swallows a keyword that reads like one the function used to have."""
+def _may_be_removed(call: CallSite, keyword: str) -> bool:
+    """Whether `**kwargs` swallows a keyword that the function may once have had."""
     function = call.functions[0]
     package = call.context.search_path.release_of(function.module)
     if package is None or function.module.is_stub or not function.owner:
@@ -142,6 +142,7 @@ def _may_be_leftover(call: CallSite, keyword: str) -> bool:
         for each in function.variants
     ):
         return False
+    # Matplotlib hands any keyword to a `set_` method of that name.
     siblings = (each for found in function.owner.definition.members.values() for each in found)
     return (
         any(isinstance(each, Function) and keyword in keywords_of(each) for each in siblings)
@@ -157,8 +158,8 @@ def _mentions(function: FunctionRef, keyword: str) -> bool:
     return any(mention.search(each[0]) for each in re.finditer(definition, function.module.text))
 
 
-def _hint(call: CallSite, keyword: str, trail: KwargsPath) -> str | None:
-    variants = [variant for function in trail for variant in function.variants]
+def _hint(call: CallSite, keyword: str, path: KwargsPath) -> str | None:
+    variants = [variant for function in path for variant in function.variants]
     parameters = (each for variant in variants for each in variant.parameters)
     if any(each.name == keyword and each.kind == ParamKind.POSITIONAL_ONLY for each in parameters):
         return f"Pass `{keyword}` by position."

@@ -23,7 +23,7 @@ _typing_only: WeakKeyDictionary[ModuleRef, set[str]] = WeakKeyDictionary()
 
 
 def typing_only(model: SemanticModel, use: ast.AST, module: ModuleRef, name: str) -> Unknown | None:
-    """The exemption for a name bound only under `if TYPE_CHECKING`, and used outside one."""
+    """Return the exemption for a name bound only under `if TYPE_CHECKING`, and used outside."""
     summary = module.summary
     is_lazy = module.getattr_hook or summary.is_dynamic or summary.rewires_imports
     if is_lazy or summary.stars or name not in _typing_only_names(module):
@@ -38,7 +38,7 @@ def typing_only(model: SemanticModel, use: ast.AST, module: ModuleRef, name: str
 
 
 def unloaded_submodule(model: SemanticModel, package: ModuleRef, name: str) -> Unknown | None:
-    """The exemption for a submodule that is used as an attribute, and not seen to be imported."""
+    """Return the exemption for a submodule used as an attribute, and not seen imported."""
     found, wanted = package.member(name), f"{package.name}.{name}"
     if not isinstance(found, ModuleRef) or found.name != wanted or name in package.names():
         return None
@@ -72,7 +72,7 @@ def _names_bound_in(module: ModuleRef, block: str) -> list[str]:
 
 
 def _loaded(model: SemanticModel, package: ModuleRef) -> Iterator[str]:
-    """What the program imports from the package's tree, then what those import, and so on."""
+    """Yield the package's modules that the program imports, directly or through others."""
     top = package.name.partition(".")[0]
     names = [*_imported_by_program(model), package.name]
     queue = list(dict.fromkeys(each for each in names if each.partition(".")[0] == top))

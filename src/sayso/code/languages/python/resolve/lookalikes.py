@@ -1,4 +1,4 @@
-"""Names the library or language that a stray name really belongs to."""
+"""Finds the other library or language that a missing name belongs to."""
 
 import tomllib
 from functools import cache

@@ -57,7 +57,7 @@ def _look_up_uses(context: LookupContext, unit: Unit, prompt: str) -> None:
 
 
 def _note_syntax_errors(context: LookupContext) -> None:
-    """The program parsed, so these are for the target version, or found only by the compiler."""
+    """Report the syntax errors that only the target version or the compiler finds."""
     program = context.model.program
     for diagnostic in context.model.diagnostics:
         # An excerpt may well `return` or `await` with no function around it.

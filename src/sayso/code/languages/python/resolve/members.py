@@ -1,4 +1,4 @@
-"""Attributes, and the names that `from ... import` takes."""
+"""Looks up attributes, and the names that `from ... import` takes."""
 
 import ast
 
@@ -54,7 +54,7 @@ def look_up_imported_names(context: LookupContext) -> None:
 
 
 def unknown_value(context: LookupContext, node: ast.expr, kind: Unknown) -> Unknown:
-    """Why nothing is known of an expression: the first step of it that could not be followed."""
+    """Return why an expression is unknown, naming the first step that could not be followed."""
     inner = node
     while isinstance(inner, ast.Attribute | ast.Subscript | ast.Call):
         outer, inner = inner, inner.func if isinstance(inner, ast.Call) else inner.value
@@ -100,7 +100,10 @@ def _attribute(context: LookupContext, node: ast.Attribute, place: Location) -> 
 def present_member(
     context: LookupContext, node: ast.Attribute, receivers: list[Entity]
 ) -> Confirmed | Unknown | None:
-    """None unless a receiver has the member. One of a union rules out a fault, and no more."""
+    """Return the result if some receiver has the member, and otherwise None.
+
+    One member of a union rules out a fault, but confirms nothing.
+    """
     model, name = context.model, node.attr
     found = [(each, confirm_member(context.search_path, each, name)) for each in receivers]
     owner, confirmed = next((pair for pair in found if pair[1]), (None, None))
@@ -112,8 +115,8 @@ def present_member(
         return INSTANCE_ATTRIBUTE
     if not isinstance(owner, ModuleRef):
         return confirmed
-    doubt = typing_only(model, node, owner, name) or unloaded_submodule(model, owner, name)
-    return doubt or confirmed
+    exemption = typing_only(model, node, owner, name) or unloaded_submodule(model, owner, name)
+    return exemption or confirmed
 
 
 def _imported_name(
@@ -124,14 +127,14 @@ def _imported_name(
     place: Location,
 ) -> Result:
     if confirmed := confirm_member(context.search_path, module, alias.name):
-        doubt = typing_only(context.model, statement, module, alias.name)
+        exemption = typing_only(context.model, statement, module, alias.name)
         # `from` loads a submodule by itself.
         if (
-            doubt
+            exemption
             and context.search_path.source.module(f"{module.name}.{alias.name}")
             is Unresolved.ABSENT
         ):
-            return doubt
+            return exemption
         return confirmed
     flagged = context.model.diagnostic_from(alias, "missing-module-member") is not None
     absence = absent_from_module(context.search_path, module, alias.name, flagged)
@@ -156,7 +159,7 @@ def _absence(
 
 
 def _may_be_unfinished(context: LookupContext, node: ast.Attribute, cls: ClassRef) -> bool:
-    """A mixin leans on classes that we may not see, and an answer shows only part of a class."""
+    """Whether the class may be a mixin, or be shown only in part by an answer."""
     if cls.module.root.role != "project":
         return False
     inherited = {
@@ -176,7 +179,7 @@ def _may_be_unfinished(context: LookupContext, node: ast.Attribute, cls: ClassRe
 
 
 def _label(context: LookupContext, receiver: ast.expr, owner: ModuleRef | ClassRef) -> str:
-    """A class that only a stub package has is known to users by the attribute that gives it."""
+    """Name the owner. A class that only a stub package has is named by its attribute."""
     is_made_up = isinstance(owner, ClassRef) and owner.module.root.role == "stubs"
     if is_made_up and isinstance(receiver, ast.Attribute):
         outer = context.model.entities(receiver.value)[0]
@@ -227,6 +230,6 @@ def _missing(
 
 
 def library_ancestor(cls: ClassRef) -> ClassRef:
-    """The nearest class that is not the project's own; failing that, the class itself."""
+    """Return the nearest class that is not the project's own, or else the class itself."""
     inherited = (each for each in cls.ancestors() if each.module.root.role != "project")
     return next((each for each in inherited if each.name != "object"), cls)

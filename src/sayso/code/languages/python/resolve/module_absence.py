@@ -23,7 +23,7 @@ _COPIES_NAMES = re.compile(r"\b(?:globals|vars|locals|setattr|exec)\(|__dict__|\
 def absent_from_module(
     search_path: SearchPath, module: ModuleRef, name: str, flagged: bool
 ) -> Absence | Confirmed | Unknown:
-    """Judge a name that the module's source does not show.
+    """Check a name that the module's source does not show.
 
     `flagged` says that ty, which reads the stubs, misses the name too.
     """
@@ -41,22 +41,24 @@ def absent_from_module(
     if _is_filled_by_a_hook(module):
         return exemptions.IMPORT_HOOK
     getattr_hook = module.getattr_hook
-    if getattr_hook and (refusal := getattr_hook.refused.get(name) or _removal_error(module, name)):
+    if getattr_hook and (message := getattr_hook.refused.get(name) or _removal_error(module, name)):
         return Absence(
-            f"the module refuses it by name: {refusal}", 0.99, fix=migration_advice(refusal)
+            f"the module refuses it by name: {message}", 0.99, fix=migration_advice(message)
         )
     if any(root.names.patches(name) for root in search_path.roots_extending(module)):
         return exemptions.PATCHED
     has_hidden_names = found is Unresolved.HIDDEN or module.summary.is_dynamic or module.is_stub
     has_hidden_names |= module.root.names.is_setattr_target(module.name.rpartition(".")[2])
     if has_hidden_names or (getattr_hook and getattr_hook.fallback != "nothing"):
-        return _absent_from_open_module(search_path, module, name, flagged)
+        return _absent_from_unlisted(search_path, module, name, flagged)
     if not (flagged or getattr_hook or search_path.has_stub_package(module)):
         return exemptions.UNCONFIRMED_ABSENCE
     # Where the stubs have it and the source does not, compiled code may put it there.
     is_compiled = bool(module.root.release and module.root.release.compiled)
-    doubt = exemptions.COMPILED_MODULE if is_compiled and not flagged and not getattr_hook else None
-    return Absence(f"{module.path} does not define or import `{name}`", 0.99, doubt)
+    exemption = (
+        exemptions.COMPILED_MODULE if is_compiled and not flagged and not getattr_hook else None
+    )
+    return Absence(f"{module.path} does not define or import `{name}`", 0.99, exemption)
 
 
 def _absent_from_stdlib(search_path: SearchPath, module: ModuleRef, name: str) -> Absence | Unknown:
@@ -71,37 +73,37 @@ def _absent_from_stdlib(search_path: SearchPath, module: ModuleRef, name: str) -
     return Absence(proof, 0.99, exemptions.OMITTED_FROM_STUB if undocumented else None)
 
 
-def _absent_from_open_module(
+def _absent_from_unlisted(
     search_path: SearchPath, module: ModuleRef, name: str, flagged: bool
 ) -> Absence | Confirmed | Unknown:
     if module.summary.is_dynamic and _may_copy_from_stdlib(module, name):
-        return _doubt_about(module)
-    described = search_path.stubs.module(module.name)
-    if isinstance(described, ModuleRef) and described.is_stub:
+        return _exemption_for(module)
+    stub = search_path.stubs.module(module.name)
+    if isinstance(stub, ModuleRef) and stub.is_stub:
         # A lazy loader may serve even what the stub imports only for itself.
-        in_stub = described.member(name, inside=not module.is_stub)
+        in_stub = stub.member(name, inside=not module.is_stub)
         if not isinstance(in_stub, Unresolved) or in_stub is Unresolved.UNKNOWN:
-            return _declared(search_path, module, described, name)
+            return _declared(search_path, module, stub, name)
         if flagged:
-            return _absent_from_stub(search_path, module, described, name)
+            return _absent_from_stub(search_path, module, stub, name)
         if in_stub is Unresolved.HIDDEN:
-            return _doubt_about(module)
+            return _exemption_for(module)
     return _absent_from_dynamic_module(search_path, module, name, flagged)
 
 
 def _declared(
     search_path: SearchPath, module: ModuleRef, stub: ModuleRef, name: str
 ) -> Confirmed | Unknown:
-    """The result of a name that the module's stub has, and its source does not show."""
+    """Return the result of a name that the module's stub has, and its source does not show."""
     package = search_path.release_of(module) if stub.root.role == "stubs" else None
     if package and not package.names.mentions(name):
         reason = "only a stub package declares it, and that may describe another release"
-        return _doubt_about(module).because(reason)
-    return confirm_member(search_path, stub, name) or _doubt_about(module)
+        return _exemption_for(module).because(reason)
+    return confirm_member(search_path, stub, name) or _exemption_for(module)
 
 
-def _doubt_about(module: ModuleRef) -> Unknown:
-    """How a module whose source does not list all its names may come by one."""
+def _exemption_for(module: ModuleRef) -> Unknown:
+    """Return how a module may get a name that its source does not list."""
     if module.getattr_hook and not module.is_stub:
         return exemptions.GETATTR_HOOK.because(f"the `__getattr__` of {module.name} may supply it")
     if _is_or_stars_compiled_code(module, set()):
@@ -120,7 +122,7 @@ def _is_or_stars_compiled_code(module: ModuleRef | Unresolved, seen: set[str]) -
 
 
 def tabled_advice(module: ModuleRef, name: str) -> str | None:
-    """What a table of removed names, kept beside the module's `__getattr__`, says to do."""
+    """Return the advice in a table of removed names beside the module's `__getattr__`."""
     sources = [module.text, *_imported_sources(module)] if module.getattr_hook else []
     notes = (clean_message(numpy.expired_note(each, name)) for each in sources)
     return next(filter(None, map(migration_advice, notes)), None)
@@ -137,11 +139,11 @@ def _imported_sources(module: ModuleRef) -> Iterator[str]:
 
 
 def _absent_from_stub(
-    search_path: SearchPath, module: ModuleRef, described: ModuleRef, name: str
+    search_path: SearchPath, module: ModuleRef, stub: ModuleRef, name: str
 ) -> Absence | Unknown:
     # Compiled bindings, such as OpenCV's, also export `Outer.inner` as `Outer_inner`.
     owner, _, method = name.partition("_")
-    if not owner or (method and isinstance(described.member(owner), ClassRef | ModuleRef)):
+    if not owner or (method and isinstance(stub.member(owner), ClassRef | ModuleRef)):
         return exemptions.OMITTED_FROM_STUB
     package = search_path.package_of(module)
     near = (each for each in imported_modules(module) if isinstance(each, ModuleRef))
@@ -149,16 +151,16 @@ def _absent_from_stub(
         _IMPORTS_BY_NAME.search(module.text) or any(name in each.names() for each in near)
     )
     listed = package.names.quotes(name) or bool(may_copy and _is_global(search_path, module, name))
-    if _holds_packed(module, name):
-        return _doubt_about(module)
-    proof = f"{described.path}, which lists the module's names, has no `{name}`"
+    if _is_generated_name(module, name):
+        return _exemption_for(module)
+    proof = f"{stub.path}, which lists the module's names, has no `{name}`"
     return Absence(proof, 0.9, exemptions.OMITTED_FROM_STUB if listed else None)
 
 
 def _absent_from_dynamic_module(
     search_path: SearchPath, module: ModuleRef, name: str, flagged: bool
 ) -> Absence | Unknown:
-    package, doubt = search_path.package_of(module), _doubt_about(module)
+    package, exemption = search_path.package_of(module), _exemption_for(module)
     sees_everything = module.member(name) is Unresolved.ABSENT and not module.is_stub
     is_compiled = bool(package.release and package.release.compiled)
     if (
@@ -168,35 +170,35 @@ def _absent_from_dynamic_module(
     ):
         reason = f"{module.name} replaces itself with an object whose `__getattr__` may supply it"
         return exemptions.GETATTR_HOOK.because(reason)
-    if package.role == "project" or _spells(module, name) or _holds_packed(module, name):
-        return doubt
-    neighbours = imported_modules(module)
-    if flagged and (stand_in := next((x for x in neighbours if _stands_in(x, name)), None)):
-        assert isinstance(stand_in, ModuleRef)
-        proof = f"{stand_in.path} keeps only a stand-in, which raises an error"
-        return Absence(proof, 0.95, doubt, "Port the code to this release's own interface.")
-    if is_compiled and (not sees_everything or Unresolved.UNKNOWN in neighbours):
+    if package.role == "project" or _quotes(module, name) or _is_generated_name(module, name):
+        return exemption
+    imported = imported_modules(module)
+    if flagged and (proxy := next((x for x in imported if _has_removed_proxy(x, name)), None)):
+        assert isinstance(proxy, ModuleRef)
+        proof = f"{proxy.path} keeps only a stand-in, which raises an error"
+        return Absence(proof, 0.95, exemption, "Port the code to this release's own interface.")
+    if is_compiled and (not sees_everything or Unresolved.UNKNOWN in imported):
         if not flagged or module.getattr_hook or _takes_from_compiled_code(module, set()):
-            return doubt
-        return Absence(f"{module.path} does not define `{name}`", 0.9, doubt)
+            return exemption
+        return Absence(f"{module.path} does not define `{name}`", 0.9, exemption)
     getattr_hook = module.getattr_hook
-    serves_all = getattr_hook and getattr_hook.fallback == "anything" and not _can_refuse(module)
+    serves_all = getattr_hook and getattr_hook.fallback == "anything" and not _can_reject(module)
     if (serves_all and not flagged) or _is_composed(module, name):
-        return doubt
+        return exemption
     roots = [package] if sees_everything and not getattr_hook else [package, *search_path.packages]
     if not any(root.names.mentions(name) for root in roots):
         return Absence(f"`{name}` is defined nowhere in {search_path.product(module)}", 0.9)
-    if module.is_stub or (not sees_everything and Unresolved.UNKNOWN in neighbours):
-        return doubt
-    if any(_offers(each, name) for each in neighbours):
-        return doubt
-    texts = (each.text for each in (module, *neighbours) if isinstance(each, ModuleRef))
+    if module.is_stub or (not sees_everything and Unresolved.UNKNOWN in imported):
+        return exemption
+    if any(_offers(each, name) for each in imported):
+        return exemption
+    texts = (each.text for each in (module, *imported) if isinstance(each, ModuleRef))
     reaches_far = getattr_hook or any(map(_IMPORTS_BY_NAME.search, texts))
     is_far = package.names.quotes(name) or _is_global(search_path, module, name)
     if sees_everything and (not is_far or (flagged and not reaches_far)):
         return Absence(f"neither {module.path} nor what it imports defines `{name}`", 0.85)
     proof = f"{module.path} does not define `{name}`"
-    return Absence(proof, 0.9, doubt) if flagged or not is_far else doubt
+    return Absence(proof, 0.9, exemption) if flagged or not is_far else exemption
 
 
 def _imported_by(module: ModuleRef) -> list[str]:
@@ -207,14 +209,14 @@ def _imported_by(module: ModuleRef) -> list[str]:
 
 
 def imported_modules(module: ModuleRef) -> list[ModuleRef | Unresolved]:
-    """The modules outside the standard library that it imports; OPAQUE for one we cannot read."""
-    library = module.finder
-    names = (each for each in _imported_by(module) if not in_stdlib(each, library.python))
-    return [each for each in map(library.module, names) if each is not Unresolved.ABSENT]
+    """Return the modules that it imports, less the standard ones; UNKNOWN if unreadable."""
+    finder = module.finder
+    names = (each for each in _imported_by(module) if not in_stdlib(each, finder.python))
+    return [each for each in map(finder.module, names) if each is not Unresolved.ABSENT]
 
 
 def _takes_from_compiled_code(module: ModuleRef | Unresolved, seen: set[str]) -> bool:
-    """By a star import, however deep, or by copying from a module that it imports."""
+    """Whether it takes names from compiled code, by star imports or by copying."""
     if not isinstance(module, ModuleRef) or module.is_stub:
         return True
     is_compiled = (
@@ -229,7 +231,7 @@ def _takes_from_compiled_code(module: ModuleRef | Unresolved, seen: set[str]) ->
 
 
 def _may_copy_from_stdlib(module: ModuleRef, name: str) -> bool:
-    """A replacement for a standard module has its name, imports it and copies from it."""
+    """Whether it replaces a standard module of the same name, which has this member."""
     original = module.name.rpartition(".")[2]
     is_twin = "." in module.name and in_stdlib(original, module.finder.python)
     if not is_twin or original not in _imported_by(module):
@@ -237,12 +239,12 @@ def _may_copy_from_stdlib(module: ModuleRef, name: str) -> bool:
     return module.finder.find(original, name) is not Unresolved.ABSENT
 
 
-def _stands_in(module: ModuleRef | Unresolved, name: str) -> bool:
-    """Whether the module makes the name up, only to raise an error about its removal."""
+def _has_removed_proxy(module: ModuleRef | Unresolved, name: str) -> bool:
+    """Whether the module creates the name only to raise an error about its removal."""
     return (
         isinstance(module, ModuleRef)
         and module.summary.is_dynamic
-        and _spells(module, name)
+        and _quotes(module, name)
         and openai.raises_removed(module.text)
     )
 
@@ -251,35 +253,35 @@ def _offers(module: ModuleRef | Unresolved, name: str) -> bool:
     """Whether code that copies names could take this one from the module."""
     if not isinstance(module, ModuleRef):
         return False
-    return module.member(name) is not Unresolved.ABSENT or _spells(module, name)
+    return module.member(name) is not Unresolved.ABSENT or _quotes(module, name)
 
 
-def _spells(module: ModuleRef, name: str) -> bool:
-    """Whether the name stands in a string or a class of the module, whence it may be exported."""
+def _quotes(module: ModuleRef, name: str) -> bool:
+    """Whether the name is in a string or a class of the module, from where it may be exported."""
     return bool(re.search(rf"(?m)[\"'.:]{name}[\"']|^\s+(?:def )?{name} *[:=(]", module.text))
 
 
-def _holds_packed(module: ModuleRef, name: str) -> bool:
-    """A generated module may unpack its names from bytes."""
+def _is_generated_name(module: ModuleRef, name: str) -> bool:
+    """Whether a generated module may build the name from its descriptor."""
     return module.summary.is_dynamic and protobuf.is_in_descriptor(module.text, name)
 
 
 def _is_filled_by_a_hook(module: ModuleRef) -> bool:
     """Whether it only imports a module that puts an import hook in its place."""
-    neighbours = imported_modules(module) if len(module.summary.members) == 1 else []
-    return any(isinstance(each, ModuleRef) and "meta_path" in each.text for each in neighbours)
+    imported = imported_modules(module) if len(module.summary.members) == 1 else []
+    return any(isinstance(each, ModuleRef) and "meta_path" in each.text for each in imported)
 
 
 def _is_global(search_path: SearchPath, module: ModuleRef, name: str) -> bool:
     """Whether some module of the package has the name at its top, from where it could be copied."""
     package = search_path.package_of(module)
-    homes = (
+    modules = (
         search_path.source.module(module_name(path)) for path in package.names.files_defining(name)
     )
-    return any(isinstance(home, ModuleRef) and name in home.summary.members for home in homes)
+    return any(isinstance(each, ModuleRef) and name in each.summary.members for each in modules)
 
 
-def _can_refuse(module: ModuleRef) -> bool:
+def _can_reject(module: ModuleRef) -> bool:
     return "AttributeError" in module.text
 
 

@@ -1,4 +1,4 @@
-"""Gives the module of each import its result."""
+"""Looks up the module of each import."""
 
 import ast
 import re
@@ -68,7 +68,7 @@ def _module(
 def _missing_module(
     context: LookupContext, name: str, node: Node, place: Location
 ) -> MissingName | Unknown | None:
-    """None where no package at hand has a part of the name."""
+    """Check a module that was not found. None if no package at hand has a part of its name."""
     search_path, parts = context.search_path, name.split(".")
     modules = [search_path.source.module(".".join(parts[:end])) for end in range(1, len(parts))]
     parents = [each for each in modules if isinstance(each, ModuleRef)]

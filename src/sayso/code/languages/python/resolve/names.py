@@ -1,4 +1,4 @@
-"""Names that the program uses and never defines."""
+"""Finds the names that the program uses and never defines."""
 
 import ast
 import builtins
@@ -67,7 +67,7 @@ def _may_bind(context: LookupContext, call: ast.Call) -> bool:
 def _may_be_defined(
     context: LookupContext, node: ast.Name, prompt: str
 ) -> Confirmed | Unknown | None:
-    """None for a name that is undefined."""
+    """Return why the name may be defined after all; None if it is undefined."""
     model, usage, name = context.model, context.usage, node.id
     if model.program.kind != "file" and name in usage.scopes.bindings:
         return UNSEEN_GLOBALS.because("cells and blocks need not run from top to bottom")

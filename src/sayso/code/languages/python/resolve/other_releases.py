@@ -38,6 +38,8 @@ _NEWER_RELEASES_APPEAR = 7 * 24 * 3600
 
 
 class Query(NamedTuple):
+    """A module, a member of it, or a keyword of that member, to look for in other releases."""
+
     module: str
     path: tuple[str, ...] = ()
     keyword: str = ""
@@ -46,6 +48,8 @@ class Query(NamedTuple):
 
 
 class Presence(NamedTuple):
+    """What one release has of a queried name."""
+
     present: bool | None
     """None when the release's files do not settle it."""
     advice: str | None = None
@@ -63,6 +67,8 @@ Series = tuple[str, str]
 
 
 class ReleaseHistory:
+    """Searches a package's other releases, and caches what it finds."""
+
     def __init__(self, index: Index, store: Cache) -> None:
         self._index = index
         self._store = store
@@ -72,7 +78,7 @@ class ReleaseHistory:
     def search(
         self, search_path: SearchPath, owner: ModuleRef, query: Query
     ) -> ReleaseChange | None:
-        """Raises UnavailableError when the other releases cannot be fetched."""
+        """Find when a name was removed or added. Raise UnavailableError on an outage."""
         if owner.root.role == "stdlib":
             return self._in_stdlib(search_path.typeshed, search_path.python, query)
         root = search_path.release_of(owner)
@@ -99,11 +105,13 @@ class ReleaseHistory:
                 SourceRoot(files, "release", self._store, f"{release.name} {version}"),
                 search_path.typeshed,
             ]
-            described = _sight(ModuleResolver(roots, search_path.python, prefer_stubs=True), query)
-            if described.present and described.advice:
-                return described
-            written = _sight(ModuleResolver(roots, search_path.python, prefer_stubs=False), query)
-            return written if written.present or not described.present else described
+            in_stub = _presence(ModuleResolver(roots, search_path.python, prefer_stubs=True), query)
+            if in_stub.present and in_stub.advice:
+                return in_stub
+            written = _presence(
+                ModuleResolver(roots, search_path.python, prefer_stubs=False), query
+            )
+            return written if written.present or not in_stub.present else in_stub
 
         if look(release.version).present:
             return None  # Only its stubs lack it.
@@ -124,7 +132,7 @@ def _search_stdlib(
     typeshed: SourceRoot, python: PythonVersion, query: Query
 ) -> ReleaseChange | None:
     def look(version: str) -> Presence:
-        return _sight(ModuleResolver([typeshed], stdlib.parse_version(version), True), query)
+        return _presence(ModuleResolver([typeshed], stdlib.parse_version(version), True), query)
 
     minors = range(stdlib.OLDEST_DESCRIBED[1], stdlib.NEWEST_DESCRIBED[1] + 1)
     older = [(f"3.{minor}",) * 2 for minor in reversed(minors) if minor < python[1]]
@@ -141,7 +149,7 @@ def _locate_change(
     look: Callable[[str], Presence],
     parallel: bool,
 ) -> ReleaseChange | None:
-    """Both lists lead away from `here`. A few releases are sampled, then the gap is halved."""
+    """Sample a few releases, then bisect. Both lists lead away from `here`."""
     seen = {here[1]: Presence(False)}
 
     def visit(series: Sequence[Series]) -> None:
@@ -180,10 +188,10 @@ def _samples(line: Sequence[Series]) -> list[int]:
     return sorted({*steps, *turns[:_MAJORS_BACK]} - {0})
 
 
-def _sight(library: ModuleResolver, query: Query) -> Presence:
+def _presence(resolver: ModuleResolver, query: Query) -> Presence:
     if not query.path:
-        return Presence(library.module(query.module) is not Unresolved.ABSENT)
-    owner = _owner(library, query)
+        return Presence(resolver.module(query.module) is not Unresolved.ABSENT)
+    owner = _owner(resolver, query)
     if not isinstance(owner, ModuleRef | ClassRef):
         return Presence(None)
     name = query.path[-1]
@@ -195,11 +203,11 @@ def _sight(library: ModuleResolver, query: Query) -> Presence:
         )  # Some module behind a star imports it, and may well not pass it on.
     if found is Unresolved.ABSENT or found is Unresolved.HIDDEN:
         is_about_arguments = query.keyword or query.positional
-        return Presence(None) if is_about_arguments else _sight_undefined(owner, name, found)
+        return Presence(None) if is_about_arguments else _undefined_presence(owner, name, found)
     if isinstance(found, ClassRef) and query.keyword:
         found = found.member("__init__")
     if query.keyword:
-        return _sight_keyword(found, query.keyword)
+        return _keyword_presence(found, query.keyword)
     positional = positional_names(found)
     if query.positional:
         takes_them = positional and "*" not in positional and len(positional) >= query.positional
@@ -215,7 +223,7 @@ def _sight(library: ModuleResolver, query: Query) -> Presence:
     return Presence(not function.tombstone, advice, alias, positional, is_property)
 
 
-def _sight_keyword(found: Entity, keyword: str) -> Presence:
+def _keyword_presence(found: Entity, keyword: str) -> Presence:
     if not isinstance(found, FunctionRef):
         return Presence(None)
     function = found.variants[0]
@@ -226,21 +234,21 @@ def _sight_keyword(found: Entity, keyword: str) -> Presence:
     return Presence(present, advice, renamed_keyword(found, keyword, advice))
 
 
-def _owner(library: ModuleResolver, query: Query) -> object:
-    """Classes move between modules, but a package above goes on exporting them."""
+def _owner(resolver: ModuleResolver, query: Query) -> object:
+    """Find the name's owner, also in the packages above, which export a class that has moved."""
     module = query.module
-    found = follow(library.module(module), query.path[:-1])
+    found = follow(resolver.module(module), query.path[:-1])
     while len(query.path) > 1 and not isinstance(found, ClassRef) and "." in module:
         module = module.rpartition(".")[0]
-        found = follow(library.module(module), query.path[:-1])
+        found = follow(resolver.module(module), query.path[:-1])
     return found
 
 
-def _sight_undefined(owner: ModuleRef | ClassRef, name: str, gap: Unresolved) -> Presence:
+def _undefined_presence(owner: ModuleRef | ClassRef, name: str, result: Unresolved) -> Presence:
     getattr_hook = owner.getattr_hook
     if getattr_hook and name in getattr_hook.served:
         return Presence(True, migration_advice(getattr_hook.served[name]))
     module = owner.module
     may_serve = getattr_hook and getattr_hook.fallback != "nothing" and isinstance(owner, ModuleRef)
     in_text = may_serve and (f'"{name}"' in module.text or f"'{name}'" in module.text)
-    return Presence(None if in_text or (gap is Unresolved.HIDDEN and owner is module) else False)
+    return Presence(None if in_text or (result is Unresolved.HIDDEN and owner is module) else False)

@@ -1,4 +1,4 @@
-"""Calls of the program's own functions, and of constructors that ty writes for a dataclass."""
+"""Checks calls of the program's own functions, and of the constructors of dataclasses."""
 
 import ast
 
@@ -22,7 +22,7 @@ from sayso.core.claims import Confirmed
 
 
 def check_own_call(context: LookupContext, node: ast.Call, callee: Entity) -> CallResults | None:
-    """None where the callee is neither. Faults are ty's, and confirmations the definition's."""
+    """Check such a call, or return None. ty finds the faults, and the definition confirms."""
     bindings = (
         context.usage.scopes.bindings.get(node.func.id, [])
         if isinstance(node.func, ast.Name)

@@ -1,4 +1,4 @@
-"""Imports of modules that one of the project's own packages does not have."""
+"""Finds imports of modules that one of the project's own packages does not have."""
 
 import ast
 import re
@@ -13,21 +13,21 @@ from sayso.code.languages.python.resolve.suggestions import nearest_module
 from sayso.code.languages.python.symbols.entities import ModuleRef, Unresolved
 from sayso.core.claims import Unknown
 
-_MADE_LATER = re.compile(r"^_|version$|_pb2|_rc$|^ui_|generated|local|secret|tab$")
+_GENERATED_OR_IGNORED = re.compile(r"^_|version$|_pb2|_rc$|^ui_|generated|local|secret|tab$")
 """What a build writes, or what each developer keeps out of git."""
 
 
 def missing_own_module(
     context: LookupContext, unit: Unit, node: ast.alias | ast.ImportFrom
 ) -> MissingName | Unknown | None:
-    """None unless the import leads into a package of the project that lacks the module."""
+    """Return a result only if the import leads into a package of the project that lacks it."""
     program = context.model.program
     if program.kind != "file" or not unit.modules:
         return None  # An answer may bring modules of its own.
     if not (found := _first_missing(context, _absolute_name(node, program.file or "", unit))):
         return None
     parent, part = found
-    if unit.builds_modules or _MADE_LATER.search(part):
+    if unit.builds_modules or _GENERATED_OR_IGNORED.search(part):
         return exemptions.BUILT_MODULE
     return MissingName(
         name=f"{parent.name}.{part}",
@@ -55,7 +55,7 @@ def _absolute_name(node: ast.alias | ast.ImportFrom, file: str, unit: Unit) -> s
 
 
 def _first_missing(context: LookupContext, name: str) -> tuple[ModuleRef, str] | None:
-    """The innermost package that exists, and the part of the name that it lacks."""
+    """Return the innermost package that exists, and the part of the name that it lacks."""
     parts, parent = name.split("."), None
     for end, part in enumerate(parts, 1):
         found = context.search_path.source.module(".".join(parts[:end]))

@@ -1,4 +1,4 @@
-"""Uses that work here and now, but lean on one operating system or on a package's insides."""
+"""Finds uses that depend on one operating system or on a package's private names."""
 
 import ast
 import re

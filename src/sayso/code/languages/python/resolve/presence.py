@@ -50,7 +50,7 @@ def is_only_on_instances(search_path: SearchPath, cls: ClassRef, name: str) -> b
 def confirm_keyword(
     search_path: SearchPath, function: FunctionRef, keyword: str, depth: int = 0
 ) -> Confirmed | None:
-    """By a parameter of the function, or of one that it passes its `**kwargs` to."""
+    """Confirm it as a parameter of the function, or of one that gets its `**kwargs`."""
     if any(keyword in keywords_of(each) for each in function.variants):
         return Confirmed(
             f"it is a parameter of {function.path}", search_path.product(function.module)

@@ -1,4 +1,4 @@
-"""The nearest real thing to a name that does not exist."""
+"""Suggests the nearest real name for one that does not exist."""
 
 from sayso.code.languages.python.inference.search_path import SearchPath
 from sayso.code.languages.python.symbols.entities import (
@@ -13,8 +13,8 @@ from sayso.code.languages.python.symbols.model import Function, ParamKind
 from sayso.code.languages.python.symbols.source_root import SourceRoot, module_name
 from sayso.code.suggestions import nearest
 
-_LONGEST_SIGNATURE = 110
-_MAX_HOMES = 12
+_MAX_SIGNATURE = 110
+_MAX_FILES = 12
 
 
 def nearest_member(owner: ModuleRef | ClassRef, label: str, name: str) -> str | None:
@@ -31,7 +31,7 @@ def nearest_module(package: ModuleRef, name: str) -> str | None:
 
 
 def moved_hint(search_path: SearchPath, module: ModuleRef, name: str) -> str | None:
-    """Where the package, or one that it depends on, does offer the name."""
+    """Say where the package, or one that it depends on, does have the name."""
     namesake = module.member(module.name.rpartition(".")[2])
     if isinstance(namesake, ClassRef) and not isinstance(namesake.member(name), Unresolved):
         return f"It belongs to the class: use `{module.name}.{namesake.name}.{name}`."
@@ -53,9 +53,9 @@ def moved_hint(search_path: SearchPath, module: ModuleRef, name: str) -> str | N
 def public_module(
     search_path: SearchPath, root: SourceRoot, name: str, near: str = ""
 ) -> str | None:
-    """The shortest public module from which a function or class of this name can be imported."""
+    """Return the shortest public module from which this function or class can be imported."""
     homes = set()
-    for path in root.names.files_defining(name)[:_MAX_HOMES]:
+    for path in root.names.files_defining(name)[:_MAX_FILES]:
         defining = search_path.source.module(module_name(path))
         if not isinstance(defining, ModuleRef) or name not in defining.summary.members:
             continue
@@ -75,7 +75,7 @@ def public_module(
 
 
 def describe(name: str, entity: Entity) -> str:
-    """The name, with its signature if it has one."""
+    """Return the name, with its signature if it has one."""
     function = entity.member("__init__") if isinstance(entity, ClassRef) else entity
     if not isinstance(function, FunctionRef) or (
         function.owner and function.owner.name == "object"
@@ -89,7 +89,7 @@ def signature(name: str, function: FunctionRef) -> str:
     parts = _parameter_texts(fullest, function.owner is not None)
     shown: list[str] = []
     for part in parts:
-        if len(name) + sum(len(each) + 2 for each in shown) + len(part) > _LONGEST_SIGNATURE:
+        if len(name) + sum(len(each) + 2 for each in shown) + len(part) > _MAX_SIGNATURE:
             shown.append("…")
             break
         shown.append(part)

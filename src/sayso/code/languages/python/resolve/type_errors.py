@@ -1,4 +1,4 @@
-"""Picks, from ty's diagnostics about types, those that no wrong stub or inference can explain."""
+"""Reports those of ty's type errors that no wrong stub or inference can explain."""
 
 import ast
 import re
@@ -10,17 +10,17 @@ from sayso.code.languages.python.symbols.entities import ClassRef, FunctionRef, 
 from sayso.code.languages.python.ty.server import NAME_RULES, TYPE_RULES, Diagnostic
 from sayso.core.settings import Settings
 
-_JUDGED_ELSEWHERE = {"deprecated", "import-not-found", "invalid-syntax", "unresolved-reference"}
+_CHECKED_ELSEWHERE = {"deprecated", "import-not-found", "invalid-syntax", "unresolved-reference"}
 _SILENCED = re.compile(r"#\s*(?:ty|type|pyright):\s*ignore")
 _EXPECTED = re.compile(r"(?:[Ee]xpected|assignable to) `([^`]*)`")
 
 
 def look_up_types(context: LookupContext, settings: Settings) -> None:
-    """With `strict`, all that ty says; `# type: ignore` counts only in a user's own file."""
+    """Report the certain ones, or all with `strict`. `# type: ignore` counts only in files."""
     model, program, strict = context.model, context.model.program, settings.strict
     trusts_ignores = settings.suppressions and program.file and program.kind != "answer"
     rules = {each.rule for each in model.diagnostics}
-    rules = rules - _JUDGED_ELSEWHERE if strict else rules & {*TYPE_RULES, "not-callable"}
+    rules = rules - _CHECKED_ELSEWHERE if strict else rules & {*TYPE_RULES, "not-callable"}
     if not rules:
         return
     expressions = (each for each in model.usage.index.nodes if isinstance(each, ast.expr))
@@ -68,7 +68,7 @@ def _is_certain(model: SemanticModel, diagnostic: Diagnostic, node: ast.expr) ->
 
 
 def _built_in(model: SemanticModel, node: ast.expr) -> str | None:
-    """The built-in class, if the value comes from a literal or a built-in and so surely has it."""
+    """Return the value's built-in class, if a literal or a built-in function makes it certain."""
     values = model.usage.scopes.values(node) if isinstance(node, ast.Name) else [node]
     if len(values) != 1:
         return None
@@ -82,7 +82,7 @@ def _built_in(model: SemanticModel, node: ast.expr) -> str | None:
 
 
 def _is_other_class(model: SemanticModel, diagnostic: Diagnostic, node: ast.expr) -> bool:
-    """Not merely a list of other things, or a string outside a set of choices."""
+    """Whether the class itself is wrong, and not only its items or its literal value."""
     found, expected = _built_in(model, node), _EXPECTED.search(diagnostic.message)
     if not found or not expected or "Literal" in expected[1]:
         return False
@@ -91,7 +91,7 @@ def _is_other_class(model: SemanticModel, diagnostic: Diagnostic, node: ast.expr
 
 
 def _has_trusted_types(model: SemanticModel, callee: ast.expr) -> bool:
-    """Packages' annotations are often narrower than what they take."""
+    """Whether its annotations can be trusted. Those of packages are often too narrow."""
     found = model.entities(callee)[0]
     if isinstance(found, FunctionRef | ClassRef):
         return found.module.root.role in {"stdlib", "project"}

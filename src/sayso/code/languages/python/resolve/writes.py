@@ -1,4 +1,4 @@
-"""Attributes that are assigned, updated or deleted. None is refuted: a write may add a member."""
+"""Looks up attributes that are written. None is refuted, as a write may add a member."""
 
 import ast
 
@@ -44,7 +44,7 @@ def _defines(context: LookupContext, node: ast.Attribute, receivers: list[Entity
 
 
 def _only_updated(context: LookupContext, node: ast.Attribute, receiver: Entity) -> bool:
-    """A class's members include all that it stores on `self`, but `+=` cannot confirm itself."""
+    """Whether only `+=` or `del` puts the member in its class, which would confirm itself."""
     usage, name = context.usage, node.attr
     if name in usage.assigned or not isinstance(receiver, Instance):
         return False

@@ -1,4 +1,4 @@
-"""Reads a package's own word that something is going away, and what replaces it."""
+"""Reads deprecations from a package's source, and the replacements that they name."""
 
 import ast
 import re
@@ -21,7 +21,7 @@ _ABOUT_ARGUMENTS = re.compile(r"(?i)arg|param|keyword|kwd|positional|default|opt
 _ABOUT_A_KEYWORD = re.compile(r"(?i)(deprecat|renam|delet).*(kwarg|param|keyword|arg)")
 _DIRECTIVE = re.compile(r"^( *)\.\. deprecated::.*\n((?:\1 +.*\n|\n)*)", re.MULTILINE)
 _PARAMETER_HEADING = re.compile(r"^ *(?::param )?(\w+) ?:(?!:)", re.MULTILINE)
-_POINTS_ONWARD = re.compile(r"(?i)\b(instead|renamed|replaced|in favou?r of|use|moved to)\b")
+_GIVES_ADVICE = re.compile(r"(?i)\b(instead|renamed|replaced|in favou?r of|use|moved to)\b")
 _MARKUP = re.compile(r":\w+:(?=`)|~(?=\w)")
 _NAMES_SUCCESSOR = re.compile(
     r"(?i)\b(?:use|(?:renamed|moved) (?:to|as)|in favou?r of|(?:replaced|superseded) (?:by|with))"
@@ -33,11 +33,11 @@ _NAMES_SUCCESSOR = re.compile(
 _HAS_A_CONDITION = re.compile(
     r"(?i)\b(?:if|when|unless|not|don't|either|or|for|to get|otherwise)\b"
 )
-_LONGEST = 240
+_MAX_MESSAGE = 240
 
 
 def deprecation_of(node: FunctionNode | ast.ClassDef) -> str | None:
-    """The warning that every use gets, from a decorator or from the top of the body."""
+    """Return the warning that every use gets, from a decorator or the top of the body."""
     for decorator in node.decorator_list:
         name = last_name(decorator)
         if _MARKS_DEPRECATED.search(name) and not _ABOUT_ARGUMENTS.search(name):
@@ -51,7 +51,7 @@ def deprecation_of(node: FunctionNode | ast.ClassDef) -> str | None:
 
 
 def warning_in(statement: ast.stmt, earlier: list[ast.stmt]) -> str | None:
-    """The message, if the statement is a call that warns of a deprecation."""
+    """Return the message, if the statement is a call that warns of a deprecation."""
     call = statement.value if isinstance(statement, ast.Expr) else None
     if not isinstance(call, ast.Call) or not _WARNS.search(last_name(call)):
         return None
@@ -64,12 +64,12 @@ def warning_in(statement: ast.stmt, earlier: list[ast.stmt]) -> str | None:
 
 
 def deprecated_parameters(node: FunctionNode, names: set[str]) -> dict[str, str]:
-    """The keywords that get a warning whenever they are given."""
+    """Return the keywords that get a warning whenever they are given."""
     found: dict[str, str] = {}
     for decorator in node.decorator_list:
         name = last_name(decorator)
         if isinstance(decorator, ast.Call) and _ABOUT_A_KEYWORD.search(name):
-            found |= _keyword_retired_by(decorator, name)
+            found |= _keyword_deprecated_by(decorator, name)
     for statement in node.body:
         if isinstance(statement, ast.If) and (name := _tests_if_given(statement.test)) in names:
             for index, inner in enumerate(statement.body):
@@ -80,7 +80,7 @@ def deprecated_parameters(node: FunctionNode, names: set[str]) -> dict[str, str]
 
 
 def documented_advice(node: FunctionNode | ast.ClassDef) -> dict[str, str]:
-    """The text of each `.. deprecated::` note, under the parameter that it follows or ""."""
+    """Return the text of each `.. deprecated::` note, by the parameter above it or ""."""
     docstring = string_of(getattr(node.body[0], "value", None)) or ""
     advice: dict[str, str] = {}
     for note in _DIRECTIVE.finditer(docstring + "\n") if "deprecated::" in docstring else ():
@@ -94,6 +94,7 @@ def documented_advice(node: FunctionNode | ast.ClassDef) -> dict[str, str]:
 
 
 def tombstone_of(node: FunctionNode) -> str | None:
+    """Return the message, if the function only raises an error to say that it was removed."""
     body = node.body[1:] if ast.get_docstring(node, clean=False) is not None else node.body
     message = raised_message(body[0]) if len(body) == 1 else ""
     return message if _REMOVED.search(message) else None
@@ -109,17 +110,17 @@ def raised_message(statement: ast.stmt) -> str:
 
 
 def migration_advice(message: str | None) -> str | None:
-    """The sentences of a deprecation message that say what to do."""
+    """Return the sentences of a deprecation message that say what to do."""
     sentences = re.split(r"(?<=[.;!])\s+(?=\S)", message or "")
-    onward = [each for each in sentences if _POINTS_ONWARD.search(each) and "…" not in each]
-    if not onward:
+    advice = [each for each in sentences if _GIVES_ADVICE.search(each) and "…" not in each]
+    if not advice:
         return None
-    text = " ".join(onward[:2]).rstrip(".;") + "."
+    text = " ".join(advice[:2]).rstrip(".;") + "."
     return text[0].upper() + text[1:] if re.match(r"(use|please|it|this)\b", text) else text
 
 
 def sole_successor(advice: str | None) -> str | None:
-    """The name in advice that says no more than to use that name."""
+    """Return the name, if the advice says only to use that name."""
     names = set()
     for sentence in re.split(r"(?<=[.;!])\s+(?=\S)", advice or ""):
         found = _NAMES_SUCCESSOR.search(sentence)
@@ -130,8 +131,9 @@ def sole_successor(advice: str | None) -> str | None:
 
 
 def clean_message(message: str) -> str:
+    """Remove markup and extra spaces, and shorten a long message."""
     text = _MARKUP.sub("", " ".join(message.split())).replace("``", "`")
-    return text if len(text) <= _LONGEST else text[:_LONGEST].rpartition(" ")[0] + " …"
+    return text if len(text) <= _MAX_MESSAGE else text[:_MAX_MESSAGE].rpartition(" ")[0] + " …"
 
 
 def _resolved_message(node: ast.expr, earlier: list[ast.stmt]) -> str:
@@ -153,15 +155,15 @@ def _decorator_message(decorator: ast.expr) -> str:
     return clean_message(message) if " " in message else ""
 
 
-def _keyword_retired_by(decorator: ast.Call, name: str) -> dict[str, str]:
-    """Such decorators take the old name and then, if there is one, the new."""
+def _keyword_deprecated_by(decorator: ast.Call, name: str) -> dict[str, str]:
+    """Read a decorator that takes the old keyword and then, if there is one, the new."""
     if re.search("(?i)positional|nonkeyword|only|default", name):
         return {}
     arguments = [*decorator.args, *(keyword.value for keyword in decorator.keywords)]
-    words = [text for each in arguments if (text := string_of(each)) and text.isidentifier()]
-    if len(words) == 2 and re.search("(?i)deprecat|renam", name):
-        return {words[0]: f"Use `{words[1]}` instead."}
-    return {words[0]: ""} if len(words) == 1 else {}
+    strings = [text for each in arguments if (text := string_of(each)) and text.isidentifier()]
+    if len(strings) == 2 and re.search("(?i)deprecat|renam", name):
+        return {strings[0]: f"Use `{strings[1]}` instead."}
+    return {strings[0]: ""} if len(strings) == 1 else {}
 
 
 def _tests_if_given(test: ast.expr) -> str:

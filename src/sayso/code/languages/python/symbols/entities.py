@@ -1,4 +1,4 @@
-"""The things that a name can stand for, and how each finds its members."""
+"""What a name can refer to (a module, class, instance or function), and member look-up."""
 
 from collections.abc import Iterator
 from enum import Enum
@@ -26,16 +26,16 @@ _TYPING_ALIASES = {
     **{name: name.lower() for name in ("Dict", "FrozenSet", "List", "Set", "Tuple")},
     "TypedDict": "dict",
 }
-_PLAIN_MAKERS = {("object", "__new__", CALL), ("super", CALL, "__new__", CALL)}
+_PLAIN_NEW_RESULTS = {("object", "__new__", CALL), ("super", CALL, "__new__", CALL)}
 _PROPERTIES = ("property", "cached_property", "setter", "getter", "deleter")
 
 
 class Unresolved(Enum):
-    """The outcomes of a look-up that give nothing to go on with."""
+    """The results of a look-up that finds no entity."""
 
-    UNKNOWN = "it exists, but we cannot say what it is"
+    UNKNOWN = "it exists, but its value is not known"
     ABSENT = "it is not defined"
-    HIDDEN = "it may be defined where we cannot see"
+    HIDDEN = "it may be defined in code that cannot be read"
 
 
 class ModuleFinder(Protocol):
@@ -49,7 +49,7 @@ class ModuleFinder(Protocol):
 
 
 class ModuleRef:
-    """`path` is None for a namespace package, which is only a folder."""
+    """A module. `path` is None for a namespace package, which is only a folder."""
 
     def __init__(
         self,
@@ -89,7 +89,7 @@ class ModuleRef:
         return _getattr_hook(self.summary.members.get("__getattr__"))
 
     def member(self, name: str, depth: int = 0, inside: bool = False) -> "Entity":
-        """`inside` also sees what a stub imports only for itself."""
+        """Look up a name. `inside` also sees what a stub imports only for itself."""
         definitions = self.summary.members.get(name, ())
         if any(inside or not getattr(each, "private", False) for each in definitions):
             if name not in self._found:
@@ -109,7 +109,7 @@ class ModuleRef:
         return starred
 
     def evaluate(self, chain: Chain, depth: int = 0) -> "Entity":
-        """What an expression at the top of this module gives."""
+        """Evaluate an expression in the module's scope."""
         if not chain:
             return Unresolved.UNKNOWN
         found = self.member(chain[0], depth, inside=True)
@@ -118,7 +118,7 @@ class ModuleRef:
         return follow(found, chain[1:], depth)
 
     def names(self, seen: frozenset[str] = frozenset()) -> set[str]:
-        """The names that it offers, as far as they can be seen."""
+        """Return the names that it defines or imports, as far as they can be seen."""
         members = self.summary.members
         names = {name for name, found in members.items() if not getattr(found[0], "private", False)}
         for star in self.summary.stars:
@@ -141,7 +141,7 @@ class ModuleRef:
             if summary.exports is not None:
                 if name in summary.exports:
                     return (
-                        _known(source.member(name, depth + 1))
+                        _bound(source.member(name, depth + 1))
                         if depth < _MAX_DEPTH
                         else Unresolved.UNKNOWN
                     )
@@ -161,6 +161,8 @@ class ModuleRef:
 
 
 class ClassRef:
+    """A class, with its members and its method resolution order."""
+
     def __init__(self, module: ModuleRef, name: str, definition: Class) -> None:
         self.module = module
         self.name = name
@@ -173,7 +175,7 @@ class ClassRef:
         return self.module.name, self.name
 
     def mro(self, depth: int = 0) -> "list[ClassRef | None]":
-        """The method resolution order, with None for a base that cannot be read."""
+        """Return the method resolution order, with None for a base that cannot be read."""
         if self._mro is None:
             lines: list[list[ClassRef | None]] = []
             for chain in self.definition.bases:
@@ -203,7 +205,7 @@ class ClassRef:
         return filter(None, self.mro())
 
     def member(self, name: str, depth: int = 0, after: "ClassRef | None" = None) -> "Entity":
-        """`after` starts the search past that class, as `super()` does."""
+        """Look up a name through the bases. `after` starts past that class, as `super()` does."""
         if name in self.definition.members and not after:
             return self._own(name, depth)  # Without reading the modules of its bases.
         mro, hidden = self.mro(), False
@@ -211,7 +213,7 @@ class ClassRef:
             if owner is None:
                 hidden = True
             elif name in owner.definition.members:
-                # A base that we cannot read may override it.
+                # An unreadable base may override it.
                 return Unresolved.UNKNOWN if hidden else owner._own(name, depth)
         return Unresolved.HIDDEN if hidden else Unresolved.ABSENT
 
@@ -267,10 +269,11 @@ class FunctionRef(Struct, frozen=True):
         return self.receiver.of if isinstance(self.receiver, Instance) else self.receiver
 
     def on(self, receiver: "ClassRef | Instance") -> "FunctionRef":
+        """Return the function as a method bound to this class or instance."""
         return FunctionRef(self.module, self.name, self.variants, self.owner, receiver)
 
     def evaluate(self, chain: Chain, depth: int = 0) -> "Entity":
-        """What an expression in the function's body gives."""
+        """Evaluate an expression in the function's body."""
         receiving = self.receiving_class
         if chain[:1] not in {("self",), ("cls",), ("super",)}:
             return self.module.evaluate(chain, depth)
@@ -311,11 +314,11 @@ def member_of(entity: Entity, name: str, depth: int = 0) -> Entity:
 
 
 def result_of(callee: Entity, depth: int = 0) -> Entity:
-    """What calling it gives, where the source leaves no doubt."""
+    """Return the result of a call, where the source makes it certain."""
     if isinstance(callee, ClassRef):
-        maker = callee.member("__new__")
-        is_plain = isinstance(maker, FunctionRef) and (
-            maker.module.root.role == "stdlib" or maker.variants[-1].returns in _PLAIN_MAKERS
+        new = callee.member("__new__")
+        is_plain = isinstance(new, FunctionRef) and (
+            new.module.root.role == "stdlib" or new.variants[-1].returns in _PLAIN_NEW_RESULTS
         )
         metaclass = callee.metaclass
         intercepted = isinstance(metaclass, ClassRef) and any(
@@ -330,11 +333,12 @@ def result_of(callee: Entity, depth: int = 0) -> Entity:
             each.name not in {"classmethod", "staticmethod"} for each in function.decorators
         )
         if function.returns == ("self",) or (function.returns and not is_wrapped):
-            return _known(callee.evaluate(function.returns, depth + 5))
+            return _bound(callee.evaluate(function.returns, depth + 5))
     return Unresolved.UNKNOWN
 
 
 def follow(entity: Entity, steps: Chain, depth: int = 0) -> Entity:
+    """Apply a chain of attributes and calls to an entity."""
     for step in steps:
         entity = result_of(entity, depth) if step == CALL else member_of(entity, step, depth)
     return entity
@@ -343,7 +347,7 @@ def follow(entity: Entity, steps: Chain, depth: int = 0) -> Entity:
 def interpret(
     definitions: list[Definition], module: ModuleRef, name: str, owner: ClassRef | None, depth: int
 ) -> Entity:
-    """What a name stands for, given all the statements that bind it."""
+    """Return what a name refers to, given all the statements that bind it."""
     functions = [each for each in definitions if isinstance(each, Function)]
     if len(functions) == len(definitions):
         real = [each for each in functions if not each.has_decorator("overload")]
@@ -354,16 +358,16 @@ def interpret(
         case Class() as definition:
             return ClassRef(module, f"{owner.name}.{name}" if owner else name, definition)
         case Imported(source, None):
-            return _known(module.finder.module(source))
+            return _bound(module.finder.module(source))
         case Imported(source, str(imported)):
             origin = module.finder.module(source)
             if origin is module or not isinstance(origin, ModuleRef):
-                return _known(module.finder.module(f"{source}.{imported}"))
-            return _known(origin.member(imported, depth + 1, inside=True))
+                return _bound(module.finder.module(f"{source}.{imported}"))
+            return _bound(origin.member(imported, depth + 1, inside=True))
         case Value(chain) if chain and chain[0] != name:
             if owner and chain[0] in owner.definition.members:
-                return _known(follow(owner.member(chain[0], depth + 1), chain[1:], depth + 1))
-            found = _known(module.evaluate(chain, depth + 1))
+                return _bound(follow(owner.member(chain[0], depth + 1), chain[1:], depth + 1))
+            found = _bound(module.evaluate(chain, depth + 1))
             if found is Unresolved.UNKNOWN and not owner:
                 found = _declared_method(module, chain, depth + 1)
             # A class attribute that holds an object or a function may be a descriptor.
@@ -372,7 +376,7 @@ def interpret(
 
 
 def _declared_method(module: ModuleRef, chain: Chain, depth: int) -> Entity:
-    """A package may offer the methods of one annotated object as its own functions."""
+    """Resolve `name = obj.method`, by which a package exports a method as a function."""
     match chain, module.summary.members.get(chain[0]):
         case [_, method], [Value(declared=declared)] if declared:
             cls = module.evaluate(declared, depth)
@@ -381,8 +385,8 @@ def _declared_method(module: ModuleRef, chain: Chain, depth: int) -> Entity:
     return Unresolved.UNKNOWN
 
 
-def _known(entity: Entity) -> Entity:
-    """The name is bound, whatever becomes of the thing that it is bound to."""
+def _bound(entity: Entity) -> Entity:
+    """Turn a failed look-up of a bound name's value into `UNKNOWN`, as the name exists."""
     return Unresolved.UNKNOWN if isinstance(entity, Unresolved) else entity
 
 

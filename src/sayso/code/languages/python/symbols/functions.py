@@ -16,11 +16,11 @@ from sayso.code.languages.python.symbols.getattr_hook import Tables, read_getatt
 from sayso.code.languages.python.symbols.kwargs_flow import local_values, read_kwargs_flow
 from sayso.code.languages.python.symbols.model import Decorator, Function, Parameter, ParamKind
 
-_LONGEST_DEFAULT = 20
+_MAX_DEFAULT = 20
 
 
 def summarise_function(node: FunctionNode, nodes: list[ast.AST], tables: Tables) -> Function:
-    """`nodes` is everything in the function's body."""
+    """Summarise a function. `nodes` is everything in its body."""
     parameters = parameters_of(node.args)
     return Function(
         parameters=parameters,
@@ -28,7 +28,7 @@ def summarise_function(node: FunctionNode, nodes: list[ast.AST], tables: Tables)
         kwargs_flow=read_kwargs_flow(node, nodes),
         returns=_returned(node, nodes, parameters),
         results=_union_members(node.returns) if node.returns else (),
-        delegates_to=_handed_over(nodes) if node.returns else (),
+        delegates_to=_delegated_methods(nodes) if node.returns else (),
         deprecation=deprecation.deprecation_of(node),
         deprecated_parameters=deprecation.deprecated_parameters(node, {p.name for p in parameters}),
         advice=deprecation.documented_advice(node),
@@ -80,11 +80,11 @@ def _default(node: ast.expr | None) -> str | None:
         return None
     is_literal = isinstance(node, ast.Constant) and node.value is not Ellipsis
     shown = ascii(getattr(node, "value", None)) if is_literal else "..."
-    return shown if len(shown) <= _LONGEST_DEFAULT else "..."
+    return shown if len(shown) <= _MAX_DEFAULT else "..."
 
 
 def _returned(node: FunctionNode, nodes: list[ast.AST], parameters: tuple[Parameter, ...]) -> Chain:
-    """ty leaves an unannotated function's result unknown, yet it is often plain to see."""
+    """Return the chain that every `return` gives. ty infers no result without an annotation."""
     if isinstance(node, ast.AsyncFunctionDef) or not isinstance(node.body[-1], ast.Return):
         return ()
     if node.returns and node.name != "__new__":
@@ -104,7 +104,7 @@ def _returned(node: FunctionNode, nodes: list[ast.AST], parameters: tuple[Parame
 
 
 def _union_members(annotation: ast.expr) -> tuple[Chain, ...]:
-    """Each without its type arguments, and empty where it is no plain name. None is left out."""
+    """Return a union's members, without type arguments or None. Empty stands for no name."""
     match annotation:
         case ast.Constant(None):
             return ()
@@ -120,6 +120,6 @@ def _union_members(annotation: ast.expr) -> tuple[Chain, ...]:
     return (chain_of(annotation),)
 
 
-def _handed_over(nodes: list[ast.AST]) -> tuple[str, ...]:
+def _delegated_methods(nodes: list[ast.AST]) -> tuple[str, ...]:
     chains = (chain_of(node.value) for node in nodes if type(node) is ast.Return)
     return tuple({each[1]: None for each in chains if each[::2] == ("self", CALL)})

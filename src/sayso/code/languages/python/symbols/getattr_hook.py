@@ -39,7 +39,7 @@ def read_getattr_hook(node: FunctionNode, tables: Tables) -> GetattrHook:
 
 
 def narrowed(definition: Definition) -> Definition:
-    """Authors who hide a `__getattr__` from type checkers do not mean it to serve every name."""
+    """Limit a `__getattr__` that is hidden from type checkers, as it does not serve every name."""
     if not isinstance(definition, Function) or not definition.getattr_hook:
         return definition
     fallback = min(definition.getattr_hook.fallback, "some", key=_ORDER.index)
@@ -84,7 +84,7 @@ class _Reader:
             self.served |= dict.fromkeys(listed, next((w for w in warnings if w is not None), None))
 
     def _listed(self, test: ast.expr) -> dict[str, str]:
-        """The names that a test admits, each with the message that a table gives for it."""
+        """Return the names that a test admits, each with the message that a table gives for it."""
         match test:
             case ast.Compare(ast.Name(self._asked), [ast.Eq()], [ast.Constant(str(name))]):
                 return {name: ""}

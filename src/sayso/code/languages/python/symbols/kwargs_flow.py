@@ -15,14 +15,14 @@ _KEYED_METHODS = {"get", "pop", "setdefault"}
 
 
 def read_kwargs_flow(function: FunctionNode, nodes: list[ast.AST]) -> KwargsFlow | None:
-    """`nodes` is everything in the function's body."""
+    """Summarise what a function does with `**kwargs`. `nodes` is everything in its body."""
     if function.args.kwarg is None:
         return None
     name = function.args.kwarg.arg
     unexplained: set[ast.AST | None] = {
         node for node in nodes if isinstance(node, ast.Name) and node.id == name
     }
-    read, calls, refuses_rest = [], [], False
+    read, calls, rejects_rest = [], [], False
     for node in nodes if unexplained else ():
         use: ast.expr | None = None
         match node:
@@ -46,7 +46,7 @@ def read_kwargs_flow(function: FunctionNode, nodes: list[ast.AST]) -> KwargsFlow
                     unexplained -= {each for part in node.body for each in ast.walk(part)}
                 if raises or isinstance(node, ast.If):
                     unexplained -= set(ast.walk(test))
-                refuses_rest |= raises and node in function.body
+                rejects_rest |= raises and node in function.body
             case _:
                 use = None
         unexplained.discard(use)
@@ -55,7 +55,7 @@ def read_kwargs_flow(function: FunctionNode, nodes: list[ast.AST]) -> KwargsFlow
     forwards = [_forward(call.func, function, nodes) for call in calls]
     escapes = bool(unexplained) or not all(forward.callee for forward in forwards)
     return KwargsFlow(
-        tuple(dict.fromkeys(read)), tuple(dict.fromkeys(forwards)), refuses_rest, escapes
+        tuple(dict.fromkeys(read)), tuple(dict.fromkeys(forwards)), rejects_rest, escapes
     )
 
 
@@ -64,7 +64,7 @@ def _always_runs(calls: list[ast.Call], function: FunctionNode) -> bool:
 
 
 def _harmless_uses(nodes: list[ast.AST]) -> set[ast.AST]:
-    """Where a dictionary is kept, copied or added to, none of which takes a key out of it."""
+    """Return the uses that store, copy or update a dictionary, and so remove no key."""
     uses: set[ast.AST] = set()
     for node in nodes:
         match node:
@@ -105,7 +105,7 @@ def _forward(callee: ast.expr, function: FunctionNode, nodes: list[ast.AST]) -> 
 
 
 def local_values(nodes: list[ast.AST]) -> dict[str, list[ast.expr | None]]:
-    """What each local name is bound to; None where that is no plain expression."""
+    """Map each local name to its values; None for one that is no plain expression."""
     plain: dict[ast.AST | None, ast.expr | None] = {}
     values: dict[str, list[ast.expr | None]] = defaultdict(list)
     for node in nodes:

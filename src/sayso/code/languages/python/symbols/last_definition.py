@@ -1,4 +1,4 @@
-"""What a name was in the last release that had it, as far as a repair needs to know."""
+"""Reads what a fix needs to know of a name, from the last release that had it."""
 
 import re
 
@@ -8,7 +8,10 @@ from sayso.code.languages.python.symbols.model import Imported, ParamKind, Value
 
 
 def positional_names(entity: Entity) -> tuple[str, ...] | None:
-    """Without `self`, and with `*` for `*args`. None when there is no one signature."""
+    """Return the positional parameters, without `self` and with `*` for `*args`.
+
+    None when there is no one signature.
+    """
     function = entity.member("__init__") if isinstance(entity, ClassRef) else entity
     if not isinstance(function, FunctionRef):
         return None
@@ -23,7 +26,7 @@ def positional_names(entity: Entity) -> tuple[str, ...] | None:
 
 
 def alias_of(owner: ModuleRef | ClassRef, name: str) -> str | None:
-    """The public name beside it that it was only another name for."""
+    """Return the public name of the same owner that this name was an alias of."""
     if isinstance(owner, ModuleRef):
         definitions = owner.summary.members.get(name)
     else:
@@ -40,16 +43,17 @@ def alias_of(owner: ModuleRef | ClassRef, name: str) -> str | None:
 
 
 def renamed_keyword(function: FunctionRef, keyword: str, advice: str | None) -> str | None:
-    """The keyword's successor, if the package calls it a renaming or just hands the value on."""
+    """Return the keyword's new name, if the package says so or only passes the value on."""
     new = sole_successor(advice)
     if not new or "." in new:
         return None
     for decorator in function.variants[0].decorators:
         if {keyword, new} <= set(decorator.arguments):
+            # pandas' `deprecate_kwarg` takes a `mapping` when the values changed too.
             return None if "mapping" in decorator.arguments else new
     text = re.sub(r"[\"']\s*\n\s*f?[\"']|\s+", " ", function.module.text)
     says_so = rf"\b{keyword}\b[^.]{{0,40}}(?:\d\.\d[^.]{{0,40}})?renamed (?:to|as)\W+{new}\b"
-    hands_on = (
+    passes_on = (
         rf"(?<![\w(,])(?<!, )_?{new}_? = (?:self\.)?{keyword}\b(?![.(\[]| (?:is|==|!=|[-+*/]) )"
     )
-    return new if re.search(f"{says_so}|{hands_on}", text) else None
+    return new if re.search(f"{says_so}|{passes_on}", text) else None

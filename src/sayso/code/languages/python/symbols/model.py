@@ -71,7 +71,7 @@ class KwargsFlow(Struct, frozen=True, array_like=True, gc=False):
     forwards: tuple[Forward, ...]
     rejects_rest: bool
     escapes: bool
-    """The dictionary is used in some way that we cannot follow."""
+    """The dictionary is used in some way that cannot be followed."""
 
 
 Fallback = Literal["nothing", "own items", "items", "delegate", "some", "anything"]
@@ -114,6 +114,8 @@ class Function(Struct, frozen=True, tag=0, array_like=True, gc=False):
 
 
 class Imported(Struct, frozen=True, tag=1, array_like=True, gc=False):
+    """A name bound by an import. `name` is None for the module itself."""
+
     module: str
     name: str | None
     private: bool = False
@@ -121,6 +123,8 @@ class Imported(Struct, frozen=True, tag=1, array_like=True, gc=False):
 
 
 class Value(Struct, frozen=True, tag=2, array_like=True, gc=False):
+    """A variable or attribute. `chain` is what is assigned to it."""
+
     chain: Chain = ()
     declared: Chain = ()
     """Its annotation."""
@@ -129,7 +133,7 @@ class Value(Struct, frozen=True, tag=2, array_like=True, gc=False):
 
 
 class Dynamism(IntEnum):
-    """Whether a class has attributes that its body does not spell out."""
+    """Whether a class has attributes that its body does not define."""
 
     STATIC = 0
     GENERATED = 1

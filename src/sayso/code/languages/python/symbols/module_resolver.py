@@ -1,4 +1,4 @@
-"""Everything that a program can import, found by module name."""
+"""Finds a module by name among the source roots."""
 
 from collections.abc import Sequence
 
@@ -11,10 +11,10 @@ _MAX_REMEMBERED = 20_000
 
 
 class ModuleResolver:
-    """One of two views of the same roots.
+    """Resolves imports against source roots, preferring either source or stubs.
 
-    The source view is what runs, and falls back on stubs for compiled code. The stub view is
-    what a type checker sees.
+    The source is what runs, and falls back on stubs for compiled code. The stubs are what a type
+    checker sees.
     """
 
     def __init__(

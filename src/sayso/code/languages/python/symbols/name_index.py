@@ -1,4 +1,4 @@
-"""An index of the names in a body of files, to ask whether it knows a name at all."""
+"""Indexes the names that a source root defines, assigns or quotes."""
 
 import re
 from collections import defaultdict
@@ -31,24 +31,24 @@ class NameIndex(Struct, frozen=True):
     @classmethod
     def of(cls, paths: Sequence[str], read: Callable[[str], str]) -> "NameIndex":
         files: dict[str, list[str]] = defaultdict(list)
-        patched, grafted, opened, quoted = set[str](), set[str](), set[str](), set[str]()
+        patched, callables, targets, quoted = set[str](), set[str](), set[str](), set[str]()
         for number, path in enumerate(paths):
             text = read(path)
             for name in {left or right for left, right in _DEFINED.findall(text)}:
                 files[name].append(str(number))
             for name, value in _ASSIGNED.findall(text):
                 patched.add(name)
-                if _may_graft_callable(name, value):
-                    grafted.add(name)
+                if _may_assign_callable(name, value):
+                    callables.add(name)
             for target, name in _SET_BY_NAME.findall(text):
-                grafted.add(name) if name else opened.add(target.rpartition(".")[2])
+                callables.add(name) if name else targets.add(target.rpartition(".")[2])
             quoted |= set(re.findall(r"\w+", _SLOT.sub(" ", " ".join(_QUOTED.findall(text)))))
         defined = "".join(f"\n{name} {' '.join(numbers)}" for name, numbers in files.items())
-        indexes = map(_index, (patched | grafted, grafted, opened, quoted))
+        indexes = map(_index, (patched | callables, callables, targets, quoted))
         return cls(list(paths), defined + "\n", *indexes)
 
     def files_defining(self, name: str) -> list[str]:
-        """Those with a function, class, variable or attribute of this name, at any depth."""
+        """Return the files with a function, class, variable or attribute of this name."""
         start = self.defined.find(f"\n{name} ")
         if start < 0:
             return []
@@ -64,11 +64,11 @@ class NameIndex(Struct, frozen=True):
         return f" {name} " in self.setattr_targets
 
     def quotes(self, name: str) -> bool:
-        """Whether the name stands in a string, as it would in a table of lazy names."""
+        """Whether the name occurs in a string, as it would in a table of lazy names."""
         return f" {name} " in self.quoted
 
     def stems(self, name: str) -> list[str]:
-        """What is left of the name without a prefix or suffix that stands in a string."""
+        """Return the name without each prefix or suffix that occurs in a string."""
         cuts = [index for index, char in enumerate(name) if char == "_" and index]
         after_prefix = [name[cut + 1 :] for cut in cuts if self.quotes(name[: cut + 1])]
         return after_prefix + [name[:cut] for cut in cuts if self.quotes(name[cut:])]
@@ -77,8 +77,8 @@ class NameIndex(Struct, frozen=True):
         return f"\n{name} " in self.defined or self.quotes(name) or self.patches(name)
 
 
-def _may_graft_callable(name: str, value: str) -> bool:
-    """`value` is the start of what is assigned: neither a literal, nor made from what was there."""
+def _may_assign_callable(name: str, value: str) -> bool:
+    """Whether `value`, the start of what is assigned, is no literal and not the old value."""
     is_literal = not value or value[0].isdigit() or (value[-1] in "\"'" and "(" not in value)
     return not is_literal and value not in {"None", "True", "False"} and f".{name}." not in value
 

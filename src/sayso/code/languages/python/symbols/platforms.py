@@ -10,8 +10,8 @@ PLATFORMS = {"linux": "Linux", "darwin": "macOS", "win32": "Windows"}
 def limited_names(
     body: list[ast.stmt], names_in: Callable[[ast.stmt], Iterable[str]]
 ) -> dict[str, tuple[str, ...]]:
-    """The names that some platform lacks, each with those that have it."""
-    homes: dict[str, set[str]] = defaultdict(set)
+    """Return the names that some platform lacks, each with the platforms that have it."""
+    available: dict[str, set[str]] = defaultdict(set)
 
     def read(block: list[ast.stmt], platforms: set[str]) -> None:
         for statement in block:
@@ -21,12 +21,12 @@ def limited_names(
                 read(statement.orelse, {each for each in platforms if holds[each] is not True})
             else:
                 for name in names_in(statement):
-                    homes[name] |= platforms
+                    available[name] |= platforms
 
     read(body, set(PLATFORMS))
     return {
         name: tuple(label for each, label in PLATFORMS.items() if each in found)
-        for name, found in homes.items()
+        for name, found in available.items()
         if 0 < len(found) < len(PLATFORMS)
     }
 

@@ -29,7 +29,7 @@ _TRANSPARENT = {
     "staticmethod",
 }
 _FIELD_DECORATORS = {"dataclass", "define", "frozen"}
-_LONGEST_TRAIL = 8
+_MAX_FORWARDS = 8
 _USED = re.compile(r"\b\w+(?=[(\[.])|(?<= in )\w+|(?<=return )\w+")
 _TOP_LEVEL = re.compile(r"^(?:(?:async )?def|class) (\w+)|^(\w+) *[:=]", re.MULTILINE)
 
@@ -38,7 +38,7 @@ KwargsPath = tuple[FunctionRef, ...]
 
 
 def functions_called(callee: Entity) -> list[FunctionRef]:
-    """The functions that get a call's arguments. Empty when we cannot tell."""
+    """Return the functions that get a call's arguments; empty if they are not known."""
     if isinstance(callee, FunctionRef):
         return [callee]
     if not isinstance(callee, ClassRef) or None in callee.mro() or _is_intercepted(callee):
@@ -51,8 +51,8 @@ def functions_called(callee: Entity) -> list[FunctionRef]:
     if any(_builds_another(each) for each in own if each.name == "__new__"):
         return []
     # Stubs of compiled classes often leave the constructor out.
-    is_described = callee.module.is_stub and callee.module.root.role != "stdlib"
-    if is_described and all(each.module.root.role == "stdlib" for each in own):
+    is_stub_only = callee.module.is_stub and callee.module.root.role != "stdlib"
+    if is_stub_only and all(each.module.root.role == "stdlib" for each in own):
         return []
     # A class decorator may write the constructor, as `dataclass` does.
     for ancestor in callee.ancestors():
@@ -91,7 +91,7 @@ def has_plain_fields(cls: ClassRef) -> bool:
 
 def _lists_fields(cls: ClassRef, decorator: Decorator) -> bool:
     is_known = isinstance(cls.module.evaluate(decorator.chain[:1]), ModuleRef | FunctionRef)
-    # The option turns annotations on for the older decorators, and off for the newer.
+    # attrs' option turns annotations on for its older decorators, and off for the newer.
     is_switched = "auto_attribs" in decorator.arguments
     # Beyond the standard library's, a field that is made by a call may replace the annotations.
     members = (each for found in cls.definition.members.values() for each in found)
@@ -113,16 +113,16 @@ def _is_intercepted(cls: ClassRef) -> bool:
 def rejection_of(
     function: FunctionRef, keyword: str, given: Collection[str], depth: int = 0
 ) -> KwargsPath:
-    """Where the keyword raises an error; empty if it is taken, or may be."""
-    trails = [
-        _refusal_by(function, variant, keyword, given, depth) for variant in function.variants
+    """Return the path to the function that rejects a keyword; empty if it may be accepted."""
+    paths = [
+        _rejection_by(function, variant, keyword, given, depth) for variant in function.variants
     ]
-    if not all(trails) or any(may_take(function, each, keyword) for each in wrappers(function)):
+    if not all(paths) or any(may_take(function, each, keyword) for each in wrappers(function)):
         return ()
-    return trails[0]
+    return paths[0]
 
 
-def _refusal_by(
+def _rejection_by(
     function: FunctionRef, variant: Function, keyword: str, given: Collection[str], depth: int
 ) -> KwargsPath:
     if keyword in keywords_of(variant):
@@ -130,26 +130,26 @@ def _refusal_by(
     flow = variant.kwargs_flow
     if flow is None:
         return (function,)
-    if flow.escapes or keyword in flow.read or depth > _LONGEST_TRAIL:
+    if flow.escapes or keyword in flow.read or depth > _MAX_FORWARDS:
         return ()
     if not flow.forwards:
         return (function,) if flow.rejects_rest else ()
-    refusals = []
+    rejections = []
     for forward in flow.forwards:
         if forward.replaced_by in given:
             return ()
         targets = functions_called(function.evaluate(forward.callee))
         found = (rejection_of(target, keyword, given, depth + 1) for target in targets)
-        refusal = next(filter(None, found), ())
-        if not refusal or _ends_in_mixin(function, refusal):
+        rejection = next(filter(None, found), ())
+        if not rejection or _ends_in_mixin(function, rejection):
             return ()
-        refusals.append(refusal)
-    return (function, *refusals[0])
+        rejections.append(rejection)
+    return (function, *rejections[0])
 
 
-def _ends_in_mixin(function: FunctionRef, refusal: KwargsPath) -> bool:
-    """`super()` reaches `object` only if no subclass puts another base in between."""
-    owner = refusal[-1].owner
+def _ends_in_mixin(function: FunctionRef, rejection: KwargsPath) -> bool:
+    """Whether `super()` ends at `object`, where a subclass may put another base in between."""
+    owner = rejection[-1].owner
     return bool(owner and owner.name == "object") and function.name != "__init__"
 
 
@@ -162,7 +162,7 @@ def keywords_of(function: Function) -> list[str]:
 
 
 def wrappers(function: FunctionRef) -> list[Decorator]:
-    """The decorators that may change what the function takes."""
+    """Return the decorators that may change what the function takes."""
     decorators = [each for variant in function.variants for each in variant.decorators]
     if function.owner and function.name in {"__init__", "__new__"}:
         decorators += function.owner.definition.decorators
@@ -170,7 +170,7 @@ def wrappers(function: FunctionRef) -> list[Decorator]:
 
 
 def may_take(function: FunctionRef, decorator: Decorator, keyword: str) -> bool:
-    """Whether a decorator could handle the keyword itself: it is told it, or its code spells it."""
+    """Whether a decorator may handle the keyword: its arguments or its code name it."""
     if keyword in decorator.arguments:
         return True
     found = function.module.evaluate(decorator.chain)
@@ -185,7 +185,7 @@ def may_take(function: FunctionRef, decorator: Decorator, keyword: str) -> bool:
 
 
 def _code_reached_from(text: str, start: str) -> str:
-    """A module's definition of this name, with those that it mentions, and so on."""
+    """Return a module's definition of a name, and all the definitions that it leads to."""
     heads = list(_TOP_LEVEL.finditer(text))
     ends = [head.start() for head in heads[1:]] + [len(text)]
     blocks: dict[str, str] = defaultdict(str)
@@ -202,7 +202,7 @@ def _code_reached_from(text: str, start: str) -> str:
 def arity_problem(
     function: Function, bound: bool, positional: int, keywords: Collection[str]
 ) -> str | None:
-    """What is wrong with the number of arguments, if anything."""
+    """Describe what is wrong with the number of arguments, if anything."""
     parameters = _after_binding(function, bound)
     slots = [each for each in parameters if each.kind <= ParamKind.EITHER]
     if positional > len(slots) and not any(

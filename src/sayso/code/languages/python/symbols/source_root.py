@@ -1,4 +1,4 @@
-"""One body of Python files, with summaries of them made on demand and cached."""
+"""A tree of Python files to import from, with summaries that are made on demand and cached."""
 
 import os
 import sysconfig
@@ -76,13 +76,13 @@ class SourceRoot:
     @cached_property
     def names(self) -> NameIndex:
         key = f"{self._identity} {FORMAT}"
-        words = self._identity and self._store.get("names", key, NameIndex)
-        if not words:
+        names = self._identity and self._store.get("names", key, NameIndex)
+        if not names:
             paths = sorted(path for path in self.files.paths if path.endswith((".py", ".pyi")))
-            words = NameIndex.of(paths, self.text)
+            names = NameIndex.of(paths, self.text)
             if self._identity:
-                self._store.put("names", key, words)
-        return words
+                self._store.put("names", key, names)
+        return names
 
     @cached_property
     def _folders(self) -> set[str]:
@@ -162,12 +162,12 @@ def typeshed_root(store: Cache) -> SourceRoot:
 
 
 def running_stdlib_root(store: Cache) -> SourceRoot:
-    """The source of the Python that runs sayso: a witness for what typeshed leaves out."""
+    """Return the source of the Python that runs sayso, which shows what typeshed leaves out."""
     return _stdlib_root(Path(sysconfig.get_path("stdlib")), "", store)
 
 
-def _stdlib_root(root: Path, witness: str, store: Cache) -> SourceRoot:
-    stat = (root / witness).stat()
+def _stdlib_root(root: Path, marker: str, store: Cache) -> SourceRoot:
+    stat = (root / marker).stat()
     return SourceRoot(
         StdlibFiles(root), "stdlib", store, f"{stat.st_size} {stat.st_mtime_ns} {root}"
     )

@@ -58,7 +58,7 @@ _CONSTRUCTORS = {"__init__", "__new__", "__post_init__"}
 def summarise(
     tree: ast.Module, text: str, package: str, python: PythonVersion, stub: bool
 ) -> ModuleSummary:
-    """`package` is what a relative import starts from."""
+    """Summarise a module. `package` is what a relative import starts from."""
     reader = DefinitionReader(
         package, python, stub, _tables(tree, text) if "__getattr__" in text else {}
     )
@@ -80,7 +80,7 @@ def summarise(
 
 
 def _occurs(pattern: re.Pattern[str], text: str) -> bool:
-    """Searching all of a large module takes longer than parsing it, so look near the cues."""
+    """Search only near the cues, as searching a large module takes longer than parsing it."""
     for cue in _CUES:
         at = -1
         while (at := text.find(cue, at + 1)) >= 0:
@@ -105,7 +105,7 @@ class DefinitionReader:
     def read(
         self, body: list[ast.stmt], bodies: list[tuple[FunctionNode, list[ast.AST]]] | None = None
     ) -> Members:
-        """Each function, with all the nodes in it, is added to `bodies`."""
+        """Return the members of a body, and add each function and its nodes to `bodies`."""
         members: Members = {}
         for statement in self.statements(body):
             for name, definition in self.definitions(statement, bodies):
@@ -113,7 +113,7 @@ class DefinitionReader:
         return members
 
     def statements(self, body: list[ast.stmt]) -> Iterator[ast.stmt]:
-        """All that may run in the scope, leaving out branches for other Python versions."""
+        """Yield the statements that may run, without the branches for other Python versions."""
         for statement in body:
             taken = self._holds(statement.test) if isinstance(statement, ast.If) else None
             if isinstance(statement, ast.If) and taken is not None:
@@ -175,7 +175,7 @@ class DefinitionReader:
                 )
 
     def absolute(self, statement: ast.ImportFrom) -> str:
-        """The module that is imported from; "." for one above all that we know."""
+        """Return the absolute name of the module imported from; "." if it is above the root."""
         if not statement.level:
             return statement.module or "."
         parts = self._package.split(".") if self._package else []
@@ -259,7 +259,7 @@ def _bound(target: ast.expr | None, value: Value) -> Iterator[tuple[str, Value]]
 def _instance_attributes(
     method: FunctionNode, nodes: list[ast.AST]
 ) -> tuple[list[tuple[str, Value]], set[str]]:
-    """What a method sets on its object, and the objects on which it sets computed names."""
+    """Return what a method sets on its object, and the objects given computed names."""
     first = [each.arg for each in (*method.args.posonlyargs, *method.args.args)][:1]
     owners = {*first, "self", *(("obj", "instance") if method.name == "__new__" else ())}
     assigned, computed = [], set()
@@ -281,12 +281,12 @@ def _instance_attributes(
 
 
 def _is_a_setter(value: ast.expr) -> bool:
-    """As in `put = object.__setattr__`, after which any call may set an attribute."""
+    """Whether it is `object.__setattr__`, through an alias of which any call may set a name."""
     return isinstance(value, ast.Attribute) and value.attr == "__setattr__"
 
 
 def _dynamism_from(method: FunctionNode, targets: set[str]) -> Dynamism:
-    """What follows from its setting computed names on these. A public method need never run."""
+    """Classify a method that sets computed names on `targets`. A public one may never run."""
     if targets == {"cls"}:
         return Dynamism.GENERATED
     is_private = method.name.startswith("_") and not method.name.endswith("__")

@@ -1,1 +1,1 @@
-"""Asks ty what each expression is, and what it finds wrong."""
+"""Asks ty for the types of expressions and for its diagnostics."""

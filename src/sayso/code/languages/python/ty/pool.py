@@ -11,7 +11,7 @@ from sayso.core.limits import MEGABYTE
 
 _MEMORY_BUDGET = 250 * MEGABYTE
 _MAX_IDLE = 6
-_USES_BETWEEN_WEIGHINGS = 25
+_USES_BETWEEN_TRIMS = 25
 
 
 class TyPool:
@@ -28,7 +28,7 @@ class TyPool:
 
     @contextmanager
     def lend(self, environment: Environment, project: Unit | None) -> Iterator[Ty]:
-        """A ty for the environment. One that holds a project's modules serves only once."""
+        """Lend a ty for the environment. One that holds a project's modules is used only once."""
         with self._lock:
             ty = self._lent = (
                 self._start(environment, project) if project else self._take(environment)
@@ -42,7 +42,7 @@ class TyPool:
                 if reusable:
                     self._idle.append(ty)
                     self._uses += 1
-                    if self._uses % _USES_BETWEEN_WEIGHINGS == 0:
+                    if self._uses % _USES_BETWEEN_TRIMS == 0:
                         self._trim(_MEMORY_BUDGET)
                 else:
                     ty.close()

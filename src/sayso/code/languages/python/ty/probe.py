@@ -14,7 +14,7 @@ from sayso.code.languages.python.parse.program import Position, Program
 MARKER = "_sayso"
 _UNDECIDED = f'__import__("{MARKER}").{MARKER}'
 # Checked code cannot switch its own check off. Replacements keep their length.
-_SWITCHES = re.compile(r"\b(?:ty|type):(?=\s*ignore)|\bno_type_check\b")
+_SUPPRESSIONS = re.compile(r"\b(?:ty|type):(?=\s*ignore)|\bno_type_check\b")
 
 
 class Probe:
@@ -29,10 +29,10 @@ class Probe:
         self.positions = {node: self._moved(*anchor) for node, anchor in anchors.items()}
         """Where to ask for the type of each expression."""
         text = "\n".join(self._line(number) for number in range(1, len(program.lines) + 1))
-        self.text = _SWITCHES.sub(_disarm, text)
+        self.text = _SUPPRESSIONS.sub(_disable, text)
 
     def original(self, line: int, column: int) -> tuple[Position, bool]:
-        """A position of the probe in the program, and whether it lies in inserted text."""
+        """Map a position back to the program, and say whether it lies in inserted text."""
         for at, text in self._insertions.get(line, ()):
             if column <= at:
                 break
@@ -87,6 +87,10 @@ def _may_end_program(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.Return | ast.Raise | ast.Assert | ast.Break | ast.Continue)
 
 
-def _disarm(switch: re.Match[str]) -> str:
+def _disable(suppression: re.Match[str]) -> str:
     # `final` marks a function as harmlessly, and is found in the same module.
-    return switch[0][:-1] + " " if switch[0].endswith(":") else "final".ljust(len(switch[0]))
+    return (
+        suppression[0][:-1] + " "
+        if suppression[0].endswith(":")
+        else "final".ljust(len(suppression[0]))
+    )

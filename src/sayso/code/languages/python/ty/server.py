@@ -36,7 +36,7 @@ NAME_RULES = (
     "unknown-argument",
     "unresolved-reference",
 )
-"""The rules of ty that nominate a name or a call. `invalid-syntax` is always on."""
+"""The rules of ty that flag a name or a call. `invalid-syntax` is always on."""
 
 TYPE_RULES = (
     "invalid-argument-type",
@@ -71,7 +71,7 @@ class TypeDefinition(Struct, frozen=True):
 class TyResult(Struct, frozen=True):
     diagnostics: list[Diagnostic]
     types: dict[ast.expr, tuple[TypeDefinition, ...]]
-    """One place for each member of a union."""
+    """One definition for each member of a union."""
 
 
 class _Position(Struct):
@@ -99,7 +99,7 @@ class _Diagnostics(Struct):
     items: list[_Diagnostic]
 
 
-class _Greeting(Struct):
+class _InitializeResult(Struct):
     server: dict[str, str] = msgspec.field(default={}, name="serverInfo")
 
 
@@ -107,7 +107,7 @@ _LOCATIONS = msgspec.json.Decoder(list[_Location] | None)
 
 
 class Ty:
-    """`modules` and `roots` are the project's own, which ty sees as copies in a scratch folder."""
+    """A ty server. It sees the project's `modules` as copies in a scratch folder."""
 
     def __init__(
         self,
@@ -135,7 +135,7 @@ class Ty:
     def infer(
         self, probes: Sequence[Probe], meanwhile: Callable[[], None]
     ) -> list[TyResult | None]:
-        """What ty makes of each program; None where it failed on that one alone."""
+        """Return ty's result for each program; None where it failed on that one alone."""
         if not self._ready:
             self._initialise()
         rounds = (probes[start : start + _ROUND] for start in range(0, len(probes), _ROUND))
@@ -159,7 +159,7 @@ class Ty:
             },
         }
         [reply] = self.server.ask([("initialize", parameters)], self._timeout)
-        about = msgspec.json.decode(reply, type=_Greeting | None) if reply else None
+        about = msgspec.json.decode(reply, type=_InitializeResult | None) if reply else None
         require_supported("ty", about.server.get("version", "") if about else "")
         self.server.notify("initialized", {})
         self._ready = True
@@ -167,7 +167,7 @@ class Ty:
     def _round(
         self, probes: Sequence[Probe], meanwhile: Callable[[], None]
     ) -> list[TyResult | None]:
-        uris = [self._show(probe, slot) for slot, probe in enumerate(probes)]
+        uris = [self._open(probe, slot) for slot, probe in enumerate(probes)]
         # Diagnostics go first: they infer each whole file, which makes the questions cheap.
         requests: list[Request] = [
             ("textDocument/diagnostic", {"textDocument": {"uri": uri}}) for uri in uris
@@ -181,7 +181,7 @@ class Ty:
         inferences: list[TyResult | None] = []
         for probe, uri, report in zip(probes, uris, results, strict=False):
             replies = {node: next(answers) for node in probe.positions}
-            types = {node: _places(reply, uri) for node, reply in replies.items()}
+            types = {node: _definitions(reply, uri) for node, reply in replies.items()}
             # A question that failed would otherwise read as "no type", and pass unchecked.
             failed = any(reply is None for reply in replies.values())
             diagnostics = None if failed or report is None else _diagnostics(report, probe)
@@ -191,7 +191,7 @@ class Ty:
     def _ask(
         self, requests: Sequence[Request], meanwhile: Callable[[], None] | None = None
     ) -> list[msgspec.Raw | None]:
-        """ty cancels a request that an edit overtakes, so each that fails gets a second try."""
+        """Send requests, and retry each failure once: ty cancels those that an edit overtakes."""
         results = self.server.ask(requests, self._timeout, meanwhile)
         failed = [index for index, result in enumerate(results) if result is None]
         again = self.server.ask([requests[i] for i in failed], self._timeout) if failed else []
@@ -208,7 +208,7 @@ class Ty:
         self._stubs_copied = sum(len(names) for *_, names in os.walk(self.project.parent / "ty"))
         return self._stubs_copied > before
 
-    def _show(self, probe: Probe, slot: int) -> str:
+    def _open(self, probe: Probe, slot: int) -> str:
         """Open the program in ty: as its own module if the project has it, else in a slot."""
         file = probe.program.file or ""
         if file not in self._modules:
@@ -280,7 +280,7 @@ def _executable() -> str:
 
 
 def _variables(scratch: Path) -> dict[str, str]:
-    """None of the user's ty settings or Python paths, and a home that is surely writable."""
+    """Return an environment with a writable home, and none of the user's ty or Python settings."""
     on_windows = ("USERPROFILE", "APPDATA", "LOCALAPPDATA", "TEMP")
     return dict.fromkeys(("HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", *on_windows), str(scratch))
 
@@ -290,7 +290,7 @@ def _type_request(uri: str, position: Position) -> Request:
     return "textDocument/typeDefinition", {"textDocument": {"uri": uri}, "position": where}
 
 
-def _places(result: msgspec.Raw | None, own_uri: str) -> tuple[TypeDefinition, ...]:
+def _definitions(result: msgspec.Raw | None, own_uri: str) -> tuple[TypeDefinition, ...]:
     own = path_of_uri(own_uri)
     return tuple(
         TypeDefinition(

@@ -1,4 +1,4 @@
-"""An allocation whose size is written out, and that hardly any machine could make."""
+"""Finds an allocation whose size is written out, and that hardly any machine could make."""
 
 import ast
 import math
@@ -7,7 +7,7 @@ from sayso.code.facts.certain_failures import CertainFailure
 from sayso.code.languages.python.parse.usage import Usage
 
 _GIGABYTE = 10**9
-_ABSURD = 64 * _GIGABYTE
+_MAX_BYTES = 64 * _GIGABYTE
 _POINTER = 8
 _ARRAYS = frozenset({"zeros", "ones", "empty", "full"})
 _HUGE = 10**30
@@ -15,9 +15,9 @@ _HUGE = 10**30
 
 def huge_allocation(node: ast.expr, usage: Usage) -> CertainFailure | None:
     size = _bytes(node, usage)
-    if size < _ABSURD:
+    if size < _MAX_BYTES:
         return None
-    # The outermost of nested allocations speaks for them all.
+    # Only the outermost of nested allocations is reported.
     if isinstance(parent := usage.index.parent(node), ast.expr) and _bytes(parent, usage) >= size:
         return None
     return CertainFailure(
@@ -62,7 +62,7 @@ def _length(node: ast.expr, usage: Usage) -> int:
 
 
 def _number(node: ast.expr | None, usage: Usage, depth: int = 0) -> int:
-    """The value of arithmetic on literals, or 0 if it is not certain."""
+    """Evaluate arithmetic on literals; 0 if the value is not certain."""
     match node:
         case _ if depth > 8:
             return 0

@@ -1,4 +1,4 @@
-"""Recursion with no base case, and loops with no exit."""
+"""Finds recursion with no base case, and loops with no exit."""
 
 import ast
 from collections.abc import Iterator

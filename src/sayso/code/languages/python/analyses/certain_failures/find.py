@@ -1,4 +1,4 @@
-"""Looks for every form in a program."""
+"""Runs every check for a certain failure on a program."""
 
 import ast
 import re

@@ -1,4 +1,4 @@
-"""A literal index or key that a literal collection does not have."""
+"""Finds a literal index or key that a literal collection does not have."""
 
 import ast
 
@@ -28,12 +28,12 @@ def absent_item(node: ast.Subscript, usage: Usage) -> CertainFailure | None:
     place = usage.program.locate(node)
     match value:
         case ast.Dict(keys) if all(isinstance(each, ast.Constant) for each in keys):
-            held = [getattr(each, "value", None) for each in keys]
-            if key in held:
+            present = [getattr(each, "value", None) for each in keys]
+            if key in present:
                 return None
-            listed = ", ".join(map(repr, held[:8])) + ", …" * (len(held) > 8)
-            near = did_you_mean(str(key), [each for each in held if isinstance(each, str)])
-            proof = f"its keys are {listed}, and nothing adds one" if held else "it stays empty"
+            listed = ", ".join(map(repr, present[:8])) + ", …" * (len(present) > 8)
+            near = did_you_mean(str(key), [each for each in present if isinstance(each, str)])
+            proof = f"its keys are {listed}, and nothing adds one" if present else "it stays empty"
             hint = near.lstrip("; ").replace("did", "Did", 1) or None
             return CertainFailure("index", f"{name} has no key {key!r}", place, proof, hint)
         case ast.List(items) | ast.Tuple(items):
@@ -50,7 +50,7 @@ def absent_item(node: ast.Subscript, usage: Usage) -> CertainFailure | None:
 
 
 def _is_only_read(name: str, usage: Usage) -> bool:
-    """Any other use might change the collection, or be a test that guards the look-up."""
+    """Whether no use of the name can change the collection, or guard the look-up."""
     for read in _reads(name, usage):
         match usage.index.parent(read):
             case ast.Subscript(value, ctx=ast.Load()) if value is read:

@@ -1,4 +1,4 @@
-"""How values pass through Python's expressions."""
+"""Propagates taint through Python's expressions, variables and calls."""
 
 import ast
 import re
@@ -28,17 +28,17 @@ from sayso.code.languages.python.analyses.taint.sources import (
 from sayso.code.languages.python.parse.expressions import FunctionNode, last_name, own_statements
 
 _GROWS = frozenset({"append", "extend", "add"})
-_KEEPS_RECEIVER = frozenset(
+_PROPAGATES_RECEIVER = frozenset(
     "strip lstrip rstrip lower upper title capitalize casefold decode encode split rsplit "
     "splitlines partition removeprefix removesuffix get getlist pop items keys values copy "
     "to_dict read readline readlines json".split()
 )
-_KEEPS_ARGUMENT = frozenset(
+_PROPAGATES_ARGUMENT = frozenset(
     "str bytes list tuple sorted reversed dict compile dedent text loads b64decode "
     "urlsafe_b64decode unhexlify fromhex decompress unquote unquote_plus BytesIO StringIO "
     "basename abspath normpath expanduser Path".split()
 )
-_HARMLESS_RESULT = re.compile(
+_SANITIZER_CALL = re.compile(
     r"(?i)^(?:int|float|bool|len|round|abs|sum|range|uuid\d?|hexdigest|isoformat|strftime|getpid"
     r"|clean|Identifier|url_for|reverse|render_template|secure_filename|list2cmdline|format_html)$"
     r"|(?<!un)(?:quote|escape)|saniti[sz]e"
@@ -52,14 +52,14 @@ class PythonTaintAnalysis(TaintAnalysis[ast.AST]):
     def __init__(self, module: Module) -> None:
         super().__init__()
         self._module = module
-        self._checks = Sanitizers(module)
+        self._sanitizers = Sanitizers(module)
 
     def _evaluate(self, node: ast.AST) -> AbstractValue:
         if isinstance(getattr(node, "ctx", None), ast.Store) and not self._is_added_to(node):
             return self._assigned(node)
-        value = self._unchecked(node)
+        value = self._propagate(node)
         is_plain = isinstance(node, ast.Name | ast.Attribute | ast.Subscript | ast.Call)
-        if value.taints and is_plain and self._checks.is_sanitized(cast(ast.expr, node)):
+        if value.taints and is_plain and self._sanitizers.is_sanitized(cast(ast.expr, node)):
             return AbstractValue(value.text)
         return value
 
@@ -103,7 +103,7 @@ class PythonTaintAnalysis(TaintAnalysis[ast.AST]):
                 return self.value(value)
         return UNKNOWN
 
-    def _unchecked(self, node: ast.AST) -> AbstractValue:
+    def _propagate(self, node: ast.AST) -> AbstractValue:
         if isinstance(node, ast.Name | ast.Attribute) and (
             channel := taint_source(self._module, node)
         ):
@@ -140,10 +140,10 @@ class PythonTaintAnalysis(TaintAnalysis[ast.AST]):
                 named = {
                     getattr(key, "value", ""): item for key, item in zip(keys, items, strict=True)
                 }
-                return self._filled(left, _PERCENT_FIELD, [], named)
+                return self._formatted(left, _PERCENT_FIELD, [], named)
             case ast.BinOp(left, ast.Mod(), right):
                 items = right.elts if isinstance(right, ast.Tuple) else [right]
-                return self._filled(left, _PERCENT_FIELD, items, {})
+                return self._formatted(left, _PERCENT_FIELD, items, {})
             case ast.BinOp(left, ast.Div(), right):
                 return union([self.value(left), self.value(right)])
             case ast.BinOp() | ast.UnaryOp() | ast.Compare():
@@ -173,7 +173,7 @@ class PythonTaintAnalysis(TaintAnalysis[ast.AST]):
 
     def _result(self, call: ast.Call) -> AbstractValue:
         name = last_name(call.func)
-        if _HARMLESS_RESULT.search(name) or last_name(keyword(call, "type")) in ("int", "float"):
+        if _SANITIZER_CALL.search(name) or last_name(keyword(call, "type")) in ("int", "float"):
             return UNTAINTED
         if function := self._module.function_called(call):
             return self._returned(function, call)
@@ -182,7 +182,7 @@ class PythonTaintAnalysis(TaintAnalysis[ast.AST]):
         match call:
             case ast.Call(ast.Attribute(template, "format")):
                 named = {each.arg: each.value for each in call.keywords if each.arg}
-                return self._filled(template, _BRACE_FIELD, call.args, named)
+                return self._formatted(template, _BRACE_FIELD, call.args, named)
             case ast.Call(
                 ast.Attribute(ast.Constant(), "join"), [ast.List(items) | ast.Tuple(items)]
             ):
@@ -196,13 +196,13 @@ class PythonTaintAnalysis(TaintAnalysis[ast.AST]):
                 if re.search(r"['\"<;&|]", old):  # Escaping by hand.
                     return AbstractValue(self.value(receiver).text)
                 return union([self.value(receiver), self.value(new)])
-            case ast.Call(ast.Attribute(receiver, method)) if method in _KEEPS_RECEIVER:
+            case ast.Call(ast.Attribute(receiver, method)) if method in _PROPAGATES_RECEIVER:
                 return self.value(receiver)
-            case ast.Call(_, [first, *_]) if name in _KEEPS_ARGUMENT:
+            case ast.Call(_, [first, *_]) if name in _PROPAGATES_ARGUMENT:
                 return self.value(first)
         return UNKNOWN
 
-    def _filled(
+    def _formatted(
         self,
         template: ast.expr,
         field: re.Pattern[str],
@@ -230,8 +230,8 @@ class PythonTaintAnalysis(TaintAnalysis[ast.AST]):
         values = [self.value(each.value) for each in returns if each.value]
         given = self._given(function, call)
 
-        def argument(part: Taint) -> AbstractValue | None:
-            return self.value(given[part.parameter]) if part.parameter in given else UNKNOWN
+        def argument(taint: Taint) -> AbstractValue | None:
+            return self.value(given[taint.parameter]) if taint.parameter in given else UNKNOWN
 
         return with_arguments(union(values), argument) if values else UNKNOWN
 

@@ -1,4 +1,4 @@
-"""Whether a program tests a value's content before it uses it. How well, we do not judge."""
+"""Finds sanitizers: tests of a value's content before its use. Their strength is not checked."""
 
 import ast
 import re
@@ -12,7 +12,9 @@ _LAST_LINE = 1 << 30
 _VALIDATES = re.compile(
     r"(?i)valid|check(?!_(?:output|call))|verify|assert|ensure|allow|safe|ip_address"
 )
-_ASKS = re.compile(r"(?i)^_?is(?!instance|file|dir)|match|search|contains|has_|subset|superset")
+_PREDICATE = re.compile(
+    r"(?i)^_?is(?!instance|file|dir)|match|search|contains|has_|subset|superset"
+)
 
 
 class Sanitizers:
@@ -21,11 +23,12 @@ class Sanitizers:
         self._lines: dict[ast.AST, dict[str, list[range]]] = {}
 
     def is_sanitized(self, use: ast.expr) -> bool:
+        """Whether a test of the same expression, in the same function, covers this use."""
         scope = self._module.frame_of(use)
         if scope not in self._lines:
             self._lines[scope] = defaultdict(list)
             for node in _own_nodes(scope):
-                for subject, lines in _checks_in(node):
+                for subject, lines in _validations_in(node):
                     self._lines[scope][ast.unparse(subject)].append(lines)
         tested = self._lines[scope]
         return bool(tested) and any(use.lineno in each for each in tested.get(ast.unparse(use), ()))
@@ -39,8 +42,8 @@ def _own_nodes(scope: ast.AST) -> list[ast.AST]:
     return nodes
 
 
-def _checks_in(node: ast.AST) -> Iterator[tuple[ast.expr, range]]:
-    """What a statement tests, and the lines on which the test holds."""
+def _validations_in(node: ast.AST) -> Iterator[tuple[ast.expr, range]]:
+    """Yield what a statement tests, and the lines on which the test holds."""
     if not isinstance(node, ast.stmt | ast.expr):
         return
     onwards = range(node.lineno, _LAST_LINE)
@@ -55,16 +58,16 @@ def _comparisons_in(node: ast.If) -> Iterator[tuple[ast.expr, range]]:
     for inner in ast.walk(node.test):
         match inner:
             case ast.Compare(left, [ast.Eq()], [ast.Constant()]):
-                subject = _without_tidying(left)
+                subject = _unnormalised(left)
                 yield subject, branch
-                if _turns_away(node.orelse, subject):
+                if _rejects(node.orelse, subject):
                     yield subject, afterwards
             case ast.Compare(left, [ast.NotEq()], [ast.Constant(value)]) if value:
-                if _turns_away(node.body, subject := _without_tidying(left)):
+                if _rejects(node.body, subject := _unnormalised(left)):
                     yield subject, range(branch.stop, _LAST_LINE)
 
 
-def _turns_away(branch: list[ast.stmt], subject: ast.expr) -> bool:
+def _rejects(branch: list[ast.stmt], subject: ast.expr) -> bool:
     """Whether the branch for all other values leaves, or replaces the value."""
     for statement in own_statements(branch):
         match statement:
@@ -78,25 +81,25 @@ def _turns_away(branch: list[ast.stmt], subject: ast.expr) -> bool:
 
 
 def _subjects(node: ast.AST) -> Iterator[ast.expr]:
-    """The expressions whose content a statement tests."""
+    """Yield the expressions whose content a statement tests."""
     match node:
         case ast.Expr(ast.Call(args=arguments) as call) if _VALIDATES.search(last_name(call)):
             yield from arguments
         case ast.Assign(value=ast.Call(args=arguments) as call) if "match" in last_name(call):
             yield from arguments
         case ast.Call(ast.Name("int" | "float" | "UUID" | "set"), [subject]) | ast.Match(subject):
-            yield _without_tidying(subject)
+            yield _unnormalised(subject)
         case ast.Subscript(ast.Name(table), key) if table.isupper():
             yield key
         case ast.For(target, items, [ast.If() as first, *_]):
             if set(map(ast.unparse, _subjects(first))) & set(map(last_name, ast.walk(target))):
-                yield _without_tidying(items)
+                yield _unnormalised(items)
         case ast.ListComp(_, loops) | ast.GeneratorExp(_, loops) | ast.SetComp(_, loops):
             for test in (each for loop in loops for each in loop.ifs):
                 yield from _subjects(ast.Assert(test))
         case ast.If(test) | ast.IfExp(test) | ast.Assert(test) | ast.While(test):
             for inner in ast.walk(test):
-                yield from map(_without_tidying, _tested_by(inner))
+                yield from map(_unnormalised, _tested_by(inner))
 
 
 def _tested_by(node: ast.AST) -> list[ast.expr]:
@@ -111,7 +114,7 @@ def _tested_by(node: ast.AST) -> list[ast.expr]:
         case ast.Call(ast.Attribute(receiver, method), []) if method.startswith("is"):
             return [receiver]
         case ast.Call(args=arguments) if any(
-            each.search(last_name(node)) for each in (_VALIDATES, _ASKS)
+            each.search(last_name(node)) for each in (_VALIDATES, _PREDICATE)
         ):
             return arguments
         case ast.comprehension(iter=items):
@@ -119,10 +122,10 @@ def _tested_by(node: ast.AST) -> list[ast.expr]:
     return []
 
 
-def _without_tidying(node: ast.expr) -> ast.expr:
+def _unnormalised(node: ast.expr) -> ast.expr:
     match node:
         case ast.Call(
             ast.Attribute(receiver, "lower" | "upper" | "strip" | "replace" | "keys" | "items")
         ):
-            return _without_tidying(receiver)
+            return _unnormalised(receiver)
     return node

@@ -1,4 +1,4 @@
-"""Sinks and unsafe settings. Ruff's Bandit rules know most; the few that they lack are here."""
+"""Finds taint sinks and disabled TLS checks: those of ruff's Bandit rules, and a few more."""
 
 import ast
 import re
@@ -30,7 +30,7 @@ _OTHER_SINKS: dict[str, Interpreter] = {
     "unsafe_load": "objects",
 }
 # These are used all the time on a program's own files, so only outside input counts.
-_EVERYDAY_SINKS: dict[str, Interpreter] = {
+_COMMON_SINKS: dict[str, Interpreter] = {
     "jinja2.Template": "code",
     "mako.template.Template": "code",
     "joblib.load": "objects",
@@ -48,15 +48,16 @@ _TLS_HINT = re.compile(r"verif[yi]|CERT_NONE|ssl=")
 
 
 def injections(module: Module, diagnostics: Sequence[RuffDiagnostic]) -> Iterator[Injection]:
+    """Yield a fact for each sink that tainted data may reach."""
     sinks, pages = list(_sinks(module, diagnostics)), list(_pages_returned(module))
-    handed_on = list(_sql_handed_on(module, diagnostics))
-    if not (sinks or pages or handed_on):
+    passed_on = list(_sql_passed_on(module, diagnostics))
+    if not (sinks or pages or passed_on):
         return
     from sayso.code.languages.python.analyses.taint.propagation import (
         PythonTaintAnalysis,  # Most programs have no sink.
     )
 
-    tracer = PythonTaintAnalysis(module)
+    analysis = PythonTaintAnalysis(module)
 
     def report(
         kind: Interpreter, sink: str, value: AbstractValue, node: ast.expr
@@ -64,11 +65,11 @@ def injections(module: Module, diagnostics: Sequence[RuffDiagnostic]) -> Iterato
         return injection(kind, sink, value, module.program.locate(node), in_test=module.is_test)
 
     for interpreter, call, given in sinks:
-        value = tracer.value_with_callers(given)
+        value = analysis.value_with_callers(given)
         name = last_name(call.func)
         if name in _SENDS_PAGE:
             value = page_taints(value)
-        elif module.scopes.qualified_name(call.func) in _EVERYDAY_SINKS:
+        elif module.scopes.qualified_name(call.func) in _COMMON_SINKS:
             value = request_taints(value)
         if interpreter != "sql" or is_sql(value, last_name(getattr(call.func, "value", None))):
             has_namespace = name in ("eval", "exec") and len(call.args) > 1
@@ -76,11 +77,11 @@ def injections(module: Module, diagnostics: Sequence[RuffDiagnostic]) -> Iterato
                 interpreter, module.scopes.qualified_name(call.func) or name, value, call
             ):
                 yield replace(fact, has_namespace=has_namespace)
-    for call, statement in handed_on:
-        for fact in report("sql", last_name(call), request_taints(tracer.value(statement)), call):
+    for call, statement in passed_on:
+        for fact in report("sql", last_name(call), request_taints(analysis.value(statement)), call):
             yield replace(fact, is_seen_to_run=False)
     for page in pages:
-        yield from report("html", "the response", page_taints(tracer.value(page)), page)
+        yield from report("html", "the response", page_taints(analysis.value(page)), page)
 
 
 def _sinks(
@@ -97,8 +98,8 @@ def _sinks(
         name = last_name(call.func)
         if name in _OTHER_SINKS:
             found[call] = _OTHER_SINKS[name]
-        elif everyday := _EVERYDAY_SINKS.get(module.scopes.qualified_name(call.func)):
-            found[call] = everyday
+        elif common := _COMMON_SINKS.get(module.scopes.qualified_name(call.func)):
+            found[call] = common
         elif name in _RUNS_SQL:
             found[call] = "sql"
         elif name in _SENDS_PAGE and not keyword(call, "content_type", "media_type"):
@@ -115,15 +116,15 @@ def _sinks(
 
 
 def _names_unsafe_loader(call: ast.Call) -> bool:
-    """Ruff also marks PyYAML's BaseLoader, which builds only strings, and a project's own."""
+    """Whether PyYAML's loader is unsafe. Ruff also marks BaseLoader and a project's own."""
     loader = call.args[1] if call.args[1:] else keyword(call, "Loader")
     return bool(re.fullmatch("C?(?:Full|Unsafe)?Loader", last_name(loader)))
 
 
-def _sql_handed_on(
+def _sql_passed_on(
     module: Module, diagnostics: Sequence[RuffDiagnostic]
 ) -> Iterator[tuple[ast.Call, ast.expr]]:
-    """A statement that is built in a call to a helper from another of the project's files."""
+    """Yield SQL that is built in a call to a helper from another of the project's files."""
     for diagnostic in diagnostics:
         call = module.call_at(diagnostic) if diagnostic.code == BUILT_SQL_CODE else None
         if call and call.args and last_name(call) not in _RUNS_SQL:
@@ -140,7 +141,7 @@ def _script_for_shell(call: ast.Call) -> ast.expr | None:
 
 
 def _pages_returned(module: Module) -> Iterator[ast.expr]:
-    """Flask and its kin send a returned string as HTML; FastAPI only when told to."""
+    """Yield the routes' results that are sent as HTML. FastAPI does so only when told to."""
     if "@" not in module.text:
         return
     frameworks = {name.partition(".")[0] for name in module.scopes.imports.values()}
@@ -160,14 +161,14 @@ def disabled_tls(module: Module, diagnostics: Sequence[RuffDiagnostic]) -> Itera
     marked = (module.call_at(each) for each in diagnostics if each.code in TLS_CODES)
     nodes: list[ast.Call | ast.Assign] = [call for call in marked if call]
     if _TLS_HINT.search(module.text):
-        nodes += _other_switches(module)
+        nodes += _other_tls_settings(module)
     for node in dict.fromkeys(nodes):
         if not _is_optional(module, node):
             yield DisabledTls(module.program.locate(node))
 
 
-def _other_switches(module: Module) -> Iterator[ast.Call | ast.Assign]:
-    """Ruff sees `requests.get(verify=False)`, but not the same on a session or a context."""
+def _other_tls_settings(module: Module) -> Iterator[ast.Call | ast.Assign]:
+    """Yield `verify=False` and its like on a session or a context, which ruff misses."""
     for node in module.usage.index.nodes:
         match node:
             case ast.Assign([ast.Attribute(owner, "verify")], ast.Constant(False)):
@@ -184,6 +185,6 @@ def _other_switches(module: Module) -> Iterator[ast.Call | ast.Assign]:
 
 
 def _is_optional(module: Module, node: ast.AST) -> bool:
-    """A library offers the switch; its caller decides."""
+    """Whether a condition leaves the choice to the caller."""
     tests = (outer.test for outer, _ in module.ancestry(node) if isinstance(outer, ast.If))
     return any(is_tls_option(ast.unparse(test)) for test in tests)

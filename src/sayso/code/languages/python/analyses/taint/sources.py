@@ -1,4 +1,4 @@
-"""The expressions and parameters through which outside input enters a Python program."""
+"""Taint sources: the expressions and parameters through which outside input enters a program."""
 
 import ast
 import re
@@ -37,17 +37,18 @@ _CONSTRAINED = re.compile(r"\b(?:Depends|Security|Literal|pattern|regex|Choice)\
 
 
 def taint_source(module: Module, node: ast.expr) -> Channel | None:
+    """Return the kind of input, if the expression is a taint source."""
     if isinstance(node, ast.Attribute):
         if node.attr in _OF_REQUEST and _is_request(module, node.value):
             return "request"
         is_known = node.attr in _BY_METHOD and node.attr not in module.usage.defined
-        if is_known and not _is_own_channel(module, node):
+        if is_known and not _is_pipe(module, node):
             return _BY_METHOD[node.attr]
     return _BY_NAME.get(module.scopes.qualified_name(node))
 
 
-def _is_own_channel(module: Module, method: ast.Attribute) -> bool:
-    """A socket's `recv` takes a size and a WebSocket's is awaited. Any other is a pipe's."""
+def _is_pipe(module: Module, method: ast.Attribute) -> bool:
+    """Whether a `recv` is a pipe's. A socket's takes a size, and a WebSocket's is awaited."""
     call = module.parent(method)
     if method.attr != "recv" or not isinstance(call, ast.Call):
         return False
@@ -71,7 +72,7 @@ def _is_request(module: Module, node: ast.expr) -> bool:
 
 
 def parameter_source(module: Module, parameter: ast.arg) -> Channel | None:
-    """None for one that cannot hold text."""
+    """Return the kind of input that a parameter gets; None if it cannot hold text."""
     function = module.frame_of(parameter)
     if parameter.arg in ("self", "cls") or not isinstance(function, FunctionNode):
         return "unknown"

@@ -74,7 +74,7 @@ def test_only_what_is_certain_is_flagged(check, code, rule):
         ("def f(:", None, None),
     ],
 )
-def test_a_static_finding_has_the_class_of_the_error_that_it_foretells(
+def test_a_static_finding_has_the_class_of_the_error_that_it_predicts(
     check, code, category, subtype
 ):
     [found] = [each for each in check(code).findings if each.severity in ("critical", "high")]
