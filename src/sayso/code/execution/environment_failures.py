@@ -42,7 +42,7 @@ _BY_MESSAGE = {
     # The static check reports those of these names that no Node has.
     r"^(?:Object|Array|Promise|Map|Math|Error|RegExp|Iterator|fs|util|process)\.\w+ is not a func"
     r"|\.(?:union|intersection|\w*difference|is\w+setOf|toArray|take|drop) is not a func"
-    r"|^The requested module 'node:|^No such built-in module|output format$"
+    r"|^The requested module 'node:|^No such built-in module"
     r"|^(?:WebSocket|Iterator|Temporal|URLPattern) is not defined": "it may need a newer Node",
     r"optional dependency|async def functions are not natively supported": _NOT_INSTALLED,
 }
