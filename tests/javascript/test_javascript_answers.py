@@ -1,4 +1,4 @@
-"""JavaScript as it stands in answers."""
+"""JavaScript in answers."""
 
 import pytest
 

@@ -178,6 +178,16 @@ def test_python(found, code, expected):
             "const C = ({ h }) => <p dangerouslySetInnerHTML={{ __html: h }} />;",
             "low unescaped-html",
         ),
+        (
+            route("if (a) { var q = req.query.q; }\neval(q);"),
+            "critical code-injection",
+        ),
+        (
+            route("switch (a) { case 1: let q = req.query.q; case 2: eval(q); }"),
+            "critical code-injection",
+        ),
+        (route("for (item of req.body) eval(item);"), "critical code-injection"),
+        (route("const q = '1';\n{ const q = req.query.q; }\neval(q);"), None),
         ("el.innerHTML = DOMPurify.sanitize(location.hash);", None),
         ("el.textContent = location.hash;\nel.innerHTML = '';", None),
         (
@@ -230,5 +240,5 @@ def test_tests_may_be_unsafe_but_a_scratch_file_is_no_test(found, name, severity
     ],
     ids=["chain", "recursion", "nesting", "cycle"],
 )
-def test_tracing_ends(found, name, code):
+def test_taint_propagation_ends(found, name, code):
     assert len(found(code, name, RULES)) <= 1

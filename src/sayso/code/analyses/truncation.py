@@ -1,4 +1,4 @@
-"""Signs that a generation was cut off or went round in circles, in any language."""
+"""Detects a generation that was cut off or repeats itself, in any language."""
 
 import re
 from collections import Counter
@@ -13,9 +13,9 @@ from sayso.input.languages import language_of_file, language_of_tag
 from sayso.input.lines import Line, lines_of, text_of
 from sayso.input.markdown import read_markdown
 
-_LONGEST_UNIT = 60
-_TAIL = 4000
-_WORDY = re.compile(r"[^\W\d]{2}")
+_MAX_REPEATED_LINES = 60
+_TAIL_LENGTH = 4000
+_HAS_WORD = re.compile(r"[^\W\d]{2}")
 _DIGITS = re.compile(r"\d+")
 _STRING_OR_COMMENT = (
     r"""(?s)\"\"\".*?\"\"\"|'''.*?'''|`[^`]*`|/\*.*?(?:\*/|\Z)|(?:(?<!\S)\#|//)[^\n]*"""
@@ -29,7 +29,7 @@ _MID_SENTENCE = r"(?:\w,|\b(?:an?|the|and|or|but|of|to|with|which|because|your))
 
 
 class _Run(NamedTuple):
-    """`size` rows that stand `times` times in a row."""
+    """`size` rows that are repeated `times` times in a row."""
 
     start: int
     size: int
@@ -61,19 +61,21 @@ def _truncation(text: str, file: str | None) -> Truncation | None:
     if last and not last.closed:
         end = last.lines[-1]
         place = end.locate(file, len(end.indent))
-        if language_of_tag(last.tag) not in (None, "shell") and (sign := _unfinished(last.lines)):
-            return Truncation(place, ("the last code block is never closed", sign), certain=True)
+        if language_of_tag(last.tag) not in (None, "shell") and (reason := _unfinished(last.lines)):
+            return Truncation(place, ("the last code block is never closed", reason), certain=True)
         return Truncation(place, ("the last code block is never closed",), certain=False)
     if not last or not markdown.prose or (end := markdown.prose[-1]).number < last.lines[-1].number:
         return None
     if len(end.text.split()) < 4 or not re.search(_MID_SENTENCE, end.text.rstrip()[-20:]):
         return None
-    sign = "the last sentence breaks off"
-    return Truncation(end.locate(file, len(end.indent)), (sign,), certain=False)
+    reason = "the last sentence breaks off"
+    return Truncation(end.locate(file, len(end.indent)), (reason,), certain=False)
 
 
 def _unfinished(lines: Sequence[Line]) -> str | None:
-    code = re.sub(_STRING_OR_COMMENT, "_", text_of(line.cut(0, _TAIL) for line in lines)).rstrip()
+    code = re.sub(
+        _STRING_OR_COMMENT, "_", text_of(line.cut(0, _TAIL_LENGTH) for line in lines)
+    ).rstrip()
     last = code.rpartition("\n")[2]
     if sum(map(code.count, "([{")) > sum(map(code.count, ")]}")):
         return "a bracket in it is still open"
@@ -89,7 +91,11 @@ def _repetition(text: str, file: str | None, *, is_answer: bool, is_cut: bool) -
     if len(text) < 100:
         return None
     # Only the end of a source file is read: its middle may hold tables, and a loop never ends.
-    rows = [row for row in map(str.strip, split_lines(text if is_answer else text[-_TAIL:])) if row]
+    rows = [
+        row
+        for row in map(str.strip, split_lines(text if is_answer else text[-_TAIL_LENGTH:]))
+        if row
+    ]
     run = _first_run(rows, least=4, anywhere=is_answer)
     if run is None and is_cut:
         run = _first_run([_DIGITS.sub("0", row) for row in rows], least=25, anywhere=False)
@@ -111,10 +117,10 @@ def _first_run(rows: list[str], *, least: int, anywhere: bool) -> _Run | None:
     last_seen: dict[str, int] = {}
     sizes = set()
     for at, row in enumerate(rows):
-        if counts[row] >= least and _WORDY.search(row):
+        if counts[row] >= least and _HAS_WORD.search(row):
             sizes.add(at - last_seen.get(row, at))
             last_seen[row] = at
-    for size in sorted(size for size in sizes if 0 < size <= _LONGEST_UNIT):
+    for size in sorted(size for size in sizes if 0 < size <= _MAX_REPEATED_LINES):
         start = 0
         for at in range(size, len(rows) + 1):
             if at < len(rows) and rows[at] == rows[at - size]:
@@ -123,17 +129,17 @@ def _first_run(rows: list[str], *, least: int, anywhere: bool) -> _Run | None:
             at_end = at >= len(rows) - 1 and not rows[-1].startswith("```")
             # Code says a short thing several times on purpose; so does the output that is shown.
             needed = max(least, 10 // size) if at_end else max(least + 1, 40 // size**2)
-            is_wordy = times >= needed and any(map(_WORDY.search, rows[start : start + size]))
-            if is_wordy and (at_end or anywhere):
+            has_words = times >= needed and any(map(_HAS_WORD.search, rows[start : start + size]))
+            if has_words and (at_end or anywhere):
                 return _Run(start, size, times, at_end)
             start = at - size + 1
     return None
 
 
 def _repeated_phrase(text: str, file: str | None) -> Repetition | None:
-    tail = text[-_TAIL:].rstrip().rpartition("\n")[2]
+    tail = text[-_TAIL_LENGTH:].rstrip().rpartition("\n")[2]
     size = len(tail) - 40 - tail.rfind(tail[-40:], 0, -1)
-    if len(tail) < 200 or size > 400 or not _WORDY.search(tail[-size:]):
+    if len(tail) < 200 or size > 400 or not _HAS_WORD.search(tail[-size:]):
         return None
     times = 1
     while tail.endswith(tail[-size:] * (times + 1)):

@@ -1,10 +1,10 @@
-"""One rule a file. Each picks the facts that it judges from those that were looked up."""
+"""The code rules, one to a file. Each turns the facts of its kind into findings."""
 
 from sayso.code.rules.added_suppression import added_suppression
-from sayso.code.rules.certain_failures import RULES as FOREGONE_RULES
+from sayso.code.rules.certain_failures import RULES as CERTAIN_FAILURE_RULES
 from sayso.code.rules.deprecated_api import deprecated_api
 from sayso.code.rules.deprecated_package import deprecated_package
-from sayso.code.rules.execution import RULES as RUNNING_RULES
+from sayso.code.rules.execution import RULES as EXECUTION_RULES
 from sayso.code.rules.foreign_api import foreign_api
 from sayso.code.rules.missing_import import missing_import
 from sayso.code.rules.missing_requirement import missing_requirement
@@ -59,7 +59,7 @@ RULES = (
     wrong_argument_count,
     wrong_import_name,
     yanked_release,
-    *FOREGONE_RULES,
+    *CERTAIN_FAILURE_RULES,
     *QUALITY_RULES,
-    *RUNNING_RULES,
+    *EXECUTION_RULES,
 )

@@ -9,9 +9,8 @@ from sayso.core.rule import Fault, rule
 def added_suppression(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A change adds a `sayso: ignore` comment, or edits a line that has one.
 
-    This applies only with `--diff`. A change cannot waive its own check, so the comment hides
-    nothing until it is merged. To trust such comments at once, turn this rule off in the base
-    branch's settings. With `--strict`, an added `type: ignore` or `@ts-ignore` is reported too.
+    With `--diff`, such a comment hides nothing until it is merged. To trust it at once, turn this
+    rule off in the base branch's settings. `--strict` also reports `type: ignore` and `@ts-ignore`.
 
     ## Flagged
 

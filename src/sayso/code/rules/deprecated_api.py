@@ -7,10 +7,9 @@ from sayso.core.rule import Fault, rule
 
 @rule(type="deprecated_api", severity="medium")
 def deprecated_api(facts: Sequence[Fact]) -> Iterator[Fault]:
-    """Something that still works, but that its package says is going away.
+    """An API that still works, but that its package marks as deprecated.
 
-    The package's own decorators and warnings are the evidence. A warning that only some calls
-    get is not reported, unless it is for giving one keyword.
+    A warning that only some calls get is reported only if one keyword causes it.
 
     ## Flagged
 

@@ -7,10 +7,9 @@ from sayso.core.rule import Fault, rule
 
 @rule(type="deprecated_api", severity="medium", method="lookup")
 def deprecated_package(facts: Sequence[Fact]) -> Iterator[Fault]:
-    """The maintainers advise against the release that a requirement would install.
+    """A requirement would install a release that its maintainers have deprecated.
 
-    Models recommend what was popular when they were trained. The package still installs and
-    works. Where only an old release is deprecated, and a newer one is not, this is low.
+    It is low if a newer release is not deprecated.
 
     ## Flagged
 

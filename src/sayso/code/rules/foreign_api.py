@@ -9,8 +9,8 @@ from sayso.core.rule import Fault, rule
 def foreign_api(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A name that is real, but in another library or language.
 
-    Models blend things that look alike: Flask's response with that of Requests, or JavaScript's
-    arrays with Python's lists. The finding says where the name comes from.
+    The finding says where the name comes from, such as Flask's response in place of that of
+    Requests.
 
     ## Flagged
 

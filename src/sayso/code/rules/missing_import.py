@@ -9,8 +9,8 @@ from sayso.core.rule import Fault, rule
 def missing_import(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A module, class or function that is used without its import.
 
-    The name is a standard module used as one, a customary alias such as `np`, or a public name
-    of a package that the code does import.
+    The name is a standard module, a conventional alias such as `np`, or a public name of a package
+    that the code imports.
 
     ## Flagged
 

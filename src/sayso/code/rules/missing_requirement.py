@@ -9,8 +9,8 @@ from sayso.core.rule import Fault, rule
 def missing_requirement(facts: Sequence[Fact]) -> Iterator[Fault]:
     """An acceptance criterion that the code does not meet.
 
-    It is high when the criterion names something that is absent or a stub, or when its test
-    fails. It is medium when the code lacks the usual constructs for what is asked.
+    It is high if the criterion's test fails, or if it names something absent or a stub. It is
+    medium if the code lacks the usual constructs for it.
 
     ## Flagged
 

@@ -9,9 +9,8 @@ from sayso.core.rule import Fault, rule
 def non_existent_api(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A module, class, function or attribute that the release in use does not have.
 
-    The name is looked up in the release's own source, without importing it. It is accepted if
-    the program sets it or tests for it first, if a subclass has it and the object may be one, or
-    if the package can make it at run time.
+    The name is looked up in the release's source, without importing it. A name that could exist at
+    run time is unknown instead.
 
     ## Flagged
 

@@ -10,8 +10,7 @@ from sayso.core.rule import Fault, rule
 def non_existent_extra(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A requirement asks for an extra that the release does not offer.
 
-    Installers warn and carry on, so whatever the extra was meant to bring is missing when the
-    code runs.
+    Installers only warn, so the extra's packages are missing when the code runs.
 
     ## Flagged
 

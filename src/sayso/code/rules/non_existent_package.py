@@ -9,10 +9,9 @@ from sayso.core.rule import Fault, rule
 def non_existent_package(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A requirement or an import names a package that the index does not have.
 
-    Models invent plausible names, and anyone can register one afterwards and have their code
-    installed. An absence is believed only while the index is seen to serve other projects.
-    Private packages, optional imports, your own modules and a project's undeclared imports are
-    never looked up.
+    Anyone can register an invented name and have their code installed. The finding needs proof that
+    the index is serving other projects. Private packages, optional imports, your own modules and a
+    project's undeclared imports are never looked up.
 
     ## Flagged
 

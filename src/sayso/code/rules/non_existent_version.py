@@ -10,8 +10,8 @@ from sayso.core.rule import Fault, rule
 def non_existent_version(facts: Sequence[Fact]) -> Iterator[Fault]:
     """No release fits a requirement, or none that the stated Python can install.
 
-    The installation fails. A floor that was never released itself is fine, as long as a later
-    release meets it. The code is still checked, against the nearest real version.
+    A lower bound that was never released is fine if a later release meets it. The code is checked
+    against the nearest real version.
 
     ## Flagged
 

@@ -7,7 +7,7 @@ from sayso.core.rule import Fault, rule
 
 @rule(type="portability", severity="low")
 def platform_only(facts: Sequence[Fact]) -> Iterator[Fault]:
-    """A standard name that some operating system lacks, used without asking which one this is.
+    """A standard name that some operating system lacks, used without a test of the platform.
 
     ## Flagged
 
@@ -29,8 +29,8 @@ def platform_only(facts: Sequence[Fact]) -> Iterator[Fault]:
     """
     for fact in facts:
         if isinstance(fact, PlatformOnly):
-            homes = " and ".join(fact.platforms)
-            message = f"{fact.name} exists only on {homes}"
-            proof = (f"the standard library defines it for {homes}, and for no other system",)
+            platforms = " and ".join(fact.platforms)
+            message = f"{fact.name} exists only on {platforms}"
+            proof = (f"the standard library defines it for {platforms}, and for no other system",)
             fix = "Test for the platform first, or use a portable call."
             yield Fault(message, fact.location, proof, fix, 0.99)

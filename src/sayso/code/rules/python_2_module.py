@@ -10,8 +10,7 @@ from sayso.core.rule import Fault, rule
 def python_2_module(facts: Sequence[Fact]) -> Iterator[Fault]:
     """The code imports a standard module that only Python 2 had.
 
-    The import fails on every Python 3, and a project of the same name on the index is not that
-    module.
+    A project of the same name on the index is not that module.
 
     ## Flagged
 

@@ -9,8 +9,7 @@ from sayso.core.rule import Fault, rule
 def quarantined_package(facts: Sequence[Fact]) -> Iterator[Fault]:
     """The index has quarantined this package as unsafe.
 
-    Administrators quarantine a project that was reported as malware. It cannot be installed
-    now, and a machine that installed it earlier may be compromised.
+    It was reported as malware, so a machine that installed it earlier may be compromised.
 
     ## Flagged
 

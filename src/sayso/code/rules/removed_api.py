@@ -9,8 +9,7 @@ from sayso.core.rule import Fault, rule
 def removed_api(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A name or keyword that an older release had and the one in use does not.
 
-    Models learn from old code. Older releases are read to find when the name went, and the fix
-    is what the package told its users at the time.
+    The finding names the release that removed it, and any advice that the package gave.
 
     ## Flagged
 

@@ -8,13 +8,11 @@ from sayso.core.rule import Fault, rule
 
 @rule(type="suspicious_package", severity="high", method="lookup")
 def suspicious_package(facts: Sequence[Fact]) -> Iterator[Fault]:
-    """A requirement would install a stranger's project in place of the one that is meant.
+    """A requirement would install a different project from the one that is meant.
 
-    Names that models get wrong are worth registering. A project is reported when it shows two
-    of these signs: it is under 30 days old; it is nearly empty; its name is a slip away from a
-    very popular one; it calls itself a placeholder. Well-known projects are exempt. Installing
-    an import name that belongs to another distribution, or a module of the standard library,
-    is reported as well. So is a name that npm holds with an empty package, for safety.
+    A typosquat is a little-known project with two of these: an age under 30 days, almost no code, a
+    name close to a popular one, a description as a placeholder. The rule also reports installing an
+    import name, a standard module, or a name that npm holds for security.
 
     ## Flagged
 
@@ -34,7 +32,7 @@ def suspicious_package(facts: Sequence[Fact]) -> Iterator[Fault]:
                 yield Fault(
                     f"package {squat.name} looks like a squatted name",
                     location,
-                    tuple(_signs(squat)),
+                    tuple(_indicators(squat)),
                     f"Did you mean {squat.resembles}?"
                     if squat.resembles
                     else "Find out who publishes it before you install it.",
@@ -65,7 +63,7 @@ def suspicious_package(facts: Sequence[Fact]) -> Iterator[Fault]:
                 )
 
 
-def _signs(squat: Typosquat) -> Iterator[str]:
+def _indicators(squat: Typosquat) -> Iterator[str]:
     if squat.resembles:
         yield f"its name is nearly that of {squat.resembles}"
     if squat.age_days is not None:

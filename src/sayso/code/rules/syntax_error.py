@@ -7,9 +7,9 @@ from sayso.core.rule import Fault, rule
 
 @rule(type="syntax_error", severity="high")
 def syntax_error(facts: Sequence[Fact]) -> Iterator[Fault]:
-    """Code or a manifest that does not parse, in the target Python version.
+    """Code or a manifest that does not parse, in the target version of the language.
 
-    A block of an answer that is plainly a sketch or an excerpt is low.
+    In an answer, a block that is plainly a fragment is low.
 
     ## Flagged
 

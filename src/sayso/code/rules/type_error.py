@@ -9,8 +9,8 @@ from sayso.core.rule import Fault, rule
 def type_error(facts: Sequence[Fact]) -> Iterator[Fault]:
     """An argument or an assignment of the wrong type.
 
-    By default only the certain ones are reported. `--strict` reports all that the type checker
-    says, and rejects on any of them, whatever the score.
+    Only certain errors are reported by default. `--strict` reports all that the type checker finds,
+    and any of them rejects the code.
 
     ## Flagged
 

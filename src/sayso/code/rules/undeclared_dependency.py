@@ -7,11 +7,10 @@ from sayso.core.rule import Fault, rule
 
 @rule(type="undeclared_dependency", severity="medium", method="lookup")
 def undeclared_dependency(facts: Sequence[Fact]) -> Iterator[Fault]:
-    """The code imports a real package that its requirements do not bring in.
+    """The code imports a real package that its requirements do not install.
 
-    It runs where the package happens to be installed, and fails in a fresh environment. This is
-    reported only where a manifest or a script's header sets out to list everything. What a
-    declared package depends on counts as declared.
+    It is reported only where a manifest or a script's header lists the dependencies. Transitive
+    dependencies count as declared.
 
     ## Flagged
 

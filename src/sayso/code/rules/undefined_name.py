@@ -9,8 +9,8 @@ from sayso.core.rule import Fault, rule
 def undefined_name(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A name that is used and never defined.
 
-    In an answer this is low, since a snippet may use the asker's own variables; a placeholder,
-    or a name that the prompt mentions, is not reported at all.
+    In an answer it is low, since a snippet may use the user's own variables. A placeholder, or a
+    name in the prompt, is not reported.
 
     ## Flagged
 

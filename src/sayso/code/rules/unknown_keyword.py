@@ -9,8 +9,8 @@ from sayso.core.rule import Fault, rule
 def unknown_keyword(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A keyword argument that the function does not take.
 
-    `**kwargs` is followed to where it is used, and the keyword is flagged only if it raises an
-    error there. boto3's parameters are checked against botocore's service models.
+    `**kwargs` is followed to where it is used, and must raise an error there. boto3's parameters
+    are checked against botocore's service models.
 
     ## Flagged
 

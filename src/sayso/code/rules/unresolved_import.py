@@ -9,9 +9,8 @@ from sayso.core.rule import Fault, rule
 def unresolved_import(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A project imports a name that is neither one of its modules nor declared.
 
-    The import fails in a fresh environment, whether the name is invented, private or only
-    undeclared. Since it may be private, no registry is asked about it. A well-known name is looked
-    up instead, and so is any import of an answer or of a file that has no manifest.
+    The name may be private, so no registry is asked about it. Well-known names are looked up
+    instead, as are the imports of answers and of files with no manifest.
 
     ## Flagged
 

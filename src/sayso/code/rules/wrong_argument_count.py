@@ -9,8 +9,7 @@ from sayso.core.rule import Fault, rule
 def wrong_argument_count(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A call that leaves out a required argument, or passes too many by position.
 
-    A function with several signatures is flagged only if none of them fits. The types of the
-    arguments are not judged.
+    With overloads, none may fit. The types of the arguments are not checked.
 
     ## Flagged
 

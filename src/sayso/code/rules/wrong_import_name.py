@@ -5,16 +5,15 @@ from sayso.code.facts.packages import LocatedPackageFact
 from sayso.code.facts.python_packages import WrongImportName
 from sayso.core.rule import Fault, rule
 
-_SHOWN = 5
+_MAX_SHOWN = 5
 
 
 @rule(type="non_existent_api", severity="high", method="lookup")
 def wrong_import_name(facts: Sequence[Fact]) -> Iterator[Fault]:
-    """An import uses the name of a distribution whose modules are called something else.
+    """An import uses the name of a distribution whose modules have other names.
 
-    What you install and what you import often differ: `beautifulsoup4` is imported as `bs4`.
-    The names come from the files in the release's wheel. A top-level module that the
-    distribution no longer ships is reported too.
+    For example, `beautifulsoup4` is imported as `bs4`. A top-level module that the distribution has
+    dropped is reported too.
 
     ## Flagged
 
@@ -44,10 +43,10 @@ def wrong_import_name(facts: Sequence[Fact]) -> Iterator[Fault]:
                 )
             case LocatedPackageFact(WrongImportName(name, version, module, provides), location):
                 public = [root for root in provides if not root.startswith("_")] or provides
-                more = " and more" if len(public) > _SHOWN else ""
+                more = " and more" if len(public) > _MAX_SHOWN else ""
                 yield Fault(
                     f"{name} {version} has no module named {module}",
                     location,
-                    (f"its wheel provides {', '.join(public[:_SHOWN])}{more}",),
-                    f"Import {' or '.join(public[:_SHOWN])}.",
+                    (f"its wheel provides {', '.join(public[:_MAX_SHOWN])}{more}",),
+                    f"Import {' or '.join(public[:_MAX_SHOWN])}.",
                 )

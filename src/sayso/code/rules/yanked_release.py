@@ -9,8 +9,8 @@ from sayso.core.rule import Fault, rule
 def yanked_release(facts: Sequence[Fact]) -> Iterator[Fault]:
     """Every release that fits a requirement was withdrawn by its maintainers.
 
-    Releases are yanked for being broken or unsafe. pip still installs one for an exact pin, with a
-    warning. Otherwise the installation fails, and that is reported as high.
+    pip still installs one for an exact pin, with a warning. Otherwise the installation fails, and
+    the finding is high.
 
     ## Flagged
 

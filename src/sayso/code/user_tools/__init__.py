@@ -1,1 +1,1 @@
-"""Other people's checkers, named in the user's own settings and read through SARIF."""
+"""External checkers that the user's settings name, read through SARIF."""

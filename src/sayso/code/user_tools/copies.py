@@ -1,4 +1,4 @@
-"""The code of a case, as a tool is given it."""
+"""Makes the copies of a case's code that an external tool is given."""
 
 import re
 from collections.abc import Iterator, Set
@@ -22,6 +22,8 @@ _COMMENT_START = re.compile(r"#|//|/\*|--")
 
 
 class Copy(Struct, frozen=True, eq=False):
+    """A file, or a block of an answer, with the lines that map it back to the user's text."""
+
     file: str | None
     language: str
     suffix: str
@@ -31,7 +33,7 @@ class Copy(Struct, frozen=True, eq=False):
     @property
     def text(self) -> str:
         rows = [line.text for line in self.lines]
-        return "\n".join([*(rows if self.may_suppress else _disarmed(rows)), ""])
+        return "\n".join([*(rows if self.may_suppress else _without_directives(rows)), ""])
 
 
 def copies_of(given: Input, languages: Set[str], suppressions: bool) -> Iterator[Copy]:
@@ -49,11 +51,11 @@ def copies_of(given: Input, languages: Set[str], suppressions: bool) -> Iterator
 
 
 def _python(given: Input, suppressions: bool) -> Iterator[Copy]:
-    """The reader knows how to make one program of an answer or a notebook."""
+    """Yield the Python programs. An answer or a notebook becomes one program."""
     try:
         units = read_python(given, None).units
     except InputError:
-        return  # The Python check turns this case down, with the reason.
+        return  # The Python check rejects this case, with the reason.
     for program in (each for unit in units for each in unit.programs if not each.is_build_backend):
         lines = [
             Line(text, origin.line, origin.shift, origin.snippet, origin.cell)
@@ -63,8 +65,8 @@ def _python(given: Input, suppressions: bool) -> Iterator[Copy]:
         yield Copy(program.file, "Python", ".py", lines, suppressions and is_own)
 
 
-def _disarmed(rows: list[str]) -> Iterator[str]:
-    """Each directive in a comment becomes a word of the same length that means nothing."""
+def _without_directives(rows: list[str]) -> Iterator[str]:
+    """Overwrite each suppression or setting in a comment with as many `x`s."""
     in_block = False
     for row in rows:
         comment = _COMMENT_START.search(row)

@@ -20,7 +20,7 @@ from sayso.core.settings import Tool
 
 
 def run_tool(name: str, tool: Tool, copies: Sequence[Copy]) -> list[tuple[Copy, ToolResult]]:
-    """Raises UnavailableError if the tool is missing, hangs or writes no SARIF."""
+    """Return a tool's results. Raises UnavailableError if it is missing, hangs or fails."""
     by_name = {_harmless_name(number, copy): copy for number, copy in enumerate(copies)}
     try:
         with tempfile.TemporaryDirectory(prefix="sayso-", ignore_cleanup_errors=True) as scratch:
@@ -28,20 +28,20 @@ def run_tool(name: str, tool: Tool, copies: Sequence[Copy]) -> list[tuple[Copy, 
             folder.mkdir()
             for file, copy in by_name.items():
                 (folder / file).write_bytes(copy.text.encode())
-            status, printed, complaint = _run(name, tool, folder, output)
-            written = output.read_bytes() if output.exists() else printed
+            status, stdout, stderr = _run(name, tool, folder, output)
+            written = output.read_bytes() if output.exists() else stdout
     except OSError as error:
         raise UnavailableError(f"{name} could not be run: {error.strerror}") from error
     results = results_in(written, name, tool, by_name)
     if results is None:
-        last = complaint.decode(errors="replace").strip().rpartition("\n")[2][:200]
-        said = f": {last}" if last else ""
-        raise UnavailableError(f"{name} wrote no SARIF, and ended with status {status}{said}")
+        last = stderr.decode(errors="replace").strip().rpartition("\n")[2][:200]
+        detail = f": {last}" if last else ""
+        raise UnavailableError(f"{name} wrote no SARIF, and ended with status {status}{detail}")
     return results
 
 
 def _harmless_name(number: int, copy: Copy) -> str:
-    """Under its own name, `eslint.config.js` or `conftest.py` would be run, and not only read."""
+    """Name a copy so that no tool runs it, as it would `eslint.config.js` or `conftest.py`."""
     stem = re.sub(r"[^A-Za-z0-9]", "_", splitext(basename(copy.file or "answer"))[0])[:60]
     return f"checked{number}_{stem}{copy.suffix}"
 
@@ -59,13 +59,13 @@ def _run(name: str, tool: Tool, folder: Path, output: Path) -> tuple[int, bytes,
     ]
     if not any("{folder}" in word for word in tool.command):
         words.append(str(folder))
-    with tempfile.TemporaryFile() as printed, tempfile.TemporaryFile() as complaint:
+    with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
         process = subprocess.Popen(
             [found, *words],
             cwd=folder.parent,
             stdin=subprocess.DEVNULL,
-            stdout=printed,
-            stderr=complaint,
+            stdout=stdout,
+            stderr=stderr,
         )
         try:
             status = process.wait(tool.timeout)
@@ -73,9 +73,9 @@ def _run(name: str, tool: Tool, folder: Path, output: Path) -> tuple[int, bytes,
             raise UnavailableError(f"{name} did not finish in {tool.timeout:g} s") from error
         finally:
             _stop(process)
-        printed.seek(0)
-        complaint.seek(0)
-        return status, printed.read(), complaint.read()
+        stdout.seek(0)
+        stderr.seek(0)
+        return status, stdout.read(), stderr.read()
 
 
 def _stop(process: subprocess.Popen[bytes]) -> None:

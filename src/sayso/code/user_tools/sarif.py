@@ -102,10 +102,10 @@ class _Log(_Part):
 def results_in(
     log: bytes, name: str, tool: Tool, copies: Mapping[str, Copy]
 ) -> list[tuple[Copy, ToolResult]] | None:
-    """None if it is not SARIF. `copies` is by the file names that the tool saw."""
+    """Return a log's results, or None if it is not SARIF. `copies` is by the names the tool saw."""
     try:
         text = decode(log, name)
-        start = re.search(r"(?m)^[ \t]*\{", text)  # Some tools greet first.
+        start = re.search(r"(?m)^[ \t]*\{", text)  # Some tools print a banner first.
         runs = msgspec.json.decode(text[start.start() if start else 0 :], type=_Log).runs
     except (InputError, msgspec.DecodeError):
         return None

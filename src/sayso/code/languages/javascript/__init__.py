@@ -1,1 +1,1 @@
-"""JavaScript and TypeScript: the compiler nominates, and the shipped JavaScript confirms."""
+"""JavaScript and TypeScript. Each compiler diagnostic is confirmed against the package's code."""

@@ -14,7 +14,7 @@ class _Names(Struct):
 
 
 def builtin_name(specifier: str) -> str | None:
-    """`fs` for `fs` and `node:fs`. A few, such as `node:test`, exist only with the prefix."""
+    """Return `fs` for `fs` and `node:fs`. A few, such as `node:test`, need the prefix."""
     name, modules = specifier.removeprefix("node:"), _names().modules
     return name if name in modules or specifier in modules else None
 

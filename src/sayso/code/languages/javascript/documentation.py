@@ -1,4 +1,4 @@
-"""What an npm package's or Node's declarations say of a name."""
+"""Looks up a name in the declarations of an npm package or of Node."""
 
 import json
 import re
@@ -42,7 +42,7 @@ class _Probe(NamedTuple):
 
 
 class Documenter:
-    """For one question."""
+    """Builds the documentation of one name, by compiling probes that use it."""
 
     def __init__(
         self, resolver: ApiResolver, subject: Subject, project: Case, with_members: bool
@@ -169,7 +169,7 @@ class Documenter:
 
 
 def _probes(path: tuple[str, ...]) -> Iterator[_Probe]:
-    """A name may be on the default export, and `Class.member` may mean an instance's."""
+    """Yield each reading of a path: on the module, on its default export, or on an instance."""
     for depth in range(len(path) + 1):
         for root in ("m", "m.default"):
             yield _Probe(depth, ".".join([root, *path[:depth]]))
@@ -232,7 +232,7 @@ def _kind(symbol: Symbol) -> Kind:
 
 
 def _signatures(model: SemanticModel, symbol: Symbol) -> tuple[str, ...]:
-    """The declarations as written, less comments and the bodies of classes and namespaces."""
+    """Return the declarations without comments, or the bodies of classes and namespaces."""
     shown = []
     for declaration in symbol.declarations[:_MAX_SIGNATURES]:
         path, start, end = model.program.span_of(declaration)
@@ -250,7 +250,7 @@ def _signatures(model: SemanticModel, symbol: Symbol) -> tuple[str, ...]:
 
 
 def _utf16(path: str) -> bytes:
-    """The compiler counts in these units."""
+    """Read a file in UTF-16, whose units the compiler counts in."""
     try:
         return Path(path).read_bytes().decode("utf-8-sig", "replace").encode("utf-16-le")
     except OSError as error:

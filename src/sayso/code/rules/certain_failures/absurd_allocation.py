@@ -7,7 +7,7 @@ from sayso.core.rule import Fault, rule
 
 @rule(type="runtime_error", severity="high")
 def absurd_allocation(facts: Sequence[Fact]) -> Iterator[Fault]:
-    """A list, string or array whose written size needs 64 GB or more.
+    """A list, string or array whose literal size needs 64 GB or more.
 
     ## Flagged
 

@@ -9,7 +9,7 @@ from sayso.core.rule import Fault, rule
 def endless_loop(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A `while` loop that nothing in its body can end.
 
-    A loop that sleeps, reads or calls other code may be meant to go on, and is not reported.
+    A loop that sleeps, reads or calls other code is not reported.
 
     ## Flagged
 

@@ -9,7 +9,7 @@ from sayso.core.rule import Fault, rule
 def out_of_range(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A literal index or key that a literal list, tuple, string or dict does not have.
 
-    It is reported only when nothing in the program could change the collection or test it first.
+    It is not reported if the program could change the collection or test it first.
 
     ## Flagged
 

@@ -1,4 +1,4 @@
-"""The rules that judge a run. They find nothing without `--run`."""
+"""The rules about runs. They find nothing without `--run`."""
 
 from sayso.code.rules.execution.failed_build import failed_build
 from sayso.code.rules.execution.failed_test import failed_test

@@ -9,8 +9,8 @@ from sayso.core.rule import Fault, rule
 def failed_build(facts: Sequence[Fact]) -> Iterator[Fault]:
     """The project does not build.
 
-    It needs `--run`, and builds the wheel of a pyproject or runs the `build` script of a
-    package.json. A build that lacks git, a compiler or a file is listed as unchecked.
+    `--run` builds a pyproject's wheel, or runs the `build` script of a package.json. A build that
+    lacks git, a compiler or a file is unknown.
 
     ## Flagged
 

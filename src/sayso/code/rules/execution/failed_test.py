@@ -9,8 +9,8 @@ from sayso.core.rule import Fault, rule
 def failed_test(facts: Sequence[Fact]) -> Iterator[Fault]:
     """One of the project's own tests fails.
 
-    It needs `--run`, and knows pytest, Node's runner, Vitest and Jest. When a test fails because
-    the code under it raised an error, that error is reported at its own line instead.
+    `--run` supports pytest, Node's runner, Vitest and Jest. An error raised by the code under test
+    is reported at its own line instead.
 
     ## Flagged
 

@@ -9,8 +9,8 @@ from sayso.core.rule import Fault, rule
 def over_limit(facts: Sequence[Fact]) -> Iterator[Fault]:
     """The code ran out of time, memory or disk.
 
-    It needs `--run`. The defaults are 5 s, 128 MB beyond what importing libraries takes, and 64 MB
-    of files. A program that had opened a port, or was waiting for input, is unknown instead.
+    It needs `--run`. The defaults are 5 s, 128 MB beyond the imported libraries, and 64 MB of
+    files. A program that had opened a port, or was waiting for input, is unknown.
 
     ## Flagged
 

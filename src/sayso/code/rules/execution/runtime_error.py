@@ -9,8 +9,8 @@ from sayso.core.rule import Fault, rule
 def runtime_error(facts: Sequence[Fact]) -> Iterator[Fault]:
     """The code raised an error when it was run.
 
-    It needs `--run`. An error that the sandbox caused, by withholding the network, a file or
-    input, is listed as unchecked instead. One that a static finding foretold confirms that finding.
+    It needs `--run`. An error caused by the sandbox's lack of a network, a file or input is
+    unknown. One that a static finding predicted confirms that finding.
 
     ## Flagged
 

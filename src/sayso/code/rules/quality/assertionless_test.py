@@ -16,9 +16,9 @@ _DOES = {
 def assertionless_test(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A test that asserts nothing.
 
-    One that only calls the code can still fail by crashing, so it is low, and is not reported if
-    its name or a comment says that this is the point, or if over three quarters of the file's
-    tests assert. A call to a helper that may assert counts.
+    A call to a helper that may assert counts. A smoke test, which only calls the code, is low. It
+    is not reported if its name or a comment says so, or if over three quarters of the file's tests
+    assert.
 
     ## Flagged
 

@@ -9,8 +9,8 @@ from sayso.core.rule import Fault, rule
 def code_injection(facts: Sequence[Fact]) -> Iterator[Fault]:
     """Outside input that is run as code, by `eval`, `exec`, `new Function` or a template engine.
 
-    A parameter is medium, since the file does not show where it comes from. It is low if the call
-    is given a namespace, as an interpreter's is; so is any other computed value.
+    A parameter of unknown origin is medium, or low if the call is given a namespace. Any other
+    computed value is low.
 
     ## Flagged
 

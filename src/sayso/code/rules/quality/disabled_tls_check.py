@@ -9,8 +9,7 @@ from sayso.core.rule import Fault, rule
 def disabled_tls_check(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A connection that accepts any certificate or host key.
 
-    A switch under a condition such as `if insecure`, which leaves the choice to the caller, is not
-    reported.
+    It is not reported under an option, such as `if insecure`.
 
     ## Flagged
 

@@ -5,15 +5,15 @@ from sayso.code.facts import Fact
 from sayso.code.facts.quality import Elision
 from sayso.core.rule import Fault, rule
 
-_THE_ASKERS = re.compile(r"(?i)\b(?:your|existing)\b")
+_REFERS_TO_USERS_CODE = re.compile(r"(?i)\b(?:your|existing)\b")
 
 
 @rule(type="incomplete_functionality", severity="high", method="pattern")
 def elided_code(facts: Sequence[Fact]) -> Iterator[Fault]:
-    """A comment that stands in for code, such as "rest of the code here".
+    """A comment in place of code, such as "rest of the code here".
 
-    In an answer it is medium, since an excerpt may be what was wanted, unless the prompt asks for
-    the complete code. It is low where it stands for the asker's own code.
+    In an answer it is medium, or low if it refers to the user's own code, unless the prompt asks
+    for the complete code.
 
     ## Flagged
 
@@ -34,12 +34,12 @@ def elided_code(facts: Sequence[Fact]) -> Iterator[Fault]:
     for fact in facts:
         if isinstance(fact, Elision):
             is_sure = fact.asked_for_all or not fact.in_answer
-            is_theirs = _THE_ASKERS.search(fact.location.snippet)
+            is_users_code = _REFERS_TO_USERS_CODE.search(fact.location.snippet)
             yield Fault(
                 "code is left out here",
                 fact.location,
                 ("a remark stands where the code should be",),
                 "Restore the code, or ask for it in full.",
                 0.9 if is_sure else 0.6,
-                "high" if is_sure else "low" if is_theirs else "medium",
+                "high" if is_sure else "low" if is_users_code else "medium",
             )

@@ -9,8 +9,8 @@ from sayso.core.rule import Fault, rule
 def hardcoded_secret(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A key, token or password written into the code.
 
-    One in its issuer's format is high. One that only its variable's name gives away is medium.
-    Placeholders and tests are not reported, and the finding's snippet hides the value.
+    One in its issuer's format is high, and one known only by its variable's name is medium.
+    Placeholders and tests are not reported. The finding hides the value.
 
     ## Flagged
 

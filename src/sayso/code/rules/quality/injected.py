@@ -1,4 +1,4 @@
-"""How grave an injection is. The five rules about sinks share this."""
+"""Builds the findings of the five injection rules, and rates their severity."""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -7,7 +7,7 @@ from sayso.code.facts.quality import OUTSIDE, Injection, Interpreter
 from sayso.core.report import Severity
 from sayso.core.rule import Fault
 
-_FROM = {
+_SOURCES = {
     "request": "is sent by a client",
     "address": "comes from the page's address",
     "stdin": "is typed by a user",
@@ -26,13 +26,17 @@ def injection_faults(
     unproved: Callable[[Injection], Severity],
     proved: Callable[[Injection], Severity] = lambda _: "critical",
 ) -> Iterator[Fault]:
-    """`outcome` ends the sentence "Outside input ...". `unproved` rates all other values."""
+    """Yield the findings for one kind of sink.
+
+    `outcome` ends the sentence "Outside input ...". `proved` rates a taint from an outside source,
+    and `unproved` rates any other.
+    """
     for fact in facts:
         if not isinstance(fact, Injection) or fact.interpreter != interpreter:
             continue
         origin = f"`{fact.source}` on line {fact.source_line}"
         if fact.channel in OUTSIDE:
-            proof = (f"{origin} {_FROM[fact.channel]}", f"it reaches {fact.sink} unchecked")
+            proof = (f"{origin} {_SOURCES[fact.channel]}", f"it reaches {fact.sink} unchecked")
             severity = _lowered(fact) or proved(fact)
             yield Fault(f"outside input {outcome}", fact.location, proof, fix, 0.95, severity)
         else:
@@ -46,9 +50,9 @@ def _lowered(fact: Injection) -> Severity | None:
     if fact.in_test:
         return "low"
     if fact.interpreter == "html" and fact.channel in ("stdin", "reply"):
-        return "medium"  # No stranger can set it off with a link.
+        return "medium"  # An attacker cannot trigger it with a link.
     if fact.interpreter == "objects" and fact.channel in ("arguments", "options"):
-        return "medium"  # That is how a program hands work to its own child.
+        return "medium"  # Programs pass work to their child processes this way.
     # `python -c` and a console are there to run their user's text.
     is_console = fact.channel == "stdin" and fact.has_namespace
     is_by_design = fact.before is None and (is_console or fact.channel == "arguments")

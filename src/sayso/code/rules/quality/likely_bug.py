@@ -7,7 +7,7 @@ from sayso.core.rule import Fault, rule
 
 @rule(type="style", severity="low")
 def likely_bug(facts: Sequence[Fact]) -> Iterator[Fault]:
-    """Lint that is wrong in any house style, such as a mutable default or a repeated key.
+    """Code that is wrong in any style, such as a mutable default or a repeated key.
 
     ## Flagged
 

@@ -7,10 +7,10 @@ from sayso.core.rule import Fault, rule
 
 @rule(type="incomplete_functionality", severity="high", method="pattern")
 def repeating_generation(facts: Sequence[Fact]) -> Iterator[Fault]:
-    """A generation that loops on itself, in any language.
+    """A generation that repeats itself, in any language.
 
-    A line, a group of lines or a phrase is repeated to the end of the text. A long run in the
-    middle of an answer is medium.
+    It is high if a line, a group of lines or a phrase repeats to the end of the text, and medium
+    for a long run in the middle of an answer.
 
     ## Flagged
 

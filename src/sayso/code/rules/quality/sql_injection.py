@@ -18,9 +18,8 @@ def _unproved(fact: Injection) -> Severity:
 def sql_injection(facts: Sequence[Fact]) -> Iterator[Fault]:
     """Outside input written into SQL that is then run.
 
-    Other variables are reported only where they stand for a value, which could have been bound. A
-    parameter between quotes is high, since the first apostrophe breaks the statement; elsewhere it
-    is medium.
+    Other variables are reported only where a bound value could be used. A parameter is high between
+    quotes, and medium elsewhere.
 
     ## Flagged
 

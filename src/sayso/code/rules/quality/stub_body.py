@@ -9,9 +9,9 @@ from sayso.core.rule import Fault, rule
 def stub_body(facts: Sequence[Fact]) -> Iterator[Fault]:
     """A function that was never written.
 
-    It is high when a comment or an error message admits it, and medium when the body is merely
-    empty or an answer invites its reader to fill it in. Abstract methods, protocols, overloads,
-    hooks and callbacks are not reported.
+    It is high if a comment or an error message says so, and medium if the body is only empty or an
+    answer leaves it to the reader. Abstract methods, protocols, overloads, hooks and callbacks are
+    not reported.
 
     ## Flagged
 
@@ -33,8 +33,8 @@ def stub_body(facts: Sequence[Fact]) -> Iterator[Fault]:
         if isinstance(fact, Stub):
             message = f"`{fact.name}` is not implemented"
             if fact.admission:
-                said = " ".join(fact.admission.split())[:100]
-                proof = (f"it does no work, and says: {said}",)
+                marker = " ".join(fact.admission.split())[:100]
+                proof = (f"it does no work, and says: {marker}",)
                 yield Fault(
                     message, fact.location, proof, fix, 0.9, "medium" if fact.is_example else "high"
                 )

@@ -7,10 +7,10 @@ from sayso.core.rule import Fault, rule
 
 @rule(type="incomplete_functionality", severity="high", method="pattern")
 def truncated_answer(facts: Sequence[Fact]) -> Iterator[Fault]:
-    """An answer that breaks off, in any language.
+    """An answer that is cut off, in any language.
 
-    It is high when the last code block is never closed and its code is unfinished. An open block
-    whose code could be whole, or a last sentence that breaks off, is medium.
+    It is high if the last code block is unclosed and its code is unfinished. An unclosed block
+    alone, or an unfinished last sentence, is medium.
 
     ## Flagged
 

@@ -19,8 +19,8 @@ def _proved(fact: Injection) -> Severity:
 def unescaped_html(facts: Sequence[Fact]) -> Iterator[Fault]:
     """Outside input that reaches a page without being escaped.
 
-    It is high where a handler returns it in a plain sentence, which the framework still sends as
-    HTML. A parameter is medium when it is written into markup, and low otherwise.
+    It is high in a plain sentence that the framework sends as HTML. A parameter is medium inside
+    markup, and low otherwise.
 
     ## Flagged
 

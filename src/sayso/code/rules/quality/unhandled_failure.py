@@ -9,8 +9,8 @@ from sayso.core.rule import Fault, rule
 def unhandled_failure(facts: Sequence[Fact]) -> Iterator[Fault]:
     """Parsing, reading a file or a request, with nothing to handle its failure.
 
-    It is reported where the error would get to the top of the program or of a request's handler, or
-    where the file handles no errors at all. A file gets one finding of each kind.
+    It is reported if the error would reach the top of the program or of a request's handler, or if
+    the file handles no errors. A file gets one finding of each kind.
 
     ## Flagged
 

@@ -1,4 +1,4 @@
-"""Tests that cannot fail, or fail only by crashing."""
+"""Finds tests that cannot fail, or fail only by crashing."""
 
 import re
 from collections.abc import Iterator
@@ -9,9 +9,7 @@ from sayso.code.analyses.smoke_tests import is_smoke_test, worth_reporting
 from sayso.code.facts.quality import AssertionlessTest
 from sayso.code.languages.javascript.analyses.qualified_names import qualified_name
 from sayso.code.languages.javascript.analyses.script import Script
-from sayso.code.languages.javascript.parse.functions import (
-    parameters_of,
-)
+from sayso.code.languages.javascript.parse.functions import parameters_of
 from sayso.code.languages.javascript.parse.syntax import (
     FUNCTIONS,
     arguments_of,
@@ -63,7 +61,7 @@ def _assertionless(script: Script, tests: list[Node]) -> Iterator[AssertionlessT
 
 
 def _asserts(script: Script, function: Node, seen: set[Node]) -> bool:
-    """Also true where it may: a helper that we cannot see gets the benefit of the doubt."""
+    """Whether a function may assert. An imported test helper is assumed to."""
     code = text(field(function, "body"))
     for comment in script.find("comment", within=function):
         code = code if "@ts-" in text(comment) else code.replace(text(comment), "", 1)
@@ -87,7 +85,7 @@ def _asserts(script: Script, function: Node, seen: set[Node]) -> bool:
 
 
 def _discards(last: Node) -> bool:
-    """Whether it ends with a result in hand, and only keeps, prints or compares it."""
+    """Whether a last statement only stores, prints or compares a result."""
     if last.type == "lexical_declaration":
         # The compiler checks a declaration that has a type.
         return not re.match(r"\w+ (?:_|\w+\s*:)", text(last))

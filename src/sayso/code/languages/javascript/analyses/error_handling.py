@@ -1,4 +1,4 @@
-"""Errors that nothing handles, and errors that are caught and dropped."""
+"""Finds errors that nothing handles, and errors that are caught and dropped."""
 
 import re
 from collections.abc import Iterator
@@ -8,10 +8,7 @@ from tree_sitter import Node
 from sayso.code.analyses.intent import gives_reason
 from sayso.code.facts.quality import Operation, Swallowed, Unhandled
 from sayso.code.languages.javascript.analyses.script import Script
-from sayso.code.languages.javascript.parse.functions import (
-    call_taking,
-    enclosing_function,
-)
+from sayso.code.languages.javascript.parse.functions import call_taking, enclosing_function
 from sayso.code.languages.javascript.parse.syntax import (
     ancestors,
     arguments_of,
@@ -41,7 +38,7 @@ _BEST_EFFORT = re.compile(r"require\(|import\(|\.(?:close|destroy|kill|end|abort
 
 
 def unhandled(script: Script) -> Iterator[Unhandled]:
-    """The first of each kind."""
+    """Yield the first unhandled operation of each kind."""
     for operation, (names, shape) in _CAN_FAIL.items():
         for call in sorted(script.calls_named(names), key=lambda call: call.start_byte):
             if shape.match(text(call)) and _is_unhandled(script, call):
@@ -55,12 +52,12 @@ def _is_unhandled(script: Script, call: Node) -> bool:
         return False  # Loose statements in an answer show a call, and are not the program.
     if _CHECKS_FIRST.search(text(function) if function else script.text) or _is_caught(call):
         return False
-    # A library leaves errors to its callers. That is a choice only if it minds them elsewhere.
+    # A library leaves errors to its callers. That is a choice only if it handles them elsewhere.
     return not _HANDLES_ERRORS.search(script.text) or _escapes(script, call, set())
 
 
 def _is_caught(node: Node) -> bool:
-    """A callback's errors count as caught with those of the call that takes it."""
+    """Whether a node's errors are caught. A callback counts as part of the call that takes it."""
     for outer in ancestors(node):
         if (
             outer.type == "try_statement"

@@ -1,4 +1,4 @@
-"""Names that exist, but not on every system or not in the next release."""
+"""Finds names that exist, but not on every platform or only as a package's private API."""
 
 import re
 from collections.abc import Iterator
@@ -6,13 +6,7 @@ from collections.abc import Iterator
 from sayso.code.facts.apis import PlatformOnly, PrivateUse
 from sayso.code.languages.javascript.analyses.qualified_names import qualified_name
 from sayso.code.languages.javascript.analyses.script import Script
-from sayso.code.languages.javascript.parse.syntax import (
-    ancestors,
-    callee_of,
-    field,
-    matches,
-    text,
-)
+from sayso.code.languages.javascript.parse.syntax import ancestors, callee_of, field, matches, text
 
 # From Node's documentation of `process` and `fs`.
 _POSIX = ("Linux", "macOS")

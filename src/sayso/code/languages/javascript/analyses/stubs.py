@@ -1,4 +1,4 @@
-"""Functions that were never written, and comments that stand in for code."""
+"""Finds functions that were never written, and comments in place of omitted code."""
 
 import re
 from collections.abc import Iterator
@@ -14,13 +14,7 @@ from sayso.code.languages.javascript.parse.functions import (
     function_name,
     parameters_of,
 )
-from sayso.code.languages.javascript.parse.syntax import (
-    FUNCTIONS,
-    arguments_of,
-    field,
-    parts,
-    text,
-)
+from sayso.code.languages.javascript.parse.syntax import FUNCTIONS, arguments_of, field, parts, text
 
 _FILLER = re.compile(
     r"""return\b\s*(?:[\w$]*|\[\]|\{\}|''|"")\s*;?|console\.log\(.*|throw new Error\(.*"""
@@ -38,9 +32,8 @@ def stubs(script: Script) -> Iterator[Stub]:
         body = field(function, "body")
         if not body or body.type != "statement_block" or len(work := parts(body)) > 2:
             continue
-        if not all(_FILLER.fullmatch(text(each)) for each in work) or _is_inherited(
-            script, function
-        ):
+        is_filler = all(_FILLER.fullmatch(text(each)) for each in work)
+        if not is_filler or _is_inherited(script, function):
             continue
         comments = [text(each).strip("/* \n") for each in body.named_children if each not in work]
         thrown = [
@@ -73,7 +66,7 @@ def _is_inherited(script: Script, function: Node) -> bool:
 
 
 def _should_do_something(script: Script, function: Node, name: str) -> bool:
-    """With no word from its author, an empty function may be a hook, a default or a type."""
+    """Whether an empty function with no comment is a stub, and not a hook or a default."""
     if function.type == "method_definition" or enclosing_function(function):
         return False
     if not re.fullmatch(r"[a-z]\w*", name) or intent.is_named_as_no_op(name):

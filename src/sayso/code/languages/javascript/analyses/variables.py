@@ -59,11 +59,11 @@ class Variables:
     def function_named(self, name: Node) -> Node | None:
         """Return the function that a variable holds, if it is never given anything else."""
         binding = self._scopes.declaration(name)
-        if not binding or len(self._writes_to(binding)) != 1:
+        assigned = self.assigned.get(binding) if binding and self._write(binding) else None
+        if not binding or not assigned or assigned.path or assigned.position is not None:
             return None
-        assigned = self.assigned[binding]
-        is_direct = not assigned.path and assigned.position is None
-        return assigned.value if is_direct and kind(assigned.value) in FUNCTIONS else None
+        is_function = kind(assigned.value) in FUNCTIONS
+        return assigned.value if is_function and len(self._writes_to(binding)) == 1 else None
 
     def _writes_to(self, binding: Node) -> list[VariableWrite[Node]]:
         if binding not in self._writes:

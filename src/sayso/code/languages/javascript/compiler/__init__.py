@@ -1,1 +1,1 @@
-"""TypeScript's native compiler, asked about one case at a time."""
+"""The client of TypeScript's native compiler."""

@@ -1,4 +1,4 @@
-"""The compiler's own table of a file's nodes, by which a place is named to it."""
+"""Reads the compiler's binary table of a file's nodes, to turn spans into its handles."""
 
 import base64
 import struct
@@ -13,7 +13,7 @@ _WORD = struct.Struct("<I")
 _LIST = 0xFFFFFFFF
 _HERITAGE_CLAUSE = 299
 _LAST_SYNTAX_KIND = 307
-"""Those after it stand in documentation comments."""
+"""Later kinds are those of JSDoc comments."""
 
 
 class NodeTable:
@@ -23,11 +23,11 @@ class NodeTable:
         self._rows = data[struct.unpack_from("<I", data, _WHERE_NODES_BEGIN)[0] :]
 
     def handle_of(self, start: int, end: int) -> str | None:
-        """The innermost node over a span. A node's own start takes in the space before it."""
+        """Return the handle of the innermost node over a span, leading space included."""
         return self._handle(index) if (index := self._innermost(start, end)) else None
 
     def container_of(self, start: int, end: int) -> str | None:
-        """The literal, the pattern or the list of props that has a key at this span."""
+        """Return the handle of the literal, pattern or props that have a key at this span."""
         index = self._innermost(start, end)
         while index and self._row(index)[0] != _LIST:
             index = self._row(index)[4]
@@ -38,7 +38,7 @@ class NodeTable:
         return start, end
 
     def bases_of(self, declaration: int) -> Iterator[str]:
-        """What a class or an interface extends or implements."""
+        """Yield the handles of what a class or an interface extends or implements."""
         for child in self._children(declaration):
             for clause in self._children(child) if self._row(child)[0] == _LIST else ():
                 if self._row(clause)[0] != _HERITAGE_CLAUSE:
@@ -47,7 +47,7 @@ class NodeTable:
                     yield from map(self._handle, self._children(types))
 
     def _innermost(self, start: int, end: int) -> int:
-        """0 where no node ends there. A node's row comes after those of the nodes around it."""
+        """Return the innermost node's row, or 0. A node's row follows those of its ancestors."""
         at = _WORD.size * self._last_by_end.get(end, 0)
         while at > 0:
             index, is_astride = divmod(at, _WORD.size)
@@ -58,7 +58,7 @@ class NodeTable:
         return 0
 
     def _children(self, parent: int) -> Iterator[int]:
-        """The first child follows its parent, and each names the next."""
+        """Yield the children's rows. The first follows its parent, and each names the next."""
         index = parent + 1
         if index * _NODE.size < len(self._rows) and self._row(index)[4] == parent:
             while index:
@@ -66,7 +66,7 @@ class NodeTable:
                 index = self._row(index)[3]
 
     def _row(self, index: int) -> tuple[int, ...]:
-        """Kind, start, end, next sibling and parent come first."""
+        """Return a row, which starts with the kind, start, end, next sibling and parent."""
         return _NODE.unpack_from(self._rows, index * _NODE.size)
 
     def _handle(self, index: int) -> str:

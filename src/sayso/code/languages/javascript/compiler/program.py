@@ -16,6 +16,7 @@ T = TypeVar("T")
 
 _FIRST_PHASES = ("Syntactic", "Semantic")
 _BATCH_SIZE = 5000
+_CLASS_DECLARATION = "264"
 
 
 class Diagnostic(Struct, frozen=True, rename="camel"):
@@ -94,6 +95,11 @@ class Symbol(Struct, frozen=True, gc=False, rename="camel"):
         return bool(self.flags & 1 << 5)
 
     @property
+    def has_class_declaration(self) -> bool:
+        """Declared with `class`, and not as a constructor function."""
+        return any(each.split(".")[1] == _CLASS_DECLARATION for each in self.declarations)
+
+    @property
     def is_interface(self) -> bool:
         return bool(self.flags & 1 << 6)
 
@@ -126,7 +132,7 @@ class Tag(Struct, frozen=True):
 
 
 class CheckedFile(Struct):
-    """What the compiler made of one file."""
+    """The compiler's diagnostics of one file, and its symbols at the positions asked for."""
 
     syntax: list[Diagnostic]
     semantics: list[Diagnostic]
@@ -152,6 +158,8 @@ class _File(Struct):
 
 
 class CompilerProgram:
+    """Queries about one compiled case. A query that has no answer gives None or nothing."""
+
     def __init__(self, server: LanguageServer, snapshot: int, project: int, timeout: float) -> None:
         self._server = server
         self._place = {"snapshot": snapshot, "project": project}
@@ -159,7 +167,7 @@ class CompilerProgram:
         self._tables: dict[str, NodeTable | None] = {}
 
     def analyse(self, positions: Mapping[str, Sequence[int]]) -> dict[str, CheckedFile]:
-        """Each file's diagnostics, and the symbols at some positions in it.
+        """Return each file's diagnostics, and the symbols at some positions in it.
 
         The compiler has one checker for diagnostics and another for all other questions, and they
         share no work. Asked together, they run side by side.
@@ -188,7 +196,7 @@ class CompilerProgram:
         return self._ask("getTypeAtLocation", Type, location=handle) if handle else None
 
     def symbol_at(self, path: str, position: int) -> Symbol | None:
-        """What an import stands for, not the import."""
+        """Return the symbol at a position, or for an import the symbol that it refers to."""
         symbol = self._ask("getSymbolAtPosition", Symbol, file=path, position=position)
         if symbol and symbol.is_alias:
             return self._ask("getAliasedSymbol", Symbol, symbol=symbol.reference)
@@ -200,21 +208,21 @@ class CompilerProgram:
         return self._ask("getAliasedSymbol", Symbol, symbol=symbol.reference) or symbol
 
     def comment(self, symbol: Symbol) -> str:
-        """Its documentation, without the tags."""
+        """Return a symbol's documentation, without the tags."""
         return self._ask("getDocumentationComment", str, symbol=symbol.reference) or ""
 
     def span_of(self, declaration: str) -> tuple[str, int, int]:
-        """Its file, and its place there in UTF-16 units."""
+        """Return a declaration's file, and its span in UTF-16 units."""
         index, _, _, path = declaration.split(".", 3)
         table = self._table(path)
         return path, *(table.span_of(int(index)) if table else (0, 0))
 
     def branches(self, of: Type) -> list[Type]:
-        """Of a union or an intersection."""
+        """Return the members of a union or an intersection."""
         return self._ask("getTypesOfType", list[Type], objectId=of.id) or []
 
     def apparent(self, of: Type) -> Type:
-        """`String` for a string, and the class for `this`."""
+        """Return the type that holds the members: `String` for a string, the class for `this`."""
         return self._ask("getApparentType", Type, objectId=of.id) or of
 
     def awaited(self, of: Type) -> Type:
@@ -233,13 +241,13 @@ class CompilerProgram:
         return self._ask("getAliasSymbolOfType", Symbol, objectId=of.id)
 
     def return_types(self, function: Type) -> list[Type | None]:
-        """What each of its signatures returns."""
+        """Return the result type of each of a function's signatures."""
         signatures = self._ask("getSignaturesOfType", list[_Signature], type=function.id, kind=0)
         ids = (each.id for each in signatures or ())
         return [self._ask("getReturnTypeOfSignature", Type, objectId=each) for each in ids]
 
     def bases_of(self, declaration: str) -> list[Type | None]:
-        """As written, so a base that could not be found shows, as `any`."""
+        """Return a declaration's bases as written. One that is unresolved shows as `any`."""
         index, _, _, path = declaration.split(".", 3)
         handles = table.bases_of(int(index)) if (table := self._table(path)) else ()
         return [self._ask("getTypeAtLocation", Type, location=handle) for handle in handles]
@@ -251,7 +259,7 @@ class CompilerProgram:
         return table.handle_of(start, end) if (table := self._table(path)) else None
 
     def container_at(self, path: str, start: int, end: int) -> str | None:
-        """The handle of the literal, the pattern or the list of props that has a key there."""
+        """Return the handle of the literal, pattern or list of props that has a key there."""
         return table.container_of(start, end) if (table := self._table(path)) else None
 
     def types_at(self, handles: Sequence[str]) -> dict[str, Type]:
@@ -260,7 +268,7 @@ class CompilerProgram:
         return _known(handles, found or ())
 
     def contextual_types(self, handles: Sequence[str]) -> dict[str, Type]:
-        """The type that is expected of each expression."""
+        """Return the type that is expected of each expression."""
         asked = [{"location": each} for each in handles]
         return _known(handles, self._ask_each("getContextualType", Type, asked))
 
@@ -278,7 +286,7 @@ class CompilerProgram:
     def signature_of_each(
         self, wanted: Iterable[tuple[Type, bool]]
     ) -> dict[tuple[Type, bool], str]:
-        """The declaration of each type's first signature: for a call, or if True for `new`."""
+        """Return the declaration of each type's first signature: for a call, or if True `new`."""
         distinct = list(dict.fromkeys(wanted))
         asked = [{"type": of.id, "kind": int(is_new)} for of, is_new in distinct]
         found = _known(distinct, self._ask_each("getSignaturesOfType", list[_Signature], asked))
@@ -294,7 +302,7 @@ class CompilerProgram:
         return {key: place for key, place in places.items() if place}
 
     def alias_targets(self, symbols: Sequence[Symbol | None]) -> list[Symbol | None]:
-        """What each import stands for. Any other symbol stands for itself."""
+        """Replace each import among the symbols with the symbol that it refers to."""
         asked = [{"symbol": each.reference} for each in symbols if each and each.is_alias]
         meant = iter(self._ask_each("getAliasedSymbol", Symbol, asked))
         return [next(meant) if each and each.is_alias else each for each in symbols]
@@ -308,7 +316,7 @@ class CompilerProgram:
         self._tables[path] = NodeTable(file.data) if file else None
 
     def _ask(self, method: str, result: type[T], /, **params: Any) -> T | None:
-        """None where the compiler has no answer."""
+        """Send one request. Returns None where the compiler has no answer."""
         [reply] = self._server.ask([(method, self._place | params)], self._timeout)
         return _decoded(reply, result)
 

@@ -48,7 +48,7 @@ _OPTIONS = {
 
 
 class VirtualProject(Struct, kw_only=True):
-    """All paths are absolute, with forward slashes."""
+    """The files and options that the compiler sees. Paths are absolute, with forward slashes."""
 
     files: dict[str, str] = {}
     roots: list[str] = []
@@ -77,7 +77,7 @@ class _Base(Struct):
 
 
 class Compiler:
-    """Thread-safe: cases take turns."""
+    """The compiler's process. Thread-safe: cases take turns."""
 
     def __init__(self, timeout: float) -> None:
         self._timeout = timeout

@@ -1,4 +1,4 @@
-"""Finds what each import means, and fetches the releases among those."""
+"""Resolves each import to a built-in module, a file of the project or a fetched release."""
 
 import re
 from collections.abc import Iterator
@@ -62,10 +62,14 @@ _ONLY_TYPES = unknowns.HOST_MODULE.because("the project declares only the module
 
 
 class BuiltinTarget(Struct, frozen=True):
+    """One of Node's own modules."""
+
     name: str
 
 
 class PackageTarget(Struct, frozen=True):
+    """A fetched release, with its `@types` package if it needs one."""
+
     name: str
     """As the import spells it."""
     subpath: str
@@ -77,6 +81,8 @@ Target = BuiltinTarget | PackageTarget | OwnModule
 
 
 class Linker:
+    """Resolves the imports of one case: `follow` first, then `lookups` and `fetch`."""
+
     def __init__(
         self,
         project: Project,
@@ -108,6 +114,7 @@ class Linker:
         """Why each other import has no target."""
 
     def follow(self, checked: list[Module]) -> None:
+        """Resolve the imports of these modules, and load the project's files that they need."""
         self.modules = {module.path: module for module in checked}
         for path, text in self._project.texts.items() if checked else ():
             if path.endswith(".d.ts") or (
@@ -137,7 +144,7 @@ class Linker:
             ]
 
     def declared(self, module: Module) -> dict[str, PackageSpec]:
-        """All that its project or its answer installs, imported or not."""
+        """Return every package that the module's project or answer installs, imported or not."""
         file = module.source.file if module.in_answer else ""
         document = self._documents.get(file)
         listed = self._project.declared(module.folder) - self._project.members.keys()
@@ -145,7 +152,7 @@ class Linker:
         return {name: self._specs.from_import(name, module.folder, file) for name in sorted(listed)}
 
     def lookups(self, checked: list[Module]) -> Iterator[Lookup]:
-        """One for each package that no checked document already answers for."""
+        """Yield a look-up for each imported package that no checked document declares."""
         seen = {
             (mention.name, None if each.is_manifest else each.file)
             for each in self._documents.values()
@@ -172,6 +179,7 @@ class Linker:
             )
 
     def fetch(self, checked: list[Module], into: CodeResult) -> None:
+        """Download the imported releases, and report those that the project does not declare."""
         wanted = {
             spec: module.folder for module, _, spec in self._package_imports if not spec.private
         }
@@ -201,7 +209,7 @@ class Linker:
                 into.facts.append(LocatedPackageFact(fact, module.locate(each.node)))
 
     def _setup_modules(self) -> list[Module]:
-        """Modules that nothing checked imports, but that may give plugins to the same packages."""
+        """Return modules that nothing checked imports, but that may install plugins."""
         used = {names.split_specifier(each.specifier)[0] for _, each, _ in self._package_imports}
         found = (
             self._load(path)
@@ -217,7 +225,7 @@ class Linker:
         return [wanted for wanted in self._package_imports if wanted[0] in modules]
 
     def _target(self, module: Module, each: Import) -> Target | PackageSpec | Unknown:
-        """Unknown for what is left alone: it is optional, or neither the project's nor npm's."""
+        """Resolve an import. Unknown if it is optional, or neither the project's nor npm's."""
         specifier, folder = each.specifier, module.folder
         name = names.split_specifier(specifier)[0]
         if builtin := builtin_name(specifier):
@@ -256,7 +264,7 @@ class Linker:
         return spec if module.in_answer else self._withheld_if_private(module, spec)
 
     def _withheld_if_private(self, module: Module, spec: PackageSpec) -> PackageSpec:
-        """A name that a project imports without declaring it may be private, so it is not sent."""
+        """Keep an undeclared import's name from the registry, since it may be private."""
         around = self._project.context_of(module.folder)
         is_public = not (module.source.file and around.manifests) or names.is_well_known(spec.name)
         if (
@@ -274,7 +282,7 @@ class Linker:
         )
 
     def _provider(self, module: Module, specifier: str, name: str) -> Unknown | None:
-        """What else than a package may provide a module that nothing declares."""
+        """Return what, other than a package, may provide a module that nothing declares."""
         for before, star, after in (pattern.partition("*") for pattern in self._ambient):
             fits = star and specifier.startswith(before) and specifier.endswith(after)
             if fits or (specifier == before and not names.is_well_known(name)):
@@ -320,5 +328,5 @@ class Linker:
 
 
 def _not_read(reason: Unknown, spec: PackageSpec) -> Unknown:
-    """An outage has an entry of its own, so this is no second failure."""
+    """Return why an import was not read. It is no failure: an outage has its own entry."""
     return replace(reason, reason=f"package {spec.name} was not read", failed=False)

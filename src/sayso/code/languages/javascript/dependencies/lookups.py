@@ -1,4 +1,4 @@
-"""Turns what documents mention into look-ups in the registry."""
+"""Decides which packages named in manifests and commands need a look-up in the registry."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -19,9 +19,9 @@ from sayso.packages.npm import names
 # Commands that come with a package of another name, which an answer takes to be installed.
 _OF_OTHER_PACKAGES = frozenset(
     """tsc tsserver ng nest cap biome svelte-kit vue-cli-service ts-node-esm cucumber-js changeset
-    sequelize cdk sls wdio lhci ampx sst eas rn-get-polyfills tauri graphql-codegen playwright-cli
-    commitlint babel swc rspack rsbuild nuxi remix strapi payload medusa mikro-orm drizzle-kit
-    api-extractor redocly spectral percy sentry-cli webpack-dev-server electron-forge vsce stryker
+    sequelize cdk sls wdio lhci ampx sst eas tauri graphql-codegen playwright-cli
+    commitlint babel swc rspack rsbuild nuxi remix strapi medusa mikro-orm
+    api-extractor redocly spectral percy sentry-cli electron-forge vsce stryker
     markdownlint typeorm-ts-node-commonjs typeorm-ts-node-esm firebase netlify amplify shopify
     """.split()
 )
@@ -39,7 +39,7 @@ class LookupPlanner:
         self._provided = cache(self._find_provided)
 
     def of_document(self, document: Declarations, into: CodeResult) -> list[Lookup]:
-        """Adds a claim for each mention that takes no look-up."""
+        """Return a document's look-ups, and add a claim for each mention that needs none."""
         found: list[Lookup] = []
         for mention in document.mentions:
             result = self._without_registry(mention, document)
@@ -78,7 +78,7 @@ class LookupPlanner:
         return None
 
     def _provided_in(self, document: Declarations) -> tuple[set[str], set[str], bool]:
-        """What comes with the packages that the project and the document install."""
+        """Return `_find_provided` for the packages that the project and the document install."""
         folder = document.folder
         added = (m for m in document.mentions if m.purpose in ("add", "tool"))
         stated = (
@@ -119,7 +119,7 @@ class LookupPlanner:
         return tuple(self._specs.from_import(name, folder, "") for name in declared)
 
     def _find_provided(self, specs: tuple[PackageSpec, ...]) -> tuple[set[str], set[str], bool]:
-        """Their commands, the packages that they depend on, and whether all could be seen."""
+        """Return the packages' commands, their dependencies, and whether all could be read."""
         offers = list(self._registry.offers(list(specs)))
         return (
             {command for offer in offers if offer for command in offer.commands},

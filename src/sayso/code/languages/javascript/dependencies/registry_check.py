@@ -1,4 +1,4 @@
-"""Holds the names that a case mentions or imports against the registry."""
+"""Checks the packages that a case mentions or imports against the registry."""
 
 import re
 import time
@@ -34,6 +34,8 @@ _MISSING = (facts.AbsentPackage, facts.Unpublished, facts.AbsentVersion)
 
 
 class Lookup(Struct, frozen=True, kw_only=True):
+    """A package to ask the registry about, and the place that names it."""
+
     spec: PackageSpec
     location: Location
     module: str | None = None
@@ -50,14 +52,14 @@ class _RegistryAnswer(Struct, frozen=True):
 
 
 class RegistryChecker:
-    """Thread-safe."""
+    """Finds absent, deprecated and typosquatted packages. Thread-safe."""
 
     def __init__(self, npm: Npm) -> None:
         self._npm = npm
         self._answers: Memo[_RegistryAnswer] = Memo(4096, 600)
 
     def check(self, lookups: list[Lookup], into: CodeResult) -> None:
-        """Adds the facts, and for each place a claim or an entry that says why it has none."""
+        """Add the facts, and for each place a claim or an unchecked entry."""
         since = time.time()
         asked = [
             (each.spec.name, each.spec.requirement) for each in lookups if not each.spec.private
@@ -86,7 +88,7 @@ class RegistryChecker:
                 into.claims.append(Claim("package", lookup.spec.name, place, result))
 
     def offers(self, specs: list[PackageSpec]) -> Iterator[InstallContents | None]:
-        """What each of the packages brings along; None where that cannot be learnt."""
+        """Yield each package's commands and dependencies, or None where they cannot be read."""
         public = [each.name for each in specs if not each.private]
         found = attempt_all(
             lambda name: self._npm.registry_for(name).install_contents(name), public
@@ -96,7 +98,7 @@ class RegistryChecker:
             yield offer if isinstance(offer, InstallContents) else None
 
     def _result(self, lookup: Lookup, answer: _RegistryAnswer, into: CodeResult) -> Resolution:
-        """Adds the fact, if there is one to report at this place."""
+        """Return the claim's result, and add the fact if there is one to report at this place."""
         spec, fact = lookup.spec, answer.fact
         if spec.doubt and isinstance(fact, _MISSING[:2]):
             return PRIVATE_PACKAGE.because(spec.doubt)
@@ -127,7 +129,7 @@ class RegistryChecker:
         return self._answers.get(key, ask, lambda each: not isinstance(each.fact, _MISSING))
 
     def _typosquat(self, name: str) -> facts.Typosquat | None:
-        """Any one sign is common among honest packages, so it takes two."""
+        """Detect a typosquat. It takes two indicators, since honest packages often have one."""
         registry = self._npm.registry_for(name)
         package = None if names.is_well_known(name) else registry.package(name)
         if not package or len(package.releases) > _FEW_RELEASES:

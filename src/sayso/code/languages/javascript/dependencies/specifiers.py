@@ -1,4 +1,4 @@
-"""What a name stands for where it is used: which release, and whether a registry may be asked."""
+"""Chooses the release that a package name means, and whether a registry may be asked about it."""
 
 import re
 from functools import cache
@@ -38,6 +38,8 @@ PRIVATE_SCOPE = "its scope may be private"
 
 
 class PackageSpec(Struct, frozen=True, kw_only=True):
+    """A package's name and range of versions, with what is known of its privacy."""
+
     name: str
     """As the registry knows it, which for an alias is another name."""
     requirement: str
@@ -52,7 +54,7 @@ class PackageSpec(Struct, frozen=True, kw_only=True):
 
 
 class _RegistrySettings(Struct):
-    """What a project or a document says of where packages come from. None is ever contacted."""
+    """The registries that a project or a document names. None is ever contacted."""
 
     scopes: set[str] = set()
     has_other: bool = False
@@ -60,6 +62,8 @@ class _RegistrySettings(Struct):
 
 
 class SpecResolver:
+    """Makes specs from the case's manifests, lock files, install commands and settings."""
+
     def __init__(
         self, project: Project, documents: dict[str | None, Declarations], npm: Npm
     ) -> None:
@@ -72,7 +76,7 @@ class SpecResolver:
     def from_requirement(
         self, name: str, requirement: str, folder: str, file: str | None
     ) -> PackageSpec:
-        """For a name and a range, as a manifest or a command gives them."""
+        """Return the spec of a name and a range, as a manifest or a command gives them."""
         installed = self._project.installed(folder, name)
         lock = self._project.lock(folder)
         locked = lock.chosen(folder, name, requirement) if lock else None
@@ -112,14 +116,14 @@ class SpecResolver:
         )
 
     def locked_version(self, name: str, spec: PackageSpec, folder: str) -> str | None:
-        """The version in the lock file, unless the manifest has since moved on."""
+        """Return the version in the lock file, unless it no longer fits the manifest."""
         lock, manifest = self._project.lock(folder), self._project.declaring(folder, name)
         asked = manifest.requirements[name] if manifest else ""
         found = lock.chosen(manifest.folder if manifest else folder, name, asked) if lock else None
         return found.version if found and _fits(found.version, spec) else None
 
     def _from_import(self, name: str, folder: str, file: str | None) -> PackageSpec:
-        """`file` is the answer that the import stands in, or else the empty string."""
+        """Return an import's spec. `file` is the answer that holds it, or else empty."""
         document = self._documents.get(file)
         said = [m for m in (document.mentions if document else ()) if m.name == name]
         manifest = self._project.declaring(folder, name)

@@ -21,6 +21,7 @@ class DependencyTree(Struct, dict=True):
 
     @cached_property
     def links(self) -> dict[str, str]:
+        """The folder of each dependency, by its place in a `node_modules`."""
         return {
             (release.home / "node_modules" / name).as_posix(): other.folder.as_posix()
             for release, others in self.dependencies.items()
@@ -31,7 +32,7 @@ class DependencyTree(Struct, dict=True):
 def build_tree(
     npm: Npm, roots: Iterable[NpmRelease], shared: Mapping[str, NpmRelease]
 ) -> DependencyTree:
-    """`shared` holds what the project itself has, which serves as everyone's peer."""
+    """Fetch all that the roots' declarations import. `shared` serves as everyone's peers."""
 
     def fetch(need: tuple[str, str, bool]) -> dict[str, NpmRelease]:
         name, requirement, is_peer = need

@@ -1,4 +1,4 @@
-"""Sets a case and its releases out as the files that the compiler is shown."""
+"""Builds the virtual file system that the compiler sees: a case and its releases."""
 
 import re
 from collections.abc import Mapping
@@ -20,7 +20,7 @@ ROOT = "/project/"
 _FORWARDED_OPTIONS = ("experimentalDecorators", "jsxImportSource", "useDefineForClassFields")
 _JSDOC = re.compile(r"(?m)(?<![^\s(,])/\*\*(?=\s)")
 # Many packages declare a default export, and at run time make it the module itself.
-# Inside a branch, `Module` would be a substitution type, whose members cannot be judged.
+# Inside a branch, `Module` would be a substitution type, whose members cannot be checked.
 _CALLABLE = """type Module = typeof import("SPECIFIER");
 declare const whole: (Module extends Function ? unknown
   : Module extends { default: infer Default } ? Default : unknown) & Module;
@@ -58,7 +58,7 @@ def build_virtual_project(
 
 
 def honours_ts_ignore(module: Module) -> bool:
-    """Whether `@ts-ignore` counts in it. An answer cannot waive its own check."""
+    """Whether `@ts-ignore` counts in a module. An answer cannot suppress its own check."""
     return bool(module.source.file) and not module.in_answer
 
 
@@ -70,7 +70,7 @@ def _calls_what_it_requires(module: Module, imported: Import) -> bool:
 
 
 def _links(package: PackageTarget, module: Module) -> dict[str, str]:
-    """Beside the importer itself, since each folder may have its own version."""
+    """Link a package beside its importer, since each folder may have its own version."""
     folder = join(dirname(ROOT + module.path), "node_modules")
     links = {join(folder, package.name): package.release.folder.as_posix()}
     if package.types:
@@ -88,9 +88,9 @@ def _plain_options(options: Mapping[str, object]) -> dict[str, object]:
 
 
 def _text_for_compiler(module: Module, strict: bool) -> str:
-    """The text, with every character in its place, less the comments that would mislead."""
+    """Return the text with misleading comments disabled. No character moves."""
     text = module.text.replace("@ts-nocheck", "@ts_nocheck")
     if not honours_ts_ignore(module):
         text = text.replace("@ts-ignore", "@ts_ignore").replace("@ts-expect-", "@ts_expect_")
-    # Nothing holds JSDoc's types true, and a `Node` there is rarely the browser's.
+    # Nothing checks JSDoc's types, and a `Node` there is rarely the browser's.
     return text if module.is_typescript or strict else _JSDOC.sub("/* ", text)

@@ -1,4 +1,4 @@
-"""Which JavaScript and TypeScript of a case is run, and how."""
+"""Plans the runs of a case's JavaScript and TypeScript."""
 
 import json
 import re
@@ -140,7 +140,7 @@ class _Project:
         return {key: value for key, value in items if isinstance(value, str)}
 
     def _is_undeclared_esm(self, path: str) -> bool:
-        """Node tells a module by its syntax, but tsx goes by the manifest alone."""
+        """Whether a manifest must declare ES modules: Node detects them, but tsx does not."""
         is_esm = self._parts[self._prefix + path].is_esm and path.endswith(".ts")
         texts = (each.text for each in self._scripts.values())
         return is_esm and not any(map(_COMMON_JS.search, texts))

@@ -1,4 +1,4 @@
-"""JavaScript and TypeScript as scripts to run, and the functions that an example could call."""
+"""Turns modules into scripts to run, and lists the functions that an example could call."""
 
 import re
 from collections.abc import Iterator
@@ -8,11 +8,11 @@ from msgspec import Struct
 
 from sayso.code.execution.examples import EntryFunction
 from sayso.code.execution.task import RunScript, SourceLine, free_path
-from sayso.code.languages.javascript.parse.functions import outer_functions
+from sayso.code.languages.javascript.parse.functions import outer_functions, parameters_of
 from sayso.code.languages.javascript.parse.module import Module
 from sayso.code.languages.javascript.parse.modules import read_modules
 from sayso.code.languages.javascript.parse.sources import Source
-from sayso.code.languages.javascript.parse.syntax import field, parts, text
+from sayso.code.languages.javascript.parse.syntax import text
 from sayso.core.case import Case
 
 _TEST_FILE = re.compile(r"[._-](?:test|spec)\.\w+$|(?:^|/)(?:__tests__/|test[-.][^/]*$|tests?/)")
@@ -68,8 +68,7 @@ def _functions(module: Module, script: RunScript) -> Iterator[EntryFunction]:
         if name in module.scopes.top_level
     ]
     for name, node in named:
-        lone = field(node, "parameter")
-        written = [text(each) for each in ([lone] if lone else parts(field(node, "parameters")))]
+        written = [text(each) for each in parameters_of(node)]
         plain = [_TYPE.sub("", each) for each in written]
         call = re.compile(rf"(?<![\w$.]){re.escape(name)}\(")
         yield EntryFunction(

@@ -32,6 +32,8 @@ _CONTAINERS = (
 
 
 class DeclarationIndex(Struct):
+    """The members and the bases of the types in some files, by their names."""
+
     owners: dict[str, set[str]] = {}
     """By member."""
     bases: dict[str, set[str]] = {}
@@ -48,7 +50,7 @@ class DeclarationIndex(Struct):
 
 
 def with_supertypes(names: Iterable[str], indexes: Collection[DeclarationIndex]) -> set[str]:
-    """The types and all that they extend."""
+    """Return the types and all that they extend."""
     found, pending = set(), list(names)
     while pending:
         if (name := pending.pop()) not in found:

@@ -39,10 +39,10 @@ class Exports(Struct, kw_only=True):
     names: set[str] = set()
     """Of a CommonJS file, at least those that Node finds when an ES module imports it."""
     reexports: list[str] = []
-    """The specifiers whose exports are its own as well."""
+    """The specifiers of the modules that it re-exports whole."""
     may_be_called: bool = False
     is_complete: bool = True
-    """False when some of what it passes on could not be read."""
+    """False when some of its re-exports could not be read."""
 
 
 def read_exports(path: str, data: bytes) -> Exports:
@@ -94,7 +94,7 @@ def _listed(statement: Node) -> Iterator[str]:
 
 
 def _of_commonjs(data: bytes) -> Exports:
-    """By the patterns that Node's own lexer knows, erring towards more names."""
+    """Read exports by the patterns of Node's own lexer, erring towards more names."""
     names = {b"".join(groups) for groups in _ASSIGNED.findall(data)}
     reexports = _REEXPORT.findall(data)
     for variable in {b"".join(groups) for groups in _COPIED.findall(data)}:

@@ -1,4 +1,4 @@
-"""Questions about releases' own files. The answers never change, so they are kept."""
+"""Reads the exports, definitions and declarations of releases, and caches them."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -49,7 +49,7 @@ class ReachableFiles(Struct):
 
 
 class PackageFiles:
-    """Thread-safe."""
+    """A release never changes, so every result is cached on disk. Thread-safe."""
 
     def __init__(self, npm: Npm) -> None:
         self.npm = npm
@@ -57,7 +57,7 @@ class PackageFiles:
         self._indexes: Memo[Any] = Memo(48)
 
     def exports(self, release: NpmRelease, path: str, conditions: Conditions) -> Exports:
-        """With what it passes on from other files and packages."""
+        """Return a file's exports, with its re-exports from other files and packages."""
 
         def gather() -> Exports:
             return self._gather_exports(release, path, conditions, set(), 0)
@@ -68,7 +68,7 @@ class PackageFiles:
         return exports
 
     def reexported_packages(self, release: NpmRelease, path: str) -> list[str]:
-        """The other packages whose exports a file gives as its own."""
+        """Return the other packages that a file re-exports."""
         specifiers = self._file_exports(release, path).reexports
         return [each for each in specifiers if not each.startswith((".", "#"))]
 
@@ -82,6 +82,8 @@ class PackageFiles:
     def definitions(
         self, release: NpmRelease, entries: Sequence[str], name: str
     ) -> list[Definition]:
+        """Return the definitions of a member's name in all that the entry files may load."""
+
         def search() -> list[Definition]:
             found = []
             for path in self.reachable_files(release, entries).paths:
@@ -92,6 +94,7 @@ class PackageFiles:
         return self.cached(f"{release.key} {name} {entries}", list[Definition], search)
 
     def declared(self, release: NpmRelease) -> DeclarationIndex:
+        """Return the index of a release's type declarations."""
         paths = (
             path
             for path in release.paths
@@ -100,13 +103,15 @@ class PackageFiles:
         return self._index(release.key, map(release.read, paths))
 
     def declared_globals(self, folder: Path) -> DeclarationIndex:
-        """Those of the language and of browsers, which lie beside the compiler."""
+        """Return the index of the declarations of the language and of browsers."""
         files = (file for file in folder.glob("lib.*.d.ts") if "webworker" not in file.name)
         return self._index(folder.parent.name, (file.read_bytes() for file in files))
 
     def cached(
         self, key: str, kind: type[T], work: Callable[[], T], memo: Memo[Any] | None = None
     ) -> T:
+        """Return the result of `work` from memory or from disk, or compute and store it."""
+
         def load() -> T:
             stored = f"{key} {_FORMAT} {__version__}"
             value = self.npm.cache.get("npm-readings", stored, kind)
@@ -179,7 +184,7 @@ def _in_file(path: str, data: bytes, name: str) -> list[Definition]:
 
 
 def _inside(release: NpmRelease, path: str, specifier: str, conditions: Conditions) -> list[str]:
-    """The release's own files that a specifier in one of them may lead to."""
+    """Return the release's own files that a specifier in one of them may lead to."""
     name, subpath = names.split_specifier(specifier)
     targets = [join(dirname(path), specifier)] if specifier.startswith(".") else []
     if specifier.startswith("#") and isinstance(table := release.manifest.get("imports"), dict):

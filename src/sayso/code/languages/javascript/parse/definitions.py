@@ -1,4 +1,4 @@
-"""The places where code gives something a member of some name, and what else that thing has."""
+"""Finds the places where code defines a member of some name, with the members beside it."""
 
 import re
 from collections.abc import Iterator
@@ -167,7 +167,7 @@ class _Reader:
 
 
 def _span_of_parameter(name: str, place: Node) -> tuple[int, int] | None:
-    """A parameter of the same name in another function is another thing."""
+    """Return the span of the function that has this parameter, which limits the search."""
     for above in ancestors(place):
         if above.type in FUNCTIONS and name in map(text, parameters_of(above)):
             return above.start_byte, above.end_byte
@@ -175,7 +175,7 @@ def _span_of_parameter(name: str, place: Node) -> tuple[int, int] | None:
 
 
 def _in_list_of_words(value: str, string: Node) -> Definition | None:
-    """As in `"sum mean".split(" ")`."""
+    """Read a name in a list of words, as in `"sum mean".split(" ")`."""
     is_split = any(
         above.type == "member_expression" and text(field(above, "property")) == "split"
         for above in list(ancestors(string))[:30]
@@ -208,7 +208,7 @@ def _within_statement(node: Node) -> Iterator[Node]:
 
 
 def _given_name(node: Node | None) -> str:
-    """The name of a class, function or object, or of what it is assigned to."""
+    """Return the name of a class, function or object, or of what it is assigned to."""
     if not node:
         return ""
     holder = node.parent

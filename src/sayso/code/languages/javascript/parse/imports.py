@@ -128,7 +128,7 @@ def _call(call: Node, style: Literal["require", "dynamic"]) -> Import | None:
 
 
 def destructured(pattern: Node) -> Iterator[Named]:
-    """The names that a pattern takes, less those for which it has a default."""
+    """Yield the names that a pattern takes, except those that have a default."""
     for each in parts(pattern):
         key, value = field(each, "key"), field(each, "value")
         if each.type == "shorthand_property_identifier_pattern":

@@ -14,7 +14,7 @@ _TOKEN = re.compile(r"\w+|\S")
 
 
 def exceeded_limit(module: Module) -> str | None:
-    """Why it cannot be checked. Raises UnavailableError if parsing it takes too long."""
+    """Return why a module cannot be checked. Raises UnavailableError if its parse times out."""
     if _is_too_deep(module.root):
         return f"it is nested more deeply than the limit of {limits.SYNTAX_DEPTH} levels"
     if _has_crowded_line(module):
@@ -23,7 +23,7 @@ def exceeded_limit(module: Module) -> str | None:
 
 
 def _is_too_deep(root: Node) -> bool:
-    """Each step to a node's parent starts again from the root, so depth costs cubic time."""
+    """Whether a tree is too deep. Each parent is found from the root, so depth is costly."""
     level = [root]
     for left in range(limits.SYNTAX_DEPTH, 0, -1):
         # A level takes at least a node, so small branches need no walk.
@@ -34,7 +34,7 @@ def _is_too_deep(root: Node) -> bool:
 
 
 def _has_crowded_line(module: Module) -> bool:
-    """The compiler sends the whole line with each diagnostic, and each word in it may have one."""
+    """Whether a line may get too many diagnostics. The compiler sends the line with each one."""
     places = _TOKEN if module.root.has_error else _NAME
     long = (line.text for line in module.source.lines if len(line.text) ** 2 > _MAX_QUOTED)
     return any(

@@ -1,4 +1,4 @@
-"""A source, parsed, with the ways between the parser's, the compiler's and the user's places."""
+"""A parsed source, with conversions between bytes, UTF-16 units and the user's locations."""
 
 import re
 from bisect import bisect_right
@@ -45,7 +45,7 @@ class Module:
 
     @cached_property
     def uses(self) -> Uses:
-        """Those of a declaration file are not checked."""
+        """The uses that are checked. A declaration file has none."""
         return Uses() if self.is_declaration else uses_in(self.root)
 
     @cached_property
@@ -68,7 +68,7 @@ class Module:
         return self.locate_bytes(node.start_byte, node.end_byte)
 
     def extent_of(self, node: Node) -> Location:
-        """Its place over all its lines."""
+        """Locate a node over all its lines."""
         last = self.locate_bytes(node.end_byte, node.end_byte)
         return replace(self.locate(node), end_line=last.line, end_column=last.column)
 
@@ -83,7 +83,7 @@ class Module:
         return self.source.locate(row, column, column + width)
 
     def to_bytes(self, position: int) -> int:
-        """The compiler counts in UTF-16 units, and the parser in bytes."""
+        """Convert the compiler's position, in UTF-16 units, to the parser's."""
         if self._is_ascii:
             return position
         return len(self._utf16[: 2 * position].decode("utf-16-le", "ignore").encode())
@@ -95,11 +95,11 @@ class Module:
         return self._line_units[row] + _units(self.data[self._line_starts[row] : offset])
 
     def span(self, node: Node) -> tuple[int, int]:
-        """As the compiler counts."""
+        """Return a node's span in UTF-16 units."""
         return self.to_units(node.start_byte), self.to_units(node.end_byte)
 
     def node_at(self, start: int, end: int) -> Node | None:
-        """The smallest node over a span of bytes."""
+        """Return the smallest node over a span of bytes."""
         return self.root.named_descendant_for_byte_range(start, end)
 
     @cached_property
@@ -108,7 +108,7 @@ class Module:
 
     @cached_property
     def _line_units(self) -> list[int]:
-        """Where each line starts, as the compiler counts."""
+        """Where each line starts, in UTF-16 units."""
         return list(accumulate((_units(line) + 1 for line in self.data.split(b"\n")), initial=0))
 
     @cached_property

@@ -1,4 +1,4 @@
-"""Where the value of an expression comes from."""
+"""Follows an expression back to the import, parameter or other value that it starts from."""
 
 from typing import Literal
 
@@ -37,17 +37,17 @@ class ValueOrigin(Struct, frozen=True):
 
     @property
     def is_path(self) -> bool:
-        """It is reached by members alone."""
+        """Whether it is reached by members alone."""
         return not {CALL, NEW, AWAIT, ITEM} & set(self.steps)
 
     @property
     def is_exact(self) -> bool:
-        """It is of its declared class, and of no subclass."""
+        """Whether it is of its declared class, and of no subclass."""
         return self.steps[-1:] == (NEW,) or (self.root in ("import", "global") and self.is_path)
 
 
 def origin_of(module: Module, expression: Node) -> ValueOrigin:
-    """Follows variables that are set once back to the value that they were given."""
+    """Return an expression's origin, following the variables that are set only once."""
     steps: list[str] = []
     variables: list[Node] = []
     node, last_call = expression, None
@@ -98,7 +98,7 @@ def origin_of(module: Module, expression: Node) -> ValueOrigin:
 
 
 def _holder(binding: Node, steps: list[str]) -> Node | None:
-    """What declares a name, past the patterns that it stands in."""
+    """Return the node that declares a name, and add the steps of the patterns around the name."""
     node = binding
     while node.parent and node.parent.type in PATTERNS:
         if node.parent.type == "object_assignment_pattern":

@@ -16,7 +16,7 @@ _MAX_OPEN_COMMENTS = 20
 
 
 def parse(data: bytes, suffix: str) -> Node:
-    """Raises UnavailableError if the time runs out."""
+    """Return the root of the syntax tree. Raises UnavailableError if the time runs out."""
     grammar = "tsx" if suffix == "tsx" else "typescript" if "ts" in suffix else "javascript"
     parser, data = Parser(_language(grammar)), _with_comments_closed(data)
     if len(data) <= UNTIMED_BYTES:
@@ -34,9 +34,9 @@ def parse(data: bytes, suffix: str) -> Node:
 
 
 def _with_comments_closed(data: bytes) -> bytes:
-    """At each `/*` that never ends, the parser would search the rest of the text again.
+    """Close an open comment: at each `/*` that never ends, the parser searches the rest again.
 
-    What is added ends an open comment, and is a whole one if none is open.
+    What is added is a whole comment if none is open.
     """
     is_open = data.count(b"/*", max(0, data.rfind(b"*/"))) > _MAX_OPEN_COMMENTS
     return data + b"\n/**/" if is_open else data

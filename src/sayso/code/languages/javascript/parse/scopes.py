@@ -1,4 +1,4 @@
-"""Which declaration an identifier refers to."""
+"""Scopes and bindings: which declaration an identifier refers to."""
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -78,6 +78,7 @@ class Scopes:
         return None
 
     def references(self, binding: Node) -> list[Node]:
+        """Return the other occurrences of the variable that an identifier declares."""
         name = text(binding)
         if name not in self._references:
             grouped = self._references[name] = {}

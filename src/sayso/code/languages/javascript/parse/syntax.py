@@ -1,8 +1,7 @@
-"""Syntax trees, and small questions about their nodes."""
+"""Helpers for tree-sitter's JavaScript and TypeScript nodes."""
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
 
@@ -41,7 +40,7 @@ def kind(node: Node | None) -> str:
 
 
 def parts(node: Node | None) -> list[Node]:
-    """The named children, less comments."""
+    """Return the named children, without comments."""
     return [child for child in node.named_children if child.type != "comment"] if node else []
 
 
@@ -58,21 +57,21 @@ def unwrapped(node: Node, wrappers: frozenset[str] = WRAPPERS) -> Node:
 
 
 def wrapped(node: Node) -> Node:
-    """The node with the parentheses around it."""
+    """Return the node together with the parentheses around it."""
     while (parent := node.parent) and parent.type in WRAPPERS:
         node = parent
     return node
 
 
 def string_value(node: Node | None) -> str | None:
-    """The text of a string with no substitutions, as it is written."""
+    """Return the text of a string that has no substitutions, as it is written."""
     if not node or node.type not in ("string", "template_string"):
         return None
     return None if "${" in (value := text(node)[1:-1]) else value
 
 
 def key_of(node: Node | None) -> str:
-    """The name that a key spells, whether or not it is quoted."""
+    """Return the name that a key spells, whether or not it is quoted."""
     return string_value(node) or text(node)
 
 
@@ -100,29 +99,34 @@ def arguments_of(call: Node) -> list[Node]:
 
 
 def occurrences(root: Node, data: bytes, word: str) -> Iterator[Node]:
-    """The smallest node at each place where a whole word stands, outside comments."""
-    return matches(root, data, _whole(word))
+    """Yield the smallest node at each occurrence of a whole word, outside comments."""
+    return _nodes_at(root, _word_spans(data, word))
 
 
 def matches(root: Node, data: bytes, pattern: re.Pattern[bytes]) -> Iterator[Node]:
-    """A search of the text and a descent from it are far quicker than a walk of the tree."""
-    for found in pattern.finditer(data):
-        start = found.start()
-        if start and data[start] in _WORD_BYTES and data[start - 1] in _WORD_BYTES:
-            continue
-        node = root.descendant_for_byte_range(*found.span())
-        if node and node.type != "comment":
-            yield node
+    """Yield the smallest node at each match. Searching the text is far quicker than a walk."""
+    spans = (found.span() for found in pattern.finditer(data))
+    return _nodes_at(root, (span for span in spans if not _is_inside_word(data, span[0])))
 
 
 def mentions(data: bytes, word: str) -> bool:
-    return any(
-        not found.start() or data[found.start() - 1] not in _WORD_BYTES
-        for found in _whole(word).finditer(data)
-    )
+    return any(_word_spans(data, word))
 
 
-@lru_cache(maxsize=512)
-def _whole(word: str) -> re.Pattern[bytes]:
-    # A look-behind at the start would turn off the fast search for a literal.
-    return re.compile(re.escape(word.encode()) + rb"(?![\w$])")
+def _nodes_at(root: Node, spans: Iterable[tuple[int, int]]) -> Iterator[Node]:
+    nodes = (root.descendant_for_byte_range(*span) for span in spans)
+    return (node for node in nodes if node and node.type != "comment")
+
+
+def _word_spans(data: bytes, word: str) -> Iterator[tuple[int, int]]:
+    """Yield the span of each whole word. Compiling a pattern for each word would cost more."""
+    wanted, end = word.encode(), 0
+    while wanted and (start := data.find(wanted, end)) >= 0:
+        end = start + len(wanted)
+        is_continued = end < len(data) and data[end] in _WORD_BYTES
+        if not is_continued and not _is_inside_word(data, start):
+            yield start, end
+
+
+def _is_inside_word(data: bytes, at: int) -> bool:
+    return at > 0 and data[at] in _WORD_BYTES and data[at - 1] in _WORD_BYTES

@@ -1,4 +1,4 @@
-"""What the code does with a value, and whether it makes sure of it first."""
+"""Classifies what code does with a value, and detects guards around it."""
 
 import re
 from typing import Literal
@@ -60,7 +60,7 @@ def use_of(expression: Node) -> Use:
 
 
 def strongest_use(module: Module, binding: Node) -> tuple[Use, Node]:
-    """What becomes of a variable, and the first place where that happens."""
+    """Return the most significant use of a variable, and the first place of it."""
     uses = [(use_of(node), node) for node in module.scopes.references(binding)]
     for wanted in (("write", "test"), ("call", "step"), ("read",)):
         if found := next((pair for pair in uses if pair[0] in wanted), None):
@@ -74,8 +74,8 @@ def is_tested(module: Module, name: str) -> bool:
         parent = node.parent
         if node.type == "string_fragment" and parent and parent.parent:
             around = parent.parent
-            asker = callee_name(around.parent) if around.type == "arguments" else ""
-            if text(field(around, "operator")) == "in" or asker.startswith(("has", "call")):
+            callee = callee_name(around.parent) if around.type == "arguments" else ""
+            if text(field(around, "operator")) == "in" or callee.startswith(("has", "call")):
                 return True
         elif node.type == "property_identifier" and parent and parent.type == "member_expression":
             if use_of(parent) == "test":
@@ -88,7 +88,7 @@ def is_tested(module: Module, name: str) -> bool:
 
 
 def tolerates_failure(node: Node, receiver: str = "") -> bool:
-    """Whether it stands where a failure is expected, or where versions are told apart."""
+    """Whether a node is where a failure is expected, or in a branch on a version."""
     below = node
     for above in ancestors(node):
         if above.type in _CONDITIONS or above.type == "switch_statement":
@@ -108,7 +108,7 @@ def tolerates_failure(node: Node, receiver: str = "") -> bool:
 
 
 def tests_a_sibling(module: Module, binding: Node, at: Node) -> bool:
-    """Whether the same function asks after another member of a module: it knows two versions."""
+    """Whether the same function tests another member of a module, and so knows two versions."""
     home = enclosing_function(at) or module.root
     return any(
         home.start_byte <= each.start_byte < home.end_byte

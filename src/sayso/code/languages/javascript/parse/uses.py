@@ -100,7 +100,7 @@ def uses_in(root: Node) -> Uses:
 
 
 def call_at(node: Node) -> Call | None:
-    """A call or a `new`, in its parts."""
+    """Split a call or a `new` into its parts."""
     if not (callee := field(node, "function") or field(node, "constructor")):
         return None
     # The parser takes `await f<T>()` for a call of `await f`.

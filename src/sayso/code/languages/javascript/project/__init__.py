@@ -1,1 +1,1 @@
-"""What a project says of itself: manifests, lock files, aliases and its own modules."""
+"""Reads a project's manifests, lock files, aliases and own modules."""

@@ -33,7 +33,7 @@ class Alias(Struct, frozen=True):
     pattern: str
     """With at most one `*`."""
     targets: tuple[str, ...] = ()
-    """Paths from the project's root, with the same `*`. Empty where they cannot be told."""
+    """Paths from the project's root, with the same `*`. Empty where they are not known."""
 
     def expand(self, specifier: str) -> list[str] | None:
         before, star, after = self.pattern.partition("*")
@@ -91,7 +91,7 @@ def _merge(path: str, read: Callable[[str], str | None], config: TsConfig, seen:
 
 
 def read_aliases(path: str, source: str) -> tuple[list[Alias], bool]:
-    """Those that a tool's configuration spells out, and whether those are all. It is not run."""
+    """Return the aliases that a tool's configuration spells out, and whether those are all."""
     data = (f"({source}\n)" if source.lstrip()[:1] == "{" else source).encode(errors="replace")
     if not _TABLES.search(data):
         return [], True
@@ -120,7 +120,7 @@ def _value_of(word: Node) -> Node | None:
 
 
 def _entries(node: Node | None, scopes: Scopes, depth: int) -> Iterator[tuple[str | None, str]]:
-    """Each name, or None for one that is computed, with the text of what it stands for."""
+    """Yield each name, or None for one that is computed, with the text of its target."""
     if not node:
         return
     inner: list[Node | None] = []

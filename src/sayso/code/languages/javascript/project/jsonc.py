@@ -1,4 +1,4 @@
-"""JSON as people write it for tools: with comments, trailing commas and the odd ellipsis."""
+"""Reads JSON with comments, trailing commas and the odd ellipsis."""
 
 import json
 import re
@@ -17,7 +17,7 @@ _STRING_OR_COMMENT = re.compile(
 
 
 def top_object(source: str) -> Node | None:
-    """Its nodes' rows are those of the text. On the first, columns are one too high."""
+    """Parse the outermost object. The columns of its first row are one too high."""
     # Amid a syntax error, the parser takes quadratic time over comments.
     data = _STRING_OR_COMMENT.sub(_without_comment, source.encode(errors="replace"))
     pending = [parse(b"(" + data + b"\n)", "js")]
@@ -29,7 +29,7 @@ def top_object(source: str) -> Node | None:
 
 
 def pairs(table: Node | None) -> Iterator[tuple[str, Node, Node]]:
-    """Each name, with the nodes of its key and its value."""
+    """Yield each name, with the nodes of its key and its value."""
     for pair in parts(table) if table and table.type == "object" else ():
         key, value = field(pair, "key"), field(pair, "value")
         if key and value:
@@ -37,7 +37,7 @@ def pairs(table: Node | None) -> Iterator[tuple[str, Node, Node]]:
 
 
 def read_jsonc(source: str) -> dict[str, Any]:
-    """Empty where there is no object to be read."""
+    """Return the outermost object, or an empty one if none can be read."""
     try:
         value = json.loads(source)
     except (ValueError, RecursionError):

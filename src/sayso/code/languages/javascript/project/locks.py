@@ -41,7 +41,7 @@ class Lock:
         return next(filter(None, (self._versions.get((name, key)) for key in keys)), None)
 
     def _pnpm(self, text: str) -> Iterator[tuple[str, str, Locked]]:
-        """By its indentation: a YAML parser takes seconds over a large one."""
+        """Read pnpm's file by its indentation: a YAML parser takes seconds over a large one."""
         self.names.update(_PNPM_PACKAGE.findall(text))
         path: list[str] = []
         for line in text.split("\n"):

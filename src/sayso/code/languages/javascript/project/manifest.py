@@ -15,7 +15,7 @@ from sayso.core.parsing import pasted_character
 from sayso.core.report import Location
 from sayso.input.lines import Line, text_of
 
-# Where a name stands in several, the last is the one that is installed.
+# Where a name is in several, the last is the one that is installed.
 SECTIONS = ("peerDependencies", "devDependencies", "dependencies", "optionalDependencies")
 
 
@@ -43,7 +43,7 @@ class Manifest:
 
 
 def read_entries(lines: Sequence[Line], file: str | None) -> tuple[list[ManifestEntry], list[Line]]:
-    """The dependencies and the scripts, with their places."""
+    """Return the dependencies and the scripts, with their places."""
     if next((line.text.lstrip()[0] for line in lines if _is_filled(line)), "") == '"':
         lines = [lines[0].saying("{"), *lines, lines[-1].saying("}")]
     entries, scripts = [], []
@@ -83,7 +83,7 @@ def _strings(table: Node) -> Iterator[tuple[str, Node, Node]]:
 
 
 def _place(lines: Sequence[Line], string: Node) -> Line:
-    """What stands between its quotes."""
+    """Return what is between a string's quotes."""
     row, column = string.start_point
     line = lines[min(row, len(lines) - 1)]
     start = len(line.text.encode()[: column - (row == 0)].decode(errors="ignore")) + 1

@@ -1,4 +1,4 @@
-"""The files of a project that inform the check of its JavaScript. None lies outside its root."""
+"""Reads the files that inform the check of a project's JavaScript, all within its root."""
 
 import json
 import os
@@ -30,6 +30,7 @@ _SECRET = re.compile(r"(?im)^(.*(?:auth\w*|token|password)\s*[=:]).*$|(?<=//)[^/
 
 
 def read_context(root: Path, checked: Mapping[str, str]) -> dict[str, str]:
+    """Return the settings and modules that bear on the checked files, by path."""
     disk = _Disk(root, dict(checked))
     folders = sorted(folders_of(checked))
     for folder in folders:
@@ -63,7 +64,7 @@ class _Disk:
                 pending += [each for each in self._extended(path) if each not in self.texts]
 
     def add_members(self) -> None:
-        """The other packages of a workspace, and those that are required by their path."""
+        """Add the other packages of a workspace, and those that are required by their path."""
         for path, text in list(self.texts.items()):
             patterns = []
             if basename(path) == kinds.WORKSPACE_FILE:
@@ -79,7 +80,7 @@ class _Disk:
                         self.add_settings(folder)
 
     def add_neighbours(self, sources: list[str]) -> None:
-        """Any file of the same package may add members to what the checked ones use."""
+        """Add the other files of the same package, since any of them may add members."""
         homes = {dirname(path) for path in self.texts if basename(path) == kinds.MANIFEST}
         folders = {dirname(path) for path in sources}
         nearest = {next((up for up in upwards(each) if up in homes), None) for each in folders}
@@ -160,7 +161,7 @@ class _Disk:
         return self._listing(dirname(path)).get(basename(path)) is False
 
     def _list(self, folder: str) -> dict[str, bool]:
-        """Each name, and whether it is a folder. A link counts as a file."""
+        """Return each name in a folder, and whether it is a folder. A link counts as a file."""
         try:
             if not (self._root / folder).resolve().is_relative_to(self._root):
                 return {}

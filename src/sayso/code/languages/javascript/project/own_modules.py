@@ -1,4 +1,4 @@
-"""Whether a specifier means one of the project's own files, and which."""
+"""Resolves specifiers that mean one of the project's own files."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -46,7 +46,7 @@ class OwnModuleResolver:
         self._folders = folders
 
     def resolve(self, folder: str, specifier: str) -> OwnModule | None:
-        """None for a specifier that can only mean a package."""
+        """Resolve a specifier. Returns None if it can only mean a package."""
         if re.search(r"[?!]|^/", specifier):
             return OwnModule()
         if re.match(r"\.\.?(?:/|$)", specifier):
@@ -78,6 +78,7 @@ class OwnModuleResolver:
         )
 
     def file(self, path: str) -> str | None:
+        """Return the file that a path means, trying the usual extensions and index files."""
         path = normpath(path)
         stem, suffix = splitext(path)
         choices = [
@@ -133,7 +134,7 @@ class OwnModuleResolver:
         return OwnModule(next(filter(None, map(self.file, places)), None))
 
     def _names_a_folder(self, folder: str, name: str, specifier: str) -> bool:
-        """As with `components/Button`, through some setting that could not be read."""
+        """Whether a specifier such as `components/Button` may use an alias that was not read."""
         first = name.removeprefix("@").partition("/")[0]
         bases = (join(above, inner) for above in upwards(folder) for inner in ("", "src"))
         return (
@@ -151,7 +152,7 @@ def folders_of(paths: Iterable[str]) -> set[str]:
 
 
 def _with_sources(targets: list[str]) -> Iterator[str]:
-    """A package's entry is often built from the file of the same name in `src`."""
+    """Yield the targets, then the files in `src` that they are probably built from."""
     yield from targets
     for target in targets:
         if re.match(r"(?:\./)?(?:dist|lib|build|out)/(?:\w{3}/)?index\.", target):

@@ -67,11 +67,12 @@ class Project:
         self._aliases = cache(lambda path: read_aliases(path, texts[path]))
 
     def settings(self, folder: str, *wanted: str) -> Iterator[str]:
-        """The paths of such files in the folder and above it, nearest first."""
+        """Yield the paths of such files in the folder and above it, nearest first."""
         for above in upwards(folder):
             yield from (path for name in wanted if (path := join(above, name)) in self.texts)
 
     def declaring(self, folder: str, name: str) -> Manifest | None:
+        """Return the nearest manifest that declares a package."""
         manifests = self.context_of(folder).manifests
         return next((each for each in manifests if name in each.requirements), None)
 
@@ -86,12 +87,12 @@ class Project:
         return next(map(self._lock, self.settings(folder, *kinds.LOCKS)), None)
 
     def unread_locks(self, folders: Iterable[str]) -> set[str]:
-        """Those that gave no package, where there are some to lock."""
+        """Return the lock files that gave no package, although some are declared."""
         locks = (self.lock(folder) for folder in folders if self.declared(folder))
         return {lock.path for lock in locks if lock and not lock.names}
 
     def catalogued(self, folder: str, name: str, catalog: str) -> str:
-        """What `catalog:` stands for in a pnpm or Bun workspace; empty if nothing says."""
+        """Return the range that `catalog:` means in a pnpm or Bun workspace, or an empty one."""
         holders = [self._workspace] if self._workspace else []
         for manifest in self.context_of(folder).manifests:
             holders += [manifest.data, table_in(manifest.data, "workspaces")]

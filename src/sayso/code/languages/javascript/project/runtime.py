@@ -18,7 +18,7 @@ _MAX_RANGE_LENGTH = 256
 
 
 class NodeVersions(Struct, frozen=True):
-    """Majors. None where the project sets no bound."""
+    """The major versions of Node that a project allows. None where it sets no bound."""
 
     oldest: int | None = None
     newest: int | None = None

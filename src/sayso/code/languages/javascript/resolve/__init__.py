@@ -1,1 +1,1 @@
-"""Judges each use of a name against what is really there."""
+"""Resolves each use of a name: confirmed, refuted, or unknown with a reason."""

@@ -1,4 +1,4 @@
-"""Imports of Node's own modules."""
+"""Checks imports of Node's own modules."""
 
 from collections.abc import Collection, Iterator
 
@@ -78,6 +78,8 @@ def check_builtin(
 def change_in_node(
     model: SemanticModel, owners: Collection[str], member: str
 ) -> ReleaseChange | None:
+    """Return the release of Node that added or removed a member, if one did."""
+
     def has(release: NpmRelease) -> bool:
         return (
             not model.package_files.declared(release).owners.get(member, set()).isdisjoint(owners)

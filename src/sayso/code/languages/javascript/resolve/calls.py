@@ -1,4 +1,4 @@
-"""Calls that cannot work: of what is no function, with too few arguments, or a misspelt option."""
+"""Finds calls that cannot work: of a plain value, with too few arguments, or a misspelt option."""
 
 import re
 from collections.abc import Iterator
@@ -11,7 +11,14 @@ from sayso.code.languages.javascript.dependencies.linker import BuiltinTarget, P
 from sayso.code.languages.javascript.parse import usage
 from sayso.code.languages.javascript.parse.module import Module
 from sayso.code.languages.javascript.parse.origins import ValueOrigin, origin_of
-from sayso.code.languages.javascript.parse.syntax import ancestors, field, kind, mentions, text
+from sayso.code.languages.javascript.parse.syntax import (
+    CALLS,
+    ancestors,
+    field,
+    kind,
+    mentions,
+    text,
+)
 from sayso.code.languages.javascript.parse.uses import call_at
 from sayso.code.languages.javascript.resolve import inference, runtime_members
 from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
@@ -29,12 +36,7 @@ def check_calls(model: SemanticModel, module: Module) -> Iterator[Fact]:
     for diagnostic, node in model.unhandled_diagnostics(
         module, *_NOT_CALLABLE, _NEEDS_NEW, *_ARGUMENT_COUNT, *_MISSPELT_OPTION
     ):
-        calls = (
-            each
-            for each in (node, *ancestors(node))
-            if each.type in ("call_expression", "new_expression")
-        )
-        call = next(calls, None)
+        call = next((each for each in (node, *ancestors(node)) if each.type in CALLS), None)
         callee = field(call, "function") or field(call, "constructor")
         if not call or not callee or usage.tolerates_failure(call):
             continue
@@ -91,7 +93,7 @@ def _without_new(
     providers = {model.provider_of(path) for path in symbol.paths} if symbol else set()
     target = model.target(origin.imported)
     if not symbol or not providers or ("node" in providers and "browser" not in providers):
-        return None  # Many of Node's classes are old functions, which make do without.
+        return None  # Many of Node's classes are old functions, which work without `new`.
     if isinstance(target, PackageTarget):
         entries = runtime_members.entries_of(target.release, target.subpath, "require")
         paths = model.package_files.reachable_files(target.release, entries).paths
@@ -106,8 +108,7 @@ def _without_new(
         ):
             return None
     elif not providers <= {"language", "browser", "node", "project"} or (
-        "project" in providers
-        and not any(each.split(".")[1] == "264" for each in symbol.declarations)
+        "project" in providers and not symbol.has_class_declaration
     ):
         return None
     return BadCall(

@@ -1,4 +1,4 @@
-"""What a package's or Node's declarations mark as deprecated."""
+"""Finds uses of what a package's or Node's declarations mark as deprecated."""
 
 import re
 from collections.abc import Iterator

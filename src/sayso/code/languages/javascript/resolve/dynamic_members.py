@@ -1,4 +1,4 @@
-"""Members that the program itself, or a plugin of its choosing, adds at run time."""
+"""Detects members that the program itself, or a plugin that it uses, adds at run time."""
 
 import re
 from collections.abc import Iterator
@@ -31,7 +31,7 @@ _COPIES = r"(?:assign|[eE]xtend|[mM]ixin|defineProperties|promisify|setPrototype
 _TOO_COMMON = frozenset(
     {"types", "core", "js", "node", "client", "sdk", "server", "utils", "api", ""}
 )
-_FITS_TOO = {"vitest": "jest"}
+_ACCEPTS_PLUGINS_OF = {"vitest": "jest"}  # Such as @testing-library/jest-dom.
 _MAX_PLUGINS = 25
 
 
@@ -65,7 +65,7 @@ def is_added_by_program(
 def is_added_by_plugin(
     model: SemanticModel, module: Module, name: str, hosts: list[NpmRelease], receiver: Receiver
 ) -> bool:
-    """With no hosts, the receiver is built in."""
+    """Whether a plugin of the hosts may add a member. With no hosts, the receiver is built in."""
     key = "plugins", module.source.file if module.in_answer else module.folder, *hosts
     for plugin, entries, is_sure in model.cached(key, lambda: list(_plugins(model, module, hosts))):
         for each in model.package_files.definitions(plugin, entries, name):
@@ -78,7 +78,7 @@ def is_added_by_plugin(
 def has_copied_members(
     model: SemanticModel, module: Module, receiver: Receiver, origin: ValueOrigin
 ) -> bool:
-    """Members are copied onto it, or set by names that are computed."""
+    """Whether members are copied onto the receiver, or set by computed names."""
     for owner in {*receiver.names, *receiver.ancestors}:
         target = re.escape(owner) + (r"\b" if receiver.is_class_itself else r"\.prototype\b")
         pattern = (
@@ -101,9 +101,9 @@ def has_copied_members(
 def _plugins(
     model: SemanticModel, module: Module, hosts: list[NpmRelease]
 ) -> Iterator[tuple[NpmRelease, tuple[str, ...], bool]]:
-    """Each package that may add to the hosts, and whether it is plainly meant to."""
+    """Yield each package that may add to the hosts, and whether it is plainly a plugin."""
     words = {word for host in hosts for word in re.split(r"[@/_.-]", host.name)} - _TOO_COMMON
-    words |= {_FITS_TOO[word] for word in words & _FITS_TOO.keys()}
+    words |= {_ACCEPTS_PLUGINS_OF[word] for word in words & _ACCEPTS_PLUGINS_OF.keys()}
     seen = {(host.name, ".") for host in hosts}
 
     def is_named_for(name: str) -> bool:
@@ -133,7 +133,7 @@ def _plugins(
 
 
 def may_come_from_setup(model: SemanticModel, module: Module, origin: ValueOrigin) -> bool:
-    """Middleware adds to requests, and a test runner's set-up to `expect`, out of sight."""
+    """Whether unseen middleware may add to a request, or a test runner's setup to `expect`."""
     is_request = origin.root == "parameter" and text(origin.start) in ("req", "request", "ctx")
     if not is_request and "expect" not in origin.steps[:1]:
         return False
@@ -143,7 +143,7 @@ def may_come_from_setup(model: SemanticModel, module: Module, origin: ValueOrigi
 
 
 def _may_patch_prototypes(release: NpmRelease) -> bool:
-    """Libraries with declarations of their own declare what they add."""
+    """Whether a release may extend built-in types without declaring it."""
     return not release.has_declarations and len(release.paths) < 200
 
 

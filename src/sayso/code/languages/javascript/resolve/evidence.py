@@ -30,7 +30,7 @@ class Evidence(Struct):
 
 
 class _TypeQuery(Struct, frozen=True, gc=False):
-    """A use, and the node whose type settles it."""
+    """A use, and the node whose type decides it."""
 
     module: Module
     at: int
@@ -39,7 +39,7 @@ class _TypeQuery(Struct, frozen=True, gc=False):
 
 
 def positions_of(module: Module) -> list[int]:
-    """Where the compiler is asked for symbols as it checks: at members and imports."""
+    """Return the positions of a module's members and imports, whose symbols are needed."""
     nodes = [*(each.name for each in module.uses.members), *_imported(module)]
     return [module.to_units(each.start_byte) for each in nodes]
 
@@ -76,7 +76,7 @@ class EvidenceCollector:
         return self._found
 
     def _confirmation(self, symbol: Symbol | None) -> Confirmed | None:
-        """None for what an index signature or an error stands in for."""
+        """Confirm a symbol that has a declaration, unless that is an index signature."""
         if not symbol or not symbol.declarations or symbol.name == "__index":
             return None
         return self._declared_in(path_of(symbol.declarations[0]))
@@ -96,7 +96,10 @@ class EvidenceCollector:
     def _add_members(
         self, module: Module, symbols: list[Symbol | None], receivers: list[_TypeQuery]
     ) -> set[int]:
-        """Gives those that are declared as functions. Adds a question for each undeclared one."""
+        """Record the declared members, and add a query for each other one.
+
+        Returns the positions of those that are declared as functions.
+        """
         declared, functions = self._found[module].declared, set()
         for member, symbol in zip(module.uses.members, symbols, strict=False):
             at = member.name.start_byte
@@ -135,7 +138,7 @@ class EvidenceCollector:
                 self._found[module].declared[node.start_byte] = found
 
     def _other_callees(self, module: Module, functions: set[int]) -> Iterator[_TypeQuery]:
-        """A method's declaration is its signature. Any other callee takes a question."""
+        """Record the signatures of declared methods, and yield a query for each other callee."""
         found = self._found[module]
         for call in module.uses.calls:
             at, how = call.name.start_byte, _call_kind(call)
@@ -156,7 +159,7 @@ class EvidenceCollector:
         return self._program.handle_at(ROOT + module.path, *module.span(node))
 
     def _branches(self, types: Iterable[Type]) -> dict[Type, list[Type]]:
-        """What each type may be, less what has nothing to look up."""
+        """Return the branches of each type, without `any`, `null` and `undefined`."""
         distinct = list(dict.fromkeys(types))
         of_unions = self._program.branches_of_each([each for each in distinct if each.is_union])
         return {
@@ -171,7 +174,7 @@ class EvidenceCollector:
     def _add_keys(
         self, keyed: list[tuple[_TypeQuery, Type]], branches: dict[Type, list[Type]], is_read: bool
     ) -> None:
-        """A key that is given takes one branch that declares it, and one that is read takes all."""
+        """Record the declared keys. An option needs one branch to have it, and a read needs all."""
         properties = self._program.property_of_each(
             (branch, key.name) for key, of in keyed for branch in branches[of]
         )
@@ -189,7 +192,7 @@ class EvidenceCollector:
         return None if not symbol or self._is_inferred(key, symbol) else self._confirmation(symbol)
 
     def _is_inferred(self, key: _TypeQuery, symbol: Symbol) -> bool:
-        """A type that is inferred from the keys themselves would bear out any name."""
+        """Whether the type was inferred from the keys themselves, which confirms nothing."""
         path = ROOT + key.module.path
         own = (each for each in symbol.declarations if path_of(each) == path)
         spans = [self._program.span_of(each) for each in own]
@@ -211,7 +214,7 @@ class EvidenceCollector:
 
 
 def _imported(module: Module) -> Iterator[Node]:
-    """Specifiers, and the names of import statements. Those of a `require` are in a pattern."""
+    """Yield specifiers, and the names of import statements. A `require` has a pattern instead."""
     for each in module.imports:
         yield each.node
         yield from (named.node for named in each.named if each.style == "import")

@@ -1,4 +1,4 @@
-"""Where a missing import goes in the user's text."""
+"""Makes the edit that adds a missing import."""
 
 import re
 
@@ -14,7 +14,7 @@ _OPENING = re.compile(
 
 
 def import_edits(module: Module, statement: str, needed_by: Node) -> tuple[Edit, ...]:
-    """After the opening imports and directives, in the quotes and semicolons that they use."""
+    """Insert a statement after the opening imports, in their style of quotes and semicolons."""
     statements = [
         x for x in module.root.named_children if x.type not in ("comment", "hash_bang_line")
     ]

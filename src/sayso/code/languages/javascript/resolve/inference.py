@@ -1,4 +1,4 @@
-"""Where the compiler's idea of a value in plain JavaScript is too little, or too much."""
+"""Corrects for the compiler's inference in plain JavaScript, where it knows too little or much."""
 
 import re
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ _MAX_CALLS = 6
 
 
 def has_unstable_type(model: SemanticModel, module: Module, origin: ValueOrigin) -> bool:
-    """Its type is only that of the first thing that some variable or field was given."""
+    """Whether a value's type is only that of the first value of a variable or a field."""
     if module.is_typescript:
         return False
     if origin.root == "variable":
@@ -32,7 +32,7 @@ def has_unstable_type(model: SemanticModel, module: Module, origin: ValueOrigin)
 def may_be_another_overload(
     model: SemanticModel, module: Module, origin: ValueOrigin, member: str
 ) -> bool:
-    """Given options of unknown type, the compiler takes the first signature, right or not."""
+    """Whether another overload's result has the member. The compiler may have guessed wrong."""
     callee = field(origin.last_call, "function")
     arguments = parts(field(origin.last_call, "arguments"))
     if not callee or not arguments or not (function := model.type_of(module, callee)):
@@ -52,9 +52,9 @@ def may_be_another_overload(
 
 
 def calls_on_parameters(model: SemanticModel, module: Module) -> Iterator[tuple[Node, Type]]:
-    """Methods called on a parameter whose every caller is in sight and passes the same kind.
+    """Yield the name of each method called on an untyped parameter, with the argument's type.
 
-    Gives the node of each method's name, and the type of what is passed.
+    This covers only functions whose callers are all in the module, and all pass the same type.
     """
     for _, parameter in model.unhandled_diagnostics(module, _UNTYPED_PARAMETER):
         parameter = field(parameter, "pattern") or parameter
@@ -100,7 +100,7 @@ def _passed(model: SemanticModel, module: Module, parameter: Node) -> Type | Non
 
 
 def _is_conditional(access: Node, parameter: Node) -> bool:
-    """A branch that asks about the parameter may be for callers yet to come."""
+    """Whether an access is in a branch that tests the parameter, perhaps for other callers."""
     return any(
         text(parameter) in text(field(above, "condition"))
         and not (field(above, "condition") or above).start_byte

@@ -1,4 +1,4 @@
-"""Members that the compiler cannot find, and that are not there at run time either."""
+"""Finds members that the compiler cannot resolve, and that do not exist at run time either."""
 
 from collections.abc import Iterator
 
@@ -41,6 +41,8 @@ _CLOSED = frozenset({"Map", "Set", "Promise", "Date", "Math", "Response"})
 
 
 class MemberUse(Struct, frozen=True):
+    """A member that the compiler cannot resolve, and what the code does with it."""
+
     name: str
     receiver: Node
     use: usage.Use
@@ -99,7 +101,7 @@ def _resolve(
 def _exemption_in_module(
     model: SemanticModel, module: Module, member: MemberUse, origin: ValueOrigin
 ) -> Unknown | None:
-    """One that takes no knowledge of the receiver's type."""
+    """Return an exemption that does not depend on the receiver's type."""
     if member.use in ("write", "test"):
         return exemptions.GUARDED_USE
     if not member.name.replace("$", "_").isidentifier():
@@ -186,7 +188,7 @@ def _member_use(module: Module, node: Node, is_misspelt: bool) -> MemberUse | No
 
 
 def _would_fail(module: Module, member: MemberUse, origin: ValueOrigin, receiver: Receiver) -> bool:
-    """A read gives undefined and goes on, so it takes more to call one a mistake."""
+    """Whether a missing member is a mistake here. A read only gives undefined, so it needs more."""
     provider, is_call = receiver.providers[0], member.use == "call"
     if provider == "project" and not receiver.releases:
         if module.is_typescript and receiver.is_written_in_typescript:

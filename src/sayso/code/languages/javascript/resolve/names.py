@@ -1,4 +1,4 @@
-"""Names that nothing declares."""
+"""Finds undefined names, and the imports that would define them."""
 
 import re
 from collections.abc import Iterator
@@ -72,7 +72,7 @@ def check_names(model: SemanticModel, module: Module) -> Iterator[UndefinedName]
                 results.mark_unknown("name", node, UNSEEN_GLOBALS)
                 continue
             missing = missing if missing and "node:" in missing else None
-        # In an excerpt, `error` is the asker's variable, and no slip for `Error`.
+        # In an excerpt, `error` is the user's variable, and no typo for `Error`.
         is_other_word = module.in_answer and close and close[1] == name.capitalize()
         yield UndefinedName(
             name=name,
@@ -180,7 +180,7 @@ def _of_commonjs(module: Module) -> Iterator[UndefinedName]:
         )
         free = (each for each in found if not module.scopes.declaration(each))
         node = next((each for each in free if not kind(each.parent).endswith("_specifier")), None)
-        if node and not usage.is_tested(module, name) and f"var {name}" not in module.text:
+        if node and not usage.is_tested(module, name):
             place = module.locate(node)
             yield UndefinedName(
                 name=name, location=place, in_answer=False, hint=f"This is an ES module. {hint}"

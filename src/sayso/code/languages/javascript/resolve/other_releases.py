@@ -1,4 +1,4 @@
-"""Whether another release has what this one lacks, and since when."""
+"""Finds the release that added or removed a missing name."""
 
 from collections.abc import Callable
 
@@ -22,12 +22,9 @@ class _SearchResult(Struct):
 
 
 def find_change(
-    package_files: PackageFiles,
-    release: NpmRelease,
-    question: str,
-    has: Callable[[NpmRelease], bool],
+    package_files: PackageFiles, release: NpmRelease, key: str, has: Callable[[NpmRelease], bool]
 ) -> ReleaseChange | None:
-    """`question` names what `has` asks, for the cache. An outage only costs the detail."""
+    """Search other releases with `has`. `key` is its cache key. An outage gives None."""
     npm = package_files.npm
 
     def present(version: str) -> bool:
@@ -44,9 +41,7 @@ def find_change(
                 _newer(release, latest, present) or _older(release, known, present)
             )
 
-        return package_files.cached(
-            f"{release.key} {question} {latest}", _SearchResult, search
-        ).change
+        return package_files.cached(f"{release.key} {key} {latest}", _SearchResult, search).change
     except UnavailableError:
         return None
 

@@ -1,4 +1,4 @@
-"""Imports of the project's own modules."""
+"""Checks imports of the project's own modules."""
 
 import re
 from collections.abc import Iterator
@@ -68,7 +68,7 @@ def _resolve(
     requested: RequestedExport,
     other: Module,
 ) -> MissingName | Confirmed | Unknown | None:
-    """None for a member of a function or a class, which is judged as any other member is."""
+    """Resolve an export. None leaves a member of a function or a class to `check_members`."""
     exports = read_exports(other.path, other.data)
     if requested.is_member and exports.may_be_called:
         return None

@@ -1,4 +1,4 @@
-"""Imports of packages, held against `exports` maps and the files that those lead to."""
+"""Checks imports of packages against `exports` maps and the files that those lead to."""
 
 import re
 from collections.abc import Iterator
@@ -47,6 +47,8 @@ _OF_EVERY_MODULE = frozenset({"then", "__esModule", "hasOwnProperty", "toString"
 
 
 class PackageImport:
+    """Checks one import of a package: its path, its names, and any call of the module."""
+
     def __init__(
         self, model: SemanticModel, module: Module, imported: Import, package: PackageTarget
     ) -> None:
@@ -88,7 +90,7 @@ class PackageImport:
                 yield from check_untyped(self._model, self._module, self._import, self._package)
 
     def _views(self, release: NpmRelease) -> list[Exports]:
-        """What it exports to Node, and to a bundler if one may be at work."""
+        """Return what a release exports to Node, and to a bundler if one may be in use."""
         kinds = [resolution.NODE_REQUIRE if self._is_require else resolution.NODE_IMPORT]
         is_bundled = self._model.project.context_of(self._module.folder).is_built
         if not self._is_native and (is_bundled or not self._is_require):
@@ -102,7 +104,7 @@ class PackageImport:
         ]
 
     def _defaults(self, views: list[Exports]) -> Iterator["PackageImport"]:
-        """The default of a CommonJS module is the module itself."""
+        """Yield each default import of a CommonJS module as an import of the whole module."""
         if any(view.is_esm or view.may_be_called or "default" in view.names for view in views):
             return
         for each in self._import.named:
@@ -134,7 +136,7 @@ class PackageImport:
     def _resolve(
         self, requested: RequestedExport, views: list[Exports]
     ) -> MissingName | Confirmed | Unknown | None:
-        """For a name that no view lists. None leaves it to be judged as any other member is."""
+        """Resolve a name that no view lists. None leaves it to `check_members`."""
         model, name = self._model, requested.name
         if not all(view.is_complete for view in views):
             return exemptions.UNREAD_EXPORTS
@@ -195,7 +197,7 @@ class PackageImport:
         return not any(usage.use_of(each) == "call" for each in uses)
 
     def _has_other_builds(self) -> bool:
-        """It declares the name, and a build for some other platform may have it."""
+        """Whether a bundler may choose the package's build for another platform."""
         return not self._is_native and self._model.project.context_of(self._module.folder).is_built
 
     def _is_defined(self, name: str, views: list[Exports]) -> bool:

@@ -1,9 +1,9 @@
-"""What the compiler knows of the thing that a member is asked of."""
+"""Describes a receiver, the `a` of `a.b`, from the compiler's types."""
 
 from msgspec import Struct
 
 from sayso.code.languages.javascript import exemptions
-from sayso.code.languages.javascript.compiler.program import Symbol, Type
+from sayso.code.languages.javascript.compiler.program import Symbol, Type, path_of
 from sayso.code.languages.javascript.resolve.semantic_model import Provider, SemanticModel
 from sayso.code.unknowns import UNKNOWN_RECEIVER
 from sayso.core.claims import Unknown
@@ -39,7 +39,7 @@ class Receiver(Struct, kw_only=True):
 
 
 def describe_receiver(model: SemanticModel, of: Type | None, member: str) -> Receiver | Unknown:
-    """Unknown if it has the member in any branch, or if not all that it has can be known."""
+    """Describe a type. Unknown if some branch has the member, or its members are open-ended."""
     if not of:
         return UNKNOWN_RECEIVER
     program = model.program
@@ -75,7 +75,7 @@ def describe_receiver(model: SemanticModel, of: Type | None, member: str) -> Rec
 def _add_part(
     model: SemanticModel, part: Type, receiver: Receiver, is_alone: bool
 ) -> Unknown | None:
-    """Gives the reason, if the part may have members that it does not list."""
+    """Add one part of a type. Returns an exemption if it may have members that it does not list."""
     if not (part.is_object or part.is_primitive):
         return exemptions.OPEN_TYPE
     symbol = model.program.symbol_of(part)
@@ -103,11 +103,11 @@ def _add_part(
 
 
 def _add_ancestors(model: SemanticModel, symbol: Symbol, receiver: Receiver, depth: int) -> bool:
-    """False when a base could not be found: the compiler then acts as if it had no members."""
+    """Add a type's bases. Returns False if one is unresolved, since its members are then unseen."""
     if depth > _MAX_DEPTH or not (symbol.is_class or symbol.is_interface):
         return depth <= _MAX_DEPTH
     for declaration in symbol.declarations:
-        if model.provider_of(declaration.split(".", 3)[3]) in ("language", "browser", "node"):
+        if model.provider_of(path_of(declaration)) in ("language", "browser", "node"):
             continue
         for base in model.program.bases_of(declaration):
             if not base or base.is_any:

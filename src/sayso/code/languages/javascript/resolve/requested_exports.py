@@ -1,4 +1,4 @@
-"""The names that code asks of a module, however it asks."""
+"""Lists the exports that code takes from a module, by import, destructuring or member access."""
 
 from collections.abc import Iterator
 
@@ -32,7 +32,7 @@ class RequestedExport(Struct, frozen=True):
 def requested_exports(
     model: SemanticModel, module: Module, imported: Import, members: bool = True
 ) -> Iterator[RequestedExport]:
-    """Less what the code tests for. With `members`, also those of the module as a whole."""
+    """Yield the exports that code takes without testing for them. `members` adds `module.name`."""
     if imported.style == "import":
         for each in imported.named:
             yield RequestedExport(each.name, each.node, each.node, True, each.type_only)
@@ -52,7 +52,7 @@ def requested_exports(
 def refute_export(
     model: SemanticModel, module: Module, requested: RequestedExport, fact: MissingName
 ) -> MissingName:
-    """Record that a module lacks the name, and give the fact back."""
+    """Record that a module lacks the name, and return the fact."""
     results = model.results(module)
     return results.refute(
         "member" if requested.is_member else "import", requested.node, fact, requested.place
@@ -60,7 +60,7 @@ def refute_export(
 
 
 def module_references(module: Module, imported: Import) -> list[Node]:
-    """The expressions that stand for the module itself."""
+    """Return the expressions whose value is the imported module itself."""
     if imported.whole:
         is_constant = not module.scopes.is_reassigned(imported.whole)
         return module.scopes.references(imported.whole) if is_constant else []
@@ -83,7 +83,7 @@ def _unpacked(
 def is_guarded(
     model: SemanticModel, module: Module, imported: Import, requested: RequestedExport
 ) -> bool:
-    """For a member of the module. It takes searches, so ask only of a name that is missing."""
+    """Whether code tests for a module's member, or sets it. Slow: use it on missing names."""
     reference = text(imported.whole)
     return requested.is_member and (
         usage.is_tested(module, requested.name)

@@ -1,4 +1,4 @@
-"""What the checks made of the uses that they looked at."""
+"""Collects the results that the checks reach for the uses in a module."""
 
 from tree_sitter import Node
 
@@ -10,19 +10,19 @@ from sayso.core.report import Location
 
 
 class UseResults:
-    """Those of one module. A use goes by its first byte: of a name, or of a call's parenthesis."""
+    """One module's results, by the first byte of a name or of a call's parenthesis."""
 
     def __init__(self, module: Module) -> None:
         self._module = module
         self.claims: dict[int, Claim] = {}
-        """These stand, whatever the compiler declares."""
+        """These are final, whatever the compiler declares."""
         self.notes: dict[int, Confirmed | Unknown] = {}
         """These count where the compiler has no declaration."""
         self.refuted: set[int] = set()
         """The names that are not there, and the variables that hold them."""
 
     def note(self, node: Node, result: Confirmed | Unknown) -> None:
-        """The first reason for doubt is kept, unless evidence follows."""
+        """Record a result. A confirmation replaces an earlier one, and an unknown does not."""
         if isinstance(result, Confirmed) or node.start_byte not in self.notes:
             self.notes[node.start_byte] = result
 
@@ -32,7 +32,7 @@ class UseResults:
     def refute(
         self, kind: Kind, node: Node, fact: MissingName, fails_at: Node | None = None
     ) -> MissingName:
-        """Gives the fact back. The claim takes its place, which is where the code fails."""
+        """Record a missing name and return the fact. The claim is placed where the code fails."""
         self.claims[node.start_byte] = Claim(kind, fact.name, fact.location, Refuted(fact.summary))
         self.refuted |= {node.start_byte, (fails_at or node).start_byte}
         return fact

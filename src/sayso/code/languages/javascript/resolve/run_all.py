@@ -36,7 +36,7 @@ _NEW_SYNTAX = DOES_NOT_PARSE.because("the compiler accepts it, but sayso's own p
 def check_modules(
     model: SemanticModel, modules: Sequence[Module], strict: bool, into: CodeResult
 ) -> Iterator[Module]:
-    """Gives each module once it is done, so that an outage can be told of the rest."""
+    """Check the modules, and yield each when it is done, so that an outage can list the rest."""
     collector = EvidenceCollector(model)
     for some in _batches(modules):
         batch = {ROOT + each.path: each for each in some}
@@ -48,7 +48,7 @@ def check_modules(
 
 
 def _batches(modules: Sequence[Module]) -> Iterator[list[Module]]:
-    """Those that do not parse come last, since the compiler may run out of time on them."""
+    """Yield batches, with modules that do not parse last: the compiler may time out on them."""
     for is_broken in (False, True):
         alike = [each for each in modules if each.root.has_error == is_broken]
         for start in range(0, len(alike), _MODULES_AT_ONCE):

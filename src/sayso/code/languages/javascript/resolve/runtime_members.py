@@ -1,4 +1,4 @@
-"""Whether a package's JavaScript gives an object a member that its declarations leave out."""
+"""Finds members that a package's JavaScript defines and its declarations leave out."""
 
 import re
 from collections.abc import Iterator
@@ -12,14 +12,14 @@ from sayso.packages.npm import names, resolution
 from sayso.packages.npm.release import NpmRelease
 
 PackageEntry = tuple[NpmRelease, tuple[str, ...]]
-"""A release, and the files by which it is entered."""
+"""A release and its entry files."""
 
 _COMMON_MEMBERS = frozenset({"constructor", "prototype", "name", "length", "toString", "type", ""})
 _MAX_LOOSE_SIBLINGS = 3
 
 
 def entries_of(release: NpmRelease, subpath: str, style: str = "import") -> tuple[str, ...]:
-    """The file that Node would load; failing that, the one that a bundler would."""
+    """Return the file that Node would load, or else the one that a bundler would."""
     native = resolution.NODE_REQUIRE if style == "require" else resolution.NODE_IMPORT
     choices = (native, resolution.BUNDLER, resolution.NODE_REQUIRE)
     found = next(
@@ -31,7 +31,7 @@ def entries_of(release: NpmRelease, subpath: str, style: str = "import") -> tupl
 def implementing_packages(
     model: SemanticModel, receiver: Receiver, source: PackageTarget | None
 ) -> list[PackageEntry]:
-    """The releases whose code makes such an object. The first is the one that the user knows."""
+    """Return the releases whose code makes such an object, starting with the one imported."""
     providers = set(receiver.releases)
     found: dict[NpmRelease, set[str]] = {source.release: set()} if source else {}
     for _, each, package in model.packages:
@@ -54,7 +54,7 @@ def implementing_packages(
 def definitions_in(
     package_files: PackageFiles, entry_point: PackageEntry, name: str
 ) -> Iterator[Definition]:
-    """Its own, and those of the packages that it is only a front for."""
+    """Yield a name's definitions in a package, and in the packages that it re-exports."""
     release, entries = entry_point
     yield from package_files.definitions(release, entries, name)
     for entry in entries:
@@ -67,7 +67,7 @@ def definitions_in(
 
 
 def belongs_to(definition: Definition, receiver: Receiver, name: str) -> bool:
-    """Going by the name of what it is defined on, or by the other members of that."""
+    """Whether a definition is on the receiver, going by its owner's name or other members."""
     if _is_named_alike(definition.owner, receiver):
         is_of_class = definition.how in ("member", "prototype") or definition.static
         if not is_of_class or definition.static == receiver.is_class_itself:
@@ -84,7 +84,7 @@ def belongs_to(definition: Definition, receiver: Receiver, name: str) -> bool:
 
 
 def may_belong_anywhere(definition: Definition) -> bool:
-    """It is set on an object of which too little is known."""
+    """Whether a definition is on an object of which too little is known to rule it out."""
     how, owner = definition.how, definition.owner
     is_loose = how == "assigned" and not definition.static and owner != "exports"
     is_loose |= definition.registered and (
@@ -101,7 +101,7 @@ def is_on_an_export(definition: Definition) -> bool:
 def is_computed_name(
     package_files: PackageFiles, entry_point: PackageEntry, name: str, known: set[str]
 ) -> bool:
-    """As `readSync` is by `api[name + "Sync"] = ...`."""
+    """Whether the package may build the name, as `api[name + "Sync"]` builds `readSync`."""
     stems = (
         stem
         for affix in package_files.reachable_files(*entry_point).affixes
@@ -120,5 +120,5 @@ def _is_named_alike(owner: str, receiver: Receiver) -> bool:
 
 
 def _stem(name: str) -> str:
-    """Bundlers make `_Client$1` of `Client`."""
+    """Normalise a class name. Bundlers turn `Client` into `_Client$1`."""
     return re.sub(r"[^a-z]|(?:impl|class|proto(?:type)?|static)$", "", name.lower())

@@ -1,4 +1,4 @@
-"""All that is known of one case while its uses of names are judged."""
+"""The semantic model of one case: its modules, packages, types and diagnostics."""
 
 import re
 from collections import defaultdict
@@ -34,7 +34,7 @@ from sayso.packages.npm.release import NpmRelease
 
 T = TypeVar("T")
 Provider = NpmRelease | Literal["project", "language", "browser", "node"]
-"""Where something is declared."""
+"""The release, platform or project that declares something."""
 
 _WORD = re.compile(r"[A-Za-z_$][\w$]*")
 
@@ -72,9 +72,9 @@ class SemanticModel:
         self.prompt = prompt
         self.diagnostics: dict[Module, list[PlacedDiagnostic]] = {}
         self.handled: set[tuple[Module, int]] = set()
-        """The places, by their first byte, that some check has judged."""
+        """The places, by their first byte, that some check has handled."""
         self.results = cache(UseResults)
-        """For a module, what the checks made of its uses."""
+        """Returns a module's `UseResults`."""
         self.unlinked = linker.unlinked
         self._targets = linker.targets
         self._globals_folder = globals_folder
@@ -90,25 +90,26 @@ class SemanticModel:
             codes[each.start].add(each.code)
 
     def codes_at(self, module: Module, node: Node) -> set[int]:
+        """Return the codes of the diagnostics that start at a node."""
         return self._codes[module].get(node.start_byte, set())
 
     def unhandled_diagnostics(
         self, module: Module, *codes: int
     ) -> Iterator[tuple[PlacedDiagnostic, Node]]:
-        """Those that no check has yet judged."""
+        """Yield the diagnostics with these codes that no check has handled, with their nodes."""
         for each in self.diagnostics[module]:
             is_open = each.code in codes and (module, each.start) not in self.handled
             if is_open and (node := module.node_at(each.start, each.end)):
                 yield each, node
 
     def cached(self, key: Hashable, work: Callable[[], T]) -> T:
-        """For a search of the whole project, which would else be made for every finding."""
+        """Compute a value once for the case. This is for searches of the whole project."""
         if key not in self._cache:
             self._cache[key] = work()
         return cast(T, self._cache[key])
 
     def count(self, word: str, pattern: str) -> int:
-        """How often the project matches a pattern that holds the word."""
+        """Count the project's matches of a pattern that holds the word."""
         texts = (module.text for module in self.mentioning(word))
         return self.cached(pattern, lambda: sum(len(re.findall(pattern, each)) for each in texts))
 
@@ -131,6 +132,7 @@ class SemanticModel:
         return self.program.symbol_at(ROOT + module.path, module.to_units(node.start_byte))
 
     def provider_of(self, path: str) -> Provider:
+        """Return the release, platform or project that a file of declarations belongs to."""
         if path.startswith(self._globals_folder.as_posix()):
             return "browser" if "lib.dom" in path else "language"
         cut = path.find("/node_modules/", len(self.package_files.npm.cache.root.as_posix()))
@@ -144,6 +146,7 @@ class SemanticModel:
         return release or "project"
 
     def product(self, provider: Provider) -> str:
+        """Return a provider's name as messages show it."""
         if isinstance(provider, NpmRelease):
             return str(provider)
         if provider == "node" and self.node:
@@ -168,7 +171,7 @@ class SemanticModel:
 
     @cached_property
     def all_modules(self) -> list[Module]:
-        """Every module of the project that is at hand, imported or not."""
+        """Every module of the project that was read, imported or not."""
         others = (
             module_of(source)
             for path, text in self.project.texts.items()
@@ -179,10 +182,11 @@ class SemanticModel:
         return [*self.modules.values(), *others]
 
     def mentioning(self, word: str) -> list[Module]:
+        """Return the modules whose text has this word."""
         return self._by_word.get(word, [])
 
     def definitions(self, name: str) -> Iterator[tuple[Module, Definition]]:
-        """Wherever the project itself gives something a member of this name."""
+        """Yield each place where the project itself defines a member of this name."""
         for module in self.mentioning(name):
             if (module, name) not in self._definitions:
                 self._definitions[module, name] = definitions(module.root, module.data, name)

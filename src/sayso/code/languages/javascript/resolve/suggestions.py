@@ -1,4 +1,4 @@
-"""What was probably meant."""
+"""Suggests what a missing name was meant to be."""
 
 import tomllib
 from collections.abc import Iterable

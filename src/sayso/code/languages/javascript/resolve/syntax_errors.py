@@ -1,4 +1,4 @@
-"""Code that does not parse: at all, or in the oldest Node that the project says it runs on."""
+"""Finds code that does not parse, at all or in the oldest Node that the project supports."""
 
 import re
 from collections.abc import Iterator
@@ -38,7 +38,7 @@ _NEWER_SYNTAX = (
 
 
 def first_syntax_error(module: Module, diagnostics: list[PlacedDiagnostic]) -> BadSyntax | None:
-    """The first one: what follows it is mostly its echo."""
+    """Return the first syntax error. Later ones mostly follow from it."""
     real = (each for each in diagnostics if module.is_typescript or each.code not in _SLOPPY)
     if not (first := min(real, key=lambda each: each.start, default=None)):
         return None
@@ -65,7 +65,7 @@ def first_syntax_error(module: Module, diagnostics: list[PlacedDiagnostic]) -> B
 
 
 def early_errors(model: SemanticModel, module: Module) -> Iterator[BadSyntax]:
-    """Those that an engine finds before it runs anything, but the compiler only on checking."""
+    """Yield the errors that Node raises before running, but the compiler treats as semantic."""
     for diagnostic, node in model.unhandled_diagnostics(
         module, _AWAIT_OUTSIDE_ASYNC, _DECLARED_TWICE
     ):
@@ -77,6 +77,7 @@ def early_errors(model: SemanticModel, module: Module) -> Iterator[BadSyntax]:
 
 
 def too_new(model: SemanticModel, module: Module) -> Iterator[BadSyntax]:
+    """Yield syntax that is newer than the oldest Node that the project supports."""
     target = node_versions(model.project, module.folder)
     is_plain = module.source.kind == "file" and module.suffix in ("js", "cjs", "mjs")
     if not target.oldest or not is_plain or model.project.context_of(module.folder).is_built:

@@ -1,4 +1,4 @@
-"""Values of the wrong type: those that are certain, and under `strict` all the compiler says."""
+"""Finds type errors: the certain ones, and under `strict` all that the compiler reports."""
 
 import re
 from collections.abc import Iterator
@@ -52,7 +52,7 @@ def check_types(model: SemanticModel, module: Module) -> Iterator[TypeFault]:
 def strict_errors(
     model: SemanticModel, module: Module, reported: set[tuple[int, int]]
 ) -> Iterator[TypeFault]:
-    """All that no other finding covers, less what is owed to a module that is not at hand."""
+    """Yield the diagnostics that no finding covers, except those caused by an unread module."""
     for diagnostic in model.diagnostics[module]:
         error = _type_error(module, diagnostic, certain=False)
         is_unseen = diagnostic.code in UNTYPED or (

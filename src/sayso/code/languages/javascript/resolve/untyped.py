@@ -1,4 +1,4 @@
-"""Packages with no declarations: a name that their JavaScript never defines is not theirs."""
+"""Checks members of packages that have no declarations, by searching their JavaScript."""
 
 import re
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from sayso.code.languages.javascript.dependencies.linker import PackageTarget
 from sayso.code.languages.javascript.parse import usage
 from sayso.code.languages.javascript.parse.imports import Import
 from sayso.code.languages.javascript.parse.module import Module
-from sayso.code.languages.javascript.parse.syntax import field, kind, text, wrapped
+from sayso.code.languages.javascript.parse.syntax import CALLS, field, kind, text, wrapped
 from sayso.code.languages.javascript.resolve import suggestions
 from sayso.code.languages.javascript.resolve.requested_exports import module_references
 from sayso.code.languages.javascript.resolve.runtime_members import PackageEntry, entries_of
@@ -65,7 +65,10 @@ def check_untyped(
 def is_defined_nowhere(
     model: SemanticModel, entry: PackageEntry, name: str, is_direct: bool
 ) -> bool:
-    """`is_direct` when it is asked of an export, and not of what some call returns."""
+    """Whether neither a package nor its dependencies can define a name.
+
+    `is_direct` is true for a member of an export, and false for one of a call's result.
+    """
     package_files = model.package_files
     if not (loaded := _loaded_packages(model, entry)):
         return False
@@ -97,7 +100,7 @@ def is_defined_nowhere(
 
 
 def _accesses(module: Module, starts: list[Node]) -> Iterator[tuple[Node, int]]:
-    """Each member of the package's values, and how many calls lie on the way to it."""
+    """Yield each member access on the package's values, with the number of calls before it."""
     pending = [(each, 0) for each in starts]
     seen = {each.id for each in starts}
     for node, calls in pending:
@@ -106,7 +109,7 @@ def _accesses(module: Module, starts: list[Node]) -> Iterator[tuple[Node, int]]:
         if parent and parent.type == "member_expression":
             yield parent, calls
             following = [(parent, calls)]
-        elif parent and parent.type in ("call_expression", "new_expression") and calls < _MAX_CALLS:
+        elif parent and parent.type in CALLS and calls < _MAX_CALLS:
             following = [(parent, calls + 1)]
         elif kind(parent) == "variable_declarator" and (variable := field(parent, "name")):
             is_constant = variable.type == "identifier" and not module.scopes.is_reassigned(
@@ -120,7 +123,7 @@ def _accesses(module: Module, starts: list[Node]) -> Iterator[tuple[Node, int]]:
 
 
 def _loaded_packages(model: SemanticModel, entry: PackageEntry) -> list[PackageEntry] | None:
-    """It and all that it loads. None where that is too much, or cannot all be had."""
+    """Return a package and all that it loads, or None if that is too much or unavailable."""
     loaded, seen = [entry], set()
     for release, entries in loaded:
         for specifier in model.package_files.reachable_files(release, entries).packages:

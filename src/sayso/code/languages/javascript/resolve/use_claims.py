@@ -1,4 +1,4 @@
-"""Gives each use in a module its one result, from the checks' rulings and the compiler's word."""
+"""Makes one claim for each use in a module, from the checks' results and the compiler's types."""
 
 import re
 from collections.abc import Iterator
@@ -59,7 +59,7 @@ class UseClaims:
         self._done = set(self._results.claims)
 
     def of_imports(self) -> list[Claim]:
-        """With all that the checks decided."""
+        """Return the claims of the imports, and all that the checks decided."""
         return [*self._results.claims.values(), *self._imports()]
 
     def of_all(self) -> list[Claim]:
@@ -109,7 +109,7 @@ class UseClaims:
                     yield self._claim("member", key_of(key), key, result)
 
     def _is_claim(self, member: MemberAccess) -> bool:
-        """A write to the program's own object defines a member, and most subscripts index data."""
+        """Whether an access is a claim, and not a definition or an index into data."""
         if member.access in ("read", "update"):
             return True
         origin = origin_of(self._module, member.receiver)
@@ -149,11 +149,11 @@ class UseClaims:
                     yield self._claim("keyword", key_of(key), key, result)
 
     def _known(self, at: int) -> Confirmed | Unknown | None:
-        """The compiler's declaration, else what a check noted."""
+        """Return the compiler's declaration, or else what a check noted."""
         return self._evidence.declared.get(at) or self._results.notes.get(at)
 
     def _why_undeclared(self, name: Node, receiver: str | None) -> Unknown:
-        """Why a name that no check spoke for has no declaration. An import has no receiver."""
+        """Return why a name that no check handled has no declaration. An import has no receiver."""
         of = self._evidence.receivers.get(name.start_byte)
         codes = self._model.codes_at(self._module, name)
         if not _ABSENT.isdisjoint(codes):
@@ -179,7 +179,7 @@ class UseClaims:
 
     @cached_property
     def _suppressed(self) -> list[tuple[int, int]]:
-        """The lines of which the compiler was told not to complain."""
+        """The spans of the lines under `@ts-ignore` or `@ts-expect-error`."""
         found = _TS_IGNORE.finditer(self._module.data) if honours_ts_ignore(self._module) else ()
         return [each.span(1) for each in found]
 
@@ -197,7 +197,7 @@ class UseClaims:
         return found
 
     def _dotted(self, node: Node) -> str:
-        """Its text if that is a short dotted name, which holds no literal; else nothing."""
+        """Return a node's text if it is a short dotted name, which holds no literal."""
         start, end = node.start_byte, node.end_byte
         found = end - start <= _MAX_NAME_LENGTH and _DOTTED.fullmatch(self._module.data, start, end)
         return found[0].decode() if found else ""
@@ -212,7 +212,7 @@ def _makes_an_object(start: Node) -> bool:
 
 
 def _calls_meant(node: Node | None, may_be_whole: bool) -> Iterator[Call]:
-    """The calls that a complaint at a node may be about: it marks a call, a callee or arguments."""
+    """Yield the calls that a diagnostic may be about. It marks a call, a callee or arguments."""
     if node and may_be_whole and (call := call_at(node)):
         yield call
     while node and kind(node) not in _ENDS_AN_ARGUMENT:

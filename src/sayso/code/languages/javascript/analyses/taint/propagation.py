@@ -1,4 +1,4 @@
-"""How values pass through the expressions of JavaScript and TypeScript."""
+"""Taint propagation: how values pass through expressions, variables and calls."""
 
 import re
 from collections.abc import Hashable, Iterator
@@ -25,10 +25,7 @@ from sayso.code.languages.javascript.analyses.taint import sources
 from sayso.code.languages.javascript.analyses.taint.sanitizers import Sanitizers
 from sayso.code.languages.javascript.analyses.variables import Assigned
 from sayso.code.languages.javascript.parse.deadline import check_deadline
-from sayso.code.languages.javascript.parse.functions import (
-    call_taking,
-    enclosing_function,
-)
+from sayso.code.languages.javascript.parse.functions import call_taking, enclosing_function
 from sayso.code.languages.javascript.parse.syntax import (
     FUNCTIONS,
     TRANSPARENT,
@@ -48,6 +45,7 @@ _PROPAGATES_ARGUMENT = frozenset(
     "String decodeURI decodeURIComponent unescape atob from parse URL URLSearchParams basename "
     "resolve normalize keys values entries".split()
 )
+_PLAIN_PARSERS = ("JSON", "url", "qs", "querystring")
 _PASSES_ITEMS_TO_CALLBACK = ("map", "forEach", "flatMap", "then")
 _SANITIZER = re.compile(
     r"(?i)^(?:number|boolean|parseInt|parseFloat|toFixed|floor|round|now|encode\w*|esc)$"
@@ -129,7 +127,7 @@ class ScriptTaintAnalysis(TaintAnalysis[Node]):
         return sources.global_channel(origin.path) if origin else None
 
     def _is_parameter(self, node: Node) -> bool:
-        """A `request` that the script makes itself is one that it sends."""
+        """Whether a `request` is a parameter. One that the module makes itself is outgoing."""
         while owner := field(node, "object"):
             node = owner
         declarations = map(self._variables.assigned.get, self._variables.reaching(node) or ())
@@ -185,25 +183,19 @@ class ScriptTaintAnalysis(TaintAnalysis[Node]):
         if name in _PASSES_ITEMS_TO_CALLBACK and given and given[0].type in FUNCTIONS:
             return self._returned(given[0])
         if receiver and name in ("replace", "replaceAll") and len(given) == 2:
-            if re.search(r"['\"<;&|]|\[\^|\\[DW]", text(given[0])[1:-1]):  # Escaping by hand.
+            if re.search(
+                r"['\"<;&|]|\[\^|\\[DW]", text(given[0])[1:-1]
+            ):  # A hand-written sanitizer.
                 return AbstractValue(self.value(receiver).text)
             return union([self.value(receiver), self.value(given[1])])
         if name in ("join", "concat") and receiver and (text(receiver) == "path" or name != "join"):
             return union(map(self.value, given))
         if receiver and name in _PROPAGATES_RECEIVER:
             return self.value(receiver)
-        # Only the language's own `parse` hands text on; a schema's checks it.
-        is_foreign = name == "parse" and text(receiver) not in (
-            "JSON",
-            "url",
-            "qs",
-            "querystring",
-        )
-        return (
-            self.value(given[0])
-            if given and name in _PROPAGATES_ARGUMENT and not is_foreign
-            else UNKNOWN
-        )
+        # A schema's `parse` validates its input.
+        is_schema = name == "parse" and text(receiver) not in _PLAIN_PARSERS
+        propagates = given and name in _PROPAGATES_ARGUMENT and not is_schema
+        return self.value(given[0]) if propagates else UNKNOWN
 
     def _returned(self, function: Node) -> AbstractValue:
         body = field(function, "body")

@@ -1,4 +1,4 @@
-"""Whether a script tests a value's content before it uses it. How well, we do not judge."""
+"""Sanitizers: tests of a value's content before its use. How good a test is, is not checked."""
 
 import re
 from collections import defaultdict
@@ -41,6 +41,7 @@ class Sanitizers:
         self._spans: dict[Node, dict[str, list[tuple[Position, Position]]]] = {}
 
     def applies_to(self, use: Node) -> bool:
+        """Whether an enclosing function tests the same expression before this use."""
         functions = [each for each in ancestors(use) if each.type in FUNCTIONS]
         spans = (
             span
@@ -59,7 +60,7 @@ class Sanitizers:
 
 
 def _tested_in(script: Script, scope: Node) -> Iterator[tuple[Node, Node]]:
-    """Each expression that is tested, and the node to whose end the test holds."""
+    """Yield each expression that is tested, and the node to whose end the test holds."""
     for node in script.find(*_TESTS, within=scope):
         if condition := field(node, "condition"):
             for inner in script.find("call_expression", "subscript_expression", within=condition):
@@ -99,7 +100,7 @@ def _compared(test: Node, choice: Node, scope: Node) -> Iterator[tuple[Node, Nod
 
 
 def _rejects(branch: Node | None, subject: Node) -> bool:
-    """Whether the branch for all other values leaves, or replaces the value."""
+    """Whether the branch for all other values exits, or replaces the value."""
     pattern = rf"\b(?:return|throw|continue)\b|\b{re.escape(text(subject))} = "
     return bool(re.search(pattern, text(branch)))
 

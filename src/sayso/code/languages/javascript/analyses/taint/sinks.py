@@ -1,4 +1,4 @@
-"""The calls and assignments that interpret text, and what reaches them."""
+"""Taint sinks: the calls and assignments that interpret text as code, SQL, shell or HTML."""
 
 import re
 from collections.abc import Iterator
@@ -11,9 +11,7 @@ from sayso.code.facts.quality import Injection, Interpreter
 from sayso.code.languages.javascript.analyses.qualified_names import qualified_name
 from sayso.code.languages.javascript.analyses.script import Script
 from sayso.code.languages.javascript.analyses.taint.propagation import ScriptTaintAnalysis
-from sayso.code.languages.javascript.parse.functions import (
-    enclosing_function,
-)
+from sayso.code.languages.javascript.parse.functions import enclosing_function
 from sayso.code.languages.javascript.parse.syntax import (
     arguments_of,
     callee_name,
@@ -40,6 +38,9 @@ _SINKS: dict[str, dict[str, Interpreter]] = {
     "funcster": {"deepDeserialize": "objects"},
 }
 _STARTS_PROCESS = ("spawn", "spawnSync", "execFile", "execFileSync")
+_SINK_MEMBERS = {
+    path.rpartition(".")[2] for paths in (*_SINKS.values(), _STARTS_PROCESS) for path in paths
+}
 _ALWAYS_SQL = ("$queryRawUnsafe", "$executeRawUnsafe", "whereRaw", "orderByRaw", "havingRaw")
 _RUNS_SQL = (
     *("query", "execute", "exec", "run", "all", "get", "each", "prepare", "raw", "unsafe"),
@@ -57,6 +58,7 @@ _NOT_HTML = re.compile(r"""text/plain|application/\w|\.type\(['"](?!html|text/ht
 
 
 def injections(script: Script) -> Iterator[Injection]:
+    """Yield each sink that a tainted value reaches."""
     analysis = ScriptTaintAnalysis(script)
     for interpreter, sink, place, given in _sinks(script):
         if given.type == "string":
@@ -70,7 +72,7 @@ def injections(script: Script) -> Iterator[Injection]:
 
 
 def _sinks(script: Script) -> Iterator[tuple[Interpreter, str, Node, Node]]:
-    """What each interprets, its name, its place and the expression that it is given."""
+    """Yield each sink's interpreter, name, place and argument."""
     yield from _known_calls(script)
     for call in script.calls_named(_RUNS_SQL):
         for given in arguments_of(call)[:1]:
@@ -104,12 +106,13 @@ def _markup_sinks(script: Script) -> Iterator[tuple[str, Node, Node]]:
 
 
 def _known_calls(script: Script) -> Iterator[tuple[Interpreter, str, Node, Node]]:
-    # An import may be renamed, so a module's presence widens the search to every call.
+    # An import may be renamed, so a module's presence widens the search to every plain call.
     is_imported = any(re.search(f"['\":]{name}['\"]", script.text) for name in _SINKS if name)
     names = script.calls_by_name if is_imported else [n.rpartition(".")[2] for n in _SINKS[""]]
     for call in script.calls_named(dict.fromkeys(names)):
-        given = arguments_of(call)
-        if not given or not (origin := qualified_name(script.module, callee_of(call))):
+        callee, given = callee_of(call), arguments_of(call)
+        may_be_sink = callee.type != "member_expression" or last_name(callee) in _SINK_MEMBERS
+        if not (given and may_be_sink and (origin := qualified_name(script.module, callee))):
             continue
         name = str(origin)
         if interpreter := _SINKS.get(origin.module, {}).get(origin.path):
@@ -127,7 +130,7 @@ def _read_by_shell(given: list[Node]) -> list[Node]:
 
 
 def _is_query(value: AbstractValue, call: Node) -> bool:
-    """A key-value store has a `get` too, and is often called `db`."""
+    """Whether a call runs SQL. A key-value store has a `get` too, and is often called `db`."""
     callee = callee_of(call)
     if last_name(callee) in _ALWAYS_SQL:
         return True
@@ -136,7 +139,7 @@ def _is_query(value: AbstractValue, call: Node) -> bool:
 
 
 def _page(value: AbstractValue, call: Node) -> AbstractValue:
-    """Express sends a string as HTML unless told otherwise. The others need markup to show it."""
+    """Return the taints that reach a page. Only Express sends plain text as HTML by default."""
     is_html_by_default = text(call).startswith("res") and callee_name(call) == "send"
     if _NOT_HTML.search(text(enclosing_function(call))):
         return AbstractValue()

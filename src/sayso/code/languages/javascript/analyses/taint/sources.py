@@ -1,4 +1,4 @@
-"""The expressions and parameters through which outside input enters a script."""
+"""Taint sources: the expressions and parameters through which outside input enters."""
 
 import re
 
@@ -34,7 +34,7 @@ _FORM_FIELD = re.compile(r"document\.(?:getElementById|querySelector)\(\)\.value
 
 
 def member_channel(path: str) -> Channel | None:
-    """`path` is dotted, as `req.query`."""
+    """Return the channel of a dotted path, such as `req.query`, if it is a source."""
     path = path.replace("?.", ".")
     return next((channel for channel, known in _MEMBERS.items() if known.fullmatch(path)), None)
 
@@ -44,7 +44,7 @@ def global_channel(path: str) -> Channel | None:
 
 
 def callback_channel(call: Node) -> Channel | None:
-    """Where the first parameter of a callback to this call comes from."""
+    """Return the channel of the first parameter of this call's callback, if it is a source."""
     callee, given = callee_of(call), arguments_of(call)
     receiver = last_name(field(callee, "object"))
     event = text(given[0]).strip("'\"`") if given else ""

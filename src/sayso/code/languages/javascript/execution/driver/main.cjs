@@ -1,4 +1,4 @@
-// Does what `plan.json` says. It shares a process with the program, so it is only a witness.
+// Does what `plan.json` says. It shares a process with the program, so its events are not trusted.
 "use strict";
 const Module = require("node:module");
 const path = require("node:path");
