@@ -63,6 +63,24 @@ PROGRAMS = {
     "other-build": "import { unstable_matchRSCServerRequest } from 'react-router';",
     "unshipped-file": "require('better-sqlite3/build/Release/better_sqlite3.node');",
 }
+# Other ways to the same exemptions: the code, the release if one is needed, and a correct program.
+VARIANTS = [
+    (
+        "handed-in-object",
+        "express 5.1.0",
+        "require('express')().get('/', (req, res) => res.send(req.socket.encrypted));",
+    ),
+    ("undeclared-member", "", "document.documentElement.webkitRequestFullscreen();"),
+    ("open-type", "", "document.addEventListener('saved', (event) => event.detail.id);"),
+    (
+        "js-guarded-use",
+        "zod 3.25.76",
+        "import * as z from 'zod';\nif (z.email) z.email();",
+    ),
+    ("js-guarded-use", "zod 3.25.76", "try { require('zod/mini'); } catch {}"),
+    ("js-guarded-use", "", "try { require('node:electron'); } catch {}"),
+    ("untyped-package", "ware 1.3.0", "const { prototype } = require('ware');\nprototype.use(1);"),
+]
 IN_TYPESCRIPT = ("ts-ignore", "subtype-member")
 
 
@@ -73,16 +91,25 @@ def test_every_exemption_has_its_test():
 @pytest.mark.parametrize("code", PROGRAMS)
 def test_an_exemption_is_needed_by_the_package_that_it_names(pinned_checker, code):
     package, version, use = re.match(r"(\S+) (\S+): `(.+?)`", EXEMPTIONS[code].example).groups()
-    program = f"{PROGRAMS[code]}  //! unknown: {code}\n"
-    assert use in program
+    assert use in PROGRAMS[code]
+    assert_exempt(pinned_checker, code, {package: version}, PROGRAMS[code])
+
+
+@pytest.mark.parametrize(("code", "release", "program"), VARIANTS)
+def test_another_use_that_needs_an_exemption(pinned_checker, code, release, program):
+    assert_exempt(pinned_checker, code, dict([release.split()] if release else []), program)
+
+
+def assert_exempt(checker, code, dependencies, program):
+    program = f"{program}  //! unknown: {code}\n"
     needed = {"express": "5.1.0"} if "'express'" in program else {}
     files = {
         "main.ts" if code in IN_TYPESCRIPT else "main.js": program,
         "jsconfig.json": "{}",
     }
-    manifest = json.dumps({"dependencies": needed | {package: version}})
+    manifest = json.dumps({"dependencies": needed | dependencies})
     case = sayso.Case(files=files, context={"package.json": manifest})
-    report, claims = pinned_checker.explain(case)
+    report, claims = checker.explain(case)
     assert report.complete
     assert [each.message for each in report.findings if each.severity != "low"] == []
     assert_results(program, claims)

@@ -60,9 +60,9 @@ def test_bandit_reads_answers_and_files_and_only_a_file_may_waive_it():
         sayso.Case(files={"a.py": WEAK.replace("# nosec", ""), "b.py": "print(1)"}),
     ]
     with sayso.Checker(tools={"bandit": BANDIT}, offline=True) as checker:
-        answer, waived, file = map(from_tools, checker.check_many(cases))
+        answer, suppressed, file = map(from_tools, checker.check_many(cases))
     assert [(each.location.line, each.location.column) for each in answer] == [(5, 7)]
-    assert waived == []
+    assert suppressed == []
     [finding] = file
     assert (finding.location.file, finding.evidence[0]) == ("a.py", "bandit: B324")
     assert (finding.type, finding.severity) == ("security_vulnerability", "high")
