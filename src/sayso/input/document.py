@@ -13,6 +13,7 @@ from sayso.input.lines import Line, extent_of, lines_of
 from sayso.input.markdown import Markdown, read_markdown
 from sayso.input.scripts import commands_of
 from sayso.input.shell import Command
+from sayso.input.unfenced import has_sentences
 
 
 class Document:
@@ -26,7 +27,8 @@ class Document:
     def language(self) -> str | None:
         """The language of the whole text. An answer has one only if it is nothing but code."""
         if self.kind == "answer":
-            return "JavaScript" if is_bare_javascript(self.text) else None
+            is_bare = is_bare_javascript(self.text) and not has_sentences(self.markdown.prose)
+            return "JavaScript" if is_bare else None
         return language_of(self.file, self.text) if self.file else language_of_tag(self.tag)
 
     @property

@@ -1,7 +1,15 @@
-"""Recognises JavaScript where no tag or file name says so."""
+"""Recognises Python and JavaScript where no tag or file name says which it is."""
 
 import re
 
+OPENS_PYTHON = re.compile(
+    r"import [\w.]++(?: as \w++)?(?:, ?[\w.]++(?: as \w++)?)*+ *(?:#.*)?$"
+    r"|from [\w.]++ import [\w(*]|(?:async )?def \w++[(\[]|class \w++(?:\(.*\))?:"
+)
+_DECLARES_JAVASCRIPT = re.compile(
+    r"(?m)^(?:(?:async )?function\*? \w++\([^$\n]*\{$|const [\w$\[{][^\n=;:]{0,200}= .*[;{(\[]$)"
+)
+_DECLARES = re.compile(r"(?m)^(?:const|let|var) \w++ ?[:=]")
 _ONLY_JAVASCRIPT = re.compile(
     r"""(?m)^[ \t]*+(?:import\s[^\n;]{0,300}?\bfrom\ ['"]|\}\ from\ ['"]|module\.exports\b
     |export\ (?:default|const|function|async\ function)\ |console\.log\(
@@ -12,8 +20,8 @@ _OPENS_AS_CODE = re.compile(
     r"""\s*+(?:(?:import|export|const|let|var|function|async|class)\b|console\.|/[/*]|['"]use )"""
 )
 _OTHER_LANGUAGE = re.compile(
-    r"(?m)^[^\S\n]*+(?:<[!a-z]|def \w+\(|using \w|fn \w|func \w|(?:public|private) (?:static|void) "
-    r"|\$ |at .*:\d+:\d+\)?$)"
+    r"(?m)^<[!a-z]|^[^\S\n]*+(?:def \w+\(|using \w|fn \w|func \w|static void |\$ "
+    r"|(?:public|private) (?:static|void) |at .*:\d+:\d+\)?$)"
 )
 
 
@@ -22,6 +30,14 @@ def looks_like_javascript(text: str) -> bool:
     return bool(_ONLY_JAVASCRIPT.search(text)) and not _OTHER_LANGUAGE.search(text)
 
 
+def language_of_unfenced(text: str) -> str | None:
+    """The tag for statements that are not Python: `js`, `code` for another language, or None."""
+    is_declared = _DECLARES_JAVASCRIPT.search(text) and not _OTHER_LANGUAGE.search(text)
+    if is_declared or looks_like_javascript(text):
+        return "js"
+    return "code" if _DECLARES.search(text) else None
+
+
 def is_bare_javascript(text: str) -> bool:
-    """Whether a whole answer is source, with no prose around it."""
+    """Whether an answer opens as JavaScript, and has no fence."""
     return bool(_OPENS_AS_CODE.match(text)) and looks_like_javascript(text) and "\n```" not in text

@@ -15,7 +15,7 @@ from sayso.input.blocks import Block
 from sayso.input.fences import fenced_blocks
 from sayso.input.lines import Line, lines_of, text_of, trimmed
 from sayso.input.paragraphs import Paragraph, paragraphs_in
-from sayso.input.unfenced import pasted_code
+from sayso.input.unfenced import unfenced_blocks
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -34,9 +34,8 @@ class Markdown:
         lines = lines_of(text)
         if "\xa0" in text or "\u200b" in text:
             lines = list(map(_with_plain_margin, lines))
-        self.lines = lines
         blocks, outline = fenced_blocks(lines)
-        self._taken_out, self._outline = (blocks, outline) if blocks else _pasted_blocks(outline)
+        self._taken_out, self._outline = (blocks, outline) if blocks else _without_unfenced(outline)
 
     @cached_property
     def blocks(self) -> list[Block]:
@@ -108,11 +107,8 @@ def _is_deep(text: str) -> bool:
     return is_deep and bool(text.lstrip("> ").strip())
 
 
-def _pasted_blocks(lines: list[Line]) -> tuple[list[Block], list[Line]]:
-    blocks = [
-        Block(lines=trimmed(each.lines), info=each.tag, lead=each.lead, fenced=False)
-        for each in pasted_code(lines)
-    ]
+def _without_unfenced(lines: list[Line]) -> tuple[list[Block], list[Line]]:
+    blocks = list(unfenced_blocks(lines))
     taken = {line.number for block in blocks for line in block.lines}
     return blocks, [line.saying("") if line.number in taken else line for line in lines]
 

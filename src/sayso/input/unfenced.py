@@ -1,82 +1,116 @@
-"""Finds the code in an answer that was copied from a rendered page, where no fence marks it."""
+"""Finds the code in an answer that has no fences.
+
+A block starts at a language's name or at a statement, and runs to the next line of prose. Its own
+comments and strings may read as sentences, and do not end it.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
-from sayso.input.guess import is_bare_javascript
-from sayso.input.languages import language_of_tag
-from sayso.input.lines import Line, text_of
+from sayso.input.blocks import Block
+from sayso.input.guess import OPENS_PYTHON, language_of_unfenced
+from sayso.input.labels import NEVER_VARIABLES, label_at
+from sayso.input.lines import Line, text_of, trimmed
 
 SENTENCE = re.compile(r"[#*\d. -]{0,8}[A-Z][\w'’]*+[,:!]?(?: [\w`(*\"]\S*+ \S|:$|!$| \w++[:.!?]$)")
-_OTHER_PROSE = re.compile(r"[A-Z][a-z]++$|[^\x00-\x7f]|\w\S*+(?: [^\s=;{}#]++){4,}+(?<=\.)$")
-_BUTTON = r"(?:Copy(?: code)?|Edit|Download|Run)"
-_BUTTONS = re.compile(rf"(?:{_BUTTON} ?)++")
-_LABEL = re.compile(rf"([A-Za-z][\w+#]{{0,11}}?)( ?{_BUTTON})*+")
-_GLUED_LABEL = re.compile(
-    r"(python|bash|javascript|typescript|jsx|tsx|json)(?:Copy(?: code)?(?:Edit)?|(?=\{|# |// "
-    r"|(?:import|from|def|class|const|let|function|export|async|pip3?|npm|npx|yarn|pnpm|uv) ))"
+_KEYWORD = (
+    r"(?:import|from|def|class|for|if|elif|else|while|with|try|except|finally|return|async|await"
+    r"|raise|assert|del|global|lambda|match|type|const|let|var|function|export|interface|enum"
+    r"|new|throw|declare|abstract)\b"
 )
-_NEVER_VARIABLES = ("python", "bash", "javascript", "typescript", "jsx", "tsx")
+_OTHER_PROSE = re.compile(
+    r"[A-Z][a-z]++$|[^\x00-\x7f]|\w\S*+(?: [^\s=;{}#]++){4,}+(?<=\.)$"
+    # Words in a row, a rule, a list item and bold text.
+    rf"|(?!{_KEYWORD})[\w'’-]++,? [\w'’`-]++,? [\w`(]|[-=*_─]{{3}}|(?:[-*+]|\d++[.)]) |\*\*"
+)
+_ASSIGNMENT = r"[A-Za-z_$][\w$.]*+(?:, ?[\w.]++)*+(?:: [\w\[\], .|]+?)? ?[-+*/]?= ?[^=\s]"
+_STATEMENT = re.compile(
+    rf"{_KEYWORD}(?:[ (*]\S|:|\(\))|{_ASSIGNMENT}|[\w$.]++[(\[]|@\w|>>> |\((?:async|function|\()"
+    r"|\"\"\"|/\*|['\"]use "
+)
+_GOES_ON = re.compile(
+    rf"{_STATEMENT.pattern}|#|//|[)\]}};!%]|\.\.\.|[a-z_][\w.]*+\s*+$|(?:if|for) ?\("
+)
+_IS_ASSIGNMENT = re.compile(_ASSIGNMENT)
+_COMMENT = re.compile(r"#(?!#+ )|//")
+_QUOTING = re.compile(
+    r"""(?<!\S)(?:#|//).*|(\"\"\"|\'\'\'|`|/\*)|"(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)*+'?"""
+)
 _INSTALLER = re.compile(r"(?:pip3?|npm|npx|yarn|pnpm|uv|poetry|cargo|gem) \w")
+_MAX_STRING_LINES = 500
 
 
-class Pasted(NamedTuple):
-    tag: str
-    lines: list[Line]
-    lead: str
-
-
-def pasted_code(lines: Sequence[Line]) -> Iterator[Pasted]:
-    """What follows a language's name up to the next sentence, and JavaScript that follows none."""
-    at, lead, tag = 0, "", ""
+def unfenced_blocks(lines: Sequence[Line]) -> Iterator[Block]:
+    at = done = 0
+    lead = tag = previous = ""
     while at < len(lines):
-        tag, start, margin = _label(lines, at, is_expected=bool(lead or tag) or not at)
-        if not tag and (not lines[at].text.strip() or _is_prose(lines[at].text)):
-            lead = lines[at].text.strip() or lead
+        tag, start, margin = label_at(lines, at, is_expected=bool(lead or tag) or not at)
+        text = lines[at].text
+        if not tag and (_is_prose(text) or not _STATEMENT.match(text)):
+            lead = lead if _COMMENT.match(text) else text.strip() or lead
             at += 1
             continue
         at = _end(lines, start, is_labelled=bool(tag))
-        code = [line.cut(margin) for line in lines[start : start + 1]] + list(lines[start + 1 : at])
-        text = text_of(code).lstrip("\n")
-        if tag and _INSTALLER.match(text):
-            yield Pasted("bash", code, lead)  # A page guesses the language of an untagged block.
-        elif tag and re.search("[=({]|import ", text):
-            yield Pasted(tag, code, lead)
-        elif lead and not text[:1].isspace() and is_bare_javascript(text):
-            yield Pasted("js", code, lead)
-        lead = ""
+        while not tag and start > done and _COMMENT.match(lines[start - 1].text):
+            start -= 1
+        code = trimmed([*(x.cut(margin) for x in lines[start : start + 1]), *lines[start + 1 : at]])
+        if found := _labelled(tag, text_of(code)) if tag else _unlabelled(code, previous):
+            yield Block(lines=code, info=found, lead=lead, fenced=False)
+            previous = found
+        lead, done = "", at
 
 
-def _label(lines: Sequence[Line], at: int, is_expected: bool) -> tuple[str, int, int]:
-    """The language, and the row and column where its code starts.
+def has_sentences(lines: Sequence[Line]) -> bool:
+    """Whether any line is surely prose. One in lower case may be a broken statement."""
+    return any(_is_prose(line.text) and not line.text[0].islower() for line in lines)
 
-    `js` or `sql` might be a variable, so it takes a button or a sentence to make a label of it.
-    """
-    text = lines[at].text.rstrip()
-    if not (label := _LABEL.fullmatch(text)) or _BUTTONS.fullmatch(text):
-        glued = _GLUED_LABEL.match(text)
-        return (glued[1], at, glued.end()) if glued else ("", at, 0)
-    start, has_button = at + 1, bool(label[2])
-    for line in lines[start : start + 8]:
-        if line.text.strip() and not _BUTTONS.fullmatch(line.text.strip()):
-            break
-        start, has_button = start + 1, has_button or bool(line.text.strip())
-    is_language = language_of_tag(label[1]) or label[1].lower() == "json"
-    return (label[1], start, 0) if has_button or (is_expected and is_language) else ("", at, 0)
+
+def _labelled(tag: str, text: str) -> str | None:
+    if _INSTALLER.match(text):
+        return "bash"  # A page guesses the language of an untagged block.
+    return tag if re.search("[=({]|import ", text) else None
+
+
+def _unlabelled(code: Sequence[Line], previous: str) -> str | None:
+    """The tag for a run of statements. Prose has some too, so the first block must declare."""
+    if any(OPENS_PYTHON.match(line.text) or line.text.startswith(">>> ") for line in code):
+        return "code"
+    if found := language_of_unfenced(text_of(code)):
+        return found
+    return previous if previous in ("code", "js") else "code" if previous else None
 
 
 def _end(lines: Sequence[Line], start: int, is_labelled: bool) -> int:
-    in_string = False
-    for at in range(start, len(lines)):
+    """The row after the block that starts at a row, less a heading at its end."""
+    at = end = start
+    while at < len(lines):
         text = lines[at].text
-        is_outside = at > start and not in_string
-        is_expected = is_labelled and text.strip().lower() in _NEVER_VARIABLES
-        if is_outside and (_is_prose(text) or _label(lines, at, is_expected)[0]):
-            return at
-        in_string ^= (text.count('"""') + text.count("`")) % 2 == 1
-    return len(lines)
+        is_expected = is_labelled and text.strip().lower() in NEVER_VARIABLES
+        if at > start and (_is_prose(text) or label_at(lines, at, is_expected)[0]):
+            break
+        # After a blank line, it takes more than not being a sentence to be code.
+        if not is_labelled and end < at and text[:1].strip() and not _GOES_ON.match(text):
+            break
+        at = _end_of_string(lines, at) + 1
+        end = at if text.strip() and not re.match(r"#{2,6} ", text) else end
+    return max(end, min(start + 1, len(lines)))
+
+
+def _end_of_string(lines: Sequence[Line], at: int) -> int:
+    """The row on which the long strings and comments that a row opens have all closed."""
+    column = 0
+    while found := _QUOTING.search(lines[at].text, column):
+        column = found.end()
+        if found[1]:
+            closing = "*/" if found[1] == "/*" else found[1]
+            for row in range(at, min(at + _MAX_STRING_LINES, len(lines))):
+                if (index := lines[row].text.find(closing, column if row == at else 0)) >= 0:
+                    at, column = row, index + len(closing)
+                    break
+    return at
 
 
 def _is_prose(text: str) -> bool:
-    return text[:1] not in " \t#" and bool(SENTENCE.match(text) or _OTHER_PROSE.match(text))
+    if text[:1] in " \t#" or _IS_ASSIGNMENT.match(text):
+        return False
+    return bool(SENTENCE.match(text) or _OTHER_PROSE.match(text))

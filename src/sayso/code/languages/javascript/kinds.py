@@ -36,7 +36,9 @@ def concerns(document: Document) -> bool:
         "other",
         None,
     )
-    return may_hold_code and bool(_SIGN.search(document.text))
+    if may_hold_code and _SIGN.search(document.text):
+        return True
+    return any(block.language in JAVASCRIPT for block in document.blocks)
 
 
 def is_setting(path: str) -> bool:

@@ -152,7 +152,7 @@ def _as_bare_code(document: Document) -> Extract | None:
         with suppress(TooDeepError):  # That may be so of only one of its blocks.
             script = _read_script(document.text, None)
             return script if script.program else None
-    is_bare = not document.file and not document.tag and is_bare_python(document.text)
+    is_bare = not document.file and not document.tag and is_bare_python(document)
     return _read_script(document.text, None) if is_bare else None
 
 

@@ -34,7 +34,6 @@ from sayso.input.document import Document
 from sayso.input.guess import looks_like_javascript
 from sayso.input.languages import language_of_tag
 from sayso.input.lines import Line, dedented, extent_of, trimmed
-from sayso.input.markdown import Markdown
 
 _OTHER_WAY = re.compile(
     r"(?i)\b(?:alternatively|otherwise|last resort|if you (?:can.?t|cannot|must|would rather))\b"
@@ -45,35 +44,22 @@ def extract_answer(document: Document, prompt: str | None) -> Extract:
     text, extract = document.text, Extract(file=document.file)
     if document.language:
         return extract
-    blocks, prose = _blocks_and_prose(document.markdown)
-    shown = (each for each in document.markdown.blocks if detection.is_output(each))
-    extract.output = {line.number for block in shown for line in block.lines}
-    python = [found for block in blocks if (found := _read_block(block, extract))]
-    for line in prose:
+    blocks = document.blocks
+    extract.output = {x.number for each in blocks if detection.is_output(each) for x in each.lines}
+    is_marked = any(block.fenced or block.tag not in PLAIN_TAGS for block in blocks)
+    if is_foreign := not is_marked and detection.is_bare_foreign(text):
+        _note_foreign(document.lines, extract)
+    python = [] if is_foreign else [found for b in blocks if (found := _read_block(b, extract))]
+    for line in document.markdown.prose:
         _read_prose(line, extract)
     extract.requirements.sort(key=lambda item: item.location.line)
     extract.own_modules |= own_modules(text, prompt, extract.requirements)
-    if not any(block.fenced or block.info for block in blocks) and detection.is_bare_foreign(text):
-        _note_foreign(document.lines, extract)
-        return extract
     quoted = quoted_lines(python, prompt)
     program = [line for block in python for line in _parsable(block, quoted, extract)]
     if program:
         program = assumed_imports(python, program) + program
         extract.set_program(program, "answer", quoted)
     return extract
-
-
-def _blocks_and_prose(markdown: Markdown) -> tuple[list[Block], list[Line]]:
-    if any(block.fenced for block in markdown.blocks):
-        return markdown.blocks, markdown.prose
-    labelled = {line.number for block in markdown.blocks if block.info for line in block.lines}
-    rest = [line for line in markdown.lines if line.number not in labelled]
-    blocks = list(detection.unfenced_blocks(rest))
-    taken = {line.number for block in blocks for line in block.lines}
-    blocks += [block for block in markdown.blocks if block.lines[0].number not in taken]
-    blocks.sort(key=lambda block: block.lines[0].number)
-    return blocks, [line for line in markdown.prose if line.number not in taken]
 
 
 def _read_prose(line: Line, extract: Extract) -> None:

@@ -3,22 +3,20 @@
 import ast
 import builtins
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from sayso.code.languages.python.parse import syntax
 from sayso.code.languages.python.parse.literals import masked
 from sayso.code.languages.python.parse.programs import syntax_error
 from sayso.input.blocks import Block
+from sayso.input.document import Document
 from sayso.input.fences import has_fence
-from sayso.input.lines import Line, lines_of, text_of, trimmed
-from sayso.input.unfenced import SENTENCE, pasted_code
+from sayso.input.guess import OPENS_PYTHON
+from sayso.input.labels import label_at
+from sayso.input.lines import Line, lines_of, text_of
+from sayso.input.unfenced import SENTENCE, has_sentences
 
-_OPENING = (
-    r"import [\w.]++(?: as \w++)?(?:, ?[\w.]++(?: as \w++)?)*+ *(?:#.*)?$"
-    r"|from [\w.]++ import [\w(*]|(?:async )?def \w++[(\[]|class \w++(?:\(.*\))?:"
-)
-_ONLY_PYTHON = re.compile(rf"(?m)^[ \t]*+(?:{_OPENING})")
-_STARTS_CODE = re.compile(_OPENING)
+_ONLY_PYTHON = re.compile(rf"(?m)^[ \t]*+(?:{OPENS_PYTHON.pattern})")
 _STATEMENT = re.compile(
     r"(?m)^[ \t]*+(?:(?:import|from|def|class|for|if|elif|else|while|with|try|except|return|print"
     r"|async|await|raise|assert|lambda)\b|@\w|[\w.]++[(\[]|[\w., ]++[-+*/:]?=)"
@@ -43,7 +41,7 @@ def is_output(block: Block) -> bool:
     if ">>>" in text:
         return False
     if _TRACEBACK.search(text[:400]) and syntax_error(block.lines):
-        return not _STARTS_CODE.match(block.lines[0].text)
+        return not OPENS_PYTHON.match(block.lines[0].text)
     if not _OUTPUT_LEAD.search(block.lead[-80:]) or _ONLY_PYTHON.search(text):
         return False
     return syntax_error(block.lines) is not None and not re.search(r"\w\.\w+\(|print\(", text)
@@ -65,7 +63,7 @@ def has_python_keywords(lines: Sequence[Line]) -> bool:
 
 def starts_as_python(lines: Sequence[Line]) -> bool:
     code = (line.text for line in lines if line.text.strip()[:1] not in "#")
-    return bool(_STARTS_CODE.match(next(code, "")))
+    return bool(OPENS_PYTHON.match(next(code, "")))
 
 
 def does_something(lines: Sequence[Line]) -> bool:
@@ -95,15 +93,16 @@ def _is_tight(call: ast.Call, lines: Sequence[Line]) -> bool:
     return text[call.func.end_col_offset :].startswith(b"(")
 
 
-def is_bare_python(text: str) -> bool:
+def is_bare_python(document: Document) -> bool:
     """Whether a whole response is a source file, even a broken one."""
-    lines = lines_of(text)
-    if not _STATEMENT.search(text) or any(pasted_code(lines[:8])):
+    text, lines = document.text, document.lines
+    if not _STATEMENT.search(text) or label_at(lines, 0, is_expected=True)[0]:
         return False
     if not syntax_error(lines):
         return does_something(lines) and (has_python_keywords(lines) or not is_foreign(lines))
     mask = masked(text_of(lines)).split("\n")
-    mixed = any(SENTENCE.match(row) or row.startswith(("!", "%", ">>>", "pip ")) for row in mask)
+    is_session = any(row.startswith(("!", "%", ">>>", "pip ")) for row in mask)
+    mixed = is_session or has_sentences(document.markdown.prose)
     return starts_as_python(lines) and not (mixed or has_fence(text) or is_foreign(lines))
 
 
@@ -111,27 +110,3 @@ def is_bare_foreign(text: str) -> bool:
     lines = lines_of(text)
     is_prose = any(SENTENCE.match(line.text) for line in lines)
     return not is_prose and "(" in text and is_foreign(lines) and not has_python_keywords(lines)
-
-
-def unfenced_blocks(lines: Sequence[Line]) -> Iterator[Block]:
-    """Code that stands between sentences, as when an answer is copied from a chat window."""
-    run: list[Line] = []
-    lead, started = "", False
-    for line in [*lines, None]:
-        text = line.text if line else ""
-        if line and not (SENTENCE.match(text) and not text.startswith("#")):
-            opens = _STARTS_CODE.match(text) or text.startswith(">>> ")
-            if run or opens or (started and not line.indent and _STATEMENT.match(text)):
-                run.append(line)
-            continue
-        if line and run and _in_string(run):
-            run.append(line)
-            continue
-        if run:
-            yield Block(lines=trimmed(run), lead=lead, fenced=False)
-            started = True
-        run, lead = [], text
-
-
-def _in_string(run: Sequence[Line]) -> bool:
-    return text_of(run[-200:]).count('"""') % 2 == 1
