@@ -54,6 +54,10 @@ def fenced(code, tag="python"):
         fenced(">>> for a in b:\n...     a.mark()\n<Thing at 0x1>", "pycon"),
         fenced("In [1]: a.mark()\nOut[1]: 3 4", ""),
         fenced("!ls\nif a:\n    %time a.mark()"),
+        fenced("cd x\npython - <<EOF\nimport a\na.mark()\nEOF\nls", "bash"),
+        fenced("uv run python3 -u - one <<'PY'\n  a.mark('$x')\nPY", "sh"),
+        fenced("cat > app/main.py <<EOF\nimport a\na.mark()\nEOF", ""),
+        fenced("RUN python <<EOF\na.mark()\nEOF", "dockerfile"),
         fenced("-a.old()\n+a.mark()", "diff"),
         fenced("a.mark(key=<your-key>, b=1, ...)"),
         fenced("run(YOUR TOKEN HERE, a.mark)"),
@@ -92,6 +96,8 @@ def test_code_is_found_and_placed(text):
         fenced("   a  b\n0  1  2"),
         fenced('Traceback (most recent call last):\n  File "a", line 1\n    import b\nOSError: c'),
         fenced("print(1)", "json"),
+        fenced("python count.py <<EOF\nprint(1)\nEOF", "bash"),
+        fenced("python -m json.tool <<EOF\nprint(1)\nEOF", "bash"),
     ],
 )
 def test_prose_data_and_output_are_not_code(text):
@@ -139,6 +145,8 @@ def test_bare_code_is_a_file(text, fields, kind):
         (fenced("x = 1\nprint(x)\n[1 2 3]"), 4, True),
         (fenced("merge(left, how='inner', *, on=None) -> Frame"), 2, True),
         ("```python\nimport a\na.f(1,", 3, True),
+        (fenced("python - <<EOF\nimport a\nx = $LIMIT\nEOF", "bash"), 4, True),
+        (fenced("python - <<'EOF'\nimport a\nif a\n  a()\nEOF", "bash"), 4, False),
         ("Wrong:\n" + fenced("print 'a'") + "Right:\n" + fenced("print('a')"), 3, True),
     ],
 )
@@ -146,6 +154,14 @@ def test_faults_are_told_from_sketches(text, line, fragment):
     assert [(bad.location.line, bad.fragment) for bad in read(text).bad_syntax] == [
         (line, fragment)
     ]
+
+
+def test_a_workflow_gives_the_python_of_its_here_documents():
+    steps = "jobs:\n a:\n  steps:\n  - run: |\n     python - <<EOF\n     import a\n     EOF\n"
+    case = Case(files={".github/workflows/a.yml": steps}, context={"requirements.txt": "b"})
+    (unit,) = read_python(Input(case), None).units
+    assert (unit.programs[0].lines, unit.programs[0].origins[0].line) == (["import a"], 6)
+    assert unit.in_project
 
 
 def test_a_broken_block_still_gives_its_imports_and_names():

@@ -20,6 +20,7 @@ _SCRIPT_TAGS: dict[str, ScriptKind] = {
     **dict.fromkeys(("yaml", "yml"), "workflow"),
     **dict.fromkeys(("make", "makefile"), "makefile"),
 }
+_OPENS_HEREDOC = re.compile(r"(?m)^(?:\$ )?(?:python[\d.]*|node|cat|tee|uv run) [^\n<(=]{0,200}<<")
 _TAG = re.compile(r"[\s{.]*(?:code-(?:block|cell)\}\s*)?([\w+#.-]*)")
 
 
@@ -42,9 +43,11 @@ class Block(Struct, frozen=True, kw_only=True, dict=True):
         found = _TAG.match(self.info)
         return found[1].lower() if found else ""
 
-    @property
+    @cached_property
     def language(self) -> str | None:
         """The one that its tag names, be that a language or a file name."""
+        if self.tag in PLAIN_TAGS and _OPENS_HEREDOC.search(self.text):
+            return "shell"  # Although most of its lines may be in another language.
         return language_of_tag(self.tag) or language_of_file(self.tag)
 
     @property

@@ -1,10 +1,13 @@
 """A file or an answer, parsed once and shared by every subject."""
 
+from collections.abc import Iterator
 from functools import cached_property
+from typing import Self
 
 from sayso.core.case import Case
 from sayso.core.report import Location
 from sayso.input.blocks import PLAIN_TAGS, Block
+from sayso.input.embedded import heredoc_blocks
 from sayso.input.fences import has_fence
 from sayso.input.file_kinds import FileKind, ScriptKind, kind_of, language_of, script_kind
 from sayso.input.guess import is_bare_javascript
@@ -49,8 +52,10 @@ class Document:
 
     @cached_property
     def blocks(self) -> list[Block]:
-        """The code inside an answer."""
-        return self.markdown.blocks if self.kind == "answer" else []
+        """The code inside it: an answer's blocks, each followed by the code that it embeds."""
+        if self.kind != "answer":
+            return list(heredoc_blocks(self.commands)) if "<<" in self.text else []
+        return [each for block in self.markdown.blocks for each in (block, *_embedded_in(block))]
 
     @cached_property
     def commands(self) -> list[Command]:
@@ -66,6 +71,16 @@ class Input:
         self.documents = [Document(text, path) for path, text in case.files.items()]
         if case.response and case.response.strip():
             self.documents.append(Document(case.response, None, case.language))
+
+    def without_scripts(self) -> Self:
+        """Drop the shell scripts, whose here-documents cannot be run without them."""
+        self.documents = [each for each in self.documents if each.kind != "script"]
+        return self
+
+
+def _embedded_in(block: Block) -> Iterator[Block]:
+    if block.script_kind and "<<" in block.text:
+        yield from heredoc_blocks(block.commands, block.lead)
 
 
 def _kind_of_response(text: str, tag: str) -> FileKind:

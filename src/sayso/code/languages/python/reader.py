@@ -124,7 +124,6 @@ def _extract_or_skip(document: Document, case: Case) -> Extract:
 
 
 def _extract(document: Document, prompt: str | None) -> Extract:
-    extract = Extract(file=document.file)
     match document.kind:
         case "source" if document.language == "Python":
             return _read_script(document.text, document.file)
@@ -137,11 +136,10 @@ def _extract(document: Document, prompt: str | None) -> Extract:
 
             return _as_bare_code(document) or extract_answer(document, prompt)
         case "script":
-            from sayso.code.languages.python.extract import install_commands
+            from sayso.code.languages.python.extract.answer import extract_script
 
-            if install_commands.mentions_an_installer(document.text):
-                install_commands.read_installs(document.commands, extract)
-    return extract
+            return extract_script(document)
+    return Extract(file=document.file)
 
 
 def _as_bare_code(document: Document) -> Extract | None:

@@ -90,7 +90,7 @@ def _in_blocks(document: Document) -> Iterator[Source]:
         if is_component(block.tag):
             yield from _scripts(block.lines, file, block)
         elif block.language in JAVASCRIPT or (
-            block.tag in PLAIN_TAGS and looks_like_javascript(block.text)
+            block.tag in PLAIN_TAGS and not block.language and looks_like_javascript(block.text)
         ):
             suffix = _suffix(block.tag)
             yield Source(file=file, suffix=suffix, lines=block.lines, kind="answer", block=block)

@@ -56,7 +56,9 @@ class PythonPlanner:
     def plan(self, case: Case, checks: PackageChecks) -> RunPlan:
         plan = RunPlan()
         units = [
-            u for u in read_python(Input(case), self._settings.python_version).units if u.programs
+            u
+            for u in read_python(Input(case).without_scripts(), self._settings.python_version).units
+            if u.programs
         ]
         planners = [
             _UnitPlanner(case, u, checks, self._dependencies, self._settings) for u in units

@@ -1,4 +1,4 @@
-"""An answer in Markdown or plain text: its blocks become one program, and its requirements."""
+"""Makes one program of the blocks of an answer or a script, and collects its requirements."""
 
 import re
 from collections.abc import Sequence
@@ -49,9 +49,29 @@ def extract_answer(document: Document, prompt: str | None) -> Extract:
     is_marked = any(block.fenced or block.tag not in PLAIN_TAGS for block in blocks)
     if is_foreign := not is_marked and detection.is_bare_foreign(text):
         _note_foreign(document.lines, extract)
-    python = [] if is_foreign else [found for b in blocks if (found := _read_block(b, extract))]
+    python = [] if is_foreign else _read_blocks(blocks, extract)
     for line in document.markdown.prose:
         _read_prose(line, extract)
+    _assemble(python, text, prompt, extract)
+    return extract
+
+
+def extract_script(document: Document) -> Extract:
+    """Read what a shell script installs, and the Python in its here-documents."""
+    extract = Extract(file=document.file)
+    if mentions_an_installer(document.text):
+        read_installs(document.commands, extract)
+    if python := _read_blocks(document.blocks, extract):
+        _assemble(python, document.text, None, extract)
+    return extract
+
+
+def _read_blocks(blocks: Sequence[Block], extract: Extract) -> list[Block]:
+    """Read each block, and return the Python ones."""
+    return [found for block in blocks if (found := _read_block(block, extract))]
+
+
+def _assemble(python: list[Block], text: str, prompt: str | None, extract: Extract) -> None:
     extract.requirements.sort(key=lambda item: item.location.line)
     extract.own_modules |= own_modules(text, prompt, extract.requirements)
     quoted = quoted_lines(python, prompt)
@@ -59,7 +79,6 @@ def extract_answer(document: Document, prompt: str | None) -> Extract:
     if program:
         program = assumed_imports(python, program) + program
         extract.set_program(program, "answer", quoted)
-    return extract
 
 
 def _read_prose(line: Line, extract: Extract) -> None:

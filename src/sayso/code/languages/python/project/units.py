@@ -24,6 +24,7 @@ from sayso.code.languages.python.stdlib import PythonVersion, lifetime
 from sayso.core.case import Case
 from sayso.core.errors import InputError
 from sayso.core.report import Unchecked
+from sayso.input.file_kinds import kind_of
 from sayso.input.manuals import is_manual
 from sayso.input.walk import upwards
 
@@ -192,4 +193,6 @@ class Units:
 
 
 def _is_the_projects_own(program: Program) -> bool:
-    return is_manual(program.file) if program.kind == "answer" else bool(program.file)
+    if program.kind != "answer":
+        return bool(program.file)
+    return is_manual(program.file) or kind_of(program.file or "") == "script"
