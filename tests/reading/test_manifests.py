@@ -191,3 +191,35 @@ def test_modules_are_given_only_when_imported(file, code, other, roots):
     assert set(unit.modules) == ({file, other} if roots else set())
     assert set(roots) <= set(unit.roots)
     assert ("a" in unit.local_names) == (bool(roots) and "." not in code.split()[1][:1])
+
+
+ENVIRONMENT = """name: tides
+dependencies:
+  - python=3.12
+  - numpy=2
+  - pip:
+    - aa==1.0  # why
+    - "b>=2"
+"""
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        Case(files={"environment.yml": ENVIRONMENT}),
+        Case(files={"environment-dev.yaml": ENVIRONMENT.replace("\n", "\r\n")}),
+        Case(response=f"```yaml\n{ENVIRONMENT}```"),
+    ],
+)
+def test_the_pip_section_of_a_conda_environment_is_read(case):
+    reading = read_python(Input(case), None)
+    (unit,) = reading.units
+    places = [item.location for item in unit.claimed]
+    assert [at.snippet[at.column - 1 : at.end_column - 1] for at in places] == ["aa==1.0", "b>=2"]
+    assert (unit.python, unit.declares) == ((3, 12), False)
+    assert [len(each.locations) for each in reading.unchecked] == [2]
+
+
+def test_a_conda_environment_that_is_not_yaml_is_listed():
+    reading = read_python(Input(Case(files={"environment.yml": "dependencies: [a"})), None)
+    assert [each.reason for each in reading.unchecked] == ["it is not valid YAML"]

@@ -16,6 +16,7 @@ from sayso.input.lines import Line
 _PROJECT_TABLE = re.compile(
     r"(?m)^\[(?:project|build-system|dependency-groups|tool\.(?:poetry|uv|pdm))[\].]"
 )
+_PIP_SECTION = re.compile(r"(?ms)\A(?>.*?^dependencies:).*?^ *- pip:")
 _PINNED = re.compile(rf"{NAME}(?:\[[\w, -]+\])? ?[=>~]= ?\d+\.\d")
 _NAMES_THE_FILE = re.compile(r"(?i)requirements[\w-]{0,40}\.(?:txt|in)\b")
 _LIST_TAGS = ("requirements", "pip-requirements", "pip")
@@ -27,6 +28,13 @@ def read_listing(block: Block, extract: Extract) -> bool:
     if block.tag in ("", "toml", "ini", "pyproject.toml") and _PROJECT_TABLE.search(block.text):
         lines = [line for line in block.lines if line.text.strip(" ,") != "..."]
         _take(read_pyproject(lines, extract.file), extract)
+        return True
+    if block.tag in ("", "yaml", "yml", "environment.yml") and _PIP_SECTION.search(block.text):
+        from sayso.code.languages.python.manifests.conda import read_environment
+
+        manifest = read_environment(block.lines, extract.file)
+        extract.unchecked += manifest.unchecked
+        _take(manifest, extract)
         return True
     named = block.tag in _LIST_TAGS or _NAMES_THE_FILE.search(block.info)
     if not named and block.tag not in _VAGUE_TAGS:

@@ -47,6 +47,10 @@ def read_manifest(path: str, text: str) -> Manifest:
         from sayso.code.languages.python.manifests.locks import read_lock
 
         return read_lock(text, path)
+    if manifest_kind(path) == "conda":
+        from sayso.code.languages.python.manifests.conda import read_environment
+
+        return read_environment(lines_of(text), path)
     if name in ("setup.cfg", "setup.py"):
         from sayso.code.languages.python.manifests.setup_files import read_setup_cfg, read_setup_py
 
