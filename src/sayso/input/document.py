@@ -11,7 +11,8 @@ from sayso.input.embedded import heredoc_blocks
 from sayso.input.fences import has_fence
 from sayso.input.file_kinds import FileKind, ScriptKind, kind_of, language_of, script_kind
 from sayso.input.guess import is_bare_javascript
-from sayso.input.languages import language_of_tag
+from sayso.input.html import opens_as_page, page_scripts
+from sayso.input.languages import format_of_tag, language_of_tag
 from sayso.input.lines import Line, extent_of, lines_of
 from sayso.input.markdown import Markdown, read_markdown
 from sayso.input.scripts import commands_of
@@ -53,6 +54,8 @@ class Document:
     @cached_property
     def blocks(self) -> list[Block]:
         """The code inside it: an answer's blocks, each followed by the code that it embeds."""
+        if self.is_page:
+            return list(page_scripts(self.lines))
         if self.kind != "answer":
             return list(heredoc_blocks(self.commands)) if "<<" in self.text else []
         return [each for block in self.markdown.blocks for each in (block, *_embedded_in(block))]
@@ -61,6 +64,13 @@ class Document:
     def commands(self) -> list[Command]:
         """The commands of a script. An answer's are in its blocks and its prose."""
         return list(commands_of(self.lines, self.script_kind)) if self.kind == "script" else []
+
+    @cached_property
+    def is_page(self) -> bool:
+        """Whether the whole text is HTML."""
+        if self.kind == "answer":
+            return opens_as_page(self.text) and not has_fence(self.text)
+        return format_of_tag((self.file or self.tag).rpartition(".")[2]) == "HTML"
 
 
 class Input:
@@ -81,6 +91,10 @@ class Input:
 def _embedded_in(block: Block) -> Iterator[Block]:
     if block.script_kind and "<<" in block.text:
         yield from heredoc_blocks(block.commands, block.lead)
+    elif format_of_tag(block.tag.rpartition(".")[2]) == "HTML" or (
+        block.tag in PLAIN_TAGS and opens_as_page(block.text)
+    ):
+        yield from page_scripts(block.lines, block.lead, fenced=block.fenced)
 
 
 def _kind_of_response(text: str, tag: str) -> FileKind:

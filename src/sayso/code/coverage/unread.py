@@ -72,6 +72,8 @@ def _of_document(document: Document, visited: _Visited) -> Iterator[Unchecked]:
         yield unknowns.SKIPPED_FILE.entry(
             path, document.extent, reason="it is too large, or is not text"
         )
+    elif document.is_page:
+        yield other_language("HTML", document.extent)
     elif document.kind == "answer":
         yield from _of_answer(file, document.markdown, visited)
     elif document.kind == "script":

@@ -140,7 +140,7 @@ def is_read(path: str) -> bool:
     """Whether such a file is read, when it is found in a folder."""
     if kind_of(path) in ("answer", "notebook", "script") or supported.is_manifest(path):
         return True
-    return language_of_file(path) in supported.READ
+    return language_of_file(path) in supported.READ or format_of_file(path) == "HTML"
 
 
 def _by_project(
@@ -236,7 +236,8 @@ def _unread_format(path: str) -> str | None:
 def may_be_data(path: str) -> bool:
     """Projects keep text of any size and encoding in such files, and generate huge ones."""
     is_text = kind_of(path) == "answer" and path.lower().endswith(".txt")
-    return is_text or language_of_file(path) in supported.READ - supported.CHECKED
+    is_page = format_of_file(path) == "HTML"
+    return is_text or is_page or language_of_file(path) in supported.READ - supported.CHECKED
 
 
 def _as_text(path: str) -> str:

@@ -12,14 +12,12 @@ from sayso.core.report import Location
 from sayso.input.blocks import DIFF_TAGS, PLAIN_TAGS, Block, after_diff
 from sayso.input.document import Document, Input
 from sayso.input.guess import looks_like_javascript
+from sayso.input.html import script_elements
 from sayso.input.languages import JAVASCRIPT, language_of_tag
 from sayso.input.lines import Line, extent_of, text_of
 
 SUFFIXES = ("js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx")
 
-_SCRIPT = re.compile(
-    r"""(?ms)^<script\b((?:[^<>"']|"[^"]*+"|'[^']*+')*+)>(.*?)(?:(</script>)|\Z)"""
-)
 _LONGEST_WRITTEN_LINE = 5000
 
 
@@ -47,9 +45,13 @@ class Source(Struct, frozen=True, kw_only=True):
         return "ts" in self.suffix
 
     @property
+    def in_page(self) -> bool:
+        return bool(self.block and self.block.in_page)
+
+    @property
     def is_generated(self) -> bool:
         """Minified or bundled: nobody wrote it, and nobody can repair it."""
-        if self.kind != "file":
+        if self.kind != "file" and not self.in_page:
             return False
         is_long = any(len(line.text) > _LONGEST_WRITTEN_LINE for line in self.lines)
         size = sum(len(line.text) for line in self.lines) if is_long else 0
@@ -107,22 +109,9 @@ def _suffix(tag: str) -> str:
 
 
 def _scripts(lines: list[Line], file: str | None, block: Block | None) -> Iterator[Source]:
-    text = text_of(lines)
-    first = counted = 0
-    for script in _SCRIPT.finditer(text):
-        if not script[3]:
-            return
-        first, counted = first + text.count("\n", counted, script.start(2)), script.start(2)
-        rows = script[2].split("\n")
-        margin = script.start(2) - text.rfind("\n", 0, script.start(2)) - 1
-        inner = [
-            line.saying(row, 0 if at else margin)
-            for at, (line, row) in enumerate(
-                zip(lines[first : first + len(rows)], rows, strict=False)
-            )
-        ]
-        language = re.search(r"""\blang=["']?(\w+)""", script[1])
-        if script[2].strip() and (not language or language_of_tag(language[1]) in JAVASCRIPT):
+    for attributes, inner in script_elements(lines, in_page=False):
+        language = re.search(r"""\blang=["']?(\w+)""", attributes)
+        if not language or language_of_tag(language[1]) in JAVASCRIPT:
             yield Source(
                 file=file,
                 suffix=_suffix(language[1]) if language else "js",

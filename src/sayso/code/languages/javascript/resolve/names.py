@@ -96,6 +96,8 @@ def check_names(model: SemanticModel, module: Module) -> Iterator[UndefinedName]
 def _exemption(model: SemanticModel, module: Module, node: Node) -> Unknown | None:
     if usage.is_tested(module, text(node)) or usage.tolerates_failure(node):
         return exemptions.GUARDED_USE
+    if module.source.in_page:
+        return UNSEEN_GLOBALS
     if not _is_provided(model, module, node):
         return None
     return ASKERS_NAME if module.in_answer and text(node) not in _PROVIDED else UNSEEN_GLOBALS
