@@ -28,6 +28,8 @@ def block(code, tag="js"):
         + "".join(f"   {line}\n" for line in block(f"{OPEN}\nstation.measure();").split("\n")),
         block(f"{OPEN}\nstation.measure();").replace("\n", "\r\n"),
         f"{OPEN}\nstation.measure();",
+        f"Here it is.\n\n-----\n{OPEN}\n\nstation.measure();\n-----\n\nThat is all of it.",
+        f"{OPEN}\nstation.measure();\n\nThat is all of it.",
     ],
 )
 def test_a_fault_is_found_and_placed(check, marked, answer):
@@ -113,3 +115,37 @@ def test_bare_code_with_its_language(flagged):
 def test_what_is_passed_over_is_listed(check, marked, name, text, reason):
     report = check({name: text, "b.js": "console.log(1);"})
     assert (marked(report), [each.reason for each in report.unchecked]) == ([], [reason])
+
+
+SCRIPT = "document.getElementByClass('a');"
+PAGE = f"<html>\n<body>\n  <p>Hi</p><script>\n    {SCRIPT}\n  </script>\n</body>"
+
+
+@pytest.mark.parametrize(
+    "given", [block(PAGE, "html"), block(PAGE, ""), PAGE, {"web/index.html": PAGE}]
+)
+def test_the_scripts_of_a_page_are_checked_and_its_markup_is_listed(check, marked, given):
+    report = check(given)
+    assert marked(report) == ["non-existent-api getElementByClass"]
+    assert "HTML code" in [each.what for each in report.unchecked]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<script src='chart.js'></script><script>new Chart(canvas); Plotly.newPlot();</script>",
+        f"<!-- <script>{SCRIPT}</script> -->",
+        f"<script type='text/template'>{SCRIPT}</script>",
+        "<script>const rows = {{ rows|tojson }};</script>",
+        "<script type=importmap>{}</script><script type=module>import 'secret-lib';</script>",
+    ],
+)
+def test_what_a_page_gets_from_elsewhere_is_not_faulted(check, page):
+    report = check({"index.html": page})
+    assert not report.findings
+    assert "other-language" in {each.code for each in report.unchecked}
+
+
+def test_a_here_document_for_node_is_checked(check, marked):
+    script = f"node --input-type=module <<'EOF'\n{OPEN}\nstation.measure();\nEOF"
+    assert marked(check(block(script, "bash"))) == ["non-existent-api measure"]

@@ -6,7 +6,8 @@ from functools import cached_property
 from msgspec import Struct
 
 from sayso.input.file_kinds import ScriptKind
-from sayso.input.languages import language_of_file, language_of_tag
+from sayso.input.guess import opens_as_page
+from sayso.input.languages import format_of_tag, language_of_file, language_of_tag
 from sayso.input.lines import Line, dedented, text_of
 from sayso.input.scripts import commands_of
 from sayso.input.shell import Command
@@ -51,6 +52,13 @@ class Block(Struct, frozen=True, kw_only=True, dict=True):
         if self.tag in PLAIN_TAGS and _OPENS_HEREDOC.search(self.text):
             return "shell"  # Although most of its lines may be in another language.
         return language_of_tag(self.tag) or language_of_file(self.tag)
+
+    @property
+    def is_page(self) -> bool:
+        """Whether it is HTML."""
+        if self.tag in PLAIN_TAGS:
+            return opens_as_page(self.text)
+        return format_of_tag(self.tag.rpartition(".")[2]) == "HTML"
 
     @property
     def script_kind(self) -> ScriptKind | None:

@@ -10,8 +10,8 @@ from sayso.input.blocks import PLAIN_TAGS, Block
 from sayso.input.embedded import heredoc_blocks
 from sayso.input.fences import has_fence
 from sayso.input.file_kinds import FileKind, ScriptKind, kind_of, language_of, script_kind
-from sayso.input.guess import is_bare_javascript
-from sayso.input.html import opens_as_page, page_scripts
+from sayso.input.guess import is_bare_javascript, opens_as_page
+from sayso.input.html import page_scripts
 from sayso.input.languages import format_of_tag, language_of_tag
 from sayso.input.lines import Line, extent_of, lines_of
 from sayso.input.markdown import Markdown, read_markdown
@@ -91,9 +91,7 @@ class Input:
 def _embedded_in(block: Block) -> Iterator[Block]:
     if block.script_kind and "<<" in block.text:
         yield from heredoc_blocks(block.commands, block.lead)
-    elif format_of_tag(block.tag.rpartition(".")[2]) == "HTML" or (
-        block.tag in PLAIN_TAGS and opens_as_page(block.text)
-    ):
+    elif block.is_page:
         yield from page_scripts(block.lines, block.lead, fenced=block.fenced)
 
 

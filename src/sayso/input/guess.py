@@ -1,4 +1,4 @@
-"""Recognises Python and JavaScript where no tag or file name says which it is."""
+"""Recognises Python, JavaScript and HTML where no tag or file name says which it is."""
 
 import re
 
@@ -9,6 +9,7 @@ OPENS_PYTHON = re.compile(
 _DECLARES_JAVASCRIPT = re.compile(
     r"(?m)^(?:(?:async )?function\*? \w++\([^$\n]*\{$|const [\w$\[{][^\n=;:]{0,200}= .*[;{(\[]$)"
 )
+_OPENS_AS_PAGE = re.compile(r"(?i)\s*+<(?:!doctype html|html|head|body|script)\b")
 _DECLARES = re.compile(r"(?m)^(?:const|let|var) \w++ ?[:=]")
 _ONLY_JAVASCRIPT = re.compile(
     r"""(?m)^[ \t]*+(?:import\s[^\n;]{0,300}?\bfrom\ ['"]|\}\ from\ ['"]|module\.exports\b
@@ -28,6 +29,10 @@ _OTHER_LANGUAGE = re.compile(
 def looks_like_javascript(text: str) -> bool:
     """For code that names no language."""
     return bool(_ONLY_JAVASCRIPT.search(text)) and not _OTHER_LANGUAGE.search(text)
+
+
+def opens_as_page(text: str) -> bool:
+    return bool(_OPENS_AS_PAGE.match(text))
 
 
 def language_of_unfenced(text: str) -> str | None:

@@ -9,15 +9,10 @@ from sayso.input.lines import Line, text_of, trimmed
 _SCRIPT = r"""<script\b((?:[^<>"']|"[^"]*+"|'[^']*+')*+)>(.*?)(?:(</script\s*>)|\Z)"""
 _IN_COMPONENT = rf"(?ms)^{_SCRIPT}"
 _IN_PAGE = rf"(?is)<!--.*?(?:-->|\Z)|{_SCRIPT}"
-_OPENS_AS_PAGE = re.compile(r"(?i)\s*+<(?:!doctype html|html|head|body|script)\b")
 _TYPE = re.compile(r"""(?i)(?<![\w-])type\s*=\s*["']?([\w/+.-]+)""")
 _JAVASCRIPT_TYPES = ("module", "text/javascript", "application/javascript")
 # What a server's template engine fills in.
 _TEMPLATE = re.compile(r"\{\{|\{%|<%|<\?|\{#")
-
-
-def opens_as_page(text: str) -> bool:
-    return bool(_OPENS_AS_PAGE.match(text))
 
 
 def page_scripts(lines: Sequence[Line], lead: str = "", *, fenced: bool = True) -> Iterator[Block]:

@@ -102,7 +102,7 @@ def _of_answer(file: str | None, markdown: Markdown, visited: _Visited) -> Itera
 
 def _of_block(file: str | None, block: Block, visited: _Visited) -> Iterator[Unchecked]:
     place, tag = extent_of(block.lines, file), block.tag
-    named = block.language or format_of_tag(tag) or format_of_file(tag)
+    named = "HTML" if block.is_page else block.language or format_of_tag(tag) or format_of_file(tag)
     if block.script_kind not in (None, "workflow"):
         yield from _of_script(file, block, visited)
     elif named and named not in CHECKED:
