@@ -112,7 +112,7 @@ def test_bare_code_with_its_language(flagged):
         ("test/fixtures/a.js", "const = ;", "it may be wrong on purpose"),
     ],
 )
-def test_what_is_passed_over_is_listed(check, marked, name, text, reason):
+def test_what_is_skipped_is_listed(check, marked, name, text, reason):
     report = check({name: text, "b.js": "console.log(1);"})
     assert (marked(report), [each.reason for each in report.unchecked]) == ([], [reason])
 

@@ -151,7 +151,7 @@ def test_a_change_that_renames_only_the_export(flagged, export):
     assert flagged(new, before=old, context=app) == ["non-existent-api total"]
 
 
-def test_node_modules_decides_the_release_and_vouches_for_a_name(on_disk):
+def test_node_modules_decides_the_release_and_which_names_exist(on_disk):
     files = {
         "package.json": RANGE,
         "a.js": USES_LEGACY + "import 'example-inhouse';",

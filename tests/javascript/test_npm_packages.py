@@ -107,7 +107,7 @@ def test_a_manifest_that_is_not_json(flagged):
         ("bunfig.toml", '[install.scopes]\n"@secret" = "https://npm.example.org"\n'),
     ],
 )
-def test_a_projects_own_registry_is_not_asked_and_its_names_stay_home(check, name, text):
+def test_a_projects_own_registry_is_not_asked_and_its_names_are_not_sent(check, name, text):
     report = check({name: text, "package.json": manifest({"@secret/auth": "^2.0.0"})})
     assert (report.findings, [each.what for each in report.unchecked]) == (
         (),
@@ -115,7 +115,7 @@ def test_a_projects_own_registry_is_not_asked_and_its_names_stay_home(check, nam
     )
 
 
-def test_a_scope_that_may_be_private_is_not_accused(check):
+def test_a_scope_that_may_be_private_is_not_reported(check):
     report = check({"package.json": manifest({"@shop/auth": "1"}, name="@shop/web")})
     assert (report.findings, report.unchecked[0].reason) == ((), "its scope may be private")
 
@@ -126,7 +126,7 @@ def test_the_manual_of_deprecated_package(flagged):
 
 
 @pytest.mark.parametrize("failure", [404, 403, 503])
-def test_an_outage_accuses_nobody_and_is_forgotten(own_npm, failure):
+def test_an_outage_gives_no_finding_and_is_not_cached(own_npm, failure):
     files = {"package.json": manifest({"example-tides": "^1", "example-absent": "*"})}
     own_npm.fail(failure)
     report = fresh(files)

@@ -102,5 +102,5 @@ def test_strict_rejects_on_a_type_error_and_says_so(checker):
         ("import { ObjectId } from 'bson';\nnew ObjectId()._id;\nrow._count;", None),
     ],
 )
-def test_javascript_names_that_are_not_for_everyone(found, code, expected):
+def test_javascript_private_and_platform_only_names(found, code, expected):
     assert found(code, "a.js", {"platform-only", "private-api"}) == ([expected] if expected else [])

@@ -52,7 +52,7 @@ def from_tools(report):
     return [each for each in report.findings if each.rule.startswith("tool-")]
 
 
-def test_bandit_reads_answers_and_files_and_only_a_file_may_waive_it():
+def test_bandit_reads_answers_and_files_and_only_a_file_may_suppress_it():
     require("bandit")
     cases = [
         sayso.Case(response=f"Try:\n\n```python\n{WEAK}```"),

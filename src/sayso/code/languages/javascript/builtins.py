@@ -6,6 +6,8 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+NODE_TYPES = "@types/node"
+
 
 class _Names(Struct):
     node: str

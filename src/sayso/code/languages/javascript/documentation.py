@@ -27,7 +27,6 @@ from sayso.input.document import Input
 
 _PROBE_FILE = "sayso-docs.ts"
 _COMMENT = re.compile(r"(?s)/\*.*?\*/|(?<![:\w])//[^\n]*")
-_LINK = re.compile(r"\{@link(?:code|plain)?\s+([^}\s|]+)[^}]*\}")
 _FENCED = re.compile(r"(?ms)^```[^\n]*\n(.*?)^```\n?")
 _MAX_SIGNATURES, _MAX_SIGNATURE_LENGTH, _MAX_NEARBY = 6, 600, 5
 
@@ -184,8 +183,8 @@ def _page(
     model: SemanticModel, name: str, product: str, symbol: Symbol, is_module: bool
 ) -> Documentation:
     symbol = model.program.resolved(symbol)
-    tags = [(tag.name, _LINK.sub(r"`\1`", tag.text).strip()) for tag in model.program.tags(symbol)]
-    text = _LINK.sub(r"`\1`", model.program.comment(symbol))
+    tags = [(tag.name, tag.text.strip()) for tag in model.program.tags(symbol)]
+    text = model.program.comment(symbol)
     details = dict.fromkeys(
         f"@{kind} {said}" for kind, said in tags if kind in ("param", "returns")
     )
@@ -219,7 +218,7 @@ def _entry(model: SemanticModel, name: str, symbol: Symbol) -> Entry:
         name=name,
         kind=_kind(symbol),
         signature=name + declared[start.start() :][:160] if start else None,
-        summary=summary_of(_LINK.sub(r"`\1`", model.program.comment(symbol))),
+        summary=summary_of(model.program.comment(symbol)),
     )
 
 

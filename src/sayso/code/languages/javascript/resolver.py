@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from sayso.code.languages.javascript.builtins import NODE_TYPES
 from sayso.code.languages.javascript.compiler.server import Compiler
 from sayso.code.languages.javascript.dependencies.linker import Linker, PackageTarget
 from sayso.code.languages.javascript.dependencies.lookups import LookupPlanner
@@ -29,7 +30,6 @@ from sayso.packages.npm.client import Npm
 from sayso.packages.npm.compiler import fetch_compiler
 from sayso.packages.npm.release import NpmRelease
 
-_NODE_TYPES = "@types/node"
 _OLDEST_DECLARED_NODE = 12
 _UNREAD_LOCK = UNREAD_REQUIREMENT.because(
     "no version could be read from it, so package.json chose the releases"
@@ -109,10 +109,8 @@ class ApiResolver:
         """Those of the newest Node that the project allows."""
         newest = node_versions(project, folder).newest
         wanted = f"<{max(newest, _OLDEST_DECLARED_NODE) + 1}.0.0" if newest else ""
-        if not (release := self._npm.find(_NODE_TYPES, wanted)):
-            raise UnavailableError(
-                f"{self._npm.registry_for(_NODE_TYPES).label} lacks {_NODE_TYPES}"
-            )
+        if not (release := self._npm.find(NODE_TYPES, wanted)):
+            raise UnavailableError(f"{self._npm.registry_for(NODE_TYPES).label} lacks {NODE_TYPES}")
         return release
 
     def _tree(self, linker: Linker, node: NpmRelease) -> DependencyTree:

@@ -1,5 +1,6 @@
 """One case as the compiler sees it: its diagnostics, types and symbols."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Generic, TypeVar
@@ -16,6 +17,9 @@ T = TypeVar("T")
 
 _FIRST_PHASES = ("Syntactic", "Semantic")
 _BATCH_SIZE = 5000
+_LINK = re.compile(r"\{@link(?:code|plain)?\s+([^}\s|]+)[^}]*\}")
+MAX_BRANCHES = 60
+"""The members of a union that are worth looking at."""
 _CLASS_DECLARATION = "264"
 
 
@@ -209,7 +213,9 @@ class CompilerProgram:
 
     def comment(self, symbol: Symbol) -> str:
         """Return a symbol's documentation, without the tags."""
-        return self._ask("getDocumentationComment", str, symbol=symbol.reference) or ""
+        return _without_links(
+            self._ask("getDocumentationComment", str, symbol=symbol.reference) or ""
+        )
 
     def span_of(self, declaration: str) -> tuple[str, int, int]:
         """Return a declaration's file, and its span in UTF-16 units."""
@@ -253,7 +259,8 @@ class CompilerProgram:
         return [self._ask("getTypeAtLocation", Type, location=handle) for handle in handles]
 
     def tags(self, symbol: Symbol) -> list[Tag]:
-        return self._ask("getJsDocTags", list[Tag], symbol=symbol.reference) or []
+        tags = self._ask("getJsDocTags", list[Tag], symbol=symbol.reference) or []
+        return [Tag(each.name, _without_links(each.text)) for each in tags]
 
     def handle_at(self, path: str, start: int, end: int) -> str | None:
         return table.handle_of(start, end) if (table := self._table(path)) else None
@@ -336,6 +343,11 @@ class CompilerProgram:
 
 def path_of(declaration: str) -> str:
     return declaration.split(".", 3)[3]
+
+
+def _without_links(comment: str) -> str:
+    """Write each of JSDoc's `{@link name}` as the name in backticks."""
+    return _LINK.sub(r"`\1`", comment)
 
 
 def _by_file(reply: Raw | None) -> dict[str, list[Diagnostic]]:

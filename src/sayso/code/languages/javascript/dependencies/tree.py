@@ -5,6 +5,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
+from sayso.code.languages.javascript.builtins import NODE_TYPES
 from sayso.core.errors import UnavailableError
 from sayso.packages.npm import names
 from sayso.packages.npm.client import Npm
@@ -73,6 +74,6 @@ def _needs(release: NpmRelease, shared: Mapping[str, NpmRelease]) -> list[tuple[
         for name, requirement in release.requires.items()
         if names.described_by(name) in release.typed_by
         and names.is_valid(name)
-        and name != "@types/node"
+        and name != NODE_TYPES
         and (name in shared or name not in optional)
     ]

@@ -13,7 +13,7 @@ from sayso.code.languages.javascript.resolve.semantic_model import PlacedDiagnos
 from sayso.packages.npm.release import NpmRelease
 
 _DEPRECATED = (6385, 6387)
-_LINK = re.compile(r"\{@link(?:code|plain)?\s+([^}\s|]+)[^}]*\}")
+_ADVICE = re.compile(r"\b(?:Use|Please use|Replaced with) .{1,150}?(?:\.(?= |$)|$)")
 
 
 def check_deprecations(
@@ -47,23 +47,16 @@ def check_deprecations(
         source = model.target(
             origin_of(module, node.parent if is_member and node.parent else node).imported
         )
-        is_of_source = isinstance(source, PackageTarget) and providers[0] != "node"
-        warning = " ".join(_LINK.sub(r"`\1`", warnings[0]).split())
+        is_node = providers[0] == "node"
+        provider = (
+            source.release if isinstance(source, PackageTarget) and not is_node else providers[0]
+        )
+        warning = " ".join(warnings[0].split())
+        advice = _ADVICE.search(warning)
         yield Deprecated(
             name=name,
-            product=model.product(
-                source.release
-                if is_of_source and isinstance(source, PackageTarget)
-                else providers[0]
-            ),
+            product=model.product(provider),
             location=module.locate(node),
             warning=warning[:300],
-            advice=next(
-                iter(
-                    re.findall(
-                        r"\b(?:Use|Please use|Replaced with) .{1,150}?(?:\.(?= |$)|$)", warning
-                    )
-                ),
-                None,
-            ),
+            advice=advice and advice[0],
         )

@@ -5,7 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from msgspec import Struct
 from tree_sitter import Node
 
-from sayso.code.languages.javascript.compiler.program import CheckedFile, Symbol, Type, path_of
+from sayso.code.languages.javascript.compiler.program import (
+    MAX_BRANCHES,
+    CheckedFile,
+    Symbol,
+    Type,
+    path_of,
+)
 from sayso.code.languages.javascript.dependencies.virtual_project import ROOT
 from sayso.code.languages.javascript.parse.module import Module
 from sayso.code.languages.javascript.parse.syntax import key_of
@@ -15,7 +21,6 @@ from sayso.core.claims import Confirmed
 
 _MAPPED = Confirmed("a key of a mapped type")
 _PROTOTYPE = Confirmed("every class has one", "JavaScript")
-_MAX_BRANCHES = 60
 
 
 class Evidence(Struct):
@@ -165,7 +170,7 @@ class EvidenceCollector:
         return {
             of: [
                 each
-                for each in of_unions.get(of, [of])[:_MAX_BRANCHES]
+                for each in of_unions.get(of, [of])[:MAX_BRANCHES]
                 if not (each.is_any or each.is_nullish)
             ]
             for of in distinct

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from sayso.code.facts.apis import ReleaseChange
+from sayso.code.languages.javascript.builtins import NODE_TYPES
 from sayso.code.languages.javascript.package_files.reader import PackageFiles
 from sayso.core.errors import UnavailableError
 from sayso.packages import semver
 from sayso.packages.npm import versions
 from sayso.packages.npm.release import NpmRelease
 
-_NODE_TYPES = "@types/node"
 _MAX_FILES_FOR_FULL_SEARCH = 5000
 """Of a release with more files, only the series before it is fetched."""
 _STRIDES = (1, 2, 3, 6, 12)
@@ -82,8 +82,8 @@ def _older(
 
 
 def _product(release: NpmRelease) -> str:
-    return "Node.js" if release.name == _NODE_TYPES else release.name
+    return "Node.js" if release.name == NODE_TYPES else release.name
 
 
 def _shown(release: NpmRelease, version: str) -> str:
-    return versions.series(version) if release.name == _NODE_TYPES else version
+    return versions.series(version) if release.name == NODE_TYPES else version

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from sayso.code.languages.javascript import exemptions
-from sayso.code.languages.javascript.compiler.program import Symbol, Type, path_of
+from sayso.code.languages.javascript.compiler.program import MAX_BRANCHES, Symbol, Type, path_of
 from sayso.code.languages.javascript.resolve.semantic_model import Provider, SemanticModel
 from sayso.code.unknowns import UNKNOWN_RECEIVER
 from sayso.core.claims import Unknown
@@ -17,7 +17,6 @@ _OPEN = frozenset(
     EventEmitter Stream ReadableStream WritableStream ReadWriteStream Symbol AssertionError
     """.split()
 )
-_MAX_BRANCHES = 60
 _MAX_DEPTH = 12
 
 
@@ -45,7 +44,7 @@ def describe_receiver(model: SemanticModel, of: Type | None, member: str) -> Rec
     program = model.program
     branches = program.branches(of) if of.is_union else [of]
     branches = [each for each in branches if not each.is_nullish]
-    if not branches or len(branches) > _MAX_BRANCHES:
+    if not branches or len(branches) > MAX_BRANCHES:
         return UNKNOWN_RECEIVER
     receiver = Receiver()
     member_providers: list[Provider] = []
