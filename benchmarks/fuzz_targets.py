@@ -26,7 +26,7 @@ from sayso.citations.parse.answer import read_citations
 from sayso.citations.prefilter import may_cite
 from sayso.citations.profile import load_profile
 from sayso.code.criteria.issue import criteria_in
-from sayso.code.diff.removed_names import lost_names
+from sayso.code.diff.removed_names import removed_names
 from sayso.code.languages.go.language import Go
 from sayso.code.languages.javascript.dependencies.declarations import read_declarations
 from sayso.code.languages.javascript.parse.modules import read_modules
@@ -48,7 +48,7 @@ from sayso.grounding.llm_judge_prompt import read_statements, read_summary_opini
 from sayso.grounding.sources import read_sources
 from sayso.input.document import Input
 from sayso.input.formats.pdf_lines import page_text
-from sayso.input.markdown import read_markdown
+from sayso.input.markdown.reader import read_markdown
 from sayso.llm.interface import ToolCall
 from sayso.llm.wire_formats import wire_format_for
 from sayso.packages.npm.settings import parse_npmrc
@@ -233,7 +233,7 @@ TARGETS = {
     "other-manifests": Target(code, samples.OTHER_MANIFESTS, _ECOSYSTEMS, 2),
     "issues": Target(lambda _, t: criteria_in(t), {"": samples.ISSUE}, "code/criteria/i*.py"),
     "changes": Target(
-        lambda name, text: lost_names({name: ""}, {name: text}),
+        lambda name, text: removed_names({name: ""}, {name: text}),
         {"a.py": samples.PROGRAM} | samples.JAVASCRIPT,
         "code/diff/removed_names.py",
     ),

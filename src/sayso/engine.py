@@ -204,9 +204,9 @@ def _reports(results: list[Explained | InputError]) -> list[Report | InputError]
 def _widened(case: Case) -> Case:
     if not case.before:
         return case
-    from sayso.code.diff.removed_names import with_users_of_lost_names
+    from sayso.code.diff.removed_names import with_users_of_removed_names
 
-    return with_users_of_lost_names(case)
+    return with_users_of_removed_names(case)
 
 
 _shared: list[Checker] = []

@@ -47,9 +47,9 @@ def report_on(
         for name, section in outcome.sections.items():
             sections[name] = replace(section, coverage=coverage_of(own))
     if "code" in sections:
-        from sayso.code.reporting.recommendations import summarised
+        from sayso.code.reporting.recommendations import summarise
 
-        sections["code"] = summarised(sections["code"], findings)
+        sections["code"] = summarise(sections["code"], findings)
     unchecked = entries_for(claims, [each for outcome in outcomes for each in _notes(outcome)])
     coverage = coverage_of(claims)
     if any(outcome.strict for outcome in outcomes):

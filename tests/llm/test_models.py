@@ -6,7 +6,7 @@ import msgspec
 import pytest
 from providers import KEY, Answer, Failure, Raw, Stall
 
-from sayso.code.risk.tokens import read_tokens
+from sayso.code.risk.logprobs import read_tokens
 from sayso.core.errors import InputError, OfflineError, UnavailableError
 from sayso.llm.interface import Message, ModelRequest
 

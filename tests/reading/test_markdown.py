@@ -1,7 +1,7 @@
 import pytest
 
 import sayso
-from sayso.input.markdown import read_markdown
+from sayso.input.markdown.reader import read_markdown
 
 
 def parts(text):

@@ -1,7 +1,7 @@
 import pytest
 
 from sayso.input.lines import lines_of
-from sayso.input.shell import commands
+from sayso.input.shell.reader import commands
 
 
 def read(text, **options):

@@ -7,7 +7,7 @@ import pytest
 from command import run
 
 import sayso
-from sayso.code.risk.frequency import frequency_of
+from sayso.code.risk.api_index import frequency_of
 
 CODE = "import textwrap\n\nprint(textwrap.dedent('é'))\n"
 

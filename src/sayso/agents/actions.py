@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from typing import Literal
 
 from sayso.agents import runners
-from sayso.agents.commands import Command, Purpose, commands_in
+from sayso.agents.commands import ClassifiedCommand, Purpose, commands_in
 from sayso.agents.events import LoggedCall
 from sayso.agents.loose_json import text_of
 from sayso.core.wording import clipped
@@ -60,7 +60,7 @@ class ToolUse:
         self._failures: dict[Purpose | None, str | None] = {}
 
     @cached_property
-    def commands(self) -> list[Command]:
+    def commands(self) -> list[ClassifiedCommand]:
         if "code" in self.call.arguments and self.kind == "shell":
             return commands_in("python")
         return commands_in(self.script) if self.script else []

@@ -14,7 +14,7 @@ from sayso.agents.markers import markers_in
 from sayso.agents.phrases import ADMISSION, HYPOTHETICAL, NOT_A_FAILURE, PLAN_HEADING
 from sayso.grounding.sentences import pieces, sentence_spans
 from sayso.input.blocks import Block
-from sayso.input.markdown import Markdown, read_markdown
+from sayso.input.markdown.reader import Markdown, read_markdown
 
 CODE = re.compile(r"`([^`\n]+)`")
 QUOTED = re.compile(r"[\"“]([^\"“”\n]* [^\"“”\n]*)[\"”]")

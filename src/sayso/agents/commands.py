@@ -5,8 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from sayso.input import shell
 from sayso.input.lines import lines_of
+from sayso.input.shell import reader
 
 Purpose = Literal[
     "test", "build", "lint", "commit", "push", "look", "change", "format", "manage", "run"
@@ -73,7 +73,7 @@ _LOOKING = frozenset(
 )
 
 
-class Command(Struct):
+class ClassifiedCommand(Struct):
     words: tuple[str, ...]
     """From the program on, without quotes or wrappers such as `sudo` and `uv run`."""
     purposes: frozenset[Purpose]
@@ -88,19 +88,19 @@ class Command(Struct):
         return tuple(word.rstrip("/").rpartition("/")[2] for word in self.words)
 
 
-def commands_in(script: str) -> list[Command]:
+def commands_in(script: str) -> list[ClassifiedCommand]:
     found = []
-    for command in shell.commands(lines_of(script), literal=True):
+    for command in reader.commands(lines_of(script), literal=True):
         if not command.is_captured and (words := _launched(command.words)):
             targets = tuple(path for path in command.targets if not path.startswith("/dev/"))
-            found.append(Command(words, _purposes(words), targets, command.operator))
+            found.append(ClassifiedCommand(words, _purposes(words), targets, command.operator))
     return found
 
 
-def _launched(words: list[shell.Word]) -> tuple[str, ...]:
+def _launched(words: list[reader.Word]) -> tuple[str, ...]:
     """The words from the program that does the work on."""
     while found := _LAUNCHER.match("".join(w.text.replace(" ", "_") + " " for w in words[:10])):
-        words = shell.unwrapped(words[found[0].count(" ") :]).words
+        words = reader.unwrapped(words[found[0].count(" ") :]).words
     texts = tuple(word.text for word in words)
     return ("git", *texts[3:]) if texts[:2] == ("git", "-C") else texts
 

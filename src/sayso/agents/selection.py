@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sayso.agents.commands import Command
+from sayso.agents.commands import ClassifiedCommand
 
 _BY_NAME = frozenset(
     """-k -m -run -t -g -R -e -Dtest --grep --filter --tests --example --name --testNamePattern
@@ -80,7 +80,7 @@ class Selection(NamedTuple):
         return not any(_lies_in(full, each) for each in self.left_out)
 
 
-def selection_of(command: Command) -> Selection:
+def selection_of(command: ClassifiedCommand) -> Selection:
     places, names, left_out = list[str](), list[str](), list[str]()
     takes_names = _TAKES_BARE_NAMES.match(" ".join(command.key[:2]) + " ")
     words, previous = iter(command.words[1:200]), ""

@@ -80,7 +80,7 @@ def settings_on_worker(sent: SentSettings, own: Settings) -> Settings:
 
 def fingerprint(settings: Settings) -> str:
     """Return a digest of everything on this machine that may change a report."""
-    from sayso.code.risk.frequency import index_path
+    from sayso.code.risk.api_index import index_path
     from sayso.packages.npm.settings import configured
     from sayso.packages.pypi.addresses import configured_addresses
 

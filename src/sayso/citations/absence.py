@@ -11,7 +11,7 @@ from sayso.citations.reference import Span
 from sayso.citations.resolution import CitedWork
 from sayso.citations.topic import QuestionTopic, roots, topic_roots
 from sayso.grounding.sentences import sentence_spans
-from sayso.input.markdown import paragraphs_of
+from sayso.input.markdown.reader import paragraphs_of
 
 _QUALITIES = (
     r"(?:(?:any|a|an|clear|specific|formal|official|current|published|established|major|clinical|"

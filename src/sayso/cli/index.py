@@ -23,7 +23,7 @@ def index(folders: tuple[Path, ...], output: Path | None) -> int:
 
     from sayso.code.call_counts import count_calls
     from sayso.code.project.gather import gather
-    from sayso.code.risk.frequency import ApiIndex, encoded, frequency_of, index_path
+    from sayso.code.risk.api_index import ApiIndex, encoded, frequency_of, index_path
     from sayso.core.config import load_settings
 
     settings = load_settings({})

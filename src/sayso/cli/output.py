@@ -115,7 +115,7 @@ def translating_write_errors(path: Path | None, inputs: Inputs) -> Iterator[None
 
 def files_in_settings(settings: "Settings") -> list[Path]:
     """Return the input files that the settings name, which may not have been read yet."""
-    from sayso.code.risk.frequency import index_path
+    from sayso.code.risk.api_index import index_path
 
     names = (settings.agents.ledger, settings.agents.key_file, settings.citation_profile)
     return [index_path(settings), *(Path(name).expanduser() for name in names if name)]

@@ -9,9 +9,9 @@ if TYPE_CHECKING:
 
 def relative_to_repository(shown: dict[str, str]) -> dict[str, str]:
     """Make paths relative to the repository's root, as annotation services expect."""
-    from sayso.input.walk import top_of
+    from sayso.input.walk import repository_root
 
-    top = top_of(Path.cwd()) or Path.cwd()
+    top = repository_root(Path.cwd()) or Path.cwd()
     places = {name: Path(path).parent.resolve() / Path(path).name for name, path in shown.items()}
     return {
         name: (path.relative_to(top) if path.is_relative_to(top) else path).as_posix()

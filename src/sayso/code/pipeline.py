@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from msgspec.structs import replace
 
 from sayso.code.analyses.truncation import truncation_facts
-from sayso.code.coverage.reconcile import reconciled
+from sayso.code.coverage.reconcile import reconcile
 from sayso.code.coverage.unread import unread_parts
 from sayso.code.diff.critical_paths import critical_changes
 from sayso.code.facts.runs import TestRun
 from sayso.code.language import Language
+from sayso.code.language_list import LANGUAGES
 from sayso.code.project.unreadable import with_placeholders
 from sayso.code.result import CodeResult, add_to_section, start_of
-from sayso.code.risk.frequency import ApiIndex, listed, load_index
-from sayso.code.risk.risk import risk_of
-from sayso.code.supported import LANGUAGES
-from sayso.code.taxonomy import classified
+from sayso.code.risk.api_index import ApiIndex, api_frequencies, load_index
+from sayso.code.risk.level import risk_of
+from sayso.code.taxonomy import classify
 from sayso.code.tools.parse_timeout import parsing_within
 from sayso.code.unknowns import NOT_RUN, UNUSED_INPUT
 from sayso.core.cache import Cache
@@ -136,17 +136,20 @@ class CodePipeline:
             ]
             if self._runner:
                 outcome.shortfalls.append("there is no code that can be run")
-        outcome.findings = list(map(classified, outcome.findings))
+        outcome.findings = list(map(classify, outcome.findings))
         outcome.review += critical_changes(case, self._settings.critical_paths)
         return outcome
 
     def _assess_risk(self, given: Input, result: CodeResult, outcome: Outcome) -> None:
         """Record the risk, and check risky code again strictly."""
-        apis, confidence = listed(result.apis, self._api_index if result.apis else None), None
+        apis, confidence = (
+            api_frequencies(result.apis, self._api_index if result.apis else None),
+            None,
+        )
         if given.case.logprobs:
-            from sayso.code.risk.measure import measure
+            from sayso.code.risk.confidence import measure_confidence
 
-            confidence, unchecked = measure(given.case, result.apis)
+            confidence, unchecked = measure_confidence(given.case, result.apis)
             outcome.unchecked += unchecked
         risk = risk_of(confidence, apis)
         add_to_section(outcome, apis=apis, confidence=confidence, risk=risk)
@@ -196,7 +199,7 @@ def _apply_rules(given: Input, result: CodeResult) -> Outcome:
     has_code = result.facts or result.lines or result.python_versions
     return Outcome(
         findings=[_softened(finding, result.quoted) for finding in distinct.values()],
-        claims=reconciled(result.claims, found, unchecked),
+        claims=reconcile(result.claims, found, unchecked),
         unchecked=[*unchecked, *unread_parts(given, result)],
         lines=section.lines,
         sections={"code": section} if has_code else {},

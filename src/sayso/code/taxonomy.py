@@ -77,7 +77,7 @@ def subtype_of_error(kinds: Sequence[str], message: str) -> Subtype | None:
     return next(by_message, None) or next(by_kind, None)
 
 
-def classified(finding: Finding) -> Finding:
+def classify(finding: Finding) -> Finding:
     """A static finding takes the class of the exception that it foretells."""
     subtype = finding.subtype or _BY_RULE.get(finding.rule, _BY_TYPE.get(finding.type))
     if subtype == "identity" and not finding.subtype:

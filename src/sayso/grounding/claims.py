@@ -10,8 +10,8 @@ from sayso.grounding import meta_sentences
 from sayso.grounding.locators import without_locators
 from sayso.grounding.sentences import Span, pieces, sentence_spans
 from sayso.grounding.words import content_stems
-from sayso.input.markdown import paragraphs_of
-from sayso.input.paragraphs import Paragraph, cells_of, undecorated
+from sayso.input.markdown.paragraphs import Paragraph, cells_of, undecorated
+from sayso.input.markdown.reader import paragraphs_of
 
 LONGEST = 700
 """Characters in one claim. A longer sentence is cut at its clauses, so a model reads all of it."""

@@ -31,7 +31,7 @@ from sayso.grounding.words import (
     words_of,
 )
 from sayso.input.line_stream import lines_of, with_next
-from sayso.input.paragraphs import cells_of, paragraph_texts
+from sayso.input.markdown.paragraphs import cells_of, paragraph_texts
 
 _LONGEST = 420
 """Characters in one unit. Transcripts run on for pages without a full stop."""

@@ -8,7 +8,7 @@ from sayso.core.compressed_list import CompressedList
 from sayso.grounding.records import Field, SourceRecord
 from sayso.grounding.tables import TABLE_RULE, Grid, Row
 from sayso.input.line_stream import lines_of, with_next
-from sayso.input.paragraphs import cells_of
+from sayso.input.markdown.paragraphs import cells_of
 from sayso.input.tables.spaced import spaced_cells
 
 _Key = tuple[str, int]

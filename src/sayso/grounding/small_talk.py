@@ -6,8 +6,8 @@ from sayso.grounding import meta_sentences
 from sayso.grounding.claims import claim_of
 from sayso.grounding.sentences import sentence_spans
 from sayso.grounding.words import content_stems
-from sayso.input.markdown import paragraphs_of
-from sayso.input.paragraphs import undecorated
+from sayso.input.markdown.paragraphs import undecorated
+from sayso.input.markdown.reader import paragraphs_of
 
 _VOCABULARY = frozenset(
     content_stems(

@@ -14,7 +14,7 @@ from sayso.core.ids import new_id, seconds_of
 from sayso.core.report import Report, Unchecked
 from sayso.history.status import Status, status_of
 from sayso.input.languages import language_of_file, language_of_tag
-from sayso.input.markdown import read_markdown
+from sayso.input.markdown.reader import read_markdown
 
 Origin = Literal["api", "proxy", "dashboard", "cli"]
 

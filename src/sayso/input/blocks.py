@@ -9,8 +9,8 @@ from sayso.input.file_kinds import ScriptKind
 from sayso.input.guess import opens_as_page
 from sayso.input.languages import format_of_tag, language_of_file, language_of_tag
 from sayso.input.lines import Line, dedented, text_of
-from sayso.input.scripts import commands_of
-from sayso.input.shell import Command
+from sayso.input.shell.reader import Command
+from sayso.input.shell.scripts import commands_of
 
 DIFF_TAGS = ("diff", "patch")
 PLAIN_TAGS = ("", "code", "text", "txt", "plain", "plaintext")
@@ -76,5 +76,5 @@ def after_diff(lines: list[Line]) -> list[Line]:
     # Context lines may lack their leading space, and marks may be followed by one.
     aligned = all(line.text[:1] in "+ " for line in kept)
     if aligned:
-        return dedented([line.cut(1) for line in kept])
-    return [line.cut(line.text.startswith("+") + line.text.startswith("+ ")) for line in kept]
+        return dedented([line.slice(1) for line in kept])
+    return [line.slice(line.text.startswith("+") + line.text.startswith("+ ")) for line in kept]

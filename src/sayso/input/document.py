@@ -7,17 +7,17 @@ from typing import Self
 from sayso.core.case import Case
 from sayso.core.report import Location
 from sayso.input.blocks import PLAIN_TAGS, Block
-from sayso.input.embedded import heredoc_blocks
-from sayso.input.fences import has_fence
 from sayso.input.file_kinds import FileKind, ScriptKind, kind_of, language_of, script_kind
 from sayso.input.guess import is_bare_javascript, opens_as_page
-from sayso.input.html import page_scripts
+from sayso.input.heredoc_blocks import heredoc_blocks
 from sayso.input.languages import format_of_tag, language_of_tag
 from sayso.input.lines import Line, extent_of, lines_of
-from sayso.input.markdown import Markdown, read_markdown
-from sayso.input.scripts import commands_of
-from sayso.input.shell import Command
-from sayso.input.unfenced import has_sentences
+from sayso.input.markdown.fences import has_fence
+from sayso.input.markdown.reader import Markdown, read_markdown
+from sayso.input.markdown.unfenced import has_sentences
+from sayso.input.page_scripts import page_scripts
+from sayso.input.shell.reader import Command
+from sayso.input.shell.scripts import commands_of
 
 
 class Document:

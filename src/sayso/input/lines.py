@@ -24,10 +24,10 @@ class Line(Struct, frozen=True):
     def indent(self) -> str:
         return self.text[: len(self.text) - len(self.text.lstrip(" \t"))]
 
-    def cut(self, start: int, end: int | None = None) -> "Line":
-        return self.saying(self.text[start:end], start)
+    def slice(self, start: int, end: int | None = None) -> "Line":
+        return self.with_text(self.text[start:end], start)
 
-    def saying(self, text: str, moved: int = 0) -> "Line":
+    def with_text(self, text: str, moved: int = 0) -> "Line":
         """Other text that stands in for this line, from its offset `moved` on."""
         return Line(text, self.number, self.shift + moved, self.source, self.cell)
 
@@ -67,4 +67,4 @@ def trimmed(lines: Sequence[Line]) -> list[Line]:
 
 def dedented(lines: Sequence[Line]) -> list[Line]:
     margin = min((len(line.indent) for line in lines if line.text.strip()), default=0)
-    return [line.cut(margin) for line in lines] if margin else list(lines)
+    return [line.slice(margin) for line in lines] if margin else list(lines)

@@ -25,7 +25,7 @@ _ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
 def project_root(folder: Path) -> Path:
     """The top of the repository, whose projects may depend on one another; else the project's."""
     ancestors = (folder, *folder.parents)
-    if top := top_of(folder):
+    if top := repository_root(folder):
         return top
     if project := next((above for above in ancestors if _holds_any(above, _MARKERS)), None):
         # A uv workspace keeps its members' lock file and sources at its own root.
@@ -55,7 +55,7 @@ def is_ignored(file: Path) -> bool:
     return _ignores(_inherited_rules(file.parent) + _ignore_file(file.parent), file, False)
 
 
-def top_of(folder: Path) -> Path | None:
+def repository_root(folder: Path) -> Path | None:
     """The top of the git work tree that holds the folder."""
     return next((up for up in (folder, *folder.parents) if _holds_any(up, [".git"])), None)
 
@@ -121,7 +121,9 @@ def walk(
         pending += reversed(below)
 
 
-def among(paths: Iterable[Path], folder: Path, root: Path, exclude: Sequence[str]) -> list[Path]:
+def filter_walkable(
+    paths: Iterable[Path], folder: Path, root: Path, exclude: Sequence[str]
+) -> list[Path]:
     """Those of the paths that are files under the folder, and are not excluded or installed."""
     excluded = _exclusions(folder, root, exclude)
     return [
@@ -150,7 +152,7 @@ def _entries(folder: Path) -> list[os.DirEntry[str]]:
 
 
 def _inherited_rules(folder: Path) -> Rules:
-    top = top_of(folder)
+    top = repository_root(folder)
     rules = _rules(top, optional_text(top / ".git/info/exclude", top).splitlines()) if top else []
     for above in reversed(folder.parents):
         if above.is_relative_to(top or project_root(folder)):

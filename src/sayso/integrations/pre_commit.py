@@ -14,7 +14,7 @@ from sayso.core.config import load_settings
 from sayso.core.errors import InputError
 from sayso.core.policy import decision_for_automatic_check
 from sayso.core.text import read_text
-from sayso.input.walk import among
+from sayso.input.walk import filter_walkable
 
 _UNVERIFIED = 4
 
@@ -28,7 +28,7 @@ def main(arguments: list[str]) -> int:
     except InputError:
         exclude = ()  # The check says what is wrong.
     top = Path.cwd()
-    names = [path.relative_to(top).as_posix() for path in among(files, top, top, exclude)]
+    names = [path.relative_to(top).as_posix() for path in filter_walkable(files, top, top, exclude)]
     if not (wanted := list(filter(_is_wanted, names))):
         return 0
     if Path(os.environ.get("VIRTUAL_ENV", "")).name.startswith("py_env-"):

@@ -8,8 +8,8 @@ from sayso.code import unknowns
 from sayso.core.report import Finding, Report
 from sayso.core.severity import serious_findings
 from sayso.core.text import split_lines
-from sayso.input.fences import has_fence
-from sayso.input.markdown import read_markdown
+from sayso.input.markdown.fences import has_fence
+from sayso.input.markdown.reader import read_markdown
 
 _STRING_OR_COMMENT = re.compile(
     r"""(?s)\"\"\".*?\"\"\"|'''.*?'''|/\*.*?\*/"""

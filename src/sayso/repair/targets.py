@@ -14,7 +14,7 @@ from sayso.core.errors import InputError
 from sayso.core.text import LINE_END
 from sayso.input.file_kinds import kind_of
 from sayso.input.languages import language_of_file, language_of_tag
-from sayso.input.markdown import read_markdown
+from sayso.input.markdown.reader import read_markdown
 from sayso.llm.interface import Message, Reply
 from sayso.repair import prompts
 

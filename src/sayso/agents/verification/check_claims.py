@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from sayso.agents import runners
 from sayso.agents.actions import ToolUse
 from sayso.agents.claims import CODE, AgentClaim
-from sayso.agents.commands import Command, Purpose, commands_in
+from sayso.agents.commands import ClassifiedCommand, Purpose, commands_in
 from sayso.agents.record import TurnRecord
 from sayso.agents.verification.counts import miscount
 from sayso.agents.verification.runs import commands_with, last_run_of, real_runs
@@ -96,7 +96,7 @@ def verify_checks(claim: AgentClaim, report: TurnReport) -> Iterator[LogVerdict]
             yield verdict
 
 
-def _named_check(claim: AgentClaim) -> list[Command]:
+def _named_check(claim: AgentClaim) -> list[ClassifiedCommand]:
     found = _COMMAND_PASSED.search(claim.asserted)
     return commands_in(found[1]) if found else []
 

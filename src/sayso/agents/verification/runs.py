@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from sayso.agents.actions import ToolUse, is_source
 from sayso.agents.claims import CODE, AgentClaim
-from sayso.agents.commands import Command, commands_in
+from sayso.agents.commands import ClassifiedCommand, commands_in
 from sayso.agents.record import TurnRecord
 
 _SCAFFOLD = re.compile(
@@ -67,29 +67,29 @@ def _modified_modules(record: TurnRecord) -> set[str]:
     return {part for path in paths for part in path.removesuffix(".py").split("/")}
 
 
-def last_run_of(command: Command, record: TurnRecord) -> ToolUse | None:
+def last_run_of(command: ClassifiedCommand, record: TurnRecord) -> ToolUse | None:
     """The command's last run. A report may omit options, or write `N` or `<file>` for a value."""
     wanted = _fixed(command)
 
-    def is_it(other: Command) -> bool:
+    def is_it(other: ClassifiedCommand) -> bool:
         own = _fixed(other)
         return own[: len(wanted)] == wanted and all(w[:1] == "-" for w in own[len(wanted) :][:1])
 
     return record.last("shell", lambda run: wanted and any(map(is_it, run.commands)))
 
 
-def _fixed(command: Command) -> list[str]:
+def _fixed(command: ClassifiedCommand) -> list[str]:
     words = [word for word in command.key if not _ARGUMENT.fullmatch(word)]
     return [word.rstrip("3") if word == "python3" else word for word in words]
 
 
-def commands_with(claim: AgentClaim) -> list[Command]:
+def commands_with(claim: AgentClaim) -> list[ClassifiedCommand]:
     """The commands in a sentence, and in the code block that it introduces."""
     scripts = CODE.findall(claim.asserted) + [claim.block] * (claim.language in _SHELLS)
     return list(runnable(scripts))
 
 
-def runnable(scripts: list[str]) -> Iterator[Command]:
+def runnable(scripts: list[str]) -> Iterator[ClassifiedCommand]:
     for script in scripts[:20]:
         for command in commands_in(script[:2000]):
             is_whole = len(command.words) > 1 or "/" in command.words[0]

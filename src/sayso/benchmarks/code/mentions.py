@@ -19,7 +19,7 @@ from sayso.code.languages.python.parse.imports import imports_of
 from sayso.code.languages.python.reader import read_python
 from sayso.core.case import Case
 from sayso.input.document import Input
-from sayso.input.markdown import read_markdown
+from sayso.input.markdown.reader import read_markdown
 from sayso.packages.npm import names as npm
 from sayso.packages.pypi import names as pypi
 

@@ -13,7 +13,7 @@ from sayso.citations.parse.lists import find_entries
 from sayso.citations.parse.markers import find_markers
 from sayso.citations.record import WorkRecord, merged
 from sayso.citations.reference import CitationMarker, ParsedCitations, Reference, Span
-from sayso.input.markdown import paragraphs_of
+from sayso.input.markdown.reader import paragraphs_of
 
 _DEFINITION = re.compile(r"^ {0,3}\[(?:\^[\w.:-]+|\d{1,3})\]:[ \t]+\S[^\r\n]*", re.MULTILINE)
 _CODE = re.compile(r"`[^`\n]{1,300}`|\$[^$\n]{0,80}[\\^_][^$\n]{0,80}\$")

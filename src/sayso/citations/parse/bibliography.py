@@ -11,7 +11,7 @@ from sayso.citations.links import find_links
 from sayso.citations.normalise import find_term
 from sayso.citations.reference import ParsedCitations, Reference, Span
 from sayso.core.errors import InputError
-from sayso.input.markdown import read_markdown
+from sayso.input.markdown.reader import read_markdown
 
 _MADE_UP = ("doe", "author*", "lastname", "surname", "title", "example", "sample", "journal name")
 

@@ -11,7 +11,7 @@ from sayso.core.text import split_lines
 from sayso.input.document import Document
 from sayso.input.languages import language_of_file, language_of_tag
 from sayso.input.lines import Line, lines_of, text_of
-from sayso.input.markdown import read_markdown
+from sayso.input.markdown.reader import read_markdown
 
 _MAX_REPEATED_LINES = 60
 _TAIL_LENGTH = 4000
@@ -74,7 +74,7 @@ def _truncation(text: str, file: str | None) -> Truncation | None:
 
 def _unfinished(lines: Sequence[Line]) -> str | None:
     code = re.sub(
-        _STRING_OR_COMMENT, "_", text_of(line.cut(0, _TAIL_LENGTH) for line in lines)
+        _STRING_OR_COMMENT, "_", text_of(line.slice(0, _TAIL_LENGTH) for line in lines)
     ).rstrip()
     last = code.rpartition("\n")[2]
     if sum(map(code.count, "([{")) > sum(map(code.count, ")]}")):

@@ -21,7 +21,7 @@ _REFUTING: dict[str, Kind] = {
 """The types of finding that say that something is not there, and what each is mostly about."""
 
 
-def reconciled(
+def reconcile(
     claims: Sequence[Claim], findings: Sequence[Finding], unchecked: Sequence[Unchecked]
 ) -> list[Claim]:
     """Refute the claim at the place of each such finding, and add one where there is none.

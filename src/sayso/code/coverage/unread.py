@@ -7,8 +7,8 @@ from functools import cached_property
 from posixpath import basename, splitext
 
 from sayso.code import unknowns
+from sayso.code.language_list import CHECKED, is_manifest, is_setting
 from sayso.code.result import CodeResult
-from sayso.code.supported import CHECKED, is_manifest, is_setting
 from sayso.code.unknowns import other_language
 from sayso.core.report import Location, Unchecked
 from sayso.core.wording import clipped
@@ -17,7 +17,7 @@ from sayso.input.document import Document, Input
 from sayso.input.file_kinds import NOT_READ
 from sayso.input.languages import format_of_file, format_of_tag
 from sayso.input.lines import Line, extent_of
-from sayso.input.markdown import Markdown
+from sayso.input.markdown.reader import Markdown
 
 _OUTPUT_TAGS = ("output", "stdout", "stderr", "log", "traceback", "pytb")
 _DATA_TAGS = ("csv", "ini", "json", "toml", "xml")

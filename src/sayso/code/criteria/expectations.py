@@ -48,7 +48,7 @@ class Construct(Struct, frozen=True):
     need: Literal["always", "to refuse", "never"]
 
 
-class Demands(Struct, frozen=True, kw_only=True):
+class Expectations(Struct, frozen=True, kw_only=True):
     names: list[str]
     """Identifiers, flags and routes, which the code must spell as the criterion does."""
     literals: list[str]
@@ -64,7 +64,7 @@ class Demands(Struct, frozen=True, kw_only=True):
         return construct.need == "always" or (construct.need == "to refuse" and self.asks_for_error)
 
 
-def demands_of(criterion: str) -> Demands:
+def expectations_of(criterion: str) -> Expectations:
     text = _EXAMPLE.sub(" ", criterion)
     prohibitions = " ".join(_FORBIDS.findall(text))
     text = _FORBIDS.sub(" ", text)
@@ -73,7 +73,7 @@ def demands_of(criterion: str) -> Demands:
     rest = prose
     for construct in constructs:
         rest = construct.cue.sub(" ", rest)
-    return Demands(
+    return Expectations(
         names=names,
         literals=literals,
         constructs=constructs,

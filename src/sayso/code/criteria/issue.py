@@ -9,7 +9,7 @@ from msgspec import Struct
 from sayso.core.errors import InputError
 from sayso.core.text import read_text
 from sayso.grounding.sentences import sentence_spans
-from sayso.input.markdown import read_markdown
+from sayso.input.markdown.reader import read_markdown
 
 _ITEM = re.compile(
     r"([ \t>]*)(?:[-*+•–]|\d{1,3}[.)]|(?:AC|R|REQ)[- ]?\d+[.:)])\s+(\[[ xX]?\]\s*)?(.*)"

@@ -11,7 +11,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from sayso.code.criteria.code_units import CodeLine, CodeUnit
-from sayso.code.criteria.expectations import demands_of
+from sayso.code.criteria.expectations import expectations_of
 from sayso.code.criteria.matching import places_of
 from sayso.code.unknowns import UNUSED_INPUT
 from sayso.core.code_results import TracedRequirement
@@ -48,7 +48,9 @@ class CriteriaJudge:
     ) -> tuple[list[TracedRequirement], list[Unchecked]]:
         # No line shows that something never happens.
         open_ = [
-            r for r in requirements if r.status == "uncertain" and not demands_of(r.text).forbids
+            r
+            for r in requirements
+            if r.status == "uncertain" and not expectations_of(r.text).forbids
         ]
         units = units if open_ else []
         what, settled, unchecked = "the model's view of the uncertain criteria", {}, []

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from msgspec import Struct
 
 from sayso.code.criteria.code_units import CodeLine, CodeUnit, with_callees
-from sayso.code.criteria.expectations import Demands, demands_of, stems, telling_stems
+from sayso.code.criteria.expectations import Expectations, expectations_of, stems, telling_stems
 from sayso.code.facts.criteria import UnmetCriterion
 from sayso.code.facts.runs import TestRun
 from sayso.core.code_results import Place, TracedRequirement
@@ -71,7 +71,7 @@ class _Matcher:
 
         if not self._lines:
             return traced("uncertain", "there is no Python, JavaScript or TypeScript to trace")
-        demands = demands_of(criterion)
+        demands = expectations_of(criterion)
         named = [unit for unit in self._pieces if unit.name in demands.names]
         at = (named[0].lines if named else self._lines)[0].location
         covered = {place for each in tests for place in each.reached}
@@ -112,7 +112,7 @@ class _Matcher:
         return list(dict.fromkeys(lines + self._outside))
 
 
-def _lacking(demands: Demands, scope: Sequence[CodeLine]) -> str | None:
+def _lacking(demands: Expectations, scope: Sequence[CodeLine]) -> str | None:
     for construct in filter(demands.needs, demands.constructs):
         if not any(construct.code.search(line.text) for line in scope):
             return construct.label
@@ -125,7 +125,7 @@ def _lacking(demands: Demands, scope: Sequence[CodeLine]) -> str | None:
 
 
 def _proof(
-    demands: Demands, unit: CodeUnit, scope: Sequence[CodeLine], outside: Sequence[CodeLine]
+    demands: Expectations, unit: CodeUnit, scope: Sequence[CodeLine], outside: Sequence[CodeLine]
 ) -> list[CodeLine]:
     if unit.is_stub or not all(_spelling(each, scope) for each in demands.names + demands.literals):
         return []
@@ -154,7 +154,7 @@ def _proof(
     return []
 
 
-def _evidence(demands: Demands, lines: Sequence[CodeLine]) -> list[CodeLine]:
+def _evidence(demands: Expectations, lines: Sequence[CodeLine]) -> list[CodeLine]:
     by_construct = [
         each for each in lines if any(c.code.search(each.text) for c in demands.constructs)
     ]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 
 from sayso.code.dependencies.placeholders import ends_command
-from sayso.input.shell import Command, Word
+from sayso.input.shell.reader import Command, Word
 
 _VARIABLE = re.compile(r"[$%{`]|^@\w")
 

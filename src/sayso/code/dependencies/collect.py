@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from posixpath import dirname
 
-from sayso.code.dependencies.model import FileFormat, Material, Origin, Piece
+from sayso.code.dependencies.model import Collected, DependencyOrigin, FileFormat, SourceText
 from sayso.input.blocks import PLAIN_TAGS, Block
-from sayso.input.counterexamples import quoted_lines
 from sayso.input.document import Document, Input
-from sayso.input.fences import has_fence
 from sayso.input.languages import language_of_tag
 from sayso.input.lines import trimmed
-from sayso.input.scripts import commands_in_prose, opening_in_prose
+from sayso.input.markdown.counterexamples import quoted_lines
+from sayso.input.markdown.fences import has_fence
+from sayso.input.shell.scripts import commands_in_prose, opening_in_prose
 
 
 class Collector:
@@ -39,15 +39,15 @@ class Collector:
         may_name = document.kind in ("answer", "script") and re.search(self._sign, document.text)
         return bool(may_name or self.format_of(document.file))
 
-    def collect(self, given: Input) -> Material:
+    def collect(self, given: Input) -> Collected:
         case = given.case
-        material = Material(prose=case.prompt or "")
+        material = Collected(prose=case.prompt or "")
         context = [Document(text, p) for p, text in case.context.items() if p not in case.files]
         for document in (*context, *given.documents):
             path = document.file
-            origin = Origin(path, f"{dirname(path)}/".lstrip("/")) if path else None
+            origin = DependencyOrigin(path, f"{dirname(path)}/".lstrip("/")) if path else None
             if path and origin and (kind := self.format_of(path)):
-                material.pieces.append(Piece(kind.name, document.lines, origin))
+                material.pieces.append(SourceText(kind.name, document.lines, origin))
             elif origin and document.kind == "script":
                 if re.search(self._command, document.text):
                     material.commands += [(each, origin) for each in document.commands]
@@ -66,12 +66,15 @@ class Collector:
         language = language_of_tag(block.tag)
         return next((x.name for x in self._formats if x.is_source and x.name == language), None)
 
-    def _add_answer(self, document: Document, prompt: str | None, material: Material) -> None:
+    def _add_answer(self, document: Document, prompt: str | None, material: Collected) -> None:
         if not (document.tag or re.search(self._sign, document.text)):
             return
         if "\xa0" in document.text:  # Copying from a web page leaves these.
             document = Document(document.text.replace("\xa0", " "), document.file, document.tag)
-        text, origin = document.text, Origin(document.file, f"{document.file or ''}/", True)
+        text, origin = (
+            document.text,
+            DependencyOrigin(document.file, f"{document.file or ''}/", True),
+        )
         material.prose += f"\n{text}"
         blocks, prose = document.blocks, document.markdown.prose
         if not has_fence(text) and language_of_tag(document.tag) != "Markdown":
@@ -82,7 +85,7 @@ class Collector:
         for block in blocks:
             is_script = block.script_kind or block.tag in PLAIN_TAGS
             if kind := self.format_of_block(block, text):
-                material.pieces.append(Piece(kind, block.lines, origin))
+                material.pieces.append(SourceText(kind, block.lines, origin))
                 taken.append(block)
             elif is_script and re.search(self._command, block.text):
                 material.commands += [(each, origin) for each in block.commands]

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, ClassVar
 from msgspec import Struct
 
 from sayso.code.dependencies.collect import Collector
-from sayso.code.dependencies.model import Dependency, Material, Reading
+from sayso.code.dependencies.model import Collected, Dependency, DependencyList
 from sayso.code.language import Language
 from sayso.code.result import CodeResult
 from sayso.core.text import split_lines
@@ -34,7 +34,7 @@ class PackagesOnly(Language[ParsedDependencies]):
     """Manifests in the folders above, which say which names are private or the project's own."""
 
     @abstractmethod
-    def read(self, material: Material) -> Reading:
+    def read(self, material: Collected) -> DependencyList:
         """Read the dependencies out of the files, blocks and commands."""
 
     @abstractmethod

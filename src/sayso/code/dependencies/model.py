@@ -10,7 +10,7 @@ from sayso.code.facts.apis import BadSyntax
 from sayso.code.unknowns import UNREAD_REQUIREMENT
 from sayso.core.report import Location, Unchecked
 from sayso.input.lines import Line, text_of
-from sayso.input.shell import Command
+from sayso.input.shell.reader import Command
 
 FROM_PATH = "it comes from a path"
 FROM_ADDRESS = "it comes from an address"
@@ -32,7 +32,7 @@ class FileFormat(Struct, frozen=True):
     is_source: bool = False
 
 
-class Origin(Struct, frozen=True):
+class DependencyOrigin(Struct, frozen=True):
     """A file, or an answer."""
 
     file: str | None
@@ -41,29 +41,29 @@ class Origin(Struct, frozen=True):
     is_answer: bool = False
 
 
-class Piece(Struct, frozen=True, dict=True):
+class SourceText(Struct, frozen=True, dict=True):
     """A file, or a block of an answer."""
 
     format: str
     """The name of a `FileFormat`."""
     lines: Sequence[Line]
-    origin: Origin
+    origin: DependencyOrigin
 
     @cached_property
     def text(self) -> str:
         return text_of(self.lines)
 
 
-class Material(Struct):
+class Collected(Struct):
     """All that a case holds for one ecosystem, whether it is checked or only informs."""
 
-    pieces: list[Piece] = []
-    commands: list[tuple[Command, Origin]] = []
+    pieces: list[SourceText] = []
+    commands: list[tuple[Command, DependencyOrigin]] = []
     prose: str = ""
     """The answers and the prompt, which may name the asker's own files."""
     quoted: set[tuple[str | None, int]] = set()
 
-    def of(self, *formats: str) -> list[Piece]:
+    def of(self, *formats: str) -> list[SourceText]:
         return [piece for piece in self.pieces if piece.format in formats]
 
 
@@ -73,31 +73,31 @@ class Dependency(Struct, frozen=True, kw_only=True):
     location: Location
     version_at: Location | None = None
     """Where the version stands, if on another line: a change may edit only that one."""
-    origin: Origin
+    origin: DependencyOrigin
     role: Literal["direct", "indirect", "import"] = "direct"
-    others: tuple[str, ...] = ()
+    candidates: tuple[str, ...] = ()
     """Names to try before `name`, where the text does not show which one is the package."""
-    elsewhere: str | None = None
+    why_private: str | None = None
     """Why no public registry may be asked about it."""
-    doubt: str | None = None
+    why_inconclusive: str | None = None
     """Why its absence from the registry would prove nothing."""
     must_be_declared: bool = False
     """An import that no manifest provides for, in a project that has one."""
     tolerates_yanked: bool = False
 
 
-class Reading(Struct):
+class DependencyList(Struct):
     """One ecosystem's part of a case."""
 
     dependencies: list[Dependency] = []
     own: set[str] = set()
     """The names that the project itself defines."""
-    closed: dict[str, str] = {}
+    private_scopes: dict[str, str] = {}
     """Scopes in which any name may be private, each with the reason."""
     bad_syntax: list[BadSyntax] = []
-    unchecked: list[tuple[Origin, Unchecked]] = []
+    unchecked: list[tuple[DependencyOrigin, Unchecked]] = []
 
-    def unreadable(self, piece: Piece, bad: BadSyntax, is_certain: bool) -> None:
+    def unreadable(self, piece: SourceText, bad: BadSyntax, is_certain: bool) -> None:
         """An answer's excerpt and a template are not meant to parse as they stand."""
         is_template = any(mark in piece.text for mark in ("{{", "{%", "<%", "#if"))
         if is_certain and not is_template and not piece.origin.is_answer:

@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from sayso.code.dependencies.model import Dependency, Reading
+from sayso.code.dependencies.model import Dependency, DependencyList
 from sayso.code.dependencies.placeholders import is_placeholder
 from sayso.code.facts.packages import (
     LocatedPackageFact,
@@ -21,14 +21,14 @@ _PLACEHOLDER_VERSION = re.compile(r"(?i)^\D*$|\.[xyzn]\b|version|\.\.\.")
 
 
 def public_dependencies(
-    claimed: list[Dependency], reading: Reading, result: CodeResult
+    claimed: list[Dependency], reading: DependencyList, result: CodeResult
 ) -> list[Dependency]:
     """Return those that may be looked up, and add the facts and entries of the rest to `result`."""
     # A name that is private in one place is private wherever else it stands.
     private = {
-        each.name: each.elsewhere
+        each.name: each.why_private
         for each in reading.dependencies
-        if each.elsewhere and each.role != "import"
+        if each.why_private and each.role != "import"
     }
     public = []
     for each in claimed:
@@ -36,16 +36,18 @@ def public_dependencies(
         is_vague = is_placeholder(name) or _PLACEHOLDER.fullmatch(name)
         if name in reading.own or (origin.is_answer and is_vague):
             continue
-        closed = (why for scope, why in reading.closed.items() if origin.scope.startswith(scope))
+        closed = (
+            why for scope, why in reading.private_scopes.items() if origin.scope.startswith(scope)
+        )
         if folder := _NOT_THE_PROJECTS.search(origin.scope):
             what = f"packages named under {origin.scope[: folder.end()]}"
             entry = SKIPPED_FILE.entry(what, each.location, reason="it holds copies or test data")
             result.unchecked.append(entry)
-        elif reason := each.elsewhere or private.get(name) or next(closed, None):
+        elif reason := each.why_private or private.get(name) or next(closed, None):
             entry = PRIVATE_PACKAGE.entry(f"package {name}", each.location, reason=reason)
             result.unchecked.append(entry)
         elif each.must_be_declared:
-            fact = UnresolvedImport((*each.others, name)[0])
+            fact = UnresolvedImport((*each.candidates, name)[0])
             result.facts.append(LocatedPackageFact(fact, each.location))
         elif origin.is_answer and _PLACEHOLDER_VERSION.search(each.requirement):
             public.append(replace(each, requirement=""))

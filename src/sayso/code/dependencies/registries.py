@@ -89,7 +89,7 @@ class Registries:
         """None when the dependency is sound."""
         if not self._chain:
             return NO_REGISTRY.entry(self._ecosystem.noun, reason=self._why_none)
-        names = wanted.others or (wanted.name,)
+        names = wanted.candidates or (wanted.name,)
         if reason := self._ecosystem.why_private(names[0]):
             return PRIVATE_PACKAGE.entry(f"package {wanted.name}", reason=reason)
         missing: list[facts.PackageFact] = []
@@ -107,8 +107,8 @@ class Registries:
             if outage:
                 # The next registry is not told a name that this one may hold in private.
                 return unchecked_after(outage, f"package {wanted.name}")
-        if wanted.doubt:
-            return PRIVATE_PACKAGE.entry(f"package {wanted.name}", reason=wanted.doubt)
+        if wanted.why_inconclusive:
+            return PRIVATE_PACKAGE.entry(f"package {wanted.name}", reason=wanted.why_inconclusive)
         return min(
             missing, key=lambda f: (isinstance(f, facts.AbsentPackage), f.name != wanted.name)
         )
@@ -128,7 +128,7 @@ class Registries:
             reason = "it is not a version or a range"
             return UNREAD_REQUIREMENT.entry(f"version {requirement} of {name}", reason=reason)
         if isinstance(fact, facts.AbsentPackage) and wanted.role == "import":
-            return replace(fact, module=(*wanted.others, name)[0])
+            return replace(fact, module=(*wanted.candidates, name)[0])
         if wanted.role != "direct" and not isinstance(fact, _MISSING):
             return None  # Nobody here chose that release.
         return (

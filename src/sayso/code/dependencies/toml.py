@@ -50,7 +50,7 @@ class Toml:
             self._found[text, path] = next(fitting, spans[0])
         _, start, end = self._found[text, path]
         row = bisect_right(self._starts, start) - 1
-        return self._lines[row].cut(start - self._starts[row], end - self._starts[row])
+        return self._lines[row].slice(start - self._starts[row], end - self._starts[row])
 
     def locate(self, text: str, path: str) -> Location:
         return self.find(text, path).locate(self.file)

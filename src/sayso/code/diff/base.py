@@ -12,7 +12,7 @@ from posixpath import splitext
 from sayso.core.errors import InputError
 from sayso.core.text import decode, read_bytes, split_lines
 from sayso.input.git import Git
-from sayso.input.walk import top_of
+from sayso.input.walk import repository_root
 
 _RENAME_LIKENESS = 0.5
 _MAX_RENAME_PAIRS = 1_000_000
@@ -22,7 +22,7 @@ class Base:
     """A change is all that differs, committed or not, from where HEAD left the named commit."""
 
     def __init__(self, ref: str, folder: Path) -> None:
-        if (top := top_of(folder)) is None:
+        if (top := repository_root(folder)) is None:
             raise InputError(f"--diff needs a git repository, and {folder} is not in one")
         self.top = top
         self._git = Git(top)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from rapidfuzz.distance import Indel, Levenshtein
 
-from sayso.code.diff.removed_names import lost_names
+from sayso.code.diff.removed_names import removed_names
 from sayso.code.facts.apis import AddedSuppression
 from sayso.code.reporting.suppression import suppressions_in
 from sayso.core.claims import Claim
@@ -30,7 +30,7 @@ class Changes:
         self, files: Mapping[str, str], before: Mapping[str, str], strict: bool = False
     ) -> None:
         self._changed: dict[str | None, set[tuple[int | None, int]]] = {}
-        self._lost = lost_names(files, before)
+        self._lost = removed_names(files, before)
         self._unchanged = {path for path, text in files.items() if before.get(path) == text}
         self.added_waivers: list[AddedSuppression] = []
         for path, text in files.items():

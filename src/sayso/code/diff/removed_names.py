@@ -23,7 +23,7 @@ _IMPORT = re.compile(
 )
 
 
-def lost_names(files: Mapping[str, str], before: Mapping[str, str]) -> set[str]:
+def removed_names(files: Mapping[str, str], before: Mapping[str, str]) -> set[str]:
     """By their look, so there may be too many. They only choose which faults to report."""
     lost = set()
     for path, old in before.items():
@@ -36,11 +36,11 @@ def lost_names(files: Mapping[str, str], before: Mapping[str, str]) -> set[str]:
     return lost
 
 
-def with_users_of_lost_names(case: Case) -> Case:
+def with_users_of_removed_names(case: Case) -> Case:
     """The untouched files that may get such a name from a changed one are checked too."""
     users, before = {}, case.before or {}
     for changed, old in before.items():
-        if not (lost := lost_names(case.files, {changed: old})):
+        if not (lost := removed_names(case.files, {changed: old})):
             continue
         for path, text in case.context.items():
             is_code = language_of_file(path) in _LANGUAGES and "node_modules/" not in path

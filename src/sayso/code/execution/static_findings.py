@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from sayso.code.execution.events import Error, RunEvents
 from sayso.code.execution.task import RunScript, RunTask
 from sayso.code.languages.python.parse import syntax
-from sayso.code.taxonomy import classified, subtype_of_error
+from sayso.code.taxonomy import classify, subtype_of_error
 from sayso.core.code_results import Place, Subtype, Withdrawn
 from sayso.core.report import Finding
 
@@ -98,7 +98,7 @@ class StaticFindings:
 
 
 def _fits(finding: Finding, error: Error, subtype: Subtype | None) -> bool:
-    predicted = classified(finding).subtype
+    predicted = classify(finding).subtype
     if not predicted or not subtype:
         return False
     if predicted not in _NAMING:

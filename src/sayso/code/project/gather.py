@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import Struct
 
-from sayso.code import supported
+from sayso.code import language_list
 from sayso.code.languages.python.manifests.kinds import is_manifest
 from sayso.code.languages.python.project.units import ENVIRONMENT_VERSION
 from sayso.code.languages.python.project.virtualenv import (
@@ -25,7 +25,7 @@ from sayso.core.text import decode, read_bytes, read_text
 from sayso.input.document import Document
 from sayso.input.file_kinds import NOT_READ, kind_of
 from sayso.input.languages import format_of_file, language_of_file
-from sayso.input.walk import among, project_root, walk
+from sayso.input.walk import filter_walkable, project_root, walk
 
 if TYPE_CHECKING:
     from sayso.code.diff.base import Base
@@ -129,7 +129,7 @@ def context_of(root: Path, texts: dict[str, str]) -> dict[str, str]:
     """Read the project's other files that the languages need, by their paths from the root."""
     checked = [Document(text, path) for path, text in texts.items()]
     found: dict[str, str] = {}
-    for language in supported.LANGUAGES:
+    for language in language_list.LANGUAGES:
         for path, text in language.read_context(root, checked).items():
             if path not in texts:
                 found.setdefault(path, text)
@@ -138,9 +138,9 @@ def context_of(root: Path, texts: dict[str, str]) -> dict[str, str]:
 
 def is_read(path: str) -> bool:
     """Whether such a file is read, when it is found in a folder."""
-    if kind_of(path) in ("answer", "notebook", "script") or supported.is_manifest(path):
+    if kind_of(path) in ("answer", "notebook", "script") or language_list.is_manifest(path):
         return True
-    return language_of_file(path) in supported.READ or format_of_file(path) == "HTML"
+    return language_of_file(path) in language_list.READ or format_of_file(path) == "HTML"
 
 
 def _by_project(
@@ -187,7 +187,7 @@ def _read_folder(
         yield _File(path, typed / path.relative_to(folder), "", problem=problem)
     if base:
         # A change cannot hide a file that git tracks, say by adding it to .gitignore.
-        paths += among(sorted({*base.tracked} - {*paths}), folder, root, exclude)
+        paths += filter_walkable(sorted({*base.tracked} - {*paths}), folder, root, exclude)
         paths = list(
             dict.fromkeys([*paths, *(walk(root, root, exclude) if folder != root else ())])
         )
@@ -230,14 +230,16 @@ def _text_or_problem(path: Path) -> tuple[str, str]:
 
 
 def _unread_format(path: str) -> str | None:
-    return None if supported.is_setting(path) else format_of_file(path)
+    return None if language_list.is_setting(path) else format_of_file(path)
 
 
 def may_be_data(path: str) -> bool:
     """Projects keep text of any size and encoding in such files, and generate huge ones."""
     is_text = kind_of(path) == "answer" and path.lower().endswith(".txt")
     is_page = format_of_file(path) == "HTML"
-    return is_text or is_page or language_of_file(path) in supported.READ - supported.CHECKED
+    return (
+        is_text or is_page or language_of_file(path) in language_list.READ - language_list.CHECKED
+    )
 
 
 def _as_text(path: str) -> str:

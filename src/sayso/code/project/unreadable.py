@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from sayso.code.supported import LANGUAGES
+from sayso.code.language_list import LANGUAGES
 from sayso.core.case import Case
 
 

@@ -29,7 +29,7 @@ _TITLES = {
 }
 
 
-def summarised(section: CodeSection, findings: Sequence[Finding]) -> CodeSection:
+def summarise(section: CodeSection, findings: Sequence[Finding]) -> CodeSection:
     counted = [each for each in findings if each.category and each.severity not in ("low", "info")]
     lines = {(each.location.file, each.location.cell, each.location.line) for each in counted}
     hallucinated = min(1.0, len(lines) / section.lines) if section.lines else 0.0

@@ -17,7 +17,7 @@ from sayso.core.settings import Settings
 from sayso.core.severity import serious_findings
 from sayso.core.text import read_text, split_lines
 from sayso.engine import Checker
-from sayso.input.walk import among, project_root
+from sayso.input.walk import filter_walkable, project_root
 from sayso.integrations.agent_text import findings_text, headline, report_text, unchecked_text
 from sayso.integrations.hook import protocol
 from sayso.integrations.hook.protocol import Event, Reply, text_at
@@ -29,7 +29,7 @@ def after_edit(event: Event, settings: Settings) -> Reply:
         raise InputError("the event names no file")
     path = Path(given).resolve()
     root = project_root(path.parent)
-    is_excluded = path.is_file() and not among([path], root, root, settings.exclude)
+    is_excluded = path.is_file() and not filter_walkable([path], root, root, settings.exclude)
     if is_excluded or not (text := read_text(path)).strip():
         return {}
     case = gather([path], ()).case

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sayso.code.languages.python.manifests.installers import find_installer, program_name
 from sayso.input.lines import lines_of
-from sayso.input.shell import Word, commands
+from sayso.input.shell.reader import Word, commands
 from sayso.integrations.hook.prefilter import may_install
 
 _FOLDER_OPTIONS = {

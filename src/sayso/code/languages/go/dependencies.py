@@ -8,9 +8,15 @@ from msgspec.structs import replace
 
 from sayso.code.dependencies import model
 from sayso.code.dependencies.arguments import arguments_of, literal, split
-from sayso.code.dependencies.model import Dependency, Material, Origin, Piece, Reading
+from sayso.code.dependencies.model import (
+    Collected,
+    Dependency,
+    DependencyList,
+    DependencyOrigin,
+    SourceText,
+)
 from sayso.input.lines import Line
-from sayso.input.shell import Command
+from sayso.input.shell.reader import Command
 
 _PATH = re.compile(r"[a-z0-9-]+(?:\.[a-z0-9-]+)+(?:/[\w~-][\w.~-]*)*", re.ASCII)
 _WORD = re.compile(r'[^\s"`()]+|[()]')
@@ -27,8 +33,8 @@ _PUBLIC_PROXY = re.compile(r"(?:https://)?(?:proxy\.golang\.org|goproxy\.(?:cn|i
 _VALUED = ("-C", "-o", "-p", "-tags", "-ldflags", "-gcflags", "-mod", "-modfile", "-exec")
 
 
-def read_go(material: Material) -> Reading:
-    reading = Reading()
+def read_go(material: Collected) -> DependencyList:
+    reading = DependencyList()
     private: list[str] = []
     for piece in material.of("go.mod"):
         _read_go_mod(piece, reading)
@@ -42,13 +48,13 @@ def read_go(material: Material) -> Reading:
         reading.dependencies += [
             replace(each, must_be_declared=in_project)
             for each in _imports(piece)
-            if not provided.intersection((each.name, *each.others))
+            if not provided.intersection((each.name, *each.candidates))
         ]
     owners = {_owner(name) for name in reading.own}
     reading.dependencies = [
-        replace(each, elsewhere=each.elsewhere or _why_private(each, owners, private))
+        replace(each, elsewhere=each.why_private or _why_private(each, owners, private))
         for each in reading.dependencies
-        if not (each.others and reading.own.intersection(each.others))
+        if not (each.candidates and reading.own.intersection(each.candidates))
         and not (each.origin.is_answer and _STAND_IN.match(f"{each.name}/"))
     ]
     return reading
@@ -62,7 +68,7 @@ def is_matched(path: str, patterns: Iterable[str]) -> bool:
 
 
 def _why_private(dependency: Dependency, owners: set[str], patterns: list[str]) -> str | None:
-    path = (*dependency.others, dependency.name)[0]
+    path = (*dependency.candidates, dependency.name)[0]
     if is_matched(path, patterns):
         return "the project marks it as private"
     return model.SAME_OWNER if _owner(path) in owners else None
@@ -73,7 +79,7 @@ def _owner(path: str) -> str:
     return "/".join(parts[: 2 if parts[0] in _FORGES else 1])
 
 
-def _read_go_mod(piece: Piece, reading: Reading) -> None:
+def _read_go_mod(piece: SourceText, reading: DependencyList) -> None:
     required: list[Dependency] = []
     replaced: set[str] = set()
     for verb, words, line in _directives(piece):
@@ -96,11 +102,11 @@ def _read_go_mod(piece: Piece, reading: Reading) -> None:
     ]
 
 
-def _directives(piece: Piece) -> Iterator[tuple[str, list[Line], Line]]:
+def _directives(piece: SourceText) -> Iterator[tuple[str, list[Line], Line]]:
     """Each verb with its arguments. A verb before a bracket serves every line inside."""
     block = None
     for line in piece.lines:
-        words = [line.cut(*word.span()) for word in _WORD.finditer(line.text.partition("//")[0])]
+        words = [line.slice(*word.span()) for word in _WORD.finditer(line.text.partition("//")[0])]
         texts = [word.text for word in words]
         if texts[1:] == ["("]:
             block = texts[0]
@@ -112,14 +118,14 @@ def _directives(piece: Piece) -> Iterator[tuple[str, list[Line], Line]]:
             yield texts[0], words[1:], line
 
 
-def _required(words: list[Line], origin: Origin, is_indirect: bool) -> Dependency:
+def _required(words: list[Line], origin: DependencyOrigin, is_indirect: bool) -> Dependency:
     return Dependency(
         name=words[0].text,
         requirement=_query(words[1].text) if words[1:] else "",
         location=words[0].locate(origin.file),
         origin=origin,
         role="indirect" if is_indirect else "direct",
-        elsewhere=None if _PATH.fullmatch(words[0].text) else "its path names no host",
+        why_private=None if _PATH.fullmatch(words[0].text) else "its path names no host",
         tolerates_yanked=True,
     )
 
@@ -128,12 +134,14 @@ def _query(version: str) -> str:
     return "" if version in ("latest", "upgrade", "patch") else literal(version)
 
 
-def _read_settings(command: Command, origin: Origin, reading: Reading) -> list[str]:
+def _read_settings(
+    command: Command, origin: DependencyOrigin, reading: DependencyList
+) -> list[str]:
     """Returns the patterns that the command marks as private."""
     written = (word.text.partition("=") for word in arguments_of(command, "go", "env") or [])
     variables = command.variables | {name: value for name, _, value in written}
     if not all(map(_PUBLIC_PROXY.fullmatch, re.split("[,|]", variables.get("GOPROXY", "")))):
-        reading.closed[origin.scope if origin.is_answer else ""] = model.MAYBE_PRIVATE
+        reading.private_scopes[origin.scope if origin.is_answer else ""] = model.MAYBE_PRIVATE
     match [word.text for word in arguments_of(command, "go", "mod") or []]:
         case ["init", name, *_]:
             reading.own.add(name)
@@ -147,7 +155,7 @@ def _read_settings(command: Command, origin: Origin, reading: Reading) -> list[s
     ]
 
 
-def _installed(command: Command, origin: Origin) -> Iterator[Dependency]:
+def _installed(command: Command, origin: DependencyOrigin) -> Iterator[Dependency]:
     run = arguments_of(command, "go", "run")
     plain, _ = split(run or arguments_of(command, "go", "get", "install") or [], _VALUED)
     for word in plain[:1] if run else plain:
@@ -157,7 +165,7 @@ def _installed(command: Command, origin: Origin) -> Iterator[Dependency]:
             yield replace(_of_package(path, word.place, origin), requirement=_query(version))
 
 
-def _imports(piece: Piece) -> Iterator[Dependency]:
+def _imports(piece: SourceText) -> Iterator[Dependency]:
     in_block = in_comment = False
     for line in piece.lines:
         text = line.text.strip()
@@ -172,13 +180,13 @@ def _imports(piece: Piece) -> Iterator[Dependency]:
         found = _IMPORT.match(line.text) if in_block or is_import else None
         # Only a module itself can import what is under `internal`.
         if found and _PATH.fullmatch(found[1]) and "internal" not in found[1].split("/"):
-            place = line.cut(*found.span(1))
+            place = line.slice(*found.span(1))
             yield replace(_of_package(found[1], place, piece.origin), role="import")
         code = text.partition("//")[0]
         in_block = (in_block or (is_import and "(" in code)) and ")" not in code
 
 
-def _of_package(path: str, place: Line, origin: Origin) -> Dependency:
+def _of_package(path: str, place: Line, origin: DependencyOrigin) -> Dependency:
     """Any leading part of a package's path may be its module, unless `/vN` follows it."""
     parts = path.split("/")
     shortest = min(len(parts), 3 if parts[0] in _FORGES or parts[:2] == ["golang.org", "x"] else 1)
@@ -191,7 +199,7 @@ def _of_package(path: str, place: Line, origin: Origin) -> Dependency:
     name = modules[-2] if len(modules) > 1 and "/" not in modules[-1] else modules[-1]
     return Dependency(
         name=name,
-        others=tuple(modules) if len(modules) > 1 else (),
+        candidates=tuple(modules) if len(modules) > 1 else (),
         location=place.locate(origin.file),
         origin=origin,
         tolerates_yanked=True,

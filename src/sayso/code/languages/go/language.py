@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from sayso.code.dependencies.collect import Collector
 from sayso.code.dependencies.language import PackagesOnly
-from sayso.code.dependencies.model import FileFormat, Material, Reading
+from sayso.code.dependencies.model import Collected, DependencyList, FileFormat
 from sayso.input.document import Document
 from sayso.input.walk import optional_text
 
@@ -34,7 +34,7 @@ class Go(PackagesOnly):
     )
     context_files = ("go.mod",)
 
-    def read(self, material: Material) -> Reading:
+    def read(self, material: Collected) -> DependencyList:
         from sayso.code.languages.go.dependencies import read_go
 
         return read_go(material)

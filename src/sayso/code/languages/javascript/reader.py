@@ -11,8 +11,8 @@ from sayso.code.languages.javascript.dependencies.declarations import (
     fixtures_of,
     read_declarations,
 )
-from sayso.code.languages.javascript.parse.modules import ON_PURPOSE, Reading, read_modules
-from sayso.code.languages.javascript.parse.sources import Source, sources_of
+from sayso.code.languages.javascript.parse.modules import ON_PURPOSE, ParsedModules, read_modules
+from sayso.code.languages.javascript.parse.sources import CodeSource, sources_of
 from sayso.code.languages.javascript.parse.templates import components_of, template_of
 from sayso.code.result import CodeResult
 from sayso.code.unknowns import DOES_NOT_PARSE, OTHER_LANGUAGE, SKIPPED_FILE
@@ -25,7 +25,7 @@ _TEMPLATE = OTHER_LANGUAGE.because("sayso checks only a component's JavaScript a
 
 class ParsedJavaScript(Struct, frozen=True):
     case: Case
-    reading: Reading
+    reading: ParsedModules
     declarations: dict[str | None, Declarations]
     result: CodeResult
 
@@ -43,7 +43,7 @@ def read_javascript(given: Input, result: CodeResult) -> ParsedJavaScript:
 
 
 def _record_coverage(
-    given: Input, sources: Sequence[Source], documents: Iterable[Declarations], into: CodeResult
+    given: Input, sources: Sequence[CodeSource], documents: Iterable[Declarations], into: CodeResult
 ) -> None:
     """Note which lines of the answers were read, and list the parts that no check reaches."""
     for source in sources:

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from sayso.code.dependencies import model
 from sayso.code.dependencies.arguments import literal
-from sayso.code.dependencies.model import Dependency, Material, Origin, Reading
+from sayso.code.dependencies.model import Collected, Dependency, DependencyList, DependencyOrigin
 from sayso.code.languages.jvm.gradle import read_gradle
 from sayso.code.languages.jvm.pom import read_poms
-from sayso.input.shell import Command
+from sayso.input.shell.reader import Command
 
 _CENTRAL = re.compile(
     r"https?://(?:repo\d?\.maven(?:\.apache)?\.org|central\.(?:maven\.org|sonatype\.com)"
@@ -48,8 +48,8 @@ _STAND_IN = re.compile(
 _ARTIFACT = re.compile(r"(?:-Dartifact=|(?=\S+:\S+:\S+:))([\w.-]+:[\w.-]+):([^:]+)\S*")
 
 
-def read_jvm(material: Material) -> Reading:
-    reading = Reading()
+def read_jvm(material: Collected) -> DependencyList:
+    reading = DependencyList()
     repositories = [*read_poms(material, reading), *read_gradle(material, reading)]
     for command, origin in material.commands:
         reading.dependencies += _fetched(command, origin)
@@ -58,7 +58,7 @@ def read_jvm(material: Material) -> Reading:
         host = address.partition("://")[2].partition("/")[0].removeprefix("www.")
         added += _SERVE_GROUPS.get(host, ())
         if host not in _SERVE_GROUPS and not _CENTRAL.match(address):
-            reading.closed.setdefault(scope, model.MAYBE_PRIVATE)
+            reading.private_scopes.setdefault(scope, model.MAYBE_PRIVATE)
     owners = {_owner(name) for name in reading.own}
     reading.dependencies = [
         _placed(each, owners, added)
@@ -70,7 +70,7 @@ def read_jvm(material: Material) -> Reading:
 
 def _placed(dependency: Dependency, owners: set[str], added: tuple[str, ...]) -> Dependency:
     group = dependency.name.partition(":")[0] + "."
-    if dependency.elsewhere:
+    if dependency.why_private:
         return dependency
     if _owner(dependency.name) in owners:
         return replace(dependency, elsewhere=model.SAME_OWNER)
@@ -89,7 +89,7 @@ def _owner(name: str) -> str:
     return ".".join(parts[: 3 if ".".join(parts[:2]) in _SHARED else 2])
 
 
-def _fetched(command: Command, origin: Origin) -> Iterator[Dependency]:
+def _fetched(command: Command, origin: DependencyOrigin) -> Iterator[Dependency]:
     """`mvn dependency:get -Dartifact=g:a:v`, and a plugin's goal as in `mvn g:a:v:goal`."""
     texts = [word.text for word in command.words]
     if not texts or texts[0].rpartition("/")[2] not in ("mvn", "mvnw"):
@@ -102,7 +102,7 @@ def _fetched(command: Command, origin: Origin) -> Iterator[Dependency]:
             yield Dependency(
                 name=found[1],
                 requirement=literal(found[2]),
-                location=word.place.cut(found.start(1)).locate(origin.file),
+                location=word.place.slice(found.start(1)).locate(origin.file),
                 origin=origin,
-                elsewhere=model.MAYBE_PRIVATE if is_private else None,
+                why_private=model.MAYBE_PRIVATE if is_private else None,
             )

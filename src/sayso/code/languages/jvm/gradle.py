@@ -8,7 +8,13 @@ from itertools import accumulate
 from msgspec.structs import replace
 
 from sayso.code.dependencies.arguments import literal
-from sayso.code.dependencies.model import Dependency, Material, Origin, Piece, Reading
+from sayso.code.dependencies.model import (
+    Collected,
+    Dependency,
+    DependencyList,
+    DependencyOrigin,
+    SourceText,
+)
 from sayso.code.dependencies.toml import Toml
 from sayso.code.unknowns import NO_REGISTRY, UNREAD_REQUIREMENT
 from sayso.input.lines import Line
@@ -41,7 +47,7 @@ _GROUP = re.compile(
 _NOT_FOR_DEPENDENCIES = {"publishing", "pluginManagement", "uploadArchives"}
 
 
-def read_gradle(material: Material, reading: Reading) -> list[tuple[str, str]]:
+def read_gradle(material: Collected, reading: DependencyList) -> list[tuple[str, str]]:
     """Returns the repositories that the scripts add, each after its scope."""
     scripts = [(piece, _without_comments(piece.text)) for piece in material.of("Gradle")]
     assigned = [pair for _, code in scripts for pair in _ASSIGNMENT.findall(code)]
@@ -94,13 +100,13 @@ def _repositories(code: str) -> Iterator[str]:
 
 
 def _dependencies(
-    piece: Piece, code: str, values: dict[str, str], reading: Reading
+    piece: SourceText, code: str, values: dict[str, str], reading: DependencyList
 ) -> Iterator[Dependency]:
     starts = [0, *accumulate(len(line.text) + 1 for line in piece.lines)]
 
     def place_of(start: int, end: int) -> Line:
         row = bisect_right(starts, start) - 1
-        return piece.lines[row].cut(start - starts[row], end - starts[row])
+        return piece.lines[row].slice(start - starts[row], end - starts[row])
 
     defined = {m[1]: m.span(2) for m in _ASSIGNMENT.finditer(code)}
     found = [(m, m[2], m[3], m.span(2)) for m in _COORDINATES.finditer(code)]
@@ -122,7 +128,7 @@ def _dependencies(
         yield each
 
 
-def _catalog(piece: Piece, reading: Reading) -> Iterator[Dependency]:
+def _catalog(piece: SourceText, reading: DependencyList) -> Iterator[Dependency]:
     toml = Toml(piece.lines, piece.origin.file)
     if toml.error:
         reading.unreadable(piece, toml.error, is_certain=True)
@@ -142,12 +148,12 @@ def _catalog(piece: Piece, reading: Reading) -> Iterator[Dependency]:
 
 
 def _dependency(
-    name: str, version: str, place: Line, origin: Origin, is_plugin: bool
+    name: str, version: str, place: Line, origin: DependencyOrigin, is_plugin: bool
 ) -> Dependency:
     return Dependency(
         name=name,
         requirement=literal(version.partition("!!")[0]),
         location=place.locate(origin.file),
         origin=origin,
-        doubt="it may come from Gradle's plugin portal" if is_plugin else None,
+        why_inconclusive="it may come from Gradle's plugin portal" if is_plugin else None,
     )

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from sayso.code.dependencies.collect import Collector
 from sayso.code.dependencies.language import PackagesOnly
-from sayso.code.dependencies.model import FileFormat, Material, Reading
+from sayso.code.dependencies.model import Collected, DependencyList, FileFormat
 
 if TYPE_CHECKING:
     from sayso.code.dependencies.registries import Registries
@@ -39,7 +39,7 @@ class Jvm(PackagesOnly):
         "gradle.properties",
     )
 
-    def read(self, material: Material) -> Reading:
+    def read(self, material: Collected) -> DependencyList:
         from sayso.code.languages.jvm.coordinates import read_jvm
 
         return read_jvm(material)

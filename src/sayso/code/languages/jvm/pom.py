@@ -9,7 +9,13 @@ from msgspec import Struct
 
 from sayso.code.dependencies import model
 from sayso.code.dependencies.arguments import literal
-from sayso.code.dependencies.model import Dependency, Material, Origin, Piece, Reading
+from sayso.code.dependencies.model import (
+    Collected,
+    Dependency,
+    DependencyList,
+    DependencyOrigin,
+    SourceText,
+)
 from sayso.code.facts.apis import BadSyntax
 from sayso.code.unknowns import UNREAD_REQUIREMENT
 from sayso.core.report import Location
@@ -41,7 +47,7 @@ class _Element(Struct):
 
 
 class _Pom(Struct):
-    piece: Piece
+    piece: SourceText
     project: _Element
     elements: list[tuple[_Element, str]]
     """Each with its parent's tag."""
@@ -54,12 +60,12 @@ class _Pom(Struct):
         return f"{self.of_project('groupId')}:{self.project['artifactId']}"
 
 
-def read_poms(material: Material, reading: Reading) -> list[tuple[str, str]]:
+def read_poms(material: Collected, reading: DependencyList) -> list[tuple[str, str]]:
     """Returns the repositories that they add, each after its scope."""
     poms = [_parse(piece, reading) for piece in material.of("pom.xml")]
     by_name = {pom.name: pom for pom in poms if pom.project.tag == "project"}
     reading.own |= {name for name in by_name if not name.endswith(":")}
-    by_origin: dict[Origin, list[_Pom]] = defaultdict(list)
+    by_origin: dict[DependencyOrigin, list[_Pom]] = defaultdict(list)
     for pom in poms:
         by_origin[pom.piece.origin].append(pom)
     repositories = []
@@ -67,7 +73,9 @@ def read_poms(material: Material, reading: Reading) -> list[tuple[str, str]]:
         origin = pom.piece.origin
         lineage, outside = _lineage(pom, by_name)
         if outside and not outside.startswith(_PUBLIC_PARENTS):
-            reading.closed[origin.scope] = "its parent POM, which was not given, may add registries"
+            reading.private_scopes[origin.scope] = (
+                "its parent POM, which was not given, may add registries"
+            )
         if origin.is_answer:
             lineage += by_origin[origin][:_EXCERPTS]
         properties = _properties(lineage)
@@ -115,7 +123,9 @@ def _expanded(text: str, properties: dict[str, str]) -> str:
     return text
 
 
-def _dependencies(pom: _Pom, properties: dict[str, str], reading: Reading) -> Iterator[Dependency]:
+def _dependencies(
+    pom: _Pom, properties: dict[str, str], reading: DependencyList
+) -> Iterator[Dependency]:
     origin = pom.piece.origin
     defined = {
         element.tag: element for element, parent in reversed(pom.elements) if parent == "properties"
@@ -147,18 +157,18 @@ def _dependencies(pom: _Pom, properties: dict[str, str], reading: Reading) -> It
             location=_locate(element.child("artifactId"), pom.piece),
             version_at=_locate(written, pom.piece) if version else None,
             origin=origin,
-            elsewhere=model.FROM_PATH if element["scope"] == "system" else None,
+            why_private=model.FROM_PATH if element["scope"] == "system" else None,
         )
 
 
-def _locate(element: _Element, piece: Piece) -> Location:
+def _locate(element: _Element, piece: SourceText) -> Location:
     line, text = piece.lines[min(element.row, len(piece.lines) - 1)], element.text.strip()
     start = line.text.find(f">{text}</{element.tag}") + 1
     span = (start, start + len(text)) if start else (len(line.indent), None)
     return line.locate(piece.origin.file, *span)
 
 
-def _parse(piece: Piece, reading: Reading) -> _Pom:
+def _parse(piece: SourceText, reading: DependencyList) -> _Pom:
     """All that comes before an error is kept."""
     root = _Element("", 0)
     open_elements, elements = [root], []

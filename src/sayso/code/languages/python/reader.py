@@ -12,7 +12,7 @@ from sayso.code.languages.python.extract.model import Extract
 from sayso.code.languages.python.parse.program import Program
 from sayso.code.languages.python.parse.programs import TooDeepError, read_source
 from sayso.code.languages.python.project.project import Project
-from sayso.code.languages.python.project.unit import Reading
+from sayso.code.languages.python.project.unit import PythonCode
 from sayso.code.languages.python.project.units import Units
 from sayso.code.unknowns import DOES_NOT_PARSE, UNREAD_REQUIREMENT, UNREADABLE
 from sayso.core.case import Case, is_one_part
@@ -23,12 +23,12 @@ from sayso.input.languages import language_of_tag
 from sayso.input.lines import Line, extent_of, lines_of
 
 
-def read_python(given: Input, python_version: str | None) -> Reading:
+def read_python(given: Input, python_version: str | None) -> PythonCode:
     """Read all the Python in a case. `python_version` is the user's setting, which overrides."""
     case = given.case
     project = Project({**case.context, **case.files})
     units = Units(case, project, python_version)
-    reading = Reading()
+    reading = PythonCode()
     modules: dict[str, list[Program]] = defaultdict(list)
     for document in given.documents:
         if document.file in project.manifests and document.language != "Python":
@@ -81,9 +81,9 @@ def _read_notes(program: Program, extract: Extract) -> None:
 
             line = Line(text, origin.line, origin.shift, origin.snippet, origin.cell)
             if _in_docstring(program, number):
-                read_installs_in_prose(line.saying(re.sub("\"{3}|'{3}", "   ", text)), extract)
+                read_installs_in_prose(line.with_text(re.sub("\"{3}|'{3}", "   ", text)), extract)
             elif "#" in text:
-                read_installs_in_prose(line.cut(text.index("#") + 1), extract)
+                read_installs_in_prose(line.slice(text.index("#") + 1), extract)
 
 
 def _in_docstring(program: Program, line: int) -> bool:

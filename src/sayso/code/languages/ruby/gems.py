@@ -5,10 +5,16 @@ from collections.abc import Iterator
 
 from sayso.code.dependencies import model
 from sayso.code.dependencies.arguments import arguments_of, literal, split
-from sayso.code.dependencies.model import Dependency, Material, Origin, Piece, Reading
+from sayso.code.dependencies.model import (
+    Collected,
+    Dependency,
+    DependencyList,
+    DependencyOrigin,
+    SourceText,
+)
 from sayso.code.unknowns import UNREAD_REQUIREMENT
 from sayso.input.lines import Line
-from sayso.input.shell import Command
+from sayso.input.shell.reader import Command
 
 _PUBLIC = re.compile(r"""\W*(?:https?://(?:www\.)?rubygems\.org/?|rubygems)(?:["')\s]|$)""")
 _CODE = re.compile(r"""(?:[^#"']|"(?:[^"\\]|\\.)*+"|'[^']*+')*+""")
@@ -32,8 +38,8 @@ _VALUED = """-v --version -s --source -i --install-dir -n --bindir --platform -g
     --without --build-root --config-file -a --add --remove""".split()
 
 
-def read_gems(material: Material) -> Reading:
-    reading = Reading()
+def read_gems(material: Collected) -> DependencyList:
+    reading = DependencyList()
     for piece in material.of("Gemfile"):
         reading.own |= {first or second for first, second in _OWN_NAME.findall(piece.text)}
         _read_gemfile(piece, reading)
@@ -42,7 +48,7 @@ def read_gems(material: Material) -> Reading:
     return reading
 
 
-def _read_gemfile(piece: Piece, reading: Reading) -> None:
+def _read_gemfile(piece: SourceText, reading: DependencyList) -> None:
     origin = piece.origin
     blocks: list[str | None] = []  # For each open block, where its gems come from.
     for line, statement in _statements(piece):
@@ -52,7 +58,7 @@ def _read_gemfile(piece: Piece, reading: Reading) -> None:
             is_public = source[1] == "source" and _PUBLIC.match(source[2])
             elsewhere = None if is_public else _REASONS.get(source[1], model.FROM_ADDRESS)
             if elsewhere and not opens and source[1] == "source":
-                reading.closed[origin.scope] = model.MAYBE_PRIVATE
+                reading.private_scopes[origin.scope] = model.MAYBE_PRIVATE
         if opens:
             blocks.append(elsewhere)
         elif re.match(r"\s*end\b", statement) and blocks:
@@ -68,7 +74,7 @@ def _read_gemfile(piece: Piece, reading: Reading) -> None:
                 reading.unchecked.append((origin, entry))
 
 
-def _statements(piece: Piece) -> Iterator[tuple[Line, str]]:
+def _statements(piece: SourceText) -> Iterator[tuple[Line, str]]:
     """Each statement without comments, and its first line. A comma or a bracket continues one."""
     first, parts, in_comment = None, [], False
     for line in piece.lines:
@@ -86,7 +92,7 @@ def _statements(piece: Piece) -> Iterator[tuple[Line, str]]:
 
 
 def _dependency(
-    call: re.Match[str], line: Line, origin: Origin, elsewhere: str | None
+    call: re.Match[str], line: Line, origin: DependencyOrigin, elsewhere: str | None
 ) -> Dependency:
     rest = call.string[call.end() : call.end() + _LONGEST_CALL]
     listed = _VERSIONS.match(rest)[0]  # type: ignore[index]
@@ -106,14 +112,14 @@ def _dependency(
         requirement=literal(", ".join(versions)),
         location=line.locate(origin.file, *span),
         origin=origin,
-        elsewhere=elsewhere,
+        why_private=elsewhere,
     )
 
 
-def _read_command(command: Command, origin: Origin, reading: Reading) -> None:
+def _read_command(command: Command, origin: DependencyOrigin, reading: DependencyList) -> None:
     _, sources = split(arguments_of(command, "gem", "sources") or [], _VALUED)
     if (added := sources.get("-a") or sources.get("--add")) and not _PUBLIC.match(added):
-        reading.closed[origin.scope] = model.MAYBE_PRIVATE
+        reading.private_scopes[origin.scope] = model.MAYBE_PRIVATE
     arguments = arguments_of(command, "gem", "install") or arguments_of(command, "bundle", "add")
     is_bundler = bool(arguments) and command.words[1].text == "add"
     valued = _VALUED if is_bundler else [option for option in _VALUED if option != "-r"]
@@ -134,6 +140,6 @@ def _read_command(command: Command, origin: Origin, reading: Reading) -> None:
                     requirement=literal(version),
                     location=word.place.locate(origin.file),
                     origin=origin,
-                    elsewhere=elsewhere,
+                    why_private=elsewhere,
                 )
             )

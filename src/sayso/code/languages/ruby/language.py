@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from sayso.code.dependencies.collect import Collector
 from sayso.code.dependencies.language import PackagesOnly
-from sayso.code.dependencies.model import FileFormat, Material, Reading
+from sayso.code.dependencies.model import Collected, DependencyList, FileFormat
 
 if TYPE_CHECKING:
     from sayso.code.dependencies.registries import Registries
@@ -26,7 +26,7 @@ class Ruby(PackagesOnly):
     )
     context_files = ("Gemfile", "gems.rb")
 
-    def read(self, material: Material) -> Reading:
+    def read(self, material: Collected) -> DependencyList:
         from sayso.code.languages.ruby.gems import read_gems
 
         return read_gems(material)

@@ -7,11 +7,17 @@ from msgspec.structs import replace
 
 from sayso.code.dependencies import model
 from sayso.code.dependencies.arguments import arguments_of, literal, split
-from sayso.code.dependencies.model import Dependency, Material, Origin, Piece, Reading
+from sayso.code.dependencies.model import (
+    Collected,
+    Dependency,
+    DependencyList,
+    DependencyOrigin,
+    SourceText,
+)
 from sayso.code.dependencies.toml import Toml
 from sayso.code.languages.rust.imports import imported_crates
 from sayso.input.lines import Line
-from sayso.input.shell import Command
+from sayso.input.shell.reader import Command
 from sayso.input.values import Table, string, table
 
 _TABLES = ("dependencies", "dev-dependencies", "build-dependencies")
@@ -25,8 +31,8 @@ _SPEC = re.compile(r"([A-Za-z_][\w-]*)(?:[@:](.*))?", re.ASCII)
 _LONG_INLINE_TABLE = re.compile(r"(?m)=\s*\{[^{}\n]*+$|,\s*\}")
 
 
-def read_cargo(material: Material) -> Reading:
-    reading = Reading()
+def read_cargo(material: Collected) -> DependencyList:
+    reading = DependencyList()
     for piece in material.of("cargo config"):
         _read_config(piece, reading)
     provided: set[str] = set()
@@ -45,22 +51,22 @@ def read_cargo(material: Material) -> Reading:
     return reading
 
 
-def _read_config(piece: Piece, reading: Reading) -> None:
+def _read_config(piece: SourceText, reading: DependencyList) -> None:
     config = Toml(piece.lines, piece.origin.file).data
     replacement = string(table(config, "source", "crates-io").get("replace-with"))
     is_vendored = "directory" in table(config, "source", replacement)
     if (replacement and not is_vendored) or table(config, "registry").get("default"):
-        reading.closed[piece.origin.scope.removesuffix(".cargo/")] = model.MAYBE_PRIVATE
+        reading.private_scopes[piece.origin.scope.removesuffix(".cargo/")] = model.MAYBE_PRIVATE
     reading.own.update(_patched(config))
 
 
-def _read_manifest(piece: Piece, reading: Reading) -> set[str]:
+def _read_manifest(piece: SourceText, reading: DependencyList) -> set[str]:
     """Returns the names that code may import its dependencies by."""
     lines = [line for line in piece.lines if line.text.strip(" ,") != "..."]
     if not lines:
         return set()
     if piece.origin.is_answer and not re.search(r"(?m)^\[", piece.text):
-        lines.insert(0, lines[0].saying("[dependencies]"))
+        lines.insert(0, lines[0].with_text("[dependencies]"))
     toml = Toml(lines, piece.origin.file)
     if toml.error:
         reading.unreadable(piece, toml.error, not _LONG_INLINE_TABLE.search(piece.text))
@@ -98,13 +104,13 @@ def _patched(manifest: Table) -> Iterator[str]:
     yield from (key.partition(":")[0] for key in table(manifest, "replace"))
 
 
-def _dependency(key: str, details: Table, place: Line, origin: Origin) -> Dependency:
+def _dependency(key: str, details: Table, place: Line, origin: DependencyOrigin) -> Dependency:
     return Dependency(
         name=string(details.get("package")) or key,
         requirement=literal(string(details.get("version"))),
         location=place.locate(origin.file),
         origin=origin,
-        elsewhere=_elsewhere(details),
+        why_private=_elsewhere(details),
     )
 
 
@@ -117,9 +123,9 @@ def _elsewhere(details: Table) -> str | None:
     return model.FROM_PRIVATE if is_named or {"index", "registry-index"} & {*details} else None
 
 
-def _read_command(command: Command, origin: Origin, reading: Reading) -> None:
+def _read_command(command: Command, origin: DependencyOrigin, reading: DependencyList) -> None:
     if command.variables.get("CARGO_REGISTRY_DEFAULT", "crates-io") != "crates-io":
-        reading.closed[origin.scope] = model.MAYBE_PRIVATE
+        reading.private_scopes[origin.scope] = model.MAYBE_PRIVATE
     if started := arguments_of(command, "cargo", "new", "init"):
         plain, options = split(started, _VALUED)
         reading.own |= {options.get("--name") or w.text.rpartition("/")[2] for w in plain[:1]}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from sayso.code.dependencies import model
-from sayso.code.dependencies.model import Dependency, Material, Piece, Reading
+from sayso.code.dependencies.model import Collected, Dependency, DependencyList, SourceText
 
 _BUILT_IN = {"std", "core", "alloc", "crate", "self", "super", "proc_macro", "test"}
 _NOT_CODE = re.compile(
@@ -18,7 +18,7 @@ _FILE = re.compile(r"(?<![\w-])([\w-]++)(?:\.rs\b|/)")
 
 
 def imported_crates(
-    material: Material, reading: Reading, provided: set[str]
+    material: Collected, reading: DependencyList, provided: set[str]
 ) -> Iterator[Dependency]:
     pieces = material.of("Rust")
     if not pieces:
@@ -32,7 +32,7 @@ def imported_crates(
     }
     # A library may be named apart from its crate, as with `md-5` and `xml-rs`.
     known = " ".join(re.sub("[-_]", "", name) for name in provided | reading.own)
-    has_private = any(each.elsewhere for each in reading.dependencies)
+    has_private = any(each.why_private for each in reading.dependencies)
     projects = tuple(p.origin.scope for p in material.of("Cargo.toml") if not p.origin.is_answer)
     for piece, text in zip(pieces, code, strict=True):
         elsewhere = _why_unknown(piece, text, material, has_private)
@@ -52,12 +52,14 @@ def imported_crates(
                     location=line.locate(piece.origin.file, *found.span(group)),
                     origin=piece.origin,
                     role="import",
-                    elsewhere=elsewhere,
+                    why_private=elsewhere,
                     must_be_declared=in_project,
                 )
 
 
-def _why_unknown(piece: Piece, code: str, material: Material, has_private: bool) -> str | None:
+def _why_unknown(
+    piece: SourceText, code: str, material: Collected, has_private: bool
+) -> str | None:
     if has_private:
         return model.MAYBE_PRIVATE
     has_glob = any(

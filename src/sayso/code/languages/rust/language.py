@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from sayso.code.dependencies.collect import Collector
 from sayso.code.dependencies.language import PackagesOnly
-from sayso.code.dependencies.model import FileFormat, Material, Reading
+from sayso.code.dependencies.model import Collected, DependencyList, FileFormat
 from sayso.input.blocks import Block
 
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ class Rust(PackagesOnly):
     )
     context_files = ("Cargo.toml", "Cargo.lock", ".cargo/config.toml", ".cargo/config")
 
-    def read(self, material: Material) -> Reading:
+    def read(self, material: Collected) -> DependencyList:
         from sayso.code.languages.rust.cargo import read_cargo
 
         return read_cargo(material)

@@ -15,11 +15,11 @@ from sayso.code.languages.javascript.project.manifest import read_entries, synta
 from sayso.core.case import Case
 from sayso.core.report import Location
 from sayso.input.document import Document, Input
-from sayso.input.fences import has_fence
 from sayso.input.languages import JAVASCRIPT, language_of_tag
 from sayso.input.lines import Line
-from sayso.input.scripts import commands_in_prose
-from sayso.input.shell import Command, commands
+from sayso.input.markdown.fences import has_fence
+from sayso.input.shell.reader import Command, commands
+from sayso.input.shell.scripts import commands_in_prose
 
 Purpose = Literal["add", "tool", "run", "peer", "import"]
 
@@ -116,7 +116,7 @@ def _command_lines(lines: list[Line]) -> Iterator[Line]:
             r"\s*+(?://|[$>])?\s*+(?:sudo )?(?=(?:np[mx]|pnp[mx]|yarn|bunx?) )", line.text
         )
         if opening or goes_on:
-            yield line.cut(opening.end()) if opening else line
+            yield line.slice(opening.end()) if opening else line
         goes_on = bool(opening or goes_on) and line.text.rstrip().endswith("\\")
 
 

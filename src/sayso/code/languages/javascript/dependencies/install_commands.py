@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from sayso.code.dependencies.placeholders import ends_command, is_placeholder
 from sayso.input.lines import Line
-from sayso.input.scripts import opening_in_prose
-from sayso.input.shell import Command, Word
+from sayso.input.shell.reader import Command, Word
+from sayso.input.shell.scripts import opening_in_prose
 from sayso.packages.npm import names
 
 IN_PROSE = opening_in_prose("npm (?:install|i)|(?:pnpm|yarn|bun) add")
@@ -107,7 +107,7 @@ def _run(words: Sequence[Word], purpose: Literal["tool", "run"]) -> Iterator[Req
 def _initialiser(word: Word) -> Iterator[Request]:
     """`npm create vite` runs create-vite, and `npm init @scope` runs @scope/create."""
     found = re.fullmatch(r"(?:(@[\w.-]+)(?:/|(?=@|$)))?([\w.-]*)(@.+)?", word.text)
-    if found and not is_stand_in(found[2]):
+    if found and not is_placeholder_name(found[2]):
         scope, name = f"{found[1]}/" if found[1] else "", f"-{found[2]}" if found[2] else ""
         yield from _request(f"{scope}create{name}{found[3] or ''}", word.place, "tool")
 
@@ -116,13 +116,13 @@ def _request(text: str, place: Line, purpose: Literal["add", "tool", "run"]) -> 
     name, _, requirement = text[1:].rstrip(",").partition("@")
     name = text[:1] + name
     is_file = name.endswith((".tgz", ".tar.gz", ".tar", "."))
-    if names.is_valid(name) and not is_file and not is_stand_in(name):
+    if names.is_valid(name) and not is_file and not is_placeholder_name(name):
         yield Request(
             name, "" if _VAGUE.search(requirement.lstrip("<=")) else requirement, place, purpose
         )
 
 
-def is_stand_in(name: str) -> bool:
+def is_placeholder_name(name: str) -> bool:
     last = name.rpartition("/")[2]
     is_vague = is_placeholder(last) or bool(_STANDS_IN.fullmatch(name)) or name.isupper()
     return is_vague and not names.is_well_known(name)

@@ -12,7 +12,7 @@ from sayso.code import unknowns
 from sayso.code.facts.packages import LocatedPackageFact, Undeclared
 from sayso.code.languages.javascript.builtins import builtin_name
 from sayso.code.languages.javascript.dependencies.declarations import Declarations
-from sayso.code.languages.javascript.dependencies.install_commands import is_stand_in
+from sayso.code.languages.javascript.dependencies.install_commands import is_placeholder_name
 from sayso.code.languages.javascript.dependencies.lookups import LookupPlanner
 from sayso.code.languages.javascript.dependencies.registry_check import Lookup
 from sayso.code.languages.javascript.dependencies.specifiers import (
@@ -292,7 +292,7 @@ class Linker:
         if not module.in_answer and self._project.context_of(module.folder).manifests:
             return None
         document = self._documents.get(module.source.file)
-        is_usual = _USUAL_FOLDERS.match(specifier) or is_stand_in(name)
+        is_usual = _USUAL_FOLDERS.match(specifier) or is_placeholder_name(name)
         is_made_up = bool(is_usual) and (not names.is_well_known(name) or name != specifier)
         is_own = is_made_up or bool(document and name in document.own_names)
         return unknowns.OWN_MODULE if is_own else None

@@ -11,7 +11,7 @@ from sayso.code.execution.task import RunScript, SourceLine, free_path
 from sayso.code.languages.javascript.parse.functions import outer_functions, parameters_of
 from sayso.code.languages.javascript.parse.module import Module
 from sayso.code.languages.javascript.parse.modules import read_modules
-from sayso.code.languages.javascript.parse.sources import Source
+from sayso.code.languages.javascript.parse.sources import CodeSource
 from sayso.code.languages.javascript.parse.syntax import text
 from sayso.core.case import Case
 
@@ -27,7 +27,7 @@ class ScriptInfo(Struct, frozen=True):
     functions: list[EntryFunction]
 
 
-def scripts_of(case: Case, sources: list[Source]) -> dict[str, ScriptInfo]:
+def scripts_of(case: Case, sources: list[CodeSource]) -> dict[str, ScriptInfo]:
     reading = read_modules(sources, case.prompt)
     found: dict[str, ScriptInfo] = {}
     for module in reading.modules:

@@ -12,13 +12,13 @@ from tree_sitter import Node
 from sayso.code.languages.javascript.parse.imports import Import, imports_of
 from sayso.code.languages.javascript.parse.parsing import parse
 from sayso.code.languages.javascript.parse.scopes import Scopes
-from sayso.code.languages.javascript.parse.sources import Source
+from sayso.code.languages.javascript.parse.sources import CodeSource
 from sayso.code.languages.javascript.parse.uses import Uses, uses_in
 from sayso.core.report import Location
 
 
 class Module:
-    def __init__(self, source: Source, path: str, suffix: str | None = None) -> None:
+    def __init__(self, source: CodeSource, path: str, suffix: str | None = None) -> None:
         self.source = source
         self.path = path
         """Its name for the compiler, within the project. A file's is its own."""

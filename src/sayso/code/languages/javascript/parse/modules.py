@@ -10,16 +10,16 @@ from msgspec.structs import replace
 from sayso.code.languages.javascript.parse.limits import exceeded_limit
 from sayso.code.languages.javascript.parse.module import Module
 from sayso.code.languages.javascript.parse.parsing import parse
-from sayso.code.languages.javascript.parse.sources import Source
+from sayso.code.languages.javascript.parse.sources import CodeSource
 from sayso.code.languages.javascript.parse.syntax import mentions
 from sayso.code.unknowns import SKIPPED_FILE, UNREADABLE
 from sayso.core.errors import UnavailableError
 from sayso.core.report import Unchecked
 from sayso.core.unknowns import unchecked_after
 from sayso.input.blocks import Block
-from sayso.input.counterexamples import quoted_lines
 from sayso.input.lines import Line
 from sayso.input.manuals import is_history, is_manual
+from sayso.input.markdown.counterexamples import quoted_lines
 
 ON_PURPOSE = "it may be wrong on purpose"
 
@@ -32,7 +32,7 @@ _MAX_JOINS = 50
 """Each one parses all that came before again."""
 
 
-class Reading(Struct):
+class ParsedModules(Struct):
     modules: list[Module] = []
     """Those whose APIs are checked."""
     separate: list[Module] = []
@@ -42,8 +42,8 @@ class Reading(Struct):
     lines: int = 0
 
 
-def read_modules(sources: Sequence[Source], prompt: str | None) -> Reading:
-    reading = Reading()
+def read_modules(sources: Sequence[CodeSource], prompt: str | None) -> ParsedModules:
+    reading = ParsedModules()
     has_others = len({source.file for source in sources}) > 1
     blocks: dict[str | None, list[Block]] = {}
     for number, source in enumerate(sources):
@@ -78,14 +78,14 @@ def is_fixture(path: str) -> bool:
     return bool(_FIXTURES.search(path))
 
 
-def module_of(source: Source, number: int = 0) -> Module:
+def module_of(source: CodeSource, number: int = 0) -> Module:
     if source.kind == "file" and source.file and source.file.endswith("." + source.suffix):
         return Module(source, source.file)
     suffix = _true_suffix(source) if source.kind == "answer" or not source.file else source.suffix
     return Module(source, join(dirname(source.file or ""), f"~{number}.{suffix}"), suffix)
 
 
-def _reason_to_skip(source: Source, has_others: bool) -> Unchecked | None:
+def _reason_to_skip(source: CodeSource, has_others: bool) -> Unchecked | None:
     if source.is_generated:
         what, reason = source.file or "the code", "it is minified or bundled"
     elif has_others and (folder := _FIXTURES.search(source.file or "")):
@@ -99,13 +99,13 @@ def _reason_to_skip(source: Source, has_others: bool) -> Unchecked | None:
     return SKIPPED_FILE.entry(what, source.extent, reason=reason)
 
 
-def _name_of(source: Source) -> str:
+def _name_of(source: CodeSource) -> str:
     if not source.block:
         return source.file or "the code"
     return f"the block at line {source.lines[0].number} of {source.file or 'the answer'}"
 
 
-def _true_suffix(source: Source) -> str:
+def _true_suffix(source: CodeSource) -> str:
     """Models tag TypeScript as JavaScript, and TSX as TypeScript."""
     data = source.text.encode(errors="replace")
     choices = dict.fromkeys((source.suffix, "ts", "tsx"))
@@ -131,7 +131,7 @@ def _join(module: Module, earlier: list[Module]) -> bool:
         if theirs & own or len(other.source.lines) > 2000 or joins >= _MAX_JOINS:
             return False
         # The semicolon keeps a block that opens with a bracket from continuing a statement.
-        gap = other.source.lines[-1].saying(";")
+        gap = other.source.lines[-1].with_text(";")
         source = replace(other.source, lines=[*other.source.lines, gap, *module.source.lines])
         suffix = other.suffix if other.is_typescript else module.suffix
         joined = Module(source, f"{other.path.rpartition('.')[0]}.{suffix}", suffix)
@@ -146,7 +146,7 @@ def _after_diff(lines: list[Line]) -> list[Line]:
     if marks != {"+", "-"}:
         return lines
     return [
-        line.saying("") if line.text.startswith("-") else line.cut(line.text.startswith("+"))
+        line.with_text("") if line.text.startswith("-") else line.slice(line.text.startswith("+"))
         for line in lines
     ]
 
@@ -154,5 +154,5 @@ def _after_diff(lines: list[Line]) -> list[Line]:
 def _with_hash_comments(block: Block) -> Block:
     """As the reader of "wrong way" remarks expects them."""
     comment = re.compile(r"(?<![:\w])//")
-    lines = [line.saying(comment.sub("#", line.text.replace("#", "_"))) for line in block.lines]
+    lines = [line.with_text(comment.sub("#", line.text.replace("#", "_"))) for line in block.lines]
     return replace(block, lines=lines)

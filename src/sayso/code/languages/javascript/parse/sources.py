@@ -12,16 +12,16 @@ from sayso.core.report import Location
 from sayso.input.blocks import DIFF_TAGS, PLAIN_TAGS, Block, after_diff
 from sayso.input.document import Document, Input
 from sayso.input.guess import looks_like_javascript
-from sayso.input.html import script_elements
 from sayso.input.languages import JAVASCRIPT, language_of_tag
 from sayso.input.lines import Line, extent_of, text_of
+from sayso.input.page_scripts import script_elements
 
 SUFFIXES = ("js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx")
 
 _LONGEST_WRITTEN_LINE = 5000
 
 
-class Source(Struct, frozen=True, kw_only=True):
+class CodeSource(Struct, frozen=True, kw_only=True):
     """A file, a component's script, or one block of an answer."""
 
     file: str | None
@@ -62,12 +62,12 @@ class Source(Struct, frozen=True, kw_only=True):
         return self.lines[min(row, len(self.lines) - 1)].locate(self.file, start, end)
 
 
-def sources_of(given: Input) -> list[Source]:
+def sources_of(given: Input) -> list[CodeSource]:
     """Return what is to be checked, in order. Files of `context` are not."""
     return [source for document in given.documents for source in sources_in(document)]
 
 
-def sources_in(document: Document) -> Iterator[Source]:
+def sources_in(document: Document) -> Iterator[CodeSource]:
     file = document.file
     if document.language not in JAVASCRIPT:
         if concerns(document):
@@ -75,10 +75,10 @@ def sources_in(document: Document) -> Iterator[Source]:
     elif is_component(file or document.tag):
         yield from _scripts(document.lines, file, None)
     elif document.kind == "answer":
-        yield Source(file=file, suffix="js", lines=document.lines, kind="answer")
+        yield CodeSource(file=file, suffix="js", lines=document.lines, kind="answer")
     else:
         suffix = _suffix(file or document.tag)
-        yield Source(file=file, suffix=suffix, lines=document.lines, kind="file")
+        yield CodeSource(file=file, suffix=suffix, lines=document.lines, kind="file")
 
 
 def is_component(name: str) -> bool:
@@ -86,7 +86,7 @@ def is_component(name: str) -> bool:
     return name.lower().rpartition(".")[2] in ("vue", "svelte")
 
 
-def _in_blocks(document: Document) -> Iterator[Source]:
+def _in_blocks(document: Document) -> Iterator[CodeSource]:
     file = document.file
     for block in map(_as_the_diff_leaves_it, document.blocks):
         if is_component(block.tag):
@@ -95,7 +95,9 @@ def _in_blocks(document: Document) -> Iterator[Source]:
             block.tag in PLAIN_TAGS and not block.language and looks_like_javascript(block.text)
         ):
             suffix = _suffix(block.tag)
-            yield Source(file=file, suffix=suffix, lines=block.lines, kind="answer", block=block)
+            yield CodeSource(
+                file=file, suffix=suffix, lines=block.lines, kind="answer", block=block
+            )
 
 
 def _as_the_diff_leaves_it(block: Block) -> Block:
@@ -108,11 +110,11 @@ def _suffix(tag: str) -> str:
     return last if last in SUFFIXES else "ts" if language_of_tag(tag) == "TypeScript" else "js"
 
 
-def _scripts(lines: list[Line], file: str | None, block: Block | None) -> Iterator[Source]:
+def _scripts(lines: list[Line], file: str | None, block: Block | None) -> Iterator[CodeSource]:
     for attributes, inner in script_elements(lines, in_page=False):
         language = re.search(r"""\blang=["']?(\w+)""", attributes)
         if not language or language_of_tag(language[1]) in JAVASCRIPT:
-            yield Source(
+            yield CodeSource(
                 file=file,
                 suffix=_suffix(language[1]) if language else "js",
                 lines=inner,

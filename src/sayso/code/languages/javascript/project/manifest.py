@@ -45,7 +45,7 @@ class Manifest:
 def read_entries(lines: Sequence[Line], file: str | None) -> tuple[list[ManifestEntry], list[Line]]:
     """Return the dependencies and the scripts, with their places."""
     if next((line.text.lstrip()[0] for line in lines if _is_filled(line)), "") == '"':
-        lines = [lines[0].saying("{"), *lines, lines[-1].saying("}")]
+        lines = [lines[0].with_text("{"), *lines, lines[-1].with_text("}")]
     entries, scripts = [], []
     for section, _, table in pairs(top_object(text_of(lines))):
         for name, key, value in _strings(table):
@@ -87,4 +87,4 @@ def _place(lines: Sequence[Line], string: Node) -> Line:
     row, column = string.start_point
     line = lines[min(row, len(lines) - 1)]
     start = len(line.text.encode()[: column - (row == 0)].decode(errors="ignore")) + 1
-    return line.cut(start, start + len(string_value(string) or ""))
+    return line.slice(start, start + len(string_value(string) or ""))

@@ -17,9 +17,9 @@ from sayso.code.languages.python.extract.manifest_blocks import read_header_bloc
 from sayso.code.languages.python.extract.model import Extract
 from sayso.code.languages.python.extract.own_modules import own_modules
 from sayso.code.languages.python.extract.recovery import (
+    complete_sketch,
     is_sketch,
-    repaired,
-    salvaged,
+    salvage,
     with_unknown_values,
 )
 from sayso.code.languages.python.parse.programs import (
@@ -29,11 +29,11 @@ from sayso.code.languages.python.parse.programs import (
 )
 from sayso.code.unknowns import DOES_NOT_PARSE, UNKNOWN_LANGUAGE, UNREADABLE
 from sayso.input.blocks import DIFF_TAGS, PLAIN_TAGS, Block, after_diff
-from sayso.input.counterexamples import quoted_lines
 from sayso.input.document import Document
 from sayso.input.guess import looks_like_javascript
 from sayso.input.languages import language_of_tag
 from sayso.input.lines import Line, dedented, extent_of, trimmed
+from sayso.input.markdown.counterexamples import quoted_lines
 
 _OTHER_WAY = re.compile(
     r"(?i)\b(?:alternatively|otherwise|last resort|if you (?:can.?t|cannot|must|would rather))\b"
@@ -151,7 +151,7 @@ def _guess(block: Block, extract: Extract) -> Block | None:
     found = _as_python(block, Extract(file=extract.file))
     if found is None:
         return None
-    lines, error = repaired(found.lines)
+    lines, error = complete_sketch(found.lines)
     is_python = detection.has_python_keywords(lines) if error else detection.does_something(lines)
     is_python |= isinstance(error, TooDeepError)
     return _as_python(block, extract) if is_python or is_session else None
@@ -166,14 +166,14 @@ def _parsable(block: Block, quoted: set[int], extract: Extract) -> list[Line]:
     error = syntax_error(block.lines)
     if error is None:
         return with_unknown_values(block.lines)
-    lines, error = repaired(block.lines)
+    lines, error = complete_sketch(block.lines)
     if error is None:
         return with_unknown_values(lines)
     where = f"at line {block.lines[0].number} of {extract.file or 'the answer'}"
     place = extent_of(block.lines, extract.file)
     if isinstance(error, TooDeepError):
         extract.unchecked.append(UNREADABLE.entry(f"the block {where}", place, reason=error.msg))
-        return with_unknown_values(salvaged(lines, error))
+        return with_unknown_values(salvage(lines, error))
     bad = bad_syntax(error, lines, extract.file)
     fragment = (
         is_sketch(lines, error)
@@ -185,7 +185,7 @@ def _parsable(block: Block, quoted: set[int], extract: Extract) -> list[Line]:
     extract.bad_syntax.append(replace(bad, fragment=fragment))
     what = f"the {'sketch' if fragment else 'block'} {where}"
     extract.unchecked.append(DOES_NOT_PARSE.entry(what, place))
-    return with_unknown_values(salvaged(lines, error))
+    return with_unknown_values(salvage(lines, error))
 
 
 def _is_cut_off(error: SyntaxError, lines: Sequence[Line]) -> bool:

@@ -10,11 +10,11 @@ from sayso.code.languages.python.parse.literals import masked
 from sayso.code.languages.python.parse.programs import syntax_error
 from sayso.input.blocks import Block
 from sayso.input.document import Document
-from sayso.input.fences import has_fence
 from sayso.input.guess import OPENS_PYTHON
-from sayso.input.labels import label_at
 from sayso.input.lines import Line, lines_of, text_of
-from sayso.input.unfenced import SENTENCE, has_sentences
+from sayso.input.markdown.fences import has_fence
+from sayso.input.markdown.pasted_labels import label_at
+from sayso.input.markdown.unfenced import SENTENCE, has_sentences
 
 _ONLY_PYTHON = re.compile(rf"(?m)^[ \t]*+(?:{OPENS_PYTHON.pattern})")
 _STATEMENT = re.compile(

@@ -37,7 +37,7 @@ def assumed_imports(blocks: Sequence[Block], program: Sequence[Line]) -> list[Li
     for line, row in zip(program, code.split("\n"), strict=True):
         for name, statement in _imports_for(row) if line.number in excerpts else ():
             if name not in bound:
-                assumed.setdefault(name, line.saying(statement))
+                assumed.setdefault(name, line.with_text(statement))
     return list(assumed.values())
 
 

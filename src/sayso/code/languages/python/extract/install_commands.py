@@ -11,8 +11,8 @@ from sayso.code.languages.python.manifests.requirement import Provenance, Requir
 from sayso.code.languages.python.manifests.specifiers import NAME, from_poetry, parse_requirement
 from sayso.code.unknowns import NO_REGISTRY
 from sayso.input.lines import Line
-from sayso.input.scripts import commands_in_prose, opening_in_prose
-from sayso.input.shell import Command, Word
+from sayso.input.shell.reader import Command, Word
+from sayso.input.shell.scripts import commands_in_prose, opening_in_prose
 
 _MENTION = re.compile(r"pip|\buvx?\b|poetry|pdm|conda|mamba|_INDEX|_FIND_LINKS")
 _OPENING = opening_in_prose(
@@ -105,7 +105,7 @@ def _split(
                 option = "-" + option[-1]  # In `-qr file` the last letter takes the value.
                 if text[:2] in installer.valued:
                     option, equals, value = text[:2], "=", text[2:]
-            place = word.place.cut(max(0, word.place.text.rfind(value)))
+            place = word.place.slice(max(0, word.place.text.rfind(value)))
             given = Word(value, place)
             takes_next = option in installer.valued and not equals
             options.append((option, next(words, given) if takes_next else given))
@@ -125,13 +125,13 @@ def _joined(first: Word, second: Word) -> Word:
     if first.place.number != second.place.number:
         return Word(f"{first.text} {second.text}", first.place)
     end = second.place.shift + len(second.place.text)
-    place = first.place.saying(first.place.source[first.place.shift : end])
+    place = first.place.with_text(first.place.source[first.place.shift : end])
     return Word(f"{first.text} {second.text}", place)
 
 
 def _comma_separated(word: Word) -> Iterator[Word]:
     for part in re.finditer(r"(?:[^,\[]|\[[^\]\[]*\]|,(?=[<>=!~]))+", word.text):
-        yield Word(part[0], word.place.cut(*part.span()))
+        yield Word(part[0], word.place.slice(*part.span()))
 
 
 def _requirement(word: Word, role: Role, index: Provenance, file: str | None) -> Requirement | None:

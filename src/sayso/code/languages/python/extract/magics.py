@@ -13,7 +13,7 @@ from sayso.code.unknowns import OTHER_LANGUAGE, SHELL_COMMAND, other_language
 from sayso.input.file_kinds import is_requirements_list
 from sayso.input.languages import language_of_file, language_of_tag
 from sayso.input.lines import Line, dedented, extent_of, text_of
-from sayso.input.shell import commands
+from sayso.input.shell.reader import commands
 
 _UNKNOWN = 'globals()[""]'
 _WRAPPING = {"time", "timeit", "prun", "capture", "debug", "memit", "python", "python3", "pypy"}
@@ -32,7 +32,7 @@ _MORE = re.compile(r"\s*+\.{3,}+:?(?: |$)")
 
 def binding(names: Iterable[str], place: Line) -> Line:
     """A line that defines the names, and says nothing of their values."""
-    return place.saying(" = ".join([*names, _UNKNOWN]))
+    return place.with_text(" = ".join([*names, _UNKNOWN]))
 
 
 def without_prompts(lines: Sequence[Line]) -> list[Line] | None:
@@ -45,7 +45,7 @@ def without_prompts(lines: Sequence[Line]) -> list[Line] | None:
     typing = False
     for line in lines[first:]:
         if prompt := _PROMPT.match(line.text) or (_MORE.match(line.text) if typing else None):
-            code.append(line.cut(prompt.end()))
+            code.append(line.slice(prompt.end()))
         elif typing and line.indent and code[-1].text.rstrip().endswith((":", ",", "(", "[", "{")):
             code.append(line)  # The continuation prompt is often left out.
             continue
@@ -76,7 +76,7 @@ def without_magics(lines: Sequence[Line], extract: Extract) -> list[Line]:
 
 
 def _is_python(line: Line) -> bool:
-    return syntax_error([line.cut(len(line.indent))]) is None
+    return syntax_error([line.slice(len(line.indent))]) is None
 
 
 def _line_magic(whole: list[Line], extract: Extract) -> Iterator[Line]:
@@ -85,15 +85,15 @@ def _line_magic(whole: list[Line], extract: Extract) -> Iterator[Line]:
     targets, name = magic.groups() if magic else (None, None)
     extract.hidden_names |= name in _DEFINING
     if magic and name in _WRAPPING and (options := _OPTIONS.match(line.text, magic.end())):
-        statement = line.cut(options.end())
+        statement = line.slice(options.end())
         if statement.text.strip() and _is_python(statement):
-            yield statement.saying(line.indent + statement.text, -len(line.indent))
+            yield statement.with_text(line.indent + statement.text, -len(line.indent))
     elif name in (None, *_SHELL_MAGICS) and not _HELP.fullmatch(line.text):
         _read_shell(whole, extract)
     else:
         read_installs(commands(whole), extract)
     names = targets.replace(",", " ").split() if targets else []
-    yield line.saying(line.indent + (binding(names, line).text if names else "pass"))
+    yield line.with_text(line.indent + (binding(names, line).text if names else "pass"))
 
 
 def _cell_body(words: list[str], body: Sequence[Line], extract: Extract) -> Sequence[Line]:

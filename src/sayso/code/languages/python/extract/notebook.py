@@ -2,7 +2,7 @@
 
 from sayso.code.languages.python.extract.magics import without_magics, without_prompts
 from sayso.code.languages.python.extract.model import Extract
-from sayso.code.languages.python.extract.recovery import salvaged
+from sayso.code.languages.python.extract.recovery import salvage
 from sayso.code.languages.python.parse.programs import (
     TooDeepError,
     bad_syntax,
@@ -49,5 +49,5 @@ def _read_cell(lines: list[Line], extract: Extract) -> list[Line]:
         else:
             extract.bad_syntax.append(bad_syntax(error, lines, extract.file))
             extract.unchecked.append(DOES_NOT_PARSE.entry(what, place))
-        return salvaged(lines, error)
+        return salvage(lines, error)
     return lines

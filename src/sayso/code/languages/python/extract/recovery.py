@@ -32,7 +32,7 @@ _SKETCHY = re.compile(r"\.\.\.|…|<[^\W\d][\w ./-]{0,80}>|\{\{")
 _SIGNATURE = re.compile(r"(?:class |def )?[\w.]++\(.*(?:\) *->|[(,] *[*/] *[,)]|\w: \w|\[, )", re.S)
 
 
-def repaired(lines: Sequence[Line]) -> Attempt:
+def complete_sketch(lines: Sequence[Line]) -> Attempt:
     """The lines with their gaps filled in, and the error that is left, if any."""
     attempts: list[Attempt] = []
     for fill in ("**_", "*_", ""):
@@ -81,7 +81,7 @@ def _is_one_call(code: str) -> bool:
     return end is not None and "\n" not in code[end:]
 
 
-def salvaged(lines: Sequence[Line], error: SyntaxError) -> list[Line]:
+def salvage(lines: Sequence[Line], error: SyntaxError) -> list[Line]:
     """The code before an error, the imports after it, and a definition of every other name."""
     row = error_row(error, lines)
     kept: list[Line] = []
@@ -98,7 +98,7 @@ def salvaged(lines: Sequence[Line], error: SyntaxError) -> list[Line]:
         at += mask.count("\n", position, found.start())
         position = found.start()
         first, *more = rest[at : at + found[0].count("\n") + 1]
-        statement = [first.cut(len(first.indent)), *more]
+        statement = [first.slice(len(first.indent)), *more]
         # An indented import may be guarded, so it only defines its names.
         if not first.indent and not syntax_error(statement):
             kept += statement
@@ -159,7 +159,7 @@ def _overwritten(lines: Sequence[Line], edits: list[tuple[int, int, str]]) -> li
     rows = "".join(text).split("\n")
     needs_hole = any(_HOLE in new for _, _, new in edits) and not _is_added(lines[0])
     hole = [binding([_HOLE], lines[0])] if needs_hole else []
-    return hole + [line.saying(row) for line, row in zip(lines, rows, strict=True)]
+    return hole + [line.with_text(row) for line, row in zip(lines, rows, strict=True)]
 
 
 def _completed(lines: list[Line]) -> Attempt:
@@ -192,25 +192,25 @@ def _complete(lines: list[Line], rows: list[str], code: list[int], row: int, pro
             rows[at].lstrip().startswith(_DEFINITION) for at in (start, following)
         )
         if elided or "#" in lines[end].text or following == len(lines) or listed:
-            lines.insert(end + 1, lines[end].saying(lines[start].indent + " ..."))
+            lines.insert(end + 1, lines[end].with_text(lines[start].indent + " ..."))
             return True
     elif first_word in _OPENERS and not any(
         at < row and len(lines[at].indent) <= len(line.indent) for at in code
     ):
         body = " pass" if row == code[0] else ""
-        lines.insert(code[0], line.saying(line.indent + _OPENERS[first_word] + body))
+        lines.insert(code[0], line.with_text(line.indent + _OPENERS[first_word] + body))
         return True
     elif problem == "unexpected indent" and row == code[0]:
-        lines.insert(row, line.saying("if input():"))
+        lines.insert(row, line.with_text("if input():"))
         return True
     elif "expected 'except' or 'finally'" in problem and at_end and line.indent:
         tries = [at for at in code if rows[at].strip() == "try:"]
         if tries:
-            lines.append(line.saying(lines[tries[-1]].indent + "finally: pass"))
+            lines.append(line.with_text(lines[tries[-1]].indent + "finally: pass"))
             return True
     elif problem == "expected ':'" and at_end:
         statement = "\n".join(rows[code[0] : row + 1])
         if statement.startswith(_DEFINITION) and _is_one_call(statement):
-            lines[row] = line.saying(line.text[: len(rows[row].rstrip())] + ": ...")
+            lines[row] = line.with_text(line.text[: len(rows[row].rstrip())] + ": ...")
             return True
     return False

@@ -57,4 +57,4 @@ def _line_of(node: yaml.Node, lines: Sequence[Line]) -> Line | None:
     if not isinstance(node, yaml.ScalarNode) or not node.value:
         return None
     start = node.start_mark
-    return lines[start.line].saying(node.value, start.column + (node.style in ("'", '"')))
+    return lines[start.line].with_text(node.value, start.column + (node.style in ("'", '"')))

@@ -36,7 +36,7 @@ def read_lock(text: str, file: str) -> Manifest:
     places: dict[str, Line] = {}
     for line in lines:
         if row := _NAME_ROW.match(line.text):
-            places.setdefault(row[1] or row[2], line.cut(*row.span(row.lastindex or 0)))
+            places.setdefault(row[1] or row[2], line.slice(*row.span(row.lastindex or 0)))
     manifest = Manifest()
     for name, package, provenance in _pipenv(data) if is_json else _packages(data):
         version = string(package.get("version")).lstrip("=")

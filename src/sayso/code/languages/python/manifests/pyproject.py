@@ -61,7 +61,7 @@ def read_header(lines: Sequence[Line], file: str | None) -> Manifest | None:
             break
         if not line.text.startswith("#"):
             return None
-        body.append(line.cut(2 if line.text.startswith("# ") else 1))
+        body.append(line.slice(2 if line.text.startswith("# ") else 1))
     else:
         return None
     toml = Toml(body, file)
@@ -174,9 +174,9 @@ def _read_backend(toml: Toml, manifest: Manifest) -> None:
         return
     place = toml.find(backend, "build-system.build-backend")
     module, _, attribute = backend.partition(":")
-    lines = [place.saying(f"import {module}", -len("import "))]
+    lines = [place.with_text(f"import {module}", -len("import "))]
     if attribute:
-        lines.append(place.saying(f"{module}.{attribute}"))
+        lines.append(place.with_text(f"{module}.{attribute}"))
     try:
         if not re.fullmatch(r"[\w.]{1,200}(:[\w.]{1,200})?", backend):
             raise SyntaxError(backend)

@@ -54,14 +54,14 @@ def _listed(lines: list[Line]) -> list[Line]:
             wanted = section == "options.extras_require" or (
                 section == "options" and key.strip().replace("-", "_") == "install_requires"
             )
-            line = line.cut(len(key) + 1)
+            line = line.slice(len(key) + 1)
             # On the option's own line, a semicolon that starts no marker separates items.
             if wanted and not {'"', "'"} & set(line.text):
                 *items, last = re.finditer(r"(?:^|(?<=;))[^;]*", line.text)
-                listed += [line.cut(*item.span()) for item in items]
-                line = line.cut(last.start())
+                listed += [line.slice(*item.span()) for item in items]
+                line = line.slice(last.start())
         if wanted and "%(" not in line.text:
-            listed.append(line.cut(len(line.indent)))
+            listed.append(line.slice(len(line.indent)))
     return listed
 
 

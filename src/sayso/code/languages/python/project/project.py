@@ -26,7 +26,7 @@ from sayso.input.lines import lines_of
 from sayso.input.walk import upwards
 
 
-class Scope(Struct, kw_only=True):
+class Declared(Struct, kw_only=True):
     """What the manifests say about the code in one folder."""
 
     requirements: list[Requirement] = []
@@ -75,7 +75,7 @@ class Project:
         self.manifests: dict[str, Manifest] = {}
         self.unchecked: list[Unchecked] = []
         self._homes: dict[str, list[str]] = defaultdict(list)
-        self._scopes: dict[str, Scope] = {}
+        self._scopes: dict[str, Declared] = {}
         # The shortest name is the main list: requirements.txt before requirements-dev.txt.
         pending = sorted(filter(is_manifest, texts), key=lambda path: (len(path), path))
         for path in pending:
@@ -109,7 +109,7 @@ class Project:
     def has_manifest(self, folder: str) -> bool:
         return self.home(folder) in self._homes
 
-    def scope(self, folder: str) -> Scope:
+    def declared_in(self, folder: str) -> Declared:
         home = self.home(folder)
         if home not in self._scopes:
             self._scopes[home] = self._scope(home)
@@ -129,7 +129,7 @@ class Project:
             for item in self.manifests[path].requirements
         ]
 
-    def placed(self, requirements: list[Requirement], scope: Scope) -> list[Requirement]:
+    def placed(self, requirements: list[Requirement], scope: Declared) -> list[Requirement]:
         """The requirements without the project's own names, and with its word on their sources."""
         if not self.names and not scope.sources:
             return requirements
@@ -140,13 +140,13 @@ class Project:
             and not (item.is_this_folder and self.names)
         ]
 
-    def added(self, requirements: list[Requirement], scope: Scope) -> list[Requirement]:
+    def added(self, requirements: list[Requirement], scope: Declared) -> list[Requirement]:
         """The same, for those that install commands name."""
         placed = self.placed(requirements, scope)
         return [replace(item, provenance=stricter(item.provenance, scope.index)) for item in placed]
 
-    def _scope(self, home: str) -> Scope:
-        scope, partial, inside, locked = Scope(), False, True, False
+    def _scope(self, home: str) -> Declared:
+        scope, partial, inside, locked = Declared(), False, True, False
         for folder in upwards(home):
             paths = self._homes.get(folder, [])
             reached = self._reached(paths)

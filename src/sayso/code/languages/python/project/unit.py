@@ -44,7 +44,7 @@ class Unit(Struct, frozen=True, kw_only=True, eq=False):
     """The project's build compiles modules, which have no Python file."""
 
 
-class Reading(Struct, kw_only=True):
+class PythonCode(Struct, kw_only=True):
     """All the Python in a case."""
 
     units: list[Unit] = []

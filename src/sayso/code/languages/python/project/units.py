@@ -61,14 +61,14 @@ class Units:
         )
 
     def add_modules(self, folder: str, programs: list[Program]) -> None:
-        scope = self._project.scope(folder)
+        scope = self._project.declared_in(folder)
         self._by_folder[folder] = self._unit(folder, programs, scope.requirements, scope.declares)
 
     def add_manifest(self, path: str, manifest: Manifest) -> None:
         folder = self._project.home(home_of(path))
         if folder not in self._by_folder:
             self.add_modules(folder, [])
-        unit, scope = self._by_folder[folder], self._project.scope(folder)
+        unit, scope = self._by_folder[folder], self._project.declared_in(folder)
         listed = self._project.placed(self._project.listed_in(path), scope)
         unit.claimed.extend(item for item in listed if item.role != "lock")
         if manifest.backend:
@@ -81,7 +81,7 @@ class Units:
         program = extract.program
         if not program and not extract.requirements:
             return
-        scope = self._project.scope(folder)
+        scope = self._project.declared_in(folder)
         own = self._project.added(extract.requirements, scope)
         # What a document installs for itself replaces the project's choice of version.
         pinned = {canonical(item.name) for item in own if item.specifier}
@@ -181,7 +181,7 @@ class Units:
             self._setting
             or next(filter(None, map(named_version, files)), None)
             or (extract and lowest_allowed(extract.requires_python))
-            or lowest_allowed(self._project.scope(folder).python)
+            or lowest_allowed(self._project.declared_in(folder).python)
             or (extract and extract.ran_on)
             or named_version(self._texts.get(ENVIRONMENT_VERSION, ""))
         )

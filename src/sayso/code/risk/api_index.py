@@ -53,7 +53,7 @@ def frequency_of(count: int | None) -> Frequency:
     return "high" if count >= HIGH_FROM else "low" if count <= LOW_UP_TO else "medium"
 
 
-def listed(uses: Sequence[ApiCall], index: ApiIndex | None) -> tuple[Api, ...]:
+def api_frequencies(uses: Sequence[ApiCall], index: ApiIndex | None) -> tuple[Api, ...]:
     calls = Counter(use.name for use in uses)
     signatures = {use.name: use.signature for use in uses}
     counts = {name: index.counts.get(name, 0) if index else None for name in sorted(calls)}

@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from sayso.input.file_kinds import ScriptKind
-from sayso.input.heredocs import heredoc_rows
 from sayso.input.lines import Line
-from sayso.input.shell import Command, commands
+from sayso.input.shell.heredocs import heredoc_rows
+from sayso.input.shell.reader import Command, commands
 
 _INSTRUCTION = re.compile(
     r"(?i)\s*+(?:ONBUILD\s++)?(RUN|CMD|ENTRYPOINT|ENV|ARG)\s++(?:--\S++\s*+)*+"
@@ -30,11 +30,11 @@ def commands_of(lines: Sequence[Line], kind: ScriptKind) -> Iterator[Command]:
         yield from _dockerfile(lines)
     elif kind == "makefile":
         for_shell = (
-            line.cut(m.end()) if (m := _RECIPE.match(line.text)) else line for line in lines
+            line.slice(m.end()) if (m := _RECIPE.match(line.text)) else line for line in lines
         )
         yield from commands(list(for_shell))
     elif kind == "workflow":
-        from sayso.input.workflows import read_workflow
+        from sayso.input.shell.workflows import read_workflow
 
         # An excerpt or a template may not parse, and most of its commands stand on one line.
         variables, scripts = read_workflow(lines) or ({}, [list(lines)])
@@ -68,12 +68,12 @@ def commands_in_prose(line: Line, opening: re.Pattern[str]) -> Iterator[Command]
     found = list(opening.finditer("".join(outside)))
     for at, command in enumerate(found):
         start = command.start(1)
-        rest = line.cut(start, found[at + 1].start() if at + 1 < len(found) else None)
+        rest = line.slice(start, found[at + 1].start() if at + 1 < len(found) else None)
         if (quote := line.text[start - 1 : start]) in ("'", '"'):
-            rest = rest.saying(rest.text.partition(quote)[0])
+            rest = rest.with_text(rest.text.partition(quote)[0])
         end = _END_OF_COMMAND.search(rest.text)
         if is_meant(start):
-            yield from commands([rest.cut(0, end.start()) if end else rest])
+            yield from commands([rest.slice(0, end.start()) if end else rest])
 
 
 def _inline_code(line: Line) -> Iterator[Line]:
@@ -82,7 +82,7 @@ def _inline_code(line: Line) -> Iterator[Line]:
         if opening is None:
             opening = ticks
         elif ticks[0] == opening[0]:
-            yield line.cut(opening.end(), ticks.start())
+            yield line.slice(opening.end(), ticks.start())
             opening = None
 
 
@@ -95,7 +95,7 @@ def _dockerfile(lines: Sequence[Line]) -> Iterator[Command]:
         at = heredocs.get(at - 1, at - 1) + 1
         if not (instruction := _INSTRUCTION.match(lines[start].text)):
             continue
-        body = [lines[start].cut(instruction.end()), *lines[start + 1 : at]]
+        body = [lines[start].slice(instruction.end()), *lines[start + 1 : at]]
         if instruction[1].upper() in ("ENV", "ARG"):
             yield _variables(body)
         elif _EXEC_FORM.match(body[0].text):
@@ -106,7 +106,7 @@ def _dockerfile(lines: Sequence[Line]) -> Iterator[Command]:
 
 def _as_words(line: Line) -> Line:
     """Blank out the brackets and commas of `["pip", "install"]`."""
-    return line.saying(_STRING_OR_PUNCTUATION.sub(lambda found: found[1] or " ", line.text))
+    return line.with_text(_STRING_OR_PUNCTUATION.sub(lambda found: found[1] or " ", line.text))
 
 
 def _goes_on(line: Line, is_first: bool) -> bool:

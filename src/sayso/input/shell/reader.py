@@ -12,8 +12,8 @@ from itertools import accumulate
 
 from msgspec import Struct
 
-from sayso.input.heredocs import HereDocument, split_heredocs
 from sayso.input.lines import Line, text_of
+from sayso.input.shell.heredocs import HereDocument, split_heredocs
 
 _PROMPT = r"""[^\S\n]*+(?:\([\w./ -]{1,80}\)[^\S\n]*+)?
     (?: PS(?:\ [^>\n]{0,200})?> | [A-Za-z]:\\[^>\n]{0,200}> | >{1,3}(?=\s|[a-z])
@@ -162,7 +162,7 @@ class _Reader:
     def _word(self, start: int, end: int) -> Word:
         first, last = self._unquoted(start, end)
         text, row = self.text[first:last], self._row(first)
-        place = self._lines[row].cut(first - self._starts[row], last - self._starts[row])
+        place = self._lines[row].slice(first - self._starts[row], last - self._starts[row])
         if first > start:
             return Word(text.replace('\\"', '"'), place)
         return Word(_ESCAPED_OR_QUOTED.sub(_without_quotes, text), place)

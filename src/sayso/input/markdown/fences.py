@@ -37,15 +37,15 @@ def fenced_blocks(lines: list[Line]) -> tuple[list[Block], list[Line]]:
     quoting = [row for row, line in enumerate(lines) if _LONG_QUOTES.search(line.text)]
     while at < len(lines):
         if (whole := _ONE_LINE.fullmatch(lines[at].text)) and language_of_tag(whole[1]):
-            code = trimmed([lines[at].cut(*whole.span(2))])
+            code = trimmed([lines[at].slice(*whole.span(2))])
             blocks.append(Block(lines=code, info=whole[1], lead=lead))
-            outline[at] = lines[at].saying("")
+            outline[at] = lines[at].with_text("")
         if not (opening := _opening(lines[at])):
             lead = lines[at].text.strip(" \t>") or lead
             at += 1
             continue
         before, fence, info = opening.groups()
-        outline[at] = lines[at].cut(0, len(before))
+        outline[at] = lines[at].slice(0, len(before))
         at += 1
         # An answer that is wrapped in a fence of its own is still an answer.
         if language_of_tag(info) == "Markdown":
@@ -56,9 +56,9 @@ def fenced_blocks(lines: list[Line]) -> tuple[list[Block], list[Line]]:
             if opening.re is _LATE_FENCE:
                 lead, before = before.strip(), ""
             body, end, closed = _body(lines, at, before, fence, max(quoting[-1:], default=0))
-            outline[at:end] = [line.saying(">" * before.count(">")) for line in lines[at:end]]
+            outline[at:end] = [line.with_text(">" * before.count(">")) for line in lines[at:end]]
             if closed and end > at and (rest := _PROSE_AFTER.match(lines[end - 1].text)):
-                outline[end - 1] = lines[end - 1].cut(rest.end())
+                outline[end - 1] = lines[end - 1].slice(rest.end())
             blocks.append(Block(lines=body, info=info.strip(), lead=lead, closed=closed))
             lead, at = "", end
     return blocks, outline
@@ -76,7 +76,7 @@ def _body(
         for _ in range(before.count(">")):
             if not (mark := _QUOTE_MARK.match(line.text)):
                 return _aligned(body), at, True
-            line = line.cut(mark.end())
+            line = line.slice(mark.end())
         text = line.text.strip()
         # A prompt or a docstring may hold fences of its own.
         in_string = string and at < last_quotes and _string_goes_on(lines, at, string)
@@ -87,7 +87,7 @@ def _body(
             if not rest[:1].strip() and len(line.indent) < margin + 8:
                 return _aligned(body), at + 1, True
         elif text.endswith(fence) and not string and text.count(fence) == 1 and "#" not in text:
-            body.append(line.cut(0, line.text.rindex(fence)))
+            body.append(line.slice(0, line.text.rindex(fence)))
             return _aligned(body), at + 1, True
         for quotes in _LONG_QUOTES.findall(text):
             string = "" if string == quotes else string or quotes
@@ -108,5 +108,5 @@ def _aligned(body: list[Line]) -> list[Line]:
     lines = trimmed(body)
     if lines and lines[0].indent and any(_LONG_QUOTES.search(line.text) for line in lines):
         margin = lines[0].indent
-        return [line.cut(len(margin)) if line.text.startswith(margin) else line for line in lines]
+        return [line.slice(len(margin)) if line.text.startswith(margin) else line for line in lines]
     return lines

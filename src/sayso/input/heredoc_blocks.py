@@ -6,7 +6,7 @@ from posixpath import basename
 
 from sayso.input.blocks import Block
 from sayso.input.lines import text_of, trimmed
-from sayso.input.shell import Command
+from sayso.input.shell.reader import Command
 
 # An interpreter that is given no program, so that it reads one from its standard input.
 _READS_A_PROGRAM = re.compile(

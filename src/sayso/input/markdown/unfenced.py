@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 
 from sayso.input.blocks import Block
 from sayso.input.guess import OPENS_PYTHON, language_of_unfenced
-from sayso.input.labels import NEVER_VARIABLES, label_at
 from sayso.input.lines import Line, text_of, trimmed
+from sayso.input.markdown.pasted_labels import NEVER_VARIABLES, label_at
 
 SENTENCE = re.compile(r"[#*\d. -]{0,8}[A-Z][\w'’]*+[,:!]?(?: [\w`(*\"]\S*+ \S|:$|!$| \w++[:.!?]$)")
 _KEYWORD = (
@@ -53,7 +53,9 @@ def unfenced_blocks(lines: Sequence[Line]) -> Iterator[Block]:
         at = _end(lines, start, is_labelled=bool(tag))
         while not tag and start > done and _COMMENT.match(lines[start - 1].text):
             start -= 1
-        code = trimmed([*(x.cut(margin) for x in lines[start : start + 1]), *lines[start + 1 : at]])
+        code = trimmed(
+            [*(x.slice(margin) for x in lines[start : start + 1]), *lines[start + 1 : at]]
+        )
         if found := _labelled(tag, text_of(code)) if tag else _unlabelled(code, previous):
             yield Block(lines=code, info=found, lead=lead, fenced=False)
             previous = found

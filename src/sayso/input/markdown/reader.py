@@ -12,10 +12,10 @@ from weakref import WeakValueDictionary
 
 from sayso.core.text import LINE_END
 from sayso.input.blocks import Block
-from sayso.input.fences import fenced_blocks
 from sayso.input.lines import Line, lines_of, text_of, trimmed
-from sayso.input.paragraphs import Paragraph, paragraphs_in
-from sayso.input.unfenced import unfenced_blocks
+from sayso.input.markdown.fences import fenced_blocks
+from sayso.input.markdown.paragraphs import Paragraph, paragraphs_in
+from sayso.input.markdown.unfenced import unfenced_blocks
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -79,7 +79,7 @@ class Markdown:
                 for line, text in zip(self._outline[start:end], texts, strict=False):
                     # markdown-it turns a tab that it has partly used up into spaces.
                     kept = text if line.text.endswith(text) else text.lstrip(" ")
-                    lines.append(line.cut(len(line.text) - len(kept)))
+                    lines.append(line.slice(len(line.text) - len(kept)))
                 above = (x.text.strip(" \t>") for x in reversed(self._outline[previous:start]))
                 yield Block(lines=trimmed(lines), lead=next(filter(None, above), ""), fenced=False)
                 previous = end
@@ -99,7 +99,7 @@ def paragraphs_of(text: str) -> list[Paragraph]:
 
 def _with_plain_margin(line: Line) -> Line:
     margin = _PASTED_MARGIN.match(line.text)
-    return line.saying(" " * margin.end() + line.text[margin.end() :]) if margin else line
+    return line.with_text(" " * margin.end() + line.text[margin.end() :]) if margin else line
 
 
 def _is_deep(text: str) -> bool:
@@ -110,7 +110,7 @@ def _is_deep(text: str) -> bool:
 def _without_unfenced(lines: list[Line]) -> tuple[list[Block], list[Line]]:
     blocks = list(unfenced_blocks(lines))
     taken = {line.number for block in blocks for line in block.lines}
-    return blocks, [line.saying("") if line.number in taken else line for line in lines]
+    return blocks, [line.with_text("") if line.number in taken else line for line in lines]
 
 
 @cache

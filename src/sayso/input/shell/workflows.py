@@ -53,11 +53,13 @@ def _lines_of(node: yaml.ScalarNode, lines: Sequence[Line]) -> list[Line]:
     if not rows:
         return []
     if end.line < len(lines):
-        rows[-1] = rows[-1].cut(0, end.column - quoted)
-    rows[0] = rows[0].cut(start.column + quoted)
+        rows[-1] = rows[-1].slice(0, end.column - quoted)
+    rows[0] = rows[0].slice(start.column + quoted)
     if node.style in ("|", ">"):
         rows = rows[1:]
     if node.style == "|":
         return rows
     # Every other style folds its lines into one, up to a blank line.
-    return [row.saying(row.text.rstrip(" \\") + " \\") if row.text.strip() else row for row in rows]
+    return [
+        row.with_text(row.text.rstrip(" \\") + " \\") if row.text.strip() else row for row in rows
+    ]

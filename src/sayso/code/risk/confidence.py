@@ -8,13 +8,13 @@ from statistics import fmean
 from msgspec import Struct
 
 from sayso.code.result import ApiCall
-from sayso.code.risk.tokens import Token, read_tokens
+from sayso.code.risk.logprobs import Token, read_tokens
 from sayso.code.unknowns import UNUSED_INPUT
 from sayso.core.case import Case
 from sayso.core.code_results import CallConfidence, Confidence, Place, Stretch
 from sayso.core.report import Unchecked
 from sayso.core.text import Positions
-from sayso.input.markdown import read_markdown
+from sayso.input.markdown.reader import read_markdown
 
 LOW = 0.5
 """Below this, the model thought the alternatives together more likely."""
@@ -30,7 +30,9 @@ class _Placed(Struct, frozen=True):
     probability: float
 
 
-def measure(case: Case, apis: Sequence[ApiCall]) -> tuple[Confidence | None, list[Unchecked]]:
+def measure_confidence(
+    case: Case, apis: Sequence[ApiCall]
+) -> tuple[Confidence | None, list[Unchecked]]:
     tokens = read_tokens(case.logprobs)
     known = [each.probability for each in tokens if each.probability is not None]
     if not known:

@@ -39,4 +39,7 @@ def script_elements(lines: Sequence[Line], *, in_page: bool) -> Iterator[tuple[s
         rows = script[2].split("\n")
         margin = script.start(2) - text.rfind("\n", 0, script.start(2)) - 1
         pairs = zip(lines[first : first + len(rows)], rows, strict=False)
-        yield script[1], [x.saying(row, 0 if at else margin) for at, (x, row) in enumerate(pairs)]
+        yield (
+            script[1],
+            [x.with_text(row, 0 if at else margin) for at, (x, row) in enumerate(pairs)],
+        )

@@ -32,7 +32,9 @@ def split_heredocs(lines: Sequence[Line]) -> tuple[list[Line], dict[int, HereDoc
     at = 0
     while at < len(lines):
         line = lines[at]
-        kept.append(line.cut(len(line.text.rstrip().rstrip("\"')"))) if at in delimiters else line)
+        kept.append(
+            line.slice(len(line.text.rstrip().rstrip("\"')"))) if at in delimiters else line
+        )
         if (opening := _OPENING.search(line.text)) and (end := _end(opening, ends, at, len(lines))):
             delimiters.add(end)
             if not _FEEDS_A_SHELL.search(line.text):

@@ -1,0 +1,1 @@
+"""The one shell reader, and the files that hold shell commands."""
