@@ -1,4 +1,4 @@
-"""The one engine: every door hands it a case and gets a report."""
+"""`Checker`, which the CLI, the library and the server all call with a case."""
 
 import atexit
 import threading

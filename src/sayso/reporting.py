@@ -127,11 +127,11 @@ def _reported_findings(
     if changes:
         from sayso.code.rules.added_suppression import added_suppression
 
-        found = [*filter(changes.touches, found), *added_suppression(changes.added_waivers)]
+        found = [*filter(changes.touches, found), *added_suppression(changes.added_suppressions)]
         untrusted = changes if settings.rules.get(added_suppression.name) != "off" else None
 
     def is_silenced(finding: Finding) -> bool:
-        is_new = untrusted is not None and untrusted.adds_waiver_for(finding)
+        is_new = untrusted is not None and untrusted.adds_suppression_for(finding)
         return settings.suppressions and not is_new and is_suppressed(finding, case.files)
 
     found = policy.apply_rule_settings(found, settings)

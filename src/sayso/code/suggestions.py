@@ -1,4 +1,4 @@
-"""The known name that is most like one that does not exist."""
+"""Suggests the known name that is most like one that does not exist."""
 
 import re
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""Which class an exception or a finding belongs to."""
+"""Gives an exception or a finding its CodeHalu class (Tian et al., arXiv:2405.00253)."""
 
 import re
 from collections.abc import Sequence

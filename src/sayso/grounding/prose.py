@@ -1,4 +1,4 @@
-"""Which texts of a case are prose."""
+"""Picks the texts of a case that are prose."""
 
 from collections.abc import Iterator
 from pathlib import PurePosixPath

@@ -1,4 +1,4 @@
-"""Tells a project's own documentation from a model's answer, by its path."""
+"""Recognises a project's own documentation by its path."""
 
 import re
 

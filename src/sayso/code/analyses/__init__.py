@@ -1,1 +1,1 @@
-"""What is wrong with code apart from the names in it: security, unfinished work and lint."""
+"""The language-neutral parts of the analyses of security, secrets and unfinished work."""

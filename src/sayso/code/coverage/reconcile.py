@@ -1,4 +1,4 @@
-"""Brings the claims about code into line with the findings."""
+"""Marks the claims that findings refute."""
 
 from collections.abc import Sequence
 

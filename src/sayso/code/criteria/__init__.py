@@ -1,1 +1,1 @@
-"""Traces acceptance criteria to the code and the tests that meet them."""
+"""Matches acceptance criteria to the code and the tests that meet them."""

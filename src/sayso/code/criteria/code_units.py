@@ -1,4 +1,4 @@
-"""The code of a case, as its functions and what lies outside them. Comments are no evidence."""
+"""Splits code into its functions and what lies outside them. Comments are no evidence."""
 
 import re
 from collections import defaultdict

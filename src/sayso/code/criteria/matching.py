@@ -33,7 +33,7 @@ def match_criteria(
     subjects = {each: matcher.subject_of(each, criteria) for each in test_runs}
     for criterion in criteria:
         tests = [each for each in test_runs if subjects[each] == criterion]
-        found = matcher.judge(criterion, tests)
+        found = matcher.match(criterion, tests)
         if isinstance(found, UnmetCriterion):
             matches.unmet.append(found)
             found = TracedRequirement(text=criterion, status="missing", reason=found.reason)
@@ -59,7 +59,7 @@ class _Matcher:
         is_specific = shared[best] - self._own_words or not telling_stems(best) - shared[best]
         return best if is_specific and 2 * len(shared[best]) > len(words) else None
 
-    def judge(self, criterion: str, tests: Sequence[TestRun]) -> TracedRequirement | UnmetCriterion:
+    def match(self, criterion: str, tests: Sequence[TestRun]) -> TracedRequirement | UnmetCriterion:
         def traced(status: str, reason: str, lines: Iterable[CodeLine] = ()) -> TracedRequirement:
             return TracedRequirement(
                 text=criterion,

@@ -1,1 +1,1 @@
-"""Crates, gems, Maven artifacts and Go modules: their names and versions, but not their APIs."""
+"""Checks the names and versions of packages, in ways that several languages share."""

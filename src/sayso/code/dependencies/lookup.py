@@ -1,4 +1,4 @@
-"""Holds one name and requirement against a registry, in any ecosystem."""
+"""Looks one name and requirement up in a registry, in any ecosystem."""
 
 from itertools import takewhile
 
@@ -14,16 +14,16 @@ def look_up(
     """The release that an installer would take, and what is wrong, if anything.
 
     An empty requirement takes any release. Both are None for one that cannot be read. `since`
-    is when the check began: nothing is called missing on older word. Raises UnavailableError.
+    is when the check began: no older cached answer proves an absence. Raises UnavailableError.
     """
     package = registry.package(name)
-    release, fact = _judge(registry, name, package, requirement, joiner)
+    release, fact = _choose(registry, name, package, requirement, joiner)
     if isinstance(fact, facts.AbsentVersion | facts.Yanked):
-        return _judge(registry, name, registry.package(name, since), requirement, joiner)
+        return _choose(registry, name, registry.package(name, since), requirement, joiner)
     return release, fact
 
 
-def _judge(
+def _choose(
     registry: Registry, name: str, package: Package | None, requirement: str, joiner: str
 ) -> tuple[Release | None, facts.PackageFact | None]:
     if package is None:

@@ -32,7 +32,7 @@ class Changes:
         self._changed: dict[str | None, set[tuple[int | None, int]]] = {}
         self._lost = removed_names(files, before)
         self._unchanged = {path for path, text in files.items() if before.get(path) == text}
-        self.added_waivers: list[AddedSuppression] = []
+        self.added_suppressions: list[AddedSuppression] = []
         for path, text in files.items():
             old = _lines(path, before[path]) if path in before else []
             changed, calls = _changed(old, _lines(path, text))
@@ -40,8 +40,8 @@ class Changes:
             moved = {line.text.strip() for line in old}
             for line in changed:
                 if line.text.strip() not in moved:
-                    self.added_waivers += _waivers(line, path, text, strict)
-        places = (each.location for each in self.added_waivers if not each.is_for_types)
+                    self.added_suppressions += _suppressions(line, path, text, strict)
+        places = (each.location for each in self.added_suppressions if not each.is_for_types)
         self._waived = {(place.file, place.cell, place.line) for place in places}
 
     def touches(self, finding: Finding) -> bool:
@@ -61,7 +61,7 @@ class Changes:
         return self._covers(place)
 
     def claims_among(self, claims: Sequence[Claim], findings: Sequence[Finding]) -> list[Claim]:
-        """The claims that the change makes or breaks. Runs and criteria bear on all of it."""
+        """The claims that the change makes or breaks. Runs and criteria count as a whole."""
         broken = {each.location for each in findings if self.touches(each)}
         return [
             each
@@ -71,7 +71,7 @@ class Changes:
             or self._covers(each.location)
         ]
 
-    def adds_waiver_for(self, finding: Finding) -> bool:
+    def adds_suppression_for(self, finding: Finding) -> bool:
         place = finding.location
         return (place.file, place.cell, place.line) in self._waived
 
@@ -90,9 +90,11 @@ def _called(place: Location) -> list[str]:
     return re.findall(r"([\w$]+)\(", place.snippet)
 
 
-def _waivers(line: Line, path: str, text: str, strict: bool) -> Iterator[AddedSuppression]:
-    for waiver in suppressions_in(line.text, path, text):
-        yield AddedSuppression(waiver.rules, line.locate(path, waiver.start, waiver.end))
+def _suppressions(line: Line, path: str, text: str, strict: bool) -> Iterator[AddedSuppression]:
+    for suppression in suppressions_in(line.text, path, text):
+        yield AddedSuppression(
+            suppression.rules, line.locate(path, suppression.start, suppression.end)
+        )
     # These are mostly meant for another tool, unless type errors are the gate.
     if strict and kind_of(path) != "answer" and (found := _FOR_TYPES.search(line.text)):
         yield AddedSuppression(("type-error",), line.locate(path, *found.span()), is_for_types=True)

@@ -1,4 +1,4 @@
-"""The names that a change deleted or redefined, whose untouched uses it may have broken."""
+"""Finds the names that a change deleted or redefined, whose untouched uses it may have broken."""
 
 import re
 from collections.abc import Mapping
@@ -24,7 +24,7 @@ _IMPORT = re.compile(
 
 
 def removed_names(files: Mapping[str, str], before: Mapping[str, str]) -> set[str]:
-    """By their look, so there may be too many. They only choose which faults to report."""
+    """Find them by patterns, so there may be too many. They only choose which faults to report."""
     lost = set()
     for path, old in before.items():
         if language_of_file(path) not in _LANGUAGES or old == files.get(path):

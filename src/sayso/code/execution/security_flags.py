@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from sayso.code.execution.task import RunScript
-from sayso.code.languages.python.parse.literals import masked
 from sayso.core.code_results import SecurityFlag
 
 _OPERATIONS = {
@@ -25,9 +24,9 @@ _OPENS_TO_WRITE = re.compile(r"""\bopen\(.*["'](?:[wax]|r[bt]?\+)[bt+]*["']""")
 
 
 def security_flags(script: RunScript) -> Iterator[SecurityFlag]:
-    is_python = script.path.endswith(".py")
-    code = masked(script.text) if is_python else re.sub(r"(?m)(?<!:)//.*", "", script.text)
-    for number, (line, whole) in enumerate(zip(code.split("\n"), script.lines, strict=False), 1):
+    for number, (line, whole) in enumerate(
+        zip(script.code.split("\n"), script.lines, strict=False), 1
+    ):
         found = {name for name, pattern in _OPERATIONS.items() if re.search(pattern, line)}
         if "open(" in line and _OPENS_TO_WRITE.search(whole):
             found.add("changes or deletes files")

@@ -1,6 +1,5 @@
 """Compares static findings with a run, which can confirm or withdraw them."""
 
-import ast
 import re
 from collections.abc import Iterator
 
@@ -8,7 +7,6 @@ from msgspec.structs import replace
 
 from sayso.code.execution.events import Error, RunEvents
 from sayso.code.execution.task import RunScript, RunTask
-from sayso.code.languages.python.parse import syntax
 from sayso.code.taxonomy import classify, subtype_of_error
 from sayso.core.code_results import Place, Subtype, Withdrawn
 from sayso.core.report import Finding
@@ -21,8 +19,6 @@ _ABOUT_A_NAME = {
 }
 _PREDICT_AN_ERROR = {*_ABOUT_A_NAME, "incorrect_parameters", "runtime_error"}
 _NAMING = {"identity", "external_source"}
-_MAY_SKIP_A_PART = (ast.IfExp, ast.BoolOp, ast.Lambda, ast.Compare, ast.Assert, ast.AnnAssign)
-_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 
 class StaticFindings:
@@ -109,26 +105,10 @@ def _fits(finding: Finding, error: Error, subtype: Subtype | None) -> bool:
 
 
 def _ran(script: RunScript, lines: range, reached: set[int], finding: Finding) -> bool:
-    """Whether the flagged code surely ran. `ready and flagged()` can skip part of a line."""
-    if reached.isdisjoint(lines) or not script.path.endswith(".py"):
+    """Whether the flagged code surely ran."""
+    if reached.isdisjoint(lines):
         return False
     # A run that caught the overflow, or ended a loop by a signal, disproves nothing.
     if finding.type == "runtime_error" and finding.rule != "out-of-range":
         return False
-    statements = [
-        node
-        for node in ast.walk(syntax.parse(script.text + "\n"))
-        if isinstance(node, ast.stmt) and node.lineno in lines
-    ]
-    if len(statements) != 1 or hasattr(statements[0], "decorator_list"):
-        return False
-    parts = (node for node in ast.walk(statements[0]) if getattr(node, "lineno", 0) in lines)
-    return not any(_may_skip(node) for node in parts)
-
-
-def _may_skip(node: ast.AST) -> bool:
-    if isinstance(node, ast.Compare):
-        return len(node.ops) > 1
-    if isinstance(node, ast.Assert):
-        return node.msg is not None
-    return isinstance(node, _MAY_SKIP_A_PART + _COMPREHENSIONS)
+    return script.runs_whole(lines)

@@ -1,6 +1,6 @@
 """A run as it is planned, in any language."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Protocol
 
@@ -39,6 +39,10 @@ class RunScript(Struct, frozen=True, kw_only=True, eq=False):
     is_test: bool = False
     statements: Sequence[tuple[int, int]] = ()
     """The first and last line of each statement, less its body."""
+    code: str
+    """Its text without the comments, and where possible without the strings."""
+    runs_whole: Callable[[range], bool] = lambda _: False
+    """Whether to reach these lines is to run all of them, unlike `ready and flagged()`."""
 
     @property
     def text(self) -> str:

@@ -1,4 +1,4 @@
-"""The rates and the recommendations, from the findings that stand after settings and waivers."""
+"""Computes the rates and the recommendations from the findings that a report keeps."""
 
 from collections.abc import Iterator, Sequence
 

@@ -9,7 +9,7 @@ from sayso.code.languages.python.parse.literals import literals
 from sayso.core.report import Finding
 from sayso.input.file_kinds import kind_of, language_of
 
-_WAIVER = re.compile(
+_SUPPRESSION = re.compile(
     r"(?:#|//|/\*|<!--)[ \t]*sayso:[ \t]*ignore"
     r"(?:[ \t]*\[(?P<rules>[^\]]*)\]|(?!\w|-(?!->)| *[\[(]))"
 )
@@ -21,22 +21,22 @@ _STRING_OR_COMMENT = re.compile(
 
 class Suppression(NamedTuple):
     rules: tuple[str, ...] | None
-    """None waives them all."""
+    """None suppresses them all."""
     start: int
     end: int
 
 
 def is_suppressed(finding: Finding, files: Mapping[str, str]) -> bool:
-    """Whether a comment on the finding's line, in one of the user's own files, waives it."""
+    """Whether a comment on the finding's line, in one of the user's own files, suppresses it."""
     place = finding.location
     return place.file is not None and any(
-        waiver.rules is None or finding.rule in waiver.rules
-        for waiver in suppressions_in(place.snippet, place.file, files.get(place.file))
+        suppression.rules is None or finding.rule in suppression.rules
+        for suppression in suppressions_in(place.snippet, place.file, files.get(place.file))
     )
 
 
 def suppressions_in(line: str, path: str, text: str | None) -> list[Suppression]:
-    """An answer has none: it is the model's word, so it cannot waive its own check."""
+    """An answer has none: it is the model's word, so it cannot suppress its own check."""
     if "sayso:" not in line or (kind := kind_of(path, text)) == "answer":
         return []
     is_python = language_of(path, text or "") == "Python" or manifest_kind(path)
@@ -49,5 +49,5 @@ def suppressions_in(line: str, path: str, text: str | None) -> list[Suppression]
             None if found["rules"] is None else tuple(re.findall(r"[^,\s]+", found["rules"])),
             *found.span(),
         )
-        for found in _WAIVER.finditer(line, next(starts, len(line)))
+        for found in _SUPPRESSION.finditer(line, next(starts, len(line)))
     ]

@@ -1,4 +1,4 @@
-"""How likely the code is to hold a fault that no check can see."""
+"""Estimates how likely the code is to hold a fault that no check can see."""
 
 from collections.abc import Sequence
 

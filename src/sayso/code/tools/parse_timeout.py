@@ -1,4 +1,4 @@
-"""The time that one parse may take. Trees are built lazily, far from where the settings are."""
+"""Sets the time that one parse may take. Trees are built far from the settings."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

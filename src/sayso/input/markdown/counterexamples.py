@@ -47,7 +47,7 @@ _GOOD = re.compile(
     r"|safer?|secure|recommended|better|do this|use|with|to|try|should be|instead$)\b"
 )
 _THEIRS = re.compile(rf"(?:your(?: \w+)? {_THING}|what you (?:have|wrote))(?: is| was| now)?")
-_MENDED = re.compile(r"(?:the |here(?:'s| is) the )?(?:✅|fix|correct|updated|after|should be)")
+_CORRECTED = re.compile(r"(?:the |here(?:'s| is) the )?(?:✅|fix|correct|updated|after|should be)")
 _REMEDY = re.compile(r"✅|✔|\b(?:so|fix|fixed|corrected|use|try|instead$|here's|here is)\b")
 
 
@@ -63,7 +63,7 @@ def quoted_lines(blocks: Sequence[Block], prompt: str | None) -> set[int]:
         if (
             following
             and _THEIRS.fullmatch(_plain(block.lead))
-            and _MENDED.match(_plain(following.lead))
+            and _CORRECTED.match(_plain(following.lead))
         ):
             wrong = {line.number for line in block.lines}
         code = [line for line in block.lines if line.text.strip()[:1] not in "#"]

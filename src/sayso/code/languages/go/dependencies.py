@@ -25,7 +25,7 @@ _DECLARATION = re.compile(r"(?:func|type|var|const)\b")
 _MAJOR = re.compile(r"v(?:[2-9]|[1-9]\d+)")
 # On these hosts the second part of a path is an owner, and the third a repository.
 _FORGES = ("github.com", "gitlab.com", "bitbucket.org", "codeberg.org", "gitee.com", "git.sr.ht")
-_STAND_IN = re.compile(
+_PLACEHOLDER = re.compile(
     r"(?i)(?:[\w.-]+\.)?(?:example|your[\w-]*|my[\w-]*|company|acme)\.\w+(?:/|$)|[^/]+/(?:your[\w-]*"
     r"|my-?(?:org|user|name|company|app|project)\w*|user(?:-?name)?|example|org|you|me|foo|acme)/"
 )
@@ -55,7 +55,7 @@ def read_go(material: Collected) -> DependencyList:
         replace(each, elsewhere=each.why_private or _why_private(each, owners, private))
         for each in reading.dependencies
         if not (each.candidates and reading.own.intersection(each.candidates))
-        and not (each.origin.is_answer and _STAND_IN.match(f"{each.name}/"))
+        and not (each.origin.is_answer and _PLACEHOLDER.match(f"{each.name}/"))
     ]
     return reading
 

@@ -42,7 +42,7 @@ _HOSTED_APART = tuple(
 )
 # Under these, the third part of a group is the first that tells one owner from another.
 _SHARED = ("com.github", "io.github", "io.gitlab", "org.apache", "org.eclipse", "com.google")
-_STAND_IN = re.compile(
+_PLACEHOLDER = re.compile(
     r"(?i)(?:\w+\.)?(?:example|acme|company|your\w*|my(?!sql|batis)\w*|group(?:-?id)?)[.:]"
 )
 _ARTIFACT = re.compile(r"(?:-Dartifact=|(?=\S+:\S+:\S+:))([\w.-]+:[\w.-]+):([^:]+)\S*")
@@ -63,7 +63,7 @@ def read_jvm(material: Collected) -> DependencyList:
     reading.dependencies = [
         _placed(each, owners, added)
         for each in reading.dependencies
-        if not (each.origin.is_answer and _STAND_IN.match(each.name))
+        if not (each.origin.is_answer and _PLACEHOLDER.match(each.name))
     ]
     return reading
 

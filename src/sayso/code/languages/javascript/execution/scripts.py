@@ -49,6 +49,7 @@ def scripts_of(case: Case, sources: list[CodeSource]) -> dict[str, ScriptInfo]:
                 SourceLine(line.number, line.source, None, (source.file, line.number) in quoted)
                 for line in source.lines
             ],
+            code=re.sub(r"(?m)(?<!:)//.*", "", source.text),
             is_excerpt=source.kind == "answer",
             is_test=bool(_TEST_FILE.search(path)),
         )

@@ -3,14 +3,18 @@
 import ast
 import re
 from collections.abc import Iterator
+from functools import partial
 from posixpath import basename
 
 from sayso.code.execution.examples import EntryFunction
 from sayso.code.execution.task import RunScript, SourceLine
 from sayso.code.languages.python.parse.expressions import FunctionNode, first_line
+from sayso.code.languages.python.parse.literals import masked
 from sayso.code.languages.python.parse.program import Program
 
 _TEST_FILE = re.compile(r"test_.*\.py|.*_test\.py|tests\.py")
+_MAY_SKIP_A_PART = (ast.IfExp, ast.BoolOp, ast.Lambda, ast.Compare, ast.Assert, ast.AnnAssign)
+_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _TEST_SUPPORT = re.compile(r"(?:^|/)(?:tests?/|conftest\.py$)")
 
 
@@ -30,7 +34,27 @@ def script_of(program: Program, path: str) -> RunScript:
         is_excerpt=program.kind != "file",
         is_test=is_test_file(path) or bool(_TEST_SUPPORT.search(path)),
         statements=list(_statements(program.tree)),
+        code=masked("\n".join(lines)),
+        runs_whole=partial(_runs_whole, program.tree),
     )
+
+
+def _runs_whole(tree: ast.Module, lines: range) -> bool:
+    statements = [
+        node for node in ast.walk(tree) if isinstance(node, ast.stmt) and node.lineno in lines
+    ]
+    if len(statements) != 1 or hasattr(statements[0], "decorator_list"):
+        return False
+    parts = (node for node in ast.walk(statements[0]) if getattr(node, "lineno", 0) in lines)
+    return not any(_may_skip(node) for node in parts)
+
+
+def _may_skip(node: ast.AST) -> bool:
+    if isinstance(node, ast.Compare):
+        return len(node.ops) > 1
+    if isinstance(node, ast.Assert):
+        return node.msg is not None
+    return isinstance(node, _MAY_SKIP_A_PART + _COMPREHENSIONS)
 
 
 def is_test_file(path: str) -> bool:

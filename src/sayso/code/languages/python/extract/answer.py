@@ -85,7 +85,7 @@ def _read_prose(line: Line, extract: Extract) -> None:
     known = len(extract.requirements)
     read_installs_in_prose(line, extract)
     if _OTHER_WAY.search(line.text):
-        # Its pin is for those who do not take the answer's code, which is not held to it.
+        # Its pin is for those who do not take the answer's code, so it does not apply there.
         aside = extract.requirements[known:]
         extract.requirements[known:] = [
             replace(each, role="tool") if each.specifier else each for each in aside

@@ -1,4 +1,4 @@
-"""Tells Python from output, data, other languages and prose, where nothing says which it is."""
+"""Distinguishes Python from output, data, other languages and prose, in untagged text."""
 
 import ast
 import builtins

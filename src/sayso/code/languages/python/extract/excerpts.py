@@ -1,4 +1,4 @@
-"""An answer that edits the asker's file leaves out that file's imports, so they are assumed."""
+"""Assumes the conventional imports in an answer that only edits the asker's file."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -18,13 +18,13 @@ _CUE_BEFORE = re.compile(
 _CUE_AFTER = re.compile(r"(?i)\W*(?:file|module|script|contains|has|defines)\b")
 _LIBRARY_AFTER = re.compile(r"(?i)(?:'s)?[`*\s]*(?:library|package|framework|version|docs|v?\d\.)")
 _LIBRARY_BEFORE = re.compile(r"(?i)\b(?:install|using|uses?|with|of)\W+$")
-_STAND_IN = re.compile(
+_PLACEHOLDER = re.compile(
     r"\b(?:from|import) ((?:your|my)_\w+|(?:your|my)(?:app|module|project|package|lib|site)\w*)"
 )
 
 
 def own_modules(answer: str, prompt: str | None, installed: Sequence[Requirement]) -> set[str]:
-    names = set(_STAND_IN.findall(answer))
+    names = set(_PLACEHOLDER.findall(answer))
     libraries: set[str] = set()
     for text in (answer, prompt or ""):
         if ".py" in text:

@@ -1,4 +1,4 @@
-"""What any file that lists dependencies comes down to."""
+"""The common form of every file that lists dependencies."""
 
 from msgspec import Struct
 

@@ -1,4 +1,4 @@
-"""Which imports the project's own files satisfy."""
+"""Finds which imports the project's own files satisfy."""
 
 import re
 from collections import defaultdict
@@ -23,7 +23,7 @@ MODULE_SUFFIXES = (".py", ".pyi", ".pyx", ".so", ".pyd")
 
 
 def imported(text: str) -> Iterator[tuple[str, list[str]]]:
-    """Each module that the text seems to import, with the names taken. It errs towards more."""
+    """Each module that the text seems to import, with the names taken. It may find too many."""
     for found in _IMPORT.finditer(_NOISE.sub(" ", text).replace("\r", "\n")):
         if found[5]:
             yield from ((part.split()[0], []) for part in found[5].split(",") if part.strip())

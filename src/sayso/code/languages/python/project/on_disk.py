@@ -23,7 +23,7 @@ from sayso.input.walk import is_file_within, upwards
 
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 _MEMBERS = re.compile(r"(?m)^[ \t]*+(?:workspace\.)?members\s*+=\s*+\[([^\]]*+)")
-# It errs towards more: a path counts only if a project is there.
+# It may find too many: a path counts only if a project is there.
 _PATH = re.compile(
     r"""(?:\bpath\s*+=\s*+["']|-e\s++(?!file:)|(?:ROOT|root:uri)\}/|(?<![\w./])(?=\.\.?/))"""
     r"([\w./-]++)"

@@ -130,7 +130,7 @@ class Project:
         ]
 
     def placed(self, requirements: list[Requirement], scope: Declared) -> list[Requirement]:
-        """The requirements without the project's own names, and with its word on their sources."""
+        """Drop the project's own names, and apply the sources that it sets for the rest."""
         if not self.names and not scope.sources:
             return requirements
         return [

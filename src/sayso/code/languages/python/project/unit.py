@@ -1,4 +1,4 @@
-"""What the readers hand to the look-ups."""
+"""A unit: programs that run in one environment, with their requirements."""
 
 from collections.abc import Mapping
 
