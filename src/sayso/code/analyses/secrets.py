@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from sayso.code.analyses.source import SourceText, located_matches
+from sayso.code.analyses.source import ProgramText, located_matches
 from sayso.code.facts.quality import Secret
 from sayso.core.secrets import FORMATS, IN_ADDRESS, SECRET_NAME, SIGNING_KEY
 
@@ -22,7 +22,7 @@ _PLACEHOLDER = (
 )
 
 
-def secrets_in(source: SourceText, text: str) -> Iterator[Secret]:
+def secrets_in(source: ProgramText, text: str) -> Iterator[Secret]:
     """Yield the first secret of each line that has any."""
     first: dict[tuple[int | None, int], Secret] = {}
     for secret in (*_by_format(source, text), *_by_name(source)):
@@ -30,7 +30,7 @@ def secrets_in(source: SourceText, text: str) -> Iterator[Secret]:
     yield from first.values()
 
 
-def _by_format(source: SourceText, text: str) -> Iterator[Secret]:
+def _by_format(source: ProgramText, text: str) -> Iterator[Secret]:
     for what, (start, rest) in FORMATS.items():
         pattern = f"{re.escape(start)}(?<![A-Za-z0-9]{re.escape(start)}){rest}"
         for found, place in located_matches(pattern, source, text) if start in text else ():
@@ -45,7 +45,7 @@ def _by_format(source: SourceText, text: str) -> Iterator[Secret]:
             yield Secret("a password in an address", place, by_format=False)
 
 
-def _by_name(source: SourceText) -> Iterator[Secret]:
+def _by_name(source: ProgramText) -> Iterator[Secret]:
     for number, line in enumerate(source.lines, 1):
         is_candidate = len(line) < _LONGEST_LINE and re.search(_WORDS, line.lower())
         for found in re.finditer(_ASSIGNED, line) if is_candidate else ():

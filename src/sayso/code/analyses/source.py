@@ -13,7 +13,7 @@ _TEST_NAME = re.compile(r"(?:^|/)tests?(?:[_-][^/]*)?\.\w+$|[._-](?:test|spec)s?
 _DEFINES_TESTS = re.compile(r"def test|\b(?:it|test|describe)(?:\.\w+)?\(")
 
 
-class SourceText(Protocol):
+class ProgramText(Protocol):
     @property
     def file(self) -> str | None: ...
 
@@ -34,7 +34,7 @@ def is_test_code(file: str | None, text: str) -> bool:
 
 
 def located_matches(
-    pattern: str, source: SourceText, text: str, group: int = 0
+    pattern: str, source: ProgramText, text: str, group: int = 0
 ) -> Iterator[tuple[re.Match[str], Location]]:
     """Yield each match in `text`, the source's joined lines, with its group's first line."""
     line, counted = 1, 0

@@ -7,11 +7,7 @@ from msgspec import Struct
 from packaging.specifiers import SpecifierSet
 
 from sayso.code.languages.python.dependencies import markers, versions
-from sayso.code.languages.python.dependencies.query import (
-    ChosenBy,
-    DependencyQuery,
-    RequirementKey,
-)
+from sayso.code.languages.python.dependencies.query import ChosenBy, DependencyQuery, RequirementKey
 from sayso.core.errors import UnavailableError
 from sayso.core.limits import MEGABYTE
 from sayso.core.report import Unchecked

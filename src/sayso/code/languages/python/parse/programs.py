@@ -38,10 +38,7 @@ def read_source(text: str, file: str | None) -> Program | BadSyntax:
 
 
 def assemble(
-    lines: Sequence[Line],
-    file: str | None,
-    kind: Kind,
-    quoted: Container[int] = (),
+    lines: Sequence[Line], file: str | None, kind: Kind, quoted: Container[int] = ()
 ) -> Program:
     """Join lines from anywhere in a file. `quoted` holds line numbers. Raises SyntaxError."""
     # Each block or cell may start with a future import, but a module has only one start.

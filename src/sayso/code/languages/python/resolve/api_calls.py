@@ -30,10 +30,7 @@ def api_name(model: SemanticModel, written: ast.expr, callee: Entity) -> str | N
 
 
 def _is_library(callee: ClassRef | FunctionRef) -> bool:
-    return callee.module.root.role != "project" and callee.module.name not in {
-        "builtins",
-        "typing",
-    }
+    return callee.module.root.role != "project" and callee.module.name not in {"builtins", "typing"}
 
 
 def _public_name(model: SemanticModel, written: ast.expr, callee: ClassRef | FunctionRef) -> str:
