@@ -49,13 +49,15 @@ def test_assertions_that_fail(checker, registry):
             assertion(*arguments, checker=checker)
         return str(raised.value)
 
-    assert "No claim was held" in failure(testing.assert_grounded, "The roof is red.", [])
+    assert "No claim was checked" in failure(testing.assert_grounded, "The roof is red.", [])
     assert "abstains" in failure(testing.assert_grounded, "I don't know.", [SOURCE])
     assert "No claim" in failure(testing.assert_grounded, "```python\nprint(1)\n```", [SOURCE])
     assert failure(testing.assert_grounded, "", [SOURCE]) == "The answer is empty."
     assert "does not check Ruby" in failure(testing.assert_code_valid, "```ruby\nputs 1\n```")
     assert "No reference was confirmed" in failure(testing.assert_references_valid, CITED)
-    assert "No claim was held" in failure(testing.assert_grounded, CITED, [sayso.Source(**BUOYS)])
+    assert "No claim was checked" in failure(
+        testing.assert_grounded, CITED, [sayso.Source(**BUOYS)]
+    )
     told = failure(testing.assert_code_valid, "```python\ndef f(shape):\n    shape.radius\n```")
     assert told.startswith("Not checked, which is not a pass. Unverified: nothing was confirmed.")
     assert "Annotate the variable" in told

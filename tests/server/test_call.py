@@ -26,7 +26,7 @@ def test_the_reply_ends_while_it_is_still_being_read(monkeypatch, gate):
     monkeypatch.setattr(call, "entry_of", lambda exchange: ended.wait(30) and entry_of(exchange))
     service = SimpleNamespace(
         settings=Settings(server=ServerSettings(gate_timeout=0.1)),
-        follow=lambda entry, **_: followed.append(entry),
+        check_in_background=lambda entry, **_: followed.append(entry),
         writer=SimpleNamespace(can_store=True),
         metrics=SimpleNamespace(held=SimpleNamespace(inc=lambda: None)),
     )

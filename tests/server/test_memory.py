@@ -7,13 +7,13 @@ import pytest
 # A process of its own, whose heap has no holes but these.
 HOLES = """
 import psutil
-from sayso.server.memory import give_back_free_memory
+from sayso.server.memory import release_free_memory
 
 blocks = [bytearray(b"x" * 50_000) for _ in range(1000)]
 kept = blocks[9::10]
 del blocks
 before = psutil.Process().memory_info().rss
-give_back_free_memory()
+release_free_memory()
 print(before - psutil.Process().memory_info().rss)
 """
 

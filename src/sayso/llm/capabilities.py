@@ -91,7 +91,9 @@ def after_rejection(
     if capabilities.reasoning_tokens and _LIMIT.search(message) and _EXCEEDED.search(message):
         return replace(
             capabilities,
-            room=capabilities.reasoning_tokens // 4 if capabilities.reasoning_tokens > 2000 else 0,
+            reasoning_tokens=capabilities.reasoning_tokens // 4
+            if capabilities.reasoning_tokens > 2000
+            else 0,
         )
     return None
 

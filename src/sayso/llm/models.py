@@ -123,7 +123,7 @@ class _HttpModel:
                 ):
                     self._remember(capabilities)
                     return reply
-                adjusted = replace(capabilities, room=REASONING_TOKENS)
+                adjusted = replace(capabilities, reasoning_tokens=REASONING_TOKENS)
             else:
                 message = self._masked(error_message(response.body))
                 is_refusal = response.status in (400, 403, 422)
