@@ -22,7 +22,7 @@ test: .venv/.development
 snapshots: .venv/.development
 	$(BIN)/python benchmarks/snapshots $(ARGS)
 
-QUICK := agents core llm packages properties quality reading registries semantics docs/test_pages.py
+QUICK := agents core llm packages properties code/analyses code/test_*.py reading docs/test_pages.py
 quick: .venv/.development
 	$(BIN)/pytest --numprocesses auto --dist loadfile -m 'not registry' $(addprefix tests/,$(QUICK))
 

@@ -31,7 +31,7 @@ from sayso.core.errors import InputError
 from sayso.core.text import read_text
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from scholarly import SERVICES, scholarly_services
+from scholarly_server import SERVICES, scholarly_services
 
 OFF = {f"{name}_url": "" for name in SERVICES}
 SHOW = "--show" in sys.argv

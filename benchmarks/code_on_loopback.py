@@ -19,7 +19,7 @@ from packaging.utils import parse_wheel_filename
 from sayso.benchmarks.code.prompts import read_prompts
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
-from registry import Registry
+from pypi_registry import Registry
 
 USUAL = ("pip", "setuptools", "six", "pytest", "numpy", "pandas", "beautifulsoup4")
 WHEELS = Path(tempfile.gettempdir()) / "sayso-code-wheels"

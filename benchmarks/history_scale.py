@@ -32,7 +32,7 @@ from sayso.history.reviews import NewReview, add_review
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 from postgres import Postgres
-from serving import Server
+from server_process import Server
 
 DAY = 24 * 3600
 SOURCE = "The council approved the library on Tuesday. The building will cost $4.75 million."

@@ -16,7 +16,7 @@ import services
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 from agent_logs import session
-from registry import example_registry
+from pypi_registry import example_registry
 
 ROUNDS = 7
 CODE = "import example_tides\nexample_tides.height('Brest')\n"

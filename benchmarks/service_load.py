@@ -28,9 +28,9 @@ import services
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 from postgres import Postgres
-from providers import Provider, Raw
-from registry import example_registry
-from serving import Server, eventually
+from provider_server import Provider, Raw
+from pypi_registry import example_registry
+from server_process import Server, eventually
 
 PROGRAM = Path(__file__).with_name("pandas_report.py").read_text()
 _numbers = count()

@@ -31,23 +31,30 @@ from sayso.history.reviews import NewReview, add_review
 
 TESTS = Path(__file__).resolve().parent.parent / "tests"
 sys.path.append(str(TESTS))
-import answers  # noqa: E402
 import benchmark_data  # noqa: E402
+import sample_answers  # noqa: E402
 from postgres import Postgres, programs  # noqa: E402
-from providers import Failure, Provider  # noqa: E402
+from provider_server import Failure, Provider  # noqa: E402
 
 LOG = (
     '[{"role": "user", "content": "Fix it."}, {"role": "assistant", "content": "All tests pass."}]'
 )
 CASES = [
-    sayso.Case(id="code", response=answers.TWICE_WRONG, provider="acme", model="small", task="fix"),
+    sayso.Case(
+        id="code", response=sample_answers.TWICE_WRONG, provider="acme", model="small", task="fix"
+    ),
     sayso.Case(id="run", files={"main.py": "print({}['é'])\n"}, criteria=["Print the total"]),
-    sayso.Case(id="prose", response=answers.UNFAITHFUL, sources=[answers.SOURCE], prompt="Cost?"),
+    sayso.Case(
+        id="prose",
+        response=sample_answers.UNFAITHFUL,
+        sources=[sample_answers.SOURCE],
+        prompt="Cost?",
+    ),
     sayso.Case(id="cited", response="## References\n\n1. Lee K. Tides of Mars. arXiv:2113.00001"),
     sayso.Case(id="agent", transcript=LOG),
-    sayso.Case(id="unverified", response=answers.FAITHFUL, sources=[]),
-    sayso.Case(id="clean", response=answers.CLEAN),
-    sayso.Case(id="chat", response=answers.CHAT),
+    sayso.Case(id="unverified", response=sample_answers.FAITHFUL, sources=[]),
+    sayso.Case(id="clean", response=sample_answers.CLEAN),
+    sayso.Case(id="chat", response=sample_answers.CHAT),
 ]
 
 

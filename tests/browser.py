@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from needs import require, require_that
+from optional_dependencies import require, require_that
 
 _QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]
 

@@ -1,7 +1,7 @@
 """Fixtures that run a test once on each database. Import both."""
 
 import pytest
-from needs import require, require_that
+from optional_dependencies import require, require_that
 from postgres import Postgres, programs
 
 

@@ -8,7 +8,7 @@ import tarfile
 from datetime import UTC, datetime, timedelta
 from urllib.parse import unquote
 
-from registry import Registry
+from pypi_registry import Registry
 
 from sayso.packages.npm.settings import configured, public_address
 

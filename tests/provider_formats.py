@@ -1,4 +1,4 @@
-"""Writes an answer in each provider's format, for `providers.py`. It shares no code with sayso."""
+"""Writes answers in each provider's format for the scripted server, without using sayso."""
 
 import json
 import re

@@ -1,7 +1,7 @@
 """Fixtures for tests that use sayso as a user does, in a folder of their own."""
 
 import pytest
-from registry import example_registry
+from pypi_registry import example_registry
 
 
 @pytest.fixture(autouse=True)

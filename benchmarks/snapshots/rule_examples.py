@@ -7,8 +7,8 @@ from contextlib import ExitStack
 
 from agent_logs import session
 from npm_registry import NpmServer, publish_examples
-from registry import example_registry
-from scholarly import scholarly_services
+from pypi_registry import example_registry
+from scholarly_server import scholarly_services
 
 from sayso.agents.rules import CLAIM_RULES
 from sayso.catalog import rules_by_subject

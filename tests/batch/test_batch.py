@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from batching import case, reports_in
+from batch_fixtures import case, reports_in
 from click.testing import CliRunner
 from command import COMMAND, run
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import msgspec
 import pytest
-from batching import batch_running, case, lines_written, reports_in, timeless
-from clusters import Cluster, wait_until
+from batch_fixtures import batch_running, case, lines_written, reports_in, timeless
 from command import run
-from needs import require
+from dask_cluster import Cluster, wait_until
+from optional_dependencies import require
 
 from sayso.batch.worker_settings import settings_on_worker, settings_to_send
 from sayso.core.config import load_settings

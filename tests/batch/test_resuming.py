@@ -5,9 +5,9 @@ import threading
 from pathlib import Path
 
 import pytest
-from batching import batch_running, case, lines_written, reports_in
-from clusters import wait_until
+from batch_fixtures import batch_running, case, lines_written, reports_in
 from command import COMMAND, run
+from dask_cluster import wait_until
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="it needs signals and file limits")
 

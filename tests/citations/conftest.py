@@ -1,2 +1,2 @@
-from citing import check, services  # noqa: F401
+from citation_fixtures import check, services  # noqa: F401
 from workspace import write  # noqa: F401

@@ -1,6 +1,6 @@
 import pytest
-from citing import BUOYS, MOORINGS, TITLE, listed
-from scholarly import article
+from citation_fixtures import BUOYS, MOORINGS, TITLE, listed
+from scholarly_server import article
 
 import sayso
 from sayso.core.coverage import Coverage

@@ -4,9 +4,9 @@ import json
 import re
 
 import pytest
-from citing import BUOYS, MOORINGS, listed, rules, statuses
-from needs import require
-from scholarly import article
+from citation_fixtures import BUOYS, MOORINGS, listed, rules, statuses
+from optional_dependencies import require
+from scholarly_server import article
 
 import sayso
 from sayso.citations.rules import RULES

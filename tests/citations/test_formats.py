@@ -3,9 +3,9 @@
 import json
 
 import pytest
-from citing import BUOYS, TITLE, listed, rules, statuses
+from citation_fixtures import BUOYS, TITLE, listed, rules, statuses
 from command import run
-from scholarly import article
+from scholarly_server import article
 
 import sayso
 

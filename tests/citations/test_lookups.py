@@ -3,8 +3,8 @@
 import time
 
 import pytest
-from citing import BUOYS, MOORINGS, TITLE, listed, rules, statuses
-from scholarly import article
+from citation_fixtures import BUOYS, MOORINGS, TITLE, listed, rules, statuses
+from scholarly_server import article
 
 import sayso
 

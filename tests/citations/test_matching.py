@@ -1,7 +1,7 @@
 """Right references pass in any style, and wrong details are named."""
 
 import pytest
-from citing import BUOYS, MOORINGS, TITLE, listed, rules, statuses
+from citation_fixtures import BUOYS, MOORINGS, TITLE, listed, rules, statuses
 
 STYLES = [
     "{surname} A, van der Berg JP, Müller K. {title}. J Coast Res. {year};4(2):1-9.",

@@ -5,7 +5,7 @@ import sys
 from datetime import date
 
 import pytest
-from citing import BUOYS, MOORINGS, TITLE, listed, rules, statuses
+from citation_fixtures import BUOYS, MOORINGS, TITLE, listed, rules, statuses
 
 from sayso.citations.parse.entry import read_entry
 

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from citing import BUOYS, MOORINGS, rules
+from citation_fixtures import BUOYS, MOORINGS, rules
 from command import run
 
 import sayso

@@ -1,6 +1,6 @@
 """The summary lines agree with each other and with the findings."""
 
-from citing import rules
+from citation_fixtures import rules
 
 TEXT = "Harbour buoys drifted 40 metres in a spring tide. None of them sank."
 DRIFT = {"title": "Tidal drift of harbour buoys", "doi": "10.5555/t.1", "pmid": 11, "text": TEXT}

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pypdf
 import pytest
-from answers import CLEAN, FAITHFUL, INVENTED
 from command import COMMAND, run
-from needs import require
+from optional_dependencies import require
+from sample_answers import CLEAN, FAITHFUL, INVENTED
 
 require("sqlalchemy")
 

@@ -1,14 +1,18 @@
+from functools import partial
+
 import pytest
-from example_packages import publish
-from registry import Registry
-from warm import checker_on
+from pypi_registry import example_registry
+from sandbox_fixtures import check_code
+from shared_checker import checker_on
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def checker(tmp_path_factory):
-    """One warm checker, whose index holds only the example packages."""
-    folder = tmp_path_factory.mktemp("apis")
-    registry = Registry(folder)
-    publish(registry)
-    with checker_on(registry, folder) as checker:
+    folder = tmp_path_factory.mktemp("code")
+    with checker_on(example_registry(folder), folder) as checker:
         yield checker
+
+
+@pytest.fixture
+def check(checker):
+    return partial(check_code, checker)

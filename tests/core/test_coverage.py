@@ -5,8 +5,8 @@ import re
 from pathlib import Path
 
 import pytest
-from answers import CHAT, CLEAN, INVENTED, SOURCE
 from command import run
+from sample_answers import CHAT, CLEAN, INVENTED, SOURCE
 
 import sayso
 from sayso.catalog import unknowns_by_topic

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import benchmark_data
 import pytest
-from answers import CLEAN, FAITHFUL, INVENTED, SOURCE, UNFAITHFUL
+from docs_parser import ROOT
+from ecosystem_registries import CratesMirror
 from fpdf import FPDF
-from manual import ROOT
-from mirrors import CratesMirror
-from providers import Provider
-from registry import example_registry
+from provider_server import Provider
+from pypi_registry import example_registry
+from sample_answers import CLEAN, FAITHFUL, INVENTED, SOURCE, UNFAITHFUL
 
 FILES = {
     "answer.md": f"{FAITHFUL}\n\n{INVENTED}\n",

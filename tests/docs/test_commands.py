@@ -16,11 +16,11 @@ from pathlib import Path
 
 import pytest
 from databases import postgres
-from manual import PAGES, ROOT, blocks, commands, name_of
-from needs import require
+from docs_parser import PAGES, ROOT, blocks, commands, name_of
+from optional_dependencies import require
 from postgres import free_port
-from sandboxing import require_sandbox
-from serving import eventually
+from sandbox_fixtures import require_sandbox
+from server_process import eventually
 
 import sayso
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from manual import PAGES, ROOT, blocks, name_of, tokens
+from docs_parser import PAGES, ROOT, blocks, name_of, tokens
 
 import sayso
 from sayso.benchmarks.code.prompts import read_prompts

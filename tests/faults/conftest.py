@@ -1,9 +1,9 @@
 import json
 
 import pytest
-from answers import CLEAN
-from needs import require
-from providers import Provider
+from optional_dependencies import require
+from provider_server import Provider
+from sample_answers import CLEAN
 from workspace import registry, write  # noqa: F401
 
 FIXABLE = "print(json.loads('[]'))\n"

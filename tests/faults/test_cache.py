@@ -5,7 +5,7 @@ import shutil
 import psutil
 import pytest
 from npm_registry import NpmServer
-from sandboxing import publish, running_checker
+from sandbox_fixtures import publish, running_checker
 
 import sayso
 from sayso.core.cache import Cache

@@ -7,7 +7,7 @@ from pathlib import Path
 import psutil
 import pytest
 from click.testing import CliRunner
-from sandboxing import running_checker
+from sandbox_fixtures import running_checker
 
 import sayso
 from sayso.cli.main import sayso as command_line

@@ -9,8 +9,8 @@ from pathlib import Path
 import psutil
 import pytest
 from command import COMMAND
-from providers import Stall
-from sandboxing import OWN_PYTHON, require_sandbox
+from provider_server import Stall
+from sandbox_fixtures import OWN_PYTHON, require_sandbox
 
 
 @pytest.fixture

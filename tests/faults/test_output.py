@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from command import COMMAND, run
-from needs import require_that
+from optional_dependencies import require_that
 
 from sayso.core.files import atomic_writer
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from command import COMMAND, run
-from needs import require
+from optional_dependencies import require
 
 PROGRAM = "import helper\n\nprint(helper.ANSWER)\n"
 

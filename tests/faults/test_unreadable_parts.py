@@ -4,9 +4,9 @@ import json
 import os
 
 import pytest
-from answers import CLEAN, INJECTION
 from command import run
-from sandboxing import require_sandbox
+from sample_answers import CLEAN, INJECTION
+from sandbox_fixtures import require_sandbox
 
 import sayso
 

@@ -1,5 +1,5 @@
 import pytest
-from needs import require
+from optional_dependencies import require
 from workspace import write  # noqa: F401
 
 import sayso

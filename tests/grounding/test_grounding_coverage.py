@@ -1,5 +1,5 @@
 import pytest
-from answers import FAITHFUL, SOURCE, UNFAITHFUL
+from sample_answers import FAITHFUL, SOURCE, UNFAITHFUL
 
 import sayso
 from sayso.core.claims import Confirmed, Refuted

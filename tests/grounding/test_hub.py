@@ -1,7 +1,7 @@
 """The hub's own client, over a cache that an interrupted download left."""
 
 import pytest
-from needs import require
+from optional_dependencies import require
 
 from sayso.core.errors import OfflineError
 from sayso.models.hub import model_folder

@@ -1,7 +1,7 @@
 """The graphs that are built without torch, and the embeddings."""
 
 import pytest
-from needs import require
+from optional_dependencies import require
 
 require("onnxruntime")
 

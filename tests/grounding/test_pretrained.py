@@ -7,7 +7,7 @@ label order, to doubt one word, so a swapped label or a weight left unloaded sho
 import json
 
 import pytest
-from needs import require
+from optional_dependencies import require
 
 import sayso
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 from command import run
-from documents import pdf, word
+from sample_documents import pdf, word
 
 PROSE = ["The harbour wall was repaired in spring.", "The new roof cost $4,750 in total."]
 TABLE = [["Item", "Supplier", "Cost"], ["Fence", "Oakley", "$900"], ["Roof", "Brandt", "$4,750"]]

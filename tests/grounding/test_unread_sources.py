@@ -5,11 +5,11 @@ import os
 from pathlib import Path
 
 import pytest
-from citing import BUOYS, MOORINGS, check, listed, rules  # noqa: F401
+from citation_fixtures import BUOYS, MOORINGS, check, listed, rules  # noqa: F401
 from command import run
-from documents import pdf, word
 from fpdf import FPDF
 from PIL import Image
+from sample_documents import pdf, word
 
 from sayso.grounding import sources
 

@@ -4,7 +4,7 @@ import sys
 from contextlib import suppress
 
 import pytest
-from needs import require
+from optional_dependencies import require
 
 from sayso import InputError
 from sayso.guard import Guard, Paused, Scope, Stopped

@@ -3,9 +3,9 @@ import time
 import pytest
 from databases import database_url, postgres
 from msgspec.structs import replace
-from needs import require
-from registry import example_registry
-from warm import checker_on
+from optional_dependencies import require
+from pypi_registry import example_registry
+from shared_checker import checker_on
 
 import sayso
 from sayso.core.config import load_settings

@@ -2,7 +2,8 @@ import random
 from datetime import timedelta
 
 import pytest
-from answers import (
+from msgspec.structs import replace
+from sample_answers import (
     CHAT,
     CLEAN,
     FAITHFUL,
@@ -13,7 +14,6 @@ from answers import (
     TWICE_WRONG,
     UNFAITHFUL,
 )
-from msgspec.structs import replace
 from scipy.stats import binomtest, fisher_exact
 
 from sayso.history.alerts import is_jump

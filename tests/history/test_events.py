@@ -3,7 +3,9 @@ import json
 import re
 
 import pytest
-from answers import (
+from msgspec.structs import replace
+from provider_server import Provider, Raw
+from sample_answers import (
     CHAT,
     CLEAN,
     FAITHFUL,
@@ -14,8 +16,6 @@ from answers import (
     TWICE_WRONG,
     UNFAITHFUL,
 )
-from msgspec.structs import replace
-from providers import Provider, Raw
 from sqlalchemy import update
 
 from sayso.history import schema

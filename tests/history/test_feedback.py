@@ -1,7 +1,7 @@
 import tomllib
 
 import pytest
-from answers import CLEAN, INJECTION, INVENTED, TWICE_WRONG
+from sample_answers import CLEAN, INJECTION, INVENTED, TWICE_WRONG
 
 from sayso import InputError
 from sayso.core.config import load_settings

@@ -3,9 +3,9 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from answers import CLEAN
 from msgspec.structs import replace
-from serving import eventually
+from sample_answers import CLEAN
+from server_process import eventually
 
 from sayso.history import database, pending_checks
 from sayso.history.queries import Filter, list_interactions

@@ -11,8 +11,17 @@ from alembic import command
 from alembic.autogenerate import compare_metadata
 from alembic.config import Config
 from alembic.migration import MigrationContext
-from answers import CHAT, CLEAN, FAITHFUL, INVENTED, NO_PACKAGE, SOURCE, TWICE_WRONG, UNFAITHFUL
 from msgspec.structs import replace
+from sample_answers import (
+    CHAT,
+    CLEAN,
+    FAITHFUL,
+    INVENTED,
+    NO_PACKAGE,
+    SOURCE,
+    TWICE_WRONG,
+    UNFAITHFUL,
+)
 from sqlalchemy import create_engine, func, insert, select
 
 import sayso

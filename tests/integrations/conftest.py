@@ -2,8 +2,8 @@ import json
 
 import pytest
 from command import run
-from mirrors import NpmMirror
-from repositories.conftest import commit, git
+from ecosystem_registries import NpmMirror
+from git_fixtures import commit, git
 from workspace import registry, write
 
 __all__ = ["commit", "git", "registry", "write"]

@@ -9,8 +9,8 @@ import threading
 import psutil
 import pytest
 from browser import browser, page
-from citing import BUOYS, TITLE, listed
-from needs import require
+from citation_fixtures import BUOYS, TITLE, listed
+from optional_dependencies import require
 
 import sayso
 from sayso import testing

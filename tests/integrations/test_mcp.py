@@ -4,10 +4,10 @@ import os
 import subprocess
 from contextlib import ExitStack
 
-from citing import TITLE, listed, services
+from citation_fixtures import TITLE, listed, services
 from command import COMMAND
-from mirrors import CratesMirror, GemMirror, GoMirror, MavenMirror
-from needs import require
+from ecosystem_registries import CratesMirror, GemMirror, GoMirror, MavenMirror
+from optional_dependencies import require
 
 __all__ = ["services"]
 

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 import yaml
-from needs import require
+from optional_dependencies import require
 
 require("pre_commit")
 

@@ -1,5 +1,5 @@
 import pytest
-from providers import Provider
+from provider_server import Provider
 
 from sayso.core.cache import Cache
 from sayso.core.config import load_settings

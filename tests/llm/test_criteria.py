@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from providers import Failure
+from provider_server import Failure
 
 import sayso
 

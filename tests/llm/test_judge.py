@@ -2,7 +2,7 @@ import json
 
 import command
 import pytest
-from providers import Failure
+from provider_server import Failure
 
 import sayso
 from sayso.grounding.llm_judge_prompt import read_summary_opinion, summary_request

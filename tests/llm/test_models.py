@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import msgspec
 import pytest
-from providers import KEY, Answer, Failure, Raw, Stall
+from provider_server import KEY, Answer, Failure, Raw, Stall
 
 from sayso.code.risk.logprobs import read_tokens
 from sayso.core.errors import InputError, OfflineError, UnavailableError

@@ -3,8 +3,8 @@
 import json
 
 import pytest
-from needs import require
-from providers import KEY, Answer, Raw
+from optional_dependencies import require
+from provider_server import KEY, Answer, Raw
 
 from sayso.llm.wire_formats import CLIENT_FORMATS, wire_format_for
 

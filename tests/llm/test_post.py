@@ -1,7 +1,7 @@
 import time
 
 import pytest
-from providers import Failure, Provider, Raw, Stall
+from provider_server import Failure, Provider, Raw, Stall
 
 from sayso.core.errors import OfflineError, UnavailableError
 from sayso.core.http import Http

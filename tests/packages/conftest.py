@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from registry import Registry
+from pypi_registry import Registry
 
 from sayso.code.languages.python.dependencies.resolver import Resolver
 from sayso.code.languages.python.manifests.requirement import Requirement

@@ -1,7 +1,7 @@
 """Kinds of mistake that people have met, from a case to its report."""
 
 import pytest
-from registry import example_registry
+from pypi_registry import example_registry
 
 import sayso
 

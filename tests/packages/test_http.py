@@ -7,7 +7,7 @@ import time
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
-from registry import Registry
+from pypi_registry import Registry
 
 from sayso.core.errors import OfflineError, UnavailableError
 from sayso.core.http import Http

@@ -4,7 +4,7 @@ import sys
 import time
 
 import pytest
-from registry import Registry, environment_for
+from pypi_registry import Registry, environment_for
 
 from sayso.core.errors import OfflineError, UnavailableError
 from sayso.packages.pypi.addresses import configured_addresses

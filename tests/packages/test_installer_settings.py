@@ -1,7 +1,7 @@
 """What pip and uv would find by the user's settings is not called missing."""
 
 import pytest
-from registry import Registry
+from pypi_registry import Registry
 
 from sayso.packages.pypi.addresses import configured_addresses
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 import platformdirs
-from registry import environment_for
+from pypi_registry import environment_for
 
 import sayso
 from sayso.core.cache import Cache

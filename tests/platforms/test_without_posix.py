@@ -10,8 +10,8 @@ from urllib.request import ProxyHandler, Request, build_opener
 import command
 import pytest
 from command import run
-from needs import require
 from npm_registry import NpmServer, publish_examples
+from optional_dependencies import require
 
 from sayso.core.files import try_lock
 

@@ -5,7 +5,7 @@ import sys
 import zipfile
 
 import pytest
-from manual import ROOT
+from docs_parser import ROOT
 
 
 @pytest.mark.registry

@@ -5,12 +5,12 @@ import shutil
 from pathlib import Path
 
 import pytest
-from answers import INVENTED
 from benchmark_data import benchmark, rows_of
 from command import run
 from databases import postgres
-from needs import require
-from providers import Provider
+from optional_dependencies import require
+from provider_server import Provider
+from sample_answers import INVENTED
 
 import sayso
 from sayso.core.config import load_settings

@@ -1,6 +1,6 @@
 """A program that follows the user docs of a release keeps working in every later one."""
 
-from needs import require
+from optional_dependencies import require
 from surface import exposed, promised
 
 require("fastapi")

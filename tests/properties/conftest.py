@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
-from registry import example_registry
-from warm import checker_on
+from pypi_registry import example_registry
+from shared_checker import checker_on
 
 # The same examples on every run, and none of them timed.
 settings.register_profile(

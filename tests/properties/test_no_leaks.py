@@ -11,10 +11,10 @@ from agent_logs import lines, result, row, use
 from databases import database_url, postgres
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from needs import require
+from optional_dependencies import require
 
 import sayso
-from sayso.cli.explain import Target, render_explained_line
+from sayso.cli.explain import ExplainedLine, render_explained_line
 from sayso.cli.output import render_report
 from sayso.core.case import Options, case_from
 from sayso.core.config import load_settings
@@ -111,7 +111,7 @@ def outputs(checker, case):
     )
     yield render_notebook(report)
     for file, line in {(each.location.file, each.location.line) for each in claims}:
-        yield render_explained_line(claims, Target(file, line), {}, as_json=True)
+        yield render_explained_line(claims, ExplainedLine(file, line), {}, as_json=True)
 
 
 def shows(text, secret):
@@ -190,7 +190,7 @@ def test_nothing_stored_or_exported_shows_one(checked, database_url, tmp_path, s
 
 def test_nor_does_the_server(tmp_path):
     require("fastapi")
-    from serving import Server
+    from server_process import Server
 
     secrets, shown = {}, []
     with Server("--offline", home=tmp_path) as server:

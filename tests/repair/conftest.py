@@ -1,9 +1,9 @@
 import pytest
-from almanac import publish
-from citing import check, services  # noqa: F401
-from providers import Provider
-from registry import Registry
-from warm import checker_on
+from almanac_package import publish
+from citation_fixtures import check, services  # noqa: F401
+from provider_server import Provider
+from pypi_registry import Registry
+from shared_checker import checker_on
 from workspace import write  # noqa: F401
 
 

@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from citing import BUOYS, MOORINGS, TITLE, listed
+from citation_fixtures import BUOYS, MOORINGS, TITLE, listed
 from command import run
 
 import sayso

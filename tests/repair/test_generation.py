@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from command import run
-from providers import Answer, Failure
+from provider_server import Answer, Failure
 
 import sayso
 from sayso.core.cache import Cache

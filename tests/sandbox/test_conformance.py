@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 from command import run
-from needs import require_that
-from sandboxing import require_sandbox
+from optional_dependencies import require_that
+from sandbox_fixtures import require_sandbox
 
 import sayso
 from sayso.sandbox.conformance import CHECKS, python_job, run_python

@@ -1,8 +1,8 @@
 import threading
 
 import pytest
-from needs import require
-from registry import example_registry
+from optional_dependencies import require
+from pypi_registry import example_registry
 
 require("fastapi")
 
@@ -16,7 +16,7 @@ def index(tmp_path_factory):
 @pytest.fixture(scope="session")
 def serve(tmp_path_factory, index):
     """Starts a server with a home of its own, whose only index is a loopback one."""
-    from serving import Server
+    from server_process import Server
 
     def serve(*arguments, index=index, **settings):
         folder = tmp_path_factory.mktemp("served")

@@ -1,9 +1,9 @@
 import socket
 
 import pytest
-from answers import CLEAN
 from command import run
-from providers import KEY, Provider
+from provider_server import KEY, Provider
+from sample_answers import CLEAN
 
 TOKEN = "a-token-of-sixteen"
 

@@ -3,7 +3,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import jsonschema
 import pytest
-from answers import (
+from openapi_spec_validator import validate
+from prometheus_client.parser import text_string_to_metric_families
+from provider_server import Provider, Raw
+from sample_answers import (
     CLEAN,
     FAITHFUL,
     INVENTED,
@@ -13,10 +16,7 @@ from answers import (
     TWICE_WRONG,
     UNFAITHFUL,
 )
-from openapi_spec_validator import validate
-from prometheus_client.parser import text_string_to_metric_families
-from providers import Provider, Raw
-from serving import eventually
+from server_process import eventually
 
 
 @pytest.fixture(scope="module")

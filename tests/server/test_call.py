@@ -6,8 +6,8 @@ from types import SimpleNamespace
 
 import aiohttp
 import pytest
-from answers import CLEAN
-from providers import Provider
+from provider_server import Provider
+from sample_answers import CLEAN
 
 from sayso.core.ids import new_id
 from sayso.core.service import ServerSettings

@@ -1,8 +1,8 @@
 """The pages, in a real browser. The `page` fixture fails a test on any script error."""
 
 import pytest
-from answers import CHAT, CLEAN, FAITHFUL, INVENTED, SOURCE, TWICE_WRONG, UNFAITHFUL
 from browser import browser, page
+from sample_answers import CHAT, CLEAN, FAITHFUL, INVENTED, SOURCE, TWICE_WRONG, UNFAITHFUL
 
 __all__ = ["browser", "page"]
 

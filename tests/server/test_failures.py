@@ -4,10 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import requests
-from answers import CLEAN, INVENTED, NEEDS_THE_INDEX
 from databases import database_url, postgres
-from providers import Provider
-from serving import eventually
+from provider_server import Provider
+from sample_answers import CLEAN, INVENTED, NEEDS_THE_INDEX
+from server_process import eventually
 
 __all__ = ["database_url", "postgres"]
 

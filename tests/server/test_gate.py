@@ -8,10 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 import requests
-from answers import CHAT, CLEAN, INJECTION, NEEDS_THE_INDEX
 from postgres import free_port
-from providers import Answer, Failure, Provider, Raw, Stall
-from serving import eventually
+from provider_server import Answer, Failure, Provider, Raw, Stall
+from sample_answers import CHAT, CLEAN, INJECTION, NEEDS_THE_INDEX
+from server_process import eventually
 
 PATH = "/proxy/acme/v1/chat/completions"
 ASKED = {"model": "m", "stream": True, "messages": [{"role": "user", "content": "Hello?"}]}

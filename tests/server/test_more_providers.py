@@ -8,11 +8,11 @@ import zlib
 import boto3
 import ollama
 import pytest
-from answers import CLEAN, INVENTED, SOURCE, UNFAITHFUL
 from botocore.config import Config
 from botocore.exceptions import ClientError
 from google import genai
-from providers import KEY, Answer, Provider, Raw
+from provider_server import KEY, Answer, Provider, Raw
+from sample_answers import CLEAN, INVENTED, SOURCE, UNFAITHFUL
 
 FAULTY_FILE = {"file_path": "main.py", "content": "import json\njson.parse('[]')\n"}
 either_way = pytest.mark.parametrize("stream", [False, True])

@@ -4,9 +4,9 @@ import re
 
 import pytest
 import requests
-from answers import CLEAN, INVENTED
 from databases import database_url, postgres
-from providers import Provider
+from provider_server import Provider
+from sample_answers import CLEAN, INVENTED
 from sqlalchemy import select, update
 
 from sayso.core.config import load_settings

@@ -7,10 +7,10 @@ from contextlib import closing
 
 import pytest
 import requests
-from answers import CHAT, CLEAN, FAITHFUL, INVENTED, NEEDS_THE_INDEX, SOURCE, UNFAITHFUL
 from postgres import free_port
-from providers import KEY, Answer, Failure, Provider, Raw
-from sdks import ERRORS, anthropic_messages, openai_chat
+from provider_sdks import ERRORS, anthropic_messages, openai_chat
+from provider_server import KEY, Answer, Failure, Provider, Raw
+from sample_answers import CHAT, CLEAN, FAITHFUL, INVENTED, NEEDS_THE_INDEX, SOURCE, UNFAITHFUL
 
 CHAT_PATH = "/proxy/acme/v1/chat/completions"
 ASKED = {"model": "m", "stream": True, "messages": [{"role": "user", "content": "Hello?"}]}

@@ -1,7 +1,7 @@
 """Which parts of a prompt are retrieved material, where no tag of sayso's marks them."""
 
 import pytest
-from answers import CLEAN, SOURCE, UNFAITHFUL
+from sample_answers import CLEAN, SOURCE, UNFAITHFUL
 
 from sayso.server.proxy.retrieved_context import retrieved_sources
 

@@ -4,10 +4,10 @@ import base64
 import json
 
 import pytest
-from answers import CLEAN, FAITHFUL, SOURCE, UNFAITHFUL
 from fpdf import FPDF
 from provider_formats import Answer, Received, render
-from registry import example_registry
+from pypi_registry import example_registry
+from sample_answers import CLEAN, FAITHFUL, SOURCE, UNFAITHFUL
 
 from sayso.core.config import load_settings
 from sayso.core.ids import new_id
