@@ -34,6 +34,8 @@ class Block(Struct, frozen=True, kw_only=True, dict=True):
     """The last line of prose since the previous block."""
     fenced: bool = True
     closed: bool = True
+    is_guess: bool = False
+    """Its tag was guessed from its text, and its author gave none."""
     in_page: bool = False
     """It is a script of an HTML page, and shares its globals with others that are not seen."""
 

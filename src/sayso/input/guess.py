@@ -7,7 +7,8 @@ OPENS_PYTHON = re.compile(
     r"|from [\w.]++ import [\w(*]|(?:async )?def \w++[(\[]|class \w++(?:\(.*\))?:"
 )
 _DECLARES_JAVASCRIPT = re.compile(
-    r"(?m)^(?:(?:async )?function\*? \w++\([^$\n]*\{$|const [\w$\[{][^\n=;:]{0,200}= .*[;{(\[]$)"
+    r"(?m)^(?:(?:async )?function\*? \w++\([^$\n]*\{$"
+    r"|const (?:[\w$]++ |[\[{][^\n=;]{0,200})= .*[;{(\[]$)"
 )
 _OPENS_AS_PAGE = re.compile(r"(?i)\s*+<(?:!doctype html|html|head|body|script)\b")
 _DECLARES = re.compile(r"(?m)^(?:const|let|var) \w++ ?[:=]")
@@ -21,7 +22,7 @@ _OPENS_AS_CODE = re.compile(
     r"""\s*+(?:(?:import|export|const|let|var|function|async|class)\b|console\.|/[/*]|['"]use )"""
 )
 _OTHER_LANGUAGE = re.compile(
-    r"(?m)^<[!a-z]|^[^\S\n]*+(?:def \w+\(|using \w|fn \w|func \w|static void |\$ "
+    r"(?m)^<[!a-z]|^[^\S\n]*+(?:def \w+\(|using \w|fn \w|func \w|static void |\$ |\$\w++ = "
     r"|(?:public|private) (?:static|void) |at .*:\d+:\d+\)?$)"
 )
 

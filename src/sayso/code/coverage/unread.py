@@ -109,9 +109,9 @@ def _of_block(file: str | None, block: Block, visited: _Visited) -> Iterator[Unc
         yield other_language(named, place)
     elif visited.has_line(file, block.lines) or tag in _OUTPUT_TAGS:
         return
-    elif named:
+    elif named and not block.is_guess:
         yield unknowns.DOES_NOT_PARSE.entry(f"a block that is tagged as {named}", place)
-    elif tag in PLAIN_TAGS or tag in DIFF_TAGS:
+    elif block.is_guess or tag in PLAIN_TAGS or tag in DIFF_TAGS:
         yield unknowns.UNKNOWN_LANGUAGE.entry("code that names no language", place)
     else:
         yield other_language(tag.upper() if tag in _DATA_TAGS else clipped(tag, 30), place)

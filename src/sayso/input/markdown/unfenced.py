@@ -57,7 +57,7 @@ def unfenced_blocks(lines: Sequence[Line]) -> Iterator[Block]:
             [*(x.slice(margin) for x in lines[start : start + 1]), *lines[start + 1 : at]]
         )
         if found := _labelled(tag, text_of(code)) if tag else _unlabelled(code, previous):
-            yield Block(lines=code, info=found, lead=lead, fenced=False)
+            yield Block(lines=code, info=found, lead=lead, fenced=False, is_guess=not tag)
             previous = found
         lead, done = "", at
 

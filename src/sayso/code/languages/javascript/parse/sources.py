@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sayso.code.languages.javascript.kinds import concerns
+from sayso.code.languages.javascript.parse.parsing import UNTIMED_BYTES, parse
 from sayso.core.report import Location
 from sayso.input.blocks import DIFF_TAGS, PLAIN_TAGS, Block, after_diff
 from sayso.input.document import Document, Input
@@ -94,10 +95,19 @@ def _in_blocks(document: Document) -> Iterator[CodeSource]:
         elif block.language in JAVASCRIPT or (
             block.tag in PLAIN_TAGS and not block.language and looks_like_javascript(block.text)
         ):
+            is_guess = block.is_guess or not (block.fenced or block.info)
+            if is_guess and not _parses(block.text):
+                continue  # C, C# and others have lines that look alike.
             suffix = _suffix(block.tag)
             yield CodeSource(
                 file=file, suffix=suffix, lines=block.lines, kind="answer", block=block
             )
+
+
+def _parses(text: str) -> bool:
+    """A long text is left to the module's own parse, which has a time limit."""
+    data = text.encode(errors="replace")
+    return len(data) > UNTIMED_BYTES or any(not parse(data, x).has_error for x in ("js", "tsx"))
 
 
 def _as_the_diff_leaves_it(block: Block) -> Block:
