@@ -7,6 +7,7 @@ import pytest
 from npm_registry import NpmServer, tarball
 
 import sayso
+from sayso.code.languages.javascript.package_files.exports import read_exports
 from sayso.code.rules.deprecated_package import deprecated_package
 
 ABSENT = "non-existent-package example-absent"
@@ -202,3 +203,10 @@ def test_turned_off(monkeypatch):
     monkeypatch.setenv("SAYSO_NPM_URL", "")
     report = fresh("`npm i example-absent`")
     assert (report.complete, report.unchecked[0].reason) == (True, "look-ups in npm are turned off")
+
+
+def test_a_file_that_imports_as_a_module_and_exports_as_commonjs_may_export_anything():
+    """React Native's entry is such a file."""
+    source = b"import a from './a';\nmodule.exports = { get View() { return a; } };"
+    assert not read_exports("index.js", source).is_complete
+    assert read_exports("index.js", b"import a from './a';\nexport const b = a;").is_complete

@@ -57,9 +57,11 @@ def read_exports(path: str, data: bytes) -> Exports:
 
 def _of_module(root: Node, data: bytes, statements: list[Node]) -> Exports:
     broken = any(each.type == "ERROR" for each in root.children) or root.type == "ERROR"
-    exports = Exports(is_esm=True, is_complete=not broken)
     declared = Scopes(root, data).top_level
     exported = [each for each in statements if each.type == "export_statement"]
+    # A file for bundlers may import as a module does, and export as CommonJS does.
+    is_mixed = not exported and bool(_WHOLE.search(data))
+    exports = Exports(is_esm=True, is_complete=not (broken or is_mixed))
     spans = set()
     for statement in exported:
         words = {child.type for child in statement.children}

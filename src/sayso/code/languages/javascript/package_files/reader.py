@@ -22,7 +22,7 @@ from sayso.packages.npm.resolution import Conditions
 
 T = TypeVar("T")
 
-_FORMAT = 2
+_FORMAT = 3
 _SPECIFIER = re.compile(rb"""(?:require\(|from|import\(?)\s*+["']([^"'\s]++)["']""")
 _FINDS_FILES = re.compile(
     rb"""require\(\s*+(?:["'`]\.[^)\n]*?(?:\+|\$\{)|[\w.]*(?:join|resolve)\()"""
