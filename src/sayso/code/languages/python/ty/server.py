@@ -291,15 +291,23 @@ def _type_request(uri: str, position: Position) -> Request:
 
 
 def _definitions(result: msgspec.Raw | None, own_uri: str) -> tuple[TypeDefinition, ...]:
+    """Return the members of a union in a fixed order. ty's own differs between processes."""
     own = path_of_uri(own_uri)
-    return tuple(
+    definitions = [
         TypeDefinition(
             None if (path := path_of_uri(found.uri)) == own else path,
             found.range.start.line,
             found.range.start.character,
         )
         for found in (result is not None and _LOCATIONS.decode(result)) or ()
-    )
+    ]
+    return tuple(sorted(definitions, key=_fixed_order) if definitions[1:] else definitions)
+
+
+def _fixed_order(definition: TypeDefinition) -> tuple[bool, tuple[str, ...], int, int]:
+    """Unknown comes last. Paths are compared from their ends, since their starts are scratch."""
+    file = definition.file or ""
+    return "ty_extensions" in file, Path(file).parts[:-3:-1], definition.line, definition.column
 
 
 def _diagnostics(result: msgspec.Raw, probe: Probe) -> list[Diagnostic] | None:
