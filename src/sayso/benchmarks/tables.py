@@ -103,10 +103,7 @@ def ranked_rows(table: ScoreTable) -> list[ScoreRow]:
 
 
 def mostly_unscored(row: ScoreRow) -> bool:
-    """Whether most items are unscored.
-
-    Such a row is not ranked, as the rest may be the easy ones.
-    """
+    """Whether most items are unscored. Such a row gets no rank, as its score may be biased."""
     scored, *others = (row.cells.get(column.key, Measure(0)).value or 0 for column in COUNTS)
     return sum(others) > scored
 

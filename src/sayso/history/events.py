@@ -51,10 +51,7 @@ def event_names(report: Report | None) -> Iterator[str]:
 
 
 def event_data(entry: HistoryEntry) -> dict[str, Any]:
-    """Return an event's payload.
-
-    It omits the checked text, since a webhook may post it publicly.
-    """
+    """Return an event's payload, without the checked text: a webhook may publish it."""
     data: dict[str, Any] = {"case_id": entry.case_id, **msgspec.structs.asdict(entry.labels)}
     if not (report := entry.report):
         return data

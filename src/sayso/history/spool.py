@@ -30,10 +30,7 @@ class Spool:
             raise UnavailableError(f"cannot write to {self._folder}: {error.strerror}") from error
 
     def __iter__(self) -> Iterator[HistoryEntry]:
-        """Yield the entries, oldest first.
-
-        An unreadable file stays, as a newer sayso may own it.
-        """
+        """Yield the entries, oldest first. Unreadable files stay, for a newer sayso."""
         for path in sorted(self._folder.glob("*.json")):
             try:
                 entry = decode_entry(path.read_bytes())

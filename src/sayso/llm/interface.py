@@ -64,10 +64,7 @@ class Model(Protocol):
         ...
 
     def ask(self, request: ModelRequest) -> Reply:
-        """Send the request.
-
-        Raises UnavailableError on failure, or InputError if no call can work.
-        """
+        """Send the request. Raises UnavailableError, or InputError if no call can work."""
         ...
 
     def forget(self, request: ModelRequest) -> None:

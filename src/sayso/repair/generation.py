@@ -215,10 +215,7 @@ class _Loop:
 
 
 def _rank(attempt: Attempt) -> tuple[int, ...]:
-    """Return a sort key, lowest best.
-
-    A syntax error or an outage ranks low, as it hides findings.
-    """
+    """Return a sort key, lowest best. Syntax errors and outages hide findings, so count more."""
     report = attempt.report
     if report is None:
         return (3, attempt.number)

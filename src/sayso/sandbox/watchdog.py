@@ -36,10 +36,7 @@ class Watchdog:
 
     @property
     def interval(self) -> float:
-        """The seconds between samples.
-
-        Each costs most of a millisecond, so preparation has fewer.
-        """
+        """The seconds between samples, each of which costs most of a millisecond."""
         return 10 * INTERVAL if self.preparing else INTERVAL
 
     def begin(self, root: int) -> None:

@@ -109,10 +109,7 @@ class CheckQueue:
             return jobs
 
     def _can_start_background(self) -> bool:
-        """Whether a background check may start.
-
-        They slow the proxy, so they get half the threads.
-        """
+        """Whether a background check may start. They get half the threads, to spare the proxy."""
         return bool(self._queues[False]) and self._running < ceil(self._limits.workers / 2)
 
 

@@ -30,10 +30,7 @@ class Totals:
         scopes: Collection[str] = (ANY,),
         most: int | None = None,
     ) -> Sums:
-        """Sum the counts, grouped by the `by` columns.
-
-        `most` keeps the top rows by the first count.
-        """
+        """Sum the counts, grouped by `by`. `most` keeps the top rows by the first count."""
         keys = [daily.c[name] for name in by]
         totals = [cast(func.sum(daily.c[name]), BigInteger) for name in counts]
         query = select(*keys, *totals).where(

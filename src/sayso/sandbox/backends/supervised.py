@@ -9,10 +9,7 @@ from typing import Any
 from sayso.sandbox.interface import Launch, ScratchFolder
 
 EXTRA_PROCESSES = 256
-"""Extra processes to allow.
-
-The kernel counts all of a user's, so the watchdog has the real limit.
-"""
+"""A margin, since the kernel counts all of a user's processes. The watchdog is exact."""
 
 
 def supervised(plan: dict[str, Any], box: ScratchFolder) -> Launch:

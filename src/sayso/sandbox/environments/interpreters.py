@@ -57,10 +57,7 @@ def find_node() -> Interpreter:
 
 
 def on_path(name: str) -> Iterator[Path]:
-    """Yield the executables of this name on PATH.
-
-    Relative entries, which lead into the project, are skipped.
-    """
+    """Yield the matches on PATH, skipping relative entries, which lead into the project."""
     folders = (Path(folder) for folder in os.get_exec_path())
     return (each / name for each in folders if each.is_absolute() and _is_executable(each / name))
 

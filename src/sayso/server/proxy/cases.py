@@ -44,10 +44,7 @@ class Exchange(Struct, kw_only=True):
 
 
 def entry_of(exchange: Exchange) -> HistoryEntry:
-    """Return the entry for an exchange.
-
-    An unreadable one gives a failed entry, and never raises.
-    """
+    """Return the entry for an exchange. It never raises: an error gives a failed entry."""
     case = Case(provider=exchange.provider, task=exchange.task)
     try:
         entry = _without_keys(_read(exchange, case), exchange.keys)
