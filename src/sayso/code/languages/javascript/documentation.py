@@ -86,10 +86,7 @@ class Documenter:
         return parsed.result
 
     def _case(self, probes: list[_Probe]) -> Case:
-        lines = [
-            f'import * as m from "{self._specifier}";',
-            *(f"{{ {r.line}; }}" for r in probes),
-        ]
+        lines = [f'import * as m from "{self._specifier}";', *(f"{{ {r.line}; }}" for r in probes)]
         given = {_PROBE_FILE: "\n".join(lines)}
         if self._subject.version:
             return Case(files=given | self._context)
@@ -135,10 +132,7 @@ class Documenter:
                 if re.match(r"[A-Za-z$]", x.name) and x.name != "prototype"
             }
             known = members.setdefault(probe.depth, (probe, {}))
-            members[probe.depth] = (
-                probe if len(own) > len(known[1]) else known[0],
-                own | known[1],
-            )
+            members[probe.depth] = (probe if len(own) > len(known[1]) else known[0], own | known[1])
         if not symbols or all(
             model.provider_of(x) == "project" for x in symbols[min(symbols)].paths
         ):

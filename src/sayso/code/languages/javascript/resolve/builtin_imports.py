@@ -45,34 +45,32 @@ def check_builtin(
             yield results.refute("import", imported.node, fact)
         return
     results.note(imported.node, Confirmed("it is a built-in module", product))
-    for requested in requested_exports(model, module, imported, members=False):
-        model.handled.add((module, requested.node.start_byte))
-        if requested.name == "default":
-            results.note(requested.node, Confirmed("a built-in module is its own default", product))
+    for export in requested_exports(model, module, imported, members=False):
+        model.handled.add((module, export.node.start_byte))
+        if export.name == "default":
+            results.note(export.node, Confirmed("a built-in module is its own default", product))
             continue
-        if builtins.is_undeclared_member(name, requested.name):
-            results.note(requested.node, UNDECLARED_IN_NODE)
+        if builtins.is_undeclared_member(name, export.name):
+            results.note(export.node, UNDECLARED_IN_NODE)
             continue
-        if not model.codes_at(module, requested.node) & NO_SUCH_EXPORT:
+        if not model.codes_at(module, export.node) & NO_SUCH_EXPORT:
             continue
         declared = model.package_files.declared(model.node)
-        others = sorted(
-            declared.owners.get(requested.name, set()) & builtins.all_modules() - {name}
-        )
+        others = sorted(declared.owners.get(export.name, set()) & builtins.all_modules() - {name})
         members = (member for member, owners in declared.owners.items() if name in owners)
         fact = MissingName(
-            name=f"{name}.{requested.name}",
+            name=f"{name}.{export.name}",
             product=product,
-            location=module.locate(requested.place),
+            location=module.locate(export.place),
             proof=(f"node:{name} exports no such name",),
             confidence=0.99,
-            change=change_in_node(model, [name], requested.name),
-            hint=f"`{requested.name}` is in `node:{others[0]}`."
+            change=change_in_node(model, [name], export.name),
+            hint=f"`{export.name}` is in `node:{others[0]}`."
             if others
-            else suggestions.nearest_hint(requested.name, members),
-            api=f"node:{name}#{requested.name}",
+            else suggestions.nearest_hint(export.name, members),
+            api=f"node:{name}#{export.name}",
         )
-        yield refute_export(model, module, requested, fact)
+        yield refute_export(model, module, export, fact)
 
 
 def change_in_node(

@@ -33,6 +33,7 @@ _OPTION = re.compile(r"but '([\w$]+)' does not exist in type .* Did you mean to 
 
 
 def check_calls(model: SemanticModel, module: Module) -> Iterator[Fact]:
+    results = model.results(module)
     for diagnostic, node in model.unhandled_diagnostics(
         module, *_NOT_CALLABLE, _NEEDS_NEW, *_ARGUMENT_COUNT, *_MISSPELT_OPTION
     ):
@@ -54,12 +55,10 @@ def check_calls(model: SemanticModel, module: Module) -> Iterator[Fact]:
         if found:
             model.handled.add((module, diagnostic.start))
             if isinstance(found, MissingName):
-                model.results(module).refute("keyword", node, found)
+                results.refute("keyword", node, found)
             elif parts := call_at(call):
                 proof = f"{found.callee} {found.problem}"
-                model.results(module).refute_call(
-                    parts.opening, found.callee, found.location, proof
-                )
+                results.refute_call(parts.opening, found.callee, found.location, proof)
             yield found
 
 
@@ -159,9 +158,8 @@ def _misspelt_option(
         family = [target.release, *model.tree.dependencies.get(target.release, {}).values()]
         for release in family:
             subpath = target.subpath if release is target.release else "."
-            paths = model.package_files.reachable_files(
-                release, runtime_members.entries_of(release, subpath)
-            ).paths
+            entries = runtime_members.entries_of(release, subpath)
+            paths = model.package_files.reachable_files(release, entries).paths
             if any(mentions(release.read(path), name) for path in paths):
                 return None
     elif not isinstance(target, BuiltinTarget):

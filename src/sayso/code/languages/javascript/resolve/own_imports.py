@@ -52,42 +52,38 @@ def check_own(
         for each in imported.named:
             results.mark_unknown("import", each.node, _UNREAD if own.path else OWN_MODULE)
         return
-    for requested in requested_exports(model, module, imported):
-        if model.codes_at(module, requested.node) & NO_SUCH_EXPORT:
-            result = _resolve(model, module, imported, requested, other)
+    for export in requested_exports(model, module, imported):
+        if model.codes_at(module, export.node) & NO_SUCH_EXPORT:
+            result = _resolve(model, module, imported, export, other)
             if isinstance(result, MissingName):
-                yield refute_export(model, module, requested, result)
+                yield refute_export(model, module, export, result)
             elif result:
-                results.note(requested.node, result)
+                results.note(export.node, result)
 
 
 def _resolve(
-    model: SemanticModel,
-    module: Module,
-    imported: Import,
-    requested: RequestedExport,
-    other: Module,
+    model: SemanticModel, module: Module, imported: Import, export: RequestedExport, other: Module
 ) -> MissingName | Confirmed | Unknown | None:
     """Resolve an export. None leaves a member of a function or a class to `check_members`."""
     exports = read_exports(other.path, other.data)
-    if requested.is_member and exports.may_be_called:
+    if export.is_member and exports.may_be_called:
         return None
-    model.handled.add((module, requested.node.start_byte))
-    if requested.name in exports.names:
+    model.handled.add((module, export.node.start_byte))
+    if export.name in exports.names:
         return Confirmed(f"{other.path} exports it", _PRODUCT)
     if not _has_known_exports(model, other, set()):
         return exemptions.UNREAD_EXPORTS
-    if is_guarded(model, module, imported, requested):
+    if is_guarded(model, module, imported, export):
         return exemptions.GUARDED_USE
-    is_default = requested.name == "default"
+    is_default = export.name == "default"
     if not exports.is_esm and is_default:
         return Confirmed(OWN_DEFAULT, _PRODUCT)
     if not exports.is_esm and (
-        exports.may_be_called or definitions(other.root, other.data, requested.name)
+        exports.may_be_called or definitions(other.root, other.data, export.name)
     ):
         return exemptions.UNREAD_EXPORTS
-    label = "the default export" if is_default else f"the export `{requested.name}`"
-    name = text(requested.node)
+    label = "the default export" if is_default else f"the export `{export.name}`"
+    name = text(export.node)
     hint = suggestions.nearest_hint(name, exports.names)
     if is_default and name in exports.names:
         hint = f"Use `import {{ {name} }}`."
@@ -96,7 +92,7 @@ def _resolve(
     return MissingName(
         name=f"{label} of {imported.specifier}",
         product=_PRODUCT,
-        location=module.locate(requested.place),
+        location=module.locate(export.place),
         proof=(f"{other.path} exports no such name",),
         confidence=0.95,
         hint=hint,

@@ -117,82 +117,74 @@ class PackageImport:
         for each in self._import.named:
             if any(each.name in view.names for view in views):
                 self._results.note(each.node, exported_at_run_time)
-        for requested in requested_exports(self._model, self._module, self._import):
-            is_exported = any(requested.name in view.names for view in views)
+        for export in requested_exports(self._model, self._module, self._import):
+            is_exported = any(export.name in view.names for view in views)
             if not (
-                result := exported_at_run_time if is_exported else self._resolve(requested, views)
+                result := exported_at_run_time if is_exported else self._resolve(export, views)
             ):
                 continue
-            self._model.handled.add((self._module, requested.node.start_byte))
+            self._model.handled.add((self._module, export.node.start_byte))
             if isinstance(result, MissingName):
-                yield refute_export(self._model, self._module, requested, result)
+                yield refute_export(self._model, self._module, export, result)
             elif result is exemptions.OTHER_BUILD:
                 self._results.mark_unknown(
-                    "member" if requested.is_member else "import", requested.node, result
+                    "member" if export.is_member else "import", export.node, result
                 )
             else:
-                self._results.note(requested.node, result)
+                self._results.note(export.node, result)
 
     def _resolve(
-        self, requested: RequestedExport, views: list[Exports]
+        self, export: RequestedExport, views: list[Exports]
     ) -> MissingName | Confirmed | Unknown | None:
         """Resolve a name that no view lists. None leaves it to `check_members`."""
-        model, name = self._model, requested.name
+        model, name = self._model, export.name
         if not all(view.is_complete for view in views):
             return exemptions.UNREAD_EXPORTS
         if name in _OF_EVERY_MODULE:
             return exemptions.OPEN_TYPE
         is_esm = all(view.is_esm and not view.may_be_called for view in views)
         is_declared = (
-            self._is_typed and not model.codes_at(self._module, requested.node) & NO_SUCH_EXPORT
+            self._is_typed and not model.codes_at(self._module, export.node) & NO_SUCH_EXPORT
         )
-        is_guessed = requested.is_member and not is_esm
+        is_guessed = export.is_member and not is_esm
         if is_guessed and is_declared:
             return None
-        if is_guarded(model, self._module, self._import, requested):
+        if is_guarded(model, self._module, self._import, export):
             return exemptions.GUARDED_USE
         if is_guessed and self._is_typed and any(view.may_be_called for view in views):
             return None  # Of a function or a class, which the compiler knows more about.
         if name == "default":
             if not is_esm:
                 return Confirmed(OWN_DEFAULT, str(self._release))
-            if (
-                requested.is_linked
-                and not requested.type_only
-                and not self._is_only_a_type(requested)
-            ):
-                return self._missing_export(requested, views)
+            if export.is_linked and not export.type_only and not self._is_only_a_type(export):
+                return self._missing_export(export, views)
             return exemptions.UNDECLARED_READ
-        return self._resolve_name(requested, views, is_esm, is_declared)
+        return self._resolve_name(export, views, is_esm, is_declared)
 
     def _resolve_name(
-        self, requested: RequestedExport, views: list[Exports], is_esm: bool, is_declared: bool
+        self, export: RequestedExport, views: list[Exports], is_esm: bool, is_declared: bool
     ) -> MissingName | Unknown:
-        may_be_type = requested.type_only or (requested.is_linked and self._module.is_typescript)
-        if may_be_type and (is_declared or not self._is_typed) and self._is_only_a_type(requested):
-            if self._is_native and is_declared and is_esm and not requested.type_only:
+        may_be_type = export.type_only or (export.is_linked and self._module.is_typescript)
+        if may_be_type and (is_declared or not self._is_typed) and self._is_only_a_type(export):
+            if self._is_native and is_declared and is_esm and not export.type_only:
                 hint = "Node only strips types from a file: write `import type`."
-                return replace(self._missing_export(requested, views), hint=hint, change=None)
+                return replace(self._missing_export(export, views), hint=hint, change=None)
             return exemptions.UNREAD_EXPORTS if is_declared else exemptions.UNTYPED_PACKAGE
-        if self._is_native and requested.is_linked and not is_esm and not requested.type_only:
-            is_hidden = is_declared or (
-                not self._is_typed and self._is_defined(requested.name, views)
-            )
-            return self._missing_export(requested, views, is_hidden)
+        if self._is_native and export.is_linked and not is_esm and not export.type_only:
+            is_hidden = is_declared or (not self._is_typed and self._is_defined(export.name, views))
+            return self._missing_export(export, views, is_hidden)
         if is_declared and (may_be_type or not is_esm):
             return exemptions.UNREAD_EXPORTS
         if is_declared and self._has_other_builds():
             return exemptions.OTHER_BUILD
-        if not is_esm and self._is_defined(requested.name, views):
+        if not is_esm and self._is_defined(export.name, views):
             return exemptions.UNDECLARED_MEMBER if self._is_typed else exemptions.UNTYPED_PACKAGE
-        return self._missing_export(requested, views)
+        return self._missing_export(export, views)
 
-    def _is_only_a_type(self, requested: RequestedExport) -> bool:
+    def _is_only_a_type(self, export: RequestedExport) -> bool:
         if not self._module.is_typescript:
             return False
-        local = next(
-            (each.local for each in self._import.named if each.node == requested.node), None
-        )
+        local = next((each.local for each in self._import.named if each.node == export.node), None)
         uses = self._module.scopes.references(local) if local else []
         return not any(usage.use_of(each) == "call" for each in uses)
 
@@ -213,9 +205,9 @@ class PackageImport:
         )
 
     def _missing_export(
-        self, requested: RequestedExport, views: list[Exports], is_hidden: bool = False
+        self, export: RequestedExport, views: list[Exports], is_hidden: bool = False
     ) -> MissingName:
-        name, specifier = requested.name, self._import.specifier
+        name, specifier = export.name, self._import.specifier
         exported = {each for view in views for each in view.names}
         proof = f"the JavaScript that {specifier} loads exports no such name"
         hint, change = None, None
@@ -223,7 +215,7 @@ class PackageImport:
             proof = f"{specifier} is CommonJS, and Node finds only the exports that it spells out"
             hint = f"Import the default, and take `{name}` from that."
         elif name == "default":
-            local = text(requested.node)
+            local = text(export.node)
             named = f"{{ {local} }}" if local in exported else f"* as {local}"
             hint = f"Use `import {named} from '{specifier}'`."
         elif self._is_require and views[0].is_esm and "default" in exported:
@@ -248,7 +240,7 @@ class PackageImport:
         return MissingName(
             name=label if self._package.subpath == "." else f"{label} of {specifier}",
             product=str(self._release),
-            location=self._module.locate(requested.place),
+            location=self._module.locate(export.place),
             proof=(proof,),
             confidence=0.99 if self._is_typed or views[0].is_esm else 0.9,
             change=change,

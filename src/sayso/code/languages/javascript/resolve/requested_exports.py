@@ -50,12 +50,12 @@ def requested_exports(
 
 
 def refute_export(
-    model: SemanticModel, module: Module, requested: RequestedExport, fact: MissingName
+    model: SemanticModel, module: Module, export: RequestedExport, fact: MissingName
 ) -> MissingName:
     """Record that a module lacks the name, and return the fact."""
     results = model.results(module)
     return results.refute(
-        "member" if requested.is_member else "import", requested.node, fact, requested.place
+        "member" if export.is_member else "import", export.node, fact, export.place
     )
 
 
@@ -81,16 +81,16 @@ def _unpacked(
 
 
 def is_guarded(
-    model: SemanticModel, module: Module, imported: Import, requested: RequestedExport
+    model: SemanticModel, module: Module, imported: Import, export: RequestedExport
 ) -> bool:
     """Whether code tests for a module's member, or sets it. Slow: use it on missing names."""
     reference = text(imported.whole)
-    return requested.is_member and (
-        usage.is_tested(module, requested.name)
-        or usage.tolerates_failure(requested.node, reference)
-        or bool(imported.whole and usage.tests_a_sibling(module, imported.whole, requested.node))
+    return export.is_member and (
+        usage.is_tested(module, export.name)
+        or usage.tolerates_failure(export.node, reference)
+        or bool(imported.whole and usage.tests_a_sibling(module, imported.whole, export.node))
         or any(
             each.how == "assigned" and each.owner == reference
-            for _, each in model.definitions(requested.name)
+            for _, each in model.definitions(export.name)
         )
     )
