@@ -52,7 +52,7 @@ def read_go(material: Collected) -> DependencyList:
         ]
     owners = {_owner(name) for name in reading.own}
     reading.dependencies = [
-        replace(each, elsewhere=each.why_private or _why_private(each, owners, private))
+        replace(each, why_private=each.why_private or _why_private(each, owners, private))
         for each in reading.dependencies
         if not (each.candidates and reading.own.intersection(each.candidates))
         and not (each.origin.is_answer and _PLACEHOLDER.match(f"{each.name}/"))
@@ -97,7 +97,7 @@ def _read_go_mod(piece: SourceText, reading: DependencyList) -> None:
     reading.dependencies += [
         each
         if each.name not in replaced or each.location.line in targets
-        else replace(each, elsewhere="go.mod replaces it")
+        else replace(each, why_private="go.mod replaces it")
         for each in required
     ]
 

@@ -73,14 +73,14 @@ def _placed(dependency: Dependency, owners: set[str], added: tuple[str, ...]) ->
     if dependency.why_private:
         return dependency
     if _owner(dependency.name) in owners:
-        return replace(dependency, elsewhere=model.SAME_OWNER)
+        return replace(dependency, why_private=model.SAME_OWNER)
     if dependency.requirement.endswith("SNAPSHOT"):
-        return replace(dependency, elsewhere="snapshots are not on Maven Central")
+        return replace(dependency, why_private="snapshots are not on Maven Central")
     if group.startswith(added):
-        return replace(dependency, doubt=model.MAYBE_PRIVATE)
+        return replace(dependency, why_inconclusive=model.MAYBE_PRIVATE)
     may_be_jitpack = dependency.origin.is_answer and group.startswith(_SERVE_GROUPS["jitpack.io"])
     if may_be_jitpack or group.startswith(_HOSTED_APART):
-        return replace(dependency, doubt="its group also publishes outside Maven Central")
+        return replace(dependency, why_inconclusive="its group also publishes outside Maven Central")
     return dependency
 
 
