@@ -11,7 +11,7 @@ from sayso.code.languages.python.inference.search_path import SearchPath
 from sayso.code.languages.python.parse.imports import imports_of
 from sayso.code.languages.python.parse.usage import Usage
 from sayso.code.languages.python.reader import read_python
-from sayso.code.languages.python.resolve import lookalikes
+from sayso.code.languages.python.resolve import foreign_names
 from sayso.code.languages.python.symbols.entities import ClassRef, ModuleRef
 from sayso.core.cache import Cache
 from sayso.core.case import Case
@@ -52,7 +52,7 @@ def describe(entry, resolver, cache):
     if not isinstance(found, ClassRef | ModuleRef):
         found = world.stubs.find(module, cls)
     names = found.names() if cls else world.stubs.module(module).names()
-    label = lookalikes.label_of(found) if cls else module
+    label = foreign_names.label_of(found) if cls else module
     return label, " ".join(sorted(name for name in names if not name.startswith("_")))
 
 
@@ -64,7 +64,7 @@ def main():
         family: dict(describe(entry, resolver, cache) for entry in entries.split())
         for family, entries in FAMILIES.items()
     }
-    target = Path(lookalikes.__file__).parent / "data" / "counterparts.json"
+    target = Path(foreign_names.__file__).parent / "data" / "counterparts.json"
     target.write_text(json.dumps(table, indent=1) + "\n", "utf-8")
 
 

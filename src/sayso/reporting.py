@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
-from sayso.code.reporting.suppression import is_suppressed
+from sayso.code.section.suppression import is_suppressed
 from sayso.core import policy
 from sayso.core.case import Case
 from sayso.core.claims import Claim, coverage_of
@@ -47,7 +47,7 @@ def report_on(
         for name, section in outcome.sections.items():
             sections[name] = replace(section, coverage=coverage_of(own))
     if "code" in sections:
-        from sayso.code.reporting.recommendations import summarise
+        from sayso.code.section.recommendations import summarise
 
         sections["code"] = summarise(sections["code"], findings)
     unchecked = entries_for(claims, [each for outcome in outcomes for each in _notes(outcome)])

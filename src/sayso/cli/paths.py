@@ -23,7 +23,7 @@ def with_shown_paths(report: "Report", shown: dict[str, str]) -> "Report":
     """Replace the report's project-relative paths with those that the user knows."""
     from msgspec.structs import replace
 
-    from sayso.code.reporting.paths import with_paths
+    from sayso.code.section.paths import with_paths
 
     def moved(place: "Location") -> "Location":
         return replace(place, file=shown[place.file]) if place.file in shown else place

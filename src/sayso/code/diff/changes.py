@@ -7,7 +7,7 @@ from rapidfuzz.distance import Indel, Levenshtein
 
 from sayso.code.diff.removed_names import removed_names
 from sayso.code.facts.apis import AddedSuppression
-from sayso.code.reporting.suppression import suppressions_in
+from sayso.code.section.suppression import suppressions_in
 from sayso.core.claims import Claim
 from sayso.core.errors import InputError
 from sayso.core.report import Finding, Location

@@ -80,7 +80,9 @@ def _placed(dependency: Dependency, owners: set[str], added: tuple[str, ...]) ->
         return replace(dependency, why_inconclusive=model.MAYBE_PRIVATE)
     may_be_jitpack = dependency.origin.is_answer and group.startswith(_SERVE_GROUPS["jitpack.io"])
     if may_be_jitpack or group.startswith(_HOSTED_APART):
-        return replace(dependency, why_inconclusive="its group also publishes outside Maven Central")
+        return replace(
+            dependency, why_inconclusive="its group also publishes outside Maven Central"
+        )
     return dependency
 
 

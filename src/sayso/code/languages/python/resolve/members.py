@@ -12,8 +12,8 @@ from sayso.code.languages.python.resolve import suggestions
 from sayso.code.languages.python.resolve.absence import Absence
 from sayso.code.languages.python.resolve.class_absence import absent_from_class
 from sayso.code.languages.python.resolve.context import LookupContext, Result
+from sayso.code.languages.python.resolve.foreign_names import lookalike_member
 from sayso.code.languages.python.resolve.lazy_submodules import typing_only, unloaded_submodule
-from sayso.code.languages.python.resolve.lookalikes import lookalike_member
 from sayso.code.languages.python.resolve.module_absence import absent_from_module, tabled_advice
 from sayso.code.languages.python.resolve.other_releases import Query
 from sayso.code.languages.python.resolve.presence import confirm_member, is_only_on_instances

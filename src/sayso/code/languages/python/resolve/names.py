@@ -15,7 +15,7 @@ from sayso.code.languages.python.fixes.undefined import (
 )
 from sayso.code.languages.python.resolve import suggestions
 from sayso.code.languages.python.resolve.context import LookupContext
-from sayso.code.languages.python.resolve.lookalikes import lookalike_global
+from sayso.code.languages.python.resolve.foreign_names import lookalike_global
 from sayso.code.languages.python.resolve.presence import confirm_member
 from sayso.code.languages.python.symbols.entities import ModuleRef, Unresolved, is_defined
 from sayso.code.suggestions import nearest
