@@ -206,22 +206,27 @@ _PASTED = (
     "Change that line to:\n\npython\nCopy\nEdit\nET.parse(a)\nOr use this:\nbashnpm i ms\n"
     "Then run it.\nconst a = require('fs');\nconsole.log(`${a}`);\nDone"
 )
+_EMBEDDED = (
+    "```sh\ntimeout 5 python - <<'EOF'\nimport os\nEOF\nsh -c \"a\nb\"\n```\n"
+    "```html\n<!-- a --><script type=module>\nb();\n</script>\n```\n"
+)
 _MARKED = "It cost $4 (see report.pdf, pp. 3-4 and Table 2), as shown on page 3【4:0†source】. Bye!"
 _PAGE = "The piers were\nrebuilt in\nName   Length   Cost\nNorth   1,200   4.5%\nSouth   900   3%\n"
 _ANSWERS = {"": samples.ANSWER, "unfenced.md": _UNFENCED, "pasted.md": _PASTED}
+_ANSWERS |= {"embedded.md": _EMBEDDED}
 _NOTEBOOK = {"a.ipynb": json.dumps(samples.NOTEBOOK, indent=1)}
 _PYTHON_FILES = samples.PYTHON_MANIFESTS | samples.PYTHON_SETTINGS
 _NODE_FILES = {"package.json": samples.PACKAGE_JSON} | samples.JAVASCRIPT
 _IN_PYPROJECT = "[tool.sayso]\n" + samples.SETTINGS.replace("\n[", "\n[tool.sayso.")
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252")
-_READING, _ECOSYSTEMS = "code/languages/python/[pm]a*/*.py", "code/languages/[gjr][ovu]*/*.py"
+_READING, _ECOSYSTEMS = "code/languages/python/[em][xa]*/*.py", "code/languages/[gjr][ovu]*/*.py"
 
 TARGETS = {
-    "markdown": Target(lambda _, text: read_markdown(text), _ANSWERS, "input/markdown.py"),
+    "markdown": Target(lambda _, t: read_markdown(t).paragraphs, _ANSWERS, "input/markdown/*.py"),
     "answers": Target(code, _ANSWERS, _READING),
     "programs": Target(code, {"a.py": samples.PROGRAM}, "code/languages/python/parse/*.py"),
     "notebooks": Target(code, _NOTEBOOK, _READING),
-    "shell": Target(code, samples.SCRIPTS, "input/[sw]*.py"),
+    "shell": Target(code, samples.SCRIPTS, "input/shell/*.py"),
     "python-manifests": Target(code, _PYTHON_FILES, _READING, 2),
     "javascript": Target(code, _NODE_FILES, "code/languages/javascript/dependencies/*.py"),
     "node-settings": Target(

@@ -87,6 +87,7 @@ SCRIPTS = {
     "      - run: |\n          pip install example-tides==7\n      - run: 'npm i example-pad'\n",
 }
 PYTHON_MANIFESTS = {
+    "environment.yml": "# Café\ndependencies:\n  - python=3.12\n  - pip:\n    - example-tides==7\n",
     "requirements.txt": "# Café\nexample-tides[plot]==7 ; python_version >= '3.8' \\\n"
     "    --hash=sha256:00\n-e ./own\nown @ git+ssh://git@example.org/own#egg=own\n",
     "pyproject.toml": """\
