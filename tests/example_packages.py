@@ -138,6 +138,16 @@ def __getattr__(name):
 """
 
 
+PROGRAMS = """
+import example_tides
+
+def __getattr__(name):
+    try:
+        return example_tides.machine[name]
+    except KeyError:
+        raise AttributeError(name) from None
+"""
+
 STAND_INS = """
 class RemovedError(Exception): ...
 
@@ -158,6 +168,7 @@ def tides(table="", more=""):
         "example_tides/units/metric.py": "def metres(feet): ...",
         "example_tides/generated.py": GENERATED,
         "example_tides/lazy.py": LAZY,
+        "example_tides/programs.py": PROGRAMS,
         "example_tides/deferred.py": LAZY,
         "example_tides/deferred.pyi": "from .gauge import Gauge as Chart\n__all__ = ['Chart']",
         "example_tides/packed.py": "from .gauge import request\nrequest(b'\\x04Buoy', globals())",

@@ -191,6 +191,10 @@ PROGRAMS = {
         lazy.Plot  #! non-existent-api
         lazy.Graph  #! non-existent-api
     """,
+    "a module that looks names up in another's object, as plumbum.cmd does": """
+        from example_tides import programs
+        programs.sysctl  #! unknown: getattr-hook
+    """,
     "stand-ins for removed names": """
         from example_tides import books
         books.Almanac()  #! removed-api

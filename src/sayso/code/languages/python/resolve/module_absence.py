@@ -45,6 +45,8 @@ def absent_from_module(
         return Absence(
             f"the module refuses it by name: {message}", 0.99, fix=migration_advice(message)
         )
+    if getattr_hook and getattr_hook.fallback == "foreign items":
+        return exemptions.GETATTR_HOOK
     if any(root.names.patches(name) for root in search_path.roots_extending(module)):
         return exemptions.PATCHED
     has_hidden_names = found is Unresolved.HIDDEN or module.summary.is_dynamic or module.is_stub

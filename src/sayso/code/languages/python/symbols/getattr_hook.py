@@ -33,7 +33,7 @@ def read_getattr_hook(node: FunctionNode, tables: Tables) -> GetattrHook:
         isinstance(each, ast.Return | ast.Raise) for each in own_statements(node.body)
     ):
         return GetattrHook({}, {}, "anything")
-    reader = _Reader(parameters[-1].arg, tables)
+    reader = _Reader(parameters, tables)
     reader.read(node.body, conditional=False)
     return GetattrHook(reader.served, reader.refused, max(reader.fallbacks, key=_ORDER.index))
 
@@ -47,8 +47,9 @@ def narrowed(definition: Definition) -> Definition:
 
 
 class _Reader:
-    def __init__(self, asked: str, tables: Tables) -> None:
-        self._asked = asked
+    def __init__(self, parameters: list[ast.arg], tables: Tables) -> None:
+        self._asked = parameters[-1].arg
+        self._is_module_hook = len(parameters) == 1
         self._tables = tables
         self._locals: dict[str, ast.expr] = {}
         self.served: dict[str, str | None] = {}
@@ -111,6 +112,8 @@ class _Reader:
                 return "nothing"
             case ast.Subscript(ast.Name("self"), ast.Name(self._asked)):
                 return "own items"
+            case ast.Subscript(ast.Attribute(), ast.Name(self._asked)) if self._is_module_hook:
+                return "foreign items"  # Of another module's object, which may compute them.
             case ast.Subscript(slice=ast.Name(self._asked)):
                 return "items"
             case ast.Call(ast.Name("getattr"), [_, ast.Name(self._asked)]):

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from sayso.code.languages.python.parse.expressions import Chain
 
-FORMAT = 11
+FORMAT = 12
 """Raise this when summaries change, so that cached ones are made again."""
 
 
@@ -74,7 +74,7 @@ class KwargsFlow(Struct, frozen=True, array_like=True, gc=False):
     """The dictionary is used in some way that cannot be followed."""
 
 
-Fallback = Literal["nothing", "own items", "items", "delegate", "some", "anything"]
+Fallback = Literal["nothing", "own items", "items", "delegate", "some", "anything", "foreign items"]
 """What a `__getattr__` gives for names that it does not list, from least to most."""
 
 
