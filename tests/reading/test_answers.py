@@ -164,6 +164,33 @@ def test_a_workflow_gives_the_python_of_its_here_documents():
     assert unit.in_project
 
 
+def test_each_here_document_is_a_program_of_its_own():
+    script = (
+        "cat > own.py <<'E'\nmax = 5\nE\npython3.11 - <<'E'\nimport own\nE\n"
+        "cat > requirements.txt <<'E'\naa==1\nE"
+    )
+    units = read(fenced(script, "bash") + fenced("b()")).units
+    assert [(u.programs[0].lines, u.in_project, u.can_be_run) for u in units] == [
+        (["b()"], False, True),
+        (["max = 5"], True, False),
+        (["import own"], True, False),
+    ]
+    assert (units[2].python, units[2].programs[0].own_modules) == ((3, 11), {"own"})
+    assert not any(unit.claimed for unit in units)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        'import kotlinx.coroutines.launch\n\nfun main() {\n    println("x")\n}',
+        "import SwiftUI\n\nstruct Home: View {\n}",
+        "import org.apache.spark.sql.SparkSession\n\nval spark = SparkSession.builder",
+    ],
+)
+def test_unfenced_imports_of_other_languages_are_not_python(code):
+    assert read(f"Use this:\n\n{code}").units == []
+
+
 def test_a_broken_block_still_gives_its_imports_and_names():
     program = program_of(fenced("import a\ndef f(x)\n    pass\nimport b\ny = 2") + fenced("f(y)"))
     nodes = list(ast.walk(program.tree))

@@ -51,6 +51,11 @@ def test_commands(command, wanted):
         ("pip install aa -i https://example.org/simple", "aa", "private index"),
         ("PIP_INDEX_URL=https://example.org pip install aa", "aa", "private index"),
         ("export UV_DEFAULT_INDEX=https://example.org\nuv add aa", "aa", "private index"),
+        (
+            "cat > pip.conf <<E\nindex-url = https://example.org\nE\npip install aa",
+            "aa",
+            "private index",
+        ),
         ("pip install --extra-index-url=https://example.org aa", "aa", "extra index"),
         ("pip install --no-index -f wheels aa", "aa", "private index"),
         ("pip install 'aa @ https://example.org/aa.zip'", "aa", "url"),

@@ -17,6 +17,7 @@ def parts(text):
         "Before: ```python\na = 1\n```\n\nAfter.",
         "Before:\n```python\na = 1```\nAfter.",
         "Before:\n```python\na = 1\n``` After.",
+        "Before: ```python\na = 1``` After.",
         "Before:\n```python a = 1```\nAfter.",
         "Before:\r\n> ```\r\n> a = 1\r\n> ```\r\n\r\nAfter.",
         "Before:\n\n    a = 1\n\nAfter.",

@@ -28,6 +28,8 @@ def read(text, **options):
         ("cat <<'EOF'\npip install a", ["cat"]),
         ("bash <<EOF\npip install a\nEOF", ["bash", "pip install a"]),
         ("A=$(pip install a) ls", ["pip install a", "ls"]),
+        ('A="$(pip install a)" B=`make`', ["pip install a", "make"]),
+        ("A='$(pip install a)' B=\\`make\\`", []),
         (r"find . -exec rm {} \; && ls", [r"find . -exec rm {} \;", "ls"]),
     ],
 )

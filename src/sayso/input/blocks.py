@@ -36,6 +36,10 @@ class Block(Struct, frozen=True, kw_only=True, dict=True):
     closed: bool = True
     is_guess: bool = False
     """Its tag was guessed from its text, and its author gave none."""
+    is_heredoc: bool = False
+    """It is a program of its own, and the shell decides where its imports come from."""
+    has_unseen_scripts: bool = False
+    """Its page loads scripts from elsewhere."""
     in_page: bool = False
     """It is a script of an HTML page, and shares its globals with others that are not seen."""
 

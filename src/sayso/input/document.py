@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Self
 
 from sayso.core.case import Case
 from sayso.core.report import Location
@@ -82,17 +81,12 @@ class Input:
         if case.response and case.response.strip():
             self.documents.append(Document(case.response, None, case.language))
 
-    def without_scripts(self) -> Self:
-        """Drop the shell scripts, whose here-documents cannot be run without them."""
-        self.documents = [each for each in self.documents if each.kind != "script"]
-        return self
-
 
 def _embedded_in(block: Block) -> Iterator[Block]:
     if block.script_kind and "<<" in block.text:
         yield from heredoc_blocks(block.commands, block.lead)
     elif block.is_page:
-        yield from page_scripts(block.lines, block.lead, fenced=block.fenced)
+        yield from page_scripts(block.lines, block.lead)
 
 
 def _kind_of_response(text: str, tag: str) -> FileKind:

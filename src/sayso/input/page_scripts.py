@@ -10,14 +10,16 @@ _SCRIPT = r"""<script\b((?:[^<>"']|"[^"]*+"|'[^']*+')*+)>(.*?)(?:(</script\s*>)|
 _IN_COMPONENT = rf"(?ms)^{_SCRIPT}"
 _IN_PAGE = rf"(?is)<!--.*?(?:-->|\Z)|{_SCRIPT}"
 _TYPE = re.compile(r"""(?i)(?<![\w-])type\s*=\s*["']?([\w/+.-]+)""")
+_LOADS = re.compile(r"(?i)<script\b[^<>]{0,500}?\bsrc\s*=")
 _JAVASCRIPT_TYPES = ("module", "text/javascript", "application/javascript")
 # What a server's template engine fills in.
 _TEMPLATE = re.compile(r"\{\{|\{%|<%|<\?|\{#")
 
 
-def page_scripts(lines: Sequence[Line], lead: str = "", *, fenced: bool = True) -> Iterator[Block]:
+def page_scripts(lines: Sequence[Line], lead: str = "") -> Iterator[Block]:
     """Yield the inline scripts that are JavaScript as they stand."""
     scripts = list(script_elements(lines, in_page=True))
+    loads = bool(scripts) and bool(_LOADS.search(text_of(lines)))
     kinds = [found[1].lower() if (found := _TYPE.search(each)) else "" for each, _ in scripts]
     for kind, (_, inner) in zip(kinds, scripts, strict=True):
         # An import map gives a module's imports other meanings than npm's.
@@ -25,7 +27,15 @@ def page_scripts(lines: Sequence[Line], lead: str = "", *, fenced: bool = True) 
             kind == "module" and "importmap" in kinds
         )
         if is_plain and (code := trimmed(inner)) and not _TEMPLATE.search(text_of(code)):
-            yield Block(lines=code, info="js", lead=lead, fenced=fenced, in_page=True)
+            # As unfenced code it need not parse, since not every template engine is recognised.
+            yield Block(
+                lines=code,
+                info="js",
+                lead=lead,
+                fenced=False,
+                in_page=True,
+                has_unseen_scripts=loads,
+            )
 
 
 def script_elements(lines: Sequence[Line], *, in_page: bool) -> Iterator[tuple[str, list[Line]]]:

@@ -134,6 +134,8 @@ def test_the_scripts_of_a_page_are_checked_and_its_markup_is_listed(check, marke
     "page",
     [
         "<script src='chart.js'></script><script>new Chart(canvas); Plotly.newPlot();</script>",
+        "<script src='seedrandom.js'></script><script>Math.seedrandom('a');</script>",
+        "<script>const rows = [[${rows}]];</script>",
         f"<!-- <script>{SCRIPT}</script> -->",
         f"<script type='text/template'>{SCRIPT}</script>",
         "<script>const rows = {{ rows|tojson }};</script>",
@@ -142,10 +144,10 @@ def test_the_scripts_of_a_page_are_checked_and_its_markup_is_listed(check, marke
 )
 def test_what_a_page_gets_from_elsewhere_is_not_faulted(check, page):
     report = check({"index.html": page})
-    assert not report.findings
+    assert {each.severity for each in report.findings} <= {"low"}
     assert "other-language" in {each.code for each in report.unchecked}
 
 
 def test_a_here_document_for_node_is_checked(check, marked):
-    script = f"node --input-type=module <<'EOF'\n{OPEN}\nstation.measure();\nEOF"
+    script = f"npm i example-tides\nnode <<'EOF'\n{OPEN}\nstation.measure();\nimport 'secret';\nEOF"
     assert marked(check(block(script, "bash"))) == ["non-existent-api measure"]

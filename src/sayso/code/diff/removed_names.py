@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from sayso.core.case import Case
+from sayso.input.file_kinds import kind_of
 from sayso.input.languages import language_of_file
 
 _LANGUAGES = ("Python", "JavaScript", "TypeScript")
@@ -27,7 +28,8 @@ def removed_names(files: Mapping[str, str], before: Mapping[str, str]) -> set[st
     """Find them by patterns, so there may be too many. They only choose which faults to report."""
     lost = set()
     for path, old in before.items():
-        if language_of_file(path) not in _LANGUAGES or old == files.get(path):
+        has_blocks = path in files and kind_of(path) in ("answer", "script")
+        if not (has_blocks or language_of_file(path) in _LANGUAGES) or old == files.get(path):
             continue
         if path in files:
             lost |= {name for name, _ in _defined(old) - _defined(files[path])}

@@ -13,7 +13,7 @@ from sayso.input.lines import Line, lines_of, trimmed
 _FENCE = re.compile(r"([ \t>]*+(?:(?:[-*+]|\d{1,9}[.)])[ \t]++)?)(`{3,}+|~{3,}+)([^`]*)")
 _LATE_FENCE = re.compile(r"([^`]*)(`{3,}+)([\w+#]*)\s*")
 _ONE_LINE = re.compile(r"\s*+```(\w++) (?!-|\S+\.\w+(?:`| -))([^`]++)```\s*")
-_PROSE_AFTER = re.compile(r"[ \t>]*+(?:`{3,}+|~{3,}+)[ \t]++(?=\S)")
+_PROSE_AFTER = re.compile(r"(?:(?<!`)`{3,}+|(?<!~)~{3,}+)[ \t]++(?=\S)")
 _QUOTE_MARK = re.compile(r"[ \t]*> ?")
 _LONG_QUOTES = re.compile("\"\"\"|'''")
 
@@ -57,7 +57,7 @@ def fenced_blocks(lines: list[Line]) -> tuple[list[Block], list[Line]]:
                 lead, before = before.strip(), ""
             body, end, closed = _body(lines, at, before, fence, max(quoting[-1:], default=0))
             outline[at:end] = [line.with_text(">" * before.count(">")) for line in lines[at:end]]
-            if closed and end > at and (rest := _PROSE_AFTER.match(lines[end - 1].text)):
+            if closed and end > at and (rest := _PROSE_AFTER.search(lines[end - 1].text)):
                 outline[end - 1] = lines[end - 1].slice(rest.end())
             blocks.append(Block(lines=body, info=info.strip(), lead=lead, closed=closed))
             lead, at = "", end
@@ -86,13 +86,22 @@ def _body(
                 return _aligned(body), at, True
             if not rest[:1].strip() and len(line.indent) < margin + 8:
                 return _aligned(body), at + 1, True
-        elif text.endswith(fence) and not string and text.count(fence) == 1 and "#" not in text:
+        elif text.count(fence) == 1 and not string and _closes_after_code(text, fence):
             body.append(line.slice(0, line.text.rindex(fence)))
             return _aligned(body), at + 1, True
         for quotes in _LONG_QUOTES.findall(text):
             string = "" if string == quotes else string or quotes
         body.append(line)
     return _aligned(body), len(lines), False
+
+
+def _closes_after_code(text: str, fence: str) -> bool:
+    """Whether a fence in mid-line ends the block, and is no part of a string or a comment."""
+    code, _, after = text.partition(fence)
+    if not after:
+        return "#" not in code
+    is_quoted = any(code.count(mark) % 2 for mark in "\"'`/")
+    return after[0] == " " and not is_quoted and not re.search(r"#|//|^\*|\s$", code)
 
 
 def _string_goes_on(lines: list[Line], at: int, quotes: str) -> bool:

@@ -31,7 +31,7 @@ _WRITTEN_WORD_PART = r"""
 _QUOTED = re.compile(r""""(?:[^"\\]|\\[\s\S])*+"|"[^"]*+"|'[^']*+'|“[^“”]*+”|‘[^‘’]*+’""")
 _ESCAPED_OR_QUOTED = re.compile(rf"(\\.)|{_QUOTED.pattern}")
 _ASSIGNMENT = re.compile(r"(?:\$env:)?([A-Za-z_]\w*)=(.*)", re.DOTALL)
-_CAPTURE = re.compile(r"\w++=\$\(([^()]*+)\)")
+_SUBSTITUTION = re.compile(r"\\.|'[^']*+'|\$\(([^()]*+)\)|`([^`]*+)`")
 _INLINE_SCRIPT = re.compile(r"(?:\S*/)?(?:ba|z)?sh -[le]?c")
 
 # Words that only lead up to a command, each with those of its options that take a value.
@@ -67,7 +67,7 @@ class Command(Struct):
     subshells: tuple[int, ...] = ()
     """Identifies each subshell around it, outermost first."""
     is_captured: bool = False
-    """It stands in `name=$(...)`."""
+    """It stands in `$(...)` or between backticks."""
 
 
 def commands(lines: Sequence[Line], *, literal: bool = False) -> list[Command]:
@@ -137,8 +137,9 @@ class _Reader:
         if not (words := [token for token in tokens if token["word"]]):
             return
         for word in words:
-            if capture := _CAPTURE.fullmatch(self.text, *word.span()):
-                for inner in self.read(*capture.span(1), (*subshells, capture.start())):
+            for part in _SUBSTITUTION.finditer(self.text, *word.span()):
+                span = part.span(part.lastindex) if part.lastindex else (0, 0)
+                for inner in self.read(*span, (*subshells, part.start())):
                     inner.is_captured = True
                     yield inner
         command = unwrapped([self._word(*word.span()) for word in words])

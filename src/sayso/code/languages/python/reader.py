@@ -102,7 +102,8 @@ def _length(extract: Extract, document: Document) -> int:
         return _line_count(document.text)
     places = [each.location for each in extract.requirements]
     places += [each.location for each in extract.bad_syntax]
-    taken = {(origin.cell, origin.line) for origin in program.origins} if program else set()
+    programs = filter(None, [program, *(each for each, _ in extract.heredocs)])
+    taken = {(origin.cell, origin.line) for each in programs for origin in each.origins}
     return len(taken | {(place.cell, place.line) for place in places})
 
 

@@ -254,6 +254,8 @@ class Linker:
             return reason
         if builtin_name(name):
             return unknowns.MODULE_NOT_FOUND
+        if module.source.is_heredoc and not names.is_well_known(name):
+            return replace(spec, private="the shell may provide it to the here-document")
         is_example = module.in_answer and is_manual(module.source.file)
         if (
             is_example

@@ -61,7 +61,7 @@ class NodePlanner:
         plan, texts = RunPlan(), {**case.context, **case.files}
         homes = [dirname(path) for path in texts if basename(path) == "package.json"]
         projects: dict[str, dict[str, ScriptInfo]] = {}
-        for path, part in scripts_of(case, sources_of(Input(case).without_scripts())).items():
+        for path, part in scripts_of(case, sources_of(Input(case))).items():
             home = max((each for each in homes if path.startswith(f"{each}/")), key=len, default="")
             projects.setdefault(home, {})[path] = part
         for number, (home, parts) in enumerate(projects.items()):

@@ -34,8 +34,8 @@ def scripts_of(case: Case, sources: list[CodeSource]) -> dict[str, ScriptInfo]:
         source, path = module.source, module.source.file
         is_esm = module.is_esm or bool(_AWAITS_AT_TOP.search(module.text))
         if source.kind != "file" or not path:
-            needs_a_browser = source.kind == "component" or source.in_page
-            if needs_a_browser or module.suffix.endswith("x") or module.root.has_error:
+            needs_its_host = source.kind == "component" or source.in_page or source.is_heredoc
+            if needs_its_host or module.suffix.endswith("x") or module.root.has_error:
                 continue
             suffix = "cm"[is_esm] + ("ts" if module.is_typescript else "js")
             taken = [*case.files, *case.context, *found]

@@ -117,7 +117,11 @@ def _join(module: Module, earlier: list[Module]) -> bool:
     block = module.source.block
     assert block
     heading = _PRODUCT.sub("", f"{block.lead} {block.info} {block.lines[0].text[:100]}")
-    if module.root.has_error or (_NAMES_A_FILE.search(heading) and module.imports):
+    if (
+        block.is_heredoc
+        or module.root.has_error
+        or (_NAMES_A_FILE.search(heading) and module.imports)
+    ):
         return False
     own = module.scopes.top_level.keys()
     for at in reversed(range(max(0, len(earlier) - 8), len(earlier))):
@@ -125,7 +129,9 @@ def _join(module: Module, earlier: list[Module]) -> bool:
         if other.source.file != module.source.file or not other.source.block:
             return False
         theirs = other.scopes.top_level.keys()
-        if other.root.has_error or not any(mentions(module.data, name) for name in theirs - own):
+        if other.source.is_heredoc or other.root.has_error:
+            continue
+        if not any(mentions(module.data, name) for name in theirs - own):
             continue
         joins = sum(line.text == ";" for line in other.source.lines)
         if theirs & own or len(other.source.lines) > 2000 or joins >= _MAX_JOINS:

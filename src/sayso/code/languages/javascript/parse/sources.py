@@ -46,6 +46,10 @@ class CodeSource(Struct, frozen=True, kw_only=True):
         return "ts" in self.suffix
 
     @property
+    def is_heredoc(self) -> bool:
+        return bool(self.block and self.block.is_heredoc)
+
+    @property
     def in_page(self) -> bool:
         return bool(self.block and self.block.in_page)
 

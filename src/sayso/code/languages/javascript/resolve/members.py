@@ -149,6 +149,9 @@ def _exemption_in_packages(
             return exemptions.UNDECLARED_MEMBER
     if inference.may_be_another_overload(model, module, origin, name):
         return exemptions.OTHER_OVERLOAD
+    block = module.source.block
+    if block and block.has_unseen_scripts and receiver.providers[0] == "language":
+        return exemptions.PLUGIN_MEMBER.because("a script that the page loads may add it")
     hosts = [*(release for release, _ in packages), *receiver.releases]
     if dynamic_members.is_added_by_plugin(model, module, name, hosts, receiver):
         return exemptions.PLUGIN_MEMBER

@@ -57,8 +57,8 @@ class PythonPlanner:
         plan = RunPlan()
         units = [
             u
-            for u in read_python(Input(case).without_scripts(), self._settings.python_version).units
-            if u.programs
+            for u in read_python(Input(case), self._settings.python_version).units
+            if u.programs and u.can_be_run
         ]
         planners = [
             _UnitPlanner(case, u, checks, self._dependencies, self._settings) for u in units

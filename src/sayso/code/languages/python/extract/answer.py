@@ -22,11 +22,13 @@ from sayso.code.languages.python.extract.recovery import (
     salvage,
     with_unknown_values,
 )
+from sayso.code.languages.python.parse.program import Program
 from sayso.code.languages.python.parse.programs import (
     TooDeepError,
     bad_syntax,
     syntax_error,
 )
+from sayso.code.languages.python.python_version import named_version
 from sayso.code.unknowns import DOES_NOT_PARSE, UNKNOWN_LANGUAGE, UNREADABLE
 from sayso.input.blocks import DIFF_TAGS, PLAIN_TAGS, Block, after_diff
 from sayso.input.document import Document
@@ -35,6 +37,8 @@ from sayso.input.languages import language_of_tag
 from sayso.input.lines import Line, dedented, extent_of, trimmed
 from sayso.input.markdown.counterexamples import quoted_lines
 
+# As an interpreter, a container image and a CI service's setting spell it.
+_NAMES_A_PYTHON = re.compile(r"""(?:\bpython:?|python-version: [\["' ]*)(3\.\d+)""")
 _OTHER_WAY = re.compile(
     r"(?i)\b(?:alternatively|otherwise|last resort|if you (?:can.?t|cannot|must|would rather))\b"
 )
@@ -49,6 +53,7 @@ def extract_answer(document: Document, prompt: str | None) -> Extract:
     is_marked = any(block.fenced or block.tag not in PLAIN_TAGS for block in blocks)
     if is_foreign := not is_marked and detection.is_bare_foreign(text):
         _note_foreign(document.lines, extract)
+    is_foreign = is_foreign or (not is_marked and detection.has_foreign_imports(text))
     python = [] if is_foreign else _read_blocks(blocks, extract)
     for line in document.markdown.prose:
         _read_prose(line, extract)
@@ -72,13 +77,24 @@ def _read_blocks(blocks: Sequence[Block], extract: Extract) -> list[Block]:
 
 
 def _assemble(python: list[Block], text: str, prompt: str | None, extract: Extract) -> None:
+    """Join the blocks into one program, but for each here-document, which is its own."""
     extract.requirements.sort(key=lambda item: item.location.line)
-    extract.own_modules |= own_modules(text, prompt, extract.requirements)
+    saved = (
+        each.tag.partition(".")[0] for each in python if each.is_heredoc and each.tag[-3:] == ".py"
+    )
+    extract.own_modules |= {*own_modules(text, prompt, extract.requirements), *saved}
     quoted = quoted_lines(python, prompt)
-    program = [line for block in python for line in _parsable(block, quoted, extract)]
-    if program:
-        program = assumed_imports(python, program) + program
-        extract.set_program(program, "answer", quoted)
+
+    def program_of(blocks: list[Block]) -> Program | None:
+        lines = [line for block in blocks for line in _parsable(block, quoted, extract)]
+        lines = assumed_imports(blocks, lines) + lines if lines else []
+        return extract.program_of(lines, "answer", quoted) if lines else None
+
+    extract.program = program_of([each for each in python if not each.is_heredoc])
+    for block in (each for each in python if each.is_heredoc):
+        if program := program_of([block]):
+            named = _NAMES_A_PYTHON.search(block.tag) or _NAMES_A_PYTHON.search(text)
+            extract.heredocs.append((program, named_version(named[1]) if named else None))
 
 
 def _read_prose(line: Line, extract: Extract) -> None:

@@ -25,6 +25,8 @@ _FOREIGN = re.compile(
     r"(?m)^[ \t]*+(?:(?:const|let|var|val|func|fn|fun|function|public|private|package|using) \w"
     r"|//|end$|console\.log|System\.out|import .* from \"|\w++ <- )|\) *+(?:=>|\{$)"
 )
+_DECLARES_A_TYPE = re.compile(r"(?m)^(?:\w++ )?(?:struct|object|class) \w[^\n]*\{$")
+_BEYOND_IMPORT = re.compile(rf"(?m)^[ \t]*+(?!import [\w.]++ *$)(?:{OPENS_PYTHON.pattern}|>>> )")
 _TRACEBACK = re.compile(
     r"(?m)^\s*+(?:Traceback \(most|File \"[^\"\n]*+\", line \d|\w++Error +Traceback)"
     r"|\A[\w.]*(?:Error|Exception|Warning): "
@@ -104,6 +106,12 @@ def is_bare_python(document: Document) -> bool:
     is_session = any(row.startswith(("!", "%", ">>>", "pip ")) for row in mask)
     mixed = is_session or has_sentences(document.markdown.prose)
     return starts_as_python(lines) and not (mixed or has_fence(text) or is_foreign(lines))
+
+
+def has_foreign_imports(text: str) -> bool:
+    """Whether its `import a.b` lines are rather those of Kotlin, Scala or Swift."""
+    is_foreign = _FOREIGN.search(text) or _DECLARES_A_TYPE.search(text)
+    return bool(is_foreign) and "import " in text and not _BEYOND_IMPORT.search(text)
 
 
 def is_bare_foreign(text: str) -> bool:

@@ -28,6 +28,7 @@ _VARIABLES = {
     "UV_EXTRA_INDEX_URL": "--extra-index-url",
     "UV_INDEX": "--index",
 }
+_INDEX_SETTING = re.compile(r"""\s*+((?:extra-)?index-url) ?= ?["']?([^\s"']++)""")
 _OPERATOR = re.compile(r"[=<>!~]=|[<>]\d|@$")
 
 
@@ -48,6 +49,10 @@ def read_installs(commands: Iterable[Command], extract: Extract) -> None:
         for name, address in command.variables.items():
             if name in _VARIABLES:
                 index = stricter(index, unless_public(address, INDEX_OPTIONS[_VARIABLES[name]]))
+        for line in command.heredoc.lines if command.heredoc else ():  # It may be a pip.conf.
+            if option := _INDEX_SETTING.match(line.text):
+                written = unless_public(option[2], INDEX_OPTIONS[f"--{option[1]}"])
+                extract.index = stricter(extract.index, written)
         texts = [word.text for word in command.words]
         if not texts:
             extract.index = index

@@ -20,6 +20,8 @@ class Extract(Struct, kw_only=True):
     requirements: list[Requirement] = []
     backends: list[tuple[Program, list[Requirement]]] = []
     """Build backends, each with the requirements of the build."""
+    heredocs: list[tuple[Program, PythonVersion | None]] = []
+    """The programs in here-documents, each with the version that its surroundings name."""
     index: Provenance = "index"
     """Where later install commands get their packages, after `export PIP_INDEX_URL=...`."""
     own_modules: set[str] = set()
@@ -35,9 +37,9 @@ class Extract(Struct, kw_only=True):
     launched: list[Location] = []
     """The programs that `uv run` and its like start, once they have installed what they need."""
 
-    def set_program(self, lines: Sequence[Line], kind: Kind, quoted: Container[int] = ()) -> None:
-        """Join the lines into its program. Raises SyntaxError."""
-        self.program = replace(
+    def program_of(self, lines: Sequence[Line], kind: Kind, quoted: Container[int] = ()) -> Program:
+        """Join the lines into a program. Raises SyntaxError."""
+        return replace(
             assemble(lines, self.file, kind, quoted),
             own_modules=frozenset(self.own_modules),
             hidden_names=self.hidden_names,

@@ -34,7 +34,7 @@ def extract_notebook(text: str, file: str) -> Extract:
             reason = "its `cell_type` is not code, markdown or raw"
             extract.unchecked.append(SKIPPED_FILE.entry(what, place, reason=reason))
     if program:
-        extract.set_program(program, "notebook")
+        extract.program = extract.program_of(program, "notebook")
     return extract
 
 

@@ -40,6 +40,8 @@ class Unit(Struct, frozen=True, kw_only=True, eq=False):
     """The text of the project's Python files by path. Empty when no program imports one."""
     roots: tuple[str, ...] = ()
     """The folders that imports of `modules` start from, such as `.` and `src`."""
+    can_be_run: bool = True
+    """False for a here-document, which needs the script around it."""
     builds_modules: bool = False
     """The project's build compiles modules, which have no Python file."""
 

@@ -24,7 +24,6 @@ from sayso.code.languages.python.stdlib import PythonVersion, lifetime
 from sayso.core.case import Case
 from sayso.core.errors import InputError
 from sayso.core.report import Unchecked
-from sayso.input.file_kinds import kind_of
 from sayso.input.manuals import is_manual
 from sayso.input.walk import upwards
 
@@ -79,7 +78,7 @@ class Units:
         for backend, requirements in extract.backends:
             self._add_backend(folder, backend, requirements)
         program = extract.program
-        if not program and not extract.requirements:
+        if not (program or extract.requirements or extract.heredocs):
             return
         scope = self._project.declared_in(folder)
         own = self._project.added(extract.requirements, scope)
@@ -96,6 +95,12 @@ class Units:
         unit = self._unit(folder, [program] if program else [], own + inherited, declares, extract)
         installed = [] if extract.stands_alone else unit.installed
         self._others.append(replace(unit, claimed=own, installed=installed))
+        for heredoc, version in extract.heredocs:
+            unit = self._unit(
+                folder, [heredoc], own + inherited, False, replace(extract, ran_on=version)
+            )
+            # The working folder and PYTHONPATH may provide private modules.
+            self._others.append(replace(unit, in_project=True, can_be_run=False))
 
     def finished(self) -> list[Unit]:
         units = [*self._by_folder.values(), *self._others]
@@ -193,6 +198,4 @@ class Units:
 
 
 def _is_the_projects_own(program: Program) -> bool:
-    if program.kind != "answer":
-        return bool(program.file)
-    return is_manual(program.file) or kind_of(program.file or "") == "script"
+    return is_manual(program.file) if program.kind == "answer" else bool(program.file)
