@@ -27,19 +27,7 @@ _LEFT_OUT_IF_DOTTED = (
     rf"|same as (?:before|above)|and so on(?: for .{{1,40}})?"
 )
 # Every such remark has one of these, so most comments never need the patterns compiled.
-_HINTS = (
-    "..",
-    "…",
-    "rest ",
-    "here",
-    "as ",
-    "same",
-    "unchanged",
-    "omitted",
-    "elided",
-    "follow",
-    "brevity",
-)
+_HINTS = "..|…|rest |here|as |same|unchanged|omitted|elided|follow|brevity".split("|")
 _TO_WRITE = (
     r"(?i)\b(?:todo|fixme)\b(?:\W*$|\W*(?:\w+\W+)?(?:implement|add|write|fill|finish|complete|replace))"
     r"|\b(?:code|logic|implementation) (?:(?:goes|would go|will go) )?here\b"
@@ -50,7 +38,6 @@ _TO_WRITE = (
     r"|^Method not implemented\.$"
     r"|\bin a real (?:implementation|app\w*|system|scenario)\b"
 )
-_WHOLE = r"(?i)\b(?:complete|full|entire|whole)\b"
 
 
 def marks_omitted_code(comment: str) -> bool:
@@ -90,16 +77,13 @@ def is_tls_option(condition: str) -> bool:
 
 
 def asks_for_all(prompt: str) -> bool:
-    return bool(re.search(_WHOLE, prompt))
+    return bool(re.search(r"(?i)\b(?:complete|full|entire|whole)\b", prompt))
 
 
 def is_named_as_no_op(name: str) -> bool:
     """Whether a name says that the function is private, a hook or meant to do nothing."""
-    return bool(
-        re.search(
-            r"(?i)^_|^assert|^on[A-Z_]|no_?op|nop$|nothing|null|dummy|empty|ignore|hook", name
-        )
-    )
+    words = r"(?i)^_|^assert|^on[A-Z_]|no_?op|nop$|nothing|null|dummy|empty|ignore|hook"
+    return bool(re.search(words, name))
 
 
 def gives_reason(comment: str) -> bool:

@@ -8,10 +8,7 @@ from sayso.code.analyses.source import ProgramText, located_matches
 from sayso.code.facts.quality import Secret
 from sayso.core.secrets import FORMATS, IN_ADDRESS, SECRET_NAME, SIGNING_KEY
 
-_IN_USE = {
-    "Bearer ": r"""Bearer ([\w.~+/=-]{16,})["'`]""",
-    "jwt.": SIGNING_KEY,
-}
+_IN_USE = {"Bearer ": r"""Bearer ([\w.~+/=-]{16,})["'`]""", "jwt.": SIGNING_KEY}
 _ASSIGNED = r"""[=:,(|][ \t]*+b?(["'`])(?P<value>[^\s"'`\\]{6,200}+)\1(?![ \t]*+[.+%:])"""
 _ASSIGNEE = r"""([\w-]+)["']?\]?[ \t]*(?:: *\w+ *)?(?:(?<![=!<>])=|:|\|\|)$"""
 _WORDS = "pass|pwd|secret|token|key"

@@ -28,9 +28,8 @@ def is_test_code(file: str | None, text: str) -> bool:
     """Whether a file holds tests. Its name is not enough, as `test.py` may be a scratch file."""
     if file is None:
         return False
-    return bool(
-        _TEST_FOLDER.search(file) or (_TEST_NAME.search(file) and _DEFINES_TESTS.search(text))
-    )
+    is_named = _TEST_NAME.search(file) and _DEFINES_TESTS.search(text)
+    return bool(is_named or _TEST_FOLDER.search(file))
 
 
 def located_matches(

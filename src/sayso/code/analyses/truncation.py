@@ -73,9 +73,8 @@ def _truncation(text: str, file: str | None) -> Truncation | None:
 
 
 def _unfinished(lines: Sequence[Line]) -> str | None:
-    code = re.sub(
-        _STRING_OR_COMMENT, "_", text_of(line.slice(0, _TAIL_LENGTH) for line in lines)
-    ).rstrip()
+    text = text_of(line.slice(0, _TAIL_LENGTH) for line in lines)
+    code = re.sub(_STRING_OR_COMMENT, "_", text).rstrip()
     last = code.rpartition("\n")[2]
     if sum(map(code.count, "([{")) > sum(map(code.count, ")]}")):
         return "a bracket in it is still open"
@@ -91,11 +90,8 @@ def _repetition(text: str, file: str | None, *, is_answer: bool, is_cut: bool) -
     if len(text) < 100:
         return None
     # Only the end of a source file is read: its middle may hold tables, and a loop never ends.
-    rows = [
-        row
-        for row in map(str.strip, split_lines(text if is_answer else text[-_TAIL_LENGTH:]))
-        if row
-    ]
+    lines = split_lines(text if is_answer else text[-_TAIL_LENGTH:])
+    rows = [row for row in map(str.strip, lines) if row]
     run = _first_run(rows, least=4, anywhere=is_answer)
     if run is None and is_cut:
         run = _first_run([_DIGITS.sub("0", row) for row in rows], least=25, anywhere=False)
@@ -104,12 +100,9 @@ def _repetition(text: str, file: str | None, *, is_answer: bool, is_cut: bool) -
     start, size, times, at_end = run
     filled = [line for line in lines_of(text) if line.text.strip()]
     again = filled[max(0, len(filled) - len(rows) + start + size)]
-    return Repetition(
-        location=again.locate(file, len(again.indent)),
-        unit="a line" if size == 1 else f"{size} lines",
-        times=times,
-        to_the_end=at_end,
-    )
+    place = again.locate(file, len(again.indent))
+    unit = "a line" if size == 1 else f"{size} lines"
+    return Repetition(location=place, unit=unit, times=times, to_the_end=at_end)
 
 
 def _first_run(rows: list[str], *, least: int, anywhere: bool) -> _Run | None:

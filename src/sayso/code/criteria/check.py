@@ -22,18 +22,17 @@ def check_criteria(
     judge: CriteriaJudge | None,
     outcome: Outcome,
 ) -> None:
-    matches = match_criteria(case.criteria, units, tests)
+    requirements, unmet = match_criteria(case.criteria, units, tests)
     if judge:
-        matches.requirements, unchecked = judge.decide(units, matches.requirements)
+        requirements, unchecked = judge.decide(units, requirements)
         outcome.unchecked += unchecked
-    outcome.findings += missing_requirement(matches.unmet)
-    add_to_section(outcome, requirements=tuple(matches.requirements))
-    outcome.claims += [_claim(case, each) for each in matches.requirements]
+    outcome.findings += missing_requirement(unmet)
+    add_to_section(outcome, requirements=tuple(requirements))
+    outcome.claims += [_claim(case, each) for each in requirements]
     for status in ("missing", "uncertain"):
-        if count := sum(each.status == status for each in matches.requirements):
-            outcome.review.append(
-                f"{count} {'requirement is' if count == 1 else 'requirements are'} {status}"
-            )
+        if count := sum(each.status == status for each in requirements):
+            subject = "requirement is" if count == 1 else "requirements are"
+            outcome.review.append(f"{count} {subject} {status}")
 
 
 def _claim(case: Case, traced: TracedRequirement) -> Claim:

@@ -56,8 +56,5 @@ def grouped_units(
         if line.strip():
             place = locate(row, len(line) - len(line.lstrip()), len(line.rstrip()))
             grouped[owner].append(CodeLine(line.strip(), place))
-    return [
-        CodeUnit(name, found)
-        for (name, _), found in grouped.items()
-        if not name.startswith("test_")
-    ]
+    units = (CodeUnit(name, found) for (name, _), found in grouped.items())
+    return [unit for unit in units if not unit.name.startswith("test_")]

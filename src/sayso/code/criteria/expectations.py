@@ -111,11 +111,8 @@ def _spelled_out(text: str) -> tuple[list[str], list[str], str]:
     names += [f"/{route}" for route in _ROUTE.findall(prose)] + _BARE_NAME.findall(prose)
     prose = _BARE_NAME.sub(" ", _ROUTE.sub(" ", prose))
     literals += _NUMBER.findall(prose)
-    return (
-        list(dict.fromkeys(names)),
-        list(dict.fromkeys(literals)),
-        _NUMBER.sub(" ", prose).strip(),
-    )
+    prose = _NUMBER.sub(" ", prose).strip()
+    return list(dict.fromkeys(names)), list(dict.fromkeys(literals)), prose
 
 
 @cache

@@ -75,9 +75,8 @@ def _passages(text: str) -> list[_Passage]:
         if _UNDERLINE.fullmatch(words):
             heading, previous = passages.pop().text if follows else heading, -1
         elif item and not (follows and _is_next_step(passages[-1], item[3])):
-            passages.append(
-                _Passage(item[3], heading, len(item[1].expandtabs()), True, bool(item[2]))
-            )
+            indent = len(item[1].expandtabs())
+            passages.append(_Passage(item[3], heading, indent, True, bool(item[2])))
         elif not item and (title := _HEADING.fullmatch(words)):
             heading, previous = next(filter(None, title.groups()), ""), -1
         elif follows and not words.lower().startswith("given "):
@@ -108,7 +107,6 @@ def _sentences(text: str) -> list[str]:
 
 
 def _distinct(criteria: Iterator[str]) -> list[str]:
-    plain = (
-        " ".join(re.sub(r"\*\*(?=\w|`)(.{1,500}?)\*\*", r"\1", each).split()) for each in criteria
-    )
+    unmarked = (re.sub(r"\*\*(?=\w|`)(.{1,500}?)\*\*", r"\1", each) for each in criteria)
+    plain = (" ".join(each.split()) for each in unmarked)
     return list(dict.fromkeys(each for each in plain if each and not each.startswith("~~")))

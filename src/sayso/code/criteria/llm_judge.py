@@ -47,11 +47,8 @@ class CriteriaJudge:
         self, units: list[CodeUnit], requirements: Sequence[TracedRequirement]
     ) -> tuple[list[TracedRequirement], list[Unchecked]]:
         # No line shows that something never happens.
-        open_ = [
-            r
-            for r in requirements
-            if r.status == "uncertain" and not expectations_of(r.text).forbids
-        ]
+        uncertain = (each for each in requirements if each.status == "uncertain")
+        open_ = [each for each in uncertain if not expectations_of(each.text).forbids]
         units = units if open_ else []
         what, settled, unchecked = "the model's view of the uncertain criteria", {}, []
         if sum(len(each.text) for each in units) > self._source_limit:
@@ -87,19 +84,16 @@ class CriteriaJudge:
         if status not in ("implemented", "missing", "uncertain"):
             self._model.forget(request)
             raise _UnreadableError(f"the reply of {self._model.name} could not be read")
-        name, reason = (
-            self._model.name,
-            printable_text(found[0].get("reason")) or "it gave no reason",
-        )
+        name = self._model.name
+        reason = printable_text(found[0].get("reason")) or "it gave no reason"
         if status != "implemented":
             verdict = "finds it missing" if status == "missing" else "cannot tell"
             return replace(requirement, reason=f"{name} {verdict}: {reason}")
         cited = _verified(found[0].get("lines"), lines)
         stubs = {line for unit in units if unit.is_stub for line in unit.lines}
         if all(line in stubs or _ONLY_DECLARES.fullmatch(line.text) for line in cited):
-            return replace(
-                requirement, reason=f"{name} finds it met, but cites no code that does it"
-            )
+            reason = f"{name} finds it met, but cites no code that does it"
+            return replace(requirement, reason=reason)
         reason = f"{name} finds it met: {reason.rstrip('.')}"
         return replace(requirement, status="implemented", reason=reason, code=places_of(cited))
 

@@ -7,8 +7,6 @@ test, or of the constructs that it asks for standing together in one function.
 import re
 from collections.abc import Iterable, Sequence
 
-from msgspec import Struct
-
 from sayso.code.criteria.code_units import CodeLine, CodeUnit, with_callees
 from sayso.code.criteria.expectations import Expectations, expectations_of, stems, telling_stems
 from sayso.code.facts.criteria import UnmetCriterion
@@ -20,25 +18,20 @@ _GUARD_LINES = 2
 _MAX_CITED = 5
 
 
-class Matches(Struct):
-    requirements: list[TracedRequirement] = []
-    unmet: list[UnmetCriterion] = []
-
-
 def match_criteria(
     asked: Sequence[str], units: list[CodeUnit], test_runs: Sequence[TestRun]
-) -> Matches:
-    matcher, matches = _Matcher(units), Matches()
+) -> tuple[list[TracedRequirement], list[UnmetCriterion]]:
+    matcher, requirements, unmet = _Matcher(units), [], []
     criteria = list(dict.fromkeys(each.strip() for each in asked if each.strip()))
     subjects = {each: matcher.subject_of(each, criteria) for each in test_runs}
     for criterion in criteria:
         tests = [each for each in test_runs if subjects[each] == criterion]
         found = matcher.match(criterion, tests)
         if isinstance(found, UnmetCriterion):
-            matches.unmet.append(found)
+            unmet.append(found)
             found = TracedRequirement(text=criterion, status="missing", reason=found.reason)
-        matches.requirements.append(found)
-    return matches
+        requirements.append(found)
+    return requirements, unmet
 
 
 class _Matcher:
@@ -77,9 +70,8 @@ class _Matcher:
         covered = {place for each in tests for place in each.reached}
         ran = [line for line in self._lines if (line.location.file, line.location.line) in covered]
         if failed := next((each for each in tests if not each.passed), None):
-            return UnmetCriterion(
-                criterion, f"its test fails: {failed.name}", ran[0].location if ran else at, True
-            )
+            place = ran[0].location if ran else at
+            return UnmetCriterion(criterion, f"its test fails: {failed.name}", place, True)
         if stub := next((unit for unit in named if unit.is_stub), None):
             return UnmetCriterion(criterion, f"`{stub.name}` has no body", at, True)
         absent = [name for name in demands.names if not _spelling(name, self._lines)]
@@ -93,8 +85,7 @@ class _Matcher:
             return UnmetCriterion(criterion, f"{where} shows no sign of {lacking}", at, False)
         if demands.forbids:
             used = [line for name in demands.forbidden for line in _spelling(name, self._lines)]
-            is_all = demands.forbidden and not (demands.words or demands.constructs or used)
-            if is_all:
+            if demands.forbidden and not (demands.words or demands.constructs or used):
                 return traced("implemented", f"the code has no `{demands.forbidden[0]}`")
             return traced("uncertain", "only a test can show that something never happens", used)
         for unit in named or self._pieces:
@@ -135,18 +126,15 @@ def _proof(
         return _evidence(demands, unit.lines)[:1] if is_all else []
     # An import of `json` or `logging` is not a use of it.
     shared = set(outside) - set(unit.lines)
-    own = [
-        each for each in scope if each not in shared and not re.match("import |from ", each.text)
-    ]
+    own = [x for x in scope if x not in shared and not re.match("import |from ", x.text)]
     size = _GUARD_LINES + 1 if demands.asks_for_error else len(own)
+    errors = [name for name in demands.names if name.endswith(("Error", "Exception"))]
     for start in range(max(1, len(own) - size + 1)):
         window = own[start : start + size]
         if not all(any(c.code.search(line.text) for line in window) for c in demands.constructs):
             continue
         text = "\n".join(line.text for line in window)
-        if any(
-            name.endswith(("Error", "Exception")) and name not in text for name in demands.names
-        ):
+        if any(name not in text for name in errors):
             continue
         nearby = stems(f"{unit.name}\n{text}")
         if 3 * len(demands.words - nearby) <= len(demands.words) + len(demands.constructs):
@@ -155,20 +143,16 @@ def _proof(
 
 
 def _evidence(demands: Expectations, lines: Sequence[CodeLine]) -> list[CodeLine]:
-    by_construct = [
-        each for each in lines if any(c.code.search(each.text) for c in demands.constructs)
-    ]
-    return by_construct or [line for name in demands.names for line in _spelling(name, lines)]
+    shown = [line for line in lines if any(c.code.search(line.text) for c in demands.constructs)]
+    return shown or [line for name in demands.names for line in _spelling(name, lines)]
 
 
 def _spelling(name: str, lines: Sequence[CodeLine]) -> list[CodeLine]:
     """A flag may be declared by its bare name, and a route under a prefix."""
     core = re.escape(name.lstrip("-/") or name).replace(r"\-", "[-_]?")
     flags = re.IGNORECASE if name[0] in "-/" or " " in name else 0
-    before, after = (
-        r"(?<![A-Za-z\d])" * name.lstrip("-/")[:1].isalnum(),
-        r"(?![A-Za-z\d])" * name[-1].isalnum(),
-    )
+    before = r"(?<![A-Za-z\d])" * name.lstrip("-/")[:1].isalnum()
+    after = r"(?![A-Za-z\d])" * name[-1].isalnum()
     pattern = re.compile(before + core + after, flags)
     return [line for line in lines if pattern.search(line.text)]
 

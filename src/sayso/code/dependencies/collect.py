@@ -71,10 +71,8 @@ class Collector:
             return
         if "\xa0" in document.text:  # Copying from a web page leaves these.
             document = Document(document.text.replace("\xa0", " "), document.file, document.tag)
-        text, origin = (
-            document.text,
-            DependencyOrigin(document.file, f"{document.file or ''}/", True),
-        )
+        text = document.text
+        origin = DependencyOrigin(document.file, f"{document.file or ''}/", True)
         material.prose += f"\n{text}"
         blocks, prose = document.blocks, document.markdown.prose
         if not has_fence(text) and language_of_tag(document.tag) != "Markdown":

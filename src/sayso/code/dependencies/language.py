@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, ClassVar
 from msgspec import Struct
 
 from sayso.code.dependencies.collect import Collector
-from sayso.code.dependencies.model import Collected, Dependency, DependencyList
+from sayso.code.dependencies.model import Collected, Dependency, DependencyList, Ecosystem
 from sayso.code.language import Language
 from sayso.code.result import CodeResult
 from sayso.core.text import split_lines
@@ -38,7 +38,7 @@ class PackagesOnly(Language[ParsedDependencies]):
         """Read the dependencies out of the files, blocks and commands."""
 
     @abstractmethod
-    def open_registries(self) -> "Registries": ...
+    def ecosystem(self) -> Ecosystem: ...
 
     def parse(self, given: Input, result: CodeResult) -> ParsedDependencies | None:
         if not any(map(self.collector.concerns, given.documents)):
@@ -64,7 +64,9 @@ class PackagesOnly(Language[ParsedDependencies]):
 
     @cached_property
     def _registries(self) -> "Registries":
-        return self.open_registries()
+        from sayso.code.dependencies.registries import Registries
+
+        return Registries(self.ecosystem(), self.settings, self.cache, self.http)
 
     @classmethod
     def is_manifest(cls, path: str) -> bool:

@@ -1,8 +1,8 @@
-"""What a reader of dependencies is given, and what it returns."""
+"""An ecosystem, what a reader of its dependencies is given, and what that returns."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
@@ -12,11 +12,30 @@ from sayso.core.report import Location, Unchecked
 from sayso.input.lines import Line, text_of
 from sayso.input.shell.reader import Command
 
+if TYPE_CHECKING:
+    from sayso.core.cache import Cache
+    from sayso.core.http import Http
+    from sayso.packages.remote import RemoteRegistry
+
 FROM_PATH = "it comes from a path"
 FROM_ADDRESS = "it comes from an address"
 FROM_PRIVATE = "it comes from a private registry"
 MAYBE_PRIVATE = "it may come from a registry that the project adds"
 SAME_OWNER = "it is named like the project itself, so it may be private"
+
+
+class Ecosystem(Struct, frozen=True):
+    noun: str
+    """What its packages are called."""
+    setting: str
+    """The name of the setting that overrides `addresses`."""
+    addresses: Callable[[], list[str]]
+    """Reads the registries out of the user's own tools' settings."""
+    client: "Callable[[str, Http, Cache], RemoteRegistry]"
+    joiner: str = "@"
+    """What stands between a name and a version."""
+    why_private: Callable[[str], str | None] = lambda _: None
+    """Says why the user's own settings keep a name from every registry, if they do."""
 
 
 class FileFormat(Struct, frozen=True):
@@ -103,8 +122,7 @@ class DependencyList(Struct):
         if is_certain and not is_template and not piece.origin.is_answer:
             self.bad_syntax.append(bad)
         else:
-            what = (
-                f"dependencies at line {bad.location.line} of {piece.origin.file or 'the answer'}"
-            )
+            where = piece.origin.file or "the answer"
+            what = f"dependencies at line {bad.location.line} of {where}"
             entry = UNREAD_REQUIREMENT.entry(what, bad.location, reason=bad.message)
             self.unchecked.append((piece.origin, entry))

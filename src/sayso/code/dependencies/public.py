@@ -6,10 +6,7 @@ from msgspec.structs import replace
 
 from sayso.code.dependencies.model import Dependency, DependencyList
 from sayso.code.dependencies.placeholders import is_placeholder
-from sayso.code.facts.packages import (
-    LocatedPackageFact,
-    UnresolvedImport,
-)
+from sayso.code.facts.packages import LocatedPackageFact, UnresolvedImport
 from sayso.code.result import CodeResult
 from sayso.code.unknowns import PRIVATE_PACKAGE, SKIPPED_FILE
 
@@ -36,9 +33,7 @@ def public_dependencies(
         is_vague = is_placeholder(name) or _PLACEHOLDER.fullmatch(name)
         if name in reading.own or (origin.is_answer and is_vague):
             continue
-        closed = (
-            why for scope, why in reading.private_scopes.items() if origin.scope.startswith(scope)
-        )
+        closed = (why for at, why in reading.private_scopes.items() if origin.scope.startswith(at))
         if folder := _NOT_THE_PROJECTS.search(origin.scope):
             what = f"packages named under {origin.scope[: folder.end()]}"
             entry = SKIPPED_FILE.entry(what, each.location, reason="it holds copies or test data")

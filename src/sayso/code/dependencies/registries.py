@@ -1,13 +1,11 @@
 """Looks dependencies up in an ecosystem's chain of registries."""
 
 import time
-from collections.abc import Callable
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from sayso.code.dependencies.lookup import look_up
-from sayso.code.dependencies.model import Dependency
+from sayso.code.dependencies.model import Dependency, Ecosystem
 from sayso.code.facts import packages as facts
 from sayso.code.result import CodeResult
 from sayso.code.unknowns import NO_REGISTRY, PRIVATE_PACKAGE, UNREAD_REQUIREMENT
@@ -25,20 +23,6 @@ Verdict = facts.PackageFact | Unchecked | None
 
 _MISSING = (facts.AbsentPackage, facts.AbsentVersion)
 _WORKERS = 4  # RubyGems allows ten requests a second.
-
-
-class Ecosystem(Struct, frozen=True, kw_only=True):
-    noun: str
-    """What its packages are called."""
-    setting: str
-    """The name of the setting that overrides `addresses`."""
-    addresses: Callable[[], list[str]]
-    """Reads the registries out of the user's own tools' settings."""
-    client: Callable[[str, Http, Cache], RemoteRegistry]
-    joiner: str
-    """What stands between a name and a version."""
-    why_private: Callable[[str], str | None] = lambda _: None
-    """Says why the user's own settings keep a name from every registry, if they do."""
 
 
 class Registries:
@@ -75,13 +59,9 @@ class Registries:
             if isinstance(verdict, Unchecked):
                 into.unchecked.append(replace(verdict, locations=(wanted.location,)))
                 continue
-            at_version = (
-                isinstance(verdict, facts.AbsentVersion | facts.Yanked) and wanted.version_at
-            )
-            place, result = (
-                at_version or wanted.location,
-                facts.package_result(verdict, "its registry"),
-            )
+            is_about_version = isinstance(verdict, facts.AbsentVersion | facts.Yanked)
+            place = (is_about_version and wanted.version_at) or wanted.location
+            result = facts.package_result(verdict, "its registry")
             into.claims.append(Claim("package", wanted.name, place, result))
             into.facts += [facts.LocatedPackageFact(verdict, place)] if verdict else []
 
@@ -131,8 +111,6 @@ class Registries:
             return replace(fact, module=(*wanted.candidates, name)[0])
         if wanted.role != "direct" and not isinstance(fact, _MISSING):
             return None  # Nobody here chose that release.
-        return (
-            replace(fact, pinned=wanted.tolerates_yanked)
-            if isinstance(fact, facts.Yanked)
-            else fact
-        )
+        if isinstance(fact, facts.Yanked):
+            return replace(fact, pinned=wanted.tolerates_yanked)
+        return fact

@@ -78,7 +78,5 @@ class Toml:
         reason = _ERROR_PLACE.sub("", message)
         if pasted := pasted_character(line.text, column):
             column, reason = pasted[0], f"this is {pasted[1]}"
-        return BadSyntax(
-            f"invalid TOML: {reason[:1].lower()}{reason[1:]}",
-            line.locate(self.file, column, column + 1),
-        )
+        message = f"invalid TOML: {reason[:1].lower()}{reason[1:]}"
+        return BadSyntax(message, line.locate(self.file, column, column + 1))

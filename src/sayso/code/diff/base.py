@@ -65,16 +65,13 @@ class Base:
         suffixes = {path.suffix for path in new}
         names = (self._name(path) for path in self.gone if path.suffix in suffixes)
         gone = {name: self._before[name] for name in names}
-        stored_texts = {}
-        for name, data in self._git.contents(
-            filter(None, [*objects.values(), *gone.values()])
-        ).items():
+        stored = {}
+        contents = self._git.contents(filter(None, [*objects.values(), *gone.values()]))
+        for name, data in contents.items():
             with suppress(InputError):
-                stored_texts[name] = decode(data, name)
-        earlier = {
-            path: stored_texts[name] for path, name in objects.items() if name in stored_texts
-        }
-        removed = {name: stored_texts[each] for name, each in gone.items() if each in stored_texts}
+                stored[name] = decode(data, name)
+        earlier = {path: stored[name] for path, name in objects.items() if name in stored}
+        removed = {name: stored[each] for name, each in gone.items() if each in stored}
         return earlier | _renamed({path: texts[path] for path in new}, removed)
 
     @cached_property

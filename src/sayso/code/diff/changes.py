@@ -91,10 +91,8 @@ def _called(place: Location) -> list[str]:
 
 
 def _suppressions(line: Line, path: str, text: str, strict: bool) -> Iterator[AddedSuppression]:
-    for suppression in suppressions_in(line.text, path, text):
-        yield AddedSuppression(
-            suppression.rules, line.locate(path, suppression.start, suppression.end)
-        )
+    for each in suppressions_in(line.text, path, text):
+        yield AddedSuppression(each.rules, line.locate(path, each.start, each.end))
     # These are mostly meant for another tool, unless type errors are the gate.
     if strict and kind_of(path) != "answer" and (found := _FOR_TYPES.search(line.text)):
         yield AddedSuppression(("type-error",), line.locate(path, *found.span()), is_for_types=True)

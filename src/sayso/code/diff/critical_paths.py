@@ -17,9 +17,7 @@ def critical_changes(case: Case, patterns: Sequence[str]) -> Iterator[str]:
     except ValueError as error:
         raise InputError(f"`critical_paths` is not valid: {error}") from error
     before = case.before or {}
-    changed = [
-        p for p, text in case.files.items() if before.get(p) != text and critical.match_file(p)
-    ]
-    if changed:
+    edited = (path for path, text in case.files.items() if before.get(path) != text)
+    if changed := [path for path in edited if critical.match_file(path)]:
         more = f" and {len(changed) - 1} more" if changed[1:] else ""
         yield f"a critical path holds {changed[0]}{more}"

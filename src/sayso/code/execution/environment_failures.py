@@ -58,6 +58,7 @@ _EMPTY_INPUT_ERRORS = re.compile(
 )
 _SAYS_IT_RAISES = re.compile(r"(?:#|//).*(?:\w(?:Error|Exception)\b|(?i:\b(?:raise|throw)s?\b))")
 _MISSING_NAME = re.compile(r"(?:name ')?([\w$]+)'? is not defined")
+_MAIN_MODULE = "__main__|program|answer_*"
 _MISSING_PACKAGE = re.compile(r"Cannot find (?:module|package) '((?:@[^/']+/)?[^/']*)")
 
 
@@ -120,9 +121,7 @@ def _from_import(error: Error, task: RunTask) -> str | None:
     is_own = error.raised_in in (*task.scripts, "<string>") or "importlib" in error.raised_in
     is_whole = error.module.partition(".")[0] in task.importable
     lacks_name = error.message.startswith("cannot import name") and task.as_checked
-    is_alias = re.search(
-        r"from '(?:__main__|program|answer_*|<unknown module name>)'", error.message
-    )
+    is_alias = re.search(rf"from '(?:{_MAIN_MODULE}|<unknown module name>)'", error.message)
     return None if is_own and (is_whole or lacks_name) and not is_alias else _NOT_INSTALLED
 
 
@@ -139,7 +138,7 @@ def _from_excerpt(error: Error, frames: list[tuple[RunScript, int]]) -> str | No
         if not re.search(binds, script.text):
             return f"it uses `{found[1]}`, which may be the asker's own"
     is_sketch = "SyntaxError" in error.kinds or "ellipsis" in error.message
-    if is_sketch or re.match(r"module '(?:__main__|program|answer_*)' has no", error.message):
+    if is_sketch or re.match(rf"module '(?:{_MAIN_MODULE})' has no", error.message):
         return "it is an excerpt, which cannot run as it stands"
     return None
 

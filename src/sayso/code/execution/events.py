@@ -1,7 +1,6 @@
 """Reads what a driver or a test runner reported. The program may have written any of it."""
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, Literal
 
@@ -108,12 +107,9 @@ def read_events(result: JobResult) -> RunEvents:
 def with_frames(error: Error, folder: str) -> Error:
     if not error.stack:
         return error
-    return msgspec.structs.replace(error, frames=tuple(_stack(error.stack, folder))[::-1])
-
-
-def _stack(stack: str, folder: str) -> Iterator[tuple[str, int]]:
-    for path, line in re.findall(rf"{re.escape(folder)}/([^:\n?']+)[^:\n']*:(\d{{1,9}})", stack):
-        yield path.replace("%20", " "), int(line)
+    frame = rf"{re.escape(folder)}/([^:\n?']+)[^:\n']*:(\d{{1,9}})"
+    frames = [(path.replace("%20", " "), int(at)) for path, at in re.findall(frame, error.stack)]
+    return msgspec.structs.replace(error, frames=tuple(reversed(frames)))
 
 
 def _add(events: RunEvents, line: str, folder: str) -> None:

@@ -84,12 +84,8 @@ def bind(
     is_text = given is None or isinstance(given, str)
     if len(readers) == 1 and is_text and not named:
         return StdinRun(readers[0], given or "")
-    if (
-        given is None
-        and len(programs) == 1
-        and not named
-        and not any(f.takes(0) for f in functions)
-    ):
+    takes_nothing = any(each.takes(0) for each in functions)
+    if given is None and len(programs) == 1 and not named and not takes_nothing:
         return StdinRun(programs[0], "")
     candidates = named or _named(functions, prompt) or [f for f in functions if f.name != "main"]
     calls = [call for each in candidates if (call := _call(each, given, others))]

@@ -46,14 +46,13 @@ def add_reports(events: RunEvents, result: JobResult) -> None:
             name, failures = f"{path}::{test.full_name.strip()}", test.failure_messages or [""]
             if test.status == "failed":
                 error = _error(failures[0], result.folder)
-                events.tests.append(
-                    FinishedTest(name=name, path=path, outcome="failed", error=error)
-                )
+                ended = FinishedTest(name=name, path=path, outcome="failed", error=error)
             else:
                 passed = test.status == "passed"
-                events.tests.append(
-                    FinishedTest(name=name, path=path, outcome="passed" if passed else "skipped")
+                ended = FinishedTest(
+                    name=name, path=path, outcome="passed" if passed else "skipped"
                 )
+            events.tests.append(ended)
     for record in result.collected.get(COVERAGE, "").split("SF:")[1:]:
         path = record.partition("\n")[0].removeprefix(inside)
         counts = re.findall(r"(?m)^DA:(\d{1,9}),(\d+)", record)

@@ -136,9 +136,8 @@ class Runner:
             return []
         if job.prepares and not result.channel and not result.stopped_by:
             reason = f"{task.runtime} did not start in the sandbox: {result.stderr.strip()[-200:]}"
-            ran.unchecked.append(
-                OUTAGE.entry(f"the run of {task.name}", task.anchor, reason=reason)
-            )
+            what = f"the run of {task.name}"
+            ran.unchecked.append(OUTAGE.entry(what, task.anchor, reason=reason))
             return []
         trace = read_events(result)
         add_reports(trace, result)
@@ -166,10 +165,8 @@ def limits_of(settings: Settings, for_suite: bool = False) -> Limits:
 def _with_unchanged_tests(case: Case) -> Case:
     """What changed is run, and every test."""
     before = case.before or {}
-    context = {
-        **case.context,
-        **{p: text for p, text in case.files.items() if before.get(p) == text},
-    }
+    unchanged = {path: text for path, text in case.files.items() if before.get(path) == text}
+    context = {**case.context, **unchanged}
     tests = {
         path: text
         for path, text in context.items()

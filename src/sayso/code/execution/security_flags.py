@@ -24,9 +24,8 @@ _OPENS_TO_WRITE = re.compile(r"""\bopen\(.*["'](?:[wax]|r[bt]?\+)[bt+]*["']""")
 
 
 def security_flags(script: RunScript) -> Iterator[SecurityFlag]:
-    for number, (line, whole) in enumerate(
-        zip(script.code.split("\n"), script.lines, strict=False), 1
-    ):
+    rows = zip(script.code.split("\n"), script.lines, strict=False)
+    for number, (line, whole) in enumerate(rows, 1):
         found = {name for name, pattern in _OPERATIONS.items() if re.search(pattern, line)}
         if "open(" in line and _OPENS_TO_WRITE.search(whole):
             found.add("changes or deletes files")

@@ -11,13 +11,8 @@ from sayso.code.taxonomy import classify, subtype_of_error
 from sayso.core.code_results import Place, Subtype, Withdrawn
 from sayso.core.report import Finding
 
-_ABOUT_A_NAME = {
-    "non_existent_api",
-    "similar_but_wrong_api",
-    "version_incompatibility",
-    "undefined_name",
-}
-_PREDICT_AN_ERROR = {*_ABOUT_A_NAME, "incorrect_parameters", "runtime_error"}
+_ABOUT_A_NAME = "non_existent_api similar_but_wrong_api version_incompatibility undefined_name"
+_PREDICT_AN_ERROR = {*_ABOUT_A_NAME.split(), "incorrect_parameters", "runtime_error"}
 _NAMING = {"identity", "external_source"}
 
 
@@ -42,32 +37,24 @@ class StaticFindings:
         for error in events.raised:
             for at in self._predicting(error, task, subtype_of_error(error.kinds, error.message)):
                 self._findings[at] = self._confirmed(at, f"the run raised {error.summary} here")
-        errors = [
-            *events.raised,
-            *events.errors,
-            *(each.error for each in events.tests if each.error),
-        ]
-        raised = {frame for error in errors for frame in error.frames}
+        errors = [*events.raised, *events.errors, *(test.error for test in events.tests)]
+        raised = {frame for error in errors if error for frame in error.frames}
         can_disprove = finished and task.as_checked and not events.partial
         for finding in self._findings:
             if finding.type not in _PREDICT_AN_ERROR or finding.severity in ("low", "info"):
                 continue
             for path, script in task.scripts.items():
                 for line in script.lines_at(finding.location)[:1]:
-                    lines = script.statement(line)
+                    lines, reached = script.statement(line), events.reached.get(path, set())
                     if any((path, each) in raised for each in lines):
                         self._raised.add(finding.id)
-                    elif can_disprove and _ran(
-                        script, lines, events.reached.get(path, set()), finding
-                    ):
+                    elif can_disprove and _ran(script, lines, reached, finding):
                         self._disproved.add(finding.id)
 
     def results(self) -> tuple[list[Finding], list[Withdrawn]]:
         """Return the findings that remain, and those that were withdrawn."""
         gone = self._disproved - self._raised
-        kept = [
-            each for each in self._findings if each.id not in gone or each.method == "execution"
-        ]
+        kept = [x for x in self._findings if x.id not in gone or x.method == "execution"]
         withdrawn = [
             Withdrawn(each.rule, each.message, Place(at.file, at.line, at.end_line, at.cell))
             for each in self._findings

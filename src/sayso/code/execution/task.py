@@ -12,6 +12,7 @@ from sayso.core.code_results import Place, RunKind
 from sayso.core.errors import UnavailableError
 from sayso.core.report import CheckedPackage, Location, Unchecked
 from sayso.core.unknowns import unknown_after
+from sayso.input.lines import Line
 from sayso.sandbox.environments.installing import NotInstallableError
 from sayso.sandbox.interface import Job
 
@@ -118,16 +119,9 @@ class Planner(Protocol):
 
 
 def whole_line(file: str | None, line: int, source: str, cell: int | None = None) -> Location:
-    start = len(source) - len(source.lstrip()) + 1
-    return Location(
-        file=file,
-        line=line,
-        column=start,
-        end_line=line,
-        end_column=max(start, len(source.rstrip())) + 1,
-        snippet=source,
-        cell=cell,
-    )
+    start = len(source) - len(source.lstrip())
+    end = max(start + 1, len(source.rstrip()))
+    return Line(source, line, 0, source, cell).locate(file, start, end)
 
 
 def name_of(script: RunScript) -> str:

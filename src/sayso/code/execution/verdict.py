@@ -12,7 +12,7 @@ from sayso.code.execution.environment_failures import (
     environment_cause,
     timeout_cause,
 )
-from sayso.code.execution.events import Error, FinishedTest, RunEvents
+from sayso.code.execution.events import Error, FinishedTest, RunEvents, StartedTest
 from sayso.code.execution.static_findings import StaticFindings
 from sayso.code.execution.task import RunTask
 from sayso.code.facts.runs import RunFailure, TestRun
@@ -103,12 +103,9 @@ class RunVerdict:
         is_covered = verdicts and (self._verdict == "passed" or not all(p for _, p in verdicts))
         if not is_covered and self._verdict != "unchecked":
             verdicts += [(self._task.name, self._verdict == "passed")]
-        passed, failed = (
-            Confirmed("it ran without a fault", self._task.runtime),
-            Refuted("it fails"),
-        )
+        passed = Confirmed("it ran without a fault", self._task.runtime)
         return [
-            Claim("run", name, self._task.anchor, passed if is_passed else failed)
+            Claim("run", name, self._task.anchor, passed if is_passed else Refuted("it fails"))
             for name, is_passed in verdicts
         ]
 
@@ -124,17 +121,11 @@ class RunVerdict:
         if task.kind == "build":
             return self._build()
         if task.kind == "tests" and verdicts - {"skipped"}:
-            return (
-                "failed"
-                if "failed" in verdicts
-                else "passed"
-                if "passed" in verdicts
-                else "unchecked"
-            )
-        if events.errors:
-            return (
-                "passed" if self._was_expected(events.errors[0]) else self._crash(events.errors[0])
-            )
+            if "failed" in verdicts:
+                return "failed"
+            return "passed" if "passed" in verdicts else "unchecked"
+        if error := next(iter(events.errors), None):
+            return "passed" if self._was_expected(error) else self._crash(error)
         if name := _FATAL_SIGNALS.get(result.status):
             message = "the interpreter crashed"
             return self._crash(Error(kinds=(name,), message=message, frames=events.last_frames))
@@ -164,11 +155,12 @@ class RunVerdict:
 
     def _where(self, error: Error) -> list[Location]:
         """Return the error's locations in checked files, innermost first."""
-        scripts = self._task.scripts
-        places = (
-            scripts[path].locate(line) for path, line in error.frames[::-1] if path in scripts
-        )
-        return list(dict.fromkeys(places))
+        scripts, frames = self._task.scripts, reversed(error.frames)
+        return list(dict.fromkeys(scripts[at].locate(line) for at, line in frames if at in scripts))
+
+    def _place_of(self, test: FinishedTest | StartedTest | None) -> Location:
+        script = test and self._task.scripts.get(test.path)
+        return script.locate(test.line) if test and script else self._task.anchor
 
     def _was_expected(self, error: Error) -> bool:
         expected = self._task.example and self._task.example.expected_output
@@ -184,11 +176,7 @@ class RunVerdict:
         if reason := environment_cause(error, task, self._events):
             line = f" at line {places[0].line}" if places else ""
             return self._unchecked(f"{reason} ({error.summary}{line})", test.name if test else None)
-        fallback = (
-            task.scripts[test.path].locate(test.line)
-            if test and test.path in task.scripts
-            else task.anchor
-        )
+        fallback = self._place_of(test)
         proof = [f"raised under {task.runtime} by {test.name if test else task.name}"]
         proof += [f"called from line {at.line} of {at.file or 'the answer'}" for at in places[1:3]]
         if task.example:
@@ -198,9 +186,8 @@ class RunVerdict:
         in_test = test and (not places or place.file == fallback.file)
         if test and in_test and subtype in (None, "logic_deviation"):
             proof = [error.summary, *filter(None, map(str.strip, error.message.splitlines()[1:5]))]
-            fact = RunFailure(
-                "failed test", f"{test.name} fails", place, tuple(proof), "logic_deviation"
-            )
+            message = f"{test.name} fails"
+            fact = RunFailure("failed test", message, place, tuple(proof), "logic_deviation")
         else:
             fact = RunFailure("crash", error.summary, place, tuple(proof), subtype)
         self.facts.append(fact)
@@ -225,16 +212,14 @@ class RunVerdict:
             for path, script in self._task.scripts.items()
             for line in (() if script.is_test else reached.get(path, ()))
         )
-        self.exercises.append(
-            TestRun(name=name, about=about, passed=verdict == "passed", reached=lines)
-        )
+        passed = verdict == "passed"
+        self.exercises.append(TestRun(name=name, about=about, passed=passed, reached=lines))
 
     def _stopped(self, limit: Limit) -> Verdict:
         task, limits, result = self._task, self._limits, self._result
         if limit == "preparation":
-            return self._unchecked(
-                "its libraries took too much time or memory to load", failed=True
-            )
+            reason = "its libraries took too much time or memory to load"
+            return self._unchecked(reason, failed=True)
         if limit in ("output", "processes"):
             return self._unchecked(f"it reached the limit `sandbox.{limit}`")
         message = {
@@ -260,11 +245,9 @@ class RunVerdict:
                 self._add_unchecked(task.name, f"{message}; see {setting}", failed=True)
                 return "unchecked"
             message = f"{test.name} did not finish within {limits.seconds:g} s"
-            place = (
-                task.scripts[test.path].locate(test.line) if test.path in task.scripts else place
-            )
-        elif limit == "time" and (reason := timeout_cause(task, self._events)):
-            return self._unchecked(f"after {limits.seconds:g} s {reason}")
+            place = self._place_of(test)
+        elif limit == "time" and (cause := timeout_cause(task, self._events)):
+            return self._unchecked(f"after {limits.seconds:g} s {cause}")
         proof = f"stopped after {result.cpu_seconds:.1f} s of CPU under {task.runtime}"
         place = next(iter(self._where(error)), place)
         self.facts.append(RunFailure("limit", message, place, (proof,), subtype, setting))
@@ -304,9 +287,8 @@ class RunVerdict:
         self._error = f"it {got}, not {examples.shown(expected)}"
         message = f"wrong output for the input {examples.shown(given)}"
         proof = (f"{task.name} expects {examples.shown(expected)}", f"the code {got}")
-        self.facts.append(
-            RunFailure("wrong output", message, task.anchor, proof, "logic_deviation")
-        )
+        fact = RunFailure("wrong output", message, task.anchor, proof, "logic_deviation")
+        self.facts.append(fact)
         return "failed"
 
     def _coverage(self) -> float | None:

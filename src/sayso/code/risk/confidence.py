@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, groupby
 from statistics import fmean
 
 from msgspec import Struct
@@ -50,9 +50,8 @@ def measure_confidence(
                 calls=tuple(_calls(placed, text, [a for a in apis if a.location.file == file])),
             ), []
     confidence = Confidence(mean=round(fmean(known), 4), tokens=len(known), low=(), calls=())
-    return confidence, [
-        UNUSED_INPUT.entry("the lines of the logprobs", reason="their tokens do not spell the text")
-    ]
+    reason = "their tokens do not spell the text"
+    return confidence, [UNUSED_INPUT.entry("the lines of the logprobs", reason=reason)]
 
 
 def _laid_over(tokens: Sequence[Token], text: str, file: str | None) -> list[_Placed]:
@@ -80,11 +79,8 @@ def _stretches(placed: Sequence[_Placed], text: str, file: str | None) -> list[S
     groups: list[list[int]] = []
     for at, token in enumerate(placed):
         if token.probability < LOW:
-            if (
-                groups
-                and at - groups[-1][-1] <= _GAP
-                and token.line - placed[groups[-1][-1]].line <= 1
-            ):
+            last = groups[-1][-1] if groups else None
+            if last is not None and at - last <= _GAP and token.line - placed[last].line <= 1:
                 groups[-1].append(at)
             else:
                 groups.append([at])
@@ -103,9 +99,7 @@ def _stretches(placed: Sequence[_Placed], text: str, file: str | None) -> list[S
 def _calls(
     placed: Sequence[_Placed], text: str, apis: Sequence[ApiCall]
 ) -> Iterator[CallConfidence]:
-    by_line: dict[int, list[_Placed]] = {}
-    for token in placed:
-        by_line.setdefault(token.line, []).append(token)
+    by_line = {line: list(tokens) for line, tokens in groupby(placed, lambda each: each.line)}
     for api in apis:
         at = api.location
         tokens = [

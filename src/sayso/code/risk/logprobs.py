@@ -20,10 +20,9 @@ class Token(Struct, frozen=True):
 
 def read_tokens(given: Any) -> list[Token]:
     try:
-        tokens = [_token(*each) for each in _entries(given)]
+        return [_token(*each) for each in _entries(given)]
     except (KeyError, TypeError, ValueError, AttributeError, OverflowError) as error:
         raise InputError(f"`logprobs` must be {_SHAPES}") from error
-    return tokens
 
 
 def _entries(given: Any) -> list[tuple[Any, Any, Any]]:

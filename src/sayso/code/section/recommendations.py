@@ -36,9 +36,8 @@ def summarise(section: CodeSection, findings: Sequence[Finding]) -> CodeSection:
     unimplemented = combined = None
     if asked := section.requirements:
         unimplemented = sum(each.status == "missing" for each in asked) / len(asked)
-        combined = (
-            _HALLUCINATION_WEIGHT * hallucinated + (1 - _HALLUCINATION_WEIGHT) * unimplemented
-        )
+        weight = _HALLUCINATION_WEIGHT
+        combined = weight * hallucinated + (1 - weight) * unimplemented
     advice = [*_from_findings(findings), *_from_doubts(section)]
     return replace(
         section,
@@ -51,9 +50,8 @@ def summarise(section: CodeSection, findings: Sequence[Finding]) -> CodeSection:
 
 def _from_findings(findings: Sequence[Finding]) -> Iterator[Recommendation]:
     for kind in dict.fromkeys(each.type for each in findings if each.type in _TITLES):
-        found = sorted(
-            (f for f in findings if f.type == kind), key=lambda f: SEVERITIES.index(f.severity)
-        )
+        found = [each for each in findings if each.type == kind]
+        found.sort(key=lambda each: SEVERITIES.index(each.severity))
         actions = [
             Action(
                 f"{each.message}. {each.suggestion or ''}".strip(),

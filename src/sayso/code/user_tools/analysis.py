@@ -35,10 +35,9 @@ class UserTools:
         outcomes = attempt_all(lambda name: run_tool(name, tools[name], given[name]), given)
         for name, outcome in outcomes.items():
             if isinstance(outcome, UnavailableError):
+                entry = unchecked_after(outcome, f"what {name} looks for")
                 for copy in given[name]:
-                    owners[copy].unchecked.append(
-                        unchecked_after(outcome, f"what {name} looks for")
-                    )
+                    owners[copy].unchecked.append(entry)
             else:
                 for copy, result in outcome:
                     owners[copy].facts.append(result)

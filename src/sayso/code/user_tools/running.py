@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from posixpath import basename, splitext
+from subprocess import DEVNULL
 
 import psutil
 
@@ -61,11 +62,7 @@ def _run(name: str, tool: Tool, folder: Path, output: Path) -> tuple[int, bytes,
         words.append(str(folder))
     with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
         process = subprocess.Popen(
-            [found, *words],
-            cwd=folder.parent,
-            stdin=subprocess.DEVNULL,
-            stdout=stdout,
-            stderr=stderr,
+            [found, *words], cwd=folder.parent, stdin=DEVNULL, stdout=stdout, stderr=stderr
         )
         try:
             status = process.wait(tool.timeout)

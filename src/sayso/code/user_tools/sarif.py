@@ -115,9 +115,7 @@ def results_in(
             raise UnavailableError(f"{name} says that its run failed")
         components = (run.tool.driver, *run.tool.extensions)
         rules = {rule.id: rule for each in components for rule in each.rules}
-        places = [
-            next((at.physical_location for at in each.locations), None) for each in run.results
-        ]
+        places = [next((at.physical_location for at in x.locations), None) for x in run.results]
         if places and not any(_file_name(place, run) in copies for place in places):
             raise UnavailableError(f"{name} has results, but none in the files that it was given")
         for result, place in zip(run.results, places, strict=True):
@@ -147,10 +145,9 @@ def _rule_of(result: _Result, run: _Run, rules: Mapping[str, _Rule]) -> _Rule:
 def _fact(name: str, tool: Tool, result: _Result, rule: _Rule, location: Location) -> ToolResult:
     given = result.level or (rule.default_configuration or _Configuration()).level
     level = "note" if given == "none" else given
-    text = (
-        result.message.text or rule.message_strings.get(result.message.id, _Message(rule.id)).text
-    )
-    for number, argument in enumerate(result.message.arguments):
+    message = result.message
+    text = message.text or rule.message_strings.get(message.id, _Message(rule.id)).text
+    for number, argument in enumerate(message.arguments):
         text = text.replace(f"{{{number}}}", argument)
     labels = f"{rule.properties.get('tags')} {list(rule.properties)}".lower()
     return ToolResult(

@@ -75,25 +75,17 @@ def union(values: Iterable[AbstractValue]) -> AbstractValue:
 
 def sequence(items: Iterable[AbstractValue], *, in_order: bool = True) -> AbstractValue:
     """Return the value of a list or tuple, with each taint's index."""
-    return union(
-        AbstractValue(
-            item.text,
-            tuple(
-                replace(taint, slots=(at if in_order else None, *taint.slots[:3]))
-                for taint in item.taints
-            ),
-        )
-        for at, item in enumerate(items)
-    )
+    values = []
+    for at, item in enumerate(items):
+        slot = at if in_order else None
+        taints = tuple(replace(taint, slots=(slot, *taint.slots[:3])) for taint in item.taints)
+        values.append(AbstractValue(item.text, taints))
+    return union(values)
 
 
 def item_of(value: AbstractValue, index: int | None = None) -> AbstractValue:
     """Return one item of a sequence, so that `sql, values = build()` keeps the two apart."""
-    kept = (
-        taint
-        for taint in value.taints
-        if index is None or taint.slots[:1] in ((), (None,), (index,))
-    )
+    kept = (x for x in value.taints if index is None or x.slots[:1] in ((), (None,), (index,)))
     return AbstractValue(value.text, tuple(replace(taint, slots=taint.slots[1:]) for taint in kept))
 
 
@@ -111,10 +103,8 @@ def with_arguments(
             taints += [replace(inner, slots=taint.slots + inner.slots) for inner in given.taints]
             text = max(text, given.text, key=len)
         else:
-            taints += [
-                replace(_with_prefix(taint.prefix, inner), slots=taint.slots)
-                for inner in given.taints
-            ]
+            built = (_with_prefix(taint.prefix, inner) for inner in given.taints)
+            taints += [replace(each, slots=taint.slots) for each in built]
     return AbstractValue(text, _capped(taints))
 
 

@@ -21,11 +21,9 @@ def injection(
     interpreter: Interpreter, sink: str, value: AbstractValue, location: Location, *, in_test: bool
 ) -> list[Injection]:
     """Return one fact for the worst taint that reaches the sink, or none."""
-    taints = [taint for taint in value.taints if _is_reportable(interpreter, taint)]
-    if not taints:
-        return []
-    worst = min(taints, key=_rank)
-    if in_test and worst.channel not in OUTSIDE:
+    taints = (taint for taint in value.taints if _is_reportable(interpreter, taint))
+    worst = min(taints, key=_rank, default=None)
+    if worst is None or (in_test and worst.channel not in OUTSIDE):
         return []
     return [
         Injection(
@@ -48,9 +46,7 @@ def is_sql(value: AbstractValue, receiver: str) -> bool:
 
 def request_taints(value: AbstractValue) -> AbstractValue:
     """Keep only the taints whose source is a client's request."""
-    return AbstractValue(
-        value.text, tuple(taint for taint in value.taints if taint.channel == "request")
-    )
+    return AbstractValue(value.text, tuple(x for x in value.taints if x.channel == "request"))
 
 
 def page_taints(value: AbstractValue) -> AbstractValue:
@@ -71,9 +67,8 @@ def _is_reportable(interpreter: Interpreter, taint: Taint) -> bool:
         return True
     if interpreter == "sql":
         # The name of a table cannot be bound, so only a value is sure to be in the wrong place.
-        return is_between_quotes(taint.prefix) or bool(
-            re.search(_AFTER_COMPARISON, taint.prefix or "")
-        )
+        is_compared = re.search(_AFTER_COMPARISON, taint.prefix or "")
+        return bool(is_compared) or is_between_quotes(taint.prefix)
     return interpreter != "shell" or taint.prefix is not None or taint.channel == "parameter"
 
 

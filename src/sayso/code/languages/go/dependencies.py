@@ -147,12 +147,8 @@ def _read_settings(
             reading.own.add(name)
     patterns = (variables.get(name, "") for name in ("GOPRIVATE", "GONOPROXY", "GONOSUMDB"))
     # A pattern that is made from a variable could be any.
-    return [
-        re.sub(r"(?<![^/])[^/$]*+\$.*", "*", each)
-        for text in patterns
-        for each in text.split(",")
-        if each
-    ]
+    listed = filter(None, ",".join(patterns).split(","))
+    return [re.sub(r"(?<![^/])[^/$]*+\$.*", "*", each) for each in listed]
 
 
 def _installed(command: Command, origin: DependencyOrigin) -> Iterator[Dependency]:

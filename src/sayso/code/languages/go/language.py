@@ -2,16 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from sayso.code.dependencies.collect import Collector
 from sayso.code.dependencies.language import PackagesOnly
-from sayso.code.dependencies.model import Collected, DependencyList, FileFormat
+from sayso.code.dependencies.model import Collected, DependencyList, Ecosystem, FileFormat
 from sayso.input.document import Document
 from sayso.input.walk import optional_text
-
-if TYPE_CHECKING:
-    from sayso.code.dependencies.registries import Registries
 
 _FORMATS = (
     FileFormat(
@@ -39,23 +35,17 @@ class Go(PackagesOnly):
 
         return read_go(material)
 
-    def open_registries(self) -> "Registries":
-        from sayso.code.dependencies.registries import Ecosystem, Registries
+    def ecosystem(self) -> Ecosystem:
         from sayso.code.languages.go.dependencies import is_matched
         from sayso.packages import mirrors
         from sayso.packages.go import GoProxy
 
         private = mirrors.go_private_patterns()
-        reason = "your Go settings mark it as private"
-        ecosystem = Ecosystem(
-            noun="Go modules",
-            setting="go_url",
-            addresses=mirrors.go_addresses,
-            client=GoProxy,
-            joiner="@",
-            why_private=lambda path: reason if is_matched(path, private) else None,
-        )
-        return Registries(ecosystem, self.settings, self.cache, self.http)
+
+        def why_private(path: str) -> str | None:
+            return "your Go settings mark it as private" if is_matched(path, private) else None
+
+        return Ecosystem("Go modules", "go_url", mirrors.go_addresses, GoProxy, "@", why_private)
 
     @classmethod
     def read_context(cls, root: Path, checked: Sequence[Document]) -> Mapping[str, str]:

@@ -96,9 +96,7 @@ def _fetched(command: Command, origin: DependencyOrigin) -> Iterator[Dependency]
     texts = [word.text for word in command.words]
     if not texts or texts[0].rpartition("/")[2] not in ("mvn", "mvnw"):
         return
-    is_private = any(
-        text.startswith(("-DremoteRepo", "-DrepoUrl", "-s", "--sett")) for text in texts
-    )
+    is_private = any(x.startswith(("-DremoteRepo", "-DrepoUrl", "-s", "--sett")) for x in texts)
     for word in command.words[1:]:
         if found := _ARTIFACT.fullmatch(word.text):
             yield Dependency(

@@ -51,9 +51,8 @@ def read_gradle(material: Collected, reading: DependencyList) -> list[tuple[str,
     """Returns the repositories that the scripts add, each after its scope."""
     scripts = [(piece, _without_comments(piece.text)) for piece in material.of("Gradle")]
     assigned = [pair for _, code in scripts for pair in _ASSIGNMENT.findall(code)]
-    assigned += [
-        p for piece in material.of("gradle.properties") for p in _PROPERTY.findall(piece.text)
-    ]
+    for piece in material.of("gradle.properties"):
+        assigned += _PROPERTY.findall(piece.text)
     values: dict[str, str] = {}
     for name, value in assigned:  # One that is set two ways could be either.
         values[name] = value if values.get(name, value) == value else ""

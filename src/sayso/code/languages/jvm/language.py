@@ -1,13 +1,8 @@
 """Java, Kotlin and Scala as a `Language`."""
 
-from typing import TYPE_CHECKING
-
 from sayso.code.dependencies.collect import Collector
 from sayso.code.dependencies.language import PackagesOnly
-from sayso.code.dependencies.model import Collected, DependencyList, FileFormat
-
-if TYPE_CHECKING:
-    from sayso.code.dependencies.registries import Registries
+from sayso.code.dependencies.model import Collected, DependencyList, Ecosystem, FileFormat
 
 _FORMATS = (
     FileFormat("version catalog", (".versions.toml",), ("toml",), r"^\[libraries\]"),
@@ -32,10 +27,7 @@ class Jvm(PackagesOnly):
     )
     context_files = (
         "pom.xml",
-        "settings.gradle",
-        "settings.gradle.kts",
-        "build.gradle",
-        "build.gradle.kts",
+        *(f"{name}.gradle{kts}" for name in ("settings", "build") for kts in ("", ".kts")),
         "gradle.properties",
     )
 
@@ -44,16 +36,8 @@ class Jvm(PackagesOnly):
 
         return read_jvm(material)
 
-    def open_registries(self) -> "Registries":
-        from sayso.code.dependencies.registries import Ecosystem, Registries
+    def ecosystem(self) -> Ecosystem:
         from sayso.packages import mirrors
         from sayso.packages.maven import Maven
 
-        ecosystem = Ecosystem(
-            noun="Maven artifacts",
-            setting="maven_url",
-            addresses=mirrors.maven_addresses,
-            client=Maven,
-            joiner=":",
-        )
-        return Registries(ecosystem, self.settings, self.cache, self.http)
+        return Ecosystem("Maven artifacts", "maven_url", mirrors.maven_addresses, Maven, ":")

@@ -73,9 +73,8 @@ def read_poms(material: Collected, reading: DependencyList) -> list[tuple[str, s
         origin = pom.piece.origin
         lineage, outside = _lineage(pom, by_name)
         if outside and not outside.startswith(_PUBLIC_PARENTS):
-            reading.private_scopes[origin.scope] = (
-                "its parent POM, which was not given, may add registries"
-            )
+            reason = "its parent POM, which was not given, may add registries"
+            reading.private_scopes[origin.scope] = reason
         if origin.is_answer:
             lineage += by_origin[origin][:_EXCERPTS]
         properties = _properties(lineage)
@@ -127,9 +126,7 @@ def _dependencies(
     pom: _Pom, properties: dict[str, str], reading: DependencyList
 ) -> Iterator[Dependency]:
     origin = pom.piece.origin
-    defined = {
-        element.tag: element for element, parent in reversed(pom.elements) if parent == "properties"
-    }
+    defined = {each.tag: each for each, parent in reversed(pom.elements) if parent == "properties"}
     for element, _ in pom.elements:
         if element.tag not in _NAMING or not element.is_closed or not element["artifactId"]:
             continue
@@ -195,9 +192,8 @@ def _parse(piece: SourceText, reading: DependencyList) -> _Pom:
     except expat.ExpatError as error:
         line = piece.lines[min(error.lineno, len(piece.lines)) - 1]
         place = line.locate(piece.origin.file, len(line.indent))
-        reading.unreadable(
-            piece, BadSyntax(f"invalid XML: {expat.ErrorString(error.code)}", place), True
-        )
+        bad = BadSyntax(f"invalid XML: {expat.ErrorString(error.code)}", place)
+        reading.unreadable(piece, bad, is_certain=True)
     excerpt = root.child("excerpt")
     project = excerpt.child("project")
     return _Pom(piece, project if project.children else excerpt, elements)

@@ -27,7 +27,5 @@ def units_of(program: Program) -> Iterator[CodeUnit]:
             last = node.end_lineno or node.lineno
             if not owners[first][0]:  # An inner function is a part of the outer one.
                 owners[first:last] = [(node.name, first)] * (last - first)
-    lines = [
-        "" if origin.quoted else line for line, origin in zip(lines, program.origins, strict=True)
-    ]
+    lines = ["" if at.quoted else line for line, at in zip(lines, program.origins, strict=True)]
     yield from grouped_units(lines, owners, lambda row, a, b: program.span(row + 1, a, row + 1, b))

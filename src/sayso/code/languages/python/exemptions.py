@@ -98,10 +98,7 @@ METACLASS = Unknown(
     "`Point.y`, for a field of a `ctypes.Structure`",
 )
 GETATTR_HOOK = Unknown(
-    "getattr-hook",
-    "a `__getattr__` may supply it",
-    _RUN,
-    "TinyDB's `Query().address`",
+    "getattr-hook", "a `__getattr__` may supply it", _RUN, "TinyDB's `Query().address`"
 )
 INTERFACE = Unknown(
     "interface",
@@ -172,10 +169,7 @@ IMPORT_HOOK = Unknown(
     "requests' `requests.packages.urllib3`",
 )
 COMPILED_MODULE = Unknown(
-    "compiled-module",
-    "compiled code may supply it",
-    _RUN,
-    "lxml's `lxml.etree.fromstring`",
+    "compiled-module", "compiled code may supply it", _RUN, "lxml's `lxml.etree.fromstring`"
 )
 DYNAMIC_MODULE = Unknown(
     "dynamic-module",

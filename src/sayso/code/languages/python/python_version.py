@@ -50,11 +50,8 @@ def lowest_allowed(specifier: str) -> PythonVersion | None:
         if any(allowed.contains(f"{show_version(version)}.{patch}") for patch in patches)
     ]
     described = [version for version in versions if version >= OLDEST_DESCRIBED]
-    return min(described) if described else min(_python_3(versions), default=None)
-
-
-def _python_3(versions: list[PythonVersion]) -> list[PythonVersion]:
-    return [version for version in versions if version >= OLDEST_TARGET] or versions[-1:]
+    targets = [version for version in versions if version >= OLDEST_TARGET]
+    return min(described or targets or versions[-1:], default=None)
 
 
 def clamped(version: PythonVersion) -> tuple[PythonVersion, list[Unchecked]]:

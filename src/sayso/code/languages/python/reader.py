@@ -56,15 +56,12 @@ def read_python(given: Input, python_version: str | None) -> PythonCode:
             units.add_manifest(path, manifest)
             reading.bad_syntax += manifest.bad_syntax
             reading.unchecked += manifest.unchecked
-            reading.unchecked += [
-                DOES_NOT_PARSE.entry(path, each.location) for each in manifest.bad_syntax
-            ]
+            for bad in manifest.bad_syntax:
+                reading.unchecked.append(DOES_NOT_PARSE.entry(path, bad.location))
         elif manifest.bad_syntax:
             bad = manifest.bad_syntax[0]
-            reason = f"line {bad.location.line}: {bad.message}"
-            reading.unchecked.append(
-                UNREAD_REQUIREMENT.entry(f"requirements in {path}", reason=reason)
-            )
+            what, reason = f"requirements in {path}", f"line {bad.location.line}: {bad.message}"
+            reading.unchecked.append(UNREAD_REQUIREMENT.entry(what, reason=reason))
     reading.units = units.finished()
     reading.unchecked = list(dict.fromkeys(reading.unchecked + project.unchecked + units.unchecked))
     return reading
@@ -75,9 +72,7 @@ def _read_notes(program: Program, extract: Extract) -> None:
     lines = enumerate(zip(program.lines, program.origins, strict=True), 1)
     for number, (text, origin) in lines:
         if ("install " in text or " add " in text) and not origin.quoted:
-            from sayso.code.languages.python.extract.install_commands import (
-                read_installs_in_prose,
-            )
+            from sayso.code.languages.python.extract.install_commands import read_installs_in_prose
 
             line = Line(text, origin.line, origin.shift, origin.snippet, origin.cell)
             if _in_docstring(program, number):

@@ -64,9 +64,8 @@ class ApiResolver:
     def search_path_of(self, parsed: ParsedUnit) -> "SearchPath":
         """The packages that the unit's program imports, opened without inferring anything."""
         [task] = self._resolve_dependencies(parsed)
-        return self._search_paths([task.environment], parsed.unit if parsed.unit.modules else None)[
-            0
-        ]
+        project = parsed.unit if parsed.unit.modules else None
+        return self._search_paths([task.environment], project)[0]
 
     def close(self) -> None:
         self._pool.close()

@@ -68,9 +68,8 @@ def _read_gemfile(piece: SourceText, reading: DependencyList) -> None:
                 reading.dependencies.append(_dependency(call, line, origin, elsewhere))
             elif not statement.startswith("=", call.end()):
                 what = f"the gem at line {line.number} of {origin.file or 'the answer'}"
-                entry = UNREAD_REQUIREMENT.entry(
-                    what, line.locate(origin.file), reason="its name is computed"
-                )
+                place = line.locate(origin.file)
+                entry = UNREAD_REQUIREMENT.entry(what, place, reason="its name is computed")
                 reading.unchecked.append((origin, entry))
 
 
@@ -96,9 +95,7 @@ def _dependency(
 ) -> Dependency:
     rest = call.string[call.end() : call.end() + _LONGEST_CALL]
     listed = _VERSIONS.match(rest)[0]  # type: ignore[index]
-    versions = [
-        each for each in re.findall(r"""["']([^"']*)["']""", listed) if each[:1] not in "pg"
-    ]
+    versions = [x for x in re.findall(r"""["']([^"']*)["']""", listed) if x[:1] not in "pg"]
     # `git_source` lets a Gemfile define options of its own, so only the plain ones are trusted.
     for option in _OPTION.finditer(rest):
         name = option[option.lastindex or 1]

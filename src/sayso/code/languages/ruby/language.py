@@ -1,13 +1,8 @@
 """Ruby as a `Language`."""
 
-from typing import TYPE_CHECKING
-
 from sayso.code.dependencies.collect import Collector
 from sayso.code.dependencies.language import PackagesOnly
-from sayso.code.dependencies.model import Collected, DependencyList, FileFormat
-
-if TYPE_CHECKING:
-    from sayso.code.dependencies.registries import Registries
+from sayso.code.dependencies.model import Collected, DependencyList, Ecosystem, FileFormat
 
 
 class Ruby(PackagesOnly):
@@ -31,16 +26,8 @@ class Ruby(PackagesOnly):
 
         return read_gems(material)
 
-    def open_registries(self) -> "Registries":
-        from sayso.code.dependencies.registries import Ecosystem, Registries
+    def ecosystem(self) -> Ecosystem:
         from sayso.packages import mirrors
         from sayso.packages.rubygems import RubyGems
 
-        ecosystem = Ecosystem(
-            noun="gems",
-            setting="rubygems_url",
-            addresses=mirrors.rubygems_addresses,
-            client=RubyGems,
-            joiner=" ",
-        )
-        return Registries(ecosystem, self.settings, self.cache, self.http)
+        return Ecosystem("gems", "rubygems_url", mirrors.rubygems_addresses, RubyGems, " ")

@@ -37,9 +37,7 @@ def imported_crates(
     for piece, text in zip(pieces, code, strict=True):
         elsewhere = _why_unknown(piece, text, material, has_private)
         in_project = not piece.origin.is_answer and piece.origin.scope.startswith(projects)
-        brought_in = {
-            word for _, rest in _USE_TREE.findall(text) for word in re.findall(r"\w+", rest)
-        }
+        brought_in = {x for _, rest in _USE_TREE.findall(text) for x in re.findall(r"\w+", rest)}
         for line, row in zip(piece.lines, text.split("\n"), strict=True):
             if not (found := _USE.match(row)):
                 continue

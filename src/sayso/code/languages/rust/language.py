@@ -1,15 +1,11 @@
 """Rust as a `Language`."""
 
 import re
-from typing import TYPE_CHECKING
 
 from sayso.code.dependencies.collect import Collector
 from sayso.code.dependencies.language import PackagesOnly
-from sayso.code.dependencies.model import Collected, DependencyList, FileFormat
+from sayso.code.dependencies.model import Collected, DependencyList, Ecosystem, FileFormat
 from sayso.input.blocks import Block
-
-if TYPE_CHECKING:
-    from sayso.code.dependencies.registries import Registries
 
 _FORMATS = (
     FileFormat(
@@ -55,16 +51,8 @@ class Rust(PackagesOnly):
 
         return read_cargo(material)
 
-    def open_registries(self) -> "Registries":
-        from sayso.code.dependencies.registries import Ecosystem, Registries
+    def ecosystem(self) -> Ecosystem:
         from sayso.packages import mirrors
         from sayso.packages.crates import Crates
 
-        ecosystem = Ecosystem(
-            noun="crates",
-            setting="crates_url",
-            addresses=mirrors.crates_addresses,
-            client=Crates,
-            joiner="@",
-        )
-        return Registries(ecosystem, self.settings, self.cache, self.http)
+        return Ecosystem("crates", "crates_url", mirrors.crates_addresses, Crates)

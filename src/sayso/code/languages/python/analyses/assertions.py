@@ -43,9 +43,8 @@ def _without_assertions(module: Module, tests: list[FunctionNode]) -> Iterator[A
             elif any(map(_is_tautology, nodes_in(body))):
                 yield AssertionlessTest(function.name, place, "tautology")
             else:
-                yield AssertionlessTest(
-                    function.name, place, "discards" if _discards(body) else "calls"
-                )
+                discards = _discards(body)
+                yield AssertionlessTest(function.name, place, "discards" if discards else "calls")
 
 
 def _is_test(module: Module, function: FunctionNode) -> bool:
@@ -53,10 +52,8 @@ def _is_test(module: Module, function: FunctionNode) -> bool:
     owner = module.parent(function)
     if not function.name.startswith("test") or module.calls_to(function):
         return False
-    if any(
-        "parametrize" not in (name := last_name(each)) and name not in ("asyncio", "patch")
-        for each in function.decorator_list
-    ):
+    decorators = set(map(last_name, function.decorator_list)) - {"asyncio", "patch"}
+    if any("parametrize" not in name for name in decorators):
         return False
     if isinstance(owner, ast.ClassDef):
         is_case = any("TestCase" in last_name(each) for each in owner.bases)
@@ -86,7 +83,7 @@ def _asserts(module: Module, function: FunctionNode, seen: set[FunctionNode]) ->
             if helper not in seen and len(seen) < 20 and _asserts(module, helper, seen):
                 return True
         elif chain and (
-            (len(chain) == 2 and chain[0] in ("self", "super"))
+            (len(chain) == 2 and chain[0] == "self")
             or chain[0] == "super"
             or (len(chain) == 1 and chain[0] in fixtures)
             or re.search(_TEST_HELPERS, module.scopes.imports.get(chain[0], "").rpartition(".")[0])

@@ -61,16 +61,10 @@ def start_ruff(
 
 def _run(programs: Sequence[Program], codes: Sequence[str], timeout: float) -> Diagnostics:
     # Ruff sees numbered copies, so nothing of the checked project can configure it.
-    command = [
-        _verified(_executable(), timeout),
-        "check",
-        "--isolated",
-        "--ignore-noqa",
-        "--no-cache",
-        "--exit-zero",
-    ]
-    command += ["--no-respect-gitignore", "--target-version=py314", "--output-format=json"]
-    command += [f"--select={','.join(codes)}", "--config=lint.fixable=[]", "."]
+    command = [_verified(_executable(), timeout), "check", "--isolated", "--ignore-noqa"]
+    command += ["--no-cache", "--exit-zero", "--no-respect-gitignore", "--target-version=py314"]
+    command += ["--output-format=json", f"--select={','.join(codes)}"]
+    command += ["--config=lint.fixable=[]", "."]
     variables = {name: value for name, value in os.environ.items() if not name.startswith("RUFF_")}
     try:
         with tempfile.TemporaryDirectory(prefix="sayso-", ignore_cleanup_errors=True) as scratch:
@@ -98,9 +92,8 @@ def _verified(executable: str, timeout: float) -> str:
 @cache
 def _version(executable: str, changed_at: int, timeout: float) -> str:
     """Return ruff's version. `changed_at` keys the cache, as ruff may be replaced meanwhile."""
-    return output_of("ruff", [executable, "--version"], timeout, os.environ).decode(
-        errors="replace"
-    )
+    printed = output_of("ruff", [executable, "--version"], timeout, os.environ)
+    return printed.decode(errors="replace")
 
 
 def _executable() -> str:

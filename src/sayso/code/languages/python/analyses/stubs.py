@@ -25,19 +25,12 @@ def stubs(module: Module) -> Iterator[Stub]:
         texts = module.comments_in(function.lineno, function.end_lineno or 0)
         texts += [ast.get_docstring(function) or "", *map(_error_message, body)]
         marker = next(filter(intent.marks_unfinished, texts), None)
-        is_bare = _is_empty(body) and not any(
-            map(intent.is_empty_on_purpose, filter(_is_reason, texts))
-        )
+        reasons = (text for text in texts if "not implemented" not in text.lower())
+        is_bare = _is_empty(body) and not any(map(intent.is_empty_on_purpose, reasons))
         if marker or (is_bare and _should_do_something(module, function)):
-            in_answer = module.program.kind == "answer"
-            is_example = in_answer and intent.is_example_placeholder(
-                marker, function.name, module.prompt
-            )
+            is_invitation = intent.is_example_placeholder(marker, function.name, module.prompt)
+            is_example = module.program.kind == "answer" and is_invitation
             yield Stub(function.name, locate_name(module, function), marker, is_example)
-
-
-def _is_reason(text: str) -> bool:
-    return "not implemented" not in text.lower()
 
 
 def statements_of(function: FunctionNode) -> list[ast.stmt]:
@@ -88,14 +81,9 @@ def _only_declares(module: Module, function: FunctionNode) -> bool:
     if not isinstance(owner, ast.ClassDef):
         return False
     bases = (each.value if isinstance(each, ast.Subscript) else each for each in owner.bases)
-    is_interface = re.search(_INTERFACE, owner.name) or {"Protocol", "ABC"} & {
-        *map(last_name, bases)
-    }
-    return bool(is_interface) or _is_extended(module, owner)
-
-
-def _is_extended(module: Module, owner: ast.ClassDef) -> bool:
-    return bool(re.search(rf"class \w+\([^)]*\b{owner.name}\b", module.text))
+    if re.search(_INTERFACE, owner.name) or {"Protocol", "ABC"} & {*map(last_name, bases)}:
+        return True
+    return bool(re.search(rf"class \w+\([^)]*\b{owner.name}\b", module.text))  # It is extended.
 
 
 def _should_do_something(module: Module, function: FunctionNode) -> bool:
@@ -110,10 +98,10 @@ def _should_do_something(module: Module, function: FunctionNode) -> bool:
         return is_asked_for or _is_skeleton(module, owner)
     if function.decorator_list:
         return route_of(function) is not None
-    is_passed_around = not all(
+    is_only_called = all(
         isinstance(module.usage.call_of(x), ast.Call) for x in module.usage.uses_of(name)
     )
-    return isinstance(owner, ast.Module) and (is_asked_for or not is_passed_around)
+    return isinstance(owner, ast.Module) and (is_asked_for or is_only_called)
 
 
 def _is_skeleton(module: Module, owner: ast.ClassDef) -> bool:

@@ -141,10 +141,10 @@ class DependencyGraph:
     def loaded(self) -> list[Node]:
         return [node for node in self._nodes.values() if node]
 
-    def record_outage(self, name: str, error: UnavailableError) -> Unchecked:
-        """Record that the plan lacks something that it needed."""
+    def record_outage(self, name: str, error: UnavailableError | None = None) -> Unchecked:
+        """Record that the plan lacks something that it needed; by default, for a failed fetch."""
         self.met_outage = True
-        return unchecked_after(error, f"package {name}")
+        return unchecked_after(error or self.failures[name], f"package {name}")
 
     def is_pinned(self, name: str) -> bool:
         return any(map(versions.is_pin, self._specifiers(name)))

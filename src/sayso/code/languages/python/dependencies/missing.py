@@ -29,7 +29,7 @@ def explain(
     node = graph.node(name)
     if node is None:
         if name in graph.failures:
-            return graph.record_outage(name, graph.failures[name])
+            return graph.record_outage(name)
         return uninstallable(name, graph.projects([name]).get(name), graph, top) or unknown
     listing, layout = node.listing, node.listing.layout
     # An sdist's layout is our own reading, and a `.pth` file can add any name.

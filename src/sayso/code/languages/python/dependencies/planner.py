@@ -17,13 +17,9 @@ def make_plan(query: DependencyQuery, index: Index) -> DependencyPlan:
     graph = DependencyGraph(query, index)
     answered, requirement_facts, unread_requirements = check_requirements(graph)
 
-    providers = ProviderFinder(
-        graph,
-        namesakes=[
-            fact.name for _, fact in requirement_facts if isinstance(fact, python_packages.Namesake)
-        ],
-        standard=[name for name in graph.declared if is_standard(name, graph)],
-    )
+    namesakes = [x.name for _, x in requirement_facts if isinstance(x, python_packages.Namesake)]
+    standard = [name for name in graph.declared if is_standard(name, graph)]
+    providers = ProviderFinder(graph, namesakes, standard)
     if query.imports:
         _read_pins(graph)
     providers.prefetch(query.imports)

@@ -48,40 +48,33 @@ class ProviderFinder:
         graph = self._graph
         likely = []
         for need in imports:
-            likely_names = self._candidates(need)
-            known = [
-                name for name in likely_names if name in self._declared or name in graph.installed
-            ]
+            guesses = self._candidates(need)
+            known = [name for name in guesses if name in self._declared or name in graph.installed]
             if not known and not self._declared and not need.optional and not _is_unlisted(need):
-                known = [name for name in likely_names[:1] if names.is_well_known(name)]
+                known = [name for name in guesses[:1] if names.is_well_known(name)]
             likely += known
         graph.nodes(likely)
 
     def match(self, need: ImportKey) -> Match:
         graph = self._graph
-        likely_names = self._candidates(need)
+        guesses = self._candidates(need)
         if private := [name for name in self._likely(need) if name in graph.private]:
             return Match(unchecked=[private_package(private[0], graph)])
-        if nodes := self._among_declared(need, likely_names):
+        if nodes := self._among_declared(need, guesses):
             return Match(nodes=nodes)
         undeclared = graph.query.declares and not need.optional
-        if nodes := self._confirmed(
-            need, [name for name in likely_names if name in graph.installed]
-        ):
+        if nodes := self._confirmed(need, [name for name in guesses if name in graph.installed]):
             return self._found(need, nodes, undeclared)
         if need.optional:
-            failed = [n for n in likely_names if n in graph.failures and n in self._declared]
-            return Match(unchecked=[graph.record_outage(n, graph.failures[n]) for n in failed])
+            failed = [n for n in guesses if n in graph.failures and n in self._declared]
+            return Match(unchecked=[graph.record_outage(name) for name in failed])
         if not names.is_shared(need.top) and (present := self._installed(need)):
             if present[0] in graph.failures:
-                return Match(
-                    unchecked=[graph.record_outage(present[0], graph.failures[present[0]])]
-                )
+                return Match(unchecked=[graph.record_outage(present[0])])
             return _unchecked(need.top, INSTALLED_ELSEWHERE)
         if need.top in unlisted.PYTHON_2:
-            return Match(
-                facts=[python_packages.Python2Module(need.top, unlisted.PYTHON_2[need.top])]
-            )
+            successor = unlisted.PYTHON_2[need.top]
+            return Match(facts=[python_packages.Python2Module(need.top, successor)])
         if hosted := unlisted.host_of_module(need.module):
             return _unchecked(hosted[0], HOST_MODULE.because(f"it is supplied by {hosted[1]}"))
         if unlisted.looks_local(need.top):
@@ -97,19 +90,18 @@ class ProviderFinder:
 
     def _likely(self, need: ImportKey) -> list[str]:
         """Return the candidates and the import's own name, even if the table has another."""
-        shared = names.is_shared(need.top)
-        guesses = [name for name, _ in names.candidates(need.module)]
-        return guesses if shared else [*self._candidates(need), names.canonical(need.top)]
+        if names.is_shared(need.top):
+            return [name for name, _ in names.candidates(need.module)]
+        return [*self._candidates(need), names.canonical(need.top)]
 
-    def _among_declared(self, need: ImportKey, likely_names: list[str]) -> list[Node]:
+    def _among_declared(self, need: ImportKey, guesses: list[str]) -> list[Node]:
         """Search what is declared and what that brings in, nearest first."""
         graph = self._graph
-        if nodes := self._confirmed(
-            need, [n for n in likely_names if n in self._declared + graph.locked]
-        ):
+        listed = self._declared + graph.locked
+        if nodes := self._confirmed(need, [name for name in guesses if name in listed]):
             return nodes
         for level in graph.levels(self._declared):
-            likely = [name for name in likely_names if name in level]
+            likely = [name for name in guesses if name in level]
             if nodes := self._confirmed(need, likely) or self._search(need, level):
                 return nodes
             if need.optional or _is_unlisted(need):
@@ -144,15 +136,14 @@ class ProviderFinder:
             if nodes := self._confirmed(need, [name]) or self._confirmed(need, parts):
                 return self._found(need, nodes, undeclared)
             if failed := next((n for n in (name, *parts) if n in graph.failures), None):
-                return Match(unchecked=[graph.record_outage(failed, graph.failures[failed])])
+                return Match(unchecked=[graph.record_outage(failed)])
         if nodes := self._search(need, graph.locked):
             return Match(nodes=nodes)
         if outage := self._outage_among_declared():
             return Match(unchecked=[outage])
         if graph.hides_modules:
-            return _unchecked(
-                need.top, PRIVATE_PACKAGE.because("it may come from a private package")
-            )
+            reason = "it may come from a private package"
+            return _unchecked(need.top, PRIVATE_PACKAGE.because(reason))
         if graph.query.in_project and not guesses and not is_in_a_namespace(need, graph):
             return self._unresolved(need)
         return self._unexplained(need, guesses)
@@ -173,7 +164,7 @@ class ProviderFinder:
             return Match(facts=[found])
         match = Match(unchecked=[found])
         for node in self._graph.nodes(guesses[:1]):
-            match.facts += self._typosquats(node, match)
+            self._check_typosquatting(node, match)
         return match
 
     def _found(self, need: ImportKey, nodes: list[Node], undeclared: bool) -> Match:
@@ -184,7 +175,7 @@ class ProviderFinder:
         elif undeclared and not self._may_be_present(need, node):
             root = next(r for r in sorted(node.listing.layout.provides) if _related(r, need.module))
             match.facts.append(packages.Undeclared(node.name, root, node.listing.version))
-        match.facts += self._typosquats(node, match)
+        self._check_typosquatting(node, match)
         return match
 
     def _may_be_present(self, need: ImportKey, node: Node) -> bool:
@@ -196,15 +187,14 @@ class ProviderFinder:
             or node.name in (*_BUILD_TOOLS, *tools)
         )
 
-    def _typosquats(self, node: Node, match: Match) -> list[PythonPackageFact]:
+    def _check_typosquatting(self, node: Node, match: Match) -> None:
         if node.name in self._declared:
-            return []  # Reported at the requirement.
+            return  # Reported at the requirement.
         try:
-            squat = find_typosquat(node.project, node.listing.version, self._graph)
+            if squat := find_typosquat(node.project, node.listing.version, self._graph):
+                match.facts.append(squat)
         except UnavailableError as error:
             match.unchecked.append(self._graph.record_outage(node.name, error))
-            return []
-        return [squat] if squat else []
 
     def _outage_among_declared(self) -> Unchecked | None:
         """Return an outage of a declared distribution, which might have explained an import."""
@@ -212,7 +202,7 @@ class ProviderFinder:
         for level in graph.levels(self._declared):
             graph.nodes(graph.without_large_sdists(level))
             if failed := next((name for name in level if name in graph.failures), None):
-                return graph.record_outage(failed, graph.failures[failed])
+                return graph.record_outage(failed)
         return None
 
 

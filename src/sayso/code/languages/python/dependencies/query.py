@@ -101,11 +101,8 @@ def query_for(unit: Unit, imports: Sequence[ImportKey]) -> DependencyQuery:
     own = {names.canonical(name) for name in unit.local_names}
 
     def foreign(requirements: list[Requirement]) -> list[RequirementKey]:
-        return [
-            each
-            for each in dict.fromkeys(map(requirement_key, requirements))
-            if each.name not in own
-        ]
+        keys = dict.fromkeys(map(requirement_key, requirements))
+        return [each for each in keys if each.name not in own]
 
     return DependencyQuery(
         python=unit.python,

@@ -34,7 +34,7 @@ _ORIGINS = {
 
 class RequirementResults(NamedTuple):
     answered: list[RequirementKey]
-    python_packages: list[tuple[RequirementKey, PythonPackageFact]]
+    facts: list[tuple[RequirementKey, PythonPackageFact]]
     unread: list[tuple[RequirementKey, Unchecked]]
 
 
@@ -91,12 +91,11 @@ def uninstallable(
     name: str, project: IndexProject | None, graph: DependencyGraph, module: str | None
 ) -> PythonPackageFact | None:
     """Return the fact that nothing can be installed under this name, if that is so."""
-    if project and project.quarantined:
-        meant = names.probably_meant(name)
-        return packages.Quarantined(name, graph.index.label, project.status_reason, meant)
-    if project and project.releases:
+    if project and project.releases and not project.quarantined:
         return None
     meant = names.probably_meant(name)
+    if project and project.quarantined:
+        return packages.Quarantined(name, graph.index.label, project.status_reason, meant)
     return packages.AbsentPackage(name, graph.index.label, module, project is not None, meant)
 
 
@@ -121,9 +120,8 @@ def _check(
         yield PRIVATE_PACKAGE.entry(what, reason=_ORIGINS["extra index"]) if elsewhere else fact
 
     version = versions.pick(project, [specifier] if specifier else [], graph.query)
-    if fact := _namesake(wanted, project, version, graph) or find_typosquat(
-        project, version, graph
-    ):
+    namesake = _namesake(wanted, project, version, graph)
+    if fact := namesake or find_typosquat(project, version, graph):
         yield fact
     if wanted.extras and wanted.role != "lock":
         yield from _check_extras(wanted, project, version, graph)

@@ -13,7 +13,6 @@ from sayso.code.languages.python.dependencies.environment import Environment
 from sayso.code.languages.python.dependencies.query import (
     DependencyPlan,
     DependencyQuery,
-    ImportKey,
     import_keys,
     query_for,
     requirement_key,
@@ -54,17 +53,14 @@ class Resolver:
     def resolve(
         self, unit: Unit, imports: Sequence[Import], own_modules: frozenset[str]
     ) -> Resolution:
-        def ask(
-            namespaces: frozenset[str],
-        ) -> tuple[list[tuple[ImportKey, Import]], DependencyPlan]:
+        namespaces = frozenset[str]()
+        for _ in range(2):  # The first plan may show that a familiar name is a namespace.
             needed = [
                 (n, i) for i in imports for n in import_keys(i, unit, own_modules, namespaces)
             ]
-            return needed, self._plan(query_for(unit, [need for need, _ in needed]))
-
-        needed, plan = ask(frozenset())
-        if plan.namespaces:
-            needed, plan = ask(plan.namespaces)
+            plan = self._plan(query_for(unit, [need for need, _ in needed]))
+            if not (namespaces := plan.namespaces):
+                break
 
         facts = [
             LocatedPackageFact(fact, requirement.location)
@@ -85,9 +81,8 @@ class Resolver:
         unchecked += [replace(entry, locations=(at,)) for at, entry in imports_left.items()]
         unchecked += plan.unchecked
         if None in releases:
-            unchecked.append(
-                OUTAGE.entry("packages", reason="the cache was emptied during the check")
-            )
+            reason = "the cache was emptied during the check"
+            unchecked.append(OUTAGE.entry("packages", reason=reason))
         return Resolution(
             environment=Environment(unit.python, tuple(filter(None, releases))),
             packages=list(plan.packages),

@@ -56,9 +56,7 @@ class SitePackages:
 
     def _needed_by(self, node: Node, release: UnpackedRelease) -> Iterator[Node]:
         graph = self._graph
-        imports = {
-            name for name in release.imports if not stdlib.in_stdlib(name, graph.query.python)
-        }
+        imports = {x for x in release.imports if not stdlib.in_stdlib(x, graph.query.python)}
         # A dependency may add to the release's own package without being imported by it.
         imports |= release.provides
         # What it imports only optionally counts when the project has it anyway.
@@ -78,8 +76,7 @@ class SitePackages:
                 yield each
         # Stubs get by without a dependency, which leaves only some of their types unknown.
         if node.name not in self._described:
-            failed = [name for name in wanted if name in graph.failures]
-            self.unchecked += [graph.record_outage(name, graph.failures[name]) for name in failed]
+            self.unchecked += [graph.record_outage(x) for x in wanted if x in graph.failures]
         elif any(name in graph.failures for name in wanted):
             graph.met_outage = True
 

@@ -24,10 +24,8 @@ def stubs_for(node: Node, graph: DependencyGraph) -> Node | None:
         return None
     if project is None or project.quarantined:
         return None
-    offered = [
-        v for v in versions.not_yanked(project, project.releases) if parsed(v) >= Version(first)
-    ]
-    version = _describing(node, project, offered)
+    live = versions.not_yanked(project, project.releases)
+    version = _describing(node, project, [v for v in live if parsed(v) >= Version(first)])
     return Node(project, graph.listing(project, version), "newest") if version else None
 
 

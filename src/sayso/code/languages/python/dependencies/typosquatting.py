@@ -39,11 +39,8 @@ def find_typosquat(project: IndexProject, version: str, graph: DependencyGraph) 
     size = empty.unpacked_bytes if empty else None
     summary = empty.metadata.summary if empty else ""
     signals = (resembles, age_days, size, summary if _PLACEHOLDER_SUMMARY.search(summary) else None)
-    return (
-        Typosquat(project.name, *signals)
-        if sum(signal is not None for signal in signals) > 1
-        else None
-    )
+    count = sum(signal is not None for signal in signals)
+    return Typosquat(project.name, *signals) if count > 1 else None
 
 
 def _if_near_empty(project: IndexProject, version: str, graph: DependencyGraph) -> Listing | None:

@@ -62,9 +62,8 @@ def signatures(name: str, function: FunctionRef, is_constructor: bool = False) -
     real = [each for each in nodes if "overload" not in map(last_name, each.decorator_list)]
     first = function.variants[0]
     is_bound = function.owner and not first.has_decorator("staticmethod")
-    takes_self = bool(
-        is_bound and first.parameters and first.parameters[0].kind <= ParamKind.EITHER
-    )
+    leading = first.parameters[:1]
+    takes_self = bool(is_bound and leading and leading[0].kind <= ParamKind.EITHER)
     shown = (_signature(name, each, takes_self, is_constructor) for each in real or nodes)
     return tuple(dict.fromkeys(shown))[:_MAX_SIGNATURES]
 
@@ -131,9 +130,8 @@ def _tree(text: str) -> ast.Module:
 def _borrowed(search_path: SearchPath, module: ModuleRef, node: _Node, depth: int) -> str | None:
     """Return the docstring that a decorator copies from a function or a string of the module."""
     for decorator in getattr(node, "decorator_list", ()) if depth < 3 else ():
-        is_lender = isinstance(decorator, ast.Call) and _LENDS_DOCSTRING.search(
-            last_name(decorator)
-        )
+        is_call = isinstance(decorator, ast.Call)
+        is_lender = is_call and _LENDS_DOCSTRING.search(last_name(decorator))
         chain = chain_of(decorator.args[0]) if is_lender and decorator.args else ()
         lender = module.evaluate(chain[:-1] if chain[-1:] == ("__doc__",) else chain)
         if isinstance(lender, ClassRef | FunctionRef):

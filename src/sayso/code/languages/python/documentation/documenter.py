@@ -65,11 +65,9 @@ class Documenter:
             if not refusals:
                 reasons = (f"{each.what}: {each.reason}" for each in parsed.result.unchecked)
                 raise UnavailableError(next(reasons, f"no release provides `{path[0]}`"))
-            notes = (refusals[0].message, *refusals[0].evidence, refusals[0].suggestion)
-            shown = ".".join(path)
-            return Documentation(
-                name=shown, product=None, status="absent", notes=tuple(filter(None, notes))
-            )
+            first = refusals[0]
+            notes = tuple(filter(None, (first.message, *first.evidence, first.suggestion)))
+            return Documentation(name=".".join(path), product=None, status="absent", notes=notes)
         product = search_path.product(top) if isinstance(top, ModuleRef) else None
         if found.is_missing or _is_tombstone(found):
             fact = self._missing(search_path, found)

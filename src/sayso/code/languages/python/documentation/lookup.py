@@ -43,11 +43,8 @@ def find(search_path: SearchPath, path: tuple[str, ...]) -> NameMatch:
             # Reports name a method by package and class alone, as in `sklearn.KMeans.fit`.
             return find(search_path, (*moved, *path[index - 1 :]))
         if owner is None:
-            return (
-                found
-                if found.is_missing
-                else NameMatch(path, None, Unresolved.HIDDEN, found.module)
-            )
+            hidden = NameMatch(path, None, Unresolved.HIDDEN, found.module)
+            return found if found.is_missing else hidden
         entity = member(search_path, owner, name)
         dotted = ".".join(path[:index])
         is_module = isinstance(entity, Module) and entity.name == dotted

@@ -26,11 +26,8 @@ def missing_page(
         change = replace(change, advice=tabled_advice(found.owner, found.path[-1]))
     advice = change.advice if change else None
     advice = advice or (fact.lookalike.equivalent if fact and fact.lookalike else None)
-    notes = (
-        list(fact.proof)
-        if fact
-        else ["the source does not show it, but it may be made at run time"]
-    )
+    unseen = "the source does not show it, but it may be made at run time"
+    notes = list(fact.proof) if fact else [unseen]
     if fact and fact.lookalike:
         notes += [f"it belongs to {fact.lookalike.home}", fact.lookalike.equivalent or ""]
     return Documentation(

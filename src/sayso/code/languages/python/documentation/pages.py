@@ -35,7 +35,6 @@ def page(
 ) -> Documentation:
     entity = found.entity
     description, examples = _split(_text(search_path, found))
-    is_owner = with_members and isinstance(entity, ModuleRef | ClassRef)
     return Documentation(
         name=found.name,
         product=product,
@@ -45,7 +44,7 @@ def page(
         description=description,
         examples=examples,
         deprecation=_deprecation(found),
-        members=_members(search_path, entity) if is_owner and isinstance(entity, Owner) else (),
+        members=_members(search_path, entity) if with_members and isinstance(entity, Owner) else (),
     )
 
 
@@ -115,16 +114,10 @@ def _signatures(search_path: SearchPath, found: NameMatch) -> tuple[str, ...]:
         return () if is_property(entity) else definitions.signatures(name, entity)
     if not isinstance(entity, ClassRef):
         return ()
-    for constructor in (
-        member(search_path, entity, "__init__"),
-        member(search_path, entity, "__new__"),
-    ):
-        if (
-            isinstance(constructor, FunctionRef)
-            and constructor.owner
-            and constructor.owner.name != "object"
-        ):
-            return definitions.signatures(name, constructor, is_constructor=True)
+    for method in ("__init__", "__new__"):
+        init = member(search_path, entity, method)
+        if isinstance(init, FunctionRef) and init.owner and init.owner.name != "object":
+            return definitions.signatures(name, init, is_constructor=True)
     return ()
 
 
@@ -146,7 +139,7 @@ def _deprecation(found: NameMatch) -> str | None:
     if isinstance(entity, ClassRef):
         warning = entity.definition.deprecation
     elif isinstance(entity, FunctionRef) and all(
-        each.deprecation is not None for each in entity.variants
+        x.deprecation is not None for x in entity.variants
     ):
         warning = entity.variants[0].deprecation
     elif isinstance(entity, FunctionRef) and not entity.module.is_stub:

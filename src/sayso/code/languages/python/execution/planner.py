@@ -55,13 +55,11 @@ class PythonPlanner:
 
     def plan(self, case: Case, checks: PackageChecks) -> RunPlan:
         plan = RunPlan()
-        units = [
-            u
-            for u in read_python(Input(case), self._settings.python_version).units
-            if u.programs and u.can_be_run
-        ]
+        units = read_python(Input(case), self._settings.python_version).units
         planners = [
-            _UnitPlanner(case, u, checks, self._dependencies, self._settings) for u in units
+            _UnitPlanner(case, unit, checks, self._dependencies, self._settings)
+            for unit in units
+            if unit.programs and unit.can_be_run
         ]
         # Examples are meant for the answer if there is one, and else for the first project.
         runnable = [each for each in planners if each.entries or each.functions]
@@ -152,8 +150,8 @@ class _UnitPlanner:
         """The imports that the project does not satisfy itself."""
         own = {"", *self._unit.local_names, *self._aliases}
         texts = (
-            self._texts[path]
-            for path in self._texts
+            text
+            for path, text in self._texts.items()
             if path in self._scripts or (self._unit.modules and path.endswith(".py"))
         )
         found = (each for text in texts for each in imported(text))
@@ -165,12 +163,9 @@ class _UnitPlanner:
 
     @cached_property
     def _allowed_here(self) -> set[str]:
+        for_pytest = ("pytest", "builtins", "_pytest") if self._tests else ()
         own = {*self._unit.local_names, *self._aliases, "__future__"}
-        return {
-            *(self._allowed or ()),
-            *own,
-            *(("pytest", "builtins", "_pytest") if self._tests else ()),
-        }
+        return {*(self._allowed or ()), *own, *for_pytest}
 
     @cached_property
     def _environment(self) -> RunEnvironment:
@@ -221,14 +216,8 @@ class _UnitPlanner:
         name = tomllib.loads(self._texts[path])["build-system"]["build-backend"]
         only_declared = PackageChecks((), self._checks.withheld)
         self._environment = self._installer.environment(self._unit, only_declared, True)
-        plan_fields = {
-            "action": "build",
-            "module": name,
-            "path": path,
-            "roots": [],
-            "allowed": None,
-        }
-        return [self._task("build", f"the build of {path}", backend.span(1, 0, 1, 0), plan_fields)]
+        fields = {"action": "build", "module": name, "path": path, "roots": [], "allowed": None}
+        return [self._task("build", f"the build of {path}", backend.span(1, 0, 1, 0), fields)]
 
     def _task(
         self,
@@ -279,12 +268,11 @@ class _UnitPlanner:
     def _is_as_checked(self) -> bool:
         environment, series = self._environment, stdlib.show_version(self._unit.python)
         pins = checked_versions(self._checks)
+        sources = (text for path, text in self._texts.items() if path.endswith(".py"))
         return (
             environment.version.startswith(f"{series}.")
             and all(environment.packages.get(name, at) == at for name, at in pins.items())
-            and not any(
-                _MOCKS.search(text) for path, text in self._texts.items() if path.endswith(".py")
-            )
+            and not any(map(_MOCKS.search, sources))
         )
 
     @cached_property

@@ -13,8 +13,8 @@ from sayso.code.languages.python.parse.literals import masked
 from sayso.code.languages.python.parse.program import Program
 
 _TEST_FILE = re.compile(r"test_.*\.py|.*_test\.py|tests\.py")
-_MAY_SKIP_A_PART = (ast.IfExp, ast.BoolOp, ast.Lambda, ast.Compare, ast.Assert, ast.AnnAssign)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_MAY_SKIP_A_PART = (ast.IfExp, ast.BoolOp, ast.Lambda, ast.AnnAssign, *_COMPREHENSIONS)
 _TEST_SUPPORT = re.compile(r"(?:^|/)(?:tests?/|conftest\.py$)")
 
 
@@ -28,9 +28,7 @@ def script_of(program: Program, path: str) -> RunScript:
         path=path,
         file=program.file,
         lines=lines,
-        rows=[
-            SourceLine(each.line, each.snippet, each.cell, each.quoted) for each in program.origins
-        ],
+        rows=[SourceLine(at.line, at.snippet, at.cell, at.quoted) for at in program.origins],
         is_excerpt=program.kind != "file",
         is_test=is_test_file(path) or bool(_TEST_SUPPORT.search(path)),
         statements=list(_statements(program.tree)),
@@ -40,9 +38,7 @@ def script_of(program: Program, path: str) -> RunScript:
 
 
 def _runs_whole(tree: ast.Module, lines: range) -> bool:
-    statements = [
-        node for node in ast.walk(tree) if isinstance(node, ast.stmt) and node.lineno in lines
-    ]
+    statements = [x for x in ast.walk(tree) if isinstance(x, ast.stmt) and x.lineno in lines]
     if len(statements) != 1 or hasattr(statements[0], "decorator_list"):
         return False
     parts = (node for node in ast.walk(statements[0]) if getattr(node, "lineno", 0) in lines)
@@ -54,7 +50,7 @@ def _may_skip(node: ast.AST) -> bool:
         return len(node.ops) > 1
     if isinstance(node, ast.Assert):
         return node.msg is not None
-    return isinstance(node, _MAY_SKIP_A_PART + _COMPREHENSIONS)
+    return isinstance(node, _MAY_SKIP_A_PART)
 
 
 def is_test_file(path: str) -> bool:

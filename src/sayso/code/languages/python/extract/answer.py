@@ -23,11 +23,7 @@ from sayso.code.languages.python.extract.recovery import (
     with_unknown_values,
 )
 from sayso.code.languages.python.parse.program import Program
-from sayso.code.languages.python.parse.programs import (
-    TooDeepError,
-    bad_syntax,
-    syntax_error,
-)
+from sayso.code.languages.python.parse.programs import TooDeepError, bad_syntax, syntax_error
 from sayso.code.languages.python.python_version import named_version
 from sayso.code.unknowns import DOES_NOT_PARSE, UNKNOWN_LANGUAGE, UNREADABLE
 from sayso.input.blocks import DIFF_TAGS, PLAIN_TAGS, Block, after_diff
@@ -102,9 +98,8 @@ def _read_prose(line: Line, extract: Extract) -> None:
     read_installs_in_prose(line, extract)
     if _OTHER_WAY.search(line.text):
         # Its pin is for those who do not take the answer's code, so it does not apply there.
-        aside = extract.requirements[known:]
         extract.requirements[known:] = [
-            replace(each, role="tool") if each.specifier else each for each in aside
+            replace(x, role="tool") if x.specifier else x for x in extract.requirements[known:]
         ]
 
 

@@ -132,7 +132,6 @@ def _read_shell(lines: Sequence[Line], extract: Extract) -> None:
             unread = [word.place.locate(extract.file) for word in command.words[:1]]
         else:
             ends = [(each.location.line, each.location.end_column) for each in own.requirements]
-            unread = [
-                at for at in own.launched if max(ends, default=(0, 0)) <= (at.line, at.column)
-            ]
+            last = max(ends, default=(0, 0))
+            unread = [at for at in own.launched if last <= (at.line, at.column)]
         extract.unchecked += [SHELL_COMMAND.entry("shell commands", place) for place in unread]

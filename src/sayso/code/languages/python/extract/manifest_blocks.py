@@ -46,10 +46,8 @@ def read_listing(block: Block, extract: Extract) -> bool:
         return False
     manifest = read_requirements([line for line in block.lines if line.text != "..."], extract.file)
     # A project tree or a command may mention the file too.
-    is_files = any(
-        not item.name or item.name.endswith((".py", ".txt", ".md"))
-        for item in manifest.requirements
-    )
+    names = (item.name for item in manifest.requirements)
+    is_files = any(not name or name.endswith((".py", ".txt", ".md")) for name in names)
     if manifest.bad_syntax and not (named or 2 * pinned > len(code)):
         return False
     if (is_files and not pinned) or not manifest.requirements:

@@ -140,5 +140,3 @@ def _is_opening(statement: ast.stmt, index: int) -> bool:
         case ast.Expr(ast.Constant(str())):
             return index == 0
     return isinstance(statement, ast.Import | ast.ImportFrom)
-
-    return min(each.lineno for each in [statement, *getattr(statement, "decorator_list", ())])

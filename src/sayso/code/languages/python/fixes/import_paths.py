@@ -21,7 +21,7 @@ def import_paths(search_path: SearchPath, root: SourceRoot, name: str) -> list[I
     paths = root.names.files_defining(name)
     if len(paths) > _MAX_FILES:
         return None
-    found_paths: dict[tuple[str, str], ImportPath] = {}
+    found: dict[tuple[str, str], ImportPath] = {}
     for path in paths:
         parts = module_name(path).split(".")
         defining = search_path.source.module(".".join(parts))
@@ -30,11 +30,9 @@ def import_paths(search_path: SearchPath, root: SourceRoot, name: str) -> list[I
         for end in range(1, len(parts) + 1):
             if home := _import_path(search_path, ".".join(parts[:end]), name):
                 key = home.entity.module.name, home.entity.name
-                if key not in found_paths or (
-                    home.is_exported and not found_paths[key].is_exported
-                ):
-                    found_paths[key] = home
-    return list(found_paths.values())
+                if key not in found or (home.is_exported and not found[key].is_exported):
+                    found[key] = home
+    return list(found.values())
 
 
 def only_import_path(search_path: SearchPath, root: SourceRoot, name: str) -> ImportPath | None:

@@ -45,12 +45,11 @@ def member_edits(
     successor = found[0]
     if successor is None or not all(each and each[:2] == successor[:2] for each in found):
         return ()
-    uses = (
-        [node] if isinstance(node, ast.Attribute) else model.usage.uses_of(node.asname or node.name)
-    )
+    usage = model.usage
+    uses = [node] if isinstance(node, ast.Attribute) else usage.uses_of(node.asname or node.name)
     former = change.positional if change else None
     for use in uses:
-        call = model.usage.call_of(use)
+        call = usage.call_of(use)
         if not all(each and fits(call, each.entity, former) for each in found):
             return ()
         if not isinstance(receivers[0], ModuleRef) and not _is_used_alike(call, change, successor):
@@ -92,9 +91,8 @@ def _successor(
     # Advice that is more than a name means that more has to change than the name.
     if (builtin := change and former_builtin(receiver, name)) or advice:
         return builtin or None
-    return moved_successor(
-        model.search_path, receiver, name, below=isinstance(node, ast.Attribute) and not change
-    )
+    below = isinstance(node, ast.Attribute) and not change
+    return moved_successor(model.search_path, receiver, name, below)
 
 
 def _is_used_alike(
@@ -122,9 +120,8 @@ def _through_another_module(
     edits = [editor.rewrite(node, spelled)]
     if is_by_top and (not below or _is_loaded(model, module)):
         return edits
-    is_free = top not in usage.scopes.bindings or model.module.member(
-        top
-    ) is model.search_path.source.module(top)
+    is_same = model.module.member(top) is model.search_path.source.module(top)
+    is_free = top not in usage.scopes.bindings or is_same
     return edits + editor.add_import(f"import {module}", node) if is_free else [None]
 
 
@@ -137,9 +134,8 @@ def _is_loaded(model: SemanticModel, module: str) -> bool:
     above = model.search_path.source.module(parent)
     if not isinstance(above, ModuleRef) or "." in parent or above.is_stub:
         return False
-    return name in above.summary.members or bool(
-        above.getattr_hook and name in above.getattr_hook.served
-    )
+    hook = above.getattr_hook
+    return name in above.summary.members or bool(hook and name in hook.served)
 
 
 def _in_import(model: SemanticModel, alias: ast.alias, successor: Successor) -> list[Edit | None]:
@@ -176,7 +172,6 @@ def _from_module(model: SemanticModel, statement: ast.ImportFrom, module: str) -
 
 def _without(model: SemanticModel, statement: ast.ImportFrom, alias: ast.alias) -> Edit | None:
     program, at = model.program, statement.names.index(alias)
-
     if alias is statement.names[-1]:
         start, end = program.end_of(statement.names[at - 1]), program.end_of(alias)
     else:

@@ -45,11 +45,8 @@ def declared_successor(
         cls = receiver.of if isinstance(receiver, Instance) else receiver
         is_of_class = not prefix or prefix[-1] in {each.name for each in cls.ancestors()}
         is_placeholder = len(prefix) == 1 and prefix[0] in {"self", "obj", "mapping"}
-        found = (
-            Successor(None, name, member_of(receiver, name))
-            if is_of_class or is_placeholder
-            else None
-        )
+        is_member = is_of_class or is_placeholder
+        found = Successor(None, name, member_of(receiver, name)) if is_member else None
     return found if found and _exists(found.entity) else None
 
 
@@ -63,9 +60,10 @@ def moved_successor(
     search_path: SearchPath, module: ModuleRef, name: str, below: bool
 ) -> Successor | None:
     """Return the package's only definition of this name. `below` keeps to submodules."""
+    source = search_path.source
     if (
         module.name == "collections"
-        and search_path.source.find("collections.abc", name) is not Unresolved.ABSENT
+        and source.find("collections.abc", name) is not Unresolved.ABSENT
     ):
         # typeshed has these in `typing`.
         return Successor("collections.abc", name, Unresolved.UNKNOWN)

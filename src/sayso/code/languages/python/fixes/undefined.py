@@ -44,18 +44,16 @@ def import_edits(model: SemanticModel, node: ast.Name, statement: str) -> Edits:
     if statement.startswith("from"):
         if not _is_the_only_source(model, name, module, statement):
             return ()
-        imported = (
-            member_of(imported, name) if isinstance(imported, ModuleRef) else Unresolved.UNKNOWN
-        )
+        is_module = isinstance(imported, ModuleRef)
+        imported = member_of(imported, name) if is_module else Unresolved.UNKNOWN
     for use in model.usage.uses_of(name):
         user, call = model.usage.index.parent(use), model.usage.call_of(use)
         if not fits(call, imported) or (call and not statement.startswith("from")):
             return ()
         is_known = isinstance(imported, ModuleRef | ClassRef) and not imported.getattr_hook
-        is_absent = (
-            isinstance(user, ast.Attribute) and member_of(imported, user.attr) is Unresolved.ABSENT
-        )
-        if is_known and is_absent and _is_standard(imported):
+        is_checked = is_known and _is_standard(imported)
+        member = member_of(imported, user.attr) if isinstance(user, ast.Attribute) else None
+        if is_checked and member is Unresolved.ABSENT:
             return ()
     return all_or_none(Editor(model.usage).add_import(statement, node))
 
@@ -67,11 +65,10 @@ def respelling_edits(model: SemanticModel, node: ast.Name, lookalike: Lookalike)
         return ()
     usage, uses = model.usage, model.usage.uses_of(node.id)
     is_constant = word[1] in ("True", "False", "None")
-    users = [usage.index.parent(each) for each in uses]
-    if is_constant and any(
-        usage.call_of(use) or isinstance(user, ast.Attribute)
-        for use, user in zip(uses, users, strict=True)
-    ):
+    is_used_as_object = any(
+        usage.call_of(use) or isinstance(usage.index.parent(use), ast.Attribute) for use in uses
+    )
+    if is_constant and is_used_as_object:
         return ()
     return all_or_none(Editor(usage).rename(each, word[1]) for each in uses)
 

@@ -59,13 +59,10 @@ def _read(folder: Path) -> ServiceModel:
             members = shape["members"]
             filled_in = {key for key, member in members.items() if member.get("idempotencyToken")}
             required = tuple(key for key in shape.get("required", ()) if key not in filled_in)
-            shapes[name] = InputShape(
-                {key: member["shape"] for key, member in members.items()}, required
-            )
+            inner = {key: member["shape"] for key, member in members.items()}
+            shapes[name] = InputShape(inner, required)
     return ServiceModel(
-        operations={
-            name: each.get("input", {}).get("shape") for name, each in model["operations"].items()
-        },
+        operations={k: v.get("input", {}).get("shape") for k, v in model["operations"].items()},
         shapes=shapes,
         paginated=tuple(_json(folder, "paginators-1").get("pagination", ())),
         waiters=tuple(_json(folder, "waiters-2").get("waiters", ())),

@@ -1,17 +1,12 @@
 """Whether an index that the checked text names is the public one. None is ever contacted."""
 
+from typing import get_args
+
 from sayso.code.languages.python.manifests.requirement import Provenance
 from sayso.packages.pypi import vendors
 from sayso.packages.pypi.addresses import public_address
 
-_OPENNESS: tuple[Provenance, ...] = (
-    "index",
-    "vendor index",
-    "extra index",
-    "private index",
-    "url",
-    "path",
-)
+_OPENNESS: tuple[Provenance, ...] = get_args(Provenance)
 INDEX_OPTIONS: dict[str, Provenance] = {
     **dict.fromkeys(("-i", "--index-url", "--default-index", "--no-index"), "private index"),
     **dict.fromkeys(("--extra-index-url", "--index", "-f", "--find-links"), "extra index"),

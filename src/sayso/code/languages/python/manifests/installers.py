@@ -78,12 +78,8 @@ def program_name(word: Word) -> str:
 def find_installer(words: Sequence[Word]) -> tuple[Installer, Sequence[Word]] | None:
     """The installer that a command runs, and its arguments."""
     texts = [word.text for word in words[:8]]
-    if (
-        texts[1:2] == ["run"]
-        and texts[0] in _RUNNERS
-        and "pip" in texts[2:5]
-        and "install" in texts
-    ):
+    runs_pip = "pip" in texts[2:5] and "install" in texts
+    if runs_pip and texts[1] == "run" and texts[0] in _RUNNERS:
         words = words[texts.index("pip") :]
     elif words and _PYTHON.fullmatch(program_name(words[0])) and "-m" in texts[:4]:
         words = words[texts.index("-m") + 1 :]

@@ -84,7 +84,5 @@ def _pipenv(data: Table) -> Iterator[Locked]:
 
 def _marker(package: Table) -> str:
     """A lock may hold several versions of a package, each for some Pythons or platforms."""
-    markers = strings(
-        package.get("resolution-markers") or package.get("markers") or package.get("marker")
-    )
-    return " or ".join(f"({marker})" for marker in markers)
+    given = package.get("resolution-markers") or package.get("markers") or package.get("marker")
+    return " or ".join(f"({marker})" for marker in strings(given))

@@ -117,26 +117,17 @@ def _package_roots(setuptools: Table) -> list[str]:
 
 def _read_sources(data: Table, manifest: Manifest) -> None:
     uv = table(data, "tool", "uv")
-    named = {
-        string(index.get("name")): string(index.get("url")) for index in tables(uv.get("index"))
-    }
+    named = {string(x.get("name")): string(x.get("url")) for x in tables(uv.get("index"))}
     for name, choices in table(uv, "sources").items():
         for choice in tables(choices):
             address = named.get(string(choice.get("index")), "")
-            manifest.sources[canonical(name)] = source_of(choice) or unless_public(
-                address, "private index"
-            )
+            provenance = source_of(choice) or unless_public(address, "private index")
+            manifest.sources[canonical(name)] = provenance
     for address, provenance in indexes_in(data):
         manifest.index = stricter(manifest.index, unless_public(address, provenance))
-    manifest.requirements = [
-        replace(
-            item,
-            provenance=stricter(
-                item.provenance, manifest.sources.get(canonical(item.name), manifest.index)
-            ),
-        )
-        for item in manifest.requirements
-    ]
+    for at, item in enumerate(manifest.requirements):
+        source = manifest.sources.get(canonical(item.name), manifest.index)
+        manifest.requirements[at] = replace(item, provenance=stricter(item.provenance, source))
 
 
 def indexes_in(data: Table) -> Iterator[tuple[str, Provenance]]:
@@ -144,10 +135,8 @@ def indexes_in(data: Table) -> Iterator[tuple[str, Provenance]]:
     uv = table(data, "tool", "uv")
     for index in tables(uv.get("index")):
         if not index.get("explicit"):
-            yield (
-                string(index.get("url")),
-                "private index" if index.get("default") else "extra index",
-            )
+            replaces = index.get("default")
+            yield string(index.get("url")), "private index" if replaces else "extra index"
     for address in strings(uv.get("index-url")):
         yield address, "private index"
     for address in strings(uv.get("extra-index-url")) + strings(uv.get("find-links")):

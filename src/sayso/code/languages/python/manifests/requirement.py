@@ -10,9 +10,9 @@ Role = Literal["install", "tool", "constraint", "lock"]
 """`install` can be imported; `tool` (a build or `pipx` requirement) lives apart from the
 program; `constraint` and `lock` say which version, if the package is used."""
 
-Provenance = Literal["index", "vendor index", "extra index", "private index", "path", "url"]
-"""`extra index` may come from the public index or from one that the project adds. A
-`vendor index` is such a one that is public, and adds only its vendor's packages and builds."""
+Provenance = Literal["index", "vendor index", "extra index", "private index", "url", "path"]
+"""From the most public to the least. `extra index` is the public index or one that the project
+adds. A `vendor index` is such a one that is public, with only its vendor's packages and builds."""
 
 
 class Requirement(Struct, frozen=True, kw_only=True):

@@ -60,14 +60,12 @@ def _entries(lines: Sequence[Line]) -> Iterator[tuple[Line, str]]:
 def _add(manifest: Manifest, text: str, location: Location, role: Role) -> None:
     if requirement := parse_requirement(text, location, role):
         manifest.requirements.append(requirement)
-    elif _VARIABLE.search(text):
-        manifest.partial = True
-        reason = "it depends on an environment variable"
-        manifest.unchecked.append(
-            UNREAD_REQUIREMENT.entry(f"requirement {text}", location, reason=reason)
-        )
+        return
+    manifest.partial = True
+    if _VARIABLE.search(text):
+        what, reason = f"requirement {text}", "it depends on an environment variable"
+        manifest.unchecked.append(UNREAD_REQUIREMENT.entry(what, location, reason=reason))
     else:
-        manifest.partial = True
         manifest.bad_syntax.append(BadSyntax(f"`{text}` is not a valid requirement", location))
 
 

@@ -36,12 +36,9 @@ def parse_requirement(
     if has_endless_number(text):
         return None
     if not text.endswith(_ARCHIVES) and (simple := _SIMPLE.fullmatch(text)):
+        name, bound = simple[1], simple[2] or ""
         return Requirement(
-            name=simple[1],
-            specifier=simple[2] or "",
-            role=role,
-            provenance=index,
-            location=location,
+            name=name, specifier=bound, role=role, provenance=index, location=location
         )
     if direct := _direct(text, location, role):
         return direct

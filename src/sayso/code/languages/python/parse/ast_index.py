@@ -40,10 +40,8 @@ class AstIndex:
                 if not isinstance(child, ast.expr_context | ast.operator | ast.cmpop):
                     self._parents[child] = node
                     self.nodes.append(child)
-        imports: list[ast.Import | ast.ImportFrom] = [
-            *self.of_type(ast.Import),
-            *self.of_type(ast.ImportFrom),
-        ]
+        imports: list[ast.Import | ast.ImportFrom] = [*self.of_type(ast.Import)]
+        imports += self.of_type(ast.ImportFrom)
         self.import_statements = sorted(imports, key=lambda node: (node.lineno, node.col_offset))
 
     def of_type(self, kind: type[_Node]) -> list[_Node]:
@@ -67,12 +65,10 @@ class AstIndex:
                 case ast.Try() if child in parent.body:
                     if any(_falls_back(handler, parent, caught) for handler in parent.handlers):
                         return True
-                case ast.ExceptHandler() if _names(parent.type) & _CAUGHT_BY["ImportError"] | (
-                    _names(parent.type) & caught
-                ):
+                case ast.ExceptHandler(kind) if _names(kind) & (_CAUGHT_BY["ImportError"] | caught):
                     # The fallback for another version is not expected to work on this one.
                     is_import = isinstance(node, ast.Import | ast.ImportFrom | ast.alias)
-                    if is_import or (error == "AttributeError" and error in _names(parent.type)):
+                    if is_import or (error == "AttributeError" and error in _names(kind)):
                         return True
                 case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
                     if any(_names(each) & _SKIPPING for each in parent.decorator_list):
@@ -80,19 +76,12 @@ class AstIndex:
                 case ast.With() if child in parent.body:
                     if any(_expects(item.context_expr, caught) for item in parent.items):
                         return True
-                case ast.If() | ast.IfExp() if child is not parent.test and _is_feature_test(
-                    parent.test
-                ):
+                case ast.If(test) | ast.IfExp(test) if child is not test and _is_feature_test(test):
                     return True
-                case ast.BoolOp() if any(
-                    map(_is_feature_test, parent.values[: _position(parent, child)])
-                ):
-                    return True
+                case ast.BoolOp(_, values) if isinstance(child, ast.expr):
+                    if any(map(_is_feature_test, values[: values.index(child)])):
+                        return True
         return False
-
-
-def _position(parent: ast.BoolOp, child: ast.AST) -> int:
-    return next(index for index, value in enumerate(parent.values) if value is child)
 
 
 def _names(expression: ast.expr | None) -> set[str]:
@@ -105,16 +94,10 @@ def _names(expression: ast.expr | None) -> set[str]:
 
 def _falls_back(handler: ast.ExceptHandler, attempt: ast.Try, caught: set[str]) -> bool:
     names = _names(handler.type)
-    if names & caught:
-        return not _aborts(handler.body[-1])
     # Models wrap whole programs in `except Exception`; that guards only a bare import attempt.
     catches_all = not names or bool(names & _CATCH_ALL)
-    return (
-        catches_all
-        and "ImportError" in caught
-        and all(map(_is_import_or_flag, attempt.body))
-        and not _aborts(handler.body[-1])
-    )
+    is_import = "ImportError" in caught and all(map(_is_import_or_flag, attempt.body))
+    return bool(names & caught or (catches_all and is_import)) and not _aborts(handler.body[-1])
 
 
 def _is_import_or_flag(statement: ast.stmt) -> bool:

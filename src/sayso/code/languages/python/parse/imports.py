@@ -33,10 +33,7 @@ def imports_of(program: Program, index: AstIndex) -> list[Import]:
     for node in index.import_statements:
         optional = index.expects_failure(node, "ImportError") or _is_set_up_first(node, index)
         if isinstance(node, ast.Import):
-            found += [
-                Import(alias.name, (), optional, locate_module(program, alias))
-                for alias in node.names
-            ]
+            found += [Import(x.name, (), optional, locate_module(program, x)) for x in node.names]
         elif node.module and not node.level:
             names = tuple(alias.name for alias in node.names)
             found.append(Import(node.module, names, optional, locate_module(program, node)))

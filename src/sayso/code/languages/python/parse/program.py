@@ -9,7 +9,6 @@ from sayso.core.report import Location
 
 Kind = Literal["file", "notebook", "answer"]
 
-
 Located = ast.expr | ast.stmt | ast.keyword | ast.alias
 Position = tuple[int, int]
 """A line from 1 and a column in characters from 0."""

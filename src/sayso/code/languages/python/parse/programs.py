@@ -5,6 +5,7 @@ from collections.abc import Container, Sequence
 
 from sayso.code.facts.apis import BadSyntax
 from sayso.code.languages.python.parse import syntax
+from sayso.code.languages.python.parse.expressions import first_line
 from sayso.code.languages.python.parse.program import Kind, Origin, Program
 from sayso.core import limits
 from sayso.core.text import split_lines
@@ -44,16 +45,9 @@ def assemble(
     # Each block or cell may start with a future import, but a module has only one start.
     lines = sorted(lines, key=lambda line: not _is_future_import(line.text))
     texts = [line.text for line in lines]
-    return Program(
-        file=file,
-        kind=kind,
-        lines=texts,
-        origins=[
-            Origin(line.number, line.shift, line.source, line.cell, line.number in quoted)
-            for line in lines
-        ],
-        tree=parse_within_limit(texts),
-    )
+    origins = [Origin(x.number, x.shift, x.source, x.cell, x.number in quoted) for x in lines]
+    tree = parse_within_limit(texts)
+    return Program(file=file, kind=kind, lines=texts, origins=origins, tree=tree)
 
 
 def _is_future_import(text: str) -> bool:
@@ -68,15 +62,13 @@ def syntax_error(lines: Sequence[Line]) -> SyntaxError | None:
     return None
 
 
-def bad_syntax(
-    error: SyntaxError, lines: Sequence[Line], file: str | None, *, fragment: bool = False
-) -> BadSyntax:
+def bad_syntax(error: SyntaxError, lines: Sequence[Line], file: str | None) -> BadSyntax:
     line = lines[error_row(error, lines)]
     start = min(max((error.offset or 1) - 1, 0), len(line.text))
     end = (error.end_offset or 0) - 1 if error.end_lineno == error.lineno else len(line.text)
     # The parser counts lines from the start of the block, which would mislead.
     message = error.msg.partition(" (detected at line")[0].partition(" on line ")[0]
-    return BadSyntax(message, line.locate(file, start, max(end, start + 1)), fragment)
+    return BadSyntax(message, line.locate(file, start, max(end, start + 1)))
 
 
 def error_row(error: SyntaxError, lines: Sequence[Line]) -> int:
@@ -86,7 +78,7 @@ def error_row(error: SyntaxError, lines: Sequence[Line]) -> int:
 def parse_within_limit(lines: list[str]) -> ast.Module:
     tree = _parse("\n".join(lines))
     for statement in tree.body:
-        first = min(node.lineno for node in [statement, *getattr(statement, "decorator_list", ())])
+        first = first_line(statement)
         # A level takes at least a character, so short statements need no walk.
         if sum(map(len, lines[first - 1 : statement.end_lineno])) > limits.SYNTAX_DEPTH:
             level: list[ast.AST] = [statement]

@@ -80,9 +80,8 @@ class Scopes:
             if type(node) in _SCOPES:
                 self._scopes[node] = Scope(node, self.scope_of(node))
         # A `nonlocal` name needs the variables of the functions around it to be known.
-        binders.sort(
-            key=lambda x: x[0] in self.shared_names and x[0] in self.scope_of(x[1]).declared
-        )
+        shared = self.shared_names
+        binders.sort(key=lambda x: x[0] in shared and x[0] in self.scope_of(x[1]).declared)
         for name, node in binders:
             self._bind(name, node)
 
@@ -148,14 +147,13 @@ class Scopes:
 
     def only_value(self, use: ast.Name) -> ast.expr | None:
         """Return a variable's value, if one assignment here is all that can bind the name."""
-        match self.bindings.get(use.id), self.lookup(use):
-            case [_], [
-                Binding(
-                    node, ast.Assign([target], value) | ast.AnnAssign(target, _, value), _, frame
-                )
+        if len(self.bindings.get(use.id, ())) != 1 or "*" in self.bindings:
+            return None
+        match self.lookup(use):
+            case [
+                Binding(node, ast.Assign([target], value) | ast.AnnAssign(target, _, value)) as x
             ]:
-                is_here = target is node and frame is self.scope_of(use).frame
-                return value if is_here and "*" not in self.bindings else None
+                return value if target is node and x.frame is self.scope_of(use).frame else None
         return None
 
     def qualified_name(self, node: ast.AST) -> str:
@@ -197,9 +195,8 @@ class Scopes:
         scope = start
         while scope.parent:
             is_class = isinstance(scope.node, ast.ClassDef)
-            if isinstance(scope.declared.get(name), ast.Global) and (
-                scope is start or not is_class
-            ):
+            is_global = isinstance(scope.declared.get(name), ast.Global)
+            if is_global and (scope is start or not is_class):
                 break
             if name in scope.bindings and not is_class:
                 return scope

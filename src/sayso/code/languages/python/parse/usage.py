@@ -120,8 +120,8 @@ class Usage:
             if any(isinstance(each.node, FunctionNode | ast.ClassDef) for each in bindings)
         }
 
-    def locate_name(self, node: ast.expr) -> Location:
-        """Return the location of the last name in a dotted expression."""
+    def locate_name(self, node: ast.expr | ast.alias) -> Location:
+        """Return the location of the last name in a dotted expression, or of an import's alias."""
         if not isinstance(node, ast.Attribute):
             return self.program.locate(node)
         line, end = self.end_of(node)
@@ -178,10 +178,3 @@ def label_of(node: ast.expr) -> str:
         else:
             break
     return (node.id if isinstance(node, ast.Name) else "(…)") + "".join(reversed(steps))
-
-    if isinstance(node, ast.alias):
-        return node.asname or node.name.partition(".")[0]
-    if isinstance(node, ast.arg):
-        return node.arg
-    binders = (FunctionNode, ast.ClassDef, ast.ExceptHandler, ast.MatchAs, ast.MatchStar)
-    return node.name if isinstance(node, binders) else None

@@ -46,9 +46,7 @@ class Layout:
     """The modules and packages in each folder of a case."""
 
     def __init__(self, texts: Mapping[str, str]) -> None:
-        self.sources = {
-            path: text for path, text in texts.items() if path.endswith((".py", ".pyi"))
-        }
+        self.sources = {at: text for at, text in texts.items() if at.endswith((".py", ".pyi"))}
         self._modules: dict[str, set[str]] = defaultdict(set)
         self._folders: dict[str, set[str]] = defaultdict(set)
         for path in texts:

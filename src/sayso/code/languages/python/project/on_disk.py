@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
 from posixpath import dirname, join, normpath
@@ -60,8 +61,7 @@ class ContextReader:
             path
             for folder in folders
             for place in (folder, *(join(folder, name) for name in LIST_FOLDERS))
-            for names in self._listing(place).values()
-            for name in names
+            for name in self._names(place)
             if is_manifest(path := join(place, name)) or name == ".python-version"
         ]
         seen = set(pending)
@@ -86,16 +86,10 @@ class ContextReader:
         for written in dict.fromkeys([*members, *_PATH.findall(text)]):
             folders = [""]
             for part in normpath(join(home_of(manifest), written)).split("/"):
-                folders = [
-                    join(folder, name)
-                    for folder in folders
-                    for names in self._listing(folder).values()
-                    for name in names
-                    if fnmatchcase(name, part)
-                ]
+                names = ((folder, name) for folder in folders for name in self._names(folder))
+                folders = [join(folder, name) for folder, name in names if fnmatchcase(name, part)]
             for folder in folders:
-                names = (name for each in self._listing(folder).values() for name in each)
-                yield from (join(folder, name) for name in names if name in _PROJECT_FILES)
+                yield from (join(folder, x) for x in self._names(folder) if x in _PROJECT_FILES)
 
     def _add_modules(self, declared_roots: list[str]) -> None:
         pending = list(self._importers)
@@ -146,9 +140,8 @@ class ContextReader:
             return
         file = self._root / path
         if not path.endswith((".py", ".pyi")):
-            self._texts.setdefault(
-                join(dirname(path), file.name.partition(".")[0] + ".pyi"), UNKNOWN_MODULE
-            )
+            stub = join(dirname(path), file.name.partition(".")[0] + ".pyi")
+            self._texts.setdefault(stub, UNKNOWN_MODULE)
             return
         wanted = len(self._texts) - len(self._checked) < _MAX_MODULES
         try:
@@ -157,15 +150,16 @@ class ContextReader:
         except InputError:
             self._texts[path] = UNKNOWN_MODULE
 
+    def _names(self, folder: str) -> list[str]:
+        return [name for names in self._listing(folder).values() for name in names]
+
     def _listing(self, folder: str) -> dict[str, list[str]]:
         """The names in a folder, under the part before their first dot."""
         if folder not in self._listings:
             listing = self._listings[folder] = {}
             path = self._root / folder
-            try:
+            with suppress(OSError):
                 if path.is_dir() and path.resolve().is_relative_to(self._root):
                     for name in sorted(os.listdir(path)):  # noqa: PTH208 (names are all we need)
                         listing.setdefault(name.partition(".")[0], []).append(name)
-            except OSError:
-                pass
         return self._listings[folder]

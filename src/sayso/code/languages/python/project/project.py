@@ -88,11 +88,9 @@ class Project:
                         pending.append(include.path)
                     else:
                         what = f"requirements in {include.path.rpartition('@')[2]}"
-                        self.unchecked.append(
-                            NOT_GIVEN.entry(what, reason="that file was not given")
-                        )
+                        entry = NOT_GIVEN.entry(what, reason="that file was not given")
+                        self.unchecked.append(entry)
         self._indexes: dict[str, Provenance] = {}
-        self._pinning: set[str] = set()
         self._follow_includes()
         self._follow_installer_settings()
         self.names = {canonical(found.name) for found in self.manifests.values() if found.name}

@@ -15,11 +15,7 @@ from sayso.code.languages.python.parse.program import Program
 from sayso.code.languages.python.project.layout import Layout, added_roots, imported
 from sayso.code.languages.python.project.project import Project
 from sayso.code.languages.python.project.unit import DEFAULT_PYTHON, Unit
-from sayso.code.languages.python.python_version import (
-    clamped,
-    lowest_allowed,
-    named_version,
-)
+from sayso.code.languages.python.python_version import clamped, lowest_allowed, named_version
 from sayso.code.languages.python.stdlib import PythonVersion, lifetime
 from sayso.core.case import Case
 from sayso.core.errors import InputError
@@ -109,15 +105,9 @@ class Units:
     def _add_backend(self, folder: str, backend: Program, listed: list[Requirement]) -> None:
         python, stated = self._python(folder, None)
         build = [replace(item, role="install") for item in listed if item.role == "tool"]
-        self._others.append(
-            Unit(
-                programs=[backend],
-                requirements=build,
-                declares=bool(build),  # A build has nothing but these.
-                python=python,
-                python_stated=stated,
-            )
-        )
+        declares = bool(build)  # A build has nothing but these.
+        unit = Unit(programs=[backend], requirements=build, declares=declares)
+        self._others.append(replace(unit, python=python, python_stated=stated))
 
     def _unit(
         self,

@@ -49,21 +49,13 @@ def installed_in(environment: Path) -> list[Installed]:
 
 def _describe(metadata: Path) -> Installed:
     name, _, version = metadata.stem.rpartition("-")
-    modules = _read(metadata / "top_level.txt").split() or _MODULE_ROW.findall(
-        "\n" + _read(metadata / "RECORD")
-    )
+    listed = _read(metadata / "top_level.txt").split()
+    listed = listed or _MODULE_ROW.findall("\n" + _read(metadata / "RECORD"))
+    modules = sorted({each.partition("/")[0] for each in listed if not each.startswith("__")})
     # conda builds its packages from folders, and leaves that address behind.
-    private = bool(_read(metadata / "direct_url.json")) and "conda" not in _read(
-        metadata / "INSTALLER"
-    )
-    return Installed(
-        name=name.replace("_", "-"),
-        version=version,
-        modules=sorted(
-            {module.partition("/")[0] for module in modules if not module.startswith("__")}
-        ),
-        private=private,
-    )
+    is_direct = bool(_read(metadata / "direct_url.json"))
+    private = is_direct and "conda" not in _read(metadata / "INSTALLER")
+    return Installed(name=name.replace("_", "-"), version=version, modules=modules, private=private)
 
 
 def _read(path: Path) -> str:

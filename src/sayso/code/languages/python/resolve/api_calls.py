@@ -14,27 +14,18 @@ def apis_called(model: SemanticModel) -> list[ApiCall]:
     for call in model.usage.calls:
         callee = model.entities(call.func)[0]
         if name := api_name(model, call.func, callee):
-            uses.append(
-                ApiCall(
-                    name, suggestions.describe(name, callee), model.usage.locate_name(call.func)
-                )
-            )
+            place = model.usage.locate_name(call.func)
+            uses.append(ApiCall(name, suggestions.describe(name, callee), place))
     return uses
 
 
 def api_name(model: SemanticModel, written: ast.expr, callee: Entity) -> str | None:
     """Return a callee's public dotted name; None for the program's own and for built-ins."""
-    if isinstance(callee, ClassRef | FunctionRef) and _is_library(callee):
-        return _public_name(model, written, callee)
-    return None
-
-
-def _is_library(callee: ClassRef | FunctionRef) -> bool:
-    return callee.module.root.role != "project" and callee.module.name not in {"builtins", "typing"}
-
-
-def _public_name(model: SemanticModel, written: ast.expr, callee: ClassRef | FunctionRef) -> str:
-    """Name it by the module that the program imports it from, as documentation does."""
+    if not isinstance(callee, ClassRef | FunctionRef):
+        return None
+    if callee.module.root.role == "project" or callee.module.name in {"builtins", "typing"}:
+        return None
+    # Documentation names it by the module that programs import it from.
     if isinstance(written, ast.Attribute):
         owner = model.entities(written.value)[0]
         if isinstance(owner, ModuleRef):

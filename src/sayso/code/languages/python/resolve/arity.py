@@ -33,13 +33,12 @@ def check_arity(call: CallSite) -> Result:
             result = exemption
             continue
         usage, product = call.context.usage, call.context.search_path.product(function.module)
+        signature = suggestions.signature(call.name, function)
         return BadCall(
             callee=call.name,
             problem=problems[0],
             location=usage.locate_name(call.node.func),
-            proof=(
-                f"in {product} the signature is `{suggestions.signature(call.name, function)}`",
-            ),
+            proof=(f"in {product} the signature is `{signature}`",),
             hint=_hint(function, len(call.node.args)) if "positional" in problems[0] else None,
             api=call.api,
             edits=naming_edits(usage, call.node, function, partial(_change, call, function)),
@@ -80,9 +79,8 @@ def _exemption(call: CallSite, function: FunctionRef) -> Unknown | None:
         model.diagnostic_from(each, "too-many-positional-arguments", "parameter-already-assigned")
         for each in arguments
     )
-    ty_cannot_tell = isinstance(node.func, ast.Attribute) and model.is_unknown_to_ty(
-        node.func.value
-    )
+    written = node.func
+    ty_cannot_tell = isinstance(written, ast.Attribute) and model.is_unknown_to_ty(written.value)
     if not flagged and not (ty_cannot_tell and not decorators and not function.module.is_stub):
         return exemptions.DECORATED_FUNCTION if decorators else UNCONFIRMED_MISMATCH
     is_rejected = all(problems_of(call, each) for each in call.overrides(function))

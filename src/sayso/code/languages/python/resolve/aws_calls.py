@@ -53,14 +53,10 @@ class _Clients:
         if not isinstance(callee, FunctionRef) or callee.name not in _FACTORIES:
             return
         provider = self._context.search_path.provider(_FACTORIES[callee.name])
-        named = [
-            *call.args[:1],
-            *(each.value for each in call.keywords if each.arg == "service_name"),
-        ]
+        named = [*call.args[:1], *(x.value for x in call.keywords if x.arg == "service_name")]
         name = string_of(named[0]) if named else None
-        if not callee.module.name.startswith(("boto3", "botocore")) or not (
-            name and provider and provider.release
-        ):
+        is_boto = callee.module.name.startswith(("boto3", "botocore"))
+        if not (is_boto and name and provider and provider.release):
             return
         known = service_names(provider.release, _FACTORIES[callee.name])
         if name in known and callee.name != "resource":
@@ -69,7 +65,7 @@ class _Clients:
             kind = "resource" if callee.name == "resource" else "service"
             place = self._usage.program.locate(named[0])
             proof = f"it is not among the {len(known)} {kind}s that it has models for"
-            self._missing(f"The AWS {kind} `{name}`", None, place, proof, name, known)
+            self._missing(f"The AWS {kind} `{name}`", place, proof, name, known)
 
     def service_of(self, receiver: ast.expr) -> str | None:
         """Return the service, if the expression is a client or a name only ever given one."""
@@ -88,6 +84,7 @@ class _Clients:
     def check_operation(self, call: ast.Call, callee: ast.Attribute, service_name: str) -> None:
         service = load_service(self._botocore, service_name, self._context.search_path.store)
         method, client = callee.attr, f"{service_name} client"
+        shown = f"{service_name}.{method}"
         operations = {_normalised(name): name for name in service.operations}
         listed = {"get_paginator": service.paginated, "get_waiter": service.waiters}.get(method)
         if listed is not None:
@@ -95,77 +92,46 @@ class _Clients:
             if wanted and _normalised(wanted) not in map(_normalised, listed):
                 what = f"The {method.removeprefix('get_')} `{wanted}` of the {client}"
                 place = self._usage.program.locate(call.args[0])
-                self._missing(
-                    what,
-                    None,
-                    place,
-                    "the service's model lists none of that name",
-                    wanted,
-                    map(_snake, listed),
-                )
+                proof = "the service's model lists none of that name"
+                self._missing(what, place, proof, wanted, map(_snake, listed))
         elif method.islower() and _normalised(method) in operations:
             self._confirm(callee, "member", f"it is an operation of {service_name}")
-            self._check_parameters(
-                call, f"{service_name}.{method}", service, operations[_normalised(method)]
-            )
+            self._check_parameters(call, shown, service, operations[_normalised(method)])
         elif not self._is_added_method(method, service_name):
-            proof = (
-                f"the model of {service_name} has {len(operations)} operations, and this is not one"
-            )
+            count = len(operations)
+            proof = f"the model of {service_name} has {count} operations, and this is not one"
             place = self._usage.locate_name(callee)
-            self._missing(
-                f"{service_name}.{method}",
-                None,
-                place,
-                proof,
-                method,
-                map(_snake, service.operations),
-            )
+            self._missing(shown, place, proof, method, map(_snake, service.operations))
 
     def _check_parameters(
         self, call: ast.Call, shown: str, service: ServiceModel, operation: str
     ) -> None:
         shape = service.shapes.get(service.operations[operation] or "")
-        members = shape.members if shape else {}
+        members, required = (shape.members, shape.required) if shape else ({}, ())
         before = len(self._context.facts)
         for keyword in call.keywords:
-            if keyword.arg in members:
+            if (name := keyword.arg) in members:
                 self._confirm(keyword, "keyword", f"it is a parameter of {operation}")
-                self._check_value(
-                    keyword.value, members[keyword.arg], service, f"{shown}'s {keyword.arg}"
-                )
-            elif keyword.arg and not self._customizations.is_alias(
-                shown.partition(".")[0], keyword.arg
-            ):
+                self._check_value(keyword.value, members[name], service, f"{shown}'s {name}")
+            elif name and not self._customizations.is_alias(shown.partition(".")[0], name):
+                place = self._usage.locate_keyword(keyword)
                 proof = f"{operation} takes {_listed(members)}"
-                self._missing(
-                    keyword.arg,
-                    shown,
-                    self._usage.locate_keyword(keyword),
-                    proof,
-                    keyword.arg,
-                    members,
-                )
+                self._missing(name, place, proof, name, members, of_call=shown)
         given = {keyword.arg for keyword in call.keywords}
-        absent = [name for name in (shape.required if shape else ()) if name not in given]
-        absent = [name for name in absent if not self._customizations.fills_in(name)]
+        absent = [x for x in required if x not in given and not self._customizations.fills_in(x)]
         if call.args:
             problem = "takes no positional arguments"
         elif absent and None not in given and len(self._context.facts) == before:
-            problem = (
-                f"is missing the required parameter{'s' * (len(absent) > 1)} {_listed(absent)}"
-            )
+            noun = "parameters" if len(absent) > 1 else "parameter"
+            problem = f"is missing the required {noun} {_listed(absent)}"
         else:
             if not absent:
                 self._confirm(call, "call", f"it has all that {operation} requires")
             return
-        proof = (
-            f"in {self._product}, {operation} requires {_listed(shape.required if shape else ())}"
-        )
+        proof = f"in {self._product}, {operation} requires {_listed(required)}"
         place = self._usage.locate_name(call.func)
-        self._context.facts.append(
-            BadCall(callee=shown, problem=problem, location=place, proof=(proof,))
-        )
+        fault = BadCall(callee=shown, problem=problem, location=place, proof=(proof,))
+        self._context.facts.append(fault)
 
     def _check_value(
         self, value: ast.expr, shape_name: str, service: ServiceModel, shown: str
@@ -181,9 +147,8 @@ class _Clients:
                     self._check_value(inner, shape.members[name], service, shown)
                 elif key and name:
                     proof = f"{shape_name} has {_listed(shape.members)}"
-                    self._missing(
-                        name, shown, self._usage.program.locate(key), proof, name, shape.members
-                    )
+                    place = self._usage.program.locate(key)
+                    self._missing(name, place, proof, name, shape.members, of_call=shown)
 
     def _confirm(self, node: ast.AST, kind: Kind, evidence: str) -> None:
         if claim := self._context.claims.get((node, kind)):
@@ -193,11 +158,11 @@ class _Clients:
     def _missing(
         self,
         name: str,
-        of_call: str | None,
         place: Location,
         proof: str,
         word: str,
         known: Iterable[str],
+        of_call: str | None = None,
     ) -> None:
         close = nearest(word.replace("-", "_"), known)
         self._context.facts.append(
@@ -214,13 +179,12 @@ class _Clients:
 
     def _is_added_method(self, method: str, service_name: str) -> bool:
         base = self._context.search_path.source.find("botocore.client", "BaseClient")
-        if (
+        return (
             not isinstance(base, ClassRef)
             or base.member(method) is not Unresolved.ABSENT
             or self._usage.provides(method)
-        ):
-            return True
-        return self._customizations.adds_method(service_name, method)
+            or self._customizations.adds_method(service_name, method)
+        )
 
     def _source(self, module: str) -> str:
         found = self._context.search_path.source.module(module)
@@ -245,9 +209,5 @@ def _snake(name: str) -> str:
 
 def _listed(names: Iterable[str], most: int = 12) -> str:
     names = list(names)
-    shown = ", ".join(f"`{name}`" for name in names[:most])
-    return (
-        shown + (f" and {len(names) - most} more" if len(names) > most else "")
-        if names
-        else "nothing"
-    )
+    more = f" and {len(names) - most} more" if names[most:] else ""
+    return ", ".join(f"`{name}`" for name in names[:most]) + more or "nothing"

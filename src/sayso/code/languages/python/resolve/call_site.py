@@ -48,11 +48,8 @@ class CallSite:
     def overrides(self, function: FunctionRef) -> list[FunctionRef]:
         """Return the same method in subclasses, any of which the receiver may really be."""
         receiver = function.receiver
-        if (
-            isinstance(self.callee, ClassRef)
-            or not isinstance(receiver, Instance)
-            or receiver.exact
-        ):
+        is_constructor = isinstance(self.callee, ClassRef)
+        if is_constructor or not isinstance(receiver, Instance) or receiver.exact:
             return []
         methods = subclass_methods(self.context, receiver, function.name)
         return [each for each in methods if not any(map(_only_passes_on, each.variants))]
@@ -60,10 +57,8 @@ class CallSite:
 
 def subclass_methods(context: LookupContext, receiver: Instance, name: str) -> list[FunctionRef]:
     subclasses = context.search_path.subclasses_defining(receiver.of, name)
-    methods = ((subclass, subclass.member(name)) for subclass in subclasses)
-    return [
-        each.on(Instance(subclass)) for subclass, each in methods if isinstance(each, FunctionRef)
-    ]
+    methods = ((cls, cls.member(name)) for cls in subclasses)
+    return [each.on(Instance(cls)) for cls, each in methods if isinstance(each, FunctionRef)]
 
 
 def keyword_query(function: FunctionRef, keyword: str) -> tuple[ModuleRef, Query]:

@@ -99,9 +99,8 @@ def _callees(context: LookupContext, node: ast.Call) -> tuple[list[Entity], bool
         [receiver, *others] = model.entities(written.value)
         if isinstance(receiver, ModuleRef) and not others:
             return [_from_stub(context, receiver.name, written.attr)], True
-        is_open = isinstance(receiver, Instance) and not receiver.exact and not others
-        if is_open and callees[0] is Unresolved.ABSENT and node.keywords:
-            assert isinstance(receiver, Instance)
+        is_absent = callees[0] is Unresolved.ABSENT and not others
+        if isinstance(receiver, Instance) and not receiver.exact and is_absent and node.keywords:
             return [*subclass_methods(context, receiver, written.attr)] or callees, False
     elif isinstance(written, ast.Name):
         match model.module.summary.members.get(written.id):
@@ -112,10 +111,8 @@ def _callees(context: LookupContext, node: ast.Call) -> tuple[list[Entity], bool
 
 def _from_stub(context: LookupContext, module: str, name: str) -> Entity:
     """Find a compiled or lazily loaded function through its stub."""
-    found, package = (
-        context.search_path.stubs.find(module, name),
-        context.search_path.provider(module),
-    )
+    found = context.search_path.stubs.find(module, name)
+    package = context.search_path.provider(module)
     is_compiled = package and package.release and package.release.compiled
     if not isinstance(found, FunctionRef | ClassRef):
         return Unresolved.UNKNOWN
@@ -166,11 +163,9 @@ def _called_module(context: LookupContext, node: ast.Call, module: ModuleRef) ->
     place, product = context.usage.locate_name(node.func), context.search_path.product(module)
     edits: Edits = ()
     if meant and fits(node, module.member(meant)):
-        edits = all_or_none(
-            [Editor(context.usage).insert(context.usage.end_of(node.func), f".{meant}")]
-        )
-    return results._replace(
-        call=CalledModule(
-            module=module.name, product=product, location=place, meant=meant, edits=edits
-        )
+        end = context.usage.end_of(node.func)
+        edits = all_or_none([Editor(context.usage).insert(end, f".{meant}")])
+    fault = CalledModule(
+        module=module.name, product=product, location=place, meant=meant, edits=edits
     )
+    return results._replace(call=fault)

@@ -47,9 +47,8 @@ def absent_from_class(
     )
     stubs_disagree = found is Unresolved.ABSENT and model.search_path.has_stub_package(cls.module)
     if not (flagged or ty_cannot_tell or stubs_disagree):
-        return (
-            exemptions.UNREAD_BASE if found is Unresolved.HIDDEN else exemptions.UNCONFIRMED_ABSENCE
-        )
+        is_hidden = found is Unresolved.HIDDEN
+        return exemptions.UNREAD_BASE if is_hidden else exemptions.UNCONFIRMED_ABSENCE
     is_called = model.usage.call_of(node) is not None
     if getattr_hook:
         absence = _with_getattr_hook(model, node, cls, getattr_hook, is_called)
@@ -79,9 +78,8 @@ def _with_getattr_hook(
         return hook
     if name in getattr_hook.refused:
         message = getattr_hook.refused[name]
-        return Absence(
-            f"the class refuses it by name: {message}", 0.99, fix=migration_advice(message)
-        )
+        proof = f"the class refuses it by name: {message}"
+        return Absence(proof, 0.99, fix=migration_advice(message))
     undefined = f"{cls.name} defines no `{name}`"
     if getattr_hook.fallback == "nothing":
         return Absence(f"{undefined}, and its `__getattr__` does not supply it", 0.95)
@@ -97,14 +95,12 @@ def _with_getattr_hook(
         return hook
     roots = [*search_path.packages, *search_path.own, search_path.typeshed]
     if getattr_hook.fallback == "items" and not _is_mapping(cls):
-        roots = search_path.roots_extending(
-            cls.module
-        )  # It hands nothing on to another package's object.
+        # It hands nothing on to another package's object.
+        roots = search_path.roots_extending(cls.module)
     is_known = any(root.names.mentions(name) for root in roots)
     if not is_known and not model.usage.is_parameter(node.value):
-        return Absence(
-            f"{undefined}, and the name occurs nowhere in {search_path.product(cls.module)}", 0.8
-        )
+        product = search_path.product(cls.module)
+        return Absence(f"{undefined}, and the name occurs nowhere in {product}", 0.8)
     return hook if getattr_hook.fallback == "delegate" else Absence(undefined, 0.85, hook)
 
 
@@ -159,9 +155,8 @@ def _from_dynamic_class(
         return exemption
     is_weak = is_listed or may_be_data or _is_derived_name(model, cls, name)
     if cls.module.root.role == "project":
-        is_weak = is_weak or any(
-            root.names.mentions(name) for root in (*search_path.packages, *search_path.own)
-        )
+        roots = (*search_path.packages, *search_path.own)
+        is_weak = is_weak or any(root.names.mentions(name) for root in roots)
     return Absence(proof, 0.9, exemption if is_weak else None)
 
 

@@ -1,14 +1,14 @@
 """What the look-ups of one program share: the semantic model, other releases and the results."""
 
 import ast
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from sayso.code.facts import Fact
 from sayso.code.facts.apis import BadCall, CalledModule, MissingName, ReleaseChange
 from sayso.code.languages.python import exemptions, stdlib
 from sayso.code.languages.python.inference.semantic_model import SemanticModel
 from sayso.code.languages.python.resolve.other_releases import Query, ReleaseHistory
-from sayso.code.languages.python.symbols.entities import ModuleRef
+from sayso.code.languages.python.symbols.entities import ModuleRef, Unresolved
 from sayso.core.claims import Claim, Confirmed, Kind, Refuted, Unknown
 from sayso.core.errors import UnavailableError
 from sayso.core.report import Location, Unchecked
@@ -43,11 +43,8 @@ class LookupContext:
 
     def record(self, node: ast.AST, kind: Kind, name: str, place: Location, result: Result) -> None:
         """Give a use its result, in place of any earlier one. A fault goes to the rules too."""
-        if (
-            isinstance(result, Confirmed)
-            and result.source == self._undescribed
-            and kind != "import"
-        ):
+        is_undescribed = isinstance(result, Confirmed) and result.source == self._undescribed
+        if is_undescribed and kind != "import":
             result = exemptions.OLD_PYTHON
         if isinstance(result, Confirmed | Unknown):
             self.claims[node, kind] = Claim(kind, name, place, result)
@@ -55,6 +52,13 @@ class LookupContext:
         self.facts.append(result)
         proof = "it is a module" if isinstance(result, CalledModule) else result.proof[0]
         self.claims[node, kind] = Claim(kind, name, result.location, Refuted(proof))
+
+    def imported_names(self) -> Iterator[tuple[ast.ImportFrom, ModuleRef | Unresolved, ast.alias]]:
+        """Yield each name that a `from ... import` takes, after its statement and module."""
+        for statement in self.usage.index.import_statements:
+            if isinstance(statement, ast.ImportFrom):
+                module = self.search_path.source.module(self.model.reader.absolute(statement))
+                yield from ((statement, module, alias) for alias in statement.names)
 
     def change(
         self, owner: ModuleRef, query: Query, needed_for: str | None = None

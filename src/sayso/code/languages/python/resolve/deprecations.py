@@ -15,48 +15,35 @@ def look_up_deprecations(context: LookupContext) -> None:
     model, usage = context.model, context.usage
     for node in usage.calls:
         [callee, *others] = model.entities(node.func)
-        if (
-            not others
-            and isinstance(callee, ClassRef | FunctionRef)
-            and callee.module.root.role != "project"
-        ):
+        if not others and isinstance(callee, ClassRef | FunctionRef):
             _check_call(context, node, callee)
     for attribute in usage.attributes:
         _check_served(context, model.entities(attribute.value)[0], attribute.attr, attribute)
-    for statement in usage.index.import_statements:
-        if isinstance(statement, ast.ImportFrom):
-            module = context.search_path.source.module(model.reader.absolute(statement))
-            for alias in statement.names:
-                _check_served(context, module, alias.name, alias)
+    for _, module, alias in context.imported_names():
+        _check_served(context, module, alias.name, alias)
 
 
 def _check_call(context: LookupContext, node: ast.Call, callee: ClassRef | FunctionRef) -> None:
+    if callee.module.root.role == "project":
+        return
     usage = context.usage
     functions = functions_called(callee)
     owner = callee.owner if isinstance(callee, FunctionRef) else None
     name = f"{owner.name}.{callee.name}" if owner else callee.name
     variants = [variant for function in functions[:1] for variant in function.variants]
     if isinstance(callee, FunctionRef) and len(variants) == 1 and variants[0].tombstone:
-        return _report_tombstone(context, node, callee, name, variants[0].tombstone)
-    warning = _warning(context, node, callee, functions)
-    if warning is not None:
-        advice = migration_advice(warning) or migration_advice(
-            variants[0].advice.get("") if variants else None
-        )
-        return _report(
-            context, node, callee.module, name, usage.locate_name(node.func), warning, advice
-        )
+        _report_tombstone(context, node, callee, name, variants[0].tombstone)
+        return
+    if (warning := _warning(context, node, callee, functions)) is not None:
+        note = variants[0].advice.get("") if variants else None
+        _report(context, node, callee.module, name, usage.locate_name(node.func), warning, note)
+        return
     for keyword in node.keywords if len(variants) == 1 else ():
         warning = variants[0].deprecated_parameters.get(keyword.arg or "")
         if warning is not None and not _is_none(keyword.value):
-            advice = migration_advice(warning) or migration_advice(
-                variants[0].advice.get(keyword.arg or "")
-            )
-            what = f"The keyword `{keyword.arg}` of {name}"
-            _report(
-                context, node, callee.module, what, usage.locate_keyword(keyword), warning, advice
-            )
-    return None
+            what, place = f"The keyword `{keyword.arg}` of {name}", usage.locate_keyword(keyword)
+            note = variants[0].advice.get(keyword.arg or "")
+            _report(context, node, callee.module, what, place, warning, note)
 
 
 def _warning(
@@ -83,26 +70,12 @@ def _check_served(
     context: LookupContext, module: Entity, name: str, node: ast.Attribute | ast.alias
 ) -> None:
     """Report an old name that a module's `__getattr__` serves with a warning."""
-    getattr_hook = (
-        module.getattr_hook
-        if isinstance(module, ModuleRef) and module.root.role == "release"
-        else None
-    )
-    warning = getattr_hook.served.get(name) if getattr_hook else None
-    if warning is not None and isinstance(module, ModuleRef) and name not in module.summary.members:
-        program = context.model.program
-        place = (
-            program.locate(node) if isinstance(node, ast.alias) else context.usage.locate_name(node)
-        )
-        _report(
-            context,
-            node,
-            module,
-            f"{module.name}.{name}",
-            place,
-            warning,
-            migration_advice(warning),
-        )
+    if not isinstance(module, ModuleRef) or module.root.role != "release":
+        return
+    warning = module.getattr_hook.served.get(name) if module.getattr_hook else None
+    if warning is not None and name not in module.summary.members:
+        place = context.usage.locate_name(node)
+        _report(context, node, module, f"{module.name}.{name}", place, warning)
 
 
 def _report(
@@ -112,34 +85,34 @@ def _report(
     name: str,
     place: Location,
     warning: str,
-    advice: str | None,
+    note: str | None = None,
 ) -> None:
-    if not context.usage.index.expects_failure(node, "AttributeError"):
-        product = context.search_path.product(module)
-        model = context.model
-        api = (
-            api_name(model, node.func, model.entities(node.func)[0])
-            if isinstance(node, ast.Call)
-            else name
+    """Add the fact. `note` is what the docstring says, for a warning that gives no advice."""
+    if context.usage.index.expects_failure(node, "AttributeError"):
+        return
+    model, product = context.model, context.search_path.product(module)
+    advice = migration_advice(warning) or migration_advice(note)
+    api: str | None = name
+    if isinstance(node, ast.Call):
+        api = api_name(model, node.func, model.entities(node.func)[0])
+    context.facts.append(
+        Deprecated(
+            name=name, product=product, location=place, warning=warning, advice=advice, api=api
         )
-        context.facts.append(
-            Deprecated(
-                name=name, product=product, location=place, warning=warning, advice=advice, api=api
-            )
-        )
+    )
 
 
 def _report_tombstone(
     context: LookupContext, node: ast.Call, callee: FunctionRef, name: str, message: str
 ) -> None:
-    receiver = callee.receiver
     overridden = (
         callee.owner
-        and not getattr(receiver, "exact", True)
+        and not getattr(callee.receiver, "exact", True)
         and context.search_path.subclasses_defining(callee.owner, callee.name)
     )
     if not overridden and not context.usage.index.expects_failure(node, "AttributeError"):
         product = context.search_path.product(callee.module)
+        advice = migration_advice(message)
         context.facts.append(
             MissingName(
                 name=name,
@@ -147,9 +120,7 @@ def _report_tombstone(
                 location=context.usage.locate_name(node.func),
                 proof=(f"all that is left of it raises an error: {message}",),
                 confidence=0.99,
-                change=ReleaseChange(
-                    "removed", product.partition(" ")[0], "", advice=migration_advice(message)
-                ),
+                change=ReleaseChange("removed", product.partition(" ")[0], "", advice=advice),
                 api=api_name(context.model, node.func, callee),
             )
         )

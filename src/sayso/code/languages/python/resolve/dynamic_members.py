@@ -35,9 +35,8 @@ def dynamic_member(
         return exemptions.SUBCLASS
     # Nothing can be set on the built-in types, and a patch on the standard library is rare.
     owners = [each.module for each in cls.ancestors() if each.module.root.role != "stdlib"]
-    roots = {root for module in owners for root in search_path.roots_extending(module)} | set(
-        search_path.own
-    )
+    roots = {root for module in owners for root in search_path.roots_extending(module)}
+    roots.update(search_path.own)
     is_called = usage.call_of(node) is not None
     if not is_builtin and any(root.names.patches(name, is_called) for root in roots):
         return exemptions.PATCHED
@@ -69,9 +68,7 @@ def _is_registered(usage: Usage, node: ast.Attribute) -> bool:
     receiver = chain_of(node.value)
     definitions = usage.scopes.bindings.get(node.attr, ())
     fields = ("decorator_list", "bases")
-    given = (
-        each for found in definitions for field in fields for each in getattr(found.node, field, ())
-    )
+    given = (x for found in definitions for field in fields for x in getattr(found.node, field, ()))
     return bool(receiver) and any(chain_of(each)[: len(receiver)] == receiver for each in given)
 
 

@@ -105,9 +105,8 @@ def _taken_by_class(context: LookupContext, node: ast.ClassDef, keyword: str) ->
     hooks = [member_of(each, "__init_subclass__") for each in bases]
     hooks += [member_of(each, "__new__") for each in metaclasses]
     functions = (each for each in hooks if isinstance(each, FunctionRef))
-    return next(
-        filter(None, (confirm_keyword(context.search_path, x, keyword) for x in functions)), None
-    )
+    confirmed = (confirm_keyword(context.search_path, each, keyword) for each in functions)
+    return next(filter(None, confirmed), None)
 
 
 def _is_typed_dict(context: LookupContext, base: ast.expr) -> bool:

@@ -42,10 +42,8 @@ def unloaded_submodule(model: SemanticModel, package: ModuleRef, name: str) -> U
     found, wanted = package.member(name), f"{package.name}.{name}"
     if not isinstance(found, ModuleRef) or found.name != wanted or name in package.names():
         return None
-    if package.getattr_hook and name in (
-        *package.getattr_hook.served,
-        *(package.summary.exports or ()),
-    ):
+    hook = package.getattr_hook
+    if hook and name in (*hook.served, *(package.summary.exports or ())):
         return None
     if any(f"{each}.".startswith(f"{wanted}.") for each in _loaded(model, package)):
         return None

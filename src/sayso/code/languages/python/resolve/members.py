@@ -37,30 +37,25 @@ def look_up_attributes(context: LookupContext) -> None:
 
 
 def look_up_imported_names(context: LookupContext) -> None:
-    model = context.model
-    for statement in context.usage.index.import_statements:
-        if not isinstance(statement, ast.ImportFrom):
+    for statement, module, alias in context.imported_names():
+        if alias.name == "*":
             continue
-        module = context.search_path.source.module(model.reader.absolute(statement))
-        for alias in (each for each in statement.names if each.name != "*"):
-            line, start = context.usage.start_of(alias)
-            place = model.program.span(line, start, line, start + len(alias.name))
-            result: Result = context.unread_names.get(alias.asname or alias.name) or (
-                exemptions.COMPILED_MODULE if module is Unresolved.UNKNOWN else MODULE_NOT_FOUND
-            )
-            if isinstance(module, ModuleRef):
-                result = _imported_name(context, module, statement, alias, place)
-            context.record(alias, "member", alias.name, place, result)
+        line, start = context.usage.start_of(alias)
+        place = context.model.program.span(line, start, line, start + len(alias.name))
+        result: Result = context.unread_names.get(alias.asname or alias.name) or (
+            exemptions.COMPILED_MODULE if module is Unresolved.UNKNOWN else MODULE_NOT_FOUND
+        )
+        if isinstance(module, ModuleRef):
+            result = _imported_name(context, module, statement, alias, place)
+        context.record(alias, "member", alias.name, place, result)
 
 
 def unknown_value(context: LookupContext, node: ast.expr, kind: Unknown) -> Unknown:
     """Return why an expression is unknown, naming the first step that could not be followed."""
-    inner = node
+    inner, entities = node, context.model.entities
     while isinstance(inner, ast.Attribute | ast.Subscript | ast.Call):
         outer, inner = inner, inner.func if isinstance(inner, ast.Call) else inner.value
-        if isinstance(outer, ast.Attribute) and isinstance(
-            context.model.entities(inner)[0], Unresolved
-        ):
+        if isinstance(outer, ast.Attribute) and isinstance(entities(inner)[0], Unresolved):
             node, kind = inner, UNKNOWN_RECEIVER
     if isinstance(inner, ast.Name) and inner.id in context.unread_names:
         return context.unread_names[inner.id]
@@ -107,9 +102,7 @@ def present_member(
     model, name = context.model, node.attr
     found = [(each, confirm_member(context.search_path, each, name)) for each in receivers]
     owner, confirmed = next((pair for pair in found if pair[1]), (None, None))
-    if confirmed and not all(
-        has or isinstance(each, Unresolved) or is_none(each) for each, has in found
-    ):
+    if confirmed and not all(has or isinstance(x, Unresolved) or is_none(x) for x, has in found):
         return exemptions.PART_OF_UNION
     if isinstance(owner, ClassRef) and is_only_on_instances(context.search_path, owner, name):
         return INSTANCE_ATTRIBUTE
@@ -129,13 +122,10 @@ def _imported_name(
     if confirmed := confirm_member(context.search_path, module, alias.name):
         exemption = typing_only(context.model, statement, module, alias.name)
         # `from` loads a submodule by itself.
-        if (
-            exemption
-            and context.search_path.source.module(f"{module.name}.{alias.name}")
-            is Unresolved.ABSENT
-        ):
-            return exemption
-        return confirmed
+        source, submodule = context.search_path.source, f"{module.name}.{alias.name}"
+        return (
+            exemption if exemption and source.module(submodule) is Unresolved.ABSENT else confirmed
+        )
     flagged = context.model.diagnostic_from(alias, "missing-module-member") is not None
     absence = absent_from_module(context.search_path, module, alias.name, flagged)
     if not isinstance(absence, Absence):
@@ -162,12 +152,8 @@ def _may_be_unfinished(context: LookupContext, node: ast.Attribute, cls: ClassRe
     """Whether the class may be a mixin, or be shown only in part by an answer."""
     if cls.module.root.role != "project":
         return False
-    inherited = {
-        name
-        for base in cls.ancestors()
-        if base.module.root.role != "project"
-        for name in base.definition.members
-    }
+    bases = (each for each in cls.ancestors() if each.module.root.role != "project")
+    inherited = {name for base in bases for name in base.definition.members}
     is_inside = context.usage.own_class(node.value) is not None
     if not is_inside and context.model.program.kind != "answer":
         return False

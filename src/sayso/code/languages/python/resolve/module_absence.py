@@ -42,9 +42,8 @@ def absent_from_module(
         return exemptions.IMPORT_HOOK
     getattr_hook = module.getattr_hook
     if getattr_hook and (message := getattr_hook.refused.get(name) or _removal_error(module, name)):
-        return Absence(
-            f"the module refuses it by name: {message}", 0.99, fix=migration_advice(message)
-        )
+        proof = f"the module refuses it by name: {message}"
+        return Absence(proof, 0.99, fix=migration_advice(message))
     if getattr_hook and getattr_hook.fallback == "foreign items":
         return exemptions.GETATTR_HOOK
     if any(root.names.patches(name) for root in search_path.roots_extending(module)):
@@ -57,9 +56,8 @@ def absent_from_module(
         return exemptions.UNCONFIRMED_ABSENCE
     # Where the stubs have it and the source does not, compiled code may put it there.
     is_compiled = bool(module.root.release and module.root.release.compiled)
-    exemption = (
-        exemptions.COMPILED_MODULE if is_compiled and not flagged and not getattr_hook else None
-    )
+    may_have_it = is_compiled and not flagged and not getattr_hook
+    exemption = exemptions.COMPILED_MODULE if may_have_it else None
     return Absence(f"{module.path} does not define or import `{name}`", 0.99, exemption)
 
 
@@ -67,10 +65,7 @@ def _absent_from_stdlib(search_path: SearchPath, module: ModuleRef, name: str) -
     if name.startswith("_"):
         return exemptions.PRIVATE_NAME
     # typeshed leaves out what is real but undocumented, such as one module's import of another.
-    undocumented = search_path.running_stdlib.find(module.name, name) not in (
-        Unresolved.ABSENT,
-        Unresolved.HIDDEN,
-    )
+    undocumented = is_defined(search_path.running_stdlib.find(module.name, name))
     proof = f"the standard library's `{module.name}` has no `{name}`"
     return Absence(proof, 0.99, exemptions.OMITTED_FROM_STUB if undocumented else None)
 
@@ -165,11 +160,8 @@ def _absent_from_dynamic_module(
     package, exemption = search_path.package_of(module), _exemption_for(module)
     sees_everything = module.member(name) is Unresolved.ABSENT and not module.is_stub
     is_compiled = bool(package.release and package.release.compiled)
-    if (
-        _REPLACES_ITSELF.search(module.text)
-        and "__getattr__" in module.text
-        and not module.summary.exports
-    ):
+    is_replaced = _REPLACES_ITSELF.search(module.text) and "__getattr__" in module.text
+    if is_replaced and not module.summary.exports:
         reason = f"{module.name} replaces itself with an object whose `__getattr__` may supply it"
         return exemptions.GETATTR_HOOK.because(reason)
     if package.role == "project" or _quotes(module, name) or _is_generated_name(module, name):
@@ -184,7 +176,8 @@ def _absent_from_dynamic_module(
             return exemption
         return Absence(f"{module.path} does not define `{name}`", 0.9, exemption)
     getattr_hook = module.getattr_hook
-    serves_all = getattr_hook and getattr_hook.fallback == "anything" and not _can_reject(module)
+    can_reject = "AttributeError" in module.text
+    serves_all = getattr_hook and getattr_hook.fallback == "anything" and not can_reject
     if (serves_all and not flagged) or _is_composed(module, name):
         return exemption
     roots = [package] if sees_everything and not getattr_hook else [package, *search_path.packages]
@@ -276,15 +269,9 @@ def _is_filled_by_a_hook(module: ModuleRef) -> bool:
 
 def _is_global(search_path: SearchPath, module: ModuleRef, name: str) -> bool:
     """Whether some module of the package has the name at its top, from where it could be copied."""
-    package = search_path.package_of(module)
-    modules = (
-        search_path.source.module(module_name(path)) for path in package.names.files_defining(name)
-    )
+    paths = search_path.package_of(module).names.files_defining(name)
+    modules = (search_path.source.module(module_name(path)) for path in paths)
     return any(isinstance(each, ModuleRef) and name in each.summary.members for each in modules)
-
-
-def _can_reject(module: ModuleRef) -> bool:
-    return "AttributeError" in module.text
 
 
 def _is_composed(module: ModuleRef, name: str) -> bool:

@@ -116,19 +116,16 @@ def _of_another_python(search_path: SearchPath, name: str, place: Location) -> M
     if any(path.endswith(carried) for root in search_path.packages for path in root.files.paths):
         return None
     first, last = span
+    added = stdlib.show_version(first)
+    change = ReleaseChange("added", "Python", added, added)
     if last and search_path.python > last:
         change = ReleaseChange("removed", "Python", stdlib.show_version(last), f"3.{last[1] + 1}")
-    else:
-        change = ReleaseChange(
-            "added", "Python", stdlib.show_version(first), stdlib.show_version(first)
-        )
+    proof = f"the standard library has no module `{name}`, and no declared package provides it"
     return MissingName(
         name=name,
         product=f"Python {stdlib.show_version(search_path.python)}",
         location=place,
-        proof=(
-            f"the standard library has no module `{name}`, and no declared package provides it",
-        ),
+        proof=(proof,),
         confidence=0.99,
         change=change,
     )
@@ -153,18 +150,10 @@ def _may_have_submodule(
             or part in each.summary.members
         ):
             return exemptions.IMPORT_HOOK
-    return (
-        exemptions.COMPILED_MODULE
-        if _registered_by_compiled_code(search_path, parent, part)
-        else None
-    )
-
-
-def _registered_by_compiled_code(search_path: SearchPath, parent: ModuleRef, part: str) -> bool:
-    release = parent.root.release
-    described = search_path.stubs.module(f"{parent.name}.{part}")
+    # Compiled code may register a module that has no file.
+    release, described = parent.root.release, search_path.stubs.module(f"{parent.name}.{part}")
     unseen = parent.member(part) is Unresolved.HIDDEN or isinstance(described, ModuleRef)
-    return bool(release and release.compiled) and unseen
+    return exemptions.COMPILED_MODULE if release and release.compiled and unseen else None
 
 
 def _hint(

@@ -141,9 +141,7 @@ def _missing_import(context: LookupContext, node: ast.Name) -> str | None:
         if home := suggestions.public_module(search_path, root, name):
             return f"from {home} import {name}"
     # The standard library has too many plain words, such as `merge`, that anyone might define.
-    standard = (
-        is_in_file
-        and _SEVERAL_WORDS.match(name)
-        and only_import_path(search_path, search_path.typeshed, name)
-    )
+    if not is_in_file or not _SEVERAL_WORDS.match(name):
+        return None
+    standard = only_import_path(search_path, search_path.typeshed, name)
     return f"from {standard.module} import {name}" if standard else None

@@ -101,16 +101,12 @@ class ReleaseHistory:
 
         def look(version: str) -> Presence:
             files = self._index.browse(release.name, version)
-            roots = [
-                SourceRoot(files, "release", self._store, f"{release.name} {version}"),
-                search_path.typeshed,
-            ]
-            in_stub = _presence(ModuleResolver(roots, search_path.python, prefer_stubs=True), query)
+            root = SourceRoot(files, "release", self._store, f"{release.name} {version}")
+            roots, python = [root, search_path.typeshed], search_path.python
+            in_stub = _presence(ModuleResolver(roots, python, prefer_stubs=True), query)
             if in_stub.present and in_stub.advice:
                 return in_stub
-            written = _presence(
-                ModuleResolver(roots, search_path.python, prefer_stubs=False), query
-            )
+            written = _presence(ModuleResolver(roots, python, prefer_stubs=False), query)
             return written if written.present or not in_stub.present else in_stub
 
         if look(release.version).present:
@@ -119,11 +115,7 @@ class ReleaseHistory:
         versions = [Version(each) for each in self._index.versions(release.name)]
         last_of = {f"{each.major}.{each.minor}": each for each in versions}
         here = (f"{current.major}.{current.minor}", release.version)
-        older = [
-            (name, str(last))
-            for name, last in last_of.items()
-            if last < current and name != here[0]
-        ]
+        older = [(x, str(last)) for x, last in last_of.items() if last < current and x != here[0]]
         newer = [(name, str(last)) for name, last in last_of.items() if last > current]
         return _locate_change(release.name, older[::-1], here, newer, look, parallel=True)
 
@@ -198,9 +190,8 @@ def _presence(resolver: ModuleResolver, query: Query) -> Presence:
     found = owner.member(name)
     is_builtin = isinstance(found, ClassRef) and found.module.name == "builtins"
     if is_builtin and isinstance(owner, ModuleRef) and name not in owner.summary.members:
-        found = (
-            Unresolved.HIDDEN
-        )  # Some module behind a star imports it, and may well not pass it on.
+        # Some module behind a star imports it, and may well not pass it on.
+        found = Unresolved.HIDDEN
     if found is Unresolved.ABSENT or found is Unresolved.HIDDEN:
         is_about_arguments = query.keyword or query.positional
         return Presence(None) if is_about_arguments else _undefined_presence(owner, name, found)

@@ -23,12 +23,8 @@ from sayso.core.claims import Confirmed
 
 def check_own_call(context: LookupContext, node: ast.Call, callee: Entity) -> CallResults | None:
     """Check such a call, or return None. ty finds the faults, and the definition confirms."""
-    bindings = (
-        context.usage.scopes.bindings.get(node.func.id, [])
-        if isinstance(node.func, ast.Name)
-        else []
-    )
-    match [each.node for each in bindings]:
+    name = node.func.id if isinstance(node.func, ast.Name) else ""
+    match [each.node for each in context.usage.scopes.bindings.get(name, [])]:
         case [ast.FunctionDef(decorator_list=[]) | ast.AsyncFunctionDef(decorator_list=[]) as own]:
             results = _of_function(context, node, own)
         case _ if isinstance(callee, ClassRef) and has_plain_fields(callee):
@@ -58,10 +54,10 @@ def _of_function(context: LookupContext, node: ast.Call, definition: FunctionNod
 def _of_dataclass(context: LookupContext, node: ast.Call, cls: ClassRef) -> CallResults:
     generated = UNKNOWN_CALLEE.because(f"the constructor of {cls.name} is generated")
     names = (each.arg for each in node.keywords if each.arg)
-    return CallResults(
-        generated,
-        {name: confirm_member(context.search_path, cls, name) or generated for name in names},
-    )
+    keywords: dict[str, Result] = {
+        name: confirm_member(context.search_path, cls, name) or generated for name in names
+    }
+    return CallResults(generated, keywords)
 
 
 def _with_faults(

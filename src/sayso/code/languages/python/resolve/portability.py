@@ -10,9 +10,8 @@ from sayso.code.languages.python.symbols.entities import (
     Entity,
     Instance,
     ModuleRef,
-    Unresolved,
+    is_defined,
 )
-from sayso.core.report import Location
 
 _ASKS_FOR_PLATFORM = re.compile(r"\b(?:sys\.platform|os\.name|platform\.system)\b")
 _PRIVATE = re.compile(r"_[^\W_]\w*(?<!_)")
@@ -24,11 +23,8 @@ def look_up_portability(context: LookupContext) -> None:
         [owner, *others] = model.entities(node.value)
         if not others and (isinstance(owner, ModuleRef) or _PRIVATE.fullmatch(node.attr)):
             _check(context, node, owner, node.attr)
-    for statement in usage.index.import_statements:
-        if isinstance(statement, ast.ImportFrom):
-            module = context.search_path.source.module(model.reader.absolute(statement))
-            for alias in statement.names:
-                _check(context, alias, module, alias.name)
+    for _, module, alias in context.imported_names():
+        _check(context, alias, module, alias.name)
 
 
 def _check(
@@ -42,10 +38,10 @@ def _check(
     if module.root.role == "stdlib":
         platforms = module.summary.platforms.get(name) if owner is module else None
         if platforms and not _is_guarded(context, node, name):
-            place = _place(context, node)
+            place = context.usage.locate_name(node)
             context.facts.append(PlatformOnly(name=shown, platforms=platforms, location=place))
     elif module.root.role != "project" and _is_private(node, owner, name):
-        product, place = context.search_path.product(module), _place(context, node)
+        product, place = context.search_path.product(module), context.usage.locate_name(node)
         context.facts.append(PrivateUse(name=shown, product=product, location=place))
 
 
@@ -63,15 +59,7 @@ def _is_private(node: ast.AST, owner: ModuleRef | ClassRef, name: str) -> bool:
     if isinstance(owner, ModuleRef):
         from_inside = isinstance(node, ast.alias) and "._" in owner.name
         is_marked = _PRIVATE.fullmatch(name) and name not in (owner.summary.exports or ())
-        return bool(from_inside or is_marked) and owner.member(name) not in (
-            Unresolved.ABSENT,
-            Unresolved.HIDDEN,
-        )
+        return bool(from_inside or is_marked) and is_defined(owner.member(name))
     homes = (each for each in owner.ancestors() if name in each.definition.members)
     home = next(homes, None)
     return home is not None and home.module.root.role != "stdlib"
-
-
-def _place(context: LookupContext, node: ast.Attribute | ast.alias) -> Location:
-    usage = context.usage
-    return usage.program.locate(node) if isinstance(node, ast.alias) else usage.locate_name(node)

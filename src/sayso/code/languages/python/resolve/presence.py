@@ -20,9 +20,8 @@ _MAX_FORWARDS = 4
 def confirm_module(search_path: SearchPath, name: str) -> Confirmed | None:
     module = search_path.source.module(name)
     if isinstance(module, ModuleRef):
-        return Confirmed(
-            f"it is {module.path or 'a namespace package'}", search_path.product(module)
-        )
+        where = module.path or "a namespace package"
+        return Confirmed(f"it is {where}", search_path.product(module))
     # Every name below a compiled module is opaque too, so only the module's own name counts.
     for root in search_path.packages if module is Unresolved.UNKNOWN else ():
         if (release := root.release) and name in release.opaque:
@@ -52,9 +51,8 @@ def confirm_keyword(
 ) -> Confirmed | None:
     """Confirm it as a parameter of the function, or of one that gets its `**kwargs`."""
     if any(keyword in keywords_of(each) for each in function.variants):
-        return Confirmed(
-            f"it is a parameter of {function.path}", search_path.product(function.module)
-        )
+        evidence = f"it is a parameter of {function.path}"
+        return Confirmed(evidence, search_path.product(function.module))
     flows = [each.kwargs_flow for each in function.variants if each.kwargs_flow]
     if any(keyword in each.read for each in flows):
         return Confirmed(f"{function.path} reads it by name", search_path.product(function.module))
@@ -81,9 +79,8 @@ def _in_module(search_path: SearchPath, module: ModuleRef, name: str) -> Confirm
     if isinstance(found, ModuleRef):
         return confirm_module(search_path, found.name)
     if name in module.summary.members or name in module.names():
-        return Confirmed(
-            f"{module.path or 'the program'} offers {name}", search_path.product(module)
-        )
+        where = module.path or "the program"
+        return Confirmed(f"{where} offers {name}", search_path.product(module))
     return confirm_module(search_path, f"{module.name}.{name}")
 
 

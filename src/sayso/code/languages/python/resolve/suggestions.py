@@ -10,6 +10,7 @@ from sayso.code.languages.python.symbols.entities import (
     member_of,
 )
 from sayso.code.languages.python.symbols.model import Function, ParamKind
+from sayso.code.languages.python.symbols.signatures import after_binding
 from sayso.code.languages.python.symbols.source_root import SourceRoot, module_name
 from sayso.code.suggestions import nearest
 
@@ -69,19 +70,15 @@ def public_module(
             found = search_path.source.find(candidate, name) if is_public else Unresolved.ABSENT
             if isinstance(found, ClassRef | FunctionRef):
                 homes.add(candidate)
-    return min(
-        homes, key=lambda home: (not home.startswith(near), home.count("."), home), default=None
-    )
+    return min(homes, key=lambda x: (not x.startswith(near), x.count("."), x), default=None)
 
 
 def describe(name: str, entity: Entity) -> str:
     """Return the name, with its signature if it has one."""
     function = entity.member("__init__") if isinstance(entity, ClassRef) else entity
-    if not isinstance(function, FunctionRef) or (
-        function.owner and function.owner.name == "object"
-    ):
+    if not isinstance(function, FunctionRef):
         return name
-    return signature(name, function)
+    return name if function.owner and function.owner.name == "object" else signature(name, function)
 
 
 def signature(name: str, function: FunctionRef) -> str:
@@ -97,18 +94,14 @@ def signature(name: str, function: FunctionRef) -> str:
 
 
 def _parameter_texts(function: Function, is_method: bool) -> list[str]:
-    parameters = function.parameters
-    if is_method and not function.has_decorator("staticmethod") and parameters:
-        parameters = parameters[parameters[0].kind <= ParamKind.EITHER :]
+    parameters = after_binding(function, is_method and not function.has_decorator("staticmethod"))
     texts: list[str] = []
     previous = None
     for each in parameters:
         if previous == ParamKind.POSITIONAL_ONLY and each.kind != previous:
             texts.append("/")
-        if each.kind == ParamKind.KEYWORD_ONLY and previous not in {
-            each.kind,
-            ParamKind.VAR_POSITIONAL,
-        }:
+        has_star = previous in (ParamKind.KEYWORD_ONLY, ParamKind.VAR_POSITIONAL)
+        if each.kind == ParamKind.KEYWORD_ONLY and not has_star:
             texts.append("*")
         stars = {ParamKind.VAR_POSITIONAL: "*", ParamKind.VAR_KEYWORD: "**"}.get(each.kind, "")
         texts.append(stars + each.name + (f"={each.default}" if each.default else ""))

@@ -32,13 +32,10 @@ def look_up_types(context: LookupContext, settings: Settings) -> None:
         node = at.get((diagnostic.start, diagnostic.end))
         certain = node is not None and _is_certain(model, diagnostic, node)
         if certain or strict:
+            place = program.span(*diagnostic.start, *diagnostic.end)
+            proof = (f"ty: {diagnostic.rule}",)
             context.facts.append(
-                TypeFault(
-                    message=diagnostic.message,
-                    location=program.span(*diagnostic.start, *diagnostic.end),
-                    proof=(f"ty: {diagnostic.rule}",),
-                    certain=certain,
-                )
+                TypeFault(message=diagnostic.message, location=place, proof=proof, certain=certain)
             )
 
 

@@ -101,12 +101,10 @@ def tombstone_of(node: FunctionNode) -> str | None:
 
 
 def raised_message(statement: ast.stmt) -> str:
-    error = statement.exc if isinstance(statement, ast.Raise) else None
-    return (
-        clean_message(message_of(error.args[0]))
-        if isinstance(error, ast.Call) and error.args
-        else ""
-    )
+    match statement:
+        case ast.Raise(ast.Call(args=[message, *_])):
+            return clean_message(message_of(message))
+    return ""
 
 
 def migration_advice(message: str | None) -> str | None:

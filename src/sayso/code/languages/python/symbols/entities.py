@@ -140,11 +140,9 @@ class ModuleRef:
             summary = source.summary
             if summary.exports is not None:
                 if name in summary.exports:
-                    return (
-                        _bound(source.member(name, depth + 1))
-                        if depth < _MAX_DEPTH
-                        else Unresolved.UNKNOWN
-                    )
+                    if depth >= _MAX_DEPTH:
+                        return Unresolved.UNKNOWN
+                    return _bound(source.member(name, depth + 1))
                 continue
             found = source.member(name, depth + 1) if name in summary.members else Unresolved.ABSENT
             if found is Unresolved.ABSENT:
@@ -195,10 +193,8 @@ class ClassRef:
             # Keeping each class at its last place matches C3 for all but contrived diamonds.
             merged = [each for line in lines for each in line]
             last = {each: index for index, each in enumerate(merged)}
-            self._mro = [
-                self,
-                *(each for i, each in enumerate(merged) if each is None or last[each] == i),
-            ]
+            kept = (each for i, each in enumerate(merged) if each is None or last[each] == i)
+            self._mro = [self, *kept]
         return self._mro
 
     def ancestors(self) -> Iterator["ClassRef"]:
@@ -280,11 +276,9 @@ class FunctionRef(Struct, frozen=True):
         if not receiving or not self.receiver:
             return Unresolved.UNKNOWN
         if chain[0] == "super":
-            found = (
-                receiving.member(chain[2], depth, self.owner)
-                if len(chain) > 2
-                else Unresolved.UNKNOWN
-            )
+            if len(chain) <= 2:
+                return Unresolved.UNKNOWN
+            found = receiving.member(chain[2], depth, self.owner)
             found = found.on(self.receiver) if isinstance(found, FunctionRef) else found
             return follow(found, chain[3:], depth)
         this = self.receiver if isinstance(self.receiver, Instance) else Instance(receiving)
@@ -329,9 +323,7 @@ def result_of(callee: Entity, depth: int = 0) -> Entity:
         return Instance(callee, exact=True) if plain else Unresolved.UNKNOWN
     if isinstance(callee, FunctionRef) and len(callee.variants) == 1 and depth < _MAX_DEPTH:
         [function] = callee.variants
-        is_wrapped = any(
-            each.name not in {"classmethod", "staticmethod"} for each in function.decorators
-        )
+        is_wrapped = any(x.name not in {"classmethod", "staticmethod"} for x in function.decorators)
         if function.returns == ("self",) or (function.returns and not is_wrapped):
             return _bound(callee.evaluate(function.returns, depth + 5))
     return Unresolved.UNKNOWN
@@ -394,6 +386,5 @@ def _getattr_hook(definitions: list[Definition] | None) -> GetattrHook | None:
     if not definitions:
         return None
     last = definitions[-1]
-    return (last.getattr_hook if isinstance(last, Function) else None) or GetattrHook(
-        {}, {}, "some"
-    )
+    hook = last.getattr_hook if isinstance(last, Function) else None
+    return hook or GetattrHook({}, {}, "some")

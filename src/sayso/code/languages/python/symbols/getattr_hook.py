@@ -29,9 +29,8 @@ _ORDER: tuple[Fallback, ...] = get_args(Fallback)
 
 def read_getattr_hook(node: FunctionNode, tables: Tables) -> GetattrHook:
     parameters = [*node.args.posonlyargs, *node.args.args]
-    if not parameters or not any(
-        isinstance(each, ast.Return | ast.Raise) for each in own_statements(node.body)
-    ):
+    ends = (isinstance(each, ast.Return | ast.Raise) for each in own_statements(node.body))
+    if not parameters or not any(ends):
         return GetattrHook({}, {}, "anything")
     reader = _Reader(parameters, tables)
     reader.read(node.body, conditional=False)
@@ -75,9 +74,8 @@ class _Reader:
         return isinstance(test, ast.Compare) and isinstance(test.ops[0], ast.In | ast.Eq)
 
     def _read_branch(self, listed: dict[str, str], body: list[ast.stmt]) -> None:
-        if isinstance(body[-1], ast.Raise) and not any(
-            isinstance(each, ast.Return) for each in own_statements(body)
-        ):
+        returns = any(isinstance(each, ast.Return) for each in own_statements(body))
+        if isinstance(body[-1], ast.Raise) and not returns:
             message = raised_message(body[-1])
             self.refused |= {name: note or message for name, note in listed.items()}
         else:

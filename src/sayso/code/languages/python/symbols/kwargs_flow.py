@@ -54,9 +54,8 @@ def read_kwargs_flow(function: FunctionNode, nodes: list[ast.AST]) -> KwargsFlow
         unexplained -= _harmless_uses(nodes)
     forwards = [_forward(call.func, function, nodes) for call in calls]
     escapes = bool(unexplained) or not all(forward.callee for forward in forwards)
-    return KwargsFlow(
-        tuple(dict.fromkeys(read)), tuple(dict.fromkeys(forwards)), rejects_rest, escapes
-    )
+    distinct = tuple(dict.fromkeys(forwards))
+    return KwargsFlow(tuple(dict.fromkeys(read)), distinct, rejects_rest, escapes)
 
 
 def _always_runs(calls: list[ast.Call], function: FunctionNode) -> bool:
@@ -85,12 +84,9 @@ def _is_any_left(test: ast.expr, name: str) -> bool:
 def _forward(callee: ast.expr, function: FunctionNode, nodes: list[ast.AST]) -> Forward:
     """Spell the callee in terms of the module's names, seeing through one local variable."""
     chain = chain_of(callee)
-    arguments = function.args
-    parameters = [
-        each.arg for each in (*arguments.posonlyargs, *arguments.args, *arguments.kwonlyargs)
-    ]
-    first = [each.arg for each in (*arguments.posonlyargs, *arguments.args)][:1]
-    if not chain or (chain[0] in {"self", "cls"} and first == [chain[0]]):
+    positional = [each.arg for each in (*function.args.posonlyargs, *function.args.args)]
+    parameters = positional + [each.arg for each in function.args.kwonlyargs]
+    if not chain or (chain[0] in {"self", "cls"} and positional[:1] == [chain[0]]):
         return Forward(chain)
     values = local_values(nodes).get(chain[0], [])
     if not values and chain[0] not in parameters:
@@ -116,12 +112,9 @@ def local_values(nodes: list[ast.AST]) -> dict[str, list[ast.expr | None]]:
                 plain[target] = value
             case ast.Name(name, ast.Store()):
                 values[name].append(plain.get(node))
-            case (
-                ast.FunctionDef(name)
-                | ast.AsyncFunctionDef(name)
-                | ast.ClassDef(name)
-                | ast.arg(name)
-            ):
+            case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
+                values[name].append(None)
+            case ast.arg(name):
                 values[name].append(None)
             case ast.alias(name, alias):
                 values[alias or name.partition(".")[0]].append(None)

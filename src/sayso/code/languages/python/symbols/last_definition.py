@@ -36,9 +36,9 @@ def alias_of(owner: ModuleRef | ClassRef, name: str) -> str | None:
         case [Value([other]) | Imported(name=str(other))] if other != name and other[0] != "_":
             return other if other in owner.names() else None
     found = owner.member(name)  # It may have come through `import *`.
-    is_other = isinstance(found, FunctionRef | ClassRef) and found.name != name
-    if is_other and isinstance(found, FunctionRef | ClassRef) and owner.member(found.name) == found:
-        return found.name if found.name[0] != "_" else None
+    if isinstance(found, FunctionRef | ClassRef) and name != found.name:
+        is_alias = found.name[0] != "_" and owner.member(found.name) == found
+        return found.name if is_alias else None
     return None
 
 

@@ -10,20 +10,10 @@ from sayso.code.languages.python.parse.expressions import Chain
 FORMAT = 12
 """Raise this when summaries change, so that cached ones are made again."""
 
-
-_INERT_DECORATORS = {
-    "dataclass",
-    "define",
-    "deprecated",
-    "disjoint_base",
-    "final",
-    "frozen",
-    "runtime_checkable",
-    "set_module",
-    "total_ordering",
-    "type_check_only",
-    "unique",
-}
+_INERT_DECORATORS = frozenset(
+    """dataclass define deprecated disjoint_base final frozen runtime_checkable set_module
+    total_ordering type_check_only unique""".split()
+)
 
 
 class ParamKind(IntEnum):

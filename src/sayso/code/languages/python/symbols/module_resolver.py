@@ -49,14 +49,12 @@ class ModuleResolver:
             if root.role == "stubs":
                 described = described or self._first(name, root, beside + stubs)
             elif real is Unresolved.ABSENT and self._may_hold(root, name):
-                opaque = root.is_opaque(name)
-                real = (
-                    Unresolved.UNKNOWN
-                    if opaque
-                    else self._first(name, root, order) or Unresolved.ABSENT
-                )
-                if opaque:  # A wheel may carry a stub package for its own compiled module.
+                if root.is_opaque(name):
+                    real = Unresolved.UNKNOWN
+                    # A wheel may carry a stub package for its own compiled module.
                     described = described or self._first(name, root, beside)
+                else:
+                    real = self._first(name, root, order) or Unresolved.ABSENT
         if described and (self._prefer_stubs or real is Unresolved.UNKNOWN):
             return described
         for root in self.roots if real is Unresolved.ABSENT else ():

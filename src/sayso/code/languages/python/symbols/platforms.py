@@ -36,7 +36,11 @@ def _holds(test: ast.expr, platform: str) -> bool | None:
         case ast.Compare(ast.Attribute(_, "platform"), [op], [ast.Constant(str(named))]):
             return (named == platform) == isinstance(op, ast.Eq)
         case ast.BoolOp(op, values):
-            decisive = isinstance(op, ast.Or)
-            results = [_holds(value, platform) for value in values]
-            return decisive if decisive in results else None if None in results else not decisive
+            return three_valued(op, [_holds(value, platform) for value in values])
     return None
+
+
+def three_valued(op: ast.boolop, results: list[bool | None]) -> bool | None:
+    """Apply `and` or `or` to results, of which None is not known."""
+    decisive = isinstance(op, ast.Or)
+    return decisive if decisive in results else None if None in results else not decisive

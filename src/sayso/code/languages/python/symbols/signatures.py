@@ -15,19 +15,10 @@ from sayso.code.languages.python.symbols.entities import (
 )
 from sayso.code.languages.python.symbols.model import Decorator, Function, Parameter, ParamKind
 
-_TRANSPARENT = {
-    "abstractmethod",
-    "asynccontextmanager",
-    "cache",
-    "classmethod",
-    "contextmanager",
-    "deprecated",
-    "final",
-    "lru_cache",
-    "overload",
-    "override",
-    "staticmethod",
-}
+_TRANSPARENT = frozenset(
+    """abstractmethod asynccontextmanager cache classmethod contextmanager deprecated final
+    lru_cache overload override staticmethod""".split()
+)
 _FIELD_DECORATORS = {"dataclass", "define", "frozen"}
 _MAX_FORWARDS = 8
 _USED = re.compile(r"\b\w+(?=[(\[.])|(?<= in )\w+|(?<=return )\w+")
@@ -58,11 +49,10 @@ def functions_called(callee: Entity) -> list[FunctionRef]:
     for ancestor in callee.ancestors():
         if ancestor in [each.owner for each in own]:
             break
-        if ancestor.definition.decorators and not ancestor.module.is_stub:
+        decorators = ancestor.definition.decorators
+        if decorators and not ancestor.module.is_stub:
             return []
-        if ancestor.name == "NamedTuple" or any(
-            "dataclass" in d.name for d in ancestor.definition.decorators
-        ):
+        if ancestor.name == "NamedTuple" or any("dataclass" in each.name for each in decorators):
             return []
     return [each.on(Instance(callee)) for each in own]
 
@@ -95,9 +85,8 @@ def _lists_fields(cls: ClassRef, decorator: Decorator) -> bool:
     is_switched = "auto_attribs" in decorator.arguments
     # Beyond the standard library's, a field that is made by a call may replace the annotations.
     members = (each for found in cls.definition.members.values() for each in found)
-    if decorator.name != "dataclass" and any(
-        getattr(x, "chain", ())[-1:] == (CALL,) for x in members
-    ):
+    has_call = any(getattr(each, "chain", ())[-1:] == (CALL,) for each in members)
+    if has_call and decorator.name != "dataclass":
         return False
     return is_known and decorator.name in ({"s", "attrs"} if is_switched else _FIELD_DECORATORS)
 
@@ -114,9 +103,7 @@ def rejection_of(
     function: FunctionRef, keyword: str, given: Collection[str], depth: int = 0
 ) -> KwargsPath:
     """Return the path to the function that rejects a keyword; empty if it may be accepted."""
-    paths = [
-        _rejection_by(function, variant, keyword, given, depth) for variant in function.variants
-    ]
+    paths = [_rejection_by(function, each, keyword, given, depth) for each in function.variants]
     if not all(paths) or any(may_take(function, each, keyword) for each in wrappers(function)):
         return ()
     return paths[0]
@@ -154,11 +141,8 @@ def _ends_in_mixin(function: FunctionRef, rejection: KwargsPath) -> bool:
 
 
 def keywords_of(function: Function) -> list[str]:
-    return [
-        each.name
-        for each in function.parameters
-        if each.kind in (ParamKind.EITHER, ParamKind.KEYWORD_ONLY)
-    ]
+    kinds = (ParamKind.EITHER, ParamKind.KEYWORD_ONLY)
+    return [each.name for each in function.parameters if each.kind in kinds]
 
 
 def wrappers(function: FunctionRef) -> list[Decorator]:
@@ -203,24 +187,18 @@ def arity_problem(
     function: Function, bound: bool, positional: int, keywords: Collection[str]
 ) -> str | None:
     """Describe what is wrong with the number of arguments, if anything."""
-    parameters = _after_binding(function, bound)
+    parameters = after_binding(function, bound)
     slots = [each for each in parameters if each.kind <= ParamKind.EITHER]
-    if positional > len(slots) and not any(
-        each.kind == ParamKind.VAR_POSITIONAL for each in parameters
-    ):
+    is_variadic = any(each.kind == ParamKind.VAR_POSITIONAL for each in parameters)
+    if positional > len(slots) and not is_variadic:
         noun = "argument" if len(slots) == 1 else "arguments"
         limit = f"at most {len(slots)} positional {noun}" if slots else "no positional arguments"
         return f"takes {limit}, but is given {positional}"
     for each in slots[:positional]:
         if each.kind == ParamKind.EITHER and each.name in keywords:
             return f"is given `{each.name}` twice, by position and by keyword"
-    unfilled = [
-        *slots[positional:],
-        *(each for each in parameters if each.kind == ParamKind.KEYWORD_ONLY),
-    ]
-    missing = [
-        f"`{each.name}`" for each in unfilled if not each.default and each.name not in keywords
-    ]
+    unfilled = slots[positional:] + [x for x in parameters if x.kind == ParamKind.KEYWORD_ONLY]
+    missing = [f"`{x.name}`" for x in unfilled if not x.default and x.name not in keywords]
     if missing:
         return f"is missing the required argument{'s' * (len(missing) > 1)} {', '.join(missing)}"
     return None
@@ -232,10 +210,8 @@ def is_bound(function: FunctionRef, variant: Function) -> bool:
     return isinstance(function.receiver, Instance) or variant.has_decorator("classmethod")
 
 
-def _after_binding(function: Function, bound: bool) -> tuple[Parameter, ...]:
+def after_binding(function: Function, bound: bool) -> tuple[Parameter, ...]:
+    """Return the parameters, without the one that a bound method's receiver fills."""
     parameters = function.parameters
-    return (
-        parameters[1:]
-        if bound and parameters and parameters[0].kind <= ParamKind.EITHER
-        else parameters
-    )
+    has_self = bound and parameters and parameters[0].kind <= ParamKind.EITHER
+    return parameters[1:] if has_self else parameters

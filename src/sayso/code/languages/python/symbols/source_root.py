@@ -168,6 +168,5 @@ def running_stdlib_root(store: Cache) -> SourceRoot:
 
 def _stdlib_root(root: Path, marker: str, store: Cache) -> SourceRoot:
     stat = (root / marker).stat()
-    return SourceRoot(
-        StdlibFiles(root), "stdlib", store, f"{stat.st_size} {stat.st_mtime_ns} {root}"
-    )
+    identity = f"{stat.st_size} {stat.st_mtime_ns} {root}"
+    return SourceRoot(StdlibFiles(root), "stdlib", store, identity)

@@ -7,6 +7,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from msgspec.structs import replace
+
 from sayso.code.languages.python.frameworks import astropy
 from sayso.code.languages.python.parse.expressions import (
     FunctionNode,
@@ -29,7 +31,7 @@ from sayso.code.languages.python.symbols.model import (
     ModuleSummary,
     Value,
 )
-from sayso.code.languages.python.symbols.platforms import limited_names
+from sayso.code.languages.python.symbols.platforms import limited_names, three_valued
 
 Members = dict[str, list[Definition]]
 
@@ -59,9 +61,8 @@ def summarise(
     tree: ast.Module, text: str, package: str, python: PythonVersion, stub: bool
 ) -> ModuleSummary:
     """Summarise a module. `package` is what a relative import starts from."""
-    reader = DefinitionReader(
-        package, python, stub, _tables(tree, text) if "__getattr__" in text else {}
-    )
+    tables = _tables(tree, text) if "__getattr__" in text else {}
+    reader = DefinitionReader(package, python, stub, tables)
     members = reader.read(tree.body)
     exports = _exports(list(reader.statements(tree.body)), text)
     for name in exports or () if stub else ():
@@ -162,17 +163,13 @@ class DefinitionReader:
             private = self._stub and alias.asname != alias.name
             if isinstance(statement, ast.Import):
                 top = alias.name.partition(".")[0]
-                yield (
-                    alias.asname or top,
-                    Imported(alias.name if alias.asname else top, None, private),
-                )
+                module = alias.name if alias.asname else top
+                yield alias.asname or top, Imported(module, None, private)
             elif alias.name == "*":
                 self.stars.append(self.absolute(statement))
             else:
-                yield (
-                    alias.asname or alias.name,
-                    Imported(self.absolute(statement), alias.name, private),
-                )
+                module = self.absolute(statement)
+                yield alias.asname or alias.name, Imported(module, alias.name, private)
 
     def absolute(self, statement: ast.ImportFrom) -> str:
         """Return the absolute name of the module imported from; "." if it is above the root."""
@@ -181,9 +178,8 @@ class DefinitionReader:
         parts = self._package.split(".") if self._package else []
         if statement.level > len(parts):
             return "."
-        return ".".join(
-            filter(None, [*parts[: len(parts) - statement.level + 1], statement.module])
-        )
+        above = parts[: len(parts) - statement.level + 1]
+        return ".".join(filter(None, [*above, statement.module]))
 
     def _class(self, node: ast.ClassDef) -> Class:
         bodies: list[tuple[FunctionNode, list[ast.AST]]] = []
@@ -230,11 +226,7 @@ class DefinitionReader:
                 if type(op) in _COMPARISONS and all(isinstance(part, int) for part in bound):
                     return _COMPARISONS[type(op)]((*self._python, 99), bound)
             case ast.BoolOp(op, values):
-                decisive = isinstance(op, ast.Or)
-                results = [self._holds(value) for value in values]
-                return (
-                    decisive if decisive in results else None if None in results else not decisive
-                )
+                return three_valued(op, [self._holds(value) for value in values])
             case ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")]):
                 return False
         return None
@@ -290,9 +282,8 @@ def _dynamism_from(method: FunctionNode, targets: set[str]) -> Dynamism:
     if targets == {"cls"}:
         return Dynamism.GENERATED
     is_private = method.name.startswith("_") and not method.name.endswith("__")
-    is_maker = method.name in _CONSTRUCTORS or "classmethod" in map(
-        last_name, method.decorator_list
-    )
+    decorators = map(last_name, method.decorator_list)
+    is_maker = method.name in _CONSTRUCTORS or "classmethod" in decorators
     return Dynamism.FROM_DATA if is_maker or is_private else Dynamism.STATIC
 
 
@@ -309,21 +300,14 @@ def _exports(statements: list[ast.stmt], text: str) -> tuple[str, ...] | None:
                 names += map(string_of, getattr(value, "elts", [None]))
             case ast.Expr(ast.Call(ast.Attribute(ast.Name("__all__"), "append"), [value])):
                 names.append(string_of(value))
-    if (
-        not names
-        or None in names
-        or re.search(r"^[ \t]+(?:global __all__|__all__\.app)", text, re.M)
-    ):
+    is_changed = names and re.search(r"^[ \t]+(?:global __all__|__all__\.app)", text, re.M)
+    if not names or None in names or is_changed:
         return None
     return tuple(filter(None, names))
 
 
 def _exported(definition: Definition) -> Definition:
-    return (
-        Imported(definition.module, definition.name)
-        if isinstance(definition, Imported)
-        else definition
-    )
+    return replace(definition, private=False) if isinstance(definition, Imported) else definition
 
 
 def _tables(tree: ast.Module, text: str) -> dict[str, ast.expr]:

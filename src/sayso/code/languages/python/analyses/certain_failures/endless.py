@@ -1,7 +1,6 @@
 """Finds recursion with no base case, and loops with no exit."""
 
 import ast
-from collections.abc import Iterator
 
 from sayso.code.facts.certain_failures import CertainFailure
 from sayso.code.languages.python.parse.usage import Usage
@@ -52,11 +51,10 @@ def endless_loop(loop: ast.While, usage: Usage) -> CertainFailure | None:
     always = isinstance(loop.test, ast.Constant) and bool(loop.test.value)
     if not (watched or always) or watched & usage.scopes.shared_names:
         return None
-    body = list(_within(loop))
     # A loop that only waits is ended from outside: by a signal, a thread or a reset.
     if all(isinstance(each, ast.Pass | ast.Continue) for each in loop.body):
         return None
-    if any(_may_end(node, watched, usage) for node in body):
+    if any(_may_end(node, watched, usage) for each in loop.body for node in ast.walk(each)):
         return None
     names = " or ".join(f"`{name}`" for name in sorted(watched))
     return CertainFailure(
@@ -66,10 +64,6 @@ def endless_loop(loop: ast.While, usage: Usage) -> CertainFailure | None:
         "its body has no break, return or raise, and calls nothing that could end it",
         f"Update {names} in the body." if watched else "Add a condition or a `break`.",
     )
-
-
-def _within(loop: ast.While) -> Iterator[ast.AST]:
-    return (node for statement in loop.body for node in ast.walk(statement))
 
 
 def _may_end(node: ast.AST, watched: set[str], usage: Usage) -> bool:
@@ -98,9 +92,8 @@ def _calls_itself(call: ast.Call, function: ast.FunctionDef, usage: Usage) -> bo
     match call.func:
         case ast.Name(name) if not is_method:
             pass
-        case ast.Attribute(ast.Name("self"), name) if is_method:
-            if name in usage.stored:
-                return False
+        case ast.Attribute(ast.Name("self"), name) if is_method and name not in usage.stored:
+            pass
         case _:
             return False
     return name == function.name and len(usage.scopes.bindings[name]) == 1

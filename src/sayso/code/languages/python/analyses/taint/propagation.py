@@ -55,7 +55,8 @@ class PythonTaintAnalysis(TaintAnalysis[ast.AST]):
         self._sanitizers = Sanitizers(module)
 
     def _evaluate(self, node: ast.AST) -> AbstractValue:
-        if isinstance(getattr(node, "ctx", None), ast.Store) and not self._is_added_to(node):
+        is_stored = isinstance(getattr(node, "ctx", None), ast.Store)
+        if is_stored and not isinstance(self._module.parent(node), ast.AugAssign):
             return self._assigned(node)
         value = self._propagate(node)
         is_plain = isinstance(node, ast.Name | ast.Attribute | ast.Subscript | ast.Call)
@@ -79,15 +80,10 @@ class PythonTaintAnalysis(TaintAnalysis[ast.AST]):
                     is_here = frame is scopes.scope_of(use).frame
                     if is_here and module.usage.end_of(call) > module.usage.start_of(use):
                         continue
-                    shared = (
-                        x for x in scopes.reaching(grown, straight_line=True) if x in reaching
-                    )
-                    if any(each.frame is frame for each in shared):
+                    bindings = scopes.reaching(grown, straight_line=True)
+                    if any(each in reaching and each.frame is frame for each in bindings):
                         found.append(module.parent(call) or call)
         return found
-
-    def _is_added_to(self, target: ast.AST) -> bool:
-        return isinstance(self._module.parent(target), ast.AugAssign)
 
     def _assigned(self, target: ast.AST) -> AbstractValue:
         match holder := self._module.parent(target):
@@ -122,11 +118,8 @@ class PythonTaintAnalysis(TaintAnalysis[ast.AST]):
                 return from_source(channel, name, self._module.user_line(node), declared)
             case ast.Attribute(inner, name):
                 is_fixed = name.isupper() or name in ("executable", "status_code", "__name__")
-                return (
-                    UNTAINTED
-                    if is_fixed or is_typed_field(self._module, node)
-                    else self.value(inner)
-                )
+                is_safe = is_fixed or is_typed_field(self._module, node)
+                return UNTAINTED if is_safe else self.value(inner)
             case ast.JoinedStr(pieces):
                 return concatenated(map(self.value, pieces))
             case ast.FormattedValue(inner, _, spec):
@@ -137,19 +130,15 @@ class PythonTaintAnalysis(TaintAnalysis[ast.AST]):
             case ast.BinOp(left, ast.Add(), right) | ast.AugAssign(left, ast.Add(), right):
                 return concatenated([self.value(left), self.value(right)])
             case ast.BinOp(left, ast.Mod(), ast.Dict(keys, items)):
-                named = {
-                    getattr(key, "value", ""): item for key, item in zip(keys, items, strict=True)
-                }
+                named = {getattr(k, "value", ""): v for k, v in zip(keys, items, strict=True)}
                 return self._formatted(left, _PERCENT_FIELD, [], named)
             case ast.BinOp(left, ast.Mod(), right):
                 items = right.elts if isinstance(right, ast.Tuple) else [right]
                 return self._formatted(left, _PERCENT_FIELD, items, {})
-            case ast.BinOp(left, ast.Div(), right):
+            case ast.BinOp(left, ast.Div(), right) | ast.IfExp(_, left, right):
                 return union([self.value(left), self.value(right)])
             case ast.BinOp() | ast.UnaryOp() | ast.Compare():
                 return UNTAINTED
-            case ast.IfExp(_, first, second):
-                return union([self.value(first), self.value(second)])
             case ast.BoolOp(_, items):
                 return union(map(self.value, items))
             case ast.List(items) | ast.Tuple(items) | ast.Set(items):

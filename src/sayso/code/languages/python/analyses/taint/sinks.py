@@ -53,9 +53,8 @@ def injections(module: Module, diagnostics: Sequence[RuffDiagnostic]) -> Iterato
     passed_on = list(_sql_passed_on(module, diagnostics))
     if not (sinks or pages or passed_on):
         return
-    from sayso.code.languages.python.analyses.taint.propagation import (
-        PythonTaintAnalysis,  # Most programs have no sink.
-    )
+    # Most programs have no sink.
+    from sayso.code.languages.python.analyses.taint.propagation import PythonTaintAnalysis
 
     analysis = PythonTaintAnalysis(module)
 
@@ -66,16 +65,14 @@ def injections(module: Module, diagnostics: Sequence[RuffDiagnostic]) -> Iterato
 
     for interpreter, call, given in sinks:
         value = analysis.value_with_callers(given)
-        name = last_name(call.func)
+        name, qualified = last_name(call.func), module.scopes.qualified_name(call.func)
         if name in _SENDS_PAGE:
             value = page_taints(value)
-        elif module.scopes.qualified_name(call.func) in _COMMON_SINKS:
+        elif qualified in _COMMON_SINKS:
             value = request_taints(value)
         if interpreter != "sql" or is_sql(value, last_name(getattr(call.func, "value", None))):
             has_namespace = name in ("eval", "exec") and len(call.args) > 1
-            for fact in report(
-                interpreter, module.scopes.qualified_name(call.func) or name, value, call
-            ):
+            for fact in report(interpreter, qualified or name, value, call):
                 yield replace(fact, has_namespace=has_namespace)
     for call, statement in passed_on:
         for fact in report("sql", last_name(call), request_taints(analysis.value(statement)), call):

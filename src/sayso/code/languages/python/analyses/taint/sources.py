@@ -14,6 +14,7 @@ _OF_REQUEST = frozenset(
     "path_params match_info get_json get_data post text stream url path full_path referrer "
     "GET POST FILES COOKIES".split()
 )
+_GLOBAL_REQUESTS = ("request", "flask.request", "quart.request", "bottle.request")
 _BY_NAME: dict[str, Channel] = {
     "input": "stdin",
     "sys.stdin": "stdin",
@@ -61,12 +62,7 @@ def _is_request(module: Module, node: ast.expr) -> bool:
         return node.attr == "request" and last_name(node.value) in ("self", "flask")
     if not isinstance(node, ast.Name):
         return False
-    if module.scopes.qualified_name(node) in (
-        "request",
-        "flask.request",
-        "quart.request",
-        "bottle.request",
-    ):
+    if module.scopes.qualified_name(node) in _GLOBAL_REQUESTS:
         return True
     return node.id in ("request", "req") and module.usage.is_parameter(node)
 
