@@ -46,9 +46,8 @@ def marks_omitted_code(comment: str) -> bool:
         return False
     words = " ".join(re.sub(r"[^\w\s'-]", " ", comment.lower()).split()).strip("- ")
     is_dotted = re.search(r"^\W*(?:\.\.\.|…)|(?:\.\.\.|…)\W*$", comment)
-    return bool(
-        re.fullmatch(_LEFT_OUT, words) or (is_dotted and re.fullmatch(_LEFT_OUT_IF_DOTTED, words))
-    )
+    is_gap = is_dotted and re.fullmatch(_LEFT_OUT_IF_DOTTED, words)
+    return bool(is_gap or re.fullmatch(_LEFT_OUT, words))
 
 
 def marks_unfinished(text: str) -> bool:

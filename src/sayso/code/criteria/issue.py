@@ -51,13 +51,9 @@ def criteria_in(issue: str) -> list[str]:
     passages = [each for each in _passages(text) if not _ASKS_NOTHING.search(each.heading)]
     asked = [each for each in passages if _ASKS.search(each.heading)]
     scenarios = [each for each in passages if _SCENARIO.match(each.text)]
-    for chosen in (
-        [each for each in asked if each.is_item or _SCENARIO.match(each.text)],
-        [each for each in passages if each.is_box],
-        scenarios,
-    ):
-        if chosen:
-            return _distinct(_with_parents(chosen))
+    listed = [each for each in asked if each.is_item or _SCENARIO.match(each.text)]
+    if chosen := listed or [each for each in passages if each.is_box] or scenarios:
+        return _distinct(_with_parents(chosen))
     if asked:
         return _distinct(part for each in asked for part in _sentences(each.text))
     prose = (part for each in passages if not each.is_item for part in _sentences(each.text))

@@ -59,6 +59,14 @@ class DependencyOrigin(Struct, frozen=True):
     """What it sets applies wherever the scope starts so: to a folder, or to one answer."""
     is_answer: bool = False
 
+    def dependency(
+        self, name: str, requirement: str, place: Line, why_private: str | None
+    ) -> "Dependency":
+        at = place.locate(self.file)
+        return Dependency(
+            name=name, requirement=requirement, location=at, origin=self, why_private=why_private
+        )
+
 
 class SourceText(Struct, frozen=True, dict=True):
     """A file, or a block of an answer."""

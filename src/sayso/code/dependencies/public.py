@@ -22,11 +22,8 @@ def public_dependencies(
 ) -> list[Dependency]:
     """Return those that may be looked up, and add the facts and entries of the rest to `result`."""
     # A name that is private in one place is private wherever else it stands.
-    private = {
-        each.name: each.why_private
-        for each in reading.dependencies
-        if each.why_private and each.role != "import"
-    }
+    declared = (each for each in reading.dependencies if each.role != "import")
+    private = {each.name: each.why_private for each in declared if each.why_private}
     public = []
     for each in claimed:
         name, origin = each.name, each.origin

@@ -101,9 +101,8 @@ class Registries:
         is_listed = any(registry.satisfies(each.version, requirement) for each in releases)
         if requirement and not is_listed and registry.serves_unlisted(name, requirement):
             return None
-        release, fact = look_up(
-            registry, name, requirement, since=since, joiner=self._ecosystem.joiner
-        )
+        joiner = self._ecosystem.joiner
+        release, fact = look_up(registry, name, requirement, since=since, joiner=joiner)
         if release is None and fact is None:
             reason = "it is not a version or a range"
             return UNREAD_REQUIREMENT.entry(f"version {requirement} of {name}", reason=reason)

@@ -193,9 +193,8 @@ def _same(value: Any, expected: Any) -> bool:
             return len(value) == len(expected) and all(map(_same, value, expected))
         case dict(), dict():
             value, expected = ({str(k): v for k, v in each.items()} for each in (value, expected))
-            return value.keys() == expected.keys() and all(
-                _same(value[k], expected[k]) for k in value
-            )
+            is_alike = value.keys() == expected.keys()
+            return is_alike and all(_same(value[key], expected[key]) for key in value)
     return bool(value == expected)
 
 

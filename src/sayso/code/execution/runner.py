@@ -25,7 +25,7 @@ from sayso.core.code_results import Run, SecurityFlag, Withdrawn
 from sayso.core.errors import InputError
 from sayso.core.outcome import Outcome
 from sayso.core.policy import under_half
-from sayso.core.report import CheckedPackage, Finding, Unchecked
+from sayso.core.report import Finding, Unchecked
 from sayso.core.settings import Settings
 from sayso.core.unknowns import OUTAGE, unchecked_after
 from sayso.input.languages import language_of_file
@@ -65,7 +65,7 @@ class Runner:
 
     def run(self, case: Case, facts: Sequence[Fact], outcome: Outcome) -> list[TestRun]:
         """Run the case, add the results to its outcome, and return the tests that ran."""
-        ran = self._run_all(case, outcome.findings, facts, outcome.sections["code"].packages)
+        ran = self._run_all(case, facts, outcome)
         outcome.findings = ran.findings
         unknown = (
             Claim("run", entry.what, place, Unknown(entry.code, entry.reason, failed=entry.failed))
@@ -75,21 +75,12 @@ class Runner:
         runs = [*ran.claims, *unknown]
         outcome.claims = [*_with_withdrawals(outcome.claims, ran.withdrawn), *runs]
         outcome.shortfalls += under_half(coverage_of(runs), "run", "brought to a verdict")
-        add_to_section(
-            outcome,
-            runs=tuple(ran.runs),
-            security_flags=tuple(ran.flags),
-            withdrawn=tuple(ran.withdrawn),
-        )
+        flags, withdrawn = tuple(ran.flags), tuple(ran.withdrawn)
+        add_to_section(outcome, runs=tuple(ran.runs), security_flags=flags, withdrawn=withdrawn)
         return ran.exercises
 
-    def _run_all(
-        self,
-        case: Case,
-        findings: list[Finding],
-        facts: Sequence[Fact],
-        packages: Sequence[CheckedPackage],
-    ) -> RunResults:
+    def _run_all(self, case: Case, facts: Sequence[Fact], outcome: Outcome) -> RunResults:
+        findings, packages = outcome.findings, outcome.sections["code"].packages
         ran = RunResults(findings=findings)
         for finding in findings:
             if finding.severity == "critical" and finding.type in _DANGEROUS:
@@ -124,11 +115,9 @@ class Runner:
 
     def _run(self, task: RunTask, static: StaticFindings, ran: RunResults) -> list[RunFailure]:
         limits = limits_of(self._settings, for_suite=task.kind in ("tests", "build"))
-        job = replace(
-            task.job,
-            readable=[*task.job.readable, *self._readable],
-            environment={**task.job.environment, **self._settings.sandbox.environment},
-        )
+        variables = {**task.job.environment, **self._settings.sandbox.environment}
+        readable = [*task.job.readable, *self._readable]
+        job = replace(task.job, readable=readable, environment=variables)
         try:
             result = self._sandbox.run(job, limits)
         except SandboxError as error:

@@ -68,11 +68,8 @@ class RunScript(Struct, frozen=True, kw_only=True, eq=False):
     def lines_at(self, location: Location) -> list[int]:
         if location.file != self.file:
             return []
-        return [
-            number
-            for number, row in enumerate(self.rows, 1)
-            if row.cell == location.cell and location.line <= row.line <= location.end_line
-        ]
+        cell, lines = location.cell, range(location.line, location.end_line + 1)
+        return [at for at, row in enumerate(self.rows, 1) if row.cell == cell and row.line in lines]
 
 
 class RunTask(Struct, frozen=True, kw_only=True, eq=False):

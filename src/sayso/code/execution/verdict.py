@@ -264,9 +264,8 @@ class RunVerdict:
         proof = tuple(errors[-3:]) or (f"it exited with status {result.status}",)
         self._error = error.summary if self._events.errors else proof[-1]
         is_typing = re.search(r"error TS(?!2307)\d", output)
-        if not is_typing and (
-            environment_cause(error, task, RunEvents()) or _LACKS_A_TOOL.search(error.message)
-        ):
+        lacks = environment_cause(error, task, RunEvents()) or _LACKS_A_TOOL.search(error.message)
+        if lacks and not is_typing:
             return self._unchecked(f"it needs something that is not in the sandbox ({self._error})")
         self.facts.append(RunFailure("failed build", f"{task.name} fails", task.anchor, proof))
         return "failed"

@@ -52,14 +52,10 @@ def _from_findings(findings: Sequence[Finding]) -> Iterator[Recommendation]:
     for kind in dict.fromkeys(each.type for each in findings if each.type in _TITLES):
         found = [each for each in findings if each.type == kind]
         found.sort(key=lambda each: SEVERITIES.index(each.severity))
-        actions = [
-            Action(
-                f"{each.message}. {each.suggestion or ''}".strip(),
-                Place(at.file, at.line, at.end_line, at.cell),
-            )
-            for each in found[:_MAX_ACTIONS]
-            if (at := each.location)
-        ]
+        actions = []
+        for each in found[:_MAX_ACTIONS]:
+            text, at = f"{each.message}. {each.suggestion or ''}".strip(), each.location
+            actions.append(Action(text, Place(at.file, at.line, at.end_line, at.cell)))
         if (worst := found[0].severity) != "info":
             yield Recommendation(worst, _TITLES[kind], tuple(actions))
 

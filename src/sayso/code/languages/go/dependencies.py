@@ -94,12 +94,10 @@ def _read_go_mod(piece: SourceText, reading: DependencyList) -> None:
         elif verb == "require":
             required.append(_required(words, piece.origin, "// indirect" in line.text))
     targets = {line.number for verb, _, line in _directives(piece) if verb == "replace"}
-    reading.dependencies += [
-        each
-        if each.name not in replaced or each.location.line in targets
-        else replace(each, why_private="go.mod replaces it")
-        for each in required
-    ]
+    for each in required:
+        if each.name in replaced and each.location.line not in targets:
+            each = replace(each, why_private="go.mod replaces it")
+        reading.dependencies.append(each)
 
 
 def _directives(piece: SourceText) -> Iterator[tuple[str, list[Line], Line]]:

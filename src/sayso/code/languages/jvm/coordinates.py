@@ -80,9 +80,8 @@ def _placed(dependency: Dependency, owners: set[str], added: tuple[str, ...]) ->
         return replace(dependency, why_inconclusive=model.MAYBE_PRIVATE)
     may_be_jitpack = dependency.origin.is_answer and group.startswith(_SERVE_GROUPS["jitpack.io"])
     if may_be_jitpack or group.startswith(_HOSTED_APART):
-        return replace(
-            dependency, why_inconclusive="its group also publishes outside Maven Central"
-        )
+        reason = "its group also publishes outside Maven Central"
+        return replace(dependency, why_inconclusive=reason)
     return dependency
 
 
@@ -97,12 +96,8 @@ def _fetched(command: Command, origin: DependencyOrigin) -> Iterator[Dependency]
     if not texts or texts[0].rpartition("/")[2] not in ("mvn", "mvnw"):
         return
     is_private = any(x.startswith(("-DremoteRepo", "-DrepoUrl", "-s", "--sett")) for x in texts)
+    why_private = model.MAYBE_PRIVATE if is_private else None
     for word in command.words[1:]:
         if found := _ARTIFACT.fullmatch(word.text):
-            yield Dependency(
-                name=found[1],
-                requirement=literal(found[2]),
-                location=word.place.slice(found.start(1)).locate(origin.file),
-                origin=origin,
-                why_private=model.MAYBE_PRIVATE if is_private else None,
-            )
+            place = word.place.slice(found.start(1))
+            yield origin.dependency(found[1], literal(found[2]), place, why_private)

@@ -5,32 +5,32 @@ Each names a real package that needs it, and tests/code/test_exemptions.py check
 
 from sayso.core.claims import Unknown
 
-_RUN = "Run the code, with --run."
 _ANNOTATE = "Annotate the value with its own class."
 
+
+def _needs_run(code: str, reason: str, example: str) -> Unknown:
+    return Unknown(code, reason, "Run the code, with --run.", example)
+
+
 # What the program does.
-GUARDED_USE = Unknown(
+GUARDED_USE = _needs_run(
     "guarded-use",
     "the program is ready for it to be missing",
-    _RUN,
     "urllib3's former `SNIMissingWarning`, imported under `except ImportError`",
 )
-SET_BY_PROGRAM = Unknown(
+SET_BY_PROGRAM = _needs_run(
     "set-by-program",
     "the program sets it or patches it",
-    _RUN,
     "a `base_url` that the program stores on a requests `Session`",
 )
-COMPUTED_ATTRIBUTES = Unknown(
+COMPUTED_ATTRIBUTES = _needs_run(
     "computed-attributes",
     "the program sets attributes of the object by computed names",
-    _RUN,
     "options that a `setattr` loop copies onto a requests `Session`",
 )
-REGISTERED_NAME = Unknown(
+REGISTERED_NAME = _needs_run(
     "registered-name",
     "the program registers a definition of that name with the object",
-    _RUN,
     "Pony's `db.Tag`, for a `class Tag(db.Entity)`",
 )
 KNOWN_BY_DEFAULT = Unknown(
@@ -53,16 +53,14 @@ INJECTED_NAME = Unknown(
 )
 
 # Declarations that are not the whole truth.
-UNCONFIRMED_ABSENCE = Unknown(
+UNCONFIRMED_ABSENCE = _needs_run(
     "unconfirmed-absence",
     "no definition was found, but the type checker does not report it missing",
-    _RUN,
     "Python-Markdown's `Markdown.toc`, which an extension sets",
 )
-SPECIAL_NAME = Unknown(
+SPECIAL_NAME = _needs_run(
     "special-name",
     "the interpreter and libraries set many names that start with two underscores",
-    _RUN,
     "`__attrs_attrs__`, which attrs sets on a class",
 )
 PRIVATE_NAME = Unknown(
@@ -71,10 +69,9 @@ PRIVATE_NAME = Unknown(
     "Use a public name.",
     "the standard library's `re._MAXCACHE`",
 )
-OMITTED_FROM_STUB = Unknown(
+OMITTED_FROM_STUB = _needs_run(
     "omitted-from-stub",
     "the stub lacks it, but the code behind the stub may have it",
-    _RUN,
     "the standard library's `re.Scanner`",
 )
 OLD_PYTHON = Unknown(
@@ -91,14 +88,13 @@ UNREAD_BASE = Unknown(
     "If its package was not read, declare or pin that. Otherwise run the code, with --run.",
     "TinyDB's `TinyDB.insert`, whose base class is the result of a call",
 )
-METACLASS = Unknown(
+METACLASS = _needs_run(
     "metaclass",
     "its metaclass may supply the member",
-    _RUN,
     "`Point.y`, for a field of a `ctypes.Structure`",
 )
-GETATTR_HOOK = Unknown(
-    "getattr-hook", "a `__getattr__` may supply it", _RUN, "TinyDB's `Query().address`"
+GETATTR_HOOK = _needs_run(
+    "getattr-hook", "a `__getattr__` may supply it", "TinyDB's `Query().address`"
 )
 INTERFACE = Unknown(
     "interface",
@@ -106,10 +102,9 @@ INTERFACE = Unknown(
     _ANNOTATE,
     "`getlist` of urllib3's `HTTPHeaderDict`, annotated as a `Mapping`",
 )
-ATTRIBUTE_BAG = Unknown(
+ATTRIBUTE_BAG = _needs_run(
     "attribute-bag",
     "the class declares no members, so its objects get theirs elsewhere",
-    _RUN,
     "the `state` that a transitions `Machine` sets on an empty model class",
 )
 ABSTRACT_BASE = Unknown(
@@ -130,28 +125,24 @@ PART_OF_UNION = Unknown(
     "Narrow the value with `isinstance`, or annotate it with its own class.",
     "the standard library's `ipaddress.ip_address(text).scope_id`, which only IPv6 has",
 )
-GENERATED_MEMBERS = Unknown(
+GENERATED_MEMBERS = _needs_run(
     "generated-members",
     "the class makes members at run time",
-    _RUN,
     "the standard library's `ConfigParser.getlist`, made from `converters`",
 )
-FIELD_DECORATOR = Unknown(
+FIELD_DECORATOR = _needs_run(
     "field-decorator",
     "a field is declared as its value, but is an object with decorators",
-    _RUN,
     "attrs' `@retries.validator`, after `retries = attr.ib(default=3)`",
 )
-PATCHED = Unknown(
+PATCHED = _needs_run(
     "patched",
     "a package or the project sets an attribute of that name on some object",
-    _RUN,
     "CherryPy's `cherrypy.tools.json_out`",
 )
-KEYWORD_SETTER = Unknown(
+KEYWORD_SETTER = _needs_run(
     "keyword-setter",
     "a method turns a keyword of that name into an attribute",
-    _RUN,
     "Jinja's `install_null_translations`, which `Environment.extend` sets",
 )
 
@@ -162,19 +153,17 @@ NAMESPACE_PACKAGE = Unknown(
     "Declare or pin the distribution that has it.",
     "`zope.event`, as an optional import beside zope.interface",
 )
-IMPORT_HOOK = Unknown(
+IMPORT_HOOK = _needs_run(
     "import-hook",
     "the package changes how its modules are imported",
-    _RUN,
     "requests' `requests.packages.urllib3`",
 )
-COMPILED_MODULE = Unknown(
-    "compiled-module", "compiled code may supply it", _RUN, "lxml's `lxml.etree.fromstring`"
+COMPILED_MODULE = _needs_run(
+    "compiled-module", "compiled code may supply it", "lxml's `lxml.etree.fromstring`"
 )
-DYNAMIC_MODULE = Unknown(
+DYNAMIC_MODULE = _needs_run(
     "dynamic-module",
     "the module makes or copies names at run time",
-    _RUN,
     "toolz's `toolz.curried.operator.add`",
 )
 TYPING_ONLY = Unknown(
@@ -197,21 +186,16 @@ BUILT_MODULE = Unknown(
 )
 
 # Calls.
-DECORATED_FUNCTION = Unknown(
+DECORATED_FUNCTION = _needs_run(
     "decorated-function",
     "a decorator may change what the function takes",
-    _RUN,
     "XlsxWriter's `write_number`, given a cell's name for its row and column",
 )
-CALLABLE_MODULE = Unknown(
-    "callable-module",
-    "the module may make itself callable",
-    _RUN,
-    "q's `q(value)`, after `import q`",
+CALLABLE_MODULE = _needs_run(
+    "callable-module", "the module may make itself callable", "q's `q(value)`, after `import q`"
 )
-DECLARED_WITHOUT_SELF = Unknown(
+DECLARED_WITHOUT_SELF = _needs_run(
     "declared-without-self",
     "an interface may declare its methods without `self`",
-    _RUN,
     "a method of a zope.interface `Interface`",
 )

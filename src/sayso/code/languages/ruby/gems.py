@@ -104,13 +104,7 @@ def _dependency(
     if re.match(r"\s*,\s*\*\*", rest[len(listed) :]):
         elsewhere = "its options are computed"
     span = call.span(1) if call.end(1) <= len(line.text) else (len(line.indent), None)
-    return Dependency(
-        name=call[1],
-        requirement=literal(", ".join(versions)),
-        location=line.locate(origin.file, *span),
-        origin=origin,
-        why_private=elsewhere,
-    )
+    return origin.dependency(call[1], literal(", ".join(versions)), line.slice(*span), elsewhere)
 
 
 def _read_command(command: Command, origin: DependencyOrigin, reading: DependencyList) -> None:
@@ -131,12 +125,5 @@ def _read_command(command: Command, origin: DependencyOrigin, reading: Dependenc
         name, _, version = word.text.partition(":")
         if re.fullmatch(r"[A-Za-z_][\w.-]*", name) and not name.endswith(".gem"):
             version = version or options.get("-v") or options.get("--version") or ""
-            reading.dependencies.append(
-                Dependency(
-                    name=name,
-                    requirement=literal(version),
-                    location=word.place.locate(origin.file),
-                    origin=origin,
-                    why_private=elsewhere,
-                )
-            )
+            found = origin.dependency(name, literal(version), word.place, elsewhere)
+            reading.dependencies.append(found)

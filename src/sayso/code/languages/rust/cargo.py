@@ -105,13 +105,8 @@ def _patched(manifest: Table) -> Iterator[str]:
 
 
 def _dependency(key: str, details: Table, place: Line, origin: DependencyOrigin) -> Dependency:
-    return Dependency(
-        name=string(details.get("package")) or key,
-        requirement=literal(string(details.get("version"))),
-        location=place.locate(origin.file),
-        origin=origin,
-        why_private=_elsewhere(details),
-    )
+    name, version = string(details.get("package")) or key, string(details.get("version"))
+    return origin.dependency(name, literal(version), place, _elsewhere(details))
 
 
 def _elsewhere(details: Table) -> str | None:

@@ -98,9 +98,8 @@ def _should_do_something(module: Module, function: FunctionNode) -> bool:
         return is_asked_for or _is_skeleton(module, owner)
     if function.decorator_list:
         return route_of(function) is not None
-    is_only_called = all(
-        isinstance(module.usage.call_of(x), ast.Call) for x in module.usage.uses_of(name)
-    )
+    users = map(module.usage.call_of, module.usage.uses_of(name))
+    is_only_called = all(isinstance(each, ast.Call) for each in users)
     return isinstance(owner, ast.Module) and (is_asked_for or is_only_called)
 
 

@@ -211,11 +211,8 @@ def _unchecked(module: str, reason: Unknown) -> Match:
 
 
 def _is_unlisted(need: ImportKey) -> bool:
-    return (
-        need.top in unlisted.PYTHON_2
-        or unlisted.looks_local(need.top)
-        or unlisted.host_of_module(need.module) is not None
-    )
+    is_hosted = unlisted.host_of_module(need.module) is not None
+    return is_hosted or need.top in unlisted.PYTHON_2 or unlisted.looks_local(need.top)
 
 
 def _related(root: str, module: str) -> bool:

@@ -40,11 +40,8 @@ def _describing(node: Node, stubs: IndexProject, offered: list[str]) -> str | No
     if release.major >= _FIRST_CALENDAR_YEAR:
         return None
     dated = [version for version in offered if parsed(version).major >= _FIRST_CALENDAR_YEAR]
-    successors = [
-        version
-        for version in node.project.releases
-        if _series(parsed(version)) > _series(release) and not parsed(version).is_prerelease
-    ]
+    later = (v for v in node.project.releases if _series(parsed(v)) > _series(release))
+    successors = [version for version in later if not parsed(version).is_prerelease]
     if successors:
         end = node.project.uploaded(successors[0]) or 0
         dated = [version for version in dated if (stubs.uploaded(version) or end) < end]

@@ -117,6 +117,5 @@ def looks_local(top: str) -> bool:
     """Whether the name looks like the user's own module, even if the index has a namesake."""
     if top.lower() in _OWN or not top.isascii():
         return True
-    return bool(_OWN_PATTERN.fullmatch(top)) and not (
-        names.is_well_known(top) or names.listed_distributions(top)
-    )
+    is_vague = bool(_OWN_PATTERN.fullmatch(top))
+    return is_vague and not (names.is_well_known(top) or names.listed_distributions(top))

@@ -138,9 +138,7 @@ def _deprecation(found: NameMatch) -> str | None:
     warning = None
     if isinstance(entity, ClassRef):
         warning = entity.definition.deprecation
-    elif isinstance(entity, FunctionRef) and all(
-        x.deprecation is not None for x in entity.variants
-    ):
+    elif isinstance(entity, FunctionRef) and None not in (x.deprecation for x in entity.variants):
         warning = entity.variants[0].deprecation
     elif isinstance(entity, FunctionRef) and not entity.module.is_stub:
         warning = entity.variants[0].advice.get("")

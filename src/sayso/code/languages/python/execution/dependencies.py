@@ -39,11 +39,7 @@ class Dependencies:
         for requirements, versions in attempts:
             names = {canonical(each.name) for each in requirements}
             lines = [_line(each, versions.get(canonical(each.name))) for each in requirements]
-            lines += [
-                f"{name}=={at}" if at else name
-                for name, at in versions.items()
-                if name not in names
-            ]
+            lines += [f"{x}=={at}" if at else x for x, at in versions.items() if x not in names]
             wanted = InstallSpec(
                 _usable([*lines, *tools], withheld),
                 _usable(_constraints(unit), withheld) if versions is pins else (),

@@ -106,11 +106,8 @@ class _UnitPlanner:
             for part in (*module.split("."), *names)
             if part != _stem(script.path)
         }
-        scripts = [
-            each
-            for each in self._scripts.values()
-            if not each.is_test and basename(each.path) not in _NOT_PROGRAMS and each.statements
-        ]
+        filled = (each for each in self._scripts.values() if each.statements and not each.is_test)
+        scripts = [each for each in filled if basename(each.path) not in _NOT_PROGRAMS]
         chosen = [s for s in scripts if _stem(s.path) not in used or _MAIN_GUARD.search(s.text)]
         return chosen or ([] if self._tests else scripts)
 
@@ -149,12 +146,11 @@ class _UnitPlanner:
     def _libraries(self) -> list[tuple[str, list[str]]]:
         """The imports that the project does not satisfy itself."""
         own = {"", *self._unit.local_names, *self._aliases}
-        texts = (
-            text
-            for path, text in self._texts.items()
-            if path in self._scripts or (self._unit.modules and path.endswith(".py"))
+        has_modules = bool(self._unit.modules)
+        paths = (
+            x for x in self._texts if x in self._scripts or (has_modules and x.endswith(".py"))
         )
-        found = (each for text in texts for each in imported(text))
+        found = (each for path in paths for each in imported(self._texts[path]))
         return [(module, names) for module, names in found if module.partition(".")[0] not in own]
 
     @cached_property

@@ -29,6 +29,7 @@ _VARIABLES = {
     "UV_INDEX": "--index",
 }
 _INDEX_SETTING = re.compile(r"""\s*+((?:extra-)?index-url) ?= ?["']?([^\s"']++)""")
+_CONDA = ("conda", "mamba", "micromamba")
 _OPERATOR = re.compile(r"[=<>!~]=|[<>]\d|@$")
 
 
@@ -62,9 +63,7 @@ def read_installs(commands: Iterable[Command], extract: Extract) -> None:
             extract.requirements += _requirements(*found, index, extract.file)
             programs = _split(*found)[0][:1] if found[0].runs else []
             extract.launched += [word.place.locate(extract.file) for word in programs]
-        elif program_name(command.words[0]) in ("conda", "mamba", "micromamba") and (
-            texts[1:2] == ["install"]
-        ):
+        elif program_name(command.words[0]) in _CONDA and texts[1:2] == ["install"]:
             reason = "conda's channels have names of their own"
             place = command.words[0].place.locate(extract.file)
             entry = NO_REGISTRY.entry("packages installed with conda", place, reason=reason)

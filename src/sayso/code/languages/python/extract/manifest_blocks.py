@@ -63,11 +63,8 @@ def read_header_block(lines: Sequence[Line], extract: Extract) -> None:
 
 def _take(manifest: Manifest, extract: Extract) -> None:
     own = canonical(manifest.name)
-    extract.requirements += [
-        item
-        for item in manifest.requirements
-        if not is_placeholder(item.name) and not (own and canonical(item.name) == own)
-    ]
+    named = (item for item in manifest.requirements if not is_placeholder(item.name))
+    extract.requirements += [item for item in named if not own or canonical(item.name) != own]
     extract.requires_python = extract.requires_python or manifest.python
     if own:
         extract.own_modules.add(own.replace("-", "_"))

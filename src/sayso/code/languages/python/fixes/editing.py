@@ -54,9 +54,7 @@ class Editor:
             old, (line, end) = node.attr, self._usage.end_of(node)
             start = end - len(old)
         else:
-            old = (
-                getattr(node, "id", None) or getattr(node, "arg", None) or getattr(node, "name", "")
-            )
+            old = getattr(node, "id", "") or getattr(node, "arg", "") or getattr(node, "name", "")
             line, start = self._usage.start_of(node)
         return self.replace(((line, start), (line, start + len(old))), new, old)
 

@@ -60,13 +60,9 @@ def moved_successor(
     search_path: SearchPath, module: ModuleRef, name: str, below: bool
 ) -> Successor | None:
     """Return the package's only definition of this name. `below` keeps to submodules."""
-    source = search_path.source
-    if (
-        module.name == "collections"
-        and source.find("collections.abc", name) is not Unresolved.ABSENT
-    ):
-        # typeshed has these in `typing`.
-        return Successor("collections.abc", name, Unresolved.UNKNOWN)
+    abc = "collections.abc"
+    if module.name == "collections" and search_path.source.find(abc, name) is not Unresolved.ABSENT:
+        return Successor(abc, name, Unresolved.UNKNOWN)  # typeshed has these in `typing`.
     home = only_import_path(search_path, search_path.package_of(module), name)
     if home is None or not _exists(home.entity):
         return None
@@ -93,9 +89,8 @@ def _in_a_module(
         if not isinstance(found, ModuleRef) or not is_near:
             continue
         entity = found.member(name)
-        if entity is Unresolved.HIDDEN or (
-            entity is Unresolved.ABSENT and found.summary.is_dynamic
-        ):
+        may_be_made = entity is Unresolved.ABSENT and found.summary.is_dynamic
+        if may_be_made or entity is Unresolved.HIDDEN:
             entity = search_path.stubs.find(home, name)
         return Successor(None if home == module.name else home, name, entity)
     return None

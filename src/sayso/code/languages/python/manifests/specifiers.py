@@ -36,10 +36,8 @@ def parse_requirement(
     if has_endless_number(text):
         return None
     if not text.endswith(_ARCHIVES) and (simple := _SIMPLE.fullmatch(text)):
-        name, bound = simple[1], simple[2] or ""
-        return Requirement(
-            name=name, specifier=bound, role=role, provenance=index, location=location
-        )
+        name, pin = simple[1], simple[2] or ""
+        return Requirement(name=name, specifier=pin, role=role, provenance=index, location=location)
     if direct := _direct(text, location, role):
         return direct
     from packaging import requirements

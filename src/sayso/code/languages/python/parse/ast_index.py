@@ -6,6 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
+from sayso.code.languages.python.parse.expressions import last_name
+
 _Node = TypeVar("_Node", bound=ast.AST)
 
 _CAUGHT_BY = {
@@ -85,11 +87,7 @@ class AstIndex:
 
 
 def _names(expression: ast.expr | None) -> set[str]:
-    return {
-        node.id if isinstance(node, ast.Name) else node.attr
-        for node in (ast.walk(expression) if expression else ())
-        if isinstance(node, ast.Name | ast.Attribute)
-    }
+    return set(map(last_name, ast.walk(expression) if expression else ())) - {""}
 
 
 def _falls_back(handler: ast.ExceptHandler, attempt: ast.Try, caught: set[str]) -> bool:

@@ -118,13 +118,12 @@ class Project:
         index = self._indexes.get(path, "index")
         if index == "index" and path not in self._pinning:
             return self.manifests[path].requirements
+        pins = path in self._pinning
         return [
             replace(
-                item,
-                provenance=stricter(item.provenance, index),
-                role="constraint" if path in self._pinning else item.role,
+                x, provenance=stricter(x.provenance, index), role="constraint" if pins else x.role
             )
-            for item in self.manifests[path].requirements
+            for x in self.manifests[path].requirements
         ]
 
     def placed(self, requirements: list[Requirement], scope: Declared) -> list[Requirement]:

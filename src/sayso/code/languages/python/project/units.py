@@ -80,11 +80,8 @@ class Units:
         own = self._project.added(extract.requirements, scope)
         # What a document installs for itself replaces the project's choice of version.
         pinned = {canonical(item.name) for item in own if item.specifier}
-        inherited = [
-            item
-            for item in scope.requirements
-            if not extract.stands_alone and canonical(item.name) not in pinned
-        ]
+        shared = [] if extract.stands_alone else scope.requirements
+        inherited = [item for item in shared if canonical(item.name) not in pinned]
         # A project's pages show code that its manifests never meant to provide for.
         is_page = program is not None and program.kind == "answer" and program.file is not None
         declares = extract.stands_alone or (scope.declares and not is_page)

@@ -9,22 +9,19 @@ from sayso.code.languages.python.resolve.members import library_ancestor
 from sayso.code.languages.python.resolve.other_releases import Query
 from sayso.code.languages.python.symbols.entities import ClassRef, FunctionRef, Instance, ModuleRef
 from sayso.code.languages.python.symbols.model import Function
+from sayso.code.languages.python.symbols.signatures import functions_called
 
 _LONGEST_NAME = 50
 
 
 class CallSite:
     def __init__(
-        self,
-        context: LookupContext,
-        node: ast.Call,
-        callee: ClassRef | FunctionRef,
-        functions: list[FunctionRef],
+        self, context: LookupContext, node: ast.Call, callee: ClassRef | FunctionRef
     ) -> None:
         self.context = context
         self.node = node
         self.callee = callee
-        self.functions = functions
+        self.functions = functions_called(callee)
         self.keywords = {each.arg: each for each in node.keywords if each.arg}
 
     @cached_property

@@ -30,7 +30,7 @@ from sayso.code.languages.python.symbols.entities import (
     Unresolved,
 )
 from sayso.code.languages.python.symbols.model import Imported
-from sayso.code.languages.python.symbols.signatures import functions_called, rejection_of
+from sayso.code.languages.python.symbols.signatures import rejection_of
 from sayso.code.unknowns import UNKNOWN_CALLEE, UNPACKED_ARGUMENTS
 from sayso.core.claims import Confirmed, Refuted, Unknown
 
@@ -64,9 +64,8 @@ def _results(context: LookupContext, node: ast.Call) -> CallResults:
             others = [each for each in callees if each is not callee]
             return _unless_rejected(context, node, others, results) if others else results
         faulty.append(results)
-    if isinstance(node.func, ast.Attribute) and (
-        provided := context.usage.exemption_for(node.func.attr)
-    ):
+    func = node.func
+    if isinstance(func, ast.Attribute) and (provided := context.usage.exemption_for(func.attr)):
         return faulty[0].exempted(provided)
     if context.usage.index.expects_failure(node, "TypeError"):
         return faulty[0].exempted(exemptions.GUARDED_USE)
@@ -79,7 +78,7 @@ def _unless_rejected(
     """Withdraw the confirmation of whatever another member of the union rejects."""
     whole, keywords = results.call, dict(results.keywords)
     for callee in (each for each in others if isinstance(each, ClassRef | FunctionRef)):
-        call = CallSite(context, node, callee, functions_called(callee))
+        call = CallSite(context, node, callee)
         for function in call.functions:
             if isinstance(whole, Confirmed) and problems_of(call, function):
                 whole = exemptions.PART_OF_UNION
@@ -128,12 +127,10 @@ def _from_stub(context: LookupContext, module: str, name: str) -> Entity:
 def _check(context: LookupContext, node: ast.Call, callee: Entity, may_fault: bool) -> CallResults:
     if isinstance(callee, ModuleRef):
         return _called_module(context, node, callee)
-    functions = functions_called(callee)
-    if not functions or not isinstance(callee, ClassRef | FunctionRef):
-        return check_own_call(context, node, callee) or CallResults.all(
-            node, unknown_value(context, node.func, UNKNOWN_CALLEE)
-        )
-    call = CallSite(context, node, callee, functions)
+    call = CallSite(context, node, callee) if isinstance(callee, ClassRef | FunctionRef) else None
+    if not call or not call.functions:
+        own = check_own_call(context, node, callee)
+        return own or CallResults.all(node, unknown_value(context, node.func, UNKNOWN_CALLEE))
     receiver = callee.receiving_class if isinstance(callee, FunctionRef) else None
     if receiver and is_protocol(receiver):
         return _confirmed_or(call, exemptions.INTERFACE)

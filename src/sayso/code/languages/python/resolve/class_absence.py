@@ -42,18 +42,16 @@ def absent_from_class(
     getattr_hook = cls.getattr_hook if isinstance(receiver, Instance) else None
     if getattr_hook is None and _metaclass_may_provide(cls.metaclass, name):
         return exemptions.METACLASS
-    ty_cannot_tell = found is Unresolved.ABSENT and (
-        model.is_unknown_to_ty(node.value) or bool(getattr_hook)
-    )
-    stubs_disagree = found is Unresolved.ABSENT and model.search_path.has_stub_package(cls.module)
+    is_absent = found is Unresolved.ABSENT
+    ty_cannot_tell = is_absent and (model.is_unknown_to_ty(node.value) or bool(getattr_hook))
+    stubs_disagree = is_absent and model.search_path.has_stub_package(cls.module)
     if not (flagged or ty_cannot_tell or stubs_disagree):
         is_hidden = found is Unresolved.HIDDEN
         return exemptions.UNREAD_BASE if is_hidden else exemptions.UNCONFIRMED_ABSENCE
-    is_called = model.usage.call_of(node) is not None
     if getattr_hook:
-        absence = _with_getattr_hook(model, node, cls, getattr_hook, is_called)
+        absence = _with_getattr_hook(model, node, cls, getattr_hook)
     else:
-        absence = _from_plain_class(model, node, cls, is_called, flagged or ty_cannot_tell)
+        absence = _from_plain_class(model, node, cls, flagged or ty_cannot_tell)
     if isinstance(absence, Unknown):
         return absence
     return dynamic_member(model, node, receiver) or absence
@@ -66,13 +64,9 @@ def _metaclass_may_provide(metaclass: Entity, name: str) -> bool:
 
 
 def _with_getattr_hook(
-    model: SemanticModel,
-    node: ast.Attribute,
-    cls: ClassRef,
-    getattr_hook: GetattrHook,
-    is_called: bool,
+    model: SemanticModel, node: ast.Attribute, cls: ClassRef, getattr_hook: GetattrHook
 ) -> Absence | Unknown:
-    name, search_path = node.attr, model.search_path
+    name, search_path, call = node.attr, model.search_path, model.usage.call_of(node)
     hook = exemptions.GETATTR_HOOK.because(f"the `__getattr__` of {cls.name} may supply it")
     if name in model.usage.mentioned_names or cls.module.root.role == "project":
         return hook
@@ -83,11 +77,10 @@ def _with_getattr_hook(
     undefined = f"{cls.name} defines no `{name}`"
     if getattr_hook.fallback == "nothing":
         return Absence(f"{undefined}, and its `__getattr__` does not supply it", 0.95)
-    if not is_called:
+    if call is None:
         is_indexed = isinstance(model.usage.index.parent(node), ast.Subscript)
         is_data = getattr_hook.fallback == "own items"
         return Absence(undefined, 0.85, hook) if is_indexed and is_data else hook
-    call = model.usage.call_of(node)
     gives_data = isinstance(call, ast.Call) and model.diagnostic_to(call, "not-callable")
     if gives_data or (getattr_hook.fallback == "own items" and not _is_mapping(cls)):
         return Absence(f"{undefined}; its `__getattr__` gives data, which cannot be called", 0.95)
@@ -109,8 +102,9 @@ def _is_mapping(cls: ClassRef) -> bool:
 
 
 def _from_plain_class(
-    model: SemanticModel, node: ast.Attribute, cls: ClassRef, is_called: bool, ty_agrees: bool
+    model: SemanticModel, node: ast.Attribute, cls: ClassRef, ty_agrees: bool
 ) -> Absence | Unknown:
+    is_called = model.usage.call_of(node) is not None
     name, search_path = node.attr, model.search_path
     ancestors = list(cls.ancestors())
     stubbed = [each for each in ancestors if each.module.is_stub and each.name != "object"]

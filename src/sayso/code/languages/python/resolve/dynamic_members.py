@@ -41,12 +41,8 @@ def dynamic_member(
     if not is_builtin and any(root.names.patches(name, is_called) for root in roots):
         return exemptions.PATCHED
     # A package that sets computed names on the class may take them from any of its functions.
-    ancestors = (each for each in cls.ancestors() if each.module.root.role == "release")
-    if any(
-        each.module.root.names.is_setattr_target(each.name)
-        and each.module.root.names.mentions(name)
-        for each in ancestors
-    ):
+    indexes = ((x, x.module.root.names) for x in cls.ancestors() if x.module.root.role == "release")
+    if any(names.is_setattr_target(each.name) and names.mentions(name) for each, names in indexes):
         return exemptions.GENERATED_MEMBERS
     setters = [setter for each in cls.ancestors() for setter in each.definition.setters]
     if setters and any(_passes_keyword(root, setters, name) for root in roots):

@@ -122,10 +122,8 @@ def _imported_name(
     if confirmed := confirm_member(context.search_path, module, alias.name):
         exemption = typing_only(context.model, statement, module, alias.name)
         # `from` loads a submodule by itself.
-        source, submodule = context.search_path.source, f"{module.name}.{alias.name}"
-        return (
-            exemption if exemption and source.module(submodule) is Unresolved.ABSENT else confirmed
-        )
+        submodule = exemption and context.search_path.source.module(f"{module.name}.{alias.name}")
+        return exemption if exemption and submodule is Unresolved.ABSENT else confirmed
     flagged = context.model.diagnostic_from(alias, "missing-module-member") is not None
     absence = absent_from_module(context.search_path, module, alias.name, flagged)
     if not isinstance(absence, Absence):
@@ -157,9 +155,8 @@ def _may_be_unfinished(context: LookupContext, node: ast.Attribute, cls: ClassRe
     is_inside = context.usage.own_class(node.value) is not None
     if not is_inside and context.model.program.kind != "answer":
         return False
-    is_bound = node.attr in context.usage.scopes.bindings or any(
-        root.names.mentions(node.attr) for root in context.search_path.own
-    )
+    mentions = (root.names.mentions(node.attr) for root in context.search_path.own)
+    is_bound = node.attr in context.usage.scopes.bindings or any(mentions)
     is_called = context.usage.call_of(node) is not None
     return is_bound or not is_called or nearest(node.attr, inherited) is None
 

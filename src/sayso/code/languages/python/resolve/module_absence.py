@@ -167,8 +167,8 @@ def _absent_from_dynamic_module(
     if package.role == "project" or _quotes(module, name) or _is_generated_name(module, name):
         return exemption
     imported = imported_modules(module)
-    if flagged and (proxy := next((x for x in imported if _has_removed_proxy(x, name)), None)):
-        assert isinstance(proxy, ModuleRef)
+    readable = [each for each in imported if isinstance(each, ModuleRef)]
+    if flagged and (proxy := next((x for x in readable if _has_removed_proxy(x, name)), None)):
         proof = f"{proxy.path} keeps only a stand-in, which raises an error"
         return Absence(proof, 0.95, exemption, "Port the code to this release's own interface.")
     if is_compiled and (not sees_everything or Unresolved.UNKNOWN in imported):
@@ -185,9 +185,10 @@ def _absent_from_dynamic_module(
         return Absence(f"`{name}` is defined nowhere in {search_path.product(module)}", 0.9)
     if module.is_stub or (not sees_everything and Unresolved.UNKNOWN in imported):
         return exemption
-    if any(_offers(each, name) for each in imported):
+    # Code that copies names could take it from one of these.
+    if any(x.member(name) is not Unresolved.ABSENT or _quotes(x, name) for x in readable):
         return exemption
-    texts = (each.text for each in (module, *imported) if isinstance(each, ModuleRef))
+    texts = (each.text for each in (module, *readable))
     reaches_far = getattr_hook or any(map(_IMPORTS_BY_NAME.search, texts))
     is_far = package.names.quotes(name) or _is_global(search_path, module, name)
     if sees_everything and (not is_far or (flagged and not reaches_far)):
@@ -234,21 +235,11 @@ def _may_copy_from_stdlib(module: ModuleRef, name: str) -> bool:
     return module.finder.find(original, name) is not Unresolved.ABSENT
 
 
-def _has_removed_proxy(module: ModuleRef | Unresolved, name: str) -> bool:
+def _has_removed_proxy(module: ModuleRef, name: str) -> bool:
     """Whether the module creates the name only to raise an error about its removal."""
     return (
-        isinstance(module, ModuleRef)
-        and module.summary.is_dynamic
-        and _quotes(module, name)
-        and openai.raises_removed(module.text)
+        module.summary.is_dynamic and _quotes(module, name) and openai.raises_removed(module.text)
     )
-
-
-def _offers(module: ModuleRef | Unresolved, name: str) -> bool:
-    """Whether code that copies names could take this one from the module."""
-    if not isinstance(module, ModuleRef):
-        return False
-    return module.member(name) is not Unresolved.ABSENT or _quotes(module, name)
 
 
 def _quotes(module: ModuleRef, name: str) -> bool:

@@ -2,7 +2,6 @@
 
 import ast
 import re
-from collections.abc import Sequence
 
 from sayso.code.facts.apis import MissingName, ReleaseChange
 from sayso.code.languages.python import exemptions, stdlib
@@ -27,10 +26,7 @@ Node = ast.alias | ast.ImportFrom
 def look_up_modules(context: LookupContext, unit: Unit) -> None:
     program = context.model.program
     for statement in context.usage.index.import_statements:
-        nodes: Sequence[Node] = (
-            statement.names if isinstance(statement, ast.Import) else [statement]
-        )
-        for node in nodes:
+        for node in statement.names if isinstance(statement, ast.Import) else [statement]:
             if written := node.name if isinstance(node, ast.alias) else node.module:
                 place = locate_module(program, node)
                 result = _module(context, unit, statement, node, place)
@@ -85,10 +81,9 @@ def _missing_module(
     change = context.change(parent, Query(missing))
     if not change and context.predates_stubs(parent):
         return exemptions.OLD_PYTHON
-    is_backend = context.model.program.is_build_backend
-    backend = is_backend and suggestions.public_module(
-        search_path, parent.root, "build_wheel", parent.name
-    )
+    backend = None
+    if context.model.program.is_build_backend:
+        backend = suggestions.public_module(search_path, parent.root, "build_wheel", parent.name)
     is_too_new = change and change.kind == "added"
     edits = module_edits(context.model, node, parent) if isinstance(node, ast.ImportFrom) else ()
     taken = [each.name for each in node.names] if isinstance(node, ast.ImportFrom) else []

@@ -34,11 +34,8 @@ def look_up_names(context: LookupContext, prompt: str) -> None:
     if not any(diagnostic.rule == "unresolved-reference" for diagnostic in model.diagnostics):
         return
     exports_members = any("global_enum" in line for line in model.program.lines)
-    binds_names = (
-        model.program.hidden_names
-        or exports_members
-        or any(_may_bind(context, call) for call in usage.calls)
-    )
+    may_bind = (_may_bind(context, call) for call in usage.calls)
+    binds_names = model.program.hidden_names or exports_members or any(may_bind)
     unseen = UNSEEN_GLOBALS.because("the program binds names at run time") if binds_names else None
     reported = set()
     uses = usage.index.of_type(ast.Name)
@@ -69,15 +66,12 @@ def _may_be_defined(
 ) -> Confirmed | Unknown | None:
     """Return why the name may be defined after all; None if it is undefined."""
     model, usage, name = context.model, context.usage, node.id
-    if model.program.kind != "file" and name in usage.scopes.bindings:
+    kind = model.program.kind
+    if kind != "file" and name in usage.scopes.bindings:
         return UNSEEN_GLOBALS.because("cells and blocks need not run from top to bottom")
-    if model.program.kind == "answer" and (
-        _PLACEHOLDER.match(name) or re.search(rf"\b{name}\b", prompt)
-    ):
+    if kind == "answer" and (_PLACEHOLDER.match(name) or re.search(rf"\b{name}\b", prompt)):
         return ASKERS_NAME
-    is_interactive = name == "get_ipython" or (
-        model.program.kind != "file" and name in _INTERACTIVE
-    )
+    is_interactive = name == "get_ipython" or (kind != "file" and name in _INTERACTIVE)
     if is_interactive or (name in _INSTALLED_BY_GETTEXT and usage.call_of(node)):
         return exemptions.INJECTED_NAME
     if name.startswith("__"):
@@ -123,10 +117,9 @@ def _missing_import(context: LookupContext, node: ast.Name) -> str | None:
     user = context.usage.index.parent(node)
     attribute = user.attr if isinstance(user, ast.Attribute) else None
     is_called = context.usage.call_of(node) is not None
-    statement = conventional_import(name)
-    if statement and (
-        attribute or (statement.startswith("from") and (is_called or name[0].isupper()))
-    ):
+    statement = conventional_import(name) or ""
+    is_taken_from = statement.startswith("from") and (is_called or name[0].isupper())
+    if statement and (attribute or is_taken_from):
         return statement
     module = search_path.source.module(name) if stdlib.in_stdlib(name, search_path.python) else None
     if isinstance(module, ModuleRef):
