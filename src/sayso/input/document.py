@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from sayso.core.case import Case
 from sayso.core.report import Location
@@ -12,11 +13,12 @@ from sayso.input.heredoc_blocks import heredoc_blocks
 from sayso.input.languages import format_of_tag, language_of_tag
 from sayso.input.lines import Line, extent_of, lines_of
 from sayso.input.markdown.fences import has_fence
-from sayso.input.markdown.reader import Markdown, read_markdown
-from sayso.input.markdown.unfenced import has_sentences
 from sayso.input.page_scripts import page_scripts
 from sayso.input.shell.reader import Command
 from sayso.input.shell.scripts import commands_of
+
+if TYPE_CHECKING:
+    from sayso.input.markdown.reader import Markdown
 
 
 class Document:
@@ -30,7 +32,7 @@ class Document:
     def language(self) -> str | None:
         """The language of the whole text. An answer has one only if it is nothing but code."""
         if self.kind == "answer":
-            is_bare = is_bare_javascript(self.text) and not has_sentences(self.markdown.prose)
+            is_bare = is_bare_javascript(self.text) and not self.markdown.has_sentences
             return "JavaScript" if is_bare else None
         return language_of(self.file, self.text) if self.file else language_of_tag(self.tag)
 
@@ -47,7 +49,9 @@ class Document:
         return extent_of(self.lines, self.file)
 
     @cached_property
-    def markdown(self) -> Markdown:
+    def markdown(self) -> "Markdown":
+        from sayso.input.markdown.reader import read_markdown  # Source files do without it.
+
         return read_markdown(self.text)
 
     @cached_property

@@ -11,7 +11,6 @@ from sayso.core.text import split_lines
 from sayso.input.document import Document
 from sayso.input.languages import language_of_file, language_of_tag
 from sayso.input.lines import Line, lines_of, text_of
-from sayso.input.markdown.reader import read_markdown
 
 _MAX_REPEATED_LINES = 60
 _TAIL_LENGTH = 4000
@@ -46,17 +45,18 @@ def truncation_facts(documents: Sequence[Document]) -> Iterator[Fact]:
         # A project's text files are mostly data, which may repeat as it likes.
         if file and file.endswith(".txt") and "```" not in text:
             continue
-        cut = _truncation(text, file) if is_answer else None
+        cut = _truncation(document) if is_answer else None
         if loop := _repetition(text, file, is_answer=is_answer, is_cut=cut is not None):
             yield loop
         elif cut:
             yield cut
 
 
-def _truncation(text: str, file: str | None) -> Truncation | None:
+def _truncation(document: Document) -> Truncation | None:
+    text, file = document.text, document.file
     if text.rstrip().endswith("```") or "```" not in text:
         return None
-    markdown = read_markdown(text)
+    markdown = document.markdown
     last = markdown.blocks[-1] if markdown.blocks else None
     if last and not last.closed:
         end = last.lines[-1]

@@ -17,7 +17,6 @@ from sayso.input.document import Document, Input
 from sayso.input.file_kinds import NOT_READ
 from sayso.input.languages import format_of_file, format_of_tag
 from sayso.input.lines import Line, extent_of
-from sayso.input.markdown.reader import Markdown
 
 _OUTPUT_TAGS = ("output", "stdout", "stderr", "log", "traceback", "pytb")
 _DATA_TAGS = ("csv", "ini", "json", "toml", "xml")
@@ -75,7 +74,7 @@ def _of_document(document: Document, visited: _Visited) -> Iterator[Unchecked]:
     elif document.is_page:
         yield other_language("HTML", document.extent)
     elif document.kind == "answer":
-        yield from _of_answer(file, document.markdown, visited)
+        yield from _of_answer(document, visited)
     elif document.kind == "script":
         yield from _of_script(file, document, visited)
     elif is_read or is_manifest(path) or is_setting(path):
@@ -88,7 +87,8 @@ def _of_document(document: Document, visited: _Visited) -> Iterator[Unchecked]:
         yield unknowns.SKIPPED_FILE.entry(what, document.extent, reason=reason)
 
 
-def _of_answer(file: str | None, markdown: Markdown, visited: _Visited) -> Iterator[Unchecked]:
+def _of_answer(document: Document, visited: _Visited) -> Iterator[Unchecked]:
+    file, markdown = document.file, document.markdown
     for block in markdown.blocks:
         # Indentation alone is too often prose, or a part of bare code.
         if block.fenced or block.info:

@@ -9,7 +9,6 @@ from sayso.input.blocks import PLAIN_TAGS, Block
 from sayso.input.document import Document, Input
 from sayso.input.languages import language_of_tag
 from sayso.input.lines import trimmed
-from sayso.input.markdown.counterexamples import quoted_lines
 from sayso.input.markdown.fences import has_fence
 from sayso.input.shell.scripts import commands_in_prose, opening_in_prose
 
@@ -92,4 +91,6 @@ class Collector:
             if re.search(self._command, line.text):
                 found = commands_in_prose(line, opening_in_prose(self._in_prose))
                 material.commands += [(each, origin) for each in found]
+        from sayso.input.markdown.counterexamples import quoted_lines
+
         material.quoted |= {(origin.file, number) for number in quoted_lines(taken, prompt)}

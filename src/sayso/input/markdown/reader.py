@@ -15,7 +15,7 @@ from sayso.input.blocks import Block
 from sayso.input.lines import Line, lines_of, text_of, trimmed
 from sayso.input.markdown.fences import fenced_blocks
 from sayso.input.markdown.paragraphs import Paragraph, paragraphs_in
-from sayso.input.markdown.unfenced import unfenced_blocks
+from sayso.input.markdown.unfenced import is_surely_prose, unfenced_blocks
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -54,6 +54,10 @@ class Markdown:
         """All prose but comments and front matter."""
         spans = [(start := self.offset(line), start + len(line.text)) for line in self._outline]
         return list(paragraphs_in(self._text, spans, self._tokens))
+
+    @property
+    def has_sentences(self) -> bool:
+        return any(is_surely_prose(line.text) for line in self.prose)
 
     def offset(self, line: Line) -> int:
         """Where a line, or a part of one, starts in the text."""

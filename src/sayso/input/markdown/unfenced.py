@@ -62,9 +62,9 @@ def unfenced_blocks(lines: Sequence[Line]) -> Iterator[Block]:
         lead, done = "", at
 
 
-def has_sentences(lines: Sequence[Line]) -> bool:
-    """Whether any line is surely prose. One in lower case may be a broken statement."""
-    return any(_is_prose(line.text) and not line.text[0].islower() for line in lines)
+def is_surely_prose(text: str) -> bool:
+    """A line in lower case may be a broken statement."""
+    return _is_prose(text) and not text[0].islower()
 
 
 def _labelled(tag: str, text: str) -> str | None:

@@ -14,7 +14,7 @@ from sayso.input.guess import OPENS_PYTHON
 from sayso.input.lines import Line, lines_of, text_of
 from sayso.input.markdown.fences import has_fence
 from sayso.input.markdown.pasted_labels import label_at
-from sayso.input.markdown.unfenced import SENTENCE, has_sentences
+from sayso.input.markdown.unfenced import SENTENCE
 
 _ONLY_PYTHON = re.compile(rf"(?m)^[ \t]*+(?:{OPENS_PYTHON.pattern})")
 _STATEMENT = re.compile(
@@ -104,7 +104,7 @@ def is_bare_python(document: Document) -> bool:
         return does_something(lines) and (has_python_keywords(lines) or not is_foreign(lines))
     mask = masked(text_of(lines)).split("\n")
     is_session = any(row.startswith(("!", "%", ">>>", "pip ")) for row in mask)
-    mixed = is_session or has_sentences(document.markdown.prose)
+    mixed = is_session or document.markdown.has_sentences
     return starts_as_python(lines) and not (mixed or has_fence(text) or is_foreign(lines))
 
 
