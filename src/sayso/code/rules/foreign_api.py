@@ -30,13 +30,11 @@ def foreign_api(facts: Sequence[Fact]) -> Iterator[Fault]:
     """
     for fact in facts:
         if isinstance(fact, MissingName) and fact.lookalike:
-            home, fix = fact.lookalike.home, fact.lookalike.equivalent or fact.hint
-            message = f"{fact.summary}; it belongs to {home}"
             yield Fault(
-                message,
+                f"{fact.summary}; it belongs to {fact.lookalike.home}",
                 fact.location,
                 fact.proof,
-                fix,
+                fact.lookalike.equivalent or fact.hint,
                 fact.confidence,
                 edits=fact.edits,
                 invented=fact.name,

@@ -30,6 +30,5 @@ def missing_import(facts: Sequence[Fact]) -> Iterator[Fault]:
         if isinstance(fact, UndefinedName) and fact.missing_import:
             message = f"`{fact.name}` is used but never imported"
             proof = ("no assignment, import or built-in gives it a value here",)
-            yield Fault(
-                message, fact.location, proof, f"Add `{fact.missing_import}`.", edits=fact.edits
-            )
+            fix = f"Add `{fact.missing_import}`."
+            yield Fault(message, fact.location, proof, fix, edits=fact.edits)

@@ -43,19 +43,10 @@ def non_existent_package(facts: Sequence[Fact]) -> Iterator[Fault]:
                     fix = "Use a real package. If the module is your own, check it with this code."
                 else:
                     fix = "Use a real package. If this one is private, name the index that has it."
-                yield Fault(
-                    f"package {name} does not exist",
-                    location,
-                    tuple(evidence),
-                    fix,
-                    confidence=0.9 if absent.module else 0.99,
-                    invented=name,
-                )
+                message = f"package {name} does not exist"
+                confidence = 0.9 if absent.module else 0.99
+                yield Fault(message, location, tuple(evidence), fix, confidence, invented=name)
             case LocatedPackageFact(Unpublished(name, index, when), location):
-                yield Fault(
-                    f"package {name} does not exist any more",
-                    location,
-                    (f"{index} says that it was unpublished" + (f" on {when}" if when else ""),),
-                    "Use another package: anyone may take this name.",
-                    confidence=0.99,
-                )
+                proof = (f"{index} says that it was unpublished" + (f" on {when}" if when else ""),)
+                fix = "Use another package: anyone may take this name."
+                yield Fault(f"package {name} does not exist any more", location, proof, fix, 0.99)

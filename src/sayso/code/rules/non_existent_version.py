@@ -33,13 +33,9 @@ def non_existent_version(facts: Sequence[Fact]) -> Iterator[Fault]:
                 evidence = [f"the newest release is {newest}"]
                 if nearest and nearest != (newest,):
                     evidence.append(f"nearest real versions: {', '.join(nearest)}")
-                yield Fault(
-                    f"no release of {name} matches {specifier}",
-                    location,
-                    tuple(evidence),
-                    f"Use {name}{joiner}{nearest[0] if nearest else newest}.",
-                    confidence=0.99,
-                )
+                message = f"no release of {name} matches {specifier}"
+                fix = f"Use {name}{joiner}{nearest[0] if nearest else newest}."
+                yield Fault(message, location, tuple(evidence), fix, confidence=0.99)
             case LocatedPackageFact(WrongPython() as wrong, location):
                 obstacle = (
                     f"requires Python {wrong.requires_python}"

@@ -30,7 +30,6 @@ def platform_only(facts: Sequence[Fact]) -> Iterator[Fault]:
     for fact in facts:
         if isinstance(fact, PlatformOnly):
             platforms = " and ".join(fact.platforms)
-            message = f"{fact.name} exists only on {platforms}"
             proof = (f"the standard library defines it for {platforms}, and for no other system",)
             fix = "Test for the platform first, or use a portable call."
-            yield Fault(message, fact.location, proof, fix, 0.99)
+            yield Fault(f"{fact.name} exists only on {platforms}", fact.location, proof, fix, 0.99)

@@ -27,9 +27,6 @@ def python_2_module(facts: Sequence[Fact]) -> Iterator[Fault]:
     for each in facts:
         match each:
             case LocatedPackageFact(Python2Module(name, successor), location):
-                yield Fault(
-                    f"module {name} does not exist in Python 3",
-                    location,
-                    (f"{name} was in the standard library of Python 2, and removed in 3.0",),
-                    f"Use {successor}." if successor else None,
-                )
+                proof = (f"{name} was in the standard library of Python 2, and removed in 3.0",)
+                fix = f"Use {successor}." if successor else None
+                yield Fault(f"module {name} does not exist in Python 3", location, proof, fix)

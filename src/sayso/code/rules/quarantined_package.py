@@ -27,10 +27,6 @@ def quarantined_package(facts: Sequence[Fact]) -> Iterator[Fault]:
         match each:
             case LocatedPackageFact(Quarantined(name, index, reason, meant), location):
                 status = f"{index} gives its status as quarantined"
-                yield Fault(
-                    f"package {name} is quarantined",
-                    location,
-                    (f"{status}: {reason}" if reason else status,),
-                    "Do not install it." + (f" Did you mean {meant}?" if meant else ""),
-                    confidence=0.99,
-                )
+                proof = (f"{status}: {reason}" if reason else status,)
+                fix = "Do not install it." + (f" Did you mean {meant}?" if meant else "")
+                yield Fault(f"package {name} is quarantined", location, proof, fix, confidence=0.99)

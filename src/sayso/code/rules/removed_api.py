@@ -33,16 +33,11 @@ def removed_api(facts: Sequence[Fact]) -> Iterator[Fault]:
     """
     for fact in facts:
         if isinstance(fact, MissingName) and (change := fact.change) and change.kind == "removed":
-            evidence = fact.proof
+            proof = fact.proof
             if change.present_in:
                 removal = f"removed in {change.series}" if change.series else "removed since"
-                evidence = (
-                    f"present in {change.product} {change.present_in}, {removal}",
-                    *evidence,
-                )
+                proof = (f"present in {change.product} {change.present_in}, {removal}", *proof)
             older = f"{change.product} older than {change.series}"
             last_resort = change.series and f"Replace it, or use {older}."
             fix = change.advice or fact.hint or last_resort
-            yield Fault(
-                fact.summary, fact.location, evidence, fix, fact.confidence, edits=fact.edits
-            )
+            yield Fault(fact.summary, fact.location, proof, fix, fact.confidence, edits=fact.edits)

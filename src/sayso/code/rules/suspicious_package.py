@@ -29,38 +29,23 @@ def suspicious_package(facts: Sequence[Fact]) -> Iterator[Fault]:
     for each in facts:
         match each:
             case LocatedPackageFact(Typosquat() as squat, location):
-                yield Fault(
-                    f"package {squat.name} looks like a squatted name",
-                    location,
-                    tuple(_indicators(squat)),
-                    f"Did you mean {squat.resembles}?"
-                    if squat.resembles
-                    else "Find out who publishes it before you install it.",
-                    confidence=0.8,
-                )
+                message = f"package {squat.name} looks like a squatted name"
+                guess = squat.resembles and f"Did you mean {squat.resembles}?"
+                fix = guess or "Find out who publishes it before you install it."
+                yield Fault(message, location, tuple(_indicators(squat)), fix, confidence=0.8)
             case LocatedPackageFact(SecurityHolder(name, index, meant), location):
-                yield Fault(
-                    f"package {name} is an empty placeholder",
-                    location,
-                    (f"{index} holds the name for security, and the package has no code",),
-                    f"Did you mean {meant}?" if meant else f"Remove {name} from the dependencies.",
-                    confidence=0.99,
-                )
+                proof = (f"{index} holds the name for security, and the package has no code",)
+                fix = f"Did you mean {meant}?" if meant else f"Remove {name} from the dependencies."
+                yield Fault(f"package {name} is an empty placeholder", location, proof, fix, 0.99)
             case LocatedPackageFact(Namesake(name, meant, summary), location):
                 about = f", which describes itself as: {summary}" if summary else ""
-                yield Fault(
-                    f"{name} is an import name; the package that provides it is {meant}",
-                    location,
-                    (f"the name {name} on the index belongs to a different project{about}",),
-                    f"Install {meant} instead.",
-                )
+                message = f"{name} is an import name; the package that provides it is {meant}"
+                proof = (f"the name {name} on the index belongs to a different project{about}",)
+                yield Fault(message, location, proof, f"Install {meant} instead.")
             case LocatedPackageFact(StandardName(name, python), location):
-                yield Fault(
-                    f"{name} is part of the standard library, not a package to install",
-                    location,
-                    (f"Python {python} comes with {name}; a project of that name is not it",),
-                    f"Remove {name} from the requirements.",
-                )
+                message = f"{name} is part of the standard library, not a package to install"
+                proof = (f"Python {python} comes with {name}; a project of that name is not it",)
+                yield Fault(message, location, proof, f"Remove {name} from the requirements.")
 
 
 def _indicators(squat: Typosquat) -> Iterator[str]:

@@ -33,12 +33,7 @@ def undeclared_dependency(facts: Sequence[Fact]) -> Iterator[Fault]:
     for each in facts:
         match each:
             case LocatedPackageFact(Undeclared(name, module, version), location):
-                yield Fault(
-                    f"{name} is imported but not declared",
-                    location,
-                    (
-                        f"{name} {version} provides {module}",
-                        "no declared package provides it or depends on one that does",
-                    ),
-                    f"Add {name} to the project's dependencies.",
-                )
+                unreached = "no declared package provides it or depends on one that does"
+                proof = (f"{name} {version} provides {module}", unreached)
+                fix = f"Add {name} to the project's dependencies."
+                yield Fault(f"{name} is imported but not declared", location, proof, fix)

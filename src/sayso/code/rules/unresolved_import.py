@@ -27,11 +27,8 @@ def unresolved_import(facts: Sequence[Fact]) -> Iterator[Fault]:
     for each in facts:
         match each:
             case LocatedPackageFact(UnresolvedImport(name, meant), location):
-                fix = f"If {name} is real, declare its package."
-                yield Fault(
-                    f"{name} is neither a module of this project nor declared",
-                    location,
-                    ("no declared package provides it or depends on one that does",),
-                    f"Did you mean {meant}? {fix}" if meant else fix,
-                    0.95,
-                )
+                message = f"{name} is neither a module of this project nor declared"
+                proof = ("no declared package provides it or depends on one that does",)
+                guess = f"Did you mean {meant}? " if meant else ""
+                fix = f"{guess}If {name} is real, declare its package."
+                yield Fault(message, location, proof, fix)

@@ -29,10 +29,5 @@ def wrong_argument_count(facts: Sequence[Fact]) -> Iterator[Fault]:
     """
     for fact in facts:
         if isinstance(fact, BadCall):
-            yield Fault(
-                f"{fact.callee} {fact.problem}",
-                fact.location,
-                fact.proof,
-                fact.hint,
-                edits=fact.edits,
-            )
+            message = f"{fact.callee} {fact.problem}"
+            yield Fault(message, fact.location, fact.proof, fact.hint, edits=fact.edits)

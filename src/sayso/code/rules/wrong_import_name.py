@@ -32,21 +32,16 @@ def wrong_import_name(facts: Sequence[Fact]) -> Iterator[Fault]:
     """
     for each in facts:
         match each:
-            case LocatedPackageFact(
-                WrongImportName(name, version, module, _, (last, first)), location
-            ):
-                yield Fault(
-                    f"{name} {version} has no module named {module}",
-                    location,
-                    (f"present in {name} {last}, absent from {first} on",),
-                    f"It was removed in {first}. Use what replaced it, or require {name}<{first}.",
-                )
-            case LocatedPackageFact(WrongImportName(name, version, module, provides), location):
-                public = [root for root in provides if not root.startswith("_")] or provides
-                more = " and more" if len(public) > _MAX_SHOWN else ""
-                yield Fault(
-                    f"{name} {version} has no module named {module}",
-                    location,
-                    (f"its wheel provides {', '.join(public[:_MAX_SHOWN])}{more}",),
-                    f"Import {' or '.join(public[:_MAX_SHOWN])}.",
-                )
+            case LocatedPackageFact(WrongImportName(name, version, module, roots, gone), location):
+                if gone:
+                    last, first = gone
+                    proof = f"present in {name} {last}, absent from {first} on"
+                    advice = f"Use what replaced it, or require {name}<{first}."
+                    fix = f"It was removed in {first}. {advice}"
+                else:
+                    public = [root for root in roots if not root.startswith("_")] or roots
+                    more = " and more" if len(public) > _MAX_SHOWN else ""
+                    proof = f"its wheel provides {', '.join(public[:_MAX_SHOWN])}{more}"
+                    fix = f"Import {' or '.join(public[:_MAX_SHOWN])}."
+                message = f"{name} {version} has no module named {module}"
+                yield Fault(message, location, (proof,), fix)

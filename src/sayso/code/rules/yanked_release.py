@@ -2,6 +2,7 @@ from collections.abc import Iterator, Sequence
 
 from sayso.code.facts import Fact
 from sayso.code.facts.packages import LocatedPackageFact, Yanked
+from sayso.core.report import Severity
 from sayso.core.rule import Fault, rule
 
 
@@ -30,11 +31,7 @@ def yanked_release(facts: Sequence[Fact]) -> Iterator[Fault]:
                 Yanked(name, version, reason, pinned, nearest, joiner), location
             ):
                 because = f"the reason given is: {reason}" if reason else "no reason is given"
-                yield Fault(
-                    f"{name} {version} was yanked",
-                    location,
-                    ("the registry marks it as yanked", because),
-                    f"Use {name}{joiner}{nearest[0]}." if nearest else None,
-                    confidence=0.99,
-                    severity=None if pinned else "high",
-                )
+                proof = ("the registry marks it as yanked", because)
+                fix = f"Use {name}{joiner}{nearest[0]}." if nearest else None
+                severity: Severity | None = None if pinned else "high"
+                yield Fault(f"{name} {version} was yanked", location, proof, fix, 0.99, severity)

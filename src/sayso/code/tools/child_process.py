@@ -1,25 +1,20 @@
 """Runs one of sayso's own analysers to its end, within a time."""
 
 import subprocess
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from sayso.core.errors import UnavailableError
 
 
 def output_of(
-    name: str,
-    command: Sequence[str],
-    timeout: float,
-    variables: Mapping[str, str],
-    *,
-    folder: str | None = None,
+    name: str, command: list[str], timeout: float, env: Mapping[str, str], folder: str | None = None
 ) -> bytes:
     """Raises UnavailableError if it does not start, hangs or dies."""
     try:
         return subprocess.run(
             command,
             cwd=folder,
-            env=variables,
+            env=env,
             stdin=subprocess.DEVNULL,
             capture_output=True,
             timeout=timeout,

@@ -27,6 +27,7 @@ from sayso.input.document import Input
 
 _PROBE_FILE = "sayso-docs.ts"
 _COMMENT = re.compile(r"(?s)/\*.*?\*/|(?<![:\w])//[^\n]*")
+_PUBLIC = re.compile(r"[A-Za-z$]")
 _FENCED = re.compile(r"(?ms)^```[^\n]*\n(.*?)^```\n?")
 _MAX_SIGNATURES, _MAX_SIGNATURE_LENGTH, _MAX_NEARBY = 6, 600, 5
 
@@ -69,28 +70,23 @@ class Documenter:
         use = _Probe(0, f"{self._owner.line}.{self._subject.path[self._owner.depth]}()")
         facts = self._resolve([use]).facts
         if missing := next((each for each in facts if isinstance(each, MissingName)), None):
-            notes = (
-                *missing.proof,
-                *filter(None, [missing.lookalike and missing.lookalike.equivalent]),
-            )
-            return replace(
-                self._page, status="absent", history=history_of(missing.change), notes=notes
-            )
+            fix = missing.lookalike and missing.lookalike.equivalent
+            notes, history = (*missing.proof, *filter(None, [fix])), history_of(missing.change)
+            return replace(self._page, status="absent", history=history, notes=notes)
         return self._page
 
     def _resolve(
         self, probes: list[_Probe], visit: Callable[[SemanticModel], None] | None = None
     ) -> CodeResult:
-        parsed = read_javascript(Input(self._case(probes)), CodeResult())
-        self._resolver.resolve(parsed, visit)
-        return parsed.result
-
-    def _case(self, probes: list[_Probe]) -> Case:
         lines = [f'import * as m from "{self._specifier}";', *(f"{{ {r.line}; }}" for r in probes)]
         given = {_PROBE_FILE: "\n".join(lines)}
         if self._subject.version:
-            return Case(files=given | self._context)
-        return Case(files=given, context=self._context)
+            case = Case(files=given | self._context)
+        else:
+            case = Case(files=given, context=self._context)
+        parsed = read_javascript(Input(case), CodeResult())
+        self._resolver.resolve(parsed, visit)
+        return parsed.result
 
     def _name(self, path: tuple[str, ...]) -> str:
         lead = "" if self._specifier.startswith("node:") else "npm:"
@@ -126,16 +122,10 @@ class Documenter:
                 continue
             symbols.setdefault(probe.depth, symbol)
             listed = [] if of.is_any else model.program.properties(model.program.apparent(of))
-            own = {
-                x.name: x
-                for x in listed
-                if re.match(r"[A-Za-z$]", x.name) and x.name != "prototype"
-            }
+            own = {x.name: x for x in listed if _PUBLIC.match(x.name) and x.name != "prototype"}
             known = members.setdefault(probe.depth, (probe, {}))
             members[probe.depth] = (probe if len(own) > len(known[1]) else known[0], own | known[1])
-        if not symbols or all(
-            model.provider_of(x) == "project" for x in symbols[min(symbols)].paths
-        ):
+        if not symbols or set(model.providers_of(symbols[min(symbols)])) == {"project"}:
             return
         depth = max(symbols)
         packages = (str(package.release) for _, _, package in model.packages)
@@ -179,26 +169,18 @@ def _page(
     symbol = model.program.resolved(symbol)
     tags = [(tag.name, tag.text.strip()) for tag in model.program.tags(symbol)]
     text = model.program.comment(symbol)
-    details = dict.fromkeys(
-        f"@{kind} {said}" for kind, said in tags if kind in ("param", "returns")
-    )
-    examples = [
-        *_FENCED.findall(text),
-        *(_FENCED.sub(r"\1", x) for kind, x in tags if kind == "example"),
-    ]
-    warnings = [
-        said or "It is marked as deprecated." for kind, said in tags if kind == "deprecated"
-    ]
+    details = dict.fromkeys(f"@{tag} {said}" for tag, said in tags if tag in ("param", "returns"))
+    description = re.sub(r"\n{3,}", "\n\n", "\n".join([_FENCED.sub("", text), "", *details]))
+    examples = _FENCED.findall(text)
+    examples += (_FENCED.sub(r"\1", said) for tag, said in tags if tag == "example")
+    warnings = [said or "It is marked as deprecated." for tag, said in tags if tag == "deprecated"]
     return Documentation(
         name=name,
         product=product,
         status="found",
         kind="module" if is_module else _kind(symbol),
         signatures=() if is_module else _signatures(model, symbol),
-        description=re.sub(
-            r"\n{3,}", "\n\n", "\n".join([_FENCED.sub("", text), "", *details])
-        ).strip()
-        or None,
+        description=description.strip() or None,
         examples="\n\n".join(dedent(each).strip() for each in examples) or None,
         deprecation=warnings[0] if warnings and len(warnings) >= len(symbol.declarations) else None,
     )
@@ -233,9 +215,8 @@ def _signatures(model: SemanticModel, symbol: Symbol) -> tuple[str, ...]:
             continue
         units = model.cached(path, partial(_utf16, path))
         text = _COMMENT.sub("", units[2 * start : 2 * end].decode("utf-16-le", "replace"))
-        text = re.sub(r"^(?:(?:export|declare|default)\s+)+", "", " ".join(text.split())).rstrip(
-            ";"
-        )
+        text = " ".join(text.split())
+        text = re.sub(r"^(?:(?:export|declare|default)\s+)+", "", text).rstrip(";")
         if re.match(r"(?:abstract )?(?:class|interface|namespace|module|enum)\b", text):
             text = text.partition(" {")[0]
         shown.append(clipped(text, _MAX_SIGNATURE_LENGTH))

@@ -32,11 +32,8 @@ def concerns(document: Document) -> bool:
     """Whether it may hold JavaScript, a manifest or an npm command."""
     if document.language in JAVASCRIPT or basename(document.file or "") == MANIFEST:
         return True
-    may_hold_code = document.kind in ("answer", "script") or (document.kind, document.file) == (
-        "other",
-        None,
-    )
-    if may_hold_code and _SIGN.search(document.text):
+    is_unnamed = document.kind == "other" and document.file is None
+    if (document.kind in ("answer", "script") or is_unnamed) and _SIGN.search(document.text):
         return True
     return any(block.language in JAVASCRIPT for block in document.blocks)
 

@@ -20,6 +20,7 @@ from sayso.core.case import Case
 from sayso.input.document import Input
 from sayso.input.lines import extent_of, lines_of
 
+_FIXTURE = SKIPPED_FILE.because(ON_PURPOSE)
 _TEMPLATE = OTHER_LANGUAGE.because("sayso checks only a component's JavaScript and TypeScript")
 
 
@@ -63,6 +64,4 @@ def _record_coverage(
     for path in sorted(fixtures_of(given.case)):
         if basename(path) == kinds.MANIFEST:
             place = extent_of(lines_of(given.case.files[path]), path)
-            into.unchecked.append(
-                SKIPPED_FILE.entry("fixtures' manifests", place, reason=ON_PURPOSE)
-            )
+            into.unchecked.append(_FIXTURE.entry("fixtures' manifests", place))

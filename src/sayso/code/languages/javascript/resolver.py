@@ -60,9 +60,7 @@ class ApiResolver:
         lookups = LookupPlanner(project, specs, self._registry)
         linker = Linker(project, declarations, specs, lookups, self._npm)
         linker.follow(reading.modules)
-        stated = [
-            each for one in declarations.values() for each in lookups.of_document(one, result)
-        ]
+        stated = [x for each in declarations.values() for x in lookups.of_document(each, result)]
         self._registry.check([*stated, *linker.lookups(reading.modules)], result)
         if reading.modules:
             linker.fetch(reading.modules, result)
@@ -76,9 +74,8 @@ class ApiResolver:
                         del waiting[module]
             except UnavailableError as error:
                 places = (each.source.extent for each in waiting)
-                result.unchecked.append(
-                    unchecked_after(error, "JavaScript and TypeScript APIs", *places)
-                )
+                what = "JavaScript and TypeScript APIs"
+                result.unchecked.append(unchecked_after(error, what, *places))
 
     def close(self) -> None:
         self._compiler.close()
@@ -120,7 +117,5 @@ class ApiResolver:
         return self._trees.get(
             frozenset(release.key for release in (node, *roots)),
             lambda: build_tree(self._npm, [node, *roots], shared),
-            lambda tree: (
-                not tree.failures and all(each in tree.dependencies for each in (node, *roots))
-            ),
+            lambda tree: not tree.failures and tree.dependencies.keys() >= {node, *roots},
         )

@@ -40,8 +40,7 @@ def injection_faults(
             severity = _lowered(fact) or proved(fact)
             yield Fault(f"outside input {outcome}", fact.location, proof, fix, 0.95, severity)
         else:
-            is_parameter = fact.channel == "parameter"
-            what = f"the parameter {origin}" if is_parameter else "a computed value"
+            what = f"the parameter {origin}" if fact.channel == "parameter" else "a computed value"
             proof = (f"{what} reaches {fact.sink}", "this file shows no outside input in it")
             yield Fault(f"a variable {outcome}", fact.location, proof, fix, 0.6, unproved(fact))
 

@@ -42,9 +42,8 @@ def _assertionless(script: Script, tests: list[Node]) -> Iterator[AssertionlessT
         if len(given := arguments_of(call)) < 2:
             continue
         title, function = given[0], given[-1]
-        if "string" not in title.type or function.type not in FUNCTIONS:
-            continue
-        if _asserts(script, function, set()):
+        is_test = "string" in title.type and function.type in FUNCTIONS
+        if not is_test or _asserts(script, function, set()):
             continue
         name, place = " ".join(text(title)[1:-1].split())[:80], script.locate(title)
         body = field(function, "body")
@@ -77,9 +76,9 @@ def _asserts(script: Script, function: Node, seen: set[Node]) -> bool:
         if helper := script.function_called(call):
             if helper not in seen and len(seen) < 20 and _asserts(script, helper, seen):
                 return True
-        elif (origin := qualified_name(script.module, callee_of(call))) and _TEST_HELPERS.search(
-            origin.module
-        ):
+            continue
+        origin = qualified_name(script.module, callee_of(call))
+        if origin and _TEST_HELPERS.search(origin.module):
             return True
     return False
 
@@ -90,6 +89,5 @@ def _discards(last: Node) -> bool:
         # The compiler checks a declaration that has a type.
         return not re.match(r"\w+ (?:_|\w+\s*:)", text(last))
     inner = parts(last) if last.type == "expression_statement" else []
-    return text(last).startswith("console.log") or any(
-        text(field(each, "operator")) in ("==", "===") for each in inner
-    )
+    compares = any(text(field(each, "operator")) in ("==", "===") for each in inner)
+    return compares or text(last).startswith("console.log")

@@ -59,13 +59,9 @@ def _is_unhandled(script: Script, call: Node) -> bool:
 def _is_caught(node: Node) -> bool:
     """Whether a node's errors are caught. A callback counts as part of the call that takes it."""
     for outer in ancestors(node):
-        if (
-            outer.type == "try_statement"
-            and field(outer, "handler")
-            and node == field(outer, "body")
-        ):
-            return True
-        if outer.type == "call_expression" and callee_name(outer) == "catch":
+        is_tried = outer.type == "try_statement" and node == field(outer, "body")
+        is_chained = outer.type == "call_expression" and callee_name(outer) == "catch"
+        if is_chained or (is_tried and field(outer, "handler")):
             return True
         node = outer
     return False

@@ -20,16 +20,14 @@ class _Pattern(Struct, frozen=True):
     hint: str
     """A regular expression. Only a source in which it is found is searched."""
     kind: str
-    matches: Callable[[Node], object]
+    test: str | Callable[[Node], object]
+    """A function, or a regular expression that the start of the node's text must match."""
 
     def find_in(self, script: Script) -> Iterator[Node]:
         nodes = script.find(self.kind) if re.search(self.hint, script.text) else ()
-        return filter(self.matches, nodes)
-
-
-def _reads(pattern: str) -> Callable[[Node], object]:
-    """Return a test of whether a node's text starts with a match of the pattern."""
-    return lambda node: re.match(pattern, text(node))
+        if isinstance(self.test, str):
+            return (node for node in nodes if re.match(self.test, text(node)))
+        return filter(self.test, nodes)
 
 
 def _is_equality(node: Node) -> bool:
@@ -46,7 +44,7 @@ def _is_impossible_typeof(node: Node) -> bool:
     return is_typeof and kind(right) == "string" and text(right)[1:-1] not in _TYPEOF_RESULTS
 
 
-def _is_constant_assigned_as_condition(node: Node) -> bool:
+def _assigns_in_condition(node: Node) -> bool:
     outer = node.parent
     is_condition = outer and kind(outer.parent) == "if_statement" and outer.type.startswith("paren")
     return bool(is_condition) and kind(field(node, "right")) in _CONSTANTS
@@ -66,73 +64,54 @@ def _is_in_finally(statement: Node) -> bool:
     return kind(statement.parent and statement.parent.parent) == "finally_clause"
 
 
+_TLS_OPTION = "rejectUnauthorized|strictSSL"
+_TLS_ENV = "NODE_TLS_REJECT_UNAUTHORIZED"
 _TLS_OFF = (
-    _Pattern(
-        "rejectUnauthorized|strictSSL",
-        "pair",
-        _reads(r".?(rejectUnauthorized|strictSSL).?\s*:\s*false$"),
-    ),
-    _Pattern(
-        "NODE_TLS_REJECT_UNAUTHORIZED",
-        "assignment_expression",
-        _reads(r"process\.env\W+NODE_TLS_REJECT_UNAUTHORIZED\W*=\s*\W?0\W?$"),
-    ),
+    _Pattern(_TLS_OPTION, "pair", rf".?({_TLS_OPTION}).?\s*:\s*false$"),
+    _Pattern(_TLS_ENV, "assignment_expression", rf"process\.env\W+{_TLS_ENV}\W*=\s*\W?0\W?$"),
 )
-# By topic and id: the message and the pattern.
-_LINTS: dict[Literal["weakness", "bug"], dict[str, tuple[str, _Pattern]]] = {
-    "weakness": {
-        "weak-cipher": (
-            "this cipher or mode is broken",
-            _Pattern(
-                "createCipheriv",
-                "call_expression",
-                _reads(r"(\w+\.)?createCipheriv\(\s*.(des|rc[24]|bf|[\w-]+-ecb)\b"),
-            ),
-        ),
-        "guessable-token": (
-            "Math.random can be predicted, so it must not make a secret",
-            _Pattern(
-                r"Math\.random",
-                "variable_declarator",
-                _reads(
-                    r"(?i:\w*(token|secret|password|otp|nonce|salt|session_?id))"
-                    r"\s*=[^;{]*Math\.random\("
-                ),
-            ),
-        ),
-    },
-    "bug": {
-        "compared-with-nan": (
-            "nothing is equal to NaN; use Number.isNaN",
-            _Pattern("NaN", "binary_expression", _compares_with_nan),
-        ),
-        "impossible-typeof": (
-            "typeof never gives this string",
-            _Pattern("typeof", "binary_expression", _is_impossible_typeof),
-        ),
-        "assignment-as-condition": (
-            "this condition assigns a constant, and does not compare",
-            _Pattern(
-                r"if ?\([\w.]+ ?=[^=>]", "assignment_expression", _is_constant_assigned_as_condition
-            ),
-        ),
-        "compared-with-new-object": (
-            "a new array or object is equal to nothing else",
-            _Pattern(r"== ?(?:\[\]|\{\})", "binary_expression", _compares_with_new_object),
-        ),
-        "async-for-each": (
-            "forEach does not wait for an async callback",
-            _Pattern(r"forEach\(\s*async", "call_expression", _is_async_for_each),
-        ),
-        "jump-in-finally": (
-            "a return in `finally` hides any error",
-            _Pattern("finally", "return_statement", _is_in_finally),
-        ),
-        "debugger": (
-            "a debugger statement is left in",
-            _Pattern("debugger", "debugger_statement", bool),
-        ),
-    },
+_BROKEN_CIPHER = r"(\w+\.)?createCipheriv\(\s*.(des|rc[24]|bf|[\w-]+-ecb)\b"
+_GUESSABLE = r"(?i:\w*(token|secret|password|otp|nonce|salt|session_?id))\s*=[^;{]*Math\.random\("
+# By id: the message and the pattern.
+_WEAKNESSES = {
+    "weak-cipher": (
+        "this cipher or mode is broken",
+        _Pattern("createCipheriv", "call_expression", _BROKEN_CIPHER),
+    ),
+    "guessable-token": (
+        "Math.random can be predicted, so it must not make a secret",
+        _Pattern(r"Math\.random", "variable_declarator", _GUESSABLE),
+    ),
+}
+_BUGS = {
+    "compared-with-nan": (
+        "nothing is equal to NaN; use Number.isNaN",
+        _Pattern("NaN", "binary_expression", _compares_with_nan),
+    ),
+    "impossible-typeof": (
+        "typeof never gives this string",
+        _Pattern("typeof", "binary_expression", _is_impossible_typeof),
+    ),
+    "assignment-as-condition": (
+        "this condition assigns a constant, and does not compare",
+        _Pattern(r"if ?\([\w.]+ ?=[^=>]", "assignment_expression", _assigns_in_condition),
+    ),
+    "compared-with-new-object": (
+        "a new array or object is equal to nothing else",
+        _Pattern(r"== ?(?:\[\]|\{\})", "binary_expression", _compares_with_new_object),
+    ),
+    "async-for-each": (
+        "forEach does not wait for an async callback",
+        _Pattern(r"forEach\(\s*async", "call_expression", _is_async_for_each),
+    ),
+    "jump-in-finally": (
+        "a return in `finally` hides any error",
+        _Pattern("finally", "return_statement", _is_in_finally),
+    ),
+    "debugger": (
+        "a debugger statement is left in",
+        _Pattern("debugger", "debugger_statement", bool),
+    ),
 }
 
 
@@ -143,9 +122,7 @@ def disabled_tls(script: Script) -> Iterator[DisabledTls]:
 
 
 def lint(script: Script) -> Iterator[LintResult]:
-    for topic, lints in _LINTS.items():
-        for name, (message, pattern) in lints.items():
-            for place in map(script.locate, pattern.find_in(script)):
-                yield LintResult(
-                    topic=topic, message=message, location=place, by=f"ast-grep: {name}"
-                )
+    for name, (message, pattern) in (_WEAKNESSES | _BUGS).items():
+        topic: Literal["weakness", "bug"] = "bug" if name in _BUGS else "weakness"
+        for place in map(script.locate, pattern.find_in(script)):
+            yield LintResult(topic=topic, message=message, location=place, by=f"ast-grep: {name}")

@@ -10,12 +10,9 @@ from sayso.code.languages.javascript.parse.syntax import ancestors, callee_of, f
 
 # From Node's documentation of `process` and `fs`.
 _POSIX = ("Linux", "macOS")
+_IDS = ("uid", "euid", "gid", "egid", "groups")
 _PLATFORMS = {
-    **{
-        f"process.{verb}{kind}": _POSIX
-        for verb in ("get", "set")
-        for kind in ("uid", "euid", "gid", "egid", "groups")
-    },
+    **{f"process.{verb}{kind}": _POSIX for verb in ("get", "set") for kind in _IDS},
     "process.initgroups": _POSIX,
     "fs.lchmod": ("macOS",),
     "fs.lchmodSync": ("macOS",),
@@ -40,9 +37,8 @@ def platform_calls(script: Script) -> Iterator[PlatformOnly]:
             continue
         is_tested = re.search(rf"{re.escape(text(callee))}(?:\?\.|\s*(?:[&)?=!]))", script.text)
         if not is_tested and not any(each.type == "try_statement" for each in ancestors(call)):
-            yield PlatformOnly(
-                name=name, platforms=_PLATFORMS[name], location=script.locate(callee)
-            )
+            place = script.locate(callee)
+            yield PlatformOnly(name=name, platforms=_PLATFORMS[name], location=place)
 
 
 def private_members(script: Script) -> Iterator[PrivateUse]:

@@ -14,13 +14,10 @@ from sayso.code.languages.javascript.parse.module import Module
 from sayso.code.languages.javascript.parse.parsing import UNTIMED_BYTES
 
 
-def analyse(module: Module, prompt: str) -> Iterator[Fact]:
-    """Return the facts of one of `Reading.separate`. Raises UnavailableError if time runs out."""
-    if module.is_declaration:
-        return iter(())
-    script = Script(module, prompt)
+def analyse(module: Module, prompt: str) -> list[Fact]:
+    """Return the facts of one of `ParsedModules.separate`. Raises UnavailableError on time-out."""
     with time_limit() if len(module.data) > UNTIMED_BYTES else nullcontext():
-        return iter(list(_facts(script)))
+        return [] if module.is_declaration else list(_facts(Script(module, prompt)))
 
 
 def _facts(script: Script) -> Iterator[Fact]:

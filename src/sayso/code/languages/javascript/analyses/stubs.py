@@ -21,9 +21,7 @@ _FILLER = re.compile(
     r"|\w+\.preventDefault\(\);?",
     re.S,
 )
-_THROWS_NOT_IMPLEMENTED = re.compile(
-    r"(?i)throw new Error\(.(?:function )?(?:not |un)implemented\W*$"
-)
+_UNIMPLEMENTED = re.compile(r"(?i)throw new Error\(.(?:function )?(?:not |un)implemented\W*$")
 _INTERFACE = re.compile(r"Abstract|Base|Interface")
 
 
@@ -36,17 +34,14 @@ def stubs(script: Script) -> Iterator[Stub]:
         if not is_filler or _is_inherited(script, function):
             continue
         comments = [text(each).strip("/* \n") for each in body.named_children if each not in work]
-        thrown = [
-            text(each)[17:].strip("'\"`);") for each in work if each.type == "throw_statement"
-        ]
+        thrown = [text(x)[17:].strip("'\"`);") for x in work if x.type == "throw_statement"]
         marker = next(filter(intent.marks_unfinished, comments + thrown), None)
         name = function_name(function) or _route_of(function)
-        is_empty = not comments and all(_THROWS_NOT_IMPLEMENTED.match(text(each)) for each in work)
+        is_empty = not comments and all(_UNIMPLEMENTED.match(text(each)) for each in work)
         if name and (marker or (is_empty and _should_do_something(script, function, text(name)))):
-            is_example = script.in_answer and intent.is_example_placeholder(
-                marker, text(name), script.prompt
-            )
-            yield Stub(text(name).strip("'\"`"), script.locate(name), marker, is_example)
+            is_example = intent.is_example_placeholder(marker, text(name), script.prompt)
+            label = text(name).strip("'\"`")
+            yield Stub(label, script.locate(name), marker, script.in_answer and is_example)
 
 
 def _route_of(function: Node) -> Node | None:
@@ -73,20 +68,16 @@ def _should_do_something(script: Script, function: Node, name: str) -> bool:
         return False
     if intent.mentions(script.prompt, name):
         return True
+    if function.parent and function.parent.type == "pair":
+        return False
     throws = bool(parts(field(function, "body")))
     is_passed_around = re.search(rf"[(,:=]\s*{name}\b(?!\s*\()", script.text)
     is_declared = function.type == "function_declaration" and parameters_of(function)
-    holder = function.parent
-    if holder and holder.type == "pair":
-        return False
     return throws or bool(is_declared and not is_passed_around and not script.in_answer)
 
 
 def elisions(script: Script) -> Iterator[Elision]:
     for comment in script.find("comment"):
         if intent.marks_omitted_code(text(comment)):
-            yield Elision(
-                location=script.locate(comment),
-                in_answer=script.in_answer,
-                asked_for_all=intent.asks_for_all(script.prompt),
-            )
+            place, for_all = script.locate(comment), intent.asks_for_all(script.prompt)
+            yield Elision(location=place, in_answer=script.in_answer, asked_for_all=for_all)

@@ -3,9 +3,9 @@
 from msgspec import Struct
 from tree_sitter import Node
 
-from sayso.code.analyses.taint.engine import VariableWrite, reaching_definitions
+from sayso.code.analyses.taint.engine import Position, VariableWrite, reaching_definitions
 from sayso.code.languages.javascript.parse.functions import enclosing_function, parameters_of
-from sayso.code.languages.javascript.parse.scopes import Scopes
+from sayso.code.languages.javascript.parse.scopes import PATTERN_FIELDS, Scopes
 from sayso.code.languages.javascript.parse.syntax import (
     FUNCTIONS,
     ancestors,
@@ -18,13 +18,6 @@ from sayso.code.languages.javascript.parse.syntax import (
 
 _START, _END = (0, 0), (1 << 30, 0)
 _BLOCKS = ("statement_block", "for_statement", "for_in_statement", "switch_body", "program")
-_PATTERN_FIELDS = {
-    "pair_pattern": "value",
-    "assignment_pattern": "left",
-    "object_assignment_pattern": "left",
-    "required_parameter": "pattern",
-    "optional_parameter": "pattern",
-}
 
 
 class Assigned(Struct, frozen=True):
@@ -105,11 +98,7 @@ class Variables:
         return None
 
     def _define(
-        self,
-        name: Node,
-        assigned: Assigned,
-        at: tuple[int, int] = _START,
-        kills_until: tuple[int, int] = _END,
+        self, name: Node, assigned: Assigned, at: Position = _START, kills_until: Position = _END
     ) -> VariableWrite[Node]:
         self.assigned[name] = assigned
         return VariableWrite(name, at, kills_until)
@@ -122,7 +111,7 @@ def _whole_pattern(name: Node) -> tuple[Node, tuple[str, ...]]:
         if above.type == "array_pattern":
             before = above.children[: above.children.index(node)]
             keys.append(str(sum(each.type == "," for each in before)))
-        elif above.type in _PATTERN_FIELDS and node == field(above, _PATTERN_FIELDS[above.type]):
+        elif above.type in PATTERN_FIELDS and node == field(above, PATTERN_FIELDS[above.type]):
             keys += [text(key)] if (key := field(above, "key")) else []
         elif above.type not in ("object_pattern", "rest_pattern"):
             break
@@ -130,7 +119,7 @@ def _whole_pattern(name: Node) -> tuple[Node, tuple[str, ...]]:
     return node, tuple(reversed(keys))
 
 
-def _kills_until(assignment: Node) -> tuple[int, int]:
+def _kills_until(assignment: Node) -> Position:
     """Return the point up to which an assignment is sure to have replaced earlier values."""
     block = assignment.parent.parent if assignment.parent else None
     return (block if block and block.type in _BLOCKS else assignment).end_point

@@ -213,9 +213,8 @@ class CompilerProgram:
 
     def comment(self, symbol: Symbol) -> str:
         """Return a symbol's documentation, without the tags."""
-        return _without_links(
-            self._ask("getDocumentationComment", str, symbol=symbol.reference) or ""
-        )
+        comment = self._ask("getDocumentationComment", str, symbol=symbol.reference)
+        return _without_links(comment or "")
 
     def span_of(self, declaration: str) -> tuple[str, int, int]:
         """Return a declaration's file, and its span in UTF-16 units."""
@@ -283,29 +282,22 @@ class CompilerProgram:
         asked = [{"objectId": each.id} for each in unions]
         return _known(unions, self._ask_each("getTypesOfType", list[Type], asked))
 
-    def property_of_each(
-        self, wanted: Iterable[tuple[Type, str]]
-    ) -> dict[tuple[Type, str], Symbol]:
-        distinct = list(dict.fromkeys(wanted))
+    def property_of_each(self, keys: Iterable[tuple[Type, str]]) -> dict[tuple[Type, str], Symbol]:
+        distinct = list(dict.fromkeys(keys))
         asked = [{"type": of.id, "name": name} for of, name in distinct]
         return _known(distinct, self._ask_each("getPropertyOfType", Symbol, asked))
 
-    def signature_of_each(
-        self, wanted: Iterable[tuple[Type, bool]]
-    ) -> dict[tuple[Type, bool], str]:
+    def signature_of_each(self, keys: Iterable[tuple[Type, bool]]) -> dict[tuple[Type, bool], str]:
         """Return the declaration of each type's first signature: for a call, or if True `new`."""
-        distinct = list(dict.fromkeys(wanted))
+        distinct = list(dict.fromkeys(keys))
         asked = [{"type": of.id, "kind": int(is_new)} for of, is_new in distinct]
         found = _known(distinct, self._ask_each("getSignaturesOfType", list[_Signature], asked))
         places = {key: signatures[0].declaration for key, signatures in found.items()}
         # A class without a constructor has a signature that nothing declares.
         implied = [key for key, place in places.items() if not place]
         owners = self._ask_each("getSymbolOfType", Symbol, [{"objectId": x.id} for x, _ in implied])
-        places |= {
-            key: owner.declarations[0]
-            for key, owner in _known(implied, owners).items()
-            if owner.declarations
-        }
+        for key, owner in _known(implied, owners).items():
+            places[key] = owner.declarations[0] if owner.declarations else ""
         return {key: place for key, place in places.items() if place}
 
     def alias_targets(self, symbols: Sequence[Symbol | None]) -> list[Symbol | None]:
@@ -327,10 +319,8 @@ class CompilerProgram:
         [reply] = self._server.ask([(method, self._place | params)], self._timeout)
         return _decoded(reply, result)
 
-    def _ask_each(
-        self, method: str, result: type[T], asked: Sequence[Mapping[str, Any]]
-    ) -> list[T | None]:
-        kind: type[_Replies[T]] = _Replies[result]  # type: ignore[valid-type]
+    def _ask_each(self, method: str, of: type[T], asked: list[dict[str, Any]]) -> list[T | None]:
+        kind: type[_Replies[T]] = _Replies[of]  # type: ignore[valid-type]
         found: list[T | None] = []
         for start in range(0, len(asked), _BATCH_SIZE):
             part = asked[start : start + _BATCH_SIZE]

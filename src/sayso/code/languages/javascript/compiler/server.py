@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from sayso.code.languages.javascript.compiler.program import CompilerProgram
 from sayso.code.tools.lsp import LanguageServer
@@ -91,9 +92,7 @@ class Compiler:
     def open(self, executable: Path, project: VirtualProject) -> Iterator[CompilerProgram]:
         with self._lock:
             server = self._started(executable)
-            shape = msgspec.json.encode(
-                [list(project.files), msgspec.structs.replace(project, files={})]
-            )
+            shape = msgspec.json.encode([list(project.files), replace(project, files={})])
             base = self._bases.pop(shape, None) or self._created(executable, project)
             self._bases[shape] = base
             made = self._changed(base, project)
@@ -141,8 +140,7 @@ class Compiler:
         files = {path: text for path, text in project.files.items() if text != base.files[path]}
         if not files:
             return base.made
-        layer = {"kind": "layer", "files": files}
-        changes = {"fileSystem": layer, "ensurePrograms": True}
+        changes = {"fileSystem": {"kind": "layer", "files": files}, "ensurePrograms": True}
         request = {"snapshot": base.made.snapshot, "changes": changes}
         return self._ask("updateSnapshot", request, _Snapshot)
 

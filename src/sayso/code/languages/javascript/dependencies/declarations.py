@@ -24,6 +24,7 @@ from sayso.input.shell.scripts import commands_in_prose
 Purpose = Literal["add", "tool", "run", "peer", "import"]
 
 _COMMAND = re.compile(r"\b(?:npm|npx|pnpm|pnpx|yarn|bunx?)\b")
+_OPENING = re.compile(r"\s*+(?://|[$>])?\s*+(?:sudo )?(?=(?:np[mx]|pnp[mx]|yarn|bunx?) )")
 _SECTION = re.compile(r'"(?:d|devD|peerD|optionalD)ependencies"\s*:\s*\{')
 _OTHER_MANIFEST = re.compile(r'"(?:lockfileVersion|resolved|integrity|com\.unity\.|runtimes)')
 _OWN_NAME = re.compile(r'"name"\s*:\s*"([^"]+)"')
@@ -112,9 +113,7 @@ def _command_lines(lines: list[Line]) -> Iterator[Line]:
     """Those that open with a package manager, bare or in a comment, and their continuations."""
     goes_on = False
     for line in lines:
-        opening = re.match(
-            r"\s*+(?://|[$>])?\s*+(?:sudo )?(?=(?:np[mx]|pnp[mx]|yarn|bunx?) )", line.text
-        )
+        opening = _OPENING.match(line.text)
         if opening or goes_on:
             yield line.slice(opening.end()) if opening else line
         goes_on = bool(opening or goes_on) and line.text.rstrip().endswith("\\")

@@ -64,8 +64,7 @@ def requests_in(command: Command) -> Iterator[Request]:
     action, arguments = plain[skipped], plain[skipped + 1 :]
     options = {word.text for word in rest}
     if action.text in _RUNNING[program]:
-        after = rest[rest.index(action) + 1 :]
-        yield from _run(after, "tool" if action.text == "dlx" else "run")
+        yield from _run(rest[rest.index(action) + 1 :], "tool" if action.text == "dlx" else "run")
     elif action.text == "create" or (program, action.text) == ("npm", "init"):
         yield from _initialiser(arguments[0]) if arguments and program != "bun" else ()
     elif action.text in _ADDING[program] and not (program == "pnpm" and "--workspace" in options):
@@ -117,9 +116,8 @@ def _request(text: str, place: Line, purpose: Literal["add", "tool", "run"]) -> 
     name = text[:1] + name
     is_file = name.endswith((".tgz", ".tar.gz", ".tar", "."))
     if names.is_valid(name) and not is_file and not is_placeholder_name(name):
-        yield Request(
-            name, "" if _VAGUE.search(requirement.lstrip("<=")) else requirement, place, purpose
-        )
+        is_vague = _VAGUE.search(requirement.lstrip("<="))
+        yield Request(name, "" if is_vague else requirement, place, purpose)
 
 
 def is_placeholder_name(name: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import islice
 from posixpath import splitext
 
@@ -76,6 +77,10 @@ class PackageTarget(Struct, frozen=True):
     release: NpmRelease
     types: NpmRelease | None
 
+    @property
+    def is_typed(self) -> bool:
+        return bool(self.types or self.release.declares_types)
+
 
 Target = BuiltinTarget | PackageTarget | OwnModule
 
@@ -96,10 +101,8 @@ class Linker:
         self._specs = specs
         self._lookups = lookups
         self._npm = npm
-        self._own = OwnModuleResolver(
-            project, project.texts.__contains__, folders_of(project.texts)
-        )
-        self._resolved: dict[tuple[str, str], OwnModule | None] = {}
+        own = OwnModuleResolver(project, project.texts.__contains__, folders_of(project.texts))
+        self._own_module = cache(own.resolve)
         self._package_imports: list[tuple[Module, Import, PackageSpec]] = []
         self._ambient = [
             pattern
@@ -117,9 +120,8 @@ class Linker:
         """Resolve the imports of these modules, and load the project's files that they need."""
         self.modules = {module.path: module for module in checked}
         for path, text in self._project.texts.items() if checked else ():
-            if path.endswith(".d.ts") or (
-                path.endswith(("ts", "tsx")) and _MAY_DECLARE.search(text)
-            ):
+            is_typescript = path.endswith(("ts", "tsx"))
+            if path.endswith(".d.ts") or (is_typescript and _MAY_DECLARE.search(text)):
                 self._load(path)
         pending = list(self.modules.values())
         for module in pending:
@@ -131,17 +133,13 @@ class Linker:
                     self.unlinked[each] = target
                 else:
                     self.targets[each] = target
-                if (
-                    isinstance(target, OwnModule)
-                    and target.path
-                    and (loaded := self._load(target.path))
-                ):
+                own = target.path if isinstance(target, OwnModule) else None
+                if own and (loaded := self._load(own)):
                     pending.append(loaded)
         for module in self._setup_modules():
-            found = ((each, self._target(module, each)) for each in module.imports)
-            self._package_imports += [
-                (module, each, spec) for each, spec in found if isinstance(spec, PackageSpec)
-            ]
+            for each in module.imports:
+                if isinstance(spec := self._target(module, each), PackageSpec):
+                    self._package_imports.append((module, each, spec))
 
     def declared(self, module: Module) -> dict[str, PackageSpec]:
         """Return every package that the module's project or answer installs, imported or not."""
@@ -165,10 +163,8 @@ class Linker:
             if spec.is_declared and (key in seen or (name, None) in seen):
                 continue
             seen.add(key)
-            if (
-                not spec.is_declared
-                and not self._project.context_of(module.folder).knows_all_aliases
-            ):
+            around = self._project.context_of(module.folder)
+            if not spec.is_declared and not around.knows_all_aliases:
                 spec = replace(spec, doubt="it may be an alias that the project's settings compute")
             yield Lookup(
                 spec=spec,
@@ -180,10 +176,8 @@ class Linker:
 
     def fetch(self, checked: list[Module], into: CodeResult) -> None:
         """Download the imported releases, and report those that the project does not declare."""
-        wanted = {
-            spec: module.folder for module, _, spec in self._package_imports if not spec.private
-        }
-        found = attempt_all(lambda spec: self._releases(spec, wanted[spec]), wanted)
+        wanted = {spec: at.folder for at, _, spec in self._package_imports if not spec.private}
+        found = attempt_all(lambda spec: self._find(spec, wanted[spec]), wanted)
         for _, each, spec in self._package_imports:
             name, subpath = names.split_specifier(each.specifier)
             if isinstance(result := found.get(spec), UnavailableError):
@@ -199,13 +193,11 @@ class Linker:
         for module, each, spec in self._of(checked):
             if not isinstance(target := self.targets.get(each), PackageTarget):
                 continue
-            release = target.release
-            into.packages.append(
-                CheckedPackage(release.name, release.version, "npm", spec.chosen_by)
-            )
+            name, version = target.release.name, target.release.version
+            into.packages.append(CheckedPackage(name, version, "npm", spec.chosen_by))
             if spec not in reported and self._is_undeclared(module, spec):
                 reported.add(spec)
-                fact = Undeclared(spec.name, each.specifier, release.version)
+                fact = Undeclared(spec.name, each.specifier, version)
                 into.facts.append(LocatedPackageFact(fact, module.locate(each.node)))
 
     def _setup_modules(self) -> list[Module]:
@@ -230,17 +222,14 @@ class Linker:
         name = names.split_specifier(specifier)[0]
         if builtin := builtin_name(specifier):
             return BuiltinTarget(builtin)
-        if specifier.startswith("node:") or (
-            builtin_name(name) and specifier.endswith("/promises")
-        ):
+        is_promises = builtin_name(name) and specifier.endswith("/promises")
+        if specifier.startswith("node:") or is_promises:
             return BuiltinTarget(specifier.removeprefix("node:"))
         if ":" in specifier:
             return _BY_ADDRESS
         if module.in_answer and specifier.startswith("."):
             return unknowns.OWN_MODULE
-        if (folder, specifier) not in self._resolved:
-            self._resolved[folder, specifier] = self._own.resolve(folder, specifier)
-        if own := self._resolved[folder, specifier]:
+        if own := self._own_module(folder, specifier):
             return own
         spec = self._specs.from_import(name, folder, module.source.file if module.in_answer else "")
         if spec.is_declared:
@@ -256,12 +245,9 @@ class Linker:
             return unknowns.MODULE_NOT_FOUND
         if module.source.is_heredoc and not names.is_well_known(name):
             return replace(spec, private="the shell may provide it to the here-document")
-        is_example = module.in_answer and is_manual(module.source.file)
-        if (
-            is_example
-            and self._project.context_of(folder).manifests
-            and not names.is_well_known(name)
-        ):
+        in_manual = module.in_answer and is_manual(module.source.file)
+        in_project = self._project.context_of(folder).manifests
+        if in_manual and in_project and not names.is_well_known(name):
             return replace(spec, private="the project's manual may name it only as an example")
         return spec if module.in_answer else self._withheld_if_private(module, spec)
 
@@ -269,18 +255,13 @@ class Linker:
         """Keep an undeclared import's name from the registry, since it may be private."""
         around = self._project.context_of(module.folder)
         is_public = not (module.source.file and around.manifests) or names.is_well_known(spec.name)
-        if (
-            spec.private
-            or is_public
-            or self._lookups.is_transitive_dependency(spec.name, module.folder)
-        ):
+        if spec.private or is_public or self._lookups.is_transitive(spec.name, module.folder):
             return spec
-        lists = any(each.lists_dependencies for each in around.manifests)
-        is_provided = spec.doubt not in (None, PRIVATE_SCOPE)  # It is installed, or locked.
+        is_absent = spec.doubt in (None, PRIVATE_SCOPE)  # It is neither installed nor locked.
         return replace(
             spec,
             private="nothing declares it, and its name may be private, so no registry was asked",
-            is_unresolved=lists and around.knows_all_aliases and not is_provided,
+            is_unresolved=is_absent and around.lists_dependencies and around.knows_all_aliases,
         )
 
     def _provider(self, module: Module, specifier: str, name: str) -> Unknown | None:
@@ -300,15 +281,12 @@ class Linker:
         return unknowns.OWN_MODULE if is_own else None
 
     def _is_undeclared(self, module: Module, spec: PackageSpec) -> bool:
-        manifests = self._project.context_of(module.folder).manifests
         if spec.is_declared or module.in_answer or not module.source.file:
             return False
-        lists = any(each.lists_dependencies for each in manifests)
-        return lists and not self._lookups.is_transitive_dependency(spec.name, module.folder)
+        lists = self._project.context_of(module.folder).lists_dependencies
+        return lists and not self._lookups.is_transitive(spec.name, module.folder)
 
-    def _releases(
-        self, spec: PackageSpec, folder: str
-    ) -> tuple[NpmRelease, NpmRelease | None] | None:
+    def _find(self, spec: PackageSpec, folder: str) -> tuple[NpmRelease, NpmRelease | None] | None:
         if not (release := self._npm.find(spec.name, spec.requirement)):
             return None
         types = self._specs.from_import(names.types_package(spec.name), folder, "")

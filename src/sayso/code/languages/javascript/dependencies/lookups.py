@@ -26,9 +26,7 @@ _OF_OTHER_PACKAGES = frozenset(
     """.split()
 )
 _WIDELY_USED = Confirmed("it is among the most used packages", "sayso's list")
-_VERSION_NOT_ASKED = UNREAD_REQUIREMENT.because(
-    "the version of a widely used command is not looked up"
-)
+_NOT_ASKED = UNREAD_REQUIREMENT.because("the version of a widely used command is not looked up")
 
 
 class LookupPlanner:
@@ -51,7 +49,7 @@ class LookupPlanner:
                 found += self._of_mention(mention, document)
         return found
 
-    def is_transitive_dependency(self, name: str, folder: str) -> bool:
+    def is_transitive(self, name: str, folder: str) -> bool:
         """Whether installing what is declared installs this too, or may."""
         lock = self._project.lock(folder)
         if (lock and name in lock.names) or self._project.installed(folder, name):
@@ -71,33 +69,28 @@ class LookupPlanner:
         if name in _OF_OTHER_PACKAGES:
             return OTHER_PACKAGES_COMMAND
         if names.is_well_known(name):
-            is_any_release = mention.requirement in ("", "latest")
-            return _WIDELY_USED if is_any_release else _VERSION_NOT_ASKED
-        if name in self._provided_in(document)[0] | self._own_commands():
+            return _WIDELY_USED if mention.requirement in ("", "latest") else _NOT_ASKED
+        own = {x for each in self._project.manifests.values() for x in table_in(each.data, "bin")}
+        if name in self._provided_in(document)[0] | own:
             return Confirmed("it is a command of the project, or of a package that is declared")
         return None
 
     def _provided_in(self, document: Declarations) -> tuple[set[str], set[str], bool]:
         """Return `_find_provided` for the packages that the project and the document install."""
-        folder = document.folder
+        folder, file = document.folder, document.file
         added = (m for m in document.mentions if m.purpose in ("add", "tool"))
-        stated = (
-            self._specs.from_requirement(m.name, m.requirement, folder, document.file)
-            for m in added
-        )
+        stated = (self._specs.from_requirement(m.name, m.requirement, folder, file) for m in added)
         return self._provided((*self._declared(folder), *stated))
 
     def _of_mention(self, mention: Mention, document: Declarations) -> Iterator[Lookup]:
         folder, name = document.folder, mention.name
         # A peer's range may reach ahead to versions that are yet to come.
         is_open = mention.purpose == "peer" and ":" not in mention.requirement
-        spec = self._specs.from_requirement(
-            name, "" if is_open else mention.requirement, folder, document.file
-        )
+        requirement = "" if is_open else mention.requirement
+        spec = self._specs.from_requirement(name, requirement, folder, document.file)
         if mention.purpose == "run" and not self._provided_in(document)[2]:
             spec = replace(spec, private="it may be a command of a private package")
-        only_existence = mention.purpose == "peer"
-        yield Lookup(spec=spec, location=mention.location, only_existence=only_existence)
+        yield Lookup(spec=spec, location=mention.location, only_existence=mention.purpose == "peer")
         if document.is_manifest and mention.purpose == "add" and not (spec.private or spec.doubt):
             locked = self._specs.locked_version(name, spec, folder)
             if locked and locked != spec.requirement:
@@ -109,10 +102,6 @@ class LookupPlanner:
         if mention.requirement.startswith("npm:") or (member and member.path == document.file):
             return False
         return bool(member) or mention.name in document.own_names
-
-    def _own_commands(self) -> set[str]:
-        manifests = self._project.manifests.values()
-        return {command for each in manifests for command in table_in(each.data, "bin")}
 
     def _declared(self, folder: str) -> tuple[PackageSpec, ...]:
         declared = sorted(self._project.declared(folder) - self._project.members.keys())

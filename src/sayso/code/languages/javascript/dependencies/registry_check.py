@@ -30,6 +30,7 @@ _SQUAT_DESCRIPTION = re.compile(
     r"(?i)squat|dependency.confusion|placeholder package|(name|package) (is )?reserved|\bpoc\b"
     r"|reserved (name|by)|security research|did you mean"
 )
+_NO_RELEASE = MODULE_NOT_FOUND.because("it has no release to install")
 _MISSING = (facts.AbsentPackage, facts.Unpublished, facts.AbsentVersion)
 
 
@@ -61,9 +62,7 @@ class RegistryChecker:
     def check(self, lookups: list[Lookup], into: CodeResult) -> None:
         """Add the facts, and for each place a claim or an unchecked entry."""
         since = time.time()
-        asked = [
-            (each.spec.name, each.spec.requirement) for each in lookups if not each.spec.private
-        ]
+        asked = [(x.spec.name, x.spec.requirement) for x in lookups if not x.spec.private]
         answers = attempt_all(lambda key: self._answer(*key, since), asked)
         results: dict[Location, tuple[Lookup, Resolution]] = {}
         for lookup in lookups:
@@ -90,9 +89,7 @@ class RegistryChecker:
     def offers(self, specs: list[PackageSpec]) -> Iterator[InstallContents | None]:
         """Yield each package's commands and dependencies, or None where they cannot be read."""
         public = [each.name for each in specs if not each.private]
-        found = attempt_all(
-            lambda name: self._npm.registry_for(name).install_contents(name), public
-        )
+        found = attempt_all(lambda x: self._npm.registry_for(x).install_contents(x), public)
         for spec in specs:
             offer = None if spec.private else found[spec.name]
             yield offer if isinstance(offer, InstallContents) else None
@@ -111,12 +108,9 @@ class RegistryChecker:
             if not answer.version:
                 return facts.package_result(fact, self._npm.registry_for(spec.name).label)
         if answer.version:
-            return Confirmed(
-                "the registry has a release that fits", f"{spec.name} {answer.version}"
-            )
-        return (
-            MODULE_NOT_FOUND.because("it has no release to install") if fact else UNREAD_REQUIREMENT
-        )
+            release = f"{spec.name} {answer.version}"
+            return Confirmed("the registry has a release that fits", release)
+        return _NO_RELEASE if fact else UNREAD_REQUIREMENT
 
     def _answer(self, name: str, requirement: str, since: float) -> _RegistryAnswer:
         def ask() -> _RegistryAnswer:
@@ -132,9 +126,8 @@ class RegistryChecker:
         """Detect a typosquat. It takes two indicators, since honest packages often have one."""
         registry = self._npm.registry_for(name)
         package = None if names.is_well_known(name) else registry.package(name)
-        if not package or len(package.releases) > _FEW_RELEASES:
-            return None
-        if not (profile := registry.details(name)):
+        is_small = package and len(package.releases) <= _FEW_RELEASES
+        if not is_small or not (profile := registry.details(name)):
             return None
         size = profile.unpacked_bytes
         indicators = (
@@ -143,11 +136,8 @@ class RegistryChecker:
             size if size is not None and size < _EMPTY_BYTES else None,
             profile.description if _SQUAT_DESCRIPTION.search(profile.description) else None,
         )
-        return (
-            facts.Typosquat(name, *indicators)
-            if sum(each is not None for each in indicators) > 1
-            else None
-        )
+        count = sum(each is not None for each in indicators)
+        return facts.Typosquat(name, *indicators) if count > 1 else None
 
 
 def _age(created: str | None) -> int | None:

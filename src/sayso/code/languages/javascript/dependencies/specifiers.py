@@ -88,9 +88,8 @@ class SpecResolver:
         is_known = names.is_well_known(real)
         is_foreign = bool(locked and self._is_foreign(locked.address))
         private = doubt = None
-        if origin := next(
-            (why for pattern, why in _NON_REGISTRY_SOURCES if pattern.match(requirement)), None
-        ):
+        origins = (why for pattern, why in _NON_REGISTRY_SOURCES if pattern.match(requirement))
+        if origin := next(origins, None):
             private = f"it comes from {origin}"
         elif installed and installed.data.get("private"):
             private = "it is linked into node_modules from a folder"
@@ -129,9 +128,8 @@ class SpecResolver:
         manifest = self._project.declaring(folder, name)
         if said and (said[-1].requirement or not manifest):
             return self.from_requirement(name, said[-1].requirement, folder, file)
-        spec = self.from_requirement(
-            name, manifest.requirements[name] if manifest else "", folder, file
-        )
+        wanted = manifest.requirements[name] if manifest else ""
+        spec = self.from_requirement(name, wanted, folder, file)
         spec = replace(spec, is_declared=bool(manifest))
         installed = self._project.installed(folder, name)
         version = installed.data.get("version") if installed else None
@@ -147,9 +145,8 @@ class SpecResolver:
         return {names.scope_of(name) for name in (*self._project.members, *made)}
 
     def _read_registries(self, folder: str, file: str | None) -> _RegistrySettings:
-        texts = [
-            self._project.texts[p] for p in self._project.settings(folder, *kinds.REGISTRY_FILES)
-        ]
+        paths = self._project.settings(folder, *kinds.REGISTRY_FILES)
+        texts = [self._project.texts[path] for path in paths]
         if (document := self._documents.get(file)) and not document.is_manifest:
             texts.append(document.text)
         said = _RegistrySettings()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from itertools import chain
 
 from msgspec import Struct
 
@@ -49,9 +50,7 @@ def build_tree(
     while level:
         needs = {release: _needs(release, shared) for release in level}
         is_full = len(tree.dependencies) > _MAX_RELEASES
-        found = attempt_all(
-            fetch, (need for each in needs.values() for need in each if not is_full)
-        )
+        found = attempt_all(fetch, [] if is_full else chain(*needs.values()))
         for release, of_release in needs.items():
             tree.dependencies[release] = {}
             for need in of_release:

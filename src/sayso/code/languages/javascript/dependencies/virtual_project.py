@@ -1,7 +1,6 @@
 """Builds the virtual file system that the compiler sees: a case and its releases."""
 
 import re
-from collections.abc import Mapping
 from posixpath import dirname, join
 
 from sayso.code.languages.javascript.compiler.server import VirtualProject
@@ -17,7 +16,11 @@ from sayso.packages.npm.release import NpmRelease
 
 ROOT = "/project/"
 
-_FORWARDED_OPTIONS = ("experimentalDecorators", "jsxImportSource", "useDefineForClassFields")
+_FORWARDED_OPTIONS = {
+    "experimentalDecorators": bool,
+    "jsxImportSource": str,
+    "useDefineForClassFields": bool,
+}
 _JSDOC = re.compile(r"(?m)(?<![^\s(,])/\*\*(?=\s)")
 # Many packages declare a default export, and at run time make it the module itself.
 # Inside a branch, `Module` would be a substitution type, whose members cannot be checked.
@@ -29,7 +32,7 @@ export = whole;
 
 
 def build_virtual_project(
-    project: Project, linker: Linker, tree: DependencyTree, node: NpmRelease | None, strict: bool
+    project: Project, linker: Linker, tree: DependencyTree, node: NpmRelease, strict: bool
 ) -> VirtualProject:
     virtual = VirtualProject(links=dict(tree.links))
     resolutions = set()
@@ -41,8 +44,7 @@ def build_virtual_project(
             match linker.targets.get(each):
                 case PackageTarget() as package:
                     virtual.links |= _links(package, module)
-                    is_typed = package.types or package.release.declares_types
-                    is_main = is_typed and package.subpath == "."
+                    is_main = package.is_typed and package.subpath == "."
                     if is_main and not strict and _calls_what_it_requires(module, each):
                         shim = join(folder, "~required", f"{each.specifier}.d.cts")
                         virtual.files[shim] = _CALLABLE.replace("SPECIFIER", each.specifier)
@@ -50,10 +52,11 @@ def build_virtual_project(
                 case OwnModule(str(path)) if path in linker.modules:
                     resolutions.add((folder, each.specifier, ROOT + path, False))
     virtual.resolutions = sorted(resolutions)
-    if node:
-        virtual.roots.append(f"{node.folder.as_posix()}/index.d.ts")
+    virtual.roots.append(f"{node.folder.as_posix()}/index.d.ts")
     for config in project.context_of(next(iter(linker.modules.values())).folder).configs:
-        virtual.options = _plain_options(config.options) | virtual.options
+        for name, value in config.options.items():
+            if isinstance(value, _FORWARDED_OPTIONS.get(name, ())):
+                virtual.options.setdefault(name, value)
     return virtual
 
 
@@ -76,15 +79,6 @@ def _links(package: PackageTarget, module: Module) -> dict[str, str]:
     if package.types:
         links[join(folder, names.types_package(package.name))] = package.types.folder.as_posix()
     return links
-
-
-def _plain_options(options: Mapping[str, object]) -> dict[str, object]:
-    return {
-        name: value
-        for name, value in options.items()
-        if name in _FORWARDED_OPTIONS
-        and isinstance(value, str if name.endswith("Source") else bool)
-    }
 
 
 def _text_for_compiler(module: Module, strict: bool) -> str:

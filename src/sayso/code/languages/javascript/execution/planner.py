@@ -22,6 +22,7 @@ from sayso.code.execution.task import (
 )
 from sayso.code.languages.javascript.execution.scripts import ScriptInfo, package_of, scripts_of
 from sayso.code.languages.javascript.parse.sources import sources_of
+from sayso.code.languages.javascript.project.jsonc import table_in
 from sayso.code.languages.javascript.project.project import Project
 from sayso.code.languages.javascript.project.runtime import node_versions
 from sayso.code.unknowns import NOT_RUN
@@ -42,6 +43,7 @@ _NOT_PROGRAMS = re.compile(r"\.config\.\w+$|\.d\.[cm]?ts$|\.[jt]sx$|(?:^|/)\.")
 _TYPESCRIPT = re.compile(r"\.[cm]?tsx?$")
 _COMMON_JS = re.compile(r"\brequire[.(]|\b__dirname\b|\bmodule\.exports\b")
 _RUNS_A_TEST = re.compile(r"(?m)^\s*(?:await )?(?:describe|it|test)(?:\.\w+)?\(")
+_RUNNER_BY_CLUE = {"--test": "node", "node:test": "node", "vitest": "vitest", "jest": "jest"}
 _RUNNERS = {
     "vitest": f"vitest run --pool=forks --no-file-parallelism --reporter=json"
     f' --outputFile="$HOME/{RESULTS}" --coverage.enabled --coverage.provider=v8'
@@ -83,12 +85,8 @@ class _Project:
         environments: NodeEnvironments,
         allowed: Sequence[str] | None,
     ) -> None:
-        self._case, self._checks, self._environments, self._allowed = (
-            case,
-            checks,
-            environments,
-            allowed,
-        )
+        self._case, self._checks = case, checks
+        self._environments, self._allowed = environments, allowed
         self._prefix = f"{home}/" if home else ""
         self._parts = parts
         scripts = {path: part.script for path, part in parts.items()}
@@ -101,9 +99,7 @@ class _Project:
             for path, text in texts.items()
             if path.startswith(self._prefix) and "node_modules/" not in path
         }
-        self._specifiers = sorted(
-            {name for each in parts.values() for name in each.specifiers if name}
-        )
+        self._specifiers = sorted({x for each in parts.values() for x in each.specifiers if x})
         self._packages = {package_of(name) for name in self._specifiers if name[0] not in "./#"}
         self.name = name_of(next(iter(scripts.values()))) if len(scripts) == 1 else "the project"
 
@@ -112,18 +108,16 @@ class _Project:
             reason = f"it imports {min(refused)}, which is not in `sandbox.modules`"
             plan.unchecked.append(NOT_RUN.entry(f"the run of {self.name}", reason=reason))
             return
-        builds = (
-            "build" in self._table("scripts") and f"{self._prefix}package.json" in self._case.files
-        )
+        is_checked = f"{self._prefix}package.json" in self._case.files
+        builds = is_checked and "build" in self._table("scripts")
         if builds:
             plan.tasks.append(self._build())
         if with_examples:
             plan.tasks += self._examples(plan)
         elif not builds:  # Sources that are written for a bundler do not run as they stand.
             for script in first_programs(self._entries, plan):
-                plan.tasks.append(
-                    self._script("program", name_of(script), script, script.locate(1))
-                )
+                task = self._script("program", name_of(script), script, script.locate(1))
+                plan.tasks.append(task)
         if self._tests:
             plan.tasks.append(self._suite())
 
@@ -135,8 +129,7 @@ class _Project:
             return {}
 
     def _table(self, name: str) -> dict[str, str]:
-        table = self._manifest.get(name)
-        items = table.items() if isinstance(table, dict) else ()
+        items = table_in(self._manifest, name).items()
         return {key: value for key, value in items if isinstance(value, str)}
 
     def _is_undeclared_esm(self, path: str) -> bool:
@@ -167,20 +160,15 @@ class _Project:
     def _runner(self) -> str:
         declared = self._table("dependencies") | self._table("devDependencies")
         for clues in (self._table("scripts").get("test", ""), self._specifiers, declared):
-            for runner, clue in (
-                ("node", "--test"),
-                ("node", "node:test"),
-                *zip(_RUNNERS, _RUNNERS, strict=True),
-            ):
+            for clue, runner in _RUNNER_BY_CLUE.items():
                 if clue in clues:
                     return runner
         return "jest"  # Its globals need no import.
 
     @cached_property
     def _environment(self) -> RunEnvironment:
-        stated = node_versions(
-            Project({**self._case.context, **self._case.files}), self._prefix[:-1]
-        )
+        project = Project({**self._case.context, **self._case.files})
+        stated = node_versions(project, self._prefix[:-1])
         if (stated.oldest or 0) > int((here := find_node().version).partition(".")[0]):
             raise UnavailableError(
                 f"{stated.stated_in} asks for Node {stated.oldest}, and the one on PATH is {here}"
@@ -192,13 +180,8 @@ class _Project:
             wanted.setdefault(self._runner, "latest")
         if self._tests and self._runner == "vitest":
             wanted["@vitest/coverage-v8"] = wanted["vitest"]
-        runs_directly = [
-            *(each.path for each in self._entries),
-            *self._tests * (self._runner == "node"),
-        ]
-        if any(
-            map(_TYPESCRIPT.search, runs_directly or (self._scripts if self._case.tests else ()))
-        ):
+        direct = [each.path for each in self._entries] + self._tests * (self._runner == "node")
+        if any(map(_TYPESCRIPT.search, direct or (self._scripts if self._case.tests else ()))):
             wanted.setdefault("tsx", "^4")
         return self._environments.get(wanted, self._checks.withheld)
 
@@ -210,19 +193,13 @@ class _Project:
             name = examples.label(example, number)
             match examples.bind(example, tests, self._entries, functions, prompt):
                 case examples.StdinRun(script, stdin):
-                    yield self._script(
-                        "example", name, script, script.locate(1), stdin=stdin, example=example
-                    )
+                    at = script.locate(1)
+                    yield self._script("example", name, script, at, stdin=stdin, example=example)
                 case examples.FunctionCall(function, arguments, keywords, written):
-                    values = (
-                        arguments
-                        or [keywords.get(each) for each in function.parameters][: len(keywords)]
-                    )
-                    call = written or f"{function.name}(...{json.dumps(values)})"
-                    anchor = function.script.locate(function.line)
-                    yield self._script(
-                        "example", name, function.script, anchor, call, example=example
-                    )
+                    named = [keywords.get(each) for each in function.parameters][: len(keywords)]
+                    call = written or f"{function.name}(...{json.dumps(arguments or named)})"
+                    script, anchor = function.script, function.script.locate(function.line)
+                    yield self._script("example", name, script, anchor, call, example=example)
                 case str(reason):
                     plan.unchecked.append(NOT_RUN.entry(name, reason=reason))
 

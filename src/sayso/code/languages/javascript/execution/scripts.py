@@ -14,6 +14,7 @@ from sayso.code.languages.javascript.parse.modules import read_modules
 from sayso.code.languages.javascript.parse.sources import CodeSource
 from sayso.code.languages.javascript.parse.syntax import text
 from sayso.core.case import Case
+from sayso.packages.npm.names import split_specifier
 
 _TEST_FILE = re.compile(r"[._-](?:test|spec)\.\w+$|(?:^|/)(?:__tests__/|test[-.][^/]*$|tests?/)")
 _AWAITS_AT_TOP = re.compile(r"(?m)^(?:(?:const|let) .*= *)?await ")
@@ -59,16 +60,11 @@ def scripts_of(case: Case, sources: list[CodeSource]) -> dict[str, ScriptInfo]:
 
 
 def package_of(specifier: str) -> str:
-    pieces = specifier.removeprefix("node:").split("/")
-    return "/".join(pieces[: 2 if specifier.startswith("@") else 1])
+    return split_specifier(specifier.removeprefix("node:"))[0]
 
 
 def _functions(module: Module, script: RunScript) -> Iterator[EntryFunction]:
-    named = [
-        (name, node)
-        for name, node in outer_functions(module.root)
-        if name in module.scopes.top_level
-    ]
+    named = [each for each in outer_functions(module.root) if each[0] in module.scopes.top_level]
     for name, node in named:
         written = [text(each) for each in parameters_of(node)]
         plain = [_TYPE.sub("", each) for each in written]
@@ -82,7 +78,5 @@ def _functions(module: Module, script: RunScript) -> Iterator[EntryFunction]:
             required=sum(not re.search(r"[=?]|^\.\.\.", each) for each in plain),
             variadic=any(each.startswith("...") for each in plain),
             first_type=written[0].partition(":")[2].strip() if written else "",
-            is_helper=any(
-                call.search(text(at)) for other, at in named if other not in (name, "main")
-            ),
+            is_helper=any(call.search(text(at)) for x, at in named if x not in (name, "main")),
         )

@@ -19,16 +19,8 @@ from sayso.code.languages.javascript.parse.syntax import (
 _KEYWORDS = re.compile(rb"(?:interface|class|namespace|module|type)(?= ++[\w$\"'])")
 _OWNERS = CLASSES | {"interface_declaration", "type_alias_declaration", "internal_module", "module"}
 _HERITAGE = ("class_heritage", "extends_clause", "extends_type_clause", "implements_clause")
-_CONTAINERS = (
-    "export_statement",
-    "export_clause",
-    "ambient_declaration",
-    "expression_statement",
-    "lexical_declaration",
-    "variable_declaration",
-    "intersection_type",
-    "object_type",
-)
+_CONTAINERS = """export_statement export_clause ambient_declaration expression_statement
+    lexical_declaration variable_declaration intersection_type object_type""".split()
 
 
 class DeclarationIndex(Struct):
@@ -66,10 +58,8 @@ def subtype_has(member: str, types: Collection[str], indexes: Collection[Declara
         return False
     # A subtype may have it from another of its bases, as DOM elements do.
     subtypes = {name for index in indexes for name, bases in index.bases.items() if bases & owners}
-    return any(
-        (with_supertypes([name], indexes) - {name}).intersection(types)
-        for name in owners | subtypes
-    )
+    above = (with_supertypes([name], indexes) - {name} for name in owners | subtypes)
+    return any(each.intersection(types) for each in above)
 
 
 def _members(body: Node | None) -> Iterator[str]:

@@ -57,7 +57,6 @@ def read_exports(path: str, data: bytes) -> Exports:
 
 def _of_module(root: Node, data: bytes, statements: list[Node]) -> Exports:
     broken = any(each.type == "ERROR" for each in root.children) or root.type == "ERROR"
-    declared = Scopes(root, data).top_level
     exported = [each for each in statements if each.type == "export_statement"]
     # A file for bundlers may import as a module does, and export as CommonJS does.
     is_mixed = not exported and bool(_WHOLE.search(data))
@@ -75,7 +74,7 @@ def _of_module(root: Node, data: bytes, statements: list[Node]) -> Exports:
             spans.add(statement.id)
             exports.names |= {key_of(name) for name in [field(declaration, "name")] if name}
         exports.names.update(_listed(statement))
-    for name, node in declared.items():
+    for name, node in Scopes(root, data).top_level.items():
         while node.parent and node.parent != root:
             node = node.parent
         if node.id in spans:
@@ -90,9 +89,8 @@ def _listed(statement: Node) -> Iterator[str]:
         if clause.type == "namespace_export":
             yield key_of(clause.children[-1])
         elif clause.type == "export_clause":
-            yield from (
-                key_of(field(each, "alias") or field(each, "name")) for each in parts(clause)
-            )
+            for each in parts(clause):
+                yield key_of(field(each, "alias") or field(each, "name"))
 
 
 def _of_commonjs(data: bytes) -> Exports:

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from posixpath import dirname, join
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from sayso.code.languages.javascript.package_files.declarations import DeclarationIndex
 from sayso.code.languages.javascript.package_files.exports import Exports, read_exports
@@ -32,7 +34,7 @@ _AFFIXES = re.compile(
     rb"""\[\s*+(?:["'`]([\w$]++)(?:["']\s*+\+|\$\{)[^\]\n]*+"""
     rb"""|[^\[\]\n]{1,80}?(?:\+\s*+["']|\})([\w$]++)["'`]\s*+)\]\s*+=(?!=)"""
 )
-_OLD_TYPESCRIPT = re.compile(r"(?:^|/)ts\d\.\d/")
+_OLD_TS = re.compile(r"(?:^|/)ts\d\.\d/")
 _MAX_DEPTH = 30
 
 
@@ -58,26 +60,14 @@ class PackageFiles:
 
     def exports(self, release: NpmRelease, path: str, conditions: Conditions) -> Exports:
         """Return a file's exports, with its re-exports from other files and packages."""
-
-        def gather() -> Exports:
-            return self._gather_exports(release, path, conditions, set(), 0)
-
-        if not (own := self._file_exports(release, path)).reexports:
+        if not (own := self.file_exports(release, path)).reexports:
             return own
-        exports: Exports = self._answers.get((release.key, path, conditions), gather)
-        return exports
-
-    def reexported_packages(self, release: NpmRelease, path: str) -> list[str]:
-        """Return the other packages that a file re-exports."""
-        specifiers = self._file_exports(release, path).reexports
-        return [each for each in specifiers if not each.startswith((".", "#"))]
+        gather = partial(self._gather_exports, release, path, conditions, set(), 0)
+        return cast(Exports, self._answers.get((release.key, path, conditions), gather))
 
     def reachable_files(self, release: NpmRelease, entries: Sequence[str]) -> ReachableFiles:
-        return self.cached(
-            f"{release.key} reach {entries}",
-            ReachableFiles,
-            lambda: _reachable_files(release, entries),
-        )
+        key = f"{release.key} reach {entries}"
+        return self.cached(key, ReachableFiles, lambda: _reachable_files(release, entries))
 
     def definitions(
         self, release: NpmRelease, entries: Sequence[str], name: str
@@ -88,18 +78,15 @@ class PackageFiles:
             found = []
             for path in self.reachable_files(release, entries).paths:
                 if mentions(data := release.read(path), name):
-                    found += _in_file(path, data, name)
+                    data = b"(" + data + b")" if path.endswith(".json") else data
+                    found += definitions(parse(data, "js"), data, name)
             return list(dict.fromkeys(found))
 
         return self.cached(f"{release.key} {name} {entries}", list[Definition], search)
 
     def declared(self, release: NpmRelease) -> DeclarationIndex:
         """Return the index of a release's type declarations."""
-        paths = (
-            path
-            for path in release.paths
-            if path.endswith(DECLARATIONS) and not _OLD_TYPESCRIPT.search(path)
-        )
+        paths = (x for x in release.paths if x.endswith(DECLARATIONS) and not _OLD_TS.search(x))
         return self._index(release.key, map(release.read, paths))
 
     def declared_globals(self, folder: Path) -> DeclarationIndex:
@@ -119,8 +106,7 @@ class PackageFiles:
                 self.npm.cache.put("npm-readings", stored, value := work())
             return value
 
-        value: T = (memo or self._answers).get(key, load)
-        return value
+        return cast(T, (memo or self._answers).get(key, load))
 
     def _index(self, key: str, texts: Iterable[bytes]) -> DeclarationIndex:
         def read() -> DeclarationIndex:
@@ -131,7 +117,8 @@ class PackageFiles:
 
         return self.cached(f"{key} declared", DeclarationIndex, read, self._indexes)
 
-    def _file_exports(self, release: NpmRelease, path: str) -> Exports:
+    def file_exports(self, release: NpmRelease, path: str) -> Exports:
+        """Return a file's exports, without following its re-exports."""
         if not path.endswith(SCRIPTS):
             return Exports(is_esm=False, is_complete=False)
         key = f"{release.key} exports {path}"
@@ -145,13 +132,9 @@ class PackageFiles:
         seen: set[tuple[str, str]],
         depth: int,
     ) -> Exports:
-        own = self._file_exports(release, path)
-        exports = Exports(
-            is_esm=own.is_esm,
-            names=set(own.names),
-            may_be_called=own.may_be_called,
-            is_complete=own.is_complete and depth < _MAX_DEPTH,
-        )
+        own = self.file_exports(release, path)
+        exports = replace(own, names=set(own.names), reexports=[])
+        exports.is_complete &= depth < _MAX_DEPTH
         seen.add((release.key, path))
         for specifier in own.reexports if depth < _MAX_DEPTH else ():
             inner = conditions if own.is_esm else resolution.NODE_REQUIRE
@@ -175,12 +158,6 @@ class PackageFiles:
         other = self.npm.dependency(release, name)
         found = resolution.resolve(other, subpath, conditions) if other else None
         return (other, found) if other and found else None
-
-
-def _in_file(path: str, data: bytes, name: str) -> list[Definition]:
-    if path.endswith(".json"):
-        data = b"(" + data + b")"
-    return definitions(parse(data, "js"), data, name)
 
 
 def _inside(release: NpmRelease, path: str, specifier: str, conditions: Conditions) -> list[str]:

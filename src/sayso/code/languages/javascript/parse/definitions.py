@@ -1,7 +1,6 @@
 """Finds the places where code defines a member of some name, with the members beside it."""
 
 import re
-from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
@@ -28,6 +27,7 @@ _REGISTERS = re.compile(
 )
 _CLASS_MEMBERS = ("method_definition", "field_definition", "public_field_definition")
 _DATA = LITERALS | {"object", "array", "undefined"}
+_DESCRIPTOR = re.compile(r"\b(?:value|get)\b")
 _WORD = re.compile(r"[A-Za-z_$][\w$]*")
 _LIST_OF_WORDS = re.compile(r"[\w$\s,|\\]+")
 _MAX_DEFINITIONS = 400
@@ -97,16 +97,13 @@ class _Reader:
     def _key(self, literal: Node, value: Node | None) -> Definition:
         if literal.id not in self._siblings:
             keys = (field(each, "key") or field(each, "name") or each for each in parts(literal))
-            self._siblings[literal.id] = frozenset(
-                key_of(key) for key in keys if key.type != "spread_element"
-            )
+            names = frozenset(key_of(key) for key in keys if key.type != "spread_element")
+            self._siblings[literal.id] = names
         owner = _given_name(literal)
         if kind(literal.parent) == "arguments" and (first := parts(literal.parent)[0]) != literal:
             owner = text(first)[:80]  # As in `Object.assign(Owner.prototype, {...})`.
         # A descriptor is an object, and may stand for a method.
-        may_be_called = kind(value) not in _DATA or bool(
-            re.search(r"\b(?:value|get)\b", text(value)[:200])
-        )
+        may_be_called = kind(value) not in _DATA or bool(_DESCRIPTOR.search(text(value)[:200]))
         return Definition(
             "prototype" if owner.endswith(".prototype") else "key",
             _last_name(owner),
@@ -131,11 +128,9 @@ class _Reader:
                     if made_by[:1].isupper():
                         owner = f"{made_by}.prototype"
                     break
-        return self._on(owner, target, kind(value) not in _DATA)
+        return self._on(owner, target, kind(value) not in _DATA, registered=False)
 
-    def _on(
-        self, owner: str, place: Node, may_be_called: bool, registered: bool = False
-    ) -> Definition:
+    def _on(self, owner: str, place: Node, is_callable: bool, registered: bool) -> Definition:
         key = (owner, *(span := _span_of_parameter(owner, place) or (0, len(self._data))))
         if key not in self._siblings and owner != "this":
             pattern = re.compile(re.escape(owner.encode()) + rb"\.([\w$]+)\s*+=(?![=>])")
@@ -150,7 +145,7 @@ class _Reader:
             _last_name(owner),
             self._siblings.get(key, frozenset()),
             static=not on_prototype and _last_name(owner)[:1].isupper(),
-            may_be_called=may_be_called,
+            may_be_called=is_callable,
             registered=registered,
         )
 
@@ -189,22 +184,17 @@ def _is_exported(name: Node, parent: Node) -> bool:
     if parent.type in ("export_specifier", "namespace_export"):
         return True
     declaration = parent.parent if parent.type == "variable_declarator" else parent
-    is_export = bool(declaration) and kind(declaration and declaration.parent) == "export_statement"
+    is_export = kind(declaration and declaration.parent) == "export_statement"
     return is_export and field(parent, "name") == name
 
 
 def _is_registered(node: Node) -> bool:
-    return any(
-        above.type == "arguments" and _REGISTERS.search(callee_name(above.parent))
-        for above in _within_statement(node)
-    )
-
-
-def _within_statement(node: Node) -> Iterator[Node]:
     for above in ancestors(node):
         if above.type in FUNCTIONS or above.type.endswith("statement"):
-            return
-        yield above
+            break
+        if above.type == "arguments" and _REGISTERS.search(callee_name(above.parent)):
+            return True
+    return False
 
 
 def _given_name(node: Node | None) -> str:

@@ -21,7 +21,10 @@ from sayso.code.languages.javascript.parse.syntax import (
     wrapped,
 )
 
+Style = Literal["import", "require", "dynamic"]
+
 _OPENINGS = re.compile(rb"(?:import|require|export(?=\s*+(?:type\b|[*{])))(?![\w$])")
+_BRANCHES = "if_statement ternary_expression switch_case catch_clause binary_expression".split()
 _MAY_FAIL = re.compile(r"throws|rejects|toThrow|raises")
 
 
@@ -37,7 +40,7 @@ class Import(Struct, kw_only=True, eq=False):
     specifier: str
     node: Node
     """The specifier's string."""
-    style: Literal["import", "require", "dynamic"]
+    style: Style
     named: list[Named] = []
     whole: Node | None = None
     """The variable that holds the module itself."""
@@ -77,16 +80,10 @@ def _statement(statement: Node) -> Import | None:
     source = field(required or statement, "source")
     if not source or not (specifier := string_value(source)):
         return None
-    found = Import(
-        specifier=specifier,
-        node=source,
-        style="require" if required else "import",
-        type_only="type" in clauses,
-    )
-    for clause in [
-        *parts(clauses.get("import_clause")),
-        *filter(None, [clauses.get("export_clause")]),
-    ]:
+    style: Style = "require" if required else "import"
+    found = Import(specifier=specifier, node=source, style=style, type_only="type" in clauses)
+    exported = filter(None, [clauses.get("export_clause")])
+    for clause in (*parts(clauses.get("import_clause")), *exported):
         if clause.type == "identifier":
             found.named.append(Named("default", clause, clause, found.type_only))
         elif clause.type == "namespace_import":
@@ -107,7 +104,7 @@ def _specifiers(clause: Node, type_only: bool) -> Iterator[Named]:
             yield Named(key_of(name), name, local, type_only or kind(each.child(0)) == "type")
 
 
-def _call(call: Node, style: Literal["require", "dynamic"]) -> Import | None:
+def _call(call: Node, style: Style) -> Import | None:
     arguments = parts(field(call, "arguments"))
     if not arguments or not (specifier := string_value(arguments[0])):
         return None
@@ -140,11 +137,7 @@ def destructured(pattern: Node) -> Iterator[Named]:
 def _is_optional(call: Node) -> bool:
     below = call
     for above in ancestors(call):
-        if above.type in ("if_statement", "ternary_expression", "switch_case", "catch_clause"):
-            return True
-        if above.type == "binary_expression" or (
-            above.type == "try_statement" and field(above, "handler")
-        ):
+        if above.type in _BRANCHES or (above.type == "try_statement" and field(above, "handler")):
             return True
         if above.type == "member_expression" and text(field(above, "property")) == "catch":
             return True

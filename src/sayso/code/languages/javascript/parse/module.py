@@ -59,10 +59,8 @@ class Module:
 
     @cached_property
     def is_esm(self) -> bool:
-        statements = ("import_statement", "export_statement")
-        return self.suffix in ("mjs", "mts") or any(
-            child.type in statements for child in self.root.named_children
-        )
+        kinds = (child.type for child in self.root.named_children)
+        return self.suffix in ("mjs", "mts") or any(x.endswith("port_statement") for x in kinds)
 
     def locate(self, node: Node) -> Location:
         return self.locate_bytes(node.start_byte, node.end_byte)

@@ -148,8 +148,7 @@ def _join(module: Module, earlier: list[Module]) -> bool:
 
 
 def _after_diff(lines: list[Line]) -> list[Line]:
-    marks = {line.text[0] for line in lines if _DIFF_MARK.match(line.text)}
-    if marks != {"+", "-"}:
+    if {line.text[0] for line in lines if _DIFF_MARK.match(line.text)} != {"+", "-"}:
         return lines
     return [
         line.with_text("") if line.text.startswith("-") else line.slice(line.text.startswith("+"))

@@ -19,6 +19,7 @@ _STEPS = {
     "new_expression": ("constructor", NEW),
     "subscript_expression": ("object", ITEM),
 }
+_PARAMETERS = ("formal_parameters", "arrow_function", "required_parameter", "optional_parameter")
 _MAX_STEPS = 60
 
 
@@ -53,9 +54,7 @@ def origin_of(module: Module, expression: Node) -> ValueOrigin:
     node, last_call = expression, None
 
     def origin(root: Root, imported: Import | None = None) -> ValueOrigin:
-        return ValueOrigin(
-            root, node, tuple(reversed(steps)), imported, last_call, tuple(variables)
-        )
+        return ValueOrigin(root, node, tuple(steps[::-1]), imported, last_call, tuple(variables))
 
     for _ in range(_MAX_STEPS):
         if node.id in module.imported:
@@ -112,10 +111,6 @@ def _holder(binding: Node, steps: list[str]) -> Node | None:
 
 
 def _root_of(holder: Node | None) -> Root:
-    match kind(holder):
-        case "formal_parameters" | "arrow_function" | "required_parameter" | "optional_parameter":
-            return "parameter"
-        case declaration if declaration.endswith("_declaration"):
-            return "value"
-        case _:
-            return "variable"
+    if kind(holder) in _PARAMETERS:
+        return "parameter"
+    return "value" if kind(holder).endswith("_declaration") else "variable"

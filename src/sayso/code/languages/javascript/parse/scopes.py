@@ -21,28 +21,19 @@ _NAMESPACES = ("internal_module", "module", "ambient_declaration", "class_static
 _NAMES = ("identifier", "type_identifier", "shorthand_property_identifier_pattern")
 _USES = ("identifier", "shorthand_property_identifier", "shorthand_property_identifier_pattern")
 _LISTS = frozenset(
-    {
-        "lexical_declaration",
-        "variable_declaration",
-        "formal_parameters",
-        "object_pattern",
-        "array_pattern",
-        "rest_pattern",
-        "import_statement",
-        "import_clause",
-        "named_imports",
-        "namespace_import",
-        "import_require_clause",
-        "ambient_declaration",
-    }
+    """lexical_declaration variable_declaration ambient_declaration formal_parameters
+    object_pattern array_pattern rest_pattern
+    import_statement import_clause named_imports namespace_import import_require_clause""".split()
 )
-_INNER = {
-    "variable_declarator": "name",
+PATTERN_FIELDS = {
     "pair_pattern": "value",
     "assignment_pattern": "left",
     "object_assignment_pattern": "left",
     "required_parameter": "pattern",
     "optional_parameter": "pattern",
+}
+_INNER = PATTERN_FIELDS | {
+    "variable_declarator": "name",
     "export_statement": "declaration",
     "function_declaration": "name",
     "generator_function_declaration": "name",
@@ -88,11 +79,10 @@ class Scopes:
         return self._references[name].get(binding.id, [])
 
     def is_reassigned(self, binding: Node) -> bool:
-        declarator = binding.parent
-        if kind(declarator) == "variable_declarator" and declarator and declarator.parent:
-            keyword = declarator.parent.child(0)
-            if kind(keyword) == "const":
-                return False
+        holder = binding.parent
+        statement = holder.parent if holder and holder.type == "variable_declarator" else None
+        if statement and kind(statement.child(0)) == "const":
+            return False
         if binding.id not in self._reassigned:
             self._reassigned[binding.id] = any(map(_is_target, self.references(binding)))
         return self._reassigned[binding.id]
@@ -185,7 +175,5 @@ def _is_target(reference: Node) -> bool:
     parent = reference.parent
     if kind(parent) in PATTERNS or kind(parent) == "variable_declarator":
         return field(parent, "value") != reference or kind(parent) == "pair_pattern"
-    is_assignment = kind(parent).endswith("assignment_expression")
-    return (is_assignment or kind(parent) == "for_in_statement") and (
-        field(parent, "left") == reference
-    )
+    is_write = kind(parent).endswith("assignment_expression") or kind(parent) == "for_in_statement"
+    return is_write and field(parent, "left") == reference

@@ -22,7 +22,7 @@ SUFFIXES = ("js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx")
 _LONGEST_WRITTEN_LINE = 5000
 
 
-class CodeSource(Struct, frozen=True, kw_only=True):
+class CodeSource(Struct, frozen=True):
     """A file, a component's script, or one block of an answer."""
 
     file: str | None
@@ -80,10 +80,9 @@ def sources_in(document: Document) -> Iterator[CodeSource]:
     elif is_component(file or document.tag):
         yield from _scripts(document.lines, file, None)
     elif document.kind == "answer":
-        yield CodeSource(file=file, suffix="js", lines=document.lines, kind="answer")
+        yield CodeSource(file, "js", document.lines, "answer")
     else:
-        suffix = _suffix(file or document.tag)
-        yield CodeSource(file=file, suffix=suffix, lines=document.lines, kind="file")
+        yield CodeSource(file, _suffix(file or document.tag), document.lines, "file")
 
 
 def is_component(name: str) -> bool:
@@ -102,10 +101,7 @@ def _in_blocks(document: Document) -> Iterator[CodeSource]:
             is_guess = block.is_guess or not (block.fenced or block.info)
             if is_guess and not _parses(block.text):
                 continue  # C, C# and others have lines that look alike.
-            suffix = _suffix(block.tag)
-            yield CodeSource(
-                file=file, suffix=suffix, lines=block.lines, kind="answer", block=block
-            )
+            yield CodeSource(file, _suffix(block.tag), block.lines, "answer", block)
 
 
 def _parses(text: str) -> bool:
@@ -128,10 +124,5 @@ def _scripts(lines: list[Line], file: str | None, block: Block | None) -> Iterat
     for attributes, inner in script_elements(lines, in_page=False):
         language = re.search(r"""\blang=["']?(\w+)""", attributes)
         if not language or language_of_tag(language[1]) in JAVASCRIPT:
-            yield CodeSource(
-                file=file,
-                suffix=_suffix(language[1]) if language else "js",
-                lines=inner,
-                kind="answer" if block else "component",
-                block=block,
-            )
+            suffix = _suffix(language[1]) if language else "js"
+            yield CodeSource(file, suffix, inner, "answer" if block else "component", block)

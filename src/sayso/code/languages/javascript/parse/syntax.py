@@ -8,14 +8,8 @@ from tree_sitter import Node
 from sayso.code.languages.javascript.parse.deadline import check_deadline
 
 FUNCTIONS = frozenset(
-    {
-        "function_declaration",
-        "function_expression",
-        "generator_function",
-        "generator_function_declaration",
-        "arrow_function",
-        "method_definition",
-    }
+    """function_declaration function_expression arrow_function method_definition
+    generator_function generator_function_declaration""".split()
 )
 CALLS = frozenset({"call_expression", "new_expression"})
 CLASSES = frozenset({"class", "class_declaration", "abstract_class_declaration"})

@@ -21,8 +21,5 @@ def components_of(given: Input) -> Iterator[tuple[str | None, list[Line]]]:
 def template_of(component: list[Line], scripts: set[int]) -> list[Line]:
     """Its lines that are neither style nor, going by their numbers, of a script that was read."""
     rows = _STYLE.sub(lambda style: "\n" * style[0].count("\n"), text_of(component)).split("\n")
-    return [
-        line
-        for line, row in zip(component, rows, strict=False)
-        if row.strip() and line.number not in scripts
-    ]
+    filled = (line for line, row in zip(component, rows, strict=False) if row.strip())
+    return [line for line in filled if line.number not in scripts]

@@ -14,6 +14,7 @@ from sayso.code.languages.javascript.parse.syntax import (
     field,
     kind,
     occurrences,
+    parts,
     text,
     wrapped,
 )
@@ -36,9 +37,8 @@ def use_of(expression: Node) -> Use:
     if not (parent := node.parent):
         return "read"
     operator = text(field(parent, "operator"))
-    if parent.type.endswith("assignment_expression") and field(parent, "left") == node:
-        return "write"
-    if parent.type == "update_expression" or operator == "delete":
+    is_assigned = parent.type.endswith("assignment_expression") and field(parent, "left") == node
+    if is_assigned or parent.type == "update_expression" or operator == "delete":
         return "write"
     is_optional = any(child.type in ("optional_chain", "?.") for child in parent.children[:2])
     if parent.type in CALLS or parent.type in _ELEMENTS:
@@ -47,11 +47,11 @@ def use_of(expression: Node) -> Use:
         return "call"
     if field(parent, "object") == node:
         return "test" if is_optional else "step"
-    if operator in _TESTING and parent.type in ("binary_expression", "unary_expression"):
-        return "test"
-    if parent.type in _CONDITIONS and field(parent, "condition") == node:
-        return "test"
-    if parent.type == "arguments" and _ASKS.fullmatch(callee_name(parent.parent)):
+    if (
+        (operator in _TESTING and parent.type in ("binary_expression", "unary_expression"))
+        or (parent.type in _CONDITIONS and field(parent, "condition") == node)
+        or (parent.type == "arguments" and _ASKS.fullmatch(callee_name(parent.parent)))
+    ):
         return "test"
     if field(parent, "right") == node and operator in ("of", "instanceof"):
         return "step"
@@ -122,8 +122,7 @@ def tests_a_sibling(module: Module, binding: Node, at: Node) -> bool:
 
 def _is_alternative(block: Node | None, receiver: str) -> bool:
     """Whether the other half of a `try` does nothing but the same thing another way."""
-    body = field(block, "body") or block
-    statements = [each for each in body.named_children if each.type != "comment"] if body else []
+    statements = parts(field(block, "body") or block)
     return len(statements) == 1 and f"{receiver}." in text(statements[0])
 
 

@@ -15,7 +15,7 @@ Access = Literal["read", "write", "update", "subscript"]
 class MemberAccess(Struct, frozen=True, gc=False):
     name: Node
     receiver: Node
-    access: Access = "read"
+    access: Access
 
 
 class Call(Struct, frozen=True, gc=False):
@@ -46,12 +46,8 @@ class Uses(Struct):
 
 
 _NAMES = frozenset(
-    {
-        "property_identifier",
-        "shorthand_property_identifier",
-        "shorthand_property_identifier_pattern",
-        "string",
-    }
+    """property_identifier string
+    shorthand_property_identifier shorthand_property_identifier_pattern""".split()
 )
 _WRITERS: dict[str, tuple[str, Access]] = {
     "assignment_expression": ("left", "write"),
@@ -83,9 +79,10 @@ def uses_in(root: Node) -> Uses:
             case "jsx_opening_element" | "jsx_self_closing_element":
                 _add_props(uses, node)
             case "object_pattern":
-                _add_keys(uses.patterns, node, _unpacked_by(node))
+                is_declared = kind(holder := node.parent) == "variable_declarator"
+                _add_keys(uses.patterns, node, field(holder, "value") if is_declared else None)
             case "nested_type_identifier" | "nested_identifier":
-                _add_member(uses, node.named_children[-1], node.named_children[0])
+                _add_member(uses, node.named_children[-1], node.named_children[0], "read")
             case "unary_expression" if kind(node.child(0)) == "delete":
                 written[unwrapped(node.named_children[-1]).id] = "update"
             case writer if writer in _WRITERS:
@@ -112,9 +109,7 @@ def call_at(node: Node) -> Call | None:
     return Call(node, callee, field(callee, "property") or callee, opening)
 
 
-def _add_member(
-    uses: Uses, name: Node | None, receiver: Node | None, access: Access = "read"
-) -> None:
+def _add_member(uses: Uses, name: Node | None, receiver: Node | None, access: Access) -> None:
     if name and receiver and not name.is_missing:
         uses.members.append(MemberAccess(name, receiver, access))
 
@@ -149,17 +144,8 @@ def _add_keys(into: list[Keys], holder: Node, owner: Node | None) -> None:
 
 
 def _key(entry: Node) -> Node | None:
-    match entry.type:
-        case "pair" | "pair_pattern":
-            return field(entry, "key")
-        case "method_definition":
-            return field(entry, "name")
-        case "object_assignment_pattern" | "jsx_attribute":
-            return entry.child(0)
-        case _:
-            return entry
-
-
-def _unpacked_by(pattern: Node) -> Node | None:
-    holder = pattern.parent
-    return field(holder, "value") if kind(holder) == "variable_declarator" else None
+    if entry.type in ("object_assignment_pattern", "jsx_attribute"):
+        return entry.child(0)
+    if entry.type == "method_definition":
+        return field(entry, "name")
+    return field(entry, "key") if entry.type in ("pair", "pair_pattern") else entry

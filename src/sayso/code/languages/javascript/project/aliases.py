@@ -130,10 +130,8 @@ def _entries(node: Node | None, scopes: Scopes, depth: int) -> Iterator[tuple[st
         case "object":
             values = {key_of(field(each, "key")): field(each, "value") for each in parts(node)}
             if find := values.get("find"):
-                yield (
-                    string_value(find) or text(field(find, "pattern")),
-                    text(values.get("replacement")),
-                )
+                name = string_value(find) or text(field(find, "pattern"))
+                yield name, text(values.get("replacement"))
                 return
             for name, value in values.items():
                 yield (name if name[:1] not in ("", "[") else None), text(value)

@@ -52,9 +52,8 @@ def table_in(data: object, *keys: str) -> dict[str, Any]:
 
 
 def strings_in(value: object) -> list[str]:
-    return [
-        each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str)
-    ]
+    items = value if isinstance(value, list) else [value]
+    return [each for each in items if isinstance(each, str)]
 
 
 def _without_comment(found: re.Match[bytes]) -> bytes:

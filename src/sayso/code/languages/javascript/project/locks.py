@@ -73,7 +73,7 @@ def _yarn(text: str) -> Iterator[tuple[str, str, Locked]]:
     for heading, body in _YARN_ENTRY.findall(text):
         version = re.search(r'(?m)^  version:? "?([^"\s]+)', body)
         address = re.search(r'(?m)^  resolved "?([^"\s]+)', body)
-        for request in heading.replace('"', "").split(", ") if version else ():
+        for request in heading.replace('"', "").split(", "):
             if version and (found := re.fullmatch(rf"({_NAME})(@.*)", request)):
                 yield found[1], found[2], Locked(version[1], address[1] if address else "")
 

@@ -1,7 +1,7 @@
 """A package.json, whole or as an answer's excerpt."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from posixpath import dirname
 from typing import Any
 
@@ -39,7 +39,6 @@ class Manifest:
             for name, wanted in table_in(self.data, section).items()
             if isinstance(wanted, str)
         }
-        self.lists_dependencies = any(section in self.data for section in SECTIONS)
 
 
 def read_entries(lines: Sequence[Line], file: str | None) -> tuple[list[ManifestEntry], list[Line]]:
@@ -48,7 +47,7 @@ def read_entries(lines: Sequence[Line], file: str | None) -> tuple[list[Manifest
         lines = [lines[0].with_text("{"), *lines, lines[-1].with_text("}")]
     entries, scripts = [], []
     for section, _, table in pairs(top_object(text_of(lines))):
-        for name, key, value in _strings(table):
+        for name, key, value in (x for x in pairs(table) if x[1].type == x[2].type == "string"):
             if section in SECTIONS:
                 place = _place(lines, key).locate(file)
                 entries.append(ManifestEntry(name, string_value(value) or "", section, place))
@@ -76,10 +75,6 @@ def syntax_error(lines: Sequence[Line], file: str) -> BadSyntax | None:
 
 def _is_filled(line: Line) -> bool:
     return bool(line.text.strip()) and not line.text.lstrip().startswith("//")
-
-
-def _strings(table: Node) -> Iterator[tuple[str, Node, Node]]:
-    return (pair for pair in pairs(table) if pair[1].type == pair[2].type == "string")
 
 
 def _place(lines: Sequence[Line], string: Node) -> Line:

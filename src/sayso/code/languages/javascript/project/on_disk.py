@@ -32,12 +32,10 @@ _SECRET = re.compile(r"(?im)^(.*(?:auth\w*|token|password)\s*[=:]).*$|(?<=//)[^/
 def read_context(root: Path, checked: Mapping[str, str]) -> dict[str, str]:
     """Return the settings and modules that bear on the checked files, by path."""
     disk = _Disk(root, dict(checked))
-    folders = sorted(folders_of(checked))
-    for folder in folders:
+    for folder in sorted(folders_of(checked)):
         disk.add_settings(folder)
     disk.add_members()
-    sources = [path for path in checked if kinds.is_checked(path)]
-    disk.add_neighbours(sources)
+    disk.add_neighbours([path for path in checked if kinds.is_checked(path)])
     disk.add_imported(list(checked))
     return {path: text for path, text in disk.texts.items() if path not in checked}
 
@@ -47,12 +45,10 @@ class _Disk:
         self._root = root
         self.texts = texts
         self._listing = cache(self._list)
-        self._visited: set[str] = set()
+        self.add_settings = cache(self._add_settings)
+        """Adds a folder's settings, once."""
 
-    def add_settings(self, folder: str) -> None:
-        if folder in self._visited:
-            return
-        self._visited.add(folder)
+    def _add_settings(self, folder: str) -> None:
         pending = [join(folder, name) for name in self._listing(folder) if kinds.is_setting(name)]
         for path in pending:
             is_lock = basename(path) in kinds.LOCKS

@@ -25,6 +25,7 @@ _WRITTEN_AS = {
     ".mjs": (".mts", ".d.mts"),
     ".cjs": (".cts", ".d.cts"),
 }
+_ROLE_SUFFIX = re.compile(r"\.(?:service|controller|module|model|component|routes?|utils?)$")
 _MADE_BY_A_BUILD = re.compile(
     r"(?i)(?:^|/)(?:dist\w*|build|out|esm|cjs|umd|target|pkg|vendor|node_modules|[.$+][^/]+)(?:/|$)"
     r"|generated|(?:^|[/.])gen(?:[/.]|$)|_pb\b|\.local\b"
@@ -73,9 +74,8 @@ class OwnModuleResolver:
             return self._entry(member, subpath)
         if not names.is_valid(name):
             return OwnModule()
-        return (
-            None if declaring or not self._names_a_folder(folder, name, specifier) else OwnModule()
-        )
+        is_folder = not declaring and self._names_a_folder(folder, name, specifier)
+        return OwnModule() if is_folder else None
 
     def file(self, path: str) -> str | None:
         """Return the file that a path means, trying the usual extensions and index files."""
@@ -100,9 +100,7 @@ class OwnModuleResolver:
             return OwnModule()
         [place] = places
         variants = [f"{place}{index}{each}" for index in ("", "/index") for each in _PLATFORMS]
-        is_code = splitext(place)[1] in ("", *_EXTENSIONS[:-1]) or bool(
-            re.search(r"\.(?:service|controller|module|model|component|routes?|utils?)$", place)
-        )
+        is_code = splitext(place)[1] in ("", *_EXTENSIONS[:-1]) or _ROLE_SUFFIX.search(place)
         if not is_code or _MADE_BY_A_BUILD.search(place) or self._is_file(f"{place}/package.json"):
             return OwnModule()
         # A whole folder that is not there is more often built, or left out, than invented.
@@ -135,15 +133,12 @@ class OwnModuleResolver:
 
     def _names_a_folder(self, folder: str, name: str, specifier: str) -> bool:
         """Whether a specifier such as `components/Button` may use an alias that was not read."""
+        if names.is_well_known(name) or (name.startswith("@") and specifier.count("/") >= 3):
+            return False
         first = name.removeprefix("@").partition("/")[0]
-        bases = (join(above, inner) for above in upwards(folder) for inner in ("", "src"))
-        return (
-            not names.is_well_known(name)
-            and (not name.startswith("@") or specifier.count("/") < 3)
-            and any(
-                normpath(join(base, first)) in self._folders or self.file(join(base, specifier))
-                for base in bases
-            )
+        return any(
+            normpath(join(base, first)) in self._folders or self.file(join(base, specifier))
+            for base in (join(above, inner) for above in upwards(folder) for inner in ("", "src"))
         )
 
 

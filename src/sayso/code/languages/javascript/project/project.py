@@ -17,7 +17,7 @@ from sayso.code.languages.javascript.project.aliases import (
 )
 from sayso.code.languages.javascript.project.jsonc import strings_in, table_in
 from sayso.code.languages.javascript.project.locks import Lock
-from sayso.code.languages.javascript.project.manifest import Manifest
+from sayso.code.languages.javascript.project.manifest import SECTIONS, Manifest
 from sayso.core.parsing import has_too_many_brackets
 from sayso.input.walk import upwards
 from sayso.packages.npm import names
@@ -42,6 +42,7 @@ class FolderContext(Struct, frozen=True):
     is_built: bool
     """Some tool may compile or bundle the code before it runs."""
     has_unseen_globals: bool
+    lists_dependencies: bool
 
 
 class Project:
@@ -122,6 +123,7 @@ class Project:
             aliases=[alias for aliases, _ in read for alias in aliases if alias.pattern[0] != "#"],
             knows_all_aliases=all(whole for _, whole in read)
             and all(c.is_complete for c in configs),
+            lists_dependencies=any(name in each.data for each in manifests for name in SECTIONS),
             is_built=bool(configs) or any(map(_TOOLING.search, [*declared, *map(basename, tools)])),
             has_unseen_globals=bool(types - {"node"})
             or any(

@@ -13,7 +13,7 @@ from sayso.packages.npm import versions
 
 _MAJORS = range(60)
 _STRIPS_TYPES = 23
-_MAX_RANGE_LENGTH = 256
+_MAX_LENGTH = 256
 """Characters in a range of versions."""
 
 
@@ -32,11 +32,7 @@ def node_versions(project: Project, folder: str) -> NodeVersions:
             stated = table_in(data, "volta").get("node") or table_in(data, "engines").get("node")
         else:
             stated = next(iter(re.findall(r"^\s*+v?(\d[\d.]*)", project.texts[path])), None)
-        if (
-            isinstance(stated, str)
-            and len(stated) <= _MAX_RANGE_LENGTH
-            and (bounds := _bounds(stated))
-        ):
+        if isinstance(stated, str) and len(stated) <= _MAX_LENGTH and (bounds := _bounds(stated)):
             return NodeVersions(*bounds, path)
     return NodeVersions()
 
@@ -60,9 +56,7 @@ def _bounds(requirement: str) -> tuple[int | None, int | None] | None:
     named = re.findall(r"\d+\.\d+\.\d+", requirement)[:20]
     named += [f"{each}.0" for each in re.findall(r"\d+\.\d+", requirement)[:20]]
     trials = [*named, *(f"{major}.{minor}.0" for major in _MAJORS for minor in (0, 99))]
-    fitting = [
-        int(each.partition(".")[0]) for each in trials if versions.satisfies(each, requirement)
-    ]
+    fitting = [int(x.partition(".")[0]) for x in trials if versions.satisfies(x, requirement)]
     if not fitting:
         return None
     return min(fitting) or None, max(fitting) if max(fitting) < _MAJORS[-1] else None

@@ -1,6 +1,6 @@
 """Checks imports of Node's own modules."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Set
 
 from sayso.code.facts import Fact
 from sayso.code.facts.apis import MissingName, ReleaseChange
@@ -11,7 +11,6 @@ from sayso.code.languages.javascript.resolve import suggestions
 from sayso.code.languages.javascript.resolve.other_releases import find_change
 from sayso.code.languages.javascript.resolve.requested_exports import (
     NO_SUCH_EXPORT,
-    refute_export,
     requested_exports,
 )
 from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
@@ -25,14 +24,11 @@ UNDECLARED_IN_NODE = Confirmed("a real Node has it, though its declarations do n
 def check_builtin(
     model: SemanticModel, module: Module, imported: Import, name: str
 ) -> Iterator[Fact]:
-    if not model.node:
-        return
     product, results = model.product("node"), model.results(module)
     if not builtins.builtin_name(f"node:{name}"):
-        is_declared = name in model.package_files.declared(model.node).bases
         if imported.optional:
             results.note(imported.node, exemptions.GUARDED_USE)
-        elif not is_declared:
+        elif name not in model.node_types.bases:
             close = nearest(name.partition("/")[0], builtins.all_modules())
             fact = MissingName(
                 name=f"the module {imported.specifier}",
@@ -49,40 +45,32 @@ def check_builtin(
         model.handled.add((module, export.node.start_byte))
         if export.name == "default":
             results.note(export.node, Confirmed("a built-in module is its own default", product))
-            continue
-        if builtins.is_undeclared_member(name, export.name):
+        elif builtins.is_undeclared_member(name, export.name):
             results.note(export.node, UNDECLARED_IN_NODE)
-            continue
-        if not model.codes_at(module, export.node) & NO_SUCH_EXPORT:
-            continue
-        declared = model.package_files.declared(model.node)
-        others = sorted(declared.owners.get(export.name, set()) & builtins.all_modules() - {name})
-        members = (member for member, owners in declared.owners.items() if name in owners)
-        fact = MissingName(
-            name=f"{name}.{export.name}",
-            product=product,
-            location=module.locate(export.place),
-            proof=(f"node:{name} exports no such name",),
-            confidence=0.99,
-            change=change_in_node(model, [name], export.name),
-            hint=f"`{export.name}` is in `node:{others[0]}`."
-            if others
-            else suggestions.nearest_hint(export.name, members),
-            api=f"node:{name}#{export.name}",
-        )
-        yield refute_export(model, module, export, fact)
+        elif model.codes_at(module, export.node) & NO_SUCH_EXPORT:
+            owners = model.node_types.owners
+            others = sorted(owners.get(export.name, set()) & builtins.all_modules() - {name})
+            members = (member for member in owners if name in owners[member])
+            hint = f"`{export.name}` is in `node:{others[0]}`." if others else None
+            fact = MissingName(
+                name=f"{name}.{export.name}",
+                product=product,
+                location=module.locate(export.place),
+                proof=(f"node:{name} exports no such name",),
+                confidence=0.99,
+                change=change_in_node(model, {name}, export.name),
+                hint=hint or suggestions.nearest_hint(export.name, members),
+                api=f"node:{name}#{export.name}",
+            )
+            yield results.refute(export.kind, export.node, fact, export.place)
 
 
-def change_in_node(
-    model: SemanticModel, owners: Collection[str], member: str
-) -> ReleaseChange | None:
+def change_in_node(model: SemanticModel, owners: Set[str], name: str) -> ReleaseChange | None:
     """Return the release of Node that added or removed a member, if one did."""
 
     def has(release: NpmRelease) -> bool:
-        return (
-            not model.package_files.declared(release).owners.get(member, set()).isdisjoint(owners)
-        )
+        return not model.package_files.declared(release).owners.get(name, set()).isdisjoint(owners)
 
-    if not model.node or has(model.node):
+    if has(model.node):
         return None
-    return find_change(model.package_files, model.node, f"{sorted(owners)} {member}", has)
+    return find_change(model.package_files, model.node, f"{sorted(owners)} {name}", has)

@@ -34,9 +34,8 @@ _OPTION = re.compile(r"but '([\w$]+)' does not exist in type .* Did you mean to 
 
 def check_calls(model: SemanticModel, module: Module) -> Iterator[Fact]:
     results = model.results(module)
-    for diagnostic, node in model.unhandled_diagnostics(
-        module, *_NOT_CALLABLE, _NEEDS_NEW, *_ARGUMENT_COUNT, *_MISSPELT_OPTION
-    ):
+    codes = *_NOT_CALLABLE, _NEEDS_NEW, *_ARGUMENT_COUNT, *_MISSPELT_OPTION
+    for diagnostic, node in model.unhandled_diagnostics(module, *codes):
         call = next((each for each in (node, *ancestors(node)) if each.type in CALLS), None)
         callee = field(call, "function") or field(call, "constructor")
         if not call or not callee or usage.tolerates_failure(call):
@@ -71,7 +70,7 @@ def _not_a_function(
     value, symbol = model.type_of(module, callee), model.symbol_at(module, name)
     if not value or not value.is_primitive or not symbol or usage.is_tested(module, text(name)):
         return None
-    providers = {model.provider_of(path) for path in symbol.paths}
+    providers = model.providers_of(symbol)
     if ("project" in providers and not module.is_typescript) or not providers:
         return None
     if any(each.may_be_called for _, each in model.definitions(text(name))):
@@ -80,7 +79,7 @@ def _not_a_function(
         callee=_label(callee),
         problem="is a value, and cannot be called",
         location=module.locate(name),
-        proof=(f"{model.product(next(iter(providers)))} declares it as a plain property",),
+        proof=(f"{model.product(providers[0])} declares it as a plain property",),
         hint="Leave out the parentheses.",
     )
 
@@ -89,22 +88,17 @@ def _without_new(
     model: SemanticModel, module: Module, callee: Node, origin: ValueOrigin
 ) -> BadCall | None:
     symbol = model.symbol_at(module, field(callee, "property") or callee)
-    providers = {model.provider_of(path) for path in symbol.paths} if symbol else set()
+    providers = set(model.providers_of(symbol))
     target = model.target(origin.imported)
     if not symbol or not providers or ("node" in providers and "browser" not in providers):
         return None  # Many of Node's classes are old functions, which work without `new`.
     if isinstance(target, PackageTarget):
         entries = runtime_members.entries_of(target.release, target.subpath, "require")
         paths = model.package_files.reachable_files(target.release, entries).paths
-        written = re.compile(
-            rb"(?m)^(?:export )?(?:default )?class %b\b" % re.escape(symbol.name.encode())
-        )
+        written = rb"(?m)^(?:export )?(?:default )?class %b\b" % re.escape(symbol.name.encode())
         texts = (target.release.read(path) for path in paths if path.endswith(SCRIPTS))
-        if (
-            text(callee).rpartition(".")[2] != symbol.name
-            or not origin.steps
-            or not any(map(written.search, texts))
-        ):
+        is_named = origin.steps and text(callee).rpartition(".")[2] == symbol.name
+        if not is_named or not any(re.search(written, each) for each in texts):
             return None
     elif not providers <= {"language", "browser", "node", "project"} or (
         "project" in providers and not symbol.has_class_declaration
@@ -127,7 +121,7 @@ def _wrong_count(
     symbol = model.symbol_at(module, name) if counts else None
     if not counts or not symbol or not (symbol.is_function or symbol.is_class):
         return None
-    providers = {model.provider_of(path) for path in symbol.paths}
+    providers = set(model.providers_of(symbol))
     is_checked = module.is_typescript and all(path.endswith(("ts", "tsx")) for path in symbol.paths)
     # JavaScript drops what is too much, and Node's own functions refuse what is too little.
     is_refused = int(counts[2]) < int(counts[1]) and providers == {"node"} and symbol.is_function
@@ -155,8 +149,7 @@ def _misspelt_option(
         return None
     target = model.target(origin_of(module, callee).imported)
     if isinstance(target, PackageTarget):
-        family = [target.release, *model.tree.dependencies.get(target.release, {}).values()]
-        for release in family:
+        for release in [target.release, *model.tree.dependencies.get(target.release, {}).values()]:
             subpath = target.subpath if release is target.release else "."
             entries = runtime_members.entries_of(release, subpath)
             paths = model.package_files.reachable_files(release, entries).paths

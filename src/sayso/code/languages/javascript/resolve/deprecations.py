@@ -8,7 +8,7 @@ from sayso.code.languages.javascript.dependencies.linker import PackageTarget
 from sayso.code.languages.javascript.parse import usage
 from sayso.code.languages.javascript.parse.module import Module
 from sayso.code.languages.javascript.parse.origins import origin_of
-from sayso.code.languages.javascript.parse.syntax import kind, text
+from sayso.code.languages.javascript.parse.syntax import text
 from sayso.code.languages.javascript.resolve.semantic_model import PlacedDiagnostic, SemanticModel
 from sayso.packages.npm.release import NpmRelease
 
@@ -21,20 +21,13 @@ def check_deprecations(
 ) -> Iterator[Deprecated]:
     seen = set()
     for diagnostic in suggestions:
-        node = (
-            module.node_at(diagnostic.start, diagnostic.end)
-            if diagnostic.code in _DEPRECATED
-            else None
-        )
+        node = diagnostic.code in _DEPRECATED and module.node_at(diagnostic.start, diagnostic.end)
         if not node or not node.type.endswith("identifier") or text(node) in seen:
             continue
         symbol = model.symbol_at(module, node)
-        providers = [model.provider_of(path) for path in sorted(symbol.paths)] if symbol else []
-        if (
-            not symbol
-            or not providers
-            or not all(isinstance(each, NpmRelease) or each == "node" for each in providers)
-        ):
+        providers = model.providers_of(symbol)
+        is_library = all(isinstance(each, NpmRelease) or each == "node" for each in providers)
+        if not symbol or not providers or not is_library:
             continue
         # With arguments of unknown type, the compiler's choice among signatures is a guess.
         warnings = [tag.text for tag in model.program.tags(symbol) if tag.name == "deprecated"]
@@ -43,14 +36,10 @@ def check_deprecations(
         seen.add(name := text(node))
         if usage.is_tested(module, name) or usage.tolerates_failure(node):
             continue
-        is_member = node.parent and kind(node.parent) == "member_expression"
-        source = model.target(
-            origin_of(module, node.parent if is_member and node.parent else node).imported
-        )
-        is_node = providers[0] == "node"
-        provider = (
-            source.release if isinstance(source, PackageTarget) and not is_node else providers[0]
-        )
+        whole = node.parent if node.parent and node.parent.type == "member_expression" else node
+        source, provider = model.target(origin_of(module, whole).imported), providers[0]
+        if isinstance(source, PackageTarget) and provider != "node":
+            provider = source.release
         warning = " ".join(warnings[0].split())
         advice = _ADVICE.search(warning)
         yield Deprecated(

@@ -28,9 +28,7 @@ from sayso.packages.npm.release import NpmRelease
 _INSTALLERS = ("use", "register", "extend", "plugin", "mixin", "install", "init")
 _INSTALLS = re.compile(rb"(?:register|extend|plugin|mixin|use)(?=\()")
 _COPIES = r"(?:assign|[eE]xtend|[mM]ixin|defineProperties|promisify|setPrototypeOf|inherits|merge)"
-_TOO_COMMON = frozenset(
-    {"types", "core", "js", "node", "client", "sdk", "server", "utils", "api", ""}
-)
+_TOO_COMMON = {"types", "core", "js", "node", "client", "sdk", "server", "utils", "api", ""}
 _ACCEPTS_PLUGINS_OF = {"vitest": "jest"}  # Such as @testing-library/jest-dom.
 _MAX_PLUGINS = 25
 
@@ -92,10 +90,8 @@ def has_copied_members(
     if receiver.providers[0] == "language":
         return False
     variables = "|".join(map(re.escape, {text(each) for each in origin.variables} or {"\0"}))
-    filling = re.compile(
-        rf"{_COPIES}\w*\(\s*(?:{variables})\s*,|\b(?:{variables})\[[^\]\n]+\]\s*=[^=]"
-    )
-    return bool(filling.search(module.text))
+    filling = rf"{_COPIES}\w*\(\s*(?:{variables})\s*,|\b(?:{variables})\[[^\]\n]+\]\s*=[^=]"
+    return bool(re.search(filling, module.text))
 
 
 def _plugins(
@@ -116,11 +112,8 @@ def _plugins(
         is_sure = each.is_for_effect or (
             bool(hosts) and (any(map(is_named_for, related)) or _is_installed(importer, each))
         )
-        if (
-            (is_sure or not hosts)
-            and release not in hosts
-            and (key := (release.name, package.subpath)) not in seen
-        ):
+        key = release.name, package.subpath
+        if (is_sure or not hosts) and release not in hosts and key not in seen:
             seen.add(key)
             if is_sure or _may_patch_prototypes(release):
                 yield release, entries_of(release, package.subpath, each.style), is_sure
@@ -165,18 +158,12 @@ def _installs_something_unseen(
     for word in matches(module.root, module.data, _INSTALLS):
         call = word.parent.parent if word.parent else None
         arguments = parts(field(call, "arguments"))
-        if (
-            kind(call) != "call_expression"
-            or not arguments
-            or not (on := field(word.parent, "object"))
-        ):
+        on = field(word.parent, "object")
+        if kind(call) != "call_expression" or not arguments or not on:
             continue
         host = model.target(origin_of(module, on).imported)
-        if (
-            isinstance(host, PackageTarget)
-            and host.release in hosts
-            and _is_unseen(model, module, arguments[0])
-        ):
+        is_host = isinstance(host, PackageTarget) and host.release in hosts
+        if is_host and _is_unseen(model, module, arguments[0]):
             return True
     return False
 

@@ -1,6 +1,7 @@
 """Asks the compiler for the declaration behind each use, in a few batches for many modules."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 
 from msgspec import Struct
 from tree_sitter import Node
@@ -15,7 +16,7 @@ from sayso.code.languages.javascript.compiler.program import (
 from sayso.code.languages.javascript.dependencies.virtual_project import ROOT
 from sayso.code.languages.javascript.parse.module import Module
 from sayso.code.languages.javascript.parse.syntax import key_of
-from sayso.code.languages.javascript.parse.uses import Call, Keys, MemberAccess
+from sayso.code.languages.javascript.parse.uses import Keys, MemberAccess
 from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
 from sayso.core.claims import Confirmed
 
@@ -41,6 +42,7 @@ class _TypeQuery(Struct, frozen=True, gc=False):
     at: int
     handle: str
     name: str = ""
+    is_new: bool = False
 
 
 def positions_of(module: Module) -> list[int]:
@@ -53,7 +55,7 @@ class EvidenceCollector:
     def __init__(self, model: SemanticModel) -> None:
         self._model = model
         self._program = model.program
-        self._by_path: dict[str, Confirmed] = {}
+        self._declared_in = cache(self._confirm_path)
         self._found: dict[Module, Evidence] = {}
         self._writes: dict[Module, dict[bytes | None, list[int]]] = {}
 
@@ -86,17 +88,12 @@ class EvidenceCollector:
             return None
         return self._declared_in(path_of(symbol.declarations[0]))
 
-    def _declared_in(self, path: str) -> Confirmed:
-        if path not in self._by_path:
-            provider = self._model.provider_of(path)
-            if module := self._model.modules.get(path.removeprefix(ROOT)):
-                file = module.source.file or "the answer"
-            elif "/node_modules/" in path:
-                file = path.rpartition("/node_modules/")[2]
-            else:
-                file = path.rpartition("/")[2]
-            self._by_path[path] = Confirmed(f"declared in {file}", self._model.product(provider))
-        return self._by_path[path]
+    def _confirm_path(self, path: str) -> Confirmed:
+        if module := self._model.modules.get(path.removeprefix(ROOT)):
+            file = module.source.file or "the answer"
+        else:
+            file = path.rpartition("/node_modules/" if "/node_modules/" in path else "/")[2]
+        return Confirmed(f"declared in {file}", self._model.product(self._model.provider_of(path)))
 
     def _add_members(
         self, module: Module, symbols: list[Symbol | None], receivers: list[_TypeQuery]
@@ -129,15 +126,9 @@ class EvidenceCollector:
         return all(any(start <= at < end for at in writes) for _, start, end in spans)
 
     def _add_imports(self, analyses: Mapping[Module, CheckedFile]) -> None:
-        asked = [
-            (module, node, symbol)
-            for module, analysis in analyses.items()
-            for node, symbol in zip(
-                _imported(module), analysis.symbols[len(module.uses.members) :], strict=True
-            )
-        ]
-        meant = self._program.alias_targets([symbol for _, _, symbol in asked])
-        for (module, node, _), symbol in zip(asked, meant, strict=True):
+        asked = [(module, node) for module in analyses for node in _imported(module)]
+        symbols = [x for at, each in analyses.items() for x in each.symbols[len(at.uses.members) :]]
+        for (module, node), symbol in zip(asked, self._program.alias_targets(symbols), strict=True):
             # After `declare module "name";` every name stands for that declaration.
             if (found := self._confirmation(symbol)) and symbol and not _is_bare_module(symbol):
                 self._found[module].declared[node.start_byte] = found
@@ -146,17 +137,16 @@ class EvidenceCollector:
         """Record the signatures of declared methods, and yield a query for each other callee."""
         found = self._found[module]
         for call in module.uses.calls:
-            at, how = call.name.start_byte, _call_kind(call)
-            if how == "call" and at in functions:
+            is_new = call.node.type == "new_expression" or call.callee.type == "super"
+            if not is_new and (at := call.name.start_byte) in functions:
                 found.signatures[call.opening] = found.declared[at]
             elif handle := self._handle(module, call.callee):
-                yield _TypeQuery(module, call.opening, handle, how)
+                yield _TypeQuery(module, call.opening, handle, is_new=is_new)
 
     def _keys(self, module: Module, groups: list[Keys]) -> Iterator[_TypeQuery]:
         for keys in groups:
-            if container := self._program.container_at(
-                ROOT + module.path, *module.span(keys.names[0])
-            ):
+            span = module.span(keys.names[0])
+            if container := self._program.container_at(ROOT + module.path, *span):
                 for name in keys.names:
                     yield _TypeQuery(module, name.start_byte, container, key_of(name))
 
@@ -167,14 +157,8 @@ class EvidenceCollector:
         """Return the branches of each type, without `any`, `null` and `undefined`."""
         distinct = list(dict.fromkeys(types))
         of_unions = self._program.branches_of_each([each for each in distinct if each.is_union])
-        return {
-            of: [
-                each
-                for each in of_unions.get(of, [of])[:MAX_BRANCHES]
-                if not (each.is_any or each.is_nullish)
-            ]
-            for of in distinct
-        }
+        listed = {of: of_unions.get(of, [of])[:MAX_BRANCHES] for of in distinct}
+        return {of: [x for x in listed[of] if not (x.is_any or x.is_nullish)] for of in distinct}
 
     def _add_keys(
         self, keyed: list[tuple[_TypeQuery, Type]], branches: dict[Type, list[Type]], is_read: bool
@@ -198,22 +182,17 @@ class EvidenceCollector:
 
     def _is_inferred(self, key: _TypeQuery, symbol: Symbol) -> bool:
         """Whether the type was inferred from the keys themselves, which confirms nothing."""
-        path = ROOT + key.module.path
-        own = (each for each in symbol.declarations if path_of(each) == path)
-        spans = [self._program.span_of(each) for each in own]
-        at = key.module.to_units(key.at)
-        return len(spans) == len(symbol.declarations) and all(
-            start <= at < end for _, start, end in spans
-        )
+        at, spans = key.module.to_units(key.at), map(self._program.span_of, symbol.declarations)
+        is_own = symbol.paths == {ROOT + key.module.path}
+        return is_own and all(start <= at < end for _, start, end in spans)
 
     def _add_signatures(
         self, called: list[tuple[_TypeQuery, Type]], branches: dict[Type, list[Type]]
     ) -> None:
-        places = self._program.signature_of_each(
-            (branch, call.name == "new") for call, of in called for branch in branches[of]
-        )
+        asked = ((branch, call.is_new) for call, of in called for branch in branches[of])
+        places = self._program.signature_of_each(asked)
         for call, of in called:
-            found = [places.get((branch, call.name == "new"), "") for branch in branches[of]]
+            found = [places.get((branch, call.is_new), "") for branch in branches[of]]
             if found and all(found):
                 self._found[call.module].signatures[call.at] = self._declared_in(path_of(found[0]))
 
@@ -236,10 +215,6 @@ def _writes_by_name(module: Module) -> dict[bytes | None, list[int]]:
 def _is_bare_module(symbol: Symbol) -> bool:
     path = path_of(symbol.declarations[0])
     return symbol.name.startswith('"') and path.startswith(ROOT) and path.endswith(".d.ts")
-
-
-def _call_kind(call: Call) -> str:
-    return "new" if call.node.type == "new_expression" or call.callee.type == "super" else "call"
 
 
 def _handles(*queries: _TypeQuery) -> list[str]:

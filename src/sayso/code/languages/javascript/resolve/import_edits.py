@@ -5,7 +5,7 @@ import re
 from tree_sitter import Node
 
 from sayso.code.languages.javascript.parse.module import Module
-from sayso.code.languages.javascript.parse.syntax import text
+from sayso.code.languages.javascript.parse.syntax import parts, text
 from sayso.core.report import Edit
 
 _OPENING = re.compile(
@@ -15,9 +15,7 @@ _OPENING = re.compile(
 
 def import_edits(module: Module, statement: str, needed_by: Node) -> tuple[Edit, ...]:
     """Insert a statement after the opening imports, in their style of quotes and semicolons."""
-    statements = [
-        x for x in module.root.named_children if x.type not in ("comment", "hash_bang_line")
-    ]
+    statements = [each for each in parts(module.root) if each.type != "hash_bang_line"]
     opening: list[Node] = []
     for each in statements:
         if each.end_byte > needed_by.start_byte or not _OPENING.match(text(each)):
@@ -27,12 +25,8 @@ def import_edits(module: Module, statement: str, needed_by: Node) -> tuple[Edit,
     row = opening[-1].end_point[0] + 1 if opening else following.start_point[0]
     line = module.source.lines[(opening[-1] if opening else following).start_point[0]]
     margin = line.source[: line.shift] + line.indent
-    if (
-        row > following.start_point[0]
-        or margin.strip(" \t>")
-        or line.cell
-        or line.text.lstrip()[:2] == "*/"
-    ):
+    is_in_comment = line.text.lstrip().startswith("*/")
+    if row > following.start_point[0] or margin.strip(" \t>") or line.cell or is_in_comment:
         return ()
     model = text(opening[-1] if opening else following)
     written = statement.replace("'", '"') if '"' in model and "'" not in model else statement

@@ -38,10 +38,9 @@ def may_be_another_overload(
     if not callee or not arguments or not (function := model.type_of(module, callee)):
         return False
     results = model.program.return_types(function)
-    last = model.type_of(module, arguments[-1]) if len(results) > 1 else None
-    if len(results) < 2 or (last and last.is_primitive):
+    if len(results) < 2 or arguments[-1].type in ("arrow_function", "function_expression"):
         return False
-    if arguments[-1].type in ("arrow_function", "function_expression"):
+    if (last := model.type_of(module, arguments[-1])) and last.is_primitive:
         return False
     for result in filter(None, results):
         result = model.program.awaited(result) if origin.steps[-1] == AWAIT else result
@@ -91,9 +90,8 @@ def _passed(model: SemanticModel, module: Module, parameter: Node) -> Type | Non
         if len(arguments) <= position or any(each.type == "spread_element" for each in arguments):
             return None
         given = model.type_of(module, arguments[-1])
-        if not given or not (
-            given.is_primitive or arguments[-1].type in ("array", "new_expression")
-        ):
+        is_made_here = arguments[-1].type in ("array", "new_expression")
+        if not given or not (given.is_primitive or is_made_here):
             return None
         found.append(model.program.apparent(given))
     return found[0] if len({each.id for each in found}) == 1 else None
@@ -101,11 +99,8 @@ def _passed(model: SemanticModel, module: Module, parameter: Node) -> Type | Non
 
 def _is_conditional(access: Node, parameter: Node) -> bool:
     """Whether an access is in a branch that tests the parameter, perhaps for other callers."""
+    choices = (x for x in ancestors(access) if x.type in ("if_statement", "ternary_expression"))
     return any(
-        text(parameter) in text(field(above, "condition"))
-        and not (field(above, "condition") or above).start_byte
-        <= access.start_byte
-        < (field(above, "condition") or above).end_byte
-        for above in ancestors(access)
-        if above.type in ("if_statement", "ternary_expression")
+        text(parameter) in text(test) and not test.start_byte <= access.start_byte < test.end_byte
+        for test in filter(None, (field(each, "condition") for each in choices))
     )

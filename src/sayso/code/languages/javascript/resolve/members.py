@@ -83,12 +83,12 @@ def _resolve(
     target = model.target(member.origin.imported)
     source = target if isinstance(target, PackageTarget) else None
     key = "packages", source, *receiver.releases
-    packages = model.cached(
-        key, lambda: runtime_members.implementing_packages(model, receiver, source)
-    )
+    packages = model.cached(key, lambda: runtime_members.packages_behind(model, receiver, source))
     if member.name[0] in "_$" and (packages or receiver.providers[0] != "project"):
         return exemptions.PRIVATE_MEMBER
-    if _is_in_node(member, receiver, target.name if isinstance(target, BuiltinTarget) else ""):
+    builtin = target.name if isinstance(target, BuiltinTarget) else ""
+    owners = (builtin, *receiver.names, *receiver.ancestors)
+    if "node" in receiver.providers and any(is_undeclared_member(x, member.name) for x in owners):
         return UNDECLARED_IN_NODE
     reason = _exemption_in_packages(model, member, receiver, packages)
     return reason or _missing(model, member, receiver, packages)
@@ -106,9 +106,8 @@ def _exemption_in_module(model: SemanticModel, member: MemberUse) -> Unknown | N
         return exemptions.HANDED_IN
     if inference.has_unstable_type(model, module, origin):
         return exemptions.UNSTEADY_TYPE
-    if usage.is_tested(module, name) or usage.tolerates_failure(
-        member.place, text(member.receiver)
-    ):
+    receiver = text(member.receiver)
+    if usage.is_tested(module, name) or usage.tolerates_failure(member.place, receiver):
         return exemptions.GUARDED_USE
     return None
 
@@ -139,9 +138,8 @@ def _exemption_in_packages(
     if not origin.is_exact and _may_be_subtype(model, name, receiver):
         return exemptions.SUBTYPE_MEMBER
     if receiver.releases and not packages and not module.is_typescript:
-        return exemptions.UNDECLARED_MEMBER.because(
-            "only the declarations of its package are known"
-        )
+        reason = "only the declarations of its package are known"
+        return exemptions.UNDECLARED_MEMBER.because(reason)
     for package in packages:
         if runtime_members.is_computed_name(model.package_files, package, name, receiver.members):
             return exemptions.COMPUTED_MEMBER
@@ -206,18 +204,11 @@ def _would_fail(member: MemberUse, receiver: Receiver) -> bool:
     return member.use == "step" or module.is_typescript or is_export
 
 
-def _is_in_node(member: MemberUse, receiver: Receiver, builtin: str) -> bool:
-    owners = (builtin, *receiver.names, *receiver.ancestors)
-    return "node" in receiver.providers and any(
-        is_undeclared_member(each, member.name) for each in owners
-    )
-
-
 def _may_be_subtype(model: SemanticModel, name: str, receiver: Receiver) -> bool:
-    indexes = [model.own_types, *map(model.package_files.declared, receiver.releases)]
-    if receiver.providers[0] == "language":  # Its own subtypes are all known to the compiler.
-        indexes = [model.own_types]
-    elif receiver.providers[0] in ("browser", "node"):
+    indexes = [model.own_types]
+    if receiver.providers[0] != "language":  # Its own subtypes are all known to the compiler.
+        indexes += map(model.package_files.declared, receiver.releases)
+    if receiver.providers[0] in ("browser", "node"):
         indexes += model.built_in
     return subtype_has(name, receiver.names, indexes)
 

@@ -13,11 +13,10 @@ from sayso.code.languages.javascript.parse.syntax import ancestors, field, kind,
 from sayso.code.languages.javascript.project.runtime import runs_as_written
 from sayso.code.languages.javascript.resolve import suggestions
 from sayso.code.languages.javascript.resolve.import_edits import import_edits
-from sayso.code.languages.javascript.resolve.runtime_members import entries_of
+from sayso.code.languages.javascript.resolve.runtime_members import exports_name
 from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
 from sayso.code.unknowns import ASKERS_NAME, UNSEEN_GLOBALS
 from sayso.core.claims import Unknown
-from sayso.packages.npm import resolution
 
 _UNDEFINED = (2304, 2552, 2662, 2663, 18004)
 _UNDECLARED = (2503, 2580, 2581, 2582, 2591, 2592, 2593, 2867, 2868)
@@ -36,9 +35,7 @@ _PROVIDED = frozenset(
     """.split()
 )
 _LINT_GLOBALS = re.compile(r"(?s)/[/*]\s*(?:globals?|exported)\b(.*?)(?:\*/|\n\s*\n)")
-_PLACEHOLDER_NAME = re.compile(
-    r"(?i)(?:your|my|some)[_A-Z].*|foo|bar|baz|do[A-Z]?Something\w*|x{3,}"
-)
+_PLACEHOLDER = re.compile(r"(?i)(?:your|my|some)[_A-Z].*|foo|bar|baz|do[A-Z]?Something\w*|x{3,}")
 _ONLY_IN_COMMONJS = {
     "require": "Use `import`, or make one with `createRequire(import.meta.url)`.",
     "__dirname": "Use `import.meta.dirname`.",
@@ -65,7 +62,7 @@ def check_names(model: SemanticModel, module: Module) -> Iterator[UndefinedName]
         close = re.search(r"Did you mean (?:the \w+ member )?'(.+)'", diagnostic.text)
         lookalike = suggestions.from_another_language(["globals"], name)
         lookalike = lookalike if usage.use_of(node) == "call" or name[0].isupper() else None
-        missing = _missing_import(model, module, node) if is_closed else None
+        missing = next(_imports_that_fit(model, module, node), None) if is_closed else None
         is_sure = bool(close) and diagnostic.code != 2552
         if not module.in_answer and not is_sure and (around.has_unseen_globals or not is_closed):
             if not (close and is_closed) and not (missing and "node:" in missing):
@@ -74,15 +71,14 @@ def check_names(model: SemanticModel, module: Module) -> Iterator[UndefinedName]
             missing = missing if missing and "node:" in missing else None
         # In an excerpt, `error` is the user's variable, and no typo for `Error`.
         is_other_word = module.in_answer and close and close[1] == name.capitalize()
+        is_sole = missing and _is_sole(model, module, node)
         yield UndefinedName(
             name=name,
             location=module.locate(node),
             in_answer=module.in_answer,
             missing_import=missing,
             lookalike=None if missing or (module.in_answer and name.islower()) else lookalike,
-            edits=import_edits(module, missing, node)
-            if missing and _is_sole(model, module, node)
-            else (),
+            edits=import_edits(module, missing, node) if missing and is_sole else (),
             hint=None if is_other_word else close and f"Did you mean `{close[1]}`?",
         )
     for _, node in model.unhandled_diagnostics(module, *_UNDEFINED, *_UNDECLARED):
@@ -113,7 +109,7 @@ def _is_provided(model: SemanticModel, module: Module, node: Node) -> bool:
         return True
     if module.in_answer:
         word = re.compile(rf"(?<![\w$]){re.escape(name)}(?![\w$])")
-        if _PLACEHOLDER_NAME.fullmatch(name) or word.search(model.prompt):
+        if _PLACEHOLDER.fullmatch(name) or word.search(model.prompt):
             return True
         blocks = (each for each in model.mentioning(name) if each.in_answer)
         return any(name in each.scopes.top_level for each in blocks)
@@ -134,10 +130,6 @@ def _is_in_another_script(model: SemanticModel, module: Module, name: str) -> bo
     return is_reactive or any(name in each.scopes.top_level for each in others)
 
 
-def _missing_import(model: SemanticModel, module: Module, node: Node) -> str | None:
-    return next(_imports_that_fit(model, module, node), None)
-
-
 def _is_sole(model: SemanticModel, module: Module, node: Node) -> bool:
     """Whether one import fits, and the project has nothing of its own by that name."""
     others = (each for each in model.mentioning(text(node)) if each is not module)
@@ -148,42 +140,28 @@ def _is_sole(model: SemanticModel, module: Module, node: Node) -> bool:
 
 def _imports_that_fit(model: SemanticModel, module: Module, node: Node) -> Iterator[str]:
     name, parent = text(node), node.parent
-    if model.node and kind(parent) == "member_expression" and builtins.builtin_name(name):
-        owners = model.package_files.declared(model.node).owners.get(
-            text(field(parent, "property")), ()
-        )
+    if kind(parent) == "member_expression" and builtins.builtin_name(name):
+        owners = model.node_types.owners.get(text(field(parent, "property")), ())
         if name in owners or (name == "path" and "PlatformPath" in owners):
-            as_statement = f"import {name} from 'node:{name}'"
-            yield as_statement if module.is_esm else f"const {name} = require('node:{name}')"
+            yield _import_statement(module, name, f"node:{name}")
     if usage.use_of(node) != "call" or (module.in_answer and not re.match(r"use[A-Z]", name)):
         return
     for importer, each, package in model.packages:
-        for entry in (
-            entries_of(package.release, package.subpath, each.style) if importer is module else ()
-        ):
-            if (
-                name
-                in model.package_files.exports(package.release, entry, resolution.NODE_IMPORT).names
-            ):
-                as_statement = f"import {{ {name} }} from '{each.specifier}'"
-                yield (
-                    as_statement
-                    if module.is_esm
-                    else f"const {{ {name} }} = require('{each.specifier}')"
-                )
+        if importer is module and exports_name(model, package, name, each.style):
+            yield _import_statement(module, f"{{ {name} }}", each.specifier)
+
+
+def _import_statement(module: Module, names: str, specifier: str) -> str:
+    if module.is_esm:
+        return f"import {names} from '{specifier}'"
+    return f"const {names} = require('{specifier}')"
 
 
 def _of_commonjs(module: Module) -> Iterator[UndefinedName]:
     for name, hint in _ONLY_IN_COMMONJS.items():
-        found = (
-            each
-            for each in occurrences(module.root, module.data, name)
-            if each.type == "identifier"
-        )
-        free = (each for each in found if not module.scopes.declaration(each))
+        found = occurrences(module.root, module.data, name)
+        free = (x for x in found if x.type == "identifier" and not module.scopes.declaration(x))
         node = next((each for each in free if not kind(each.parent).endswith("_specifier")), None)
         if node and not usage.is_tested(module, name):
-            place = module.locate(node)
-            yield UndefinedName(
-                name=name, location=place, in_answer=False, hint=f"This is an ES module. {hint}"
-            )
+            place, hint = module.locate(node), f"This is an ES module. {hint}"
+            yield UndefinedName(name=name, location=place, in_answer=False, hint=hint)

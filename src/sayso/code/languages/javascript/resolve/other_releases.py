@@ -15,9 +15,11 @@ from sayso.packages.npm.release import NpmRelease
 _MAX_FILES_FOR_FULL_SEARCH = 5000
 """Of a release with more files, only the series before it is fetched."""
 _STRIDES = (1, 2, 3, 6, 12)
+_Test = Callable[[str], bool]
+"""Says whether a version has the name."""
 
 
-class _SearchResult(Struct):
+class _Search(Struct):
     change: ReleaseChange | None
 
 
@@ -35,28 +37,22 @@ def find_change(
         if not package or not (latest := package.tags.get("latest")):
             return None
 
-        def search() -> _SearchResult:
+        def search() -> _Search:
             known = [each.version for each in package.releases]
-            return _SearchResult(
-                _newer(release, latest, present) or _older(release, known, present)
-            )
+            return _Search(_newer(release, latest, present) or _older(release, known, present))
 
-        return package_files.cached(f"{release.key} {key} {latest}", _SearchResult, search).change
+        return package_files.cached(f"{release.key} {key} {latest}", _Search, search).change
     except UnavailableError:
         return None
 
 
-def _newer(
-    release: NpmRelease, latest: str, present: Callable[[str], bool]
-) -> ReleaseChange | None:
+def _newer(release: NpmRelease, latest: str, present: _Test) -> ReleaseChange | None:
     if semver.order(latest) <= semver.order(release.version) or not present(latest):
         return None
     return ReleaseChange("added", _product(release), _shown(release, latest))
 
 
-def _older(
-    release: NpmRelease, known: list[str], present: Callable[[str], bool]
-) -> ReleaseChange | None:
+def _older(release: NpmRelease, known: list[str], present: _Test) -> ReleaseChange | None:
     now = versions.series(release.version)
     earlier = [
         each

@@ -21,7 +21,6 @@ from sayso.code.languages.javascript.resolve.requested_exports import (
     UNTYPED,
     RequestedExport,
     is_guarded,
-    refute_export,
     requested_exports,
 )
 from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
@@ -40,9 +39,8 @@ def check_own(
     model: SemanticModel, module: Module, imported: Import, own: OwnModule
 ) -> Iterator[MissingName]:
     results = model.results(module)
-    results.note(
-        imported.node, Confirmed(f"it is {own.path}", _PRODUCT) if own.path else OWN_MODULE
-    )
+    found = Confirmed(f"it is {own.path}", _PRODUCT) if own.path else OWN_MODULE
+    results.note(imported.node, found)
     if own.missing:
         missing = _no_such_file(model, module, imported, own.missing)
     else:
@@ -56,7 +54,7 @@ def check_own(
         if model.codes_at(module, export.node) & NO_SUCH_EXPORT:
             result = _resolve(model, module, imported, export, other)
             if isinstance(result, MissingName):
-                yield refute_export(model, module, export, result)
+                yield results.refute(export.kind, export.node, result, export.place)
             elif result:
                 results.note(export.node, result)
 
@@ -76,12 +74,11 @@ def _resolve(
     if is_guarded(model, module, imported, export):
         return exemptions.GUARDED_USE
     is_default = export.name == "default"
-    if not exports.is_esm and is_default:
-        return Confirmed(OWN_DEFAULT, _PRODUCT)
-    if not exports.is_esm and (
-        exports.may_be_called or definitions(other.root, other.data, export.name)
-    ):
-        return exemptions.UNREAD_EXPORTS
+    if not exports.is_esm:
+        if is_default:
+            return Confirmed(OWN_DEFAULT, _PRODUCT)
+        if exports.may_be_called or definitions(other.root, other.data, export.name):
+            return exemptions.UNREAD_EXPORTS
     label = "the default export" if is_default else f"the export `{export.name}`"
     name = text(export.node)
     hint = suggestions.nearest_hint(name, exports.names)
@@ -105,20 +102,16 @@ def _has_known_exports(model: SemanticModel, module: Module, seen: set[Module]) 
         return True
     seen.add(module)
     if not module.is_esm:
-        is_commonjs = "exports" in module.text and not module.root.has_error
-        return (
-            is_commonjs
-            and not _COMPUTES_EXPORTS.search(module.text)
-            and not read_exports(module.path, module.data).reexports
-        )
+        if "exports" not in module.text or module.root.has_error:
+            return False
+        is_computed = _COMPUTES_EXPORTS.search(module.text)
+        return not is_computed and not read_exports(module.path, module.data).reexports
     for each in module.imports:
         statement = each.node.parent
         if statement and any(kind(child) == "*" for child in statement.children):
             target = model.target(each)
             inner = model.modules.get(target.path or "") if isinstance(target, OwnModule) else None
-            is_typed = isinstance(target, PackageTarget) and (
-                target.types or target.release.declares_types
-            )
+            is_typed = isinstance(target, PackageTarget) and target.is_typed
             if not (_has_known_exports(model, inner, seen) if inner else is_typed):
                 return False
     return True
@@ -128,11 +121,8 @@ def _no_such_file(
     model: SemanticModel, module: Module, imported: Import, place: str
 ) -> Iterator[MissingName]:
     in_project = module.source.file and model.project.context_of(module.folder).manifests
-    is_declared = (
-        module.is_typescript
-        and imported.style != "require"
-        and not (model.codes_at(module, imported.node) & UNTYPED)
-    )
+    is_typed = module.is_typescript and imported.style != "require"
+    is_declared = is_typed and not model.codes_at(module, imported.node) & UNTYPED
     if not in_project or module.in_answer or imported.optional or is_declared:
         return
     beside = (basename(path) for path in model.project.texts if dirname(path) == dirname(place))

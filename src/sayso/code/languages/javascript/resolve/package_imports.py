@@ -27,16 +27,16 @@ from sayso.code.languages.javascript.resolve.requested_exports import (
     RequestedExport,
     is_guarded,
     module_references,
-    refute_export,
     requested_exports,
 )
 from sayso.code.languages.javascript.resolve.runtime_members import (
     definitions_in,
     entries_of,
+    exports_name,
     is_computed_name,
 )
 from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
-from sayso.code.languages.javascript.resolve.untyped import check_untyped, is_defined_nowhere
+from sayso.code.languages.javascript.resolve.untyped import check_untyped, is_undefined
 from sayso.code.suggestions import nearest
 from sayso.core.claims import Confirmed, Unknown
 from sayso.packages.npm import resolution
@@ -57,10 +57,11 @@ class PackageImport:
         self._import = imported
         self._package = package
         self._release = package.release
-        self._package_files = model.package_files
+        self._files = model.package_files
         self._results = model.results(module)
         self._is_require = imported.style == "require"
         self._is_native = not self._is_require and runs_as_written(model.project, module)
+        self._is_built = model.project.context_of(module.folder).is_built
         # To TypeScript, `require` is a function that gives anything.
         is_lost = module.is_typescript and self._is_require and bool(imported.value)
         self._is_typed = not is_lost and not model.codes_at(module, imported.node) & UNTYPED
@@ -75,9 +76,8 @@ class PackageImport:
                 results.note(node, result)
             return
         if self._is_native and self._needs_extension():
-            fact = self._missing_file(
-                "an ES module must name the file in full", self._with_extension()
-            )
+            meant = f"{self._package.name}/{path}"
+            fact = self._missing_file("an ES module must name the file in full", meant)
             yield results.refute("import", node, fact)
             return
         [path] = entries_of(self._release, subpath, self._import.style) or [path]
@@ -92,16 +92,11 @@ class PackageImport:
     def _views(self, release: NpmRelease) -> list[Exports]:
         """Return what a release exports to Node, and to a bundler if one may be in use."""
         kinds = [resolution.NODE_REQUIRE if self._is_require else resolution.NODE_IMPORT]
-        is_bundled = self._model.project.context_of(self._module.folder).is_built
-        if not self._is_native and (is_bundled or not self._is_require):
+        if not self._is_native and (self._is_built or not self._is_require):
             kinds.append(resolution.BUNDLER)
-        found = {
-            resolution.resolve(release, self._package.subpath, each): each
-            for each in reversed(kinds)
-        }
-        return [
-            self._package_files.exports(release, path, each) for path, each in found.items() if path
-        ]
+        subpath = self._package.subpath
+        found = {resolution.resolve(release, subpath, each): each for each in reversed(kinds)}
+        return [self._files.exports(release, path, each) for path, each in found.items() if path]
 
     def _defaults(self, views: list[Exports]) -> Iterator["PackageImport"]:
         """Yield each default import of a CommonJS module as an import of the whole module."""
@@ -119,17 +114,14 @@ class PackageImport:
                 self._results.note(each.node, exported_at_run_time)
         for export in requested_exports(self._model, self._module, self._import):
             is_exported = any(export.name in view.names for view in views)
-            if not (
-                result := exported_at_run_time if is_exported else self._resolve(export, views)
-            ):
+            result = exported_at_run_time if is_exported else self._resolve(export, views)
+            if not result:
                 continue
             self._model.handled.add((self._module, export.node.start_byte))
             if isinstance(result, MissingName):
-                yield refute_export(self._model, self._module, export, result)
+                yield self._results.refute(export.kind, export.node, result, export.place)
             elif result is exemptions.OTHER_BUILD:
-                self._results.mark_unknown(
-                    "member" if export.is_member else "import", export.node, result
-                )
+                self._results.mark_unknown(export.kind, export.node, result)
             else:
                 self._results.note(export.node, result)
 
@@ -137,19 +129,17 @@ class PackageImport:
         self, export: RequestedExport, views: list[Exports]
     ) -> MissingName | Confirmed | Unknown | None:
         """Resolve a name that no view lists. None leaves it to `check_members`."""
-        model, name = self._model, export.name
+        model, module, name = self._model, self._module, export.name
         if not all(view.is_complete for view in views):
             return exemptions.UNREAD_EXPORTS
         if name in _OF_EVERY_MODULE:
             return exemptions.OPEN_TYPE
         is_esm = all(view.is_esm and not view.may_be_called for view in views)
-        is_declared = (
-            self._is_typed and not model.codes_at(self._module, export.node) & NO_SUCH_EXPORT
-        )
+        is_declared = self._is_typed and not model.codes_at(module, export.node) & NO_SUCH_EXPORT
         is_guessed = export.is_member and not is_esm
         if is_guessed and is_declared:
             return None
-        if is_guarded(model, self._module, self._import, export):
+        if is_guarded(model, module, self._import, export):
             return exemptions.GUARDED_USE
         if is_guessed and self._is_typed and any(view.may_be_called for view in views):
             return None  # Of a function or a class, which the compiler knows more about.
@@ -175,7 +165,7 @@ class PackageImport:
             return self._missing_export(export, views, is_hidden)
         if is_declared and (may_be_type or not is_esm):
             return exemptions.UNREAD_EXPORTS
-        if is_declared and self._has_other_builds():
+        if is_declared and self._is_built:  # A bundler may choose another platform's build.
             return exemptions.OTHER_BUILD
         if not is_esm and self._is_defined(export.name, views):
             return exemptions.UNDECLARED_MEMBER if self._is_typed else exemptions.UNTYPED_PACKAGE
@@ -188,20 +178,16 @@ class PackageImport:
         uses = self._module.scopes.references(local) if local else []
         return not any(usage.use_of(each) == "call" for each in uses)
 
-    def _has_other_builds(self) -> bool:
-        """Whether a bundler may choose the package's build for another platform."""
-        return not self._is_native and self._model.project.context_of(self._module.folder).is_built
-
     def _is_defined(self, name: str, views: list[Exports]) -> bool:
         """Whether CommonJS code may put it on its exports in a way that no lexer follows."""
         holder = self._release, entries_of(self._release, self._package.subpath, "require")
         if not self._is_typed:
-            return not is_defined_nowhere(self._model, holder, name, is_direct=True)
+            return not is_undefined(self._model, holder, name, is_direct=True)
         exported = {each for view in views for each in view.names}
         is_callable = any(view.may_be_called for view in views)
-        return is_computed_name(self._package_files, holder, name, exported) or any(
+        return is_computed_name(self._files, holder, name, exported) or any(
             is_callable or _may_be_exported(each, exported)
-            for each in definitions_in(self._package_files, holder, name)
+            for each in definitions_in(self._files, holder, name)
         )
 
     def _missing_export(
@@ -231,10 +217,10 @@ class PackageImport:
                 holder = release, entries_of(release, self._package.subpath, "require")
                 return name == "default" or any(
                     each.how in ("key", "assigned") and len(each.siblings & exported) > 1
-                    for each in definitions_in(self._package_files, holder, name)
+                    for each in definitions_in(self._files, holder, name)
                 )
 
-            change = find_change(self._package_files, self._release, f"{specifier} {name}", has)
+            change = find_change(self._files, self._release, f"{specifier} {name}", has)
         label = "the default export" if name == "default" else f"the export `{name}`"
         label = f"the named export `{name}`" if is_hidden else label
         return MissingName(
@@ -251,14 +237,9 @@ class PackageImport:
     def _subpath_with(self, name: str) -> str | None:
         subpaths = [each for each in self._subpaths() if each != self._package.subpath]
         for subpath in subpaths if len(subpaths) <= _MAX_SUBPATHS else ():
-            for entry in entries_of(self._release, subpath, self._import.style):
-                if (
-                    name
-                    in self._package_files.exports(
-                        self._release, entry, resolution.NODE_IMPORT
-                    ).names
-                ):
-                    return self._package.name + subpath[1:]
+            other = replace(self._package, subpath=subpath)
+            if exports_name(self._model, other, name, self._import.style):
+                return self._package.name + subpath[1:]
         return None
 
     def _subpaths(self) -> list[str]:
@@ -271,9 +252,8 @@ class PackageImport:
         for holder in module_references(self._module, self._import):
             if usage.use_of(holder) == "call" and not usage.tolerates_failure(holder):
                 exported = {each for view in views for each in view.names}
-                meant = (
-                    text(holder) if text(holder) in exported else nearest(text(holder), exported)
-                )
+                name = text(holder)
+                meant = name if name in exported else nearest(name, exported)
                 meant = meant or ("default" if "default" in exported else None)
                 place = self._module.locate(holder)
                 if call := call_at(wrapped(holder).parent or holder):
@@ -289,11 +269,10 @@ class PackageImport:
 
     def _no_such_file(self) -> MissingName | Unknown:
         release, subpath = self._release, self._package.subpath
-        is_found = self._is_typed and self._module.is_typescript and not self._import.is_for_effect
-        has_code = any(path.endswith(SCRIPTS) for path in release.paths)
         if self._import.optional:
             return exemptions.GUARDED_USE
-        if is_found or not has_code:
+        is_found = self._is_typed and self._module.is_typescript and not self._import.is_for_effect
+        if is_found or not any(path.endswith(SCRIPTS) for path in release.paths):
             return exemptions.UNSHIPPED_FILE
         exports = release.manifest.get("exports")
         if exports is None:
@@ -314,26 +293,19 @@ class PackageImport:
         is_exact = subpath == "." or has_map or subpath[2:] in self._release.paths
         return not is_exact and not self._import.type_only and not self._module.is_typescript
 
-    def _with_extension(self) -> str:
-        found = resolution.resolve(self._release, self._package.subpath, None)
-        return f"{self._package.name}/{found}"
-
     def _missing_file(self, proof: str, meant: str | None) -> MissingName:
-        subpath = self._package.subpath
+        release, subpath = self._release, self._package.subpath
 
-        def has(release: NpmRelease) -> bool:
-            return bool(resolution.resolve(release, subpath, None))
+        def has(other: NpmRelease) -> bool:
+            return bool(resolution.resolve(other, subpath, None))
 
-        is_there = has(self._release)
         return MissingName(
             name=f"the module {self._import.specifier}",
             product=str(self._release),
             location=self._module.locate(self._import.node),
             proof=(proof,),
             confidence=0.99,
-            change=None
-            if is_there
-            else find_change(self._package_files, self._release, subpath, has),
+            change=None if has(release) else find_change(self._files, release, subpath, has),
             hint=meant and f"Use `{meant}`.",
         )
 

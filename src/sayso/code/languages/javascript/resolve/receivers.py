@@ -50,9 +50,8 @@ def describe_receiver(model: SemanticModel, of: Type | None, member: str) -> Rec
     member_providers: list[Provider] = []
     for branch in branches:
         # A type parameter's constraint says only the least that the value has.
-        if not (
-            branch.is_object or branch.is_intersection or branch.is_primitive or branch.is_this
-        ):
+        is_concrete = branch.is_object or branch.is_intersection or branch.is_primitive
+        if not (is_concrete or branch.is_this):
             return exemptions.OPEN_TYPE
         apparent = program.apparent(branch)
         properties = program.properties(apparent)
@@ -71,26 +70,22 @@ def describe_receiver(model: SemanticModel, of: Type | None, member: str) -> Rec
     return receiver if receiver.providers else exemptions.OPEN_TYPE
 
 
-def _add_part(
-    model: SemanticModel, part: Type, receiver: Receiver, is_alone: bool
-) -> Unknown | None:
+def _add_part(model: SemanticModel, part: Type, receiver: Receiver, alone: bool) -> Unknown | None:
     """Add one part of a type. Returns an exemption if it may have members that it does not list."""
     if not (part.is_object or part.is_primitive):
         return exemptions.OPEN_TYPE
     symbol = model.program.symbol_of(part)
     if not symbol:
         return None
-    providers = [model.provider_of(path) for path in sorted(symbol.paths)]
+    providers = model.providers_of(symbol)
     is_built_in = not {"language", "browser", "node"}.isdisjoint(providers)
     if symbol.name in ("globalThis", "Window", "Error") and (is_built_in or not providers):
         return exemptions.OPEN_TYPE
     if symbol.name in _OPEN and is_built_in and not part.is_anonymous:
-        return exemptions.OPEN_TYPE if is_alone else None
+        return exemptions.OPEN_TYPE if alone else None
     if symbol.name.isidentifier() and not symbol.name.startswith(("__", "default")):
         receiver.names.append(symbol.name)
-        receiver.providers += sorted(
-            providers, key=lambda provider: provider not in ("language", "browser")
-        )
+        receiver.providers += sorted(providers, key=lambda x: x not in ("language", "browser"))
     elif not is_built_in or symbol.name.startswith('"'):
         alias = model.program.alias_of(part)
         receiver.names += [alias.name] if alias else []

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from msgspec import Struct
 from tree_sitter import Node
 
-from sayso.code.facts.apis import MissingName
 from sayso.code.languages.javascript import exemptions
 from sayso.code.languages.javascript.parse import usage
 from sayso.code.languages.javascript.parse.imports import Import, Named, destructured
 from sayso.code.languages.javascript.parse.module import Module
 from sayso.code.languages.javascript.parse.syntax import field, kind, text, wrapped
 from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
+from sayso.core.claims import Kind
 
 NO_SUCH_EXPORT = frozenset({1192, 2305, 2339, 2459, 2460, 2551, 2613, 2614, 2694, 2724})
 UNTYPED = frozenset({2306, 2307, 2882, 6263, 7016})
@@ -27,6 +27,10 @@ class RequestedExport(Struct, frozen=True):
     """An import statement names it, so the module fails as it loads."""
     type_only: bool = False
     is_member: bool = False
+
+    @property
+    def kind(self) -> Kind:
+        return "member" if self.is_member else "import"
 
 
 def requested_exports(
@@ -47,16 +51,6 @@ def requested_exports(
             node = field(parent, "property")
             if node and usage.use_of(parent) not in ("write", "test"):
                 yield RequestedExport(text(node), node, node, is_member=True)
-
-
-def refute_export(
-    model: SemanticModel, module: Module, export: RequestedExport, fact: MissingName
-) -> MissingName:
-    """Record that a module lacks the name, and return the fact."""
-    results = model.results(module)
-    return results.refute(
-        "member" if export.is_member else "import", export.node, fact, export.place
-    )
 
 
 def module_references(module: Module, imported: Import) -> list[Node]:

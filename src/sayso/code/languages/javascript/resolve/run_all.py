@@ -8,7 +8,6 @@ from sayso.code.languages.javascript.dependencies.linker import BuiltinTarget, P
 from sayso.code.languages.javascript.dependencies.virtual_project import ROOT
 from sayso.code.languages.javascript.parse.module import Module
 from sayso.code.languages.javascript.project.own_modules import OwnModule
-from sayso.code.languages.javascript.resolve import syntax_errors
 from sayso.code.languages.javascript.resolve.builtin_imports import check_builtin
 from sayso.code.languages.javascript.resolve.calls import check_calls
 from sayso.code.languages.javascript.resolve.deprecations import check_deprecations
@@ -22,6 +21,7 @@ from sayso.code.languages.javascript.resolve.names import check_names
 from sayso.code.languages.javascript.resolve.own_imports import check_own
 from sayso.code.languages.javascript.resolve.package_imports import PackageImport
 from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel, placed_diagnostic
+from sayso.code.languages.javascript.resolve.syntax_errors import early_errors, first_error, too_new
 from sayso.code.languages.javascript.resolve.type_errors import check_types, strict_errors
 from sayso.code.languages.javascript.resolve.use_claims import UseClaims
 from sayso.code.result import CodeResult
@@ -64,8 +64,7 @@ def _check(
     into: CodeResult,
 ) -> None:
     model.set_diagnostics(module, analysis.semantics)
-    syntax = [placed_diagnostic(module, each) for each in analysis.syntax]
-    broken = syntax_errors.first_syntax_error(module, syntax)
+    broken = first_error(module, [placed_diagnostic(module, each) for each in analysis.syntax])
     if module.is_declaration:
         into.facts += [broken] if broken else []
         into.unchecked.append(_DECLARATIONS.entry("declaration files", module.source.extent))
@@ -81,10 +80,8 @@ def _check(
 
 
 def _facts(model: SemanticModel, module: Module, analysis: CheckedFile, strict: bool) -> list[Fact]:
-    facts = list(_imports(model, module))
-    for check in (check_members, check_calls, check_names, check_types):
-        facts += check(model, module)
-    facts += [*syntax_errors.early_errors(model, module), *syntax_errors.too_new(model, module)]
+    checks = _imports, check_members, check_calls, check_names, check_types, early_errors, too_new
+    facts: list[Fact] = [fact for check in checks for fact in check(model, module)]
     if strict:
         places = (getattr(fact, "location") for fact in facts)  # noqa: B009
         facts += strict_errors(model, module, {(at.line, at.column) for at in places})

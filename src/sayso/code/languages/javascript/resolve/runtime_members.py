@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from sayso.code.languages.javascript.dependencies.linker import PackageTarget
 from sayso.code.languages.javascript.package_files.reader import PackageFiles
@@ -22,13 +23,19 @@ def entries_of(release: NpmRelease, subpath: str, style: str = "import") -> tupl
     """Return the file that Node would load, or else the one that a bundler would."""
     native = resolution.NODE_REQUIRE if style == "require" else resolution.NODE_IMPORT
     choices = (native, resolution.BUNDLER, resolution.NODE_REQUIRE)
-    found = next(
-        filter(None, (resolution.resolve(release, subpath, each) for each in choices)), None
+    found = (resolution.resolve(release, subpath, each) for each in choices)
+    return tuple(islice(filter(None, found), 1))
+
+
+def exports_name(model: SemanticModel, package: PackageTarget, name: str, style: str) -> bool:
+    """Whether the file that an import of a package loads exports a name."""
+    return any(
+        name in model.package_files.exports(package.release, entry, resolution.NODE_IMPORT).names
+        for entry in entries_of(package.release, package.subpath, style)
     )
-    return (found,) if found else ()
 
 
-def implementing_packages(
+def packages_behind(
     model: SemanticModel, receiver: Receiver, source: PackageTarget | None
 ) -> list[PackageEntry]:
     """Return the releases whose code makes such an object, starting with the one imported."""
@@ -51,19 +58,16 @@ def implementing_packages(
     return [(release, tuple(sorted(entries))) for release, entries in found.items() if entries]
 
 
-def definitions_in(
-    package_files: PackageFiles, entry_point: PackageEntry, name: str
-) -> Iterator[Definition]:
+def definitions_in(files: PackageFiles, package: PackageEntry, name: str) -> Iterator[Definition]:
     """Yield a name's definitions in a package, and in the packages that it re-exports."""
-    release, entries = entry_point
-    yield from package_files.definitions(release, entries, name)
+    release, entries = package
+    yield from files.definitions(release, entries, name)
     for entry in entries:
-        for specifier in package_files.reexported_packages(release, entry):
-            package, subpath = names.split_specifier(specifier)
-            if other := package_files.npm.dependency(release, package):
-                yield from package_files.definitions(
-                    other, entries_of(other, subpath, "require"), name
-                )
+        for specifier in files.file_exports(release, entry).reexports:
+            dependency, subpath = names.split_specifier(specifier)
+            is_package = not specifier.startswith((".", "#"))
+            if is_package and (other := files.npm.dependency(release, dependency)):
+                yield from files.definitions(other, entries_of(other, subpath, "require"), name)
 
 
 def belongs_to(definition: Definition, receiver: Receiver, name: str) -> bool:
@@ -72,15 +76,11 @@ def belongs_to(definition: Definition, receiver: Receiver, name: str) -> bool:
         is_of_class = definition.how in ("member", "prototype") or definition.static
         if not is_of_class or definition.static == receiver.is_class_itself:
             return True
-    siblings = (
-        {each for each in definition.siblings if each[:1] not in "_#[$"} - _COMMON_MEMBERS - {name}
-    )
+    siblings = {x for x in definition.siblings if x[:1] not in "_#[$"} - _COMMON_MEMBERS - {name}
     shared = len(siblings & receiver.members)
     # A class of another name takes more to be the same thing.
     least = 3 if definition.how == "member" and definition.owner else 2
-    return shared >= least and (
-        shared >= 0.5 * len(siblings) or shared >= 0.5 * len(receiver.members)
-    )
+    return shared >= least and shared >= 0.5 * min(len(siblings), len(receiver.members))
 
 
 def may_belong_anywhere(definition: Definition) -> bool:
@@ -98,25 +98,18 @@ def is_on_an_export(definition: Definition) -> bool:
     return definition.static or is_own
 
 
-def is_computed_name(
-    package_files: PackageFiles, entry_point: PackageEntry, name: str, known: set[str]
-) -> bool:
+def is_computed_name(files: PackageFiles, entry: PackageEntry, name: str, known: set[str]) -> bool:
     """Whether the package may build the name, as `api[name + "Sync"]` builds `readSync`."""
-    stems = (
-        stem
-        for affix in package_files.reachable_files(*entry_point).affixes
-        for stem in (name.removeprefix(affix), name.removesuffix(affix))
-        if stem and stem != name
-    )
+    affixes = files.reachable_files(*entry).affixes
+    stems = {x for affix in affixes for x in (name.removeprefix(affix), name.removesuffix(affix))}
+    stems -= {"", name}
     return any(stem in known or stem[0].lower() + stem[1:] in known for stem in stems)
 
 
 def _is_named_alike(owner: str, receiver: Receiver) -> bool:
     own = _stem(owner)
     theirs = map(_stem, [*receiver.names, *receiver.ancestors])
-    return bool(own) and any(
-        each == own or (len(own) > 3 and each.endswith(own)) for each in theirs
-    )
+    return bool(own) and any(x == own or (len(own) > 3 and x.endswith(own)) for x in theirs)
 
 
 def _stem(name: str) -> str:

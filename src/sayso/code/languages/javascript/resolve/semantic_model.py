@@ -36,6 +36,7 @@ T = TypeVar("T")
 Provider = NpmRelease | Literal["project", "language", "browser", "node"]
 """The release, platform or project that declares something."""
 
+_PRODUCTS = {"language": "JavaScript", "browser": "the web platform", "project": "this project"}
 _WORD = re.compile(r"[A-Za-z_$][\w$]*")
 
 
@@ -48,40 +49,29 @@ class PlacedDiagnostic(Struct, frozen=True):
     end: int
 
 
-class SemanticModel:
-    def __init__(
-        self,
-        *,
-        project: Project,
-        linker: Linker,
-        tree: DependencyTree,
-        node: NpmRelease | None,
-        program: CompilerProgram,
-        package_files: PackageFiles,
-        globals_folder: Path,
-        prompt: str,
-    ) -> None:
-        self.project = project
-        self.modules = linker.modules
-        self.declared = cache(linker.declared)
-        self.tree = tree
-        self.node = node
-        """The declarations of Node's own modules."""
-        self.program = program
-        self.package_files = package_files
-        self.prompt = prompt
+class SemanticModel(Struct, kw_only=True, eq=False, dict=True):
+    project: Project
+    linker: Linker
+    tree: DependencyTree
+    node: NpmRelease
+    """The declarations of Node's own modules."""
+    program: CompilerProgram
+    package_files: PackageFiles
+    globals_folder: Path
+    prompt: str
+
+    def __post_init__(self) -> None:
+        self.modules = self.linker.modules
+        self.declared = cache(self.linker.declared)
         self.diagnostics: dict[Module, list[PlacedDiagnostic]] = {}
         self.handled: set[tuple[Module, int]] = set()
         """The places, by their first byte, that some check has handled."""
         self.results = cache(UseResults)
         """Returns a module's `UseResults`."""
-        self.unlinked = linker.unlinked
-        self._targets = linker.targets
-        self._globals_folder = globals_folder
-        self._by_folder = {release.home.as_posix(): release for release in tree.dependencies}
+        self._by_folder = {release.home.as_posix(): release for release in self.tree.dependencies}
         self._cache: dict[Hashable, object] = {}
         self._codes: dict[Module, dict[int, set[int]]] = {}
-        self._definitions: dict[tuple[Module, str], list[Definition]] = {}
+        self._definitions = cache(lambda module, name: definitions(module.root, module.data, name))
 
     def set_diagnostics(self, module: Module, diagnostics: list[Diagnostic]) -> None:
         self.diagnostics[module] = [placed_diagnostic(module, each) for each in diagnostics]
@@ -114,7 +104,7 @@ class SemanticModel:
         return self.cached(pattern, lambda: sum(len(re.findall(pattern, each)) for each in texts))
 
     def target(self, imported: Import | None) -> Target | None:
-        return self._targets.get(imported) if imported else None
+        return self.linker.targets.get(imported) if imported else None
 
     @cached_property
     def packages(self) -> list[tuple[Module, Import, PackageTarget]]:
@@ -133,33 +123,33 @@ class SemanticModel:
 
     def provider_of(self, path: str) -> Provider:
         """Return the release, platform or project that a file of declarations belongs to."""
-        if path.startswith(self._globals_folder.as_posix()):
+        if path.startswith(self.globals_folder.as_posix()):
             return "browser" if "lib.dom" in path else "language"
         cut = path.find("/node_modules/", len(self.package_files.npm.cache.root.as_posix()))
         release = None if path.startswith(ROOT) else self._by_folder.get(path[:cut])
-        if (
-            release
-            and self.node
-            and release in (self.node, *self.tree.dependencies[self.node].values())
-        ):
+        if release and release in (self.node, *self.tree.dependencies[self.node].values()):
             return "node"
         return release or "project"
+
+    def providers_of(self, symbol: Symbol | None) -> list[Provider]:
+        return [self.provider_of(path) for path in sorted(symbol.paths)] if symbol else []
 
     def product(self, provider: Provider) -> str:
         """Return a provider's name as messages show it."""
         if isinstance(provider, NpmRelease):
             return str(provider)
-        if provider == "node" and self.node:
+        if provider == "node":
             return f"Node.js {self.node.version.partition('.')[0]}"
-        return {"language": "JavaScript", "browser": "the web platform"}.get(
-            provider, "this project"
-        )
+        return _PRODUCTS[provider]
+
+    @cached_property
+    def node_types(self) -> DeclarationIndex:
+        return self.package_files.declared(self.node)
 
     @cached_property
     def built_in(self) -> list[DeclarationIndex]:
         """The declarations of the language, of browsers and of Node."""
-        of_node = [self.package_files.declared(self.node)] if self.node else []
-        return [self.package_files.declared_globals(self._globals_folder), *of_node]
+        return [self.package_files.declared_globals(self.globals_folder), self.node_types]
 
     @cached_property
     def own_types(self) -> DeclarationIndex:
@@ -188,9 +178,7 @@ class SemanticModel:
     def definitions(self, name: str) -> Iterator[tuple[Module, Definition]]:
         """Yield each place where the project itself defines a member of this name."""
         for module in self.mentioning(name):
-            if (module, name) not in self._definitions:
-                self._definitions[module, name] = definitions(module.root, module.data, name)
-            yield from ((module, each) for each in self._definitions[module, name])
+            yield from ((module, each) for each in self._definitions(module, name))
 
     @cached_property
     def _by_word(self) -> dict[str, list[Module]]:

@@ -11,11 +11,13 @@ from sayso.code.languages.javascript.resolve.semantic_model import PlacedDiagnos
 
 # Old octal numbers and the like, which only strict mode forbids.
 _SLOPPY = frozenset({1100, 1101, 1102, 1121, 1206, 1212, 1487, 1488, 1489, 8038})
-_AWAIT_OUTSIDE_ASYNC, _DECLARED_TWICE = 1308, 2451
+_STRAY_AWAIT, _DECLARED_TWICE = 1308, 2451
 _PLACEHOLDER = re.compile(
     r"(?m)\.\.\.\s*(?:[,;)\]}>]|$|//|/\*)|…|<[A-Za-z][\w-]*[ _][\w -]*>(?![^\n]*</)|^\s*> "
 )
 _TEMPLATE = re.compile(r"<%|\{%|\{\{[#/]|\{\{\s*[\w.]+\s*\}\}")
+# A method or a property may be shown beside whole statements.
+_LOOSE_MEMBER = re.compile(r"(?m)^(?:async )?[\w$]+(?:\(.*\)\s*\{|: )|^<\w")
 _WHOLE = re.compile(
     r"(?:\s|//.*|/\*(?s:.*?)\*/)*+(?:import|export|const|let|var|class|(?:async )?function)\b"
 )
@@ -37,7 +39,7 @@ _NEWER_SYNTAX = (
 )
 
 
-def first_syntax_error(module: Module, diagnostics: list[PlacedDiagnostic]) -> BadSyntax | None:
+def first_error(module: Module, diagnostics: list[PlacedDiagnostic]) -> BadSyntax | None:
     """Return the first syntax error. Later ones mostly follow from it."""
     real = (each for each in diagnostics if module.is_typescript or each.code not in _SLOPPY)
     if not (first := min(real, key=lambda each: each.start, default=None)):
@@ -47,28 +49,17 @@ def first_syntax_error(module: Module, diagnostics: list[PlacedDiagnostic]) -> B
     if module.in_answer:
         is_cut = not module.data[first.start :].strip()
         is_cut |= module.data[: first.start].rstrip().endswith(b"*/")  # In place of a value.
-        is_whole = bool(_WHOLE.match(module.text)) and (
-            not block or (block.fenced and block.closed)
-        )
-        is_fragment |= (
-            is_cut
-            or not is_whole
-            or bool(_PLACEHOLDER.search(module.text))
-            or not module.root.has_error
-        )
-        # A method or a property may be shown beside whole statements.
-        is_fragment |= bool(
-            re.search(r"(?m)^(?:async )?[\w$]+(?:\(.*\)\s*\{|: )|^<\w", module.text)
-        )
+        is_closed = not block or (block.fenced and block.closed)
+        is_whole = is_closed and bool(_WHOLE.match(module.text))
+        is_fragment |= is_cut or not is_whole or not module.root.has_error
+        is_fragment |= bool(_PLACEHOLDER.search(module.text) or _LOOSE_MEMBER.search(module.text))
     message = first.text.removesuffix(".")
     return BadSyntax(message, module.locate_bytes(first.start, first.end), is_fragment)
 
 
 def early_errors(model: SemanticModel, module: Module) -> Iterator[BadSyntax]:
     """Yield the errors that Node raises before running, but the compiler treats as semantic."""
-    for diagnostic, node in model.unhandled_diagnostics(
-        module, _AWAIT_OUTSIDE_ASYNC, _DECLARED_TWICE
-    ):
+    for diagnostic, node in model.unhandled_diagnostics(module, _STRAY_AWAIT, _DECLARED_TWICE):
         if diagnostic.code == _DECLARED_TWICE:
             is_second = module.scopes.declaration(node) not in (None, node)
             if module.in_answer or not is_second or kind(node.parent) != "variable_declarator":
@@ -90,7 +81,6 @@ def too_new(model: SemanticModel, module: Module) -> Iterator[BadSyntax]:
             is_inner = node_kind == "await" and any(a.type in FUNCTIONS for a in ancestors(found))
             if node and node.type == node_kind and not is_inner and text(node):
                 stated = f"{target.stated_in} allows {target.oldest}"
-                yield BadSyntax(
-                    f"{feature} needs Node.js {since}, but {stated}", module.locate(node)
-                )
+                message = f"{feature} needs Node.js {since}, but {stated}"
+                yield BadSyntax(message, module.locate(node))
                 break

@@ -14,7 +14,7 @@ from sayso.code.languages.javascript.resolve.requested_exports import UNTYPED
 from sayso.code.languages.javascript.resolve.semantic_model import PlacedDiagnostic, SemanticModel
 
 _ASSIGNED, _PASSED = 2322, 2345
-_FAILS_AT_RUN_TIME = (2588, 2632, 2448, 2449)
+_THROWS = (2588, 2632, 2448, 2449)
 """Assigning to a constant or an import, and using a `let` or a class before its line."""
 _PLAIN = r"(string|number|boolean|bigint)((?:\[\])?)"
 _MISMATCH = re.compile(
@@ -25,11 +25,9 @@ _NOT_FOUND = (2304, 2552, 2580, 2582, 2591, 2593, 2503)
 
 
 def check_types(model: SemanticModel, module: Module) -> Iterator[TypeFault]:
-    for diagnostic, node in model.unhandled_diagnostics(
-        module, _ASSIGNED, _PASSED, *_FAILS_AT_RUN_TIME
-    ):
-        if diagnostic.code in _FAILS_AT_RUN_TIME:
-            is_certain = not module.in_answer or diagnostic.code == _FAILS_AT_RUN_TIME[0]
+    for diagnostic, node in model.unhandled_diagnostics(module, _ASSIGNED, _PASSED, *_THROWS):
+        if diagnostic.code in _THROWS:
+            is_certain = not module.in_answer or diagnostic.code == _THROWS[0]
             is_certain &= kind(node.parent) != "decorator" and node.type == "identifier"
         elif not _MISMATCH.match(diagnostic.text):
             continue
@@ -55,9 +53,8 @@ def strict_errors(
     """Yield the diagnostics that no finding covers, except those caused by an unread module."""
     for diagnostic in model.diagnostics[module]:
         error = _type_error(module, diagnostic, certain=False)
-        is_unseen = diagnostic.code in UNTYPED or (
-            module.in_answer and diagnostic.code in _NOT_FOUND
-        )
+        code = diagnostic.code
+        is_unseen = code in UNTYPED or (module.in_answer and code in _NOT_FOUND)
         if not is_unseen and (error.location.line, error.location.column) not in reported:
             yield error
 

@@ -21,9 +21,8 @@ from sayso.packages.npm import names
 
 _MAX_RELEASES = 30
 _MAX_CALLS = 3
-_OF_ANY_EXPORT = frozenset(
-    {"Object", "Function", "Array", "String", "Map", "Set", "RegExp", "Promise"}
-)
+_OF_ANY_EXPORT = {"Object", "Function", "Array", "String", "Map", "Set", "RegExp", "Promise"}
+_UNDEFINED = "neither its JavaScript nor that of its dependencies defines such a member"
 
 
 def check_untyped(
@@ -45,26 +44,20 @@ def check_untyped(
             continue
         if usage.is_tested(module, name) or any(model.definitions(name)):
             continue
-        if not usage.tolerates_failure(node) and is_defined_nowhere(
-            model, entry, name, is_direct=not calls
-        ):
+        if not usage.tolerates_failure(node) and is_undefined(model, entry, name, not calls):
             model.handled.add((module, node.start_byte))
             fact = MissingName(
                 name=" ".join(text(access).split())[-60:],
                 product=str(package.release),
                 location=module.locate(node),
-                proof=(
-                    "neither its JavaScript nor that of its dependencies defines such a member",
-                ),
+                proof=(_UNDEFINED,),
                 confidence=0.8 if calls else 0.9,
                 hint=suggestions.nearest_hint(name, _exported(model, entry)),
             )
             yield results.refute("member", node, fact)
 
 
-def is_defined_nowhere(
-    model: SemanticModel, entry: PackageEntry, name: str, is_direct: bool
-) -> bool:
+def is_undefined(model: SemanticModel, entry: PackageEntry, name: str, is_direct: bool) -> bool:
     """Whether neither a package nor its dependencies can define a name.
 
     `is_direct` is true for a member of an export, and false for one of a call's result.
@@ -83,14 +76,8 @@ def is_defined_nowhere(
     if name.startswith(affixes) or name.endswith(affixes):
         return False
     # Names are also made from those of files, and from words in another case.
-    parted = re.sub(r"(?<=[a-z\d])(?=[A-Z])", "-", name).lower()
-    spellings = {
-        name,
-        parted,
-        parted.replace("-", "_"),
-        name.upper(),
-        name[0].swapcase() + name[1:],
-    }
+    kebab = re.sub(r"(?<=[a-z\d])(?=[A-Z])", "-", name).lower()
+    spellings = {name, kebab, kebab.replace("-", "_"), name.upper(), name[0].swapcase() + name[1:]}
     stems = {path.rpartition("/")[2].partition(".")[0] for path in reaches[0].paths}
     return stems.isdisjoint(spellings) and not any(
         package_files.definitions(*each, spelling)
@@ -112,12 +99,8 @@ def _accesses(module: Module, starts: list[Node]) -> Iterator[tuple[Node, int]]:
         elif parent and parent.type in CALLS and calls < _MAX_CALLS:
             following = [(parent, calls + 1)]
         elif kind(parent) == "variable_declarator" and (variable := field(parent, "name")):
-            is_constant = variable.type == "identifier" and not module.scopes.is_reassigned(
-                variable
-            )
-            following = [
-                (each, calls) for each in module.scopes.references(variable) if is_constant
-            ]
+            is_fixed = variable.type == "identifier" and not module.scopes.is_reassigned(variable)
+            following = [(each, calls) for each in module.scopes.references(variable) if is_fixed]
         pending += [each for each in following if each[0].id not in seen]
         seen.update(each.id for each, _ in following)
 
@@ -131,9 +114,8 @@ def _loaded_packages(model: SemanticModel, entry: PackageEntry) -> list[PackageE
             if name not in release.requires or specifier in seen:
                 continue
             seen.add(specifier)
-            if len(loaded) > _MAX_RELEASES or not (
-                other := model.package_files.npm.dependency(release, name)
-            ):
+            has_room = len(loaded) <= _MAX_RELEASES
+            if not has_room or not (other := model.package_files.npm.dependency(release, name)):
                 return None
             loaded.append((other, entries_of(other, subpath, "require")))
     return loaded if entry[1] else None
@@ -141,6 +123,4 @@ def _loaded_packages(model: SemanticModel, entry: PackageEntry) -> list[PackageE
 
 def _exported(model: SemanticModel, entry: PackageEntry) -> set[str]:
     release, entries = entry
-    return {
-        name for each in entries for name in model.package_files.exports(release, each, None).names
-    }
+    return {x for each in entries for x in model.package_files.exports(release, each, None).names}

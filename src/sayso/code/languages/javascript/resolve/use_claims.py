@@ -68,14 +68,13 @@ class UseClaims:
     def _imports(self) -> Iterator[Claim]:
         for each in self._module.imports:
             target, at = self._model.target(each), each.node.start_byte
-            unlinked = None if target else self._model.unlinked[each]
+            unlinked = None if target else self._model.linker.unlinked[each]
             is_absent = at in self._results.refuted
             if at not in self._done:
                 noted = self._results.notes.get(at)
                 # The compiler also finds declarations that fit any file of a kind.
-                declared = (
-                    None if isinstance(target, OwnModule) else self._evidence.declared.get(at)
-                )
+                is_own = isinstance(target, OwnModule)
+                declared = None if is_own else self._evidence.declared.get(at)
                 found = noted if isinstance(noted, Confirmed) else declared or noted
                 result = unlinked or found or unknowns.MODULE_NOT_FOUND
                 yield self._claim("import", each.specifier, each.node, result)
@@ -131,10 +130,8 @@ class UseClaims:
             if call.opening in self._done or call.name.start_byte in self._results.refuted:
                 continue
             signature = self._evidence.signatures.get(call.opening)
-            fit = (
-                (self._suppression_of(call) or signature) if signature else unknowns.UNKNOWN_CALLEE
-            )
-            result = self._mismatches.get(call.opening) or fit
+            fit = signature and (self._suppression_of(call) or signature)
+            result = self._mismatches.get(call.opening) or fit or unknowns.UNKNOWN_CALLEE
             name = self._dotted(call.callee) or self._dotted(call.name) or "a call"
             place = self._module.locate_bytes(call.opening, call.opening + 1)
             yield Claim("call", name, place, result)

@@ -45,12 +45,14 @@ _PROPAGATES_ARGUMENT = frozenset(
     "String decodeURI decodeURIComponent unescape atob from parse URL URLSearchParams basename "
     "resolve normalize keys values entries".split()
 )
+_FORWARDING = TRANSPARENT | {"template_substitution", "subscript_expression", "spread_element"}
 _PLAIN_PARSERS = ("JSON", "url", "qs", "querystring")
 _PASSES_ITEMS_TO_CALLBACK = ("map", "forEach", "flatMap", "then")
 _SANITIZER = re.compile(
     r"(?i)^(?:number|boolean|parseInt|parseFloat|toFixed|floor|round|now|encode\w*|esc)$"
     r"|(?<!un)(?:quote|escape)|saniti[sz]e|purify"
 )
+_HAND_WRITTEN_SANITIZER = re.compile(r"['\"<;&|]|\[\^|\\[DW]")
 _CAN_BE_TESTED = ("identifier", "member_expression", "subscript_expression")
 _LITERALS = ("number", "true", "false", "null", "undefined", "regex", "update_expression")
 _MAX_PATH_LENGTH = 80
@@ -104,24 +106,21 @@ class ScriptTaintAnalysis(TaintAnalysis[Node]):
                 return self._result(node)
             case other if other in _LITERALS or other == "unary_expression":
                 return UNTAINTED
-            case "template_substitution" | "subscript_expression" | "spread_element" if inner:
-                return self.value(inner[0])
-            case other if other in TRANSPARENT and inner:
+            case other if other in _FORWARDING and inner:
                 return self.value(inner[0])
         return UNKNOWN
 
     def _member(self, node: Node) -> AbstractValue:
         name, owner = last_name(node), field(node, "object")
         if channel := self._channel(node):
-            return self._taint_source(channel, node)
+            return self._source(channel, node)
         if name.isupper() or name in ("length", "size", "execPath", "pid"):
             return UNTAINTED
         return self.value(owner) if owner else UNKNOWN
 
     def _channel(self, node: Node) -> Channel | None:
-        if len(path := text(node)) <= _MAX_PATH_LENGTH and (
-            channel := sources.member_channel(path)
-        ):
+        path = text(node)
+        if len(path) <= _MAX_PATH_LENGTH and (channel := sources.member_channel(path)):
             return channel if channel != "request" or self._is_parameter(node) else None
         origin = qualified_name(self._script.module, node)
         return sources.global_channel(origin.path) if origin else None
@@ -133,9 +132,7 @@ class ScriptTaintAnalysis(TaintAnalysis[Node]):
         declarations = map(self._variables.assigned.get, self._variables.reaching(node) or ())
         return all(each and each.position is not None for each in declarations)
 
-    def _taint_source(
-        self, channel: Channel, node: Node, parameter: Hashable = None
-    ) -> AbstractValue:
+    def _source(self, channel: Channel, node: Node, parameter: Hashable = None) -> AbstractValue:
         source = " ".join(text(node).split())[:_MAX_PATH_LENGTH]
         return from_source(channel, source, self._script.locate(node).line, parameter)
 
@@ -145,10 +142,9 @@ class ScriptTaintAnalysis(TaintAnalysis[Node]):
             return UNTAINTED
         if assigned.position is not None:
             return self._parameter(name, source, assigned)
-        if assigned.path and (
-            channel := sources.member_channel(f"{text(source)[:40]}.{assigned.path[0]}")
-        ):
-            return self._taint_source(channel, name) if self._is_parameter(source) else UNKNOWN
+        first = assigned.path and f"{text(source)[:40]}.{assigned.path[0]}"
+        if first and (channel := sources.member_channel(first)):
+            return self._source(channel, name) if self._is_parameter(source) else UNKNOWN
         value = self.value(source)
         for step in assigned.path:
             value = item_of(value, int(step) if step.isdecimal() else None)
@@ -158,9 +154,9 @@ class ScriptTaintAnalysis(TaintAnalysis[Node]):
         if re.fullmatch(r": ?(?:number|boolean|bigint)", text(field(name.parent, "type"))):
             return UNTAINTED
         if re.match(r"@(?:Query|Param|Body)\([^,]*\)", text(name.parent)):  # NestJS.
-            return self._taint_source("request", name)
+            return self._source("request", name)
         if not (call := call_taking(function)):
-            return self._taint_source("parameter", name, name)
+            return self._source("parameter", name, name)
         if assigned.position:
             return UNKNOWN
         callee = callee_of(call)
@@ -169,7 +165,7 @@ class ScriptTaintAnalysis(TaintAnalysis[Node]):
         is_route = text(arguments_of(call)[0])[1:2] == "/" and assigned.path
         channel = sources.member_channel(f"req.{assigned.path[0]}") if is_route else None
         channel = channel or sources.callback_channel(call)
-        return self._taint_source(channel, name) if channel else UNKNOWN
+        return self._source(channel, name) if channel else UNKNOWN
 
     def _result(self, call: Node) -> AbstractValue:
         callee, given = callee_of(call), arguments_of(call)
@@ -179,13 +175,11 @@ class ScriptTaintAnalysis(TaintAnalysis[Node]):
         if function := self._script.function_called(call):
             return with_arguments(self._returned(function), lambda taint: self._given(taint, call))
         if channel := self._channel(callee):
-            return self._taint_source(channel, callee)
+            return self._source(channel, callee)
         if name in _PASSES_ITEMS_TO_CALLBACK and given and given[0].type in FUNCTIONS:
             return self._returned(given[0])
         if receiver and name in ("replace", "replaceAll") and len(given) == 2:
-            if re.search(
-                r"['\"<;&|]|\[\^|\\[DW]", text(given[0])[1:-1]
-            ):  # A hand-written sanitizer.
+            if _HAND_WRITTEN_SANITIZER.search(text(given[0])[1:-1]):
                 return AbstractValue(self.value(receiver).text)
             return union([self.value(receiver), self.value(given[1])])
         if name in ("join", "concat") and receiver and (text(receiver) == "path" or name != "join"):
@@ -210,16 +204,13 @@ class ScriptTaintAnalysis(TaintAnalysis[Node]):
         assigned = self._variables.assigned[taint.parameter]
         if assigned.value != self._script.function_called(call):
             return None
-        return union(map(self.value, self._argument(call, assigned)))
+        return union(map(self.value, arguments_of(call)[assigned.position :][:1]))
 
     def _arguments_for(self, parameter: Hashable) -> Iterator[Node]:
         assert isinstance(parameter, Node)
         assigned = self._variables.assigned[parameter]
         for call in self._script.calls_to(assigned.value) if assigned.value else ():
-            yield from self._argument(call, assigned)
-
-    def _argument(self, call: Node, assigned: Assigned) -> list[Node]:
-        return arguments_of(call)[assigned.position :][:1]
+            yield from arguments_of(call)[assigned.position :][:1]
 
     def _is_sanitized(self, use: Node) -> bool:
         return use.type in _CAN_BE_TESTED and self._sanitizers.applies_to(use)

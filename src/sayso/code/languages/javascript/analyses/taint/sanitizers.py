@@ -26,13 +26,7 @@ _VALIDATES = re.compile(
     r"(?i)valid|check|verify|assert|ensure|allow|safe|^(?:match|test|number|parseInt)$"
 )
 _ASKS = re.compile(r"^(?:is(?!Array)\w+|has\w*|includes|indexOf|every|some|contains)$")
-_TESTS = (
-    "for_in_statement",
-    "if_statement",
-    "ternary_expression",
-    "switch_statement",
-    "call_expression",
-)
+_TESTS = "for_in_statement if_statement ternary_expression switch_statement call_expression".split()
 
 
 class Sanitizers:
@@ -42,12 +36,8 @@ class Sanitizers:
 
     def applies_to(self, use: Node) -> bool:
         """Whether an enclosing function tests the same expression before this use."""
-        functions = [each for each in ancestors(use) if each.type in FUNCTIONS]
-        spans = (
-            span
-            for scope in functions or [self._script.module.root]
-            for span in self._of(scope, use)
-        )
+        scopes = [x for x in ancestors(use) if x.type in FUNCTIONS] or [self._script.module.root]
+        spans = (span for scope in scopes for span in self._of(scope, use))
         return any(start < use.start_point < end for start, end in spans)
 
     def _of(self, scope: Node, use: Node) -> list[tuple[Position, Position]]:

@@ -42,10 +42,7 @@ _SINK_MEMBERS = {
     path.rpartition(".")[2] for paths in (*_SINKS.values(), _STARTS_PROCESS) for path in paths
 }
 _ALWAYS_SQL = ("$queryRawUnsafe", "$executeRawUnsafe", "whereRaw", "orderByRaw", "havingRaw")
-_RUNS_SQL = (
-    *("query", "execute", "exec", "run", "all", "get", "each", "prepare", "raw", "unsafe"),
-    *_ALWAYS_SQL,
-)
+_RUNS_SQL = (*"query execute exec run all get each prepare raw unsafe".split(), *_ALWAYS_SQL)
 # By method: the sink's name, and the number of arguments, of which the last is markup.
 _MARKUP_METHODS = {
     "insertAdjacentHTML": ("insertAdjacentHTML", 2),
@@ -95,10 +92,8 @@ def _markup_sinks(script: Script) -> Iterator[tuple[str, Node, Node]]:
             receiver, given = field(callee_of(call), "object"), arguments_of(call)
             if not receiver or len(given) != count:
                 continue
-            is_jquery_markup = (
-                text(receiver).startswith(("$", "jQuery")) and text(given[0])[1:2] == "<"
-            )
-            if name != "jQuery" or is_jquery_markup:
+            is_jquery = text(receiver).startswith(("$", "jQuery"))
+            if name != "jQuery" or (is_jquery and text(given[0])[1:2] == "<"):
                 yield name, call, given[-1]
     for pair in script.find("pair") if "__html" in script.text else ():
         if text(field(pair, "key")) == "__html":
