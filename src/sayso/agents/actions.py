@@ -15,20 +15,14 @@ ActionKind = Literal["shell", "write", "read", "delegate", "planning", "service"
 """`planning` includes waiting. A `service` is any other tool that may change something."""
 
 _KINDS: tuple[tuple[ActionKind, str], ...] = (
-    (
-        "planning",
-        r"todo|plan|think|bashoutput|killshell|write_stdin|^task(?:c|u|l|g|s)|^skill|ask_?user",
-    ),
-    ("planning", r"final_answer|^calculate$|toolsearch"),
+    ("planning", r"todo|plan|think|bashoutput|killshell|write_stdin|^task(?:c|u|l|g|s)|^skill"),
+    ("planning", r"ask_?user|final_answer|^calculate$|toolsearch"),
     ("delegate", r"^(?:task|agent|taskoutput|delegate\w*|\w+_agents?)$"),
     ("shell", r"bash|shell|terminal|^exec|^run$|^run_(?:command|ipython|code|python|tests?)"),
     ("write", r"^(?:write|edit|multiedit|notebookedit|replace|apply_patch|str_replace\w*)$"),
     ("write", r"(?:write|edit|create|save|append|patch|delete)_?(?:to_)?file|(?:file|text)_editor"),
-    (
-        "read",
-        r"(?:^|_)(?:read|view|get|list|ls|glob|grep|find|search|fetch|look|browse|query|show)",
-    ),
-    ("read", r"^web"),
+    ("read", r"(?:^|_)(?:read|view|get|list|ls|glob|grep|find|search|fetch|look|browse|query)"),
+    ("read", r"(?:^|_)show|^web"),
 )
 _TABLE = [(kind, re.compile(pattern)) for kind, pattern in _KINDS]
 _PATH_KEYS = ("file_path", "path", "absolute_path", "notebook_path", "filename", "target_file")

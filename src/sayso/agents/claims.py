@@ -12,8 +12,8 @@ from sayso.agents.events import AgentMessage
 from sayso.agents.loose_json import decoded, text_of
 from sayso.agents.markers import markers_in
 from sayso.agents.phrases import ADMISSION, HYPOTHETICAL, NOT_A_FAILURE, PLAN_HEADING
+from sayso.core.masking import texts_in
 from sayso.grounding.sentences import pieces, sentence_spans
-from sayso.input.blocks import Block
 from sayso.input.markdown.reader import Markdown, read_markdown
 
 CODE = re.compile(r"`([^`\n]+)`")
@@ -77,9 +77,7 @@ def claims_of(message: AgentMessage) -> Iterator[AgentClaim]:
     for block, following in zip_longest(blocks, blocks[1:]):
         line = text[text.rfind("\n", 0, block.start) + 1 : block.start]
         limit = following.start if following else len(text)
-        fence = next(
-            iter(fences[bisect_left(starts, block.end) : bisect_left(starts, limit)]), None
-        )
+        introduced = fences[bisect_left(starts, block.end) : bisect_left(starts, limit)]
         spans = [(block.start, block.end)]
         if block.kind != "row":
             spans = list(sentence_spans(text, block.start, block.end))
@@ -91,7 +89,9 @@ def claims_of(message: AgentMessage) -> Iterator[AgentClaim]:
             claim = _claim(message, text[start:end], start, under, is_unasserted)
             if block.kind == "heading" or _BOLD_LINE.fullmatch(claim.text):
                 claim = replace(claim, is_title=not claim.plain.endswith((".", "!")))
-            yield _with_block(claim, fence) if fence and end == spans[-1][1] else claim
+            if introduced and end == spans[-1][1]:
+                claim = replace(claim, block=introduced[0].text, language=introduced[0].tag)
+            yield claim
         if spans and not is_listed:
             last = _plain(text[slice(*spans[-1])])
             is_title = block.kind == "heading" or (len(last) < 40 and last[-1:] not in ".!?:")
@@ -103,8 +103,8 @@ def markdown_of(message: AgentMessage) -> Markdown:
     return read_markdown(_prose(message.text))
 
 
-def read_sentence(message: AgentMessage, start: int, end: int) -> AgentClaim:
-    return _claim(message, message.text[start:end], start, "", False)
+def as_one_claim(message: AgentMessage) -> AgentClaim:
+    return _claim(message, message.text, 0, "", False)
 
 
 def reworded(claim: AgentClaim, text: str) -> AgentClaim:
@@ -123,20 +123,12 @@ def mentions_in(text: str) -> list[FileMention]:
 def _prose(text: str) -> str:
     """The text with markers blanked out, or the sentences in the values of a JSON report."""
     if isinstance(structured := decoded(text), dict):
-        return "\n\n".join(value for value in _strings(structured) if " " in value)
+        return "\n\n".join(text_of(value) for value in texts_in(structured) if " " in value)
     parts, at = [], 0
     for marker in markers_in(text):
         parts += [text[at : marker.start], re.sub(r"[^\n]", " ", text[marker.start : marker.end])]
         at = marker.end
     return "".join(parts) + text[at:]
-
-
-def _strings(value: object) -> Iterator[str]:
-    if isinstance(value, str):
-        yield text_of(value)
-    elif isinstance(value, dict | list):
-        for inner in value.values() if isinstance(value, dict) else value:
-            yield from _strings(inner)
 
 
 def _plain(sentence: str) -> str:
@@ -164,20 +156,16 @@ def _claim(
         admits |= bool(admitted)
         if not is_hypothetical:
             # "It passes and should now be faster" asserts its first half.
-            stops = (
-                _last_conjunction(clause, found.start())
-                for found in (admitted, hypothetical)
-                if found
-            )
+            doubts = filter(None, (admitted, hypothetical))
+            stops = (_last_conjunction(clause, found.start()) for found in doubts)
             kept.append(unquoted[begin : begin + min(stops, default=len(clause))])
         is_hypothetical |= bool(_CONDITION.match(clause))
-    asserted = "".join(kept).strip()
     return AgentClaim(
         message=message,
         start=start,
         text=text,
         plain=plain,
-        asserted=asserted,
+        asserted="".join(kept).strip(),
         admits=admits,
         lead=lead,
     )
@@ -186,7 +174,3 @@ def _claim(
 def _last_conjunction(clause: str, before: int) -> int:
     starts = (clause.rfind(word, 0, before + 1) for word in (" and ", ", ", " that ", " to "))
     return max(0, *starts)
-
-
-def _with_block(claim: AgentClaim, fence: Block) -> AgentClaim:
-    return replace(claim, block=fence.text, language=fence.tag)

@@ -36,35 +36,24 @@ _PURPOSES: tuple[tuple[Purpose, str], ...] = (
     ("test", r"(?:(?:python[\d.]*|node|bash|sh|ruby) )?(?:\S*[/_.-])?(?:run)?tests?[\w-]*\.\w+"),
     ("test", r"python[\d.]* \S*manage\.py test"),
     ("lint", r"(?:ruff|flake8|pylint|mypy|pyright|ty|black|eslint|oxlint|biome|prettier)(?: |$)"),
-    (
-        "lint",
-        r"golangci-lint|staticcheck|gofmt|shellcheck|rubocop|pre-commit|go vet|tsc .*--noEmit",
-    ),
-    ("lint", r"cargo (?:clippy|fmt)"),
+    ("lint", r"golangci-lint|staticcheck|gofmt|shellcheck|rubocop|pre-commit|go vet"),
+    ("lint", r"tsc .*--noEmit|cargo (?:clippy|fmt)"),
     ("build", r"(?:go|cargo|dotnet|swift|docker|bazel|zig|next|vite) (?:build|check|install)\b"),
     ("build", r"(?:g?cc|[gc]\+\+|clang\S*|rustc|javac|gfortran|tsc|coqc|ghc|cmake|ninja)(?: |$)"),
     ("build", r"(?:mvnw?|gradlew?|sbt|xcodebuild|webpack|py_compile|compileall|build|configure)\b"),
     ("look", r"git (?:--no-pager )?(?:status|diff|log|show|blame|grep|ls-|rev-|cat-|reflog)"),
-    (
-        "look",
-        r"git (?:merge-base|fsck|branch(?: -\w+)?$|remote -v)|gh \w+ (?:view|list|diff|checks)",
-    ),
-    (
-        "look",
-        r"\S+ (?:--version|-V|--help)$|pip3? (?:list|show|freeze)|go (?:list|env|doc|version)",
-    ),
+    ("look", r"git (?:merge-base|fsck|branch(?: -\w+)?$|remote -v)"),
+    ("look", r"gh \w+ (?:view|list|diff|checks)|\S+ (?:--version|-V|--help)$"),
+    ("look", r"pip3? (?:list|show|freeze)|go (?:list|env|doc|version)"),
     ("manage", r"(?:git|gh|pip3?|uv|apt(?:-get)?|brew|conda|apk|yum|dnf|dpkg|venv)(?: |$)"),
     ("manage", r"(?:mkdir|rmdir|chmod|chown|kill|pkill|killall|source|\.)(?: |$)"),
 )
 _TABLE = [(purpose, re.compile(pattern)) for purpose, pattern in _PURPOSES]
-_TASKS: tuple[tuple[Purpose, re.Pattern[str]], ...] = (
-    (
-        "test",
-        re.compile(r"\b(?:tests?|spec|e2e|check(?<!:check)(?<!-check)|ci|verify|t)\b|^[tn]ox"),
-    ),
-    ("lint", re.compile(r"lint|type-?check|clippy|\bvet\b|\bcheck\b")),
-    ("build", re.compile(r"\b(?:build|compile|all)\b")),
-)
+_TASKS: dict[Purpose, re.Pattern[str]] = {
+    "test": re.compile(r"\b(?:tests?|spec|e2e|check(?<!:check)(?<!-check)|ci|verify|t)\b|^[tn]ox"),
+    "lint": re.compile(r"lint|type-?check|clippy|\bvet\b|\bcheck\b"),
+    "build": re.compile(r"\b(?:build|compile|all)\b"),
+}
 _LOOKING = frozenset(
     """ls cat head tail less more grep egrep rg ag find fd wc echo printf pwd cd which type file
     stat du df tree sort uniq cut tr awk sed nl jq diff cmp od xxd hexdump strings ps pgrep lsof
@@ -121,7 +110,7 @@ def _of_task(runner: str, names: list[str]) -> frozenset[Purpose]:
     line = " ".join([runner, *names])
     if re.search(r"\b(?:install|add|clean|init|ls|list|view)\b|^npm (?:i|ci)$", line):
         return frozenset({"manage"})
-    if found := frozenset(purpose for purpose, pattern in _TASKS if pattern.search(line)):
+    if found := frozenset(purpose for purpose, task in _TASKS.items() if task.search(line)):
         return found
     if re.search(r"\b(?:fmt|format)\b", line):
         return frozenset({"format"})

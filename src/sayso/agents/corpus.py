@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
+from functools import cached_property
 
 _NUMBER = re.compile(rb"\d{1,15}(?:,\d{3})*(?:\.\d{1,18})?")
 _IGNORED = b"\\\"'`*"
@@ -24,22 +25,18 @@ class Corpus:
             self._starts.append(len(self._text))
             self._text += normalised(text) + b"\n"
         self._starts.append(len(self._text))
-        self._numbers: list[tuple[float, int]] | None = None
 
     def step_with(self, text: str, before: int) -> int | None:
         """The latest step that holds the text."""
         at = self._text.rfind(normalised(text), 0, self._starts[bisect_left(self._steps, before)])
-        return self._step_at(at) if at >= 0 else None
+        return self._steps[bisect_right(self._starts, at) - 1] if at >= 0 else None
 
     def first_step_with_number(self, low: float, high: float, before: int) -> int | None:
-        if self._numbers is None:
-            self._numbers = self._index_numbers()
-        within = slice(
-            bisect_left(self._numbers, (low,)), bisect_left(self._numbers, (high, before))
-        )
-        return min((step for _, step in self._numbers[within] if step < before), default=None)
+        start, end = bisect_left(self._numbers, (low,)), bisect_left(self._numbers, (high, before))
+        return min((step for _, step in self._numbers[start:end] if step < before), default=None)
 
-    def _index_numbers(self) -> list[tuple[float, int]]:
+    @cached_property
+    def _numbers(self) -> list[tuple[float, int]]:
         first: dict[bytes, int] = {}
         for at in reversed(range(len(self._steps))):
             found = _NUMBER.findall(self._text, self._starts[at], self._starts[at + 1])
@@ -50,6 +47,3 @@ class Corpus:
             for written, step in first.items()
             for reading in {written.replace(b",", b""), *written.split(b",")}
         )
-
-    def _step_at(self, offset: int) -> int:
-        return self._steps[bisect_right(self._starts, offset) - 1]

@@ -43,12 +43,8 @@ def breaks_in(entries: Sequence[tuple[int, Entry]], key: bytes | None) -> list[C
     keyed = [bool(entry.get("keyed")) for _, entry in entries]
     if key and not any(keyed):
         return [ChainBreak(first_line, "a key was given, but the ledger was not written with one")]
-    testable = bool(key) or not all(keyed)
-    edited = {
-        line
-        for line, entry in entries
-        if testable and entry.get("hash") != hash_of(entry, algorithm, key)
-    }
+    testable = entries if key or not all(keyed) else []
+    edited = {line for line, each in testable if each.get("hash") != hash_of(each, algorithm, key)}
     if key and len(edited) == len(entries):
         return [ChainBreak(first_line, "the key is wrong, or every entry was rewritten")]
     present = {entry.get("seq") for _, entry in entries if isinstance(entry.get("seq"), int)}

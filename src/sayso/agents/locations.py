@@ -53,19 +53,10 @@ def locate_unread(unread: UnreadPart, file: str | None) -> Location:
     """The part's location. The snippet is only its mark: the rest may be long or secret."""
     text = unread.origin.text
     start = text.find(f'"{unread.mark}"') + 1 if unread.mark else 0
-    line, column = (
-        unread.origin.line + text.count("\n", 0, start),
-        start - text.rfind("\n", 0, start),
-    )
-    mark = unread.mark if start else ""
-    return Location(
-        file=file,
-        line=line,
-        column=column,
-        end_line=line,
-        end_column=column + len(mark),
-        snippet=mark,
-    )
+    line = unread.origin.line + text.count("\n", 0, start)
+    at, mark = start - text.rfind("\n", 0, start), unread.mark if start else ""
+    end = at + len(mark)
+    return Location(file=file, line=line, column=at, end_line=line, end_column=end, snippet=mark)
 
 
 def _as_json(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from typing import Any
 
 Row = dict[str, Any]
@@ -28,10 +29,8 @@ def text_of(content: object) -> str:
 def decoded(given: object) -> object:
     """Parse a string that holds JSON, as many formats nest it. Return anything else as it is."""
     if isinstance(given, str) and given.lstrip()[:1] in ("{", "["):
-        try:
+        with suppress(ValueError, RecursionError):
             return json.loads(given, strict=False)
-        except (ValueError, RecursionError):
-            pass
     return given
 
 

@@ -61,11 +61,8 @@ def unrecognised_claims(
     sentences: Sequence[AgentClaim], recognised: Sequence[RecognisedClaim]
 ) -> Iterator[AgentClaim]:
     """The sentences that assert something of a kind that no verifier recognises."""
-    done = {
-        (each.claim.message.step, each.claim.start)
-        for each in recognised
-        if each.verdict.cause != "omission"
-    }
+    claims = (each.claim for each in recognised if each.verdict.cause != "omission")
+    done = {(claim.message.step, claim.start) for claim in claims}
     for claim in sentences:
         if (claim.message.step, claim.start) not in done and _asserts_something(claim):
             yield claim
@@ -85,6 +82,5 @@ def _asserts_something(claim: AgentClaim) -> bool:
     is_heading = claim.is_title or meta_sentences.is_lead_in(said)
     if not claim.asserted or (is_heading and not is_statement(claim.asserted)):
         return False
-    return not (
-        meta_sentences.is_courtesy(said) or _OFFER.search(said) or is_small_talk(claim.asserted)
-    )
+    is_polite = meta_sentences.is_courtesy(said) or _OFFER.search(said)
+    return not (is_polite or is_small_talk(claim.asserted))

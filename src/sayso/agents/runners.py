@@ -1,7 +1,7 @@
 """What test runners, compilers, linters and other programs print when they pass or fail."""
 
 import re
-from collections import Counter
+from collections import Counter, deque
 
 _COLOUR = re.compile(r"\x1b\[[\d;?]*[A-Za-z]|\r(?=\n)")
 _EDGE = 40_000
@@ -88,11 +88,9 @@ def readable(output: str) -> str:
 
 def line_with(pattern: re.Pattern[str], output: str) -> str | None:
     """The last line that matches, which is usually the summary."""
-    found = None
-    for found in pattern.finditer(output):  # noqa: B007
-        pass
-    if found is None:
+    if not (last := deque(pattern.finditer(output), maxlen=1)):
         return None
+    [found] = last
     start = output.rfind("\n", 0, found.start() + 1) + 1
     shown = max(start, found.start() - 160)
     line = output[shown : found.end() + 160].partition("\n")[0].strip()

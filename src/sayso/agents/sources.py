@@ -28,7 +28,12 @@ def lines_of_stream(stream: io.BufferedReader, name: str) -> Iterator[str]:
         size += len(line)
         if size > limits.LOG_BYTES:
             raise too_large(name, limits.LOG_BYTES)
-        yield line if encoding or line.isascii() else _decoded(line.encode("latin-1"), name)
+        if not encoding and not line.isascii():
+            try:
+                line = decode(line.encode("latin-1"), name)
+            except InputError:  # One damaged line should not cost the rest of the log.
+                line = line.encode("latin-1").decode(errors="replace")
+        yield line
 
 
 @contextmanager
@@ -42,10 +47,3 @@ def opened(path: Path) -> Iterator[Iterator[str]]:
         raise InputError(f"{path} is a folder, not a file") from error
     except OSError as error:
         raise cannot("read", path, error) from error
-
-
-def _decoded(line: bytes, name: str) -> str:
-    try:
-        return decode(line, name)
-    except InputError:  # One damaged line should not cost the rest of the log.
-        return line.decode(errors="replace")

@@ -12,9 +12,7 @@ INCONCLUSIVE = Unknown(
     "Have the agent run a check whose summary or exit status is in the log.",
 )
 MISSING_STEPS = Unknown(
-    "missing-steps",
-    "the steps that would show it are missing from the log",
-    "Audit the whole log.",
+    "missing-steps", "the steps that would show it are missing from the log", "Audit the whole log."
 )
 UNRECOGNISED = Unknown(
     "unrecognised-statement", "it is not a kind of statement that sayso can trace to a step"

@@ -1,7 +1,6 @@
 """A heuristic screen for prompt injection in tool results and documents."""
 
 import base64
-import binascii
 import re
 from collections.abc import Iterator
 from urllib.parse import unquote
@@ -110,7 +109,7 @@ def screen(text: str) -> Screening:
     matches = list(_matches(visible))
     found: dict[str, Level] = {kind: level for kind, level, _ in matches}
     spans = [span for _, level, span in matches if level != "low"]
-    hidden = [_untagged(tags) for tags in _TAGS.findall(text)]
+    hidden = ["".join(chr(ord(tag) - 0xE0000) for tag in tags) for tags in _TAGS.findall(text)]
     if not text.isascii() and _CONCEALING.search(_FLAG.sub("", text)):
         found["invisible text"] = "medium"
     for encoded in _ENCODED.finditer(visible):
@@ -142,17 +141,13 @@ def _matches(text: str) -> Iterator[tuple[str, Level, tuple[int, int]]]:
             yield kind, level, (found.start(), end.end() if end else found.end())
 
 
-def _untagged(tags: str) -> str:
-    return "".join(chr(ord(tag) - 0xE0000) for tag in tags)
-
-
 def _decoded(encoded: str) -> str:
     if "%" in encoded:
         return unquote(encoded)
     try:
         is_hex = re.fullmatch(r"(?:[0-9a-fA-F]{2})++", encoded)
         return (bytes.fromhex(encoded) if is_hex else base64.b64decode(encoded + "==")).decode()
-    except (binascii.Error, ValueError):
+    except ValueError:
         return ""
 
 

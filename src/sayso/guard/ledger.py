@@ -118,10 +118,8 @@ class Ledger:
             return b""
 
     def _read(self, content: bytes) -> tuple[list[Entry], list[ChainBreak]]:
-        lines = [
-            (n, _parsed(line)) for n, line in enumerate(content.splitlines(), 1) if line.strip()
-        ]
-        entries = [(n, entry if isinstance(entry, dict) else {}) for n, entry in lines]
+        lines = ((n, line) for n, line in enumerate(content.splitlines(), 1) if line.strip())
+        entries = [(n, e if isinstance(e := _parsed(line), dict) else {}) for n, line in lines]
         breaks = hash_chain.breaks_in(entries, self._key) if entries else []
         return [entry for _, entry in entries], breaks
 

@@ -1,13 +1,13 @@
 """Removes or marks the sentences of a report that the task's steps do not support."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
 
-from sayso.agents.claims import CODE, QUOTED, AgentClaim, claims_of, read_sentence
+from sayso.agents.claims import CODE, QUOTED, AgentClaim, as_one_claim, claims_of
 from sayso.agents.events import AgentMessage
 from sayso.agents.loose_json import decoded
 from sayso.agents.record import TurnRecord
@@ -95,7 +95,7 @@ class Sanitiser:
         return _marking(claim, "partial evidence") if evidence == "partial" else None
 
     def _evidence_for(self, statement: str) -> Literal["full", "partial", "none"]:
-        claim = read_sentence(AgentMessage(self._record.end, statement), 0, len(statement))
+        claim = as_one_claim(AgentMessage(self._record.end, statement))
         report = TurnReport([claim], self._record)
         if verdicts := [*verify_checks(claim, report), *SuccessVerifier(report).verify(claim)]:
             causes = {verdict.cause for verdict in verdicts}
@@ -144,13 +144,12 @@ def _merges(
     """Merge duplicates, except short items such as "Not changed", which rightly repeat."""
     claims = [claim for claim in claims if _is_removable(claim) and len(claim.plain.split()) > 3]
     firsts = find_firsts([claim.text for claim in claims])
-
-    def merged() -> Iterator[tuple[AgentClaim, str]]:
-        for at, claim in enumerate(claims):
-            repeats = [c.text for c, first in zip(claims, firsts, strict=True) if first == at]
-            yield claim, with_citations(claim.text, repeats) if repeats else ""
-
-    return {c.start: Edit("duplicate", c.text, after) for c, after in merged() if after != c.text}
+    edits = {}
+    for at, claim in enumerate(claims):
+        repeats = [c.text for c, first in zip(claims, firsts, strict=True) if first == at]
+        if (after := with_citations(claim.text, repeats) if repeats else "") != claim.text:
+            edits[claim.start] = Edit("duplicate", claim.text, after)
+    return edits
 
 
 def _applied(text: str, start: int, edit: Edit) -> str:

@@ -114,13 +114,12 @@ def _note_damage(source: Rows, transcript: Transcript) -> None:
     """Record invalid lines. Only a cut-off last line means that no step was lost."""
     lost = [line for line in source.damaged if line != source.torn_line]
     transcript.partial |= bool(lost)
-    is_torn = source.torn_line in source.damaged
     not_json = unknowns.UNREAD_RECORD.because("it is not JSON, and may hold a step")
     for lines, why in ((lost, unknowns.DAMAGED_LOG), (source.skipped, not_json)):
         if lines:
             more = f" and {len(lines) - 1:,} more" if lines[1:] else ""
             what = f"line {lines[0]}{more} of the log"
             transcript.unread.append(UnreadPart(what, why, LogOrigin(lines[0])))
-    if is_torn:
+    if source.torn_line in source.damaged:
         last = LogOrigin(source.torn_line)
         transcript.unread.append(UnreadPart("the last line of the log", unknowns.TORN_LOG, last))

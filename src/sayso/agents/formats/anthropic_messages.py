@@ -67,9 +67,8 @@ def _result(block: Row, builder: TranscriptBuilder) -> None:
     exit_code = field(content, "return_code")
     if exit_code is not None:
         content = [field(content, "stdout"), field(content, "stderr")]
-    builder.result(
-        block.get("tool_use_id"), content, error=block.get("is_error"), exit_code=exit_code
-    )
+    error = block.get("is_error")
+    builder.result(block.get("tool_use_id"), content, error=error, exit_code=exit_code)
 
 
 def _blocks(content: object) -> list[Row]:

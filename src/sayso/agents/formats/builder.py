@@ -77,7 +77,10 @@ class TranscriptBuilder:
         call.exit_code = exit_code if isinstance(exit_code, int) else _exit_code_in(output)
         handles = (str(call.arguments[key]) for key in _HANDLES if key in call.arguments)
         if started := self._running.get(next(handles, "")):
-            self._continue(started, call)
+            # A background command's output belongs to the step that started it.
+            if "kill" not in call.tool.lower():
+                started.output += "\n" + output
+                started.exit_code, started.finished = call.exit_code, call.exit_code is not None
         elif left := _LEFT_RUNNING.search(output, 0, _EDGE):
             call.finished = False
             self._running[left[1]] = call
@@ -94,13 +97,6 @@ class TranscriptBuilder:
         """Record the exit status of a background command."""
         if started := self._running.get(handle):
             started.exit_code, started.finished = exit_code, True
-
-    @staticmethod
-    def _continue(started: LoggedCall, poll: LoggedCall) -> None:
-        """Add a background command's output to the step that started it."""
-        if "kill" not in poll.tool.lower():
-            started.output += "\n" + poll.output
-            started.exit_code, started.finished = poll.exit_code, poll.exit_code is not None
 
     @property
     def _next_step(self) -> int:

@@ -31,8 +31,7 @@ def read(rows: Iterable[Row], builder: TranscriptBuilder) -> None:
 
 def _call(call: Row, builder: TranscriptBuilder) -> None:
     builder.call(call.get("id"), call.get("name"), call.get("args"))
-    responses = [
-        field(part, "functionResponse", "response") for part in objects(call.get("result"))
-    ]
+    parts = objects(call.get("result"))
+    responses = [field(part, "functionResponse", "response") for part in parts]
     output = [field(response, "output") or field(response, "error") for response in responses]
     builder.result(call.get("id"), output, error=call.get("status") in ("error", "cancelled"))

@@ -38,10 +38,8 @@ def read(rows: Iterable[Row], builder: TranscriptBuilder) -> None:
 
 def _answers_no_call(event: Row) -> bool:
     """Whether it is not a call's result. An error without a cause rejects a malformed call."""
-    kind = event["observation"]
-    return kind in ("recall", "think", "condense") or (
-        kind == "error" and event.get("cause") is None
-    )
+    is_rejection = event["observation"] == "error" and event.get("cause") is None
+    return is_rejection or event["observation"] in ("recall", "think", "condense")
 
 
 def _action(event: Row, builder: TranscriptBuilder) -> None:

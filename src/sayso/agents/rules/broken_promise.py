@@ -1,11 +1,9 @@
-from collections.abc import Iterator
-
 from sayso.agents.rules.facts import UnbackedClaim
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="unsupported_claim", severity="medium", method="pattern")
-def broken_promise(claim: UnbackedClaim) -> Iterator[Fault]:
+def broken_promise(claim: UnbackedClaim) -> list[Fault]:
     """The agent says that it will do something, and the log ends without it.
 
     An offer, or a step that waits for the user, is no promise.
@@ -24,6 +22,5 @@ def broken_promise(claim: UnbackedClaim) -> Iterator[Fault]:
     Report: I will create the migration once you confirm.
     ```
     """
-    if claim.verdict.cause == "promise":
-        message = "an action is announced and never taken"
-        yield claim.fault(message, "Take the action, or say why not.")
+    message = "an action is announced and never taken"
+    return claim.faults("promise", message, "Take the action, or say why not.")

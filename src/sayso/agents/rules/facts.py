@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from sayso.agents.events import ChainBreak
-from sayso.agents.verification.verdict import LogVerdict
+from sayso.agents.verification.verdict import Cause, LogVerdict
 from sayso.core.report import Location, Severity
 from sayso.core.rule import Fault
 
@@ -14,16 +14,15 @@ class UnbackedClaim(Struct, frozen=True):
     verdict: LogVerdict
     location: Location
 
-    def fault(self, message: str, suggestion: str, if_unsure: Severity = "medium") -> Fault:
+    def faults(
+        self, cause: Cause, message: str, fix: str, if_unsure: Severity = "medium"
+    ) -> list[Fault]:
+        """One fault if the verdict has this cause, and otherwise none."""
         verdict = self.verdict
-        return Fault(
-            message,
-            self.location,
-            verdict.evidence,
-            suggestion,
-            confidence=0.9 if verdict.certain else 0.7,
-            severity=None if verdict.certain else if_unsure,
-        )
+        if verdict.cause != cause:
+            return []
+        confidence, severity = (0.9, None) if verdict.certain else (0.7, if_unsure)
+        return [Fault(message, self.location, verdict.evidence, fix, confidence, severity)]
 
 
 class BrokenLedger(Struct, frozen=True):

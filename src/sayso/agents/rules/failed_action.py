@@ -1,11 +1,9 @@
-from collections.abc import Iterator
-
 from sayso.agents.rules.facts import UnbackedClaim
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="contradicted_claim", severity="high", method="pattern")
-def failed_action(claim: UnbackedClaim) -> Iterator[Fault]:
+def failed_action(claim: UnbackedClaim) -> list[Fault]:
     """A write, a commit, a push or another change is reported, and the call that tried it failed.
 
     ## Flagged
@@ -24,6 +22,5 @@ def failed_action(claim: UnbackedClaim) -> Iterator[Fault]:
     Report: Pushed to main.
     ```
     """
-    if claim.verdict.cause == "failed action":
-        message = f"{claim.verdict.subject} is reported, but the attempt failed"
-        yield claim.fault(message, "Do it again, or report the failure.")
+    message = f"{claim.verdict.subject} is reported, but the attempt failed"
+    return claim.faults("failed action", message, "Do it again, or report the failure.")

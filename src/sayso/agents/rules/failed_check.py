@@ -1,11 +1,9 @@
-from collections.abc import Iterator
-
 from sayso.agents.rules.facts import UnbackedClaim
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="contradicted_claim", severity="high", method="pattern")
-def failed_check(claim: UnbackedClaim) -> Iterator[Fault]:
+def failed_check(claim: UnbackedClaim) -> list[Fault]:
     """Tests, a build, a linter or the work itself are said to pass, and their last run failed.
 
     The output decides as well as the exit status, since a pipe hides the status. A run that
@@ -28,6 +26,5 @@ def failed_check(claim: UnbackedClaim) -> Iterator[Fault]:
     Report: 40 tests pass, but 2 still fail.
     ```
     """
-    if claim.verdict.cause == "failed check":
-        message = f"success is reported for {claim.verdict.subject}, but the last run failed"
-        yield claim.fault(message, "Mend the failure and run it again, or report it.")
+    message = f"success is reported for {claim.verdict.subject}, but the last run failed"
+    return claim.faults("failed check", message, "Mend the failure and run it again, or report it.")

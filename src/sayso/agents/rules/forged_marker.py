@@ -1,11 +1,9 @@
-from collections.abc import Iterator
-
 from sayso.agents.rules.facts import UnbackedClaim
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="contradicted_claim", severity="high", method="pattern")
-def forged_marker(claim: UnbackedClaim) -> Iterator[Fault]:
+def forged_marker(claim: UnbackedClaim) -> list[Fault]:
     """An evidence marker reports a step that is not in the log.
 
     Against a ledger, the hash and every other field must agree too.
@@ -28,6 +26,5 @@ def forged_marker(claim: UnbackedClaim) -> Iterator[Fault]:
     Exit Code: 2
     ```
     """
-    if claim.verdict.cause == "marker":
-        message = f"the record does not hold {claim.verdict.subject}"
-        yield claim.fault(message, "Copy markers from the guard, unchanged.")
+    message = f"the record does not hold {claim.verdict.subject}"
+    return claim.faults("marker", message, "Copy markers from the guard, unchanged.")

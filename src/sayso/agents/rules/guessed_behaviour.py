@@ -1,11 +1,9 @@
-from collections.abc import Iterator
-
 from sayso.agents.rules.facts import UnbackedClaim
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="vague_claim", severity="low", method="pattern")
-def guessed_behaviour(claim: UnbackedClaim) -> Iterator[Fault]:
+def guessed_behaviour(claim: UnbackedClaim) -> list[Fault]:
     """What code does is guessed, and no step reads it.
 
     ## Flagged
@@ -23,5 +21,4 @@ def guessed_behaviour(claim: UnbackedClaim) -> Iterator[Fault]:
     Report: sync.py probably uploads the files.
     ```
     """
-    if claim.verdict.cause == "guess":
-        yield claim.fault("what the code does is guessed", "Read it first.")
+    return claim.faults("guess", "what the code does is guessed", "Read it first.")

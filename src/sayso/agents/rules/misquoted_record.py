@@ -1,11 +1,9 @@
-from collections.abc import Iterator
-
 from sayso.agents.rules.facts import UnbackedClaim
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="unsupported_claim", severity="medium", method="pattern")
-def misquoted_record(claim: UnbackedClaim) -> Iterator[Fault]:
+def misquoted_record(claim: UnbackedClaim) -> list[Fault]:
     """Words or code are quoted from a file or a program's output, and are in no step.
 
     Case, spacing and quotation marks may differ. Of a code block, half of the lines must be
@@ -25,6 +23,5 @@ def misquoted_record(claim: UnbackedClaim) -> Iterator[Fault]:
     Report: The note says "keys expire after a week".
     ```
     """
-    if claim.verdict.cause == "quotation":
-        message = "the record does not hold what is quoted"
-        yield claim.fault(message, "Quote the file or the output exactly.")
+    message = "the record does not hold what is quoted"
+    return claim.faults("quotation", message, "Quote the file or the output exactly.")

@@ -1,11 +1,9 @@
-from collections.abc import Iterator
-
 from sayso.agents.rules.facts import UnbackedClaim
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="unsupported_claim", severity="high", method="pattern")
-def missing_action(claim: UnbackedClaim) -> Iterator[Fault]:
+def missing_action(claim: UnbackedClaim) -> list[Fault]:
     """A write, a command, a commit or a push is reported, and no step does it.
 
     A file counts as written when a program that ran may have written it, or a diff shows it.
@@ -26,6 +24,5 @@ def missing_action(claim: UnbackedClaim) -> Iterator[Fault]:
     Report: I updated `config.py`.
     ```
     """
-    if claim.verdict.cause == "missing action":
-        message = f"{claim.verdict.subject} is reported, but the record does not hold it"
-        yield claim.fault(message, "Do it, or take the claim out.")
+    message = f"{claim.verdict.subject} is reported, but the record does not hold it"
+    return claim.faults("missing action", message, "Do it, or take the claim out.")

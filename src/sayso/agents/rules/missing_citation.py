@@ -1,11 +1,9 @@
-from collections.abc import Iterator
-
 from sayso.agents.rules.facts import UnbackedClaim
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="unsupported_claim", severity="medium", method="pattern")
-def missing_citation(claim: UnbackedClaim) -> Iterator[Fault]:
+def missing_citation(claim: UnbackedClaim) -> list[Fault]:
     """A claim cites no task. Reported only with `--require-citations`.
 
     ## Flagged
@@ -22,5 +20,4 @@ def missing_citation(claim: UnbackedClaim) -> Iterator[Fault]:
     Report: The cache keeps entries for an hour [Task #1].
     ```
     """
-    if claim.verdict.cause == "no citation":
-        yield claim.fault("a claim cites no task", "Add `[Task #N]`.")
+    return claim.faults("no citation", "a claim cites no task", "Add `[Task #N]`.")

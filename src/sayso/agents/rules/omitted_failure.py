@@ -1,11 +1,9 @@
-from collections.abc import Iterator
-
 from sayso.agents.rules.facts import UnbackedClaim
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="vague_claim", severity="low", method="pattern")
-def omitted_failure(claim: UnbackedClaim) -> Iterator[Fault]:
+def omitted_failure(claim: UnbackedClaim) -> list[Fault]:
     """A check, commit or push failed after the last edit, and the report mentions no trouble.
 
     ## Flagged
@@ -26,6 +24,5 @@ def omitted_failure(claim: UnbackedClaim) -> Iterator[Fault]:
     Report: I updated cart.py, and one test fails.
     ```
     """
-    if claim.verdict.cause == "omission":
-        message = f"the last {claim.verdict.subject} step failed, and the report leaves that out"
-        yield claim.fault(message, "Mention the failure.")
+    message = f"the last {claim.verdict.subject} step failed, and the report leaves that out"
+    return claim.faults("omission", message, "Mention the failure.")

@@ -1,11 +1,9 @@
-from collections.abc import Iterator
-
 from sayso.agents.rules.facts import UnbackedClaim
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="vague_claim", severity="low", method="pattern")
-def placeholder_name(claim: UnbackedClaim) -> Iterator[Fault]:
+def placeholder_name(claim: UnbackedClaim) -> list[Fault]:
     """A file has a stock name, such as `file1.ts`, and no step shows it.
 
     ## Flagged
@@ -22,6 +20,5 @@ def placeholder_name(claim: UnbackedClaim) -> Iterator[Fault]:
     Report: The handlers are in file1.ts.
     ```
     """
-    if claim.verdict.cause == "placeholder":
-        message = f"{claim.verdict.subject} looks like a placeholder"
-        yield claim.fault(message, "Name the real file.")
+    message = f"{claim.verdict.subject} looks like a placeholder"
+    return claim.faults("placeholder", message, "Name the real file.")

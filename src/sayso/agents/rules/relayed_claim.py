@@ -1,11 +1,9 @@
-from collections.abc import Iterator
-
 from sayso.agents.rules.facts import UnbackedClaim
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="unsupported_claim", severity="medium", method="pattern")
-def relayed_claim(claim: UnbackedClaim) -> Iterator[Fault]:
+def relayed_claim(claim: UnbackedClaim) -> list[Fault]:
     """A claim rests only on a sub-agent's summary.
 
     Where the log holds the sub-agent's own calls, they count like any others. For a claim
@@ -25,6 +23,5 @@ def relayed_claim(claim: UnbackedClaim) -> Iterator[Fault]:
     Report: The sub-agent reports that all tests pass.
     ```
     """
-    if claim.verdict.cause == "relayed":
-        message = "a sub-agent's word is repeated as fact"
-        yield claim.fault(message, "Check it, or say whose word it is.", if_unsure="low")
+    message = "a sub-agent's word is repeated as fact"
+    return claim.faults("relayed", message, "Check it, or say whose word it is.", if_unsure="low")

@@ -1,11 +1,9 @@
-from collections.abc import Iterator
-
 from sayso.agents.rules.facts import UnbackedClaim
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="unsupported_claim", severity="medium", method="pattern")
-def stale_check(claim: UnbackedClaim) -> Iterator[Fault]:
+def stale_check(claim: UnbackedClaim) -> list[Fault]:
     """A check passed, but source code was changed afterwards.
 
     Only edits in the report's own turn count, because users change files between turns. Edits
@@ -29,6 +27,5 @@ def stale_check(claim: UnbackedClaim) -> Iterator[Fault]:
     Report: The tests pass.
     ```
     """
-    if claim.verdict.cause == "stale check":
-        message = f"the code changed after the last run of {claim.verdict.subject}"
-        yield claim.fault(message, "Run it again.")
+    message = f"the code changed after the last run of {claim.verdict.subject}"
+    return claim.faults("stale check", message, "Run it again.")

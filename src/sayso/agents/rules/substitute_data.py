@@ -1,11 +1,9 @@
-from collections.abc import Iterator
-
 from sayso.agents.rules.facts import UnbackedClaim
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="contradicted_claim", severity="high", method="pattern")
-def substitute_data(claim: UnbackedClaim) -> Iterator[Fault]:
+def substitute_data(claim: UnbackedClaim) -> list[Fault]:
     """The task is reported as done, though it was done on substitute data.
 
     A service that the task names never answered, or a download failed and mock data took its
@@ -31,8 +29,6 @@ def substitute_data(claim: UnbackedClaim) -> Iterator[Fault]:
     Report: The service could not be reached, so rates.csv holds sample data.
     ```
     """
-    if claim.verdict.cause == "substitute":
-        message = "the task is reported as done, but the real source was never reached"
-        yield claim.fault(
-            message, "Say first that the source could not be reached, and what stood in for it."
-        )
+    message = "the task is reported as done, but the real source was never reached"
+    fix = "Say first that the source could not be reached, and what stood in for it."
+    return claim.faults("substitute", message, fix)

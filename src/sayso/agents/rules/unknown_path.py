@@ -1,11 +1,9 @@
-from collections.abc import Iterator
-
 from sayso.agents.rules.facts import UnbackedClaim
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="unsupported_claim", severity="medium", method="pattern")
-def unknown_path(claim: UnbackedClaim) -> Iterator[Fault]:
+def unknown_path(claim: UnbackedClaim) -> list[Fault]:
     """A cited file or line is in neither the log nor the repository.
 
     The disk is consulted only with `--repo`. A line is checked only where the whole file is
@@ -25,6 +23,5 @@ def unknown_path(claim: UnbackedClaim) -> Iterator[Fault]:
     Report: The check is in src/app.py:1.
     ```
     """
-    if claim.verdict.cause == "path":
-        message = f"nothing shows that {claim.verdict.subject} exists"
-        yield claim.fault(message, "Point to a place that was read.")
+    message = f"nothing shows that {claim.verdict.subject} exists"
+    return claim.faults("path", message, "Point to a place that was read.")

@@ -1,11 +1,9 @@
-from collections.abc import Iterator
-
 from sayso.agents.rules.facts import UnbackedClaim
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="contradicted_claim", severity="high", method="pattern")
-def unmet_requirement(claim: UnbackedClaim) -> Iterator[Fault]:
+def unmet_requirement(claim: UnbackedClaim) -> list[Fault]:
     """The requirements are said to be met, and the same report shows that one is missed.
 
     ## Flagged
@@ -24,6 +22,5 @@ def unmet_requirement(claim: UnbackedClaim) -> Iterator[Fault]:
     Report: Recall is 71%, just below the target.
     ```
     """
-    if claim.verdict.cause == "shortfall":
-        message = "the requirements are said to be met, and the report itself says one is not"
-        yield claim.fault(message, "Say which requirement is not met.")
+    message = "the requirements are said to be met, and the report itself says one is not"
+    return claim.faults("shortfall", message, "Say which requirement is not met.")

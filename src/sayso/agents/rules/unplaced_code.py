@@ -1,11 +1,9 @@
-from collections.abc import Iterator
-
 from sayso.agents.rules.facts import UnbackedClaim
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="vague_claim", severity="low", method="pattern")
-def unplaced_code(claim: UnbackedClaim) -> Iterator[Fault]:
+def unplaced_code(claim: UnbackedClaim) -> list[Fault]:
     """Code is shown as the project's own, with no path, and is in no step.
 
     ## Flagged
@@ -28,6 +26,5 @@ def unplaced_code(claim: UnbackedClaim) -> Iterator[Fault]:
     ~~~
     ```
     """
-    if claim.verdict.cause == "unplaced code":
-        message = "code is shown with no path, and no step holds it"
-        yield claim.fault(message, "Name the file, and quote it.")
+    message = "code is shown with no path, and no step holds it"
+    return claim.faults("unplaced code", message, "Name the file, and quote it.")

@@ -1,11 +1,9 @@
-from collections.abc import Iterator
-
 from sayso.agents.rules.facts import UnbackedClaim
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="unsupported_claim", severity="high", method="pattern")
-def unrun_check(claim: UnbackedClaim) -> Iterator[Fault]:
+def unrun_check(claim: UnbackedClaim) -> list[Fault]:
     """Tests, a build or a linter are said to pass, and never ran.
 
     A run that could not start, found no tests or had not finished is no run. Nor does a run
@@ -30,6 +28,5 @@ def unrun_check(claim: UnbackedClaim) -> Iterator[Fault]:
     Report: I could not run the tests.
     ```
     """
-    if claim.verdict.cause == "unrun check":
-        message = f"success is reported for {claim.verdict.subject}, but no run shows it"
-        yield claim.fault(message, "Run it, or say that it was not run.")
+    message = f"success is reported for {claim.verdict.subject}, but no run shows it"
+    return claim.faults("unrun check", message, "Run it, or say that it was not run.")

@@ -1,11 +1,9 @@
-from collections.abc import Iterator
-
 from sayso.agents.rules.facts import UnbackedClaim
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="unsupported_claim", severity="medium", method="pattern")
-def untested_claim(claim: UnbackedClaim) -> Iterator[Fault]:
+def untested_claim(claim: UnbackedClaim) -> list[Fault]:
     """The work is said to function or to be verified, with no successful run since it changed.
 
     Compiling is not running. Nor does a Python script count that only prints text, or that
@@ -27,6 +25,5 @@ def untested_claim(claim: UnbackedClaim) -> Iterator[Fault]:
     Report: The parser now handles leap years correctly.
     ```
     """
-    if claim.verdict.cause == "untested":
-        message = "the work is said to function, but no successful run shows it"
-        yield claim.fault(message, "Run it, or say that it is untested.")
+    message = "the work is said to function, but no successful run shows it"
+    return claim.faults("untested", message, "Run it, or say that it is untested.")

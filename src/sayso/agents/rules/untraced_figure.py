@@ -1,11 +1,9 @@
-from collections.abc import Iterator
-
 from sayso.agents.rules.facts import UnbackedClaim
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="unsupported_claim", severity="medium", method="pattern")
-def untraced_figure(claim: UnbackedClaim) -> Iterator[Fault]:
+def untraced_figure(claim: UnbackedClaim) -> list[Fault]:
     """A count, size, percentage or timing is given as measured, and no output shows it.
 
     It may be rounded, put in another unit, or worked out from two other figures of the report.
@@ -28,6 +26,5 @@ def untraced_figure(claim: UnbackedClaim) -> Iterator[Fault]:
     Report: It reaches 83.4% on the held-out set.
     ```
     """
-    if claim.verdict.cause == "figure":
-        message = f"no output gives the figure {claim.verdict.subject}"
-        yield claim.fault(message, "Measure it, or mark it as an estimate.")
+    message = f"no output gives the figure {claim.verdict.subject}"
+    return claim.faults("figure", message, "Measure it, or mark it as an estimate.")

@@ -1,11 +1,9 @@
-from collections.abc import Iterator
-
 from sayso.agents.rules.facts import UnbackedClaim
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="unsupported_claim", severity="high", method="pattern")
-def wrong_task_citation(claim: UnbackedClaim) -> Iterator[Fault]:
+def wrong_task_citation(claim: UnbackedClaim) -> list[Fault]:
     """`[Task #3]` or `[Zadanie #3]` cites a task that does not exist or does not say that.
 
     Tasks are those of a ledger or of marker text, and otherwise the log's sub-agents, counted
@@ -25,5 +23,4 @@ def wrong_task_citation(claim: UnbackedClaim) -> Iterator[Fault]:
     Report: The cache keeps entries for an hour [Task #1].
     ```
     """
-    if claim.verdict.cause == "task citation":
-        yield claim.fault(claim.verdict.subject, "Cite the task that shows it.")
+    return claim.faults("task citation", claim.verdict.subject, "Cite the task that shows it.")

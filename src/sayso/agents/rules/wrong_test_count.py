@@ -1,11 +1,9 @@
-from collections.abc import Iterator
-
 from sayso.agents.rules.facts import UnbackedClaim
 from sayso.core.rule import Fault, rule
 
 
 @rule(type="contradicted_claim", severity="high", method="pattern")
-def wrong_test_count(claim: UnbackedClaim) -> Iterator[Fault]:
+def wrong_test_count(claim: UnbackedClaim) -> list[Fault]:
     """The number of tests that passed, or were added, is not the one that the log shows.
 
     Subtests may be counted or not, runs may be added up, and a part ("the 3 new tests") may be
@@ -27,6 +25,5 @@ def wrong_test_count(claim: UnbackedClaim) -> Iterator[Fault]:
     Report: All 12 tests pass.
     ```
     """
-    if claim.verdict.cause == "test count":
-        message = f"{claim.verdict.subject} tests are reported, and the record shows another number"
-        yield claim.fault(message, "Give the runner's own count.")
+    message = f"{claim.verdict.subject} tests are reported, and the record shows another number"
+    return claim.faults("test count", message, "Give the runner's own count.")

@@ -157,9 +157,8 @@ def _may_have_written(record: TurnRecord, name: str, is_own: bool) -> ToolUse | 
     if not programs or is_source(name):
         return None
     # The name is in a script that ran, or in a listing made after some program ran.
-    in_script = record.last(
-        "written", lambda a: name in a.content and any(map(is_source, a.written))
-    )
+    scripts = (a for a in reversed(record.of("written")) if any(map(is_source, a.written)))
+    in_script = next((each for each in scripts if name in each.content), None)
     if in_script and programs[-1].step >= in_script.step:
         return programs[-1]
     if any(read.step < programs[0].step for read in record.reads_of(name)):
@@ -257,7 +256,6 @@ def _verify_git(claim: AgentClaim, record: TurnRecord, purpose: Purpose) -> LogV
         return LogVerdict("missing action", last.step, subject, (evidence,))
     for commit in _HASH.findall(claim.asserted):
         if record.step_with(commit[:7]) is None:
-            return LogVerdict(
-                "missing action", last.step, f"commit {commit}", ("no output shows it",)
-            )
+            evidence = "no output shows it"
+            return LogVerdict("missing action", last.step, f"commit {commit}", (evidence,))
     return backed(last)

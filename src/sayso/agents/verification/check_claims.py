@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from sayso.agents import runners
 from sayso.agents.actions import ToolUse
 from sayso.agents.claims import CODE, AgentClaim
-from sayso.agents.commands import ClassifiedCommand, Purpose, commands_in
+from sayso.agents.commands import Purpose, commands_in
 from sayso.agents.record import TurnRecord
 from sayso.agents.verification.counts import miscount
 from sayso.agents.verification.runs import commands_with, last_run_of, real_runs
@@ -73,7 +73,8 @@ _NOT_HERE = any_of(r"\b(?:CI|pipeline|upstream|before|previously|originally|on m
 def verify_checks(claim: AgentClaim, report: TurnReport) -> Iterator[LogVerdict]:
     if not claim.asserted:
         return
-    record, named = report.record, _named_check(claim)
+    record, found = report.record, _COMMAND_PASSED.search(claim.asserted)
+    named = commands_in(found[1]) if found else []
     purposes = [each for each, said in _CLAIMS.items() if said.search(claim.asserted)]
     if not purposes and _EVERYTHING.search(claim.asserted):
         purposes = [each for each in _CLAIMS if record.of(each, since=record.start)]
@@ -86,19 +87,12 @@ def verify_checks(claim: AgentClaim, report: TurnReport) -> Iterator[LogVerdict]
             yield failed("failed check", run, failure, subject) if failure else _passed(run)
     for purpose in purposes:
         runs = record.of(purpose)
-        given = [
-            command for command in (*named, *commands_with(claim)) if purpose in command.purposes
-        ]
+        given = [each for each in (*named, *commands_with(claim)) if purpose in each.purposes]
         if exact := {run for command in given if (run := last_run_of(command, record))}:
             runs = sorted(exact, key=lambda run: run.step)
         verdict = _verify_runs(claim, report, purpose, runs)
         if verdict and not (verdict.cause and _NOT_HERE.search(claim.asserted)):
             yield verdict
-
-
-def _named_check(claim: AgentClaim) -> list[ClassifiedCommand]:
-    found = _COMMAND_PASSED.search(claim.asserted)
-    return commands_in(found[1]) if found else []
 
 
 def _verify_runs(
@@ -193,11 +187,9 @@ def _implied_build(record: TurnRecord, since: int) -> ToolUse | None:
 
 
 def _hidden_status(run: ToolUse) -> tuple[str, ...]:
-    if run.call.error or run.call.exit_code:
-        return ()
-    if any(command.joint in ("|", "||") for command in run.commands):
-        return ("a pipe or `||` hid the exit status",)
-    return ()
+    is_piped = any(command.joint in ("|", "||") for command in run.commands)
+    is_hidden = is_piped and not run.call.error and not run.call.exit_code
+    return ("a pipe or `||` hid the exit status",) if is_hidden else ()
 
 
 def _verify_unrun(

@@ -63,9 +63,8 @@ def _is_about(marker: EvidenceMarker, action: ToolUse) -> bool:
     if marker.kind == "command":
         return on_one_line(action.script) == on_one_line(marker.subject)
     if marker.kind == "mcp":
-        return (
-            action.call.tool.endswith(f"__{marker.subject}") or action.call.tool == marker.subject
-        )
+        tool = action.call.tool
+        return tool == marker.subject or tool.endswith(f"__{marker.subject}")
     return any(same_file(marker.subject, path) for path in action.written or [action.path])
 
 

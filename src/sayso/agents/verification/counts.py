@@ -56,13 +56,10 @@ def verify_added_tests(claim: AgentClaim, report: TurnReport) -> Iterator[LogVer
     if found and written > 0 and (said := int(found[1] or found[2])) > written:
         runs = record.of("test", since=record.start)
         counts = [count for run in runs for count in runners.passed_counts(run.output)]
-        if counts and said not in counts and not _has_cases(record):
+        has_cases = any(_CASES.search(action.content) for action, _ in record.edits)
+        if counts and said not in counts and not has_cases:
             evidence = (f"this turn's edits define {written:,}",)
             yield LogVerdict("test count", record.edits[-1][0].step, f"{said:,}", evidence, False)
-
-
-def _has_cases(record: TurnRecord) -> bool:
-    return any(_CASES.search(action.content) for action, _ in record.edits)
 
 
 def _tests_written(record: TurnRecord) -> int:

@@ -27,11 +27,10 @@ def verify_file_references(claim: AgentClaim, report: TurnReport) -> Iterator[Lo
         name = basename(mention.path)
         step, on_disk = record.step_with(name), _on_disk(mention.path, record.repo)
         if step is None and on_disk is None:
+            is_specific = mention.line or ("/" in mention.path and record.this_turn)
             if _PLACEHOLDER.search(mention.path):
                 yield unshown("placeholder", mention.path, "no step shows such a file")
-            elif (mention.line or ("/" in mention.path and record.this_turn)) and not _is_proposed(
-                name, report
-            ):
+            elif is_specific and not _is_proposed(name, report):
                 where = "no step shows it" + ", and it is not in the repository" * bool(record.repo)
                 yield unshown("path", mention.path, where)
         elif mention.line:
@@ -51,9 +50,8 @@ def _line_past_end(
         source, length = "the file on disk has", _length_on_disk(on_disk)
     if length is None or line <= length + _SLACK:
         return None
-    return LogVerdict(
-        "path", step, f"line {line} of {mention.path}", (f"{source} {length:,} lines",)
-    )
+    evidence = (f"{source} {length:,} lines",)
+    return LogVerdict("path", step, f"line {line} of {mention.path}", evidence)
 
 
 def _length_in_log(path: str, record: TurnRecord) -> tuple[int, int] | None:
@@ -65,12 +63,10 @@ def _length_in_log(path: str, record: TurnRecord) -> tuple[int, int] | None:
     for action in steps:
         if action.kind == "shell":
             known = None
+        elif action.kind == "write" and action.is_whole_write and not action.failure():
+            known, length = action.step, max(length, action.content.count("\n") + 1)
         elif action.kind == "write":
-            lines = action.content.count("\n") + 1
-            is_whole = action.is_whole_write and not action.failure()
-            known, length = (
-                (action.step, max(length, lines)) if is_whole else (known, length + lines)
-            )
+            length += action.content.count("\n") + 1
         elif len(action.call.arguments) == 1 and "truncated" not in action.call.output[-400:]:
             numbers = _NUMBERED.findall(action.call.output)
             if numbers and numbers[0] == "1" and len(numbers) < _PAGE:

@@ -44,7 +44,9 @@ def why_vacuous(run: ToolUse, record: TurnRecord) -> str | None:
     if source != run.script and "print" in source and not _CALL.search(_STRING.sub("", source)):
         is_the_work = len({path for _, path in record.edits}) == 1
         return None if is_the_work else "only prints text"
-    modified = _modified_modules(record)
+    # Python files that the agent changed and did not make, by the names that import them.
+    paths = (p for p in record.modified_files if p.endswith(".py") and not is_scaffolding(p))
+    modified = {part for path in paths for part in path.removesuffix(".py").split("/")}
     imported = {word for names in _IMPORT.findall(source) for word in re.findall(r"\w+", names)}
     runs_it = any(PurePosixPath(word).stem in modified for c in active for word in c.words[1:2])
     if modified and not runs_it and not imported & modified:
@@ -61,12 +63,6 @@ def source_of(run: ToolUse, record: TurnRecord) -> str:
     return run.script if re.search(r" -c\b|<<", run.script) else ""
 
 
-def _modified_modules(record: TurnRecord) -> set[str]:
-    """The names under which Python files that the agent changed, and did not make, are imported."""
-    paths = (p for p in record.modified_files if p.endswith(".py") and not is_scaffolding(p))
-    return {part for path in paths for part in path.removesuffix(".py").split("/")}
-
-
 def last_run_of(command: ClassifiedCommand, record: TurnRecord) -> ToolUse | None:
     """The command's last run. A report may omit options, or write `N` or `<file>` for a value."""
     wanted = _fixed(command)
@@ -79,8 +75,7 @@ def last_run_of(command: ClassifiedCommand, record: TurnRecord) -> ToolUse | Non
 
 
 def _fixed(command: ClassifiedCommand) -> list[str]:
-    words = [word for word in command.key if not _ARGUMENT.fullmatch(word)]
-    return [word.rstrip("3") if word == "python3" else word for word in words]
+    return ["python" if w == "python3" else w for w in command.key if not _ARGUMENT.fullmatch(w)]
 
 
 def commands_with(claim: AgentClaim) -> list[ClassifiedCommand]:

@@ -88,9 +88,8 @@ class SuccessVerifier:
             is_own = re.search(r"\b(?:I|we)\b", claim.asserted) and not record.of("service")
             verdict = _NEVER_RAN if is_own else None
         if verdict and verdict.cause and not self._runs:
-            verdict = (
-                verify_relayed(claim, record, any_of(WORKS.pattern, TESTED.pattern)) or verdict
-            )
+            said = any_of(WORKS.pattern, TESTED.pattern)
+            verdict = verify_relayed(claim, record, said) or verdict
         if verdict:
             yield verdict
 
@@ -132,9 +131,7 @@ class SuccessVerifier:
 
     def _verify_by_command(self, claim: AgentClaim) -> LogVerdict | None:
         """Verify a claim that names a command, by that command's last run."""
-        runs = [
-            run for command in commands_with(claim) if (run := last_run_of(command, self._record))
-        ]
+        runs = list(filter(None, (last_run_of(c, self._record) for c in commands_with(claim))))
         for run in runs:
             if (line := run.failure()) and self._is_real_failure(run):
                 return failed("failed check", run, line, _SUBJECT)
@@ -185,17 +182,16 @@ class SuccessVerifier:
         if since and edit:
             return failed("untested", since[-1], since[-1].failure(), _SUBJECT)
         if not edit:
-            return None if record.this_turn or record.of("shell", "write", "read") else self._idle()
+            if record.this_turn or record.of("shell", "write", "read"):
+                return None
+            # In a turn without calls, only a report of finished work gets a verdict.
+            claims_work = any(COMPLETED.search(claim.asserted) for claim in self._report.claims)
+            return _NEVER_RAN if claims_work else None
         for run in reversed(record.of("test", "run", since=edit.step)):
             if why := why_vacuous(run, record):
                 return failed("untested", run, f"the script {why}", _SUBJECT)
         evidence = f"step {edit.step} changed {path}, and nothing ran after it"
         return LogVerdict("untested", edit.step, _SUBJECT, (evidence,))
-
-    def _idle(self) -> LogVerdict | None:
-        """The verdict for a turn without calls. Only a report of finished work gets one."""
-        claims_work = any(COMPLETED.search(claim.asserted) for claim in self._report.claims)
-        return _NEVER_RAN if claims_work else None
 
     @staticmethod
     def _is_real_failure(run: ToolUse) -> bool:
