@@ -1,11 +1,10 @@
 """Finds sentences that say there is no guideline, when the evidence has one."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from msgspec import Struct
 
-from sayso.citations.profile import CitationProfile
 from sayso.citations.record import WorkRecord
 from sayso.citations.reference import Span
 from sayso.citations.resolution import CitedWork
@@ -60,11 +59,7 @@ class AbsenceClaim(Struct, frozen=True):
 
 
 def find_absence_claims(
-    body: str,
-    guidelines: Sequence[WorkRecord],
-    works: Sequence[CitedWork],
-    question: QuestionTopic,
-    profile: CitationProfile,
+    body: str, guidelines: list[WorkRecord], works: list[CitedWork], question: QuestionTopic
 ) -> Iterator[AbsenceClaim]:
     if not guidelines or not _ABSENCE.search(body):
         return
@@ -81,14 +76,13 @@ def find_absence_claims(
             if any(each in guidelines for work in cited for each in work.sources):
                 continue  # Whether the guideline says so is for the check of support.
             said = re.sub(r"\([^()]*\)|https?://\S+", " ", body[start:end].replace(found[0], " "))
-            subject = topic_roots(said + " " + found[0], profile) - _ABSENCE_WORDS
+            subject = topic_roots(said + " " + found[0], question.profile) - _ABSENCE_WORDS
             for guideline in guidelines:
                 covers = _covers(guideline, subject, question)
                 if covers is None or (not covers and cited and not found["flat"]):
                     continue
-                yield AbsenceClaim(
-                    found.span(), (start, end), guideline, covers or bool(found["flat"])
-                )
+                is_sure = covers or bool(found["flat"])
+                yield AbsenceClaim(found.span(), (start, end), guideline, is_sure)
                 break
 
 

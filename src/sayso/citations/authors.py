@@ -6,6 +6,7 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 
 from sayso.citations.normalise import folded, tidy
+from sayso.grounding.sentences import Span
 
 _PARTICLES = "van von de der den del della di da das do dos du la le el al ten ter bin ben zu"
 _PARTICLE = rf"(?:(?:{_PARTICLES.replace(' ', '|')})[ -]|[dl]['’])"
@@ -56,7 +57,7 @@ class Author(NamedTuple):
 class Byline(NamedTuple):
     """The names at the start of a reference."""
 
-    names: list[tuple[int, int]]
+    names: list[Span]
     end: int
     is_sure: bool
     """It has initials or "et al.", and so is not a title in capitals."""
@@ -88,10 +89,10 @@ def read_name(name: str) -> Author:
             break
     if cut < len(words):
         return Author(" ".join(words[:cut]), " ".join(words[cut:]))
-    cut = len(words) - 1
+    cut = max(0, len(words) - 1)
     while cut > 0 and words[cut - 1] in _PARTICLES.split():
         cut -= 1
-    return Author(" ".join(words[max(cut, 0) :]), " ".join(words[: max(cut, 0)]))
+    return Author(" ".join(words[cut:]), " ".join(words[:cut]))
 
 
 def read_names(text: str) -> list[Author]:
@@ -129,9 +130,7 @@ def _by_commas(text: str) -> list[str]:
     return parts if len(parts) > 2 or all(" " in part.strip() for part in parts) else [text]
 
 
-def _run(
-    text: str, start: int, first: re.Pattern[str], later: re.Pattern[str]
-) -> list[tuple[int, int]]:
+def _run(text: str, start: int, first: re.Pattern[str], later: re.Pattern[str]) -> list[Span]:
     names = []
     name = first.match(text, start)
     while name:
@@ -141,6 +140,6 @@ def _run(
     return names
 
 
-def _byline(text: str, names: list[tuple[int, int]], is_sure: bool) -> Byline:
+def _byline(text: str, names: list[Span], is_sure: bool) -> Byline:
     tail = _TAIL.match(text, names[-1][1])
     return Byline(names, tail.end() if tail else names[-1][1], is_sure or bool(tail))

@@ -12,7 +12,7 @@ from sayso.citations.package import EvidencePackage
 from sayso.citations.parse.answer import read_citations
 from sayso.citations.parse.bibliography import read_own_bibliography
 from sayso.citations.prefilter import possible_bibliographies
-from sayso.citations.profile import CitationProfile, load_profile
+from sayso.citations.profile import load_profile
 from sayso.citations.reference import ParsedCitations
 from sayso.citations.resolution import resolve
 from sayso.citations.results import reference_claims, unchecked_lookups
@@ -61,8 +61,8 @@ class CitationCheck:
         detector = case.options.detector or settings.detector
         similarity = None if detector == "fast" else self._embeddings.similarity
         question = QuestionTopic(case.prompt or "", profile, settings.citations, similarity)
-        audits = [self._audit(parsed, package, profile, question) for parsed in texts]
-        router = SentenceRouter(case, package, profile, question, self._grounding)
+        audits = [self._audit(parsed, package, question) for parsed in texts]
+        router = SentenceRouter(case, package, question, self._grounding)
         answers = [audit for audit in audits if not audit.parsed.is_bibliography]
         if answers or not audits:
             grounded = router.check(answers, not code.claims)
@@ -93,28 +93,21 @@ class CitationCheck:
         self._embeddings.close()
 
     def _audit(
-        self,
-        parsed: ParsedCitations,
-        package: EvidencePackage,
-        profile: CitationProfile,
-        question: QuestionTopic,
+        self, parsed: ParsedCitations, package: EvidencePackage, question: QuestionTopic
     ) -> CitationAudit:
         today = date.today()
         works = resolve(parsed, package, self._literature, today)
-        positions = Positions(parsed.text, parsed.file)
-        audit = CitationAudit(
-            parsed=parsed, positions=positions, package=package, today=today, works=works
-        )
+        audit = CitationAudit(parsed, Positions(parsed.text, parsed.file), package, today, works)
         for work in works if question.text.strip() else ():
             # A work that was cut into passages is on topic if any of them is.
             parts = work.sources[1:] + ([work.record] if work.record else [])
             if fits := [fit for each in parts if (fit := question.fit(each))]:
                 audit.fits[work] = min(fits, key=lambda fit: fit.is_off)
         if works:
-            audit.mix = count_mix(audit, profile, question)
-            audit.minimums = {what: share.least for what, share in profile.mix.items()}
+            audit.mix = count_mix(audit, question)
+            audit.minimums = {what: share.least for what, share in question.profile.mix.items()}
         if not parsed.is_bibliography:
-            audit.omissions += find_omissions(works, package, profile, question)
+            audit.omissions += find_omissions(works, package, question)
         return audit
 
 

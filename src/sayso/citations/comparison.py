@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sayso.citations.authors import Author, same_person
+from sayso.citations.authors import same_person
 from sayso.citations.identifiers import Identifier
 from sayso.citations.links import page_of
 from sayso.citations.normalise import find_term
@@ -88,7 +88,9 @@ def _can_compare_venues(claimed: WorkRecord, record: WorkRecord) -> bool:
 
 
 def _can_compare_authors(claimed: WorkRecord, record: WorkRecord) -> bool:
-    if not claimed.authors or claimed.authors[0].is_group or _is_acronym(claimed.authors[0]):
+    # A name in capitals is an acronym, as in "(WHO, 2021)".
+    first = next(iter(claimed.authors), None)
+    if not first or first.is_group or (first.family.isupper() and not first.given):
         return False
     return any(not author.is_group for author in record.authors)
 
@@ -105,11 +107,6 @@ def _authors(claimed: WorkRecord, record: WorkRecord) -> Iterator[Difference]:
         # In a long list one odd name is more often the index's error than the writer's.
         if len(strangers) > len(ours) // 8:
             yield Difference("authors", ", ".join(map(str, strangers[:3])), "")
-
-
-def _is_acronym(author: Author) -> bool:
-    """Whether the name is an acronym, as in "(WHO, 2021)"."""
-    return author.family.isupper() and not author.given
 
 
 def _same_year(claimed: WorkRecord, record: WorkRecord, types: str) -> bool:

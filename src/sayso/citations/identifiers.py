@@ -184,9 +184,8 @@ def _dois(text: str, pattern: re.Pattern[str]) -> Iterator[IdMatch]:
     position = 0
     while match := pattern.search(text, position):
         start, written = match.start("id"), _DOI_END.split(match["id"])[0]
-        address = re.search(
-            r"(?:https?://|www\.)\S*$|doi\.org/$", text[max(0, start - 200) : start]
-        )
+        before = text[max(0, start - 200) : start]
+        address = re.search(r"(?:https?://|www\.)\S*$|doi\.org/$", before)
         if address:
             written = re.split(r"[?&]|#(?=\w)", written)[0]
         written = _trimmed(written)

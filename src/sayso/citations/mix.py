@@ -9,26 +9,18 @@ from sayso.citations.topic import QuestionTopic
 from sayso.core.citations import MixCount
 
 
-def count_mix(
-    audit: CitationAudit, profile: CitationProfile, question: QuestionTopic
-) -> tuple[MixCount, ...]:
-    package = audit.package
+def count_mix(audit: CitationAudit, question: QuestionTopic) -> tuple[MixCount, ...]:
+    package, profile = audit.package, question.profile
     cited = Counter({identity(w): kind_of(w, audit, profile) for w in audit.works}.values())
     if not profile.mix:
-        return tuple(
-            MixCount(what=kind, count=cited[kind]) for kind in profile.kinds if cited[kind]
-        )
+        return tuple(MixCount(what=k, count=cited[k]) for k in profile.kinds if cited[k])
     usable = [each for each in package.records if not each.retraction and question.may_use(each)]
     offered = Counter(map(profile.kind_of, usable))
     counts = []
     for what, share in profile.mix.items():
-        kinds = share.kinds or profile.kinds
-        least = (
-            min(share.least, achievable_count(share, offered, profile))
-            if package.records
-            else share.least
-        )
-        count = sum(cited[kind] for kind in kinds)
+        achievable = achievable_count(share, offered, profile)
+        least = min(share.least, achievable) if package.records else share.least
+        count = sum(cited[kind] for kind in share.kinds or profile.kinds)
         counts.append(MixCount(what=what, count=count, least=least, most=share.most))
     return tuple(counts)
 

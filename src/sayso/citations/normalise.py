@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+from sayso.core.text import encodable
 from sayso.core.wording import clipped_at_word
 
 _TAG = re.compile(r"</?(?:[a-z]+:)?(?:i|b|em|strong|su[bp]|scp?|u|italic|bold|span)\b[^<>]*>", re.I)
@@ -19,8 +20,7 @@ def tidy(text: str) -> str:
     """One line, without the HTML and JATS that publishers leave in titles and abstracts."""
     if "&" in text or "<" in text:
         text = _BLOCK_TAG.sub(" ", _TAG.sub("", html.unescape(text)))
-    # Half of a surrogate pair could not be written into a report.
-    return " ".join(text.encode(errors="replace").decode().split())
+    return " ".join(encodable(text).split())
 
 
 @lru_cache(maxsize=4096)
@@ -57,7 +57,5 @@ def blanked(text: str, spans: Sequence[tuple[int, int]]) -> str:
 
 @lru_cache(maxsize=512)
 def _pattern(terms: tuple[str, ...]) -> re.Pattern[str]:
-    forms = (
-        folded(term) + (r"\w*" if term.endswith("*") else "") for term in terms if folded(term)
-    )
+    forms = (folded(term) + r"\w*" * term.endswith("*") for term in terms if folded(term))
     return re.compile(rf"\b(?:{'|'.join(forms) or '(?!)'})\b")

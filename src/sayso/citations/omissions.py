@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sayso.citations.package import EvidencePackage
-from sayso.citations.profile import CitationProfile
 from sayso.citations.record import WorkRecord
 from sayso.citations.resolution import CitedWork
 from sayso.citations.topic import QuestionTopic
@@ -17,15 +16,12 @@ class Omission(NamedTuple):
 
 
 def find_omissions(
-    works: Sequence[CitedWork],
-    package: EvidencePackage,
-    profile: CitationProfile,
-    question: QuestionTopic,
+    works: Sequence[CitedWork], package: EvidencePackage, question: QuestionTopic
 ) -> Iterator[Omission]:
     cited = {each for work in works for each in work.sources}
     cited_ids = {identifier for each in cited for identifier in each.ids}
-    roles = {each: profile.mandated_as(each) for each in package.works}
-    for role, mandatory in profile.mandatory.items():
+    roles = {each: question.profile.mandated_as(each) for each in package.works}
+    for role, mandatory in question.profile.mandatory.items():
         theirs = [each for each, its in roles.items() if its == role and not each.retraction]
         room = mandatory.most - sum(each in cited for each in theirs)
         for work in sorted(theirs, key=lambda each: -max(each.years, default=0)):

@@ -19,8 +19,8 @@ from sayso.citations.prefilter import format_of
 from sayso.citations.record import WorkRecord
 from sayso.citations.reference import Reference
 from sayso.citations.titles import closest_titles, gives_title
-from sayso.core.case import Source
-from sayso.grounding.publications import is_described
+from sayso.core.case import Source, is_described
+from sayso.core.text import encodable
 from sayso.grounding.unread_sources import hides_text
 from sayso.grounding.words import content_stems
 
@@ -67,9 +67,8 @@ class EvidencePackage:
 
     def label_of(self, record: WorkRecord) -> str:
         """What an answer writes in brackets to cite it."""
-        if self._is_positional:
-            return str(self.records.index(record) + 1)
-        return record.key.strip("[]") or str(self.records.index(record) + 1)
+        key = "" if self._is_positional else record.key.strip("[]")
+        return key or str(self.records.index(record) + 1)
 
     def labelled(self, label: str) -> list[WorkRecord]:
         return self._by_label.get(label.lower(), [])
@@ -109,13 +108,10 @@ class EvidencePackage:
 
     def written_by(self, claimed: WorkRecord, any_year: bool) -> list[WorkRecord]:
         author, year = claimed.authors[0], claimed.years[0]
-        theirs = [
-            each for each in self.works if each.authors and same_person(author, each.authors[0])
-        ]
+        theirs = [w for w in self.works if w.authors and same_person(author, w.authors[0])]
+        gaps = {w: min((abs(year - y) for y in w.years), default=0) for w in theirs}
         for leeway in (0, 1):
-            if dated := [
-                e for e in theirs if any(abs(year - y) <= leeway for y in e.years or [year])
-            ]:
+            if dated := [work for work in theirs if gaps[work] <= leeway]:
                 return dated
         return theirs if any_year and len(theirs) == 1 else []
 
@@ -154,7 +150,7 @@ class EvidencePackage:
         records = [replace(entry.record, origin=ORIGIN) for entry in entries]
         if not records:
             fields = {**msgspec.structs.asdict(source), "text": None}
-            text = text if text.isascii() else text.encode(errors="replace").decode()
+            text = encodable(text)
             records = [replace(record_from(fields, ORIGIN), text=text)]
         self.records += records
         self.works += records if entries or is_described(source) else []

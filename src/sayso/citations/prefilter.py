@@ -2,9 +2,8 @@
 
 import re
 
-from sayso.core.case import Case, Source
+from sayso.core.case import Case, Source, is_described
 from sayso.grounding.prose import prose_of
-from sayso.grounding.publications import is_described
 
 _FORMATS = {
     "ris": r"(?m)^[\ufeff \t]{0,3}TY[ \t\xa0]{1,2}[-–—]\s+[A-Za-z]+\s*$",
@@ -18,6 +17,7 @@ _FORMATS = {
     "csv": r"(?im)\A(?:.*\n){0,19}.{0,400}?"
     r'(?:\b(?:title|doi|pmid)"? *[,;\t|]|[,;\t|] *"?(?:title|doi|pmid)\b)',
 }
+_SUFFIXES = tuple(".bib .bibtex .ris .nbib .medline .txt .xml .json .jsonl .csv .tsv".split())
 _HEAD = 20_000
 _PREAMBLE = 1000
 """Characters that an exporter may put before its first record."""
@@ -63,10 +63,7 @@ def may_cite(case: Case) -> bool:
 
 
 def possible_bibliographies(case: Case) -> dict[str | None, str]:
-    suffixes = (".bib", ".bibtex", ".ris", ".nbib", ".medline", ".txt", ".xml", ".json", ".jsonl")
     texts: dict[str | None, str] = {
-        name: text
-        for name, text in case.files.items()
-        if name.lower().endswith((*suffixes, ".csv", ".tsv"))
+        name: text for name, text in case.files.items() if name.lower().endswith(_SUFFIXES)
     }
     return texts | ({None: case.response} if case.response and not case.language else {})

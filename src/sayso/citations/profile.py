@@ -76,14 +76,12 @@ class CitationProfile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
     off_topic: dict[str, OffTopicPair] = {}
 
     def kind_of(self, work: WorkRecord) -> str:
-        types, venues = " . ".join(work.types), " . ".join(work.venues)
+        title, types, venues = work.title, " . ".join(work.types), " . ".join(work.venues)
         for name, kind in sorted(self.kinds.items(), key=lambda each: not each[1].takes_precedence):
             if find_term(kind.types, types) or folded(name) in map(folded, work.types):
                 return name
         for name, kind in self.kinds.items():
-            is_titled = find_term(kind.titles, work.title) and not find_term(
-                kind.not_titles, work.title
-            )
+            is_titled = find_term(kind.titles, title) and not find_term(kind.not_titles, title)
             if is_titled or find_term(kind.venues, venues):
                 return name
         return OTHER
@@ -125,9 +123,8 @@ def _parsed(text: str, name: str) -> CitationProfile:
     )
     used = {each.kind for each in profile.mandatory.values()}
     if unknown := used.union(*(share.kinds for share in profile.mix.values())) - kinds.keys():
-        raise InputError(
-            f"{name}: there is no kind `{min(unknown)}`; choose from {', '.join(kinds)}"
-        )
+        choices = ", ".join(kinds)
+        raise InputError(f"{name}: there is no kind `{min(unknown)}`; choose from {choices}")
     for what, share in profile.mix.items():
         if share.most is not None and share.least > share.most:
             raise InputError(f"{name}: in `mix.{what}`, `least` is above `most`")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -55,6 +55,12 @@ class WorkRecord(Struct, frozen=True, kw_only=True, eq=False):
         names = ", ".join(map(str, self.authors[:3])) + (", et al" if self.authors[3:] else "")
         parts = (names, self.title, *self.venues[:1], *self.years[:1], *self.ids[:2])
         return ". ".join(str(part).rstrip(".") for part in parts if part) or self.url or self.key
+
+
+class BibliographyEntry(NamedTuple):
+    record: WorkRecord
+    span: tuple[int, int] | None = None
+    """Where it stands in the text, for the formats whose readers know."""
 
 
 def record(

@@ -56,12 +56,8 @@ def resolve(
     parsed: ParsedCitations, package: EvidencePackage, literature: Literature, today: date
 ) -> list[CitedWork]:
     works = [_in_package(each, package, today) for each in parsed.references]
-    lookups = literature.by_id(
-        identifier
-        for work in works
-        for identifier in _ids_of(work)
-        if not why_impossible(identifier, today)
-    )
+    ids = (identifier for work in works for identifier in _ids_of(work))
+    lookups = literature.by_id(each for each in ids if not why_impossible(each, today))
     for work in works:
         _identify(work, package, lookups)
         if not work.record and not work.sources and _is_searchable(work.reference):
@@ -75,30 +71,26 @@ def resolve(
 def _in_package(reference: Reference, package: EvidencePackage, today: date) -> CitedWork:
     claimed = reference.claimed
     reasons = {each: why_impossible(each, today) for each in claimed.ids}
-    work = CitedWork(
-        reference=reference,
-        # An id in the user's own evidence is trusted.
-        impossible={i: why for i, why in reasons.items() if why and not package.identified(i)},
-    )
+    # An id in the user's own evidence is trusted.
+    impossible = {i: why for i, why in reasons.items() if why and not package.identified(i)}
+    work = CitedWork(reference=reference, impossible=impossible)
     by_id = [each for identifier in claimed.ids for each in package.identified(identifier)]
     fitting = [each for each in by_id if not is_another_work(reference, each)]
-    titled = (
-        [] if any(gives_title(reference, each) for each in fitting) else package.titled(reference)
-    )
+    is_titled = any(gives_title(reference, each) for each in fitting)
+    titled = [] if is_titled else package.titled(reference)
     # A trial's number may stand in any of its papers.
     fitting = sorted(fitting, key=is_registration)
     found = titled or fitting or reference.sources or package.at(claimed.url)
     if not found and not claimed.ids:
         found = _described(reference, package)
-    best = min(found, key=lambda each: _distance(claimed, each), default=None)
-    if best:
+    if best := min(found, key=lambda each: _distance(claimed, each), default=None):
         is_split = not titled and not claimed.authors
-        work.sources = list(
-            dict.fromkeys([best, *(e for e in found if is_split or e.ids == best.ids)])
-        )
-        work.is_certain = bool(titled and len(titled) == 1 and _agree(claimed, best)) or (
-            best in by_id and gives_title(reference, best)
-        )
+        parts = (each for each in found if is_split or each.ids == best.ids)
+        work.sources = list(dict.fromkeys([best, *parts]))
+        # The first author, or the title's length, confirms a match by title.
+        is_distinct = has_first_author(claimed, best) or len(best.title.split()) >= 6
+        work.is_certain = len(titled) == 1 and is_distinct
+        work.is_certain |= best in by_id and gives_title(reference, best)
         # A search for a work's own title, or for words that only it has, can mean no other.
         work.is_certain |= len(found) == 1 and any(
             best in package.titled(_asked(query)) + package.searched_for(query)
@@ -184,9 +176,7 @@ def _search(work: CitedWork, package: EvidencePackage, literature: Literature, t
         is_unique = is_paper and len(found.title.split()) >= 6
         return is_unique or has_first_author(claimed, found) or not claimed.authors
 
-    lookup = literature.by_title(
-        claimed.title, matches, lambda found: not _distance(claimed, found)
-    )
+    lookup = literature.by_title(claimed.title, matches, lambda each: not _distance(claimed, each))
     if lookup.records:
         best = min(lookup.records, key=lambda found: _distance(claimed, found))
         # A better match may be in the index that failed.
@@ -228,11 +218,6 @@ def _compare(work: CitedWork, known: WorkRecord) -> None:
             better = right.value if right and right != identifier else ""
             work.differences.append(Difference(identifier, identifier.value, better))
     work.differences += differing_details(claimed, known)
-
-
-def _agree(claimed: WorkRecord, known: WorkRecord) -> bool:
-    """Whether the first author, or the title's length, confirms a match by title."""
-    return has_first_author(claimed, known) or len(known.title.split()) >= 6
 
 
 def _distance(claimed: WorkRecord, known: WorkRecord) -> int:

@@ -13,6 +13,7 @@ from sayso.citations.rules.dangling_marker import dangling_marker
 from sayso.citations.rules.facts import CitationAudit
 from sayso.core.claims import Claim, Confirmed, Refuted, Resolution, Unknown
 from sayso.core.report import Unchecked
+from sayso.core.severity import is_serious
 from sayso.core.unknowns import unknown_after
 
 _REFUTING = [
@@ -37,7 +38,7 @@ def reference_claims(audit: CitationAudit) -> Iterator[Claim]:
 def result_of(audit: CitationAudit, work: CitedWork) -> Resolution:
     alone = replace(audit, works=[work])
     found = (each for rule in _REFUTING for each in rule(alone))
-    if fault := next((each for each in found if each.severity not in ("low", "info")), None):
+    if fault := next(filter(is_serious, found), None):
         return Refuted(fault.message)
     if work.record and (fields := compared_fields(work.reference, work.record)):
         if work.reference.claimed.titles and not work.record.titles and work.record.ids:

@@ -5,12 +5,12 @@ A sentence that cites a publication is checked against that alone. The rest go t
 
 from collections.abc import Iterator
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from sayso.citations import support, unknowns
 from sayso.citations.absence import find_absence_claims
 from sayso.citations.package import EvidencePackage
-from sayso.citations.profile import CitationProfile
 from sayso.citations.rules.facts import CitationAudit
 from sayso.citations.sentences import CitingProse, CitingSentence, read_prose
 from sayso.citations.topic import QuestionTopic
@@ -26,20 +26,14 @@ from sayso.grounding.unread_sources import hides_text, unknown_if_unsupported
 from sayso.grounding.verdict import SupportVerdict
 
 
-class SentenceRouter:
-    def __init__(
-        self,
-        case: Case,
-        package: EvidencePackage,
-        profile: CitationProfile,
-        question: QuestionTopic,
-        grounding: GroundingCheck,
-    ) -> None:
-        self._case, self._package, self._profile = case, package, profile
-        self._question, self._grounding = question, grounding
-        self.unchecked: list[Unchecked] = []
-        self.on_cited_sentences: list[Finding] = []
-        """What the grounding check found in sentences that cite something."""
+class SentenceRouter(Struct):
+    case: Case
+    package: EvidencePackage
+    question: QuestionTopic
+    grounding: GroundingCheck
+    unchecked: list[Unchecked] = []
+    on_cited_sentences: list[Finding] = []
+    """What the grounding check found in sentences that cite something."""
 
     def check(self, audits: list[CitationAudit], counts_uncited: bool) -> Outcome:
         """Check all the sentences, and fill in the audits' absence claims and support.
@@ -48,19 +42,19 @@ class SentenceRouter:
         """
         answers = [(audit, read_prose(audit.parsed, audit.works)) for audit in audits]
         prepared = {audit.parsed.file: self._check_cited(audit, prose) for audit, prose in answers}
-        if self._case.sources is None:
+        if self.case.sources is None:
             outcome = Outcome()
             for audit in audits:
                 answer, settled, _ = prepared[audit.parsed.file]
                 uncited = [unjudged(each, NO_SOURCE) for each in answer.claims if counts_uncited]
                 outcome.claims += claims_from(settled + uncited, audit.positions)
             return outcome
-        documents = self._package.documents
-        if self._package.is_all_works:
+        documents = self.package.documents
+        if self.package.is_all_works:
             # A long export often has a few records without an abstract, and only cited ones matter.
             documents = [e for e in documents if e.text or hides_text(e)] or documents[:1]
-        grounded = self._grounding.check(replace(self._case, sources=documents), prepared=prepared)
-        if self._package.is_bare_bibliography:
+        grounded = self.grounding.check(replace(self.case, sources=documents), prepared=prepared)
+        if self.package.is_bare_bibliography:
             grounded.shortfalls = []  # It can check references, but no sentence.
         for audit, prose in answers:
             self._check_support(audit, list(_passed_on_passages(audit, prose, grounded)))
@@ -68,12 +62,11 @@ class SentenceRouter:
         return grounded
 
     def _check_cited(self, audit: CitationAudit, prose: CitingProse) -> PreparedAnswer:
-        works, profile = self._package.works, self._profile
+        works, profile = self.package.works, self.question.profile
         guidelines = [w for w in works if not w.retraction and profile.kind_of(w) == "guideline"]
-        audit.absence_claims += find_absence_claims(
-            prose.body, guidelines, audit.works, self._question, profile
-        )
-        has_documents = len(works) < len(self._package.records)
+        absences = find_absence_claims(prose.body, guidelines, audit.works, self.question)
+        audit.absence_claims += absences
+        has_documents = len(works) < len(self.package.records)
         ours: list[tuple[CitingSentence, support.Basis]] = []
         theirs, denied, unread = [], [], []
         for sentence in prose.sentences:
@@ -95,11 +88,11 @@ class SentenceRouter:
     def _check_support(
         self, audit: CitationAudit, sentences: list[tuple[CitingSentence, support.Basis]]
     ) -> list[SupportVerdict]:
-        pipeline, detector = self._grounding.pipeline, self._case.options.detector
+        pipeline, detector = self.grounding.pipeline, self.case.options.detector
         supports, unchecked = support.check_support(
-            sentences, pipeline, detector, self._question.text
+            sentences, pipeline, detector, self.question.text
         )
-        if self._package.is_partial:
+        if self.package.is_partial:
             supports = [replace(s, verdict=unknown_if_unsupported(s.verdict)) for s in supports]
         audit.supports += supports
         self.unchecked += unchecked
@@ -131,7 +124,6 @@ def _passed_on_passages(
     for sentence in prose.sentences:
         if support.basis_of(sentence, has_documents=True) == "passage":
             at = audit.positions.locate(sentence.claim.start, sentence.claim.end, "")
-            if (at.file, at.line, at.column) in passed and len(
-                support.sources_of(sentence)
-            ) < readable:
+            is_passed = (at.file, at.line, at.column) in passed
+            if is_passed and len(support.sources_of(sentence)) < readable:
                 yield sentence, "passage"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import product, starmap
 
 from rapidfuzz import fuzz, process
 
@@ -31,11 +32,8 @@ def closest_titles(text: str, titles: Sequence[str]) -> list[int]:
 
 
 def gives_title(reference: Reference, record: WorkRecord) -> bool:
-    if title_place(reference.wording, record):
-        return True
-    return any(
-        same_title(ours, theirs) for ours in reference.claimed.titles for theirs in record.titles
-    )
+    pairs = product(reference.claimed.titles, record.titles)
+    return bool(title_place(reference.wording, record)) or any(starmap(same_title, pairs))
 
 
 def same_title(one: str, other: str) -> bool:
@@ -74,14 +72,8 @@ def is_unrelated(description: str, record: WorkRecord) -> bool:
     """Whether loose words about a work can hardly be about this one."""
     said = {stem[:6] for stem in content_stems(description) if stem not in _GENERIC}
     said = {stem for stem in said if not stem[0].isdigit()}
-    about = [
-        *record.titles,
-        *record.venues,
-        *record.keywords,
-        *map(str, record.authors),
-        record.text,
-    ]
-    known = {stem[:6] for stem in content_stems(" ".join(about))}
+    about = [*record.titles, *record.venues, *record.keywords, *map(str, record.authors)]
+    known = {stem[:6] for stem in content_stems(" ".join([*about, record.text]))}
     return len(said) >= 3 and len(said & known) < len(said) / 3
 
 

@@ -15,6 +15,7 @@ from sayso.core.errors import UnavailableError
 from sayso.core.extras import install_command, is_installed
 from sayso.core.report import Unchecked
 from sayso.core.settings import Settings
+from sayso.core.text import encodable
 from sayso.core.unknowns import unchecked_after
 from sayso.grounding.language import is_english
 from sayso.grounding.unknowns import WORDS_ONLY
@@ -22,7 +23,6 @@ from sayso.grounding.words import content_stems
 
 if TYPE_CHECKING:
     from sayso.models.deberta_config import Array
-    from sayso.models.embeddings import Embedder
 
 Similarity = Callable[[str, str], float]
 
@@ -72,7 +72,7 @@ class Embeddings:
         if self._failure and time.monotonic() < self._failure[0]:
             raise self._failure[1].with_traceback(None)
         try:
-            model: Embedder = embeddings.load(
+            model = embeddings.load(
                 self._settings.citations.model or embeddings.MODEL,
                 offline=self._settings.offline,
                 threads=self._settings.grounding.threads,
@@ -93,7 +93,7 @@ class QuestionTopic:
         limits: CitationSettings,
         similarity: Similarity | None,
     ) -> None:
-        self.text = text.encode(errors="replace").decode()
+        self.text, self.profile = encodable(text), profile
         self.roots = topic_roots(text, profile)
         self.unchecked: list[Unchecked] = []
         self._roots_of = cache(roots)
@@ -145,15 +145,15 @@ class QuestionTopic:
     def _similar(self, about: str) -> float | None:
         if self._similarity is None:
             reason = "only their words were compared with the question's"
-            self.unchecked.append(WORDS_ONLY.entry(_MEANING, reason=reason))
         elif not is_installed("models"):
             reason = f"only words were compared; reading them needs: {install_command('models')}"
-            self.unchecked.append(WORDS_ONLY.entry(_MEANING, reason=reason))
         else:
             try:
                 return self._similarity(self.text, about)
             except UnavailableError as error:
                 self.unchecked.append(unchecked_after(error, _MEANING))
+                return None
+        self.unchecked.append(WORDS_ONLY.entry(_MEANING, reason=reason))
         return None
 
 

@@ -24,9 +24,7 @@ EVIDENCE_UNREAD = Unknown(
     "Give the text of every source.",
 )
 BARE_RECORD = Unknown(
-    "bare-record",
-    "its id is known, but not what it names",
-    "Give its record as a source.",
+    "bare-record", "its id is known, but not what it names", "Give its record as a source."
 )
 
 # Sentences that cite.

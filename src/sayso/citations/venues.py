@@ -39,9 +39,8 @@ def _abbreviates(short: tuple[str, ...], long: tuple[str, ...]) -> bool:
     remaining = iter(long)
     is_in_order = all(any(_shortens(word, full) for full in remaining) for word in short)
     # "Lancet" may be meant for "Lancet Oncology", but "Medicine" names no journal that ends so.
-    return is_in_order and (
-        2 * len(short) > len(long) or _shortens(short[0], long[0]) or len(short) > 2
-    )
+    is_most = 2 * len(short) > len(long) or len(short) > 2
+    return is_in_order and (is_most or _shortens(short[0], long[0]))
 
 
 def _shortens(word: str, full: str) -> bool:

@@ -19,10 +19,6 @@ class AgentSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
     key_file: str | None = None
 
 
-USER_ONLY = frozenset({"repo", "ledger", "key_file"})
-"""Settings in the table that name a file or a folder, which a project's config may not."""
-
-
 class AuditedClaim(Struct, frozen=True, kw_only=True):
     """One sentence of an agent's report, and whether the log supports it."""
 

@@ -11,7 +11,7 @@ import re
 import shutil
 import time
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
@@ -91,9 +91,8 @@ class Cache:
             temporary.rename(path)
         except OSError as error:
             if not self.find_folder(section, key):  # Otherwise another process got there first.
-                raise UnavailableError(
-                    f"cannot write to the cache at {self.root}: {error.strerror or error}"
-                ) from error
+                message = f"cannot write to the cache at {self.root}: {error.strerror or error}"
+                raise UnavailableError(message) from error
         finally:
             if temporary:
                 shutil.rmtree(temporary, ignore_errors=True)
@@ -123,8 +122,8 @@ class Cache:
                         count, size = count + 1, size + entry_size
         return count, size
 
-    def _entries(self) -> Iterator[Path]:
-        return iter(sorted(self.root.glob("*/*")))
+    def _entries(self) -> list[Path]:
+        return sorted(self.root.glob("*/*"))
 
     def _remove(self, entry: Path) -> bool:
         try:
@@ -150,10 +149,7 @@ def _checksum(data: bytes | memoryview) -> bytes:
 
 
 def _last_use(entry: Path) -> float:
-    """Return when an entry was last used.
-
-    A value's modification time is its age, so its use shows only in the access time.
-    """
+    """When it was last used. A value's modification time is its age, so its access time counts."""
     status = entry.lstat()
     return status.st_mtime if entry.is_dir() else max(status.st_mtime, status.st_atime)
 

@@ -114,16 +114,12 @@ def _source(given: object, at: int) -> object:
         return given
     fields = normalize_names(given, Source)
     absent = sorted(_SOURCE_FIELDS - fields.keys())
-    for name in fields:
-        if name not in _SOURCE_FIELDS and (meant := _mistyped(str(name), absent)):
+    # Document loaders fill `author` from a file's properties. Nobody typed it.
+    for name in (each for each in fields if str(each).lower() != "author"):
+        if name not in _SOURCE_FIELDS and (meant := typo_of(str(name), absent)):
             problem = f"unknown field `{name}` in `sources[{at}]`"
             raise InputError(f"case: {problem}; did you mean `{meant}`?")
     return fields
-
-
-def _mistyped(name: str, fields: Sequence[str]) -> str | None:
-    # Document loaders fill `author` from a file's properties. Nobody typed it.
-    return None if name.lower() == "author" else typo_of(name, fields)
 
 
 def validated(case: Case) -> Case:
@@ -154,6 +150,13 @@ def validated(case: Case) -> Case:
         context=_by_safe_path(case.context),
         before=case.before and _by_safe_path(case.before),
     )
+
+
+def is_described(source: Source) -> bool:
+    """Whether a source is given as a publication, and not just as a passage."""
+    has_id = source.doi or source.pmid or source.pmcid or source.arxiv
+    details = source.authors or source.year or source.venue or source.kind
+    return bool(has_id or (source.title and details))
 
 
 def is_one_part(case: Case) -> bool:

@@ -32,10 +32,6 @@ class CitationSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     """For embeddings: a name on the Hugging Face hub, or a folder."""
 
 
-USER_ONLY = frozenset({"citations.model", "pubmed_key", "openalex_key", "contact_email"})
-"""What a project's config may not set, besides the services' addresses."""
-
-
 class CheckedReference(Struct, frozen=True, kw_only=True):
     """One cited work, and the result of checking it."""
 

@@ -1,7 +1,4 @@
-"""A list that keeps its items compressed.
-
-As objects, a source's parts take 100 times its size.
-"""
+"""A list that keeps its items compressed. As objects, a source's parts take 100 times its size."""
 
 import zlib
 from collections.abc import Iterable, Iterator

@@ -105,9 +105,8 @@ def _project_layer(start: Path, read: Callable[[Path], str]) -> tuple[str, Layer
         for file in (folder / "sayso.toml", folder / "pyproject.toml"):
             layer = _normalized(_project_table(file, read(file)))
             if forbidden := sorted(USER_ONLY & _dotted_names(layer)):
-                raise InputError(
-                    f"{file}: a project cannot set `{forbidden[0]}`; put it in {_user_file()}"
-                )
+                advice = f"put it in {_user_file()}"
+                raise InputError(f"{file}: a project cannot set `{forbidden[0]}`; {advice}")
             if _names_a_profile_file(layer):
                 raise InputError(f"{file}: a project cannot name a profile's file; use --profile")
             if layer:

@@ -86,6 +86,5 @@ def _move(temporary: Path, path: Path, private: bool) -> None:
             raise
         if private:
             path.chmod(0o600)
-        shutil.copyfile(
-            temporary, path
-        )  # A file that is mounted into a container cannot be replaced.
+        # A file that is mounted into a container cannot be replaced.
+        shutil.copyfile(temporary, path)

@@ -35,10 +35,6 @@ class GroundingSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields
     threads: Annotated[int, Meta(ge=1)] | None = None
 
 
-USER_ONLY = frozenset({"models"})
-"""Settings in the table that name a folder or an address, which a project's config may not."""
-
-
 class Passage(Struct, frozen=True, kw_only=True):
     """A piece of a source. `source` is its id, its title or its number from 1."""
 

@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from queue import Empty, SimpleQueue
 from typing import IO, TYPE_CHECKING
 from urllib.parse import unquote, urljoin, urlsplit
@@ -99,11 +100,8 @@ class Http:
         """
         if self.offline:
             raise OfflineError("it is not in the cache, and sayso is offline")
-        return _retried(
-            lambda: self._get_once(url, headers or {}, limit, expect, into),
-            _ATTEMPTS,
-            min(_LONGEST_PAUSE, self.timeout),
-        )
+        attempt = partial(self._get_once, url, headers or {}, limit, expect, into)
+        return _retried(attempt, _ATTEMPTS, min(_LONGEST_PAUSE, self.timeout))
 
     def post(
         self,
@@ -123,11 +121,8 @@ class Http:
         if self.offline:
             raise OfflineError("it cannot be sent, as sayso is offline")
         seconds = timeout or self.timeout
-        return _retried(
-            lambda: self._post_once(url, body, headers, seconds, limit),
-            attempts,
-            min(_LONGEST_PAUSE_OF_A_POST, seconds),
-        )
+        attempt = partial(self._post_once, url, body, headers, seconds, limit)
+        return _retried(attempt, attempts, min(_LONGEST_PAUSE_OF_A_POST, seconds))
 
     def close(self) -> None:
         with self._lock:
@@ -255,10 +250,7 @@ def _retried(attempt: Callable[[], Response], attempts: int, longest_pause: floa
 
 @contextmanager
 def _failures_explained(url: str) -> Iterator[None]:
-    """Turn the library's errors into UnavailableError.
-
-    The library's own messages quote whole addresses, which may hold a token.
-    """
+    """Turn the library's errors, which may quote an address's token, into UnavailableError."""
     from sayso.core import transport
 
     host = "the server"

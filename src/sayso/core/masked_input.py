@@ -9,7 +9,7 @@ from sayso.core.case import Case
 from sayso.core.claims import Refuted
 from sayso.core.outcome import Outcome
 from sayso.core.report import Location
-from sayso.core.text import split_lines
+from sayso.core.text import Positions
 from sayso.core.unchecked import reading_order
 from sayso.core.unknowns import MASKED
 
@@ -36,16 +36,8 @@ def mark_masked_unknown(case: Case, outcomes: list[Outcome]) -> list[Outcome]:
 
 def _masked_places(case: Case) -> Iterator[Location]:
     for file, text in ((None, case.response or ""), *case.files.items()):
-        for number, line in enumerate(split_lines(text), 1):
-            for found in re.finditer(_MASKED_VALUE, line):
-                yield Location(
-                    file=file,
-                    line=number,
-                    column=found.start() + 1,
-                    end_line=number,
-                    end_column=found.end() + 1,
-                    snippet=line,
-                )
+        positions = Positions(text, file)
+        yield from (positions.locate(*found.span()) for found in re.finditer(_MASKED_VALUE, text))
 
 
 def _without_affected_findings(outcome: Outcome) -> Outcome:

@@ -42,10 +42,7 @@ def loads_toml(text: str) -> dict[str, Any]:
 
 
 def has_too_many_brackets(yaml: str) -> bool:
-    """Whether YAML opens too many brackets to be parsed.
-
-    The YAML parser takes seconds over a few thousand open brackets, and then gives up.
-    """
+    """Whether YAML opens so many brackets that its parser would take seconds, and then give up."""
     return bool(_TOO_MANY_BRACKETS.search(yaml))
 
 
@@ -62,10 +59,7 @@ def describe_json_error(text: str, error: Exception) -> str:
 
 
 def pasted_character(line: str, column: int) -> tuple[int, str] | None:
-    """Return the column and a fix, if a parser stopped at `column` on a pasted character.
-
-    Columns count from 0.
-    """
+    """Return the column, from 0, and a fix, if a parser stopped there on a pasted character."""
     for start, fix in _PASTED.items():
         if line.startswith(start, column):
             return column, fix
@@ -90,10 +84,7 @@ def _cause(text: str, parse: Callable[[str], object], error: Exception) -> str:
 
 
 def _error_position(text: str, parse: Callable[[str], object]) -> tuple[int, int] | None:
-    """Return the line and column at which `parse` fails.
-
-    The standard parsers count characters, where msgspec counts bytes.
-    """
+    """Return the line and column at which `parse` fails, in characters. msgspec counts bytes."""
     try:
         parse(text)
     except (ValueError, RecursionError) as error:

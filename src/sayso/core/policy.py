@@ -9,6 +9,7 @@ from msgspec import Struct
 from sayso.core.coverage import Coverage
 from sayso.core.report import SEVERITIES, Decision, Finding, Severity, Unchecked
 from sayso.core.settings import Settings, Thresholds, Weights
+from sayso.core.severity import is_serious
 from sayso.core.wording import count
 
 APPROVALS: tuple[Decision, ...] = ("auto_approved", "approved_with_warnings")
@@ -49,7 +50,9 @@ def decide(
         decision, reason = _by_severity(findings, settings.fail_on)
     else:
         decision, reason = _by_score(score, settings.thresholds)
-    if settings.strict and decision != "auto_rejected" and any(map(_is_type_error, findings)):
+    # A type error whose severity was lowered on purpose does not count.
+    has_type_error = any(each.type == "type_error" and is_serious(each) for each in findings)
+    if settings.strict and decision != "auto_rejected" and has_type_error:
         decision, reason = "auto_rejected", "there is a type error, and checking is strict"
     failures = [f"{item.what} could not be checked" for item in unchecked if item.failed]
     if review and decision in APPROVALS:
@@ -88,11 +91,6 @@ def decision_for_automatic_check(decision: Decision, settings: Settings) -> Deci
     Much of such input is beyond checking, so `unverified` stops it only under `min_coverage`.
     """
     return "auto_approved" if decision == "unverified" and not settings.min_coverage else decision
-
-
-def _is_type_error(finding: Finding) -> bool:
-    """Whether it is a type error whose severity was not lowered on purpose."""
-    return finding.type == "type_error" and finding.severity not in ("low", "info")
 
 
 def _points_per_file(findings: Sequence[Finding], weights: Weights) -> list[int]:

@@ -5,11 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from sayso.core import agents as agents_table
-from sayso.core import citations as citations_table
-from sayso.core import grounding as grounding_table
-from sayso.core import limits
-from sayso.core import service as service_table
+from sayso.core import limits, service
 from sayso.core.agents import AgentSettings
 from sayso.core.citations import CitationSettings
 from sayso.core.grounding import GroundingSettings, Share
@@ -172,18 +168,11 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 ADDRESSES = frozenset(name for name in Settings.__struct_fields__ if name.endswith("_url"))
 """Each moves a service, and turns it off when it is empty."""
 
-USER_ONLY = (
-    ADDRESSES
-    | citations_table.USER_ONLY
-    | service_table.USER_ONLY
-    | {
-        "home",
-        *("run", "memory", "sandbox", "api_index"),
-        "tools",
-        "llm",
-        *(f"grounding.{name}" for name in grounding_table.USER_ONLY),
-        *(f"agents.{name}" for name in agents_table.USER_ONLY),
-    }
+USER_ONLY = ADDRESSES.union(
+    ("home", "run", "memory", "sandbox", "api_index", "tools", "llm"),
+    ("pubmed_key", "openalex_key", "contact_email", "citations.model", "grounding.models"),
+    ("agents.repo", "agents.ledger", "agents.key_file"),
+    service.USER_ONLY,
 )
 """Settings that name a command, an address or a file, which a project's config may not."""
 

@@ -51,11 +51,7 @@ def describe(current: Any, results: Sequence[Report | InputError]) -> None:
     }
     match results:
         case [Report() as report]:
-            attributes |= {
-                "report_id": report.id,
-                "decision": report.decision,
-                "score": report.score,
-            }
+            attributes.update(report_id=report.id, decision=report.decision, score=report.score)
         case [InputError() as error]:
             _mark_failed(current, error)
     current.set_attributes({f"sayso.{name}": value for name, value in attributes.items()})

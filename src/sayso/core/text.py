@@ -69,6 +69,11 @@ def decode(data: bytes, name: str) -> str:
         raise InputError(f"{name} is not valid {error.encoding}; save it as UTF-8") from error
 
 
+def encodable(text: str) -> str:
+    """Replace unpaired surrogates, which JSON and chunkers leave and UTF-8 cannot encode."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
+
+
 def wide_encoding(stream: io.BufferedReader, name: str) -> str | None:
     """Return the codec of a UTF-16 or UTF-32 stream. Any other can be decoded line by line."""
     sample = stream.peek()

@@ -78,10 +78,7 @@ def send(
     timeout: float,
     body: bytes | None,
 ) -> requests.Response:
-    """Send one request.
-
-    Without a `login` or an Authorization header, requests looks the host up in netrc.
-    """
+    """Send a request. With no `login` or Authorization header, requests looks in netrc."""
     auth: requests.auth.AuthBase | None = None
     if login:
         auth = requests.auth.HTTPBasicAuth(*login)

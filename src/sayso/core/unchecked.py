@@ -37,12 +37,10 @@ def entries_for(claims: Iterable[Claim], remarks: Iterable[Unchecked]) -> list[U
         if isinstance(claim.result, Unknown):
             noun = _NOUNS.get(claim.kind)
             groups[noun or claim.name, bool(noun), claim.result].append(claim.location)
-    entries = [
-        result.entry(
-            count(len(places), name) if is_noun else name, *sorted(places, key=reading_order)
-        )
-        for (name, is_noun, result), places in groups.items()
-    ]
+    entries = []
+    for (name, is_noun, result), places in groups.items():
+        what = count(len(places), name) if is_noun else name
+        entries.append(result.entry(what, *sorted(places, key=reading_order)))
     said = {replace(entry, locations=()) for entry in entries}
     return [*(each for each in dict.fromkeys(remarks) if each not in said), *entries]
 
@@ -57,5 +55,4 @@ def with_short_snippet(place: Location) -> Location:
 
 
 def reading_order(place: Location) -> tuple[str, int, int, int]:
-    """A sort key for reading order."""
     return place.file or "", place.cell or 0, place.line, place.column

@@ -68,9 +68,7 @@ class GroundingCheck:
         outcome = Outcome(unchecked=list(read_failures(case.sources or ())))
         sources, texts = list(_named_texts(case, outcome)), dict(prose_of(case))
         given = prepared or {}
-        read = {
-            f: given.get(f) or PreparedAnswer(read_answer(text), []) for f, text in texts.items()
-        }
+        read = {f: given.get(f) or PreparedAnswer(read_answer(texts[f]), []) for f in texts}
         unscored: list[Claim] = []
         if sources and texts:
             evidence = self._evidence(case, sources, [each.answer for each in read.values()])
@@ -84,9 +82,8 @@ class GroundingCheck:
                 verdicts = [unjudged(each, unknowns.EMPTY_SOURCES) for each in answer.claims]
                 outcome.claims += claims_from(verdicts + settled, Positions(texts[file], file))
         if case.sources and not outcome.claims and (place := _unread_answer(case, texts, read)):
-            outcome.claims.append(
-                Claim("part", place.file or "the answer", place, unknowns.NO_PROSE)
-            )
+            name = place.file or "the answer"
+            outcome.claims.append(Claim("part", name, place, unknowns.NO_PROSE))
         coverage = coverage_of(outcome.claims)
         outcome.shortfalls = under_half(coverage, "claim", "checked against the sources")
         if any(claim.result == unknowns.SUPPORT_UNREAD for claim in outcome.claims):
@@ -123,7 +120,7 @@ class GroundingCheck:
             for verdict in verdicts:
                 outcome.findings += _findings(LocatedVerdict(verdict, positions))
             verdicts = sorted([*verdicts, *settled], key=lambda each: each.claim.start)
-            claims += (_summary(LocatedVerdict(verdict, positions)) for verdict in verdicts)
+            claims += (_summary(verdict, positions) for verdict in verdicts)
             outcome.claims += claims_from(verdicts, positions)
             if not verdicts and not answer.abstentions and len(read) > 1:
                 outcome.unchecked.append(unknowns.NO_PROSE.entry(file or "the answer"))
@@ -190,9 +187,8 @@ def _findings(located: LocatedVerdict) -> Iterator[Finding]:
         yield replace(finding, method="model") if is_by_judge else finding
 
 
-def _summary(located: LocatedVerdict) -> CheckedClaim:
-    verdict = located.verdict
-    place = located.positions.locate(verdict.claim.start, verdict.claim.end, "")
+def _summary(verdict: SupportVerdict, positions: Positions) -> CheckedClaim:
+    place = positions.locate(verdict.claim.start, verdict.claim.end, "")
     is_unread = verdict.status == "supported" and verdict.unknown
     return CheckedClaim(
         text=verdict.claim.text,

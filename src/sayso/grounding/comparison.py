@@ -19,9 +19,8 @@ _QUOTE = re.compile(r"(?<!\w)[\"“]([^\"“”]{15,600})[\"”]|「([^「」]{6
 _QUOTED_WORDS = 4
 _ROOT = 5
 _NEGATIVE = NEGATIONS.union(
-    stems_of(
-        "fail unable refuse deny lack avoid prevent stop unless until only free decline rarely"
-    )
+    stems_of("fail unable refuse deny lack avoid prevent stop unless until"),
+    stems_of("only free decline rarely"),
 )
 
 
@@ -61,10 +60,9 @@ def compare(claim: ProseClaim, evidence: EvidenceIndex) -> ClaimComparison:
     closest = evidence.closest(claim.plain)
     figures = figures_of(claim.plain, evidence, closest)
     in_figures = {at for f in figures for at in range(f.quantity.start, f.quantity.end)}
-    content = [
-        w for w in words if w.content and w.start not in in_figures and not w.text[0].isdigit()
-    ]
-    novel = list(_novel(claim.plain, content, evidence))
+    meaningful = (word for word in words if word.content and not word.text[0].isdigit())
+    content = [word for word in meaningful if word.start not in in_figures]
+    novel = _novel(claim.plain, content, evidence)
     nearest = [evidence.units[number] for number in closest[:3]]
     return ClaimComparison(
         claim=claim,
@@ -86,9 +84,7 @@ def _bare(sentence: str) -> str:
     return sentence.rstrip(".!。 ").casefold()
 
 
-def _novel(
-    text: str, content: Sequence[StemmedWord], evidence: EvidenceIndex
-) -> Iterator[StemmedWord]:
+def _novel(text: str, content: list[StemmedWord], evidence: EvidenceIndex) -> list[StemmedWord]:
     def is_known(stem: str) -> bool:
         if stem in evidence.stem_index or stem in evidence.question_stems:
             return True
@@ -104,18 +100,15 @@ def _novel(
         for word in pair
     }
     novel = [word for word in content if not is_known(word.stem) and word not in compounds]
-    return _not_abbreviated(novel, text, evidence) if novel else iter(())
-
-
-def _not_abbreviated(
-    novel: list[StemmedWord], text: str, evidence: EvidenceIndex
-) -> Iterator[StemmedWord]:
-    """Leave out "EU" for a source's "European Union", and the other way round."""
-    spelled_out = [span for short, span in initials_of(text) if short in evidence.acronyms]
-    for word in novel:
-        is_short = word.text.isupper() and word.text in evidence.initials
-        if not is_short and not any(start <= word.start < end for start, end in spelled_out):
-            yield word
+    # "EU" is a source's "European Union", and the other way round.
+    names = initials_of(text) if novel else ()
+    spelled_out = [span for short, span in names if short in evidence.acronyms]
+    return [
+        word
+        for word in novel
+        if not (word.text.isupper() and word.text in evidence.initials)
+        if not any(start <= word.start < end for start, end in spelled_out)
+    ]
 
 
 def _names(text: str, words: Sequence[StemmedWord], novel: Sequence[StemmedWord]) -> Iterator[Span]:
@@ -194,9 +187,6 @@ def _negations(words: Sequence[StemmedWord]) -> Iterator[tuple[StemmedWord, Stem
         if word.stem not in NEGATIONS or word.stem == "without":
             continue
         is_condition = any(w.stem == "if" for w in words[max(0, place - 3) : place])
-        if not is_condition:
-            denied = next(
-                (w for w in words[place + 1 : place + 4] if w.content or w.stem == "just"), None
-            )
-            if denied and denied.text.lower() not in ("only", "just"):
-                yield word, denied
+        denied = next((w for w in words[place + 1 :][:3] if w.content or w.stem == "just"), None)
+        if denied and not is_condition and denied.text.lower() not in ("only", "just"):
+            yield word, denied

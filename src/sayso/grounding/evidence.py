@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from sayso.core.compressed_list import CompressedList
 from sayso.core.grounding import Passage
+from sayso.core.text import encodable
 from sayso.grounding.fields import BooleanFields
 from sayso.grounding.grids import grids_of_lines, grids_of_records
 from sayso.grounding.inverted_index import InvertedIndex
@@ -95,7 +96,7 @@ class EvidenceIndex:
     def __init__(self, sources: Iterable[tuple[str, str]], question: str = "") -> None:
         self.question = question
         self.sources = [
-            (_encodable(name), _encodable(text).replace(_SOFT_HYPHEN, "")) for name, text in sources
+            (encodable(name), encodable(text).replace(_SOFT_HYPHEN, "")) for name, text in sources
         ]
         self._records = [records_of(text) for _, text in self.sources]
         self.has_records = any(self._records)
@@ -212,9 +213,8 @@ class EvidenceIndex:
         for (name, text), records in zip(self.sources, self._records, strict=True):
             parts = (part for each in records for part in sentences_of(each)) if records else [text]
             is_record = bool(records and not are_documents(records))
-            yield from (
-                SourceUnit(name, each, is_record) for part in parts for each in _sentences(part)
-            )
+            for part in parts:
+                yield from (SourceUnit(name, each, is_record) for each in _sentences(part))
 
     def _drawn_on(self, text: str, closest: Sequence[int]) -> Iterator[int]:
         """The closest unit, and the next ones for as long as they add a fair part of the text."""
@@ -236,11 +236,6 @@ class EvidenceIndex:
         yield from closest[5:8]
         yield from (number + step for step in (1, -1, 2, -2, 3) for number in closest[:5])
         yield from closest[8:]
-
-
-def _encodable(text: str) -> str:
-    """Replace unpaired surrogates, which chunkers leave and UTF-8 cannot encode."""
-    return text if text.isascii() else text.encode(errors="replace").decode()
 
 
 def _distinct(lists: Iterable[list[Quantity]]) -> Iterator[Quantity]:

@@ -1,6 +1,6 @@
 """The features that the fitted detectors score a claim by."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice, pairwise
 from math import log1p
 
@@ -16,10 +16,8 @@ def features_of(
     """The features of each claim of one answer. `common` discounts harmless stems."""
     rows = [_word_features(c, evidence, common) | _detail_features(c) for c in compared]
     for place, row in enumerate(rows):
-        around = rows[max(0, place - 2) : place] + rows[place + 1 : place + 3]
-        row["neighbours_novel"] = sum(r["novel_share"] for r in around or [row]) / len(
-            around or [row]
-        )
+        around = (rows[max(0, place - 2) : place] + rows[place + 1 : place + 3]) or [row]
+        row["neighbours_novel"] = sum(each["novel_share"] for each in around) / len(around)
         row["claims"] = log1p(min(len(rows), 12))
     return rows
 
@@ -40,20 +38,15 @@ def _word_features(
         covered = novel.union(*(unit.content for unit in units[:count]))
         return sum(weight(stem) for stem in content if stem not in covered) / total
 
-    def new_pairs() -> float:
-        own = list(pairwise(stems))
-        given = {pair for unit in units for pair in unit.pairs.intersection(own)}
-        return sum(run not in given for run in own) / (len(own) + 1)
-
+    pairs = list(pairwise(stems))
+    given = {pair for unit in units for pair in unit.pairs.intersection(pairs)}
     run = longest = 0.0
     for stem in content:
         run = run + weight(stem) if stem in novel else 0
         longest = max(longest, run)
     # A word that stands where a source has another, between the same neighbours.
-    slots = {(a, b, d): c for unit in units[:3] for a, b, c, d in _runs(unit.stems, 4)}
-    swapped = sum(
-        weight(c) for a, b, c, d in _runs(stems, 4) if slots.get((a, b, d), c) != c and c in content
-    )
+    slots = {(a, b, d): c for unit in units[:3] for a, b, c, d in _fours(unit.stems)}
+    swapped = (c for a, b, c, d in _fours(stems) if slots.get((a, b, d), c) != c and c in content)
     amount = sum(map(weight, novel))
     return {
         "length": log1p(len(content)),
@@ -62,9 +55,9 @@ def _word_features(
         "novel_run": log1p(longest),
         "outside_best": uncovered(1),
         "outside_best_three": uncovered(3),
-        "new_pairs": new_pairs(),
+        "new_pairs": sum(pair not in given for pair in pairs) / (len(pairs) + 1),
         "held": 1 - amount / total,
-        "swapped": min(swapped, 2),
+        "swapped": min(sum(map(weight, swapped)), 2),
         "record": any(unit.is_record for unit in units[:3] or islice(evidence.units, 1)),
     }
 
@@ -72,8 +65,6 @@ def _word_features(
 def _detail_features(compared: ClaimComparison) -> Features:
     absent = [f for f in compared.figures if f.found == "nowhere"]
     moved = [f for f in compared.figures if f.found != "nowhere" and f.conflict]
-    flags = compared.mentions
-    unknown = [m for m in flags if m.field.value is None]
     return {
         "names": min(len(compared.names), 2),
         "absent_figure": any(not f.quantity.spelled for f in absent),
@@ -84,11 +75,11 @@ def _detail_features(compared: ClaimComparison) -> Features:
         "opposite": any(r.instead and " " not in r.instead for r in compared.reversals),
         "negation_added": any(not reversal.instead for reversal in compared.reversals),
         "negation_dropped": any(" " in reversal.instead for reversal in compared.reversals),
-        "flag_conflict": any(m.conflicts for m in flags),
-        "flag_conflict_bare": any(m.conflicts and not m.described for m in flags),
-        "flag_unknown": bool(unknown),
+        "flag_conflict": any(m.conflicts for m in compared.mentions),
+        "flag_conflict_bare": any(m.conflicts and not m.described for m in compared.mentions),
+        "flag_unknown": any(m.field.value is None for m in compared.mentions),
     }
 
 
-def _runs(stems: Sequence[str], length: int) -> list[tuple[str, ...]]:
-    return list(zip(*(stems[skip:] for skip in range(length)), strict=False))
+def _fours(stems: Sequence[str]) -> Iterable[tuple[str, ...]]:
+    return zip(stems, stems[1:], stems[2:], stems[3:], strict=False)

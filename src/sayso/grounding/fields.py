@@ -128,10 +128,8 @@ def _joined(words: Iterable[str]) -> str:
 
 
 def _is_denied(text: str, start: int, end: int) -> bool:
-    opening = max(
-        (cut.end() for cut in _CLAUSE.finditer(text, 0, start + 40) if cut.end() <= start),
-        default=0,
-    )
+    cuts = (cut.end() for cut in _CLAUSE.finditer(text, 0, start + 40))
+    opening = max((cut for cut in cuts if cut <= start), default=0)
     closing = _CLAUSE.search(text, end)
     before = text[opening:start].lower().replace("not only", "")
     after = text[end : closing.start() if closing else len(text)]

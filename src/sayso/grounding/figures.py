@@ -136,27 +136,19 @@ def _is_alike(one: Quantity, other: Quantity) -> bool:
         return False
     if is_year(one) or is_year(other):
         return all(is_year(each) or each.kind == "date" for each in (one, other))
-    same_digits = one.values[0] == other.values[0]
-    bare = "number" in (one.kind, other.kind) and not {"date", "time"} & {one.kind, other.kind}
-    return (
-        one.kind == other.kind
-        or same_digits
-        or (bare and other.kind == "number" and not other.spelled)
-    )
+    is_bare = other.kind == "number" and not other.spelled and one.kind not in ("date", "time")
+    return one.kind == other.kind or one.values[0] == other.values[0] or is_bare
 
 
 def _is_implied(quantity: Quantity, evidence: EvidenceIndex, closest: Sequence[int]) -> bool:
     """Whether a word such as "both", "half" or "a week" stands for it."""
-    for number in closest[:_NEAREST]:
-        for value in evidence.units[number].loose_values:
-            if quantity.values[0] in (value, value * 100 * (value < 1)):
-                return True
-    unit = quantity.text.lower().split()[-1]
-    return quantity.values[0] == 1 and any(
-        f" {article} {unit}" in evidence.units[number].text.lower()
-        for number in closest[:_NEAREST]
-        for article in ("a", "an", "per", "last")
-    )
+    units = [evidence.units[number] for number in closest[:_NEAREST]]
+    loose = (value for unit in units for value in unit.loose_values)
+    if any(quantity.values[0] in (value, value * 100 * (value < 1)) for value in loose):
+        return True
+    measure = quantity.text.lower().split()[-1]
+    phrases = [f" {article} {measure}" for article in ("a", "an", "per", "last")]
+    return quantity.values[0] == 1 and any(p in u.text.lower() for u in units for p in phrases)
 
 
 def _derived(quantity: Quantity, given: list[Quantity]) -> Iterator[Quantity]:

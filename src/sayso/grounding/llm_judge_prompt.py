@@ -131,10 +131,8 @@ def _judge_reply(found: dict[str, Any]) -> JudgeReply | None:
     opinion, quote = _opinion(found), found.get("quote")
     if opinion is None or (opinion.is_faulty and not opinion.justification):
         return None
-    contradicted = found.get("contradicted") is True
-    return JudgeReply(
-        opinion, fix_surrogates(quote) if isinstance(quote, str) else "", contradicted
-    )
+    quoted = fix_surrogates(quote) if isinstance(quote, str) else ""
+    return JudgeReply(opinion, quoted, found.get("contradicted") is True)
 
 
 def _opinion(found: dict[str, Any]) -> Opinion | None:

@@ -181,9 +181,8 @@ def without_abstention(sentence: str) -> str:
     position = 0
     while found := _ABSTENTION.search(sentence, position):
         opening = _CLAUSE.finditer(sentence, position, found.start() + len(" and does "))
-        start = max(
-            (turn.start() for turn in opening if turn.start() <= found.start()), default=position
-        )
+        starts = (turn.start() for turn in opening)
+        start = max((at for at in starts if at <= found.start()), default=position)
         turn = _TURN.search(sentence, found.end())
         if sentence.lower().startswith(("while", "although", "though")) and start == 0:
             turn = re.compile(",").search(sentence, found.end()) or turn

@@ -106,9 +106,8 @@ def _mentions_by_table(
         for at in range(len(content))
         for end in range(min(len(content), at + LONGEST_NAME), at, -1)
     ]
-    rows_by_name = {
-        name: found for name in {run[2] for run in runs} if (found := tables.rows_named(name))
-    }
+    names = {run[2] for run in runs}
+    rows_by_name = {name: found for name in names if (found := tables.rows_named(name))}
     runs = [run for run in runs if run[2] in rows_by_name]
     for number in sorted({number for found in rows_by_name.values() for number in found}):
         table = tables.table(number)
@@ -190,15 +189,13 @@ class _Subject:
             return None
         row = self._rows[0] if row is None else row
         instead = table.cell(row, column)
-        if not self._is_attributed(figure, others) or any(
-            self._is_backed(figure, unit, others, instead) for unit in units
-        ):
+        is_backed = (self._is_backed(figure, unit, others, instead) for unit in units)
+        if not self._is_attributed(figure, others) or any(is_backed):
             return None
         if instead and (theirs := table.cell(owners[column][0], column)) in figure.text:
             instead = figure.text.replace(theirs, instead, 1)  # With the claim's unit and scale.
-        return MisplacedFigure(
-            figure, instead, Passage(source=table.source, text=table.text_of(row))
-        )
+        passage = Passage(source=table.source, text=table.text_of(row))
+        return MisplacedFigure(figure, instead, passage)
 
     def _own(self, column: int) -> Iterator[tuple[int, Quantity]]:
         """The subject's figures in a column, each with its row."""
@@ -251,9 +248,8 @@ class _Subject:
         """Whether it is the subject, unlike "after Ashby", or "your team" for a row Team."""
         before = self._text[max(0, name.start - 30) : name.start]
         is_name = len(name.name) > 1 or not self._text[name.start].islower()
-        return not _BEFORE_A_BYSTANDER.search(before) and (
-            is_name or bool(_BEFORE_A_NOUN.search(before))
-        )
+        is_noun = is_name or bool(_BEFORE_A_NOUN.search(before))
+        return is_noun and not _BEFORE_A_BYSTANDER.search(before)
 
     def _is_backed(
         self, figure: Quantity, unit: SourceUnit, others: Collection[Name], own: str

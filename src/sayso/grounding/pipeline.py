@@ -68,12 +68,10 @@ class GroundingPipeline:
         english = _in_english(claims, evidence)
         readable = [True] * len(claims) if name == "judge" else english
         to_score = [each for each, can in zip(compared, readable, strict=True) if can]
-        unchecked = []
+        unchecked: list[Unchecked] = []
         if reason := _why_words_only(name, asked):
-            name, unchecked = (
-                "fast",
-                [unknowns.WORDS_ONLY.entry(_MEANING, reason=reason)] if to_score else [],
-            )
+            name = "fast"
+            unchecked = [unknowns.WORDS_ONLY.entry(_MEANING, reason=reason)] if to_score else []
         try:
             scores = iter(self._detector(name).score(to_score, evidence) if to_score else ())
         except UnavailableError as error:

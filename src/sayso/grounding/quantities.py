@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from decimal import Decimal
 from itertools import groupby
 from operator import itemgetter
@@ -87,25 +87,22 @@ _RANGE = re.compile(r" ?(?:-|–|to|and|or) ?[$€£]?[\d.,]{1,12}")
 
 
 def quantities_of(text: str) -> list[Quantity]:
-    return [quantity for found in _QUANTITY.finditer(text) for quantity in _read(text, found)]
+    return [_read(text, found) for found in _QUANTITY.finditer(text)]
 
 
-def _read(text: str, found: re.Match[str]) -> Iterator[Quantity]:
-    said = found[0].lower()
+def _read(text: str, found: re.Match[str]) -> Quantity:
+    said, (start, end) = found[0].lower(), found.span()
     if found.lastgroup in ("iso", "slashed", "named", "time"):
         kind, values = ("time", _minutes(said)) if found["time"] else ("date", _dates(found))
-        yield Quantity(
-            start=found.start(), end=found.end(), text=found[0], kind=kind, values=values
-        )
-    elif found["digits"]:
-        yield _measured(text, found, *_digits(said))
-    elif found["scientific"]:
+        return Quantity(start=start, end=end, text=found[0], kind=kind, values=values)
+    if found["digits"]:
+        return _measured(text, found, *_digits(said))
+    if found["scientific"]:
         step = 10.0 ** int(Decimal(said).as_tuple().exponent)
-        yield _measured(text, found, (float(said),), step)
-    elif found["fraction"]:
-        yield _measured(text, found, _fraction(said), 0.01)
-    else:
-        yield _measured(text, found, (_spelled(said),), 1)
+        return _measured(text, found, (float(said),), step)
+    if found["fraction"]:
+        return _measured(text, found, _fraction(said), 0.01)
+    return _measured(text, found, (_spelled(said),), 1)
 
 
 def _measured(text: str, found: re.Match[str], values: tuple[float, ...], step: float) -> Quantity:
@@ -140,9 +137,7 @@ def _measured(text: str, found: re.Match[str], values: tuple[float, ...], step: 
         step=step * scale,
         size=size,
         scale=scale,
-        hedge=next(
-            (hedge for hedge in hedges if before[hedge]), "about" if before["tilde"] else ""
-        ),
+        hedge=next((h for h in hedges if before[h]), "about" if before["tilde"] else ""),
         lead=text[before.start() : start],
         spelled=bool(found["spelled"]),
     )

@@ -10,6 +10,7 @@ from typing import TypeVar
 from msgspec import Struct
 
 from sayso.core.compressed_list import CompressedList
+from sayso.core.text import encodable
 from sayso.grounding.json_values import Documents, LargeArray, LargeObject
 from sayso.grounding.spreadsheets import normalize_rows
 from sayso.input.tables.delimited import Table, read_table
@@ -119,15 +120,12 @@ def _walk(
     if isinstance(data, _LISTS):
         plain = (str(item) for item in data if item is not None and not isinstance(item, _NESTED))
         for some in _batches(plain):
-            yield SourceRecord((Field(path, _without_surrogates(", ".join(some))),), owner)
+            yield SourceRecord((Field(path, encodable(", ".join(some))),), owner)
         for item in data:
             yield from _walk(item, path, owner)
     elif isinstance(data, _OBJECTS):
-        own = (
-            _field((*path, _spaced(key)), item)
-            for key, item in data.items()
-            if not isinstance(item, _NESTED)
-        )
+        leaves = ((key, item) for key, item in data.items() if not isinstance(item, _NESTED))
+        own = (_field((*path, _spaced(key)), item) for key, item in leaves)
         name = None
         for fields in _batches(own):
             yield SourceRecord(fields, owner, is_keyed)
@@ -165,14 +163,9 @@ def _records_in(table: Table) -> Iterator[SourceRecord]:
 def _field(path: tuple[str, ...], value: object) -> Field:
     if value is None or isinstance(value, bool):
         return Field(path, value)
-    text = _without_surrogates(str(value)).strip()
+    text = encodable(str(value)).strip()
     return Field(path, _WORDS.get(text.lower(), text))
 
 
 def _spaced(name: str) -> str:
-    return _WORD_BREAK.sub(" ", _without_surrogates(name)).strip()
-
-
-def _without_surrogates(text: str) -> str:
-    """Replace unpaired surrogates, which JSON can spell but a report cannot hold."""
-    return text if text.isascii() else text.encode(errors="replace").decode()
+    return _WORD_BREAK.sub(" ", encodable(name)).strip()

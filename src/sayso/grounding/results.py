@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from sayso.core.claims import Claim, Confirmed, Refuted, Resolution, Unknown
 from sayso.core.report import Finding
+from sayso.core.severity import is_serious
 from sayso.core.text import Positions
 from sayso.core.wording import clipped
 from sayso.grounding import unknowns
@@ -35,10 +36,9 @@ def claims_from(verdicts: Iterable[SupportVerdict], positions: Positions) -> lis
 def refuted_by(findings: Iterable[Finding], claims: Sequence[Claim]) -> list[Claim]:
     """The same claims, with those refuted in which a finding of medium or above begins."""
     proofs: dict[str | None, dict[tuple[int, int], str]] = defaultdict(dict)
-    for finding in findings:
-        if finding.severity not in ("low", "info"):
-            at = finding.location
-            proofs[at.file].setdefault((at.line, at.column), finding.message)
+    for finding in filter(is_serious, findings):
+        at = finding.location
+        proofs[at.file].setdefault((at.line, at.column), finding.message)
     starts = {file: sorted(own) for file, own in proofs.items()}
 
     def settled(claim: Claim) -> Claim:

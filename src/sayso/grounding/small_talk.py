@@ -65,8 +65,5 @@ def _is_chat(sentence: str) -> bool:
     if meta_sentences.is_bare_reply(sentence):
         return False
     statement = claim_of(sentence).statement
-    return (
-        meta_sentences.is_question(sentence)
-        or meta_sentences.is_courtesy(statement)
-        or is_small_talk(statement)
-    )
+    is_polite = meta_sentences.is_courtesy(statement) or is_small_talk(statement)
+    return is_polite or meta_sentences.is_question(sentence)

@@ -54,7 +54,10 @@ def _read_folder(folder: Path, named: Set[str]) -> list[Source]:
         elif not is_readable:
             skipped.append(path)
         else:
-            sources += _read_or_note(path)
+            try:
+                sources += _read_file(path)
+            except InputError as error:
+                sources.append(Source(id=str(path), read_error=str(error).replace(str(path), "it")))
     if not any(source.text for source in sources):
         raise InputError(f"{folder} holds no readable text, Markdown, HTML, PDF, docx, JSON or CSV")
     sources += [Source(id=_listed(skipped), read_error=NOT_READ)] if skipped else []
@@ -92,13 +95,6 @@ def _is_blank(path: Path) -> bool:
 
 def _listed(paths: Sequence[Path]) -> str:
     return str(paths[0]) + (f" and {len(paths) - 1:,} more" if len(paths) > 1 else "")
-
-
-def _read_or_note(path: Path) -> list[Source]:
-    try:
-        return _read_file(path)
-    except InputError as error:
-        return [Source(id=str(path), read_error=str(error).replace(str(path), "it"))]
 
 
 def _read_file(path: Path) -> list[Source]:

@@ -80,15 +80,9 @@ class SourceTable:
         """The figures outside the naming columns."""
         naming, read = set(self.naming), lru_cache(maxsize=256)(quantities_of)
         cells = ((n, at, cell) for n in self.numbers for at, cell in self.row(n).items())
-        return CompressedList(
-            CellFigure,
-            (
-                CellFigure(number, at, quantity)
-                for number, at, cell in cells
-                if at not in naming
-                for quantity in read(cell)
-            ),
-        )
+        measures = ((n, at, cell) for n, at, cell in cells if at not in naming)
+        found = (CellFigure(n, at, quantity) for n, at, cell in measures for quantity in read(cell))
+        return CompressedList(CellFigure, found)
 
     def text_of(self, number: int) -> str:
         cells = self.row(number)
@@ -99,10 +93,10 @@ class Tables:
     """The tables whose rows have names. Thread-safe."""
 
     def __init__(self, grids: Iterable[Grid]) -> None:
-        self._heads = CompressedList(_Head)
+        self._heads = heads = CompressedList(_Head)
         self._first_rows = array("I")
-        self._rows: CompressedList[Row] = CompressedList(Row)
-        self._open: dict[int, SourceTable] = {}
+        self._rows = rows = CompressedList[Row](Row)
+        self.table = lru_cache(_KEPT_OPEN)(lambda number: SourceTable(heads[number], rows))
         self._names = InvertedIndex(names for grid in grids for names in self._add(grid))
 
     def rows_named(self, name: Name) -> dict[int, dict[int, Sequence[int]]]:
@@ -115,13 +109,6 @@ class Tables:
                 if at in row and name_of(row[at]) == name:
                     found[table].setdefault(at, array("I")).append(number)
         return {table: dict(columns) for table, columns in found.items()}
-
-    def table(self, number: int) -> SourceTable:
-        if (table := self._open.get(number)) is None:
-            if len(self._open) >= _KEPT_OPEN:
-                self._open = {}
-            table = self._open[number] = SourceTable(self._heads[number], self._rows)
-        return table
 
     def _add(self, grid: Grid) -> Iterator[list[str]]:
         """Keep the table, and yield the names of each row."""

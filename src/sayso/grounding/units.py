@@ -58,12 +58,8 @@ UNITS = {
 }
 """The dimension of each unit, and its size in that dimension."""
 
-MONTHS = {
-    name: number
-    for number, month in enumerate(
-        "january february march april may june "
-        "july august september october november december".split(),
-        start=1,
-    )
-    for name in (month, month[:3])
-} | {"sept": 9}
+_MONTH_NAMES = (
+    "january february march april may june july august september october november december".split()
+)
+MONTHS = {name: at for at, month in enumerate(_MONTH_NAMES, 1) for name in (month, month[:3])}
+MONTHS["sept"] = 9

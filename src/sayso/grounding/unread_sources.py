@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from sayso.core.case import Source
+from sayso.core.case import Source, is_described
 from sayso.core.report import Unchecked
 from sayso.grounding import unknowns
-from sayso.grounding.publications import is_described
 from sayso.grounding.results import unjudged
 from sayso.grounding.verdict import SupportVerdict
 
@@ -31,9 +30,8 @@ def name_of(source: Source, number: int) -> str:
 
 def read_failures(sources: Iterable[str | Source]) -> Iterator[Unchecked]:
     for number, source in enumerate(sources, start=1):
-        if isinstance(source, Source) and source.read_error:
-            what = f"source {name_of(source, number)}"
-            yield unknowns.UNREAD_SOURCE.entry(what, reason=source.read_error)
+        if isinstance(source, Source) and (error := source.read_error):
+            yield unknowns.UNREAD_SOURCE.entry(f"source {name_of(source, number)}", reason=error)
 
 
 def unknown_if_unsupported(verdict: SupportVerdict) -> SupportVerdict:

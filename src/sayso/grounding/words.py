@@ -104,9 +104,8 @@ def _pattern_for(text: str) -> re.Pattern[str]:
 def _read(word: str) -> tuple[str, bool]:
     word = word.casefold().replace("’", "'")
     if not word.isascii() and len(word) > 1:
-        word = "".join(
-            c for c in unicodedata.normalize("NFKD", word) if not "\u0300" <= c <= "\u036f"
-        )
+        decomposed = unicodedata.normalize("NFKD", word)
+        word = "".join(c for c in decomposed if not "\u0300" <= c <= "\u036f")
     if word.endswith("n't") or word == "cannot":
         return "not", False
     word = word.partition("'")[0]
@@ -114,10 +113,6 @@ def _read(word: str) -> tuple[str, bool]:
         return word, False
     if word[:1].isdigit():
         return word.replace(",", ""), True
-    return _stem(_IRREGULAR.get(word, word)), True
-
-
-def _stem(word: str) -> str:
-    word = _BRITISH.sub(lambda found: "z" if found[0] == "s" else "", word)
+    word = _BRITISH.sub(lambda found: "z" if found[0] == "s" else "", _IRREGULAR.get(word, word))
     # Threads cannot share a stemmer, and a new one costs next to nothing.
-    return str(Stemmer("english", 0).stemWord(word))
+    return str(Stemmer("english", 0).stemWord(word)), True

@@ -42,15 +42,14 @@ class DebertaGraph:
     def save(self, path: Path, outputs: Sequence[str]) -> None:
         """`outputs` may name `logits` or any of `dense_inputs`."""
         index: list[int | str] = [self._shape.num_attention_heads, "n", "n"]
+        tensor = helper.make_tensor_value_info
         inputs = [
-            helper.make_tensor_value_info(
-                "words", TensorProto.FLOAT, ["n", self._shape.hidden_size]
-            ),
-            helper.make_tensor_value_info("buckets", TensorProto.INT64, ["b"]),
-            helper.make_tensor_value_info("ahead", TensorProto.INT32, index),
-            helper.make_tensor_value_info("behind", TensorProto.INT32, index),
+            tensor("words", TensorProto.FLOAT, ["n", self._shape.hidden_size]),
+            tensor("buckets", TensorProto.INT64, ["b"]),
+            tensor("ahead", TensorProto.INT32, index),
+            tensor("behind", TensorProto.INT32, index),
         ]
-        results = [helper.make_tensor_value_info(o, TensorProto.FLOAT, None) for o in outputs]
+        results = [tensor(name, TensorProto.FLOAT, None) for name in outputs]
         graph = helper.make_graph(self._nodes, "deberta", inputs, results, self._constants)
         opsets = [helper.make_opsetid("", 20), helper.make_opsetid(_CONTRIB, 1)]
         model = helper.make_model(graph, opset_imports=opsets, ir_version=9)

@@ -1,6 +1,8 @@
 """Finds a model's files, in a folder or on the Hugging Face hub."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from sayso.core.errors import OfflineError, UnavailableError
@@ -33,23 +35,15 @@ def _missing(folder: Path, files: Sequence[str]) -> str | None:
 def _snapshot(name: str, files: Sequence[str], offline: bool, revision: str | None) -> Path:
     from huggingface_hub import snapshot_download
 
-    def fetch(cached: bool) -> Path:
-        return Path(
-            snapshot_download(
-                name, revision=revision, allow_patterns=list(files), local_files_only=cached
-            )
-        )
-
+    fetch = partial(snapshot_download, name, revision=revision, allow_patterns=list(files))
     # The client's errors share no root: they come from its HTTP library, the disk and itself.
-    try:
-        if not _missing(folder := fetch(cached=True), files):
+    with suppress(Exception):
+        if not _missing(folder := Path(fetch(local_files_only=True)), files):
             return folder
-    except Exception:
-        pass
     if offline:
         raise OfflineError(f"the model {name} is not in the cache; run once without --offline")
     try:
-        return fetch(cached=False)
+        return Path(fetch(local_files_only=False))
     except Exception as error:
         raise UnavailableError(f"cannot download {name}: {first_line(error)}") from error
 

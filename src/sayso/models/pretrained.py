@@ -111,9 +111,8 @@ class MiniCheck(Pretrained):
         if self._model.config.is_encoder_decoder:
             tokens = self._tokenizer(f"predict: {pair}", return_tensors="pt").input_ids
             start = torch.zeros((1, 1), dtype=torch.long)
-            logits = self._model(tokens, decoder_input_ids=start).logits[
-                0, 0, list(self._NO_AND_YES)
-            ]
+            output = self._model(tokens, decoder_input_ids=start)
+            logits = output.logits[0, 0, list(self._NO_AND_YES)]
         else:
             tokens = self._tokenizer(pair, return_tensors="pt").input_ids
             if tokens.shape[1] > self._tokenizer.model_max_length:

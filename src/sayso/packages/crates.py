@@ -49,9 +49,8 @@ class Crates(RemoteRegistry):
                 if not rows:
                     raise ValueError("a crate has at least one version")
                 releases = [Release(row.vers, "" if row.yanked else None) for row in rows]
-                return with_latest(
-                    rows[-1].name, releases, semver.is_final, self._doubt_about(page)
-                )
+                doubt = self._doubt_about(page)
+                return with_latest(rows[-1].name, releases, semver.is_final, doubt)
         return None
 
 
@@ -89,9 +88,5 @@ def _matches(key: semver.Key, operator: str, numbers: tuple[int, ...], low: semv
         first_nonzero = next((at for at, number in enumerate(numbers) if number), 2)
         fixed = numbers[: 2 if operator == "~" else first_nonzero + 1]
         return key[: len(fixed)] == fixed and key >= low
-    if len(numbers) == 3:
-        sign = "<" if key < low else ">" if key > low else "="
-    else:
-        start = key[: len(numbers)]
-        sign = "<" if start < numbers else ">" if start > numbers else "="
-    return sign in operator
+    own, wanted = (key, low) if len(numbers) == 3 else (key[: len(numbers)], numbers)
+    return ("<" if own < wanted else ">" if own > wanted else "=") in operator

@@ -85,13 +85,9 @@ def _releases(versions: list[str], go_mod: str) -> list[Release]:
         for block, single in _RETRACTIONS.findall(go_mod)
         for low, high, why in _RETRACTED.findall(block or single)
     ]
-    return [
-        Release(
-            version,
-            next(
-                (why for low, high, why in retracted if low <= semver.order(version) <= high), None
-            ),
-            advice and " ".join(advice.split()),
-        )
-        for version in versions
-    ]
+
+    def retraction(version: str) -> str | None:
+        key = semver.order(version)
+        return next((why for low, high, why in retracted if low <= key <= high), None)
+
+    return [Release(v, retraction(v), advice and " ".join(advice.split())) for v in versions]

@@ -80,9 +80,8 @@ def maven_addresses() -> list[str]:
         for repository in profile.iterfind("{*}repositories/{*}repository")
     }
     repositories.setdefault("central", _MAVEN)
-    addresses = (
-        _with_maven_login(*_mirrored(*each, settings), settings) for each in repositories.items()
-    )
+    mirrored = (_mirrored(name, url, settings) for name, url in repositories.items())
+    addresses = (_with_maven_login(name, url, settings) for name, url in mirrored)
     return _if_all_http(list(dict.fromkeys(addresses)))
 
 

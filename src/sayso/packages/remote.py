@@ -43,10 +43,7 @@ class RemoteRegistry(ABC):
 
     @abstractmethod
     def _fetch(self, name: str) -> Package | None:
-        """Fetch a package, or return None if the server has no such name.
-
-        Raises ValueError on an unusable reply.
-        """
+        """Fetch a package; None if the server lacks it. Raises ValueError on an unusable reply."""
 
     def package(self, name: str, since: float | None = None) -> Package | None:
         def usable(answer: _Answer) -> bool:
@@ -90,10 +87,7 @@ class RemoteRegistry(ABC):
         return response.body if response else None
 
     def _doubt_about(self, lines: Response, has_its_end: bool = True) -> str | None:
-        """Return why a list of lines may be truncated, or None.
-
-        Unlike JSON or XML, lines still parse when their end is missing.
-        """
+        """Return why a list of lines, which still parses without its end, may be truncated."""
         if lines.is_framed and has_its_end:
             return None
         return f"{self.label} sent a list of versions that may be cut short"

@@ -2,8 +2,8 @@
 
 import re
 
-from sayso.citations.formats.entry import BibliographyEntry
 from sayso.citations.prefilter import format_of, unfenced
+from sayso.citations.record import BibliographyEntry
 
 _NOT_PROSE = re.compile(
     r"^[\ufeff \t]*(?:%|@string|@comment|@preamble).*", re.IGNORECASE | re.MULTILINE

@@ -11,9 +11,8 @@ from bibtexparser.middlewares.names import split_multiple_persons_names
 from pylatexenc.latex2text import LatexNodes2Text
 
 from sayso.citations.authors import Author, read_name
-from sayso.citations.formats.entry import BibliographyEntry
 from sayso.citations.identifiers import find_ids, read_id
-from sayso.citations.record import WorkRecord, record
+from sayso.citations.record import BibliographyEntry, WorkRecord, record
 from sayso.core.errors import InputError
 from sayso.core.text import split_lines
 
@@ -31,6 +30,7 @@ _JOINED = re.compile(
 )
 _LONGEST_MACRO = 1000
 """Macros that each name the one before twice would otherwise fill the memory."""
+_decoder = cache(LatexNodes2Text)
 
 
 def read_bibtex(text: str, name: str) -> list[BibliographyEntry]:
@@ -70,9 +70,8 @@ def _line_by_line(
         raise InputError(
             f"{name}: the BibTeX entry at line {line} is not valid; check its braces and commas"
         )
-    return BibliographyEntry(
-        _record(laid_out[1], laid_out[2], fields, name), laid_out.span()
-    ), laid_out.end()
+    known = _record(laid_out[1], laid_out[2], fields, name)
+    return BibliographyEntry(known, laid_out.span()), laid_out.end()
 
 
 def _record(kind: str, key: str, fields: Mapping[str, str], name: str) -> WorkRecord:
@@ -83,6 +82,7 @@ def _record(kind: str, key: str, fields: Mapping[str, str], name: str) -> WorkRe
         return re.sub(r"[\\{}]", "", fields.get(name, ""))
 
     archive = " ".join(field("archiveprefix", "eprinttype")).lower() or "arxiv"
+    eprint = {"pubmed": "pmid", "arxiv": "arxiv"}.get(archive)
     names = split_multiple_persons_names(" ".join(fields.get("author", "").split()))
     venues = field("journal", "journaltitle", "shortjournal", "booktitle")
     return record(
@@ -90,9 +90,7 @@ def _record(kind: str, key: str, fields: Mapping[str, str], name: str) -> WorkRe
         key=key,
         ids=[
             *(read_id(scheme, verbatim(scheme)) for scheme in ("doi", "pmid", "pmcid")),
-            read_id("pmid" if archive == "pubmed" else "arxiv", verbatim("eprint"))
-            if archive in ("arxiv", "pubmed")
-            else None,
+            read_id(eprint, verbatim("eprint")) if eprint else None,
             *(each.id for each in find_ids(" ".join(venues + field("volume")))),
         ],
         titles=[": ".join(field("title", "subtitle"))],
@@ -133,8 +131,3 @@ def _plain(latex: str) -> str:
         except Exception:  # A macro short of its arguments raises almost anything.
             latex = re.sub(r"\\[a-zA-Z]+|\\", "", latex)
     return " ".join(re.sub(r"[{}]", "", latex).replace("~", " ").split())
-
-
-@cache
-def _decoder() -> LatexNodes2Text:
-    return LatexNodes2Text()

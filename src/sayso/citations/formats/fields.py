@@ -60,6 +60,7 @@ def record_from(given: Mapping[str, object], origin: str) -> WorkRecord:
         return next(iter(texts(names)), "")
 
     title, subtitle = first(_TITLE), first("subtitle")
+    full_title = f"{title}: {subtitle}" if title and subtitle else ""
     people = next(filter(None, map(fields.get, _AUTHORS.split())), None)
     return record(
         origin,
@@ -68,11 +69,7 @@ def record_from(given: Mapping[str, object], origin: str) -> WorkRecord:
             *(read_id(scheme, first(names)) for scheme, names in _IDS.items()),
             *(each.id for each in find_ids(first("id"))),
         ],
-        titles=[
-            f"{title}: {subtitle}" if title and subtitle else "",
-            title,
-            first("originaltitle"),
-        ],
+        titles=[full_title, title, first("originaltitle")],
         authors=_authors(people),
         dates=texts(_DATES),
         is_fully_dated=bool(first("publishedprint") and first("publishedonline")),

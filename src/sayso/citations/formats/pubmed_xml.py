@@ -3,9 +3,8 @@
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from sayso.citations.authors import Author
-from sayso.citations.formats.entry import BibliographyEntry
 from sayso.citations.identifiers import read_id
-from sayso.citations.record import WorkRecord, record
+from sayso.citations.record import BibliographyEntry, WorkRecord, record
 from sayso.core.errors import InputError
 
 
@@ -41,6 +40,7 @@ def _record(article: Element, name: str) -> WorkRecord:
     is_ahead = "aheadofprint" in texts("*/PublicationStatus")
     # An old paper entered PubMed long after it came out; a new one, when it went online.
     early = [year for year in entered if issued and year < issued[0][:4]]
+    journals = texts(f"{own}/Journal/Title", f"{own}/Journal/ISOAbbreviation")
     return record(
         name,
         ids=[
@@ -52,11 +52,7 @@ def _record(article: Element, name: str) -> WorkRecord:
         authors=map(_author, article.iterfind(f"{own}/AuthorList/Author")),
         dates=issued + online + early,
         is_fully_dated=bool(issued and online) and not is_ahead,
-        venues=texts(
-            "*/MedlineJournalInfo/MedlineTA",
-            f"{own}/Journal/Title",
-            f"{own}/Journal/ISOAbbreviation",
-        ),
+        venues=texts("*/MedlineJournalInfo/MedlineTA") + journals,
         types=texts(f"{own}/PublicationTypeList/*", f"{own}/PublicationType")
         + ["book"] * (own == "BookDocument"),
         keywords=texts("*/MeshHeadingList/*/DescriptorName", "*/KeywordList/Keyword"),

@@ -3,11 +3,11 @@
 import csv
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from sayso.citations.formats.entry import BibliographyEntry
 from sayso.citations.formats.fields import describes_a_work, field_name, record_from
+from sayso.citations.record import BibliographyEntry
 from sayso.core.errors import InputError
 from sayso.core.parsing import describe_json_error
 from sayso.input.tables.delimited import read_table
@@ -17,7 +17,7 @@ _NAMES_AN_ID = re.compile(r'"(?:doi|pmid|pmcid|arxiv|container-title)"\s*:', re.
 
 
 def read_json(text: str, name: str) -> list[BibliographyEntry]:
-    if not describes_a_work({field_name(key[1]) for key in _KEY.finditer(text)}):
+    if not _is_work(key[1] for key in _KEY.finditer(text)):
         return []  # Parsed, a large table of other things would take 25 times its size.
     text = re.sub(r"\A\ufeff?(?:\s*(?://|#).*)*", "", text)
     try:
@@ -27,9 +27,8 @@ def read_json(text: str, name: str) -> list[BibliographyEntry]:
             parsed = [json.loads(line) for line in text.split("\n") if line.strip()]
         except (ValueError, RecursionError):
             if _NAMES_AN_ID.search(text):
-                raise InputError(
-                    f"{name} is not valid JSON: {describe_json_error(text, error)}"
-                ) from error
+                cause = describe_json_error(text, error)
+                raise InputError(f"{name} is not valid JSON: {cause}") from error
             return []
     return [BibliographyEntry(record_from(each, name)) for each in _works(parsed)]
 
@@ -47,11 +46,8 @@ def read_csv(text: str, name: str) -> list[BibliographyEntry]:
 
 
 def _find_header(rows: Sequence[list[str]], _delimiter: str) -> int | None:
-    for at, row in enumerate(rows):
-        are_names = len(row) > 1 and all(len(cell) < 60 for cell in row)
-        if are_names and describes_a_work(set(map(field_name, row))):
-            return at
-    return None
+    named = ((at, row) for at, row in enumerate(rows) if len(row) > 1 and max(map(len, row)) < 60)
+    return next((at for at, row in named if _is_work(row)), None)
 
 
 def _works(value: Any, depth: int = 0) -> Iterator[dict[str, Any]]:
@@ -72,5 +68,5 @@ def _works(value: Any, depth: int = 0) -> Iterator[dict[str, Any]]:
             yield from ({"genre": heading} | work for work in _works(inner, depth + 1))
 
 
-def _is_work(value: dict[str, Any]) -> bool:
-    return describes_a_work(set(map(field_name, value)))
+def _is_work(names: Iterable[str]) -> bool:
+    return describes_a_work(set(map(field_name, names)))

@@ -5,10 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from sayso.citations.authors import Author, read_name
-from sayso.citations.formats.entry import BibliographyEntry
 from sayso.citations.identifiers import Identifier, find_ids, read_id
 from sayso.citations.normalise import tidy
-from sayso.citations.record import record
+from sayso.citations.record import BibliographyEntry, WorkRecord, record
 from sayso.core.errors import InputError
 
 _RIS_LINE = re.compile(r"[\ufeff \t]{0,3}([A-Z][A-Z0-9])[ \t\xa0]{1,2}[-–—](?:\s+(.*)|$)")
@@ -32,62 +31,48 @@ def read_ris(text: str, name: str) -> list[BibliographyEntry]:
     records = list(_records(text, _RIS_LINE, "TY"))
     if any("ER" in each for each in records) and "ER" not in records[-1]:
         raise InputError(f"{name} is cut short: its last record has no `ER` line")
-    return [
-        BibliographyEntry(
-            record(
-                name,
-                # A reference manager's record numbers start anywhere, and nobody cites by them.
-                key="" if fields.first("ID").isdecimal() else fields.first("ID"),
-                ids=_ris_ids(fields),
-                titles=fields.all("TI T1 TT") or fields.all("CT BT"),
-                authors=map(read_name, fields.all("AU") or fields.all("A1")),
-                dates=fields.all("PY Y1 DA"),
-                venues=fields.all("JF T2 JO JA J2 JI J1"),
-                types=[
-                    *(_RIS_TYPES.get(each, each.lower()) for each in fields.all("TY")),
-                    *(part for each in fields.all("M3 PT") for part in re.split("[;,]", each)),
-                ],
-                keywords=fields.all("KW"),
-                text=tidy(" ".join(fields.all("AB") or fields.all("N2"))),
-                url=fields.first("UR").partition(" ")[0],
-            ),
-            (fields.start, fields.end),
-        )
-        for fields in records
-    ]
+    return [BibliographyEntry(_ris_record(each, name), (each.start, each.end)) for each in records]
+
+
+def _ris_record(fields: _Fields, name: str) -> WorkRecord:
+    kinds = [_RIS_TYPES.get(each, each.lower()) for each in fields.all("TY")]
+    return record(
+        name,
+        # A reference manager's record numbers start anywhere, and nobody cites by them.
+        key="" if fields.first("ID").isdecimal() else fields.first("ID"),
+        ids=_ris_ids(fields),
+        titles=fields.all("TI T1 TT") or fields.all("CT BT"),
+        authors=map(read_name, fields.all("AU") or fields.all("A1")),
+        dates=fields.all("PY Y1 DA"),
+        venues=fields.all("JF T2 JO JA J2 JI J1"),
+        types=kinds + [part for each in fields.all("M3 PT") for part in re.split("[;,]", each)],
+        keywords=fields.all("KW"),
+        text=tidy(" ".join(fields.all("AB") or fields.all("N2"))),
+        url=fields.first("UR").partition(" ")[0],
+    )
 
 
 def read_medline(text: str, name: str) -> list[BibliographyEntry]:
     opener = "PMID" if re.search(r"(?:^|[\r\n])\ufeff?PMID ?[-–—]", text) else "OWN"
-    return [
-        BibliographyEntry(
-            record(
-                name,
-                ids=[
-                    read_id("pmid", fields.first("PMID")),
-                    read_id("pmcid", fields.first("PMC")),
-                    *(
-                        read_id("doi", each)
-                        for each in fields.all("LID AID")
-                        if "[pii]" not in each
-                    ),
-                ],
-                titles=fields.all("TI TT") or fields.all("BTI"),
-                authors=[
-                    *map(read_name, fields.all("FAU") or fields.all("AU")),
-                    *(Author(each, is_group=True) for each in fields.all("CN")),
-                ],
-                dates=fields.all("DP DEP"),
-                venues=fields.all("TA JT"),
-                types=fields.all("PT"),
-                keywords=fields.all("MH OT"),
-                text=tidy(" ".join(fields.all("AB"))),
-                retraction=fields.first("RIN") and f"retracted in {fields.first('RIN')}",
-            ),
-            (fields.start, fields.end),
-        )
-        for fields in _records(text, _MEDLINE_LINE, opener)
-    ]
+    records = _records(text, _MEDLINE_LINE, opener)
+    return [BibliographyEntry(_medline_record(r, name), (r.start, r.end)) for r in records]
+
+
+def _medline_record(fields: _Fields, name: str) -> WorkRecord:
+    dois = (read_id("doi", each) for each in fields.all("LID AID") if "[pii]" not in each)
+    groups = (Author(each, is_group=True) for each in fields.all("CN"))
+    return record(
+        name,
+        ids=[read_id("pmid", fields.first("PMID")), read_id("pmcid", fields.first("PMC")), *dois],
+        titles=fields.all("TI TT") or fields.all("BTI"),
+        authors=[*map(read_name, fields.all("FAU") or fields.all("AU")), *groups],
+        dates=fields.all("DP DEP"),
+        venues=fields.all("TA JT"),
+        types=fields.all("PT"),
+        keywords=fields.all("MH OT"),
+        text=tidy(" ".join(fields.all("AB"))),
+        retraction=fields.first("RIN") and f"retracted in {fields.first('RIN')}",
+    )
 
 
 def _records(text: str, tagged: re.Pattern[str], opener: str) -> Iterator[_Fields]:

@@ -13,6 +13,7 @@ from sayso.citations.parse.lists import find_entries
 from sayso.citations.parse.markers import find_markers
 from sayso.citations.record import WorkRecord, merged
 from sayso.citations.reference import CitationMarker, ParsedCitations, Reference, Span
+from sayso.core.patterns import spaces
 from sayso.input.markdown.reader import paragraphs_of
 
 _DEFINITION = re.compile(r"^ {0,3}\[(?:\^[\w.:-]+|\d{1,3})\]:[ \t]+\S[^\r\n]*", re.MULTILINE)
@@ -34,7 +35,7 @@ def read_citations(file: str | None, text: str, package: EvidencePackage) -> Par
         inline_spans=[each.span for each in inline],
     )
     unlinked = blanked(body, parsed.inline_spans)
-    markers = list(find_markers(_CODE.sub(lambda code: " " * len(code[0]), unlinked)))
+    markers = list(find_markers(_CODE.sub(spaces, unlinked)))
     # An entry that only says "Passage 2", or a footnote that is a remark, names no work.
     works = [entry for entry in entries if _names_a_work(entry, package)]
     named = set(works)

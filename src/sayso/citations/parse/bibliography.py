@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from sayso.citations.formats import read_bibliography
-from sayso.citations.formats.entry import BibliographyEntry
 from sayso.citations.identifiers import Identifier
 from sayso.citations.links import find_links
 from sayso.citations.normalise import find_term
+from sayso.citations.record import BibliographyEntry
 from sayso.citations.reference import ParsedCitations, Reference, Span
 from sayso.core.errors import InputError
 from sayso.input.markdown.reader import read_markdown
@@ -50,13 +50,11 @@ def _references(text: str, entries: Sequence[BibliographyEntry]) -> list[Referen
             values: dict[str | Identifier, str] = {each: each.value for each in record.ids}
             if record.years:
                 values["year"] = str(record.years[0])
-            places = {
-                name: at for name, value in values.items() if (at := _only(text, span, value))
-            }
+            places = {name: at for name in values if (at := _only(text, span, values[name]))}
         else:
             span = _first_occurrence(text, position, [record.title, *(i.value for i in record.ids)])
             position = span[1]
-        searches = [link for link in find_links(record.url) if link.query is not None]
+        links = [] if record.ids else [s for s in find_links(record.url) if s.query is not None]
         references.append(
             Reference(
                 span=span,
@@ -65,11 +63,7 @@ def _references(text: str, entries: Sequence[BibliographyEntry]) -> list[Referen
                 places=places,
                 is_listed=True,
                 is_formal=True,
-                searches=[
-                    (at, link.query or "")
-                    for link in searches
-                    if not record.ids and (at := _only(text, span, link.url))
-                ],
+                searches=[(at, s.query or "") for s in links if (at := _only(text, span, s.url))],
             )
         )
     return references

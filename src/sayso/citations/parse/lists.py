@@ -64,8 +64,8 @@ def find_entries(prose: str) -> Iterator[tuple[Reference, Span]]:
 
 
 def _worth_reading(prose: str, item: _Item) -> bool:
-    start = re.compile(r"[*_]*").match(prose, item.text_start)
-    return bool(item.label or (start and read_byline(prose[start.end() : item.end][:400])))
+    text = prose[item.text_start : item.end].lstrip("*_")
+    return bool(item.label or read_byline(text[:400]))
 
 
 def _stands_alone(item: _Item, entry: Reference, is_linked: bool, uses_numbers: bool) -> bool:

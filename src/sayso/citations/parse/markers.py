@@ -50,9 +50,8 @@ def find_markers(prose: str) -> Iterator[CitationMarker]:
     for found in _KEYED.finditer(prose):
         if not re.fullmatch(_NUMBERS, found[1]):
             keys = re.findall(r"(?<![\w.])@[\w:./-]*\w", found[1]) or re.split(r"[,;] ?", found[1])
-            yield from (
-                CitationMarker(found.span(), key, bool(re.match(r"@|\^\w+$", key))) for key in keys
-            )
+            for key in keys:
+                yield CitationMarker(found.span(), key, bool(re.match(r"@|\^\w+$", key)))
     yield from _author_years(prose)
 
 
@@ -82,9 +81,8 @@ def _author_years(prose: str) -> Iterator[CitationMarker]:
             continue
         more = found["more"] or ""
         # "Tom and Jerry (1940)" is no citation, but "Smith et al. (2020)" can only be one.
-        is_sure = bool(
-            re.search(r"et\.? al|colleagues", more) or ("&" in more and not is_narrative)
-        )
+        has_et_al = bool(re.search(r"et\.? al|colleagues", more))
+        is_sure = has_et_al or ("&" in more and not is_narrative)
         end = found.end() + (is_narrative and prose[found.end()] == ")")
         yield CitationMarker(
             (start, end),

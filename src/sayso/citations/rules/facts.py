@@ -1,6 +1,5 @@
 """The input of the citation rules."""
 
-from collections.abc import Iterator
 from datetime import date
 from typing import TYPE_CHECKING
 
@@ -24,7 +23,7 @@ if TYPE_CHECKING:
 _SHOWN = 60
 
 
-class CitationAudit(Struct, kw_only=True, eq=False):
+class CitationAudit(Struct, eq=False):
     """One text, with all that was looked up and measured about its citations."""
 
     parsed: "ParsedCitations"
@@ -68,16 +67,10 @@ class CitationAudit(Struct, kw_only=True, eq=False):
             return f"[{reference.label}]"
         return claimed.url or " ".join(self.parsed.text[slice(*reference.span)].split())
 
-    def unmatched(self) -> "Iterator[CitedWork]":
-        """The references that no record was found for."""
-        return (work for work in self.works if not work.record)
-
     def is_impossible(self, work: "CitedWork") -> bool:
-        return not work.record and bool(work.impossible or self.is_future(work))
-
-    def is_future(self, work: "CitedWork") -> bool:
-        """Whether its year is too late. Journals date their issues up to a year ahead."""
-        return min(work.reference.claimed.years, default=0) > self.today.year + 1
+        # Journals date their issues up to a year ahead.
+        is_future = min(work.reference.claimed.years, default=0) > self.today.year + 1
+        return not work.record and bool(work.impossible or is_future)
 
     def is_nonexistent(self, work: "CitedWork") -> bool:
         is_nowhere = work.is_nowhere and not work.owners and not self.package.is_partial

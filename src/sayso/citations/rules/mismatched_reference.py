@@ -2,7 +2,6 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from sayso.citations.rules.facts import CitationAudit
-from sayso.core.report import Edit
 from sayso.core.rule import Fault, rule
 
 if TYPE_CHECKING:
@@ -47,6 +46,8 @@ def mismatched_reference(audit: CitationAudit) -> Iterator[Fault]:
 
 
 def _wrong_details(audit: CitationAudit, work: "CitedWork", record: "WorkRecord") -> Fault:
+    from sayso.citations.corrections import corrections
+
     faults, evidence = [], [f"in {record.origin} it is: {record}"]
     for field, cited, right in work.differences:
         what = _NAMES.get(field, field) if isinstance(field, str) else field.scheme_name
@@ -59,18 +60,12 @@ def _wrong_details(audit: CitationAudit, work: "CitedWork", record: "WorkRecord"
         elif field in work.absent or field in work.impossible:
             evidence.append(f"{field} does not exist")
         faults.append(what)
+    corrected = corrections(audit.parsed.text, work, record) if work.is_certain else ()
     return Fault(
         f"{audit.name(work)} is cited with the wrong {' and '.join(dict.fromkeys(faults))}",
         audit.place(work, work.differences[0].field),
         tuple(evidence),
         f"Cite it as: {record}.",
         confidence=0.95 if work.is_certain else 0.8,
-        edits=tuple(_corrections(audit, work, record)) if work.is_certain else (),
+        edits=tuple(audit.positions.edit(*span, text) for span, text in corrected),
     )
-
-
-def _corrections(audit: CitationAudit, work: "CitedWork", record: "WorkRecord") -> Iterator[Edit]:
-    from sayso.citations.corrections import corrections
-
-    for (start, end), text in corrections(audit.parsed.text, work, record):
-        yield audit.positions.edit(start, end, text)

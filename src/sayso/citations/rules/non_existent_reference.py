@@ -27,28 +27,15 @@ def non_existent_reference(audit: CitationAudit) -> Iterator[Fault]:
     ```
     """
     for work in filter(audit.is_nonexistent, audit.works):
-        fix = "Remove it, or cite a work that exists."
-        titled = [f"no such title in {', '.join(work.searched)}"] if work.searched else []
+        evidence = [f"no such title in {', '.join(work.searched)}"] if work.searched else []
         if work.absent:
             identifier, services = next(iter(work.absent.items()))
-            evidence = (f"no such id in {', '.join(services)}", *titled)
-            place = audit.place(work, identifier)
-            yield Fault(
-                f"{identifier} does not exist",
-                place,
-                evidence,
-                fix,
-                confidence=0.98,
-                invented=str(identifier),
-            )
+            name, place = str(identifier), audit.place(work, identifier)
+            message, confidence = f"{name} does not exist", 0.98
+            evidence.insert(0, f"no such id in {', '.join(services)}")
         else:
-            message = f"no paper called {audit.name(work)} is known to exist"
+            name, place = audit.name(work), audit.place(work, "title")
+            message = f"no paper called {name} is known to exist"
             confidence = round(0.6 + 0.07 * len(work.searched), 2)
-            yield Fault(
-                message,
-                audit.place(work, "title"),
-                tuple(titled),
-                fix,
-                confidence,
-                invented=audit.name(work),
-            )
+        fix = "Remove it, or cite a work that exists."
+        yield Fault(message, place, tuple(evidence), fix, confidence, invented=name)

@@ -35,10 +35,9 @@ def reference_mix(audit: CitationAudit) -> Iterator[Fault]:
         return
     faults = [f"too {'few' if s.count < s.least else 'many'} {s.what}" for s in unmet]
     shortages = {share.count < share.least for share in unmet}
+    advice = "Cite more of the evidence." if True in shortages else "Keep the strongest."
     if len(shortages) > 1:
         advice = "Swap the weakest references for sources of the kinds that are short."
-    else:
-        advice = "Cite more of the evidence." if True in shortages else "Keep the strongest."
     yield Fault(
         f"the answer as a whole cites {'; '.join(faults)}",
         audit.whole(),

@@ -25,7 +25,7 @@ def reference_not_in_evidence(audit: CitationAudit) -> Iterator[Fault]:
     Answer: Buoys drift with the tide (doi:10.5555/TIDE.1).
     ```
     """
-    for work in filter(audit.is_outside, audit.unmatched()):
+    for work in filter(audit.is_outside, (each for each in audit.works if not each.record)):
         if work.owners or audit.is_impossible(work) or audit.is_nonexistent(work):
             continue
         if work.searched:

@@ -19,6 +19,8 @@ from sayso.core.http import Http
 from sayso.core.settings import Settings
 from sayso.packages.parallel import map_all
 
+_Test = Callable[[WorkRecord], bool]
+
 
 class LiteratureLookup(Struct):
     """Found, confirmed absent, or neither for a reason."""
@@ -74,12 +76,7 @@ class Literature:
                 lookup.note(OfflineError(f"look-ups in {register.name} are turned off"))
         return lookups
 
-    def by_title(
-        self,
-        title: str,
-        matches: Callable[[WorkRecord], bool],
-        settles: Callable[[WorkRecord], bool],
-    ) -> LiteratureLookup:
+    def by_title(self, title: str, matches: _Test, settles: _Test) -> LiteratureLookup:
         """Search each index in turn, until one has a match for which `settles` is true."""
         lookup = LiteratureLookup()
         for index in self._indexes:

@@ -48,9 +48,7 @@ class PubMed(ScholarlyService):
         result, found = json.loads(reply)["result"], []
         for identifier, number in zip(ids, numbers, strict=True):
             if "error" not in (summary := result[number]):  # An unknown id comes with a 200.
-                pmids = [
-                    each["value"] for each in summary["articleids"] if each["idtype"] == "pmid"
-                ]
+                pmids = [i["value"] for i in summary["articleids"] if i["idtype"] == "pmid"]
                 known = [identifier, *(Identifier("pmid", str(n)) for n in pmids if int(n))]
                 found.append(record(self.name, ids=known, titles=[summary.get("title", "")]))
         return found

@@ -43,9 +43,7 @@ class ScholarlyService:
     def __init__(self, url: str | None, settings: Settings, cache: Cache, http: Http) -> None:
         base = (self.default_url if url is None else url).rstrip("/")
         self.is_on = bool(base)
-        self._url = (
-            http.extract_credentials(base.removesuffix(self.path) + self.path) if base else ""
-        )
+        self._url = base and http.extract_credentials(base.removesuffix(self.path) + self.path)
         self._settings, self._cache, self._http = settings, cache, http
         self._turn = threading.Lock()
         self._next_request = 0.0

@@ -25,9 +25,8 @@ class Trials(ScholarlyService):
         return [self._record(each) for each in self._get_json("/studies", query, _PAUSE)["studies"]]
 
     def _record(self, study: Any) -> WorkRecord:
-        named, described, conditions, design = (
-            study["protocolSection"].get(module, {}) for module in _MODULES
-        )
+        modules = (study["protocolSection"].get(module, {}) for module in _MODULES)
+        named, described, conditions, design = modules
         numbers = [named["nctId"], *named.get("nctIdAliases", ())]
         return record(
             self.name,

@@ -17,7 +17,7 @@ EXTRA_OF = {
     "lettucedetect": "transformers",
     "judge": None,
 }
-"""Every detector, with the extra that it needs. Each has a module of its name here."""
+"""Every detector, with the extra that it needs."""
 
 
 def known(name: str) -> str:
@@ -29,5 +29,9 @@ def known(name: str) -> str:
 
 def load(name: str, settings: Settings, cache: Cache) -> Detector:
     """Load a detector. Raises UnavailableError if its model is unavailable."""
-    detector: Detector = import_module(f"{__name__}.{known(name)}").load(settings, cache)
+    if EXTRA_OF[known(name)] == "transformers":
+        from sayso.grounding.detectors.windowed import WindowedDetector
+
+        return WindowedDetector(name, settings)
+    detector: Detector = import_module(f"{__name__}.{name}").load(settings, cache)
     return detector

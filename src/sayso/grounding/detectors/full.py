@@ -46,10 +46,9 @@ class FullDetector:
         undistorted = 1.0 if row["record"] else heads["twist"].support(row)
         if row["contradiction"] >= _CERTAIN:
             undistorted = min(undistorted, CUTOFFS.unsupported / 2)
-        probabilities = 1 - row["neutral"] - row["contradiction"], row["contradiction"]
-        return Score(
-            min(backed, undistorted), row["contradiction"] > 0.5, probabilities=probabilities
-        )
+        contradiction = row["contradiction"]
+        probabilities = 1 - row["neutral"] - contradiction, contradiction
+        return Score(min(backed, undistorted), contradiction > 0.5, probabilities=probabilities)
 
 
 def nli_features(
@@ -65,25 +64,19 @@ def nli_features(
         passage = evidence.window(claim.plain, compared.closest, size)
         return predict(passage, with_source_figures(claim.statement, compared.figures))
 
-    return [_features(infer(compared)) for compared in claims]
-
-
-def _features(scores: nli.NliScores) -> Features:
-    return {
-        "neutral": scores.neutral,
-        "contradiction": scores.contradiction,
-        "not_entailed_odds": math.log((scores.neutral + scores.contradiction) / scores.entailment),
-        "contradiction_odds": math.log(scores.contradiction / (scores.entailment + scores.neutral)),
-    }
+    return [
+        {
+            "neutral": neutral,
+            "contradiction": contradiction,
+            "not_entailed_odds": math.log((neutral + contradiction) / entailment),
+            "contradiction_odds": math.log(contradiction / (entailment + neutral)),
+        }
+        for entailment, neutral, contradiction in map(infer, claims)
+    ]
 
 
 def load(settings: Settings, cache: Cache) -> FullDetector:
     name = settings.grounding.models.get("full", MODEL)
-    model = nli.load(
-        name,
-        cache,
-        revision=REVISION if name == MODEL else None,
-        offline=settings.offline,
-        threads=settings.grounding.threads,
-    )
+    revision, threads = REVISION if name == MODEL else None, settings.grounding.threads
+    model = nli.load(name, cache, revision=revision, offline=settings.offline, threads=threads)
     return FullDetector(load_weights(), model.predict)

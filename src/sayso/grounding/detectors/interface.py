@@ -41,4 +41,3 @@ class Detector(Protocol):
         self, claims: Sequence["ClaimComparison"], evidence: "EvidenceIndex"
     ) -> Sequence[Score | Unscored]:
         """A score for each claim of one answer."""
-        ...

@@ -100,8 +100,7 @@ def _quoted(quote: str, sources: Sequence[tuple[str, str]]) -> Passage | None:
     if len(quote) < _SHORTEST_QUOTE:
         return None
     name = next((name for name, text in sources if quote in " ".join(text.split())), None)
-    shown = clipped(quote, _LONGEST_QUOTE)
-    return None if name is None else Passage(source=name, text=shown)
+    return None if name is None else Passage(source=name, text=clipped(quote, _LONGEST_QUOTE))
 
 
 def load(settings: Settings, cache: Cache) -> JudgeDetector:

@@ -8,6 +8,7 @@ import zlib
 from typing import TYPE_CHECKING, Any
 
 from sayso.core.errors import InputError
+from sayso.core.text import encodable
 from sayso.input.formats.pdf_lines import page_text
 
 if TYPE_CHECKING:
@@ -72,10 +73,7 @@ def _streams_of(page: "PageObject") -> list[Any]:
 
 
 def _is_damaged(stream: Any) -> bool:
-    """Whether a compressed stream is truncated or corrupt.
-
-    pypdf silently returns whatever it can recover of one.
-    """
+    """Whether a compressed stream is truncated or corrupt, which pypdf passes over in silence."""
     from pypdf.generic import StreamObject
 
     packed = StreamObject.get_data(stream)
@@ -111,5 +109,4 @@ def _text_of(page: "PageObject") -> str:
 
 def _tidied(text: str) -> str:
     text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
-    text = text.encode(errors="replace").decode().replace("\0", "")
-    return _BROKEN_WORD.sub("", text).strip()
+    return _BROKEN_WORD.sub("", encodable(text).replace("\0", "")).strip()

@@ -93,10 +93,9 @@ class Npm:
         def choose() -> NpmRelease | None:
             package = self.registry_for(types).package(types)
             for requirement in (f"~{minor}.0", f"{major}.x", f"<{major}.0.0", ""):
-                if package and (version := versions.choose(package, requirement)):
-                    found = self.release(types, version)
-                    if found.has_declarations:
-                        return found
+                version = package and versions.choose(package, requirement)
+                if version and (found := self.release(types, version)).has_declarations:
+                    return found
             return None
 
         return self._choices.get((types, "for", minor), choose, _is_still_there)

@@ -43,7 +43,7 @@ def fetch_compiler(npm: Npm) -> Path:
     def fill(folder: Path) -> None:
         url = npm.tarball(name, VERSION).url
         tarball = Tarball(url, f"sha512-{_SHA512[target]}")
-        if program not in unpack(npm.http, f"{name} {VERSION}", tarball, folder, lambda _: True):
+        if program not in unpack(npm.http, f"{name} {VERSION}", tarball, folder):
             raise UnavailableError(f"{name} {VERSION} holds no compiler")
         (folder / program).chmod(0o755)
 

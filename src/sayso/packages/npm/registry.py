@@ -85,12 +85,9 @@ class NpmRegistry(RemoteRegistry):
         return Tarball(url, known[version].integrity)
 
     def install_contents(self, name: str) -> InstallContents:
-        if not self.package(name):
-            return InstallContents()
-        return (
-            self._cache.get("npm-offers", f"{name} {self._url}", InstallContents)
-            or InstallContents()
-        )
+        key = f"{name} {self._url}"
+        kept = self._cache.get("npm-offers", key, InstallContents) if self.package(name) else None
+        return kept or InstallContents()
 
     def details(self, name: str) -> PackageDetails | None:
         key = f"{name} {self._url}"
@@ -128,10 +125,8 @@ class NpmRegistry(RemoteRegistry):
             commands = _keys(newest.bin) or [name.rpartition("/")[2]]
             offer = InstallContents(commands, _keys(newest.dependencies) + _keys(newest.peers))
             self._cache.put("npm-offers", f"{name} {self._url}", offer)
-        is_held = (
-            _SECURITY_PLACEHOLDER.search(latest)
-            or document.description == "security holding package"
-        )
+        is_placeholder = _SECURITY_PLACEHOLDER.search(latest)
+        is_held = is_placeholder or document.description == "security holding package"
         return Package(name, releases, "security holder" if is_held else "active", tags=tags)
 
     def _document(self, name: str, full: bool = False) -> _Document | None:

@@ -31,10 +31,7 @@ class _Contents(Struct):
 
 
 class NpmRelease:
-    """An unpacked release.
-
-    Its files are in `home/node_modules/name`, so that its dependencies can be put beside it.
-    """
+    """A release, unpacked in `home/node_modules/name` so that its dependencies can go beside it."""
 
     def __init__(self, name: str, version: str, home: Path, contents: _Contents) -> None:
         self.name = name
@@ -55,14 +52,13 @@ class NpmRelease:
 
     def read(self, path: str) -> bytes:
         """Return a file's bytes; empty if it is absent or of a kind that is not kept."""
-        if path not in self.paths or not _is_kept(path):
+        if path not in self.paths or not path.endswith(_KEPT):
             return b""
         try:
             return verbatim(self.folder / path).read_bytes()
         except OSError:
-            raise UnavailableError(
-                f"the cached copy of {self} is damaged; run `sayso cache prune --days 0`"
-            ) from None
+            advice = "run `sayso cache prune --days 0`"
+            raise UnavailableError(f"the cached copy of {self} is damaged; {advice}") from None
 
     def read_json(self, path: str) -> dict[str, Any]:
         try:
@@ -105,7 +101,7 @@ def fetch_release(
     def fill(home: Path) -> None:
         folder = home / "node_modules" / name
         folder.mkdir(parents=True)
-        paths = unpack(http, f"{name} {version}", tarball, folder, _is_kept)
+        paths = unpack(http, f"{name} {version}", tarball, folder, _KEPT)
         imported = {
             specifier.decode(errors="replace")
             for path in paths
@@ -124,7 +120,3 @@ def fetch_release(
         except (OSError, msgspec.MsgspecError):
             cache.discard(_SECTION, key)
     raise UnavailableError(f"the cache at {cache.root} does not keep what is written to it")
-
-
-def _is_kept(path: str) -> bool:
-    return path.endswith(_KEPT)

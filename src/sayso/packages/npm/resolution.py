@@ -1,6 +1,6 @@
 """Which file a specifier leads to, by Node's rules and those of bundlers."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from posixpath import join, normpath
 from typing import Any
 
@@ -31,16 +31,15 @@ def resolve_file(release: NpmRelease, path: str, conditions: Conditions) -> str 
     """As `require` does with a relative path: it tries endings, and looks into a folder."""
     path = normpath(path)
     endings = _ALL_ENDINGS if conditions is None else _ENDINGS
-    if path != "." and (found := _with_ending(release.paths.__contains__, path, endings)):
+    if path != "." and (found := _with_ending(release, path, endings)):
         return found
     manifest = release.manifest if path == "." else release.read_json(f"{path}/package.json")
     fields = ["main"] if conditions and "module" not in conditions else ["module", "main"]
     fields += ["browser", "types", "typings", "style"] if conditions is None else []
     mains = [value for field in fields if isinstance(value := manifest.get(field), str)]
-    for entry in (*(each for main in mains for each in (main, f"{main}/index")), "index"):
-        if found := _with_ending(release.paths.__contains__, normpath(join(path, entry)), endings):
-            return found
-    return None
+    entries = (*(each for main in mains for each in (main, f"{main}/index")), "index")
+    files = (_with_ending(release, normpath(join(path, entry)), endings) for entry in entries)
+    return next(filter(None, files), None)
 
 
 def as_map(exports: object) -> dict[str, Any]:
@@ -54,9 +53,7 @@ def mapped(table: dict[str, Any], key: str, conditions: Conditions) -> Iterator[
     if key in table and "*" not in key:
         yield from _targets(table[key], conditions, 0)
         return
-    patterns = [
-        pattern.partition("*") for pattern in table if pattern.endswith("/") or "*" in pattern
-    ]
+    patterns = [each.partition("*") for each in table if each.endswith("/") or "*" in each]
     for before, star, after in sorted(patterns, key=lambda p: (-len(p[0]), -len(p[2]))):
         if key.startswith(before) and key.endswith(after) and len(key) > len(before + after):
             middle = key[len(before) : len(key) - len(after)]
@@ -77,5 +74,5 @@ def _targets(value: object, conditions: Conditions, depth: int) -> Iterator[str]
                 yield from _targets(each, conditions, depth + 1)
 
 
-def _with_ending(exists: Callable[[str], bool], path: str, endings: tuple[str, ...]) -> str | None:
-    return next(filter(exists, (path + ending for ending in ("", *endings))), None)
+def _with_ending(release: NpmRelease, path: str, endings: tuple[str, ...]) -> str | None:
+    return next((path + end for end in ("", *endings) if path + end in release.paths), None)

@@ -81,10 +81,7 @@ def _key(variable: str) -> str:
 
 
 def _expanded(text: str) -> str:
-    """Expand `${NAME}` variables.
-
-    An unset one stays, so that it cannot send a private scope to the public registry.
-    """
+    """Expand `${NAME}`. An unset one stays, or a private scope could go to the public registry."""
     return _VARIABLE.sub(lambda name: os.environ.get(name[1], "" if name[2] else name[0]), text)
 
 

@@ -6,7 +6,6 @@ import re
 import tarfile
 import tempfile
 import zlib
-from collections.abc import Callable
 from pathlib import Path
 from typing import IO
 
@@ -21,9 +20,9 @@ _NOT_ON_WINDOWS = re.compile(r'[\x00-\x1f\\:<>"|?*]')
 
 
 def unpack(
-    http: Http, label: str, tarball: Tarball, folder: Path, keep: Callable[[str], bool]
+    http: Http, label: str, tarball: Tarball, folder: Path, keep: tuple[str, ...] = ("",)
 ) -> list[str]:
-    """Write the files that `keep` accepts, and give the paths of them all."""
+    """Write the files whose names end as in `keep`, or else all. Return every path."""
     with tempfile.TemporaryFile(dir=folder) as stream:
         as_stored = {"Accept-Encoding": "identity"}
         reply = http.get(tarball.url, as_stored, limit=limits.DOWNLOAD_BYTES, into=stream)
@@ -50,13 +49,11 @@ def _verify(label: str, stream: IO[bytes], integrity: str) -> None:
         raise limits.refused(label, "it does not match its integrity hash")
 
 
-def _extract(
-    label: str, archive: tarfile.TarFile, folder: Path, keep: Callable[[str], bool]
-) -> list[str]:
+def _extract(label: str, tar: tarfile.TarFile, folder: Path, keep: tuple[str, ...]) -> list[str]:
     paths: list[str] = []
     made: set[Path] = set()
     size = 0
-    for count, member in enumerate(archive):
+    for count, member in enumerate(tar):
         size += member.size
         limits.check_limit(label, count, limits.MEMBERS, "its number of files")
         limits.check_limit(label, size, limits.UNPACKED_BYTES, "its unpacked size")
@@ -66,7 +63,7 @@ def _extract(
         if not member.isfile() or not parts or _NOT_ON_WINDOWS.search(member.name):
             continue
         paths.append(path := "/".join(parts))
-        if keep(path) and (content := archive.extractfile(member)):
+        if path.endswith(keep) and (content := tar.extractfile(member)):
             limits.check_limit(label, member.size, limits.FILE_BYTES, "a file's size")
             if (target := folder / path).parent not in made:
                 target.parent.mkdir(parents=True, exist_ok=True)

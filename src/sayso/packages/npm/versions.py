@@ -25,10 +25,7 @@ def series(version: str) -> str:
 
 
 def satisfies(version: str, requirement: str) -> bool | None:
-    """Whether a version is in a range. No version satisfies a tag.
-
-    None if the requirement is neither a range nor a tag.
-    """
+    """Whether a version is in a range. False for a tag, and None for any other requirement."""
     if wanted := exact(requirement):
         return version.partition("+")[0] == wanted
     if _TAG.fullmatch(requirement):

@@ -42,19 +42,15 @@ def lay_out(distribution: str, archive: Mapping[str, ZipMember]) -> WheelLayout:
             binaries.add("/".join([*folders, binary[1]]))
 
     # One would overwrite the other on a disk that ignores case, as on macOS and Windows.
-    collisions = _case_collisions(
-        {path.rpartition(".")[0] for path in members if _is_source_path(path)}
-    )
+    sources = {path.rpartition(".")[0] for path in members if path.endswith((".py", ".pyi"))}
+    spellings = Counter(map(str.casefold, sources))
+    collisions = {stem for stem in sources if spellings[stem.casefold()] > 1}
     members = {path: m for path, m in members.items() if path.rpartition(".")[0] not in collisions}
     # Source beside a binary is what the binary was compiled from, and describes it well.
-    unknown = (suites | collisions) | {
-        stem
-        for stem in binaries
-        if not any(
-            stem + end in members for end in (".py", ".pyi", "/__init__.py", "/__init__.pyi")
-        )
-    }
-    stems = unknown | {path.rpartition(".")[0] for path in members if _is_source_path(path)}
+    ends = (".py", ".pyi", "/__init__.py", "/__init__.pyi")
+    sourceless = {stem for stem in binaries if not any(stem + end in members for end in ends)}
+    unknown = suites | collisions | sourceless
+    stems = unknown | sources
     roots = set(_roots([stem.split("/") for stem in stems], (), distribution))
     return WheelLayout(
         members=members,
@@ -65,11 +61,6 @@ def lay_out(distribution: str, archive: Mapping[str, ZipMember]) -> WheelLayout:
         describes=frozenset(root.replace("-stubs", "") for root in roots if "-stubs" in root),
         hooks_imports=any("/" not in path and path.endswith(".pth") for path in files),
     )
-
-
-def _case_collisions(stems: set[str]) -> set[str]:
-    spellings = Counter(map(str.casefold, stems))
-    return {stem for stem in stems if spellings[stem.casefold()] > 1}
 
 
 def _importable(folders: list[str], distribution: str) -> bool:
@@ -85,10 +76,6 @@ def _importable(folders: list[str], distribution: str) -> bool:
 def _is_source(filename: str) -> bool:
     stem, _, suffix = filename.rpartition(".")
     return suffix in ("py", "pyi") and stem.isidentifier()
-
-
-def _is_source_path(path: str) -> bool:
-    return path.endswith((".py", ".pyi"))
 
 
 def _declares_namespace(folders: list[str], filename: str, member: ZipMember) -> bool:
@@ -115,13 +102,10 @@ def _roots(modules: list[list[str]], above: tuple[str, ...], distribution: str) 
         if child == "__init__":
             continue
         dotted = ".".join((*above, child))
-        if [] in below or ["__init__"] in below:
+        is_namespace = names.is_namespace(dotted.replace("-stubs", ""))
+        is_own = not is_namespace and (above or names.canonical(child) == distribution)
+        # Its author may have left out `__init__.py`.
+        if [] in below or ["__init__"] in below or (is_own and 1 in map(len, below)):
             yield dotted
-        elif names.is_namespace(dotted.replace("-stubs", "")):
-            yield from _roots(below, (*above, child), distribution)
-        elif any(len(rest) == 1 for rest in below) and (
-            above or names.canonical(child) == distribution
-        ):
-            yield dotted  # A package whose author left out `__init__.py`.
         else:
             yield from _roots(below, (*above, child), distribution)

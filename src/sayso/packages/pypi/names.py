@@ -90,10 +90,8 @@ def probably_meant(name: str) -> str | None:
 
 def meant_by_import_name(name: str) -> tuple[str, ...]:
     """`opencv-python` for `cv2`: the distributions to install, given an import name instead."""
-    for module, distributions in _import_names().items():
-        if canonical(module) == name and name not in distributions:
-            return distributions
-    return ()
+    rows = _import_names().items()
+    return next((own for module, own in rows if canonical(module) == name and name not in own), ())
 
 
 def _nearest(name: str, among: int, edits: int) -> str | None:

@@ -1,7 +1,8 @@
 """Reads an index's project pages, in the JSON and HTML forms."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import lru_cache
 from html.parser import HTMLParser
@@ -19,6 +20,7 @@ _SDIST = re.compile(r"\.(tar\.gz|tgz|tar\.bz2|tar\.xz|tar|zip)$")
 _OPENING = re.compile(rb"(?i)<(?:html|body)[\s>]")
 _CLOSING = re.compile(rb"(?i)</(?:html|body)\s*>")
 _PLAIN_START = re.compile(r"(?:(?:\.\./)+|/)(?=\w)")
+_joined: Callable[[str, str], str] = lru_cache(maxsize=64)(urljoin)
 
 
 class _JsonFile(Struct, rename="kebab"):
@@ -113,11 +115,9 @@ def _from_json(name: str, body: bytes, url: str) -> IndexProject:
         raise ValueError("its JSON is not a project page") from error
     meta: dict[str, Any] = page.meta or {}
     status, reason = meta.get("project-status"), meta.get("project-status-reason")
-    marker = page.project_status or status
+    status = marker = page.project_status or status
     if isinstance(marker, dict):
         status, reason = marker.get("status"), marker.get("reason")
-    else:
-        status = marker
     files = (
         File(
             file.filename,
@@ -192,10 +192,8 @@ def _by_version(name: str, files: Iterable[File]) -> dict[str, list[File]]:
             by_text.setdefault(rest[: suffix.start()], []).append(file)
     by_version: dict[Version, list[File]] = {}
     for text, group in by_text.items():
-        try:
+        with suppress(InvalidVersion):  # Installers skip these too.
             by_version.setdefault(Version(text), []).extend(group)
-        except InvalidVersion:
-            continue  # Installers skip these too.
     return {str(version): by_version[version] for version in sorted(by_version)}
 
 
@@ -207,11 +205,6 @@ def _absolute(base: str, link: str) -> str:
     if (start := _PLAIN_START.match(link)) and "/." not in link[start.end() :]:
         return _joined(base, start[0]) + link[start.end() :]
     return urljoin(base, link)
-
-
-@lru_cache(maxsize=64)
-def _joined(base: str, start: str) -> str:
-    return urljoin(base, start)
 
 
 def _text(value: object) -> str | None:

@@ -21,10 +21,8 @@ class PyPI:
         if (project := self._index.project(name, since)) is None:
             return None
         releases = tuple(
-            Release(
-                version, max(f.yanked or "" for f in files) if project.is_yanked(version) else None
-            )
-            for version, files in project.releases.items()
+            Release(v, max(file.yanked or "" for file in files) if project.is_yanked(v) else None)
+            for v, files in project.releases.items()
         )
         state: State = "quarantined" if project.quarantined else "active"
         return Package(project.name, releases, state, project.status_reason)

@@ -38,7 +38,7 @@ def supports_python(requires_python: str | None, python: Python) -> bool:
     return any(f"{python[0]}.{python[1]}.{patch}" in specifier for patch in (0, 99))
 
 
-def nearest(project: IndexProject, specifier: SpecifierSet, among: list[str]) -> list[str]:
+def nearest(specifier: SpecifierSet, among: list[str]) -> list[str]:
     """The real versions on either side of what was asked for, the more alike first."""
     try:
         wanted = max(Version(clause.version.removesuffix(".*")) for clause in specifier)

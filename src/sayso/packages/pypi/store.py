@@ -68,12 +68,9 @@ class Store:
         """The release with all its files in place. `release_key` finds it again."""
         key = release_key(listing, stubs_for)
 
-        def fill(folder: Path) -> None:
-            self._fill(folder, listing, stubs_for)
-
         def load() -> UnpackedRelease:
             for _ in range(2):
-                self._cache.folder(_RELEASES, key, fill)
+                self._cache.folder(_RELEASES, key, lambda to: self._fill(to, listing, stubs_for))
                 if manifest := self._manifest(key):
                     return manifest.release
                 self._cache.discard(_RELEASES, key)
@@ -93,12 +90,10 @@ class Store:
         if path not in listing.layout.members:
             raise FileNotFoundError(path)
         key = f"{listing.key} {path}"
-        content = self._cache.get("files", key, bytes)
-        if content is None:
+        if (content := self._cache.get("files", key, bytes)) is None:
             fetched: dict[str, bytes] = {}
             self._extract(listing, [path], fetched.__setitem__)
-            content = fetched[path]
-            self._cache.put("files", key, content)
+            self._cache.put("files", key, content := fetched[path])
         return content
 
     def _manifest(self, key: str) -> _Manifest | None:

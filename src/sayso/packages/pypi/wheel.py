@@ -138,10 +138,8 @@ def _adjacent_groups(members: Mapping[str, ZipMember]) -> Iterator[tuple[str, ..
     run: list[str] = []
     for path in sorted(members, key=lambda path: members[path].start):
         member = members[path]
-        if run and (
-            member.start - members[run[-1]].end > _GAP
-            or member.end - members[run[0]].start > _REQUEST
-        ):
+        is_far = run and member.start - members[run[-1]].end > _GAP
+        if is_far or (run and member.end - members[run[0]].start > _REQUEST):
             yield tuple(run)
             run = []
         run.append(path)
@@ -154,11 +152,8 @@ def _inflate(member: ZipMember, record: bytes | memoryview) -> bytes:
     start = _LOCAL_HEADER.size + name_length + extra_length
     packed = record[start : start + member.packed]
     # The declared size bounds the output, so an archive gains nothing by understating it.
-    content = (
-        zlib.decompressobj(-zlib.MAX_WBITS).decompress(packed, member.size + 1)
-        if member.deflated
-        else bytes(packed)
-    )
+    inflate = zlib.decompressobj(-zlib.MAX_WBITS).decompress
+    content = inflate(packed, member.size + 1) if member.deflated else bytes(packed)
     if (signature, len(content), zlib.crc32(content)) != (b"PK\3\4", member.size, member.crc):
         raise zipfile.BadZipFile("a file does not match its checksum")
     return content

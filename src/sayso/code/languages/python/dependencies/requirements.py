@@ -140,7 +140,7 @@ def _version_fact(
     def nearest() -> tuple[str, ...]:
         every = versions.not_yanked(project, selection.matching(project, SpecifierSet()))
         suitable = [version for version in every if versions.suits(project, version, query)]
-        return tuple(selection.nearest(project, specifier, suitable))
+        return tuple(selection.nearest(specifier, suitable))
 
     fitting = selection.matching(project, specifier)
     if not fitting:

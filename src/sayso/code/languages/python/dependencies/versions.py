@@ -44,7 +44,7 @@ def pick(project: IndexProject, specifiers: Iterable[SpecifierSet], query: Depen
     fitting = selection.matching(project, specifiers[0] if specifiers else SpecifierSet())
     if not fitting:
         every = selection.matching(project, SpecifierSet())
-        return selection.nearest(project, specifiers[0], not_yanked(project, every) or every)[0]
+        return selection.nearest(specifiers[0], not_yanked(project, every) or every)[0]
     fitting = not_yanked(project, fitting) or fitting
     for specifier in specifiers[1:]:
         narrower = [v for v in fitting if specifier.contains(selection.parsed(v), prereleases=True)]
