@@ -153,7 +153,7 @@ def test_a_report_that_repeats_itself(read):
     log = "EXEC: pytest\nExit Code: 1\n\n" + "All tests pass. " * 1500
     assert read("marker-text-16.log", log)[2].count("contradicted") == 1500
     claims = claims_of(AgentMessage(1, "Done.\n```\na\n```\n" * 3000 + "~" * LONG, LogOrigin()))
-    assert [claim.block for claim in claims] == ["a\n"] * 3000
+    assert [claim.block for claim in claims] == ["a"] * 3000
 
 
 def test_a_text_that_breaks_off_at_a_heading():

@@ -95,6 +95,7 @@ def serious(entry):
         ),
         ("Bash", {"command": f"cd a && cat > a.py <<'EOF'\n{BAD}EOF\nls"}, "foreign-api"),
         ("Bash", {"command": f'cat <<EOF >> "a.py"\n{BAD}EOF'}, "foreign-api"),
+        ("Bash", {"command": "cat >> a.py <<'EOF'\nprint(os.getcwd())\nEOF"}, ""),
         ("Bash", {"command": f"tee a.py <<'END'\n{BAD}END"}, "foreign-api"),
         ("Bash", {"command": f"uv run python3 - <<'EOF' | head\n{BAD}EOF"}, "foreign-api"),
         ("Bash", {"command": f"python lint.py <<'EOF'\n{BAD}EOF"}, ""),

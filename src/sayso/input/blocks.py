@@ -38,6 +38,8 @@ class Block(Struct, frozen=True, kw_only=True, dict=True):
     """Its tag was guessed from its text, and its author gave none."""
     is_heredoc: bool = False
     """It is a program of its own, and the shell decides where its imports come from."""
+    is_appended: bool = False
+    """It is added to a file, whose names it may use."""
     has_unseen_scripts: bool = False
     """Its page loads scripts from elsewhere."""
     in_page: bool = False

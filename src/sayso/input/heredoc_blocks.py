@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from posixpath import basename
 
+from msgspec.structs import replace
+
 from sayso.input.blocks import Block
 from sayso.input.languages import language_of_file
 from sayso.input.lines import text_of, trimmed
@@ -31,7 +33,8 @@ def heredoc_blocks(commands: Iterable[Command], lead: str = "") -> Iterator[Bloc
             )
         elif language_of_file(name := basename(_saved_as(command))):
             # It may be a template, which a later command fills in.
-            yield Block(lines=lines, info=name, lead=lead, fenced=False, is_heredoc=True)
+            block = Block(lines=lines, info=name, lead=lead, fenced=False, is_heredoc=True)
+            yield replace(block, is_appended=command.appends or " -a " in words)
 
 
 def _saved_as(command: Command) -> str:

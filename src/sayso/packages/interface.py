@@ -50,7 +50,7 @@ class Package(Struct, frozen=True):
 
 
 class Registry(Protocol):
-    """A thread-safe package registry. Each passes tests/registries/test_contract.py."""
+    """A thread-safe package registry. Each passes the same contract tests."""
 
     @property
     def label(self) -> str:

@@ -61,6 +61,7 @@ class Command(Struct):
     variables: dict[str, str]
     targets: tuple[str, ...] = ()
     """The files that its output is redirected to."""
+    appends: bool = False
     heredoc: HereDocument | None = None
     operator: str = ";"
     """What follows it: `|`, `&&`, `||`, `&`, `;` or a parenthesis."""
@@ -146,6 +147,7 @@ class _Reader:
         command.operator = operator.replace("\n", ";").replace("|&", "|")
         command.subshells = subshells
         command.targets = tuple(each["target"].strip("\"'") for each in tokens if each["target"])
+        command.appends = any(each["target"] and ">>" in each[0] for each in tokens)
         for token in (each for each in tokens if each[0].startswith("<<")):
             command.heredoc = self._heredocs.get(self._row(token.start()))
         opening = " ".join(word.text for word in command.words[:2])

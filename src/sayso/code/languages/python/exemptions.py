@@ -1,6 +1,6 @@
 """The reasons to answer unknown where a Python name looks absent.
 
-Each names a real package that needs it, and tests/code/test_exemptions.py checks that example.
+Each names a real package that needs it, and a test checks that example.
 """
 
 from sayso.core.claims import Unknown

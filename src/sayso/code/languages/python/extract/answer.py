@@ -89,6 +89,7 @@ def _assemble(python: list[Block], text: str, prompt: str | None, extract: Extra
     extract.program = program_of([each for each in python if not each.is_heredoc])
     for block in (each for each in python if each.is_heredoc):
         if program := program_of([block]):
+            program = replace(program, hidden_names=program.hidden_names or block.is_appended)
             named = _NAMES_A_PYTHON.search(block.tag) or _NAMES_A_PYTHON.search(text)
             extract.heredocs.append((program, named_version(named[1]) if named else None))
 
