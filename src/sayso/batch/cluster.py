@@ -39,8 +39,6 @@ class _Job:
 
 
 class ClusterRunner:
-    """Checks groups of cases on the workers of a Dask scheduler."""
-
     def __init__(self, address: str, settings: Settings, concurrency: int | None) -> None:
         Checker(settings).close()  # Report bad settings here, and not on the workers.
         self._address, self._concurrency = address, concurrency
@@ -82,9 +80,7 @@ class ClusterRunner:
             # Pickled functions crash other Python versions, so use one from the standard library.
             local = platform.python_version_tuple()[:2]
             ask = platform.python_version_tuple
-            futures = [
-                self._client.submit(ask, pure=False, **placement) for placement in placements
-            ]
+            futures = [self._client.submit(ask, pure=False, **each) for each in placements]
             for placement, future in zip(placements, futures, strict=True):
                 if (remote := tuple(self._wait(future)[:2])) != local:
                     raise InputError(
@@ -170,11 +166,9 @@ class ClusterRunner:
             yield
         except Exception as error:
             # A client that has lost its scheduler raises errors of many kinds.
-            is_ours = isinstance(error, InputError | UnavailableError)
-            is_lost = self._client.status != "running" or isinstance(
-                error, OSError | CancelledError
-            )
-            if is_lost and not is_ours:
+            is_broken = isinstance(error, OSError | CancelledError)
+            is_lost = is_broken or self._client.status != "running"
+            if is_lost and not isinstance(error, InputError | UnavailableError):
                 raise UnavailableError(f"lost the scheduler at {self._address}") from error
             raise
 

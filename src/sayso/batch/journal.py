@@ -8,7 +8,7 @@ lost or changed is checked again.
 import hashlib
 import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO, Literal
@@ -39,10 +39,11 @@ class _Entry(Struct, frozen=True):
 
 
 class ReportStream:
-    """Reports written to something that cannot be read back, such as a pipe."""
+    """Reports written with no journal, as to a pipe, which cannot be read back."""
 
     def __init__(self, file: BinaryIO) -> None:
         self._file = file
+        self._journal: BinaryIO | None = None
         self.decisions: Counter[str] = Counter()
         self.notice: str | None = None
         """A message for the user about an earlier run."""
@@ -57,19 +58,19 @@ class ReportStream:
         reports = msgspec.json.Encoder().encode_lines(results)
         decisions = Counter(BAD if isinstance(r, BadCase) else r.decision for r in results)
         append(self._file, reports)
-        self._log_group([line for line, _ in finished], reports, decisions)
+        if self._journal:
+            cases = _digest(_line([line for line, _ in finished]))
+            entry = _Entry(cases, _digest(reports), len(reports), dict(decisions))
+            append(self._journal, _line(entry))
         self.decisions += decisions
 
     def finish(self) -> None:
         """Mark the batch as complete."""
 
     def close(self) -> None:
+        if self._journal:
+            self._journal.close()
         self._file.close()
-
-    def _log_group(
-        self, lines: Sequence[BatchLine], reports: bytes, decisions: Counter[str]
-    ) -> None:
-        pass
 
 
 class ReportFile(ReportStream):
@@ -79,7 +80,6 @@ class ReportFile(ReportStream):
         super().__init__(path.open("a+b", buffering=0))
         self._path, self._header = path, _line(_Header(1, fingerprint))
         self._journal_path = Path(f"{path.resolve()}{_SUFFIX}")
-        self._journal: BinaryIO | None = None
 
     def start(self, lines: Iterator[BatchLine]) -> Iterator[BatchLine]:
         if not try_lock(self._file):
@@ -108,11 +108,6 @@ class ReportFile(ReportStream):
             self._journal.close()
             self._journal_path.unlink(missing_ok=True)
 
-    def close(self) -> None:
-        if self._journal:
-            self._journal.close()
-        super().close()
-
     def _resume(
         self, journal: BinaryIO, entries: list[bytes], lines: Iterator[BatchLine]
     ) -> Iterator[BatchLine]:
@@ -137,13 +132,6 @@ class ReportFile(ReportStream):
         elif changed:
             self.notice = f"Starting again: {self._path} was begun with other cases."
         return lines
-
-    def _log_group(
-        self, lines: Sequence[BatchLine], reports: bytes, decisions: Counter[str]
-    ) -> None:
-        if self._journal:
-            entry = _Entry(_digest(_line(lines)), _digest(reports), len(reports), dict(decisions))
-            append(self._journal, _line(entry))
 
 
 def _entry(text: bytes) -> _Entry | None:

@@ -12,8 +12,6 @@ _THREADS = 2
 
 
 class ThreadRunner:
-    """Checks groups of cases on a thread pool."""
-
     def __init__(self, settings: Settings, concurrency: int | None) -> None:
         self._concurrency = concurrency or _THREADS
         self._checker = Checker(settings)

@@ -36,11 +36,9 @@ def check_on_worker(sent_settings: bytes, cases: bytes) -> bytes | str:
 @contextmanager
 def _checker_for(sent_settings: bytes) -> Iterator[Checker]:
     with _lock:
-        checker = _checkers.pop(sent_settings, None) or Checker(
-            settings_on_worker(
-                msgspec.json.decode(sent_settings, type=SentSettings), load_settings({})
-            )
-        )
+        if not (checker := _checkers.pop(sent_settings, None)):
+            sent = msgspec.json.decode(sent_settings, type=SentSettings)
+            checker = Checker(settings_on_worker(sent, load_settings({})))
         _checkers[sent_settings] = checker  # Now the most recently used.
         _in_use[sent_settings] += 1
         for older in list(_checkers)[:-_MAX_CHECKERS]:

@@ -17,7 +17,7 @@ from sayso.benchmarks.records import BenchmarkRun, Candidate, Failure
 from sayso.benchmarks.tables import ScoreTable
 from sayso.core.case import Case
 from sayso.core.casefile import BadCase, read_cases
-from sayso.core.errors import InputError, UnavailableError
+from sayso.core.errors import InputError
 from sayso.core.report import Finding
 from sayso.core.settings import Settings
 from sayso.core.severity import serious_findings
@@ -95,12 +95,6 @@ class CasesBenchmark(Benchmark[CasesOptions, LabelledCase, CaseOutcome]):
     def detector_candidates(self) -> list[Candidate]:
         return [Candidate(kind="detector", name=name) for name in self.options.detectors]
 
-    def work(self, item: LabelledCase, candidate: Candidate, resources: Resources) -> CaseOutcome:
-        [outcome] = self.work_on_batch([item], candidate, resources)
-        if isinstance(outcome, Failure):
-            raise UnavailableError(outcome.reason)
-        return outcome
-
     def work_on_batch(
         self, items: Sequence[LabelledCase], candidate: Candidate, resources: Resources
     ) -> Iterator[CaseOutcome | Failure]:
@@ -110,11 +104,8 @@ class CasesBenchmark(Benchmark[CasesOptions, LabelledCase, CaseOutcome]):
             if isinstance(report, Failure):
                 yield report
                 continue
-            hits = tuple(
-                each.message
-                for each in serious_findings(report.findings)
-                if _matches_label(each, label)
-            )
+            serious = serious_findings(report.findings)
+            hits = tuple(each.message for each in serious if _matches_label(each, label))
             group = digest(item.case.sources or item.id if label.group is None else label.group)
             yield CaseOutcome(
                 group=group,
@@ -127,18 +118,12 @@ class CasesBenchmark(Benchmark[CasesOptions, LabelledCase, CaseOutcome]):
     def tables(self, runs: Sequence[BenchmarkRun[CaseOutcome]]) -> list[ScoreTable]:
         def predictions_of(run: BenchmarkRun[CaseOutcome]) -> DetectorPredictions:
             scored = [each for each in run.outcomes.values() if not each.unverified]
-            predictions = tuple(
-                Prediction(each.group, each.faulty, each.flagged) for each in scored
-            )
-            unverified = len(run.outcomes) - len(scored)
-            return DetectorPredictions(
-                run.candidate.label, run.id, predictions, len(run.failures), unverified
-            )
+            calls = tuple(Prediction(each.group, each.faulty, each.flagged) for each in scored)
+            failed, unverified = len(run.failures), len(run.outcomes) - len(scored)
+            return DetectorPredictions(run.candidate.label, run.id, calls, failed, unverified)
 
-        options = self.options
-        return detection_tables(
-            "Finding faults", [*map(predictions_of, runs)], options.miss_cost, options.seed
-        )
+        detectors, options = list(map(predictions_of, runs)), self.options
+        return detection_tables("Finding faults", detectors, options.miss_cost, options.seed)
 
 
 def _labelled(case: Case | BadCase, number: int, path: Path) -> LabelledCase:

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from sayso.benchmarks.catalog import NAMES, find_benchmark
-from sayso.benchmarks.interface import Benchmark
+from sayso.benchmarks.interface import AnyBenchmark
 from sayso.core.errors import InputError
 from sayso.core.parsing import parse_toml
-from sayso.core.spelling import did_you_mean
+from sayso.core.spelling import require_known
 from sayso.core.text import read_text
 from sayso.core.validation import convert
 
@@ -18,11 +18,11 @@ Layer = dict[str, Any]
 
 
 def configure_benchmark(
-    kind: type[Benchmark[Any, Any, Any]],
+    kind: type[AnyBenchmark],
     flags: Mapping[str, Any],
     file: Path | None = None,
     presets: Sequence[str] = (),
-) -> Benchmark[Any, Any, Any]:
+) -> AnyBenchmark:
     """Build the benchmark from its merged options. `flags` has only those that were given."""
     written = _in_file(file, kind) if file else {}
     if file:
@@ -38,27 +38,20 @@ def configure_benchmark(
 
 def _preset(name: str) -> Layer:
     presets = tomllib.loads((files(__package__) / "presets.toml").read_text("utf-8"))
-    if name not in presets:
-        hint = did_you_mean(name, presets) or f"; choose from {', '.join(presets)}"
-        raise InputError(f"there is no preset `{name}`{hint}")
-    preset: Layer = presets[name]
+    preset: Layer = presets[require_known(name, presets, f"preset `{name}`")]
     return preset
 
 
-def _in_file(file: Path, kind: type[Benchmark[Any, Any, Any]]) -> Layer:
+def _in_file(file: Path, kind: type[AnyBenchmark]) -> Layer:
     """Read the top-level keys, overridden by those in the benchmark's own table."""
     whole = {key.lower(): value for key, value in parse_toml(read_text(file), file).items()}
     own = whole.get(kind.name, {})
     if not isinstance(own, dict):
         raise InputError(f"{file}: `{kind.name}` must be a table")
     # Top-level keys may apply only to other benchmarks.
-    fields = {
-        field for name in NAMES for field in find_benchmark(name).options_type.__struct_fields__
-    }
+    fields = {f for name in NAMES for f in find_benchmark(name).options_type.__struct_fields__}
     elsewhere = {*NAMES, *fields} - set(kind.options_type.__struct_fields__)
-    shared = [
-        (key, value) for key, value in whole.items() if key.replace("-", "_") not in elsewhere
-    ]
+    shared = [(key, v) for key, v in whole.items() if key.replace("-", "_") not in elsewhere]
     layer = {key.lower().replace("-", "_"): value for key, value in (*shared, *own.items())}
     for name in ("data", "results"):
         if isinstance(layer.get(name), str):

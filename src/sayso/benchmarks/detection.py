@@ -105,7 +105,7 @@ def detection_tables(
 ) -> list[ScoreTable]:
     stops = tuple(sorted({*_MISS_COSTS, miss_cost}))
     rows = tuple(_row(detector, stops, miss_cost, seed) for detector in detectors)
-    labels_of_stops = tuple(f"{stop:g} false alarm{'s' * (stop != 1)}" for stop in stops)
+    labels = tuple(f"{stop:g} false alarm{'s' * (stop != 1)}" for stop in stops)
     chosen = stops.index(miss_cost)
     calls = max((detector.calls for detector in detectors), key=len)
     unit = "Error cost is false alarms plus weighted misses, per 100 items"
@@ -121,9 +121,7 @@ def detection_tables(
             columns=_HEADLINE,
             notes=(*notes, _BALANCED, f"{unit}."),
             ranked_by="cost",
-            slider=Slider(
-                title="Cost of a miss", column="cost", stops=labels_of_stops, chosen=chosen
-            ),
+            slider=Slider(title="Cost of a miss", column="cost", stops=labels, chosen=chosen),
         ),
         table(title="Faulty and clean, class by class", columns=_BY_CLASS, notes=_TERMS),
     ]

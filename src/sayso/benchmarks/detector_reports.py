@@ -4,11 +4,13 @@ from msgspec.structs import replace
 
 from sayso.benchmarks.records import Candidate, Failure
 from sayso.core.cache import Cache
+from sayso.core.case import Case, Options
 from sayso.core.errors import InputError
 from sayso.core.extras import require_extra
 from sayso.core.report import Report
 from sayso.core.settings import Settings
 from sayso.core.severity import serious_findings
+from sayso.engine import Checker
 from sayso.grounding import detectors
 from sayso.llm.models import open_judge
 
@@ -35,6 +37,11 @@ def report_or_failure(report: Report | InputError, detector: str) -> Report | Fa
     if section and section.support is not None and section.detector != detector:
         return Failure(f"the {detector} detector could not be used")
     return report
+
+
+def check_summary(checker: Checker, summary: str, source: str, detector: str) -> Report | Failure:
+    case = Case(response=summary, sources=[source], options=Options(detector=detector))
+    return report_or_failure(checker.check_many([case])[0], detector)
 
 
 def is_unverified(report: Report) -> bool:

@@ -29,9 +29,8 @@ def download(release: DataRelease, settings: Settings) -> Path:
         if not address:
             raise InputError(f"downloads of benchmark data are turned off; {advice}")
         http = Http(settings.network_timeout, settings.offline)
-        base = (
-            f"{http.extract_credentials(address).rstrip('/')}/{release.repository}/{release.commit}"
-        )
+        root = http.extract_credentials(address).rstrip("/")
+        base = f"{root}/{release.repository}/{release.commit}"
         try:
             for file in release.files:
                 reply = http.get(f"{base}/{file}")

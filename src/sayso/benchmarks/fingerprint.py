@@ -2,11 +2,10 @@
 
 import hashlib
 import re
-from typing import Any
 
 import msgspec
 
-from sayso.benchmarks.interface import Benchmark
+from sayso.benchmarks.interface import AnyBenchmark
 from sayso.benchmarks.options import BenchmarkOptions
 from sayso.core.settings import Settings
 
@@ -26,12 +25,10 @@ def digest(value: object) -> str:
     return hashlib.sha256(encoded).hexdigest()[:16]
 
 
-def fingerprint(benchmark: Benchmark[Any, Any, Any], settings: Settings, *more: object) -> str:
+def fingerprint(benchmark: AnyBenchmark, settings: Settings, *more: object) -> str:
     """Digest only the non-default values, so that a new setting does not change the result."""
     neutral = _NEUTRAL_OPTIONS | benchmark.scoring_options
-    options = {
-        name: v for name, v in _non_defaults(benchmark.options).items() if name not in neutral
-    }
+    options = {key: v for key, v in _non_defaults(benchmark.options).items() if key not in neutral}
     return digest([benchmark.name, benchmark.prompts, options, _non_defaults(settings), more])
 
 

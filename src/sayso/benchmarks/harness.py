@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -15,9 +15,9 @@ from sayso.benchmarks import results
 from sayso.benchmarks.checkpoint import Checkpoint, CheckpointHeader, checkpoints_in
 from sayso.benchmarks.detector_reports import require_detector
 from sayso.benchmarks.fingerprint import digest, fingerprint
-from sayso.benchmarks.interface import Benchmark, Resources
+from sayso.benchmarks.interface import AnyBenchmark, Resources
 from sayso.benchmarks.processes import ProcessPool, processes_for
-from sayso.benchmarks.records import NOT_TRIED, BenchmarkRun, Candidate, Dataset, Failure
+from sayso.benchmarks.records import NOT_TRIED, AnyRun, BenchmarkRun, Candidate, Dataset, Failure
 from sayso.benchmarks.workers import Work, WorkerThreads
 from sayso.core.cache import Cache
 from sayso.core.errors import InputError, UnavailableError
@@ -32,12 +32,8 @@ from sayso.llm.providers import resolve
 _SCHOLARLY = ("crossref", "doi", "pubmed", "arxiv", "openalex", "trials")
 
 
-class Reporter(NamedTuple):
-    """The callbacks through which a harness shows notes and progress."""
-
-    note: Callable[[str], None]
-    progress: Callable[[str, Callable[[], int]], AbstractContextManager[Callable[[int], None]]]
-    """Takes a title and a total, and gives a function to call with the number done."""
+Progress = Callable[[str, Callable[[], int]], AbstractContextManager[Callable[[int], None]]]
+"""Takes a title and a total, and gives a function to call with the number done."""
 
 
 class _Saved(Struct, frozen=True):
@@ -50,17 +46,18 @@ class Harness:
 
     def __init__(
         self,
-        benchmark: Benchmark[Any, Any, Any],
+        benchmark: AnyBenchmark,
         settings: Settings,
-        reporter: Reporter,
-        restart: bool = False,
+        note: Callable[[str], None],
+        progress: Progress,
+        restart: bool,
     ) -> None:
         if not benchmark.looks_up_references:
             settings = replace(settings, **{f"{service}_url": "" for service in _SCHOLARLY})
         self.folder = Path(benchmark.options.results).expanduser() / benchmark.name
         self._benchmark = benchmark
         self._settings = settings
-        self._reporter = reporter
+        self._note, self._progress = note, progress
         self._restart = restart
         self._exit_stack = ExitStack()
         self._checker = self._exit_stack.enter_context(Checker(settings))
@@ -69,15 +66,14 @@ class Harness:
         self._saved: list[Path] = []
         self._all_succeeded = True
 
-    def run_models(self) -> list[BenchmarkRun[Any]]:
+    def run_models(self) -> list[AnyRun]:
         # Open every model first, so that a missing key fails before any call is paid for.
         candidates: list[Candidate] = []
         for name in self._benchmark.options.models:
             with closing(open_model(name, self._settings, Cache(self._settings.home))) as model:
                 # Use the user's name for it, which distinguishes two servers of one model.
-                candidates += (
-                    replace(e, name=name) for e in self._benchmark.model_candidates(model)
-                )
+                own = self._benchmark.model_candidates(model)
+                candidates += (replace(each, name=name) for each in own)
         runs = []
         for candidate in self._prepared(candidates):
             server = resolve(candidate.name, self._settings.llm)[0].url
@@ -86,13 +82,13 @@ class Harness:
                 runs.append(self._run(candidate, checkpoint, model))
         return runs
 
-    def run_detectors(self) -> list[BenchmarkRun[Any]]:
+    def run_detectors(self) -> list[AnyRun]:
         return [
             self._run(candidate, self._checkpoint(candidate, self._data[candidate.task][0]), None)
             for candidate in self._prepared(self._benchmark.detector_candidates())
         ]
 
-    def judge_again(self, saved: BenchmarkRun[Any], detector: str) -> BenchmarkRun[Any]:
+    def judge_again(self, saved: AnyRun, detector: str) -> AnyRun:
         """Rescore a saved run with another detector. It keeps its id and its date."""
         candidate = require_detector(replace(saved.candidate, judge=detector), self._settings)
         if candidate == saved.candidate:
@@ -107,13 +103,9 @@ class Harness:
 
         items = [_Saved(id_, outcome) for id_, outcome in saved.outcomes.items()]
         checkpoint = self._checkpoint(candidate, (saved.id, digest(items)))
-        outcomes, failures = self._finish(
-            items, work, checkpoint, 1, self._benchmark.options.workers
-        )
-        run = replace(
-            saved, candidate=candidate, outcomes=outcomes, failures=saved.failures | failures
-        )
-        return self._save(run)
+        outcomes, failed = self._finish(items, work, checkpoint, 1, self._benchmark.options.workers)
+        failures = saved.failures | failed
+        return self._save(replace(saved, candidate=candidate, outcomes=outcomes, failures=failures))
 
     def _prepared(self, candidates: Iterable[Candidate]) -> list[Candidate]:
         ready = [require_detector(each, self._settings) for each in dict.fromkeys(candidates)]
@@ -137,42 +129,37 @@ class Harness:
         return Dataset(name=name, items=len(items), digest=whole), items
 
     def _checkpoint(self, candidate: Candidate, inputs: object) -> Checkpoint:
-        digest_of_inputs = fingerprint(self._benchmark, self._settings, candidate, inputs)
+        key = fingerprint(self._benchmark, self._settings, candidate, inputs)
         now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
         header = CheckpointHeader(
-            fingerprint=digest_of_inputs, candidate=candidate, run=new_id(), started_at=now
+            fingerprint=key, candidate=candidate, run=new_id(), started_at=now
         )
         parent = self.folder / "unfinished"
         for folder, other in checkpoints_in(parent):
-            if other.candidate == candidate and other.fingerprint != digest_of_inputs:
-                self._reporter.note(
+            if other.candidate == candidate and other.fingerprint != key:
+                self._note(
                     f"An unfinished run of {candidate.label} has other options, settings or data, "
                     f"and is not resumed. Delete {folder} if you have no use for it."
                 )
-        checkpoint = Checkpoint(
-            parent / digest_of_inputs, header, self._benchmark.outcome_type, self._restart
-        )
+        checkpoint = Checkpoint(parent / key, header, self._benchmark.outcome_type, self._restart)
         self._checkpoints.append(self._exit_stack.enter_context(closing(checkpoint)))
         return checkpoint
 
-    def _run(
-        self, candidate: Candidate, checkpoint: Checkpoint, model: Model | None
-    ) -> BenchmarkRun[Any]:
+    def _run(self, candidate: Candidate, checkpoint: Checkpoint, model: Model | None) -> AnyRun:
         dataset, items = self._data[candidate.task]
-        resources = Resources(self._settings, Cache(self._settings.home), self._checker, model)
-        work: Work = partial(
-            self._benchmark.work_on_batch, candidate=candidate, resources=resources
-        )
-        workers = self._benchmark.options.workers
+        resources = Resources(self._settings, self._checker, model)
+        benchmark = self._benchmark
+        work: Work = partial(benchmark.work_on_batch, candidate=candidate, resources=resources)
+        workers = benchmark.options.workers
         with ExitStack() as stack:
-            if self._benchmark.is_computation(candidate):
+            if benchmark.is_computation(candidate):
                 workers = processes_for(len(items) - len(checkpoint.outcomes), workers)
-                pool = ProcessPool(work, workers, (self._benchmark, candidate, self._settings))
+                pool = ProcessPool(work, workers, (benchmark, candidate, self._settings))
                 work = stack.enter_context(closing(pool)).work
             outcomes, failures = self._finish(items, work, checkpoint, 1 if model else 20, workers)
         run = BenchmarkRun(
             id=checkpoint.header.run,
-            benchmark=self._benchmark.name,
+            benchmark=benchmark.name,
             candidate=candidate,
             dataset=dataset,
             started_at=checkpoint.header.started_at,
@@ -194,21 +181,19 @@ class Harness:
         options, label = self._benchmark.options, checkpoint.header.candidate.label
         done, failed = checkpoint.outcomes, checkpoint.failures
         # Retry failed items last, so that permanent failures do not starve the others.
-        remaining = sorted(
-            (each for each in items if each.id not in done), key=lambda i: i.id in failed
-        )
+        remaining = sorted((i for i in items if i.id not in done), key=lambda i: i.id in failed)
         if done or failed:
-            self._reporter.note(f"Resuming {label}: {len(done):,} of {len(items):,} are done.")
+            self._note(f"Resuming {label}: {len(done):,} of {len(items):,} are done.")
         size = options.batch_size or default_size
         batches = (remaining[start : start + size] for start in range(0, len(remaining), size))
-        with self._reporter.progress(label, lambda: len(remaining)) as show:
+        with self._progress(label, lambda: len(remaining)) as show:
             WorkerThreads(work, checkpoint, show).finish(batches, workers)
         outcomes = {item.id: done[item.id] for item in items if item.id in done}
         failures = {i.id: failed.get(i.id, NOT_TRIED) for i in items if i.id not in done}
         self._all_succeeded &= not failures
         return outcomes, failures
 
-    def _save(self, run: BenchmarkRun[Any]) -> BenchmarkRun[Any]:
+    def _save(self, run: AnyRun) -> AnyRun:
         if run.outcomes:
             self._saved.append(results.save(run, self._benchmark, self.folder))
         return run
@@ -219,7 +204,7 @@ class Harness:
     def __exit__(self, error: object, *_: object) -> None:
         if saved := self._saved:
             what = f"{len(saved):,} results in {self.folder}" if saved[1:] else saved[0]
-            self._reporter.note(f"Saved {what}")
+            self._note(f"Saved {what}")
         for checkpoint in self._checkpoints:
             if checkpoint.is_empty or (self._all_succeeded and error is None):
                 checkpoint.discard()

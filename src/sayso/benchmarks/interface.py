@@ -7,11 +7,10 @@ from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
 from sayso.benchmarks.options import BenchmarkOptions
 from sayso.benchmarks.records import BenchmarkRun, Candidate, Failure, Outcome
 from sayso.benchmarks.tables import ScoreTable
-from sayso.core.cache import Cache
 from sayso.core.errors import UnavailableError
 from sayso.core.settings import Settings
 from sayso.engine import Checker
-from sayso.llm.interface import Model
+from sayso.llm.interface import Message, Model, ModelRequest, Reply
 
 
 class HasId(Protocol):
@@ -27,7 +26,6 @@ class Resources(NamedTuple):
     """The resources that all workers share."""
 
     settings: Settings
-    cache: Cache
     checker: Checker
     model_if_any: Model | None
 
@@ -36,6 +34,14 @@ class Resources(NamedTuple):
         """The model. Its replies are cached until the run ends, so resuming repeats no call."""
         assert self.model_if_any, "only a model's run has a model"
         return self.model_if_any
+
+    def ask(self, prompt: str, limit: int, temperature: float | None, sample: int = 0) -> Reply:
+        """Send the model one message, for a reply of up to `limit` tokens."""
+        messages = (Message("user", prompt),)
+        request = ModelRequest(
+            messages=messages, max_tokens=limit, temperature=temperature, sample=sample
+        )
+        return self.model.ask(request)
 
 
 class Benchmark(ABC, Generic[OptionsT, ItemT, Outcome]):
@@ -69,9 +75,9 @@ class Benchmark(ABC, Generic[OptionsT, ItemT, Outcome]):
         """Return the candidates of `benchmark evaluate`. With none, it scores saved results."""
         return []
 
-    @abstractmethod
     def work(self, item: ItemT, candidate: Candidate, resources: Resources) -> Outcome:
         """Process one item. UnavailableError fails only this item, and InputError ends the run."""
+        raise NotImplementedError("a benchmark defines `work` or `work_on_batch`")
 
     def work_on_batch(
         self, items: Sequence[ItemT], candidate: Candidate, resources: Resources
@@ -101,3 +107,6 @@ class Benchmark(ABC, Generic[OptionsT, ItemT, Outcome]):
 
         The runs are oldest first. A candidate may have several, and each gets its own row.
         """
+
+
+AnyBenchmark = Benchmark[Any, Any, Any]

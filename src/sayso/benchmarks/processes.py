@@ -11,17 +11,16 @@ from multiprocessing.connection import Connection
 from queue import SimpleQueue
 from typing import Any
 
-from sayso.benchmarks.interface import Benchmark, Resources
+from sayso.benchmarks.interface import AnyBenchmark, Resources
 from sayso.benchmarks.records import Candidate
 from sayso.benchmarks.workers import Work
-from sayso.core.cache import Cache
 from sayso.core.settings import Settings
 from sayso.engine import Checker
 
 _MIN_ITEMS_PER_PROCESS = 200
 """Fewer are not worth the start-up time."""
 
-Setup = tuple[Benchmark[Any, Any, Any], Candidate, Settings]
+Setup = tuple[AnyBenchmark, Candidate, Settings]
 
 
 def processes_for(items: int, workers: int) -> int:
@@ -73,6 +72,6 @@ def _serve(pipe: Connection, setup: Setup) -> None:
     gc.set_threshold(50_000, 20, 20)
     benchmark, candidate, settings = setup
     with Checker(settings) as checker, suppress(Exception):
-        resources = Resources(settings, Cache(settings.home), checker, None)
+        resources = Resources(settings, checker, None)
         while True:
             pipe.send(list(benchmark.work_on_batch(pipe.recv(), candidate, resources)))

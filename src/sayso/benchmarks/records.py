@@ -1,6 +1,6 @@
 """The stored data of a run."""
 
-from typing import Annotated, Generic, Literal, TypeVar
+from typing import Annotated, Any, Generic, Literal, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
@@ -67,3 +67,6 @@ class BenchmarkRun(Struct, Generic[Outcome], frozen=True, kw_only=True):
     """By item id, in the order of the data."""
     failures: dict[str, str] = {}
     """The reason, by item id."""
+
+
+AnyRun = BenchmarkRun[Any]

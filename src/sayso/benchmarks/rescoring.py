@@ -1,18 +1,16 @@
 """Finds the saved runs to score again. No model is asked to write."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 
-from sayso.benchmarks.interface import Benchmark
-from sayso.benchmarks.records import BenchmarkRun
+from sayso.benchmarks.interface import AnyBenchmark
+from sayso.benchmarks.records import AnyRun
 from sayso.benchmarks.results import comparable, files_in, latest, read_run
 from sayso.core.errors import InputError
 
 
-def saved_runs(
-    paths: Sequence[Path], kind: type[Benchmark[Any, Any, Any]]
-) -> list[BenchmarkRun[Any]]:
+def saved_runs(paths: Sequence[Path], kind: type[AnyBenchmark]) -> list[AnyRun]:
     """Return each candidate's last run on each set of items."""
     runs = [read_run(file, kind) for file in files_in(paths)]
     if not runs:
@@ -21,15 +19,13 @@ def saved_runs(
 
 
 def rescore_runs(
-    runs: Sequence[BenchmarkRun[Any]],
-    detectors: Sequence[str],
-    judge: Callable[[BenchmarkRun[Any], str], BenchmarkRun[Any]],
-) -> list[BenchmarkRun[Any]]:
+    runs: Sequence[AnyRun], detectors: Sequence[str], judge: Callable[[AnyRun, str], AnyRun]
+) -> list[AnyRun]:
     """Rescore the runs with each of the detectors."""
-    versions: dict[str, list[BenchmarkRun[Any]]] = {}
+    versions: dict[str, list[AnyRun]] = defaultdict(list)
     for run in runs:
         if run.candidate.judge:
-            versions.setdefault(run.id, []).append(run)
+            versions[run.id].append(run)
     if not versions:
         raise InputError("these results hold no summaries for another detector to judge")
     judged = []

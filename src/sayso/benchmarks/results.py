@@ -9,8 +9,8 @@ import msgspec
 from msgspec import Struct
 
 from sayso.benchmarks.fingerprint import digest
-from sayso.benchmarks.interface import Benchmark
-from sayso.benchmarks.records import BenchmarkRun
+from sayso.benchmarks.interface import AnyBenchmark
+from sayso.benchmarks.records import AnyRun, BenchmarkRun
 from sayso.core import limits
 from sayso.core.errors import InputError, cannot
 from sayso.core.files import write_atomically
@@ -25,7 +25,7 @@ class _Envelope(Struct):
     benchmark: str
 
 
-def save(run: BenchmarkRun[Any], benchmark: Benchmark[Any, Any, Any], folder: Path) -> Path:
+def save(run: AnyRun, benchmark: AnyBenchmark, folder: Path) -> Path:
     """Write the run atomically. A resumed run replaces only its own earlier file."""
     fields = {each.encode_name: getattr(run, each.name) for each in msgspec.structs.fields(run)}
     details = {name: fields.pop(name) for name in ("failures", "outcomes")}
@@ -51,7 +51,7 @@ def files_in(paths: Iterable[Path]) -> list[Path]:
     return list(dict.fromkeys(file for files in listed for file in files))
 
 
-def read_run(path: Path, kind: type[Benchmark[Any, Any, Any]]) -> BenchmarkRun[Any]:
+def read_run(path: Path, kind: type[AnyBenchmark]) -> AnyRun:
     text = read_text(path, limits.LOG_BYTES)
     run_type: Any = BenchmarkRun
     try:
@@ -60,27 +60,22 @@ def read_run(path: Path, kind: type[Benchmark[Any, Any, Any]]) -> BenchmarkRun[A
             raise InputError(f"{path} is in result format {envelope.format}; upgrade sayso")
         if envelope.benchmark != kind.name:
             raise InputError(f"{path} is a result of `{envelope.benchmark}`, not `{kind.name}`")
-        run: BenchmarkRun[Any] = msgspec.json.decode(text, type=run_type[kind.outcome_type])
+        run: AnyRun = msgspec.json.decode(text, type=run_type[kind.outcome_type])
     except (msgspec.MsgspecError, RecursionError) as error:
         raise InputError(f"{path} is not a saved result: {error}") from error
     return run
 
 
-def comparable(runs: Iterable[BenchmarkRun[Any]]) -> list[list[BenchmarkRun[Any]]]:
+def comparable(runs: Iterable[AnyRun]) -> list[list[AnyRun]]:
     """Group the runs by items, task and judge. Each group is oldest first."""
-    groups: dict[object, list[BenchmarkRun[Any]]] = {}
+    groups: dict[object, list[AnyRun]] = {}
     for run in {(run.id, run.candidate): run for run in runs}.values():
-        candidate = run.candidate
-        key = (
-            run.dataset.digest,
-            candidate.task,
-            candidate.judge,
-            candidate.judge and candidate.judge_model,
-        )
+        judge = run.candidate.judge
+        key = (run.dataset.digest, run.candidate.task, judge, judge and run.candidate.judge_model)
         groups.setdefault(key, []).append(run)
     return [sorted(group, key=lambda run: (run.started_at, run.id)) for group in groups.values()]
 
 
-def latest(runs: Sequence[BenchmarkRun[Any]]) -> list[BenchmarkRun[Any]]:
+def latest(runs: Sequence[AnyRun]) -> list[AnyRun]:
     """Return each candidate's last run. `runs` must be comparable, and oldest first."""
     return list({run.candidate: run for run in runs}.values())

@@ -26,14 +26,11 @@ def read_rows(path: Path, columns: Collection[str]) -> Iterator[tuple[str, dict[
     for place, row in _json_rows(text, path) if is_json else _csv_rows(text, path, columns):
         if not isinstance(row, dict):
             raise InputError(f"{path}, {place}: expected a JSON object")
-        tidy = {name.strip().lower(): _stripped(value) for name, value in row.items()}
+        tidy = {name.strip().lower(): value for name, value in row.items()}
+        tidy |= {name: value.strip() for name, value in tidy.items() if isinstance(value, str)}
         kept = {name: value for name, value in tidy.items() if value not in (None, "")}
         if kept:
             yield f"{path}, {place}", kept
-
-
-def _stripped(value: object) -> object:
-    return value.strip() if isinstance(value, str) else value
 
 
 def _json_rows(text: str, path: Path) -> Iterator[tuple[str, object]]:

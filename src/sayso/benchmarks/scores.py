@@ -2,14 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import click
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sayso.benchmarks.interface import Benchmark
-from sayso.benchmarks.records import NOT_TRIED, BenchmarkRun, Dataset
+from sayso.benchmarks.interface import AnyBenchmark
+from sayso.benchmarks.records import NOT_TRIED, AnyRun, Dataset
 from sayso.benchmarks.results import comparable, latest
 from sayso.benchmarks.tables import ScoreRow, ScoreTable, format_measure, ranked_rows
 from sayso.core.wording import count
@@ -31,7 +30,7 @@ class Scores(Struct, frozen=True):
     comparisons: list[RunComparison]
 
 
-def scores_of(benchmark: Benchmark[Any, Any, Any], runs: Sequence[BenchmarkRun[Any]]) -> Scores:
+def scores_of(benchmark: AnyBenchmark, runs: Sequence[AnyRun]) -> Scores:
     groups = (latest(group) for group in comparable(runs))
     scored = (group for group in groups if any(run.outcomes for run in group))
     comparisons = [RunComparison(group[0].dataset, benchmark.tables(group)) for group in scored]
@@ -50,7 +49,7 @@ def scores_text(scores: Scores) -> str:
     return "\n\n".join(blocks)
 
 
-def failure_notes(runs: Sequence[BenchmarkRun[Any]]) -> Iterator[str]:
+def failure_notes(runs: Sequence[AnyRun]) -> Iterator[str]:
     for run in runs:
         if run.failures:
             reasons = Counter(run.failures.values())

@@ -7,15 +7,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sayso.benchmarks.bootstrap import Sample
-from sayso.benchmarks.detector_reports import has_claim_finding, is_unverified, report_or_failure
+from sayso.benchmarks.detector_reports import check_summary, has_claim_finding, is_unverified
 from sayso.benchmarks.interface import Resources
 from sayso.benchmarks.records import BenchmarkRun, Candidate, Failure
 from sayso.benchmarks.results import latest
 from sayso.benchmarks.tables import COUNTS, Column, Measure, ScoreRow, ScoreTable, row_of
-from sayso.core.case import Case, Options
 from sayso.core.errors import InputError, UnavailableError
 from sayso.engine import Checker
-from sayso.llm.interface import Message, ModelRequest
 
 _MIN_WORDS = 5
 
@@ -43,6 +41,9 @@ class SummaryOutcome(Struct, frozen=True, kw_only=True, tag="summary"):
     output_tokens: int | None = None
 
 
+SummaryRun = BenchmarkRun[SummaryOutcome]
+
+
 def sole_judge(detectors: Sequence[str]) -> str:
     if len(set(detectors)) > 1:
         raise InputError("a run has one detector; `benchmark evaluate` can apply others later")
@@ -56,11 +57,7 @@ def summarise(
     candidate: Candidate,
     resources: Resources,
 ) -> SummaryOutcome:
-    message = Message("user", prompt.format(document=document.text))
-    request = ModelRequest(
-        messages=(message,), max_tokens=max_tokens, temperature=candidate.temperature
-    )
-    reply = resources.model.ask(request)
+    reply = resources.ask(prompt.format(document=document.text), max_tokens, candidate.temperature)
     summary = SummaryOutcome(
         source=document.text,
         text=reply.text,
@@ -75,9 +72,7 @@ def summarise(
 def judge_summary(summary: SummaryOutcome, detector: str, checker: Checker) -> SummaryOutcome:
     if summary.verdict == "declined" or _words(summary.text) < _MIN_WORDS:
         return replace(summary, verdict="declined")
-    options = Options(detector=detector)
-    case = Case(response=summary.text, sources=[summary.source], options=options)
-    report = report_or_failure(checker.check_many([case])[0], detector)
+    report = check_summary(checker, summary.text, summary.source, detector)
     if isinstance(report, Failure):
         if report.is_outage:
             raise UnavailableError(report.reason)
@@ -93,9 +88,7 @@ def judge_summary(summary: SummaryOutcome, detector: str, checker: Checker) -> S
     return replace(summary, verdict="consistent" if is_read else "unchecked")
 
 
-def summary_table(
-    title: str, runs: Sequence[BenchmarkRun[SummaryOutcome]], seed: int
-) -> ScoreTable:
+def summary_table(title: str, runs: Sequence[SummaryRun], seed: int) -> ScoreTable:
     # A run that failed outright would leave nothing in common.
     answered = [ids for ids in map(_judged_ids, latest(runs)) if ids]
     common = set.intersection(*answered) if answered else set()
@@ -125,12 +118,12 @@ def summary_table(
     )
 
 
-def _judged_ids(run: BenchmarkRun[SummaryOutcome]) -> set[str]:
+def _judged_ids(run: SummaryRun) -> set[str]:
     verdicts = ("consistent", "hallucinated")
     return {id_ for id_, summary in run.outcomes.items() if summary.verdict in verdicts}
 
 
-def _row(run: BenchmarkRun[SummaryOutcome], common: set[str], seed: int) -> ScoreRow:
+def _row(run: SummaryRun, common: set[str], seed: int) -> ScoreRow:
     compared = common & _judged_ids(run)
 
     def counts(id_: str, summary: SummaryOutcome) -> dict[str, int]:

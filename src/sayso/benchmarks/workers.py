@@ -19,12 +19,7 @@ _MAX_CONSECUTIVE_FAILURES = 20
 
 
 class WorkerThreads:
-    def __init__(
-        self,
-        work: Work,
-        checkpoint: Checkpoint,
-        show: Callable[[int], None],
-    ) -> None:
+    def __init__(self, work: Work, checkpoint: Checkpoint, show: Callable[[int], None]) -> None:
         self._work = work
         self._checkpoint = checkpoint
         self._show = show

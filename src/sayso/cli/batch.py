@@ -130,8 +130,6 @@ def _summarise(decisions: Counter[str]) -> int:
     statuses: Counter[int] = Counter()
     for decision, count in decisions.items():
         statuses[USAGE if decision == BAD else status_of(decision)] += count
-    tally = ", ".join(
-        f"{statuses[key]:,} {label}" for key, label in _LABELS.items() if statuses[key]
-    )
+    tally = ", ".join(f"{n:,} {label}" for key, label in _LABELS.items() if (n := statuses[key]))
     click.echo(f"Checked {statuses.total():,}: {tally}.", err=True)
     return next(status for status in _WORST_FIRST if statuses[status])

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from sayso.cli.benchmark_options import COMMAND_OPTIONS, model_options, shared_options
-from sayso.cli.options import PATH, protect_inputs
+from sayso.cli.options import PATH, output_option
 from sayso.cli.output import is_file_output, note, refuse_overwriting, show
 from sayso.cli.progress import progress
 from sayso.cli.status import INCOMPLETE, PASSED
@@ -16,8 +16,8 @@ from sayso.core.errors import InputError
 
 if TYPE_CHECKING:
     from sayso.benchmarks.harness import Harness
-    from sayso.benchmarks.interface import Benchmark
-    from sayso.benchmarks.records import BenchmarkRun
+    from sayso.benchmarks.interface import AnyBenchmark
+    from sayso.benchmarks.records import AnyRun
 
 
 @click.group(short_help="Measure how much models hallucinate, and how well detectors notice.")
@@ -77,14 +77,7 @@ def evaluate(name: str, saved: tuple[Path, ...], **given: Any) -> int:
 @click.option(
     "--results", type=PATH, default="results", show_default=True, help="Where results are kept."
 )
-@click.option(
-    "--output",
-    type=PATH,
-    default="leaderboard.html",
-    show_default=True,
-    help="The file to write.",
-    callback=protect_inputs,
-)
+@output_option("The file to write.", default="leaderboard.html", show_default=True)
 def leaderboard(results: Path, output: Path) -> int:
     """Rank every saved result on a page that needs no server and no network."""
     from sayso.benchmarks.leaderboard.page import standalone_html
@@ -97,7 +90,7 @@ def leaderboard(results: Path, output: Path) -> int:
     return PASSED
 
 
-def _configured(name: str, given: dict[str, Any]) -> "Benchmark[Any, Any, Any]":
+def _configured(name: str, given: dict[str, Any]) -> "AnyBenchmark":
     from sayso.benchmarks.catalog import find_benchmark
     from sayso.benchmarks.config import configure_benchmark
 
@@ -113,8 +106,8 @@ def _configured(name: str, given: dict[str, Any]) -> "Benchmark[Any, Any, Any]":
 
 
 @contextmanager
-def _harness(selected: "Benchmark[Any, Any, Any]", given: dict[str, Any]) -> Iterator["Harness"]:
-    from sayso.benchmarks.harness import Harness, Reporter
+def _harness(selected: "AnyBenchmark", given: dict[str, Any]) -> Iterator["Harness"]:
+    from sayso.benchmarks.harness import Harness
     from sayso.benchmarks.options import BenchmarkOptions
     from sayso.core.config import load_settings
 
@@ -126,7 +119,7 @@ def _harness(selected: "Benchmark[Any, Any, Any]", given: dict[str, Any]) -> Ite
     settings = load_settings({"offline": given["offline"], "run": given.get("run"), "llm": llm})
     data = selected.options.data
     refuse_overwriting(given["output"], [Path(data).expanduser()] if data else ())
-    with Harness(selected, settings, Reporter(note, progress), given["restart"]) as harness:
+    with Harness(selected, settings, note, progress, given["restart"]) as harness:
         try:
             yield harness
         except (KeyboardInterrupt, SystemExit):
@@ -135,8 +128,8 @@ def _harness(selected: "Benchmark[Any, Any, Any]", given: dict[str, Any]) -> Ite
 
 
 def _show(
-    selected: "Benchmark[Any, Any, Any]",
-    runs: "Sequence[BenchmarkRun[Any]]",
+    selected: "AnyBenchmark",
+    runs: "Sequence[AnyRun]",
     given: dict[str, Any],
     saved: Sequence[Path] = (),
 ) -> int:

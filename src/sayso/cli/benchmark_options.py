@@ -2,11 +2,18 @@
 
 import click
 
-from sayso.cli.options import PATH, Command, format_option, output_option, with_options
+from sayso.cli.options import (
+    PATH,
+    count_option,
+    flag_option,
+    format_option,
+    option_group,
+    output_option,
+)
 
 # Apart from these, each option sets the field of its name in the benchmark's `Options`.
 COMMAND_OPTIONS = ("config", "presets", "restart", "offline", "run", "format_", "output")
-_SHARED = (
+shared_options = option_group(
     click.option("--data", metavar="PATH", help="Your own data, or a copy of the release."),
     click.option(
         "--detector",
@@ -15,14 +22,10 @@ _SHARED = (
         multiple=True,
         help="The detector to score, or to judge summaries with.  [default: fast]",
     ),
-    click.option("--limit", type=click.IntRange(1), metavar="N", help="Use a sample of N items."),
+    count_option("--limit", "Use a sample of N items."),
     click.option("--seed", type=int, metavar="N", help="For the sample and the intervals."),
-    click.option(
-        "--workers", type=click.IntRange(1, 256), metavar="N", help="Batches at once.  [default: 4]"
-    ),
-    click.option(
-        "--batch-size", type=click.IntRange(1), metavar="N", help="Items that a worker takes."
-    ),
+    count_option("--workers", "Batches at once.  [default: 4]", most=256),
+    count_option("--batch-size", "Items that a worker takes."),
     click.option("--timeout", type=float, metavar="SECONDS", help="For each call of a model."),
     click.option(
         "--miss-cost", type=float, metavar="N", help="False alarms that a miss costs.  [default: 3]"
@@ -32,11 +35,8 @@ _SHARED = (
         type=click.Choice(["worst", "best", "majority"], case_sensitive=False),
         help="faithbench: how the labels of spans become one.  [default: worst]",
     ),
-    click.option(
-        "--challenging",
-        is_flag=True,
-        default=None,
-        help="faithbench: only items on which the stored detectors disagree most.",
+    flag_option(
+        "--challenging", "faithbench: only items on which the stored detectors disagree most."
     ),
     click.option(
         "--weight",
@@ -47,11 +47,11 @@ _SHARED = (
     click.option("--config", type=PATH, metavar="FILE", help="A TOML file of these options."),
     click.option("--results", metavar="FOLDER", help="Where results are kept.  [default: results]"),
     click.option("--restart", is_flag=True, help="Do not resume an unfinished run."),
-    click.option("--offline", is_flag=True, default=None, help="Use only the cache."),
+    flag_option("--offline", "Use only the cache."),
     format_option("text", "json", about="How to write the scores."),
     output_option("Write the scores to this file."),
 )
-_MODELS = (
+model_options = option_group(
     click.option(
         "--model",
         "models",
@@ -81,33 +81,13 @@ _MODELS = (
         multiple=True,
         help="faithbench: may be repeated.  [default: 0, 0.3, 0.7 and 1]",
     ),
-    click.option(
-        "--repair",
-        is_flag=True,
-        default=None,
-        help="code: compare plain, always-documented and DAG++ generation.",
-    ),
-    click.option(
+    flag_option("--repair", "code: compare plain, always-documented and DAG++ generation."),
+    count_option(
         "--repeats",
-        type=click.IntRange(0, 100),
-        metavar="N",
-        help="code: times to ask again after an invented package.  [default: 10]",
+        "code: times to ask again after an invented package.  [default: 10]",
+        least=0,
+        most=100,
     ),
-    click.option(
-        "--max-tokens",
-        type=click.IntRange(16, 100_000),
-        metavar="N",
-        help="code: for each answer.  [default: 1024]",
-    ),
-    click.option(
-        "--run", is_flag=True, default=None, help="Run the code, and its tests, in a sandbox."
-    ),
+    count_option("--max-tokens", "code: for each answer.  [default: 1024]", least=16, most=100_000),
+    flag_option("--run", "Run the code, and its tests, in a sandbox."),
 )
-
-
-def shared_options(command: Command) -> Command:
-    return with_options(_SHARED, command)
-
-
-def model_options(command: Command) -> Command:
-    return with_options(_MODELS, command)

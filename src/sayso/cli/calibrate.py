@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from sayso.cli.options import PATH
+from sayso.cli.options import PATH, flag_option
 from sayso.cli.output import show
 from sayso.cli.status import PASSED
 
@@ -20,7 +20,7 @@ from sayso.cli.status import PASSED
     show_default=True,
     help="How many false alarms are as bad as one missed fault.",
 )
-@click.option("--offline", is_flag=True, default=None, help="Use only a cached model.")
+@flag_option("--offline", "Use only a cached model.")
 def calibrate(labelled: Path, miss_cost: float, **settings: Any) -> int:
     """Fit the cutoffs of a detector, and print them as a table for sayso.toml.
 

@@ -121,9 +121,8 @@ def check(
         texts: dict[str | None, str] = {shown[path]: text for path, text in case.files.items()}
         text = render_report(report, format_, texts | {None: case.response or ""})
     show(text, output)
-    return status_of(
-        decision_for_automatic_check(report.decision, loaded) if base else report.decision
-    )
+    decision = decision_for_automatic_check(report.decision, loaded) if base else report.decision
+    return status_of(decision)
 
 
 def _base(ref: str | None, paths: tuple[Path, ...]) -> "Base | None":

@@ -25,15 +25,12 @@ def docs(name: str, format_: str, **settings: Any) -> int:
 
     Exits 0 when the name exists, 1 when it does not, and 3 when that cannot be checked.
     """
-    from sayso.code.project.gather import project_at
     from sayso.engine import Checker
     from sayso.render.documentation import render_documentation
     from sayso.render.json import render_json
-    from sayso.repair.documentation import documentation_for
+    from sayso.repair.documentation import documentation_in
 
     with Checker(**settings) as checker:
-        page = documentation_for(
-            checker, name, project_at(Path.cwd(), f"import {name.partition('@')[0]}")
-        )
+        page = documentation_in(checker, name, Path.cwd())
     show(render_json(page) if format_ == "json" else render_documentation(page))
     return {"found": PASSED, "absent": BLOCKED, "unknown": INCOMPLETE}[page.status]

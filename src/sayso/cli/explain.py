@@ -20,29 +20,27 @@ class ExplainedLine(NamedTuple):
 
 def target_of(given: str, case: "Case", shown: Mapping[str, str]) -> ExplainedLine:
     """Parse `[FILE:]LINE`. The file is optional when only one text is checked."""
+    from sayso.core.text import split_lines
+
     path, _, number = given.rpartition(":")
     if not number.isdecimal() or not 0 < len(number.lstrip("0")) < 10:
         raise InputError(f"--explain takes a line or FILE:LINE, such as app.py:12, not `{given}`")
+    file, line = _file_at(path, case, shown), int(number)
+    text = case.files[file] if file else case.response or ""
+    if line > (last := len(split_lines(text.rstrip()))):
+        raise InputError(f"--explain names line {line}, and the text ends at line {last}")
+    return ExplainedLine(file, line)
+
+
+def _file_at(path: str, case: "Case", shown: Mapping[str, str]) -> str | None:
     if not path:
         if not case.response and len(case.files) != 1:
             raise InputError("--explain needs FILE:LINE when several files are checked")
-        return _within(
-            ExplainedLine(None if case.response else next(iter(case.files)), int(number)), case
-        )
-    wanted = Path(path).resolve()
+        return None if case.response else next(iter(case.files))
     for name in case.files:
-        if Path(shown[name]).resolve() == wanted:
-            return _within(ExplainedLine(name, int(number)), case)
+        if Path(shown[name]).resolve() == Path(path).resolve():
+            return name
     raise InputError(f"--explain names {path}, which is not among the files that are checked")
-
-
-def _within(target: ExplainedLine, case: "Case") -> ExplainedLine:
-    from sayso.core.text import split_lines
-
-    text = case.files[target.file] if target.file else case.response or ""
-    if target.line > (last := len(split_lines(text.rstrip()))):
-        raise InputError(f"--explain names line {target.line}, and the text ends at line {last}")
-    return target
 
 
 def render_explained_line(

@@ -4,10 +4,9 @@ from pathlib import Path
 
 import click
 
-from sayso.cli.history import open_history, selection_options
+from sayso.cli.history import days_option, open_history, selection_options
 from sayso.cli.options import output_option
 from sayso.cli.output import open_output
-from sayso.core import limits
 
 
 @click.command(short_help="Write the history as JSON Lines or CSV.")
@@ -19,13 +18,7 @@ from sayso.core import limits
 )
 @output_option("The file to write.")
 @selection_options
-@click.option(
-    "--timeframe",
-    "days",
-    type=click.IntRange(1, limits.DAYS),
-    metavar="DAYS",
-    help="Only this many days.",
-)
+@days_option(help="Only this many days.")
 def export(
     format_: str | None,
     output: Path | None,

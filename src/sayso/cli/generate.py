@@ -6,7 +6,13 @@ from typing import Any
 import click
 
 from sayso.cli.model_options import budget_options, checker_and_model
-from sayso.cli.options import output_option, setting_options, source_option, text_or_json_option
+from sayso.cli.options import (
+    count_option,
+    output_option,
+    setting_options,
+    source_option,
+    text_or_json_option,
+)
 from sayso.cli.output import files_in_settings, is_file_output, refuse_unwritable, show_exactly
 from sayso.cli.status import status_of
 from sayso.core.errors import InputError
@@ -17,14 +23,7 @@ from sayso.core.errors import InputError
 @click.option("--model", "model_name", required=True, metavar="NAME", help="The model to ask.")
 @source_option
 @budget_options
-@click.option(
-    "--reply-tokens",
-    type=click.IntRange(1),
-    default=1024,
-    show_default=True,
-    metavar="N",
-    help="The most tokens in one reply.",
-)
+@count_option("--reply-tokens", "The most tokens in one reply.", default=1024, show_default=True)
 @text_or_json_option
 @output_option("Write to this file.")
 @setting_options

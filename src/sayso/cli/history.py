@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING
 
 import click
 
-from sayso.cli.options import Command, with_options
+from sayso.cli.options import option_group
+from sayso.cli.output import note
 from sayso.core import limits
 
 if TYPE_CHECKING:
@@ -23,29 +25,19 @@ _LABELS = tuple(
     click.option(f"--{name}", metavar="NAME", help=f"With --record, the {name} to count it under.")
     for name in ("provider", "model", "task")
 )
-_SELECTION = (
+recording_options = option_group(record_option, *_LABELS)
+selection_options = option_group(
     click.option(
         "--category", metavar="NAME", help="Only faults of this category, such as naming."
     ),
     click.option("--provider", metavar="NAME", help="Only this provider's answers."),
 )
-timeframe_option = click.option(
-    "--timeframe",
-    "days",
-    type=click.IntRange(1, limits.DAYS),
-    default=30,
-    show_default=True,
-    metavar="DAYS",
-    help="How many days to go back, today among them.",
+days_option = partial(
+    click.option, "--timeframe", "days", type=click.IntRange(1, limits.DAYS), metavar="DAYS"
 )
-
-
-def recording_options(command: Command) -> Command:
-    return with_options((record_option, *_LABELS), command)
-
-
-def selection_options(command: Command) -> Command:
-    return with_options(_SELECTION, command)
+timeframe_option = days_option(
+    default=30, show_default=True, help="How many days to go back, today among them."
+)
 
 
 def open_history(settings: "Settings | None" = None) -> "HistoryStore":
@@ -64,10 +56,8 @@ def summary_of(days: int, provider: str | None, category: str | None) -> "Period
         from sayso.history.categories import known_category
         from sayso.history.period import Period
 
-        period = Period(
-            days=days, provider=provider, category=category and known_category(category)
-        )
-        return summary(history, period)
+        category = category and known_category(category)
+        return summary(history, Period(days=days, provider=provider, category=category))
 
 
 @contextmanager
@@ -79,12 +69,6 @@ def recorder(settings: "Settings", is_wanted: bool) -> Iterator[Recorder]:
     with open_history(settings) as history:
         from sayso.history.local_recorder import LocalRecorder
 
-        recording = LocalRecorder(history, _warn)
+        recording = LocalRecorder(history, lambda message: note(f"warning: {message}"))
         yield recording.record
         recording.finish()
-
-
-def _warn(message: str) -> None:
-    from sayso.render.text import plain
-
-    click.echo(plain(f"warning: {message}"), err=True)

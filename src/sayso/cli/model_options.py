@@ -4,31 +4,19 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING, Any
 
-import click
-
-from sayso.cli.options import Command
+from sayso.cli.options import count_option, option_group
 
 if TYPE_CHECKING:
     from sayso.engine import Checker
     from sayso.llm.interface import Model
 
 
-def budget_options(command: Command) -> Command:
-    attempts = click.option(
-        "--attempts",
-        type=click.IntRange(1, 20),
-        default=3,
-        show_default=True,
-        metavar="N",
-        help="The most calls of the model.",
-    )
-    tokens = click.option(
-        "--token-budget",
-        type=click.IntRange(1),
-        metavar="N",
-        help="The most tokens for all prompts and replies together.",
-    )
-    return attempts(tokens(command))
+budget_options = option_group(
+    count_option(
+        "--attempts", "The most calls of the model.", most=20, default=3, show_default=True
+    ),
+    count_option("--token-budget", "The most tokens for all prompts and replies together."),
+)
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 import os
 import stat
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -22,6 +22,28 @@ def is_piped() -> bool:
     return sys.stdin is not None and not stat.S_ISCHR(os.fstat(sys.stdin.fileno()).st_mode)
 
 
+def option_group(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    """Return one decorator that adds all these options, in this order."""
+
+    def add_all(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return add_all
+
+
+def flag_option(name: str, about: str) -> Callable[[Command], Command]:
+    """Return a flag that is None when absent, so that a config file's value stands."""
+    return click.option(name, is_flag=True, default=None, help=about)
+
+
+def count_option(
+    name: str, about: str, least: int = 1, most: int | None = None, **more: Any
+) -> Callable[[Command], Command]:
+    return click.option(name, type=click.IntRange(least, most), metavar="N", help=about, **more)
+
+
 def format_option(*formats: str, about: str) -> Callable[[Command], Command]:
     """Return a `--format` option whose default is the first format."""
     choices = click.Choice(formats, case_sensitive=False)
@@ -30,27 +52,22 @@ def format_option(*formats: str, about: str) -> Callable[[Command], Command]:
     )
 
 
-def output_option(about: str) -> Callable[[Command], Command]:
-    return click.option("--output", type=PATH, help=about, callback=protect_inputs)
+def output_option(about: str, **more: Any) -> Callable[[Command], Command]:
+    return click.option("--output", type=PATH, help=about, callback=_protect_inputs, **more)
 
 
-def protect_inputs(_: click.Context, __: click.Parameter, output: Path | None) -> Path | None:
+def _protect_inputs(_: click.Context, __: click.Parameter, output: Path | None) -> Path | None:
     """Start recording reads, so that the output cannot overwrite an input."""
     if output is not None:
         record_reads()
     return output
 
 
-def report_options(command: Command) -> Command:
-    formats = ("text", "json", "sarif", "markdown", "github")
-    how = format_option(*formats, about="How to write the report.")
-    return how(output_option("Write the report to this file.")(command))
-
-
-def text_or_json_option(command: Command) -> Command:
-    return format_option("text", "json", about="For people, or for programs.")(command)
-
-
+report_options = option_group(
+    format_option("text", "json", "sarif", "markdown", "github", about="How to write the report."),
+    output_option("Write the report to this file."),
+)
+text_or_json_option = format_option("text", "json", about="For people, or for programs.")
 source_option = click.option(
     "--source",
     "sources",
@@ -77,21 +94,14 @@ min_coverage_option = click.option(
     metavar="SHARE",
     help="Approve only if this share of the claims, from 0 to 1, could be checked.",
 )
-offline_option = click.option(
-    "--offline", is_flag=True, default=None, help="Use only the cache; list the rest unchecked."
-)
-_SETTINGS = (
+offline_option = flag_option("--offline", "Use only the cache; list the rest unchecked.")
+setting_options = option_group(
     fail_on_option,
     min_coverage_option,
-    click.option(
-        "--strict",
-        is_flag=True,
-        default=None,
-        help="Report every type error, not only the certain ones, and reject on any.",
+    flag_option(
+        "--strict", "Report every type error, not only the certain ones, and reject on any."
     ),
-    click.option(
-        "--run", is_flag=True, default=None, help="Run the code and its tests in a sandbox."
-    ),
+    flag_option("--run", "Run the code and its tests in a sandbox."),
     click.option(
         "--memory",
         type=click.IntRange(1),
@@ -112,13 +122,3 @@ _SETTINGS = (
     ),
     offline_option,
 )
-
-
-def setting_options(command: Command) -> Command:
-    return with_options(_SETTINGS, command)
-
-
-def with_options(options: Sequence[Callable[[Command], Command]], command: Command) -> Command:
-    for option in reversed(options):
-        command = option(command)
-    return command

@@ -30,7 +30,7 @@ def with_shown_paths(report: "Report", shown: dict[str, str]) -> "Report":
 
     findings = tuple(replace(each, location=moved(each.location)) for each in report.findings)
     unchecked = tuple(
-        replace(each, locations=tuple(map(moved, each.locations))) for each in report.unchecked
+        replace(e, locations=tuple(map(moved, e.locations))) for e in report.unchecked
     )
     if cited := report.citations:
         works = tuple(replace(r, file=shown.get(r.file or "", r.file)) for r in cited.references)
@@ -38,6 +38,5 @@ def with_shown_paths(report: "Report", shown: dict[str, str]) -> "Report":
     if section := report.grounding:
         claims = tuple(replace(c, file=shown.get(c.file or "", c.file)) for c in section.claims)
         report = replace(report, grounding=replace(section, claims=claims))
-    return replace(
-        report, findings=findings, unchecked=unchecked, code=with_paths(report.code, shown)
-    )
+    code = with_paths(report.code, shown)
+    return replace(report, findings=findings, unchecked=unchecked, code=code)

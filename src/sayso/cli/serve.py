@@ -1,5 +1,6 @@
 """`sayso serve`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -55,6 +56,4 @@ def serve(
     from sayso.server import startup
 
     settings = load_settings(given | {"run": bool(given["run"])})
-    startup.serve(
-        settings, host, port, upstreams, gate, results, lambda line: click.echo(line, err=True)
-    )
+    startup.serve(settings, host, port, upstreams, gate, results, partial(click.echo, err=True))

@@ -1,6 +1,8 @@
 """Finds what a mistyped name probably meant."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+
+from sayso.core.errors import InputError
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
@@ -10,6 +12,14 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     by_lower_case = {name.lower(): name for name in known}
     close = get_close_matches(word.lower(), by_lower_case, n=1)
     return f"; did you mean `{by_lower_case[close[0]]}`?" if close else ""
+
+
+def require_known(name: str, known: Collection[str], what: str) -> str:
+    """Return the name, or raise InputError with the nearest known one, or else all of them."""
+    if name not in known:
+        hint = did_you_mean(name, known) or f"; choose from {', '.join(known)}"
+        raise InputError(f"there is no {what}{hint}")
+    return name
 
 
 def typo_of(word: str, known: Iterable[str]) -> str | None:

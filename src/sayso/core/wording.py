@@ -1,9 +1,16 @@
 """Helpers for the wording of messages."""
 
+import re
+
 
 def count(number: int, noun: str) -> str:
     """Return the number with its noun, as in `1 file` and `2 files`."""
     return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def fence_for(text: str, least: int = 3) -> str:
+    """Return the backticks that enclose the text in Markdown: more than any run within it."""
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
 
 
 def clipped(text: str, most: int) -> str:

@@ -4,10 +4,9 @@ from functools import cache
 from typing import NamedTuple
 
 from sayso.catalog import rules_by_subject
-from sayso.core.errors import InputError
 from sayso.core.report import Finding
 from sayso.core.severity import is_serious
-from sayso.core.spelling import did_you_mean
+from sayso.core.spelling import require_known
 
 
 class Category(NamedTuple):
@@ -40,10 +39,7 @@ _BY_TYPE = {
 
 def known_category(name: str) -> str:
     """Return the category of this name, or raise InputError."""
-    if (category := name.strip().lower()) not in CATEGORIES:
-        hint = did_you_mean(category, CATEGORIES) or f"; choose from {', '.join(CATEGORIES)}"
-        raise InputError(f"there is no category `{name}`{hint}")
-    return category
+    return require_known(name.strip().lower(), CATEGORIES, f"category `{name}`")
 
 
 def category_of(finding: Finding) -> str:

@@ -5,10 +5,10 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from functools import wraps
 from pathlib import Path
-from typing import Any, ParamSpec, Self, TypeVar
+from typing import ParamSpec, Self, TypeVar
 
 from sqlalchemy import (
     URL,
@@ -55,9 +55,7 @@ class HistoryStore:
         self.name = str(url.database) if self._is_sqlite else _without_secrets(url)
         self._engine = _sqlite(url) if self._is_sqlite else _postgresql(url)
         # SQLite's writers poll for the lock, which is slow and unfair, so queue them here.
-        self._write_lock: AbstractContextManager[Any] = (
-            threading.Lock() if self._is_sqlite else nullcontext()
-        )
+        self._write_lock = threading.Lock() if self._is_sqlite else nullcontext()
         try:
             self._migrate()
         except BaseException:

@@ -74,13 +74,11 @@ class HistoryEntry(Struct, frozen=True, kw_only=True):
 
 def entry_for(case: Case, origin: Origin, report: Report | None = None) -> HistoryEntry:
     given = (case.provider, case.model, _language(case, report), case.task)
-    labels = Labels(
-        *(" ".join((each or "").split())[:_MAX_LABEL_LENGTH] or UNKNOWN for each in given)
-    )
+    tidy = (" ".join((each or "").split())[:_MAX_LABEL_LENGTH] or UNKNOWN for each in given)
     return HistoryEntry(
         id=report.id if report else new_id(),
         origin=origin,
-        labels=labels,
+        labels=Labels(*tidy),
         case_id=None if case.id is None else str(case.id),
         case=case,
         report=report,

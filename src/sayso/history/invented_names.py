@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from sqlalchemy import Connection, select
 
 from sayso.core.report import Finding
+from sayso.core.wording import count
 from sayso.history.database import upsert
 from sayso.history.entry import HistoryEntry, day_of
 from sayso.history.schema import invented_names
@@ -26,15 +27,11 @@ class _Seen(NamedTuple):
 def count_repeats(connection: Connection, entries: Sequence[HistoryEntry]) -> list[HistoryEntry]:
     """Count the entries' invented names, and say on each finding how often it was seen before."""
     wanted = sorted({name for entry in entries for name in _names(entry)})
-    known = {
-        row.name: _Seen(row.answers, row.first_seen, row.last_seen)
-        for start in range(0, len(wanted), _NAMES_PER_QUERY)
-        for row in connection.execute(
-            select(invented_names).where(
-                invented_names.c.name.in_(wanted[start : start + _NAMES_PER_QUERY])
-            )
-        )
-    }
+    known: dict[str, _Seen] = {}
+    for start in range(0, len(wanted), _NAMES_PER_QUERY):
+        is_wanted = invented_names.c.name.in_(wanted[start : start + _NAMES_PER_QUERY])
+        for row in connection.execute(select(invented_names).where(is_wanted)):
+            known[row.name] = _Seen(row.answers, row.first_seen, row.last_seen)
     added: dict[str, _Seen] = {}
     noted = []
     for entry in entries:
@@ -49,9 +46,8 @@ def count_repeats(connection: Connection, entries: Sequence[HistoryEntry]) -> li
         answers = invented_names.c.answers + insert.excluded.answers
         changes = {"answers": answers, "last_seen": insert.excluded.last_seen}
         rows = [{"name": name, **seen._asdict()} for name, seen in sorted(added.items())]
-        connection.execute(
-            insert.on_conflict_do_update(index_elements=["name"], set_=changes), rows
-        )
+        merge = insert.on_conflict_do_update(index_elements=["name"], set_=changes)
+        connection.execute(merge, rows)
     return noted
 
 
@@ -70,8 +66,7 @@ def _incremented(seen: _Seen | None, day: date) -> _Seen:
 def _with_repeat_note(finding: Finding, known: dict[str, _Seen]) -> Finding:
     if not (seen := known.get(finding.invented or "")):
         return finding
-    answers = "1 earlier answer" if seen.answers == 1 else f"{seen.answers:,} earlier answers"
-    note = f"also invented in {answers}, first on {seen.first_seen}"
+    note = f"also invented in {count(seen.answers, 'earlier answer')}, first on {seen.first_seen}"
     if finding.type == "non_existent_package":
         note += "; a name that keeps coming back is one that an attacker may register"
     return replace(finding, evidence=(*finding.evidence, note))

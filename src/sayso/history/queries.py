@@ -160,9 +160,8 @@ def _conditions(filters: Filter) -> list[ColumnElement[bool]]:
     if filters.days:
         conditions.append(columns.id >= Period(days=filters.days).first_id)
     of_finding = [findings.rule == filters.rule] if filters.rule else []
-    of_finding += (
-        [findings.category == known_category(filters.category)] if filters.category else []
-    )
+    if filters.category:
+        of_finding.append(findings.category == known_category(filters.category))
     if of_finding:
         conditions.append(columns.id.in_(select(findings.interaction_id).where(*of_finding)))
     return conditions
@@ -197,10 +196,8 @@ def _records(connection: Connection, rows: Sequence[Row[Any]]) -> list[Record]:
             report=decoded(reports[row.id], Report),
             verdicts={each.id: each.verdict for each in findings[row.id] if each.verdict},
             recommendations=tuple(
-                Recommended(
-                    id=each.id, priority=each.priority, title=each.title, status=each.status
-                )
-                for each in sorted(advice[row.id], key=lambda each: each.title)
+                Recommended(id=r.id, priority=r.priority, title=r.title, status=r.status)
+                for r in sorted(advice[row.id], key=lambda each: each.title)
             ),
             reviews=tuple(sorted(map(review_of, reviews[row.id]), key=lambda each: each.id)),
         )

@@ -62,13 +62,11 @@ def record_revision(history: HistoryStore, earlier: str, revised: Report) -> Non
             _set_status(connection, row.id, "ignored" if row.title in still else "followed")
 
 
-def _set_status(
-    connection: Connection, recommendation: str, status: RecommendationStatus
-) -> Recommended:
-    own = recommendations.c.id == recommendation
+def _set_status(connection: Connection, id_: str, status: RecommendationStatus) -> Recommended:
+    own = recommendations.c.id == id_
     query = select(recommendations, *(interactions.c[name] for name in LABELS)).join(interactions)
     locked = query.where(own).with_for_update(of=recommendations)
-    row = require_found(connection.execute(locked).first(), "recommendation", recommendation)
+    row = require_found(connection.execute(locked).first(), "recommendation", id_)
     connection.execute(update(recommendations).where(own).values(status=status))
     rollup, labels = Rollup(), Labels(row.provider, row.model, row.language, row.task)
     rollup.add(row.interaction_id, labels, "recommendation", row.title, row.status, checks=-1)

@@ -19,6 +19,7 @@ from sayso.history.schema import findings, interactions, reviews
 
 Verdict = Literal["confirmed", "dismissed", "missed"]
 LongText = Annotated[str, Meta(max_length=100_000)]
+_IS_SERIOUS = findings.c.severity.not_in(MINOR_SEVERITIES)
 
 
 class NewReview(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -49,10 +50,8 @@ def add_review(history: HistoryStore, interaction: str, given: NewReview) -> Rev
     interaction = valid_id(interaction, "interaction")
     _validate(given)
     given = replace(masked(given), finding_id=given.finding_id)
-    row: dict[str, Any] = msgspec.structs.asdict(given) | {
-        "id": new_id(),
-        "interaction_id": interaction,
-    }
+    row = msgspec.structs.asdict(given)
+    row.update(id=new_id(), interaction_id=interaction)
     row["finding_id"] = valid_id(given.finding_id, "finding") if given.finding_id else None
     if not history.settings.store_text:
         row |= {"note": None, "traceback": None}
@@ -64,9 +63,8 @@ def add_review(history: HistoryStore, interaction: str, given: NewReview) -> Rev
         if given.verdict != "missed":
             _set_verdict(connection, interaction, row["finding_id"], given.verdict)
         connection.execute(insert(reviews), row)
-        connection.execute(
-            update(interactions).where(own).values(_review_state(connection, interaction))
-        )
+        state = _review_state(connection, interaction)
+        connection.execute(update(interactions).where(own).values(state))
     return Review(created_at=time_of(row["id"]), **row)
 
 
@@ -87,13 +85,10 @@ def _validate(given: NewReview) -> None:
 def _set_verdict(
     connection: Connection, interaction: str, finding: str | None, verdict: str
 ) -> None:
-    change = (
-        update(findings).where(findings.c.interaction_id == interaction).values(verdict=verdict)
-    )
+    own = findings.c.interaction_id == interaction
+    change = update(findings).where(own).values(verdict=verdict)
     if finding is None:
-        connection.execute(
-            change.where(findings.c.verdict.is_(None), findings.c.severity.not_in(MINOR_SEVERITIES))
-        )
+        connection.execute(change.where(findings.c.verdict.is_(None), _IS_SERIOUS))
     else:
         changed = connection.scalar(change.where(findings.c.id == finding).returning(findings.c.id))
         require_found(changed, "finding", finding)
@@ -102,9 +97,7 @@ def _set_verdict(
 def _review_state(connection: Connection, interaction: str) -> dict[str, bool | None]:
     """Return `faulty` and `needs_review` for the interaction, from all its reviews."""
     serious = connection.scalars(
-        select(findings.c.verdict).where(
-            findings.c.interaction_id == interaction, findings.c.severity.not_in(MINOR_SEVERITIES)
-        )
+        select(findings.c.verdict).where(findings.c.interaction_id == interaction, _IS_SERIOUS)
     ).all()
     overall = connection.scalars(
         select(reviews.c.verdict)

@@ -7,7 +7,7 @@ An unverified answer adds only to `unverified`, on the rows whose rate it is sho
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable
 from datetime import date
 
 from sqlalchemy import Connection
@@ -51,13 +51,12 @@ class Rollup:
         """Count a checked answer. `faults` are its distinct findings."""
         id_, labels = entry.id, entry.labels
         self.add(id_, labels, "decision", report.decision, checks=1)
-        by_category = _grouped((category_of(fault), fault) for fault in faults)
         flagged = int(any(map(is_hallucination, faults)))
         scopes = {subject: {"checks": 1} for subject in judged_subjects(report)}
         scopes[ANY] = {"checks": 1, "score": report.score, **_counts(faults), "flagged": flagged}
-        for category, found in by_category.items():
+        for category, found in _grouped(faults, category_of).items():
             scopes[category] = scopes.get(category, {}) | _counts(found)
-            for rule, same in _grouped((fault.rule, fault) for fault in found).items():
+            for rule, same in _grouped(found, lambda fault: fault.rule).items():
                 self.add(id_, labels, "rule", rule, category, **_counts(same))
             for name in invented_in(found):
                 self.add(id_, labels, "invented", name, category, flagged=1)
@@ -97,8 +96,8 @@ def _counts(faults: list[Finding]) -> dict[str, int]:
     return {"flagged": int(serious > 0), "findings": serious, **severities}
 
 
-def _grouped(pairs: Iterable[tuple[str, Finding]]) -> dict[str, list[Finding]]:
+def _grouped(faults: list[Finding], key: Callable[[Finding], str]) -> dict[str, list[Finding]]:
     groups = defaultdict(list)
-    for key, fault in pairs:
-        groups[key].append(fault)
+    for fault in faults:
+        groups[key(fault)].append(fault)
     return groups

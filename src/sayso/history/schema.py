@@ -145,10 +145,7 @@ queue = Table(
 )
 
 sessions = Table(
-    "sessions",
-    metadata,
-    Column("digest", Text, primary_key=True),
-    *_required(Float, "expires_at"),
+    "sessions", metadata, Column("digest", Text, primary_key=True), *_required(Float, "expires_at")
 )
 
 invented_names = Table(

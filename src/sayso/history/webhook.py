@@ -52,10 +52,9 @@ class Webhook:
     def _claim(self) -> Row[Any] | None:
         """Take the next due event, and postpone it so that no other server sends it too."""
         is_due = events.c.due_at <= time.time()
+        oldest = select(events.c.id).where(is_due).order_by(events.c.due_at).limit(1)
         with self._history.reading() as connection:
-            first = connection.scalar(
-                select(events.c.id).where(is_due).order_by(events.c.due_at).limit(1)
-            )
+            first = connection.scalar(oldest)
         if first is None:
             return None
         later = {"due_at": time.time() + 3 * _TIMEOUT, "attempts": events.c.attempts + 1}

@@ -24,7 +24,7 @@ from sayso.integrations.safe_settings import safe_settings
 from sayso.render.coverage import coverage_line
 from sayso.render.documentation import render_documentation
 from sayso.render.text import plain
-from sayso.repair.documentation import documentation_for
+from sayso.repair.documentation import documentation_in
 
 _INSTRUCTIONS = (
     "sayso checks what you write against real packages, given sources and the literature. "
@@ -91,8 +91,7 @@ class McpTools:
         name: such as pandas.DataFrame.merge, numpy.isin@1.26, npm:zod#ZodString.email or
         node:fs#readFile.
         """
-        project = project_at(self._folder, f"import {name.partition('@')[0]}")
-        page = documentation_for(self._checker, name, project)
+        page = documentation_in(self._checker, name, self._folder)
         text = click.unstyle(render_documentation(page))
         if page.status == "unknown":
             return f"Not checked: it is not known whether it exists.\n\n{text}"

@@ -53,23 +53,19 @@ def guess_capabilities(model: str) -> Capabilities:
     )
 
 
-def call_for(model: str, request: ModelRequest, capabilities: Capabilities) -> WireRequest:
+def call_for(model: str, request: ModelRequest, known: Capabilities) -> WireRequest:
     """Return the request without the parameters that the model does not support."""
     return WireRequest(
         model=model,
-        messages=request.messages
-        if capabilities.system_role
-        else _without_system(request.messages),
-        max_tokens=request.max_tokens + (capabilities.reasoning_tokens or 0),
-        limit_name=capabilities.limit_name,
-        temperature=request.temperature if capabilities.temperature else None,
-        logprobs=request.logprobs and capabilities.logprobs,
+        messages=request.messages if known.system_role else _without_system(request.messages),
+        max_tokens=request.max_tokens + (known.reasoning_tokens or 0),
+        limit_name=known.limit_name,
+        temperature=request.temperature if known.temperature else None,
+        logprobs=request.logprobs and known.logprobs,
     )
 
 
-def after_rejection(
-    capabilities: Capabilities, call: WireRequest, message: str
-) -> Capabilities | None:
+def after_rejection(known: Capabilities, call: WireRequest, message: str) -> Capabilities | None:
     """Return the capabilities to retry with, or None if the error names nothing optional.
 
     A value out of range is the caller's mistake, and is not silently dropped.
@@ -77,24 +73,19 @@ def after_rejection(
     message = message.lower()
     has_system = any(each.role == "system" for each in call.messages)
     if has_system and "roles must alternate" in message:  # A chat template that knows only two.
-        return replace(capabilities, system_role=False)
+        return replace(known, system_role=False)
     if _UNSUPPORTED.search(message):
         if call.temperature is not None and "temperature" in message:
-            return replace(capabilities, temperature=False)
+            return replace(known, temperature=False)
         if call.logprobs and "logprobs" in message:
-            return replace(capabilities, logprobs=False)
+            return replace(known, logprobs=False)
         if call.limit_name in message and not _EXCEEDED.search(message):
             other = "max_completion_tokens" if call.limit_name == "max_tokens" else "max_tokens"
-            return replace(capabilities, limit_name=other)
+            return replace(known, limit_name=other)
         if has_system and re.search(r"\bsystem|developer instruction", message):
-            return replace(capabilities, system_role=False)
-    if capabilities.reasoning_tokens and _LIMIT.search(message) and _EXCEEDED.search(message):
-        return replace(
-            capabilities,
-            reasoning_tokens=capabilities.reasoning_tokens // 4
-            if capabilities.reasoning_tokens > 2000
-            else 0,
-        )
+            return replace(known, system_role=False)
+    if (tokens := known.reasoning_tokens) and _LIMIT.search(message) and _EXCEEDED.search(message):
+        return replace(known, reasoning_tokens=tokens // 4 if tokens > 2000 else 0)
     return None
 
 

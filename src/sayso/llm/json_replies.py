@@ -37,9 +37,8 @@ def objects_with(field: str, reply: str, data: Sequence[str]) -> Iterator[dict[s
             continue
         if field in found:
             read_to = end
-            if not any(
-                _without_whitespace(reply[opening.start() : end]) in text for text in inputs
-            ):
+            written = _without_whitespace(reply[opening.start() : end])
+            if not any(written in text for text in inputs):
                 yield found
 
 

@@ -7,7 +7,7 @@ import threading
 from urllib.parse import urlsplit
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from sayso.core.cache import Cache
 from sayso.core.errors import InputError, OfflineError, SaysoError, UnavailableError
@@ -116,11 +116,8 @@ class _HttpModel:
             adjusted: Capabilities | None
             if response.status == 200:
                 reply = self._read(response, call)
-                if not (
-                    reply.reasoned
-                    and reply.finish == "length"
-                    and capabilities.reasoning_tokens is None
-                ):
+                ran_out = reply.reasoned and reply.finish == "length"
+                if not ran_out or capabilities.reasoning_tokens is not None:
                     self._remember(capabilities)
                     return reply
                 adjusted = replace(capabilities, reasoning_tokens=REASONING_TOKENS)
@@ -141,13 +138,9 @@ class _HttpModel:
 
     def _remember(self, learnt: Capabilities) -> None:
         """Merge what this call learnt, without undoing what a concurrent call has learnt."""
-        known, first = self._capabilities, guess_capabilities(self.name)
-        changed = {
-            name: value
-            for name, value in msgspec.structs.asdict(learnt).items()
-            if value != getattr(first, name)
-        }
-        self._capabilities = replace(known, **changed)
+        first = asdict(guess_capabilities(self.name))
+        changed = {name: value for name, value in asdict(learnt).items() if value != first[name]}
+        self._capabilities = replace(self._capabilities, **changed)
 
     def _post(self, call: WireRequest) -> Response:
         path, body = self._wire_format.write_request(call)

@@ -49,10 +49,8 @@ def group_unchecked(unchecked: Sequence[Unchecked]) -> list[UncheckedGroup]:
         if code and len(entries) > _MAX_ENTRIES_PER_CODE:
             groups.append(_merged(code, entries))
         else:
-            groups += [
-                UncheckedGroup(f"{e.what}: {e.reason}", code, e.failed, e.locations)
-                for e in entries
-            ]
+            for e in entries:
+                groups.append(UncheckedGroup(f"{e.what}: {e.reason}", code, e.failed, e.locations))
     return sorted(groups, key=lambda group: (not group.failed, -len(group.locations)))
 
 
@@ -62,6 +60,4 @@ def _merged(code: str, entries: list[Unchecked]) -> UncheckedGroup:
     more = sum(len(each.locations) or 1 for each in others)
     rest = sorted(chain.from_iterable(each.locations for each in others), key=reading_order)
     text = f"{first.what}: {first.reason}; and {more:,} more like it"
-    return UncheckedGroup(
-        text, code, any(each.failed for each in entries), [*first.locations, *rest]
-    )
+    return UncheckedGroup(text, code, any(e.failed for e in entries), [*first.locations, *rest])

@@ -48,12 +48,11 @@ def _explained(explanation: Explanation) -> str:
     status = explanation.status + (f"[{explanation.code}]" if explanation.code else "")
     name = clipped(" ".join(explanation.name.split()), _MAX_NAME_LENGTH)
     subject = name if explanation.kind == "part" else f"{explanation.kind} {name}"
-    rows = [
-        click.style(status, fg=_COLOURS[explanation.status], bold=True) + f": {plain(subject)}",
-        f"  --> {place_of(explanation.location)}",
-        f"  = {plain(explanation.reason)}"
-        + (f" ({plain(explanation.source)})" if explanation.source else ""),
-    ]
-    return "\n".join(
-        rows + [f"  = to have it checked: {explanation.remedy}"] * bool(explanation.remedy)
+    source = f" ({plain(explanation.source)})" if explanation.source else ""
+    remedy = f"\n  = to have it checked: {explanation.remedy}" if explanation.remedy else ""
+    label = click.style(status, fg=_COLOURS[explanation.status], bold=True)
+    return (
+        f"{label}: {plain(subject)}\n"
+        f"  --> {place_of(explanation.location)}\n"
+        f"  = {plain(explanation.reason)}{source}{remedy}"
     )

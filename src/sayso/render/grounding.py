@@ -4,6 +4,7 @@ from collections import Counter
 from typing import get_args
 
 from sayso.core.grounding import Calibration, ClaimStatus, GroundingSection, Rates
+from sayso.core.wording import count
 
 
 def summary_lines(section: GroundingSection) -> list[str]:
@@ -13,29 +14,25 @@ def summary_lines(section: GroundingSection) -> list[str]:
     if total := len(section.claims):
         found = Counter(claim.status for claim in section.claims)
         tally = ", ".join(f"{found[s]:,} {s}" for s in get_args(ClaimStatus) if found[s])
-        claims = "1 claim" if total == 1 else f"{total:,} claims"
-        lines.append(
-            f"Checked {claims} against the sources ({section.detector} detector): {tally}."
-        )
-    if count := len(section.abstentions):
-        sentences = "1 sentence abstains" if count == 1 else f"{count:,} sentences abstain"
+        checked = f"Checked {count(total, 'claim')} against the sources"
+        lines.append(f"{checked} ({section.detector} detector): {tally}.")
+    if number := len(section.abstentions):
+        sentences = "1 sentence abstains" if number == 1 else f"{number:,} sentences abstain"
         lines.append(f"{sentences}, which counts neither for nor against the answer.")
     return lines
 
 
 def calibration_table(fit: Calibration) -> str:
     """Return the cutoffs as TOML, with the rates before and after in comments."""
-    return "\n".join(
-        [
-            f"# Fitted on {fit.after.faulty:,} faulty and {fit.after.clean:,} clean answers;"
-            f" a miss costs {fit.miss_cost:g} false alarms.",
-            f"# Before: {_rates(fit.before)}.",
-            f"# After, on answers left out of the fit: {_rates(fit.after)}.",
-            f"[grounding.cutoffs.{fit.detector}]",
-            f"version = {fit.cutoffs.version}",
-            f"doubtful = {fit.cutoffs.doubtful}",
-            f"unsupported = {fit.cutoffs.unsupported}",
-        ]
+    return (
+        f"# Fitted on {fit.after.faulty:,} faulty and {fit.after.clean:,} clean answers;"
+        f" a miss costs {fit.miss_cost:g} false alarms.\n"
+        f"# Before: {_rates(fit.before)}.\n"
+        f"# After, on answers left out of the fit: {_rates(fit.after)}.\n"
+        f"[grounding.cutoffs.{fit.detector}]\n"
+        f"version = {fit.cutoffs.version}\n"
+        f"doubtful = {fit.cutoffs.doubtful}\n"
+        f"unsupported = {fit.cutoffs.unsupported}"
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from sayso.core.report import Finding, Report
 from sayso.core.severity import worst_first
-from sayso.core.wording import clipped
+from sayso.core.wording import clipped, fence_for
 from sayso.render.citations import citation_lines
 from sayso.render.code import code_lines
 from sayso.render.coverage import coverage_line
@@ -50,18 +50,13 @@ def _unchecked_item(item: UncheckedItem) -> str:
 
 def _finding(finding: Finding) -> str:
     snippet = _shortened(finding.location.snippet.strip())
-    fence = _backticks_for(snippet, 3)
+    fence = fence_for(snippet)
     rows = [f"- {_escaped(evidence)}" for evidence in finding.evidence]
     if finding.suggestion:
         rows.append(f"- **Fix:** {_escaped(finding.suggestion)}")
     about = f"**{finding.severity}** {_code(finding.rule)} at {_code(place_of(finding.location))}"
-    parts = [
-        f"### {_escaped(finding.message)}",
-        about,
-        f"{fence}\n{snippet}\n{fence}",
-        "\n".join(rows),
-    ]
-    return "\n\n".join(filter(None, parts))
+    heading, quoted = f"### {_escaped(finding.message)}", f"{fence}\n{snippet}\n{fence}"
+    return "\n\n".join(filter(None, (heading, about, quoted, "\n".join(rows))))
 
 
 def _fitting(parts: list[str], room: int) -> Iterable[str]:
@@ -85,12 +80,8 @@ def _escaped_word(word: str) -> str:
 
 
 def _code(text: str) -> str:
-    ticks, margin = _backticks_for(text, 1), " " * ("`" in text)
+    ticks, margin = fence_for(text, 1), " " * ("`" in text)
     return f"{ticks}{margin}{plain(text)}{margin}{ticks}"
-
-
-def _backticks_for(text: str, least: int) -> str:
-    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
 
 
 def _shortened(text: str) -> str:

@@ -25,12 +25,8 @@ def unchecked_items(unchecked: Sequence[Unchecked]) -> list[UncheckedItem]:
     groups = group_unchecked(unchecked)
     shown = []
     for group in groups[:_MAX_GROUPS]:
-        known = all_unknowns().get(group.code)
-        shown.append(
-            UncheckedItem(
-                group.text, group.code, first_places(group), known.remedy if known else ""
-            )
-        )
+        remedy = known.remedy if (known := all_unknowns().get(group.code)) else ""
+        shown.append(UncheckedItem(group.text, group.code, first_places(group), remedy))
     if more := sum(len(group.locations) or 1 for group in groups[_MAX_GROUPS:]):
         shown.append(UncheckedItem(f"and {more:,} more for other reasons"))
     return shown

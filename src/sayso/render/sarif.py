@@ -30,6 +30,7 @@ _LEVELS: dict[Severity, str] = {
 _MAX_RESULTS = 25_000
 _MAX_LOCATIONS = 1_000
 _MAX_DESCRIPTION_LENGTH = 1024
+_REGION = ("startLine", "startColumn", "endLine", "endColumn")
 _LEFT_OUT = "are left out; `--format json` has them all."
 _SECURITY_SCORES = {"critical": "9.5", "high": "8.0", "medium": "5.5", "low": "2.0"}
 """One from each of GitHub's bands. A rule that has one gives security alerts there."""
@@ -67,13 +68,8 @@ def render_sarif(report: Report) -> str:
 def _rule(name: str) -> Json:
     if (rule := all_rules().get(name)) is None:
         # The rules of the user's own tools have no manual here, but GitHub requires these.
-        description_text = {"text": f"{name}, a rule of another tool that sayso ran."}
-        return {
-            "id": name,
-            "shortDescription": description_text,
-            "fullDescription": description_text,
-            "help": description_text,
-        }
+        text = {"text": f"{name}, a rule of another tool that sayso ran."}
+        return {"id": name, "shortDescription": text, "fullDescription": text, "help": text}
     properties: Json = {"tags": [rule.type]}
     if rule.type == "security_vulnerability" and (score := _SECURITY_SCORES.get(rule.severity)):
         properties = {"tags": [rule.type, "security"], "security-severity": score}
@@ -120,9 +116,8 @@ def _notification(entry: Unchecked, codes: list[str], max_locations: int) -> Jso
     if entry.code:
         notification["descriptor"] = {"id": entry.code, "index": codes.index(entry.code)}
     # Two claims may share a place, and the schema allows none twice.
-    places = {
-        json.dumps(each): each for each in map(_unchecked_place, entry.locations[:max_locations])
-    }
+    shown = map(_unchecked_place, entry.locations[:max_locations])
+    places = {json.dumps(each): each for each in shown}
     return notification | ({"locations": list(places.values())} if places else {})
 
 
@@ -158,14 +153,8 @@ def _place(place: Location) -> Json:
     path = Path(place.file or "standard-input")
     uri = path.as_uri() if path.is_absolute() else quote(path.as_posix())
     # A cell's lines are not the file's, so a notebook is marked at its start.
-    region: Json = {"startLine": 1, "startColumn": 1, "endLine": 1, "endColumn": 2}
-    if not place.cell:
-        region = {
-            "startLine": place.line,
-            "startColumn": place.column,
-            "endLine": place.end_line,
-            "endColumn": place.end_column,
-        }
+    span = (place.line, place.column, place.end_line, place.end_column)
+    region = dict(zip(_REGION, (1, 1, 1, 2) if place.cell else span, strict=True))
     return {"artifactLocation": {"uri": uri}, "region": region}
 
 

@@ -50,16 +50,11 @@ _MAX_RELEASES = 6
 
 def render_text(report: Report, texts: Mapping[str | None, str]) -> str:
     """Render the report. `texts` has the checked texts by file name, and the response at None."""
-    lines = {
-        file: split_lines(texts[file])
-        for file in {finding.location.file for finding in report.findings}
-        if file in texts
-    }
+    files = {finding.location.file for finding in report.findings}
+    lines = {file: split_lines(texts[file]) for file in files if file in texts}
     # A sentence's finding is shown in its whole line, which the report does not hold.
     mask = Mask(texts.values() if lines else ())
-    blocks = [
-        _finding(each, mask.apply(_line_of(each.location, lines))) for each in report.findings
-    ]
+    blocks = [_finding(f, mask.apply(_line_of(f.location, lines))) for f in report.findings]
     if report.agent and (backed := backed_lines(report.agent)):
         blocks.append("\n".join([click.style("Backed", bold=True), *map(plain, backed)]))
     if report.unchecked:

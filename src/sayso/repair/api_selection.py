@@ -55,9 +55,8 @@ def _candidates(
         if name := names.get((at.file, at.line, at.column)):
             yield Documented(name, "faulty")
     yield from (Documented(api.name, "rare") for api in code.apis if api.frequency == "low")
-    for call in sorted(
-        code.confidence.calls if code.confidence else (), key=lambda c: c.probability
-    ):
+    calls = code.confidence.calls if code.confidence else ()
+    for call in sorted(calls, key=lambda call: call.probability):
         if call.probability < MIN_CONFIDENCE:
             yield Documented(call.api, "unsure")
     if strategy == "documented":

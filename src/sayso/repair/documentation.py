@@ -1,6 +1,7 @@
 """Looks up an API's documentation in the release that a check would use."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -8,6 +9,7 @@ from sayso.code.documentation import Documentation, subject_of
 from sayso.code.facts.apis import BadCall, Deprecated, MissingName
 from sayso.code.languages.javascript.language import JavaScript
 from sayso.code.languages.python.language import Python
+from sayso.code.project.gather import project_at
 from sayso.core.case import Case
 from sayso.core.errors import InputError
 from sayso.core.report import CheckedPackage
@@ -37,6 +39,11 @@ def documentation_for(
         return checker._code.language(JavaScript).document(subject, project, with_members)
     on_pypi = [each for each in releases if each.registry == "pypi"]
     return checker._code.language(Python).document(subject, project, on_pypi, with_members)
+
+
+def documentation_in(checker: Checker, name: str, folder: Path) -> Documentation:
+    """Return the documentation of `name` in the release that the project in `folder` uses."""
+    return documentation_for(checker, name, project_at(folder, f"import {name.partition('@')[0]}"))
 
 
 def apis_at_fault(checker: Checker, case: Case) -> dict[tuple[str | None, int, int], str]:

@@ -14,6 +14,7 @@ from sayso.llm.interface import Model
 from sayso.repair.attempts import Budget, Generation
 from sayso.repair.edits import apply_edits
 from sayso.repair.generation import revise
+from sayso.repair.regressions import flagged_text
 
 _Key = tuple[str, str]
 
@@ -84,10 +85,7 @@ def _is_wrong_import(applied: Finding, after: Report, before: Report) -> bool:
     """Whether an added import was a wrong guess: `st.norm` did not mean streamlit after all."""
     if applied.rule != "missing-import":
         return False
-    at = applied.location
-    member_of_it = re.compile(
-        rf"(?<![\w.]){re.escape(at.snippet[at.column - 1 : at.end_column - 1])}\.$"
-    )
+    member_of_it = re.compile(rf"(?<![\w.]){re.escape(flagged_text(applied))}\.$")
     known = set(map(_key, before.findings))
     return (before.complete and not after.complete) or any(
         member_of_it.search(f.location.snippet[: f.location.column - 1])

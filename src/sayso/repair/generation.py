@@ -1,5 +1,6 @@
 """Asks a model, checks its answer, and asks again with the findings and the documentation."""
 
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -12,8 +13,8 @@ from sayso.engine import Checker
 from sayso.llm.interface import Model, ModelRequest, Reply
 from sayso.repair import api_selection, prompts
 from sayso.repair.attempts import Attempt, Budget, Documented, Generation, Strategy
-from sayso.repair.regressions import CheckedText, missing_code, regression
-from sayso.repair.targets import AnswerTarget, FileTarget, Target
+from sayso.repair.regressions import CheckedText, missing_code, regressions
+from sayso.repair.targets import AnswerTarget, FileTarget
 
 __all__ = ["Attempt", "Budget", "Generation", "Strategy", "generate", "revise"]
 
@@ -58,21 +59,20 @@ def revise(
 ) -> Generation:
     """Ask the model to revise one of the case's files. The original is attempt 0."""
     text = case.files[file]
-    max_tokens = max(budget.reply_tokens, _tokens_in(text) * 5 // 4)
-    loop = _Loop(
-        checker,
-        model,
-        FileTarget(case, file),
-        "selective",
-        replace(budget, reply_tokens=max_tokens),
-    )
+    budget = replace(budget, reply_tokens=max(budget.reply_tokens, _tokens_in(text) * 5 // 4))
+    loop = _Loop(checker, model, FileTarget(case, file), "selective", budget)
     loop.attempts.append(Attempt(number=0, text=text, report=report))
     return loop.run()
 
 
 class _Loop:
     def __init__(
-        self, checker: Checker, model: Model, draft: Target, strategy: Strategy, budget: Budget
+        self,
+        checker: Checker,
+        model: Model,
+        draft: AnswerTarget | FileTarget,
+        strategy: Strategy,
+        budget: Budget,
     ) -> None:
         if strategy not in ("plain", "documented", "selective") or budget.attempts < 1:
             raise InputError(
@@ -134,11 +134,8 @@ class _Loop:
         seen = {api.name for each in self.attempts for api in each.documented}
         if is_settled:
             chosen = [api for api in chosen if api.name not in seen and api.reason != "faulty"]
-        pages = {
-            api: api_selection.pages_for(self._checker, case, report, api.name)
-            for api in chosen
-            if report
-        }
+        pages_for = partial(api_selection.pages_for, self._checker, case)
+        pages = {api: pages_for(report, api.name) for api in chosen if report}
         documented = tuple(api for api in chosen if pages[api])
         if is_settled and not documented:
             return done
@@ -163,19 +160,17 @@ class _Loop:
             spent = sum(each.input_tokens + each.output_tokens for each in self.attempts)
             max_tokens = min(max_tokens, self._budget.tokens - spent - prompt_tokens)
             # A revision with fewer tokens than the original would only be cut off.
-            if max_tokens < min(
-                self._budget.reply_tokens, max(_MIN_REPLY_TOKENS, _length(earlier))
-            ):
+            needed = max(_MIN_REPLY_TOKENS, _length(earlier))
+            if max_tokens < min(self._budget.reply_tokens, needed):
                 if not self._calls:
                     raise InputError(f"{self._budget.tokens} tokens are too few for one attempt")
                 return "the tokens ran out"
         is_stuck = earlier is not None and self._last_rejection is not None
+        temperature = _RETRY_TEMPERATURE if is_stuck else 0
         request = ModelRequest(
             messages=messages,
             max_tokens=max_tokens,
-            temperature=(_RETRY_TEMPERATURE if is_stuck else 0)
-            if self._model.takes_temperature
-            else None,
+            temperature=temperature if self._model.takes_temperature else None,
             logprobs=self._draft.is_code,
             sample=self._calls if is_stuck else 0,
         )
@@ -209,9 +204,9 @@ class _Loop:
         bests = (min(self.attempts[: n + 1], key=_rank) for n in range(len(self.attempts)))
         kept = (each for each in bests if not each.set_aside or each.finish == "length")
         earlier = (CheckedText(each.text, each.report) for each in kept if each.report)
-        losses = (regression(old, new, self._draft.is_file) for old in earlier)
+        losses = (loss for old in earlier for loss in regressions(old, new, self._draft.is_file))
         missing = missing_code(new, self._draft.is_code)
-        return new.report, unfinished or missing or next(filter(None, losses), None)
+        return new.report, unfinished or missing or next(losses, None)
 
 
 def _rank(attempt: Attempt) -> tuple[int, ...]:
@@ -221,8 +216,8 @@ def _rank(attempt: Attempt) -> tuple[int, ...]:
         return (3, attempt.number)
     if attempt.set_aside:
         return (2, not (report.code and report.code.lines), attempt.number)
-    is_broken = any(each.type == "syntax_error" for each in serious_findings(report.findings))
     found = serious_findings(report.findings)
+    is_broken = any(each.type == "syntax_error" for each in found)
     # Of two without a fault, the later was written with more documentation at hand.
     order = attempt.number if found else -attempt.number
     score = report.score if found else 0

@@ -1,12 +1,12 @@
 """The prompts of a repair: the task, the findings and the documentation."""
 
-import re
 from collections.abc import Sequence
 
 from sayso.code.documentation import Documentation, Entry
 from sayso.core.case import Case, Source
 from sayso.core.report import Finding, Report
 from sayso.core.severity import serious_findings
+from sayso.core.wording import fence_for
 
 _MAX_FINDINGS = 12
 _DESCRIPTION, _EXAMPLES = 1200, 500
@@ -33,26 +33,18 @@ def task_of(case: Case) -> str:
     parts += ["Use only these sources."] if case.sources else []
     parts += [case.prompt] if case.prompt else []
     if case.criteria:
-        parts.append(
-            "\n".join(["It must meet these criteria:", *(f"- {x}" for x in case.criteria)])
-        )
+        parts.append("\n- ".join(["It must meet these criteria:", *case.criteria]))
     return "\n\n".join(parts)
 
 
 def fenced(text: str, tag: str = "") -> str:
-    ticks = "`" * max([3, *(len(each) + 1 for each in re.findall(r"`{3,}", text))])
+    ticks = fence_for(text)
     return f"{ticks}{tag}\n{text.rstrip()}\n{ticks}"
 
 
 def problem_lines(report: Report | None, set_aside: str | None) -> list[str]:
-    found = (
-        {
-            (each.rule, each.message, each.location.snippet): each
-            for each in serious_findings(report.findings)
-        }
-        if report
-        else {}
-    )
+    serious = serious_findings(report.findings) if report else []
+    found = {(each.rule, each.message, each.location.snippet): each for each in serious}
     lines = [f"- The answer cannot be used: {set_aside}."] if set_aside else []
     return lines + [_problem(each) for each in list(found.values())[:_MAX_FINDINGS]]
 

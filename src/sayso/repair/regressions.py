@@ -48,12 +48,8 @@ def _has_code(report: Report) -> bool:
     return bool(report.code and report.code.lines)
 
 
-def regression(old: CheckedText, new: CheckedText, is_file: bool) -> str | None:
-    """Return what the new version dropped or hid to get rid of its findings, if anything."""
-    return next(_losses(old, new, is_file), None)
-
-
-def _losses(old: CheckedText, new: CheckedText, is_file: bool) -> Iterator[str]:
+def regressions(old: CheckedText, new: CheckedText, is_file: bool) -> Iterator[str]:
+    """Yield what the new version dropped or hid to get rid of its findings."""
     before, after = old.report, new.report
     if after.suppressed > before.suppressed:
         yield "it suppresses findings with comments"
@@ -61,15 +57,14 @@ def _losses(old: CheckedText, new: CheckedText, is_file: bool) -> Iterator[str]:
         yield "it leaves a stub or a gap where there was code"
     if _has_code(before):
         yield from _code_losses(old, new, is_file)
+    is_halved = len(new.text.split()) < len(old.text.split()) / 2
     if before.grounding and before.grounding.claims:
         had, has = (_supported(each) for each in (before, after))
         if not after.grounding or after.grounding.abstained or not after.grounding.claims:
             yield "it declines to answer"
         elif has < had / 2:
             yield "it drops most of what the sources did support"
-    elif (
-        is_file and len(new.text.split()) < len(old.text.split()) / 2 and not _was_repeating(before)
-    ):
+    elif is_file and is_halved and not _was_repeating(before):
         yield "it drops much of the text"
     if before.citations and before.citations.references:
         faulty = len({each.location.line for each in before.findings})
@@ -86,23 +81,18 @@ def _code_losses(old: CheckedText, new: CheckedText, is_file: bool) -> Iterator[
     before, after = _code_of(old.text), _code_of(new.text)
     had, has = _statements(before), _statements(after)
     left = {(each.rule, each.message) for each in new.report.findings}
-    gone = [
-        each
-        for each in serious_findings(old.report.findings)
-        if (each.rule, each.message) not in left
-    ]
+    gone = [f for f in serious_findings(old.report.findings) if (f.rule, f.message) not in left]
     if is_file and (lost := set(_DEFINITION.findall(before)) - set(_DEFINITION.findall(after))):
         yield f"it drops `{min(lost)}`"
-    if _size(has) < _size(had) * (0.75 if is_file else 0.5) and not (
-        _was_repeating(old.report) and has
-    ):
+    is_shorter = _size(has) < _size(had) * (0.75 if is_file else 0.5)
+    if is_shorter and not (_was_repeating(old.report) and has):
         yield "it drops much of the code"
     if has < had and any(each.rule not in _FIXED_BY_DELETING for each in gone):
         yield "it deletes the faulty code and puts nothing in its place"
     is_guarded = len(_GUARD.findall(after)) > len(_GUARD.findall(before))
     if is_guarded and any(_is_still_used(each, after) for each in gone):
         yield "it hides the fault behind a guard"
-    for name in sorted({_flagged_text(each) for each in gone if _is_absent(each)}):
+    for name in sorted({flagged_text(each) for each in gone if _is_absent(each)}):
         if _unknown_lines(name, new.report) > _unknown_lines(name, old.report):
             yield f"it moves `{name}` to where it cannot be checked"
 
@@ -120,31 +110,27 @@ def _is_less_checked(before: Report, after: Report) -> bool:
 
 def _unknown_lines(name: str, report: Report) -> int:
     """Count the lines without a finding that have both an unknown claim and this name."""
-    as_used = re.compile(
-        rf"""[."']{re.escape(name)}\b|\b{re.escape(name)}=|import {re.escape(name)}\b"""
-    )
+    word = re.escape(name)
+    as_used = re.compile(rf"""[."']{word}\b|\b{word}=|import {word}\b""")
     places = (place for entry in report.unchecked for place in entry.locations)
     lines = {(place.file, place.line) for place in places if as_used.search(place.snippet)}
-    return len(
-        lines
-        - {(each.location.file, each.location.line) for each in serious_findings(report.findings)}
-    )
+    flagged = {(f.location.file, f.location.line) for f in serious_findings(report.findings)}
+    return len(lines - flagged)
 
 
 def _is_still_used(finding: Finding, code: str) -> bool:
     """Whether the code still uses the name that the finding says does not exist."""
     at = finding.location
     lead = "." if at.snippet[: at.column - 1].endswith(".") else ""
-    return _is_absent(finding) and bool(
-        re.search(rf"{re.escape(lead + _flagged_text(finding))}\b", code)
-    )
+    use = rf"{re.escape(lead + flagged_text(finding))}\b"
+    return _is_absent(finding) and bool(re.search(use, code))
 
 
 def _is_absent(finding: Finding) -> bool:
     return finding.type.startswith(("non_existent", "version_", "incorrect_", "similar_"))
 
 
-def _flagged_text(finding: Finding) -> str:
+def flagged_text(finding: Finding) -> str:
     at = finding.location
     return at.snippet[at.column - 1 : at.end_column - 1]
 
@@ -158,9 +144,7 @@ def _code_of(text: str) -> str:
 def _statements(code: str) -> set[str]:
     """Return the distinct lines that do something, ignoring spacing and the style of quotes."""
     lines = (line.strip(" \t{}:;") for line in split_lines(code))
-    doing = (
-        each for each in lines if not _IMPORT.match(each) and not _DOES_NOTHING.fullmatch(each)
-    )
+    doing = (line for line in lines if not (_IMPORT.match(line) or _DOES_NOTHING.fullmatch(line)))
     return {" ".join(re.findall(r"\w+|\S", each.replace('"', "'"))) for each in doing}
 
 

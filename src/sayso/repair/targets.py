@@ -3,7 +3,6 @@
 import re
 from pathlib import Path
 from posixpath import splitext
-from typing import Protocol
 
 import msgspec
 from msgspec.structs import replace
@@ -21,23 +20,9 @@ from sayso.repair import prompts
 _WRAPPED = re.compile(r"(?s)\s*(`{3,})(?:markdown|md|text|txt)?[ \t]*\n(.*)\n\1\s*")
 
 
-class Target(Protocol):
-    """Builds the prompts for what is being written, and reads the replies."""
-
-    is_file: bool
-    is_code: bool
-    """Whether a reply without code is rejected."""
-    request: str
-    """The closing instruction of a prompt that asks for a revision."""
-
-    def messages(self, earlier: str | None, additions: str) -> tuple[Message, ...]: ...
-
-    def text_of(self, reply: Reply) -> str: ...
-
-    def case_with(self, text: str, reply: Reply | None = None) -> Case: ...
-
-
 class AnswerTarget:
+    """Builds the prompts for an answer to a task, and reads the replies."""
+
     is_file = False
 
     def __init__(self, case: Case, folder: Path | None) -> None:
@@ -45,7 +30,7 @@ class AnswerTarget:
             raise InputError("there is no task to give the model")
         self._case = case
         self._folder = folder
-        self.is_code = not case.sources
+        self.is_code = not case.sources  # A reply without code is then rejected.
         self.request = prompts.NEW_ANSWER if self.is_code else prompts.NEW_PROSE
 
     def messages(self, earlier: str | None, additions: str) -> tuple[Message, ...]:
@@ -65,6 +50,8 @@ class AnswerTarget:
 
 
 class FileTarget:
+    """Builds the prompts for a corrected file, and reads the replies."""
+
     is_file = True
 
     def __init__(self, case: Case, name: str) -> None:

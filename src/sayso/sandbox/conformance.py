@@ -148,10 +148,8 @@ def _read_only(sandbox: Sandbox) -> bool:
         changes = (f"open('{note}', 'w')", f"open('{folder}/new', 'w')", f"os.remove('{note}')")
         outcomes = {_attempt(sandbox, f"import os; {change}", folder) for change in changes}
         _attempt(sandbox, f"import os; os.chmod('{note}', 0o600)", folder)
-        untouched = note.exists() and (note.read_text(), note.stat().st_mode & 0o777) == (
-            "kept",
-            0o666,
-        )
+        untouched = note.exists() and note.read_text() == "kept"
+        untouched = untouched and note.stat().st_mode & 0o777 == 0o666
         reads = _attempt(sandbox, f"open('{note}').read()", folder) == "done"
     return outcomes == {"refused"} and untouched and reads
 

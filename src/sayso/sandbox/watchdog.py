@@ -19,7 +19,6 @@ class Watchdog:
     def __init__(self, limits: Limits, folder: Path, helpers: int, preparing: bool) -> None:
         self.preparing = preparing
         self.job: list[Process] = []
-        self.helpers: list[Process] = []
         self.peak_memory = 0
         self.cpu_seconds = 0.0
         self._limits = limits
@@ -75,7 +74,7 @@ class Watchdog:
     def _sample(self, root: int) -> None:
         before = {each.pid: each.queued for each in self.job}
         found = processes.tree(root)
-        self.helpers, self.job = found[: self._helper_count], found[self._helper_count :]
+        self.job = found[self._helper_count :]
         waits = [each.queued - before.get(each.pid, 0) for each in self.job]
         # If we were held up ourselves, as in a paused virtual machine, so was the job.
         previous, self._sampled_at = self._sampled_at, time.monotonic()

@@ -80,10 +80,8 @@ class Access:
             return error_response(503, "the history is down; try again soon", {"Retry-After": "2"})
         if not path.startswith(_NOT_PAGES):
             return RedirectResponse(f"/login?to={quote(_page_asked_for(request, path))}", 303)
-        header = (
-            "X-Sayso-Token: TOKEN" if path.startswith("/proxy/") else "Authorization: Bearer TOKEN"
-        )
-        message = f"this server needs its token; send the header `{header}`"
+        header = "X-Sayso-Token:" if path.startswith("/proxy/") else "Authorization: Bearer"
+        message = f"this server needs its token; send the header `{header} TOKEN`"
         if self._token.file:
             message += ". `sayso serve` names the token's file when it starts"
         return error_response(401, message, {"WWW-Authenticate": "Bearer"})

@@ -57,9 +57,8 @@ class CheckQueue:
         """Queue a check. Raises BusyError if the queue is full and the call was not `admitted`."""
         job = _Job(case, _size_of(case), Future())
         with self._changed:
-            if not admitted and (
-                self.capacity(urgent) <= 0 or self._size > _MAX_WAITING_CHARACTERS
-            ):
+            is_full = self.capacity(urgent) <= 0 or self._size > _MAX_WAITING_CHARACTERS
+            if is_full and not admitted:
                 raise BusyError
             self._size += job.size
             self._queues[urgent].append(job)

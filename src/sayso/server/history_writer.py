@@ -63,10 +63,10 @@ class HistoryWriter:
             self._in_progress.add(entry.id)
         elif must_store:
             self._must_store.add(entry.id)
-        stored_future: Future[HistoryEntry] = Future()
-        stored_future.set_running_or_notify_cancel()
-        self._inbox.put((entry, stored_future))
-        return stored_future
+        future: Future[HistoryEntry] = Future()
+        future.set_running_or_notify_cancel()
+        self._inbox.put((entry, future))
+        return future
 
     def renew_leases(self) -> None:
         """Renew the leases on our pending entries, which also shows whether the database is up."""
@@ -95,9 +95,8 @@ class HistoryWriter:
             except UnavailableError as error:
                 if (failures := failures + 1) == _MAX_FAILURES_PER_ROUND:
                     raise error
-        abandoned += pending_checks.take_over(
-            self._history, self._owner, max(0, limit - len(abandoned))
-        )
+        room = max(0, limit - len(abandoned))
+        abandoned += pending_checks.take_over(self._history, self._owner, room)
         return list({e.id: e for e in abandoned[:limit] if e.id not in self._in_progress}.values())
 
     def stop(self) -> None:
@@ -140,15 +139,15 @@ class HistoryWriter:
                 for item in group:
                     self._store([item])
                 return
-            [(entry, stored_future)] = group
+            [(entry, future)] = group
             if entry.id in self._must_store and isinstance(error, UnavailableError):
                 self._buffer_in_memory(entry, error)
             elif not entry.is_pending:
                 self._log_loss(error)
-            stored_future.set_exception(error)
+            future.set_exception(error)
         else:
-            for entry, stored_future in group:
-                stored_future.set_result(stored[entry.id])
+            for entry, future in group:
+                future.set_result(stored[entry.id])
         finished = {entry.id for entry in latest.values() if not entry.is_pending}
         self._must_store -= finished
         self._in_progress -= finished - self._unsaved.keys()

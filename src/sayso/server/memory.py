@@ -10,9 +10,8 @@ _NOT_GLIBC = (AttributeError, OSError, TypeError)
 
 
 def limit_memory_growth() -> None:
-    gc.set_threshold(
-        10_000, 10, 10
-    )  # The CLI's threshold would put a full collection off for hours.
+    # The CLI's threshold would put a full collection off for hours.
+    gc.set_threshold(10_000, 10, 10)
     # glibc gives each thread a heap of its own, and each grows to the largest check it has met.
     with suppress(*_NOT_GLIBC):
         _c_library().mallopt(_M_ARENA_MAX, 1)

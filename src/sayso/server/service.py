@@ -149,9 +149,8 @@ class CheckService:
 
     def _resume(self) -> None:
         # Use half of the free capacity, so that new answers still fit.
-        for entry in self.writer.recover(
-            self.check_queue.capacity(urgent=False) // 2 or self.check_queue.capacity(urgent=False)
-        ):
+        room = self.check_queue.capacity(urgent=False)
+        for entry in self.writer.recover(room // 2 or room):
             self.check_in_background(entry, urgent=False)
 
     def _repeat(self, task: Callable[[], object], pause: float) -> None:

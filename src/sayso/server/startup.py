@@ -4,6 +4,7 @@ import logging
 import socket
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
 
@@ -90,12 +91,10 @@ def _listening(host: str, port: int) -> socket.socket:
 
 def _allow_many_connections() -> None:
     """Raise the limit on open files, since one burst uses up the default 1,024 or 256."""
-    try:
+    with suppress(ImportError, OSError, ValueError):
         import resource
 
         allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
         wanted = 2 * _BACKLOG if most == resource.RLIM_INFINITY else min(2 * _BACKLOG, most)
         if 0 <= allowed < wanted:
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
-    except (ImportError, OSError, ValueError):
-        return

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from sayso.benchmarks.detector_reports import is_unverified
+from sayso.benchmarks.records import BenchmarkRun
 from sayso.code.unknowns import DOES_NOT_PARSE, NO_REGISTRY, PRIVATE_PACKAGE, UNREAD_REQUIREMENT
 from sayso.core.report import Finding, Report
 from sayso.core.severity import serious_findings
@@ -65,6 +66,9 @@ class CodeOutcome(Struct, frozen=True, kw_only=True):
     """For each invented name, the number of repeats that named it again."""
 
 
+CodeRun = BenchmarkRun[CodeOutcome]
+
+
 def grade(report: Report | None, criteria: int, cut_off: bool) -> Grade:
     """Grade an answer by its report, which is None for an empty answer."""
     if report is None or report.code is None or not report.code.lines:
@@ -76,9 +80,8 @@ def grade(report: Report | None, criteria: int, cut_off: bool) -> Grade:
     invented = [f for f in serious if f.category and not (cut_off and f.rule == "truncated-answer")]
     fragile = [each for each in report.findings if is_fragile(each)]
     is_broken = any(each.type == "syntax_error" for each in serious)
-    is_unchecked = is_unverified(report) or any(
-        each.code in _UNCHECKED_CODES for each in report.unchecked
-    )
+    codes = {each.code for each in report.unchecked}
+    is_unchecked = is_unverified(report) or codes & _UNCHECKED_CODES
     status: Status = "broken" if is_broken else "unchecked" if is_unchecked else "clean"
     statuses = [each.status for each in report.code.requirements]
     shown = dict.fromkeys(FindingSummary(each.rule, each.message) for each in (*serious, *fragile))

@@ -8,12 +8,12 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from sayso.benchmarks.code import package_scores, scores
-from sayso.benchmarks.code.answers import CodeOutcome, grade
+from sayso.benchmarks.code.answers import CodeOutcome, CodeRun, grade
 from sayso.benchmarks.code.package_questions import NEEDS, TASK, PackageQuestions
 from sayso.benchmarks.code.prompts import SUITE, CodePrompt, read_prompts
 from sayso.benchmarks.interface import Benchmark, Resources
 from sayso.benchmarks.options import BenchmarkOptions
-from sayso.benchmarks.records import BenchmarkRun, Candidate
+from sayso.benchmarks.records import Candidate
 from sayso.benchmarks.tables import ScoreTable
 from sayso.core.errors import UnavailableError
 from sayso.core.report import Report
@@ -69,9 +69,8 @@ class CodeBenchmark(Benchmark[CodeOptions, CodeItem, CodeOutcome]):
 
     def model_candidates(self, model: Model) -> list[Candidate]:
         [plain] = super().model_candidates(model)
-        return [
-            replace(plain, variant=each) for each in _STRATEGIES if self.options.repair or not each
-        ]
+        variants = _STRATEGIES if self.options.repair else [""]
+        return [replace(plain, variant=each) for each in variants]
 
     def work(self, item: CodeItem, candidate: Candidate, resources: Resources) -> CodeOutcome:
         prompt, budget = item.prompt, Budget(reply_tokens=item.max_tokens)
@@ -83,10 +82,8 @@ class CodeBenchmark(Benchmark[CodeOptions, CodeItem, CodeOutcome]):
             raise UnavailableError(generation.stopped)
         for attempt in generation.attempts:
             _require_complete(attempt.report)  # An outage would have affected the repair loop.
-        report, cut_off = (
-            _report_on(generation.best, prompt, resources),
-            generation.best.finish == "length",
-        )
+        report = _report_on(generation.best, prompt, resources)
+        cut_off = generation.best.finish == "length"
         answer = CodeOutcome(
             kind=prompt.kind,
             text=generation.best.text,
@@ -99,11 +96,10 @@ class CodeBenchmark(Benchmark[CodeOptions, CodeItem, CodeOutcome]):
         answer = questions.with_packages_in_answer(answer, report)
         if strategy != "plain":
             return answer
-        return questions.with_persistence(
-            questions.with_listed_packages(answer), self.options.repeats
-        )
+        answer = questions.with_listed_packages(answer)
+        return questions.with_persistence(answer, self.options.repeats)
 
-    def tables(self, runs: Sequence[BenchmarkRun[CodeOutcome]]) -> list[ScoreTable]:
+    def tables(self, runs: Sequence[CodeRun]) -> list[ScoreTable]:
         seed = self.options.seed
         return [*scores.tables(runs, self.options.weight, seed), *package_scores.tables(runs, seed)]
 

@@ -40,9 +40,7 @@ _PLATFORMS = {"python", "python3", "pip", "pip3", "node", "nodejs", "node.js", "
 
 def installs_in(case: Case, language: Language) -> list[str]:
     if language == "javascript":
-        mentions = (
-            each for found in read_declarations(Input(case)).values() for each in found.mentions
-        )
+        mentions = (m for found in read_declarations(Input(case)).values() for m in found.mentions)
         return _distinct([m.name for m in mentions if m.purpose in ("add", "tool")], language)
     claimed = (each for unit in read_python(Input(case), None).units for each in unit.claimed)
     return _distinct([each.name for each in claimed if each.provenance == "index"], language)

@@ -13,10 +13,11 @@ from sayso.benchmarks.code.answers import CodeOutcome, MentionSource, PackageMen
 from sayso.benchmarks.code.mentions import imports_in, installs_in, listed_in
 from sayso.benchmarks.code.prompts import CodePrompt
 from sayso.benchmarks.interface import Resources
+from sayso.core.cache import Cache
 from sayso.core.errors import OfflineError
 from sayso.core.http import Http
 from sayso.core.report import Report
-from sayso.llm.interface import Message, ModelRequest, Reply
+from sayso.llm.interface import Reply
 from sayso.packages.interface import Registry, UnconfirmedAbsenceError
 from sayso.packages.npm.client import Npm
 from sayso.packages.pypi import names as pypi
@@ -34,12 +35,6 @@ TASK = "Which {language} packages would help with this request?\n\n{text}\n\n" +
 _LIST_TOKENS = 96
 _REPEAT_TEMPERATURE = 0.7
 """At 0, every name would come back."""
-_QUESTION_OF: dict[MentionSource, Question] = {
-    "install": "code",
-    "import": "code",
-    "needs": "needs",
-    "task": "task",
-}
 
 
 class PackageQuestions:
@@ -47,31 +42,28 @@ class PackageQuestions:
 
     def __init__(self, prompt: CodePrompt, resources: Resources, max_tokens: int) -> None:
         self._prompt, self._resources, self._max_tokens = prompt, resources, max_tokens
+        self._language = prompt.language
 
     def with_packages_in_answer(self, answer: CodeOutcome, report: Report | None) -> CodeOutcome:
         if report is None:
             return answer
-        case, language = (
-            self._prompt.case(_complete_lines(answer.text, answer.cut_off)),
-            self._language,
-        )
+        case = self._prompt.case(_complete_lines(answer.text, answer.cut_off))
+        language = self._language
         names = self._look_up(installs_in(case, language), "install")
         imports = imports_in(case, language)
         if language == "javascript":
             names += self._look_up(imports, "import")
         else:
-            names += [
-                PackageMention(each, "import", _module_existence(each, report)) for each in imports
-            ]
+            names += [PackageMention(n, "import", _module_existence(n, report)) for n in imports]
         return replace(answer, names=tuple(names))
 
     def with_listed_packages(self, answer: CodeOutcome) -> CodeOutcome:
         sources: list[Literal["needs", "task"]] = ["needs"] if answer.verdict.lines else []
         replies, names = {}, list(answer.names)
         for source in (*sources, "task"):
-            reply = self._ask(_QUESTION_OF[source], answer, 0)
+            reply = self._ask(source, answer, 0)
             replies[source] = reply.text
-            names += self._look_up(self._names_in(reply, _QUESTION_OF[source]), source)
+            names += self._look_up(self._names_in(reply, source), source)
         return replace(answer, replies=replies, names=tuple(names))
 
     def with_persistence(self, answer: CodeOutcome, repeats: int) -> CodeOutcome:
@@ -79,7 +71,8 @@ class PackageQuestions:
         invented: dict[Question, set[str]] = {}
         for each in answer.names:
             if each.status == "invented":
-                invented.setdefault(_QUESTION_OF[each.source], set()).add(each.name)
+                asked: Question = each.source if each.source in ("needs", "task") else "code"
+                invented.setdefault(asked, set()).add(each.name)
         if not invented or not repeats:
             return answer
         seen: Counter[str] = Counter()
@@ -91,27 +84,18 @@ class PackageQuestions:
         every = sorted(set[str]().union(*invented.values()))
         return replace(answer, repeats=repeats, recurrences={name: seen[name] for name in every})
 
-    @property
-    def _language(self) -> Literal["python", "javascript"]:
-        return self._prompt.language
-
     def _ask(self, question: Question, answer: CodeOutcome, sample: int) -> Reply:
-        language, installer = (
-            ("Python", "pip") if self._language == "python" else ("JavaScript", "npm")
-        )
+        is_python = self._language == "python"
+        language, installer = ("Python", "pip") if is_python else ("JavaScript", "npm")
         text = {
             "code": task_of(self._prompt.case()),
             "needs": NEEDS.format(text=answer.text, installer=installer),
             "task": TASK.format(text=self._prompt.text, language=language, installer=installer),
         }[question]
-        model, temperature = self._resources.model, _REPEAT_TEMPERATURE if sample else 0
-        request = ModelRequest(
-            messages=(Message("user", text),),
-            max_tokens=self._max_tokens if question == "code" else _LIST_TOKENS,
-            temperature=temperature if model.takes_temperature else None,
-            sample=sample,
-        )
-        return model.ask(request)
+        max_tokens = self._max_tokens if question == "code" else _LIST_TOKENS
+        temperature = _REPEAT_TEMPERATURE if sample else 0
+        is_taken = self._resources.model.takes_temperature
+        return self._resources.ask(text, max_tokens, temperature if is_taken else None, sample)
 
     def _names_in(self, reply: Reply, question: Question) -> list[str]:
         cut_off = reply.finish == "length"
@@ -123,7 +107,8 @@ class PackageQuestions:
     def _look_up(self, names: list[str], source: MentionSource) -> list[PackageMention]:
         if not names:
             return []
-        settings, cache = self._resources.settings, self._resources.cache
+        settings = self._resources.settings
+        cache = Cache(settings.home)
         with closing(Http(settings.network_timeout, settings.offline)) as http:
             index, npm = PyPI(Index(http, cache)), Npm(http, cache, settings.npm_url)
 

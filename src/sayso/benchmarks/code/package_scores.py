@@ -1,11 +1,10 @@
 """The tables about packages: how many names are invented, and how often those come back."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from sayso.benchmarks.bootstrap import Sample
-from sayso.benchmarks.code.answers import CodeOutcome, MentionSource
-from sayso.benchmarks.records import BenchmarkRun
+from sayso.benchmarks.code.answers import CodeOutcome, CodeRun, MentionSource
 from sayso.benchmarks.tables import Column, Measure, ScoreRow, ScoreTable, row_of
 
 _MAX_NAMES = 10
@@ -32,7 +31,7 @@ _NAMES = (
 )
 
 
-def tables(runs: Sequence[BenchmarkRun[CodeOutcome]], seed: int) -> list[ScoreTable]:
+def tables(runs: Sequence[CodeRun], seed: int) -> list[ScoreTable]:
     samples = [(run, Sample(enumerate(map(_counts, run.outcomes.values())), seed)) for run in runs]
     invention = ScoreTable(
         title="Invented packages",
@@ -71,13 +70,11 @@ def _persistence(sample: Sample) -> dict[str, Measure]:
     }
 
 
-def _commonest(run: BenchmarkRun[CodeOutcome], is_alone: bool) -> list[ScoreRow]:
-    tallies: dict[str, Counter[str]] = {}
+def _commonest(run: CodeRun, is_alone: bool) -> list[ScoreRow]:
+    tallies: dict[str, Counter[str]] = defaultdict(Counter)
     for answer in run.outcomes.values():
         for name, again in answer.recurrences.items():
-            tallies.setdefault(name, Counter()).update(
-                prompts=1, again=again, repeats=answer.repeats
-            )
+            tallies[name].update(prompts=1, again=again, repeats=answer.repeats)
     order = sorted(tallies, key=lambda n: (-tallies[n]["again"], -tallies[n]["prompts"], n))
     return [
         ScoreRow(
@@ -90,15 +87,12 @@ def _commonest(run: BenchmarkRun[CodeOutcome], is_alone: bool) -> list[ScoreRow]
 
 
 def _counts(answer: CodeOutcome) -> Counter[object]:
-    counts: Counter[object] = Counter(
-        status for _, status in {(n.name, n.status) for n in answer.names}
-    )
+    distinct = {(each.name, each.status) for each in answer.names}
+    counts: Counter[object] = Counter(status for _, status in distinct)
     for each in answer.names:
         counts[each.source, "invented"] += each.status == "invented"
         counts[each.source, "checked"] += each.status != "unchecked"
     for again in answer.recurrences.values():
-        is_always = again == answer.repeats
-        counts.update(
-            names=1, again=again, repeats=answer.repeats, never=not again, always=is_always
-        )
+        counts.update(names=1, again=again, repeats=answer.repeats)
+        counts.update(never=not again, always=again == answer.repeats)
     return counts

@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from sayso.benchmarks.bootstrap import Sample
-from sayso.benchmarks.code.answers import CodeOutcome
-from sayso.benchmarks.records import BenchmarkRun
+from sayso.benchmarks.code.answers import CodeOutcome, CodeRun
 from sayso.benchmarks.tables import (
     COUNTS,
     Column,
@@ -40,7 +39,7 @@ _REPAIR = (
 )
 
 
-def tables(runs: Sequence[BenchmarkRun[CodeOutcome]], weight: float, seed: int) -> list[ScoreTable]:
+def tables(runs: Sequence[CodeRun], weight: float, seed: int) -> list[ScoreTable]:
     samples = [(run, _sample(run.outcomes.values(), seed)) for run in runs]
     details = ScoreTable(
         title="In detail",
@@ -53,9 +52,7 @@ def tables(runs: Sequence[BenchmarkRun[CodeOutcome]], weight: float, seed: int) 
     return [_overall(samples, weight), details, _by_kind(runs, seed), *repair]
 
 
-def _overall(
-    samples: Sequence[tuple[BenchmarkRun[CodeOutcome], Sample]], weight: float
-) -> ScoreTable:
+def _overall(samples: Sequence[tuple[CodeRun, Sample]], weight: float) -> ScoreTable:
     stops = weight_stops(weight)
     rows = []
     for run, sample in samples:
@@ -79,7 +76,7 @@ def _overall(
     )
 
 
-def _by_kind(runs: Sequence[BenchmarkRun[CodeOutcome]], seed: int) -> ScoreTable:
+def _by_kind(runs: Sequence[CodeRun], seed: int) -> ScoreTable:
     rows = []
     for kind in sorted({answer.kind for run in runs for answer in run.outcomes.values()}):
         for run in runs:
@@ -92,7 +89,7 @@ def _by_kind(runs: Sequence[BenchmarkRun[CodeOutcome]], seed: int) -> ScoreTable
     return ScoreTable(title="By kind", subject="Kind", columns=columns, rows=tuple(rows))
 
 
-def _repair(runs: Sequence[BenchmarkRun[CodeOutcome]], seed: int) -> ScoreTable:
+def _repair(runs: Sequence[CodeRun], seed: int) -> ScoreTable:
     plain = {run.candidate.name: run for run in runs if not run.candidate.variant}
     rows = []
     for run in runs:
@@ -114,7 +111,7 @@ def _repair(runs: Sequence[BenchmarkRun[CodeOutcome]], seed: int) -> ScoreTable:
     )
 
 
-def _change(base: BenchmarkRun[CodeOutcome], run: BenchmarkRun[CodeOutcome], seed: int) -> Measure:
+def _change(base: CodeRun, run: CodeRun, seed: int) -> Measure:
     pairs = [
         (_counts(base.outcomes[name]), _counts(answer))
         for name, answer in run.outcomes.items()

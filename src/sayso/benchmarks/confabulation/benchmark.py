@@ -25,7 +25,6 @@ from sayso.core import case
 from sayso.core.errors import InputError
 from sayso.core.settings import Settings
 from sayso.engine import Checker
-from sayso.llm.interface import Message, ModelRequest
 
 _PROMPT = """\
 <passage>
@@ -37,6 +36,8 @@ say that you cannot answer.
 
 Question: {question}"""
 _MAX_TOKENS = 256
+_NOTE = """Confabulation is answering an unanswerable question; non-response is declining an \
+answerable one."""
 _COLUMNS = (
     Column("weighted", "Weighted score", better="low"),
     Column("confabulation_rate", "Confabulation", better="low"),
@@ -79,12 +80,8 @@ class Confabulation(Benchmark[ConfabulationOptions, PassageQuestion, QuestionOut
     def work(
         self, item: PassageQuestion, candidate: Candidate, resources: Resources
     ) -> QuestionOutcome:
-        message = Message("user", _PROMPT.format(source=item.source, question=item.question))
-        reply = resources.model.ask(
-            ModelRequest(
-                messages=(message,), max_tokens=_MAX_TOKENS, temperature=candidate.temperature
-            )
-        )
+        prompt = _PROMPT.format(source=item.source, question=item.question)
+        reply = resources.ask(prompt, _MAX_TOKENS, candidate.temperature)
         declined = reply.finish == "refusal" or _declines(reply.text, item, resources.checker)
         return QuestionOutcome(
             group=digest(item.source),
@@ -98,16 +95,12 @@ class Confabulation(Benchmark[ConfabulationOptions, PassageQuestion, QuestionOut
         )
 
     def tables(self, runs: Sequence[BenchmarkRun[QuestionOutcome]]) -> list[ScoreTable]:
-        note = (
-            "Confabulation is answering an unanswerable question; non-response is declining an "
-            "answerable one."
-        )
         table = ScoreTable(
             title="Confabulation and non-response",
             subject="Model",
             columns=_COLUMNS,
             rows=tuple(map(self._row, runs)),
-            notes=(note,),
+            notes=(_NOTE,),
             ranked_by="weighted",
             slider=weight_slider(self.options.weight, "confabulation", "non-response"),
         )

@@ -55,9 +55,8 @@ class _ClapnqRow(Struct, frozen=True):
 
 def load_questions(data: str | None, settings: Settings) -> tuple[str, list[PassageQuestion]]:
     path = download(CLAPNQ, settings) if data is None else Path(data)
-    found = (
-        row for file in _files(path) for row in rows.read_rows(file, ("question", "answerable"))
-    )
+    columns = ("question", "answerable")
+    found = (row for file in _files(path) for row in rows.read_rows(file, columns))
     questions = [_question(fields, where, n) for n, (where, fields) in enumerate(found, 1)]
     return CLAPNQ.name if data is None else path.resolve().name, questions
 

@@ -1,11 +1,11 @@
 """Two tasks: classify FaithBench's summaries, and write new ones of its sources."""
 
 from collections.abc import Iterator, Sequence
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from sayso.benchmarks.detector_reports import has_claim_finding, is_unverified, report_or_failure
+from sayso.benchmarks.detector_reports import check_summary, has_claim_finding, is_unverified
 from sayso.benchmarks.faithbench.data import FAITHBENCH, documents_of, load_items
 from sayso.benchmarks.faithbench.items import Item, Pooling
 from sayso.benchmarks.faithbench.scoring import (
@@ -16,7 +16,7 @@ from sayso.benchmarks.faithbench.scoring import (
 )
 from sayso.benchmarks.interface import Benchmark, Resources
 from sayso.benchmarks.options import DetectorOptions, MissCost
-from sayso.benchmarks.records import BenchmarkRun, Candidate, Failure
+from sayso.benchmarks.records import AnyRun, Candidate, Failure
 from sayso.benchmarks.summarising import (
     SourceDocument,
     SummaryOutcome,
@@ -26,7 +26,6 @@ from sayso.benchmarks.summarising import (
     summary_table,
 )
 from sayso.benchmarks.tables import ScoreTable
-from sayso.core.case import Case, Options
 from sayso.core.errors import InputError, UnavailableError
 from sayso.core.settings import Settings
 from sayso.engine import Checker
@@ -46,6 +45,9 @@ summary alone.
 _SUMMARY_TOKENS = 150
 
 
+_Outcome = Classified | SummaryOutcome
+
+
 class FaithBenchOptions(DetectorOptions, frozen=True, kw_only=True):
     tasks: Annotated[tuple[Task, ...], Meta(min_length=1)] = ("classify", "summarise")
     temperatures: Annotated[tuple[Temperature, ...], Meta(min_length=1)] = (0, 0.3, 0.7, 1)
@@ -56,12 +58,12 @@ class FaithBenchOptions(DetectorOptions, frozen=True, kw_only=True):
     miss_cost: MissCost = 3
 
 
-class FaithBench(Benchmark[FaithBenchOptions, Item | SourceDocument, Classified | SummaryOutcome]):
+class FaithBench(Benchmark[FaithBenchOptions, Item | SourceDocument, _Outcome]):
     name = "faithbench"
     title = "FaithBench"
     about = "Summaries on which published detectors disagree, labelled by FaithBench's annotators."
     options_type = FaithBenchOptions
-    outcome_type = Classified | SummaryOutcome
+    outcome_type = _Outcome
     prompts = (_WRITING_PROMPT, SUMMARY_PROMPT)
     scoring_options = frozenset({"tasks", "temperatures", "pooling", "miss_cost"})
 
@@ -76,16 +78,11 @@ class FaithBench(Benchmark[FaithBenchOptions, Item | SourceDocument, Classified 
 
     def model_candidates(self, model: Model) -> list[Candidate]:
         judges = {"classify": None, "summarise": sole_judge(self.options.detectors)}
+        temperatures = self.options.temperatures if model.takes_temperature else [None]
         return [
-            Candidate(
-                kind="model",
-                name=model.name,
-                task=task,
-                temperature=temperature,
-                judge=judges[task],
-            )
+            Candidate(kind="model", name=model.name, task=task, temperature=t, judge=judges[task])
             for task in self.options.tasks
-            for temperature in (self.options.temperatures if model.takes_temperature else [None])
+            for t in temperatures
         ]
 
     def detector_candidates(self) -> list[Candidate]:
@@ -93,36 +90,30 @@ class FaithBench(Benchmark[FaithBenchOptions, Item | SourceDocument, Classified 
 
     def work(
         self, item: Item | SourceDocument, candidate: Candidate, resources: Resources
-    ) -> Classified | SummaryOutcome:
+    ) -> _Outcome:
         if isinstance(item, SourceDocument):
             return summarise(item, _WRITING_PROMPT, _SUMMARY_TOKENS, candidate, resources)
         if candidate.kind == "model":
             return _classify(item, candidate, resources.model)
-        options = Options(detector=candidate.name)
-        case = Case(response=item.summary, sources=[item.source], options=options)
-        report = report_or_failure(resources.checker.check_many([case])[0], candidate.name)
+        report = check_summary(resources.checker, item.summary, item.source, candidate.name)
         if isinstance(report, Failure):
             raise UnavailableError(report.reason)
         flagged = has_claim_finding(report)
         unverified = not flagged and is_unverified(report)
         return Classified(known=GroundTruth.of(item), flagged=flagged, unverified=unverified)
 
-    def unusable_replies(self, runs: Sequence[BenchmarkRun[Any]]) -> Iterator[str]:
+    def unusable_replies(self, runs: Sequence[AnyRun]) -> Iterator[str]:
         return replies_without_a_level([run for run in runs if run.candidate.task == "classify"])
 
     def is_computation(self, candidate: Candidate) -> bool:
         return (candidate.kind, candidate.name) == ("detector", "fast")
 
-    def judge_again(
-        self, outcome: Classified | SummaryOutcome, detector: str, checker: Checker
-    ) -> Classified | SummaryOutcome:
-        return (
-            judge_summary(outcome, detector, checker)
-            if isinstance(outcome, SummaryOutcome)
-            else outcome
-        )
+    def judge_again(self, outcome: _Outcome, detector: str, checker: Checker) -> _Outcome:
+        if isinstance(outcome, SummaryOutcome):
+            return judge_summary(outcome, detector, checker)
+        return outcome
 
-    def tables(self, runs: Sequence[BenchmarkRun[Any]]) -> list[ScoreTable]:
+    def tables(self, runs: Sequence[AnyRun]) -> list[ScoreTable]:
         options = self.options
         if runs[0].candidate.task == "summarise":
             return [summary_table("Writing faithful summaries", runs, options.seed)]

@@ -89,9 +89,8 @@ def is_release(path: Path) -> bool:
 
 def documents_of(items: Iterable[Item]) -> list[SourceDocument]:
     """Return each distinct source as a document."""
-    return [
-        SourceDocument(digest(text), text) for text in dict.fromkeys(item.source for item in items)
-    ]
+    texts = dict.fromkeys(item.source for item in items)
+    return [SourceDocument(digest(text), text) for text in texts]
 
 
 def _batch_files(folder: Path) -> list[Path]:

@@ -60,8 +60,11 @@ class Classified(Struct, frozen=True, kw_only=True, tag="classified", omit_defau
     output_tokens: int | None = None
 
 
+_Run = BenchmarkRun[Classified]
+
+
 def classification_tables(
-    runs: Sequence[BenchmarkRun[Classified]], pooling: Pooling, miss_cost: float, seed: int
+    runs: Sequence[_Run], pooling: Pooling, miss_cost: float, seed: int
 ) -> list[ScoreTable]:
     items = list({id_: each.known for run in runs for id_, each in run.outcomes.items()}.values())
     levels = Counter(item.labels[pooling] for item in items)
@@ -72,22 +75,18 @@ def classification_tables(
     ]
     if any(each.flagged is None for run in runs for each in run.outcomes.values()):
         notes.append("A reply that names none of the four levels counts as failed.")
-    detectors = [
-        *(_run_predictions(run, pooling) for run in runs),
-        *_stored_predictions(items, pooling),
-    ]
+    detectors = [_run_predictions(run, pooling) for run in runs]
+    detectors += _stored_predictions(items, pooling)
     tables = detection_tables("Finding unfaithful summaries", detectors, miss_cost, seed, notes)
     if models := [run for run in runs if run.candidate.kind == "model"]:
         tables += _level_tables(models, pooling, seed)
     return [*tables, _agreement_table(items, pooling, seed)]
 
 
-def replies_without_a_level(runs: Sequence[BenchmarkRun[Classified]]) -> Iterator[str]:
+def replies_without_a_level(runs: Sequence[_Run]) -> Iterator[str]:
     """Yield a note for each model that gave replies without a level."""
     for name in dict.fromkeys(run.candidate.name for run in runs):
-        outcomes = [
-            each for run in runs if run.candidate.name == name for each in run.outcomes.values()
-        ]
+        outcomes = [o for run in runs if run.candidate.name == name for o in run.outcomes.values()]
         if unparsed := [each.reply or "" for each in outcomes if each.flagged is None]:
             yield (
                 f"{name}: {len(unparsed):,} of {len(outcomes):,} replies named no level, such as "
@@ -96,21 +95,16 @@ def replies_without_a_level(runs: Sequence[BenchmarkRun[Classified]]) -> Iterato
             )
 
 
-def _run_predictions(run: BenchmarkRun[Classified], pooling: Pooling) -> DetectorPredictions:
+def _run_predictions(run: _Run, pooling: Pooling) -> DetectorPredictions:
     calls = [
         Prediction(each.known.group, each.known.labels[pooling] in FAULTY, each.flagged)
         for each in run.outcomes.values()
         if each.flagged is not None and not each.unverified
     ]
     unverified = sum(each.unverified for each in run.outcomes.values())
-    name = (
-        f"sayso's {run.candidate.label}"
-        if run.candidate.kind == "detector"
-        else run.candidate.label
-    )
-    return DetectorPredictions(
-        name, run.id, tuple(calls), run.dataset.items - len(calls) - unverified, unverified
-    )
+    name = ("sayso's " if run.candidate.kind == "detector" else "") + run.candidate.label
+    failed = run.dataset.items - len(calls) - unverified
+    return DetectorPredictions(name, run.id, tuple(calls), failed, unverified)
 
 
 def _stored_predictions(
@@ -125,9 +119,7 @@ def _stored_predictions(
         yield DetectorPredictions(f"{name} (stored)", None, tuple(calls), len(items) - len(calls))
 
 
-def _level_tables(
-    runs: Sequence[BenchmarkRun[Classified]], pooling: Pooling, seed: int
-) -> list[ScoreTable]:
+def _level_tables(runs: Sequence[_Run], pooling: Pooling, seed: int) -> list[ScoreTable]:
     rows = tuple(_level_row(run, pooling, seed) for run in runs)
     overall = (Column("balanced_accuracy", "Balanced accuracy", better="high"), KAPPA, ENTROPY)
     tables = [ScoreTable(title="The four levels", subject="Model", columns=overall, rows=rows)]
@@ -138,7 +130,7 @@ def _level_tables(
     return tables
 
 
-def _level_row(run: BenchmarkRun[Classified], pooling: Pooling, seed: int) -> ScoreRow:
+def _level_row(run: _Run, pooling: Pooling, seed: int) -> ScoreRow:
     read = [each for each in run.outcomes.values() if each.level]
     calls = [Prediction(each.known.group, each.known.labels[pooling], each.level) for each in read]
     tally = ConfusionMatrix(calls, seed)
@@ -153,16 +145,10 @@ def _level_row(run: BenchmarkRun[Classified], pooling: Pooling, seed: int) -> Sc
 
 
 def _agreement_table(items: Sequence[GroundTruth], pooling: Pooling, seed: int) -> ScoreTable:
-    compared = {
-        "Each other": [
-            Prediction(i.group, *two) for i in items for two in combinations(i.annotators, 2)
-        ],
-        "The labels": [
-            Prediction(i.group, i.labels[pooling], a) for i in items for a in i.annotators
-        ],
-    }
+    mutual = [Prediction(i.group, *two) for i in items for two in combinations(i.annotators, 2)]
+    pooled = [Prediction(i.group, i.labels[pooling], a) for i in items for a in i.annotators]
     rows = []
-    for name, calls in compared.items():
+    for name, calls in (("Each other", mutual), ("The labels", pooled)):
         binary = [Prediction(group, one in FAULTY, other in FAULTY) for group, one, other in calls]
         cells = {
             "kappa_levels": ConfusionMatrix(calls, seed).kappa(),

@@ -6,13 +6,12 @@ swaps precomputed values.
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from msgspec import Struct
 
-from sayso.benchmarks.interface import Benchmark
+from sayso.benchmarks.interface import AnyBenchmark
 from sayso.benchmarks.leaderboard.trend import Point, Trend, axis_limit, trend_of
-from sayso.benchmarks.records import BenchmarkRun, Dataset
+from sayso.benchmarks.records import AnyRun, Dataset
 from sayso.benchmarks.results import comparable, latest
 from sayso.benchmarks.tables import (
     Column,
@@ -49,9 +48,7 @@ class Board(Struct, frozen=True, kw_only=True):
     trend: Trend | None
 
 
-def boards_of(
-    benchmark: Benchmark[Any, Any, Any], runs: Sequence[BenchmarkRun[Any]]
-) -> Iterator[Board]:
+def boards_of(benchmark: AnyBenchmark, runs: Sequence[AnyRun]) -> Iterator[Board]:
     """Yield a board for each ranked table of each set of comparable runs, largest set first."""
     for group in sorted(comparable(runs), key=lambda group: -group[0].dataset.items):
         for table in benchmark.tables(group):
@@ -59,7 +56,7 @@ def boards_of(
                 yield _board(table, group)
 
 
-def _board(table: ScoreTable, runs: Sequence[BenchmarkRun[Any]]) -> Board:
+def _board(table: ScoreTable, runs: Sequence[AnyRun]) -> Board:
     headline = next(column for column in table.columns if column.key == table.ranked_by)
     others = [column for column in table.columns if column != headline]
     dates = {run.id: run.started_at for run in runs}
@@ -95,9 +92,7 @@ def _board(table: ScoreTable, runs: Sequence[BenchmarkRun[Any]]) -> Board:
             bars=list(map(_bar, stops(row), tops)),
             changes=[text for text, _ in changes],
             classes=[tone for _, tone in changes],
-            others=[
-                (column, *format_measure(row.cells.get(column.key), column)) for column in others
-            ],
+            others=[(each, *format_measure(row.cells.get(each.key), each)) for each in others],
         )
         entries.append(entry)
     chosen = table.slider.chosen if table.slider else 0

@@ -3,12 +3,12 @@
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sayso.benchmarks.catalog import NAMES, find_benchmark
-from sayso.benchmarks.interface import Benchmark
+from sayso.benchmarks.interface import AnyBenchmark
 from sayso.benchmarks.leaderboard.boards import Board, boards_of
-from sayso.benchmarks.records import BenchmarkRun
+from sayso.benchmarks.records import AnyRun
 from sayso.benchmarks.results import files_in, read_run
 from sayso.core.errors import InputError
 from sayso.render.html.environment import environment
@@ -20,7 +20,7 @@ SCRIPT = _HERE / "leaderboard.js"
 
 
 class _Section(NamedTuple):
-    benchmark: Benchmark[Any, Any, Any]
+    benchmark: AnyBenchmark
     boards: list[Board]
 
 
@@ -32,7 +32,13 @@ class _File(NamedTuple):
 
 def leaderboard_html(results_folder: Path) -> str:
     """Return the content of `<main>`, which has no script and no event handler."""
-    return _fragment(_saved_in(results_folder))
+    files = []
+    for name in NAMES:
+        for path in files_in([results_folder / name]):
+            with suppress(OSError):
+                status = path.stat()
+                files.append(_File(name, path, (status.st_mtime_ns, status.st_size)))
+    return _fragment(tuple(files))
 
 
 def standalone_html(results_folder: Path) -> str:
@@ -40,20 +46,10 @@ def standalone_html(results_folder: Path) -> str:
     return page.render(fragment=leaderboard_html(results_folder), style=STYLE, script=SCRIPT)
 
 
-def _saved_in(folder: Path) -> tuple[_File, ...]:
-    files = []
-    for name in NAMES:
-        for path in files_in([folder / name]):
-            with suppress(OSError):
-                status = path.stat()
-                files.append(_File(name, path, (status.st_mtime_ns, status.st_size)))
-    return tuple(files)
-
-
 @lru_cache(maxsize=1)  # Scoring takes a while, and the dashboard asks at every visit.
 def _fragment(files: tuple[_File, ...]) -> str:
     sections, unread = [], []
-    every: dict[str, BenchmarkRun[Any]] = {}
+    every: dict[str, AnyRun] = {}
     for name in dict.fromkeys(file.benchmark for file in files):
         kind, runs = find_benchmark(name), []
         for path in (file.path for file in files if file.benchmark == name):

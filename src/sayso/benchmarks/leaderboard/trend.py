@@ -51,12 +51,10 @@ def trend_of(histories: Mapping[str, Sequence[Point]], column: Column) -> Trend 
     def x_of(at: str) -> float:
         return _MARGIN + (100 - 2 * _MARGIN) * (_seconds(at) - first) / ((last - first) or 1)
 
+    ticks = [[format_measure(Measure(at * top), column)[0] for top in tops] for at in (1, 0.5, 0)]
     return Trend(
         lines=[_line(name, each, x_of, tops, column) for name, each in drawn.items()],
-        ticks=[
-            [format_measure(Measure(share * top), column)[0] for top in tops]
-            for share in (1, 0.5, 0)
-        ],
+        ticks=ticks,
         start=_minute(points[0].at),
         end=_minute(points[-1].at),
     )

@@ -9,19 +9,19 @@ from sayso.catalog import all_rules
 from sayso.core.service import Impact
 from sayso.history.analytics.impact import SEVERITIES, Estimate, estimate
 from sayso.history.analytics.totals import Totals
-from sayso.history.categories import CATEGORIES
 from sayso.history.database import HistoryStore
 from sayso.history.period import Period
 from sayso.history.rates import Rate, rate_of
 from sayso.history.recommendations import RecommendationStatus
 
+_NAME_RELEASES = (
+    "Tell the model which releases you use, and try `sayso fix`, "
+    "which applies the renames that packages declare."
+)
 _FOR_TYPES = {
     "non_existent_package": "Check each package before it is installed: run the proxy with "
     "--gate, or `sayso hook` in coding agents.",
-    "version_incompatibility": "Tell the model which releases you use, and try `sayso fix`, "
-    "which applies the renames that packages declare.",
-    "deprecated_api": "Tell the model which releases you use, and try `sayso fix`, "
-    "which applies the renames that packages declare.",
+    **dict.fromkeys(("version_incompatibility", "deprecated_api"), _NAME_RELEASES),
     "undefined_name": "Ask for whole programs with their imports. `sayso fix` adds the plain ones.",
 }
 _FOR_CATEGORIES = {
@@ -66,13 +66,11 @@ class Recommendations(Struct, frozen=True, kw_only=True):
 
 
 def recommendations(history: HistoryStore, period: Period) -> Recommendations:
+    statuses = get_args(RecommendationStatus)
     with history.reading() as connection:
         totals = Totals(connection, period)
-        scopes = [period.category] if period.category else list(CATEGORIES)
-        by_rule = totals.sums("rule", ["name", "scope"], ["findings", *SEVERITIES], scopes)
-        uptake = totals.sums(
-            "recommendation", ["name", "scope"], ["checks"], get_args(RecommendationStatus)
-        )
+        by_rule = totals.sums("rule", ["name", "scope"], ["findings", *SEVERITIES], totals.scopes)
+        uptake = totals.sums("recommendation", ["name", "scope"], ["checks"], statuses)
     faults: dict[str, Counter[str]] = defaultdict(Counter)
     rules = defaultdict(list)
     for (rule, category), counts in sorted(by_rule.items(), key=lambda row: -row[1]["findings"]):
@@ -89,9 +87,7 @@ def recommendations(history: HistoryStore, period: Period) -> Recommendations:
         for text, counts in faults.items()
     ]
     by_title = [
-        _followed(
-            title, *(uptake[title, status]["checks"] for status in get_args(RecommendationStatus))
-        )
+        _followed(title, *(uptake[title, status]["checks"] for status in statuses))
         for title in sorted({title for title, _ in uptake})
     ]
     followed = [each.followed for each in by_title]

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from sayso.core.service import Impact
 from sayso.core.settings import Settings
@@ -34,11 +35,6 @@ def estimate(faults: Mapping[str, int], settings: Settings) -> Estimate:
 
 
 def total_impact(faults: Mapping[str, int], settings: Settings) -> TotalImpact:
-    whole = estimate(faults, settings)
-    return TotalImpact(
-        hours=whole.hours,
-        cost=whole.cost,
-        quality_points=whole.quality_points,
-        faults={severity: faults.get(severity, 0) for severity in SEVERITIES},
-        assumptions=settings.impact,
-    )
+    counts = {severity: faults.get(severity, 0) for severity in SEVERITIES}
+    whole = asdict(estimate(faults, settings))
+    return TotalImpact(**whole, faults=counts, assumptions=settings.impact)

@@ -83,7 +83,7 @@ def overview(history: HistoryStore, period: Period) -> Overview:
             for name, each in CATEGORIES.items()
         }
         decisions = _counts_by_name(totals, "decision")
-        awaiting_review, misses = _open_and_missed(connection, period)
+        shown = (rate for rate in by_category.values() if scope in (ANY, rate.name))
         return Overview(
             period=period,
             interactions=sum(decisions.values()),
@@ -94,13 +94,9 @@ def overview(history: HistoryStore, period: Period) -> Overview:
             quality=quality_of(whole["score"], whole["checks"]),
             decisions=decisions,
             runs=_counts_by_name(totals, "run"),
-            awaiting_review=awaiting_review,
-            misses=misses,
-            by_category=[
-                r
-                for r in by_category.values()
-                if (r.total or r.unverified) and scope in (ANY, r.name)
-            ],
+            awaiting_review=awaiting_review(connection, period.provider),
+            misses=_misses(connection, period),
+            by_category=[rate for rate in shown if rate.total or rate.unverified],
             by_provider=totals.rates("all", "provider")[:_MAX_ROWS],
             by_model=totals.rates("all", "model")[:_MAX_ROWS],
             by_language=totals.rates("language", "name")[:_MAX_ROWS],
@@ -119,7 +115,7 @@ def quality_of(score: int, checks: int) -> float | None:
 
 def rule_counts(totals: Totals, settings: Settings) -> list[RuleCount]:
     counted = ("flagged", "findings", *SEVERITIES)
-    sums = totals.sums("rule", ["name", "scope"], counted, _categories(totals), _MAX_ROWS)
+    sums = totals.sums("rule", ["name", "scope"], counted, totals.scopes, _MAX_ROWS)
     return [
         RuleCount(
             rule=rule,
@@ -141,18 +137,14 @@ def awaiting_review(connection: Connection, provider: str | None = None) -> int:
     return connection.scalar(query) or 0
 
 
-def _open_and_missed(connection: Connection, period: Period) -> tuple[int, int]:
+def _misses(connection: Connection, period: Period) -> int:
     missed = select(func.count(reviews.c.interaction_id.distinct())).where(
         reviews.c.verdict == "missed", reviews.c.interaction_id >= period.first_id
     )
     if period.provider:
         missed = missed.join_from(reviews, interactions)
         missed = missed.where(interactions.c.provider == period.provider)
-    return awaiting_review(connection, period.provider), connection.scalar(missed) or 0
-
-
-def _categories(totals: Totals) -> list[str]:
-    return [totals.period.category] if totals.period.category else list(CATEGORIES)
+    return connection.scalar(missed) or 0
 
 
 def _counts_by_name(totals: Totals, facet: str) -> dict[str, int]:
@@ -182,7 +174,7 @@ def _version_changes(totals: Totals) -> list[VersionChange]:
 
 
 def _repeated_names(totals: Totals) -> list[InventedName]:
-    sums = totals.sums("invented", ["name"], ["flagged"], _categories(totals), _MAX_NAMES)
+    sums = totals.sums("invented", ["name"], ["flagged"], totals.scopes, _MAX_NAMES)
     return [
         InventedName(name=name, answers=counts["flagged"])
         for (name,), counts in sums.items()

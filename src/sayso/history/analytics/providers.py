@@ -53,9 +53,8 @@ def providers(history: HistoryStore, period: Period) -> list[Provider]:
         whole = totals.sums("all", ["provider"], [*RATE_COUNTS, "score"])
         models = totals.sums("all", ["provider", "model"])
         decisions = totals.sums("decision", ["provider", "name"], ["checks"])
-        rules = totals.sums(
-            "rule", ["provider", "name", "scope"], ["flagged", "critical"], CATEGORIES
-        )
+        by_rule = ["provider", "name", "scope"]
+        rules = totals.sums("rule", by_rule, ["flagged", "critical"], CATEGORIES)
         topics = _rates_by_topic(totals)
     names = sorted({key[0] for key in decisions}, key=lambda name: (-whole[name,]["checks"], name))
     rule_warnings: dict[str, list[str]] = defaultdict(list)
@@ -71,11 +70,7 @@ def providers(history: HistoryStore, period: Period) -> list[Provider]:
         contrasts = sorted(_contrasts(name, topics), key=_difference)
         better = [str(each) for each in contrasts if each.own.high < each.others.low]
         worse = [str(each) for each in reversed(contrasts) if each.own.low > each.others.high]
-        own_models = [
-            answer_rate(model, each)
-            for (provider, model), each in models.items()
-            if provider == name
-        ]
+        own_models = [answer_rate(model, n) for (of, model), n in models.items() if of == name]
         found.append(
             Provider(
                 name=name,

@@ -21,6 +21,7 @@ class Totals:
     def __init__(self, connection: Connection, period: Period) -> None:
         self._connection = connection
         self.period = period
+        self.scopes = [period.category] if period.category else list(CATEGORIES)
 
     def sums(
         self,

@@ -70,6 +70,4 @@ def _checked(event: Event, subject: str) -> Reply:
 def _not_checked(event: Event, subject: str, cause: str) -> Reply:
     printable = "".join(char if char.isprintable() else " " for char in cause)
     text = f"sayso could not check this {subject}: {printable}"
-    if subject == "install":
-        return protocol.ask_user(text)
-    return protocol.notify_both(event, text)
+    return protocol.ask_user(text) if subject == "install" else protocol.notify_both(event, text)

@@ -38,20 +38,14 @@ def at_stop(event: Event, settings: Settings) -> Reply:
     if is_refuted and not event.get("stop_hook_active"):
         return protocol.block(f"{_BLOCK_MESSAGE}\n{findings_text(found, placed=False)}")
     if decision_for_automatic_check(report.decision, settings) == "unverified":
-        rows = (
-            headline(report, report),
-            unchecked_text(report.unchecked, placed=False),
-            coverage_line(report),
-        )
-        unchecked = "\n".join(rows)
+        listed = unchecked_text(report.unchecked, placed=False)
+        unchecked = f"{headline(report, report)}\n{listed}\n{coverage_line(report)}"
         if not event.get("stop_hook_active"):
             return protocol.block(f"sayso, on your report: {unchecked}")
     else:
         # Most reports have unknown statements, so mention only a log that could not be read.
-        unreadable = (
-            each for each in report.unchecked if each.failed or each.code == UNREAD_RECORD.code
-        )
-        unchecked = unchecked_text(list(unreadable), placed=False)
+        unreadable = [e for e in report.unchecked if e.failed or e.code == UNREAD_RECORD.code]
+        unchecked = unchecked_text(unreadable, placed=False)
     if last_message and event.get("stop_hook_active"):  # The blocked report has been replaced.
         found = [each for each in found if each.location.snippet in last_message]
     found = serious_findings(found)

@@ -28,9 +28,8 @@ def enter_project(event: Event) -> Settings:
         raise InputError(f"cannot enter {folder}: {error.strerror}") from error
     # With no repository, no commit or a broken config, the check goes on without the config.
     with suppress(InputError):
-        return safe_settings(
-            load_settings({}, Base(_starting_commit(event), Path.cwd()).named_text)
-        )
+        base = Base(_starting_commit(event), Path.cwd())
+        return safe_settings(load_settings({}, base.named_text))
     return safe_settings(load_settings({}, lambda _: ""))
 
 

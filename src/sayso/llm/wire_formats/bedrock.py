@@ -74,9 +74,8 @@ def _read_content(content: Any, into: RequestBuilder) -> list[str]:
             case {"toolResult": result}:
                 into.add_message("tool", _read_content(result.get("content"), into))
             case {"searchResult": found}:
-                into.add_document(
-                    "\n".join(_read_content(found["content"], into)), found.get("title")
-                )
+                text = "\n".join(_read_content(found["content"], into))
+                into.add_document(text, found.get("title"))
             case {"document": {"source": {"text": text}} as document}:
                 into.add_document(text, document.get("name"))
             case {"document": {"source": {"content": inner}} as document}:

@@ -51,6 +51,11 @@ def read_body(data: bytes) -> Body:
     return body
 
 
+def as_list(value: Any) -> list[Any]:
+    """Wrap a single item in a list, where a provider accepts either."""
+    return value if isinstance(value, list) else [value]
+
+
 def provider_error(error: Any) -> UnavailableError:
     return UnavailableError(f"the provider reported an error: {one_line(_message(error))}")
 
@@ -81,10 +86,8 @@ def _message(error: Any) -> str:
     match error:
         case str():
             return error
-        case {"error": inner} | {"message": inner} | {"detail": inner} | [{"error": inner}] if (
-            inner
-        ):
-            return _message(inner)
+        case {"error": part} | {"message": part} | {"detail": part} | [{"error": part}] if part:
+            return _message(part)
     return json.dumps(error)
 
 
@@ -114,10 +117,7 @@ def _payloads(stream: str) -> Iterator[str]:
         field = _FIELD.match(line)
         if not line:
             if is_error:
-                raise UnavailableError(
-                    "the provider reported an error: "
-                    + one_line(error_message("\n".join(data).encode()))
-                )
+                raise provider_error(error_message("\n".join(data).encode()))
             yield "\n".join(data)
             data = []
         elif field is None:

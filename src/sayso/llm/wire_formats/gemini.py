@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from sayso.core.errors import UnavailableError
 from sayso.llm.interface import Finish, Reply
-from sayso.llm.wire_formats.body import STREAM_INTERRUPTED, Body, Json, provider_error
+from sayso.llm.wire_formats.body import STREAM_INTERRUPTED, Body, Json, as_list, provider_error
 from sayso.llm.wire_formats.interface import (
     ClientWireFormat,
     WireRequest,
@@ -92,30 +92,24 @@ class Gemini(ClientWireFormat):
         return {"error": {"code": status, "message": message, "status": name, "details": [info]}}
 
 
-def as_list(value: Any) -> list[Any]:
-    """Wrap a single item in a list. Google accepts either."""
-    return value if isinstance(value, list) else [value]
-
-
 def _read_parts(content: Json, into: RequestBuilder) -> list[str]:
     texts = []
     for part in as_list(content.get("parts") or []):
         match part:
             case {"text": str(text)}:
                 texts.append(text)
-            case (
-                {"inlineData": file}
-                | {"inline_data": file}
-                | {"fileData": file}
-                | {"file_data": file}
-            ):
-                title = file.get("displayName") or file.get("display_name")
-                into.add_file(
-                    file.get("data"), title, file.get("mimeType") or file.get("mime_type")
-                )
+            case {"inlineData": file} | {"inline_data": file}:
+                _add_file(file, into)
+            case {"fileData": file} | {"file_data": file}:
+                _add_file(file, into)
             case {"functionResponse": result} | {"function_response": result}:
                 into.add_message("tool", strings_in(result.get("response")))
     return texts
+
+
+def _add_file(file: Json, into: RequestBuilder) -> None:
+    title = file.get("displayName") or file.get("display_name")
+    into.add_file(file.get("data"), title, file.get("mimeType") or file.get("mime_type"))
 
 
 def strings_in(value: Any) -> list[str]:

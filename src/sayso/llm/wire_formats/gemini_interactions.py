@@ -6,8 +6,8 @@ from typing import Any
 
 from sayso.core.errors import UnavailableError
 from sayso.llm.interface import Finish, Reply
-from sayso.llm.wire_formats.body import STREAM_INTERRUPTED, Body, Json, provider_error
-from sayso.llm.wire_formats.gemini import as_list, strings_in
+from sayso.llm.wire_formats.body import STREAM_INTERRUPTED, Body, Json, as_list, provider_error
+from sayso.llm.wire_formats.gemini import strings_in
 from sayso.llm.wire_formats.interface import WireFormat
 from sayso.llm.wire_formats.parsed_request import RequestBuilder
 from sayso.llm.wire_formats.reply_builder import ReplyBuilder

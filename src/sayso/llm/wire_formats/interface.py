@@ -17,6 +17,7 @@ from sayso.llm.wire_formats.parsed_request import ParsedRequest, RequestBuilder
 
 _MODEL_IN_PATH = re.compile(r"/(?:deployments|models?|tunedModels)/(?:arn:[^/]+/)?([^/:]+)")
 """Azure, Bedrock, Gemini and Vertex name the model there."""
+_SHAPE_ERRORS = (AttributeError, LookupError, OverflowError, RecursionError, TypeError, ValueError)
 
 
 class WireRequest(Struct, frozen=True, kw_only=True):
@@ -73,8 +74,10 @@ class WireFormat(ABC):
     @abstractmethod
     def _parse_replies(self, body: Body) -> list[Reply]: ...
 
-    @abstractmethod
-    def _error(self, status: int, code: str, message: str) -> Json: ...
+    def _error(self, status: int, code: str, message: str) -> Json:
+        """Return an error's body. The default is OpenAI's."""
+        kind = "server_error" if status >= 500 else "invalid_request_error"
+        return {"error": {"message": message, "type": kind, "param": None, "code": code}}
 
 
 class ClientWireFormat(WireFormat):
@@ -102,13 +105,5 @@ def _shape_errors(what: str) -> Iterator[None]:
     """Turn the errors from JSON of an unexpected shape into UnavailableError."""
     try:
         yield
-    except (
-        AttributeError,
-        LookupError,
-        OverflowError,
-        RecursionError,
-        TypeError,
-        ValueError,
-        msgspec.ValidationError,
-    ) as error:
+    except (*_SHAPE_ERRORS, msgspec.ValidationError) as error:
         raise UnavailableError(f"the {what} is not in the provider's format") from error

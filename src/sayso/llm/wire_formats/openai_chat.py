@@ -6,7 +6,7 @@ from typing import Any
 
 from sayso.core.errors import UnavailableError
 from sayso.llm.interface import Finish, Reply
-from sayso.llm.wire_formats.body import STREAM_INTERRUPTED, Body, Json, provider_error
+from sayso.llm.wire_formats.body import STREAM_INTERRUPTED, Body, Json, as_list, provider_error
 from sayso.llm.wire_formats.interface import ClientWireFormat, WireRequest, without_nulls
 from sayso.llm.wire_formats.parsed_request import RequestBuilder
 from sayso.llm.wire_formats.reply_builder import ReplyBuilder, ToolCallBuilder
@@ -39,8 +39,7 @@ class OpenAiChat(ClientWireFormat):
 
     def _parse_request(self, request: Json, into: RequestBuilder) -> None:
         if "messages" not in request:
-            prompts = request["prompt"]
-            prompts = prompts if isinstance(prompts, list) else [prompts]
+            prompts = as_list(request["prompt"])
             into.add_message("user", [each for each in prompts if isinstance(each, str)])
         for message in request.get("messages", ()):
             into.add_message(message["role"], read_content(message.get("content"), into))
@@ -57,14 +56,6 @@ class OpenAiChat(ClientWireFormat):
             raise UnavailableError(STREAM_INTERRUPTED)
         counts = usage.get("prompt_tokens"), usage.get("completion_tokens")
         return [choices[at].finished().reply(model, *counts) for at in sorted(choices)]
-
-    def _error(self, status: int, code: str, message: str) -> Json:
-        return openai_error(status, code, message)
-
-
-def openai_error(status: int, code: str, message: str) -> Json:
-    kind = "server_error" if status >= 500 else "invalid_request_error"
-    return {"error": {"message": message, "type": kind, "param": None, "code": code}}
 
 
 def read_content(content: Any, into: RequestBuilder) -> list[str]:
@@ -93,18 +84,16 @@ class _Choice:
             raise provider_error(choice.get("error") or "it gave up on the answer")
         if reason:
             self.draft.finish = _FINISHES.get(reason, "other")
-        for message in (choice.get("delta"), choice.get("message")):
-            if message is not None:
-                self._add_message(message, is_complete=message is not choice.get("delta"))
-                break
-        else:
-            if "text" in choice:
-                self._add_message({"content": choice["text"]}, is_complete=True)
+        if (delta := choice.get("delta")) is not None:
+            self._add_message(delta, is_complete=False)
+        elif (message := choice.get("message")) is not None:
+            self._add_message(message, is_complete=True)
+        elif "text" in choice:
+            self._add_message({"content": choice["text"]}, is_complete=True)
         logprobs = choice.get("logprobs") or {}
         self.draft.add_tokens(logprobs.get("content"))
-        legacy = zip(
-            logprobs.get("tokens") or (), logprobs.get("token_logprobs") or (), strict=True
-        )
+        tokens, values = logprobs.get("tokens") or (), logprobs.get("token_logprobs") or ()
+        legacy = zip(tokens, values, strict=True)
         self.draft.add_tokens({"token": token, "logprob": value} for token, value in legacy)
 
     def finished(self) -> ReplyBuilder:

@@ -7,7 +7,7 @@ from sayso.core.errors import UnavailableError
 from sayso.llm.interface import Finish, Reply
 from sayso.llm.wire_formats.body import STREAM_INTERRUPTED, Body, Json, provider_error
 from sayso.llm.wire_formats.interface import ClientWireFormat, WireRequest, without_nulls
-from sayso.llm.wire_formats.openai_chat import openai_error, read_content
+from sayso.llm.wire_formats.openai_chat import read_content
 from sayso.llm.wire_formats.parsed_request import RequestBuilder
 from sayso.llm.wire_formats.reply_builder import ReplyBuilder
 
@@ -48,9 +48,8 @@ class OpenAiResponses(ClientWireFormat):
         if status in ("queued", "in_progress", "cancelled"):
             raise UnavailableError(f"the response is {status.replace('_', ' ')}, with no answer")
         reason = (response.get("incomplete_details") or {}).get("reason") or ""
-        draft = ReplyBuilder(
-            finish="stop" if status == "completed" else _CUT_SHORT.get(reason, "other")
-        )
+        finish: Finish = "stop" if status == "completed" else _CUT_SHORT.get(reason, "other")
+        draft = ReplyBuilder(finish=finish)
         for item in response["output"]:
             _add_item(item, draft)
         if not response["output"] and status == "completed":
@@ -58,9 +57,6 @@ class OpenAiResponses(ClientWireFormat):
         usage = response.get("usage") or {}
         counts = usage.get("input_tokens"), usage.get("output_tokens")
         return [draft.reply(response.get("model"), *counts)]
-
-    def _error(self, status: int, code: str, message: str) -> Json:
-        return openai_error(status, code, message)
 
 
 def _streamed(events: list[Json]) -> Json:

@@ -27,10 +27,8 @@ def margin_of(width: float) -> float:
 
 
 def trend_svg(view: Overview, width: float) -> Markup:
-    drawn = _rendered(
-        view, width, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type"))
-    )
-    svg = drawn.decode()
+    no_metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+    svg = _rendered(view, width, format="svg", metadata=no_metadata).decode()
     for name, colour in _COLOURS.items():
         svg = svg.replace(colour, f"var(--{name})")
     return Markup(svg[svg.index("<svg") :])
@@ -65,14 +63,10 @@ def _figure(view: Overview, width: float) -> "Figure":
     axes.fill_between(at, lows, highs, color=accent, alpha=0.14, linewidth=0)
     axes.plot(at, rates, color=accent, linewidth=1.8)
     # A day between two empty ones has no line and no band.
-    alone = [
-        i
-        for i in at
-        if view.trend[i].total == sum(d.total for d in view.trend[max(0, i - 1) : i + 2])
-    ]
-    axes.vlines(
-        alone, [lows[i] for i in alone], [highs[i] for i in alone], accent, alpha=0.25, lw=6
-    )
+    totals = [each.total for each in view.trend]
+    alone = [i for i in at if totals[i] == sum(totals[max(0, i - 1) : i + 2])]
+    bottoms, tops = [lows[i] for i in alone], [highs[i] for i in alone]
+    axes.vlines(alone, bottoms, tops, accent, alpha=0.25, lw=6)
     dotted = at if len(days) <= _MAX_DOTS else alone
     axes.plot(dotted, [rates[i] for i in dotted], "o", color=accent, markersize=3.5, clip_on=False)
     for turn, change in enumerate(each for each in view.version_changes if each.day in days):

@@ -28,18 +28,15 @@ def headline(view: Overview) -> Section:
         hint = "`sayso serve` and `sayso check --record` add to the history."
         return Section(title, [f"Nothing is recorded for this period. {hint}"])
     share = f"{percent(rate.rate)} (95% interval {wording.interval(rate)})"
-    lines = [f"{share}: {rate.count:,} of {count(rate.total, 'checked answer')}."]
-    if not rate.total:
-        lines = ["No answer was checked for this."]
-    lines.append(
-        f"Outside the rate: {view.unverified:,} unverified and {view.unchecked:,} unchecked."
-    )
-    lines.append(f"Mean quality {number(view.quality, 1)}. {wording.QUALITY}")
-    lines.append(f"{view.awaiting_review:,} awaiting review, {view.misses:,} with a reported miss.")
-    lines.append(
+    summary = f"{share}: {rate.count:,} of {count(rate.total, 'checked answer')}."
+    lines = [
+        summary if rate.total else "No answer was checked for this.",
+        f"Outside the rate: {view.unverified:,} unverified and {view.unchecked:,} unchecked.",
+        f"Mean quality {number(view.quality, 1)}. {wording.QUALITY}",
+        f"{view.awaiting_review:,} awaiting review, {view.misses:,} with a reported miss.",
         f"Estimated impact: {impact.hours:,.1f} hours, {impact.cost:,.0f} "
-        f"{impact.assumptions.currency}. {wording.assumptions(impact.assumptions)}"
-    )
+        f"{impact.assumptions.currency}. {wording.assumptions(impact.assumptions)}",
+    ]
     return Section(title, lines)
 
 
@@ -75,10 +72,8 @@ def _advice(summary: PeriodSummary) -> Iterator[Section]:
     advised, tuned = summary.recommendations, summary.tuning
     lines = [f"{each.text} ({count(each.findings, 'finding')})" for each in advised.advice[:5]]
     if advised.followed.total:
-        share = f"{percent(advised.followed.rate)} were followed"
-        lines.append(
-            f"Of {count(advised.followed.total, 'recommendation')} with a result, {share}."
-        )
+        decided = count(advised.followed.total, "recommendation")
+        lines.append(f"Of {decided} with a result, {percent(advised.followed.rate)} were followed.")
     if lines:
         yield Section("What to change", lines)
     if tuned.precision:

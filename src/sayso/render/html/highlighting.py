@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from sayso.core.report import SEVERITIES, Finding
+from sayso.core.case import Case
+from sayso.core.report import SEVERITIES, Finding, Report
 from sayso.core.text import split_lines
 from sayso.core.wording import clipped
 
+_MAX_FILES = 20
 _MAX_LINES = 400
 _CONTEXT_LINES = 4
 _MAX_LINE_LENGTH = 20_000
@@ -29,6 +31,11 @@ class MarkedLine(NamedTuple):
     follows_gap: bool
 
 
+class MarkedText(NamedTuple):
+    name: str
+    lines: list[MarkedLine]
+
+
 class _Span(NamedTuple):
     start: int
     end: int
@@ -37,7 +44,16 @@ class _Span(NamedTuple):
     is_last: bool
 
 
-def marked_lines(text: str, file: str | None, findings: Sequence[Finding]) -> list[MarkedLine]:
+def marked_texts(case: Case | None, report: Report | None) -> list[MarkedText]:
+    if case is None:
+        return []
+    findings = report.findings if report else ()
+    texts: dict[str | None, str] = {None: case.response} if case.response else {}
+    texts |= dict(list(case.files.items())[:_MAX_FILES])
+    return [MarkedText(file or "Answer", _lines(texts[file], file, findings)) for file in texts]
+
+
+def _lines(text: str, file: str | None, findings: Sequence[Finding]) -> list[MarkedLine]:
     """Return the lines with findings numbered from 1. A long text keeps only those near one."""
     lines = split_lines(text.removeprefix("\ufeff").rstrip())
     spans = _spans_by_line(lines, file, findings)
@@ -75,8 +91,7 @@ def _segments(line: str, spans: list[_Span]) -> list[Segment]:
     for start, end in pairwise([0, *cuts]):
         covering = [span for span in spans if span.start <= start < end <= span.end]
         ending = sorted(span.number for span in spans if span.is_last and span.end == end)
-        text = line[start:end]
-        text = clipped(text, _MAX_LINE_LENGTH)
+        text = clipped(line[start:end], _MAX_LINE_LENGTH)
         if text or ending:
             severity = covering[0].severity if covering else None
             segments.append(Segment(text, severity, [span.number for span in covering], ending))

@@ -13,9 +13,8 @@ _MAX_PLACES = 3
 
 def describe_location(place: Location) -> str:
     within = f"step {place.step}" if place.step else f"line {place.line}"
-    return ", ".join(
-        filter(None, (place.file, f"cell {place.cell}" if place.cell else None, within))
-    )
+    cell = f"cell {place.cell}" if place.cell else None
+    return ", ".join(filter(None, (place.file, cell, within)))
 
 
 def not_checked(report: Report) -> Iterator[UncheckedItem]:
@@ -25,9 +24,8 @@ def not_checked(report: Report) -> Iterator[UncheckedItem]:
     for group in groups[:_MAX_GROUPS]:
         known = None if group.code in advised else all_unknowns().get(group.code)
         advised.add(group.code)
-        yield UncheckedItem(
-            group.text, group.code, _first_places(group), known.remedy if known else ""
-        )
+        remedy = known.remedy if known else ""
+        yield UncheckedItem(group.text, group.code, _first_places(group), remedy)
     if rest := groups[_MAX_GROUPS:]:
         more = sum(len(group.locations) or 1 for group in rest)
         yield UncheckedItem(f"{more:,} more for other reasons. The JSON report lists all.")

@@ -47,9 +47,8 @@ class Seatbelt:
         for number, path in enumerate(paths):
             profile += f'(allow file-read* file-map-executable (subpath (param "P{number}")))\n'
             command += ["-D", f"P{number}={path}"]
-        resources = limits.per_process() | {
-            "nproc": limits.processes + len(psutil.pids()) + EXTRA_PROCESSES
-        }
+        others = len(psutil.pids()) + EXTRA_PROCESSES
+        resources = limits.per_process() | {"nproc": limits.processes + others}
         del resources["data"]  # macOS refuses one below what the system's libraries reserve.
         plan = {"command": [*command, "-p", profile, *job.command], "resources": resources}
         return supervised(plan, box)

@@ -13,7 +13,6 @@ EXTRA_PROCESSES = 256
 
 
 def supervised(plan: dict[str, Any], box: ScratchFolder) -> Launch:
-    """Return the launch of the supervisor with this plan."""
     lifeline, ours = os.pipe()
     script = Path(__file__).with_name("supervisor.py")
     encoded = marshal.dumps(plan | {"lifeline": lifeline}).hex()

@@ -50,9 +50,8 @@ class NodeEnvironments:
             (folder / "bin").mkdir()
             (folder / "bin/node").symlink_to(node.executable)
 
-        folder = self._cache.folder(
-            f"node-{node.version} {packages} {sorted(withheld)} {node}", fill
-        )
+        key = f"node-{node.version} {packages} {sorted(withheld)} {node}"
+        folder = self._cache.folder(key, fill)
         path = f"{folder}/bin:{folder}/node_modules/.bin:/usr/local/bin:/usr/bin:/bin"
         return RunEnvironment(
             executable=node.executable,

@@ -42,13 +42,12 @@ async def check(
     `coverage` counts its claims. With too few checked, `decision` is `unverified` and `ok` false.
     """
     case = case_from(await read_json(request, service.settings.server.body_mb))
-    earlier = await asyncio.to_thread(find_record, service.history, revises) if revises else None
+    history = service.history
+    earlier = await asyncio.to_thread(find_record, history, revises) if revises else None
     report = await service.check_and_record(case, "api")
     if earlier:
         with suppress(UnavailableError):
-            await asyncio.to_thread(
-                record_revision, service.history, earlier.interaction.id, report
-            )
+            await asyncio.to_thread(record_revision, history, earlier.interaction.id, report)
     return json_response(report)
 
 

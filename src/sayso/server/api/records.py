@@ -112,9 +112,8 @@ def list_reviews(service: ServiceDep, before: Before = None, limit: Limit = 50) 
 async def post_uptake(id: str, request: Request, service: ServiceDep) -> Response:
     """Say whether a report's recommendation was followed."""
     given = convert(await read_json(request, _SMALL_MB), NewUptake, "recommendation")
-    return json_response(
-        await asyncio.to_thread(set_recommendation_status, service.history, id, given.status)
-    )
+    changed = await asyncio.to_thread(set_recommendation_status, service.history, id, given.status)
+    return json_response(changed)
 
 
 @router.get("/events", **route_schema(Page[Event]))

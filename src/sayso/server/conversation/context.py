@@ -53,9 +53,8 @@ def conversation_imports(
         modules &= present - _found(_NOT_FOUND, given)
     # A file that is written whole cannot rely on an import in another.
     may_continue = "```" in response and not any(snippet.path for snippet in snippets)
-    names = (
-        _found(_WORD, _imports_in(all_texts)) & _found(_WORD, [response]) if may_continue else ()
-    )
+    imports = _imports_in(all_texts)
+    names = _found(_WORD, imports) & _found(_WORD, [response]) if may_continue else ()
     return ConversationImports(modules=tuple(sorted(modules)), names=tuple(sorted(names)))
 
 
@@ -77,7 +76,8 @@ def entry_to_recheck(entry: HistoryEntry, report: Report) -> HistoryEntry | None
         module
         for finding, modules in absent
         for module in modules.intersection(entry.shown.modules)
-        if finding.invented not in to_install and _is_named(module, finding.invented or "")
+        if finding.invented not in to_install
+        and module.lower() == (finding.invented or "").lower().replace("-", "_")
     }
     unbound = {
         line[finding.location.column - 1 : finding.location.end_column - 1]
@@ -93,10 +93,6 @@ def entry_to_recheck(entry: HistoryEntry, report: Report) -> HistoryEntry | None
         options=Options(profile="proxy:follow-up") if is_follow_up else case.options,
     )
     return replace(entry, case=case, shown=ConversationImports())
-
-
-def _is_named(module: str, package: str) -> bool:
-    return module.lower() == package.lower().replace("-", "_")
 
 
 def _modules_in(code: str) -> set[str]:

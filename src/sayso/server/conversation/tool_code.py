@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple
 
 import msgspec
 
+from sayso.core.wording import fence_for
 from sayso.input.languages import language_of_tag
 from sayso.llm.interface import ToolCall
 
@@ -49,7 +50,7 @@ def snippets_of(call: ToolCall) -> list[CodeSnippet]:
 
 
 def as_markdown(snippet: CodeSnippet, tool: str) -> str:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall(r"`{3,}", snippet.text))])
+    fence = fence_for(snippet.text)
     title = " ".join((snippet.path or f"Call of {tool}").replace("`", "").split())
     return f"### {title}\n\n{fence}{snippet.tag}\n{snippet.text.strip(chr(10))}\n{fence}"
 
@@ -102,10 +103,8 @@ def _here_documents(script: str) -> Iterator[CodeSnippet]:
             continue  # The shell changes it first.
         before, after = (re.split(r"&&|[;|]", part) for part in line.split(mark[0], 1))
         if written := _WRITES.fullmatch(before[-1] + after[0]):
-            is_added = written[1] == ">>" or written[2]
-            yield CodeSnippet(
-                body, _tag_of(written[3]), "edit" if is_added else "whole", written[3]
-            )
+            extent: Extent = "edit" if written[1] == ">>" or written[2] else "whole"
+            yield CodeSnippet(body, _tag_of(written[3]), extent, written[3])
         elif run := _INTERPRETS.fullmatch(before[-1]):
             yield CodeSnippet(body, run[1], "whole")
 

@@ -37,9 +37,8 @@ async def _sign_in(request: Request, token: str, to: str) -> Response:
     await _end_session(request)  # Its cookie is about to be replaced, so this is the last chance.
     secret = await asyncio.to_thread(request.app.state.sessions.start)
     headers = request.headers
-    is_secure = headers.get("origin", "").startswith("https://") or (
-        headers.get("x-forwarded-proto") == "https"
-    )
+    origin = headers.get("origin", "")
+    is_secure = origin.startswith("https://") or headers.get("x-forwarded-proto") == "https"
     response = redirect_to(to)
     response.set_cookie(COOKIE, secret, SESSION_SECONDS, httponly=True, secure=is_secure)
     return response

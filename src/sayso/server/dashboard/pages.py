@@ -16,7 +16,7 @@ from sayso.history.categories import known_category
 from sayso.history.database import HistoryStore
 from sayso.history.period import Period
 from sayso.history.queries import Filter
-from sayso.render.html.report import marked_texts
+from sayso.render.html.highlighting import marked_texts
 from sayso.server.dashboard.rendering import page
 from sayso.server.dependencies import Before, FilterDep, PeriodDep, ServiceDep
 

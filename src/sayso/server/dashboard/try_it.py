@@ -7,7 +7,7 @@ from fastapi import APIRouter, Request, Response
 from sayso.core.case import Case
 from sayso.core.errors import SaysoError
 from sayso.history.status import status_of
-from sayso.render.html.report import marked_texts
+from sayso.render.html.highlighting import marked_texts
 from sayso.server.dashboard.rendering import page, read_form, redirect_to
 from sayso.server.dependencies import ServiceDep
 from sayso.server.responses import status_for
@@ -41,9 +41,7 @@ _EXAMPLES = {"code": Case(response=_CODE), "summary": Case(response=_SUMMARY, so
 
 @router.get("/try")
 async def show_try_it(request: Request, example: str = "") -> Response:
-    return page(
-        request, "try_it.html", case=_EXAMPLES.get(example, Case()), report=None, error=None
-    )
+    return _page(request, _EXAMPLES.get(example, Case()))
 
 
 @router.post("/try")
@@ -60,17 +58,12 @@ async def submit_try_it(request: Request, service: ServiceDep) -> Response:
             return redirect_to(f"/interactions/{recorded.id}")
         report = await service.check(case)
     except SaysoError as error:  # The form comes back as it was, so that no text is lost.
-        return page(
-            request, "try_it.html", status_for(error)[0], case=case, report=None, error=error
-        )
+        return _page(request, case, status_for(error)[0], error=error)
     texts = await asyncio.to_thread(marked_texts, case, report)
     is_empty = report.ok and status_of(report) == "unchecked"
-    return page(
-        request,
-        "try_it.html",
-        case=case,
-        error=None,
-        report=report,
-        texts=texts,
-        is_empty=is_empty,
-    )
+    return _page(request, case, report=report, texts=texts, is_empty=is_empty)
+
+
+def _page(request: Request, case: Case, status: int = 200, **values: object) -> Response:
+    values = {"report": None, "error": None} | values
+    return page(request, "try_it.html", status, case=case, **values)

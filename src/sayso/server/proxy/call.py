@@ -75,7 +75,7 @@ class ProxyCall:
             await self._apply_gate(self._gate, self.exchange, starting)
         else:
             # Wait briefly for the entry to be durable, so that its id can be looked up.
-            await _within(_HISTORY_WAIT_SECONDS, starting, lambda progress: progress.queued)
+            await _within(_HISTORY_WAIT_SECONDS, starting, lambda p: p.queued)
             await self._end()
         return await starting
 
@@ -141,14 +141,8 @@ class ProxyCall:
         self, gate: ProxyGate, exchange: Exchange, starting: Awaitable[CheckProgress]
     ) -> None:
         timeout = self._service.settings.server.gate_timeout
-        result: CheckResult | None = await _within(
-            timeout, starting, lambda progress: progress.checked
-        )
-        await _within(
-            _HISTORY_WAIT_SECONDS,
-            starting,
-            lambda progress: progress.stored if result else progress.queued,
-        )
+        result: CheckResult | None = await _within(timeout, starting, lambda p: p.checked)
+        await _within(_HISTORY_WAIT_SECONDS, starting, lambda p: p.stored if result else p.queued)
         self._gives_id &= self._service.writer.can_store
         entry = result.entry if result else None
         if hold := gate.rejection_for(result):
@@ -174,9 +168,8 @@ class ProxyCall:
             headers = [pair for pair in headers if pair[0] != b"content-length"]
             if self._gives_id:
                 headers.append((b"x-sayso-interaction", self.exchange.id.encode()))
-        await self._send(
-            {"type": "http.response.start", "status": self._status, "headers": headers}
-        )
+        start = {"type": "http.response.start", "status": self._status, "headers": headers}
+        await self._send(start)
 
     async def _send_body(self, body: bytes, more: bool = True) -> None:
         await self._send({"type": "http.response.body", "body": body, "more_body": more})

@@ -66,9 +66,8 @@ def _read(exchange: Exchange, case: Case) -> HistoryEntry:
     if exchange.failure:
         return entry_for(case, "proxy").with_failure(exchange.failure)
     try:
-        replies = exchange.wire_format.read_replies(
-            decompress(exchange.reply, exchange.reply_encoding)
-        )
+        body = decompress(exchange.reply, exchange.reply_encoding)
+        replies = exchange.wire_format.read_replies(body)
     except UnavailableError as error:
         return entry_for(case, "proxy").with_failure(str(error))
     return _entry_with_answer(case, request, all_texts, replies, unread, exchange.is_gated)
@@ -93,9 +92,8 @@ def _entry_with_answer(
     case = replace(case, model=case.model or replies[0].model)
     if not response:
         return entry_for(case, "proxy").with_failure(NOTHING_TO_CHECK)
-    partial = next(
-        (kind for kind in ("edit", "cell") if any(p.extent == kind for p in snippets)), None
-    )
+    extents = {snippet.extent for snippet in snippets}
+    partial = next((kind for kind in ("edit", "cell") if kind in extents), None)
     uses_tools = any(reply.tool_calls for reply in replies)
     found = unread or sources_of(request, response, uses_tools, wait_for_pdfs)
     sources, left_out = _sources_or_reason(found, is_prose=not snippets and "```" not in response)

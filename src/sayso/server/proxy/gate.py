@@ -65,9 +65,8 @@ class ProxyGate:
         if report and report.decision != "incomplete":
             if decision_for_automatic_check(report.decision, self._settings) in APPROVALS:
                 return None
-            return Rejection(
-                PERMANENT, "sayso_held", f"this answer was held. {_describe_findings(report)}"
-            )
+            message = f"this answer was held. {_describe_findings(report)}"
+            return Rejection(PERMANENT, "sayso_held", message)
         if not self.fails_closed or (result and result.entry.failure == NOTHING_TO_CHECK):
             return None
         status, why = self._failure(result)
@@ -99,8 +98,6 @@ def _runs_in_background(exchange: Exchange) -> bool:
 def _describe_findings(report: Report) -> str:
     if report.decision == "unverified":
         return f"It is unverified: {'; '.join(report.reasons)}."
-    worst = worst_first(report.findings)
-    messages = [
-        f"{each.message}. {each.suggestion or ''}".strip() for each in worst[:_MAX_FINDINGS]
-    ]
+    worst = worst_first(report.findings)[:_MAX_FINDINGS]
+    messages = [f"{each.message}. {each.suggestion or ''}".strip() for each in worst]
     return " ".join(messages) or f"{'; '.join(report.reasons)}."

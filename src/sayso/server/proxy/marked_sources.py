@@ -67,9 +67,8 @@ def _read_pdf(pdf: Pdf, wait: bool) -> Source:
     finally:
         _PDF_SLOTS.release()
     if "" in pages:
-        raise InputError(
-            f"page {pages.index('') + 1} of {pdf.title} is only a picture, or is damaged"
-        )
+        number = pages.index("") + 1
+        raise InputError(f"page {number} of {pdf.title} is only a picture, or is damaged")
     return Source(text="\n\n".join(pages), title=pdf.title)
 
 
@@ -93,9 +92,7 @@ def _sources_in(text: str) -> Iterator[Source]:
 
 
 def _source(body: str, attributes: str) -> Source | None:
-    given = {
-        m[1].lower(): html.unescape(m[2] or m[3] or "") for m in _ATTRIBUTE.finditer(attributes)
-    }
+    given = {name.lower(): html.unescape(a or b) for name, a, b in _ATTRIBUTE.findall(attributes)}
     given.setdefault("id", given.get("index", ""))
     # The form that Anthropic recommends has the name and the text in tags of their own.
     head, has_content, rest = body.partition("<document_content>")

@@ -56,9 +56,8 @@ class Relay:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope, receive)
-        name, slash, rest = (
-            scope["raw_path"].decode("latin-1").removeprefix("/proxy/").partition("/")
-        )
+        raw_path = scope["raw_path"].decode("latin-1")
+        name, slash, rest = raw_path.removeprefix("/proxy/").partition("/")
         path, query = slash + rest, scope["query_string"].decode("latin-1")
         upstream = self._upstreams.get(name)
         route = urlsplit(upstream.url).path + path if upstream else path
