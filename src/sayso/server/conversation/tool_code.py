@@ -3,7 +3,6 @@
 import re
 import shlex
 from collections.abc import Iterator
-from itertools import takewhile
 from posixpath import basename, splitext
 from textwrap import dedent
 from typing import Any, Literal, NamedTuple
@@ -23,9 +22,6 @@ _CELLS = ("code", "script", "source_code", "python_code", "new_source")
 _COMMANDS = ("command", "cmd", "commands")
 _PATCHED_FILE = re.compile(r"^\*\*\* (Add|Update|Delete) File: (.+)$", re.MULTILINE)
 _REPLACED = ("old_string", "oldString", "old_str", "old_text", "oldText")
-_HERE_DOCUMENT = re.compile(r"""(?<!<)<< ?(['"]?)(\w+)\1""")
-_WRITES = re.compile(r"""\s*(?:cat\s*(>>?)|tee(\s+-a)?\s)\s*['"]?([^\s'">]+)['"]?\s*""")
-_INTERPRETS = re.compile(r"\s*(?:\w+ run )?(?:\S*/)?(python|node)[\d.]*(?:\s+-)?\s*")
 
 
 class CodeSnippet(NamedTuple):
@@ -71,8 +67,7 @@ def _snippets(
     elif cell := _first(texts, _CELLS):
         yield CodeSnippet(cell, _tag_in(texts.get("language") or tool), "cell")
     elif not path and (command := _first(arguments, _COMMANDS)):
-        yield CodeSnippet(line := _command_line(command, "commands" in arguments), "sh", "whole")
-        yield from _here_documents(line)
+        yield CodeSnippet(_command_line(command, "commands" in arguments), "sh", "whole")
     for value in arguments.values() if depth < 2 else ():
         for inner in value if isinstance(value, list) else [value]:
             if isinstance(inner, dict):
@@ -90,23 +85,6 @@ def _command_line(command: object, is_several: bool) -> str:
     if is_several:
         return "\n".join(words)
     return words[2] if len(words) == 3 and words[1] in ("-c", "-lc") else shlex.join(words)
-
-
-def _here_documents(script: str) -> Iterator[CodeSnippet]:
-    """Yield the files that a command writes, and the programs that it runs, by here-document."""
-    lines = iter(script.split("\n"))
-    for line in lines:
-        if not (mark := _HERE_DOCUMENT.search(line)):
-            continue
-        body = "\n".join(takewhile(mark[2].__ne__, lines))
-        if not mark[1] and re.search(r"[$`\\]", body):
-            continue  # The shell changes it first.
-        before, after = (re.split(r"&&|[;|]", part) for part in line.split(mark[0], 1))
-        if written := _WRITES.fullmatch(before[-1] + after[0]):
-            extent: Extent = "edit" if written[1] == ">>" or written[2] else "whole"
-            yield CodeSnippet(body, _tag_of(written[3]), extent, written[3])
-        elif run := _INTERPRETS.fullmatch(before[-1]):
-            yield CodeSnippet(body, run[1], "whole")
 
 
 def _patched(patch: str) -> Iterator[CodeSnippet]:

@@ -1,7 +1,6 @@
 """The reasons to answer unknown where a JavaScript name looks absent.
 
-Each names a real package that needs it. tests/javascript/test_javascript_exemptions.py checks that
-it does.
+Each names a real package that needs it, and a test checks that example.
 """
 
 from sayso.core.claims import Unknown
