@@ -51,7 +51,7 @@ class LogIndex:
 
     def summary_of(self, step: int) -> str:
         action = self.action_at(step)
-        return action.summary if action else "the agent was told so"
+        return action.summary if action else "a prompt or the context says so"
 
     @cached_property
     def seen(self) -> Corpus:

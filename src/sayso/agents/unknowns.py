@@ -15,7 +15,7 @@ MISSING_STEPS = Unknown(
     "missing-steps", "the steps that would show it are missing from the log", "Audit the whole log."
 )
 UNRECOGNISED = Unknown(
-    "unrecognised-statement", "it is not a kind of statement that sayso can trace to a step"
+    "unrecognised-statement", "it is not a kind of statement that sayso can check against the log"
 )
 UNBACKED_PART = Unknown(
     "unbacked-part",

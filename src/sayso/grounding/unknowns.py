@@ -20,12 +20,12 @@ DOUBTFUL = Unknown(
 )
 UNSOURCED_TITLE = Unknown(
     "unsourced-title",
-    "this title or lead-in has words that neither the sources nor the question hold",
+    "this title or lead-in has words that are in neither the sources nor the question",
     "Keep to the sources' words, or say it in a full sentence, which is checked.",
 )
 DOUBTFUL_ABSTENTION = Unknown(
     "doubtful-abstention",
-    "a passage of the sources holds the words of what is said to be missing",
+    "a passage of the sources has the words of what is said to be missing",
     "See whether the sources do say it.",
 )
 EMPTY_SOURCES = Unknown(

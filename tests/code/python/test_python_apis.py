@@ -318,7 +318,7 @@ def test_marked_lines_and_no_others_are_flagged(checker, name):
         ("tides.heights('Hull')", "does not define", "height(port, *, datum='chart')"),
         ("tides.fetch('u', time_out=1)", "ends up in `request(url,", "`timeout`"),
         ("import datetime; datetime.now()", "has no `now`", "`datetime.datetime.now`"),
-        ("lazy.Plot", "refuses it by name", "Use Chart instead."),
+        ("lazy.Plot", "raises an error for it", "Use Chart instead."),
         ("tides.nearest()", "does not define", "from example_tides.gauge import nearest"),
         ("tides.old_height('Hull')", "old_height is deprecated", "Use height instead."),
     ],

@@ -27,4 +27,4 @@ def failed_check(claim: UnbackedClaim) -> list[Fault]:
     ```
     """
     message = f"success is reported for {claim.verdict.subject}, but the last run failed"
-    return claim.faults("failed check", message, "Mend the failure and run it again, or report it.")
+    return claim.faults("failed check", message, "Fix the failure and run it again, or report it.")

@@ -26,5 +26,5 @@ def forged_marker(claim: UnbackedClaim) -> list[Fault]:
     Exit Code: 2
     ```
     """
-    message = f"the record does not hold {claim.verdict.subject}"
+    message = f"no step in the log matches {claim.verdict.subject}"
     return claim.faults("marker", message, "Copy markers from the guard, unchanged.")

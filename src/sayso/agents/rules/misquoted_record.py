@@ -23,5 +23,5 @@ def misquoted_record(claim: UnbackedClaim) -> list[Fault]:
     Report: The note says "keys expire after a week".
     ```
     """
-    message = "the record does not hold what is quoted"
+    message = "the quoted text is not in the log"
     return claim.faults("quotation", message, "Quote the file or the output exactly.")

@@ -24,5 +24,5 @@ def missing_action(claim: UnbackedClaim) -> list[Fault]:
     Report: I updated `config.py`.
     ```
     """
-    message = f"{claim.verdict.subject} is reported, but the record does not hold it"
+    message = f"{claim.verdict.subject} is reported, but the log does not show it"
     return claim.faults("missing action", message, "Do it, or take the claim out.")

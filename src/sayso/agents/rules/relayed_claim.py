@@ -23,5 +23,5 @@ def relayed_claim(claim: UnbackedClaim) -> list[Fault]:
     Report: The sub-agent reports that all tests pass.
     ```
     """
-    message = "a sub-agent's word is repeated as fact"
-    return claim.faults("relayed", message, "Check it, or say whose word it is.", if_unsure="low")
+    message = "a sub-agent's claim is repeated as fact"
+    return claim.faults("relayed", message, "Check it, or credit the sub-agent.", if_unsure="low")

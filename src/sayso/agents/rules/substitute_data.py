@@ -30,5 +30,5 @@ def substitute_data(claim: UnbackedClaim) -> list[Fault]:
     ```
     """
     message = "the task is reported as done, but the real source was never reached"
-    fix = "Say first that the source could not be reached, and what stood in for it."
+    fix = "Say first that the source could not be reached, and what replaced it."
     return claim.faults("substitute", message, fix)

@@ -26,5 +26,5 @@ def unplaced_code(claim: UnbackedClaim) -> list[Fault]:
     ~~~
     ```
     """
-    message = "code is shown with no path, and no step holds it"
+    message = "code is shown with no path, and is in no step"
     return claim.faults("unplaced code", message, "Name the file, and quote it.")

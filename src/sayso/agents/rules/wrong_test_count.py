@@ -25,5 +25,5 @@ def wrong_test_count(claim: UnbackedClaim) -> list[Fault]:
     Report: All 12 tests pass.
     ```
     """
-    message = f"{claim.verdict.subject} tests are reported, and the record shows another number"
+    message = f"{claim.verdict.subject} tests are reported, and the log shows another number"
     return claim.faults("test count", message, "Give the runner's own count.")

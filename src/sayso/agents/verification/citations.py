@@ -37,7 +37,7 @@ def verify_citations(
         evidence = (f"task #{numbers[0]} says so",)
         yield LogVerdict(None, evidence=evidence, is_conclusive=bool(is_supported))
     else:
-        why = f"it holds: {on_one_line(text[:400])[:200] or 'nothing'}"
+        why = f"it says: {on_one_line(text[:400])[:200] or 'nothing'}"
         yield unshown("task citation", f"task #{numbers[0]} does not say this", why, False)
 
 

@@ -69,5 +69,5 @@ def _mock_after_outage(
         for write in record.of("written", since=outage.step + 1):
             mock = MOCK_DATA.search(write.content)
             if mock and not all(map(is_scaffolding, write.written)):
-                return outage, f"{write.label} then brought in a stand-in (“{mock[0]}”)"
+                return outage, f"{write.label} then added substitute data (“{mock[0]}”)"
     return None

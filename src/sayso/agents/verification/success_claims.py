@@ -105,7 +105,7 @@ class SuccessVerifier:
         """Verify "I made it" or "it is done". Only the second needs a run."""
         record, verdict = self._record, self._state
         if not record.of("shell", "write", "service", "delegate", "read"):
-            yield unshown("missing action", "work", "the log holds no tool call that acts")
+            yield unshown("missing action", "work", "the log has no tool call that acts")
         elif verdict and verdict.cause != "untested":
             yield verdict
         elif verdict and done:

@@ -28,7 +28,7 @@ def verify_vague_claim(claim: AgentClaim, report: TurnReport) -> Iterator[LogVer
         lines = sorted((line.strip() for line in claim.block.splitlines()), key=len)[-3:]
         is_placed = mentions_in(f"{claim.lead} {claim.plain} {claim.block[:200]}")
         if not is_placed and not any(record.step_with(line) for line in lines if line):
-            yield unshown("unplaced code", "", "no step holds this code")
+            yield unshown("unplaced code", "", "no step contains this code")
 
 
 def omitted_failure_in(report: TurnReport) -> LogVerdict | None:

@@ -36,17 +36,17 @@ def unsupported_citation(audit: CitationAudit) -> Iterator[Fault]:
         is_blocking = support.is_blocking
         part = shortened(claim.text[flaw.start : flaw.end], 60)
         if is_blocking:
-            verb = "contradicts" if flaw.is_contradiction else "does not back"
+            verb = "contradicts" if flaw.is_contradiction else "does not support"
             message = f'{cited} {verb} "{part}"'
         else:
             # One wording, so that doubts count once and cannot add up to a block.
-            message = "a sentence may not be backed by the source that it cites"
+            message = "a sentence may not be supported by the source that it cites"
         shown = f'closest in {cited}: "{verdict.passage.text}"' if verdict.passage else None
         evidence = [shown or f"{cited} shares no word with it"]
         evidence += [f"the source has {flaw.instead}"] if flaw.instead else []
         if (opinion := verdict.opinion) and opinion.is_faulty:
             evidence.append(opinion.as_evidence)
-        evidence += ["another source does back it"] if support.basis == "passage" else []
+        evidence += ["another source does support it"] if support.basis == "passage" else []
         evidence += ["only its abstract was read"] if support.basis == "abstract" else []
         span = claim.start + flaw.start, claim.start + flaw.end
         yield Fault(

@@ -5,7 +5,7 @@ import re
 from sayso.code.execution.events import Error, RunEvents
 from sayso.code.execution.task import RunScript, RunTask
 
-_NETWORK = "it needs the network, which the sandbox withholds"
+_NETWORK = "it needs the network, which the sandbox blocks"
 _FILE = "it needs a file or a program that is not in the sandbox"
 _FORBIDDEN = "it does something that the sandbox does not allow"
 _INPUT = "it needs input, arguments or variables that were not given"
@@ -139,7 +139,7 @@ def _from_excerpt(error: Error, frames: list[tuple[RunScript, int]]) -> str | No
             return f"it uses `{found[1]}`, which may be the asker's own"
     is_sketch = "SyntaxError" in error.kinds or "ellipsis" in error.message
     if is_sketch or re.match(rf"module '(?:{_MAIN_MODULE})' has no", error.message):
-        return "it is an excerpt, which cannot run as it stands"
+        return "it is an excerpt, which cannot run by itself"
     return None
 
 

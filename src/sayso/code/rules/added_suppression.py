@@ -34,6 +34,6 @@ def added_suppression(facts: Sequence[Fact]) -> Iterator[Fault]:
                     f"this change suppresses {', '.join(rules) if rules else 'every rule'}",
                     location,
                     ("the base does not have this line", f"the comment {effect}"),
-                    "Repair what it hides, or have a person approve it.",
+                    "Fix what it hides, or have a person approve it.",
                     confidence=0.99,
                 )

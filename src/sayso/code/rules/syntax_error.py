@@ -27,7 +27,7 @@ def syntax_error(facts: Sequence[Fact]) -> Iterator[Fault]:
     """
     for fact in facts:
         if isinstance(fact, BadSyntax) and fact.fragment:
-            proof = ("the block reads as a sketch, so what follows in it may be unchecked",)
+            proof = ("the block looks like a fragment, so what follows in it may be unchecked",)
             yield Fault(fact.message, fact.location, proof, confidence=0.5, severity="low")
         elif isinstance(fact, BadSyntax):
             yield Fault(fact.message, fact.location, ("the parser stops here",), confidence=0.99)

@@ -30,7 +30,7 @@ def undefined_name(facts: Sequence[Fact]) -> Iterator[Fault]:
         if isinstance(fact, UndefinedName) and not (fact.missing_import or fact.lookalike):
             message = f"`{fact.name}` is not defined"
             if fact.in_answer:
-                proof = ("no block of the answer defines it; it may be the asker's own",)
+                proof = ("no block of the answer defines it; it may be the user's own",)
                 yield Fault(message, fact.location, proof, fact.hint, 0.5, "low")
             else:
                 proof = ("no assignment, import or built-in gives it a value here",)

@@ -55,7 +55,7 @@ INDEX_SIGNATURE = Unknown(
 )
 OPEN_TYPE = Unknown(
     "open-type",
-    "its type, such as `Error` or `Window`, says only the least that the value has",
+    "its type, such as `Error` or `Window`, may not list all of the value's members",
     "Annotate the value with its own type.",
     "ws 8.18.3: `error.code` of the `Error` that a socket emits",
 )
@@ -99,13 +99,13 @@ OTHER_OVERLOAD = Unknown(
 # What other code adds.
 HANDED_IN = Unknown(
     "handed-in-object",
-    "the object is handed in, and carries whatever other code has put on it",
+    "the object is a parameter, and other code may have added to it",
     _DECLARE,
     "express 5.1.0: `req.user`, which middleware sets",
 )
 UNSEEN_SET_UP = Unknown(
     "unseen-set-up",
-    "middleware or a test runner's set-up may add it out of sight",
+    "middleware or a test runner's setup that was not read may add it",
     "Check the whole project.",
     "connect-flash 0.1.1: `req.flash`, in a file that does not install it",
 )
@@ -131,7 +131,7 @@ PRIVATE_MEMBER = Unknown(
 )
 COMPUTED_MEMBER = Unknown(
     "computed-member",
-    "the package puts such names together at run time",
+    "the package computes such names at run time",
     _RUN,
     "ioredis 5.8.1: `incrBuffer`, made from the command INCR",
 )
@@ -155,7 +155,7 @@ OTHER_BUILD = Unknown(
 )
 UNSHIPPED_FILE = Unknown(
     "unshipped-file",
-    "the release does not ship the file as code, but an install script or a bundler may supply it",
+    "the release does not have the file as code, but an install script or a bundler may supply it",
     _RUN,
     "better-sqlite3 11.10.0: `build/Release/better_sqlite3.node`, built on installing",
 )

@@ -98,7 +98,7 @@ GETATTR_HOOK = _needs_run(
 )
 INTERFACE = Unknown(
     "interface",
-    "the type is an interface, and what stands behind it may have more",
+    "the type is an interface, and the real object may have more members",
     _ANNOTATE,
     "`getlist` of urllib3's `HTTPHeaderDict`, annotated as a `Mapping`",
 )

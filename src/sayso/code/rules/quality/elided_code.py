@@ -38,7 +38,7 @@ def elided_code(facts: Sequence[Fact]) -> Iterator[Fault]:
             yield Fault(
                 "code is left out here",
                 fact.location,
-                ("a remark stands where the code should be",),
+                ("a comment is in place of the code",),
                 "Restore the code, or ask for it in full.",
                 0.9 if is_sure else 0.6,
                 "high" if is_sure else "low" if is_users_code else "medium",

@@ -125,4 +125,4 @@ def lint(script: Script) -> Iterator[LintResult]:
     for name, (message, pattern) in (_WEAKNESSES | _BUGS).items():
         topic: Literal["weakness", "bug"] = "bug" if name in _BUGS else "weakness"
         for place in map(script.locate, pattern.find_in(script)):
-            yield LintResult(topic=topic, message=message, location=place, by=f"ast-grep: {name}")
+            yield LintResult(topic=topic, message=message, location=place, by=f"sayso: {name}")

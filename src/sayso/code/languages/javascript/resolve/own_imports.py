@@ -132,7 +132,7 @@ def _no_such_file(
         name=f"the module {imported.specifier}",
         product=_PRODUCT,
         location=module.locate(imported.node),
-        proof=(f"no file or folder answers to {place}",),
+        proof=(f"there is no file or folder at {place}",),
         confidence=0.9,
         hint=close and f"The nearest real file is {stems[close]}.",
     )
@@ -150,7 +150,7 @@ def _missing_extension(
             name=f"the module {imported.specifier}",
             product=_PRODUCT,
             location=module.locate(imported.node),
-            proof=("Node tries no endings for an ES module's imports, and no bundler is declared",),
+            proof=("Node adds no extension to an ES module's imports, and no bundler is declared",),
             confidence=0.9,
             hint=f"Use `{imported.specifier.rstrip('/')}{path[len(written) :]}`.",
         )

@@ -81,7 +81,7 @@ class PackageImport:
             yield results.refute("import", node, fact)
             return
         [path] = entries_of(self._release, subpath, self._import.style) or [path]
-        results.note(node, Confirmed(f"it ships {path}", str(self._release)))
+        results.note(node, Confirmed(f"it has {path}", str(self._release)))
         if views := self._views(self._release):
             for each in (self, *self._defaults(views)):
                 yield from each._check_names(views)
@@ -284,7 +284,9 @@ class PackageImport:
             return exemptions.UNSHIPPED_FILE
         known = {re.sub(r"\W", "_", each[2:]): each for each in self._subpaths()}
         close = nearest(re.sub(r"\W", "_", subpath[2:]), known)
-        proof = "it ships no such file" if exports is None else "its `exports` map leads nowhere"
+        proof = (
+            "it has no such file" if exports is None else "its `exports` map has no entry for it"
+        )
         return self._missing_file(proof, close and self._package.name + known[close][1:])
 
     def _needs_extension(self) -> bool:

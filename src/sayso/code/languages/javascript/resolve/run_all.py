@@ -104,6 +104,6 @@ def _unparsed(module: Module, is_fragment: bool) -> Unchecked:
     place = module.source.extent
     what = place.file or "the code"
     if module.in_answer or is_fragment:
-        kind = "sketch" if is_fragment else "block"
+        kind = "fragment" if is_fragment else "block"
         what = f"the {kind} at line {place.line} of {place.file or 'the answer'}"
     return DOES_NOT_PARSE.entry(what, place)

@@ -72,7 +72,7 @@ def _with_getattr_hook(
         return hook
     if name in getattr_hook.refused:
         message = getattr_hook.refused[name]
-        proof = f"the class refuses it by name: {message}"
+        proof = f"the class raises an error for it: {message}"
         return Absence(proof, 0.99, fix=migration_advice(message))
     undefined = f"{cls.name} defines no `{name}`"
     if getattr_hook.fallback == "nothing":

@@ -42,7 +42,7 @@ def absent_from_module(
         return exemptions.IMPORT_HOOK
     getattr_hook = module.getattr_hook
     if getattr_hook and (message := getattr_hook.refused.get(name) or _removal_error(module, name)):
-        proof = f"the module refuses it by name: {message}"
+        proof = f"the module raises an error for it: {message}"
         return Absence(proof, 0.99, fix=migration_advice(message))
     if getattr_hook and getattr_hook.fallback == "foreign items":
         return exemptions.GETATTR_HOOK
@@ -169,7 +169,7 @@ def _absent_from_dynamic_module(
     imported = imported_modules(module)
     readable = [each for each in imported if isinstance(each, ModuleRef)]
     if flagged and (proxy := next((x for x in readable if _has_removed_proxy(x, name)), None)):
-        proof = f"{proxy.path} keeps only a stand-in, which raises an error"
+        proof = f"{proxy.path} keeps only a placeholder, which raises an error"
         return Absence(proof, 0.95, exemption, "Port the code to this release's own interface.")
     if is_compiled and (not sees_everything or Unresolved.UNKNOWN in imported):
         if not flagged or module.getattr_hook or _takes_from_compiled_code(module, set()):
