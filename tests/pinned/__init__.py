@@ -14,7 +14,6 @@ add pins, and both ask your own index and registry:
 import pytest
 
 import sayso
-
 from .front import Front
 
 

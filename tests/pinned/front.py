@@ -19,7 +19,6 @@ from sayso.core.cache import Cache
 from sayso.core.errors import UnavailableError
 from sayso.packages.limits import DOWNLOAD_BYTES
 from sayso.packages.memo import Memo
-
 from .pins import Pins
 from .upstream import upstreams
 

@@ -13,7 +13,6 @@ from sayso.packages import semver
 from sayso.packages.npm.client import Npm
 from sayso.packages.pypi.index import Index
 from sayso.packages.pypi.names import canonical
-
 from .pins import Pin
 
 # What an installer reads of a release. The rest would make some pages tens of megabytes long.

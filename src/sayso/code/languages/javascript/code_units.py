@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from sayso.code.analyses.source import is_test_code
 from sayso.code.criteria.code_units import CodeUnit, grouped_units
-from sayso.code.languages.javascript.parse.functions import outer_functions
-from sayso.code.languages.javascript.parse.module import Module
+from .parse.functions import outer_functions
+from .parse.module import Module
 
 
 def units_of(module: Module) -> Iterator[CodeUnit]:

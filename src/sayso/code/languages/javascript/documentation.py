@@ -12,11 +12,6 @@ from msgspec.structs import replace
 
 from sayso.code.documentation import Documentation, Entry, Kind, Subject, history_of, summary_of
 from sayso.code.facts.apis import MissingName
-from sayso.code.languages.javascript.compiler.program import Symbol
-from sayso.code.languages.javascript.dependencies.virtual_project import ROOT
-from sayso.code.languages.javascript.reader import read_javascript
-from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
-from sayso.code.languages.javascript.resolver import ApiResolver
 from sayso.code.result import CodeResult
 from sayso.code.rules import RULES
 from sayso.code.suggestions import nearest
@@ -24,6 +19,11 @@ from sayso.core.case import Case
 from sayso.core.errors import InputError, UnavailableError
 from sayso.core.wording import clipped
 from sayso.input.document import Input
+from .compiler.program import Symbol
+from .dependencies.virtual_project import ROOT
+from .reader import read_javascript
+from .resolve.semantic_model import SemanticModel
+from .resolver import ApiResolver
 
 _PROBE_FILE = "sayso-docs.ts"
 _COMMENT = re.compile(r"(?s)/\*.*?\*/|(?<![:\w])//[^\n]*")

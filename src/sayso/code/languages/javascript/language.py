@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from sayso.code.documentation import Documentation, Subject
 from sayso.code.language import Language
-from sayso.code.languages.javascript import kinds
 from sayso.code.result import CodeResult
 from sayso.core.cache import Cache
 from sayso.core.case import Case
@@ -18,12 +17,13 @@ from sayso.core.settings import Settings
 from sayso.core.unknowns import unchecked_after
 from sayso.input.document import Document, Input
 from sayso.input.languages import JAVASCRIPT
+from . import kinds
 
 if TYPE_CHECKING:
     from sayso.code.criteria.code_units import CodeUnit
     from sayso.code.execution.task import Planner
-    from sayso.code.languages.javascript.reader import ParsedJavaScript
-    from sayso.code.languages.javascript.resolver import ApiResolver
+    from .reader import ParsedJavaScript
+    from .resolver import ApiResolver
 
 
 class JavaScript(Language["ParsedJavaScript"]):
@@ -37,7 +37,7 @@ class JavaScript(Language["ParsedJavaScript"]):
     def parse(self, given: Input, result: CodeResult) -> "ParsedJavaScript | None":
         if not any(map(kinds.concerns, given.documents)):
             return None
-        from sayso.code.languages.javascript.reader import read_javascript
+        from .reader import read_javascript
 
         return read_javascript(given, result)
 
@@ -49,7 +49,7 @@ class JavaScript(Language["ParsedJavaScript"]):
                 parsed.result.unchecked.append(unchecked_after(error, "JavaScript and TypeScript"))
 
     def analyse(self, parsed: "ParsedJavaScript") -> None:
-        from sayso.code.languages.javascript.analyses.run_all import analyse
+        from .analyses.run_all import analyse
 
         for module in parsed.reading.separate:
             try:
@@ -63,18 +63,18 @@ class JavaScript(Language["ParsedJavaScript"]):
             self._resolver.close()
 
     def planner(self) -> "Planner":
-        from sayso.code.languages.javascript.execution.planner import NodePlanner
+        from .execution.planner import NodePlanner
 
         return NodePlanner(self.settings, self.cache)
 
     def code_units(self, given: Input) -> list["CodeUnit"]:
-        from sayso.code.languages.javascript.code_units import units_of
+        from .code_units import units_of
 
         parsed = self.parse(given, CodeResult())
         return [u for each in parsed.reading.modules for u in units_of(each)] if parsed else []
 
     def document(self, subject: Subject, project: Case, with_members: bool) -> Documentation:
-        from sayso.code.languages.javascript.documentation import Documenter
+        from .documentation import Documenter
 
         return Documenter(self._started(), subject, project, with_members).document()
 
@@ -90,7 +90,7 @@ class JavaScript(Language["ParsedJavaScript"]):
     def read_context(cls, root: Path, checked: Sequence[Document]) -> Mapping[str, str]:
         if not any(map(kinds.concerns, checked)):
             return {}
-        from sayso.code.languages.javascript.project.on_disk import read_context
+        from .project.on_disk import read_context
 
         return read_context(root, {each.file or "": each.text for each in checked})
 
@@ -99,7 +99,7 @@ class JavaScript(Language["ParsedJavaScript"]):
         return "" if kinds.is_checked(path) else None
 
     def _started(self) -> "ApiResolver":
-        from sayso.code.languages.javascript.resolver import ApiResolver
+        from .resolver import ApiResolver
 
         with self._starting:
             self._resolver = self._resolver or ApiResolver(self.settings, self.cache, self.http)

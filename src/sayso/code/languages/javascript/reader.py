@@ -5,20 +5,16 @@ from posixpath import basename
 
 from msgspec import Struct
 
-from sayso.code.languages.javascript import kinds
-from sayso.code.languages.javascript.dependencies.declarations import (
-    Declarations,
-    fixtures_of,
-    read_declarations,
-)
-from sayso.code.languages.javascript.parse.modules import ON_PURPOSE, ParsedModules, read_modules
-from sayso.code.languages.javascript.parse.sources import CodeSource, sources_of
-from sayso.code.languages.javascript.parse.templates import components_of, template_of
 from sayso.code.result import CodeResult
 from sayso.code.unknowns import DOES_NOT_PARSE, OTHER_LANGUAGE, SKIPPED_FILE
 from sayso.core.case import Case
 from sayso.input.document import Input
 from sayso.input.lines import extent_of, lines_of
+from . import kinds
+from .dependencies.declarations import Declarations, fixtures_of, read_declarations
+from .parse.modules import ON_PURPOSE, ParsedModules, read_modules
+from .parse.sources import CodeSource, sources_of
+from .parse.templates import components_of, template_of
 
 _FIXTURE = SKIPPED_FILE.because(ON_PURPOSE)
 _TEMPLATE = OTHER_LANGUAGE.because("sayso checks only a component's JavaScript and TypeScript")

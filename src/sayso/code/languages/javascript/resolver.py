@@ -3,20 +3,6 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from sayso.code.languages.javascript.builtins import NODE_TYPES
-from sayso.code.languages.javascript.compiler.server import Compiler
-from sayso.code.languages.javascript.dependencies.linker import Linker, PackageTarget
-from sayso.code.languages.javascript.dependencies.lookups import LookupPlanner
-from sayso.code.languages.javascript.dependencies.registry_check import RegistryChecker
-from sayso.code.languages.javascript.dependencies.specifiers import SpecResolver
-from sayso.code.languages.javascript.dependencies.tree import DependencyTree, build_tree
-from sayso.code.languages.javascript.dependencies.virtual_project import build_virtual_project
-from sayso.code.languages.javascript.package_files.reader import PackageFiles
-from sayso.code.languages.javascript.project.project import Project
-from sayso.code.languages.javascript.project.runtime import node_versions
-from sayso.code.languages.javascript.reader import ParsedJavaScript
-from sayso.code.languages.javascript.resolve.run_all import check_modules
-from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
 from sayso.code.result import CodeResult
 from sayso.code.unknowns import UNREAD_REQUIREMENT
 from sayso.core.cache import Cache
@@ -29,6 +15,20 @@ from sayso.packages.memo import Memo
 from sayso.packages.npm.client import Npm
 from sayso.packages.npm.compiler import fetch_compiler
 from sayso.packages.npm.release import NpmRelease
+from .builtins import NODE_TYPES
+from .compiler.server import Compiler
+from .dependencies.linker import Linker, PackageTarget
+from .dependencies.lookups import LookupPlanner
+from .dependencies.registry_check import RegistryChecker
+from .dependencies.specifiers import SpecResolver
+from .dependencies.tree import DependencyTree, build_tree
+from .dependencies.virtual_project import build_virtual_project
+from .package_files.reader import PackageFiles
+from .project.project import Project
+from .project.runtime import node_versions
+from .reader import ParsedJavaScript
+from .resolve.run_all import check_modules
+from .resolve.semantic_model import SemanticModel
 
 _OLDEST_DECLARED_NODE = 12
 _UNREAD_LOCK = UNREAD_REQUIREMENT.because(

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from sayso.code.analyses.source import is_test_code
 from sayso.code.criteria.code_units import CodeUnit, grouped_units
-from sayso.code.languages.python.parse.literals import literals
-from sayso.code.languages.python.parse.program import Program
+from .parse.literals import literals
+from .parse.program import Program
 
 
 def units_of(program: Program) -> Iterator[CodeUnit]:

@@ -9,15 +9,6 @@ from msgspec import Struct
 
 from sayso.code.documentation import Documentation, Subject
 from sayso.code.language import Language
-from sayso.code.languages.python.analyses.ruff import Diagnostics
-from sayso.code.languages.python.analyses.run_all import analyse, start_lint
-from sayso.code.languages.python.manifests import kinds
-from sayso.code.languages.python.project.layout import UNKNOWN_MODULE
-from sayso.code.languages.python.project.on_disk import ContextReader
-from sayso.code.languages.python.project.parsed_unit import ParsedUnit
-from sayso.code.languages.python.reader import read_python
-from sayso.code.languages.python.resolver import ApiResolver
-from sayso.code.languages.python.stdlib import show_version
 from sayso.code.result import CodeResult
 from sayso.core.cache import Cache
 from sayso.core.case import Case
@@ -26,6 +17,15 @@ from sayso.core.report import CheckedPackage
 from sayso.core.settings import Settings
 from sayso.input.document import Document, Input
 from sayso.input.file_kinds import NOT_READ
+from .analyses.ruff import Diagnostics
+from .analyses.run_all import analyse, start_lint
+from .manifests import kinds
+from .project.layout import UNKNOWN_MODULE
+from .project.on_disk import ContextReader
+from .project.parsed_unit import ParsedUnit
+from .reader import read_python
+from .resolver import ApiResolver
+from .stdlib import show_version
 
 if TYPE_CHECKING:
     from sayso.code.criteria.code_units import CodeUnit
@@ -82,12 +82,12 @@ class Python(Language[ParsedPython]):
         self._resolver.close()
 
     def planner(self) -> "Planner":
-        from sayso.code.languages.python.execution.planner import PythonPlanner
+        from .execution.planner import PythonPlanner
 
         return PythonPlanner(self.settings, self.cache)
 
     def code_units(self, given: Input) -> list["CodeUnit"]:
-        from sayso.code.languages.python.code_units import units_of
+        from .code_units import units_of
 
         programs = (each for unit in read_python(given, None).units for each in unit.programs)
         return [unit for each in programs if not each.is_build_backend for unit in units_of(each)]
@@ -99,7 +99,7 @@ class Python(Language[ParsedPython]):
         releases: Sequence[CheckedPackage],
         with_members: bool,
     ) -> Documentation:
-        from sayso.code.languages.python.documentation.documenter import Documenter
+        from .documentation.documenter import Documenter
 
         documenter = Documenter(self._resolver, project, releases, self.settings.python_version)
         return documenter.document(subject, with_members)

@@ -2,15 +2,10 @@
 
 import re
 
-from sayso.code.languages.python.manifests.specifiers import has_endless_number
-from sayso.code.languages.python.stdlib import (
-    NEWEST_DESCRIBED,
-    OLDEST_DESCRIBED,
-    PythonVersion,
-    show_version,
-)
 from sayso.code.unknowns import UNKNOWN_PYTHON
 from sayso.core.report import Unchecked
+from .manifests.specifiers import has_endless_number
+from .stdlib import NEWEST_DESCRIBED, OLDEST_DESCRIBED, PythonVersion, show_version
 
 OLDEST_TARGET: PythonVersion = (3, 7)
 

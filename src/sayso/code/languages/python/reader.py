@@ -8,12 +8,6 @@ from contextlib import suppress
 from posixpath import dirname
 
 from sayso.code.facts.apis import BadSyntax
-from sayso.code.languages.python.extract.model import Extract
-from sayso.code.languages.python.parse.program import Program
-from sayso.code.languages.python.parse.programs import TooDeepError, read_source
-from sayso.code.languages.python.project.project import Project
-from sayso.code.languages.python.project.unit import PythonCode
-from sayso.code.languages.python.project.units import Units
 from sayso.code.unknowns import DOES_NOT_PARSE, UNREAD_REQUIREMENT, UNREADABLE
 from sayso.core.case import Case, is_one_part
 from sayso.core.errors import InputError
@@ -21,6 +15,12 @@ from sayso.core.text import split_lines
 from sayso.input.document import Document, Input
 from sayso.input.languages import language_of_tag
 from sayso.input.lines import Line, extent_of, lines_of
+from .extract.model import Extract
+from .parse.program import Program
+from .parse.programs import TooDeepError, read_source
+from .project.project import Project
+from .project.unit import PythonCode
+from .project.units import Units
 
 
 def read_python(given: Input, python_version: str | None) -> PythonCode:
@@ -72,7 +72,7 @@ def _read_notes(program: Program, extract: Extract) -> None:
     lines = enumerate(zip(program.lines, program.origins, strict=True), 1)
     for number, (text, origin) in lines:
         if ("install " in text or " add " in text) and not origin.quoted:
-            from sayso.code.languages.python.extract.install_commands import read_installs_in_prose
+            from .extract.install_commands import read_installs_in_prose
 
             line = Line(text, origin.line, origin.shift, origin.snippet, origin.cell)
             if _in_docstring(program, number):
@@ -124,15 +124,15 @@ def _extract(document: Document, prompt: str | None) -> Extract:
         case "source" if document.language == "Python":
             return _read_script(document.text, document.file)
         case "notebook":
-            from sayso.code.languages.python.extract.notebook import extract_notebook
+            from .extract.notebook import extract_notebook
 
             return extract_notebook(document.text, document.file or "")
         case "answer":
-            from sayso.code.languages.python.extract.answer import extract_answer
+            from .extract.answer import extract_answer
 
             return _as_bare_code(document) or extract_answer(document, prompt)
         case "script":
-            from sayso.code.languages.python.extract.answer import extract_script
+            from .extract.answer import extract_script
 
             return extract_script(document)
     return Extract(file=document.file)
@@ -140,7 +140,7 @@ def _extract(document: Document, prompt: str | None) -> Extract:
 
 def _as_bare_code(document: Document) -> Extract | None:
     """Read a response that is nothing but Python. Its strings may hold fences."""
-    from sayso.code.languages.python.extract.detection import is_bare_python
+    from .extract.detection import is_bare_python
 
     if language_of_tag(document.tag) == "Python":
         with suppress(TooDeepError):  # That may be so of only one of its blocks.
@@ -160,7 +160,7 @@ def _read_script(text: str, file: str | None) -> Extract:
     else:
         extract.program = source
     if "# /// script" in text:
-        from sayso.code.languages.python.manifests.pyproject import read_header
+        from .manifests.pyproject import read_header
 
         if header := read_header(lines_of(text), file):
             extract.requirements = header.requirements

@@ -9,24 +9,24 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from sayso.code.languages.python.dependencies.environment import Environment
-from sayso.code.languages.python.dependencies.resolver import Resolver
-from sayso.code.languages.python.parse.imports import imports_of
-from sayso.code.languages.python.parse.usage import Usage
-from sayso.code.languages.python.project.parsed_unit import ParsedUnit
-from sayso.code.languages.python.project.unit import Unit
-from sayso.code.languages.python.ty.pool import TyPool
-from sayso.code.languages.python.ty.probe import Probe
-from sayso.code.languages.python.ty.server import TyResult
 from sayso.core.cache import Cache
 from sayso.core.errors import UnavailableError
 from sayso.core.http import Http
 from sayso.core.settings import Settings
 from sayso.packages.pypi.index import Index
+from .dependencies.environment import Environment
+from .dependencies.resolver import Resolver
+from .parse.imports import imports_of
+from .parse.usage import Usage
+from .project.parsed_unit import ParsedUnit
+from .project.unit import Unit
+from .ty.pool import TyPool
+from .ty.probe import Probe
+from .ty.server import TyResult
 
 if TYPE_CHECKING:
-    from sayso.code.languages.python.inference.search_path import SearchPath
-    from sayso.code.languages.python.resolve.other_releases import ReleaseHistory
+    from .inference.search_path import SearchPath
+    from .resolve.other_releases import ReleaseHistory
 
 _SEARCH_PATHS_KEPT = 12
 _MAX_RETRIES = 6
@@ -119,15 +119,15 @@ class ApiResolver:
         return search_paths, inferences
 
     def _look_up(self, task: _Task, search_path: "SearchPath", inference: TyResult) -> None:
-        from sayso.code.languages.python.inference.semantic_model import SemanticModel
-        from sayso.code.languages.python.resolve.lookup import look_up
+        from .inference.semantic_model import SemanticModel
+        from .resolve.lookup import look_up
 
         model = SemanticModel(task.usage, search_path, inference)
         look_up(task.parsed, model, self._history, self._settings)
 
     @cached_property
     def _history(self) -> "ReleaseHistory":
-        from sayso.code.languages.python.resolve.other_releases import ReleaseHistory
+        from .resolve.other_releases import ReleaseHistory
 
         return ReleaseHistory(self._index, self._cache)
 
@@ -135,7 +135,7 @@ class ApiResolver:
         self, environments: list[Environment], project: Unit | None
     ) -> list["SearchPath"]:
         """One for each. A project's programs share one that holds its own modules too."""
-        from sayso.code.languages.python.inference.search_path import SearchPath
+        from .inference.search_path import SearchPath
 
         if project:
             return [SearchPath(environments[0], self._cache, project)] * len(environments)

@@ -7,17 +7,10 @@ from tree_sitter import Node
 
 from sayso.code.analyses.smoke_tests import is_smoke_test, worth_reporting
 from sayso.code.facts.quality import AssertionlessTest
-from sayso.code.languages.javascript.analyses.qualified_names import qualified_name
-from sayso.code.languages.javascript.analyses.script import Script
-from sayso.code.languages.javascript.parse.functions import parameters_of
-from sayso.code.languages.javascript.parse.syntax import (
-    FUNCTIONS,
-    arguments_of,
-    callee_of,
-    field,
-    parts,
-    text,
-)
+from ..parse.functions import parameters_of
+from ..parse.syntax import FUNCTIONS, arguments_of, callee_of, field, parts, text
+from .qualified_names import qualified_name
+from .script import Script
 
 # Testing Library's queries and Cypress's commands throw when they find nothing.
 _ASSERTS = re.compile(

@@ -7,17 +7,9 @@ from tree_sitter import Node
 
 from sayso.code.analyses.intent import gives_reason
 from sayso.code.facts.quality import Operation, Swallowed, Unhandled
-from sayso.code.languages.javascript.analyses.script import Script
-from sayso.code.languages.javascript.parse.functions import call_taking, enclosing_function
-from sayso.code.languages.javascript.parse.syntax import (
-    ancestors,
-    arguments_of,
-    callee_name,
-    callee_of,
-    field,
-    parts,
-    text,
-)
+from ..parse.functions import call_taking, enclosing_function
+from ..parse.syntax import ancestors, arguments_of, callee_name, callee_of, field, parts, text
+from .script import Script
 
 _CAN_FAIL: dict[Operation, tuple[tuple[str, ...], re.Pattern[str]]] = {
     "parsing": (("parse",), re.compile(r"JSON\.parse\((?!\s*(?:JSON\.stringify|['\"`]))")),

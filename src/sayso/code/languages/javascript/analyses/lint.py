@@ -9,8 +9,8 @@ from tree_sitter import Node
 
 from sayso.code.analyses.intent import is_tls_option
 from sayso.code.facts.quality import DisabledTls, LintResult
-from sayso.code.languages.javascript.analyses.script import Script
-from sayso.code.languages.javascript.parse.syntax import ancestors, field, kind, parts, text
+from ..parse.syntax import ancestors, field, kind, parts, text
+from .script import Script
 
 _CONSTANTS = ("number", "string", "true", "false", "null")
 _TYPEOF_RESULTS = "undefined object boolean number string function symbol bigint unknown".split()

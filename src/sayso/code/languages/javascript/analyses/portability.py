@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from sayso.code.facts.apis import PlatformOnly, PrivateUse
-from sayso.code.languages.javascript.analyses.qualified_names import qualified_name
-from sayso.code.languages.javascript.analyses.script import Script
-from sayso.code.languages.javascript.parse.syntax import ancestors, callee_of, field, matches, text
+from ..parse.syntax import ancestors, callee_of, field, matches, text
+from .qualified_names import qualified_name
+from .script import Script
 
 # From Node's documentation of `process` and `fs`.
 _POSIX = ("Linux", "macOS")

@@ -3,15 +3,9 @@
 from msgspec import Struct
 from tree_sitter import Node
 
-from sayso.code.languages.javascript.parse.module import Module
-from sayso.code.languages.javascript.parse.origins import AWAIT, CALL, ITEM, NEW, origin_of
-from sayso.code.languages.javascript.parse.syntax import (
-    TRANSPARENT,
-    arguments_of,
-    callee_name,
-    text,
-    unwrapped,
-)
+from ..parse.module import Module
+from ..parse.origins import AWAIT, CALL, ITEM, NEW, origin_of
+from ..parse.syntax import TRANSPARENT, arguments_of, callee_name, text, unwrapped
 
 _SUFFIXES = {CALL: "()", NEW: "{}", AWAIT: ""}
 _MAX_DETOURS = 12

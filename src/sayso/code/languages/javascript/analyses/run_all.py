@@ -5,13 +5,13 @@ from contextlib import nullcontext
 
 from sayso.code.analyses.secrets import secrets_in
 from sayso.code.facts import Fact
-from sayso.code.languages.javascript.analyses import error_handling, lint, portability, stubs
-from sayso.code.languages.javascript.analyses.assertions import assertionless_tests
-from sayso.code.languages.javascript.analyses.script import Script
-from sayso.code.languages.javascript.analyses.taint.sinks import injections
-from sayso.code.languages.javascript.parse.deadline import time_limit
-from sayso.code.languages.javascript.parse.module import Module
-from sayso.code.languages.javascript.parse.parsing import UNTIMED_BYTES
+from ..parse.deadline import time_limit
+from ..parse.module import Module
+from ..parse.parsing import UNTIMED_BYTES
+from . import error_handling, lint, portability, stubs
+from .assertions import assertionless_tests
+from .script import Script
+from .taint.sinks import injections
 
 
 def analyse(module: Module, prompt: str) -> list[Fact]:

@@ -9,11 +9,11 @@ from operator import attrgetter
 from tree_sitter import Node
 
 from sayso.code.analyses.source import is_test_code
-from sayso.code.languages.javascript.analyses.variables import Variables
-from sayso.code.languages.javascript.parse.deadline import check_deadline
-from sayso.code.languages.javascript.parse.functions import function_name
-from sayso.code.languages.javascript.parse.module import Module
-from sayso.code.languages.javascript.parse.syntax import (
+from sayso.core.report import Location
+from ..parse.deadline import check_deadline
+from ..parse.functions import function_name
+from ..parse.module import Module
+from ..parse.syntax import (
     FUNCTIONS,
     ancestors,
     callee_name,
@@ -23,7 +23,7 @@ from sayso.code.languages.javascript.parse.syntax import (
     parts,
     text,
 )
-from sayso.core.report import Location
+from .variables import Variables
 
 _START = attrgetter("start_byte")
 

@@ -7,14 +7,9 @@ from tree_sitter import Node
 
 from sayso.code.analyses import intent
 from sayso.code.facts.quality import Elision, Stub
-from sayso.code.languages.javascript.analyses.script import Script
-from sayso.code.languages.javascript.parse.functions import (
-    call_taking,
-    enclosing_function,
-    function_name,
-    parameters_of,
-)
-from sayso.code.languages.javascript.parse.syntax import FUNCTIONS, arguments_of, field, parts, text
+from ..parse.functions import call_taking, enclosing_function, function_name, parameters_of
+from ..parse.syntax import FUNCTIONS, arguments_of, field, parts, text
+from .script import Script
 
 _FILLER = re.compile(
     r"""return\b\s*(?:[\w$]*|\[\]|\{\}|''|"")\s*;?|console\.log\(.*|throw new Error\(.*"""

@@ -4,17 +4,9 @@ from msgspec import Struct
 from tree_sitter import Node
 
 from sayso.code.analyses.taint.engine import Position, VariableWrite, reaching_definitions
-from sayso.code.languages.javascript.parse.functions import enclosing_function, parameters_of
-from sayso.code.languages.javascript.parse.scopes import PATTERN_FIELDS, Scopes
-from sayso.code.languages.javascript.parse.syntax import (
-    FUNCTIONS,
-    ancestors,
-    callee_of,
-    field,
-    kind,
-    last_name,
-    text,
-)
+from ..parse.functions import enclosing_function, parameters_of
+from ..parse.scopes import PATTERN_FIELDS, Scopes
+from ..parse.syntax import FUNCTIONS, ancestors, callee_of, field, kind, last_name, text
 
 _START, _END = (0, 0), (1 << 30, 0)
 _BLOCKS = ("statement_block", "for_statement", "for_in_statement", "switch_body", "program")

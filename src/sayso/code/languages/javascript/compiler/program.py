@@ -8,9 +8,9 @@ from typing import Any, Generic, TypeVar
 import msgspec
 from msgspec import Raw, Struct
 
-from sayso.code.languages.javascript.compiler.nodes import NodeTable
 from sayso.code.tools.lsp import LanguageServer, Request
 from sayso.core.errors import UnavailableError
+from .nodes import NodeTable
 
 K = TypeVar("K")
 T = TypeVar("T")

@@ -14,10 +14,10 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sayso.code.languages.javascript.compiler.program import CompilerProgram
 from sayso.code.tools.lsp import LanguageServer
 from sayso.core.errors import UnavailableError
 from sayso.core.limits import MEGABYTE
+from .program import CompilerProgram
 
 T = TypeVar("T")
 

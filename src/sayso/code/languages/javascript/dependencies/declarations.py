@@ -8,10 +8,6 @@ from typing import Literal
 from msgspec import Struct
 
 from sayso.code.facts.apis import BadSyntax
-from sayso.code.languages.javascript import kinds
-from sayso.code.languages.javascript.dependencies.install_commands import IN_PROSE, requests_in
-from sayso.code.languages.javascript.parse.modules import is_fixture
-from sayso.code.languages.javascript.project.manifest import read_entries, syntax_error
 from sayso.core.case import Case
 from sayso.core.report import Location
 from sayso.input.document import Document, Input
@@ -20,6 +16,10 @@ from sayso.input.lines import Line
 from sayso.input.markdown.fences import has_fence
 from sayso.input.shell.reader import Command, commands
 from sayso.input.shell.scripts import commands_in_prose
+from .. import kinds
+from ..parse.modules import is_fixture
+from ..project.manifest import read_entries, syntax_error
+from .install_commands import IN_PROSE, requests_in
 
 Purpose = Literal["add", "tool", "run", "peer", "import"]
 

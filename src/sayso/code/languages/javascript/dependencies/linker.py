@@ -11,26 +11,6 @@ from msgspec.structs import replace
 
 from sayso.code import unknowns
 from sayso.code.facts.packages import LocatedPackageFact, Undeclared
-from sayso.code.languages.javascript.builtins import builtin_name
-from sayso.code.languages.javascript.dependencies.declarations import Declarations
-from sayso.code.languages.javascript.dependencies.install_commands import is_placeholder_name
-from sayso.code.languages.javascript.dependencies.lookups import LookupPlanner
-from sayso.code.languages.javascript.dependencies.registry_check import Lookup
-from sayso.code.languages.javascript.dependencies.specifiers import (
-    PRIVATE_SCOPE,
-    PackageSpec,
-    SpecResolver,
-)
-from sayso.code.languages.javascript.parse.imports import Import
-from sayso.code.languages.javascript.parse.module import Module
-from sayso.code.languages.javascript.parse.modules import module_of
-from sayso.code.languages.javascript.parse.sources import SUFFIXES, sources_in
-from sayso.code.languages.javascript.project.own_modules import (
-    OwnModule,
-    OwnModuleResolver,
-    folders_of,
-)
-from sayso.code.languages.javascript.project.project import Project
 from sayso.code.result import CodeResult
 from sayso.core.claims import Unknown
 from sayso.core.errors import UnavailableError
@@ -42,6 +22,18 @@ from sayso.packages.npm import names
 from sayso.packages.npm.client import Npm
 from sayso.packages.npm.release import NpmRelease
 from sayso.packages.parallel import attempt_all
+from ..builtins import builtin_name
+from ..parse.imports import Import
+from ..parse.module import Module
+from ..parse.modules import module_of
+from ..parse.sources import SUFFIXES, sources_in
+from ..project.own_modules import OwnModule, OwnModuleResolver, folders_of
+from ..project.project import Project
+from .declarations import Declarations
+from .install_commands import is_placeholder_name
+from .lookups import LookupPlanner
+from .registry_check import Lookup
+from .specifiers import PRIVATE_SCOPE, PackageSpec, SpecResolver
 
 _FROM_THE_HOST = re.compile(
     r"(?:vscode|atom|k6|meteor|bun|gi|pnpapi|wix-[\w-]+|lwc|@salesforce/(?:apex|schema|label|user)"

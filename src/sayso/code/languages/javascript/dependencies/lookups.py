@@ -5,16 +5,16 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from sayso.code.languages.javascript.dependencies.declarations import Declarations, Mention
-from sayso.code.languages.javascript.dependencies.registry_check import Lookup, RegistryChecker
-from sayso.code.languages.javascript.dependencies.specifiers import PackageSpec, SpecResolver
-from sayso.code.languages.javascript.exemptions import OTHER_PACKAGES_COMMAND
-from sayso.code.languages.javascript.project.jsonc import table_in
-from sayso.code.languages.javascript.project.project import Project
 from sayso.code.result import CodeResult
 from sayso.code.unknowns import UNREAD_REQUIREMENT
 from sayso.core.claims import Claim, Confirmed, Unknown
 from sayso.packages.npm import names
+from ..exemptions import OTHER_PACKAGES_COMMAND
+from ..project.jsonc import table_in
+from ..project.project import Project
+from .declarations import Declarations, Mention
+from .registry_check import Lookup, RegistryChecker
+from .specifiers import PackageSpec, SpecResolver
 
 # Commands that come with a package of another name, which an answer takes to be installed.
 _OF_OTHER_PACKAGES = frozenset(

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from sayso.code.dependencies.lookup import look_up
 from sayso.code.facts import packages as facts
-from sayso.code.languages.javascript.dependencies.specifiers import PackageSpec
 from sayso.code.result import CodeResult
 from sayso.code.unknowns import MODULE_NOT_FOUND, PRIVATE_PACKAGE, UNREAD_REQUIREMENT
 from sayso.core.claims import Claim, Confirmed, Resolution, Unknown
@@ -22,6 +21,7 @@ from sayso.packages.npm import names
 from sayso.packages.npm.client import Npm
 from sayso.packages.npm.registry import InstallContents
 from sayso.packages.parallel import attempt_all
+from .specifiers import PackageSpec
 
 _NEW_DAYS = 30
 _EMPTY_BYTES = 1000

@@ -7,13 +7,13 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sayso.code.languages.javascript import kinds
-from sayso.code.languages.javascript.dependencies.declarations import Declarations
-from sayso.code.languages.javascript.project.project import Project
 from sayso.core.http import host_of
 from sayso.packages.npm import names, versions
 from sayso.packages.npm.client import Npm, unaliased
 from sayso.packages.npm.settings import public_address
+from .. import kinds
+from ..project.project import Project
+from .declarations import Declarations
 
 _NON_REGISTRY_SOURCES = (
     (re.compile(r"(?:workspace|link|file|portal|patch):|[.~]?[./\\]|~/"), "a path"),

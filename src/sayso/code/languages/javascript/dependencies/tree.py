@@ -6,12 +6,12 @@ from itertools import chain
 
 from msgspec import Struct
 
-from sayso.code.languages.javascript.builtins import NODE_TYPES
 from sayso.core.errors import UnavailableError
 from sayso.packages.npm import names
 from sayso.packages.npm.client import Npm
 from sayso.packages.npm.release import NpmRelease
 from sayso.packages.parallel import attempt_all
+from ..builtins import NODE_TYPES
 
 _MAX_RELEASES = 400
 

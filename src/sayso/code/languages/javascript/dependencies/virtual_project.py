@@ -3,16 +3,16 @@
 import re
 from posixpath import dirname, join
 
-from sayso.code.languages.javascript.compiler.server import VirtualProject
-from sayso.code.languages.javascript.dependencies.linker import Linker, PackageTarget
-from sayso.code.languages.javascript.dependencies.tree import DependencyTree
-from sayso.code.languages.javascript.parse.imports import Import
-from sayso.code.languages.javascript.parse.module import Module
-from sayso.code.languages.javascript.parse.usage import use_of
-from sayso.code.languages.javascript.project.own_modules import OwnModule
-from sayso.code.languages.javascript.project.project import Project
 from sayso.packages.npm import names
 from sayso.packages.npm.release import NpmRelease
+from ..compiler.server import VirtualProject
+from ..parse.imports import Import
+from ..parse.module import Module
+from ..parse.usage import use_of
+from ..project.own_modules import OwnModule
+from ..project.project import Project
+from .linker import Linker, PackageTarget
+from .tree import DependencyTree
 
 ROOT = "/project/"
 

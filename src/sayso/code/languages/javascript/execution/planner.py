@@ -20,11 +20,6 @@ from sayso.code.execution.task import (
     name_of,
     whole_line,
 )
-from sayso.code.languages.javascript.execution.scripts import ScriptInfo, package_of, scripts_of
-from sayso.code.languages.javascript.parse.sources import sources_of
-from sayso.code.languages.javascript.project.jsonc import table_in
-from sayso.code.languages.javascript.project.project import Project
-from sayso.code.languages.javascript.project.runtime import node_versions
 from sayso.code.unknowns import NOT_RUN
 from sayso.core.cache import Cache
 from sayso.core.case import Case
@@ -38,6 +33,11 @@ from sayso.sandbox.environments.installing import RunEnvironment
 from sayso.sandbox.environments.interpreters import find_node
 from sayso.sandbox.environments.node import NodeEnvironments
 from sayso.sandbox.interface import Job
+from ..parse.sources import sources_of
+from ..project.jsonc import table_in
+from ..project.project import Project
+from ..project.runtime import node_versions
+from .scripts import ScriptInfo, package_of, scripts_of
 
 _NOT_PROGRAMS = re.compile(r"\.config\.\w+$|\.d\.[cm]?ts$|\.[jt]sx$|(?:^|/)\.")
 _TYPESCRIPT = re.compile(r"\.[cm]?tsx?$")

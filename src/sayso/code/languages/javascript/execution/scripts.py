@@ -8,13 +8,13 @@ from msgspec import Struct
 
 from sayso.code.execution.examples import EntryFunction
 from sayso.code.execution.task import RunScript, SourceLine, free_path
-from sayso.code.languages.javascript.parse.functions import outer_functions, parameters_of
-from sayso.code.languages.javascript.parse.module import Module
-from sayso.code.languages.javascript.parse.modules import read_modules
-from sayso.code.languages.javascript.parse.sources import CodeSource
-from sayso.code.languages.javascript.parse.syntax import text
 from sayso.core.case import Case
 from sayso.packages.npm.names import split_specifier
+from ..parse.functions import outer_functions, parameters_of
+from ..parse.module import Module
+from ..parse.modules import read_modules
+from ..parse.sources import CodeSource
+from ..parse.syntax import text
 
 _TEST_FILE = re.compile(r"[._-](?:test|spec)\.\w+$|(?:^|/)(?:__tests__/|test[-.][^/]*$|tests?/)")
 _AWAITS_AT_TOP = re.compile(r"(?m)^(?:(?:const|let) .*= *)?await ")

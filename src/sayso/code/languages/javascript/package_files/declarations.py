@@ -6,15 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from msgspec import Struct
 from tree_sitter import Node
 
-from sayso.code.languages.javascript.parse.syntax import (
-    CLASSES,
-    field,
-    key_of,
-    kind,
-    matches,
-    parts,
-    text,
-)
+from ..parse.syntax import CLASSES, field, key_of, kind, matches, parts, text
 
 _KEYWORDS = re.compile(rb"(?:interface|class|namespace|module|type)(?= ++[\w$\"'])")
 _OWNERS = CLASSES | {"interface_declaration", "type_alias_declaration", "internal_module", "module"}

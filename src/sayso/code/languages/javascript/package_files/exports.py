@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from msgspec import Struct
 from tree_sitter import Node
 
-from sayso.code.languages.javascript.parse.parsing import parse
-from sayso.code.languages.javascript.parse.scopes import Scopes
-from sayso.code.languages.javascript.parse.syntax import field, key_of, parts, string_value
+from ..parse.parsing import parse
+from ..parse.scopes import Scopes
+from ..parse.syntax import field, key_of, parts, string_value
 
 _STATEMENT = re.compile(rb"(?m)(?:^[ \t]*+|[;}] ?)(?:export[\s{*]|import[\s{*\"'])")
 _COMMENT = re.compile(rb"(?ms)^[ \t]*+(?://[^\n]*+|/\*.*?\*/)")

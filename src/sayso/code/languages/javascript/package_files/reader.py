@@ -10,17 +10,17 @@ from typing import Any, TypeVar, cast
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sayso.code.languages.javascript.package_files.declarations import DeclarationIndex
-from sayso.code.languages.javascript.package_files.exports import Exports, read_exports
-from sayso.code.languages.javascript.parse.definitions import Definition, definitions
-from sayso.code.languages.javascript.parse.parsing import parse
-from sayso.code.languages.javascript.parse.syntax import mentions
 from sayso.core.version import __version__
 from sayso.packages.memo import Memo
 from sayso.packages.npm import names, resolution
 from sayso.packages.npm.client import Npm
 from sayso.packages.npm.release import DECLARATIONS, SCRIPTS, NpmRelease
 from sayso.packages.npm.resolution import Conditions
+from ..parse.definitions import Definition, definitions
+from ..parse.parsing import parse
+from ..parse.syntax import mentions
+from .declarations import DeclarationIndex
+from .exports import Exports, read_exports
 
 T = TypeVar("T")
 

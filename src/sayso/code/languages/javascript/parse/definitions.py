@@ -6,8 +6,8 @@ from typing import Literal
 from msgspec import Struct
 from tree_sitter import Node
 
-from sayso.code.languages.javascript.parse.functions import parameters_of
-from sayso.code.languages.javascript.parse.syntax import (
+from .functions import parameters_of
+from .syntax import (
     CLASSES,
     FUNCTIONS,
     LITERALS,

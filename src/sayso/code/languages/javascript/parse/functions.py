@@ -4,14 +4,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from sayso.code.languages.javascript.parse.syntax import (
-    FUNCTIONS,
-    ancestors,
-    field,
-    key_of,
-    kind,
-    parts,
-)
+from .syntax import FUNCTIONS, ancestors, field, key_of, kind, parts
 
 _NAMED_BY = {"variable_declarator": "name", "pair": "key", "assignment_expression": "left"}
 

@@ -7,8 +7,8 @@ from typing import Literal
 from msgspec import Struct
 from tree_sitter import Node
 
-from sayso.code.languages.javascript.parse.scopes import Scopes
-from sayso.code.languages.javascript.parse.syntax import (
+from .scopes import Scopes
+from .syntax import (
     FUNCTIONS,
     ancestors,
     field,

@@ -4,8 +4,8 @@ import re
 
 from tree_sitter import Node
 
-from sayso.code.languages.javascript.parse.module import Module
 from sayso.core import limits
+from .module import Module
 
 _MAX_QUOTED = 100_000_000
 _STRING = re.compile(r""""(?:\\.|[^"\\])*+"?|'(?:\\.|[^'\\])*+'?""")

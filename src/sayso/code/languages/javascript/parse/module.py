@@ -9,12 +9,12 @@ from posixpath import dirname
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from sayso.code.languages.javascript.parse.imports import Import, imports_of
-from sayso.code.languages.javascript.parse.parsing import parse
-from sayso.code.languages.javascript.parse.scopes import Scopes
-from sayso.code.languages.javascript.parse.sources import CodeSource
-from sayso.code.languages.javascript.parse.uses import Uses, uses_in
 from sayso.core.report import Location
+from .imports import Import, imports_of
+from .parsing import parse
+from .scopes import Scopes
+from .sources import CodeSource
+from .uses import Uses, uses_in
 
 
 class Module:

@@ -7,11 +7,6 @@ from posixpath import dirname, join
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sayso.code.languages.javascript.parse.limits import exceeded_limit
-from sayso.code.languages.javascript.parse.module import Module
-from sayso.code.languages.javascript.parse.parsing import parse
-from sayso.code.languages.javascript.parse.sources import CodeSource
-from sayso.code.languages.javascript.parse.syntax import mentions
 from sayso.code.unknowns import SKIPPED_FILE, UNREADABLE
 from sayso.core.errors import UnavailableError
 from sayso.core.report import Unchecked
@@ -20,6 +15,11 @@ from sayso.input.blocks import Block
 from sayso.input.lines import Line
 from sayso.input.manuals import is_history, is_manual
 from sayso.input.markdown.counterexamples import quoted_lines
+from .limits import exceeded_limit
+from .module import Module
+from .parsing import parse
+from .sources import CodeSource
+from .syntax import mentions
 
 ON_PURPOSE = "it may be wrong on purpose"
 

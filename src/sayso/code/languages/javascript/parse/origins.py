@@ -5,10 +5,10 @@ from typing import Literal
 from msgspec import Struct
 from tree_sitter import Node
 
-from sayso.code.languages.javascript.parse.imports import Import
-from sayso.code.languages.javascript.parse.module import Module
-from sayso.code.languages.javascript.parse.scopes import PATTERNS
-from sayso.code.languages.javascript.parse.syntax import WRAPPERS, field, key_of, kind, parts, text
+from .imports import Import
+from .module import Module
+from .scopes import PATTERNS
+from .syntax import WRAPPERS, field, key_of, kind, parts, text
 
 Root = Literal["import", "parameter", "variable", "this", "global", "value"]
 

@@ -5,15 +5,8 @@ from functools import cached_property
 
 from tree_sitter import Node
 
-from sayso.code.languages.javascript.parse.deadline import check_deadline
-from sayso.code.languages.javascript.parse.syntax import (
-    FUNCTIONS,
-    field,
-    kind,
-    occurrences,
-    parts,
-    text,
-)
+from .deadline import check_deadline
+from .syntax import FUNCTIONS, field, kind, occurrences, parts, text
 
 _BLOCKS = frozenset({"program", "statement_block", "switch_body"})
 _SCOPES = _BLOCKS | FUNCTIONS | {"for_statement", "for_in_statement", "catch_clause"}

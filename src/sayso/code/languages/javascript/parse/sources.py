@@ -7,8 +7,6 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sayso.code.languages.javascript.kinds import concerns
-from sayso.code.languages.javascript.parse.parsing import UNTIMED_BYTES, parse
 from sayso.core.report import Location
 from sayso.input.blocks import DIFF_TAGS, PLAIN_TAGS, Block, after_diff
 from sayso.input.document import Document, Input
@@ -16,6 +14,8 @@ from sayso.input.guess import looks_like_javascript
 from sayso.input.languages import JAVASCRIPT, language_of_tag
 from sayso.input.lines import Line, extent_of, text_of
 from sayso.input.page_scripts import script_elements
+from ..kinds import concerns
+from .parsing import UNTIMED_BYTES, parse
 
 SUFFIXES = ("js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx")
 

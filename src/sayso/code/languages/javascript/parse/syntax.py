@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
 
-from sayso.code.languages.javascript.parse.deadline import check_deadline
+from .deadline import check_deadline
 
 FUNCTIONS = frozenset(
     """function_declaration function_expression arrow_function method_definition

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from sayso.code.languages.javascript.parse.sources import is_component
 from sayso.input.document import Input
 from sayso.input.lines import Line, text_of
+from .sources import is_component
 
 _STYLE = re.compile(r"(?ms)^<style\b.*?(?:</style>|\Z)")
 

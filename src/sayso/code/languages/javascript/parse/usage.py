@@ -5,19 +5,9 @@ from typing import Literal
 
 from tree_sitter import Node
 
-from sayso.code.languages.javascript.parse.functions import enclosing_function
-from sayso.code.languages.javascript.parse.module import Module
-from sayso.code.languages.javascript.parse.syntax import (
-    CALLS,
-    ancestors,
-    callee_name,
-    field,
-    kind,
-    occurrences,
-    parts,
-    text,
-    wrapped,
-)
+from .functions import enclosing_function
+from .module import Module
+from .syntax import CALLS, ancestors, callee_name, field, kind, occurrences, parts, text, wrapped
 
 Use = Literal["write", "test", "read", "step", "call"]
 """A `step` goes through the value to something else, so it fails on undefined, as a call does."""

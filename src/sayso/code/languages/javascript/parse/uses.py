@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 from tree_sitter import Node
 
-from sayso.code.languages.javascript.parse.syntax import WRAPPERS, field, kind, text, unwrapped
+from .syntax import WRAPPERS, field, kind, text, unwrapped
 
 Access = Literal["read", "write", "update", "subscript"]
 """An update, such as `+=` or `delete`, expects the member to be there. A subscript is `a["b"]`."""

@@ -8,18 +8,10 @@ from typing import Any
 from msgspec import Struct
 from tree_sitter import Node
 
-from sayso.code.languages.javascript.parse.parsing import parse
-from sayso.code.languages.javascript.parse.scopes import Scopes
-from sayso.code.languages.javascript.parse.syntax import (
-    field,
-    key_of,
-    kind,
-    matches,
-    parts,
-    string_value,
-    text,
-)
-from sayso.code.languages.javascript.project.jsonc import read_jsonc, strings_in, table_in
+from ..parse.parsing import parse
+from ..parse.scopes import Scopes
+from ..parse.syntax import field, key_of, kind, matches, parts, string_value, text
+from .jsonc import read_jsonc, strings_in, table_in
 
 _TABLES = re.compile(
     rb"(?:alias(?:es)?|_moduleAliases|moduleNameMapper|externals?|remotes|imports|resolveAlias"

@@ -7,8 +7,8 @@ from typing import Any
 
 from tree_sitter import Node
 
-from sayso.code.languages.javascript.parse.parsing import parse
-from sayso.code.languages.javascript.parse.syntax import field, key_of, parts, text
+from ..parse.parsing import parse
+from ..parse.syntax import field, key_of, parts, text
 
 _MAX_DEPTH = 40
 _STRING_OR_COMMENT = re.compile(

@@ -6,9 +6,9 @@ from posixpath import basename, dirname, join, relpath
 
 from msgspec import Struct
 
-from sayso.code.languages.javascript.project.jsonc import read_jsonc, table_in
 from sayso.core.text import split_lines
 from sayso.input.walk import upwards
+from .jsonc import read_jsonc, table_in
 
 _NAME = r"(?:@[^@/\s]+/)?[^@/\s'\"]+"
 _YARN_ENTRY = re.compile(r'(?m)^("?[^\s#].*):[ \t]*\n((?:[ \t].*\n?)+)')

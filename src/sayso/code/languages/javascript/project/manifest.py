@@ -9,11 +9,11 @@ from msgspec import Struct
 from tree_sitter import Node
 
 from sayso.code.facts.apis import BadSyntax
-from sayso.code.languages.javascript.parse.syntax import string_value
-from sayso.code.languages.javascript.project.jsonc import pairs, read_jsonc, table_in, top_object
 from sayso.core.parsing import pasted_character
 from sayso.core.report import Location
 from sayso.input.lines import Line, text_of
+from ..parse.syntax import string_value
+from .jsonc import pairs, read_jsonc, table_in, top_object
 
 # Where a name is in several, the last is the one that is installed.
 SECTIONS = ("peerDependencies", "devDependencies", "dependencies", "optionalDependencies")

@@ -11,15 +11,15 @@ from itertools import islice
 from pathlib import Path
 from posixpath import basename, dirname, join, normpath
 
-from sayso.code.languages.javascript import kinds
-from sayso.code.languages.javascript.project.jsonc import read_jsonc, strings_in, table_in
-from sayso.code.languages.javascript.project.own_modules import OwnModuleResolver, folders_of
-from sayso.code.languages.javascript.project.project import Project, read_yaml
 from sayso.core.errors import InputError
 from sayso.core.limits import MEGABYTE
 from sayso.core.text import read_text
 from sayso.input.walk import is_file_within, is_ignored, upwards, walk
 from sayso.packages.npm import names
+from .. import kinds
+from .jsonc import read_jsonc, strings_in, table_in
+from .own_modules import OwnModuleResolver, folders_of
+from .project import Project, read_yaml
 
 UNREAD = ""
 """The text of a file that exists, or that a build will make, but whose contents are not known."""

@@ -6,11 +6,11 @@ from posixpath import basename, dirname, join, normpath, splitext
 
 from msgspec import Struct
 
-from sayso.code.languages.javascript.project.jsonc import strings_in, table_in
-from sayso.code.languages.javascript.project.manifest import Manifest
-from sayso.code.languages.javascript.project.project import Project
 from sayso.input.walk import upwards
 from sayso.packages.npm import names, resolution
+from .jsonc import strings_in, table_in
+from .manifest import Manifest
+from .project import Project
 
 _EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts", ".json")
 _OTHER_EXTENSIONS = (".vue", ".svelte", ".node", ".coffee", ".astro", ".mdx", ".css", ".scss")

@@ -8,19 +8,14 @@ from typing import Any
 
 from msgspec import Struct
 
-from sayso.code.languages.javascript import kinds
-from sayso.code.languages.javascript.project.aliases import (
-    Alias,
-    TsConfig,
-    read_aliases,
-    read_tsconfig,
-)
-from sayso.code.languages.javascript.project.jsonc import strings_in, table_in
-from sayso.code.languages.javascript.project.locks import Lock
-from sayso.code.languages.javascript.project.manifest import SECTIONS, Manifest
 from sayso.core.parsing import has_too_many_brackets
 from sayso.input.walk import upwards
 from sayso.packages.npm import names
+from .. import kinds
+from .aliases import Alias, TsConfig, read_aliases, read_tsconfig
+from .jsonc import strings_in, table_in
+from .locks import Lock
+from .manifest import SECTIONS, Manifest
 
 _TOOLING = re.compile(
     r"typescript$|^tsx$|ts-node|vite|webpack|rollup|rolldown|rspack|rsbuild|esbuild|parcel|babel"

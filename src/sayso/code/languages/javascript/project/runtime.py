@@ -5,11 +5,11 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from sayso.code.languages.javascript import kinds
-from sayso.code.languages.javascript.parse.module import Module
-from sayso.code.languages.javascript.project.jsonc import table_in
-from sayso.code.languages.javascript.project.project import Project
 from sayso.packages.npm import versions
+from .. import kinds
+from ..parse.module import Module
+from .jsonc import table_in
+from .project import Project
 
 _MAJORS = range(60)
 _STRIPS_TYPES = 23

@@ -4,19 +4,16 @@ from collections.abc import Iterator, Set
 
 from sayso.code.facts import Fact
 from sayso.code.facts.apis import MissingName, ReleaseChange
-from sayso.code.languages.javascript import builtins, exemptions
-from sayso.code.languages.javascript.parse.imports import Import
-from sayso.code.languages.javascript.parse.module import Module
-from sayso.code.languages.javascript.resolve import suggestions
-from sayso.code.languages.javascript.resolve.other_releases import find_change
-from sayso.code.languages.javascript.resolve.requested_exports import (
-    NO_SUCH_EXPORT,
-    requested_exports,
-)
-from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
 from sayso.code.suggestions import nearest
 from sayso.core.claims import Confirmed
 from sayso.packages.npm.release import NpmRelease
+from .. import builtins, exemptions
+from ..parse.imports import Import
+from ..parse.module import Module
+from . import suggestions
+from .other_releases import find_change
+from .requested_exports import NO_SUCH_EXPORT, requested_exports
+from .semantic_model import SemanticModel
 
 UNDECLARED_IN_NODE = Confirmed("a real Node has it, though its declarations do not", "Node.js")
 

@@ -7,22 +7,15 @@ from tree_sitter import Node
 
 from sayso.code.facts import Fact
 from sayso.code.facts.apis import BadCall, MissingName
-from sayso.code.languages.javascript.dependencies.linker import BuiltinTarget, PackageTarget
-from sayso.code.languages.javascript.parse import usage
-from sayso.code.languages.javascript.parse.module import Module
-from sayso.code.languages.javascript.parse.origins import ValueOrigin, origin_of
-from sayso.code.languages.javascript.parse.syntax import (
-    CALLS,
-    ancestors,
-    field,
-    kind,
-    mentions,
-    text,
-)
-from sayso.code.languages.javascript.parse.uses import call_at
-from sayso.code.languages.javascript.resolve import inference, runtime_members
-from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
 from sayso.packages.npm.release import SCRIPTS
+from ..dependencies.linker import BuiltinTarget, PackageTarget
+from ..parse import usage
+from ..parse.module import Module
+from ..parse.origins import ValueOrigin, origin_of
+from ..parse.syntax import CALLS, ancestors, field, kind, mentions, text
+from ..parse.uses import call_at
+from . import inference, runtime_members
+from .semantic_model import SemanticModel
 
 _NOT_CALLABLE = (2349, 6234)
 _NEEDS_NEW = 2348

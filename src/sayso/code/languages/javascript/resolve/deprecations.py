@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 
 from sayso.code.facts.apis import Deprecated
-from sayso.code.languages.javascript.dependencies.linker import PackageTarget
-from sayso.code.languages.javascript.parse import usage
-from sayso.code.languages.javascript.parse.module import Module
-from sayso.code.languages.javascript.parse.origins import origin_of
-from sayso.code.languages.javascript.parse.syntax import text
-from sayso.code.languages.javascript.resolve.semantic_model import PlacedDiagnostic, SemanticModel
 from sayso.packages.npm.release import NpmRelease
+from ..dependencies.linker import PackageTarget
+from ..parse import usage
+from ..parse.module import Module
+from ..parse.origins import origin_of
+from ..parse.syntax import text
+from .semantic_model import PlacedDiagnostic, SemanticModel
 
 _DEPRECATED = (6385, 6387)
 _ADVICE = re.compile(r"\b(?:Use|Please use|Replaced with) .{1,150}?(?:\.(?= |$)|$)")

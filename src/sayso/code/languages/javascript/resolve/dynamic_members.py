@@ -5,25 +5,18 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from sayso.code.languages.javascript.dependencies.linker import PackageTarget
-from sayso.code.languages.javascript.parse.imports import Import
-from sayso.code.languages.javascript.parse.module import Module
-from sayso.code.languages.javascript.parse.origins import ValueOrigin, origin_of
-from sayso.code.languages.javascript.parse.syntax import (
-    callee_name,
-    field,
-    kind,
-    matches,
-    parts,
-    text,
-)
-from sayso.code.languages.javascript.parse.usage import Use
-from sayso.code.languages.javascript.project.jsonc import strings_in
-from sayso.code.languages.javascript.project.own_modules import OwnModule
-from sayso.code.languages.javascript.resolve.receivers import Receiver
-from sayso.code.languages.javascript.resolve.runtime_members import entries_of
-from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
 from sayso.packages.npm.release import NpmRelease
+from ..dependencies.linker import PackageTarget
+from ..parse.imports import Import
+from ..parse.module import Module
+from ..parse.origins import ValueOrigin, origin_of
+from ..parse.syntax import callee_name, field, kind, matches, parts, text
+from ..parse.usage import Use
+from ..project.jsonc import strings_in
+from ..project.own_modules import OwnModule
+from .receivers import Receiver
+from .runtime_members import entries_of
+from .semantic_model import SemanticModel
 
 _INSTALLERS = ("use", "register", "extend", "plugin", "mixin", "install", "init")
 _INSTALLS = re.compile(rb"(?:register|extend|plugin|mixin|use)(?=\()")

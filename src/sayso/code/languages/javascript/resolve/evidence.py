@@ -6,19 +6,13 @@ from functools import cache
 from msgspec import Struct
 from tree_sitter import Node
 
-from sayso.code.languages.javascript.compiler.program import (
-    MAX_BRANCHES,
-    CheckedFile,
-    Symbol,
-    Type,
-    path_of,
-)
-from sayso.code.languages.javascript.dependencies.virtual_project import ROOT
-from sayso.code.languages.javascript.parse.module import Module
-from sayso.code.languages.javascript.parse.syntax import key_of
-from sayso.code.languages.javascript.parse.uses import Keys, MemberAccess
-from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
 from sayso.core.claims import Confirmed
+from ..compiler.program import MAX_BRANCHES, CheckedFile, Symbol, Type, path_of
+from ..dependencies.virtual_project import ROOT
+from ..parse.module import Module
+from ..parse.syntax import key_of
+from ..parse.uses import Keys, MemberAccess
+from .semantic_model import SemanticModel
 
 _MAPPED = Confirmed("a key of a mapped type")
 _PROTOTYPE = Confirmed("every class has one", "JavaScript")

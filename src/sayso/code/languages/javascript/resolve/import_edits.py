@@ -4,9 +4,9 @@ import re
 
 from tree_sitter import Node
 
-from sayso.code.languages.javascript.parse.module import Module
-from sayso.code.languages.javascript.parse.syntax import parts, text
 from sayso.core.report import Edit
+from ..parse.module import Module
+from ..parse.syntax import parts, text
 
 _OPENING = re.compile(
     r"""import\b(?!\s*[(.])|["']use \w+["']|(?:const|let|var)\b[^=]*=\s*require\("""

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from sayso.code.languages.javascript.compiler.program import Type
-from sayso.code.languages.javascript.parse.module import Module
-from sayso.code.languages.javascript.parse.origins import AWAIT, CALL, ITEM, NEW, ValueOrigin
-from sayso.code.languages.javascript.parse.syntax import ancestors, field, kind, parts, text
-from sayso.code.languages.javascript.parse.usage import use_of
-from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
+from ..compiler.program import Type
+from ..parse.module import Module
+from ..parse.origins import AWAIT, CALL, ITEM, NEW, ValueOrigin
+from ..parse.syntax import ancestors, field, kind, parts, text
+from ..parse.usage import use_of
+from .semantic_model import SemanticModel
 
 _UNTYPED_PARAMETER = 7006
 _MAX_CALLS = 6

@@ -7,32 +7,24 @@ from msgspec.structs import replace
 from tree_sitter import Node
 
 from sayso.code.facts.apis import MissingName
-from sayso.code.languages.javascript import exemptions
-from sayso.code.languages.javascript.builtins import is_undeclared_member
-from sayso.code.languages.javascript.compiler.program import Type
-from sayso.code.languages.javascript.dependencies.linker import BuiltinTarget, PackageTarget, Target
-from sayso.code.languages.javascript.package_files.declarations import subtype_has, with_supertypes
-from sayso.code.languages.javascript.parse import usage
-from sayso.code.languages.javascript.parse.imports import destructured
-from sayso.code.languages.javascript.parse.module import Module
-from sayso.code.languages.javascript.parse.origins import ValueOrigin, origin_of
-from sayso.code.languages.javascript.parse.syntax import field, kind, text
-from sayso.code.languages.javascript.resolve import (
-    dynamic_members,
-    inference,
-    runtime_members,
-    suggestions,
-)
-from sayso.code.languages.javascript.resolve.builtin_imports import (
-    UNDECLARED_IN_NODE,
-    change_in_node,
-)
-from sayso.code.languages.javascript.resolve.other_releases import find_change
-from sayso.code.languages.javascript.resolve.receivers import Receiver, describe_receiver
-from sayso.code.languages.javascript.resolve.runtime_members import PackageEntry
-from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
 from sayso.core.claims import Confirmed, Unknown
 from sayso.packages.npm.release import NpmRelease
+from .. import exemptions
+from ..builtins import is_undeclared_member
+from ..compiler.program import Type
+from ..dependencies.linker import BuiltinTarget, PackageTarget, Target
+from ..package_files.declarations import subtype_has, with_supertypes
+from ..parse import usage
+from ..parse.imports import destructured
+from ..parse.module import Module
+from ..parse.origins import ValueOrigin, origin_of
+from ..parse.syntax import field, kind, text
+from . import dynamic_members, inference, runtime_members, suggestions
+from .builtin_imports import UNDECLARED_IN_NODE, change_in_node
+from .other_releases import find_change
+from .receivers import Receiver, describe_receiver
+from .runtime_members import PackageEntry
+from .semantic_model import SemanticModel
 
 NO_SUCH_MEMBER = (2339, 2550, 2551, 2576, 2812)
 

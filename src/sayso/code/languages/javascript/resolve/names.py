@@ -6,17 +6,17 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from sayso.code.facts.apis import UndefinedName
-from sayso.code.languages.javascript import builtins, exemptions
-from sayso.code.languages.javascript.parse import usage
-from sayso.code.languages.javascript.parse.module import Module
-from sayso.code.languages.javascript.parse.syntax import ancestors, field, kind, occurrences, text
-from sayso.code.languages.javascript.project.runtime import runs_as_written
-from sayso.code.languages.javascript.resolve import suggestions
-from sayso.code.languages.javascript.resolve.import_edits import import_edits
-from sayso.code.languages.javascript.resolve.runtime_members import exports_name
-from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
 from sayso.code.unknowns import ASKERS_NAME, UNSEEN_GLOBALS
 from sayso.core.claims import Unknown
+from .. import builtins, exemptions
+from ..parse import usage
+from ..parse.module import Module
+from ..parse.syntax import ancestors, field, kind, occurrences, text
+from ..project.runtime import runs_as_written
+from . import suggestions
+from .import_edits import import_edits
+from .runtime_members import exports_name
+from .semantic_model import SemanticModel
 
 _UNDEFINED = (2304, 2552, 2662, 2663, 18004)
 _UNDECLARED = (2503, 2580, 2581, 2582, 2591, 2592, 2593, 2867, 2868)

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from sayso.code.facts.apis import ReleaseChange
-from sayso.code.languages.javascript.builtins import NODE_TYPES
-from sayso.code.languages.javascript.package_files.reader import PackageFiles
 from sayso.core.errors import UnavailableError
 from sayso.packages import semver
 from sayso.packages.npm import versions
 from sayso.packages.npm.release import NpmRelease
+from ..builtins import NODE_TYPES
+from ..package_files.reader import PackageFiles
 
 _MAX_FILES_FOR_FULL_SEARCH = 5000
 """Of a release with more files, only the series before it is fetched."""

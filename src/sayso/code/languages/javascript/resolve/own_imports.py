@@ -5,17 +5,20 @@ from collections.abc import Iterator
 from posixpath import basename, dirname, normpath
 
 from sayso.code.facts.apis import MissingName
-from sayso.code.languages.javascript import exemptions
-from sayso.code.languages.javascript.dependencies.linker import PackageTarget
-from sayso.code.languages.javascript.package_files.exports import read_exports
-from sayso.code.languages.javascript.parse.definitions import definitions
-from sayso.code.languages.javascript.parse.imports import Import
-from sayso.code.languages.javascript.parse.module import Module
-from sayso.code.languages.javascript.parse.syntax import kind, text
-from sayso.code.languages.javascript.project.own_modules import OwnModule
-from sayso.code.languages.javascript.project.runtime import runs_as_written
-from sayso.code.languages.javascript.resolve import suggestions
-from sayso.code.languages.javascript.resolve.requested_exports import (
+from sayso.code.suggestions import nearest
+from sayso.code.unknowns import OWN_MODULE, SKIPPED_FILE
+from sayso.core.claims import Confirmed, Unknown
+from .. import exemptions
+from ..dependencies.linker import PackageTarget
+from ..package_files.exports import read_exports
+from ..parse.definitions import definitions
+from ..parse.imports import Import
+from ..parse.module import Module
+from ..parse.syntax import kind, text
+from ..project.own_modules import OwnModule
+from ..project.runtime import runs_as_written
+from . import suggestions
+from .requested_exports import (
     NO_SUCH_EXPORT,
     OWN_DEFAULT,
     UNTYPED,
@@ -23,10 +26,7 @@ from sayso.code.languages.javascript.resolve.requested_exports import (
     is_guarded,
     requested_exports,
 )
-from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
-from sayso.code.suggestions import nearest
-from sayso.code.unknowns import OWN_MODULE, SKIPPED_FILE
-from sayso.core.claims import Confirmed, Unknown
+from .semantic_model import SemanticModel
 
 _PRODUCT = "this project"
 _UNREAD = SKIPPED_FILE.because("the file that it is imported from was not read")

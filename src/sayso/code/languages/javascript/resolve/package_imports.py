@@ -7,20 +7,24 @@ from msgspec.structs import replace
 
 from sayso.code.facts import Fact
 from sayso.code.facts.apis import CalledModule, MissingName
-from sayso.code.languages.javascript import exemptions
-from sayso.code.languages.javascript.dependencies.linker import PackageTarget
-from sayso.code.languages.javascript.package_files.exports import Exports
-from sayso.code.languages.javascript.parse import usage
-from sayso.code.languages.javascript.parse.definitions import Definition
-from sayso.code.languages.javascript.parse.imports import Import
-from sayso.code.languages.javascript.parse.module import Module
-from sayso.code.languages.javascript.parse.syntax import text, wrapped
-from sayso.code.languages.javascript.parse.uses import call_at
-from sayso.code.languages.javascript.project.jsonc import table_in
-from sayso.code.languages.javascript.project.runtime import runs_as_written
-from sayso.code.languages.javascript.resolve import suggestions
-from sayso.code.languages.javascript.resolve.other_releases import find_change
-from sayso.code.languages.javascript.resolve.requested_exports import (
+from sayso.code.suggestions import nearest
+from sayso.core.claims import Confirmed, Unknown
+from sayso.packages.npm import resolution
+from sayso.packages.npm.release import SCRIPTS, NpmRelease
+from .. import exemptions
+from ..dependencies.linker import PackageTarget
+from ..package_files.exports import Exports
+from ..parse import usage
+from ..parse.definitions import Definition
+from ..parse.imports import Import
+from ..parse.module import Module
+from ..parse.syntax import text, wrapped
+from ..parse.uses import call_at
+from ..project.jsonc import table_in
+from ..project.runtime import runs_as_written
+from . import suggestions
+from .other_releases import find_change
+from .requested_exports import (
     NO_SUCH_EXPORT,
     OWN_DEFAULT,
     UNTYPED,
@@ -29,18 +33,9 @@ from sayso.code.languages.javascript.resolve.requested_exports import (
     module_references,
     requested_exports,
 )
-from sayso.code.languages.javascript.resolve.runtime_members import (
-    definitions_in,
-    entries_of,
-    exports_name,
-    is_computed_name,
-)
-from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
-from sayso.code.languages.javascript.resolve.untyped import check_untyped, is_undefined
-from sayso.code.suggestions import nearest
-from sayso.core.claims import Confirmed, Unknown
-from sayso.packages.npm import resolution
-from sayso.packages.npm.release import SCRIPTS, NpmRelease
+from .runtime_members import definitions_in, entries_of, exports_name, is_computed_name
+from .semantic_model import SemanticModel
+from .untyped import check_untyped, is_undefined
 
 _MAX_SUBPATHS = 25
 _OF_EVERY_MODULE = frozenset({"then", "__esModule", "hasOwnProperty", "toString", "constructor"})

@@ -2,12 +2,12 @@
 
 from msgspec import Struct
 
-from sayso.code.languages.javascript import exemptions
-from sayso.code.languages.javascript.compiler.program import MAX_BRANCHES, Symbol, Type, path_of
-from sayso.code.languages.javascript.resolve.semantic_model import Provider, SemanticModel
 from sayso.code.unknowns import UNKNOWN_RECEIVER
 from sayso.core.claims import Unknown
 from sayso.packages.npm.release import NpmRelease
+from .. import exemptions
+from ..compiler.program import MAX_BRANCHES, Symbol, Type, path_of
+from .semantic_model import Provider, SemanticModel
 
 # Programs, bundlers and hosts add what they like to these.
 _OPEN = frozenset(

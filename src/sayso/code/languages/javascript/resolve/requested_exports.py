@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from msgspec import Struct
 from tree_sitter import Node
 
-from sayso.code.languages.javascript import exemptions
-from sayso.code.languages.javascript.parse import usage
-from sayso.code.languages.javascript.parse.imports import Import, Named, destructured
-from sayso.code.languages.javascript.parse.module import Module
-from sayso.code.languages.javascript.parse.syntax import field, kind, text, wrapped
-from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
 from sayso.core.claims import Kind
+from .. import exemptions
+from ..parse import usage
+from ..parse.imports import Import, Named, destructured
+from ..parse.module import Module
+from ..parse.syntax import field, kind, text, wrapped
+from .semantic_model import SemanticModel
 
 NO_SUCH_EXPORT = frozenset({1192, 2305, 2339, 2459, 2460, 2551, 2613, 2614, 2694, 2724})
 UNTYPED = frozenset({2306, 2307, 2882, 6263, 7016})

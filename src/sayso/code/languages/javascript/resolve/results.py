@@ -3,10 +3,10 @@
 from tree_sitter import Node
 
 from sayso.code.facts.apis import MissingName
-from sayso.code.languages.javascript.parse.module import Module
-from sayso.code.languages.javascript.parse.syntax import text
 from sayso.core.claims import Claim, Confirmed, Kind, Refuted, Unknown
 from sayso.core.report import Location
+from ..parse.module import Module
+from ..parse.syntax import text
 
 
 class UseResults:

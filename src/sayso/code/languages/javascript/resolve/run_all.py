@@ -3,30 +3,26 @@
 from collections.abc import Iterator, Sequence
 
 from sayso.code.facts import Fact
-from sayso.code.languages.javascript.compiler.program import CheckedFile
-from sayso.code.languages.javascript.dependencies.linker import BuiltinTarget, PackageTarget
-from sayso.code.languages.javascript.dependencies.virtual_project import ROOT
-from sayso.code.languages.javascript.parse.module import Module
-from sayso.code.languages.javascript.project.own_modules import OwnModule
-from sayso.code.languages.javascript.resolve.builtin_imports import check_builtin
-from sayso.code.languages.javascript.resolve.calls import check_calls
-from sayso.code.languages.javascript.resolve.deprecations import check_deprecations
-from sayso.code.languages.javascript.resolve.evidence import (
-    Evidence,
-    EvidenceCollector,
-    positions_of,
-)
-from sayso.code.languages.javascript.resolve.members import check_members
-from sayso.code.languages.javascript.resolve.names import check_names
-from sayso.code.languages.javascript.resolve.own_imports import check_own
-from sayso.code.languages.javascript.resolve.package_imports import PackageImport
-from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel, placed_diagnostic
-from sayso.code.languages.javascript.resolve.syntax_errors import early_errors, first_error, too_new
-from sayso.code.languages.javascript.resolve.type_errors import check_types, strict_errors
-from sayso.code.languages.javascript.resolve.use_claims import UseClaims
 from sayso.code.result import CodeResult
 from sayso.code.unknowns import DOES_NOT_PARSE, SKIPPED_FILE
 from sayso.core.report import Unchecked
+from ..compiler.program import CheckedFile
+from ..dependencies.linker import BuiltinTarget, PackageTarget
+from ..dependencies.virtual_project import ROOT
+from ..parse.module import Module
+from ..project.own_modules import OwnModule
+from .builtin_imports import check_builtin
+from .calls import check_calls
+from .deprecations import check_deprecations
+from .evidence import Evidence, EvidenceCollector, positions_of
+from .members import check_members
+from .names import check_names
+from .own_imports import check_own
+from .package_imports import PackageImport
+from .semantic_model import SemanticModel, placed_diagnostic
+from .syntax_errors import early_errors, first_error, too_new
+from .type_errors import check_types, strict_errors
+from .use_claims import UseClaims
 
 _MODULES_AT_ONCE = 50
 _DECLARATIONS = SKIPPED_FILE.because("only their syntax is checked")

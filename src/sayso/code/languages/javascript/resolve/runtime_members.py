@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from sayso.code.languages.javascript.dependencies.linker import PackageTarget
-from sayso.code.languages.javascript.package_files.reader import PackageFiles
-from sayso.code.languages.javascript.parse.definitions import Definition
-from sayso.code.languages.javascript.resolve.receivers import Receiver
-from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
 from sayso.packages.npm import names, resolution
 from sayso.packages.npm.release import NpmRelease
+from ..dependencies.linker import PackageTarget
+from ..package_files.reader import PackageFiles
+from ..parse.definitions import Definition
+from .receivers import Receiver
+from .semantic_model import SemanticModel
 
 PackageEntry = tuple[NpmRelease, tuple[str, ...]]
 """A release and its entry files."""

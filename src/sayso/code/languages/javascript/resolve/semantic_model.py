@@ -11,26 +11,21 @@ from typing import Literal, TypeVar, cast
 from msgspec import Struct
 from tree_sitter import Node
 
-from sayso.code.languages.javascript.compiler.program import (
-    CompilerProgram,
-    Diagnostic,
-    Symbol,
-    Type,
-)
-from sayso.code.languages.javascript.dependencies.linker import Linker, PackageTarget, Target
-from sayso.code.languages.javascript.dependencies.tree import DependencyTree
-from sayso.code.languages.javascript.dependencies.virtual_project import ROOT
-from sayso.code.languages.javascript.package_files.declarations import DeclarationIndex
-from sayso.code.languages.javascript.package_files.reader import PackageFiles
-from sayso.code.languages.javascript.parse.definitions import Definition, definitions
-from sayso.code.languages.javascript.parse.imports import Import
-from sayso.code.languages.javascript.parse.module import Module
-from sayso.code.languages.javascript.parse.modules import module_of
-from sayso.code.languages.javascript.parse.sources import sources_in
-from sayso.code.languages.javascript.project.project import Project
-from sayso.code.languages.javascript.resolve.results import UseResults
 from sayso.input.document import Document
 from sayso.packages.npm.release import NpmRelease
+from ..compiler.program import CompilerProgram, Diagnostic, Symbol, Type
+from ..dependencies.linker import Linker, PackageTarget, Target
+from ..dependencies.tree import DependencyTree
+from ..dependencies.virtual_project import ROOT
+from ..package_files.declarations import DeclarationIndex
+from ..package_files.reader import PackageFiles
+from ..parse.definitions import Definition, definitions
+from ..parse.imports import Import
+from ..parse.module import Module
+from ..parse.modules import module_of
+from ..parse.sources import sources_in
+from ..project.project import Project
+from .results import UseResults
 
 T = TypeVar("T")
 Provider = NpmRelease | Literal["project", "language", "browser", "node"]

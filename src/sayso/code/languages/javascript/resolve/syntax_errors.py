@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from sayso.code.facts.apis import BadSyntax
-from sayso.code.languages.javascript.parse.module import Module
-from sayso.code.languages.javascript.parse.syntax import FUNCTIONS, ancestors, kind, matches, text
-from sayso.code.languages.javascript.project.runtime import node_versions
-from sayso.code.languages.javascript.resolve.semantic_model import PlacedDiagnostic, SemanticModel
+from ..parse.module import Module
+from ..parse.syntax import FUNCTIONS, ancestors, kind, matches, text
+from ..project.runtime import node_versions
+from .semantic_model import PlacedDiagnostic, SemanticModel
 
 # Old octal numbers and the like, which only strict mode forbids.
 _SLOPPY = frozenset({1100, 1101, 1102, 1121, 1206, 1212, 1487, 1488, 1489, 8038})

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 
 from sayso.code.facts.apis import TypeFault
-from sayso.code.languages.javascript.dependencies.linker import BuiltinTarget
-from sayso.code.languages.javascript.parse import usage
-from sayso.code.languages.javascript.parse.module import Module
-from sayso.code.languages.javascript.parse.origins import origin_of
-from sayso.code.languages.javascript.parse.syntax import LITERALS, field, kind, text
-from sayso.code.languages.javascript.parse.uses import call_at
-from sayso.code.languages.javascript.resolve.requested_exports import UNTYPED
-from sayso.code.languages.javascript.resolve.semantic_model import PlacedDiagnostic, SemanticModel
+from ..dependencies.linker import BuiltinTarget
+from ..parse import usage
+from ..parse.module import Module
+from ..parse.origins import origin_of
+from ..parse.syntax import LITERALS, field, kind, text
+from ..parse.uses import call_at
+from .requested_exports import UNTYPED
+from .semantic_model import PlacedDiagnostic, SemanticModel
 
 _ASSIGNED, _PASSED = 2322, 2345
 _THROWS = (2588, 2632, 2448, 2449)

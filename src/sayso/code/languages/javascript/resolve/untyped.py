@@ -6,18 +6,18 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from sayso.code.facts.apis import MissingName
-from sayso.code.languages.javascript import exemptions
-from sayso.code.languages.javascript.builtins import builtin_name
-from sayso.code.languages.javascript.dependencies.linker import PackageTarget
-from sayso.code.languages.javascript.parse import usage
-from sayso.code.languages.javascript.parse.imports import Import
-from sayso.code.languages.javascript.parse.module import Module
-from sayso.code.languages.javascript.parse.syntax import CALLS, field, kind, text, wrapped
-from sayso.code.languages.javascript.resolve import suggestions
-from sayso.code.languages.javascript.resolve.requested_exports import module_references
-from sayso.code.languages.javascript.resolve.runtime_members import PackageEntry, entries_of
-from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
 from sayso.packages.npm import names
+from .. import exemptions
+from ..builtins import builtin_name
+from ..dependencies.linker import PackageTarget
+from ..parse import usage
+from ..parse.imports import Import
+from ..parse.module import Module
+from ..parse.syntax import CALLS, field, kind, text, wrapped
+from . import suggestions
+from .requested_exports import module_references
+from .runtime_members import PackageEntry, entries_of
+from .semantic_model import SemanticModel
 
 _MAX_RELEASES = 30
 _MAX_CALLS = 3

@@ -7,26 +7,18 @@ from functools import cached_property, lru_cache
 from tree_sitter import Node
 
 from sayso.code import unknowns
-from sayso.code.languages.javascript import exemptions
-from sayso.code.languages.javascript.dependencies.virtual_project import honours_ts_ignore
-from sayso.code.languages.javascript.parse.module import Module
-from sayso.code.languages.javascript.parse.origins import NEW, origin_of
-from sayso.code.languages.javascript.parse.syntax import (
-    CLASSES,
-    FUNCTIONS,
-    field,
-    key_of,
-    kind,
-    parts,
-    text,
-)
-from sayso.code.languages.javascript.parse.uses import Call, MemberAccess, call_at
-from sayso.code.languages.javascript.project.own_modules import OwnModule
-from sayso.code.languages.javascript.resolve.evidence import Evidence
-from sayso.code.languages.javascript.resolve.members import NO_SUCH_MEMBER
-from sayso.code.languages.javascript.resolve.requested_exports import NO_SUCH_EXPORT
-from sayso.code.languages.javascript.resolve.semantic_model import SemanticModel
 from sayso.core.claims import Claim, Confirmed, Kind, Resolution, Unknown
+from .. import exemptions
+from ..dependencies.virtual_project import honours_ts_ignore
+from ..parse.module import Module
+from ..parse.origins import NEW, origin_of
+from ..parse.syntax import CLASSES, FUNCTIONS, field, key_of, kind, parts, text
+from ..parse.uses import Call, MemberAccess, call_at
+from ..project.own_modules import OwnModule
+from .evidence import Evidence
+from .members import NO_SUCH_MEMBER
+from .requested_exports import NO_SUCH_EXPORT
+from .semantic_model import SemanticModel
 
 _ABSENT = NO_SUCH_EXPORT | set(NO_SUCH_MEMBER)
 _OF_AN_ARGUMENT = (2322, 2345, 2353, 2556, 2559, 2560, 2561, 2739, 2740, 2741, 2820)

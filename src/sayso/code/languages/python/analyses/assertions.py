@@ -6,14 +6,9 @@ from collections.abc import Iterator
 
 from sayso.code.analyses.smoke_tests import is_smoke_test, worth_reporting
 from sayso.code.facts.quality import AssertionlessTest
-from sayso.code.languages.python.analyses.module import Module
-from sayso.code.languages.python.analyses.stubs import locate_name, statements_of
-from sayso.code.languages.python.parse.expressions import (
-    FunctionNode,
-    chain_of,
-    last_name,
-    nodes_in,
-)
+from ..parse.expressions import FunctionNode, chain_of, last_name, nodes_in
+from .module import Module
+from .stubs import locate_name, statements_of
 
 _ASSERTS = (
     r"(?i)assert|expect|check|verif|valid|raises|warns|fail|match|compare|equal|^eq_|^is_|^ne_"

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from sayso.code.analyses.intent import gives_reason
 from sayso.code.facts.quality import Operation, Swallowed, Unhandled
-from sayso.code.languages.python.analyses.module import Module, keyword, route_of
-from sayso.code.languages.python.analyses.ruff import RuffDiagnostic
-from sayso.code.languages.python.parse.expressions import FunctionNode, last_name, string_of
+from ..parse.expressions import FunctionNode, last_name, string_of
+from .module import Module, keyword, route_of
+from .ruff import RuffDiagnostic
 
 BLIND_CODES = ("BLE001", "E722")
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from sayso.code.analyses.source import is_test_code
-from sayso.code.languages.python.analyses.ruff import RuffDiagnostic
-from sayso.code.languages.python.parse.expressions import FunctionNode, last_name
-from sayso.code.languages.python.parse.literals import literals
-from sayso.code.languages.python.parse.usage import Usage
 from sayso.core.report import Location
+from ..parse.expressions import FunctionNode, last_name
+from ..parse.literals import literals
+from ..parse.usage import Usage
+from .ruff import RuffDiagnostic
 
 _ROUTES = {"route", "get", "post", "put", "patch", "delete", "api_route", "websocket"}
 

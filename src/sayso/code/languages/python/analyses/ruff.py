@@ -13,11 +13,11 @@ from threading import Thread
 import msgspec
 from msgspec import Struct
 
-from sayso.code.languages.python.parse.program import Program
 from sayso.code.tools.child_process import output_of
 from sayso.code.tools.versions import require_supported
 from sayso.core.errors import UnavailableError
 from sayso.core.programs import find_program
+from ..parse.program import Program
 
 
 class _Position(Struct):

@@ -7,17 +7,17 @@ from typing import Literal
 from sayso.code.analyses.secrets import secrets_in
 from sayso.code.facts import Fact
 from sayso.code.facts.quality import LintResult
-from sayso.code.languages.python.analyses import error_handling, stubs
-from sayso.code.languages.python.analyses.assertions import tests_without_assertions
-from sayso.code.languages.python.analyses.certain_failures.find import certain_failures
-from sayso.code.languages.python.analyses.module import Module
-from sayso.code.languages.python.analyses.ruff import Diagnostics, RuffDiagnostic, start_ruff
-from sayso.code.languages.python.analyses.taint import sinks
-from sayso.code.languages.python.parse.program import Program
-from sayso.code.languages.python.project.parsed_unit import ParsedUnit
 from sayso.core.errors import UnavailableError
 from sayso.core.settings import Settings
 from sayso.core.unknowns import OUTAGE, unchecked_after
+from ..parse.program import Program
+from ..project.parsed_unit import ParsedUnit
+from . import error_handling, stubs
+from .assertions import tests_without_assertions
+from .certain_failures.find import certain_failures
+from .module import Module
+from .ruff import Diagnostics, RuffDiagnostic, start_ruff
+from .taint import sinks
 
 _WEAKNESSES = "S103 S201 S202 S304 S305 S306 S502 S505 S701"
 # Only what is wrong whatever the house style, and what no other rule of ours reports.

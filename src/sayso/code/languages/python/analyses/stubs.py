@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from sayso.code.analyses import intent
 from sayso.code.facts.quality import Elision, Stub
-from sayso.code.languages.python.analyses.module import Module, route_of
-from sayso.code.languages.python.parse.expressions import FunctionNode, last_name, message_of
-from sayso.code.languages.python.parse.literals import literals
 from sayso.core.report import Location
+from ..parse.expressions import FunctionNode, last_name, message_of
+from ..parse.literals import literals
+from .module import Module, route_of
 
 _DECLARES = r"abstract|overload|dispatch|register|hookspec|group|callback"
 _INTERFACE = r"Protocol|ABC|Interface|Abstract|Base|Mixin"

@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from sayso.code.languages.python.stdlib import PythonVersion
 from sayso.packages.pypi.release import UnpackedRelease
+from ..stdlib import PythonVersion
 
 
 class Environment(Struct, frozen=True):

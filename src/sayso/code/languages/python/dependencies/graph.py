@@ -6,8 +6,6 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 from packaging.specifiers import SpecifierSet
 
-from sayso.code.languages.python.dependencies import markers, versions
-from sayso.code.languages.python.dependencies.query import ChosenBy, DependencyQuery, RequirementKey
 from sayso.core.errors import UnavailableError
 from sayso.core.limits import MEGABYTE
 from sayso.core.report import Unchecked
@@ -18,6 +16,8 @@ from sayso.packages.pypi import names, selection, vendors
 from sayso.packages.pypi.index import Index
 from sayso.packages.pypi.listing import Listing
 from sayso.packages.pypi.project import IndexProject
+from . import markers, versions
+from .query import ChosenBy, DependencyQuery, RequirementKey
 
 # Some distributions depend on hundreds of others.
 _MAX_DISTRIBUTIONS = 600

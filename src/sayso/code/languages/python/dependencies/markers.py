@@ -5,7 +5,7 @@ from functools import lru_cache
 from packaging.markers import Marker
 from packaging.requirements import InvalidRequirement, Requirement
 
-from sayso.code.languages.python.stdlib import PythonVersion, show_version
+from ..stdlib import PythonVersion, show_version
 
 _PLATFORMS = (
     ("linux", "Linux", "posix", "x86_64"),

@@ -3,13 +3,13 @@
 from bisect import bisect_left
 
 from sayso.code.facts.python_packages import PythonPackageFact, WrongImportName
-from sayso.code.languages.python.dependencies.graph import DependencyGraph, Node
-from sayso.code.languages.python.dependencies.query import ImportKey
-from sayso.code.languages.python.dependencies.requirements import uninstallable
 from sayso.code.unknowns import MODULE_NOT_FOUND
 from sayso.core.report import Unchecked
 from sayso.packages.pypi import names
 from sayso.packages.pypi.selection import parsed
+from .graph import DependencyGraph, Node
+from .query import ImportKey
+from .requirements import uninstallable
 
 
 def explain(

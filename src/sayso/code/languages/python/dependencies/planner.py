@@ -1,14 +1,14 @@
 """Answers a query from the index: requirements, then imports, then what to unpack."""
 
 from sayso.code.facts import python_packages
-from sayso.code.languages.python.dependencies.graph import DependencyGraph
-from sayso.code.languages.python.dependencies.providers import Match, ProviderFinder
-from sayso.code.languages.python.dependencies.query import DependencyPlan, DependencyQuery
-from sayso.code.languages.python.dependencies.requirements import check_requirements, is_standard
-from sayso.code.languages.python.dependencies.site_packages import SitePackages
 from sayso.core.report import CheckedPackage, Unchecked
 from sayso.packages.interface import ABSENT_SECONDS, FOUND_SECONDS
 from sayso.packages.pypi.index import Index
+from .graph import DependencyGraph
+from .providers import Match, ProviderFinder
+from .query import DependencyPlan, DependencyQuery
+from .requirements import check_requirements, is_standard
+from .site_packages import SitePackages
 
 _MAX_PINS_READ = 40
 

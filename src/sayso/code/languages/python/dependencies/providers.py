@@ -6,20 +6,17 @@ from msgspec import Struct
 
 from sayso.code.facts import packages, python_packages
 from sayso.code.facts.python_packages import PythonPackageFact
-from sayso.code.languages.python.dependencies import unlisted
-from sayso.code.languages.python.dependencies.graph import DependencyGraph, Node
-from sayso.code.languages.python.dependencies.missing import explain, is_in_a_namespace
-from sayso.code.languages.python.dependencies.query import ImportKey
-from sayso.code.languages.python.dependencies.requirements import (
-    INSTALLED_ELSEWHERE,
-    private_package,
-)
-from sayso.code.languages.python.dependencies.typosquatting import find_typosquat
 from sayso.code.unknowns import HOST_MODULE, MODULE_NOT_FOUND, OWN_MODULE, PRIVATE_PACKAGE
 from sayso.core.claims import Unknown
 from sayso.core.errors import UnavailableError
 from sayso.core.report import Unchecked
 from sayso.packages.pypi import names
+from . import unlisted
+from .graph import DependencyGraph, Node
+from .missing import explain, is_in_a_namespace
+from .query import ImportKey
+from .requirements import INSTALLED_ELSEWHERE, private_package
+from .typosquatting import find_typosquat
 
 # `setup.py` and its like import these without declaring them.
 _BUILD_TOOLS = ("pip", "setuptools", "wheel")

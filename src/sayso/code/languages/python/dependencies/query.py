@@ -6,14 +6,14 @@ from typing import Literal
 from msgspec import Struct
 
 from sayso.code.facts.python_packages import PythonPackageFact
-from sayso.code.languages.python import stdlib
-from sayso.code.languages.python.manifests.requirement import Provenance, Requirement, Role
-from sayso.code.languages.python.parse.imports import Import
-from sayso.code.languages.python.project.unit import Unit
-from sayso.code.languages.python.stdlib import PythonVersion
 from sayso.core.case import Installed
 from sayso.core.report import CheckedPackage, Unchecked
 from sayso.packages.pypi import names
+from .. import stdlib
+from ..manifests.requirement import Provenance, Requirement, Role
+from ..parse.imports import Import
+from ..project.unit import Unit
+from ..stdlib import PythonVersion
 
 ChosenBy = Literal["pin", "environment", "newest"]
 

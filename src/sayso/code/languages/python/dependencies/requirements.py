@@ -7,17 +7,17 @@ from packaging.specifiers import SpecifierSet
 
 from sayso.code.facts import packages, python_packages
 from sayso.code.facts.python_packages import PythonPackageFact
-from sayso.code.languages.python import stdlib
-from sayso.code.languages.python.dependencies import markers, versions
-from sayso.code.languages.python.dependencies.graph import DependencyGraph, may_come_from_elsewhere
-from sayso.code.languages.python.dependencies.query import RequirementKey
-from sayso.code.languages.python.dependencies.typosquatting import find_typosquat
 from sayso.code.unknowns import PRIVATE_PACKAGE, UNREAD_REQUIREMENT
 from sayso.core.errors import UnavailableError
 from sayso.core.report import Unchecked
 from sayso.packages.parallel import map_all
 from sayso.packages.pypi import names, selection
 from sayso.packages.pypi.project import IndexProject
+from .. import stdlib
+from . import markers, versions
+from .graph import DependencyGraph, may_come_from_elsewhere
+from .query import RequirementKey
+from .typosquatting import find_typosquat
 
 INSTALLED_ELSEWHERE = PRIVATE_PACKAGE.because(
     "it is installed, but not from a release that the index has"

@@ -9,16 +9,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sayso.code.facts.packages import LocatedPackageFact, package_result
-from sayso.code.languages.python.dependencies.environment import Environment
-from sayso.code.languages.python.dependencies.query import (
-    DependencyPlan,
-    DependencyQuery,
-    import_keys,
-    query_for,
-    requirement_key,
-)
-from sayso.code.languages.python.parse.imports import Import
-from sayso.code.languages.python.project.unit import Unit
 from sayso.core.cache import Cache
 from sayso.core.claims import Claim, Unknown
 from sayso.core.report import CheckedPackage, Location, Unchecked
@@ -26,6 +16,10 @@ from sayso.core.unknowns import OUTAGE
 from sayso.core.version import __version__
 from sayso.packages.memo import Memo
 from sayso.packages.pypi.index import Index
+from ..parse.imports import Import
+from ..project.unit import Unit
+from .environment import Environment
+from .query import DependencyPlan, DependencyQuery, import_keys, query_for, requirement_key
 
 _FORMAT = 4
 """Raise this when plans change, so that cached ones are made again."""
@@ -121,7 +115,7 @@ class Resolver:
     def _load(self, key: str, query: DependencyQuery) -> DependencyPlan:
         plan = self._cache.get("resolutions", key, DependencyPlan)
         if plan is None or not self._is_usable(plan):
-            from sayso.code.languages.python.dependencies.planner import make_plan
+            from .planner import make_plan
 
             plan = make_plan(query, self._index)
             if plan.expires and not self._index.offline:

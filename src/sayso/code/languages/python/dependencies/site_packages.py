@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 
-from sayso.code.languages.python import stdlib
-from sayso.code.languages.python.dependencies.graph import DependencyGraph, Node
-from sayso.code.languages.python.dependencies.stubs import stubs_for
 from sayso.core.errors import UnavailableError
 from sayso.core.report import Unchecked
 from sayso.packages.parallel import attempt_all
 from sayso.packages.pypi import names
 from sayso.packages.pypi.release import UnpackedRelease
 from sayso.packages.pypi.store import release_key
+from .. import stdlib
+from .graph import DependencyGraph, Node
+from .stubs import stubs_for
 
 # More would hold more parts of archives in memory than they gain in speed.
 _AT_ONCE = 4

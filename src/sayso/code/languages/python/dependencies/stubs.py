@@ -2,11 +2,11 @@
 
 from packaging.version import Version
 
-from sayso.code.languages.python.dependencies import versions
-from sayso.code.languages.python.dependencies.graph import DependencyGraph, Node
 from sayso.packages.pypi import names
 from sayso.packages.pypi.project import IndexProject, NotCarriedError
 from sayso.packages.pypi.selection import parsed
+from . import versions
+from .graph import DependencyGraph, Node
 
 # Their own annotations are partial, whatever marker they ship.
 _ALWAYS_STUBBED = ("pandas", "scipy")

@@ -4,11 +4,11 @@ import re
 import time
 
 from sayso.code.facts.packages import Typosquat
-from sayso.code.languages.python.dependencies.graph import DependencyGraph
 from sayso.core.errors import UnavailableError
 from sayso.packages.pypi import names
 from sayso.packages.pypi.listing import Listing
 from sayso.packages.pypi.project import IndexProject
+from .graph import DependencyGraph
 
 _NEW_DAYS = 30
 _EMPTY_BYTES = 1000

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 
-from sayso.code.languages.python.dependencies.query import DependencyQuery
 from sayso.packages.pypi import selection
 from sayso.packages.pypi.project import IndexProject
+from .query import DependencyQuery
 
 
 def parse_specifier(text: str) -> SpecifierSet | None:

@@ -9,19 +9,14 @@ from collections.abc import Iterator
 from functools import lru_cache
 from importlib import import_module
 
-from sayso.code.languages.python.frameworks import numpy
-from sayso.code.languages.python.inference.search_path import SearchPath
-from sayso.code.languages.python.parse import syntax
-from sayso.code.languages.python.parse.expressions import (
-    FunctionNode,
-    chain_of,
-    last_name,
-    string_of,
-)
-from sayso.code.languages.python.symbols.entities import ClassRef, FunctionRef, ModuleRef
-from sayso.code.languages.python.symbols.model import ParamKind
-from sayso.code.languages.python.symbols.summary import DefinitionReader
 from sayso.core.errors import InputError
+from ..frameworks import numpy
+from ..inference.search_path import SearchPath
+from ..parse import syntax
+from ..parse.expressions import FunctionNode, chain_of, last_name, string_of
+from ..symbols.entities import ClassRef, FunctionRef, ModuleRef
+from ..symbols.model import ParamKind
+from ..symbols.summary import DefinitionReader
 
 Defined = ModuleRef | ClassRef | FunctionRef
 _Node = ast.Module | ast.ClassDef | FunctionNode

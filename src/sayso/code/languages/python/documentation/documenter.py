@@ -8,27 +8,22 @@ from msgspec.structs import replace
 
 from sayso.code.documentation import Documentation, Subject
 from sayso.code.facts.apis import MissingName
-from sayso.code.languages.python import stdlib
-from sayso.code.languages.python.conventional_imports import conventional_import
-from sayso.code.languages.python.documentation.lookup import NameMatch, find
-from sayso.code.languages.python.documentation.missing_names import missing_page
-from sayso.code.languages.python.documentation.pages import page
-from sayso.code.languages.python.inference.search_path import SearchPath
-from sayso.code.languages.python.project.parsed_unit import ParsedUnit
-from sayso.code.languages.python.reader import read_python
-from sayso.code.languages.python.resolver import ApiResolver
-from sayso.code.languages.python.symbols.entities import (
-    ClassRef,
-    FunctionRef,
-    ModuleRef,
-    Unresolved,
-)
 from sayso.code.rules import RULES
 from sayso.core.case import Case
 from sayso.core.errors import InputError, UnavailableError
 from sayso.core.report import CheckedPackage
 from sayso.input.document import Input
 from sayso.packages.pypi import names
+from .. import stdlib
+from ..conventional_imports import conventional_import
+from ..inference.search_path import SearchPath
+from ..project.parsed_unit import ParsedUnit
+from ..reader import read_python
+from ..resolver import ApiResolver
+from ..symbols.entities import ClassRef, FunctionRef, ModuleRef, Unresolved
+from .lookup import NameMatch, find
+from .missing_names import missing_page
+from .pages import page
 
 
 class Documenter:

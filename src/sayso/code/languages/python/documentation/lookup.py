@@ -3,17 +3,10 @@
 import re
 from typing import NamedTuple
 
-from sayso.code.languages.python.inference.search_path import SearchPath
-from sayso.code.languages.python.resolve import suggestions
-from sayso.code.languages.python.symbols.entities import (
-    ClassRef,
-    Entity,
-    FunctionRef,
-    Instance,
-    Unresolved,
-    is_defined,
-)
-from sayso.code.languages.python.symbols.entities import ModuleRef as Module
+from ..inference.search_path import SearchPath
+from ..resolve import suggestions
+from ..symbols.entities import ClassRef, Entity, FunctionRef, Instance, Unresolved, is_defined
+from ..symbols.entities import ModuleRef as Module
 
 Owner = Module | ClassRef
 

@@ -6,13 +6,13 @@ from msgspec.structs import replace
 
 from sayso.code.documentation import Documentation, Entry, history_of
 from sayso.code.facts.apis import MissingName
-from sayso.code.languages.python.documentation.lookup import NameMatch, find
-from sayso.code.languages.python.documentation.pages import entry, public_names
-from sayso.code.languages.python.inference.search_path import SearchPath
-from sayso.code.languages.python.resolve import suggestions
-from sayso.code.languages.python.resolve.module_absence import tabled_advice
-from sayso.code.languages.python.symbols.entities import ModuleRef
 from sayso.code.suggestions import nearest
+from ..inference.search_path import SearchPath
+from ..resolve import suggestions
+from ..resolve.module_absence import tabled_advice
+from ..symbols.entities import ModuleRef
+from .lookup import NameMatch, find
+from .pages import entry, public_names
 
 _MAX_NEARBY = 5
 

@@ -4,26 +4,14 @@ import re
 from textwrap import dedent
 
 from sayso.code.documentation import Documentation, Entry, Kind, summary_of
-from sayso.code.languages.python.documentation import definitions
-from sayso.code.languages.python.documentation.definitions import Defined
-from sayso.code.languages.python.documentation.lookup import (
-    NameMatch,
-    Owner,
-    is_property,
-    member,
-    stub_of,
-)
-from sayso.code.languages.python.inference.search_path import SearchPath
-from sayso.code.languages.python.resolve import suggestions
-from sayso.code.languages.python.symbols.entities import (
-    ClassRef,
-    Entity,
-    FunctionRef,
-    ModuleRef,
-    Unresolved,
-)
-from sayso.code.languages.python.symbols.model import Imported
-from sayso.code.languages.python.symbols.source_root import module_name
+from ..inference.search_path import SearchPath
+from ..resolve import suggestions
+from ..symbols.entities import ClassRef, Entity, FunctionRef, ModuleRef, Unresolved
+from ..symbols.model import Imported
+from ..symbols.source_root import module_name
+from . import definitions
+from .definitions import Defined
+from .lookup import NameMatch, Owner, is_property, member, stub_of
 
 _EXAMPLES = re.compile(r"(?m)^(?:Examples?|Usage)(?:\n[-=]{3,}|::?)[ \t]*\n")
 _NEXT_SECTION = re.compile(r"(?m)^[A-Z][\w ]+(?:\n[-=]{3,}|:\n(?= ))")

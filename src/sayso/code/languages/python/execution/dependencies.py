@@ -7,15 +7,15 @@ from packaging.requirements import InvalidRequirement
 from packaging.requirements import Requirement as Parsed
 
 from sayso.code.execution.task import PackageChecks
-from sayso.code.languages.python.manifests.requirement import Requirement
-from sayso.code.languages.python.project.unit import Unit
-from sayso.code.languages.python.stdlib import show_version
 from sayso.core.cache import Cache
 from sayso.packages.pypi.addresses import configured_addresses
 from sayso.packages.pypi.names import canonical
 from sayso.sandbox.environments.installing import NotInstallableError, RunEnvironment
 from sayso.sandbox.environments.interpreters import find_python
 from sayso.sandbox.environments.python import Indexes, InstallSpec, PythonEnvironments
+from ..manifests.requirement import Requirement
+from ..project.unit import Unit
+from ..stdlib import show_version
 
 
 class Dependencies:

@@ -20,18 +20,6 @@ from sayso.code.execution.task import (
     free_path,
     name_of,
 )
-from sayso.code.languages.python import stdlib
-from sayso.code.languages.python.execution.dependencies import Dependencies, checked_versions
-from sayso.code.languages.python.execution.scripts import (
-    defines_tests,
-    functions_of,
-    is_test_file,
-    script_of,
-)
-from sayso.code.languages.python.parse.program import Program
-from sayso.code.languages.python.project.layout import imported
-from sayso.code.languages.python.project.unit import Unit
-from sayso.code.languages.python.reader import read_python
 from sayso.code.unknowns import NOT_RUN
 from sayso.core.cache import Cache
 from sayso.core.case import Case
@@ -41,6 +29,13 @@ from sayso.core.settings import Settings
 from sayso.input.document import Input
 from sayso.sandbox.environments.installing import RunEnvironment
 from sayso.sandbox.interface import Job
+from .. import stdlib
+from ..parse.program import Program
+from ..project.layout import imported
+from ..project.unit import Unit
+from ..reader import read_python
+from .dependencies import Dependencies, checked_versions
+from .scripts import defines_tests, functions_of, is_test_file, script_of
 
 _START = "import sys; sys.path[:1] = '..', ''; from sayso_driver.main import main; main()"
 _NOT_PROGRAMS = {"setup.py", "conftest.py", "noxfile.py", "conf.py"}

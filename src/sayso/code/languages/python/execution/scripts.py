@@ -8,9 +8,9 @@ from posixpath import basename
 
 from sayso.code.execution.examples import EntryFunction
 from sayso.code.execution.task import RunScript, SourceLine
-from sayso.code.languages.python.parse.expressions import FunctionNode, first_line
-from sayso.code.languages.python.parse.literals import masked
-from sayso.code.languages.python.parse.program import Program
+from ..parse.expressions import FunctionNode, first_line
+from ..parse.literals import masked
+from ..parse.program import Program
 
 _TEST_FILE = re.compile(r"test_.*\.py|.*_test\.py|tests\.py")
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)

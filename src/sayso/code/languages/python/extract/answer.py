@@ -5,26 +5,6 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from sayso.code.languages.python.extract import detection
-from sayso.code.languages.python.extract.excerpts import assumed_imports
-from sayso.code.languages.python.extract.install_commands import (
-    mentions_an_installer,
-    read_installs,
-    read_installs_in_prose,
-)
-from sayso.code.languages.python.extract.magics import without_magics, without_prompts
-from sayso.code.languages.python.extract.manifest_blocks import read_header_block, read_listing
-from sayso.code.languages.python.extract.model import Extract
-from sayso.code.languages.python.extract.own_modules import own_modules
-from sayso.code.languages.python.extract.recovery import (
-    complete_sketch,
-    is_sketch,
-    salvage,
-    with_unknown_values,
-)
-from sayso.code.languages.python.parse.program import Program
-from sayso.code.languages.python.parse.programs import TooDeepError, bad_syntax, syntax_error
-from sayso.code.languages.python.python_version import named_version
 from sayso.code.unknowns import DOES_NOT_PARSE, UNKNOWN_LANGUAGE, UNREADABLE
 from sayso.input.blocks import DIFF_TAGS, PLAIN_TAGS, Block, after_diff
 from sayso.input.document import Document
@@ -32,6 +12,17 @@ from sayso.input.guess import looks_like_javascript
 from sayso.input.languages import language_of_tag
 from sayso.input.lines import Line, dedented, extent_of, trimmed
 from sayso.input.markdown.counterexamples import quoted_lines
+from ..parse.program import Program
+from ..parse.programs import TooDeepError, bad_syntax, syntax_error
+from ..python_version import named_version
+from . import detection
+from .excerpts import assumed_imports
+from .install_commands import mentions_an_installer, read_installs, read_installs_in_prose
+from .magics import without_magics, without_prompts
+from .manifest_blocks import read_header_block, read_listing
+from .model import Extract
+from .own_modules import own_modules
+from .recovery import complete_sketch, is_sketch, salvage, with_unknown_values
 
 # As an interpreter, a container image and a CI service's setting spell it.
 _NAMES_A_PYTHON = re.compile(r"""(?:\bpython:?|python-version: [\["' ]*)(3\.\d+)""")

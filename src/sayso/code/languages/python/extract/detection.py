@@ -5,9 +5,6 @@ import builtins
 import re
 from collections.abc import Sequence
 
-from sayso.code.languages.python.parse import syntax
-from sayso.code.languages.python.parse.literals import masked
-from sayso.code.languages.python.parse.programs import syntax_error
 from sayso.input.blocks import Block
 from sayso.input.document import Document
 from sayso.input.guess import OPENS_PYTHON
@@ -15,6 +12,9 @@ from sayso.input.lines import Line, lines_of, text_of
 from sayso.input.markdown.fences import has_fence
 from sayso.input.markdown.pasted_labels import label_at
 from sayso.input.markdown.unfenced import SENTENCE
+from ..parse import syntax
+from ..parse.literals import masked
+from ..parse.programs import syntax_error
 
 _ONLY_PYTHON = re.compile(rf"(?m)^[ \t]*+(?:{OPENS_PYTHON.pattern})")
 _STATEMENT = re.compile(

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from sayso.code.languages.python.conventional_imports import conventional_import
-from sayso.code.languages.python.parse.literals import masked
 from sayso.input.blocks import Block
 from sayso.input.lines import Line, text_of
+from ..conventional_imports import conventional_import
+from ..parse.literals import masked
 
 _EDITS = re.compile(
     r"(?i)\b(?:chang|replac|swap|rewrit|updat|modif|edit|add|insert|put)\w*+\b.{0,80}?"

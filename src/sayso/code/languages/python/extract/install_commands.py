@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from sayso.code.dependencies.placeholders import ends_command, is_placeholder, without_vague_version
-from sayso.code.languages.python.extract.model import Extract
-from sayso.code.languages.python.manifests.indexes import INDEX_OPTIONS, stricter, unless_public
-from sayso.code.languages.python.manifests.installers import Installer, find_installer, program_name
-from sayso.code.languages.python.manifests.requirement import Provenance, Requirement, Role
-from sayso.code.languages.python.manifests.specifiers import NAME, from_poetry, parse_requirement
 from sayso.code.unknowns import NO_REGISTRY
 from sayso.input.lines import Line
 from sayso.input.shell.reader import Command, Word
 from sayso.input.shell.scripts import commands_in_prose, opening_in_prose
+from ..manifests.indexes import INDEX_OPTIONS, stricter, unless_public
+from ..manifests.installers import Installer, find_installer, program_name
+from ..manifests.requirement import Provenance, Requirement, Role
+from ..manifests.specifiers import NAME, from_poetry, parse_requirement
+from .model import Extract
 
 _MENTION = re.compile(r"pip|\buvx?\b|poetry|pdm|conda|mamba|_INDEX|_FIND_LINKS")
 _OPENING = opening_in_prose(

@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from posixpath import splitext
 
-from sayso.code.languages.python.extract.install_commands import read_installs
-from sayso.code.languages.python.extract.model import Extract
-from sayso.code.languages.python.manifests.requirements_file import read_requirements
-from sayso.code.languages.python.parse.literals import masked
-from sayso.code.languages.python.parse.programs import syntax_error
 from sayso.code.unknowns import OTHER_LANGUAGE, SHELL_COMMAND, other_language
 from sayso.input.file_kinds import is_requirements_list
 from sayso.input.languages import language_of_file, language_of_tag
 from sayso.input.lines import Line, dedented, extent_of, text_of
 from sayso.input.shell.reader import commands
+from ..manifests.requirements_file import read_requirements
+from ..parse.literals import masked
+from ..parse.programs import syntax_error
+from .install_commands import read_installs
+from .model import Extract
 
 _UNKNOWN = 'globals()[""]'
 _WRAPPING = {"time", "timeit", "prun", "capture", "debug", "memit", "python", "python3", "pypy"}

@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 
 from sayso.code.dependencies.placeholders import is_placeholder
-from sayso.code.languages.python.extract.model import Extract
-from sayso.code.languages.python.manifests.manifest import Manifest
-from sayso.code.languages.python.manifests.pyproject import read_header, read_pyproject
-from sayso.code.languages.python.manifests.requirements_file import read_requirements
-from sayso.code.languages.python.manifests.specifiers import NAME, canonical
 from sayso.code.unknowns import UNREAD_REQUIREMENT
 from sayso.input.blocks import Block
 from sayso.input.lines import Line
+from ..manifests.manifest import Manifest
+from ..manifests.pyproject import read_header, read_pyproject
+from ..manifests.requirements_file import read_requirements
+from ..manifests.specifiers import NAME, canonical
+from .model import Extract
 
 _PROJECT_TABLE = re.compile(
     r"(?m)^\[(?:project|build-system|dependency-groups|tool\.(?:poetry|uv|pdm))[\].]"
@@ -30,7 +30,7 @@ def read_listing(block: Block, extract: Extract) -> bool:
         _take(read_pyproject(lines, extract.file), extract)
         return True
     if block.tag in ("", "yaml", "yml", "environment.yml") and _PIP_SECTION.search(block.text):
-        from sayso.code.languages.python.manifests.conda import read_environment
+        from ..manifests.conda import read_environment
 
         manifest = read_environment(block.lines, extract.file)
         extract.unchecked += manifest.unchecked

@@ -6,12 +6,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sayso.code.facts.apis import BadSyntax
-from sayso.code.languages.python.manifests.requirement import Provenance, Requirement
-from sayso.code.languages.python.parse.program import Kind, Program
-from sayso.code.languages.python.parse.programs import assemble
-from sayso.code.languages.python.stdlib import PythonVersion
 from sayso.core.report import Location, Unchecked
 from sayso.input.lines import Line
+from ..manifests.requirement import Provenance, Requirement
+from ..parse.program import Kind, Program
+from ..parse.programs import assemble
+from ..stdlib import PythonVersion
 
 
 class Extract(Struct, kw_only=True):

@@ -1,14 +1,14 @@
 """Makes one program of a notebook's cells."""
 
-from sayso.code.languages.python.extract.magics import without_magics, without_prompts
-from sayso.code.languages.python.extract.model import Extract
-from sayso.code.languages.python.extract.recovery import salvage
-from sayso.code.languages.python.parse.programs import TooDeepError, bad_syntax, syntax_error
-from sayso.code.languages.python.python_version import named_version
 from sayso.code.unknowns import DOES_NOT_PARSE, SKIPPED_FILE, UNREADABLE, other_language
 from sayso.input.languages import language_of_tag
 from sayso.input.lines import Line, dedented, extent_of
 from sayso.input.notebook import read_notebook
+from ..parse.programs import TooDeepError, bad_syntax, syntax_error
+from ..python_version import named_version
+from .magics import without_magics, without_prompts
+from .model import Extract
+from .recovery import salvage
 
 
 def extract_notebook(text: str, file: str) -> Extract:

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from sayso.code.languages.python.manifests.requirement import Requirement
-from sayso.code.languages.python.manifests.specifiers import canonical
-from sayso.code.languages.python.stdlib import lifetime
+from ..manifests.requirement import Requirement
+from ..manifests.specifiers import canonical
+from ..stdlib import lifetime
 
 _FILE = re.compile(r"(?<![\w./\\:-])([\w./\\-]{1,200}?)\.py\b")
 _TREE_FOLDER = re.compile(r"(?m)^[ \t│├└─|`+\\-]*+([A-Za-z_]\w*+)/[ \t]*+(?:#.*)?$")

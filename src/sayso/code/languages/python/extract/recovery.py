@@ -4,10 +4,10 @@ import keyword
 import re
 from collections.abc import Iterator, Sequence
 
-from sayso.code.languages.python.extract.magics import binding
-from sayso.code.languages.python.parse.literals import bracket_pairs, masked
-from sayso.code.languages.python.parse.programs import error_row, syntax_error
 from sayso.input.lines import Line, text_of
+from ..parse.literals import bracket_pairs, masked
+from ..parse.programs import error_row, syntax_error
+from .magics import binding
 
 Attempt = tuple[list[Line], SyntaxError | None]
 

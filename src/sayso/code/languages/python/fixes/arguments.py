@@ -4,11 +4,11 @@ import ast
 from collections.abc import Callable
 
 from sayso.code.facts.apis import ReleaseChange
-from sayso.code.languages.python.fixes.editing import Editor, Edits, all_or_none
-from sayso.code.languages.python.parse.usage import Usage
-from sayso.code.languages.python.symbols.entities import FunctionRef
-from sayso.code.languages.python.symbols.model import ParamKind
-from sayso.code.languages.python.symbols.signatures import arity_problem, is_bound, keywords_of
+from ..parse.usage import Usage
+from ..symbols.entities import FunctionRef
+from ..symbols.model import ParamKind
+from ..symbols.signatures import arity_problem, is_bound, keywords_of
+from .editing import Editor, Edits, all_or_none
 
 
 def keyword_edits(

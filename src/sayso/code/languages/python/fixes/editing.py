@@ -4,9 +4,9 @@ import ast
 import re
 from collections.abc import Iterable
 
-from sayso.code.languages.python.parse.expressions import first_line
-from sayso.code.languages.python.parse.usage import Usage
 from sayso.core.report import Edit
+from ..parse.expressions import first_line
+from ..parse.usage import Usage
 
 Edits = tuple[Edit, ...]
 Span = tuple[tuple[int, int], tuple[int, int]]

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from sayso.code.languages.python.inference.search_path import SearchPath
-from sayso.code.languages.python.symbols.entities import ClassRef, FunctionRef, ModuleRef
-from sayso.code.languages.python.symbols.source_root import SourceRoot, module_name
+from ..inference.search_path import SearchPath
+from ..symbols.entities import ClassRef, FunctionRef, ModuleRef
+from ..symbols.source_root import SourceRoot, module_name
 
 _MAX_FILES = 40
 

@@ -3,26 +3,15 @@
 import ast
 
 from sayso.code.facts.apis import Lookalike, ReleaseChange
-from sayso.code.languages.python.fixes.editing import Editor, Edits, all_or_none
-from sayso.code.languages.python.fixes.import_paths import only_import_path
-from sayso.code.languages.python.fixes.signature_match import fits
-from sayso.code.languages.python.fixes.successors import (
-    Successor,
-    declared_successor,
-    former_builtin,
-    moved_successor,
-)
-from sayso.code.languages.python.fixes.undefined import supports_python_2
-from sayso.code.languages.python.inference.semantic_model import SemanticModel
-from sayso.code.languages.python.parse.expressions import CALL, chain_of
-from sayso.code.languages.python.symbols.entities import (
-    ClassRef,
-    FunctionRef,
-    Instance,
-    ModuleRef,
-    Unresolved,
-)
 from sayso.core.report import Edit
+from ..inference.semantic_model import SemanticModel
+from ..parse.expressions import CALL, chain_of
+from ..symbols.entities import ClassRef, FunctionRef, Instance, ModuleRef, Unresolved
+from .editing import Editor, Edits, all_or_none
+from .import_paths import only_import_path
+from .signature_match import fits
+from .successors import Successor, declared_successor, former_builtin, moved_successor
+from .undefined import supports_python_2
 
 
 def member_edits(

@@ -2,14 +2,9 @@
 
 import ast
 
-from sayso.code.languages.python.symbols.entities import Entity, Instance, ModuleRef
-from sayso.code.languages.python.symbols.last_definition import positional_names
-from sayso.code.languages.python.symbols.signatures import (
-    arity_problem,
-    functions_called,
-    is_bound,
-    rejection_of,
-)
+from ..symbols.entities import Entity, Instance, ModuleRef
+from ..symbols.last_definition import positional_names
+from ..symbols.signatures import arity_problem, functions_called, is_bound, rejection_of
 
 
 def fits(call: ast.AST | None, callee: Entity, former: tuple[str, ...] | None = None) -> bool:

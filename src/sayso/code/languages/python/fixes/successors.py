@@ -4,12 +4,11 @@ import builtins
 from typing import NamedTuple
 
 from sayso.code.facts.apis import ReleaseChange
-from sayso.code.languages.python.conventional_imports import conventional_import
-from sayso.code.languages.python.fixes.import_paths import only_import_path
-from sayso.code.languages.python.frameworks import numpy
-from sayso.code.languages.python.inference.search_path import SearchPath
-from sayso.code.languages.python.symbols.deprecation import sole_successor
-from sayso.code.languages.python.symbols.entities import (
+from ..conventional_imports import conventional_import
+from ..frameworks import numpy
+from ..inference.search_path import SearchPath
+from ..symbols.deprecation import sole_successor
+from ..symbols.entities import (
     ClassRef,
     Entity,
     FunctionRef,
@@ -19,6 +18,7 @@ from sayso.code.languages.python.symbols.entities import (
     is_defined,
     member_of,
 )
+from .import_paths import only_import_path
 
 
 class Successor(NamedTuple):

@@ -4,19 +4,13 @@ import ast
 import re
 
 from sayso.code.facts.apis import Lookalike
-from sayso.code.languages.python.conventional_imports import conventional_import
-from sayso.code.languages.python.fixes.editing import Editor, Edits, all_or_none
-from sayso.code.languages.python.fixes.import_paths import import_paths, only_import_path
-from sayso.code.languages.python.fixes.signature_match import fits
-from sayso.code.languages.python.inference.semantic_model import SemanticModel
-from sayso.code.languages.python.symbols.entities import (
-    ClassRef,
-    Entity,
-    ModuleRef,
-    Unresolved,
-    member_of,
-)
-from sayso.code.languages.python.symbols.source_root import SourceRoot
+from ..conventional_imports import conventional_import
+from ..inference.semantic_model import SemanticModel
+from ..symbols.entities import ClassRef, Entity, ModuleRef, Unresolved, member_of
+from ..symbols.source_root import SourceRoot
+from .editing import Editor, Edits, all_or_none
+from .import_paths import import_paths, only_import_path
+from .signature_match import fits
 
 _SERVES_PYTHON_2 = re.compile(r"version_info|\bPY[23]\b|\bsix\b")
 

@@ -3,8 +3,8 @@
 import ast
 import re
 
-from sayso.code.languages.python.parse.expressions import last_name
-from sayso.code.languages.python.parse.scopes import Scopes
+from ..parse.expressions import last_name
+from ..parse.scopes import Scopes
 
 
 def model_fields(scopes: Scopes, model: str) -> list[ast.AnnAssign]:

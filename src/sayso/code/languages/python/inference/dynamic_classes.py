@@ -2,9 +2,9 @@
 
 import re
 
-from sayso.code.languages.python.inference.search_path import SearchPath
-from sayso.code.languages.python.symbols.entities import ClassRef, ModuleRef
-from sayso.code.languages.python.symbols.model import Dynamism, Function
+from ..symbols.entities import ClassRef, ModuleRef
+from ..symbols.model import Dynamism, Function
+from .search_path import SearchPath
 
 # As `logging` fills a record's `__dict__`, and `configparser` sets converters on its parser.
 _WRITES_INTO_OBJECTS = re.compile(

@@ -1,14 +1,8 @@
 """Reads return types from annotations, where ty infers none or too narrow a one."""
 
-from sayso.code.languages.python.inference.search_path import SearchPath
-from sayso.code.languages.python.parse.expressions import Chain
-from sayso.code.languages.python.symbols.entities import (
-    ClassRef,
-    Entity,
-    FunctionRef,
-    Instance,
-    Unresolved,
-)
+from ..parse.expressions import Chain
+from ..symbols.entities import ClassRef, Entity, FunctionRef, Instance, Unresolved
+from .search_path import SearchPath
 
 
 def declared(search_path: SearchPath, callees: list[Entity]) -> list[Entity]:

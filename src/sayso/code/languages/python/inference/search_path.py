@@ -6,13 +6,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
-from sayso.code.languages.python.dependencies.environment import Environment
-from sayso.code.languages.python.project.unit import Unit
-from sayso.code.languages.python.stdlib import show_version
-from sayso.code.languages.python.symbols.entities import ClassRef, Entity, ModuleRef, Unresolved
-from sayso.code.languages.python.symbols.model import Class
-from sayso.code.languages.python.symbols.module_resolver import ModuleResolver
-from sayso.code.languages.python.symbols.source_root import (
+from sayso.core.cache import Cache
+from ..dependencies.environment import Environment
+from ..project.unit import Unit
+from ..stdlib import show_version
+from ..symbols.entities import ClassRef, Entity, ModuleRef, Unresolved
+from ..symbols.model import Class
+from ..symbols.module_resolver import ModuleResolver
+from ..symbols.source_root import (
     ProjectFiles,
     SourceRoot,
     module_name,
@@ -20,8 +21,7 @@ from sayso.code.languages.python.symbols.source_root import (
     running_stdlib_root,
     typeshed_root,
 )
-from sayso.code.languages.python.ty.server import TypeDefinition
-from sayso.core.cache import Cache
+from ..ty.server import TypeDefinition
 
 _TYPESHED = re.compile(r"/vendored/typeshed/\w+/stdlib/(.*)")
 _MAX_FILES_SEARCHED = 60

@@ -4,13 +4,10 @@ import ast
 from collections import defaultdict
 from functools import cached_property
 
-from sayso.code.languages.python.inference import return_types
-from sayso.code.languages.python.inference.dynamic_classes import rewrites_its_body
-from sayso.code.languages.python.inference.search_path import SearchPath
-from sayso.code.languages.python.parse.expressions import CALL, chain_of
-from sayso.code.languages.python.parse.program import Position
-from sayso.code.languages.python.parse.usage import Usage
-from sayso.code.languages.python.symbols.entities import (
+from ..parse.expressions import CALL, chain_of
+from ..parse.program import Position
+from ..parse.usage import Usage
+from ..symbols.entities import (
     ClassRef,
     Entity,
     FunctionRef,
@@ -20,10 +17,13 @@ from sayso.code.languages.python.symbols.entities import (
     member_of,
     result_of,
 )
-from sayso.code.languages.python.symbols.model import Definition, ModuleSummary, Value
-from sayso.code.languages.python.symbols.source_root import ProjectFiles, SourceRoot, module_name
-from sayso.code.languages.python.symbols.summary import DefinitionReader
-from sayso.code.languages.python.ty.server import Diagnostic, TypeDefinition, TyResult
+from ..symbols.model import Definition, ModuleSummary, Value
+from ..symbols.source_root import ProjectFiles, SourceRoot, module_name
+from ..symbols.summary import DefinitionReader
+from ..ty.server import Diagnostic, TypeDefinition, TyResult
+from . import return_types
+from .dynamic_classes import rewrites_its_body
+from .search_path import SearchPath
 
 
 class SemanticModel:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import yaml
 
-from sayso.code.languages.python.manifests.manifest import Manifest
-from sayso.code.languages.python.manifests.requirements_file import read_requirements
 from sayso.code.unknowns import NO_REGISTRY, UNREAD_REQUIREMENT, other_language
 from sayso.core.parsing import has_too_many_brackets
 from sayso.input.lines import Line, extent_of, text_of
+from .manifest import Manifest
+from .requirements_file import read_requirements
 
 _CONDA_PACKAGES = NO_REGISTRY.because("conda's channels have names of their own")
 

@@ -2,9 +2,9 @@
 
 from typing import get_args
 
-from sayso.code.languages.python.manifests.requirement import Provenance
 from sayso.packages.pypi import vendors
 from sayso.packages.pypi.addresses import public_address
+from .requirement import Provenance
 
 _OPENNESS: tuple[Provenance, ...] = get_args(Provenance)
 INDEX_OPTIONS: dict[str, Provenance] = {

@@ -4,11 +4,11 @@ import re
 from functools import reduce
 
 from sayso.code.dependencies.toml import Toml
-from sayso.code.languages.python.manifests.indexes import INDEX_OPTIONS, stricter, unless_public
-from sayso.code.languages.python.manifests.manifest import Manifest
-from sayso.code.languages.python.manifests.pyproject import indexes_in
-from sayso.code.languages.python.manifests.requirement import Provenance
 from sayso.input.lines import lines_of, text_of
+from .indexes import INDEX_OPTIONS, stricter, unless_public
+from .manifest import Manifest
+from .pyproject import indexes_in
+from .requirement import Provenance
 
 _PIP_OPTION = re.compile(r"(?m)^([\w-]++)[ \t]*+[=:](.*+(?:\n[ \t].*+)*+)")
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from sayso.code.languages.python.manifests.requirement import Role
 from sayso.input.shell.reader import Word
+from .requirement import Role
 
 _PIP = """-r --requirement --requirements -c --constraint --constraints -e --editable -t --target
     -i --index-url --extra-index-url -f --find-links --platform --python-version --implementation

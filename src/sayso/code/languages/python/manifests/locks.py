@@ -6,14 +6,14 @@ from collections.abc import Iterator
 
 from sayso.code.dependencies.toml import Toml
 from sayso.code.facts.apis import BadSyntax
-from sayso.code.languages.python.manifests.indexes import unless_public
-from sayso.code.languages.python.manifests.manifest import Manifest
-from sayso.code.languages.python.manifests.poetry import source_of
-from sayso.code.languages.python.manifests.requirement import Provenance, Requirement
-from sayso.code.languages.python.manifests.specifiers import canonical, has_endless_number
 from sayso.core.parsing import describe_json_error, loads_toml
 from sayso.input.lines import Line, lines_of, text_of
 from sayso.input.values import Table, string, strings, table, tables
+from .indexes import unless_public
+from .manifest import Manifest
+from .poetry import source_of
+from .requirement import Provenance, Requirement
+from .specifiers import canonical, has_endless_number
 
 # Lists of files and hashes are nine tenths of a lock file, and the TOML parser is slow.
 _FILE_ROW = re.compile(r"^ +\{ ?(?:url|file) = .*\},$", re.MULTILINE)

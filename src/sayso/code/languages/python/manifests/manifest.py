@@ -3,9 +3,9 @@
 from msgspec import Struct
 
 from sayso.code.facts.apis import BadSyntax
-from sayso.code.languages.python.manifests.requirement import Provenance, Requirement
-from sayso.code.languages.python.parse.program import Program
 from sayso.core.report import Unchecked
+from ..parse.program import Program
+from .requirement import Provenance, Requirement
 
 
 class Include(Struct, frozen=True):

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from sayso.code.dependencies.toml import Toml
-from sayso.code.languages.python.manifests.indexes import unless_public
-from sayso.code.languages.python.manifests.manifest import Manifest
-from sayso.code.languages.python.manifests.requirement import Provenance, Requirement
-from sayso.code.languages.python.manifests.specifiers import canonical, from_poetry
 from sayso.input.lines import Line
 from sayso.input.values import Table, string, strings, table, tables
+from .indexes import unless_public
+from .manifest import Manifest
+from .requirement import Provenance, Requirement
+from .specifiers import canonical, from_poetry
 
 _PATH_KEYS = ("path", "workspace", "editable", "directory", "virtual")
 _ADDRESS_KEYS = ("git", "url", "file", "vcs", "archive", "hg", "svn")

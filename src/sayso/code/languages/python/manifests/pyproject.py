@@ -8,14 +8,14 @@ from msgspec.structs import replace
 
 from sayso.code.dependencies.toml import Toml
 from sayso.code.facts.apis import BadSyntax
-from sayso.code.languages.python.manifests.indexes import stricter, unless_public
-from sayso.code.languages.python.manifests.manifest import Include, Manifest
-from sayso.code.languages.python.manifests.poetry import read_poetry, source_of
-from sayso.code.languages.python.manifests.requirement import Provenance, Role
-from sayso.code.languages.python.manifests.specifiers import canonical, parse_requirement
-from sayso.code.languages.python.parse.programs import assemble
 from sayso.input.lines import Line
 from sayso.input.values import Table, string, strings, table, tables
+from ..parse.programs import assemble
+from .indexes import stricter, unless_public
+from .manifest import Include, Manifest
+from .poetry import read_poetry, source_of
+from .requirement import Provenance, Role
+from .specifiers import canonical, parse_requirement
 
 _LISTS: dict[str, Role] = {
     "project.dependencies": "install",

@@ -7,13 +7,13 @@ from posixpath import basename, dirname, join, normpath
 from msgspec.structs import replace
 
 from sayso.code.facts.apis import BadSyntax
-from sayso.code.languages.python.manifests.indexes import INDEX_OPTIONS, stricter, unless_public
-from sayso.code.languages.python.manifests.manifest import Include, Manifest
-from sayso.code.languages.python.manifests.requirement import Role
-from sayso.code.languages.python.manifests.specifiers import parse_requirement
 from sayso.code.unknowns import UNREAD_REQUIREMENT
 from sayso.core.report import Location
 from sayso.input.lines import Line
+from .indexes import INDEX_OPTIONS, stricter, unless_public
+from .manifest import Include, Manifest
+from .requirement import Role
+from .specifiers import parse_requirement
 
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 _OPTION = re.compile(r"(?:^|\s)(--[a-z-]+|-[a-z])[ \t=]*((?!-)\S*)")

@@ -6,11 +6,11 @@ import re
 from posixpath import dirname, join, normpath
 
 from sayso.code.facts.apis import BadSyntax
-from sayso.code.languages.python.manifests.manifest import Include, Manifest
-from sayso.code.languages.python.manifests.requirements_file import read_requirements
-from sayso.code.languages.python.parse.program import Program
-from sayso.code.languages.python.parse.programs import TooDeepError, read_source
 from sayso.input.lines import Line, lines_of
+from ..parse.program import Program
+from ..parse.programs import TooDeepError, read_source
+from .manifest import Include, Manifest
+from .requirements_file import read_requirements
 
 _WIDE_GAP = re.compile(r"(?<=\S)\s{2,}")
 """configparser takes quadratic time over one."""

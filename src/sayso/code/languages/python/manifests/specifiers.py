@@ -2,8 +2,8 @@
 
 import re
 
-from sayso.code.languages.python.manifests.requirement import Provenance, Requirement, Role
 from sayso.core.report import Location
+from .requirement import Provenance, Requirement, Role
 
 NAME = r"[A-Za-z0-9](?:[\w.-]*[A-Za-z0-9])?"
 

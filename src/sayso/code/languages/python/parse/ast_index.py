@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
-from sayso.code.languages.python.parse.expressions import last_name
+from .expressions import last_name
 
 _Node = TypeVar("_Node", bound=ast.AST)
 

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import chain
 
-from sayso.code.languages.python.parse.literals import Literal, bracket_pairs, literals, masked
+from .literals import Literal, bracket_pairs, literals, masked
 
 Parser = Callable[[str], object]
 Edit = tuple[int, int, str]

@@ -5,10 +5,10 @@ import re
 
 from msgspec import Struct
 
-from sayso.code.languages.python.parse.ast_index import AstIndex
-from sayso.code.languages.python.parse.expressions import FunctionNode, chain_of, strings_in
-from sayso.code.languages.python.parse.program import Program
 from sayso.core.report import Location
+from .ast_index import AstIndex
+from .expressions import FunctionNode, chain_of, strings_in
+from .program import Program
 
 _CHANGES_PATH = re.compile(r"sys\.?path|addsitedir")
 

@@ -4,12 +4,12 @@ import ast
 from collections.abc import Container, Sequence
 
 from sayso.code.facts.apis import BadSyntax
-from sayso.code.languages.python.parse import syntax
-from sayso.code.languages.python.parse.expressions import first_line
-from sayso.code.languages.python.parse.program import Kind, Origin, Program
 from sayso.core import limits
 from sayso.core.text import split_lines
 from sayso.input.lines import Line, lines_of
+from . import syntax
+from .expressions import first_line
+from .program import Kind, Origin, Program
 
 _TOO_DEEP = ("too many nested", "too many levels of indentation", "too complex")
 

@@ -8,8 +8,8 @@ import ast
 from functools import cached_property
 from typing import NamedTuple
 
-from sayso.code.languages.python.parse.ast_index import AstIndex
-from sayso.code.languages.python.parse.expressions import blocks_of
+from .ast_index import AstIndex
+from .expressions import blocks_of
 
 _Position = tuple[int, int]
 

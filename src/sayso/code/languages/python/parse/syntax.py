@@ -16,7 +16,7 @@ def parse(text: str) -> ast.Module:
     try:
         return parse_natively(text)
     except SyntaxError as error:
-        from sayso.code.languages.python.parse.backport import backport
+        from .backport import backport
 
         older = backport(text, parse_natively)
         if older is None:

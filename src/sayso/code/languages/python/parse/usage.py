@@ -4,18 +4,13 @@ import ast
 import re
 from functools import cached_property
 
-from sayso.code.languages.python import exemptions
-from sayso.code.languages.python.parse.ast_index import AstIndex
-from sayso.code.languages.python.parse.expressions import (
-    FunctionNode,
-    chain_of,
-    last_name,
-    string_of,
-)
-from sayso.code.languages.python.parse.program import Program
-from sayso.code.languages.python.parse.scopes import Scopes
 from sayso.core.claims import Unknown
 from sayso.core.report import Location
+from .. import exemptions
+from .ast_index import AstIndex
+from .expressions import FunctionNode, chain_of, last_name, string_of
+from .program import Program
+from .scopes import Scopes
 
 _REFLECTION = re.compile(r"(?i:attr|patch|mock)|^object$|^Replace")
 _ATTRIBUTE_TESTS = {"getattr", "hasattr"}

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from posixpath import dirname, join, normpath, split, splitext
 
-from sayso.code.languages.python.stdlib import lifetime
 from sayso.input.walk import upwards
+from ..stdlib import lifetime
 
 _IMPORT = re.compile(
     r"(?:^|[;:])[ \t>]*(?:lazy )?(?:from[ \t]+([\w.]+)[ \t]*\bimport\b[ \t]*"

@@ -8,19 +8,14 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from posixpath import dirname, join, normpath
 
-from sayso.code.languages.python.manifests.kinds import home_of, is_manifest, manifest_kind
-from sayso.code.languages.python.project.layout import (
-    MODULE_SUFFIXES,
-    UNKNOWN_MODULE,
-    added_roots,
-    imported,
-)
-from sayso.code.languages.python.project.project import Project, read_manifest
 from sayso.core.errors import InputError
 from sayso.core.text import read_text
 from sayso.input.document import Document
 from sayso.input.file_kinds import LIST_FOLDERS, kind_of
 from sayso.input.walk import is_file_within, upwards
+from ..manifests.kinds import home_of, is_manifest, manifest_kind
+from .layout import MODULE_SUFFIXES, UNKNOWN_MODULE, added_roots, imported
+from .project import Project, read_manifest
 
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 _MEMBERS = re.compile(r"(?m)^[ \t]*+(?:workspace\.)?members\s*+=\s*+\[([^\]]*+)")

@@ -2,13 +2,13 @@
 
 from msgspec import Struct, field
 
-from sayso.code.languages.python.parse.usage import Usage
-from sayso.code.languages.python.project.unit import Unit
 from sayso.code.result import CodeResult
 from sayso.core.claims import Unknown
 from sayso.core.errors import UnavailableError
 from sayso.core.report import Location
 from sayso.core.unknowns import unchecked_after
+from ..parse.usage import Usage
+from .unit import Unit
 
 
 class ParsedUnit(Struct, eq=False):

@@ -8,22 +8,17 @@ from posixpath import basename, dirname, join, normpath
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sayso.code.languages.python.manifests.indexes import stricter
-from sayso.code.languages.python.manifests.kinds import (
-    INSTALLER_SETTINGS,
-    home_of,
-    is_manifest,
-    manifest_kind,
-)
-from sayso.code.languages.python.manifests.manifest import Manifest
-from sayso.code.languages.python.manifests.requirement import Provenance, Requirement
-from sayso.code.languages.python.manifests.requirements_file import read_requirements
-from sayso.code.languages.python.manifests.specifiers import canonical
 from sayso.code.unknowns import NOT_GIVEN
 from sayso.core.report import Unchecked
 from sayso.input.file_kinds import NOT_READ
 from sayso.input.lines import lines_of
 from sayso.input.walk import upwards
+from ..manifests.indexes import stricter
+from ..manifests.kinds import INSTALLER_SETTINGS, home_of, is_manifest, manifest_kind
+from ..manifests.manifest import Manifest
+from ..manifests.requirement import Provenance, Requirement
+from ..manifests.requirements_file import read_requirements
+from ..manifests.specifiers import canonical
 
 
 class Declared(Struct, kw_only=True):
@@ -44,27 +39,27 @@ def read_manifest(path: str, text: str) -> Manifest:
     if text == NOT_READ:
         return Manifest(partial=True)
     if manifest_kind(path) == "lock":
-        from sayso.code.languages.python.manifests.locks import read_lock
+        from ..manifests.locks import read_lock
 
         return read_lock(text, path)
     if manifest_kind(path) == "conda":
-        from sayso.code.languages.python.manifests.conda import read_environment
+        from ..manifests.conda import read_environment
 
         return read_environment(lines_of(text), path)
     if name in ("setup.cfg", "setup.py"):
-        from sayso.code.languages.python.manifests.setup_files import read_setup_cfg, read_setup_py
+        from ..manifests.setup_files import read_setup_cfg, read_setup_py
 
         return read_setup_cfg(text, path) if name == "setup.cfg" else read_setup_py(text, path)
     if name in INSTALLER_SETTINGS:
-        from sayso.code.languages.python.manifests.installer_settings import read_installer_settings
+        from ..manifests.installer_settings import read_installer_settings
 
         return read_installer_settings(text, path)
     if name == "pipfile":
-        from sayso.code.languages.python.manifests.poetry import read_pipfile
+        from ..manifests.poetry import read_pipfile
 
         return read_pipfile(lines_of(text), path)
     if name == "pyproject.toml":
-        from sayso.code.languages.python.manifests.pyproject import read_pyproject
+        from ..manifests.pyproject import read_pyproject
 
         return read_pyproject(lines_of(text), path)
     return read_requirements(lines_of(text), path)

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from msgspec import Struct
 
 from sayso.code.facts.apis import BadSyntax
-from sayso.code.languages.python.manifests.requirement import Requirement
-from sayso.code.languages.python.parse.program import Program
-from sayso.code.languages.python.stdlib import PythonVersion
 from sayso.core.case import Installed
 from sayso.core.report import Location, Unchecked
+from ..manifests.requirement import Requirement
+from ..parse.program import Program
+from ..stdlib import PythonVersion
 
 DEFAULT_PYTHON: PythonVersion = (3, 14)
 """Assumed when nothing names a version. It is fixed, so that every machine agrees."""

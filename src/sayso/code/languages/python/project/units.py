@@ -6,22 +6,22 @@ from posixpath import dirname, join
 
 from msgspec.structs import replace
 
-from sayso.code.languages.python.extract.model import Extract
-from sayso.code.languages.python.manifests.kinds import home_of
-from sayso.code.languages.python.manifests.manifest import Manifest
-from sayso.code.languages.python.manifests.requirement import Requirement
-from sayso.code.languages.python.manifests.specifiers import canonical
-from sayso.code.languages.python.parse.program import Program
-from sayso.code.languages.python.project.layout import Layout, added_roots, imported
-from sayso.code.languages.python.project.project import Project
-from sayso.code.languages.python.project.unit import DEFAULT_PYTHON, Unit
-from sayso.code.languages.python.python_version import clamped, lowest_allowed, named_version
-from sayso.code.languages.python.stdlib import PythonVersion, lifetime
 from sayso.core.case import Case
 from sayso.core.errors import InputError
 from sayso.core.report import Unchecked
 from sayso.input.manuals import is_manual
 from sayso.input.walk import upwards
+from ..extract.model import Extract
+from ..manifests.kinds import home_of
+from ..manifests.manifest import Manifest
+from ..manifests.requirement import Requirement
+from ..manifests.specifiers import canonical
+from ..parse.program import Program
+from ..python_version import clamped, lowest_allowed, named_version
+from ..stdlib import PythonVersion, lifetime
+from .layout import Layout, added_roots, imported
+from .project import Project
+from .unit import DEFAULT_PYTHON, Unit
 
 ENVIRONMENT_VERSION = ".venv/.python-version"
 """Where a case's context keeps the version of the project's environment, the last resort."""

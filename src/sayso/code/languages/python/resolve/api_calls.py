@@ -2,11 +2,11 @@
 
 import ast
 
-from sayso.code.languages.python.inference.semantic_model import SemanticModel
-from sayso.code.languages.python.resolve import suggestions
-from sayso.code.languages.python.symbols.entities import ClassRef, Entity, FunctionRef, ModuleRef
-from sayso.code.languages.python.symbols.model import Imported
 from sayso.code.result import ApiCall
+from ..inference.semantic_model import SemanticModel
+from ..symbols.entities import ClassRef, Entity, FunctionRef, ModuleRef
+from ..symbols.model import Imported
+from . import suggestions
 
 
 def apis_called(model: SemanticModel) -> list[ApiCall]:

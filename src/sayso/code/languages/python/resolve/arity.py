@@ -5,16 +5,16 @@ import re
 from functools import partial
 
 from sayso.code.facts.apis import BadCall, ReleaseChange
-from sayso.code.languages.python import exemptions
-from sayso.code.languages.python.fixes.arguments import naming_edits
-from sayso.code.languages.python.resolve import suggestions
-from sayso.code.languages.python.resolve.call_site import CallSite, keyword_query
-from sayso.code.languages.python.resolve.context import Result
-from sayso.code.languages.python.symbols.entities import ClassRef, FunctionRef
-from sayso.code.languages.python.symbols.model import ParamKind
-from sayso.code.languages.python.symbols.signatures import arity_problem, is_bound, wrappers
 from sayso.code.unknowns import UNPACKED_ARGUMENTS
 from sayso.core.claims import Confirmed, Unknown
+from .. import exemptions
+from ..fixes.arguments import naming_edits
+from ..symbols.entities import ClassRef, FunctionRef
+from ..symbols.model import ParamKind
+from ..symbols.signatures import arity_problem, is_bound, wrappers
+from . import suggestions
+from .call_site import CallSite, keyword_query
+from .context import Result
 
 _LOOSENS_POSITIONS = re.compile("(?i)positional|nonkeyword|keyword_only|deprecat|renam|legacy")
 UNCONFIRMED_MISMATCH = exemptions.UNCONFIRMED_ABSENCE.because(

@@ -7,24 +7,14 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from sayso.code.facts.apis import BadCall, MissingName
-from sayso.code.languages.python.frameworks.botocore import (
-    Customizations,
-    ServiceModel,
-    load_service,
-    service_names,
-)
-from sayso.code.languages.python.parse.expressions import Chain, chain_of, string_of
-from sayso.code.languages.python.resolve.context import LookupContext
-from sayso.code.languages.python.symbols.entities import (
-    ClassRef,
-    FunctionRef,
-    ModuleRef,
-    Unresolved,
-)
 from sayso.code.suggestions import nearest
 from sayso.core.claims import Confirmed, Kind
 from sayso.core.report import Location
 from sayso.packages.pypi.release import UnpackedRelease
+from ..frameworks.botocore import Customizations, ServiceModel, load_service, service_names
+from ..parse.expressions import Chain, chain_of, string_of
+from ..symbols.entities import ClassRef, FunctionRef, ModuleRef, Unresolved
+from .context import LookupContext
 
 _FACTORIES = {"client": "botocore", "create_client": "botocore", "resource": "boto3"}
 """The functions that take a service's name, and the package that holds their models."""

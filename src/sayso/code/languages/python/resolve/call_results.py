@@ -3,8 +3,8 @@
 import ast
 from typing import NamedTuple
 
-from sayso.code.languages.python.resolve.context import Fault, Result
 from sayso.core.claims import Unknown
+from .context import Fault, Result
 
 
 class CallResults(NamedTuple):

@@ -3,13 +3,13 @@
 import ast
 from functools import cached_property
 
-from sayso.code.languages.python.resolve.api_calls import api_name
-from sayso.code.languages.python.resolve.context import LookupContext
-from sayso.code.languages.python.resolve.members import library_ancestor
-from sayso.code.languages.python.resolve.other_releases import Query
-from sayso.code.languages.python.symbols.entities import ClassRef, FunctionRef, Instance, ModuleRef
-from sayso.code.languages.python.symbols.model import Function
-from sayso.code.languages.python.symbols.signatures import functions_called
+from ..symbols.entities import ClassRef, FunctionRef, Instance, ModuleRef
+from ..symbols.model import Function
+from ..symbols.signatures import functions_called
+from .api_calls import api_name
+from .context import LookupContext
+from .members import library_ancestor
+from .other_releases import Query
 
 _LONGEST_NAME = 50
 

@@ -3,36 +3,23 @@
 import ast
 
 from sayso.code.facts.apis import CalledModule
-from sayso.code.languages.python import exemptions
-from sayso.code.languages.python.fixes.editing import Editor, Edits, all_or_none
-from sayso.code.languages.python.fixes.signature_match import fits
-from sayso.code.languages.python.inference.dynamic_classes import is_protocol
-from sayso.code.languages.python.parse.usage import label_of
-from sayso.code.languages.python.resolve.arity import (
-    UNCONFIRMED_MISMATCH,
-    check_arity,
-    confirm_arity,
-    problems_of,
-    unpacks,
-)
-from sayso.code.languages.python.resolve.call_results import CallResults
-from sayso.code.languages.python.resolve.call_site import CallSite, subclass_methods
-from sayso.code.languages.python.resolve.context import LookupContext
-from sayso.code.languages.python.resolve.keywords import accepted_keyword, check_keyword
-from sayso.code.languages.python.resolve.members import unknown_value
-from sayso.code.languages.python.resolve.own_calls import check_own_call
-from sayso.code.languages.python.symbols.entities import (
-    ClassRef,
-    Entity,
-    FunctionRef,
-    Instance,
-    ModuleRef,
-    Unresolved,
-)
-from sayso.code.languages.python.symbols.model import Imported
-from sayso.code.languages.python.symbols.signatures import rejection_of
 from sayso.code.unknowns import UNKNOWN_CALLEE, UNPACKED_ARGUMENTS
 from sayso.core.claims import Confirmed, Refuted, Unknown
+from .. import exemptions
+from ..fixes.editing import Editor, Edits, all_or_none
+from ..fixes.signature_match import fits
+from ..inference.dynamic_classes import is_protocol
+from ..parse.usage import label_of
+from ..symbols.entities import ClassRef, Entity, FunctionRef, Instance, ModuleRef, Unresolved
+from ..symbols.model import Imported
+from ..symbols.signatures import rejection_of
+from .arity import UNCONFIRMED_MISMATCH, check_arity, confirm_arity, problems_of, unpacks
+from .call_results import CallResults
+from .call_site import CallSite, subclass_methods
+from .context import LookupContext
+from .keywords import accepted_keyword, check_keyword
+from .members import unknown_value
+from .own_calls import check_own_call
 
 
 def look_up_calls(context: LookupContext) -> None:

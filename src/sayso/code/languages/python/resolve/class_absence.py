@@ -4,8 +4,9 @@ import ast
 import builtins
 import re
 
-from sayso.code.languages.python import exemptions
-from sayso.code.languages.python.inference.dynamic_classes import (
+from sayso.core.claims import Confirmed, Unknown
+from .. import exemptions
+from ..inference.dynamic_classes import (
     dynamism_of,
     is_attribute_bag,
     is_interface,
@@ -13,21 +14,14 @@ from sayso.code.languages.python.inference.dynamic_classes import (
     is_mostly_abstract,
     own_dynamism,
 )
-from sayso.code.languages.python.inference.search_path import SearchPath
-from sayso.code.languages.python.inference.semantic_model import SemanticModel
-from sayso.code.languages.python.resolve.absence import Absence
-from sayso.code.languages.python.resolve.dynamic_members import dynamic_member
-from sayso.code.languages.python.resolve.module_absence import imported_modules
-from sayso.code.languages.python.symbols.deprecation import migration_advice
-from sayso.code.languages.python.symbols.entities import (
-    ClassRef,
-    Entity,
-    Instance,
-    ModuleRef,
-    Unresolved,
-)
-from sayso.code.languages.python.symbols.model import Dynamism, GetattrHook
-from sayso.core.claims import Confirmed, Unknown
+from ..inference.search_path import SearchPath
+from ..inference.semantic_model import SemanticModel
+from ..symbols.deprecation import migration_advice
+from ..symbols.entities import ClassRef, Entity, Instance, ModuleRef, Unresolved
+from ..symbols.model import Dynamism, GetattrHook
+from .absence import Absence
+from .dynamic_members import dynamic_member
+from .module_absence import imported_modules
 
 
 def absent_from_class(

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping
 
 from sayso.code.facts import Fact
 from sayso.code.facts.apis import BadCall, CalledModule, MissingName, ReleaseChange
-from sayso.code.languages.python import exemptions, stdlib
-from sayso.code.languages.python.inference.semantic_model import SemanticModel
-from sayso.code.languages.python.resolve.other_releases import Query, ReleaseHistory
-from sayso.code.languages.python.symbols.entities import ModuleRef, Unresolved
 from sayso.core.claims import Claim, Confirmed, Kind, Refuted, Unknown
 from sayso.core.errors import UnavailableError
 from sayso.core.report import Location, Unchecked
 from sayso.core.unknowns import unchecked_after
+from .. import exemptions, stdlib
+from ..inference.semantic_model import SemanticModel
+from ..symbols.entities import ModuleRef, Unresolved
+from .other_releases import Query, ReleaseHistory
 
 Fault = MissingName | BadCall | CalledModule
 Result = Confirmed | Unknown | Fault

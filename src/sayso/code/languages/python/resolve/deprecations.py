@@ -3,12 +3,12 @@
 import ast
 
 from sayso.code.facts.apis import Deprecated, MissingName, ReleaseChange
-from sayso.code.languages.python.resolve.api_calls import api_name
-from sayso.code.languages.python.resolve.context import LookupContext
-from sayso.code.languages.python.symbols.deprecation import migration_advice
-from sayso.code.languages.python.symbols.entities import ClassRef, Entity, FunctionRef, ModuleRef
-from sayso.code.languages.python.symbols.signatures import functions_called
 from sayso.core.report import Location
+from ..symbols.deprecation import migration_advice
+from ..symbols.entities import ClassRef, Entity, FunctionRef, ModuleRef
+from ..symbols.signatures import functions_called
+from .api_calls import api_name
+from .context import LookupContext
 
 
 def look_up_deprecations(context: LookupContext) -> None:

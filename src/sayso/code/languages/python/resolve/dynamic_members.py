@@ -3,15 +3,15 @@
 import ast
 import re
 
-from sayso.code.languages.python import exemptions
-from sayso.code.languages.python.inference.search_path import classes_in
-from sayso.code.languages.python.inference.semantic_model import SemanticModel
-from sayso.code.languages.python.parse.expressions import chain_of
-from sayso.code.languages.python.parse.usage import Usage
-from sayso.code.languages.python.resolve.presence import confirm_member
-from sayso.code.languages.python.symbols.entities import ClassRef, Instance
-from sayso.code.languages.python.symbols.source_root import SourceRoot
 from sayso.core.claims import Confirmed, Unknown
+from .. import exemptions
+from ..inference.search_path import classes_in
+from ..inference.semantic_model import SemanticModel
+from ..parse.expressions import chain_of
+from ..parse.usage import Usage
+from ..symbols.entities import ClassRef, Instance
+from ..symbols.source_root import SourceRoot
+from .presence import confirm_member
 
 
 def dynamic_member(

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from sayso.code.facts.apis import Lookalike
-from sayso.code.languages.python.symbols.entities import ClassRef, ModuleRef
+from ..symbols.entities import ClassRef, ModuleRef
 
 _DATA = Path(__file__).parent / "data"
 

@@ -6,27 +6,17 @@ Each is confirmed by its definition or else unknown, and never refuted.
 import ast
 from collections.abc import Iterator
 
-from sayso.code.languages.python import exemptions
-from sayso.code.languages.python.parse.expressions import chain_of, last_name, string_of
-from sayso.code.languages.python.parse.syntax import parse_natively
-from sayso.code.languages.python.parse.usage import label_of
-from sayso.code.languages.python.resolve.context import LookupContext
-from sayso.code.languages.python.resolve.members import unknown_value
-from sayso.code.languages.python.resolve.presence import (
-    confirm_keyword,
-    confirm_member,
-    confirm_module,
-)
-from sayso.code.languages.python.symbols.entities import (
-    ClassRef,
-    FunctionRef,
-    Instance,
-    Unresolved,
-    member_of,
-)
-from sayso.code.languages.python.symbols.model import Imported
 from sayso.code.unknowns import MODULE_NOT_FOUND, OPEN_KEYWORDS, UNKNOWN_RECEIVER
 from sayso.core.claims import Confirmed
+from .. import exemptions
+from ..parse.expressions import chain_of, last_name, string_of
+from ..parse.syntax import parse_natively
+from ..parse.usage import label_of
+from ..symbols.entities import ClassRef, FunctionRef, Instance, Unresolved, member_of
+from ..symbols.model import Imported
+from .context import LookupContext
+from .members import unknown_value
+from .presence import confirm_keyword, confirm_member, confirm_module
 
 _ANNOTATION_FIELDS = {
     ast.arg: "annotation",

@@ -3,24 +3,19 @@
 import re
 
 from sayso.code.facts.apis import MissingName
-from sayso.code.languages.python import exemptions
-from sayso.code.languages.python.fixes.arguments import keyword_edits
-from sayso.code.languages.python.resolve import suggestions
-from sayso.code.languages.python.resolve.call_site import CallSite, keyword_query
-from sayso.code.languages.python.resolve.context import Result
-from sayso.code.languages.python.resolve.presence import confirm_keyword
-from sayso.code.languages.python.symbols.entities import FunctionRef
-from sayso.code.languages.python.symbols.model import Function, ParamKind
-from sayso.code.languages.python.symbols.module_resolver import ModuleResolver
-from sayso.code.languages.python.symbols.signatures import (
-    KwargsPath,
-    keywords_of,
-    rejection_of,
-    wrappers,
-)
 from sayso.code.suggestions import nearest
 from sayso.code.unknowns import OPEN_KEYWORDS
 from sayso.core.claims import Confirmed, Unknown
+from .. import exemptions
+from ..fixes.arguments import keyword_edits
+from ..symbols.entities import FunctionRef
+from ..symbols.model import Function, ParamKind
+from ..symbols.module_resolver import ModuleResolver
+from ..symbols.signatures import KwargsPath, keywords_of, rejection_of, wrappers
+from . import suggestions
+from .call_site import CallSite, keyword_query
+from .context import Result
+from .presence import confirm_keyword
 
 
 def check_keyword(call: CallSite, keyword: str) -> Result:

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from textwrap import dedent
 from weakref import WeakKeyDictionary
 
-from sayso.code.languages.python import exemptions
-from sayso.code.languages.python.inference.semantic_model import SemanticModel
-from sayso.code.languages.python.parse.expressions import last_name
-from sayso.code.languages.python.symbols.entities import ModuleRef
-from sayso.code.languages.python.symbols.model import Imported
-from sayso.code.languages.python.symbols.summary import DefinitionReader
 from sayso.core.claims import Unknown
+from .. import exemptions
+from ..inference.semantic_model import SemanticModel
+from ..parse.expressions import last_name
+from ..symbols.entities import ModuleRef
+from ..symbols.model import Imported
+from ..symbols.summary import DefinitionReader
 
 _FOR_TYPE_CHECKERS = re.compile(r"\nif (?:\w+\.)?TYPE_CHECKING:.*\n((?:(?:[ \t#].*)?\r?\n)+)")
 _DOTTED_IMPORT = re.compile(r"\nimport (\w+\.[\w.]+)")

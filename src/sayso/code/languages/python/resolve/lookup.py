@@ -1,23 +1,23 @@
 """Runs every look-up on one program."""
 
 from sayso.code.facts.apis import BadSyntax
-from sayso.code.languages.python.inference.semantic_model import SemanticModel
-from sayso.code.languages.python.project.parsed_unit import ParsedUnit
-from sayso.code.languages.python.project.unit import Unit
-from sayso.code.languages.python.resolve.api_calls import apis_called
-from sayso.code.languages.python.resolve.calls import look_up_calls
-from sayso.code.languages.python.resolve.context import LookupContext
-from sayso.code.languages.python.resolve.deprecations import look_up_deprecations
-from sayso.code.languages.python.resolve.indirect import look_up_indirect_uses
-from sayso.code.languages.python.resolve.members import look_up_attributes, look_up_imported_names
-from sayso.code.languages.python.resolve.modules import look_up_modules
-from sayso.code.languages.python.resolve.names import look_up_names
-from sayso.code.languages.python.resolve.other_releases import ReleaseHistory
-from sayso.code.languages.python.resolve.portability import look_up_portability
-from sayso.code.languages.python.resolve.type_errors import look_up_types
-from sayso.code.languages.python.resolve.writes import look_up_writes
 from sayso.core.errors import UnavailableError
 from sayso.core.settings import Settings
+from ..inference.semantic_model import SemanticModel
+from ..project.parsed_unit import ParsedUnit
+from ..project.unit import Unit
+from .api_calls import apis_called
+from .calls import look_up_calls
+from .context import LookupContext
+from .deprecations import look_up_deprecations
+from .indirect import look_up_indirect_uses
+from .members import look_up_attributes, look_up_imported_names
+from .modules import look_up_modules
+from .names import look_up_names
+from .other_releases import ReleaseHistory
+from .portability import look_up_portability
+from .type_errors import look_up_types
+from .writes import look_up_writes
 
 
 def look_up(
@@ -51,7 +51,7 @@ def _look_up_uses(context: LookupContext, unit: Unit, prompt: str) -> None:
     look_up_names(context, prompt)
     botocore = context.search_path.provider("botocore")
     if botocore and botocore.release:
-        from sayso.code.languages.python.resolve.aws_calls import look_up_aws_calls
+        from .aws_calls import look_up_aws_calls
 
         look_up_aws_calls(context, botocore.release)
 

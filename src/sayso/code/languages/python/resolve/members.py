@@ -3,31 +3,25 @@
 import ast
 
 from sayso.code.facts.apis import MissingName
-from sayso.code.languages.python import exemptions
-from sayso.code.languages.python.fixes.renames import member_edits
-from sayso.code.languages.python.fixes.successors import former_builtin
-from sayso.code.languages.python.inference.semantic_model import is_none
-from sayso.code.languages.python.parse.usage import label_of
-from sayso.code.languages.python.resolve import suggestions
-from sayso.code.languages.python.resolve.absence import Absence
-from sayso.code.languages.python.resolve.class_absence import absent_from_class
-from sayso.code.languages.python.resolve.context import LookupContext, Result
-from sayso.code.languages.python.resolve.foreign_names import lookalike_member
-from sayso.code.languages.python.resolve.lazy_submodules import typing_only, unloaded_submodule
-from sayso.code.languages.python.resolve.module_absence import absent_from_module, tabled_advice
-from sayso.code.languages.python.resolve.other_releases import Query
-from sayso.code.languages.python.resolve.presence import confirm_member, is_only_on_instances
-from sayso.code.languages.python.symbols.entities import (
-    ClassRef,
-    Entity,
-    Instance,
-    ModuleRef,
-    Unresolved,
-)
 from sayso.code.suggestions import nearest
 from sayso.code.unknowns import INSTANCE_ATTRIBUTE, MODULE_NOT_FOUND, UNKNOWN_RECEIVER
 from sayso.core.claims import Confirmed, Unknown
 from sayso.core.report import Location
+from .. import exemptions
+from ..fixes.renames import member_edits
+from ..fixes.successors import former_builtin
+from ..inference.semantic_model import is_none
+from ..parse.usage import label_of
+from ..symbols.entities import ClassRef, Entity, Instance, ModuleRef, Unresolved
+from . import suggestions
+from .absence import Absence
+from .class_absence import absent_from_class
+from .context import LookupContext, Result
+from .foreign_names import lookalike_member
+from .lazy_submodules import typing_only, unloaded_submodule
+from .module_absence import absent_from_module, tabled_advice
+from .other_releases import Query
+from .presence import confirm_member, is_only_on_instances
 
 
 def look_up_attributes(context: LookupContext) -> None:

@@ -3,17 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from sayso.code.languages.python import exemptions
-from sayso.code.languages.python.frameworks import numpy, openai, protobuf, pydantic
-from sayso.code.languages.python.inference.search_path import SearchPath
-from sayso.code.languages.python.resolve.absence import Absence
-from sayso.code.languages.python.resolve.presence import confirm_member
-from sayso.code.languages.python.stdlib import in_stdlib
-from sayso.code.languages.python.symbols.deprecation import clean_message, migration_advice
-from sayso.code.languages.python.symbols.entities import ClassRef, ModuleRef, Unresolved, is_defined
-from sayso.code.languages.python.symbols.model import Imported
-from sayso.code.languages.python.symbols.source_root import module_name
 from sayso.core.claims import Confirmed, Unknown
+from .. import exemptions
+from ..frameworks import numpy, openai, protobuf, pydantic
+from ..inference.search_path import SearchPath
+from ..stdlib import in_stdlib
+from ..symbols.deprecation import clean_message, migration_advice
+from ..symbols.entities import ClassRef, ModuleRef, Unresolved, is_defined
+from ..symbols.model import Imported
+from ..symbols.source_root import module_name
+from .absence import Absence
+from .presence import confirm_member
 
 _REPLACES_ITSELF = re.compile(r"\bsys\.modules\[__name__\] *= ")
 _IMPORTS_BY_NAME = re.compile(r"import_module|__import__|pkgutil|entry_points|importlib")

@@ -4,21 +4,21 @@ import ast
 import re
 
 from sayso.code.facts.apis import MissingName, ReleaseChange
-from sayso.code.languages.python import exemptions, stdlib
-from sayso.code.languages.python.fixes.renames import module_edits
-from sayso.code.languages.python.inference.search_path import SearchPath
-from sayso.code.languages.python.parse.imports import locate_module
-from sayso.code.languages.python.parse.scopes import name_bound_by
-from sayso.code.languages.python.project.unit import Unit
-from sayso.code.languages.python.resolve import suggestions
-from sayso.code.languages.python.resolve.context import LookupContext, Result
-from sayso.code.languages.python.resolve.other_releases import Query
-from sayso.code.languages.python.resolve.own_modules import missing_own_module
-from sayso.code.languages.python.resolve.presence import confirm_module
-from sayso.code.languages.python.symbols.entities import ModuleRef, Unresolved, is_defined
 from sayso.code.unknowns import MODULE_NOT_FOUND, OPTIONAL_IMPORT, OWN_MODULE
 from sayso.core.claims import Confirmed, Unknown
 from sayso.core.report import Location
+from .. import exemptions, stdlib
+from ..fixes.renames import module_edits
+from ..inference.search_path import SearchPath
+from ..parse.imports import locate_module
+from ..parse.scopes import name_bound_by
+from ..project.unit import Unit
+from ..symbols.entities import ModuleRef, Unresolved, is_defined
+from . import suggestions
+from .context import LookupContext, Result
+from .other_releases import Query
+from .own_modules import missing_own_module
+from .presence import confirm_module
 
 Node = ast.alias | ast.ImportFrom
 

@@ -5,22 +5,18 @@ import builtins
 import re
 
 from sayso.code.facts.apis import UndefinedName
-from sayso.code.languages.python import exemptions, stdlib
-from sayso.code.languages.python.conventional_imports import conventional_import
-from sayso.code.languages.python.fixes.import_paths import only_import_path
-from sayso.code.languages.python.fixes.undefined import (
-    import_edits,
-    respelling_edits,
-    used_packages,
-)
-from sayso.code.languages.python.resolve import suggestions
-from sayso.code.languages.python.resolve.context import LookupContext
-from sayso.code.languages.python.resolve.foreign_names import lookalike_global
-from sayso.code.languages.python.resolve.presence import confirm_member
-from sayso.code.languages.python.symbols.entities import ModuleRef, Unresolved, is_defined
 from sayso.code.suggestions import nearest
 from sayso.code.unknowns import ASKERS_NAME, UNSEEN_GLOBALS
 from sayso.core.claims import Confirmed, Unknown
+from .. import exemptions, stdlib
+from ..conventional_imports import conventional_import
+from ..fixes.import_paths import only_import_path
+from ..fixes.undefined import import_edits, respelling_edits, used_packages
+from ..symbols.entities import ModuleRef, Unresolved, is_defined
+from . import suggestions
+from .context import LookupContext
+from .foreign_names import lookalike_global
+from .presence import confirm_member
 
 _INTERACTIVE = {"display", "In", "Out", "_"}
 _INSTALLED_BY_GETTEXT = {"_", "ngettext"}

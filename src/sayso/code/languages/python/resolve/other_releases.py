@@ -7,29 +7,18 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from sayso.code.facts.apis import ReleaseChange
-from sayso.code.languages.python import stdlib
-from sayso.code.languages.python.inference.search_path import SearchPath
-from sayso.code.languages.python.stdlib import PythonVersion
-from sayso.code.languages.python.symbols.deprecation import migration_advice
-from sayso.code.languages.python.symbols.entities import (
-    ClassRef,
-    Entity,
-    FunctionRef,
-    ModuleRef,
-    Unresolved,
-    follow,
-)
-from sayso.code.languages.python.symbols.last_definition import (
-    alias_of,
-    positional_names,
-    renamed_keyword,
-)
-from sayso.code.languages.python.symbols.model import FORMAT
-from sayso.code.languages.python.symbols.module_resolver import ModuleResolver
-from sayso.code.languages.python.symbols.source_root import SourceRoot
 from sayso.core.cache import Cache
 from sayso.packages.pypi.index import Index
 from sayso.packages.pypi.release import UnpackedRelease
+from .. import stdlib
+from ..inference.search_path import SearchPath
+from ..stdlib import PythonVersion
+from ..symbols.deprecation import migration_advice
+from ..symbols.entities import ClassRef, Entity, FunctionRef, ModuleRef, Unresolved, follow
+from ..symbols.last_definition import alias_of, positional_names, renamed_keyword
+from ..symbols.model import FORMAT
+from ..symbols.module_resolver import ModuleResolver
+from ..symbols.source_root import SourceRoot
 
 _STEPS_BACK = (1, 3, 7, 15, 31)
 _MAJORS_BACK = 3

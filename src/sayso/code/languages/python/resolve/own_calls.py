@@ -3,22 +3,18 @@
 import ast
 
 from sayso.code.facts.apis import BadCall, MissingName
-from sayso.code.languages.python.parse.expressions import FunctionNode
-from sayso.code.languages.python.resolve.arity import unpacks
-from sayso.code.languages.python.resolve.call_results import CallResults
-from sayso.code.languages.python.resolve.context import LookupContext, Result
-from sayso.code.languages.python.resolve.members import unknown_value
-from sayso.code.languages.python.resolve.presence import confirm_member
-from sayso.code.languages.python.symbols.entities import ClassRef, Entity
-from sayso.code.languages.python.symbols.functions import parameters_of
-from sayso.code.languages.python.symbols.model import Function
-from sayso.code.languages.python.symbols.signatures import (
-    arity_problem,
-    has_plain_fields,
-    keywords_of,
-)
 from sayso.code.unknowns import OPEN_KEYWORDS, UNKNOWN_CALLEE, UNPACKED_ARGUMENTS
 from sayso.core.claims import Confirmed
+from ..parse.expressions import FunctionNode
+from ..symbols.entities import ClassRef, Entity
+from ..symbols.functions import parameters_of
+from ..symbols.model import Function
+from ..symbols.signatures import arity_problem, has_plain_fields, keywords_of
+from .arity import unpacks
+from .call_results import CallResults
+from .context import LookupContext, Result
+from .members import unknown_value
+from .presence import confirm_member
 
 
 def check_own_call(context: LookupContext, node: ast.Call, callee: Entity) -> CallResults | None:

@@ -5,13 +5,13 @@ import re
 from posixpath import dirname
 
 from sayso.code.facts.apis import MissingName
-from sayso.code.languages.python import exemptions
-from sayso.code.languages.python.parse.imports import locate_module
-from sayso.code.languages.python.project.unit import Unit
-from sayso.code.languages.python.resolve.context import LookupContext
-from sayso.code.languages.python.resolve.suggestions import nearest_module
-from sayso.code.languages.python.symbols.entities import ModuleRef, Unresolved
 from sayso.core.claims import Unknown
+from .. import exemptions
+from ..parse.imports import locate_module
+from ..project.unit import Unit
+from ..symbols.entities import ModuleRef, Unresolved
+from .context import LookupContext
+from .suggestions import nearest_module
 
 _GENERATED_OR_IGNORED = re.compile(r"^_|version$|_pb2|_rc$|^ui_|generated|local|secret|tab$")
 """What a build writes, or what each developer keeps out of git."""

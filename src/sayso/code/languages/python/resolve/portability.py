@@ -4,14 +4,8 @@ import ast
 import re
 
 from sayso.code.facts.apis import PlatformOnly, PrivateUse
-from sayso.code.languages.python.resolve.context import LookupContext
-from sayso.code.languages.python.symbols.entities import (
-    ClassRef,
-    Entity,
-    Instance,
-    ModuleRef,
-    is_defined,
-)
+from ..symbols.entities import ClassRef, Entity, Instance, ModuleRef, is_defined
+from .context import LookupContext
 
 _ASKS_FOR_PLATFORM = re.compile(r"\b(?:sys\.platform|os\.name|platform\.system)\b")
 _PRIVATE = re.compile(r"_[^\W_]\w*(?<!_)")

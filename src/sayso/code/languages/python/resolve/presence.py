@@ -1,7 +1,8 @@
 """Finds the definition that confirms a module, a member or a keyword."""
 
-from sayso.code.languages.python.inference.search_path import SearchPath
-from sayso.code.languages.python.symbols.entities import (
+from sayso.core.claims import Confirmed
+from ..inference.search_path import SearchPath
+from ..symbols.entities import (
     ClassRef,
     Entity,
     FunctionRef,
@@ -10,9 +11,8 @@ from sayso.code.languages.python.symbols.entities import (
     Unresolved,
     is_defined,
 )
-from sayso.code.languages.python.symbols.model import Value
-from sayso.code.languages.python.symbols.signatures import functions_called, keywords_of
-from sayso.core.claims import Confirmed
+from ..symbols.model import Value
+from ..symbols.signatures import functions_called, keywords_of
 
 _MAX_FORWARDS = 4
 

@@ -1,18 +1,11 @@
 """Suggests the nearest real name for one that does not exist."""
 
-from sayso.code.languages.python.inference.search_path import SearchPath
-from sayso.code.languages.python.symbols.entities import (
-    ClassRef,
-    Entity,
-    FunctionRef,
-    ModuleRef,
-    Unresolved,
-    member_of,
-)
-from sayso.code.languages.python.symbols.model import Function, ParamKind
-from sayso.code.languages.python.symbols.signatures import after_binding
-from sayso.code.languages.python.symbols.source_root import SourceRoot, module_name
 from sayso.code.suggestions import nearest
+from ..inference.search_path import SearchPath
+from ..symbols.entities import ClassRef, Entity, FunctionRef, ModuleRef, Unresolved, member_of
+from ..symbols.model import Function, ParamKind
+from ..symbols.signatures import after_binding
+from ..symbols.source_root import SourceRoot, module_name
 
 _MAX_SIGNATURE = 110
 _MAX_FILES = 12

@@ -4,11 +4,11 @@ import ast
 import re
 
 from sayso.code.facts.apis import TypeFault
-from sayso.code.languages.python.inference.semantic_model import SemanticModel
-from sayso.code.languages.python.resolve.context import LookupContext
-from sayso.code.languages.python.symbols.entities import ClassRef, FunctionRef, Instance
-from sayso.code.languages.python.ty.server import NAME_RULES, TYPE_RULES, Diagnostic
 from sayso.core.settings import Settings
+from ..inference.semantic_model import SemanticModel
+from ..symbols.entities import ClassRef, FunctionRef, Instance
+from ..ty.server import NAME_RULES, TYPE_RULES, Diagnostic
+from .context import LookupContext
 
 _CHECKED_ELSEWHERE = {"deprecated", "import-not-found", "invalid-syntax", "unresolved-reference"}
 _SILENCED = re.compile(r"#\s*(?:ty|type|pyright):\s*ignore")

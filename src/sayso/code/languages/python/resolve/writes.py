@@ -2,24 +2,13 @@
 
 import ast
 
-from sayso.code.languages.python.inference.semantic_model import is_none
-from sayso.code.languages.python.parse.usage import label_of
-from sayso.code.languages.python.resolve.context import LookupContext
-from sayso.code.languages.python.resolve.members import (
-    library_ancestor,
-    present_member,
-    unknown_value,
-)
-from sayso.code.languages.python.resolve.presence import is_only_on_instances
-from sayso.code.languages.python.symbols.entities import (
-    ClassRef,
-    Entity,
-    FunctionRef,
-    Instance,
-    ModuleRef,
-    Unresolved,
-)
 from sayso.code.unknowns import UNDECLARED_WRITE, UNKNOWN_RECEIVER
+from ..inference.semantic_model import is_none
+from ..parse.usage import label_of
+from ..symbols.entities import ClassRef, Entity, FunctionRef, Instance, ModuleRef, Unresolved
+from .context import LookupContext
+from .members import library_ancestor, present_member, unknown_value
+from .presence import is_only_on_instances
 
 
 def look_up_writes(context: LookupContext) -> None:

@@ -3,13 +3,7 @@
 import ast
 import re
 
-from sayso.code.languages.python.parse.expressions import (
-    FunctionNode,
-    last_name,
-    message_of,
-    own_statements,
-    string_of,
-)
+from ..parse.expressions import FunctionNode, last_name, message_of, own_statements, string_of
 
 _DEPRECATED = re.compile(r"(?i)deprecat|RemovedIn")
 _MARKS_DEPRECATED = re.compile(

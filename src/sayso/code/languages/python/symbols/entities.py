@@ -7,18 +7,10 @@ from typing import Protocol
 
 from msgspec import Struct
 
-from sayso.code.languages.python.parse.expressions import CALL, Chain
-from sayso.code.languages.python.stdlib import PythonVersion
-from sayso.code.languages.python.symbols.model import (
-    Class,
-    Definition,
-    Function,
-    GetattrHook,
-    Imported,
-    ModuleSummary,
-    Value,
-)
-from sayso.code.languages.python.symbols.source_root import SourceRoot
+from ..parse.expressions import CALL, Chain
+from ..stdlib import PythonVersion
+from .model import Class, Definition, Function, GetattrHook, Imported, ModuleSummary, Value
+from .source_root import SourceRoot
 
 _MAX_DEPTH = 25
 _MARKER_BASES = {"Generic", "Protocol"}

@@ -2,7 +2,7 @@
 
 import ast
 
-from sayso.code.languages.python.parse.expressions import (
+from ..parse.expressions import (
     CALL,
     Chain,
     FunctionNode,
@@ -11,10 +11,10 @@ from sayso.code.languages.python.parse.expressions import (
     own_statements,
     strings_in,
 )
-from sayso.code.languages.python.symbols import deprecation
-from sayso.code.languages.python.symbols.getattr_hook import Tables, read_getattr_hook
-from sayso.code.languages.python.symbols.kwargs_flow import local_values, read_kwargs_flow
-from sayso.code.languages.python.symbols.model import Decorator, Function, Parameter, ParamKind
+from . import deprecation
+from .getattr_hook import Tables, read_getattr_hook
+from .kwargs_flow import local_values, read_kwargs_flow
+from .model import Decorator, Function, Parameter, ParamKind
 
 _MAX_DEFAULT = 20
 

@@ -6,7 +6,7 @@ from typing import get_args
 
 from msgspec.structs import replace
 
-from sayso.code.languages.python.parse.expressions import (
+from ..parse.expressions import (
     FunctionNode,
     blocks_of,
     last_name,
@@ -14,12 +14,8 @@ from sayso.code.languages.python.parse.expressions import (
     own_statements,
     string_of,
 )
-from sayso.code.languages.python.symbols.deprecation import (
-    clean_message,
-    raised_message,
-    warning_in,
-)
-from sayso.code.languages.python.symbols.model import Definition, Fallback, Function, GetattrHook
+from .deprecation import clean_message, raised_message, warning_in
+from .model import Definition, Fallback, Function, GetattrHook
 
 Tables = Mapping[str, ast.expr]
 """The module's variables that are assigned once and never changed."""

@@ -3,13 +3,8 @@
 import ast
 from collections import defaultdict
 
-from sayso.code.languages.python.parse.expressions import (
-    FunctionNode,
-    chain_of,
-    last_name,
-    string_of,
-)
-from sayso.code.languages.python.symbols.model import Forward, KwargsFlow
+from ..parse.expressions import FunctionNode, chain_of, last_name, string_of
+from .model import Forward, KwargsFlow
 
 _KEYED_METHODS = {"get", "pop", "setdefault"}
 

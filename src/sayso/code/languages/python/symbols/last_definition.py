@@ -2,9 +2,9 @@
 
 import re
 
-from sayso.code.languages.python.symbols.deprecation import sole_successor
-from sayso.code.languages.python.symbols.entities import ClassRef, Entity, FunctionRef, ModuleRef
-from sayso.code.languages.python.symbols.model import Imported, ParamKind, Value
+from .deprecation import sole_successor
+from .entities import ClassRef, Entity, FunctionRef, ModuleRef
+from .model import Imported, ParamKind, Value
 
 
 def positional_names(entity: Entity) -> tuple[str, ...] | None:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from sayso.code.languages.python.parse.expressions import Chain
+from ..parse.expressions import Chain
 
 FORMAT = 12
 """Raise this when summaries change, so that cached ones are made again."""

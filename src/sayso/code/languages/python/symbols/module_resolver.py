@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from sayso.code.languages.python import stdlib
-from sayso.code.languages.python.stdlib import PythonVersion
-from sayso.code.languages.python.symbols.entities import Entity, ModuleRef, Unresolved, follow
-from sayso.code.languages.python.symbols.source_root import SourceRoot
+from .. import stdlib
+from ..stdlib import PythonVersion
+from .entities import Entity, ModuleRef, Unresolved, follow
+from .source_root import SourceRoot
 
 _MAX_REMEMBERED = 20_000
 

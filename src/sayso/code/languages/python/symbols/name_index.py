@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from msgspec import Struct
 
-from sayso.code.languages.python.frameworks import django
+from ..frameworks import django
 
 _DEFINED = re.compile(
     r"^[ \t]*(?:(?:async[ \t]+)?(?:def|class)[ \t]+(\w+)|(?:self\.|cls\.)?(\w+)[ \t]*[:=](?!=))",

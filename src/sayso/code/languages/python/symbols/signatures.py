@@ -4,16 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Collection
 
-from sayso.code.languages.python.parse.expressions import CALL
-from sayso.code.languages.python.symbols.entities import (
-    ClassRef,
-    Entity,
-    FunctionRef,
-    Instance,
-    ModuleRef,
-    Unresolved,
-)
-from sayso.code.languages.python.symbols.model import Decorator, Function, Parameter, ParamKind
+from ..parse.expressions import CALL
+from .entities import ClassRef, Entity, FunctionRef, Instance, ModuleRef, Unresolved
+from .model import Decorator, Function, Parameter, ParamKind
 
 _TRANSPARENT = frozenset(
     """abstractmethod asynccontextmanager cache classmethod contextmanager deprecated final

@@ -7,15 +7,15 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Literal
 
-from sayso.code.languages.python import stdlib
-from sayso.code.languages.python.parse import syntax
-from sayso.code.languages.python.stdlib import PythonVersion
-from sayso.code.languages.python.symbols.model import FORMAT, ModuleSummary
-from sayso.code.languages.python.symbols.name_index import NameIndex
-from sayso.code.languages.python.symbols.summary import summarise
 from sayso.core.cache import Cache
 from sayso.core.errors import InputError, UnavailableError
 from sayso.packages.pypi.release import FileTree, UnpackedRelease
+from .. import stdlib
+from ..parse import syntax
+from ..stdlib import PythonVersion
+from .model import FORMAT, ModuleSummary
+from .name_index import NameIndex
+from .summary import summarise
 
 Role = Literal["release", "stubs", "stdlib", "project"]
 

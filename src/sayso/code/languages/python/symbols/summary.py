@@ -9,8 +9,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from sayso.code.languages.python.frameworks import astropy
-from sayso.code.languages.python.parse.expressions import (
+from ..frameworks import astropy
+from ..parse.expressions import (
     FunctionNode,
     blocks_of,
     chain_of,
@@ -19,19 +19,12 @@ from sayso.code.languages.python.parse.expressions import (
     string_of,
     strings_in,
 )
-from sayso.code.languages.python.stdlib import PythonVersion
-from sayso.code.languages.python.symbols.deprecation import deprecation_of, documented_advice
-from sayso.code.languages.python.symbols.functions import decorators_of, summarise_function
-from sayso.code.languages.python.symbols.getattr_hook import narrowed
-from sayso.code.languages.python.symbols.model import (
-    Class,
-    Definition,
-    Dynamism,
-    Imported,
-    ModuleSummary,
-    Value,
-)
-from sayso.code.languages.python.symbols.platforms import limited_names, three_valued
+from ..stdlib import PythonVersion
+from .deprecation import deprecation_of, documented_advice
+from .functions import decorators_of, summarise_function
+from .getattr_hook import narrowed
+from .model import Class, Definition, Dynamism, Imported, ModuleSummary, Value
+from .platforms import limited_names, three_valued
 
 Members = dict[str, list[Definition]]
 

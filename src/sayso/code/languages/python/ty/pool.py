@@ -4,10 +4,10 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from sayso.code.languages.python.dependencies.environment import Environment
-from sayso.code.languages.python.project.unit import Unit
-from sayso.code.languages.python.ty.server import Ty
 from sayso.core.limits import MEGABYTE
+from ..dependencies.environment import Environment
+from ..project.unit import Unit
+from .server import Ty
 
 _MEMORY_BUDGET = 250 * MEGABYTE
 _MAX_IDLE = 6

@@ -9,7 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from sayso.code.languages.python.parse.program import Position, Program
+from ..parse.program import Position, Program
 
 MARKER = "_sayso"
 _UNDECIDED = f'__import__("{MARKER}").{MARKER}'

@@ -12,15 +12,15 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from sayso.code.languages.python.dependencies.environment import Environment
-from sayso.code.languages.python.parse.program import Position
-from sayso.code.languages.python.stdlib import show_version
-from sayso.code.languages.python.ty.probe import MARKER, Probe
 from sayso.code.tools.lsp import LanguageServer, Request
 from sayso.code.tools.versions import require_supported
 from sayso.core.errors import UnavailableError
 from sayso.core.paths import path_of_uri, verbatim
 from sayso.core.programs import find_program
+from ..dependencies.environment import Environment
+from ..parse.program import Position
+from ..stdlib import show_version
+from .probe import MARKER, Probe
 
 NAME_RULES = (
     "deprecated",

@@ -19,14 +19,9 @@ from sayso.code.analyses.taint.engine import (
     with_arguments,
 )
 from sayso.code.facts.quality import Channel
-from sayso.code.languages.javascript.analyses.qualified_names import qualified_name
-from sayso.code.languages.javascript.analyses.script import Script
-from sayso.code.languages.javascript.analyses.taint import sources
-from sayso.code.languages.javascript.analyses.taint.sanitizers import Sanitizers
-from sayso.code.languages.javascript.analyses.variables import Assigned
-from sayso.code.languages.javascript.parse.deadline import check_deadline
-from sayso.code.languages.javascript.parse.functions import call_taking, enclosing_function
-from sayso.code.languages.javascript.parse.syntax import (
+from ...parse.deadline import check_deadline
+from ...parse.functions import call_taking, enclosing_function
+from ...parse.syntax import (
     FUNCTIONS,
     TRANSPARENT,
     arguments_of,
@@ -36,6 +31,11 @@ from sayso.code.languages.javascript.parse.syntax import (
     parts,
     text,
 )
+from ..qualified_names import qualified_name
+from ..script import Script
+from ..variables import Assigned
+from . import sources
+from .sanitizers import Sanitizers
 
 _PROPAGATES_RECEIVER = frozenset(
     "trim trimStart trimEnd toLowerCase toUpperCase toString slice substring substr split join "

@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from sayso.code.analyses.taint.engine import Position
-from sayso.code.languages.javascript.analyses.script import Script
-from sayso.code.languages.javascript.parse.syntax import (
+from ...parse.syntax import (
     FUNCTIONS,
     TRANSPARENT,
     ancestors,
@@ -21,6 +20,7 @@ from sayso.code.languages.javascript.parse.syntax import (
     text,
     unwrapped,
 )
+from ..script import Script
 
 _VALIDATES = re.compile(
     r"(?i)valid|check|verify|assert|ensure|allow|safe|^(?:match|test|number|parseInt)$"

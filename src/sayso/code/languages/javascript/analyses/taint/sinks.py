@@ -8,19 +8,11 @@ from tree_sitter import Node
 from sayso.code.analyses.taint.engine import AbstractValue
 from sayso.code.analyses.taint.injections import injection, is_sql, page_taints
 from sayso.code.facts.quality import Injection, Interpreter
-from sayso.code.languages.javascript.analyses.qualified_names import qualified_name
-from sayso.code.languages.javascript.analyses.script import Script
-from sayso.code.languages.javascript.analyses.taint.propagation import ScriptTaintAnalysis
-from sayso.code.languages.javascript.parse.functions import enclosing_function
-from sayso.code.languages.javascript.parse.syntax import (
-    arguments_of,
-    callee_name,
-    callee_of,
-    field,
-    last_name,
-    parts,
-    text,
-)
+from ...parse.functions import enclosing_function
+from ...parse.syntax import arguments_of, callee_name, callee_of, field, last_name, parts, text
+from ..qualified_names import qualified_name
+from ..script import Script
+from .propagation import ScriptTaintAnalysis
 
 # By module and member. A global has no module; an excerpt may leave its import out.
 _SINKS: dict[str, dict[str, Interpreter]] = {

@@ -5,13 +5,7 @@ import re
 from tree_sitter import Node
 
 from sayso.code.facts.quality import Channel
-from sayso.code.languages.javascript.parse.syntax import (
-    arguments_of,
-    callee_of,
-    field,
-    last_name,
-    text,
-)
+from ...parse.syntax import arguments_of, callee_of, field, last_name, text
 
 # As Express, Fastify, Koa, Hono, Next.js, Lambda and the browser spell them.
 _MEMBERS: dict[Channel, re.Pattern[str]] = {

@@ -4,7 +4,7 @@ import ast
 import math
 
 from sayso.code.facts.certain_failures import CertainFailure
-from sayso.code.languages.python.parse.usage import Usage
+from ...parse.usage import Usage
 
 _GIGABYTE = 10**9
 _MAX_BYTES = 64 * _GIGABYTE

@@ -3,7 +3,7 @@
 import ast
 
 from sayso.code.facts.certain_failures import CertainFailure
-from sayso.code.languages.python.parse.usage import Usage
+from ...parse.usage import Usage
 
 _HARMLESS = frozenset("abs divmod len max min pow print range round sorted str sum".split())
 _GROWS = frozenset({"append", "add"})

@@ -6,14 +6,11 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from sayso.code.facts.certain_failures import CertainFailure
-from sayso.code.languages.python.analyses.certain_failures.allocations import huge_allocation
-from sayso.code.languages.python.analyses.certain_failures.endless import (
-    endless_loop,
-    endless_recursion,
-)
-from sayso.code.languages.python.analyses.certain_failures.indexes import absent_item
-from sayso.code.languages.python.parse.usage import Usage
 from sayso.core.report import Location
+from ...parse.usage import Usage
+from .allocations import huge_allocation
+from .endless import endless_loop, endless_recursion
+from .indexes import absent_item
 
 _CHECKS: dict[type, Callable[[Any, Usage], CertainFailure | None]] = {
     ast.Subscript: absent_item,

@@ -3,8 +3,8 @@
 import ast
 
 from sayso.code.facts.certain_failures import CertainFailure
-from sayso.code.languages.python.parse.usage import Usage
 from sayso.core.spelling import did_you_mean
+from ...parse.usage import Usage
 
 _COLLECTIONS = (ast.List, ast.Tuple, ast.Dict, ast.Constant)
 

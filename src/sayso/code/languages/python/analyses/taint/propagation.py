@@ -18,14 +18,10 @@ from sayso.code.analyses.taint.engine import (
     union,
     with_arguments,
 )
-from sayso.code.languages.python.analyses.module import Module, keyword
-from sayso.code.languages.python.analyses.taint.sanitizers import Sanitizers
-from sayso.code.languages.python.analyses.taint.sources import (
-    is_typed_field,
-    parameter_source,
-    taint_source,
-)
-from sayso.code.languages.python.parse.expressions import FunctionNode, last_name, own_statements
+from ...parse.expressions import FunctionNode, last_name, own_statements
+from ..module import Module, keyword
+from .sanitizers import Sanitizers
+from .sources import is_typed_field, parameter_source, taint_source
 
 _GROWS = frozenset({"append", "extend", "add"})
 _PROPAGATES_RECEIVER = frozenset(

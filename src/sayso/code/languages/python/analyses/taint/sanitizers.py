@@ -5,8 +5,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from sayso.code.languages.python.analyses.module import Module
-from sayso.code.languages.python.parse.expressions import last_name, own_statements
+from ...parse.expressions import last_name, own_statements
+from ..module import Module
 
 _LAST_LINE = 1 << 30
 _VALIDATES = re.compile(

@@ -10,9 +10,9 @@ from sayso.code.analyses.intent import is_tls_option
 from sayso.code.analyses.taint.engine import AbstractValue
 from sayso.code.analyses.taint.injections import injection, is_sql, page_taints, request_taints
 from sayso.code.facts.quality import DisabledTls, Injection, Interpreter
-from sayso.code.languages.python.analyses.module import Module, argument, keyword, route_of
-from sayso.code.languages.python.analyses.ruff import RuffDiagnostic
-from sayso.code.languages.python.parse.expressions import last_name, own_statements, string_of
+from ...parse.expressions import last_name, own_statements, string_of
+from ..module import Module, argument, keyword, route_of
+from ..ruff import RuffDiagnostic
 
 SINK_CODES: dict[str, Interpreter] = {
     **dict.fromkeys(("S102", "S307"), "code"),
@@ -54,7 +54,7 @@ def injections(module: Module, diagnostics: Sequence[RuffDiagnostic]) -> Iterato
     if not (sinks or pages or passed_on):
         return
     # Most programs have no sink.
-    from sayso.code.languages.python.analyses.taint.propagation import PythonTaintAnalysis
+    from .propagation import PythonTaintAnalysis
 
     analysis = PythonTaintAnalysis(module)
 

@@ -4,9 +4,9 @@ import ast
 import re
 
 from sayso.code.facts.quality import Channel
-from sayso.code.languages.python.analyses.module import Module, keyword, route_of
-from sayso.code.languages.python.frameworks import pydantic
-from sayso.code.languages.python.parse.expressions import FunctionNode, last_name, string_of
+from ...frameworks import pydantic
+from ...parse.expressions import FunctionNode, last_name, string_of
+from ..module import Module, keyword, route_of
 
 # As Flask, Django, Django REST framework, Starlette, aiohttp, Bottle and Tornado spell them.
 _OF_REQUEST = frozenset(
