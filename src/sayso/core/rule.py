@@ -1,8 +1,10 @@
 """The `@rule` decorator, and what a rule returns."""
 
 from collections.abc import Callable, Iterable
+from importlib import import_module
 from inspect import cleandoc
-from typing import Generic, TypeVar
+from pkgutil import iter_modules
+from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
@@ -88,3 +90,13 @@ def rule(
     `## Accepted`, each followed by an example that the tests run.
     """
     return lambda function: Rule(function, type, severity, method)
+
+
+def rules_in(package: str) -> tuple[Rule[Any], ...]:
+    """Collect the rule that each module is named after, and then those of the sub-packages."""
+    found: list[Rule[Any]] = []
+    for info in sorted(iter_modules(import_module(package).__path__), key=lambda each: each.ispkg):
+        module = import_module(f"{package}.{info.name}")
+        own = module.RULES if info.ispkg else [getattr(module, info.name, None)]
+        found += [each for each in own if isinstance(each, Rule)]
+    return tuple(found)
