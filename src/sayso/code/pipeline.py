@@ -186,9 +186,11 @@ def _raising(result: CodeResult | InputError) -> CodeResult:
 
 
 def _apply_rules(given: Input, result: CodeResult) -> Outcome:
-    from sayso.code.rules import RULES  # Late, so that they load while a type checker works.
+    found: list[Finding] = []
+    if result.facts:
+        from sayso.code.rules import RULES  # Sound code has no facts, and is spared the import.
 
-    found = [finding for rule in RULES for finding in rule(result.facts)] if result.facts else []
+        found = [finding for rule in RULES for finding in rule(result.facts)]
     distinct = {(each.rule, each.message, each.location): each for each in found}
     section = CodeSection(
         lines=result.lines,

@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -9,9 +10,9 @@ from sayso.input.file_kinds import ScriptKind
 from sayso.input.guess import opens_as_page
 from sayso.input.languages import format_of_tag, language_of_file, language_of_tag
 from sayso.input.lines import Line, dedented, text_of
-from sayso.input.shell.reader import Command
-from sayso.input.shell.scripts import commands_of
 
+if TYPE_CHECKING:
+    from sayso.input.shell.reader import Command
 DIFF_TAGS = ("diff", "patch")
 PLAIN_TAGS = ("", "code", "text", "txt", "plain", "plaintext")
 """The tags that name no language."""
@@ -73,8 +74,10 @@ class Block(Struct, frozen=True, kw_only=True, dict=True):
         return _SCRIPT_TAGS.get(self.tag) or ("shell" if self.language == "shell" else None)
 
     @cached_property
-    def commands(self) -> list[Command]:
+    def commands(self) -> list["Command"]:
         """Its lines read as shell, whatever its tag."""
+        from sayso.input.shell.scripts import commands_of
+
         return list(commands_of(self.lines, self.script_kind or "shell"))
 
 

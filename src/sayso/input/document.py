@@ -14,15 +14,14 @@ from sayso.input.languages import format_of_tag, language_of_tag
 from sayso.input.lines import Line, extent_of, lines_of
 from sayso.input.markdown.fences import has_fence
 from sayso.input.page_scripts import page_scripts
-from sayso.input.shell.reader import Command
-from sayso.input.shell.scripts import commands_of
 
 if TYPE_CHECKING:
     from sayso.input.markdown.reader import Markdown
+    from sayso.input.shell.reader import Command
 
 
 class Document:
-    """Each part is worked out on first use. The response has no `file`, and may have a `tag`."""
+    """Each part's reader loads on first use. The response has no `file`, and may have a `tag`."""
 
     def __init__(self, text: str, file: str | None = None, tag: str | None = None) -> None:
         self.text, self.file, self.tag = text, file, tag or ""
@@ -50,7 +49,7 @@ class Document:
 
     @cached_property
     def markdown(self) -> "Markdown":
-        from sayso.input.markdown.reader import read_markdown  # Source files do without it.
+        from sayso.input.markdown.reader import read_markdown
 
         return read_markdown(self.text)
 
@@ -64,8 +63,10 @@ class Document:
         return [each for block in self.markdown.blocks for each in (block, *_embedded_in(block))]
 
     @cached_property
-    def commands(self) -> list[Command]:
+    def commands(self) -> list["Command"]:
         """The commands of a script. An answer's are in its blocks and its prose."""
+        from sayso.input.shell.scripts import commands_of
+
         return list(commands_of(self.lines, self.script_kind)) if self.kind == "script" else []
 
     @cached_property

@@ -3,14 +3,16 @@
 import re
 from collections.abc import Iterable, Iterator
 from posixpath import basename
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from sayso.input.blocks import Block
 from sayso.input.languages import language_of_file
 from sayso.input.lines import text_of, trimmed
-from sayso.input.shell.reader import Command
 
+if TYPE_CHECKING:
+    from sayso.input.shell.reader import Command
 # An interpreter that is given no program, so that it reads one from its standard input.
 _READS_A_PROGRAM = re.compile(
     r"(?:(?:uv|poetry|pipenv|pdm|hatch) run )?(?:\S*/)?(python(?!2)[\d.]*+|node)"
@@ -18,7 +20,7 @@ _READS_A_PROGRAM = re.compile(
 )
 
 
-def heredoc_blocks(commands: Iterable[Command], lead: str = "") -> Iterator[Block]:
+def heredoc_blocks(commands: Iterable["Command"], lead: str = "") -> Iterator[Block]:
     """Yield the here-documents that are fed to Python or Node, or are saved as a source file."""
     for command in commands:
         if not command.heredoc or not (lines := trimmed(command.heredoc.lines)):
@@ -37,7 +39,7 @@ def heredoc_blocks(commands: Iterable[Command], lead: str = "") -> Iterator[Bloc
             yield replace(block, is_appended=command.appends or " -a " in words)
 
 
-def _saved_as(command: Command) -> str:
+def _saved_as(command: "Command") -> str:
     match [word.text for word in command.words]:
         case ["cat"] if command.targets:
             return command.targets[0]

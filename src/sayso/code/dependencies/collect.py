@@ -10,7 +10,6 @@ from sayso.input.document import Document, Input
 from sayso.input.languages import language_of_tag
 from sayso.input.lines import trimmed
 from sayso.input.markdown.fences import has_fence
-from sayso.input.shell.scripts import commands_in_prose, opening_in_prose
 
 
 class Collector:
@@ -68,6 +67,9 @@ class Collector:
     def _add_answer(self, document: Document, prompt: str | None, material: Collected) -> None:
         if not (document.tag or re.search(self._sign, document.text)):
             return
+        from sayso.input.markdown.counterexamples import quoted_lines
+        from sayso.input.shell.scripts import commands_in_prose, opening_in_prose
+
         if "\xa0" in document.text:  # Copying from a web page leaves these.
             document = Document(document.text.replace("\xa0", " "), document.file, document.tag)
         text = document.text
@@ -91,6 +93,4 @@ class Collector:
             if re.search(self._command, line.text):
                 found = commands_in_prose(line, opening_in_prose(self._in_prose))
                 material.commands += [(each, origin) for each in found]
-        from sayso.input.markdown.counterexamples import quoted_lines
-
         material.quoted |= {(origin.file, number) for number in quoted_lines(taken, prompt)}

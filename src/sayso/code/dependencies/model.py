@@ -10,11 +10,11 @@ from sayso.code.facts.apis import BadSyntax
 from sayso.code.unknowns import UNREAD_REQUIREMENT
 from sayso.core.report import Location, Unchecked
 from sayso.input.lines import Line, text_of
-from sayso.input.shell.reader import Command
 
 if TYPE_CHECKING:
     from sayso.core.cache import Cache
     from sayso.core.http import Http
+    from sayso.input.shell.reader import Command
     from sayso.packages.remote import RemoteRegistry
 
 FROM_PATH = "it comes from a path"
@@ -85,7 +85,7 @@ class Collected(Struct):
     """All that a case holds for one ecosystem, whether it is checked or only informs."""
 
     pieces: list[SourceText] = []
-    commands: list[tuple[Command, DependencyOrigin]] = []
+    commands: list[tuple["Command", DependencyOrigin]] = []
     prose: str = ""
     """The answers and the prompt, which may name the asker's own files."""
     quoted: set[tuple[str | None, int]] = set()

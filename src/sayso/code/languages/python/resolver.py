@@ -151,8 +151,7 @@ class ApiResolver:
 
     def _import_lookups(self) -> None:
         """Import what comes next. Imports take much of a new process's time, so ty goes first."""
-        for module in ("sayso.code.languages.python.resolve.lookup", "sayso.code.rules"):
-            import_module(module)
+        import_module(".resolve.lookup", __package__)
 
 
 def _sharing(groups: list[list[_Task]]) -> list[tuple[Environment, list[_Task]]]:
