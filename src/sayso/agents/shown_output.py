@@ -23,7 +23,7 @@ def unseen_output(
 ) -> Iterator[AgentClaim]:
     """For each such block, the first line of output that the agent was never shown."""
     faulted = {each.claim.block for each in recognised if each.verdict.cause == "quotation"}
-    for message in messages:
+    for message in (each for each in messages if "```" in each.text or "~~~" in each.text):
         markdown = markdown_of(message)
         for fence in markdown.blocks:
             if not fence.fenced or fence.text in faulted:

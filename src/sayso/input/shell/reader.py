@@ -137,7 +137,7 @@ class _Reader:
         """The command that these tokens make, after any that it captures."""
         if not (words := [token for token in tokens if token["word"]]):
             return
-        for word in words:
+        for word in words if "$(" in self.text or "`" in self.text else ():
             for part in _SUBSTITUTION.finditer(self.text, *word.span()):
                 span = part.span(part.lastindex) if part.lastindex else (0, 0)
                 for inner in self.read(*span, (*subshells, part.start())):
