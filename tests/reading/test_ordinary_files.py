@@ -60,7 +60,6 @@ def test_encodings_line_ends_and_paths_change_nothing(read, name):
     assert {way: read(name, save(text)) for way, save in ways.items()} == dict.fromkeys(ways, clean)
 
 
-@pytest.mark.xfail(strict=True, reason="chardet reads a lone Núñez as Windows-1250's Núńez")
 def test_english_in_windows_1252_with_one_accented_name(read):
     text = FORMATS["citing.md"][0]
     assert read("citing.md", text.encode("cp1252")) == read("citing.md", text, "clean")

@@ -18,6 +18,8 @@ _ENCODINGS = """
     big5hkscs cp932 cp949 euc_jis_2004 gb18030
 """.split()
 """Those in common use. Given all that it knows, chardet misreads short Windows-1252 texts."""
+_PRIORS: dict[str | None, float] = {"cp1252": 1.5}
+"""It is by far the commonest, and a few accented names score as well in Windows-1250."""
 
 
 def read_bytes(path: Path, limit: int = limits.TEXT_BYTES) -> bytes:
@@ -49,13 +51,17 @@ def detect_encoding(data: bytes, name: str) -> str:
         return "utf-8-sig"
     import chardet
 
-    encoding = chardet.detect(
+    guesses = chardet.detect_all(
         data,
+        ignore_threshold=True,
         max_bytes=len(data),
         include_encodings=_ENCODINGS,
         prefer_superset=True,
         compat_names=False,
-    )["encoding"]
+    )
+    encoding = max(guesses, key=lambda x: x["confidence"] * _PRIORS.get(x["encoding"], 1))[
+        "encoding"
+    ]
     if encoding is None:
         raise InputError(f"{name} is a binary file, not text")
     return encoding
