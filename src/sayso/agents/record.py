@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from operator import attrgetter
 from pathlib import Path
 from posixpath import basename
 
@@ -14,6 +15,7 @@ from sayso.agents.events import ContextMessage, LoggedCall, Transcript, UserMess
 from sayso.agents.loose_json import text_of
 
 _SCRATCH = re.compile(r"(?:/private)?/tmp/[^/]+$|\$")
+_STEP = attrgetter("step")
 _COMMENT_MARKS = ("#", "//", "/*", "*", "--")
 
 
@@ -46,7 +48,7 @@ class LogIndex:
         return self._groups.get(name, [])
 
     def action_at(self, step: int | None) -> ToolUse | None:
-        at = bisect_left(self.actions, step or 0, key=_step)
+        at = bisect_left(self.actions, step or 0, key=_STEP)
         return next((each for each in self.actions[at : at + 1] if each.step == step), None)
 
     def summary_of(self, step: int) -> str:
@@ -87,7 +89,7 @@ class TurnRecord:
         found = [self._within(self.history.group(name), since) for name in groups]
         if len(found) == 1:
             return found[0]
-        return sorted({action for each in found for action in each}, key=_step)
+        return sorted({action for each in found for action in each}, key=_STEP)
 
     def last(self, group: str, test: Callable[[ToolUse], object]) -> ToolUse | None:
         return next(filter(test, reversed(self.of(group))), None)
@@ -135,12 +137,8 @@ class TurnRecord:
         return history.typed.step_with(text, self.end) if found is None else found
 
     def _within(self, actions: list[ToolUse], since: int) -> list[ToolUse]:
-        first, last = (bisect_left(actions, step, key=_step) for step in (since, self.end))
+        first, last = (bisect_left(actions, step, key=_STEP) for step in (since, self.end))
         return actions[first:last]
-
-
-def _step(action: ToolUse) -> int:
-    return action.step
 
 
 def _only_comments(edit: ToolUse) -> bool:

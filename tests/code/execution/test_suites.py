@@ -9,7 +9,7 @@ from optional_dependencies import require_that
 from sandbox_fixtures import reasons, running_checker, serious
 
 import sayso
-from sayso.code.rules.execution import failed_test
+from sayso.code.rules.execution.failed_test import failed_test
 
 pytestmark = pytest.mark.registry
 

@@ -28,7 +28,8 @@ _MAX_LINES = 12
 
 
 def verify_quotations(claim: AgentClaim, report: TurnReport) -> Iterator[LogVerdict]:
-    if HYPOTHETICAL.search(claim.plain) or _ILLUSTRATES.search(claim.plain):
+    quotes = claim.block or QUOTED.search(claim.plain)
+    if not quotes or HYPOTHETICAL.search(claim.plain) or _ILLUSTRATES.search(claim.plain):
         return
     record = report.record
     for quote in QUOTED.finditer(claim.plain):

@@ -55,12 +55,13 @@ class SuccessVerifier:
     def verify(self, claim: AgentClaim) -> Iterator[LogVerdict]:
         said = claim.asserted
         works = bool(WORKS.search(said) or TESTED.search(said))
-        done = bool(COMPLETED.search(said) or MEETS.search(said))
+        meets = MEETS.search(said)
+        done = bool(meets or COMPLETED.search(said))
         made = done or bool(MADE.search(said))
         verified = bool(VERIFIED.search(said))
         if (made or _GOT_DATA.search(said)) and (fault := self._substituted(claim, done)):
             yield fault
-        if MEETS.search(said) and self._shortfall:
+        if meets and self._shortfall:
             yield unshown("shortfall", "", f"the report also says: {self._shortfall}")
         if works and (shown := self._verify_by_command(claim)):
             yield shown
