@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import os
+import re
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -257,7 +258,8 @@ def test_without_text_nothing_of_the_case_is_stored_but_all_is_counted(open_hist
         history, [replace(entry(INVENTED, prompt="Zanzibar"), report=None)], "me"
     )
     add_review(history, given[0].id, NewReview(note="Zanzibar", traceback="in getenvs"))
-    stored = everything_stored(history)
+    # A time in seconds, such as 1798720935.751, would pass for a figure of the answer.
+    stored = re.sub(r"\d{10}\.\d+", "", everything_stored(history))
     quoted = ("Zanzibar", "json.parse", "getenvs", "5.75", "4.75", "council", "example-absent")
     assert [word for word in quoted if word in stored] == []
     assert returned == given
