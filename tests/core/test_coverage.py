@@ -43,6 +43,7 @@ def test_a_fault_is_counted_once():
         ("```json\n[1]\n```", "JSON code", "other-language"),
         ("```dockerfile\nFROM scratch\n```", "the Dockerfile", "other-language"),
         ("```bash\ngit push --forse\n```", "shell commands", "shell-command"),
+        ("```bash\nOUT=$(git push --forse)\n```", "shell commands", "shell-command"),
         ("Use:\n<pre><code>import os\nos.lunch()</code></pre>", "code in `<pre>`", "html-block"),
         ("```\ngit push --forse\n```", "code that names no language", "unknown-language"),
         ("```python\nframe.summarise\n```", "1 use", "unknown-receiver"),

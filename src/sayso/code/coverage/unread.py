@@ -129,7 +129,7 @@ def _of_script(
     typed = {line.number for line in script.lines if _TYPED_AT_A_PROMPT.match(line.text)}
     for command in script.commands:
         words = [word.place for word in command.words]
-        if not words or command.is_captured or (typed and words[0].number not in typed):
+        if not words or (typed and words[0].number not in typed):
             continue
         if not visited.has_word(file, words):
             yield unknowns.SHELL_COMMAND.entry("shell commands", words[0].locate(file))
