@@ -148,6 +148,12 @@ def test_the_part_of_a_sentence_that_no_step_backs_is_unknown(sentence, rest):
     assert (entry.code, entry.locations[0].snippet) == ("unbacked-part", rest)
 
 
+def test_a_write_does_not_back_what_the_file_is_said_to_do():
+    report = audit(session(f"{WORK}Report: I updated the file `a.py` that sorts the invoices."))
+    assert [claim.text for claim in report.agent.claims] == ["I updated the file `a.py`"]
+    assert [each.code for each in report.unchecked] == ["unbacked-part"]
+
+
 @pytest.mark.parametrize(
     "sentence",
     [

@@ -19,7 +19,7 @@ from sayso.grounding.words import content_stems
 
 _LINKING = (
     r"(?:and|but|so|which|while|because|plus|then|including|even|after|with|without|on|in|for|at"
-    r"|across|under|against)"
+    r"|across|under|against|that)"
 )
 _CONNECTIVE = re.compile(rf"(?:(?:[,;:] | [—–|+&-] |—| \(|\) | (?={_LINKING} ))(?:{_LINKING} )*)+")
 _UNBROKEN = re.compile(rf"{CODE.pattern}|{QUOTED.pattern}|\[[^\[\]]*\]\([^()]*\)")
